@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(mcsim VERSION 0.1.0 LANGUAGES C CXX) # FindHDF5 needs C
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(MCSIM_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
+option(MCSIM_TESTS "Build the tests" OFF)
+option(MCSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(MCSIM_STATIC "Link HDF5, yaml-cpp and fmt into the program, to copy it to other machines" OFF)
+option(MCSIM_WERROR "Treat compiler warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Cuda.cmake)
+
+add_subdirectory(rng)
+add_subdirectory(core)
+add_subdirectory(app)
+
+if(MCSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,41 @@
+# Decides whether the CUDA back end is built, and sets MCSIM_HAS_CUDA.
+set(MCSIM_HAS_CUDA OFF)
+if(NOT MCSIM_CUDA)
+  return()
+endif()
+
+find_program(MCSIM_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX} AND MCSIM_NVCC)
+  set(CMAKE_CUDA_COMPILER ${MCSIM_NVCC})
+endif()
+if(NOT CMAKE_CUDA_COMPILER AND DEFINED ENV{CUDACXX})
+  set(CMAKE_CUDA_COMPILER $ENV{CUDACXX})
+endif()
+
+set(nvcc_version 0)
+if(CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
+  if(nvcc_banner MATCHES "release ([0-9.]+)")
+    set(nvcc_version ${CMAKE_MATCH_1})
+  endif()
+endif()
+if(nvcc_version VERSION_LESS 12)
+  if(NOT MCSIM_CUDA STREQUAL "AUTO")
+    message(FATAL_ERROR "MCSIM_CUDA is on, but nvcc 12 or later was not found. "
+                        "Put it on PATH, or set CMAKE_CUDA_COMPILER.")
+  endif()
+  message(STATUS "No nvcc 12 or later: building without the CUDA back end")
+  return()
+endif()
+
+# Machine code for Hopper, and PTX that the driver compiles for any card from Turing on.
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+set(MCSIM_HAS_CUDA ON)
+
+# CMake 3.25 drops CUDA_STANDARD 20, so the flag is passed as it is.
+target_compile_options(mcsim_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-fmad=false;--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-ffp-contract=off>")

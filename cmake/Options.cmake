@@ -1,0 +1,17 @@
+# Flags shared by every target of the project.
+add_library(mcsim_options INTERFACE)
+target_include_directories(mcsim_options INTERFACE ${PROJECT_SOURCE_DIR})
+
+# The same bits everywhere: a multiply and an add fuse only where the source says fma().
+target_compile_options(mcsim_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow>")
+
+if(MCSIM_WERROR)
+  target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>)
+endif()
+
+if(MCSIM_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_compile_options(mcsim_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")
+  target_link_options(mcsim_options INTERFACE ${sanitizers})
+endif()

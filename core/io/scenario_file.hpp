@@ -1,0 +1,30 @@
+// Scenarios to and from YAML.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/model/scenario.hpp"
+
+namespace mcsim {
+
+/// A value that replaces, or adds to, the file's own before anything is checked.
+struct Override {
+  std::string key_path;  ///< Such as "materials.tissue.mua" or "geometry.layers.0.thickness".
+  std::string value;     ///< YAML text.
+  std::string origin;    ///< Stands for FILE:LINE in messages, such as "--seed".
+};
+
+/// Throws InputError, as "FILE:LINE: cause", on any mistake.
+Scenario read_scenario(const std::filesystem::path& file,
+                       const std::vector<Override>& overrides = {});
+
+/// The same for text in memory. `file` names it in messages, and paths are relative to its folder.
+Scenario parse_scenario(const std::string& text, const std::filesystem::path& file = "scenario",
+                        const std::vector<Override>& overrides = {});
+
+/// YAML with every default written out, which parses back to exactly the same scenario.
+std::string scenario_text(const Scenario& scenario);
+
+}  // namespace mcsim

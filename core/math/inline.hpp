@@ -1,0 +1,13 @@
+#pragma once
+
+// Marks code that kernels share with the host. It is always inlined: an out-of-line copy built
+// for AVX-512 could otherwise be the one that the linker gives to a processor without it.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define MCSIM_INLINE __host__ __device__ inline __attribute__((always_inline))
+#else
+#define MCSIM_INLINE inline __attribute__((always_inline))
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define MCSIM_ON_GPU
+#endif

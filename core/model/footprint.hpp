@@ -1,0 +1,23 @@
+// The memory and disk space that a scenario needs, known before anything is allocated.
+#pragma once
+
+#include <string>
+
+#include "core/model/scenario.hpp"
+
+namespace mcsim {
+
+/// A bin's moments, its open batch and a partial batch.
+inline constexpr double memory_bytes_per_bin = 48;
+
+struct Footprint {
+  double memory_bytes = 0;  ///< At least; a run takes a little more where that makes it faster.
+  double file_bytes = 0;    ///< At most: before compression.
+};
+
+Footprint estimate_footprint(const Scenario& scenario);
+
+/// Such as "4.8 MB".
+std::string format_bytes(double bytes);
+
+}  // namespace mcsim

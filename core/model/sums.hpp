@@ -1,0 +1,51 @@
+// The exact integer state of a run: everything that estimates, resuming and merging need.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "core/model/zeroed_array.hpp"
+#include "core/tally/moments.hpp"
+
+namespace mcsim {
+
+/// The history numbers from `first` up to, but not including, `end`.
+struct HistoryRange {
+  std::uint64_t first = 0, end = 0;
+
+  [[nodiscard]] std::uint64_t size() const { return end - first; }
+  bool operator==(const HistoryRange&) const = default;
+};
+
+/// The scores of a batch that has not been run in full. It is squared only once it has.
+struct PartialBatch {
+  std::uint64_t histories = 0;
+  ZeroedArray<std::int64_t> scores;
+
+  bool operator==(const PartialBatch&) const = default;
+};
+
+struct Sums {
+  Sums() = default;
+  Sums(std::uint64_t bins, std::uint64_t histories_per_batch)
+      : batch_size(histories_per_batch), moments(bins) {}
+
+  std::uint64_t batch_size = 1;
+  std::vector<HistoryRange> done;                 ///< Rising, with a gap between neighbours.
+  ZeroedArray<Moments> moments;                   ///< By bin, over the whole batches in `done`.
+  std::map<std::uint64_t, PartialBatch> partial;  ///< The rest of `done`, by batch number.
+
+  [[nodiscard]] std::uint64_t histories() const;
+  [[nodiscard]] std::uint64_t whole_batches() const;
+
+  /// Notes that `range` has been scored. Throws if any of it had been before.
+  void mark_done(HistoryRange range);
+
+  /// Adds and marks the scores of `range`, which lies within one batch.
+  void add_partial(HistoryRange range, ZeroedArray<std::int64_t> scores);
+
+  bool operator==(const Sums&) const = default;
+};
+
+}  // namespace mcsim
