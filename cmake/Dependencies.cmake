@@ -1,13 +1,62 @@
 # The libraries that mcsim needs.
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(yaml-cpp REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C HL)
 
-# yaml-cpp 0.7 names its target without a namespace.
-if(NOT TARGET yaml-cpp::yaml-cpp)
-  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+# Stops unless the variable `found` is true, and names the package to install.
+function(mcsim_require found what debian_package)
+  if(NOT ${found})
+    message(FATAL_ERROR "${what} was not found. On Debian and Ubuntu, install ${debian_package}.")
+  endif()
+endfunction()
+
+macro(mcsim_find_package debian_package name)
+  find_package(${name} QUIET ${ARGN})
+  mcsim_require(${name}_FOUND ${name} ${debian_package})
+endmacro()
+
+# Defines `target` as the static library lib<name>.a, which needs the libraries that follow.
+function(mcsim_import_archive debian_package target name)
+  find_library(MCSIM_ARCHIVE_${name} lib${name}.a PATH_SUFFIXES hdf5/serial)
+  mcsim_require(MCSIM_ARCHIVE_${name} lib${name}.a ${debian_package})
+  add_library(${target} STATIC IMPORTED)
+  set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${MCSIM_ARCHIVE_${name}})
+  target_link_libraries(${target} INTERFACE ${ARGN})
+endfunction()
+
+find_package(Threads REQUIRED)
+mcsim_find_package(zlib1g-dev ZLIB)
+mcsim_find_package(libcli11-dev CLI11)
+mcsim_find_package(nlohmann-json3-dev nlohmann_json)
+if(MCSIM_TESTS)
+  mcsim_find_package(libgmock-dev GTest)
 endif()
+
+if(NOT MCSIM_STATIC)
+  mcsim_find_package(libhdf5-dev HDF5 COMPONENTS C HL)
+  mcsim_find_package(libspdlog-dev spdlog)
+  mcsim_find_package(libyaml-cpp-dev yaml-cpp)
+  # yaml-cpp 0.7 names its target without a namespace.
+  if(NOT TARGET yaml-cpp::yaml-cpp)
+    add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+  endif()
+  return()
+endif()
+
+# The packages' own CMake files describe only shared libraries, so the same targets are defined
+# here for the layout of Debian and Ubuntu. zlib stays shared: its interface never changes.
+mcsim_import_archive(libyaml-cpp-dev yaml-cpp::yaml-cpp yaml-cpp)
+mcsim_import_archive(libaec-dev libaec::aec aec)
+mcsim_import_archive(libaec-dev libaec::sz sz libaec::aec)
+mcsim_import_archive(libhdf5-dev hdf5::hdf5 hdf5
+  libaec::sz ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS} m)
+mcsim_import_archive(libhdf5-dev hdf5::hdf5_hl hdf5_hl hdf5::hdf5)
+find_path(MCSIM_HDF5_HEADERS hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
+target_include_directories(hdf5::hdf5 INTERFACE ${MCSIM_HDF5_HEADERS})
+set(HDF5_C_LIBRARIES hdf5::hdf5) # as FindHDF5 would
+set(HDF5_C_HL_LIBRARIES hdf5::hdf5_hl)
+
+# Debian has no archive of spdlog or fmt, but both work from their headers alone.
+mcsim_find_package(libfmt-dev fmt)
+find_path(MCSIM_SPDLOG_HEADERS spdlog/spdlog.h)
+mcsim_require(MCSIM_SPDLOG_HEADERS spdlog libspdlog-dev)
+add_library(spdlog::spdlog INTERFACE IMPORTED)
+target_include_directories(spdlog::spdlog INTERFACE ${MCSIM_SPDLOG_HEADERS})
+target_link_libraries(spdlog::spdlog INTERFACE fmt::fmt-header-only Threads::Threads)
