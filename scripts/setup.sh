@@ -1,0 +1,106 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs packages, looks for a GPU, and builds.
+#
+#   MCSIM_BUILD_DIR             where to build (default: build, in the repository)
+#   MCSIM_CMAKE_ARGS            further options for CMake, which override those chosen here
+#   CMAKE_BUILD_PARALLEL_LEVEL  how many jobs run at once (default: one for each core)
+
+cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." || exit
+build_dir=${MCSIM_BUILD_DIR:-build}
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+build_packages=(g++ make cmake libcli11-dev libhdf5-dev libspdlog-dev libyaml-cpp-dev
+  nlohmann-json3-dev zlib1g-dev)
+test_packages=(libgtest-dev libgmock-dev)
+if [[ $(uname -m) == x86_64 ]]; then
+  test_packages+=(qemu-user) # plays older processors, to test the choice of instruction set
+fi
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+has() { command -v "$1" >/dev/null; }
+
+is_installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>&1) == installed* ]]; }
+
+# Installs those of the given Debian packages that are missing. Where it cannot, it names them
+# and returns, since the same software may have been installed in another way.
+install_packages() {
+  if ! has apt-get; then
+    say "There is no apt-get here. Going on, but the equivalents of these are needed: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    if ! has sudo; then
+      say "There is no sudo here. Going on, but root should run: apt-get install ${missing[*]}"
+      return
+    fi
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  "${apt[@]}" update || say "Some package lists could not be updated."
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" ||
+    say "Going on, although these could not be installed: ${missing[*]}"
+}
+
+install_build_packages() { install_packages "${build_packages[@]}"; }
+
+install_test_packages() { install_packages "${build_packages[@]}" "${test_packages[@]}"; }
+
+has_gpu() { [[ $(nvidia-smi --list-gpus 2>/dev/null) == *"GPU 0"* ]]; }
+
+# Prints the path of an nvcc of release 12 or later, and fails if there is none.
+find_nvcc() {
+  local nvcc
+  for nvcc in "${CUDACXX:-}" "${CUDA_HOME:+$CUDA_HOME/bin/nvcc}" nvcc /usr/local/cuda/bin/nvcc; do
+    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+      command -v "$nvcc"
+      return
+    fi
+  done
+  return 1
+}
+
+# Prints the value of CMAKE_CUDA_ARCHITECTURES for the cards in this machine.
+gpu_architectures() {
+  if [[ $(cmake --version) =~ version\ 3\.2[23]\. ]]; then # `native` came with CMake 3.24
+    nvidia-smi --query-gpu=compute_cap --format=csv,noheader | tr -d . | sort -u | paste -sd ';'
+  else
+    echo native
+  fi
+}
+
+# Prints the CMake options, one a line, for the back ends that this machine can run.
+backend_options() {
+  local nvcc
+  if ! has_gpu; then
+    say "No NVIDIA GPU was found."
+    echo -DMCSIM_CUDA=OFF
+  elif nvcc=$(find_nvcc); then
+    say "Found a GPU, and $nvcc to build for it."
+    printf '%s\n' -DMCSIM_CUDA=ON "-DMCSIM_NVCC=$nvcc" \
+      "-DCMAKE_CUDA_ARCHITECTURES=$(gpu_architectures)"
+  else
+    say "Found a GPU, but no nvcc 12 or later, so only the CPU back end will be built.
+    To use the GPU, install the CUDA toolkit from https://developer.nvidia.com/cuda-downloads
+    (on Ubuntu 24.04 or later: sudo apt-get install nvidia-cuda-toolkit) and run this again.
+    If it is installed already, set CUDA_HOME to its folder."
+    echo -DMCSIM_CUDA=OFF
+  fi
+}
+
+# Configures the default preset with the given CMake options.
+configure() {
+  local backends overrides
+  mapfile -t backends < <(backend_options)
+  read -ra overrides <<<"${MCSIM_CMAKE_ARGS:-}"
+  cmake --preset default -B "$build_dir" "${backends[@]}" "$@" "${overrides[@]}"
+}
+
+build() { cmake --build "$build_dir" --parallel "$jobs"; }
