@@ -1,0 +1,81 @@
+"""The problems that are timed. Each repeats, for the peers, a scenario in configs/."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+CONFIGS = Path(__file__).resolve().parents[2] / "configs"
+
+
+class Layer(NamedTuple):
+    """In cm and 1/cm, and in the order of an MCML input."""
+
+    n: float
+    mua: float
+    mus: float
+    g: float
+    thickness: float
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Layers in air under a pencil beam, with the grid of A(r, z), R(r, angle) and T(r, angle)."""
+
+    layers: tuple[Layer, ...]
+    dz: float
+    dr: float
+    nz: int
+    nr: int
+    angles: int
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    photons: dict[str, int]  # by back end: enough to keep the peer busy for a few seconds
+    stack: Stack
+
+    @property
+    def scenario(self) -> Path:
+        return CONFIGS / f"{self.name}.yaml"
+
+
+SKIN7 = Case(
+    "skin7",
+    photons={"cpu": 100_000, "cuda": 500_000_000},
+    stack=Stack(
+        layers=(
+            Layer(1.53, 0.2, 1000, 0.9, 0.002),
+            Layer(1.34, 0.15, 400, 0.85, 0.008),
+            Layer(1.4, 0.7, 300, 0.8, 0.01),
+            Layer(1.39, 1, 350, 0.9, 0.008),
+            Layer(1.4, 0.7, 200, 0.76, 0.162),
+            Layer(1.39, 1, 350, 0.95, 0.02),
+            Layer(1.44, 0.3, 150, 0.8, 0.59),
+        ),
+        dz=0.002,
+        dr=0.01,
+        nz=500,
+        nr=200,
+        angles=30,
+    ),
+)
+
+THREE_LAYER = Case(
+    "three_layer",
+    photons={"cpu": 1_000_000, "cuda": 3_000_000_000},
+    stack=Stack(
+        layers=(
+            Layer(1.37, 1, 100, 0.9, 0.1),
+            Layer(1.37, 1, 10, 0, 0.1),
+            Layer(1.37, 2, 10, 0.7, 0.2),
+        ),
+        dz=0.01,
+        dr=0.01,
+        nz=40,
+        nr=50,
+        angles=30,
+    ),
+)
+
+CASES = {case.name: case for case in (SKIN7, THREE_LAYER)}

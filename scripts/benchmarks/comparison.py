@@ -1,0 +1,112 @@
+"""Runs mcsim and its peers in turn on one case."""
+
+import math
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from benchmarks.cases import Case
+from benchmarks.mcsim import Mcsim, McsimSample
+from benchmarks.peers import Peer
+from benchmarks.process import Launcher, RunError
+from benchmarks.sample import Sample
+
+# The peers round their sums or use single precision, which shows at 1e9 photons. The check on
+# reflectance is there to catch a different problem, not to validate either side.
+PEER_BIAS = 5e-4
+
+SampleT = TypeVar("SampleT", bound=Sample)
+
+
+@dataclass
+class Series(Generic[SampleT]):
+    """The repeats of one program, which end at its first failure."""
+
+    name: str
+    run: Callable[[Launcher], SampleT]
+    samples: list[SampleT] = field(default_factory=list)
+    failure: str | None = None
+
+    def add_sample(self, core: int | None, timeout: float) -> None:
+        if self.failure:
+            return
+        with tempfile.TemporaryDirectory(prefix="mcsim-benchmark-") as folder:
+            try:
+                self.samples.append(self.run(Launcher(Path(folder), core, timeout)))
+                print(f"  {self.name}: {self.samples[-1].seconds:.3f} s", file=sys.stderr)
+            except RunError as error:
+                self.failure = str(error)
+                print(f"  {self.name} failed: {error}", file=sys.stderr)
+
+    @property
+    def rate(self) -> float:
+        return statistics.median(sample.photons_per_ms for sample in self.samples)
+
+    @property
+    def spread(self) -> float:
+        """The range of the rates, as a fraction of their median."""
+        rates = [sample.photons_per_ms for sample in self.samples]
+        return (max(rates) - min(rates)) / self.rate
+
+
+@dataclass(frozen=True)
+class Comparison:
+    case: Case
+    backend: str
+    photons: int
+    ours: Series[McsimSample]
+    ours_short: Series[McsimSample]  # a tenth of the histories, to see whether memory grows
+    peers: Sequence[Series[Sample]]
+
+    def agrees_with(self, peer: Series[Sample]) -> bool:
+        ours, theirs = self.ours.samples[0].reflectance, peer.samples[0].reflectance
+        # Peers state no error, but scores between 0 and 1 have a variance of at most 1/4.
+        error_of_difference = math.sqrt(2 * 0.25 / self.photons)
+        return abs(ours - theirs) <= 4 * error_of_difference + PEER_BIAS
+
+    @property
+    def problems(self) -> list[str]:
+        everyone: list[Series[Any]] = [self.ours_short, self.ours, *self.peers]
+        failures = [
+            f"{series.name} failed: {series.failure}" for series in everyone if series.failure
+        ]
+        return failures + [
+            f"the reflectances of mcsim and {peer.name} disagree"
+            for peer in self.peers
+            if self.ours.samples and peer.samples and not self.agrees_with(peer)
+        ]
+
+
+@dataclass(frozen=True)
+class Bench:
+    mcsim: Mcsim
+    peers: dict[Peer, Path]
+    scale: float
+    repeats: int
+    core: int
+    timeout: float
+
+    def compare(self, case: Case, backend: str) -> Comparison:
+        photons = max(10, round(case.photons[backend] * self.scale))
+        print(f"{case.name} on {backend}, {photons:,} photons", file=sys.stderr)
+        core = self.core if backend == "cpu" else None
+        ours = Series("mcsim", partial(self.mcsim.run, case, backend, photons))
+        short = Series("mcsim (short run)", partial(self.mcsim.run, case, backend, photons // 10))
+        peers = [
+            Series(peer.name, partial(peer.run, program, case, photons))
+            for peer, program in self.peers.items()
+            if peer.backend == backend
+        ]
+
+        short.add_sample(core, self.timeout)  # first, so that it also warms the device up
+        # Taking turns spreads any drift in the machine's speed over all sides.
+        for _ in range(self.repeats):
+            ours.add_sample(core, self.timeout)
+            for peer in peers:
+                peer.add_sample(core, self.timeout)
+        return Comparison(case, backend, photons, ours, short, peers)

@@ -1,0 +1,78 @@
+"""The other simulators: how to give each a case, and how to read its timer and its answer."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.cases import Case, Stack
+from benchmarks.process import Launcher, RunError
+from benchmarks.sample import Sample
+
+NUMBER = r"(\d+\.?\d*(?:[eE][-+]?\d+)?)"
+MCI, MCO = "case.mci", "case.mco"
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    option: str  # --OPTION gives the path of its program
+    backend: str  # the back end of mcsim that it is set against
+    run: Callable[[Path, Case, int, Launcher], Sample]
+
+
+def find_number(text: str, what: str, *patterns: str) -> float:
+    """The number at `{}` in the first of the patterns that matches."""
+    for pattern in patterns:
+        if match := re.search(pattern.replace("{}", NUMBER), text):
+            return float(match[1])
+    raise RunError(f"its output holds no {what}")
+
+
+def write_mci(stack: Stack, photons: int, folder: Path) -> None:
+    rows: list[Sequence[object]] = [
+        [1.0],  # format version
+        [1],  # runs
+        [MCO, "A"],
+        [photons],
+        [stack.dz, stack.dr],
+        [stack.nz, stack.nr, stack.angles],
+        [len(stack.layers)],
+        [1.0],  # n of the air
+        *stack.layers,
+        [1.0],  # n of the air
+    ]
+    (folder / MCI).write_text("".join(" ".join(map(str, row)) + "\n" for row in rows))
+
+
+def read_mco_reflectance(folder: Path) -> float:
+    if not (folder / MCO).exists():
+        raise RunError("it wrote no result")
+    text = (folder / MCO).read_text(errors="replace")
+    specular = find_number(text, "specular reflectance", r"{}\s*#Specular reflectance")
+    return specular + find_number(text, "diffuse reflectance", r"{}\s*#Diffuse reflectance")
+
+
+def run_mcml(program: Path, case: Case, photons: int, launcher: Launcher) -> Sample:
+    write_mci(case.stack, photons, launcher.folder)
+    printed = launcher.run([program, MCI]).stdout
+    # The copy that comes with GPU-MCML has a fine timer. The original prints whole seconds.
+    seconds = find_number(printed, "time", r"DoOneRun took {} seconds", r"User time:\s*{} sec")
+    return Sample(photons, seconds, read_mco_reflectance(launcher.folder))
+
+
+def run_gpumcml(program: Path, case: Case, photons: int, launcher: Launcher) -> Sample:
+    if photons >= 2**32:
+        raise RunError("it counts photons in 32 bits: lower --scale")
+    write_mci(case.stack, photons, launcher.folder)
+    # It reads its random number multipliers from executable/ in the current folder.
+    (launcher.folder / "executable").symlink_to(program.parent / "executable")
+    printed = launcher.run([program, "-S12345", MCI]).stdout
+    milliseconds = find_number(printed, "time", r"Simulation time: {} ms")
+    return Sample(photons, milliseconds / 1000, read_mco_reflectance(launcher.folder))
+
+
+PEERS = (
+    Peer("MCML", "mcml", "cpu", run_mcml),
+    Peer("GPU-MCML", "gpumcml", "cuda", run_gpumcml),
+)
