@@ -36,6 +36,9 @@ enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 set(MCSIM_HAS_CUDA ON)
 
-# CMake 3.25 drops CUDA_STANDARD 20, so the flag is passed as it is.
+# CMake before 3.25.2 does not know nvcc's flag for C++20.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_EXTENSIONS OFF)
 target_compile_options(mcsim_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-fmad=false;--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-ffp-contract=off>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-ffp-contract=off>")

@@ -1,7 +1,22 @@
 add_library(mcsim_model STATIC
   model/footprint.cpp
+  model/outputs.cpp
+  model/scales.cpp
   model/scenario.cpp
-  model/sums.cpp)
+  model/sums.cpp
+  model/views/beam.cpp
+  model/views/layers.cpp
+  model/views/optical.cpp
+  model/views/problem.cpp
+  model/views/tallies.cpp)
 target_link_libraries(mcsim_model PUBLIC mcsim_options mcsim::rng)
+
+add_subdirectory(backend)
+
+add_library(mcsim_run STATIC
+  run/checks.cpp
+  run/simulate.cpp
+  run/statistics.cpp)
+target_link_libraries(mcsim_run PUBLIC mcsim_backend)
 
 add_subdirectory(io)

@@ -42,9 +42,9 @@ GpuSurvey survey_gpus();
 
 /// How to run. Of these only `math` can change a result's bits.
 struct RunOptions {
-  std::optional<Backend> backend;  ///< By default a GPU if there is one.
-  MathMode math = MathMode::fast;  ///< A CPU always uses portable arithmetic.
-  int threads = 0;                 ///< By default one for each usable core.
+  std::optional<Backend> backend;                 ///< By default a GPU if there is one.
+  MathMode math = MathMode::fast;                 ///< A CPU always uses portable arithmetic.
+  int threads = 0;                                ///< By default one for each usable core.
   std::optional<InstructionSet> instruction_set;  ///< By default the widest.
   std::optional<int> device;                      ///< By default the first GPU.
   std::uint64_t launch_size = 0;  ///< Histories handed out at a time; by default set by the rate.

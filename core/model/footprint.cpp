@@ -1,5 +1,6 @@
 #include "core/model/footprint.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
@@ -19,6 +20,15 @@ Footprint estimate_footprint(const Scenario& scenario) {
     footprint.file_bytes += file_bytes_per_bin * tally.bins() + axis_bytes + header_bytes;
   }
   return footprint;
+}
+
+std::string memory_shortage(const Scenario& scenario, double needed, double available,
+                            const std::string& kind_of_memory) {
+  std::string message = "the run needs " + format_bytes(needed) + " of " + kind_of_memory +
+                        ", and " + format_bytes(available) + " are free";
+  const auto largest = std::ranges::max_element(scenario.tallies, {}, &Tally::bins);
+  if (largest == scenario.tallies.end()) return message;
+  return message + "; its largest tally is '" + largest->name + "'";
 }
 
 std::string format_bytes(double bytes) {

@@ -17,6 +17,10 @@ struct Footprint {
 
 Footprint estimate_footprint(const Scenario& scenario);
 
+/// The message for a run that does not fit: the bytes, and the tally that takes most of them.
+std::string memory_shortage(const Scenario& scenario, double needed, double available,
+                            const std::string& kind_of_memory);
+
 /// Such as "4.8 MB".
 std::string format_bytes(double bytes);
 

@@ -1,0 +1,30 @@
+add_library(mcsim_backend STATIC
+  worker.cpp
+  cpu/cpu_worker.cpp
+  cpu/history_queue.cpp
+  cpu/processor.cpp
+  cpu/score_buffer.cpp)
+target_link_libraries(mcsim_backend PUBLIC mcsim_model Threads::Threads)
+
+# mcsim_cpu_kernel(SET flag...) builds the CPU kernel for one instruction set.
+function(mcsim_cpu_kernel set)
+  add_library(mcsim_kernel_${set} OBJECT cpu/kernel.cpp)
+  target_link_libraries(mcsim_kernel_${set} PRIVATE mcsim_model)
+  target_compile_definitions(mcsim_kernel_${set} PRIVATE MCSIM_INSTRUCTION_SET=${set})
+  # Unoptimised lanes are too slow to test, even in a debug build.
+  target_compile_options(mcsim_kernel_${set} PRIVATE -O2 ${ARGN})
+  target_sources(mcsim_backend PRIVATE $<TARGET_OBJECTS:mcsim_kernel_${set}>)
+endfunction()
+
+mcsim_cpu_kernel(scalar)
+mcsim_cpu_kernel(portable -DMCSIM_VECTOR_LANES=4)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  mcsim_cpu_kernel(avx2 -DMCSIM_VECTOR_LANES=8 -mavx2 -mfma)
+  mcsim_cpu_kernel(avx512 -DMCSIM_VECTOR_LANES=16 -mavx512f -mavx512dq -mfma)
+endif()
+
+if(MCSIM_HAS_CUDA)
+  target_sources(mcsim_backend PRIVATE gpu/gpu_worker.cu gpu/kernels.cu)
+else()
+  target_sources(mcsim_backend PRIVATE gpu/no_gpu.cpp)
+endif()

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/model/zeroed_array.hpp"
+
+namespace mcsim {
+
+/// One thread's way into the shared slots. The kernel queues scores, so that their cache misses
+/// overlap; they then add up in a private cache of bounded size, so that threads share a large
+/// tally without copying it, and do not fight over its hot bins.
+class ScoreBuffer {
+ public:
+  static constexpr int queue_size = 512;
+  static constexpr int widest_vector = 16;
+
+  /// A kernel may write a whole vector at `size`, and drains the queue once it has `queue_size`.
+  template <class Quanta>
+  struct Queue {
+    std::uint32_t bins[queue_size + widest_vector];
+    Quanta quanta[queue_size + widest_vector];
+    int size;
+  };
+
+  ScoreBuffer(std::int64_t* slots, std::uint32_t bins_per_slot);
+
+  void drain();
+  /// Passes everything on to the slots. Throws ScoreOverflow if any sum has overflowed.
+  void flush();
+  void note_lost(std::uint32_t index);
+
+  Queue<std::uint32_t> counts{};
+  Queue<float> reals{};  ///< Whole numbers.
+  std::vector<std::uint32_t> lost;
+
+ private:
+  struct Entry {
+    std::int64_t sum;
+    std::uint32_t bin;
+  };
+  struct Eviction {
+    std::int64_t* target;
+    std::int64_t sum;
+  };
+
+  template <class Quanta>
+  void drain(Queue<Quanta>& queue);
+  void add_shared(const Eviction& eviction);
+
+  std::int64_t* slots_;
+  ZeroedArray<Entry> cache_;
+  std::uint32_t scatter_;  ///< 0 if a whole slot fits the cache.
+  bool overflowed_ = false;
+};
+
+}  // namespace mcsim

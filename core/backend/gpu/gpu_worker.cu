@@ -1,0 +1,215 @@
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "core/backend/gpu/gpu_worker.hpp"
+#include "core/backend/gpu/kernel.hpp"
+#include "core/backend/gpu/kernels.hpp"
+#include "core/model/errors.hpp"
+#include "core/model/footprint.hpp"
+#include "core/model/views/views.hpp"
+
+namespace mcsim::gpu {
+namespace {
+
+class DeviceTables final : public TableStore {
+  const void* keep_bytes(std::span<const std::byte> bytes) override {
+    DeviceArray<std::byte>& table = tables_.emplace_back(bytes.size());
+    table.write(0, bytes.size(), bytes.data());
+    return table.data();
+  }
+  std::vector<DeviceArray<std::byte>> tables_;
+};
+
+__global__ void fold_kernel(DeviceSlots slots, std::uint32_t bins, std::uint32_t first_slot,
+                            std::uint32_t count, Moments* moments) {
+  const std::size_t bin = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (bin >= bins) return;
+  Moments folded{};
+  for (std::size_t slot = first_slot; slot < first_slot + count; ++slot) {
+    const std::size_t at = slot * bins + bin;
+    const std::int64_t score = DeviceSlots::join(slots.low[at], slots.high[at]);
+    if (score == 0) continue;
+    folded.add_batch(score);
+    slots.low[at] = 0;
+    if (slots.high[at] != 0) slots.high[at] = 0;
+  }
+  if (folded.low_squares() != 0 || folded.squares_high != 0) moments[bin].add(folded);
+}
+
+int device_attribute(cudaDeviceAttr attribute, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, device), "reading its properties");
+  return value;
+}
+
+/// Copies come back in pieces of this many bins, so that the host holds no second tally.
+constexpr std::size_t piece_bins = 1 << 18;
+
+class GpuWorker final : public Worker {
+ public:
+  GpuWorker(const Scenario& scenario, const Outputs& outputs, Sums& totals, MathMode math, Gpu gpu,
+            std::uint64_t slot_bytes)
+      : Worker(scenario, totals, slot_bytes),
+        gpu_(std::move(gpu)),
+        math_(math),
+        problem_(make_problem(scenario, outputs, tables_)),
+        kernel_(std::visit([&](const auto& problem) { return choose_kernel(problem, math); },
+                           problem_)),
+        low_(std::size_t{slots()} * bins()),
+        high_(std::size_t{slots()} * bins()),
+        moments_(bins()),
+        status_(1) {
+    size_grid();
+    parked_ = DeviceArray<std::byte>(kernel_.walker_bytes * threads());
+  }
+
+  [[nodiscard]] Hardware hardware() const override { return {backend, math_, gpu_.name}; }
+  [[nodiscard]] std::uint64_t first_launch_size() const override { return 16 * threads(); }
+
+ private:
+  [[nodiscard]] std::uint64_t threads() const { return std::uint64_t{blocks_} * block_threads; }
+  [[nodiscard]] std::size_t cache_bytes() const {
+    return cache_entries_ * CachingSink::bytes_per_entry;
+  }
+
+  void size_grid() {
+    // The rest of a multiprocessor's fast memory is left to cache the tables.
+    std::size_t most_cache_bytes = 160 * 1024;
+    if (const char* kb = std::getenv("TUNE_CACHE_KB")) most_cache_bytes = std::atoi(kb) * 1024;
+    constexpr std::size_t reserved_bytes = 2048;
+    const std::size_t offered =
+        device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu_.index);
+    const std::size_t fitting =
+        (std::min(offered, most_cache_bytes) - reserved_bytes) / CachingSink::bytes_per_entry;
+    cache_entries_ =
+        static_cast<std::uint32_t>(std::min(fitting, 4 * std::size_t{slots()} * bins()));
+    check(cudaFuncSetAttribute(kernel_.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(fitting * CachingSink::bytes_per_entry)),
+          "loading the kernel");
+    int resident = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel_.function, block_threads,
+                                                        cache_bytes()),
+          "sizing the grid");
+    blocks_ = resident * device_attribute(cudaDevAttrMultiProcessorCount, gpu_.index);
+  }
+
+  std::vector<std::uint32_t> transport(const Launch& launch) override {
+    constexpr std::int64_t most_cycles = 200'000'000;  // About a tenth of a second.
+    const bool all_fit = 2 * std::uint64_t{slots()} * bins() <= cache_entries_;
+    KernelArguments arguments{launch,
+                              {low_.data(), high_.data()},
+                              status_.data(),
+                              parked_.data(),
+                              false,
+                              cache_entries_,
+                              all_fit ? launch.count : static_cast<std::uint32_t>(2 * threads()),
+                              most_cycles};
+    void* parameters[] = {std::visit([](auto& problem) -> void* { return &problem; }, problem_),
+                          &arguments};
+    LaunchStatus status{};
+    do {
+      status.unfinished = 0;
+      status.next_index = std::min(status.next_index, launch.count);
+      status_.write(0, 1, &status);
+      check(cudaLaunchKernel(kernel_.function, blocks_, block_threads, parameters, cache_bytes(),
+                             nullptr),
+            "launching transport");
+      finish_launch("running transport");
+      status_.read(0, 1, &status);
+      arguments.resumes = true;
+    } while (status.unfinished != 0);
+    if (status.overflowed != 0) throw ScoreOverflow();
+    return {status.lost, status.lost + std::min<std::size_t>(status.lost_count, max_lost_reported)};
+  }
+
+  void fold(std::uint32_t first_slot, std::uint32_t count) override {
+    constexpr std::uint32_t fold_threads = 256;
+    fold_kernel<<<bins() / fold_threads + 1, fold_threads>>>({low_.data(), high_.data()}, bins(),
+                                                             first_slot, count, moments_.data());
+    finish_launch("folding batches");
+  }
+
+  ZeroedArray<std::int64_t> take(std::uint32_t slot) override {
+    const std::size_t start = std::size_t{slot} * bins();
+    ZeroedArray<std::int64_t> scores(bins());
+    std::vector<std::uint32_t> low(std::min<std::size_t>(bins(), piece_bins));
+    std::vector<std::int32_t> high(low.size());
+    for (std::size_t first = 0; first < bins(); first += piece_bins) {
+      const std::size_t count = std::min(bins() - first, piece_bins);
+      low_.read(start + first, count, low.data());
+      high_.read(start + first, count, high.data());
+      for (std::size_t i = 0; i < count; ++i) {
+        if (const auto score = DeviceSlots::join(low[i], high[i])) scores[first + i] = score;
+      }
+    }
+    low_.clear(start, bins());
+    high_.clear(start, bins());
+    return scores;
+  }
+
+  void collect_moments() override {
+    std::vector<Moments> piece(std::min<std::size_t>(bins(), piece_bins));
+    for (std::size_t first = 0; first < bins(); first += piece_bins) {
+      const std::size_t count = std::min(bins() - first, piece_bins);
+      moments_.read(first, count, piece.data());
+      for (std::size_t i = 0; i < count; ++i) {
+        if (piece[i] != Moments{}) sums().moments[first + i].add(piece[i]);
+      }
+    }
+    moments_.clear(0, bins());
+  }
+
+  Gpu gpu_;
+  MathMode math_;
+  DeviceTables tables_;
+  AnyProblem problem_;
+  KernelChoice kernel_;
+  DeviceArray<std::uint32_t> low_;
+  DeviceArray<std::int32_t> high_;
+  DeviceArray<Moments> moments_;
+  DeviceArray<LaunchStatus> status_;
+  DeviceArray<std::byte> parked_;
+  std::uint32_t cache_entries_ = 0;
+  std::uint32_t blocks_ = 0;
+};
+
+}  // namespace
+}  // namespace mcsim::gpu
+
+namespace mcsim {
+
+GpuSurvey survey_gpus() {
+  GpuSurvey survey{gpu::backend, {}, {}};
+  int count = 0;
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess || count == 0) {
+    survey.why_none =
+        std::string("no usable GPU or driver was found (") + cudaGetErrorString(status) + ")";
+    return survey;
+  }
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties{};
+    gpu::check(cudaGetDeviceProperties(&properties, index), "reading its properties");
+    survey.gpus.push_back({index, properties.name,
+                           "sm_" + std::to_string(10 * properties.major + properties.minor),
+                           properties.totalGlobalMem});
+  }
+  return survey;
+}
+
+std::unique_ptr<Worker> make_gpu_worker(const Scenario& scenario, const Outputs& outputs,
+                                        Sums& sums, const RunOptions& options, const Gpu& gpu) {
+  gpu::check(cudaSetDevice(gpu.index), "starting");
+  std::size_t free = 0;
+  std::size_t total = 0;
+  gpu::check(cudaMemGetInfo(&free, &total), "starting");
+  constexpr std::size_t kernel_bytes = 100'000'000;
+  const std::size_t needed = kernel_bytes + outputs.bins * (sizeof(Moments) + sizeof(std::int64_t));
+  if (needed > free) throw InputError(memory_shortage(scenario, needed, free, "GPU memory"));
+
+  constexpr std::size_t most_slot_bytes = 2'000'000'000;
+  return std::make_unique<gpu::GpuWorker>(scenario, outputs, sums, options.math, gpu,
+                                          std::min((free - needed) / 2, most_slot_bytes));
+}
+
+}  // namespace mcsim

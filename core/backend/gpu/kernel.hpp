@@ -1,0 +1,94 @@
+// The transport kernel. Blocks stay resident, and their threads take new histories as theirs end.
+#pragma once
+
+#include "core/backend/gpu/device_slots.hpp"
+#include "core/transport/history_loop.hpp"
+#include "core/transport/problem.hpp"
+
+namespace mcsim::gpu {
+
+inline constexpr int block_threads = 1024;
+
+struct KernelArguments {
+  Launch launch;
+  DeviceSlots slots;
+  LaunchStatus* status;
+  void* parked;  ///< A walker for each thread, kept between the kernels of one launch.
+  bool resumes;
+  std::uint32_t cache_entries;
+  /// The cache is flushed when a new batch begins, if at least this many histories have.
+  std::uint32_t histories_between_flushes;
+  std::int64_t most_cycles;  ///< After which the kernel parks its histories and returns.
+};
+
+class WarpTeam {
+ public:
+  static constexpr int width = warp_width;
+
+  __device__ explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}
+
+  static __device__ int count(bool mask) { return count_bits(warp_ballot(mask)); }
+  [[nodiscard]] __device__ std::uint64_t first_history() const {
+    return arguments_.launch.first_history;
+  }
+
+  __device__ Tickets<float> take(bool idle) {
+    const Launch& launch = arguments_.launch;
+    if (seen_ >= launch.count) return {};
+    const WarpBits wanting = warp_ballot(idle);
+    const unsigned lane = threadIdx.x % width;
+    std::uint32_t first = 0;
+    if (lane == 0) first = atomicAdd(&arguments_.status->next_index, count_bits(wanting));
+    seen_ = from_first_lane(first);
+    const std::uint32_t index = seen_ + count_bits(wanting & ((WarpBits{1} << lane) - 1));
+    return {idle && index < launch.count, index, launch.batch_of(index) * launch.bins};
+  }
+
+  /// How far the launch had come when this warp last took histories.
+  [[nodiscard]] __device__ std::uint32_t seen() const { return seen_; }
+
+ private:
+  const KernelArguments& arguments_;
+  std::uint32_t seen_ = 0;
+};
+
+template <class Walker>
+__global__ void __launch_bounds__(block_threads, 1)
+    transport_kernel(const __grid_constant__ typename Walker::Problem problem,
+                     const __grid_constant__ KernelArguments arguments) {
+  extern __shared__ std::uint32_t cache[];
+  __shared__ std::uint32_t flush_at;
+  __shared__ std::int64_t deadline;
+  constexpr int steps_between_looks = 64;
+
+  Walker* const parked = static_cast<Walker*>(arguments.parked);
+  const auto thread = [] { return blockIdx.x * block_threads + threadIdx.x; };
+  Walker walker = arguments.resumes ? parked[thread()] : Walker{};
+  WarpTeam team(arguments);
+  CachingSink sink(arguments.slots, arguments.status, cache, arguments.cache_entries);
+  if (threadIdx.x == 0) deadline = clock64() + arguments.most_cycles;
+
+  // Each round ends in a flush, which frees the cache of the bins of batches that are over.
+  for (bool goes_on = true; goes_on;) {
+    sink.clear();
+    if (threadIdx.x == 0) {
+      const std::uint32_t now = min(atomicAdd(&arguments.status->next_index, 0U), max_launch_size);
+      flush_at = arguments.launch.next_batch(now + arguments.histories_between_flushes);
+      if (flush_at >= arguments.launch.count) flush_at = ~0U;
+    }
+    __syncthreads();
+    bool busy = true;
+    bool late = false;
+    while (busy && !late && team.seen() < flush_at) {
+      busy = run_histories(problem, walker, team, sink, steps_between_looks);
+      late = warp_ballot(clock64() > deadline) != 0;
+    }
+    const bool block_is_busy = __syncthreads_or(busy) != 0;
+    sink.flush();
+    goes_on = __syncthreads_or(late) == 0 && block_is_busy;
+    if (!goes_on && block_is_busy) arguments.status->unfinished = 1;
+  }
+  parked[thread()] = walker;
+}
+
+}  // namespace mcsim::gpu

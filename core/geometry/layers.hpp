@@ -1,0 +1,121 @@
+// Flat layers, stacked from z = 0 toward +z and unbounded in x and y.
+#pragma once
+
+#include "core/geometry/face.hpp"
+#include "core/math/search.hpp"
+#include "core/math/vec3.hpp"
+
+namespace mcsim {
+
+template <class Real>
+struct alignas(sizeof(Real) > 16 ? sizeof(Real) : 16) Slab {
+  Real top, thickness;
+  Word<Real> material;
+  Word<Real> number;
+};
+
+struct Layers {
+  /// The surroundings above, `count` layers and the surroundings below; those two have no
+  /// thickness.
+  const Slab<float>* slabs;
+  const float* tops;  ///< Of the layers alone.
+  std::uint32_t count;
+  float bottom;
+  /// -1 or 1 if the source's centre is at or beyond the top or the bottom, else 0.
+  int source_side;
+
+  template <class Real>
+  struct Place {
+    Vec3<Real>
+        local;  ///< z is from the slab's top, so that a deep, thin layer keeps its precision.
+    Slab<Real> slab;
+
+    [[nodiscard]] MCSIM_INLINE Vec3<Real> point() const {
+      return {local.x, local.y, local.z + slab.top};
+    }
+    [[nodiscard]] MCSIM_INLINE Word<Real> material() const { return slab.material; }
+  };
+
+  template <class Real>
+  struct Face {
+    Slab<Real> next;
+    Int<Real> beyond;
+
+    [[nodiscard]] MCSIM_INLINE Word<Real> material() const { return next.material; }
+    [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
+      return abs(direction.z);
+    }
+    /// Scales the direction along the face, and gives it a new cosine: negative to turn back.
+    [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale,
+                                                   Real new_cosine) const {
+      return {direction.x * scale, direction.y * scale,
+              direction.z > 0.F ? new_cosine : -new_cosine};
+    }
+  };
+
+  /// Places a new ray: in its layer, or in the surroundings at the face that it meets first.
+  template <class Math, class Real>
+  MCSIM_INLINE Approach<Real> start(Mask<Real> mask, Place<Real>& place, const Vec3<Real>& point,
+                                    const Vec3<Real>& direction) const {
+    const Mask<Real> down = direction.z > 0.F;
+    const Mask<Real> up = direction.z < 0.F;
+    // A tilted beam from outside is drawn partly below the surface; that part is taken back out.
+    const Mask<Real> above =
+        point.z <= 0.F || (down && point.z < (source_side < 0 ? endless : 0.F));
+    const Mask<Real> below =
+        !above && (point.z >= bottom || (up && point.z > (source_side > 0 ? 0.F : endless)));
+    const Mask<Real> meets = (above && down) || (below && up);
+    const Mask<Real> inside = !above && !below;
+
+    Word<Real> number = find_interval(mask && inside, tops, count, point.z) + 1U;
+    set(above, number, 0U);
+    set(below, number, count + 1);
+    gather(mask, place.slab, slabs, number);
+    // A ray that starts on an inner face belongs to the layer that it points into.
+    gather(mask && inside && up && point.z == place.slab.top, place.slab, slabs, number - 1U);
+
+    const Real distance = meets ? Math::divide(place.slab.top - point.z, direction.z) : Real{};
+    Vec3<Real> local = along(point, direction, distance);
+    local.z = meets ? Real{} : point.z - place.slab.top;
+    set(mask, place.local, local);
+
+    Int<Real> missed{};
+    set(above && !meets, missed, out_of_top);
+    set(below && !meets, missed, out_of_bottom);
+    return {max(distance, 0.F), !inside, missed};
+  }
+
+  template <class Math, class Real>
+  MCSIM_INLINE Real distance_to_face(const Place<Real>& place, const Vec3<Real>& direction) const {
+    const Real gap = direction.z > 0.F ? place.slab.thickness - place.local.z : place.local.z;
+    const Real speed = abs(direction.z);
+    return speed > 1 / endless ? Math::divide(max(gap, 0.F), speed) : splat<Real>(endless);
+  }
+
+  template <class Real>
+  MCSIM_INLINE void move(Place<Real>& place, const Vec3<Real>& direction, Real distance) const {
+    place.local = along(place.local, direction, distance);
+  }
+
+  /// The face that the history has flown to, onto which it is put exactly.
+  template <class Real>
+  MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place,
+                                     const Vec3<Real>& direction) const {
+    const Mask<Real> down = direction.z > 0.F;
+    set(mask, place.local.z, down ? place.slab.thickness : Real{});
+    const Word<Real> number = down ? place.slab.number + 1U : place.slab.number - 1U;
+    Face<Real> face{};
+    gather(mask, face.next, slabs, number);
+    set(number == 0U, face.beyond, out_of_top);
+    set(number > count, face.beyond, out_of_bottom);
+    return face;
+  }
+
+  template <class Real>
+  MCSIM_INLINE void enter(Mask<Real> mask, Place<Real>& place, const Face<Real>& face) const {
+    set(mask, place.local.z, face.next.number > place.slab.number ? Real{} : face.next.thickness);
+    set_members<Real>(mask, place.slab, face.next);
+  }
+};
+
+}  // namespace mcsim

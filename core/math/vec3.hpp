@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/math/arithmetic.hpp"
+#include "core/math/lanes.hpp"
+
+namespace mcsim {
+
+template <class Real>
+struct Vec3 {
+  Real x, y, z;
+};
+
+template <class Real>
+MCSIM_INLINE Vec3<Real> splat3(const Vec3<float>& v) {
+  return {splat<Real>(v.x), splat<Real>(v.y), splat<Real>(v.z)};
+}
+
+template <class Condition, class Real>
+MCSIM_INLINE void set(Condition mask, Vec3<Real>& target, const Vec3<Real>& value) {
+  set(mask, target.x, value.x);
+  set(mask, target.y, value.y);
+  set(mask, target.z, value.z);
+}
+
+/// start + distance * direction
+template <class Real, class Component>
+MCSIM_INLINE Vec3<Real> along(const Vec3<Real>& start, const Vec3<Component>& direction,
+                              Real distance) {
+  return {fma(direction.x, distance, start.x), fma(direction.y, distance, start.y),
+          fma(direction.z, distance, start.z)};
+}
+
+/// Turns a unit vector through the angle whose versine (1 - cosine) is given. The versine keeps
+/// small angles precise. Errors of length shrink on average, so nothing needs renormalising.
+template <class Math, class Real>
+MCSIM_INLINE Vec3<Real> deflect(const Vec3<Real>& u, Real versine, Azimuth<Real> azimuth) {
+  const Real cosine = 1.F - versine;
+  const Real sine = Math::root(max(versine * (2.F - versine), 0.F));
+  const Real p = sine * azimuth.cosine;
+  const Real q = sine * azimuth.sine;
+  // Applies to (p, q, cosine) the shortest rotation from the nearer pole to u.
+  const Real lean = fma(p, u.x, q * u.y);
+  const Real keep = cosine - Math::divide(lean, 1.F + abs(u.z));
+  return {fma(u.x, keep, p), fma(u.y, keep, q), fma(u.z, cosine, u.z < 0.F ? lean : -lean)};
+}
+
+}  // namespace mcsim

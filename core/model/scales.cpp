@@ -1,0 +1,64 @@
+#include "core/model/scales.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mcsim {
+namespace {
+
+double narrowest_bin(const Axis& axis) {
+  if (axis.edges.empty()) return (axis.to - axis.from) / static_cast<double>(axis.count);
+  double width = infinity;
+  for (std::uint64_t i = 0; i < axis.count; ++i) {
+    width = std::min(width, axis.edges[i + 1] - axis.edges[i]);
+  }
+  return width;
+}
+
+struct Extent {
+  double finest = infinity, whole = 0;
+};
+
+Extent extent_of(const LayerStack& stack) {
+  Extent extent;
+  for (const Layer& layer : stack.layers) {
+    extent.finest = std::min(extent.finest, layer.thickness);
+    extent.whole += layer.thickness;
+  }
+  return extent;
+}
+
+}  // namespace
+
+double speed_of_light(const Scenario& scenario) { return 299.792458 / scenario.length_unit.in_mm; }
+
+TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
+  constexpr double unbinned = 1e12;
+  double bin_width = unbinned;
+  for (const Axis& axis : tally.axes) {
+    if (axis.kind == AxisKind::material) continue;
+    const double length = axis.kind == AxisKind::t ? speed_of_light(scenario) : 1;
+    bin_width = std::min(bin_width, narrowest_bin(axis) * length);
+  }
+
+  // Light forgets its direction over a transport length, so points no farther apart add little
+  // noise.
+  double transport_length = 0;
+  double longest_flight = 0;
+  for (const Material& material : scenario.materials) {
+    const auto& [mua, mus, g, n] = material.optical;
+    longest_flight = std::max(longest_flight, mua + mus > 0 ? 1 / (mua + mus) : infinity);
+    if (mua + mus > 0) transport_length = std::max(transport_length, 1 / (mua + mus * (1 - g)));
+  }
+  const Extent extent =
+      std::visit([](const auto& shape) { return extent_of(shape); }, scenario.geometry.shape);
+  const double reach = std::min(extent.whole, speed_of_light(scenario) * scenario.cutoff.time);
+  const double finest = std::min({bin_width, extent.finest, reach});
+  const double least_spacing = transport_length > 0 ? std::min(finest, transport_length) : finest;
+
+  // 22 bits below a typical score, which leaves 41 for a batch's number of scores in one bin.
+  const double typical = std::max(least_spacing, std::min({bin_width, longest_flight, reach}));
+  return {bin_width, least_spacing, std::ldexp(1.0, std::ilogb(typical) - 22)};
+}
+
+}  // namespace mcsim

@@ -1,0 +1,20 @@
+// Lengths and speeds that follow from a scenario.
+#pragma once
+
+#include "core/model/scenario.hpp"
+
+namespace mcsim {
+
+/// In vacuum, in the scenario's length unit per ns.
+double speed_of_light(const Scenario& scenario);
+
+/// How a fluence tally samples flights; see TrackTally.
+struct TrackScales {
+  double bin_width;
+  double least_spacing;
+  double quantum;  ///< A power of two.
+};
+
+TrackScales track_scales(const Scenario& scenario, const Tally& tally);
+
+}  // namespace mcsim

@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "core/math/host_functions.hpp"
+#include "core/model/scales.hpp"
+#include "core/model/views/views.hpp"
+#include "mcsim/rng/engine.hpp"
+
+namespace mcsim {
+namespace {
+
+BinAxis make_axis(const Axis& axis, std::uint32_t stride, TableStore& store) {
+  const auto coordinate = [&](std::uint64_t edge) {
+    const double value = axis.edge(edge);
+    return narrow(axis.kind == AxisKind::angle ? versine_of_degrees(value) : value);
+  };
+  std::vector<float> edges;
+  if (!axis.edges.empty() || axis.kind == AxisKind::angle) {
+    for (std::uint64_t i = 0; i < axis.count; ++i) edges.push_back(coordinate(i));
+  }
+  const double scale = static_cast<double>(axis.count) / (axis.to - axis.from);
+  return {coordinate(0),
+          coordinate(axis.count),
+          narrow(scale),
+          narrow(-axis.from * scale),
+          static_cast<std::uint32_t>(axis.count - 1),
+          stride,
+          store.keep(edges)};
+}
+
+Layout layout_of(const Tally& tally) {
+  const auto even_and = [&](auto&& allowed) {
+    return std::ranges::all_of(
+        tally.axes, [&](const Axis& axis) { return axis.edges.empty() && allowed(axis.kind); });
+  };
+  using enum AxisKind;
+  if (even_and([](AxisKind kind) { return kind == z || kind == r; })) return Layout::even_zr;
+  if (even_and([](AxisKind kind) { return kind == x || kind == y || kind == z; })) {
+    return Layout::even_xyz;
+  }
+  return Layout::general;
+}
+
+Binning make_binning(const Tally& tally, const Output& output, TableStore& store) {
+  constexpr float unbounded = std::numeric_limits<float>::infinity();
+  constexpr BinAxis absent{-unbounded, unbounded, 0, 0, 0, 0, nullptr};
+  Binning binning{static_cast<std::uint32_t>(output.first_bin),
+                  layout_of(tally),
+                  absent,
+                  absent,
+                  absent,
+                  absent,
+                  absent,
+                  absent,
+                  0};
+  std::uint32_t stride = 1;
+  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
+    switch (axis->kind) {
+      case AxisKind::x: binning.x = make_axis(*axis, stride, store); break;
+      case AxisKind::y: binning.y = make_axis(*axis, stride, store); break;
+      case AxisKind::z: binning.z = make_axis(*axis, stride, store); break;
+      case AxisKind::r: binning.r = make_axis(*axis, stride, store); break;
+      case AxisKind::t: binning.t = make_axis(*axis, stride, store); break;
+      case AxisKind::angle: binning.angle = make_axis(*axis, stride, store); break;
+      case AxisKind::material: binning.material_stride = stride; break;
+    }
+    stride *= static_cast<std::uint32_t>(axis->count);
+  }
+  return binning;
+}
+
+template <class Entry>
+TallyList<Entry> make_list(const std::vector<Entry>& entries, TableStore& store) {
+  return {entries.empty() ? Entry{} : entries.front(), store.keep(entries),
+          static_cast<std::uint32_t>(entries.size())};
+}
+
+}  // namespace
+
+Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, TableStore& store) {
+  std::vector<TrackTally> fluence;
+  std::vector<Binning> absorption;
+  std::vector<Binning> exits;
+  std::uint32_t reflectance_count = 0;
+  for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
+    const Tally& tally = scenario.tallies[i];
+    const Binning binning = make_binning(tally, outputs.tallies[i], store);
+    switch (tally.score) {
+      case Score::fluence: {
+        const auto [bin_width, least_spacing, quantum] = track_scales(scenario, tally);
+        fluence.push_back({binning, narrow(1 / quantum), narrow(bin_width), narrow(least_spacing),
+                           narrow(1 / least_spacing)});
+        break;
+      }
+      case Score::absorption: absorption.push_back(binning); break;
+      case Score::reflectance: exits.insert(exits.begin() + reflectance_count++, binning); break;
+      case Score::transmittance: exits.push_back(binning); break;
+    }
+  }
+  const std::uint64_t key = rng::hash_seed(rng::hash_seed(scenario.seed));
+  return {make_list(fluence, store),
+          make_list(absorption, store),
+          store.keep(exits),
+          reflectance_count,
+          static_cast<std::uint32_t>(exits.size()),
+          {rng::low_word(key), rng::high_word(key)}};
+}
+
+}  // namespace mcsim

@@ -1,0 +1,47 @@
+// Light in turbid media: each collision takes the absorbed share of the weight and scatters the
+// rest (Wang, Jacques and Zheng 1995).
+#pragma once
+
+#include "core/math/vec3.hpp"
+#include "core/physics/optical/fresnel.hpp"
+#include "core/physics/optical/henyey_greenstein.hpp"
+
+namespace mcsim {
+
+template <class Real>
+struct alignas(sizeof(Real) > 8 ? sizeof(Real) : 8) OpticalMedium {
+  Real attenuation;  ///< mua + mus
+  Real free_path;    ///< Its inverse, or `endless`.
+  Real slowness;     ///< Time for a unit length.
+  Real index;        ///< As faces see it: 1 everywhere with `fresnel: false`.
+  Real absorbed_share;
+  Real g;
+};
+
+template <class Real>
+struct Collision {
+  Real absorbed_share;
+  Vec3<Real> direction;
+};
+
+struct Optical {
+  template <class Real>
+  using Medium = OpticalMedium<Real>;
+
+  const Medium<float>* media;  ///< By material, and then vacuum.
+
+  template <class Real>
+  MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> material) const {
+    gather(mask, medium, media, material);
+  }
+
+  template <class Math, class Real>
+  MCSIM_INLINE Collision<Real> collide(const Medium<Real>& medium, const Vec3<Real>& direction,
+                                       Real polar_uniform, Real azimuth_uniform) const {
+    const Real versine = henyey_greenstein_versine<Math>(medium.g, polar_uniform);
+    return {medium.absorbed_share,
+            deflect<Math>(direction, versine, Math::azimuth(azimuth_uniform))};
+  }
+};
+
+}  // namespace mcsim

@@ -1,0 +1,51 @@
+#include "core/run/checks.hpp"
+
+#include <cmath>
+#include <fstream>
+#include <stdexcept>
+#include <string>
+
+#include "core/model/errors.hpp"
+#include "core/model/footprint.hpp"
+#include "core/run/statistics.hpp"
+#include "core/tally/summary.hpp"
+
+namespace mcsim {
+namespace {
+
+/// Infinite where the system does not say.
+double free_memory() {
+  std::ifstream meminfo("/proc/meminfo");
+  for (std::string line; std::getline(meminfo, line);) {
+    constexpr std::string_view key = "MemAvailable:";
+    if (line.starts_with(key)) return 1024 * std::stod(line.substr(key.size()));
+  }
+  return infinity;
+}
+
+}  // namespace
+
+void check_memory(const Scenario& scenario) {
+  const double needed = estimate_footprint(scenario).memory_bytes;
+  const double available = free_memory();
+  if (needed <= available) return;
+  throw InputError(memory_shortage(scenario, needed, available, "memory"));
+}
+
+void check_balance(const Result& result) {
+  double total = 0;
+  for (unsigned term = 0; term < summary::balance_terms; ++term) {
+    total += estimate_bin(result.sums, result.outputs.summary[term]).value;
+  }
+  // Weights round in the 24th bit. Each collision's score also rounds at random, by up to a
+  // quantum, which a few very long histories do not average out.
+  const auto histories = static_cast<double>(result.sums.histories());
+  const auto collisions = static_cast<double>(result.scenario.cutoff.collisions);
+  const double tolerance = 1e-6 + collisions / summary::quanta_per_weight / std::sqrt(histories);
+  if (!(std::abs(total - 1) <= tolerance)) {
+    throw std::runtime_error("the balance is broken: the summary adds up to " +
+                             std::to_string(total) + ", not 1");
+  }
+}
+
+}  // namespace mcsim

@@ -1,0 +1,14 @@
+// What every run checks, before it starts and when it ends.
+#pragma once
+
+#include "core/model/result.hpp"
+
+namespace mcsim {
+
+/// Throws InputError, with the bytes needed and free, if the scenario cannot fit this machine.
+void check_memory(const Scenario& scenario);
+
+/// Throws std::runtime_error unless the summary accounts for all the launched weight.
+void check_balance(const Result& result);
+
+}  // namespace mcsim

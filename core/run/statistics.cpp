@@ -1,0 +1,110 @@
+#include "core/run/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+#include <string>
+
+namespace mcsim {
+namespace {
+
+/// batches * (sum of squares) - sum^2, which cancels too far for any float. It fits 192 bits.
+double exact_spread(const Moments& moments, std::uint64_t batches) {
+  constexpr double two_to_64 = 0x1p64;
+  const Int128 signed_sum = moments.sum();
+  const auto sum = static_cast<Uint128>(signed_sum < 0 ? -signed_sum : signed_sum);
+  const Uint128 sum_low = static_cast<std::uint64_t>(sum);
+  const Uint128 sum_high = sum >> 64;
+
+  // Each side is upper * 2^64 + its lowest word.
+  const Uint128 lowest = Uint128{moments.squares_low} * batches;
+  const Uint128 upper =
+      (Uint128{moments.squares_high} << 64 | moments.squares_middle) * batches + (lowest >> 64);
+  const Uint128 square_lowest = sum_low * sum_low;
+  const Uint128 square_upper =
+      (sum_high * sum_high << 64) + 2 * sum_high * sum_low + (square_lowest >> 64);
+
+  const auto word = static_cast<std::uint64_t>(lowest);
+  const auto square_word = static_cast<std::uint64_t>(square_lowest);
+  const Uint128 difference = upper - square_upper - (word < square_word ? 1 : 0);
+  return static_cast<double>(difference) * two_to_64 + static_cast<double>(word - square_word);
+}
+
+/// The mean score of a history, in quanta. Batches are independent, and a batch of n histories has
+/// n times one history's variance, so unequal ones count by their size.
+class BatchStatistics {
+ public:
+  explicit BatchStatistics(const Sums& sums)
+      : sums_(sums),
+        whole_batches_(sums.whole_batches()),
+        histories_(static_cast<double>(sums.histories())),
+        in_whole_(static_cast<double>(whole_batches_ * sums.batch_size)),
+        degrees_of_freedom_(static_cast<double>(whole_batches_ + sums.partial.size()) - 1) {}
+
+  [[nodiscard]] Estimate of(std::uint64_t bin) const {
+    const Moments& moments = sums_.moments[bin];
+    Int128 total = moments.sum();
+    for (const auto& [number, batch] : sums_.partial) total += batch.scores[bin];
+    const double mean = total == 0 ? 0 : static_cast<double>(total) / histories_;
+    if (degrees_of_freedom_ < 1) return {mean, std::numeric_limits<double>::quiet_NaN()};
+
+    double scatter = 0;
+    const auto add_group = [&](double sum, double size) {
+      const double deviation = sum / size - mean;
+      scatter += size * deviation * deviation;
+    };
+    if (whole_batches_ > 0) {
+      if (moments != Moments{}) scatter = exact_spread(moments, whole_batches_) / in_whole_;
+      add_group(static_cast<double>(moments.sum()), in_whole_);
+    }
+    for (const auto& [number, batch] : sums_.partial) {
+      add_group(static_cast<double>(batch.scores[bin]), static_cast<double>(batch.histories));
+    }
+    return {mean, std::sqrt(scatter / (degrees_of_freedom_ * histories_))};
+  }
+
+ private:
+  const Sums& sums_;
+  std::uint64_t whole_batches_;
+  double histories_, in_whole_, degrees_of_freedom_;
+};
+
+double bin_size(const Output& output, std::uint64_t bin) {
+  double size = 1;
+  for (auto axis = output.axes.rbegin(); axis != output.axes.rend(); ++axis) {
+    size *= axis->sizes[bin % axis->sizes.size()];
+    bin /= axis->sizes.size();
+  }
+  return size;
+}
+
+}  // namespace
+
+void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
+                   std::span<double> values, std::span<double> errors) {
+  const BatchStatistics statistics(sums);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Estimate estimate = statistics.of(output.first_bin + first + i);
+    const bool empty = estimate.value == 0 && estimate.error == 0;
+    const double scale = empty ? 0 : output.quantum / bin_size(output, first + i);
+    values[i] = estimate.value * scale;
+    errors[i] = estimate.error * scale;
+  }
+}
+
+Estimate estimate_bin(const Sums& sums, const Output& output, std::uint64_t bin) {
+  Estimate estimate;
+  estimate_bins(sums, output, bin, {&estimate.value, 1}, {&estimate.error, 1});
+  return estimate;
+}
+
+Estimate summary_value(const Result& result, std::string_view name) {
+  const auto found = std::ranges::find(result.outputs.summary, name, &Output::name);
+  if (found == result.outputs.summary.end()) {
+    throw std::out_of_range("the summary has no value named " + std::string(name));
+  }
+  return estimate_bin(result.sums, *found);
+}
+
+}  // namespace mcsim

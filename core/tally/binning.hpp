@@ -1,0 +1,81 @@
+// From an event's coordinates to the number of a bin.
+#pragma once
+
+#include "core/math/search.hpp"
+#include "core/math/vec3.hpp"
+
+namespace mcsim {
+
+/// A bin holds its lower edge, and the last bin its upper edge too.
+struct BinAxis {
+  float from, to;
+  float scale, offset;  ///< From a coordinate to a bin, if the bins are even.
+  std::uint32_t last;
+  std::uint32_t stride;  ///< 0 if the tally lacks this axis; the rest then sends all to bin 0.
+  const float* edges;    ///< Null if the bins are even.
+};
+
+template <class Real>
+struct Coordinates {
+  Vec3<Real> point;
+  Real time;
+  Word<Real> material;
+  Real versine;  ///< 1 - cos of the angle of exit.
+};
+
+template <class Real>
+struct FoundBin {
+  Word<Real> bin;
+  Mask<Real> inside;
+
+  MCSIM_INLINE void add_even(const BinAxis& axis, Real value) {
+    inside = inside && value >= axis.from && value <= axis.to;
+    bin += min(to_word(fma(value, axis.scale, axis.offset)), axis.last) * axis.stride;
+  }
+
+  MCSIM_INLINE void add(const BinAxis& axis, Real value) {
+    if (axis.stride == 0) return;
+    if (axis.edges == nullptr) return add_even(axis, value);
+    inside = inside && value >= axis.from && value <= axis.to;
+    bin += find_interval(inside, axis.edges, axis.last + 1, value) * axis.stride;
+  }
+};
+
+/// The two common layouts are found without asking each axis what it is.
+enum class Layout : std::int32_t { even_zr, even_xyz, general };
+
+struct Binning {
+  std::uint32_t first_bin;
+  Layout layout;
+  BinAxis x, y, z, r, t, angle;
+  std::uint32_t material_stride;
+
+  template <class Math, class Real>
+  static MCSIM_INLINE Real radius(const Vec3<Real>& point) {
+    return Math::root(fma(point.x, point.x, point.y * point.y));
+  }
+
+  template <class Math, class Real>
+  MCSIM_INLINE FoundBin<Real> find(Mask<Real> mask, const Coordinates<Real>& at) const {
+    FoundBin<Real> found{splat<Word<Real>>(first_bin), mask};
+    if (layout == Layout::even_zr) {
+      found.add_even(z, at.point.z);
+      found.add_even(r, radius<Math>(at.point));
+    } else if (layout == Layout::even_xyz) {
+      found.add_even(x, at.point.x);
+      found.add_even(y, at.point.y);
+      found.add_even(z, at.point.z);
+    } else {
+      found.add(x, at.point.x);
+      found.add(y, at.point.y);
+      found.add(z, at.point.z);
+      if (r.stride != 0) found.add(r, radius<Math>(at.point));
+      found.add(t, at.time);
+      found.add(angle, at.versine);
+      found.bin += at.material * material_stride;
+    }
+    return found;
+  }
+};
+
+}  // namespace mcsim

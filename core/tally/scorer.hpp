@@ -1,0 +1,144 @@
+// Turns one history's events into integer scores.
+//
+// Scores go to a `Sink`, which each back end supplies:
+//   add(mask, bin, Word quanta)        a count below 2^32
+//   add_floor(mask, bin, Real quanta)  a count of any size and sign, rounded down
+#pragma once
+
+#include "core/math/uniform.hpp"
+#include "core/tally/summary.hpp"
+#include "core/tally/tallies.hpp"
+
+namespace mcsim {
+
+/// A straight stretch of a history, along which the weight is constant.
+template <class Real>
+struct Flight {
+  Coordinates<Real> start;
+  Vec3<Real> direction;
+  Real length;
+  Real travelled;  ///< The history's whole path before it.
+  Real weight;
+  Real attenuation, slowness;
+};
+
+/// The finaliser of MurmurHash3: each bit of the input flips half of the output's.
+template <class Lanes>
+MCSIM_INLINE Lanes mix_bits(Lanes word) {
+  word = (word ^ (word >> 16)) * 0x85EBCA6BU;
+  word = (word ^ (word >> 13)) * 0xC2B2AE35U;
+  return word ^ (word >> 16);
+}
+
+template <class Math, class Real>
+class Scorer {
+ public:
+  /// Tallies take their random numbers from a hash of the history's number, not from its stream,
+  /// so adding a tally changes neither a path nor another tally.
+  MCSIM_INLINE void begin(const Tallies& tallies, Mask<Real> mask, Word<Real> history_low,
+                          Word<Real> history_high, Word<Real> batch_offset) {
+    const Word<Real> hash = mix_bits(history_low + tallies.hash_keys[0]) + history_high;
+    const Word<Real> first = mix_bits(hash ^ tallies.hash_keys[1]);
+    set(mask, dither_, to_uniform<Real>(first));
+    set(mask, phase_, to_uniform<Real>(mix_bits(first + hash)));
+    set(mask, batch_offset_, batch_offset);
+    set(mask, absorbed_, 0U);
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void flight(const Tallies& tallies, Sink& sink, Mask<Real> mask,
+                           const Flight<Real>& flight) const {
+    const TallyList<TrackTally>& list = tallies.fluence;
+    if (list.count == 0) return;
+    track(list.first, sink, mask, flight);
+    for (std::uint32_t i = 1; i < list.count; ++i) track(list.all[i], sink, mask, flight);
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void absorb(const Tallies& tallies, Sink& sink, Mask<Real> mask,
+                           const Coordinates<Real>& at, Real weight) {
+    const Word<Real> quanta = to_word(dithered(weight));
+    set(mask, absorbed_, absorbed_ + quanta);
+    const TallyList<Binning>& list = tallies.absorption;
+    if (list.count == 0) return;
+    deposit(list.first, sink, mask, at, quanta);
+    for (std::uint32_t i = 1; i < list.count; ++i) deposit(list.all[i], sink, mask, at, quanta);
+  }
+
+  /// Counts `weight`, which is at most 1, in the summary.
+  template <class Sink, class Bin>
+  MCSIM_INLINE void count(Sink& sink, Mask<Real> mask, Bin bin, Real weight) const {
+    sink.add(mask, batch_offset_ + bin, to_word(dithered(weight)));
+  }
+
+  /// `removed` is negative for a survivor.
+  template <class Sink>
+  MCSIM_INLINE void roulette(Sink& sink, Mask<Real> mask, Real removed) {
+    sink.add_floor(mask, batch_offset_ + summary::roulette, dithered(removed));
+    settle_absorbed(sink, mask);  // With the weight that it gains, the sum could pass 32 bits.
+  }
+
+  /// Ends the history with `weight` left, which goes to the summary's bin `fate`.
+  template <class Sink>
+  MCSIM_INLINE void end(const Tallies& tallies, Sink& sink, Mask<Real> mask, Word<Real> fate,
+                        const Coordinates<Real>& at, Real weight) {
+    settle_absorbed(sink, mask);
+    count(sink, mask, fate, weight);
+    for (std::uint32_t i = 0; i < tallies.exit_count; ++i) {
+      const std::uint32_t wanted =
+          i < tallies.reflectance_count ? summary::reflected : summary::transmitted;
+      const Mask<Real> leaves = mask && fate == wanted;
+      if (any(leaves)) deposit(tallies.exits[i], sink, leaves, at, to_word(dithered(weight)));
+    }
+  }
+
+ private:
+  /// Rounding this down is right on average, however small the weight.
+  [[nodiscard]] MCSIM_INLINE Real dithered(Real weight) const {
+    return fma(weight, summary::quanta_per_weight, dither_);
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void settle_absorbed(Sink& sink, Mask<Real> mask) {
+    sink.add(mask, batch_offset_ + summary::absorbed, absorbed_);
+    set(mask, absorbed_, 0U);
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void deposit(const Binning& binning, Sink& sink, Mask<Real> mask,
+                            const Coordinates<Real>& at, Word<Real> quanta) const {
+    const FoundBin<Real> found = binning.find<Math>(mask, at);
+    sink.add(found.inside, batch_offset_ + found.bin, quanta);
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void track(const TrackTally& tally, Sink& sink, Mask<Real> mask,
+                          const Flight<Real>& flight) const {
+    // Flights in one medium get about the same number of points, which keeps lanes in step.
+    constexpr float most_points = 256;
+    const Real share = max(tally.bin_width * flight.attenuation, 1 / most_points);
+    const Real spacing =
+        max(min(max(flight.length * share, tally.bin_width), flight.length), tally.least_spacing);
+    // Shifting the start by the path so far carries the even spacing across short flights.
+    const Real passed = flight.travelled * tally.inverse_least_spacing;
+    const Real shifted = phase_ - (passed - floor(passed));
+    Real distance = (shifted < 0.F ? shifted + 1.F : shifted) * spacing;
+
+    const Real quanta = fma(flight.weight * spacing, tally.quanta_per_length, dither_);
+    for (mask = mask && distance < flight.length; any(mask);
+         mask = mask && distance < flight.length) {
+      Coordinates<Real> at = flight.start;
+      at.point = along(at.point, flight.direction, distance);
+      at.time = fma(distance, flight.slowness, at.time);
+      const FoundBin<Real> found = tally.binning.find<Math>(mask, at);
+      sink.add_floor(found.inside, batch_offset_ + found.bin, quanta);
+      distance += spacing;
+    }
+  }
+
+  Real dither_, phase_;
+  Word<Real> batch_offset_;  ///< Where the bins of the history's batch begin.
+  Word<Real> absorbed_;
+};
+
+}  // namespace mcsim

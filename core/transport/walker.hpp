@@ -1,0 +1,227 @@
+// One history in each lane, and the events that happen to it. This is the only place where
+// physics, geometry, source and tallies meet.
+#pragma once
+
+#include "core/tally/scorer.hpp"
+#include "core/transport/problem.hpp"
+
+namespace mcsim {
+
+/// All zero bytes make an idle walker, and a copy of its bytes carries on where it stopped.
+template <class RealType, class Math, class Stream, class ProblemType>
+class Walker {
+ public:
+  using Real = RealType;
+  using Problem = ProblemType;
+  using Lanes = Mask<Real>;
+
+  [[nodiscard]] MCSIM_INLINE Lanes flying() const { return stage_ == in_flight; }
+  [[nodiscard]] MCSIM_INLINE Lanes at_face() const { return stage_ == on_face; }
+  [[nodiscard]] MCSIM_INLINE Lanes ended() const { return stage_ >= ended_as; }
+  [[nodiscard]] MCSIM_INLINE Lanes idle() const { return stage_ == no_history; }
+
+  /// Emits new histories, and brings those from outside through the first face.
+  template <class Sink>
+  MCSIM_INLINE void launch(const Problem& problem, Sink& sink, std::uint64_t first_history,
+                           const Tickets<Real>& tickets) {
+    const Lanes born = tickets.granted;
+    const Word<Real> low = tickets.index + rng::low_word(first_history);
+    Word<Real> high = splat<Word<Real>>(rng::high_word(first_history));
+    set(low < tickets.index, high, high + 1U);
+    stream_.begin(born, problem.key, low, high);
+    scorer_.begin(problem.tallies, born, low, high, tickets.batch_offset);
+
+    const Ray<Real> ray = problem.source.template emit<Math, Real>(born, stream_);
+    const Approach<Real> approach =
+        problem.geometry.template start<Math>(born, place_, ray.point, ray.direction);
+    problem.physics.load(born, medium_, place_.material());
+    set(born, stage_, in_flight);
+    set(born, index_, tickets.index);
+    set(born, direction_, ray.direction);
+    set(born, weight_, 1.F);
+    set(born, weight_residue_, 0.F);
+    set(born, time_, approach.distance * medium_.slowness);
+    set(born, travelled_, 0.F);
+    set(born, free_paths_, -Math::log(stream_.uniform(born)));
+    set(born, collisions_, 0U);
+    set(born, reflections_, 0U);
+
+    leave(born, approach.missed);
+    end(born && time_ > problem.limits.time, summary::cut_off);
+    const Lanes arriving = born && approach.outside && flying();
+    if (any(arriving)) arrive(problem, sink, arriving);
+  }
+
+  /// Flies to the next collision, face or time limit, and collides if that comes first.
+  template <class Sink>
+  MCSIM_INLINE void advance(const Problem& problem, Sink& sink, Lanes mask) {
+    const Real to_face = problem.geometry.template distance_to_face<Math>(place_, direction_);
+    const Real to_collision =
+        medium_.attenuation > 0.F ? abs(free_paths_) * medium_.free_path : splat<Real>(endless);
+    Real length = mask ? min(to_face, to_collision) : Real{};
+    Lanes collides = mask && to_collision < to_face;
+    set(mask && !collides, stage_, on_face);
+
+    const Lanes late = mask && fma(length, medium_.slowness, time_) > problem.limits.time;
+    if (any(late)) {
+      const Real time_left =
+          problem.limits.time < no_time_limit ? problem.limits.time - time_ : Real{};
+      set(late, length, Math::divide(time_left, medium_.slowness));
+      end(late, summary::cut_off);
+      collides = collides && !late;
+    }
+
+    scorer_.flight(problem.tallies, sink, mask,
+                   {coordinates(), direction_, length, travelled_, weight_, medium_.attenuation,
+                    medium_.slowness});
+    problem.geometry.move(place_, direction_, length);
+    time_ = fma(length, medium_.slowness, time_);
+    travelled_ += length;
+    free_paths_ = fma(-length, medium_.attenuation, free_paths_);
+    if (any(collides)) collide(problem, sink, collides);
+  }
+
+  /// Reflects from the face, or passes it into the next medium or out of the geometry.
+  MCSIM_INLINE void cross(const Problem& problem, Lanes mask) {
+    const auto face = problem.geometry.reach_face(mask, place_, direction_);
+    const Medium next = medium_beyond(problem, mask, face);
+    Lanes passes = mask;
+    set(mask, stage_, in_flight);
+
+    const Lanes bends = mask && next.index != medium_.index;
+    if (any(bends)) {
+      const Real cosine = face.cosine(direction_);
+      const Refraction<Real> refraction = fresnel<Math>(medium_.index, next.index, cosine);
+      const Lanes reflects = bends && stream_.uniform(bends) < refraction.reflectance;
+      set(bends, direction_,
+          face.redirect(direction_, reflects ? splat<Real>(1.F) : refraction.sine_ratio,
+                        reflects ? -cosine : refraction.cosine));
+      set(reflects, reflections_, reflections_ + 1U);
+      end(reflects && reflections_ > problem.limits.reflections, summary::cut_off);
+      passes = mask && !reflects;
+    }
+    leave(passes, face.beyond);
+    enter(problem, passes && face.beyond == still_inside, face, next);
+  }
+
+  /// Scores what is left of histories that have ended, which frees their lanes.
+  template <class Sink>
+  MCSIM_INLINE void finish(const Problem& problem, Sink& sink, Lanes mask) {
+    Coordinates<Real> at = coordinates();
+    const Real sine_squared = fma(direction_.x, direction_.x, direction_.y * direction_.y);
+    at.versine = min(Math::divide(sine_squared, 1.F + abs(direction_.z)), 1.F);
+
+    const Lanes lost = mask && !(abs(at.point.x + at.point.y + at.point.z) < endless);
+    if (any(lost)) {
+      end(lost, summary::lost);
+      sink.note_lost(lost, index_);
+    }
+    const Word<Real> fate = stage_ - ended_as;
+    scorer_.end(problem.tallies, sink, mask, fate, at, weight_);
+    scorer_.count(sink, mask && fate == summary::transmitted && collisions_ == 0U,
+                  summary::transmitted_unscattered, weight_);
+    set(mask, stage_, no_history);
+  }
+
+ private:
+  using Medium = typename Problem::Physics::template Medium<Real>;
+  using Place = typename Problem::Geometry::template Place<Real>;
+  using Face = typename Problem::Geometry::template Face<Real>;
+
+  /// An ended history's stage is `ended_as` plus the summary's bin for its weight.
+  static constexpr std::uint32_t no_history = 0, in_flight = 1, on_face = 2, ended_as = 3;
+
+  MCSIM_INLINE void end(Lanes mask, std::uint32_t fate) { set(mask, stage_, ended_as + fate); }
+
+  MCSIM_INLINE void leave(Lanes mask, Int<Real> beyond) {
+    end(mask && beyond == out_of_top, summary::reflected);
+    end(mask && beyond == out_of_bottom, summary::transmitted);
+  }
+
+  [[nodiscard]] MCSIM_INLINE Coordinates<Real> coordinates() const {
+    return {place_.point(), time_, place_.material(), Real{}};
+  }
+
+  [[nodiscard]] MCSIM_INLINE Medium medium_beyond(const Problem& problem, Lanes mask,
+                                                  const Face& face) const {
+    Medium next = medium_;
+    problem.physics.load(mask, next, face.material());
+    return next;
+  }
+
+  MCSIM_INLINE void enter(const Problem& problem, Lanes mask, const Face& face,
+                          const Medium& next) {
+    problem.geometry.enter(mask, place_, face);
+    set_members<Real>(mask, medium_, next);
+  }
+
+  /// The first face takes its share of every history's weight, so `specular` has no noise.
+  template <class Sink>
+  MCSIM_INLINE void arrive(const Problem& problem, Sink& sink, Lanes mask) {
+    const auto face = problem.geometry.reach_face(mask, place_, direction_);
+    const Medium next = medium_beyond(problem, mask, face);
+    const Lanes bends = mask && next.index != medium_.index;
+    if (!problem.source.enters_directly && any(bends)) {
+      const Refraction<Real> refraction =
+          fresnel<Math>(medium_.index, next.index, face.cosine(direction_));
+      scorer_.count(sink, bends, summary::specular, refraction.reflectance);
+      set(bends, weight_, 1.F - refraction.reflectance);
+      set(bends, direction_, face.redirect(direction_, refraction.sine_ratio, refraction.cosine));
+      end(bends && weight_ <= 0.F, summary::specular);
+    }
+    enter(problem, mask, face, next);
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void collide(const Problem& problem, Sink& sink, Lanes mask) {
+    const Vec3<Real> uniforms = stream_.uniforms(mask);
+    const Collision<Real> collision =
+        problem.physics.template collide<Math>(medium_, direction_, uniforms.x, uniforms.y);
+    const Real absorbed = mask ? weight_ * collision.absorbed_share : Real{};
+    scorer_.absorb(problem.tallies, sink, mask, coordinates(), absorbed);
+    lose_weight(mask, absorbed);
+    set(mask, direction_, collision.direction);
+    set(mask, free_paths_, -Math::log(uniforms.z));
+    set(mask, collisions_, collisions_ + 1U);
+    set(mask, reflections_, 0U);
+
+    const Lanes faint = mask && weight_ < problem.limits.roulette_below;
+    const Lanes spent = mask && collisions_ >= problem.limits.collisions;
+    if (any(faint || spent)) {
+      end(spent, summary::cut_off);
+      play_roulette(problem.limits, sink, faint && !spent);
+    }
+  }
+
+  /// Kahan's compensated sum. A weak absorber takes only a few units in the weight's last place,
+  /// and would round the same way at every collision.
+  MCSIM_INLINE void lose_weight(Lanes mask, Real loss) {
+    const Real owed = loss + weight_residue_;
+    const Real left = weight_ - owed;
+    set(mask, weight_residue_, owed - (weight_ - left));
+    set(mask, weight_, max(left, 0.F));
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void play_roulette(const Limits& limits, Sink& sink, Lanes mask) {
+    const Lanes survives = stream_.uniform(mask) < limits.roulette_survival && weight_ > 0.F;
+    const Real weight = survives ? weight_ * limits.roulette_gain : Real{};
+    scorer_.roulette(sink, mask, weight_ - weight);
+    set(mask, weight_, weight);
+    end(mask && !survives, summary::roulette);
+  }
+
+  Word<Real> stage_;
+  Word<Real> index_;  ///< Within the launch.
+  Place place_;
+  Medium medium_;
+  Vec3<Real> direction_;
+  Real weight_, weight_residue_;
+  Real time_, travelled_;
+  Real free_paths_;  ///< Left before the next collision.
+  Word<Real> collisions_, reflections_;
+  Stream stream_;
+  Scorer<Math, Real> scorer_;
+};
+
+}  // namespace mcsim
