@@ -1,0 +1,45 @@
+// Exact counts, and quantities in the scenario's own units.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/io/scenario/node.hpp"
+#include "core/io/scenario/units.hpp"
+#include "core/model/scenario.hpp"
+
+namespace mcsim::scenario_io {
+
+/// Kernels work in floats, where the squares and cubes of these magnitudes still fit.
+inline constexpr double largest_magnitude = 1e12;
+inline constexpr double smallest_size = 1e-12;
+
+/// Both ends are included.
+struct Range {
+  double least = -largest_magnitude;
+  double most = largest_magnitude;
+  bool or_infinite = false;
+};
+
+inline constexpr Range not_negative{.least = 0};
+inline constexpr Range positive_or_infinite{.least = smallest_size, .or_infinite = true};
+
+std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t most);
+
+/// A number with no dimension.
+double read_number(const Node& node, Range range);
+
+double read_quantity(const Node& node, Dimension dimension, const LengthUnit& unit,
+                     Range range = {});
+
+/// A list of any length.
+std::vector<double> read_quantities(const Node& node, Dimension dimension, const LengthUnit& unit,
+                                    Range range = {});
+
+Point read_point(const Node& node, Dimension dimension, const LengthUnit& unit);
+
+/// The shortest text that reads back as the same double.
+std::string number_text(double value);
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,93 @@
+#include "core/io/scenario/spelling.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+namespace mcsim::scenario_io {
+namespace {
+
+char lower_letter(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+/// Insertions, deletions, replacements and swaps of neighbours, ignoring letter case.
+int edit_distance(std::string_view left, std::string_view right) {
+  constexpr std::size_t compared = 40;  // Bounds the cost of a search among many long names.
+  const std::string a = lower_case(left.substr(0, compared));
+  const std::string b = lower_case(right.substr(0, compared));
+  std::array<std::array<int, compared + 1>, compared + 1> cost;
+  for (std::size_t i = 0; i <= a.size(); ++i) cost[i][0] = static_cast<int>(i);
+  for (std::size_t j = 0; j <= b.size(); ++j) cost[0][j] = static_cast<int>(j);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const int replaced = cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      cost[i][j] = std::min({replaced, cost[i - 1][j] + 1, cost[i][j - 1] + 1});
+      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      if (swapped) cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+    }
+  }
+  return cost[a.size()][b.size()];
+}
+
+std::string_view nearest_word(std::string_view typed, Words valid) {
+  std::string_view nearest;
+  int least = std::numeric_limits<int>::max();
+  for (const std::string_view word : valid) {
+    if (const int distance = edit_distance(typed, word); distance < least) {
+      least = distance;
+      nearest = word;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace
+
+bool is_digit(char character) { return character >= '0' && character <= '9'; }
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = lower_letter(letter);
+  return lower;
+}
+
+bool same_in_any_case(std::string_view left, std::string_view right) {
+  return std::ranges::equal(left, right, {}, lower_letter, lower_letter);
+}
+
+std::optional<std::size_t> find_in_any_case(std::string_view typed, Words valid) {
+  for (std::size_t index = 0; index < valid.size(); ++index) {
+    if (same_in_any_case(typed, valid[index])) return index;
+  }
+  return std::nullopt;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::size_t shown = std::min(text.size(), longest);
+  const auto continues_utf8_character = [](char byte) { return (byte & 0xC0) == 0x80; };
+  while (shown > 0 && shown < text.size() && continues_utf8_character(text[shown])) --shown;
+  std::string quoted = "'";
+  for (const char byte : text.substr(0, shown)) {
+    quoted += static_cast<unsigned char>(byte) < ' ' ? '?' : byte;
+  }
+  return quoted + (shown < text.size() ? "...'" : "'");
+}
+
+std::string joined(Words words) {
+  std::string text;
+  for (const std::string_view word : words) text.append(text.empty() ? "" : ", ").append(word);
+  return text;
+}
+
+std::string unknown_word(std::string_view kind, std::string_view typed, Words valid) {
+  constexpr std::size_t most_listed = 20;
+  std::string message = "unknown " + std::string(kind) + " " + in_quotes(typed);
+  if (valid.empty()) return message + "; none is defined";
+  message += "; did you mean " + in_quotes(nearest_word(typed, valid)) + "?";
+  if (valid.size() > 1 && valid.size() <= most_listed) message += " (valid: " + joined(valid) + ")";
+  return message;
+}
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,32 @@
+// Matching what a user typed against valid words, and quoting it in messages.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace mcsim::scenario_io {
+
+using Words = std::span<const std::string_view>;
+
+bool is_digit(char character);
+
+/// Folds ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+bool same_in_any_case(std::string_view left, std::string_view right);
+
+std::optional<std::size_t> find_in_any_case(std::string_view typed, Words valid);
+
+/// In single quotes, on one line, and cut short if long.
+std::string in_quotes(std::string_view text);
+
+/// Such as "a, b, c".
+std::string joined(Words words);
+
+/// Such as "unknown key 'mau'; did you mean 'mua'? (valid: mua, mus)".
+std::string unknown_word(std::string_view kind, std::string_view typed, Words valid);
+
+}  // namespace mcsim::scenario_io

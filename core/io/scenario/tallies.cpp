@@ -1,0 +1,140 @@
+#include "core/io/scenario/tallies.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/io/scenario/maps.hpp"
+#include "core/io/scenario/numbers.hpp"
+#include "core/model/footprint.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+Dimension dimension_of(AxisKind kind) {
+  if (kind == AxisKind::t) return Dimension::time;
+  return kind == AxisKind::angle ? Dimension::angle : Dimension::length;
+}
+
+Range range_of(AxisKind kind) {
+  if (kind == AxisKind::angle) return {0, 90};
+  return kind == AxisKind::r ? not_negative : Range{};
+}
+
+/// Fails unless floats between `low` and `high` lie closer together than a bin is wide.
+void check_bin_width(const Node& node, double width, double low, double high) {
+  const auto farthest = static_cast<float>(std::max(std::abs(low), std::abs(high)));
+  const double float_spacing = farthest - std::nextafter(farthest, 0.0F);
+  if (width >= std::max(float_spacing, smallest_size)) return;
+  node.fail("bins between " + number_text(low) + " and " + number_text(high) +
+            " are too narrow to tell apart in single precision; use wider ones");
+}
+
+Axis read_listed_edges(const Node& node, AxisKind kind, const LengthUnit& unit) {
+  std::vector<double> edges = read_quantities(node, dimension_of(kind), unit, range_of(kind));
+  if (edges.size() < 2 || edges.size() > max_axis_bins + 1) {
+    node.fail_expecting("a list of 2 to " + std::to_string(max_axis_bins + 1) + " numbers");
+  }
+  for (std::size_t index = 1; index < edges.size(); ++index) {
+    const double low = edges[index - 1];
+    const double high = edges[index];
+    const Node& item = culprit(node.children[index - 1], node.children[index]);
+    if (high <= low) {
+      item.fail("'edges' must rise, but " + number_text(high) + " follows " + number_text(low));
+    }
+    check_bin_width(item, high - low, low, high);
+  }
+  return {kind, edges.size() - 1, edges.front(), edges.back(), std::move(edges)};
+}
+
+Axis read_even_bins(const Fields& fields, AxisKind kind, const LengthUnit& unit) {
+  const Node& from = fields.require("from");
+  const Node& to = fields.require("to");
+  const Node& count = fields.require("count");
+  Axis axis;
+  axis.kind = kind;
+  axis.from = read_quantity(from, dimension_of(kind), unit, range_of(kind));
+  axis.to = read_quantity(to, dimension_of(kind), unit, range_of(kind));
+  axis.count = read_count(count, 1, max_axis_bins);
+  if (axis.to <= axis.from) {
+    culprit(from, to).fail("'to' (" + number_text(axis.to) + ") must be greater than 'from' (" +
+                           number_text(axis.from) + ")");
+  }
+  check_bin_width(culprit(culprit(from, to), count),
+                  (axis.to - axis.from) / static_cast<double>(axis.count), axis.from, axis.to);
+  return axis;
+}
+
+Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
+  if (kind == AxisKind::material) {
+    read_choice(node, std::to_array<std::string_view>({"all"}));
+    Axis axis;
+    axis.kind = kind;
+    axis.count = scenario.materials.size();
+    return axis;
+  }
+  if (node.kind != Node::Kind::map) node.fail_expecting("{from, to, count} or {edges: [...]}");
+  const Fields fields(node, {"from", "to", "count", "edges"});
+  const Node* edges = fields.find("edges");
+  if (!edges) return read_even_bins(fields, kind, scenario.length_unit);
+  for (const std::string_view key : {"from", "to", "count"}) fields.refuse_both("edges", key);
+  return read_listed_edges(*edges, kind, scenario.length_unit);
+}
+
+void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
+  const bool on_surface = score == Score::reflectance || score == Score::transmittance;
+  if (kind == AxisKind::angle && !on_surface) {
+    node.fail("only reflectance and transmittance have 'angle' bins");
+  }
+  if (kind == AxisKind::z && on_surface) {
+    node.fail(std::string(word_for(score)) + " is scored on a surface, so it has no 'z' bins");
+  }
+}
+
+std::vector<Axis> read_axes(const Node& node, Score score, const Scenario& scenario) {
+  constexpr auto keys = words(AxisKind{});
+  const Fields fields(node, keys);
+  fields.refuse_both("r", "x");
+  fields.refuse_both("r", "y");
+  std::vector<Axis> axes;
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    const Node* axis = fields.find(keys[index]);
+    if (!axis) continue;
+    const auto kind = static_cast<AxisKind>(index);
+    check_axis_suits_score(*axis, kind, score);
+    axes.push_back(read_axis(*axis, kind, scenario));
+  }
+  return axes;
+}
+
+Tally read_tally(const Node& node, const Scenario& scenario) {
+  if (node.key == "detectors" || node.key.starts_with("detector_")) {
+    node.fail("the tally name " + node.label() +
+              " is reserved, like 'detectors' and all that start with 'detector_'");
+  }
+  const Fields fields(node, {"score", "bins"});
+  Tally tally;
+  tally.name = node.key;
+  tally.score = read_enum<Score>(fields.require("score"));
+  if (const Node* bins = fields.find("bins")) tally.axes = read_axes(*bins, tally.score, scenario);
+  return tally;
+}
+
+}  // namespace
+
+std::vector<Tally> read_tallies(const Node& node, const Scenario& scenario) {
+  std::vector<Tally> tallies;
+  if (node.kind == Node::Kind::null) return tallies;  // Every tally may be commented out.
+  double bins = 0;
+  for (const Node* entry : named_entries(node, max_tallies)) {
+    bins += tallies.emplace_back(read_tally(*entry, scenario)).bins();
+    if (bins > static_cast<double>(max_bins)) {
+      entry->fail("with " + entry->label() + " the tallies have " + number_text(bins) +
+                  " bins, which would need " + format_bytes(bins * memory_bytes_per_bin) +
+                  " of memory; the limit is " + std::to_string(max_bins) + " bins");
+    }
+  }
+  return tallies;
+}
+
+}  // namespace mcsim::scenario_io

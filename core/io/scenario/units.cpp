@@ -1,0 +1,92 @@
+#include "core/io/scenario/units.hpp"
+
+#include <array>
+#include <numbers>
+
+namespace mcsim::scenario_io {
+namespace {
+
+constexpr auto length_names = std::to_array<std::string_view>({"nm", "um", "mm", "cm", "m"});
+constexpr std::array length_decades{-6, -3, 0, 1, 3};
+constexpr std::array lengths_in_mm{1e-6, 1e-3, 1.0, 10.0, 1000.0};
+constexpr auto time_names = std::to_array<std::string_view>({"fs", "ps", "ns", "us", "ms", "s"});
+constexpr std::array time_decades{-6, -3, 0, 3, 6, 9};
+
+/// Spells both the micro sign and the Greek mu as "u".
+std::string with_ascii_micro(std::string_view unit) {
+  for (const std::string_view micro : {"\u00B5", "\u03BC"}) {
+    if (unit.starts_with(micro)) return "u" + std::string(unit.substr(micro.size()));
+  }
+  return std::string(unit);
+}
+
+std::optional<int> decades_of(std::string_view unit, Words names, std::span<const int> decades) {
+  const auto index = find_in_any_case(with_ascii_micro(unit), names);
+  if (!index) return std::nullopt;
+  return decades[*index];
+}
+
+/// The "cm" of "/cm", "1/cm", "cm^-1" or "cm-1"; empty for anything else.
+std::string_view inverted_unit(std::string_view unit) {
+  for (const std::string_view prefix : {"/ ", "/", "1/"}) {
+    if (unit.starts_with(prefix)) return unit.substr(prefix.size());
+  }
+  for (const std::string_view suffix : {"^-1", "-1", "\u207B\u00B9"}) {
+    if (unit.ends_with(suffix)) return unit.substr(0, unit.size() - suffix.size());
+  }
+  return {};
+}
+
+std::optional<int> decades_to_own_length(std::string_view unit, const LengthUnit& own) {
+  const auto decades = decades_of(unit, length_names, length_decades);
+  if (!decades) return std::nullopt;
+  return *decades - decades_of(own.name, length_names, length_decades).value();
+}
+
+}  // namespace
+
+std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimension,
+                                          const LengthUnit& own_length) {
+  if (unit.empty()) return Conversion{};
+  switch (dimension) {
+    case Dimension::none: break;
+    case Dimension::length:
+      if (const auto decades = decades_to_own_length(unit, own_length)) return Conversion{*decades};
+      break;
+    case Dimension::inverse_length:
+      if (const auto decades = decades_to_own_length(inverted_unit(unit), own_length)) {
+        return Conversion{-*decades};
+      }
+      break;
+    case Dimension::time:
+      if (const auto decades = decades_of(unit, time_names, time_decades)) {
+        return Conversion{*decades};
+      }
+      break;
+    case Dimension::angle:
+      if (same_in_any_case(unit, "deg") || unit == "\u00B0") return Conversion{};
+      if (same_in_any_case(unit, "rad")) return Conversion{0, 180 / std::numbers::pi};
+      break;
+  }
+  return std::nullopt;
+}
+
+std::string describe(Dimension dimension) {
+  switch (dimension) {
+    case Dimension::none: break;
+    case Dimension::length: return "a length (" + joined(length_names) + ")";
+    case Dimension::inverse_length: return "an inverse length (such as 10 /cm or 1 mm^-1)";
+    case Dimension::time: return "a time (" + joined(time_names) + ")";
+    case Dimension::angle: return "an angle (deg, rad)";
+  }
+  return "a number with no unit";
+}
+
+LengthUnit read_length_unit(const Node& node) {
+  Node in_ascii = node;
+  in_ascii.text = with_ascii_micro(node.text);
+  const std::size_t index = read_choice(in_ascii, length_names);
+  return {std::string(length_names[index]), lengths_in_mm[index]};
+}
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,31 @@
+// The units that a quantity may carry.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/io/scenario/node.hpp"
+#include "core/model/scenario.hpp"
+
+namespace mcsim::scenario_io {
+
+enum class Dimension { none, length, inverse_length, time, angle };
+
+/// Multiplies by factor * 10^decades. The decades go into the number's exponent before it is
+/// rounded, so that "200 um" and "0.2" give the same bits.
+struct Conversion {
+  int decades = 0;
+  double factor = 1;
+};
+
+/// From `unit` to the scenario's own unit; empty if `dimension` has no such unit.
+std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimension,
+                                          const LengthUnit& own_length);
+
+/// Such as "a length (nm, um, mm, cm, m)".
+std::string describe(Dimension dimension);
+
+LengthUnit read_length_unit(const Node& node);
+
+}  // namespace mcsim::scenario_io
