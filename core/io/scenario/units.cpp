@@ -15,7 +15,7 @@ constexpr std::array time_decades{-6, -3, 0, 3, 6, 9};
 /// Spells both the micro sign and the Greek mu as "u".
 std::string with_ascii_micro(std::string_view unit) {
   for (const std::string_view micro : {"\u00B5", "\u03BC"}) {
-    if (unit.starts_with(micro)) return "u" + std::string(unit.substr(micro.size()));
+    if (unit.starts_with(micro)) return std::string(unit).replace(0, micro.size(), 1, 'u');
   }
   return std::string(unit);
 }
