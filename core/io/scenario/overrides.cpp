@@ -54,6 +54,7 @@ Node& entry_at(Node& map, std::string_view key, bool is_name, const Location& lo
 /// A misspelt name would otherwise define a material that nothing uses, and change nothing.
 void require_name(const Node& section, std::string_view name, const Location& location) {
   std::vector<std::string_view> names;
+  names.reserve(section.children.size());
   for (const Node& entry : section.children) names.push_back(entry.key);
   if (std::ranges::find(names, name) != names.end()) return;
   location.fail(unknown_word("name", name, names) + " To add it, set it whole: " + section.key +

@@ -3,8 +3,7 @@
 #include "core/io/scenario/yaml.hpp"
 
 #include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/parser.h>
+#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <map>
@@ -100,8 +99,12 @@ class TreeBuilder : public YAML::EventHandler {
   void OnMapEnd() override { close(); }
 
  private:
-  [[noreturn]] void refuse_another_document(const YAML::Mark& mark) const {
-    locate(mark).fail("a second YAML document starts here; a file holds one scenario");
+  /// yaml-cpp also starts one, with no "---", after a line that cannot continue the first.
+  [[noreturn]] static void refuse_another_document(const YAML::Mark& mark) {
+    throw YAML::ParserException(
+        mark,
+        "a second YAML document starts here, after '---', a missing colon or a change of "
+        "indentation; a file holds one scenario");
   }
 
   static void check_nesting(std::size_t depth, const Location& location) {
@@ -200,27 +203,40 @@ bool is_indented_with_tab(const std::string& text, int line_index) {
   return line.find('\t') < line.find_first_not_of(" \t-");
 }
 
+/// Names the likely cause, which is often invisible in an editor.
+std::string explain(const YAML::Exception& error, const std::string& text, int open_bracket_line) {
+  if (is_indented_with_tab(text, error.mark.line)) {
+    return "this line is indented with a tab; YAML needs spaces";
+  }
+  std::string cause = "cannot read the YAML: " + error.msg;
+  if (open_bracket_line > 0) {
+    cause += "; look for a missing comma or bracket from line " +
+             std::to_string(open_bracket_line) + " on";
+  } else if (error.msg == YAML::ErrorMsg::MAP_VALUE || error.msg == YAML::ErrorMsg::END_OF_MAP) {
+    cause += "; check the indentation and the colons of this line and the one before";
+  }
+  if (const std::size_t at = text.find("\u00A0"); at != std::string::npos) {
+    const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, at), '\n');
+    cause +=
+        "; line " + std::to_string(line) + " has a no-break space, which YAML takes for a letter";
+  }
+  return cause;
+}
+
 }  // namespace
 
 Node parse_yaml(const std::string& text, std::string_view name, Origin origin) {
   TreeBuilder builder(name, origin);
+  if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos) {
+    builder.locate({}).fail("lines end in a bare carriage return; save them with LF or CRLF");
+  }
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    const Location location = builder.locate(error.mark);
-    if (is_indented_with_tab(text, error.mark.line)) {
-      location.fail("this line is indented with a tab; YAML needs spaces");
-    }
-    std::string cause = "not valid YAML: " + error.msg;
-    if (const int line = builder.open_bracket_line(); line > 0) {
-      cause += "; look for a missing comma or bracket from line " + std::to_string(line) + " on";
-    } else if (error.msg == YAML::ErrorMsg::MAP_VALUE || error.msg == YAML::ErrorMsg::END_OF_MAP) {
-      cause += "; check the indentation and the colons of this line and the one before";
-    }
-    location.fail(cause);
+    builder.locate(error.mark).fail(explain(error, text, builder.open_bracket_line()));
   }
   return builder.take_root();
 }

@@ -89,6 +89,8 @@ TEST(ScenarioText, NamesWhatIsBroken) {
   EXPECT_TRUE(refused(slab_with("  tissue", "\ttissue"), 3, "tab"));
   EXPECT_TRUE(refused(slab_with("    - ", "\t- "), 6, "tab"));
   EXPECT_TRUE(refused(slab_and("---\nhistories: 5"), 8, "second YAML document"));
+  EXPECT_TRUE(refused("# a comment\rhistories: 1\r", 1, "carriage return"));
+  EXPECT_TRUE(refused(slab_with(" 1000", "\u00A01000"), 2, "line 1 has a no-break space"));
   EXPECT_TRUE(refused(",", 1, "second YAML document"));
   EXPECT_TRUE(refused(slab_with("0.75}", "0.75"), 4, "bracket from line 3"));
   EXPECT_TRUE(refused(slab_and("source: !include beam.yaml"), 7, "'!include'"));
@@ -148,7 +150,7 @@ TEST(ScenarioOverrides, DoNotLeakThroughAliases) {
 TEST(ScenarioOverrides, AreNamedInTheirMistakes) {
   EXPECT_TRUE(override_refused("histories", "1.5", "a whole number"));
   EXPECT_TRUE(override_refused("histories", "", "not empty"));
-  EXPECT_TRUE(override_refused("histories", "[1", "not valid YAML"));
+  EXPECT_TRUE(override_refused("histories", "[1", "cannot read the YAML"));
   EXPECT_TRUE(override_refused("histories.count", "1", "single value"));
   EXPECT_TRUE(override_refused("rgn.seed", "1", "did you mean 'rng'"));
   EXPECT_TRUE(override_refused("rng..seed", "1", "not a key path"));
