@@ -1,0 +1,177 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <cstdlib>
+#include <functional>
+
+#include "app/text.hpp"
+#include "core/model/errors.hpp"
+
+namespace mcsim::app {
+namespace {
+
+constexpr std::uint64_t max_threads = 4096;
+constexpr std::uint64_t max_device = 1023;
+
+using Take = std::function<void(const std::string&)>;
+
+/// An option with one value. If it is repeated the last one counts, as a wrapper script expects.
+CLI::Option* add_value(CLI::App& app, const std::string& names, const std::string& value_name,
+                       const std::string& help, const Take& take) {
+  return app.add_option_function<std::string>(names, take, help)
+      ->type_name(value_name)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+std::uint64_t whole_number(const std::string& option, const std::string& text, std::uint64_t least,
+                           std::uint64_t most) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  const bool in_range = value >= static_cast<double>(least) && value <= static_cast<double>(most);
+  if (text.empty() || *end != '\0' || !in_range || value != std::floor(value)) {
+    throw InputError(option, "'" + text + "' is not a whole number from " + std::to_string(least) +
+                                 " to " + std::to_string(most));
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
+/// `target` is an Enum or an optional one. The word `leave`, if any, leaves it as it is.
+template <class Enum, class Target>
+void add_choice(CLI::App& app, const std::string& option, const std::string& help, Target& target,
+                const std::string& leave = "") {
+  constexpr auto choices = words(Enum{});
+  std::vector<std::string> all(choices.begin(), choices.end());
+  if (!leave.empty()) all.insert(all.begin(), leave);
+  add_value(app, option, join(all, "|"), help, [=, &target](const std::string& word) {
+    const auto found = std::ranges::find(choices, word);
+    if (found != choices.end()) {
+      target = static_cast<Enum>(found - choices.begin());
+    } else if (leave.empty() || word != leave) {
+      throw InputError(option, "'" + word + "' is not one of " + join(all, ", "));
+    }
+  });
+}
+
+std::filesystem::path file_name(const std::string& where, const std::string& text) {
+  if (text.empty()) throw InputError(where, "the file name is empty");
+  return text;
+}
+
+void add_file(CLI::App& app, const std::string& help, std::filesystem::path& file) {
+  const Take take = [&file](const std::string& text) { file = file_name("FILE", text); };
+  app.add_option_function<std::string>("FILE", take, help)->type_name("")->required();
+}
+
+Override parse_setting(const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    throw InputError("--set", "'" + setting + "' is not of the form key.path=value");
+  }
+  const std::string key_path = setting.substr(0, equals);
+  return {key_path, setting.substr(equals + 1), "--set " + key_path};
+}
+
+void add_scenario_input(CLI::App& app, ScenarioInput& input) {
+  add_file(app, "The scenario, in YAML", input.file);
+  // CLI11 calls back in the order of declaration, so the options below win over --set.
+  const auto take_settings = [&input](const CLI::results_t& settings) {
+    for (const std::string& setting : settings) input.overrides.push_back(parse_setting(setting));
+    return true;
+  };
+  app.add_option("--set", take_settings, "Change a value of the scenario; may be repeated")
+      ->type_name("KEY.PATH=VALUE")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+
+  const auto sets = [&input](const char* key_path, const char* option) -> Take {
+    return [=, &input](const std::string& value) {
+      input.overrides.push_back({key_path, value, option});
+    };
+  };
+  add_value(app, "-n,--histories", "COUNT", "Histories to run, such as 1e7",
+            sets("histories", "-n"));
+  add_value(app, "--seed", "SEED", "A whole number, or 'random'", sets("rng.seed", "--seed"));
+  add_value(app, "--rng", "ENGINE", "The random number engine", sets("rng.engine", "--rng"));
+}
+
+void add_hardware_options(CLI::App& app, RunOptions& options) {
+  add_choice<Backend>(app, "--backend", "Default: auto, a GPU if there is one", options.backend,
+                      "auto");
+  add_value(app, "--threads", "N", "CPU threads; default: one for each usable core",
+            [&options](const std::string& text) {
+              options.threads = static_cast<int>(whole_number("--threads", text, 1, max_threads));
+            });
+  add_value(app, "--devices", "INDEX", "The GPU to use, as 'mcsim devices' numbers them",
+            [&options](const std::string& text) {
+              if (text.find(',') != std::string::npos) {
+                throw InputError("--devices", "a run uses one GPU; give one index");
+              }
+              options.device = static_cast<int>(whole_number("--devices", text, 0, max_device));
+            });
+  add_choice<MathMode>(app, "--math", "On a GPU: fast (default), or portable for the CPU's bits",
+                       options.math);
+  add_choice<InstructionSet>(app, "--isa", "CPU instruction set; default: the widest",
+                             options.instruction_set);
+  add_value(app, "--launch-size", "COUNT",
+            "Histories handed out at a time; default: set by the rate",
+            [&options](const std::string& text) {
+              options.launch_size = whole_number("--launch-size", text, 1, max_histories);
+            });
+}
+
+void add_options(CLI::App& app, RunCommand& run) {
+  add_value(app, "-o,--output", "OUT.h5", "Default: the input's stem, in the current folder",
+            [&run](const std::string& text) { run.output = file_name("-o", text); });
+  add_scenario_input(app, run.input);
+  add_hardware_options(app, run.options);
+  app.add_flag("--force", run.force, "Replace an existing output instead of moving it to OUT.1.h5");
+  app.add_flag("-q,--quiet", run.quiet, "No progress or notes; only the summary and warnings");
+}
+
+void add_options(CLI::App& app, CheckCommand& check) { add_scenario_input(app, check.input); }
+
+void add_options(CLI::App& app, ShowCommand& show) {
+  add_file(app, "A result of 'mcsim run'", show.file);
+  app.add_flag("--json", show.json, "Print JSON, for scripts");
+}
+
+void add_options(CLI::App& /*app*/, DevicesCommand& /*devices*/) {}
+
+template <class Kind>
+void add_command(CLI::App& app, const std::string& name, const std::string& help,
+                 std::optional<Command>& chosen) {
+  const auto command = std::make_shared<Kind>();
+  CLI::App& subcommand = *app.add_subcommand(name, help);
+  add_options(subcommand, *command);
+  subcommand.callback([command, &chosen] { chosen = *command; });
+}
+
+}  // namespace
+
+std::optional<Command> parse_command_line(int argc, const char* const* argv) {
+  CLI::App app("Monte Carlo transport on GPUs and CPUs.", "mcsim");
+  app.set_version_flag("--version", "mcsim " MCSIM_VERSION);
+  app.require_subcommand(0, 1);
+  std::optional<Command> chosen;
+  add_command<RunCommand>(app, "run", "Run a scenario and write its result", chosen);
+  add_command<CheckCommand>(app, "check", "Validate a scenario and print it with every default",
+                            chosen);
+  add_command<ShowCommand>(app, "show", "Print a result's summary and list its tallies", chosen);
+  add_command<DevicesCommand>(app, "devices", "List the back ends and the devices found", chosen);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    const auto commands = app.get_subcommands();
+    const std::string program = commands.empty() ? "mcsim" : "mcsim " + commands[0]->get_name();
+    throw InputError(program, std::string(error.what()) + "; see '" + program + " --help'");
+  }
+  if (!chosen) throw InputError("mcsim: a command is needed\n\n" + app.help());
+  return chosen;
+}
+
+}  // namespace mcsim::app

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/run/simulate.hpp"
+
+namespace mcsim::app {
+
+/// Shows progress on stderr: as a bar on a terminal, and otherwise as ever sparser log lines.
+class ProgressDisplay {
+ public:
+  ProgressDisplay();
+  ~ProgressDisplay();  ///< Erases the bar, so that whatever follows starts on a clean line.
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+
+  void update(const Progress& progress);
+
+ private:
+  void draw_bar(const Progress& progress);
+  void log_line(const Progress& progress);
+
+  bool on_terminal_;
+  bool bar_drawn_ = false;
+  double next_line_seconds_ = 2;
+};
+
+}  // namespace mcsim::app

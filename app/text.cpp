@@ -1,0 +1,72 @@
+#include "app/text.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace mcsim::app {
+namespace {
+
+std::string format_estimate(const Estimate& estimate) {
+  constexpr int max_decimals = 9;
+  const auto [value, error] = estimate;
+  if (std::isnan(error)) return fmt::format("{:< 15.6g} +/- unknown", value);
+  const double decimals = 1 - std::floor(std::log10(error));  // For two digits of the error.
+  if (!(decimals >= 0 && decimals <= max_decimals)) {
+    return fmt::format("{:< 15.9g} +/- {:.2g}", value, error);
+  }
+  return fmt::format("{0:< 15.{2}f} +/- {1:.{2}f}", value, error, static_cast<int>(decimals));
+}
+
+}  // namespace
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) {
+    if (&part != &parts.front()) text += separator;
+    text += part;
+  }
+  return text;
+}
+
+std::string format_count(std::uint64_t count) {
+  if (count < 1000) return std::to_string(count);
+  return fmt::format("{},{:03}", format_count(count / 1000), count % 1000);
+}
+
+std::string format_rate(std::uint64_t histories, double seconds) {
+  constexpr std::array prefixes{"", "k ", "M ", "G ", "T "};
+  double rate = seconds > 0 ? static_cast<double>(histories) / seconds : 0;
+  std::size_t prefix = 0;
+  for (; rate >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) rate /= 1000;
+  return fmt::format("{:.3g} {}histories/s", rate, prefixes[prefix]);
+}
+
+std::string format_duration(double seconds) {
+  if (seconds < 0.9995) return fmt::format("{:.3g} ms", seconds * 1000);
+  if (seconds < 59.95) return fmt::format("{:.1f} s", seconds);
+  if (!(seconds < 100 * 3600)) return fmt::format("{:.0f} days", seconds / (24 * 3600));
+  const long whole = std::lround(seconds);
+  if (whole < 3600) return fmt::format("{}m{:02}s", whole / 60, whole % 60);
+  return fmt::format("{}h{:02}m", whole / 3600, whole / 60 % 60);
+}
+
+std::string format_throughput(std::uint64_t histories, double seconds) {
+  return fmt::format("{} {} in {}, {}", format_count(histories),
+                     histories == 1 ? "history" : "histories", format_duration(seconds),
+                     format_rate(histories, seconds));
+}
+
+std::string format_summary(const std::vector<SummaryEntry>& summary) {
+  std::size_t width = 0;
+  for (const SummaryEntry& entry : summary) width = std::max(width, entry.name.size());
+  std::string text;
+  for (const SummaryEntry& entry : summary) {
+    text += fmt::format("{:<{}} {}\n", entry.name, width, format_estimate(entry.estimate));
+  }
+  return text;
+}
+
+}  // namespace mcsim::app

@@ -1,0 +1,30 @@
+// Numbers and tables for people to read.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/io/result_file.hpp"
+
+namespace mcsim::app {
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// Such as "10,000,000".
+std::string format_count(std::uint64_t count);
+
+/// Such as "12.3 M histories/s".
+std::string format_rate(std::uint64_t histories, double seconds);
+
+/// Such as "42 ms", "3.1 s", "12m05s" or "3h20m".
+std::string format_duration(double seconds);
+
+/// Such as "1,000,000 histories in 2.0 s, 500 k histories/s".
+std::string format_throughput(std::uint64_t histories, double seconds);
+
+/// A line for each entry, with as many digits as its standard error supports.
+std::string format_summary(const std::vector<SummaryEntry>& summary);
+
+}  // namespace mcsim::app

@@ -1,0 +1,42 @@
+#include "core/io/result/arrays.hpp"
+
+#include <hdf5_hl.h>
+
+namespace mcsim::h5 {
+
+Shape ArrayWriter::shape_from(const Dimensions& dimensions) {
+  Shape shape;
+  for (const Dimension* dimension : dimensions) shape.push_back(dimension->size);
+  return shape;
+}
+
+void ArrayWriter::label(hid_t dataset, const std::string& units, const Dimensions& dimensions) {
+  set_text(dataset, "units", units);
+  for (unsigned axis = 0; axis < dimensions.size(); ++axis) {
+    check(H5DSattach_scale(dataset, dimensions[axis]->scale, axis));
+  }
+}
+
+Dimension ArrayWriter::dimension(const std::string& name, std::uint64_t size) const {
+  // These exact words keep netCDF readers from loading the scale as a coordinate.
+  constexpr char no_coordinates[] = "This is a netCDF dimension but not a netCDF variable.";
+  Handle scale = create_dataset(group_, name, type_of<int>(), {size});
+  check(H5DSset_scale(scale, no_coordinates));
+  label(scale, dimensionless, {});
+  return {std::move(scale), size};
+}
+
+Dimension ArrayWriter::coordinate(const std::string& name, const std::string& units,
+                                  std::span<const double> values) const {
+  Handle scale = only(write_datasets(group_, {name}, {values.size()}, copy_from(values), threads_));
+  check(H5DSset_scale(scale, name.c_str()));
+  label(scale, units, {});
+  return {std::move(scale), values.size()};
+}
+
+void ArrayWriter::texts(const std::string& name, const Dimensions& dimensions,
+                        std::span<const std::string> values) const {
+  label(write_texts(group_, name, shape_from(dimensions), values), dimensionless, dimensions);
+}
+
+}  // namespace mcsim::h5

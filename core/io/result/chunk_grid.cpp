@@ -1,0 +1,70 @@
+#include "core/io/result/chunk_grid.hpp"
+
+#include <algorithm>
+
+namespace mcsim {
+namespace {
+
+/// Axes before the last three, such as time, are mostly read one index at a time: they go first.
+std::uint64_t& side_to_halve(Shape& chunk) {
+  const auto last_three = chunk.size() > 3 ? chunk.end() - 3 : chunk.begin();
+  const auto leading = std::find_if(chunk.begin(), last_three, [](auto side) { return side > 1; });
+  return leading != last_three ? *leading : *std::max_element(last_three, chunk.end());
+}
+
+}  // namespace
+
+std::uint64_t element_count(const Shape& shape) {
+  std::uint64_t count = 1;
+  for (const std::uint64_t side : shape) count *= side;
+  return count;
+}
+
+ChunkGrid::ChunkGrid(const Shape& array) : array_(array), chunk_(array) {
+  while (element_count(chunk_) > max_elements) {
+    std::uint64_t& side = side_to_halve(chunk_);
+    side = (side + 1) / 2;
+  }
+  for (std::size_t axis = 0; axis < array_.size(); ++axis) {
+    counts_.push_back((array_[axis] + chunk_[axis] - 1) / chunk_[axis]);
+  }
+}
+
+Shape ChunkGrid::corner(std::uint64_t chunk) const {
+  Shape corner(array_.size());
+  for (std::size_t axis = array_.size(); axis-- > 0; chunk /= counts_[axis]) {
+    corner[axis] = chunk % counts_[axis] * chunk_[axis];
+  }
+  return corner;
+}
+
+std::vector<ChunkGrid::Run> ChunkGrid::runs(std::uint64_t chunk) const {
+  const Shape first = corner(chunk);
+  const auto inside = [&](std::size_t axis) {
+    return std::min(chunk_[axis], array_[axis] - first[axis]);
+  };
+
+  // Trailing axes that the chunk spans in full join up into one long run.
+  std::size_t axis = array_.size() - 1;
+  std::uint64_t joined = 1;
+  for (; axis > 0 && chunk_[axis] == array_[axis]; --axis) joined *= array_[axis];
+  std::vector<Run> runs{{first[axis] * joined, 0, inside(axis) * joined}};
+
+  std::uint64_t array_stride = joined * array_[axis];
+  std::uint64_t chunk_stride = joined * chunk_[axis];
+  while (axis-- > 0) {
+    std::vector<Run> repeated;
+    for (std::uint64_t step = 0; step < inside(axis); ++step) {
+      for (const Run& run : runs) {
+        repeated.push_back({run.in_array + (first[axis] + step) * array_stride,
+                            run.in_chunk + step * chunk_stride, run.length});
+      }
+    }
+    runs.swap(repeated);
+    array_stride *= array_[axis];
+    chunk_stride *= chunk_[axis];
+  }
+  return runs;
+}
+
+}  // namespace mcsim

@@ -1,0 +1,135 @@
+// The little of HDF5's C API that results need, with ownership and exceptions. Objects record
+// their order of creation, carry no times, and have UTF-8 names.
+#pragma once
+
+#include <hdf5.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/io/result/chunk_grid.hpp"
+
+namespace mcsim::h5 {
+
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Each thread calls this before its first other call. Opening or creating a file does so.
+void prepare_thread();
+
+/// Throws Error, with the root cause on HDF5's error stack, if `status` is negative.
+std::int64_t check(std::int64_t status);
+
+/// Owns an identifier of any kind.
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(check(id)) {}
+  Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  ~Handle() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
+
+  operator hid_t() const { return id_; }
+
+  /// Closing a file writes to it, and a destructor could not report a failure.
+  void close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
+
+ private:
+  hid_t id_;
+};
+
+template <class T>
+hid_t type_of() {
+  if constexpr (std::is_same_v<T, double>) {
+    return H5T_NATIVE_DOUBLE;
+  } else if constexpr (std::is_same_v<T, std::uint64_t>) {
+    return H5T_NATIVE_UINT64;
+  } else if constexpr (std::is_same_v<T, std::int64_t>) {
+    return H5T_NATIVE_INT64;
+  } else {
+    static_assert(std::is_same_v<T, int>);
+    return H5T_NATIVE_INT;
+  }
+}
+
+inline std::vector<hsize_t> to_sizes(const Shape& shape) { return {shape.begin(), shape.end()}; }
+
+// Writing
+
+Handle create_file(const std::filesystem::path& path);
+Handle create_group(hid_t parent, const std::string& name);
+
+/// With a `chunk` shape, it is stored through the shuffle and gzip filters.
+Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Shape& shape,
+                      const Shape& chunk = {});
+inline constexpr int gzip_level = 1;
+
+Handle write_texts(hid_t parent, const std::string& name, const Shape& shape,
+                   std::span<const std::string> texts);
+
+void set_attribute(hid_t object, const std::string& name, hid_t type, const Shape& shape,
+                   const void* data);
+void set_text(hid_t object, const std::string& name, const std::string& text);
+void set_texts(hid_t object, const std::string& name, std::span<const std::string> texts);
+
+template <class T>
+void set_number(hid_t object, const std::string& name, T value) {
+  set_attribute(object, name, type_of<T>(), {}, &value);
+}
+
+// Reading
+
+Handle open_file(const std::filesystem::path& path);
+Handle open(hid_t parent, const std::string& name);
+bool has_child(hid_t group, const std::string& name);
+bool has_attribute(hid_t object, const std::string& name);
+
+/// In the order of their creation.
+std::vector<std::string> child_names(hid_t group);
+
+Shape shape_of(hid_t dataset);
+
+/// Reads the box of shape `box` that begins at `corner`.
+void read_box(hid_t dataset, hid_t type, const Shape& corner, const Shape& box, void* data);
+
+template <class T>
+std::vector<T> read_numbers(hid_t dataset, const Shape& corner, const Shape& box) {
+  std::vector<T> numbers(element_count(box));
+  read_box(dataset, type_of<T>(), corner, box, numbers.data());
+  return numbers;
+}
+
+template <class T>
+std::vector<T> read_numbers(hid_t dataset) {
+  const Shape shape = shape_of(dataset);
+  return read_numbers<T>(dataset, Shape(shape.size()), shape);
+}
+
+std::vector<std::string> read_texts(hid_t dataset);
+
+void get_scalar(hid_t object, const std::string& name, hid_t type, void* value);
+std::string get_text(hid_t object, const std::string& name);
+std::vector<std::string> get_texts(hid_t object, const std::string& name);
+
+template <class T>
+T get_number(hid_t object, const std::string& name) {
+  T value{};
+  get_scalar(object, name, type_of<T>(), &value);
+  return value;
+}
+
+/// Throws Error unless there is exactly one.
+template <class T>
+T only(std::vector<T> values) {
+  if (values.size() != 1) throw Error("an array stands where one value should");
+  return std::move(values.front());
+}
+
+}  // namespace mcsim::h5
