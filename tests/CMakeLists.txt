@@ -9,8 +9,14 @@ function(mcsim_test name)
   target_compile_definitions(${name} PRIVATE MCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Tests spend their time in the libraries, so their own code is built quickly instead.
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
-add_subdirectory(core/io)
+add_library(mcsim_test_support STATIC support/agreement.cpp support/reference.cpp support/runs.cpp)
+target_link_libraries(mcsim_test_support PUBLIC mcsim_run mcsim_scenario_io GTest::gtest)
+target_compile_definitions(mcsim_test_support PRIVATE MCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(mcsim_test_support PRIVATE -O0)
+
+add_subdirectory(rng)
+add_subdirectory(core)
 add_subdirectory(app)

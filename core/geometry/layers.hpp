@@ -8,7 +8,7 @@
 namespace mcsim {
 
 template <class Real>
-struct alignas(sizeof(Real) > 16 ? sizeof(Real) : 16) Slab {
+struct Slab {
   Real top, thickness;
   Word<Real> material;
   Word<Real> number;

@@ -59,7 +59,9 @@ MCSIM_INLINE std::uint32_t high_product(std::uint32_t a, std::uint32_t b) {
 /// several lanes, a `Record<float>` of 4-byte members goes into a `Record<Real>`.
 template <class Entry, class Index>
 MCSIM_INLINE void gather(bool mask, Entry& target, const Entry* table, Index index) {
-  if (mask) target = table[index];
+  // Tables start at a multiple of 16 bytes, which lets a GPU load several members at once.
+  constexpr unsigned alignment = sizeof(Entry) % 16 == 0 ? 16 : (sizeof(Entry) % 8 == 0 ? 8 : 4);
+  if (mask) target = *static_cast<const Entry*>(__builtin_assume_aligned(table + index, alignment));
 }
 
 }  // namespace mcsim

@@ -9,7 +9,7 @@
 namespace mcsim {
 
 template <class Real>
-struct alignas(sizeof(Real) > 8 ? sizeof(Real) : 8) OpticalMedium {
+struct OpticalMedium {
   Real attenuation;  ///< mua + mus
   Real free_path;    ///< Its inverse, or `endless`.
   Real slowness;     ///< Time for a unit length.

@@ -1,0 +1,30 @@
+mcsim_test(transport_tests
+  SOURCES
+    backend/same_bits_test.cpp
+    math/arithmetic_test.cpp
+    physics/optical_test.cpp
+    run/statistics_test.cpp
+    source/beam_test.cpp
+    transport/layer_faults_test.cpp
+    transport/lost_history_test.cpp
+    transport/slab_answers_test.cpp
+  LIBRARIES mcsim_test_support)
+
+if(TARGET mcsim_kernel_avx2)
+  add_test(NAME Dispatch.WideKernelsShareNoCode
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+            "-DOBJECTS=$<TARGET_OBJECTS:mcsim_kernel_avx2>$<SEMICOLON>$<TARGET_OBJECTS:mcsim_kernel_avx512>"
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/backend/shared_symbols.cmake)
+
+  # A processor from before AVX and FMA must pick the portable kernel, and get the same bits.
+  find_program(MCSIM_QEMU qemu-x86_64)
+  add_test(NAME Dispatch.OldProcessorGivesTheSameBits
+    COMMAND ${CMAKE_COMMAND} -DQEMU=${MCSIM_QEMU} -DMCSIM=$<TARGET_FILE:mcsim>
+            -DSCENARIO=${PROJECT_SOURCE_DIR}/configs/three_layer.yaml
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/backend/old_processor.cmake)
+  if(NOT MCSIM_QEMU OR MCSIM_SANITIZE)
+    set_tests_properties(Dispatch.OldProcessorGivesTheSameBits PROPERTIES DISABLED ON)
+  endif()
+endif()
+
+add_subdirectory(io)

@@ -1,0 +1,55 @@
+#include <cmath>
+#include <numbers>
+
+#include "core/model/views/views.hpp"
+#include "tests/support/agreement.hpp"
+
+namespace mcsim::test {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+double dot(const Vec3<float>& a, const Vec3<float>& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+Beam tilted(SourceType type) {
+  Source source;
+  source.type = type;
+  source.direction = {2, -3, -6};
+  source.half_angle = 25;
+  source.radius = source.waist = 2;
+  return make_beam(source);
+}
+
+double bearing(const Beam& beam, const Vec3<float>& v) {
+  return std::atan2(dot(v, beam.across_v), dot(v, beam.across_u));
+}
+double even_bearing(double angle) { return (angle + pi) / (2 * pi); }
+
+TEST(Beam, SpotsFollowTheirDensities) {
+  for (const SourceType type : {SourceType::disk, SourceType::gaussian}) {
+    const Beam beam = tilted(type);
+    const auto point = [&](float a, float b) { return beam.sample_point<PortableMath>(a, b); };
+    EXPECT_NEAR(dot(point(0.3F, 0.8F), beam.axis), 0, 1e-6);
+    EXPECT_TRUE(
+        follows([&](float a, float b) { return dot(point(a, b), point(a, b)) / 4; },
+                [&](double r2) { return type == SourceType::disk ? r2 : 1 - std::exp(-2 * r2); }));
+    EXPECT_TRUE(
+        follows([&](float a, float b) { return bearing(beam, point(a, b)); }, even_bearing));
+  }
+}
+
+TEST(Beam, SpreadsFollowTheirDensities) {
+  const auto expect = [](SourceType type, const std::function<double(double)>& cumulative) {
+    const Beam beam = tilted(type);
+    const auto ray = [&](float a, float b) { return beam.sample_direction<PortableMath>(a, b); };
+    EXPECT_TRUE(follows([&](float a, float b) { return dot(ray(a, b), beam.axis); }, cumulative));
+    EXPECT_TRUE(follows([&](float a, float b) { return bearing(beam, ray(a, b)); }, even_bearing));
+  };
+  expect(SourceType::isotropic, [](double cosine) { return (1 + cosine) / 2; });
+  expect(SourceType::diffuse, [](double cosine) { return cosine * std::abs(cosine); });
+  expect(SourceType::cone,
+         [](double cosine) { return (1 - cosine) / (1 - std::cos(25 * pi / 180)); });
+}
+
+}  // namespace
+}  // namespace mcsim::test

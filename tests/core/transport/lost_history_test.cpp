@@ -1,0 +1,53 @@
+// No geometry loses a history on purpose, so this one stands in for a faulty one.
+#include <gmock/gmock.h>
+
+#include <limits>
+#include <map>
+
+#include "core/transport/streams.hpp"
+#include "core/transport/walker.hpp"
+
+namespace mcsim::test {
+namespace {
+
+struct LeakyLayers : Layers {
+  static void move(Place<float>& place, const Vec3<float>& /*direction*/, float /*distance*/) {
+    place.local.x = std::numeric_limits<float>::quiet_NaN();
+  }
+};
+
+struct Recorder {
+  void add(bool mask, std::uint32_t bin, std::uint32_t quanta) {
+    if (mask && quanta != 0) bins[bin] += quanta;
+  }
+  void add_floor(bool mask, std::uint32_t bin, float quanta) { add(mask, bin, to_word(quanta)); }
+  void note_lost(bool /*mask*/, std::uint32_t index) { lost.push_back(index); }
+
+  std::map<std::uint32_t, std::uint32_t> bins;
+  std::vector<std::uint32_t> lost;
+};
+
+TEST(LostHistory, IsCountedAndNamed) {
+  const std::vector<OpticalMedium<float>> media{{0, endless, 1, 1, 0, 0}};
+  const std::vector<Slab<float>> slabs{{0, 0, 0, 0}, {0, 1, 0, 1}, {1, 0, 0, 2}};
+  Problem<Optical, LeakyLayers> problem{};
+  problem.physics.media = media.data();
+  problem.geometry.slabs = slabs.data();
+  problem.geometry.count = 1;
+  problem.geometry.bottom = 1;
+  problem.source.axis = {0, 0, 1};
+  problem.limits.time = no_time_limit;
+
+  Walker<float, PortableMath, XoshiroStream<float>, decltype(problem)> walker{};
+  Recorder recorder;
+  walker.launch(problem, recorder, 0, {true, 17, 0});
+  walker.advance(problem, recorder, true);
+  walker.cross(problem, true);
+  ASSERT_TRUE(walker.ended());
+  walker.finish(problem, recorder, true);
+  EXPECT_THAT(recorder.bins, testing::ElementsAre(testing::Pair(summary::lost, 1U << 30)));
+  EXPECT_THAT(recorder.lost, testing::ElementsAre(17));
+}
+
+}  // namespace
+}  // namespace mcsim::test

@@ -1,0 +1,48 @@
+// Running scenarios in tests, on every back end.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "core/io/scenario_file.hpp"
+#include "core/run/simulate.hpp"
+#include "tests/support/agreement.hpp"
+
+namespace mcsim::test {
+
+Scenario scenario_of(const std::string& yaml, double histories);
+
+RunOptions on_cpu();
+/// Call only if has_gpu().
+RunOptions on_gpu(MathMode math);
+bool has_gpu();
+
+std::vector<Estimate> tally(const Result& result, const std::string& name);
+
+/// The sum of each bin's value times its size.
+double integral(const Result& result, const std::string& name);
+
+enum class Target { cpu, gpu_fast, gpu_portable };
+
+class OnEveryBackend : public testing::TestWithParam<Target> {
+ protected:
+  void SetUp() override;
+
+  /// A GPU runs 100 times the histories, so the same test is ten times as sharp there.
+  [[nodiscard]] static Result run(const std::string& yaml, double histories);
+  [[nodiscard]] static RunOptions options();
+};
+
+std::string target_name(const testing::TestParamInfo<Target>& info);
+
+#define MCSIM_ON_EVERY_BACKEND(Suite)                                          \
+  class Suite : public mcsim::test::OnEveryBackend {};                         \
+  INSTANTIATE_TEST_SUITE_P(                                                    \
+      , Suite,                                                                 \
+      testing::Values(mcsim::test::Target::cpu, mcsim::test::Target::gpu_fast, \
+                      mcsim::test::Target::gpu_portable),                      \
+      mcsim::test::target_name)
+
+}  // namespace mcsim::test
