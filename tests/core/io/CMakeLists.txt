@@ -1,2 +1,3 @@
 
 add_subdirectory(scenario)
+add_subdirectory(result)

@@ -1,0 +1,89 @@
+// check, show, devices and the program's own options.
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/io/result_file.hpp"
+#include "core/io/scenario_file.hpp"
+#include "tests/app/program.hpp"
+
+namespace mcsim::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ContainsRegex;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+TEST_F(Program, AnswersHelpAndVersion) {
+  const Outcome help = mcsim({"run", "--help"});
+  EXPECT_EQ(help.status, 0);
+  EXPECT_THAT(help.out, HasSubstr("--backend auto|cpu|cuda|hip"));
+  EXPECT_THAT(mcsim({"--help"}).out, HasSubstr("devices"));
+  EXPECT_THAT(mcsim({"--version"}).out, ContainsRegex("^mcsim [0-9]+\\.[0-9]+\\.[0-9]+\n$"));
+}
+
+TEST_F(Program, RefusesBadUsage) {
+  expect_refusal({}, "a command is needed");
+  expect_refusal({"rnu"}, "rnu");
+  expect_refusal({"run"}, "FILE");
+  expect_refusal(run_slab({"--thread", "2"}), "--thread");
+  expect_refusal(run_slab({"other.yaml"}), "other.yaml");
+}
+
+TEST_F(Program, CheckPrintsAScenarioAndItsNeeds) {
+  const Outcome outcome = mcsim({"check", "slab.yaml", "-n", "4294967303"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(parse_scenario(outcome.out).histories, 4294967303U);
+  EXPECT_THAT(outcome.out, ContainsRegex("\n# memory: .*B\n# file size: .*B\n$"));
+  EXPECT_THAT(folder_.names(), ElementsAre("slab.yaml"));
+  expect_refusal({"check", "slab.yaml", "--set", "materials.tissue.musp=1"}, "musp");
+}
+
+TEST_F(Program, DevicesNamesTheCpu) {
+  const Outcome outcome = mcsim({"devices"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, AllOf(StartsWith("back ends: cpu"), HasSubstr("instruction set")));
+}
+
+TEST_F(Program, ShowRepeatsTheSummaryAndListsTallies) {
+  const std::string printed = mcsim(run_slab()).out;
+  const Outcome outcome = mcsim({"show", "slab.h5"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr(printed.substr(0, printed.find("2,000 histories"))));
+  EXPECT_THAT(outcome.out,
+              ContainsRegex("depth: absorption .*shape 20 x 2\n +z \\(20\\): 0 to 0.2 mm"));
+}
+
+TEST_F(Program, ShowJsonHasEveryDigit) {
+  ASSERT_EQ(mcsim(run_slab({"--seed", "18446744073709551615"})).status, 0);
+  const auto json = nlohmann::json::parse(mcsim({"show", "slab.h5", "--json"}).out);
+  EXPECT_EQ(json.at("seed").dump(), "18446744073709551615");
+  EXPECT_EQ(json.at("histories"), 2000);
+  EXPECT_EQ(json.at("complete"), 1);
+  EXPECT_EQ(json.at("tallies").at("depth").at("axes").dump(), R"(["z","r"])");
+  EXPECT_EQ(json.at("tallies").at("depth").at("shape").dump(), "[20,2]");
+  for (const auto& [name, estimate] : read_overview(folder_ / "slab.h5").summary) {
+    EXPECT_EQ(json.at("summary").at(name).at("value"), estimate.value);
+    EXPECT_EQ(json.at("summary").at(name).at("error"), estimate.error);
+  }
+}
+
+TEST_F(Program, OneHistoryHasNoErrorToShow) {
+  EXPECT_THAT(mcsim(run_slab({"-n", "1"})).out, HasSubstr("+/- unknown"));
+  const auto json = nlohmann::json::parse(mcsim({"show", "slab.h5", "--json"}).out);
+  EXPECT_TRUE(json.at("summary").at("absorbed").at("error").is_null());
+}
+
+TEST_F(Program, ShowRefusesWhatIsNoResult) {
+  ASSERT_EQ(mcsim(run_slab()).status, 0);
+  std::filesystem::resize_file(folder_ / "slab.h5", 5000);
+  expect_refusal({"show", "slab.h5"}, "truncated");
+  expect_refusal({"show", "slab.yaml"}, "slab.yaml: not a readable result");
+  expect_refusal({"show", "absent.h5"}, "absent.h5: No such file");
+  expect_refusal({"show", "."}, "not a regular file");
+}
+
+}  // namespace
+}  // namespace mcsim::test

@@ -1,0 +1,95 @@
+#include "tests/app/program.hpp"
+
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <utility>
+
+namespace mcsim::test {
+namespace {
+
+void redirect(int stream, int descriptor, const std::filesystem::path& otherwise) {
+  ::dup2(descriptor >= 0 ? descriptor : ::creat(otherwise.c_str(), 0600), stream);
+}
+
+}  // namespace
+
+Process::Process(const std::filesystem::path& folder, const Arguments& arguments,
+                 const Surroundings& surroundings)
+    : id_(::fork()) {
+  if (id_ < 0) throw std::runtime_error("cannot start a process");
+  if (id_ > 0) return;
+
+  redirect(STDOUT_FILENO, surroundings.out, captured_ / "out");
+  redirect(STDERR_FILENO, surroundings.err, captured_ / "err");
+  std::filesystem::current_path(folder);
+  const rlimit file_limit{surroundings.max_file_bytes, surroundings.max_file_bytes};
+  ::setrlimit(RLIMIT_FSIZE, &file_limit);
+  ::setenv("TERM", "xterm", 1);
+  ::signal(SIGINT, SIG_DFL);  // A shell ignores it in background jobs.
+  std::vector<const char*> words{MCSIM_PROGRAM};
+  for (const std::string& argument : arguments) words.push_back(argument.c_str());
+  words.push_back(nullptr);
+  ::execv(words[0], const_cast<char**>(words.data()));
+  ::_exit(127);
+}
+
+Process::~Process() {
+  if (id_ == 0) return;
+  send(SIGKILL);
+  finish();
+}
+
+bool Process::wait_until(const std::function<bool()>& condition) const {
+  while (!condition()) {
+    siginfo_t ended{};
+    ::waitid(P_PID, id_, &ended, WEXITED | WNOHANG | WNOWAIT);
+    if (ended.si_pid != 0) return false;
+    ::usleep(500);
+  }
+  return true;
+}
+
+void Process::send(int signal) const {
+  if (id_ > 0) ::kill(id_, signal);
+}
+
+Outcome Process::finish() {
+  int status = 0;
+  ::waitpid(std::exchange(id_, 0), &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+          read_file(captured_ / "out"), err()};
+}
+
+Program::Program() {
+  write_file(folder_ / "slab.yaml", R"(histories: 2000
+materials:
+  tissue: {mua: 1, mus: 9, g: 0.75}
+geometry:
+  layers: [{material: tissue, thickness: 0.2}]
+tallies:
+  depth: {score: absorption, bins: {z: {from: 0, to: 0.2, count: 20}, r: {edges: [0, 1, 5]}}}
+)");
+}
+
+Arguments Program::run_slab(const Arguments& more) {
+  Arguments arguments{"run", "slab.yaml", "--backend", "cpu"};
+  arguments.insert(arguments.end(), more.begin(), more.end());
+  return arguments;
+}
+
+void Program::expect_refusal(const Arguments& arguments, const std::string& message) const {
+  SCOPED_TRACE(::testing::PrintToString(arguments));
+  const auto before = folder_.names();
+  const Outcome outcome = mcsim(arguments);
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr(message));
+  EXPECT_THAT(outcome.err, ::testing::Not(::testing::HasSubstr("HDF5-DIAG")));
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_EQ(folder_.names(), before);
+}
+
+}  // namespace mcsim::test

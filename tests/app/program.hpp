@@ -1,0 +1,70 @@
+// Runs the real program, as a user would.
+#pragma once
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tests/core/io/result/scratch_folder.hpp"
+
+namespace mcsim::test {
+
+using Arguments = std::vector<std::string>;
+
+struct Outcome {
+  int status = -1;  ///< The exit status, or -1 if a signal ended the program.
+  int signal = 0;
+  std::string out, err;
+};
+
+struct Surroundings {
+  int out = -1, err = -1;  ///< Descriptors for stdout and stderr; by default both are captured.
+  rlim_t max_file_bytes = RLIM_INFINITY;
+};
+
+class Process {
+ public:
+  Process(const std::filesystem::path& folder, const Arguments& arguments,
+          const Surroundings& surroundings = {});
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// Polls until `condition` holds. False if the program ends first.
+  [[nodiscard]] bool wait_until(const std::function<bool()>& condition) const;
+
+  [[nodiscard]] std::string err() const { return read_file(captured_ / "err"); }
+  void send(int signal) const;
+  Outcome finish();
+
+ private:
+  ScratchFolder captured_;
+  pid_t id_;
+};
+
+/// A working folder that holds a small scenario, slab.yaml.
+class Program : public ::testing::Test {
+ protected:
+  Program();
+
+  /// So many histories that a test would hang if transport began.
+  static constexpr char endless[] = "1e14";
+
+  [[nodiscard]] Outcome mcsim(const Arguments& arguments,
+                              const Surroundings& surroundings = {}) const {
+    return Process(folder_.path(), arguments, surroundings).finish();
+  }
+
+  /// The arguments that run slab.yaml on the CPU, followed by `more`.
+  static Arguments run_slab(const Arguments& more = {});
+
+  /// Expects exit status 2, `message` on stderr, nothing on stdout and no new file.
+  void expect_refusal(const Arguments& arguments, const std::string& message) const;
+
+  ScratchFolder folder_;
+};
+
+}  // namespace mcsim::test
