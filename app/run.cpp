@@ -63,19 +63,23 @@ void warn_of_unfinished_histories(const Result& result) {
   }
   if (result.lost_histories.empty()) return;
   std::vector<std::string> numbers;
-  for (const std::uint64_t number : result.lost_histories)
+  numbers.reserve(result.lost_histories.size());
+  for (const std::uint64_t number : result.lost_histories) {
     numbers.push_back(std::to_string(number));
+  }
   log_warning(fmt::format("{:.3g} of the weight was lost, in histories that include {}",
                           summary_value(result, "lost").value, join(numbers, ", ")));
 }
 
 void print_summary(const Result& result) {
   std::vector<SummaryEntry> summary;
+  summary.reserve(result.outputs.summary.size());
   for (const Output& output : result.outputs.summary) {
     summary.push_back({output.name, estimate_bin(result.sums, output)});
   }
   std::cout << format_summary(summary)
-            << format_throughput(result.sums.histories(), result.transport_seconds) << std::endl;
+            << format_throughput(result.sums.histories(), result.transport_seconds) << '\n'
+            << std::flush;
 }
 
 void save(const Result& result, const OutputFile& output, const RunOptions& options) {

@@ -123,7 +123,8 @@ Handle write_texts(hid_t parent, const std::string& name, const Shape& shape,
                    std::span<const std::string> texts) {
   const Handle type = text_type();
   Handle dataset = create_dataset(parent, name, type, shape);
-  check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, c_strings(texts).data()));
+  check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT,
+                 static_cast<void*>(c_strings(texts).data())));
   return dataset;
 }
 
@@ -136,11 +137,12 @@ void set_attribute(hid_t object, const std::string& name, hid_t type, const Shap
 
 void set_text(hid_t object, const std::string& name, const std::string& text) {
   const char* pointer = text.c_str();
-  set_attribute(object, name, text_type(), {}, &pointer);
+  set_attribute(object, name, text_type(), {}, static_cast<void*>(&pointer));
 }
 
 void set_texts(hid_t object, const std::string& name, std::span<const std::string> texts) {
-  set_attribute(object, name, text_type(), {texts.size()}, c_strings(texts).data());
+  set_attribute(object, name, text_type(), {texts.size()},
+                static_cast<void*>(c_strings(texts).data()));
 }
 
 Handle open_file(const std::filesystem::path& path) {
@@ -195,7 +197,8 @@ void read_box(hid_t dataset, hid_t type, const Shape& corner, const Shape& box, 
 
 std::vector<std::string> read_texts(hid_t dataset) {
   std::vector<char*> pointers(element_count(shape_of(dataset)));
-  check(H5Dread(dataset, text_type(), H5S_ALL, H5S_ALL, H5P_DEFAULT, pointers.data()));
+  check(H5Dread(dataset, text_type(), H5S_ALL, H5S_ALL, H5P_DEFAULT,
+                static_cast<void*>(pointers.data())));
   return adopt(pointers);
 }
 
@@ -212,7 +215,8 @@ std::string get_text(hid_t object, const std::string& name) {
 std::vector<std::string> get_texts(hid_t object, const std::string& name) {
   const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
   std::vector<char*> pointers(size_of(Handle(H5Aget_space(attribute))));
-  if (!pointers.empty()) check(H5Aread(attribute, text_type(), pointers.data()));
+  if (pointers.empty()) return {};
+  check(H5Aread(attribute, text_type(), static_cast<void*>(pointers.data())));
   return adopt(pointers);
 }
 

@@ -86,7 +86,7 @@ std::optional<fs::path> OutputFile::publish(
     throw std::runtime_error("cannot write " + path_.string() + ": " + error.what());
   }
   // Not every file system can flush a folder, and the file itself is whole either way.
-  flush_to_disk(folder_of(path_));
+  [[maybe_unused]] const std::error_code ignored = flush_to_disk(folder_of(path_));
   return moved_to;
 }
 

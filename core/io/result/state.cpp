@@ -102,10 +102,12 @@ constexpr std::uint64_t bins_per_read = 8 * ChunkGrid::max_elements;
 
 void read_moments(hid_t group, ZeroedArray<Moments>& moments) {
   std::vector<h5::Handle> datasets;
+  datasets.reserve(moment_words.size());
   for (const char* name : moment_words) datasets.push_back(h5::open(group, name));
   for (std::uint64_t first = 0; first < moments.size(); first += bins_per_read) {
     const std::uint64_t count = std::min<std::uint64_t>(bins_per_read, moments.size() - first);
     std::vector<Numbers> columns;
+    columns.reserve(datasets.size());
     for (const h5::Handle& dataset : datasets) {
       columns.push_back(h5::read_numbers<std::uint64_t>(dataset, {first}, {count}));
     }

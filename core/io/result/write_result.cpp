@@ -88,6 +88,7 @@ void write_summary(hid_t root, const Result& result, int threads) {
 void write_tally(hid_t tallies, const Sums& sums, const Output& tally, int threads) {
   const h5::Handle group = create_nexus_group(tallies, tally.name, "NXdata");
   std::vector<std::string> axes;
+  axes.reserve(tally.axes.size());
   for (const OutputAxis& axis : tally.axes) axes.push_back(axis.name);
   h5::set_text(group, "signal", "value");
   h5::set_texts(group, "axes", axes);
