@@ -88,8 +88,7 @@ struct Layers {
   template <class Math, class Real>
   MCSIM_INLINE Real distance_to_face(const Place<Real>& place, const Vec3<Real>& direction) const {
     const Real gap = direction.z > 0.F ? place.slab.thickness - place.local.z : place.local.z;
-    const Real speed = abs(direction.z);
-    return speed > 1 / endless ? Math::divide(max(gap, 0.F), speed) : splat<Real>(endless);
+    return Math::divide(max(gap, 1 / endless), abs(direction.z));  // Infinite along the face.
   }
 
   template <class Real>

@@ -41,6 +41,12 @@ MCSIM_INLINE To bits_as(const From& from) {
   return to;
 }
 
+/// `any`, for a branch that is seldom taken.
+template <class Condition>
+MCSIM_INLINE bool rarely(Condition mask) {
+  return __builtin_expect(any(mask), 0);
+}
+
 /// Assigns in the lanes of `mask`.
 template <class Condition, class Lanes, class Value>
 MCSIM_INLINE void set(Condition mask, Lanes& target, Value value) {

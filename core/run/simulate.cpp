@@ -22,7 +22,7 @@ class Stopwatch {
 /// Long enough that the wait for a range's last history is a small part of it, and short enough
 /// to show progress.
 std::uint64_t next_launch_size(std::uint64_t last_size, double last_seconds) {
-  constexpr double wanted_seconds = 0.5;
+  constexpr double wanted_seconds = 0.35;
   constexpr double most_growth = 100;
   const double growth = std::min(wanted_seconds / last_seconds, most_growth);
   return static_cast<std::uint64_t>(static_cast<double>(last_size) * growth);

@@ -52,32 +52,24 @@ class Walker {
     if (any(arriving)) arrive(problem, sink, arriving);
   }
 
-  /// Flies to the next collision, face or time limit, and collides if that comes first.
+  /// Flies to the next face, or to the next collision and through it.
   template <class Sink>
   MCSIM_INLINE void advance(const Problem& problem, Sink& sink, Lanes mask) {
     const Real to_face = problem.geometry.template distance_to_face<Math>(place_, direction_);
-    const Real to_collision =
-        medium_.attenuation > 0.F ? abs(free_paths_) * medium_.free_path : splat<Real>(endless);
-    Real length = mask ? min(to_face, to_collision) : Real{};
-    Lanes collides = mask && to_collision < to_face;
-    set(mask && !collides, stage_, on_face);
+    // Rounding can leave no free paths, and none times an endless one must not be a collision.
+    const Real to_collision = max(free_paths_, 1e-9F) * medium_.free_path;
+    const Real length = mask ? min(to_face, to_collision) : Real{};
+    const Real arrival = fma(length, medium_.slowness, time_);
+    const Lanes late = mask && arrival > problem.limits.time;
+    scorer_.flight(problem.tallies, sink, mask, flight(problem.limits, length, late));
 
-    const Lanes late = mask && fma(length, medium_.slowness, time_) > problem.limits.time;
-    if (any(late)) {
-      const Real time_left =
-          problem.limits.time < no_time_limit ? problem.limits.time - time_ : Real{};
-      set(late, length, Math::divide(time_left, medium_.slowness));
-      end(late, summary::cut_off);
-      collides = collides && !late;
-    }
-
-    scorer_.flight(problem.tallies, sink, mask,
-                   {coordinates(), direction_, length, travelled_, weight_, medium_.attenuation,
-                    medium_.slowness});
     problem.geometry.move(place_, direction_, length);
-    time_ = fma(length, medium_.slowness, time_);
+    time_ = arrival;
     travelled_ += length;
     free_paths_ = fma(-length, medium_.attenuation, free_paths_);
+    set(mask && to_face <= to_collision, stage_, on_face);
+    end(late, summary::cut_off);
+    const Lanes collides = mask && flying();
     if (any(collides)) collide(problem, sink, collides);
   }
 
@@ -111,8 +103,8 @@ class Walker {
     const Real sine_squared = fma(direction_.x, direction_.x, direction_.y * direction_.y);
     at.versine = min(Math::divide(sine_squared, 1.F + abs(direction_.z)), 1.F);
 
-    const Lanes lost = mask && !(abs(at.point.x + at.point.y + at.point.z) < endless);
-    if (any(lost)) {
+    const Lanes lost = mask && !(abs(at.point.x + at.point.y + at.point.z) < __builtin_inff());
+    if (rarely(lost)) {
       end(lost, summary::lost);
       sink.note_lost(lost, index_);
     }
@@ -140,6 +132,17 @@ class Walker {
 
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> coordinates() const {
     return {place_.point(), time_, place_.material(), Real{}};
+  }
+
+  /// A `late` flight counts up to the time limit, and not at all if nothing would ever end it.
+  [[nodiscard]] MCSIM_INLINE Flight<Real> flight(const Limits& limits, Real length,
+                                                 Lanes late) const {
+    if (rarely(late)) {
+      const Real time_left = limits.time < no_time_limit ? limits.time - time_ : Real{};
+      set(late, length, Math::divide(time_left, medium_.slowness));
+    }
+    return {coordinates(), direction_,          length,          travelled_,
+            weight_,       medium_.attenuation, medium_.slowness};
   }
 
   [[nodiscard]] MCSIM_INLINE Medium medium_beyond(const Problem& problem, Lanes mask,
@@ -187,7 +190,7 @@ class Walker {
 
     const Lanes faint = mask && weight_ < problem.limits.roulette_below;
     const Lanes spent = mask && collisions_ >= problem.limits.collisions;
-    if (any(faint || spent)) {
+    if (rarely(faint || spent)) {
       end(spent, summary::cut_off);
       play_roulette(problem.limits, sink, faint && !spent);
     }

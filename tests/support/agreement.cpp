@@ -28,12 +28,15 @@ testing::AssertionResult profiles_agree(const std::vector<Estimate>& ours,
                                         const std::vector<Estimate>& expected,
                                         std::size_t fewest_bins) {
   if (ours.size() != expected.size()) return testing::AssertionFailure() << "the sizes differ";
+  // Rounding puts about 1e-7 of the events next to an edge into the bin beyond it.
+  const double spill = 1e-5 * std::ranges::max(expected, {}, &Estimate::value).value;
   double chi_square = 0;
   std::size_t bins = 0;
   for (std::size_t i = 0; i < ours.size(); ++i) {
     const bool thin = std::max(ours[i].error, expected[i].error) > 0.2 * expected[i].value;
     if (thin && expected[i].value != 0) continue;
-    const double distance = distance_in_errors(ours[i], expected[i]);
+    const double distance =
+        distance_in_errors(ours[i], expected[i].value == 0 ? Estimate{0, spill} : expected[i]);
     if (!(std::abs(distance) < 6)) return agrees(ours[i], expected[i], infinity) << " in bin " << i;
     chi_square += distance * distance;
     ++bins;

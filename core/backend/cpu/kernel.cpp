@@ -20,6 +20,7 @@ std::uint32_t pack(unsigned /*bits*/, std::uint32_t value) { return value; }
 class VectorTeam {
  public:
   static constexpr int width = lane_count<Real>;
+  static constexpr int face_patience = width / 2, refill_patience = width * 3 / 4;
 
   explicit VectorTeam(HistoryQueue& queue) : queue_(queue) {}
 

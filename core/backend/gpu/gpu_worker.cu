@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cstdlib>
+
 #include <vector>
 
 #include "core/backend/gpu/gpu_worker.hpp"
@@ -21,18 +21,16 @@ class DeviceTables final : public TableStore {
   std::vector<DeviceArray<std::byte>> tables_;
 };
 
-__global__ void fold_kernel(DeviceSlots slots, std::uint32_t bins, std::uint32_t first_slot,
+__global__ void fold_kernel(std::int64_t* slots, std::uint32_t bins, std::uint32_t first_slot,
                             std::uint32_t count, Moments* moments) {
   const std::size_t bin = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (bin >= bins) return;
   Moments folded{};
   for (std::size_t slot = first_slot; slot < first_slot + count; ++slot) {
-    const std::size_t at = slot * bins + bin;
-    const std::int64_t score = DeviceSlots::join(slots.low[at], slots.high[at]);
+    std::int64_t& score = slots[slot * bins + bin];
     if (score == 0) continue;
     folded.add_batch(score);
-    slots.low[at] = 0;
-    if (slots.high[at] != 0) slots.high[at] = 0;
+    score = 0;
   }
   if (folded.low_squares() != 0 || folded.squares_high != 0) moments[bin].add(folded);
 }
@@ -56,8 +54,7 @@ class GpuWorker final : public Worker {
         problem_(make_problem(scenario, outputs, tables_)),
         kernel_(std::visit([&](const auto& problem) { return choose_kernel(problem, math); },
                            problem_)),
-        low_(std::size_t{slots()} * bins()),
-        high_(std::size_t{slots()} * bins()),
+        slots_(std::size_t{slots()} * bins()),
         moments_(bins()),
         status_(1) {
     size_grid();
@@ -69,40 +66,38 @@ class GpuWorker final : public Worker {
 
  private:
   [[nodiscard]] std::uint64_t threads() const { return std::uint64_t{blocks_} * block_threads; }
-  [[nodiscard]] std::size_t cache_bytes() const {
-    return cache_entries_ * CachingSink::bytes_per_entry;
-  }
+
+  /// Two entries for each bin of each slot, which leaves few bins without one.
+  [[nodiscard]] std::size_t roomy_cache_bytes() const { return std::size_t{16} * slots() * bins(); }
 
   void size_grid() {
     // The rest of a multiprocessor's fast memory is left to cache the tables.
-    std::size_t most_cache_bytes = 160 * 1024;
-    if (const char* kb = std::getenv("TUNE_CACHE_KB")) most_cache_bytes = std::atoi(kb) * 1024;
+    constexpr std::size_t most_cache_bytes = 128 * 1024;
     constexpr std::size_t reserved_bytes = 2048;
     const std::size_t offered =
         device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu_.index);
-    const std::size_t fitting =
-        (std::min(offered, most_cache_bytes) - reserved_bytes) / CachingSink::bytes_per_entry;
-    cache_entries_ =
-        static_cast<std::uint32_t>(std::min(fitting, 4 * std::size_t{slots()} * bins()));
+    const std::size_t fitting = std::min(offered, most_cache_bytes) - reserved_bytes;
+    const std::size_t rows = std::min(fitting, 2 * roomy_cache_bytes()) / CachingSink::row_bytes;
+    cache_bytes_ = static_cast<std::uint32_t>(rows * CachingSink::row_bytes);
     check(cudaFuncSetAttribute(kernel_.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(fitting * CachingSink::bytes_per_entry)),
+                               static_cast<int>(fitting)),
           "loading the kernel");
     int resident = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel_.function, block_threads,
-                                                        cache_bytes()),
+                                                        cache_bytes_),
           "sizing the grid");
     blocks_ = resident * device_attribute(cudaDevAttrMultiProcessorCount, gpu_.index);
   }
 
   std::vector<std::uint32_t> transport(const Launch& launch) override {
-    constexpr std::int64_t most_cycles = 200'000'000;  // About a tenth of a second.
-    const bool all_fit = 2 * std::uint64_t{slots()} * bins() <= cache_entries_;
+    constexpr std::int64_t most_cycles = 800'000'000;  // About half a second.
+    const bool all_fit = roomy_cache_bytes() <= cache_bytes_;
     KernelArguments arguments{launch,
-                              {low_.data(), high_.data()},
+                              slots_.data(),
                               status_.data(),
                               parked_.data(),
                               false,
-                              cache_entries_,
+                              cache_bytes_,
                               all_fit ? launch.count : static_cast<std::uint32_t>(2 * threads()),
                               most_cycles};
     void* parameters[] = {std::visit([](auto& problem) -> void* { return &problem; }, problem_),
@@ -112,7 +107,7 @@ class GpuWorker final : public Worker {
       status.unfinished = 0;
       status.next_index = std::min(status.next_index, launch.count);
       status_.write(0, 1, &status);
-      check(cudaLaunchKernel(kernel_.function, blocks_, block_threads, parameters, cache_bytes(),
+      check(cudaLaunchKernel(kernel_.function, blocks_, block_threads, parameters, cache_bytes_,
                              nullptr),
             "launching transport");
       finish_launch("running transport");
@@ -125,26 +120,16 @@ class GpuWorker final : public Worker {
 
   void fold(std::uint32_t first_slot, std::uint32_t count) override {
     constexpr std::uint32_t fold_threads = 256;
-    fold_kernel<<<bins() / fold_threads + 1, fold_threads>>>({low_.data(), high_.data()}, bins(),
-                                                             first_slot, count, moments_.data());
+    fold_kernel<<<bins() / fold_threads + 1, fold_threads>>>(slots_.data(), bins(), first_slot,
+                                                             count, moments_.data());
     finish_launch("folding batches");
   }
 
   ZeroedArray<std::int64_t> take(std::uint32_t slot) override {
     const std::size_t start = std::size_t{slot} * bins();
     ZeroedArray<std::int64_t> scores(bins());
-    std::vector<std::uint32_t> low(std::min<std::size_t>(bins(), piece_bins));
-    std::vector<std::int32_t> high(low.size());
-    for (std::size_t first = 0; first < bins(); first += piece_bins) {
-      const std::size_t count = std::min(bins() - first, piece_bins);
-      low_.read(start + first, count, low.data());
-      high_.read(start + first, count, high.data());
-      for (std::size_t i = 0; i < count; ++i) {
-        if (const auto score = DeviceSlots::join(low[i], high[i])) scores[first + i] = score;
-      }
-    }
-    low_.clear(start, bins());
-    high_.clear(start, bins());
+    slots_.read(start, bins(), scores.data());
+    slots_.clear(start, bins());
     return scores;
   }
 
@@ -165,12 +150,11 @@ class GpuWorker final : public Worker {
   DeviceTables tables_;
   AnyProblem problem_;
   KernelChoice kernel_;
-  DeviceArray<std::uint32_t> low_;
-  DeviceArray<std::int32_t> high_;
+  DeviceArray<std::int64_t> slots_;
   DeviceArray<Moments> moments_;
   DeviceArray<LaunchStatus> status_;
   DeviceArray<std::byte> parked_;
-  std::uint32_t cache_entries_ = 0;
+  std::uint32_t cache_bytes_ = 0;
   std::uint32_t blocks_ = 0;
 };
 

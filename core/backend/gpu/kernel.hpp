@@ -1,7 +1,7 @@
 // The transport kernel. Blocks stay resident, and their threads take new histories as theirs end.
 #pragma once
 
-#include "core/backend/gpu/device_slots.hpp"
+#include "core/backend/gpu/caching_sink.hpp"
 #include "core/transport/history_loop.hpp"
 #include "core/transport/problem.hpp"
 
@@ -11,12 +11,12 @@ inline constexpr int block_threads = 1024;
 
 struct KernelArguments {
   Launch launch;
-  DeviceSlots slots;
+  std::int64_t* slots;
   LaunchStatus* status;
   void* parked;  ///< A walker for each thread, kept between the kernels of one launch.
   bool resumes;
-  std::uint32_t cache_entries;
-  /// The cache is flushed when a new batch begins, if at least this many histories have.
+  std::uint32_t cache_bytes;
+  /// The cache moves on when a new batch begins, but not before this many more histories have.
   std::uint32_t histories_between_flushes;
   std::int64_t most_cycles;  ///< After which the kernel parks its histories and returns.
 };
@@ -24,6 +24,7 @@ struct KernelArguments {
 class WarpTeam {
  public:
   static constexpr int width = warp_width;
+  static constexpr int face_patience = width, refill_patience = width;
 
   __device__ explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}
 
@@ -52,35 +53,41 @@ class WarpTeam {
   std::uint32_t seen_ = 0;
 };
 
-template <class Walker>
+/// `Shape` says what the compiler may assume of the problem; see shapes.hpp.
+template <class Walker, class Shape>
 __global__ void __launch_bounds__(block_threads, 1)
-    transport_kernel(const __grid_constant__ typename Walker::Problem problem,
+    transport_kernel(const __grid_constant__ typename Walker::Problem any_problem,
                      const __grid_constant__ KernelArguments arguments) {
   extern __shared__ std::uint32_t cache[];
-  __shared__ std::uint32_t flush_at;
+  __shared__ std::uint32_t flush_at, shift;
   __shared__ std::int64_t deadline;
-  constexpr int steps_between_looks = 64;
+  constexpr int rounds_between_looks = 16;
+  const auto& problem = Shape::pinned(any_problem);
 
   Walker* const parked = static_cast<Walker*>(arguments.parked);
   const auto thread = [] { return blockIdx.x * block_threads + threadIdx.x; };
   Walker walker = arguments.resumes ? parked[thread()] : Walker{};
   WarpTeam team(arguments);
-  CachingSink sink(arguments.slots, arguments.status, cache, arguments.cache_entries);
+  CachingSink sink(arguments.slots, arguments.status, cache, arguments.cache_bytes);
   if (threadIdx.x == 0) deadline = clock64() + arguments.most_cycles;
 
-  // Each round ends in a flush, which frees the cache of the bins of batches that are over.
+  sink.clear();
+
   for (bool goes_on = true; goes_on;) {
-    sink.clear();
     if (threadIdx.x == 0) {
-      const std::uint32_t now = min(atomicAdd(&arguments.status->next_index, 0U), max_launch_size);
-      flush_at = arguments.launch.next_batch(now + arguments.histories_between_flushes);
-      if (flush_at >= arguments.launch.count) flush_at = ~0U;
+      const Launch& launch = arguments.launch;
+      const std::uint32_t last = launch.count - 1;
+      const std::uint32_t now = min(atomicAdd(&arguments.status->next_index, 0U), last);
+      shift = (launch.batch_of(last) - launch.batch_of(now)) * launch.bins;
+      flush_at = launch.next_batch(now + arguments.histories_between_flushes);
+      if (flush_at > last) flush_at = ~0U;
     }
     __syncthreads();
+    sink.set_shift(shift);
     bool busy = true;
     bool late = false;
     while (busy && !late && team.seen() < flush_at) {
-      busy = run_histories(problem, walker, team, sink, steps_between_looks);
+      busy = run_histories(problem, walker, team, sink, rounds_between_looks);
       late = warp_ballot(clock64() > deadline) != 0;
     }
     const bool block_is_busy = __syncthreads_or(busy) != 0;

@@ -1,26 +1,32 @@
 #include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
+#include "core/backend/gpu/shapes.hpp"
 #include "core/transport/streams.hpp"
 #include "core/transport/walker.hpp"
 
 namespace mcsim::gpu {
 namespace {
 
-template <class Stream, class Problem>
-KernelChoice choose_math(MathMode math) {
-  using Fast = Walker<float, FastMath, Stream, Problem>;
-  using Portable = Walker<float, PortableMath, Stream, Problem>;
-  if (math == MathMode::fast)
-    return {reinterpret_cast<const void*>(transport_kernel<Fast>), sizeof(Fast)};
-  return {reinterpret_cast<const void*>(transport_kernel<Portable>), sizeof(Portable)};
+template <class Math, class Stream, class Problem, class Shape = AnyShape>
+KernelChoice build() {
+  using Kernel = Walker<float, Math, Stream, Problem>;
+  return {reinterpret_cast<const void*>(transport_kernel<Kernel, Shape>), sizeof(Kernel)};
 }
 
 }  // namespace
 
 template <class Problem>
 KernelChoice choose_kernel(const Problem& problem, MathMode math) {
-  if (problem.engine == 0) return choose_math<XoshiroStream<float>, Problem>(math);
-  return choose_math<PhiloxStream<float>, Problem>(math);
+  using Xoshiro = XoshiroStream<float>;
+  using Philox = PhiloxStream<float>;
+  using Usual = UsualShape<typename Problem::Geometry>;
+  if (math == MathMode::portable) {
+    return problem.engine == 0 ? build<PortableMath, Xoshiro, Problem>()
+                               : build<PortableMath, Philox, Problem>();
+  }
+  if (problem.engine != 0) return build<FastMath, Philox, Problem>();
+  if (Usual::holds(problem)) return build<FastMath, Xoshiro, Problem, Usual>();
+  return build<FastMath, Xoshiro, Problem>();
 }
 
 template KernelChoice choose_kernel(const Problem<Optical, Layers>&, MathMode);

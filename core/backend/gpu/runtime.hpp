@@ -69,13 +69,33 @@ __device__ inline std::uint32_t from_first_lane(std::uint32_t value) {
   return __shfl_sync(~0U, value, 0);
 }
 
-/// A relaxed atomic load of a word in shared memory.
-__device__ inline std::uint32_t read_shared(const std::uint32_t* word) {
-  std::uint32_t value;
-  asm volatile("ld.relaxed.cta.shared.u32 %0, [%1];"
-               : "=r"(value)
-               : "r"(static_cast<std::uint32_t>(__cvta_generic_to_shared(word))));
-  return value;
-}
+/// A word in shared memory, by its 32-bit address: from a pointer, the compiler works the address
+/// out afresh at every use. All three operations are relaxed atomics.
+struct SharedWord {
+  static __device__ SharedWord at(std::uint32_t* word) {
+    auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(word));
+    asm volatile("" : "+r"(address));
+    return {address};
+  }
+  __device__ SharedWord operator+(std::uint32_t bytes) const { return {address + bytes}; }
+
+  __device__ std::uint32_t read() const {
+    std::uint32_t value;
+    asm volatile("ld.relaxed.cta.shared.u32 %0, [%1];" : "=r"(value) : "r"(address));
+    return value;
+  }
+  /// Returns the value before.
+  __device__ std::uint32_t add(std::uint32_t value) const {
+    asm volatile("atom.shared.add.u32 %0, [%1], %0;" : "+r"(value) : "r"(address));
+    return value;
+  }
+  __device__ void replace(std::uint32_t expected, std::uint32_t value) const {
+    asm volatile("atom.shared.cas.b32 %0, [%1], %2, %0;"
+                 : "+r"(value)
+                 : "r"(address), "r"(expected));
+  }
+
+  std::uint32_t address;
+};
 
 }  // namespace mcsim::gpu

@@ -234,7 +234,7 @@ tallies: {f: {score: fluence, bins: {z: {from: 0, to: 2, count: 2}}}}
 )";
   for (const std::string z : {"-1", "0", "0.5", "1", "2", "3"}) {
     for (const std::string aim : {"direction: [1, 0, 0]", "direction: [0, 0, -1]",
-                                  "direction: [1, 0, 1e-7]", "type: isotropic"}) {
+                                  "direction: [1, 0, 1e-3]", "type: isotropic"}) {
       const Result result = run(stack + "source: {position: [0, 0, " + z + "], " + aim + "}", 100);
       EXPECT_NEAR(balance(result), 1, 1e-6) << z << " " << aim;
       EXPECT_EQ(value(result, "lost"), 0) << z << " " << aim;

@@ -1,0 +1,115 @@
+// A block's way into the slots in device memory.
+#pragma once
+
+#include "core/backend/gpu/runtime.hpp"
+#include "core/backend/worker.hpp"
+
+namespace mcsim::gpu {
+
+/// What a launch tells the host.
+struct LaunchStatus {
+  std::uint32_t next_index;  ///< Of the next history to hand out.
+  std::uint32_t unfinished;  ///< Not 0 if histories were parked.
+  std::uint32_t overflowed;
+  std::uint32_t lost_count;
+  std::uint32_t lost[max_lost_reported];
+};
+
+/// One address in device memory takes about 1e9 atomic additions a second, and a source's bin needs
+/// far more, so the low words of bins are cached in shared memory. An entry goes to the first bin
+/// that asks for it, which is nearly always the hottest, and stays for the kernel.
+///
+/// A tag is a bin plus `shift`, which falls by one slot as each batch begins. The new batch thus
+/// takes over the hot entries of the old one, and need not win them from its last histories.
+class CachingSink {
+ public:
+  /// The cache is rows of 32 tags and then their 32 sums, so that each spreads over all banks.
+  static constexpr std::uint32_t row_entries = 32;
+  static constexpr std::uint32_t row_bytes = 8 * row_entries;
+
+  __device__ CachingSink(std::int64_t* slots, LaunchStatus* status, std::uint32_t* cache,
+                         std::uint32_t cache_bytes)
+      : slots_(slots),
+        status_(status),
+        cache_(cache),
+        first_tag_(SharedWord::at(cache)),
+        cache_bytes_(cache_bytes) {}
+
+  __device__ void add(bool mask, std::uint32_t bin, std::uint32_t quanta) {
+    if (!mask) return;
+    const std::uint32_t key = bin + shift_;
+    const std::uint32_t offset = __umulhi(key * 0x9E3779B1U, cache_bytes_) & ~(row_bytes / 2 + 3);
+    const SharedWord tag = first_tag_ + offset;
+    const std::uint32_t owner = tag.read();
+    if (owner == key) {
+      const bool carries = (tag + row_bytes / 2).add(quanta) > ~quanta;
+      if (__builtin_expect(carries, 0)) add_large(bin, std::int64_t{1} << 32);
+    } else {
+      if (owner == vacant) tag.replace(vacant, key);
+      add_small(bin, quanta);
+    }
+  }
+
+  __device__ void add_floor(bool mask, std::uint32_t bin, float quanta) {
+    const bool fits = __float_as_uint(quanta) < __float_as_uint(0x1p32F);  // and is not negative
+    if (__builtin_expect(mask && !fits, 0)) add_large(bin, __float2ll_rd(quanta));
+    add(mask && fits, bin, static_cast<std::uint32_t>(quanta));
+  }
+
+  __device__ void note_lost(bool mask, std::uint32_t index) {
+    if (!mask) return;
+    const std::uint32_t place = atomicAdd(&status_->lost_count, 1U);
+    if (place < max_lost_reported) status_->lost[place] = index;
+  }
+
+  /// The whole block calls these three, between barriers.
+  __device__ void clear() {
+    for_each_entry([](std::uint32_t& tag, std::uint32_t& sum) {
+      tag = vacant;
+      sum = 0;
+    });
+  }
+  __device__ void flush() {
+    for_each_entry([&](std::uint32_t tag, std::uint32_t& sum) {
+      if (sum != 0) add_small(tag - shift_, sum);
+      sum = 0;
+    });
+  }
+  /// Only while all sums are zero.
+  __device__ void set_shift(std::uint32_t shift) { shift_ = shift; }
+
+ private:
+  static constexpr std::uint32_t vacant = ~0U;
+
+  template <class Work>
+  __device__ void for_each_entry(Work work) {
+    for (std::uint32_t entry = threadIdx.x; entry < cache_bytes_ / 8; entry += blockDim.x) {
+      std::uint32_t* const tag = cache_ + entry + entry / row_entries * row_entries;
+      work(tag[0], tag[row_entries]);
+    }
+  }
+
+  __device__ unsigned long long* slot(std::uint32_t bin) const {
+    return reinterpret_cast<unsigned long long*>(slots_ + bin);
+  }
+
+  /// Leaves the old sum unread, so the thread does not wait for it.
+  __device__ void add_small(std::uint32_t bin, std::uint32_t quanta) {
+    atomicAdd(slot(bin), quanta);
+  }
+
+  /// A bin cannot come near overflow without passing here, so this is where it is checked.
+  __device__ void add_large(std::uint32_t bin, std::int64_t quanta) {
+    const auto old = static_cast<std::int64_t>(atomicAdd(slot(bin), quanta));
+    if (old / 2 + quanta / 2 >= std::int64_t{1} << 61) status_->overflowed = 1;
+  }
+
+  std::int64_t* slots_;
+  LaunchStatus* status_;
+  std::uint32_t* cache_;
+  SharedWord first_tag_;
+  std::uint32_t cache_bytes_;
+  std::uint32_t shift_ = 0;
+};
+
+}  // namespace mcsim::gpu
