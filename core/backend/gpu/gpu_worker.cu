@@ -35,9 +35,10 @@ __global__ void fold_kernel(std::int64_t* slots, std::uint32_t bins, std::uint32
   if (folded.low_squares() != 0 || folded.squares_high != 0) moments[bin].add(folded);
 }
 
-int device_attribute(cudaDeviceAttr attribute, int device) {
+template <class Attribute>
+int device_attribute(Attribute attribute, int device) {
   int value = 0;
-  check(cudaDeviceGetAttribute(&value, attribute, device), "reading its properties");
+  check(MCSIM_GPU_API(DeviceGetAttribute)(&value, attribute, device), "reading its properties");
   return value;
 }
 
@@ -75,18 +76,18 @@ class GpuWorker final : public Worker {
     constexpr std::size_t most_cache_bytes = 128 * 1024;
     constexpr std::size_t reserved_bytes = 2048;
     const std::size_t offered =
-        device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu_.index);
+        device_attribute(shared_memory_attribute, gpu_.index);
     const std::size_t fitting = std::min(offered, most_cache_bytes) - reserved_bytes;
     const std::size_t rows = std::min(fitting, 2 * roomy_cache_bytes()) / CachingSink::row_bytes;
     cache_bytes_ = static_cast<std::uint32_t>(rows * CachingSink::row_bytes);
-    check(cudaFuncSetAttribute(kernel_.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+    check(MCSIM_GPU_API(FuncSetAttribute)(kernel_.function, MCSIM_GPU_API(FuncAttributeMaxDynamicSharedMemorySize),
                                static_cast<int>(fitting)),
           "loading the kernel");
     int resident = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel_.function, block_threads,
+    check(MCSIM_GPU_API(OccupancyMaxActiveBlocksPerMultiprocessor)(&resident, kernel_.function, block_threads,
                                                         cache_bytes_),
           "sizing the grid");
-    blocks_ = resident * device_attribute(cudaDevAttrMultiProcessorCount, gpu_.index);
+    blocks_ = resident * device_attribute(multiprocessors_attribute, gpu_.index);
   }
 
   std::vector<std::uint32_t> transport(const Launch& launch) override {
@@ -107,7 +108,7 @@ class GpuWorker final : public Worker {
       status.unfinished = 0;
       status.next_index = std::min(status.next_index, launch.count);
       status_.write(0, 1, &status);
-      check(cudaLaunchKernel(kernel_.function, blocks_, block_threads, parameters, cache_bytes_,
+      check(MCSIM_GPU_API(LaunchKernel)(kernel_.function, blocks_, block_threads, parameters, cache_bytes_,
                              nullptr),
             "launching transport");
       finish_launch("running transport");
@@ -166,16 +167,16 @@ namespace mcsim {
 GpuSurvey survey_gpus() {
   GpuSurvey survey{gpu::backend, {}, {}};
   int count = 0;
-  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess || count == 0) {
+  if (const auto status = MCSIM_GPU_API(GetDeviceCount)(&count); status != MCSIM_GPU_API(Success) || count == 0) {
     survey.why_none =
-        std::string("no usable GPU or driver was found (") + cudaGetErrorString(status) + ")";
+        std::string("no usable GPU or driver was found (") + MCSIM_GPU_API(GetErrorString)(status) + ")";
     return survey;
   }
   for (int index = 0; index < count; ++index) {
-    cudaDeviceProp properties{};
-    gpu::check(cudaGetDeviceProperties(&properties, index), "reading its properties");
+    gpu::DeviceProperties properties{};
+    gpu::check(MCSIM_GPU_API(GetDeviceProperties)(&properties, index), "reading its properties");
     survey.gpus.push_back({index, properties.name,
-                           "sm_" + std::to_string(10 * properties.major + properties.minor),
+                           gpu::architecture_of(properties),
                            properties.totalGlobalMem});
   }
   return survey;
@@ -183,10 +184,10 @@ GpuSurvey survey_gpus() {
 
 std::unique_ptr<Worker> make_gpu_worker(const Scenario& scenario, const Outputs& outputs,
                                         Sums& sums, const RunOptions& options, const Gpu& gpu) {
-  gpu::check(cudaSetDevice(gpu.index), "starting");
+  gpu::check(MCSIM_GPU_API(SetDevice)(gpu.index), "starting");
   std::size_t free = 0;
   std::size_t total = 0;
-  gpu::check(cudaMemGetInfo(&free, &total), "starting");
+  gpu::check(MCSIM_GPU_API(MemGetInfo)(&free, &total), "starting");
   constexpr std::size_t kernel_bytes = 100'000'000;
   const std::size_t needed = kernel_bytes + outputs.bins * (sizeof(Moments) + sizeof(std::int64_t));
   if (needed > free) throw InputError(memory_shortage(scenario, needed, free, "GPU memory"));

@@ -56,8 +56,8 @@ class WarpTeam {
 /// `Shape` says what the compiler may assume of the problem; see shapes.hpp.
 template <class Walker, class Shape>
 __global__ void __launch_bounds__(block_threads, 1)
-    transport_kernel(const __grid_constant__ typename Walker::Problem any_problem,
-                     const __grid_constant__ KernelArguments arguments) {
+    transport_kernel(MCSIM_KERNEL_CONSTANT typename Walker::Problem any_problem,
+                     MCSIM_KERNEL_CONSTANT KernelArguments arguments) {
   extern __shared__ std::uint32_t cache[];
   __shared__ std::uint32_t flush_at, shift;
   __shared__ std::int64_t deadline;

@@ -1,64 +1,65 @@
-// The GPU runtime, with every call checked.
+// What differs between NVIDIA's and AMD's GPUs and runtimes.
 #pragma once
 
-#include <cuda_runtime.h>
-
-#include <cstddef>
 #include <cstdint>
-#include <stdexcept>
 #include <string>
-#include <utility>
 
 #include "core/model/result.hpp"
+#include "mcsim/rng/gpu/runtime.hpp"
 
 namespace mcsim::gpu {
 
+using rng::gpu::check;
+using rng::gpu::DeviceArray;
+using rng::gpu::finish_launch;
+
+#ifdef MCSIM_HIP
+inline constexpr Backend backend = Backend::hip;
+using DeviceProperties = hipDeviceProp_t;
+inline constexpr auto shared_memory_attribute = hipDeviceAttributeMaxSharedMemoryPerBlock;
+inline constexpr auto multiprocessors_attribute = hipDeviceAttributeMultiprocessorCount;
+#else
 inline constexpr Backend backend = Backend::cuda;
+using DeviceProperties = cudaDeviceProp;
+inline constexpr auto shared_memory_attribute = cudaDevAttrMaxSharedMemoryPerBlockOptin;
+inline constexpr auto multiprocessors_attribute = cudaDevAttrMultiProcessorCount;
+#endif
 
-inline void check(cudaError_t status, const char* doing) {
-  if (status == cudaSuccess) return;
-  throw std::runtime_error(std::string("the GPU failed while ") + doing + ": " +
-                           cudaGetErrorString(status));
-}
+#ifdef __HIPCC__
 
-/// Waits for the kernel just launched, and reports an error in its launch or its run.
-inline void finish_launch(const char* doing) {
-  check(cudaGetLastError(), doing);
-  check(cudaDeviceSynchronize(), doing);
-}
+#define MCSIM_KERNEL_CONSTANT const
 
-/// Owns an array in the current device's memory, which starts as zeros.
-template <class T>
-class DeviceArray {
- public:
-  DeviceArray() = default;
-  explicit DeviceArray(std::size_t size) : DeviceArray() {
-    check(cudaMalloc(&data_, size * sizeof(T)), "allocating memory");
-    clear(0, size);
-  }
-  DeviceArray(DeviceArray&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
-  DeviceArray& operator=(DeviceArray&& other) noexcept {
-    std::swap(data_, other.data_);
-    return *this;
-  }
-  // A failure here follows one that has been reported already.
-  ~DeviceArray() { static_cast<void>(cudaFree(data_)); }
+inline std::string architecture_of(const DeviceProperties& gpu) { return gpu.gcnArchName; }
 
-  [[nodiscard]] T* data() const { return data_; }
+inline constexpr int warp_width = __AMDGCN_WAVEFRONT_SIZE;
+using WarpBits = unsigned long long;
 
-  void clear(std::size_t first, std::size_t count) {
-    check(cudaMemset(data_ + first, 0, count * sizeof(T)), "clearing memory");
-  }
-  void write(std::size_t first, std::size_t count, const T* from) {
-    check(cudaMemcpy(data_ + first, from, count * sizeof(T), cudaMemcpyHostToDevice), "copying in");
-  }
-  void read(std::size_t first, std::size_t count, T* to) const {
-    check(cudaMemcpy(to, data_ + first, count * sizeof(T), cudaMemcpyDeviceToHost), "copying out");
+__device__ inline WarpBits warp_ballot(bool vote) { return __ballot(vote); }
+__device__ inline int count_bits(WarpBits bits) { return __popcll(bits); }
+__device__ inline std::uint32_t from_first_lane(std::uint32_t value) { return __shfl(value, 0); }
+
+/// A word in shared memory. All three operations are relaxed atomics.
+struct SharedWord {
+  static __device__ SharedWord at(std::uint32_t* word) { return {word}; }
+  __device__ SharedWord operator+(std::uint32_t bytes) const { return {word + bytes / 4}; }
+
+  __device__ std::uint32_t read() const { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+  /// Returns the value before.
+  __device__ std::uint32_t add(std::uint32_t value) const { return atomicAdd(word, value); }
+  __device__ void replace(std::uint32_t expected, std::uint32_t value) const {
+    atomicCAS(word, expected, value);
   }
 
- private:
-  T* data_ = nullptr;
+  std::uint32_t* word;
 };
+
+#else
+
+#define MCSIM_KERNEL_CONSTANT const __grid_constant__
+
+inline std::string architecture_of(const DeviceProperties& gpu) {
+  return "sm_" + std::to_string(10 * gpu.major + gpu.minor);
+}
 
 inline constexpr int warp_width = 32;
 using WarpBits = std::uint32_t;
@@ -69,8 +70,7 @@ __device__ inline std::uint32_t from_first_lane(std::uint32_t value) {
   return __shfl_sync(~0U, value, 0);
 }
 
-/// A word in shared memory, by its 32-bit address: from a pointer, the compiler works the address
-/// out afresh at every use. All three operations are relaxed atomics.
+/// The same by its 32-bit address: from a pointer, nvcc works the address out afresh at every use.
 struct SharedWord {
   static __device__ SharedWord at(std::uint32_t* word) {
     auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(word));
@@ -97,5 +97,7 @@ struct SharedWord {
 
   std::uint32_t address;
 };
+
+#endif
 
 }  // namespace mcsim::gpu

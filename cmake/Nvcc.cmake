@@ -1,9 +1,4 @@
-# Decides whether the CUDA back end is built, and sets MCSIM_HAS_CUDA.
-set(MCSIM_HAS_CUDA OFF)
-if(NOT MCSIM_CUDA)
-  return()
-endif()
-
+# Enables nvcc if there is one of release 12 or later, and sets MCSIM_HAS_NVCC.
 find_program(MCSIM_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
 if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX} AND MCSIM_NVCC)
   set(CMAKE_CUDA_COMPILER ${MCSIM_NVCC})
@@ -20,11 +15,6 @@ if(CMAKE_CUDA_COMPILER)
   endif()
 endif()
 if(nvcc_version VERSION_LESS 12)
-  if(NOT MCSIM_CUDA STREQUAL "AUTO")
-    message(FATAL_ERROR "MCSIM_CUDA is on, but nvcc 12 or later was not found. "
-                        "Put it on PATH, or set CMAKE_CUDA_COMPILER.")
-  endif()
-  message(STATUS "No nvcc 12 or later: building without the CUDA back end")
   return()
 endif()
 
@@ -33,8 +23,8 @@ if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
 endif()
 enable_language(CUDA)
-find_package(CUDAToolkit REQUIRED)
-set(MCSIM_HAS_CUDA ON)
+
+set(MCSIM_HAS_NVCC ON)
 
 # CMake before 3.25.2 does not know nvcc's flag for C++20.
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
