@@ -12,6 +12,8 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 build_packages=(g++ make cmake libcli11-dev libhdf5-dev libspdlog-dev libyaml-cpp-dev
   nlohmann-json3-dev zlib1g-dev)
 test_packages=(libgtest-dev libgmock-dev)
+# Tests are left out without these, and not every release or processor has them.
+optional_test_packages=(librocrand-dev ocl-icd-opencl-dev pocl-opencl-icd)
 if [[ $(uname -m) == x86_64 ]]; then
   test_packages+=(qemu-user) # plays older processors, to test the choice of instruction set
 fi
@@ -22,6 +24,8 @@ has() { command -v "$1" >/dev/null; }
 
 is_installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>&1) == installed* ]]; }
 
+is_offered() { [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) == *"Candidate: "[0-9]* ]]; }
+
 # Installs those of the given Debian packages that are missing. Where it cannot, it names them
 # and returns, since the same software may have been installed in another way.
 install_packages() {
@@ -29,7 +33,7 @@ install_packages() {
     say "There is no apt-get here. Going on, but the equivalents of these are needed: $*"
     return
   fi
-  local package missing=() as_root=()
+  local package missing=() offered=() as_root=()
   for package; do
     is_installed "$package" || missing+=("$package")
   done
@@ -45,15 +49,26 @@ install_packages() {
   say "Installing ${missing[*]}"
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   "${apt[@]}" update || say "Some package lists could not be updated."
-  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" ||
-    say "Going on, although these could not be installed: ${missing[*]}"
+  # One unknown name would stop apt-get from installing the rest.
+  for package in "${missing[@]}"; do
+    if is_offered "$package"; then
+      offered+=("$package")
+    else
+      say "Going on without $package, which apt does not offer here."
+    fi
+  done
+  ((${#offered[@]})) || return 0
+  "${apt[@]}" install --yes --no-install-recommends "${offered[@]}" ||
+    say "Going on, although these could not be installed: ${offered[*]}"
 }
 
 install_build_packages() { install_packages "${build_packages[@]}"; }
 
-install_test_packages() { install_packages "${build_packages[@]}" "${test_packages[@]}"; }
+install_test_packages() {
+  install_packages "${build_packages[@]}" "${test_packages[@]}" "${optional_test_packages[@]}"
+}
 
-has_gpu() { [[ $(nvidia-smi --list-gpus 2>/dev/null) == *"GPU 0"* ]]; }
+has_nvidia_gpu() { [[ $(nvidia-smi --list-gpus 2>/dev/null) == *"GPU 0"* ]]; }
 
 # Prints the path of an nvcc of release 12 or later, and fails if there is none.
 find_nvcc() {
@@ -68,7 +83,7 @@ find_nvcc() {
 }
 
 # Prints the value of CMAKE_CUDA_ARCHITECTURES for the cards in this machine.
-gpu_architectures() {
+cuda_architectures() {
   if [[ $(cmake --version) =~ version\ 3\.2[23]\. ]]; then # `native` came with CMake 3.24
     nvidia-smi --query-gpu=compute_cap --format=csv,noheader | tr -d . | sort -u | paste -sd ';'
   else
@@ -76,23 +91,45 @@ gpu_architectures() {
   fi
 }
 
-# Prints the CMake options, one a line, for the back ends that this machine can run.
+# Prints the value of MCSIM_HIP_ARCHITECTURES for the AMD cards in this machine, and fails if there
+# are none. rocminfo lists a card only if /dev/kfd can be opened.
+hip_architectures() {
+  PATH=$PATH:${ROCM_PATH:-/opt/rocm}/bin rocminfo 2>/dev/null |
+    sed -nE 's/^ *Name: +(gfx[0-9a-f]+) *$/\1/p' | sort -u | paste -sd ';' | grep .
+}
+
+find_hipcc() { PATH=$PATH:${ROCM_PATH:-/opt/rocm}/bin command -v hipcc; }
+
+# Prints the CMake options, one a line, for the GPU back end that this machine can run. A build
+# has at most one, and CUDA comes first.
 backend_options() {
-  local nvcc
-  if ! has_gpu; then
-    say "No NVIDIA GPU was found."
-    echo -DMCSIM_CUDA=OFF
-  elif nvcc=$(find_nvcc); then
-    say "Found a GPU, and $nvcc to build for it."
-    printf '%s\n' -DMCSIM_CUDA=ON "-DMCSIM_NVCC=$nvcc" \
-      "-DCMAKE_CUDA_ARCHITECTURES=$(gpu_architectures)"
-  else
-    say "Found a GPU, but no nvcc 12 or later, so only the CPU back end will be built.
+  local nvcc hipcc architectures
+  if has_nvidia_gpu && nvcc=$(find_nvcc); then
+    say "Found an NVIDIA GPU, and $nvcc to build for it."
+    printf '%s\n' -DMCSIM_CUDA=ON -DMCSIM_HIP=OFF "-DMCSIM_NVCC=$nvcc" \
+      "-DCMAKE_CUDA_ARCHITECTURES=$(cuda_architectures)"
+    return
+  elif architectures=$(hip_architectures) && hipcc=$(find_hipcc); then
+    say "Found an AMD GPU, and $hipcc to build for it."
+    printf '%s\n' -DMCSIM_CUDA=OFF -DMCSIM_HIP=ON "-DMCSIM_HIPCC=$hipcc" \
+      "-DMCSIM_HIP_ARCHITECTURES=$architectures"
+    return
+  fi
+
+  if has_nvidia_gpu; then
+    say "Found an NVIDIA GPU, but no nvcc 12 or later, so only the CPU back end will be built.
     To use the GPU, install the CUDA toolkit from https://developer.nvidia.com/cuda-downloads
     (on Ubuntu 24.04 or later: sudo apt-get install nvidia-cuda-toolkit) and run this again.
     If it is installed already, set CUDA_HOME to its folder."
-    echo -DMCSIM_CUDA=OFF
+  elif [[ -e /dev/kfd ]]; then
+    say "Found AMD's GPU driver, but no hipcc or no card that rocminfo lists, so only the CPU back
+    end will be built. To use the GPU, install ROCm (sudo apt-get install hipcc librocrand-dev),
+    check that you may write to /dev/kfd and run this again. If ROCm is installed already, set
+    ROCM_PATH to its folder."
+  else
+    say "No NVIDIA or AMD GPU was found."
   fi
+  printf '%s\n' -DMCSIM_CUDA=OFF -DMCSIM_HIP=OFF
 }
 
 # Configures the default preset with the given CMake options.
