@@ -4,6 +4,11 @@
 
 #include <cuda_runtime.h>
 
+// rocRAND chooses between its host and device tables by this.
+#ifdef __CUDA_ARCH__
+#define __HIP_DEVICE_COMPILE__ 1
+#endif
+
 #define hipDeviceAttributeMaxSharedMemoryPerBlock cudaDevAttrMaxSharedMemoryPerBlockOptin
 #define hipDeviceAttributeMultiprocessorCount cudaDevAttrMultiProcessorCount
 #define hipDeviceAttribute_t cudaDeviceAttr

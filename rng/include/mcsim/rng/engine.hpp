@@ -53,4 +53,46 @@ struct Block {
   Word x, y, z, w;
 };
 
+/// `next_block` gives the next four words at once. Call it only at offsets that are multiples of 4.
+template <class E>
+concept BlockEngine = Engine<E> && requires(E engine) {
+  { engine.next_block() } -> std::same_as<Block<std::uint32_t>>;
+};
+
+/// `next_subsequence` moves a state that has not drawn since `seek` to the same offset of the next
+/// subsequence, for much less than `seek` costs.
+template <class E>
+concept JumpEngine = Engine<E> && requires(E engine) {
+  engine.next_subsequence();
+};
+
+/// `seek` draws the words that it skips, so it takes no offset above `max_offset`.
+template <class E>
+concept SteppingEngine = Engine<E> && requires {
+  E::max_offset;
+};
+
+/// An engine that this build lacks keeps its name, and says why it cannot run.
+template <class E>
+concept AvailableEngine = Engine<E> && !requires {
+  E::why_unavailable;
+};
+
+/// Throws `std::invalid_argument` if `E` has no sound stream at `position`. A GPU cannot throw, so
+/// `seek` leaves this to the host.
+template <Engine E>
+void check_position([[maybe_unused]] Position position) {
+  if constexpr (requires { E::check(position); }) E::check(position);
+}
+
+/// Moves a state just sought to the subsequence before `next`, the cheapest way, to `next`.
+template <Engine E>
+MCSIM_RNG_INLINE void advance_to(E& engine, [[maybe_unused]] Position next) {
+  if constexpr (JumpEngine<E>) {
+    engine.next_subsequence();
+  } else {
+    engine.seek(next);
+  }
+}
+
 }  // namespace mcsim::rng

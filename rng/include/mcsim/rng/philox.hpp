@@ -37,6 +37,8 @@ MCSIM_RNG_INLINE Block<std::uint32_t> philox_block(std::uint64_t seed, std::uint
 /// Subsequences are 2^66 words apart, and any position is reached at once.
 struct Philox {
   static constexpr std::string_view name = "philox";
+  static constexpr std::string_view guarantees =
+      "2^64 disjoint subsequences of 2^66 words; every seed and position at once";
 
   MCSIM_RNG_INLINE void seek(Position position) {
     seed = position.seed;
@@ -56,6 +58,10 @@ struct Philox {
     words = {words.y, words.z, words.w, 0};
     --unread;
     return word;
+  }
+
+  MCSIM_RNG_INLINE Block<std::uint32_t> next_block() {
+    return philox_block(seed, subsequence, block++);
   }
 
   std::uint64_t seed, subsequence, block;
