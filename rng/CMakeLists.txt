@@ -25,3 +25,5 @@ if(MCSIM_GPU)
   target_link_libraries(mcsim_rng_gpu PUBLIC mcsim_rng PRIVATE $<BUILD_INTERFACE:mcsim_options>)
   mcsim_gpu_sources(mcsim_rng_gpu src/gpu_words.cu)
 endif()
+
+include(Install.cmake)
