@@ -5,16 +5,23 @@ add_executable(mcsim
   log.cpp
   main.cpp
   progress.cpp
+  rng.cpp
   run.cpp
   show.cpp
   signals.cpp
-  text.cpp)
+  text.cpp
+  word_source.cpp)
 target_link_libraries(mcsim PRIVATE
   mcsim_result_io mcsim_run mcsim_scenario_io CLI11::CLI11 nlohmann_json::nlohmann_json
   spdlog::spdlog)
 target_compile_definitions(mcsim PRIVATE MCSIM_VERSION="${PROJECT_VERSION}")
-# Nothing here is hot, and optimising CLI11 and JSON would double the time to build it.
+if(TARGET mcsim::rng_gpu)
+  target_link_libraries(mcsim PRIVATE mcsim::rng_gpu)
+  set_source_files_properties(word_source.cpp PROPERTIES COMPILE_DEFINITIONS MCSIM_HAS_RNG_GPU)
+endif()
+# Only printing words is hot, and optimising CLI11 and JSON would double the time to build.
 target_compile_options(mcsim PRIVATE -O0)
+set_source_files_properties(rng.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_target_properties(mcsim PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   INSTALL_RPATH_USE_LINK_PATH ON)

@@ -2,11 +2,10 @@
 #include "app/command_line.hpp"
 
 #include <CLI/CLI.hpp>
-#include <cmath>
-#include <cstdlib>
 #include <functional>
 
 #include "app/text.hpp"
+#include "core/io/scenario/numbers.hpp"
 #include "core/model/errors.hpp"
 
 namespace mcsim::app {
@@ -14,6 +13,7 @@ namespace {
 
 constexpr std::uint64_t max_threads = 4096;
 constexpr std::uint64_t max_device = 1023;
+constexpr std::uint64_t max_interleave = 65536;
 
 using Take = std::function<void(const std::string&)>;
 
@@ -25,30 +25,31 @@ CLI::Option* add_value(CLI::App& app, const std::string& names, const std::strin
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
-std::uint64_t whole_number(const std::string& option, const std::string& text, std::uint64_t least,
-                           std::uint64_t most) {
-  char* end = nullptr;
-  const double value = std::strtod(text.c_str(), &end);
-  const bool in_range = value >= static_cast<double>(least) && value <= static_cast<double>(most);
-  if (text.empty() || *end != '\0' || !in_range || value != std::floor(value)) {
-    throw InputError(option, "'" + text + "' is not a whole number from " + std::to_string(least) +
-                                 " to " + std::to_string(most));
-  }
-  return static_cast<std::uint64_t>(value);
+/// Exact to 64 bits, and written as in a scenario.
+std::uint64_t whole_number(const std::string& option, const std::string& text,
+                           std::uint64_t least = 0, std::uint64_t most = UINT64_MAX) {
+  scenario_io::Node node;
+  node.kind = scenario_io::Node::Kind::scalar;
+  node.location.origin = option;
+  node.key = option.substr(option.find_first_not_of('-'));
+  node.text = text;
+  return scenario_io::read_count(node, least, most);
 }
 
-/// `target` is an Enum or an optional one. The word `leave`, if any, leaves it as it is.
+/// `target` is an Enum or an optional one. The word `none`, if any, empties it.
 template <class Enum, class Target>
 void add_choice(CLI::App& app, const std::string& option, const std::string& help, Target& target,
-                const std::string& leave = "") {
+                const std::string& none = "") {
   constexpr auto choices = words(Enum{});
   std::vector<std::string> all(choices.begin(), choices.end());
-  if (!leave.empty()) all.insert(all.begin(), leave);
+  if (!none.empty()) all.insert(all.begin(), none);
   add_value(app, option, join(all, "|"), help, [=, &target](const std::string& word) {
     const auto found = std::ranges::find(choices, word);
     if (found != choices.end()) {
       target = static_cast<Enum>(found - choices.begin());
-    } else if (leave.empty() || word != leave) {
+    } else if (!none.empty() && word == none) {
+      target = {};
+    } else {
       throw InputError(option, "'" + word + "' is not one of " + join(all, ", "));
     }
   });
@@ -138,6 +139,28 @@ void add_options(CLI::App& app, ShowCommand& show) {
 
 void add_options(CLI::App& /*app*/, DevicesCommand& /*devices*/) {}
 
+void add_options(CLI::App& app, RngCommand& rng) {
+  const auto add_number = [&app](const std::string& option, const std::string& value_name,
+                                 const std::string& help, auto& target) {
+    add_value(app, option, value_name, help,
+              [option, &target](const std::string& text) { target = whole_number(option, text); });
+  };
+  add_value(app, "--engine", "ENGINE", "Default: " + rng.engine,
+            [&rng](const std::string& name) { rng.engine = name; });
+  add_number("--seed", "SEED", "Used as it is, where a run hashes it; default: 0",
+             rng.position.seed);
+  add_number("--subsequence", "INDEX", "The stream; default: 0", rng.position.subsequence);
+  add_number("--offset", "COUNT", "Words to skip in the stream; default: 0", rng.position.offset);
+  add_number("--count", "COUNT", "Words to print; default: 10, or no end with --raw", rng.count);
+  add_value(app, "--interleave", "K", "Take a word in turn from K neighbouring subsequences",
+            [&rng](const std::string& text) {
+              rng.interleave = whole_number("--interleave", text, 1, max_interleave);
+            });
+  add_choice<Backend>(app, "--backend", "Default: cpu", rng.backend, "auto");
+  app.add_flag("--raw", rng.raw, "Write each word as four bytes, the lowest first");
+  app.add_flag("--list", rng.list, "Name the engines, and say what each guarantees");
+}
+
 template <class Kind>
 void add_command(CLI::App& app, const std::string& name, const std::string& help,
                  std::optional<Command>& chosen) {
@@ -159,6 +182,7 @@ std::optional<Command> parse_command_line(int argc, const char* const* argv) {
                             chosen);
   add_command<ShowCommand>(app, "show", "Print a result's summary and list its tallies", chosen);
   add_command<DevicesCommand>(app, "devices", "List the back ends and the devices found", chosen);
+  add_command<RngCommand>(app, "rng", "Print an engine's random words", chosen);
 
   try {
     app.parse(argc, argv);

@@ -3,10 +3,12 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/backend/devices.hpp"
 #include "core/io/scenario_file.hpp"
+#include "mcsim/rng/engine.hpp"
 
 namespace mcsim::app {
 
@@ -34,9 +36,20 @@ struct ShowCommand {
 
 struct DevicesCommand {};
 
+struct RngCommand {
+  std::string engine = Scenario().engine;
+  rng::Position position;
+  std::optional<std::uint64_t> count;
+  std::size_t interleave = 1;
+  std::optional<Backend> backend = Backend::cpu;  ///< If empty, a GPU if there is one.
+  bool raw = false;
+  bool list = false;
+};
+
 void execute(const RunCommand& command);
 void execute(const CheckCommand& command);
 void execute(const ShowCommand& command);
 void execute(const DevicesCommand& command);
+void execute(const RngCommand& command);
 
 }  // namespace mcsim::app

@@ -1,5 +1,6 @@
 mcsim_test(app_test
-  SOURCES commands_test.cpp output_test.cpp program.cpp run_test.cpp
-  LIBRARIES mcsim_result_io mcsim_scenario_io nlohmann_json::nlohmann_json util)
+  SOURCES
+    commands_test.cpp known_answers_test.cpp output_test.cpp program.cpp rng_test.cpp run_test.cpp
+  LIBRARIES mcsim::rng mcsim_result_io mcsim_scenario_io nlohmann_json::nlohmann_json util)
 target_compile_definitions(app_test PRIVATE MCSIM_PROGRAM="$<TARGET_FILE:mcsim>")
 add_dependencies(app_test mcsim)

@@ -81,6 +81,19 @@ Arguments Program::run_slab(const Arguments& more) {
   return arguments;
 }
 
+std::string Program::gpu_backend() const {
+  const std::string devices = mcsim({"devices"}).out;
+  if (devices.find("\ngpu: none") != std::string::npos) return "";
+  const std::string backends = devices.substr(0, devices.find('\n'));
+  return backends.substr(backends.rfind(' ') + 1);
+}
+
+std::vector<std::string> Program::absent_backends() const {
+  std::vector<std::string> backends{"cuda", "hip"};
+  std::erase(backends, gpu_backend());
+  return backends;
+}
+
 void Program::expect_refusal(const Arguments& arguments, const std::string& message) const {
   SCOPED_TRACE(::testing::PrintToString(arguments));
   const auto before = folder_.names();

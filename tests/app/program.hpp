@@ -61,6 +61,12 @@ class Program : public ::testing::Test {
   /// The arguments that run slab.yaml on the CPU, followed by `more`.
   static Arguments run_slab(const Arguments& more = {});
 
+  /// The GPU back end that is built in and has a card, as `mcsim devices` tells it, or "".
+  [[nodiscard]] std::string gpu_backend() const;
+
+  /// Never empty, since a build has at most one GPU back end.
+  [[nodiscard]] std::vector<std::string> absent_backends() const;
+
   /// Expects exit status 2, `message` on stderr, nothing on stdout and no new file.
   void expect_refusal(const Arguments& arguments, const std::string& message) const;
 

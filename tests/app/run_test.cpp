@@ -124,7 +124,9 @@ TEST_F(RunCommand, BadValuesNameTheirOption) {
 }
 
 TEST_F(RunCommand, AbsentBackEndIsRefused) {
-  expect_refusal(run_slab({"--backend", "hip"}), "hip");
+  for (const std::string& backend : absent_backends()) {
+    expect_refusal(run_slab({"--backend", backend}), "--backend " + backend + ": ");
+  }
 }
 
 TEST_F(RunCommand, HugeTallyIsRefusedWithItsSize) {
