@@ -1,4 +1,11 @@
-mcsim_test(rng_tests SOURCES engines_test.cpp LIBRARIES mcsim::rng)
+mcsim_test(rng_tests
+  SOURCES catalogue_test.cpp engines_test.cpp registry_test.cpp rocrand_mtgp32_test.cpp support.cpp
+  LIBRARIES mcsim::rng)
+
+if(MCSIM_GPU)
+  mcsim_test(rng_gpu_tests SOURCES support.cpp LIBRARIES mcsim::rng_gpu)
+  mcsim_gpu_sources(rng_gpu_tests gpu_test.cu)
+endif()
 
 add_subdirectory(install)
 add_subdirectory(opencl)

@@ -1,31 +1,14 @@
 #include <gtest/gtest.h>
 
-#include <array>
-#include <vector>
+#include <random>
 
-#include "mcsim/rng/registry.hpp"
+#include "mcsim/rng/mt19937.hpp"
 #include "mcsim/rng/uniform.hpp"
+#include "mcsim/rng/xoshiro.hpp"
+#include "tests/rng/support.hpp"
 
-namespace mcsim::rng {
+namespace mcsim::rng::test {
 namespace {
-
-template <Engine E>
-std::vector<std::uint32_t> words(Position position, int count) {
-  E engine;
-  engine.seek(position);
-  std::vector<std::uint32_t> drawn(count);
-  for (std::uint32_t& word : drawn) word = engine.next();
-  return drawn;
-}
-
-// From curand() of cuRAND 10.4.0.35, which rocRAND 5.3.3 matches.
-TEST(Philox, GivesTheWordsOfTheVendors) {
-  using Words = std::vector<std::uint32_t>;
-  EXPECT_EQ(words<Philox>({0, 0, 0}, 5),
-            (Words{1713891541, 3781805453, 3159862348, 2600524760, 4175744164}));
-  EXPECT_EQ(words<Philox>({0, 1, 0}, 2), (Words{2219120097, 4035800746}));
-  EXPECT_EQ(words<Philox>({42, 7, 3}, 3), (Words{1433639123, 3856525632, 1611620758}));
-}
 
 // The first outputs of the authors' xoshiro128plusplus.c from the state 1, 2, 3, 4.
 TEST(Xoshiro, GivesTheWordsOfItsAuthors) {
@@ -36,10 +19,44 @@ TEST(Xoshiro, GivesTheWordsOfItsAuthors) {
 }
 
 TEST(Xoshiro, StartsFromThePhiloxBlockOfItsSubsequence) {
-  const std::vector<std::uint32_t> philox = words<Philox>({42, 7, 0}, 4);
+  const std::vector<std::uint32_t> philox = words_at<Philox>({42, 7, 0}, 4);
   Block<std::uint32_t> state{philox[0], philox[1], philox[2], philox[3]};
   xoshiro_next(state);
-  EXPECT_EQ(words<Xoshiro128pp>({42, 7, 1}, 1)[0], xoshiro_next(state));
+  EXPECT_EQ(words_at<Xoshiro128pp>({42, 7, 1}, 1)[0], xoshiro_next(state));
+}
+
+// The constants are the authors' jump polynomial for 2^64 steps.
+TEST(Xoshiro, SkipsAsFarAsItsAuthorsJump) {
+  Xoshiro128pp walker;
+  walker.seek({42, 7, 0});
+  Block<std::uint32_t> sum{};
+  for (const std::uint32_t part : {0x8764000BU, 0xF542D2D3U, 0x6FA035C3U, 0x77F2DB5BU}) {
+    for (int bit = 0; bit < 32; ++bit) {
+      const Block<std::uint32_t>& term = walker.state;
+      if ((part >> bit) & 1U)
+        sum = {sum.x ^ term.x, sum.y ^ term.y, sum.z ^ term.z, sum.w ^ term.w};
+      walker.next();
+    }
+  }
+  EXPECT_EQ(words_at<Xoshiro128pp>({42, 7, ~std::uint64_t{0}}, 2)[1], xoshiro_next(sum));
+}
+
+TEST(Mt19937, StartsWithTheStandardLibrarysStream) {
+  for (const std::uint32_t seed : {0U, 5489U, 0xFFFFFFFFU}) {
+    std::mt19937 standard(seed);
+    for (const std::uint32_t word : words_at<Mt19937>({seed, 0, 0}, 2000)) {
+      ASSERT_EQ(word, standard());
+    }
+  }
+}
+
+TEST(Mt19937, FillsOtherStatesFromPhilox) {
+  for (const Position position : {Position{5489, 1, 0}, Position{std::uint64_t{1} << 32, 0, 0}}) {
+    Mt19937 engine;
+    engine.seek(position);
+    EXPECT_EQ(Words(std::begin(engine.ring.words), std::end(engine.ring.words)),
+              words_at<Philox>(position, Mt19937::size));
+  }
 }
 
 TEST(Uniform, IsNeverZeroOrOne) {
@@ -49,4 +66,4 @@ TEST(Uniform, IsNeverZeroOrOne) {
 }
 
 }  // namespace
-}  // namespace mcsim::rng
+}  // namespace mcsim::rng::test
