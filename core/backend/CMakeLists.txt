@@ -2,6 +2,7 @@ add_library(mcsim_backend STATIC
   worker.cpp
   cpu/cpu_worker.cpp
   cpu/history_queue.cpp
+  cpu/lane_engines.cpp
   cpu/processor.cpp
   cpu/score_buffer.cpp)
 target_link_libraries(mcsim_backend PUBLIC mcsim_model Threads::Threads)
@@ -24,7 +25,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 if(MCSIM_GPU)
-  mcsim_gpu_sources(mcsim_backend gpu/gpu_worker.cu gpu/kernels.cu)
+  mcsim_gpu_sources(mcsim_backend gpu/gpu_worker.cu gpu/kernels.cu gpu/stream_starts.cu)
 else()
   target_sources(mcsim_backend PRIVATE gpu/no_gpu.cpp)
 endif()

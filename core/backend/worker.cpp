@@ -20,7 +20,7 @@ Worker::Worker(const Scenario& scenario, Sums& sums, std::uint64_t slot_bytes)
 
 std::uint64_t Worker::room_from(std::uint64_t first) const {
   return std::min<std::uint64_t>(slots_ * sums_.batch_size - first % sums_.batch_size,
-                                 max_launch_size);
+                                 most_histories_);
 }
 
 void Worker::run(HistoryRange range) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -43,6 +44,10 @@ class Worker {
   /// Takes as many slots as fit `slot_bytes`, and at least one.
   Worker(const Scenario& scenario, Sums& sums, std::uint64_t slot_bytes);
 
+  void limit_launches(std::uint64_t histories) {
+    most_histories_ = std::min(most_histories_, histories);
+  }
+
   [[nodiscard]] Sums& sums() const { return sums_; }
   [[nodiscard]] std::uint32_t bins() const { return bins_; }
   [[nodiscard]] std::uint32_t slots() const { return slots_; }
@@ -61,6 +66,7 @@ class Worker {
 
   Sums& sums_;
   std::uint32_t bins_, slots_;
+  std::uint64_t most_histories_ = max_launch_size;
   HistoryRange held_;  ///< The histories whose scores are in the slots.
   std::vector<std::uint64_t> lost_;
 };

@@ -8,6 +8,8 @@
 #define MCSIM_INLINE inline __attribute__((always_inline))
 #endif
 
+#define MCSIM_LAMBDA __attribute__((always_inline))
+
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define MCSIM_ON_GPU
 #endif

@@ -21,7 +21,7 @@ using Word = typename LaneTypes<Real>::Word;
 template <class Real>
 using Mask = typename LaneTypes<Real>::Mask;
 template <class Real>
-inline constexpr int lane_count = sizeof(Real) / sizeof(float);
+inline constexpr int lane_count = sizeof(Real) / 4;
 
 /// `value` in every lane of `Lanes`, unless it has lanes already.
 template <class Lanes, class Value>
@@ -39,6 +39,15 @@ MCSIM_INLINE To bits_as(const From& from) {
   To to;
   __builtin_memcpy(&to, &from, sizeof(To));
   return to;
+}
+
+template <class Lanes>
+MCSIM_INLINE auto lane_of(Lanes value, [[maybe_unused]] int lane) {
+  if constexpr (sizeof(Lanes) == 4) {
+    return value;
+  } else {
+    return value[lane];
+  }
 }
 
 /// `any`, for a branch that is seldom taken.

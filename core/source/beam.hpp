@@ -43,16 +43,16 @@ struct Beam {
     return deflect<Math>(splat3<Real>(axis), versine, Math::azimuth(azimuth_uniform));
   }
 
-  /// `stream.uniforms(mask)` gives three uniforms in the lanes of `mask`.
-  template <class Math, class Real, class Stream>
-  MCSIM_INLINE Ray<Real> emit(Mask<Real> mask, Stream& stream) const {
+  /// `draw()` gives a Vec3 of uniforms.
+  template <class Math, class Real, class Draw>
+  MCSIM_INLINE Ray<Real> emit(Draw draw) const {
     Ray<Real> ray{splat3<Real>(centre), splat3<Real>(axis)};
     if (spot != Spot::point) {
-      const Vec3<Real> uniforms = stream.uniforms(mask);
+      const Vec3<Real> uniforms = draw();
       ray.point = sample_point<Math>(uniforms.x, uniforms.y);
     }
     if (spread != Spread::parallel) {
-      const Vec3<Real> uniforms = stream.uniforms(mask);
+      const Vec3<Real> uniforms = draw();
       ray.direction = sample_direction<Math>(uniforms.x, uniforms.y);
     }
     return ray;

@@ -7,6 +7,7 @@
 #include "core/physics/optical/optical.hpp"
 #include "core/source/beam.hpp"
 #include "core/tally/tallies.hpp"
+#include "core/transport/streams.hpp"
 
 namespace mcsim {
 
@@ -29,8 +30,7 @@ struct Problem {
   Beam source;
   Tallies tallies;
   Limits limits;
-  std::uint32_t engine;  ///< Its place in rng::Registry.
-  std::uint64_t key;     ///< The hashed seed.
+  Streams streams;
 };
 
 /// Consecutive histories, which a kernel knows by their index from `first_history`. The bins of

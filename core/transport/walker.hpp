@@ -28,10 +28,11 @@ class Walker {
     const Word<Real> low = tickets.index + rng::low_word(first_history);
     Word<Real> high = splat<Word<Real>>(rng::high_word(first_history));
     set(low < tickets.index, high, high + 1U);
-    stream_.begin(born, problem.key, low, high);
+    stream_.begin(problem.streams, born, {low, high, tickets.index});
     scorer_.begin(problem.tallies, born, low, high, tickets.batch_offset);
 
-    const Ray<Real> ray = problem.source.template emit<Math, Real>(born, stream_);
+    const Ray<Real> ray = problem.source.template emit<Math, Real>(
+        [&]() MCSIM_LAMBDA { return uniforms(problem, born); });
     const Approach<Real> approach =
         problem.geometry.template start<Math>(born, place_, ray.point, ray.direction);
     problem.physics.load(born, medium_, place_.material());
@@ -42,7 +43,7 @@ class Walker {
     set(born, weight_residue_, 0.F);
     set(born, time_, approach.distance * medium_.slowness);
     set(born, travelled_, 0.F);
-    set(born, free_paths_, -Math::log(stream_.uniform(born)));
+    set(born, free_paths_, -Math::log(uniform(problem, born)));
     set(born, collisions_, 0U);
     set(born, reflections_, 0U);
 
@@ -84,7 +85,7 @@ class Walker {
     if (any(bends)) {
       const Real cosine = face.cosine(direction_);
       const Refraction<Real> refraction = fresnel<Math>(medium_.index, next.index, cosine);
-      const Lanes reflects = bends && stream_.uniform(bends) < refraction.reflectance;
+      const Lanes reflects = bends && uniform(problem, bends) < refraction.reflectance;
       set(bends, direction_,
           face.redirect(direction_, reflects ? splat<Real>(1.F) : refraction.sine_ratio,
                         reflects ? -cosine : refraction.cosine));
@@ -122,6 +123,14 @@ class Walker {
 
   /// An ended history's stage is `ended_as` plus the summary's bin for its weight.
   static constexpr std::uint32_t no_history = 0, in_flight = 1, on_face = 2, ended_as = 3;
+
+  MCSIM_INLINE Real uniform(const Problem& problem, Lanes mask) {
+    return to_uniform<Real>(stream_.template draw<1>(problem.streams, mask).x);
+  }
+  MCSIM_INLINE Vec3<Real> uniforms(const Problem& problem, Lanes mask) {
+    const Vec3<Word<Real>> words = stream_.template draw<3>(problem.streams, mask);
+    return {to_uniform<Real>(words.x), to_uniform<Real>(words.y), to_uniform<Real>(words.z)};
+  }
 
   MCSIM_INLINE void end(Lanes mask, std::uint32_t fate) { set(mask, stage_, ended_as + fate); }
 
@@ -177,14 +186,14 @@ class Walker {
 
   template <class Sink>
   MCSIM_INLINE void collide(const Problem& problem, Sink& sink, Lanes mask) {
-    const Vec3<Real> uniforms = stream_.uniforms(mask);
+    const Vec3<Real> random = uniforms(problem, mask);
     const Collision<Real> collision =
-        problem.physics.template collide<Math>(medium_, direction_, uniforms.x, uniforms.y);
+        problem.physics.template collide<Math>(medium_, direction_, random.x, random.y);
     const Real absorbed = mask ? weight_ * collision.absorbed_share : Real{};
     scorer_.absorb(problem.tallies, sink, mask, coordinates(), absorbed);
     lose_weight(mask, absorbed);
     set(mask, direction_, collision.direction);
-    set(mask, free_paths_, -Math::log(uniforms.z));
+    set(mask, free_paths_, -Math::log(random.z));
     set(mask, collisions_, collisions_ + 1U);
     set(mask, reflections_, 0U);
 
@@ -192,7 +201,7 @@ class Walker {
     const Lanes spent = mask && collisions_ >= problem.limits.collisions;
     if (rarely(faint || spent)) {
       end(spent, summary::cut_off);
-      play_roulette(problem.limits, sink, faint && !spent);
+      play_roulette(problem, sink, faint && !spent);
     }
   }
 
@@ -206,8 +215,9 @@ class Walker {
   }
 
   template <class Sink>
-  MCSIM_INLINE void play_roulette(const Limits& limits, Sink& sink, Lanes mask) {
-    const Lanes survives = stream_.uniform(mask) < limits.roulette_survival && weight_ > 0.F;
+  MCSIM_INLINE void play_roulette(const Problem& problem, Sink& sink, Lanes mask) {
+    const Limits& limits = problem.limits;
+    const Lanes survives = uniform(problem, mask) < limits.roulette_survival && weight_ > 0.F;
     const Real weight = survives ? weight_ * limits.roulette_gain : Real{};
     scorer_.roulette(sink, mask, weight_ - weight);
     set(mask, weight_, weight);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "mcsim/rng/catalogue.hpp"
+
 namespace mcsim::test {
 namespace {
 
@@ -35,9 +37,18 @@ RunOptions on_gpu(MathMode math) {
 
 bool has_gpu() { return !survey_gpus().gpus.empty(); }
 
+std::vector<std::string_view> available_engines() {
+  std::vector<std::string_view> names;
+  for (const rng::EngineInfo& engine : rng::engines()) {
+    if (engine.available) names.push_back(engine.name);
+  }
+  return names;
+}
+
 std::vector<Estimate> tally(const Result& result, const std::string& name) {
   const Output& output = output_named(result, name);
   std::vector<Estimate> bins;
+  bins.reserve(output.bins);
   for (std::uint64_t bin = 0; bin < output.bins; ++bin) {
     bins.push_back(estimate_bin(result.sums, output, bin));
   }

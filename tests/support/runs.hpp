@@ -18,6 +18,7 @@ RunOptions on_cpu();
 /// Call only if has_gpu().
 RunOptions on_gpu(MathMode math);
 bool has_gpu();
+std::vector<std::string_view> available_engines();
 
 std::vector<Estimate> tally(const Result& result, const std::string& name);
 

@@ -77,7 +77,8 @@ class CpuWorker final : public Worker {
     on_threads(threads, [&](int thread) {
       std::visit(
           [&]<class Problem>(const Problem& problem) {
-            kernel_for<Problem>(instruction_set_)(problem, queue, buffers_[thread]);
+            LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
+            kernel_for<Problem>(instruction_set_)(problem, queue, buffers_[thread], engines);
           },
           problem_);
       buffers_[thread].flush();

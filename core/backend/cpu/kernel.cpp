@@ -2,8 +2,9 @@
 // an inline function that is not MCSIM_INLINE: the linker would share this build of it.
 #include "core/backend/cpu/kernel.hpp"
 
+#include "core/backend/cpu/lane_stream.hpp"
 #include "core/transport/history_loop.hpp"
-#include "core/transport/streams.hpp"
+
 #include "core/transport/walker.hpp"
 
 namespace mcsim {
@@ -56,10 +57,8 @@ class QueueSink {
     append(scores_.reals, lane_bits(mask), bin, bits_as<Word<Real>>(floor(quanta)));
   }
   void note_lost(Mask<Real> mask, Word<Real> index) {
-    std::uint32_t indices[VectorTeam::width];
-    __builtin_memcpy(indices, &index, sizeof(index));
     for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) {
-      scores_.note_lost(indices[__builtin_ctz(bits)]);
+      scores_.note_lost(lane_of(index, __builtin_ctz(bits)));
     }
   }
 
@@ -78,28 +77,22 @@ class QueueSink {
   ScoreBuffer& scores_;
 };
 
-template <class Stream, class Problem>
-void run_with(const Problem& shared_problem, HistoryQueue& queue, ScoreBuffer& scores) {
-  const Problem problem = shared_problem;  // No score can alias a local copy.
-  Walker<Real, PortableMath, Stream, Problem> walker{};
+}  // namespace
+
+template <InstructionSet Set, class Problem>
+void run_cpu_kernel(const Problem& shared_problem, HistoryQueue& queue, ScoreBuffer& scores,
+                    LaneEngines& engines) {
+  Problem problem = shared_problem;  // No score can alias a local copy.
+  problem.streams.states = &engines;
+  Walker<Real, PortableMath, LaneStream<Real>, Problem> walker{};
   VectorTeam team(queue);
   QueueSink sink(scores);
   while (run_histories(problem, walker, team, sink, 1 << 30)) {
   }
 }
 
-}  // namespace
-
-template <InstructionSet Set, class Problem>
-void run_cpu_kernel(const Problem& problem, HistoryQueue& queue, ScoreBuffer& scores) {
-  if (problem.engine == 0) {
-    run_with<XoshiroStream<Real>>(problem, queue, scores);
-  } else {
-    run_with<PhiloxStream<Real>>(problem, queue, scores);
-  }
-}
-
 template void run_cpu_kernel<InstructionSet::MCSIM_INSTRUCTION_SET>(const Problem<Optical, Layers>&,
-                                                                    HistoryQueue&, ScoreBuffer&);
+                                                                    HistoryQueue&, ScoreBuffer&,
+                                                                    LaneEngines&);
 
 }  // namespace mcsim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backend/cpu/history_queue.hpp"
+#include "core/backend/cpu/lane_engines.hpp"
 #include "core/backend/cpu/score_buffer.hpp"
 #include "core/backend/devices.hpp"
 
@@ -9,6 +10,7 @@ namespace mcsim {
 /// Runs histories on this thread until the queue is empty. kernel.cpp is built once for each
 /// instruction set, and defines that one's instances.
 template <InstructionSet Set, class Problem>
-void run_cpu_kernel(const Problem& problem, HistoryQueue& queue, ScoreBuffer& scores);
+void run_cpu_kernel(const Problem& problem, HistoryQueue& queue, ScoreBuffer& scores,
+                    LaneEngines& engines);
 
 }  // namespace mcsim

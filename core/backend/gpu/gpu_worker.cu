@@ -5,6 +5,7 @@
 #include "core/backend/gpu/gpu_worker.hpp"
 #include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
+#include "core/backend/gpu/stream_starts.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
 #include "core/model/views/views.hpp"
@@ -48,8 +49,8 @@ constexpr std::size_t piece_bins = 1 << 18;
 class GpuWorker final : public Worker {
  public:
   GpuWorker(const Scenario& scenario, const Outputs& outputs, Sums& totals, MathMode math, Gpu gpu,
-            std::uint64_t slot_bytes)
-      : Worker(scenario, totals, slot_bytes),
+            std::uint64_t spare_bytes)
+      : Worker(scenario, totals, spare_bytes),
         gpu_(std::move(gpu)),
         math_(math),
         problem_(make_problem(scenario, outputs, tables_)),
@@ -59,6 +60,7 @@ class GpuWorker final : public Worker {
         moments_(bins()),
         status_(1) {
     size_grid();
+    make_room_for_streams(scenario.histories, spare_bytes);
     parked_ = DeviceArray<std::byte>(kernel_.walker_bytes * threads());
   }
 
@@ -66,7 +68,9 @@ class GpuWorker final : public Worker {
   [[nodiscard]] std::uint64_t first_launch_size() const override { return 16 * threads(); }
 
  private:
-  [[nodiscard]] std::uint64_t threads() const { return std::uint64_t{blocks_} * block_threads; }
+  [[nodiscard]] std::uint64_t threads() const {
+    return std::uint64_t{blocks_} * kernel_.block_threads;
+  }
 
   /// Two entries for each bin of each slot, which leaves few bins without one.
   [[nodiscard]] std::size_t roomy_cache_bytes() const { return std::size_t{16} * slots() * bins(); }
@@ -75,22 +79,36 @@ class GpuWorker final : public Worker {
     // The rest of a multiprocessor's fast memory is left to cache the tables.
     constexpr std::size_t most_cache_bytes = 128 * 1024;
     constexpr std::size_t reserved_bytes = 2048;
-    const std::size_t offered =
-        device_attribute(shared_memory_attribute, gpu_.index);
+    const std::size_t offered = device_attribute(shared_memory_attribute, gpu_.index);
     const std::size_t fitting = std::min(offered, most_cache_bytes) - reserved_bytes;
     const std::size_t rows = std::min(fitting, 2 * roomy_cache_bytes()) / CachingSink::row_bytes;
     cache_bytes_ = static_cast<std::uint32_t>(rows * CachingSink::row_bytes);
-    check(MCSIM_GPU_API(FuncSetAttribute)(kernel_.function, MCSIM_GPU_API(FuncAttributeMaxDynamicSharedMemorySize),
-                               static_cast<int>(fitting)),
+    check(MCSIM_GPU_API(FuncSetAttribute)(kernel_.function,
+                                          MCSIM_GPU_API(FuncAttributeMaxDynamicSharedMemorySize),
+                                          static_cast<int>(fitting)),
           "loading the kernel");
     int resident = 0;
-    check(MCSIM_GPU_API(OccupancyMaxActiveBlocksPerMultiprocessor)(&resident, kernel_.function, block_threads,
-                                                        cache_bytes_),
+    check(MCSIM_GPU_API(OccupancyMaxActiveBlocksPerMultiprocessor)(
+              &resident, kernel_.function, kernel_.block_threads, cache_bytes_),
           "sizing the grid");
     blocks_ = resident * device_attribute(multiprocessors_attribute, gpu_.index);
   }
 
+  Streams& streams() {
+    return std::visit([](auto& problem) -> Streams& { return problem.streams; }, problem_);
+  }
+
+  void make_room_for_streams(std::uint64_t histories, std::uint64_t bytes) {
+    if (streams().engine == xoshiro_engine) return;
+    const std::size_t each = state_bytes(streams().engine);
+    const std::uint64_t count = std::clamp<std::uint64_t>(bytes / each, 1, histories);
+    limit_launches(count);
+    states_ = DeviceArray<std::byte>(count * each);
+    streams().states = states_.data();
+  }
+
   std::vector<std::uint32_t> transport(const Launch& launch) override {
+    if (streams().states != nullptr) start_streams(streams(), launch);
     constexpr std::int64_t most_cycles = 800'000'000;  // About half a second.
     const bool all_fit = roomy_cache_bytes() <= cache_bytes_;
     KernelArguments arguments{launch,
@@ -108,8 +126,8 @@ class GpuWorker final : public Worker {
       status.unfinished = 0;
       status.next_index = std::min(status.next_index, launch.count);
       status_.write(0, 1, &status);
-      check(MCSIM_GPU_API(LaunchKernel)(kernel_.function, blocks_, block_threads, parameters, cache_bytes_,
-                             nullptr),
+      check(MCSIM_GPU_API(LaunchKernel)(kernel_.function, blocks_, kernel_.block_threads,
+                                        parameters, cache_bytes_, nullptr),
             "launching transport");
       finish_launch("running transport");
       status_.read(0, 1, &status);
@@ -154,7 +172,7 @@ class GpuWorker final : public Worker {
   DeviceArray<std::int64_t> slots_;
   DeviceArray<Moments> moments_;
   DeviceArray<LaunchStatus> status_;
-  DeviceArray<std::byte> parked_;
+  DeviceArray<std::byte> parked_, states_;
   std::uint32_t cache_bytes_ = 0;
   std::uint32_t blocks_ = 0;
 };
@@ -167,17 +185,17 @@ namespace mcsim {
 GpuSurvey survey_gpus() {
   GpuSurvey survey{gpu::backend, {}, {}};
   int count = 0;
-  if (const auto status = MCSIM_GPU_API(GetDeviceCount)(&count); status != MCSIM_GPU_API(Success) || count == 0) {
-    survey.why_none =
-        std::string("no usable GPU or driver was found (") + MCSIM_GPU_API(GetErrorString)(status) + ")";
+  if (const auto status = MCSIM_GPU_API(GetDeviceCount)(&count);
+      status != MCSIM_GPU_API(Success) || count == 0) {
+    survey.why_none = std::string("no usable GPU or driver was found (") +
+                      MCSIM_GPU_API(GetErrorString)(status) + ")";
     return survey;
   }
   for (int index = 0; index < count; ++index) {
     gpu::DeviceProperties properties{};
     gpu::check(MCSIM_GPU_API(GetDeviceProperties)(&properties, index), "reading its properties");
-    survey.gpus.push_back({index, properties.name,
-                           gpu::architecture_of(properties),
-                           properties.totalGlobalMem});
+    survey.gpus.push_back(
+        {index, properties.name, gpu::architecture_of(properties), properties.totalGlobalMem});
   }
   return survey;
 }
@@ -192,9 +210,10 @@ std::unique_ptr<Worker> make_gpu_worker(const Scenario& scenario, const Outputs&
   const std::size_t needed = kernel_bytes + outputs.bins * (sizeof(Moments) + sizeof(std::int64_t));
   if (needed > free) throw InputError(memory_shortage(scenario, needed, free, "GPU memory"));
 
-  constexpr std::size_t most_slot_bytes = 2'000'000'000;
+  // The slots and the streams' states may each take this much.
+  constexpr std::size_t most_spare_bytes = 2'000'000'000;
   return std::make_unique<gpu::GpuWorker>(scenario, outputs, sums, options.math, gpu,
-                                          std::min((free - needed) / 2, most_slot_bytes));
+                                          std::min((free - needed) / 2, most_spare_bytes));
 }
 
 }  // namespace mcsim

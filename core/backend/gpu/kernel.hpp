@@ -7,8 +7,6 @@
 
 namespace mcsim::gpu {
 
-inline constexpr int block_threads = 1024;
-
 struct KernelArguments {
   Launch launch;
   std::int64_t* slots;
@@ -54,8 +52,8 @@ class WarpTeam {
 };
 
 /// `Shape` says what the compiler may assume of the problem; see shapes.hpp.
-template <class Walker, class Shape>
-__global__ void __launch_bounds__(block_threads, 1)
+template <class Walker, class Shape, int Threads>
+__global__ void __launch_bounds__(Threads, 1)
     transport_kernel(MCSIM_KERNEL_CONSTANT typename Walker::Problem any_problem,
                      MCSIM_KERNEL_CONSTANT KernelArguments arguments) {
   extern __shared__ std::uint32_t cache[];
@@ -65,7 +63,7 @@ __global__ void __launch_bounds__(block_threads, 1)
   const auto& problem = Shape::pinned(any_problem);
 
   Walker* const parked = static_cast<Walker*>(arguments.parked);
-  const auto thread = [] { return blockIdx.x * block_threads + threadIdx.x; };
+  const auto thread = [] { return blockIdx.x * Threads + threadIdx.x; };
   Walker walker = arguments.resumes ? parked[thread()] : Walker{};
   WarpTeam team(arguments);
   CachingSink sink(arguments.slots, arguments.status, cache, arguments.cache_bytes);

@@ -1,32 +1,36 @@
+#include "core/backend/gpu/any_stream.hpp"
 #include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
 #include "core/backend/gpu/shapes.hpp"
-#include "core/transport/streams.hpp"
+
 #include "core/transport/walker.hpp"
 
 namespace mcsim::gpu {
 namespace {
 
-template <class Math, class Stream, class Problem, class Shape = AnyShape>
+template <class Math, class Stream, class Problem, class Shape>
 KernelChoice build() {
+  // Fewer threads leave registers for the largest engine's state.
+  constexpr int threads = std::is_same_v<Stream, AnyStream> ? 768 : 1024;
   using Kernel = Walker<float, Math, Stream, Problem>;
-  return {reinterpret_cast<const void*>(transport_kernel<Kernel, Shape>), sizeof(Kernel)};
+  return {reinterpret_cast<const void*>(transport_kernel<Kernel, Shape, threads>), threads,
+          sizeof(Kernel)};
+}
+
+template <class Stream, class Problem>
+KernelChoice choose_for_stream(const Problem& problem, MathMode math) {
+  using Usual = UsualShape<typename Problem::Geometry>;
+  if (math == MathMode::portable) return build<PortableMath, Stream, Problem, AnyShape>();
+  if (Usual::holds(problem)) return build<FastMath, Stream, Problem, Usual>();
+  return build<FastMath, Stream, Problem, AnyShape>();
 }
 
 }  // namespace
 
 template <class Problem>
 KernelChoice choose_kernel(const Problem& problem, MathMode math) {
-  using Xoshiro = XoshiroStream<float>;
-  using Philox = PhiloxStream<float>;
-  using Usual = UsualShape<typename Problem::Geometry>;
-  if (math == MathMode::portable) {
-    return problem.engine == 0 ? build<PortableMath, Xoshiro, Problem>()
-                               : build<PortableMath, Philox, Problem>();
-  }
-  if (problem.engine != 0) return build<FastMath, Philox, Problem>();
-  if (Usual::holds(problem)) return build<FastMath, Xoshiro, Problem, Usual>();
-  return build<FastMath, Xoshiro, Problem>();
+  if (problem.streams.engine != xoshiro_engine) return choose_for_stream<AnyStream>(problem, math);
+  return choose_for_stream<XoshiroStream<float>>(problem, math);
 }
 
 template KernelChoice choose_kernel(const Problem<Optical, Layers>&, MathMode);

@@ -10,6 +10,7 @@ namespace mcsim::gpu {
 /// A build of transport_kernel, for the runtime's calls that take any kernel.
 struct KernelChoice {
   const void* function;
+  int block_threads;
   std::size_t walker_bytes;
 };
 

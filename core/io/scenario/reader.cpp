@@ -16,7 +16,7 @@
 #include "core/io/scenario_file.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
-#include "mcsim/rng/registry.hpp"
+#include "mcsim/rng/catalogue.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -66,7 +66,9 @@ std::uint64_t read_batch_size(const Node& node, std::uint64_t histories) {
 void read_rng(const Node& node, Scenario& scenario) {
   const Fields fields(node, {"engine", "seed"});
   if (const Node* engine = fields.find("engine")) {
-    scenario.engine = rng::Registry::names[read_choice(*engine, rng::Registry::names)];
+    std::vector<std::string_view> names;
+    for (const rng::EngineInfo& info : rng::engines()) names.push_back(info.name);
+    scenario.engine = names[read_choice(*engine, names)];
   }
   const Node* seed = fields.find("seed");
   if (!seed) return;

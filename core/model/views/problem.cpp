@@ -2,7 +2,7 @@
 
 #include "core/model/errors.hpp"
 #include "core/model/views/views.hpp"
-#include "mcsim/rng/registry.hpp"
+#include "mcsim/rng/catalogue.hpp"
 
 namespace mcsim {
 namespace {
@@ -19,11 +19,19 @@ Limits make_limits(const Scenario& scenario) {
           survival > 0 ? 1 / survival : 0};
 }
 
-std::uint32_t engine_number(const std::string& name) {
-  const auto& names = rng::Registry::names;
-  const auto* const found = std::ranges::find(names, name);
-  if (found == names.end()) throw InputError("there is no engine named '" + name + "'");
-  return static_cast<std::uint32_t>(found - names.begin());
+Streams make_streams(const Scenario& scenario) {
+  const rng::EngineInfo* const engine = rng::find_engine(scenario.engine);
+  if (engine == nullptr || !engine->available) {
+    throw InputError("rng.engine",
+                     "this build lacks '" + scenario.engine + "'; see `mcsim rng --list`");
+  }
+  const std::uint64_t key = rng::hash_seed(scenario.seed);
+  try {
+    engine->check({key, scenario.histories - 1, 0});
+  } catch (const std::invalid_argument& refusal) {
+    throw InputError("rng.seed", std::string("once hashed, ") + refusal.what());
+  }
+  return {static_cast<std::uint32_t>(engine - rng::engines().data()), key, nullptr};
 }
 
 }  // namespace
@@ -35,8 +43,7 @@ AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableS
         return Problem<Optical, std::remove_const_t<decltype(geometry)>>{
             make_optical(scenario, store), geometry,
             make_beam(scenario.source),    make_tallies(scenario, outputs, store),
-            make_limits(scenario),         engine_number(scenario.engine),
-            rng::hash_seed(scenario.seed)};
+            make_limits(scenario),         make_streams(scenario)};
       },
       scenario.geometry.shape);
 }

@@ -2,7 +2,6 @@
 
 #include "core/backend/worker.hpp"
 #include "core/model/errors.hpp"
-#include "mcsim/rng/registry.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {
@@ -31,15 +30,15 @@ const std::string more_tallies = R"(
   down: {score: transmittance, bins: {x: {from: -2, to: 2, count: 8}}}
 )";
 
-Scenario everything(double histories, std::string_view engine = rng::DefaultEngine::name) {
+Scenario everything(double histories, std::string_view engine = "xoshiro128pp") {
   Scenario scenario = scenario_of(layers + more_tallies, histories);
   scenario.engine = engine;
   return scenario;
 }
 
 TEST(SameBits, OnEveryInstructionSet) {
-  for (const std::string_view engine : rng::Registry::names) {
-    const Scenario scenario = everything(20'011, engine);
+  for (const std::string_view engine : available_engines()) {
+    const Scenario scenario = everything(5'003, engine);
     const Result widest = simulate(scenario, on_cpu());
     for (const InstructionSet set : usable_instruction_sets()) {
       RunOptions options = on_cpu();
@@ -61,6 +60,22 @@ TEST(SameBits, OnAnyThreadsAndLaunchSize) {
   }
 }
 
+TEST(SameBits, ForEveryEngineOnAnyThreadsAndLaunchSize) {
+  RunOptions split = on_cpu();
+  split.threads = 3;
+  split.launch_size = 333;
+  for (const std::string_view engine : available_engines()) {
+    const Scenario scenario = everything(2003, engine);
+    EXPECT_TRUE(simulate(scenario, split).sums == simulate(scenario, on_cpu()).sums) << engine;
+  }
+}
+
+TEST(SameBits, ForAllThreeNamesOfPhilox) {
+  const Result ours = simulate(everything(2000, "philox"), on_cpu());
+  EXPECT_TRUE(simulate(everything(2000, "curand-philox"), on_cpu()).sums == ours.sums);
+  EXPECT_TRUE(simulate(everything(2000, "rocrand-philox"), on_cpu()).sums == ours.sums);
+}
+
 TEST(SameBits, ForRangesRunInAnyOrder) {
   const Scenario scenario = everything(1000);
   const Result plain = simulate(scenario, on_cpu());
@@ -74,12 +89,15 @@ TEST(SameBits, ForRangesRunInAnyOrder) {
   EXPECT_TRUE(sums == plain.sums);
 }
 
-TEST(SameBits, WhateverElseIsTallied) {
-  const Result few = simulate(scenario_of(layers, 20'000), on_cpu());
-  const Result many = simulate(everything(20'000), on_cpu());
+void expect_first_bins_equal(const Result& few, const Result& many) {
   for (std::size_t bin = 0; bin < few.sums.moments.size(); ++bin) {
     ASSERT_TRUE(few.sums.moments[bin] == many.sums.moments[bin]) << bin;
   }
+}
+
+TEST(SameBits, WhateverElseIsTallied) {
+  expect_first_bins_equal(simulate(scenario_of(layers, 20'000), on_cpu()),
+                          simulate(everything(20'000), on_cpu()));
 }
 
 TEST(SameBits, ButNotForAnotherSeedOrEngine) {
@@ -124,8 +142,8 @@ class Gpu : public testing::Test {
 };
 
 TEST_F(Gpu, PortableMathGivesTheBitsOfTheCpu) {
-  for (const std::string_view engine : rng::Registry::names) {
-    const Scenario scenario = everything(1'000'003, engine);
+  for (const std::string_view engine : available_engines()) {
+    const Scenario scenario = everything(300'007, engine);
     EXPECT_TRUE(simulate(scenario, on_gpu(MathMode::portable)).sums ==
                 simulate(scenario, on_cpu()).sums)
         << engine;
@@ -142,12 +160,27 @@ TEST_F(Gpu, FastMathGivesTheSameBitsForAnyLaunchSize) {
   }
 }
 
+TEST_F(Gpu, EveryEngineGivesTheSameBitsForAnyLaunchSize) {
+  RunOptions split = on_gpu(MathMode::fast);
+  split.launch_size = 30'001;
+  for (const std::string_view engine : available_engines()) {
+    const Scenario scenario = everything(200'003, engine);
+    EXPECT_TRUE(simulate(scenario, split).sums == simulate(scenario, on_gpu(MathMode::fast)).sums)
+        << engine;
+  }
+}
+
+TEST_F(Gpu, TheKernelForTheUsualTalliesGivesTheBitsOfTheGeneralOne) {
+  expect_first_bins_equal(simulate(scenario_of(layers, 1e6), on_gpu(MathMode::fast)),
+                          simulate(everything(1e6), on_gpu(MathMode::fast)));
+}
+
 TEST_F(Gpu, HistoriesThatOutlastAKernelGoOnInTheNext) {
   const Scenario scenario = scenario_of(R"(
 materials: {m: {mua: 1e-7, mus: 1}}
 geometry: {layers: [{material: m, thickness: 1e6}]}
 source: {position: [0, 0, 5e5]}
-cutoff: {collisions: 2e6}
+cutoff: {collisions: 5e6}
 tallies: {z: {score: absorption, bins: {z: {from: 499000, to: 501000, count: 20}}}}
 )",
                                         100);

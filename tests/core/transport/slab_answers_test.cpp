@@ -62,6 +62,17 @@ TEST_P(Slabs, MatchAddingDoublingForDiffuseLight) {
   }
 }
 
+TEST_P(Slabs, EveryEngineGivesVanDeHulstsAnswers) {
+  const std::vector<double> row = read_reference("slabs.txt").at("van_de_hulst");
+  for (const std::string_view engine : available_engines()) {
+    const Result result =
+        run(SlabAnswers(row).yaml + "rng: {engine: " + std::string(engine) + "}\n", 4e5);
+    EXPECT_TRUE(agrees(all_reflected(result), {row[7], adding_doubling_error}, 6e-4)) << engine;
+    EXPECT_TRUE(agrees(summary_value(result, "transmitted"), {row[8], adding_doubling_error}, 8e-4))
+        << engine;
+  }
+}
+
 class McmlCase {
  public:
   McmlCase(std::string name, std::string scenario, double dz, int nz, double dr, int nr)

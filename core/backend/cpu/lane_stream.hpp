@@ -1,0 +1,55 @@
+// The CPU's stream for every engine. Choosing at each draw is a branch that is always predicted,
+// and saves building a kernel for each.
+#pragma once
+
+#include "core/backend/cpu/lane_engines.hpp"
+#include "core/transport/streams.hpp"
+
+namespace mcsim {
+
+template <class Real>
+class LaneStream {
+ public:
+  MCSIM_INLINE void begin(const Streams& streams, Mask<Real> mask,
+                          const HistoryNumber<Real>& history) {
+    if (streams.engine == xoshiro_engine) return xoshiro_.begin(streams, mask, history);
+    if (streams.engine == philox_engine) {
+      return set_members<Real>(mask, counter_,
+                               {Word<Real>{}, Word<Real>{}, history.low, history.high});
+    }
+    for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) {
+      const int lane = __builtin_ctz(bits);
+      engines(streams).begin(
+          lane, std::uint64_t{lane_of(history.high, lane)} << 32 | lane_of(history.low, lane));
+    }
+  }
+
+  template <int Count>
+  MCSIM_INLINE Vec3<Word<Real>> draw(const Streams& streams, Mask<Real> mask) {
+    if (__builtin_expect(streams.engine == xoshiro_engine, 1)) {
+      return xoshiro_.template draw<Count>(streams, mask);
+    }
+    if (streams.engine == philox_engine) {
+      const rng::Block<Word<Real>> block = philox_lanes<Real>(streams.key, counter_);
+      set(mask, counter_.x, counter_.x + 1U);
+      return {block.x, block.y, block.z};
+    }
+    LaneEngines::Drawn drawn{};
+    engines(streams).draw(lane_bits(mask), Count, drawn);
+    Vec3<Word<Real>> words;
+    __builtin_memcpy(&words.x, drawn[0], sizeof(Real));
+    __builtin_memcpy(&words.y, drawn[1], sizeof(Real));
+    __builtin_memcpy(&words.z, drawn[2], sizeof(Real));
+    return words;
+  }
+
+ private:
+  static MCSIM_INLINE LaneEngines& engines(const Streams& streams) {
+    return *static_cast<LaneEngines*>(streams.states);
+  }
+
+  XoshiroStream<Real> xoshiro_;
+  rng::Block<Word<Real>> counter_;
+};
+
+}  // namespace mcsim
