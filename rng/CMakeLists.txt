@@ -27,3 +27,5 @@ if(MCSIM_GPU)
 endif()
 
 include(Install.cmake)
+
+add_subdirectory(benchmark)

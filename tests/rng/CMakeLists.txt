@@ -3,8 +3,8 @@ mcsim_test(rng_tests
   LIBRARIES mcsim::rng)
 
 if(MCSIM_GPU)
-  mcsim_test(rng_gpu_tests SOURCES support.cpp LIBRARIES mcsim::rng_gpu)
-  mcsim_gpu_sources(rng_gpu_tests gpu_test.cu)
+  mcsim_test(rng_gpu_tests SOURCES gpu_test.cpp support.cpp LIBRARIES mcsim::rng_gpu)
+  mcsim_gpu_sources(rng_gpu_tests gpu_kernels.cu)
 endif()
 
 add_subdirectory(install)

@@ -12,20 +12,17 @@ namespace mcsim::rng {
 template <Engine E>
 constexpr EngineInfo describe() {
   static_assert(alignof(E) <= state_alignment);
-  EngineInfo info{
-      .name = E::name,
-      .guarantees = E::guarantees,
-      .implementation = "portable",
-      .available = AvailableEngine<E>,
-      .has_blocks = BlockEngine<E>,
-      .state_bytes = sizeof(E),
-      .check = check_position<E>,
-      .seek = [](void* state, Position position) { static_cast<E*>(state)->seek(position); },
-      .advance = [](void* state, Position next) { advance_to(*static_cast<E*>(state), next); },
-      .fill = [](void* state, std::uint32_t* words,
-                 std::size_t count) { fill_words(*static_cast<E*>(state), words, count); }};
-  if constexpr (requires { E::implementation; }) info.implementation = E::implementation;
-  return info;
+  return {.name = E::name,
+          .guarantees = E::guarantees,
+          .implementation = implementation_of<E>(),
+          .available = AvailableEngine<E>,
+          .has_blocks = BlockEngine<E>,
+          .state_bytes = sizeof(E),
+          .check = check_position<E>,
+          .seek = [](void* state, Position position) { static_cast<E*>(state)->seek(position); },
+          .advance = [](void* state, Position next) { advance_to(*static_cast<E*>(state), next); },
+          .fill = [](void* state, std::uint32_t* words,
+                     std::size_t count) { fill_words(*static_cast<E*>(state), words, count); }};
 }
 
 template <Engine... Engines>

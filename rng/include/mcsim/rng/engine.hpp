@@ -78,6 +78,16 @@ concept AvailableEngine = Engine<E> && !requires {
   E::why_unavailable;
 };
 
+/// The library that an engine calls, if it calls one.
+template <Engine E>
+constexpr std::string_view implementation_of() {
+  if constexpr (requires { E::implementation; }) {
+    return E::implementation;
+  } else {
+    return "portable";
+  }
+}
+
 /// Throws `std::invalid_argument` if `E` has no sound stream at `position`. A GPU cannot throw, so
 /// `seek` leaves this to the host.
 template <Engine E>

@@ -135,8 +135,7 @@ class LinearJump {
   MCSIM_RNG_INLINE static State leap(const State& state, std::integer_sequence<int, Index...>) {
     constexpr Polynomial stride = power_of_two<Log2Stride>;
     State sum{};
-    State term = state;
-    ((sum.add(term, stride.bit(Index)), term = Step{}(term)), ...);
+    ((sum = Step{}(sum), sum.add(state, stride.bit(degree - 1 - Index))), ...);
     return sum;
   }
 };

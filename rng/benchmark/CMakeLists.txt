@@ -1,0 +1,6 @@
+add_executable(rng_benchmark EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(rng_benchmark PRIVATE mcsim::rng mcsim_options)
+if(MCSIM_GPU)
+  target_compile_definitions(rng_benchmark PRIVATE MCSIM_BENCHMARK_GPU)
+  mcsim_gpu_sources(rng_benchmark gpu.cu)
+endif()
