@@ -26,6 +26,20 @@ elseif(MCSIM_HIP OR MCSIM_CUDA)
   endif()
 endif()
 
+# Lets plain C++ call the GPU's runtime.
+add_library(mcsim_gpu_headers INTERFACE)
+if(MCSIM_HAS_NVCC)
+  target_include_directories(mcsim_gpu_headers SYSTEM INTERFACE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+endif()
+if(MCSIM_HIP AND MCSIM_HAS_NVCC)
+  target_include_directories(mcsim_gpu_headers INTERFACE ${CMAKE_CURRENT_LIST_DIR}/hip_on_nvidia)
+  target_compile_definitions(mcsim_gpu_headers INTERFACE MCSIM_HIP)
+elseif(MCSIM_HIP)
+  find_path(MCSIM_HIP_HEADERS hip/hip_runtime.h PATHS /opt/rocm/include)
+  target_include_directories(mcsim_gpu_headers SYSTEM INTERFACE ${MCSIM_HIP_HEADERS})
+  target_compile_definitions(mcsim_gpu_headers INTERFACE MCSIM_HIP __HIP_PLATFORM_AMD__)
+endif()
+
 # mcsim_gpu_sources(TARGET file.cu...) adds sources that the GPU's compiler builds. hipcc runs as a
 # custom command, because enable_language(HIP) fails on Debian's layout.
 function(mcsim_gpu_sources target)

@@ -11,8 +11,6 @@
 
 namespace mcsim {
 
-inline constexpr std::size_t max_lost_reported = 8;
-
 /// Runs one scenario's histories on one device: a pool of CPU threads, or a GPU.
 ///
 /// A worker has several slots, each with all the bins of one batch, so that a launch can run many

@@ -54,6 +54,8 @@ struct Launch {
 /// Keeps every index, and every count past the end, within 32 bits.
 inline constexpr std::uint32_t max_launch_size = 1U << 30;
 
+inline constexpr std::uint32_t max_lost_reported = 8;
+
 /// Histories handed to idle lanes.
 template <class Real>
 struct Tickets {

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <bit>
 
-#include "core/backend/worker.hpp"
 #include "core/model/errors.hpp"
+#include "core/transport/problem.hpp"
 
 namespace mcsim {
 namespace {

@@ -1,19 +1,10 @@
 // A block's way into the slots in device memory.
 #pragma once
 
-#include "core/backend/gpu/runtime.hpp"
-#include "core/backend/worker.hpp"
+#include "core/backend/gpu/device.hpp"
+#include "core/backend/gpu/kernels.hpp"
 
 namespace mcsim::gpu {
-
-/// What a launch tells the host.
-struct LaunchStatus {
-  std::uint32_t next_index;  ///< Of the next history to hand out.
-  std::uint32_t unfinished;  ///< Not 0 if histories were parked.
-  std::uint32_t overflowed;
-  std::uint32_t lost_count;
-  std::uint32_t lost[max_lost_reported];
-};
 
 /// One address in device memory takes about 1e9 atomic additions a second, and a source's bin needs
 /// far more, so the low words of bins are cached in shared memory. An entry goes to the first bin
@@ -23,10 +14,6 @@ struct LaunchStatus {
 /// takes over the hot entries of the old one, and need not win them from its last histories.
 class CachingSink {
  public:
-  /// The cache is rows of 32 tags and then their 32 sums, so that each spreads over all banks.
-  static constexpr std::uint32_t row_entries = 32;
-  static constexpr std::uint32_t row_bytes = 8 * row_entries;
-
   __device__ CachingSink(std::int64_t* slots, LaunchStatus* status, std::uint32_t* cache,
                          std::uint32_t cache_bytes)
       : slots_(slots),

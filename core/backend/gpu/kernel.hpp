@@ -7,18 +7,6 @@
 
 namespace mcsim::gpu {
 
-struct KernelArguments {
-  Launch launch;
-  std::int64_t* slots;
-  LaunchStatus* status;
-  void* parked;  ///< A walker for each thread, kept between the kernels of one launch.
-  bool resumes;
-  std::uint32_t cache_bytes;
-  /// The cache moves on when a new batch begins, but not before this many more histories have.
-  std::uint32_t histories_between_flushes;
-  std::int64_t most_cycles;  ///< After which the kernel parks its histories and returns.
-};
-
 class WarpTeam {
  public:
   static constexpr int width = warp_width;

@@ -18,9 +18,9 @@ KernelChoice build() {
 }
 
 template <class Stream, class Problem>
-KernelChoice choose_for_stream(const Problem& problem, MathMode math) {
+KernelChoice choose_for_stream(const Problem& problem, bool fast_math) {
   using Usual = UsualShape<typename Problem::Geometry>;
-  if (math == MathMode::portable) return build<PortableMath, Stream, Problem, AnyShape>();
+  if (!fast_math) return build<PortableMath, Stream, Problem, AnyShape>();
   if (Usual::holds(problem)) return build<FastMath, Stream, Problem, Usual>();
   return build<FastMath, Stream, Problem, AnyShape>();
 }
@@ -28,11 +28,12 @@ KernelChoice choose_for_stream(const Problem& problem, MathMode math) {
 }  // namespace
 
 template <class Problem>
-KernelChoice choose_kernel(const Problem& problem, MathMode math) {
-  if (problem.streams.engine != xoshiro_engine) return choose_for_stream<AnyStream>(problem, math);
-  return choose_for_stream<XoshiroStream<float>>(problem, math);
+KernelChoice choose_kernel(const Problem& problem, bool fast_math) {
+  if (problem.streams.engine != xoshiro_engine)
+    return choose_for_stream<AnyStream>(problem, fast_math);
+  return choose_for_stream<XoshiroStream<float>>(problem, fast_math);
 }
 
-template KernelChoice choose_kernel(const Problem<Optical, Layers>&, MathMode);
+template KernelChoice choose_kernel(const Problem<Optical, Layers>&, bool);
 
 }  // namespace mcsim::gpu

@@ -1,11 +1,39 @@
+// All that the host and the kernels know of each other. The GPU's compiler sees no other host code:
+// it is slow on that, and Debian's hipcc crashes on parts of the standard library.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include "core/model/result.hpp"
+#include "core/tally/moments.hpp"
+#include "core/transport/problem.hpp"
 
 namespace mcsim::gpu {
+
+/// A block's cache is rows of 32 tags and then their 32 sums, so that each spreads over all banks.
+inline constexpr std::uint32_t row_entries = 32;
+inline constexpr std::uint32_t row_bytes = 8 * row_entries;
+
+/// What a launch tells the host.
+struct LaunchStatus {
+  std::uint32_t next_index;  ///< Of the next history to hand out.
+  std::uint32_t unfinished;  ///< Not 0 if histories were parked.
+  std::uint32_t overflowed;
+  std::uint32_t lost_count;
+  std::uint32_t lost[max_lost_reported];
+};
+
+struct KernelArguments {
+  Launch launch;
+  std::int64_t* slots;
+  LaunchStatus* status;
+  void* parked;  ///< A walker for each thread, kept between the kernels of one launch.
+  bool resumes;
+  std::uint32_t cache_bytes;
+  /// The cache moves on when a new batch begins, but not before this many more histories have.
+  std::uint32_t histories_between_flushes;
+  std::int64_t most_cycles;  ///< After which the kernel parks its histories and returns.
+};
 
 /// A build of transport_kernel, for the runtime's calls that take any kernel.
 struct KernelChoice {
@@ -16,6 +44,15 @@ struct KernelChoice {
 
 /// kernels.cu defines this for each problem.
 template <class Problem>
-KernelChoice choose_kernel(const Problem& problem, MathMode math);
+KernelChoice choose_kernel(const Problem& problem, bool fast_math);
+
+/// Adds `count` slots of whole batches to the moments, and clears them.
+void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, Moments* moments);
+
+/// The size of the engine's state in kernels, which may differ from that on the host.
+std::size_t state_bytes(std::uint32_t engine);
+
+/// Fills `streams.states` with the first state of each history of the launch.
+void start_streams(const Streams& streams, const Launch& launch);
 
 }  // namespace mcsim::gpu

@@ -1,4 +1,4 @@
-#include "core/backend/gpu/stream_starts.hpp"
+#include "core/backend/gpu/kernels.hpp"
 #include "mcsim/rng/gpu/states.hpp"
 #include "mcsim/rng/registry.hpp"
 

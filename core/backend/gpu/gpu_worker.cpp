@@ -1,11 +1,11 @@
+#include "core/backend/gpu/gpu_worker.hpp"
+
 #include <algorithm>
 
 #include <vector>
 
-#include "core/backend/gpu/gpu_worker.hpp"
-#include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
-#include "core/backend/gpu/stream_starts.hpp"
+#include "core/backend/gpu/runtime.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
 #include "core/model/views/views.hpp"
@@ -21,20 +21,6 @@ class DeviceTables final : public TableStore {
   }
   std::vector<DeviceArray<std::byte>> tables_;
 };
-
-__global__ void fold_kernel(std::int64_t* slots, std::uint32_t bins, std::uint32_t first_slot,
-                            std::uint32_t count, Moments* moments) {
-  const std::size_t bin = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (bin >= bins) return;
-  Moments folded{};
-  for (std::size_t slot = first_slot; slot < first_slot + count; ++slot) {
-    std::int64_t& score = slots[slot * bins + bin];
-    if (score == 0) continue;
-    folded.add_batch(score);
-    score = 0;
-  }
-  if (folded.low_squares() != 0 || folded.squares_high != 0) moments[bin].add(folded);
-}
 
 template <class Attribute>
 int device_attribute(Attribute attribute, int device) {
@@ -54,8 +40,9 @@ class GpuWorker final : public Worker {
         gpu_(std::move(gpu)),
         math_(math),
         problem_(make_problem(scenario, outputs, tables_)),
-        kernel_(std::visit([&](const auto& problem) { return choose_kernel(problem, math); },
-                           problem_)),
+        kernel_(std::visit(
+            [&](const auto& problem) { return choose_kernel(problem, math == MathMode::fast); },
+            problem_)),
         slots_(std::size_t{slots()} * bins()),
         moments_(bins()),
         status_(1) {
@@ -81,8 +68,8 @@ class GpuWorker final : public Worker {
     constexpr std::size_t reserved_bytes = 2048;
     const std::size_t offered = device_attribute(shared_memory_attribute, gpu_.index);
     const std::size_t fitting = std::min(offered, most_cache_bytes) - reserved_bytes;
-    const std::size_t rows = std::min(fitting, 2 * roomy_cache_bytes()) / CachingSink::row_bytes;
-    cache_bytes_ = static_cast<std::uint32_t>(rows * CachingSink::row_bytes);
+    const std::size_t rows = std::min(fitting, 2 * roomy_cache_bytes()) / row_bytes;
+    cache_bytes_ = static_cast<std::uint32_t>(rows * row_bytes);
     check(MCSIM_GPU_API(FuncSetAttribute)(kernel_.function,
                                           MCSIM_GPU_API(FuncAttributeMaxDynamicSharedMemorySize),
                                           static_cast<int>(fitting)),
@@ -138,10 +125,7 @@ class GpuWorker final : public Worker {
   }
 
   void fold(std::uint32_t first_slot, std::uint32_t count) override {
-    constexpr std::uint32_t fold_threads = 256;
-    fold_kernel<<<bins() / fold_threads + 1, fold_threads>>>(slots_.data(), bins(), first_slot,
-                                                             count, moments_.data());
-    finish_launch("folding batches");
+    fold_slots(slots_.data() + std::size_t{first_slot} * bins(), bins(), count, moments_.data());
   }
 
   ZeroedArray<std::int64_t> take(std::uint32_t slot) override {

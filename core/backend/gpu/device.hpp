@@ -1,0 +1,79 @@
+// What differs between kernels for NVIDIA's GPUs and for AMD's.
+#pragma once
+
+#include <cstdint>
+
+#include "mcsim/rng/gpu/runtime.hpp"
+
+namespace mcsim::gpu {
+
+#ifdef __HIPCC__
+
+#define MCSIM_KERNEL_CONSTANT const
+
+inline constexpr int warp_width = __AMDGCN_WAVEFRONT_SIZE;
+using WarpBits = unsigned long long;
+
+__device__ inline WarpBits warp_ballot(bool vote) { return __ballot(vote); }
+__device__ inline int count_bits(WarpBits bits) { return __popcll(bits); }
+__device__ inline std::uint32_t from_first_lane(std::uint32_t value) { return __shfl(value, 0); }
+
+/// A word in shared memory. All three operations are relaxed atomics.
+struct SharedWord {
+  static __device__ SharedWord at(std::uint32_t* word) { return {word}; }
+  __device__ SharedWord operator+(std::uint32_t bytes) const { return {word + bytes / 4}; }
+
+  __device__ std::uint32_t read() const { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+  /// Returns the value before.
+  __device__ std::uint32_t add(std::uint32_t value) const { return atomicAdd(word, value); }
+  __device__ void replace(std::uint32_t expected, std::uint32_t value) const {
+    atomicCAS(word, expected, value);
+  }
+
+  std::uint32_t* word;
+};
+
+#else
+
+#define MCSIM_KERNEL_CONSTANT const __grid_constant__
+
+inline constexpr int warp_width = 32;
+using WarpBits = std::uint32_t;
+
+__device__ inline WarpBits warp_ballot(bool vote) { return __ballot_sync(~0U, vote); }
+__device__ inline int count_bits(WarpBits bits) { return __popc(bits); }
+__device__ inline std::uint32_t from_first_lane(std::uint32_t value) {
+  return __shfl_sync(~0U, value, 0);
+}
+
+/// The same by its 32-bit address: from a pointer, nvcc works the address out afresh at every use.
+struct SharedWord {
+  static __device__ SharedWord at(std::uint32_t* word) {
+    auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(word));
+    asm volatile("" : "+r"(address));
+    return {address};
+  }
+  __device__ SharedWord operator+(std::uint32_t bytes) const { return {address + bytes}; }
+
+  __device__ std::uint32_t read() const {
+    std::uint32_t value;
+    asm volatile("ld.relaxed.cta.shared.u32 %0, [%1];" : "=r"(value) : "r"(address));
+    return value;
+  }
+  /// Returns the value before.
+  __device__ std::uint32_t add(std::uint32_t value) const {
+    asm volatile("atom.shared.add.u32 %0, [%1], %0;" : "+r"(value) : "r"(address));
+    return value;
+  }
+  __device__ void replace(std::uint32_t expected, std::uint32_t value) const {
+    asm volatile("atom.shared.cas.b32 %0, [%1], %2, %0;"
+                 : "+r"(value)
+                 : "r"(address), "r"(expected));
+  }
+
+  std::uint32_t address;
+};
+
+#endif
+
+}  // namespace mcsim::gpu
