@@ -32,9 +32,9 @@ concept Engine = std::is_trivial_v<E> && requires(E engine, Position position) {
 };
 
 /// Spreads users' seeds, which are usually 1, 2, 3 ..., over all 64 bits. A bijection, so no two
-/// seeds collide. This is the output function of SplitMix64 (Steele, Lea and Flood 2014).
+/// seeds collide. This is output number `seed` of SplitMix64 (Steele, Lea and Flood 2014).
 MCSIM_RNG_INLINE constexpr std::uint64_t hash_seed(std::uint64_t seed) {
-  seed += 0x9E3779B97F4A7C15U;
+  seed = (seed + 1) * 0x9E3779B97F4A7C15U;
   seed = (seed ^ (seed >> 30)) * 0xBF58476D1CE4E5B9U;
   seed = (seed ^ (seed >> 27)) * 0x94D049BB133111EBU;
   return seed ^ (seed >> 31);
