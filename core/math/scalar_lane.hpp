@@ -52,7 +52,11 @@ MCSIM_INLINE std::int32_t to_int(float value) {
 }
 
 MCSIM_INLINE std::uint32_t high_product(std::uint32_t a, std::uint32_t b) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(a, b);
+#else
   return static_cast<std::uint32_t>((std::uint64_t{a} * b) >> 32);
+#endif
 }
 
 /// Copies `table[index]` to `target` in the lanes of `mask`; other lanes read no memory. With

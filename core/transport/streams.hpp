@@ -61,4 +61,27 @@ class XoshiroStream {
   rng::Block<Word<Real>> state_;
 };
 
+/// Needs no set-up, and takes its round keys from constants.
+template <class Real>
+class PhiloxStream {
+ public:
+  MCSIM_INLINE void begin(const Streams& /*streams*/, Mask<Real> mask,
+                          const HistoryNumber<Real>& history) {
+    set(mask, block_, 0U);
+    set(mask, low_, history.low);
+    set(mask, high_, history.high);
+  }
+
+  template <int Count>
+  MCSIM_INLINE Vec3<Word<Real>> draw(const Streams& streams, Mask<Real> mask) {
+    const rng::Block<Word<Real>> words =
+        philox_lanes<Real>(streams.key, {block_, Word<Real>{}, low_, high_});
+    set(mask, block_, block_ + 1U);
+    return {words.x, words.y, words.z};
+  }
+
+ private:
+  Word<Real> block_, low_, high_;
+};
+
 }  // namespace mcsim

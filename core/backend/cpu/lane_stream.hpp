@@ -13,10 +13,7 @@ class LaneStream {
   MCSIM_INLINE void begin(const Streams& streams, Mask<Real> mask,
                           const HistoryNumber<Real>& history) {
     if (streams.engine == xoshiro_engine) return xoshiro_.begin(streams, mask, history);
-    if (streams.engine == philox_engine) {
-      return set_members<Real>(mask, counter_,
-                               {Word<Real>{}, Word<Real>{}, history.low, history.high});
-    }
+    if (streams.engine == philox_engine) return philox_.begin(streams, mask, history);
     for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) {
       const int lane = __builtin_ctz(bits);
       engines(streams).begin(
@@ -29,11 +26,7 @@ class LaneStream {
     if (__builtin_expect(streams.engine == xoshiro_engine, 1)) {
       return xoshiro_.template draw<Count>(streams, mask);
     }
-    if (streams.engine == philox_engine) {
-      const rng::Block<Word<Real>> block = philox_lanes<Real>(streams.key, counter_);
-      set(mask, counter_.x, counter_.x + 1U);
-      return {block.x, block.y, block.z};
-    }
+    if (streams.engine == philox_engine) return philox_.template draw<Count>(streams, mask);
     LaneEngines::Drawn drawn{};
     engines(streams).draw(lane_bits(mask), Count, drawn);
     Vec3<Word<Real>> words;
@@ -49,7 +42,7 @@ class LaneStream {
   }
 
   XoshiroStream<Real> xoshiro_;
-  rng::Block<Word<Real>> counter_;
+  PhiloxStream<Real> philox_;
 };
 
 }  // namespace mcsim

@@ -14,6 +14,11 @@ class AnyStream {
  public:
   __device__ void begin(const Streams& streams, bool mask, const HistoryNumber<float>& history) {
     if (!mask) return;
+    if (streams.engine == philox_engine) {
+      PhiloxStream<float> philox{};
+      philox.begin(streams, true, history);
+      return hold(philox);
+    }
     rng::Registry::visit(streams.engine, [&]<class Engine>(std::type_identity<Engine>) {
       Engine* const start = static_cast<Engine*>(streams.states) + history.index;
       if constexpr (fits<Engine>) {
@@ -28,6 +33,12 @@ class AnyStream {
   __device__ Vec3<std::uint32_t> draw(const Streams& streams, bool mask) {
     Vec3<std::uint32_t> words{};
     if (!mask) return words;
+    if (streams.engine == philox_engine) {
+      auto philox = held<PhiloxStream<float>>();
+      words = philox.draw<Count>(streams, true);
+      hold(philox);
+      return words;
+    }
     rng::Registry::visit(streams.engine, [&]<class Engine>(std::type_identity<Engine>) {
       if constexpr (fits<Engine>) {
         auto engine = held<Engine>();

@@ -25,8 +25,7 @@ class CachingSink {
   __device__ void add(bool mask, std::uint32_t bin, std::uint32_t quanta) {
     if (!mask) return;
     const std::uint32_t key = bin + shift_;
-    const std::uint32_t offset = __umulhi(key * 0x9E3779B1U, cache_bytes_) & ~(row_bytes / 2 + 3);
-    const SharedWord tag = first_tag_ + offset;
+    const SharedWord tag = first_tag_ + tag_offset(key, cache_bytes_);
     const std::uint32_t owner = tag.read();
     if (owner == key) {
       const bool carries = (tag + row_bytes / 2).add(quanta) > ~quanta;
@@ -50,32 +49,21 @@ class CachingSink {
   }
 
   /// The whole block calls these three, between barriers.
-  __device__ void clear() {
-    for_each_entry([](std::uint32_t& tag, std::uint32_t& sum) {
-      tag = vacant;
-      sum = 0;
-    });
+  __device__ void load(const std::uint32_t* contents) {
+    for (std::uint32_t word = threadIdx.x; word < cache_bytes_ / 4; word += blockDim.x)
+      cache_[word] = contents[word];
   }
   __device__ void flush() {
-    for_each_entry([&](std::uint32_t tag, std::uint32_t& sum) {
-      if (sum != 0) add_small(tag - shift_, sum);
-      sum = 0;
-    });
+    for (std::uint32_t entry = threadIdx.x; entry < cache_bytes_ / 8; entry += blockDim.x) {
+      std::uint32_t* const tag = cache_ + entry + entry / row_entries * row_entries;
+      if (tag[row_entries] != 0) add_small(*tag - shift_, tag[row_entries]);
+      tag[row_entries] = 0;
+    }
   }
   /// Only while all sums are zero.
   __device__ void set_shift(std::uint32_t shift) { shift_ = shift; }
 
  private:
-  static constexpr std::uint32_t vacant = ~0U;
-
-  template <class Work>
-  __device__ void for_each_entry(Work work) {
-    for (std::uint32_t entry = threadIdx.x; entry < cache_bytes_ / 8; entry += blockDim.x) {
-      std::uint32_t* const tag = cache_ + entry + entry / row_entries * row_entries;
-      work(tag[0], tag[row_entries]);
-    }
-  }
-
   __device__ unsigned long long* slot(std::uint32_t bin) const {
     return reinterpret_cast<unsigned long long*>(slots_ + bin);
   }

@@ -47,6 +47,7 @@ class GpuWorker final : public Worker {
         moments_(bins()),
         status_(1) {
     size_grid();
+    reserve_entries(outputs);
     make_room_for_streams(scenario.histories, spare_bytes);
     parked_ = DeviceArray<std::byte>(kernel_.walker_bytes * threads());
   }
@@ -81,12 +82,40 @@ class GpuWorker final : public Worker {
     blocks_ = resident * device_attribute(multiprocessors_attribute, gpu_.index);
   }
 
+  /// A bin of a small tally takes a large share of all scores. It gets an entry for the batches on
+  /// either side of the current one too, since their few histories would swamp one address.
+  void reserve_entries(const Outputs& outputs) {
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> by_size{{outputs.summary.size(), 0}};
+    for (const Output& tally : outputs.tallies) by_size.emplace_back(tally.bins, tally.first_bin);
+    std::ranges::sort(by_size);
+
+    std::vector<std::uint32_t> cache(cache_bytes_ / 4);
+    for (std::size_t row = 0; row < cache.size(); row += row_bytes / 4) {
+      std::fill_n(&cache[row], row_entries, vacant);
+    }
+    const std::uint64_t current = slots() - 1;
+    std::uint64_t room = cache_bytes_ / 256;
+    for (const auto& [size, first] : by_size) {
+      if (size > room || slots() == 1) break;
+      room -= size;
+      for (const std::uint64_t batch : {current, current - 1, current + 1}) {
+        for (std::uint64_t bin = first; bin < first + size; ++bin) {
+          const auto key = static_cast<std::uint32_t>(batch * bins() + bin);
+          std::uint32_t& tag = cache[tag_offset(key, cache_bytes_) / 4];
+          if (tag == vacant) tag = key;
+        }
+      }
+    }
+    first_cache_ = DeviceArray<std::uint32_t>(cache.size());
+    first_cache_.write(0, cache.size(), cache.data());
+  }
+
   Streams& streams() {
     return std::visit([](auto& problem) -> Streams& { return problem.streams; }, problem_);
   }
 
   void make_room_for_streams(std::uint64_t histories, std::uint64_t bytes) {
-    if (streams().engine == xoshiro_engine) return;
+    if (streams().engine == xoshiro_engine || streams().engine == philox_engine) return;
     const std::size_t each = state_bytes(streams().engine);
     const std::uint64_t count = std::clamp<std::uint64_t>(bytes / each, 1, histories);
     limit_launches(count);
@@ -103,7 +132,9 @@ class GpuWorker final : public Worker {
                               status_.data(),
                               parked_.data(),
                               false,
+                              first_cache_.data(),
                               cache_bytes_,
+                              slots() - 1,
                               all_fit ? launch.count : static_cast<std::uint32_t>(2 * threads()),
                               most_cycles};
     void* parameters[] = {std::visit([](auto& problem) -> void* { return &problem; }, problem_),
@@ -155,6 +186,7 @@ class GpuWorker final : public Worker {
   KernelChoice kernel_;
   DeviceArray<std::int64_t> slots_;
   DeviceArray<Moments> moments_;
+  DeviceArray<std::uint32_t> first_cache_;
   DeviceArray<LaunchStatus> status_;
   DeviceArray<std::byte> parked_, states_;
   std::uint32_t cache_bytes_ = 0;

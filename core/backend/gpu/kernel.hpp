@@ -57,14 +57,14 @@ __global__ void __launch_bounds__(Threads, 1)
   CachingSink sink(arguments.slots, arguments.status, cache, arguments.cache_bytes);
   if (threadIdx.x == 0) deadline = clock64() + arguments.most_cycles;
 
-  sink.clear();
+  sink.load(arguments.first_cache);
 
   for (bool goes_on = true; goes_on;) {
     if (threadIdx.x == 0) {
       const Launch& launch = arguments.launch;
       const std::uint32_t last = launch.count - 1;
       const std::uint32_t now = min(atomicAdd(&arguments.status->next_index, 0U), last);
-      shift = (launch.batch_of(last) - launch.batch_of(now)) * launch.bins;
+      shift = (arguments.last_slot - launch.batch_of(now)) * launch.bins;
       flush_at = launch.next_batch(now + arguments.histories_between_flushes);
       if (flush_at > last) flush_at = ~0U;
     }

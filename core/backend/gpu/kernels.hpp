@@ -14,6 +14,13 @@ namespace mcsim::gpu {
 inline constexpr std::uint32_t row_entries = 32;
 inline constexpr std::uint32_t row_bytes = 8 * row_entries;
 
+inline constexpr std::uint32_t vacant = ~0U;
+
+/// In bytes, the place of the one tag that may hold `key`.
+MCSIM_INLINE std::uint32_t tag_offset(std::uint32_t key, std::uint32_t cache_bytes) {
+  return high_product(key * 0x9E3779B1U, cache_bytes) & ~(row_bytes / 2 + 3);
+}
+
 /// What a launch tells the host.
 struct LaunchStatus {
   std::uint32_t next_index;  ///< Of the next history to hand out.
@@ -29,7 +36,9 @@ struct KernelArguments {
   LaunchStatus* status;
   void* parked;  ///< A walker for each thread, kept between the kernels of one launch.
   bool resumes;
+  const std::uint32_t* first_cache;  ///< What each block's cache starts as.
   std::uint32_t cache_bytes;
+  std::uint32_t last_slot;  ///< The cache shifts the current batch's bins to this slot's.
   /// The cache moves on when a new batch begins, but not before this many more histories have.
   std::uint32_t histories_between_flushes;
   std::int64_t most_cycles;  ///< After which the kernel parks its histories and returns.

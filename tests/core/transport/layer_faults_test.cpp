@@ -123,7 +123,7 @@ TEST_P(Media, FluenceIsRightInAClearLayer) {
               "tallies: {f: {score: fluence, bins: {z: {from: 0, to: 2, count: 7}}}}",
           1e6);
   // 0.96 enters, and 0.04 of it turns back at each face.
-  EXPECT_TRUE(profiles_agree(tally(result, "f"), std::vector<Estimate>(7, {1}), 7));
+  for (const Estimate bin : tally(result, "f")) EXPECT_TRUE(agrees(bin, {1}, 3e-4));
   EXPECT_TRUE(agrees(summary_value(result, "transmitted"), {0.96 / 1.04}, 3e-4));
   EXPECT_EQ(value(result, "transmitted_unscattered"), value(result, "transmitted"));
 }
