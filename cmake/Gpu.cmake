@@ -51,14 +51,15 @@ function(mcsim_gpu_sources target)
   set(folders "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^(/usr/include)?$>")
   set(definitions "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,EXCLUDE,^$>")
   foreach(source IN LISTS ARGN)
-    string(MAKE_C_IDENTIFIER ${source} stem)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source STEM stem)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${target}_${stem}.o)
     add_custom_command(OUTPUT ${object}
       COMMAND ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd
               ${MCSIM_HIPCC} -x hip -std=c++20 -O3 -fPIC -ffp-contract=off ${architectures}
               $<$<BOOL:${MCSIM_WERROR}>:-Werror> "-I$<JOIN:${folders},;-I>"
               "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
-              -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}
+              -MD -MF ${object}.d -c ${source} -o ${object}
       DEPENDS ${source} DEPFILE ${object}.d COMMAND_EXPAND_LISTS VERBATIM
       COMMENT "Building HIP object ${source}")
     target_sources(${target} PRIVATE ${object})

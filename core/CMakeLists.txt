@@ -1,14 +1,21 @@
 add_library(mcsim_model STATIC
   model/footprint.cpp
+  model/geometry.cpp
   model/outputs.cpp
+  model/phase.cpp
   model/scales.cpp
   model/scenario.cpp
+  model/shapes.cpp
   model/sums.cpp
+  model/views/alias_table.cpp
   model/views/beam.cpp
   model/views/layers.cpp
   model/views/optical.cpp
   model/views/problem.cpp
-  model/views/tallies.cpp)
+  model/views/solids.cpp
+  model/views/tallies.cpp
+  model/views/uniform_reach.cpp
+  model/views/voxels.cpp)
 target_link_libraries(mcsim_model PUBLIC mcsim_options mcsim::rng)
 
 add_subdirectory(backend)

@@ -7,9 +7,22 @@ add_library(mcsim_backend STATIC
   cpu/score_buffer.cpp)
 target_link_libraries(mcsim_backend PUBLIC mcsim_model Threads::Threads)
 
-# mcsim_cpu_kernel(SET flag...) builds the CPU kernel for one instruction set.
+# The physics and geometry of each Problem. Each gets sources of its own, to build in parallel.
+set(problems Optical,Layers Optical,Voxels Optical,Solids)
+foreach(problem IN LISTS problems)
+  string(MAKE_C_IDENTIFIER ${problem} name)
+  foreach(kernel IN ITEMS cpu/kernel.cpp gpu/kernels.cu)
+    cmake_path(GET kernel EXTENSION extension)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}${extension})
+    file(CONFIGURE OUTPUT ${source} CONTENT
+      "#define MCSIM_PROBLEM ${problem}\n#include \"core/backend/${kernel}\" // NOLINT\n")
+    list(APPEND kernels${extension} ${source})
+  endforeach()
+endforeach()
+
+# mcsim_cpu_kernel(SET flag...) builds the CPU kernels for one instruction set.
 function(mcsim_cpu_kernel set)
-  add_library(mcsim_kernel_${set} OBJECT cpu/kernel.cpp)
+  add_library(mcsim_kernel_${set} OBJECT ${kernels.cpp})
   target_link_libraries(mcsim_kernel_${set} PRIVATE mcsim_model)
   target_compile_definitions(mcsim_kernel_${set} PRIVATE MCSIM_INSTRUCTION_SET=${set})
   # Unoptimised lanes are too slow to test, even in a debug build.
@@ -27,7 +40,7 @@ endif()
 if(MCSIM_GPU)
   target_sources(mcsim_backend PRIVATE gpu/gpu_worker.cpp)
   target_link_libraries(mcsim_backend PRIVATE mcsim_gpu_headers)
-  mcsim_gpu_sources(mcsim_backend gpu/fold.cu gpu/kernels.cu gpu/stream_starts.cu)
+  mcsim_gpu_sources(mcsim_backend gpu/fold.cu gpu/stream_starts.cu ${kernels.cu})
 else()
   target_sources(mcsim_backend PRIVATE gpu/no_gpu.cpp)
 endif()

@@ -10,11 +10,14 @@ namespace mcsim {
 template <class Real>
 struct Slab {
   Real top, thickness;
-  Word<Real> material;
+  Word<Real> medium;
   Word<Real> number;
 };
 
 struct Layers {
+ static constexpr bool is_stack = true;
+
+
   /// The surroundings above, `count` layers and the surroundings below; those two have no
   /// thickness.
   const Slab<float>* slabs;
@@ -33,19 +36,19 @@ struct Layers {
     [[nodiscard]] MCSIM_INLINE Vec3<Real> point() const {
       return {local.x, local.y, local.z + slab.top};
     }
-    [[nodiscard]] MCSIM_INLINE Word<Real> material() const { return slab.material; }
+    [[nodiscard]] MCSIM_INLINE Word<Real> medium() const { return slab.medium; }
   };
 
   template <class Real>
   struct Face {
     Slab<Real> next;
-    Int<Real> beyond;
+    Word<Real> kind;
 
-    [[nodiscard]] MCSIM_INLINE Word<Real> material() const { return next.material; }
+    [[nodiscard]] MCSIM_INLINE Word<Real> medium() const { return next.medium; }
     [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
       return abs(direction.z);
     }
-    /// Scales the direction along the face, and gives it a new cosine: negative to turn back.
+    
     [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale,
                                                    Real new_cosine) const {
       return {direction.x * scale, direction.y * scale,
@@ -53,7 +56,7 @@ struct Layers {
     }
   };
 
-  /// Places a new ray: in its layer, or in the surroundings at the face that it meets first.
+  
   template <class Math, class Real>
   MCSIM_INLINE Approach<Real> start(Mask<Real> mask, Place<Real>& place, const Vec3<Real>& point,
                                     const Vec3<Real>& direction) const {
@@ -79,16 +82,15 @@ struct Layers {
     local.z = meets ? Real{} : point.z - place.slab.top;
     set(mask, place.local, local);
 
-    Int<Real> missed{};
-    set(above && !meets, missed, out_of_top);
-    set(below && !meets, missed, out_of_bottom);
+    Word<Real> missed{};
+    set(above && !meets, missed, face::leaves | face::top);
+    set(below && !meets, missed, face::leaves | face::bottom);
     return {max(distance, 0.F), !inside, missed};
   }
 
   template <class Math, class Real>
-  MCSIM_INLINE Real distance_to_face(const Place<Real>& place, const Vec3<Real>& direction) const {
-    const Real gap = direction.z > 0.F ? place.slab.thickness - place.local.z : place.local.z;
-    return Math::divide(max(gap, 1 / endless), abs(direction.z));  // Infinite along the face.
+  MCSIM_INLINE Real distance_to_face(Mask<Real> /*mask*/, const Place<Real>& place, const Vec3<Real>& direction, Real /*reach*/) const {
+    return distance_to_exit<Math>(Real{}, place.slab.thickness, place.local.z, direction.z);
   }
 
   template <class Real>
@@ -96,17 +98,17 @@ struct Layers {
     place.local = along(place.local, direction, distance);
   }
 
-  /// The face that the history has flown to, onto which it is put exactly.
-  template <class Real>
-  MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place,
+  
+  template <class Math, class Real>
+ MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place,
                                      const Vec3<Real>& direction) const {
     const Mask<Real> down = direction.z > 0.F;
     set(mask, place.local.z, down ? place.slab.thickness : Real{});
     const Word<Real> number = down ? place.slab.number + 1U : place.slab.number - 1U;
     Face<Real> face{};
     gather(mask, face.next, slabs, number);
-    set(number == 0U, face.beyond, out_of_top);
-    set(number > count, face.beyond, out_of_bottom);
+    set(number == 0U, face.kind, face::leaves | face::top);
+    set(number > count, face.kind, face::leaves | face::bottom);
     return face;
   }
 

@@ -2,6 +2,7 @@
 // must have the same bits everywhere.
 #pragma once
 
+#include <cmath>
 #include <numbers>
 
 namespace mcsim {
@@ -12,6 +13,25 @@ constexpr double versine_of_degrees(double degrees) {
   double series = 1;
   for (int n = 24; n >= 2; n -= 2) series = 1 - series * half * half / (n * (n + 1));
   return 2 * (half * series) * (half * series);
+}
+
+/// Of a positive number, to about 1e-15.
+inline double portable_log(double value) {
+  int exponent = 0;
+  const double mantissa = std::frexp(value, &exponent);
+  const double ratio = (mantissa - 1) / (mantissa + 1);
+  double series = 0;
+  for (int n = 35; n >= 1; n -= 2) series = series * ratio * ratio + 1.0 / n;
+  return exponent * std::numbers::ln2 + 2 * ratio * series;
+}
+
+/// For |value| < 700, to about 1e-13.
+inline double portable_exp(double value) {
+  const double doublings = std::floor(value / std::numbers::ln2);
+  const double rest = value - doublings * std::numbers::ln2;
+  double series = 1;
+  for (int n = 18; n >= 1; --n) series = 1 + series * rest / n;
+  return std::ldexp(series, static_cast<int>(doublings));
 }
 
 }  // namespace mcsim

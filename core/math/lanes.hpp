@@ -50,6 +50,25 @@ MCSIM_INLINE auto lane_of(Lanes value, [[maybe_unused]] int lane) {
   }
 }
 
+template <class Lanes, class Value>
+MCSIM_INLINE void set_lane(Lanes& target, [[maybe_unused]] int lane, Value value) {
+  if constexpr (sizeof(Lanes) == 4) {
+    target = value;
+  } else {
+    target[lane] = value;
+  }
+}
+
+/// Calls `work(lane)` for each lane of `mask`: for events that are too branchy for vectors.
+template <class Condition, class Work>
+MCSIM_INLINE void for_each_lane(Condition mask, Work work) {
+  if constexpr (std::is_same_v<Condition, bool>) {
+    if (mask) work(0);
+  } else {
+    for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) work(__builtin_ctz(bits));
+  }
+}
+
 /// `any`, for a branch that is seldom taken.
 template <class Condition>
 MCSIM_INLINE bool rarely(Condition mask) {

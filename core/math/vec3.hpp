@@ -22,6 +22,39 @@ MCSIM_INLINE void set(Condition mask, Vec3<Real>& target, const Vec3<Real>& valu
   set(mask, target.z, value.z);
 }
 
+template <class Real>
+MCSIM_INLINE Vec3<float> lane_of(const Vec3<Real>& v, int lane) {
+  return {lane_of(v.x, lane), lane_of(v.y, lane), lane_of(v.z, lane)};
+}
+
+template <class Real>
+MCSIM_INLINE void set_lane(Vec3<Real>& target, int lane, const Vec3<float>& value) {
+  set_lane(target.x, lane, value.x);
+  set_lane(target.y, lane, value.y);
+  set_lane(target.z, lane, value.z);
+}
+
+template <class Real>
+MCSIM_INLINE Vec3<Real> operator-(const Vec3<Real>& a, const Vec3<Real>& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+template <class Real>
+MCSIM_INLINE Vec3<Real> operator*(const Vec3<Real>& v, Real factor) {
+  return {v.x * factor, v.y * factor, v.z * factor};
+}
+
+template <class Real>
+MCSIM_INLINE Real dot(const Vec3<Real>& a, const Vec3<Real>& b) {
+  return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
+}
+
+/// Zero stays zero.
+template <class Math, class Real>
+MCSIM_INLINE Vec3<Real> unit(const Vec3<Real>& v) {
+  return v * Math::divide(splat<Real>(1.F), Math::root(max(dot(v, v), 1 / endless)));
+}
+
 /// start + distance * direction
 template <class Real, class Component>
 MCSIM_INLINE Vec3<Real> along(const Vec3<Real>& start, const Vec3<Component>& direction,

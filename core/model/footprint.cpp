@@ -3,8 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <fstream>
 
 namespace mcsim {
+
+double free_memory() {
+  std::ifstream meminfo("/proc/meminfo");
+  for (std::string line; std::getline(meminfo, line);) {
+    constexpr std::string_view key = "MemAvailable:";
+    if (line.starts_with(key)) return 1024 * std::stod(line.substr(key.size()));
+  }
+  return infinity;
+}
 
 Footprint estimate_footprint(const Scenario& scenario) {
   constexpr double file_bytes_per_bin = 56;  // Value, error, moments and a partial batch.
@@ -12,6 +22,9 @@ Footprint estimate_footprint(const Scenario& scenario) {
   constexpr double program_bytes = 2e7;
   constexpr double header_bytes = 5e4;
   Footprint footprint{program_bytes, header_bytes};
+  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
+    footprint.memory_bytes += static_cast<double>(grid->count()) * (grid->maps.any() ? memory_bytes_per_mapped_voxel : memory_bytes_per_voxel);
+  }
   for (const Tally& tally : scenario.tallies) {
     double coordinates = 0;
     for (const Axis& axis : tally.axes) coordinates += static_cast<double>(axis.count);

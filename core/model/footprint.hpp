@@ -10,6 +10,14 @@ namespace mcsim {
 /// A bin's moments, its open batch and a partial batch.
 inline constexpr double memory_bytes_per_bin = 48;
 
+/// A voxel's material, and its cell as kernels read it.
+inline constexpr double memory_bytes_per_voxel = 6;
+/// With property maps: also four values, and a medium of its own.
+inline constexpr double memory_bytes_per_mapped_voxel = 100;
+
+/// Infinite where the system does not say.
+double free_memory();
+
 struct Footprint {
   double memory_bytes = 0;  ///< At least; a run takes a little more where that makes it faster.
   double file_bytes = 0;    ///< At most: before compression.

@@ -15,7 +15,7 @@ struct SummaryEntry {
   const char* description;
 };
 
-// In the order of the summary's bins.
+// In the order of the summary's bins. The last is only for layers.
 constexpr std::array<SummaryEntry, summary::bins> summary_entries{{
     {"specular", "reflected by the first face met"},
     {"reflected", "leaves the top of layers, less specular"},
@@ -75,10 +75,12 @@ std::string tally_units(const Scenario& scenario, const Tally& tally) {
     }
   }
   const std::string& length = scenario.length_unit.name;
-  if (length_power >= 0) return (length_power == 1 ? length : "1") + per;
+  const std::string amount = scenario.source.power ? "W" : (scenario.source.pulse_energy ? "J" : "1");
+  if (length_power == 1) return (amount == "1" ? length : amount + "*" + length) + per;
+  if (length_power == 0) return amount + per;
   const std::string exponent =
       length_power < -1 ? std::string{'^', static_cast<char>('0' - length_power)} : "";
-  return "1/" + length + exponent + per;
+  return amount + "/" + length + exponent + per;
 }
 
 }  // namespace
@@ -89,6 +91,9 @@ Outputs describe_outputs(const Scenario& scenario) {
   for (const auto& [name, description] : summary_entries) {
     outputs.summary.push_back({name, description, "1", {}, outputs.bins++, 1, weight_quantum});
   }
+  if (!std::holds_alternative<LayerStack>(scenario.geometry.shape)) outputs.summary.pop_back();
+
+  const double strength = scenario.source.power.value_or(scenario.source.pulse_energy.value_or(1));
   for (const Tally& tally : scenario.tallies) {
     Output& output = outputs.tallies.emplace_back();
     output.name = tally.name;
@@ -99,7 +104,8 @@ Outputs describe_outputs(const Scenario& scenario) {
     output.bins = static_cast<std::uint64_t>(tally.bins());
     output.quantum =
         tally.score == Score::fluence ? track_scales(scenario, tally).quantum : weight_quantum;
-    outputs.bins += output.bins;
+    output.quantum *= strength;
+ outputs.bins += output.bins;
   }
   return outputs;
 }

@@ -15,19 +15,6 @@ double narrowest_bin(const Axis& axis) {
   return width;
 }
 
-struct Extent {
-  double finest = infinity, whole = 0;
-};
-
-Extent extent_of(const LayerStack& stack) {
-  Extent extent;
-  for (const Layer& layer : stack.layers) {
-    extent.finest = std::min(extent.finest, layer.thickness);
-    extent.whole += layer.thickness;
-  }
-  return extent;
-}
-
 }  // namespace
 
 double speed_of_light(const Scenario& scenario) { return 299.792458 / scenario.length_unit.in_mm; }
@@ -51,7 +38,7 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
     if (mua + mus > 0) transport_length = std::max(transport_length, 1 / (mua + mus * (1 - g)));
   }
   const Extent extent =
-      std::visit([](const auto& shape) { return extent_of(shape); }, scenario.geometry.shape);
+      extent_of(scenario.geometry);
   const double reach = std::min(extent.whole, speed_of_light(scenario) * scenario.cutoff.time);
   const double finest = std::min({bin_width, extent.finest, reach});
   const double least_spacing = transport_length > 0 ? std::min(finest, transport_length) : finest;

@@ -1,5 +1,7 @@
 #include "core/model/scenario.hpp"
 
+#include <algorithm>
+
 namespace mcsim {
 
 double Axis::edge(std::uint64_t index) const {
@@ -12,6 +14,13 @@ double Tally::bins() const {
   double product = 1;
   for (const Axis& axis : axes) product *= static_cast<double>(axis.count);
   return product;
+}
+
+double index_at_source(const Scenario& scenario) {
+  const Source& source = scenario.source;
+  const double step_back = 1e-6 * std::min(extent_of(scenario.geometry).finest, 1.0);
+  const auto material = scenario.geometry.material_at(source.position - normalised(source.direction) * step_back);
+  return material ? scenario.materials[*material].optical.n : 1;
 }
 
 std::uint64_t default_batch_size(std::uint64_t histories) {

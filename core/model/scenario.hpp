@@ -4,21 +4,18 @@
 
 #include <array>
 #include <cstdint>
-#include <limits>
-#include <optional>
+
 #include <string>
 #include <string_view>
-#include <variant>
+
 #include <vector>
 
+#include "core/model/geometry.hpp"
+#include "core/model/phase.hpp"
+#include "core/model/source.hpp"
 #include "core/model/words.hpp"
 
 namespace mcsim {
-
-using Point = std::array<double, 3>;
-using MaterialIndex = std::uint32_t;  ///< Into Scenario::materials.
-
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 inline constexpr std::uint64_t max_histories = 1'000'000'000'000'000;
 inline constexpr std::uint64_t max_batch_size = 1'000'000'000;  ///< A batch's sums have 63 bits.
@@ -37,52 +34,14 @@ struct LengthUnit {
 struct OpticalProperties {
   double mua = 0;
   double mus = 0;
-  double g = 0;
+  double g = 0;  ///< The mean cosine, whatever the phase function.
   double n = 1;
 };
 
 struct Material {
   std::string name;
   OpticalProperties optical;
-};
-
-struct Layer {
-  MaterialIndex material = 0;
-  double thickness = 0;  ///< Positive; the last may be infinite.
-};
-
-/// Stacked from z = 0 toward +z.
-struct LayerStack {
-  std::vector<Layer> layers;
-  std::optional<MaterialIndex> above, below;  ///< Each defaults to Geometry::outside.
-};
-
-struct Geometry {
-  std::variant<LayerStack> shape;
-  std::optional<MaterialIndex> outside;  ///< Vacuum if absent.
-  bool fresnel = true;
-};
-
-enum class SourceType { pencil, isotropic, cone, disk, gaussian, diffuse };
-constexpr auto words(SourceType /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"pencil", "isotropic", "cone", "disk", "gaussian", "diffuse"});
-}
-
-/// How light from the surroundings passes the first face.
-enum class Entry { fresnel, direct };
-constexpr auto words(Entry /*tag*/) {
-  return std::to_array<std::string_view>({"fresnel", "direct"});
-}
-
-struct Source {
-  SourceType type = SourceType::pencil;
-  Point position{0, 0, 0};
-  Point direction{0, 0, 1};  ///< As given: not zero, of any length.
-  double half_angle = 0;     ///< cone: 0 to 180.
-  double radius = 0;         ///< disk; optional for cone and diffuse.
-  double waist = 0;          ///< gaussian: the 1/e^2 radius.
-  Entry entry = Entry::fresnel;
+  Phase phase{};
 };
 
 enum class Score { fluence, absorption, reflectance, transmittance };
@@ -142,6 +101,9 @@ struct Scenario {
   Cutoff cutoff;
   Roulette roulette;
 };
+
+/// The refractive index just behind the source, in which a fibre's aperture is measured.
+double index_at_source(const Scenario& scenario);
 
 /// The largest of 1, 2, 5, 10, 20 ... up to 1e8 that gives at least 50 batches, or 1.
 std::uint64_t default_batch_size(std::uint64_t histories);

@@ -1,7 +1,7 @@
 #include "core/run/checks.hpp"
 
 #include <cmath>
-#include <fstream>
+
 #include <stdexcept>
 #include <string>
 
@@ -11,19 +11,6 @@
 #include "core/tally/summary.hpp"
 
 namespace mcsim {
-namespace {
-
-/// Infinite where the system does not say.
-double free_memory() {
-  std::ifstream meminfo("/proc/meminfo");
-  for (std::string line; std::getline(meminfo, line);) {
-    constexpr std::string_view key = "MemAvailable:";
-    if (line.starts_with(key)) return 1024 * std::stod(line.substr(key.size()));
-  }
-  return infinity;
-}
-
-}  // namespace
 
 void check_memory(const Scenario& scenario) {
   const double needed = estimate_footprint(scenario).memory_bytes;

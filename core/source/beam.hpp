@@ -1,36 +1,63 @@
 // Every source is a spot, which gives a position, and a spread, which gives a direction.
 #pragma once
 
+#include "core/math/uniform.hpp"
 #include "core/math/vec3.hpp"
 
 namespace mcsim {
 
-enum class Spot : std::int32_t { point, disk, gaussian };
-enum class Spread : std::int32_t { parallel, cone, cosine };
+enum class Spot : std::int32_t { point, disk, gaussian, rectangle, pattern, ball };
+enum class Spread : std::int32_t { parallel, focused, cone, cosine };
 
 template <class Real>
 struct Ray {
   Vec3<Real> point, direction;
 };
 
+/// An entry of Walker's alias table: each pixel is drawn equally often, and then perhaps swapped.
+template <class Real>
+struct PixelChoice {
+  Real keep;  ///< The chance of keeping the first.
+  Real column, row, other_column, other_row;
+};
+
 struct Beam {
   Vec3<float> centre, axis;
-  Vec3<float> across_u, across_v;  ///< Perpendicular to the axis, and as long as the spot's radius.
+  /// From the centre to the spot's edge. The third is zero unless the spot is a volume.
+  Vec3<float> across_u, across_v, across_w;
   Spot spot;
   Spread spread;
   float cone_versine;  ///< 1 - cos of the half angle: 2 for all directions.
+  float convergence;   ///< 1 / the distance to the focus.
+  const PixelChoice<float>* pixels;
+  std::uint32_t pixel_count;
+  float pixel_width, pixel_height;  ///< Where the whole pattern spans 2.
   bool enters_directly;
 
-  template <class Math, class Real>
-  [[nodiscard]] MCSIM_INLINE Vec3<Real> sample_point(Real radial_uniform,
-                                                     Real azimuth_uniform) const {
+  /// A point of the spot, from -1 to 1 along each of the three vectors across it.
+  template <class Math, class Real, class Draw>
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> sample_spot(Mask<Real> mask, Draw draw) const {
+    const Vec3<Real> u = to_uniforms<Real>(draw());
+    const Vec3<Real> cube{fma(2.F, u.x, -1.F), fma(2.F, u.y, -1.F), fma(2.F, u.z, -1.F)};
+    if (spot == Spot::rectangle) return cube;
+    if (spot == Spot::pattern) {
+      PixelChoice<Real> pixel{};
+      gather(mask, pixel, pixels, high_product(draw().x, pixel_count));
+      const Mask<Real> keeps = u.z < pixel.keep;
+      return {fma((keeps ? pixel.column : pixel.other_column) + u.x, pixel_width, -1.F),
+              fma((keeps ? pixel.row : pixel.other_row) + u.y, pixel_height, -1.F), Real{}};
+    }
+    const Azimuth<Real> azimuth = Math::azimuth(u.y);
+    Real squared = u.x;
     // A Gaussian's intensity is exp(-2 r^2), with r in waists.
-    const Real squared =
-        spot == Spot::gaussian ? abs(-0.5F * Math::log(radial_uniform)) : radial_uniform;
+    if (spot == Spot::gaussian) squared = abs(-0.5F * Math::log(u.x));
+    if (spot == Spot::ball) squared = fma(-cube.z, cube.z, 1.F);
     const Real radius = Math::root(squared);
-    const Azimuth<Real> azimuth = Math::azimuth(azimuth_uniform);
-    return along(along(splat3<Real>(centre), across_u, radius * azimuth.cosine), across_v,
-                 radius * azimuth.sine);
+    const Vec3<Real> point{radius * azimuth.cosine, radius * azimuth.sine, cube.z};
+    if (spot != Spot::ball) return point;
+    // The largest of three uniforms has the density 3 r^2.
+    const Vec3<Real> more = to_uniforms<Real>(draw());
+    return point * max(max(more.x, more.y), more.z);
   }
 
   template <class Math, class Real>
@@ -43,17 +70,21 @@ struct Beam {
     return deflect<Math>(splat3<Real>(axis), versine, Math::azimuth(azimuth_uniform));
   }
 
-  /// `draw()` gives a Vec3 of uniforms.
+  /// `draw()` gives a Vec3 of random words in the lanes of `mask`.
   template <class Math, class Real, class Draw>
-  MCSIM_INLINE Ray<Real> emit(Draw draw) const {
+  MCSIM_INLINE Ray<Real> emit(Mask<Real> mask, Draw draw) const {
     Ray<Real> ray{splat3<Real>(centre), splat3<Real>(axis)};
     if (spot != Spot::point) {
-      const Vec3<Real> uniforms = draw();
-      ray.point = sample_point<Math>(uniforms.x, uniforms.y);
+      const Vec3<Real> at = sample_spot<Math, Real>(mask, draw);
+      const Vec3<Real> offset = along(along(along(Vec3<Real>{}, across_u, at.x), across_v, at.y), across_w, at.z);
+      ray.point = along(ray.point, offset, splat<Real>(1.F));
+      if (spread == Spread::focused) {
+        ray.direction = unit<Math>(along(ray.direction, offset, splat<Real>(-convergence)));
+      }
     }
-    if (spread != Spread::parallel) {
-      const Vec3<Real> uniforms = draw();
-      ray.direction = sample_direction<Math>(uniforms.x, uniforms.y);
+    if (spread == Spread::cone || spread == Spread::cosine) {
+      const Vec3<Real> u = to_uniforms<Real>(draw());
+      ray.direction = sample_direction<Math>(u.x, u.y);
     }
     return ray;
   }

@@ -19,7 +19,7 @@ template <class Real>
 struct Coordinates {
   Vec3<Real> point;
   Real time;
-  Word<Real> material;
+  Word<Real> medium;
   Real versine;  ///< 1 - cos of the angle of exit.
 };
 
@@ -42,13 +42,15 @@ struct FoundBin {
 };
 
 /// The two common layouts are found without asking each axis what it is.
-enum class Layout : std::int32_t { even_zr, even_xyz, general };
+enum class Layout : std::int32_t { even_zr, even_xyzt, general };
+
+inline constexpr std::uint32_t no_bin = ~0U;
 
 struct Binning {
   std::uint32_t first_bin;
   Layout layout;
   BinAxis x, y, z, r, t, angle;
-  std::uint32_t material_stride;
+  const std::uint32_t* material_bins;  ///< By medium, times the stride; null without that axis.
 
   template <class Math, class Real>
   static MCSIM_INLINE Real radius(const Vec3<Real>& point) {
@@ -61,18 +63,24 @@ struct Binning {
     if (layout == Layout::even_zr) {
       found.add_even(z, at.point.z);
       found.add_even(r, radius<Math>(at.point));
-    } else if (layout == Layout::even_xyz) {
+    } else if (layout == Layout::even_xyzt) {
       found.add_even(x, at.point.x);
       found.add_even(y, at.point.y);
       found.add_even(z, at.point.z);
-    } else {
+ if (t.stride != 0) found.add_even(t, at.time);
+ } else {
       found.add(x, at.point.x);
       found.add(y, at.point.y);
       found.add(z, at.point.z);
       if (r.stride != 0) found.add(r, radius<Math>(at.point));
       found.add(t, at.time);
       found.add(angle, at.versine);
-      found.bin += at.material * material_stride;
+      if (material_bins != nullptr) {
+        Word<Real> offset{};
+        gather(found.inside, offset, material_bins, at.medium);
+        found.bin += offset;
+ found.inside = found.inside && offset != no_bin;
+      }
     }
     return found;
   }

@@ -80,15 +80,17 @@ class Scorer {
 
   /// Ends the history with `weight` left, which goes to the summary's bin `fate`.
   template <class Sink>
-  MCSIM_INLINE void end(const Tallies& tallies, Sink& sink, Mask<Real> mask, Word<Real> fate,
-                        const Coordinates<Real>& at, Real weight) {
+  MCSIM_INLINE void end(Sink& sink, Mask<Real> mask, Word<Real> fate, Real weight) {
     settle_absorbed(sink, mask);
     count(sink, mask, fate, weight);
-    for (std::uint32_t i = 0; i < tallies.exit_count; ++i) {
-      const std::uint32_t wanted =
-          i < tallies.reflectance_count ? summary::reflected : summary::transmitted;
-      const Mask<Real> leaves = mask && fate == wanted;
-      if (any(leaves)) deposit(tallies.exits[i], sink, leaves, at, to_word(dithered(weight)));
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void exit(const ExitTallies& list, Sink& sink, Mask<Real> mask,
+                         const Coordinates<Real>& at, Real weight) const {
+    if (!any(mask)) return;
+    for (std::uint32_t i = 0; i < list.count; ++i) {
+      deposit(list.all[i], sink, mask, at, to_word(dithered(weight)));
     }
   }
 

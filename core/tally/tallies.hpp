@@ -23,11 +23,15 @@ struct TallyList {
   std::uint32_t count;
 };
 
+struct ExitTallies {
+ const Binning* all;
+ std::uint32_t count;
+};
+
 struct Tallies {
   TallyList<TrackTally> fluence;
   TallyList<Binning> absorption;
-  const Binning* exits;  ///< Those of reflectance, then those of transmittance.
-  std::uint32_t reflectance_count, exit_count;
+  ExitTallies reflectance, transmittance;
   std::uint32_t hash_keys[2];
 };
 

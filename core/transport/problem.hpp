@@ -4,6 +4,8 @@
 #include <cstdint>
 
 #include "core/geometry/layers.hpp"
+#include "core/geometry/solids.hpp"
+#include "core/geometry/voxels.hpp"
 #include "core/physics/optical/optical.hpp"
 #include "core/source/beam.hpp"
 #include "core/tally/tallies.hpp"

@@ -32,10 +32,10 @@ class Walker {
     scorer_.begin(problem.tallies, born, low, high, tickets.batch_offset);
 
     const Ray<Real> ray = problem.source.template emit<Math, Real>(
-        [&]() MCSIM_LAMBDA { return uniforms(problem, born); });
+        born, [&]() MCSIM_LAMBDA { return stream_.template draw<3>(problem.streams, born); });
     const Approach<Real> approach =
         problem.geometry.template start<Math>(born, place_, ray.point, ray.direction);
-    problem.physics.load(born, medium_, place_.material());
+    problem.physics.load(born, medium_, place_.medium());
     set(born, stage_, in_flight);
     set(born, index_, tickets.index);
     set(born, direction_, ray.direction);
@@ -56,10 +56,11 @@ class Walker {
   /// Flies to the next face, or to the next collision and through it.
   template <class Sink>
   MCSIM_INLINE void advance(const Problem& problem, Sink& sink, Lanes mask) {
-    const Real to_face = problem.geometry.template distance_to_face<Math>(place_, direction_);
+    
     // Rounding can leave no free paths, and none times an endless one must not be a collision.
     const Real to_collision = max(free_paths_, 1e-9F) * medium_.free_path;
-    const Real length = mask ? min(to_face, to_collision) : Real{};
+    const Real to_face = problem.geometry.template distance_to_face<Math>(mask, place_, direction_, to_collision);
+ const Real length = mask ? min(to_face, to_collision) : Real{};
     const Real arrival = fma(length, medium_.slowness, time_);
     const Lanes late = mask && arrival > problem.limits.time;
     scorer_.flight(problem.tallies, sink, mask, flight(problem.limits, length, late));
@@ -76,25 +77,25 @@ class Walker {
 
   /// Reflects from the face, or passes it into the next medium or out of the geometry.
   MCSIM_INLINE void cross(const Problem& problem, Lanes mask) {
-    const auto face = problem.geometry.reach_face(mask, place_, direction_);
+    const auto face = problem.geometry.template reach_face<Math>(mask, place_, direction_);
     const Medium next = medium_beyond(problem, mask, face);
-    Lanes passes = mask;
     set(mask, stage_, in_flight);
 
-    const Lanes bends = mask && next.index != medium_.index;
+    const Real cosine = face.cosine(direction_);
+    Lanes reflects = mask && has(face.kind, face::mirrors);
+    const Lanes bends = mask && next.index != medium_.index && !has(face.kind, face::absorbs | face::mirrors);
     if (any(bends)) {
-      const Real cosine = face.cosine(direction_);
       const Refraction<Real> refraction = fresnel<Math>(medium_.index, next.index, cosine);
-      const Lanes reflects = bends && uniform(problem, bends) < refraction.reflectance;
-      set(bends, direction_,
-          face.redirect(direction_, reflects ? splat<Real>(1.F) : refraction.sine_ratio,
-                        reflects ? -cosine : refraction.cosine));
-      set(reflects, reflections_, reflections_ + 1U);
-      end(reflects && reflections_ > problem.limits.reflections, summary::cut_off);
-      passes = mask && !reflects;
+      const Lanes refracts = uniform(problem, bends) >= refraction.reflectance;
+      set(bends && refracts, direction_, face.redirect(direction_, refraction.sine_ratio, refraction.cosine));
+      reflects = reflects || (bends && !refracts);
     }
-    leave(passes, face.beyond);
-    enter(problem, passes && face.beyond == still_inside, face, next);
+    set(reflects, direction_, face.redirect(direction_, splat<Real>(1.F), -cosine));
+
+    const Lanes turns_back = reflects || (mask && has(face.kind, face::wraps));
+    set(turns_back, reflections_, reflections_ + 1U);
+    end(turns_back && reflections_ > problem.limits.reflections, summary::cut_off);
+    pass(problem, mask && !reflects, face, next);
   }
 
   /// Scores what is left of histories that have ended, which frees their lanes.
@@ -109,10 +110,14 @@ class Walker {
       end(lost, summary::lost);
       sink.note_lost(lost, index_);
     }
-    const Word<Real> fate = stage_ - ended_as;
-    scorer_.end(problem.tallies, sink, mask, fate, at, weight_);
-    scorer_.count(sink, mask && fate == summary::transmitted && collisions_ == 0U,
-                  summary::transmitted_unscattered, weight_);
+    const Word<Real> fate = (stage_ & 0xFFU) - ended_as;
+    scorer_.end(sink, mask, fate, weight_);
+    scorer_.exit(problem.tallies.reflectance, sink, mask && has(stage_ >> 8, face::top), at, weight_);
+    scorer_.exit(problem.tallies.transmittance, sink, mask && has(stage_ >> 8, face::bottom), at, weight_);
+    if constexpr (Problem::Geometry::is_stack) {
+      scorer_.count(sink, mask && fate == summary::transmitted && collisions_ == 0U,
+                    summary::transmitted_unscattered, weight_);
+    }
     set(mask, stage_, no_history);
   }
 
@@ -121,26 +126,29 @@ class Walker {
   using Place = typename Problem::Geometry::template Place<Real>;
   using Face = typename Problem::Geometry::template Face<Real>;
 
-  /// An ended history's stage is `ended_as` plus the summary's bin for its weight.
+  /// An ended history's stage is `ended_as` plus the summary's bin for its weight, with the kind of
+  /// face that it left by in the second byte.
   static constexpr std::uint32_t no_history = 0, in_flight = 1, on_face = 2, ended_as = 3;
 
   MCSIM_INLINE Real uniform(const Problem& problem, Lanes mask) {
     return to_uniform<Real>(stream_.template draw<1>(problem.streams, mask).x);
   }
-  MCSIM_INLINE Vec3<Real> uniforms(const Problem& problem, Lanes mask) {
-    const Vec3<Word<Real>> words = stream_.template draw<3>(problem.streams, mask);
-    return {to_uniform<Real>(words.x), to_uniform<Real>(words.y), to_uniform<Real>(words.z)};
-  }
 
   MCSIM_INLINE void end(Lanes mask, std::uint32_t fate) { set(mask, stage_, ended_as + fate); }
 
-  MCSIM_INLINE void leave(Lanes mask, Int<Real> beyond) {
-    end(mask && beyond == out_of_top, summary::reflected);
-    end(mask && beyond == out_of_bottom, summary::transmitted);
+  static MCSIM_INLINE Lanes has(Word<Real> kind, std::uint32_t flags) { return (kind & flags) != 0U; }
+
+  MCSIM_INLINE void leave(Lanes mask, Word<Real> kind) {
+    Word<Real> fate = splat<Word<Real>>(summary::escaped);
+    if constexpr (Problem::Geometry::is_stack) {
+      set(has(kind, face::top), fate, summary::reflected);
+      set(has(kind, face::bottom), fate, summary::transmitted);
+    }
+    set(mask && has(kind, face::leaves), stage_, (kind << 8) + fate + ended_as);
   }
 
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> coordinates() const {
-    return {place_.point(), time_, place_.material(), Real{}};
+    return {place_.point(), time_, place_.medium(), Real{}};
   }
 
   /// A `late` flight counts up to the time limit, and not at all if nothing would ever end it.
@@ -157,20 +165,21 @@ class Walker {
   [[nodiscard]] MCSIM_INLINE Medium medium_beyond(const Problem& problem, Lanes mask,
                                                   const Face& face) const {
     Medium next = medium_;
-    problem.physics.load(mask, next, face.material());
+    problem.physics.load(mask, next, face.medium());
     return next;
   }
 
-  MCSIM_INLINE void enter(const Problem& problem, Lanes mask, const Face& face,
-                          const Medium& next) {
-    problem.geometry.enter(mask, place_, face);
-    set_members<Real>(mask, medium_, next);
+  MCSIM_INLINE void pass(const Problem& problem, Lanes mask, const Face& face, const Medium& next) {
+    leave(mask, face.kind);
+    const Lanes enters = mask && !has(face.kind, face::leaves);
+    problem.geometry.enter(enters, place_, face);
+    set_members<Real>(enters, medium_, next);
   }
 
   /// The first face takes its share of every history's weight, so `specular` has no noise.
   template <class Sink>
   MCSIM_INLINE void arrive(const Problem& problem, Sink& sink, Lanes mask) {
-    const auto face = problem.geometry.reach_face(mask, place_, direction_);
+    const auto face = problem.geometry.template reach_face<Math>(mask, place_, direction_);
     const Medium next = medium_beyond(problem, mask, face);
     const Lanes bends = mask && next.index != medium_.index;
     if (!problem.source.enters_directly && any(bends)) {
@@ -181,14 +190,14 @@ class Walker {
       set(bends, direction_, face.redirect(direction_, refraction.sine_ratio, refraction.cosine));
       end(bends && weight_ <= 0.F, summary::specular);
     }
-    enter(problem, mask, face, next);
+    pass(problem, mask, face, next);
   }
 
   template <class Sink>
   MCSIM_INLINE void collide(const Problem& problem, Sink& sink, Lanes mask) {
-    const Vec3<Real> random = uniforms(problem, mask);
+    const Vec3<Real> random = to_uniforms<Real>(stream_.template draw<3>(problem.streams, mask));
     const Collision<Real> collision =
-        problem.physics.template collide<Math>(medium_, direction_, random.x, random.y);
+        problem.physics.template collide<Math>(mask, medium_, direction_, random.x, random.y);
     const Real absorbed = mask ? weight_ * collision.absorbed_share : Real{};
     scorer_.absorb(problem.tallies, sink, mask, coordinates(), absorbed);
     lose_weight(mask, absorbed);

@@ -1,5 +1,5 @@
-// Built once for each MCSIM_INSTRUCTION_SET, with that set's compiler flags. Nothing here may call
-// an inline function that is not MCSIM_INLINE: the linker would share this build of it.
+// Built for each MCSIM_PROBLEM and MCSIM_INSTRUCTION_SET, with that set's compiler flags. Nothing
+// here may call an inline function that is not MCSIM_INLINE: the linker would share this build of it.
 #include "core/backend/cpu/kernel.hpp"
 
 #include "core/backend/cpu/lane_stream.hpp"
@@ -57,9 +57,7 @@ class QueueSink {
     append(scores_.reals, lane_bits(mask), bin, bits_as<Word<Real>>(floor(quanta)));
   }
   void note_lost(Mask<Real> mask, Word<Real> index) {
-    for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) {
-      scores_.note_lost(lane_of(index, __builtin_ctz(bits)));
-    }
+    for_each_lane(mask, [&](int lane) { scores_.note_lost(lane_of(index, lane)); });
   }
 
  private:
@@ -91,8 +89,7 @@ void run_cpu_kernel(const Problem& shared_problem, HistoryQueue& queue, ScoreBuf
   }
 }
 
-template void run_cpu_kernel<InstructionSet::MCSIM_INSTRUCTION_SET>(const Problem<Optical, Layers>&,
-                                                                    HistoryQueue&, ScoreBuffer&,
-                                                                    LaneEngines&);
+template void run_cpu_kernel<InstructionSet::MCSIM_INSTRUCTION_SET>(
+    const Problem<MCSIM_PROBLEM>&, HistoryQueue&, ScoreBuffer&, LaneEngines&);
 
 }  // namespace mcsim

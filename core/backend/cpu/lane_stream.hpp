@@ -14,11 +14,10 @@ class LaneStream {
                           const HistoryNumber<Real>& history) {
     if (streams.engine == xoshiro_engine) return xoshiro_.begin(streams, mask, history);
     if (streams.engine == philox_engine) return philox_.begin(streams, mask, history);
-    for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) {
-      const int lane = __builtin_ctz(bits);
+    for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
       engines(streams).begin(
           lane, std::uint64_t{lane_of(history.high, lane)} << 32 | lane_of(history.low, lane));
-    }
+});
   }
 
   template <int Count>

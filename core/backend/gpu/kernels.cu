@@ -34,6 +34,6 @@ KernelChoice choose_kernel(const Problem& problem, bool fast_math) {
   return choose_for_stream<XoshiroStream<float>>(problem, fast_math);
 }
 
-template KernelChoice choose_kernel(const Problem<Optical, Layers>&, bool);
+template KernelChoice choose_kernel(const Problem<MCSIM_PROBLEM>&, bool);
 
 }  // namespace mcsim::gpu

@@ -3,6 +3,8 @@
 // gives the same bits: `pinned` only restates, as constants, what `holds` has found.
 #pragma once
 
+#include <type_traits>
+
 #include "core/transport/problem.hpp"
 
 namespace mcsim::gpu {
@@ -19,11 +21,12 @@ struct AbsorptionMap {
   template <class Problem>
   static bool holds(const Problem& problem) {
     const Tallies& tallies = problem.tallies;
-    return tallies.fluence.count == 0 && tallies.absorption.count <= 1 &&
-           tallies.absorption.first.layout == Layout::even_zr;
+    return problem.physics.phase_tables == nullptr && tallies.fluence.count == 0 &&
+           tallies.absorption.count <= 1 && tallies.absorption.first.layout == Layout::even_zr;
   }
   template <class Problem>
   static __device__ Problem pinned(Problem problem) {
+    problem.physics.phase_tables = nullptr;
     problem.tallies.fluence.count = 0;
     problem.tallies.absorption.count = min(problem.tallies.absorption.count, 1U);
     problem.tallies.absorption.first.layout = Layout::even_zr;
@@ -31,7 +34,25 @@ struct AbsorptionMap {
   }
 };
 
+/// At most one fluence tally, over even bins of x, y, z and t, beside any tallies of exits.
+struct FluenceMap {
+  template <class Problem>
+  static bool holds(const Problem& problem) {
+    const TallyList<TrackTally>& fluence = problem.tallies.fluence;
+    return problem.physics.phase_tables == nullptr && problem.tallies.absorption.count == 0 &&
+           (fluence.count == 0 || (fluence.count == 1 && fluence.first.binning.layout == Layout::even_xyzt));
+  }
+  template <class Problem>
+  static __device__ Problem pinned(Problem problem) {
+    problem.physics.phase_tables = nullptr;
+    problem.tallies.absorption.count = 0;
+    problem.tallies.fluence.count = min(problem.tallies.fluence.count, 1U);
+    problem.tallies.fluence.first.binning.layout = Layout::even_xyzt;
+    return problem;
+  }
+};
+
 template <class Geometry>
-using UsualShape = AbsorptionMap;
+using UsualShape = std::conditional_t<Geometry::is_stack, AbsorptionMap, FluenceMap>;
 
 }  // namespace mcsim::gpu

@@ -2,50 +2,98 @@
 #include <cmath>
 
 #include "core/math/host_functions.hpp"
+#include "core/model/views/alias_table.hpp"
 #include "core/model/views/views.hpp"
 
 namespace mcsim {
 namespace {
 
-Point scaled(const Point& p, double factor) {
-  return {p[0] * factor, p[1] * factor, p[2] * factor};
+void set_spot(Beam& beam, Spot spot, const Point& u, const Point& v, const Point& w = {}) {
+  beam.spot = spot;
+  beam.across_u = narrow(u);
+  beam.across_v = narrow(v);
+  beam.across_w = narrow(w);
 }
 
-Point normalised(Point p) {
-  const double largest = std::max({std::abs(p[0]), std::abs(p[1]), std::abs(p[2])});
-  for (double& component : p) component /= largest;  // The squares must not underflow.
-  return scaled(p, 1 / std::sqrt(p[0] * p[0] + p[1] * p[1] + p[2] * p[2]));
+void set_round_spot(Beam& beam, Spot spot, const Point& axis, double radius, const Point& w = {}) {
+  const auto [u, v] = across(axis);
+  if (radius > 0) set_spot(beam, spot, u * radius, v * radius, w);
 }
 
-Point cross(const Point& a, const Point& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+void set_volume(Beam& beam, const Shape& shape) {
+  const Box bounds = bounds_of(shape);
+  const Point half = (bounds.max - bounds.min) * 0.5;
+  beam.centre = narrow(bounds.min + half);
+  if (const auto* cylinder = std::get_if<Cylinder>(&shape)) {
+    const Point axis = cylinder->to - cylinder->from;
+    set_round_spot(beam, Spot::disk, axis, cylinder->radius, axis * 0.5);
+  } else {
+    set_spot(beam, std::holds_alternative<Box>(shape) ? Spot::rectangle : Spot::ball,
+             {half[0], 0, 0}, {0, half[1], 0}, {0, 0, half[2]});
+  }
+}
+
+void set_pattern(Beam& beam, const Pattern& pattern, TableStore& store) {
+  const auto column = [&](std::size_t pixel) { return static_cast<float>(pixel % pattern.columns); };
+  const auto row = [&](std::size_t pixel) {
+    const std::size_t number = pixel / pattern.columns;
+    return static_cast<float>(number);
+  };
+  std::vector<PixelChoice<float>> pixels;
+  pixels.reserve(pattern.weights.size());
+  for (const auto& [keep, other] : alias_table(pattern.weights)) {
+    pixels.push_back({narrow(keep), column(pixels.size()), row(pixels.size()), column(other), row(other)});
+  }
+  beam.spot = Spot::pattern;
+  beam.pixels = store.keep(pixels);
+  beam.pixel_count = static_cast<std::uint32_t>(pixels.size());
+  beam.pixel_width = narrow(2.0 / pattern.columns);
+  beam.pixel_height = narrow(2.0 / pattern.rows);
+}
+
+void set_cone(Beam& beam, double versine) {
+  beam.spread = Spread::cone;
+  beam.cone_versine = narrow(versine);
 }
 
 }  // namespace
 
-Beam make_beam(const Source& source) {
-  const Point axis = normalised(source.direction);
-  const Point u =
-      normalised(cross(std::abs(axis[1]) < 0.9 ? Point{0, 1, 0} : Point{0, 0, 1}, axis));
-  const double radius = source.type == SourceType::gaussian ? source.waist : source.radius;
+bool is_flat_beam(const Source& source) {
+  return source.type != SourceType::volume &&
+         (source.radius > 0 || source.waist > 0 || source.edges != std::array<Point, 2>{});
+}
 
-  Beam beam{.centre = narrow(source.position),
-            .axis = narrow(axis),
-            .across_u = narrow(scaled(u, radius)),
-            .across_v = narrow(scaled(cross(axis, u), radius)),
-            .spot = radius > 0 ? Spot::disk : Spot::point,
-            .spread = Spread::parallel,
-            .cone_versine = 2,
-            .enters_directly = source.entry == Entry::direct};
+Beam make_beam(const Scenario& scenario, TableStore& store) {
+  const Source& source = scenario.source;
+  Beam beam{};
+  beam.centre = narrow(source.position);
+  beam.axis = narrow(normalised(source.direction));
+  beam.enters_directly = source.entry == Entry::direct;
+  set_round_spot(beam, Spot::disk, source.direction, source.radius);
+  if (std::isfinite(source.focus)) {
+    beam.spread = Spread::focused;
+    beam.convergence = narrow(1 / source.focus);
+  }
   switch (source.type) {
     case SourceType::pencil:
     case SourceType::disk: break;
-    case SourceType::gaussian: beam.spot = Spot::gaussian; break;
+    case SourceType::gaussian: set_round_spot(beam, Spot::gaussian, source.direction, source.waist); break;
     case SourceType::diffuse: beam.spread = Spread::cosine; break;
-    case SourceType::isotropic: beam.spread = Spread::cone; break;
-    case SourceType::cone:
-      beam.spread = Spread::cone;
-      beam.cone_versine = narrow(versine_of_degrees(source.half_angle));
+    case SourceType::isotropic: set_cone(beam, 2); break;
+    case SourceType::cone: set_cone(beam, versine_of_degrees(source.half_angle)); break;
+    case SourceType::fiber: {
+      const double sine = std::min(source.na / index_at_source(scenario), 1.0);
+      set_cone(beam, sine * sine / (1 + std::sqrt(1 - sine * sine)));
+      break;
+    }
+    case SourceType::rectangle:
+    case SourceType::pattern:
+      set_spot(beam, Spot::rectangle, source.edges[0] * 0.5, source.edges[1] * 0.5);
+      if (source.type == SourceType::pattern) set_pattern(beam, source.pattern, store);
+      break;
+    case SourceType::volume:
+      set_volume(beam, source.shape.value());
+      set_cone(beam, 2);
       break;
   }
   return beam;

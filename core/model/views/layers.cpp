@@ -2,7 +2,7 @@
 
 namespace mcsim {
 
-Layers make_geometry(const Scenario& scenario, const LayerStack& stack, TableStore& store) {
+Layers make_geometry(const Scenario& scenario, const LayerStack& stack, Media& /*media*/, TableStore& store) {
   std::vector<Slab<float>> slabs;
   std::vector<float> tops;
   double depth = 0;
@@ -20,7 +20,8 @@ Layers make_geometry(const Scenario& scenario, const LayerStack& stack, TableSto
 
   const float bottom = narrow(depth);
   const float source_z = narrow(scenario.source.position[2]);
-  const int source_side = source_z <= 0 ? -1 : (source_z >= bottom ? 1 : 0);
+  int source_side = source_z <= 0 ? -1 : (source_z >= bottom ? 1 : 0);
+ if (!is_flat_beam(scenario.source)) source_side = 0;
   return {store.keep(slabs), store.keep(tops), static_cast<std::uint32_t>(tops.size()), bottom,
           source_side};
 }

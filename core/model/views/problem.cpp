@@ -36,14 +36,23 @@ Streams make_streams(const Scenario& scenario) {
 
 }  // namespace
 
+OuterFaces outer_faces(const Geometry& geometry, int axis) {
+  const auto kind = [&](int side) {
+    const std::uint32_t leaves = face::leaves | (axis < 2 ? 0 : (side == 0 ? face::top : face::bottom));
+    const std::array by_boundary{leaves, leaves | face::absorbs, face::mirrors, face::wraps};
+    return by_boundary[static_cast<std::size_t>(geometry.boundaries[axis][side])];
+  };
+  return {kind(0), kind(1)};
+}
+
 AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store) {
   return std::visit(
       [&](const auto& shape) -> AnyProblem {
-        const auto geometry = make_geometry(scenario, shape, store);
+        Media media = media_of(scenario);
+ const auto geometry = make_geometry(scenario, shape, media, store);
         return Problem<Optical, std::remove_const_t<decltype(geometry)>>{
-            make_optical(scenario, store), geometry,
-            make_beam(scenario.source),    make_tallies(scenario, outputs, store),
-            make_limits(scenario),         make_streams(scenario)};
+            make_optical(scenario, media, store), geometry,
+            make_beam(scenario, store),    make_tallies(scenario, outputs, media, store), make_limits(scenario),         make_streams(scenario)};
       },
       scenario.geometry.shape);
 }

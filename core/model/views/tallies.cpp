@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "core/math/host_functions.hpp"
 #include "core/model/scales.hpp"
@@ -17,11 +18,10 @@ BinAxis make_axis(const Axis& axis, std::uint32_t stride, TableStore& store) {
   if (!axis.edges.empty() || axis.kind == AxisKind::angle) {
     for (std::uint64_t i = 0; i < axis.count; ++i) edges.push_back(coordinate(i));
   }
-  const double scale = static_cast<double>(axis.count) / (axis.to - axis.from);
+  const auto [scale, offset] = cell_scale(axis.from, (axis.to - axis.from) / static_cast<double>(axis.count));
   return {coordinate(0),
           coordinate(axis.count),
-          narrow(scale),
-          narrow(-axis.from * scale),
+          scale, offset,
           static_cast<std::uint32_t>(axis.count - 1),
           stride,
           store.keep(edges)};
@@ -34,13 +34,21 @@ Layout layout_of(const Tally& tally) {
   };
   using enum AxisKind;
   if (even_and([](AxisKind kind) { return kind == z || kind == r; })) return Layout::even_zr;
-  if (even_and([](AxisKind kind) { return kind == x || kind == y || kind == z; })) {
-    return Layout::even_xyz;
+  if (even_and([](AxisKind kind) { return kind == x || kind == y || kind == z || kind == t; })) {
+    return Layout::even_xyzt;
   }
   return Layout::general;
 }
 
-Binning make_binning(const Tally& tally, const Output& output, TableStore& store) {
+/// Vacuum is in no bin of materials, and only rays that miss the geometry are ever scored in it.
+std::vector<std::uint32_t> material_bins(const Media& media, const Axis& axis, std::uint32_t stride) {
+  std::vector<std::uint32_t> bins;
+  bins.reserve(media.size());
+  for (const HostMedium& medium : media) bins.push_back(medium.material < axis.count ? medium.material * stride : no_bin);
+  return bins;
+}
+
+Binning make_binning(const Tally& tally, const Output& output, const Media& media, TableStore& store) {
   constexpr float unbounded = std::numeric_limits<float>::infinity();
   constexpr BinAxis absent{-unbounded, unbounded, 0, 0, 0, 0, nullptr};
   Binning binning{static_cast<std::uint32_t>(output.first_bin),
@@ -50,8 +58,7 @@ Binning make_binning(const Tally& tally, const Output& output, TableStore& store
                   absent,
                   absent,
                   absent,
-                  absent,
-                  0};
+                  absent, nullptr};
   std::uint32_t stride = 1;
   for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
     switch (axis->kind) {
@@ -61,7 +68,7 @@ Binning make_binning(const Tally& tally, const Output& output, TableStore& store
       case AxisKind::r: binning.r = make_axis(*axis, stride, store); break;
       case AxisKind::t: binning.t = make_axis(*axis, stride, store); break;
       case AxisKind::angle: binning.angle = make_axis(*axis, stride, store); break;
-      case AxisKind::material: binning.material_stride = stride; break;
+      case AxisKind::material: binning.material_bins = store.keep(material_bins(media, *axis, stride)); break;
     }
     stride *= static_cast<std::uint32_t>(axis->count);
   }
@@ -76,14 +83,19 @@ TallyList<Entry> make_list(const std::vector<Entry>& entries, TableStore& store)
 
 }  // namespace
 
-Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, TableStore& store) {
+CellScale cell_scale(double from, double width) {
+  const double offset = -from / width;
+  return {narrow((1 + 0x1p-22) / width), narrow(offset + std::abs(offset) * 0x1p-21)};
+}
+
+Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Media& media, TableStore& store) {
   std::vector<TrackTally> fluence;
   std::vector<Binning> absorption;
-  std::vector<Binning> exits;
-  std::uint32_t reflectance_count = 0;
+  std::vector<Binning> reflectance;
+ std::vector<Binning> transmittance;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally& tally = scenario.tallies[i];
-    const Binning binning = make_binning(tally, outputs.tallies[i], store);
+    const Binning binning = make_binning(tally, outputs.tallies[i], media, store);
     switch (tally.score) {
       case Score::fluence: {
         const auto [bin_width, least_spacing, quantum] = track_scales(scenario, tally);
@@ -92,16 +104,15 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, TableStor
         break;
       }
       case Score::absorption: absorption.push_back(binning); break;
-      case Score::reflectance: exits.insert(exits.begin() + reflectance_count++, binning); break;
-      case Score::transmittance: exits.push_back(binning); break;
+      case Score::reflectance: reflectance.push_back(binning); break;
+      case Score::transmittance: transmittance.push_back(binning); break;
     }
   }
   const std::uint64_t key = rng::hash_seed(rng::hash_seed(scenario.seed));
   return {make_list(fluence, store),
           make_list(absorption, store),
-          store.keep(exits),
-          reflectance_count,
-          static_cast<std::uint32_t>(exits.size()),
+          {store.keep(reflectance), static_cast<std::uint32_t>(reflectance.size())},
+{store.keep(transmittance), static_cast<std::uint32_t>(transmittance.size())},
           {rng::low_word(key), rng::high_word(key)}};
 }
 

@@ -10,15 +10,33 @@
 
 namespace mcsim {
 
-/// Each kernel build instantiates every one of these.
-using AnyProblem = std::variant<Problem<Optical, Layers>>;
+/// core/backend/CMakeLists.txt builds the kernels of each.
+using AnyProblem = std::variant<Problem<Optical, Layers>, Problem<Optical, Voxels>, Problem<Optical, Solids>>;
 
 AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store);
 
-Optical make_optical(const Scenario& scenario, TableStore& store);
-Layers make_geometry(const Scenario& scenario, const LayerStack& stack, TableStore& store);
-Beam make_beam(const Source& source);
-Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, TableStore& store);
+/// What fills a region. Each material is a medium, with its own index; vacuum follows them, and
+/// then the variants that property maps make.
+struct HostMedium {
+  MaterialIndex material;
+  float mua, mus, g, n;
+};
+using Media = std::vector<HostMedium>;
+
+Media media_of(const Scenario& scenario);
+Optical make_optical(const Scenario& scenario, const Media& media, TableStore& store);
+Layers make_geometry(const Scenario& scenario, const LayerStack& stack, Media& media, TableStore& store);
+Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& media, TableStore& store);
+Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media, TableStore& store);
+Beam make_beam(const Scenario& scenario, TableStore& store);
+Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Media& media, TableStore& store);
+
+/// The kinds of the low and high outer faces along an axis.
+OuterFaces outer_faces(const Geometry& geometry, int axis);
+
+/// Whether the source is a beam with a flat spot, all of which should come from outside if its
+/// centre does.
+bool is_flat_beam(const Source& source);
 
 /// The medium of the surroundings: a material, or the vacuum that follows them all.
 inline std::uint32_t surroundings(const Scenario& scenario,
@@ -26,6 +44,13 @@ inline std::uint32_t surroundings(const Scenario& scenario,
   const auto vacuum = static_cast<MaterialIndex>(scenario.materials.size());
   return chosen.value_or(scenario.geometry.outside.value_or(vacuum));
 }
+
+/// From a coordinate to the number of its cell, among even cells. Both are raised by a few units in
+/// the last place, so that rounding never puts a point on an edge into the cell below.
+struct CellScale {
+  float scale, offset;
+};
+CellScale cell_scale(double from, double width);
 
 /// Rounds to float, with `endless` for infinity.
 inline float narrow(double value) { return value > endless ? endless : static_cast<float>(value); }

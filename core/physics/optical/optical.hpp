@@ -5,6 +5,7 @@
 #include "core/math/vec3.hpp"
 #include "core/physics/optical/fresnel.hpp"
 #include "core/physics/optical/henyey_greenstein.hpp"
+#include "core/physics/optical/tabulated_phase.hpp"
 
 namespace mcsim {
 
@@ -15,7 +16,7 @@ struct OpticalMedium {
   Real slowness;     ///< Time for a unit length.
   Real index;        ///< As faces see it: 1 everywhere with `fresnel: false`.
   Real absorbed_share;
-  Real g;
+  Real g;  ///< Henyey-Greenstein's, or `first_table` plus the number of a phase table.
 };
 
 template <class Real>
@@ -28,7 +29,10 @@ struct Optical {
   template <class Real>
   using Medium = OpticalMedium<Real>;
 
-  const Medium<float>* media;  ///< By material, and then vacuum.
+  const Medium<float>* media;  ///< By material, then vacuum, and then any made by property maps.
+ const PhaseSlot* phase_tables;  ///< Null if there are none.
+
+ static constexpr float first_table = 2;
 
   template <class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> material) const {
@@ -36,9 +40,13 @@ struct Optical {
   }
 
   template <class Math, class Real>
-  MCSIM_INLINE Collision<Real> collide(const Medium<Real>& medium, const Vec3<Real>& direction,
+  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium, const Vec3<Real>& direction,
                                        Real polar_uniform, Real azimuth_uniform) const {
-    const Real versine = henyey_greenstein_versine<Math>(medium.g, polar_uniform);
+    Real versine = henyey_greenstein_versine<Math>(medium.g, polar_uniform);
+    if (phase_tables != nullptr) {
+      const Mask<Real> tabulated = mask && medium.g >= first_table;
+      set(tabulated, versine, tabulated_versine(tabulated, phase_tables, to_word(medium.g - first_table), polar_uniform));
+    }
     return {medium.absorbed_share,
             deflect<Math>(direction, versine, Math::azimuth(azimuth_uniform))};
   }

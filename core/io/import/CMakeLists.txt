@@ -1,0 +1,2 @@
+add_library(mcsim_whole_file STATIC whole_file.cpp)
+target_link_libraries(mcsim_whole_file PUBLIC mcsim_options)

@@ -1,0 +1,30 @@
+// The labelled volume of an MCX input.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+namespace mcsim {
+
+struct VolumeData {
+  std::array<std::uint32_t, 3> shape;
+  std::vector<std::uint16_t> labels;  ///< x fastest.
+};
+
+/// From the file's shapes, its embedded array or its VolumeFile. Throws InputError.
+VolumeData read_mcx_volume(const std::filesystem::path& file);
+
+namespace mcx {
+
+class Value;
+
+/// The same, from a file that is already parsed.
+VolumeData read_volume(const Value& root);
+
+/// The coordinate that the file gives to the first voxel's low corner: 0 or 1.
+double first_corner(const Value& root);
+
+}  // namespace mcx
+}  // namespace mcsim

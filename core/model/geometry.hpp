@@ -1,0 +1,99 @@
+// The three kinds of geometry, in the scenario's length unit.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/model/shapes.hpp"
+
+namespace mcsim {
+
+using MaterialIndex = std::uint32_t;  ///< Into Scenario::materials.
+
+inline constexpr std::uint64_t max_voxels = 4'000'000'000;  ///< 32-bit indices.
+inline constexpr std::size_t max_solids = 100'000;
+/// A voxel must be at least this share of its farthest coordinate, for floats to tell it apart.
+inline constexpr double finest_voxel = 0x1p-17;
+
+struct Layer {
+  MaterialIndex material = 0;
+  double thickness = 0;  ///< Positive; the last may be infinite.
+};
+
+/// Stacked from z = 0 toward +z.
+struct LayerStack {
+  std::vector<Layer> layers;
+  std::optional<MaterialIndex> above, below;  ///< Each defaults to Geometry::outside.
+};
+
+struct Solid {
+  Shape shape;
+  std::optional<MaterialIndex> material;  ///< Absent only in paint, for the surroundings.
+};
+
+/// The first is the world, which clips the rest. A later one overrides an earlier one.
+struct SolidSet {
+  std::vector<Solid> solids;
+};
+
+/// An array with one value for each voxel, x fastest, and where it came from.
+template <class T>
+struct VoxelArray {
+  std::shared_ptr<const std::vector<T>> values;  ///< Null if absent.
+  std::string origin;  ///< The YAML value that reads it again; empty if no file was read.
+};
+
+/// Per-voxel values that replace those of the voxel's material. Finite and in range.
+struct PropertyMaps {
+  VoxelArray<float> mua, mus, g, n;
+
+  [[nodiscard]] bool any() const { return mua.values || mus.values || g.values || n.values; }
+};
+
+struct VoxelGrid {
+  std::array<std::uint32_t, 3> shape{1, 1, 1};
+  Point spacing{1, 1, 1};
+  Point origin{0, 0, 0};  ///< The first voxel's low corner.
+  /// With the fill and the paint in: 0 for the surroundings, else 1 + a MaterialIndex.
+  VoxelArray<std::uint16_t> cells;
+  PropertyMaps maps;
+
+  // How `cells` was made. Transport reads none of these.
+  std::optional<MaterialIndex> fill;
+  std::map<std::int64_t, std::optional<MaterialIndex>> labels;
+  std::vector<Solid> paint;
+
+  [[nodiscard]] std::uint64_t count() const { return std::uint64_t{shape[0]} * shape[1] * shape[2]; }
+  [[nodiscard]] Box bounds() const;
+};
+
+enum class Boundary { open, absorb, mirror, periodic };
+constexpr auto words(Boundary /*tag*/) {
+  return std::to_array<std::string_view>({"open", "absorb", "mirror", "periodic"});
+}
+
+struct Geometry {
+  std::variant<LayerStack, VoxelGrid, SolidSet> shape;
+  /// Of a voxel grid or a box world, by axis and then low or high. Periodic ones come in pairs.
+  std::array<std::array<Boundary, 2>, 3> boundaries{};
+  std::optional<MaterialIndex> outside;  ///< Vacuum if absent.
+  bool fresnel = true;
+
+  /// The material at `point`, or that of the surroundings; nothing for vacuum.
+  [[nodiscard]] std::optional<MaterialIndex> material_at(const Point& point) const;
+};
+
+/// The thinnest layer, voxel or solid, and the longest straight line in the geometry.
+struct Extent {
+  double finest, whole;
+};
+Extent extent_of(const Geometry& geometry);
+
+}  // namespace mcsim

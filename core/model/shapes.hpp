@@ -1,0 +1,44 @@
+// Points and simple shapes, in double precision on the host.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <variant>
+
+namespace mcsim {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+using Point = std::array<double, 3>;
+
+Point operator+(const Point& a, const Point& b);
+Point operator-(const Point& a, const Point& b);
+Point operator*(const Point& a, double factor);
+double dot(const Point& a, const Point& b);
+Point cross(const Point& a, const Point& b);
+double length_of(const Point& a);
+Point normalised(Point a);
+
+/// Unit vectors u and v, with u x v along `direction`. They are x and y for a beam along +z.
+std::array<Point, 2> across(const Point& direction);
+
+// Each has a positive size in every direction.
+struct Sphere {
+  Point center;
+  double radius;
+};
+struct Box {
+  Point min, max;
+};
+struct Cylinder {
+  Point from, to;
+  double radius;
+};
+using Shape = std::variant<Sphere, Box, Cylinder>;
+
+/// A shape holds its own surface.
+bool contains(const Shape& shape, const Point& point);
+Box bounds_of(const Shape& shape);
+double thinnest_width(const Shape& shape);
+
+}  // namespace mcsim

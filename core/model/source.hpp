@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/model/shapes.hpp"
+
+namespace mcsim {
+
+enum class SourceType { pencil, isotropic, cone, disk, gaussian, diffuse, rectangle, fiber, pattern, volume };
+constexpr auto words(SourceType /*tag*/) {
+  return std::to_array<std::string_view>({"pencil", "isotropic", "cone", "disk", "gaussian", "diffuse",
+                                          "rectangle", "fiber", "pattern", "volume"});
+}
+
+/// How light from the surroundings passes the first face.
+enum class Entry { fresnel, direct };
+constexpr auto words(Entry /*tag*/) {
+  return std::to_array<std::string_view>({"fresnel", "direct"});
+}
+
+inline constexpr std::uint64_t max_pixels = 16'777'216;
+
+/// Columns run along a rectangle's first edge, and rows along its second.
+struct Pattern {
+  std::uint32_t columns = 0, rows = 0;
+  std::vector<double> weights;  ///< Row by row; finite, not negative and not all zero.
+  std::string origin;           ///< The YAML value that reads it again; empty if given in place.
+};
+
+struct Source {
+  SourceType type = SourceType::pencil;
+  Point position{0, 0, 0};       ///< The centre; unused by `volume`.
+  Point direction{0, 0, 1};      ///< As given: not zero, of any length.
+  double half_angle = 0;         ///< cone: 0 to 180.
+  double radius = 0;             ///< disk, fiber; optional for cone and diffuse.
+  double waist = 0;              ///< gaussian: the 1/e^2 radius.
+  double na = 0;                 ///< fiber: at most the index around it; see `index_at_source`.
+  std::array<Point, 2> edges{};  ///< rectangle, pattern: its two sides, as vectors.
+  Pattern pattern;
+  std::optional<Shape> shape;  ///< volume: emits evenly from all of it, in all directions.
+  /// disk, gaussian, rectangle, pattern: rays aim at the point this far along `direction`, or away
+  /// from it if it is behind. Not zero.
+  double focus = infinity;
+  Entry entry = Entry::fresnel;
+  /// At most one, and positive. It scales the tallies, to W or to J.
+  std::optional<double> power, pulse_energy;
+};
+
+}  // namespace mcsim
