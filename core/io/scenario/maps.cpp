@@ -85,6 +85,13 @@ const Node& Fields::require(std::string_view key) const {
   return *entry;
 }
 
+const Node& Fields::require_one_of(Words keys) const {
+  const auto found = std::ranges::find_if(keys, [&](std::string_view key) { return find(key); });
+  if (found == keys.end()) map_.fail(map_.label() + " needs one of these keys: " + joined(keys));
+  for (auto other = found + 1; other != keys.end(); ++other) refuse_both(*found, *other);
+  return require(*found);
+}
+
 void Fields::refuse_both(std::string_view first, std::string_view second) const {
   const Node* one = find(first);
   const Node* other = find(second);

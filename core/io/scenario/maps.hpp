@@ -21,6 +21,9 @@ class Fields {
   [[nodiscard]] const Node* find(std::string_view key) const;
   [[nodiscard]] const Node& require(std::string_view key) const;
 
+  /// The entry with one of `keys`. Fails if there are none, or several.
+  [[nodiscard]] const Node& require_one_of(Words keys) const;
+
   /// Fails if both keys are present.
   void refuse_both(std::string_view first, std::string_view second) const;
 

@@ -1,21 +1,32 @@
 #include "core/io/scenario/materials.hpp"
 
 #include "core/io/scenario/maps.hpp"
-#include "core/io/scenario/numbers.hpp"
+#include "core/io/scenario/phase.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-constexpr Range anisotropies{-1, 1};
-constexpr Range refractive_indices{0.01, 100};
+constexpr std::size_t max_tabulated_phases = 1024;
 
-OpticalProperties read_optical_properties(const Node& node, const LengthUnit& unit) {
-  const Fields fields(node, {"mua", "mus", "musp", "g", "n"});
+Material read_material(const Node& node, const LengthUnit& unit,
+                       const std::filesystem::path& folder) {
+  const Fields fields(node, {"mua", "mus", "musp", "g", "n", "phase"});
   fields.refuse_both("mus", "musp");
   const auto coefficient = [&](const Node& value) {
     return read_quantity(value, Dimension::inverse_length, unit, not_negative);
   };
-  OpticalProperties optical;
+  Material material{node.key, {}};
+  OpticalProperties& optical = material.optical;
+  if (const Node* phase = fields.find("phase")) material.phase = read_phase(*phase, folder);
+  if (!std::holds_alternative<HenyeyGreenstein>(material.phase)) {
+    if (const Node* g = fields.find("g")) {
+      culprit(fields.require("phase"), *g)
+          .fail(
+              "'g' belongs to the Henyey-Greenstein phase function; this material's 'phase' sets "
+              "its own");
+    }
+    optical.g = phase_steps(material.phase).mean_cosine();
+  }
   if (const Node* mua = fields.find("mua")) optical.mua = coefficient(*mua);
   if (const Node* mus = fields.find("mus")) optical.mus = coefficient(*mus);
   if (const Node* g = fields.find("g")) optical.g = read_number(*g, anisotropies);
@@ -23,21 +34,27 @@ OpticalProperties read_optical_properties(const Node& node, const LengthUnit& un
   if (const Node* musp = fields.find("musp")) {
     const double reduced = coefficient(*musp);
     if (optical.g == 1 || reduced / (1 - optical.g) > largest_magnitude) {
-      culprit(fields.require("g"), *musp)
+      culprit(fields.require(fields.find("g") ? "g" : "phase"), *musp)
           .fail("mus = musp / (1 - g) is undefined or too large at g = " + number_text(optical.g) +
                 "; give 'mus', or a smaller 'g'");
     }
     optical.mus = reduced / (1 - optical.g);
   }
-  return optical;
+  return material;
 }
 
 }  // namespace
 
-std::vector<Material> read_materials(const Node& node, const LengthUnit& unit) {
+std::vector<Material> read_materials(const Node& node, const LengthUnit& unit,
+                                     const std::filesystem::path& folder) {
   std::vector<Material> materials;
+  std::size_t tabulated = 0;
   for (const Node* entry : named_entries(node, max_materials)) {
-    materials.push_back({entry->key, read_optical_properties(*entry, unit)});
+    const Phase& phase = materials.emplace_back(read_material(*entry, unit, folder)).phase;
+    if (!std::holds_alternative<HenyeyGreenstein>(phase) && ++tabulated > max_tabulated_phases) {
+      entry->fail("at most " + std::to_string(max_tabulated_phases) +
+                  " materials can have a phase function other than Henyey-Greenstein");
+    }
   }
   return materials;
 }
@@ -53,6 +70,11 @@ MaterialIndex MaterialNames::read(const Node& node) const {
   const auto found = indices_.find(node.scalar("the name of a material"));
   if (found == indices_.end()) node.fail(unknown_word("material", node.text, names_));
   return found->second;
+}
+
+std::optional<MaterialIndex> MaterialNames::read_or_null(const Node* node) const {
+  if (!node || node->kind == Node::Kind::null) return std::nullopt;
+  return read(*node);
 }
 
 }  // namespace mcsim::scenario_io

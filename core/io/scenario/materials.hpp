@@ -1,15 +1,23 @@
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "core/io/scenario/node.hpp"
+#include "core/io/scenario/numbers.hpp"
 #include "core/model/scenario.hpp"
 
 namespace mcsim::scenario_io {
 
-std::vector<Material> read_materials(const Node& node, const LengthUnit& unit);
+inline constexpr Range anisotropies{-1, 1};
+inline constexpr Range refractive_indices{0.01, 100};
+
+/// `folder` is the scenario's.
+std::vector<Material> read_materials(const Node& node, const LengthUnit& unit,
+                                     const std::filesystem::path& folder);
 
 /// Finds materials by name, in constant time. They must outlive it.
 class MaterialNames {
@@ -18,6 +26,9 @@ class MaterialNames {
 
   /// The material that `node` names.
   [[nodiscard]] MaterialIndex read(const Node& node) const;
+
+  /// Nothing, for the surroundings, if `node` is absent or null.
+  [[nodiscard]] std::optional<MaterialIndex> read_or_null(const Node* node) const;
 
  private:
   std::vector<std::string_view> names_;

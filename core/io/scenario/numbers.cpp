@@ -122,6 +122,8 @@ std::string describe_range(Range range, Dimension dimension, const LengthUnit& u
     case Dimension::inverse_length: text += " /" + unit.name; break;
     case Dimension::time: text += " ns"; break;
     case Dimension::angle: text += " deg"; break;
+    case Dimension::power: text += " W"; break;
+    case Dimension::energy: text += " J"; break;
   }
   return text + (range.or_infinite ? " or inf" : "");
 }
@@ -198,14 +200,14 @@ std::vector<double> read_quantities(const Node& node, Dimension dimension, const
   return values;
 }
 
-Point read_point(const Node& node, Dimension dimension, const LengthUnit& unit) {
+Point read_point(const Node& node, Dimension dimension, const LengthUnit& unit, Range range) {
   Point point{};
   if (node.kind != Node::Kind::list || node.children.size() != point.size()) {
     const bool too_long = node.kind == Node::Kind::list && node.children.size() > point.size();
     node.fail_expecting("three numbers, [x, y, z]", too_long ? comma_advice : "");
   }
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
-    point[axis] = read_quantity(node.children[axis], dimension, unit);
+    point[axis] = read_quantity(node.children[axis], dimension, unit, range);
   }
   return point;
 }

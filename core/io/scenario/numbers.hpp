@@ -23,6 +23,7 @@ struct Range {
 };
 
 inline constexpr Range not_negative{.least = 0};
+inline constexpr Range positive{.least = smallest_size};
 inline constexpr Range positive_or_infinite{.least = smallest_size, .or_infinite = true};
 
 std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t most);
@@ -37,7 +38,7 @@ double read_quantity(const Node& node, Dimension dimension, const LengthUnit& un
 std::vector<double> read_quantities(const Node& node, Dimension dimension, const LengthUnit& unit,
                                     Range range = {});
 
-Point read_point(const Node& node, Dimension dimension, const LengthUnit& unit);
+Point read_point(const Node& node, Dimension dimension, const LengthUnit& unit, Range range = {});
 
 /// The shortest text that reads back as the same double.
 std::string number_text(double value);

@@ -120,7 +120,7 @@ Roulette read_roulette(const Node& node) {
   return roulette;
 }
 
-Scenario read_root(const Node& root) {
+Scenario read_root(const Node& root, const std::filesystem::path& folder) {
   check_particle(root);
   const Fields fields(root, {"particle", "histories", "batch_size", "rng", "units", "materials",
                              "geometry", "source", "tallies", "cutoff", "roulette"});
@@ -133,11 +133,9 @@ Scenario read_root(const Node& root) {
   if (const Node* units = fields.find("units")) scenario.length_unit = read_units(*units);
   if (const Node* cutoff = fields.find("cutoff")) scenario.cutoff = read_cutoff(*cutoff);
   if (const Node* roulette = fields.find("roulette")) scenario.roulette = read_roulette(*roulette);
-  scenario.materials = read_materials(fields.require("materials"), scenario.length_unit);
-  scenario.geometry = read_geometry(fields.require("geometry"), scenario);
-  if (const Node* source = fields.find("source")) {
-    scenario.source = read_source(*source, scenario.length_unit);
-  }
+  scenario.materials = read_materials(fields.require("materials"), scenario.length_unit, folder);
+  scenario.geometry = read_geometry(fields.require("geometry"), scenario, folder);
+  if (const Node* source = fields.find("source")) read_source(*source, scenario, folder);
   if (const Node* tallies = fields.find("tallies")) {
     scenario.tallies = read_tallies(*tallies, scenario);
   }
@@ -163,7 +161,7 @@ Scenario parse_scenario(const std::string& text, const std::filesystem::path& fi
     root.fail("this is not a scenario, which has lines of 'key: value' such as 'histories: 1e6'");
   }
   for (const Override& change : overrides) apply_override(root, change);
-  return read_root(root);
+  return read_root(root, file.parent_path());
 }
 
 }  // namespace mcsim

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "core/io/scenario/maps.hpp"
+#include "core/io/scenario/pattern.hpp"
+#include "core/io/scenario/solids.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -11,21 +13,42 @@ namespace {
 constexpr SourceParameter half_angle{"half_angle", &Source::half_angle, Dimension::angle, {0, 180}};
 constexpr SourceParameter radius{"radius", &Source::radius, Dimension::length, not_negative};
 constexpr SourceParameter waist{"waist", &Source::waist, Dimension::length, not_negative};
-constexpr std::array all_parameters{half_angle, radius, waist};
+constexpr SourceParameter na{"na", &Source::na, Dimension::none, not_negative};
+constexpr SourceParameter focus{
+    "focus", &Source::focus, Dimension::length, {.or_infinite = true}, false};
+
+constexpr Range strengths{.least = 1e-30};
 
 constexpr SourceParameter not_required(SourceParameter parameter) {
   parameter.required = false;
   return parameter;
 }
 
-std::vector<std::string_view> source_keys(std::span<const SourceParameter> parameters) {
-  std::vector<std::string_view> keys{"type", "position", "direction", "entry"};
-  for (const SourceParameter& parameter : parameters) keys.push_back(parameter.key);
+std::vector<std::string_view> keys_of(SourceType type) {
+  std::vector<std::string_view> keys{"type",  "position", "direction",
+                                     "entry", "power",    "pulse_energy"};
+  for (const SourceParameter& parameter : parameters_of(type)) keys.push_back(parameter.key);
+  if (is_rectangular(type)) keys.insert(keys.end(), {"size", "edges"});
+  if (type == SourceType::pattern) keys.emplace_back("image");
+  if (type == SourceType::volume) {
+    std::erase(keys, "position");  // Its shape says where it is.
+    keys.insert(keys.end(), shape_keys.begin(), shape_keys.end());
+  }
+  return keys;
+}
+
+std::vector<std::string_view> keys_of_any_type() {
+  std::vector<std::string_view> keys;
+  for (std::size_t type = 0; type < words(SourceType{}).size(); ++type) {
+    for (const std::string_view key : keys_of(static_cast<SourceType>(type))) {
+      if (!find_in_any_case(key, keys)) keys.push_back(key);
+    }
+  }
   return keys;
 }
 
 void refuse_keys_of_other_types(const Node& node, SourceType type) {
-  const std::vector<std::string_view> keys = source_keys(parameters_of(type));
+  const std::vector<std::string_view> keys = keys_of(type);
   for (const Node& entry : node.entries()) {
     if (find_in_any_case(entry.key, keys)) continue;
     entry.fail(entry.label() + " does not belong to a source of type " + in_quotes(word_for(type)) +
@@ -41,23 +64,63 @@ Point read_direction(const Node& node) {
   return direction;
 }
 
+std::array<Point, 2> read_edges(const Fields& fields, const Point& direction,
+                                const LengthUnit& unit) {
+  const Node& node = fields.require_one_of(std::to_array<std::string_view>({"size", "edges"}));
+  const bool is_size = same_in_any_case(node.key, "size");
+  if (node.kind != Node::Kind::list || node.children.size() != 2) {
+    node.fail_expecting(is_size ? "two lengths, [width, height]"
+                                : "two vectors, [[x, y, z], [x, y, z]]");
+  }
+  std::array<Point, 2> edges = across(direction);
+  for (std::size_t side = 0; side < edges.size(); ++side) {
+    const Node& item = node.children[side];
+    edges[side] = is_size ? edges[side] * read_quantity(item, Dimension::length, unit, not_negative)
+                          : read_point(item, Dimension::length, unit);
+  }
+  return edges;
+}
+
+void read_strength(const Fields& fields, Source& source) {
+  fields.refuse_both("power", "pulse_energy");
+  if (const Node* power = fields.find("power"))
+    source.power = read_quantity(*power, Dimension::power, {}, strengths);
+  if (const Node* energy = fields.find("pulse_energy"))
+    source.pulse_energy = read_quantity(*energy, Dimension::energy, {}, strengths);
+}
+
+void check_aperture(const Node& node, const Scenario& scenario) {
+  const double index = index_at_source(scenario);
+  if (scenario.source.na <= index) return;
+  node.fail_expecting("at most " + number_text(index) + ", the refractive index at the source");
+}
+
 }  // namespace
+
+bool is_rectangular(SourceType type) {
+  return type == SourceType::rectangle || type == SourceType::pattern;
+}
 
 std::vector<SourceParameter> parameters_of(SourceType type) {
   switch (type) {
     case SourceType::pencil:
+    case SourceType::volume:
     case SourceType::isotropic: break;
     case SourceType::cone: return {half_angle, not_required(radius)};
-    case SourceType::disk: return {radius};
-    case SourceType::gaussian: return {waist};
+    case SourceType::disk: return {radius, focus};
+    case SourceType::gaussian: return {waist, focus};
+    case SourceType::rectangle:
+    case SourceType::pattern: return {focus};
+    case SourceType::fiber: return {radius, na};
     case SourceType::diffuse: return {not_required(radius)};
   }
   return {};
 }
 
-Source read_source(const Node& node, const LengthUnit& unit) {
-  const Fields fields(node, source_keys(all_parameters));
-  Source source;
+void read_source(const Node& node, Scenario& scenario, const std::filesystem::path& folder) {
+  const Fields fields(node, keys_of_any_type());
+  const LengthUnit& unit = scenario.length_unit;
+  Source& source = scenario.source;
   if (const Node* type = fields.find("type")) source.type = read_enum<SourceType>(*type);
   refuse_keys_of_other_types(node, source.type);
   if (const Node* position = fields.find("position")) {
@@ -72,7 +135,15 @@ Source read_source(const Node& node, const LengthUnit& unit) {
     source.*parameter.member =
         read_quantity(fields.require(parameter.key), parameter.dimension, unit, parameter.range);
   }
-  return source;
+  if (std::abs(source.focus) < smallest_size) {
+    fields.require("focus").fail("'focus' cannot be zero; leave it out for a parallel beam");
+  }
+  if (is_rectangular(source.type)) source.edges = read_edges(fields, source.direction, unit);
+  if (source.type == SourceType::pattern)
+    source.pattern = read_pattern(fields.require("image"), folder);
+  if (source.type == SourceType::volume) source.shape = read_shape(fields, unit);
+  if (source.type == SourceType::fiber) check_aperture(fields.require("na"), scenario);
+  read_strength(fields, source);
 }
 
 }  // namespace mcsim::scenario_io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,10 @@ struct SourceParameter {
 
 std::vector<SourceParameter> parameters_of(SourceType type);
 
-Source read_source(const Node& node, const LengthUnit& unit);
+/// Whether it has a `size` or `edges`.
+bool is_rectangular(SourceType type);
+
+/// Sets the source of `scenario`, which has its geometry already. `folder` is its own.
+void read_source(const Node& node, Scenario& scenario, const std::filesystem::path& folder);
 
 }  // namespace mcsim::scenario_io

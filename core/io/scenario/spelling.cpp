@@ -42,6 +42,15 @@ std::string_view nearest_word(std::string_view typed, Words valid) {
   return nearest;
 }
 
+/// Whether every YAML reader takes `name`, unquoted, for a string.
+bool is_plain_word(const std::string& name) {
+  constexpr auto keywords = std::to_array<std::string_view>(
+      {"null", "true", "false", "yes", "no", "on", "off", "y", "n"});
+  constexpr std::string_view word_characters = "abcdefghijklmnopqrstuvwxyz0123456789_";
+  return !name.empty() && !is_digit(name.front()) && !find_in_any_case(name, keywords) &&
+         lower_case(name).find_first_not_of(word_characters) == std::string::npos;
+}
+
 }  // namespace
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
@@ -88,6 +97,13 @@ std::string unknown_word(std::string_view kind, std::string_view typed, Words va
   message += "; did you mean " + in_quotes(nearest_word(typed, valid)) + "?";
   if (valid.size() > 1 && valid.size() <= most_listed) message += " (valid: " + joined(valid) + ")";
   return message;
+}
+
+std::string yaml_string(const std::string& text) {
+  if (is_plain_word(text)) return text;
+  std::string quoted = "'";
+  for (const char byte : text) quoted.append(byte == '\'' ? 2 : 1, byte);
+  return quoted + "'";
 }
 
 }  // namespace mcsim::scenario_io

@@ -23,6 +23,9 @@ std::optional<std::size_t> find_in_any_case(std::string_view typed, Words valid)
 /// In single quotes, on one line, and cut short if long.
 std::string in_quotes(std::string_view text);
 
+/// The YAML value that reads back as `text`, which holds no control characters.
+std::string yaml_string(const std::string& text);
+
 /// Such as "a, b, c".
 std::string joined(Words words);
 

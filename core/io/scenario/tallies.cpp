@@ -81,8 +81,25 @@ Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
   return read_listed_edges(*edges, kind, scenario.length_unit);
 }
 
+bool is_on_surface(Score score) {
+  return score == Score::reflectance || score == Score::transmittance;
+}
+
+/// The grid's own bins, slowest first.
+std::vector<Axis> voxel_axes(const Node& node, Score score, const Geometry& geometry) {
+  const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
+  if (!grid) node.fail("only a geometry of voxels has 'voxels' bins; give x, y and z bins");
+  constexpr std::array kinds{AxisKind::x, AxisKind::y, AxisKind::z};
+  std::vector<Axis> axes;
+  for (int axis = is_on_surface(score) ? 1 : 2; axis >= 0; --axis) {
+    axes.push_back(
+        {kinds[axis], grid->shape[axis], grid->origin[axis], grid->bounds().max[axis], {}});
+  }
+  return axes;
+}
+
 void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
-  const bool on_surface = score == Score::reflectance || score == Score::transmittance;
+  const bool on_surface = is_on_surface(score);
   if (kind == AxisKind::angle && !on_surface) {
     node.fail("only reflectance and transmittance have 'angle' bins");
   }
@@ -92,8 +109,15 @@ void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
 }
 
 std::vector<Axis> read_axes(const Node& node, Score score, const Scenario& scenario) {
+  if (node.kind == Node::Kind::scalar) {
+    if (!same_in_any_case(node.text, "voxels")) node.fail_expecting("a map of axes, or 'voxels'");
+    return voxel_axes(node, score, scenario.geometry);
+  }
   constexpr auto keys = words(AxisKind{});
-  const Fields fields(node, keys);
+  std::vector<std::string_view> valid(keys.begin(), keys.end());
+  valid.emplace_back("voxels");
+  const Fields fields(node, valid);
+  for (const std::string_view key : {"x", "y", "z", "r"}) fields.refuse_both("voxels", key);
   fields.refuse_both("r", "x");
   fields.refuse_both("r", "y");
   std::vector<Axis> axes;
@@ -103,6 +127,10 @@ std::vector<Axis> read_axes(const Node& node, Score score, const Scenario& scena
     const auto kind = static_cast<AxisKind>(index);
     check_axis_suits_score(*axis, kind, score);
     axes.push_back(read_axis(*axis, kind, scenario));
+  }
+  if (const Node* voxels = fields.find("voxels")) {
+    read_choice(*voxels, std::to_array<std::string_view>({"all"}));
+    for (const Axis& axis : voxel_axes(*voxels, score, scenario.geometry)) axes.push_back(axis);
   }
   return axes;
 }

@@ -7,7 +7,7 @@
 
 namespace mcsim::scenario_io {
 
-/// `scenario` has its length unit and materials already.
+/// `scenario` has its length unit, materials and geometry already.
 std::vector<Tally> read_tallies(const Node& node, const Scenario& scenario);
 
 }  // namespace mcsim::scenario_io

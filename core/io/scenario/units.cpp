@@ -11,6 +11,10 @@ constexpr std::array length_decades{-6, -3, 0, 1, 3};
 constexpr std::array lengths_in_mm{1e-6, 1e-3, 1.0, 10.0, 1000.0};
 constexpr auto time_names = std::to_array<std::string_view>({"fs", "ps", "ns", "us", "ms", "s"});
 constexpr std::array time_decades{-6, -3, 0, 3, 6, 9};
+constexpr auto power_names = std::to_array<std::string_view>({"uW", "mW", "W", "kW"});
+constexpr std::array power_decades{-6, -3, 0, 3};
+constexpr auto energy_names = std::to_array<std::string_view>({"nJ", "uJ", "mJ", "J"});
+constexpr std::array energy_decades{-9, -6, -3, 0};
 
 /// Spells both the micro sign and the Greek mu as "u".
 std::string with_ascii_micro(std::string_view unit) {
@@ -67,6 +71,15 @@ std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimen
       if (same_in_any_case(unit, "deg") || unit == "\u00B0") return Conversion{};
       if (same_in_any_case(unit, "rad")) return Conversion{0, 180 / std::numbers::pi};
       break;
+    case Dimension::power:
+    case Dimension::energy: {
+      if (unit.starts_with('M')) break;  // Mega, which must not pass for milli.
+      const auto decades = dimension == Dimension::power
+                               ? decades_of(unit, power_names, power_decades)
+                               : decades_of(unit, energy_names, energy_decades);
+      if (decades) return Conversion{*decades};
+      break;
+    }
   }
   return std::nullopt;
 }
@@ -78,6 +91,8 @@ std::string describe(Dimension dimension) {
     case Dimension::inverse_length: return "an inverse length (such as 10 /cm or 1 mm^-1)";
     case Dimension::time: return "a time (" + joined(time_names) + ")";
     case Dimension::angle: return "an angle (deg, rad)";
+    case Dimension::power: return "a power (" + joined(power_names) + ")";
+    case Dimension::energy: return "an energy (" + joined(energy_names) + ")";
   }
   return "a number with no unit";
 }

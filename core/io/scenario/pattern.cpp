@@ -1,0 +1,44 @@
+#include "core/io/scenario/pattern.hpp"
+
+#include <algorithm>
+
+#include "core/io/scenario/files.hpp"
+#include "core/io/scenario/numbers.hpp"
+#include "core/io/volume/image.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+Pattern read_rows(const Node& node) {
+  Pattern pattern;
+  for (const Node& row : node.items()) {
+    if (row.kind != Node::Kind::list)
+      node.fail("'image' must be a list of rows, such as [[1, 0], [0, 1]], or a file");
+    const std::vector<double> weights = read_quantities(row, Dimension::none, {}, not_negative);
+    if (pattern.rows++ == 0) pattern.columns = static_cast<std::uint32_t>(weights.size());
+    if (weights.size() != pattern.columns) {
+      row.fail_expecting("a row of " + std::to_string(pattern.columns) + " pixels, like the first");
+    }
+    pattern.weights.insert(pattern.weights.end(), weights.begin(), weights.end());
+  }
+  return pattern;
+}
+
+Pattern read_image_file(const Node& node, const std::filesystem::path& folder) {
+  const std::filesystem::path file = read_path(node, folder);
+  Pattern pattern = reading_file(node, [&] { return volume_io::read_image(file); });
+  pattern.origin = yaml_string(file.string());
+  return pattern;
+}
+
+}  // namespace
+
+Pattern read_pattern(const Node& node, const std::filesystem::path& folder) {
+  Pattern pattern = node.kind == Node::Kind::list ? read_rows(node) : read_image_file(node, folder);
+  if (std::ranges::none_of(pattern.weights, [](double weight) { return weight > 0; })) {
+    node.fail("the image needs at least one pixel above 0");
+  }
+  return pattern;
+}
+
+}  // namespace mcsim::scenario_io

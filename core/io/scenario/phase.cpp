@@ -1,0 +1,137 @@
+#include "core/io/scenario/phase.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include "core/io/scenario/files.hpp"
+#include "core/io/scenario/maps.hpp"
+#include "core/io/scenario/numbers.hpp"
+#include "core/io/volume/text_table.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+constexpr Range peaked_anisotropies{-0.999, 0.999};
+constexpr Range table_values{0, 1e100};  // On any scale.
+constexpr std::size_t max_table_rows = 100'000;
+
+/// Throws, at the place of a row.
+using RefuseRow = std::function<void(std::size_t row, const std::string& cause)>;
+
+/// Checks rows that run in either direction, and makes them rise.
+PhaseTable checked_table(PhaseTable table, const RefuseRow& refuse) {
+  std::vector<double>& angles = table.angles;
+  const bool falling = angles.front() > angles.back();
+  for (std::size_t row = 0; row < angles.size(); ++row) {
+    if (row > 0 && (falling ? angles[row] >= angles[row - 1] : angles[row] <= angles[row - 1])) {
+      refuse(row, "the angles must all rise or all fall, but " + number_text(angles[row]) +
+                      " follows " + number_text(angles[row - 1]));
+    }
+    if (table.values[row] < table_values.least || table.values[row] > table_values.most) {
+      refuse(row, "a phase function must be from 0 to " + number_text(table_values.most) +
+                      ", not " + number_text(table.values[row]));
+    }
+  }
+  const std::string covered = number_text(angles.front()) + " to " + number_text(angles.back());
+  for (const std::size_t row : {std::size_t{0}, angles.size() - 1}) {
+    constexpr double tolerance = 1e-4;  // For angles that were converted from radians.
+    const double end = (row == 0) == falling ? 180 : 0;
+    const double neighbour = angles.size() > 2 ? angles[row == 0 ? 1 : row - 1] : 90;
+    if (std::abs(angles[row] - end) > tolerance || neighbour <= 0 || neighbour >= 180) {
+      refuse(row, "the angles must cover 0 to 180 degrees, not " + covered);
+    }
+    angles[row] = end;
+  }
+  if (falling) {
+    std::ranges::reverse(angles);
+    std::ranges::reverse(table.values);
+  }
+  if (!std::isfinite(phase_steps(table).mean_cosine()))
+    refuse(0, "a phase function cannot be zero at every angle");
+  return table;
+}
+
+PhaseTable read_table_file(const std::filesystem::path& file) {
+  const volume_io::TextTable text = volume_io::read_text_table(file, 2 * max_table_rows);
+  const RefuseRow refuse = [&](std::size_t row, const std::string& cause) {
+    throw InputError(file.string() + ":" + std::to_string(text.lines[row]), cause);
+  };
+  if (text.columns != 2) {
+    refuse(0, "a phase function has two columns, the angle in degrees and the value, not " +
+                  std::to_string(text.columns));
+  }
+  PhaseTable table;
+  for (std::size_t row = 0; row < text.lines.size(); ++row) {
+    table.angles.push_back(text.values[2 * row]);
+    table.values.push_back(text.values[2 * row + 1]);
+  }
+  return checked_table(std::move(table), refuse);
+}
+
+PhaseTable read_table(const Node& node, const std::filesystem::path& folder) {
+  const Fields fields(node, {"type", "file", "angles", "values"});
+  const Node& rows = fields.require_one_of(std::to_array<std::string_view>({"file", "angles"}));
+  if (same_in_any_case(rows.key, "file")) {
+    fields.refuse_both("file", "values");
+    const std::filesystem::path file = read_path(rows, folder);
+    return reading_file(rows, [&] { return read_table_file(file); });
+  }
+  const Node& values = fields.require("values");
+  PhaseTable table{read_quantities(rows, Dimension::angle, {}),
+                   read_quantities(values, Dimension::none, {}, table_values)};
+  if (table.angles.size() < 2 || table.angles.size() > max_table_rows) {
+    rows.fail_expecting("a list of 2 to " + std::to_string(max_table_rows) + " angles");
+  }
+  if (table.values.size() != table.angles.size()) {
+    values.fail_expecting("a list of " + std::to_string(table.angles.size()) +
+                          ", one for each angle");
+  }
+  return checked_table(std::move(table), [&](std::size_t row, const std::string& cause) {
+    rows.children[row].fail(cause);
+  });
+}
+
+TwoTerm read_two_term(const Node& node) {
+  const Fields fields(node, {"type", "g1", "g2", "fraction"});
+  return {read_number(fields.require("g1"), peaked_anisotropies),
+          read_number(fields.require("g2"), peaked_anisotropies),
+          read_number(fields.require("fraction"), {0, 1})};
+}
+
+Gegenbauer read_gegenbauer(const Node& node) {
+  constexpr Range alphas{-0.5, 20};
+  const Fields fields(node, {"type", "g", "alpha"});
+  const Node& alpha = fields.require("alpha");
+  const Gegenbauer phase{read_number(fields.require("g"), peaked_anisotropies),
+                         read_number(alpha, alphas)};
+  if (phase.alpha == alphas.least) alpha.fail_expecting("above -0.5");
+  return phase;
+}
+
+}  // namespace
+
+Phase read_phase(const Node& node, const std::filesystem::path& folder) {
+  const bool is_map = node.kind == Node::Kind::map;
+  const Node* type_node = &node;
+  if (is_map) {
+    const Fields any_type(
+        node, {"type", "g1", "g2", "fraction", "g", "alpha", "file", "angles", "values"});
+    type_node = &any_type.require("type");
+  }
+  const std::string_view type = phase_types[read_choice(*type_node, phase_types)];
+  if (type == "henyey_greenstein" || type == "rayleigh") {
+    if (is_map) {
+      const Fields no_parameters(node, {"type"});
+    }
+    return type == "rayleigh" ? Phase{Rayleigh{}} : Phase{HenyeyGreenstein{}};
+  }
+  if (!is_map)
+    node.fail("this phase function has parameters; write {type: " + std::string(type) + ", ...}");
+  if (type == "two_term") return read_two_term(node);
+  if (type == "gegenbauer") return read_gegenbauer(node);
+  return read_table(node, folder);
+}
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string_view>
+
+#include "core/io/scenario/node.hpp"
+#include "core/model/phase.hpp"
+
+namespace mcsim::scenario_io {
+
+/// In the order of Phase's alternatives.
+inline constexpr auto phase_types = std::to_array<std::string_view>(
+    {"henyey_greenstein", "two_term", "gegenbauer", "rayleigh", "table"});
+
+/// `folder` is the scenario's.
+Phase read_phase(const Node& node, const std::filesystem::path& folder);
+
+}  // namespace mcsim::scenario_io

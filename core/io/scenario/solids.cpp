@@ -1,0 +1,66 @@
+#include "core/io/scenario/solids.hpp"
+
+#include <algorithm>
+
+#include "core/io/scenario/numbers.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+Point read_place(const Fields& fields, std::string_view key, const LengthUnit& unit) {
+  return read_point(fields.require(key), Dimension::length, unit);
+}
+
+double read_radius(const Fields& fields, const LengthUnit& unit) {
+  return read_quantity(fields.require("radius"), Dimension::length, unit, positive);
+}
+
+Sphere read_sphere(const Node& node, const LengthUnit& unit) {
+  const Fields fields(node, {"center", "radius"});
+  return {read_place(fields, "center", unit), read_radius(fields, unit)};
+}
+
+Box read_box(const Node& node, const LengthUnit& unit) {
+  const Fields fields(node, {"min", "max"});
+  const Box box{read_place(fields, "min", unit), read_place(fields, "max", unit)};
+  if (std::ranges::min(box.max - box.min) < smallest_size) {
+    culprit(fields.require("min"), fields.require("max"))
+        .fail("a box's 'max' must be greater than its 'min' along x, y and z");
+  }
+  return box;
+}
+
+Cylinder read_cylinder(const Node& node, const LengthUnit& unit) {
+  const Fields fields(node, {"from", "to", "radius"});
+  const Cylinder cylinder{read_place(fields, "from", unit), read_place(fields, "to", unit),
+                          read_radius(fields, unit)};
+  if (length_of(cylinder.to - cylinder.from) < smallest_size) {
+    culprit(fields.require("from"), fields.require("to"))
+        .fail("a cylinder's 'from' and 'to' must differ");
+  }
+  return cylinder;
+}
+
+}  // namespace
+
+Shape read_shape(const Fields& fields, const LengthUnit& unit) {
+  const Node& node = fields.require_one_of(shape_keys);
+  if (same_in_any_case(node.key, "sphere")) return read_sphere(node, unit);
+  if (same_in_any_case(node.key, "box")) return read_box(node, unit);
+  return read_cylinder(node, unit);
+}
+
+std::vector<Solid> read_solids(const Node& node, const LengthUnit& unit,
+                               const MaterialNames& materials) {
+  if (node.items().size() > max_solids)
+    node.fail_expecting("a list of at most " + std::to_string(max_solids));
+  std::vector<Solid> solids;
+  for (const Node& item : node.items()) {
+    const Fields fields(item, {"sphere", "box", "cylinder", "material"});
+    solids.push_back(
+        {read_shape(fields, unit), materials.read_or_null(&fields.require("material"))});
+  }
+  return solids;
+}
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,23 @@
+// Spheres, boxes and cylinders.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "core/io/scenario/maps.hpp"
+#include "core/io/scenario/materials.hpp"
+
+namespace mcsim::scenario_io {
+
+/// In the order of Shape's alternatives.
+inline constexpr auto shape_keys = std::to_array<std::string_view>({"sphere", "box", "cylinder"});
+
+/// The shape under whichever one of `shape_keys` the map has.
+Shape read_shape(const Fields& fields, const LengthUnit& unit);
+
+/// A list of shapes, each with a material or null.
+std::vector<Solid> read_solids(const Node& node, const LengthUnit& unit,
+                               const MaterialNames& materials);
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,296 @@
+#include "core/io/scenario/voxels.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "core/io/scenario/files.hpp"
+#include "core/io/scenario/maps.hpp"
+#include "core/io/scenario/paint.hpp"
+#include "core/io/scenario/solids.hpp"
+#include "core/io/volume/voxel_values.hpp"
+#include "core/model/footprint.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+using volume_io::GridShape;
+using Labels = decltype(VoxelGrid::labels);
+
+constexpr std::int64_t largest_label = std::int64_t{1} << 53;  // Exact in a double.
+
+/// One of a grid's files.
+struct Input {
+  const Node* node;
+  const MappedProperty* property;  ///< Null for the labels.
+  volume_io::VolumeFile file;
+  volume_io::Volume volume{};
+
+  [[noreturn]] void fail(const std::string& cause) const {
+    node->fail(file.path.string() + ": " + cause);
+  }
+};
+
+std::string shape_text(const GridShape& shape) {
+  return volume_io::sizes_text(std::array<std::uint64_t, 3>{shape[0], shape[1], shape[2]});
+}
+
+std::string voxel_text(const std::array<std::int64_t, 3>& voxel) {
+  return "voxel [" + std::to_string(voxel[0]) + ", " + std::to_string(voxel[1]) + ", " +
+         std::to_string(voxel[2]) + "]";
+}
+
+GridShape read_grid_shape(const Node& node) {
+  if (node.kind != Node::Kind::list || node.children.size() != 3)
+    node.fail_expecting("three counts, [nx, ny, nz]");
+  GridShape shape{};
+  double count = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    shape[axis] = static_cast<std::uint32_t>(read_count(node.children[axis], 1, max_voxels));
+    count *= shape[axis];
+  }
+  if (count > max_voxels) {
+    node.fail(shape_text(shape) + " voxels would need " +
+              format_bytes(count * memory_bytes_per_voxel) + " of memory; the limit is " +
+              std::to_string(max_voxels) + " voxels");
+  }
+  return shape;
+}
+
+Point read_spacing(const Node& node, const LengthUnit& unit) {
+  if (node.kind == Node::Kind::list) return read_point(node, Dimension::length, unit, positive);
+  const double spacing = read_quantity(node, Dimension::length, unit, positive);
+  return {spacing, spacing, spacing};
+}
+
+Labels read_labels(const Node& node, const MaterialNames& materials) {
+  Labels labels;
+  std::map<std::int64_t, int> merge_ranks;
+  for (const Node& entry : node.entries()) {
+    std::int64_t label = 0;
+    const char* const last = entry.key.data() + entry.key.size();
+    const auto [end, error] = std::from_chars(entry.key.data(), last, label);
+    if (error != std::errc{} || end != last || label < -largest_label || label > largest_label) {
+      entry.fail(entry.label() +
+                 " is not a label; write whole numbers and materials, as in {1: scalp, 2: skull}");
+    }
+    const auto [earlier, is_new] = merge_ranks.emplace(label, entry.merge_rank);
+    if (is_new) {
+      labels[label] = materials.read_or_null(&entry);
+    } else if (std::exchange(earlier->second, entry.merge_rank) == entry.merge_rank) {
+      entry.fail("the label " + std::to_string(label) + " is repeated");
+    }
+  }
+  return labels;
+}
+
+/// The labels come first, if there are any.
+std::vector<Input> list_inputs(const Fields& fields, const std::filesystem::path& folder) {
+  std::vector<Input> inputs;
+  if (const Node* file = fields.find("file"))
+    inputs.push_back({file, nullptr, read_volume_file(*file, folder)});
+  const Node* maps = fields.find("maps");
+  if (!maps) return inputs;
+  const Fields properties(*maps, {"mua", "mus", "g", "n"});
+  for (const MappedProperty& property : mapped_properties) {
+    if (const Node* file = properties.find(property.key)) {
+      inputs.push_back({file, &property, read_volume_file(*file, folder)});
+    }
+  }
+  return inputs;
+}
+
+/// Returns the shape that they all have.
+GridShape open_inputs(std::vector<Input>& inputs, const Fields& fields) {
+  std::optional<GridShape> shape;
+  if (inputs.empty() || fields.find("shape")) shape = read_grid_shape(fields.require("shape"));
+  for (const bool raw : {false, true}) {  // A raw file can take its shape from any other.
+    for (Input& input : inputs) {
+      if ((input.file.format() == volume_io::Format::raw) != raw) continue;
+      input.volume = reading_file(*input.node, [&] { return open_volume(input.file, shape); });
+      const GridShape own = input.volume.shape();
+      if (shape && own != *shape) {
+        const bool mirrored = own == GridShape{(*shape)[2], (*shape)[1], (*shape)[0]};
+        input.fail("it has " + shape_text(own) + " voxels along x, y and z, but the grid has " +
+                   shape_text(*shape) + (mirrored ? "; check its 'order'" : ""));
+      }
+      shape = own;
+    }
+  }
+  return *shape;
+}
+
+/// Sets the spacing and origin, from the scenario or else from files in world coordinates.
+void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<Input>& inputs,
+                const LengthUnit& unit) {
+  const Node* spacing = fields.find("spacing");
+  const Node* origin = fields.find("origin");
+  if (spacing) grid.spacing = read_spacing(*spacing, unit);
+  if (origin) grid.origin = read_point(*origin, Dimension::length, unit);
+  const Input* first = nullptr;
+  for (const Input& input : inputs) {
+    const auto& placement = input.volume.placement;
+    if (!placement) continue;
+    if (!origin && !placement->low_corner) {
+      input.fail(
+          "its affine is rotated or sheared; resample it onto the world's axes, or give 'origin' "
+          "to use the array's own axes");
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      const double width = spacing ? grid.spacing[axis] : placement->spacing[axis] / unit.in_mm;
+      const double corner =
+          origin ? grid.origin[axis] : (*placement->low_corner)[axis] / unit.in_mm;
+      if (!(width >= smallest_size)) input.fail("its voxels have no size; give 'spacing'");
+      constexpr double tolerance = 0.01;  // Of a voxel.
+      if (!first) {
+        grid.spacing[axis] = width;
+        grid.origin[axis] = corner;
+      } else if (std::abs(corner - grid.origin[axis]) +
+                     std::abs(width - grid.spacing[axis]) * grid.shape[axis] >
+                 tolerance * width) {
+        input.fail("it does not lie where " + first->file.path.string() +
+                   " does; resample it, or give 'spacing' and 'origin' for both");
+      }
+    }
+    if (!first) first = &input;
+  }
+}
+
+void check_resolution(const Node& node, const VoxelGrid& grid) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double farthest =
+        std::max(std::abs(grid.origin[axis]), std::abs(grid.bounds().max[axis]));
+    if (!(farthest <= largest_magnitude))
+      node.fail("the grid reaches past " + number_text(largest_magnitude));
+    if (grid.spacing[axis] < finest_voxel * farthest) {
+      node.fail("voxels of " + number_text(grid.spacing[axis]) +
+                " are too small to resolve in single precision at " + "xyz"[axis] + " = " +
+                number_text(farthest) +
+                "; use larger ones, or move 'origin' to centre the grid on 0");
+    }
+  }
+}
+
+void check_memory(const Node& node, const VoxelGrid& grid, const std::vector<Input>& inputs) {
+  double bytes_per_voxel = sizeof(std::uint16_t);
+  double reordering = 0;
+  for (const Input& input : inputs) {
+    if (input.property) bytes_per_voxel += sizeof(float);
+    reordering = input.property ? sizeof(float) : sizeof(std::uint16_t);
+  }
+  const double needed = static_cast<double>(grid.count()) * (bytes_per_voxel + reordering);
+  if (const double available = free_memory(); needed > available) {
+    node.fail(shape_text(grid.shape) + " voxels need " + format_bytes(needed) +
+              " of memory to load, and " + format_bytes(available) + " are free");
+  }
+}
+
+std::vector<std::uint16_t> read_cells(const Input& input, const Labels& labels) {
+  // A table for the usual labels, since a search for each voxel would take most of the time.
+  constexpr int unnamed = -1, table_size = 65'536;
+  std::vector<int> table(table_size, unnamed);
+  table[0] = 0;
+  for (const auto& [label, material] : labels) {
+    if (label >= 0 && label < table_size) table[label] = cell_of(material);
+  }
+  const auto search = [&](double value, const std::array<std::int64_t, 3>& voxel) {
+    if (value != std::trunc(value) || std::abs(value) > largest_label) {
+      throw InputError(input.file.path.string(),
+                       voxel_text(voxel) + " holds " + number_text(value) +
+                           ", but labels are whole numbers; values of a property go under 'maps'");
+    }
+    const auto label = static_cast<std::int64_t>(value);
+    const auto found = labels.find(label);
+    if (found != labels.end()) return cell_of(found->second);
+    throw InputError(input.file.path.string(), "the label " + std::to_string(label) + " of " +
+                                                   voxel_text(voxel) +
+                                                   " has no material; add it to 'labels'");
+  };
+  return volume_io::read_voxels<std::uint16_t>(input.volume, [&](double value, auto where) {
+    if (value >= 0 && value < table_size) {
+      const int label = static_cast<int>(value);
+      if (label == value && table[label] != unnamed)
+        return static_cast<std::uint16_t>(table[label]);
+    }
+    return search(value, where());
+  });
+}
+
+std::vector<float> read_map(const Input& input) {
+  const Range range = input.property->range;
+  // A file of floats cannot hold the ends exactly.
+  const double least = std::min<double>(range.least, static_cast<float>(range.least));
+  return volume_io::read_voxels<float>(input.volume, [&](double value, auto where) {
+    if (value >= least && value <= range.most) return static_cast<float>(value);
+    throw InputError(input.file.path.string(),
+                     voxel_text(where()) + " holds " + number_text(value) + ", but " +
+                         std::string(input.property->key) + " must be from " +
+                         number_text(range.least) + " to " + number_text(range.most));
+  });
+}
+
+void check_g_map_suits(const Node& node, const std::vector<std::uint16_t>& cells,
+                       const std::vector<Material>& materials) {
+  for (const std::uint16_t cell : cells) {
+    if (cell == 0 || std::holds_alternative<HenyeyGreenstein>(materials[cell - 1].phase)) continue;
+    node.fail("a map of g needs the Henyey-Greenstein phase function, but " +
+              in_quotes(materials[cell - 1].name) + " has another");
+  }
+}
+
+template <class T>
+std::shared_ptr<const std::vector<T>> shared(std::vector<T> values) {
+  return std::make_shared<const std::vector<T>>(std::move(values));
+}
+
+}  // namespace
+
+VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
+                          const MaterialNames& materials, const std::filesystem::path& folder) {
+  const Fields fields(node,
+                      {"shape", "spacing", "origin", "fill", "file", "labels", "paint", "maps"});
+  const bool has_file = fields.find("file") != nullptr;
+  VoxelGrid grid;
+  grid.fill = materials.read_or_null(fields.find("fill"));
+  if (grid.fill) fields.refuse_both("fill", "file");
+  if (const Node* labels = fields.find("labels")) {
+    if (!has_file) labels->fail("'labels' needs a 'file' that holds them");
+    grid.labels = read_labels(*labels, materials);
+  }
+  if (const Node* solids = fields.find("paint"))
+    grid.paint = read_solids(*solids, scenario.length_unit, materials);
+
+  std::vector<Input> inputs = list_inputs(fields, folder);
+  if (!inputs.empty() && !has_file && !grid.fill && grid.paint.empty()) {
+    fields.require("maps").fail(
+        "maps replace the values of a voxel's material, so the grid needs one: add 'fill: "
+        "MATERIAL'");
+  }
+  grid.shape = open_inputs(inputs, fields);
+  place_grid(grid, fields, inputs, scenario.length_unit);
+  check_resolution(node, grid);
+  check_memory(node, grid, inputs);
+
+  std::vector<std::uint16_t> cells;
+  if (has_file) {
+    cells =
+        reading_file(*inputs.front().node, [&] { return read_cells(inputs.front(), grid.labels); });
+    grid.cells.origin = volume_file_text(inputs.front().file);
+  } else {
+    cells.assign(grid.count(), cell_of(grid.fill));
+  }
+  for (const Solid& solid : grid.paint) paint(solid, grid, cells);
+  for (const Input& input : inputs) {
+    if (!input.property) continue;
+    if (input.property->map == &PropertyMaps::g)
+      check_g_map_suits(*input.node, cells, scenario.materials);
+    grid.maps.*
+        input.property->map = {shared(reading_file(*input.node, [&] { return read_map(input); })),
+                               volume_file_text(input.file)};
+  }
+  grid.cells.values = shared(std::move(cells));
+  return grid;
+}
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string_view>
+
+#include "core/io/scenario/materials.hpp"
+#include "core/io/scenario/node.hpp"
+#include "core/io/scenario/numbers.hpp"
+
+namespace mcsim::scenario_io {
+
+struct MappedProperty {
+  std::string_view key;
+  VoxelArray<float> PropertyMaps::*map;
+  Range range;
+};
+
+inline constexpr std::array<MappedProperty, 4> mapped_properties{
+    {{"mua", &PropertyMaps::mua, not_negative},
+     {"mus", &PropertyMaps::mus, not_negative},
+     {"g", &PropertyMaps::g, anisotropies},
+     {"n", &PropertyMaps::n, refractive_indices}}};
+
+/// `scenario` has its length unit and materials already, and `folder` is its own.
+VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
+                          const MaterialNames& materials, const std::filesystem::path& folder);
+
+}  // namespace mcsim::scenario_io

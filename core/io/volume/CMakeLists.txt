@@ -1,0 +1,27 @@
+add_library(mcsim_hdf5 STATIC ../result/chunk_grid.cpp ../result/hdf5.cpp)
+target_link_libraries(mcsim_hdf5 PUBLIC mcsim_options hdf5::hdf5)
+
+add_library(mcsim_volume_io STATIC
+  hdf5_array.cpp
+  image.cpp
+  npy.cpp
+  stored_array.cpp
+  text_table.cpp
+  volume.cpp)
+target_link_libraries(mcsim_volume_io
+  PUBLIC mcsim_model
+  PRIVATE mcsim_hdf5 mcsim_mcx_volume mcsim_whole_file)
+
+if(TARGET nifti::nifti2)
+  target_sources(mcsim_volume_io PRIVATE nifti.cpp)
+  target_link_libraries(mcsim_volume_io PRIVATE nifti::nifti2 ZLIB::ZLIB)
+else()
+  target_sources(mcsim_volume_io PRIVATE no_nifti.cpp)
+endif()
+
+if(TARGET png::png)
+  target_sources(mcsim_volume_io PRIVATE png.cpp)
+  target_link_libraries(mcsim_volume_io PRIVATE png::png)
+else()
+  target_sources(mcsim_volume_io PRIVATE no_png.cpp)
+endif()

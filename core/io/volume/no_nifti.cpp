@@ -1,0 +1,12 @@
+#include "core/io/volume/nifti.hpp"
+#include "core/model/errors.hpp"
+
+namespace mcsim::volume_io {
+
+Volume open_nifti(const std::filesystem::path& file) {
+  throw InputError(file.string(),
+                   "this build cannot read NIfTI; install libnifti2-dev and build again, or save "
+                   "the volume as .npy");
+}
+
+}  // namespace mcsim::volume_io
