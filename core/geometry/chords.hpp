@@ -14,7 +14,8 @@ struct Chord {
 
   [[nodiscard]] MCSIM_INLINE bool exists() const { return enter < exit; }
 
-  MCSIM_INLINE void narrow(float from, std::uint32_t from_surface, float to, std::uint32_t to_surface) {
+  MCSIM_INLINE void narrow(float from, std::uint32_t from_surface, float to,
+                           std::uint32_t to_surface) {
     if (from > enter) {
       enter = from;
       enter_surface = from_surface;
@@ -27,7 +28,8 @@ struct Chord {
 
   /// Between two planes, which are the surfaces `first` and `first` + 1.
   template <class Math>
-  MCSIM_INLINE void between(float low, float high, float position, float direction, std::uint32_t first) {
+  MCSIM_INLINE void between(float low, float high, float position, float direction,
+                            std::uint32_t first) {
     if (abs(direction) < 1 / endless) {
       if (position < low || position > high) enter = endless;
       return;
@@ -39,7 +41,8 @@ struct Chord {
   }
 
   template <class Math>
-  MCSIM_INLINE void in_box(const Vec3<float>& low, const Vec3<float>& high, const Vec3<float>& point, const Vec3<float>& direction) {
+  MCSIM_INLINE void in_box(const Vec3<float>& low, const Vec3<float>& high,
+                           const Vec3<float>& point, const Vec3<float>& direction) {
     between<Math>(low.x, high.x, point.x, direction.x, 0);
     between<Math>(low.y, high.y, point.y, direction.y, 2);
     between<Math>(low.z, high.z, point.z, direction.z, 4);
@@ -48,7 +51,8 @@ struct Chord {
   /// Within `radius` of a centre, moving at `velocity`. Working from the nearest approach keeps
   /// the precision of a small, distant surface (Haines et al., Ray Tracing Gems, 2019).
   template <class Math>
-  MCSIM_INLINE void within(float radius, const Vec3<float>& offset, const Vec3<float>& velocity, std::uint32_t surface) {
+  MCSIM_INLINE void within(float radius, const Vec3<float>& offset, const Vec3<float>& velocity,
+                           std::uint32_t surface) {
     const float speed_squared = dot(velocity, velocity);
     if (speed_squared < 1e-20F) {
       if (dot(offset, offset) > radius * radius) enter = endless;
@@ -63,7 +67,8 @@ struct Chord {
 };
 
 /// The largest of the gaps along the axes: at most the distance to the box, and negative inside.
-MCSIM_INLINE float gap_to_box(const Vec3<float>& low, const Vec3<float>& high, const Vec3<float>& point) {
+MCSIM_INLINE float gap_to_box(const Vec3<float>& low, const Vec3<float>& high,
+                              const Vec3<float>& point) {
   const Vec3<float> below = low - point;
   const Vec3<float> above = point - high;
   return max(max(max(below.x, above.x), max(below.y, above.y)), max(below.z, above.z));
@@ -83,7 +88,9 @@ struct SolidView {
   std::uint32_t medium;
 
   /// The part of `v` across a cylinder's axis; all of it for a sphere.
-  [[nodiscard]] MCSIM_INLINE Vec3<float> radial(const Vec3<float>& v) const { return along(v, b, -dot(v, b)); }
+  [[nodiscard]] MCSIM_INLINE Vec3<float> radial(const Vec3<float>& v) const {
+    return along(v, b, -dot(v, b));
+  }
 
   /// Negative inside, and never larger than the distance to the surface.
   template <class Math>
@@ -97,14 +104,16 @@ struct SolidView {
   }
 
   template <class Math>
-  [[nodiscard]] MCSIM_INLINE Chord chord(const Vec3<float>& point, const Vec3<float>& direction) const {
+  [[nodiscard]] MCSIM_INLINE Chord chord(const Vec3<float>& point,
+                                         const Vec3<float>& direction) const {
     Chord chord;
     if (form == Form::box) {
       chord.in_box<Math>(a, b, point, direction);
       return chord;
     }
     chord.within<Math>(radius, radial(point - a), radial(direction), curved);
-    if (form == Form::cylinder) chord.between<Math>(0, length, dot(point - a, b), dot(direction, b), 0);
+    if (form == Form::cylinder)
+      chord.between<Math>(0, length, dot(point - a, b), dot(direction, b), 0);
     return chord;
   }
 
@@ -114,7 +123,8 @@ struct SolidView {
     if (form == Form::box) {
       const Vec3<float> corner = surface % 2 == 0 ? a : b;
       const std::uint32_t axis = surface / 2;
-      point = {axis == 0 ? corner.x : point.x, axis == 1 ? corner.y : point.y, axis == 2 ? corner.z : point.z};
+      point = {axis == 0 ? corner.x : point.x, axis == 1 ? corner.y : point.y,
+               axis == 2 ? corner.z : point.z};
       return {axis == 0 ? 1.F : 0.F, axis == 1 ? 1.F : 0.F, axis == 2 ? 1.F : 0.F};
     }
     const Vec3<float> normal = surface == curved ? unit<Math>(radial(point - a)) : b;

@@ -2,7 +2,8 @@
 //
 //   Place             where a history is: point(), and the number of its medium()
 //   Face              the medium() beyond, its `kind`, the cosine() of a direction to its normal,
-//                     and redirect(direction, scale along the face, new cosine: negative to go back)
+//                     and redirect(direction, scale along the face, new cosine: negative to go
+//                     back)
 //   start             places a new ray: inside, or in the surroundings at the first face it meets
 //   distance_to_face  which may be anything above `reach` if there is no face that near
 //   move

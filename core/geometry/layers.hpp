@@ -15,8 +15,7 @@ struct Slab {
 };
 
 struct Layers {
- static constexpr bool is_stack = true;
-
+  static constexpr bool is_stack = true;
 
   /// The surroundings above, `count` layers and the surroundings below; those two have no
   /// thickness.
@@ -48,7 +47,7 @@ struct Layers {
     [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
       return abs(direction.z);
     }
-    
+
     [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale,
                                                    Real new_cosine) const {
       return {direction.x * scale, direction.y * scale,
@@ -56,7 +55,6 @@ struct Layers {
     }
   };
 
-  
   template <class Math, class Real>
   MCSIM_INLINE Approach<Real> start(Mask<Real> mask, Place<Real>& place, const Vec3<Real>& point,
                                     const Vec3<Real>& direction) const {
@@ -89,7 +87,8 @@ struct Layers {
   }
 
   template <class Math, class Real>
-  MCSIM_INLINE Real distance_to_face(Mask<Real> /*mask*/, const Place<Real>& place, const Vec3<Real>& direction, Real /*reach*/) const {
+  MCSIM_INLINE Real distance_to_face(Mask<Real> /*mask*/, const Place<Real>& place,
+                                     const Vec3<Real>& direction, Real /*reach*/) const {
     return distance_to_exit<Math>(Real{}, place.slab.thickness, place.local.z, direction.z);
   }
 
@@ -98,9 +97,8 @@ struct Layers {
     place.local = along(place.local, direction, distance);
   }
 
-  
   template <class Math, class Real>
- MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place,
+  MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place,
                                      const Vec3<Real>& direction) const {
     const Mask<Real> down = direction.z > 0.F;
     set(mask, place.local.z, down ? place.slab.thickness : Real{});

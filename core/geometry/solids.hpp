@@ -50,9 +50,12 @@ struct Solids {
     [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
       return min(dot(direction, normal), 1.F);
     }
-    [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale, Real new_cosine) const {
-      const Vec3<Real> turned = along(along(direction, normal, -dot(direction, normal)) * scale, normal, new_cosine);
-      return turned * fma(dot(turned, turned), -0.5F, 1.5F);  // Else errors add up over reflections.
+    [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale,
+                                                   Real new_cosine) const {
+      const Vec3<Real> turned =
+          along(along(direction, normal, -dot(direction, normal)) * scale, normal, new_cosine);
+      return turned *
+             fma(dot(turned, turned), -0.5F, 1.5F);  // Else errors add up over reflections.
     }
   };
 
@@ -72,7 +75,8 @@ struct Solids {
       const std::uint32_t solid = solid_at<Math>(along(from, heading, margin));
       set_lane(place.position, lane, along(from, heading, arrives ? chord.enter : 0.F));
       set_lane(place.solid, lane, solid);
-      set_lane(place.medium_number, lane, arrives || misses ? outside_medium : solids[solid].medium);
+      set_lane(place.medium_number, lane,
+               arrives || misses ? outside_medium : solids[solid].medium);
       set_lane(place.surface_ahead, lane, chord.enter_surface);
       set_lane(distance, lane, arrives ? max(chord.enter, 0.F) : 0.F);
       set_lane(outside, lane, arrives ? 1U : 0U);
@@ -103,7 +107,8 @@ struct Solids {
   }
 
   template <class Math, class Real>
-  MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place, const Vec3<Real>& direction) const {
+  MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place,
+                                     const Vec3<Real>& direction) const {
     Face<Real> face{};
     for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
       const std::uint32_t surface = lane_of(place.surface_ahead, lane);
@@ -119,7 +124,8 @@ struct Solids {
       set_lane(face.normal, lane, normal);
       set_lane(face.beyond, lane, beyond);
       set_lane(face.solid, lane, solid);
-      set_lane(face.medium_number, lane, (kind & face::leaves) != 0 ? outside_medium : solids[solid].medium);
+      set_lane(face.medium_number, lane,
+               (kind & face::leaves) != 0 ? outside_medium : solids[solid].medium);
       set_lane(face.kind, lane, kind);
     });
     set(mask, place.clearance, 0.F);
@@ -134,7 +140,8 @@ struct Solids {
   }
 
   /// A step along `normal` that rounding cannot undo.
-  [[nodiscard]] MCSIM_INLINE float nudge(const SolidView& solid, const Vec3<float>& point, const Vec3<float>& normal) const {
+  [[nodiscard]] MCSIM_INLINE float nudge(const SolidView& solid, const Vec3<float>& point,
+                                         const Vec3<float>& normal) const {
     const float size = abs(point.x * normal.x) + abs(point.y * normal.y) + abs(point.z * normal.z);
     return 0x1p-21F * (size + solid.scale + least_scale);
   }
@@ -153,7 +160,8 @@ struct Solids {
     for (std::uint32_t i = 0; i < node_count;) {
       const TreeNode& node = nodes[i];
       const bool matters = node.last_solid > found && gap_to_box(node.low, node.high, point) <= 0;
-      if (matters && node.after == i + 1 && solids[node.last_solid].template gap<Math>(point) <= 0) {
+      if (matters && node.after == i + 1 &&
+          solids[node.last_solid].template gap<Math>(point) <= 0) {
         found = node.last_solid;
       }
       i = matters ? i + 1 : node.after;
@@ -219,7 +227,8 @@ struct Solids {
     }
     // At an edge, only the face that lies across the normal has been met.
     std::uint32_t kind = 0;
-    const auto along_axis = [&](float& position, float low, float high, float facing, OuterFaces faces) MCSIM_LAMBDA {
+    const auto along_axis = [&](float& position, float low, float high, float facing,
+                                OuterFaces faces) MCSIM_LAMBDA {
       const bool below = position < low;
       if (!below && position <= high) return;
       const bool met = kind == 0 && (below ? facing < 0 : facing > 0);
@@ -234,19 +243,25 @@ struct Solids {
     return kind;
   }
 
-  [[nodiscard]] MCSIM_INLINE float margin_at(float plane) const { return 0x1p-21F * (abs(plane) + least_scale); }
+  [[nodiscard]] MCSIM_INLINE float margin_at(float plane) const {
+    return 0x1p-21F * (abs(plane) + least_scale);
+  }
 
   /// A source on a mirror or periodic face is inside the world.
   [[nodiscard]] MCSIM_INLINE Vec3<float> off_closed_faces(const Vec3<float>& point) const {
-    const auto along_axis = [&](float position, float low, float high, OuterFaces faces) MCSIM_LAMBDA {
+    const auto along_axis = [&](float position, float low, float high,
+                                OuterFaces faces) MCSIM_LAMBDA {
       const float low_margin = 64 * margin_at(low);
       const float high_margin = 64 * margin_at(high);
-      if ((faces.low & face::leaves) == 0 && abs(position - low) < low_margin) return low + low_margin;
-      if ((faces.high & face::leaves) == 0 && abs(position - high) < high_margin) return high - high_margin;
+      if ((faces.low & face::leaves) == 0 && abs(position - low) < low_margin)
+        return low + low_margin;
+      if ((faces.high & face::leaves) == 0 && abs(position - high) < high_margin)
+        return high - high_margin;
       return position;
     };
     const SolidView& world = solids[0];
-    return {along_axis(point.x, world.a.x, world.b.x, x_faces), along_axis(point.y, world.a.y, world.b.y, y_faces),
+    return {along_axis(point.x, world.a.x, world.b.x, x_faces),
+            along_axis(point.y, world.a.y, world.b.y, y_faces),
             along_axis(point.z, world.a.z, world.b.z, z_faces)};
   }
 };

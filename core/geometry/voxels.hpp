@@ -15,11 +15,17 @@ struct GridAxis {
   OuterFaces faces;
 
   template <class Real>
-  [[nodiscard]] MCSIM_INLINE Real plane(Real index) const { return fma(index, spacing, origin); }
+  [[nodiscard]] MCSIM_INLINE Real plane(Real index) const {
+    return fma(index, spacing, origin);
+  }
   template <class Real>
-  [[nodiscard]] MCSIM_INLINE Real index_of(Real position) const { return floor(fma(position, scale, offset)); }
+  [[nodiscard]] MCSIM_INLINE Real index_of(Real position) const {
+    return floor(fma(position, scale, offset));
+  }
   template <class Real>
-  [[nodiscard]] MCSIM_INLINE Real clamp(Real index) const { return min(max(index, 0.F), count - 1); }
+  [[nodiscard]] MCSIM_INLINE Real clamp(Real index) const {
+    return min(max(index, 0.F), count - 1);
+  }
 };
 
 /// A box of voxels of one medium.
@@ -60,7 +66,8 @@ struct Voxels {
     [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
       return abs(on_x ? direction.x : (on_y ? direction.y : direction.z));
     }
-    [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale, Real new_cosine) const {
+    [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale,
+                                                   Real new_cosine) const {
       const auto part = [&](Mask<Real> across, Real value) MCSIM_LAMBDA {
         return across ? (value > 0.F ? new_cosine : -new_cosine) : value * scale;
       };
@@ -77,11 +84,14 @@ struct Voxels {
   };
 
   template <class Math, class Real>
-  [[nodiscard]] MCSIM_INLINE Passage<Real> passage(const Vec3<Real>& point, const Vec3<Real>& direction) const {
+  [[nodiscard]] MCSIM_INLINE Passage<Real> passage(const Vec3<Real>& point,
+                                                   const Vec3<Real>& direction) const {
     Passage<Real> passage{splat<Real>(-endless), splat<Real>(endless), {}, {}, {}};
     const auto along_axis = [&](const GridAxis& axis, Real position, Real heading) MCSIM_LAMBDA {
       // A source on a mirror or periodic face is inside the grid.
-      const auto slack = [&](std::uint32_t kind) MCSIM_LAMBDA { return (kind & face::leaves) != 0 ? axis.tolerance : -axis.tolerance; };
+      const auto slack = [&](std::uint32_t kind) MCSIM_LAMBDA {
+        return (kind & face::leaves) != 0 ? axis.tolerance : -axis.tolerance;
+      };
       const Real above_low = position - axis.origin;
       const Real below_high = axis.plane(axis.count) - position;
       const Mask<Real> out_low = above_low <= slack(axis.faces.low);
@@ -92,7 +102,8 @@ struct Voxels {
       passage.past = passage.past || (up && out_high) || (down && out_low) ||
                      (!up && !down && min(above_low, below_high) < -axis.tolerance);
       const Real inverse = Math::divide(splat<Real>(1.F), max(abs(heading), 1 / endless));
-      const Real enter = up || down ? -(up ? above_low : below_high) * inverse : splat<Real>(-endless);
+      const Real enter =
+          up || down ? -(up ? above_low : below_high) * inverse : splat<Real>(-endless);
       passage.enter = max(passage.enter, enter);
       set(up || down, passage.exit, min(passage.exit, (up ? below_high : above_low) * inverse));
       return enter;
@@ -145,14 +156,16 @@ struct Voxels {
   }
 
   template <class Math, class Real>
-  MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place, const Vec3<Real>& direction) const {
+  MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place,
+                                     const Vec3<Real>& direction) const {
     const Vec3<Real> to = distances<Math>(place, direction);
     Face<Real> face{};
     face.on_x = to.x <= min(to.y, to.z);
     face.on_y = !face.on_x && to.y <= to.z;
     face.on_z = !face.on_x && !face.on_y;
 
-    // Indices come from the middles of voxels within or next to the box, so rounding cannot skip one.
+    // Indices come from the middles of voxels within or next to the box, so rounding cannot skip
+    // one.
     Vec3<Real> arrival;
     const auto along_axis = [&](const GridAxis& axis, Mask<Real> crossed, Real& position, Real low,
                                 Real high, Real heading, Real& new_position) MCSIM_LAMBDA {
@@ -163,15 +176,20 @@ struct Voxels {
                                                : min(max(position, low + half), high - half));
       const Mask<Real> off = index < 0.F || index >= axis.count;
       face.off_grid = face.off_grid || off;
-      set(off, face.kind, up ? splat<Word<Real>>(axis.faces.high) : splat<Word<Real>>(axis.faces.low));
+      set(off, face.kind,
+          up ? splat<Word<Real>>(axis.faces.high) : splat<Word<Real>>(axis.faces.low));
       // Off the grid, the next voxel is the one that a periodic face would lead to.
-      new_position = off ? splat<Real>(up ? splat<Real>(axis.origin) : splat<Real>(axis.plane(axis.count))) : position;
+      new_position =
+          off ? splat<Real>(up ? splat<Real>(axis.origin) : splat<Real>(axis.plane(axis.count)))
+              : position;
       return off ? (up ? Real{} : splat<Real>(axis.count - 1)) : index;
     };
-    const Vec3<Real> index{
-        along_axis(x, face.on_x, place.position.x, place.low.x, place.high.x, direction.x, arrival.x),
-        along_axis(y, face.on_y, place.position.y, place.low.y, place.high.y, direction.y, arrival.y),
-        along_axis(z, face.on_z, place.position.z, place.low.z, place.high.z, direction.z, arrival.z)};
+    const Vec3<Real> index{along_axis(x, face.on_x, place.position.x, place.low.x, place.high.x,
+                                      direction.x, arrival.x),
+                           along_axis(y, face.on_y, place.position.y, place.low.y, place.high.y,
+                                      direction.y, arrival.y),
+                           along_axis(z, face.on_z, place.position.z, place.low.z, place.high.z,
+                                      direction.z, arrival.z)};
 
     Region<Real> region = region_of(mask && (face.kind & ~face::wraps) == 0U, index);
     Word<Real> into_surroundings = splat<Word<Real>>(face::leaves);
@@ -196,43 +214,57 @@ struct Voxels {
   }
 
   template <class Real>
-  [[nodiscard]] MCSIM_INLINE Place<Real> place_in(const Region<Real>& region, const Vec3<Real>& position) const {
-    return {position, region.low, region.high, region.label == 0U ? splat<Word<Real>>(outside_medium) : region.label - 1U};
+  [[nodiscard]] MCSIM_INLINE Place<Real> place_in(const Region<Real>& region,
+                                                  const Vec3<Real>& position) const {
+    return {position, region.low, region.high,
+            region.label == 0U ? splat<Word<Real>>(outside_medium) : region.label - 1U};
   }
 
   /// The cube around a voxel, cut to the grid. Lanes outside `mask` get the surroundings.
   template <class Real>
-  [[nodiscard]] MCSIM_INLINE Region<Real> region_of(Mask<Real> mask, const Vec3<Real>& index) const {
-    const Word<Real> voxel = to_word(index.x) + to_word(index.y) * y.stride + to_word(index.z) * z.stride;
+  [[nodiscard]] MCSIM_INLINE Region<Real> region_of(Mask<Real> mask,
+                                                    const Vec3<Real>& index) const {
+    const Word<Real> voxel =
+        to_word(index.x) + to_word(index.y) * y.stride + to_word(index.z) * z.stride;
     Word<Real> cell{};
     gather(mask, cell, cells, voxel >> pairs);
     cell = (cell >> ((voxel & pairs) * 16U)) & (~0U >> (16 * pairs));
     const Real reach = to_real(bits_as<Int<Real>>(cell & ((1U << reach_bits) - 1)));
     const Real onward = reach + 1.F;
-    return {{x.plane(max(index.x - reach, 0.F)), y.plane(max(index.y - reach, 0.F)), z.plane(max(index.z - reach, 0.F))},
-            {x.plane(min(index.x + onward, x.count)), y.plane(min(index.y + onward, y.count)), z.plane(min(index.z + onward, z.count))},
+    return {{x.plane(max(index.x - reach, 0.F)), y.plane(max(index.y - reach, 0.F)),
+             z.plane(max(index.z - reach, 0.F))},
+            {x.plane(min(index.x + onward, x.count)), y.plane(min(index.y + onward, y.count)),
+             z.plane(min(index.z + onward, z.count))},
             cell >> reach_bits};
   }
 
   /// The region just ahead of a point, or with `way` = -1 just behind it.
   template <class Real>
-  [[nodiscard]] MCSIM_INLINE Region<Real> region_near(Mask<Real> mask, const Vec3<Real>& point, const Vec3<Real>& direction, float way) const {
+  [[nodiscard]] MCSIM_INLINE Region<Real> region_near(Mask<Real> mask, const Vec3<Real>& point,
+                                                      const Vec3<Real>& direction,
+                                                      float way) const {
     const auto index = [&](const GridAxis& axis, Real position, Real heading) MCSIM_LAMBDA {
-      const Real step = heading == 0.F ? splat<Real>(axis.tolerance) : copysign(splat<Real>(axis.tolerance), heading * way);
+      const Real step = heading == 0.F ? splat<Real>(axis.tolerance)
+                                       : copysign(splat<Real>(axis.tolerance), heading * way);
       return axis.clamp(axis.index_of(position + step));
     };
-    return region_of(mask, Vec3<Real>{index(x, point.x, direction.x), index(y, point.y, direction.y), index(z, point.z, direction.z)});
+    return region_of(mask,
+                     Vec3<Real>{index(x, point.x, direction.x), index(y, point.y, direction.y),
+                                index(z, point.z, direction.z)});
   }
 
   /// A layer of surroundings, one voxel thick, outside the face by which a ray comes in.
   template <class Real>
-  [[nodiscard]] MCSIM_INLINE Region<Real> doorstep(const Passage<Real>& grid, const Vec3<Real>& direction) const {
+  [[nodiscard]] MCSIM_INLINE Region<Real> doorstep(const Passage<Real>& grid,
+                                                   const Vec3<Real>& direction) const {
     Region<Real> region{};
     Mask<Real> found{};
-    const auto along_axis = [&](const GridAxis& axis, Real entered, Real heading, Real& low, Real& high) MCSIM_LAMBDA {
+    const auto along_axis = [&](const GridAxis& axis, Real entered, Real heading, Real& low,
+                                Real& high) MCSIM_LAMBDA {
       const Mask<Real> here = !found && entered == grid.enter;
       found = found || here;
-      const Real first = here ? (heading > 0.F ? splat<Real>(-1.F) : splat<Real>(axis.count)) : Real{};
+      const Real first =
+          here ? (heading > 0.F ? splat<Real>(-1.F) : splat<Real>(axis.count)) : Real{};
       low = axis.plane(first);
       high = axis.plane(here ? first + 1.F : splat<Real>(axis.count));
     };

@@ -23,7 +23,9 @@ Footprint estimate_footprint(const Scenario& scenario) {
   constexpr double header_bytes = 5e4;
   Footprint footprint{program_bytes, header_bytes};
   if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
-    footprint.memory_bytes += static_cast<double>(grid->count()) * (grid->maps.any() ? memory_bytes_per_mapped_voxel : memory_bytes_per_voxel);
+    footprint.memory_bytes +=
+        static_cast<double>(grid->count()) *
+        (grid->maps.any() ? memory_bytes_per_mapped_voxel : memory_bytes_per_voxel);
   }
   for (const Tally& tally : scenario.tallies) {
     double coordinates = 0;

@@ -31,9 +31,9 @@ Found material_in(const VoxelGrid& grid, const Point& point) {
 
 Found material_in(const SolidSet& set, const Point& point) {
   if (!contains(set.solids.front().shape, point)) return std::nullopt;
-  return std::find_if(set.solids.rbegin(), set.solids.rend(), [&](const Solid& solid) {
-           return contains(solid.shape, point);
-         })->material;
+  return std::find_if(set.solids.rbegin(), set.solids.rend(),
+                      [&](const Solid& solid) { return contains(solid.shape, point); })
+      ->material;
 }
 
 Extent extent_in(const LayerStack& stack) {
@@ -61,7 +61,8 @@ Extent extent_in(const SolidSet& set) {
 }  // namespace
 
 Box VoxelGrid::bounds() const {
-  return {origin, origin + Point{spacing[0] * shape[0], spacing[1] * shape[1], spacing[2] * shape[2]}};
+  return {origin,
+          origin + Point{spacing[0] * shape[0], spacing[1] * shape[1], spacing[2] * shape[2]}};
 }
 
 std::optional<MaterialIndex> Geometry::material_at(const Point& point) const {

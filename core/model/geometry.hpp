@@ -70,7 +70,9 @@ struct VoxelGrid {
   std::map<std::int64_t, std::optional<MaterialIndex>> labels;
   std::vector<Solid> paint;
 
-  [[nodiscard]] std::uint64_t count() const { return std::uint64_t{shape[0]} * shape[1] * shape[2]; }
+  [[nodiscard]] std::uint64_t count() const {
+    return std::uint64_t{shape[0]} * shape[1] * shape[2];
+  }
   [[nodiscard]] Box bounds() const;
 };
 

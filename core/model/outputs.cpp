@@ -75,7 +75,8 @@ std::string tally_units(const Scenario& scenario, const Tally& tally) {
     }
   }
   const std::string& length = scenario.length_unit.name;
-  const std::string amount = scenario.source.power ? "W" : (scenario.source.pulse_energy ? "J" : "1");
+  const std::string amount =
+      scenario.source.power ? "W" : (scenario.source.pulse_energy ? "J" : "1");
   if (length_power == 1) return (amount == "1" ? length : amount + "*" + length) + per;
   if (length_power == 0) return amount + per;
   const std::string exponent =
@@ -105,7 +106,7 @@ Outputs describe_outputs(const Scenario& scenario) {
     output.quantum =
         tally.score == Score::fluence ? track_scales(scenario, tally).quantum : weight_quantum;
     output.quantum *= strength;
- outputs.bins += output.bins;
+    outputs.bins += output.bins;
   }
   return outputs;
 }

@@ -37,8 +37,7 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
     longest_flight = std::max(longest_flight, mua + mus > 0 ? 1 / (mua + mus) : infinity);
     if (mua + mus > 0) transport_length = std::max(transport_length, 1 / (mua + mus * (1 - g)));
   }
-  const Extent extent =
-      extent_of(scenario.geometry);
+  const Extent extent = extent_of(scenario.geometry);
   const double reach = std::min(extent.whole, speed_of_light(scenario) * scenario.cutoff.time);
   const double finest = std::min({bin_width, extent.finest, reach});
   const double least_spacing = transport_length > 0 ? std::min(finest, transport_length) : finest;

@@ -19,7 +19,8 @@ double Tally::bins() const {
 double index_at_source(const Scenario& scenario) {
   const Source& source = scenario.source;
   const double step_back = 1e-6 * std::min(extent_of(scenario.geometry).finest, 1.0);
-  const auto material = scenario.geometry.material_at(source.position - normalised(source.direction) * step_back);
+  const auto material =
+      scenario.geometry.material_at(source.position - normalised(source.direction) * step_back);
   return material ? scenario.materials[*material].optical.n : 1;
 }
 

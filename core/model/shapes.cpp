@@ -7,7 +7,9 @@ namespace mcsim {
 
 Point operator+(const Point& a, const Point& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
 Point operator-(const Point& a, const Point& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
-Point operator*(const Point& a, double factor) { return {a[0] * factor, a[1] * factor, a[2] * factor}; }
+Point operator*(const Point& a, double factor) {
+  return {a[0] * factor, a[1] * factor, a[2] * factor};
+}
 double dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 double length_of(const Point& a) { return std::sqrt(dot(a, a)); }
 
@@ -23,7 +25,8 @@ Point normalised(Point a) {
 
 std::array<Point, 2> across(const Point& direction) {
   const Point axis = normalised(direction);
-  const Point u = normalised(cross(std::abs(axis[1]) < 0.9 ? Point{0, 1, 0} : Point{0, 0, 1}, axis));
+  const Point u =
+      normalised(cross(std::abs(axis[1]) < 0.9 ? Point{0, 1, 0} : Point{0, 0, 1}, axis));
   return {u, cross(axis, u)};
 }
 

@@ -11,10 +11,21 @@
 
 namespace mcsim {
 
-enum class SourceType { pencil, isotropic, cone, disk, gaussian, diffuse, rectangle, fiber, pattern, volume };
+enum class SourceType {
+  pencil,
+  isotropic,
+  cone,
+  disk,
+  gaussian,
+  diffuse,
+  rectangle,
+  fiber,
+  pattern,
+  volume
+};
 constexpr auto words(SourceType /*tag*/) {
-  return std::to_array<std::string_view>({"pencil", "isotropic", "cone", "disk", "gaussian", "diffuse",
-                                          "rectangle", "fiber", "pattern", "volume"});
+  return std::to_array<std::string_view>({"pencil", "isotropic", "cone", "disk", "gaussian",
+                                          "diffuse", "rectangle", "fiber", "pattern", "volume"});
 }
 
 /// How light from the surroundings passes the first face.

@@ -76,7 +76,8 @@ struct Beam {
     Ray<Real> ray{splat3<Real>(centre), splat3<Real>(axis)};
     if (spot != Spot::point) {
       const Vec3<Real> at = sample_spot<Math, Real>(mask, draw);
-      const Vec3<Real> offset = along(along(along(Vec3<Real>{}, across_u, at.x), across_v, at.y), across_w, at.z);
+      const Vec3<Real> offset =
+          along(along(along(Vec3<Real>{}, across_u, at.x), across_v, at.y), across_w, at.z);
       ray.point = along(ray.point, offset, splat<Real>(1.F));
       if (spread == Spread::focused) {
         ray.direction = unit<Math>(along(ray.direction, offset, splat<Real>(-convergence)));

@@ -67,8 +67,8 @@ struct Binning {
       found.add_even(x, at.point.x);
       found.add_even(y, at.point.y);
       found.add_even(z, at.point.z);
- if (t.stride != 0) found.add_even(t, at.time);
- } else {
+      if (t.stride != 0) found.add_even(t, at.time);
+    } else {
       found.add(x, at.point.x);
       found.add(y, at.point.y);
       found.add(z, at.point.z);
@@ -79,7 +79,7 @@ struct Binning {
         Word<Real> offset{};
         gather(found.inside, offset, material_bins, at.medium);
         found.bin += offset;
- found.inside = found.inside && offset != no_bin;
+        found.inside = found.inside && offset != no_bin;
       }
     }
     return found;

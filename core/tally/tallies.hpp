@@ -24,8 +24,8 @@ struct TallyList {
 };
 
 struct ExitTallies {
- const Binning* all;
- std::uint32_t count;
+  const Binning* all;
+  std::uint32_t count;
 };
 
 struct Tallies {

@@ -56,11 +56,11 @@ class Walker {
   /// Flies to the next face, or to the next collision and through it.
   template <class Sink>
   MCSIM_INLINE void advance(const Problem& problem, Sink& sink, Lanes mask) {
-    
     // Rounding can leave no free paths, and none times an endless one must not be a collision.
     const Real to_collision = max(free_paths_, 1e-9F) * medium_.free_path;
-    const Real to_face = problem.geometry.template distance_to_face<Math>(mask, place_, direction_, to_collision);
- const Real length = mask ? min(to_face, to_collision) : Real{};
+    const Real to_face =
+        problem.geometry.template distance_to_face<Math>(mask, place_, direction_, to_collision);
+    const Real length = mask ? min(to_face, to_collision) : Real{};
     const Real arrival = fma(length, medium_.slowness, time_);
     const Lanes late = mask && arrival > problem.limits.time;
     scorer_.flight(problem.tallies, sink, mask, flight(problem.limits, length, late));
@@ -83,11 +83,13 @@ class Walker {
 
     const Real cosine = face.cosine(direction_);
     Lanes reflects = mask && has(face.kind, face::mirrors);
-    const Lanes bends = mask && next.index != medium_.index && !has(face.kind, face::absorbs | face::mirrors);
+    const Lanes bends =
+        mask && next.index != medium_.index && !has(face.kind, face::absorbs | face::mirrors);
     if (any(bends)) {
       const Refraction<Real> refraction = fresnel<Math>(medium_.index, next.index, cosine);
       const Lanes refracts = uniform(problem, bends) >= refraction.reflectance;
-      set(bends && refracts, direction_, face.redirect(direction_, refraction.sine_ratio, refraction.cosine));
+      set(bends && refracts, direction_,
+          face.redirect(direction_, refraction.sine_ratio, refraction.cosine));
       reflects = reflects || (bends && !refracts);
     }
     set(reflects, direction_, face.redirect(direction_, splat<Real>(1.F), -cosine));
@@ -112,8 +114,10 @@ class Walker {
     }
     const Word<Real> fate = (stage_ & 0xFFU) - ended_as;
     scorer_.end(sink, mask, fate, weight_);
-    scorer_.exit(problem.tallies.reflectance, sink, mask && has(stage_ >> 8, face::top), at, weight_);
-    scorer_.exit(problem.tallies.transmittance, sink, mask && has(stage_ >> 8, face::bottom), at, weight_);
+    scorer_.exit(problem.tallies.reflectance, sink, mask && has(stage_ >> 8, face::top), at,
+                 weight_);
+    scorer_.exit(problem.tallies.transmittance, sink, mask && has(stage_ >> 8, face::bottom), at,
+                 weight_);
     if constexpr (Problem::Geometry::is_stack) {
       scorer_.count(sink, mask && fate == summary::transmitted && collisions_ == 0U,
                     summary::transmitted_unscattered, weight_);
@@ -136,7 +140,9 @@ class Walker {
 
   MCSIM_INLINE void end(Lanes mask, std::uint32_t fate) { set(mask, stage_, ended_as + fate); }
 
-  static MCSIM_INLINE Lanes has(Word<Real> kind, std::uint32_t flags) { return (kind & flags) != 0U; }
+  static MCSIM_INLINE Lanes has(Word<Real> kind, std::uint32_t flags) {
+    return (kind & flags) != 0U;
+  }
 
   MCSIM_INLINE void leave(Lanes mask, Word<Real> kind) {
     Word<Real> fate = splat<Word<Real>>(summary::escaped);

@@ -2,12 +2,15 @@ mcsim_test(transport_tests
   SOURCES
     backend/same_bits_test.cpp
     math/arithmetic_test.cpp
+    model/uniform_reach_test.cpp
     physics/optical_test.cpp
     run/statistics_test.cpp
     source/beam_test.cpp
+    transport/geometry_faults_test.cpp
     transport/layer_faults_test.cpp
     transport/lost_history_test.cpp
     transport/slab_answers_test.cpp
+    transport/voxel_answers_test.cpp
   LIBRARIES mcsim_test_support)
 
 if(TARGET mcsim_kernel_avx2)

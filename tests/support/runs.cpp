@@ -45,6 +45,17 @@ std::vector<std::string_view> available_engines() {
   return names;
 }
 
+double value(const Result& result, const char* name) { return summary_value(result, name).value; }
+
+double balance(const Result& result) {
+  double sum = 0;
+  for (const char* name : {"specular", "reflected", "transmitted", "escaped", "absorbed", "cut_off",
+                           "lost", "roulette"}) {
+    sum += value(result, name);
+  }
+  return sum;
+}
+
 std::vector<Estimate> tally(const Result& result, const std::string& name) {
   const Output& output = output_named(result, name);
   std::vector<Estimate> bins;

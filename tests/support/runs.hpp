@@ -20,6 +20,10 @@ RunOptions on_gpu(MathMode math);
 bool has_gpu();
 std::vector<std::string_view> available_engines();
 
+double value(const Result& result, const char* name);
+/// The sum of the summary's terms.
+double balance(const Result& result);
+
 std::vector<Estimate> tally(const Result& result, const std::string& name);
 
 /// The sum of each bin's value times its size.

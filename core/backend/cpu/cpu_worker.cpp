@@ -13,13 +13,6 @@
 namespace mcsim {
 namespace {
 
-class HostTables final : public TableStore {
-  const void* keep_bytes(std::span<const std::byte> bytes) override {
-    return tables_.emplace_back(bytes.begin(), bytes.end()).data();
-  }
-  std::vector<std::vector<std::byte>> tables_;
-};
-
 /// Calls `work(thread)` on `threads` threads, the caller's among them, and passes exceptions on.
 void on_threads(int threads, const std::function<void(int)>& work) {
   std::vector<std::future<void>> others;

@@ -1,5 +1,6 @@
 // Built for each MCSIM_PROBLEM and MCSIM_INSTRUCTION_SET, with that set's compiler flags. Nothing
-// here may call an inline function that is not MCSIM_INLINE: the linker would share this build of it.
+// here may call an inline function that is not MCSIM_INLINE: the linker would share this build of
+// it.
 #include "core/backend/cpu/kernel.hpp"
 
 #include "core/backend/cpu/lane_stream.hpp"
@@ -89,7 +90,8 @@ void run_cpu_kernel(const Problem& shared_problem, HistoryQueue& queue, ScoreBuf
   }
 }
 
-template void run_cpu_kernel<InstructionSet::MCSIM_INSTRUCTION_SET>(
-    const Problem<MCSIM_PROBLEM>&, HistoryQueue&, ScoreBuffer&, LaneEngines&);
+template void run_cpu_kernel<InstructionSet::MCSIM_INSTRUCTION_SET>(const Problem<MCSIM_PROBLEM>&,
+                                                                    HistoryQueue&, ScoreBuffer&,
+                                                                    LaneEngines&);
 
 }  // namespace mcsim

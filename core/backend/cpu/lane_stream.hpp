@@ -17,7 +17,7 @@ class LaneStream {
     for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
       engines(streams).begin(
           lane, std::uint64_t{lane_of(history.high, lane)} << 32 | lane_of(history.low, lane));
-});
+    });
   }
 
   template <int Count>

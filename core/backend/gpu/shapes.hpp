@@ -40,7 +40,8 @@ struct FluenceMap {
   static bool holds(const Problem& problem) {
     const TallyList<TrackTally>& fluence = problem.tallies.fluence;
     return problem.physics.phase_tables == nullptr && problem.tallies.absorption.count == 0 &&
-           (fluence.count == 0 || (fluence.count == 1 && fluence.first.binning.layout == Layout::even_xyzt));
+           (fluence.count == 0 ||
+            (fluence.count == 1 && fluence.first.binning.layout == Layout::even_xyzt));
   }
   template <class Problem>
   static __device__ Problem pinned(Problem problem) {

@@ -5,7 +5,8 @@
 namespace mcsim {
 
 std::vector<Alias> alias_table(const std::vector<double>& weights) {
-  const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
+  const double mean =
+      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
   std::vector<Alias> table(weights.size());
   std::vector<std::uint32_t> light;
   std::vector<std::uint32_t> heavy;

@@ -34,7 +34,9 @@ void set_volume(Beam& beam, const Shape& shape) {
 }
 
 void set_pattern(Beam& beam, const Pattern& pattern, TableStore& store) {
-  const auto column = [&](std::size_t pixel) { return static_cast<float>(pixel % pattern.columns); };
+  const auto column = [&](std::size_t pixel) {
+    return static_cast<float>(pixel % pattern.columns);
+  };
   const auto row = [&](std::size_t pixel) {
     const std::size_t number = pixel / pattern.columns;
     return static_cast<float>(number);
@@ -42,7 +44,8 @@ void set_pattern(Beam& beam, const Pattern& pattern, TableStore& store) {
   std::vector<PixelChoice<float>> pixels;
   pixels.reserve(pattern.weights.size());
   for (const auto& [keep, other] : alias_table(pattern.weights)) {
-    pixels.push_back({narrow(keep), column(pixels.size()), row(pixels.size()), column(other), row(other)});
+    pixels.push_back(
+        {narrow(keep), column(pixels.size()), row(pixels.size()), column(other), row(other)});
   }
   beam.spot = Spot::pattern;
   beam.pixels = store.keep(pixels);
@@ -77,7 +80,9 @@ Beam make_beam(const Scenario& scenario, TableStore& store) {
   switch (source.type) {
     case SourceType::pencil:
     case SourceType::disk: break;
-    case SourceType::gaussian: set_round_spot(beam, Spot::gaussian, source.direction, source.waist); break;
+    case SourceType::gaussian:
+      set_round_spot(beam, Spot::gaussian, source.direction, source.waist);
+      break;
     case SourceType::diffuse: beam.spread = Spread::cosine; break;
     case SourceType::isotropic: set_cone(beam, 2); break;
     case SourceType::cone: set_cone(beam, versine_of_degrees(source.half_angle)); break;

@@ -2,7 +2,8 @@
 
 namespace mcsim {
 
-Layers make_geometry(const Scenario& scenario, const LayerStack& stack, Media& /*media*/, TableStore& store) {
+Layers make_geometry(const Scenario& scenario, const LayerStack& stack, Media& /*media*/,
+                     TableStore& store) {
   std::vector<Slab<float>> slabs;
   std::vector<float> tops;
   double depth = 0;
@@ -21,7 +22,7 @@ Layers make_geometry(const Scenario& scenario, const LayerStack& stack, Media& /
   const float bottom = narrow(depth);
   const float source_z = narrow(scenario.source.position[2]);
   int source_side = source_z <= 0 ? -1 : (source_z >= bottom ? 1 : 0);
- if (!is_flat_beam(scenario.source)) source_side = 0;
+  if (!is_flat_beam(scenario.source)) source_side = 0;
   return {store.keep(slabs), store.keep(tops), static_cast<std::uint32_t>(tops.size()), bottom,
           source_side};
 }

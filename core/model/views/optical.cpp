@@ -24,7 +24,8 @@ void add_phase_table(const Phase& phase, std::vector<PhaseSlot>& slots) {
 Media media_of(const Scenario& scenario) {
   Media media;
   const auto add = [&](const OpticalProperties& optical) {
-    media.push_back({static_cast<MaterialIndex>(media.size()), narrow(optical.mua), narrow(optical.mus), narrow(optical.g), narrow(optical.n)});
+    media.push_back({static_cast<MaterialIndex>(media.size()), narrow(optical.mua),
+                     narrow(optical.mus), narrow(optical.g), narrow(optical.n)});
   };
   for (const Material& material : scenario.materials) add(material.optical);
   add(OpticalProperties{});

@@ -38,7 +38,8 @@ Streams make_streams(const Scenario& scenario) {
 
 OuterFaces outer_faces(const Geometry& geometry, int axis) {
   const auto kind = [&](int side) {
-    const std::uint32_t leaves = face::leaves | (axis < 2 ? 0 : (side == 0 ? face::top : face::bottom));
+    const std::uint32_t leaves =
+        face::leaves | (axis < 2 ? 0 : (side == 0 ? face::top : face::bottom));
     const std::array by_boundary{leaves, leaves | face::absorbs, face::mirrors, face::wraps};
     return by_boundary[static_cast<std::size_t>(geometry.boundaries[axis][side])];
   };
@@ -49,10 +50,14 @@ AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableS
   return std::visit(
       [&](const auto& shape) -> AnyProblem {
         Media media = media_of(scenario);
- const auto geometry = make_geometry(scenario, shape, media, store);
+        const auto geometry = make_geometry(scenario, shape, media, store);
         return Problem<Optical, std::remove_const_t<decltype(geometry)>>{
-            make_optical(scenario, media, store), geometry,
-            make_beam(scenario, store),    make_tallies(scenario, outputs, media, store), make_limits(scenario),         make_streams(scenario)};
+            make_optical(scenario, media, store),
+            geometry,
+            make_beam(scenario, store),
+            make_tallies(scenario, outputs, media, store),
+            make_limits(scenario),
+            make_streams(scenario)};
       },
       scenario.geometry.shape);
 }

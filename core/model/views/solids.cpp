@@ -10,19 +10,22 @@ namespace {
 SolidView view_of(const Solid& solid) {
   const std::uint32_t medium = solid.material.value();
   if (const auto* sphere = std::get_if<Sphere>(&solid.shape)) {
-    return {narrow(sphere->center), {}, narrow(sphere->radius), 0, narrow(sphere->radius), Form::sphere, medium};
+    return {narrow(sphere->center), {},    narrow(sphere->radius), 0, narrow(sphere->radius),
+            Form::sphere,           medium};
   }
   if (const auto* box = std::get_if<Box>(&solid.shape)) {
     return {narrow(box->min), narrow(box->max), 0, 0, 0, Form::box, medium};
   }
   const auto& [from, to, radius] = std::get<Cylinder>(solid.shape);
   const double length = length_of(to - from);
-  return {narrow(from), narrow(normalised(to - from)), narrow(radius), narrow(length),
-          narrow(radius + length), Form::cylinder, medium};
+  return {narrow(from),   narrow(normalised(to - from)), narrow(radius),
+          narrow(length), narrow(radius + length),       Form::cylinder,
+          medium};
 }
 
 bool is_open(const Geometry& geometry, std::uint32_t surface) {
-  return surface == SolidView::curved || geometry.boundaries[surface / 2][surface % 2] <= Boundary::absorb;
+  return surface == SolidView::curved ||
+         geometry.boundaries[surface / 2][surface % 2] <= Boundary::absorb;
 }
 
 struct Leaf {
@@ -50,7 +53,8 @@ void add_nodes(std::span<Leaf> leaves, std::vector<TreeNode>& nodes) {
     }
   }
   const std::size_t here = nodes.size();
-  nodes.push_back({narrow(bounds.min), narrow(bounds.max), 0, std::ranges::max(leaves, {}, &Leaf::solid).solid});
+  nodes.push_back({narrow(bounds.min), narrow(bounds.max), 0,
+                   std::ranges::max(leaves, {}, &Leaf::solid).solid});
   if (leaves.size() > 1) {
     const Point spread = centres.max - centres.min;
     const auto axis = std::ranges::max_element(spread) - spread.begin();
@@ -66,26 +70,36 @@ void add_nodes(std::span<Leaf> leaves, std::vector<TreeNode>& nodes) {
 
 }  // namespace
 
-Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media, TableStore& store) {
+Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media,
+                     TableStore& store) {
   std::vector<SolidView> solids;
   std::vector<Leaf> leaves;
   double least_scale = extent_of(scenario.geometry).finest;
   for (const Solid& solid : set.solids) {
-    if (!solids.empty()) leaves.push_back({padded(bounds_of(solid.shape)), static_cast<std::uint32_t>(solids.size())});
+    if (!solids.empty())
+      leaves.push_back({padded(bounds_of(solid.shape)), static_cast<std::uint32_t>(solids.size())});
     solids.push_back(view_of(solid));
     const HostMedium& medium = media[solids.back().medium];
-    if (medium.mua + medium.mus > 0) least_scale = std::min(least_scale, 16.0 / (medium.mua + medium.mus));
+    if (medium.mua + medium.mus > 0)
+      least_scale = std::min(least_scale, 16.0 / (medium.mua + medium.mus));
   }
   std::vector<TreeNode> nodes;
   if (!leaves.empty()) add_nodes(leaves, nodes);
 
-  Solids view{store.keep(solids), store.keep(nodes), static_cast<std::uint32_t>(nodes.size()),
-              outer_faces(scenario.geometry, 0), outer_faces(scenario.geometry, 1), outer_faces(scenario.geometry, 2),
-              surroundings(scenario), narrow(least_scale), false};
+  Solids view{store.keep(solids),
+              store.keep(nodes),
+              static_cast<std::uint32_t>(nodes.size()),
+              outer_faces(scenario.geometry, 0),
+              outer_faces(scenario.geometry, 1),
+              outer_faces(scenario.geometry, 2),
+              surroundings(scenario),
+              narrow(least_scale),
+              false};
   const Vec3<float> centre = narrow(scenario.source.position);
   const Vec3<float> axis = narrow(normalised(scenario.source.direction));
   const Chord chord = solids.front().chord<PortableMath>(centre, axis);
-  view.beam_from_outside = is_flat_beam(scenario.source) && is_open(scenario.geometry, chord.enter_surface) && chord.exists() && 
+  view.beam_from_outside = is_flat_beam(scenario.source) &&
+                           is_open(scenario.geometry, chord.enter_surface) && chord.exists() &&
                            chord.enter >= -view.nudge(solids.front(), centre, axis);
   return view;
 }

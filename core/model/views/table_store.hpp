@@ -22,4 +22,11 @@ class TableStore {
   virtual const void* keep_bytes(std::span<const std::byte> bytes) = 0;
 };
 
+class HostTables final : public TableStore {
+  const void* keep_bytes(std::span<const std::byte> bytes) override {
+    return tables_.emplace_back(bytes.begin(), bytes.end()).data();
+  }
+  std::vector<std::vector<std::byte>> tables_;
+};
+
 }  // namespace mcsim

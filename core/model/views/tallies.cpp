@@ -18,10 +18,12 @@ BinAxis make_axis(const Axis& axis, std::uint32_t stride, TableStore& store) {
   if (!axis.edges.empty() || axis.kind == AxisKind::angle) {
     for (std::uint64_t i = 0; i < axis.count; ++i) edges.push_back(coordinate(i));
   }
-  const auto [scale, offset] = cell_scale(axis.from, (axis.to - axis.from) / static_cast<double>(axis.count));
+  const auto [scale, offset] =
+      cell_scale(axis.from, (axis.to - axis.from) / static_cast<double>(axis.count));
   return {coordinate(0),
           coordinate(axis.count),
-          scale, offset,
+          scale,
+          offset,
           static_cast<std::uint32_t>(axis.count - 1),
           stride,
           store.keep(edges)};
@@ -41,14 +43,17 @@ Layout layout_of(const Tally& tally) {
 }
 
 /// Vacuum is in no bin of materials, and only rays that miss the geometry are ever scored in it.
-std::vector<std::uint32_t> material_bins(const Media& media, const Axis& axis, std::uint32_t stride) {
+std::vector<std::uint32_t> material_bins(const Media& media, const Axis& axis,
+                                         std::uint32_t stride) {
   std::vector<std::uint32_t> bins;
   bins.reserve(media.size());
-  for (const HostMedium& medium : media) bins.push_back(medium.material < axis.count ? medium.material * stride : no_bin);
+  for (const HostMedium& medium : media)
+    bins.push_back(medium.material < axis.count ? medium.material * stride : no_bin);
   return bins;
 }
 
-Binning make_binning(const Tally& tally, const Output& output, const Media& media, TableStore& store) {
+Binning make_binning(const Tally& tally, const Output& output, const Media& media,
+                     TableStore& store) {
   constexpr float unbounded = std::numeric_limits<float>::infinity();
   constexpr BinAxis absent{-unbounded, unbounded, 0, 0, 0, 0, nullptr};
   Binning binning{static_cast<std::uint32_t>(output.first_bin),
@@ -58,7 +63,8 @@ Binning make_binning(const Tally& tally, const Output& output, const Media& medi
                   absent,
                   absent,
                   absent,
-                  absent, nullptr};
+                  absent,
+                  nullptr};
   std::uint32_t stride = 1;
   for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
     switch (axis->kind) {
@@ -68,7 +74,9 @@ Binning make_binning(const Tally& tally, const Output& output, const Media& medi
       case AxisKind::r: binning.r = make_axis(*axis, stride, store); break;
       case AxisKind::t: binning.t = make_axis(*axis, stride, store); break;
       case AxisKind::angle: binning.angle = make_axis(*axis, stride, store); break;
-      case AxisKind::material: binning.material_bins = store.keep(material_bins(media, *axis, stride)); break;
+      case AxisKind::material:
+        binning.material_bins = store.keep(material_bins(media, *axis, stride));
+        break;
     }
     stride *= static_cast<std::uint32_t>(axis->count);
   }
@@ -88,11 +96,12 @@ CellScale cell_scale(double from, double width) {
   return {narrow((1 + 0x1p-22) / width), narrow(offset + std::abs(offset) * 0x1p-21)};
 }
 
-Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Media& media, TableStore& store) {
+Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Media& media,
+                     TableStore& store) {
   std::vector<TrackTally> fluence;
   std::vector<Binning> absorption;
   std::vector<Binning> reflectance;
- std::vector<Binning> transmittance;
+  std::vector<Binning> transmittance;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally& tally = scenario.tallies[i];
     const Binning binning = make_binning(tally, outputs.tallies[i], media, store);
@@ -112,7 +121,7 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
   return {make_list(fluence, store),
           make_list(absorption, store),
           {store.keep(reflectance), static_cast<std::uint32_t>(reflectance.size())},
-{store.keep(transmittance), static_cast<std::uint32_t>(transmittance.size())},
+          {store.keep(transmittance), static_cast<std::uint32_t>(transmittance.size())},
           {rng::low_word(key), rng::high_word(key)}};
 }
 

@@ -1,5 +1,6 @@
 // The chessboard distance to the nearest voxel that has a different neighbour, in one sweep forward
-// and one back (Rosenfeld and Pfaltz 1966). Inner loops run over whole rows, so that they vectorise.
+// and one back (Rosenfeld and Pfaltz 1966). Inner loops run over whole rows, so that they
+// vectorise.
 #include "core/model/views/uniform_reach.hpp"
 
 #include <algorithm>
@@ -12,8 +13,12 @@ constexpr std::uint8_t most_reach = 254;
 struct Rows {
   std::int64_t nx, ny, nz;
 
-  [[nodiscard]] bool has(std::int64_t y, std::int64_t z) const { return y >= 0 && y < ny && z >= 0 && z < nz; }
-  [[nodiscard]] std::int64_t start(std::int64_t y, std::int64_t z) const { return (z * ny + y) * nx; }
+  [[nodiscard]] bool has(std::int64_t y, std::int64_t z) const {
+    return y >= 0 && y < ny && z >= 0 && z < nz;
+  }
+  [[nodiscard]] std::int64_t start(std::int64_t y, std::int64_t z) const {
+    return (z * ny + y) * nx;
+  }
 };
 
 /// Calls `combine(mine, theirs, count)` for a row and another, shifted by -1, 0 and 1.
@@ -25,7 +30,8 @@ void for_each_shift(std::int64_t row, std::int64_t other, std::int64_t length, C
 }
 
 template <class Label>
-void mark_changes(const Label* labels, std::uint8_t* reach, const Rows& rows, std::int64_t y, std::int64_t z) {
+void mark_changes(const Label* labels, std::uint8_t* reach, const Rows& rows, std::int64_t y,
+                  std::int64_t z) {
   const auto mark = [&](std::int64_t mine, std::int64_t theirs, std::int64_t count) {
     for (std::int64_t x = 0; x < count; ++x) {
       reach[mine + x] &= labels[mine + x] == labels[theirs + x] ? 0xFF : 0;
@@ -33,7 +39,8 @@ void mark_changes(const Label* labels, std::uint8_t* reach, const Rows& rows, st
   };
   for (std::int64_t near_z = z - 1; near_z <= z + 1; ++near_z) {
     for (std::int64_t near_y = y - 1; near_y <= y + 1; ++near_y) {
-      if (rows.has(near_y, near_z)) for_each_shift(rows.start(y, z), rows.start(near_y, near_z), rows.nx, mark);
+      if (rows.has(near_y, near_z))
+        for_each_shift(rows.start(y, z), rows.start(near_y, near_z), rows.nx, mark);
     }
   }
 }
@@ -46,7 +53,8 @@ void relax(std::uint8_t* reach, const Rows& rows, std::int64_t y, std::int64_t z
     }
   };
   const std::int64_t row = rows.start(y, z);
-  for (const auto& [near_y, near_z] : {std::pair{y - way, z}, {y - 1, z - way}, {y, z - way}, {y + 1, z - way}}) {
+  for (const auto& [near_y, near_z] :
+       {std::pair{y - way, z}, {y - 1, z - way}, {y, z - way}, {y + 1, z - way}}) {
     if (rows.has(near_y, near_z)) for_each_shift(row, rows.start(near_y, near_z), rows.nx, lower);
   }
   int carried = most_reach;
@@ -59,7 +67,8 @@ void relax(std::uint8_t* reach, const Rows& rows, std::int64_t y, std::int64_t z
 }  // namespace
 
 template <class Label>
-std::vector<std::uint8_t> uniform_reach(const std::vector<Label>& labels, const std::array<std::uint32_t, 3>& shape) {
+std::vector<std::uint8_t> uniform_reach(const std::vector<Label>& labels,
+                                        const std::array<std::uint32_t, 3>& shape) {
   const Rows rows{shape[0], shape[1], shape[2]};
   std::vector<std::uint8_t> reach(labels.size(), most_reach);
   for (std::int64_t z = 0; z < rows.nz; ++z) {
@@ -74,7 +83,9 @@ std::vector<std::uint8_t> uniform_reach(const std::vector<Label>& labels, const 
   return reach;
 }
 
-template std::vector<std::uint8_t> uniform_reach(const std::vector<std::uint16_t>&, const std::array<std::uint32_t, 3>&);
-template std::vector<std::uint8_t> uniform_reach(const std::vector<std::uint32_t>&, const std::array<std::uint32_t, 3>&);
+template std::vector<std::uint8_t> uniform_reach(const std::vector<std::uint16_t>&,
+                                                 const std::array<std::uint32_t, 3>&);
+template std::vector<std::uint8_t> uniform_reach(const std::vector<std::uint32_t>&,
+                                                 const std::array<std::uint32_t, 3>&);
 
 }  // namespace mcsim

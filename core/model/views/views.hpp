@@ -11,7 +11,8 @@
 namespace mcsim {
 
 /// core/backend/CMakeLists.txt builds the kernels of each.
-using AnyProblem = std::variant<Problem<Optical, Layers>, Problem<Optical, Voxels>, Problem<Optical, Solids>>;
+using AnyProblem =
+    std::variant<Problem<Optical, Layers>, Problem<Optical, Voxels>, Problem<Optical, Solids>>;
 
 AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store);
 
@@ -25,11 +26,15 @@ using Media = std::vector<HostMedium>;
 
 Media media_of(const Scenario& scenario);
 Optical make_optical(const Scenario& scenario, const Media& media, TableStore& store);
-Layers make_geometry(const Scenario& scenario, const LayerStack& stack, Media& media, TableStore& store);
-Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& media, TableStore& store);
-Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media, TableStore& store);
+Layers make_geometry(const Scenario& scenario, const LayerStack& stack, Media& media,
+                     TableStore& store);
+Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& media,
+                     TableStore& store);
+Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media,
+                     TableStore& store);
 Beam make_beam(const Scenario& scenario, TableStore& store);
-Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Media& media, TableStore& store);
+Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Media& media,
+                     TableStore& store);
 
 /// The kinds of the low and high outer faces along an axis.
 OuterFaces outer_faces(const Geometry& geometry, int axis);

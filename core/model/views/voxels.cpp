@@ -45,7 +45,8 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, Media& media) {
 
 /// Cells take 16 bits where that leaves a useful reach, so that more of them stay in the caches.
 template <class Label>
-void set_cells(Voxels& view, const VoxelGrid& grid, const std::vector<Label>& labels, std::size_t media, TableStore& store) {
+void set_cells(Voxels& view, const VoxelGrid& grid, const std::vector<Label>& labels,
+               std::size_t media, TableStore& store) {
   const auto label_bits = static_cast<std::uint32_t>(std::bit_width(media));
   view.pairs = label_bits <= 11 ? 1 : 0;
   view.reach_bits = std::min((32 >> view.pairs) - label_bits, 8U);
@@ -54,23 +55,32 @@ void set_cells(Voxels& view, const VoxelGrid& grid, const std::vector<Label>& la
     const std::vector<std::uint8_t> reach = uniform_reach(labels, grid.shape);
     const std::uint32_t most_reach = (1U << view.reach_bits) - 1;
     for (std::size_t voxel = 0; voxel < labels.size(); ++voxel) {
-      const std::uint32_t cell = std::uint32_t{labels[voxel]} << view.reach_bits | std::min<std::uint32_t>(reach[voxel], most_reach);
+      const std::uint32_t cell = std::uint32_t{labels[voxel]} << view.reach_bits |
+                                 std::min<std::uint32_t>(reach[voxel], most_reach);
       cells[voxel >> view.pairs] |= cell << (16 * (voxel & view.pairs));
     }
   }
   view.cells = store.keep(cells);
 }
 
-GridAxis make_axis(const Geometry& geometry, const VoxelGrid& grid, int axis, std::uint32_t stride) {
+GridAxis make_axis(const Geometry& geometry, const VoxelGrid& grid, int axis,
+                   std::uint32_t stride) {
   const auto [scale, offset] = cell_scale(grid.origin[axis], grid.spacing[axis]);
   const double farthest = std::max(std::abs(grid.origin[axis]), std::abs(grid.bounds().max[axis]));
-  return {narrow(grid.origin[axis]), narrow(grid.spacing[axis]), static_cast<float>(grid.shape[axis]),
-          scale, offset, narrow(farthest * 0x1p-19), stride, outer_faces(geometry, axis)};
+  return {narrow(grid.origin[axis]),
+          narrow(grid.spacing[axis]),
+          static_cast<float>(grid.shape[axis]),
+          scale,
+          offset,
+          narrow(farthest * 0x1p-19),
+          stride,
+          outer_faces(geometry, axis)};
 }
 
 }  // namespace
 
-Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& media, TableStore& store) {
+Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& media,
+                     TableStore& store) {
   Voxels view{};
   view.x = make_axis(scenario.geometry, grid, 0, 1);
   view.y = make_axis(scenario.geometry, grid, 1, grid.shape[0]);
@@ -82,8 +92,10 @@ Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& med
   } else {
     set_cells(view, grid, *grid.cells.values, media.size(), store);
   }
-  const auto centre = view.passage<PortableMath>(narrow(scenario.source.position), narrow(normalised(scenario.source.direction)));
-  view.beam_from_outside = is_flat_beam(scenario.source) && centre.before && !centre.past && centre.enter < centre.exit;
+  const auto centre = view.passage<PortableMath>(narrow(scenario.source.position),
+                                                 narrow(normalised(scenario.source.direction)));
+  view.beam_from_outside =
+      is_flat_beam(scenario.source) && centre.before && !centre.past && centre.enter < centre.exit;
   return view;
 }
 

@@ -29,10 +29,10 @@ struct Optical {
   template <class Real>
   using Medium = OpticalMedium<Real>;
 
-  const Medium<float>* media;  ///< By material, then vacuum, and then any made by property maps.
- const PhaseSlot* phase_tables;  ///< Null if there are none.
+  const Medium<float>* media;     ///< By material, then vacuum, and then any made by property maps.
+  const PhaseSlot* phase_tables;  ///< Null if there are none.
 
- static constexpr float first_table = 2;
+  static constexpr float first_table = 2;
 
   template <class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> material) const {
@@ -40,12 +40,15 @@ struct Optical {
   }
 
   template <class Math, class Real>
-  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium, const Vec3<Real>& direction,
-                                       Real polar_uniform, Real azimuth_uniform) const {
+  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
+                                       const Vec3<Real>& direction, Real polar_uniform,
+                                       Real azimuth_uniform) const {
     Real versine = henyey_greenstein_versine<Math>(medium.g, polar_uniform);
     if (phase_tables != nullptr) {
       const Mask<Real> tabulated = mask && medium.g >= first_table;
-      set(tabulated, versine, tabulated_versine(tabulated, phase_tables, to_word(medium.g - first_table), polar_uniform));
+      set(tabulated, versine,
+          tabulated_versine(tabulated, phase_tables, to_word(medium.g - first_table),
+                            polar_uniform));
     }
     return {medium.absorbed_share,
             deflect<Math>(direction, versine, Math::azimuth(azimuth_uniform))};

@@ -18,7 +18,8 @@ struct PhaseSlotOf {
 using PhaseSlot = PhaseSlotOf<float>;
 
 template <class Real>
-MCSIM_INLINE Real tabulated_versine(Mask<Real> mask, const PhaseSlot* tables, Word<Real> table, Real uniform) {
+MCSIM_INLINE Real tabulated_versine(Mask<Real> mask, const PhaseSlot* tables, Word<Real> table,
+                                    Real uniform) {
   const Real scaled = uniform * static_cast<float>(phase_slots);
   PhaseSlotOf<Real> slot{};
   gather(mask, slot, tables, table * phase_slots + to_word(scaled));

@@ -48,6 +48,43 @@ TEST(SameBits, OnEveryInstructionSet) {
   }
 }
 
+/// The same bodies as voxels and as solids, with every kind of face.
+std::vector<Scenario> in_three_dimensions(double histories) {
+  const std::string head = R"(
+materials:
+  glass: {n: 1.5}
+  skin: {mua: 2, mus: 10, phase: rayleigh, n: 1.4}
+  fat: {mua: 0.3, mus: 3, g: -0.2, n: 1.3}
+source: {type: pattern, image: [[1, 2], [0, 3]], size: [3, 2], focus: 2, position: [0.1, 0, -0.5],
+         direction: [1, 2, 3]}
+tallies:)" + more_tallies + R"(
+geometry:
+  boundaries: {x_min: mirror, x_max: absorb, y_min: periodic, y_max: periodic}
+)";
+  const std::string bodies = R"({box: {min: [-2, -2, 0.2], max: [2, 2, 2]}, material: fat},
+      {sphere: {center: [0.5, 0.5, 1], radius: 0.6}, material: skin},
+      {cylinder: {from: [-2, -1, 0], to: [1, 1, 1.5], radius: 0.3}, material: glass}])";
+  return {scenario_of(head + "  solids: [" + bodies, histories),
+          scenario_of(head +
+                          "  voxels: {shape: [21, 30, 25], spacing: [0.19, 0.133, 0.08], origin: "
+                          "[-2, -2, 0], paint: [" +
+                          bodies + "}",
+                      histories)};
+}
+
+TEST(SameBits, InVoxelsAndSolids) {
+  for (const Scenario& scenario : in_three_dimensions(10'007)) {
+    const Result widest = simulate(scenario, on_cpu());
+    EXPECT_GT(value(widest, "absorbed"), 0.1);
+    for (const InstructionSet set : usable_instruction_sets()) {
+      RunOptions options = on_cpu();
+      options.instruction_set = set;
+      options.threads = 3;
+      EXPECT_TRUE(simulate(scenario, options).sums == widest.sums) << word_for(set);
+    }
+  }
+}
+
 TEST(SameBits, OnAnyThreadsAndLaunchSize) {
   const Scenario scenario = everything(100'003);
   const Result plain = simulate(scenario, on_cpu());
@@ -147,6 +184,16 @@ TEST_F(Gpu, PortableMathGivesTheBitsOfTheCpu) {
     EXPECT_TRUE(simulate(scenario, on_gpu(MathMode::portable)).sums ==
                 simulate(scenario, on_cpu()).sums)
         << engine;
+  }
+}
+
+TEST_F(Gpu, VoxelsAndSolidsKeepTheirBitsToo) {
+  RunOptions split = on_gpu(MathMode::fast);
+  split.launch_size = 300'001;
+  for (const Scenario& scenario : in_three_dimensions(2'000'003)) {
+    EXPECT_TRUE(simulate(scenario, on_gpu(MathMode::portable)).sums ==
+                simulate(scenario, on_cpu()).sums);
+    EXPECT_TRUE(simulate(scenario, split).sums == simulate(scenario, on_gpu(MathMode::fast)).sums);
   }
 }
 

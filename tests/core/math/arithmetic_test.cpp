@@ -36,6 +36,13 @@ TEST(HostFunctions, VersineMatchesTheCosine) {
   }
 }
 
+TEST(HostFunctions, LogAndExpMatchTheLibrary) {
+  for (const double value : {1e-9, 0.5, 1.0, 3.7, 250.0}) {
+    EXPECT_NEAR(portable_log(value), std::log(value), 1e-14);
+    EXPECT_NEAR(portable_exp(-value) * std::exp(value), 1, 1e-13);
+  }
+}
+
 TEST(Uniforms, AreThoseOfTheRngLibrary) {
   for (const std::uint32_t word : {0U, 1U, 12345U, 0x80000000U, 0xFFFFFFFFU}) {
     EXPECT_EQ(to_uniform<float>(word), rng::uniform(word));

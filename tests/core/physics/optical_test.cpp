@@ -1,7 +1,9 @@
 #include "core/physics/optical/optical.hpp"
 
 #include <cmath>
+#include <numbers>
 
+#include "core/model/views/views.hpp"
 #include "tests/support/agreement.hpp"
 
 namespace mcsim::test {
@@ -26,6 +28,43 @@ TEST(HenyeyGreenstein, HoldsAtTheLimits) {
     EXPECT_NEAR(henyey_greenstein_versine<PortableMath>(-1.F, uniform), 2, 1e-6);
     EXPECT_FLOAT_EQ(henyey_greenstein_versine<PortableMath>(0.F, uniform), 2 - 2 * uniform);
   }
+}
+
+/// Draws from the table that the host builds for `phase`.
+std::function<double(float, float)> cosines_of(const Phase& phase, HostTables& store) {
+  Scenario scenario;
+  scenario.materials.push_back({"m", {}, phase});
+  const PhaseSlot* table = make_optical(scenario, media_of(scenario), store).phase_tables;
+  return [=](float uniform, float /*unused*/) {
+    return 1.0 - tabulated_versine(true, table, 0U, uniform);
+  };
+}
+
+/// The distribution of the cosine under Gegenbauer's function.
+double gegenbauer_below(double cosine, double g, double alpha) {
+  const auto primitive = [&](double at) { return std::pow(1 + g * g - 2 * g * at, -alpha); };
+  return (primitive(cosine) - primitive(-1)) / (primitive(1) - primitive(-1));
+}
+
+TEST(PhaseTables, FollowTheirDensities) {
+  HostTables store;
+  EXPECT_TRUE(
+      follows(cosines_of(Rayleigh{}, store), [](double c) { return (c * c * c + 3 * c + 4) / 8; }));
+  EXPECT_TRUE(follows(cosines_of(Gegenbauer{0.9, 1.3}, store),
+                      [](double c) { return gegenbauer_below(c, 0.9, 1.3); }));
+  EXPECT_TRUE(follows(cosines_of(TwoTerm{0.95, -0.6, 0.8}, store), [](double c) {
+    return 0.8 * gegenbauer_below(c, 0.95, 0.5) + 0.2 * gegenbauer_below(c, -0.6, 0.5);
+  }));
+  // A density that rises in step with the angle.
+  EXPECT_TRUE(follows(cosines_of(PhaseTable{{0, 45, 180}, {0, 1, 4}}, store), [](double c) {
+    return 1 - (std::sqrt(1 - c * c) - std::acos(c) * c) / std::numbers::pi;
+  }));
+}
+
+TEST(PhaseTables, KeepTheMeanCosine) {
+  EXPECT_NEAR(phase_steps(TwoTerm{0.999, -0.6, 0.8}).mean_cosine(), 0.8 * 0.999 - 0.2 * 0.6, 1e-5);
+  EXPECT_NEAR(phase_steps(Gegenbauer{0.9, 0.5}).mean_cosine(), 0.9, 2e-6);
+  EXPECT_NEAR(phase_steps(Rayleigh{}).mean_cosine(), 0, 1e-12);
 }
 
 TEST(Fresnel, MatchesTheSineAndTangentLaws) {

@@ -9,15 +9,30 @@ namespace {
 
 constexpr double pi = std::numbers::pi;
 
-double dot(const Vec3<float>& a, const Vec3<float>& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
 Beam tilted(SourceType type) {
-  Source source;
+  Scenario scenario;
+  Source& source = scenario.source;
   source.type = type;
   source.direction = {2, -3, -6};
   source.half_angle = 25;
   source.radius = source.waist = 2;
-  return make_beam(source);
+  source.shape = Sphere{{0, 0, 0}, 2};
+  HostTables store;
+  return make_beam(scenario, store);
+}
+
+/// A point of the spot, from a stream that two uniforms choose.
+Vec3<float> point_of(const Beam& beam, float a, float b) {
+  const auto word = [](float uniform) { return static_cast<std::uint32_t>(uniform * 0x1p32); };
+  rng::Philox more{};
+  more.seek({word(a), word(b), 0});
+  return beam
+      .emit<PortableMath, float>(
+          true,
+          [&] {
+            return Vec3<std::uint32_t>{more.next(), more.next(), more.next()};
+          })
+      .point;
 }
 
 double bearing(const Beam& beam, const Vec3<float>& v) {
@@ -28,7 +43,7 @@ double even_bearing(double angle) { return (angle + pi) / (2 * pi); }
 TEST(Beam, SpotsFollowTheirDensities) {
   for (const SourceType type : {SourceType::disk, SourceType::gaussian}) {
     const Beam beam = tilted(type);
-    const auto point = [&](float a, float b) { return beam.sample_point<PortableMath>(a, b); };
+    const auto point = [&](float a, float b) { return point_of(beam, a, b); };
     EXPECT_NEAR(dot(point(0.3F, 0.8F), beam.axis), 0, 1e-6);
     EXPECT_TRUE(
         follows([&](float a, float b) { return dot(point(a, b), point(a, b)) / 4; },
@@ -36,6 +51,15 @@ TEST(Beam, SpotsFollowTheirDensities) {
     EXPECT_TRUE(
         follows([&](float a, float b) { return bearing(beam, point(a, b)); }, even_bearing));
   }
+}
+
+TEST(Beam, FillsASphereEvenly) {
+  const Beam beam = tilted(SourceType::volume);
+  EXPECT_TRUE(
+      follows([&](float a, float b) { return dot(point_of(beam, a, b), point_of(beam, a, b)); },
+              [](double r2) { return std::pow(r2 / 4, 1.5); }));
+  EXPECT_TRUE(follows([&](float a, float b) { return point_of(beam, a, b).x / 2; },
+                      [](double x) { return (2 + 3 * x - x * x * x) / 4; }));
 }
 
 TEST(Beam, SpreadsFollowTheirDensities) {

@@ -13,17 +13,6 @@ std::string slab(const std::string& material, const std::string& thickness) {
 }
 const std::string vacuum = slab("mua: 0, mus: 0", "1");
 
-double value(const Result& result, const char* name) { return summary_value(result, name).value; }
-
-double balance(const Result& result) {
-  double sum = 0;
-  for (const char* name : {"specular", "reflected", "transmitted", "escaped", "absorbed", "cut_off",
-                           "lost", "roulette"}) {
-    sum += value(result, name);
-  }
-  return sum;
-}
-
 MCSIM_ON_EVERY_BACKEND(Scores);
 
 TEST_P(Scores, APureAbsorberFollowsBeersLaw) {

@@ -1,0 +1,92 @@
+// Whole runs in voxels, against MCX.
+#include <cmath>
+
+#include "tests/support/reference.hpp"
+#include "tests/support/runs.hpp"
+
+namespace mcsim::test {
+namespace {
+
+struct McxCase {
+  std::string name;
+  std::string materials, paint;
+  std::string source;
+  bool fresnel;
+  int voxels = 60;
+  double spacing = 1;
+  std::string surroundings = "cutoff: {time: 5}";
+
+  [[nodiscard]] std::string yaml() const {
+    const std::string count = std::to_string(voxels);
+    const std::string planes =
+        ": {from: 0, to: " + std::to_string(voxels * spacing) + ", count: " + count + "}}}\n";
+    return "materials: {" + materials + "}\ngeometry: {fresnel: " + (fresnel ? "true" : "false") +
+           ", voxels: {shape: [" + count + ", " + count + ", " + count +
+           "], spacing: " + std::to_string(spacing) + ", fill: a, paint: [" + paint +
+           "]}}\nsource: {entry: direct, " + source + "}\n" + surroundings +
+           "\ntallies:\n  path: {score: fluence}\n  x: {score: fluence, bins: {x" + planes +
+           "  z: {score: fluence, bins: {z" + planes;
+  }
+};
+
+std::vector<McxCase> mcx_cases() {
+  const std::string cube = "a: {mua: 0.005, mus: 1, g: 0.01, n: 1.37}";
+  const auto ball = [](const std::string& radius, const std::string& material) {
+    return "{sphere: {center: [30, 30, 30], radius: " + radius + "}, material: " + material + "}, ";
+  };
+  return {
+      {"cube60", cube, "", "position: [29, 29, 0]", false},
+      {"cube60b", cube, "", "position: [29, 29, 0]", true},
+      {"cube60planar", cube, "", "type: rectangle, size: [40, 40], position: [30, 30, -10]", true},
+      {"cubesph60b", cube + ", b: {mua: 0.002, mus: 5, g: 0.9}", ball("15", "b"),
+       "position: [29, 29, 0]", true},
+      {"spherebox",
+       "a: {mua: 0.002, mus: 1, g: 0.01, n: 1.37}, b: {mua: 0.05, mus: 5, g: 0.9, n: 1.37}",
+       ball("10", "b"), "position: [29.5, 29.5, 0]", false},
+      {"sphshells",
+       "a: {mua: 0.02, mus: 7, g: 0.89, n: 1.37}, b: {mua: 0.004, mus: 0.009, g: 0.89, n: 1.37}, "
+       "c: {mua: 0.02, mus: 9, g: 0.89, n: 1.37}, d: {mua: 0.05, n: 1.37}",
+       ball("25", "b") + ball("23", "c") + ball("10", "d"), "position: [30, 30.1, 0]", true},
+      {"skinvessel",
+       "a: {mua: 0.04584957865, mus: 35.65405549, g: 0.9}, water: {mua: 3.564e-5, mus: 1, g: 1}, "
+       "blood: {mua: 23.05426549, mus: 9.398496241, g: 0.9}, top: {mua: 1.657237447, mus: "
+       "37.59398496, g: 0.9}",
+       "{box: {min: [0, 0, 0], max: [1, 1, 0.16]}, material: top}, {box: {min: [0, 0, 0], max: [1, "
+       "1, 0.1]}, material: water}, "
+       "{cylinder: {from: [0, 0.5025, 0.5025], to: [1, 0.5025, 0.5025], radius: 0.10001}, "
+       "material: blood}",
+       "type: disk, radius: 0.3, position: [0.5, 0.5, 0.1]", false, 200, 0.005, ""}};
+}
+
+MCSIM_ON_EVERY_BACKEND(Mcx);
+
+TEST_P(Mcx, StandardBenchmarksAgree) {
+  const auto reference = read_reference("mcx.txt");
+  for (const McxCase& mcx : mcx_cases()) {
+    // MCX's own rounding is allowed 0.1%, which is 4.5 of these errors.
+    const auto expected = [&](const std::string& quantity, std::size_t i = 0) {
+      const std::vector<double>& row = reference.at(mcx.name + "." + quantity);
+      return Estimate{row[2 * i + 1], std::hypot(row[2 * i + 2], row[2 * i + 1] * 1e-3 / 4.5)};
+    };
+    const Result result = run(mcx.yaml(), 2e5);
+    EXPECT_TRUE(agrees(summary_value(result, "absorbed"), expected("absorbed"), 1.2e-3))
+        << mcx.name;
+    EXPECT_TRUE(agrees(tally(result, "path")[0], expected("path"), 5e-3 * expected("path").value))
+        << mcx.name;
+    for (const std::string axis : {"x", "z"}) {
+      const std::vector<Estimate> planes = tally(result, axis);
+      const auto stride = static_cast<std::size_t>(reference.at(mcx.name + "." + axis)[0]);
+      std::vector<Estimate> ours;
+      std::vector<Estimate> theirs;
+      for (std::size_t i = 0; i * stride < planes.size(); ++i) {
+        ours.push_back(
+            {planes[i * stride].value * mcx.spacing, planes[i * stride].error * mcx.spacing});
+        theirs.push_back(expected(axis, i));
+      }
+      EXPECT_TRUE(profiles_agree(ours, theirs, 5)) << mcx.name << " " << axis;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace mcsim::test
