@@ -1,3 +1,7 @@
 
+add_subdirectory(volume)
 add_subdirectory(scenario)
 add_subdirectory(result)
+add_subdirectory(import)
+add_subdirectory(mcx)
+add_subdirectory(mcml)

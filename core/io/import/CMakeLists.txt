@@ -1,2 +1,8 @@
 add_library(mcsim_whole_file STATIC whole_file.cpp)
 target_link_libraries(mcsim_whole_file PUBLIC mcsim_options)
+
+add_library(mcsim_translation STATIC translation.cpp)
+target_link_libraries(mcsim_translation PUBLIC mcsim_scenario_io)
+
+add_library(mcsim_input_io STATIC ../input_file.cpp npy.cpp)
+target_link_libraries(mcsim_input_io PUBLIC mcsim_scenario_io PRIVATE mcsim_mcml mcsim_mcx)

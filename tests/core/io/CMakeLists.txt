@@ -1,3 +1,4 @@
 
 add_subdirectory(scenario)
 add_subdirectory(result)
+add_subdirectory(import)

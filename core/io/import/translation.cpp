@@ -1,0 +1,59 @@
+#include "core/io/import/translation.hpp"
+
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "core/model/errors.hpp"
+
+namespace mcsim {
+
+void Translation::add(std::string where, const std::string& line) {
+  text_ += line + '\n';
+  places_.push_back(std::move(where));
+}
+
+Scenario Translation::parse(const std::filesystem::path& file,
+                            const std::vector<Override>& overrides) const {
+  // A name of its own tells the reader's messages about this text from those about real files.
+  const std::string name = file.string() + " (translated)";
+  try {
+    return parse_scenario(text_, name, overrides);
+  } catch (const InputError& error) {
+    const std::string message = error.what();
+    if (!message.starts_with(name + ":")) throw;
+    std::size_t line = 0;
+    const char* rest = message.data() + name.size() + 1;
+    rest = std::from_chars(rest, message.data() + message.size(), line).ptr;
+    if (line == 0 || line > places_.size()) throw;
+    throw InputError(places_[line - 1] + rest);
+  }
+}
+
+std::string yaml_string(const std::string& text) {
+  constexpr char hex[] = "0123456789abcdef";
+  std::string quoted = "\"";
+  for (const char character : text) {
+    const auto code = static_cast<unsigned char>(character);
+    if (code < ' ' || character == '"' || character == '\\') {
+      quoted += {'\\', 'x', hex[code / 16], hex[code % 16]};
+    } else {
+      quoted += character;
+    }
+  }
+  return quoted + '"';
+}
+
+std::string yaml_bins(double from, double to, std::uint64_t count) {
+  return "{from: " + yaml_number(from) + ", to: " + yaml_number(to) +
+         ", count: " + std::to_string(count) + "}";
+}
+
+std::string yaml_number(double value) {
+  std::array<char, 32> text{};
+  const auto written =
+      std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, 15);
+  return {text.data(), written.ptr};
+}
+
+}  // namespace mcsim

@@ -1,0 +1,37 @@
+// Another program's input, rewritten as the lines of a scenario.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/io/scenario_file.hpp"
+
+namespace mcsim {
+
+class Translation {
+ public:
+  /// `where` is the place in the original that the line comes from, as messages give it.
+  void add(std::string where, const std::string& line);
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+  /// `file` is the original. What the scenario reader refuses is reported at its place there.
+  [[nodiscard]] Scenario parse(const std::filesystem::path& file,
+                               const std::vector<Override>& overrides) const;
+
+ private:
+  std::string text_;
+  std::vector<std::string> places_;
+};
+
+/// A YAML string that holds `text`, on one line.
+std::string yaml_string(const std::string& text);
+
+/// Such as "{from: 0, to: 2, count: 10}".
+std::string yaml_bins(double from, double to, std::uint64_t count);
+
+/// To 15 digits, which keeps what people type and drops the rounding of a product.
+std::string yaml_number(double value);
+
+}  // namespace mcsim

@@ -1,0 +1,40 @@
+// Any file that mcsim runs: by its extension an MCML input, an MCX input, or else a scenario.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/io/mcx/volume.hpp"
+#include "core/io/scenario_file.hpp"
+
+namespace mcsim {
+
+/// A run's name is the file's stem if it is the only one, and else the stem of its output name.
+template <class Run>
+struct InputFile {
+  std::vector<Run> runs;  ///< At least one, and all valid.
+  std::vector<std::string> warnings;
+};
+
+struct NamedScenario {
+  std::string name;
+  Scenario scenario;
+};
+
+/// The overrides apply to every run. Throws InputError, as "FILE:LINE: cause", on any mistake.
+InputFile<NamedScenario> read_input(const std::filesystem::path& file,
+                                    const std::vector<Override>& overrides = {});
+
+struct ConvertedRun {
+  std::string name;
+  std::string text;                  ///< A scenario that needs nothing of the original.
+  std::optional<VolumeData> volume;  ///< To be saved beside the scenario, as `volume_file`.
+};
+
+/// Of an MCML or MCX input.
+InputFile<ConvertedRun> convert_input(const std::filesystem::path& file,
+                                      const std::string& volume_file);
+
+}  // namespace mcsim
