@@ -39,7 +39,8 @@ PhaseTable checked_table(PhaseTable table, const RefuseRow& refuse) {
     constexpr double tolerance = 1e-4;  // For angles that were converted from radians.
     const double end = (row == 0) == falling ? 180 : 0;
     const double neighbour = angles.size() > 2 ? angles[row == 0 ? 1 : row - 1] : 90;
-    if (std::abs(angles[row] - end) > tolerance || neighbour <= 0 || neighbour >= 180) {
+    if (angles.size() < 2 || std::abs(angles[row] - end) > tolerance || neighbour <= 0 ||
+        neighbour >= 180) {
       refuse(row, "the angles must cover 0 to 180 degrees, not " + covered);
     }
     angles[row] = end;

@@ -87,13 +87,14 @@ class RandomScenarios {
     if (coin()) stack.layers.back().thickness = infinity;
     if (coin()) stack.above = material();
     if (coin()) stack.below = material();
-    return {stack, coin() ? std::optional(material()) : std::nullopt, coin()};
+    return {stack, {}, coin() ? std::optional(material()) : std::nullopt, coin()};
   }
 
   Source source() {
     using enum SourceType;
     Source source;
-    source.type = static_cast<SourceType>(below(words(SourceType{}).size()));
+    constexpr std::array types{pencil, isotropic, cone, disk, gaussian, diffuse};
+    source.type = types[below(types.size())];
     source.position = {-magnitude(), coin() ? -0.0 : magnitude(), between(-1, 1)};
     source.direction = {between(-1, 1), 0, magnitude()};
     source.entry = coin() ? Entry::direct : Entry::fresnel;
@@ -140,7 +141,7 @@ std::vector<double> numbers_of(const Scenario& scenario) {
   const LayerStack& stack = stack_of(scenario);
   const Source& source = scenario.source;
   add(scenario.histories, scenario.batch_size, scenario.length_unit.in_mm);
-  for (const auto& [name, optical] : scenario.materials)
+  for (const auto& [name, optical, phase] : scenario.materials)
     add(optical.mua, optical.mus, optical.g, optical.n);
   for (const Layer& layer : stack.layers) add(layer.material, layer.thickness);
   add(index(stack.above), index(stack.below), index(scenario.geometry.outside),

@@ -1,0 +1,373 @@
+// Volumes, images and phase tables from files. The files are put together here, from the formats'
+// specifications. What is accepted is checked after a trip through the writer.
+#include <hdf5.h>
+#include <zlib.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/core/io/scenario/world.hpp"
+
+namespace mcsim::test {
+namespace {
+
+using namespace std::string_literals;
+using Sizes = std::array<std::uint32_t, 3>;
+
+template <class T>
+std::string bytes_of(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+/// Every axis is told apart, and two are longer than the planes that are reordered at once.
+constexpr Sizes sizes{35, 5, 37};
+
+/// Each voxel's own index on the grid. `axes` are the file's, fastest first; capitals run backward.
+std::vector<float> numbered(const std::string& axes) {
+  std::vector<float> values;
+  for (std::uint32_t at = 0; at < sizes[0] * sizes[1] * sizes[2]; ++at) {
+    Sizes voxel{};
+    std::uint32_t rest = at;
+    for (const char letter : axes) {
+      const int axis = std::tolower(letter) - 'x';
+      voxel[axis] =
+          std::isupper(letter) ? sizes[axis] - 1 - rest % sizes[axis] : rest % sizes[axis];
+      rest /= sizes[axis];
+    }
+    values.push_back(static_cast<float>(voxel[0] + sizes[0] * (voxel[1] + sizes[1] * voxel[2])));
+  }
+  return values;
+}
+
+std::string npy(const std::string& type, const std::string& shape, const std::string& data,
+                bool fortran = false) {
+  const std::string header = "{'descr': '" + type +
+                             "', 'fortran_order': " + (fortran ? "True" : "False") +
+                             ", 'shape': (" + shape + "), }\n";
+  return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + data;
+}
+
+class Files : public testing::Test {
+ protected:
+  void write(const std::string& name, const std::string& bytes) {
+    write_file(folder_ / name, bytes);
+  }
+  [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
+
+  Scenario read(const std::string& text) {
+    return read_back(parse_scenario(text, path("in.yaml")));
+  }
+  VoxelGrid grid(const std::string& keys, const std::string& lines = "") {
+    return grid_of(read(world("voxels: {" + keys + "}", lines)));
+  }
+  std::vector<std::uint16_t> cells(const std::string& keys) { return *grid(keys).cells.values; }
+
+  testing::AssertionResult refuses(const std::string& text, int line, const std::string& cause) {
+    return fails([&] { read(text); }, path("in.yaml") + ":" + std::to_string(line), cause);
+  }
+  testing::AssertionResult grid_refused(const std::string& keys, const std::string& cause) {
+    return refuses(world("voxels: {" + keys + "}"), geometry_line, cause);
+  }
+
+  /// Whether `file`, as a map, puts every value of `numbered` in its place.
+  bool is_in_order(const std::string& file, const std::string& keys = "") {
+    const VoxelGrid mapped = grid(keys + "fill: a, maps: {mus: " + file + "}");
+    return mapped.shape == sizes && *mapped.maps.mus.values == numbered("xyz");
+  }
+
+  static std::string projector(const std::string& file) {
+    return slab_and("source: {type: pattern, size: [1, 1], image: " + file + "}");
+  }
+  std::vector<double> pixels(const std::string& file) {
+    return read(projector(file)).source.pattern.weights;
+  }
+
+ private:
+  ScratchFolder folder_;
+};
+
+TEST_F(Files, RawHasXFastestAndAnExactSize) {
+  write("it's.bin", bytes_of(numbered("xyz")));
+  EXPECT_TRUE(is_in_order("{path: it's.bin, type: float32}", "shape: [35, 5, 37], "));
+  write("v.raw", "\1\0\2\1"s);
+  const std::string keys = "file: v.raw, labels: {1: b, 2: null}";
+  EXPECT_EQ(cells(keys + ", shape: [4, 1, 1]"), (std::vector<std::uint16_t>{2, 0, 0, 2}));
+  EXPECT_TRUE(grid_refused(keys, "needs 'shape'"));
+  EXPECT_TRUE(grid_refused(keys + ", shape: [5, 1, 1]",
+                           "truncated: 5 x 1 x 1 values of uint8 take 5 bytes, and it holds 4"));
+  EXPECT_TRUE(grid_refused(keys + ", shape: [3, 1, 1]", "too long"));
+  EXPECT_TRUE(grid_refused("file: {path: v.raw, order: zyx}", "only for .npy and HDF5"));
+  EXPECT_TRUE(grid_refused("file: absent.nii", "No such file"));
+}
+
+TEST_F(Files, NpyIsIndexedXyzInEitherMemoryOrder) {
+  write("c.npy", npy("<f4", "35, 5, 37", bytes_of(numbered("zyx"))));
+  write("f.NPY", npy("<f4", "35, 5, 37", bytes_of(numbered("xyz")), true));
+  write("zyx.npy", npy("<f4", "37, 5, 35", bytes_of(numbered("xyz"))));
+  EXPECT_TRUE(is_in_order("c.npy"));
+  EXPECT_TRUE(is_in_order("f.NPY"));
+  EXPECT_TRUE(is_in_order("{path: zyx.npy, order: zyx}"));
+  EXPECT_TRUE(grid_refused("fill: a, maps: {mua: c.npy, mus: zyx.npy}", "check its 'order'"));
+}
+
+TEST_F(Files, DamagedNpyIsRefused) {
+  const auto npy_refused = [&](const std::string& bytes, const std::string& cause) {
+    write("v.npy", bytes);
+    return grid_refused("file: v.npy", cause);
+  };
+  EXPECT_TRUE(npy_refused("1,2,3\n", "not a .npy"));
+  EXPECT_TRUE(npy_refused(npy("|u1", "1, 1, 2", "").substr(0, 30), "header"));
+  EXPECT_TRUE(npy_refused(npy("|u1", "1, 1, 2", "a"), "truncated"));
+  EXPECT_TRUE(npy_refused(npy("|u1", "4294967296, 4294967296, 1", ""), "truncated"));
+  EXPECT_TRUE(npy_refused(npy("|u1", "1, 2", "ab"), "three axes"));
+  EXPECT_TRUE(npy_refused(npy("|u1", "1, 0, 2", ""), "empty"));
+  EXPECT_TRUE(npy_refused(npy("<c8", "1, 1, 1", "12345678"), "must be integers"));
+}
+
+TEST_F(Files, LabelsAreAnyWholeNumbers) {
+  write("v.npy", npy("<f8", "2, 1, 2", bytes_of<double>({0, -1000, 70000, 1})));
+  const std::string keys = "file: v.npy, labels: {-1000: a, 1: b";
+  EXPECT_EQ(cells(keys + ", 70000: air, 0: clear}"), (std::vector<std::uint16_t>{3, 4, 1, 2}));
+  EXPECT_EQ(
+      cells(keys +
+            ", 70000: air}, paint: [{box: {min: [1, 0, 0], max: [2, 1, 2]}, material: clear}]"),
+      (std::vector<std::uint16_t>{0, 3, 1, 3}));
+  EXPECT_TRUE(grid_refused(keys + "}", "label 70000 of voxel [1, 0, 0] has no material"));
+  write("v.npy", npy(">i2", "1, 1, 1", "\0\1"s));
+  EXPECT_EQ(cells(keys + "}"), std::vector<std::uint16_t>{2});
+  write("v.npy", npy("<f4", "1, 1, 2", bytes_of<float>({1, 1.5})));
+  EXPECT_TRUE(grid_refused(keys + "}", "voxel [0, 0, 1] holds 1.5"));
+}
+
+TEST_F(Files, MapsAreChecked) {
+  write("m.npy", npy("<f4", "1, 2, 1", bytes_of<float>({0.5, 2})));
+  write("nan.npy", npy("<f4", "1, 2, 1", bytes_of<float>({NAN, 0})));
+  write("zero.npy", npy("|u1", "1, 2, 1", "\0\0"s));
+  write("v.raw", "\1\0"s);
+  EXPECT_EQ(*grid("file: v.raw, labels: {1: a}, maps: {n: m.npy}").maps.n.values,
+            (std::vector<float>{0.5, 2}));
+  EXPECT_TRUE(grid_refused("fill: a, maps: {g: m.npy}", "voxel [0, 1, 0] holds 2, but g must be"));
+  EXPECT_TRUE(grid_refused("fill: a, maps: {mua: nan.npy}", "holds nan"));
+  EXPECT_TRUE(grid_refused("fill: air, maps: {g: zero.npy}", "'air' has another"));
+  EXPECT_TRUE(refuses(world("voxels: {fill: a, maps: {mua: zero.npy}}, boundaries: {all: mirror}"),
+                      geometry_line, "never end"));
+}
+
+TEST_F(Files, Hdf5DatasetsAreFoundAndReadByChunks) {
+  const auto add = [&](hid_t file, const char* name, std::array<hsize_t, 3> dims,
+                       const std::string& axes) {
+    const hid_t space = H5Screate_simple(3, dims.data(), nullptr);
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_chunk(creation, 3, std::array<hsize_t, 3>{8, 2, 8}.data());
+    const hid_t dataset =
+        H5Dcreate2(file, name, H5T_STD_I16BE, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    H5Dwrite(dataset, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbered(axes).data());
+    for (const hid_t id : {dataset, creation, space, file}) H5Idec_ref(id);
+  };
+  add(H5Fcreate(path("v.h5").c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT), "one", {35, 5, 37},
+      "zyx");
+  EXPECT_TRUE(is_in_order("v.h5"));
+  add(H5Fopen(path("v.h5").c_str(), H5F_ACC_RDWR, H5P_DEFAULT), "two", {37, 5, 35}, "xyz");
+  EXPECT_TRUE(is_in_order("{path: v.h5, dataset: /two, order: zyx}"));
+  EXPECT_TRUE(grid_refused("file: v.h5", "with 'dataset' (its arrays of three axes: one, two)"));
+  EXPECT_TRUE(grid_refused("file: {path: v.h5, dataset: three}", "no dataset 'three'"));
+  write("cut.h5", read_file(path("v.h5")).substr(0, 3000));
+  EXPECT_TRUE(grid_refused("file: cut.h5", "as HDF5"));
+}
+
+TEST_F(Files, AnMcxInputGivesItsLabels) {
+  write("v.bin", "\1\2"s);
+  write("v.json", R"({"Domain": {"Dim": [2, 1, 1], "VolumeFile": "v.bin"}})");
+  EXPECT_EQ(cells("file: v.json, labels: {1: clear, 2: a}"), (std::vector<std::uint16_t>{3, 1}));
+}
+
+/// A NIfTI-1 file of floats, with voxels of 0.1 x 2 x 3 and no affine.
+class NiftiFile {
+ public:
+  NiftiFile(Sizes dims, const std::vector<float>& values)
+      : bytes(std::string(352, '\0') + bytes_of(values)) {
+    set<std::int32_t>(0, {348});
+    set<std::uint16_t>(40, {3, std::uint16_t(dims[0]), std::uint16_t(dims[1]),
+                            std::uint16_t(dims[2]), 1, 1, 1, 1});
+    set<std::int16_t>(70, {16, 32});
+    set<float>(76, {1, 0.1F, 2, 3});
+    set<float>(108, {352});
+    bytes.replace(344, 3, "n+1");
+  }
+
+  NiftiFile& sform(const std::vector<float>& rows) {
+    return set<std::int16_t>(254, {1}).set(280, rows);
+  }
+  NiftiFile& qform(const std::vector<float>& quaternion_and_offset) {
+    return set<std::int16_t>(252, {1}).set(256, quaternion_and_offset);
+  }
+  NiftiFile& scale(float slope, float intercept) { return set<float>(112, {slope, intercept}); }
+  NiftiFile& in_microns() { return set<char>(123, {3}); }
+
+  std::string bytes;
+
+ private:
+  template <class T>
+  NiftiFile& set(std::size_t offset, const std::vector<T>& values) {
+    bytes.replace(offset, values.size() * sizeof(T), bytes_of(values));
+    return *this;
+  }
+};
+
+class Nifti : public Files {
+ protected:
+  void SetUp() override {
+    if (!MCSIM_HAS_NIFTI) GTEST_SKIP() << "built without libnifti2";
+  }
+
+  void write_gzip(const std::string& name, const std::string& bytes) {
+    gzFile file = gzopen(path(name).c_str(), "wb");
+    gzwrite(file, bytes.data(), bytes.size());
+    gzclose(file);
+  }
+
+  const std::string mapped_ = "fill: a, maps: {mus: v.nii}";
+};
+
+TEST_F(Nifti, FlipsAndPermutationsAreUndone) {
+  write("v.nii", NiftiFile({5, 37, 35}, numbered("YzX"))
+                     .qform({0, 0, 0, 9, 9, 9})
+                     .sform({0, 0, -1, 44, -2, 0, 0, 8, 0, 3, 0, 0})
+                     .bytes);
+  EXPECT_TRUE(is_in_order("v.nii"));
+  EXPECT_EQ(grid(mapped_).spacing, (Point{1, 2, 3}));
+  EXPECT_EQ(grid(mapped_).origin, (Point{9.5, -1, -1.5}));
+  EXPECT_EQ(grid(mapped_ + ", spacing: 4").spacing, (Point{4, 4, 4}));
+  EXPECT_EQ(grid(mapped_ + ", origin: [1, 2, 3]").origin, (Point{1, 2, 3}));
+}
+
+TEST_F(Nifti, TheQformAndThenPixdimStandInForTheSform) {
+  write("v.nii", NiftiFile(sizes, numbered("xYZ")).qform({1, 0, 0, 0, 9, 0}).bytes);
+  EXPECT_TRUE(is_in_order("v.nii"));
+  EXPECT_EQ(grid(mapped_).origin, (Point{-0.05, 0, -109.5}));
+  write("v.nii", NiftiFile(sizes, numbered("xyz")).bytes);
+  EXPECT_EQ(grid(mapped_).spacing, (Point{0.1, 2, 3}));
+  write("v.nii", NiftiFile(sizes, numbered("xyz")).in_microns().bytes);
+  EXPECT_DOUBLE_EQ(grid(mapped_, "units: {length: cm}").spacing[1], 2e-4);
+}
+
+TEST_F(Nifti, AnObliqueGridNeedsAnOrigin) {
+  write("v.nii",
+        NiftiFile(sizes, numbered("xyz")).sform({3, -4, 0, 0, 4, 3, 0, 0, 0, 0, -1, 0}).bytes);
+  EXPECT_TRUE(grid_refused(mapped_, "rotated or sheared"));
+  EXPECT_TRUE(is_in_order("v.nii", "origin: [0, 0, 0], "));
+  EXPECT_EQ(grid(mapped_ + ", origin: [0, 0, 0]").spacing, (Point{5, 5, 1}));
+}
+
+TEST_F(Nifti, ValuesAreScaledAndFilesMustCoincide) {
+  write("v.nii", NiftiFile({2, 1, 1}, {2, 4}).scale(0.5, 1).bytes);
+  EXPECT_EQ(cells("file: v.nii, labels: {2: a, 3: b}"), (std::vector<std::uint16_t>{1, 2}));
+  write("moved.nii", NiftiFile({2, 1, 1}, {2, 4}).qform({0, 0, 0, 0, 1, 0}).bytes);
+  EXPECT_TRUE(grid_refused("file: v.nii, maps: {mua: moved.nii}", "does not lie where"));
+}
+
+TEST_F(Nifti, DamagedFilesAreRefused) {
+  const std::string whole = NiftiFile(sizes, numbered("xyz")).bytes;
+  const std::string zipped = "fill: a, maps: {mus: z.nii.gz}";
+  write_gzip("z.nii.gz", whole);
+  EXPECT_TRUE(is_in_order("z.nii.gz"));
+  const std::string packed = read_file(path("z.nii.gz"));
+  for (const std::size_t cut : {3, 2000}) {
+    write("z.nii.gz", packed.substr(0, packed.size() - cut));
+    EXPECT_TRUE(grid_refused(zipped, "truncated")) << cut;
+  }
+  write_gzip("z.nii.gz", whole + "more");
+  EXPECT_TRUE(grid_refused(zipped, "too long"));
+  write_gzip("z.nii.gz", NiftiFile({30000, 30000, 30000}, {}).bytes);
+  EXPECT_TRUE(grid_refused(zipped, "at most 4000000000 voxels"));
+  write("v.nii", whole.substr(0, 1000));
+  EXPECT_TRUE(grid_refused(mapped_, "truncated"));
+  write("v.nii", std::string(1000, 'x'));
+  EXPECT_TRUE(grid_refused(mapped_, "not a NIfTI"));
+}
+
+TEST_F(Files, ImagesAreIndexedByRowAndColumn) {
+  const std::vector<double> expected{1, 2, 3, 4, 5, 6};
+  write("c.npy", npy("|u1", "2, 3", "\1\2\3\4\5\6"));
+  write("f.npy", npy("|u1", "2, 3", "\1\4\2\5\3\6", true));
+  write("i.txt", "A mask\n 1  2 3\n4 5 6e0\n");
+  for (const char* file : {"c.npy", "f.npy", "i.txt"}) {
+    EXPECT_EQ(pixels(file), expected) << file;
+    EXPECT_EQ(read(projector(file)).source.pattern.rows, 2U) << file;
+  }
+  write("i.csv", "1,O,1\n1,0,1\n");
+  EXPECT_TRUE(refuses(projector("i.csv"), 7, "i.csv:1: this could be a heading"));
+  write("i.csv", "1,0,1\n1,0\n");
+  EXPECT_TRUE(refuses(projector("i.csv"), 7, "i.csv:2: this row has 2"));
+  write("i.csv", "1,0\n1,-1\n");
+  EXPECT_TRUE(refuses(projector("i.csv"), 7, "i.csv:2: a pixel cannot be negative"));
+}
+
+/// One row of two pixels, in a file that claims a gamma of 0.7.
+std::string png(char depth, char colour_type, const std::string& samples) {
+  const auto big_endian = [](std::size_t value) {
+    return std::string{char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
+  };
+  const auto chunk = [&](const std::string& body) {
+    return big_endian(body.size() - 4) + body +
+           big_endian(crc32(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
+  };
+  const std::string row = '\0' + samples;
+  std::vector<Bytef> packed(100);
+  uLongf size = packed.size();
+  compress(packed.data(), &size, reinterpret_cast<const Bytef*>(row.data()), row.size());
+  packed.resize(size);
+  return "\x89PNG\r\n\x1a\n" +
+         chunk("IHDR" + big_endian(2) + big_endian(1) + depth + colour_type + "\0\0\0"s) +
+         chunk("gAMA" + big_endian(70000)) + chunk("IDAT" + bytes_of(packed)) + chunk("IEND");
+}
+
+TEST_F(Files, PngKeepsItsStoredGreyValues) {
+  if (!MCSIM_HAS_PNG) GTEST_SKIP() << "built without libpng";
+  write("i.png", png(8, 0, "\x40\x80"));
+  EXPECT_EQ(pixels("i.png"), (std::vector<double>{64, 128}));
+  write("i.png", png(16, 0, "\x01\x01\x80\x02"));
+  EXPECT_EQ(pixels("i.png"), (std::vector<double>{257, 32770}));
+  write("i.png", png(8, 4, "\x40\xFF\x80\0"s));
+  EXPECT_EQ(pixels("i.png"), (std::vector<double>{64, 0}));
+  write("i.png", png(8, 2, "\1\1\1\1\2\3"));
+  EXPECT_TRUE(refuses(projector("i.png"), 7, "in colour"));
+  write("i.png", png(8, 0, "\x40\x80").substr(0, 60));
+  EXPECT_TRUE(refuses(projector("i.png"), 7, "as PNG"));
+}
+
+const std::string tabulated = slab_with("g: 0.75", "phase: {type: table, file: p.csv}");
+
+TEST_F(Files, PhaseTablesAreReadAsPeopleSaveThem) {
+  for (const char* text :
+       {"0,8\n22.5,1.25\n180,0.5", "\uFEFF0, 8\r22.5, 1.25\r180, .5\r",
+        "Beads at 633 nm;\r\n;\r\nangle;p\r\n0;8\r\n\r\n22,5;1,25\r\n180;5E-1\r\n",
+        "# Mie\nsize\t2\n180\t0.5\t\n22.5\t1.25\t\n0\t8\t\n",
+        ",\"angle, deg\",p\n,\"0\",\"8\"\n,\"22,5\",\"1,25\"\n,180,\"0,5\"\n",
+        "  0.0   8.0\n 22.5   1.25  # a note\n180.0   0.5\n"}) {
+    write("p.csv", text);
+    const auto table = std::get<PhaseTable>(read(tabulated).materials[0].phase);
+    EXPECT_EQ(table.angles, (std::vector<double>{0, 22.5, 180})) << text;
+    EXPECT_EQ(table.values, (std::vector<double>{8, 1.25, 0.5})) << text;
+  }
+}
+
+TEST_F(Files, DoubtfulPhaseTablesAreRefusedWithTheirLine) {
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"0;1,250\n180;1\n", ":1: the comma in '1,250' could mark"},
+           {"0;0.5\n180;1,25\n", ":2: '1,25' has a comma"},
+           {"0,1,5\n180,0,5\n", ":1: a phase function has two columns"},
+           {"0,1\n90,n/a\n180,1\n", ":2: 'n/a' is not a plain number"},
+           {"0,1\n90,-1\n180,1\n", ":2: a phase function must be from 0"},
+           {"0,1\n90,1\n\n80,1\n180,1\n", ":4: the angles must all rise"},
+           {"0,1\n170,1\n", ":2: the angles must cover"},
+           {"0,1\n", ":1: the angles must cover"},
+           {"angle,value\n", ": it has no row"}}) {
+    write("p.csv", text);
+    EXPECT_TRUE(refuses(tabulated, 3, "p.csv" + cause));
+  }
+}
+
+}  // namespace
+}  // namespace mcsim::test
