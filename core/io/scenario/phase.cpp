@@ -16,6 +16,7 @@ namespace {
 constexpr Range peaked_anisotropies{-0.999, 0.999};
 constexpr Range table_values{0, 1e100};  // On any scale.
 constexpr std::size_t max_table_rows = 100'000;
+constexpr double end_tolerance = 1e-4;  // For angles that were converted from radians.
 
 /// Throws, at the place of a row.
 using RefuseRow = std::function<void(std::size_t row, const std::string& cause)>;
@@ -26,8 +27,8 @@ PhaseTable checked_table(PhaseTable table, const RefuseRow& refuse) {
   const bool falling = angles.front() > angles.back();
   for (std::size_t row = 0; row < angles.size(); ++row) {
     if (row > 0 && (falling ? angles[row] >= angles[row - 1] : angles[row] <= angles[row - 1])) {
-      refuse(row, "the angles must all rise or all fall, but " + number_text(angles[row]) +
-                      " follows " + number_text(angles[row - 1]));
+      refuse(row, "the angles come first, and must all rise or all fall, but " +
+                      number_text(angles[row]) + " follows " + number_text(angles[row - 1]));
     }
     if (table.values[row] < table_values.least || table.values[row] > table_values.most) {
       refuse(row, "a phase function must be from 0 to " + number_text(table_values.most) +
@@ -36,10 +37,9 @@ PhaseTable checked_table(PhaseTable table, const RefuseRow& refuse) {
   }
   const std::string covered = number_text(angles.front()) + " to " + number_text(angles.back());
   for (const std::size_t row : {std::size_t{0}, angles.size() - 1}) {
-    constexpr double tolerance = 1e-4;  // For angles that were converted from radians.
     const double end = (row == 0) == falling ? 180 : 0;
     const double neighbour = angles.size() > 2 ? angles[row == 0 ? 1 : row - 1] : 90;
-    if (angles.size() < 2 || std::abs(angles[row] - end) > tolerance || neighbour <= 0 ||
+    if (angles.size() < 2 || std::abs(angles[row] - end) > end_tolerance || neighbour <= 0 ||
         neighbour >= 180) {
       refuse(row, "the angles must cover 0 to 180 degrees, not " + covered);
     }
@@ -62,6 +62,13 @@ PhaseTable read_table_file(const std::filesystem::path& file) {
   if (text.columns != 2) {
     refuse(0, "a phase function has two columns, the angle in degrees and the value, not " +
                   std::to_string(text.columns));
+  }
+  const double first_angle = text.values.front();
+  if (text.doubtful_heading > 0 && end_tolerance < first_angle &&
+      first_angle < 180 - end_tolerance) {
+    throw InputError(
+        file.string() + ":" + std::to_string(text.doubtful_heading),
+        "this row is not two plain numbers, and the rows after it do not cover 0 to 180 degrees");
   }
   PhaseTable table;
   for (std::size_t row = 0; row < text.lines.size(); ++row) {

@@ -42,9 +42,20 @@ std::vector<std::string_view> split(std::string_view line, char separator) {
   return cells;
 }
 
+/// A spreadsheet's error starts as a comment does, but stands for a cell.
+std::string_view without_comment(std::string_view line) {
+  const std::size_t mark = line.find('#');
+  if (mark == npos) return line;
+  for (const std::string_view error :
+       {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (line.substr(mark).starts_with(error)) return line;
+  }
+  return line.substr(0, mark);
+}
+
 /// Without empty cells at the end. Commas come late, because they may be decimal ones.
 std::vector<std::string_view> cells_of(std::string_view line) {
-  line = line.substr(0, line.find('#'));
+  line = without_comment(line);
   line = line.substr(0, line.find_last_not_of(" \t") + 1);
   std::vector<std::string_view> cells;
   for (const char separator : {';', '\t', '|', ',', ' '}) {

@@ -298,6 +298,8 @@ TEST_F(Files, ImagesAreIndexedByRowAndColumn) {
   }
   write("i.csv", "1,O,1\n1,0,1\n");
   EXPECT_TRUE(refuses(projector("i.csv"), 7, "i.csv:1: this could be a heading"));
+  write("i.csv", "#DIV/0!,0,1\n1,0,1\n");
+  EXPECT_TRUE(refuses(projector("i.csv"), 7, "i.csv:1: this could be a heading"));
   write("i.csv", "1,0,1\n1,0\n");
   EXPECT_TRUE(refuses(projector("i.csv"), 7, "i.csv:2: this row has 2"));
   write("i.csv", "1,0\n1,-1\n");
@@ -360,7 +362,8 @@ TEST_F(Files, DoubtfulPhaseTablesAreRefusedWithTheirLine) {
            {"0,1,5\n180,0,5\n", ":1: a phase function has two columns"},
            {"0,1\n90,n/a\n180,1\n", ":2: 'n/a' is not a plain number"},
            {"0,1\n90,-1\n180,1\n", ":2: a phase function must be from 0"},
-           {"0,1\n90,1\n\n80,1\n180,1\n", ":4: the angles must all rise"},
+           {"0,1\n90,1\n\n80,1\n180,1\n", ":4: the angles come first"},
+           {"0,nan\n90,1\n180,1\n", ":1: this row is not two plain numbers"},
            {"0,1\n170,1\n", ":2: the angles must cover"},
            {"0,1\n", ":1: the angles must cover"},
            {"angle,value\n", ": it has no row"}}) {
