@@ -4,8 +4,8 @@
 
 namespace mcsim::h5 {
 
-Shape ArrayWriter::shape_from(const Dimensions& dimensions) {
-  Shape shape;
+Extents ArrayWriter::shape_from(const Dimensions& dimensions) {
+  Extents shape;
   for (const Dimension* dimension : dimensions) shape.push_back(dimension->size);
   return shape;
 }

@@ -51,7 +51,7 @@ class ArrayWriter {
              std::span<const std::string> values) const;
 
  private:
-  static Shape shape_from(const Dimensions& dimensions);
+  static Extents shape_from(const Dimensions& dimensions);
   static void label(hid_t dataset, const std::string& units, const Dimensions& dimensions);
 
   template <class T>

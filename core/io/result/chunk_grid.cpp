@@ -6,7 +6,7 @@ namespace mcsim {
 namespace {
 
 /// Axes before the last three, such as time, are mostly read one index at a time: they go first.
-std::uint64_t& side_to_halve(Shape& chunk) {
+std::uint64_t& side_to_halve(Extents& chunk) {
   const auto last_three = chunk.size() > 3 ? chunk.end() - 3 : chunk.begin();
   const auto leading = std::find_if(chunk.begin(), last_three, [](auto side) { return side > 1; });
   return leading != last_three ? *leading : *std::max_element(last_three, chunk.end());
@@ -14,13 +14,13 @@ std::uint64_t& side_to_halve(Shape& chunk) {
 
 }  // namespace
 
-std::uint64_t element_count(const Shape& shape) {
+std::uint64_t element_count(const Extents& shape) {
   std::uint64_t count = 1;
   for (const std::uint64_t side : shape) count *= side;
   return count;
 }
 
-ChunkGrid::ChunkGrid(const Shape& array) : array_(array), chunk_(array) {
+ChunkGrid::ChunkGrid(const Extents& array) : array_(array), chunk_(array) {
   while (element_count(chunk_) > max_elements) {
     std::uint64_t& side = side_to_halve(chunk_);
     side = (side + 1) / 2;
@@ -30,8 +30,8 @@ ChunkGrid::ChunkGrid(const Shape& array) : array_(array), chunk_(array) {
   }
 }
 
-Shape ChunkGrid::corner(std::uint64_t chunk) const {
-  Shape corner(array_.size());
+Extents ChunkGrid::corner(std::uint64_t chunk) const {
+  Extents corner(array_.size());
   for (std::size_t axis = array_.size(); axis-- > 0; chunk /= counts_[axis]) {
     corner[axis] = chunk % counts_[axis] * chunk_[axis];
   }
@@ -39,7 +39,7 @@ Shape ChunkGrid::corner(std::uint64_t chunk) const {
 }
 
 std::vector<ChunkGrid::Run> ChunkGrid::runs(std::uint64_t chunk) const {
-  const Shape first = corner(chunk);
+  const Extents first = corner(chunk);
   const auto inside = [&](std::size_t axis) {
     return std::min(chunk_[axis], array_[axis] - first[axis]);
   };

@@ -5,9 +5,9 @@
 
 namespace mcsim {
 
-using Shape = std::vector<std::uint64_t>;  ///< Slowest axis first; empty for a scalar.
+using Extents = std::vector<std::uint64_t>;  ///< Slowest axis first; empty for a scalar.
 
-std::uint64_t element_count(const Shape& shape);
+std::uint64_t element_count(const Extents& shape);
 
 /// Cuts an array in C order, with at least one axis and one element, into equal boxes. They are
 /// near cubes over the last three axes, so that a slice across any of those reads few of them.
@@ -21,19 +21,19 @@ class ChunkGrid {
     std::uint64_t in_array = 0, in_chunk = 0, length = 0;
   };
 
-  explicit ChunkGrid(const Shape& array);
+  explicit ChunkGrid(const Extents& array);
 
-  [[nodiscard]] const Shape& chunk_shape() const { return chunk_; }
+  [[nodiscard]] const Extents& chunk_shape() const { return chunk_; }
   [[nodiscard]] std::uint64_t chunks() const { return element_count(counts_); }
 
   /// The coordinates of the first element of chunk number `chunk`.
-  [[nodiscard]] Shape corner(std::uint64_t chunk) const;
+  [[nodiscard]] Extents corner(std::uint64_t chunk) const;
 
   /// The part of that chunk that lies inside the array.
   [[nodiscard]] std::vector<Run> runs(std::uint64_t chunk) const;
 
  private:
-  Shape array_, chunk_, counts_;
+  Extents array_, chunk_, counts_;
 };
 
 }  // namespace mcsim

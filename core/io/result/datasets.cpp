@@ -125,9 +125,9 @@ void write_chunks(const std::vector<Handle>& datasets, const ChunkGrid& grid, co
 
 template <class T>
 std::vector<Handle> write_datasets(hid_t group, const std::vector<std::string>& names,
-                                   const Shape& shape, const Fill<T>& fill, int threads) {
+                                   const Extents& shape, const Fill<T>& fill, int threads) {
   std::vector<Handle> datasets;
-  const auto create_all = [&](const Shape& chunk) {
+  const auto create_all = [&](const Extents& chunk) {
     for (const std::string& name : names) {
       datasets.push_back(create_dataset(group, name, type_of<T>(), shape, chunk));
     }
@@ -143,11 +143,11 @@ std::vector<Handle> write_datasets(hid_t group, const std::vector<std::string>& 
   return datasets;
 }
 
-template std::vector<Handle> write_datasets(hid_t, const std::vector<std::string>&, const Shape&,
+template std::vector<Handle> write_datasets(hid_t, const std::vector<std::string>&, const Extents&,
                                             const Fill<double>&, int);
-template std::vector<Handle> write_datasets(hid_t, const std::vector<std::string>&, const Shape&,
+template std::vector<Handle> write_datasets(hid_t, const std::vector<std::string>&, const Extents&,
                                             const Fill<std::int64_t>&, int);
-template std::vector<Handle> write_datasets(hid_t, const std::vector<std::string>&, const Shape&,
+template std::vector<Handle> write_datasets(hid_t, const std::vector<std::string>&, const Extents&,
                                             const Fill<std::uint64_t>&, int);
 
 }  // namespace mcsim::h5

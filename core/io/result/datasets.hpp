@@ -20,6 +20,6 @@ using Fill = std::function<void(std::uint64_t first, std::span<const std::span<T
 /// `T` is double, std::int64_t or std::uint64_t.
 template <class T>
 std::vector<Handle> write_datasets(hid_t group, const std::vector<std::string>& names,
-                                   const Shape& shape, const Fill<T>& fill, int threads);
+                                   const Extents& shape, const Fill<T>& fill, int threads);
 
 }  // namespace mcsim::h5

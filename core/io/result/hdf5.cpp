@@ -57,7 +57,7 @@ Handle text_type() {
   return type;
 }
 
-Handle space_of(const Shape& shape) {
+Handle space_of(const Extents& shape) {
   if (shape.empty()) return Handle(H5Screate(H5S_SCALAR));
   return Handle(H5Screate_simple(static_cast<int>(shape.size()), to_sizes(shape).data(), nullptr));
 }
@@ -107,8 +107,8 @@ Handle create_group(hid_t parent, const std::string& name) {
       H5Gcreate2(parent, name.c_str(), utf8_link(), group_creation(H5P_GROUP_CREATE), H5P_DEFAULT));
 }
 
-Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Shape& shape,
-                      const Shape& chunk) {
+Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& shape,
+                      const Extents& chunk) {
   const Handle creation = object_creation(H5P_DATASET_CREATE);
   if (!chunk.empty()) {
     check(H5Pset_chunk(creation, static_cast<int>(chunk.size()), to_sizes(chunk).data()));
@@ -119,7 +119,7 @@ Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const S
       H5Dcreate2(parent, name.c_str(), type, space_of(shape), utf8_link(), creation, H5P_DEFAULT));
 }
 
-Handle write_texts(hid_t parent, const std::string& name, const Shape& shape,
+Handle write_texts(hid_t parent, const std::string& name, const Extents& shape,
                    std::span<const std::string> texts) {
   const Handle type = text_type();
   Handle dataset = create_dataset(parent, name, type, shape);
@@ -128,7 +128,7 @@ Handle write_texts(hid_t parent, const std::string& name, const Shape& shape,
   return dataset;
 }
 
-void set_attribute(hid_t object, const std::string& name, hid_t type, const Shape& shape,
+void set_attribute(hid_t object, const std::string& name, hid_t type, const Extents& shape,
                    const void* data) {
   const Handle attribute(
       H5Acreate2(object, name.c_str(), type, space_of(shape), H5P_DEFAULT, H5P_DEFAULT));
@@ -177,14 +177,14 @@ std::vector<std::string> child_names(hid_t group) {
   return names;
 }
 
-Shape shape_of(hid_t dataset) {
+Extents shape_of(hid_t dataset) {
   const Handle space(H5Dget_space(dataset));
   std::vector<hsize_t> sizes(check(H5Sget_simple_extent_ndims(space)));
   check(H5Sget_simple_extent_dims(space, sizes.data(), nullptr));
   return {sizes.begin(), sizes.end()};
 }
 
-void read_box(hid_t dataset, hid_t type, const Shape& corner, const Shape& box, void* data) {
+void read_box(hid_t dataset, hid_t type, const Extents& corner, const Extents& box, void* data) {
   if (shape_of(dataset).size() != box.size()) throw Error("an array has the wrong number of axes");
   if (element_count(box) == 0) return;
   const Handle selection(H5Dget_space(dataset));

@@ -59,7 +59,7 @@ hid_t type_of() {
   }
 }
 
-inline std::vector<hsize_t> to_sizes(const Shape& shape) { return {shape.begin(), shape.end()}; }
+inline std::vector<hsize_t> to_sizes(const Extents& shape) { return {shape.begin(), shape.end()}; }
 
 // Writing
 
@@ -67,14 +67,14 @@ Handle create_file(const std::filesystem::path& path);
 Handle create_group(hid_t parent, const std::string& name);
 
 /// With a `chunk` shape, it is stored through the shuffle and gzip filters.
-Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Shape& shape,
-                      const Shape& chunk = {});
+Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& shape,
+                      const Extents& chunk = {});
 inline constexpr int gzip_level = 1;
 
-Handle write_texts(hid_t parent, const std::string& name, const Shape& shape,
+Handle write_texts(hid_t parent, const std::string& name, const Extents& shape,
                    std::span<const std::string> texts);
 
-void set_attribute(hid_t object, const std::string& name, hid_t type, const Shape& shape,
+void set_attribute(hid_t object, const std::string& name, hid_t type, const Extents& shape,
                    const void* data);
 void set_text(hid_t object, const std::string& name, const std::string& text);
 void set_texts(hid_t object, const std::string& name, std::span<const std::string> texts);
@@ -94,13 +94,13 @@ bool has_attribute(hid_t object, const std::string& name);
 /// In the order of their creation.
 std::vector<std::string> child_names(hid_t group);
 
-Shape shape_of(hid_t dataset);
+Extents shape_of(hid_t dataset);
 
 /// Reads the box of shape `box` that begins at `corner`.
-void read_box(hid_t dataset, hid_t type, const Shape& corner, const Shape& box, void* data);
+void read_box(hid_t dataset, hid_t type, const Extents& corner, const Extents& box, void* data);
 
 template <class T>
-std::vector<T> read_numbers(hid_t dataset, const Shape& corner, const Shape& box) {
+std::vector<T> read_numbers(hid_t dataset, const Extents& corner, const Extents& box) {
   std::vector<T> numbers(element_count(box));
   read_box(dataset, type_of<T>(), corner, box, numbers.data());
   return numbers;
@@ -108,8 +108,8 @@ std::vector<T> read_numbers(hid_t dataset, const Shape& corner, const Shape& box
 
 template <class T>
 std::vector<T> read_numbers(hid_t dataset) {
-  const Shape shape = shape_of(dataset);
-  return read_numbers<T>(dataset, Shape(shape.size()), shape);
+  const Extents shape = shape_of(dataset);
+  return read_numbers<T>(dataset, Extents(shape.size()), shape);
 }
 
 std::vector<std::string> read_texts(hid_t dataset);

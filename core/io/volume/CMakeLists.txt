@@ -1,6 +1,3 @@
-add_library(mcsim_hdf5 STATIC ../result/chunk_grid.cpp ../result/hdf5.cpp)
-target_link_libraries(mcsim_hdf5 PUBLIC mcsim_options hdf5::hdf5)
-
 add_library(mcsim_volume_io STATIC
   hdf5_array.cpp
   image.cpp

@@ -13,12 +13,12 @@ TEST(ChunkGrid, SmallArrayIsOneChunkAndOneRun) {
 }
 
 TEST(ChunkGrid, VolumesAreCutIntoCubesAtOneTime) {
-  EXPECT_EQ(ChunkGrid({512, 512, 512}).chunk_shape(), (Shape{32, 32, 32}));
-  EXPECT_EQ(ChunkGrid({50, 60, 60, 60}).chunk_shape(), (Shape{1, 30, 30, 30}));
+  EXPECT_EQ(ChunkGrid({512, 512, 512}).chunk_shape(), (Extents{32, 32, 32}));
+  EXPECT_EQ(ChunkGrid({50, 60, 60, 60}).chunk_shape(), (Extents{1, 30, 30, 30}));
 }
 
 TEST(ChunkGrid, ManySmallVolumesShareAChunk) {
-  EXPECT_EQ(ChunkGrid({1024, 4, 4, 4}).chunk_shape(), (Shape{512, 4, 4, 4}));
+  EXPECT_EQ(ChunkGrid({1024, 4, 4, 4}).chunk_shape(), (Extents{512, 4, 4, 4}));
 }
 
 TEST(ChunkGrid, IndicesPass32Bits) {
