@@ -1,9 +1,11 @@
 add_executable(mcsim
   check.cpp
   command_line.cpp
+  convert.cpp
   devices.cpp
   log.cpp
   main.cpp
+  output_paths.cpp
   progress.cpp
   rng.cpp
   run.cpp
@@ -12,7 +14,7 @@ add_executable(mcsim
   text.cpp
   word_source.cpp)
 target_link_libraries(mcsim PRIVATE
-  mcsim_result_io mcsim_run mcsim_scenario_io CLI11::CLI11 nlohmann_json::nlohmann_json
+  mcsim_input_io mcsim_result_io mcsim_run CLI11::CLI11 nlohmann_json::nlohmann_json
   spdlog::spdlog)
 target_compile_definitions(mcsim PRIVATE MCSIM_VERSION="${PROJECT_VERSION}")
 if(TARGET mcsim::rng_gpu)

@@ -75,7 +75,7 @@ Override parse_setting(const std::string& setting) {
 }
 
 void add_scenario_input(CLI::App& app, ScenarioInput& input) {
-  add_file(app, "The scenario, in YAML", input.file);
+  add_file(app, "A scenario (.yaml), an MCML input (.mci) or an MCX input (.json)", input.file);
   // CLI11 calls back in the order of declaration, so the options below win over --set.
   const auto take_settings = [&input](const CLI::results_t& settings) {
     for (const std::string& setting : settings) input.overrides.push_back(parse_setting(setting));
@@ -122,7 +122,8 @@ void add_hardware_options(CLI::App& app, RunOptions& options) {
 }
 
 void add_options(CLI::App& app, RunCommand& run) {
-  add_value(app, "-o,--output", "OUT.h5", "Default: the input's stem, in the current folder",
+  add_value(app, "-o,--output", "OUT.h5",
+            "Default: the input's stem, in the current folder. For several runs, a folder",
             [&run](const std::string& text) { run.output = file_name("-o", text); });
   add_scenario_input(app, run.input);
   add_hardware_options(app, run.options);
@@ -131,6 +132,14 @@ void add_options(CLI::App& app, RunCommand& run) {
 }
 
 void add_options(CLI::App& app, CheckCommand& check) { add_scenario_input(app, check.input); }
+
+void add_options(CLI::App& app, ConvertCommand& convert) {
+  add_file(app, "An MCML input (.mci) or an MCX input (.json)", convert.file);
+  add_value(app, "-o,--output", "OUT.yaml",
+            "Default: the input's stem, in the current folder. For several runs, a folder",
+            [&convert](const std::string& text) { convert.output = file_name("-o", text); });
+  app.add_flag("--force", convert.force, "Replace existing files");
+}
 
 void add_options(CLI::App& app, ShowCommand& show) {
   add_file(app, "A result of 'mcsim run'", show.file);
@@ -180,6 +189,7 @@ std::optional<Command> parse_command_line(int argc, const char* const* argv) {
   add_command<RunCommand>(app, "run", "Run a scenario and write its result", chosen);
   add_command<CheckCommand>(app, "check", "Validate a scenario and print it with every default",
                             chosen);
+  add_command<ConvertCommand>(app, "convert", "Rewrite an MCML or MCX input as a scenario", chosen);
   add_command<ShowCommand>(app, "show", "Print a result's summary and list its tallies", chosen);
   add_command<DevicesCommand>(app, "devices", "List the back ends and the devices found", chosen);
   add_command<RngCommand>(app, "rng", "Print an engine's random words", chosen);

@@ -29,6 +29,12 @@ struct CheckCommand {
   ScenarioInput input;
 };
 
+struct ConvertCommand {
+  std::filesystem::path file;
+  std::optional<std::filesystem::path> output;
+  bool force = false;
+};
+
 struct ShowCommand {
   std::filesystem::path file;
   bool json = false;
@@ -48,6 +54,7 @@ struct RngCommand {
 
 void execute(const RunCommand& command);
 void execute(const CheckCommand& command);
+void execute(const ConvertCommand& command);
 void execute(const ShowCommand& command);
 void execute(const DevicesCommand& command);
 void execute(const RngCommand& command);

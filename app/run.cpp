@@ -5,11 +5,12 @@
 
 #include "app/commands.hpp"
 #include "app/log.hpp"
+#include "app/output_paths.hpp"
 #include "app/progress.hpp"
 #include "app/signals.hpp"
 #include "app/text.hpp"
+#include "core/io/input_file.hpp"
 #include "core/io/result_file.hpp"
-#include "core/model/errors.hpp"
 #include "core/run/simulate.hpp"
 #include "core/run/statistics.hpp"
 
@@ -19,15 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t min_reliable_batches = 10;
-
-fs::path output_path(const RunCommand& command) {
-  const fs::path path = command.output.value_or(command.input.file.stem() += ".h5");
-  std::error_code absent;
-  if (fs::equivalent(path, command.input.file, absent)) {
-    throw InputError(path.string(), "the output is the input file; choose another with -o");
-  }
-  return path;
-}
 
 void announce(const Scenario& scenario, const Hardware& hardware) {
   log_note(fmt::format("back end {} ({}), {} math", word_for(hardware.backend), hardware.device,
@@ -94,16 +86,25 @@ void save(const Result& result, const OutputFile& output, const RunOptions& opti
 
 void execute(const RunCommand& command) {
   if (command.quiet) quieten_log();
-  const Scenario scenario = read_scenario(command.input.file, command.input.overrides);
-  const OutputFile output(output_path(command),
-                          command.force ? IfExists::replace : IfExists::move_aside);
-  const RemoveOnSignal clean_up(output.temporary());
-  output.check_writable();
+  const auto [runs, warnings] = read_input(command.input.file, command.input.overrides);
+  for (const std::string& warning : warnings) log_warning(warning);
 
-  const Result result = simulate_with_progress(scenario, command);
-  warn_of_unfinished_histories(result);
-  print_summary(result);  // First, so that a full disk does not cost these numbers too.
-  save(result, output, command.options);
+  std::vector<OutputFile> outputs;
+  for (const fs::path& path : output_paths(names_of(runs), ".h5", command.output)) {
+    refuse_input_as_output(command.input.file, path);
+    outputs.emplace_back(path, command.force ? IfExists::replace : IfExists::move_aside);
+    const RemoveOnSignal clean_up(outputs.back().temporary());
+    outputs.back().check_writable();
+  }
+
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const RemoveOnSignal clean_up(outputs[index].temporary());
+    const Result result = simulate_with_progress(runs[index].scenario, command);
+    warn_of_unfinished_histories(result);
+    if (runs.size() > 1) std::cout << (index > 0 ? "\n" : "") << runs[index].name << ":\n";
+    print_summary(result);  // First, so that a full disk does not cost these numbers too.
+    save(result, outputs[index], command.options);
+  }
 }
 
 }  // namespace mcsim::app
