@@ -1,8 +1,11 @@
-"""The problems that are timed. Each repeats, for the peers, a scenario in configs/."""
+"""The problems that are timed. A stack repeats, for the peers, a scenario in configs/."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks import volumes
+from benchmarks.volumes import Volume
 
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
 
@@ -32,18 +35,26 @@ class Stack:
 @dataclass(frozen=True)
 class Case:
     name: str
-    photons: dict[str, int]  # by back end: enough to keep the peer busy for a few seconds
-    stack: Stack
+    photons: dict[
+        str, int
+    ]  # for each back end that it runs on: a second or more of the peer's time
+    problem: Stack | Volume
 
     @property
-    def scenario(self) -> Path:
-        return CONFIGS / f"{self.name}.yaml"
+    def checked(self) -> tuple[str, ...]:
+        """The parts of mcsim's summary whose sum the peers must agree with."""
+        return ("specular", "reflected") if isinstance(self.problem, Stack) else ("absorbed",)
+
+    def mcsim_input(self, photons: int, folder: Path) -> Path:
+        if isinstance(self.problem, Stack):
+            return CONFIGS / f"{self.name}.yaml"
+        return self.problem.write(photons, folder)
 
 
 SKIN7 = Case(
     "skin7",
     photons={"cpu": 100_000, "cuda": 500_000_000},
-    stack=Stack(
+    problem=Stack(
         layers=(
             Layer(1.53, 0.2, 1000, 0.9, 0.002),
             Layer(1.34, 0.15, 400, 0.85, 0.008),
@@ -64,7 +75,7 @@ SKIN7 = Case(
 THREE_LAYER = Case(
     "three_layer",
     photons={"cpu": 1_000_000, "cuda": 3_000_000_000},
-    stack=Stack(
+    problem=Stack(
         layers=(
             Layer(1.37, 1, 100, 0.9, 0.1),
             Layer(1.37, 1, 10, 0, 0.1),
@@ -78,4 +89,13 @@ THREE_LAYER = Case(
     ),
 )
 
-CASES = {case.name: case for case in (SKIN7, THREE_LAYER)}
+CUBE60 = Case("cube60", {"cuda": 150_000_000}, volumes.cube60(mismatch=False))
+CUBE60B = Case("cube60b", {"cpu": 100_000, "cuda": 100_000_000}, volumes.cube60(mismatch=True))
+SKINVESSEL = Case("skinvessel", {"cuda": 50_000_000}, volumes.skinvessel())
+
+CASES = {case.name: case for case in (SKIN7, THREE_LAYER, CUBE60, CUBE60B, SKINVESSEL)}
+
+
+def colin27(file: Path) -> Case:
+    """The atlas is not ours to distribute, so the user gives the input that holds it."""
+    return Case("colin27", {"cuda": 20_000_000}, volumes.from_file(file))

@@ -17,7 +17,7 @@ from benchmarks.process import Launcher, RunError
 from benchmarks.sample import Sample
 
 # The peers round their sums or use single precision, which shows at 1e9 photons. The check on
-# reflectance is there to catch a different problem, not to validate either side.
+# a fraction is there to catch a different problem, not to validate either side.
 PEER_BIAS = 5e-4
 
 SampleT = TypeVar("SampleT", bound=Sample)
@@ -64,7 +64,7 @@ class Comparison:
     peers: Sequence[Series[Sample]]
 
     def agrees_with(self, peer: Series[Sample]) -> bool:
-        ours, theirs = self.ours.samples[0].reflectance, peer.samples[0].reflectance
+        ours, theirs = self.ours.samples[0].fraction, peer.samples[0].fraction
         # Peers state no error, but scores between 0 and 1 have a variance of at most 1/4.
         error_of_difference = math.sqrt(2 * 0.25 / self.photons)
         return abs(ours - theirs) <= 4 * error_of_difference + PEER_BIAS
@@ -76,7 +76,7 @@ class Comparison:
             f"{series.name} failed: {series.failure}" for series in everyone if series.failure
         ]
         return failures + [
-            f"the reflectances of mcsim and {peer.name} disagree"
+            f"mcsim and {peer.name} disagree on {' + '.join(self.case.checked)}"
             for peer in self.peers
             if self.ours.samples and peer.samples and not self.agrees_with(peer)
         ]
@@ -98,9 +98,9 @@ class Bench:
         ours = Series("mcsim", partial(self.mcsim.run, case, backend, photons))
         short = Series("mcsim (short run)", partial(self.mcsim.run, case, backend, photons // 10))
         peers = [
-            Series(peer.name, partial(peer.run, program, case, photons))
+            Series(peer.name, partial(peer.run, program, case.problem, photons))
             for peer, program in self.peers.items()
-            if peer.backend == backend
+            if peer.takes(case, backend)
         ]
 
         short.add_sample(core, self.timeout)  # first, so that it also warms the device up

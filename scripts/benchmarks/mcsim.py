@@ -35,7 +35,8 @@ class Mcsim:
             options += ["--threads", "1"]
         for setting in self.settings:
             options += ["--set", setting]
-        memory = launcher.run([self.program, "run", case.scenario, *options]).memory
+        file = case.mcsim_input(photons, launcher.folder)
+        memory = launcher.run([self.program, "run", file, *options]).memory
 
         shown = launcher.run([self.program, "show", "result.h5", "--json"]).stdout
         try:
@@ -44,7 +45,7 @@ class Mcsim:
             return McsimSample(
                 photons=result["histories"],
                 seconds=result["transport_seconds"],
-                reflectance=summary["specular"]["value"] + summary["reflected"]["value"],
+                fraction=sum(summary[part]["value"] for part in case.checked),
                 device=result["device"],
                 memory=memory,
             )

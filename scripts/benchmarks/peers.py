@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from benchmarks.cases import Case, Stack
 from benchmarks.process import Launcher, RunError
 from benchmarks.sample import Sample
+from benchmarks.volumes import Volume
 
 NUMBER = r"(\d+\.?\d*(?:[eE][-+]?\d+)?)"
 MCI, MCO = "case.mci", "case.mco"
@@ -18,7 +20,11 @@ class Peer:
     name: str
     option: str  # --OPTION gives the path of its program
     backend: str  # the back end of mcsim that it is set against
-    run: Callable[[Path, Case, int, Launcher], Sample]
+    kind: type[Stack | Volume]  # of the problems that `run` takes
+    run: Callable[[Path, Any, int, Launcher], Sample]
+
+    def takes(self, case: Case, backend: str) -> bool:
+        return backend == self.backend and isinstance(case.problem, self.kind)
 
 
 def find_number(text: str, what: str, *patterns: str) -> float:
@@ -53,18 +59,18 @@ def read_mco_reflectance(folder: Path) -> float:
     return specular + find_number(text, "diffuse reflectance", r"{}\s*#Diffuse reflectance")
 
 
-def run_mcml(program: Path, case: Case, photons: int, launcher: Launcher) -> Sample:
-    write_mci(case.stack, photons, launcher.folder)
+def run_mcml(program: Path, stack: Stack, photons: int, launcher: Launcher) -> Sample:
+    write_mci(stack, photons, launcher.folder)
     printed = launcher.run([program, MCI]).stdout
     # The copy that comes with GPU-MCML has a fine timer. The original prints whole seconds.
     seconds = find_number(printed, "time", r"DoOneRun took {} seconds", r"User time:\s*{} sec")
     return Sample(photons, seconds, read_mco_reflectance(launcher.folder))
 
 
-def run_gpumcml(program: Path, case: Case, photons: int, launcher: Launcher) -> Sample:
+def run_gpumcml(program: Path, stack: Stack, photons: int, launcher: Launcher) -> Sample:
     if photons >= 2**32:
         raise RunError("it counts photons in 32 bits: lower --scale")
-    write_mci(case.stack, photons, launcher.folder)
+    write_mci(stack, photons, launcher.folder)
     # It reads its random number multipliers from executable/ in the current folder.
     (launcher.folder / "executable").symlink_to(program.parent / "executable")
     printed = launcher.run([program, "-S12345", MCI]).stdout
@@ -72,7 +78,31 @@ def run_gpumcml(program: Path, case: Case, photons: int, launcher: Launcher) -> 
     return Sample(photons, milliseconds / 1000, read_mco_reflectance(launcher.folder))
 
 
+def read_mcx_sample(printed: str, photons: int) -> Sample:
+    plain = re.sub(r"\x1b\[[0-9;]*m", "", printed)  # without colours
+    rate = find_number(plain, "speed", r"speed:? {} photon/ms")
+    if rate == 0:
+        raise RunError("it gives its speed as 0")
+    percent = find_number(plain, "absorbed fraction", r"absorbed:? {}%")
+    return Sample(photons, photons / rate / 1000, percent / 100)
+
+
+def run_mcx(program: Path, volume: Volume, photons: int, launcher: Launcher) -> Sample:
+    file = volume.write(photons, launcher.folder)
+    # With -S 0 it would not score the fluence at all, so it saves that, in its quickest format.
+    printed = launcher.run([program, "-f", file, "-d", "0", "-F", "mc2"]).stdout
+    return read_mcx_sample(printed, photons)
+
+
+def run_umcx(program: Path, volume: Volume, photons: int, launcher: Launcher) -> Sample:
+    file = volume.write(photons, launcher.folder)
+    printed = launcher.run(["env", "OMP_NUM_THREADS=1", program, "-f", file]).stdout
+    return read_mcx_sample(printed, photons)
+
+
 PEERS = (
-    Peer("MCML", "mcml", "cpu", run_mcml),
-    Peer("GPU-MCML", "gpumcml", "cuda", run_gpumcml),
+    Peer("MCML", "mcml", "cpu", Stack, run_mcml),
+    Peer("GPU-MCML", "gpumcml", "cuda", Stack, run_gpumcml),
+    Peer("uMCX", "umcx", "cpu", Volume, run_umcx),
+    Peer("MCX", "mcx", "cuda", Volume, run_mcx),
 )

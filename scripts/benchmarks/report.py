@@ -1,5 +1,6 @@
 """Writes comparisons as Markdown."""
 
+import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
 from benchmarks.comparison import Comparison, SampleT, Series
@@ -18,19 +19,31 @@ def rate_cell(series: Series[SampleT]) -> str:
     return f"{rate} ({series.spread:.1%})" if len(series.samples) > 1 else rate
 
 
-def reflectance_cell(series: Series[SampleT]) -> str:
-    return f"{series.samples[0].reflectance:.5f}" if series.samples else "-"
+def fraction_cell(series: Series[SampleT]) -> str:
+    return f"{series.samples[0].fraction:.5f}" if series.samples else "-"
 
 
 def rate_rows(comparison: Comparison) -> Iterator[list[str]]:
     ours = comparison.ours
     start = [comparison.case.name, comparison.backend, f"{comparison.photons:,}", rate_cell(ours)]
     if not comparison.peers:
-        yield [*start, "-", "-", "-", reflectance_cell(ours), "-"]
+        yield [*start, "-", "-", "-", fraction_cell(ours), "-"]
     for peer in comparison.peers:
         ratio = f"{ours.rate / peer.rate:.2f}" if ours.samples and peer.samples else "-"
-        reflectances = [reflectance_cell(ours), reflectance_cell(peer)]
-        yield [*start, peer.name, rate_cell(peer), ratio, *reflectances]
+        fractions = [fraction_cell(ours), fraction_cell(peer)]
+        yield [*start, peer.name, rate_cell(peer), ratio, *fractions]
+
+
+def mean_ratios(comparisons: Sequence[Comparison]) -> Iterator[str]:
+    ratios: dict[str, dict[str, float]] = {}
+    for each in comparisons:
+        for peer in each.peers:
+            if each.ours.samples and peer.samples:
+                ratios.setdefault(peer.name, {})[each.case.name] = each.ours.rate / peer.rate
+    for name, by_case in ratios.items():
+        if len(by_case) > 1:
+            mean = statistics.geometric_mean(by_case.values())
+            yield f"- Geometric mean of the ratios to {name}: {mean:.2f} ({', '.join(by_case)})"
 
 
 def memory_cells(series: Series[McsimSample]) -> list[str]:
@@ -43,7 +56,7 @@ def memory_cells(series: Series[McsimSample]) -> list[str]:
 
 def markdown(comparisons: Sequence[Comparison]) -> str:
     rates = table(
-        ["case", "back end", "photons", "mcsim", "peer", "its rate", "ratio", "our R", "its R"],
+        ["case", "back end", "photons", "mcsim", "peer", "its rate", "ratio", "our F", "its F"],
         (row for comparison in comparisons for row in rate_rows(comparison)),
     )
     memory = table(
@@ -62,8 +75,10 @@ def markdown(comparisons: Sequence[Comparison]) -> str:
         for problem in each.problems
     ]
     sections = [
-        "Photons per ms of transport time: median (range). R is the total reflectance.",
+        "Photons per ms of transport time: median (range). "
+        "F is the fraction reflected by layers, or absorbed in voxels.",
         rates,
+        "\n".join(mean_ratios(comparisons)),
         "Peak host memory of mcsim:",
         memory,
         "\n".join(f"- {backend}: {device}" for backend, device in devices.items()),

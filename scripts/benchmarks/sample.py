@@ -9,7 +9,7 @@ from benchmarks.process import RunError
 class Sample:
     photons: int
     seconds: float  # by the program's own timer, without start-up and output
-    reflectance: float  # specular and diffuse together
+    fraction: float  # of the light: see Case.checked
 
     def __post_init__(self) -> None:
         if not self.seconds > 0:
