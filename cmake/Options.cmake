@@ -6,6 +6,9 @@ target_include_directories(mcsim_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(mcsim_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow>")
 
+# g++ 12 reports overlaps that cannot happen in `"text" + std::string`.
+target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
+
 if(MCSIM_WERROR)
   target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()

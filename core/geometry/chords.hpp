@@ -127,9 +127,10 @@ struct SolidView {
                axis == 2 ? corner.z : point.z};
       return {axis == 0 ? 1.F : 0.F, axis == 1 ? 1.F : 0.F, axis == 2 ? 1.F : 0.F};
     }
-    const Vec3<float> normal = surface == curved ? unit<Math>(radial(point - a)) : b;
+    const Vec3<float> offset = surface == curved ? radial(point - a) : point - a;
+    const Vec3<float> normal = surface == curved ? unit<Math>(offset) : b;
     const float level = surface == curved ? radius : (surface == 0 ? 0 : length);
-    point = along(point, normal, level - dot(point - a, normal));
+    point = along(point, normal, level - dot(offset, normal));
     return normal;
   }
 };

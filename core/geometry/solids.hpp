@@ -126,7 +126,9 @@ struct Solids {
       set_lane(face.solid, lane, solid);
       set_lane(face.medium_number, lane,
                (kind & face::leaves) != 0 ? outside_medium : solids[solid].medium);
-      set_lane(face.kind, lane, kind);
+      // Only rounding leads back into the same solid. Counting that as a turn bounds every history.
+      const bool same = kind == 0 && solid == lane_of(place.solid, lane);
+      set_lane(face.kind, lane, same ? face::wraps : kind);
     });
     set(mask, place.clearance, 0.F);
     return face;
