@@ -10,6 +10,7 @@
 //   reach_face        puts a history that has flown that distance exactly on the face
 //   enter             takes it through
 //   is_stack          whether exits count as reflected and transmitted, or as escaped
+//   searches          whether distance_to_face loops
 #pragma once
 
 #include "core/math/lanes.hpp"

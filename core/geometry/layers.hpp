@@ -15,7 +15,7 @@ struct Slab {
 };
 
 struct Layers {
-  static constexpr bool is_stack = true;
+  static constexpr bool is_stack = true, searches = false;
 
   /// The surroundings above, `count` layers and the surroundings below; those two have no
   /// thickness.

@@ -19,7 +19,7 @@ struct TreeNode {
 };
 
 struct Solids {
-  static constexpr bool is_stack = false;
+  static constexpr bool is_stack = false, searches = true;
 
   const SolidView* solids;
   const TreeNode* nodes;
@@ -120,7 +120,7 @@ struct Solids {
       Vec3<float> beyond = along(point, normal, step);
       const std::uint32_t kind = through_world<Math>(beyond, normal);
       const std::uint32_t solid = solid_at<Math>(beyond);
-      set_lane(place.position, lane, along(point, normal, -step));
+      set_lane(place.position, lane, point);
       set_lane(face.normal, lane, normal);
       set_lane(face.beyond, lane, beyond);
       set_lane(face.solid, lane, solid);

@@ -36,7 +36,7 @@ struct Region {
 };
 
 struct Voxels {
-  static constexpr bool is_stack = false;
+  static constexpr bool is_stack = false, searches = false;
 
   GridAxis x, y, z;
   /// A voxel's label, above `reach_bits` that say how many voxels around it share the label.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
@@ -21,6 +23,15 @@ class ZeroedArray {
       : data_(static_cast<T*>(std::calloc(std::max<std::size_t>(size, 1), sizeof(T)))),
         size_(size) {
     if (!data_) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+    // Small pages cost a large tally a fault for every 128 bins, and a TLB miss for most scores.
+    constexpr std::size_t huge_page = 2 << 20;
+    void* start = data();
+    std::size_t bytes = size * sizeof(T);
+    if (bytes >= 4 * huge_page && std::align(huge_page, huge_page, start, bytes)) {
+      madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+    }
+#endif
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }

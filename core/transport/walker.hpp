@@ -58,8 +58,10 @@ class Walker {
   MCSIM_INLINE void advance(const Problem& problem, Sink& sink, Lanes mask) {
     // Rounding can leave no free paths, and none times an endless one must not be a collision.
     const Real to_collision = max(free_paths_, 1e-9F) * medium_.free_path;
+    const Company company{};
     const Real to_face =
         problem.geometry.template distance_to_face<Math>(mask, place_, direction_, to_collision);
+    if constexpr (Problem::Geometry::searches) company.rejoin();
     const Real length = mask ? min(to_face, to_collision) : Real{};
     const Real arrival = fma(length, medium_.slowness, time_);
     const Lanes late = mask && arrival > problem.limits.time;

@@ -1,27 +1,17 @@
 #include "core/backend/cpu/cpu_worker.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <future>
+
 #include <string>
 #include <utility>
 
 #include "core/backend/cpu/kernel.hpp"
+#include "core/backend/threads.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/views/views.hpp"
 
 namespace mcsim {
 namespace {
-
-/// Calls `work(thread)` on `threads` threads, the caller's among them, and passes exceptions on.
-void on_threads(int threads, const std::function<void(int)>& work) {
-  std::vector<std::future<void>> others;
-  for (int thread = 1; thread < threads; ++thread) {
-    others.push_back(std::async(std::launch::async, work, thread));
-  }
-  work(0);
-  for (auto& other : others) other.get();
-}
 
 template <class Problem>
 auto kernel_for([[maybe_unused]] InstructionSet set) {

@@ -54,7 +54,7 @@ class AnyStream {
  private:
   static constexpr int held_words = 16;
   template <class Engine>
-  static constexpr bool fits = sizeof(Engine) <= 4 * held_words;
+  static constexpr bool fits = sizeof(Engine) % 4 == 0 && sizeof(Engine) <= 4 * held_words;
 
   template <int Count, class Engine>
   static __device__ Vec3<std::uint32_t> draw_from(Engine& engine) {

@@ -6,6 +6,7 @@
 
 #include "core/backend/gpu/kernels.hpp"
 #include "core/backend/gpu/runtime.hpp"
+#include "core/backend/threads.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
 #include "core/model/views/views.hpp"
@@ -30,7 +31,7 @@ int device_attribute(Attribute attribute, int device) {
 }
 
 /// Copies come back in pieces of this many bins, so that the host holds no second tally.
-constexpr std::size_t piece_bins = 1 << 18;
+constexpr std::size_t piece_bins = 1 << 16;
 
 class GpuWorker final : public Worker {
  public:
@@ -167,15 +168,21 @@ class GpuWorker final : public Worker {
     return scores;
   }
 
+  /// On several threads, because first touching the host's pages takes longer than the copy.
   void collect_moments() override {
-    std::vector<Moments> piece(std::min<std::size_t>(bins(), piece_bins));
-    for (std::size_t first = 0; first < bins(); first += piece_bins) {
-      const std::size_t count = std::min(bins() - first, piece_bins);
-      moments_.read(first, count, piece.data());
-      for (std::size_t i = 0; i < count; ++i) {
-        if (piece[i] != Moments{}) sums().moments[first + i].add(piece[i]);
+    const std::size_t threads = std::min<std::size_t>(usable_cores(), 1 + bins() / piece_bins);
+    on_threads(static_cast<int>(threads), [&](std::size_t thread) {
+      check(MCSIM_GPU_API(SetDevice)(gpu_.index), "copying out");
+      std::vector<Moments> piece(std::min<std::size_t>(bins(), piece_bins));
+      const std::size_t end = bins() * (thread + 1) / threads;
+      for (std::size_t first = bins() * thread / threads; first < end; first += piece_bins) {
+        const std::size_t count = std::min(end - first, piece_bins);
+        moments_.read(first, count, piece.data());
+        for (std::size_t i = 0; i < count; ++i) {
+          if (piece[i] != Moments{}) sums().moments[first + i].add(piece[i]);
+        }
       }
-    }
+    });
     moments_.clear(0, bins());
   }
 

@@ -78,7 +78,10 @@ TEST_P(Mcx, StandardBenchmarksAgree) {
       const auto stride = static_cast<std::size_t>(reference.at(mcx.name + "." + axis)[0]);
       std::vector<Estimate> ours;
       std::vector<Estimate> theirs;
-      for (std::size_t i = 0; i * stride < planes.size(); ++i) {
+      // MCX takes a path from the loss of weight over mua. In skinvessel's 20 planes of water that
+      // loss is three units in a float's last place, and comes out 1 to 2% short.
+      const std::size_t first = mcx.name == "skinvessel" && axis == "z" ? 20 / stride + 1 : 0;
+      for (std::size_t i = first; i * stride < planes.size(); ++i) {
         ours.push_back(
             {planes[i * stride].value * mcx.spacing, planes[i * stride].error * mcx.spacing});
         theirs.push_back(expected(axis, i));
