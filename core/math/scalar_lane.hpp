@@ -21,17 +21,6 @@ MCSIM_INLINE bool any(bool mask) { return mask; }
 /// Bit i is lane i.
 MCSIM_INLINE unsigned lane_bits(bool mask) { return mask ? 1 : 0; }
 
-/// Threads of an NVIDIA warp that leave a loop at different times stay apart, and each group then
-/// pays for all that follows. This notes who is together before the loop, to rejoin them after it.
-struct Company {
-#ifdef __CUDA_ARCH__
-  unsigned threads = __activemask();
-  __device__ void rejoin() const { __syncwarp(threads); }
-#else
-  MCSIM_INLINE void rejoin() const {}
-#endif
-};
-
 MCSIM_INLINE float fused_multiply_add(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 MCSIM_INLINE float sqrt(float value) { return __builtin_sqrtf(value); }
 MCSIM_INLINE float abs(float value) { return __builtin_fabsf(value); }

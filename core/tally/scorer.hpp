@@ -127,7 +127,7 @@ class Scorer {
     Real distance = (shifted < 0.F ? shifted + 1.F : shifted) * spacing;
 
     const Real quanta = fma(flight.weight * spacing, tally.quanta_per_length, dither_);
-    const Company company{};
+
     for (mask = mask && distance < flight.length; any(mask);
          mask = mask && distance < flight.length) {
       Coordinates<Real> at = flight.start;
@@ -137,7 +137,6 @@ class Scorer {
       sink.add_floor(found.inside, batch_offset_ + found.bin, quanta);
       distance += spacing;
     }
-    company.rejoin();
   }
 
   Real dither_, phase_;

@@ -5,6 +5,7 @@
 //   face_patience     the steps, summed over lanes, that may be missed by waiting at faces
 //   refill_patience   the same, in rounds, for lanes that wait for a new history
 //   count(mask)       how many of them are in `mask`
+//   rejoin()          brings back into step lanes that have left a loop at different times
 //   take(idle)        Tickets for idle lanes, while the launch has histories left
 //   first_history()   the number of the history with index 0
 #pragma once
@@ -20,12 +21,15 @@ namespace mcsim {
 template <class Walker, class Team, class Sink>
 MCSIM_INLINE bool run_histories(const typename Walker::Problem& problem, Walker& walker, Team& team,
                                 Sink& sink, int rounds) {
+  const bool flights_loop =
+      Walker::Problem::Geometry::searches || problem.tallies.fluence.count > 0;
   int missed_since_refill = 0;
   for (int round = 0; round < rounds; ++round) {
     int missed = 0;
     do {
-      const auto flying = walker.flying();
-      if (any(flying)) walker.advance(problem, sink, flying);
+      if (any(walker.flying())) walker.fly(problem, sink, walker.flying());
+      if (flights_loop) Team::rejoin();
+      if (any(walker.flying())) walker.collide(problem, sink, walker.flying());
       missed += 1 + team.count(!walker.flying());  // The 1 ends a round in which no lane waits.
     } while (missed <= Team::face_patience);
     const auto at_face = walker.at_face();

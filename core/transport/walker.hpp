@@ -53,15 +53,13 @@ class Walker {
     if (any(arriving)) arrive(problem, sink, arriving);
   }
 
-  /// Flies to the next face, or to the next collision and through it.
+  /// Flies to the next face or collision. A history that is still `flying` is at a collision.
   template <class Sink>
-  MCSIM_INLINE void advance(const Problem& problem, Sink& sink, Lanes mask) {
+  MCSIM_INLINE void fly(const Problem& problem, Sink& sink, Lanes mask) {
     // Rounding can leave no free paths, and none times an endless one must not be a collision.
     const Real to_collision = max(free_paths_, 1e-9F) * medium_.free_path;
-    const Company company{};
     const Real to_face =
         problem.geometry.template distance_to_face<Math>(mask, place_, direction_, to_collision);
-    if constexpr (Problem::Geometry::searches) company.rejoin();
     const Real length = mask ? min(to_face, to_collision) : Real{};
     const Real arrival = fma(length, medium_.slowness, time_);
     const Lanes late = mask && arrival > problem.limits.time;
@@ -73,8 +71,28 @@ class Walker {
     free_paths_ = fma(-length, medium_.attenuation, free_paths_);
     set(mask && to_face <= to_collision, stage_, on_face);
     end(late, summary::cut_off);
-    const Lanes collides = mask && flying();
-    if (any(collides)) collide(problem, sink, collides);
+  }
+
+  /// Absorbs a share of the weight, and scatters the rest.
+  template <class Sink>
+  MCSIM_INLINE void collide(const Problem& problem, Sink& sink, Lanes mask) {
+    const Vec3<Real> random = to_uniforms<Real>(stream_.template draw<3>(problem.streams, mask));
+    const Collision<Real> collision =
+        problem.physics.template collide<Math>(mask, medium_, direction_, random.x, random.y);
+    const Real absorbed = mask ? weight_ * collision.absorbed_share : Real{};
+    scorer_.absorb(problem.tallies, sink, mask, coordinates(), absorbed);
+    lose_weight(mask, absorbed);
+    set(mask, direction_, collision.direction);
+    set(mask, free_paths_, -Math::log(random.z));
+    set(mask, collisions_, collisions_ + 1U);
+    set(mask, reflections_, 0U);
+
+    const Lanes faint = mask && weight_ < problem.limits.roulette_below;
+    const Lanes spent = mask && collisions_ >= problem.limits.collisions;
+    if (rarely(faint || spent)) {
+      end(spent, summary::cut_off);
+      play_roulette(problem, sink, faint && !spent);
+    }
   }
 
   /// Reflects from the face, or passes it into the next medium or out of the geometry.
@@ -199,27 +217,6 @@ class Walker {
       end(bends && weight_ <= 0.F, summary::specular);
     }
     pass(problem, mask, face, next);
-  }
-
-  template <class Sink>
-  MCSIM_INLINE void collide(const Problem& problem, Sink& sink, Lanes mask) {
-    const Vec3<Real> random = to_uniforms<Real>(stream_.template draw<3>(problem.streams, mask));
-    const Collision<Real> collision =
-        problem.physics.template collide<Math>(mask, medium_, direction_, random.x, random.y);
-    const Real absorbed = mask ? weight_ * collision.absorbed_share : Real{};
-    scorer_.absorb(problem.tallies, sink, mask, coordinates(), absorbed);
-    lose_weight(mask, absorbed);
-    set(mask, direction_, collision.direction);
-    set(mask, free_paths_, -Math::log(random.z));
-    set(mask, collisions_, collisions_ + 1U);
-    set(mask, reflections_, 0U);
-
-    const Lanes faint = mask && weight_ < problem.limits.roulette_below;
-    const Lanes spent = mask && collisions_ >= problem.limits.collisions;
-    if (rarely(faint || spent)) {
-      end(spent, summary::cut_off);
-      play_roulette(problem, sink, faint && !spent);
-    }
   }
 
   /// Kahan's compensated sum. A weak absorber takes only a few units in the weight's last place,

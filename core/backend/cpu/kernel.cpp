@@ -26,6 +26,7 @@ class VectorTeam {
 
   explicit VectorTeam(HistoryQueue& queue) : queue_(queue) {}
 
+  static void rejoin() {}
   static MCSIM_INLINE int count(Mask<Real> mask) { return __builtin_popcount(lane_bits(mask)); }
   [[nodiscard]] std::uint64_t first_history() const { return queue_.first_history(); }
 

@@ -14,6 +14,7 @@ namespace mcsim::gpu {
 inline constexpr int warp_width = __AMDGCN_WAVEFRONT_SIZE;
 using WarpBits = unsigned long long;
 
+__device__ inline void rejoin_warp() {}  // A wavefront never parts.
 __device__ inline WarpBits warp_ballot(bool vote) { return __ballot(vote); }
 __device__ inline int count_bits(WarpBits bits) { return __popcll(bits); }
 __device__ inline std::uint32_t from_first_lane(std::uint32_t value) { return __shfl(value, 0); }
@@ -40,6 +41,8 @@ struct SharedWord {
 inline constexpr int warp_width = 32;
 using WarpBits = std::uint32_t;
 
+/// Only for the whole warp: syncing the threads of an __activemask() has hung this kernel.
+__device__ inline void rejoin_warp() { __syncwarp(); }
 __device__ inline WarpBits warp_ballot(bool vote) { return __ballot_sync(~0U, vote); }
 __device__ inline int count_bits(WarpBits bits) { return __popc(bits); }
 __device__ inline std::uint32_t from_first_lane(std::uint32_t value) {

@@ -14,6 +14,7 @@ class WarpTeam {
 
   __device__ explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}
 
+  static __device__ void rejoin() { rejoin_warp(); }
   static __device__ int count(bool mask) { return count_bits(warp_ballot(mask)); }
   [[nodiscard]] __device__ std::uint64_t first_history() const {
     return arguments_.launch.first_history;

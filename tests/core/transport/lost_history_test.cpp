@@ -41,7 +41,7 @@ TEST(LostHistory, IsCountedAndNamed) {
   Walker<float, PortableMath, XoshiroStream<float>, decltype(problem)> walker{};
   Recorder recorder;
   walker.launch(problem, recorder, 0, {true, 17, 0});
-  walker.advance(problem, recorder, true);
+  walker.fly(problem, recorder, true);
   walker.cross(problem, true);
   ASSERT_TRUE(walker.ended());
   walker.finish(problem, recorder, true);

@@ -25,7 +25,7 @@ struct McxCase {
            "], spacing: " + std::to_string(spacing) + ", fill: a, paint: [" + paint +
            "]}}\nsource: {entry: direct, " + source + "}\n" + surroundings +
            "\ntallies:\n  path: {score: fluence}\n  x: {score: fluence, bins: {x" + planes +
-           "  z: {score: fluence, bins: {z" + planes;
+           "  z: {score: fluence, bins: {z" + planes + "  y: {score: fluence, bins: {y" + planes;
   }
 };
 
@@ -73,7 +73,7 @@ TEST_P(Mcx, StandardBenchmarksAgree) {
         << mcx.name;
     EXPECT_TRUE(agrees(tally(result, "path")[0], expected("path"), 5e-3 * expected("path").value))
         << mcx.name;
-    for (const std::string axis : {"x", "z"}) {
+    for (const std::string axis : {"x", "y", "z"}) {
       const std::vector<Estimate> planes = tally(result, axis);
       const auto stride = static_cast<std::size_t>(reference.at(mcx.name + "." + axis)[0]);
       std::vector<Estimate> ours;
