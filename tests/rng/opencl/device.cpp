@@ -95,3 +95,8 @@ void Device::run(const std::string& kernel, std::size_t groups, Shape group,
 }
 
 }  // namespace mcsim::test::opencl
+
+// OpenCL drivers keep memory until exit, partly in modules that are gone by then and so cannot be
+// named in a suppression.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" int __lsan_is_turned_off() { return 1; }
