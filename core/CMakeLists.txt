@@ -6,6 +6,7 @@ add_library(mcsim_model STATIC
   model/scales.cpp
   model/scenario.cpp
   model/shapes.cpp
+  model/study.cpp
   model/sums.cpp
   model/views/alias_table.cpp
   model/views/beam.cpp

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,5 +28,22 @@ Scenario parse_scenario(const std::string& text, const std::filesystem::path& fi
 
 /// YAML with every default written out, which parses back to exactly the same scenario.
 std::string scenario_text(const Scenario& scenario);
+
+/// Reads what `scenario_text` wrote without opening any file that it names. The scenario describes
+/// its results, at every point, but cannot be run.
+Scenario parse_outline(const std::string& text);
+
+/// What decides whether two runs can be joined.
+struct Identity {
+  std::string text;  ///< From `scenario_text`.
+  /// For each key that names a file, a checksum of the values read from it.
+  std::map<std::string, std::string> checksums;
+};
+
+Identity identity_of(const Scenario& scenario);
+
+/// Such as "materials.tissue.mua is 2, and was 1", for the first few things that differ; nothing if
+/// the two differ only in `histories`, or in where files of the same contents lie.
+std::optional<std::string> difference(const Identity& was, const Identity& is);
 
 }  // namespace mcsim

@@ -25,22 +25,30 @@ inline constexpr double finest_voxel = 0x1p-17;
 struct Layer {
   MaterialIndex material = 0;
   double thickness = 0;  ///< Positive; the last may be infinite.
+
+  bool operator==(const Layer&) const = default;
 };
 
 /// Stacked from z = 0 toward +z.
 struct LayerStack {
   std::vector<Layer> layers;
   std::optional<MaterialIndex> above, below;  ///< Each defaults to Geometry::outside.
+
+  bool operator==(const LayerStack&) const = default;
 };
 
 struct Solid {
   Shape shape;
   std::optional<MaterialIndex> material;  ///< Absent only in paint, for the surroundings.
+
+  bool operator==(const Solid&) const = default;
 };
 
 /// The first is the world, which clips the rest. A later one overrides an earlier one.
 struct SolidSet {
   std::vector<Solid> solids;
+
+  bool operator==(const SolidSet&) const = default;
 };
 
 /// An array with one value for each voxel, x fastest, and where it came from.
@@ -48,6 +56,8 @@ template <class T>
 struct VoxelArray {
   std::shared_ptr<const std::vector<T>> values;  ///< Null if absent.
   std::string origin;  ///< The YAML value that reads it again; empty if no file was read.
+
+  bool operator==(const VoxelArray&) const = default;
 };
 
 /// Per-voxel values that replace those of the voxel's material. Finite and in range.
@@ -55,6 +65,8 @@ struct PropertyMaps {
   VoxelArray<float> mua, mus, g, n;
 
   [[nodiscard]] bool any() const { return mua.values || mus.values || g.values || n.values; }
+
+  bool operator==(const PropertyMaps&) const = default;
 };
 
 struct VoxelGrid {
@@ -74,6 +86,8 @@ struct VoxelGrid {
     return std::uint64_t{shape[0]} * shape[1] * shape[2];
   }
   [[nodiscard]] Box bounds() const;
+
+  bool operator==(const VoxelGrid&) const = default;
 };
 
 enum class Boundary { open, absorb, mirror, periodic };
@@ -90,6 +104,8 @@ struct Geometry {
 
   /// The material at `point`, or that of the surroundings; nothing for vacuum.
   [[nodiscard]] std::optional<MaterialIndex> material_at(const Point& point) const;
+
+  bool operator==(const Geometry&) const = default;
 };
 
 /// The thinnest layer, voxel or solid, and the longest straight line in the geometry.

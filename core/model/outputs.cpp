@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numbers>
+#include <numeric>
 
 #include "core/math/host_functions.hpp"
 #include "core/model/scales.hpp"
@@ -36,18 +37,28 @@ double bin_size(AxisKind kind, double low, double high) {
   return high - low;
 }
 
+/// An axis whose places are only counted, unless they get coordinates later.
+OutputAxis counted_axis(std::string name, std::size_t count) {
+  OutputAxis axis;
+  axis.name = std::move(name);
+  axis.units = "1";
+  axis.centres.resize(count);
+  std::iota(axis.centres.begin(), axis.centres.end(), 0.0);
+  axis.sizes.assign(count, 1);
+  return axis;
+}
+
+template <class Named>
+OutputAxis axis_of_names(std::string name, const std::vector<Named>& entries) {
+  OutputAxis axis = counted_axis(std::move(name), entries.size());
+  for (const Named& entry : entries) axis.labels.push_back(entry.name);
+  return axis;
+}
+
 OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
+  if (axis.kind == AxisKind::material) return axis_of_names("material", scenario.materials);
   OutputAxis output;
   output.name = word_for(axis.kind);
-  if (axis.kind == AxisKind::material) {
-    output.units = "1";
-    for (const Material& material : scenario.materials) {
-      output.centres.push_back(static_cast<double>(output.labels.size()));
-      output.labels.push_back(material.name);
-      output.sizes.push_back(1);
-    }
-    return output;
-  }
   output.units = scenario.length_unit.name;
   if (axis.kind == AxisKind::t) output.units = "ns";
   if (axis.kind == AxisKind::angle) output.units = "degree";
@@ -84,31 +95,129 @@ std::string tally_units(const Scenario& scenario, const Tally& tally) {
   return amount + "/" + length + exponent + per;
 }
 
+constexpr double weight_quantum = 1.0 / summary::quanta_per_weight;
+
+/// Gives the output the next free bins.
+Output placed(Output output, Outputs& outputs) {
+  output.first_bin = outputs.bins;
+  for (const OutputAxis& axis : output.axes) output.bins *= axis.sizes.size();
+  outputs.bins += output.bins;
+  return output;
+}
+
+Output describe_tally(const Scenario& scenario, const Tally& tally) {
+  Output output{tally.name, std::string(word_for(tally.score)), tally_units(scenario, tally), {}};
+  for (const Axis& axis : tally.axes) output.axes.push_back(describe_axis(scenario, axis));
+  output.quantum =
+      tally.score == Score::fluence ? track_scales(scenario, tally).quantum : weight_quantum;
+  output.quantum *= scenario.source.power.value_or(scenario.source.pulse_energy.value_or(1));
+  return output;
+}
+
+/// A weighted path over the reading of each of `detectors`, which lie along `leading`.
+Output describe_mean_path(const Scenario& scenario, const Tally& tally, OutputAxis leading,
+                          const std::vector<std::uint32_t>& detectors, Outputs& outputs) {
+  Output output = describe_tally(scenario, tally);
+  for (OutputAxis& axis : output.axes) axis.sizes.assign(axis.sizes.size(), 1);
+  output.axes.insert(output.axes.begin(), std::move(leading));
+  output.units = scenario.length_unit.name;
+  output.quantum = track_scales(scenario, tally).quantum / weight_quantum;
+  const auto bins = static_cast<std::uint64_t>(tally.bins());
+  for (const std::uint32_t detector : detectors) {
+    output.ratios.push_back(
+        {outputs.bins + bins * output.ratios.size(), bins, summary::bins + detector, 0});
+  }
+  return placed(std::move(output), outputs);
+}
+
+Output describe_jacobian(const Scenario& scenario, const Tally& tally, Outputs& outputs) {
+  std::vector<std::uint64_t> pairs;
+  std::vector<std::uint32_t> detectors;
+  for (std::size_t pair = 0; pair < tally.pairs.size(); ++pair) {
+    if (tally.pairs[pair].source != scenario.source_number) continue;
+    pairs.push_back(pair);
+    detectors.push_back(tally.pairs[pair].detector);
+  }
+  Output output =
+      describe_mean_path(scenario, tally, counted_axis("pair", pairs.size()), detectors, outputs);
+  output.pairs = std::move(pairs);
+  return output;
+}
+
+std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& outputs) {
+  if (scenario.detectors.empty()) return {};
+  const OutputAxis names = axis_of_names("detector", scenario.detectors);
+  const auto reading = [&](const Tally& tally) {
+    Output output = describe_tally(scenario, tally);
+    output.quantity = "reading";
+    output.axes.insert(output.axes.begin(), names);
+    return placed(std::move(output), outputs);
+  };
+  std::vector<std::uint32_t> all(scenario.detectors.size());
+  std::iota(all.begin(), all.end(), 0U);
+  std::vector<Output> described{
+      reading({"detectors", Score::reflectance, {}}),
+      reading({"detector_times", Score::reflectance, {scenario.detector_times}}),
+      describe_mean_path(scenario, detector_paths(scenario), names, all, outputs)};
+  described.back().quantity = "mean path";
+  return described;
+}
+
 }  // namespace
 
 Outputs describe_outputs(const Scenario& scenario) {
-  constexpr double weight_quantum = 1.0 / summary::quanta_per_weight;
   Outputs outputs;
   for (const auto& [name, description] : summary_entries) {
     outputs.summary.push_back({name, description, "1", {}, outputs.bins++, 1, weight_quantum});
   }
   if (!std::holds_alternative<LayerStack>(scenario.geometry.shape)) outputs.summary.pop_back();
 
-  const double strength = scenario.source.power.value_or(scenario.source.pulse_energy.value_or(1));
+  const std::vector<Output> of_detectors = describe_detectors(scenario, outputs);
   for (const Tally& tally : scenario.tallies) {
-    Output& output = outputs.tallies.emplace_back();
-    output.name = tally.name;
-    output.quantity = word_for(tally.score);
-    output.units = tally_units(scenario, tally);
-    for (const Axis& axis : tally.axes) output.axes.push_back(describe_axis(scenario, axis));
-    output.first_bin = outputs.bins;
-    output.bins = static_cast<std::uint64_t>(tally.bins());
-    output.quantum =
-        tally.score == Score::fluence ? track_scales(scenario, tally).quantum : weight_quantum;
-    output.quantum *= strength;
-    outputs.bins += output.bins;
+    outputs.tallies.push_back(tally.score == Score::jacobian
+                                  ? describe_jacobian(scenario, tally, outputs)
+                                  : placed(describe_tally(scenario, tally), outputs));
+  }
+  outputs.tallies.insert(outputs.tallies.end(), of_detectors.begin(), of_detectors.end());
+
+  std::uint64_t next_product = outputs.bins;
+  for (Output& output : outputs.tallies) {
+    for (Ratio& ratio : output.ratios) {
+      ratio.first_product = next_product;
+      next_product += ratio.bins;
+      outputs.ratios.push_back(ratio);
+    }
   }
   return outputs;
+}
+
+std::vector<OutputAxis> case_axes(const Scenario& study) {
+  std::vector<OutputAxis> axes;
+  for (const SweepAxis& swept : study.sweep ? study.sweep->axes : std::vector<SweepAxis>{}) {
+    OutputAxis& axis = axes.emplace_back(counted_axis(swept.name, swept.size()));
+    for (const SweepColumn& column : swept.columns) {
+      if (column.name == swept.name) {
+        axis.centres = column.values;
+        axis.units = column.units;
+      } else {
+        axis.columns.push_back(column);
+      }
+    }
+  }
+  if (!study.sources.empty()) axes.push_back(axis_of_names("source", study.sources));
+  return axes;
+}
+
+OutputAxis pair_axis(const Scenario& scenario, const Tally& tally) {
+  OutputAxis axis = counted_axis("pair", tally.pairs.size());
+  axis.columns = {{"pair_source", "1", {}}, {"pair_detector", "1", {}}};
+  for (const auto& [source, detector] : tally.pairs) {
+    const std::string from = scenario.sources.empty() ? "" : scenario.sources[source].name + "/";
+    axis.labels.push_back(from + scenario.detectors[detector].name);
+    axis.columns[0].values.push_back(source);
+    axis.columns[1].values.push_back(detector);
+  }
+  return axis;
 }
 
 }  // namespace mcsim

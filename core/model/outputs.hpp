@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/model/scenario.hpp"
+#include "core/model/study.hpp"
+#include "core/tally/moments.hpp"
 
 namespace mcsim {
 
@@ -13,9 +14,10 @@ struct OutputAxis {
   std::string name;
   std::string units;
   std::vector<double> centres;
-  std::vector<double> edges;        ///< One more than `centres`; empty on an axis of names.
-  std::vector<std::string> labels;  ///< The names on such an axis, whose centres are 0, 1, 2 ...
-  std::vector<double> sizes;        ///< What a bin's score is divided by: width, ring area ...
+  std::vector<double> edges;         ///< One more than `centres`; empty on an axis of names.
+  std::vector<std::string> labels;   ///< The names on such an axis, whose centres are 0, 1, 2 ...
+  std::vector<double> sizes;         ///< What a bin's score is divided by: width, ring area ...
+  std::vector<SweepColumn> columns;  ///< More coordinates along it.
 };
 
 /// An array in C order, or a scalar if it has no axes.
@@ -27,14 +29,29 @@ struct Output {
   std::uint64_t first_bin = 0;
   std::uint64_t bins = 1;
   double quantum = 1;  ///< The score that one unit of the integer sums stands for.
+  /// If its values are ratios, one for each place along its first axis.
+  std::vector<Ratio> ratios{};
+  /// A Jacobian's first axis holds the pairs of this case's source, and may be empty. These are
+  /// their places in Tally::pairs.
+  std::vector<std::uint64_t> pairs{};
 };
 
 struct Outputs {
   std::vector<Output> summary;
-  std::vector<Output> tallies;  ///< In the order of Scenario::tallies.
-  std::uint64_t bins = 0;       ///< Of both together.
+  /// In the order of Scenario::tallies, and then any `detectors`, `detector_times` and
+  /// `detector_paths`. The bins of `detectors` come right after the summary's.
+  std::vector<Output> tallies;
+  std::uint64_t bins = 0;     ///< Of both together.
+  std::vector<Ratio> ratios;  ///< Those of all the tallies.
 };
 
+/// Of one case.
 Outputs describe_outputs(const Scenario& scenario);
+
+/// The axes that lead every array of a study: the sweep's, and then `source` if sources are named.
+std::vector<OutputAxis> case_axes(const Scenario& study);
+
+/// All the pairs of a Jacobian, which in a study's result stand in place of `source`.
+OutputAxis pair_axis(const Scenario& scenario, const Tally& tally);
 
 }  // namespace mcsim

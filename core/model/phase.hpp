@@ -7,25 +7,35 @@
 namespace mcsim {
 
 /// Its anisotropy is the material's g.
-struct HenyeyGreenstein {};
+struct HenyeyGreenstein {
+  bool operator==(const HenyeyGreenstein&) const = default;
+};
 
 /// `fraction` of one Henyey-Greenstein function and the rest of another; |g1|, |g2| <= 0.999.
 struct TwoTerm {
   double g1, g2, fraction;
+
+  bool operator==(const TwoTerm&) const = default;
 };
 
 /// (1 + g^2 - 2 g cos)^-(alpha + 1), of Reynolds and McCormick (1980); |g| <= 0.999 and
 /// -0.5 < alpha <= 20. At alpha = 0.5 it is Henyey-Greenstein's.
 struct Gegenbauer {
   double g, alpha;
+
+  bool operator==(const Gegenbauer&) const = default;
 };
 
-struct Rayleigh {};
+struct Rayleigh {
+  bool operator==(const Rayleigh&) const = default;
+};
 
 /// Values per solid angle, on any scale and not all zero, joined by straight lines.
 struct PhaseTable {
   std::vector<double> angles;  ///< Rising, from 0 to 180.
   std::vector<double> values;
+
+  bool operator==(const PhaseTable&) const = default;
 };
 
 using Phase = std::variant<HenyeyGreenstein, TwoTerm, Gegenbauer, Rayleigh, PhaseTable>;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/model/outputs.hpp"
+#include "core/model/records.hpp"
 #include "core/model/scenario.hpp"
 #include "core/model/sums.hpp"
 
@@ -30,8 +31,17 @@ struct Hardware {
   Backend backend = Backend::cpu;
   MathMode math = MathMode::portable;
   std::string device;  ///< Such as "NVIDIA H100 80GB HBM3" or "16 threads, avx512".
+  /// The kinds of arithmetic, sorted: "portable", or such as "fast sm_90". With more than one the
+  /// bits are mixed, and no unbroken run repeats them.
+  std::vector<std::string> arithmetic{"portable"};
 };
 
+struct Effort {
+  Hardware hardware;
+  double transport_seconds = 0;
+};
+
+/// Of a plain scenario, whole in memory.
 struct Result {
   Scenario scenario;
   Outputs outputs;
@@ -40,7 +50,12 @@ struct Result {
   double transport_seconds = 0;
   std::vector<std::uint64_t> lost_histories;  ///< The numbers of a few of them.
 
-  [[nodiscard]] bool complete() const { return sums.histories() == scenario.histories; }
+  RecordBlock records;
+  bool converged = false;
+
+  [[nodiscard]] bool complete() const {
+    return converged || sums.histories() == scenario.histories;
+  }
 };
 
 }  // namespace mcsim

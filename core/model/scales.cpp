@@ -47,4 +47,10 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
   return {bin_width, least_spacing, std::ldexp(1.0, std::ilogb(typical) - 22)};
 }
 
+Tally detector_paths(const Scenario& scenario) {
+  return {"detector_paths",
+          Score::jacobian,
+          {{AxisKind::material, scenario.materials.size(), 0, 0, {}}}};
+}
+
 }  // namespace mcsim

@@ -13,8 +13,13 @@ struct TrackScales {
   double bin_width;
   double least_spacing;
   double quantum;  ///< A power of two.
+
+  bool operator==(const TrackScales&) const = default;
 };
 
 TrackScales track_scales(const Scenario& scenario, const Tally& tally);
+
+/// The tally that a detector's mean paths amount to.
+Tally detector_paths(const Scenario& scenario);
 
 }  // namespace mcsim

@@ -1,6 +1,7 @@
 #include "core/model/scenario.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace mcsim {
 
@@ -14,6 +15,12 @@ double Tally::bins() const {
   double product = 1;
   for (const Axis& axis : axes) product *= static_cast<double>(axis.count);
   return product;
+}
+
+double bins_for_source(const Tally& tally, std::uint32_t source) {
+  if (tally.score != Score::jacobian) return tally.bins();
+  return tally.bins() *
+         static_cast<double>(std::ranges::count(tally.pairs, source, &OptodePair::source));
 }
 
 double index_at_source(const Scenario& scenario) {
@@ -34,6 +41,31 @@ std::uint64_t default_batch_size(std::uint64_t histories) {
     }
   }
   return size;
+}
+
+std::uint64_t default_batch_size(const Scenario& scenario) {
+  const std::uint64_t usual = default_batch_size(scenario.histories);
+  if (!scenario.until) return usual;
+  // Every batch costs a pass over all the bins.
+  double bins = 0;
+  for (const Tally& tally : scenario.tallies) bins += tally.bins();
+  std::uint64_t size = 10'000;
+  while (static_cast<double>(size) * 100 < bins || size * max_batches < scenario.histories)
+    size *= 10;
+  return std::min(size, usual);
+}
+
+Axis default_detector_times(double time_limit) {
+  if (time_limit < infinity) return {AxisKind::t, 100, 0, time_limit, {}};
+  // The preferred numbers R20 of ISO 3.
+  constexpr std::array steps{100, 112, 125, 140, 160, 180, 200, 224, 250, 280,
+                             315, 355, 400, 450, 500, 560, 630, 710, 800, 900};
+  std::vector<double> edges{0};
+  for (int divisor = 1'000'000; divisor >= 1; divisor /= 10) {
+    for (const int step : steps) edges.push_back(static_cast<double>(step) / divisor);
+  }
+  edges.push_back(1000);
+  return {AxisKind::t, edges.size() - 1, 0, edges.back(), edges};
 }
 
 }  // namespace mcsim

@@ -4,11 +4,13 @@
 
 #include <array>
 #include <cstdint>
-
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
-
 #include <vector>
+
+#include "core/model/detector.hpp"
 
 #include "core/model/geometry.hpp"
 #include "core/model/phase.hpp"
@@ -42,11 +44,13 @@ struct Material {
   std::string name;
   OpticalProperties optical;
   Phase phase{};
+  std::optional<double> musp{};  ///< Where mus was made from it, which a sweep must do again.
 };
 
-enum class Score { fluence, absorption, reflectance, transmittance };
+enum class Score { fluence, absorption, reflectance, transmittance, jacobian };
 constexpr auto words(Score /*tag*/) {
-  return std::to_array<std::string_view>({"fluence", "absorption", "reflectance", "transmittance"});
+  return std::to_array<std::string_view>(
+      {"fluence", "absorption", "reflectance", "transmittance", "jacobian"});
 }
 
 /// In the order of a result's dimensions, slowest first.
@@ -62,6 +66,8 @@ struct Axis {
   std::vector<double> edges;  ///< count + 1 rising edges, or empty for even bins.
 
   [[nodiscard]] double edge(std::uint64_t index) const;
+
+  bool operator==(const Axis&) const = default;
 };
 
 struct Tally {
@@ -69,8 +75,13 @@ struct Tally {
   Score score = Score::fluence;
   std::vector<Axis> axes;  ///< Sorted by kind; none for a single total.
 
-  /// A double, because the product of a mistaken request can pass 2^64.
+  std::vector<OptodePair> pairs{};  ///< Of a Jacobian: at least one, and none twice.
+
+  /// For one pair, if it has pairs. A double, because the product of a mistaken request can pass
+  /// 2^64.
   [[nodiscard]] double bins() const;
+
+  bool operator==(const Tally&) const = default;
 };
 
 /// Histories that reach a limit end, and their weight shows in `cut_off`.
@@ -78,6 +89,8 @@ struct Cutoff {
   double time = infinity;
   std::uint64_t collisions = 10'000'000;
   std::uint64_t reflections = 10'000;  ///< In a row, with no collision between them.
+
+  bool operator==(const Cutoff&) const = default;
 };
 
 /// Under the weight `below`, a history goes on with probability `survival` and its weight divided
@@ -85,27 +98,64 @@ struct Cutoff {
 struct Roulette {
   double below = 1e-4;
   double survival = 0.1;
+
+  bool operator==(const Roulette&) const = default;
 };
+
+/// What `until` looks at.
+struct Watched {
+  bool in_summary = false;
+  std::string name;  ///< Of a summary value or a tally, those of the detectors included.
+  std::optional<std::uint32_t> detector;  ///< One bin of the tally `detectors`.
+};
+
+/// A case ends once everything watched has a score, and in each of its bins that has one an error
+/// of at most `relative_error`.
+struct Until {
+  double relative_error = 0.01;
+  std::vector<Watched> of;
+  double above = 0;  ///< Bins below this share of their tally's largest do not count.
+};
+
+struct Sweep;
 
 struct Scenario {
   std::uint64_t histories = 0;
   std::uint64_t batch_size = 0;
+  bool batch_size_was_given = false;
   std::string engine = "xoshiro128pp";
   std::uint64_t seed = 1;
   bool seed_was_drawn = false;  ///< By `seed: random`.
   LengthUnit length_unit;
   std::vector<Material> materials;
   Geometry geometry;
-  Source source;
+  Source source;  ///< The one that runs: with `sources`, that of `source_number`.
+  std::vector<NamedSource> sources;
+  std::uint32_t source_number = 0;
+  std::vector<Detector> detectors;
+  Axis detector_times{AxisKind::t, 1, 0, 1, {}};
+  bool records = false;
   std::vector<Tally> tallies;
   Cutoff cutoff;
   Roulette roulette;
+  std::optional<Until> until;
+  std::shared_ptr<const Sweep> sweep;  ///< With one, all the above is its first point.
 };
+
+/// The bins that a tally has while source number `source` runs.
+double bins_for_source(const Tally& tally, std::uint32_t source);
 
 /// The refractive index just behind the source, in which a fibre's aperture is measured.
 double index_at_source(const Scenario& scenario);
 
 /// The largest of 1, 2, 5, 10, 20 ... up to 1e8 that gives at least 50 batches, or 1.
 std::uint64_t default_batch_size(std::uint64_t histories);
+
+/// The same, but with `until` no larger than its tallies make worthwhile, so that it can end early.
+std::uint64_t default_batch_size(const Scenario& scenario);
+
+/// 100 even bins up to a finite `time_limit`; else 20 a decade from 0.1 ps to 1 us, after one from
+/// 0.
+Axis default_detector_times(double time_limit);
 
 }  // namespace mcsim

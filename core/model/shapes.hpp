@@ -26,13 +26,19 @@ std::array<Point, 2> across(const Point& direction);
 struct Sphere {
   Point center;
   double radius;
+
+  bool operator==(const Sphere&) const = default;
 };
 struct Box {
   Point min, max;
+
+  bool operator==(const Box&) const = default;
 };
 struct Cylinder {
   Point from, to;
   double radius;
+
+  bool operator==(const Cylinder&) const = default;
 };
 using Shape = std::variant<Sphere, Box, Cylinder>;
 

@@ -41,6 +41,8 @@ struct Pattern {
   std::uint32_t columns = 0, rows = 0;
   std::vector<double> weights;  ///< Row by row; finite, not negative and not all zero.
   std::string origin;           ///< The YAML value that reads it again; empty if given in place.
+
+  bool operator==(const Pattern&) const = default;
 };
 
 struct Source {
@@ -60,6 +62,19 @@ struct Source {
   Entry entry = Entry::fresnel;
   /// At most one, and positive. It scales the tallies, to W or to J.
   std::optional<double> power, pulse_energy;
+
+  // How it was given, which a sweep's points start from. Transport reads neither.
+  std::optional<std::array<double, 2>> size;  ///< Where `edges` were made from it.
+  std::optional<Point> snapped_from;          ///< The position, if `snap` has moved it.
+
+  bool operator==(const Source&) const = default;
+};
+
+inline constexpr std::size_t max_sources = 1024;
+
+struct NamedSource {
+  std::string name;
+  Source source;
 };
 
 }  // namespace mcsim

@@ -8,11 +8,14 @@
 
 namespace mcsim {
 
-std::uint64_t Sums::histories() const {
-  std::uint64_t total = 0;
-  for (const HistoryRange& range : done) total += range.size();
-  return total;
-}
+Sums::Sums(std::uint64_t bin_count, std::uint64_t histories_per_batch,
+           std::vector<Ratio> ratio_list)
+    : bins(bin_count),
+      batch_size(histories_per_batch),
+      ratios(std::move(ratio_list)),
+      moments(ratios.empty() ? bins : ratios.back().first_product + ratios.back().bins) {}
+
+std::uint64_t Sums::histories() const { return histories_in(done); }
 
 std::uint64_t Sums::whole_batches() const {
   std::uint64_t in_whole = histories();
@@ -21,42 +24,77 @@ std::uint64_t Sums::whole_batches() const {
 }
 
 void Sums::mark_done(HistoryRange range) {
-  if (range.size() == 0) return;
-  auto next = std::ranges::upper_bound(done, range.first, {}, &HistoryRange::end);
-  if (next != done.end() && next->first < range.end) {
-    throw std::logic_error("a history was scored twice");
-  }
-  if (next != done.end() && next->first == range.end) {
-    range.end = next->end;
-    next = done.erase(next);
-  }
-  if (next != done.begin() && std::prev(next)->end == range.first) {
-    std::prev(next)->end = range.end;
-  } else {
-    done.insert(next, range);
-  }
+  if (!insert_range(done, range)) throw std::logic_error("a history was scored twice");
 }
 
 void Sums::add_partial(HistoryRange range, ZeroedArray<std::int64_t> scores) {
   mark_done(range);
-  const std::uint64_t number = range.first / batch_size;
-  PartialBatch& batch = partial[number];
-  if (batch.histories == 0) {
-    batch.scores = std::move(scores);
+  add_to_batch(range.first / batch_size, {range.size(), std::move(scores)});
+}
+
+void Sums::add_to_batch(std::uint64_t number, PartialBatch batch) {
+  PartialBatch& total = partial[number];
+  if (total.histories == 0) {
+    total.scores = std::move(batch.scores);
   } else {
-    for (std::size_t bin = 0; bin < scores.size(); ++bin) {
-      if (scores[bin] == 0) continue;
-      if (__builtin_add_overflow(batch.scores[bin], scores[bin], &batch.scores[bin])) {
+    for (std::size_t bin = 0; bin < bins; ++bin) {
+      if (batch.scores[bin] == 0) continue;
+      if (__builtin_add_overflow(total.scores[bin], batch.scores[bin], &total.scores[bin])) {
         throw ScoreOverflow();
       }
     }
   }
-  batch.histories += range.size();
-  if (batch.histories < batch_size) return;
-  for (std::size_t bin = 0; bin < moments.size(); ++bin) {
-    if (batch.scores[bin] != 0) moments[bin].add_batch(batch.scores[bin]);
+  total.histories += batch.histories;
+  if (total.histories < batch_size) return;
+  add_products(total.scores.data());
+  for (std::size_t bin = 0; bin < bins; ++bin) {
+    if (total.scores[bin] != 0) moments[bin].add_batch(total.scores[bin]);
   }
   partial.erase(number);
+}
+
+void Sums::add_products(const std::int64_t* scores) {
+  for (const Ratio& ratio : ratios) {
+    const std::int64_t denominator = scores[ratio.denominator];
+    if (denominator == 0) continue;
+    for (std::uint64_t bin = 0; bin < ratio.bins; ++bin) {
+      const std::int64_t score = scores[ratio.first_bin + bin];
+      if (score != 0) moments[ratio.first_product + bin].add_product(score, denominator);
+    }
+  }
+}
+
+bool insert_range(std::vector<HistoryRange>& ranges, HistoryRange range) {
+  if (range.size() == 0) return true;
+  auto next = std::ranges::upper_bound(ranges, range.first, {}, &HistoryRange::end);
+  if (next != ranges.end() && next->first < range.end) return false;
+  if (next != ranges.end() && next->first == range.end) {
+    range.end = next->end;
+    next = ranges.erase(next);
+  }
+  if (next != ranges.begin() && std::prev(next)->end == range.first) {
+    std::prev(next)->end = range.end;
+  } else {
+    ranges.insert(next, range);
+  }
+  return true;
+}
+
+std::vector<HistoryRange> missing_from(const std::vector<HistoryRange>& done, HistoryRange wanted) {
+  std::vector<HistoryRange> missing;
+  for (const HistoryRange& range : done) {
+    const std::uint64_t gap_end = std::min(range.first, wanted.end);
+    if (gap_end > wanted.first) missing.push_back({wanted.first, gap_end});
+    wanted.first = std::max(wanted.first, range.end);
+  }
+  if (wanted.first < wanted.end) missing.push_back(wanted);
+  return missing;
+}
+
+std::uint64_t histories_in(const std::vector<HistoryRange>& ranges) {
+  std::uint64_t total = 0;
+  for (const HistoryRange& range : ranges) total += range.size();
+  return total;
 }
 
 }  // namespace mcsim

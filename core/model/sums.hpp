@@ -28,12 +28,15 @@ struct PartialBatch {
 
 struct Sums {
   Sums() = default;
-  Sums(std::uint64_t bins, std::uint64_t histories_per_batch)
-      : batch_size(histories_per_batch), moments(bins) {}
+  Sums(std::uint64_t bin_count, std::uint64_t histories_per_batch,
+       std::vector<Ratio> ratio_list = {});
 
+  std::uint64_t bins = 0;
   std::uint64_t batch_size = 1;
-  std::vector<HistoryRange> done;                 ///< Rising, with a gap between neighbours.
-  ZeroedArray<Moments> moments;                   ///< By bin, over the whole batches in `done`.
+  std::vector<Ratio> ratios;
+  std::vector<HistoryRange> done;  ///< Rising, with a gap between neighbours.
+  /// Over the whole batches in `done`: one for each bin, and then the products of `ratios`.
+  ZeroedArray<Moments> moments;
   std::map<std::uint64_t, PartialBatch> partial;  ///< The rest of `done`, by batch number.
 
   [[nodiscard]] std::uint64_t histories() const;
@@ -45,7 +48,22 @@ struct Sums {
   /// Adds and marks the scores of `range`, which lies within one batch.
   void add_partial(HistoryRange range, ZeroedArray<std::int64_t> scores);
 
+  /// Adds `batch` to batch `number`, and squares that if it is now whole. `done` is left as it is.
+  void add_to_batch(std::uint64_t number, PartialBatch batch);
+
+  /// Adds the products of one whole batch's scores.
+  void add_products(const std::int64_t* scores);
+
   bool operator==(const Sums&) const = default;
 };
+
+/// Adds `range` to rising `ranges`, joining neighbours. Returns false, and changes nothing, if they
+/// overlap.
+bool insert_range(std::vector<HistoryRange>& ranges, HistoryRange range);
+
+/// The parts of `wanted` that are not in the rising ranges `done`.
+std::vector<HistoryRange> missing_from(const std::vector<HistoryRange>& done, HistoryRange wanted);
+
+std::uint64_t histories_in(const std::vector<HistoryRange>& ranges);
 
 }  // namespace mcsim

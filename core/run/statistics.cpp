@@ -43,10 +43,9 @@ class BatchStatistics {
         degrees_of_freedom_(static_cast<double>(whole_batches_ + sums.partial.size()) - 1) {}
 
   [[nodiscard]] Estimate of(std::uint64_t bin) const {
+    if (is_empty(bin)) return nothing();
     const Moments& moments = sums_.moments[bin];
-    Int128 total = moments.sum();
-    for (const auto& [number, batch] : sums_.partial) total += batch.scores[bin];
-    const double mean = total == 0 ? 0 : static_cast<double>(total) / histories_;
+    const double mean = total(bin) / histories_;
     if (degrees_of_freedom_ < 1) return {mean, std::numeric_limits<double>::quiet_NaN()};
 
     double scatter = 0;
@@ -64,7 +63,44 @@ class BatchStatistics {
     return {mean, std::sqrt(scatter / (degrees_of_freedom_ * histories_))};
   }
 
+  /// To first order, a ratio scatters as each batch's score less the ratio times its denominator.
+  [[nodiscard]] Estimate of(std::uint64_t bin, const Ratio& ratio) const {
+    if (is_empty(bin) || is_empty(ratio.denominator)) return nothing();
+    const double denominator = total(ratio.denominator);
+    const double value = total(bin) / denominator;
+    if (degrees_of_freedom_ < 1) return {value, std::numeric_limits<double>::quiet_NaN()};
+
+    const double residuals = squares(bin) -
+                             2 * value * squares(ratio.first_product + bin - ratio.first_bin) +
+                             value * value * squares(ratio.denominator);
+    double scatter = std::max(residuals, 0.0) / static_cast<double>(sums_.batch_size);
+    for (const auto& [number, batch] : sums_.partial) {
+      const double residual = static_cast<double>(batch.scores[bin]) -
+                              value * static_cast<double>(batch.scores[ratio.denominator]);
+      scatter += residual * residual / static_cast<double>(batch.histories);
+    }
+    return {value, std::sqrt(scatter * histories_ / degrees_of_freedom_) / denominator};
+  }
+
  private:
+  [[nodiscard]] bool is_empty(std::uint64_t bin) const {
+    return sums_.moments[bin].empty() && std::ranges::all_of(sums_.partial, [&](auto& entry) {
+             return entry.second.scores[bin] == 0;
+           });
+  }
+  [[nodiscard]] Estimate nothing() const {
+    return {0, degrees_of_freedom_ < 1 ? std::numeric_limits<double>::quiet_NaN() : 0};
+  }
+  [[nodiscard]] double total(std::uint64_t bin) const {
+    Int128 sum = sums_.moments[bin].sum();
+    for (const auto& [number, batch] : sums_.partial) sum += batch.scores[bin];
+    return static_cast<double>(sum);
+  }
+  [[nodiscard]] double squares(std::uint64_t index) const {
+    const Moments& moments = sums_.moments[index];
+    return moments.squares_high * 0x1p128 + static_cast<double>(moments.low_squares());
+  }
+
   const Sums& sums_;
   std::uint64_t whole_batches_;
   double histories_, in_whole_, degrees_of_freedom_;
@@ -84,8 +120,13 @@ double bin_size(const Output& output, std::uint64_t bin) {
 void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
                    std::span<double> values, std::span<double> errors) {
   const BatchStatistics statistics(sums);
+  if (values.empty()) return;
+  const Ratio* ratio =
+      output.ratios.empty() ? nullptr : &output.ratios[first / output.ratios[0].bins];
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const Estimate estimate = statistics.of(output.first_bin + first + i);
+    const std::uint64_t bin = output.first_bin + first + i;
+    if (ratio != nullptr && bin == ratio->first_bin + ratio->bins) ++ratio;
+    const Estimate estimate = ratio != nullptr ? statistics.of(bin, *ratio) : statistics.of(bin);
     const bool empty = estimate.value == 0 && estimate.error == 0;
     const double scale = empty ? 0 : output.quantum / bin_size(output, first + i);
     values[i] = estimate.value * scale;

@@ -29,8 +29,17 @@ struct Moments {
   MCSIM_INLINE void add_batch(std::int64_t value) {
     add(value, static_cast<Uint128>(static_cast<Int128>(value) * value), 0);
   }
+  /// Keeps a sum of products in place of the squares. Neither factor is negative.
+  MCSIM_INLINE void add_product(std::int64_t value, std::int64_t other) {
+    add(0, static_cast<Uint128>(static_cast<Int128>(value) * other), 0);
+  }
   MCSIM_INLINE void add(const Moments& other) {
     add(other.sum(), other.low_squares(), other.squares_high);
+  }
+
+  /// Whether nothing but zeros has been added.
+  [[nodiscard]] MCSIM_INLINE bool empty() const {
+    return (squares_low | squares_middle | squares_high) == 0;
   }
 
   bool operator==(const Moments&) const = default;
@@ -45,6 +54,16 @@ struct Moments {
     squares_middle = static_cast<std::uint64_t>(squares >> 64);
     squares_high += more_squares_high + (squares < more_squares ? 1U : 0U);
   }
+};
+
+/// Bins that are reported over the score of another, such as path over weight. The error of such a
+/// ratio needs the sum over batches of the two scores' product, for which each has more Moments.
+struct Ratio {
+  std::uint64_t first_bin, bins;
+  std::uint64_t denominator;
+  std::uint64_t first_product;  ///< Where those Moments begin, after the ones of all bins.
+
+  bool operator==(const Ratio&) const = default;
 };
 
 }  // namespace mcsim

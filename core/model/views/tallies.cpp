@@ -112,6 +112,7 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
                            narrow(1 / least_spacing)});
         break;
       }
+      case Score::jacobian: break;
       case Score::absorption: absorption.push_back(binning); break;
       case Score::reflectance: reflectance.push_back(binning); break;
       case Score::transmittance: transmittance.push_back(binning); break;
