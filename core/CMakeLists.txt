@@ -19,12 +19,14 @@ add_library(mcsim_model STATIC
   model/views/voxels.cpp)
 target_link_libraries(mcsim_model PUBLIC mcsim_options mcsim::rng)
 
+add_library(mcsim_statistics STATIC run/statistics.cpp)
+target_link_libraries(mcsim_statistics PUBLIC mcsim_model)
+
 add_subdirectory(backend)
 
 add_library(mcsim_run STATIC
   run/checks.cpp
-  run/simulate.cpp
-  run/statistics.cpp)
-target_link_libraries(mcsim_run PUBLIC mcsim_backend)
+  run/simulate.cpp)
+target_link_libraries(mcsim_run PUBLIC mcsim_backend mcsim_statistics)
 
 add_subdirectory(io)

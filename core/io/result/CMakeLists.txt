@@ -10,6 +10,6 @@ add_library(mcsim_result_io STATIC
   write_result.cpp)
 target_link_libraries(mcsim_result_io
   PUBLIC mcsim_model
-  PRIVATE mcsim_run mcsim_scenario_io mcsim_hdf5 hdf5::hdf5_hl ZLIB::ZLIB Threads::Threads)
+  PRIVATE mcsim_statistics mcsim_scenario_io mcsim_hdf5 hdf5::hdf5_hl ZLIB::ZLIB Threads::Threads)
 set_source_files_properties(write_result.cpp
   PROPERTIES COMPILE_DEFINITIONS MCSIM_VERSION="${PROJECT_VERSION}")
