@@ -4,6 +4,7 @@
 #include "app/log.hpp"
 #include "core/io/input_file.hpp"
 #include "core/model/footprint.hpp"
+#include "core/model/study.hpp"
 
 namespace mcsim::app {
 
@@ -15,8 +16,10 @@ void execute(const CheckCommand& command) {
     const Footprint footprint = estimate_footprint(scenario);
     // As comments, so that the whole output is a scenario that runs.
     std::cout << scenario_text(scenario) << '\n'
+              << "# cases: " << case_count(scenario) << '\n'
               << "# memory: about " << format_bytes(footprint.memory_bytes) << '\n'
-              << "# file size: at most " << format_bytes(footprint.file_bytes) << '\n';
+              << "# file size: at most " << format_bytes(footprint.file_bytes)
+              << (scenario.records ? ", and the records" : "") << '\n';
   }
 }
 

@@ -21,7 +21,8 @@ struct Detector {
   /// The way that it looks, into the geometry; not zero, of any length. `na` is measured from this
   /// axis or, without one, from the normal of the face that a ray leaves by.
   std::optional<Point> direction;
-  std::optional<Point> snapped_from;  ///< The position as given, if `snap` has moved it.
+  std::optional<Point> snapped_from;       ///< The position as given, if `snap` has moved it.
+  std::optional<Point> given_direction{};  ///< One that stood beside `snap`.
 
   bool operator==(const Detector&) const = default;
 };

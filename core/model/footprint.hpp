@@ -9,6 +9,8 @@ namespace mcsim {
 
 /// A bin's moments, its open batch and a partial batch.
 inline constexpr double memory_bytes_per_bin = 48;
+/// A ratio's bin, as in a Jacobian, also has the sum of its products with the divisor.
+inline constexpr double memory_bytes_per_ratio_bin = memory_bytes_per_bin + 32;
 
 /// A voxel's material, and its cell as kernels read it.
 inline constexpr double memory_bytes_per_voxel = 6;
@@ -23,7 +25,16 @@ struct Footprint {
   double file_bytes = 0;    ///< At most: before compression.
 };
 
+/// The memory of the largest case, and the file of them all without any records.
 Footprint estimate_footprint(const Scenario& scenario);
+
+/// The bins that are held at one time, and their memory.
+struct BinLoad {
+  double bins = 0, bytes = 0;
+};
+
+/// Of the tallies and detectors, while the source with the most runs.
+BinLoad largest_load(const Scenario& scenario);
 
 /// The message for a run that does not fit: the bytes, and the tally that takes most of them.
 std::string memory_shortage(const Scenario& scenario, double needed, double available,

@@ -63,9 +63,10 @@ struct Source {
   /// At most one, and positive. It scales the tallies, to W or to J.
   std::optional<double> power, pulse_energy;
 
-  // How it was given, which a sweep's points start from. Transport reads neither.
+  // How it was given, which a sweep's points start from. Transport reads none of these.
   std::optional<std::array<double, 2>> size;  ///< Where `edges` were made from it.
   std::optional<Point> snapped_from;          ///< The position, if `snap` has moved it.
+  std::optional<Point> given_direction;       ///< One that stood beside `snap`.
 
   bool operator==(const Source&) const = default;
 };

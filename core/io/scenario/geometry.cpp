@@ -126,8 +126,7 @@ bool has_faces(const Geometry& geometry) {
              : std::holds_alternative<VoxelGrid>(geometry.shape);
 }
 
-Geometry read_geometry(const Node& node, const Scenario& scenario,
-                       const std::filesystem::path& folder) {
+Geometry read_geometry(const Node& node, const Scenario& scenario, Context& context) {
   const Fields fields(
       node, {"layers", "voxels", "solids", "boundaries", "outside", "above", "below", "fresnel"});
   const MaterialNames materials(scenario.materials);
@@ -142,13 +141,14 @@ Geometry read_geometry(const Node& node, const Scenario& scenario,
   } else if (const Node* side = above ? above : below) {
     side->fail(side->label() + " is only for layers; use 'outside'");
   } else if (same_in_any_case(shape.key, "voxels")) {
-    geometry.shape = read_voxel_grid(shape, scenario, materials, folder);
+    geometry.shape = context.remembered(
+        shape, [&] { return read_voxel_grid(shape, scenario, materials, context); });
   } else {
     geometry.shape = read_solid_set(shape, scenario.length_unit, materials);
   }
   if (const Node* boundaries = fields.find("boundaries")) {
     read_boundaries(*boundaries, geometry);
-    refuse_endless_closed_world(*boundaries, geometry, scenario);
+    if (!context.is_outline()) refuse_endless_closed_world(*boundaries, geometry, scenario);
   }
   geometry.outside = materials.read_or_null(fields.find("outside"));
   if (const Node* fresnel = fields.find("fresnel")) geometry.fresnel = read_flag(*fresnel);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <string_view>
 
+#include "core/io/scenario/context.hpp"
 #include "core/io/scenario/node.hpp"
 #include "core/model/scenario.hpp"
 
@@ -16,8 +16,7 @@ inline constexpr auto face_keys =
 /// Whether it has the six faces that `boundaries` sets.
 bool has_faces(const Geometry& geometry);
 
-/// `scenario` has its length unit, materials and cut-off already, and `folder` is its own.
-Geometry read_geometry(const Node& node, const Scenario& scenario,
-                       const std::filesystem::path& folder);
+/// `scenario` has its length unit, materials and cut-off already.
+Geometry read_geometry(const Node& node, const Scenario& scenario, Context& context);
 
 }  // namespace mcsim::scenario_io

@@ -1,8 +1,6 @@
 #include "core/io/scenario/maps.hpp"
 
 #include <algorithm>
-#include <cwchar>
-#include <locale>
 #include <unordered_map>
 
 namespace mcsim::scenario_io {
@@ -10,7 +8,16 @@ namespace {
 
 constexpr std::size_t max_name_bytes = 255;
 
-/// In braces, YAML reads "mua: 1,5" and "mua:1" as keys without values.
+/// An entry may repeat an earlier one only if it was merged in from another map.
+void refuse_repeat(const Node& earlier, const Node& entry) {
+  if (earlier.merge_rank != entry.merge_rank) return;
+  const int line = earlier.location.line;
+  entry.fail(entry.label() + " is repeated" +
+             (line > 0 ? "; it is also on line " + std::to_string(line) : ""));
+}
+
+}  // namespace
+
 void refuse_split_value(const Node& entry) {
   if (entry.kind != Node::Kind::null || entry.key.empty()) return;
   if (is_digit(entry.key.front())) {
@@ -21,40 +28,6 @@ void refuse_split_value(const Node& entry) {
     entry.fail(entry.label() + " needs a space after its colon");
   }
 }
-
-/// An entry may repeat an earlier one only if it was merged in from another map.
-void refuse_repeat(const Node& earlier, const Node& entry) {
-  if (earlier.merge_rank != entry.merge_rank) return;
-  const int line = earlier.location.line;
-  entry.fail(entry.label() + " is repeated" +
-             (line > 0 ? "; it is also on line " + std::to_string(line) : ""));
-}
-
-bool is_utf8(const std::string& text) {
-  const auto& utf8 =
-      std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-  const std::u8string bytes(text.begin(), text.end());
-  std::mbstate_t state{};
-  const int valid = utf8.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size());
-  return static_cast<std::size_t>(valid) == bytes.size();
-}
-
-void check_name(const Node& entry) {
-  const std::string& name = entry.key;
-  if (name.empty()) entry.fail("a name cannot be empty");
-  const auto refuse = [&](const std::string& fault) {
-    entry.fail("the name " + in_quotes(name) + " " + fault);
-  };
-  if (name.size() > max_name_bytes) {
-    refuse("is longer than " + std::to_string(max_name_bytes) + " bytes");
-  }
-  if (!is_utf8(name)) entry.fail("this name is not valid UTF-8; save the file as UTF-8");
-  if (name.find_first_of("./") != std::string::npos) refuse("cannot hold '.' or '/'");
-  const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7F; };
-  if (std::ranges::any_of(name, is_control)) refuse("cannot hold control characters");
-}
-
-}  // namespace
 
 Fields::Fields(const Node& map, Words valid_keys) : map_(map) {
   std::vector<const Node*> seen(valid_keys.size());
@@ -74,6 +47,11 @@ const Node* Fields::find(std::string_view key) const {
     if (same_in_any_case(entry.key, key)) return &entry;
   }
   return nullptr;
+}
+
+const Node* Fields::find_set(std::string_view key) const {
+  const Node* entry = find(key);
+  return entry && entry->kind != Node::Kind::null ? entry : nullptr;
 }
 
 const Node& Fields::require(std::string_view key) const {
@@ -101,11 +79,24 @@ void Fields::refuse_both(std::string_view first, std::string_view second) const 
       .fail("give either " + in_quotes(first) + " or " + in_quotes(second) + ", not both");
 }
 
-std::vector<const Node*> named_entries(const Node& map, std::size_t most) {
+void check_name(const std::string& name, const Location& location) {
+  if (name.empty()) location.fail("a name cannot be empty");
+  const auto refuse = [&](const std::string& fault) {
+    location.fail("the name " + in_quotes(name) + " " + fault);
+  };
+  if (name.size() > max_name_bytes) {
+    refuse("is longer than " + std::to_string(max_name_bytes) + " bytes");
+  }
+  if (!is_utf8(name)) location.fail("this name is not valid UTF-8; save the file as UTF-8");
+  if (name.find_first_of("./") != std::string::npos) refuse("cannot hold '.' or '/'");
+  const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7F; };
+  if (std::ranges::any_of(name, is_control)) refuse("cannot hold control characters");
+}
+
+std::vector<const Node*> distinct_entries(const Node& map) {
   std::vector<const Node*> entries;
   std::unordered_map<std::string_view, const Node*> seen;
   for (const Node& entry : map.entries()) {
-    check_name(entry);
     const Node*& earlier = seen[entry.key];
     if (earlier) {
       refuse_repeat(*earlier, entry);
@@ -113,9 +104,15 @@ std::vector<const Node*> named_entries(const Node& map, std::size_t most) {
       entries.push_back(&entry);
     }
     earlier = &entry;
-    if (entries.size() > most) {
-      entry.fail(map.label() + " can hold at most " + std::to_string(most) + " entries");
-    }
+  }
+  return entries;
+}
+
+std::vector<const Node*> named_entries(const Node& map, std::size_t most) {
+  for (const Node& entry : map.entries()) check_name(entry.key, entry.location);
+  std::vector<const Node*> entries = distinct_entries(map);
+  if (entries.size() > most) {
+    entries[most]->fail(map.label() + " can hold at most " + std::to_string(most) + " entries");
   }
   return entries;
 }

@@ -1,6 +1,7 @@
 // Strict views of the two kinds of map: those of our keys, and those of users' names.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,8 @@ class Fields {
 
   /// Null if the key is absent.
   [[nodiscard]] const Node* find(std::string_view key) const;
+  /// Null also if its value is, which is how --set drops a section.
+  [[nodiscard]] const Node* find_set(std::string_view key) const;
   [[nodiscard]] const Node& require(std::string_view key) const;
 
   /// The entry with one of `keys`. Fails if there are none, or several.
@@ -30,6 +33,26 @@ class Fields {
  private:
   const Node& map_;
 };
+
+/// In braces, YAML reads "mua: 1,5" and "mua:1" as keys without values.
+void refuse_split_value(const Node& entry);
+
+/// Fails unless users may give this name to something.
+void check_name(const std::string& name, const Location& location);
+
+/// The entries of a map with any keys, in order, less those that `<<` merged in vain.
+std::vector<const Node*> distinct_entries(const Node& map);
+
+/// Finds sources or detectors by name. Fails with the nearest one.
+template <class Named>
+std::uint32_t index_of_name(const std::vector<Named>& entries, std::string_view name,
+                            std::string_view kind, const Location& location) {
+  const auto found = std::ranges::find(entries, name, &Named::name);
+  if (found != entries.end()) return static_cast<std::uint32_t>(found - entries.begin());
+  std::vector<std::string_view> names(entries.size());
+  std::ranges::transform(entries, names.begin(), &Named::name);
+  location.fail(unknown_word(kind, name, names));
+}
 
 /// The entries of a map of users' names, in order, each with a valid name that no other has.
 std::vector<const Node*> named_entries(const Node& map, std::size_t most);

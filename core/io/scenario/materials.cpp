@@ -8,8 +8,7 @@ namespace {
 
 constexpr std::size_t max_tabulated_phases = 1024;
 
-Material read_material(const Node& node, const LengthUnit& unit,
-                       const std::filesystem::path& folder) {
+Material read_material(const Node& node, const LengthUnit& unit, Context& context) {
   const Fields fields(node, {"mua", "mus", "musp", "g", "n", "phase"});
   fields.refuse_both("mus", "musp");
   const auto coefficient = [&](const Node& value) {
@@ -17,7 +16,10 @@ Material read_material(const Node& node, const LengthUnit& unit,
   };
   Material material{node.key, {}};
   OpticalProperties& optical = material.optical;
-  if (const Node* phase = fields.find("phase")) material.phase = read_phase(*phase, folder);
+  if (const Node* phase = fields.find("phase")) {
+    material.phase =
+        context.remembered(*phase, [&] { return read_phase(*phase, context.folder()); });
+  }
   if (!std::holds_alternative<HenyeyGreenstein>(material.phase)) {
     if (const Node* g = fields.find("g")) {
       culprit(fields.require("phase"), *g)
@@ -25,7 +27,8 @@ Material read_material(const Node& node, const LengthUnit& unit,
               "'g' belongs to the Henyey-Greenstein phase function; this material's 'phase' sets "
               "its own");
     }
-    optical.g = phase_steps(material.phase).mean_cosine();
+    optical.g = context.remembered(fields.require("phase"),
+                                   [&] { return phase_steps(material.phase).mean_cosine(); });
   }
   if (const Node* mua = fields.find("mua")) optical.mua = coefficient(*mua);
   if (const Node* mus = fields.find("mus")) optical.mus = coefficient(*mus);
@@ -39,18 +42,18 @@ Material read_material(const Node& node, const LengthUnit& unit,
                 "; give 'mus', or a smaller 'g'");
     }
     optical.mus = reduced / (1 - optical.g);
+    material.musp = reduced;
   }
   return material;
 }
 
 }  // namespace
 
-std::vector<Material> read_materials(const Node& node, const LengthUnit& unit,
-                                     const std::filesystem::path& folder) {
+std::vector<Material> read_materials(const Node& node, const LengthUnit& unit, Context& context) {
   std::vector<Material> materials;
   std::size_t tabulated = 0;
   for (const Node* entry : named_entries(node, max_materials)) {
-    const Phase& phase = materials.emplace_back(read_material(*entry, unit, folder)).phase;
+    const Phase& phase = materials.emplace_back(read_material(*entry, unit, context)).phase;
     if (!std::holds_alternative<HenyeyGreenstein>(phase) && ++tabulated > max_tabulated_phases) {
       entry->fail("at most " + std::to_string(max_tabulated_phases) +
                   " materials can have a phase function other than Henyey-Greenstein");

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "core/io/scenario/context.hpp"
 #include "core/io/scenario/node.hpp"
 #include "core/io/scenario/numbers.hpp"
 #include "core/model/scenario.hpp"
@@ -15,9 +15,7 @@ namespace mcsim::scenario_io {
 inline constexpr Range anisotropies{-1, 1};
 inline constexpr Range refractive_indices{0.01, 100};
 
-/// `folder` is the scenario's.
-std::vector<Material> read_materials(const Node& node, const LengthUnit& unit,
-                                     const std::filesystem::path& folder);
+std::vector<Material> read_materials(const Node& node, const LengthUnit& unit, Context& context);
 
 /// Finds materials by name, in constant time. They must outlive it.
 class MaterialNames {

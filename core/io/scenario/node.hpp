@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ struct Location {
   [[noreturn]] void fail(const std::string& cause) const;
 };
 
+struct NumberRead;
+
 struct Node {
   enum class Kind { null, scalar, list, map };
 
@@ -32,6 +35,9 @@ struct Node {
   std::string key;    ///< In the map that holds this node.
   std::string text;
   std::vector<Node> children;
+
+  NumberRead* swept = nullptr;  ///< On a value that a sweep sets: where to note how it was read.
+  std::uint64_t revision = 0;   ///< Rises whenever a sweep changes this node or one below it.
 
   [[noreturn]] void fail(const std::string& cause) const { location.fail(cause); }
 

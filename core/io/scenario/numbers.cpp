@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <optional>
 
 namespace mcsim::scenario_io {
@@ -128,8 +129,15 @@ std::string describe_range(Range range, Dimension dimension, const LengthUnit& u
   return text + (range.or_infinite ? " or inf" : "");
 }
 
-/// YAML reads "[0, 1,5]" as three numbers. A bare comma between whole numbers is taken as a
-/// separator only in a list that puts a space after none of its commas.
+double noted(const Node& node, double value, Dimension dimension) {
+  if (node.swept) *node.swept = {value, dimension};
+  return value;
+}
+
+}  // namespace
+
+// YAML reads "[0, 1,5]" as three numbers. A bare comma between whole numbers is taken as a
+// separator only in a list that puts a space after none of its commas.
 void refuse_decimal_commas(const std::vector<Node>& items) {
   const Node* suspect = nullptr;
   bool any_spaced = false;
@@ -150,8 +158,6 @@ void refuse_decimal_commas(const std::vector<Node>& items) {
   }
 }
 
-}  // namespace
-
 std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t most) {
   const std::string expected =
       "a whole number from " + std::to_string(least) + " to " + std::to_string(most);
@@ -164,6 +170,10 @@ std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t mo
   const auto decimal = take_decimal(text);
   const auto count = decimal && text.empty() ? to_whole_number(*decimal) : std::nullopt;
   if (!count || *count < least || *count > most) node.fail_expecting(expected);
+  if (node.swept && *count > std::uint64_t{1} << 53) {
+    node.fail_expecting("at most 2^53 in a sweep, whose coordinates are doubles");
+  }
+  noted(node, static_cast<double>(*count), Dimension::none);
   return *count;
 }
 
@@ -175,7 +185,7 @@ double read_quantity(const Node& node, Dimension dimension, const LengthUnit& un
   std::string_view text = node.scalar("a number");
   if (is_infinity(text)) {
     if (!range.or_infinite) node.fail_expecting("finite");
-    return infinity;
+    return noted(node, infinity, dimension);
   }
   const auto decimal = take_decimal(text);
   if (!decimal) node.fail_expecting("a number", advice_on(node));
@@ -187,7 +197,7 @@ double read_quantity(const Node& node, Dimension dimension, const LengthUnit& un
   if (*value < range.least || *value > range.most) {
     node.fail_expecting(describe_range(range, dimension, unit));
   }
-  return *value;
+  return noted(node, *value, dimension);
 }
 
 std::vector<double> read_quantities(const Node& node, Dimension dimension, const LengthUnit& unit,
@@ -210,6 +220,22 @@ Point read_point(const Node& node, Dimension dimension, const LengthUnit& unit, 
     point[axis] = read_quantity(node.children[axis], dimension, unit, range);
   }
   return point;
+}
+
+Point read_direction(const Node& node) {
+  const Point direction = read_point(node, Dimension::none, {});
+  if (std::ranges::all_of(direction, [](double part) { return std::abs(part) < smallest_size; })) {
+    node.fail("'direction' cannot be zero");
+  }
+  return direction;
+}
+
+std::optional<LeadingNumber> leading_number(std::string_view text) {
+  const auto decimal = take_decimal(text);
+  const auto value = decimal ? to_double(*decimal, {}) : std::nullopt;
+  if (!value) return std::nullopt;
+  skip_spaces(text);
+  return LeadingNumber{*value, text};
 }
 
 std::string number_text(double value) {

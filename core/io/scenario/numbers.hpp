@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,12 @@ inline constexpr Range not_negative{.least = 0};
 inline constexpr Range positive{.least = smallest_size};
 inline constexpr Range positive_or_infinite{.least = smallest_size, .or_infinite = true};
 
+/// What a reader made of a swept value, from which the sweep learns its coordinates and units.
+struct NumberRead {
+  std::optional<double> value;
+  Dimension dimension = Dimension::none;
+};
+
 std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t most);
 
 /// A number with no dimension.
@@ -34,11 +41,24 @@ double read_number(const Node& node, Range range);
 double read_quantity(const Node& node, Dimension dimension, const LengthUnit& unit,
                      Range range = {});
 
+/// Fails on a list such as "[0, 1,5]".
+void refuse_decimal_commas(const std::vector<Node>& items);
+
 /// A list of any length.
 std::vector<double> read_quantities(const Node& node, Dimension dimension, const LengthUnit& unit,
                                     Range range = {});
 
 Point read_point(const Node& node, Dimension dimension, const LengthUnit& unit, Range range = {});
+
+/// Three plain numbers, not all zero.
+Point read_direction(const Node& node);
+
+/// A number, and whatever follows it, such as a unit that we do not know.
+struct LeadingNumber {
+  double value;
+  std::string_view rest;
+};
+std::optional<LeadingNumber> leading_number(std::string_view text);
 
 /// The shortest text that reads back as the same double.
 std::string number_text(double value);

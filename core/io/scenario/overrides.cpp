@@ -11,7 +11,8 @@ namespace mcsim::scenario_io {
 namespace {
 
 /// The top-level maps whose keys are users' names.
-constexpr auto sections_of_names = std::to_array<std::string_view>({"materials", "tallies"});
+constexpr auto sections_of_names =
+    std::to_array<std::string_view>({"materials", "tallies", "sources", "detectors"});
 
 std::vector<std::string_view> split_key_path(std::string_view path, const Location& location) {
   std::vector<std::string_view> steps;
@@ -57,30 +58,110 @@ void require_name(const Node& section, std::string_view name, const Location& lo
   names.reserve(section.children.size());
   for (const Node& entry : section.children) names.push_back(entry.key);
   if (std::ranges::find(names, name) != names.end()) return;
-  location.fail(unknown_word("name", name, names) + " To add it, set it whole: " + section.key +
-                "." + std::string(name) + "={...}");
+  const std::string advice =
+      " To add it, set it whole: " + section.key + "." + std::string(name) + "={...}";
+  location.fail(unknown_word("name", name, names) + (location.line == 0 ? advice : ""));
+}
+
+/// Writes out a vector that was left at its default, so that one of its items can be set.
+void fill_default_vector(Node& node, const Node& parent, std::string_view section) {
+  const auto names_file = [](const Node& entry) {
+    return same_in_any_case(entry.key, "file") || same_in_any_case(entry.key, "maps");
+  };
+  const bool of_source =
+      same_in_any_case(section, "source") || same_in_any_case(section, "sources");
+  const bool is_direction = of_source && same_in_any_case(node.key, "direction");
+  const bool is_zero = of_source ? same_in_any_case(node.key, "position")
+                                 : same_in_any_case(node.key, "origin") &&
+                                       std::ranges::none_of(parent.children, names_file);
+  if (!is_direction && !is_zero) return;
+  node.kind = Node::Kind::list;
+  for (const char* text : {"0", "0", is_direction ? "1" : "0"}) {
+    Node& item = node.children.emplace_back();
+    item.kind = Node::Kind::scalar;
+    item.location = node.location;
+    item.text = text;
+  }
+}
+
+/// The keys within a sweep are themselves paths, so `path` starts with one of them or is a new one.
+Node& sweep_entry_at(Node& map, std::string_view& path, const Location& location) {
+  for (Node& entry : map.children) {
+    const std::size_t size = entry.key.size();
+    if (canonical_path(path.substr(0, size)) != canonical_path(entry.key)) continue;
+    if (size < path.size() && path[size] != '.') continue;
+    path.remove_prefix(std::min(size + 1, path.size()));
+    return entry;
+  }
+  return entry_at(map, std::exchange(path, {}), true, location);
+}
+
+Node& node_in_sweep(Node& sweep, std::string_view path, const Location& location) {
+  if (sweep.kind == Node::Kind::scalar) {  // The short form of {file: ...}.
+    Node file = sweep;
+    file.key = "file";
+    sweep.kind = Node::Kind::map;
+    sweep.text.clear();
+    sweep.children.push_back(std::move(file));
+  }
+  Node* node = &sweep;
+  while (!path.empty()) {
+    if (node->kind == Node::Kind::list) {
+      const std::string_view step = path.substr(0, path.find('.'));
+      path.remove_prefix(std::min(step.size() + 1, path.size()));
+      node = &item_at(*node, step, location);
+    } else {
+      node = &sweep_entry_at(*node, path, location);
+    }
+  }
+  return *node;
 }
 
 }  // namespace
 
-void apply_override(Node& root, const Override& change) {
-  const Location location{change.origin};
-  const std::vector<std::string_view> steps = split_key_path(change.key_path, location);
-  Node* node = &root;
-  for (std::size_t depth = 0; depth < steps.size(); ++depth) {
-    if (node->kind == Node::Kind::list) {
-      node = &item_at(*node, steps[depth], location);
-      continue;
-    }
-    const bool is_name = depth == 1 && find_in_any_case(steps[0], sections_of_names);
-    if (is_name && depth + 1 < steps.size()) require_name(*node, steps[depth], location);
-    node = &entry_at(*node, steps[depth], is_name, location);
+std::string canonical_path(std::string_view path) {
+  std::string canonical = lower_case(path);
+  const std::size_t dot = path.find('.');
+  if (dot != std::string_view::npos && find_in_any_case(path.substr(0, dot), sections_of_names)) {
+    const std::string_view name = path.substr(dot, path.find('.', dot + 1) - dot);
+    canonical.replace(dot, name.size(), name);
   }
+  return canonical;
+}
+
+std::vector<Node*> follow_path(Node& root, std::string_view path, const Location& location) {
+  const std::vector<std::string_view> steps = split_key_path(path, location);
+  std::vector<Node*> nodes;
+  Node* parent = &root;
+  for (std::size_t depth = 0; depth < steps.size(); ++depth) {
+    const bool is_name = depth == 1 && find_in_any_case(steps[0], sections_of_names);
+    const bool goes_on = depth + 1 < steps.size();
+    if (is_name && goes_on && parent->kind != Node::Kind::list)
+      require_name(*parent, steps[depth], location);
+    Node& node = parent->kind == Node::Kind::list
+                     ? item_at(*parent, steps[depth], location)
+                     : entry_at(*parent, steps[depth], is_name, location);
+    if (!is_name && goes_on && node.kind == Node::Kind::null)
+      fill_default_vector(node, *parent, steps[0]);
+    nodes.push_back(parent = &node);
+  }
+  return nodes;
+}
+
+void apply_override(Node& root, const Override& change) {
+  constexpr std::string_view sweep = "sweep.";
+  const Location location{change.origin};
+  const std::string_view path = change.key_path;
+  const bool in_sweep =
+      path.size() > sweep.size() && same_in_any_case(path.substr(0, sweep.size()), sweep);
+  Node& node = in_sweep ? node_in_sweep(entry_at(root, "sweep", false, location),
+                                        path.substr(sweep.size()), location)
+                        : *follow_path(root, path, location).back();
   Node value = parse_yaml(change.value, change.origin, Origin::option);
-  node->kind = value.kind;
-  node->location = location;
-  node->text = std::move(value.text);
-  node->children = std::move(value.children);
+  node.kind = value.kind;
+  node.location = location;
+  node.text = std::move(value.text);
+  node.children = std::move(value.children);
 }
 
 }  // namespace mcsim::scenario_io

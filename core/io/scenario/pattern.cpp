@@ -24,18 +24,22 @@ Pattern read_rows(const Node& node) {
   return pattern;
 }
 
-Pattern read_image_file(const Node& node, const std::filesystem::path& folder) {
-  const std::filesystem::path file = read_path(node, folder);
-  Pattern pattern = reading_file(node, [&] { return volume_io::read_image(file); });
+Pattern read_image_file(const Node& node, Context& context) {
+  const std::filesystem::path file = read_path(node, context.folder());
+  Pattern pattern;
+  if (!context.is_outline())
+    pattern = reading_file(node, [&] { return volume_io::read_image(file); });
   pattern.origin = yaml_string(file.string());
   return pattern;
 }
 
 }  // namespace
 
-Pattern read_pattern(const Node& node, const std::filesystem::path& folder) {
-  Pattern pattern = node.kind == Node::Kind::list ? read_rows(node) : read_image_file(node, folder);
-  if (std::ranges::none_of(pattern.weights, [](double weight) { return weight > 0; })) {
+Pattern read_pattern(const Node& node, Context& context) {
+  Pattern pattern =
+      node.kind == Node::Kind::list ? read_rows(node) : read_image_file(node, context);
+  if (!context.is_outline() &&
+      std::ranges::none_of(pattern.weights, [](double weight) { return weight > 0; })) {
     node.fail("the image needs at least one pixel above 0");
   }
   return pattern;

@@ -1,46 +1,20 @@
-// The top level of a scenario, and the settings that need no file of their own.
-#include <cerrno>
-#include <fstream>
+#include "core/io/scenario/reader.hpp"
+
 #include <limits>
 #include <random>
-#include <system_error>
 
+#include "core/io/scenario/detectors.hpp"
 #include "core/io/scenario/geometry.hpp"
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/materials.hpp"
 #include "core/io/scenario/numbers.hpp"
-#include "core/io/scenario/overrides.hpp"
 #include "core/io/scenario/source.hpp"
 #include "core/io/scenario/tallies.hpp"
-#include "core/io/scenario/yaml.hpp"
-#include "core/io/scenario_file.hpp"
-#include "core/model/errors.hpp"
-#include "core/model/footprint.hpp"
+#include "core/io/scenario/until.hpp"
 #include "mcsim/rng/catalogue.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
-
-constexpr std::size_t max_file_bytes = 16'000'000;
-
-/// Reads in pieces, because a pipe has no size to ask for.
-std::string read_file(const std::filesystem::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 16> piece{};
-  while (stream.read(piece.data(), piece.size()) || stream.gcount() > 0) {
-    text.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
-    if (text.size() > max_file_bytes) {
-      throw InputError(file.string(), "a scenario file can be at most " +
-                                          format_bytes(static_cast<double>(max_file_bytes)));
-    }
-  }
-  if (!stream.eof()) {
-    const std::error_code error(errno, std::generic_category());
-    throw InputError(file.string(), "cannot read the scenario: " + error.message());
-  }
-  return text;
-}
 
 /// Comes before the other keys are checked, because another particle brings keys of its own.
 void check_particle(const Node& root) {
@@ -63,7 +37,7 @@ std::uint64_t read_batch_size(const Node& node, std::uint64_t histories) {
   return size;
 }
 
-void read_rng(const Node& node, Scenario& scenario) {
+void read_rng(const Node& node, Scenario& scenario, Context& context) {
   const Fields fields(node, {"engine", "seed"});
   if (const Node* engine = fields.find("engine")) {
     std::vector<std::string_view> names;
@@ -74,8 +48,10 @@ void read_rng(const Node& node, Scenario& scenario) {
   if (!seed) return;
   if (!seed->text.empty() && seed->text.find_first_of("0123456789") == std::string::npos) {
     read_choice(*seed, std::to_array<std::string_view>({"random"}));
-    std::random_device entropy;
-    scenario.seed = std::uniform_int_distribution<std::uint64_t>()(entropy);
+    scenario.seed = context.remembered(*seed, [] {  // One for all the points of a sweep.
+      std::random_device entropy;
+      return std::uniform_int_distribution<std::uint64_t>()(entropy);
+    });
     scenario.seed_was_drawn = true;
   } else {
     scenario.seed = read_count(*seed, 0, std::numeric_limits<std::uint64_t>::max());
@@ -120,48 +96,66 @@ Roulette read_roulette(const Node& node) {
   return roulette;
 }
 
-Scenario read_root(const Node& root, const std::filesystem::path& folder) {
-  check_particle(root);
-  const Fields fields(root, {"particle", "histories", "batch_size", "rng", "units", "materials",
-                             "geometry", "source", "tallies", "cutoff", "roulette"});
-  Scenario scenario;
-  scenario.histories = read_count(fields.require("histories"), 1, max_histories);
-  const Node* batch_size = fields.find("batch_size");
-  scenario.batch_size = batch_size ? read_batch_size(*batch_size, scenario.histories)
-                                   : default_batch_size(scenario.histories);
-  if (const Node* rng = fields.find("rng")) read_rng(*rng, scenario);
-  if (const Node* units = fields.find("units")) scenario.length_unit = read_units(*units);
-  if (const Node* cutoff = fields.find("cutoff")) scenario.cutoff = read_cutoff(*cutoff);
-  if (const Node* roulette = fields.find("roulette")) scenario.roulette = read_roulette(*roulette);
-  scenario.materials = read_materials(fields.require("materials"), scenario.length_unit, folder);
-  scenario.geometry = read_geometry(fields.require("geometry"), scenario, folder);
-  if (const Node* source = fields.find("source")) read_source(*source, scenario, folder);
-  if (const Node* tallies = fields.find("tallies")) {
-    scenario.tallies = read_tallies(*tallies, scenario);
+void read_any_sources(const Fields& fields, Scenario& scenario, const Snapper& snapper,
+                      Context& context) {
+  if (const Node* sources = fields.find_set("sources")) {
+    if (fields.find_set("source")) fields.refuse_both("source", "sources");
+    read_sources(*sources, scenario, snapper, context);
+  } else if (const Node* source = fields.find("source")) {
+    read_source(*source, scenario, snapper, context);
   }
-  return scenario;
+}
+
+bool sweeps_time_limit(const Fields& fields) {
+  const Node* cutoff = fields.find("cutoff");
+  return cutoff && std::ranges::any_of(cutoff->children, [](const Node& entry) {
+           return entry.swept && same_in_any_case(entry.key, "time");
+         });
+}
+
+void read_detection(const Fields& fields, Scenario& scenario, const Snapper& snapper) {
+  if (const Node* detectors = fields.find_set("detectors")) {
+    scenario.detectors = read_detectors(*detectors, scenario.length_unit, snapper);
+  }
+  if (const Node* times = fields.find_set("detector_times")) {
+    read_detector_times(*times, scenario);
+  } else if (!scenario.detectors.empty()) {
+    // Every point of a sweep must have the same bins.
+    scenario.detector_times =
+        default_detector_times(sweeps_time_limit(fields) ? infinity : scenario.cutoff.time);
+  }
+  if (const Node* records = fields.find("records")) {
+    scenario.records = read_flag(*records);
+    if (scenario.records && scenario.detectors.empty())
+      records->fail("'records' needs 'detectors'");
+  }
 }
 
 }  // namespace
+
+Scenario read_root(const Node& root, Context& context) {
+  check_particle(root);
+  const Fields fields(root, top_level_keys);
+  Scenario scenario;
+  scenario.histories = read_count(fields.require("histories"), 1, max_histories);
+  const Node* batch_size = fields.find("batch_size");
+  scenario.batch_size_was_given = batch_size != nullptr;
+  if (batch_size) scenario.batch_size = read_batch_size(*batch_size, scenario.histories);
+  if (const Node* rng = fields.find("rng")) read_rng(*rng, scenario, context);
+  if (const Node* units = fields.find("units")) scenario.length_unit = read_units(*units);
+  if (const Node* cutoff = fields.find("cutoff")) scenario.cutoff = read_cutoff(*cutoff);
+  if (const Node* roulette = fields.find("roulette")) scenario.roulette = read_roulette(*roulette);
+  scenario.materials = read_materials(fields.require("materials"), scenario.length_unit, context);
+  const Node& geometry = fields.require("geometry");
+  scenario.geometry = read_geometry(geometry, scenario, context);
+  const Snapper snapper(geometry, scenario.geometry, context);
+  read_any_sources(fields, scenario, snapper, context);
+  read_detection(fields, scenario, snapper);
+  if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario);
+  if (const Node* until = fields.find_set("until"))
+    scenario.until = read_until(*until, scenario, context);
+  if (!batch_size) scenario.batch_size = default_batch_size(scenario);
+  return scenario;
+}
+
 }  // namespace mcsim::scenario_io
-
-namespace mcsim {
-
-Scenario read_scenario(const std::filesystem::path& file, const std::vector<Override>& overrides) {
-  return parse_scenario(scenario_io::read_file(file), file, overrides);
-}
-
-Scenario parse_scenario(const std::string& text, const std::filesystem::path& file,
-                        const std::vector<Override>& overrides) {
-  using namespace scenario_io;
-  const std::string name = file.string();
-  Node root = parse_yaml(text, name, Origin::file);
-  if (root.kind == Node::Kind::null) Location{name, 1}.fail("the scenario is empty");
-  if (root.kind != Node::Kind::map) {
-    root.fail("this is not a scenario, which has lines of 'key: value' such as 'histories: 1e6'");
-  }
-  for (const Override& change : overrides) apply_override(root, change);
-  return read_root(root, file.parent_path());
-}
-
-}  // namespace mcsim

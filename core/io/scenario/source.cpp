@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/pattern.hpp"
@@ -25,13 +26,14 @@ constexpr SourceParameter not_required(SourceParameter parameter) {
 }
 
 std::vector<std::string_view> keys_of(SourceType type) {
-  std::vector<std::string_view> keys{"type",  "position", "direction",
+  std::vector<std::string_view> keys{"type",  "position", "direction",   "snap",
                                      "entry", "power",    "pulse_energy"};
   for (const SourceParameter& parameter : parameters_of(type)) keys.push_back(parameter.key);
   if (is_rectangular(type)) keys.insert(keys.end(), {"size", "edges"});
   if (type == SourceType::pattern) keys.emplace_back("image");
   if (type == SourceType::volume) {
     std::erase(keys, "position");  // Its shape says where it is.
+    std::erase(keys, "snap");
     keys.insert(keys.end(), shape_keys.begin(), shape_keys.end());
   }
   return keys;
@@ -56,29 +58,38 @@ void refuse_keys_of_other_types(const Node& node, SourceType type) {
   }
 }
 
-Point read_direction(const Node& node) {
-  const Point direction = read_point(node, Dimension::none, {});
-  if (std::ranges::all_of(direction, [](double part) { return std::abs(part) < smallest_size; })) {
-    node.fail("'direction' cannot be zero");
-  }
-  return direction;
-}
-
-std::array<Point, 2> read_edges(const Fields& fields, const Point& direction,
-                                const LengthUnit& unit) {
+void read_edges(const Fields& fields, const LengthUnit& unit, Source& source) {
   const Node& node = fields.require_one_of(std::to_array<std::string_view>({"size", "edges"}));
   const bool is_size = same_in_any_case(node.key, "size");
   if (node.kind != Node::Kind::list || node.children.size() != 2) {
     node.fail_expecting(is_size ? "two lengths, [width, height]"
                                 : "two vectors, [[x, y, z], [x, y, z]]");
   }
-  std::array<Point, 2> edges = across(direction);
-  for (std::size_t side = 0; side < edges.size(); ++side) {
+  if (is_size) source.size = std::array<double, 2>{};
+  for (std::size_t side = 0; side < source.edges.size(); ++side) {
     const Node& item = node.children[side];
-    edges[side] = is_size ? edges[side] * read_quantity(item, Dimension::length, unit, not_negative)
-                          : read_point(item, Dimension::length, unit);
+    if (is_size) {
+      (*source.size)[side] = read_quantity(item, Dimension::length, unit, not_negative);
+      source.edges[side] = across(source.direction)[side] * (*source.size)[side];
+    } else {
+      source.edges[side] = read_point(item, Dimension::length, unit);
+    }
   }
-  return edges;
+}
+
+void read_placement(const Node& node, const Fields& fields, const LengthUnit& unit,
+                    const Snapper& snapper, Source& source) {
+  if (const Node* position = fields.find("position")) {
+    source.position = read_point(*position, Dimension::length, unit);
+  }
+  std::optional<Point> direction;
+  if (const Node* given = fields.find("direction"))
+    direction = source.direction = read_direction(*given);
+  if (const auto snapped = snapper.snap(node, fields, source.position, direction)) {
+    source.snapped_from = std::exchange(source.position, snapped->position);
+    source.given_direction = direction;
+    source.direction = snapped->direction;
+  }
 }
 
 void read_strength(const Fields& fields, Source& source) {
@@ -117,18 +128,14 @@ std::vector<SourceParameter> parameters_of(SourceType type) {
   return {};
 }
 
-void read_source(const Node& node, Scenario& scenario, const std::filesystem::path& folder) {
-  const Fields fields(node, keys_of_any_type());
+void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context) {
+  static const std::vector<std::string_view> keys = keys_of_any_type();
+  const Fields fields(node, keys);
   const LengthUnit& unit = scenario.length_unit;
-  Source& source = scenario.source;
+  Source& source = scenario.source = Source{};
   if (const Node* type = fields.find("type")) source.type = read_enum<SourceType>(*type);
   refuse_keys_of_other_types(node, source.type);
-  if (const Node* position = fields.find("position")) {
-    source.position = read_point(*position, Dimension::length, unit);
-  }
-  if (const Node* direction = fields.find("direction")) {
-    source.direction = read_direction(*direction);
-  }
+  read_placement(node, fields, unit, snapper, source);
   if (const Node* entry = fields.find("entry")) source.entry = read_enum<Entry>(*entry);
   for (const SourceParameter& parameter : parameters_of(source.type)) {
     if (!parameter.required && !fields.find(parameter.key)) continue;
@@ -138,12 +145,32 @@ void read_source(const Node& node, Scenario& scenario, const std::filesystem::pa
   if (std::abs(source.focus) < smallest_size) {
     fields.require("focus").fail("'focus' cannot be zero; leave it out for a parallel beam");
   }
-  if (is_rectangular(source.type)) source.edges = read_edges(fields, source.direction, unit);
-  if (source.type == SourceType::pattern)
-    source.pattern = read_pattern(fields.require("image"), folder);
+  if (is_rectangular(source.type)) read_edges(fields, unit, source);
+  if (source.type == SourceType::pattern) {
+    const Node& image = fields.require("image");
+    source.pattern = context.remembered(image, [&] { return read_pattern(image, context); });
+  }
   if (source.type == SourceType::volume) source.shape = read_shape(fields, unit);
-  if (source.type == SourceType::fiber) check_aperture(fields.require("na"), scenario);
+  if (source.type == SourceType::fiber && !context.is_outline())
+    check_aperture(fields.require("na"), scenario);
   read_strength(fields, source);
+}
+
+void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context) {
+  const auto units_of = [](const Source& source) {
+    return std::pair(source.power.has_value(), source.pulse_energy.has_value());
+  };
+  for (const Node* entry : named_entries(node, max_sources)) {
+    read_source(*entry, scenario, snapper, context);
+    scenario.sources.push_back({entry->key, scenario.source});
+    const NamedSource& first = scenario.sources.front();
+    if (units_of(scenario.source) == units_of(first.source)) continue;
+    entry->fail("the results of " + entry->label() + " and " + in_quotes(first.name) +
+                " would have different units; give all sources a 'power', all a 'pulse_energy', or "
+                "none either");
+  }
+  if (scenario.sources.empty()) node.fail("'sources' needs at least one source");
+  scenario.source = scenario.sources.front().source;
 }
 
 }  // namespace mcsim::scenario_io

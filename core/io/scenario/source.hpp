@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <string_view>
 #include <vector>
 
 #include "core/io/scenario/node.hpp"
 #include "core/io/scenario/numbers.hpp"
+#include "core/io/scenario/snap.hpp"
 #include "core/model/scenario.hpp"
 
 namespace mcsim::scenario_io {
@@ -24,7 +24,10 @@ std::vector<SourceParameter> parameters_of(SourceType type);
 /// Whether it has a `size` or `edges`.
 bool is_rectangular(SourceType type);
 
-/// Sets the source of `scenario`, which has its geometry already. `folder` is its own.
-void read_source(const Node& node, Scenario& scenario, const std::filesystem::path& folder);
+/// Sets the source of `scenario`, which has its geometry already.
+void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context);
+
+/// The same for a map of named sources.
+void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context);
 
 }  // namespace mcsim::scenario_io

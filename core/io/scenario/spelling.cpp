@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cwchar>
 #include <limits>
+#include <locale>
 
 namespace mcsim::scenario_io {
 namespace {
@@ -46,14 +48,24 @@ std::string_view nearest_word(std::string_view typed, Words valid) {
 bool is_plain_word(const std::string& name) {
   constexpr auto keywords = std::to_array<std::string_view>(
       {"null", "true", "false", "yes", "no", "on", "off", "y", "n"});
-  constexpr std::string_view word_characters = "abcdefghijklmnopqrstuvwxyz0123456789_";
-  return !name.empty() && !is_digit(name.front()) && !find_in_any_case(name, keywords) &&
+  constexpr std::string_view word_characters = "abcdefghijklmnopqrstuvwxyz0123456789_.";
+  return !name.empty() && !is_digit(name.front()) && name.front() != '.' &&
+         !find_in_any_case(name, keywords) &&
          lower_case(name).find_first_not_of(word_characters) == std::string::npos;
 }
 
 }  // namespace
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
+
+bool is_utf8(const std::string& text) {
+  const auto& utf8 =
+      std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  const std::u8string bytes(text.begin(), text.end());
+  std::mbstate_t state{};
+  const int valid = utf8.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size());
+  return static_cast<std::size_t>(valid) == bytes.size();
+}
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);

@@ -13,6 +13,8 @@ using Words = std::span<const std::string_view>;
 
 bool is_digit(char character);
 
+bool is_utf8(const std::string& text);
+
 /// Folds ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
 

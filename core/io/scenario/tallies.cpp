@@ -6,6 +6,7 @@
 
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/numbers.hpp"
+#include "core/io/scenario/pairs.hpp"
 #include "core/model/footprint.hpp"
 
 namespace mcsim::scenario_io {
@@ -140,29 +141,44 @@ Tally read_tally(const Node& node, const Scenario& scenario) {
     node.fail("the tally name " + node.label() +
               " is reserved, like 'detectors' and all that start with 'detector_'");
   }
-  const Fields fields(node, {"score", "bins"});
+  const Fields fields(node, {"score", "bins", "pairs"});
   Tally tally;
   tally.name = node.key;
   tally.score = read_enum<Score>(fields.require("score"));
   if (const Node* bins = fields.find("bins")) tally.axes = read_axes(*bins, tally.score, scenario);
+  const Node* pairs = fields.find("pairs");
+  if (tally.score == Score::jacobian) {
+    if (scenario.detectors.empty()) fields.require("score").fail("a jacobian needs 'detectors'");
+    tally.pairs = pairs ? read_pairs(*pairs, scenario) : all_pairs(scenario);
+  } else if (pairs) {
+    pairs->fail("only a jacobian has 'pairs'");
+  }
   return tally;
+}
+
+/// `added` is what the scenario has last been given.
+void check_bin_limit(const Node& added, const Scenario& scenario) {
+  const auto [bins, bytes] = largest_load(scenario);
+  if (bins <= static_cast<double>(max_bins)) return;
+  added.fail("with " + added.label() + " the tallies have " + number_text(bins) +
+             " bins, which would need " + format_bytes(bytes) + " of memory; the limit is " +
+             std::to_string(max_bins) + " bins");
 }
 
 }  // namespace
 
-std::vector<Tally> read_tallies(const Node& node, const Scenario& scenario) {
-  std::vector<Tally> tallies;
-  if (node.kind == Node::Kind::null) return tallies;  // Every tally may be commented out.
-  double bins = 0;
+void read_tallies(const Node& node, Scenario& scenario) {
   for (const Node* entry : named_entries(node, max_tallies)) {
-    bins += tallies.emplace_back(read_tally(*entry, scenario)).bins();
-    if (bins > static_cast<double>(max_bins)) {
-      entry->fail("with " + entry->label() + " the tallies have " + number_text(bins) +
-                  " bins, which would need " + format_bytes(bins * memory_bytes_per_bin) +
-                  " of memory; the limit is " + std::to_string(max_bins) + " bins");
-    }
+    scenario.tallies.push_back(read_tally(*entry, scenario));
+    check_bin_limit(*entry, scenario);
   }
-  return tallies;
+}
+
+void read_detector_times(const Node& node, Scenario& scenario) {
+  const Axis axis = read_axis(node, AxisKind::t, scenario);
+  if (scenario.detectors.empty()) return;  // So that --set can drop the detectors alone.
+  scenario.detector_times = axis;
+  check_bin_limit(node, scenario);
 }
 
 }  // namespace mcsim::scenario_io

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <vector>
-
 #include "core/io/scenario/node.hpp"
 #include "core/model/scenario.hpp"
 
 namespace mcsim::scenario_io {
 
-/// `scenario` has its length unit, materials and geometry already.
-std::vector<Tally> read_tallies(const Node& node, const Scenario& scenario);
+/// Sets the tallies of `scenario`, which has its geometry, sources and detectors already.
+void read_tallies(const Node& node, Scenario& scenario);
+
+/// The same for the bins of the detectors' times.
+void read_detector_times(const Node& node, Scenario& scenario);
 
 }  // namespace mcsim::scenario_io

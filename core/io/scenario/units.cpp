@@ -97,6 +97,19 @@ std::string describe(Dimension dimension) {
   return "a number with no unit";
 }
 
+std::string own_unit(Dimension dimension, const LengthUnit& length) {
+  switch (dimension) {
+    case Dimension::none: break;
+    case Dimension::length: return length.name;
+    case Dimension::inverse_length: return "1/" + length.name;
+    case Dimension::time: return "ns";
+    case Dimension::angle: return "degree";
+    case Dimension::power: return "W";
+    case Dimension::energy: return "J";
+  }
+  return "1";
+}
+
 LengthUnit read_length_unit(const Node& node) {
   Node in_ascii = node;
   in_ascii.text = with_ascii_micro(node.text);

@@ -26,6 +26,9 @@ std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimen
 /// Such as "a length (nm, um, mm, cm, m)".
 std::string describe(Dimension dimension);
 
+/// The scenario's own unit, as a result gives it: "1/mm", "ns" ...
+std::string own_unit(Dimension dimension, const LengthUnit& length);
+
 LengthUnit read_length_unit(const Node& node);
 
 }  // namespace mcsim::scenario_io

@@ -20,12 +20,18 @@ using Labels = decltype(VoxelGrid::labels);
 
 constexpr std::int64_t largest_label = std::int64_t{1} << 53;  // Exact in a double.
 
+struct Header {
+  GridShape shape{};
+  std::optional<volume_io::Placement> placement;
+};
+
 /// One of a grid's files.
 struct Input {
   const Node* node;
   const MappedProperty* property;  ///< Null for the labels.
   volume_io::VolumeFile file;
-  volume_io::Volume volume{};
+  Header header{};
+  volume_io::Volume volume{};  ///< Open only the first time, when its values are read.
 
   [[noreturn]] void fail(const std::string& cause) const {
     node->fail(file.path.string() + ": " + cause);
@@ -102,14 +108,17 @@ std::vector<Input> list_inputs(const Fields& fields, const std::filesystem::path
 }
 
 /// Returns the shape that they all have.
-GridShape open_inputs(std::vector<Input>& inputs, const Fields& fields) {
+GridShape open_inputs(std::vector<Input>& inputs, const Fields& fields, Context& context) {
   std::optional<GridShape> shape;
   if (inputs.empty() || fields.find("shape")) shape = read_grid_shape(fields.require("shape"));
   for (const bool raw : {false, true}) {  // A raw file can take its shape from any other.
     for (Input& input : inputs) {
       if ((input.file.format() == volume_io::Format::raw) != raw) continue;
-      input.volume = reading_file(*input.node, [&] { return open_volume(input.file, shape); });
-      const GridShape own = input.volume.shape();
+      input.header = context.remembered(*input.node, [&] {
+        input.volume = reading_file(*input.node, [&] { return open_volume(input.file, shape); });
+        return Header{input.volume.shape(), input.volume.placement};
+      });
+      const GridShape own = input.header.shape;
       if (shape && own != *shape) {
         const bool mirrored = own == GridShape{(*shape)[2], (*shape)[1], (*shape)[0]};
         input.fail("it has " + shape_text(own) + " voxels along x, y and z, but the grid has " +
@@ -130,7 +139,7 @@ void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<Input>&
   if (origin) grid.origin = read_point(*origin, Dimension::length, unit);
   const Input* first = nullptr;
   for (const Input& input : inputs) {
-    const auto& placement = input.volume.placement;
+    const auto& placement = input.header.placement;
     if (!placement) continue;
     if (!origin && !placement->low_corner) {
       input.fail(
@@ -244,10 +253,31 @@ std::shared_ptr<const std::vector<T>> shared(std::vector<T> values) {
   return std::make_shared<const std::vector<T>>(std::move(values));
 }
 
+/// A file is read once, even if a sweep moves its grid or paints over it.
+template <class Read>
+auto read_once(const Input& input, Context& context, Read read) {
+  return context.remembered(*input.node, [&] { return shared(reading_file(*input.node, read)); });
+}
+
+std::shared_ptr<const std::vector<std::uint16_t>> make_cells(const VoxelGrid& grid,
+                                                             const Input* labels,
+                                                             Context& context) {
+  std::vector<std::uint16_t> cells;
+  if (labels) {
+    auto unpainted = read_once(*labels, context, [&] { return read_cells(*labels, grid.labels); });
+    if (grid.paint.empty()) return unpainted;
+    cells = *unpainted;
+  } else {
+    cells.assign(grid.count(), cell_of(grid.fill));
+  }
+  for (const Solid& solid : grid.paint) paint(solid, grid, cells);
+  return shared(std::move(cells));
+}
+
 }  // namespace
 
 VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
-                          const MaterialNames& materials, const std::filesystem::path& folder) {
+                          const MaterialNames& materials, Context& context) {
   const Fields fields(node,
                       {"shape", "spacing", "origin", "fill", "file", "labels", "paint", "maps"});
   const bool has_file = fields.find("file") != nullptr;
@@ -261,35 +291,31 @@ VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
   if (const Node* solids = fields.find("paint"))
     grid.paint = read_solids(*solids, scenario.length_unit, materials);
 
-  std::vector<Input> inputs = list_inputs(fields, folder);
+  std::vector<Input> inputs = list_inputs(fields, context.folder());
   if (!inputs.empty() && !has_file && !grid.fill && grid.paint.empty()) {
     fields.require("maps").fail(
         "maps replace the values of a voxel's material, so the grid needs one: add 'fill: "
         "MATERIAL'");
   }
-  grid.shape = open_inputs(inputs, fields);
+  grid.shape = context.is_outline() ? read_grid_shape(fields.require("shape"))
+                                    : open_inputs(inputs, fields, context);
   place_grid(grid, fields, inputs, scenario.length_unit);
   check_resolution(node, grid);
-  check_memory(node, grid, inputs);
-
-  std::vector<std::uint16_t> cells;
-  if (has_file) {
-    cells =
-        reading_file(*inputs.front().node, [&] { return read_cells(inputs.front(), grid.labels); });
-    grid.cells.origin = volume_file_text(inputs.front().file);
-  } else {
-    cells.assign(grid.count(), cell_of(grid.fill));
+  for (const Input& input : inputs) {
+    (input.property ? (grid.maps.*input.property->map).origin : grid.cells.origin) =
+        volume_file_text(input.file);
   }
-  for (const Solid& solid : grid.paint) paint(solid, grid, cells);
+  if (context.is_outline()) return grid;
+
+  check_memory(node, grid, inputs);
+  grid.cells.values = make_cells(grid, has_file ? &inputs.front() : nullptr, context);
   for (const Input& input : inputs) {
     if (!input.property) continue;
     if (input.property->map == &PropertyMaps::g)
-      check_g_map_suits(*input.node, cells, scenario.materials);
-    grid.maps.*
-        input.property->map = {shared(reading_file(*input.node, [&] { return read_map(input); })),
-                               volume_file_text(input.file)};
+      check_g_map_suits(*input.node, *grid.cells.values, scenario.materials);
+    (grid.maps.*input.property->map).values =
+        read_once(input, context, [&] { return read_map(input); });
   }
-  grid.cells.values = shared(std::move(cells));
   return grid;
 }
 

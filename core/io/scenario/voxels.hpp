@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <string_view>
 
+#include "core/io/scenario/context.hpp"
 #include "core/io/scenario/materials.hpp"
 #include "core/io/scenario/node.hpp"
 #include "core/io/scenario/numbers.hpp"
@@ -22,8 +22,8 @@ inline constexpr std::array<MappedProperty, 4> mapped_properties{
      {"g", &PropertyMaps::g, anisotropies},
      {"n", &PropertyMaps::n, refractive_indices}}};
 
-/// `scenario` has its length unit and materials already, and `folder` is its own.
+/// `scenario` has its length unit and materials already.
 VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
-                          const MaterialNames& materials, const std::filesystem::path& folder);
+                          const MaterialNames& materials, Context& context);
 
 }  // namespace mcsim::scenario_io

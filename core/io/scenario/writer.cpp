@@ -2,16 +2,23 @@
 #include <algorithm>
 #include <ostream>
 #include <sstream>
+#include <utility>
 
 #include "core/io/scenario/geometry.hpp"
 #include "core/io/scenario/numbers.hpp"
+#include "core/io/scenario/pairs.hpp"
 #include "core/io/scenario/phase.hpp"
 #include "core/io/scenario/source.hpp"
+#include "core/io/scenario/sweep_table.hpp"
+#include "core/io/scenario/until.hpp"
 #include "core/io/scenario/voxels.hpp"
 #include "core/io/scenario_file.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
+
+/// A sweep's other points are worked out again from what was given: `musp`, `size` and `snap`.
+enum class Form { resolved, as_given };
 
 std::string list_text(std::span<const double> values) {
   std::string text;
@@ -32,11 +39,12 @@ std::string phase_text(const Phase& phase) {
   return text + "}";
 }
 
-void write_materials(std::ostream& out, const std::vector<Material>& materials) {
+void write_materials(std::ostream& out, const std::vector<Material>& materials, Form form) {
   out << "materials:\n";
-  for (const auto& [name, optical, phase] : materials) {
+  for (const auto& [name, optical, phase, musp] : materials) {
     out << "  " << yaml_string(name) << ": {mua: " << number_text(optical.mua)
-        << ", mus: " << number_text(optical.mus)
+        << (form == Form::as_given && musp ? ", musp: " + number_text(*musp)
+                                           : ", mus: " + number_text(optical.mus))
         << (std::holds_alternative<HenyeyGreenstein>(phase) ? ", g: " + number_text(optical.g)
                                                             : ", phase: " + phase_text(phase))
         << ", n: " << number_text(optical.n) << "}\n";
@@ -102,10 +110,11 @@ void write_shape(std::ostream& out, const VoxelGrid& grid, const std::vector<Mat
   }
   out << "    paint:" << (grid.paint.empty() ? " []\n" : "\n");
   write_solids(out, "      ", grid.paint, materials);
-  if (grid.maps.any()) out << "    maps:\n";
+  const char* heading = "    maps:\n";
   for (const MappedProperty& property : mapped_properties) {
     const VoxelArray<float>& map = grid.maps.*property.map;
-    if (map.values) out << "      " << property.key << ": " << map.origin << "\n";
+    if (!map.origin.empty())
+      out << std::exchange(heading, "") << "      " << property.key << ": " << map.origin << "\n";
   }
 }
 
@@ -127,37 +136,60 @@ void write_geometry(std::ostream& out, const Geometry& geometry,
       << "  fresnel: " << (geometry.fresnel ? "true" : "false") << "\n";
 }
 
-void write_image(std::ostream& out, const Pattern& pattern) {
+void write_image(std::ostream& out, std::string_view indent, const Pattern& pattern) {
   if (!pattern.origin.empty()) {
-    out << "  image: " << pattern.origin << "\n";
+    out << indent << "image: " << pattern.origin << "\n";
     return;
   }
-  out << "  image:\n";
+  out << indent << "image:\n";
   for (std::size_t row = 0; row < pattern.rows; ++row) {
-    out << "    - "
+    out << indent << "  - "
         << list_text(std::span(pattern.weights).subspan(row * pattern.columns, pattern.columns))
         << "\n";
   }
 }
 
-void write_source(std::ostream& out, const Source& source) {
-  out << "source:\n"
-      << "  type: " << word_for(source.type) << "\n"
-      << "  "
-      << (source.shape ? shape_text(*source.shape) : "position: " + list_text(source.position))
-      << "\n"
-      << "  direction: " << list_text(source.direction) << "\n";
-  for (const SourceParameter& parameter : parameters_of(source.type)) {
-    out << "  " << parameter.key << ": " << number_text(source.*parameter.member) << "\n";
+/// Of a source or a detector: its keys, with `separator` between them.
+template <class Optode>
+std::string placement_text(const Optode& optode, Form form, const std::string& separator) {
+  const bool snaps = form == Form::as_given && optode.snapped_from;
+  const std::optional<Point> direction = snaps ? optode.given_direction : optode.direction;
+  return "position: " + list_text(snaps ? *optode.snapped_from : optode.position) +
+         (direction ? separator + "direction: " + list_text(*direction) : "") +
+         (snaps ? separator + "snap: true" : "");
+}
+
+void write_source(std::ostream& out, const std::string& indent, const Source& source, Form form) {
+  out << indent << "type: " << word_for(source.type) << "\n";
+  if (source.shape) {
+    out << indent << shape_text(*source.shape) << "\n"
+        << indent << "direction: " << list_text(source.direction) << "\n";
+  } else {
+    out << indent << placement_text(source, form, "\n" + indent) << "\n";
   }
-  if (is_rectangular(source.type)) {
-    out << "  edges: [" << list_text(source.edges[0]) << ", " << list_text(source.edges[1])
+  for (const SourceParameter& parameter : parameters_of(source.type)) {
+    out << indent << parameter.key << ": " << number_text(source.*parameter.member) << "\n";
+  }
+  if (form == Form::as_given && source.size) {
+    out << indent << "size: " << list_text(*source.size) << "\n";
+  } else if (is_rectangular(source.type)) {
+    out << indent << "edges: [" << list_text(source.edges[0]) << ", " << list_text(source.edges[1])
         << "]\n";
   }
-  if (source.type == SourceType::pattern) write_image(out, source.pattern);
-  out << "  entry: " << word_for(source.entry) << "\n";
-  if (source.power) out << "  power: " << number_text(*source.power) << "\n";
-  if (source.pulse_energy) out << "  pulse_energy: " << number_text(*source.pulse_energy) << "\n";
+  if (source.type == SourceType::pattern) write_image(out, indent, source.pattern);
+  out << indent << "entry: " << word_for(source.entry) << "\n";
+  if (source.power) out << indent << "power: " << number_text(*source.power) << "\n";
+  if (source.pulse_energy)
+    out << indent << "pulse_energy: " << number_text(*source.pulse_energy) << "\n";
+}
+
+void write_sources(std::ostream& out, const Scenario& scenario, Form form) {
+  if (scenario.sources.empty())
+    return write_source(out << "source:\n", "  ", scenario.source, form);
+  out << "sources:\n";
+  for (const auto& [name, source] : scenario.sources) {
+    write_source(out << "  " << yaml_string(name) << ":\n", "    ", source, form);
+  }
 }
 
 std::string axis_text(const Axis& axis) {
@@ -167,16 +199,86 @@ std::string axis_text(const Axis& axis) {
          ", count: " + std::to_string(axis.count) + "}";
 }
 
-void write_tallies(std::ostream& out, const std::vector<Tally>& tallies) {
-  out << "tallies:" << (tallies.empty() ? " {}\n" : "\n");
-  for (const Tally& tally : tallies) {
+void write_detectors(std::ostream& out, const Scenario& scenario, Form form) {
+  out << "detectors:\n";
+  for (const Detector& detector : scenario.detectors) {
+    out << "  " << yaml_string(detector.name) << ": {" << placement_text(detector, form, ", ")
+        << ", radius: " << number_text(detector.radius)
+        << (detector.na ? ", na: " + number_text(*detector.na) : "") << "}\n";
+  }
+  out << "detector_times: " << axis_text(scenario.detector_times) << "\n"
+      << "records: " << (scenario.records ? "true" : "false") << "\n";
+}
+
+void write_pairs(std::ostream& out, const std::vector<OptodePair>& pairs,
+                 const Scenario& scenario) {
+  if (pairs == all_pairs(scenario)) {
+    out << "    pairs: all\n";
+    return;
+  }
+  out << "    pairs:\n";
+  for (const auto& [source, detector] : pairs) {
+    const std::string name = yaml_string(scenario.detectors[detector].name);
+    out << "      - "
+        << (scenario.sources.empty()
+                ? name
+                : "[" + yaml_string(scenario.sources[source].name) + ", " + name + "]")
+        << "\n";
+  }
+}
+
+void write_tallies(std::ostream& out, const Scenario& scenario) {
+  out << "tallies:" << (scenario.tallies.empty() ? " {}\n" : "\n");
+  for (const Tally& tally : scenario.tallies) {
     out << "  " << yaml_string(tally.name) << ":\n"
         << "    score: " << word_for(tally.score) << "\n"
         << "    bins:" << (tally.axes.empty() ? " {}\n" : "\n");
     for (const Axis& axis : tally.axes) {
       out << "      " << word_for(axis.kind) << ": " << axis_text(axis) << "\n";
     }
+    if (tally.score == Score::jacobian) write_pairs(out, tally.pairs, scenario);
   }
+}
+
+void write_until(std::ostream& out, const Until& until, const Scenario& scenario) {
+  out << "until: {relative_error: " << number_text(until.relative_error) << ", of: [";
+  for (const Watched& watched : until.of) {
+    out << (&watched == until.of.data() ? "" : ", ")
+        << yaml_string(watched_name(watched, scenario));
+  }
+  out << "], above: " << number_text(until.above) << "}\n";
+}
+
+void write_rows(std::ostream& out, const SweepAxis& axis) {
+  out << "  rows:\n";
+  for (std::uint64_t row = 0; row < axis.size(); ++row) {
+    const char* separator = "    - {";
+    for (const auto& [name, units, values] : axis.columns) {
+      // A key's values are in the scenario's own units, but nothing else records a label's.
+      const std::string value = number_text(values[row]);
+      out << std::exchange(separator, ", ") << yaml_string(name) << ": "
+          << (names_key(name) || units == "1" ? value : yaml_string(value + " " + units));
+    }
+    out << "}\n";
+  }
+}
+
+void write_sweep(std::ostream& out, const Sweep& sweep) {
+  out << "sweep:\n";
+  for (const SweepAxis& axis : sweep.axes) {
+    if (names_key(axis.name)) {
+      out << "  " << yaml_string(axis.name) << ": " << list_text(axis.columns.front().values)
+          << "\n";
+    } else {
+      write_rows(out, axis);
+    }
+  }
+}
+
+bool sweeps_histories(const Scenario& study) {
+  return study.sweep && std::ranges::any_of(study.sweep->axes, [](const SweepAxis& axis) {
+           return std::ranges::count(axis.columns, "histories", &SweepColumn::name) > 0;
+         });
 }
 
 }  // namespace
@@ -186,22 +288,27 @@ namespace mcsim {
 
 std::string scenario_text(const Scenario& scenario) {
   using namespace scenario_io;
+  const Form form = scenario.sweep ? Form::as_given : Form::resolved;
   std::ostringstream out;
   out.imbue(std::locale::classic());
   out << "particle: optical\n"
-      << "histories: " << scenario.histories << "\n"
-      << "batch_size: " << scenario.batch_size << "\n"
-      << "rng: {engine: " << scenario.engine << ", seed: " << scenario.seed << "}\n"
+      << "histories: " << scenario.histories << "\n";
+  if (scenario.batch_size_was_given || !sweeps_histories(scenario))
+    out << "batch_size: " << scenario.batch_size << "\n";
+  out << "rng: {engine: " << scenario.engine << ", seed: " << scenario.seed << "}\n"
       << "units: {length: " << scenario.length_unit.name << "}\n";
-  write_materials(out, scenario.materials);
+  write_materials(out, scenario.materials, form);
   write_geometry(out, scenario.geometry, scenario.materials);
-  write_source(out, scenario.source);
-  write_tallies(out, scenario.tallies);
+  write_sources(out, scenario, form);
+  if (!scenario.detectors.empty()) write_detectors(out, scenario, form);
+  write_tallies(out, scenario);
   out << "cutoff: {time: " << number_text(scenario.cutoff.time)
       << ", collisions: " << scenario.cutoff.collisions
       << ", reflections: " << scenario.cutoff.reflections << "}\n"
       << "roulette: {below: " << number_text(scenario.roulette.below)
       << ", survival: " << number_text(scenario.roulette.survival) << "}\n";
+  if (scenario.until) write_until(out, *scenario.until, scenario);
+  if (scenario.sweep) write_sweep(out, *scenario.sweep);
   return out.str();
 }
 

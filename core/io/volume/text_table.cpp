@@ -91,6 +91,42 @@ std::string shown(std::string_view cell) {
   return cell.empty() ? "an empty cell" : "'" + std::string(cell.substr(0, longest)) + "'";
 }
 
+[[noreturn]] void fail_at(const std::string& file, int line, const std::string& cause) {
+  throw InputError(file + ":" + std::to_string(line), cause);
+}
+
+/// Makes sure that a file's commas within numbers are decimal ones.
+class DecimalMarks {
+ public:
+  void note(std::string_view cell, int line) {
+    if (point_line_ == 0 && cell.find('.') != npos) point_line_ = line;
+    const std::size_t comma = cell.find(',');
+    if (comma == npos) return;
+    commas_are_decimal_ = commas_are_decimal_ || !may_group_thousands(cell, comma);
+    if (comma_line_ > 0) return;
+    comma_line_ = line;
+    first_comma_ = cell;
+  }
+
+  void check(const std::string& file) const {
+    if (comma_line_ > 0 && point_line_ > 0) {
+      fail_at(file, comma_line_,
+              shown(first_comma_) + " has a comma, but line " + std::to_string(point_line_) +
+                  " has a decimal point; write all numbers with a point and no commas");
+    }
+    if (comma_line_ > 0 && !commas_are_decimal_) {
+      fail_at(file, comma_line_,
+              "the comma in " + shown(first_comma_) +
+                  " could mark decimals or thousands; write numbers with a point and no commas");
+    }
+  }
+
+ private:
+  int point_line_ = 0, comma_line_ = 0;  ///< Of the first number with each.
+  std::string first_comma_;
+  bool commas_are_decimal_ = false;
+};
+
 class TableReader {
  public:
   TableReader(const std::filesystem::path& file, std::size_t most)
@@ -127,23 +163,12 @@ class TableReader {
       throw InputError(
           file_, "it has no row of plain numbers, separated by commas, semicolons, tabs or spaces");
     }
-    if (comma_line_ > 0 && point_line_ > 0) {
-      fail(comma_line_, shown(first_comma_) + " has a comma, but line " +
-                            std::to_string(point_line_) +
-                            " has a decimal point; write all numbers with a point and no commas");
-    }
-    if (comma_line_ > 0 && !commas_are_decimal_) {
-      fail(comma_line_,
-           "the comma in " + shown(first_comma_) +
-               " could mark decimals or thousands; write numbers with a point and no commas");
-    }
+    marks_.check(file_);
     return std::move(table_);
   }
 
  private:
-  [[noreturn]] void fail(int line, const std::string& cause) const {
-    throw InputError(file_ + ":" + std::to_string(line), cause);
-  }
+  [[noreturn]] void fail(int line, const std::string& cause) const { fail_at(file_, line, cause); }
 
   void add_number(std::string_view cell) {
     const std::optional<double> number = number_in(cell);
@@ -151,13 +176,7 @@ class TableReader {
     if (table_.values.size() == most_)
       fail(line_, "there can be at most " + std::to_string(most_) + " numbers");
     table_.values.push_back(*number);
-    if (point_line_ == 0 && cell.find('.') != npos) point_line_ = line_;
-    const std::size_t comma = cell.find(',');
-    if (comma == npos) return;
-    commas_are_decimal_ = commas_are_decimal_ || !may_group_thousands(cell, comma);
-    if (comma_line_ > 0) return;
-    comma_line_ = line_;
-    first_comma_ = cell;
+    marks_.note(cell, line_);
   }
 
   std::string file_;
@@ -166,28 +185,131 @@ class TableReader {
   int line_ = 0;
   std::ptrdiff_t margin_ = 0;                         ///< Empty columns on the left.
   std::map<std::size_t, int> headings_with_numbers_;  ///< Lines, by their number of cells.
-  int point_line_ = 0, comma_line_ = 0;               ///< Of the first number with each.
-  std::string first_comma_;
-  bool commas_are_decimal_ = false;
+  DecimalMarks marks_;
 };
+
+std::string read_text(const std::filesystem::path& file, std::size_t most_bytes) {
+  std::string text = read_whole_file(file, most_bytes, file.string());
+  if (text.find('\0') != npos) {
+    throw InputError(file.string(), "it is not UTF-8 text; save it as CSV in UTF-8");
+  }
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  return text;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+  return line;
+}
+
+bool is_blank(std::string_view line) { return cells_of(line).empty(); }
+
+struct Header {
+  int line;
+  char separator;
+  std::vector<std::string_view> cells;
+  std::string_view below;
+};
+
+/// The header tells the separator, so that the rows' decimal commas cannot pass for it.
+Header split_header(std::string_view text, int line, std::string_view below) {
+  for (const char separator : {';', '\t', '|', ','}) {
+    if (separator == '\t' && text.find(",\t") != npos) continue;
+    if (const auto cells = split(text, separator); cells.size() > 1)
+      return {line, separator, cells, below};
+  }
+  // Spaces may also lie within the name of a lone column.
+  std::string_view rest = below, row;
+  while (!rest.empty() && is_blank(row)) row = take_line(rest);
+  const auto values = split(without_comment(row), ' ');
+  const char separator = values.size() > 1 && number_in(values.back()) ? ' ' : '\n';
+  return {line, separator, split(text, separator), below};
+}
+
+/// The last of the first run of marked lines. NumPy writes a header as a comment.
+std::optional<Header> find_header(std::string_view text, bool (*marks_header)(std::string_view),
+                                  bool commented) {
+  std::optional<Header> found;
+  for (int line = 1; !text.empty(); ++line) {
+    const std::string_view whole = take_line(text);
+    const std::string_view part = commented && whole.starts_with('#') ? whole.substr(1) : whole;
+    if (is_blank(part)) continue;
+    Header header = split_header(part, line, text);
+    if (std::ranges::any_of(header.cells, marks_header)) {
+      found = std::move(header);
+    } else if (found) {
+      break;
+    }
+  }
+  return found;
+}
+
+std::string with_decimal_point(std::string_view cell, int line, DecimalMarks& marks) {
+  std::string text(cell);
+  const std::string_view number = cell.substr(0, cell.find_first_not_of("0123456789.,+-eE\u2212"));
+  if (!number_in(number)) return text;
+  marks.note(number, line);
+  if (const std::size_t comma = number.find(','); comma != npos) text[comma] = '.';
+  return text;
+}
+
+/// Leaves out unnamed columns on the left, such as the index that pandas writes.
+std::vector<std::string> named_cells(std::string_view text, int line, const Header& header,
+                                     DecimalMarks& marks, const std::string& file) {
+  std::vector<std::string_view> cells = split(without_comment(text), header.separator);
+  if (cells.size() < header.cells.size()) cells = split(text, header.separator);  // "sample #2"
+  cells.resize(std::max(cells.size(), header.cells.size()));
+  std::vector<std::string> named;
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    if (index < header.cells.size() && !header.cells[index].empty()) {
+      named.push_back(with_decimal_point(cells[index], line, marks));
+    } else if (!named.empty() && !cells[index].empty()) {
+      fail_at(file, line,
+              shown(cells[index]) + " is in a column that the header on line " +
+                  std::to_string(header.line) + " does not name" +
+                  (header.separator == ',' ? "; write numbers with a point and no commas" : ""));
+    }
+  }
+  return named;
+}
 
 }  // namespace
 
 TextTable read_text_table(const std::filesystem::path& file, std::size_t most) {
-  const std::string bytes = read_whole_file(file, most * most_bytes_per_number, file.string());
-  if (bytes.find('\0') != npos) {
-    throw InputError(file.string(), "it is not UTF-8 text; save it as CSV in UTF-8");
-  }
-  constexpr std::string_view byte_order_mark = "\uFEFF";
-  std::string_view text = bytes;
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  const std::string bytes = read_text(file, most * most_bytes_per_number);
   TableReader reader(file, most);
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    reader.add_line(text.substr(0, end));
-    text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
-  }
+  for (std::string_view text = bytes; !text.empty();) reader.add_line(take_line(text));
   return reader.finish();
+}
+
+HeadedTable read_headed_table(const std::filesystem::path& file,
+                              bool (*marks_header)(std::string_view), const std::string& mark) {
+  constexpr std::size_t most_bytes = 16'000'000, most_cells = 4'000'000;
+  const std::string name = file.string();
+  const std::string bytes = read_text(file, most_bytes);
+  std::optional<Header> header = find_header(bytes, marks_header, false);
+  if (!header) header = find_header(bytes, marks_header, true);
+  if (!header) fail_at(name, 1, "no row is a header that names a column by " + mark);
+  HeadedTable table{header->line, {}, {}};
+  for (const std::string_view cell : header->cells) {
+    if (!cell.empty()) table.headings.emplace_back(cell);
+  }
+  DecimalMarks marks;
+  std::string_view text = header->below;
+  for (int line = header->line + 1; !text.empty(); ++line) {
+    const std::string_view row = take_line(text);
+    if (is_blank(row)) continue;
+    table.rows.push_back({line, named_cells(row, line, *header, marks, name)});
+    if (table.rows.size() * header->cells.size() > most_cells) {
+      fail_at(name, line, "there can be at most " + std::to_string(most_cells) + " cells");
+    }
+  }
+  if (table.rows.empty()) fail_at(name, header->line, "there are no rows below this header");
+  marks.check(name);
+  return table;
 }
 
 }  // namespace mcsim::volume_io

@@ -113,7 +113,7 @@ class RandomScenarios {
   }
 
   Tally tally(const std::string& name, std::size_t materials) {
-    Tally tally{name, static_cast<Score>(below(words(Score{}).size())), {}};
+    Tally tally{name, static_cast<Score>(below(static_cast<int>(Score::jacobian))), {}};
     const bool on_surface =
         tally.score == Score::reflectance || tally.score == Score::transmittance;
     if (coin()) tally.axes.push_back(axis(AxisKind::t));
@@ -141,7 +141,7 @@ std::vector<double> numbers_of(const Scenario& scenario) {
   const LayerStack& stack = stack_of(scenario);
   const Source& source = scenario.source;
   add(scenario.histories, scenario.batch_size, scenario.length_unit.in_mm);
-  for (const auto& [name, optical, phase] : scenario.materials)
+  for (const auto& [name, optical, phase, musp] : scenario.materials)
     add(optical.mua, optical.mus, optical.g, optical.n);
   for (const Layer& layer : stack.layers) add(layer.material, layer.thickness);
   add(index(stack.above), index(stack.below), index(scenario.geometry.outside),

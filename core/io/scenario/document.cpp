@@ -1,0 +1,86 @@
+// From a file or a text to a scenario.
+#include "core/io/scenario/document.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "core/io/scenario/overrides.hpp"
+#include "core/io/scenario/reader.hpp"
+#include "core/io/scenario/sweep.hpp"
+#include "core/io/scenario/yaml.hpp"
+#include "core/model/errors.hpp"
+#include "core/model/footprint.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+constexpr std::size_t max_file_bytes = 16'000'000;
+
+/// Reads in pieces, because a pipe has no size to ask for.
+std::string read_file(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string text;
+  std::array<char, 1 << 16> piece{};
+  while (stream.read(piece.data(), piece.size()) || stream.gcount() > 0) {
+    text.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
+    if (text.size() > max_file_bytes) {
+      throw InputError(file.string(), "a scenario file can be at most " +
+                                          format_bytes(static_cast<double>(max_file_bytes)));
+    }
+  }
+  if (!stream.eof()) {
+    const std::error_code error(errno, std::generic_category());
+    throw InputError(file.string(), "cannot read the scenario: " + error.message());
+  }
+  return text;
+}
+
+Scenario read_document(const std::shared_ptr<Document>& document) {
+  for (const Node& entry : document->root.children) {
+    if (!same_in_any_case(entry.key, "sweep")) continue;
+    const bool is_empty = entry.text.empty() && entry.children.empty();
+    if (is_empty) break;
+    return read_study(document, entry);
+  }
+  return read_root(document->root, document->context);
+}
+
+}  // namespace
+
+Document::Document(const std::string& text, const std::filesystem::path& file,
+                   std::vector<Override> changes, Detail detail)
+    : file_names{file.string()},
+      overrides(std::move(changes)),
+      root(parse_yaml(text, file_names.front(), Origin::file)),
+      context(file.parent_path(), detail) {
+  if (root.kind == Node::Kind::null) Location{file_names.front(), 1}.fail("the scenario is empty");
+  if (root.kind != Node::Kind::map) {
+    root.fail("this is not a scenario, which has lines of 'key: value' such as 'histories: 1e6'");
+  }
+  for (const Override& change : overrides) apply_override(root, change);
+}
+
+}  // namespace mcsim::scenario_io
+
+namespace mcsim {
+
+Scenario read_scenario(const std::filesystem::path& file, const std::vector<Override>& overrides) {
+  return parse_scenario(scenario_io::read_file(file), file, overrides);
+}
+
+Scenario parse_scenario(const std::string& text, const std::filesystem::path& file,
+                        const std::vector<Override>& overrides) {
+  using namespace scenario_io;
+  return read_document(std::make_shared<Document>(text, file, overrides, Detail::whole));
+}
+
+Scenario parse_outline(const std::string& text) {
+  using namespace scenario_io;
+  return read_document(
+      std::make_shared<Document>(text, "scenario", std::vector<Override>{}, Detail::outline));
+}
+
+}  // namespace mcsim

@@ -1,0 +1,183 @@
+// Whether two runs are of the same scenario, and if not, how they differ.
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdio>
+
+#include "core/io/scenario/voxels.hpp"
+#include "core/io/scenario/yaml.hpp"
+#include "core/io/scenario_file.hpp"
+#include "core/model/study.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+class Checksum {
+ public:
+  template <class T>
+  Checksum& add(const std::vector<T>& values) {
+    static_assert(std::endian::native == std::endian::little,
+                  "checksums are of little-endian bytes");
+    crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(values.data()), values.size() * sizeof(T));
+    return *this;
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::array<char, 32> text{};
+    std::snprintf(text.data(), text.size(), "crc32:%08lx", crc_);
+    return text.data();
+  }
+
+ private:
+  uLong crc_ = 0;
+};
+
+bool sweeps_voxels(const Scenario& study) {
+  return study.sweep && std::ranges::any_of(study.sweep->axes, [](const SweepAxis& axis) {
+           return std::ranges::any_of(axis.columns, [](const SweepColumn& column) {
+             return column.name.starts_with("geometry.voxels.");
+           });
+         });
+}
+
+std::string cells_checksum(const Scenario& study, const VoxelGrid& grid) {
+  Checksum checksum;
+  auto cells = grid.cells.values;
+  checksum.add(*cells);
+  // Paint that a sweep moves hides other parts of the file at each point.
+  if (grid.paint.empty() || !sweeps_voxels(study)) return checksum.text();
+  for (std::uint64_t point = 1; point < point_count(study); ++point) {
+    const auto next = std::get<VoxelGrid>(study.sweep->point(point).geometry.shape).cells.values;
+    if (next != cells && *next != *cells) checksum.add(*next);
+    cells = next;
+  }
+  return checksum.text();
+}
+
+const Node* find_entry(const Node& map, const std::string& key) {
+  const auto found = std::ranges::find(map.children, key, &Node::key);
+  return found == map.children.end() ? nullptr : &*found;
+}
+
+/// As YAML on one line, cut short if long.
+std::string shown(const Node* node) {
+  constexpr std::size_t longest = 60;
+  if (!node) return "absent";
+  if (node->kind == Node::Kind::null) return "null";
+  if (node->kind == Node::Kind::scalar) return node->text;
+  const bool is_map = node->kind == Node::Kind::map;
+  std::string text;
+  for (const Node& child : node->children) {
+    if (!text.empty()) text += ", ";
+    if (text.size() > longest) {
+      text += "...";
+      break;
+    }
+    text += (is_map ? child.key + ": " : "") + shown(&child);
+  }
+  return is_map ? "{" + text + "}" : "[" + text + "]";
+}
+
+class Comparison {
+ public:
+  Comparison(const Identity& was, const Identity& is) : was_(was), is_(is) {
+    const Node old_root = parse_yaml(was.text, "the earlier scenario", Origin::file);
+    const Node new_root = parse_yaml(is.text, "the scenario", Origin::file);
+    compare("", &old_root, &new_root);
+  }
+
+  [[nodiscard]] std::optional<std::string> text() const {
+    constexpr std::size_t most_named = 3;
+    // A change of labels or paint changes the cells' checksum too, through no fault of the file.
+    const std::vector<std::string>& found = values_.empty() ? files_ : values_;
+    if (found.empty()) return std::nullopt;
+    std::string text = found.front();
+    for (std::size_t index = 1; index < std::min(found.size(), most_named); ++index)
+      text += "; " + found[index];
+    if (found.size() > most_named)
+      text += "; and " + std::to_string(found.size() - most_named) + " more";
+    return text;
+  }
+
+ private:
+  void compare(const std::string& path, const Node* was, const Node* is) {
+    if (path == "histories") return;
+    if (was && is && was_.checksums.contains(path) && is_.checksums.contains(path))
+      return compare_files(path, *is);
+    const bool same_kind = was && is && was->kind == is->kind;
+    if (same_kind && is->kind == Node::Kind::map) return compare_maps(path, *was, *is);
+    if (!same_kind || was->text != is->text || was->children.size() != is->children.size()) {
+      values_.push_back(path + " is " + shown(is) + ", and was " + shown(was));
+      return;
+    }
+    for (std::size_t index = 0; index < is->children.size(); ++index) {
+      compare(path + "." + std::to_string(index), &was->children[index], &is->children[index]);
+    }
+  }
+
+  void compare_maps(const std::string& path, const Node& was, const Node& is) {
+    const std::string prefix = path.empty() ? "" : path + ".";
+    if (std::ranges::equal(was.children, is.children, {}, &Node::key, &Node::key)) {
+      for (std::size_t index = 0; index < is.children.size(); ++index) {
+        compare(prefix + is.children[index].key, &was.children[index], &is.children[index]);
+      }
+      return;
+    }
+    const std::size_t before = values_.size();
+    for (const Node& entry : is.children)
+      compare(prefix + entry.key, find_entry(was, entry.key), &entry);
+    for (const Node& entry : was.children) {
+      if (!find_entry(is, entry.key)) compare(prefix + entry.key, &entry, nullptr);
+    }
+    // The order of names is that of a result's axes.
+    if (values_.size() == before && !path.empty())
+      values_.push_back("the entries of " + path + " are in another order");
+  }
+
+  void compare_files(const std::string& path, const Node& is) {
+    if (was_.checksums.at(path) == is_.checksums.at(path)) return;
+    const Node* file = find_entry(is, "path");
+    files_.push_back(path + " (" + shown(file ? file : &is) + ") holds other values than it did");
+  }
+
+  const Identity &was_, &is_;
+  std::vector<std::string> values_, files_;
+};
+
+}  // namespace
+}  // namespace mcsim::scenario_io
+
+namespace mcsim {
+
+Identity identity_of(const Scenario& scenario) {
+  using namespace scenario_io;
+  Identity identity{scenario_text(scenario), {}};
+  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
+    if (grid->cells.values && !grid->cells.origin.empty()) {
+      identity.checksums["geometry.voxels.file"] = cells_checksum(scenario, *grid);
+    }
+    for (const MappedProperty& property : mapped_properties) {
+      if (const auto& values = (grid->maps.*property.map).values) {
+        identity.checksums["geometry.voxels.maps." + std::string(property.key)] =
+            Checksum().add(*values).text();
+      }
+    }
+  }
+  const auto add_image = [&](const std::string& key, const Pattern& pattern) {
+    if (pattern.origin.empty() || pattern.weights.empty()) return;
+    identity.checksums[key + ".image"] =
+        Checksum().add(std::vector{pattern.columns, pattern.rows}).add(pattern.weights).text();
+  };
+  if (scenario.sources.empty()) add_image("source", scenario.source.pattern);
+  for (const auto& [name, source] : scenario.sources) add_image("sources." + name, source.pattern);
+  return identity;
+}
+
+std::optional<std::string> difference(const Identity& was, const Identity& is) {
+  if (was.text == is.text && was.checksums == is.checksums) return std::nullopt;
+  return scenario_io::Comparison(was, is).text();
+}
+
+}  // namespace mcsim

@@ -1,0 +1,21 @@
+// The top level of a scenario, and the settings that need no file of their own.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "core/io/scenario/context.hpp"
+#include "core/io/scenario/node.hpp"
+#include "core/model/scenario.hpp"
+
+namespace mcsim::scenario_io {
+
+inline constexpr auto top_level_keys = std::to_array<std::string_view>(
+    {"particle", "histories", "batch_size", "rng", "units", "materials", "geometry", "source",
+     "sources", "detectors", "detector_times", "records", "tallies", "cutoff", "roulette", "until",
+     "sweep"});
+
+/// Reads all but the sweep.
+Scenario read_root(const Node& root, Context& context);
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,46 @@
+// The axes of a sweep as they are written, before the scenario says what their values mean.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/io/scenario/document.hpp"
+#include "core/io/scenario/numbers.hpp"
+#include "core/model/study.hpp"
+
+namespace mcsim::scenario_io {
+
+struct GivenValue {
+  std::string text;
+  Location location;
+};
+
+/// {from, to, count}, whose values can be worked out once their key's dimension is known.
+struct GivenRange {
+  Node from, to;
+  bool logarithmic = false;
+};
+
+struct GivenColumn {
+  SweepColumn column;  ///< A label's is whole; a key's has only its name, the key's path.
+  Location location;
+  std::vector<GivenValue> values{};  ///< Of a key. At first, a range's are all its `from`.
+  std::optional<GivenRange> range{};
+
+  [[nodiscard]] bool is_key() const { return !values.empty(); }
+};
+
+struct GivenAxis {
+  std::string name;
+  std::uint64_t size = 0;
+  std::vector<GivenColumn> columns;
+};
+
+/// Of the value of `sweep`. There may be none, after --set has dropped them.
+std::vector<GivenAxis> read_sweep_axes(const Node& node, Document& document);
+
+/// Works out the values of a column's range.
+void fill_range(GivenColumn& column, Dimension dimension, const LengthUnit& unit);
+
+}  // namespace mcsim::scenario_io
