@@ -49,6 +49,11 @@ std::string yaml_bins(double from, double to, std::uint64_t count) {
          ", count: " + std::to_string(count) + "}";
 }
 
+std::string yaml_point(const Point& point) {
+  return "[" + yaml_number(point[0]) + ", " + yaml_number(point[1]) + ", " + yaml_number(point[2]) +
+         "]";
+}
+
 std::string yaml_number(double value) {
   std::array<char, 32> text{};
   const auto written =

@@ -31,6 +31,8 @@ std::string yaml_string(const std::string& text);
 /// Such as "{from: 0, to: 2, count: 10}".
 std::string yaml_bins(double from, double to, std::uint64_t count);
 
+std::string yaml_point(const Point& point);
+
 /// To 15 digits, which keeps what people type and drops the rounding of a product.
 std::string yaml_number(double value);
 

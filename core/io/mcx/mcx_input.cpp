@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "core/io/mcx/detectors.hpp"
 #include "core/io/mcx/domain.hpp"
 #include "core/io/mcx/source.hpp"
 
@@ -59,8 +60,13 @@ void translate_photons(const Value& root, Translation& translation) {
   }
 }
 
-/// Adds the cut-off, and gives the bins of the volume's tally.
-std::string translate_gates(const Value& forward, Translation& translation) {
+struct Gates {
+  std::string bins;
+  bool is_whole_time;  ///< In one gate.
+};
+
+/// Adds the cut-off.
+Gates translate_gates(const Value& forward, Translation& translation) {
   constexpr double ns_per_second = 1e9;
   const std::optional<Value> first = forward.find("T0");
   const Value last = forward.require("T1"), width = forward.require("Dt");
@@ -77,8 +83,8 @@ std::string translate_gates(const Value& forward, Translation& translation) {
   // MCX writes its times in single precision, so gates seldom add up to T1 exactly.
   double gates_end = start + gates * step;
   if (std::abs(gates_end - end) < 1e-6 * end) gates_end = end;
-  if (gates == 1 && start <= 0 && gates_end >= end) return "voxels";
-  return "{voxels: all, t: " + yaml_bins(start, gates_end, static_cast<std::uint64_t>(gates)) + "}";
+  return {yaml_bins(start, gates_end, static_cast<std::uint64_t>(gates)),
+          gates == 1 && start <= 0 && gates_end >= end};
 }
 
 }  // namespace
@@ -98,18 +104,20 @@ McxInput read_mcx_input(const std::filesystem::path& file, const std::string& vo
   McxInput input;
   translate_photons(root, input.translation);
   const Value forward = root.require("Forward");
-  const std::string bins = translate_gates(forward, input.translation);
+  const Gates gates = translate_gates(forward, input.translation);
   Domain domain = read_domain(root);
   translate_domain(root, domain, volume_file, input.translation);
   translate_source(root, domain, input.translation);
   if (settings.saves_volume) {
+    const std::string bins =
+        gates.is_whole_time ? "voxels" : "{voxels: all, t: " + gates.bins + "}";
     input.translation.add(forward.where(), "tallies:");
     input.translation.add(forward.where(), "  " + settings.score + ": {score: " + settings.score +
                                                ", bins: " + bins + "}");
   }
   if (const std::optional<Value> detectors = root.require("Optode").find("Detector")) {
-    detectors->ignore();
-    detectors->warn("detectors are not supported, and are left out");
+    translate_detectors(*detectors, root, domain, input.translation);
+    input.translation.add(forward.where(), "detector_times: " + gates.bins);
   }
 
   if (!domain.is_uniform()) input.volume = std::move(domain.volume);

@@ -17,11 +17,6 @@ Value only_row(const Value& value) {
   return rows[0];
 }
 
-std::string yaml_point(const Point& point) {
-  return "[" + yaml_number(point[0]) + ", " + yaml_number(point[1]) + ", " + yaml_number(point[2]) +
-         "]";
-}
-
 /// Param1 or Param2. What is not given is 0.
 struct Parameters {
   Parameters(const Value& source, const char* key) : place(source.find(key).value_or(source)) {

@@ -87,11 +87,36 @@ TEST_F(Mcx, TakesFilesAsPeopleWriteThem) {
 }
 
 TEST_F(Mcx, WarnsOfWhatItLeavesOut) {
-  const std::string text = with(with(block, R"("Source")", R"("Detector": [{"R": 1}], "Source")"),
-                                R"("mua")", R"("Colour": "red", "mua")");
+  const std::string text = with(block, R"("mua")", R"("Colour": "red", "mua")");
   EXPECT_THAT(read(text).warnings,
-              ElementsAre(HasSubstr(":7: Optode.Detector: detectors are not"),
-                          HasSubstr(":6: Domain.Media[1].Colour: this key is not known")));
+              ElementsAre(HasSubstr(":6: Domain.Media[1].Colour: this key is not known")));
+}
+
+TEST_F(Mcx, DetectorsAreInVoxelsAndTakeTheGates) {
+  const auto detecting = [](const std::string& detectors) {
+    const std::string from_one = with(block, R"("OriginType": 1)", R"("OriginType": 0)");
+    return with(with(from_one, R"("Source")", R"("Detector": )" + detectors + R"(, "Source")"),
+                R"("Dt": 5e-9)", R"("Dt": 1e-10)");
+  };
+  const std::string two = detecting(R"([{"Pos": [2, 3, 1], "R": 1}, {"R": 2, "Pos": [5, 3, 1]}])");
+  const auto [runs, warnings] = read(two);
+  const Scenario& run = runs.at(0).scenario;
+  ASSERT_EQ(run.detectors.size(), 2U);
+  EXPECT_EQ(run.detectors[1].name, "2");
+  EXPECT_EQ(run.detectors[1].position, (Point{2, 1, 0}));
+  EXPECT_EQ(run.detectors[1].radius, 1);
+  EXPECT_EQ(run.detector_times, (Axis{AxisKind::t, 50, 0, 5, {}}));
+  EXPECT_THAT(warnings, ElementsAre());
+  EXPECT_EQ(parse_scenario(convert_input(file_, "volume.npy").runs.at(0).text).detectors,
+            run.detectors);
+  EXPECT_THAT(read(two, {{"detectors", "null", "--set"}}).runs.at(0).scenario.detectors,
+              ElementsAre());
+
+  EXPECT_EQ(scenario(detecting(R"({"Pos": [2, 3, 1], "R": 1})")).detectors.at(0), run.detectors[0]);
+  EXPECT_THAT(read(detecting("[[2, 3, 1, 1], [4, 3, 1, 1.5]]")).warnings,
+              ElementsAre(HasSubstr(":7: Optode.Detector[1]: detectors 1 and 2 overlap")));
+  EXPECT_THAT(refusal(detecting(R"([{"Pos": [2, 3, 1], "R": 0}])")),
+              HasSubstr(":7: Optode.Detector[0]: 'radius' must be"));
 }
 
 TEST_F(Mcx, GatesBecomeATimeAxis) {
