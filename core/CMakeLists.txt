@@ -8,8 +8,6 @@ add_library(mcsim_model STATIC
   model/shapes.cpp
   model/study.cpp
   model/sums.cpp
-  model/surface.cpp
-  model/voxel_surface.cpp
   model/views/alias_table.cpp
   model/views/beam.cpp
   model/views/layers.cpp
