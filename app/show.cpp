@@ -1,5 +1,6 @@
 #include <spdlog/fmt/fmt.h>
 
+#include <functional>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -13,9 +14,15 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 std::string describe(const AxisEntry& axis) {
-  const std::string span = axis.labels.empty()
-                               ? fmt::format("{:g} to {:g} {}", axis.from, axis.to, axis.units)
-                               : join(axis.labels, ", ");
+  constexpr std::size_t most_labels = 12;
+  std::vector<std::string> labels = axis.labels;
+  if (labels.size() > most_labels) {
+    labels.resize(most_labels);
+    labels.back() = "...";
+  }
+  const std::string units = axis.units == "1" ? "" : " " + axis.units;
+  const std::string span = labels.empty() ? fmt::format("{:g} to {:g}{}", axis.from, axis.to, units)
+                                          : join(labels, ", ");
   return fmt::format("    {} ({}): {}\n", axis.name, axis.count, span);
 }
 
@@ -37,9 +44,15 @@ void print_text(const ResultOverview& overview) {
             << fmt::format("mcsim {}, back end {} ({}), {} math, engine {}, seed {}\n\n",
                            run.mcsim_version, run.backend, run.device, run.math, run.engine,
                            run.seed)
-            << format_summary(overview.summary)
+            << format_results(overview)
             << (overview.tallies.empty() ? "\ntallies: none\n" : "\ntallies:\n");
   for (const TallyEntry& tally : overview.tallies) std::cout << describe(tally);
+  if (overview.parts > 0) {
+    std::cout << fmt::format(
+        "\nFinished cases and records lie in parts beside this file ({}); `mcsim merge` joins "
+        "them.\n",
+        overview.parts);
+  }
 }
 
 Json to_json(const Provenance& run) {
@@ -49,6 +62,7 @@ Json to_json(const Provenance& run) {
   json["mcsim_version"] = run.mcsim_version;
   json["histories"] = run.histories;
   json["complete"] = run.complete ? 1 : 0;
+  if (run.converged) json["converged"] = *run.converged ? 1 : 0;
   json["seed"] = run.seed;
   json["engine"] = run.engine;
   json["math"] = run.math;
@@ -71,12 +85,65 @@ Json to_json(const TallyEntry& tally) {
   return json;
 }
 
+Json to_json(const AxisEntry& axis) {
+  if (!axis.labels.empty()) return {{"names", axis.labels}};
+  Json json{{"units", axis.units}, {"values", axis.values}};
+  for (const auto& [name, units, values] : axis.columns) {
+    json["columns"][name] = {{"units", units}, {"values", values}};
+  }
+  return json;
+}
+
+/// Arrays nested as the case axes are, of what `pick` takes from each case. NaN becomes null.
+Json over_cases(const ResultOverview& overview, const std::function<Json(const CaseEntry&)>& pick,
+                std::size_t axis = 0, std::uint64_t number = 0) {
+  if (axis == overview.case_axes.size()) return pick(overview.cases[number]);
+  const std::uint64_t count = overview.case_axes[axis].count;
+  Json array = Json::array();
+  for (std::uint64_t index = 0; index < count; ++index) {
+    array.push_back(over_cases(overview, pick, axis + 1, number * count + index));
+  }
+  return array;
+}
+
+Json cases_json(const ResultOverview& overview) {
+  Json json{{"axes", Json::array()}, {"shape", Json::array()}, {"coordinates", Json::object()}};
+  for (const AxisEntry& axis : overview.case_axes) {
+    json["axes"].push_back(axis.name);
+    json["shape"].push_back(axis.count);
+    json["coordinates"][axis.name] = to_json(axis);
+  }
+  json["histories"] = over_cases(overview, [](auto& entry) { return entry.histories; });
+  json["converged"] = over_cases(overview, [](auto& entry) { return entry.converged ? 1 : 0; });
+  return json;
+}
+
+Json estimates_json(const ResultOverview& overview,
+                    const std::function<Estimate(const CaseEntry&)>& pick) {
+  Json json;
+  json["value"] = over_cases(overview, [&](auto& entry) { return pick(entry).value; });
+  json["error"] = over_cases(overview, [&](auto& entry) { return pick(entry).error; });
+  for (const AxisEntry& axis : overview.case_axes) json["axes"].push_back(axis.name);
+  return json;
+}
+
 void print_json(const ResultOverview& overview) {
   Json json = to_json(overview.provenance);
+  if (!overview.case_axes.empty()) json["cases"] = cases_json(overview);
   json["summary"] = Json::object();
-  for (const auto& [name, estimate] : overview.summary) {
-    json["summary"][name] = {{"value", estimate.value}, {"error", estimate.error}};  // NaN is null.
+  for (std::size_t index = 0; index < overview.summary.size(); ++index) {
+    json["summary"][overview.summary[index].name] =
+        estimates_json(overview, [&](auto& entry) { return entry.summary[index]; });
   }
+  for (std::size_t index = 0; index < overview.detector_names.size(); ++index) {
+    Json& detector = json["detectors"][overview.detector_names[index]];
+    detector =
+        estimates_json(overview, [&](auto& entry) { return entry.detectors[index].reading; });
+    detector["mean_path"] =
+        over_cases(overview, [&](auto& entry) { return entry.detectors[index].mean_path; });
+  }
+  if (overview.records) json["records"] = *overview.records;
+  if (overview.parts > 0) json["parts"] = overview.parts;
   json["tallies"] = Json::object();
   for (const TallyEntry& tally : overview.tallies) json["tallies"][tally.name] = to_json(tally);
   std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';

@@ -8,13 +8,14 @@
 #include <vector>
 
 #include "core/io/result/output_file.hpp"
+#include "core/io/scenario_file.hpp"
 #include "core/model/result.hpp"
 #include "core/run/statistics.hpp"
 
 namespace mcsim {
 
 /// Rises whenever an older reader would misread a file.
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 
 /// Compresses on `threads` threads. Returns where an earlier file of that name was moved to, if
 /// one was. Throws std::runtime_error on failure, and then leaves the folder as it was.
@@ -31,6 +32,7 @@ struct Provenance {
   std::uint64_t seed = 0;
   std::string engine, math, backend, device;
   double transport_seconds = 0;
+  std::optional<bool> converged{};  ///< With `until`: whether every case has met it.
 };
 
 struct SummaryEntry {
@@ -42,8 +44,10 @@ struct AxisEntry {
   std::string name;
   std::string units;
   std::uint64_t count = 0;
-  double from = 0, to = 0;          ///< The first and last edge, unless it is an axis of names.
-  std::vector<std::string> labels;  ///< The names on such an axis.
+  double from = 0, to = 0;           ///< The first and last edge, or value if it has no edges.
+  std::vector<std::string> labels;   ///< The names on an axis of names.
+  std::vector<double> values;        ///< The coordinates on an axis of a sweep.
+  std::vector<SweepColumn> columns;  ///< More coordinates along it.
 };
 
 struct TallyEntry {
@@ -53,15 +57,34 @@ struct TallyEntry {
   std::vector<AxisEntry> axes;
 };
 
+struct DetectorEntry {
+  Estimate reading;
+  double mean_path = 0;  ///< Over all materials.
+};
+
+/// Its numbers are NaN where the file does not show them.
+struct CaseEntry {
+  std::uint64_t histories = 0;
+  bool converged = false;
+  std::vector<Estimate> summary;  ///< In the order of ResultOverview::summary.
+  std::vector<DetectorEntry> detectors;
+};
+
 /// All of a result but its bins, and so quick to read from a file of any size.
 struct ResultOverview {
   Provenance provenance;
-  std::string scenario;  ///< YAML.
-  std::vector<SummaryEntry> summary;
+  std::string scenario;               ///< YAML.
+  std::vector<SummaryEntry> summary;  ///< Of the first case.
   std::vector<TallyEntry> tallies;
+  std::vector<AxisEntry> case_axes;  ///< None for a plain scenario.
+  std::vector<CaseEntry> cases;      ///< In C order over them; one for a plain scenario.
+  std::vector<std::string> detector_names;
+  std::string reading_units, path_units;
+  std::optional<std::uint64_t> records;  ///< With `records`: how many, those in parts included.
+  std::uint64_t parts = 0;
 };
 
-/// The exact integers behind a result.
+/// The exact integers behind one case of a result.
 struct ResultState {
   Sums sums;
   /// Output::first_bin and Output::quantum of each summary value, and then of each tally.
@@ -69,8 +92,21 @@ struct ResultState {
   std::vector<double> quanta;
 };
 
-/// Both throw InputError if the file is missing, damaged, foreign or of a newer format.
+/// What decides whether, and how, a file can be resumed.
+struct ResumePoint {
+  Identity identity;
+  int stream_version = 0;
+  std::uint64_t seed = 0;
+  std::uint64_t batch_size = 0;         ///< Of the first case.
+  std::vector<std::string> arithmetic;  ///< As in Hardware, over all its sittings.
+  bool complete = false;
+  std::uint64_t histories = 0;  ///< Those completed, in all cases.
+  bool has_parts = false;
+};
+
+/// All throw InputError if the file is missing, damaged, foreign or of a newer format.
 ResultOverview read_overview(const std::filesystem::path& file);
-ResultState read_state(const std::filesystem::path& file);
+ResultState read_state(const std::filesystem::path& file, std::uint64_t case_number = 0);
+ResumePoint read_resume_point(const std::filesystem::path& file);
 
 }  // namespace mcsim

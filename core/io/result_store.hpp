@@ -35,7 +35,8 @@ class ResultStore final : public Ledger {
   void keep(RecordBlock block) override;
   void checkpoint(const std::vector<CaseResult>& open, const Effort& effort) override;
 
-  /// Writes a file that holds everything, once no case is open, and removes the parts.
+  /// Writes a file that holds everything, once no case is open, and removes the parts. The last
+  /// call that writes.
   void finish(const Effort& effort);
 
   /// Where an earlier file of the output's name was moved to, if one has been.
@@ -45,6 +46,11 @@ class ResultStore final : public Ledger {
   struct Contents;
   std::unique_ptr<Contents> contents_;
 };
+
+/// Removes what killed runs left beside `output`: their temporaries, and folders of parts that no
+/// file names. No other run may be writing that output. A resumed store does this at its first
+/// write.
+void remove_leftovers(const std::filesystem::path& output);
 
 /// Joins results or checkpoints of one study into a file that needs no parts. Returns where an
 /// earlier file was moved to. Throws InputError, before writing, if two overlap or do not match.

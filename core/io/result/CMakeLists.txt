@@ -3,13 +3,28 @@ target_link_libraries(mcsim_hdf5 PUBLIC mcsim_options hdf5::hdf5)
 
 add_library(mcsim_result_io STATIC
   arrays.cpp
-  datasets.cpp
+  axes.cpp
+  chunk_writer.cpp
+  estimate_array.cpp
+  estimates.cpp
+  format_1.cpp
+  head.cpp
+  holdings.cpp
+  merge.cpp
+  occupancy.cpp
   output_file.cpp
+  parts.cpp
   read_result.cpp
+  records.cpp
+  result_store.cpp
+  saved_file.cpp
   state.cpp
+  study_layout.cpp
+  table.cpp
+  write_file.cpp
   write_result.cpp)
 target_link_libraries(mcsim_result_io
   PUBLIC mcsim_model
   PRIVATE mcsim_statistics mcsim_scenario_io mcsim_hdf5 hdf5::hdf5_hl ZLIB::ZLIB Threads::Threads)
-set_source_files_properties(write_result.cpp
+set_source_files_properties(head.cpp
   PROPERTIES COMPILE_DEFINITIONS MCSIM_VERSION="${PROJECT_VERSION}")

@@ -4,13 +4,13 @@
 
 namespace mcsim::h5 {
 
-Extents ArrayWriter::shape_from(const Dimensions& dimensions) {
+Extents shape_from(const Dimensions& dimensions) {
   Extents shape;
   for (const Dimension* dimension : dimensions) shape.push_back(dimension->size);
   return shape;
 }
 
-void ArrayWriter::label(hid_t dataset, const std::string& units, const Dimensions& dimensions) {
+void label(hid_t dataset, const std::string& units, const Dimensions& dimensions) {
   set_text(dataset, "units", units);
   for (unsigned axis = 0; axis < dimensions.size(); ++axis) {
     check(H5DSattach_scale(dataset, dimensions[axis]->scale, axis));
@@ -27,8 +27,8 @@ Dimension ArrayWriter::dimension(const std::string& name, std::uint64_t size) co
 }
 
 Dimension ArrayWriter::coordinate(const std::string& name, const std::string& units,
-                                  std::span<const double> values) const {
-  Handle scale = only(write_datasets(group_, {name}, {values.size()}, copy_from(values), threads_));
+                                  const std::vector<double>& values) const {
+  Handle scale = numbers(name, {values.size()}, copy_from(values));
   check(H5DSset_scale(scale, name.c_str()));
   label(scale, units, {});
   return {std::move(scale), values.size()};
@@ -37,6 +37,12 @@ Dimension ArrayWriter::coordinate(const std::string& name, const std::string& un
 void ArrayWriter::texts(const std::string& name, const Dimensions& dimensions,
                         std::span<const std::string> values) const {
   label(write_texts(group_, name, shape_from(dimensions), values), dimensionless, dimensions);
+}
+
+Handle create_nexus_group(hid_t parent, const std::string& name, const char* nexus_class) {
+  Handle group = create_group(parent, name);
+  set_text(group, "NX_class", nexus_class);
+  return group;
 }
 
 }  // namespace mcsim::h5

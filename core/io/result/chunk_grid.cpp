@@ -20,6 +20,19 @@ std::uint64_t element_count(const Extents& shape) {
   return count;
 }
 
+Extents coordinates_of(std::uint64_t index, const Extents& shape) {
+  Extents coordinates(shape.size());
+  for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis]) {
+    coordinates[axis] = index % shape[axis];
+  }
+  return coordinates;
+}
+
+Extents joined(Extents first, const Extents& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 ChunkGrid::ChunkGrid(const Extents& array) : array_(array), chunk_(array) {
   while (element_count(chunk_) > max_elements) {
     std::uint64_t& side = side_to_halve(chunk_);
@@ -31,10 +44,8 @@ ChunkGrid::ChunkGrid(const Extents& array) : array_(array), chunk_(array) {
 }
 
 Extents ChunkGrid::corner(std::uint64_t chunk) const {
-  Extents corner(array_.size());
-  for (std::size_t axis = array_.size(); axis-- > 0; chunk /= counts_[axis]) {
-    corner[axis] = chunk % counts_[axis] * chunk_[axis];
-  }
+  Extents corner = coordinates_of(chunk, counts_);
+  for (std::size_t axis = 0; axis < corner.size(); ++axis) corner[axis] *= chunk_[axis];
   return corner;
 }
 
@@ -46,12 +57,12 @@ std::vector<ChunkGrid::Run> ChunkGrid::runs(std::uint64_t chunk) const {
 
   // Trailing axes that the chunk spans in full join up into one long run.
   std::size_t axis = array_.size() - 1;
-  std::uint64_t joined = 1;
-  for (; axis > 0 && chunk_[axis] == array_[axis]; --axis) joined *= array_[axis];
-  std::vector<Run> runs{{first[axis] * joined, 0, inside(axis) * joined}};
+  std::uint64_t trailing = 1;
+  for (; axis > 0 && chunk_[axis] == array_[axis]; --axis) trailing *= array_[axis];
+  std::vector<Run> runs{{first[axis] * trailing, 0, inside(axis) * trailing}};
 
-  std::uint64_t array_stride = joined * array_[axis];
-  std::uint64_t chunk_stride = joined * chunk_[axis];
+  std::uint64_t array_stride = trailing * array_[axis];
+  std::uint64_t chunk_stride = trailing * chunk_[axis];
   while (axis-- > 0) {
     std::vector<Run> repeated;
     for (std::uint64_t step = 0; step < inside(axis); ++step) {

@@ -9,6 +9,11 @@ using Extents = std::vector<std::uint64_t>;  ///< Slowest axis first; empty for 
 
 std::uint64_t element_count(const Extents& shape);
 
+/// The coordinates of element number `index`, in C order.
+Extents coordinates_of(std::uint64_t index, const Extents& shape);
+
+Extents joined(Extents first, const Extents& second);
+
 /// Cuts an array in C order, with at least one axis and one element, into equal boxes. They are
 /// near cubes over the last three axes, so that a slice across any of those reads few of them.
 class ChunkGrid {

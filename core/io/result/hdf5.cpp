@@ -1,5 +1,6 @@
 #include "core/io/result/hdf5.hpp"
 
+#include <limits>
 #include <string_view>
 
 namespace mcsim::h5 {
@@ -57,9 +58,12 @@ Handle text_type() {
   return type;
 }
 
-Handle space_of(const Extents& shape) {
+Handle space_of(const Extents& shape, bool grows = false) {
   if (shape.empty()) return Handle(H5Screate(H5S_SCALAR));
-  return Handle(H5Screate_simple(static_cast<int>(shape.size()), to_sizes(shape).data(), nullptr));
+  std::vector<hsize_t> limits = to_sizes(shape);
+  if (grows) limits[0] = H5S_UNLIMITED;
+  return Handle(
+      H5Screate_simple(static_cast<int>(shape.size()), to_sizes(shape).data(), limits.data()));
 }
 
 std::size_t size_of(hid_t space) { return check(H5Sget_simple_extent_npoints(space)); }
@@ -108,23 +112,45 @@ Handle create_group(hid_t parent, const std::string& name) {
 }
 
 Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& shape,
-                      const Extents& chunk) {
+                      const Storage& storage) {
   const Handle creation = object_creation(H5P_DATASET_CREATE);
-  if (!chunk.empty()) {
+  if (const Extents& chunk = storage.chunk; !chunk.empty()) {
     check(H5Pset_chunk(creation, static_cast<int>(chunk.size()), to_sizes(chunk).data()));
     check(H5Pset_shuffle(creation));
     check(H5Pset_deflate(creation, gzip_level));
   }
-  return Handle(
+  if (storage.absent_is_nan) {
+    constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+    check(H5Pset_fill_value(creation, H5T_NATIVE_DOUBLE, &nan));
+  }
+  const Handle space = space_of(shape, storage.grows);
+  return Handle(H5Dcreate2(parent, name.c_str(), type, space, utf8_link(), creation, H5P_DEFAULT));
+}
+
+void resize(hid_t dataset, const Extents& shape) {
+  check(H5Dset_extent(dataset, to_sizes(shape).data()));
+}
+
+void write_whole(hid_t dataset, hid_t type, const void* data) {
+  check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
+}
+
+Handle write_small(hid_t parent, const std::string& name, hid_t type, const Extents& shape,
+                   const void* data) {
+  if (element_count(shape) == 0) return create_dataset(parent, name, type, shape);
+  const Handle creation = object_creation(H5P_DATASET_CREATE);
+  check(H5Pset_layout(creation, H5D_COMPACT));
+  Handle dataset(
       H5Dcreate2(parent, name.c_str(), type, space_of(shape), utf8_link(), creation, H5P_DEFAULT));
+  write_whole(dataset, type, data);
+  return dataset;
 }
 
 Handle write_texts(hid_t parent, const std::string& name, const Extents& shape,
                    std::span<const std::string> texts) {
   const Handle type = text_type();
   Handle dataset = create_dataset(parent, name, type, shape);
-  check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT,
-                 static_cast<void*>(c_strings(texts).data())));
+  write_whole(dataset, type, static_cast<void*>(c_strings(texts).data()));
   return dataset;
 }
 

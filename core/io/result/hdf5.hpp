@@ -49,6 +49,10 @@ template <class T>
 hid_t type_of() {
   if constexpr (std::is_same_v<T, double>) {
     return H5T_NATIVE_DOUBLE;
+  } else if constexpr (std::is_same_v<T, float>) {
+    return H5T_NATIVE_FLOAT;
+  } else if constexpr (std::is_same_v<T, std::uint32_t>) {
+    return H5T_NATIVE_UINT32;
   } else if constexpr (std::is_same_v<T, std::uint64_t>) {
     return H5T_NATIVE_UINT64;
   } else if constexpr (std::is_same_v<T, std::int64_t>) {
@@ -66,10 +70,24 @@ inline std::vector<hsize_t> to_sizes(const Extents& shape) { return {shape.begin
 Handle create_file(const std::filesystem::path& path);
 Handle create_group(hid_t parent, const std::string& name);
 
-/// With a `chunk` shape, it is stored through the shuffle and gzip filters.
-Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& shape,
-                      const Extents& chunk = {});
+struct Storage {
+  Extents chunk{};             ///< With one, the data pass through the shuffle and gzip filters.
+  bool grows = false;          ///< Along its first axis, by `resize`.
+  bool absent_is_nan = false;  ///< What a chunk of doubles that is not stored reads as, if not 0.
+};
 inline constexpr int gzip_level = 1;
+
+/// Below this, a chunk index takes more space than compression saves.
+inline constexpr std::uint64_t min_compressed_elements = 512;
+
+Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const Extents& shape,
+                      const Storage& storage = {});
+void resize(hid_t dataset, const Extents& shape);
+void write_whole(hid_t dataset, hid_t type, const void* data);
+
+/// Fewer than `min_compressed_elements`, stored in the dataset's header and so under its checksum.
+Handle write_small(hid_t parent, const std::string& name, hid_t type, const Extents& shape,
+                   const void* data);
 
 Handle write_texts(hid_t parent, const std::string& name, const Extents& shape,
                    std::span<const std::string> texts);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <random>
 #include <stdexcept>
 #include <string>
@@ -17,21 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path folder_of(const fs::path& path) {
-  return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-/// True of a dangling link too, which a rename would destroy.
-bool is_taken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
-
-fs::path next_free_name(const fs::path& path) {
-  for (int number = 1;; ++number) {
-    fs::path name = path;
-    name.replace_extension(std::to_string(number) + path.extension().string());
-    if (!is_taken(name)) return name;
-  }
-}
-
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
 std::error_code flush_to_disk(const fs::path& path) {
@@ -42,13 +28,94 @@ std::error_code flush_to_disk(const fs::path& path) {
   return error;
 }
 
+std::error_code status_of(int returned) { return returned == 0 ? std::error_code() : last_error(); }
+
+/// Fails with `file_exists` where a rename would replace something. `shared` says that another run
+/// may put its own file at `from` at any time.
+std::error_code rename_to_new_name(const fs::path& from, const fs::path& to, bool shared) {
+  const auto is_final = [](std::error_code error) {
+    return !error || error == std::errc::file_exists ||
+           error == std::errc::no_such_file_or_directory;
+  };
+  std::error_code error;
+#ifdef RENAME_NOREPLACE
+  error = status_of(::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE));
+  if (is_final(error)) return error;
+#endif
+  // Network file systems lack that flag, and some have no links either.
+  if (!shared) {
+    error = status_of(::link(from.c_str(), to.c_str()));
+    if (!error) ::unlink(from.c_str());
+    if (is_final(error)) return error;
+  }
+  const int claim = ::open(to.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (claim < 0) return last_error();
+  ::close(claim);
+  error = status_of(::rename(from.c_str(), to.c_str()));
+  if (error) ::unlink(to.c_str());
+  return error;
+}
+
+/// Returns nothing if another run has moved it first.
+std::optional<fs::path> move_aside(const fs::path& path) {
+  for (int number = 1;; ++number) {
+    fs::path name = path;
+    name.replace_extension(std::to_string(number) + path.extension().string());
+    const std::error_code error = rename_to_new_name(path, name, true);
+    if (!error) return name;
+    if (error == std::errc::no_such_file_or_directory) return std::nullopt;
+    if (error != std::errc::file_exists) throw std::system_error(error);
+  }
+}
+
+std::optional<fs::path> rename_and_keep_earlier(const fs::path& from, const fs::path& to) {
+  std::optional<fs::path> moved_to;
+  while (const std::error_code error = rename_to_new_name(from, to, false)) {
+    if (error != std::errc::file_exists) throw std::system_error(error);
+    if (auto name = move_aside(to)) moved_to = std::move(name);
+  }
+  return moved_to;
+}
+
 }  // namespace
 
+fs::path folder_of(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
 // Process numbers repeat among the nodes that share a folder, so the name is random.
+fs::path unique_sibling(const fs::path& output, std::string_view ending) {
+  return output.string() + "." + std::to_string(std::random_device()()) + std::string(ending);
+}
+
+bool is_unique_sibling(const fs::path& path, const fs::path& output, std::string_view ending) {
+  const std::string name = path.filename().string();
+  const std::string start = output.filename().string() + ".";
+  std::error_code absent;
+  return name.size() > start.size() + ending.size() && name.starts_with(start) &&
+         name.ends_with(ending) &&
+         name.find_first_not_of("0123456789", start.size()) == name.size() - ending.size() &&
+         fs::equivalent(folder_of(path), folder_of(output), absent);
+}
+
+void flush_file(const fs::path& file) {
+  if (const std::error_code error = flush_to_disk(file)) throw std::system_error(error);
+}
+
+void flush_folder(const fs::path& folder) {
+  [[maybe_unused]] const std::error_code ignored = flush_to_disk(folder);
+}
+
 OutputFile::OutputFile(fs::path path, IfExists if_exists)
     : path_(std::move(path)),
-      temporary_(path_.string() + "." + std::to_string(std::random_device()()) + ".tmp"),
+      temporary_(unique_sibling(path_, temporary_ending)),
       if_exists_(if_exists) {}
+
+OutputFile OutputFile::replacing() const {
+  OutputFile same = *this;
+  same.if_exists_ = IfExists::replace;
+  return same;
+}
 
 void OutputFile::check_writable() const {
   const auto refusal = [&](const std::string& cause) {
@@ -74,19 +141,19 @@ std::optional<fs::path> OutputFile::publish(
   std::optional<fs::path> moved_to;
   try {
     write(temporary_);
-    if (const std::error_code error = flush_to_disk(temporary_)) throw std::system_error(error);
-    if (if_exists_ == IfExists::move_aside && is_taken(path_)) {
-      moved_to = next_free_name(path_);
-      fs::rename(path_, *moved_to);
+    flush_file(temporary_);
+    if (replaces()) {
+      fs::rename(temporary_, path_);
+    } else {
+      moved_to = rename_and_keep_earlier(temporary_, path_);
     }
-    fs::rename(temporary_, path_);
   } catch (const std::exception& error) {
     std::error_code ignored;
     fs::remove(temporary_, ignored);
+    if (dynamic_cast<const InputError*>(&error) != nullptr) throw;
     throw std::runtime_error("cannot write " + path_.string() + ": " + error.what());
   }
-  // Not every file system can flush a folder, and the file itself is whole either way.
-  [[maybe_unused]] const std::error_code ignored = flush_to_disk(folder_of(path_));
+  flush_folder(folder_of(path_));
   return moved_to;
 }
 

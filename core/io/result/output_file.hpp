@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string_view>
 
 namespace mcsim {
 
@@ -17,6 +18,10 @@ class OutputFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
+  /// The same output, for the writes after the first.
+  [[nodiscard]] OutputFile replacing() const;
+  [[nodiscard]] bool replaces() const { return if_exists_ == IfExists::replace; }
+
   /// Exists only inside `check_writable` and `publish`. A signal handler may remove it.
   [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
 
@@ -24,7 +29,8 @@ class OutputFile {
   void check_writable() const;
 
   /// Has `write` create the temporary file, flushes that to disk and gives it its name. Returns
-  /// where an earlier file was moved to, if one was: NAME.1.EXT, or the next free number.
+  /// where an earlier file was moved to, if one was: NAME.1.EXT, or the next free number. An
+  /// InputError from `write` is passed on as it is.
   std::optional<std::filesystem::path> publish(
       const std::function<void(const std::filesystem::path&)>& write) const;
 
@@ -33,5 +39,18 @@ class OutputFile {
   std::filesystem::path temporary_;
   IfExists if_exists_;
 };
+
+std::filesystem::path folder_of(const std::filesystem::path& file);
+
+/// A name beside `output` that no other run will choose: OUTPUT.NUMBER`ending`.
+std::filesystem::path unique_sibling(const std::filesystem::path& output, std::string_view ending);
+bool is_unique_sibling(const std::filesystem::path& path, const std::filesystem::path& output,
+                       std::string_view ending);
+inline constexpr std::string_view temporary_ending = ".tmp";
+
+/// Throws std::system_error on failure.
+void flush_file(const std::filesystem::path& file);
+/// Does nothing on a file system that cannot flush a folder.
+void flush_folder(const std::filesystem::path& folder);
 
 }  // namespace mcsim

@@ -1,81 +1,54 @@
-#include <system_error>
+#include <algorithm>
+#include <numeric>
 
-#include "core/io/result/hdf5.hpp"
-#include "core/io/result/state.hpp"
+#include "core/io/result/holdings.hpp"
 #include "core/io/result_file.hpp"
-#include "core/model/errors.hpp"
 
 namespace mcsim {
 namespace {
 
 namespace fs = std::filesystem;
 
-h5::Handle open_result(const fs::path& path) {
-  std::error_code error;
-  if (!fs::is_regular_file(path, error)) {
-    throw InputError(path.string(), error ? error.message() : "not a regular file");
-  }
-  h5::Handle file = h5::open_file(path);
-  if (!h5::has_attribute(file, "mcsim_version")) {
-    throw InputError(path.string(), "an HDF5 file, but not a result of mcsim");
-  }
-  if (const int version = h5::get_number<int>(file, "format_version"); version > format_version) {
-    throw InputError(path.string(), "has format version " + std::to_string(version) +
-                                        ", and this mcsim reads up to " +
-                                        std::to_string(format_version) + "; use a newer mcsim");
-  }
-  return file;
+template <class T = double>
+std::vector<T> read_sized(hid_t parent, const std::string& name, std::uint64_t size) {
+  const h5::Handle dataset = h5::open(parent, name);
+  if (element_count(h5::shape_of(dataset)) != size) throw h5::Error(name + " has the wrong shape");
+  return h5::read_numbers<T>(dataset);
 }
 
-template <class Read>
-auto read_from(const fs::path& path, Read read) {
-  try {
-    return read(open_result(path));
-  } catch (const h5::Error& error) {
-    throw InputError(path.string(), std::string("not a readable result of mcsim: ") + error.what());
-  }
-}
-
-Provenance read_provenance(hid_t root) {
-  return {.format_version = h5::get_number<int>(root, "format_version"),
-          .stream_version = h5::get_number<int>(root, "stream_version"),
-          .mcsim_version = h5::get_text(root, "mcsim_version"),
-          .histories = h5::get_number<std::uint64_t>(root, "histories"),
-          .complete = h5::get_number<int>(root, "complete") != 0,
-          .seed = h5::get_number<std::uint64_t>(root, "seed"),
-          .engine = h5::get_text(root, "engine"),
-          .math = h5::get_text(root, "math"),
-          .backend = h5::get_text(root, "backend"),
-          .device = h5::get_text(root, "device"),
-          .transport_seconds = h5::get_number<double>(root, "transport_seconds")};
-}
-
-std::vector<SummaryEntry> read_summary(hid_t group) {
-  const auto scalar = [&](const std::string& name) {
-    return h5::only(h5::read_numbers<double>(h5::open(group, name), {}, {}));
-  };
-  std::vector<SummaryEntry> summary;
-  for (const std::string& name : h5::child_names(group)) {
-    if (!name.ends_with("_errors"))
-      summary.push_back({name, {scalar(name), scalar(name + "_errors")}});
-  }
-  return summary;
-}
-
-AxisEntry read_axis(hid_t tally, const std::string& name) {
-  const h5::Handle coordinate = h5::open(tally, name);
+AxisEntry read_axis(hid_t group, const std::string& name) {
+  const h5::Handle coordinate = h5::open(group, name);
   AxisEntry axis;
   axis.name = name;
   axis.units = h5::get_text(coordinate, "units");
   axis.count = h5::only(h5::shape_of(coordinate));
-  if (h5::has_child(tally, name + "_names")) {
-    axis.labels = h5::read_texts(h5::open(tally, name + "_names"));
-  } else {
-    const h5::Handle bounds = h5::open(tally, name + "_bounds");
+  if (axis.count == 0) throw h5::Error("the axis " + name + " is empty");
+  if (h5::has_child(group, name + "_names")) {
+    axis.labels = h5::read_texts(h5::open(group, name + "_names"));
+    if (axis.labels.size() != axis.count) throw h5::Error(name + "_names has the wrong shape");
+  } else if (h5::has_attribute(coordinate, "bounds")) {
+    const h5::Handle bounds = h5::open(group, name + "_bounds");
     axis.from = h5::only(h5::read_numbers<double>(bounds, {0, 0}, {1, 1}));
     axis.to = h5::only(h5::read_numbers<double>(bounds, {axis.count - 1, 1}, {1, 1}));
+  } else {
+    axis.values = h5::read_numbers<double>(coordinate);
+    axis.from = axis.values.front();
+    axis.to = axis.values.back();
+  }
+  if (!h5::has_attribute(coordinate, "columns")) return axis;
+  for (const std::string& column : h5::get_texts(coordinate, "columns")) {
+    axis.columns.push_back({column, h5::get_text(h5::open(group, column), "units"),
+                            read_sized(group, column, axis.count)});
   }
   return axis;
+}
+
+std::vector<AxisEntry> read_axes(hid_t group) {
+  std::vector<AxisEntry> axes;
+  if (!h5::has_attribute(group, "axes")) return axes;
+  for (const std::string& name : h5::get_texts(group, "axes"))
+    axes.push_back(read_axis(group, name));
+  return axes;
 }
 
 std::vector<TallyEntry> read_tallies(hid_t group) {
@@ -83,26 +56,135 @@ std::vector<TallyEntry> read_tallies(hid_t group) {
   for (const std::string& name : h5::child_names(group)) {
     const h5::Handle tally = h5::open(group, name);
     const h5::Handle value = h5::open(tally, "value");
-    tallies.push_back({name, h5::get_text(value, "long_name"), h5::get_text(value, "units"), {}});
-    for (const std::string& axis : h5::get_texts(tally, "axes")) {
-      tallies.back().axes.push_back(read_axis(tally, axis));
-    }
+    tallies.push_back(
+        {name, h5::get_text(value, "long_name"), h5::get_text(value, "units"), read_axes(tally)});
   }
   return tallies;
+}
+
+void read_cases(hid_t root, ResultOverview& overview) {
+  if (!h5::has_child(root, "cases")) {
+    overview.cases.emplace_back().histories = overview.provenance.histories;
+    return;
+  }
+  const h5::Handle group = h5::open(root, "cases");
+  overview.case_axes = read_axes(group);
+  std::uint64_t count = 1;
+  for (const AxisEntry& axis : overview.case_axes) count *= axis.count;
+  const auto histories = read_sized<std::uint64_t>(group, "histories", count);
+  const auto converged = read_sized<int>(group, "converged", count);
+  for (std::uint64_t number = 0; number < count; ++number) {
+    overview.cases.push_back({histories[number], converged[number] != 0, {}, {}});
+  }
+}
+
+void read_summary(hid_t group, ResultOverview& overview) {
+  for (const std::string& name : h5::child_names(group)) {
+    if (!h5::has_attribute(h5::open(group, name), "long_name")) continue;  // An axis or errors.
+    const auto values = read_sized(group, name, overview.cases.size());
+    const auto errors = read_sized(group, name + "_errors", overview.cases.size());
+    overview.summary.push_back({name, {values[0], errors[0]}});
+    for (std::size_t number = 0; number < values.size(); ++number) {
+      overview.cases[number].summary.push_back({values[number], errors[number]});
+    }
+  }
+}
+
+/// Sums an array over its last axis, reading a slice of its first at a time.
+std::vector<double> read_totals(hid_t dataset) {
+  const Extents shape = h5::shape_of(dataset);
+  if (shape.size() < 2 || element_count(shape) == 0) throw h5::Error("an array lacks an axis");
+  constexpr std::uint64_t elements_per_read = 1 << 22;
+  const std::uint64_t step = elements_per_read / (element_count(shape) / shape[0]) + 1;
+  std::vector<double> totals;
+  for (Extents corner(shape.size()), box = shape; corner[0] < shape[0]; corner[0] += step) {
+    box[0] = std::min(step, shape[0] - corner[0]);
+    const std::vector<double> slice = h5::read_numbers<double>(dataset, corner, box);
+    for (std::size_t first = 0; first < slice.size(); first += shape.back()) {
+      totals.push_back(std::accumulate(&slice[first], &slice[first] + shape.back(), 0.0));
+    }
+  }
+  return totals;
+}
+
+void read_detectors(hid_t tallies, ResultOverview& overview) {
+  // Format 1 had no detectors, and a tally of that name is not theirs.
+  if (overview.provenance.format_version == 1 || !h5::has_child(tallies, "detectors")) return;
+  overview.detector_names = h5::read_texts(h5::open(tallies, "detectors/detector_names"));
+  overview.reading_units = h5::get_text(h5::open(tallies, "detectors/value"), "units");
+  const h5::Handle paths = h5::open(tallies, "detector_paths/value");
+  overview.path_units = h5::get_text(paths, "units");
+
+  const std::size_t detectors = overview.detector_names.size();
+  const std::uint64_t count = overview.cases.size() * detectors;
+  const auto values = read_sized(tallies, "detectors/value", count);
+  const auto errors = read_sized(tallies, "detectors/value_errors", count);
+  const std::vector<double> totals = read_totals(paths);
+  if (totals.size() != count) throw h5::Error("detector_paths has the wrong shape");
+  for (std::uint64_t index = 0; index < count; ++index) {
+    overview.cases[index / detectors].detectors.push_back(
+        {{values[index], errors[index]}, totals[index]});
+  }
 }
 
 }  // namespace
 
 ResultOverview read_overview(const fs::path& file) {
-  return read_from(file, [](hid_t root) {
-    return ResultOverview{
-        read_provenance(root), h5::only(h5::read_texts(h5::open(root, "scenario"))),
-        read_summary(h5::open(root, "summary")), read_tallies(h5::open(root, "tallies"))};
+  return SavedFile(file).read([](hid_t root) {
+    Head head = read_head(root);
+    ResultOverview overview;
+    overview.provenance = std::move(head.provenance);
+    overview.scenario = std::move(head.identity.text);
+    overview.parts = head.parts.checksums.size();
+    if (h5::has_child(root, "records")) overview.records = head.records;
+    read_cases(root, overview);
+    read_summary(h5::open(root, "summary"), overview);
+    const h5::Handle tallies = h5::open(root, "tallies");
+    overview.tallies = read_tallies(tallies);
+    read_detectors(tallies, overview);
+    return overview;
   });
 }
 
-ResultState read_state(const fs::path& file) {
-  return read_from(file, [](hid_t root) { return read_state_group(h5::open(root, "state")); });
+ResultState read_state(const fs::path& file, std::uint64_t case_number) {
+  const SavedFile saved(file);
+  const Head head = saved.read(read_head);
+  const Scenario study = outline_of(saved, head.identity.text);
+  StudyLayout layout(study);
+  if (case_number >= layout.cases()) {
+    throw InputError(file.string(), "has no case " + std::to_string(case_number));
+  }
+  Holdings holdings(saved, head, layout);
+
+  ResultState state;
+  if (const auto found = holdings.cases.find(case_number); found != holdings.cases.end()) {
+    const Place place = found->second.places[0];
+    const SavedCase& held = holdings.saved_case(place, layout);
+    state.sums = layout.empty_sums(case_number, held.batch_size);
+    state.quanta = held.quanta;
+    holdings.files[place.file].state->add_to(state.sums, held);
+  } else {
+    const Scenario unrun = case_of(study, case_number);
+    state.sums = layout.empty_sums(case_number, unrun.batch_size);
+    state.quanta = quanta_of(describe_outputs(unrun));
+  }
+  const Outputs& outputs = layout.outputs(case_number);
+  for (const auto* list : {&outputs.summary, &outputs.tallies}) {
+    for (const Output& output : *list) state.first_bins.push_back(output.first_bin);
+  }
+  return state;
+}
+
+ResumePoint read_resume_point(const fs::path& file) {
+  Head head = read_comparable_head(SavedFile(file));
+  return {.identity = std::move(head.identity),
+          .stream_version = head.provenance.stream_version,
+          .seed = head.provenance.seed,
+          .batch_size = head.batch_size,
+          .arithmetic = std::move(head.arithmetic),
+          .complete = head.provenance.complete,
+          .histories = head.provenance.histories,
+          .has_parts = !head.parts.checksums.empty()};
 }
 
 }  // namespace mcsim

@@ -1,170 +1,237 @@
 #include "core/io/result/state.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 
-#include "core/io/result/arrays.hpp"
+#include "core/io/result/format_1.hpp"
 
 namespace mcsim {
 namespace {
 
-using Numbers = std::vector<std::uint64_t>;
+using h5::column;
+using Word = std::uint64_t;
 
-/// Each word has an array of its own, so that the high ones, nearly always zero, take no space.
-constexpr std::array moment_words{"sum_low", "sum_high", "squares_low", "squares_middle",
-                                  "squares_high"};
-using MomentWords = std::array<std::uint64_t, moment_words.size()>;
-
-MomentWords to_words(const Moments& moments) {
-  return {moments.sum_low, static_cast<std::uint64_t>(moments.sum_high), moments.squares_low,
-          moments.squares_middle, moments.squares_high};
+// A row of the first table counts the rows that its case has in the others.
+h5::Table case_table() {
+  return {"state",
+          "case",
+          {column("case_number"), column("case_batch_size"), column("case_entries"),
+           column("case_converged"), column("case_outputs"), column("case_ranges"),
+           column("case_partials"), column("case_moments")}};
+}
+h5::Table quantum_table() { return {"state", "output", {column<double>("quantum")}}; }
+h5::Table range_table() { return {"state", "range", {column("done_first"), column("done_end")}}; }
+h5::Table batch_table() {
+  return {"state",
+          "partial",
+          {column("partial_batch"), column("partial_histories"), column("partial_scores")}};
 }
 
-Moments from_words(const MomentWords& words) {
-  return {.sum_low = words[0],
-          .squares_low = words[2],
-          .squares_middle = words[3],
-          .sum_high = static_cast<std::int32_t>(words[1]),
-          .squares_high = static_cast<std::uint32_t>(words[4])};
+// A gap is the number of empty entries before a row's own. Like the high words, it is nearly always
+// zero in a full tally, and then takes neither space nor time.
+h5::Table moment_table() {
+  return {"state",
+          "moment",
+          {column("moment_gap"), column("sum_low"), column<std::int32_t>("sum_high"),
+           column("squares_low"), column("squares_middle"), column<std::uint32_t>("squares_high")}};
+}
+h5::Table score_table() {
+  return {"state", "score", {column("score_gap"), column<std::int64_t>("score_sum")}};
 }
 
-void write_layout(const h5::ArrayWriter& writer, const Outputs& outputs) {
-  Numbers first_bins;
-  std::vector<double> quanta;
-  for (const auto* list : {&outputs.summary, &outputs.tallies}) {
-    for (const Output& output : *list) {
-      first_bins.push_back(output.first_bin);
-      quanta.push_back(output.quantum);
+void set_row(h5::Rows& rows, Word row, const Moments& moments) {
+  rows.cells(1)[row] = moments.sum_low;
+  rows.cells<std::int32_t>(2)[row] = moments.sum_high;
+  rows.cells(3)[row] = moments.squares_low;
+  rows.cells(4)[row] = moments.squares_middle;
+  rows.cells<std::uint32_t>(5)[row] = moments.squares_high;
+}
+void set_row(h5::Rows& rows, Word row, std::int64_t score) {
+  rows.cells<std::int64_t>(1)[row] = score;
+}
+
+void add_row(const h5::Rows& rows, Word row, Moments& moments) {
+  moments.add({.sum_low = rows.cells(1)[row],
+               .squares_low = rows.cells(3)[row],
+               .squares_middle = rows.cells(4)[row],
+               .sum_high = rows.cells<std::int32_t>(2)[row],
+               .squares_high = rows.cells<std::uint32_t>(5)[row]});
+}
+void add_row(const h5::Rows& rows, Word row, std::int64_t& score) {
+  score = rows.cells<std::int64_t>(1)[row];  // Always into a new batch.
+}
+
+template <class T>
+void write_entries(h5::TableWriter& table, const ZeroedArray<T>& entries,
+                   const Occupancy& occupancy) {
+  table.append(occupancy.count(), [&](Word first, Word count, h5::Rows& rows, Word at) {
+    Word after_last = first == 0 ? 0 : occupancy.select(first - 1) + 1;
+    for (Word row = at; row < at + count; ++row) {
+      const Word index = occupancy.next(after_last, entries.size());
+      rows.cells(0)[row] = index - after_last;
+      set_row(rows, row, entries[index]);
+      after_last = index + 1;
+    }
+  });
+}
+
+template <class T>
+void add_entries(const SavedFile& file, h5::TableReader& table, RowSpan span,
+                 ZeroedArray<T>& entries) {
+  Word index = 0;
+  table.read(span.first, span.count, [&](const h5::Rows& rows, Word first, Word count) {
+    for (Word row = first; row < first + count; ++row) {
+      const Word gap = rows.cells(0)[row];
+      if (gap >= entries.size() - index) throw file.damage("/state has a bin that is out of range");
+      index += gap;
+      add_row(rows, row, entries[index++]);
+    }
+  });
+}
+
+/// Deals out a table's rows in turn.
+class RowDealer {
+ public:
+  explicit RowDealer(Word rows) : rows_(rows) {}
+
+  RowSpan take(Word count) {
+    if (count > rows_ - next_) throw h5::Error("/state counts rows that it does not have");
+    next_ += count;
+    return {next_ - count, count};
+  }
+  [[nodiscard]] bool exhausted() const { return next_ == rows_; }
+
+ private:
+  Word rows_, next_ = 0;
+};
+
+std::vector<SavedCase> read_cases(hid_t root) {
+  const h5::Rows cases = h5::read_rows(root, case_table());
+  const h5::Rows quanta = h5::read_rows(root, quantum_table());
+  const h5::Rows ranges = h5::read_rows(root, range_table());
+  const h5::Rows batches = h5::read_rows(root, batch_table());
+  RowDealer quantum_rows(quanta.size()), range_rows(ranges.size()), batch_rows(batches.size());
+  RowDealer moment_rows(h5::count_rows(root, moment_table()));
+  RowDealer score_rows(h5::count_rows(root, score_table()));
+
+  std::vector<SavedCase> all(cases.size());
+  for (Word index = 0; index < all.size(); ++index) {
+    SavedCase& saved = all[index];
+    saved.number = cases.cells(0)[index];
+    saved.batch_size = cases.cells(1)[index];
+    saved.entries = cases.cells(2)[index];
+    saved.progress.converged = cases.cells(3)[index] != 0;
+    RowSpan span = quantum_rows.take(cases.cells(4)[index]);
+    const double* own_quanta = quanta.cells<double>(0) + span.first;
+    saved.quanta.assign(own_quanta, own_quanta + span.count);
+    span = range_rows.take(cases.cells(5)[index]);
+    for (Word row = span.first; row < span.first + span.count; ++row) {
+      saved.progress.done.push_back({ranges.cells(0)[row], ranges.cells(1)[row]});
+    }
+    span = batch_rows.take(cases.cells(6)[index]);
+    for (Word row = span.first; row < span.first + span.count; ++row) {
+      saved.partial.push_back(
+          {batches.cells(0)[row], batches.cells(1)[row], score_rows.take(batches.cells(2)[row])});
+    }
+    saved.moments = moment_rows.take(cases.cells(7)[index]);
+    if (index > 0 && saved.number <= all[index - 1].number) {
+      throw h5::Error("the cases in /state are out of order");
     }
   }
-  const h5::Dimension output = writer.dimension("output", quanta.size());
-  writer.list("first_bin", output, first_bins);
-  writer.list("quantum", output, quanta);
-}
-
-void write_done(const h5::ArrayWriter& writer, const Sums& sums) {
-  Numbers firsts, ends;
-  for (const HistoryRange& range : sums.done) {
-    firsts.push_back(range.first);
-    ends.push_back(range.end);
+  for (const RowDealer& rows : {quantum_rows, range_rows, batch_rows, moment_rows, score_rows}) {
+    if (!rows.exhausted()) throw h5::Error("/state has rows that belong to no case");
   }
-  const h5::Dimension range = writer.dimension("range", sums.done.size());
-  writer.list("done_first", range, firsts);
-  writer.list("done_end", range, ends);
+  return all;
 }
 
-void write_moments(const h5::ArrayWriter& writer, const Sums& sums, const h5::Dimension& bin) {
-  const auto fill = [&](std::uint64_t first, std::span<const std::span<std::uint64_t>> runs) {
-    for (std::size_t index = 0; index < runs[0].size(); ++index) {
-      const MomentWords words = to_words(sums.moments[first + index]);
-      for (std::size_t word = 0; word < words.size(); ++word) runs[word][index] = words[word];
-    }
-  };
-  writer.arrays<std::uint64_t>({moment_words.begin(), moment_words.end()}, h5::dimensionless,
-                               {&bin}, fill);
-}
-
-void write_partial_batches(const h5::ArrayWriter& writer, const Sums& sums,
-                           const h5::Dimension& bin) {
-  Numbers numbers, histories;
-  std::vector<const std::int64_t*> scores;
-  for (const auto& [number, batch] : sums.partial) {
-    numbers.push_back(number);
-    histories.push_back(batch.histories);
-    scores.push_back(batch.scores.data());
+bool has_sound_ranges(const SavedCase& saved) {
+  if (saved.batch_size == 0 || saved.batch_size > max_batch_size) return false;
+  const std::vector<HistoryRange>& done = saved.progress.done;
+  for (std::size_t index = 0; index < done.size(); ++index) {
+    if (done[index].first >= done[index].end || done[index].end > max_histories) return false;
+    if (index > 0 && done[index].first <= done[index - 1].end) return false;
   }
-  const h5::Dimension partial = writer.dimension("partial", numbers.size());
-  writer.list("partial_batch", partial, numbers);
-  writer.list("partial_histories", partial, histories);
-  const auto fill = [&](std::uint64_t first, std::span<const std::span<std::int64_t>> runs) {
-    for (std::span<std::int64_t> rest = runs[0]; !rest.empty();) {
-      const std::uint64_t length =
-          std::min<std::uint64_t>(rest.size(), bin.size - first % bin.size);
-      std::copy_n(scores[first / bin.size] + first % bin.size, length, rest.begin());
-      rest = rest.subspan(length);
-      first += length;
-    }
-  };
-  writer.arrays<std::int64_t>({"partial_scores"}, h5::dimensionless, {&partial, &bin}, fill);
-}
-
-std::uint64_t dimension_size(hid_t group, const std::string& name) {
-  return h5::only(h5::shape_of(h5::open(group, name)));
-}
-
-template <class T = std::uint64_t>
-std::vector<T> read_list(hid_t group, const std::string& name, const std::string& dimension) {
-  return h5::read_numbers<T>(h5::open(group, name), {0}, {dimension_size(group, dimension)});
-}
-
-// Both readers of bins skip zeros, to leave the pages of empty bins untouched.
-constexpr std::uint64_t bins_per_read = 8 * ChunkGrid::max_elements;
-
-void read_moments(hid_t group, ZeroedArray<Moments>& moments) {
-  std::vector<h5::Handle> datasets;
-  datasets.reserve(moment_words.size());
-  for (const char* name : moment_words) datasets.push_back(h5::open(group, name));
-  for (std::uint64_t first = 0; first < moments.size(); first += bins_per_read) {
-    const std::uint64_t count = std::min<std::uint64_t>(bins_per_read, moments.size() - first);
-    std::vector<Numbers> columns;
-    columns.reserve(datasets.size());
-    for (const h5::Handle& dataset : datasets) {
-      columns.push_back(h5::read_numbers<std::uint64_t>(dataset, {first}, {count}));
-    }
-    for (std::uint64_t index = 0; index < count; ++index) {
-      MomentWords words{};
-      for (std::size_t word = 0; word < words.size(); ++word) words[word] = columns[word][index];
-      if (words != MomentWords{}) moments[first + index] = from_words(words);
+  Word least_number = 0;
+  for (const SavedBatch& batch : saved.partial) {
+    if (batch.number < least_number || batch.number > max_histories / saved.batch_size)
+      return false;
+    least_number = batch.number + 1;
+    const Word missing = histories_in(
+        missing_from(done, {batch.number * saved.batch_size, least_number * saved.batch_size}));
+    if (missing == 0 || batch.histories == 0 || batch.histories != saved.batch_size - missing) {
+      return false;
     }
   }
+  return true;
 }
 
-ZeroedArray<std::int64_t> read_scores(hid_t dataset, std::uint64_t row, std::uint64_t bins) {
-  ZeroedArray<std::int64_t> scores(bins);
-  for (std::uint64_t first = 0; first < bins; first += bins_per_read) {
-    const std::uint64_t count = std::min(bins_per_read, bins - first);
-    const auto piece = h5::read_numbers<std::int64_t>(dataset, {row, first}, {1, count});
-    for (std::uint64_t index = 0; index < count; ++index) {
-      if (piece[index] != 0) scores[first + index] = piece[index];
-    }
-  }
-  return scores;
-}
-
-Sums read_sums(hid_t group) {
-  const std::uint64_t bins = dimension_size(group, "bin");
-  Sums sums(bins, h5::get_number<std::uint64_t>(group, "batch_size"));
-  read_moments(group, sums.moments);
-
-  const Numbers firsts = read_list(group, "done_first", "range");
-  const Numbers ends = read_list(group, "done_end", "range");
-  for (std::size_t row = 0; row < firsts.size(); ++row)
-    sums.done.push_back({firsts[row], ends[row]});
-
-  const Numbers numbers = read_list(group, "partial_batch", "partial");
-  const Numbers histories = read_list(group, "partial_histories", "partial");
-  const h5::Handle scores = h5::open(group, "partial_scores");
-  for (std::size_t row = 0; row < numbers.size(); ++row) {
-    sums.partial[numbers[row]] = {histories[row], read_scores(scores, row, bins)};
-  }
-  return sums;
+bool fits(const SavedCase& saved, StudyLayout& layout) {
+  if (saved.number >= layout.cases()) return false;
+  const Outputs& outputs = layout.outputs(saved.number);
+  Word entries = outputs.bins;
+  for (const Ratio& ratio : outputs.ratios) entries += ratio.bins;
+  return saved.entries == entries &&
+         saved.quanta.size() == outputs.summary.size() + outputs.tallies.size() &&
+         std::ranges::all_of(saved.quanta, [](double quantum) { return std::isfinite(quantum); });
 }
 
 }  // namespace
 
-void write_state_group(hid_t group, const Sums& sums, const Outputs& outputs, int threads) {
-  h5::set_number(group, "batch_size", sums.batch_size);
-  const h5::ArrayWriter writer(group, threads);
-  write_layout(writer, outputs);
-  write_done(writer, sums);
-  const h5::Dimension bin = writer.dimension("bin", sums.moments.size());
-  write_moments(writer, sums, bin);
-  write_partial_batches(writer, sums, bin);
+StateWriter::StateWriter(hid_t group, h5::ChunkWriter& chunks)
+    : cases_(group, case_table(), chunks),
+      quanta_(group, quantum_table(), chunks),
+      ranges_(group, range_table(), chunks),
+      batches_(group, batch_table(), chunks),
+      moments_(group, moment_table(), chunks),
+      scores_(group, score_table(), chunks) {}
+
+void StateWriter::add(Word number, bool converged, const std::vector<double>& quanta,
+                      const Sums& sums, const SumsOccupancy& occupancy) {
+  cases_.add(number, sums.batch_size, Word{sums.moments.size()}, Word{converged},
+             Word{quanta.size()}, Word{sums.done.size()}, Word{sums.partial.size()},
+             occupancy.moments.count());
+  for (const double quantum : quanta) quanta_.add(quantum);
+  for (const HistoryRange& range : sums.done) ranges_.add(range.first, range.end);
+  write_entries(moments_, sums.moments, occupancy.moments);
+  auto scored = occupancy.partial.begin();
+  for (const auto& [batch_number, batch] : sums.partial) {
+    batches_.add(batch_number, batch.histories, scored->count());
+    write_entries(scores_, batch.scores, *scored++);
+  }
 }
 
-ResultState read_state_group(hid_t group) {
-  return {read_sums(group), read_list(group, "first_bin", "output"),
-          read_list<double>(group, "quantum", "output")};
+void StateWriter::finish() {
+  for (auto* table : {&cases_, &quanta_, &ranges_, &batches_, &moments_, &scores_}) table->finish();
+}
+
+StateReader::StateReader(const SavedFile& file, StudyLayout& layout)
+    : file_(file),
+      cases_(file.read(file.format() == 1 ? format_1::read_cases : read_cases)),
+      moments_(file, moment_table()),
+      scores_(file, score_table()) {
+  for (const SavedCase& saved : cases_) {
+    if (!has_sound_ranges(saved)) throw file.damage("/state has impossible ranges of histories");
+    if (!fits(saved, layout)) throw file.damage("/state does not fit the scenario");
+  }
+}
+
+void StateReader::add_to(Sums& sums, const SavedCase& saved) {
+  const bool dense = file_.format() == 1;
+  if (dense) {
+    file_.read([&](hid_t root) { format_1::add_moments(root, sums.moments); });
+  } else {
+    add_entries(file_, moments_, saved.moments, sums.moments);
+  }
+  for (const HistoryRange& range : saved.progress.done) sums.mark_done(range);
+  for (const SavedBatch& batch : saved.partial) {
+    ZeroedArray<std::int64_t> scores(sums.bins);
+    if (dense) {
+      file_.read([&](hid_t root) { format_1::read_scores(root, batch.scores.first, scores); });
+    } else {
+      add_entries(file_, scores_, batch.scores, scores);
+    }
+    sums.add_to_batch(batch.number, {batch.histories, std::move(scores)});
+  }
 }
 
 }  // namespace mcsim

@@ -13,7 +13,9 @@ using ::testing::ElementsAre;
 constexpr char format_1[] = MCSIM_SOURCE_DIR "/tests/data/format_1.h5";
 
 TEST(Format1, OverviewReads) {
-  const auto [run, scenario, summary, tallies] = read_overview(format_1);
+  const ResultOverview overview = read_overview(format_1);
+  const auto [run, scenario, summary, tallies] =
+      std::tie(overview.provenance, overview.scenario, overview.summary, overview.tallies);
   EXPECT_EQ(run.format_version, 1);
   EXPECT_EQ(run.stream_version, 1);
   EXPECT_EQ(run.mcsim_version, "0.1.0");

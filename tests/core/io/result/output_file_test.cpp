@@ -3,6 +3,9 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
+#include <barrier>
+
+#include "core/io/result/parallel.hpp"
 #include "core/model/errors.hpp"
 #include "tests/core/io/result/scratch_folder.hpp"
 
@@ -28,6 +31,24 @@ TEST(OutputFile, EarlierFilesMoveToTheNextFreeNumber) {
   EXPECT_EQ(read_file(folder / "a.b.2.h5"), "unrelated");
   EXPECT_EQ(read_file(folder / "a.b.3.h5"), "second");
   EXPECT_EQ(read_file(folder / "a.b.h5"), "third");
+}
+
+TEST(OutputFile, RunsThatEndTogetherAllKeepTheirFiles) {
+  const ScratchFolder folder;
+  constexpr std::size_t runs = 4, rounds = 10;
+  std::barrier together(runs);
+  in_parallel(runs, runs, [&](std::uint64_t run) {
+    for (std::size_t round = 0; round < rounds; ++round) {
+      OutputFile(folder / "a.h5", IfExists::move_aside).publish([&](const fs::path& file) {
+        write_file(file, std::to_string(round * runs + run));
+        together.arrive_and_wait();
+      });
+    }
+  });
+  std::set<std::string> texts;
+  for (const std::string& name : folder.names()) texts.insert(read_file(folder / name));
+  EXPECT_EQ(folder.names().size(), runs * rounds);
+  EXPECT_EQ(texts.size(), runs * rounds);
 }
 
 TEST(OutputFile, FailedWriteLeavesTheFolderAsItWas) {

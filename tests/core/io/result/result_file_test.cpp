@@ -1,9 +1,8 @@
 #include "core/io/result_file.hpp"
 
 #include <gmock/gmock.h>
-#include <hdf5_hl.h>
 
-#include <ctime>
+#include <cmath>
 #include <limits>
 #include <random>
 
@@ -11,6 +10,7 @@
 #include "core/io/scenario_file.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
+#include "tests/core/io/result/contents.hpp"
 #include "tests/core/io/result/scratch_folder.hpp"
 
 namespace mcsim::test {
@@ -69,27 +69,6 @@ std::string volume(int nz, int ny, int nx) {
          "}}}";
 }
 
-/// The paths of `name` and of every object below it.
-std::vector<std::string> objects_under(hid_t file, const std::string& name) {
-  std::vector<std::string> paths{name};
-  const h5::Handle object = h5::open(file, name);
-  if (H5Iget_type(object) != H5I_GROUP) return paths;
-  for (const std::string& child : h5::child_names(object)) {
-    for (const std::string& path : objects_under(file, name + "/" + child)) paths.push_back(path);
-  }
-  return paths;
-}
-
-std::time_t change_time(hid_t object) {
-  H5O_info_t info{};
-#if H5_VERSION_GE(1, 12, 0)
-  h5::check(H5Oget_info3(object, &info, H5O_INFO_TIME));
-#else
-  h5::check(H5Oget_info2(object, &info, H5O_INFO_TIME));
-#endif
-  return info.ctime;
-}
-
 std::vector<double> doubles(hid_t file, const std::string& path) {
   return h5::read_numbers<double>(h5::open(file, path));
 }
@@ -123,7 +102,7 @@ TEST_F(ResultFile, ProvenanceScenarioAndSummaryComeBack) {
   const Result result = filled_result();
   write(result);
   const ResultOverview overview = read_overview(path_);
-  EXPECT_EQ(overview.provenance.format_version, 1);
+  EXPECT_EQ(overview.provenance.format_version, 2);
   EXPECT_EQ(overview.provenance.stream_version, stream_version);
   EXPECT_EQ(overview.provenance.histories, 60U);
   EXPECT_FALSE(overview.provenance.complete);
@@ -178,18 +157,37 @@ TEST_F(ResultFile, TalliesAreNexusDataWithBoundsAndNames) {
 
 TEST_F(ResultFile, EveryArrayHasUnitsAndScalesAndNoObjectHasATime) {
   write(filled_result());
+  expect_fit_for_netcdf(path_);
+}
+
+TEST_F(ResultFile, EmptyBinsOfOneBatchHaveNoErrorEither) {
+  Result result = empty_result(volume(64, 64, 32));
+  result.sums.mark_done({0, 10});
+  result.sums.moments[result.outputs.bins - 1].add_batch(7);
+  write(result);
+  const std::vector<double> errors = doubles(h5::open_file(path_), "tallies/map/value_errors");
+  EXPECT_TRUE(std::ranges::all_of(errors, [](double error) { return std::isnan(error); }));
+}
+
+TEST_F(ResultFile, RecordsAndConvergenceOfAPlainScenario) {
+  Result result = empty_result(R"({}
+detectors: {near: {position: [2, 0, 0], radius: 1}}
+records: true
+until: {relative_error: 0.1, of: summary.absorbed})");
+  result.sums = Sums(result.outputs.bins, 10, result.outputs.ratios);
+  result.sums.mark_done({0, 20});
+  result.converged = true;
+  result.records.records = {{3, 0, 1, 2, {}, {}}, {17, 0, 0.5, 4, {}, {}}};
+  result.records.paths = {1, 2, 3, 4};
+  write(result);
+  const ResultOverview overview = read_overview(path_);
+  EXPECT_TRUE(overview.provenance.complete && overview.provenance.converged.value());
+  EXPECT_EQ(overview.records, 2U);
   const h5::Handle file = h5::open_file(path_);
-  for (const std::string& path : objects_under(file, ".")) {
-    SCOPED_TRACE(path);
-    const h5::Handle object = h5::open(file, path);
-    EXPECT_EQ(change_time(object), 0);
-    if (H5Iget_type(object) != H5I_DATASET) continue;
-    EXPECT_NE(h5::get_text(object, "units"), "");
-    if (H5DSis_scale(object) > 0) continue;
-    for (unsigned axis = 0; axis < h5::shape_of(object).size(); ++axis) {
-      EXPECT_EQ(H5DSget_num_scales(object, axis), 1);
-    }
-  }
+  EXPECT_THAT(doubles(file, "records/history"), ElementsAre(3, 17));
+  EXPECT_THAT(doubles(file, "records/paths"), ElementsAre(1, 2, 3, 4));
+  EXPECT_FALSE(h5::has_child(file, "records/source"));
+  EXPECT_THAT(doubles(file, "cases/histories"), ElementsAre(20));
 }
 
 TEST_F(ResultFile, ChunksWithRaggedEdgesLandInPlace) {

@@ -1,0 +1,34 @@
+#include <spdlog/fmt/fmt.h>
+
+#include <iostream>
+
+#include "app/commands.hpp"
+#include "app/log.hpp"
+#include "app/signals.hpp"
+#include "app/text.hpp"
+#include "core/io/result_store.hpp"
+
+namespace mcsim::app {
+
+void execute(const MergeCommand& command) {
+  const OutputFile output(command.output, command.force ? IfExists::replace : IfExists::move_aside);
+  const std::string name = output.path().string();
+  const RemoveOnSignal clean_up(output.temporary());
+  output.check_writable();
+  if (const auto moved_to = merge_results(command.files, output, usable_cores())) {
+    log_note("moved the earlier " + name + " to " + moved_to->string());
+  }
+
+  const ResultOverview overview = read_overview(output.path());
+  log_note(fmt::format("wrote {}, with {} histories", name,
+                       format_count(overview.provenance.histories)));
+  if (!overview.provenance.complete) {
+    log_warning(name + " is incomplete: merge the missing shards in, or run it with --resume");
+  }
+  if (overview.provenance.math == "mixed") {
+    log_warning("the histories ran with different arithmetic, so no single run repeats these bits");
+  }
+  std::cout << format_results(overview);
+}
+
+}  // namespace mcsim::app

@@ -1,0 +1,181 @@
+#include "core/io/result/estimates.hpp"
+
+#include <algorithm>
+
+#include "core/io/result/axes.hpp"
+#include "core/run/statistics.hpp"
+
+namespace mcsim {
+namespace {
+
+bool is_readings(const Output& tally) { return tally.name == "detectors"; }
+
+std::vector<const Output*> brief_outputs(const Outputs& outputs) {
+  std::vector<const Output*> chosen;
+  chosen.reserve(outputs.summary.size() + 1);
+  for (const Output& output : outputs.summary) chosen.push_back(&output);
+  for (const Output& output : outputs.tallies) {
+    if (is_readings(output)) chosen.push_back(&output);
+  }
+  return chosen;
+}
+
+Extents shape_of(std::span<const OutputAxis> axes) {
+  Extents shape;
+  for (const OutputAxis& axis : axes) shape.push_back(axis.centres.size());
+  return shape;
+}
+
+void describe(const EstimateArray& array, const Output& output, const GroupAxes& axes) {
+  for (const hid_t dataset : {array.values(), array.errors()}) {
+    h5::label(dataset, output.units, axes.dimensions());
+    axes.name_coordinates(dataset);
+  }
+  h5::set_text(array.values(), "long_name", output.quantity);
+}
+
+/// A viewer opens on the first tally that makes a picture.
+void lead_to_a_tally(hid_t root, hid_t group, const std::vector<Output>& tallies) {
+  if (tallies.empty()) return;
+  const auto first_map =
+      std::ranges::find_if(tallies, [](auto& tally) { return !tally.axes.empty(); });
+  h5::set_text(root, "default", "tallies");
+  h5::set_text(group, "default", (first_map == tallies.end() ? tallies[0] : *first_map).name);
+}
+
+}  // namespace
+
+Brief brief_of(const Sums& sums, const Outputs& outputs) {
+  const std::vector<const Output*> chosen = brief_outputs(outputs);
+  std::size_t size = 0;
+  for (const Output* output : chosen) size += 2 * output->bins;
+  Brief brief(size);
+  double* next = brief.data();
+  for (const Output* output : chosen) {
+    estimate_bins(sums, *output, 0, {next, output->bins}, {next + output->bins, output->bins});
+    next += 2 * output->bins;
+  }
+  return brief;
+}
+
+std::vector<Brief> read_briefs(hid_t root, StudyLayout& layout) {
+  std::vector<Brief> briefs(layout.cases());
+  for (const Output* output : brief_outputs(layout.outputs(0))) {
+    const std::string path =
+        is_readings(*output) ? "tallies/" + output->name + "/value" : "summary/" + output->name;
+    for (const std::string& name : {path, path + "_errors"}) {
+      const std::vector<double> numbers = h5::read_numbers<double>(h5::open(root, name));
+      if (numbers.size() != briefs.size() * output->bins) {
+        throw h5::Error("/" + name + " has the wrong shape");
+      }
+      const double* next = numbers.data();
+      for (Brief& brief : briefs) {
+        brief.insert(brief.end(), next, next + output->bins);
+        next += output->bins;
+      }
+    }
+  }
+  return briefs;
+}
+
+EstimateWriter::EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t whole_cases,
+                               std::uint64_t brief_cases, h5::ChunkWriter& chunks)
+    : layout_(layout), chunks_(chunks), case_axes_(case_axes(layout.study())) {
+  const Outputs& outputs = layout.outputs(0);
+  const bool gaps = whole_cases < layout.cases();
+  const bool gaps_in_briefs = whole_cases + brief_cases < layout.cases();
+
+  const h5::Handle summary = h5::create_nexus_group(root, "summary", "NXcollection");
+  std::vector<std::string> names;
+  names.reserve(outputs.summary.size());
+  for (const Output& output : outputs.summary) names.push_back(output.name);
+  const GroupAxes axes(summary, case_axes_, {}, names, chunks);
+  for (const Output& output : outputs.summary) {
+    entries_.push_back(
+        {{summary, output.name, shape_of(case_axes_), {}, gaps_in_briefs, chunks}, 0, true});
+    describe(entries_.back().array, output, axes);
+  }
+
+  const h5::Handle tallies = h5::create_nexus_group(root, "tallies", "NXentry");
+  const std::vector<Tally>& asked = layout.study().tallies;
+  for (std::size_t index = 0; index < outputs.tallies.size(); ++index) {
+    const Output& output = outputs.tallies[index];
+    const bool is_jacobian = index < asked.size() && asked[index].score == Score::jacobian;
+    add_tally(tallies, output, is_jacobian ? &asked[index] : nullptr,
+              is_readings(output) ? gaps_in_briefs : gaps);
+  }
+  lead_to_a_tally(root, tallies, outputs.tallies);
+}
+
+void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally* jacobian,
+                               bool gaps) {
+  std::vector<OutputAxis> leading = case_axes_;
+  std::vector<OutputAxis> with_pairs;
+  if (jacobian != nullptr) {
+    if (!layout_.study().sources.empty()) leading.pop_back();
+    with_pairs = output.axes;
+    with_pairs[0] = pair_axis(layout_.study(), *jacobian);
+  }
+  const std::span<const OutputAxis> own = jacobian != nullptr ? with_pairs : output.axes;
+  const std::size_t pair_axes = jacobian != nullptr ? 1 : 0;
+
+  const h5::Handle group = h5::create_nexus_group(tallies, output.name, "NXdata");
+  const GroupAxes axes(group, leading, jacobian != nullptr ? with_pairs : output.axes, {"value"},
+                       chunks_);
+  h5::set_text(group, "signal", "value");
+  h5::set_texts(group, "axes", axes.names());
+  for (std::size_t axis = 0; axis < axes.names().size(); ++axis) {
+    h5::set_number(group, axes.names()[axis] + "_indices", static_cast<int>(axis));
+  }
+  entries_.push_back({{group, "value", joined(shape_of(leading), shape_of(own.first(pair_axes))),
+                       shape_of(own.subspan(pair_axes)), gaps, chunks_},
+                      jacobian != nullptr ? jacobian->pairs.size() : 0,
+                      is_readings(output)});
+  describe(entries_.back().array, output, axes);
+}
+
+void EstimateWriter::add(std::uint64_t number, const Sums& sums, const SumsOccupancy& occupancy,
+                         const Outputs& outputs) {
+  auto entry = entries_.begin();
+  for (const auto* list : {&outputs.summary, &outputs.tallies}) {
+    for (const Output& output : *list) {
+      auto& [array, pairs, in_brief] = *entry++;
+      const std::uint64_t first_slab = pairs > 0 ? number / layout_.sources() * pairs : number;
+      array.close_before(first_slab);
+      if (pairs == 0) array.put(number, sums, occupancy, output, 0);
+      for (std::size_t row = 0; row < output.pairs.size(); ++row) {
+        array.put(first_slab + output.pairs[row], sums, occupancy, output, row * array.slab_size());
+      }
+    }
+  }
+}
+
+void EstimateWriter::add(std::uint64_t number, const Brief& brief) {
+  const double* next = brief.data();
+  for (auto& [array, pairs, in_brief] : entries_) {
+    if (!in_brief) continue;
+    array.close_before(number);
+    array.put(number, next, next + array.slab_size());
+    next += 2 * array.slab_size();
+  }
+}
+
+void EstimateWriter::finish() {
+  for (Entry& entry : entries_) entry.array.finish();
+  chunks_.flush();
+}
+
+void write_case_group(hid_t root, const Scenario& study,
+                      const std::vector<std::uint64_t>& histories,
+                      const std::vector<int>& converged, h5::ChunkWriter& chunks) {
+  const h5::Handle group = h5::create_nexus_group(root, "cases", "NXcollection");
+  const GroupAxes axes(group, case_axes(study), {}, {"histories", "converged"}, chunks);
+  if (!axes.names().empty()) h5::set_texts(group, "axes", axes.names());
+  const h5::ArrayWriter writer(group, chunks);
+  axes.name_coordinates(
+      writer.array("histories", h5::dimensionless, axes.dimensions(), h5::copy_from(histories)));
+  axes.name_coordinates(
+      writer.array("converged", h5::dimensionless, axes.dimensions(), h5::copy_from(converged)));
+}
+
+}  // namespace mcsim

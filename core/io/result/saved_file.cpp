@@ -1,0 +1,47 @@
+#include "core/io/result/saved_file.hpp"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "core/io/result_file.hpp"
+
+namespace mcsim {
+
+SavedFile::SavedFile(std::filesystem::path path) : path_(std::move(path)), stamp_(stamp()) {
+  format_ = read([&](hid_t root) {
+    if (!h5::has_attribute(root, "mcsim_version")) {
+      throw InputError(path_.string(), "an HDF5 file, but not a result of mcsim");
+    }
+    return h5::get_number<int>(root, "format_version");
+  });
+  if (format_ > format_version) {
+    throw InputError(path_.string(), "has format version " + std::to_string(format_) +
+                                         ", and this mcsim reads up to " +
+                                         std::to_string(format_version) + "; use a newer mcsim");
+  }
+}
+
+InputError SavedFile::damage(const std::string& cause) const {
+  return {path_.string(), "not a readable result of mcsim: " + cause};
+}
+
+SavedFile::Stamp SavedFile::stamp() const {
+  struct stat status {};
+  if (::stat(path_.c_str(), &status) != 0) {
+    throw InputError(path_.string(), std::generic_category().message(errno));
+  }
+  if (!S_ISREG(status.st_mode)) throw InputError(path_.string(), "not a regular file");
+  return {status.st_ino, status.st_size};
+}
+
+h5::Handle SavedFile::open() const {
+  h5::Handle file = h5::open_file(path_);
+  if (stamp() != stamp_) {
+    throw InputError(path_.string(), "was replaced while it was being read; is its run going on?");
+  }
+  return file;
+}
+
+}  // namespace mcsim

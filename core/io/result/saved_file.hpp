@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <utility>
+
+#include "core/io/result/hdf5.hpp"
+#include "core/model/errors.hpp"
+
+namespace mcsim {
+
+/// A result or a part, to read from. It is open only during a read, because a join may draw on more
+/// files than a process can have open.
+class SavedFile {
+ public:
+  /// Throws InputError if the file is missing, damaged, foreign or of a newer format.
+  explicit SavedFile(std::filesystem::path path);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] int format() const { return format_; }
+
+  /// Calls `reader` with the root group. A failure of HDF5 becomes an InputError.
+  template <class Reader>
+  auto read(Reader reader) const {
+    try {
+      return reader(open());
+    } catch (const h5::Error& error) {
+      throw damage(error.what());
+    }
+  }
+
+  [[nodiscard]] InputError damage(const std::string& cause) const;
+
+ private:
+  using Stamp = std::pair<std::uint64_t, std::int64_t>;  ///< Inode and size.
+  [[nodiscard]] Stamp stamp() const;
+  [[nodiscard]] h5::Handle open() const;
+
+  std::filesystem::path path_;
+  Stamp stamp_;
+  int format_ = 0;
+};
+
+}  // namespace mcsim

@@ -1,0 +1,56 @@
+#include "core/io/result/study_layout.hpp"
+
+namespace mcsim {
+
+StudyLayout::StudyLayout(const Scenario& study) : study_(study), cases_(case_count(study)) {
+  if (!study.sweep) return;
+  for (const SweepAxis& axis : study.sweep->axes) {
+    for (const SweepColumn& column : axis.columns) sweeps_histories_ |= column.name == "histories";
+  }
+}
+
+const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<double>& quanta) {
+  const auto source = static_cast<std::uint32_t>(number % sources());
+  if (!by_source_.contains(source)) {
+    // Axes can be long, and a large case takes far longer to write than to describe.
+    constexpr std::uint64_t most_remembered_bins = 1'000'000;
+    if (!by_source_.empty() &&
+        by_source_.begin()->second.bins * by_source_.size() > most_remembered_bins) {
+      by_source_.clear();
+    }
+    if (source == study_.source_number) {
+      by_source_[source] = describe_outputs(study_);
+    } else {
+      Scenario scenario = study_;
+      scenario.sweep = nullptr;
+      by_source_[source] = describe_outputs(case_of(scenario, source));
+    }
+  }
+  Outputs& outputs = by_source_[source];
+  if (quanta.empty()) return outputs;
+  std::size_t index = 0;
+  for (auto* list : {&outputs.summary, &outputs.tallies}) {
+    for (Output& output : *list) output.quantum = quanta.at(index++);
+  }
+  return outputs;
+}
+
+Sums StudyLayout::empty_sums(std::uint64_t number, std::uint64_t batch_size) {
+  const Outputs& described = outputs(number);
+  return {described.bins, batch_size, described.ratios};
+}
+
+std::uint64_t StudyLayout::histories(std::uint64_t number) const {
+  return sweeps_histories_ ? case_of(study_, number).histories : study_.histories;
+}
+
+std::vector<double> quanta_of(const Outputs& outputs) {
+  std::vector<double> quanta;
+  quanta.reserve(outputs.summary.size() + outputs.tallies.size());
+  for (const auto* list : {&outputs.summary, &outputs.tallies}) {
+    for (const Output& output : *list) quanta.push_back(output.quantum);
+  }
+  return quanta;
+}
+
+}  // namespace mcsim

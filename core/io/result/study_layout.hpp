@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "core/model/outputs.hpp"
+#include "core/model/sums.hpp"
+
+namespace mcsim {
+
+/// Where the bins of a study's cases lie. That depends only on a case's source, so no point of a
+/// sweep is made, which would take longer than writing it. A case's quanta are kept with its sums.
+class StudyLayout {
+ public:
+  /// `study` outlives this.
+  explicit StudyLayout(const Scenario& study);
+
+  [[nodiscard]] const Scenario& study() const { return study_; }
+  [[nodiscard]] std::uint64_t cases() const { return cases_; }
+  [[nodiscard]] std::uint64_t sources() const { return source_count(study_); }
+
+  /// Valid until the next call. Without `quanta`, those of the outputs mean nothing.
+  const Outputs& outputs(std::uint64_t number, const std::vector<double>& quanta = {});
+
+  [[nodiscard]] Sums empty_sums(std::uint64_t number, std::uint64_t batch_size);
+
+  /// Those that a case is to run.
+  [[nodiscard]] std::uint64_t histories(std::uint64_t number) const;
+
+ private:
+  const Scenario& study_;
+  std::uint64_t cases_;
+  bool sweeps_histories_ = false;
+  std::map<std::uint32_t, Outputs> by_source_;
+};
+
+/// Of the summary values, and then of the tallies.
+std::vector<double> quanta_of(const Outputs& outputs);
+
+}  // namespace mcsim
