@@ -13,6 +13,7 @@ add_library(mcsim_result_io STATIC
   merge.cpp
   occupancy.cpp
   output_file.cpp
+  packer.cpp
   parts.cpp
   read_result.cpp
   records.cpp

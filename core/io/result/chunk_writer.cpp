@@ -1,12 +1,10 @@
 #include "core/io/result/chunk_writer.hpp"
 
-#include <zlib.h>
-
 #include <bit>
 #include <cstring>
 #include <limits>
-#include <new>
 
+#include "core/io/result/packer.hpp"
 #include "core/io/result/parallel.hpp"
 
 namespace mcsim::h5 {
@@ -16,20 +14,8 @@ constexpr auto nan_bits = std::bit_cast<std::uint64_t>(std::numeric_limits<doubl
 
 /// The result is valid until this thread's next call.
 std::span<const std::byte> pack(std::span<const std::byte> chunk, std::size_t element_bytes) {
-  thread_local std::vector<Bytef> shuffled, packed;
-  shuffled.resize(chunk.size());
-  Bytef* next = shuffled.data();
-  for (std::size_t place = 0; place < element_bytes; ++place) {
-    for (std::size_t byte = place; byte < chunk.size(); byte += element_bytes) {
-      *next++ = static_cast<Bytef>(chunk[byte]);
-    }
-  }
-  uLongf size = compressBound(chunk.size());
-  if (packed.size() < size) packed.resize(size);
-  if (compress2(packed.data(), &size, shuffled.data(), chunk.size(), gzip_level) != Z_OK) {
-    throw std::bad_alloc();
-  }
-  return std::as_bytes(std::span(packed).first(size));
+  thread_local Packer packer;
+  return packer.pack(chunk, element_bytes);
 }
 
 }  // namespace

@@ -32,14 +32,14 @@ Holdings::Holdings(const SavedFile& result, const Head& head, StudyLayout& layou
   }
 }
 
-CaseSums Holdings::read_case(std::uint64_t number, StudyLayout& layout) {
+CaseSums Holdings::read_case(std::uint64_t number, StudyLayout& layout, int threads) {
   const std::vector<Place>& places = cases.at(number).places;
   const SavedCase& first = saved_case(places.at(0), layout);
   const auto sums = std::make_shared<Sums>(layout.empty_sums(number, first.batch_size));
   for (const Place& place : places) {
     const SavedCase& saved = saved_case(place, layout);
     check_addable(files[place.file].file, saved, first.batch_size, first.quanta);
-    files[place.file].state->add_to(*sums, saved);
+    files[place.file].state->add_to(*sums, saved, threads);
   }
   return {first.quanta, sums};
 }

@@ -53,7 +53,7 @@ struct Holdings {
   Holdings() = default;
 
   /// Adds up the places of a case. Throws InputError if they differ in batch size or quanta.
-  CaseSums read_case(std::uint64_t number, StudyLayout& layout);
+  CaseSums read_case(std::uint64_t number, StudyLayout& layout, int threads);
 
   [[nodiscard]] const SavedCase& saved_case(const Place& place, StudyLayout& layout);
   [[nodiscard]] std::uint64_t histories() const;

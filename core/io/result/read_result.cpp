@@ -162,7 +162,7 @@ ResultState read_state(const fs::path& file, std::uint64_t case_number) {
     const SavedCase& held = holdings.saved_case(place, layout);
     state.sums = layout.empty_sums(case_number, held.batch_size);
     state.quanta = held.quanta;
-    holdings.files[place.file].state->add_to(state.sums, held);
+    holdings.files[place.file].state->add_to(state.sums, held, 1);
   } else {
     const Scenario unrun = case_of(study, case_number);
     state.sums = layout.empty_sums(case_number, unrun.batch_size);

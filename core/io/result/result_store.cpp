@@ -83,13 +83,25 @@ struct ResultStore::Contents {
     const SavedCase& saved = holdings.saved_case(place, layout);
     HeldFile& from = holdings.files[place.file];
     check_addable(from.file, saved, result.sums.batch_size, quanta_of(result.outputs));
-    from.state->add_to(result.sums, saved);
+    from.state->add_to(result.sums, saved, threads);
   }
 
   /// The last cases stay in memory, since the final file is the next to be written.
   void spill_if_full() {
     const bool with_cases = cases_to_come > 0;
     if (holdings.records.bytes() + (with_cases ? held_case_bytes : 0) <= most_held_bytes) return;
+    spill(with_cases);
+  }
+
+  /// Whether the join would read a large case while another is held.
+  [[nodiscard]] bool would_hold_two_large_cases() const {
+    return held_cases.size() < holdings.cases.size() &&
+           std::ranges::any_of(held_cases, [&](std::uint64_t number) {
+             return case_bytes(*holdings.cases.at(number).in_memory.sums) > most_held_bytes;
+           });
+  }
+
+  void spill(bool with_cases) {
     secure_resumed_file();
     std::vector<std::uint64_t> numbers;
     if (with_cases) numbers.assign(held_cases.begin(), held_cases.end());
@@ -144,7 +156,9 @@ struct ResultStore::Contents {
   }
 
   void read_in_resumed_file(const std::vector<std::uint64_t>& numbers) {
-    for (const std::uint64_t number : numbers) hold(number, holdings.read_case(number, layout));
+    for (const std::uint64_t number : numbers) {
+      hold(number, holdings.read_case(number, layout, threads));
+    }
     const HeldFile& resumed = holdings.files.back();
     h5::TableReader table(resumed.file, record_table(study));
     std::vector<RecordBlock> blocks;
@@ -291,6 +305,7 @@ void ResultStore::checkpoint(const std::vector<CaseResult>& open, const Effort& 
 
 void ResultStore::finish(const Effort& effort) {
   Contents& store = *contents_;
+  if (store.would_hold_two_large_cases()) store.spill(true);
   if (store.resumed_parts) remove_leftovers(store.output.path());
   store.publish(effort, {}, write_joined);
   store.parts.count_none();

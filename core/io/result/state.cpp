@@ -77,15 +77,23 @@ void write_entries(h5::TableWriter& table, const ZeroedArray<T>& entries,
 
 template <class T>
 void add_entries(const SavedFile& file, h5::TableReader& table, RowSpan span,
-                 ZeroedArray<T>& entries) {
-  Word index = 0;
+                 ZeroedArray<T>& entries, int threads) {
+  Word next = 0;
+  std::vector<Word> indices;
   table.read(span.first, span.count, [&](const h5::Rows& rows, Word first, Word count) {
-    for (Word row = first; row < first + count; ++row) {
-      const Word gap = rows.cells(0)[row];
-      if (gap >= entries.size() - index) throw file.damage("/state has a bin that is out of range");
-      index += gap;
-      add_row(rows, row, entries[index++]);
+    indices.clear();
+    for (const Word gap : std::span(rows.cells(0) + first, count)) {
+      if (gap >= entries.size() - next) throw file.damage("/state has a bin that is out of range");
+      indices.push_back(next + gap);
+      next += gap + 1;
     }
+    // The first write to each page takes most of the time, so the threads share these too.
+    constexpr Word job_rows = 8192;
+    in_parallel((count + job_rows - 1) / job_rows, threads, [&](Word job) {
+      for (Word row = job * job_rows; row < std::min(count, (job + 1) * job_rows); ++row) {
+        add_row(rows, first + row, entries[indices[row]]);
+      }
+    });
   });
 }
 
@@ -215,12 +223,12 @@ StateReader::StateReader(const SavedFile& file, StudyLayout& layout)
   }
 }
 
-void StateReader::add_to(Sums& sums, const SavedCase& saved) {
+void StateReader::add_to(Sums& sums, const SavedCase& saved, int threads) {
   const bool dense = file_.format() == 1;
   if (dense) {
     file_.read([&](hid_t root) { format_1::add_moments(root, sums.moments); });
   } else {
-    add_entries(file_, moments_, saved.moments, sums.moments);
+    add_entries(file_, moments_, saved.moments, sums.moments, threads);
   }
   for (const HistoryRange& range : saved.progress.done) sums.mark_done(range);
   for (const SavedBatch& batch : saved.partial) {
@@ -228,7 +236,7 @@ void StateReader::add_to(Sums& sums, const SavedCase& saved) {
     if (dense) {
       file_.read([&](hid_t root) { format_1::read_scores(root, batch.scores.first, scores); });
     } else {
-      add_entries(file_, scores_, batch.scores, scores);
+      add_entries(file_, scores_, batch.scores, scores, threads);
     }
     sums.add_to_batch(batch.number, {batch.histories, std::move(scores)});
   }

@@ -52,7 +52,7 @@ class StateReader {
   [[nodiscard]] const std::vector<SavedCase>& cases() const { return cases_; }
 
   /// `sums` has the case's layout and batch size, and none of its histories.
-  void add_to(Sums& sums, const SavedCase& saved);
+  void add_to(Sums& sums, const SavedCase& saved, int threads);
 
  private:
   SavedFile file_;

@@ -63,7 +63,7 @@ void write_cases(hid_t root, hid_t state_group, Holdings& holdings, StudyLayout&
       continue;
     }
     const auto [quanta, sums] =
-        held.in_memory.sums ? held.in_memory : holdings.read_case(number, layout);
+        held.in_memory.sums ? held.in_memory : holdings.read_case(number, layout, chunks.threads());
     for (const Place& place : held.places) {
       if (--uses[place.file] == 0) holdings.files[place.file].state.reset();
     }

@@ -1,4 +1,4 @@
 mcsim_test(result_io_test
   SOURCES chunk_grid_test.cpp old_formats_test.cpp output_file_test.cpp result_file_test.cpp
     result_store_test.cpp
-  LIBRARIES mcsim_result_io mcsim_statistics mcsim_scenario_io hdf5::hdf5_hl hdf5::hdf5)
+  LIBRARIES mcsim_result_io mcsim_statistics mcsim_scenario_io hdf5::hdf5_hl hdf5::hdf5 ZLIB::ZLIB)

@@ -3,7 +3,10 @@
 
 #include "core/io/result/hdf5.hpp"
 #include "core/io/result_file.hpp"
+#include "core/io/result_store.hpp"
 #include "core/io/scenario_file.hpp"
+#include "tests/core/io/result/contents.hpp"
+#include "tests/core/io/result/scratch_folder.hpp"
 
 namespace mcsim {
 namespace {
@@ -11,6 +14,7 @@ namespace {
 using ::testing::ElementsAre;
 
 constexpr char format_1[] = MCSIM_SOURCE_DIR "/tests/data/format_1.h5";
+constexpr char format_2[] = MCSIM_SOURCE_DIR "/tests/data/format_2.h5";
 
 TEST(Format1, OverviewReads) {
   const ResultOverview overview = read_overview(format_1);
@@ -68,6 +72,32 @@ TEST(Format1, StateGivesTheStoredValues) {
     }
   }
   EXPECT_EQ(row, state.quanta.size());
+}
+
+TEST(Format2, OverviewReads) {
+  const ResultOverview overview = read_overview(format_2);
+  EXPECT_EQ(overview.provenance.format_version, 2);
+  EXPECT_EQ(overview.provenance.histories, 100U);
+  EXPECT_THAT(overview.case_axes.at(0).values, ElementsAre(0.5, 2));
+  EXPECT_THAT(overview.case_axes.at(1).labels, ElementsAre("left", "7"));
+  EXPECT_EQ(overview.cases.at(2).summary.at(1).value, 0.003936774954199791);
+  EXPECT_THAT(overview.detector_names, ElementsAre("near", "far"));
+  EXPECT_THAT(overview.tallies.at(1).axes.at(1).labels,
+              ElementsAre("7/far", "left/near", "7/near"));
+  EXPECT_EQ(overview.records, 99U);
+  EXPECT_TRUE(read_resume_point(format_2).complete);
+  EXPECT_EQ(read_state(format_2, 3).sums.partial.at(2).histories, 5U);
+}
+
+TEST(Format2, StateAndRecordsGiveEveryStoredArrayAgain) {
+  const test::ScratchFolder folder;
+  merge_results({format_2}, OutputFile(folder / "again.h5", IfExists::replace), 1);
+  auto again = test::datasets_of(folder / "again.h5");
+  for (const auto& [name, dataset] : test::datasets_of(format_2)) {
+    if (!name.starts_with("./state/")) {
+      EXPECT_TRUE(again[name] == dataset) << name;
+    }
+  }
 }
 
 }  // namespace

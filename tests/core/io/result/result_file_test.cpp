@@ -7,6 +7,7 @@
 #include <random>
 
 #include "core/io/result/hdf5.hpp"
+#include "core/io/result/packer.hpp"
 #include "core/io/scenario_file.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
@@ -212,6 +213,27 @@ TEST_F(ResultFile, EmptyChunksTakeNoSpaceAndReadAsZero) {
   hsize_t chunks = 0;
   h5::check(H5Dget_num_chunks(value, h5::Handle(H5Dget_space(value)), &chunks));
   EXPECT_EQ(chunks, 1U);
+}
+
+TEST(Packer, NoiseAndRunsUnpackToTheShuffledBytes) {
+  std::mt19937 random(1);
+  h5::Packer packer;
+  for (const std::size_t count : {1, 2, 600, 65'535, 140'000}) {
+    std::vector<std::array<Bytef, 4>> elements(count);
+    for (auto& element : elements)
+      element = {Bytef(random()), 0, Bytef(random()), Bytef(random() % 2)};
+    const auto packed = packer.pack(std::as_bytes(std::span(elements)), 4);
+    EXPECT_LT(packed.size(), 2.4 * count + 100);
+    std::vector<Bytef> expected, found(4 * count);
+    for (const int place : {0, 1, 2, 3}) {
+      for (const auto& element : elements) expected.push_back(element[place]);
+    }
+    uLongf size = found.size();
+    ASSERT_EQ(uncompress(found.data(), &size, reinterpret_cast<const Bytef*>(packed.data()),
+                         packed.size()),
+              Z_OK);
+    EXPECT_TRUE(found == expected) << count;
+  }
 }
 
 TEST_F(ResultFile, SizeIsWithinTheEstimate) {
