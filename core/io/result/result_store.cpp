@@ -88,7 +88,7 @@ struct ResultStore::Contents {
 
   /// The last cases stay in memory, since the final file is the next to be written.
   void spill_if_full() {
-    const bool with_cases = cases_to_come > 0;
+    const bool with_cases = cases_to_come > 0 || would_hold_two_large_cases();
     if (holdings.records.bytes() + (with_cases ? held_case_bytes : 0) <= most_held_bytes) return;
     spill(with_cases);
   }
@@ -305,7 +305,6 @@ void ResultStore::checkpoint(const std::vector<CaseResult>& open, const Effort& 
 
 void ResultStore::finish(const Effort& effort) {
   Contents& store = *contents_;
-  if (store.would_hold_two_large_cases()) store.spill(true);
   if (store.resumed_parts) remove_leftovers(store.output.path());
   store.publish(effort, {}, write_joined);
   store.parts.count_none();

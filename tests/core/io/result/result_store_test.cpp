@@ -240,14 +240,19 @@ TEST_F(Store, OrderAndPartsLeaveNoTrace) {
   expect_as_single_run("a.h5");
 }
 
-TEST_F(Store, TheLastCaseGoesStraightToTheResult) {
+TEST_F(Store, LoneLargeCaseGoesStraightToTheResult) {
   study_.sweep = nullptr;
   study_.records = false;
-  ResultStore results = store("a.h5", 1);
-  results.keep(advance(results, study_, 0, {0, 100}));
-  results.keep(advance(results, study_, 1, {0, 100}));
-  EXPECT_TRUE(fs::exists(parts() / "1.h5"));
-  EXPECT_FALSE(fs::exists(parts() / "2.h5"));
+  study_.sources.pop_back();
+  study_.tallies.pop_back();
+  for (const std::uint64_t end : {50, 100}) {
+    ResultStore results = store("a.h5", 1);
+    if (end == 100) results.resume();
+    results.keep(advance(results, study_, 0, {0, end}));
+    results.checkpoint({}, some_effort);
+    EXPECT_THAT(folder_.names(), ElementsAre("a.h5"));
+  }
+  expect_as_single_run("a.h5");
 }
 
 TEST_F(Store, CheckpointShowsOnlyTheBriefOfCasesInParts) {
