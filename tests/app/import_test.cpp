@@ -22,7 +22,8 @@ const std::string mcx_ball = R"({
 "Forward": {"T1": 1e-10, "Dt": 5e-11},
 "Domain": {"LengthUnit": 0.3, "Media": [[0, 0, 1, 1], [0.1, 2, 0.5, 1.4], [1, 5, 0, 1.2]]},
 "Shapes": [{"Grid": {"Tag": 1, "Size": [9, 7, 5]}}, {"Sphere": {"Tag": 2, "O": [3, 3, 2], "R": 2}}],
-"Optode": {"Source": {"Pos": [4, 4, 1], "Dir": [0.1, 0, 1]}}})";
+"Optode": {"Source": {"Pos": [4, 4, 1], "Dir": [0.1, 0, 1]},
+           "Detector": [{"Pos": [6, 4, 1], "R": 2}]}})";
 
 /// All that `show --json` says from the summary on, which has every digit.
 std::string answers(const Outcome& shown) {
@@ -58,6 +59,13 @@ TEST_F(Program, AConvertedMcxInputGivesTheSameBits) {
   ASSERT_EQ(mcsim({"run", "copy.yaml", "--backend", "cpu"}).status, 0);
   EXPECT_EQ(answers(mcsim({"show", "copy.h5", "--json"})),
             answers(mcsim({"show", "ball.h5", "--json"})));
+}
+
+TEST_F(Program, CheckCountsTheCasesOfASweptImport) {
+  write_file(folder_ / "ball.json", mcx_ball);
+  EXPECT_THAT(
+      mcsim({"check", "ball.json", "--set", "sweep.materials.medium_2.mua=[1, 2, 3]"}).out,
+      AllOf(HasSubstr("'1': {position: [1.5, 0.9, 0], radius: 0.6}"), HasSubstr("\n# cases: 3\n")));
 }
 
 TEST_F(Program, ConvertReplacesFilesOnlyWhenForced) {

@@ -33,12 +33,13 @@ SweepColumn name_and_units(std::string_view heading) {
 bool marks_header(std::string_view heading) {
   const std::string name = name_and_units(heading).name;
   const std::string_view section = std::string_view(name).substr(0, name.find('.'));
-  return names_key(name) && find_in_any_case(section, top_level_keys);
+  const bool is_sentence = name.ends_with('.') || name.find(". ") != std::string::npos;
+  return names_key(name) && !is_sentence && find_in_any_case(section, top_level_keys);
 }
 
 /// Whether a result's group can hold an array of this name already.
 bool belongs_to_results(std::string_view name) {
-  for (const std::string_view ending : {"_errors", "_bounds", "_name", "_names"}) {
+  for (const std::string_view ending : {"_errors", "_bounds", "_names"}) {
     if (name.ends_with(ending))
       return belongs_to_results(name.substr(0, name.size() - ending.size()));
   }

@@ -275,7 +275,7 @@ TEST_F(StudyFiles, ATableIsReadAsPeopleSaveIt) {
   EXPECT_THAT(case_axes(clean).at(0).centres, ElementsAre(760, 850));
   EXPECT_EQ(case_of(clean, 1).materials[0].optical.mua, 1.25);
   for (const char* table :
-       {"\uFEFFSkin, fig. 2\r\n\r\nwavelength "
+       {"\uFEFFMaterials. Skin\r\nfig. 2\r\n\r\nwavelength "
         "(nm);Materials.tissue.MUA;Histories;\r\n760;0,5;10;\r\n;;;\r\n850;1,25;20;",
         ",\"note\",\"wavelength [nm]\",materials.tissue.mua (1/cm),histories\n0,\"red, "
         "#1\",760,5,10\n1,,850,\"12,5\",20\n",
