@@ -3,15 +3,22 @@ add_executable(mcsim
   command_line.cpp
   convert.cpp
   devices.cpp
+  duration.cpp
+  exit_status.cpp
   log.cpp
   main.cpp
+  merge.cpp
   output_paths.cpp
   progress.cpp
+  ranks.cpp
+  resume.cpp
   rng.cpp
   run.cpp
+  run_notes.cpp
   show.cpp
   signals.cpp
   text.cpp
+  trace.cpp
   word_source.cpp)
 target_link_libraries(mcsim PRIVATE
   mcsim_input_io mcsim_result_io mcsim_run CLI11::CLI11 nlohmann_json::nlohmann_json

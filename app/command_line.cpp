@@ -2,8 +2,10 @@
 #include "app/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <functional>
 
+#include "app/duration.hpp"
 #include "app/text.hpp"
 #include "core/io/scenario/numbers.hpp"
 #include "core/model/errors.hpp"
@@ -12,6 +14,7 @@ namespace mcsim::app {
 namespace {
 
 constexpr std::uint64_t max_threads = 4096;
+constexpr std::uint64_t max_shards = 1'000'000;
 constexpr std::uint64_t max_device = 1023;
 constexpr std::uint64_t max_interleave = 65536;
 
@@ -96,6 +99,41 @@ void add_scenario_input(CLI::App& app, ScenarioInput& input) {
   add_value(app, "--rng", "ENGINE", "The random number engine", sets("rng.engine", "--rng"));
 }
 
+std::vector<int> parse_devices(const std::string& list) {
+  std::vector<int> devices;
+  for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
+    end = std::min(list.find(',', start), list.size());
+    const std::string index = CLI::detail::trim_copy(list.substr(start, end - start));
+    devices.push_back(static_cast<int>(whole_number("--devices", index, 0, max_device)));
+  }
+  return devices;
+}
+
+Shard parse_shard(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos)
+    throw InputError("--shard", "'" + text + "' is not of the form I/N");
+  const Shard shard{whole_number("--shard", text.substr(0, slash)),
+                    whole_number("--shard", text.substr(slash + 1), 1, max_shards)};
+  if (shard.index < shard.count) return shard;
+  throw InputError("--shard", "shards are numbered from 0, so the last is " +
+                                  std::to_string(shard.count - 1) + "/" +
+                                  std::to_string(shard.count));
+}
+
+void add_batch_options(CLI::App& app, RunCommand& run) {
+  app.add_flag("--resume", run.resume, "Go on from the output if it exists, and else start it");
+  add_value(app, "--time-limit", "TIME", "Stop with a checkpoint before this, such as 11h50m",
+            [&run](const std::string& text) {
+              run.time_limit_seconds = parse_duration("--time-limit", text);
+            });
+  add_value(app, "--checkpoint-every", "TIME", "Default: 10m", [&run](const std::string& text) {
+    run.checkpoint_seconds = parse_duration("--checkpoint-every", text);
+  });
+  add_value(app, "--shard", "I/N", "Run part I, from 0, of N; 'mcsim merge' joins them",
+            [&run](const std::string& text) { run.shard = parse_shard(text); });
+}
+
 void add_hardware_options(CLI::App& app, RunOptions& options) {
   add_choice<Backend>(app, "--backend", "Default: auto, a GPU if there is one", options.backend,
                       "auto");
@@ -103,15 +141,13 @@ void add_hardware_options(CLI::App& app, RunOptions& options) {
             [&options](const std::string& text) {
               options.threads = static_cast<int>(whole_number("--threads", text, 1, max_threads));
             });
-  add_value(app, "--devices", "INDEX", "The GPU to use, as 'mcsim devices' numbers them",
+  add_value(app, "--devices", "0,1,...|all",
+            "GPUs, as 'mcsim devices' numbers them; default: the first, or all that a scheduler "
+            "has allotted",
             [&options](const std::string& text) {
-              if (text.find(',') != std::string::npos) {
-                throw InputError("--devices", "a run uses one GPU; give one index");
-              }
-              options.device = static_cast<int>(whole_number("--devices", text, 0, max_device));
+              options.all_devices = text == "all";
+              if (!options.all_devices) options.devices = parse_devices(text);
             });
-  add_choice<MathMode>(app, "--math", "On a GPU: fast (default), or portable for the CPU's bits",
-                       options.math);
   add_choice<InstructionSet>(app, "--isa", "CPU instruction set; default: the widest",
                              options.instruction_set);
   add_value(app, "--launch-size", "COUNT",
@@ -127,11 +163,41 @@ void add_options(CLI::App& app, RunCommand& run) {
             [&run](const std::string& text) { run.output = file_name("-o", text); });
   add_scenario_input(app, run.input);
   add_hardware_options(app, run.options);
+  add_choice<MathMode>(app, "--math", "On a GPU: fast (default), or portable for the CPU's bits",
+                       run.math);
+  add_batch_options(app, run);
   app.add_flag("--force", run.force, "Replace an existing output instead of moving it to OUT.1.h5");
   app.add_flag("-q,--quiet", run.quiet, "No progress or notes; only the summary and warnings");
 }
 
 void add_options(CLI::App& app, CheckCommand& check) { add_scenario_input(app, check.input); }
+
+void add_options(CLI::App& app, TraceCommand& trace) {
+  add_scenario_input(app, trace.input);
+  app.get_option("FILE")->description("Any input of 'mcsim run', or a result (.h5)");
+  add_value(app, "--history", "N", "Its number, from 0", [&trace](const std::string& text) {
+    trace.history = whole_number("--history", text, 0, max_histories - 1);
+  })->required();
+  add_value(app, "--source", "NAME", "Among named sources; default: the first",
+            [&trace](const std::string& name) { trace.source = name; });
+  add_value(app, "--point", "N", "Of a sweep, from 0, with its last key fastest; default: 0",
+            [&trace](const std::string& text) { trace.point = whole_number("--point", text); });
+}
+
+void add_options(CLI::App& app, MergeCommand& merge) {
+  const auto take_files = [&merge](const std::vector<std::string>& names) {
+    for (const std::string& name : names) merge.files.push_back(file_name("FILES", name));
+  };
+  app.add_option_function<std::vector<std::string>>("FILES", take_files,
+                                                    "Shards, merges or checkpoints of one scenario")
+      ->type_name("")
+      ->required();
+  add_value(app, "-o,--output", "OUT.h5", "The joined result", [&merge](const std::string& text) {
+    merge.output = file_name("-o", text);
+  })->required();
+  app.add_flag("--force", merge.force,
+               "Replace an existing output instead of moving it to OUT.1.h5");
+}
 
 void add_options(CLI::App& app, ConvertCommand& convert) {
   add_file(app, "An MCML input (.mci) or an MCX input (.json)", convert.file);
@@ -189,6 +255,8 @@ std::optional<Command> parse_command_line(int argc, const char* const* argv) {
   add_command<RunCommand>(app, "run", "Run a scenario and write its result", chosen);
   add_command<CheckCommand>(app, "check", "Validate a scenario and print it with every default",
                             chosen);
+  add_command<TraceCommand>(app, "trace", "Print the events of one history", chosen);
+  add_command<MergeCommand>(app, "merge", "Join shards into one result", chosen);
   add_command<ConvertCommand>(app, "convert", "Rewrite an MCML or MCX input as a scenario", chosen);
   add_command<ShowCommand>(app, "show", "Print a result's summary and list its tallies", chosen);
   add_command<DevicesCommand>(app, "devices", "List the back ends and the devices found", chosen);

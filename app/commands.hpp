@@ -8,6 +8,7 @@
 
 #include "core/backend/devices.hpp"
 #include "core/io/scenario_file.hpp"
+#include "core/run/backlog.hpp"
 #include "mcsim/rng/engine.hpp"
 
 namespace mcsim::app {
@@ -21,12 +22,31 @@ struct RunCommand {
   ScenarioInput input;
   std::optional<std::filesystem::path> output;
   RunOptions options;
+  std::optional<MathMode>
+      math;  ///< In place of that of `options`, whose default depends on the run.
+  std::optional<Shard> shard;
+  double time_limit_seconds = infinity;
+  double checkpoint_seconds = 600;
+  bool resume = false;
   bool force = false;
   bool quiet = false;
 };
 
 struct CheckCommand {
   ScenarioInput input;
+};
+
+struct TraceCommand {
+  ScenarioInput input;
+  std::uint64_t history = 0;
+  std::uint64_t point = 0;
+  std::optional<std::string> source;
+};
+
+struct MergeCommand {
+  std::vector<std::filesystem::path> files;
+  std::filesystem::path output;
+  bool force = false;
 };
 
 struct ConvertCommand {
@@ -54,6 +74,8 @@ struct RngCommand {
 
 void execute(const RunCommand& command);
 void execute(const CheckCommand& command);
+void execute(const TraceCommand& command);
+void execute(const MergeCommand& command);
 void execute(const ConvertCommand& command);
 void execute(const ShowCommand& command);
 void execute(const DevicesCommand& command);

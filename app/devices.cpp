@@ -5,6 +5,7 @@
 #include "app/commands.hpp"
 #include "app/text.hpp"
 #include "core/model/footprint.hpp"
+#include "core/run/cluster.hpp"
 
 namespace mcsim::app {
 
@@ -12,6 +13,8 @@ void execute(const DevicesCommand& /*command*/) {
   const GpuSurvey survey = survey_gpus();
   std::cout << "back ends: " << word_for(Backend::cpu);
   if (survey.backend) std::cout << ", " << word_for(*survey.backend);
+
+  std::cout << "\nmpi: " << (Cluster::is_built_in() ? "yes" : "no");
 
   std::vector<std::string> sets;
   for (const InstructionSet set : usable_instruction_sets()) sets.emplace_back(word_for(set));

@@ -14,7 +14,8 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& names,
     const std::string why =
         "the input has " + std::to_string(names.size()) + " runs, so -o names a folder";
     std::error_code error;
-    if (chosen->extension() == extension && !fs::is_directory(*chosen, error)) {
+    if (extension.ends_with(chosen->extension().string()) && chosen->has_extension() &&
+        !fs::is_directory(*chosen, error)) {
       throw InputError(chosen->string(), why + ", not a file");
     }
     fs::create_directory(*chosen, error);

@@ -29,6 +29,7 @@ int terminal_columns() {
 }
 
 double fraction_done(const Progress& progress) {
+  if (progress.total == 0) return 1;
   return static_cast<double>(progress.done) / static_cast<double>(progress.total);
 }
 

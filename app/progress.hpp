@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/simulate.hpp"
+#include "core/run/scheduler.hpp"
 
 namespace mcsim::app {
 

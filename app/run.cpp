@@ -1,110 +1,222 @@
 #include <spdlog/fmt/fmt.h>
 
-#include <cmath>
+#include <algorithm>
 #include <iostream>
 
 #include "app/commands.hpp"
+#include "app/exit_status.hpp"
 #include "app/log.hpp"
 #include "app/output_paths.hpp"
 #include "app/progress.hpp"
+#include "app/ranks.hpp"
+#include "app/resume.hpp"
+#include "app/run_notes.hpp"
 #include "app/signals.hpp"
 #include "app/text.hpp"
 #include "core/io/input_file.hpp"
-#include "core/io/result_file.hpp"
-#include "core/run/simulate.hpp"
+#include "core/io/result_store.hpp"
+#include "core/model/errors.hpp"
+#include "core/model/footprint.hpp"
 #include "core/run/statistics.hpp"
+#include "core/run/stopwatch.hpp"
 
 namespace mcsim::app {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t min_reliable_batches = 10;
+/// One run of the input, and where it stands.
+struct Task {
+  std::size_t index;
+  std::string name;
+  Scenario study;
+  OutputFile output;
+  std::optional<ResumePoint> earlier;
+};
 
-void announce(const Scenario& scenario, const Hardware& hardware) {
-  log_note(fmt::format("back end {} ({}), {} math", word_for(hardware.backend), hardware.device,
-                       word_for(hardware.math)));
-  log_note(fmt::format("histories {}, engine {}, seed {}", format_count(scenario.histories),
-                       scenario.engine, scenario.seed));
-  if (scenario.histories / scenario.batch_size < min_reliable_batches) {
-    log_warning(fmt::format(
-        "with fewer than {} batches the standard errors are unreliable; run more histories, or "
-        "set a smaller batch_size (it is {})",
-        min_reliable_batches, scenario.batch_size));
-  }
+void check_shardable(const Scenario& study, Shard shard) {
+  if (study.until)
+    throw InputError("--shard", "cannot be used with 'until', since no shard sees the whole error");
+  if (study.seed_was_drawn)
+    throw InputError("--shard",
+                     "cannot be used with 'seed: random', since each shard would draw its own");
+  if (shard.count > study.histories)
+    throw InputError("--shard", "there are more shards than histories");
 }
 
-Result simulate_with_progress(const Scenario& scenario, const RunCommand& command) {
-  ProgressDisplay display;
-  RunObserver observer;
-  observer.on_start = [&](const Hardware& hardware) { announce(scenario, hardware); };
-  if (!command.quiet) {
-    observer.on_progress = [&](const Progress& progress) { display.update(progress); };
+/// Makes every check that needs no device, before any run starts.
+std::vector<Task> read_tasks(const RunCommand& command) {
+  auto [runs, warnings] = read_input(command.input.file, command.input.overrides);
+  for (const std::string& warning : warnings) log_warning(warning);
+  const std::string extension =
+      command.shard ? fmt::format(".shard-{}-of-{}.h5", command.shard->index, command.shard->count)
+                    : ".h5";
+  const std::vector<fs::path> paths = output_paths(names_of(runs), extension, command.output);
+
+  std::vector<Task> tasks;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    if (command.shard) check_shardable(runs[index].scenario, *command.shard);
+    refuse_input_as_output(command.input.file, paths[index]);
+    const IfExists if_exists =
+        command.force || command.resume ? IfExists::replace : IfExists::move_aside;
+    Task& task = tasks.emplace_back(index, runs[index].name, std::move(runs[index].scenario),
+                                    OutputFile(paths[index], if_exists), std::nullopt);
+    task.output.check_writable();
+    if (!command.resume || !fs::exists(paths[index])) continue;
+    const ResumePoint& point = task.earlier.emplace(read_resume_point(paths[index]));
+    task.study = adopt(command.input, index, std::move(task.study), point.seed, point.batch_size);
+    check_sequel(paths[index], point, task.study);
   }
-  return simulate(scenario, command.options, observer);
+  return tasks;
 }
 
-void warn_of_unfinished_histories(const Result& result) {
-  const Cutoff& cutoff = result.scenario.cutoff;
-  const double cut_off = summary_value(result, "cut_off").value;
-  if (cut_off > 0 && std::isinf(cutoff.time)) {
-    log_warning(fmt::format(
-        "{:.3g} of the weight is in cut_off: histories reached cutoff.collisions ({}) or "
-        "cutoff.reflections ({}). Raise these limits, unless the light is trapped for good",
-        cut_off, cutoff.collisions, cutoff.reflections));
-  }
-  if (result.lost_histories.empty()) return;
-  std::vector<std::string> numbers;
-  numbers.reserve(result.lost_histories.size());
-  for (const std::uint64_t number : result.lost_histories) {
-    numbers.push_back(std::to_string(number));
-  }
-  log_warning(fmt::format("{:.3g} of the weight was lost, in histories that include {}",
-                          summary_value(result, "lost").value, join(numbers, ", ")));
-}
-
-void print_summary(const Result& result) {
+std::string summary_text(const CaseResult& result) {
   std::vector<SummaryEntry> summary;
   summary.reserve(result.outputs.summary.size());
-  for (const Output& output : result.outputs.summary) {
+  for (const Output& output : result.outputs.summary)
     summary.push_back({output.name, estimate_bin(result.sums, output)});
-  }
-  std::cout << format_summary(summary)
-            << format_throughput(result.sums.histories(), result.transport_seconds) << '\n'
-            << std::flush;
+  return format_summary(summary);
 }
 
-void save(const Result& result, const OutputFile& output, const RunOptions& options) {
-  const int threads = options.threads > 0 ? options.threads : usable_cores();
-  if (const auto moved_to = write_result(result, output, threads)) {
-    log_note("moved the earlier " + output.path().string() + " to " + moved_to->string());
+class Runner {
+ public:
+  Runner(const RunCommand& command, const Cluster* cluster, OtherRanks* ranks)
+      : command_(command), cluster_(cluster), ranks_(ranks) {}
+
+  void run_all() {
+    const std::vector<Task> tasks = read_tasks(command_);
+    for (const Task& task : tasks) {
+      if (tasks.size() > 1) std::cout << (task.index > 0 ? "\n" : "") << task.name << ":\n";
+      run(task);
+    }
   }
-  log_note("wrote " + output.path().string());
-}
+
+ private:
+  void run(const Task& task) {
+    const std::string path = task.output.path().string();
+    ResultStore store(task.study, task.output,
+                      command_.options.threads > 0 ? command_.options.threads : usable_cores());
+    if (task.earlier) {
+      store.resume();
+      log_note(fmt::format("resuming {}, which holds {} histories", path,
+                           format_count(task.earlier->histories)));
+    }
+    const Outcome outcome = transport(task, store);
+    const bool was_finished =
+        task.earlier && !task.earlier->has_parts && (task.earlier->complete || command_.shard);
+    if (outcome.histories == 0 && was_finished) {
+      log_note(path + " is finished already");
+    } else if (!outcome.stopped) {
+      finish(task, store, outcome.effort);
+    }
+    if (const auto moved_to = store.moved_aside())
+      log_note("moved the earlier " + path + " to " + moved_to->string());
+    if (outcome.stopped) {
+      throw StoppedEarly(fmt::format(
+          "stopped {} after {} histories; {} is a checkpoint, and --resume goes on from it",
+          out_of_time_ ? "ahead of the time limit" : "by a signal", format_count(outcome.histories),
+          path));
+    }
+    std::cout << format_results(read_overview(task.output.path()));
+    if (outcome.histories > 0)
+      std::cout << format_throughput(outcome.histories, outcome.effort.transport_seconds) << '\n';
+    std::cout << std::flush;
+  }
+
+  Plan plan(const Task& task) const {
+    RunOptions options = command_.options;
+    // Unless told otherwise, a run that began portable keeps its bits on a GPU.
+    const bool was_portable = task.earlier && task.earlier->arithmetic == Hardware().arithmetic;
+    options.math = command_.math.value_or(was_portable ? MathMode::portable : MathMode::fast);
+    const Shard shard = command_.shard.value_or(Shard{});
+    Plan plan =
+        cluster_
+            ? plan_for({device_of_rank(options, cluster_->seat())},
+                       ranks_->brief(briefing_for(task.index, task.study, options.math, shard)))
+            : plan_for(choose_devices(options));
+    plan.ranks = ranks_;
+    plan.shard = shard;
+    plan.launch_size = options.launch_size;
+    plan.checkpoint_seconds = command_.checkpoint_seconds;
+    return plan;
+  }
+
+  Outcome transport(const Task& task, ResultStore& store) {
+    CaseWarnings warnings(task.study);
+    std::optional<ProgressDisplay> display(std::in_place);
+    RunObserver observer;
+    observer.on_start = [&](const Hardware& hardware) {
+      announce(task.study, hardware,
+               task.earlier ? task.earlier->arithmetic : std::vector<std::string>{});
+    };
+    if (!command_.quiet)
+      observer.on_progress = [&](const Progress& progress) { display->update(progress); };
+    observer.on_case = [&](const CaseResult& result) {
+      warnings.look_at(result);
+      if (case_count(task.study) == 1) last_summary_ = summary_text(result);
+    };
+    const double latest_start = latest_launch(task.study);
+    observer.wants_stop = [&](const Progress& progress) {
+      // However short the limit, each run gets a little further.
+      out_of_time_ =
+          since_start_.seconds() > latest_start && (progress.seconds > 0.1 || task.index > 0);
+      return out_of_time_ || stop_signal() != 0;
+    };
+    Outcome outcome = run_study(task.study, plan(task), store, observer);
+    display.reset();
+    warnings.log(outcome.lost);
+    return outcome;
+  }
+
+  /// Leaves time for a last launch, and to write even to a slow disk.
+  [[nodiscard]] double latest_launch(const Scenario& study) const {
+    constexpr double launch_seconds = 1.5;
+    constexpr double bytes_per_second = 5e7;
+    const double reserve =
+        launch_seconds + estimate_footprint(study).memory_bytes / bytes_per_second;
+    return std::max(command_.time_limit_seconds - reserve, command_.time_limit_seconds / 2);
+  }
+
+  void finish(const Task& task, ResultStore& store, const Effort& effort) const {
+    try {
+      // Joining parts takes long and needs room, so what a failure there would lose is saved first.
+      if ((case_count(task.study) > 1 || task.study.records) && effort.transport_seconds > 10)
+        store.checkpoint({}, effort);
+      store.finish(effort);
+    } catch (const std::exception&) {
+      std::cout << last_summary_ << std::flush;  // A full disk need not cost these numbers too.
+      throw;
+    }
+    log_note("wrote " + task.output.path().string());
+  }
+
+  const RunCommand& command_;
+  const Cluster* cluster_;
+  OtherRanks* ranks_;
+  Stopwatch since_start_;
+  bool out_of_time_ = false;
+  std::string last_summary_;
+};
 
 }  // namespace
 
 void execute(const RunCommand& command) {
+  catch_stop_signals();
   if (command.quiet) quieten_log();
-  const auto [runs, warnings] = read_input(command.input.file, command.input.overrides);
-  for (const std::string& warning : warnings) log_warning(warning);
+  const std::unique_ptr<Cluster> cluster = Cluster::join();
+  if (!cluster) return Runner(command, nullptr, nullptr).run_all();
+  if (cluster->seat().rank > 0) return serve(command, *cluster);
 
-  std::vector<OutputFile> outputs;
-  for (const fs::path& path : output_paths(names_of(runs), ".h5", command.output)) {
-    refuse_input_as_output(command.input.file, path);
-    outputs.emplace_back(path, command.force ? IfExists::replace : IfExists::move_aside);
-    const RemoveOnSignal clean_up(outputs.back().temporary());
-    outputs.back().check_writable();
+  OtherRanks ranks(*cluster);
+  try {
+    Runner(command, cluster.get(), &ranks).run_all();
+  } catch (const StoppedEarly&) {
+    ranks.dismiss();
+    throw;
+  } catch (...) {
+    Cluster::abort(report_exception());  // Other ranks may be in the middle of anything.
   }
-
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    const RemoveOnSignal clean_up(outputs[index].temporary());
-    const Result result = simulate_with_progress(runs[index].scenario, command);
-    warn_of_unfinished_histories(result);
-    if (runs.size() > 1) std::cout << (index > 0 ? "\n" : "") << runs[index].name << ":\n";
-    print_summary(result);  // First, so that a full disk does not cost these numbers too.
-    save(result, outputs[index], command.options);
-  }
+  ranks.dismiss();
 }
 
 }  // namespace mcsim::app

@@ -11,6 +11,8 @@ namespace {
 
 std::atomic<const char*> file_to_remove = nullptr;
 
+std::atomic<int> last_stop_signal = 0;
+
 void remove_file_and_end(int number) {
   if (const char* file = file_to_remove) ::unlink(file);
   // Ending by the signal itself is what makes a shell stop its loop too.
@@ -24,6 +26,18 @@ void ignore_write_signals() {
   ::signal(SIGPIPE, SIG_IGN);
   ::signal(SIGXFSZ, SIG_IGN);
 }
+
+void catch_stop_signals() {
+  for (const int number : {SIGTERM, SIGUSR1, SIGINT, SIGHUP}) {
+    if (number == SIGHUP && ::signal(number, SIG_IGN) == SIG_IGN) continue;  // Under nohup.
+    struct sigaction action {};
+    action.sa_handler = [](int caught) { last_stop_signal = caught; };
+    action.sa_flags = static_cast<int>(SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0));
+    ::sigaction(number, &action, nullptr);
+  }
+}
+
+int stop_signal() { return last_stop_signal; }
 
 RemoveOnSignal::RemoveOnSignal(std::filesystem::path file) : file_(std::move(file)) {
   file_to_remove = file_.c_str();

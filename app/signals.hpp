@@ -7,6 +7,13 @@ namespace mcsim::app {
 /// Makes a closed pipe or a file size limit fail the write, where it would end the process.
 void ignore_write_signals();
 
+/// From here on SIGTERM, SIGUSR1, SIGINT and SIGHUP only ask a run to stop. A second SIGINT ends
+/// it.
+void catch_stop_signals();
+
+/// The last of them to have come, or 0.
+int stop_signal();
+
 /// While one lives, a signal that ends the process removes a file first. One at a time.
 class RemoveOnSignal {
  public:

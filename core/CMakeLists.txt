@@ -10,6 +10,7 @@ add_library(mcsim_model STATIC
   model/sums.cpp
   model/views/alias_table.cpp
   model/views/beam.cpp
+  model/views/detectors.cpp
   model/views/layers.cpp
   model/views/optical.cpp
   model/views/problem.cpp
@@ -25,8 +26,25 @@ target_link_libraries(mcsim_statistics PUBLIC mcsim_model)
 add_subdirectory(backend)
 
 add_library(mcsim_run STATIC
+  run/backlog.cpp
   run/checks.cpp
-  run/simulate.cpp)
+  run/convergence.cpp
+  run/crew.cpp
+  run/grouping.cpp
+  run/job.cpp
+  run/launcher.cpp
+  run/ranks.cpp
+  run/scheduler.cpp
+  run/simulate.cpp
+  run/station.cpp)
 target_link_libraries(mcsim_run PUBLIC mcsim_backend mcsim_statistics)
+if(TARGET MPI::MPI_C)
+  target_sources(mcsim_run PRIVATE run/cluster.cpp)
+  target_link_libraries(mcsim_run PRIVATE MPI::MPI_C)
+  set_source_files_properties(run/cluster.cpp
+    PROPERTIES COMPILE_DEFINITIONS "OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
+else()
+  target_sources(mcsim_run PRIVATE run/no_cluster.cpp)
+endif()
 
 add_subdirectory(io)

@@ -1,10 +1,12 @@
 add_library(mcsim_backend STATIC
+  devices.cpp
   worker.cpp
   cpu/cpu_worker.cpp
   cpu/history_queue.cpp
   cpu/lane_engines.cpp
   cpu/processor.cpp
-  cpu/score_buffer.cpp)
+  cpu/score_buffer.cpp
+  cpu/trace.cpp)
 target_link_libraries(mcsim_backend PUBLIC mcsim_model Threads::Threads)
 
 # The physics and geometry of each Problem. Each gets sources of its own, to build in parallel.
@@ -31,14 +33,14 @@ function(mcsim_cpu_kernel set)
 endfunction()
 
 mcsim_cpu_kernel(scalar)
-mcsim_cpu_kernel(portable -DMCSIM_VECTOR_LANES=4)
+mcsim_cpu_kernel(portable -DMCSIM_VECTOR_LANES=4 -DMCSIM_REPLAYS)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  mcsim_cpu_kernel(avx2 -DMCSIM_VECTOR_LANES=8 -mavx2 -mfma)
+  mcsim_cpu_kernel(avx2 -DMCSIM_VECTOR_LANES=8 -DMCSIM_REPLAYS -mavx2 -mfma)
   mcsim_cpu_kernel(avx512 -DMCSIM_VECTOR_LANES=16 -mavx512f -mavx512dq -mfma)
 endif()
 
 if(MCSIM_GPU)
-  target_sources(mcsim_backend PRIVATE gpu/gpu_worker.cpp)
+  target_sources(mcsim_backend PRIVATE gpu/gpu_worker.cpp gpu/grid.cpp)
   target_link_libraries(mcsim_backend PRIVATE mcsim_gpu_headers)
   mcsim_gpu_sources(mcsim_backend gpu/fold.cu gpu/stream_starts.cu ${kernels.cu})
 else()

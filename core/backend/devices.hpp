@@ -21,8 +21,9 @@ constexpr auto words(InstructionSet /*tag*/) {
 /// Those that are built in and that this processor runs, narrowest first.
 std::vector<InstructionSet> usable_instruction_sets();
 
-/// The cores that this process may run on.
-int usable_cores();
+/// The cores that this process may run on, and that Slurm has given it, if it has to share them
+/// evenly with `sharers` - 1 others.
+int usable_cores(int sharers = 1);
 
 struct Gpu {
   int index = 0;
@@ -46,8 +47,25 @@ struct RunOptions {
   MathMode math = MathMode::fast;                 ///< A CPU always uses portable arithmetic.
   int threads = 0;                                ///< By default one for each usable core.
   std::optional<InstructionSet> instruction_set;  ///< By default the widest.
-  std::optional<int> device;                      ///< By default the first GPU.
+  /// By default the first GPU, or all if CUDA_VISIBLE_DEVICES or the like is set.
+  std::vector<int> devices;
+  bool all_devices = false;
   std::uint64_t launch_size = 0;  ///< Histories handed out at a time; by default set by the rate.
 };
+
+/// A GPU, or a pool of CPU threads.
+struct Device {
+  Backend backend = Backend::cpu;
+  Gpu gpu;
+  MathMode math = MathMode::portable;
+  int threads = 1;
+  InstructionSet instruction_set = InstructionSet::portable;
+};
+
+/// At least one. Throws InputError if the options ask for one that is absent.
+std::vector<Device> choose_devices(const RunOptions& options);
+
+Hardware hardware_of(const Device& device);
+Hardware combined(const std::vector<Hardware>& parts);
 
 }  // namespace mcsim

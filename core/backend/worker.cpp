@@ -1,49 +1,106 @@
 #include "core/backend/worker.hpp"
 
 #include <algorithm>
-#include <string>
+#include <bit>
 
 #include "core/backend/cpu/cpu_worker.hpp"
 #include "core/backend/gpu/gpu_worker.hpp"
-#include "core/model/errors.hpp"
 
 namespace mcsim {
 
-Worker::Worker(const Scenario& scenario, Sums& sums, std::uint64_t slot_bytes)
-    : sums_(sums), bins_(static_cast<std::uint32_t>(sums.moments.size())) {
+Worker::Worker(Workload& workload, std::uint64_t slot_bytes)
+    : workload_(workload),
+      cases_(static_cast<std::uint32_t>(workload.scenarios.size())),
+      bins_(static_cast<std::uint32_t>(cases_ * workload.outputs.front().bins)) {
   constexpr std::uint64_t most_slots = 4096;
-  const std::uint64_t batches = (scenario.histories + sums.batch_size - 1) / sums.batch_size;
+  const std::uint64_t batches = (scenario().histories - 1) / scenario().batch_size + 1;
   const std::uint64_t fitting = std::min(slot_bytes / sizeof(std::int64_t), max_bins) / bins_;
   slots_ = static_cast<std::uint32_t>(
       std::max<std::uint64_t>(std::min({batches, fitting, most_slots}), 1));
+  if (!scenario().records) return;
+  for (const Scenario& each : workload.scenarios) {
+    records_per_history_ = std::max<double>(records_per_history_, most_hits_per_history(each));
+  }
 }
 
-std::uint64_t Worker::room_from(std::uint64_t first) const {
-  return std::min<std::uint64_t>(slots_ * sums_.batch_size - first % sums_.batch_size,
-                                 most_histories_);
+Launch Worker::launch_for(HistoryRange range) const {
+  constexpr double most_record_bytes = 1e8;
+  const double record_bytes =
+      sizeof(Record) + 4.0 * static_cast<double>(scenario().materials.size());
+  const double most =
+      std::min(static_cast<double>(most_histories_),
+               most_record_bytes / std::max(record_bytes * records_per_history_, 1e-3));
+  const std::uint64_t batch_size = scenario().batch_size;
+  const std::uint64_t into_batch = range.first % batch_size;
+  std::uint64_t count = std::clamp<std::uint64_t>(static_cast<std::uint64_t>(most) / cases_, 1,
+                                                  slots_ * batch_size - into_batch);
+  // Stopping at the end of a batch saves splitting the next one.
+  if (into_batch + count > batch_size) count -= (into_batch + count) % batch_size;
+  return {.first_history = range.first,
+          .count = static_cast<std::uint32_t>(std::min(count, range.size())),
+          .into_batch = static_cast<std::uint32_t>(into_batch),
+          .batch_size = static_cast<std::uint32_t>(batch_size),
+          .bins = bins_,
+          .cases = cases_,
+          .bins_per_case = bins_ / cases_,
+          .index_bits = 31 - static_cast<std::uint32_t>(std::bit_width(cases_ - 1))};
 }
 
-void Worker::run(HistoryRange range) {
-  const std::uint64_t batch_size = sums_.batch_size;
+Yield Worker::run(HistoryRange range) {
   if (held_.end != range.first) empty_slots();
   if (held_.size() == 0) held_ = {range.first, range.first};
 
-  std::vector<std::uint32_t> lost =
-      transport({range.first, static_cast<std::uint32_t>(range.size()),
-                 static_cast<std::uint32_t>(range.first % batch_size),
-                 static_cast<std::uint32_t>(batch_size), bins_});
-  std::ranges::sort(lost);
-  for (const std::uint32_t index : lost) {
-    if (lost_.size() < max_lost_reported) lost_.push_back(range.first + index);
+  const Launch launch = launch_for(range);
+  Transported transported = transport(launch);
+  Yield yield{{range.first, range.first + transported.count}, {}, {}};
+  std::ranges::sort(transported.lost_labels);
+  for (const std::uint32_t label : transported.lost_labels) {
+    yield.lost.push_back({launch.case_of(label), range.first + launch.index_of(label)});
+  }
+  if (scenario().records) {
+    yield.records = sort_records(launch, transported);
+    records_per_history_ =
+        static_cast<double>(transported.hits.size() + 10) / transported.count / cases_;
   }
 
   // An unfinished batch stays in the first slot, in case the next range continues it.
-  held_.end = range.end;
-  if (held_.first / batch_size != held_.end / batch_size) empty_slots();
+  held_.end = yield.range.end;
+  if (held_.first / launch.batch_size != held_.end / launch.batch_size) empty_slots();
+  return yield;
+}
+
+std::vector<RecordBlock> Worker::sort_records(const Launch& launch,
+                                              const Transported& transported) const {
+  std::vector<std::pair<std::uint64_t, std::size_t>> order;
+  order.reserve(transported.hits.size());
+  for (const Hit<float>& hit : transported.hits) {
+    order.emplace_back(std::uint64_t{hit.label} << 32 | hit.detector, order.size());
+  }
+  std::ranges::sort(order);
+
+  std::vector<RecordBlock> blocks(cases_);
+  for (std::uint32_t number = 0; number < cases_; ++number) {
+    blocks[number].case_number = number;
+    blocks[number].range = {launch.first_history, launch.first_history + transported.count};
+  }
+  const std::size_t materials = scenario().materials.size();
+  for (const auto& [key, entry] : order) {
+    const auto& [point, direction, cosine, time, weight, label] = transported.departures[entry];
+    RecordBlock& block = blocks[launch.case_of(label)];
+    block.records.push_back({launch.first_history + launch.index_of(label),
+                             transported.hits[entry].detector,
+                             weight,
+                             time,
+                             {point.x, point.y, point.z},
+                             {direction.x, direction.y, direction.z}});
+    const float* const paths = &transported.paths[entry * materials];
+    block.paths.insert(block.paths.end(), paths, paths + materials);
+  }
+  return blocks;
 }
 
 void Worker::empty_slots() {
-  const std::uint64_t batch_size = sums_.batch_size;
+  const std::uint64_t batch_size = scenario().batch_size;
   for (std::uint32_t slot = 0; held_.size() > 0;) {
     const std::uint64_t into_batch = held_.first % batch_size;
     const std::uint64_t whole = into_batch == 0 ? held_.size() / batch_size : 0;
@@ -52,10 +109,13 @@ void Worker::empty_slots() {
     const HistoryRange piece{held_.first, held_.first + count};
     if (whole > 0) {
       fold(slot, static_cast<std::uint32_t>(whole));
-      sums_.mark_done(piece);
+      const std::scoped_lock lock(workload_.sums_mutex);
+      workload_.sums.mark_done(piece);
       slot += static_cast<std::uint32_t>(whole);
     } else {
-      sums_.add_partial(piece, take(slot++));
+      ZeroedArray<std::int64_t> scores = take(slot++);
+      const std::scoped_lock lock(workload_.sums_mutex);
+      workload_.sums.add_partial(piece, std::move(scores));
     }
     held_.first = piece.end;
   }
@@ -66,29 +126,8 @@ void Worker::collect() {
   collect_moments();
 }
 
-std::unique_ptr<Worker> make_worker(const Scenario& scenario, const Outputs& outputs, Sums& sums,
-                                    const RunOptions& options) {
-  if (options.backend == Backend::cpu) return make_cpu_worker(scenario, outputs, sums, options);
-
-  const GpuSurvey survey = survey_gpus();
-  if (options.backend && options.backend != survey.backend) {
-    throw InputError("--backend " + std::string(word_for(*options.backend)),
-                     "this build lacks that back end; `mcsim devices` lists those it has");
-  }
-  if (survey.gpus.empty()) {
-    if (options.backend) {
-      throw InputError("--backend " + std::string(word_for(*options.backend)), survey.why_none);
-    }
-    if (options.device) throw InputError("--devices", survey.why_none);
-    return make_cpu_worker(scenario, outputs, sums, options);
-  }
-  const int index = options.device.value_or(survey.gpus.front().index);
-  const auto gpu = std::ranges::find(survey.gpus, index, &Gpu::index);
-  if (gpu == survey.gpus.end()) {
-    throw InputError("--devices", "there is no GPU " + std::to_string(index) +
-                                      "; `mcsim devices` lists those there are");
-  }
-  return make_gpu_worker(scenario, outputs, sums, options, *gpu);
+std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device) {
+  return (device.backend == Backend::cpu ? make_cpu_worker : make_gpu_worker)(workload, device);
 }
 
 }  // namespace mcsim

@@ -6,12 +6,23 @@
 #include <vector>
 
 #include "core/backend/devices.hpp"
-#include "core/model/result.hpp"
-#include "core/transport/problem.hpp"
+#include "core/backend/workload.hpp"
+#include "core/model/records.hpp"
 
 namespace mcsim {
 
-/// Runs one scenario's histories on one device: a pool of CPU threads, or a GPU.
+struct LostHistory {
+  std::uint64_t case_number, history;
+};
+
+/// What a launch gives besides its scores. Cases are numbered within the workload.
+struct Yield {
+  HistoryRange range;
+  std::vector<RecordBlock> records;  ///< One for each case, if they are kept.
+  std::vector<LostHistory> lost;     ///< The first few.
+};
+
+/// Runs a workload's histories on one device. Several workers may share a workload.
 ///
 /// A worker has several slots, each with all the bins of one batch, so that a launch can run many
 /// batches without waiting for each one's longest history.
@@ -21,38 +32,44 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   virtual ~Worker() = default;
 
-  [[nodiscard]] virtual Hardware hardware() const = 0;
+  /// Fewer histories than this, of all cases together, leave the device partly idle.
+  [[nodiscard]] virtual std::uint64_t least_launch_size() const = 0;
 
-  /// Enough histories to fill the device for a first measure of its rate.
-  [[nodiscard]] virtual std::uint64_t first_launch_size() const = 0;
-
-  /// The most histories that `run` takes from number `first` on.
-  [[nodiscard]] std::uint64_t room_from(std::uint64_t first) const;
-
-  /// Scores `range`. The sums hold it only after `collect`.
-  void run(HistoryRange range);
+  /// Scores the start of `range` in every case: as much as fits its memory and about a second, and
+  /// at least one history. The sums hold it only after `collect`.
+  Yield run(HistoryRange range);
 
   /// Brings the sums up to date with all that has run.
   void collect();
 
-  /// The numbers of the first few histories that were lost.
-  [[nodiscard]] const std::vector<std::uint64_t>& lost_histories() const { return lost_; }
-
  protected:
-  /// Takes as many slots as fit `slot_bytes`, and at least one.
-  Worker(const Scenario& scenario, Sums& sums, std::uint64_t slot_bytes);
+  /// What `transport` has done. Labels are those of Tickets.
+  struct Transported {
+    std::uint32_t count = 0;  ///< In each case, from the start of the launch.
+    std::vector<std::uint32_t> lost_labels;
+    // As in Replay, in any order, and only if records are kept.
+    std::vector<Hit<float>> hits;
+    std::vector<Departure<float>> departures;
+    std::vector<float> paths;
+  };
 
+  /// Takes as many slots as fit `slot_bytes`, and at least one.
+  Worker(Workload& workload, std::uint64_t slot_bytes);
+
+  /// Counting all cases together.
   void limit_launches(std::uint64_t histories) {
     most_histories_ = std::min(most_histories_, histories);
   }
 
-  [[nodiscard]] Sums& sums() const { return sums_; }
+  [[nodiscard]] Workload& workload() const { return workload_; }
+  [[nodiscard]] const Scenario& scenario() const { return workload_.scenarios.front(); }
+  [[nodiscard]] std::uint32_t cases() const { return cases_; }
   [[nodiscard]] std::uint32_t bins() const { return bins_; }
   [[nodiscard]] std::uint32_t slots() const { return slots_; }
 
  private:
-  /// Adds the launch's scores to the slots, and returns the indices of a few lost histories.
-  virtual std::vector<std::uint32_t> transport(const Launch& launch) = 0;
+  /// Adds the scores of the launch, and of the replay of its hits, to the slots.
+  virtual Transported transport(const Launch& launch) = 0;
   /// Adds whole batches to the moments, and clears their slots.
   virtual void fold(std::uint32_t first_slot, std::uint32_t count) = 0;
   /// Returns a slot's scores, and clears it.
@@ -60,18 +77,19 @@ class Worker {
   /// Adds to the sums any moments that are kept elsewhere.
   virtual void collect_moments() {}
 
+  [[nodiscard]] Launch launch_for(HistoryRange range) const;
+  [[nodiscard]] std::vector<RecordBlock> sort_records(const Launch& launch,
+                                                      const Transported& transported) const;
   void empty_slots();
 
-  Sums& sums_;
-  std::uint32_t bins_, slots_;
+  Workload& workload_;
+  std::uint32_t cases_, bins_, slots_;
   std::uint64_t most_histories_ = max_launch_size;
-  HistoryRange held_;  ///< The histories whose scores are in the slots.
-  std::vector<std::uint64_t> lost_;
+  double records_per_history_ = 0;  ///< In the last launch.
+  HistoryRange held_;               ///< The histories whose scores are in the slots.
 };
 
-/// Chooses a device. Throws InputError if the options ask for one that is absent, or if its memory
-/// is too small.
-std::unique_ptr<Worker> make_worker(const Scenario& scenario, const Outputs& outputs, Sums& sums,
-                                    const RunOptions& options);
+/// Throws InputError if the device's memory is too small. Only a GPU takes several cases.
+std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device);
 
 }  // namespace mcsim

@@ -46,20 +46,21 @@ void Sums::add_to_batch(std::uint64_t number, PartialBatch batch) {
   }
   total.histories += batch.histories;
   if (total.histories < batch_size) return;
-  add_products(total.scores.data());
+  add_products(total.scores.data(), 0, bins);
   for (std::size_t bin = 0; bin < bins; ++bin) {
     if (total.scores[bin] != 0) moments[bin].add_batch(total.scores[bin]);
   }
   partial.erase(number);
 }
 
-void Sums::add_products(const std::int64_t* scores) {
+void Sums::add_products(const std::int64_t* scores, std::uint64_t first, std::uint64_t end) {
   for (const Ratio& ratio : ratios) {
     const std::int64_t denominator = scores[ratio.denominator];
     if (denominator == 0) continue;
-    for (std::uint64_t bin = 0; bin < ratio.bins; ++bin) {
-      const std::int64_t score = scores[ratio.first_bin + bin];
-      if (score != 0) moments[ratio.first_product + bin].add_product(score, denominator);
+    for (std::uint64_t bin = std::max(first, ratio.first_bin);
+         bin < std::min(end, ratio.first_bin + ratio.bins); ++bin) {
+      if (scores[bin] != 0)
+        moments[ratio.first_product + bin - ratio.first_bin].add_product(scores[bin], denominator);
     }
   }
 }

@@ -51,8 +51,8 @@ struct Sums {
   /// Adds `batch` to batch `number`, and squares that if it is now whole. `done` is left as it is.
   void add_to_batch(std::uint64_t number, PartialBatch batch);
 
-  /// Adds the products of one whole batch's scores.
-  void add_products(const std::int64_t* scores);
+  /// Adds the products of one whole batch's scores, for the bins from `first` up to `end`.
+  void add_products(const std::int64_t* scores, std::uint64_t first, std::uint64_t end);
 
   bool operator==(const Sums&) const = default;
 };

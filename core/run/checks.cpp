@@ -1,7 +1,7 @@
 #include "core/run/checks.hpp"
 
+#include <algorithm>
 #include <cmath>
-
 #include <stdexcept>
 #include <string>
 
@@ -19,15 +19,27 @@ void check_memory(const Scenario& scenario) {
   throw InputError(memory_shortage(scenario, needed, available, "memory"));
 }
 
-void check_balance(const Result& result) {
+double most_bins(const Scenario& study) {
+  double most = 0;
+  for (std::uint32_t source = 0; source < source_count(study); ++source) {
+    auto bins = static_cast<double>(study.detectors.size() *
+                                    (1 + study.detector_times.count + study.materials.size()));
+    for (const Tally& tally : study.tallies) bins += bins_for_source(tally, source);
+    most = std::max(most, bins);
+  }
+  return most;
+}
+
+void check_balance(const Scenario& scenario, const Outputs& outputs, const Sums& sums) {
+  if (sums.done.empty()) return;
   double total = 0;
   for (unsigned term = 0; term < summary::balance_terms; ++term) {
-    total += estimate_bin(result.sums, result.outputs.summary[term]).value;
+    total += estimate_bin(sums, outputs.summary[term]).value;
   }
   // Weights round in the 24th bit. Each collision's score also rounds at random, by up to a
   // quantum, which a few very long histories do not average out.
-  const auto histories = static_cast<double>(result.sums.histories());
-  const auto collisions = static_cast<double>(result.scenario.cutoff.collisions);
+  const auto histories = static_cast<double>(sums.histories());
+  const auto collisions = static_cast<double>(scenario.cutoff.collisions);
   const double tolerance = 1e-6 + collisions / summary::quanta_per_weight / std::sqrt(histories);
   if (!(std::abs(total - 1) <= tolerance)) {
     throw std::runtime_error("the balance is broken: the summary adds up to " +

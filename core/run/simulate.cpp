@@ -1,73 +1,60 @@
 #include "core/run/simulate.hpp"
 
-#include <algorithm>
-#include <chrono>
-
-#include "core/backend/worker.hpp"
-#include "core/run/checks.hpp"
+#include <stdexcept>
+#include <utility>
 
 namespace mcsim {
-namespace {
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-/// Long enough that the wait for a range's last history is a small part of it, and short enough
-/// to show progress.
-std::uint64_t next_launch_size(std::uint64_t last_size, double last_seconds) {
-  constexpr double wanted_seconds = 0.35;
-  constexpr double most_growth = 100;
-  const double growth = std::min(wanted_seconds / last_seconds, most_growth);
-  return static_cast<std::uint64_t>(static_cast<double>(last_size) * growth);
-}
-
-/// A range that passes the end of a batch stops at the end of one, so that no batch is split
-/// without need.
-HistoryRange next_range(const Scenario& scenario, const Worker& worker, std::uint64_t first,
-                        std::uint64_t size) {
-  const std::uint64_t end = first + std::min(size, worker.room_from(first));
-  if (end >= scenario.histories) return {first, scenario.histories};
-  const std::uint64_t batch_end = end - end % scenario.batch_size;
-  return {first, batch_end > first ? batch_end : end};
-}
-
-}  // namespace
 
 Result simulate(const Scenario& scenario, const RunOptions& options, const RunObserver& observer) {
-  check_memory(scenario);
-  Result result;
-  result.scenario = scenario;
-  result.outputs = describe_outputs(scenario);
-  result.sums = Sums(result.outputs.bins, scenario.batch_size);
-  const std::unique_ptr<Worker> worker =
-      make_worker(scenario, result.outputs, result.sums, options);
-  result.hardware = worker->hardware();
-  if (observer.on_start) observer.on_start(result.hardware);
+  if (case_count(scenario) > 1)
+    throw std::invalid_argument("a study has many results; see run_study");
+  Plan plan = plan_for(choose_devices(options));
+  plan.launch_size = options.launch_size;
 
-  const Stopwatch whole_run;
-  std::uint64_t size = worker->first_launch_size();
-  for (std::uint64_t done = 0; done < scenario.histories;) {
-    const HistoryRange range =
-        next_range(scenario, *worker, done, options.launch_size > 0 ? options.launch_size : size);
-    const Stopwatch this_range;
-    worker->run(range);
-    size =
-        std::max(next_launch_size(range.size(), this_range.seconds()), worker->first_launch_size());
-    done = range.end;
-    if (observer.on_progress) observer.on_progress({done, scenario.histories, whole_run.seconds()});
-  }
-  worker->collect();
-  result.transport_seconds = whole_run.seconds();
-  result.lost_histories = worker->lost_histories();
-  check_balance(result);
+  MemoryLedger ledger;
+  const Outcome outcome = run_study(scenario, plan, ledger, observer);
+  if (outcome.stopped) throw std::runtime_error("the run was stopped");
+
+  CaseResult& only = ledger.cases.begin()->second;
+  Result result{std::move(only.scenario),
+                std::move(only.outputs),
+                std::move(only.sums),
+                plan.hardware,
+                outcome.effort.transport_seconds,
+                {},
+                ledger.records(only.number),
+                only.converged};
+  for (const LostHistory& lost : outcome.lost) result.lost_histories.push_back(lost.history);
   return result;
+}
+
+CaseProgress MemoryLedger::progress(std::uint64_t number) const {
+  const auto found = cases.find(number);
+  if (found == cases.end()) return {};
+  return {found->second.sums.done, found->second.converged};
+}
+
+void MemoryLedger::load(CaseResult& result) {
+  if (auto earlier = cases.extract(result.number)) result.sums = std::move(earlier.mapped().sums);
+}
+
+void MemoryLedger::keep(CaseResult result) { cases[result.number] = std::move(result); }
+
+void MemoryLedger::keep(RecordBlock block) {
+  const std::pair key{block.case_number, block.range.first};
+  blocks_[key] = std::move(block);
+}
+
+RecordBlock MemoryLedger::records(std::uint64_t number) const {
+  RecordBlock all{number, {}, {}, {}};
+  for (auto entry = blocks_.lower_bound({number, 0});
+       entry != blocks_.end() && entry->first.first == number; ++entry) {
+    const RecordBlock& block = entry->second;
+    all.range.end = block.range.end;
+    all.records.insert(all.records.end(), block.records.begin(), block.records.end());
+    all.paths.insert(all.paths.end(), block.paths.begin(), block.paths.end());
+  }
+  return all;
 }
 
 }  // namespace mcsim

@@ -1,27 +1,30 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-
-#include "core/backend/devices.hpp"
-#include "core/model/result.hpp"
+#include "core/run/scheduler.hpp"
 
 namespace mcsim {
 
-struct Progress {
-  std::uint64_t done = 0, total = 0;
-  double seconds = 0;  ///< Of transport so far.
-};
-
-/// Either may be empty. Both are called on the caller's thread.
-struct RunObserver {
-  std::function<void(const Hardware&)> on_start;
-  std::function<void(const Progress&)> on_progress;  ///< A few times a second, and at the end.
-};
-
-/// Throws InputError, before any work, if the options ask for hardware that is absent or the
-/// scenario needs more memory than is free; std::runtime_error if the balance fails.
+/// Runs a plain scenario in memory. Throws as `run_study` does, and
+/// InputError if the options ask for hardware that is absent.
 Result simulate(const Scenario& scenario, const RunOptions& options = {},
                 const RunObserver& observer = {});
+
+/// Holds a whole study in memory, and writes no checkpoints.
+class MemoryLedger final : public Ledger {
+ public:
+  [[nodiscard]] CaseProgress progress(std::uint64_t number) const override;
+  void load(CaseResult& result) override;
+  void keep(CaseResult result) override;
+  void keep(RecordBlock block) override;
+  void checkpoint(const std::vector<CaseResult>& /*open*/, const Effort& /*effort*/) override {}
+
+  /// Those of one case, in order.
+  [[nodiscard]] RecordBlock records(std::uint64_t number) const;
+
+  std::map<std::uint64_t, CaseResult> cases;
+
+ private:
+  std::map<std::pair<std::uint64_t, std::uint64_t>, RecordBlock> blocks_;  ///< By case and history.
+};
 
 }  // namespace mcsim

@@ -3,9 +3,11 @@
 // Scores go to a `Sink`, which each back end supplies:
 //   add(mask, bin, Word quanta)        a count below 2^32
 //   add_floor(mask, bin, Real quanta)  a count of any size and sign, rounded down
+//   note_hit(mask, hit)
+//   note_lost(mask, label)
 #pragma once
 
-#include "core/math/uniform.hpp"
+#include "core/tally/dither.hpp"
 #include "core/tally/summary.hpp"
 #include "core/tally/tallies.hpp"
 
@@ -20,28 +22,30 @@ struct Flight {
   Real travelled;  ///< The history's whole path before it.
   Real weight;
   Real attenuation, slowness;
+
+  [[nodiscard]] MCSIM_INLINE Coordinates<Real> at(Real distance) const {
+    return {along(start.point, direction, distance), fma(distance, slowness, start.time),
+            start.medium, start.versine};
+  }
 };
 
-/// The finaliser of MurmurHash3: each bit of the input flips half of the output's.
-template <class Lanes>
-MCSIM_INLINE Lanes mix_bits(Lanes word) {
-  word = (word ^ (word >> 16)) * 0x85EBCA6BU;
-  word = (word ^ (word >> 13)) * 0xC2B2AE35U;
-  return word ^ (word >> 16);
-}
+template <class Real>
+struct Birth {
+  Word<Real> low, high;  ///< The history's number.
+  Word<Real> turn;
+  Word<Real> batch_offset;  ///< Where the bins of its batch begin.
+};
 
 template <class Math, class Real>
 class Scorer {
  public:
-  /// Tallies take their random numbers from a hash of the history's number, not from its stream,
-  /// so adding a tally changes neither a path nor another tally.
-  MCSIM_INLINE void begin(const Tallies& tallies, Mask<Real> mask, Word<Real> history_low,
-                          Word<Real> history_high, Word<Real> batch_offset) {
-    const Word<Real> hash = mix_bits(history_low + tallies.hash_keys[0]) + history_high;
-    const Word<Real> first = mix_bits(hash ^ tallies.hash_keys[1]);
-    set(mask, dither_, to_uniform<Real>(first));
-    set(mask, phase_, to_uniform<Real>(mix_bits(first + hash)));
-    set(mask, batch_offset_, batch_offset);
+  template <class Sink>
+  MCSIM_INLINE void begin(const Tallies& tallies, Sink& /*sink*/, Mask<Real> mask,
+                          const Birth<Real>& birth) {
+    const Dither<Real> dither = dither_of<Real>(tallies.hash_keys, birth.low, birth.high);
+    set(mask, dither_, to_uniform<Real>(dither.rounding));
+    set(mask, phase_, to_uniform<Real>(dither.phase));
+    set(mask, batch_offset_, birth.batch_offset);
     set(mask, absorbed_, 0U);
   }
 
@@ -94,6 +98,19 @@ class Scorer {
     }
   }
 
+  template <class Sink>
+  MCSIM_INLINE void depart(const Tallies& tallies, Sink& sink, Mask<Real> mask,
+                           const Departure<Real>& ray) const {
+    for (std::uint32_t i = 0; i < tallies.detectors.count; ++i) {
+      const DetectorView& detector = tallies.detectors.all[i];
+      const Mask<Real> covered = mask && detector.covers(ray.point);
+      if (rarely(covered)) {
+        sink.note_hit(covered && detector.accepts(ray),
+                      Hit<Real>{ray.label, splat<Word<Real>>(i), ray.weight});
+      }
+    }
+  }
+
  private:
   /// Rounding this down is right on average, however small the weight.
   [[nodiscard]] MCSIM_INLINE Real dithered(Real weight) const {
@@ -130,17 +147,14 @@ class Scorer {
 
     for (mask = mask && distance < flight.length; any(mask);
          mask = mask && distance < flight.length) {
-      Coordinates<Real> at = flight.start;
-      at.point = along(at.point, flight.direction, distance);
-      at.time = fma(distance, flight.slowness, at.time);
-      const FoundBin<Real> found = tally.binning.find<Math>(mask, at);
+      const FoundBin<Real> found = tally.binning.find<Math>(mask, flight.at(distance));
       sink.add_floor(found.inside, batch_offset_ + found.bin, quanta);
       distance += spacing;
     }
   }
 
   Real dither_, phase_;
-  Word<Real> batch_offset_;  ///< Where the bins of the history's batch begin.
+  Word<Real> batch_offset_;
   Word<Real> absorbed_;
 };
 

@@ -1,7 +1,7 @@
 // A run's tallies as kernels see them, sorted by the event that they score.
 #pragma once
 
-#include "core/tally/binning.hpp"
+#include "core/tally/detectors.hpp"
 
 namespace mcsim {
 
@@ -32,6 +32,7 @@ struct Tallies {
   TallyList<TrackTally> fluence;
   TallyList<Binning> absorption;
   ExitTallies reflectance, transmittance;
+  Detectors detectors;
   std::uint32_t hash_keys[2];
 };
 

@@ -8,6 +8,8 @@
 //   rejoin()          brings back into step lanes that have left a loop at different times
 //   take(idle)        Tickets for idle lanes, while the launch has histories left
 //   first_history()   the number of the history with index 0
+//   own(problem, label)   the problem of that history's case. Cases that share a launch may differ
+//                     in all but what flights and collisions read
 #pragma once
 
 #include "core/math/inline.hpp"
@@ -33,15 +35,17 @@ MCSIM_INLINE bool run_histories(const typename Walker::Problem& problem, Walker&
       missed += 1 + team.count(!walker.flying());  // The 1 ends a round in which no lane waits.
     } while (missed <= Team::face_patience);
     const auto at_face = walker.at_face();
-    if (any(at_face)) walker.cross(problem, at_face);
+    if (any(at_face)) walker.cross(team.own(problem, walker.label()), at_face);
 
     missed_since_refill += team.count(!walker.flying());
     if (missed_since_refill <= Team::refill_patience && round + 1 < rounds) continue;
     missed_since_refill = 0;
     const auto ended = walker.ended();
-    if (any(ended)) walker.finish(problem, sink, ended);
+    if (any(ended)) walker.finish(team.own(problem, walker.label()), sink, ended);
     const auto tickets = team.take(walker.idle());
-    if (any(tickets.granted)) walker.launch(problem, sink, team.first_history(), tickets);
+    if (any(tickets.granted)) {
+      walker.launch(team.own(problem, tickets.label), sink, team.first_history(), tickets);
+    }
     if (team.count(walker.idle()) == Team::width) return false;
   }
   return true;

@@ -22,6 +22,7 @@ struct Streams {
   std::uint32_t engine;
   std::uint64_t key;  ///< The hashed seed.
   void* states;       ///< The back end's own, for engines that its kernel does not hold.
+  void* scratch;      ///< A state for each GPU thread, if a replay needs those above unspent.
 };
 
 template <class Real>

@@ -7,8 +7,17 @@
 
 namespace mcsim {
 
+/// A history between two events.
+template <class Real>
+struct Snapshot {
+  Coordinates<Real> at;
+  Vec3<Real> direction;
+  Real weight;
+};
+
 /// All zero bytes make an idle walker, and a copy of its bytes carries on where it stopped.
-template <class RealType, class Math, class Stream, class ProblemType>
+template <class RealType, class Math, class Stream, class ProblemType,
+          template <class, class> class ScorerType = Scorer>
 class Walker {
  public:
   using Real = RealType;
@@ -20,6 +29,11 @@ class Walker {
   [[nodiscard]] MCSIM_INLINE Lanes ended() const { return stage_ >= ended_as; }
   [[nodiscard]] MCSIM_INLINE Lanes idle() const { return stage_ == no_history; }
 
+  [[nodiscard]] MCSIM_INLINE Word<Real> label() const { return label_; }
+  [[nodiscard]] MCSIM_INLINE Snapshot<Real> snapshot() const {
+    return {coordinates(), direction_, weight_};
+  }
+
   /// Emits new histories, and brings those from outside through the first face.
   template <class Sink>
   MCSIM_INLINE void launch(const Problem& problem, Sink& sink, std::uint64_t first_history,
@@ -29,7 +43,7 @@ class Walker {
     Word<Real> high = splat<Word<Real>>(rng::high_word(first_history));
     set(low < tickets.index, high, high + 1U);
     stream_.begin(problem.streams, born, {low, high, tickets.index});
-    scorer_.begin(problem.tallies, born, low, high, tickets.batch_offset);
+    scorer_.begin(problem.tallies, sink, born, {low, high, tickets.turn, tickets.batch_offset});
 
     const Ray<Real> ray = problem.source.template emit<Math, Real>(
         born, [&]() MCSIM_LAMBDA { return stream_.template draw<3>(problem.streams, born); });
@@ -37,7 +51,7 @@ class Walker {
         problem.geometry.template start<Math>(born, place_, ray.point, ray.direction);
     problem.physics.load(born, medium_, place_.medium());
     set(born, stage_, in_flight);
-    set(born, index_, tickets.index);
+    set(born, label_, tickets.label);
     set(born, direction_, ray.direction);
     set(born, weight_, 1.F);
     set(born, weight_residue_, 0.F);
@@ -118,11 +132,15 @@ class Walker {
     set(turns_back, reflections_, reflections_ + 1U);
     end(turns_back && reflections_ > problem.limits.reflections, summary::cut_off);
     pass(problem, mask && !reflects, face, next);
+    if (problem.tallies.detectors.count > 0) {
+      set(mask && ended(), exit_cosine(), face.cosine(direction_));
+    }
   }
 
-  /// Scores what is left of histories that have ended, which frees their lanes.
+  /// Scores what is left of histories that have ended, which frees their lanes. Returns the
+  /// summary's bin that took it.
   template <class Sink>
-  MCSIM_INLINE void finish(const Problem& problem, Sink& sink, Lanes mask) {
+  MCSIM_INLINE Word<Real> finish(const Problem& problem, Sink& sink, Lanes mask) {
     Coordinates<Real> at = coordinates();
     const Real sine_squared = fma(direction_.x, direction_.x, direction_.y * direction_.y);
     at.versine = min(Math::divide(sine_squared, 1.F + abs(direction_.z)), 1.F);
@@ -130,7 +148,7 @@ class Walker {
     const Lanes lost = mask && !(abs(at.point.x + at.point.y + at.point.z) < __builtin_inff());
     if (rarely(lost)) {
       end(lost, summary::lost);
-      sink.note_lost(lost, index_);
+      sink.note_lost(lost, label_);
     }
     const Word<Real> fate = (stage_ & 0xFFU) - ended_as;
     scorer_.end(sink, mask, fate, weight_);
@@ -142,7 +160,14 @@ class Walker {
       scorer_.count(sink, mask && fate == summary::transmitted && collisions_ == 0U,
                     summary::transmitted_unscattered, weight_);
     }
+    if (problem.tallies.detectors.count > 0) {
+      // A ray that never entered has not travelled.
+      const Lanes leaves = mask && has(stage_ >> 8, face::leaves) && travelled_ > 0.F;
+      scorer_.depart(problem.tallies, sink, leaves,
+                     {at.point, direction_, exit_cosine(), time_, weight_, label_});
+    }
     set(mask, stage_, no_history);
+    return fate;
   }
 
  private:
@@ -158,19 +183,22 @@ class Walker {
     return to_uniform<Real>(stream_.template draw<1>(problem.streams, mask).x);
   }
 
-  MCSIM_INLINE void end(Lanes mask, std::uint32_t fate) { set(mask, stage_, ended_as + fate); }
+  MCSIM_INLINE void end(Lanes mask, std::uint32_t bin) { set(mask, stage_, ended_as + bin); }
+
+  /// A history that has ended has no free paths to keep, and a GPU no register to spare.
+  MCSIM_INLINE Real& exit_cosine() { return free_paths_; }
 
   static MCSIM_INLINE Lanes has(Word<Real> kind, std::uint32_t flags) {
     return (kind & flags) != 0U;
   }
 
   MCSIM_INLINE void leave(Lanes mask, Word<Real> kind) {
-    Word<Real> fate = splat<Word<Real>>(summary::escaped);
+    Word<Real> bin = splat<Word<Real>>(summary::escaped);
     if constexpr (Problem::Geometry::is_stack) {
-      set(has(kind, face::top), fate, summary::reflected);
-      set(has(kind, face::bottom), fate, summary::transmitted);
+      set(has(kind, face::top), bin, summary::reflected);
+      set(has(kind, face::bottom), bin, summary::transmitted);
     }
-    set(mask && has(kind, face::leaves), stage_, (kind << 8) + fate + ended_as);
+    set(mask && has(kind, face::leaves), stage_, (kind << 8) + bin + ended_as);
   }
 
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> coordinates() const {
@@ -239,7 +267,7 @@ class Walker {
   }
 
   Word<Real> stage_;
-  Word<Real> index_;  ///< Within the launch.
+  Word<Real> label_;  ///< See Tickets.
   Place place_;
   Medium medium_;
   Vec3<Real> direction_;
@@ -248,7 +276,7 @@ class Walker {
   Real free_paths_;  ///< Left before the next collision.
   Word<Real> collisions_, reflections_;
   Stream stream_;
-  Scorer<Math, Real> scorer_;
+  ScorerType<Math, Real> scorer_;
 };
 
 }  // namespace mcsim

@@ -91,9 +91,12 @@ THREE_LAYER = Case(
 
 CUBE60 = Case("cube60", {"cuda": 150_000_000}, volumes.cube60(mismatch=False))
 CUBE60B = Case("cube60b", {"cpu": 100_000, "cuda": 100_000_000}, volumes.cube60(mismatch=True))
+DETECTORS = Case(
+    "cube60b_detectors", {"cuda": 100_000_000}, volumes.cube60(mismatch=True, detectors=True)
+)
 SKINVESSEL = Case("skinvessel", {"cuda": 50_000_000}, volumes.skinvessel())
 
-CASES = {case.name: case for case in (SKIN7, THREE_LAYER, CUBE60, CUBE60B, SKINVESSEL)}
+CASES = {case.name: case for case in (SKIN7, THREE_LAYER, CUBE60, CUBE60B, DETECTORS, SKINVESSEL)}
 
 
 def colin27(file: Path) -> Case:

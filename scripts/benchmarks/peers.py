@@ -90,7 +90,8 @@ def read_mcx_sample(printed: str, photons: int) -> Sample:
 def run_mcx(program: Path, volume: Volume, photons: int, launcher: Launcher) -> Sample:
     file = volume.write(photons, launcher.folder)
     # With -S 0 it would not score the fluence at all, so it saves that, in its quickest format.
-    printed = launcher.run([program, "-f", file, "-d", "0", "-F", "mc2"]).stdout
+    detect = ["-d", str(int(volume.detects))]
+    printed = launcher.run([program, "-f", file, *detect, "-F", "mc2"]).stdout
     return read_mcx_sample(printed, photons)
 
 

@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
+from benchmarks.cases import DETECTORS
 from benchmarks.comparison import Comparison, SampleT, Series
 from benchmarks.mcsim import McsimSample
 
@@ -38,7 +39,7 @@ def mean_ratios(comparisons: Sequence[Comparison]) -> Iterator[str]:
     ratios: dict[str, dict[str, float]] = {}
     for each in comparisons:
         for peer in each.peers:
-            if each.ours.samples and peer.samples:
+            if each.ours.samples and peer.samples and each.case is not DETECTORS:
                 ratios.setdefault(peer.name, {})[each.case.name] = each.ours.rate / peer.rate
     for name, by_case in ratios.items():
         if len(by_case) > 1:

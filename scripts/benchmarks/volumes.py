@@ -11,14 +11,18 @@ class Volume:
     sections: dict[str, Any]  # of an MCX input, all but Session
     mismatch: bool
 
+    @property
+    def detects(self) -> bool:
+        return "Detector" in self.sections["Optode"]
+
     def write(self, photons: int, folder: Path) -> Path:
-        """An input that scores the fluence in every voxel, and detects nothing."""
+        """An input that scores the fluence in every voxel."""
         session = {
             "ID": "case",
             "Photons": photons,
             "RNGSeed": 1,
             "DoMismatch": int(self.mismatch),
-            "DoPartialPath": 0,
+            "DoPartialPath": int(self.detects),
             "OutputType": "f",
         }
         file = folder / "case.json"
@@ -34,15 +38,19 @@ def one_gate(seconds: float) -> dict[str, float]:
     return {"T0": 0, "T1": seconds, "Dt": seconds}
 
 
-def cube60(*, mismatch: bool) -> Volume:
-    """A uniform 60 mm cube in air, under a pencil beam."""
+def cube60(*, mismatch: bool, detectors: bool = False) -> Volume:
+    """A uniform 60 mm cube in air, under a pencil beam, with any detectors 10 mm from it."""
     size = [60, 60, 60]
     media = [medium(0, 0, 1, 1), medium(0.005, 1, 0.01, 1.37)]
+    optode: dict[str, Any] = {"Source": {"Type": "pencil", "Pos": [29, 29, 0], "Dir": [0, 0, 1]}}
+    if detectors:
+        places = ([29, 19, 0], [29, 39, 0], [19, 29, 0], [39, 29, 0])
+        optode["Detector"] = [{"Pos": place, "R": 1} for place in places]
     sections = {
         "Forward": one_gate(5e-9),
         "Domain": {"Dim": size, "OriginType": 1, "LengthUnit": 1, "Media": media},
         "Shapes": [{"Grid": {"Tag": 1, "Size": size}}],
-        "Optode": {"Source": {"Type": "pencil", "Pos": [29, 29, 0], "Dir": [0, 0, 1]}},
+        "Optode": optode,
     }
     return Volume(sections, mismatch)
 

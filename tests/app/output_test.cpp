@@ -100,13 +100,13 @@ TEST_F(RunOutput, ClosedStdoutFailsButKeepsTheResult) {
   ::close(ends[1]);
 }
 
-TEST_F(RunOutput, InterruptDuringTransportLeavesNothing) {
+TEST_F(RunOutput, AKillDuringTransportLeavesNothing) {
   write_file(folder_ / "slab.h5", "old");
   Process process(folder_.path(), run_slab({"-n", endless}));
   ASSERT_TRUE(
       process.wait_until([&] { return process.err().find("back end") != std::string::npos; }));
-  process.send(SIGINT);
-  EXPECT_EQ(process.finish().signal, SIGINT);
+  process.send(SIGKILL);
+  EXPECT_EQ(process.finish().signal, SIGKILL);
   expect_old_file_alone();
 }
 

@@ -31,9 +31,14 @@ Process::Process(const std::filesystem::path& folder, const Arguments& arguments
   ::setenv("TERM", "xterm", 1);
   ::signal(SIGINT, SIG_DFL);  // A shell ignores it in background jobs.
   std::vector<const char*> words{MCSIM_PROGRAM};
+  const std::string ranks = std::to_string(surroundings.ranks);
+  if (surroundings.ranks > 0) {
+    words.insert(words.begin(),
+                 {"mpirun", "--allow-run-as-root", "--oversubscribe", "-n", ranks.c_str()});
+  }
   for (const std::string& argument : arguments) words.push_back(argument.c_str());
   words.push_back(nullptr);
-  ::execv(words[0], const_cast<char**>(words.data()));
+  ::execvp(words[0], const_cast<char**>(words.data()));
   ::_exit(127);
 }
 

@@ -23,6 +23,7 @@ struct Outcome {
 struct Surroundings {
   int out = -1, err = -1;  ///< Descriptors for stdout and stderr; by default both are captured.
   rlim_t max_file_bytes = RLIM_INFINITY;
+  int ranks = 0;  ///< If positive, it runs under Open MPI's mpirun.
 };
 
 class Process {

@@ -117,7 +117,7 @@ TEST_F(RunCommand, BadValuesNameTheirOption) {
   expect_refusal(run_slab({"--set", "histories"}), "key.path=value");
   expect_refusal(run_slab({"--threads", "0"}), "--threads: ");
   expect_refusal(run_slab({"--launch-size", "1.5"}), "--launch-size: ");
-  expect_refusal(run_slab({"--devices", "0,1"}), "one GPU");
+  expect_refusal(run_slab({"--devices", "0,,1"}), "--devices: ");
   expect_refusal(run_slab({"--math", "exact"}), "fast, portable");
   expect_refusal(run_slab({"-o", ""}), "-o: ");
   expect_refusal({"run", "absent.yaml"}, "absent.yaml: ");

@@ -5,7 +5,9 @@ mcsim_test(transport_tests
     model/uniform_reach_test.cpp
     physics/optical_test.cpp
     run/statistics_test.cpp
+    run/study_test.cpp
     source/beam_test.cpp
+    transport/detector_test.cpp
     transport/geometry_faults_test.cpp
     transport/layer_faults_test.cpp
     transport/lost_history_test.cpp

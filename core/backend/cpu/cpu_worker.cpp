@@ -1,118 +1,155 @@
 #include "core/backend/cpu/cpu_worker.hpp"
 
 #include <algorithm>
-
-#include <string>
 #include <utility>
 
 #include "core/backend/cpu/kernel.hpp"
 #include "core/backend/threads.hpp"
-#include "core/model/errors.hpp"
-#include "core/model/views/views.hpp"
 
 namespace mcsim {
 namespace {
 
+template <class Problem, InstructionSet Transport, InstructionSet Replay = Transport>
+constexpr std::pair kernels{&run_cpu_kernel<Transport, Problem>, &replay_on_cpu<Replay, Problem>};
+
 template <class Problem>
-auto kernel_for([[maybe_unused]] InstructionSet set) {
+auto kernels_for([[maybe_unused]] InstructionSet set) {
+  using enum InstructionSet;
 #ifdef __x86_64__
-  if (set == InstructionSet::avx512) return run_cpu_kernel<InstructionSet::avx512, Problem>;
-  if (set == InstructionSet::avx2) return run_cpu_kernel<InstructionSet::avx2, Problem>;
+  if (set == avx512) return kernels<Problem, avx512, avx2>;
+  if (set == avx2) return kernels<Problem, avx2>;
 #endif
-  if (set == InstructionSet::scalar) return run_cpu_kernel<InstructionSet::scalar, Problem>;
-  return run_cpu_kernel<InstructionSet::portable, Problem>;
+  return set == scalar ? kernels<Problem, scalar, portable> : kernels<Problem, portable>;
 }
 
-InstructionSet choose_instruction_set(std::optional<InstructionSet> wanted) {
-  const std::vector<InstructionSet> usable = usable_instruction_sets();
-  if (wanted && std::ranges::count(usable, *wanted) == 0) {
-    throw InputError("--isa", "this processor lacks " + std::string(word_for(*wanted)));
-  }
-  return wanted.value_or(usable.back());
+template <class T>
+void append(std::vector<T>& all, const std::vector<T>& more) {
+  all.insert(all.end(), more.begin(), more.end());
 }
 
 class CpuWorker final : public Worker {
  public:
-  static constexpr std::uint64_t slot_bytes = 16'000'000;
-
-  CpuWorker(const Scenario& scenario, const Outputs& outputs, Sums& totals,
-            const RunOptions& options)
-      : Worker(scenario, totals, slot_bytes),
-        threads_(options.threads > 0 ? options.threads : usable_cores()),
-        instruction_set_(choose_instruction_set(options.instruction_set)),
-        problem_(make_problem(scenario, outputs, tables_)),
-        slots_(std::size_t{slots()} * bins()) {
-    for (int thread = 0; thread < threads_; ++thread) buffers_.emplace_back(slots_.data(), bins());
+  CpuWorker(Workload& shared, const Device& device)
+      : Worker(shared, device.threads == 1 ? 4'000'000 : 16'000'000),
+        threads_(device.threads),
+        instruction_set_(device.instruction_set),
+        problem_(shared.host_problem()),
+        slots_(std::size_t{slots()} * bins()),
+        touched_(slots() == 1 && bins() > 2'000'000 ? bins() / ScoreBuffer::page_bins + 1 : 0) {
+    for (int thread = 0; thread < threads_; ++thread)
+      buffers_.emplace_back(slots_.data(), bins(), threads_ > 1, touched_.data());
+    // Bounds the list of hits.
+    if (!scenario().detectors.empty())
+      limit_launches(16'000'000 / most_hits_per_history(scenario()));
   }
 
-  [[nodiscard]] Hardware hardware() const override {
-    return {Backend::cpu, MathMode::portable,
-            std::to_string(threads_) + (threads_ == 1 ? " thread, " : " threads, ") +
-                std::string(word_for(instruction_set_))};
-  }
-
-  [[nodiscard]] std::uint64_t first_launch_size() const override { return 256ULL * threads_; }
+  [[nodiscard]] std::uint64_t least_launch_size() const override { return 256ULL * threads_; }
 
  private:
-  std::vector<std::uint32_t> transport(const Launch& launch) override {
-    const int threads = static_cast<int>(std::min<std::uint32_t>(threads_, launch.count));
-    HistoryQueue queue(launch, threads);
-    on_threads(threads, [&](int thread) {
-      std::visit(
-          [&]<class Problem>(const Problem& problem) {
-            LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
-            kernel_for<Problem>(instruction_set_)(problem, queue, buffers_[thread], engines);
-          },
+  Transported transport(const Launch& launch) override {
+    std::vector<Transported> shares(std::min<std::uint32_t>(threads_, launch.count));
+    HistoryQueue queue(launch, static_cast<int>(shares.size()));
+    on_threads(static_cast<int>(shares.size()), [&](int thread) {
+      shares[thread] = std::visit(
+          [&](const auto& problem) { return run_share(problem, queue, buffers_[thread]); },
           problem_);
-      buffers_[thread].flush();
     });
-    std::vector<std::uint32_t> lost;
-    for (ScoreBuffer& buffer : buffers_) {
-      lost.insert(lost.end(), buffer.lost.begin(), buffer.lost.end());
-      buffer.lost.clear();
+    Transported all = std::move(shares.front());
+    all.count = queue.handed_out();
+    for (const Transported& share : std::span(shares).subspan(1)) {
+      append(all.lost_labels, share.lost_labels);
+      append(all.hits, share.hits);
+      append(all.departures, share.departures);
+      append(all.paths, share.paths);
     }
-    return lost;
+    return all;
+  }
+
+  template <class Problem>
+  Transported run_share(const Problem& problem, HistoryQueue& queue, ScoreBuffer& buffer) const {
+    const auto [kernel, replay_kernel] = kernels_for<Problem>(instruction_set_);
+    LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
+    kernel(problem, queue, buffer, engines);
+
+    Transported share;
+    std::vector<Hit<float>> hits = std::exchange(buffer.hits, {});
+    if (!hits.empty()) {
+      Replay replay{hits.data(), nullptr, nullptr};
+      if (scenario().records) {
+        share.departures.resize(hits.size());
+        share.paths.resize(hits.size() * scenario().materials.size());
+        replay = {hits.data(), share.departures.data(), share.paths.data()};
+      }
+      replay_kernel(problem, queue.launch(), replay, static_cast<std::uint32_t>(hits.size()),
+                    buffer, engines);
+      if (scenario().records) share.hits = std::move(hits);
+    }
+    buffer.flush();
+    share.lost_labels = std::exchange(buffer.lost, {});
+    return share;
+  }
+
+  /// Calls `work(first, end)` for each run of a slot's bins that may hold a score.
+  template <class Work>
+  void for_touched(std::size_t first_page, std::size_t page_step, Work work) const {
+    constexpr std::size_t page = ScoreBuffer::page_bins;
+
+    for (std::size_t first = first_page * page; first < bins(); first += page_step * page) {
+      const std::size_t end = std::min<std::size_t>(first + page, bins());
+      if (touched_.empty() || touched_[first / page] != 0) work(first, end);
+    }
   }
 
   void fold(std::uint32_t first_slot, std::uint32_t count) override {
-    constexpr std::size_t bins_per_thread = 16'384;
-    const std::size_t total = bins();
-    const std::size_t threads = std::min<std::size_t>(threads_, 1 + total / bins_per_thread);
-    Moments* const moments = sums().moments.data();
-    on_threads(static_cast<int>(threads), [&](std::size_t thread) {
-      const std::size_t first = total * thread / threads;
-      const std::size_t end = total * (thread + 1) / threads;
-      for (std::size_t slot = first_slot; slot < first_slot + count; ++slot) {
-        std::int64_t* const scores = slots_.data() + slot * total;
-        for (std::size_t bin = first; bin < end; ++bin) {
-          if (scores[bin] != 0) moments[bin].add_batch(std::exchange(scores[bin], 0));
+    Sums& sums = workload().sums;
+    const std::scoped_lock lock(workload().sums_mutex);
+    const auto in_parallel = [&](auto work) {
+      on_threads(threads_, [&](int thread) {
+        for (std::size_t slot = first_slot; slot < first_slot + count; ++slot) {
+          std::int64_t* const scores = slots_.data() + slot * bins();
+          for_touched(thread, threads_,
+                      [&](std::size_t first, std::size_t end) { work(scores, first, end); });
         }
-      }
-    });
+      });
+    };
+    if (!sums.ratios.empty()) {
+      in_parallel([&](const std::int64_t* scores, std::size_t first, std::size_t end) {
+        sums.add_products(scores, first, end);
+      });
+    }
+    in_parallel(
+        [moments = sums.moments.data()](std::int64_t* scores, std::size_t first, std::size_t end) {
+          for (std::size_t bin = first; bin < end; ++bin) {
+            if (scores[bin] != 0) moments[bin].add_batch(std::exchange(scores[bin], 0));
+          }
+        });
+    std::ranges::fill(touched_, 0);
   }
 
   ZeroedArray<std::int64_t> take(std::uint32_t slot) override {
     ZeroedArray<std::int64_t> taken(bins());
     std::int64_t* const scores = slots_.data() + std::size_t{slot} * bins();
-    for (std::size_t bin = 0; bin < taken.size(); ++bin) {
-      if (scores[bin] != 0) taken[bin] = std::exchange(scores[bin], 0);
-    }
+    for_touched(0, 1, [&](std::size_t first, std::size_t end) {
+      for (std::size_t bin = first; bin < end; ++bin) {
+        if (scores[bin] != 0) taken[bin] = std::exchange(scores[bin], 0);
+      }
+    });
     return taken;
   }
 
   int threads_;
   InstructionSet instruction_set_;
-  HostTables tables_;
-  AnyProblem problem_;
+  const AnyProblem& problem_;
   ZeroedArray<std::int64_t> slots_;
+  /// Only for a tally so large that there is one slot, most of which a batch may leave empty.
+  std::vector<std::uint8_t> touched_;
   std::vector<ScoreBuffer> buffers_;
 };
 
 }  // namespace
 
-std::unique_ptr<Worker> make_cpu_worker(const Scenario& scenario, const Outputs& outputs,
-                                        Sums& sums, const RunOptions& options) {
-  return std::make_unique<CpuWorker>(scenario, outputs, sums, options);
+std::unique_ptr<Worker> make_cpu_worker(Workload& workload, const Device& device) {
+  return std::make_unique<CpuWorker>(workload, device);
 }
 
 }  // namespace mcsim

@@ -4,7 +4,6 @@
 
 namespace mcsim {
 
-std::unique_ptr<Worker> make_cpu_worker(const Scenario& scenario, const Outputs& outputs,
-                                        Sums& sums, const RunOptions& options);
+std::unique_ptr<Worker> make_cpu_worker(Workload& workload, const Device& device);
 
 }  // namespace mcsim

@@ -1,29 +1,33 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 
-#include "core/transport/problem.hpp"
+#include "core/transport/launch.hpp"
 
 namespace mcsim {
 
-/// Hands a launch's histories to threads, in pieces that shrink so that all finish together.
+/// Hands a launch's histories to threads, in pieces that shrink so that all finish together. It
+/// closes early if they take far longer than a launch should.
 class HistoryQueue {
  public:
-  /// Indices within one batch; empty once the launch has run out.
+  /// Indices within one batch; empty once the queue has run out.
   struct Piece {
     std::uint32_t first, end;
     std::uint32_t batch_offset;
   };
 
-  HistoryQueue(const Launch& launch, int threads) : launch_(launch), threads_(threads) {}
+  HistoryQueue(const Launch& launch, int threads);
 
   Piece take();
-  [[nodiscard]] MCSIM_INLINE std::uint64_t first_history() const { return launch_.first_history; }
+  [[nodiscard]] std::uint32_t handed_out() const { return next_; }
+  [[nodiscard]] MCSIM_INLINE const Launch& launch() const { return launch_; }
 
  private:
   Launch launch_;
   std::uint32_t threads_;
+  std::chrono::steady_clock::time_point closing_time_;
   std::atomic<std::uint32_t> next_ = 0;
 };
 

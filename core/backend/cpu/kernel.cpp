@@ -4,8 +4,8 @@
 #include "core/backend/cpu/kernel.hpp"
 
 #include "core/backend/cpu/lane_stream.hpp"
+#include "core/tally/replay_scorer.hpp"
 #include "core/transport/history_loop.hpp"
-
 #include "core/transport/walker.hpp"
 
 namespace mcsim {
@@ -19,38 +19,47 @@ std::int32_t lane_numbers() { return 0; }
 std::uint32_t pack(unsigned /*bits*/, std::uint32_t value) { return value; }
 #endif
 
+/// `Next` fills in the ticket of one history after another, until it returns false.
+template <class Next>
 class VectorTeam {
  public:
   static constexpr int width = lane_count<Real>;
   static constexpr int face_patience = width / 2, refill_patience = width * 3 / 4;
 
-  explicit VectorTeam(HistoryQueue& queue) : queue_(queue) {}
+  VectorTeam(const Launch& launch, Next next) : first_history_(launch.first_history), next_(next) {}
 
   static void rejoin() {}
   static MCSIM_INLINE int count(Mask<Real> mask) { return __builtin_popcount(lane_bits(mask)); }
-  [[nodiscard]] std::uint64_t first_history() const { return queue_.first_history(); }
+  [[nodiscard]] std::uint64_t first_history() const { return first_history_; }
+  template <class Problem>
+  static MCSIM_INLINE const Problem& own(const Problem& problem, Word<Real> /*label*/) {
+    return problem;
+  }
 
   MCSIM_INLINE Tickets<Real> take(Mask<Real> idle) {
     Tickets<Real> tickets{};
-    for (unsigned bits = lane_bits(idle); bits != 0; bits &= bits - 1) {
-      if (piece_.first == piece_.end) piece_ = queue_.take();
-      if (piece_.first == piece_.end) break;
+    Tickets<float> ticket{};
+    for (unsigned bits = lane_bits(idle); bits != 0 && next_(ticket); bits &= bits - 1) {
       const Mask<Real> lane = lane_numbers() == __builtin_ctz(bits);
       tickets.granted = tickets.granted || lane;
-      set(lane, tickets.index, piece_.first++);
-      set(lane, tickets.batch_offset, piece_.batch_offset);
+      set(lane, tickets.turn, ticket.turn);
+      set(lane, tickets.index, ticket.index);
+      set(lane, tickets.batch_offset, ticket.batch_offset);
     }
+    tickets.label = tickets.index;
     return tickets;
   }
 
  private:
-  HistoryQueue& queue_;
-  HistoryQueue::Piece piece_{};
+  std::uint64_t first_history_;
+  Next next_;
 };
 
 class QueueSink {
  public:
-  explicit QueueSink(ScoreBuffer& scores) : scores_(scores) {}
+  QueueSink(ScoreBuffer& scores, const Replay& replay) : scores_(scores), replay_(replay) {}
+
+  [[nodiscard]] const Replay& replay() const { return replay_; }
 
   MCSIM_INLINE void add(Mask<Real> mask, Word<Real> bin, Word<Real> quanta) {
     append(scores_.counts, lane_bits(mask), bin, quanta);
@@ -58,8 +67,14 @@ class QueueSink {
   MCSIM_INLINE void add_floor(Mask<Real> mask, Word<Real> bin, Real quanta) {
     append(scores_.reals, lane_bits(mask), bin, bits_as<Word<Real>>(floor(quanta)));
   }
-  void note_lost(Mask<Real> mask, Word<Real> index) {
-    for_each_lane(mask, [&](int lane) { scores_.note_lost(lane_of(index, lane)); });
+  void note_hit(Mask<Real> mask, const Hit<Real>& hit) {
+    for_each_lane(mask, [&](int lane) {
+      scores_.note_hit(
+          {lane_of(hit.label, lane), lane_of(hit.detector, lane), lane_of(hit.weight, lane)});
+    });
+  }
+  void note_lost(Mask<Real> mask, Word<Real> label) {
+    for_each_lane(mask, [&](int lane) { scores_.note_lost(lane_of(label, lane)); });
   }
 
  private:
@@ -75,24 +90,53 @@ class QueueSink {
   }
 
   ScoreBuffer& scores_;
+  Replay replay_;
 };
 
-}  // namespace
-
-template <InstructionSet Set, class Problem>
-void run_cpu_kernel(const Problem& shared_problem, HistoryQueue& queue, ScoreBuffer& scores,
-                    LaneEngines& engines) {
-  Problem problem = shared_problem;  // No score can alias a local copy.
+/// The problem is a copy, which no score can alias.
+template <template <class, class> class ScorerType, class Problem, class Team>
+MCSIM_INLINE void run_all(Problem problem, Team team, QueueSink sink, LaneEngines& engines) {
   problem.streams.states = &engines;
-  Walker<Real, PortableMath, LaneStream<Real>, Problem> walker{};
-  VectorTeam team(queue);
-  QueueSink sink(scores);
+  Walker<Real, PortableMath, LaneStream<Real>, Problem, ScorerType> walker{};
   while (run_histories(problem, walker, team, sink, 1 << 30)) {
   }
 }
 
-template void run_cpu_kernel<InstructionSet::MCSIM_INSTRUCTION_SET>(const Problem<MCSIM_PROBLEM>&,
-                                                                    HistoryQueue&, ScoreBuffer&,
-                                                                    LaneEngines&);
+}  // namespace
+
+template <InstructionSet Set, class Problem>
+void run_cpu_kernel(const Problem& problem, HistoryQueue& queue, ScoreBuffer& scores,
+                    LaneEngines& engines) {
+  HistoryQueue::Piece piece{};
+  const auto next = [&](Tickets<float>& ticket) MCSIM_LAMBDA {
+    if (piece.first == piece.end) piece = queue.take();
+    if (piece.first == piece.end) return false;
+    ticket.index = piece.first++;
+    ticket.batch_offset = piece.batch_offset;
+    return true;
+  };
+  run_all<Scorer>(problem, VectorTeam(queue.launch(), next), QueueSink(scores, {}), engines);
+}
+
+template <InstructionSet Set, class Problem>
+void replay_on_cpu(const Problem& problem, const Launch& launch, const Replay& replay,
+                   std::uint32_t count, ScoreBuffer& scores, LaneEngines& engines) {
+  std::uint32_t turn = 0;
+  const auto next = [&](Tickets<float>& ticket) MCSIM_LAMBDA {
+    if (turn == count) return false;
+    ticket = launch.ticket(turn, replay.hits[turn].label);
+    ++turn;
+    return true;
+  };
+  run_all<ReplayScorer>(problem, VectorTeam(launch, next), QueueSink(scores, replay), engines);
+}
+
+constexpr InstructionSet this_set = InstructionSet::MCSIM_INSTRUCTION_SET;
+template void run_cpu_kernel<this_set>(const Problem<MCSIM_PROBLEM>&, HistoryQueue&, ScoreBuffer&,
+                                       LaneEngines&);
+#ifdef MCSIM_REPLAYS
+template void replay_on_cpu<this_set>(const Problem<MCSIM_PROBLEM>&, const Launch&, const Replay&,
+                                      std::uint32_t, ScoreBuffer&, LaneEngines&);
+#endif
 
 }  // namespace mcsim

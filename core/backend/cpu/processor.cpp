@@ -1,5 +1,6 @@
 // What the processor offers.
 #include <algorithm>
+#include <cstdlib>
 #include <thread>
 #ifdef __linux__
 #include <sched.h>
@@ -21,12 +22,20 @@ std::vector<InstructionSet> usable_instruction_sets() {
   return sets;
 }
 
-int usable_cores() {
+int usable_cores(int sharers) {
+  int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 #ifdef __linux__
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return CPU_COUNT(&allowed);
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) cores = CPU_COUNT(&allowed);
 #endif
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  cores = std::max(cores / sharers, 1);
+  // Not every cluster binds a job to its cores.
+  for (const char* name : {"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"}) {
+    const char* const text = std::getenv(name);
+    const long allotted = text != nullptr ? std::strtol(text, nullptr, 10) : 0;
+    if (allotted > 0 && allotted < cores) cores = static_cast<int>(allotted);
+  }
+  return cores;
 }
 
 }  // namespace mcsim

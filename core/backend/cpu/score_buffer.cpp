@@ -4,9 +4,10 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <utility>
 
 #include "core/model/errors.hpp"
-#include "core/transport/problem.hpp"
+#include "core/transport/launch.hpp"
 
 namespace mcsim {
 namespace {
@@ -14,21 +15,48 @@ namespace {
 constexpr int most_cache_bits = 18;  // 4 MB for each thread
 constexpr std::uint32_t most_entries = 1U << most_cache_bits;
 
+/// Returns whether the sum has overflowed.
+template <class Quanta>
+bool add_to(std::int64_t& sum, Quanta quanta) {
+  if constexpr (std::is_floating_point_v<Quanta>) {
+    if (!(abs(quanta) < 0x1p62F)) return true;
+  }
+  return __builtin_add_overflow(sum, static_cast<std::int64_t>(quanta), &sum);
+}
+
 }  // namespace
 
-ScoreBuffer::ScoreBuffer(std::int64_t* slots, std::uint32_t bins_per_slot)
+ScoreBuffer::ScoreBuffer(std::int64_t* slots, std::uint32_t bins_per_slot, bool shared,
+                         std::uint8_t* touched)
     : slots_(slots),
-      cache_(std::bit_ceil(std::clamp(bins_per_slot, 4096U, most_entries))),
+      touched_(touched),
+      cache_(shared ? std::bit_ceil(std::clamp(bins_per_slot, 4096U, most_entries)) : 0),
       scatter_(bins_per_slot > most_entries ? 0x9E3779B1U : 0) {}
 
 void ScoreBuffer::add_shared(const Eviction& eviction) {
   std::int64_t sum =
       std::atomic_ref(*eviction.target).fetch_add(eviction.sum, std::memory_order_relaxed);
   overflowed_ |= __builtin_add_overflow(sum, eviction.sum, &sum);
+  if (touched_ == nullptr) return;
+  const std::atomic_ref flag(touched_[(eviction.target - slots_) / page_bins]);
+  if (flag.load(std::memory_order_relaxed) == 0) flag.store(1, std::memory_order_relaxed);
 }
 
 template <class Quanta>
-void ScoreBuffer::drain(Queue<Quanta>& queue) {
+void ScoreBuffer::drain_to_slots(Queue<Quanta>& queue) {
+  const int size = std::exchange(queue.size, 0);
+  std::int64_t* const slots = slots_;
+  bool overflowed = false;
+  for (int i = 0; i < size; ++i) {
+    __builtin_prefetch(slots + queue.bins[std::min(i + widest_vector, size - 1)], 1);
+    overflowed |= add_to(slots[queue.bins[i]], queue.quanta[i]);
+  }
+  for (int i = 0; touched_ != nullptr && i < size; ++i) touched_[queue.bins[i] / page_bins] = 1;
+  overflowed_ |= overflowed;
+}
+
+template <class Quanta>
+void ScoreBuffer::drain_to_cache(Queue<Quanta>& queue) {
   const auto size = static_cast<std::size_t>(queue.size);
   const auto mask = static_cast<std::uint32_t>(cache_.size() - 1);
   const std::uint32_t scatter = scatter_;
@@ -53,11 +81,7 @@ void ScoreBuffer::drain(Queue<Quanta>& queue) {
       }
       entry = {0, bin};
     }
-    if constexpr (std::is_floating_point_v<Quanta>) {
-      if (!(abs(queue.quanta[i]) < 0x1p62F)) throw ScoreOverflow();
-    }
-    overflowed |=
-        __builtin_add_overflow(entry.sum, static_cast<std::int64_t>(queue.quanta[i]), &entry.sum);
+    overflowed |= add_to(entry.sum, queue.quanta[i]);
   }
   for (std::size_t i = 0; i < evicted; ++i) add_shared(evictions[i]);
   overflowed_ |= overflowed;
@@ -65,8 +89,13 @@ void ScoreBuffer::drain(Queue<Quanta>& queue) {
 }
 
 void ScoreBuffer::drain() {
-  drain(counts);
-  drain(reals);
+  if (cache_.size() == 0) {
+    drain_to_slots(counts);
+    drain_to_slots(reals);
+  } else {
+    drain_to_cache(counts);
+    drain_to_cache(reals);
+  }
 }
 
 void ScoreBuffer::flush() {
@@ -79,8 +108,10 @@ void ScoreBuffer::flush() {
   if (overflowed_) throw ScoreOverflow();
 }
 
-void ScoreBuffer::note_lost(std::uint32_t index) {
-  if (lost.size() < max_lost_reported) lost.push_back(index);
+void ScoreBuffer::note_hit(const Hit<float>& hit) { hits.push_back(hit); }
+
+void ScoreBuffer::note_lost(std::uint32_t label) {
+  if (lost.size() < max_lost_reported) lost.push_back(label);
 }
 
 }  // namespace mcsim

@@ -4,12 +4,13 @@
 #include <vector>
 
 #include "core/model/zeroed_array.hpp"
+#include "core/tally/detectors.hpp"
 
 namespace mcsim {
 
-/// One thread's way into the shared slots. The kernel queues scores, so that their cache misses
-/// overlap; they then add up in a private cache of bounded size, so that threads share a large
-/// tally without copying it, and do not fight over its hot bins.
+/// One thread's way into the slots. The kernel queues scores, so that their cache misses overlap.
+/// If the slots are shared, they then add up in a private cache of bounded size, so that threads
+/// share a large tally without copying it, and do not fight over its hot bins.
 class ScoreBuffer {
  public:
   static constexpr int queue_size = 512;
@@ -23,15 +24,20 @@ class ScoreBuffer {
     int size;
   };
 
-  ScoreBuffer(std::int64_t* slots, std::uint32_t bins_per_slot);
+  static constexpr std::size_t page_bins = 512;
+
+  /// Sets the flag in `touched`, unless that is null, of each page of bins that it adds to.
+  ScoreBuffer(std::int64_t* slots, std::uint32_t bins_per_slot, bool shared, std::uint8_t* touched);
 
   void drain();
   /// Passes everything on to the slots. Throws ScoreOverflow if any sum has overflowed.
   void flush();
-  void note_lost(std::uint32_t index);
+  void note_hit(const Hit<float>& hit);
+  void note_lost(std::uint32_t label);
 
   Queue<std::uint32_t> counts{};
   Queue<float> reals{};  ///< Whole numbers.
+  std::vector<Hit<float>> hits;
   std::vector<std::uint32_t> lost;
 
  private:
@@ -45,12 +51,15 @@ class ScoreBuffer {
   };
 
   template <class Quanta>
-  void drain(Queue<Quanta>& queue);
+  void drain_to_slots(Queue<Quanta>& queue);
+  template <class Quanta>
+  void drain_to_cache(Queue<Quanta>& queue);
   void add_shared(const Eviction& eviction);
 
   std::int64_t* slots_;
-  ZeroedArray<Entry> cache_;
-  std::uint32_t scatter_;  ///< 0 if a whole slot fits the cache.
+  std::uint8_t* touched_;
+  ZeroedArray<Entry> cache_;  ///< Empty if the slots are not shared.
+  std::uint32_t scatter_;     ///< 0 if a whole slot fits the cache.
   bool overflowed_ = false;
 };
 

@@ -14,17 +14,19 @@ class AnyStream {
  public:
   __device__ void begin(const Streams& streams, bool mask, const HistoryNumber<float>& history) {
     if (!mask) return;
-    if (streams.engine == philox_engine) {
-      PhiloxStream<float> philox{};
-      philox.begin(streams, true, history);
-      return hold(philox);
-    }
+    if (streams.engine == philox_engine) return begin_own<PhiloxStream<float>>(streams, history);
+    if (streams.engine == xoshiro_engine) return begin_own<XoshiroStream<float>>(streams, history);
     rng::Registry::visit(streams.engine, [&]<class Engine>(std::type_identity<Engine>) {
       Engine* const start = static_cast<Engine*>(streams.states) + history.index;
       if constexpr (fits<Engine>) {
         hold(*start);
-      } else {
+      } else if (streams.scratch == nullptr) {
         hold(start);
+      } else {
+        Engine* const copy =
+            static_cast<Engine*>(streams.scratch) + blockIdx.x * blockDim.x + threadIdx.x;
+        copy_state(copy, start);
+        hold(copy);
       }
     });
   }
@@ -33,12 +35,8 @@ class AnyStream {
   __device__ Vec3<std::uint32_t> draw(const Streams& streams, bool mask) {
     Vec3<std::uint32_t> words{};
     if (!mask) return words;
-    if (streams.engine == philox_engine) {
-      auto philox = held<PhiloxStream<float>>();
-      words = philox.draw<Count>(streams, true);
-      hold(philox);
-      return words;
-    }
+    if (streams.engine == philox_engine) return draw_own<Count, PhiloxStream<float>>(streams);
+    if (streams.engine == xoshiro_engine) return draw_own<Count, XoshiroStream<float>>(streams);
     rng::Registry::visit(streams.engine, [&]<class Engine>(std::type_identity<Engine>) {
       if constexpr (fits<Engine>) {
         auto engine = held<Engine>();
@@ -56,6 +54,22 @@ class AnyStream {
   template <class Engine>
   static constexpr bool fits = sizeof(Engine) % 4 == 0 && sizeof(Engine) <= 4 * held_words;
 
+  // Two streams start from a history's number alone.
+  template <class Stream>
+  __device__ void begin_own(const Streams& streams, const HistoryNumber<float>& history) {
+    Stream stream{};
+    stream.begin(streams, true, history);
+    hold(stream);
+  }
+
+  template <int Count, class Stream>
+  __device__ Vec3<std::uint32_t> draw_own(const Streams& streams) {
+    auto stream = held<Stream>();
+    const Vec3<std::uint32_t> words = stream.template draw<Count>(streams, true);
+    hold(stream);
+    return words;
+  }
+
   template <int Count, class Engine>
   static __device__ Vec3<std::uint32_t> draw_from(Engine& engine) {
     if constexpr (requires { engine.next_block(); }) {
@@ -69,6 +83,14 @@ class AnyStream {
   template <int Count, class Engine>
   static __device__ __attribute__((noinline)) Vec3<std::uint32_t> draw_in_place(Engine* engine) {
     return draw_from<Count>(*engine);
+  }
+
+  template <class Engine>
+  static __device__ __attribute__((noinline)) void copy_state(Engine* to, const Engine* from) {
+#pragma unroll 4
+    for (unsigned i = 0; i < sizeof(Engine) / 4; ++i) {
+      reinterpret_cast<std::uint32_t*>(to)[i] = reinterpret_cast<const std::uint32_t*>(from)[i];
+    }
   }
 
   template <class Value>

@@ -14,13 +14,15 @@ namespace mcsim::gpu {
 /// takes over the hot entries of the old one, and need not win them from its last histories.
 class CachingSink {
  public:
-  __device__ CachingSink(std::int64_t* slots, LaunchStatus* status, std::uint32_t* cache,
-                         std::uint32_t cache_bytes)
-      : slots_(slots),
-        status_(status),
+  __device__ CachingSink(const KernelArguments& arguments, std::uint32_t* cache)
+      : arguments_(arguments),
+        slots_(arguments.slots),
+        status_(arguments.status),
         cache_(cache),
         first_tag_(SharedWord::at(cache)),
-        cache_bytes_(cache_bytes) {}
+        cache_bytes_(arguments.cache_bytes) {}
+
+  [[nodiscard]] __device__ const Replay& replay() const { return arguments_.replay; }
 
   __device__ void add(bool mask, std::uint32_t bin, std::uint32_t quanta) {
     if (!mask) return;
@@ -42,10 +44,14 @@ class CachingSink {
     add(mask && fits, bin, static_cast<std::uint32_t>(quanta));
   }
 
-  __device__ void note_lost(bool mask, std::uint32_t index) {
+  __device__ void note_hit(bool mask, const Hit<float>& hit) {
+    if (mask) arguments_.hits[atomicAdd(&status_->hit_count, 1U)] = hit;
+  }
+
+  __device__ void note_lost(bool mask, std::uint32_t label) {
     if (!mask) return;
     const std::uint32_t place = atomicAdd(&status_->lost_count, 1U);
-    if (place < max_lost_reported) status_->lost[place] = index;
+    if (place < max_lost_reported) status_->lost[place] = label;
   }
 
   /// The whole block calls these three, between barriers.
@@ -79,6 +85,7 @@ class CachingSink {
     if (old / 2 + quanta / 2 >= std::int64_t{1} << 61) status_->overflowed = 1;
   }
 
+  const KernelArguments& arguments_;
   std::int64_t* slots_;
   LaunchStatus* status_;
   std::uint32_t* cache_;

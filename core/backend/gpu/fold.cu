@@ -4,8 +4,31 @@
 namespace mcsim::gpu {
 namespace {
 
+constexpr std::uint32_t block_threads = 256;
+
+__device__ void add(DeviceMoments to, std::size_t index, const Moments& folded) {
+  if (folded.empty()) return;
+  to.moments[index].add(folded);
+  to.touched[index / DeviceMoments::page] = 1;
+}
+
+__global__ void products_kernel(const std::int64_t* slots, std::uint32_t bins, std::uint32_t count,
+                                const Ratio* ratios, std::uint32_t ratio_count, DeviceMoments to) {
+  const std::size_t bin = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  for (std::uint32_t number = blockIdx.y; number < ratio_count; number += gridDim.y) {
+    const Ratio ratio = ratios[number];
+    if (bin >= ratio.bins) continue;
+    Moments folded{};
+    for (std::size_t slot = 0; slot < count; ++slot) {
+      const std::int64_t score = slots[slot * bins + ratio.first_bin + bin];
+      if (score != 0) folded.add_product(score, slots[slot * bins + ratio.denominator]);
+    }
+    add(to, ratio.first_product + bin, folded);
+  }
+}
+
 __global__ void fold_kernel(std::int64_t* slots, std::uint32_t bins, std::uint32_t count,
-                            Moments* moments) {
+                            DeviceMoments to) {
   const std::size_t bin = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (bin >= bins) return;
   Moments folded{};
@@ -15,14 +38,23 @@ __global__ void fold_kernel(std::int64_t* slots, std::uint32_t bins, std::uint32
     folded.add_batch(score);
     score = 0;
   }
-  if (folded.low_squares() != 0 || folded.squares_high != 0) moments[bin].add(folded);
+  add(to, bin, folded);
 }
 
 }  // namespace
 
-void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, Moments* moments) {
-  constexpr std::uint32_t threads = 256;
-  fold_kernel<<<bins / threads + 1, threads>>>(slots, bins, count, moments);
+void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t count,
+                   const Ratio* ratios, std::uint32_t ratio_count, std::uint64_t widest,
+                   DeviceMoments to) {
+  constexpr std::uint32_t most_rows = 1024;
+  const dim3 blocks(static_cast<std::uint32_t>(widest / block_threads + 1),
+                    lesser(ratio_count, most_rows));
+  products_kernel<<<blocks, block_threads>>>(slots, bins, count, ratios, ratio_count, to);
+  rng::gpu::finish_launch("folding batches");
+}
+
+void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, DeviceMoments to) {
+  fold_kernel<<<bins / block_threads + 1, block_threads>>>(slots, bins, count, to);
   rng::gpu::finish_launch("folding batches");
 }
 

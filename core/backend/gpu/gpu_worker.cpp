@@ -1,163 +1,158 @@
 #include "core/backend/gpu/gpu_worker.hpp"
 
 #include <algorithm>
-
+#include <optional>
 #include <vector>
 
-#include "core/backend/gpu/kernels.hpp"
-#include "core/backend/gpu/runtime.hpp"
+#include "core/backend/gpu/device_tables.hpp"
+#include "core/backend/gpu/grid.hpp"
 #include "core/backend/threads.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
-#include "core/model/views/views.hpp"
 
 namespace mcsim::gpu {
 namespace {
 
-class DeviceTables final : public TableStore {
-  const void* keep_bytes(std::span<const std::byte> bytes) override {
-    DeviceArray<std::byte>& table = tables_.emplace_back(bytes.size());
-    table.write(0, bytes.size(), bytes.data());
-    return table.data();
-  }
-  std::vector<DeviceArray<std::byte>> tables_;
-};
-
-template <class Attribute>
-int device_attribute(Attribute attribute, int device) {
-  int value = 0;
-  check(MCSIM_GPU_API(DeviceGetAttribute)(&value, attribute, device), "reading its properties");
-  return value;
+template <class T>
+std::vector<T> copy_out(const DeviceArray<T>& array, std::size_t count) {
+  std::vector<T> copy(count);
+  array.read(0, count, copy.data());
+  return copy;
 }
-
-/// Copies come back in pieces of this many bins, so that the host holds no second tally.
-constexpr std::size_t piece_bins = 1 << 16;
 
 class GpuWorker final : public Worker {
  public:
-  GpuWorker(const Scenario& scenario, const Outputs& outputs, Sums& totals, MathMode math, Gpu gpu,
-            std::uint64_t spare_bytes)
-      : Worker(scenario, totals, spare_bytes),
-        gpu_(std::move(gpu)),
-        math_(math),
-        problem_(make_problem(scenario, outputs, tables_)),
-        kernel_(std::visit(
-            [&](const auto& problem) { return choose_kernel(problem, math == MathMode::fast); },
-            problem_)),
+  /// The slots, the streams' states and the hits may each take `spare_bytes`.
+  GpuWorker(Workload& shared, Device device, std::uint64_t spare_bytes)
+      : Worker(shared, spare_bytes),
+        device_(std::move(device)),
+        moment_count_(shared.sums.moments.size()),
         slots_(std::size_t{slots()} * bins()),
-        moments_(bins()),
-        status_(1) {
-    size_grid();
-    reserve_entries(outputs);
-    make_room_for_streams(scenario.histories, spare_bytes);
-    parked_ = DeviceArray<std::byte>(kernel_.walker_bytes * threads());
+        moments_(moment_count_),
+        touched_(pages()),
+        ratios_(tables_.keep(shared.sums.ratios)) {
+    const std::vector<AnyProblem> problems =
+        make_problems(shared.scenarios, shared.outputs, tables_);
+    problem_ = problems.front();
+    const Kernels kernels = std::visit(
+        [&](const auto& first) {
+          return choose_kernels(first, device_.math == MathMode::fast, cases() > 1);
+        },
+        problem_);
+    transport_.emplace(kernels.transport, device_.gpu.index, shared.outputs.front(), cases(),
+                       slots());
+    if (!scenario().detectors.empty()) {
+      replay_.emplace(kernels.replay, device_.gpu.index, shared.outputs.front(), cases(), slots());
+      make_room_for_hits(spare_bytes);
+    }
+    make_room_for_streams(spare_bytes);
+    std::visit(
+        [&]<class Problem>(const Problem& first) {
+          std::vector<Problem> all{first};
+          for (const AnyProblem& other : std::span(problems).subspan(1))
+            all.push_back(std::get<Problem>(other));
+          problems_ = tables_.keep(all);
+        },
+        problem_);
+    tables_.upload();
   }
 
-  [[nodiscard]] Hardware hardware() const override { return {backend, math_, gpu_.name}; }
-  [[nodiscard]] std::uint64_t first_launch_size() const override { return 16 * threads(); }
+  [[nodiscard]] std::uint64_t least_launch_size() const override {
+    return 16 * transport_->threads();
+  }
 
  private:
-  [[nodiscard]] std::uint64_t threads() const {
-    return std::uint64_t{blocks_} * kernel_.block_threads;
-  }
-
-  /// Two entries for each bin of each slot, which leaves few bins without one.
-  [[nodiscard]] std::size_t roomy_cache_bytes() const { return std::size_t{16} * slots() * bins(); }
-
-  void size_grid() {
-    // The rest of a multiprocessor's fast memory is left to cache the tables.
-    constexpr std::size_t most_cache_bytes = 128 * 1024;
-    constexpr std::size_t reserved_bytes = 2048;
-    const std::size_t offered = device_attribute(shared_memory_attribute, gpu_.index);
-    const std::size_t fitting = std::min(offered, most_cache_bytes) - reserved_bytes;
-    const std::size_t rows = std::min(fitting, 2 * roomy_cache_bytes()) / row_bytes;
-    cache_bytes_ = static_cast<std::uint32_t>(rows * row_bytes);
-    check(MCSIM_GPU_API(FuncSetAttribute)(kernel_.function,
-                                          MCSIM_GPU_API(FuncAttributeMaxDynamicSharedMemorySize),
-                                          static_cast<int>(fitting)),
-          "loading the kernel");
-    int resident = 0;
-    check(MCSIM_GPU_API(OccupancyMaxActiveBlocksPerMultiprocessor)(
-              &resident, kernel_.function, kernel_.block_threads, cache_bytes_),
-          "sizing the grid");
-    blocks_ = resident * device_attribute(multiprocessors_attribute, gpu_.index);
-  }
-
-  /// A bin of a small tally takes a large share of all scores. It gets an entry for the batches on
-  /// either side of the current one too, since their few histories would swamp one address.
-  void reserve_entries(const Outputs& outputs) {
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> by_size{{outputs.summary.size(), 0}};
-    for (const Output& tally : outputs.tallies) by_size.emplace_back(tally.bins, tally.first_bin);
-    std::ranges::sort(by_size);
-
-    std::vector<std::uint32_t> cache(cache_bytes_ / 4);
-    for (std::size_t row = 0; row < cache.size(); row += row_bytes / 4) {
-      std::fill_n(&cache[row], row_entries, vacant);
-    }
-    const std::uint64_t current = slots() - 1;
-    std::uint64_t room = cache_bytes_ / 256;
-    for (const auto& [size, first] : by_size) {
-      if (size > room || slots() == 1) break;
-      room -= size;
-      for (const std::uint64_t batch : {current, current - 1, current + 1}) {
-        for (std::uint64_t bin = first; bin < first + size; ++bin) {
-          const auto key = static_cast<std::uint32_t>(batch * bins() + bin);
-          std::uint32_t& tag = cache[tag_offset(key, cache_bytes_) / 4];
-          if (tag == vacant) tag = key;
-        }
-      }
-    }
-    first_cache_ = DeviceArray<std::uint32_t>(cache.size());
-    first_cache_.write(0, cache.size(), cache.data());
-  }
+  [[nodiscard]] std::size_t pages() const { return (moment_count_ - 1) / DeviceMoments::page + 1; }
 
   Streams& streams() {
     return std::visit([](auto& problem) -> Streams& { return problem.streams; }, problem_);
   }
-
-  void make_room_for_streams(std::uint64_t histories, std::uint64_t bytes) {
-    if (streams().engine == xoshiro_engine || streams().engine == philox_engine) return;
-    const std::size_t each = state_bytes(streams().engine);
-    const std::uint64_t count = std::clamp<std::uint64_t>(bytes / each, 1, histories);
-    limit_launches(count);
-    states_ = DeviceArray<std::byte>(count * each);
-    streams().states = states_.data();
+  void* problem() {
+    return std::visit([](auto& problem) -> void* { return &problem; }, problem_);
   }
 
-  std::vector<std::uint32_t> transport(const Launch& launch) override {
+  void make_room_for_streams(std::uint64_t bytes) {
+    if (streams().engine == xoshiro_engine || streams().engine == philox_engine) return;
+    constexpr std::uint64_t most_bytes = 2'000'000'000;
+    const std::size_t each = state_bytes(streams().engine);
+    const std::uint64_t count =
+        std::clamp<std::uint64_t>(std::min(bytes, most_bytes) / each, 1, scenario().histories);
+    limit_launches(count);
+    const std::uint64_t copies = replay_ ? std::max(transport_->threads(), replay_->threads()) : 0;
+    states_ = DeviceArray<std::byte>((count + copies) * each);
+    streams().states = states_.data();
+    if (replay_) streams().scratch = states_.data() + count * each;
+  }
+
+  /// Launches are kept so small that the list could hold a hit of every history.
+  void make_room_for_hits(std::uint64_t bytes) {
+    constexpr std::uint64_t most_hits = 128'000'000;
+    std::uint64_t each = 1;
+    for (const Scenario& one : workload().scenarios)
+      each = std::max<std::uint64_t>(each, most_hits_per_history(one));
+    const std::uint64_t count =
+        std::clamp<std::uint64_t>(std::min(bytes / sizeof(Hit<float>), most_hits) / each, cases(),
+                                  scenario().histories * cases());
+    limit_launches(count);
+    hits_ = DeviceArray<Hit<float>>(count * each);
+  }
+
+  Transported transport(const Launch& launch) override {
     if (streams().states != nullptr) start_streams(streams(), launch);
-    constexpr std::int64_t most_cycles = 800'000'000;  // About half a second.
-    const bool all_fit = roomy_cache_bytes() <= cache_bytes_;
-    KernelArguments arguments{launch,
-                              slots_.data(),
-                              status_.data(),
-                              parked_.data(),
-                              false,
-                              first_cache_.data(),
-                              cache_bytes_,
-                              slots() - 1,
-                              all_fit ? launch.count : static_cast<std::uint32_t>(2 * threads()),
-                              most_cycles};
-    void* parameters[] = {std::visit([](auto& problem) -> void* { return &problem; }, problem_),
-                          &arguments};
+    KernelArguments arguments{};
+    arguments.launch = launch;
+    arguments.turns = launch.count * cases();
+    arguments.problems = problems_;
+    arguments.hits = hits_.data();
+    arguments.slots = slots_.data();
     LaunchStatus status{};
-    do {
-      status.unfinished = 0;
-      status.next_index = std::min(status.next_index, launch.count);
-      status_.write(0, 1, &status);
-      check(MCSIM_GPU_API(LaunchKernel)(kernel_.function, blocks_, kernel_.block_threads,
-                                        parameters, cache_bytes_, nullptr),
-            "launching transport");
-      finish_launch("running transport");
-      status_.read(0, 1, &status);
-      arguments.resumes = true;
-    } while (status.unfinished != 0);
+    transport_->run(problem(), arguments, status);
+    if (status.unfinished != 0) {
+      // It has had its time, and ends with the stripe that it has begun.
+      const std::uint32_t stripes = (status.next_turn - 1) / (Launch::stripe * cases()) + 1;
+      arguments.launch.count = std::min(launch.count, stripes * Launch::stripe);
+      arguments.turns = arguments.launch.count * cases();
+      run_parked(*transport_, arguments, status);
+    }
+
+    Transported transported;
+    transported.count = arguments.launch.count;
+    transported.lost_labels.assign(status.lost,
+                                   status.lost + std::min(status.lost_count, max_lost_reported));
+    if (status.hit_count > 0) replay(arguments, status, transported);
     if (status.overflowed != 0) throw ScoreOverflow();
-    return {status.lost, status.lost + std::min<std::size_t>(status.lost_count, max_lost_reported)};
+    return transported;
+  }
+
+  void run_parked(Grid& grid, KernelArguments arguments, LaunchStatus& status) {
+    arguments.resumes = true;
+    while (status.unfinished != 0) grid.run(problem(), arguments, status);
+  }
+
+  void replay(KernelArguments arguments, LaunchStatus& status, Transported& transported) {
+    const std::size_t kept = scenario().records ? status.hit_count : 0;
+    const DeviceArray<Departure<float>> departures(kept);
+    const DeviceArray<float> paths(kept * scenario().materials.size());
+    arguments.replay = {hits_.data(), departures.data(), paths.data()};
+    arguments.turns = status.hit_count;
+    status.next_turn = 0;
+    replay_->run(problem(), arguments, status);
+    run_parked(*replay_, arguments, status);
+    if (kept == 0) return;
+    transported.hits = copy_out(hits_, kept);
+    transported.departures = copy_out(departures, kept);
+    transported.paths = copy_out(paths, kept * scenario().materials.size());
   }
 
   void fold(std::uint32_t first_slot, std::uint32_t count) override {
-    fold_slots(slots_.data() + std::size_t{first_slot} * bins(), bins(), count, moments_.data());
+    std::int64_t* const first = slots_.data() + std::size_t{first_slot} * bins();
+    const DeviceMoments to{moments_.data(), touched_.data()};
+    if (const std::vector<Ratio>& ratios = workload().outputs.front().ratios; !ratios.empty()) {
+      fold_products(first, bins(), count, ratios_,
+                    static_cast<std::uint32_t>(ratios.size()) * cases(),
+                    std::ranges::max(ratios, {}, &Ratio::bins).bins, to);
+    }
+    fold_slots(first, bins(), count, to);
   }
 
   ZeroedArray<std::int64_t> take(std::uint32_t slot) override {
@@ -168,36 +163,46 @@ class GpuWorker final : public Worker {
     return scores;
   }
 
-  /// On several threads, because first touching the host's pages takes longer than the copy.
+  /// In pieces, so that the host holds no second tally; and on several threads, because first
+  /// touching the host's pages takes longer than the copy.
   void collect_moments() override {
-    const std::size_t threads = std::min<std::size_t>(usable_cores(), 1 + bins() / piece_bins);
+    constexpr std::size_t page = DeviceMoments::page;
+    constexpr std::size_t piece_pages = 16;
+    const std::vector<std::uint8_t> touched = copy_out(touched_, pages());
+    const std::size_t threads = std::min<std::size_t>(device_.threads, 1 + pages() / piece_pages);
+    const std::scoped_lock lock(workload().sums_mutex);
+    Moments* const totals = workload().sums.moments.data();
     on_threads(static_cast<int>(threads), [&](std::size_t thread) {
-      check(MCSIM_GPU_API(SetDevice)(gpu_.index), "copying out");
-      std::vector<Moments> piece(std::min<std::size_t>(bins(), piece_bins));
-      const std::size_t end = bins() * (thread + 1) / threads;
-      for (std::size_t first = bins() * thread / threads; first < end; first += piece_bins) {
-        const std::size_t count = std::min(end - first, piece_bins);
-        moments_.read(first, count, piece.data());
+      check(MCSIM_GPU_API(SetDevice)(device_.gpu.index), "copying out");
+      std::vector<Moments> piece(std::min(moment_count_, page * piece_pages));
+      const std::size_t last = pages() * (thread + 1) / threads;
+      for (std::size_t first = pages() * thread / threads, end = 0; first < last;
+           first = end + (end == first ? 1 : 0)) {
+        for (end = first; end < std::min(last, first + piece_pages) && touched[end] != 0;) ++end;
+        if (end == first) continue;
+        const std::size_t count = std::min(end * page, moment_count_) - first * page;
+        moments_.read(first * page, count, piece.data());
         for (std::size_t i = 0; i < count; ++i) {
-          if (piece[i] != Moments{}) sums().moments[first + i].add(piece[i]);
+          if (!piece[i].empty()) totals[first * page + i].add(piece[i]);
         }
       }
     });
-    moments_.clear(0, bins());
+    moments_.clear(0, moment_count_);
+    touched_.clear(0, pages());
   }
 
-  Gpu gpu_;
-  MathMode math_;
+  Device device_;
+  std::size_t moment_count_;
   DeviceTables tables_;
-  AnyProblem problem_;
-  KernelChoice kernel_;
   DeviceArray<std::int64_t> slots_;
   DeviceArray<Moments> moments_;
-  DeviceArray<std::uint32_t> first_cache_;
-  DeviceArray<LaunchStatus> status_;
-  DeviceArray<std::byte> parked_, states_;
-  std::uint32_t cache_bytes_ = 0;
-  std::uint32_t blocks_ = 0;
+  DeviceArray<std::uint8_t> touched_;
+  const Ratio* ratios_;
+  AnyProblem problem_;  ///< The first case's, which kernels read as constants.
+  const void* problems_ = nullptr;
+  DeviceArray<std::byte> states_;
+  DeviceArray<Hit<float>> hits_;
+  std::optional<Grid> transport_, replay_;
 };
 
 }  // namespace
@@ -223,20 +228,21 @@ GpuSurvey survey_gpus() {
   return survey;
 }
 
-std::unique_ptr<Worker> make_gpu_worker(const Scenario& scenario, const Outputs& outputs,
-                                        Sums& sums, const RunOptions& options, const Gpu& gpu) {
-  gpu::check(MCSIM_GPU_API(SetDevice)(gpu.index), "starting");
+std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device) {
+  gpu::check(MCSIM_GPU_API(SetDevice)(device.gpu.index), "starting");
   std::size_t free = 0;
   std::size_t total = 0;
   gpu::check(MCSIM_GPU_API(MemGetInfo)(&free, &total), "starting");
   constexpr std::size_t kernel_bytes = 100'000'000;
-  const std::size_t needed = kernel_bytes + outputs.bins * (sizeof(Moments) + sizeof(std::int64_t));
-  if (needed > free) throw InputError(memory_shortage(scenario, needed, free, "GPU memory"));
-
-  // The slots and the streams' states may each take this much.
-  constexpr std::size_t most_spare_bytes = 2'000'000'000;
-  return std::make_unique<gpu::GpuWorker>(scenario, outputs, sums, options.math, gpu,
-                                          std::min((free - needed) / 2, most_spare_bytes));
+  const std::size_t needed = kernel_bytes + workload.sums.moments.size() * sizeof(Moments) +
+                             workload.sums.bins * sizeof(std::int64_t);
+  if (needed > free) {
+    throw InputError(memory_shortage(workload.scenarios.front(), static_cast<double>(needed),
+                                     static_cast<double>(free), "GPU memory"));
+  }
+  constexpr std::size_t most_spare_bytes = 8'000'000'000;
+  return std::make_unique<gpu::GpuWorker>(workload, device,
+                                          std::min((free - needed) / 8, most_spare_bytes));
 }
 
 }  // namespace mcsim

@@ -4,8 +4,6 @@
 
 namespace mcsim {
 
-/// `gpu` comes from survey_gpus().
-std::unique_ptr<Worker> make_gpu_worker(const Scenario& scenario, const Outputs& outputs,
-                                        Sums& sums, const RunOptions& options, const Gpu& gpu);
+std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device);
 
 }  // namespace mcsim

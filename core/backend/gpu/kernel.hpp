@@ -7,6 +7,10 @@
 
 namespace mcsim::gpu {
 
+/// What a kernel's turns stand for.
+enum class Turns { one_case, any_cases, hits };
+
+template <Turns Kind>
 class WarpTeam {
  public:
   static constexpr int width = warp_width;
@@ -20,16 +24,32 @@ class WarpTeam {
     return arguments_.launch.first_history;
   }
 
+  template <class Problem>
+  __device__ const Problem& own(const Problem& problem, std::uint32_t label) const {
+    if constexpr (Kind == Turns::one_case) {
+      return problem;
+    } else {
+      return static_cast<const Problem*>(arguments_.problems)[arguments_.launch.case_of(label)];
+    }
+  }
+
   __device__ Tickets<float> take(bool idle) {
     const Launch& launch = arguments_.launch;
-    if (seen_ >= launch.count) return {};
+    if (seen_ >= arguments_.turns) return {};
     const WarpBits wanting = warp_ballot(idle);
     const unsigned lane = threadIdx.x % width;
     std::uint32_t first = 0;
-    if (lane == 0) first = atomicAdd(&arguments_.status->next_index, count_bits(wanting));
+    if (lane == 0) first = atomicAdd(&arguments_.status->next_turn, count_bits(wanting));
     seen_ = from_first_lane(first);
-    const std::uint32_t index = seen_ + count_bits(wanting & ((WarpBits{1} << lane) - 1));
-    return {idle && index < launch.count, index, launch.batch_of(index) * launch.bins};
+    const std::uint32_t turn = seen_ + count_bits(wanting & ((WarpBits{1} << lane) - 1));
+    const bool granted = idle && turn < arguments_.turns;
+    if constexpr (Kind == Turns::one_case) {
+      return {granted, turn, turn, turn, launch.batch_of(turn) * launch.bins};
+    } else {
+      if (!granted) return {};
+      return launch.ticket(
+          turn, Kind == Turns::hits ? arguments_.replay.hits[turn].label : launch.label_of(turn));
+    }
   }
 
   /// How far the launch had come when this warp last took histories.
@@ -41,7 +61,7 @@ class WarpTeam {
 };
 
 /// `Shape` says what the compiler may assume of the problem; see shapes.hpp.
-template <class Walker, class Shape, int Threads>
+template <class Walker, class Shape, Turns Kind, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
     transport_kernel(MCSIM_KERNEL_CONSTANT typename Walker::Problem any_problem,
                      MCSIM_KERNEL_CONSTANT KernelArguments arguments) {
@@ -54,8 +74,8 @@ __global__ void __launch_bounds__(Threads, 1)
   Walker* const parked = static_cast<Walker*>(arguments.parked);
   const auto thread = [] { return blockIdx.x * Threads + threadIdx.x; };
   Walker walker = arguments.resumes ? parked[thread()] : Walker{};
-  WarpTeam team(arguments);
-  CachingSink sink(arguments.slots, arguments.status, cache, arguments.cache_bytes);
+  WarpTeam<Kind> team(arguments);
+  CachingSink sink(arguments, cache);
   if (threadIdx.x == 0) deadline = clock64() + arguments.most_cycles;
 
   sink.load(arguments.first_cache);
@@ -63,11 +83,12 @@ __global__ void __launch_bounds__(Threads, 1)
   for (bool goes_on = true; goes_on;) {
     if (threadIdx.x == 0) {
       const Launch& launch = arguments.launch;
-      const std::uint32_t last = launch.count - 1;
-      const std::uint32_t now = min(atomicAdd(&arguments.status->next_index, 0U), last);
-      shift = (arguments.last_slot - launch.batch_of(now)) * launch.bins;
+      const std::uint32_t last = arguments.turns - 1;
+      const std::uint32_t now = min(atomicAdd(&arguments.status->next_turn, 0U), last);
+      const bool in_order = Kind != Turns::hits && launch.cases == 1;
+      shift = in_order ? (arguments.last_slot - launch.batch_of(now)) * launch.bins : 0;
       flush_at = launch.next_batch(now + arguments.histories_between_flushes);
-      if (flush_at > last) flush_at = ~0U;
+      if (flush_at > last || !in_order) flush_at = ~0U;
     }
     __syncthreads();
     sink.set_shift(shift);

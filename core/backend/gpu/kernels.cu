@@ -2,38 +2,57 @@
 #include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
 #include "core/backend/gpu/shapes.hpp"
-
+#include "core/tally/replay_scorer.hpp"
 #include "core/transport/walker.hpp"
 
 namespace mcsim::gpu {
 namespace {
 
-template <class Math, class Stream, class Problem, class Shape>
+template <class Kernel, class Shape, Turns Kind, int Threads>
 KernelChoice build() {
-  // Fewer threads leave registers for the largest engine's state.
-  constexpr int threads = std::is_same_v<Stream, AnyStream> ? 768 : 1024;
-  using Kernel = Walker<float, Math, Stream, Problem>;
-  return {reinterpret_cast<const void*>(transport_kernel<Kernel, Shape, threads>), threads,
+  return {reinterpret_cast<const void*>(transport_kernel<Kernel, Shape, Kind, Threads>), Threads,
           sizeof(Kernel)};
 }
 
-template <class Stream, class Problem>
-KernelChoice choose_for_stream(const Problem& problem, bool fast_math) {
+/// Fewer threads leave registers for the largest engine's state.
+template <class Math, class Problem, class Shape>
+KernelChoice for_any_engine() {
+  return build<Walker<float, Math, AnyStream, Problem>, Shape, Turns::one_case, 768>();
+}
+
+template <class Math, class Problem, class Shape, Turns Kind = Turns::any_cases>
+KernelChoice for_default_engine() {
+  return build<Walker<float, Math, XoshiroStream<float>, Problem>, Shape, Kind, 1024>();
+}
+
+template <class Math, class Problem>
+KernelChoice for_replay() {
+  return build<Walker<float, Math, AnyStream, Problem, ReplayScorer>, AnyShape, Turns::hits, 512>();
+}
+
+template <class Problem>
+KernelChoice for_transport(const Problem& problem, bool fast_math, bool several_cases) {
   using Usual = UsualShape<typename Problem::Geometry>;
-  if (!fast_math) return build<PortableMath, Stream, Problem, AnyShape>();
-  if (Usual::holds(problem)) return build<FastMath, Stream, Problem, Usual>();
-  return build<FastMath, Stream, Problem, AnyShape>();
+  const bool usual = Usual::holds(problem);
+  if (problem.streams.engine != xoshiro_engine) {
+    if (!fast_math) return for_any_engine<PortableMath, Problem, AnyShape>();
+    return usual ? for_any_engine<FastMath, Problem, Usual>()
+                 : for_any_engine<FastMath, Problem, AnyShape>();
+  }
+  if (!fast_math) return for_default_engine<PortableMath, Problem, AnyShape>();
+  if (!usual) return for_default_engine<FastMath, Problem, AnyShape>();
+  return several_cases ? for_default_engine<FastMath, Problem, Usual>()
+                       : for_default_engine<FastMath, Problem, Usual, Turns::one_case>();
 }
 
 }  // namespace
 
 template <class Problem>
-KernelChoice choose_kernel(const Problem& problem, bool fast_math) {
-  if (problem.streams.engine != xoshiro_engine)
-    return choose_for_stream<AnyStream>(problem, fast_math);
-  return choose_for_stream<XoshiroStream<float>>(problem, fast_math);
+Kernels choose_kernels(const Problem& problem, bool fast_math, bool several_cases) {
+  return {for_transport(problem, fast_math, several_cases),
+          fast_math ? for_replay<FastMath, Problem>() : for_replay<PortableMath, Problem>()};
 }
 
-template KernelChoice choose_kernel(const Problem<MCSIM_PROBLEM>&, bool);
+template Kernels choose_kernels(const Problem<MCSIM_PROBLEM>&, bool, bool);
 
 }  // namespace mcsim::gpu

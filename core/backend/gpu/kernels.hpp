@@ -23,15 +23,20 @@ MCSIM_INLINE std::uint32_t tag_offset(std::uint32_t key, std::uint32_t cache_byt
 
 /// What a launch tells the host.
 struct LaunchStatus {
-  std::uint32_t next_index;  ///< Of the next history to hand out.
+  std::uint32_t next_turn;
   std::uint32_t unfinished;  ///< Not 0 if histories were parked.
   std::uint32_t overflowed;
+  std::uint32_t hit_count;
   std::uint32_t lost_count;
   std::uint32_t lost[max_lost_reported];
 };
 
 struct KernelArguments {
   Launch launch;
+  std::uint32_t turns;   ///< The histories of all cases, or the hits to replay.
+  const void* problems;  ///< One for each case.
+  Hit<float>* hits;      ///< With room for all that the launch could make.
+  Replay replay;
   std::int64_t* slots;
   LaunchStatus* status;
   void* parked;  ///< A walker for each thread, kept between the kernels of one launch.
@@ -51,12 +56,29 @@ struct KernelChoice {
   std::size_t walker_bytes;
 };
 
+struct Kernels {
+  KernelChoice transport, replay;
+};
+
 /// kernels.cu defines this for each problem.
 template <class Problem>
-KernelChoice choose_kernel(const Problem& problem, bool fast_math);
+Kernels choose_kernels(const Problem& problem, bool fast_math, bool several_cases);
 
-/// Adds `count` slots of whole batches to the moments, and clears them.
-void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, Moments* moments);
+/// The moments on a device, which flags the pages of them that it has added to.
+struct DeviceMoments {
+  static constexpr std::uint64_t page = 4096;
+
+  Moments* moments;
+  std::uint8_t* touched;
+};
+
+/// Adds the products of `count` slots of whole batches to the moments.
+void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t count,
+                   const Ratio* ratios, std::uint32_t ratio_count, std::uint64_t widest,
+                   DeviceMoments to);
+
+/// Adds those slots themselves, and clears them.
+void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, DeviceMoments to);
 
 /// The size of the engine's state in kernels, which may differ from that on the host.
 std::size_t state_bytes(std::uint32_t engine);

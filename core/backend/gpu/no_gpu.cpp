@@ -7,9 +7,7 @@ namespace mcsim {
 
 GpuSurvey survey_gpus() { return {std::nullopt, {}, "this build has no GPU back end"}; }
 
-std::unique_ptr<Worker> make_gpu_worker(const Scenario& /*scenario*/, const Outputs& /*outputs*/,
-                                        Sums& /*sums*/, const RunOptions& /*options*/,
-                                        const Gpu& /*gpu*/) {
+std::unique_ptr<Worker> make_gpu_worker(Workload& /*workload*/, const Device& /*device*/) {
   throw std::logic_error(survey_gpus().why_none);
 }
 

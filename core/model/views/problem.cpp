@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/model/errors.hpp"
+#include "core/model/scales.hpp"
 #include "core/model/views/views.hpp"
 #include "mcsim/rng/catalogue.hpp"
 
@@ -31,7 +32,30 @@ Streams make_streams(const Scenario& scenario) {
   } catch (const std::invalid_argument& refusal) {
     throw InputError("rng.seed", std::string("once hashed, ") + refusal.what());
   }
-  return {static_cast<std::uint32_t>(engine - rng::engines().data()), key, nullptr};
+  return {static_cast<std::uint32_t>(engine - rng::engines().data()), key, nullptr, nullptr};
+}
+
+template <class Geometry>
+AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenario& scenario,
+                      const Outputs& outputs, TableStore& store) {
+  return Problem<Optical, Geometry>{make_optical(scenario, media, store),
+                                    geometry,
+                                    make_beam(scenario, store),
+                                    make_tallies(scenario, outputs, media, store),
+                                    make_limits(scenario),
+                                    make_streams(scenario)};
+}
+
+/// Layers are read only at faces. Solids' tables are small, and the same for the same shapes. A
+/// grid is too large to copy, so one view of it must serve both.
+bool share_geometry(const Scenario& a, const Scenario& b) {
+  if (std::holds_alternative<LayerStack>(a.geometry.shape)) return true;
+  if (a.geometry != b.geometry) return false;
+  if (const auto* grid = std::get_if<VoxelGrid>(&a.geometry.shape)) {
+    return !grid->maps.any() &&
+           (a.source == b.source || (!is_flat_beam(a.source) && !is_flat_beam(b.source)));
+  }
+  return solids_scale(a) == solids_scale(b);
 }
 
 }  // namespace
@@ -51,15 +75,35 @@ AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableS
       [&](const auto& shape) -> AnyProblem {
         Media media = media_of(scenario);
         const auto geometry = make_geometry(scenario, shape, media, store);
-        return Problem<Optical, std::remove_const_t<decltype(geometry)>>{
-            make_optical(scenario, media, store),
-            geometry,
-            make_beam(scenario, store),
-            make_tallies(scenario, outputs, media, store),
-            make_limits(scenario),
-            make_streams(scenario)};
+        return problem_in(geometry, media, scenario, outputs, store);
       },
       scenario.geometry.shape);
+}
+
+bool share_launches(const Scenario& a, const Scenario& b) {
+  const auto scored_alike = [&](const Tally& tally) {
+    if (tally.score == Score::jacobian && a.source_number != b.source_number) return false;
+    const bool along_flights = tally.score == Score::fluence || tally.score == Score::jacobian;
+    return !along_flights || track_scales(a, tally) == track_scales(b, tally);
+  };
+  // Other engines have a state in memory for each history.
+  return a.engine == rng::engines()[xoshiro_engine].name && a.histories == b.histories &&
+         a.batch_size == b.batch_size && a.cutoff == b.cutoff && a.roulette == b.roulette &&
+         std::ranges::equal(a.materials, b.materials, {}, &Material::phase, &Material::phase) &&
+         a.tallies == b.tallies && std::ranges::all_of(a.tallies, scored_alike) &&
+         share_geometry(a, b);
+}
+
+std::vector<AnyProblem> make_problems(const std::vector<Scenario>& scenarios,
+                                      const std::vector<Outputs>& outputs, TableStore& store) {
+  std::vector<AnyProblem> problems{make_problem(scenarios[0], outputs[0], store)};
+  for (std::size_t i = 1; i < scenarios.size(); ++i) {
+    const auto* in_grid = std::get_if<Problem<Optical, Voxels>>(problems.data());
+    problems.push_back(in_grid ? problem_in(in_grid->geometry, media_of(scenarios[i]), scenarios[i],
+                                            outputs[i], store)
+                               : make_problem(scenarios[i], outputs[i], store));
+  }
+  return problems;
 }
 
 }  // namespace mcsim

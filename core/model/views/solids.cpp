@@ -70,18 +70,25 @@ void add_nodes(std::span<Leaf> leaves, std::vector<TreeNode>& nodes) {
 
 }  // namespace
 
-Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media,
+double solids_scale(const Scenario& scenario) {
+  double scale = extent_of(scenario.geometry).finest;
+  for (const Solid& solid : std::get<SolidSet>(scenario.geometry.shape).solids) {
+    const OpticalProperties& optical = scenario.materials[solid.material.value()].optical;
+    const float attenuation = narrow(optical.mua) + narrow(optical.mus);
+    if (attenuation > 0) scale = std::min(scale, 16.0 / attenuation);
+  }
+  return scale;
+}
+
+Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& /*media*/,
                      TableStore& store) {
   std::vector<SolidView> solids;
   std::vector<Leaf> leaves;
-  double least_scale = extent_of(scenario.geometry).finest;
+
   for (const Solid& solid : set.solids) {
     if (!solids.empty())
       leaves.push_back({padded(bounds_of(solid.shape)), static_cast<std::uint32_t>(solids.size())});
     solids.push_back(view_of(solid));
-    const HostMedium& medium = media[solids.back().medium];
-    if (medium.mua + medium.mus > 0)
-      least_scale = std::min(least_scale, 16.0 / (medium.mua + medium.mus));
   }
   std::vector<TreeNode> nodes;
   if (!leaves.empty()) add_nodes(leaves, nodes);
@@ -93,7 +100,7 @@ Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media
               outer_faces(scenario.geometry, 1),
               outer_faces(scenario.geometry, 2),
               surroundings(scenario),
-              narrow(least_scale),
+              narrow(solids_scale(scenario)),
               false};
   const Vec3<float> centre = narrow(scenario.source.position);
   const Vec3<float> axis = narrow(normalised(scenario.source.direction));

@@ -9,26 +9,6 @@
 namespace mcsim {
 namespace {
 
-BinAxis make_axis(const Axis& axis, std::uint32_t stride, TableStore& store) {
-  const auto coordinate = [&](std::uint64_t edge) {
-    const double value = axis.edge(edge);
-    return narrow(axis.kind == AxisKind::angle ? versine_of_degrees(value) : value);
-  };
-  std::vector<float> edges;
-  if (!axis.edges.empty() || axis.kind == AxisKind::angle) {
-    for (std::uint64_t i = 0; i < axis.count; ++i) edges.push_back(coordinate(i));
-  }
-  const auto [scale, offset] =
-      cell_scale(axis.from, (axis.to - axis.from) / static_cast<double>(axis.count));
-  return {coordinate(0),
-          coordinate(axis.count),
-          scale,
-          offset,
-          static_cast<std::uint32_t>(axis.count - 1),
-          stride,
-          store.keep(edges)};
-}
-
 Layout layout_of(const Tally& tally) {
   const auto even_and = [&](auto&& allowed) {
     return std::ranges::all_of(
@@ -52,11 +32,39 @@ std::vector<std::uint32_t> material_bins(const Media& media, const Axis& axis,
   return bins;
 }
 
-Binning make_binning(const Tally& tally, const Output& output, const Media& media,
+template <class Entry>
+TallyList<Entry> make_list(const std::vector<Entry>& entries, TableStore& store) {
+  return {entries.empty() ? Entry{} : entries.front(), store.keep(entries),
+          static_cast<std::uint32_t>(entries.size())};
+}
+
+}  // namespace
+
+BinAxis make_axis(const Axis& axis, std::uint32_t stride, TableStore& store) {
+  const auto coordinate = [&](std::uint64_t edge) {
+    const double value = axis.edge(edge);
+    return narrow(axis.kind == AxisKind::angle ? versine_of_degrees(value) : value);
+  };
+  std::vector<float> edges;
+  if (!axis.edges.empty() || axis.kind == AxisKind::angle) {
+    for (std::uint64_t i = 0; i < axis.count; ++i) edges.push_back(coordinate(i));
+  }
+  const auto [scale, offset] =
+      cell_scale(axis.from, (axis.to - axis.from) / static_cast<double>(axis.count));
+  return {coordinate(0),
+          coordinate(axis.count),
+          scale,
+          offset,
+          static_cast<std::uint32_t>(axis.count - 1),
+          stride,
+          store.keep(edges)};
+}
+
+Binning make_binning(const Tally& tally, std::uint64_t first_bin, const Media& media,
                      TableStore& store) {
   constexpr float unbounded = std::numeric_limits<float>::infinity();
   constexpr BinAxis absent{-unbounded, unbounded, 0, 0, 0, 0, nullptr};
-  Binning binning{static_cast<std::uint32_t>(output.first_bin),
+  Binning binning{static_cast<std::uint32_t>(first_bin),
                   layout_of(tally),
                   absent,
                   absent,
@@ -83,14 +91,6 @@ Binning make_binning(const Tally& tally, const Output& output, const Media& medi
   return binning;
 }
 
-template <class Entry>
-TallyList<Entry> make_list(const std::vector<Entry>& entries, TableStore& store) {
-  return {entries.empty() ? Entry{} : entries.front(), store.keep(entries),
-          static_cast<std::uint32_t>(entries.size())};
-}
-
-}  // namespace
-
 CellScale cell_scale(double from, double width) {
   const double offset = -from / width;
   return {narrow((1 + 0x1p-22) / width), narrow(offset + std::abs(offset) * 0x1p-21)};
@@ -104,7 +104,7 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
   std::vector<Binning> transmittance;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally& tally = scenario.tallies[i];
-    const Binning binning = make_binning(tally, outputs.tallies[i], media, store);
+    const Binning binning = make_binning(tally, outputs.tallies[i].first_bin, media, store);
     switch (tally.score) {
       case Score::fluence: {
         const auto [bin_width, least_spacing, quantum] = track_scales(scenario, tally);
@@ -112,7 +112,7 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
                            narrow(1 / least_spacing)});
         break;
       }
-      case Score::jacobian: break;
+      case Score::jacobian: break;  // Among the detectors.
       case Score::absorption: absorption.push_back(binning); break;
       case Score::reflectance: reflectance.push_back(binning); break;
       case Score::transmittance: transmittance.push_back(binning); break;
@@ -123,6 +123,7 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
           make_list(absorption, store),
           {store.keep(reflectance), static_cast<std::uint32_t>(reflectance.size())},
           {store.keep(transmittance), static_cast<std::uint32_t>(transmittance.size())},
+          make_detectors(scenario, outputs, media, store),
           {rng::low_word(key), rng::high_word(key)}};
 }
 

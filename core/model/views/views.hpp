@@ -16,6 +16,17 @@ using AnyProblem =
 
 AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store);
 
+/// Whether a GPU may run the two in one launch, which asks that their flights and collisions read
+/// the same constants.
+bool share_launches(const Scenario& a, const Scenario& b);
+
+/// Of cases that share their launches.
+std::vector<AnyProblem> make_problems(const std::vector<Scenario>& scenarios,
+                                      const std::vector<Outputs>& outputs, TableStore& store);
+
+/// A bound on the detectors that can take one history.
+std::uint32_t most_hits_per_history(const Scenario& scenario);
+
 /// What fills a region. Each material is a medium, with its own index; vacuum follows them, and
 /// then the variants that property maps make.
 struct HostMedium {
@@ -35,6 +46,15 @@ Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media
 Beam make_beam(const Scenario& scenario, TableStore& store);
 Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Media& media,
                      TableStore& store);
+
+Detectors make_detectors(const Scenario& scenario, const Outputs& outputs, const Media& media,
+                         TableStore& store);
+Binning make_binning(const Tally& tally, std::uint64_t first_bin, const Media& media,
+                     TableStore& store);
+BinAxis make_axis(const Axis& axis, std::uint32_t stride, TableStore& store);
+
+/// Solids::least_scale.
+double solids_scale(const Scenario& scenario);
 
 /// The kinds of the low and high outer faces along an axis.
 OuterFaces outer_faces(const Geometry& geometry, int axis);

@@ -116,14 +116,14 @@ TEST(SameBits, ForAllThreeNamesOfPhilox) {
 TEST(SameBits, ForRangesRunInAnyOrder) {
   const Scenario scenario = everything(1000);
   const Result plain = simulate(scenario, on_cpu());
-  Sums sums(plain.outputs.bins, scenario.batch_size);
-  const auto worker = make_worker(scenario, plain.outputs, sums, on_cpu());
+  Workload workload({scenario}, {plain.outputs}, Sums(plain.outputs.bins, scenario.batch_size));
+  const auto worker = make_worker(workload, choose_devices(on_cpu()).front());
   for (std::uint64_t first = 1000; first > 0;) {
     const std::uint64_t end = std::exchange(first, first - std::min<std::uint64_t>(first, 47));
     worker->run({first, end});
   }
   worker->collect();
-  EXPECT_TRUE(sums == plain.sums);
+  EXPECT_TRUE(workload.sums == plain.sums);
 }
 
 void expect_first_bins_equal(const Result& few, const Result& many) {
@@ -152,11 +152,11 @@ TEST_P(HistoryNumbers, KeepTheirUpperWord) {
   Scenario scenario = scenario_of(layers, 1e10);
   const Outputs outputs = describe_outputs(scenario);
   const auto absorbed = [&](std::initializer_list<HistoryRange> ranges) {
-    Sums sums(outputs.bins, scenario.batch_size);
-    const auto worker = make_worker(scenario, outputs, sums, options());
+    Workload workload({scenario}, {outputs}, Sums(outputs.bins, scenario.batch_size));
+    const auto worker = make_worker(workload, choose_devices(options()).front());
     for (const HistoryRange range : ranges) worker->run(range);
     worker->collect();
-    return estimate_bin(sums, outputs.summary[4]).value;
+    return estimate_bin(workload.sums, outputs.summary[4]).value;
   };
   EXPECT_NE(absorbed({{0, 50}}), absorbed({{two_to_32, two_to_32 + 50}}));
   EXPECT_EQ(absorbed({{two_to_32 - 50, two_to_32 + 50}}),
@@ -168,7 +168,7 @@ TEST(Backends, AnAbsentOneIsRefused) {
   options.backend = survey_gpus().backend == Backend::hip ? Backend::cuda : Backend::hip;
   EXPECT_THROW(simulate(everything(10), options), InputError);
   options.backend.reset();
-  options.device = 99;
+  options.devices = {99};
   EXPECT_THROW(simulate(everything(10), options), InputError);
 }
 

@@ -71,7 +71,7 @@ TEST(Batches, DefaultToRoundSizes) {
 TEST(Checks, ABrokenBalanceFailsTheRun) {
   Result result = simulate(scenario_of(project_file("configs/slab.yaml"), 1e5), on_cpu());
   result.sums.moments[summary::absorbed].add_batch(std::int64_t{10} << 30);
-  EXPECT_THROW(check_balance(result), std::runtime_error);
+  EXPECT_THROW(check_balance(result.scenario, result.outputs, result.sums), std::runtime_error);
 }
 
 MCSIM_ON_EVERY_BACKEND(Errors);

@@ -21,6 +21,7 @@ struct Recorder {
     if (mask && quanta != 0) bins[bin] += quanta;
   }
   void add_floor(bool mask, std::uint32_t bin, float quanta) { add(mask, bin, to_word(quanta)); }
+  static void note_hit(bool /*mask*/, const Hit<float>& /*hit*/) {}
   void note_lost(bool /*mask*/, std::uint32_t index) { lost.push_back(index); }
 
   std::map<std::uint32_t, std::uint32_t> bins;
@@ -40,7 +41,7 @@ TEST(LostHistory, IsCountedAndNamed) {
 
   Walker<float, PortableMath, XoshiroStream<float>, decltype(problem)> walker{};
   Recorder recorder;
-  walker.launch(problem, recorder, 0, {true, 17, 0});
+  walker.launch(problem, recorder, 0, {true, 17, 17, 17, 0});
   walker.fly(problem, recorder, true);
   walker.cross(problem, true);
   ASSERT_TRUE(walker.ended());

@@ -91,5 +91,28 @@ TEST_P(Mcx, StandardBenchmarksAgree) {
   }
 }
 
+TEST_P(Mcx, DetectorsAgree) {
+  const auto reference = read_reference("mcx.txt");
+  for (const McxCase& mcx : mcx_cases()) {
+    if (!reference.contains(mcx.name + ".readings")) continue;
+    const std::string yaml = mcx.yaml();
+    const Result result = run(yaml.substr(0, yaml.find("tallies:")) + R"(
+detectors: {1: {position: [29, 19, 0], radius: 1}, 2: {position: [29, 39, 0], radius: 1},
+            3: {position: [19, 29, 0], radius: 1}, 4: {position: [39, 29, 0], radius: 1}}
+tallies: {path: {score: jacobian}}
+)",
+                              1e6);
+    for (const auto& [ours, theirs] :
+         {std::pair{"detectors", ".readings"}, {"path", ".mean_paths"}}) {
+      const std::vector<double>& row = reference.at(mcx.name + theirs);
+      for (std::size_t i = 0; i < 4; ++i) {
+        const Estimate expected{row[2 * i + 1], row[2 * i + 2]};
+        EXPECT_TRUE(agrees(tally(result, ours)[i], expected, 0.06 * expected.value))
+            << mcx.name << theirs << i;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace mcsim::test

@@ -1,0 +1,102 @@
+#include "app/run_notes.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <cmath>
+#include <set>
+
+#include "app/log.hpp"
+#include "app/text.hpp"
+#include "core/run/convergence.hpp"
+#include "core/run/statistics.hpp"
+#include "core/tally/summary.hpp"
+
+namespace mcsim::app {
+
+void announce(const Scenario& study, const Hardware& hardware,
+              const std::vector<std::string>& earlier) {
+  constexpr std::uint64_t min_reliable_batches = 10;
+  log_note(fmt::format("back end {} ({}), {} math", word_for(hardware.backend), hardware.device,
+                       word_for(hardware.math)));
+  const std::uint64_t cases = case_count(study);
+  log_note(fmt::format("histories {}{}{}, engine {}, seed {}", study.until ? "at most " : "",
+                       format_count(study.histories),
+                       cases > 1 ? " in each of " + format_count(cases) + " cases" : "",
+                       study.engine, study.seed));
+  if (study.histories / study.batch_size < min_reliable_batches) {
+    log_warning(fmt::format(
+        "with fewer than {} batches the standard errors are unreliable; run more histories, or "
+        "set a smaller batch_size (it is {})",
+        min_reliable_batches, study.batch_size));
+  }
+  std::set<std::string> kinds(earlier.begin(), earlier.end());
+  kinds.insert(hardware.arithmetic.begin(), hardware.arithmetic.end());
+  if (kinds.size() > 1) {
+    log_warning("the bits of this result are mixed (" +
+                join({kinds.begin(), kinds.end()}, " and ") +
+                "): it is statistically right, but no unbroken run repeats it; --math portable "
+                "avoids this");
+  }
+}
+
+void CaseWarnings::Worst::add(std::uint64_t case_number, double its_amount) {
+  if (its_amount <= 0) return;
+  ++cases;
+  if (its_amount <= amount) return;
+  amount = its_amount;
+  number = case_number;
+}
+
+std::string CaseWarnings::where(const Worst& worst) const {
+  if (case_count(study_) == 1) return "";
+  return fmt::format(
+      " (at {}{})", case_name(study_, worst.number),
+      worst.cases > 1 ? fmt::format(", the worst of {} such cases", worst.cases) : "");
+}
+
+void CaseWarnings::look_at(const CaseResult& result) {
+  const auto weight_in = [&](std::uint32_t bin) {
+    return estimate_bin(result.sums, result.outputs.summary[bin]).value;
+  };
+  if (std::isinf(result.scenario.cutoff.time))
+    cut_off_.add(result.number, weight_in(summary::cut_off));
+  lost_.add(result.number, weight_in(summary::lost));
+  if (result.converged) {
+    ++converged_;
+  } else if (const std::optional<Until>& until = result.scenario.until) {
+    capped_.add(result.number, watched_error(*until, result.outputs, result.sums));
+  }
+}
+
+void CaseWarnings::log(const std::vector<LostHistory>& lost) const {
+  if (cut_off_.cases > 0) {
+    log_warning(fmt::format(
+        "{:.3g} of the weight is in cut_off{}: histories reached cutoff.collisions ({}) or "
+        "cutoff.reflections ({}). Raise these limits, unless the light is trapped for good",
+        cut_off_.amount, where(cut_off_), study_.cutoff.collisions, study_.cutoff.reflections));
+  }
+  if (!lost.empty()) {
+    std::vector<std::string> numbers;
+    for (const auto& [number, history] : lost) {
+      const std::string name = case_name(study_, number);
+      numbers.push_back(std::to_string(history) + (name.empty() ? "" : " (" + name + ")"));
+    }
+    log_warning(fmt::format(
+        "{:.3g} of the weight was lost{}, in histories that include {}; see `mcsim trace`",
+        lost_.amount, where(lost_), join(numbers, ", ")));
+  }
+  if (converged_ > 0) {
+    log_note(case_count(study_) == 1
+                 ? "converged to the precision of `until`"
+                 : format_count(converged_) + " cases converged to the precision of `until`");
+  }
+  if (capped_.cases > 0) {
+    log_warning(fmt::format(
+        "not converged: the cap on histories was reached {}{}; --resume with a larger -n goes on",
+        std::isinf(capped_.amount) ? "with no hits in what `until` watches, or too few batches"
+                                   : fmt::format("at a relative error of {:.3g}", capped_.amount),
+        where(capped_)));
+  }
+}
+
+}  // namespace mcsim::app

@@ -1,0 +1,72 @@
+#include "core/backend/cpu/trace.hpp"
+
+#include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "app/commands.hpp"
+#include "app/log.hpp"
+#include "core/io/input_file.hpp"
+#include "core/io/result_file.hpp"
+#include "core/io/scenario/spelling.hpp"
+#include "core/model/errors.hpp"
+#include "core/model/study.hpp"
+
+namespace mcsim::app {
+namespace {
+
+Scenario read_study(const ScenarioInput& input) {
+  if (scenario_io::lower_case(input.file.extension().string()) == ".h5") {
+    const ResultOverview result = read_overview(input.file);
+    if (result.provenance.math != "portable") {
+      log_warning(
+          "this result used fast math, so the traced path may part from the one that it scored");
+    }
+    return parse_scenario(result.scenario, input.file, input.overrides);
+  }
+  auto runs = read_input(input.file, input.overrides).runs;
+  if (runs.size() > 1)
+    throw InputError(input.file.string(), "holds several runs; trace the result of one of them");
+  if (runs[0].scenario.seed_was_drawn) {
+    throw InputError(input.file.string(), "its seed is random; give --seed, or trace its result");
+  }
+  return std::move(runs[0].scenario);
+}
+
+std::uint64_t source_number(const Scenario& study, const std::optional<std::string>& name) {
+  if (!name) return 0;
+  const auto found = std::ranges::find(study.sources, *name, &NamedSource::name);
+  if (found != study.sources.end()) return found - study.sources.begin();
+  throw InputError("--source", "the scenario has no source named '" + *name + "'");
+}
+
+}  // namespace
+
+void execute(const TraceCommand& command) {
+  const Scenario study = read_study(command.input);
+  if (command.point >= point_count(study)) {
+    throw InputError("--point",
+                     fmt::format("the points are numbered from 0 to {}", point_count(study) - 1));
+  }
+  const std::uint64_t number =
+      command.point * source_count(study) + source_number(study, command.source);
+  const Scenario scenario = case_of(study, number);
+  if (command.history >= scenario.histories) {
+    log_note(fmt::format("a run of this scenario ends with history {}", scenario.histories - 1));
+  }
+  const std::string name = case_name(study, number);
+  std::cout << fmt::format("# history {}, seed {}{}{}; lengths in {}, times in ns\n",
+                           command.history, scenario.seed, name.empty() ? "" : ", ", name,
+                           scenario.length_unit.name)
+            << fmt::format("# {:<9} {:>14} {:>14} {:>14} {:>10} {:>10} {:>10} {:>14} {:>14}  {}\n",
+                           "event", "x", "y", "z", "ux", "uy", "uz", "time", "weight", "in");
+  trace_history(scenario, command.history, [](const TraceEvent& event) {
+    std::cout << fmt::format("{:<11} {:14.8g} {:10.7f} {:14.8g} {:14.8g}  {}\n", event.kind,
+                             fmt::join(event.position, " "), fmt::join(event.direction, " "),
+                             event.time, event.weight, event.name);
+  });
+}
+
+}  // namespace mcsim::app

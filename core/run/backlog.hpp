@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "core/run/ledger.hpp"
+
+namespace mcsim {
+
+/// Part `index` of `count` equal parts of every case's histories.
+struct Shard {
+  std::uint64_t index = 0, count = 1;
+
+  [[nodiscard]] HistoryRange of(std::uint64_t histories) const;
+};
+
+/// The cases that have histories left to run and are in no job, made only as they are needed.
+class Backlog {
+ public:
+  Backlog(const Scenario& study, Shard shard, Ledger& ledger);
+
+  /// Throws InputError if a case has run histories that are not wanted.
+  [[nodiscard]] bool empty();
+
+  /// The next case and, while they are small, up to `most` - 1 more that can share its launches.
+  std::vector<CaseResult> take(std::uint64_t most);
+  void put_back(std::vector<CaseResult> cases);
+
+  /// At most; finished cases among them are not yet known.
+  [[nodiscard]] std::uint64_t size() const { return waiting_.size() + count_ - next_; }
+
+  /// The cases that the ledger counts as open. Whoever takes them must put them back.
+  std::vector<CaseResult> take_open();
+
+ private:
+  const Scenario& study_;
+  Shard shard_;
+  Ledger& ledger_;
+  std::uint64_t next_ = 0, count_;
+  std::deque<CaseResult> waiting_;
+};
+
+}  // namespace mcsim

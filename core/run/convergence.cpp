@@ -1,0 +1,64 @@
+#include "core/run/convergence.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/run/statistics.hpp"
+
+namespace mcsim {
+namespace {
+
+/// An error from fewer is too often small by chance.
+constexpr std::uint64_t fewest_batches = 20;
+
+template <class Visit>
+void for_each_estimate(const Sums& sums, const Output& output, std::uint64_t begin,
+                       std::uint64_t end, Visit visit) {
+  constexpr std::uint64_t piece = 1024;
+  std::array<double, piece> values{};
+  std::array<double, piece> errors{};
+  for (std::uint64_t first = begin; first < end; first += piece) {
+    const std::size_t count = std::min(piece, end - first);
+    estimate_bins(sums, output, first, std::span(values).first(count),
+                  std::span(errors).first(count));
+    for (std::size_t i = 0; i < count; ++i) visit(std::abs(values[i]), errors[i]);
+  }
+}
+
+double worst_error(const Watched& watched, double above, const Outputs& outputs, const Sums& sums) {
+  const Output& output = *std::ranges::find(watched.in_summary ? outputs.summary : outputs.tallies,
+                                            watched.name, &Output::name);
+  if (output.bins == 0) return 0;  // A Jacobian in which this source has no pair.
+  const std::uint64_t begin = watched.detector.value_or(0);
+  const std::uint64_t end = watched.detector ? begin + 1 : output.bins;
+  double largest = 0;
+  if (above > 0) {
+    for_each_estimate(sums, output, begin, end,
+                      [&](double value, double) { largest = std::max(largest, value); });
+  }
+  double worst = -1;
+  for_each_estimate(sums, output, begin, end, [&](double value, double error) {
+    if (value > 0 && value >= above * largest) worst = std::max(worst, error / value);
+  });
+  return worst < 0 ? infinity : worst;
+}
+
+}  // namespace
+
+std::uint64_t next_look(const Scenario& scenario, std::uint64_t done) {
+  // Each look costs a pass over the bins, so they thin out: a run overshoots by an eighth at most.
+  std::uint64_t batches = fewest_batches;
+  while (batches * scenario.batch_size < done) batches += batches / 8;
+  return std::min(batches * scenario.batch_size, scenario.histories);
+}
+
+double watched_error(const Until& until, const Outputs& outputs, const Sums& sums) {
+  if (sums.whole_batches() < fewest_batches / 2) return infinity;
+  double worst = 0;
+  for (const Watched& watched : until.of) {
+    worst = std::max(worst, worst_error(watched, until.above, outputs, sums));
+  }
+  return worst;
+}
+
+}  // namespace mcsim

@@ -1,0 +1,96 @@
+#include "core/run/grouping.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/model/study.hpp"
+
+namespace mcsim {
+namespace {
+
+/// Where a case's bins and products begin in some sums.
+struct Share {
+  std::uint64_t first_bin, first_product;
+};
+
+Share share_of(const Sums& group, std::uint64_t cases, std::uint64_t place) {
+  return {group.bins / cases * place,
+          group.bins + (group.moments.size() - group.bins) / cases * place};
+}
+
+/// `one` is whichever of the two holds only that case.
+void copy_case(const Sums& from, Share source, Sums& to, Share target, const Sums& one) {
+  std::copy_n(&from.moments[source.first_bin], one.bins, &to.moments[target.first_bin]);
+  std::copy_n(from.moments.data() + source.first_product, one.moments.size() - one.bins,
+              to.moments.data() + target.first_product);
+  to.done = from.done;
+  for (const auto& [number, batch] : from.partial) {
+    PartialBatch& copy = to.partial[number];
+    if (copy.histories == 0) copy = {batch.histories, ZeroedArray<std::int64_t>(to.bins)};
+    std::copy_n(&batch.scores[source.first_bin], one.bins, &copy.scores[target.first_bin]);
+  }
+}
+
+}  // namespace
+
+CaseResult start_case(const Scenario& study, std::uint64_t number) {
+  CaseResult result;
+  result.number = number;
+  result.scenario = case_of(study, number);
+  result.outputs = describe_outputs(result.scenario);
+  result.sums = Sums(result.outputs.bins, result.scenario.batch_size, result.outputs.ratios);
+  return result;
+}
+
+Sums empty_sums(const std::vector<Outputs>& outputs, std::uint64_t batch_size) {
+  const std::uint64_t bins = outputs.front().bins;
+  std::uint64_t next_product = bins * outputs.size();
+  std::vector<Ratio> ratios;
+  for (std::uint64_t place = 0; place < outputs.size(); ++place) {
+    for (const Ratio& own : outputs[place].ratios) {
+      ratios.push_back(
+          {own.first_bin + place * bins, own.bins, own.denominator + place * bins, next_product});
+      next_product += own.bins;
+    }
+  }
+  return {bins * outputs.size(), batch_size, std::move(ratios)};
+}
+
+std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases) {
+  std::vector<Scenario> scenarios;
+  std::vector<Outputs> outputs;
+  for (CaseResult& one : cases) {
+    scenarios.push_back(std::move(one.scenario));
+    outputs.push_back(std::move(one.outputs));
+  }
+  Sums sums =
+      cases.size() == 1 ? std::move(cases[0].sums) : empty_sums(outputs, scenarios[0].batch_size);
+  for (std::size_t place = 0; cases.size() > 1 && place < cases.size(); ++place) {
+    const Sums& own = cases[place].sums;
+    if (!own.done.empty())
+      copy_case(own, {0, own.bins}, sums, share_of(sums, cases.size(), place), own);
+  }
+  return std::make_shared<Workload>(std::move(scenarios), std::move(outputs), std::move(sums));
+}
+
+Sums sums_of_case(const Workload& workload, std::size_t place) {
+  const Outputs& outputs = workload.outputs[place];
+  Sums own(outputs.bins, workload.sums.batch_size, outputs.ratios);
+  copy_case(workload.sums, share_of(workload.sums, workload.outputs.size(), place), own,
+            {0, own.bins}, own);
+  return own;
+}
+
+std::vector<CaseResult> split_cases(Workload& workload, const std::vector<std::uint64_t>& numbers) {
+  std::vector<CaseResult> cases;
+  cases.reserve(numbers.size());
+  for (std::size_t place = 0; place < numbers.size(); ++place) {
+    Sums sums = numbers.size() == 1 ? std::move(workload.sums) : sums_of_case(workload, place);
+    cases.push_back({numbers[place], std::move(workload.scenarios[place]),
+                     std::move(workload.outputs[place]), std::move(sums)});
+  }
+  workload.sums = {};
+  return cases;
+}
+
+}  // namespace mcsim

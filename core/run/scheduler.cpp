@@ -1,0 +1,302 @@
+#include "core/run/scheduler.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/run/checks.hpp"
+#include "core/run/convergence.hpp"
+#include "core/run/crew.hpp"
+#include "core/run/grouping.hpp"
+#include "core/run/job.hpp"
+#include "core/run/stopwatch.hpp"
+
+namespace mcsim {
+namespace {
+
+/// Threads that each have a copy of the tallies never wait for one another, and can run different
+/// cases. Only large tallies are shared by a pool.
+std::vector<Device> stations_for(const Scenario& study, const std::vector<Device>& devices) {
+  constexpr double most_private_bins = 1 << 20;
+  Device device = devices.front();
+  if (device.backend != Backend::cpu || most_bins(study) > most_private_bins) return devices;
+  const int threads = std::exchange(device.threads, 1);
+  return std::vector<Device>(threads, device);
+}
+
+/// Whether each case has met its `until`.
+std::vector<bool> look_at(const Workload& workload) {
+  const std::size_t cases = workload.scenarios.size();
+  std::vector<bool> converged(cases);
+  for (std::size_t place = 0; place < cases; ++place) {
+    const std::optional<Until>& until = workload.scenarios[place].until;
+    if (!until) continue;
+    const Sums share = cases > 1 ? sums_of_case(workload, place) : Sums();
+    converged[place] = watched_error(*until, workload.outputs[place],
+                                     cases > 1 ? share : workload.sums) <= until->relative_error;
+  }
+  return converged;
+}
+
+class Scheduler {
+ public:
+  Scheduler(const Scenario& study, const Plan& plan, Ledger& ledger, const RunObserver& observer)
+      : study_(study),
+        plan_(plan),
+        ledger_(ledger),
+        observer_(observer),
+        backlog_(study, plan.shard, ledger),
+        crew_(stations_for(study, plan.devices), plan.ranks),
+        hands_(crew_.size()) {
+    outcome_.effort.hardware = plan.hardware;
+  }
+
+  Outcome run() {
+    for (;;) {
+      work_until_pause();
+      if (jobs_.empty() && backlog_.empty()) break;
+      checkpoint();
+      if (stopping_) break;
+    }
+    if (observer_.on_progress && !outcome_.stopped) observer_.on_progress(progress());
+    return outcome_;
+  }
+
+ private:
+  /// Returns with every station idle and all scores handed in.
+  void work_until_pause() {
+    const Stopwatch since_checkpoint;
+    const std::uint64_t done_before = outcome_.histories;
+    pausing_ = stopping_ = observer_.wants_stop && observer_.wants_stop(progress());
+    while (give_orders()) {
+      keep_records();  // While the stations work.
+      take(crew_.next_report());
+      stopping_ = stopping_ || (observer_.wants_stop && observer_.wants_stop(progress()));
+      pausing_ = stopping_ || (outcome_.histories > done_before &&
+                               since_checkpoint.seconds() > plan_.checkpoint_seconds);
+    }
+    keep_records();
+  }
+
+  /// Returns whether any station is busy.
+  bool give_orders() {
+    for (std::size_t station = 0; station < hands_.size(); ++station) {
+      Hand& hand = hands_[station];
+      std::optional<Order> order = hand.busy ? std::nullopt : next_order(hand);
+      if (!order) continue;
+      hand.busy = true;
+      hand.opening = order->kind == Order::Kind::open;
+      hand.running = order->kind == Order::Kind::run;
+      hand.ordered_end = order->range.end;
+      ++busy_;
+      if (!hand.opening && transporting_++ == 0) transport_time_ = {};
+      crew_.give(station, std::move(*order));
+    }
+    return busy_ > 0;
+  }
+
+  /// A station keeps to its job while that has work, then prefers a new job to helping another.
+  std::optional<Order> next_order(Hand& hand) {
+    if (!pausing_ && hand.job && (hand.lease.size() > 0 || claim(hand, hand.job))) {
+      return Order{Order::Kind::run, hand.next_launch(hands_.size() > 1, plan_.launch_size)};
+    }
+    if (hand.holds_scores) return Order{Order::Kind::hand_in};
+    if (pausing_) return std::nullopt;
+    if (has_room_for_job() && !backlog_.empty()) open_job();
+    for (auto job = jobs_.rbegin(); job != jobs_.rend(); ++job) {
+      if (*job == hand.job || !claim(hand, *job)) continue;
+      hand.job = *job;
+      return Order{Order::Kind::open, {}, hand.job->cases, hand.job->workload};
+    }
+    return std::nullopt;
+  }
+
+  /// Gives `hand` a lease in the job, if one is worth having.
+  bool claim(Hand& hand, const std::shared_ptr<Job>& job) {
+    if (!job->unclaimed.empty()) {
+      hand.lease = job->unclaimed.front();
+      job->unclaimed.pop_front();
+      return true;
+    }
+    const auto spare = [&](const Hand& other) { return other.job == job ? other.spare() : 0; };
+    Hand& richest = *std::ranges::max_element(hands_, {}, spare);
+    // With cases still to open, splitting a short one would only waste its start-up.
+    const double seconds = hand.job == job && backlog_.size() > 0 && has_room_for_job() ? 1 : 0.002;
+    const double least = std::max(static_cast<double>(hand.least_launch_size), hand.rate * seconds);
+    if (spare(richest) < 2 || static_cast<double>(spare(richest) * job->cases.size()) < 2 * least)
+      return false;
+    hand.lease = richest.split_lease();
+    return true;
+  }
+
+  /// Large cases are open one at a time.
+  [[nodiscard]] bool has_room_for_job() const {
+    constexpr std::uint64_t most_open_moments = 1 << 22;
+    std::uint64_t open = 0;
+    for (const auto& job : jobs_) open += job->moments;
+    return open < most_open_moments && jobs_.size() < hands_.size();
+  }
+
+  void open_job() {
+    constexpr std::uint64_t most_cases_in_launch = 1024;
+    const std::uint64_t fair_share =
+        hands_.size() == 1 ? backlog_.size() : backlog_.size() / (2 * hands_.size()) + 1;
+    std::vector<CaseResult> cases =
+        backlog_.take(plan_.all_gpus ? std::min(fair_share, most_cases_in_launch) : 1);
+    const auto job = std::make_shared<Job>();
+    for (const CaseResult& one : cases) job->cases.push_back(one.number);
+    job->workload = join_cases(std::move(cases));
+    job->moments = job->workload->sums.moments.size();
+    const std::vector<HistoryRange>& done = job->workload->sums.done;
+    // A look that fell due before a checkpoint has been taken.
+    const bool has_gap = done.size() > 1 || (!done.empty() && done.front().first > 0);
+    aim(*job, done.empty() ? 0 : done.back().end + (has_gap ? 0 : 1));
+    jobs_.push_back(job);
+  }
+
+  /// Sets the job's histories: with `until`, up to the first look from `least` on.
+  void aim(Job& job, std::uint64_t least) const {
+    const Scenario& scenario = job.workload->scenarios.front();
+    const HistoryRange wanted = scenario.until ? HistoryRange{0, next_look(scenario, least)}
+                                               : plan_.shard.of(scenario.histories);
+    const std::vector<HistoryRange> missing = missing_from(job.workload->sums.done, wanted);
+    job.unclaimed.assign(missing.begin(), missing.end());
+    job.left = histories_in(missing);
+    job.end = wanted.end;
+    job.cap = scenario.until ? scenario.histories : wanted.end;
+  }
+
+  void take(Report report) {
+    Hand& hand = hands_[report.station];
+    --busy_;
+    if (!hand.opening && --transporting_ == 0)
+      outcome_.effort.transport_seconds += transport_time_.seconds();
+    hand.busy = false;
+    hand.least_launch_size = report.least_launch_size;
+    stopping_ = stopping_ || report.was_signalled;
+    if (hand.opening) {
+      if (observer_.on_start && !std::exchange(started_, true)) observer_.on_start(plan_.hardware);
+    } else if (std::exchange(hand.running, false)) {
+      take_yield(hand, std::move(report.yield), report.seconds);
+    } else {
+      hand.holds_scores = false;
+      const auto is_held = [&](const Hand& other) {
+        return other.job == hand.job && (other.holds_scores || other.busy);
+      };
+      if (hand.job->left == 0 && std::ranges::none_of(hands_, is_held)) conclude(hand.job);
+    }
+  }
+
+  void take_yield(Hand& hand, Yield yield, double seconds) {
+    Job& job = *hand.job;
+    hand.lease.first = yield.range.end;
+    hand.holds_scores = true;
+    hand.last_launch_size = yield.range.size() * job.cases.size();
+    hand.rate = static_cast<double>(hand.last_launch_size) / seconds;
+    job.left -= yield.range.size();
+    outcome_.histories += hand.last_launch_size;
+    for (RecordBlock& block : yield.records) {
+      block.case_number = job.cases[block.case_number];
+      records_.push_back(std::move(block));
+    }
+    for (const LostHistory& lost : yield.lost) {
+      if (outcome_.lost.size() < max_lost_reported)
+        outcome_.lost.push_back({job.cases[lost.case_number], lost.history});
+    }
+    if (observer_.on_progress && since_progress_.seconds() > 0.2) {
+      since_progress_ = {};
+      observer_.on_progress(progress());
+    }
+  }
+
+  void keep_records() {
+    for (RecordBlock& block : std::exchange(records_, {})) ledger_.keep(std::move(block));
+  }
+
+  /// The job has run all that it aimed at. It goes on if that was a look that ends no case.
+  void conclude(std::shared_ptr<Job> job) {
+    const std::vector<bool> converged = look_at(*job->workload);
+    if (job->end < job->cap && std::ranges::count(converged, true) == 0)
+      return aim(*job, job->end + 1);
+    keep_records();
+    std::vector<CaseResult> cases = close(job);
+    std::vector<CaseResult> going_on;
+    for (std::size_t place = 0; place < cases.size(); ++place) {
+      CaseResult& result = cases[place];
+      result.converged = converged[place];
+      if (!result.converged && job->end < job->cap) {
+        going_on.push_back(std::move(result));
+        continue;
+      }
+      check_balance(result.scenario, result.outputs, result.sums);
+      if (observer_.on_case) observer_.on_case(result);
+      ledger_.keep(std::move(result));
+    }
+    backlog_.put_back(std::move(going_on));
+  }
+
+  std::vector<CaseResult> close(const std::shared_ptr<Job>& job) {
+    for (Hand& hand : hands_) {
+      if (hand.job != job) continue;
+      hand.job = nullptr;
+      hand.lease = {};
+    }
+    std::erase(jobs_, job);
+    return split_cases(*job->workload, job->cases);
+  }
+
+  void checkpoint() {
+    for (const auto& job : std::vector(jobs_)) backlog_.put_back(close(job));
+    std::vector<CaseResult> open = backlog_.take_open();
+    for (const CaseResult& result : open)
+      check_balance(result.scenario, result.outputs, result.sums);
+    ledger_.checkpoint(open, outcome_.effort);
+    backlog_.put_back(std::move(open));
+    outcome_.stopped = stopping_;
+  }
+
+  [[nodiscard]] Progress progress() const {
+    // A study's cases may add up to more than 64 bits can count.
+    double left = static_cast<double>(backlog_.size()) *
+                  static_cast<double>(plan_.shard.of(study_.histories).size());
+    for (const auto& job : jobs_) {
+      left += static_cast<double>(job->left + job->cap - job->end) *
+              static_cast<double>(job->cases.size());
+    }
+    return {
+        outcome_.histories, outcome_.histories + static_cast<std::uint64_t>(std::min(left, 0x1p63)),
+        outcome_.effort.transport_seconds + (transporting_ > 0 ? transport_time_.seconds() : 0)};
+  }
+
+  const Scenario& study_;
+  const Plan& plan_;
+  Ledger& ledger_;
+  const RunObserver& observer_;
+  Backlog backlog_;
+  Crew crew_;
+  std::vector<Hand> hands_;
+  std::vector<std::shared_ptr<Job>> jobs_;
+  std::vector<RecordBlock> records_;
+  Outcome outcome_;
+  std::size_t busy_ = 0, transporting_ = 0;  ///< Stations; opening a job is not transport.
+  Stopwatch transport_time_, since_progress_;
+  bool started_ = false, pausing_ = false, stopping_ = false;
+};
+
+}  // namespace
+
+Outcome run_study(const Scenario& study, const Plan& plan, Ledger& ledger,
+                  const RunObserver& observer) {
+  check_memory(study);
+  return Scheduler(study, plan, ledger, observer).run();
+}
+
+Plan plan_for(std::vector<Device> devices, const std::vector<Hardware>& other_ranks) {
+  std::vector<Hardware> all;
+  all.reserve(devices.size() + other_ranks.size());
+  for (const Device& device : devices) all.push_back(hardware_of(device));
+  all.insert(all.end(), other_ranks.begin(), other_ranks.end());
+  return {std::move(devices), nullptr, combined(all),
+          std::ranges::count(all, Backend::cpu, &Hardware::backend) == 0};
+}
+
+}  // namespace mcsim

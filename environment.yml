@@ -1,0 +1,27 @@
+# All that mcsim needs to build without root:
+#
+#   micromamba create -f environment.yml     # or conda env create, or mamba
+#   micromamba activate mcsim
+#   cmake -B build && cmake --build build -j
+#
+# For a GPU, load the cluster's CUDA or ROCm first. For several nodes, leave out openmpi and load the
+# cluster's MPI, which knows its network. NIfTI files also need nifti_clib's nifti2, which is optional
+# and not listed here.
+name: mcsim
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gcc=13  # nvcc 12 and 13 both accept it
+  - gxx=13
+  - cmake>=3.22
+  - make
+  - cli11
+  - hdf5=*=nompi*
+  - liblzma-devel
+  - libpng
+  - nlohmann_json
+  - openmpi
+  - spdlog
+  - yaml-cpp
+  - zlib
