@@ -150,8 +150,8 @@ std::string format_convergence(const ResultOverview& overview) {
                : "not converged; " + otherwise;
   }
   const std::uint64_t converged = std::ranges::count(overview.cases, true, &CaseEntry::converged);
-  const std::string count = fmt::format("{} of {} cases converged", format_count(converged),
-                                        format_count(overview.cases.size()));
+  std::string count = fmt::format("{} of {} cases converged", format_count(converged),
+                                  format_count(overview.cases.size()));
   if (converged == overview.cases.size()) return count;
   return count + (overview.provenance.complete ? "; the rest " : "; ") + otherwise;
 }
