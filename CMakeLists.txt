@@ -18,6 +18,11 @@ option(MCSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 option(MCSIM_STATIC "Link HDF5, yaml-cpp and fmt into the program, to copy it to other machines" OFF)
 option(MCSIM_WERROR "Treat compiler warnings as errors" OFF)
 
+# Most of the time to compile or lint a small source goes into the standard headers, so sources are
+# built together. -DCMAKE_UNITY_BUILD=OFF is quicker when editing one file.
+option(CMAKE_UNITY_BUILD "Compile the sources of a target together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
 include(GNUInstallDirs)
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)

@@ -101,6 +101,7 @@ class Runner {
       log_note(fmt::format("resuming {}, which holds {} histories", path,
                            format_count(task.earlier->histories)));
     }
+    if (command_.resume) remove_leftovers(task.output.path());
     const Outcome outcome = transport(task, store);
     const bool was_finished =
         task.earlier && !task.earlier->has_parts && (task.earlier->complete || command_.shard);

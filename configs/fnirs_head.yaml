@@ -24,7 +24,8 @@ geometry:
 
 # A grid of 6 by 8 places, about 21 mm apart. Each moves to the scalp, and looks into it.
 sources:
-  S1: &source {type: fiber, radius: 0.5, na: 0.39, snap: true, position: [42, 40, 134]}
+  S1: &source {type: fiber, radius: 0.5, na: 0.39, snap: true, entry: direct,
+               position: [42, 40, 134]}
   S2: {<<: *source, position: [100, 36, 149]}
   S3: {<<: *source, position: [79, 53, 165]}
   S4: {<<: *source, position: [141, 57, 149]}

@@ -8,6 +8,7 @@ add_library(mcsim_model STATIC
   model/shapes.cpp
   model/study.cpp
   model/sums.cpp
+  model/surface.cpp
   model/views/alias_table.cpp
   model/views/beam.cpp
   model/views/detectors.cpp
@@ -17,7 +18,8 @@ add_library(mcsim_model STATIC
   model/views/solids.cpp
   model/views/tallies.cpp
   model/views/uniform_reach.cpp
-  model/views/voxels.cpp)
+  model/views/voxels.cpp
+  model/voxel_surface.cpp)
 target_link_libraries(mcsim_model PUBLIC mcsim_options mcsim::rng)
 
 add_library(mcsim_statistics STATIC run/statistics.cpp)

@@ -22,6 +22,8 @@ foreach(problem IN LISTS problems)
   endforeach()
 endforeach()
 
+set_source_files_properties(${kernels.cpp} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # mcsim_cpu_kernel(SET flag...) builds the CPU kernels for one instruction set.
 function(mcsim_cpu_kernel set)
   add_library(mcsim_kernel_${set} OBJECT ${kernels.cpp})

@@ -1,6 +1,5 @@
 #include "core/run/checks.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <string>
@@ -17,17 +16,6 @@ void check_memory(const Scenario& scenario) {
   const double available = free_memory();
   if (needed <= available) return;
   throw InputError(memory_shortage(scenario, needed, available, "memory"));
-}
-
-double most_bins(const Scenario& study) {
-  double most = 0;
-  for (std::uint32_t source = 0; source < source_count(study); ++source) {
-    auto bins = static_cast<double>(study.detectors.size() *
-                                    (1 + study.detector_times.count + study.materials.size()));
-    for (const Tally& tally : study.tallies) bins += bins_for_source(tally, source);
-    most = std::max(most, bins);
-  }
-  return most;
 }
 
 void check_balance(const Scenario& scenario, const Outputs& outputs, const Sums& sums) {

@@ -11,7 +11,4 @@ void check_memory(const Scenario& scenario);
 /// Throws std::runtime_error unless the summary accounts for all the launched weight.
 void check_balance(const Scenario& scenario, const Outputs& outputs, const Sums& sums);
 
-/// About the most bins that any of its cases has.
-double most_bins(const Scenario& study);
-
 }  // namespace mcsim

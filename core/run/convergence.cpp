@@ -21,8 +21,26 @@ void for_each_estimate(const Sums& sums, const Output& output, std::uint64_t beg
     const std::size_t count = std::min(piece, end - first);
     estimate_bins(sums, output, first, std::span(values).first(count),
                   std::span(errors).first(count));
-    for (std::size_t i = 0; i < count; ++i) visit(std::abs(values[i]), errors[i]);
+    for (std::size_t i = 0; i < count; ++i) visit(first + i, std::abs(values[i]), errors[i]);
   }
+}
+
+/// Rounding puts about one event in a million across the edge of its bin. So a bin just outside the
+/// geometry is not quite empty, yet would never converge.
+bool is_spill(const Sums& sums, const Output& output, std::uint64_t bin, double value) {
+  const auto dwarfs = [&](std::uint64_t other) {
+    return 1e-4 * estimate_bin(sums, output, other).value > value;
+  };
+  std::uint64_t stride = output.bins;
+  for (const OutputAxis& axis : output.axes) {
+    stride /= axis.sizes.size();
+    const std::uint64_t place = bin / stride % axis.sizes.size();
+    if (axis.edges.empty()) continue;
+    if ((place > 0 && dwarfs(bin - stride)) ||
+        (place + 1 < axis.sizes.size() && dwarfs(bin + stride)))
+      return true;
+  }
+  return false;
 }
 
 double worst_error(const Watched& watched, double above, const Outputs& outputs, const Sums& sums) {
@@ -33,12 +51,14 @@ double worst_error(const Watched& watched, double above, const Outputs& outputs,
   const std::uint64_t end = watched.detector ? begin + 1 : output.bins;
   double largest = 0;
   if (above > 0) {
-    for_each_estimate(sums, output, begin, end,
-                      [&](double value, double) { largest = std::max(largest, value); });
+    for_each_estimate(sums, output, begin, end, [&](std::uint64_t, double value, double) {
+      largest = std::max(largest, value);
+    });
   }
   double worst = -1;
-  for_each_estimate(sums, output, begin, end, [&](double value, double error) {
-    if (value > 0 && value >= above * largest) worst = std::max(worst, error / value);
+  for_each_estimate(sums, output, begin, end, [&](std::uint64_t bin, double value, double error) {
+    if (value == 0 || value < above * largest || error / value <= worst) return;
+    if (!is_spill(sums, output, bin, value)) worst = error / value;
   });
   return worst < 0 ? infinity : worst;
 }

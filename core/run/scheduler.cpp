@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/model/footprint.hpp"
 #include "core/run/checks.hpp"
 #include "core/run/convergence.hpp"
 #include "core/run/crew.hpp"
@@ -18,7 +19,8 @@ namespace {
 std::vector<Device> stations_for(const Scenario& study, const std::vector<Device>& devices) {
   constexpr double most_private_bins = 1 << 20;
   Device device = devices.front();
-  if (device.backend != Backend::cpu || most_bins(study) > most_private_bins) return devices;
+  if (device.backend != Backend::cpu || largest_load(study).bins > most_private_bins)
+    return devices;
   const int threads = std::exchange(device.threads, 1);
   return std::vector<Device>(threads, device);
 }

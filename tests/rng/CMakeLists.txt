@@ -1,3 +1,5 @@
+# It includes rocRAND's MTGP32 headers, which clash with cuRAND's.
+set_source_files_properties(rocrand_mtgp32_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 mcsim_test(rng_tests
   SOURCES catalogue_test.cpp engines_test.cpp registry_test.cpp rocrand_mtgp32_test.cpp support.cpp
   LIBRARIES mcsim::rng)

@@ -62,7 +62,7 @@ std::vector<TallyEntry> read_tallies(hid_t group) {
   return tallies;
 }
 
-void read_cases(hid_t root, ResultOverview& overview) {
+void read_case_axes(hid_t root, ResultOverview& overview) {
   if (!h5::has_child(root, "cases")) {
     overview.cases.emplace_back().histories = overview.provenance.histories;
     return;
@@ -130,14 +130,14 @@ void read_detectors(hid_t tallies, ResultOverview& overview) {
 }  // namespace
 
 ResultOverview read_overview(const fs::path& file) {
-  return SavedFile(file).read([](hid_t root) {
+  return SavedFile::read_once(file, [](hid_t root) {
     Head head = read_head(root);
     ResultOverview overview;
     overview.provenance = std::move(head.provenance);
     overview.scenario = std::move(head.identity.text);
     overview.parts = head.parts.checksums.size();
     if (h5::has_child(root, "records")) overview.records = head.records;
-    read_cases(root, overview);
+    read_case_axes(root, overview);
     read_summary(h5::open(root, "summary"), overview);
     const h5::Handle tallies = h5::open(root, "tallies");
     overview.tallies = read_tallies(tallies);

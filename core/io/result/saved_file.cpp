@@ -9,13 +9,15 @@
 
 namespace mcsim {
 
-SavedFile::SavedFile(std::filesystem::path path) : path_(std::move(path)), stamp_(stamp()) {
-  format_ = read([&](hid_t root) {
-    if (!h5::has_attribute(root, "mcsim_version")) {
-      throw InputError(path_.string(), "an HDF5 file, but not a result of mcsim");
-    }
-    return h5::get_number<int>(root, "format_version");
-  });
+SavedFile::SavedFile(std::filesystem::path path) : SavedFile(std::move(path), Unread{}) {
+  read([&](hid_t root) { check_format(root); });
+}
+
+void SavedFile::check_format(hid_t root) {
+  if (!h5::has_attribute(root, "mcsim_version")) {
+    throw InputError(path_.string(), "an HDF5 file, but not a result of mcsim");
+  }
+  format_ = h5::get_number<int>(root, "format_version");
   if (format_ > format_version) {
     throw InputError(path_.string(), "has format version " + std::to_string(format_) +
                                          ", and this mcsim reads up to " +

@@ -30,9 +30,26 @@ class SavedFile {
     }
   }
 
+  /// For a reader that needs no second look, and so may meet a run that replaces the file.
+  template <class Reader>
+  static auto read_once(std::filesystem::path path, Reader reader) {
+    SavedFile file(std::move(path), Unread{});
+    try {
+      const h5::Handle root = h5::open_file(file.path_);
+      file.check_format(root);
+      return reader(root);
+    } catch (const h5::Error& error) {
+      throw file.damage(error.what());
+    }
+  }
+
   [[nodiscard]] InputError damage(const std::string& cause) const;
 
  private:
+  struct Unread {};
+  SavedFile(std::filesystem::path path, Unread /*tag*/) : path_(std::move(path)), stamp_(stamp()) {}
+  void check_format(hid_t root);
+
   using Stamp = std::pair<std::uint64_t, std::int64_t>;  ///< Inode and size.
   [[nodiscard]] Stamp stamp() const;
   [[nodiscard]] h5::Handle open() const;

@@ -30,6 +30,3 @@ add_library(mcsim_scenario_io STATIC
 target_link_libraries(mcsim_scenario_io
   PUBLIC mcsim_model
   PRIVATE mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)
-
-# Only `snap` needs these.
-target_sources(mcsim_scenario_io PRIVATE ../../model/surface.cpp ../../model/voxel_surface.cpp)

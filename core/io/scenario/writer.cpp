@@ -76,9 +76,9 @@ std::string shape_text(const Shape& shape) {
   if (const auto* box = std::get_if<Box>(&shape)) {
     return "box: {min: " + list_text(box->min) + ", max: " + list_text(box->max) + "}";
   }
-  const auto& [from, to, radius] = std::get<Cylinder>(shape);
+  const auto& [from, to, its_radius] = std::get<Cylinder>(shape);
   return "cylinder: {from: " + list_text(from) + ", to: " + list_text(to) +
-         ", radius: " + number_text(radius) + "}";
+         ", radius: " + number_text(its_radius) + "}";
 }
 
 void write_solids(std::ostream& out, std::string_view indent, const std::vector<Solid>& solids,

@@ -53,10 +53,10 @@ void set_cells(Voxels& view, const VoxelGrid& grid, const std::vector<Label>& la
   std::vector<std::uint32_t> cells((labels.size() + view.pairs) >> view.pairs);
   {
     const std::vector<std::uint8_t> reach = uniform_reach(labels, grid.shape);
-    const std::uint32_t most_reach = (1U << view.reach_bits) - 1;
+    const std::uint32_t largest_stored = (1U << view.reach_bits) - 1;
     for (std::size_t voxel = 0; voxel < labels.size(); ++voxel) {
       const std::uint32_t cell = std::uint32_t{labels[voxel]} << view.reach_bits |
-                                 std::min<std::uint32_t>(reach[voxel], most_reach);
+                                 std::min<std::uint32_t>(reach[voxel], largest_stored);
       cells[voxel >> view.pairs] |= cell << (16 * (voxel & view.pairs));
     }
   }

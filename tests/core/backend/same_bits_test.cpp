@@ -7,7 +7,7 @@
 namespace mcsim::test {
 namespace {
 
-const std::string layers = R"(
+const std::string stack_scenario = R"(
 materials:
   glass: {mua: 0, mus: 0, n: 1.5}
   skin: {mua: 2, mus: 10, g: 0.8, n: 1.4}
@@ -31,7 +31,7 @@ const std::string more_tallies = R"(
 )";
 
 Scenario everything(double histories, std::string_view engine = "xoshiro128pp") {
-  Scenario scenario = scenario_of(layers + more_tallies, histories);
+  Scenario scenario = scenario_of(stack_scenario + more_tallies, histories);
   scenario.engine = engine;
   return scenario;
 }
@@ -133,7 +133,7 @@ void expect_first_bins_equal(const Result& few, const Result& many) {
 }
 
 TEST(SameBits, WhateverElseIsTallied) {
-  expect_first_bins_equal(simulate(scenario_of(layers, 20'000), on_cpu()),
+  expect_first_bins_equal(simulate(scenario_of(stack_scenario, 20'000), on_cpu()),
                           simulate(everything(20'000), on_cpu()));
 }
 
@@ -149,7 +149,7 @@ MCSIM_ON_EVERY_BACKEND(HistoryNumbers);
 
 TEST_P(HistoryNumbers, KeepTheirUpperWord) {
   constexpr std::uint64_t two_to_32 = std::uint64_t{1} << 32;
-  Scenario scenario = scenario_of(layers, 1e10);
+  Scenario scenario = scenario_of(stack_scenario, 1e10);
   const Outputs outputs = describe_outputs(scenario);
   const auto absorbed = [&](std::initializer_list<HistoryRange> ranges) {
     Workload workload({scenario}, {outputs}, Sums(outputs.bins, scenario.batch_size));
@@ -218,7 +218,7 @@ TEST_F(Gpu, EveryEngineGivesTheSameBitsForAnyLaunchSize) {
 }
 
 TEST_F(Gpu, TheKernelForTheUsualTalliesGivesTheBitsOfTheGeneralOne) {
-  expect_first_bins_equal(simulate(scenario_of(layers, 1e6), on_gpu(MathMode::fast)),
+  expect_first_bins_equal(simulate(scenario_of(stack_scenario, 1e6), on_gpu(MathMode::fast)),
                           simulate(everything(1e6), on_gpu(MathMode::fast)));
 }
 

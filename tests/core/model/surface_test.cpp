@@ -42,11 +42,11 @@ TEST(Surface, KeepsOnlyADirectionThatPointsInward) {
 }
 
 TEST(Surface, OfSolidsIsThatOfTheWorld) {
-  const Surface ball(
+  const Surface globe(
       geometry_of("solids: [{sphere: {center: [1, 0, 0], radius: 5}, material: a}]"));
-  EXPECT_TRUE(snaps(ball, {7, 8, 0}, {4, 4, 0}, {-0.6, -0.8, 0}, 1e-14));
-  EXPECT_TRUE(snaps(ball, {1, 0, 2}, {1, 0, 5}, {0, 0, -1}));
-  EXPECT_TRUE(snaps(ball, {1, 0, 0}, {1, 0, -5}, {0, 0, 1}));
+  EXPECT_TRUE(snaps(globe, {7, 8, 0}, {4, 4, 0}, {-0.6, -0.8, 0}, 1e-14));
+  EXPECT_TRUE(snaps(globe, {1, 0, 2}, {1, 0, 5}, {0, 0, -1}));
+  EXPECT_TRUE(snaps(globe, {1, 0, 0}, {1, 0, -5}, {0, 0, 1}));
 
   const Geometry rod = geometry_of(
       "solids: [{cylinder: {from: [0, 0, 0], to: [10, 0, 0], radius: 2}, material: a}]");

@@ -7,7 +7,7 @@
 namespace mcsim::test {
 namespace {
 
-const std::string slab = R"(
+const std::string studied_slab = R"(
 materials: {m: {mua: 1, mus: 9, g: 0.75, n: 1.3}}
 geometry: {layers: [{material: m, thickness: 0.5}]}
 detectors: {near: {position: [0.3, 0, 0], radius: 0.2}, dark: {position: [500, 0, 0], radius: 1}}
@@ -15,13 +15,13 @@ tallies:
   depth: {score: absorption, bins: {z: {from: 0, to: 1, count: 10}}}
   nowhere: {score: absorption, bins: {z: {from: 5, to: 6, count: 2}}}
 )";
-const std::string sweep = R"(
+const std::string eight_points = R"(
 sweep:
   materials.m.mua: [0.3, 3]
   geometry.layers.0.thickness: [0.2, 0.5]
   materials.m.n: [1, 1.5]
 )";
-const std::string two_sources = "sources: {a: {}, b: {type: disk, radius: 0.2, power: 3}}\n";
+const std::string two_sources = "sources: {a: {}, b: {type: disk, radius: 0.2}}\n";
 
 class Study : public OnEveryBackend {
  protected:
@@ -67,11 +67,12 @@ INSTANTIATE_TEST_SUITE_P(, Study,
                          target_name);
 
 TEST_P(Study, APointEqualsItsRunAlone) {
-  expect_cases_equal_lone_runs(scenario_of(slab + sweep + two_sources + "records: true", 5003));
   expect_cases_equal_lone_runs(
-      scenario_of(slab + "sweep: {rng.seed: [1, 2], source.direction.0: [0, 1]}", 5003));
+      scenario_of(studied_slab + eight_points + two_sources + "records: true", 5003));
   expect_cases_equal_lone_runs(
-      scenario_of(slab + "sweep: {roulette.below: [0, 0.1], cutoff.time: [0.002, 1]}", 5003));
+      scenario_of(studied_slab + "sweep: {rng.seed: [1, 2], source.direction.0: [0, 1]}", 5003));
+  expect_cases_equal_lone_runs(scenario_of(
+      studied_slab + "sweep: {roulette.below: [0, 0.1], cutoff.time: [0.002, 1]}", 5003));
 }
 
 TEST_P(Study, SoDoesOneInVoxelsOrSolids) {
@@ -92,8 +93,9 @@ sweep: {materials.m.mus: [1, 2, 90], source.position.0: [0.8, 1.1]}
 
 TEST_P(Study, SeveralStationsGiveTheBitsOfOne) {
   const double scale = GetParam() == Target::cpu ? 1 : 300;
-  for (const auto& [more, histories] : {std::pair{sweep + two_sources, 1e4}, {"", 1e5}}) {
-    const Scenario study = scenario_of(slab + more + "records: true", histories * scale + 3);
+  for (const auto& [more, histories] : {std::pair{eight_points + two_sources, 1e4}, {"", 1e5}}) {
+    const Scenario study =
+        scenario_of(studied_slab + more + "records: true", histories * scale + 3);
     RunOptions one = options();
     one.threads = 1;
     expect_equal(run_all(study, several_stations()), run_all(study, one));
@@ -101,7 +103,7 @@ TEST_P(Study, SeveralStationsGiveTheBitsOfOne) {
 }
 
 TEST_P(Study, CheckpointsAndExtensionChangeNothing) {
-  const std::string text = slab + sweep + "records: true\nbatch_size: 300";
+  const std::string text = studied_slab + eight_points + "records: true\nbatch_size: 300";
   Plan plan = plan_for(choose_devices(several_stations()));
   plan.launch_size = 211;
   plan.checkpoint_seconds = 0;
@@ -113,7 +115,7 @@ TEST_P(Study, CheckpointsAndExtensionChangeNothing) {
 
 TEST_P(Study, UntilStopsAtTheSameBatchForAnySplit) {
   const Scenario study = scenario_of(
-      slab + sweep +
+      studied_slab + eight_points +
           "batch_size: 100\nuntil: {relative_error: 0.02, of: [detectors.near, tallies.depth]}",
       1e9);
   const MemoryLedger plain = run_all(study);
@@ -133,7 +135,8 @@ TEST_P(Study, UntilStopsAtTheSameBatchForAnySplit) {
 TEST_P(Study, UntilNeverTakesNoHitsForConvergence) {
   for (const char* watched : {"detectors.dark", "tallies.nowhere", "summary.lost"}) {
     const Result result = simulate(
-        scenario_of(slab + "until: {relative_error: 0.5, of: " + watched + "}", 1e4), options());
+        scenario_of(studied_slab + "until: {relative_error: 0.5, of: " + watched + "}", 1e4),
+        options());
     EXPECT_FALSE(result.converged) << watched;
     EXPECT_EQ(result.sums.histories(), 10'000);
   }
@@ -169,7 +172,7 @@ TEST(Shards, CoverEveryHistoryOnce) {
 
 // A tally this large is shared by a pool of threads, where a small one is copied for each.
 TEST(ThreadPool, GivesTheBitsOfOneThread) {
-  const Scenario scenario = scenario_of(slab + R"(
+  const Scenario scenario = scenario_of(studied_slab + R"(
   map: {score: jacobian, bins: {x: {from: -1, to: 1, count: 1000}, z: {from: 0, to: 1, count: 600}}}
 records: true
 batch_size: 3000

@@ -7,7 +7,7 @@
 namespace mcsim::test {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 Beam tilted(SourceType type) {
   Scenario scenario;

@@ -9,10 +9,10 @@
 namespace mcsim::test {
 namespace {
 
-MCSIM_ON_EVERY_BACKEND(Detector);
+MCSIM_ON_EVERY_BACKEND(Detection);
 
 /// A slab from z = 0 to 2 of the material m, in each geometry.
-const std::vector<std::string> slabs{
+const std::vector<std::string> slab_geometries{
     "geometry: {layers: [{material: m, thickness: 2}]}\n",
     "geometry: {voxels: {shape: [2, 2, 1], spacing: 2, origin: [-2, -2, 0], fill: m}}\n",
     "geometry: {voxels: {shape: [80, 80, 40], spacing: 0.05, origin: [-2, -2, 0], fill: m}}\n",
@@ -29,12 +29,12 @@ detectors:
 )";
 const std::string in_layers =
     "geometry: {layers: [{material: top, thickness: 0.7}, {material: deep, thickness: 6}]}\n";
-const std::string bodies = R"([{box: {min: [-8, -8, 0], max: [8, 8, 6]}, material: deep},
+const std::string tissue_bodies = R"([{box: {min: [-8, -8, 0], max: [8, 8, 6]}, material: deep},
     {box: {min: [-8, -8, 0], max: [8, 8, 0.7]}, material: top}])";
 const std::vector<std::string> tissue_geometries{
-    in_layers, "geometry: {solids: " + bodies + "}\n",
+    in_layers, "geometry: {solids: " + tissue_bodies + "}\n",
     "geometry: {voxels: {shape: [16, 16, 20], spacing: [1, 1, 0.35], origin: [-8, -8, 0], paint: " +
-        bodies + "}}\n"};
+        tissue_bodies + "}}\n"};
 
 double sum_of(const std::vector<Estimate>& bins, std::size_t first, std::size_t count) {
   double sum = 0;
@@ -42,22 +42,22 @@ double sum_of(const std::vector<Estimate>& bins, std::size_t first, std::size_t 
   return sum;
 }
 
-TEST_P(Detector, ReadsItsShareOfABeamWithAbsorption) {
-  for (const std::string& slab : slabs) {
-    const Result result = run(slab + R"(
+TEST_P(Detection, ReadsItsShareOfABeamWithAbsorption) {
+  for (const std::string& geometry : slab_geometries) {
+    const Result result = run(geometry + R"(
 materials: {m: {mua: 0.25}}
 source: {type: disk, radius: 1}
 detectors: {d: {position: [0.33, 0, 2], radius: 0.1}, entry: {position: [0, 0, 0], radius: 1}}
 )",
                               1e6);
-    EXPECT_TRUE(agrees(tally(result, "detectors")[0], {0.01 * std::exp(-0.5)}, 1e-4)) << slab;
+    EXPECT_TRUE(agrees(tally(result, "detectors")[0], {0.01 * std::exp(-0.5)}, 1e-4)) << geometry;
     EXPECT_NEAR(tally(result, "detector_paths")[0].value, 2, 1e-5);
     EXPECT_EQ(tally(result, "detectors")[1].value, 0);
     EXPECT_EQ(tally(result, "detector_paths")[1].value, 0);
   }
 }
 
-TEST_P(Detector, ClearLayersGiveTheirThicknessesAndTime) {
+TEST_P(Detection, ClearLayersGiveTheirThicknessesAndTime) {
   const Result result = run(R"(
 materials: {a: {n: 1.5}, b: {n: 1}, c: {n: 2}, unused: {}}
 geometry:
@@ -75,7 +75,7 @@ detector_times: {from: 0, to: 0.1, count: 100}
   EXPECT_NEAR(tally(result, "detector_times")[45].value, 2 / 0.001, 1e-6);
 }
 
-TEST_P(Detector, ApertureIsMeasuredInTheSurroundings) {
+TEST_P(Detection, ApertureIsMeasuredInTheSurroundings) {
   const Result result = run(R"(
 materials: {m: {n: 1.25}}
 geometry: {layers: [{material: m, thickness: 100}], outside: m}
@@ -92,24 +92,25 @@ detectors:
   EXPECT_EQ(readings[2].value, 0);
 }
 
-TEST_P(Detector, IgnoresRaysThatNeverEntered) {
-  for (const std::string& slab : slabs) {
-    const Result result = run(slab + R"(
+TEST_P(Detection, IgnoresRaysThatNeverEntered) {
+  for (const std::string& geometry : slab_geometries) {
+    const Result result = run(geometry + R"(
 materials: {m: {mua: 1}}
 source: {direction: [0, 0, -1]}
 detectors: {d: {position: [0, 0, 0], radius: 1}}
 )",
                               100);
-    EXPECT_EQ(tally(result, "detectors")[0].value, 0) << slab;
+    EXPECT_EQ(tally(result, "detectors")[0].value, 0) << geometry;
   }
 }
 
 // If a replay parted from its history even once, these sums would differ.
-TEST_P(Detector, ReplaysExactlyWithEveryEngine) {
+TEST_P(Detection, ReplaysExactlyWithEveryEngine) {
   for (const std::string_view engine : available_engines()) {
-    for (const std::string& slab : {slabs[0], slabs[2], slabs[3]}) {
+    for (const std::string& geometry :
+         {slab_geometries[0], slab_geometries[2], slab_geometries[3]}) {
       const Result result =
-          simulate(scenario_of(slab + "rng: {engine: " + std::string(engine) + R"(}
+          simulate(scenario_of(geometry + "rng: {engine: " + std::string(engine) + R"(}
 materials: {m: {mua: 0.1, mus: 3, g: 0.5, n: 1.4}}
 detectors: {all: {position: [0, 0, 0], radius: 1e4}, twin: {position: [0, 0, 1], radius: 1e4}}
 )",
@@ -118,12 +119,12 @@ detectors: {all: {position: [0, 0, 0], radius: 1e4}, twin: {position: [0, 0, 1],
       const double left =
           value(result, "reflected") + value(result, "transmitted") + value(result, "escaped");
       for (const Estimate& reading : tally(result, "detectors"))
-        EXPECT_NEAR(reading.value, left, 1e-9) << engine << slab;
+        EXPECT_NEAR(reading.value, left, 1e-9) << engine << geometry;
     }
   }
 }
 
-TEST_P(Detector, ChangesNoOtherResult) {
+TEST_P(Detection, ChangesNoOtherResult) {
   const std::string tallies =
       "tallies: {z: {score: fluence, bins: {z: {from: 0, to: 6, count: 9}}}}\n";
   const Result with = run(tissue + in_layers + tallies, 2e4);
@@ -132,7 +133,7 @@ TEST_P(Detector, ChangesNoOtherResult) {
   EXPECT_EQ(integral(with, "z"), integral(without, "z"));
 }
 
-TEST_P(Detector, RecordsAddUpToTheTallies) {
+TEST_P(Detection, RecordsAddUpToTheTallies) {
   for (const std::string& geometry : tissue_geometries) {
     const Result result =
         simulate(scenario_of(tissue + geometry + "records: true", 3e4), options());
@@ -161,10 +162,10 @@ TEST_P(Detector, RecordsAddUpToTheTallies) {
   }
 }
 
-TEST_P(Detector, NoRecordIsDroppedWhenEveryHistoryIsDetected) {
+TEST_P(Detection, NoRecordIsDroppedWhenEveryHistoryIsDetected) {
   const double histories =
       GetParam() == Target::cpu ? 2.5e6 : 1e7;  // Past what one launch may hold.
-  const Result result = simulate(scenario_of(slabs[0] + R"(
+  const Result result = simulate(scenario_of(slab_geometries[0] + R"(
 materials: {m: {}}
 detectors: {d: {position: [0, 0, 2], radius: 1}}
 records: true
@@ -177,7 +178,7 @@ records: true
                                   [&](const Record& one) { return one.history == next++; }));
 }
 
-const std::string maps = R"(
+const std::string jacobians = R"(
 records: true
 tallies:
   map: {score: jacobian, pairs: [far, near],
@@ -185,9 +186,9 @@ tallies:
   parts: {score: jacobian, bins: {material: all}}
 )";
 
-TEST_P(Detector, KeepsItsBitsForAnySplit) {
+TEST_P(Detection, KeepsItsBitsForAnySplit) {
   for (const std::string& geometry : tissue_geometries) {
-    const Scenario scenario = scenario_of(tissue + geometry + maps, 10'007);
+    const Scenario scenario = scenario_of(tissue + geometry + jacobians, 10'007);
     const Result plain =
         simulate(scenario, GetParam() == Target::gpu_portable ? on_cpu() : options());
     for (const InstructionSet set : usable_instruction_sets()) {
@@ -203,9 +204,9 @@ TEST_P(Detector, KeepsItsBitsForAnySplit) {
   }
 }
 
-TEST_P(Detector, JacobianAddsUpToTheMeanPath) {
+TEST_P(Detection, JacobianAddsUpToTheMeanPath) {
   for (const std::string& geometry : tissue_geometries) {
-    const Result result = simulate(scenario_of(tissue + geometry + maps, 2e4), options());
+    const Result result = simulate(scenario_of(tissue + geometry + jacobians, 2e4), options());
     const std::vector<Estimate> paths = tally(result, "detector_paths");
     const std::vector<Estimate> map = tally(result, "map");
     ASSERT_EQ(map.size(), 2 * 1280);
@@ -218,7 +219,7 @@ TEST_P(Detector, JacobianAddsUpToTheMeanPath) {
   }
 }
 
-TEST_P(Detector, JacobianAgreesWithAFiniteDifference) {
+TEST_P(Detection, JacobianAgreesWithAFiniteDifference) {
   const auto with_absorber = [](const std::string& mua) {
     return run("materials: {m: {mua: 0.1, mus: 2}, spot: {mus: 2, mua: " + mua + R"(}}
 geometry:

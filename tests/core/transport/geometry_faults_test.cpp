@@ -8,7 +8,7 @@
 namespace mcsim::test {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 /// The same box of material `m`, from 0 to [3, 4, 2], in both geometries.
 std::vector<std::string> boxes(const std::string& boundaries) {
@@ -290,11 +290,11 @@ geometry: {boundaries: {all: mirror}, solids: [)" +
 
 MCSIM_ON_EVERY_BACKEND(MoreOptics);
 
-const std::string vacuum =
+const std::string empty_slab =
     "materials: {m: {}}\ngeometry: {layers: [{material: m, thickness: 10}]}\n";
 
 TEST_P(MoreOptics, APatternDosesByItsWeights) {
-  const Result result = run(vacuum + R"(
+  const Result result = run(empty_slab + R"(
 source: {type: pattern, size: [3, 2], image: [[1, 0.5, 0], [0, 0, 2.5]], power: 8 mW}
 tallies: {dose: {score: transmittance, bins: {x: {from: -1.5, to: 1.5, count: 3}, y: {from: -1, to: 1, count: 2}}}}
 )",
@@ -307,7 +307,7 @@ tallies: {dose: {score: transmittance, bins: {x: {from: -1.5, to: 1.5, count: 3}
 TEST_P(MoreOptics, ABeamMeetsAtItsFocus) {
   const auto share_within = [&](const std::string& focus, const std::string& radius) {
     return integral(
-        run(vacuum + "source: {type: disk, radius: 2, focus: " + focus +
+        run(empty_slab + "source: {type: disk, radius: 2, focus: " + focus +
                 "}\ntallies: {r: {score: transmittance, bins: {r: {edges: [0, " + radius + "]}}}}",
             1e5),
         "r");

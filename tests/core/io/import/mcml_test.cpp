@@ -8,7 +8,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-const std::string run = R"(first.mco A
+const std::string first_run = R"(first.mco A
 1000
 0.25 0.5
 4 3 2
@@ -18,7 +18,7 @@ const std::string run = R"(first.mco A
 1.3 1 10 -0.5 1E+8
 1.2
 )";
-const std::string one_run = "1.0\n1\n" + run;
+const std::string one_run = "1.0\n1\n" + first_run;
 
 struct Mcml : InputFolder {
   Mcml() : InputFolder("skin.MCI") {}
@@ -56,8 +56,8 @@ TEST_F(Mcml, TakesFilesAsPeopleWriteThem) {
 }
 
 TEST_F(Mcml, NamesSeveralRunsAndChangesThemAll) {
-  const auto input =
-      read("1.0\n2\n" + run + with(run, "first", "..\\out\\second"), {{"histories", "7", "-n"}});
+  const auto input = read("1.0\n2\n" + first_run + with(first_run, "first", "..\\out\\second"),
+                          {{"histories", "7", "-n"}});
   ASSERT_EQ(input.runs.size(), 2U);
   EXPECT_EQ(input.runs[0].name, "first");
   EXPECT_EQ(input.runs[1].name, "second");
@@ -65,14 +65,14 @@ TEST_F(Mcml, NamesSeveralRunsAndChangesThemAll) {
 }
 
 TEST_F(Mcml, WarnsOfRunsBeyondItsCount) {
-  EXPECT_THAT(read(one_run + run).warnings,
+  EXPECT_THAT(read(one_run + first_run).warnings,
               ElementsAre(HasSubstr(":12: the file's number of runs is 1")));
 }
 
 TEST_F(Mcml, NamesTheLineOfEachMistake) {
   EXPECT_THAT(refusal(""), StartsWith(":1: the file ends"));
-  EXPECT_THAT(refusal("1.0\n2\n" + run), StartsWith(":11: the file ends"));
-  EXPECT_THAT(refusal("1.0\n2\n" + run + with(run, ".mco", ".out")),
+  EXPECT_THAT(refusal("1.0\n2\n" + first_run), StartsWith(":11: the file ends"));
+  EXPECT_THAT(refusal("1.0\n2\n" + first_run + with(first_run, ".mco", ".out")),
               StartsWith(":12: the output name 'first' is already taken"));
   EXPECT_THAT(refusal(with(one_run, "1000", "10.5")), StartsWith(":4: 'number of photons'"));
   EXPECT_THAT(refusal(with(one_run, "0.25", "0")), StartsWith(":5: 'dz'"));
