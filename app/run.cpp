@@ -159,8 +159,8 @@ class Runner {
     const double latest_start = latest_launch(task.study);
     observer.wants_stop = [&](const Progress& progress) {
       // However short the limit, each run gets a little further.
-      out_of_time_ =
-          since_start_.seconds() > latest_start && (progress.seconds > 0.1 || task.index > 0);
+      out_of_time_ = since_start_.seconds() > latest_start &&
+                     ((progress.done > 0 && progress.seconds > 0.1) || task.index > 0);
       return out_of_time_ || stop_signal() != 0;
     };
     Outcome outcome = run_study(task.study, plan(task), store, observer);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 namespace mcsim::app {
 namespace {
@@ -70,11 +71,16 @@ std::string format_table(const std::vector<Row>& rows, std::uint64_t total, cons
          fmt::format("... and {} more {}{}\n", format_count(rest), noun, rest == 1 ? "" : "s");
 }
 
+/// A table of many keys would push the results off the screen.
+std::span<const SweepColumn> shown_columns(const AxisEntry& axis) {
+  return std::span(axis.columns).first(axis.columns.size() > 2 ? 0 : axis.columns.size());
+}
+
 Row case_heading(const ResultOverview& overview) {
   Row row;
   for (const AxisEntry& axis : overview.case_axes) {
     row.push_back(axis.name);
-    for (const SweepColumn& column : axis.columns) row.push_back(column.name);
+    for (const SweepColumn& column : shown_columns(axis)) row.push_back(column.name);
   }
   return row;
 }
@@ -87,7 +93,7 @@ Row case_cells(const ResultOverview& overview, std::uint64_t number) {
     const std::uint64_t index = number / stride % axis.count;
     row.push_back(axis.labels.empty() ? fmt::format("{:g}", axis.values.at(index))
                                       : axis.labels[index]);
-    for (const SweepColumn& column : axis.columns) {
+    for (const SweepColumn& column : shown_columns(axis)) {
       row.push_back(fmt::format("{:g}", column.values[index]));
     }
   }

@@ -176,7 +176,9 @@ class Scheduler {
     hand.least_launch_size = report.least_launch_size;
     stopping_ = stopping_ || report.was_signalled;
     if (hand.opening) {
-      if (observer_.on_start && !std::exchange(started_, true)) observer_.on_start(plan_.hardware);
+      if (std::exchange(started_, true)) return;
+      since_start_ = {};
+      if (observer_.on_start) observer_.on_start(plan_.hardware);
     } else if (std::exchange(hand.running, false)) {
       take_yield(hand, std::move(report.yield), report.seconds);
     } else {
@@ -264,9 +266,9 @@ class Scheduler {
       left += static_cast<double>(job->left + job->cap - job->end) *
               static_cast<double>(job->cases.size());
     }
-    return {
-        outcome_.histories, outcome_.histories + static_cast<std::uint64_t>(std::min(left, 0x1p63)),
-        outcome_.effort.transport_seconds + (transporting_ > 0 ? transport_time_.seconds() : 0)};
+    return {outcome_.histories,
+            outcome_.histories + static_cast<std::uint64_t>(std::min(left, 0x1p63)),
+            since_start_.seconds()};
   }
 
   const Scenario& study_;
@@ -280,7 +282,7 @@ class Scheduler {
   std::vector<RecordBlock> records_;
   Outcome outcome_;
   std::size_t busy_ = 0, transporting_ = 0;  ///< Stations; opening a job is not transport.
-  Stopwatch transport_time_, since_progress_;
+  Stopwatch since_start_, transport_time_, since_progress_;
   bool started_ = false, pausing_ = false, stopping_ = false;
 };
 

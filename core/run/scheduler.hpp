@@ -12,7 +12,7 @@ namespace mcsim {
 /// Of this run, in histories of all cases together.
 struct Progress {
   std::uint64_t done = 0, total = 0;
-  double seconds = 0;  ///< Of transport so far.
+  double seconds = 0;  ///< Since the first device was ready.
 };
 
 /// Any may be empty. All are called on the caller's thread.

@@ -10,15 +10,12 @@
 #SBATCH --time=12:00:00
 #SBATCH --requeue
 #SBATCH --open-mode=append
-# B: sends the warning to this script alone, which passes it to mpirun, and that to every rank.
-#SBATCH --signal=B:USR1@120
+#SBATCH --signal=USR1@120
 
-# Unbound, because mpirun would otherwise pin each rank's threads to one core.
-mpirun --bind-to none -n "$SLURM_NTASKS" "${MCSIM:-mcsim}" run "$@" --resume &
-launcher=$!
-trap 'kill -USR1 "$launcher"' USR1 TERM
-# A signal ends `wait` early.
-while wait "$launcher"; status=$?; kill -0 "$launcher" 2>/dev/null; do :; done
+# srun, unlike mpirun, passes that warning to every rank. `srun --mpi=list` shows what a site offers.
+srun --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}"  \
+  "${MCSIM:-mcsim}" run "$@" --resume
+status=$?
 if ((status == 75)); then
   scontrol requeue "$SLURM_JOB_ID"
 fi

@@ -81,7 +81,7 @@ class BatchJob : public Program {
     EXPECT_TRUE(
         process.wait_until([&] { return process.err().find("back end") != std::string::npos; }));
     ::usleep(20'000);
-    process.send(signal);
+    surroundings.ranks > 0 ? process.send_to_last_child(signal) : process.send(signal);
     return process.finish();
   }
 };

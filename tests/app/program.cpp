@@ -62,6 +62,17 @@ void Process::send(int signal) const {
   if (id_ > 0) ::kill(id_, signal);
 }
 
+void Process::send_to_last_child(int signal) const {
+  pid_t last = 0;
+  for (const auto& thread :
+       std::filesystem::directory_iterator("/proc/" + std::to_string(id_) + "/task")) {
+    std::ifstream children(thread.path() / "children");
+    for (pid_t child = 0; children >> child;) last = child;
+  }
+  if (last == 0) throw std::runtime_error("the process has no child");
+  ::kill(last, signal);
+}
+
 Outcome Process::finish() {
   int status = 0;
   ::waitpid(std::exchange(id_, 0), &status, 0);

@@ -39,6 +39,7 @@ class Process {
 
   [[nodiscard]] std::string err() const { return read_file(captured_ / "err"); }
   void send(int signal) const;
+  void send_to_last_child(int signal) const;
   Outcome finish();
 
  private:
