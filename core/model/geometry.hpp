@@ -63,8 +63,11 @@ struct VoxelArray {
 /// Per-voxel values that replace those of the voxel's material. Finite and in range.
 struct PropertyMaps {
   VoxelArray<float> mua, mus, g, n;
+  VoxelArray<float> density{};  ///< For X-rays, in g/cm3.
 
-  [[nodiscard]] bool any() const { return mua.values || mus.values || g.values || n.values; }
+  [[nodiscard]] bool any() const {
+    return mua.values || mus.values || g.values || n.values || density.values;
+  }
 
   bool operator==(const PropertyMaps&) const = default;
 };
@@ -95,12 +98,19 @@ constexpr auto words(Boundary /*tag*/) {
   return std::to_array<std::string_view>({"open", "absorb", "mirror", "periodic"});
 }
 
+/// How X-rays cross voxels: from face to face, or by Woodcock's method, or whichever seems faster.
+enum class Tracking { automatic, surface, woodcock };
+constexpr auto words(Tracking /*tag*/) {
+  return std::to_array<std::string_view>({"auto", "surface", "woodcock"});
+}
+
 struct Geometry {
   std::variant<LayerStack, VoxelGrid, SolidSet> shape;
   /// Of a voxel grid or a box world, by axis and then low or high. Periodic ones come in pairs.
   std::array<std::array<Boundary, 2>, 3> boundaries{};
   std::optional<MaterialIndex> outside;  ///< Vacuum if absent.
   bool fresnel = true;
+  Tracking tracking = Tracking::automatic;
 
   /// The material at `point`, or that of the surroundings; nothing for vacuum.
   [[nodiscard]] std::optional<MaterialIndex> material_at(const Point& point) const;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/model/chain.hpp"
 #include "core/model/outputs.hpp"
 #include "core/model/records.hpp"
 #include "core/model/scenario.hpp"
@@ -52,6 +53,7 @@ struct Result {
 
   RecordBlock records;
   bool converged = false;
+  FissionChain chain{};
 
   [[nodiscard]] bool complete() const {
     return converged || sums.histories() == scenario.histories;

@@ -17,6 +17,23 @@ double Tally::bins() const {
   return product;
 }
 
+std::size_t group_count(const Scenario& scenario) {
+  return scenario.materials.front().neutron.total.size();
+}
+
+bool has_fission(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.materials, [](const Material& material) {
+    return std::ranges::any_of(material.neutron.nu_fission, [](double rate) { return rate > 0; });
+  });
+}
+
+double mean_energy(const Source& source) {
+  double mean = 0;
+  for (const Source& part : source.mix) mean += part.weight * mean_energy(part);
+  for (const EnergyBin& bin : source.spectrum.bins) mean += bin.share * (bin.low + bin.high) / 2;
+  return mean;
+}
+
 double bins_for_source(const Tally& tally, std::uint32_t source) {
   if (tally.score != Score::jacobian) return tally.bins();
   return tally.bins() *

@@ -13,7 +13,7 @@
 #include "core/model/detector.hpp"
 
 #include "core/model/geometry.hpp"
-#include "core/model/phase.hpp"
+#include "core/model/materials.hpp"
 #include "core/model/source.hpp"
 #include "core/model/words.hpp"
 
@@ -25,7 +25,6 @@ inline constexpr std::uint64_t max_batches = 1'000'000'000;     ///< A run's sum
 inline constexpr std::uint64_t max_axis_bins = 10'000'000;      ///< Exact in a float.
 inline constexpr std::uint64_t max_bins = 4'000'000'000;        ///< Of all tallies: 32-bit indices.
 inline constexpr std::uint64_t max_event_limit = 1'000'000'000;
-inline constexpr std::size_t max_materials = 65'535;
 inline constexpr std::size_t max_tallies = 256;
 
 struct LengthUnit {
@@ -33,36 +32,24 @@ struct LengthUnit {
   double in_mm = 1;
 };
 
-struct OpticalProperties {
-  double mua = 0;
-  double mus = 0;
-  double g = 0;  ///< The mean cosine, whatever the phase function.
-  double n = 1;
-};
-
-struct Material {
-  std::string name;
-  OpticalProperties optical;
-  Phase phase{};
-  std::optional<double> musp{};  ///< Where mus was made from it, which a sweep must do again.
-};
-
-enum class Score { fluence, absorption, reflectance, transmittance, jacobian };
+enum class Score { fluence, absorption, reflectance, transmittance, jacobian, dose };
 constexpr auto words(Score /*tag*/) {
   return std::to_array<std::string_view>(
-      {"fluence", "absorption", "reflectance", "transmittance", "jacobian"});
+      {"fluence", "absorption", "reflectance", "transmittance", "jacobian", "dose"});
 }
 
 /// In the order of a result's dimensions, slowest first.
-enum class AxisKind { t, material, angle, z, y, x, r };
+enum class AxisKind { t, energy, group, material, angle, z, y, x, r };
 constexpr auto words(AxisKind /*tag*/) {
-  return std::to_array<std::string_view>({"t", "material", "angle", "z", "y", "x", "r"});
+  return std::to_array<std::string_view>(
+      {"t", "energy", "group", "material", "angle", "z", "y", "x", "r"});
 }
 
 struct Axis {
   AxisKind kind = AxisKind::z;
-  std::uint64_t count = 1;    ///< Bins; for `material`, the number of materials.
-  double from = 0, to = 0;    ///< The first and last edge; unused for `material`.
+  std::uint64_t count = 1;  ///< Bins; for `material` and `group`, how many there are.
+  double from = 0,
+         to = 0;  ///< The first and last edge; unused for `material`; 0 and `count` for `group`.
   std::vector<double> edges;  ///< count + 1 rising edges, or empty for even bins.
 
   [[nodiscard]] double edge(std::uint64_t index) const;
@@ -70,12 +57,20 @@ struct Axis {
   bool operator==(const Axis&) const = default;
 };
 
+/// What a tally of X-rays adds up. For other particles the two are the same.
+enum class Counted { energy, particles };
+constexpr auto words(Counted /*tag*/) {
+  return std::to_array<std::string_view>({"energy", "particles"});
+}
+
 struct Tally {
   std::string name;
   Score score = Score::fluence;
   std::vector<Axis> axes;  ///< Sorted by kind; none for a single total.
 
   std::vector<OptodePair> pairs{};  ///< Of a Jacobian: at least one, and none twice.
+  /// Absorption and dose count energy. The reader makes `particles` the default of X-ray fluence.
+  Counted counts = Counted::energy;
 
   /// For one pair, if it has pairs. A double, because the product of a mistaken request can pass
   /// 2^64.
@@ -117,9 +112,28 @@ struct Until {
   double above = 0;  ///< Bins below this share of their tally's largest do not count.
 };
 
+inline constexpr std::uint64_t max_generation_size = 100'000'000;
+inline constexpr std::uint64_t max_generations = 1'000'000;
+
+/// A generation is a batch, and Scenario::histories counts those of the active generations.
+struct Eigenvalue {
+  std::uint64_t generations = 0;  ///< All of them: at least two more than `inactive`.
+  std::uint64_t inactive = 0;
+};
+
+inline constexpr std::size_t max_importance_zones = 1024;
+
+/// Importance by depth. The first and last zones reach on without end.
+struct Splitting {
+  bool automatic = false;          ///< The two lists are then empty until a pilot run fills them.
+  std::vector<double> edges;       ///< Rising values of z: one more than zones.
+  std::vector<double> importance;  ///< Positive, on any scale.
+};
+
 struct Sweep;
 
 struct Scenario {
+  Particle particle = Particle::optical;
   std::uint64_t histories = 0;
   std::uint64_t batch_size = 0;
   bool batch_size_was_given = false;
@@ -139,8 +153,16 @@ struct Scenario {
   Cutoff cutoff;
   Roulette roulette;
   std::optional<Until> until;
+  std::optional<Eigenvalue> eigenvalue;
+  std::optional<Splitting> splitting;
   std::shared_ptr<const Sweep> sweep;  ///< With one, all the above is its first point.
 };
+
+/// Of neutrons; else 0.
+std::size_t group_count(const Scenario& scenario);
+
+/// Whether any material gives fission neutrons.
+bool has_fission(const Scenario& scenario);
 
 /// The bins that a tally has while source number `source` runs.
 double bins_for_source(const Tally& tally, std::uint32_t source);

@@ -16,6 +16,7 @@ struct CaseResult {
   Outputs outputs;
   Sums sums;
   bool converged = false;  ///< It has met `until`, and needs no more histories.
+  FissionChain chain{};    ///< Which is saved and loaded with the sums.
 };
 
 struct CaseProgress {

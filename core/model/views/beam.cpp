@@ -78,6 +78,7 @@ Beam make_beam(const Scenario& scenario, TableStore& store) {
     beam.convergence = narrow(1 / source.focus);
   }
   switch (source.type) {
+    case SourceType::collimated:
     case SourceType::pencil:
     case SourceType::disk: break;
     case SourceType::gaussian:

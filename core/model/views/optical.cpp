@@ -23,12 +23,14 @@ void add_phase_table(const Phase& phase, std::vector<PhaseSlot>& slots) {
 
 Media media_of(const Scenario& scenario) {
   Media media;
-  const auto add = [&](const OpticalProperties& optical) {
+  const auto add = [&](const Material& material) {
+    const OpticalProperties& optical = material.optical;
     media.push_back({static_cast<MaterialIndex>(media.size()), narrow(optical.mua),
-                     narrow(optical.mus), narrow(optical.g), narrow(optical.n)});
+                     narrow(optical.mus), narrow(optical.g), narrow(optical.n),
+                     narrow(material.xray.density)});
   };
-  for (const Material& material : scenario.materials) add(material.optical);
-  add(OpticalProperties{});
+  for (const Material& material : scenario.materials) add(material);
+  add(Material{});
   return media;
 }
 
@@ -45,7 +47,7 @@ Optical make_optical(const Scenario& scenario, const Media& media, TableStore& s
 
   std::vector<OpticalMedium<float>> views;
   views.reserve(media.size());
-  for (const auto& [material, mua, mus, g, n] : media) {
+  for (const auto& [material, mua, mus, g, n, density] : media) {
     const double attenuation = double{mua} + mus;
     const bool clear = attenuation < 1 / endless;
     views.push_back({.attenuation = clear ? 0 : narrow(attenuation),

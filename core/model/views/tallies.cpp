@@ -82,6 +82,8 @@ Binning make_binning(const Tally& tally, std::uint64_t first_bin, const Media& m
       case AxisKind::r: binning.r = make_axis(*axis, stride, store); break;
       case AxisKind::t: binning.t = make_axis(*axis, stride, store); break;
       case AxisKind::angle: binning.angle = make_axis(*axis, stride, store); break;
+      case AxisKind::energy:
+      case AxisKind::group: break;
       case AxisKind::material:
         binning.material_bins = store.keep(material_bins(media, *axis, stride));
         break;
@@ -112,6 +114,7 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
                            narrow(1 / least_spacing)});
         break;
       }
+      case Score::dose:
       case Score::jacobian: break;  // Among the detectors.
       case Score::absorption: absorption.push_back(binning); break;
       case Score::reflectance: reflectance.push_back(binning); break;

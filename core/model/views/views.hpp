@@ -32,6 +32,7 @@ std::uint32_t most_hits_per_history(const Scenario& scenario);
 struct HostMedium {
   MaterialIndex material;
   float mua, mus, g, n;
+  float density;  ///< In g/cm3.
 };
 using Media = std::vector<HostMedium>;
 

@@ -30,6 +30,7 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, Media& media) {
     replace(medium.mus, grid.maps.mus);
     replace(medium.g, grid.maps.g);
     replace(medium.n, grid.maps.n);
+    replace(medium.density, grid.maps.density);
 
     if (const Key key = std::bit_cast<Key>(medium); key != last) {
       const auto found = known.find(key);
