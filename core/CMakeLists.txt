@@ -50,3 +50,4 @@ else()
 endif()
 
 add_subdirectory(io)
+include(${PROJECT_SOURCE_DIR}/cmake/Xray.cmake)

@@ -13,6 +13,7 @@ build_packages=(g++ make cmake libcli11-dev libhdf5-dev libspdlog-dev libyaml-cp
   nlohmann-json3-dev zlib1g-dev)
 # Without one of these, the build refuses the file format that needs it.
 build_packages+=(liblzma-dev libnifti2-dev libpng-dev)
+build_packages+=(libxrl-dev python-fisx-common) # X-ray data
 build_packages+=(libopenmpi-dev openmpi-bin)
 test_packages=(libgtest-dev libgmock-dev)
 # Tests are left out without these, and not every release or processor has them.

@@ -33,3 +33,4 @@ if(TARGET mcsim_kernel_avx2)
 endif()
 
 add_subdirectory(io)
+include(xray.cmake)

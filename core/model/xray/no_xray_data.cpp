@@ -1,0 +1,21 @@
+#include "core/model/errors.hpp"
+#include "core/model/xray_data.hpp"
+
+namespace mcsim {
+namespace {
+
+[[noreturn]] void refuse_xrays() {
+  throw InputError(
+      "this build has no X-ray data; install libxrl-dev and python-fisx-common (from conda-forge: "
+      "xraylib and fisx) and build again");
+}
+
+}  // namespace
+
+bool has_xray_data() { return false; }
+XrayProperties element_material(int /*z*/) { refuse_xrays(); }
+XrayProperties compound_of_formula(const std::string& /*formula*/) { refuse_xrays(); }
+std::vector<std::string> nist_names() { refuse_xrays(); }
+XrayProperties nist_material(const std::string& /*exact_name*/) { refuse_xrays(); }
+
+}  // namespace mcsim
