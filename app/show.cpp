@@ -142,6 +142,10 @@ void print_json(const ResultOverview& overview) {
     detector["mean_path"] =
         over_cases(overview, [&](auto& entry) { return entry.detectors[index].mean_path; });
   }
+  if (overview.generations && overview.case_axes.empty()) {
+    json["generations"]["k"] = overview.generations->k;
+    json["generations"]["entropy"] = overview.generations->entropy;
+  }
   if (overview.records) json["records"] = *overview.records;
   if (overview.parts > 0) json["parts"] = overview.parts;
   json["tallies"] = Json::object();

@@ -162,6 +162,14 @@ std::string format_convergence(const ResultOverview& overview) {
   return count + (overview.provenance.complete ? "; the rest " : "; ") + otherwise;
 }
 
+std::string format_generations(const GenerationsEntry& generations, bool of_study) {
+  const char* most = of_study ? "up to " : "";
+  const std::string planned =
+      generations.run < generations.planned ? " of " + format_count(generations.planned) : "";
+  return fmt::format("{}{}{} run, {}{} inactive", most, format_count(generations.run), planned,
+                     most, format_count(generations.inactive));
+}
+
 }  // namespace
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
@@ -216,6 +224,11 @@ std::string format_results(const ResultOverview& overview) {
       overview.case_axes.empty() ? format_summary(overview.summary) : format_cases(overview);
   if (!overview.detector_names.empty()) text += "\n" + format_detectors(overview);
   std::string notes;
+  if (overview.generations) {
+    notes +=
+        "generations: " + format_generations(*overview.generations, !overview.case_axes.empty()) +
+        "\n";
+  }
   if (overview.records) notes += "records: " + format_count(*overview.records) + "\n";
   if (overview.provenance.converged) notes += "until: " + format_convergence(overview) + "\n";
   return notes.empty() ? text : text + "\n" + notes;

@@ -70,6 +70,13 @@ struct CaseEntry {
   std::vector<DetectorEntry> detectors;
 };
 
+/// Of a criticality run. In a study, each count is the largest among the cases.
+struct GenerationsEntry {
+  std::uint64_t planned = 0, inactive = 0;
+  std::uint64_t run = 0;           ///< The inactive ones included.
+  std::vector<double> k, entropy;  ///< `planned` for each case, with NaN where not run.
+};
+
 /// All of a result but its bins, and so quick to read from a file of any size.
 struct ResultOverview {
   Provenance provenance;
@@ -82,6 +89,7 @@ struct ResultOverview {
   std::string reading_units, path_units;
   std::optional<std::uint64_t> records;  ///< With `records`: how many, those in parts included.
   std::uint64_t parts = 0;
+  std::optional<GenerationsEntry> generations;
 };
 
 /// The exact integers behind one case of a result.
@@ -90,6 +98,7 @@ struct ResultState {
   /// Output::first_bin and Output::quantum of each summary value, and then of each tally.
   std::vector<std::uint64_t> first_bins;
   std::vector<double> quanta;
+  FissionChain chain;
 };
 
 /// What decides whether, and how, a file can be resumed.

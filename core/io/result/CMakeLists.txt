@@ -4,10 +4,12 @@ target_link_libraries(mcsim_hdf5 PUBLIC mcsim_options hdf5::hdf5)
 add_library(mcsim_result_io STATIC
   arrays.cpp
   axes.cpp
+  chain_state.cpp
   chunk_writer.cpp
   estimate_array.cpp
   estimates.cpp
   format_1.cpp
+  generations.cpp
   head.cpp
   holdings.cpp
   merge.cpp

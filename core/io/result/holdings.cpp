@@ -9,8 +9,17 @@ StateReader& HeldFile::open_state(StudyLayout& layout) {
   return *state;
 }
 
-CaseSums borrow(const Sums& sums, const Outputs& outputs) {
-  return {quanta_of(outputs), {std::shared_ptr<void>(), &sums}};
+CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain) {
+  return {std::move(quanta), std::make_shared<Sums>(std::move(sums)),
+          std::make_shared<FissionChain>(std::move(chain))};
+}
+
+CaseSums borrow(const Sums& sums, const FissionChain& chain, const Outputs& outputs) {
+  return {quanta_of(outputs), {std::shared_ptr<void>(), &sums}, {std::shared_ptr<void>(), &chain}};
+}
+
+bool has_begun(const Sums& sums, const FissionChain& chain) {
+  return !sums.done.empty() || !chain.k.empty();
 }
 
 Holdings::Holdings(const SavedFile& result, const Head& head, StudyLayout& layout) {
@@ -18,7 +27,7 @@ Holdings::Holdings(const SavedFile& result, const Head& head, StudyLayout& layou
     const StateReader state(file, layout);
     for (std::size_t position = 0; position < state.cases().size(); ++position) {
       const SavedCase& saved = state.cases()[position];
-      if (saved.progress.done.empty()) continue;
+      if (saved.progress.done.empty() && saved.chain.generations.count == 0) continue;
       cases[saved.number] = {.progress = saved.progress, .places = {{files.size(), position}}};
     }
     files.emplace_back(file, read_segments(file, layout.study()));
@@ -35,13 +44,14 @@ Holdings::Holdings(const SavedFile& result, const Head& head, StudyLayout& layou
 CaseSums Holdings::read_case(std::uint64_t number, StudyLayout& layout, int threads) {
   const std::vector<Place>& places = cases.at(number).places;
   const SavedCase& first = saved_case(places.at(0), layout);
-  const auto sums = std::make_shared<Sums>(layout.empty_sums(number, first.batch_size));
+  Sums sums = layout.empty_sums(number, first.batch_size);
   for (const Place& place : places) {
     const SavedCase& saved = saved_case(place, layout);
     check_addable(files[place.file].file, saved, first.batch_size, first.quanta);
-    files[place.file].state->add_to(*sums, saved, threads);
+    files[place.file].state->add_to(sums, saved, threads);
   }
-  return {first.quanta, sums};
+  // A case with a chain has one place, since such runs are never merged.
+  return take_sums(first.quanta, std::move(sums), files[places[0].file].state->read_chain(first));
 }
 
 const SavedCase& Holdings::saved_case(const Place& place, StudyLayout& layout) {

@@ -34,13 +34,20 @@ struct Place {
 struct CaseSums {
   std::vector<double> quanta;
   std::shared_ptr<const Sums> sums;
+  std::shared_ptr<const FissionChain> chain;  ///< Set whenever `sums` is.
 };
 
-/// For as long as `sums` lives.
-CaseSums borrow(const Sums& sums, const Outputs& outputs);
+/// Takes over the sums and the chain.
+CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain);
+
+/// For as long as `sums` and `chain` live.
+CaseSums borrow(const Sums& sums, const FissionChain& chain, const Outputs& outputs);
+
+/// Whether there is anything to save. Inactive generations leave a chain, but no histories.
+bool has_begun(const Sums& sums, const FissionChain& chain);
 
 struct HeldCase {
-  CaseProgress progress;  ///< Never without histories.
+  CaseProgress progress;  ///< Without histories only during inactive generations.
   CaseSums in_memory{};
   std::vector<Place> places{};  ///< Otherwise it is the sum of these.
   Brief brief{};                ///< Of one in a part.

@@ -19,6 +19,9 @@ void check_match(const SavedFile& first, const Head& first_head, const Scenario&
     if (is == was) return;
     throw refusal(what + " is " + std::to_string(is) + ", and was " + std::to_string(was));
   };
+  if (study.eigenvalue || file.read(has_chains)) {
+    throw refusal("each generation of a criticality run starts from the one before");
+  }
   check_equal("the stream version", head.provenance.stream_version,
               first_head.provenance.stream_version);
   if (head.identity.text != first_head.identity.text) {

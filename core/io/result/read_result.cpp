@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/io/result/generations.hpp"
 #include "core/io/result/holdings.hpp"
 #include "core/io/result_file.hpp"
 
@@ -142,6 +143,9 @@ ResultOverview read_overview(const fs::path& file) {
     const h5::Handle tallies = h5::open(root, "tallies");
     overview.tallies = read_tallies(tallies);
     read_detectors(tallies, overview);
+    if (h5::has_child(root, "generations")) {
+      overview.generations = read_generations(root, overview.cases.size());
+    }
     return overview;
   });
 }
@@ -163,6 +167,7 @@ ResultState read_state(const fs::path& file, std::uint64_t case_number) {
     state.sums = layout.empty_sums(case_number, held.batch_size);
     state.quanta = held.quanta;
     holdings.files[place.file].state->add_to(state.sums, held, 1);
+    state.chain = holdings.files[place.file].state->read_chain(held);
   } else {
     const Scenario unrun = case_of(study, case_number);
     state.sums = layout.empty_sums(case_number, unrun.batch_size);

@@ -8,7 +8,7 @@ namespace mcsim {
 namespace {
 
 using h5::column;
-using Word = std::uint64_t;
+using Uint64 = std::uint64_t;
 
 /// The places of the columns in `record_table`.
 struct At {
@@ -23,11 +23,11 @@ h5::Table segment_table() {
            column("segment_records")}};
 }
 
-bool follows(const Segment& last, Word case_number, HistoryRange range) {
+bool follows(const Segment& last, Uint64 case_number, HistoryRange range) {
   return std::tie(case_number, range.first) >= std::tie(last.case_number, last.range.end);
 }
 
-Word end_row(const std::vector<Segment>& segments) {
+Uint64 end_row(const std::vector<Segment>& segments) {
   return segments.empty() ? 0 : segments.back().rows.first + segments.back().rows.count;
 }
 
@@ -51,10 +51,10 @@ std::vector<Segment> read_segments(const SavedFile& file, const Scenario& study)
   if (!study.records) return {};
   return file.read([&](hid_t root) {
     const h5::Rows rows = h5::read_rows(root, segment_table());
-    const Word records = h5::count_rows(root, record_table(study));
+    const Uint64 records = h5::count_rows(root, record_table(study));
     const auto misfit = [] { return h5::Error("/state does not fit /records"); };
     std::vector<Segment> segments;
-    for (Word row = 0; row < rows.size(); ++row) {
+    for (Uint64 row = 0; row < rows.size(); ++row) {
       const Segment segment{rows.cells(0)[row],
                             {rows.cells(1)[row], rows.cells(2)[row]},
                             {end_row(segments), rows.cells(3)[row]}};
@@ -74,8 +74,9 @@ RecordBlock read_block(h5::TableReader& table, const Segment& segment, const Sce
   RecordBlock block{segment.case_number, segment.range, {}, {}};
   const std::size_t materials = study.materials.size();
   table.read(
-      segment.rows.first, segment.rows.count, [&](const h5::Rows& rows, Word first, Word count) {
-        for (Word row = first; row < first + count; ++row) {
+      segment.rows.first, segment.rows.count,
+      [&](const h5::Rows& rows, Uint64 first, Uint64 count) {
+        for (Uint64 row = first; row < first + count; ++row) {
           const auto number = [&](std::size_t at) { return rows.cells<float>(at)[row]; };
           const auto vector = [&](std::size_t at) {
             return std::array{number(at), number(at + 1), number(at + 2)};
@@ -107,8 +108,8 @@ void RecordWriter::add(const RecordBlock& block) {
   if (!study_.sources.empty()) of_case.push_back(block.case_number % source_count(study_));
   if (study_.sweep) of_case.push_back(block.case_number / source_count(study_));
 
-  table_.append(block.records.size(), [&](Word first, Word count, h5::Rows& rows, Word at) {
-    for (Word row = at; row < at + count; ++row) {
+  table_.append(block.records.size(), [&](Uint64 first, Uint64 count, h5::Rows& rows, Uint64 at) {
+    for (Uint64 row = at; row < at + count; ++row) {
       const Record& record = block.records[first + row - at];
       rows.cells(At::history)[row] = record.history;
       rows.cells<std::uint32_t>(At::detector)[row] = record.detector;
@@ -131,7 +132,7 @@ void RecordWriter::add(h5::TableReader& table, const Segment& segment) {
   note(segment.case_number, segment.range, segment.rows.count);
   table.read(
       segment.rows.first, segment.rows.count,
-      [&](const h5::Rows& rows, Word first, Word count) { table_.append(rows, first, count); });
+      [&](const h5::Rows& rows, Uint64 first, Uint64 count) { table_.append(rows, first, count); });
 }
 
 std::vector<Segment> RecordWriter::finish() {
@@ -155,7 +156,7 @@ std::vector<Segment> RecordWriter::finish() {
 }
 
 /// Neighbours become one segment, so that the file does not show how the work was split.
-void RecordWriter::note(Word case_number, HistoryRange range, Word rows) {
+void RecordWriter::note(Uint64 case_number, HistoryRange range, Uint64 rows) {
   if (!segments_.empty()) {
     Segment& last = segments_.back();
     if (!follows(last, case_number, range)) throw std::logic_error("a history was recorded twice");

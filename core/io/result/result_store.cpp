@@ -17,8 +17,13 @@ std::uint64_t case_bytes(std::uint64_t entries, std::uint64_t partial_batches) {
   return overhead + entries * (sizeof(Moments) + partial_batches * sizeof(std::int64_t));
 }
 
-std::uint64_t case_bytes(const Sums& sums) {
-  return case_bytes(sums.moments.size(), sums.partial.size());
+std::uint64_t chain_bytes(std::uint64_t generations, std::uint64_t sites) {
+  return generations * 2 * sizeof(double) + sites * sizeof(FissionSite<float>);
+}
+
+std::uint64_t case_bytes(const CaseSums& held) {
+  return case_bytes(held.sums->moments.size(), held.sums->partial.size()) +
+         chain_bytes(held.chain->k.size(), held.chain->sites.size());
 }
 
 /// Leaves the pages of empty bins untouched.
@@ -62,7 +67,7 @@ struct ResultStore::Contents {
   }
 
   void hold(std::uint64_t number, CaseSums sums) {
-    held_case_bytes += case_bytes(*sums.sums);
+    held_case_bytes += case_bytes(sums);
     held_cases.insert(number);
     HeldCase& held = holdings.cases.at(number);
     held = {held.progress, std::move(sums)};
@@ -71,7 +76,8 @@ struct ResultStore::Contents {
   void load(CaseResult& result, const HeldCase& held) {
     if (held.in_memory.sums) {
       copy_into_empty(*held.in_memory.sums, result.sums);
-      held_case_bytes -= case_bytes(*held.in_memory.sums);
+      result.chain = *held.in_memory.chain;
+      held_case_bytes -= case_bytes(held.in_memory);
       held_cases.erase(result.number);
       return;
     }
@@ -84,6 +90,7 @@ struct ResultStore::Contents {
     HeldFile& from = holdings.files[place.file];
     check_addable(from.file, saved, result.sums.batch_size, quanta_of(result.outputs));
     from.state->add_to(result.sums, saved, threads);
+    result.chain = from.state->read_chain(saved);
   }
 
   /// The last cases stay in memory, since the final file is the next to be written.
@@ -97,7 +104,7 @@ struct ResultStore::Contents {
   [[nodiscard]] bool would_hold_two_large_cases() const {
     return held_cases.size() < holdings.cases.size() &&
            std::ranges::any_of(held_cases, [&](std::uint64_t number) {
-             return case_bytes(*holdings.cases.at(number).in_memory.sums) > most_held_bytes;
+             return case_bytes(holdings.cases.at(number).in_memory) > most_held_bytes;
            });
   }
 
@@ -113,10 +120,10 @@ struct ResultStore::Contents {
     holdings.records = {};
     for (std::size_t position = 0; position < numbers.size(); ++position) {
       HeldCase& held = holdings.cases.at(numbers[position]);
-      const auto [quanta, sums] = std::exchange(held.in_memory, {});
+      const CaseSums spilt = std::exchange(held.in_memory, {});
       held.places = {{holdings.files.size() - 1, position}};
-      held.brief = brief_of(*sums, layout.outputs(numbers[position], quanta));
-      held_case_bytes -= case_bytes(*sums);
+      held.brief = brief_of(*spilt.sums, layout.outputs(numbers[position], spilt.quanta));
+      held_case_bytes -= case_bytes(spilt);
       held_cases.erase(numbers[position]);
     }
   }
@@ -141,7 +148,8 @@ struct ResultStore::Contents {
       if (held.places.empty() || held.places[0].file + 1 != holdings.files.size()) continue;
       const SavedCase& saved = holdings.saved_case(held.places[0], layout);
       numbers.push_back(number);
-      bytes += case_bytes(saved.entries, saved.partial.size());
+      bytes += case_bytes(saved.entries, saved.partial.size()) +
+               chain_bytes(saved.chain.generations.count, saved.chain.sites.count);
     }
     for (const Segment& segment : resumed.segments) {
       bytes += segment.rows.count * (sizeof(Record) + study.materials.size() * sizeof(float));
@@ -262,14 +270,14 @@ void ResultStore::load(CaseResult& result) {
 void ResultStore::keep(CaseResult result) {
   Contents& store = *contents_;
   store.set_at_rest(result.number, true);
-  if (result.sums.done.empty()) return;
+  if (!has_begun(result.sums, result.chain)) return;
   const CaseProgress progress{result.sums.done, result.converged};
   if (!store.holdings.cases.try_emplace(result.number, HeldCase{progress}).second) {
     throw std::logic_error("a case was run without its earlier sums");
   }
   store.loaded.erase(result.number);
   store.hold(result.number,
-             {quanta_of(result.outputs), std::make_shared<Sums>(std::move(result.sums))});
+             take_sums(quanta_of(result.outputs), std::move(result.sums), std::move(result.chain)));
   store.spill_if_full();
 }
 
@@ -292,8 +300,9 @@ void ResultStore::checkpoint(const std::vector<CaseResult>& open, const Effort& 
     }
   } guests{store.holdings.cases, {}};
   for (const CaseResult& result : open) {
-    if (result.sums.done.empty()) continue;
-    HeldCase held{{result.sums.done, result.converged}, borrow(result.sums, result.outputs)};
+    if (!has_begun(result.sums, result.chain)) continue;
+    HeldCase held{{result.sums.done, result.converged},
+                  borrow(result.sums, result.chain, result.outputs)};
     if (!guests.cases.try_emplace(result.number, std::move(held)).second) {
       throw std::logic_error("a case was run without its earlier sums");
     }

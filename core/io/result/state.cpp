@@ -9,7 +9,7 @@ namespace mcsim {
 namespace {
 
 using h5::column;
-using Word = std::uint64_t;
+using Uint64 = std::uint64_t;
 
 // A row of the first table counts the rows that its case has in the others.
 h5::Table case_table() {
@@ -39,35 +39,35 @@ h5::Table score_table() {
   return {"state", "score", {column("score_gap"), column<std::int64_t>("score_sum")}};
 }
 
-void set_row(h5::Rows& rows, Word row, const Moments& moments) {
+void set_row(h5::Rows& rows, Uint64 row, const Moments& moments) {
   rows.cells(1)[row] = moments.sum_low;
   rows.cells<std::int32_t>(2)[row] = moments.sum_high;
   rows.cells(3)[row] = moments.squares_low;
   rows.cells(4)[row] = moments.squares_middle;
   rows.cells<std::uint32_t>(5)[row] = moments.squares_high;
 }
-void set_row(h5::Rows& rows, Word row, std::int64_t score) {
+void set_row(h5::Rows& rows, Uint64 row, std::int64_t score) {
   rows.cells<std::int64_t>(1)[row] = score;
 }
 
-void add_row(const h5::Rows& rows, Word row, Moments& moments) {
+void add_row(const h5::Rows& rows, Uint64 row, Moments& moments) {
   moments.add({.sum_low = rows.cells(1)[row],
                .squares_low = rows.cells(3)[row],
                .squares_middle = rows.cells(4)[row],
                .sum_high = rows.cells<std::int32_t>(2)[row],
                .squares_high = rows.cells<std::uint32_t>(5)[row]});
 }
-void add_row(const h5::Rows& rows, Word row, std::int64_t& score) {
+void add_row(const h5::Rows& rows, Uint64 row, std::int64_t& score) {
   score = rows.cells<std::int64_t>(1)[row];  // Always into a new batch.
 }
 
 template <class T>
 void write_entries(h5::TableWriter& table, const ZeroedArray<T>& entries,
                    const Occupancy& occupancy) {
-  table.append(occupancy.count(), [&](Word first, Word count, h5::Rows& rows, Word at) {
-    Word after_last = first == 0 ? 0 : occupancy.select(first - 1) + 1;
-    for (Word row = at; row < at + count; ++row) {
-      const Word index = occupancy.next(after_last, entries.size());
+  table.append(occupancy.count(), [&](Uint64 first, Uint64 count, h5::Rows& rows, Uint64 at) {
+    Uint64 after_last = first == 0 ? 0 : occupancy.select(first - 1) + 1;
+    for (Uint64 row = at; row < at + count; ++row) {
+      const Uint64 index = occupancy.next(after_last, entries.size());
       rows.cells(0)[row] = index - after_last;
       set_row(rows, row, entries[index]);
       after_last = index + 1;
@@ -78,40 +78,24 @@ void write_entries(h5::TableWriter& table, const ZeroedArray<T>& entries,
 template <class T>
 void add_entries(const SavedFile& file, h5::TableReader& table, RowSpan span,
                  ZeroedArray<T>& entries, int threads) {
-  Word next = 0;
-  std::vector<Word> indices;
-  table.read(span.first, span.count, [&](const h5::Rows& rows, Word first, Word count) {
+  Uint64 next = 0;
+  std::vector<Uint64> indices;
+  table.read(span.first, span.count, [&](const h5::Rows& rows, Uint64 first, Uint64 count) {
     indices.clear();
-    for (const Word gap : std::span(rows.cells(0) + first, count)) {
+    for (const Uint64 gap : std::span(rows.cells(0) + first, count)) {
       if (gap >= entries.size() - next) throw file.damage("/state has a bin that is out of range");
       indices.push_back(next + gap);
       next += gap + 1;
     }
     // The first write to each page takes most of the time, so the threads share these too.
-    constexpr Word job_rows = 8192;
-    in_parallel((count + job_rows - 1) / job_rows, threads, [&](Word job) {
-      for (Word row = job * job_rows; row < std::min(count, (job + 1) * job_rows); ++row) {
+    constexpr Uint64 job_rows = 8192;
+    in_parallel((count + job_rows - 1) / job_rows, threads, [&](Uint64 job) {
+      for (Uint64 row = job * job_rows; row < std::min(count, (job + 1) * job_rows); ++row) {
         add_row(rows, first + row, entries[indices[row]]);
       }
     });
   });
 }
-
-/// Deals out a table's rows in turn.
-class RowDealer {
- public:
-  explicit RowDealer(Word rows) : rows_(rows) {}
-
-  RowSpan take(Word count) {
-    if (count > rows_ - next_) throw h5::Error("/state counts rows that it does not have");
-    next_ += count;
-    return {next_ - count, count};
-  }
-  [[nodiscard]] bool exhausted() const { return next_ == rows_; }
-
- private:
-  Word rows_, next_ = 0;
-};
 
 std::vector<SavedCase> read_cases(hid_t root) {
   const h5::Rows cases = h5::read_rows(root, case_table());
@@ -123,7 +107,7 @@ std::vector<SavedCase> read_cases(hid_t root) {
   RowDealer score_rows(h5::count_rows(root, score_table()));
 
   std::vector<SavedCase> all(cases.size());
-  for (Word index = 0; index < all.size(); ++index) {
+  for (Uint64 index = 0; index < all.size(); ++index) {
     SavedCase& saved = all[index];
     saved.number = cases.cells(0)[index];
     saved.batch_size = cases.cells(1)[index];
@@ -133,11 +117,11 @@ std::vector<SavedCase> read_cases(hid_t root) {
     const double* own_quanta = quanta.cells<double>(0) + span.first;
     saved.quanta.assign(own_quanta, own_quanta + span.count);
     span = range_rows.take(cases.cells(5)[index]);
-    for (Word row = span.first; row < span.first + span.count; ++row) {
+    for (Uint64 row = span.first; row < span.first + span.count; ++row) {
       saved.progress.done.push_back({ranges.cells(0)[row], ranges.cells(1)[row]});
     }
     span = batch_rows.take(cases.cells(6)[index]);
-    for (Word row = span.first; row < span.first + span.count; ++row) {
+    for (Uint64 row = span.first; row < span.first + span.count; ++row) {
       saved.partial.push_back(
           {batches.cells(0)[row], batches.cells(1)[row], score_rows.take(batches.cells(2)[row])});
     }
@@ -147,7 +131,11 @@ std::vector<SavedCase> read_cases(hid_t root) {
     }
   }
   for (const RowDealer& rows : {quantum_rows, range_rows, batch_rows, moment_rows, score_rows}) {
-    if (!rows.exhausted()) throw h5::Error("/state has rows that belong to no case");
+    rows.check_exhausted();
+  }
+  if (has_chains(root)) {
+    const std::vector<SavedChain> chains = read_saved_chains(root, all.size());
+    for (Uint64 index = 0; index < all.size(); ++index) all[index].chain = chains[index];
   }
   return all;
 }
@@ -159,12 +147,12 @@ bool has_sound_ranges(const SavedCase& saved) {
     if (done[index].first >= done[index].end || done[index].end > max_histories) return false;
     if (index > 0 && done[index].first <= done[index - 1].end) return false;
   }
-  Word least_number = 0;
+  Uint64 least_number = 0;
   for (const SavedBatch& batch : saved.partial) {
     if (batch.number < least_number || batch.number > max_histories / saved.batch_size)
       return false;
     least_number = batch.number + 1;
-    const Word missing = histories_in(
+    const Uint64 missing = histories_in(
         missing_from(done, {batch.number * saved.batch_size, least_number * saved.batch_size}));
     if (missing == 0 || batch.histories == 0 || batch.histories != saved.batch_size - missing) {
       return false;
@@ -173,10 +161,19 @@ bool has_sound_ranges(const SavedCase& saved) {
   return true;
 }
 
+/// A generation is a batch, and the sums hold only whole ones that the chain has been through.
+bool has_sound_chain(const SavedCase& saved) {
+  const Uint64 generations = saved.chain.generations.count, sites = saved.chain.sites.count;
+  if (generations > max_generations || sites > max_generation_size) return false;
+  if (sites != 0 && (sites != saved.batch_size || generations == 0)) return false;
+  return saved.partial.empty() &&
+         histories_in(saved.progress.done) <= generations * saved.batch_size;
+}
+
 bool fits(const SavedCase& saved, StudyLayout& layout) {
   if (saved.number >= layout.cases()) return false;
   const Outputs& outputs = layout.outputs(saved.number);
-  Word entries = outputs.bins;
+  Uint64 entries = outputs.bins;
   for (const Ratio& ratio : outputs.ratios) entries += ratio.bins;
   return saved.entries == entries &&
          saved.quanta.size() == outputs.summary.size() + outputs.tallies.size() &&
@@ -185,18 +182,20 @@ bool fits(const SavedCase& saved, StudyLayout& layout) {
 
 }  // namespace
 
-StateWriter::StateWriter(hid_t group, h5::ChunkWriter& chunks)
+StateWriter::StateWriter(hid_t group, const Scenario& study, h5::ChunkWriter& chunks)
     : cases_(group, case_table(), chunks),
       quanta_(group, quantum_table(), chunks),
       ranges_(group, range_table(), chunks),
       batches_(group, batch_table(), chunks),
       moments_(group, moment_table(), chunks),
-      scores_(group, score_table(), chunks) {}
+      scores_(group, score_table(), chunks) {
+  if (study.eigenvalue) chains_.emplace(group, study, chunks);
+}
 
-void StateWriter::add(Word number, bool converged, const std::vector<double>& quanta,
-                      const Sums& sums, const SumsOccupancy& occupancy) {
-  cases_.add(number, sums.batch_size, Word{sums.moments.size()}, Word{converged},
-             Word{quanta.size()}, Word{sums.done.size()}, Word{sums.partial.size()},
+void StateWriter::add(Uint64 number, bool converged, const std::vector<double>& quanta,
+                      const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain) {
+  cases_.add(number, sums.batch_size, Uint64{sums.moments.size()}, Uint64{converged},
+             Uint64{quanta.size()}, Uint64{sums.done.size()}, Uint64{sums.partial.size()},
              occupancy.moments.count());
   for (const double quantum : quanta) quanta_.add(quantum);
   for (const HistoryRange& range : sums.done) ranges_.add(range.first, range.end);
@@ -206,20 +205,27 @@ void StateWriter::add(Word number, bool converged, const std::vector<double>& qu
     batches_.add(batch_number, batch.histories, scored->count());
     write_entries(scores_, batch.scores, *scored++);
   }
+  if (chains_) chains_->add(chain);
 }
 
 void StateWriter::finish() {
   for (auto* table : {&cases_, &quanta_, &ranges_, &batches_, &moments_, &scores_}) table->finish();
+  if (chains_) chains_->finish();
 }
 
 StateReader::StateReader(const SavedFile& file, StudyLayout& layout)
     : file_(file),
       cases_(file.read(file.format() == 1 ? format_1::read_cases : read_cases)),
       moments_(file, moment_table()),
-      scores_(file, score_table()) {
+      scores_(file, score_table()),
+      chains_(file, layout.study()) {
+  const bool chained = layout.study().eigenvalue || file.read(has_chains);
   for (const SavedCase& saved : cases_) {
     if (!has_sound_ranges(saved)) throw file.damage("/state has impossible ranges of histories");
     if (!fits(saved, layout)) throw file.damage("/state does not fit the scenario");
+    if (chained && !has_sound_chain(saved)) {
+      throw file.damage("/state has a fission chain that does not fit its batches");
+    }
   }
 }
 

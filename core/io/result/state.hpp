@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "core/io/result/chain_state.hpp"
 #include "core/io/result/occupancy.hpp"
 #include "core/io/result/study_layout.hpp"
 #include "core/io/result/table.hpp"
@@ -11,16 +13,12 @@
 
 namespace mcsim {
 
-struct RowSpan {
-  std::uint64_t first = 0, count = 0;
-};
-
 struct SavedBatch {
   std::uint64_t number = 0, histories = 0;
   RowSpan scores;
 };
 
-/// All that a file says of a case but its sums.
+/// All that a file says of a case but its sums and its chain.
 struct SavedCase {
   std::uint64_t number = 0;
   std::uint64_t batch_size = 0;
@@ -29,19 +27,21 @@ struct SavedCase {
   std::vector<double> quanta;
   RowSpan moments;
   std::vector<SavedBatch> partial;
+  SavedChain chain;
 };
 
 /// Takes cases by rising number.
 class StateWriter {
  public:
-  StateWriter(hid_t group, h5::ChunkWriter& chunks);
+  StateWriter(hid_t group, const Scenario& study, h5::ChunkWriter& chunks);
 
   void add(std::uint64_t number, bool converged, const std::vector<double>& quanta,
-           const Sums& sums, const SumsOccupancy& occupancy);
+           const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain);
   void finish();
 
  private:
   h5::TableWriter cases_, quanta_, ranges_, batches_, moments_, scores_;
+  std::optional<ChainWriter> chains_;
 };
 
 /// Of any format. Throws InputError if the state is damaged, or does not fit the layout.
@@ -54,10 +54,13 @@ class StateReader {
   /// `sums` has the case's layout and batch size, and none of its histories.
   void add_to(Sums& sums, const SavedCase& saved, int threads);
 
+  FissionChain read_chain(const SavedCase& saved) { return chains_.read(saved.chain); }
+
  private:
   SavedFile file_;
   std::vector<SavedCase> cases_;
   h5::TableReader moments_, scores_;
+  ChainReader chains_;
 };
 
 }  // namespace mcsim

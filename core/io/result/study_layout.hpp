@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "core/model/outputs.hpp"
@@ -28,10 +29,14 @@ class StudyLayout {
   /// Those that a case is to run.
   [[nodiscard]] std::uint64_t histories(std::uint64_t number) const;
 
+  /// Of a criticality run: the largest of each count among its cases.
+  [[nodiscard]] Eigenvalue most_generations() const;
+
  private:
   const Scenario& study_;
   std::uint64_t cases_;
-  bool sweeps_histories_ = false;
+  bool sweeps_histories_ = false, sweeps_generations_ = false;
+  mutable std::optional<Eigenvalue> most_generations_;
   std::map<std::uint32_t, Outputs> by_source_;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/io/result/generations.hpp"
+
 namespace mcsim {
 namespace {
 
@@ -49,30 +51,35 @@ void write_progress(hid_t root, const Holdings& holdings, const StudyLayout& lay
 
 void write_cases(hid_t root, hid_t state_group, Holdings& holdings, StudyLayout& layout,
                  Others others, h5::ChunkWriter& chunks) {
-  std::uint64_t briefs = 0;
+  std::uint64_t wholes = 0, briefs = 0;
   std::vector<std::uint64_t> uses(holdings.files.size());
   for (const auto& [number, held] : holdings.cases) {
-    if (others == Others::left_out && !held.in_memory.sums) ++briefs;
     for (const Place& place : held.places) ++uses[place.file];
+    if (held.progress.done.empty()) continue;  // It has no estimates yet.
+    ++(others == Others::left_out && !held.in_memory.sums ? briefs : wholes);
   }
-  EstimateWriter estimates(root, layout, holdings.cases.size() - briefs, briefs, chunks);
-  StateWriter state(state_group, chunks);
+  EstimateWriter estimates(root, layout, wholes, briefs, chunks);
+  StateWriter state(state_group, layout.study(), chunks);
+  GenerationWriter generations;
   for (const auto& [number, held] : holdings.cases) {
+    const bool has_estimates = !held.progress.done.empty();
     if (others == Others::left_out && !held.in_memory.sums) {
-      estimates.add(number, held.brief);
+      if (has_estimates) estimates.add(number, held.brief);
       continue;
     }
-    const auto [quanta, sums] =
+    const auto [quanta, sums, chain] =
         held.in_memory.sums ? held.in_memory : holdings.read_case(number, layout, chunks.threads());
     for (const Place& place : held.places) {
       if (--uses[place.file] == 0) holdings.files[place.file].state.reset();
     }
     const SumsOccupancy occupancy(*sums, chunks.threads());
-    estimates.add(number, *sums, occupancy, layout.outputs(number, quanta));
-    state.add(number, held.progress.converged, quanta, *sums, occupancy);
+    if (has_estimates) estimates.add(number, *sums, occupancy, layout.outputs(number, quanta));
+    state.add(number, held.progress.converged, quanta, *sums, occupancy, *chain);
+    if (!chain->k.empty()) generations.add(number, *chain);
   }
   estimates.finish();
   state.finish();
+  if (layout.study().eigenvalue) generations.write(root, layout, chunks);
 }
 
 std::vector<Segment> write_records(hid_t root, hid_t state, const Holdings& holdings,
@@ -140,11 +147,11 @@ std::vector<Segment> write_part(const std::filesystem::path& path, const Holding
   std::vector<Segment> segments;
   create(path, threads, [&](hid_t root, hid_t state_group, h5::ChunkWriter& chunks) {
     write_versions(root);
-    StateWriter state(state_group, chunks);
+    StateWriter state(state_group, study, chunks);
     for (const std::uint64_t number : numbers) {
       const HeldCase& held = holdings.cases.at(number);
-      const auto& [quanta, sums] = held.in_memory;
-      state.add(number, held.progress.converged, quanta, *sums, {*sums, threads});
+      const auto& [quanta, sums, chain] = held.in_memory;
+      state.add(number, held.progress.converged, quanta, *sums, {*sums, threads}, *chain);
     }
     state.finish();
     segments = write_records(root, state_group, holdings, study, Others::left_out, chunks);

@@ -24,9 +24,9 @@ std::optional<std::filesystem::path> write_result(const Result& result, const Ou
                                                   int threads) {
   StudyLayout layout(result.scenario);
   Holdings holdings;
-  if (!result.sums.done.empty()) {
-    holdings.cases[result.scenario.source_number] = {{result.sums.done, result.converged},
-                                                     borrow(result.sums, result.outputs)};
+  if (has_begun(result.sums, result.chain)) {
+    holdings.cases[result.scenario.source_number] = {
+        {result.sums.done, result.converged}, borrow(result.sums, result.chain, result.outputs)};
   }
   if (result.scenario.records) {
     for (const HistoryRange& range : result.sums.done)
