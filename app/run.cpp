@@ -35,6 +35,10 @@ struct Task {
 };
 
 void check_shardable(const Scenario& study, Shard shard) {
+  if (study.eigenvalue)
+    throw InputError(
+        "--shard",
+        "cannot be used with 'eigenvalue', since each generation needs all of the last; use MPI");
   if (study.until)
     throw InputError("--shard", "cannot be used with 'until', since no shard sees the whole error");
   if (study.seed_was_drawn)

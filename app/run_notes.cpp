@@ -2,6 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -12,6 +13,23 @@
 #include "core/tally/summary.hpp"
 
 namespace mcsim::app {
+
+namespace {
+
+/// How many read nothing, if `until` watches them all at once.
+double dark_detectors(const CaseResult& result) {
+  const auto is_all = [](const Watched& watched) {
+    return watched.name == "detectors" && !watched.detector;
+  };
+  if (std::ranges::none_of(result.scenario.until.value().of, is_all)) return 0;
+  const Output& readings = result.outputs.tallies[result.scenario.tallies.size()];
+  double dark = 0;
+  for (std::uint64_t bin = 0; bin < readings.bins; ++bin)
+    dark += estimate_bin(result.sums, readings, bin).value == 0 ? 1 : 0;
+  return dark;
+}
+
+}  // namespace
 
 void announce(const Scenario& study, const Hardware& hardware,
               const std::vector<std::string>& earlier) {
@@ -61,8 +79,12 @@ void CaseWarnings::look_at(const CaseResult& result) {
   if (std::isinf(result.scenario.cutoff.time))
     cut_off_.add(result.number, weight_in(summary::cut_off));
   lost_.add(result.number, weight_in(summary::lost));
+  if (result.scenario.splitting)
+    capped_splits_.add(result.number,
+                       estimate_bin(result.sums, result.outputs.summary.back()).value);
   if (result.converged) {
     ++converged_;
+    dark_.add(result.number, dark_detectors(result));
   } else if (const std::optional<Until>& until = result.scenario.until) {
     capped_.add(result.number, watched_error(*until, result.outputs, result.sums));
   }
@@ -85,10 +107,22 @@ void CaseWarnings::log(const std::vector<LostHistory>& lost) const {
         "{:.3g} of the weight was lost{}, in histories that include {}; see `mcsim trace`",
         lost_.amount, where(lost_), join(numbers, ", ")));
   }
+  if (capped_splits_.cases > 0) {
+    log_warning(
+        fmt::format("{:.3g} splits a history were capped{}; the result is unbiased, but noisier. "
+                    "Use more zones, with smaller steps of importance",
+                    capped_splits_.amount, where(capped_splits_)));
+  }
   if (converged_ > 0) {
     log_note(case_count(study_) == 1
                  ? "converged to the precision of `until`"
                  : format_count(converged_) + " cases converged to the precision of `until`");
+  }
+  if (dark_.cases > 0) {
+    log_warning(
+        fmt::format("{} of the detectors had no hits{}, and did not hold up `until`; name one, as "
+                    "detectors.NAME, to wait for it",
+                    dark_.amount, where(dark_)));
   }
   if (capped_.cases > 0) {
     log_warning(fmt::format(

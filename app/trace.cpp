@@ -13,6 +13,7 @@
 #include "core/io/scenario/spelling.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/study.hpp"
+#include "core/run/pilot.hpp"
 
 namespace mcsim::app {
 namespace {
@@ -52,7 +53,14 @@ void execute(const TraceCommand& command) {
   }
   const std::uint64_t number =
       command.point * source_count(study) + source_number(study, command.source);
-  const Scenario scenario = case_of(study, number);
+  Scenario scenario = case_of(study, number);
+  if (scenario.eigenvalue) {
+    throw InputError(command.input.file.string(),
+                     "a history of a criticality run depends on all the generations before it, so "
+                     "it cannot be traced alone");
+  }
+  if (scenario.splitting && scenario.splitting->automatic)
+    scenario.splitting = pilot_importances(scenario);
   if (command.history >= scenario.histories) {
     log_note(fmt::format("a run of this scenario ends with history {}", scenario.histories - 1));
   }
@@ -60,12 +68,18 @@ void execute(const TraceCommand& command) {
   std::cout << fmt::format("# history {}, seed {}{}{}; lengths in {}, times in ns\n",
                            command.history, scenario.seed, name.empty() ? "" : ", ", name,
                            scenario.length_unit.name)
-            << fmt::format("# {:<9} {:>14} {:>14} {:>14} {:>10} {:>10} {:>10} {:>14} {:>14}  {}\n",
-                           "event", "x", "y", "z", "ux", "uy", "uz", "time", "weight", "in");
-  trace_history(scenario, command.history, [](const TraceEvent& event) {
-    std::cout << fmt::format("{:<11} {:14.8g} {:10.7f} {:14.8g} {:14.8g}  {}\n", event.kind,
+            << fmt::format(
+                   "# {:<9} {:>14} {:>14} {:>14} {:>10} {:>10} {:>10} {:>14} {:>14}{}  {}\n",
+                   "event", "x", "y", "z", "ux", "uy", "uz", "time", "weight",
+                   std::array{"", "        keV",
+                              "      group"}[static_cast<int>(scenario.particle)],
+                   "in");
+  trace_history(scenario, command.history, [&](const TraceEvent& event) {
+    const std::string energy =
+        scenario.particle == Particle::optical ? "" : fmt::format(" {:10.7g}", event.energy);
+    std::cout << fmt::format("{:<11} {:14.8g} {:10.7f} {:14.8g} {:14.8g}{}  {}\n", event.kind,
                              fmt::join(event.position, " "), fmt::join(event.direction, " "),
-                             event.time, event.weight, event.name);
+                             event.time, event.weight, energy, event.name);
   });
 }
 

@@ -11,12 +11,15 @@ add_library(mcsim_model STATIC
   model/surface.cpp
   model/views/alias_table.cpp
   model/views/beam.cpp
+  model/views/branching.cpp
   model/views/detectors.cpp
   model/views/layers.cpp
+  model/views/neutron.cpp
   model/views/optical.cpp
   model/views/problem.cpp
   model/views/solids.cpp
   model/views/tallies.cpp
+  model/views/tracking.cpp
   model/views/uniform_reach.cpp
   model/views/voxels.cpp
   model/voxel_surface.cpp)
@@ -32,9 +35,11 @@ add_library(mcsim_run STATIC
   run/checks.cpp
   run/convergence.cpp
   run/crew.cpp
+  run/criticality.cpp
   run/grouping.cpp
   run/job.cpp
   run/launcher.cpp
+  run/pilot.cpp
   run/ranks.cpp
   run/scheduler.cpp
   run/simulate.cpp

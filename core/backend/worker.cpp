@@ -13,7 +13,8 @@ Worker::Worker(Workload& workload, std::uint64_t slot_bytes)
       cases_(static_cast<std::uint32_t>(workload.scenarios.size())),
       bins_(static_cast<std::uint32_t>(cases_ * workload.outputs.front().bins)) {
   constexpr std::uint64_t most_slots = 4096;
-  const std::uint64_t batches = (scenario().histories - 1) / scenario().batch_size + 1;
+  const std::uint64_t batches =
+      scenario().eigenvalue ? 1 : (scenario().histories - 1) / scenario().batch_size + 1;
   const std::uint64_t fitting = std::min(slot_bytes / sizeof(std::int64_t), max_bins) / bins_;
   slots_ = static_cast<std::uint32_t>(
       std::max<std::uint64_t>(std::min({batches, fitting, most_slots}), 1));
@@ -46,13 +47,16 @@ Launch Worker::launch_for(HistoryRange range) const {
           .index_bits = 31 - static_cast<std::uint32_t>(std::bit_width(cases_ - 1))};
 }
 
-Yield Worker::run(HistoryRange range) {
+Yield Worker::run(HistoryRange range, std::span<const FissionSite<float>> parents) {
   if (held_.end != range.first) empty_slots();
   if (held_.size() == 0) held_ = {range.first, range.first};
 
   const Launch launch = launch_for(range);
-  Transported transported = transport(launch);
-  Yield yield{{range.first, range.first + transported.count}, {}, {}};
+  std::vector<FissionSite<float>> children(scenario().eigenvalue ? launch.count : 0);
+  Transported transported = transport(launch, {parents.empty() ? nullptr : parents.data(),
+                                               children.empty() ? nullptr : children.data()});
+  if (!children.empty()) children.resize(transported.count);
+  Yield yield{{range.first, range.first + transported.count}, {}, {}, std::move(children)};
   std::ranges::sort(transported.lost_labels);
   for (const std::uint32_t label : transported.lost_labels) {
     yield.lost.push_back({launch.case_of(label), range.first + launch.index_of(label)});

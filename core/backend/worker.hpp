@@ -18,8 +18,9 @@ struct LostHistory {
 /// What a launch gives besides its scores. Cases are numbered within the workload.
 struct Yield {
   HistoryRange range;
-  std::vector<RecordBlock> records;  ///< One for each case, if they are kept.
-  std::vector<LostHistory> lost;     ///< The first few.
+  std::vector<RecordBlock> records;            ///< One for each case, if they are kept.
+  std::vector<LostHistory> lost;               ///< The first few.
+  std::vector<FissionSite<float>> children{};  ///< In a criticality run, one for each history.
 };
 
 /// Runs a workload's histories on one device. Several workers may share a workload.
@@ -36,8 +37,9 @@ class Worker {
   [[nodiscard]] virtual std::uint64_t least_launch_size() const = 0;
 
   /// Scores the start of `range` in every case: as much as fits its memory and about a second, and
-  /// at least one history. The sums hold it only after `collect`.
-  Yield run(HistoryRange range);
+  /// at least one history. The sums hold it only after `collect`. Any `parents` are for each of the
+  /// range.
+  Yield run(HistoryRange range, std::span<const FissionSite<float>> parents = {});
 
   /// Brings the sums up to date with all that has run.
   void collect();
@@ -69,7 +71,8 @@ class Worker {
 
  private:
   /// Adds the scores of the launch, and of the replay of its hits, to the slots.
-  virtual Transported transport(const Launch& launch) = 0;
+  /// `bank` is in the host's memory.
+  virtual Transported transport(const Launch& launch, const Bank& bank) = 0;
   /// Adds whole batches to the moments, and clears their slots.
   virtual void fold(std::uint32_t first_slot, std::uint32_t count) = 0;
   /// Returns a slot's scores, and clears it.

@@ -45,6 +45,9 @@ struct Voxels {
   std::uint32_t reach_bits;
   std::uint32_t outside_medium;
   bool beam_from_outside;
+  /// For Woodcock's method, each voxel's medium; `cells` then only tell inside from outside. Else
+  /// null.
+  const std::uint32_t* fine_media;
 
   template <class Real>
   struct Place {
@@ -203,6 +206,19 @@ struct Voxels {
   template <class Real>
   MCSIM_INLINE void enter(Mask<Real> mask, Place<Real>& place, const Face<Real>& face) const {
     set_members<Real>(mask, place, face.next);
+  }
+
+  /// Gives a place the medium of its voxel, or of the one behind if it is on a face.
+  template <class Real>
+  MCSIM_INLINE void resolve(Mask<Real> mask, Place<Real>& place,
+                            const Vec3<Real>& direction) const {
+    const auto index = [&](const GridAxis& axis, Real position, Real heading) MCSIM_LAMBDA {
+      return to_word(axis.clamp(axis.index_of(fma(heading, -axis.tolerance, position)))) *
+             axis.stride;
+    };
+    const Vec3<Real>& at = place.position;
+    gather(mask, place.medium_number, fine_media,
+           index(x, at.x, direction.x) + index(y, at.y, direction.y) + index(z, at.z, direction.z));
   }
 
  private:

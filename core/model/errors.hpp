@@ -22,4 +22,12 @@ class ScoreOverflow : public std::overflow_error {
       : std::overflow_error("a bin's sum over one batch overflowed; set a smaller batch_size") {}
 };
 
+class RunawayFission : public std::runtime_error {
+ public:
+  RunawayFission()
+      : std::runtime_error(
+            "a fission chain does not end: the system is supercritical, or too near to it for a "
+            "fixed source; find its k_eff with `eigenvalue: {generations: 150, inactive: 30}`") {}
+};
+
 }  // namespace mcsim

@@ -74,4 +74,15 @@ Extent extent_of(const Geometry& geometry) {
   return std::visit([](const auto& kind) { return extent_in(kind); }, geometry.shape);
 }
 
+Box bounds_of(const Geometry& geometry) {
+  if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape)) return grid->bounds();
+  if (const auto* set = std::get_if<SolidSet>(&geometry.shape))
+    return bounds_of(set->solids.front().shape);
+  double depth = 0;
+  for (const Layer& layer : std::get<LayerStack>(geometry.shape).layers) {
+    depth += layer.thickness < infinity ? layer.thickness : std::max(depth, 1.0);
+  }
+  return {{0, 0, 0}, {0, 0, depth}};
+}
+
 }  // namespace mcsim

@@ -124,4 +124,7 @@ struct Extent {
 };
 Extent extent_of(const Geometry& geometry);
 
+/// For layers, nothing in x and y; and of a half space, only as much as the layers above it.
+Box bounds_of(const Geometry& geometry);
+
 }  // namespace mcsim

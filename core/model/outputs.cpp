@@ -3,6 +3,7 @@
 #include <array>
 #include <numbers>
 #include <numeric>
+#include <stdexcept>
 
 #include "core/math/host_functions.hpp"
 #include "core/model/scales.hpp"
@@ -57,10 +58,12 @@ OutputAxis axis_of_names(std::string name, const std::vector<Named>& entries) {
 
 OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
   if (axis.kind == AxisKind::material) return axis_of_names("material", scenario.materials);
+  if (axis.kind == AxisKind::group) return counted_axis("group", axis.count);
   OutputAxis output;
   output.name = word_for(axis.kind);
   output.units = scenario.length_unit.name;
   if (axis.kind == AxisKind::t) output.units = "ns";
+  if (axis.kind == AxisKind::energy) output.units = "keV";
   if (axis.kind == AxisKind::angle) output.units = "degree";
   output.edges.push_back(axis.edge(0));
   for (std::uint64_t i = 0; i < axis.count; ++i) {
@@ -73,26 +76,51 @@ OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
   return output;
 }
 
+/// What a unit weight stands for in a tally.
+struct Worth {
+  std::string units;
+  double amount;
+};
+
+Worth worth_of_weight(const Scenario& scenario, const Tally& tally) {
+  const Source& source = scenario.source;
+  const std::optional<double> given = source.power ? source.power : source.pulse_energy;
+  constexpr double joules_per_kev = 1.602176634e-16;
+  const double photon_energy = mean_energy(source) * joules_per_kev;
+  if (tally.score == Score::dose) {
+    const double in_cm = scenario.length_unit.in_mm / 10;
+    return {source.power ? "Gy/s" : "Gy",
+            given.value_or(photon_energy) * 1000 / (in_cm * in_cm * in_cm)};
+  }
+  if (!given) return {"1", 1};
+  if (scenario.particle == Particle::xray && tally.counts == Counted::particles) {
+    return {source.power ? "1/s" : "1", *given / photon_energy};
+  }
+  return {source.power ? "W" : "J", *given};
+}
+
 std::string tally_units(const Scenario& scenario, const Tally& tally) {
-  int length_power = tally.score == Score::fluence ? 1 : 0;
+  int length_power = tally.score == Score::fluence ? 1 : (tally.score == Score::dose ? 3 : 0);
   std::string per;
   for (const Axis& axis : tally.axes) {
     switch (axis.kind) {
       case AxisKind::t: per += "/ns"; break;
       case AxisKind::angle: per += "/sr"; break;
+      case AxisKind::energy: per += "/keV"; break;
+      case AxisKind::group:
       case AxisKind::material: break;
       case AxisKind::r: length_power -= 2; break;
       default: length_power -= 1;
     }
   }
   const std::string& length = scenario.length_unit.name;
-  const std::string amount =
-      scenario.source.power ? "W" : (scenario.source.pulse_energy ? "J" : "1");
-  if (length_power == 1) return (amount == "1" ? length : amount + "*" + length) + per;
+  const std::string amount = worth_of_weight(scenario, tally).units;
+  const int size = std::abs(length_power);
+  const std::string lengths =
+      length + (size > 1 ? std::string{'^', static_cast<char>('0' + size)} : "");
   if (length_power == 0) return amount + per;
-  const std::string exponent =
-      length_power < -1 ? std::string{'^', static_cast<char>('0' - length_power)} : "";
-  return amount + "/" + length + exponent + per;
+  if (length_power < 0) return amount + "/" + lengths + per;
+  return (amount == "1" ? lengths : amount + "*" + lengths) + per;
 }
 
 constexpr double weight_quantum = 1.0 / summary::quanta_per_weight;
@@ -110,7 +138,7 @@ Output describe_tally(const Scenario& scenario, const Tally& tally) {
   for (const Axis& axis : tally.axes) output.axes.push_back(describe_axis(scenario, axis));
   output.quantum =
       tally.score == Score::fluence ? track_scales(scenario, tally).quantum : weight_quantum;
-  output.quantum *= scenario.source.power.value_or(scenario.source.pulse_energy.value_or(1));
+  output.quantum *= worth_of_weight(scenario, tally).amount;
   return output;
 }
 
@@ -171,6 +199,31 @@ Outputs describe_outputs(const Scenario& scenario) {
     outputs.summary.push_back({name, description, "1", {}, outputs.bins++, 1, weight_quantum});
   }
   if (!std::holds_alternative<LayerStack>(scenario.geometry.shape)) outputs.summary.pop_back();
+  const bool may_branch = has_fission(scenario) || scenario.splitting;
+  if (may_branch && !scenario.detectors.empty())
+    throw std::logic_error("branching histories cannot be replayed");
+  if (may_branch) outputs.bins = summary::splits_capped + 1;
+  if (scenario.eigenvalue) {
+    outputs.summary.push_back({"k_eff",
+                               "fission neutrons for each of the generation before",
+                               "1",
+                               {},
+                               summary::produced,
+                               1,
+                               weight_quantum});
+  } else if (has_fission(scenario)) {
+    outputs.summary.push_back(
+        {"produced", "born in fission", "1", {}, summary::produced, 1, weight_quantum});
+  }
+  if (scenario.splitting) {
+    outputs.summary.push_back({"splits_capped",
+                               "splits that made fewer copies than the importances ask for",
+                               "1",
+                               {},
+                               summary::splits_capped,
+                               1,
+                               weight_quantum});
+  }
 
   const std::vector<Output> of_detectors = describe_detectors(scenario, outputs);
   for (const Tally& tally : scenario.tallies) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/model/views/xray.hpp"
+
 namespace mcsim {
 namespace {
 
@@ -17,13 +19,33 @@ double narrowest_bin(const Axis& axis) {
 
 }  // namespace
 
+Rates typical_rates(const Scenario& scenario, const Material& material) {
+  if (scenario.particle == Particle::optical) {
+    const auto& [mua, mus, g, n] = material.optical;
+    return {mua + mus, mua + mus * (1 - g)};
+  }
+  double rate = 0;
+  if (scenario.particle == Particle::neutron) {
+    rate = std::ranges::min(material.neutron.total);
+  } else if (material.xray.density > 0) {
+    const double energy =
+        std::clamp(mean_energy(scenario.source), lowest_xray_energy, highest_xray_energy);
+    rate = xray_attenuation(material.xray, energy) * material.xray.density *
+           scenario.length_unit.in_mm / 10;
+  }
+  // These histories have few flights, each of which is worth more points.
+  return {rate, 4 * rate};
+}
+
 double speed_of_light(const Scenario& scenario) { return 299.792458 / scenario.length_unit.in_mm; }
 
 TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
   constexpr double unbinned = 1e12;
   double bin_width = unbinned;
   for (const Axis& axis : tally.axes) {
-    if (axis.kind == AxisKind::material) continue;
+    if (axis.kind == AxisKind::material || axis.kind == AxisKind::energy ||
+        axis.kind == AxisKind::group)
+      continue;
     const double length = axis.kind == AxisKind::t ? speed_of_light(scenario) : 1;
     bin_width = std::min(bin_width, narrowest_bin(axis) * length);
   }
@@ -33,12 +55,13 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
   double transport_length = 0;
   double longest_flight = 0;
   for (const Material& material : scenario.materials) {
-    const auto& [mua, mus, g, n] = material.optical;
-    longest_flight = std::max(longest_flight, mua + mus > 0 ? 1 / (mua + mus) : infinity);
-    if (mua + mus > 0) transport_length = std::max(transport_length, 1 / (mua + mus * (1 - g)));
+    const auto [collision, transport] = typical_rates(scenario, material);
+    longest_flight = std::max(longest_flight, collision > 0 ? 1 / collision : infinity);
+    if (collision > 0) transport_length = std::max(transport_length, 1 / transport);
   }
   const Extent extent = extent_of(scenario.geometry);
   const double reach = std::min(extent.whole, speed_of_light(scenario) * scenario.cutoff.time);
+  if (scenario.particle != Particle::optical) bin_width /= 2;
   const double finest = std::min({bin_width, extent.finest, reach});
   const double least_spacing = transport_length > 0 ? std::min(finest, transport_length) : finest;
 

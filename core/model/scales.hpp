@@ -8,6 +8,12 @@ namespace mcsim {
 /// In vacuum, in the scenario's length unit per ns.
 double speed_of_light(const Scenario& scenario);
 
+/// In a unit length: collisions, and how often a particle forgets its direction.
+struct Rates {
+  double collision, transport;
+};
+Rates typical_rates(const Scenario& scenario, const Material& material);
+
 /// How a fluence tally samples flights; see TrackTally.
 struct TrackScales {
   double bin_width;

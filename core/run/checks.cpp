@@ -1,5 +1,6 @@
 #include "core/run/checks.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <string>
@@ -24,6 +25,8 @@ void check_balance(const Scenario& scenario, const Outputs& outputs, const Sums&
   for (unsigned term = 0; term < summary::balance_terms; ++term) {
     total += estimate_bin(sums, outputs.summary[term]).value;
   }
+  const auto produced = std::ranges::find(outputs.summary, "produced", &Output::name);
+  if (produced != outputs.summary.end()) total /= 1 + estimate_bin(sums, *produced).value;
   // Weights round in the 24th bit. Each collision's score also rounds at random, by up to a
   // quantum, which a few very long histories do not average out.
   const auto histories = static_cast<double>(sums.histories());

@@ -47,6 +47,11 @@ double worst_error(const Watched& watched, double above, const Outputs& outputs,
   const Output& output = *std::ranges::find(watched.in_summary ? outputs.summary : outputs.tallies,
                                             watched.name, &Output::name);
   if (output.bins == 0) return 0;  // A Jacobian in which this source has no pair.
+  // The error of a ratio means little until its denominator has a few dozen hits.
+  for (const Ratio& ratio : output.ratios) {
+    const Estimate hits = estimate_bin(sums, {"", "", "", {}, ratio.denominator});
+    if (hits.error > 0.2 * hits.value) return infinity;
+  }
   const std::uint64_t begin = watched.detector.value_or(0);
   const std::uint64_t end = watched.detector ? begin + 1 : output.bins;
   double largest = 0;

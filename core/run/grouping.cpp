@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/model/study.hpp"
+#include "core/run/pilot.hpp"
 
 namespace mcsim {
 namespace {
@@ -60,6 +61,8 @@ std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases) {
   std::vector<Scenario> scenarios;
   std::vector<Outputs> outputs;
   for (CaseResult& one : cases) {
+    std::optional<Splitting>& splitting = one.scenario.splitting;
+    if (splitting && splitting->automatic) splitting = pilot_importances(one.scenario);
     scenarios.push_back(std::move(one.scenario));
     outputs.push_back(std::move(one.outputs));
   }

@@ -12,7 +12,8 @@ namespace mcsim {
 /// With empty sums.
 CaseResult start_case(const Scenario& study, std::uint64_t number);
 
-/// The cases must share their launches, and have run the same histories.
+/// The cases must share their launches, and have run the same histories. Any pilot
+/// runs are made here.
 std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases);
 
 /// Empty sums for the workload.

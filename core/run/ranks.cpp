@@ -73,7 +73,7 @@ void add_packed_sums(Unpacker& from, Sums& sums) {
 template <class Archive, class AnyReport>
 void transfer_head(Archive& archive, AnyReport& report) {
   archive(report.seconds, report.least_launch_size, report.was_signalled, report.yield.range,
-          report.yield.lost);
+          report.yield.lost, report.yield.children);
 }
 template <class Archive, class Block>
 void transfer_block(Archive& archive, Block& block) {
@@ -87,7 +87,7 @@ class Servant {
 
   void obey(Unpacker& from, Packer& to, const std::function<bool()>& was_signalled) {
     Order order;
-    from(order.kind, order.range, order.cases);
+    from(order.kind, order.range, order.cases, order.parents);
     const bool hands_in = order.kind == Order::Kind::hand_in;
     if (order.kind == Order::Kind::open) {
       std::vector<CaseResult> cases;
@@ -129,8 +129,9 @@ std::vector<Hardware> OtherRanks::brief(const std::vector<std::string>& briefing
 
 void OtherRanks::give(std::size_t station, Order order) {
   if (order.kind == Order::Kind::open) workloads_[station] = std::move(order.workload);
-  Cluster::send(static_cast<int>(station) + 1,
-                Packer()(Request::order, order.kind, order.range, order.cases).bytes());
+  Cluster::send(
+      static_cast<int>(station) + 1,
+      Packer()(Request::order, order.kind, order.range, order.cases, order.parents).bytes());
 }
 
 std::optional<Report> OtherRanks::poll() {

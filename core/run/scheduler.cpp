@@ -5,9 +5,9 @@
 
 #include "core/model/footprint.hpp"
 #include "core/run/checks.hpp"
-#include "core/run/convergence.hpp"
+
 #include "core/run/crew.hpp"
-#include "core/run/grouping.hpp"
+
 #include "core/run/job.hpp"
 #include "core/run/stopwatch.hpp"
 
@@ -23,20 +23,6 @@ std::vector<Device> stations_for(const Scenario& study, const std::vector<Device
     return devices;
   const int threads = std::exchange(device.threads, 1);
   return std::vector<Device>(threads, device);
-}
-
-/// Whether each case has met its `until`.
-std::vector<bool> look_at(const Workload& workload) {
-  const std::size_t cases = workload.scenarios.size();
-  std::vector<bool> converged(cases);
-  for (std::size_t place = 0; place < cases; ++place) {
-    const std::optional<Until>& until = workload.scenarios[place].until;
-    if (!until) continue;
-    const Sums share = cases > 1 ? sums_of_case(workload, place) : Sums();
-    converged[place] = watched_error(*until, workload.outputs[place],
-                                     cases > 1 ? share : workload.sums) <= until->relative_error;
-  }
-  return converged;
 }
 
 class Scheduler {
@@ -98,8 +84,10 @@ class Scheduler {
 
   /// A station keeps to its job while that has work, then prefers a new job to helping another.
   std::optional<Order> next_order(Hand& hand) {
-    if (!pausing_ && hand.job && (hand.lease.size() > 0 || claim(hand, hand.job))) {
-      return Order{Order::Kind::run, hand.next_launch(hands_.size() > 1, plan_.launch_size)};
+    const bool goes_on = hand.job && (!pausing_ || (!stopping_ && hand.job->is_amid_generation()));
+    if (goes_on && (hand.lease.size() > 0 || claim(hand, hand.job))) {
+      const HistoryRange range = hand.next_launch(hands_.size() > 1, plan_.launch_size);
+      return Order{Order::Kind::run, range, {}, {}, hand.job->parents_of(range)};
     }
     if (hand.holds_scores) return Order{Order::Kind::hand_in};
     if (pausing_) return std::nullopt;
@@ -142,29 +130,8 @@ class Scheduler {
     constexpr std::uint64_t most_cases_in_launch = 1024;
     const std::uint64_t fair_share =
         hands_.size() == 1 ? backlog_.size() : backlog_.size() / (2 * hands_.size()) + 1;
-    std::vector<CaseResult> cases =
-        backlog_.take(plan_.all_gpus ? std::min(fair_share, most_cases_in_launch) : 1);
-    const auto job = std::make_shared<Job>();
-    for (const CaseResult& one : cases) job->cases.push_back(one.number);
-    job->workload = join_cases(std::move(cases));
-    job->moments = job->workload->sums.moments.size();
-    const std::vector<HistoryRange>& done = job->workload->sums.done;
-    // A look that fell due before a checkpoint has been taken.
-    const bool has_gap = done.size() > 1 || (!done.empty() && done.front().first > 0);
-    aim(*job, done.empty() ? 0 : done.back().end + (has_gap ? 0 : 1));
-    jobs_.push_back(job);
-  }
-
-  /// Sets the job's histories: with `until`, up to the first look from `least` on.
-  void aim(Job& job, std::uint64_t least) const {
-    const Scenario& scenario = job.workload->scenarios.front();
-    const HistoryRange wanted = scenario.until ? HistoryRange{0, next_look(scenario, least)}
-                                               : plan_.shard.of(scenario.histories);
-    const std::vector<HistoryRange> missing = missing_from(job.workload->sums.done, wanted);
-    job.unclaimed.assign(missing.begin(), missing.end());
-    job.left = histories_in(missing);
-    job.end = wanted.end;
-    job.cap = scenario.until ? scenario.histories : wanted.end;
+    const std::uint64_t most = plan_.all_gpus ? std::min(fair_share, most_cases_in_launch) : 1;
+    jobs_.push_back(std::make_shared<Job>(backlog_.take(most), plan_.shard));
   }
 
   void take(Report report) {
@@ -196,7 +163,7 @@ class Scheduler {
     hand.holds_scores = true;
     hand.last_launch_size = yield.range.size() * job.cases.size();
     hand.rate = static_cast<double>(hand.last_launch_size) / seconds;
-    job.left -= yield.range.size();
+    job.take(yield);
     outcome_.histories += hand.last_launch_size;
     for (RecordBlock& block : yield.records) {
       block.case_number = job.cases[block.case_number];
@@ -216,18 +183,13 @@ class Scheduler {
     for (RecordBlock& block : std::exchange(records_, {})) ledger_.keep(std::move(block));
   }
 
-  /// The job has run all that it aimed at. It goes on if that was a look that ends no case.
+  /// The job's stage has run.
   void conclude(std::shared_ptr<Job> job) {
-    const std::vector<bool> converged = look_at(*job->workload);
-    if (job->end < job->cap && std::ranges::count(converged, true) == 0)
-      return aim(*job, job->end + 1);
+    if (job->advance()) return;
     keep_records();
-    std::vector<CaseResult> cases = close(job);
     std::vector<CaseResult> going_on;
-    for (std::size_t place = 0; place < cases.size(); ++place) {
-      CaseResult& result = cases[place];
-      result.converged = converged[place];
-      if (!result.converged && job->end < job->cap) {
+    for (CaseResult& result : close(job)) {
+      if (!job->has_ended(result)) {
         going_on.push_back(std::move(result));
         continue;
       }
@@ -245,7 +207,7 @@ class Scheduler {
       hand.lease = {};
     }
     std::erase(jobs_, job);
-    return split_cases(*job->workload, job->cases);
+    return job->close();
   }
 
   void checkpoint() {
@@ -263,8 +225,8 @@ class Scheduler {
     double left = static_cast<double>(backlog_.size()) *
                   static_cast<double>(plan_.shard.of(study_.histories).size());
     for (const auto& job : jobs_) {
-      left += static_cast<double>(job->left + job->cap - job->end) *
-              static_cast<double>(job->cases.size());
+      left +=
+          static_cast<double>(job->histories_to_come()) * static_cast<double>(job->cases.size());
     }
     return {outcome_.histories,
             outcome_.histories + static_cast<std::uint64_t>(std::min(left, 0x1p63)),

@@ -23,7 +23,8 @@ Result simulate(const Scenario& scenario, const RunOptions& options, const RunOb
                 outcome.effort.transport_seconds,
                 {},
                 ledger.records(only.number),
-                only.converged};
+                only.converged,
+                std::move(only.chain)};
   for (const LostHistory& lost : outcome.lost) result.lost_histories.push_back(lost.history);
   return result;
 }
@@ -35,7 +36,10 @@ CaseProgress MemoryLedger::progress(std::uint64_t number) const {
 }
 
 void MemoryLedger::load(CaseResult& result) {
-  if (auto earlier = cases.extract(result.number)) result.sums = std::move(earlier.mapped().sums);
+  if (auto earlier = cases.extract(result.number)) {
+    result.sums = std::move(earlier.mapped().sums);
+    result.chain = std::move(earlier.mapped().chain);
+  }
 }
 
 void MemoryLedger::keep(CaseResult result) { cases[result.number] = std::move(result); }

@@ -13,7 +13,7 @@ Report Station::obey(Order order) {
       workload_ = std::move(order.workload);
       worker_ = make_worker(*workload_, device_);
       break;
-    case Order::Kind::run: report.yield = worker_->run(order.range); break;
+    case Order::Kind::run: report.yield = worker_->run(order.range, order.parents); break;
     case Order::Kind::hand_in: worker_->collect(); break;
   }
   report.seconds = stopwatch.seconds();

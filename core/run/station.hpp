@@ -15,6 +15,7 @@ struct Order {
   HistoryRange range{};                  ///< To run, or as much of its start as suits the device.
   std::vector<std::uint64_t> cases{};    ///< To open, in place of any opened before.
   std::shared_ptr<Workload> workload{};  ///< Of those cases; it does not travel to other ranks.
+  std::vector<FissionSite<float>> parents{};  ///< For each history of the range, or none.
 };
 
 struct Report {

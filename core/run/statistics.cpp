@@ -70,6 +70,9 @@ class BatchStatistics {
     const double value = total(bin) / denominator;
     if (degrees_of_freedom_ < 1) return {value, std::numeric_limits<double>::quiet_NaN()};
 
+    // Hits in one batch alone show no scatter, and say little of the mean.
+    if (is_from_one_batch(ratio.denominator)) return {value, value};
+
     const double residuals = squares(bin) -
                              2 * value * squares(ratio.first_product + bin - ratio.first_bin) +
                              value * value * squares(ratio.denominator);
@@ -87,6 +90,14 @@ class BatchStatistics {
     return sums_.moments[bin].empty() && std::ranges::all_of(sums_.partial, [&](auto& entry) {
              return entry.second.scores[bin] == 0;
            });
+  }
+  [[nodiscard]] bool is_from_one_batch(std::uint64_t bin) const {
+    double sum_of_squares = squares(bin);
+    for (const auto& [number, batch] : sums_.partial) {
+      sum_of_squares +=
+          static_cast<double>(batch.scores[bin]) * static_cast<double>(batch.scores[bin]);
+    }
+    return sum_of_squares > 0.999 * total(bin) * total(bin);
   }
   [[nodiscard]] Estimate nothing() const {
     return {0, degrees_of_freedom_ < 1 ? std::numeric_limits<double>::quiet_NaN() : 0};

@@ -1,13 +1,13 @@
 // Every source is a spot, which gives a position, and a spread, which gives a direction.
 #pragma once
 
-#include "core/math/uniform.hpp"
 #include "core/math/vec3.hpp"
+#include "core/source/spectrum.hpp"
 
 namespace mcsim {
 
 enum class Spot : std::int32_t { point, disk, gaussian, rectangle, pattern, ball };
-enum class Spread : std::int32_t { parallel, focused, cone, cosine };
+enum class Spread : std::int32_t { parallel, focused, cone, cosine, collimated };
 
 template <class Real>
 struct Ray {
@@ -23,7 +23,8 @@ struct PixelChoice {
 
 struct Beam {
   Vec3<float> centre, axis;
-  /// From the centre to the spot's edge. The third is zero unless the spot is a volume.
+  /// From the centre to the spot's edge. The third is zero unless the spot is a volume. For a
+  /// collimated beam, from the axis to the edges of its field at a unit distance.
   Vec3<float> across_u, across_v, across_w;
   Spot spot;
   Spread spread;
@@ -33,16 +34,17 @@ struct Beam {
   std::uint32_t pixel_count;
   float pixel_width, pixel_height;  ///< Where the whole pattern spans 2.
   bool enters_directly;
+  EnergyTable energies;
 
   /// A point of the spot, from -1 to 1 along each of the three vectors across it.
   template <class Math, class Real, class Draw>
   [[nodiscard]] MCSIM_INLINE Vec3<Real> sample_spot(Mask<Real> mask, Draw draw) const {
-    const Vec3<Real> u = to_uniforms<Real>(draw());
+    const Vec3<Real> u = to_uniforms<Real>(draw(mask));
     const Vec3<Real> cube{fma(2.F, u.x, -1.F), fma(2.F, u.y, -1.F), fma(2.F, u.z, -1.F)};
     if (spot == Spot::rectangle) return cube;
     if (spot == Spot::pattern) {
       PixelChoice<Real> pixel{};
-      gather(mask, pixel, pixels, high_product(draw().x, pixel_count));
+      gather(mask, pixel, pixels, high_product(draw(mask).x, pixel_count));
       const Mask<Real> keeps = u.z < pixel.keep;
       return {fma((keeps ? pixel.column : pixel.other_column) + u.x, pixel_width, -1.F),
               fma((keeps ? pixel.row : pixel.other_row) + u.y, pixel_height, -1.F), Real{}};
@@ -56,7 +58,7 @@ struct Beam {
     const Vec3<Real> point{radius * azimuth.cosine, radius * azimuth.sine, cube.z};
     if (spot != Spot::ball) return point;
     // The largest of three uniforms has the density 3 r^2.
-    const Vec3<Real> more = to_uniforms<Real>(draw());
+    const Vec3<Real> more = to_uniforms<Real>(draw(mask));
     return point * max(max(more.x, more.y), more.z);
   }
 
@@ -70,7 +72,20 @@ struct Beam {
     return deflect<Math>(splat3<Real>(axis), versine, Math::azimuth(azimuth_uniform));
   }
 
-  /// `draw()` gives a Vec3 of random words in the lanes of `mask`.
+  /// Even in solid angle: a point of the field is kept in proportion to its cosine cubed.
+  template <class Math, class Real, class Draw>
+  MCSIM_INLINE void collimate(Mask<Real> mask, Draw draw, Vec3<Real>& direction) const {
+    while (any(mask)) {
+      const Vec3<Real> u = to_uniforms<Real>(draw(mask));
+      const Vec3<Real> aim = along(along(splat3<Real>(axis), across_u, fma(2.F, u.x, -1.F)),
+                                   across_v, fma(2.F, u.y, -1.F));
+      const Real cosine = Math::divide(splat<Real>(1.F), Math::root(dot(aim, aim)));
+      set(mask, direction, aim * cosine);
+      mask = mask && u.z > cosine * cosine * cosine;
+    }
+  }
+
+  /// `draw(mask)` gives a Vec3 of random words in the lanes of `mask`.
   template <class Math, class Real, class Draw>
   MCSIM_INLINE Ray<Real> emit(Mask<Real> mask, Draw draw) const {
     Ray<Real> ray{splat3<Real>(centre), splat3<Real>(axis)};
@@ -84,9 +99,10 @@ struct Beam {
       }
     }
     if (spread == Spread::cone || spread == Spread::cosine) {
-      const Vec3<Real> u = to_uniforms<Real>(draw());
+      const Vec3<Real> u = to_uniforms<Real>(draw(mask));
       ray.direction = sample_direction<Math>(u.x, u.y);
     }
+    if (spread == Spread::collimated) collimate<Math>(mask, draw, ray.direction);
     return ray;
   }
 };

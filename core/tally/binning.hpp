@@ -21,6 +21,7 @@ struct Coordinates {
   Real time;
   Word<Real> medium;
   Real versine;  ///< 1 - cos of the angle of exit.
+  Real energy;
 };
 
 template <class Real>
@@ -49,8 +50,9 @@ inline constexpr std::uint32_t no_bin = ~0U;
 struct Binning {
   std::uint32_t first_bin;
   Layout layout;
-  BinAxis x, y, z, r, t, angle;
+  BinAxis x, y, z, r, t, angle, energy;
   const std::uint32_t* material_bins;  ///< By medium, times the stride; null without that axis.
+  bool counts_particles;               ///< In place of their weight.
 
   template <class Math, class Real>
   static MCSIM_INLINE Real radius(const Vec3<Real>& point) {
@@ -75,6 +77,7 @@ struct Binning {
       if (r.stride != 0) found.add(r, radius<Math>(at.point));
       found.add(t, at.time);
       found.add(angle, at.versine);
+      found.add(energy, at.energy);
       if (material_bins != nullptr) {
         Word<Real> offset{};
         gather(found.inside, offset, material_bins, at.medium);

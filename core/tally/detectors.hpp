@@ -60,6 +60,19 @@ struct Detectors {
   std::uint32_t jacobian_count;
 };
 
+template <class Real, class Sink>
+MCSIM_INLINE void list_hits(const Detectors& detectors, Sink& sink, Mask<Real> mask,
+                            const Departure<Real>& ray) {
+  for (std::uint32_t i = 0; i < detectors.count; ++i) {
+    const DetectorView& detector = detectors.all[i];
+    const Mask<Real> covered = mask && detector.covers(ray.point);
+    if (rarely(covered)) {
+      sink.note_hit(covered && detector.accepts(ray),
+                    Hit<Real>{ray.label, splat<Word<Real>>(i), ray.weight});
+    }
+  }
+}
+
 /// What a replay reads, and what it fills if records are kept: an entry for each hit.
 struct Replay {
   const Hit<float>* hits;

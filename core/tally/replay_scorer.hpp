@@ -2,11 +2,12 @@
 #pragma once
 
 #include "core/tally/scorer.hpp"
+#include "core/tally/silent_scorer.hpp"
 
 namespace mcsim {
 
 template <class Math, class Real>
-class ReplayScorer {
+class ReplayScorer : public SilentScorer {
  public:
   template <class Sink>
   MCSIM_INLINE void begin(const Tallies& tallies, Sink& sink, Mask<Real> mask,
@@ -55,19 +56,6 @@ class ReplayScorer {
           lane_of(ray.time, lane),  lane_of(ray.weight, lane),    lane_of(ray.label, lane)};
     });
   }
-
-  // Transport has scored these already.
-  template <class... Any>
-  MCSIM_INLINE void absorb(const Any&... /*event*/) const {}
-  template <class Sink>
-  MCSIM_INLINE void count(Sink& /*sink*/, Mask<Real> /*mask*/, std::uint32_t /*bin*/,
-                          Real /*weight*/) const {}
-  template <class... Any>
-  MCSIM_INLINE void roulette(const Any&... /*event*/) const {}
-  template <class... Any>
-  MCSIM_INLINE void end(const Any&... /*event*/) const {}
-  template <class... Any>
-  MCSIM_INLINE void exit(const Any&... /*event*/) const {}
 
  private:
   [[nodiscard]] MCSIM_INLINE Real rounding() const { return to_uniform<Real>(dither_.rounding); }

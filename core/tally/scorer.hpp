@@ -5,6 +5,8 @@
 //   add_floor(mask, bin, Real quanta)  a count of any size and sign, rounded down
 //   note_hit(mask, hit)
 //   note_lost(mask, label)
+// and for histories that branch or multiply:
+//   first_lane(), bank(), note_runaway(mask)
 #pragma once
 
 #include "core/tally/dither.hpp"
@@ -20,12 +22,12 @@ struct Flight {
   Vec3<Real> direction;
   Real length;
   Real travelled;  ///< The history's whole path before it.
-  Real weight;
+  Real weight, particles;
   Real attenuation, slowness;
 
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> at(Real distance) const {
     return {along(start.point, direction, distance), fma(distance, slowness, start.time),
-            start.medium, start.versine};
+            start.medium, start.versine, start.energy};
   }
 };
 
@@ -69,6 +71,12 @@ class Scorer {
     for (std::uint32_t i = 1; i < list.count; ++i) deposit(list.all[i], sink, mask, at, quanta);
   }
 
+  /// Counts an `amount` of any size in the summary.
+  template <class Sink>
+  MCSIM_INLINE void count_any(Sink& sink, Mask<Real> mask, std::uint32_t bin, Real amount) const {
+    sink.add_floor(mask, batch_offset_ + bin, dithered(amount));
+  }
+
   /// Counts `weight`, which is at most 1, in the summary.
   template <class Sink, class Bin>
   MCSIM_INLINE void count(Sink& sink, Mask<Real> mask, Bin bin, Real weight) const {
@@ -78,7 +86,7 @@ class Scorer {
   /// `removed` is negative for a survivor.
   template <class Sink>
   MCSIM_INLINE void roulette(Sink& sink, Mask<Real> mask, Real removed) {
-    sink.add_floor(mask, batch_offset_ + summary::roulette, dithered(removed));
+    count_any(sink, mask, summary::roulette, removed);
     settle_absorbed(sink, mask);  // With the weight that it gains, the sum could pass 32 bits.
   }
 
@@ -90,25 +98,20 @@ class Scorer {
   }
 
   template <class Sink>
-  MCSIM_INLINE void exit(const ExitTallies& list, Sink& sink, Mask<Real> mask,
-                         const Coordinates<Real>& at, Real weight) const {
+  MCSIM_INLINE void at_point(const Binnings& list, Sink& sink, Mask<Real> mask,
+                             const Coordinates<Real>& at, Real weight, Real particles) const {
     if (!any(mask)) return;
     for (std::uint32_t i = 0; i < list.count; ++i) {
-      deposit(list.all[i], sink, mask, at, to_word(dithered(weight)));
+      const FoundBin<Real> found = list.all[i].find<Math>(mask, at);
+      sink.add_floor(found.inside, batch_offset_ + found.bin,
+                     dithered(list.all[i].counts_particles ? particles : weight));
     }
   }
 
   template <class Sink>
-  MCSIM_INLINE void depart(const Tallies& tallies, Sink& sink, Mask<Real> mask,
-                           const Departure<Real>& ray) const {
-    for (std::uint32_t i = 0; i < tallies.detectors.count; ++i) {
-      const DetectorView& detector = tallies.detectors.all[i];
-      const Mask<Real> covered = mask && detector.covers(ray.point);
-      if (rarely(covered)) {
-        sink.note_hit(covered && detector.accepts(ray),
-                      Hit<Real>{ray.label, splat<Word<Real>>(i), ray.weight});
-      }
-    }
+  static MCSIM_INLINE void depart(const Tallies& tallies, Sink& sink, Mask<Real> mask,
+                                  const Departure<Real>& ray) {
+    list_hits(tallies.detectors, sink, mask, ray);
   }
 
  private:
@@ -143,7 +146,8 @@ class Scorer {
     const Real shifted = phase_ - (passed - floor(passed));
     Real distance = (shifted < 0.F ? shifted + 1.F : shifted) * spacing;
 
-    const Real quanta = fma(flight.weight * spacing, tally.quanta_per_length, dither_);
+    const Real amount = tally.binning.counts_particles ? flight.particles : flight.weight;
+    const Real quanta = fma(amount * spacing, tally.quanta_per_length, dither_);
 
     for (mask = mask && distance < flight.length; any(mask);
          mask = mask && distance < flight.length) {

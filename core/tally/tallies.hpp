@@ -23,7 +23,7 @@ struct TallyList {
   std::uint32_t count;
 };
 
-struct ExitTallies {
+struct Binnings {
   const Binning* all;
   std::uint32_t count;
 };
@@ -31,7 +31,7 @@ struct ExitTallies {
 struct Tallies {
   TallyList<TrackTally> fluence;
   TallyList<Binning> absorption;
-  ExitTallies reflectance, transmittance;
+  Binnings reflectance, transmittance, dose;
   Detectors detectors;
   std::uint32_t hash_keys[2];
 };

@@ -32,6 +32,9 @@ MCSIM_INLINE bool run_histories(const typename Walker::Problem& problem, Walker&
       if (any(walker.flying())) walker.fly(problem, sink, walker.flying());
       if (flights_loop) Team::rejoin();
       if (any(walker.flying())) walker.collide(problem, sink, walker.flying());
+      if constexpr (Walker::traits.branches) {
+        if (any(walker.at_plane())) walker.rebalance(problem, sink, walker.at_plane());
+      }
       missed += 1 + team.count(!walker.flying());  // The 1 ends a round in which no lane waits.
     } while (missed <= Team::face_patience);
     const auto at_face = walker.at_face();

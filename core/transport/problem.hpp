@@ -6,9 +6,13 @@
 #include "core/geometry/layers.hpp"
 #include "core/geometry/solids.hpp"
 #include "core/geometry/voxels.hpp"
+#include "core/physics/neutron/neutron.hpp"
 #include "core/physics/optical/optical.hpp"
-#include "core/source/beam.hpp"
+#include "core/physics/xray/xray.hpp"
+#include "core/source/emitter.hpp"
 #include "core/tally/tallies.hpp"
+#include "core/transport/bank.hpp"
+#include "core/transport/branches.hpp"
 #include "core/transport/launch.hpp"
 #include "core/transport/streams.hpp"
 
@@ -34,6 +38,16 @@ struct Problem {
   Tallies tallies;
   Limits limits;
   Streams streams;
+  Mix mix;
+  Branching branching;
 };
+
+/// Plain runs of light have kernels for every instruction set, engine and kind of launch. Other
+/// problems have fewer, to keep the build short.
+template <class Problem>
+inline constexpr bool has_all_kernels = std::is_same_v<typename Problem::Physics, Optical>;
+
+template <class Problem>
+inline constexpr bool has_replay = !std::is_same_v<typename Problem::Physics, SplitOptical>;
 
 }  // namespace mcsim

@@ -13,6 +13,7 @@ struct Snapshot {
   Coordinates<Real> at;
   Vec3<Real> direction;
   Real weight;
+  Word<Real> collisions;
 };
 
 /// All zero bytes make an idle walker, and a copy of its bytes carries on where it stopped.
@@ -23,15 +24,17 @@ class Walker {
   using Real = RealType;
   using Problem = ProblemType;
   using Lanes = Mask<Real>;
+  static constexpr Traits traits = Problem::Physics::traits;
 
   [[nodiscard]] MCSIM_INLINE Lanes flying() const { return stage_ == in_flight; }
   [[nodiscard]] MCSIM_INLINE Lanes at_face() const { return stage_ == on_face; }
+  [[nodiscard]] MCSIM_INLINE Lanes at_plane() const { return stage_ == on_plane; }
   [[nodiscard]] MCSIM_INLINE Lanes ended() const { return stage_ >= ended_as; }
   [[nodiscard]] MCSIM_INLINE Lanes idle() const { return stage_ == no_history; }
 
   [[nodiscard]] MCSIM_INLINE Word<Real> label() const { return label_; }
   [[nodiscard]] MCSIM_INLINE Snapshot<Real> snapshot() const {
-    return {coordinates(), direction_, weight_};
+    return {coordinates(), direction_, weight_, collisions_};
   }
 
   /// Emits new histories, and brings those from outside through the first face.
@@ -45,21 +48,17 @@ class Walker {
     stream_.begin(problem.streams, born, {low, high, tickets.index});
     scorer_.begin(problem.tallies, sink, born, {low, high, tickets.turn, tickets.batch_offset});
 
-    const Ray<Real> ray = problem.source.template emit<Math, Real>(
-        born, [&]() MCSIM_LAMBDA { return stream_.template draw<3>(problem.streams, born); });
+    const auto [ray, energy] = first_ray(problem, sink, tickets);
     const Approach<Real> approach =
         problem.geometry.template start<Math>(born, place_, ray.point, ray.direction);
-    problem.physics.load(born, medium_, place_.medium());
-    set(born, stage_, in_flight);
+    if constexpr (traits.has_energy) set(born, medium_.energy, energy);
+    if constexpr (traits.branches)
+      branches_.template begin<Math>(problem.branching, born, place_.point().z);
+    load(problem, born, medium_, place_.medium());
     set(born, label_, tickets.label);
-    set(born, direction_, ray.direction);
-    set(born, weight_, 1.F);
-    set(born, weight_residue_, 0.F);
-    set(born, time_, approach.distance * medium_.slowness);
     set(born, travelled_, 0.F);
-    set(born, free_paths_, -Math::log(uniform(problem, born)));
-    set(born, collisions_, 0U);
-    set(born, reflections_, 0U);
+    set_out(problem, born, ray.direction, splat<Real>(1.F), approach.distance * medium_.slowness,
+            Word<Real>{});
 
     leave(born, approach.missed);
     end(born && time_ > problem.limits.time, summary::cut_off);
@@ -67,39 +66,57 @@ class Walker {
     if (any(arriving)) arrive(problem, sink, arriving);
   }
 
-  /// Flies to the next face or collision. A history that is still `flying` is at a collision.
+  /// Flies to the next face, plane of importance or collision. A history that is still `flying` is
+  /// at a collision.
   template <class Sink>
   MCSIM_INLINE void fly(const Problem& problem, Sink& sink, Lanes mask) {
     // Rounding can leave no free paths, and none times an endless one must not be a collision.
     const Real to_collision = max(free_paths_, 1e-9F) * medium_.free_path;
+    const Real to_stop = nearer_plane(problem, to_collision);
     const Real to_face =
-        problem.geometry.template distance_to_face<Math>(mask, place_, direction_, to_collision);
-    const Real length = mask ? min(to_face, to_collision) : Real{};
+        problem.geometry.template distance_to_face<Math>(mask, place_, direction_, to_stop);
+    const Real length = mask ? min(to_face, to_stop) : Real{};
     const Real arrival = fma(length, medium_.slowness, time_);
     const Lanes late = mask && arrival > problem.limits.time;
-    scorer_.flight(problem.tallies, sink, mask, flight(problem.limits, length, late));
+    scorer_.flight(problem.tallies, sink, mask, flight(problem, length, late));
 
     problem.geometry.move(place_, direction_, length);
     time_ = arrival;
     travelled_ += length;
     free_paths_ = fma(-length, medium_.attenuation, free_paths_);
-    set(mask && to_face <= to_collision, stage_, on_face);
+    if constexpr (traits.branches) set(mask && to_stop < to_collision, stage_, on_plane);
+    set(mask && to_face <= to_stop, stage_, on_face);
     end(late, summary::cut_off);
   }
 
   /// Absorbs a share of the weight, and scatters the rest.
   template <class Sink>
   MCSIM_INLINE void collide(const Problem& problem, Sink& sink, Lanes mask) {
-    const Vec3<Real> random = to_uniforms<Real>(stream_.template draw<3>(problem.streams, mask));
-    const Collision<Real> collision =
-        problem.physics.template collide<Math>(mask, medium_, direction_, random.x, random.y);
+    const Vec3<Real> random = uniforms(problem, mask);
+    set(mask, free_paths_, -Math::log(random.z));
+    mask = truly_colliding(problem, mask);
+    const Collision<Real> collision = problem.physics.template collide<Math>(
+        mask, medium_, direction_, random.x, random.y,
+        [&](Lanes drawing) MCSIM_LAMBDA { return uniforms(problem, drawing); });
+    if constexpr (traits.multiplies) multiply(problem, sink, mask, collision.offspring);
     const Real absorbed = mask ? weight_ * collision.absorbed_share : Real{};
     scorer_.absorb(problem.tallies, sink, mask, coordinates(), absorbed);
+    if constexpr (traits.has_density) {
+      const Real dose = absorbed * medium_.inverse_density;
+      scorer_.at_point(problem.tallies.dose, sink, mask, coordinates(), dose, dose);
+    }
     lose_weight(mask, absorbed);
     set(mask, direction_, collision.direction);
-    set(mask, free_paths_, -Math::log(random.z));
     set(mask, collisions_, collisions_ + 1U);
     set(mask, reflections_, 0U);
+    if constexpr (traits.has_energy) {
+      const Lanes gone = mask && collision.absorbed_share >= 1.F;
+      set(gone, weight_, 0.F);
+      end(gone, summary::absorbed);
+      mask = mask && !gone;
+      set(mask, medium_.energy, collision.energy);
+      load(problem, mask, medium_, place_.medium());
+    }
 
     const Lanes faint = mask && weight_ < problem.limits.roulette_below;
     const Lanes spent = mask && collisions_ >= problem.limits.collisions;
@@ -107,6 +124,27 @@ class Walker {
       end(spent, summary::cut_off);
       play_roulette(problem, sink, faint && !spent);
     }
+  }
+
+  /// Splits a history that has come to a more important zone, and plays roulette in a less
+  /// important one, so that its weight suits the zone.
+  template <class Sink>
+  MCSIM_INLINE void rebalance(const Problem& problem, Sink& sink, Lanes mask) {
+    set(mask, stage_, in_flight);
+    const Real wanted =
+        weight_ * branches_.worth(branches_.enter_zone(problem.branching, mask, place_.point().z));
+    mask = mask && (wanted >= 1.5F || wanted <= 0.7F);
+    const Real share =
+        min(wanted, branches_.may_split() ? splat<Real>(Branching::most_copies) : splat<Real>(1.F));
+    scorer_.count(sink, mask && share < wanted, summary::splits_capped, splat<Real>(1.F));
+
+    const Real copies = floor(share + min(uniform(problem, mask), 0.99999F));
+    const Real weight = copies > 0.F ? Math::divide(weight_, share) : Real{};
+    scorer_.roulette(sink, mask, fma(-copies, weight, weight_));
+    set(mask, weight_, weight);
+    set(mask, weight_residue_, 0.F);
+    end(mask && copies == 0.F, summary::roulette);
+    put_aside(problem, sink, mask && copies > 1.F, copies - 1.F, 0);
   }
 
   /// Reflects from the face, or passes it into the next medium or out of the geometry.
@@ -117,14 +155,16 @@ class Walker {
 
     const Real cosine = face.cosine(direction_);
     Lanes reflects = mask && has(face.kind, face::mirrors);
-    const Lanes bends =
-        mask && next.index != medium_.index && !has(face.kind, face::absorbs | face::mirrors);
-    if (any(bends)) {
-      const Refraction<Real> refraction = fresnel<Math>(medium_.index, next.index, cosine);
-      const Lanes refracts = uniform(problem, bends) >= refraction.reflectance;
-      set(bends && refracts, direction_,
-          face.redirect(direction_, refraction.sine_ratio, refraction.cosine));
-      reflects = reflects || (bends && !refracts);
+    if constexpr (traits.refracts) {
+      const Lanes bends =
+          mask && next.index != medium_.index && !has(face.kind, face::absorbs | face::mirrors);
+      if (any(bends)) {
+        const Refraction<Real> refraction = fresnel<Math>(medium_.index, next.index, cosine);
+        const Lanes refracts = uniform(problem, bends) >= refraction.reflectance;
+        set(bends && refracts, direction_,
+            face.redirect(direction_, refraction.sine_ratio, refraction.cosine));
+        reflects = reflects || (bends && !refracts);
+      }
     }
     set(reflects, direction_, face.redirect(direction_, splat<Real>(1.F), -cosine));
 
@@ -137,10 +177,14 @@ class Walker {
     }
   }
 
-  /// Scores what is left of histories that have ended, which frees their lanes. Returns the
-  /// summary's bin that took it.
+  /// Scores what is left of histories that have ended, which frees their lanes unless a branch is
+  /// waiting. Returns the summary's bin that took it.
   template <class Sink>
   MCSIM_INLINE Word<Real> finish(const Problem& problem, Sink& sink, Lanes mask) {
+    if constexpr (may_use_woodcock) {
+      if (problem.geometry.fine_media != nullptr)
+        problem.geometry.resolve(mask, place_, direction_);
+    }
     Coordinates<Real> at = coordinates();
     const Real sine_squared = fma(direction_.x, direction_.x, direction_.y * direction_.y);
     at.versine = min(Math::divide(sine_squared, 1.F + abs(direction_.z)), 1.F);
@@ -152,10 +196,11 @@ class Walker {
     }
     const Word<Real> fate = (stage_ & 0xFFU) - ended_as;
     scorer_.end(sink, mask, fate, weight_);
-    scorer_.exit(problem.tallies.reflectance, sink, mask && has(stage_ >> 8, face::top), at,
-                 weight_);
-    scorer_.exit(problem.tallies.transmittance, sink, mask && has(stage_ >> 8, face::bottom), at,
-                 weight_);
+    const Real count = particles(problem);
+    scorer_.at_point(problem.tallies.reflectance, sink, mask && has(stage_ >> 8, face::top), at,
+                     weight_, count);
+    scorer_.at_point(problem.tallies.transmittance, sink, mask && has(stage_ >> 8, face::bottom),
+                     at, weight_, count);
     if constexpr (Problem::Geometry::is_stack) {
       scorer_.count(sink, mask && fate == summary::transmitted && collisions_ == 0U,
                     summary::transmitted_unscattered, weight_);
@@ -167,6 +212,13 @@ class Walker {
                      {at.point, direction_, exit_cosine(), time_, weight_, label_});
     }
     set(mask, stage_, no_history);
+    if constexpr (traits.multiplies) {
+      scorer_.count_any(sink, mask && produced_ > 0.F, summary::produced, produced_);
+      set(mask, produced_, 0.F);
+    }
+    if constexpr (traits.branches) {
+      if (any(mask && branches_.waiting())) take_up(problem, sink, mask && branches_.waiting());
+    }
     return fate;
   }
 
@@ -177,7 +229,15 @@ class Walker {
 
   /// An ended history's stage is `ended_as` plus the summary's bin for its weight, with the kind of
   /// face that it left by in the second byte.
-  static constexpr std::uint32_t no_history = 0, in_flight = 1, on_face = 2, ended_as = 3;
+  static constexpr std::uint32_t no_history = 0, in_flight = 1, on_face = 2, on_plane = 3,
+                                 ended_as = 4;
+
+  static constexpr bool may_use_woodcock =
+      traits.has_density && std::is_same_v<typename Problem::Geometry, Voxels>;
+
+  MCSIM_INLINE Vec3<Real> uniforms(const Problem& problem, Lanes mask) {
+    return to_uniforms<Real>(stream_.template draw<3>(problem.streams, mask));
+  }
 
   MCSIM_INLINE Real uniform(const Problem& problem, Lanes mask) {
     return to_uniform<Real>(stream_.template draw<1>(problem.streams, mask).x);
@@ -202,24 +262,149 @@ class Walker {
   }
 
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> coordinates() const {
-    return {place_.point(), time_, place_.medium(), Real{}};
+    return {place_.point(), time_, place_.medium(), Real{}, energy()};
+  }
+
+  [[nodiscard]] MCSIM_INLINE Real energy() const {
+    if constexpr (traits.has_energy) {
+      return medium_.energy;
+    } else {
+      return Real{};
+    }
+  }
+
+  [[nodiscard]] MCSIM_INLINE Real particles(const Problem& problem) const {
+    return problem.physics.template particles<Math>(medium_, weight_);
+  }
+
+  /// With Woodcock's method, a history flies through the majorant wherever it is.
+  static MCSIM_INLINE void load(const Problem& problem, Lanes mask, Medium& medium,
+                                Word<Real> number) {
+    if constexpr (may_use_woodcock) {
+      if (problem.geometry.fine_media != nullptr)
+        number = splat<Word<Real>>(problem.physics.majorant);
+    }
+    problem.physics.template load<Math>(mask, medium, number);
+  }
+
+  /// Of collisions with the majorant, those that the true medium would have had. They take it on.
+  MCSIM_INLINE Lanes truly_colliding([[maybe_unused]] const Problem& problem, Lanes mask) {
+    if constexpr (may_use_woodcock) {
+      if (problem.geometry.fine_media == nullptr) return mask;
+      problem.geometry.resolve(mask, place_, Vec3<Real>{});
+      Medium actual = medium_;
+      problem.physics.template load<Math>(mask, actual, place_.medium());
+      mask = mask && uniform(problem, mask) * medium_.attenuation < actual.attenuation;
+      set_members<Real>(mask, medium_, actual);
+    }
+    return mask;
+  }
+
+  /// From the source, or in a criticality run from a fission of the generation before.
+  template <class Sink>
+  MCSIM_INLINE Emission<Real> first_ray(const Problem& problem, [[maybe_unused]] Sink& sink,
+                                        const Tickets<Real>& tickets) {
+    if constexpr (traits.multiplies) {
+      if (sink.bank().parents != nullptr) {
+        FissionSite<Real> site{};
+        gather(tickets.granted, site, sink.bank().parents, tickets.index);
+        Emission<Real> emission{{site.point, {}}, {}};
+        problem.physics.template bear<Math>(tickets.granted, site.medium,
+                                            uniforms(problem, tickets.granted),
+                                            emission.ray.direction, emission.energy);
+        return emission;
+      }
+    }
+    return emit<traits.has_energy, Math, Real>(
+        problem.source, problem.mix, tickets.granted,
+        [&](Lanes mask) MCSIM_LAMBDA { return stream_.template draw<3>(problem.streams, mask); });
+  }
+
+  [[nodiscard]] MCSIM_INLINE Real nearer_plane([[maybe_unused]] const Problem& problem,
+                                               Real distance) const {
+    if constexpr (traits.branches) {
+      if (problem.branching.zone_count == 0) return distance;
+      distance = min(distance, distance_to_exit<Math>(branches_.low(), branches_.high(),
+                                                      place_.point().z, direction_.z));
+    }
+    return distance;
+  }
+
+  /// A criticality run banks a fission for the next generation, and any other follows it.
+  template <class Sink>
+  MCSIM_INLINE void multiply(const Problem& problem, Sink& sink, Lanes mask, Real offspring) {
+    const Lanes fissions = mask && offspring > 0.F;
+    if (FissionSite<float>* const children = sink.bank().children; children != nullptr) {
+      set(mask, produced_, fma(weight_, problem.physics.mean_offspring(medium_), produced_));
+      for_each_lane(fissions, [&](int lane) MCSIM_LAMBDA {
+        children[lane_of(label_, lane)] = {lane_of(place_.point(), lane),
+                                           lane_of(place_.medium(), lane),
+                                           lane_of(weight_ * offspring, lane)};
+      });
+    } else if (any(fissions)) {
+      const Real copies = floor(offspring + uniform(problem, fissions));
+      const Lanes endless_chain = fissions && branches_.runs_away(problem.branching);
+      if (rarely(endless_chain)) sink.note_runaway();
+      branches_.abandon(endless_chain);
+      set(fissions, produced_, fma(weight_, copies, produced_));
+      put_aside(problem, sink, fissions && copies > 0.F && !endless_chain, copies, 1);
+    }
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void put_aside(const Problem& problem, Sink& sink, Lanes mask, Real copies,
+                              std::uint32_t newborn) {
+    if (!any(mask)) return;
+    branches_.push(problem.branching, sink.first_lane(), mask,
+                   {to_word(copies), splat<Word<Real>>(newborn), place_, direction_, energy(),
+                    time_, weight_, collisions_ + newborn});
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void take_up(const Problem& problem, Sink& sink, Lanes mask) {
+    Branch<Real, Place> branch = branches_.pop(problem.branching, sink.first_lane(), mask);
+    if constexpr (traits.multiplies) {
+      const Lanes newborn = mask && branch.is_newborn != 0U;
+      problem.physics.template bear<Math>(newborn, branch.place.medium(),
+                                          uniforms(problem, newborn), branch.direction,
+                                          branch.energy);
+    }
+    set_members<Real>(mask, place_, branch.place);
+    if constexpr (traits.has_energy) set(mask, medium_.energy, branch.energy);
+    load(problem, mask, medium_, place_.medium());
+    if (problem.branching.zone_count > 0)
+      branches_.enter_zone(problem.branching, mask, place_.point().z);
+    set_out(problem, mask, branch.direction, branch.weight, branch.time, branch.collisions);
+  }
+
+  MCSIM_INLINE void set_out(const Problem& problem, Lanes mask, const Vec3<Real>& direction,
+                            Real weight, Real time, Word<Real> collisions) {
+    set(mask, stage_, in_flight);
+    set(mask, direction_, direction);
+    set(mask, weight_, weight);
+    set(mask, weight_residue_, 0.F);
+    set(mask, time_, time);
+    set(mask, free_paths_, -Math::log(uniform(problem, mask)));
+    set(mask, collisions_, collisions);
+    set(mask, reflections_, 0U);
   }
 
   /// A `late` flight counts up to the time limit, and not at all if nothing would ever end it.
-  [[nodiscard]] MCSIM_INLINE Flight<Real> flight(const Limits& limits, Real length,
+  [[nodiscard]] MCSIM_INLINE Flight<Real> flight(const Problem& problem, Real length,
                                                  Lanes late) const {
+    const Limits& limits = problem.limits;
     if (rarely(late)) {
       const Real time_left = limits.time < no_time_limit ? limits.time - time_ : Real{};
       set(late, length, Math::divide(time_left, medium_.slowness));
     }
-    return {coordinates(), direction_,          length,          travelled_,
-            weight_,       medium_.attenuation, medium_.slowness};
+    return {coordinates(),      direction_,          length,          travelled_, weight_,
+            particles(problem), medium_.attenuation, medium_.slowness};
   }
 
   [[nodiscard]] MCSIM_INLINE Medium medium_beyond(const Problem& problem, Lanes mask,
                                                   const Face& face) const {
     Medium next = medium_;
-    problem.physics.load(mask, next, face.medium());
+    load(problem, mask, next, face.medium());
     return next;
   }
 
@@ -235,14 +420,16 @@ class Walker {
   MCSIM_INLINE void arrive(const Problem& problem, Sink& sink, Lanes mask) {
     const auto face = problem.geometry.template reach_face<Math>(mask, place_, direction_);
     const Medium next = medium_beyond(problem, mask, face);
-    const Lanes bends = mask && next.index != medium_.index;
-    if (!problem.source.enters_directly && any(bends)) {
-      const Refraction<Real> refraction =
-          fresnel<Math>(medium_.index, next.index, face.cosine(direction_));
-      scorer_.count(sink, bends, summary::specular, refraction.reflectance);
-      set(bends, weight_, 1.F - refraction.reflectance);
-      set(bends, direction_, face.redirect(direction_, refraction.sine_ratio, refraction.cosine));
-      end(bends && weight_ <= 0.F, summary::specular);
+    if constexpr (traits.refracts) {
+      const Lanes bends = mask && next.index != medium_.index;
+      if (!problem.source.enters_directly && any(bends)) {
+        const Refraction<Real> refraction =
+            fresnel<Math>(medium_.index, next.index, face.cosine(direction_));
+        scorer_.count(sink, bends, summary::specular, refraction.reflectance);
+        set(bends, weight_, 1.F - refraction.reflectance);
+        set(bends, direction_, face.redirect(direction_, refraction.sine_ratio, refraction.cosine));
+        end(bends && weight_ <= 0.F, summary::specular);
+      }
     }
     pass(problem, mask, face, next);
   }
@@ -277,6 +464,9 @@ class Walker {
   Word<Real> collisions_, reflections_;
   Stream stream_;
   ScorerType<Math, Real> scorer_;
+  std::conditional_t<traits.branches, Branches<Real, Place>, NoBranches> branches_;
+  struct NoFission {};
+  std::conditional_t<traits.multiplies, Real, NoFission> produced_;
 };
 
 }  // namespace mcsim

@@ -252,6 +252,21 @@ TEST_F(BatchJob, TraceTakesAScenarioOrItsResult) {
   expect_refusal({"trace", "study.yaml", "--history", "7", "--point", "2"}, "--point");
 }
 
+const std::string critical_sphere = MCSIM_SOURCE_DIR "/configs/critical_sphere.yaml";
+
+TEST_F(BatchJob, ACriticalityRunResumesAndGrows) {
+  const Arguments job = run(critical_sphere, "job.h5",
+                            {"-n", "3000", "--resume", "--launch-size", "700", "--checkpoint-every",
+                             "20ms", "--set", "eigenvalue.generations=200"});
+  EXPECT_EQ(interrupt(job, SIGTERM).status, 75);
+  succeed(job);
+  succeed(run(critical_sphere, "job.h5",
+              {"-n", "3000", "--resume", "--set", "eigenvalue.generations=210"}));
+  succeed(run(critical_sphere, "plain.h5", {"-n", "3000", "--set", "eigenvalue.generations=210"}));
+  expect_same_bits("job.h5", "plain.h5");
+  expect_refusal(run(critical_sphere, "shard.h5", {"--shard", "0/2"}), "eigenvalue");
+}
+
 class MpiJob : public BatchJob {
   void SetUp() override {
     if (!Cluster::is_built_in()) GTEST_SKIP() << "this build has no MPI";
@@ -262,6 +277,7 @@ TEST_F(MpiJob, AnyNumberOfRanksGivesTheSameBits) {
   const std::vector<std::pair<std::string, Arguments>> jobs{
       {"slab.yaml", {"-n", "300007", "--set", "batch_size=2e5"}},  // More ranks than batches.
       {"slab.yaml", {"-n", "1e8", "--set", "until={relative_error: 0.003, of: summary.reflected}"}},
+      {critical_sphere, {"-n", "5000", "--set", "eigenvalue={generations: 20, inactive: 5}"}},
       {"study.yaml", {"--checkpoint-every", "1ms", "--launch-size", "700"}}};
   for (auto [scenario, options] : jobs) {
     options.emplace_back("--force");

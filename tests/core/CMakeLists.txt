@@ -11,6 +11,8 @@ mcsim_test(transport_tests
     transport/geometry_faults_test.cpp
     transport/layer_faults_test.cpp
     transport/lost_history_test.cpp
+    transport/neutron_answers_test.cpp
+    transport/particles_test.cpp
     transport/slab_answers_test.cpp
     transport/voxel_answers_test.cpp
   LIBRARIES mcsim_test_support)

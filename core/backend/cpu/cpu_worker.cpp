@@ -15,11 +15,13 @@ constexpr std::pair kernels{&run_cpu_kernel<Transport, Problem>, &replay_on_cpu<
 template <class Problem>
 auto kernels_for([[maybe_unused]] InstructionSet set) {
   using enum InstructionSet;
+  constexpr bool all = has_all_kernels<Problem>;
 #ifdef __x86_64__
-  if (set == avx512) return kernels<Problem, avx512, avx2>;
+  if (set == avx512) return kernels < Problem, all ? avx512 : avx2, avx2 > ;
   if (set == avx2) return kernels<Problem, avx2>;
 #endif
-  return set == scalar ? kernels<Problem, scalar, portable> : kernels<Problem, portable>;
+  return set == scalar ? kernels < Problem, all ? scalar : portable,
+         portable >    : kernels<Problem, portable>;
 }
 
 template <class T>
@@ -34,6 +36,8 @@ class CpuWorker final : public Worker {
         threads_(device.threads),
         instruction_set_(device.instruction_set),
         problem_(shared.host_problem()),
+        stack_depth_(stack_depth_wanted(scenario())),
+        stacks_(threads_ * stack_words()),
         slots_(std::size_t{slots()} * bins()),
         touched_(slots() == 1 && bins() > 2'000'000 ? bins() / ScoreBuffer::page_bins + 1 : 0) {
     for (int thread = 0; thread < threads_; ++thread)
@@ -46,13 +50,17 @@ class CpuWorker final : public Worker {
   [[nodiscard]] std::uint64_t least_launch_size() const override { return 256ULL * threads_; }
 
  private:
-  Transported transport(const Launch& launch) override {
+  [[nodiscard]] std::size_t stack_words() const {
+    return std::size_t{ScoreBuffer::widest_vector} * stack_depth_ * Branching::entry_words;
+  }
+
+  Transported transport(const Launch& launch, const Bank& bank) override {
+    for (ScoreBuffer& buffer : buffers_) buffer.bank = bank;
     std::vector<Transported> shares(std::min<std::uint32_t>(threads_, launch.count));
     HistoryQueue queue(launch, static_cast<int>(shares.size()));
     on_threads(static_cast<int>(shares.size()), [&](int thread) {
       shares[thread] = std::visit(
-          [&](const auto& problem) { return run_share(problem, queue, buffers_[thread]); },
-          problem_);
+          [&](const auto& problem) { return run_share(problem, queue, thread); }, problem_);
     });
     Transported all = std::move(shares.front());
     all.count = queue.handed_out();
@@ -66,7 +74,10 @@ class CpuWorker final : public Worker {
   }
 
   template <class Problem>
-  Transported run_share(const Problem& problem, HistoryQueue& queue, ScoreBuffer& buffer) const {
+  Transported run_share(Problem problem, HistoryQueue& queue, std::size_t thread) {
+    ScoreBuffer& buffer = buffers_[thread];
+    problem.branching.stack_depth = stack_depth_;
+    problem.branching.stacks = stacks_.data() + thread * stack_words();
     const auto [kernel, replay_kernel] = kernels_for<Problem>(instruction_set_);
     LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
     kernel(problem, queue, buffer, engines);
@@ -140,6 +151,8 @@ class CpuWorker final : public Worker {
   int threads_;
   InstructionSet instruction_set_;
   const AnyProblem& problem_;
+  std::uint32_t stack_depth_;
+  ZeroedArray<std::uint32_t> stacks_;
   ZeroedArray<std::int64_t> slots_;
   /// Only for a tally so large that there is one slot, most of which a batch may leave empty.
   std::vector<std::uint8_t> touched_;

@@ -33,7 +33,7 @@ class VectorTeam {
   [[nodiscard]] std::uint64_t first_history() const { return first_history_; }
   template <class Problem>
   static MCSIM_INLINE const Problem& own(const Problem& problem, Word<Real> /*label*/) {
-    return problem;
+    return problem;  // NOLINT(bugprone-return-const-ref-from-parameter): never a temporary
   }
 
   MCSIM_INLINE Tickets<Real> take(Mask<Real> idle) {
@@ -60,6 +60,9 @@ class QueueSink {
   QueueSink(ScoreBuffer& scores, const Replay& replay) : scores_(scores), replay_(replay) {}
 
   [[nodiscard]] const Replay& replay() const { return replay_; }
+  [[nodiscard]] const Bank& bank() const { return scores_.bank; }
+  static std::uint32_t first_lane() { return 0; }
+  static void note_runaway() { ScoreBuffer::note_runaway(); }
 
   MCSIM_INLINE void add(Mask<Real> mask, Word<Real> bin, Word<Real> quanta) {
     append(scores_.counts, lane_bits(mask), bin, quanta);
@@ -122,13 +125,15 @@ template <InstructionSet Set, class Problem>
 void replay_on_cpu(const Problem& problem, const Launch& launch, const Replay& replay,
                    std::uint32_t count, ScoreBuffer& scores, LaneEngines& engines) {
   std::uint32_t turn = 0;
-  const auto next = [&](Tickets<float>& ticket) MCSIM_LAMBDA {
+  [[maybe_unused]] const auto next = [&](Tickets<float>& ticket) MCSIM_LAMBDA {
     if (turn == count) return false;
     ticket = launch.ticket(turn, replay.hits[turn].label);
     ++turn;
     return true;
   };
-  run_all<ReplayScorer>(problem, VectorTeam(launch, next), QueueSink(scores, replay), engines);
+  if constexpr (has_replay<Problem>) {
+    run_all<ReplayScorer>(problem, VectorTeam(launch, next), QueueSink(scores, replay), engines);
+  }
 }
 
 constexpr InstructionSet this_set = InstructionSet::MCSIM_INSTRUCTION_SET;

@@ -108,6 +108,8 @@ void ScoreBuffer::flush() {
   if (overflowed_) throw ScoreOverflow();
 }
 
+void ScoreBuffer::note_runaway() { throw RunawayFission(); }
+
 void ScoreBuffer::note_hit(const Hit<float>& hit) { hits.push_back(hit); }
 
 void ScoreBuffer::note_lost(std::uint32_t label) {

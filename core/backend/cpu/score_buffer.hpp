@@ -5,6 +5,7 @@
 
 #include "core/model/zeroed_array.hpp"
 #include "core/tally/detectors.hpp"
+#include "core/transport/bank.hpp"
 
 namespace mcsim {
 
@@ -32,11 +33,13 @@ class ScoreBuffer {
   void drain();
   /// Passes everything on to the slots. Throws ScoreOverflow if any sum has overflowed.
   void flush();
+  [[noreturn]] static void note_runaway();
   void note_hit(const Hit<float>& hit);
   void note_lost(std::uint32_t label);
 
   Queue<std::uint32_t> counts{};
   Queue<float> reals{};  ///< Whole numbers.
+  Bank bank{};
   std::vector<Hit<float>> hits;
   std::vector<std::uint32_t> lost;
 

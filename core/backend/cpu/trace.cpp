@@ -1,15 +1,26 @@
 #include "core/backend/cpu/trace.hpp"
 
 #include "core/backend/cpu/lane_stream.hpp"
+#include "core/model/errors.hpp"
 #include "core/model/views/views.hpp"
+#include "core/tally/silent_scorer.hpp"
 #include "core/transport/walker.hpp"
 
 namespace mcsim {
 namespace {
 
+template <class Math, class Real>
+struct HitsOnly : SilentScorer {
+  template <class Sink>
+  static void depart(const Tallies& tallies, Sink& sink, bool mask, const Departure<float>& ray) {
+    list_hits(tallies.detectors, sink, mask, ray);
+  }
+};
+
 struct HitList {
-  static void add(bool /*mask*/, std::uint32_t /*bin*/, std::uint32_t /*quanta*/) {}
-  static void add_floor(bool /*mask*/, std::uint32_t /*bin*/, float /*quanta*/) {}
+  static Bank bank() { return {}; }
+  static std::uint32_t first_lane() { return 0; }
+  static void note_runaway() { throw RunawayFission(); }
   static void note_lost(bool /*mask*/, std::uint32_t /*label*/) {}
   void note_hit(bool mask, const Hit<float>& hit) {
     if (mask) detectors.push_back(hit.detector);
@@ -25,11 +36,12 @@ class Narrator {
 
   void operator()(std::string_view kind, const Snapshot<float>& now,
                   std::string_view name = {}) const {
-    const auto& [point, time, medium, versine] = now.at;
-    // Property maps give a voxel a medium of its own.
+    const auto& [point, time, medium, versine, energy] = now.at;
+    // Property maps give a voxel a medium of its own, and Woodcock's method hides it.
     const std::optional<MaterialIndex> material =
-        medium <= scenario_.materials.size() ? medium
-                                             : scenario_.geometry.material_at(ahead_of(now));
+        medium <= scenario_.materials.size() && scenario_.particle != Particle::xray
+            ? medium
+            : scenario_.geometry.material_at(ahead_of(now));
     if (name.empty() && material && *material < scenario_.materials.size())
       name = scenario_.materials[*material].name;
     tell_({kind,
@@ -37,6 +49,7 @@ class Narrator {
            {now.direction.x, now.direction.y, now.direction.z},
            time,
            now.weight,
+           scenario_.particle == Particle::neutron ? floor(energy) : energy,
            name});
   }
 
@@ -51,37 +64,53 @@ class Narrator {
   const std::function<void(const TraceEvent&)>& tell_;
 };
 
+/// Runs one branch to its end.
+template <class AnyWalker>
+void follow_branch(const typename AnyWalker::Problem& problem, AnyWalker& walker, HitList& sink,
+                   const Narrator& tell) {
+  while (walker.flying()) {
+    const Snapshot<float> before = walker.snapshot();
+    const auto tell_if_changed = [&](std::string_view kind, bool changed) {
+      const Vec3<float> turn = before.direction - walker.snapshot().direction;
+      if (changed || dot(turn, turn) > 0) tell(kind, walker.snapshot());
+    };
+    walker.fly(problem, sink, true);
+    if (walker.flying()) {
+      walker.collide(problem, sink, true);
+      tell_if_changed("collision", walker.snapshot().collisions != before.collisions);
+    } else if (walker.at_face()) {
+      walker.cross(problem, true);
+      // A grid also stops a flight between voxels that are alike.
+      const bool crossed = walker.snapshot().at.medium != before.at.medium;
+      if (walker.flying()) tell_if_changed(crossed ? "crossing" : "reflection", crossed);
+    } else if constexpr (AnyWalker::traits.branches) {
+      if (!walker.at_plane()) return;
+      walker.rebalance(problem, sink, true);
+      tell_if_changed("reweighted", walker.snapshot().weight != before.weight);
+    }
+  }
+}
+
 template <class Problem>
 void follow(Problem problem, std::uint64_t history, const Scenario& scenario,
             const Outputs& outputs, const Narrator& tell) {
   LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
   problem.streams.states = &engines;
-  Walker<float, PortableMath, LaneStream<float>, Problem> walker{};
+  problem.branching.stack_depth = stack_depth_wanted(scenario);
+  std::vector<std::uint32_t> stack(std::size_t{problem.branching.stack_depth} *
+                                   Branching::entry_words);
+  problem.branching.stacks = stack.data();
+  Walker<float, PortableMath, LaneStream<float>, Problem, HitsOnly> walker{};
   HitList sink;
   walker.launch(problem, sink, history, {true, 0, 0, 0, 0});
-  tell("launch", walker.snapshot());
-  while (walker.flying()) {
-    const std::uint32_t medium = walker.snapshot().at.medium;
-    walker.fly(problem, sink, true);
-    if (walker.flying()) {
-      walker.collide(problem, sink, true);
-      tell("collision", walker.snapshot());
-    } else if (walker.at_face()) {
-      const Vec3<float> before = walker.snapshot().direction;
-      walker.cross(problem, true);
-      if (!walker.flying()) break;
-      // A grid also stops a flight between voxels that are alike.
-      const Snapshot<float> now = walker.snapshot();
-      const bool turned = dot(before - now.direction, before - now.direction) > 0;
-      if (now.at.medium != medium || turned)
-        tell(now.at.medium != medium ? "crossing" : "reflection", now);
-    }
+  for (std::string_view start = "launch"; !walker.idle(); start = "branch") {
+    tell(start, walker.snapshot());
+    follow_branch(problem, walker, sink, tell);
+    const Snapshot<float> last = walker.snapshot();
+    tell(outputs.summary[walker.finish(problem, sink, true)].name, last);
+    for (const std::uint32_t detector : sink.detectors)
+      tell("detected", last, scenario.detectors[detector].name);
   }
-  const Snapshot<float> last = walker.snapshot();
-  const std::uint32_t fate = walker.finish(problem, sink, true);
-  tell(outputs.summary[fate].name, last);
-  for (const std::uint32_t detector : sink.detectors)
-    tell("detected", last, scenario.detectors[detector].name);
 }
 
 }  // namespace

@@ -13,9 +13,10 @@ namespace mcsim {
 
 /// The state just after an event.
 struct TraceEvent {
-  std::string_view kind;  ///< launch, collision, reflection, crossing, detected, or its fate.
+  std::string_view kind;  ///< Such as "collision", or the name of a summary value.
   std::array<float, 3> position, direction;
   float time, weight;
+  float energy;           ///< In keV, or a neutron's group.
   std::string_view name;  ///< Of the material that it is in, or of the detector.
 };
 

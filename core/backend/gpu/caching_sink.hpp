@@ -23,6 +23,9 @@ class CachingSink {
         cache_bytes_(arguments.cache_bytes) {}
 
   [[nodiscard]] __device__ const Replay& replay() const { return arguments_.replay; }
+  [[nodiscard]] __device__ const Bank& bank() const { return arguments_.bank; }
+  static __device__ std::uint32_t first_lane() { return blockIdx.x * blockDim.x + threadIdx.x; }
+  __device__ void note_runaway() { status_->ran_away = 1; }
 
   __device__ void add(bool mask, std::uint32_t bin, std::uint32_t quanta) {
     if (!mask) return;

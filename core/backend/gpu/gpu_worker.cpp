@@ -46,6 +46,7 @@ class GpuWorker final : public Worker {
       make_room_for_hits(spare_bytes);
     }
     make_room_for_streams(spare_bytes);
+    make_room_for_branches(spare_bytes);
     std::visit(
         [&]<class Problem>(const Problem& first) {
           std::vector<Problem> all{first};
@@ -84,6 +85,27 @@ class GpuWorker final : public Worker {
     if (replay_) streams().scratch = states_.data() + count * each;
   }
 
+  void make_room_for_branches(std::uint64_t bytes) {
+    if (scenario().eigenvalue) {
+      const std::uint64_t count =
+          std::min(scenario().batch_size, bytes / (2 * sizeof(FissionSite<float>)));
+      limit_launches(count);
+      parents_ = DeviceArray<FissionSite<float>>(count);
+      children_ = DeviceArray<FissionSite<float>>(count);
+    }
+    const std::uint64_t level_words = transport_->threads() * Branching::entry_words;
+    const std::uint64_t depth = std::min<std::uint64_t>(
+        stack_depth_wanted(scenario()),
+        std::max<std::uint64_t>(bytes / (4 * level_words), Branching::deepest_split));
+    stacks_ = DeviceArray<std::uint32_t>(depth * level_words);
+    std::visit(
+        [&](auto& problem) {
+          problem.branching.stack_depth = static_cast<std::uint32_t>(depth);
+          problem.branching.stacks = stacks_.data();
+        },
+        problem_);
+  }
+
   /// Launches are kept so small that the list could hold a hit of every history.
   void make_room_for_hits(std::uint64_t bytes) {
     constexpr std::uint64_t most_hits = 128'000'000;
@@ -97,7 +119,7 @@ class GpuWorker final : public Worker {
     hits_ = DeviceArray<Hit<float>>(count * each);
   }
 
-  Transported transport(const Launch& launch) override {
+  Transported transport(const Launch& launch, const Bank& bank) override {
     if (streams().states != nullptr) start_streams(streams(), launch);
     KernelArguments arguments{};
     arguments.launch = launch;
@@ -105,6 +127,11 @@ class GpuWorker final : public Worker {
     arguments.problems = problems_;
     arguments.hits = hits_.data();
     arguments.slots = slots_.data();
+    if (bank.children != nullptr) {
+      children_.clear(0, launch.count);
+      if (bank.parents != nullptr) parents_.write(0, launch.count, bank.parents);
+      arguments.bank = {bank.parents != nullptr ? parents_.data() : nullptr, children_.data()};
+    }
     LaunchStatus status{};
     transport_->run(problem(), arguments, status);
     if (status.unfinished != 0) {
@@ -115,6 +142,8 @@ class GpuWorker final : public Worker {
       run_parked(*transport_, arguments, status);
     }
 
+    if (status.ran_away != 0) throw RunawayFission();
+    if (bank.children != nullptr) children_.read(0, arguments.launch.count, bank.children);
     Transported transported;
     transported.count = arguments.launch.count;
     transported.lost_labels.assign(status.lost,
@@ -126,7 +155,7 @@ class GpuWorker final : public Worker {
 
   void run_parked(Grid& grid, KernelArguments arguments, LaunchStatus& status) {
     arguments.resumes = true;
-    while (status.unfinished != 0) grid.run(problem(), arguments, status);
+    while (status.unfinished != 0 && status.ran_away == 0) grid.run(problem(), arguments, status);
   }
 
   void replay(KernelArguments arguments, LaunchStatus& status, Transported& transported) {
@@ -202,6 +231,8 @@ class GpuWorker final : public Worker {
   const void* problems_ = nullptr;
   DeviceArray<std::byte> states_;
   DeviceArray<Hit<float>> hits_;
+  DeviceArray<std::uint32_t> stacks_;
+  DeviceArray<FissionSite<float>> parents_, children_;
   std::optional<Grid> transport_, replay_;
 };
 

@@ -45,7 +45,8 @@ Grid::Grid(KernelChoice kernel, int device, const Outputs& outputs, std::uint32_
 /// A bin of a small tally takes a large share of all scores. It gets an entry for the batches on
 /// either side of the current one too, since their few histories would swamp one address.
 void Grid::reserve_entries(const Outputs& outputs, std::uint32_t cases) {
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> by_size{{outputs.summary.size(), 0}};
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> by_size{
+      {outputs.summary.back().first_bin + 1, 0}};
   for (const Output& tally : outputs.tallies) by_size.emplace_back(tally.bins, tally.first_bin);
   std::ranges::sort(by_size);
 

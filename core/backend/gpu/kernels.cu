@@ -48,9 +48,24 @@ KernelChoice for_transport(const Problem& problem, bool fast_math, bool several_
 }  // namespace
 
 template <class Problem>
-Kernels choose_kernels(const Problem& problem, bool fast_math, bool several_cases) {
-  return {for_transport(problem, fast_math, several_cases),
-          fast_math ? for_replay<FastMath, Problem>() : for_replay<PortableMath, Problem>()};
+Kernels choose_kernels(const Problem& problem, bool fast_math,
+                       [[maybe_unused]] bool several_cases) {
+  if constexpr (has_all_kernels<Problem>) {
+    return {for_transport(problem, fast_math, several_cases),
+            fast_math ? for_replay<FastMath, Problem>() : for_replay<PortableMath, Problem>()};
+  } else {
+    // Only the default engine without detectors has fast arithmetic.
+    if (fast_math && problem.streams.engine == xoshiro_engine &&
+        problem.tallies.detectors.count == 0) {
+      using Kernel = Walker<float, FastMath, XoshiroStream<float>, Problem>;
+      return {build<Kernel, AnyShape, Turns::one_case, 768>(), {}};
+    }
+    Kernels kernels{
+        build<Walker<float, PortableMath, AnyStream, Problem>, AnyShape, Turns::one_case, 512>(),
+        {}};
+    if constexpr (has_replay<Problem>) kernels.replay = for_replay<PortableMath, Problem>();
+    return kernels;
+  }
 }
 
 template Kernels choose_kernels(const Problem<MCSIM_PROBLEM>&, bool, bool);

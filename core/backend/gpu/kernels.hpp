@@ -25,7 +25,7 @@ MCSIM_INLINE std::uint32_t tag_offset(std::uint32_t key, std::uint32_t cache_byt
 struct LaunchStatus {
   std::uint32_t next_turn;
   std::uint32_t unfinished;  ///< Not 0 if histories were parked.
-  std::uint32_t overflowed;
+  std::uint32_t overflowed, ran_away;
   std::uint32_t hit_count;
   std::uint32_t lost_count;
   std::uint32_t lost[max_lost_reported];
@@ -37,6 +37,7 @@ struct KernelArguments {
   const void* problems;  ///< One for each case.
   Hit<float>* hits;      ///< With room for all that the launch could make.
   Replay replay;
+  Bank bank;
   std::int64_t* slots;
   LaunchStatus* status;
   void* parked;  ///< A walker for each thread, kept between the kernels of one launch.

@@ -21,11 +21,13 @@ struct AbsorptionMap {
   template <class Problem>
   static bool holds(const Problem& problem) {
     const Tallies& tallies = problem.tallies;
-    return problem.physics.phase_tables == nullptr && tallies.fluence.count == 0 &&
-           tallies.absorption.count <= 1 && tallies.absorption.first.layout == Layout::even_zr;
+    return problem.mix.count == 0 && problem.physics.phase_tables == nullptr &&
+           tallies.fluence.count == 0 && tallies.absorption.count <= 1 &&
+           tallies.absorption.first.layout == Layout::even_zr;
   }
   template <class Problem>
   static __device__ Problem pinned(Problem problem) {
+    problem.mix.count = 0;
     problem.physics.phase_tables = nullptr;
     problem.tallies.fluence.count = 0;
     problem.tallies.absorption.count = min(problem.tallies.absorption.count, 1U);
@@ -39,12 +41,14 @@ struct FluenceMap {
   template <class Problem>
   static bool holds(const Problem& problem) {
     const TallyList<TrackTally>& fluence = problem.tallies.fluence;
-    return problem.physics.phase_tables == nullptr && problem.tallies.absorption.count == 0 &&
+    return problem.mix.count == 0 && problem.physics.phase_tables == nullptr &&
+           problem.tallies.absorption.count == 0 &&
            (fluence.count == 0 ||
             (fluence.count == 1 && fluence.first.binning.layout == Layout::even_xyzt));
   }
   template <class Problem>
   static __device__ Problem pinned(Problem problem) {
+    problem.mix.count = 0;
     problem.physics.phase_tables = nullptr;
     problem.tallies.absorption.count = 0;
     problem.tallies.fluence.count = min(problem.tallies.fluence.count, 1U);

@@ -59,10 +59,37 @@ void set_cone(Beam& beam, double versine) {
   beam.cone_versine = narrow(versine);
 }
 
+EnergyTable make_energies(const Source& source, TableStore& store) {
+  std::vector<EnergyBin> bins = source.spectrum.bins;
+  for (EnergyBin& bin : bins) bin.share *= bin.low + bin.high;
+  for (std::size_t group = 0; group < source.groups.size(); ++group) {
+    const double energy = static_cast<double>(group) + 0.5;
+    bins.push_back({energy, energy, source.groups[group]});
+  }
+  std::erase_if(bins, [](const EnergyBin& bin) { return bin.share == 0; });
+  if (bins.empty()) return {0.5F, 0, nullptr};
+  if (bins.size() == 1 && bins[0].low == bins[0].high) return {narrow(bins[0].low), 0, nullptr};
+
+  std::vector<double> shares(bins.size());
+  std::ranges::transform(bins, shares.begin(), &EnergyBin::share);
+  const auto span = [](const EnergyBin& bin) {
+    return narrow((bin.high - bin.low) * (bin.high + bin.low));
+  };
+  std::vector<EnergyChoice<float>> choices;
+  choices.reserve(bins.size());
+  for (const auto& [keep, other] : alias_table(shares)) {
+    const EnergyBin& own = bins[choices.size()];
+    choices.push_back(
+        {narrow(keep), narrow(own.low), span(own), narrow(bins[other].low), span(bins[other])});
+  }
+  return {0, static_cast<std::uint32_t>(choices.size()), store.keep(choices)};
+}
+
 }  // namespace
 
 bool is_flat_beam(const Source& source) {
-  return source.type != SourceType::volume &&
+  return source.mix.empty() && source.type != SourceType::volume &&
+         source.type != SourceType::collimated &&
          (source.radius > 0 || source.waist > 0 || source.edges != std::array<Point, 2>{});
 }
 
@@ -71,6 +98,7 @@ Beam make_beam(const Scenario& scenario, TableStore& store) {
   Beam beam{};
   beam.centre = narrow(source.position);
   beam.axis = narrow(normalised(source.direction));
+  beam.energies = make_energies(source, store);
   beam.enters_directly = source.entry == Entry::direct;
   set_round_spot(beam, Spot::disk, source.direction, source.radius);
   if (std::isfinite(source.focus)) {
@@ -79,6 +107,10 @@ Beam make_beam(const Scenario& scenario, TableStore& store) {
   }
   switch (source.type) {
     case SourceType::collimated:
+      set_spot(beam, Spot::point, source.edges[0] * (0.5 / source.distance),
+               source.edges[1] * (0.5 / source.distance));
+      beam.spread = Spread::collimated;
+      break;
     case SourceType::pencil:
     case SourceType::disk: break;
     case SourceType::gaussian:
@@ -103,6 +135,25 @@ Beam make_beam(const Scenario& scenario, TableStore& store) {
       break;
   }
   return beam;
+}
+
+Mix make_mix(const Scenario& scenario, TableStore& store) {
+  if (scenario.source.mix.empty()) return {};
+  Scenario alone = scenario;
+  std::vector<Beam> parts;
+  std::vector<float> starts;
+  double start = 0;
+  for (const Source& part : scenario.source.mix) {
+    if (part.weight == 0) continue;
+    alone.source = part;
+    parts.push_back(make_beam(alone, store));
+    starts.push_back(narrow(start));
+    // X-ray histories are shared out by energy; see EnergyTable.
+    start += part.weight * (scenario.particle == Particle::xray
+                                ? mean_energy(part) / mean_energy(scenario.source)
+                                : 1);
+  }
+  return {store.keep(parts), store.keep(starts), static_cast<std::uint32_t>(parts.size())};
 }
 
 }  // namespace mcsim

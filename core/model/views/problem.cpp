@@ -3,6 +3,7 @@
 #include "core/model/errors.hpp"
 #include "core/model/scales.hpp"
 #include "core/model/views/views.hpp"
+#include "core/model/views/xray.hpp"
 #include "mcsim/rng/catalogue.hpp"
 
 namespace mcsim {
@@ -12,10 +13,16 @@ Limits make_limits(const Scenario& scenario) {
   // With roulette off, it still ends a history before its weight becomes a denormal number.
   constexpr float least_weight = 1e-30F;
   const float survival = narrow(scenario.roulette.survival);
+  // Splitting makes weights small on purpose.
+  double below = scenario.roulette.below;
+  if (scenario.splitting && !scenario.splitting->importance.empty()) {
+    below *= std::ranges::min(scenario.splitting->importance) /
+             std::ranges::max(scenario.splitting->importance);
+  }
   return {std::min(narrow(scenario.cutoff.time), no_time_limit),
           static_cast<std::uint32_t>(scenario.cutoff.collisions),
           static_cast<std::uint32_t>(scenario.cutoff.reflections),
-          std::max(narrow(scenario.roulette.below), least_weight),
+          std::max(narrow(below), least_weight),
           survival,
           survival > 0 ? 1 / survival : 0};
 }
@@ -38,12 +45,20 @@ Streams make_streams(const Scenario& scenario) {
 template <class Geometry>
 AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenario& scenario,
                       const Outputs& outputs, TableStore& store) {
-  return Problem<Optical, Geometry>{make_optical(scenario, media, store),
-                                    geometry,
-                                    make_beam(scenario, store),
-                                    make_tallies(scenario, outputs, media, store),
-                                    make_limits(scenario),
-                                    make_streams(scenario)};
+  const auto with = [&]<class Physics>(const Physics& physics) -> AnyProblem {
+    return Problem<Physics, Geometry>{physics,
+                                      geometry,
+                                      make_beam(scenario, store),
+                                      make_tallies(scenario, outputs, media, store),
+                                      make_limits(scenario),
+                                      make_streams(scenario),
+                                      make_mix(scenario, store),
+                                      make_branching(scenario, store)};
+  };
+  if (scenario.particle == Particle::xray) return with(make_xray(scenario, media, store));
+  if (scenario.particle == Particle::neutron) return with(make_neutron(scenario, store));
+  const Optical optical = make_optical(scenario, media, store);
+  return scenario.splitting ? with(SplitOptical{optical}) : with(optical);
 }
 
 /// Layers are read only at faces. Solids' tables are small, and the same for the same shapes. A
@@ -86,6 +101,8 @@ bool share_launches(const Scenario& a, const Scenario& b) {
     const bool along_flights = tally.score == Score::fluence || tally.score == Score::jacobian;
     return !along_flights || track_scales(a, tally) == track_scales(b, tally);
   };
+  if (a.particle != Particle::optical || a.splitting || a.source.mix.size() != b.source.mix.size())
+    return false;
   // Other engines have a state in memory for each history.
   return a.engine == rng::engines()[xoshiro_engine].name && a.histories == b.histories &&
          a.batch_size == b.batch_size && a.cutoff == b.cutoff && a.roulette == b.roulette &&

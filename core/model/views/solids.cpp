@@ -2,6 +2,7 @@
 #include <cmath>
 #include <span>
 
+#include "core/model/scales.hpp"
 #include "core/model/views/views.hpp"
 
 namespace mcsim {
@@ -73,8 +74,10 @@ void add_nodes(std::span<Leaf> leaves, std::vector<TreeNode>& nodes) {
 double solids_scale(const Scenario& scenario) {
   double scale = extent_of(scenario.geometry).finest;
   for (const Solid& solid : std::get<SolidSet>(scenario.geometry.shape).solids) {
-    const OpticalProperties& optical = scenario.materials[solid.material.value()].optical;
-    const float attenuation = narrow(optical.mua) + narrow(optical.mus);
+    const Material& material = scenario.materials[solid.material.value()];
+    const float attenuation = scenario.particle == Particle::optical
+                                  ? narrow(material.optical.mua) + narrow(material.optical.mus)
+                                  : narrow(typical_rates(scenario, material).collision);
     if (attenuation > 0) scale = std::min(scale, 16.0 / attenuation);
   }
   return scale;

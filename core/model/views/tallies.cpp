@@ -72,7 +72,9 @@ Binning make_binning(const Tally& tally, std::uint64_t first_bin, const Media& m
                   absent,
                   absent,
                   absent,
-                  nullptr};
+                  absent,
+                  nullptr,
+                  tally.counts == Counted::particles};
   std::uint32_t stride = 1;
   for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
     switch (axis->kind) {
@@ -83,7 +85,7 @@ Binning make_binning(const Tally& tally, std::uint64_t first_bin, const Media& m
       case AxisKind::t: binning.t = make_axis(*axis, stride, store); break;
       case AxisKind::angle: binning.angle = make_axis(*axis, stride, store); break;
       case AxisKind::energy:
-      case AxisKind::group: break;
+      case AxisKind::group: binning.energy = make_axis(*axis, stride, store); break;
       case AxisKind::material:
         binning.material_bins = store.keep(material_bins(media, *axis, stride));
         break;
@@ -104,6 +106,7 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
   std::vector<Binning> absorption;
   std::vector<Binning> reflectance;
   std::vector<Binning> transmittance;
+  std::vector<Binning> dose;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally& tally = scenario.tallies[i];
     const Binning binning = make_binning(tally, outputs.tallies[i].first_bin, media, store);
@@ -114,7 +117,7 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
                            narrow(1 / least_spacing)});
         break;
       }
-      case Score::dose:
+      case Score::dose: dose.push_back(binning); break;
       case Score::jacobian: break;  // Among the detectors.
       case Score::absorption: absorption.push_back(binning); break;
       case Score::reflectance: reflectance.push_back(binning); break;
@@ -126,6 +129,7 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
           make_list(absorption, store),
           {store.keep(reflectance), static_cast<std::uint32_t>(reflectance.size())},
           {store.keep(transmittance), static_cast<std::uint32_t>(transmittance.size())},
+          {store.keep(dose), static_cast<std::uint32_t>(dose.size())},
           make_detectors(scenario, outputs, media, store),
           {rng::low_word(key), rng::high_word(key)}};
 }

@@ -11,8 +11,10 @@
 namespace mcsim {
 
 /// core/backend/CMakeLists.txt builds the kernels of each.
-using AnyProblem =
-    std::variant<Problem<Optical, Layers>, Problem<Optical, Voxels>, Problem<Optical, Solids>>;
+template <class... Physics>
+using InEveryGeometry = std::variant<Problem<Physics, Layers>..., Problem<Physics, Voxels>...,
+                                     Problem<Physics, Solids>...>;
+using AnyProblem = InEveryGeometry<Optical, SplitOptical, Xray, Neutron>;
 
 AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store);
 
@@ -23,6 +25,9 @@ bool share_launches(const Scenario& a, const Scenario& b);
 /// Of cases that share their launches.
 std::vector<AnyProblem> make_problems(const std::vector<Scenario>& scenarios,
                                       const std::vector<Outputs>& outputs, TableStore& store);
+
+/// The branches that may wait in one lane, if memory allows; 0 if histories never branch.
+std::uint32_t stack_depth_wanted(const Scenario& scenario);
 
 /// A bound on the detectors that can take one history.
 std::uint32_t most_hits_per_history(const Scenario& scenario);
@@ -44,7 +49,10 @@ Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& med
                      TableStore& store);
 Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media,
                      TableStore& store);
+Neutron make_neutron(const Scenario& scenario, TableStore& store);
 Beam make_beam(const Scenario& scenario, TableStore& store);
+Mix make_mix(const Scenario& scenario, TableStore& store);
+Branching make_branching(const Scenario& scenario, TableStore& store);
 Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Media& media,
                      TableStore& store);
 
@@ -53,6 +61,8 @@ Detectors make_detectors(const Scenario& scenario, const Outputs& outputs, const
 Binning make_binning(const Tally& tally, std::uint64_t first_bin, const Media& media,
                      TableStore& store);
 BinAxis make_axis(const Axis& axis, std::uint32_t stride, TableStore& store);
+
+bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid);
 
 /// Solids::least_scale.
 double solids_scale(const Scenario& scenario);

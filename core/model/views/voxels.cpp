@@ -87,7 +87,20 @@ Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& med
   view.y = make_axis(scenario.geometry, grid, 1, grid.shape[0]);
   view.z = make_axis(scenario.geometry, grid, 2, grid.shape[0] * grid.shape[1]);
   view.outside_medium = surroundings(scenario);
-  if (grid.maps.any()) {
+  if (tracks_by_woodcock(scenario, grid)) {
+    const std::vector<std::uint16_t>& cells = *grid.cells.values;
+    std::vector<std::uint32_t> fine = grid.maps.any()
+                                          ? mapped_labels(grid, media)
+                                          : std::vector<std::uint32_t>(cells.begin(), cells.end());
+    std::vector<std::uint16_t> inside(cells.size());
+    for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
+      inside[voxel] = cells[voxel] == 0 ? 0 : 1;
+      fine[voxel] = cells[voxel] == 0 ? static_cast<std::uint32_t>(scenario.materials.size())
+                                      : fine[voxel] - 1;
+    }
+    set_cells(view, grid, inside, 1, store);
+    view.fine_media = store.keep(fine);
+  } else if (grid.maps.any()) {
     const std::vector<std::uint32_t> labels = mapped_labels(grid, media);
     set_cells(view, grid, labels, media.size(), store);
   } else {

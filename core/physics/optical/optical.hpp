@@ -2,7 +2,7 @@
 // rest (Wang, Jacques and Zheng 1995).
 #pragma once
 
-#include "core/math/vec3.hpp"
+#include "core/physics/collision.hpp"
 #include "core/physics/optical/fresnel.hpp"
 #include "core/physics/optical/henyey_greenstein.hpp"
 #include "core/physics/optical/tabulated_phase.hpp"
@@ -19,13 +19,9 @@ struct OpticalMedium {
   Real g;  ///< Henyey-Greenstein's, or `first_table` plus the number of a phase table.
 };
 
-template <class Real>
-struct Collision {
-  Real absorbed_share;
-  Vec3<Real> direction;
-};
-
 struct Optical {
+  static constexpr Traits traits{.refracts = true};
+
   template <class Real>
   using Medium = OpticalMedium<Real>;
 
@@ -34,15 +30,15 @@ struct Optical {
 
   static constexpr float first_table = 2;
 
-  template <class Real>
+  template <class Math, class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> material) const {
     gather(mask, medium, media, material);
   }
 
-  template <class Math, class Real>
+  template <class Math, class Real, class Draw>
   MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
                                        const Vec3<Real>& direction, Real polar_uniform,
-                                       Real azimuth_uniform) const {
+                                       Real azimuth_uniform, Draw /*draw*/) const {
     Real versine = henyey_greenstein_versine<Math>(medium.g, polar_uniform);
     if (phase_tables != nullptr) {
       const Mask<Real> tabulated = mask && medium.g >= first_table;
@@ -53,6 +49,16 @@ struct Optical {
     return {medium.absorbed_share,
             deflect<Math>(direction, versine, Math::azimuth(azimuth_uniform))};
   }
+
+  template <class Math, class Real>
+  static MCSIM_INLINE Real particles(const Medium<Real>& /*medium*/, Real weight) {
+    return weight;
+  }
+};
+
+/// Splitting has kernels of its own, so that other runs of light do not pay for it.
+struct SplitOptical : Optical {
+  static constexpr Traits traits{.refracts = true, .branches = true};
 };
 
 }  // namespace mcsim

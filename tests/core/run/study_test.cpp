@@ -142,6 +142,22 @@ TEST_P(Study, UntilNeverTakesNoHitsForConvergence) {
   }
 }
 
+TEST(Until, IsNotFooledByAMeanPathOfFewHits) {
+  Scenario scenario = scenario_of(R"(
+materials: {t: {mua: 0.05, mus: 2, n: 1.37}}
+geometry: {layers: [{material: t, thickness: 20}]}
+detectors: {far: {position: [8, 0, 0], radius: 0.3}}
+until: {relative_error: 0.01, of: tallies.detector_paths}
+)",
+                                  2e4);
+  for (scenario.seed = 1; scenario.seed < 4; ++scenario.seed) {
+    const Result result = simulate(scenario, on_cpu());
+    EXPECT_FALSE(result.converged);
+    const Estimate path = tally(result, "detector_paths")[0];
+    EXPECT_GE(path.error, 0.01 * path.value);
+  }
+}
+
 TEST(Until, CanLeaveOutDimBins) {
   const auto histories = [](const std::string& above) {
     return simulate(scenario_of(R"(

@@ -29,7 +29,7 @@ Vec3<float> point_of(const Beam& beam, float a, float b) {
   return beam
       .emit<PortableMath, float>(
           true,
-          [&] {
+          [&](bool /*mask*/) {
             return Vec3<std::uint32_t>{more.next(), more.next(), more.next()};
           })
       .point;

@@ -69,6 +69,7 @@ class Store : public ::testing::Test {
 
   void merge(const std::vector<std::string>& names, const std::string& output) {
     std::vector<fs::path> files;
+    files.reserve(names.size());
     for (const std::string& name : names) files.push_back(folder_ / name);
     merge_results(files, OutputFile(folder_ / output, IfExists::replace), 2);
   }

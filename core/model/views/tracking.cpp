@@ -1,0 +1,57 @@
+#include <algorithm>
+
+#include "core/model/views/views.hpp"
+#include "core/model/views/xray.hpp"
+
+namespace mcsim {
+
+bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid) {
+  if (scenario.particle != Particle::xray) return false;
+  if (scenario.geometry.tracking != Tracking::automatic)
+    return scenario.geometry.tracking == Tracking::woodcock;
+  // A Woodcock flight does not know what it passes through.
+  const auto needs_materials = [](const Tally& tally) {
+    return tally.score == Score::fluence &&
+           std::ranges::count(tally.axes, AxisKind::material, &Axis::kind) > 0;
+  };
+  if (!scenario.detectors.empty() || std::ranges::any_of(scenario.tallies, needs_materials))
+    return false;
+
+  std::vector<double> mass_rates;
+  const double energy = std::max(0.7 * mean_energy(scenario.source), lowest_xray_energy);
+  for (const Material& material : scenario.materials) {
+    mass_rates.push_back(material.xray.mass_fractions.empty()
+                             ? 0
+                             : xray_attenuation(material.xray, energy) *
+                                   scenario.length_unit.in_mm / 10);
+  }
+  const std::vector<std::uint16_t>& cells = *grid.cells.values;
+  const auto rate_in = [&](std::size_t voxel) {
+    if (cells[voxel] == 0) return 0.0;
+    const auto& densities = grid.maps.density.values;
+    return mass_rates[cells[voxel] - 1] *
+           (densities ? (*densities)[voxel] : scenario.materials[cells[voxel] - 1].xray.density);
+  };
+
+  // Sums over voxels of the collisions, and of the faces met, in a unit length.
+  const std::array<std::size_t, 3> strides{1, grid.shape[0],
+                                           std::size_t{grid.shape[0]} * grid.shape[1]};
+  double inside = 0, collisions = 0, faces = 0, highest = 0;
+  for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
+    if (cells[voxel] == 0) continue;
+    const double rate = rate_in(voxel);
+    inside += 1;
+    collisions += rate;
+    highest = std::max(highest, rate);
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool differs = voxel >= strides[axis] && cells[voxel - strides[axis]] != 0 &&
+                           rate_in(voxel - strides[axis]) != rate;
+      if (differs) faces += 0.5 / grid.spacing[axis];
+    }
+  }
+  // A true face takes a few steps to come near, each dearer than a false collision.
+  constexpr double false_collisions_per_face = 6;
+  return highest * inside - collisions < false_collisions_per_face * faces;
+}
+
+}  // namespace mcsim
