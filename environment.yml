@@ -17,11 +17,13 @@ dependencies:
   - cmake>=3.22
   - make
   - cli11
+  - fisx  # for its table of X-ray cross sections
   - hdf5=*=nompi*
   - liblzma-devel
   - libpng
   - nlohmann_json
   - openmpi
   - spdlog
+  - xraylib
   - yaml-cpp
   - zlib

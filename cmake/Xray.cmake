@@ -1,7 +1,13 @@
 # Adds X-ray data to mcsim_model: xraylib, and NIST's XCOM cross sections as the fisx library ships
 # them, which are compiled in. Without either, the build refuses X-ray materials.
 set(xray_sources ${PROJECT_SOURCE_DIR}/core/model/xray)
-target_sources(mcsim_model PRIVATE ${xray_sources}/symbols.cpp)
+target_sources(mcsim_model PRIVATE
+  ${PROJECT_SOURCE_DIR}/core/model/views/xray.cpp
+  ${xray_sources}/angular_tables.cpp
+  ${xray_sources}/cross_sections.cpp
+  ${xray_sources}/fluorescence_tables.cpp
+  ${xray_sources}/symbols.cpp
+  ${xray_sources}/tables.cpp)
 
 find_path(MCSIM_XRAYLIB_HEADERS xraylib.h PATH_SUFFIXES xraylib DOC "The folder of xraylib.h")
 # Debian has no archive of it, so there even a static build needs the shared library.
@@ -24,7 +30,7 @@ configure_file(${xray_sources}/xcom_text.cpp.in xcom_text.cpp @ONLY)
 unset(xcom_text)
 
 # xraylib's macros, such as PI, must not reach other sources.
-set(xraylib_users ${xray_sources}/compounds.cpp)
+set(xraylib_users ${xray_sources}/atom.cpp ${xray_sources}/compounds.cpp)
 set_source_files_properties(${xraylib_users} ${CMAKE_CURRENT_BINARY_DIR}/xcom_text.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(mcsim_model PRIVATE ${xraylib_users} ${CMAKE_CURRENT_BINARY_DIR}/xcom_text.cpp)

@@ -1,4 +1,5 @@
 #include "core/model/errors.hpp"
+#include "core/model/xray/atom.hpp"
 #include "core/model/xray_data.hpp"
 
 namespace mcsim {
@@ -17,5 +18,14 @@ XrayProperties element_material(int /*z*/) { refuse_xrays(); }
 XrayProperties compound_of_formula(const std::string& /*formula*/) { refuse_xrays(); }
 std::vector<std::string> nist_names() { refuse_xrays(); }
 XrayProperties nist_material(const std::string& /*exact_name*/) { refuse_xrays(); }
+
+std::string_view xcom_text() { refuse_xrays(); }
+double atomic_weight(int /*z*/) { refuse_xrays(); }
+AtomicFactors atomic_factors(int /*z*/, double /*transfer*/) { refuse_xrays(); }
+std::vector<double> shell_edges(int /*z*/) { refuse_xrays(); }
+std::vector<EmissionLine> emission_lines(int /*z*/, std::size_t /*deepest_open*/,
+                                         double /*energy*/) {
+  refuse_xrays();
+}
 
 }  // namespace mcsim

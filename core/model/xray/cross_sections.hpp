@@ -1,0 +1,50 @@
+// NIST's XCOM cross sections (Berger and Hubbell 1987), each interpolated log-log.
+#pragma once
+
+#include <map>
+#include <vector>
+
+namespace mcsim {
+
+/// In cm2/g.
+struct CrossSections {
+  double rayleigh = 0, compton = 0, photo = 0, pair = 0;
+
+  [[nodiscard]] double total() const { return rayleigh + compton + photo + pair; }
+};
+
+/// Which limit to take at an edge.
+enum class EdgeSide { below, above };
+
+/// Energies are floats, as in kernels, so that both agree on which side of an edge one is.
+class ElementCrossSections {
+ public:
+  explicit ElementCrossSections(int z);
+
+  /// `energy` is within the range of X-rays.
+  [[nodiscard]] CrossSections at(float energy, EdgeSide side) const;
+
+  /// Those tabulated, rising. An edge comes twice.
+  [[nodiscard]] const std::vector<float>& energies() const { return energies_; }
+  [[nodiscard]] const std::vector<float>& edges() const { return edges_; }
+
+ private:
+  [[nodiscard]] CrossSections interpolate(float energy, std::size_t row) const;
+
+  std::vector<float> energies_, edges_;
+  std::vector<CrossSections> rows_;
+  std::vector<CrossSections> powers_;   ///< Of the energy, from each row to the next.
+  std::vector<CrossSections> on_grid_;  ///< Where each cell of the EnergyGrid starts.
+};
+
+/// Reads each element once.
+class CrossSectionLibrary {
+ public:
+  const ElementCrossSections& element(int z) { return elements_.try_emplace(z, z).first->second; }
+  CrossSections mixture(const std::map<int, double>& mass_fractions, float energy, EdgeSide side);
+
+ private:
+  std::map<int, ElementCrossSections> elements_;
+};
+
+}  // namespace mcsim
