@@ -46,7 +46,8 @@ class Walker {
     Word<Real> high = splat<Word<Real>>(rng::high_word(first_history));
     set(low < tickets.index, high, high + 1U);
     stream_.begin(problem.streams, born, {low, high, tickets.index});
-    scorer_.begin(problem.tallies, sink, born, {low, high, tickets.turn, tickets.batch_offset});
+    scorer_.begin(problem.tallies, sink, born,
+                  Birth<Real>{low, high, tickets.turn, tickets.batch_offset});
 
     const auto [ray, energy] = first_ray(problem, sink, tickets);
     const Approach<Real> approach =

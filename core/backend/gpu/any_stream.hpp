@@ -10,6 +10,10 @@ namespace mcsim::gpu {
 
 /// Skip-ahead is far too slow for the history loop, so a kernel of its own has set up the state of
 /// each history. A small state then moves into registers, and a Twister's stays where it is.
+///
+/// Inlining every engine at every draw takes the compiler most of its time, so only plain runs of
+/// light have `AllInline`. Otherwise all but our own two engines go through a call.
+template <bool AllInline>
 class AnyStream {
  public:
   __device__ void begin(const Streams& streams, bool mask, const HistoryNumber<float>& history) {
@@ -37,7 +41,25 @@ class AnyStream {
     if (!mask) return words;
     if (streams.engine == philox_engine) return draw_own<Count, PhiloxStream<float>>(streams);
     if (streams.engine == xoshiro_engine) return draw_own<Count, XoshiroStream<float>>(streams);
-    rng::Registry::visit(streams.engine, [&]<class Engine>(std::type_identity<Engine>) {
+    if constexpr (AllInline) {
+      return draw_listed<Count>(streams.engine);
+    } else {
+      AnyStream copy = *this;  // Whose address may be taken, so that this one stays in registers.
+      words = copy.template draw_by_call<Count>(streams.engine);
+      *this = copy;
+      return words;
+    }
+  }
+
+ private:
+  static constexpr int held_words = 16;
+  template <class Engine>
+  static constexpr bool fits = sizeof(Engine) % 4 == 0 && sizeof(Engine) <= 4 * held_words;
+
+  template <int Count>
+  __device__ Vec3<std::uint32_t> draw_listed(std::uint32_t number) {
+    Vec3<std::uint32_t> words{};
+    rng::Registry::visit(number, [&]<class Engine>(std::type_identity<Engine>) {
       if constexpr (fits<Engine>) {
         auto engine = held<Engine>();
         words = draw_from<Count>(engine);
@@ -49,10 +71,10 @@ class AnyStream {
     return words;
   }
 
- private:
-  static constexpr int held_words = 16;
-  template <class Engine>
-  static constexpr bool fits = sizeof(Engine) % 4 == 0 && sizeof(Engine) <= 4 * held_words;
+  template <int Count>
+  __device__ __attribute__((noinline)) Vec3<std::uint32_t> draw_by_call(std::uint32_t number) {
+    return draw_listed<Count>(number);
+  }
 
   // Two streams start from a history's number alone.
   template <class Stream>
@@ -88,7 +110,7 @@ class AnyStream {
   template <class Engine>
   static __device__ __attribute__((noinline)) void copy_state(Engine* to, const Engine* from) {
 #pragma unroll 4
-    for (unsigned i = 0; i < sizeof(Engine) / 4; ++i) {
+    for (unsigned i = 0; i != sizeof(Engine) / 4; ++i) {
       reinterpret_cast<std::uint32_t*>(to)[i] = reinterpret_cast<const std::uint32_t*>(from)[i];
     }
   }

@@ -17,7 +17,7 @@ KernelChoice build() {
 /// Fewer threads leave registers for the largest engine's state.
 template <class Math, class Problem, class Shape>
 KernelChoice for_any_engine() {
-  return build<Walker<float, Math, AnyStream, Problem>, Shape, Turns::one_case, 768>();
+  return build<Walker<float, Math, AnyStream<true>, Problem>, Shape, Turns::one_case, 768>();
 }
 
 template <class Math, class Problem, class Shape, Turns Kind = Turns::any_cases>
@@ -27,7 +27,8 @@ KernelChoice for_default_engine() {
 
 template <class Math, class Problem>
 KernelChoice for_replay() {
-  return build<Walker<float, Math, AnyStream, Problem, ReplayScorer>, AnyShape, Turns::hits, 512>();
+  return build<Walker<float, Math, AnyStream<false>, Problem, ReplayScorer>, AnyShape, Turns::hits,
+               512>();
 }
 
 template <class Problem>
@@ -60,9 +61,9 @@ Kernels choose_kernels(const Problem& problem, bool fast_math,
       using Kernel = Walker<float, FastMath, XoshiroStream<float>, Problem>;
       return {build<Kernel, AnyShape, Turns::one_case, 768>(), {}};
     }
-    Kernels kernels{
-        build<Walker<float, PortableMath, AnyStream, Problem>, AnyShape, Turns::one_case, 512>(),
-        {}};
+    Kernels kernels{build<Walker<float, PortableMath, AnyStream<false>, Problem>, AnyShape,
+                          Turns::one_case, 512>(),
+                    {}};
     if constexpr (has_replay<Problem>) kernels.replay = for_replay<PortableMath, Problem>();
     return kernels;
   }
