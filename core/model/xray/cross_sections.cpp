@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 
@@ -77,6 +78,21 @@ CrossSections ElementCrossSections::at(float energy, EdgeSide side) const {
   const std::uint32_t cell = EnergyGrid::cell(energy);
   if (cell < on_grid_.size() && EnergyGrid::start(cell) == energy) return on_grid_[cell];
   return interpolate(energy, row);
+}
+
+std::vector<float> ElementCrossSections::cuts() const {
+  // Over a relative step h, a chord misses a power p by p (p - 1) h^2 / 8. Whole cells are fine
+  // enough but for the steep stretches between some L and M edges.
+  constexpr double tolerance = 1e-4, steep = 15;
+  std::vector<float> found;
+  for (std::size_t i = 0; i < powers_.size(); ++i) {
+    found.push_back(energies_[i]);
+    const double bend = powers_[i].photo * (powers_[i].photo - 1);
+    if (bend < steep) continue;
+    const auto step = static_cast<float>(1 + std::sqrt(8 * tolerance / bend));
+    while (found.back() * step < energies_[i + 1]) found.push_back(found.back() * step);
+  }
+  return found;
 }
 
 CrossSections ElementCrossSections::interpolate(float energy, std::size_t row) const {

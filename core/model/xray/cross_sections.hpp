@@ -24,14 +24,15 @@ class ElementCrossSections {
   /// `energy` is within the range of X-rays.
   [[nodiscard]] CrossSections at(float energy, EdgeSide side) const;
 
-  /// Those tabulated, rising. An edge comes twice.
-  [[nodiscard]] const std::vector<float>& energies() const { return energies_; }
+  /// Where to cut the EnergyGrid's cells for straight lines to be good to about 1e-4.
+  [[nodiscard]] std::vector<float> cuts() const;
   [[nodiscard]] const std::vector<float>& edges() const { return edges_; }
 
  private:
   [[nodiscard]] CrossSections interpolate(float energy, std::size_t row) const;
 
-  std::vector<float> energies_, edges_;
+  std::vector<float> energies_;  ///< Rising; an edge comes twice.
+  std::vector<float> edges_;
   std::vector<CrossSections> rows_;
   std::vector<CrossSections> powers_;   ///< Of the energy, from each row to the next.
   std::vector<CrossSections> on_grid_;  ///< Where each cell of the EnergyGrid starts.

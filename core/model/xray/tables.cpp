@@ -37,7 +37,7 @@ std::uint32_t XrayTables::add(const MassFractions& fractions) {
 
   std::vector<float> cuts;
   for (const auto& [z, fraction] : fractions) {
-    const std::vector<float>& energies = library_.element(z).energies();
+    const std::vector<float> energies = library_.element(z).cuts();
     cuts.insert(cuts.end(), energies.begin(), energies.end());
   }
   const std::uint32_t first_angular = angular.add(fractions);
@@ -60,7 +60,7 @@ std::uint32_t XrayTables::add(const MassFractions& fractions) {
 }
 
 std::uint32_t XrayTables::add_majorant(const std::map<std::uint32_t, float>& densities) {
-  constexpr double rounding = 1 + 1e-5;
+  constexpr double rounding = 1 + 1e-4;
   std::vector<float> cuts;
   for (const XrayPiece<float>& piece : pieces)
     if (piece.end != endless) cuts.push_back(piece.end);

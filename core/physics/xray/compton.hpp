@@ -3,7 +3,7 @@
 //
 // With e the share of the energy that the photon keeps, the density of sqrt(e) is proportional to
 // (1 + e^2 - e sin^2) / sqrt(e), which is highest at both ends. A cubic of the uniform crowds the
-// proposals there, so that over 80% are kept at every energy.
+// proposals there, so that about 80% to 90% are kept.
 #pragma once
 
 #include "core/physics/xray/transfer.hpp"
