@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import volumes
+from benchmarks.particles import KOBAYASHI_3II, Ducts, WaterSlab
 from benchmarks.volumes import Volume
 
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
@@ -38,11 +39,13 @@ class Case:
     photons: dict[
         str, int
     ]  # for each back end that it runs on: a second or more of the peer's time
-    problem: Stack | Volume
+    problem: Stack | Volume | Ducts | WaterSlab
 
     @property
     def checked(self) -> tuple[str, ...]:
         """The parts of mcsim's summary whose sum the peers must agree with."""
+        if isinstance(self.problem, Ducts):
+            return ("escaped",)
         return ("specular", "reflected") if isinstance(self.problem, Stack) else ("absorbed",)
 
     def mcsim_input(self, photons: int, folder: Path) -> Path:
@@ -96,7 +99,13 @@ DETECTORS = Case(
 )
 SKINVESSEL = Case("skinvessel", {"cuda": 50_000_000}, volumes.skinvessel())
 
-CASES = {case.name: case for case in (SKIN7, THREE_LAYER, CUBE60, CUBE60B, DETECTORS, SKINVESSEL)}
+KOBAYASHI = Case("kobayashi3", {"cpu": 1_000_000, "cuda": 1_000_000_000}, KOBAYASHI_3II)
+WATER = Case("water60", {"cpu": 5_000_000, "cuda": 2_000_000_000}, WaterSlab(10, 60))
+
+CASES = {
+    case.name: case
+    for case in (SKIN7, THREE_LAYER, CUBE60, CUBE60B, DETECTORS, SKINVESSEL, KOBAYASHI, WATER)
+}
 
 
 def colin27(file: Path) -> Case:

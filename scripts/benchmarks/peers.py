@@ -1,12 +1,14 @@
 """The other simulators: how to give each a case, and how to read its timer and its answer."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from benchmarks.cases import Case, Stack
+from benchmarks.particles import Ducts
 from benchmarks.process import Launcher, RunError
 from benchmarks.sample import Sample
 from benchmarks.volumes import Volume
@@ -20,7 +22,7 @@ class Peer:
     name: str
     option: str  # --OPTION gives the path of its program
     backend: str  # the back end of mcsim that it is set against
-    kind: type[Stack | Volume]  # of the problems that `run` takes
+    kind: type[Stack | Volume | Ducts]  # of the problems that `run` takes
     run: Callable[[Path, Any, int, Launcher], Sample]
 
     def takes(self, case: Case, backend: str) -> bool:
@@ -101,9 +103,21 @@ def run_umcx(program: Path, volume: Volume, photons: int, launcher: Launcher) ->
     return read_mcx_sample(printed, photons)
 
 
+def run_openmc(program: Path, ducts: Ducts, histories: int, launcher: Launcher) -> Sample:
+    # conda-forge installs its Python package beside the program.
+    writer = Path(__file__).with_name("openmc_input.py")
+    problem = json.dumps(asdict(ducts))
+    launcher.run([program.with_name("python"), "-I", writer, problem, str(histories)])
+    printed = launcher.run([program, "--threads", "1"]).stdout
+    rate = find_number(printed, "rate", r"Calculation Rate \(active\)\s*= {}")
+    leakage = find_number(printed, "leakage", r"Leakage Fraction\s*= {}")
+    return Sample(histories, histories / rate, leakage)
+
+
 PEERS = (
     Peer("MCML", "mcml", "cpu", Stack, run_mcml),
     Peer("GPU-MCML", "gpumcml", "cuda", Stack, run_gpumcml),
     Peer("uMCX", "umcx", "cpu", Volume, run_umcx),
     Peer("MCX", "mcx", "cuda", Volume, run_mcx),
+    Peer("OpenMC", "openmc", "cpu", Ducts, run_openmc),
 )
