@@ -1,5 +1,6 @@
 
 add_subdirectory(volume)
+add_subdirectory(mgxs)
 add_subdirectory(scenario)
 add_subdirectory(result)
 add_subdirectory(import)

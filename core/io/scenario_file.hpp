@@ -43,7 +43,8 @@ struct Identity {
 Identity identity_of(const Scenario& scenario);
 
 /// Such as "materials.tissue.mua is 2, and was 1", for the first few things that differ; nothing if
-/// the two differ only in `histories`, or in where files of the same contents lie.
+/// the two differ only in `histories` (with `eigenvalue`, in its `generations` instead), or in
+/// where files of the same contents lie.
 std::optional<std::string> difference(const Identity& was, const Identity& is);
 
 }  // namespace mcsim

@@ -62,6 +62,7 @@ struct Material {
   std::optional<double> musp{};  ///< Where mus was made from it, which a sweep must do again.
   XrayProperties xray{};
   NeutronProperties neutron{};
+  std::string swept_text{};  ///< Of X-rays or neutrons: the YAML as given, if a sweep sets a part.
 };
 
 }  // namespace mcsim

@@ -128,6 +128,7 @@ struct Splitting {
   bool automatic = false;          ///< The two lists are then empty until a pilot run fills them.
   std::vector<double> edges;       ///< Rising values of z: one more than zones.
   std::vector<double> importance;  ///< Positive, on any scale.
+  std::string swept_text{};        ///< The YAML as given, if a sweep sets a part.
 };
 
 struct Sweep;

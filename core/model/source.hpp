@@ -97,6 +97,10 @@ struct Source {
   std::optional<std::array<double, 2>> size;  ///< Where `edges` were made from it.
   std::optional<Point> snapped_from;          ///< The position, if `snap` has moved it.
   std::optional<Point> given_direction;       ///< One that stood beside `snap`.
+  double given_weight = 1;
+  /// Its `energy`, `spectrum` or `groups` as given, in YAML, if a sweep sets a part.
+  std::string swept_emission;
+  bool emits_as_mix = false;  ///< It has none of those, and takes its mix's.
 
   bool operator==(const Source&) const = default;
 };

@@ -1,23 +1,33 @@
 add_library(mcsim_scenario_io STATIC
   detectors.cpp
   document.cpp
+  eigenvalue.cpp
+  emission.cpp
+  endless.cpp
   files.cpp
   geometry.cpp
+  given.cpp
   identity.cpp
   maps.cpp
   materials.cpp
+  neutron_checks.cpp
+  neutron_material.cpp
   node.cpp
   numbers.cpp
   overrides.cpp
   paint.cpp
   pairs.cpp
+  particle.cpp
   pattern.cpp
   phase.cpp
   reader.cpp
   snap.cpp
   solids.cpp
   source.cpp
+  spectrum.cpp
+  spectrum_file.cpp
   spelling.cpp
+  splitting.cpp
   sweep.cpp
   sweep_axes.cpp
   sweep_table.cpp
@@ -26,7 +36,8 @@ add_library(mcsim_scenario_io STATIC
   until.cpp
   voxels.cpp
   writer.cpp
+  xray_material.cpp
   yaml.cpp)
 target_link_libraries(mcsim_scenario_io
   PUBLIC mcsim_model
-  PRIVATE mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)
+  PRIVATE mcsim_mgxs mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)

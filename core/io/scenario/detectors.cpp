@@ -4,12 +4,16 @@
 
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/numbers.hpp"
+#include "core/io/scenario/particle.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-Detector read_detector(const Node& node, const LengthUnit& unit, const Snapper& snapper) {
+Detector read_detector(const Node& node, const Scenario& scenario, const Snapper& snapper) {
+  const LengthUnit& unit = scenario.length_unit;
   const Fields fields(node, {"position", "radius", "na", "direction", "snap"});
+  refuse_keys_of(Particle::optical, scenario.particle, node,
+                 std::to_array<std::string_view>({"na"}), "only light has a numerical aperture");
   Detector detector;
   detector.name = node.key;
   detector.position = read_point(fields.require("position"), Dimension::length, unit);
@@ -26,11 +30,14 @@ Detector read_detector(const Node& node, const LengthUnit& unit, const Snapper& 
 
 }  // namespace
 
-std::vector<Detector> read_detectors(const Node& node, const LengthUnit& unit,
+std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
                                      const Snapper& snapper) {
   std::vector<Detector> detectors;
   for (const Node* entry : named_entries(node, max_detectors)) {
-    detectors.push_back(read_detector(*entry, unit, snapper));
+    detectors.push_back(read_detector(*entry, scenario, snapper));
+  }
+  if (!detectors.empty() && has_fission(scenario)) {
+    node.fail("'detectors' follow each history as one path, so no material can have 'nu_fission'");
   }
   return detectors;
 }

@@ -8,7 +8,7 @@
 
 namespace mcsim::scenario_io {
 
-std::vector<Detector> read_detectors(const Node& node, const LengthUnit& unit,
+std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
                                      const Snapper& snapper);
 
 }  // namespace mcsim::scenario_io

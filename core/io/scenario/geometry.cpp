@@ -2,23 +2,20 @@
 
 #include <algorithm>
 
+#include "core/io/scenario/endless.hpp"
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/materials.hpp"
 #include "core/io/scenario/numbers.hpp"
+#include "core/io/scenario/particle.hpp"
 #include "core/io/scenario/solids.hpp"
 #include "core/io/scenario/voxels.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-/// With nothing to absorb it, light has an infinite mean path in a half space.
-void refuse_endless_half_space(const Node& thickness, const Material& material,
-                               const Cutoff& cutoff) {
-  if (static_cast<float>(material.optical.mua) > 0 || cutoff.time < infinity) return;
-  thickness.fail("histories may never end in this infinite layer, because " +
-                 in_quotes(material.name) +
-                 " has mua = 0; set its mua, set cutoff.time, or use a finite layer and 'below'");
-}
+constexpr auto geometry_keys =
+    std::to_array<std::string_view>({"layers", "voxels", "solids", "boundaries", "outside", "above",
+                                     "below", "fresnel", "tracking"});
 
 void check_finite_layer(const Node& thickness, double top, double bottom) {
   if (bottom > largest_magnitude) {
@@ -47,7 +44,7 @@ std::vector<Layer> read_layers(const Node& node, const Scenario& scenario,
     } else if (&item != &node.items().back()) {
       thickness.fail("only the last layer can be infinite");
     } else {
-      refuse_endless_half_space(thickness, scenario.materials[layer.material], scenario.cutoff);
+      refuse_endless_half_space(thickness, scenario.materials[layer.material], scenario);
     }
     top += layer.thickness;
     layers.push_back(layer);
@@ -87,35 +84,22 @@ void read_boundaries(const Node& node, Geometry& geometry) {
   }
 }
 
-/// Whether anything inside absorbs, or belongs to the surroundings.
-bool ends_histories(const Geometry& geometry, const std::vector<Material>& materials) {
-  const auto absorbs = [&](MaterialIndex index) {
-    return static_cast<float>(materials[index].optical.mua) > 0;
-  };
-  if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
-    return std::ranges::any_of(set->solids,
-                               [&](const Solid& solid) { return absorbs(*solid.material); });
+void refuse_optical_surroundings(const Node& node, const Fields& fields, Particle particle) {
+  refuse_keys_of(Particle::optical, particle, node, std::to_array<std::string_view>({"fresnel"}),
+                 "only light is refracted");
+  for (const std::string_view key : {"outside", "above", "below"}) {
+    const Node* side = fields.find_set(key);
+    if (!side) continue;
+    require_particle(Particle::optical, particle, *side, side->label(),
+                     "it gives only a refractive index, so make the material part of the geometry");
   }
-  const auto& grid = std::get<VoxelGrid>(geometry.shape);
-  const std::vector<std::uint16_t>& cells = *grid.cells.values;
-  const auto& mua = grid.maps.mua.values;
-  for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
-    if (cells[voxel] == 0 || (mua ? (*mua)[voxel] > 0 : absorbs(cells[voxel] - 1))) return true;
-  }
-  return false;
 }
 
-void refuse_endless_closed_world(const Node& boundaries, const Geometry& geometry,
-                                 const Scenario& scenario) {
-  for (const auto& pair : geometry.boundaries) {
-    for (const Boundary face : pair) {
-      if (face == Boundary::open || face == Boundary::absorb) return;
-    }
-  }
-  if (scenario.cutoff.time < infinity || ends_histories(geometry, scenario.materials)) return;
-  boundaries.fail(
-      "histories would never end, because no face lets them out and nothing absorbs; "
-      "set a mua, set cutoff.time, or make a face 'open' or 'absorb'");
+Tracking read_tracking(const Node& node, const Geometry& geometry, Particle particle) {
+  require_particle(Particle::xray, particle, node, node.label());
+  if (!std::holds_alternative<VoxelGrid>(geometry.shape))
+    node.fail("'tracking' is only for voxels");
+  return read_enum<Tracking>(node);
 }
 
 }  // namespace
@@ -127,8 +111,8 @@ bool has_faces(const Geometry& geometry) {
 }
 
 Geometry read_geometry(const Node& node, const Scenario& scenario, Context& context) {
-  const Fields fields(
-      node, {"layers", "voxels", "solids", "boundaries", "outside", "above", "below", "fresnel"});
+  const Fields fields(node, geometry_keys);
+  refuse_optical_surroundings(node, fields, scenario.particle);
   const MaterialNames materials(scenario.materials);
   const Node& shape =
       fields.require_one_of(std::to_array<std::string_view>({"layers", "voxels", "solids"}));
@@ -152,7 +136,43 @@ Geometry read_geometry(const Node& node, const Scenario& scenario, Context& cont
   }
   geometry.outside = materials.read_or_null(fields.find("outside"));
   if (const Node* fresnel = fields.find("fresnel")) geometry.fresnel = read_flag(*fresnel);
+  if (const Node* tracking = fields.find("tracking"))
+    geometry.tracking = read_tracking(*tracking, geometry, scenario.particle);
   return geometry;
+}
+
+void check_tracking(const Node& node, const Scenario& scenario) {
+  if (scenario.geometry.tracking != Tracking::woodcock) return;
+  const auto refuse = [&](const std::string& what) {
+    Fields(node, geometry_keys)
+        .require("tracking")
+        .fail("Woodcock tracking does not measure the path in each material, as " + what +
+              " must; use 'auto' or 'surface'");
+  };
+  if (!scenario.detectors.empty()) refuse("'detectors'");
+  for (const Tally& tally : scenario.tallies) {
+    if (tally.score == Score::fluence &&
+        std::ranges::count(tally.axes, AxisKind::material, &Axis::kind) > 0)
+      refuse("the tally " + in_quotes(tally.name));
+  }
+}
+
+std::vector<const Material*> materials_in(const Geometry& geometry,
+                                          const std::vector<Material>& materials) {
+  std::vector<char> used(materials.size() + 1);  // Numbered as cells are.
+  if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
+    for (const Layer& layer : stack->layers) used[layer.material + 1] = 1;
+  } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
+    for (const Solid& solid : set->solids) used[*solid.material + 1] = 1;
+  } else {
+    for (const std::uint16_t cell : *std::get<VoxelGrid>(geometry.shape).cells.values)
+      used[cell] = 1;
+  }
+  std::vector<const Material*> found;
+  for (std::size_t index = 0; index < materials.size(); ++index) {
+    if (used[index + 1]) found.push_back(&materials[index]);
+  }
+  return found;
 }
 
 }  // namespace mcsim::scenario_io

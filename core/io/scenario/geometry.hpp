@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string_view>
+#include <vector>
 
 #include "core/io/scenario/context.hpp"
 #include "core/io/scenario/node.hpp"
@@ -16,7 +17,15 @@ inline constexpr auto face_keys =
 /// Whether it has the six faces that `boundaries` sets.
 bool has_faces(const Geometry& geometry);
 
-/// `scenario` has its length unit, materials and cut-off already.
+/// `scenario` has its particle, length unit, materials and cut-off already.
 Geometry read_geometry(const Node& node, const Scenario& scenario, Context& context);
+
+/// Fails if the detectors or tallies of `scenario` need other tracking than its geometry, `node`,
+/// asks for.
+void check_tracking(const Node& node, const Scenario& scenario);
+
+/// Those that a layer, a solid or a voxel has. Not for an outline.
+std::vector<const Material*> materials_in(const Geometry& geometry,
+                                          const std::vector<Material>& materials);
 
 }  // namespace mcsim::scenario_io

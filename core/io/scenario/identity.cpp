@@ -85,6 +85,7 @@ class Comparison {
   Comparison(const Identity& was, const Identity& is) : was_(was), is_(is) {
     const Node old_root = parse_yaml(was.text, "the earlier scenario", Origin::file);
     const Node new_root = parse_yaml(is.text, "the scenario", Origin::file);
+    has_generations_ = find_entry(old_root, "eigenvalue") || find_entry(new_root, "eigenvalue");
     compare("", &old_root, &new_root);
   }
 
@@ -103,7 +104,7 @@ class Comparison {
 
  private:
   void compare(const std::string& path, const Node* was, const Node* is) {
-    if (path == "histories") return;
+    if (path == (has_generations_ ? "eigenvalue.generations" : "histories")) return;
     if (was && is && was_.checksums.contains(path) && is_.checksums.contains(path))
       return compare_files(path, *is);
     const bool same_kind = was && is && was->kind == is->kind;
@@ -143,6 +144,7 @@ class Comparison {
   }
 
   const Identity &was_, &is_;
+  bool has_generations_ = false;  ///< Then they extend a run, and `histories` is their size.
   std::vector<std::string> values_, files_;
 };
 
@@ -170,8 +172,13 @@ Identity identity_of(const Scenario& scenario) {
     identity.checksums[key + ".image"] =
         Checksum().add(std::vector{pattern.columns, pattern.rows}).add(pattern.weights).text();
   };
-  if (scenario.sources.empty()) add_image("source", scenario.source.pattern);
-  for (const auto& [name, source] : scenario.sources) add_image("sources." + name, source.pattern);
+  const auto add_images = [&](const std::string& key, const Source& source) {
+    add_image(key, source.pattern);
+    for (std::size_t part = 0; part < source.mix.size(); ++part)
+      add_image(key + ".mix." + std::to_string(part), source.mix[part].pattern);
+  };
+  if (scenario.sources.empty()) add_images("source", scenario.source);
+  for (const auto& [name, source] : scenario.sources) add_images("sources." + name, source);
   return identity;
 }
 

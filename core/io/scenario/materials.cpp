@@ -1,15 +1,22 @@
 #include "core/io/scenario/materials.hpp"
 
+#include "core/io/scenario/given.hpp"
 #include "core/io/scenario/maps.hpp"
+#include "core/io/scenario/neutron_material.hpp"
+#include "core/io/scenario/particle.hpp"
 #include "core/io/scenario/phase.hpp"
+#include "core/io/scenario/xray_material.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
 constexpr std::size_t max_tabulated_phases = 1024;
 
-Material read_material(const Node& node, const LengthUnit& unit, Context& context) {
-  const Fields fields(node, {"mua", "mus", "musp", "g", "n", "phase"});
+constexpr auto optical_material_keys =
+    std::to_array<std::string_view>({"mua", "mus", "musp", "g", "n", "phase"});
+
+Material read_optical_material(const Node& node, const LengthUnit& unit, Context& context) {
+  const Fields fields(node, optical_material_keys);
   fields.refuse_both("mus", "musp");
   const auto coefficient = [&](const Node& value) {
     return read_quantity(value, Dimension::inverse_length, unit, not_negative);
@@ -47,18 +54,42 @@ Material read_material(const Node& node, const LengthUnit& unit, Context& contex
   return material;
 }
 
+Material read_material(const Node& node, const Scenario& scenario, Context& context) {
+  const Particle particle = scenario.particle;
+  refuse_keys_of(Particle::optical, particle, node, optical_material_keys);
+  refuse_keys_of(Particle::xray, particle, node, xray_material_keys);
+  refuse_keys_of(Particle::neutron, particle, node, neutron_material_keys);
+  if (particle == Particle::optical)
+    return read_optical_material(node, scenario.length_unit, context);
+  return context.remembered(node, [&] {
+    Material material{node.key, {}};
+    if (particle == Particle::xray) {
+      material.xray = read_xray_material(node);
+    } else {
+      material.neutron = read_neutron_material(node, scenario.length_unit, context);
+    }
+    material.swept_text = text_if_swept(node);
+    return material;
+  });
+}
+
 }  // namespace
 
-std::vector<Material> read_materials(const Node& node, const LengthUnit& unit, Context& context) {
+std::vector<Material> read_materials(const Node& node, const Scenario& scenario, Context& context) {
+  const std::vector<const Node*> entries =
+      named_entries(node, scenario.particle == Particle::xray ? max_xray_materials : max_materials);
+  if (entries.empty() && scenario.particle != Particle::optical)
+    node.fail("'materials' needs at least one material");
   std::vector<Material> materials;
   std::size_t tabulated = 0;
-  for (const Node* entry : named_entries(node, max_materials)) {
-    const Phase& phase = materials.emplace_back(read_material(*entry, unit, context)).phase;
+  for (const Node* entry : entries) {
+    const Phase& phase = materials.emplace_back(read_material(*entry, scenario, context)).phase;
     if (!std::holds_alternative<HenyeyGreenstein>(phase) && ++tabulated > max_tabulated_phases) {
       entry->fail("at most " + std::to_string(max_tabulated_phases) +
                   " materials can have a phase function other than Henyey-Greenstein");
     }
   }
+  if (scenario.particle == Particle::neutron) match_groups(materials, entries);
   return materials;
 }
 

@@ -15,7 +15,8 @@ namespace mcsim::scenario_io {
 inline constexpr Range anisotropies{-1, 1};
 inline constexpr Range refractive_indices{0.01, 100};
 
-std::vector<Material> read_materials(const Node& node, const LengthUnit& unit, Context& context);
+/// `scenario` has its particle and length unit already.
+std::vector<Material> read_materials(const Node& node, const Scenario& scenario, Context& context);
 
 /// Finds materials by name, in constant time. They must outlive it.
 class MaterialNames {

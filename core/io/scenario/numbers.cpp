@@ -125,6 +125,8 @@ std::string describe_range(Range range, Dimension dimension, const LengthUnit& u
     case Dimension::angle: text += " deg"; break;
     case Dimension::power: text += " W"; break;
     case Dimension::energy: text += " J"; break;
+    case Dimension::photon_energy: text += " keV"; break;
+    case Dimension::density: text += " g/cm3"; break;
   }
   return text + (range.or_infinite ? " or inf" : "");
 }
@@ -251,6 +253,19 @@ std::string number_text(double value) {
     text.insert(exponent, ".0");
   }
   return text;
+}
+
+std::string rough_text(double value) {
+  std::array<char, 32> buffer{};
+  const auto written = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value,
+                                     std::chars_format::general, 6);
+  return {buffer.data(), written.ptr};
+}
+
+std::string list_text(std::span<const double> values) {
+  std::string text;
+  for (const double value : values) text += (text.empty() ? "" : ", ") + number_text(value);
+  return "[" + text + "]";
 }
 
 }  // namespace mcsim::scenario_io

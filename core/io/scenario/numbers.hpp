@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -62,5 +63,11 @@ std::optional<LeadingNumber> leading_number(std::string_view text);
 
 /// The shortest text that reads back as the same double.
 std::string number_text(double value);
+
+/// To six digits, for a message about a value that was worked out.
+std::string rough_text(double value);
+
+/// Such as "[1, 2.5]", exactly.
+std::string list_text(std::span<const double> values);
 
 }  // namespace mcsim::scenario_io

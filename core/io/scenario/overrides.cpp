@@ -125,6 +125,12 @@ std::string canonical_path(std::string_view path) {
   if (dot != std::string_view::npos && find_in_any_case(path.substr(0, dot), sections_of_names)) {
     const std::string_view name = path.substr(dot, path.find('.', dot + 1) - dot);
     canonical.replace(dot, name.size(), name);
+    constexpr std::string_view fractions = ".mass_fractions.";
+    if (const std::size_t key = dot + name.size();
+        canonical.compare(key, fractions.size(), fractions) == 0) {
+      const std::size_t symbol = key + fractions.size();
+      canonical.replace(symbol, std::string::npos, capitalised(path.substr(symbol)));
+    }
   }
   return canonical;
 }

@@ -10,7 +10,7 @@
 
 namespace mcsim::scenario_io {
 
-/// With our keys in lower case, and users' names as they are.
+/// With our keys in lower case, elements as their symbols, and users' names as they are.
 std::string canonical_path(std::string_view path);
 
 /// The nodes below `root` down to the one that `path` names. Those that are missing are added, at

@@ -4,28 +4,21 @@
 #include <random>
 
 #include "core/io/scenario/detectors.hpp"
+#include "core/io/scenario/eigenvalue.hpp"
+#include "core/io/scenario/emission.hpp"
 #include "core/io/scenario/geometry.hpp"
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/materials.hpp"
 #include "core/io/scenario/numbers.hpp"
+#include "core/io/scenario/particle.hpp"
 #include "core/io/scenario/source.hpp"
+#include "core/io/scenario/splitting.hpp"
 #include "core/io/scenario/tallies.hpp"
 #include "core/io/scenario/until.hpp"
 #include "mcsim/rng/catalogue.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
-
-/// Comes before the other keys are checked, because another particle brings keys of its own.
-void check_particle(const Node& root) {
-  constexpr auto particles = std::to_array<std::string_view>({"optical", "xray", "neutron"});
-  for (const Node& entry : root.children) {
-    if (!same_in_any_case(entry.key, "particle")) continue;
-    if (read_choice(entry, particles) == 0) return;
-    entry.fail("the particle " + in_quotes(entry.text) +
-               " is not supported by this version, which has only 'optical'");
-  }
-}
 
 std::uint64_t read_batch_size(const Node& node, std::uint64_t histories) {
   const std::uint64_t size = read_count(node, 1, max_batch_size);
@@ -63,11 +56,12 @@ LengthUnit read_units(const Node& node) {
   return length ? read_length_unit(*length) : LengthUnit{};
 }
 
-Cutoff read_cutoff(const Node& node) {
+Cutoff read_cutoff(const Node& node, Particle particle) {
   const Fields fields(node, {"time", "collisions", "reflections"});
   Cutoff cutoff;
   if (const Node* time = fields.find("time")) {
     cutoff.time = read_quantity(*time, Dimension::time, {}, positive_or_infinite);
+    if (cutoff.time < infinity) refuse_time_of_neutrons(time, particle);
   }
   if (const Node* collisions = fields.find("collisions")) {
     cutoff.collisions = read_count(*collisions, 1, max_event_limit);
@@ -103,6 +97,8 @@ void read_any_sources(const Fields& fields, Scenario& scenario, const Snapper& s
     read_sources(*sources, scenario, snapper, context);
   } else if (const Node* source = fields.find("source")) {
     read_source(*source, scenario, snapper, context);
+  } else if (const Node* particle = fields.find("particle")) {
+    set_default_emission(particle->location, scenario, scenario.source);
   }
 }
 
@@ -115,11 +111,11 @@ bool sweeps_time_limit(const Fields& fields) {
 
 void read_detection(const Fields& fields, Scenario& scenario, const Snapper& snapper) {
   if (const Node* detectors = fields.find_set("detectors")) {
-    scenario.detectors = read_detectors(*detectors, scenario.length_unit, snapper);
+    scenario.detectors = read_detectors(*detectors, scenario, snapper);
   }
   if (const Node* times = fields.find_set("detector_times")) {
     read_detector_times(*times, scenario);
-  } else if (!scenario.detectors.empty()) {
+  } else if (!scenario.detectors.empty() && scenario.particle != Particle::neutron) {
     // Every point of a sweep must have the same bins.
     scenario.detector_times =
         default_detector_times(sweeps_time_limit(fields) ? infinity : scenario.cutoff.time);
@@ -134,27 +130,33 @@ void read_detection(const Fields& fields, Scenario& scenario, const Snapper& sna
 }  // namespace
 
 Scenario read_root(const Node& root, Context& context) {
-  check_particle(root);
   const Fields fields(root, top_level_keys);
   Scenario scenario;
+  scenario.particle = read_particle(fields.find("particle"), context);
   scenario.histories = read_count(fields.require("histories"), 1, max_histories);
   const Node* batch_size = fields.find("batch_size");
   scenario.batch_size_was_given = batch_size != nullptr;
   if (batch_size) scenario.batch_size = read_batch_size(*batch_size, scenario.histories);
   if (const Node* rng = fields.find("rng")) read_rng(*rng, scenario, context);
   if (const Node* units = fields.find("units")) scenario.length_unit = read_units(*units);
-  if (const Node* cutoff = fields.find("cutoff")) scenario.cutoff = read_cutoff(*cutoff);
+  if (const Node* cutoff = fields.find("cutoff"))
+    scenario.cutoff = read_cutoff(*cutoff, scenario.particle);
   if (const Node* roulette = fields.find("roulette")) scenario.roulette = read_roulette(*roulette);
-  scenario.materials = read_materials(fields.require("materials"), scenario.length_unit, context);
+  scenario.materials = read_materials(fields.require("materials"), scenario, context);
   const Node& geometry = fields.require("geometry");
   scenario.geometry = read_geometry(geometry, scenario, context);
+  if (const Node* eigenvalue = fields.find_set("eigenvalue"))
+    read_eigenvalue(*eigenvalue, fields, scenario, context);
   const Snapper snapper(geometry, scenario.geometry, context);
   read_any_sources(fields, scenario, snapper, context);
   read_detection(fields, scenario, snapper);
   if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario);
+  check_tracking(geometry, scenario);
+  if (const Node* splitting = fields.find_set("splitting"))
+    scenario.splitting = read_splitting(*splitting, scenario);
   if (const Node* until = fields.find_set("until"))
     scenario.until = read_until(*until, scenario, context);
-  if (!batch_size) scenario.batch_size = default_batch_size(scenario);
+  if (!scenario.batch_size_was_given) scenario.batch_size = default_batch_size(scenario);
   return scenario;
 }
 

@@ -13,7 +13,7 @@ namespace mcsim::scenario_io {
 inline constexpr auto top_level_keys = std::to_array<std::string_view>(
     {"particle", "histories", "batch_size", "rng", "units", "materials", "geometry", "source",
      "sources", "detectors", "detector_times", "records", "tallies", "cutoff", "roulette", "until",
-     "sweep"});
+     "eigenvalue", "splitting", "sweep"});
 
 /// Reads all but the sweep.
 Scenario read_root(const Node& root, Context& context);

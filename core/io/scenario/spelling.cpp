@@ -73,6 +73,13 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string capitalised(std::string_view text) {
+  std::string word = lower_case(text);
+  if (!word.empty() && word[0] >= 'a' && word[0] <= 'z')
+    word[0] = static_cast<char>(word[0] - 'a' + 'A');
+  return word;
+}
+
 bool same_in_any_case(std::string_view left, std::string_view right) {
   return std::ranges::equal(left, right, {}, lower_letter, lower_letter);
 }

@@ -18,6 +18,9 @@ bool is_utf8(const std::string& text);
 /// Folds ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
 
+/// As an element's symbol is spelt.
+std::string capitalised(std::string_view text);
+
 bool same_in_any_case(std::string_view left, std::string_view right);
 
 std::optional<std::size_t> find_in_any_case(std::string_view typed, Words valid);

@@ -30,7 +30,7 @@ bool is_within(const std::string& path, const std::string& outer) {
 
 void check_key(const SweptKey& key, const std::vector<Override>& overrides) {
   if (is_within(key.path(), "tallies") || is_within(key.path(), "detector_times") ||
-      is_within(key.path(), "sweep")) {
+      is_within(key.path(), "eigenvalue") || is_within(key.path(), "sweep")) {
     key.given.location.fail(
         in_quotes(key.path()) +
         " cannot be swept, because the results of all points must have the same axes");

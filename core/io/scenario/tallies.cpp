@@ -7,6 +7,7 @@
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/numbers.hpp"
 #include "core/io/scenario/pairs.hpp"
+#include "core/io/scenario/particle.hpp"
 #include "core/model/footprint.hpp"
 
 namespace mcsim::scenario_io {
@@ -14,12 +15,13 @@ namespace {
 
 Dimension dimension_of(AxisKind kind) {
   if (kind == AxisKind::t) return Dimension::time;
+  if (kind == AxisKind::energy) return Dimension::photon_energy;
   return kind == AxisKind::angle ? Dimension::angle : Dimension::length;
 }
 
 Range range_of(AxisKind kind) {
   if (kind == AxisKind::angle) return {0, 90};
-  return kind == AxisKind::r ? not_negative : Range{};
+  return kind == AxisKind::r || kind == AxisKind::energy ? not_negative : Range{};
 }
 
 /// Fails unless floats between `low` and `high` lie closer together than a bin is wide.
@@ -67,11 +69,17 @@ Axis read_even_bins(const Fields& fields, AxisKind kind, const LengthUnit& unit)
 }
 
 Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
-  if (kind == AxisKind::material) {
+  if (kind == AxisKind::t) refuse_time_of_neutrons(&node, scenario.particle);
+  if (kind == AxisKind::energy)
+    require_particle(Particle::xray, scenario.particle, node, "an 'energy' axis");
+  if (kind == AxisKind::group)
+    require_particle(Particle::neutron, scenario.particle, node, "a 'group' axis");
+  if (kind == AxisKind::material || kind == AxisKind::group) {
     read_choice(node, std::to_array<std::string_view>({"all"}));
     Axis axis;
     axis.kind = kind;
-    axis.count = scenario.materials.size();
+    axis.count = kind == AxisKind::group ? group_count(scenario) : scenario.materials.size();
+    if (kind == AxisKind::group) axis.to = static_cast<double>(axis.count);
     return axis;
   }
   if (node.kind != Node::Kind::map) node.fail_expecting("{from, to, count} or {edges: [...]}");
@@ -136,15 +144,35 @@ std::vector<Axis> read_axes(const Node& node, Score score, const Scenario& scena
   return axes;
 }
 
+Score read_score(const Node& node, Particle particle) {
+  const auto score = read_enum<Score>(node);
+  if (score == Score::jacobian) require_particle(Particle::optical, particle, node, "a jacobian");
+  if (score == Score::dose) require_particle(Particle::xray, particle, node, "the score 'dose'");
+  return score;
+}
+
+Counted read_counts(const Node* node, Score score, Particle particle) {
+  if (!node)
+    return particle == Particle::xray && score == Score::fluence ? Counted::particles
+                                                                 : Counted::energy;
+  require_particle(Particle::xray, particle, *node, node->label());
+  const auto counts = read_enum<Counted>(*node);
+  if (counts == Counted::particles && !can_count_particles(score))
+    node->fail(std::string(word_for(score)) +
+               " counts the energy that is deposited, not particles");
+  return counts;
+}
+
 Tally read_tally(const Node& node, const Scenario& scenario) {
   if (node.key == "detectors" || node.key.starts_with("detector_")) {
     node.fail("the tally name " + node.label() +
               " is reserved, like 'detectors' and all that start with 'detector_'");
   }
-  const Fields fields(node, {"score", "bins", "pairs"});
+  const Fields fields(node, {"score", "bins", "pairs", "counts"});
   Tally tally;
   tally.name = node.key;
-  tally.score = read_enum<Score>(fields.require("score"));
+  tally.score = read_score(fields.require("score"), scenario.particle);
+  tally.counts = read_counts(fields.find("counts"), tally.score, scenario.particle);
   if (const Node* bins = fields.find("bins")) tally.axes = read_axes(*bins, tally.score, scenario);
   const Node* pairs = fields.find("pairs");
   if (tally.score == Score::jacobian) {
@@ -166,6 +194,8 @@ void check_bin_limit(const Node& added, const Scenario& scenario) {
 }
 
 }  // namespace
+
+bool can_count_particles(Score score) { return score == Score::fluence || is_on_surface(score); }
 
 void read_tallies(const Node& node, Scenario& scenario) {
   for (const Node* entry : named_entries(node, max_tallies)) {

@@ -5,6 +5,9 @@
 
 namespace mcsim::scenario_io {
 
+/// Whether a tally of X-rays has a choice of `counts`.
+bool can_count_particles(Score score);
+
 /// Sets the tallies of `scenario`, which has its geometry, sources and detectors already.
 void read_tallies(const Node& node, Scenario& scenario);
 

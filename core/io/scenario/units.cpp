@@ -15,6 +15,19 @@ constexpr auto power_names = std::to_array<std::string_view>({"uW", "mW", "W", "
 constexpr std::array power_decades{-6, -3, 0, 3};
 constexpr auto energy_names = std::to_array<std::string_view>({"nJ", "uJ", "mJ", "J"});
 constexpr std::array energy_decades{-9, -6, -3, 0};
+constexpr auto photon_energy_names = std::to_array<std::string_view>({"eV", "keV", "MeV"});
+constexpr std::array photon_energy_decades{-3, 0, 3};
+constexpr auto density_names =
+    std::to_array<std::string_view>({"g/cm3", "g/cc", "g/ml", "mg/cm3", "kg/m3"});
+constexpr std::array density_decades{0, 0, 0, -3, -3};
+
+/// Spells "^3" and the superscript as "3".
+std::string with_plain_cube(std::string_view unit) {
+  for (const std::string_view cube : {"^3", "\u00B3"}) {
+    if (unit.ends_with(cube)) return std::string(unit.substr(0, unit.size() - cube.size())) + "3";
+  }
+  return std::string(unit);
+}
 
 /// Spells both the micro sign and the Greek mu as "u".
 std::string with_ascii_micro(std::string_view unit) {
@@ -80,6 +93,17 @@ std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimen
       if (decades) return Conversion{*decades};
       break;
     }
+    case Dimension::photon_energy:
+      if (unit == "meV") break;  // Milli, which must not pass for mega.
+      if (const auto decades = decades_of(unit, photon_energy_names, photon_energy_decades)) {
+        return Conversion{*decades};
+      }
+      break;
+    case Dimension::density:
+      if (const auto decades = decades_of(with_plain_cube(unit), density_names, density_decades)) {
+        return Conversion{*decades};
+      }
+      break;
   }
   return std::nullopt;
 }
@@ -93,6 +117,8 @@ std::string describe(Dimension dimension) {
     case Dimension::angle: return "an angle (deg, rad)";
     case Dimension::power: return "a power (" + joined(power_names) + ")";
     case Dimension::energy: return "an energy (" + joined(energy_names) + ")";
+    case Dimension::photon_energy: return "an energy (" + joined(photon_energy_names) + ")";
+    case Dimension::density: return "a density (" + joined(density_names) + ")";
   }
   return "a number with no unit";
 }
@@ -106,6 +132,8 @@ std::string own_unit(Dimension dimension, const LengthUnit& length) {
     case Dimension::angle: return "degree";
     case Dimension::power: return "W";
     case Dimension::energy: return "J";
+    case Dimension::photon_energy: return "keV";
+    case Dimension::density: return "g/cm3";
   }
   return "1";
 }

@@ -10,7 +10,17 @@
 
 namespace mcsim::scenario_io {
 
-enum class Dimension { none, length, inverse_length, time, angle, power, energy };
+enum class Dimension {
+  none,
+  length,
+  inverse_length,
+  time,
+  angle,
+  power,
+  energy,
+  photon_energy,
+  density
+};
 
 /// Multiplies by factor * 10^decades. The decades go into the number's exponent before it is
 /// rounded, so that "200 um" and "0.2" give the same bits.

@@ -8,6 +8,7 @@
 #include "core/io/scenario/files.hpp"
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/paint.hpp"
+#include "core/io/scenario/particle.hpp"
 #include "core/io/scenario/solids.hpp"
 #include "core/io/volume/voxel_values.hpp"
 #include "core/model/footprint.hpp"
@@ -92,15 +93,17 @@ Labels read_labels(const Node& node, const MaterialNames& materials) {
 }
 
 /// The labels come first, if there are any.
-std::vector<Input> list_inputs(const Fields& fields, const std::filesystem::path& folder) {
+std::vector<Input> list_inputs(const Fields& fields, Particle particle,
+                               const std::filesystem::path& folder) {
   std::vector<Input> inputs;
   if (const Node* file = fields.find("file"))
     inputs.push_back({file, nullptr, read_volume_file(*file, folder)});
   const Node* maps = fields.find("maps");
   if (!maps) return inputs;
-  const Fields properties(*maps, {"mua", "mus", "g", "n"});
+  const Fields properties(*maps, {"mua", "mus", "g", "n", "density"});
   for (const MappedProperty& property : mapped_properties) {
     if (const Node* file = properties.find(property.key)) {
+      require_particle(property.particle, particle, *file, "a map of " + file->label());
       inputs.push_back({file, &property, read_volume_file(*file, folder)});
     }
   }
@@ -248,6 +251,18 @@ void check_g_map_suits(const Node& node, const std::vector<std::uint16_t>& cells
   }
 }
 
+void check_density_map_suits(const Node& node, const VoxelGrid& grid,
+                             const std::vector<Material>& materials) {
+  const std::vector<std::uint16_t>& cells = *grid.cells.values;
+  for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
+    if (cells[voxel] == 0 || (*grid.maps.density.values)[voxel] == 0) continue;
+    const Material& material = materials[cells[voxel] - 1];
+    if (material.xray.density > 0) continue;
+    node.fail("the map gives a density to voxels of " + in_quotes(material.name) +
+              ", which is a void; give it a composition and any density above 0");
+  }
+}
+
 template <class T>
 std::shared_ptr<const std::vector<T>> shared(std::vector<T> values) {
   return std::make_shared<const std::vector<T>>(std::move(values));
@@ -291,7 +306,7 @@ VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
   if (const Node* solids = fields.find("paint"))
     grid.paint = read_solids(*solids, scenario.length_unit, materials);
 
-  std::vector<Input> inputs = list_inputs(fields, context.folder());
+  std::vector<Input> inputs = list_inputs(fields, scenario.particle, context.folder());
   if (!inputs.empty() && !has_file && !grid.fill && grid.paint.empty()) {
     fields.require("maps").fail(
         "maps replace the values of a voxel's material, so the grid needs one: add 'fill: "
@@ -315,6 +330,8 @@ VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
       check_g_map_suits(*input.node, *grid.cells.values, scenario.materials);
     (grid.maps.*input.property->map).values =
         read_once(input, context, [&] { return read_map(input); });
+    if (input.property->map == &PropertyMaps::density)
+      check_density_map_suits(*input.node, grid, scenario.materials);
   }
   return grid;
 }

@@ -7,6 +7,7 @@
 #include "core/io/scenario/materials.hpp"
 #include "core/io/scenario/node.hpp"
 #include "core/io/scenario/numbers.hpp"
+#include "core/io/scenario/xray_material.hpp"
 
 namespace mcsim::scenario_io {
 
@@ -14,13 +15,15 @@ struct MappedProperty {
   std::string_view key;
   VoxelArray<float> PropertyMaps::*map;
   Range range;
+  Particle particle = Particle::optical;
 };
 
-inline constexpr std::array<MappedProperty, 4> mapped_properties{
+inline constexpr std::array<MappedProperty, 5> mapped_properties{
     {{"mua", &PropertyMaps::mua, not_negative},
      {"mus", &PropertyMaps::mus, not_negative},
      {"g", &PropertyMaps::g, anisotropies},
-     {"n", &PropertyMaps::n, refractive_indices}}};
+     {"n", &PropertyMaps::n, refractive_indices},
+     {"density", &PropertyMaps::density, densities, Particle::xray}}};
 
 /// `scenario` has its length unit and materials already.
 VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,

@@ -4,27 +4,27 @@
 #include <sstream>
 #include <utility>
 
+#include "core/io/scenario/emission.hpp"
 #include "core/io/scenario/geometry.hpp"
+#include "core/io/scenario/neutron_material.hpp"
 #include "core/io/scenario/numbers.hpp"
 #include "core/io/scenario/pairs.hpp"
 #include "core/io/scenario/phase.hpp"
 #include "core/io/scenario/source.hpp"
+#include "core/io/scenario/splitting.hpp"
 #include "core/io/scenario/sweep_table.hpp"
+#include "core/io/scenario/tallies.hpp"
 #include "core/io/scenario/until.hpp"
 #include "core/io/scenario/voxels.hpp"
+#include "core/io/scenario/xray_material.hpp"
 #include "core/io/scenario_file.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-/// A sweep's other points are worked out again from what was given: `musp`, `size` and `snap`.
+/// A sweep's other points are worked out again from what was given: `musp`, `size`, `snap`,
+/// a mix's weights, and any swept value that the reader reshapes.
 enum class Form { resolved, as_given };
-
-std::string list_text(std::span<const double> values) {
-  std::string text;
-  for (const double value : values) text += (text.empty() ? "" : ", ") + number_text(value);
-  return "[" + text + "]";
-}
 
 std::string phase_text(const Phase& phase) {
   std::string text = "{type: " + std::string(phase_types[phase.index()]);
@@ -39,15 +39,31 @@ std::string phase_text(const Phase& phase) {
   return text + "}";
 }
 
-void write_materials(std::ostream& out, const std::vector<Material>& materials, Form form) {
+std::string optical_material_text(const Material& material, Form form) {
+  const OpticalProperties& optical = material.optical;
+  return "{mua: " + number_text(optical.mua) +
+         (form == Form::as_given && material.musp ? ", musp: " + number_text(*material.musp)
+                                                  : ", mus: " + number_text(optical.mus)) +
+         (std::holds_alternative<HenyeyGreenstein>(material.phase)
+              ? ", g: " + number_text(optical.g)
+              : ", phase: " + phase_text(material.phase)) +
+         ", n: " + number_text(optical.n) + "}";
+}
+
+void write_materials(std::ostream& out, const Scenario& scenario, Form form) {
   out << "materials:\n";
-  for (const auto& [name, optical, phase, musp] : materials) {
-    out << "  " << yaml_string(name) << ": {mua: " << number_text(optical.mua)
-        << (form == Form::as_given && musp ? ", musp: " + number_text(*musp)
-                                           : ", mus: " + number_text(optical.mus))
-        << (std::holds_alternative<HenyeyGreenstein>(phase) ? ", g: " + number_text(optical.g)
-                                                            : ", phase: " + phase_text(phase))
-        << ", n: " << number_text(optical.n) << "}\n";
+  for (const Material& material : scenario.materials) {
+    out << "  " << yaml_string(material.name) << ":";
+    if (form == Form::as_given && !material.swept_text.empty()) {
+      out << " " << material.swept_text;
+    } else if (scenario.particle == Particle::neutron) {
+      out << neutron_material_text(material.neutron, "    ");
+    } else if (scenario.particle == Particle::xray) {
+      out << " " << xray_material_text(material.xray);
+    } else {
+      out << " " << optical_material_text(material, form);
+    }
+    out << "\n";
   }
 }
 
@@ -63,8 +79,6 @@ void write_shape(std::ostream& out, const LayerStack& stack,
     out << "    - {material: " << material_text(layer.material, materials)
         << ", thickness: " << number_text(layer.thickness) << "}\n";
   }
-  out << "  above: " << material_text(stack.above, materials) << "\n"
-      << "  below: " << material_text(stack.below, materials) << "\n";
 }
 
 /// A key and its value.
@@ -127,11 +141,19 @@ void write_boundaries(std::ostream& out, const Geometry& geometry) {
   out << "}\n";
 }
 
-void write_geometry(std::ostream& out, const Geometry& geometry,
-                    const std::vector<Material>& materials) {
+void write_geometry(std::ostream& out, const Scenario& scenario) {
+  const Geometry& geometry = scenario.geometry;
+  const std::vector<Material>& materials = scenario.materials;
   out << "geometry:\n";
   std::visit([&](const auto& shape) { write_shape(out, shape, materials); }, geometry.shape);
   if (has_faces(geometry)) write_boundaries(out, geometry);
+  if (scenario.particle == Particle::xray && std::holds_alternative<VoxelGrid>(geometry.shape))
+    out << "  tracking: " << word_for(geometry.tracking) << "\n";
+  if (scenario.particle != Particle::optical) return;
+  if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
+    out << "  above: " << material_text(stack->above, materials) << "\n"
+        << "  below: " << material_text(stack->below, materials) << "\n";
+  }
   out << "  outside: " << material_text(geometry.outside, materials) << "\n"
       << "  fresnel: " << (geometry.fresnel ? "true" : "false") << "\n";
 }
@@ -159,7 +181,8 @@ std::string placement_text(const Optode& optode, Form form, const std::string& s
          (snaps ? separator + "snap: true" : "");
 }
 
-void write_source(std::ostream& out, const std::string& indent, const Source& source, Form form) {
+void write_source_shape(std::ostream& out, const std::string& indent, const Source& source,
+                        Form form) {
   out << indent << "type: " << word_for(source.type) << "\n";
   if (source.shape) {
     out << indent << shape_text(*source.shape) << "\n"
@@ -170,14 +193,38 @@ void write_source(std::ostream& out, const std::string& indent, const Source& so
   for (const SourceParameter& parameter : parameters_of(source.type)) {
     out << indent << parameter.key << ": " << number_text(source.*parameter.member) << "\n";
   }
-  if (form == Form::as_given && source.size) {
+  if (source.size && (form == Form::as_given || source.type == SourceType::collimated)) {
     out << indent << "size: " << list_text(*source.size) << "\n";
   } else if (is_rectangular(source.type)) {
     out << indent << "edges: [" << list_text(source.edges[0]) << ", " << list_text(source.edges[1])
         << "]\n";
   }
   if (source.type == SourceType::pattern) write_image(out, indent, source.pattern);
-  out << indent << "entry: " << word_for(source.entry) << "\n";
+}
+
+void write_emission(std::ostream& out, const std::string& indent, const Source& source, Form form) {
+  const bool as_given = form == Form::as_given && !source.swept_emission.empty();
+  const std::string text = as_given ? source.swept_emission : emission_text(source);
+  if (!text.empty()) out << indent << text << "\n";
+}
+
+void write_mix(std::ostream& out, const std::string& indent, const Source& source, Form form) {
+  const bool as_given = form == Form::as_given;
+  out << indent << "mix:\n";
+  for (const Source& part : source.mix) {
+    out << indent << "  - weight: " << number_text(as_given ? part.given_weight : part.weight)
+        << "\n";
+    write_source_shape(out, indent + "    ", part, form);
+    const bool follows_sweep = as_given && part.emits_as_mix && !source.swept_emission.empty();
+    if (!follows_sweep) write_emission(out, indent + "    ", part, form);
+  }
+}
+
+void write_source(std::ostream& out, const std::string& indent, const Source& source,
+                  Particle particle, Form form) {
+  (source.mix.empty() ? write_source_shape : write_mix)(out, indent, source, form);
+  write_emission(out, indent, source, form);
+  if (particle == Particle::optical) out << indent << "entry: " << word_for(source.entry) << "\n";
   if (source.power) out << indent << "power: " << number_text(*source.power) << "\n";
   if (source.pulse_energy)
     out << indent << "pulse_energy: " << number_text(*source.pulse_energy) << "\n";
@@ -185,15 +232,16 @@ void write_source(std::ostream& out, const std::string& indent, const Source& so
 
 void write_sources(std::ostream& out, const Scenario& scenario, Form form) {
   if (scenario.sources.empty())
-    return write_source(out << "source:\n", "  ", scenario.source, form);
+    return write_source(out << "source:\n", "  ", scenario.source, scenario.particle, form);
   out << "sources:\n";
   for (const auto& [name, source] : scenario.sources) {
-    write_source(out << "  " << yaml_string(name) << ":\n", "    ", source, form);
+    write_source(out << "  " << yaml_string(name) << ":\n", "    ", source, scenario.particle,
+                 form);
   }
 }
 
 std::string axis_text(const Axis& axis) {
-  if (axis.kind == AxisKind::material) return "all";
+  if (axis.kind == AxisKind::material || axis.kind == AxisKind::group) return "all";
   if (!axis.edges.empty()) return "{edges: " + list_text(axis.edges) + "}";
   return "{from: " + number_text(axis.from) + ", to: " + number_text(axis.to) +
          ", count: " + std::to_string(axis.count) + "}";
@@ -206,8 +254,9 @@ void write_detectors(std::ostream& out, const Scenario& scenario, Form form) {
         << ", radius: " << number_text(detector.radius)
         << (detector.na ? ", na: " + number_text(*detector.na) : "") << "}\n";
   }
-  out << "detector_times: " << axis_text(scenario.detector_times) << "\n"
-      << "records: " << (scenario.records ? "true" : "false") << "\n";
+  if (scenario.particle != Particle::neutron)
+    out << "detector_times: " << axis_text(scenario.detector_times) << "\n";
+  out << "records: " << (scenario.records ? "true" : "false") << "\n";
 }
 
 void write_pairs(std::ostream& out, const std::vector<OptodePair>& pairs,
@@ -231,8 +280,10 @@ void write_tallies(std::ostream& out, const Scenario& scenario) {
   out << "tallies:" << (scenario.tallies.empty() ? " {}\n" : "\n");
   for (const Tally& tally : scenario.tallies) {
     out << "  " << yaml_string(tally.name) << ":\n"
-        << "    score: " << word_for(tally.score) << "\n"
-        << "    bins:" << (tally.axes.empty() ? " {}\n" : "\n");
+        << "    score: " << word_for(tally.score) << "\n";
+    if (scenario.particle == Particle::xray && can_count_particles(tally.score))
+      out << "    counts: " << word_for(tally.counts) << "\n";
+    out << "    bins:" << (tally.axes.empty() ? " {}\n" : "\n");
     for (const Axis& axis : tally.axes) {
       out << "      " << word_for(axis.kind) << ": " << axis_text(axis) << "\n";
     }
@@ -291,22 +342,32 @@ std::string scenario_text(const Scenario& scenario) {
   const Form form = scenario.sweep ? Form::as_given : Form::resolved;
   std::ostringstream out;
   out.imbue(std::locale::classic());
-  out << "particle: optical\n"
-      << "histories: " << scenario.histories << "\n";
-  if (scenario.batch_size_was_given || !sweeps_histories(scenario))
+  out << "particle: " << word_for(scenario.particle) << "\n"
+      << "histories: " << (scenario.eigenvalue ? scenario.batch_size : scenario.histories) << "\n";
+  if (const auto& eigenvalue = scenario.eigenvalue) {
+    out << "eigenvalue: {generations: " << eigenvalue->generations
+        << ", inactive: " << eigenvalue->inactive << "}\n";
+  } else if (scenario.batch_size_was_given || !sweeps_histories(scenario)) {
     out << "batch_size: " << scenario.batch_size << "\n";
+  }
   out << "rng: {engine: " << scenario.engine << ", seed: " << scenario.seed << "}\n"
       << "units: {length: " << scenario.length_unit.name << "}\n";
-  write_materials(out, scenario.materials, form);
-  write_geometry(out, scenario.geometry, scenario.materials);
+  write_materials(out, scenario, form);
+  write_geometry(out, scenario);
   write_sources(out, scenario, form);
   if (!scenario.detectors.empty()) write_detectors(out, scenario, form);
   write_tallies(out, scenario);
-  out << "cutoff: {time: " << number_text(scenario.cutoff.time)
-      << ", collisions: " << scenario.cutoff.collisions
+  out << "cutoff: {";
+  if (scenario.particle != Particle::neutron)
+    out << "time: " << number_text(scenario.cutoff.time) << ", ";
+  out << "collisions: " << scenario.cutoff.collisions
       << ", reflections: " << scenario.cutoff.reflections << "}\n"
       << "roulette: {below: " << number_text(scenario.roulette.below)
       << ", survival: " << number_text(scenario.roulette.survival) << "}\n";
+  if (const auto& splitting = scenario.splitting) {
+    const bool as_given = form == Form::as_given && !splitting->swept_text.empty();
+    out << "splitting: " << (as_given ? splitting->swept_text : splitting_text(*splitting)) << "\n";
+  }
   if (scenario.until) write_until(out, *scenario.until, scenario);
   if (scenario.sweep) write_sweep(out, *scenario.sweep);
   return out.str();

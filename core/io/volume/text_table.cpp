@@ -287,12 +287,19 @@ TextTable read_text_table(const std::filesystem::path& file, std::size_t most) {
 
 HeadedTable read_headed_table(const std::filesystem::path& file,
                               bool (*marks_header)(std::string_view), const std::string& mark) {
+  std::optional<HeadedTable> table = find_headed_table(file, marks_header);
+  if (!table) fail_at(file.string(), 1, "no row is a header that names a column by " + mark);
+  return std::move(*table);
+}
+
+std::optional<HeadedTable> find_headed_table(const std::filesystem::path& file,
+                                             bool (*marks_header)(std::string_view)) {
   constexpr std::size_t most_bytes = 16'000'000, most_cells = 4'000'000;
   const std::string name = file.string();
   const std::string bytes = read_text(file, most_bytes);
   std::optional<Header> header = find_header(bytes, marks_header, false);
   if (!header) header = find_header(bytes, marks_header, true);
-  if (!header) fail_at(name, 1, "no row is a header that names a column by " + mark);
+  if (!header) return std::nullopt;
   HeadedTable table{header->line, {}, {}};
   for (const std::string_view cell : header->cells) {
     if (!cell.empty()) table.headings.emplace_back(cell);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,5 +37,9 @@ struct HeadedTable {
 /// cell that `marks_header`, which messages describe as `mark`.
 HeadedTable read_headed_table(const std::filesystem::path& file,
                               bool (*marks_header)(std::string_view), const std::string& mark);
+
+/// The same, but nothing if no row is such a header.
+std::optional<HeadedTable> find_headed_table(const std::filesystem::path& file,
+                                             bool (*marks_header)(std::string_view));
 
 }  // namespace mcsim::volume_io

@@ -7,7 +7,8 @@ namespace mcsim {
 
 Branching make_branching(const Scenario& scenario, TableStore& store) {
   if (!scenario.splitting || scenario.splitting->importance.empty()) return {};
-  const auto& [automatic, edges, importance] = *scenario.splitting;
+  const std::vector<double>& edges = scenario.splitting->edges;
+  const std::vector<double>& importance = scenario.splitting->importance;
   const double margin = 0x1p-18 * std::max(std::abs(edges.front()), std::abs(edges.back()));
   const double least = std::ranges::min(importance);
   std::vector<Zone<float>> zones;

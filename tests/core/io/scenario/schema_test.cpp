@@ -47,8 +47,8 @@ TEST(ScenarioSchema, TakesDefaultsFromTheModel) {
   EXPECT_EQ(scenario_text(parse_scenario(slab_text)), scenario_text(expected));
 }
 
-TEST(ScenarioSchema, NamesTheParticlesItLacks) {
-  EXPECT_TRUE(refused(slab_and("eigenvalue: {}\nparticle: Neutron"), 8, "not supported"));
+TEST(ScenarioSchema, NamesTheParticles) {
+  EXPECT_TRUE(refused(slab_and("particle: Neutron"), 3, "'mua' needs 'particle: optical'"));
   EXPECT_TRUE(refused(slab_and("particle: optic"), 7, "did you mean 'optical'"));
 }
 

@@ -141,8 +141,8 @@ std::vector<double> numbers_of(const Scenario& scenario) {
   const LayerStack& stack = stack_of(scenario);
   const Source& source = scenario.source;
   add(scenario.histories, scenario.batch_size, scenario.length_unit.in_mm);
-  for (const auto& [name, optical, phase, musp] : scenario.materials)
-    add(optical.mua, optical.mus, optical.g, optical.n);
+  for (const Material& material : scenario.materials)
+    add(material.optical.mua, material.optical.mus, material.optical.g, material.optical.n);
   for (const Layer& layer : stack.layers) add(layer.material, layer.thickness);
   add(index(stack.above), index(stack.below), index(scenario.geometry.outside),
       scenario.geometry.fresnel);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "core/io/scenario/node.hpp"
+#include "core/io/scenario/numbers.hpp"
+
+namespace mcsim::scenario_io {
+
+inline constexpr auto xray_material_keys =
+    std::to_array<std::string_view>({"formula", "element", "nist", "mass_fractions", "density"});
+
+inline constexpr Range densities{0, 1e6};
+
+XrayProperties read_xray_material(const Node& node);
+
+/// The YAML value that reads back as `xray`.
+std::string xray_material_text(const XrayProperties& xray);
+
+}  // namespace mcsim::scenario_io
