@@ -69,6 +69,28 @@ void add_spectrum_row(SpectrumRows& rows, const Location& place, const std::stri
   rows.places.push_back(place);
 }
 
+/// Such as a row of units below the header.
+bool has_no_numbers(const HeadedTable::Row& row) {
+  return std::ranges::none_of(
+      row.cells, [](const std::string& cell) { return leading_number(cell).has_value(); });
+}
+
+/// The last unit that stands above the numbers, where headings and columns do not line up.
+std::string unit_above_numbers(const HeadedTable& table) {
+  std::string unit;
+  const auto search = [&](const std::vector<std::string>& cells) {
+    std::string line;
+    for (const std::string& cell : cells) line += cell + " ";
+    if (std::string found = energy_unit_in(line); !found.empty()) unit = std::move(found);
+  };
+  search(table.headings);
+  for (const HeadedTable::Row& row : table.rows) {
+    if (leading_number(row.cells.front())) break;
+    search(row.cells);
+  }
+  return unit;
+}
+
 std::size_t weight_column(const HeadedTable& table, std::size_t energies, const Node* column,
                           const Location& header) {
   std::vector<std::string_view> others(table.headings.begin(), table.headings.end());
@@ -102,10 +124,15 @@ SpectrumRows read_headed_spectrum(const std::string& file, const HeadedTable& ta
   }
   const auto energies = static_cast<std::size_t>(heading - table.headings.begin());
   const std::size_t weights = weight_column(table, energies, column, header);
-  const std::string unit = energy_unit_in(*heading);
+  std::string unit = energy_unit_in(*heading);
   SpectrumRows rows;
-  for (const auto& [line, cells] : table.rows)
-    add_spectrum_row(rows, {file, line}, cells[energies], unit, cells[weights]);
+  for (const HeadedTable::Row& row : table.rows) {
+    if (&row == table.rows.data() && table.rows.size() > 1 && has_no_numbers(row)) {
+      if (unit.empty()) unit = energy_unit_in(row.cells[energies]);
+    } else {
+      add_spectrum_row(rows, {file, row.line}, row.cells[energies], unit, row.cells[weights]);
+    }
+  }
   return rows;
 }
 
@@ -132,10 +159,7 @@ SpectrumRows read_bare_spectrum(const std::string& file, const std::string& unit
 SpectrumRows read_spectrum_file(const std::string& file, const Node* column) {
   const std::optional<HeadedTable> table = volume_io::find_headed_table(file, may_head_energies);
   if (table && heads_its_columns(*table)) return read_headed_spectrum(file, *table, column);
-  std::string title;
-  for (std::size_t index = 0; table && index < table->headings.size(); ++index)
-    title += table->headings[index] + " ";
-  return read_bare_spectrum(file, energy_unit_in(title), column);
+  return read_bare_spectrum(file, table ? unit_above_numbers(*table) : "", column);
 }
 
 }  // namespace mcsim::scenario_io
