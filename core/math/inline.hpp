@@ -8,6 +8,14 @@
 #define MCSIM_INLINE inline __attribute__((always_inline))
 #endif
 
+// Marks long code that is seldom hot and has many callers: on a CPU it is called, which halves the
+// time to build. Its signature must hold lanes, so that each instruction set has its own copy.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define MCSIM_APART MCSIM_INLINE
+#else
+#define MCSIM_APART inline __attribute__((noinline))
+#endif
+
 #define MCSIM_LAMBDA __attribute__((always_inline))
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)

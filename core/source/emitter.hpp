@@ -21,23 +21,20 @@ struct Mix {
 template <bool HasEnergy, class Math, class Real, class Draw>
 MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, Mask<Real> mask, Draw draw) {
   Emission<Real> emission{};
-  const auto emit_from = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
+  Word<Real> choice{};
+  if (mix.count > 0)
+    choice = find_interval(mask, mix.starts, mix.count, to_uniform<Real>(draw(mask).x));
+  do {
+    std::uint32_t part = 0;
+    if (mix.count > 0)
+      for_each_lane(mask, [&](int lane) MCSIM_LAMBDA { part = lane_of(choice, lane); });
+    const Beam& beam = mix.count > 0 ? mix.parts[part] : lone;
+    const Mask<Real> chosen = mask && choice == part;
     set_members<Real>(chosen, emission.ray, beam.emit<Math, Real>(chosen, draw));
     if constexpr (HasEnergy)
       set(chosen, emission.energy, beam.energies.sample<Math, Real>(chosen, draw));
-  };
-  if (mix.count == 0) {
-    emit_from(lone, mask);
-    return emission;
-  }
-  const Word<Real> choice =
-      find_interval(mask, mix.starts, mix.count, to_uniform<Real>(draw(mask).x));
-  while (any(mask)) {
-    std::uint32_t part = 0;
-    for_each_lane(mask, [&](int lane) MCSIM_LAMBDA { part = lane_of(choice, lane); });
-    emit_from(mix.parts[part], mask && choice == part);
-    mask = mask && choice != part;
-  }
+    mask = mask && !chosen;
+  } while (any(mask));
   return emission;
 }
 

@@ -71,19 +71,26 @@ struct Binning {
       found.add_even(z, at.point.z);
       if (t.stride != 0) found.add_even(t, at.time);
     } else {
-      found.add(x, at.point.x);
-      found.add(y, at.point.y);
-      found.add(z, at.point.z);
-      if (r.stride != 0) found.add(r, radius<Math>(at.point));
-      found.add(t, at.time);
-      found.add(angle, at.versine);
-      found.add(energy, at.energy);
-      if (material_bins != nullptr) {
-        Word<Real> offset{};
-        gather(found.inside, offset, material_bins, at.medium);
-        found.bin += offset;
-        found.inside = found.inside && offset != no_bin;
-      }
+      found = find_in_any_layout<Math, Real>(mask, at);
+    }
+    return found;
+  }
+
+  template <class Math, class Real>
+  MCSIM_APART FoundBin<Real> find_in_any_layout(Mask<Real> mask, Coordinates<Real> at) const {
+    FoundBin<Real> found{splat<Word<Real>>(first_bin), mask};
+    found.add(x, at.point.x);
+    found.add(y, at.point.y);
+    found.add(z, at.point.z);
+    if (r.stride != 0) found.add(r, radius<Math>(at.point));
+    found.add(t, at.time);
+    found.add(angle, at.versine);
+    found.add(energy, at.energy);
+    if (material_bins != nullptr) {
+      Word<Real> offset{};
+      gather(found.inside, offset, material_bins, at.medium);
+      found.bin += offset;
+      found.inside = found.inside && offset != no_bin;
     }
     return found;
   }

@@ -20,8 +20,8 @@ shard_file() { echo "${output%.h5}.shard-$1-of-$shards.h5"; }
 case ${MCSIM_ROLE:-submit} in
   submit)
     array=$(MCSIM_ROLE=shard sbatch --parsable --array="0-$((shards - 1))" "$0" "$@") || exit
-    MCSIM_ROLE=merge SBATCH_GRES='' sbatch --job-name=mcsim-merge --dependency="afterok:${array%%;*}" \
-      --kill-on-invalid-dep=yes "$0" "$@"
+    MCSIM_ROLE=merge env -u SBATCH_GRES sbatch --job-name=mcsim-merge \
+      --dependency="afterok:${array%%;*}" --kill-on-invalid-dep=yes "$0" "$@"
     ;;
   shard)
     srun --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" "$mcsim" run "${@:3}" --resume \

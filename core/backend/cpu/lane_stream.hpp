@@ -25,9 +25,19 @@ class LaneStream {
     if (__builtin_expect(streams.engine == xoshiro_engine, 1)) {
       return xoshiro_.template draw<Count>(streams, mask);
     }
-    if (streams.engine == philox_engine) return philox_.template draw<Count>(streams, mask);
+    // Copies, so that the walker's address is never taken.
+    PhiloxStream<Real> philox = philox_;
+    const Vec3<Word<Real>> words = draw_other(streams, mask, Count, philox);
+    philox_ = philox;
+    return words;
+  }
+
+ private:
+  static MCSIM_APART Vec3<Word<Real>> draw_other(Streams streams, Mask<Real> mask, int count,
+                                                 PhiloxStream<Real>& philox) {
+    if (streams.engine == philox_engine) return philox.template draw<3>(streams, mask);
     LaneEngines::Drawn drawn{};
-    engines(streams).draw(lane_bits(mask), Count, drawn);
+    engines(streams).draw(lane_bits(mask), count, drawn);
     Vec3<Word<Real>> words;
     __builtin_memcpy(&words.x, drawn[0], sizeof(Real));
     __builtin_memcpy(&words.y, drawn[1], sizeof(Real));
@@ -35,7 +45,6 @@ class LaneStream {
     return words;
   }
 
- private:
   static MCSIM_INLINE LaneEngines& engines(const Streams& streams) {
     return *static_cast<LaneEngines*>(streams.states);
   }

@@ -12,7 +12,7 @@ namespace mcsim::gpu {
 /// each history. A small state then moves into registers, and a Twister's stays where it is.
 ///
 /// Inlining every engine at every draw takes the compiler most of its time, so only plain runs of
-/// light have `AllInline`. Otherwise all but our own two engines go through a call.
+/// light have `AllInline`. Otherwise all but the default engine go through a call.
 template <bool AllInline>
 class AnyStream {
  public:
@@ -39,13 +39,14 @@ class AnyStream {
   __device__ Vec3<std::uint32_t> draw(const Streams& streams, bool mask) {
     Vec3<std::uint32_t> words{};
     if (!mask) return words;
-    if (streams.engine == philox_engine) return draw_own<Count, PhiloxStream<float>>(streams);
+    if (AllInline && streams.engine == philox_engine)
+      return draw_own<Count, PhiloxStream<float>>(streams);
     if (streams.engine == xoshiro_engine) return draw_own<Count, XoshiroStream<float>>(streams);
     if constexpr (AllInline) {
       return draw_listed<Count>(streams.engine);
     } else {
       AnyStream copy = *this;  // Whose address may be taken, so that this one stays in registers.
-      words = copy.template draw_by_call<Count>(streams.engine);
+      words = copy.template draw_by_call<Count>(streams);
       *this = copy;
       return words;
     }
@@ -72,8 +73,9 @@ class AnyStream {
   }
 
   template <int Count>
-  __device__ __attribute__((noinline)) Vec3<std::uint32_t> draw_by_call(std::uint32_t number) {
-    return draw_listed<Count>(number);
+  __device__ __attribute__((noinline)) Vec3<std::uint32_t> draw_by_call(Streams streams) {
+    if (streams.engine == philox_engine) return draw_own<Count, PhiloxStream<float>>(streams);
+    return draw_listed<Count>(streams.engine);
   }
 
   // Two streams start from a history's number alone.

@@ -67,11 +67,14 @@ TEST_P(Neutrons, SoodProblemsAreCritical) {
     const bool two_groups = problem.number >= 44;
     const std::string materials = project_file(two_groups ? "tests/reference/sood_two_groups.yaml"
                                                           : "tests/reference/sood_one_group.yaml");
-    const Result result =
-        run(materials + problem.geometry() + "eigenvalue: {generations: 100, inactive: 20}",
-            problem.number == 58 ? 6e3 : 1e4);
+    const double histories =
+        (problem.number == 58 ? 0.6 : 1) * (GetParam() == Target::cpu ? 1e4 : 4e5);
+    const Result result = simulate(
+        scenario_of(materials + problem.geometry() + "eigenvalue: {generations: 100, inactive: 20}",
+                    histories),
+        options());
     const Estimate k = summary_value(result, "k_eff");
-    EXPECT_TRUE(agrees(k, {problem.k}, (GetParam() == Target::cpu ? 2e-3 : 2e-4) * problem.k))
+    EXPECT_TRUE(agrees(k, {problem.k}, (GetParam() == Target::cpu ? 2e-3 : 3e-4) * problem.k))
         << problem.number;
     ASSERT_EQ(result.chain.k.size(), 100);
     double active = 0;

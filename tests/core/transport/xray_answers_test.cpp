@@ -166,7 +166,7 @@ TEST_P(XrayAnswers, HalfValueLayersMatchTg195Case1) {
                      "}]}\nsource: {type: cone, half_angle: ",
                      std::atan(0.005) * 180 / std::numbers::pi, ", ", tg195_energies(figures, beam),
                      "}\ntallies:\n  photons: {score: transmittance, counts: particles, bins: "
-                     "{energy: {from: 3.5002, to: 100.5002, count: 194}, "
+                     "{energy: {from: 3.5002, to: 100.0002, count: 193}, "
                      "r: {from: 0, to: 0.5, count: 1}}}\n"),
               1e6);
       Estimate sum;
