@@ -188,6 +188,8 @@ std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& output
       reading({"detector_times", Score::reflectance, {scenario.detector_times}}),
       describe_mean_path(scenario, detector_paths(scenario), names, all, outputs)};
   described.back().quantity = "mean path";
+  // Groups have no speeds, so those bins are scored but mean nothing.
+  if (scenario.particle == Particle::neutron) described.erase(described.begin() + 1);
   return described;
 }
 

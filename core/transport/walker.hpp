@@ -1,9 +1,9 @@
-// One history in each lane, and the events that happen to it. This is the only place where
-// physics, geometry, source and tallies meet.
+// One history in each lane, and the events that happen to it. This folder is the only place
+// where physics, geometry, source and tallies meet.
 #pragma once
 
 #include "core/tally/scorer.hpp"
-#include "core/transport/problem.hpp"
+#include "core/transport/branch_events.hpp"
 
 namespace mcsim {
 
@@ -55,7 +55,7 @@ class Walker {
     if constexpr (traits.has_energy) set(born, medium_.energy, energy);
     if constexpr (traits.branches)
       branches_.template begin<Math>(problem.branching, born, place_.point().z);
-    load(problem, born, medium_, place_.medium());
+    load_medium<Math>(problem, born, medium_, place_.medium());
     set(born, label_, tickets.label);
     set(born, travelled_, 0.F);
     set_out(problem, born, ray.direction, splat<Real>(1.F), approach.distance * medium_.slowness,
@@ -73,7 +73,7 @@ class Walker {
   MCSIM_INLINE void fly(const Problem& problem, Sink& sink, Lanes mask) {
     // Rounding can leave no free paths, and none times an endless one must not be a collision.
     const Real to_collision = max(free_paths_, 1e-9F) * medium_.free_path;
-    const Real to_stop = nearer_plane(problem, to_collision);
+    const Real to_stop = Branchings::nearer_plane(*this, problem, to_collision);
     const Real to_face =
         problem.geometry.template distance_to_face<Math>(mask, place_, direction_, to_stop);
     const Real length = mask ? min(to_face, to_stop) : Real{};
@@ -95,11 +95,15 @@ class Walker {
   MCSIM_INLINE void collide(const Problem& problem, Sink& sink, Lanes mask) {
     const Vec3<Real> random = uniforms(problem, mask);
     set(mask, free_paths_, -Math::log(random.z));
-    mask = truly_colliding(problem, mask);
+    if constexpr (may_use_woodcock<Problem>) {
+      if (problem.geometry.fine_media != nullptr)
+        mask = real_collisions<Math, Real>(problem, mask, uniform(problem, mask), place_, medium_);
+    }
     const Collision<Real> collision = problem.physics.template collide<Math>(
         mask, medium_, direction_, random.x, random.y,
         [&](Lanes drawing) MCSIM_LAMBDA { return uniforms(problem, drawing); });
-    if constexpr (traits.multiplies) multiply(problem, sink, mask, collision.offspring);
+    if constexpr (traits.multiplies)
+      Branchings::multiply(*this, problem, sink, mask, collision.offspring);
     const Real absorbed = mask ? weight_ * collision.absorbed_share : Real{};
     scorer_.absorb(problem.tallies, sink, mask, coordinates(), absorbed);
     if constexpr (traits.has_density) {
@@ -116,7 +120,7 @@ class Walker {
       end(gone, summary::absorbed);
       mask = mask && !gone;
       set(mask, medium_.energy, collision.energy);
-      load(problem, mask, medium_, place_.medium());
+      load_medium<Math>(problem, mask, medium_, place_.medium());
     }
 
     const Lanes faint = mask && weight_ < problem.limits.roulette_below;
@@ -127,25 +131,10 @@ class Walker {
     }
   }
 
-  /// Splits a history that has come to a more important zone, and plays roulette in a less
-  /// important one, so that its weight suits the zone.
+  /// Makes the weight suit the zone of importance that it has come to.
   template <class Sink>
   MCSIM_INLINE void rebalance(const Problem& problem, Sink& sink, Lanes mask) {
-    set(mask, stage_, in_flight);
-    const Real wanted =
-        weight_ * branches_.worth(branches_.enter_zone(problem.branching, mask, place_.point().z));
-    mask = mask && (wanted >= 1.5F || wanted <= 0.7F);
-    const Real share =
-        min(wanted, branches_.may_split() ? splat<Real>(Branching::most_copies) : splat<Real>(1.F));
-    scorer_.count(sink, mask && share < wanted, summary::splits_capped, splat<Real>(1.F));
-
-    const Real copies = floor(share + min(uniform(problem, mask), 0.99999F));
-    const Real weight = copies > 0.F ? Math::divide(weight_, share) : Real{};
-    scorer_.roulette(sink, mask, fma(-copies, weight, weight_));
-    set(mask, weight_, weight);
-    set(mask, weight_residue_, 0.F);
-    end(mask && copies == 0.F, summary::roulette);
-    put_aside(problem, sink, mask && copies > 1.F, copies - 1.F, 0);
+    Branchings::rebalance(*this, problem, sink, mask);
   }
 
   /// Reflects from the face, or passes it into the next medium or out of the geometry.
@@ -182,7 +171,7 @@ class Walker {
   /// waiting. Returns the summary's bin that took it.
   template <class Sink>
   MCSIM_INLINE Word<Real> finish(const Problem& problem, Sink& sink, Lanes mask) {
-    if constexpr (may_use_woodcock) {
+    if constexpr (may_use_woodcock<Problem>) {
       if (problem.geometry.fine_media != nullptr)
         problem.geometry.resolve(mask, place_, direction_);
     }
@@ -218,12 +207,15 @@ class Walker {
       set(mask, produced_, 0.F);
     }
     if constexpr (traits.branches) {
-      if (any(mask && branches_.waiting())) take_up(problem, sink, mask && branches_.waiting());
+      const Lanes goes_on = mask && branches_.waiting();
+      if (any(goes_on)) Branchings::take_up(*this, problem, sink, goes_on);
     }
     return fate;
   }
 
  private:
+  using Branchings = BranchEvents<Walker, Math>;
+  friend Branchings;
   using Medium = typename Problem::Physics::template Medium<Real>;
   using Place = typename Problem::Geometry::template Place<Real>;
   using Face = typename Problem::Geometry::template Face<Real>;
@@ -232,9 +224,6 @@ class Walker {
   /// face that it left by in the second byte.
   static constexpr std::uint32_t no_history = 0, in_flight = 1, on_face = 2, on_plane = 3,
                                  ended_as = 4;
-
-  static constexpr bool may_use_woodcock =
-      traits.has_density && std::is_same_v<typename Problem::Geometry, Voxels>;
 
   MCSIM_INLINE Vec3<Real> uniforms(const Problem& problem, Lanes mask) {
     return to_uniforms<Real>(stream_.template draw<3>(problem.streams, mask));
@@ -278,29 +267,6 @@ class Walker {
     return problem.physics.template particles<Math>(medium_, weight_);
   }
 
-  /// With Woodcock's method, a history flies through the majorant wherever it is.
-  static MCSIM_INLINE void load(const Problem& problem, Lanes mask, Medium& medium,
-                                Word<Real> number) {
-    if constexpr (may_use_woodcock) {
-      if (problem.geometry.fine_media != nullptr)
-        number = splat<Word<Real>>(problem.physics.majorant);
-    }
-    problem.physics.template load<Math>(mask, medium, number);
-  }
-
-  /// Of collisions with the majorant, those that the true medium would have had. They take it on.
-  MCSIM_INLINE Lanes truly_colliding([[maybe_unused]] const Problem& problem, Lanes mask) {
-    if constexpr (may_use_woodcock) {
-      if (problem.geometry.fine_media == nullptr) return mask;
-      problem.geometry.resolve(mask, place_, Vec3<Real>{});
-      Medium actual = medium_;
-      problem.physics.template load<Math>(mask, actual, place_.medium());
-      mask = mask && uniform(problem, mask) * medium_.attenuation < actual.attenuation;
-      set_members<Real>(mask, medium_, actual);
-    }
-    return mask;
-  }
-
   /// From the source, or in a criticality run from a fission of the generation before.
   template <class Sink>
   MCSIM_INLINE Emission<Real> first_ray(const Problem& problem, [[maybe_unused]] Sink& sink,
@@ -319,63 +285,6 @@ class Walker {
     return emit<traits.has_energy, Math, Real>(
         problem.source, problem.mix, tickets.granted,
         [&](Lanes mask) MCSIM_LAMBDA { return stream_.template draw<3>(problem.streams, mask); });
-  }
-
-  [[nodiscard]] MCSIM_INLINE Real nearer_plane([[maybe_unused]] const Problem& problem,
-                                               Real distance) const {
-    if constexpr (traits.branches) {
-      if (problem.branching.zone_count == 0) return distance;
-      distance = min(distance, distance_to_exit<Math>(branches_.low(), branches_.high(),
-                                                      place_.point().z, direction_.z));
-    }
-    return distance;
-  }
-
-  /// A criticality run banks a fission for the next generation, and any other follows it.
-  template <class Sink>
-  MCSIM_INLINE void multiply(const Problem& problem, Sink& sink, Lanes mask, Real offspring) {
-    const Lanes fissions = mask && offspring > 0.F;
-    if (FissionSite<float>* const children = sink.bank().children; children != nullptr) {
-      set(mask, produced_, fma(weight_, problem.physics.mean_offspring(medium_), produced_));
-      for_each_lane(fissions, [&](int lane) MCSIM_LAMBDA {
-        children[lane_of(label_, lane)] = {lane_of(place_.point(), lane),
-                                           lane_of(place_.medium(), lane),
-                                           lane_of(weight_ * offspring, lane)};
-      });
-    } else if (any(fissions)) {
-      const Real copies = floor(offspring + uniform(problem, fissions));
-      const Lanes endless_chain = fissions && branches_.runs_away(problem.branching);
-      if (rarely(endless_chain)) sink.note_runaway();
-      branches_.abandon(endless_chain);
-      set(fissions, produced_, fma(weight_, copies, produced_));
-      put_aside(problem, sink, fissions && copies > 0.F && !endless_chain, copies, 1);
-    }
-  }
-
-  template <class Sink>
-  MCSIM_INLINE void put_aside(const Problem& problem, Sink& sink, Lanes mask, Real copies,
-                              std::uint32_t newborn) {
-    if (!any(mask)) return;
-    branches_.push(problem.branching, sink.first_lane(), mask,
-                   {to_word(copies), splat<Word<Real>>(newborn), place_, direction_, energy(),
-                    time_, weight_, collisions_ + newborn});
-  }
-
-  template <class Sink>
-  MCSIM_INLINE void take_up(const Problem& problem, Sink& sink, Lanes mask) {
-    Branch<Real, Place> branch = branches_.pop(problem.branching, sink.first_lane(), mask);
-    if constexpr (traits.multiplies) {
-      const Lanes newborn = mask && branch.is_newborn != 0U;
-      problem.physics.template bear<Math>(newborn, branch.place.medium(),
-                                          uniforms(problem, newborn), branch.direction,
-                                          branch.energy);
-    }
-    set_members<Real>(mask, place_, branch.place);
-    if constexpr (traits.has_energy) set(mask, medium_.energy, branch.energy);
-    load(problem, mask, medium_, place_.medium());
-    if (problem.branching.zone_count > 0)
-      branches_.enter_zone(problem.branching, mask, place_.point().z);
-    set_out(problem, mask, branch.direction, branch.weight, branch.time, branch.collisions);
   }
 
   MCSIM_INLINE void set_out(const Problem& problem, Lanes mask, const Vec3<Real>& direction,
@@ -405,7 +314,7 @@ class Walker {
   [[nodiscard]] MCSIM_INLINE Medium medium_beyond(const Problem& problem, Lanes mask,
                                                   const Face& face) const {
     Medium next = medium_;
-    load(problem, mask, next, face.medium());
+    load_medium<Math>(problem, mask, next, face.medium());
     return next;
   }
 

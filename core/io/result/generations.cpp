@@ -15,8 +15,8 @@ void GenerationWriter::add(std::uint64_t number, const FissionChain& chain) {
 }
 
 void GenerationWriter::write(hid_t root, const StudyLayout& layout, h5::ChunkWriter& chunks) const {
-  const Eigenvalue most = layout.most_generations();
-  std::uint64_t length = most.generations;
+  const Eigenvalue planned = layout.study().eigenvalue.value();
+  std::uint64_t length = planned.generations;
   for (const auto& [number, k] : k_) length = std::max<std::uint64_t>(length, k.size());
 
   OutputAxis axis;
@@ -45,7 +45,7 @@ void GenerationWriter::write(hid_t root, const StudyLayout& layout, h5::ChunkWri
   write_series("entropy", "bit", entropy_);
 
   std::vector<int> active(length);
-  for (std::uint64_t index = most.inactive; index < length; ++index) active[index] = 1;
+  for (std::uint64_t index = planned.inactive; index < length; ++index) active[index] = 1;
   writer.array("active", h5::dimensionless, {axes.dimensions().back()}, h5::copy_from(active));
 }
 

@@ -9,7 +9,6 @@ StudyLayout::StudyLayout(const Scenario& study) : study_(study), cases_(case_cou
   for (const SweepAxis& axis : study.sweep->axes) {
     for (const SweepColumn& column : axis.columns) {
       sweeps_histories_ |= column.name == "histories";
-      sweeps_generations_ |= column.name.starts_with("eigenvalue.");
     }
   }
 }
@@ -46,18 +45,7 @@ Sums StudyLayout::empty_sums(std::uint64_t number, std::uint64_t batch_size) {
 }
 
 std::uint64_t StudyLayout::histories(std::uint64_t number) const {
-  const bool varies = sweeps_histories_ || sweeps_generations_;
-  return varies ? case_of(study_, number).histories : study_.histories;
-}
-
-Eigenvalue StudyLayout::most_generations() const {
-  if (most_generations_) return *most_generations_;
-  Eigenvalue most = study_.eigenvalue.value_or(Eigenvalue{});
-  for (std::uint64_t point = 1; sweeps_generations_ && point < point_count(study_); ++point) {
-    const Eigenvalue own = study_.sweep->point(point).eigenvalue.value_or(Eigenvalue{});
-    most = {std::max(most.generations, own.generations), std::max(most.inactive, own.inactive)};
-  }
-  return most_generations_.emplace(most);
+  return sweeps_histories_ ? case_of(study_, number).histories : study_.histories;
 }
 
 std::vector<double> quanta_of(const Outputs& outputs) {

@@ -29,14 +29,10 @@ class StudyLayout {
   /// Those that a case is to run.
   [[nodiscard]] std::uint64_t histories(std::uint64_t number) const;
 
-  /// Of a criticality run: the largest of each count among its cases.
-  [[nodiscard]] Eigenvalue most_generations() const;
-
  private:
   const Scenario& study_;
   std::uint64_t cases_;
-  bool sweeps_histories_ = false, sweeps_generations_ = false;
-  mutable std::optional<Eigenvalue> most_generations_;
+  bool sweeps_histories_ = false;
   std::map<std::uint32_t, Outputs> by_source_;
 };
 

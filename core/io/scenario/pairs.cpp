@@ -49,8 +49,7 @@ Point centre_of(const Source& source) {
   return (bounds.min + bounds.max) * 0.5;
 }
 
-std::vector<OptodePair> read_near_pairs(const Node& node, const Scenario& scenario) {
-  const Node& limit = Fields(node, {"max_separation"}).require("max_separation");
+std::vector<OptodePair> read_near_pairs(const Node& limit, const Scenario& scenario) {
   // A pair at exactly the limit is in, however its coordinates round.
   const double most =
       read_quantity(limit, Dimension::length, scenario.length_unit, not_negative) * (1 + 1e-9);
@@ -84,7 +83,10 @@ std::vector<OptodePair> all_pairs(const Scenario& scenario) {
 
 std::vector<OptodePair> read_pairs(const Node& node, const Scenario& scenario) {
   if (node.kind == Node::Kind::list) return read_listed_pairs(node, scenario);
-  if (node.kind == Node::Kind::map) return read_near_pairs(node, scenario);
+  if (node.kind == Node::Kind::map)
+    return read_near_pairs(Fields(node, {"max_separation"}).require("max_separation"), scenario);
+  if (node.text.find_first_of("0123456789") != std::string::npos)
+    return read_near_pairs(node, scenario);
   if (!same_in_any_case(node.text, "all"))
     node.fail_expecting("'all', a list of pairs, or {max_separation: LENGTH}");
   return all_pairs(scenario);

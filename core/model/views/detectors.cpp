@@ -63,14 +63,13 @@ Detectors make_detectors(const Scenario& scenario, const Outputs& outputs, const
   material_of.reserve(media.size());
   for (const HostMedium& medium : media) material_of.push_back(medium.material);
 
-  const auto first_bin = [&](std::size_t output) {
-    return static_cast<std::uint32_t>(outputs.tallies[scenario.tallies.size() + output].first_bin);
-  };
+  const auto first_reading =
+      static_cast<std::uint32_t>(outputs.tallies[scenario.tallies.size()].first_bin);
   return {.all = store.keep(views),
           .count = static_cast<std::uint32_t>(views.size()),
-          .first_reading = first_bin(0),
-          .first_time = first_bin(1),
-          .first_path = first_bin(2),
+          .first_reading = first_reading,
+          .first_time = first_reading + static_cast<std::uint32_t>(views.size()),
+          .first_path = static_cast<std::uint32_t>(outputs.tallies.back().first_bin),
           .times = make_axis(scenario.detector_times, 1, store),
           .materials = static_cast<std::uint32_t>(scenario.materials.size()),
           .material_of = store.keep(material_of),

@@ -533,29 +533,14 @@ class Criticality : public Store {
   Criticality() { plan(5); }
 
   void plan(std::uint64_t generations, std::uint64_t size = 600, const std::string& sweep = "") {
-    study_ = parse_scenario(R"(
-histories: 100
-materials: {fuel: {mua: 1, mus: 9}, water: {mua: 2, mus: 3}}
+    study_ = parse_scenario("histories: " + std::to_string(size) +
+                            "\neigenvalue: {generations: " + std::to_string(generations) +
+                            ", inactive: " + std::to_string(inactive) + R"(}
+particle: neutron
+materials: {fuel: {total: 1, nu_fission: 2, chi: 1}, water: {total: 2}}
 geometry: {layers: [{material: fuel, thickness: 1}, {material: water, thickness: 1}]}
 tallies: {depth: {score: absorption, bins: {z: {from: 0, to: 2, count: 600}}}}
 )" + sweep);
-    const auto make_critical = [size](Scenario& scenario, std::uint64_t count) {
-      scenario.eigenvalue = {count, inactive};
-      scenario.batch_size = size;
-      scenario.histories = (count - inactive) * size;
-    };
-    make_critical(study_, generations);
-    if (!study_.sweep) return;
-    // Each point has one more generation than the last.
-    auto longer = std::make_shared<Sweep>(*study_.sweep);
-    longer->axes[0].columns.push_back(longer->axes[0].columns[0]);
-    longer->axes[0].columns.back().name = "eigenvalue.generations";
-    longer->point = [=, make_point = longer->point](std::uint64_t point) {
-      Scenario scenario = make_point(point);
-      make_critical(scenario, generations + point);
-      return scenario;
-    };
-    study_.sweep = longer;
   }
 
   /// Makes up the generations that the case lacks of `end`, each from the sites of the last.
@@ -660,11 +645,11 @@ TEST_F(Criticality, FinishedRunExtends) {
 }
 
 TEST_F(Criticality, SitesCountTowardPartsAndComeBackFromThem) {
-  plan(4, 5000, "sweep: {materials.fuel.mua: [1, 2, 3]}");
+  plan(6, 5000, "sweep: {materials.fuel.total: [1, 2, 3]}");
   constexpr std::uint64_t held = 90'000;  // More than the sums, and less than one case's sites.
   {
     ResultStore results = store("a.h5", held);
-    results.keep(bred(results, 0, 4));
+    results.keep(bred(results, 0, 6));
     results.keep(bred(results, 1, 1));
     std::vector<CaseResult> open;
     open.push_back(bred(results, 2, 3));
@@ -683,7 +668,7 @@ TEST_F(Criticality, SitesCountTowardPartsAndComeBackFromThem) {
   const std::vector<double> k = numbers("a.h5", "generations/k");
   ASSERT_EQ(k.size(), 3U * 6);
   EXPECT_THAT(std::vector(&k[6], &k[12]),
-              ElementsAre(1 + 1. / 7, 1 + 2. / 7, 1 + 3. / 7, 1 + 4. / 7, 1 + 5. / 7, IsNan()));
+              ElementsAre(1 + 1. / 7, 1 + 2. / 7, 1 + 3. / 7, 1 + 4. / 7, 1 + 5. / 7, 1 + 6. / 7));
 }
 
 TEST_F(Criticality, ChainComesBackFromMemory) {

@@ -79,6 +79,7 @@ TEST(Jacobian, HasTheChosenPairs) {
   EXPECT_EQ(pairs(jacobian("")), (Pairs{{0, 0}, {0, 1}, {1, 0}, {1, 1}}));
   EXPECT_EQ(pairs(jacobian("pairs: [[b, near], [a, Far]]")), (Pairs{{1, 0}, {0, 1}}));
   EXPECT_EQ(pairs(jacobian("pairs: {max_separation: 5}")), (Pairs{{0, 0}, {1, 1}}));
+  EXPECT_EQ(pairs(jacobian("pairs: 5 mm")), (Pairs{{0, 0}, {1, 1}}));
   EXPECT_EQ(pairs(slab_and(optodes.substr(optodes.find("detectors")) +
                            "tallies: {j: {score: jacobian, pairs: [Far]}}")),
             (Pairs{{0, 1}}));
