@@ -20,22 +20,26 @@ struct Mix {
 
 template <bool HasEnergy, class Math, class Real, class Draw>
 MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, Mask<Real> mask, Draw draw) {
-  Emission<Real> emission{};
   Word<Real> choice{};
   if (mix.count > 0)
     choice = find_interval(mask, mix.starts, mix.count, to_uniform<Real>(draw(mask).x));
-  do {
-    std::uint32_t part = 0;
-    if (mix.count > 0)
-      for_each_lane(mask, [&](int lane) MCSIM_LAMBDA { part = lane_of(choice, lane); });
+  const auto emit_part = [&](std::uint32_t part, Mask<Real> chosen) MCSIM_LAMBDA {
     const Beam& beam = mix.count > 0 ? mix.parts[part] : lone;
-    const Mask<Real> chosen = mask && choice == part;
-    set_members<Real>(chosen, emission.ray, beam.emit<Math, Real>(chosen, draw));
-    if constexpr (HasEnergy)
-      set(chosen, emission.energy, beam.energies.sample<Math, Real>(chosen, draw));
-    mask = mask && !chosen;
-  } while (any(mask));
-  return emission;
+    Emission<Real> emission{beam.emit<Math, Real>(chosen, draw), Real{}};
+    if constexpr (HasEnergy) emission.energy = beam.energies.sample<Math, Real>(chosen, draw);
+    return emission;
+  };
+  if constexpr (lane_count<Real> == 1) {
+    return emit_part(choice, mask);
+  } else {
+    Emission<Real> emission{};
+    while (any(mask)) {
+      const std::uint32_t part = lane_of(choice, __builtin_ctz(lane_bits(mask)));
+      set_members<Real>(mask && choice == part, emission, emit_part(part, mask && choice == part));
+      mask = mask && choice != part;
+    }
+    return emission;
+  }
 }
 
 }  // namespace mcsim

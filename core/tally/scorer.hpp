@@ -97,6 +97,16 @@ class Scorer {
     count(sink, mask, fate, weight);
   }
 
+  /// Scores a `weight` of at most 1.
+  template <class Sink>
+  MCSIM_INLINE void at_point(const Binnings& list, Sink& sink, Mask<Real> mask,
+                             const Coordinates<Real>& at, Real weight) const {
+    if (!any(mask)) return;
+    for (std::uint32_t i = 0; i < list.count; ++i)
+      deposit(list.all[i], sink, mask, at, to_word(dithered(weight)));
+  }
+
+  /// Scores whichever each tally counts, of any size.
   template <class Sink>
   MCSIM_INLINE void at_point(const Binnings& list, Sink& sink, Mask<Real> mask,
                              const Coordinates<Real>& at, Real weight, Real particles) const {

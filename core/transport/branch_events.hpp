@@ -17,12 +17,13 @@ struct BranchEvents {
   static MCSIM_INLINE void rebalance(Walker& walker, const Problem& problem, Sink& sink,
                                      Lanes mask) {
     set(mask, walker.stage_, Walker::in_flight);
-    const Real wanted = walker.weight_ * walker.branches_.worth(walker.branches_.enter_zone(
-                                             problem.branching, mask, walker.place_.point().z));
+    const Real wanted =
+        walker.weight_ * walker.history_.branches.worth(walker.history_.branches.enter_zone(
+                             problem.branching, mask, walker.place_.point().z));
     mask = mask && (wanted >= 1.5F || wanted <= 0.7F);
     const Real share =
-        min(wanted,
-            walker.branches_.may_split() ? splat<Real>(Branching::most_copies) : splat<Real>(1.F));
+        min(wanted, walker.history_.branches.may_split() ? splat<Real>(Branching::most_copies)
+                                                         : splat<Real>(1.F));
     walker.scorer_.count(sink, mask && share < wanted, summary::splits_capped, splat<Real>(1.F));
 
     const Real copies = floor(share + min(walker.uniform(problem, mask), 0.99999F));
@@ -39,9 +40,9 @@ struct BranchEvents {
                                                       Real distance) {
     if constexpr (Walker::traits.branches) {
       if (problem.branching.zone_count == 0) return distance;
-      distance =
-          min(distance, distance_to_exit<Math>(walker.branches_.low(), walker.branches_.high(),
-                                               walker.place_.point().z, walker.direction_.z));
+      distance = min(distance, distance_to_exit<Math>(
+                                   walker.history_.branches.low(), walker.history_.branches.high(),
+                                   walker.place_.point().z, walker.direction_.z));
     }
     return distance;
   }
@@ -52,19 +53,21 @@ struct BranchEvents {
                                     Real offspring) {
     const Lanes fissions = mask && offspring > 0.F;
     if (FissionSite<float>* const children = sink.bank().children; children != nullptr) {
-      set(mask, walker.produced_,
-          fma(walker.weight_, problem.physics.mean_offspring(walker.medium_), walker.produced_));
+      set(mask, walker.history_.produced,
+          fma(walker.weight_, problem.physics.mean_offspring(walker.medium_),
+              walker.history_.produced));
       for_each_lane(fissions, [&](int lane) MCSIM_LAMBDA {
-        children[lane_of(walker.label_, lane)] = {lane_of(walker.place_.point(), lane),
-                                                  lane_of(walker.place_.medium(), lane),
-                                                  lane_of(walker.weight_ * offspring, lane)};
+        children[lane_of(walker.history_.label, lane)] = {
+            lane_of(walker.place_.point(), lane), lane_of(walker.place_.medium(), lane),
+            lane_of(walker.weight_ * offspring, lane)};
       });
     } else if (any(fissions)) {
       const Real copies = floor(offspring + walker.uniform(problem, fissions));
-      const Lanes endless_chain = fissions && walker.branches_.runs_away(problem.branching);
+      const Lanes endless_chain = fissions && walker.history_.branches.runs_away(problem.branching);
       if (rarely(endless_chain)) sink.note_runaway();
-      walker.branches_.abandon(endless_chain);
-      set(fissions, walker.produced_, fma(walker.weight_, copies, walker.produced_));
+      walker.history_.branches.abandon(endless_chain);
+      set(fissions, walker.history_.produced,
+          fma(walker.weight_, copies, walker.history_.produced));
       put_aside(walker, problem, sink, fissions && copies > 0.F && !endless_chain, copies, 1);
     }
   }
@@ -73,7 +76,7 @@ struct BranchEvents {
   static MCSIM_INLINE void put_aside(Walker& walker, const Problem& problem, Sink& sink, Lanes mask,
                                      Real copies, std::uint32_t newborn) {
     if (!any(mask)) return;
-    walker.branches_.push(
+    walker.history_.branches.push(
         problem.branching, sink.first_lane(), mask,
         {to_word(copies), splat<Word<Real>>(newborn), walker.place_, walker.direction_,
          walker.energy(), walker.time_, walker.weight_, walker.collisions_ + newborn});
@@ -81,7 +84,7 @@ struct BranchEvents {
 
   template <class Sink>
   static MCSIM_INLINE void take_up(Walker& walker, const Problem& problem, Sink& sink, Lanes mask) {
-    auto branch = walker.branches_.pop(problem.branching, sink.first_lane(), mask);
+    auto branch = walker.history_.branches.pop(problem.branching, sink.first_lane(), mask);
     if constexpr (Walker::traits.multiplies) {
       const Lanes newborn = mask && branch.is_newborn != 0U;
       problem.physics.template bear<Math>(newborn, branch.place.medium(),
@@ -92,7 +95,7 @@ struct BranchEvents {
     if constexpr (Walker::traits.has_energy) set(mask, walker.medium_.energy, branch.energy);
     load_medium<Math>(problem, mask, walker.medium_, walker.place_.medium());
     if (problem.branching.zone_count > 0)
-      walker.branches_.enter_zone(problem.branching, mask, walker.place_.point().z);
+      walker.history_.branches.enter_zone(problem.branching, mask, walker.place_.point().z);
     walker.set_out(problem, mask, branch.direction, branch.weight, branch.time, branch.collisions);
   }
 };

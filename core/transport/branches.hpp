@@ -41,8 +41,6 @@ struct Branch {
   Word<Real> collisions;
 };
 
-struct NoBranches {};
-
 template <class Real, class Place>
 class Branches {
  public:

@@ -32,7 +32,7 @@ class Walker {
   [[nodiscard]] MCSIM_INLINE Lanes ended() const { return stage_ >= ended_as; }
   [[nodiscard]] MCSIM_INLINE Lanes idle() const { return stage_ == no_history; }
 
-  [[nodiscard]] MCSIM_INLINE Word<Real> label() const { return label_; }
+  [[nodiscard]] MCSIM_INLINE Word<Real> label() const { return history_.label; }
   [[nodiscard]] MCSIM_INLINE Snapshot<Real> snapshot() const {
     return {coordinates(), direction_, weight_, collisions_};
   }
@@ -54,9 +54,9 @@ class Walker {
         problem.geometry.template start<Math>(born, place_, ray.point, ray.direction);
     if constexpr (traits.has_energy) set(born, medium_.energy, energy);
     if constexpr (traits.branches)
-      branches_.template begin<Math>(problem.branching, born, place_.point().z);
+      history_.branches.template begin<Math>(problem.branching, born, place_.point().z);
     load_medium<Math>(problem, born, medium_, place_.medium());
-    set(born, label_, tickets.label);
+    set(born, history_.label, tickets.label);
     set(born, travelled_, 0.F);
     set_out(problem, born, ray.direction, splat<Real>(1.F), approach.distance * medium_.slowness,
             Word<Real>{});
@@ -182,15 +182,22 @@ class Walker {
     const Lanes lost = mask && !(abs(at.point.x + at.point.y + at.point.z) < __builtin_inff());
     if (rarely(lost)) {
       end(lost, summary::lost);
-      sink.note_lost(lost, label_);
+      sink.note_lost(lost, history_.label);
     }
     const Word<Real> fate = (stage_ & 0xFFU) - ended_as;
     scorer_.end(sink, mask, fate, weight_);
-    const Real count = particles(problem);
-    scorer_.at_point(problem.tallies.reflectance, sink, mask && has(stage_ >> 8, face::top), at,
-                     weight_, count);
-    scorer_.at_point(problem.tallies.transmittance, sink, mask && has(stage_ >> 8, face::bottom),
-                     at, weight_, count);
+    const auto score_exits = [&](auto... amounts) MCSIM_LAMBDA {
+      const Tallies& tallies = problem.tallies;
+      scorer_.at_point(tallies.reflectance, sink, mask && has(stage_ >> 8, face::top), at,
+                       amounts...);
+      scorer_.at_point(tallies.transmittance, sink, mask && has(stage_ >> 8, face::bottom), at,
+                       amounts...);
+    };
+    if constexpr (traits.has_density) {
+      score_exits(weight_, particles(problem));
+    } else {
+      score_exits(weight_);
+    }
     if constexpr (Problem::Geometry::is_stack) {
       scorer_.count(sink, mask && fate == summary::transmitted && collisions_ == 0U,
                     summary::transmitted_unscattered, weight_);
@@ -199,15 +206,16 @@ class Walker {
       // A ray that never entered has not travelled.
       const Lanes leaves = mask && has(stage_ >> 8, face::leaves) && travelled_ > 0.F;
       scorer_.depart(problem.tallies, sink, leaves,
-                     {at.point, direction_, exit_cosine(), time_, weight_, label_});
+                     {at.point, direction_, exit_cosine(), time_, weight_, history_.label});
     }
     set(mask, stage_, no_history);
     if constexpr (traits.multiplies) {
-      scorer_.count_any(sink, mask && produced_ > 0.F, summary::produced, produced_);
-      set(mask, produced_, 0.F);
+      scorer_.count_any(sink, mask && history_.produced > 0.F, summary::produced,
+                        history_.produced);
+      set(mask, history_.produced, 0.F);
     }
     if constexpr (traits.branches) {
-      const Lanes goes_on = mask && branches_.waiting();
+      const Lanes goes_on = mask && history_.branches.waiting();
       if (any(goes_on)) Branchings::take_up(*this, problem, sink, goes_on);
     }
     return fate;
@@ -363,8 +371,17 @@ class Walker {
     end(mask && !survives, summary::roulette);
   }
 
+  // What lasts through all of a history's branches. An empty member would cost a GPU a register.
+  struct PlainHistory {
+    Word<Real> label;  ///< See Tickets.
+  };
+  struct BranchingHistory : PlainHistory {
+    Branches<Real, Place> branches;
+    Real produced;  ///< By fission, and not yet scored.
+  };
+
   Word<Real> stage_;
-  Word<Real> label_;  ///< See Tickets.
+  std::conditional_t<traits.branches, BranchingHistory, PlainHistory> history_;
   Place place_;
   Medium medium_;
   Vec3<Real> direction_;
@@ -374,9 +391,6 @@ class Walker {
   Word<Real> collisions_, reflections_;
   Stream stream_;
   ScorerType<Math, Real> scorer_;
-  std::conditional_t<traits.branches, Branches<Real, Place>, NoBranches> branches_;
-  struct NoFission {};
-  std::conditional_t<traits.multiplies, Real, NoFission> produced_;
 };
 
 }  // namespace mcsim
