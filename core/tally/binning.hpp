@@ -59,7 +59,7 @@ struct Binning {
     return Math::root(fma(point.x, point.x, point.y * point.y));
   }
 
-  template <class Math, class Real>
+  template <class Math, bool HasEnergy, class Real>
   MCSIM_INLINE FoundBin<Real> find(Mask<Real> mask, const Coordinates<Real>& at) const {
     FoundBin<Real> found{splat<Word<Real>>(first_bin), mask};
     if (layout == Layout::even_zr) {
@@ -71,12 +71,12 @@ struct Binning {
       found.add_even(z, at.point.z);
       if (t.stride != 0) found.add_even(t, at.time);
     } else {
-      found = find_in_any_layout<Math, Real>(mask, at);
+      found = find_in_any_layout<Math, HasEnergy, Real>(mask, at);
     }
     return found;
   }
 
-  template <class Math, class Real>
+  template <class Math, bool HasEnergy, class Real>
   MCSIM_APART FoundBin<Real> find_in_any_layout(Mask<Real> mask, Coordinates<Real> at) const {
     FoundBin<Real> found{splat<Word<Real>>(first_bin), mask};
     found.add(x, at.point.x);
@@ -85,7 +85,7 @@ struct Binning {
     if (r.stride != 0) found.add(r, radius<Math>(at.point));
     found.add(t, at.time);
     found.add(angle, at.versine);
-    found.add(energy, at.energy);
+    if constexpr (HasEnergy) found.add(energy, at.energy);
     if (material_bins != nullptr) {
       Word<Real> offset{};
       gather(found.inside, offset, material_bins, at.medium);

@@ -6,7 +6,7 @@
 
 namespace mcsim {
 
-template <class Math, class Real>
+template <class Math, class Real, bool HasEnergy>
 class ReplayScorer : public SilentScorer {
  public:
   template <class Sink>
@@ -93,7 +93,7 @@ class ReplayScorer : public SilentScorer {
     mask = mask && first_bin != no_bin;
     for (Real piece{}; any(mask); piece += 1.F, mask = mask && piece < pieces) {
       const FoundBin<Real> found =
-          tally.binning.find<Math>(mask, flight.at((piece + phase) * length));
+          tally.binning.find<Math, HasEnergy>(mask, flight.at((piece + phase) * length));
       sink.add_floor(found.inside, batch_offset_ + first_bin + found.bin, quanta);
     }
   }

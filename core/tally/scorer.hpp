@@ -38,7 +38,7 @@ struct Birth {
   Word<Real> batch_offset;  ///< Where the bins of its batch begin.
 };
 
-template <class Math, class Real>
+template <class Math, class Real, bool HasEnergy>
 class Scorer {
  public:
   template <class Sink>
@@ -112,7 +112,7 @@ class Scorer {
                              const Coordinates<Real>& at, Real weight, Real particles) const {
     if (!any(mask)) return;
     for (std::uint32_t i = 0; i < list.count; ++i) {
-      const FoundBin<Real> found = list.all[i].find<Math>(mask, at);
+      const FoundBin<Real> found = list.all[i].find<Math, HasEnergy>(mask, at);
       sink.add_floor(found.inside, batch_offset_ + found.bin,
                      dithered(list.all[i].counts_particles ? particles : weight));
     }
@@ -139,7 +139,7 @@ class Scorer {
   template <class Sink>
   MCSIM_INLINE void deposit(const Binning& binning, Sink& sink, Mask<Real> mask,
                             const Coordinates<Real>& at, Word<Real> quanta) const {
-    const FoundBin<Real> found = binning.find<Math>(mask, at);
+    const FoundBin<Real> found = binning.find<Math, HasEnergy>(mask, at);
     sink.add(found.inside, batch_offset_ + found.bin, quanta);
   }
 
@@ -161,7 +161,7 @@ class Scorer {
 
     for (mask = mask && distance < flight.length; any(mask);
          mask = mask && distance < flight.length) {
-      const FoundBin<Real> found = tally.binning.find<Math>(mask, flight.at(distance));
+      const FoundBin<Real> found = tally.binning.find<Math, HasEnergy>(mask, flight.at(distance));
       sink.add_floor(found.inside, batch_offset_ + found.bin, quanta);
       distance += spacing;
     }

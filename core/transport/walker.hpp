@@ -18,7 +18,7 @@ struct Snapshot {
 
 /// All zero bytes make an idle walker, and a copy of its bytes carries on where it stopped.
 template <class RealType, class Math, class Stream, class ProblemType,
-          template <class, class> class ScorerType = Scorer>
+          template <class, class, bool> class ScorerType = Scorer>
 class Walker {
  public:
   using Real = RealType;
@@ -94,7 +94,7 @@ class Walker {
   template <class Sink>
   MCSIM_INLINE void collide(const Problem& problem, Sink& sink, Lanes mask) {
     const Vec3<Real> random = uniforms(problem, mask);
-    set(mask, free_paths_, -Math::log(random.z));
+    const Lanes stopped = mask;
     if constexpr (may_use_woodcock<Problem>) {
       if (problem.geometry.fine_media != nullptr)
         mask = real_collisions<Math, Real>(problem, mask, uniform(problem, mask), place_, medium_);
@@ -112,6 +112,7 @@ class Walker {
     }
     lose_weight(mask, absorbed);
     set(mask, direction_, collision.direction);
+    set(stopped, free_paths_, -Math::log(random.z));
     set(mask, collisions_, collisions_ + 1U);
     set(mask, reflections_, 0U);
     if constexpr (traits.has_energy) {
@@ -390,7 +391,7 @@ class Walker {
   Real free_paths_;  ///< Left before the next collision.
   Word<Real> collisions_, reflections_;
   Stream stream_;
-  ScorerType<Math, Real> scorer_;
+  ScorerType<Math, Real, traits.has_energy> scorer_;
 };
 
 }  // namespace mcsim

@@ -97,7 +97,7 @@ class QueueSink {
 };
 
 /// The problem is a copy, which no score can alias.
-template <template <class, class> class ScorerType, class Problem, class Team>
+template <template <class, class, bool> class ScorerType, class Problem, class Team>
 MCSIM_INLINE void run_all(Problem problem, Team team, QueueSink sink, LaneEngines& engines) {
   problem.streams.states = &engines;
   Walker<Real, PortableMath, LaneStream<Real>, Problem, ScorerType> walker{};

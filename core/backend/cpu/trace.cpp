@@ -9,7 +9,7 @@
 namespace mcsim {
 namespace {
 
-template <class Math, class Real>
+template <class Math, class Real, bool HasEnergy>
 struct HitsOnly : SilentScorer {
   template <class Sink>
   static void depart(const Tallies& tallies, Sink& sink, bool mask, const Departure<float>& ray) {

@@ -18,6 +18,7 @@ bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid) {
     return false;
 
   std::vector<double> mass_rates;
+  mass_rates.reserve(scenario.materials.size());
   const double energy = std::max(0.7 * mean_energy(scenario.source), lowest_xray_energy);
   for (const Material& material : scenario.materials) {
     mass_rates.push_back(material.xray.mass_fractions.empty()

@@ -41,14 +41,18 @@ struct Neutron {
   }
 
   template <class Math, class Real, class Draw>
-  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium, const Vec3<Real>& direction,
-                                       Real outcome_uniform, Real azimuth_uniform, Draw draw) const {
+  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
+                                       const Vec3<Real>& direction, Real outcome_uniform,
+                                       Real azimuth_uniform, Draw draw) const {
     const Mask<Real> absorbed = outcome_uniform <= medium.absorption_chance;
     const Mask<Real> scatters = mask && !absorbed;
     const Transfer<Real> transfer = choose(scatters, medium.first_transfer, outcome_uniform);
-    const Real versine = legendre_versine<Real>(scatters, coefficients, transfer.first_coefficient, orders, draw);
-    return {absorbed ? splat<Real>(1.F) : Real{}, deflect<Math>(direction, versine, Math::azimuth(azimuth_uniform)),
-            absorbed ? medium.energy : transfer.energy, absorbed ? medium.neutrons_per_absorption : Real{}};
+    const Real versine =
+        legendre_versine<Real>(scatters, coefficients, transfer.first_coefficient, orders, draw);
+    return {absorbed ? splat<Real>(1.F) : Real{},
+            deflect<Math>(direction, versine, Math::azimuth(azimuth_uniform)),
+            absorbed ? medium.energy : transfer.energy,
+            absorbed ? medium.neutrons_per_absorption : Real{}};
   }
 
   template <class Math, class Real>
@@ -64,19 +68,21 @@ struct Neutron {
 
   /// Gives the direction and energy of a neutron from a fission in that medium.
   template <class Math, class Real>
-  MCSIM_INLINE void bear(Mask<Real> mask, Word<Real> medium, const Vec3<Real>& uniforms, Vec3<Real>& direction,
-                         Real& energy) const {
+  MCSIM_INLINE void bear(Mask<Real> mask, Word<Real> medium, const Vec3<Real>& uniforms,
+                         Vec3<Real>& direction, Real& energy) const {
     Word<Real> first{};
     gather(mask, first, fission_spectra, medium);
     set(mask, energy, choose(mask, first, uniforms.z).energy);
-    set(mask, direction, deflect<Math>(splat3<Real>({0, 0, 1}), 2.F * uniforms.x, Math::azimuth(uniforms.y)));
+    set(mask, direction,
+        deflect<Math>(splat3<Real>({0, 0, 1}), 2.F * uniforms.x, Math::azimuth(uniforms.y)));
   }
 
  private:
   template <class Real>
   MCSIM_INLINE Transfer<Real> choose(Mask<Real> mask, Word<Real> entry, Real uniform) const {
     Transfer<Real> transfer{};
-    for (; any(mask); entry += 1U, mask = mask && uniform >= transfer.end) gather(mask, transfer, transfers, entry);
+    for (; any(mask); entry += 1U, mask = mask && uniform >= transfer.end)
+      gather(mask, transfer, transfers, entry);
     return transfer;
   }
 };
