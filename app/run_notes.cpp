@@ -36,16 +36,21 @@ void announce(const Scenario& study, const Hardware& hardware,
   constexpr std::uint64_t min_reliable_batches = 10;
   log_note(fmt::format("back end {} ({}), {} math", word_for(hardware.backend), hardware.device,
                        word_for(hardware.math)));
-  const std::uint64_t cases = case_count(study);
-  log_note(fmt::format("histories {}{}{}, engine {}, seed {}", study.until ? "at most " : "",
-                       format_count(study.histories),
-                       cases > 1 ? " in each of " + format_count(cases) + " cases" : "",
-                       study.engine, study.seed));
+  std::string histories = (study.until ? "at most " : "") + format_count(study.histories);
+  if (study.eigenvalue) {
+    histories = format_count(study.batch_size) + " in each of " +
+                format_count(study.eigenvalue->generations) + " generations";
+  }
+  if (case_count(study) > 1)
+    histories += " in each of " + format_count(case_count(study)) + " cases";
+  log_note(fmt::format("histories {}, engine {}, seed {}", histories, study.engine, study.seed));
   if (study.histories / study.batch_size < min_reliable_batches) {
     log_warning(fmt::format(
         "with fewer than {} batches the standard errors are unreliable; run more histories, or "
-        "set a smaller batch_size (it is {})",
-        min_reliable_batches, study.batch_size));
+        "{}",
+        min_reliable_batches,
+        study.eigenvalue ? "rather more active generations"
+                         : fmt::format("set a smaller batch_size (it is {})", study.batch_size)));
   }
   std::set<std::string> kinds(earlier.begin(), earlier.end());
   kinds.insert(hardware.arithmetic.begin(), hardware.arithmetic.end());

@@ -22,7 +22,10 @@ std::pair<std::string, std::string> digits_of(const Estimate& estimate) {
   if (std::isnan(error)) return {fmt::format("{: .6g}", value), "unknown"};
   const double decimals = 1 - std::floor(std::log10(error));  // For two digits of the error.
   if (!(decimals >= 0 && decimals <= max_decimals)) {
-    return {fmt::format("{: .9g}", value), fmt::format("{:.2g}", error)};
+    const double supported =
+        value != 0 && error > 0 ? 2 + std::floor(std::log10(std::abs(value) / error)) : 9;
+    return {fmt::format("{: .{}g}", value, static_cast<int>(std::clamp(supported, 2.0, 9.0))),
+            fmt::format("{:.2g}", error)};
   }
   return {fmt::format("{: .{}f}", value, static_cast<int>(decimals)),
           fmt::format("{:.{}f}", error, static_cast<int>(decimals))};

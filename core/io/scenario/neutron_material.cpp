@@ -102,6 +102,7 @@ class InlineCrossSections {
     }
     refuse_decimal_commas(scatter->children);
     std::vector<Matrix> orders;
+    orders.reserve(scatter->children.size());
     for (const Node& matrix : scatter->children)
       orders.push_back(read_matrix(matrix, orders.size()));
     return orders;
@@ -193,7 +194,8 @@ void match_groups(std::vector<Material>& materials, const std::vector<const Node
                          groups_text(neutron.total.size()) + ", but " + in_quotes(first->name) +
                          " has " + std::to_string(groups));
     }
-    if ((moments += groups * groups * neutron.scatter.size()) > mgxs::max_scatter_moments) {
+    moments += groups * groups * neutron.scatter.size();
+    if (moments > mgxs::max_scatter_moments) {
       nodes[index]->fail("groups x groups x orders, over all materials, can be at most " +
                          std::to_string(mgxs::max_scatter_moments));
     }

@@ -97,6 +97,7 @@ XrayProperties read_xray_material(const Node& node) {
   if (xray.density == 0) return {};
   std::erase_if(xray.mass_fractions, [](const auto& entry) { return entry.second == 0; });
   std::vector<double> fractions;
+  fractions.reserve(xray.mass_fractions.size());
   for (const auto& [z, fraction] : xray.mass_fractions) fractions.push_back(fraction);
   fractions = shares_of(fractions);
   auto share = fractions.begin();
