@@ -16,6 +16,43 @@ namespace mcsim::app {
 
 namespace {
 
+/// A table's energies can stand for lines or for bins, so this says which they were taken for.
+void note_spectrum(const Spectrum& spectrum) {
+  if (spectrum.bins.size() < 2) return;
+  const bool lines = spectrum.bins.front().low == spectrum.bins.front().high;
+  log_note(fmt::format("a spectrum of {} {} from {:g} to {:g} keV", spectrum.bins.size(),
+                       lines ? "lines" : "bins",
+                       std::ranges::min(spectrum.bins, {}, &EnergyBin::low).low,
+                       std::ranges::max(spectrum.bins, {}, &EnergyBin::high).high));
+}
+
+bool goes_negative(const NeutronProperties& data, std::size_t from, std::size_t to) {
+  const double rate = data.scatter[0][from][to];
+  for (int step = -32; step <= 32 && rate > 0 && data.scatter.size() > 1; ++step) {
+    double density = 0;
+    for (unsigned order = 0; order < data.scatter.size(); ++order) {
+      density +=
+          (2 * order + 1) * data.scatter[order][from][to] * std::legendre(order, step / 32.0);
+    }
+    if (density < -0.01 * rate) return true;
+  }
+  return false;
+}
+
+void warn_of_negative_kernel(const Scenario& study) {
+  const std::size_t groups = group_count(study);
+  for (const Material& material : study.materials) {
+    for (std::size_t pair = 0; pair < groups * groups; ++pair) {
+      if (!goes_negative(material.neutron, pair / groups, pair % groups)) continue;
+      return log_warning(
+          fmt::format("the Legendre series of '{}' from group {} to {} goes negative, as others "
+                      "may; there it counts as 0, "
+                      "which makes scattering less forward than its moments say",
+                      material.name, pair / groups, pair % groups));
+    }
+  }
+}
+
 /// How many read nothing, if `until` watches them all at once.
 double dark_detectors(const CaseResult& result) {
   const auto is_all = [](const Watched& watched) {
@@ -52,6 +89,8 @@ void announce(const Scenario& study, const Hardware& hardware,
         study.eigenvalue ? "rather more active generations"
                          : fmt::format("set a smaller batch_size (it is {})", study.batch_size)));
   }
+  note_spectrum(study.source.spectrum);
+  warn_of_negative_kernel(study);
   std::set<std::string> kinds(earlier.begin(), earlier.end());
   kinds.insert(hardware.arithmetic.begin(), hardware.arithmetic.end());
   if (kinds.size() > 1) {
@@ -87,6 +126,17 @@ void CaseWarnings::look_at(const CaseResult& result) {
   if (result.scenario.splitting)
     capped_splits_.add(result.number,
                        estimate_bin(result.sums, result.outputs.summary.back()).value);
+  if (const auto& splitting = result.scenario.splitting;
+      splitting && !splitting->importance.empty()) {
+    const double span =
+        std::ranges::max(splitting->importance) / std::ranges::min(splitting->importance);
+    importance_.add(result.number, span);
+    // A score of 1 / span for each history would come to fewer than this many quanta.
+    constexpr double fewest_quanta = 1000;
+    if (static_cast<double>(result.sums.histories()) * summary::quanta_per_weight <
+        fewest_quanta * span)
+      too_faint_.add(result.number, span);
+  }
   if (result.converged) {
     ++converged_;
     dark_.add(result.number, dark_detectors(result));
@@ -99,7 +149,8 @@ void CaseWarnings::log(const std::vector<LostHistory>& lost) const {
   if (cut_off_.cases > 0) {
     log_warning(fmt::format(
         "{:.3g} of the weight is in cut_off{}: histories reached cutoff.collisions ({}) or "
-        "cutoff.reflections ({}). Raise these limits, unless the light is trapped for good",
+        "cutoff.reflections ({}). Raise these limits, unless they are trapped for good. A ray "
+        "along a clear layer never ends",
         cut_off_.amount, where(cut_off_), study_.cutoff.collisions, study_.cutoff.reflections));
   }
   if (!lost.empty()) {
@@ -111,6 +162,16 @@ void CaseWarnings::log(const std::vector<LostHistory>& lost) const {
     log_warning(fmt::format(
         "{:.3g} of the weight was lost{}, in histories that include {}; see `mcsim trace`",
         lost_.amount, where(lost_), join(numbers, ", ")));
+  }
+  if (importance_.cases > 0)
+    log_note(fmt::format("the importances span a factor of {:.3g}{}", importance_.amount,
+                         where(importance_)));
+  if (too_faint_.cases > 0) {
+    log_warning(
+        fmt::format("scores are rounded at random to 1e-9 of a history, which is coarse beside the "
+                    "deepest ones here{}; "
+                    "those are unbiased, but may be noisy or 0 with fewer than {:.1g} histories",
+                    where(too_faint_), 1e-6 * too_faint_.amount));
   }
   if (capped_splits_.cases > 0) {
     log_warning(

@@ -28,7 +28,7 @@ class CaseWarnings {
   [[nodiscard]] std::string where(const Worst& worst) const;
 
   const Scenario& study_;
-  Worst cut_off_, lost_, capped_, capped_splits_, dark_;
+  Worst cut_off_, lost_, capped_, capped_splits_, dark_, importance_, too_faint_;
   std::uint64_t converged_ = 0;
 };
 

@@ -67,7 +67,9 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
 
   // 22 bits below a typical score, which leaves 41 for a batch's number of scores in one bin.
   const double typical = std::max(least_spacing, std::min({bin_width, longest_flight, reach}));
-  return {bin_width, least_spacing, std::ldexp(1.0, std::ilogb(typical) - 22)};
+  // Splitting makes weights small, so it gets as many bits as a weight has.
+  return {bin_width, least_spacing,
+          std::ldexp(1.0, std::ilogb(typical) - (scenario.splitting ? 30 : 22))};
 }
 
 Tally detector_paths(const Scenario& scenario) {

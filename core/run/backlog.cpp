@@ -13,12 +13,12 @@ namespace {
 
 void refuse_unwanted(const std::vector<HistoryRange>& done, HistoryRange wanted) {
   if (done.empty() || (done.front().first >= wanted.first && done.back().end <= wanted.end)) return;
-  throw InputError("--resume",
-                   "the result holds histories from " + std::to_string(done.front().first) +
-                       " up to " + std::to_string(done.back().end) +
-                       ", but this run is of those from " + std::to_string(wanted.first) +
-                       " up to " + std::to_string(wanted.end) +
-                       "; give the same --shard, and an -n no smaller");
+  throw InputError(
+      "--resume",
+      "the result holds histories from " + std::to_string(done.front().first) + " up to " +
+          std::to_string(done.back().end) + ", but this run is of those from " +
+          std::to_string(wanted.first) + " up to " + std::to_string(wanted.end) +
+          "; give the same --shard if any, and an -n no smaller, nor fewer generations");
 }
 
 }  // namespace

@@ -10,40 +10,66 @@ namespace mcsim {
 namespace {
 
 /// In a half space, only as deep as any tally looks.
-Axis pilot_depths(const Scenario& scenario) {
-  constexpr std::uint64_t slices = 256;
+Axis first_slices(const Scenario& scenario) {
   const Box box = bounds_of(scenario.geometry);
-  double bottom = box.max[2];
-  if (!std::holds_alternative<LayerStack>(scenario.geometry.shape) ||
-      extent_of(scenario.geometry).whole < infinity) {
-    return {AxisKind::z, slices, box.min[2], bottom, {}};
-  }
-  bottom = 0;
+  Axis slices{AxisKind::z, 128, box.min[2], box.max[2], {}};
+  if (extent_of(scenario.geometry).whole < infinity) return slices;
+  double deepest = 0;
   for (const Tally& tally : scenario.tallies) {
     for (const Axis& axis : tally.axes)
-      bottom = std::max(bottom, axis.kind == AxisKind::z ? axis.to : 0);
+      deepest = std::max(deepest, axis.kind == AxisKind::z ? axis.to : 0);
   }
-  return {AxisKind::z, slices, 0, bottom > 0 ? bottom : box.max[2], {}};
+  if (deepest > 0) slices.to = deepest;
+  return slices;
 }
 
-/// How often the fluence has halved between its peak and each slice. Where it is not known well
-/// enough, the last level stands.
-std::vector<int> halvings(const Result& pilot) {
-  constexpr int most = 60;
+/// The fluence of each slice, or 0 where it is not known well enough.
+std::vector<double> known_fluence(const Result& pilot) {
   const Output& output = pilot.outputs.tallies.front();
   std::vector<double> fluence(output.bins), errors(output.bins);
   estimate_bins(pilot.sums, output, 0, fluence, errors);
+  for (std::size_t slice = 0; slice < fluence.size(); ++slice) {
+    if (errors[slice] >= 0.3 * fluence[slice]) fluence[slice] = 0;
+  }
+  return fluence;
+}
+
+/// How often the fluence has halved between its peak and each slice. Where it is unknown, the last
+/// level stands.
+std::vector<int> halvings(const std::vector<double>& fluence) {
   const std::ptrdiff_t peak = std::ranges::max_element(fluence) - fluence.begin();
-  std::vector<int> levels(output.bins);
+  std::vector<int> levels(fluence.size());
   for (const int step : {1, -1}) {
     for (std::ptrdiff_t slice = peak + step; slice >= 0 && slice < std::ssize(levels);
          slice += step) {
-      const bool is_known = errors[slice] < 0.3 * fluence[slice];
-      levels[slice] = std::clamp(is_known ? std::ilogb(fluence[peak] / fluence[slice]) : 0,
-                                 levels[slice - step], most);
+      levels[slice] = std::max(fluence[slice] > 0 ? std::ilogb(fluence[peak] / fluence[slice]) : 0,
+                               levels[slice - step]);
     }
   }
   return levels;
+}
+
+/// Cuts up the slices at a steep fall, as at a thin shield in a large room. `least` is about the
+/// faintest fluence that the run could have measured, so that merely fading out is no fall.
+Axis refined(const Axis& slices, const std::vector<double>& fluence, double least) {
+  constexpr int pieces = 8;
+  const double thinnest = 0x1p-16 * std::max(std::abs(slices.from), std::abs(slices.to));
+  const auto falls = [&](std::size_t slice, std::size_t other) {
+    if (other >= fluence.size()) return false;
+    const auto [low, high] = std::minmax(fluence[slice], fluence[other]);
+    return high > 3 * std::max(low, least);
+  };
+  std::vector<double> edges;
+  for (std::size_t slice = 0; slice < slices.count; ++slice) {
+    const double width = slices.edge(slice + 1) - slices.edge(slice);
+    const bool cut = (falls(slice, slice - 1) || falls(slice, slice + 1)) &&
+                     width > pieces * thinnest &&
+                     edges.size() + slices.count - slice + pieces < max_importance_zones;
+    for (int piece = 0; piece < (cut ? pieces : 1); ++piece)
+      edges.push_back(slices.edge(slice) + width * piece / pieces);
+  }
+  edges.push_back(slices.to);
+  return {AxisKind::z, edges.size() - 1, slices.from, slices.to, edges};
 }
 
 Splitting zones_of(const Axis& depths, const std::vector<int>& levels) {
@@ -60,13 +86,13 @@ Splitting zones_of(const Axis& depths, const std::vector<int>& levels) {
 }  // namespace
 
 Splitting pilot_importances(const Scenario& scenario) {
-  constexpr int most_rounds = 12;
-  const Axis depths = pilot_depths(scenario);
+  constexpr int most_rounds = 16;
+  Axis slices = first_slices(scenario);
   Scenario pilot = scenario;
   pilot.sources.clear();
   pilot.until.reset();
   pilot.splitting = Splitting{};
-  pilot.tallies = {{"fluence", Score::fluence, {depths}}};
+
   pilot.engine = Scenario().engine;
   pilot.histories = 10'000;
   pilot.batch_size = 200;
@@ -76,11 +102,17 @@ Splitting pilot_importances(const Scenario& scenario) {
   int deepest = -2;
   for (int round = 0; round < most_rounds; ++round) {
     pilot.seed = ~scenario.seed - round;
-    const std::vector<int> levels = halvings(simulate(pilot, options));
-    pilot.splitting = zones_of(depths, levels);
+    pilot.tallies = {{"fluence", Score::fluence, {slices}}};
+    const std::vector<double> fluence = known_fluence(simulate(pilot, options));
+    const std::vector<int> levels = halvings(fluence);
+    const std::vector<double>& used = pilot.splitting->importance;
+    const double least =
+        0.01 * std::ranges::max(fluence) / (used.empty() ? 1 : std::ranges::max(used));
+    pilot.splitting = zones_of(slices, levels);
+    slices = refined(slices, fluence, least);
     const int reached = levels.front() + levels.back();
-    if (reached <= deepest + 1) break;
-    deepest = reached;
+    if (reached <= deepest + 1 && slices.count == levels.size()) break;
+    deepest = std::max(deepest, reached);
   }
   return *pilot.splitting;
 }

@@ -26,6 +26,19 @@ TEST_P(AnyParticle, SplittingIsUnbiasedInEveryGeometry) {
   }
 }
 
+TEST_P(AnyParticle, APilotFindsAThinShieldInALargeRoom) {
+  const Result result = run(R"(
+particle: neutron
+materials: {air: {total: 0}, shield: {total: 5}}
+geometry:
+  layers: [{material: air, thickness: 1000}, {material: shield, thickness: 3},
+           {material: air, thickness: 1000}]
+splitting: auto
+)",
+                            2e4);
+  EXPECT_TRUE(agrees(summary_value(result, "transmitted"), {std::exp(-15)}, 0.06 * std::exp(-15)));
+}
+
 TEST_P(AnyParticle, GivenImportancesKeepTheAnswerAndReportTheirCap) {
   const std::string plain =
       "materials: {m: {mua: 0.3, mus: 3, n: 1.4}}\ngeometry: {layers: [{material: m, thickness: "
