@@ -51,6 +51,7 @@ std::vector<int> halvings(const std::vector<double>& fluence) {
 
 /// Cuts up the slices at a steep fall, as at a thin shield in a large room. `least` is about the
 /// faintest fluence that the run could have measured, so that merely fading out is no fall.
+/// `fluence` may go on for one more than the slices.
 Axis refined(const Axis& slices, const std::vector<double>& fluence, double least) {
   constexpr int pieces = 8;
   const double thinnest = 0x1p-16 * std::max(std::abs(slices.from), std::abs(slices.to));
@@ -102,13 +103,18 @@ Splitting pilot_importances(const Scenario& scenario) {
   int deepest = -2;
   for (int round = 0; round < most_rounds; ++round) {
     pilot.seed = ~scenario.seed - round;
-    pilot.tallies = {{"fluence", Score::fluence, {slices}}};
-    const std::vector<double> fluence = known_fluence(simulate(pilot, options));
+    pilot.tallies = {{"fluence", Score::fluence, {slices}}, {"through", Score::transmittance, {}}};
+    const Result result = simulate(pilot, options);
+    std::vector<double> fluence = known_fluence(result);
     const std::vector<int> levels = halvings(fluence);
     const std::vector<double>& used = pilot.splitting->importance;
     const double least =
         0.01 * std::ranges::max(fluence) / (used.empty() ? 1 : std::ranges::max(used));
     pilot.splitting = zones_of(slices, levels);
+    // What gets through shows a shield in the last slice. Diffuse rays have a few times that
+    // fluence.
+    if (extent_of(scenario.geometry).whole < infinity)
+      fluence.push_back(4 * estimate_bin(result.sums, result.outputs.tallies[1]).value);
     slices = refined(slices, fluence, least);
     const int reached = levels.front() + levels.back();
     if (reached <= deepest + 1 && slices.count == levels.size()) break;

@@ -20,23 +20,27 @@ struct Mix {
 
 template <bool HasEnergy, class Math, class Real, class Draw>
 MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, Mask<Real> mask, Draw draw) {
-  Word<Real> choice{};
-  if (mix.count > 0)
-    choice = find_interval(mask, mix.starts, mix.count, to_uniform<Real>(draw(mask).x));
-  const auto emit_part = [&](std::uint32_t part, Mask<Real> chosen) MCSIM_LAMBDA {
-    const Beam& beam = mix.count > 0 ? mix.parts[part] : lone;
+  const auto emit_from = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
     Emission<Real> emission{beam.emit<Math, Real>(chosen, draw), Real{}};
     if constexpr (HasEnergy) emission.energy = beam.energies.sample<Math, Real>(chosen, draw);
     return emission;
   };
+  const auto choose = [&]() MCSIM_LAMBDA {
+    return find_interval(mask, mix.starts, mix.count, to_uniform<Real>(draw(mask).x));
+  };
   if constexpr (lane_count<Real> == 1) {
-    return emit_part(choice, mask);
+    // Two calls, since choosing between the two addresses makes a GPU spill its registers.
+    if (mix.count == 0) return emit_from(lone, mask);
+    return emit_from(mix.parts[choose()], mask);
   } else {
+    const Word<Real> choice = mix.count > 0 ? choose() : Word<Real>{};
     Emission<Real> emission{};
     while (any(mask)) {
       const std::uint32_t part = lane_of(choice, __builtin_ctz(lane_bits(mask)));
-      set_members<Real>(mask && choice == part, emission, emit_part(part, mask && choice == part));
-      mask = mask && choice != part;
+      const Mask<Real> chosen = mask && choice == part;
+      set_members<Real>(chosen, emission,
+                        emit_from(mix.count > 0 ? mix.parts[part] : lone, chosen));
+      mask = mask && !chosen;
     }
     return emission;
   }

@@ -44,7 +44,7 @@ class Narrator {
             : scenario_.geometry.material_at(ahead_of(now));
     if (name.empty() && material && *material < scenario_.materials.size())
       name = scenario_.materials[*material].name;
-    tell_({kind,
+    tell_({std::string(kind),
            {point.x, point.y, point.z},
            {now.direction.x, now.direction.y, now.direction.z},
            time,

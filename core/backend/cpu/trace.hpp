@@ -13,7 +13,7 @@ namespace mcsim {
 
 /// The state just after an event.
 struct TraceEvent {
-  std::string_view kind;  ///< Such as "collision", or the name of a summary value.
+  std::string kind;  ///< Such as "collision", or the name of a summary value.
   std::array<float, 3> position, direction;
   float time, weight;
   float energy;           ///< In keV, or a neutron's group.

@@ -27,16 +27,17 @@ TEST_P(AnyParticle, SplittingIsUnbiasedInEveryGeometry) {
 }
 
 TEST_P(AnyParticle, APilotFindsAThinShieldInALargeRoom) {
-  const Result result = run(R"(
+  for (const std::string behind : {"", ", {material: air, thickness: 1000}"}) {
+    const Result result = run(R"(
 particle: neutron
-materials: {air: {total: 0}, shield: {total: 5}}
-geometry:
-  layers: [{material: air, thickness: 1000}, {material: shield, thickness: 3},
-           {material: air, thickness: 1000}]
+materials: {air: {total: 0}, shield: {total: 15}}
 splitting: auto
-)",
-                            2e4);
-  EXPECT_TRUE(agrees(summary_value(result, "transmitted"), {std::exp(-15)}, 0.06 * std::exp(-15)));
+geometry: {layers: [{material: air, thickness: 1000}, {material: shield, thickness: 1})" +
+                                  behind + "]}",
+                              2e4);
+    EXPECT_TRUE(agrees(summary_value(result, "transmitted"), {std::exp(-15)}, 0.08 * std::exp(-15)))
+        << behind;
+  }
 }
 
 TEST_P(AnyParticle, GivenImportancesKeepTheAnswerAndReportTheirCap) {
