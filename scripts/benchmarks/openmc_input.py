@@ -2,20 +2,12 @@
 
 import json
 import sys
+from functools import cache
 from typing import Any
 
 import openmc  # type: ignore[import-not-found]
 
 BATCHES = 50
-
-
-def inside(corners: list[list[float]], mirrored: dict[int, Any]) -> Any:
-    """A box that shares the world's surfaces at 0."""
-    planes = (openmc.XPlane, openmc.YPlane, openmc.ZPlane)
-    sides = []
-    for axis, (low, high) in enumerate(zip(*corners, strict=True)):
-        sides += [+(mirrored[axis] if low == 0 else planes[axis](low)), -planes[axis](high)]
-    return openmc.Intersection(sides)
 
 
 def write_materials(problem: dict[str, Any]) -> dict[str, Any]:
@@ -40,13 +32,19 @@ def write_materials(problem: dict[str, Any]) -> dict[str, Any]:
 
 
 def write_geometry(problem: dict[str, Any], materials: dict[str, Any]) -> None:
-    planes = (openmc.XPlane, openmc.YPlane, openmc.ZPlane)
-    mirrored = {axis: plane(0, boundary_type="reflective") for axis, plane in enumerate(planes)}
-    world = openmc.Intersection([+plane for plane in mirrored.values()])
-    for plane, side in zip(planes, problem["size"], strict=True):
-        world &= -plane(side, boundary_type="vacuum")
-    ducts = [inside(duct, mirrored) for duct in problem["ducts"]]
-    cells = [openmc.Cell(fill=materials["duct"], region=duct & world) for duct in ducts]
+    @cache  # two surfaces in one place would lose particles
+    def plane(axis: int, place: float) -> Any:
+        kind = {0: "reflective", problem["size"][axis]: "vacuum"}.get(place, "transmission")
+        return (openmc.XPlane, openmc.YPlane, openmc.ZPlane)[axis](place, boundary_type=kind)
+
+    def inside(low: list[float], high: list[float]) -> Any:
+        return openmc.Intersection(
+            [+plane(axis, low[axis]) & -plane(axis, high[axis]) for axis in range(3)]
+        )
+
+    world = inside([0, 0, 0], problem["size"])
+    ducts = [inside(*duct) for duct in problem["ducts"]]
+    cells = [openmc.Cell(fill=materials["duct"], region=duct) for duct in ducts]
     cells.append(openmc.Cell(fill=materials["shield"], region=world & ~openmc.Union(ducts)))
     openmc.Geometry(cells).export_to_xml()
 

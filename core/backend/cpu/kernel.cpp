@@ -97,10 +97,10 @@ class QueueSink {
 };
 
 /// The problem is a copy, which no score can alias.
-template <template <class, class, bool> class ScorerType, class Problem, class Team>
+template <template <class, class, bool> class ScorerType, class Stream, class Problem, class Team>
 MCSIM_INLINE void run_all(Problem problem, Team team, QueueSink sink, LaneEngines& engines) {
   problem.streams.states = &engines;
-  Walker<Real, PortableMath, LaneStream<Real>, Problem, ScorerType> walker{};
+  Walker<Real, PortableMath, Stream, Problem, ScorerType> walker{};
   while (run_histories(problem, walker, team, sink, 1 << 30)) {
   }
 }
@@ -118,7 +118,9 @@ void run_cpu_kernel(const Problem& problem, HistoryQueue& queue, ScoreBuffer& sc
     ticket.batch_offset = piece.batch_offset;
     return true;
   };
-  run_all<Scorer>(problem, VectorTeam(queue.launch(), next), QueueSink(scores, {}), engines);
+  using Stream = LaneStream<Real, has_all_kernels<Problem> && (lane_count<Real> > 4)>;
+  run_all<Scorer, Stream>(problem, VectorTeam(queue.launch(), next), QueueSink(scores, {}),
+                          engines);
 }
 
 template <InstructionSet Set, class Problem>
@@ -132,7 +134,8 @@ void replay_on_cpu(const Problem& problem, const Launch& launch, const Replay& r
     return true;
   };
   if constexpr (has_replay<Problem>) {
-    run_all<ReplayScorer>(problem, VectorTeam(launch, next), QueueSink(scores, replay), engines);
+    run_all<ReplayScorer, LaneStream<Real>>(problem, VectorTeam(launch, next),
+                                            QueueSink(scores, replay), engines);
   }
 }
 

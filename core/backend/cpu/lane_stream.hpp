@@ -7,7 +7,8 @@
 
 namespace mcsim {
 
-template <class Real>
+/// Philox is a third faster inline, and slow to compile at every draw.
+template <class Real, bool InlinePhilox = false>
 class LaneStream {
  public:
   MCSIM_INLINE void begin(const Streams& streams, Mask<Real> mask,
@@ -24,6 +25,9 @@ class LaneStream {
   MCSIM_INLINE Vec3<Word<Real>> draw(const Streams& streams, Mask<Real> mask) {
     if (__builtin_expect(streams.engine == xoshiro_engine, 1)) {
       return xoshiro_.template draw<Count>(streams, mask);
+    }
+    if constexpr (InlinePhilox) {
+      if (streams.engine == philox_engine) return philox_.template draw<Count>(streams, mask);
     }
     // Copies, so that the walker's address is never taken.
     PhiloxStream<Real> philox = philox_;
