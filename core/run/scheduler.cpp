@@ -92,12 +92,22 @@ class Scheduler {
     if (hand.holds_scores) return Order{Order::Kind::hand_in};
     if (pausing_) return std::nullopt;
     if (has_room_for_job() && !backlog_.empty()) open_job();
+    const std::shared_ptr<Job> job = neediest_job(hand.job);
+    if (!job || !claim(hand, job)) return std::nullopt;
+    hand.job = job;
+    return Order{Order::Kind::open, {}, job->cases, job->workload};
+  }
+
+  /// The newest with histories that are in no lease, or else that of the longest lease.
+  [[nodiscard]] std::shared_ptr<Job> neediest_job(const std::shared_ptr<Job>& but) const {
     for (auto job = jobs_.rbegin(); job != jobs_.rend(); ++job) {
-      if (*job == hand.job || !claim(hand, *job)) continue;
-      hand.job = *job;
-      return Order{Order::Kind::open, {}, hand.job->cases, hand.job->workload};
+      if (*job != but && !(*job)->unclaimed.empty()) return *job;
     }
-    return std::nullopt;
+    const auto spare = [&](const Hand& other) {
+      return other.job && other.job != but ? other.spare() * other.job->cases.size() : 0;
+    };
+    const Hand& richest = *std::ranges::max_element(hands_, {}, spare);
+    return spare(richest) > 0 ? richest.job : nullptr;
   }
 
   /// Gives `hand` a lease in the job, if one is worth having.
