@@ -1,0 +1,1 @@
+"""Runs mcsim and analyses its results."""

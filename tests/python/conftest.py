@@ -1,0 +1,47 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from mcsim import program
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="session")
+def root():
+    """The top of the repository."""
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs `mcsim ARGUMENT...`, expects success, and gives what it printed."""
+
+    def run(*arguments, cwd=None):
+        done = subprocess.run(
+            [program.find(), *map(str, arguments)], cwd=cwd, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def result_of(command, tmp_path_factory):
+    """Runs a scenario's text, or the name of one in configs/, once, and gives the result's path."""
+    made = {}
+
+    def run(scenario, *options):
+        if (scenario, options) not in made:
+            folder = tmp_path_factory.mktemp("run")
+            source = ROOT / "configs" / f"{scenario}.yaml"
+            if ":" in scenario:
+                source = folder / "scenario.yaml"
+                source.write_text(scenario, encoding="utf-8")
+            command("run", source, "--backend", "cpu", "-q", "-o", folder / "result.h5", *options)
+            made[scenario, options] = folder / "result.h5"
+        return made[scenario, options]
+
+    return run
