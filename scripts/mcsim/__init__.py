@@ -1,1 +1,59 @@
 """Runs mcsim and analyses its results."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from mcsim.errors import InputError, McsimError, RunError, RunWarning
+
+if TYPE_CHECKING:
+    from mcsim.comparison import Comparison, compare
+    from mcsim.detected import records, reweight
+    from mcsim.exports import export
+    from mcsim.pictures import plot
+    from mcsim.reporting import report
+    from mcsim.results import open
+    from mcsim.running import run
+
+    __version__: str
+
+__all__ = [
+    "Comparison",
+    "InputError",
+    "McsimError",
+    "RunError",
+    "RunWarning",
+    "compare",
+    "export",
+    "open",
+    "plot",
+    "records",
+    "report",
+    "reweight",
+    "run",
+]
+
+# The `mcsim` command starts through this package, and must not wait for xarray to load.
+_MODULES = {
+    "Comparison": "comparison",
+    "compare": "comparison",
+    "export": "exports",
+    "open": "results",
+    "plot": "pictures",
+    "records": "detected",
+    "report": "reporting",
+    "reweight": "detected",
+    "run": "running",
+}
+
+if not TYPE_CHECKING:  # Else a type checker would accept any misspelt name.
+
+    def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return import_module("mcsim.running").version()
+        if name not in _MODULES:
+            raise AttributeError(f"module 'mcsim' has no attribute {name!r}")
+        return getattr(import_module(f"mcsim.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
