@@ -1,0 +1,137 @@
+"""Chooses what goes into which file."""
+
+import os
+from pathlib import Path
+
+import xarray as xr
+
+from mcsim.errors import InputError
+from mcsim.exports.grid import Grid
+from mcsim.exports.nifti import write_nifti
+from mcsim.exports.staging import staged
+from mcsim.exports.tables import write_records, write_table
+from mcsim.exports.vtkhdf import write_vtkhdf
+from mcsim.exports.world import input_volume
+from mcsim.results import ResultOrPath, as_tree
+from mcsim.selection import Places, index_at, listed
+
+FORMATS = ("csv", "nii", "nii.gz", "vtkhdf")
+TABLES = ("summary", "records", "generations")
+
+
+def export(
+    result: ResultOrPath,
+    output: str | os.PathLike[str],
+    *,
+    tally: str | None = None,
+    at: Places | None = None,
+    format: str | None = None,
+    errors: bool = False,
+    like: str | os.PathLike[str] | None = None,
+) -> list[Path]:
+    """Writes `tally`, or each tally that fits the format, and gives the paths of the files.
+
+    Several tallies go to `STEM.NAME.EXTENSION`. `at` keeps one place along each of its axes.
+    For NIfTI, `errors` writes standard errors, and `like` is the input volume if it has moved.
+    """
+    output = Path(output).expanduser()
+    format = _format_of(output, format)
+    is_nifti = format.startswith("nii")
+    if (errors or like) and not is_nifti:
+        raise InputError("--errors and --like are for NIfTI; other formats always hold the errors")
+    tree = as_tree(result)
+    groups = [_named(tree, tally, format)] if tally is not None else _all_fitting(tree, format)
+    parts = _selected(groups, at or {})
+    volume = input_volume(tree, like) if is_nifti else None
+    paths = [output if len(groups) == 1 else _beside(output, group.name) for group in groups]
+    inputs = [tree.encoding.get("source"), volume.path if volume else None]
+    with staged(paths, keep=[Path(each) for each in inputs if each]) as drafts:
+        for group, data, draft in zip(groups, parts, drafts, strict=True):
+            if group.path == "/records":
+                write_records(tree, draft)
+            elif format == "csv":
+                write_table(data, draft)
+            elif is_nifti:
+                write_nifti(data, draft, volume, errors=errors, compress=format == "nii.gz")
+            else:
+                write_vtkhdf(data, draft)
+    return paths
+
+
+def _extension(output: Path) -> str | None:
+    return next((each for each in FORMATS if output.name.lower().endswith(f".{each}")), None)
+
+
+def _format_of(output: Path, given: str | None) -> str:
+    extension = _extension(output)
+    format = given.lower() if given else extension
+    if format is None:
+        raise InputError(f"{output}: its extension or --format must be one of {listed(FORMATS)}")
+    if format not in FORMATS:
+        raise InputError(f"unknown format {given!r}; there are {listed(FORMATS)}")
+    # Readers decide by the name whether to inflate.
+    return "nii.gz" if format == "nii" and output.suffix.lower() == ".gz" else format
+
+
+def _beside(output: Path, name: str | None) -> Path:
+    extension = _extension(output)
+    stem = output.name[: -len(extension) - 1] if extension else output.stem
+    return output.with_name(f"{stem}.{name}{output.name[len(stem) :]}")
+
+
+def _tallies(tree: xr.DataTree) -> dict[str, xr.DataTree]:
+    return dict(tree.children["tallies"].children) if "tallies" in tree.children else {}
+
+
+def _named(tree: xr.DataTree, name: str, format: str) -> xr.DataTree:
+    tallies = _tallies(tree)
+    tables = {table: tree.children[table] for table in TABLES if table in tree.children}
+    if name in tallies:
+        if format != "csv" and (cause := _misfit(tallies[name])):
+            raise InputError(f"{cause}; CSV takes any bins")
+        return tallies[name]
+    # The slash reaches a table whose name a tally has taken.
+    if name.removeprefix("/") not in tables:
+        raise InputError(f"the result has no {name!r}; it has {listed([*tallies, *tables], 40)}")
+    if format != "csv":
+        raise InputError(f"{name} is a table, so it can only go to CSV")
+    return tables[name.removeprefix("/")]
+
+
+def _all_fitting(tree: xr.DataTree, format: str) -> list[xr.DataTree]:
+    tallies = list(_tallies(tree).values())
+    if format == "csv":
+        return tallies or [tree.children["summary"]]
+    fitting = [tally for tally in tallies if not _misfit(tally)]
+    if not fitting:
+        causes = "; ".join(str(_misfit(tally)) for tally in tallies[:4]) or "the result has none"
+        raise InputError(f"no tally is an image: {causes}")
+    return fitting
+
+
+def _misfit(tally: xr.DataTree) -> str | None:
+    """Why it is not an image, if it is not."""
+    try:
+        Grid.of(tally.to_dataset())
+    except InputError as error:
+        return f"{tally.name!r} {error}"
+    return None
+
+
+def _selected(groups: list[xr.DataTree], at: Places) -> list[xr.Dataset]:
+    """A place stays an axis of one entry, so that it keeps its coordinate and its bin's edges."""
+    if at and groups[0].path == "/records":
+        raise InputError("records have no axes for --at")
+    parts = [group.to_dataset() for group in groups]
+    axes = dict.fromkeys(axis for part in parts for axis in part.indexes)
+    for axis in at:
+        if axis not in axes:
+            raise InputError(f"there is no axis {axis!r}; the axes are: {listed(axes)}")
+    return [
+        part.isel({axis: _only(index_at(part, axis, at[axis])) for axis in at if axis in part.dims})
+        for part in parts
+    ]
+
+
+def _only(index: int) -> slice:
+    return slice(index, index + 1)

@@ -1,0 +1,71 @@
+"""Writes tidy CSV files."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from mcsim.exports.slabs import slabs
+
+ROWS = 1 << 18
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_table(data: xr.Dataset, path: Path) -> None:
+    """A row for each bin or case: its coordinates, then each array of `data`."""
+    arrays = {name: data.variables[name] for name in data.data_vars}
+    sizes = dict(max(arrays.values(), key=lambda array: array.ndim).sizes)
+    # A coordinate repeats in many rows, so it is made text once.
+    columns = [(name, _as_text(each)) for axis in sizes for name, each in _coordinates(data, axis)]
+    columns += arrays.items()
+
+    def frames() -> Iterator[pd.DataFrame]:
+        for slab in slabs(sizes, ROWS):
+            shape = {axis: cut.stop - cut.start for axis, cut in slab.items()}
+            pieces = (each.isel(slab, missing_dims="ignore").load() for _, each in columns)
+            yield pd.DataFrame(
+                dict(enumerate(each.set_dims(shape).values.ravel() for each in pieces))
+            )
+
+    _write(path, [_heading(name, each.attrs["units"]) for name, each in columns], frames())
+
+
+def write_records(result: xr.DataTree, path: Path) -> None:
+    """A row for each detected history."""
+    raise NotImplementedError
+
+
+def _coordinates(data: xr.Dataset, axis: Hashable) -> Iterator[tuple[Hashable, xr.Variable]]:
+    centres = data.variables[axis]
+    yield axis, centres
+    for column in centres.attrs.get("columns", []):
+        yield column, data.variables[column]
+    if bounds := centres.attrs.get("bounds"):
+        yield f"{axis}_low", data.variables[bounds][:, 0]
+        yield f"{axis}_high", data.variables[bounds][:, 1]
+
+
+def _as_text(coordinate: xr.Variable) -> xr.Variable:
+    texts = [
+        _inert(each) if isinstance(each, str) else repr(each).removesuffix(".0")
+        for each in coordinate.values.tolist()
+    ]
+    return xr.Variable(coordinate.dims, np.array(texts, dtype=object), coordinate.attrs)
+
+
+def _inert(text: str) -> str:
+    """Keeps a spreadsheet from running a name as a formula."""
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
+
+
+def _heading(name: Hashable, units: str) -> str:
+    return _inert(str(name) if units in ("", "1") else f"{name} ({units})")
+
+
+def _write(path: Path, headings: list[str], frames: Iterable[pd.DataFrame]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        pd.DataFrame(columns=headings).to_csv(file, index=False, lineterminator="\n")
+        for frame in frames:
+            frame.to_csv(file, header=False, index=False, lineterminator="\n")

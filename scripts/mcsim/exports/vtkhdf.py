@@ -1,0 +1,70 @@
+"""Writes a tally as VTKHDF image data, for ParaView."""
+
+from collections.abc import Hashable, Iterator
+from itertools import product
+from pathlib import Path
+
+import h5py
+import numpy as np
+import xarray as xr
+
+from mcsim.exports import slabs
+from mcsim.exports.grid import Grid, other_axes
+
+
+def write_vtkhdf(tally: xr.Dataset, path: Path) -> None:
+    """Each bin is a cell, `t` gives time steps, and other axes give separate arrays."""
+    grid = Grid.of(tally)
+    others = other_axes(tally)
+    sizes: dict[Hashable, int] = {"t": tally.sizes["t"]} if "t" in others else {}
+    sizes.update(zip("zyx", reversed(grid.shape), strict=True))
+    with h5py.File(path, "w", locking=False) as file:
+        image = file.create_group("VTKHDF")
+        image.attrs.update(
+            Version=[2, 0],
+            Type=np.bytes_("ImageData"),
+            WholeExtent=[end for cells in grid.shape for end in (0, cells)],
+            Origin=grid.corner,
+            Spacing=grid.spacing,
+            Direction=np.eye(3).ravel(),
+            units=grid.unit,
+        )
+        if "t" in sizes:
+            steps = image.create_group("Steps")
+            steps.attrs["NSteps"] = sizes["t"]
+            steps["Values"] = tally["t"].values
+        cells = image.create_group("CellData")
+        for label, place in _places(tally, [axis for axis in others if axis != "t"]):
+            for name in ("value", "value_errors"):
+                _write_array(cells, name + label, tally[name].variable.isel(place), sizes)
+                if "Scalars" not in cells.attrs:
+                    cells.attrs["Scalars"] = np.bytes_((name + label).encode())
+
+
+def _places(tally: xr.Dataset, axes: list[str]) -> Iterator[tuple[str, dict[str, int]]]:
+    labels = [_labels(tally[axis]) for axis in axes]
+    for entries in product(*map(enumerate, labels)):
+        indices = {axis: index for axis, (index, _) in zip(axes, entries, strict=True)}
+        yield "".join(label for _, label in entries), indices
+
+
+def _labels(axis: xr.DataArray) -> list[str]:
+    # A slash, as in the name of a pair, would make an HDF5 group.
+    texts = [
+        f"{each:.12g}" if isinstance(each, float) else str(each).replace("/", ":")
+        for each in axis.values.tolist()
+    ]
+    if len(set(texts)) < len(texts):
+        texts = [f"{text}#{index}" for index, text in enumerate(texts)]
+    return [f" {axis.name}={text}" for text in texts]
+
+
+def _write_array(
+    cells: h5py.Group, name: str, array: xr.Variable, sizes: dict[Hashable, int]
+) -> None:
+    array = array.isel({axis: 0 for axis in array.dims if axis not in sizes})
+    stored = cells.create_dataset(name, tuple(sizes.values()), float)
+    stored.attrs["units"] = array.attrs["units"]
+    for slab in slabs.slabs(sizes, slabs.VALUES):
+        piece = array.isel(slab, missing_dims="ignore").load()
+        stored[tuple(slab.values())] = piece.set_dims(list(sizes)).values
