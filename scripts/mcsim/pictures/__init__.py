@@ -1,0 +1,5 @@
+"""Draws results. `plot` is the way in; docs/pictures.md says what it chooses."""
+
+from mcsim.pictures.composing import plot
+
+__all__ = ["plot"]

@@ -1,0 +1,85 @@
+"""What a result holds that can be drawn, by the names that users ask for."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+
+from mcsim.errors import InputError
+from mcsim.pictures import words
+from mcsim.pictures.axis import Axis
+from mcsim.pictures.generations import Generations
+from mcsim.pictures.quantity import Quantity
+
+Subject = Quantity | Generations
+# The terms that add up to the launched weight.
+BALANCE = "specular reflected transmitted escaped absorbed cut_off lost roulette".split()  # noqa: SIM905
+FISSION = ("k_eff", "produced")
+
+
+def summary_of(tree: xr.DataTree) -> dict[str, Quantity]:
+    group = tree["summary"].to_dataset()
+    names = [str(name) for name in group.data_vars if f"{name}_errors" in group]
+    return {name: Quantity.of(f"summary.{name}", group, name, name) for name in names}
+
+
+def tallies_of(tree: xr.DataTree) -> list[Quantity]:
+    groups = tree["tallies"].children if "tallies" in tree.children else {}
+    return [Quantity.of(name, group.to_dataset(), "value") for name, group in groups.items()]
+
+
+def overview_of(tree: xr.DataTree) -> list[Subject]:
+    """The course of a criticality run, and how the summary changes over a study."""
+    subjects: list[Subject] = [Generations.of(tree)] if "generations" in tree.children else []
+    summary = summary_of(tree)
+    case_axes = [axis for axis in summary["absorbed"].axes if len(axis) > 1]
+    if case_axes:
+        subjects += [summary[name] for name in FISSION if name in summary]
+    if len(case_axes) == 1:
+        subjects.append(balance_of(summary))
+    elif case_axes:
+        subjects += [summary[name] for name in _terms_to_draw(summary)]
+    return subjects
+
+
+def balance_of(summary: dict[str, Quantity]) -> Quantity:
+    """The summary's terms, along an axis of their own."""
+    names = _terms_to_draw(summary)
+    terms = [summary[name] for name in names]
+    axis = Axis("summary term", "named", np.array(names))
+    dims = (*terms[0].value.dims, axis.name)
+    value = xr.Variable(dims, np.stack([term.value.values for term in terms], axis=-1))
+    errors = xr.Variable(dims, np.stack([term.errors.values for term in terms], axis=-1))
+    return Quantity("summary", "share of launched", "1", value, errors, (*terms[0].axes, axis))
+
+
+def chosen(tree: xr.DataTree, names: Sequence[str]) -> list[Subject]:
+    """Those with these names; with no names, everything that is worth a picture."""
+    tallies, summary = tallies_of(tree), summary_of(tree)
+    if not names:
+        return [*overview_of(tree), *tallies] or [balance_of(summary)]
+    known: dict[str, Subject] = {tally.name: tally for tally in tallies}
+    others: list[Subject] = [balance_of(summary), *summary.values()]
+    others += [Generations.of(tree)] if "generations" in tree.children else []
+    for other in others:  # A tally may be called summary, but no tally's name has a slash.
+        known[f"/{other.name}" if other.name in known else other.name] = other
+    for name in names:
+        if name not in known:
+            raise InputError(f"no tally {name!r}; there are {words.listed(list(known))}")
+    return [known[name] for name in names]
+
+
+def shortcoming_of(tree: xr.DataTree) -> str:
+    """Why the result is not yet what its scenario asked for, if it is not."""
+    if not tree.attrs["complete"]:
+        return "Incomplete: a checkpoint or a shard, without all its histories"
+    if not tree.attrs.get("converged", 1):
+        return "Not converged: the histories ran out before the precision of `until` was reached"
+    return ""
+
+
+def _terms_to_draw(summary: dict[str, Quantity]) -> list[str]:
+    # Roulette is noise about zero, which would rule out a log scale.
+    names = [name for name in (*BALANCE, "transmitted_unscattered") if name != "roulette"]
+    scored = [name for name in names if name in summary and (summary[name].value > 0).any()]
+    return scored or ["absorbed"]

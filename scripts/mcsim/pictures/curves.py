@@ -1,0 +1,138 @@
+"""Values along one axis: steps over bins, lines over a sweep, or points by name."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.typing import ColorType
+
+from mcsim.pictures import labels, scales, words
+from mcsim.pictures.axis import Axis, Floats
+from mcsim.pictures.quantity import Quantity
+
+MOST_STEPS = 5000
+MOST_MARKED = 50
+BAND_OPACITY = 0.25
+
+
+def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | None) -> None:
+    along = shown[0]
+    values, errors = _rows(quantity, shown)
+    is_log = _set_value_scale(axes, "y", values, log)
+    is_log_along = scales.is_geometric(along)
+    axes.set(xscale="log" if is_log_along else "linear", xlabel=along.label, ylabel=quantity.label)
+    drawn = _without_zeros(values) if is_log or quantity.is_relative_error else values
+    handles: list[Artist] = []
+    if along.kind == "binned":
+        edges = scales.drawn_edges(along, is_log_along)
+        for row, error, colour in zip(drawn, errors, _colours(shown), strict=True):
+            handles.append(_steps(axes, edges, row, error, colour))
+        scored = np.flatnonzero((values > 0).any(axis=0))
+        if is_log_along and scored.size:  # Such bins are made to reach far beyond any score.
+            edges = edges[max(scored[0] - 1, 0) : scored[-1] + 3]
+        axes.set_xlim(edges[0], edges[-1])
+    else:
+        for row, error, colour in zip(drawn, errors, _colours(shown), strict=True):
+            handles.append(_line(axes, along.values, row, error, colour))
+    axes.set_ylim(_value_limits(values, errors, is_log) or axes.get_ylim())
+    axes.grid(alpha=0.25)
+    _finish(axes, quantity, shown, handles, values)
+
+
+def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | None) -> None:
+    """Names go down the side, where there is room for them. With no axis there is one point."""
+    values, errors = _rows(quantity, shown)
+    is_log = _set_value_scale(axes, "x", values, log)
+    count, series = values.shape[1], len(values)
+    is_hidden = is_log or quantity.is_relative_error
+    handles: list[Artist] = []
+    for i, colour in enumerate(_colours(shown)):
+        places = np.arange(count) + 0.6 * (i - (series - 1) / 2) / series
+        row = _without_zeros(values[i]) if is_hidden else values[i]
+        size = 5 if count <= MOST_MARKED else 2
+        handles.append(axes.errorbar(row, places, xerr=errors[i], fmt="o", ms=size, c=colour)[0])
+        if is_hidden and (values[i] == 0).any() and (values > 0).any():
+            empty = places[values[i] == 0]
+            side = axes.get_yaxis_transform()
+            axes.plot(np.full(len(empty), 0.015), empty, "<", c=colour, mfc="none", transform=side)
+            axes.set_xlabel(f"{quantity.label}; ◁ nothing scored")
+    axes.set_xlim(_value_limits(values, errors, is_log) or axes.get_xlim())
+    axes.set(ylim=(count - 0.5, -0.5), xlabel=axes.get_xlabel() or quantity.label, yticks=[])
+    if shown:
+        scales.name_ticks(axes.yaxis, shown[0])
+        axes.set_ylabel(shown[0].label)
+    elif abs(values.item()) > 0:
+        text = words.measured(values.item(), errors.item())
+        axes.text(0.5, 0.7, text, transform=axes.transAxes, ha="center", fontsize=14)
+    axes.grid(alpha=0.25)
+    _finish(axes, quantity, shown, handles, values)
+
+
+def _rows(quantity: Quantity, shown: list[Axis]) -> tuple[Floats, Floats]:
+    values, errors = quantity.arrays(*reversed(shown))
+    return np.atleast_2d(values), np.atleast_2d(errors)
+
+
+def _without_zeros(values: Floats) -> Floats:
+    return np.where(values > 0, values, np.nan)
+
+
+def _colours(shown: list[Axis]) -> list[ColorType]:
+    """Swept values run through a colour map in their order; names get distinct colours."""
+    if len(shown) < 2 or shown[1].kind == "named":
+        return [f"C{i}" for i in range(len(shown[1]) if len(shown) == 2 else 1)]
+    ranks = shown[1].values.argsort().argsort()
+    return [colormaps["viridis"](0.85 * rank / ranks.max()) for rank in ranks]
+
+
+def _steps(axes: Axes, edges: Floats, row: Floats, error: Floats, colour: ColorType) -> Artist:
+    low, high = np.repeat(row - error, 2), np.repeat(row + error, 2)
+    corners = np.repeat(edges, 2)[1:-1]
+    axes.fill_between(corners, low, high, color=colour, alpha=BAND_OPACITY, linewidth=0)
+    return axes.plot(corners, np.repeat(row, 2), color=colour, linewidth=1.2)[0]
+
+
+def _line(axes: Axes, swept: Floats, row: Floats, error: Floats, colour: ColorType) -> Artist:
+    order = np.argsort(swept, kind="stable")
+    x, y, error = swept[order], row[order], error[order]
+    if (np.diff(x) == 0).any():  # Rows of a table can share a label, and then are no curve.
+        return axes.errorbar(x, y, error, fmt="o", ms=3, color=colour)[0]  # type: ignore[no-any-return]
+    is_dense = len(x) > MOST_STEPS
+    axes.fill_between(
+        x, y - error, y + error, color=colour, alpha=BAND_OPACITY, lw=0, rasterized=is_dense
+    )
+    # Without a marker, a point between two gaps would not show.
+    marked = np.isfinite(y).sum() <= MOST_MARKED or np.isnan(y).any()
+    return axes.plot(x, y, "o-" if marked else "-", ms=3, lw=1.2, c=colour, rasterized=is_dense)[0]
+
+
+def _set_value_scale(axes: Axes, side: str, values: Floats, log: bool | None) -> bool:
+    is_log = scales.wants_log(values) if log is None else log and bool((values > 0).any())
+    if is_log:
+        axes.set(**{f"{side}scale": "log"})
+    else:
+        axes.ticklabel_format(axis="x" if side == "x" else "y", scilimits=(-3, 4), useOffset=False)
+    return is_log
+
+
+def _value_limits(values: Floats, errors: Floats, is_log: bool) -> tuple[float, float] | None:
+    """None leaves them to matplotlib."""
+    scored = values > 0
+    if (values < 0).any():
+        return None
+    if not scored.any():
+        return -0.05, 1
+    low, high = values[scored].min(), (values + np.nan_to_num(errors))[scored].max()
+    if is_log:  # An error as large as its value reaches down without end.
+        margin = max((high / low) ** 0.05, 1.5)
+        return low / margin, high * margin
+    return (-0.03 * high, 1.05 * high) if np.nanmin(values) < 0.5 * high else None
+
+
+def _finish(
+    axes: Axes, quantity: Quantity, shown: list[Axis], handles: list[Artist], values: Floats
+) -> None:
+    if len(shown) == 2:
+        labels.add_legend(axes, handles, shown[1])
+    labels.remark_if_blank(axes, values, quantity.is_relative_error)
+    axes.set_title(labels.title_of(quantity), fontsize=10)

@@ -1,0 +1,81 @@
+"""A figure that needs no display, and in which users' names stay text."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from matplotlib import font_manager
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from mcsim.pictures.saving import encoded
+
+
+class Picture(Figure):
+    """Made without pyplot, so it opens no window and is freed like any other object."""
+
+    def __init__(self, width: float, height: float) -> None:
+        super().__init__(figsize=(width, height), dpi=120, layout="constrained")
+        FigureCanvasAgg(self)
+
+    def keep_names_literal(self) -> None:
+        """Turns mathtext off in all that is written so far, and finds fonts for other scripts."""
+        # Numbers on ticks do use mathtext, but have no text until they are drawn.
+        texts = [text for text in self.findobj(Text) if "\\mathdefault" not in text.get_text()]
+        texts = [text for text in texts if text.get_text()]
+        families, missing = _fonts_for({char for text in texts for char in text.get_text()})
+        for text in texts:
+            if "$" in text.get_text():
+                text.set_parse_math(False)
+            if families:
+                text.set_fontfamily([*text.get_fontfamily(), *families])
+        if missing:
+            sample = "".join(sorted(missing)[:10])
+            warnings.warn(f"no installed font has {sample!r}, drawn as boxes", stacklevel=4)
+
+    def draw(self, renderer: RendererBase) -> None:
+        with _no_glyph_warnings():
+            super().draw(renderer)
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with _no_glyph_warnings():
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        """Jupyter shows a plain Figure only once pyplot is in use."""
+        return encoded(self, "png")
+
+
+@contextmanager
+def _no_glyph_warnings() -> Iterator[None]:
+    """matplotlib warns of each missing character; `keep_names_literal` has said it once."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        yield
+
+
+def _fonts_for(characters: set[str]) -> tuple[list[str], set[str]]:
+    """The families that have what the default font lacks, and the characters that none has."""
+
+    def lacked_by(path: str, wanted: set[str]) -> set[str]:
+        font = font_manager.get_font(path)
+        return {char for char in wanted if not font.get_char_index(ord(char))}
+
+    default = font_manager.findfont(font_manager.FontProperties())
+    missing = lacked_by(default, characters - {"\n"})
+    families = []
+    for entry in font_manager.fontManager.ttflist:
+        # Last Resort has a box for every character.
+        is_plain = entry.style == "normal" and entry.weight == 400
+        if missing and is_plain and not entry.name.startswith("Last Resort"):
+            try:
+                still_missing = lacked_by(entry.fname, missing)
+            except (OSError, RuntimeError):  # The list is a cache, and the font may have gone.
+                continue
+            if still_missing != missing:
+                families.append(entry.name)
+                missing = still_missing
+    return families, missing

@@ -1,0 +1,138 @@
+"""Values with their errors and axes, and the ways to cut them down to what a picture holds."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from mcsim.pictures import words
+from mcsim.pictures.axis import Axis, Floats
+
+# The most numbers that are in memory as one array.
+MOST_READ = 1 << 24
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    """Nothing is read until values are asked for. `notes` say what has been done to it."""
+
+    name: str
+    meaning: str
+    units: str
+    value: xr.Variable
+    errors: xr.Variable
+    axes: tuple[Axis, ...]
+    notes: tuple[str, ...] = ()
+    has_combined_errors: bool = False
+    is_relative_error: bool = False
+
+    @classmethod
+    def of(cls, name: str, group: xr.Dataset, array: str, meaning: str = "") -> "Quantity":
+        value = group.variables[array]
+        axes = tuple(Axis.of(group, str(each)) for each in value.dims)
+        meaning = meaning or value.attrs["long_name"]
+        errors = group.variables[f"{array}_errors"]
+        return cls(name, meaning, value.attrs["units"], value, errors, axes)
+
+    @property
+    def label(self) -> str:
+        return words.with_units(self.meaning, self.units)
+
+    def axis(self, name: str) -> Axis:
+        return next(axis for axis in self.axes if axis.name == name)
+
+    def arrays(self, *order: Axis) -> tuple[Floats, Floats]:
+        """Reads the values and errors, with their axes in this order."""
+        places = [self.value.get_axis_num(axis.name) for axis in order]
+        return self.value.values.transpose(places), self.errors.values.transpose(places)
+
+    def noted(self, note: str) -> "Quantity":
+        return replace(self, notes=(*self.notes, note))
+
+    def fixed(self, axis: Axis, index: int) -> "Quantity":
+        at = {axis.name: index}
+        fixed = self._without(axis, self.value.isel(at), self.errors.isel(at))
+        return fixed.noted(f"{axis.name} = {axis.entry(index)}")
+
+    def part(self, axis: Axis, key: slice | NDArray[np.intp]) -> "Quantity":
+        at = {axis.name: key}
+        return self._with(axis.part(key), self.value.isel(at), self.errors.isel(at))
+
+    def summed(self, axis: Axis) -> "Quantity":
+        """As if the tally had no bins along this axis, and scored only within their range."""
+        is_density = axis.kind == "binned" and self.meaning != "jacobian"
+        weights = axis.sizes if is_density else np.ones(len(axis))
+        place = self.value.get_axis_num(axis.name)
+        step = max(1, MOST_READ // 4 * len(axis) // self.value.size)
+        shape = [len(other) for other in self.axes if other.name != axis.name]
+        value, variance = np.zeros(shape), np.zeros(shape)
+        for first in range(0, len(axis), step):
+            key = slice(first, first + step)
+            block = self.part(axis, key)
+            value += np.tensordot(block.value.values, weights[key], (place, 0))
+            variance += np.tensordot(block.errors.values**2, weights[key] ** 2, (place, 0))
+        dims = [name for name in self.value.dims if name != axis.name]
+        total = self._without(axis, xr.Variable(dims, value), xr.Variable(dims, np.sqrt(variance)))
+        units = self.units
+        if is_density:
+            units = "".join(units.rsplit("/sr" if axis.name == "angle" else f"/{axis.units}", 1))
+        note = f"summed over {axis.name}"
+        if axis.kind == "binned":
+            note += f", {words.span(axis.edges[0], axis.edges[-1], axis.units)}"
+        return replace(total, units=units, has_combined_errors=True).noted(note)
+
+    def read(self, most_bins: int) -> "Quantity":
+        """In memory, with neighbours averaged along any axis that has more bins than this."""
+        # Through a new view, or the result's own array would keep what is read.
+        read = replace(self, value=self.value[...].load(), errors=self.errors[...].load())
+        for axis in self.axes:
+            read = read._coarsened(axis, most_bins)
+        return read
+
+    def unread(self) -> "Quantity":
+        """Only its words, so that a large array can be freed."""
+        nothing = xr.Variable((), np.nan)
+        return replace(self, value=nothing, errors=nothing, axes=())
+
+    def relative_error(self) -> "Quantity":
+        """The error over the value: 0 in an empty bin, and NaN where it is not known."""
+        value, errors = self.arrays(*self.axes)
+        # The floor tells a bin with no scatter from an empty one.
+        ratio = np.maximum(errors / np.where(value == 0, 1, np.abs(value)), 1e-12)
+        variable = xr.Variable(self.value.dims, np.where(value == 0, 0, ratio))
+        return replace(
+            self,
+            meaning="relative error",
+            units="1",
+            value=variable,
+            errors=xr.zeros_like(variable),
+            is_relative_error=True,
+        )
+
+    def _coarsened(self, axis: Axis, most: int) -> "Quantity":
+        if axis.kind != "binned" or len(axis) <= most:
+            return self
+        step = -(-len(axis) // most)
+        starts = np.arange(0, len(axis), step)
+        place = self.value.get_axis_num(axis.name)
+        sizes = np.repeat(np.add.reduceat(axis.sizes, starts), step)[: len(axis)]
+        weights = xr.Variable(axis.name, axis.sizes / sizes)
+        value = np.add.reduceat((self.value * weights).values, starts, place)
+        variance = np.add.reduceat((self.errors * weights).values ** 2, starts, place)
+        edges = np.append(axis.edges[starts], axis.edges[-1])
+        bounds = np.column_stack([edges[:-1], edges[1:]])
+        coarse = self._with(
+            replace(axis, values=bounds.mean(axis=1), bounds=bounds),
+            xr.Variable(self.value.dims, value),
+            xr.Variable(self.value.dims, np.sqrt(variance)),
+        )
+        return replace(coarse, has_combined_errors=True).noted(f"means of {step} {axis.name} bins")
+
+    def _with(self, axis: Axis, value: xr.Variable, errors: xr.Variable) -> "Quantity":
+        axes = tuple(axis if each.name == axis.name else each for each in self.axes)
+        return replace(self, value=value, errors=errors, axes=axes)
+
+    def _without(self, axis: Axis, value: xr.Variable, errors: xr.Variable) -> "Quantity":
+        axes = tuple(each for each in self.axes if each.name != axis.name)
+        return replace(self, value=value, errors=errors, axes=axes)

@@ -1,0 +1,62 @@
+"""Chooses between linear and log scales, and their limits."""
+
+import numpy as np
+from matplotlib.axis import Axis as DrawnAxis
+from matplotlib.colors import LogNorm, Normalize
+
+from mcsim.pictures.axis import Axis, Floats
+
+LOG_RATIO = 100
+MOST_COLOUR_RATIO = 1e12
+MOST_NAMED_TICKS = 32
+
+
+def wants_log(values: Floats) -> bool:
+    """Whether a linear scale would flatten a good part of the scores against zero."""
+    scores = values[values > 0]
+    if not scores.size or (values < 0).any():
+        return False
+    return bool(scores.max() > LOG_RATIO * np.quantile(scores, 0.1, method="lower"))
+
+
+def is_geometric(axis: Axis) -> bool:
+    """Whether its bins or values are spaced more evenly on a log scale."""
+    if axis.kind == "named":
+        return False
+    numbers = np.unique(axis.values) if axis.kind == "swept" else axis.edges
+    if axis.kind == "binned" and numbers[0] == 0:
+        numbers = numbers[1:]
+    if len(numbers) < 3 or numbers[0] <= 0 or numbers[-1] < 30 * numbers[0]:
+        return False
+    steps, ratios = np.diff(numbers), np.diff(np.log(numbers))
+    return bool(ratios.max() / ratios.sum() < steps.max() / steps.sum())
+
+
+def drawn_edges(axis: Axis, is_log: bool) -> Floats:
+    """A log scale has no 0, so a bin that starts there is drawn as wide as the next."""
+    edges = axis.edges
+    if is_log and edges[0] == 0:
+        edges[0] = edges[1] ** 2 / edges[2]
+    return edges
+
+
+def colour_scale(values: Floats, log: bool | None) -> Normalize:
+    scores = values[np.abs(values) > 0]
+    if not scores.size:
+        return Normalize(0, 1)
+    low, high = float(scores.min()), float(scores.max())
+    if log is False or low < 0:
+        return Normalize(min(low, 0), high)
+    if log is None and 1.001 * low < high < 10 * low:
+        return Normalize(low, high)
+    # A few stray scores would take most of the colours.
+    low = max(float(np.quantile(scores, 0.01, method="lower")), high / MOST_COLOUR_RATIO)
+    return LogNorm(min(low, high / 10), high)
+
+
+def name_ticks(drawn: DrawnAxis, axis: Axis, most: int = MOST_NAMED_TICKS) -> list[str]:
+    """Puts the entries of an axis without bins at 0, 1, 2 ..., and gives those that fit."""
+    places = range(0, len(axis), -(-len(axis) // most))
+    names = [axis.entry(i) if axis.kind == "named" else f"{axis.values[i]:.4g}" for i in places]
+    drawn.set_ticks(places, names, parse_math=False, fontsize=7 if len(names) > 16 else 9)
+    return names

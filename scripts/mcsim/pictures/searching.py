@@ -1,0 +1,84 @@
+"""Finds where a tally has something to show, while reading a bounded part of it."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from mcsim.pictures.axis import Axis, Floats
+from mcsim.pictures.quantity import MOST_READ, Quantity
+
+MOST_TRIED = 32
+CLIMBING_ROUNDS = 3
+
+
+def first_with_scores(quantity: Quantity, axes: Sequence[Axis]) -> tuple[int, ...]:
+    """Indices on these axes where there are scores, or failing that a case that has run."""
+    if not axes:
+        return ()
+    names, shape = [axis.name for axis in axes], [len(axis) for axis in axes]
+    count, value = math.prod(shape), quantity.value
+    if value.size <= MOST_READ // 16:
+        places = value.get_axis_num(names)
+        rows = np.moveaxis(value.values, places, range(len(axes))).reshape(count, -1)
+        best = int(np.argmax(_worth(rows)))
+    else:
+        spread = np.linspace(0, count - 1, MOST_TRIED // 2).astype(int)
+        best, best_worth = 0, 0
+        for tried in np.union1d(np.arange(min(count, MOST_TRIED // 2)), spread):
+            block = value.isel(dict(zip(names, np.unravel_index(tried, shape), strict=True)))
+            if (worth := _worth(_sample(block).values.reshape(1, -1))[0]) > best_worth:
+                best, best_worth = int(tried), worth
+            if worth == 2:
+                break
+    return tuple(int(index) for index in np.unravel_index(best, shape))
+
+
+def peak_of(volume: xr.Variable) -> tuple[dict[str, int], bool]:
+    """Where the largest value is, and whether that is certain. If all are empty, the middle."""
+    middle = {str(name): size // 2 for name, size in volume.sizes.items()}
+    if volume.size <= MOST_READ:
+        point, height = _highest(volume, {})
+        return (point if height > 0 else middle), True
+    point, height = middle, 0.0
+    for plane in _starting_planes(volume):
+        found, found_height = _highest(volume, plane)
+        if found_height > 0:
+            point, height = found, found_height
+            break
+    # Each plane through the best point so far may hold a better one.
+    seen = []
+    for name in list(middle) * CLIMBING_ROUNDS:
+        if height > 0 and (plane := {name: point[name]}) not in seen:
+            seen.append(plane)
+            found, found_height = _highest(volume, plane)
+            if found_height > height:
+                point, height = found, found_height
+    return point, False
+
+
+def _worth(rows: Floats) -> NDArray[np.int_]:
+    """For each row: 2 with a score, 1 with only zeros, 0 with no values."""
+    return np.add((np.abs(rows) > 0).any(axis=1), np.isfinite(rows).any(axis=1), dtype=int)
+
+
+def _sample(block: xr.Variable) -> xr.Variable:
+    while block.size > MOST_READ // 4:
+        block = block[block.shape[0] // 2]
+    return block
+
+
+def _starting_planes(volume: xr.Variable) -> Iterator[dict[str, int]]:
+    for share in (0.5, 0, 1, 0.25, 0.75):
+        for name, size in reversed(list(volume.sizes.items())):
+            yield {str(name): round(share * (size - 1))}
+
+
+def _highest(volume: xr.Variable, plane: dict[str, int]) -> tuple[dict[str, int], float]:
+    part = volume.isel(plane)
+    values = np.fmax(part.values, 0)
+    place = np.unravel_index(values.argmax(), values.shape)
+    found = {str(name): int(index) for name, index in zip(part.dims, place, strict=True)}
+    return plane | found, float(values[place])

@@ -1,0 +1,54 @@
+"""Numbers, units and names as they are written in pictures, pages and messages."""
+
+import math
+from collections.abc import Sequence
+
+LONGEST_NAME = 40
+MOST_LISTED = 40
+SUPERSCRIPTS = {"^2": "²", "^3": "³", "^4": "⁴"}
+
+
+def unit(units: str) -> str:
+    for plain, raised in SUPERSCRIPTS.items():
+        units = units.replace(plain, raised)
+    return units
+
+
+def with_units(name: str, units: str) -> str:
+    return name if units in ("1", "") else f"{name} ({unit(units)})"
+
+
+def amount(number: float, units: str = "1") -> str:
+    text = str(int(number)) if float(number).is_integer() and abs(number) < 1e16 else f"{number:g}"
+    if units in ("1", ""):
+        return text
+    return f"{text} {unit(units).removeprefix('1') if units.startswith('1/') else unit(units)}"
+
+
+def span(low: float, high: float, units: str) -> str:
+    # An edge that should be 0 is often a rounding error away from it.
+    low, high = (0 if abs(edge) < 1e-9 * (high - low) else edge for edge in (low, high))
+    return f"{amount(low)} to {amount(high, units)}"
+
+
+def measured(value: float, error: float) -> str:
+    """A value to the second digit of its error."""
+    if math.isnan(value):
+        return "no value"
+    if math.isnan(error):
+        return f"{value:.6g} ± unknown"
+    if error <= 1e-9 * abs(value):
+        return f"{value:.6g}"
+    digits = math.floor(math.log10(abs(value) or error)) - math.floor(math.log10(error)) + 2
+    return f"{value:#.{max(digits, 2)}g} ± {error:#.2g}"
+
+
+def shortened(name: str, longest: int = LONGEST_NAME) -> str:
+    """Without its middle, since long names tend to differ at an end."""
+    half = (longest - 1) // 2
+    return name if len(name) <= longest else f"{name[:half]}…{name[-half:]}"
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
+    return (", ".join(names[:MOST_LISTED]) or "none") + more
