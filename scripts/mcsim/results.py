@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 import h5py
 import numpy as np
 import xarray as xr
+import yaml
 from numpy.typing import NDArray
 from xarray.backends import BackendArray
 from xarray.core import indexing
@@ -38,6 +39,8 @@ def open(path: str | os.PathLike[str]) -> xr.DataTree:
     stored: list[_StoredArray] = []
     groups = {group.name: _dataset(group, stored) for group in _public_groups(file)}
     tree = xr.DataTree.from_dict(groups)
+    if parts := len(file.get("state/part_checksum", ())):
+        tree.attrs["parts"] = parts
     tree.encoding["source"] = str(path.absolute())
     tree.set_close(_Closer(stored))
     return tree
@@ -46,6 +49,18 @@ def open(path: str | os.PathLike[str]) -> xr.DataTree:
 def as_tree(result: ResultOrPath) -> xr.DataTree:
     """The result itself, or the one at that path."""
     return result if isinstance(result, xr.DataTree) else open(result)
+
+
+def scenario_words(tree: xr.DataTree) -> Any:
+    """The stored scenario as dicts and lists, with every name and number left as text."""
+    return yaml.load(tree["scenario"].item(), yaml.BaseLoader)
+
+
+def case_histories(tree: xr.DataTree) -> xr.DataArray:
+    """The histories of each case, along the axes of the study if there is one."""
+    if "cases" in tree.children:
+        return tree["cases"].to_dataset()["histories"]
+    return xr.DataArray(tree.attrs["histories"])
 
 
 def _open_file(path: Path) -> h5py.File:
@@ -99,8 +114,8 @@ def _values(array: h5py.Dataset, stored: list["_StoredArray"]) -> Any:
     if array.nbytes <= EAGER_BYTES:
         return array[()]
     stored.append(_StoredArray(array))
-    lazy = indexing.LazilyIndexedArray(stored[-1])
-    return indexing.MemoryCachedArray(indexing.CopyOnWriteArray(lazy))
+    lazy: Any = indexing.LazilyIndexedArray(stored[-1])
+    return indexing.MemoryCachedArray(indexing.CopyOnWriteArray(lazy))  # type: ignore[no-untyped-call]
 
 
 def _attributes(holder: h5py.HLObject) -> dict[str, Any]:

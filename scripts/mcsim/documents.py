@@ -1,0 +1,122 @@
+"""Turns Python values into the text and files that the command reads."""
+
+import hashlib
+import json
+import math
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from mcsim.errors import InputError
+
+Keys = tuple[str, ...]
+
+FILE_KEYS = {"file", "path", "image", "spectrum", "library", "sweep"}
+
+
+class Encoder:
+    """Makes values plain. Volumes and images become files in `folder`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.saved: dict[Path, Keys] = {}
+        self._new_files: list[Path] = []
+
+    def plain(self, value: object, keys: Keys = ()) -> Any:
+        """The value at these keys of a scenario, in the types of JSON."""
+        if isinstance(value, Mapping):
+            return self._plain_map(value, keys)
+        if isinstance(value, os.PathLike) or (isinstance(value, str) and _names_file(keys)):
+            # The text will lie in another folder than the one that the user is in.
+            return str(Path(value).expanduser().absolute())
+        if value is None or isinstance(value, str | int):
+            return value
+        if isinstance(value, float):
+            return value if math.isfinite(value) else str(float(value))
+        if _is_volume(keys):
+            return self._save(value, keys, ("x", "y", "z"))
+        if hasattr(value, "__array__"):
+            if _is_image(keys):
+                return self._save(value, keys, ("y", "x"))
+            array = np.asarray(value)
+            if array.dtype.kind == "f":
+                array = array.astype(float)
+            return self.plain(array.tolist(), keys)
+        if isinstance(value, Sequence) and not isinstance(value, bytes):
+            return [self.plain(item, (*keys, str(index))) for index, item in enumerate(value)]
+        raise InputError(f"{'.'.join(keys)}: a scenario cannot hold a {type(value).__name__}")
+
+    def discard(self) -> None:
+        """Removes the files that were not there before."""
+        for file in self._new_files:
+            file.unlink(missing_ok=True)
+        with suppress(OSError):  # It holds the arrays of other runs, or was never made.
+            self.folder.rmdir()
+
+    def _plain_map(self, entries: Mapping[Any, object], keys: Keys) -> dict[str, Any]:
+        plain = {}
+        for key, value in entries.items():
+            name = str(key)
+            if name in plain:
+                raise InputError(f"{'.'.join(keys)}: the key '{name}' is repeated")
+            plain[name] = self.plain(value, (*keys, name))
+        return plain
+
+    def _save(self, value: object, keys: Keys, axes: Keys) -> str:
+        if isinstance(value, xr.DataArray) and set(value.dims) == set(axes):
+            value = value.transpose(*axes)  # A tally is [z, y, x].
+        array = np.asarray(value)
+        if array.ndim != len(axes) or array.dtype.kind not in "biuf":
+            raise InputError(
+                f"{'.'.join(keys)}: expected an array of real numbers, indexed [{', '.join(axes)}],"
+                f" and got one of {array.dtype} with shape {array.shape}"
+            )
+        if array.dtype.kind == "f" and array.itemsize not in (4, 8):
+            array = array.astype(float)
+        array = np.ascontiguousarray(array)
+        # Named by content, so that a later run cannot change what an earlier result refers to.
+        digest = hashlib.sha256(f"{array.dtype.str}{array.shape}".encode())
+        digest.update(array.reshape(-1).data)
+        file = self.folder / f"{digest.hexdigest()[:16]}.npy"
+        if not file.exists():
+            self.folder.mkdir(exist_ok=True)
+            unfinished = file.with_suffix(f".{os.urandom(4).hex()}.npy")
+            self._new_files += [unfinished, file]
+            np.save(unfinished, array)
+            unfinished.replace(file)
+        self.saved[file] = keys
+        return str(file)
+
+
+def text_of(plain: object, indent: int | None = None) -> str:
+    """JSON, which is YAML with every word in quotes and every digit of a float."""
+    return json.dumps(plain, ensure_ascii=False, indent=indent)
+
+
+def keys_by_line(plain: object, keys: Keys = ()) -> Iterator[Keys]:
+    """The place in the scenario of each line of its indented text."""
+    yield keys
+    if plain and isinstance(plain, dict | list):
+        for key, value in plain.items() if isinstance(plain, dict) else enumerate(plain):
+            yield from keys_by_line(value, (*keys, str(key)))
+        yield keys
+
+
+def _is_volume(keys: Keys) -> bool:
+    match [key.lower() for key in keys]:
+        case ["geometry", "voxels", "file", *rest] | ["geometry", "voxels", "maps", _, *rest]:
+            return rest in ([], ["path"])
+    return False
+
+
+def _is_image(keys: Keys) -> bool:
+    return len(keys) > 1 and keys[-1].lower() == "image"
+
+
+def _names_file(keys: Keys) -> bool:
+    return bool(keys) and (keys[-1].lower() in FILE_KEYS or _is_volume(keys))

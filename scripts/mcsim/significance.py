@@ -1,0 +1,75 @@
+"""Tests whether two sets of Monte Carlo estimates have the same means."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+# Transport is in single precision, so even values with no error differ by about this much.
+ROUNDING = 1e-6
+STEPS = np.arange(2, 10, 0.125)
+
+
+@dataclass(frozen=True)
+class Estimates:
+    value: Floats
+    variance: Floats
+    histories: Floats
+
+    def bright(self) -> NDArray[np.bool_]:
+        """Where the relative error is under a fifth, which takes 25 hits or more."""
+        return 25 * self.variance < self.value**2
+
+
+def deviations(a: Estimates, b: Estimates, *, pooled: bool) -> Floats:
+    """b less a, in standard errors of that difference.
+
+    A bin that by chance got few hits understates its own error, down to 0 with none. If the runs
+    are `pooled`, a history has the same variance in both, and the two together say what it is. The
+    larger of the two errors then keeps both tails within Student's, however dim the bin.
+    """
+    variance = a.variance + b.variance
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if pooled:
+            ratio = a.histories / b.histories
+            variance = np.maximum(variance, a.variance * ratio + b.variance / ratio)
+        floor = ROUNDING * np.maximum(np.abs(a.value), np.abs(b.value))
+        return np.asarray((b.value - a.value) / np.sqrt(variance + floor**2))
+
+
+class Tails:
+    """Counts deviations by size, for Simes' test.
+
+    Unlike chi-square, it holds for bins that share their histories. It fails on one bin far out, or
+    on many that are less so.
+    """
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._largest = 0.0
+        self._beyond = np.zeros(len(STEPS), dtype=np.int64)
+
+    def add(self, deviations: Floats) -> None:
+        sizes = np.abs(deviations)
+        self.count += sizes.size
+        self._largest = max(self._largest, sizes.max(initial=0))
+        far = np.sort(sizes[sizes >= STEPS[0]])
+        self._beyond += far.size - np.searchsorted(far, STEPS)
+
+    def p_value(self, freedom: float) -> float:
+        """At most the chance of such deviations, if the means are the same."""
+        tails = [(self._largest, 1), *zip(STEPS.tolist(), self._beyond.tolist(), strict=True)]
+        chances = [student_tail(size, freedom) * self.count / n for size, n in tails if n]
+        return float(min(1.0, *chances))
+
+
+def student_tail(size: float, freedom: float) -> float:
+    """The chance that Student's t is beyond this on either side."""
+    freedom = min(freedom, 1000)  # More would need a finer integral, and change little.
+    end = math.atan2(math.sqrt(freedom), size)
+    angles = (np.arange(4096) + 0.5) / 4096 * end
+    scale = math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2))
+    return float(2 * scale / math.sqrt(math.pi) * end * np.mean(np.sin(angles) ** (freedom - 1)))
