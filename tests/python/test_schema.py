@@ -1,0 +1,396 @@
+"""Holds configs/scenario.schema.json to the parser, by asking both about the same scenarios."""
+
+import copy
+import json
+import math
+import re
+import subprocess
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+import pytest
+import yaml
+
+from mcsim import program
+
+ROOT = Path(__file__).resolve().parents[2]
+SCHEMA = json.loads((ROOT / "configs/scenario.schema.json").read_text(encoding="utf-8"))
+VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
+
+# Between them these hold every map and every choice of words, as a test below makes sure.
+CORPUS = [
+    """
+    particle: optical
+    histories: 1e3
+    batch_size: 10
+    rng: {engine: philox, seed: 3}
+    units: {length: mm}
+    materials:
+      a: {mua: 1 /cm, mus: 2, g: 0.5, n: 1.4, phase: henyey_greenstein}
+      b: {musp: 1 mm^-1, phase: {type: two_term, g1: 0.5, g2: -0.5, fraction: 0.5}}
+      c: {phase: {type: gegenbauer, g: 0.5, alpha: 1}}
+      d: {phase: {type: table, angles: [0, 180 deg], values: [1, 2]}}
+    geometry:
+      layers: [{material: a, thickness: 200 µm}, {material: a, thickness: inf}]
+      outside: a
+      above: null
+      below: b
+      fresnel: true
+    source: {type: fiber, position: [0, 0, 0], direction: [0, 0, 1], snap: false, entry: direct,
+             radius: 1, na: 0.2, power: 2 mW}
+    detectors: {near: {position: [1, 0, 0], radius: 1, na: 0.5, direction: [0, 0, 1], snap: no}}
+    detector_times: {edges: [0, 10 ps]}
+    records: true
+    tallies:
+      exit:
+        score: reflectance
+        bins: {r: {from: 0, to: 2 cm, count: 2}, angle: {from: 0, to: 1 rad, count: 2}}
+      paths: {score: jacobian, bins: {material: all}, pairs: {max_separation: 5}}
+    cutoff: {time: 5, collisions: 1e3, reflections: 20_000}
+    roulette: {below: 1e-4, survival: 0.1}
+    until: {relative_error: 0.1, of: summary.absorbed, above: 0.1}
+    """,
+    """
+    histories: 10
+    materials: {a: {mua: 1}}
+    geometry:
+      voxels:
+        shape: [2, 2, 2]
+        spacing: 1
+        origin: [0, 0, 0]
+        file: {path: labels.raw, type: uint8}
+        labels: {1: a}
+        paint: [{cylinder: {from: [0, 0, 0], to: [1, 0, 0], radius: 1}, material: null}]
+        maps: {mua: {path: map.npy, order: zyx}, n: map.npy}
+      boundaries: {all: open, z_max: absorb}
+    sources:
+      both:
+        pulse_energy: 1 nJ
+        mix:
+          - {type: cone, half_angle: 10, weight: 2}
+          - {type: gaussian, waist: 1, focus: 5}
+          - {type: pattern, image: [[1, 0]], edges: [[1, 0, 0], [0, 1, 0]]}
+          - {type: collimated, size: [1, 1], distance: 5}
+          - {type: volume, sphere: {center: [1, 1, 1], radius: 1}}
+    tallies: {all: {score: fluence, bins: {voxels: all, t: {from: 0, to: 1, count: 2}}}}
+    """,
+    """
+    particle: xray
+    histories: 10
+    materials:
+      a: {formula: H2O, density: 1 g/cc}
+      b: {element: 82}
+      c: {nist: "Water, Liquid"}
+      d: {mass_fractions: {H: 0.112, 8: 0.888}, density: 1}
+    geometry: {voxels: {shape: [1, 1, 1], spacing: [1, 2, 3], fill: a}, tracking: surface}
+    sources:
+      line: {energy: 1.25 MeV}
+      tube: {spectrum: {energies: [20, 40 keV], weights: [1, 1], kind: lines}}
+    tallies:
+      dose: {score: dose, bins: voxels}
+      flux: {score: fluence, counts: energy, bins: {energy: {edges: [0, 50]}}}
+    splitting: {z: [0, 1, 2], importance: [1, 2]}
+    """,
+    """
+    particle: neutron
+    histories: 10
+    materials:
+      fuel: {total: [1], absorption: 0.5, scatter: [[[0.5]]], fission: 0.1, nu_fission: 1, chi: 1}
+    geometry: {solids: [{box: {min: [0, 0, 0], max: [1, 1, 1]}, material: fuel}]}
+    source: {groups: [1]}
+    tallies: {flux: {score: fluence, bins: {group: all, x: {from: 0, to: 1, count: 1}}}}
+    eigenvalue: {generations: 5, inactive: 1}
+    """,
+    """
+    histories: 10
+    materials: {a: {}}
+    geometry: {layers: [{material: a, thickness: 1}]}
+    sweep:
+      materials.a.mua: {from: 1 /cm, to: 1, count: 2, scale: log}
+      materials.a.g: [0, 0.5]
+      rows: [{wavelength: 700 nm, materials.a.n: 1.4}]
+    """,
+]
+SCENARIOS = [yaml.safe_load(text) for text in CORPUS]
+NONSENSE = "qqqq"
+
+
+def places(node, path=()):
+    """Every value and its path. Of a list of plain values, the first stands for all."""
+    yield path, node
+    if isinstance(node, dict):
+        for key, child in node.items():
+            yield from places(child, (*path, key))
+    elif isinstance(node, list):
+        for index, child in enumerate(node):
+            if index == 0 or isinstance(child, dict):
+                yield from places(child, (*path, index))
+
+
+def distinct_places():
+    """One of each kind. A sweep fills in what its keys lack, so only the sweep of one is probed."""
+    seen = set()
+    for scenario in SCENARIOS:
+        for path, value in places(scenario):
+            keys = [key for key in path if isinstance(key, str)]
+            role = (type(value), *keys[-2:])
+            if keys[:1] == ["materials"]:
+                role = (type(value), scenario.get("particle", "optical"), *keys[2:], len(keys))
+            if role not in seen and ("sweep" not in scenario or keys[:1] == ["sweep"]):
+                seen.add(role)
+                yield scenario, path, value
+
+
+def changed(scenario, path, value):
+    if not path:
+        return value
+    scenario = copy.copy(scenario)
+    inner = scenario[path[0]] if path[1:] else None
+    scenario[path[0]] = changed(inner, path[1:], value)
+    return scenario
+
+
+def errors(scenario, path):
+    """Only the section that holds `path` is validated, which is several times quicker."""
+    if not path:
+        return list(VALIDATOR.iter_errors(scenario))
+    section = {key: scenario[key] for key in ("particle", path[0]) if key in scenario}
+    return [error for error in VALIDATOR.iter_errors(section) if error.path]
+
+
+def faults(scenario, keyword, path):
+    """The schema's complaints of one kind about one place, in any of its alternatives."""
+    pending = errors(scenario, path)
+    for error in pending:
+        pending += error.context
+    return [e for e in pending if e.validator == keyword and tuple(e.absolute_path) == path]
+
+
+def offered(message):
+    """The words that the parser offers in place of an unknown one."""
+    found = re.search(r"\(valid: (.*?)\)", message) or re.search(r"did you mean '(.*?)'", message)
+    return set(found[1].split(", ")) if found else None
+
+
+def schema_parts(node=SCHEMA):
+    """Those that describe a value, and not those that tie it to another."""
+    if isinstance(node, dict):
+        yield node
+        node = [part for key, part in node.items() if key not in ("if", "dependencies")]
+    if isinstance(node, list):
+        for part in node:
+            yield from schema_parts(part)
+
+
+@pytest.fixture(scope="module")
+def refusal(tmp_path_factory):
+    """Gives the parser's message about a scenario, which is empty if it is valid."""
+    folder = tmp_path_factory.mktemp("schema")
+    (folder / "labels.raw").write_bytes(bytes([1] * 8))
+    np.save(folder / "map.npy", np.ones((2, 2, 2)))
+
+    def check(scenario):
+        (folder / "s.yaml").write_text(json.dumps(scenario, ensure_ascii=False), encoding="utf-8")
+        done = subprocess.run([program.find(), "check", "s.yaml"], cwd=folder, capture_output=True)
+        assert done.returncode in (0, 2), done.stderr
+        check.printed = done.stdout.decode()
+        return done.stderr.decode() if done.returncode else ""
+
+    return check
+
+
+def test_the_schema_is_sound_and_describes_every_key():
+    jsonschema.Draft7Validator.check_schema(SCHEMA)
+    for part in schema_parts():
+        if part.get("additionalProperties") is False:
+            for key, value in part["properties"].items():
+                assert value["description"], key
+                if "default" in value:
+                    VALIDATOR.evolve(schema=value).validate(value["default"])
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.yaml")), ids=lambda path: path.stem)
+def test_configs_are_valid_as_written_and_as_resolved(path, command):
+    VALIDATOR.validate(yaml.safe_load(path.read_text(encoding="utf-8")))
+    VALIDATOR.validate(yaml.safe_load(command("check", path)))
+
+
+def test_scenarios_and_parts_of_them_in_the_docs_are_valid():
+    checked = 0
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for block in re.findall(r"```yaml\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
+            part = yaml.safe_load(block)
+            if not isinstance(part, dict) or not part.keys() & SCHEMA["properties"].keys():
+                continue
+            rest = {"materials": {}, "geometry": SCENARIOS[-1]["geometry"]}
+            if "total:" in block:
+                rest["particle"] = "neutron"
+            assert not [error.message for error in VALIDATOR.iter_errors(rest | part)], page
+            checked += 1
+    assert checked > 10
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=range(len(SCENARIOS)))
+def test_the_corpus_is_valid_for_both_and_so_is_its_resolved_form(scenario, refusal):
+    assert not refusal(scenario)
+    VALIDATOR.validate(scenario)
+    VALIDATOR.validate(yaml.safe_load(refusal.printed))
+
+
+def test_every_map_has_the_keys_of_the_parser(refusal):
+    compared = {id(SCHEMA["definitions"]["source_keys"])}  # Too many to be listed; see below.
+    for scenario, path, value in distinct_places():
+        if not isinstance(value, dict):
+            continue
+        wrong = changed(scenario, path, {**value, NONSENSE: 1})
+        strict = faults(wrong, "additionalProperties", path)
+        if strict and id(strict[0].schema) in compared:
+            continue
+        message = refusal(wrong)
+        assert bool(strict) == ("unknown key" in message), (path, message)
+        if strict:
+            assert offered(message) == strict[0].schema["properties"].keys(), path
+            compared.add(id(strict[0].schema))
+    maps = [part for part in schema_parts() if part.get("additionalProperties") is False]
+    assert not [part for part in maps if id(part) not in compared]
+
+
+def test_each_type_of_source_has_the_keys_of_the_parser(refusal):
+    source = SCHEMA["definitions"]["source_keys"]
+    all_keys = {"mix"}
+    for kind in source["properties"]["type"]["enum"]:
+        foreign = "na" if kind == "gaussian" else "waist"
+        keys = offered(refusal(SCENARIOS[-1] | {"source": {"type": kind, foreign: 1}}))
+        all_keys |= keys
+        for key, rule in source["dependencies"].items():
+            if "required" in rule:
+                assert (kind in rule["properties"]["type"]["enum"]) == (key in keys), (kind, key)
+    assert all_keys == source["properties"].keys()
+
+
+def test_every_choice_has_the_words_of_the_parser(refusal):
+    compared = set()
+    for scenario, path, value in distinct_places():
+        if isinstance(value, dict | list):
+            continue
+        wrong = changed(scenario, path, NONSENSE)
+        choices = faults(wrong, "enum", path)[:1]
+        if choices and id(choices[0].schema) not in compared:
+            compared.add(id(choices[0].schema))
+            words = {word for word in choices[0].validator_value if isinstance(word, str)}
+            if path[-1] == "bins":
+                assert words == {"voxels"}
+            elif path[-1] == "phase":  # The others have parameters.
+                assert words < offered(refusal(wrong))
+            else:
+                assert {word for word in words if word.isascii()} == offered(refusal(wrong)), path
+    unlisted = [
+        part["enum"] for part in schema_parts() if "enum" in part and id(part) not in compared
+    ]
+    assert sorted(unlisted) == [["all"], ["auto"]]  # Of `pairs` and `splitting`; see VARIANTS.
+
+
+def test_numbers_have_the_ranges_of_the_parser(refusal):
+    compared = 0
+    for scenario, path, value in distinct_places():
+        if not re.match(r"-?\d", str(value)) or path[0] == "sweep":
+            continue
+        huge = changed(scenario, path, 1e200)
+        assert errors(huge, path), path
+        found = re.search(r"must be (a whole number )?from (\S+) to ([^\s,]+)", refusal(huge))
+        if not found:
+            continue
+        least, most = map(int if found[1] else float, found.groups()[1:])
+        below, above = math.nextafter(least, -math.inf), math.nextafter(most, math.inf)
+        for number in (least - 1, most + 1) if found[1] else (below, above):
+            assert errors(changed(scenario, path, number), path), (path, number)
+        for number in (least, most):
+            edge = changed(scenario, path, number)
+            assert not errors(edge, path) or refusal(edge), (path, number)
+        compared += 1
+    assert compared > 60
+
+
+def test_both_take_null_in_the_same_places_and_refuse_a_wrong_type(refusal):
+    for scenario, path, _ in distinct_places():
+        if not path or isinstance(path[-1], int):
+            continue
+        assert errors(changed(scenario, path, [[{}]]), path), path
+        empty = changed(scenario, path, None)
+        message = refusal(empty)
+        assert message if errors(empty, path) else "not empty" not in message, path
+
+
+def test_the_schema_requires_no_key_that_the_parser_does_without(refusal):
+    for scenario, path, value in distinct_places():
+        for key in value if isinstance(value, dict) else ():
+            less = changed(scenario, path, {k: v for k, v in value.items() if k != key})
+            assert not errors(less, path) or refusal(less), (path, key)
+
+
+def quantity(place, good, bad):
+    return [(place % each, True) for each in good] + [(place % each, False) for each in bad]
+
+
+DETECTOR = "detectors: {d: {position: [0, 0, 0], radius: 1}}\n"
+XRAYS = "particle: xray\nsource: {energy: %s}\n"
+VARIANTS = [
+    *quantity("histories: %s", ["1e7", "2.5e6", "'20_000'", "1.0e+3"], ["1.5", "1e-3", "many"]),
+    *quantity(
+        "geometry: {layers: [{material: a, thickness: %s}]}",
+        ["3nm", "3 μm", "2 CM", ".5 m", "1e-3", ".inf", "inf"],
+        ["0", "-1 mm", "1 ns", "1 km", "'1,5'", "-.inf"],
+    ),
+    *quantity(
+        "materials: {a: {mus: %s}}",
+        ["10/cm", "10 1/cm", "10 cm-1", "10 cm⁻¹", "1 / mm"],
+        ["10 cm", "-1 /cm", "inf", "true"],
+    ),
+    *quantity("cutoff: {time: %s}", ["1 fs", "1 µs", "1 s", "inf"], ["1 min", "0"]),
+    *quantity("source: {power: %s}", ["1 uW", "1 kW"], ["1 MW", "1 J"]),
+    *quantity("source: {pulse_energy: %s}", ["1 mJ"], ["1 MJ"]),
+    *quantity("source: {type: cone, half_angle: %s}", ["10°", "1 rad"], ["181", "1 mm"]),
+    *quantity(XRAYS + "materials: {a: {}}", ["5000 eV", "1 mev"], ["1 meV", "0.5"]),
+    *quantity(
+        XRAYS % 50 + "materials: {a: {formula: H2O, density: %s}}",
+        ["1 g/cm³", "1 g/cm^3", "1 g/ml", "1 mg/cm3", "1 kg/m3"],
+        ["1 g", "-1"],
+    ),
+    *quantity("rng: {seed: %s}", ["random", "18446744073709551615"], ["-1", "any"]),
+    *quantity("splitting: %s", ["auto"], ["manual"]),
+    *quantity(
+        DETECTOR + "tallies: {j: {score: jacobian, pairs: %s}}",
+        ["all", "[d]", "4 cm"],
+        ["some", "[]"],
+    ),
+    *quantity("tallies: {%s: {score: fluence}}", ["深さ", "1"], ["a.b", "detector_x", "detectors"]),
+    ("materials: {a: &a {mua: 1}, b: {<<: *a, g: 0.5}}", True),
+    ("materials: {a: {mus: 1, musp: 1}}", False),
+    ("materials: {a: {density: 1}}", False),
+    ("materials: {a: {mau: 1}}", False),
+    ("materials: {a: {mua: [1]}}", False),
+    ("materials: {a: {g: 1.01}}", False),
+    ("source: {type: disk}", False),
+    ("source: {radius: 1}", False),
+    ("source: {weight: 1}", False),
+    ("source: {mix: [{power: 1}]}", False),
+    ("source: {direction: [0, 0, 0]}", False),
+    ("source: {position: [0, 0]}", False),
+    ("tallies: {t: {score: fluence, bins: {z: {edges: [0, 1], count: 1}}}}", False),
+    ("geometry: {outside: a}", False),
+]
+
+
+@pytest.mark.parametrize(("lines", "is_valid"), VARIANTS)
+def test_both_judge_a_variant_alike(lines, is_valid, refusal):
+    scenario = SCENARIOS[-1] | {"materials": {"a": {"mua": 1}}, "sweep": None}
+    scenario |= yaml.safe_load(lines)
+    assert VALIDATOR.is_valid(scenario) == is_valid
+    assert bool(refusal(scenario)) != is_valid
+
+
+def test_only_the_parser_takes_capitals(refusal):
+    scenario = SCENARIOS[-1] | {"Particle": "OPTICAL"}
+    assert not refusal(scenario)
+    assert not VALIDATOR.is_valid(scenario)
