@@ -85,7 +85,9 @@ def _tallies(tree: xr.DataTree) -> dict[str, xr.DataTree]:
 
 def _named(tree: xr.DataTree, name: str, format: str) -> xr.DataTree:
     tallies = _tallies(tree)
-    tables = {table: tree.children[table] for table in TABLES if table in tree.children}
+    tables: dict[str, xr.DataTree] = {
+        key: each for key, each in tree.children.items() if key in TABLES
+    }
     if name in tallies:
         if format != "csv" and (cause := _misfit(tallies[name])):
             raise InputError(f"{cause}; CSV takes any bins")

@@ -25,6 +25,8 @@ class Grid:
         """An axis that is not binned is one thin cell about 0."""
         if "r" in tally.dims:
             raise InputError("has rings of r, which are not Cartesian")
+        if any(axis in tally.coords and axis not in tally.dims for axis in SPACE):
+            raise InputError("has lost an axis to a selection; select with `at` instead")
         widths = {axis: even_width(tally, axis) for axis in SPACE if axis in tally.dims}
         if len(widths) < 2:
             raise InputError("has bins along fewer than two of x, y and z")

@@ -47,7 +47,8 @@ def write_nifti(
 
 def _frame_axes(tally: xr.Dataset) -> list[str]:
     """The fourth dimension and on. NIfTI keeps the fourth for time, if there is any."""
-    axes = sorted(other_axes(tally)[::-1], key=lambda axis: axis != "t")
+    axes = other_axes(tally)[::-1]
+    axes.sort(key=lambda axis: axis != "t")
     if len(axes) > MOST_FRAME_AXES:
         raise InputError(
             f"NIfTI holds {MOST_FRAME_AXES} axes beside x, y and z, not all of {listed(axes)}; "

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from mcsim.detected import records
 from mcsim.exports.slabs import slabs
 
 ROWS = 1 << 18
@@ -34,7 +35,17 @@ def write_table(data: xr.Dataset, path: Path) -> None:
 
 def write_records(result: xr.DataTree, path: Path) -> None:
     """A row for each detected history."""
-    raise NotImplementedError
+
+    def rows(first: int, count: int) -> pd.DataFrame:
+        table = records(result.isel(record=slice(first, first + count)))
+        for name in table.select_dtypes("category"):
+            table[name] = table[name].map(_inert)
+        return table
+
+    empty = rows(0, 0)
+    headings = [_heading(name, empty.attrs["units"].get(name, "")) for name in empty]
+    firsts = range(0, result["records"].sizes["record"], ROWS)
+    _write(path, headings, (rows(first, ROWS) for first in firsts))
 
 
 def _coordinates(data: xr.Dataset, axis: Hashable) -> Iterator[tuple[Hashable, xr.Variable]]:

@@ -37,8 +37,8 @@ def write_vtkhdf(tally: xr.Dataset, path: Path) -> None:
         for label, place in _places(tally, [axis for axis in others if axis != "t"]):
             for name in ("value", "value_errors"):
                 _write_array(cells, name + label, tally[name].variable.isel(place), sizes)
-                if "Scalars" not in cells.attrs:
-                    cells.attrs["Scalars"] = np.bytes_((name + label).encode())
+        # The array that is shown at first.
+        next(iter(cells.values())).attrs["Attribute"] = np.bytes_("Scalars")
 
 
 def _places(tally: xr.Dataset, axes: list[str]) -> Iterator[tuple[str, dict[str, int]]]:

@@ -10,7 +10,6 @@ import nibabel
 import numpy as np
 import xarray as xr
 import yaml
-from nibabel.affines import from_matvec
 from nibabel.filebasedimages import ImageFileError
 from nibabel.spatialimages import HeaderDataError
 from numpy.typing import NDArray
@@ -49,7 +48,9 @@ class Volume:
 
 def centres(corner: NDArray[np.float64], spacing: NDArray[np.float64]) -> Affine:
     """From the indices of cells to their centres."""
-    return np.asarray(from_matvec(np.diag(spacing), corner + spacing / 2))
+    affine = np.diag([*spacing, 1.0])
+    affine[:3, 3] = corner + spacing / 2
+    return affine
 
 
 def input_volume(result: xr.DataTree, like: str | os.PathLike[str] | None) -> Volume | None:
