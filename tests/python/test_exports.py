@@ -196,6 +196,15 @@ def test_nifti_is_in_the_same_world_when_its_input_has_moved(command, tmp_path):
         mcsim.export(result, tmp_path / "bad.nii", like=result)
 
 
+def test_nifti_of_a_grid_that_a_sweep_moves_has_the_scenarios_coordinates(command, tmp_path):
+    result = run_on_volume(command, tmp_path, FLIPPED, keys="origin: [0, -2, 2.2]")
+    bins = "tallies.map.bins={x: {edges: [0, 1]}, y: {edges: [2, 3]}}"
+    options = ["--set", bins, "--set", "sweep.geometry.voxels.origin.0=[0, 1]", "--force", "-q"]
+    command("run", "head.yaml", "--backend", "cpu", *options, cwd=tmp_path)
+    mcsim.export(result, tmp_path / "out.nii")
+    assert nibabel.load(tmp_path / "out.nii").affine[:3, 3] == pytest.approx([5, 25, 0])
+
+
 def test_nifti_has_time_as_its_fourth_dimension_and_names_the_rest(study, tmp_path):
     mcsim.export(study, tmp_path / "film.nii", tally="film", at={"colour": 800.5})
     volume = nibabel.load(tmp_path / "film.nii")

@@ -19,6 +19,7 @@ from mcsim.errors import InputError
 MM_IN = {"nm": 1e-6, "um": 1e-3, "mm": 1.0, "cm": 10.0, "m": 1e3}
 MM_IN_NIFTI_UNIT = {1: 1e3, 3: 1e-3}  # By code: metres and microns. The rest are mm.
 SCANNER = 1
+PLACING_KEYS = ("geometry.voxels.origin", "geometry.voxels.spacing")
 
 Affine = NDArray[np.float64]
 
@@ -59,6 +60,13 @@ def input_volume(result: xr.DataTree, like: str | os.PathLike[str] | None) -> Vo
     A result holds only the grid, with its axes reordered, and not the file's affine.
     """
     voxels = yaml.safe_load(result["scenario"].item())["geometry"].get("voxels")
+    swept = map(str, result["summary"].coords)
+    if any(key.startswith(PLACING_KEYS) for key in swept):
+        if like is not None:
+            raise InputError(
+                "--like needs a grid that stays in place, and the sweep moves this one"
+            )
+        return None
     if like is not None:
         if voxels is None:
             raise InputError("--like needs a geometry of voxels")
