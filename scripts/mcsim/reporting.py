@@ -22,6 +22,7 @@ from mcsim.results import ResultOrPath, as_tree
 
 # These bound the size of the page.
 MOST_ROWS = 200
+MOST_COLUMNS = 12
 MOST_PICTURED = 24
 MOST_SCENARIO_CHARACTERS = 200_000
 # Scores are rounded at random, to 1e-9 of a launched weight, and weights are single precision.
@@ -68,7 +69,7 @@ def _page(tree: xr.DataTree, title: str) -> str:
     summary, tallies = contents.summary_of(tree), contents.tallies_of(tree)
     scenario = str(tree["scenario"].item())
     readings = next((tally for tally in tallies if tally.name == "detectors"), None)
-    template = jinja2.Template(
+    template: jinja2.Template = jinja2.Template(
         resources.files("mcsim").joinpath("report.html.jinja").read_text(encoding="utf-8"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -136,21 +137,33 @@ def _balance(summary: dict[str, Quantity]) -> Table:
 
 
 def _balance_by_case(tree: xr.DataTree, summary: dict[str, Quantity]) -> Table:
-    axes, cases, sums = summary["absorbed"].axes, tree["cases"], _sums(summary).values
-    zero = [name for name, term in summary.items() if (term.value == 0).all()]
+    axes, cases, sums = summary["absorbed"].axes, tree["cases"].to_dataset(), _sums(summary).values
+    has_run = np.isfinite(sums)
+    zero = [
+        n for n, term in summary.items() if has_run.any() and not term.value.values[has_run].any()
+    ]
+    group = tree["summary"].to_dataset()
+    # What a table's rows set.
+    columns = [
+        (place, group[name])
+        for place, axis in enumerate(axes)
+        for name in group[axis.name].attrs.get("columns", [])[:MOST_COLUMNS]
+    ]
     terms = [name for name in contents.BALANCE if name not in zero]
     others = [name for name in summary if name not in (*zero, *contents.BALANCE)]
     has_goal = "converged" in tree.attrs
-    headings = [*(axis.label for axis in axes), *terms, "sum", *others, "histories"]
+    keys = [words.with_units(str(column.name), column.attrs["units"]) for _, column in columns]
+    headings = [*(axis.label for axis in axes), *keys, *terms, "sum", *others, "histories"]
     table = _table_over(axes, [*headings, *["converged"] * has_goal], "cases")
     for row, index in zip(table.rows, _listed(axes), strict=True):
+        row += [words.amount(column.values[index[place]]) for place, column in columns]
         row += [_cell(summary[name], index) for name in terms]
         row += [_sum_cell(sums[index]), *(_cell(summary[name], index) for name in others)]
         row += [f"{int(cases['histories'].values[index]):,}"]
         row += ["yes" if cases["converged"].values[index] else "no"] * has_goal
     table.notes.insert(0, _balance_note(summary))
     if zero:
-        table.notes.append(f"0 in every case: {', '.join(zero)}.")
+        table.notes.append(f"0 in every case run: {', '.join(zero)}.")
     return table
 
 
@@ -229,6 +242,6 @@ def _provenance(tree: xr.DataTree) -> Table:
     if "converged" in facts:
         rows.append(["converged", "yes" if facts["converged"] else "no"])
     if "generations" in tree.children:
-        active = tree["generations/active"].values
+        active = tree["generations"].to_dataset()["active"].values
         rows.append(["generations", f"{len(active)}, of which {(active == 0).sum()} inactive"])
     return Table([], rows)

@@ -32,8 +32,11 @@ class Axis:
             return cls(name, "binned", group[name].values, units, group[f"{name}_bounds"].values)
         if f"{name}_names" in group:
             return cls(name, "named", group[f"{name}_names"].values.astype(str))
-        if name == "group":
-            return cls(name, "named", group[name].values.astype(int).astype(str))
+        # These numbers are not places on a line.
+        if name in ("group", "rng.seed") or np.isinf(group[name].values).any():
+            return cls(
+                name, "named", np.array([words.amount(n) for n in group[name].values]), units
+            )
         return cls(name, "swept", group[name].values, units)
 
     def __len__(self) -> int:
@@ -70,7 +73,7 @@ class Axis:
     def entry(self, index: int) -> str:
         """One bin, value or name, in words."""
         if self.kind == "named":
-            return words.shortened(str(self.values[index]))
+            return words.followed_by(words.shortened(str(self.values[index])), self.units)
         if self.bounds is not None:
             return words.span(self.bounds[index, 0], self.bounds[index, 1], self.units)
         return words.amount(self.values[index], self.units)
@@ -80,7 +83,9 @@ class Axis:
         data = xr.Dataset(coords={self.name: self.values})
         if self.bounds is not None:
             data[f"{self.name}_bounds"] = (self.name, "side"), self.bounds, {"units": self.units}
-        return selection.index_at(data, self.name, str(wanted))
+        is_number = self.kind == "named" and isinstance(wanted, float)
+        text = words.amount(self._number(wanted)) if is_number else str(wanted)
+        return selection.index_at(data, self.name, text)
 
     def range_of(self, wanted: slice) -> slice:
         """The bins that overlap a range of numbers, either of whose ends may be open."""

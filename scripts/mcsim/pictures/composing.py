@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from matplotlib.figure import Figure, SubFigure
 
 from mcsim.errors import InputError
-from mcsim.pictures import contents, curves, maps, views, words
+from mcsim.pictures import contents, curves, maps, scales, views, words
 from mcsim.pictures.contents import Subject
 from mcsim.pictures.generations import Generations, draw_generations
 from mcsim.pictures.picture import Picture
@@ -31,7 +31,7 @@ class Panel:
         view = views.view_of(quantity)
         if view.kind != "slices":
             most = maps.MOST_CELLS if view.kind == "map" else curves.MOST_STEPS
-            return cls(View(view.kind, view.quantity.read(most), view.order))
+            return cls(View(view.kind, _with_log_notes(view.quantity.read(most)), view.order))
         volume, slices = maps.slices_through(view.quantity, through)
         return cls(View("slices", volume.unread(), ()), [s.read(maps.MOST_CELLS) for s in slices])
 
@@ -112,6 +112,16 @@ def compose(
         picture.suptitle(warning, color="firebrick", fontsize=9)
     picture.keep_names_literal()
     return picture
+
+
+def _with_log_notes(quantity: Quantity) -> Quantity:
+    if sum(axis.is_spatial for axis in quantity.axes) == 2:
+        return quantity
+    for axis in quantity.axes:
+        is_cut = axis.kind == "binned" and axis.edges[0] == 0 and scales.is_geometric(axis)
+        if is_cut and (quantity.value.isel({axis.name: 0}) > 0).any():
+            quantity = quantity.noted(f"the first {axis.name} bin starts at 0")
+    return quantity
 
 
 def _check_axes(subjects: Sequence[Subject], at: Mapping[str, object]) -> None:

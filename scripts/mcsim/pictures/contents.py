@@ -38,7 +38,8 @@ def overview_of(tree: xr.DataTree) -> list[Subject]:
     if len(case_axes) == 1:
         subjects.append(balance_of(summary))
     elif case_axes:
-        subjects += [summary[name] for name in _terms_to_draw(summary)]
+        terms = [summary[name] for name in _terms_to_draw(summary)]
+        subjects += [term for term in terms if _varies(term)] or terms
     return subjects
 
 
@@ -76,6 +77,11 @@ def shortcoming_of(tree: xr.DataTree) -> str:
     if not tree.attrs.get("converged", 1):
         return "Not converged: the histories ran out before the precision of `until` was reached"
     return ""
+
+
+def _varies(term: Quantity) -> bool:
+    values = term.value.values[np.isfinite(term.value.values)]
+    return bool(values.size and np.ptp(values) > 1e-6 * values.max())
 
 
 def _terms_to_draw(summary: dict[str, Quantity]) -> list[str]:

@@ -1,9 +1,13 @@
 """Values along one axis: steps over bins, lines over a sweep, or points by name."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis as DrawnAxis
+from matplotlib.ticker import MaxNLocator, NullFormatter
 from matplotlib.typing import ColorType
 
 from mcsim.pictures import labels, scales, words
@@ -12,6 +16,7 @@ from mcsim.pictures.quantity import Quantity
 
 MOST_STEPS = 5000
 MOST_MARKED = 50
+MOST_WRITTEN_OUT = 16
 BAND_OPACITY = 0.25
 
 
@@ -20,7 +25,8 @@ def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
     values, errors = _rows(quantity, shown)
     is_log = _set_value_scale(axes, "y", values, log)
     is_log_along = scales.is_geometric(along)
-    axes.set(xscale="log" if is_log_along else "linear", xlabel=along.label, ylabel=quantity.label)
+    axes.set(xscale="log" if is_log_along else "linear", ylabel=quantity.label)
+    axes.set_xlabel(words.shortened(along.label, labels.LINE_LENGTH))
     drawn = _without_zeros(values) if is_log or quantity.is_relative_error else values
     handles: list[Artist] = []
     if along.kind == "binned":
@@ -32,11 +38,15 @@ def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
             edges = edges[max(scored[0] - 1, 0) : scored[-1] + 3]
         axes.set_xlim(edges[0], edges[-1])
     else:
+        # Cases that have not run keep their place.
+        axes.update_datalim([(along.values.min(), 1), (along.values.max(), 1)], updatey=False)
+        axes.autoscale(axis="x")
         for row, error, colour in zip(drawn, errors, _colours(shown), strict=True):
             handles.append(_line(axes, along.values, row, error, colour))
+        if along.name == "row":
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set_ylim(_value_limits(values, errors, is_log) or axes.get_ylim())
-    axes.grid(alpha=0.25)
-    _finish(axes, quantity, shown, handles, values)
+    _finish(axes, axes.yaxis, quantity, shown, handles)
 
 
 def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | None) -> None:
@@ -60,12 +70,14 @@ def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
     axes.set(ylim=(count - 0.5, -0.5), xlabel=axes.get_xlabel() or quantity.label, yticks=[])
     if shown:
         scales.name_ticks(axes.yaxis, shown[0])
-        axes.set_ylabel(shown[0].label)
+        axes.set_ylabel(words.shortened(shown[0].label))
+        if series == 1 and count <= MOST_WRITTEN_OUT and not quantity.is_relative_error:
+            texts = [words.measured(*pair) for pair in zip(values[0], errors[0], strict=True)]
+            axes.secondary_yaxis("right").set_ticks(range(count), texts, fontsize=8)
     elif abs(values.item()) > 0:
         text = words.measured(values.item(), errors.item())
         axes.text(0.5, 0.7, text, transform=axes.transAxes, ha="center", fontsize=14)
-    axes.grid(alpha=0.25)
-    _finish(axes, quantity, shown, handles, values)
+    _finish(axes, axes.xaxis, quantity, shown, handles)
 
 
 def _rows(quantity: Quantity, shown: list[Axis]) -> tuple[Floats, Floats]:
@@ -95,15 +107,16 @@ def _steps(axes: Axes, edges: Floats, row: Floats, error: Floats, colour: ColorT
 def _line(axes: Axes, swept: Floats, row: Floats, error: Floats, colour: ColorType) -> Artist:
     order = np.argsort(swept, kind="stable")
     x, y, error = swept[order], row[order], error[order]
-    if (np.diff(x) == 0).any():  # Rows of a table can share a label, and then are no curve.
-        return axes.errorbar(x, y, error, fmt="o", ms=3, color=colour)[0]  # type: ignore[no-any-return]
-    is_dense = len(x) > MOST_STEPS
-    axes.fill_between(
-        x, y - error, y + error, color=colour, alpha=BAND_OPACITY, lw=0, rasterized=is_dense
-    )
-    # Without a marker, a point between two gaps would not show.
-    marked = np.isfinite(y).sum() <= MOST_MARKED or np.isnan(y).any()
-    return axes.plot(x, y, "o-" if marked else "-", ms=3, lw=1.2, c=colour, rasterized=is_dense)[0]
+    # Rows of a table can share a label, and then are no curve.
+    if (np.diff(x) == 0).any():
+        axes.vlines(x, y - error, y + error, color=colour, lw=1)
+        return axes.plot(x, y, "o", ms=3, c=colour)[0]
+    style: dict[str, Any] = {"color": colour, "rasterized": len(x) > MOST_STEPS}
+    axes.fill_between(x, y - error, y + error, alpha=BAND_OPACITY, lw=0, **style)
+    if has_gaps := np.isnan(y).any():  # Neither a line nor a band shows a point between two gaps.
+        axes.vlines(x, y - error, y + error, lw=1, **style)
+    shape = "o-" if has_gaps or len(x) <= MOST_MARKED else "-"
+    return axes.plot(x, y, shape, ms=3, lw=1.2, **style)[0]
 
 
 def _set_value_scale(axes: Axes, side: str, values: Floats, log: bool | None) -> bool:
@@ -130,9 +143,15 @@ def _value_limits(values: Floats, errors: Floats, is_log: bool) -> tuple[float, 
 
 
 def _finish(
-    axes: Axes, quantity: Quantity, shown: list[Axis], handles: list[Artist], values: Floats
+    axes: Axes, value_axis: DrawnAxis, quantity: Quantity, shown: list[Axis], handles: list[Artist]
 ) -> None:
+    axes.grid(alpha=0.25)
+    if quantity.is_relative_error:
+        value_axis.set_major_formatter(scales.percent)
+        value_axis.set_minor_formatter(NullFormatter())
     if len(shown) == 2:
         labels.add_legend(axes, handles, shown[1])
-    labels.remark_if_blank(axes, values, quantity.is_relative_error)
+    labels.remark_if_blank(axes, quantity.value.values, quantity.is_relative_error)
+    if (np.isnan(quantity.errors) & np.isfinite(quantity.value)).any():
+        quantity = quantity.noted("too few batches for errors")
     axes.set_title(labels.title_of(quantity), fontsize=10)

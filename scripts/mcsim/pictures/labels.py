@@ -1,5 +1,6 @@
 """Titles, legends and remarks on a panel."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -40,7 +41,7 @@ def add_legend(axes: Axes, handles: Sequence[Artist], series: Axis) -> None:
     legend = axes.legend(
         handles,
         ["?"] * len(entries),  # matplotlib before 3.10 drops entries that start with _
-        title=words.shortened(series.name, LONGEST_LEGEND_ENTRY),
+        title=_broken_at_dots(words.shortened(series.name, 3 * LONGEST_LEGEND_ENTRY)),
         loc="upper left",
         bbox_to_anchor=(1, 1),
         alignment="left",
@@ -51,6 +52,15 @@ def add_legend(axes: Axes, handles: Sequence[Artist], series: Axis) -> None:
     )
     for text, entry in zip(legend.get_texts(), entries, strict=True):
         text.set_text(words.shortened(entry, LONGEST_LEGEND_ENTRY))
+
+
+def _broken_at_dots(key: str) -> str:
+    lines = [""]
+    for part in re.findall(r"[^.]{1,18}\.?", key):
+        if len(lines[-1]) + len(part) > 20:
+            lines.append("")
+        lines[-1] += part
+    return "\n".join(lines)
 
 
 def remark_if_blank(axes: Axes, values: Floats, is_relative_error: bool = False) -> None:

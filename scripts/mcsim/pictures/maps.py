@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import SubFigure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from mcsim.pictures import labels, scales, searching, words
 from mcsim.pictures.axis import Axis, Floats
@@ -55,14 +55,15 @@ def draw_slices(
     values = np.concatenate([each.value.values.ravel() for each in slices])
     norm = _norm(slices[0], values, log)
     sides = [(cut.axis(a), cut.axis(b)) for cut, (_, a, b) in zip(slices, PLANES, strict=True)]
-    widths = np.clip([_aspect(across, up) for across, up in sides], 0.6, 1.8)
+    widths = np.clip([_aspect(across, up) for across, up in sides], 0.7, 1.5).tolist()
     row = panel.subplots(1, 3, width_ratios=widths)
     for axes, cut, (across, up) in zip(row, slices, sides, strict=True):
         mesh = _mesh(axes, cut, across, up, norm)
         notes = [*cut.notes, *([] if _keep_to_scale(axes, across, up) else ["not to scale"])]
         axes.set_title("\n".join(notes), fontsize=9)
     if slices[0].is_relative_error:
-        volume = replace(volume, is_relative_error=True)
+        is_combined = any(each.has_combined_errors for each in slices)
+        volume = replace(volume, is_relative_error=True, has_combined_errors=is_combined)
     panel.suptitle(labels.title_of(volume, 2 * labels.LINE_LENGTH), fontsize=10)
     _add_colour_bar(row[-1], mesh, slices[0], values)
 
@@ -107,6 +108,8 @@ def _aspect(across: Axis, up: Axis) -> float:
 def _keep_to_scale(axes: Axes, across: Axis, up: Axis) -> bool:
     """Gives both sides one scale, unless the map would be a sliver."""
     fits = 1 / MOST_TRUE_ASPECT <= _aspect(across, up) <= MOST_TRUE_ASPECT
+    for side in (axes.xaxis, axes.yaxis):  # Steps of 2.5 need a digit more, and crowd.
+        side.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
     if fits:
         axes.set_aspect("equal")
     return fits
@@ -119,18 +122,13 @@ def _add_colour_bar(beside: Axes, mesh: QuadMesh, quantity: Quantity, values: Fl
     is_empty = (values == 0).any()
     blank = "no value" if np.isnan(values).any() else ""
     grey = " or ".join(filter(None, ["empty" if is_empty else "", blank]))
-    # An inset follows the map's own height, which true aspect may have cut, but not below legible.
-    height = 1.0
-    if beside.get_aspect() == 1:
-        width, depth = np.ptp(beside.get_xlim()), np.ptp(beside.get_ylim())
-        height, thickness = max(1, 0.6 * width / depth), 0.04 * max(1, depth / width)
-    else:
-        thickness = 0.04
     bar = beside.figure.colorbar(
         mesh,
-        cax=beside.inset_axes((1 + thickness, (1 - height) / 2, thickness, height)),
+        ax=beside,
+        pad=0.03,
+        aspect=25,
         label=quantity.label + (f"; grey: {grey}" if grey else ""),
         extend="min" if scores.min() < mesh.norm.vmin else "neither",
     )
     if quantity.is_relative_error:
-        bar.formatter = FuncFormatter(lambda share, _: f"{100 * share:g}%")
+        bar.formatter = FuncFormatter(scales.percent)

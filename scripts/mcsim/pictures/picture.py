@@ -3,22 +3,37 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from matplotlib import font_manager
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
 from mcsim.pictures.saving import encoded
+
+
+class _Layout(ConstrainedLayoutEngine):
+    """Leaves room as if every map filled its box. Otherwise maps to scale lose their labels."""
+
+    def execute(self, fig: Figure) -> None:
+        to_scale = [axes for axes in fig.axes if axes.get_aspect() == 1]
+        for axes in to_scale:
+            axes.set_aspect("auto")
+        super().execute(fig)
+        for axes in to_scale:
+            axes.set_aspect("equal")
 
 
 class Picture(Figure):
     """Made without pyplot, so it opens no window and is freed like any other object."""
 
     def __init__(self, width: float, height: float) -> None:
-        super().__init__(figsize=(width, height), dpi=120, layout="constrained")
+        layout = _Layout(w_pad=0.08, h_pad=0.06)
+        super().__init__(figsize=(width, height), dpi=120, layout=layout)
         FigureCanvasAgg(self)
 
     def keep_names_literal(self) -> None:
@@ -33,8 +48,7 @@ class Picture(Figure):
             if families:
                 text.set_fontfamily([*text.get_fontfamily(), *families])
         if missing:
-            sample = "".join(sorted(missing)[:10])
-            warnings.warn(f"no installed font has {sample!r}, drawn as boxes", stacklevel=4)
+            _warn_once(f"no installed font has {''.join(sorted(missing)[:10])!r}, drawn as boxes")
 
     def draw(self, renderer: RendererBase) -> None:
         with _no_glyph_warnings():
@@ -47,6 +61,12 @@ class Picture(Figure):
     def _repr_png_(self) -> bytes:
         """Jupyter shows a plain Figure only once pyplot is in use."""
         return encoded(self, "png")
+
+
+@cache
+def _warn_once(message: str) -> None:
+    """Python forgets what it has warned of whenever a filter changes, as one does at each draw."""
+    warnings.warn(message, stacklevel=5)
 
 
 @contextmanager

@@ -86,9 +86,13 @@ class Quantity:
         """In memory, with neighbours averaged along any axis that has more bins than this."""
         # Through a new view, or the result's own array would keep what is read.
         read = replace(self, value=self.value[...].load(), errors=self.errors[...].load())
-        for axis in self.axes:
-            read = read._coarsened(axis, most_bins)
-        return read
+        steps = {a: -(-len(a) // most_bins) for a in self.axes if a.kind == "binned"}
+        if max(steps.values(), default=1) == 1:
+            return read
+        for axis, step in steps.items():
+            read = read._coarsened(axis, step)
+        counts = " by ".join(str(step) for step in steps.values())
+        return replace(read, has_combined_errors=True).noted(f"means of {counts} bins")
 
     def unread(self) -> "Quantity":
         """Only its words, so that a large array can be freed."""
@@ -110,10 +114,7 @@ class Quantity:
             is_relative_error=True,
         )
 
-    def _coarsened(self, axis: Axis, most: int) -> "Quantity":
-        if axis.kind != "binned" or len(axis) <= most:
-            return self
-        step = -(-len(axis) // most)
+    def _coarsened(self, axis: Axis, step: int) -> "Quantity":
         starts = np.arange(0, len(axis), step)
         place = self.value.get_axis_num(axis.name)
         sizes = np.repeat(np.add.reduceat(axis.sizes, starts), step)[: len(axis)]
@@ -122,12 +123,11 @@ class Quantity:
         variance = np.add.reduceat((self.errors * weights).values ** 2, starts, place)
         edges = np.append(axis.edges[starts], axis.edges[-1])
         bounds = np.column_stack([edges[:-1], edges[1:]])
-        coarse = self._with(
+        return self._with(
             replace(axis, values=bounds.mean(axis=1), bounds=bounds),
             xr.Variable(self.value.dims, value),
             xr.Variable(self.value.dims, np.sqrt(variance)),
         )
-        return replace(coarse, has_combined_errors=True).noted(f"means of {step} {axis.name} bins")
 
     def _with(self, axis: Axis, value: xr.Variable, errors: xr.Variable) -> "Quantity":
         axes = tuple(axis if each.name == axis.name else each for each in self.axes)

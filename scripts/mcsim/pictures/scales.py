@@ -4,11 +4,13 @@ import numpy as np
 from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.colors import LogNorm, Normalize
 
+from mcsim.pictures import words
 from mcsim.pictures.axis import Axis, Floats
 
 LOG_RATIO = 100
 MOST_COLOUR_RATIO = 1e12
 MOST_NAMED_TICKS = 32
+LONGEST_TICK = 25
 
 
 def wants_log(values: Floats) -> bool:
@@ -54,9 +56,18 @@ def colour_scale(values: Floats, log: bool | None) -> Normalize:
     return LogNorm(min(low, high / 10), high)
 
 
+def percent(share: float, _: object) -> str:
+    return f"{100 * share:g}%"
+
+
 def name_ticks(drawn: DrawnAxis, axis: Axis, most: int = MOST_NAMED_TICKS) -> list[str]:
     """Puts the entries of an axis without bins at 0, 1, 2 ..., and gives those that fit."""
     places = range(0, len(axis), -(-len(axis) // most))
-    names = [axis.entry(i) if axis.kind == "named" else f"{axis.values[i]:.4g}" for i in places]
+    names = [_tick_text(axis, i) for i in places]
     drawn.set_ticks(places, names, parse_math=False, fontsize=7 if len(names) > 16 else 9)
     return names
+
+
+def _tick_text(axis: Axis, index: int) -> str:
+    entry = axis.values[index]
+    return words.shortened(str(entry), LONGEST_TICK) if axis.kind == "named" else f"{entry:.4g}"

@@ -1,5 +1,6 @@
 """Finds where a tally has something to show, while reading a bounded part of it."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +12,7 @@ from mcsim.pictures.axis import Axis, Floats
 from mcsim.pictures.quantity import MOST_READ, Quantity
 
 MOST_TRIED = 32
+MOST_SAMPLED = 1 << 22
 CLIMBING_ROUNDS = 3
 
 
@@ -20,17 +22,20 @@ def first_with_scores(quantity: Quantity, axes: Sequence[Axis]) -> tuple[int, ..
         return ()
     names, shape = [axis.name for axis in axes], [len(axis) for axis in axes]
     count, value = math.prod(shape), quantity.value
-    if value.size <= MOST_READ // 16:
+    if value.size <= MOST_SAMPLED:
         places = value.get_axis_num(names)
         rows = np.moveaxis(value.values, places, range(len(axes))).reshape(count, -1)
         best = int(np.argmax(_worth(rows)))
     else:
         spread = np.linspace(0, count - 1, MOST_TRIED // 2).astype(int)
+        tried = np.union1d(np.arange(min(count, MOST_TRIED // 2)), spread)
+        # Of a large block only a plane is read: across its middle, or failing that at an end.
+        shares = (0.5, 0, 1) if value.size // count > MOST_SAMPLED else (0.5,)
         best, best_worth = 0, 0
-        for tried in np.union1d(np.arange(min(count, MOST_TRIED // 2)), spread):
-            block = value.isel(dict(zip(names, np.unravel_index(tried, shape), strict=True)))
-            if (worth := _worth(_sample(block).values.reshape(1, -1))[0]) > best_worth:
-                best, best_worth = int(tried), worth
+        for share, flat in itertools.product(shares, tried):
+            block = value.isel(dict(zip(names, np.unravel_index(flat, shape), strict=True)))
+            if (worth := _worth(_sample(block, share).values.reshape(1, -1))[0]) > best_worth:
+                best, best_worth = int(flat), worth
             if worth == 2:
                 break
     return tuple(int(index) for index in np.unravel_index(best, shape))
@@ -64,9 +69,9 @@ def _worth(rows: Floats) -> NDArray[np.int_]:
     return np.add((np.abs(rows) > 0).any(axis=1), np.isfinite(rows).any(axis=1), dtype=int)
 
 
-def _sample(block: xr.Variable) -> xr.Variable:
-    while block.size > MOST_READ // 4:
-        block = block[block.shape[0] // 2]
+def _sample(block: xr.Variable, share: float) -> xr.Variable:
+    while block.size > MOST_SAMPLED:
+        block = block[round(share * (block.shape[0] - 1))]
     return block
 
 

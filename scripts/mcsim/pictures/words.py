@@ -19,7 +19,11 @@ def with_units(name: str, units: str) -> str:
 
 
 def amount(number: float, units: str = "1") -> str:
-    text = str(int(number)) if float(number).is_integer() and abs(number) < 1e16 else f"{number:g}"
+    is_whole = float(number).is_integer() and abs(number) < 1e16
+    return followed_by(str(int(number)) if is_whole else f"{number:g}", units)
+
+
+def followed_by(text: str, units: str) -> str:
     if units in ("1", ""):
         return text
     return f"{text} {unit(units).removeprefix('1') if units.startswith('1/') else unit(units)}"
@@ -40,7 +44,11 @@ def measured(value: float, error: float) -> str:
     if error <= 1e-9 * abs(value):
         return f"{value:.6g}"
     digits = math.floor(math.log10(abs(value) or error)) - math.floor(math.log10(error)) + 2
-    return f"{value:#.{max(digits, 2)}g} ± {error:#.2g}"
+    return f"{_rounded(value, max(digits, 2))} ± {_rounded(error, 2)}"
+
+
+def _rounded(number: float, digits: int) -> str:
+    return f"{number:#.{digits}g}".removesuffix(".")
 
 
 def shortened(name: str, longest: int = LONGEST_NAME) -> str:
