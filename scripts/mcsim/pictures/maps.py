@@ -17,6 +17,7 @@ from mcsim.pictures.quantity import Quantity
 
 MOST_CELLS = 1000  # along a side
 MOST_TRUE_ASPECT = 8
+MOST_LEVEL_CHARACTERS = 36  # of names under a map
 EMPTY_COLOUR = "0.92"
 # Each slice's normal, and its axes across and up.
 PLANES = (("z", "x", "y"), ("y", "x", "z"), ("x", "y", "z"))
@@ -91,10 +92,14 @@ def _mesh(axes: Axes, quantity: Quantity, across: Axis, up: Axis, norm: Normaliz
     scored = np.flatnonzero((values > 0).any(axis=0))
     if is_log[0] and scored.size:
         axes.set_xlim(x[max(scored[0] - 1, 0)], x[min(scored[-1] + 2, len(across))])
-    if across.kind != "binned" and sum(map(len, scales.name_ticks(axes.xaxis, across))) > 30:
-        axes.tick_params("x", labelrotation=90)
+    most_names = scales.MOST_NAMED_TICKS
+    if across.kind != "binned":
+        lengths = [len(name) for name in scales.name_ticks(axes.xaxis, across)]
+        if len(lengths) * max(lengths) > MOST_LEVEL_CHARACTERS:
+            axes.tick_params("x", labelrotation=90, labelsize=7)
+            most_names //= 2 if max(lengths) > 6 else 1  # Upright names take from the height.
     if up.kind != "binned":
-        scales.name_ticks(axes.yaxis, up)
+        scales.name_ticks(axes.yaxis, up, most_names)
     if up.name == "z" or up.kind == "named":  # Depth and lists both run down a page.
         axes.invert_yaxis()
     labels.remark_if_blank(axes, values, quantity.is_relative_error)
@@ -112,6 +117,8 @@ def _keep_to_scale(axes: Axes, across: Axis, up: Axis) -> bool:
         side.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
     if fits:
         axes.set_aspect("equal")
+        if _aspect(across, up) < 1 / 4:
+            axes.tick_params("x", labelrotation=90)
     return fits
 
 
@@ -126,6 +133,7 @@ def _add_colour_bar(beside: Axes, mesh: QuadMesh, quantity: Quantity, values: Fl
         mesh,
         ax=beside,
         pad=0.03,
+        panchor=(0.5, 0.5),
         aspect=25,
         label=quantity.label + (f"; grey: {grey}" if grey else ""),
         extend="min" if scores.min() < mesh.norm.vmin else "neither",
