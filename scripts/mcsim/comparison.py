@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from mcsim.errors import InputError
 from mcsim.results import ResultOrPath, as_tree, case_histories, scenario_words
-from mcsim.significance import Estimates, Floats, Tails, deviations
+from mcsim.significance import Estimates, Tails, deviations
 
 Slab = tuple[slice, ...]
 
@@ -22,6 +22,8 @@ BINS_AT_ONCE = 1 << 20
 IGNORED = {"summary/roulette", "summary/splits_capped"}
 # A history of light scores in one bin of these at most, so the errors of a region are known too.
 EXIT_SCORES = {"reflectance", "transmittance", "reading"}
+# Errors ignore that one generation resembles the last. Even in a small sphere they are 20% too low.
+CRITICALITY_ALLOWANCE = 1.5
 COLUMNS = ["verdict", "bins", "tested", "worst", "p_value", "note"]
 
 
@@ -93,12 +95,16 @@ class _Run:
         self.has_branches = self.particle != "optical" or "splitting" in scenario
         tracking = scenario["geometry"].get("tracking", "auto")
         self.method = [scenario.get("splitting"), scenario["roulette"], tracking]
+        self._allowance = CRITICALITY_ALLOWANCE if "eigenvalue" in scenario else 1
         self.histories = case_histories(tree).astype(float)
         batches = np.ceil(self.histories / _batch_size(scenario, self.histories)).values
         self.freedom = float(batches[batches > 1].min(initial=max(batches.max(), 2))) - 1
 
-    def histories_of(self, value: xr.DataArray) -> Floats:
-        return _spread(self.histories, value)
+    def read(self, name: str, slab: Slab) -> Estimates:
+        value, errors = (self.quantities[name][each] for each in ("value", "value_errors"))
+        variance = np.square(errors.variable[slab].values * self._allowance)
+        histories = _spread(self.histories, value)[slab]
+        return Estimates(value.variable[slab].values, variance, histories)
 
     def has_enough_hits(self, name: str) -> NDArray[np.bool_]:
         """False where a value is a mean over too few detected histories to have a sound error."""
@@ -109,7 +115,7 @@ class _Run:
         return _spread(5 * readings["value_errors"] < readings["value"], value)
 
 
-def _batch_size(scenario: Any, histories: xr.DataArray) -> xr.DataArray | float:
+def _batch_size(scenario: Any, histories: xr.DataArray) -> Any:
     if "batch_size" in histories.coords:
         return histories["batch_size"]
     if "batch_size" in scenario:
@@ -179,7 +185,6 @@ def _row(name: str, first: _Run, second: _Run) -> dict[str, Any]:
         return {"verdict": "mismatch", "bins": 0, "tested": 0, "p_value": math.nan, "note": note}
     value = first.quantities[name]["value"]
     pooled = first.method == second.method
-    histories = [run.histories_of(value) for run in (first, second)]
     enough_hits = [run.has_enough_hits(name) for run in (first, second)]
     region_axes: tuple[int, ...] = ()
     if value.attrs.get("long_name") in EXIT_SCORES and not (
@@ -191,8 +196,7 @@ def _row(name: str, first: _Run, second: _Run) -> dict[str, Any]:
     unknown = scored = 0
     worst, note = math.nan, ""
     for slab in _slabs(value.shape):
-        a = _read(first.quantities[name], slab, histories[0])
-        b = _read(second.quantities[name], slab, histories[1])
+        a, b = first.read(name, slab), second.read(name, slab)
         known = np.isfinite(a.value + b.value + a.variance + b.variance)
         unknown += int(np.count_nonzero(~known))
         scored += int(np.count_nonzero((a.value != 0) | (b.value != 0)))
@@ -253,11 +257,6 @@ def _slabs(shape: tuple[int, ...]) -> Iterator[Slab]:
             for size, side in zip(shape, sides, strict=True)
         )
     )
-
-
-def _read(quantity: xr.Dataset, slab: Slab, histories: Floats) -> Estimates:
-    value, error = (quantity[name].variable[slab].values for name in ("value", "value_errors"))
-    return Estimates(value, np.asarray(error**2), histories[slab])
 
 
 def _coarser(fine: Estimates, axes: tuple[int, ...]) -> Estimates:

@@ -39,7 +39,7 @@ def records(result: ResultOrPath) -> pd.DataFrame:
     for material, paths in zip(stored["material"].values, stored["paths"].values.T, strict=True):
         columns[f"path_{material}"] = paths
         units[f"path_{material}"] = stored["paths"].attrs["units"]
-    table = pd.DataFrame(columns)
+    table: pd.DataFrame = pd.DataFrame(columns)
     table.attrs["units"] = units
     return table
 
@@ -91,15 +91,14 @@ def reweight(
         "value_errors": (error * power / widths, {"units": units}),
         "effective_records": (_effective(sums), {"units": "1"}),
     }
-    answer = xr.Dataset(
+    coordinates: dict[Any, Any] = {**wanted.drop_vars("variable").coords, **reading.coords}
+    if edges is not None:
+        bounds = np.stack([edges[:-1], edges[1:]], axis=1)
+        coordinates["t"] = ("t", bounds.mean(axis=1), {"units": "ns", "bounds": "t_bounds"})
+        coordinates["t_bounds"] = (("t", "side"), bounds, {"units": "ns"})
+    return xr.Dataset(
         {name: (dims, values.reshape(shape), attrs) for name, (values, attrs) in arrays.items()},
-        {**wanted.drop_vars("variable").coords, **reading.coords},
-    )
-    if edges is None:
-        return answer
-    return answer.assign_coords(
-        t=("t", (edges[:-1] + edges[1:]) / 2, {"units": "ns", "bounds": "t_bounds"}),
-        t_bounds=(("t", "side"), np.stack([edges[:-1], edges[1:]], 1), {"units": "ns"}),
+        coordinates,
     )
 
 

@@ -38,7 +38,7 @@ def open(path: str | os.PathLike[str]) -> xr.DataTree:
     file = _open_file(path)
     stored: list[_StoredArray] = []
     groups = {group.name: _dataset(group, stored) for group in _public_groups(file)}
-    tree = xr.DataTree.from_dict(groups)
+    tree: xr.DataTree = xr.DataTree.from_dict(groups)
     if parts := len(file.get("state/part_checksum", ())):
         tree.attrs["parts"] = parts
     tree.encoding["source"] = str(path.absolute())
@@ -101,11 +101,11 @@ def _dataset(group: h5py.Group, stored: list["_StoredArray"]) -> xr.Dataset:
     }
     labels = {name for array in arrays.values() for name in array.attrs.get("columns", [])}
     for axis in axes.values():
-        labels |= {f"{axis}_names", f"{axis}_bounds"}
+        labels |= {axis, f"{axis}_names", f"{axis}_bounds"}
         if (names := variables.get(f"{axis}_names")) is not None and names.dtype.kind == "U":
             variables[axis] = names.copy()
-    dataset = xr.Dataset(variables, attrs=_attributes(group))
-    return dataset.set_coords([name for name in variables if name in labels])
+    coordinates = {name: variables.pop(name) for name in list(variables) if name in labels}
+    return xr.Dataset(variables, coordinates, _attributes(group))
 
 
 def _values(array: h5py.Dataset, stored: list["_StoredArray"]) -> Any:

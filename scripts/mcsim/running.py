@@ -87,7 +87,7 @@ def run(
             return results.open(path) if kept else _open_temporary(path)
         # The runs of an MCML input. The folder may hold other results too.
         names = re.findall(r"^(.+):$", outcome.printed, re.MULTILINE)
-        return xr.DataTree.from_dict({name: results.open(path / f"{name}.h5") for name in names})
+        return xr.DataTree(children={name: results.open(path / f"{name}.h5") for name in names})
 
 
 def version() -> str:

@@ -20,8 +20,8 @@ class Estimates:
     histories: Floats
 
     def bright(self) -> NDArray[np.bool_]:
-        """Where the relative error is under a fifth, which takes 25 hits or more."""
-        return 25 * self.variance < self.value**2
+        """Where the relative error is under a tenth, which takes 100 hits or more."""
+        return 100 * self.variance < self.value**2
 
 
 def deviations(a: Estimates, b: Estimates, *, pooled: bool) -> Floats:
@@ -30,14 +30,16 @@ def deviations(a: Estimates, b: Estimates, *, pooled: bool) -> Floats:
     A bin that by chance got few hits understates its own error, down to 0 with none. If the runs
     are `pooled`, a history has the same variance in both, and the two together say what it is. The
     larger of the two errors then keeps both tails within Student's, however dim the bin.
+    Otherwise both relative errors are taken to be of the larger value.
     """
-    variance = a.variance + b.variance
+    larger = np.maximum(np.abs(a.value), np.abs(b.value))
     with np.errstate(divide="ignore", invalid="ignore"):
         if pooled:
             ratio = a.histories / b.histories
-            variance = np.maximum(variance, a.variance * ratio + b.variance / ratio)
-        floor = ROUNDING * np.maximum(np.abs(a.value), np.abs(b.value))
-        return np.asarray((b.value - a.value) / np.sqrt(variance + floor**2))
+            variance = np.maximum(a.variance + b.variance, a.variance * ratio + b.variance / ratio)
+        else:
+            variance = (a.variance / a.value**2 + b.variance / b.value**2) * larger**2
+        return np.asarray((b.value - a.value) / np.sqrt(variance + (ROUNDING * larger) ** 2))
 
 
 class Tails:

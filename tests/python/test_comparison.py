@@ -36,13 +36,12 @@ def test_two_seeds_agree(result_of):
     assert "tallies/radial" in repr(outcome)
 
 
-@pytest.mark.parametrize("histories", ["1000", "20000"])
-def test_false_alarms_are_as_rare_as_stated(result_of, histories):
+def test_false_alarms_are_as_rare_as_stated(result_of):
     def seeds(first, count):
         sweep = f"sweep.rng.seed={list(range(first, first + 20))}"
         return mcsim.open(result_of(DIM, "-n", count, "--set", sweep))
 
-    a, b = seeds(0, "1000"), seeds(20, histories)
+    a, b = seeds(0, "500"), seeds(20, "5000")  # Unequal runs are the harder case.
     pairs = [(a.isel({"rng.seed": index}), b.isel({"rng.seed": index})) for index in range(20)]
     assert sum(not mcsim.compare(*pair, false_alarm=0.1) for pair in pairs) <= 4
 
@@ -107,7 +106,9 @@ def test_nothing_to_compare_is_not_agreement(result_of):
 
 def test_splitting_agrees_with_a_run_that_reaches_less_deep(result_of):
     deep = SLAB.replace("0.2", "8")
-    assert mcsim.compare(result_of(deep, "-n", "2000"), result_of(deep + "splitting: auto"))
+    split = result_of(deep + "splitting: auto", "-n", "5000")
+    assert mcsim.compare(result_of(deep), split)
+    assert not mcsim.compare(result_of(deep, "--set", "materials.tissue.mua=1.2"), split)
 
 
 def test_a_study_of_pairs_agrees(result_of):
@@ -121,3 +122,10 @@ def test_students_tail_matches_closed_forms():
     for size in (0, 1, 30):
         assert student_tail(size, 1) == pytest.approx(1 - 2 / np.pi * np.arctan(size))
         assert student_tail(size, 2) == pytest.approx(1 - size / np.sqrt(2 + size**2))
+
+
+def test_criticality_runs_agree_unless_the_size_differs(result_of):
+    a, b = (result_of("critical_sphere", "-n", "300", "--seed", seed) for seed in "12")
+    larger = result_of("critical_sphere", "-n", "300", "--set", "geometry.solids.0.sphere.radius=9")
+    assert mcsim.compare(a, b)
+    assert verdicts(b, larger)["summary/k_eff"] == "differs"
