@@ -43,12 +43,13 @@ def measured(value: float, error: float) -> str:
         return f"{value:.6g} ± unknown"
     if error <= 1e-9 * abs(value):
         return f"{value:.6g}"
-    digits = math.floor(math.log10(abs(value) or error)) - math.floor(math.log10(error)) + 2
-    return f"{_rounded(value, max(digits, 2))} ± {_rounded(error, 2)}"
-
-
-def _rounded(number: float, digits: int) -> str:
-    return f"{number:#.{digits}g}".removesuffix(".")
+    exponent = math.floor(math.log10(max(abs(value), error)))
+    if -3 <= exponent < 5:
+        exponent = 0
+    value, error = value / 10.0**exponent, error / 10.0**exponent
+    decimals = max(0, 1 - math.floor(math.log10(error)))
+    text = f"{value:.{decimals}f} ± {error:.{decimals}f}"
+    return f"({text})e{exponent}" if exponent else text
 
 
 def shortened(name: str, longest: int = LONGEST_NAME) -> str:
