@@ -4,6 +4,7 @@ add_executable(mcsim
   convert.cpp
   devices.cpp
   duration.cpp
+  example.cpp
   exit_status.cpp
   log.cpp
   main.cpp
@@ -20,6 +21,7 @@ add_executable(mcsim
   text.cpp
   trace.cpp
   word_source.cpp)
+include(Embedded.cmake)
 target_link_libraries(mcsim PRIVATE
   mcsim_input_io mcsim_result_io mcsim_run CLI11::CLI11 nlohmann_json::nlohmann_json
   spdlog::spdlog)
@@ -34,4 +36,4 @@ set_source_files_properties(rng.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_target_properties(mcsim PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS mcsim)
+install(TARGETS mcsim COMPONENT program)

@@ -212,6 +212,13 @@ void add_options(CLI::App& app, ShowCommand& show) {
   app.add_flag("--json", show.json, "Print JSON, for scripts");
 }
 
+void add_options(CLI::App& app, ExampleCommand& example) {
+  add_value(app, "NAME", "", "Without one, they are listed",
+            [&example](const std::string& name) { example.name = name; });
+}
+
+void add_options(CLI::App& /*app*/, SchemaCommand& /*schema*/) {}
+
 void add_options(CLI::App& /*app*/, DevicesCommand& /*devices*/) {}
 
 void add_options(CLI::App& app, RngCommand& rng) {
@@ -259,6 +266,9 @@ std::optional<Command> parse_command_line(int argc, const char* const* argv) {
   add_command<MergeCommand>(app, "merge", "Join shards into one result", chosen);
   add_command<ConvertCommand>(app, "convert", "Rewrite an MCML or MCX input as a scenario", chosen);
   add_command<ShowCommand>(app, "show", "Print a result's summary and list its tallies", chosen);
+  add_command<ExampleCommand>(app, "example", "Print a scenario to start from", chosen);
+  add_command<SchemaCommand>(app, "schema", "Print the JSON Schema of scenarios, for editors",
+                             chosen);
   add_command<DevicesCommand>(app, "devices", "List the back ends and the devices found", chosen);
   add_command<RngCommand>(app, "rng", "Print an engine's random words", chosen);
 

@@ -60,6 +60,12 @@ struct ShowCommand {
   bool json = false;
 };
 
+struct ExampleCommand {
+  std::optional<std::string> name;  ///< If empty, they are listed.
+};
+
+struct SchemaCommand {};
+
 struct DevicesCommand {};
 
 struct RngCommand {
@@ -78,6 +84,8 @@ void execute(const TraceCommand& command);
 void execute(const MergeCommand& command);
 void execute(const ConvertCommand& command);
 void execute(const ShowCommand& command);
+void execute(const ExampleCommand& command);
+void execute(const SchemaCommand& command);
 void execute(const DevicesCommand& command);
 void execute(const RngCommand& command);
 

@@ -1,9 +1,23 @@
 # The libraries that mcsim needs.
 
-# Stops unless the variable `found` is true, and names the package to install.
+# Notes a package to install unless the variable `found` is true.
 function(mcsim_require found what debian_package)
   if(NOT ${found})
-    message(FATAL_ERROR "${what} was not found. On Debian and Ubuntu, install ${debian_package}.")
+    set_property(GLOBAL APPEND PROPERTY missing_software ${what})
+    set_property(GLOBAL APPEND PROPERTY missing_packages ${debian_package})
+  endif()
+endfunction()
+
+# One message names them all, so that one install mends it.
+function(mcsim_stop_if_missing)
+  get_property(software GLOBAL PROPERTY missing_software)
+  get_property(packages GLOBAL PROPERTY missing_packages)
+  if(packages)
+    list(REMOVE_DUPLICATES packages)
+    list(JOIN software ", " software)
+    list(JOIN packages " " packages)
+    message(FATAL_ERROR "Not found: ${software}. On Debian and Ubuntu:\n"
+      "  sudo apt-get install ${packages}\nWithout root, see environment.yml.")
   endif()
 endfunction()
 
@@ -65,6 +79,7 @@ if(NOT MCSIM_STATIC)
   mcsim_find_package(libhdf5-dev HDF5 COMPONENTS C HL)
   mcsim_find_package(libspdlog-dev spdlog)
   mcsim_find_package(libyaml-cpp-dev yaml-cpp)
+  mcsim_stop_if_missing()
   # yaml-cpp 0.7 names its target without a namespace.
   if(NOT TARGET yaml-cpp::yaml-cpp)
     add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
@@ -80,7 +95,8 @@ mcsim_import_archive(libaec-dev libaec::sz sz libaec::aec)
 mcsim_import_archive(libhdf5-dev hdf5::hdf5 hdf5
   libaec::sz ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS} m)
 mcsim_import_archive(libhdf5-dev hdf5::hdf5_hl hdf5_hl hdf5::hdf5)
-find_path(MCSIM_HDF5_HEADERS hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
+find_path(MCSIM_HDF5_HEADERS hdf5.h PATH_SUFFIXES hdf5/serial)
+mcsim_require(MCSIM_HDF5_HEADERS hdf5.h libhdf5-dev)
 target_include_directories(hdf5::hdf5 INTERFACE ${MCSIM_HDF5_HEADERS})
 set(HDF5_C_LIBRARIES hdf5::hdf5) # as FindHDF5 would
 set(HDF5_C_HL_LIBRARIES hdf5::hdf5_hl)
@@ -89,6 +105,7 @@ set(HDF5_C_HL_LIBRARIES hdf5::hdf5_hl)
 mcsim_find_package(libfmt-dev fmt)
 find_path(MCSIM_SPDLOG_HEADERS spdlog/spdlog.h)
 mcsim_require(MCSIM_SPDLOG_HEADERS spdlog libspdlog-dev)
+mcsim_stop_if_missing()
 add_library(spdlog::spdlog INTERFACE IMPORTED)
 target_include_directories(spdlog::spdlog INTERFACE ${MCSIM_SPDLOG_HEADERS})
 target_link_libraries(spdlog::spdlog INTERFACE fmt::fmt-header-only Threads::Threads)

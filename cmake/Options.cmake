@@ -6,6 +6,9 @@ target_include_directories(mcsim_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(mcsim_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow>")
 
+# Nothing replaces a function of libmcsim.so, so they can be inlined into each other.
+target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+
 # g++ 12 reports overlaps that cannot happen in `"text" + std::string`.
 target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 

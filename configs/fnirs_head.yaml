@@ -2,14 +2,27 @@
 # each neighbouring pair. docs/fnirs.md puts a real head in place of this one.
 histories: 1e7
 
-materials:                     # fnirs_spectrum.csv sets mua and mus at each wavelength
+materials:                     # the sweep sets mua and mus at each wavelength
   scalp:        {g: 0.89, n: 1.37}
   skull:        {g: 0.89, n: 1.37}
   csf:          {g: 0.89, n: 1.37}
   grey_matter:  {g: 0.89, n: 1.37}
   white_matter: {g: 0.84, n: 1.37}
 
-sweep: {file: fnirs_spectrum.csv}
+sweep:                         # or `sweep: spectrum.csv`, with these keys as its header
+  rows:
+    - {wavelength: 690,
+       materials.scalp.mua: 0.016, materials.scalp.mus: 9.4,
+       materials.skull.mua: 0.016, materials.skull.mus: 9.4,
+       materials.csf.mua: 0.0004, materials.csf.mus: 0.009,
+       materials.grey_matter.mua: 0.018, materials.grey_matter.mus: 10.8,
+       materials.white_matter.mua: 0.07, materials.white_matter.mus: 49}
+    - {wavelength: 830,
+       materials.scalp.mua: 0.019, materials.scalp.mus: 7.8,
+       materials.skull.mua: 0.019, materials.skull.mus: 7.8,
+       materials.csf.mua: 0.0004, materials.csf.mus: 0.009,
+       materials.grey_matter.mua: 0.02, materials.grey_matter.mus: 9,
+       materials.white_matter.mua: 0.08, materials.white_matter.mus: 40.9}
 
 geometry:
   voxels:

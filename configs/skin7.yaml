@@ -1,4 +1,4 @@
-# Seven-layer skin at 600 nm, with the values and grid of Alerstam et al. (2010).
+# Seven-layer skin at 600 nm: the values and grid of Alerstam et al. (2010).
 histories: 1e6
 units: {length: cm}
 

@@ -1,3 +1,4 @@
+# A slab of tissue under a pencil beam: the problem that van de Hulst solved.
 particle: optical              # optical (default) | xray | neutron
 histories: 1e7
 rng: {seed: 42}                # optional: engine, seed (a fixed default; `random` draws one and stores it)

@@ -6,7 +6,6 @@ file(MAKE_DIRECTORY ${MCSIM_RNG_GENERATED})
 
 add_library(mcsim_rng STATIC src/catalogue.cpp)
 add_library(mcsim::rng ALIAS mcsim_rng)
-set_target_properties(mcsim_rng PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(mcsim_rng PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${MCSIM_RNG_GENERATED}>)
 target_link_libraries(mcsim_rng PRIVATE $<BUILD_INTERFACE:mcsim_options>)
@@ -17,7 +16,6 @@ endif()
 if(MCSIM_GPU)
   add_library(mcsim_rng_gpu STATIC)
   add_library(mcsim::rng_gpu ALIAS mcsim_rng_gpu)
-  set_target_properties(mcsim_rng_gpu PROPERTIES POSITION_INDEPENDENT_CODE ON)
   if(NOT MCSIM_HAS_NVCC)
     # hipcc's objects do not tell CMake their language.
     set_target_properties(mcsim_rng_gpu PROPERTIES LINKER_LANGUAGE CXX)

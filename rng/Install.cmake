@@ -1,4 +1,4 @@
-# Installs the CMake package mcsim, whose target is mcsim::rng. `--component rng` installs it alone.
+# Installs the CMake package mcsim, with the target mcsim::rng. `--component rng` installs it alone.
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/mcsim)
@@ -18,6 +18,7 @@ file(RELATIVE_PATH path_to_headers
   ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/mcsim ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 file(CONFIGURE OUTPUT mcsim-config.cmake @ONLY CONTENT [[
 include("${CMAKE_CURRENT_LIST_DIR}/mcsim-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/mcsim-core-targets.cmake" OPTIONAL)
 get_filename_component(mcsim_OPENCL_DIR
   "${CMAKE_CURRENT_LIST_DIR}/@path_to_headers@/mcsim/rng/opencl" ABSOLUTE)
 ]])

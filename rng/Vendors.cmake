@@ -53,7 +53,6 @@ if(MCSIM_CURAND_HEADERS)
   mcsim_rng_read_mtgp(CURAND ${MCSIM_CURAND_HEADERS}/curand_mtgp32dc_p_11213.h 200)
 endif()
 
-find_path(MCSIM_ROCRAND_HEADERS rocrand/rocrand_xorwow.h PATHS /opt/rocm/include)
 if(MCSIM_ROCRAND_HEADERS)
   mcsim_rng_use_vendor(ROCRAND ${MCSIM_ROCRAND_HEADERS})
   mcsim_rng_read_mtgp(ROCRAND ${MCSIM_ROCRAND_HEADERS}/rocrand/rocrand_mtgp32_11213.h 512)

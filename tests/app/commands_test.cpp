@@ -24,6 +24,24 @@ TEST_F(Program, AnswersHelpAndVersion) {
   EXPECT_THAT(mcsim({"--version"}).out, ContainsRegex("^mcsim [0-9]+\\.[0-9]+\\.[0-9]+\n$"));
 }
 
+TEST_F(Program, PrintsExamplesThatNeedNoOtherFile) {
+  const std::string list = mcsim({"example"}).out;
+  for (const auto& file : std::filesystem::directory_iterator(MCSIM_SOURCE_DIR "/configs")) {
+    if (file.path().extension() != ".yaml") continue;
+    const std::string name = file.path().stem();
+    EXPECT_THAT(list, HasSubstr(name + "  "));
+    const std::string text = mcsim({"example", name}).out;
+    EXPECT_EQ(text, read_file(file.path()));
+    EXPECT_NO_THROW(parse_scenario(text, folder_ / "example.yaml")) << name;
+  }
+  EXPECT_EQ(mcsim({"example", "Slab.yaml"}).out, mcsim({"example", "slab"}).out);
+  expect_refusal({"example", "slap"}, "did you mean 'slab'?");
+}
+
+TEST_F(Program, PrintsTheSchema) {
+  EXPECT_EQ(mcsim({"schema"}).out, read_file(MCSIM_SOURCE_DIR "/configs/scenario.schema.json"));
+}
+
 TEST_F(Program, RefusesBadUsage) {
   expect_refusal({}, "a command is needed");
   expect_refusal({"rnu"}, "rnu");

@@ -9,6 +9,5 @@ if(MCSIM_GPU)
   mcsim_gpu_sources(rng_gpu_tests gpu_kernels.cu)
 endif()
 
-add_subdirectory(install)
 add_subdirectory(opencl)
 add_subdirectory(quality)
