@@ -7,6 +7,7 @@
 
 cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." || exit
 build_dir=${MCSIM_BUILD_DIR:-build}
+venv=$(readlink -m "$build_dir/venv")
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 build_packages=(g++ make cmake libcli11-dev libhdf5-dev libspdlog-dev libyaml-cpp-dev
@@ -15,7 +16,7 @@ build_packages=(g++ make cmake libcli11-dev libhdf5-dev libspdlog-dev libyaml-cp
 build_packages+=(liblzma-dev libnifti2-dev libpng-dev)
 build_packages+=(libxrl-dev python-fisx-common) # X-ray data
 build_packages+=(libopenmpi-dev openmpi-bin)
-test_packages=(libgtest-dev libgmock-dev)
+test_packages=(libgtest-dev libgmock-dev python3-venv)
 # Tests are left out without these, and not every release or processor has them.
 optional_test_packages=(librocrand-dev ocl-icd-opencl-dev pocl-opencl-icd)
 if [[ $(uname -m) == x86_64 ]]; then
@@ -72,6 +73,20 @@ install_test_packages() {
   install_packages "${build_packages[@]}" "${test_packages[@]}" "${optional_test_packages[@]}"
 }
 
+# Makes $venv, with all that the Python package and its tests need, and the packages given.
+install_python_environment() {
+  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  local pip=("$venv/bin/pip" --quiet --disable-pip-version-check)
+  if ! cmp --silent pyproject.toml "$venv/pyproject.toml"; then
+    say "Installing Python packages in $venv"
+    # pip cannot install requirements alone. The tests take the package from scripts/.
+    SKBUILD_WHEEL_CMAKE=false "${pip[@]}" install --no-compile '.[test]'
+    "${pip[@]}" uninstall --yes mcsim
+    cp pyproject.toml "$venv"
+  fi
+  (($# == 0)) || "${pip[@]}" install "$@"
+}
+
 has_nvidia_gpu() { [[ $(nvidia-smi --list-gpus 2>/dev/null) == *"GPU 0"* ]]; }
 
 # Prints the path of an nvcc of release 12 or later, and fails if there is none.
@@ -95,28 +110,23 @@ cuda_architectures() {
   fi
 }
 
-# Prints the value of MCSIM_HIP_ARCHITECTURES for the AMD cards in this machine, and fails if there
-# are none. rocminfo lists a card only if /dev/kfd can be opened.
-hip_architectures() {
-  PATH=$PATH:${ROCM_PATH:-/opt/rocm}/bin rocminfo 2>/dev/null |
-    sed -nE 's/^ *Name: +(gfx[0-9a-f]+) *$/\1/p' | sort -u | paste -sd ';' | grep .
-}
+# rocminfo lists a card only if /dev/kfd can be opened.
+has_amd_gpu() { [[ $(PATH=$PATH:${ROCM_PATH:-/opt/rocm}/bin rocminfo 2>/dev/null) =~ Name:\ +gfx ]]; }
 
 find_hipcc() { PATH=$PATH:${ROCM_PATH:-/opt/rocm}/bin command -v hipcc; }
 
 # Prints the CMake options, one a line, for the GPU back end that this machine can run. A build
 # has at most one, and CUDA comes first.
 backend_options() {
-  local nvcc hipcc architectures
+  local nvcc hipcc
   if has_nvidia_gpu && nvcc=$(find_nvcc); then
     say "Found an NVIDIA GPU, and $nvcc to build for it."
     printf '%s\n' -DMCSIM_CUDA=ON -DMCSIM_HIP=OFF "-DMCSIM_NVCC=$nvcc" \
       "-DCMAKE_CUDA_ARCHITECTURES=$(cuda_architectures)"
     return
-  elif architectures=$(hip_architectures) && hipcc=$(find_hipcc); then
+  elif has_amd_gpu && hipcc=$(find_hipcc); then
     say "Found an AMD GPU, and $hipcc to build for it."
-    printf '%s\n' -DMCSIM_CUDA=OFF -DMCSIM_HIP=ON "-DMCSIM_HIPCC=$hipcc" \
-      "-DMCSIM_HIP_ARCHITECTURES=$architectures"
+    printf '%s\n' -DMCSIM_CUDA=OFF -DMCSIM_HIP=ON "-DMCSIM_HIPCC=$hipcc"
     return
   fi
 
