@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/backend/cpu/kernel.hpp"
-#include "core/backend/threads.hpp"
+#include "core/model/threads.hpp"
 
 namespace mcsim {
 namespace {
