@@ -1,0 +1,26 @@
+# check.cmake must find each kind of wrong include, planted in a small tree at SCRATCH.
+
+function(expect_complaint file header complaint)
+  file(REMOVE_RECURSE ${SCRATCH})
+  file(WRITE ${SCRATCH}/core/run/first.hpp "#include \"core/run/second.hpp\"\n")
+  file(WRITE ${SCRATCH}/core/run/second.hpp "#include \"core/run/third.hpp\"\n")
+  file(WRITE ${SCRATCH}/${file} "#include <vector>\n#include ${header}\n")
+  execute_process(COMMAND ${CMAKE_COMMAND} -DROOT=${SCRATCH} -P ${CMAKE_CURRENT_LIST_DIR}/check.cmake
+                  RESULT_VARIABLE status ERROR_VARIABLE output)
+  if(status EQUAL 0 OR NOT output MATCHES "${complaint}")
+    message(SEND_ERROR "${header} in ${file} did not give '${complaint}':\n${output}")
+  endif()
+endfunction()
+
+expect_complaint(core/model/a.cpp [["core/run/first.hpp"]] "core/model may not include core/run")
+expect_complaint(core/run/a.cpp [["core/io/a.hpp"]] "core/run may not include core/io")
+expect_complaint(core/io/a.cpp <app/a.hpp> "core/io may not include app")
+expect_complaint(core/tally/a.hpp [["core/source/a.hpp"]] "core/tally may not include core/source")
+expect_complaint(rng/src/a.cu [["core/math/a.hpp"]] "rng may not include core/math")
+expect_complaint(app/a.cpp [["tests/support/a.hpp"]] "app may not include tests")
+expect_complaint(app/a.cpp <yaml-cpp/yaml.h> "for core/io alone")
+expect_complaint(core/run/a.cpp <hdf5.h> "for core/io alone")
+expect_complaint(core/backend/gpu/a.cu <curand_kernel.h> "for rng alone")
+expect_complaint(core/math/a.hpp [["../run/first.hpp"]] "not a path from the root")
+expect_complaint(core/new/a.hpp <array> "has no layer")
+expect_complaint(core/run/third.hpp [["core/run/first.hpp"]] "a cycle: core/run/first.hpp -> ")
