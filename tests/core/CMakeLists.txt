@@ -1,9 +1,13 @@
+# Its short names would shadow those of the tests.
+set_source_files_properties(property/random_scenario.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 mcsim_test(transport_tests
   SOURCES
     backend/same_bits_test.cpp
     math/arithmetic_test.cpp
     model/uniform_reach_test.cpp
     physics/optical_test.cpp
+    property/property_test.cpp
+    property/random_scenario.cpp
     run/statistics_test.cpp
     run/study_test.cpp
     source/beam_test.cpp

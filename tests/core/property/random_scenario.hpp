@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/model/materials.hpp"
+
+namespace mcsim::test {
+
+/// A small valid scenario as YAML. It favours what is hard: degenerate media, and bodies, sources
+/// and bins that share faces, edges and corners.
+std::string random_scenario(Particle particle, std::uint64_t seed);
+
+}  // namespace mcsim::test
