@@ -40,11 +40,12 @@ struct Approach {
   Word<Real> missed;   ///< If it never meets a face, the kind of one that it might have left by.
 };
 
-/// From between two planes to the one ahead; infinite along them, and never negative.
+/// From between two planes to the one ahead; infinite along them, and never negative, even where
+/// rounding has put the position just beyond.
 template <class Math, class Real>
 MCSIM_INLINE Real distance_to_exit(Real low, Real high, Real position, Real direction) {
   const Real gap = (direction > 0.F ? high : low) - position;
-  return Math::divide(max(direction > 0.F ? gap : -gap, 1 / endless), abs(direction));
+  return Math::divide(max(abs(gap), 1 / endless), abs(direction));
 }
 
 }  // namespace mcsim

@@ -1,7 +1,7 @@
 // The operations that `--math` chooses between. Everything else is the same in both modes.
 #pragma once
 
-#include "core/math/lanes.hpp"
+#include "core/math/uniform.hpp"
 
 namespace mcsim {
 
@@ -13,6 +13,11 @@ struct Azimuth {
 
 /// IEEE operations and polynomials (minimax fits), which every processor rounds alike.
 struct PortableMath {
+  template <class Real>
+  static MCSIM_INLINE Real uniform(Word<Real> word) {
+    return to_uniform<Real>(word);
+  }
+
   template <class Real>
   static MCSIM_INLINE Real divide(Real a, Real b) {
     return a / b;
@@ -48,6 +53,12 @@ struct PortableMath {
     half_cosine = fma(fma(half_cosine, t2, -4.9347954F), t2, 1.F);
     return {fma(half_cosine, half_cosine, -(half_sine * half_sine)), 2.F * half_sine * half_cosine};
   }
+
+  /// The angle of a signed word, where 2^32 is a whole turn.
+  template <class Real>
+  static MCSIM_INLINE Azimuth<Real> azimuth_of_word(Word<Real> word) {
+    return azimuth(fma(to_real(bits_as<Int<Real>>(word)), 0x1p-32F, 0.5F));
+  }
 };
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
@@ -72,8 +83,18 @@ struct FastMath {
   static __device__ float root(float value) { return __fsqrt_rn(value); }
   static __device__ float log(float value) { return __logf(value); }
 #endif
+  /// `to_uniform` to rounding, with one instruction less.
+  template <class Real>
+  static __device__ float uniform(std::uint32_t word) {
+    return fma(static_cast<float>(word), rng::uniform_scale / 2, rng::uniform_offset);
+  }
   static __device__ Azimuth<float> azimuth(float uniform) {
     const float angle = fma(uniform, 6.2831853F, -3.14159265F);
+    return {__cosf(angle), __sinf(angle)};
+  }
+  template <class Real>
+  static __device__ Azimuth<float> azimuth_of_word(std::uint32_t word) {
+    const float angle = to_real(bits_as<std::int32_t>(word)) * (6.2831853F * 0x1p-32F);
     return {__cosf(angle), __sinf(angle)};
   }
 };

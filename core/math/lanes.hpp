@@ -75,6 +75,19 @@ MCSIM_INLINE bool rarely(Condition mask) {
   return __builtin_expect(any(mask), 0);
 }
 
+/// `mask`, where some lane is known to be in it. For one lane that is a constant.
+template <class Condition>
+MCSIM_INLINE Condition known_any(Condition mask) {
+  if constexpr (std::is_same_v<Condition, bool>) mask = true;
+  return mask;
+}
+
+/// The lanes that have any of the bits of `flags`.
+template <class Lanes>
+MCSIM_INLINE auto has(Lanes word, std::uint32_t flags) {
+  return (word & flags) != 0U;
+}
+
 /// Assigns in the lanes of `mask`.
 template <class Condition, class Lanes, class Value>
 MCSIM_INLINE void set(Condition mask, Lanes& target, Value value) {

@@ -35,6 +35,11 @@ MCSIM_INLINE void set_lane(Vec3<Real>& target, int lane, const Vec3<float>& valu
 }
 
 template <class Real>
+MCSIM_INLINE Vec3<Real> to_uniforms(const Vec3<Word<Real>>& words) {
+  return {to_uniform<Real>(words.x), to_uniform<Real>(words.y), to_uniform<Real>(words.z)};
+}
+
+template <class Real>
 MCSIM_INLINE Vec3<Real> operator-(const Vec3<Real>& a, const Vec3<Real>& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
@@ -68,13 +73,13 @@ MCSIM_INLINE Vec3<Real> along(const Vec3<Real>& start, const Vec3<Component>& di
 template <class Math, class Real>
 MCSIM_INLINE Vec3<Real> deflect(const Vec3<Real>& u, Real versine, Azimuth<Real> azimuth) {
   const Real cosine = 1.F - versine;
-  const Real sine = Math::root(max(versine * (2.F - versine), 0.F));
+  const Real sine = Math::root(abs(versine * (2.F - versine)));
   const Real p = sine * azimuth.cosine;
   const Real q = sine * azimuth.sine;
   // Applies to (p, q, cosine) the shortest rotation from the nearer pole to u.
   const Real lean = fma(p, u.x, q * u.y);
   const Real keep = cosine - Math::divide(lean, 1.F + abs(u.z));
-  return {fma(u.x, keep, p), fma(u.y, keep, q), fma(u.z, cosine, u.z < 0.F ? lean : -lean)};
+  return {fma(u.x, keep, p), fma(u.y, keep, q), fma(u.z, cosine, u.z > 0.F ? -lean : lean)};
 }
 
 }  // namespace mcsim

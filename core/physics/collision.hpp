@@ -3,7 +3,8 @@
 //   Medium      what it sees where it is: `attenuation`, its inverse `free_path` (`endless` in a
 //               void), `slowness`, and its own `energy`, in keV or as a group's number plus a half
 //   load        fills in all of a Medium but the energy, from that and the medium's number
-//   collide     gives a Collision from two uniforms; `draw(mask)` gives a Vec3 of three more
+//   collide     gives a Collision from a uniform and an azimuth; `draw(mask)` gives three more
+//               uniforms
 //   particles   how many particles a weight stands for
 //   traits
 #pragma once

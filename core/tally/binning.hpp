@@ -42,7 +42,8 @@ struct FoundBin {
   }
 };
 
-/// The two common layouts are found without asking each axis what it is.
+/// The two common layouts are found without asking each axis what it is. In the first, the axes
+/// begin at 0.
 enum class Layout : std::int32_t { even_zr, even_xyzt, general };
 
 inline constexpr std::uint32_t no_bin = ~0U;
@@ -63,8 +64,10 @@ struct Binning {
   MCSIM_INLINE FoundBin<Real> find(Mask<Real> mask, const Coordinates<Real>& at) const {
     FoundBin<Real> found{splat<Word<Real>>(first_bin), mask};
     if (layout == Layout::even_zr) {
-      found.add_even(z, at.point.z);
-      found.add_even(r, radius<Math>(at.point));
+      const Real distance = radius<Math>(at.point);
+      found.inside = mask && at.point.z >= z.from && at.point.z <= z.to && distance <= r.to;
+      found.bin += min(to_word(at.point.z * z.scale), z.last) * z.stride +
+                   min(to_word(distance * r.scale), r.last);
     } else if (layout == Layout::even_xyzt) {
       found.add_even(x, at.point.x);
       found.add_even(y, at.point.y);

@@ -21,7 +21,7 @@ struct Flight {
   Coordinates<Real> start;
   Vec3<Real> direction;
   Real length;
-  Real travelled;  ///< The history's whole path before it.
+
   Real weight, particles;
   Real attenuation, slowness;
 
@@ -48,16 +48,18 @@ class Scorer {
     set(mask, dither_, to_uniform<Real>(dither.rounding));
     set(mask, phase_, to_uniform<Real>(dither.phase));
     set(mask, batch_offset_, birth.batch_offset);
+    set(mask, travelled_, 0.F);
     set(mask, absorbed_, 0U);
   }
 
   template <class Sink>
   MCSIM_INLINE void flight(const Tallies& tallies, Sink& sink, Mask<Real> mask,
-                           const Flight<Real>& flight) const {
+                           const Flight<Real>& flight) {
     const TallyList<TrackTally>& list = tallies.fluence;
     if (list.count == 0) return;
     track(list.first, sink, mask, flight);
     for (std::uint32_t i = 1; i < list.count; ++i) track(list.all[i], sink, mask, flight);
+    set(mask, travelled_, travelled_ + flight.length);
   }
 
   template <class Sink>
@@ -152,7 +154,7 @@ class Scorer {
     const Real spacing =
         max(min(max(flight.length * share, tally.bin_width), flight.length), tally.least_spacing);
     // Shifting the start by the path so far carries the even spacing across short flights.
-    const Real passed = flight.travelled * tally.inverse_least_spacing;
+    const Real passed = travelled_ * tally.inverse_least_spacing;
     const Real shifted = phase_ - (passed - floor(passed));
     Real distance = (shifted < 0.F ? shifted + 1.F : shifted) * spacing;
 
@@ -168,6 +170,7 @@ class Scorer {
   }
 
   Real dither_, phase_;
+  Real travelled_;  ///< Kept only for fluence.
   Word<Real> batch_offset_;
   Word<Real> absorbed_;
 };

@@ -1,10 +1,15 @@
 // The history loop, for lanes that run in step: a vector's, or a warp's.
 //
+// An event costs the whole team the same whether one lane needs it or all. So lanes wait at a face,
+// or for a new history, until the steps that they have missed would have paid for it.
+//
 // Each back end supplies a `Team`:
 //   width             the number of lanes
 //   face_patience     the steps, summed over lanes, that may be missed by waiting at faces
 //   refill_patience   the same, in rounds, for lanes that wait for a new history
 //   count(mask)       how many of them are in `mask`
+//   parts             whether lanes that wait leave the loop of flights, or idle through it
+//   count_present(mask)   as `count`, once the lanes outside `mask` have left
 //   rejoin()          brings back into step lanes that have left a loop at different times
 //   take(idle)        Tickets for idle lanes, while the launch has histories left
 //   first_history()   the number of the history with index 0
@@ -12,43 +17,59 @@
 //                     in all but what flights and collisions read
 #pragma once
 
-#include "core/math/inline.hpp"
+#include "core/transport/events/birth.hpp"
+#include "core/transport/events/collision.hpp"
+#include "core/transport/events/finish.hpp"
+#include "core/transport/events/flight.hpp"
+#include "core/transport/events/roulette.hpp"
 
 namespace mcsim {
 
+/// Flies from collision to collision, until enough lanes wait for some other event.
+template <class Team, class Walker, class Sink>
+MCSIM_INLINE void wander(Walker& walker, const typename Walker::Problem& problem, Sink& sink) {
+  auto lanes = walker.flying();
+  int missed = 0;  // Each step counts one more, which ends a round in which no lane waits.
+  if constexpr (Team::parts) {
+    while (any(lanes) && missed <= Team::face_patience) {
+      lanes = fly(walker, problem, sink, known_any(lanes));
+      if (!any(lanes)) break;
+      collide(walker, problem, sink, lanes);
+      lanes = walker.flies_on(problem.limits, known_any(lanes));
+      if (!any(lanes)) break;
+      missed += 1 + Team::width - Team::count_present(lanes);
+    }
+    Team::rejoin();
+  } else {
+    while (missed <= Team::face_patience) {
+      lanes = fly(walker, problem, sink, lanes, []() MCSIM_LAMBDA { Team::rejoin(); });
+      if (any(lanes)) collide(walker, problem, sink, lanes);
+      lanes = walker.flies_on(problem.limits, lanes);
+      missed += 1 + Team::count(!lanes);
+    }
+  }
+}
+
 /// Runs a few flights in each lane for each of `rounds`. Returns false once nothing is left to do.
-///
-/// An event costs the whole team the same whether one lane needs it or all. So lanes wait at a
-/// face, or for a new history, until the steps that they have missed would have paid for it.
 template <class Walker, class Team, class Sink>
 MCSIM_INLINE bool run_histories(const typename Walker::Problem& problem, Walker& walker, Team& team,
                                 Sink& sink, int rounds) {
-  const bool flights_loop =
-      Walker::Problem::Geometry::searches || problem.tallies.fluence.count > 0;
-  int missed_since_refill = 0;
-  for (int round = 0; round < rounds; ++round) {
-    int missed = 0;
-    do {
-      if (any(walker.flying())) walker.fly(problem, sink, walker.flying());
-      if (flights_loop) Team::rejoin();
-      if (any(walker.flying())) walker.collide(problem, sink, walker.flying());
-      if constexpr (Walker::traits.branches) {
-        if (any(walker.at_plane())) walker.rebalance(problem, sink, walker.at_plane());
-      }
-      missed += 1 + team.count(!walker.flying());  // The 1 ends a round in which no lane waits.
-    } while (missed <= Team::face_patience);
-    const auto at_face = walker.at_face();
-    if (any(at_face)) walker.cross(team.own(problem, walker.label()), at_face);
-
-    missed_since_refill += team.count(!walker.flying());
-    if (missed_since_refill <= Team::refill_patience && round + 1 < rounds) continue;
-    missed_since_refill = 0;
-    const auto ended = walker.ended();
-    if (any(ended)) walker.finish(team.own(problem, walker.label()), sink, ended);
-    const auto tickets = team.take(walker.idle());
-    if (any(tickets.granted)) {
-      walker.launch(team.own(problem, tickets.label), sink, team.first_history(), tickets);
+  const auto own = [&]() MCSIM_LAMBDA -> auto& { return team.own(problem, walker.history.label); };
+  for (int missed = 0; rounds-- > 0;) {
+    wander<Team>(walker, problem, sink);
+    cull(walker, problem, sink);
+    if constexpr (Walker::traits.branches) {
+      if (any(walker.at_plane())) rebalance(walker, problem, sink, walker.at_plane());
     }
+    if (any(walker.at_face())) cross(walker, own(), walker.at_face());
+
+    missed += team.count(!walker.flying());
+    if (missed <= Team::refill_patience && rounds > 0) continue;
+    missed = 0;
+    if (any(walker.ended())) finish(walker, own(), sink, walker.ended());
+    const auto tickets = team.take(walker.idle());
+    if (any(tickets.granted))
+      launch(walker, team.own(problem, tickets.label), sink, team.first_history(), tickets);
     if (team.count(walker.idle()) == Team::width) return false;
   }
   return true;

@@ -4,7 +4,7 @@
 #include "core/model/errors.hpp"
 #include "core/model/views/views.hpp"
 #include "core/tally/silent_scorer.hpp"
-#include "core/transport/walker.hpp"
+#include "core/transport/history_loop.hpp"
 
 namespace mcsim {
 namespace {
@@ -29,13 +29,27 @@ struct HitList {
   std::vector<std::uint32_t> detectors;
 };
 
+/// A history between two events.
+struct Snapshot {
+  template <class AnyWalker>
+  Snapshot(const AnyWalker& walker)
+      : at(walker.coordinates()),
+        direction(walker.direction),
+        weight(walker.weight),
+        collisions(walker.collisions) {}
+
+  Coordinates<float> at;
+  Vec3<float> direction;
+  float weight;
+  std::uint32_t collisions;
+};
+
 class Narrator {
  public:
   Narrator(const Scenario& scenario, const std::function<void(const TraceEvent&)>& tell)
       : scenario_(scenario), tell_(tell) {}
 
-  void operator()(std::string_view kind, const Snapshot<float>& now,
-                  std::string_view name = {}) const {
+  void operator()(std::string_view kind, const Snapshot& now, std::string_view name = {}) const {
     const auto& [point, time, medium, versine, energy] = now.at;
     // Property maps give a voxel a medium of its own, and Woodcock's method hides it.
     const std::optional<MaterialIndex> material =
@@ -54,7 +68,7 @@ class Narrator {
   }
 
  private:
-  [[nodiscard]] Point ahead_of(const Snapshot<float>& now) const {
+  [[nodiscard]] Point ahead_of(const Snapshot& now) const {
     const Vec3<float> point =
         along(now.at.point, now.direction, narrow(1e-3 * extent_of(scenario_.geometry).finest));
     return {point.x, point.y, point.z};
@@ -69,24 +83,25 @@ template <class AnyWalker>
 void follow_branch(const typename AnyWalker::Problem& problem, AnyWalker& walker, HitList& sink,
                    const Narrator& tell) {
   while (walker.flying()) {
-    const Snapshot<float> before = walker.snapshot();
+    const Snapshot before = walker;
     const auto tell_if_changed = [&](std::string_view kind, bool changed) {
-      const Vec3<float> turn = before.direction - walker.snapshot().direction;
-      if (changed || dot(turn, turn) > 0) tell(kind, walker.snapshot());
+      const Vec3<float> turn = before.direction - walker.direction;
+      if (changed || dot(turn, turn) > 0) tell(kind, walker);
     };
-    walker.fly(problem, sink, true);
-    if (walker.flying()) {
-      walker.collide(problem, sink, true);
-      tell_if_changed("collision", walker.snapshot().collisions != before.collisions);
+    const bool collides = fly(walker, problem, sink, true);
+    if (collides) collide(walker, problem, sink, true);
+    cull(walker, problem, sink);
+    if (collides) {
+      tell_if_changed("collision", walker.collisions != before.collisions);
     } else if (walker.at_face()) {
-      walker.cross(problem, true);
+      cross(walker, problem, true);
       // A grid also stops a flight between voxels that are alike.
-      const bool crossed = walker.snapshot().at.medium != before.at.medium;
+      const bool crossed = walker.place.medium() != before.at.medium;
       if (walker.flying()) tell_if_changed(crossed ? "crossing" : "reflection", crossed);
     } else if constexpr (AnyWalker::traits.branches) {
       if (!walker.at_plane()) return;
-      walker.rebalance(problem, sink, true);
-      tell_if_changed("reweighted", walker.snapshot().weight != before.weight);
+      rebalance(walker, problem, sink, true);
+      tell_if_changed("reweighted", walker.weight != before.weight);
     }
   }
 }
@@ -102,12 +117,12 @@ void follow(Problem problem, std::uint64_t history, const Scenario& scenario,
   problem.branching.stacks = stack.data();
   Walker<float, PortableMath, LaneStream<float>, Problem, HitsOnly> walker{};
   HitList sink;
-  walker.launch(problem, sink, history, {true, 0, 0, 0, 0});
+  launch(walker, problem, sink, history, {true, 0, 0, 0, 0});
   for (std::string_view start = "launch"; !walker.idle(); start = "branch") {
-    tell(start, walker.snapshot());
+    tell(start, walker);
     follow_branch(problem, walker, sink, tell);
-    const Snapshot<float> last = walker.snapshot();
-    tell(outputs.summary[walker.finish(problem, sink, true)].name, last);
+    const Snapshot last = walker;
+    tell(outputs.summary[finish(walker, problem, sink, true)].name, last);
     for (const std::uint32_t detector : sink.detectors)
       tell("detected", last, scenario.detectors[detector].name);
   }

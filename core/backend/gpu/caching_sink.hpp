@@ -36,15 +36,16 @@ class CachingSink {
       const bool carries = (tag + row_bytes / 2).add(quanta) > ~quanta;
       if (__builtin_expect(carries, 0)) add_large(bin, std::int64_t{1} << 32);
     } else {
-      if (owner == vacant) tag.replace(vacant, key);
       add_small(bin, quanta);
+      if (__builtin_expect(owner == vacant, 0)) tag.replace(vacant, key);
     }
   }
 
   __device__ void add_floor(bool mask, std::uint32_t bin, float quanta) {
+    if (!mask) return;
     const bool fits = __float_as_uint(quanta) < __float_as_uint(0x1p32F);  // and is not negative
-    if (__builtin_expect(mask && !fits, 0)) add_large(bin, __float2ll_rd(quanta));
-    add(mask && fits, bin, static_cast<std::uint32_t>(quanta));
+    if (__builtin_expect(!fits, 0)) return add_large(bin, __float2ll_rd(quanta));
+    add(true, bin, static_cast<std::uint32_t>(quanta));
   }
 
   __device__ void note_hit(bool mask, const Hit<float>& hit) {

@@ -16,6 +16,7 @@ using WarpBits = unsigned long long;
 
 __device__ inline void rejoin_warp() {}  // A wavefront never parts.
 __device__ inline WarpBits warp_ballot(bool vote) { return __ballot(vote); }
+__device__ inline WarpBits present_lanes() { return __ballot(true); }
 __device__ inline int count_bits(WarpBits bits) { return __popcll(bits); }
 __device__ inline std::uint32_t from_first_lane(std::uint32_t value) { return __shfl(value, 0); }
 
@@ -44,6 +45,8 @@ using WarpBits = std::uint32_t;
 /// Only for the whole warp: syncing the threads of an __activemask() has hung this kernel.
 __device__ inline void rejoin_warp() { __syncwarp(); }
 __device__ inline WarpBits warp_ballot(bool vote) { return __ballot_sync(~0U, vote); }
+/// Those that happen to run together, so it may steer only the schedule.
+__device__ inline WarpBits present_lanes() { return __activemask(); }
 __device__ inline int count_bits(WarpBits bits) { return __popc(bits); }
 __device__ inline std::uint32_t from_first_lane(std::uint32_t value) {
   return __shfl_sync(~0U, value, 0);

@@ -3,23 +3,24 @@
 
 #include "core/backend/gpu/caching_sink.hpp"
 #include "core/transport/history_loop.hpp"
-#include "core/transport/problem.hpp"
 
 namespace mcsim::gpu {
 
 /// What a kernel's turns stand for.
 enum class Turns { one_case, any_cases, hits };
 
-template <Turns Kind>
+template <Turns Kind, bool Parts>
 class WarpTeam {
  public:
+  static constexpr bool parts = Parts;
   static constexpr int width = warp_width;
-  static constexpr int face_patience = width, refill_patience = width;
+  static constexpr int face_patience = width * 5 / 4, refill_patience = width * 3 / 2;
 
   __device__ explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}
 
   static __device__ void rejoin() { rejoin_warp(); }
   static __device__ int count(bool mask) { return count_bits(warp_ballot(mask)); }
+  static __device__ int count_present(bool /*mask*/) { return count_bits(present_lanes()); }
   [[nodiscard]] __device__ std::uint64_t first_history() const {
     return arguments_.launch.first_history;
   }
@@ -74,7 +75,7 @@ __global__ void __launch_bounds__(Threads, 1)
   Walker* const parked = static_cast<Walker*>(arguments.parked);
   const auto thread = [] { return blockIdx.x * Threads + threadIdx.x; };
   Walker walker = arguments.resumes ? parked[thread()] : Walker{};
-  WarpTeam<Kind> team(arguments);
+  WarpTeam<Kind, Shape::steps_are_straight> team(arguments);
   CachingSink sink(arguments, cache);
   if (threadIdx.x == 0) deadline = clock64() + arguments.most_cycles;
 

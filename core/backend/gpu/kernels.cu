@@ -3,7 +3,6 @@
 #include "core/backend/gpu/kernels.hpp"
 #include "core/backend/gpu/shapes.hpp"
 #include "core/tally/replay_scorer.hpp"
-#include "core/transport/walker.hpp"
 
 namespace mcsim::gpu {
 namespace {
@@ -42,8 +41,10 @@ KernelChoice for_transport(const Problem& problem, bool fast_math, bool several_
   }
   if (!fast_math) return for_default_engine<PortableMath, Problem, AnyShape>();
   if (!usual) return for_default_engine<FastMath, Problem, AnyShape>();
-  return several_cases ? for_default_engine<FastMath, Problem, Usual>()
-                       : for_default_engine<FastMath, Problem, Usual, Turns::one_case>();
+  using OneMap = UsualShape<typename Problem::Geometry, 1>;
+  return several_cases || !OneMap::holds(problem)
+             ? for_default_engine<FastMath, Problem, Usual>()
+             : for_default_engine<FastMath, Problem, OneMap, Turns::one_case>();
 }
 
 }  // namespace

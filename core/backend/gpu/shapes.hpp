@@ -10,54 +10,74 @@
 namespace mcsim::gpu {
 
 struct AnyShape {
+  /// Whether a flight and a collision hold no loop. Threads come back into step after a loop only
+  /// if the whole warp is there to wait for them.
+  static constexpr bool steps_are_straight = false;
+
   template <class Problem>
   static __device__ const Problem& pinned(const Problem& problem) {
     return problem;
   }
 };
 
-/// At most one absorption tally, over even bins of z and r, beside any tallies of exits.
-struct AbsorptionMap {
+/// One beam, Henyey-Greenstein scattering, and from `Least` to 1 tallies inside the medium, beside
+/// any of exits.
+template <std::uint32_t Least>
+struct PlainLight : AnyShape {
+  template <class Problem>
+  static bool holds(const Problem& problem, std::uint32_t tallies) {
+    return problem.mix.count == 0 && problem.physics.phase_tables == nullptr && tallies >= Least &&
+           tallies <= 1 &&
+           tallies == problem.tallies.absorption.count + problem.tallies.fluence.count;
+  }
+  template <class Problem>
+  static __device__ void pin(Problem& problem, std::uint32_t& tallies, std::uint32_t& others) {
+    problem.mix.count = 0;
+    problem.physics.phase_tables = nullptr;
+    tallies = Least == 1 ? 1 : min(tallies, 1U);
+    others = 0;
+  }
+};
+
+/// That tally is of absorption, over even bins of z and r.
+template <std::uint32_t Least>
+struct AbsorptionMap : PlainLight<Least> {
+  static constexpr bool steps_are_straight = true;
+
   template <class Problem>
   static bool holds(const Problem& problem) {
-    const Tallies& tallies = problem.tallies;
-    return problem.mix.count == 0 && problem.physics.phase_tables == nullptr &&
-           tallies.fluence.count == 0 && tallies.absorption.count <= 1 &&
-           tallies.absorption.first.layout == Layout::even_zr;
+    const TallyList<Binning>& absorption = problem.tallies.absorption;
+    return PlainLight<Least>::holds(problem, absorption.count) &&
+           absorption.first.layout == Layout::even_zr;
   }
   template <class Problem>
   static __device__ Problem pinned(Problem problem) {
-    problem.mix.count = 0;
-    problem.physics.phase_tables = nullptr;
-    problem.tallies.fluence.count = 0;
-    problem.tallies.absorption.count = min(problem.tallies.absorption.count, 1U);
-    problem.tallies.absorption.first.layout = Layout::even_zr;
+    Tallies& tallies = problem.tallies;
+    PlainLight<Least>::pin(problem, tallies.absorption.count, tallies.fluence.count);
+    tallies.absorption.first.layout = Layout::even_zr;
     return problem;
   }
 };
 
-/// At most one fluence tally, over even bins of x, y, z and t, beside any tallies of exits.
-struct FluenceMap {
+/// That tally is of fluence, over even bins of x, y, z and t.
+template <std::uint32_t Least>
+struct FluenceMap : PlainLight<Least> {
   template <class Problem>
   static bool holds(const Problem& problem) {
     const TallyList<TrackTally>& fluence = problem.tallies.fluence;
-    return problem.mix.count == 0 && problem.physics.phase_tables == nullptr &&
-           problem.tallies.absorption.count == 0 &&
-           (fluence.count == 0 ||
-            (fluence.count == 1 && fluence.first.binning.layout == Layout::even_xyzt));
+    return PlainLight<Least>::holds(problem, fluence.count) &&
+           (fluence.count == 0 || fluence.first.binning.layout == Layout::even_xyzt);
   }
   template <class Problem>
   static __device__ Problem pinned(Problem problem) {
-    problem.mix.count = 0;
-    problem.physics.phase_tables = nullptr;
-    problem.tallies.absorption.count = 0;
-    problem.tallies.fluence.count = min(problem.tallies.fluence.count, 1U);
-    problem.tallies.fluence.first.binning.layout = Layout::even_xyzt;
+    Tallies& tallies = problem.tallies;
+    PlainLight<Least>::pin(problem, tallies.fluence.count, tallies.absorption.count);
+    tallies.fluence.first.binning.layout = Layout::even_xyzt;
     return problem;
   }
 };
 
-template <class Geometry>
-using UsualShape = std::conditional_t<Geometry::is_stack, AbsorptionMap, FluenceMap>;
+template <class Geometry, std::uint32_t Least = 0>
+using UsualShape = std::conditional_t<Geometry::is_stack, AbsorptionMap<Least>, FluenceMap<Least>>;
 
 }  // namespace mcsim::gpu

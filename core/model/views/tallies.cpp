@@ -15,7 +15,10 @@ Layout layout_of(const Tally& tally) {
         tally.axes, [&](const Axis& axis) { return axis.edges.empty() && allowed(axis.kind); });
   };
   using enum AxisKind;
-  if (even_and([](AxisKind kind) { return kind == z || kind == r; })) return Layout::even_zr;
+  if (even_and([](AxisKind kind) { return kind == z || kind == r; }) &&
+      std::ranges::all_of(tally.axes, [](const Axis& axis) { return axis.from == 0; })) {
+    return Layout::even_zr;
+  }
   if (even_and([](AxisKind kind) { return kind == x || kind == y || kind == z || kind == t; })) {
     return Layout::even_xyzt;
   }

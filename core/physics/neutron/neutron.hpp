@@ -43,14 +43,13 @@ struct Neutron {
   template <class Math, class Real, class Draw>
   MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
                                        const Vec3<Real>& direction, Real outcome_uniform,
-                                       Real azimuth_uniform, Draw draw) const {
+                                       Azimuth<Real> azimuth, Draw draw) const {
     const Mask<Real> absorbed = outcome_uniform <= medium.absorption_chance;
     const Mask<Real> scatters = mask && !absorbed;
     const Transfer<Real> transfer = choose(scatters, medium.first_transfer, outcome_uniform);
     const Real versine =
         legendre_versine<Real>(scatters, coefficients, transfer.first_coefficient, orders, draw);
-    return {absorbed ? splat<Real>(1.F) : Real{},
-            deflect<Math>(direction, versine, Math::azimuth(azimuth_uniform)),
+    return {absorbed ? splat<Real>(1.F) : Real{}, deflect<Math>(direction, versine, azimuth),
             absorbed ? medium.energy : transfer.energy,
             absorbed ? medium.neutrons_per_absorption : Real{}};
   }

@@ -10,7 +10,7 @@ namespace mcsim {
 template <class Math, class Real>
 MCSIM_INLINE Real henyey_greenstein_versine(Real g, Real uniform) {
   const Real ratio = Math::divide(1.F - g, fma(g + g, uniform, 1.F - g));
-  return fma(-2.F, uniform, 2.F) * fma(g, uniform, 1.F) * (ratio * ratio);
+  return (1.F - uniform) * fma(g + g, uniform, 2.F) * (ratio * ratio);
 }
 
 }  // namespace mcsim

@@ -38,7 +38,7 @@ struct Optical {
   template <class Math, class Real, class Draw>
   MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
                                        const Vec3<Real>& direction, Real polar_uniform,
-                                       Real azimuth_uniform, Draw /*draw*/) const {
+                                       Azimuth<Real> azimuth, Draw /*draw*/) const {
     Real versine = henyey_greenstein_versine<Math>(medium.g, polar_uniform);
     if (phase_tables != nullptr) {
       const Mask<Real> tabulated = mask && medium.g >= first_table;
@@ -46,8 +46,7 @@ struct Optical {
           tabulated_versine(tabulated, phase_tables, to_word(medium.g - first_table),
                             polar_uniform));
     }
-    return {medium.absorbed_share,
-            deflect<Math>(direction, versine, Math::azimuth(azimuth_uniform))};
+    return {medium.absorbed_share, deflect<Math>(direction, versine, azimuth)};
   }
 
   template <class Math, class Real>

@@ -90,7 +90,7 @@ struct Xray {
   template <class Math, class Real, class Draw>
   MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
                                        const Vec3<Real>& direction, Real channel_uniform,
-                                       Real azimuth_uniform, Draw draw) const {
+                                       Azimuth<Real> azimuth, Draw draw) const {
     const Real energy = within_tables(medium.energy);
     XrayChannels<Real> channel{};
     gather(mask, channel, channels, medium.piece);
@@ -116,7 +116,7 @@ struct Xray {
       set(pair || glows, absorbed, max(1.F - Math::divide(band.carried, energy), 0.F));
     }
     set(new_energy < lowest_energy, absorbed, 1.F);
-    return {absorbed, deflect<Math>(direction, angle.versine, Math::azimuth(azimuth_uniform)),
+    return {absorbed, deflect<Math>(direction, angle.versine, azimuth),
             max(new_energy, lowest_energy)};
   }
 

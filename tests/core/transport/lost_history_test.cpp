@@ -4,8 +4,8 @@
 #include <limits>
 #include <map>
 
+#include "core/transport/history_loop.hpp"
 #include "core/transport/streams.hpp"
-#include "core/transport/walker.hpp"
 
 namespace mcsim::test {
 namespace {
@@ -41,11 +41,11 @@ TEST(LostHistory, IsCountedAndNamed) {
 
   Walker<float, PortableMath, XoshiroStream<float>, decltype(problem)> walker{};
   Recorder recorder;
-  walker.launch(problem, recorder, 0, {true, 17, 17, 17, 0});
-  walker.fly(problem, recorder, true);
-  walker.cross(problem, true);
+  launch(walker, problem, recorder, 0, {true, 17, 17, 17, 0});
+  fly(walker, problem, recorder, true);
+  cross(walker, problem, true);
   ASSERT_TRUE(walker.ended());
-  walker.finish(problem, recorder, true);
+  finish(walker, problem, recorder, true);
   EXPECT_THAT(recorder.bins, testing::ElementsAre(testing::Pair(summary::lost, 1U << 30)));
   EXPECT_THAT(recorder.lost, testing::ElementsAre(17));
 }

@@ -224,7 +224,8 @@ geometry: {layers: [{material: m, thickness: 1}]}
   };
   const auto cosine = [&](float first, float second) {
     return neutron
-        .collide<PortableMath, float>(true, neutron.media[0], {0, 0, 1}, first, second, draw)
+        .collide<PortableMath, float>(true, neutron.media[0], {0, 0, 1}, first,
+                                      PortableMath::azimuth(second), draw)
         .direction.z;
   };
   // The integral of (2l + 1) / 2 P_l is (P_(l+1) - P_(l-1)) / 2.

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/transport/events/branching.hpp"
+
+namespace mcsim {
+
+/// Absorbs a share of the weight, and scatters the rest.
+template <class Walker, class Sink, class Real = typename Walker::Real>
+MCSIM_INLINE void collide(Walker& walker, const typename Walker::Problem& problem, Sink& sink,
+                          Mask<Real> mask) {
+  using Math = typename Walker::Math;
+  constexpr Traits traits = Walker::traits;
+  mask = known_any(mask);
+  // Two words make three numbers: the azimuth takes the low half of the first, which moves its
+  // uniform by less than 2^-16, and is then independent of either word alone.
+  const Vec3<Word<Real>> words = walker.template draw<2>(problem, mask);
+  set(mask, walker.free_paths, -Math::log(Math::template uniform<Real>(words.y)));
+  if constexpr (may_use_woodcock<typename Walker::Problem>) {
+    if (problem.geometry.fine_media != nullptr) {
+      mask = real_collisions<Math, Real>(problem, mask, walker.uniform(problem, mask), walker.place,
+                                         walker.medium);
+    }
+  }
+
+  const Collision<Real> collision = problem.physics.template collide<Math>(
+      mask, walker.medium, walker.direction, Math::template uniform<Real>(words.x),
+      Math::template azimuth_of_word<Real>((words.x << 16) + words.y),
+      [&](Mask<Real> drawing) MCSIM_LAMBDA { return walker.uniforms(problem, drawing); });
+  if constexpr (traits.multiplies) multiply(walker, problem, sink, mask, collision.offspring);
+
+  const Real absorbed = mask ? walker.weight * collision.absorbed_share : Real{};
+  walker.scorer.absorb(problem.tallies, sink, mask, walker.coordinates(), absorbed);
+  if constexpr (traits.has_density) {
+    const Real dose = absorbed * walker.medium.inverse_density;
+    walker.scorer.at_point(problem.tallies.dose, sink, mask, walker.coordinates(), dose, dose);
+  }
+  walker.lose_weight(mask, absorbed);
+  set(mask, walker.direction, collision.direction);
+  set(mask, walker.collisions, walker.collisions + 1U);
+  set(mask, walker.reflections, 0U);
+
+  if constexpr (traits.has_energy) {
+    const Mask<Real> gone = mask && collision.absorbed_share >= 1.F;
+    set(gone, walker.weight, 0.F);
+    walker.end(gone, summary::absorbed);
+    mask = mask && !gone;
+
+    set(mask, walker.medium.energy, collision.energy);
+    load_medium<Math>(problem, mask, walker.medium, walker.place.medium());
+  }
+}
+
+}  // namespace mcsim
