@@ -7,11 +7,12 @@ from mcsim.errors import InputError, McsimError, RunError, RunWarning
 
 if TYPE_CHECKING:
     from mcsim.comparison import Comparison, compare
-    from mcsim.detected import records, reweight
+    from mcsim.detected import records
     from mcsim.exports import export
     from mcsim.pictures import plot
     from mcsim.reporting import report
     from mcsim.results import open
+    from mcsim.reweighting import reweight
     from mcsim.running import run
 
     __version__: str
@@ -41,7 +42,7 @@ _MODULES = {
     "plot": "pictures",
     "records": "detected",
     "report": "reporting",
-    "reweight": "detected",
+    "reweight": "reweighting",
     "run": "running",
 }
 

@@ -4,10 +4,14 @@ import argparse
 import errno
 import sys
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+import mcsim
 from mcsim import program
+from mcsim.errors import InputError
+from mcsim.staging import staged
 
 COMMANDS = ("plot", "report", "export")
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
@@ -24,55 +28,52 @@ def point(text: str) -> list[float]:
     return [float(number) for number in text.split(",")]
 
 
-def add_plot_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("result", type=Path, metavar="RESULT.h5")
-    add("-o", "--output", type=Path, help="a .png, .svg or .pdf (default: RESULT.png, here)")
-    add(
-        "--tally",
-        action="append",
-        metavar="NAME",
-        help="draw only this; also summary, summary.NAME or generations; may be repeated",
-    )
-    add(
-        "--at",
-        action="append",
-        default=[],
-        metavar="AXIS=VALUE",
-        help="fix an axis at a name or a number, or keep its bins from LOW:HIGH; may be repeated",
-    )
-    add("--through", type=point, metavar="X,Y,Z", help="where slices meet (default: the peak)")
-    add("--log", action=argparse.BooleanOptionalAction, help="log values (default: by their range)")
-    add("--relative-error", action="store_true", help="draw each error over its value")
+def places(options: list[str]) -> dict[str, str]:
+    """From the texts of `--at`."""
+    found = {}
+    for option in options:
+        axis, equals, value = option.partition("=")
+        if not equals:
+            raise InputError(f"--at takes AXIS=VALUE, not {option!r}")
+        if axis in found:
+            raise InputError(f"--at gives the axis {axis!r} twice")
+        found[axis] = value
+    return found
 
 
 def plot(arguments: argparse.Namespace) -> None:
-    from mcsim import pictures, selection
-    from mcsim.pictures import saving
-
     output = arguments.output or Path(f"{arguments.result.stem}.png")
-    saving.check_output(output, (".png", ".svg", ".pdf"), arguments.result)
-    figure = pictures.plot(
-        arguments.result,
-        arguments.tally,
-        at=selection.parse_places(arguments.at),
-        through=arguments.through,
-        log=arguments.log,
-        relative_error=arguments.relative_error,
-    )
-    saving.write_whole(output, saving.encoded(figure, output.suffix[1:].lower()))
+    with staged(output, inputs=[arguments.result], extensions=(".png", ".svg", ".pdf")) as (draft,):
+        figure = mcsim.plot(
+            arguments.result,
+            arguments.tally,
+            at=places(arguments.at),
+            through=arguments.through,
+            log=arguments.log,
+            relative_error=arguments.relative_error,
+        )
+        figure.savefig(draft, format=output.suffix[1:].lower())
     print(output)
 
 
 def report(arguments: argparse.Namespace) -> None:
-    from mcsim import reporting
+    print(mcsim.report(arguments.result, arguments.output))
 
-    print(reporting.report(arguments.result, arguments.output))
+
+def export(arguments: argparse.Namespace) -> None:
+    written = mcsim.export(
+        arguments.result,
+        arguments.output or f"{arguments.result.stem}.{(arguments.format or 'csv').lower()}",
+        tally=arguments.tally,
+        at=places(arguments.at),
+        format=arguments.format,
+        errors=arguments.errors,
+        like=arguments.like,
+    )
+    print(*written, sep="\n")
 
 
 def make_parser() -> Parser:
-    from mcsim import exports
-
     parser = Parser(
         prog="python -m mcsim",
         description="Look at the results of mcsim.",
@@ -80,18 +81,51 @@ def make_parser() -> Parser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    command = commands.add_parser("plot", help="draw a result's tallies")
-    add_plot_arguments(command)
-    command.set_defaults(action=plot)
+    def command(action: Callable[[argparse.Namespace], None], job: str, output: str) -> Parser:
+        added = commands.add_parser(action.__name__, help=job)
+        added.set_defaults(action=action)
+        added.add_argument("result", type=Path, metavar="RESULT.h5")
+        added.add_argument("-o", "--output", type=Path, metavar="OUT", help=output)
+        return added
 
-    command = commands.add_parser("report", help="write a result as one HTML page")
-    command.add_argument("result", type=Path, metavar="RESULT.h5")
-    command.add_argument("-o", "--output", type=Path, help="the page (default: RESULT.html, here)")
-    command.set_defaults(action=report)
+    plotting = command(
+        plot, "draw a result's tallies", "a .png, .svg or .pdf (default: RESULT.png)"
+    )
+    command(report, "write a result as one HTML page", "the page (default: RESULT.html)")
+    exporting = command(
+        export,
+        "write tallies as CSV, NIfTI or VTKHDF",
+        "a .csv, .nii, .nii.gz or .vtkhdf (default: RESULT.csv)",
+    )
+    for each in (plotting, exporting):
+        each.add_argument(
+            "--at",
+            action="append",
+            default=[],
+            metavar="AXIS=VALUE",
+            help="keep a name or a number of an axis, or its bins from LOW:HIGH; may be repeated",
+        )
 
-    command = commands.add_parser("export", help="write tallies as CSV, NIfTI or VTKHDF")
-    exports.add_arguments(command)
-    command.set_defaults(action=exports.main)
+    add = plotting.add_argument
+    add(
+        "--tally",
+        action="append",
+        metavar="NAME",
+        help="draw only this; also summary, summary.NAME or generations; may be repeated",
+    )
+    add("--through", type=point, metavar="X,Y,Z", help="where slices meet (default: the peak)")
+    add("--log", action=argparse.BooleanOptionalAction, help="log values (default: by their range)")
+    add("--relative-error", action="store_true", help="draw each error over its value")
+
+    add = exporting.add_argument
+    add(
+        "--tally",
+        metavar="NAME",
+        help="a tally, or for CSV also summary, records or generations (default: each that fits)",
+    )
+    add("--format", help="csv, nii, nii.gz or vtkhdf (default: by the output's extension)")
+    add("--errors", action="store_true", help="NIfTI: write the standard errors, not the values")
+    add("--like", metavar="VOLUME.nii", help="NIfTI: the input, if it has moved")
     return parser
 
 
@@ -108,7 +142,7 @@ def main() -> int:
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
             arguments.action(arguments)
     except OSError as error:
-        say(f"{error.filename}: {error.strerror}" if error.filename else error)
+        say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
         return FAILURE if error.errno in DISK_FAILURES else BAD_INPUT
     except ValueError as error:
         say(error)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 import xarray as xr
 
 from mcsim.errors import InputError
+from mcsim.staging import staged
 
 Keys = tuple[str, ...]
 
@@ -85,25 +87,61 @@ class Encoder:
         file = self.folder / f"{digest.hexdigest()[:16]}.npy"
         if not file.exists():
             self.folder.mkdir(exist_ok=True)
-            unfinished = file.with_suffix(f".{os.urandom(4).hex()}.npy")
-            self._new_files += [unfinished, file]
-            np.save(unfinished, array)
-            unfinished.replace(file)
+            self._new_files.append(file)
+            with staged(file) as (draft,):
+                np.save(draft, array)
         self.saved[file] = keys
         return str(file)
 
 
-def text_of(plain: object, indent: int | None = None) -> str:
+class Inputs:
+    """The files that stand for a dict and its arrays. Messages must not speak of them."""
+
+    def __init__(self, file: Path, encoder: Encoder) -> None:
+        self.encoder = encoder
+        self._file = file
+        self._plain: object = None
+
+    def arguments(
+        self, scenario: str | os.PathLike[str] | Mapping[str, Any], changes: Mapping[str, Any]
+    ) -> list[str]:
+        if not isinstance(changes, Mapping):
+            raise InputError("set must map key paths to values, as in {'materials.skin.mua': 0.1}")
+        try:
+            arguments = [
+                f"--set={key}={_text_of(self.encoder.plain(value, tuple(key.split('.'))))}"
+                for key, value in changes.items()
+            ]
+            if not isinstance(scenario, Mapping):
+                return [*arguments, "--", str(Path(scenario).expanduser())]
+            self._plain = self.encoder.plain(scenario)
+        except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
+            raise InputError(f"cannot write in {self.encoder.folder}: {error.strerror}") from None
+        self._file.write_text(_text_of(self._plain, indent=1), encoding="utf-8")
+        return [*arguments, str(self._file)]
+
+    def reworded(self, message: str) -> str:
+        def place(found: re.Match[str]) -> str:
+            keys = list(_keys_by_line(self._plain))[int(found[1] or 1) - 1]
+            return ".".join(keys) or "the scenario"
+
+        message = re.sub(re.escape(str(self._file)) + r"(?::(\d+))?", place, message)
+        for file, keys in self.encoder.saved.items():
+            message = message.replace(str(file), f"the array for {'.'.join(keys)}")
+        return message
+
+
+def _text_of(plain: object, indent: int | None = None) -> str:
     """JSON, which is YAML with every word in quotes and every digit of a float."""
     return json.dumps(plain, ensure_ascii=False, indent=indent)
 
 
-def keys_by_line(plain: object, keys: Keys = ()) -> Iterator[Keys]:
+def _keys_by_line(plain: object, keys: Keys = ()) -> Iterator[Keys]:
     """The place in the scenario of each line of its indented text."""
     yield keys
     if plain and isinstance(plain, dict | list):
         for key, value in plain.items() if isinstance(plain, dict) else enumerate(plain):
-            yield from keys_by_line(value, (*keys, str(key)))
+            yield from _keys_by_line(value, (*keys, str(key)))
         yield keys
 
 

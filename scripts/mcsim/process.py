@@ -6,13 +6,17 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from mcsim import program
+from mcsim.errors import InputError, RunError
 
+DONE, BAD_INPUT, STOPPED_EARLY = 0, 2, 75
 ESCAPE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+# A line ends in a newline, and a bar in the code that erases the rest of its line.
+PIECE_END = re.compile(rb"(?<=\n)|(?<=\x1b\[K)")
 LOG_LINE = re.compile(r"\d\d:\d\d:\d\d (info|warning|error): (.*)")
 
 
@@ -22,6 +26,16 @@ class Outcome:
     printed: str = ""
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+
+    def check(self, reworded: Callable[[str], str] = str) -> None:
+        """Raises the command's message, if it failed."""
+        message = reworded("\n".join(self.errors))
+        if self.status == BAD_INPUT:
+            raise InputError(message)
+        if self.status < 0:
+            raise RunError(f"mcsim was ended by signal {-self.status}\n{message}".strip())
+        if self.status not in (DONE, STOPPED_EARLY):
+            raise RunError(message or f"mcsim ended with status {self.status}")
 
 
 def execute(arguments: Sequence[str], *, quiet: bool, keeps_output: bool) -> Outcome:
@@ -93,12 +107,13 @@ class _Log:
     def follow(self) -> None:
         """Reads until the command ends."""
         while received := self._read():
-            *lines, self._unfinished = (self._unfinished + received).split(b"\n")
-            for line in lines:
-                self._take(_visible(line.removesuffix(b"\r")))
-            if self._unfinished.startswith(b"\r") and self._unfinished.endswith(b"\x1b[K"):
-                self._draw_bar(_visible(self._unfinished))
-                self._unfinished = b""
+            *pieces, self._unfinished = PIECE_END.split(self._unfinished + received)
+            for piece in pieces:
+                text = _visible(piece)
+                if piece.endswith(b"\n"):
+                    self._take(text)
+                elif text:
+                    self._draw_bar(text)
 
     def show(self, line: str) -> None:
         if not self._quiet:
@@ -136,4 +151,4 @@ class _Log:
 
 def _visible(written: bytes) -> str:
     """What is left on a terminal's line after these bytes."""
-    return ESCAPE.sub("", written.rpartition(b"\r")[2].decode(errors="replace"))
+    return ESCAPE.sub("", written.rstrip(b"\r\n").rpartition(b"\r")[2].decode(errors="replace"))

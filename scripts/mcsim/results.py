@@ -48,12 +48,42 @@ def open(path: str | os.PathLike[str]) -> xr.DataTree:
 
 def as_tree(result: ResultOrPath) -> xr.DataTree:
     """The result itself, or the one at that path."""
-    return result if isinstance(result, xr.DataTree) else open(result)
+    if isinstance(result, str | os.PathLike):
+        return open(result)
+    if not {"summary", "tallies"} <= set(getattr(result, "children", ())):
+        raise InputError("expected a whole result of one run, or its path, and not a part of one")
+    return result
+
+
+def file_of(tree: xr.DataTree) -> Path | None:
+    """None for a run that kept no output."""
+    return Path(tree.encoding["source"]) if "source" in tree.encoding else None
+
+
+def tallies_of(tree: xr.DataTree) -> dict[str, xr.DataTree]:
+    return dict(tree.children["tallies"].children)
+
+
+def shortcoming_of(tree: xr.DataTree) -> str:
+    """Why the result is not yet what its scenario asked for, if it is not."""
+    if tree.attrs.get("parts"):
+        return "Incomplete: a checkpoint with values in parts, which `mcsim merge` joins"
+    if not tree.attrs["complete"]:
+        return "Incomplete: a checkpoint or a shard, without all its histories"
+    if not tree.attrs.get("converged", 1):
+        return "Not converged: the histories ran out before the precision of `until` was reached"
+    return ""
 
 
 def scenario_words(tree: xr.DataTree) -> Any:
     """The stored scenario as dicts and lists, with every name and number left as text."""
-    return yaml.load(tree["scenario"].item(), yaml.BaseLoader)
+    return yaml.load(tree["scenario"].item(), yaml.CBaseLoader)
+
+
+def sources_in(scenario: Any) -> dict[str, Any]:
+    """Each source of `scenario_words`, by its key path."""
+    named = {f"sources.{name}": source for name, source in scenario.get("sources", {}).items()}
+    return named or {"source": scenario["source"]}
 
 
 def case_histories(tree: xr.DataTree) -> xr.DataArray:

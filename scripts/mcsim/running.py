@@ -13,11 +13,9 @@ import numpy as np
 import xarray as xr
 
 from mcsim import results
-from mcsim.documents import Encoder, keys_by_line, text_of
-from mcsim.errors import InputError, RunError, RunWarning
-from mcsim.process import Outcome, execute
-
-DONE, BAD_INPUT, STOPPED_EARLY = 0, 2, 75
+from mcsim.documents import Encoder, Inputs
+from mcsim.errors import InputError, RunWarning
+from mcsim.process import execute
 
 
 def run(
@@ -32,6 +30,7 @@ def run(
     devices: int | Sequence[int] | str | None = None,
     math: Literal["fast", "portable"] | None = None,
     output: str | os.PathLike[str] | None = None,
+    shard: str | None = None,
     resume: bool = False,
     force: bool = False,
     time_limit: float | str | timedelta | None = None,
@@ -55,6 +54,7 @@ def run(
         "threads": threads,
         "devices": None if devices is None else ",".join(map(str, np.atleast_1d(devices))),
         "math": math,
+        "shard": shard,
         "time-limit": time_limit,
         "checkpoint-every": checkpoint_every,
     }
@@ -66,7 +66,7 @@ def run(
     with tempfile.TemporaryDirectory(prefix="mcsim-", ignore_cleanup_errors=True) as scratch:
         kept = output is not None
         path = Path(scratch, "result") if output is None else Path(output).expanduser().absolute()
-        inputs = _Inputs(Path(scratch, "scenario.yaml"), Encoder(Path(f"{path}.arrays")))
+        inputs = Inputs(Path(scratch, "scenario.yaml"), Encoder(Path(f"{path}.arrays")))
         try:
             arguments += inputs.arguments(scenario, set or {})
             outcome = execute(
@@ -79,7 +79,7 @@ def run(
                         "the result is incomplete, and with no output it cannot be resumed",
                     )
                 warnings.warn(inputs.reworded(message), RunWarning, stacklevel=2)
-            _check(outcome, inputs.reworded("\n".join(outcome.errors)))
+            outcome.check(inputs.reworded)
         except InputError:
             inputs.encoder.discard()
             raise
@@ -93,43 +93,8 @@ def run(
 def version() -> str:
     """The command's version, which is the package's too."""
     outcome = execute(["--version"], quiet=True, keeps_output=False)
-    _check(outcome, "\n".join(outcome.errors))
+    outcome.check()
     return outcome.printed.split()[1]
-
-
-class _Inputs:
-    """The files that stand for a dict and its arrays. Messages must not speak of them."""
-
-    def __init__(self, file: Path, encoder: Encoder) -> None:
-        self.encoder = encoder
-        self._file = file
-        self._plain: object = None
-
-    def arguments(
-        self, scenario: str | os.PathLike[str] | Mapping[str, Any], changes: Mapping[str, Any]
-    ) -> list[str]:
-        try:
-            arguments = [
-                f"--set={key}={text_of(self.encoder.plain(value, tuple(key.split('.'))))}"
-                for key, value in changes.items()
-            ]
-            if not isinstance(scenario, Mapping):
-                return [*arguments, "--", str(Path(scenario).expanduser())]
-            self._plain = self.encoder.plain(scenario)
-        except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
-            raise InputError(f"cannot write in {self.encoder.folder}: {error.strerror}") from None
-        self._file.write_text(text_of(self._plain, indent=1), encoding="utf-8")
-        return [*arguments, str(self._file)]
-
-    def reworded(self, message: str) -> str:
-        def place(found: re.Match[str]) -> str:
-            keys = list(keys_by_line(self._plain))[int(found[1] or 1) - 1]
-            return ".".join(keys) or "the scenario"
-
-        message = re.sub(re.escape(str(self._file)) + r"(?::(\d+))?", place, message)
-        for file, keys in self.encoder.saved.items():
-            message = message.replace(str(file), f"the array for {'.'.join(keys)}")
-        return message
 
 
 def _word(value: object) -> str:
@@ -140,20 +105,11 @@ def _word(value: object) -> str:
     return str(value)
 
 
-def _check(outcome: Outcome, message: str) -> None:
-    if outcome.status == BAD_INPUT:
-        raise InputError(message)
-    if outcome.status < 0:
-        raise RunError(f"mcsim was ended by signal {-outcome.status}\n{message}".strip())
-    if outcome.status not in (DONE, STOPPED_EARLY):
-        raise RunError(message or f"mcsim ended with status {outcome.status}")
-
-
 def _open_temporary(path: Path) -> xr.DataTree:
     if any(path.parent.glob("*.parts")):  # A checkpoint's parts are about to be removed.
         whole = path.with_name("whole.h5")
         outcome = execute(["merge", str(path), f"--output={whole}"], quiet=True, keeps_output=False)
-        _check(outcome, "\n".join(outcome.errors))
+        outcome.check()
         path = whole
     tree = results.open(path)
     del tree.encoding["source"]

@@ -40,8 +40,9 @@ def result_of(command, tmp_path_factory):
             if ":" in scenario:
                 source = folder / "scenario.yaml"
                 source.write_text(scenario, encoding="utf-8")
-            command("run", source, "--backend", "cpu", "-q", "-o", folder / "result.h5", *options)
-            made[scenario, options] = folder / "result.h5"
+            result = folder / "result.h5"
+            command("run", source, "--backend", "cpu", "--threads", 1, "-q", "-o", result, *options)
+            made[scenario, options] = result
         return made[scenario, options]
 
     return run

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import mcsim
-from mcsim import comparison
-from mcsim.significance import student_tail
+from mcsim.comparison import comparing
+from mcsim.comparison.significance import student_tail
 
 SLAB = """
 histories: 2e4
@@ -55,7 +55,7 @@ def test_two_percent_in_mua_is_caught(result_of):
 
 @pytest.mark.parametrize("factor", [0, 1.3])
 def test_one_bin_is_caught_and_located_in_any_slab(result_of, factor, monkeypatch):
-    monkeypatch.setattr(comparison, "BINS_AT_ONCE", 7)
+    monkeypatch.setattr(comparing, "BINS_AT_ONCE", 7)
     changed = mcsim.open(result_of(SLAB, "--seed", "2"))
     changed["tallies/depth/value"][13] *= factor
     table = mcsim.compare(result_of(SLAB), changed).table
@@ -90,9 +90,10 @@ def test_a_value_with_no_error_must_match(result_of):
     ],
 )
 def test_other_axes_units_or_tallies_never_agree(result_of, change):
-    a, b = result_of(SLAB), result_of(SLAB, "--set", change)
-    assert not mcsim.compare(a, b)
-    assert verdicts(a, b)["tallies/depth"] == "mismatch"
+    a, b = mcsim.open(result_of(SLAB)), mcsim.open(result_of(SLAB, "--set", change))
+    outcome = mcsim.compare(a, b)
+    assert not outcome
+    assert outcome.table.loc["tallies/depth", "verdict"] == "mismatch"
     assert mcsim.compare(a, b, only="summary")
 
 

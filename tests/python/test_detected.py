@@ -3,7 +3,7 @@ import pytest
 import xarray as xr
 
 import mcsim
-from mcsim import detected
+from mcsim import reweighting
 
 PLAIN = """
 histories: 4e4
@@ -55,7 +55,7 @@ def test_the_table_of_a_study_names_each_case(result_of):
 @pytest.mark.parametrize("scenario", [PLAIN, PLAIN + "source: {pulse_energy: 2}", STUDY])
 @pytest.mark.parametrize(("times", "tally"), [(False, "detectors"), (True, "detector_times")])
 def test_the_same_mua_gives_the_stored_readings(result_of, scenario, times, tally, monkeypatch):
-    monkeypatch.setattr(detected, "RECORDS_AT_ONCE", 3000)
+    monkeypatch.setattr(reweighting, "RECORDS_AT_ONCE", 3000)
     stored = mcsim.open(result_of(scenario))["tallies"][tally]
     same = mcsim.reweight(result_of(scenario), {"deep": 1}, times=times)
     xr.testing.assert_allclose(same["value"], stored["value"], rtol=1e-5)

@@ -2,8 +2,6 @@
 
 import json
 import os
-import subprocess
-import sys
 import tracemalloc
 
 import nibabel
@@ -16,7 +14,8 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkIOHDF import vtkHDFReader
 
 import mcsim
-from mcsim.exports import slabs, tables
+from mcsim import slabs
+from mcsim.exports import tables
 
 # Only the voxel [2, 1, 4] absorbs.
 ONE_VOXEL = """
@@ -63,12 +62,12 @@ sweep:
 
 @pytest.fixture(scope="module")
 def one_voxel(result_of):
-    return result_of(ONE_VOXEL, "--threads", "1")
+    return result_of(ONE_VOXEL)
 
 
 @pytest.fixture(scope="module")
 def study(result_of):
-    return mcsim.open(result_of(STUDY, "--threads", "1"))
+    return mcsim.open(result_of(STUDY))
 
 
 def read_csv(path):
@@ -248,9 +247,7 @@ def test_vtkhdf_has_time_steps_and_an_array_for_each_case(study, tmp_path):
 def test_without_a_name_each_fitting_tally_gets_a_file(study, tmp_path):
     written = mcsim.export(study, tmp_path / "run.1.vtkhdf", at={"colour": 700, "t": 0})
     assert sorted(tmp_path.iterdir()) == sorted(written)
-    assert [path.name for path in written] == [
-        f"run.1.{n}.vtkhdf" for n in ("film", "face", "paths")
-    ]
+    assert [path.name for path in written] == [f"run.1{n}.vtkhdf" for n in ("", ".face", ".paths")]
     film, face, paths = (vtk_reader(path).GetOutput() for path in written)
     assert np.array_equal(
         cell_array(film, "value source=left"), study["tallies/film/value"][0, 0, 0]
@@ -324,6 +321,32 @@ def test_a_large_tally_is_never_held_whole(command, tmp_path, monkeypatch):
     )
 
 
+def test_a_range_ends_at_the_edges_that_were_typed(result_of, tmp_path):
+    depth = mcsim.open(result_of("slab", "-n", "1000"))
+    for first in range(19):
+        at = {"z": f"{first / 100}:{(first + 2) / 100}"}
+        mcsim.export(depth, tmp_path / "cut.csv", tally="depth", at=at)
+        values = read_csv(tmp_path / "cut.csv")["value (1/mm)"]
+        assert np.array_equal(values, depth["tallies/depth/value"][first : first + 2])
+
+
+def test_a_sweep_can_be_cut_at_infinity(result_of, tmp_path):
+    key = "geometry.layers.0.thickness"
+    result = result_of("slab", "-n", "100", "--set", f"sweep.{key}=[1, inf]")
+    for wanted in ("inf", "1.0"):
+        mcsim.export(result, tmp_path / "cut.csv", tally="summary", at={key: wanted})
+        assert read_csv(tmp_path / "cut.csv")[f"{key} (mm)"].tolist() == [float(wanted)]
+
+
+def test_an_incomplete_result_is_exported_with_a_warning(result_of, tmp_path):
+    shard = mcsim.open(result_of(ONE_VOXEL, "--shard", "0/2"))
+    with pytest.warns(mcsim.RunWarning, match="Incomplete.*shard"):
+        mcsim.export(shard, tmp_path / "a.csv")
+    shard.attrs["parts"] = 1
+    with pytest.warns(mcsim.RunWarning, match="mcsim merge"):
+        mcsim.export(shard, tmp_path / "a.csv")
+
+
 def test_csv_is_the_same_in_any_size_of_slab(study, tmp_path, monkeypatch):
     mcsim.export(study, tmp_path / "whole.csv", tally="film")
     monkeypatch.setattr(tables, "ROWS", 17)
@@ -359,13 +382,15 @@ def test_bad_requests_are_refused_with_the_cause(name, options, cause, study, tm
 
 
 def test_a_failure_leaves_earlier_files_as_they_were(study, tmp_path, monkeypatch):
+    in_order = slabs.in_order
+
     def fail_on_rings(sizes, most):
         if "r" in sizes:
             raise OSError("the disk is full")
-        return slabs.slabs(sizes, most)
+        return in_order(sizes, most)
 
-    monkeypatch.setattr(tables, "slabs", fail_on_rings)
-    (tmp_path / "a.film.csv").write_text("earlier")
+    monkeypatch.setattr(slabs, "in_order", fail_on_rings)
+    (tmp_path / "a.csv").write_text("earlier")
     with pytest.raises(OSError, match="full"):
         mcsim.export(study, tmp_path / "a.csv")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
@@ -378,16 +403,3 @@ def test_neither_the_result_nor_a_special_file_is_replaced(one_voxel, tmp_path):
         with pytest.raises(ValueError, match=r"is an input|name a file"):
             mcsim.export(one_voxel, output, format="csv")
     assert mcsim.open(one_voxel).attrs["complete"] == 1
-
-
-def test_the_command_prints_what_it_wrote(one_voxel, root, tmp_path):
-    arguments = ["export", one_voxel, "-o", "cut.txt", "--format", "CSV", "--at", "z=4.35"]
-    done = subprocess.run(
-        [sys.executable, "-m", "mcsim", *arguments],
-        cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(root / "scripts")},
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, done.stdout, done.stderr) == (0, "cut.txt\n", "")
-    assert len(read_csv(tmp_path / "cut.txt")) == 15

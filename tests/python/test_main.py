@@ -19,7 +19,7 @@ tallies: {depth: {score: absorption, bins: {z: {from: 0, to: 1, count: 4}}}}
 @pytest.fixture
 def call(result_of, tmp_path, monkeypatch, capsys):
     """Runs `python -m mcsim` in a folder with slab.h5, and gives its status, stdout and stderr."""
-    shutil.copy(result_of(SLAB, "--threads", "1"), tmp_path / "slab.h5")
+    shutil.copy(result_of(SLAB), tmp_path / "slab.h5")
     (tmp_path / "text.h5").write_text("not a result")
     (tmp_path / "link.png").symlink_to("slab.h5")
     monkeypatch.chdir(tmp_path)
@@ -46,6 +46,12 @@ def contents():
         ("plot slab.h5 --tally depth --at z=0.2:0.8 --log -o a.svg", "a.svg", b"<?xml"),
         ("plot slab.h5 --relative-error -o a.PDF", "a.PDF", b"%PDF"),
         ("report slab.h5", "slab.html", b"<!DOCTYPE html>"),
+        ("export slab.h5", "slab.csv", b"z (mm),"),
+        (
+            "export slab.h5 -o cut.txt --format CSV --at z=0.6",
+            "cut.txt",
+            b"z (mm),z_low (mm),z_high (mm),value (1/mm),value_errors (1/mm)\n0.625,",
+        ),
     ],
 )
 def test_writes_the_format_of_the_extension(call, line, output, start):
@@ -59,14 +65,16 @@ def test_writes_the_format_of_the_extension(call, line, output, start):
         ("plot missing.h5", "missing.h5: No such file"),
         ("report text.h5", "not an mcsim result"),
         ("plot slab.h5 --tally deep", "there are depth, summary"),
-        ("plot slab.h5 --at x=1", "it has z"),
+        ("plot slab.h5 --at x=1", "there are z"),
         ("plot slab.h5 --at z", "AXIS=VALUE"),
         ("plot slab.h5 --through a,b", "invalid point"),
         ("plot slab.h5 -o a.txt", "must end in .png"),
         ("plot slab.h5 -o nowhere/a.png", "no folder nowhere"),
-        ("plot slab.h5 -o link.png", "the result itself"),
-        ("report slab.h5 -o slab.h5", "the result itself"),
+        ("plot slab.h5 -o link.png", "is an input"),
+        ("report slab.h5 -o slab.h5", "is an input"),
         ("report slab.h5 -o text.h5", "must end in .html"),
+        ("export slab.h5 --at z=0 --at z=1", "twice"),
+        ("export slab.h5 --format tiff", "unknown format"),
         ("", "required"),
     ],
 )
@@ -82,18 +90,18 @@ def test_a_full_disk_is_a_failure_that_keeps_the_old_picture(call, monkeypatch):
     Path("slab.png").write_text("old")
     before = contents()
 
-    def fill_disk(path, _):
+    def fill_disk(_figure, path, **_):
         path.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_disk)
-    assert call("plot slab.h5") == (1, "", "mcsim: slab.png: No space left on device\n")
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", fill_disk)
+    assert call("plot slab.h5") == (1, "", "mcsim: No space left on device\n")
     assert contents() == before
 
 
 def test_other_words_go_to_the_command(call, command, result_of, root, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(root / "scripts"))
-    result = result_of(SLAB, "--threads", "1")
+    result = result_of(SLAB)
     assert "goes to the mcsim command" in " ".join(call("--help")[1].split())
     shown = subprocess.check_output([sys.executable, "-m", "mcsim", "show", result], text=True)
     assert shown == command("show", result)

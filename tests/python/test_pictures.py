@@ -1,5 +1,6 @@
 import shutil
 import warnings
+from functools import cache
 
 import h5py
 import numpy as np
@@ -9,7 +10,8 @@ from matplotlib.colors import LogNorm
 from matplotlib.text import Text
 
 import mcsim
-from mcsim.pictures import composing, searching, views, words
+from mcsim import words
+from mcsim.pictures import composing, searching, views
 
 SLAB = """
 histories: 2000
@@ -73,7 +75,7 @@ source: {type: isotropic}
 
 @pytest.fixture(scope="module")
 def opened(result_of):
-    return lambda scenario, *options: mcsim.open(result_of(scenario, "--threads", "1", *options))
+    return cache(lambda scenario: mcsim.open(result_of(scenario)))
 
 
 def texts(figure):
@@ -174,8 +176,24 @@ def test_slices_show_one_absorbing_voxel_in_its_place(opened, monkeypatch, most_
         assert up[row : row + 2] == places[axes.get_ylabel()]
         assert mesh.norm is mesh_of(slices[0])[2].norm
         assert axes.get_aspect() == 1
+        assert axes.yaxis_inverted() == (axes.get_ylabel() == "z (mm)")
     titles = [axes.get_title() for axes in slices]
     assert titles == ["z = 2 to 2.5 mm", "y = 1 to 2 mm", "x = 4 to 6 mm"]
+
+
+@pytest.mark.parametrize(
+    ("source", "is_depth"),
+    [
+        ("{position: [5, 1.5, 0], direction: [0.5, 0, 1]}", True),
+        ("{position: [5, 1.5, 3.5], direction: [0, 0, -1]}", False),
+        ("{position: [5, 1.5, 9], snap: true}", False),
+        ("{mix: [{position: [5, 1.5, 0]}, {type: isotropic, position: [5, 1.5, 1]}]}", False),
+    ],
+)
+def test_z_runs_down_only_where_it_is_depth(opened, source, is_depth):
+    result = opened(ONE_VOXEL.replace("{position: [5, 1.5, 0]}", source))
+    (axes, _) = mcsim.plot(result, "absorbed", at={"y": 1.5}).axes
+    assert (axes.get_ylabel(), axes.yaxis_inverted()) == ("z (mm)", is_depth)
 
 
 def test_slices_go_through_a_chosen_point_and_time(opened):
@@ -193,7 +211,7 @@ def test_a_volume_too_large_to_sum_is_shown_at_one_time(opened, monkeypatch):
 
 
 def test_only_slices_of_a_huge_tally_are_read(result_of, tmp_path, monkeypatch):
-    path = shutil.copy(result_of(ONE_VOXEL, "--threads", "1"), tmp_path)
+    path = shutil.copy(result_of(ONE_VOXEL), tmp_path)
     side = 400
     with h5py.File(path, "a") as file:
         group = file["tallies"].create_group("huge")
@@ -313,7 +331,10 @@ def test_a_checkpoint_is_flagged_and_starts_at_a_case_with_values(opened):
     ("options", "message"),
     [
         ({"tally": "dept"}, "no tally 'dept'; there are depth, banana, detectors"),
-        ({"tally": "depth", "at": {"t": 1}}, "no axis 't' .* materials.tissue.mua, source, z"),
+        (
+            {"tally": "depth", "at": {"t": 1}},
+            "no axis 't'; there are materials.tissue.mua, source, z",
+        ),
         ({"at": {"source": "up"}}, "it has _left"),
         ({"at": {"z": 7}}, "outside the bins"),
         ({"at": {"z": "7:8"}}, "no bin of z"),

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 import mcsim
-from mcsim import reporting
+from mcsim.reporting import tables
 
 SLAB = """
 histories: 1000
@@ -69,16 +69,16 @@ class Page(HTMLParser):
 
 @pytest.fixture(scope="module")
 def named(result_of, tmp_path_factory):
-    result = mcsim.open(result_of(NAMED, "--threads", "1"))
+    result = mcsim.open(result_of(NAMED))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reporting, "MOST_PICTURED", 1)
+        patch.setattr("mcsim.reporting.page.MOST_PICTURED", 1)
         return result, Page(mcsim.report(result, tmp_path_factory.mktemp("page") / "page.html"))
 
 
 @pytest.fixture
 def page_of(result_of, tmp_path):
     def make(scenario, *options):
-        result = result_of(scenario, "--threads", "1", *options)
+        result = result_of(scenario, *options)
         return Page(mcsim.report(result, tmp_path / "page.html"))
 
     return make
@@ -155,6 +155,6 @@ def test_a_large_study_has_a_bounded_table(page_of):
     page = page_of(SLAB + f"sweep: {{rows: [{rows}]}}", "-n", "20")
     headings, *cases = [row for row in page.rows if len(row) > 2]
     assert headings[:2] == ["row", "materials.tissue.mua (1/mm)"]
-    assert len(cases) == reporting.MOST_ROWS and cases[5][:2] == ["5", "7"]
+    assert len(cases) == tables.MOST_ROWS and cases[5][:2] == ["5", "7"]
     assert {case[headings.index("sum")] for case in cases} == {"1.000000"}
     assert any("The first 200 of 300 cases" in text for text in page.texts("p"))

@@ -35,15 +35,12 @@ geometry: {voxels: {shape: [30, 20, 40], spacing: 0.1, origin: [-1, -1, 0], fill
 tallies: {map: {score: fluence, bins: voxels}}
 """
 JACOBIAN = "tallies: {j: {score: jacobian, bins: {material: all, z: {edges: [0, 0.5, 1]}}}}"
+SMALL = "tallies: {total: {score: fluence}, 深さ: {score: fluence, bins: {z: {edges: [0, 1]}}}}"
 KINDS = {
     "plain": ("slab", "-n", "2000"),
-    "total": (LAYERS + "tallies: {total: {score: fluence}}",),
-    "one bin": (LAYERS + "tallies: {深さ: {score: fluence, bins: {z: {edges: [0, 1]}}}}",),
-    "sweep": (LAYERS + DEPTH + TABLE,),
-    "sources": (LAYERS + DEPTH + SOURCES,),
-    "detectors": (LAYERS + DETECTORS,),
+    "no bins and one": (LAYERS + SMALL,),
     "jacobian": (LAYERS + DETECTORS + SOURCES + JACOBIAN,),
-    "records": (LAYERS + DETECTORS + SOURCES + TABLE + "records: true",),
+    "records": (LAYERS + DEPTH + DETECTORS + SOURCES + TABLE + "records: true",),
     "voxels": (TISSUE + VOXELS,),
     "xray": ("lead_shield", "-n", "200", "--set", "splitting=null"),
     "neutron": ("neutron_shield", "-n", "200", "--set", "splitting=null"),
@@ -133,8 +130,9 @@ def test_an_open_result_takes_no_lock(result_of, tmp_path):
         assert file.attrs["complete"] == 1
 
 
-def test_closing_frees_the_file_and_keeps_what_was_read(result_of):
-    path = result_of(*KINDS["voxels"])
+def test_closing_frees_the_file_and_keeps_what_was_read(result_of, tmp_path):
+    # HDF5 shares one descriptor with any other tree of the same file, so this needs its own.
+    path = shutil.copy(result_of(*KINDS["voxels"]), tmp_path)
     with mcsim.open(path) as result:
         value = result["tallies/map/value"].load()
         descriptors = len(os.listdir("/dev/fd"))  # noqa: PTH208
@@ -168,6 +166,15 @@ def test_other_files_are_refused(result_of, tmp_path):
         file.attrs["format_version"] += 1
     with pytest.raises(mcsim.InputError, match="install a newer"):
         mcsim.open(newer)
+
+
+@pytest.mark.parametrize("use", ["compare", "export", "records"])
+def test_a_part_of_a_result_is_refused(use, result_of, tmp_path):
+    result = mcsim.open(result_of(*KINDS["plain"]))
+    second = {"compare": [result], "export": [tmp_path / "a.csv"]}.get(use, [])
+    for part in (result["tallies/depth"], result["tallies/depth/value"]):
+        with pytest.raises(mcsim.InputError, match="whole result"):
+            getattr(mcsim, use)(part, *second)
 
 
 def test_the_command_does_not_wait_for_the_libraries():

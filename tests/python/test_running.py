@@ -14,6 +14,7 @@ import xarray as xr
 import yaml
 
 import mcsim
+from mcsim.process import execute
 
 SLAB = {
     "histories": 1000,
@@ -36,6 +37,14 @@ def scratch(tmp_path, monkeypatch):
 
 def run(scenario, **options):
     return mcsim.run(scenario, **{"backend": "cpu", "threads": 1, "quiet": True, **options})
+
+
+def stand_in(monkeypatch, script):
+    """Puts a shell script in the command's place."""
+    program = Path("stand-in").absolute()
+    program.write_text(f"#!/bin/sh\n{script}\n")
+    program.chmod(0o755)
+    monkeypatch.setenv("MCSIM_PROGRAM", str(program))
 
 
 def one_dark_voxel(shape=(3, 5, 7)):
@@ -158,10 +167,23 @@ def test_a_mistake_in_a_file_names_its_line():
         run("-bad.yaml")
 
 
+def test_changes_must_be_a_mapping():
+    with pytest.raises(mcsim.InputError, match="set must map"):
+        run(SLAB, set=["materials.tissue.mua=2"])
+
+
+def test_a_shard_has_its_share_of_the_histories():
+    assert run(SLAB, shard="1/2").attrs["histories"] == 500
+
+
+def test_a_bar_is_shown_even_if_it_arrives_with_the_next_line(monkeypatch, capsys):
+    stand_in(monkeypatch, r"printf '\r[##] 100%%\033[K\r\033[K12:00:00 info: done\n' >&2")
+    execute([], quiet=False, keeps_output=False)
+    assert capsys.readouterr().err == "\r[##] 100%\r         \rdone\n"
+
+
 def test_another_failure_is_a_run_error(monkeypatch):
-    Path("failing").write_text("#!/bin/sh\necho '12:00:00 error: the disk is full' >&2\nexit 1\n")
-    Path("failing").chmod(0o755)
-    monkeypatch.setenv("MCSIM_PROGRAM", str(Path("failing").absolute()))
+    stand_in(monkeypatch, "echo '12:00:00 error: the disk is full' >&2; exit 1")
     with pytest.raises(mcsim.RunError, match=r"^the disk is full$"):
         run(SLAB)
 

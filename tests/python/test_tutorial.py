@@ -4,7 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import matplotlib.image
+import numpy as np
+from PIL import Image
 
 from mcsim import program
 
@@ -22,5 +23,5 @@ def test_every_block_of_the_tutorial_runs(root, tmp_path):
         subprocess.run([*interpreter, "".join(blocks)], cwd=tmp_path, env=environment, check=True)
 
     for name in ("slab.png", "sweep.png", "reflectance.png"):
-        assert matplotlib.image.imread(tmp_path / name).std() > 0.02, f"{name} is blank"
+        assert np.std(Image.open(tmp_path / name)) > 5, f"{name} is blank"
     assert "reflected" in (tmp_path / "slab.html").read_text(encoding="utf-8")

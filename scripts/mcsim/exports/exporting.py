@@ -1,19 +1,21 @@
 """Chooses what goes into which file."""
 
 import os
+import warnings
 from pathlib import Path
 
 import xarray as xr
 
-from mcsim.errors import InputError
+from mcsim.axis import Axis, Places, check_axes
+from mcsim.errors import InputError, RunWarning
 from mcsim.exports.grid import Grid
 from mcsim.exports.nifti import write_nifti
-from mcsim.exports.staging import staged
 from mcsim.exports.tables import write_records, write_table
 from mcsim.exports.vtkhdf import write_vtkhdf
 from mcsim.exports.world import input_volume
-from mcsim.results import ResultOrPath, as_tree
-from mcsim.selection import Places, index_at, listed
+from mcsim.results import ResultOrPath, as_tree, file_of, shortcoming_of, tallies_of
+from mcsim.staging import staged
+from mcsim.words import listed
 
 FORMATS = ("csv", "nii", "nii.gz", "vtkhdf")
 TABLES = ("summary", "records", "generations")
@@ -31,7 +33,7 @@ def export(
 ) -> list[Path]:
     """Writes `tally`, or each tally that fits the format, and gives the paths of the files.
 
-    Several tallies go to `STEM.NAME.EXTENSION`. `at` keeps one place along each of its axes.
+    The first goes to `output`, and any more to `STEM.NAME.EXTENSION`. `at` is as for `plot`.
     For NIfTI, `errors` writes standard errors, and `like` is the input volume if it has moved.
     """
     output = Path(output).expanduser()
@@ -43,9 +45,8 @@ def export(
     groups = [_named(tree, tally, format)] if tally is not None else _all_fitting(tree, format)
     parts = _selected(groups, at or {})
     volume = input_volume(tree, like) if is_nifti else None
-    paths = [output if len(groups) == 1 else _beside(output, group.name) for group in groups]
-    inputs = [tree.encoding.get("source"), volume.path if volume else None]
-    with staged(paths, keep=[Path(each) for each in inputs if each]) as drafts:
+    paths = [output, *(_beside(output, group.name) for group in groups[1:])]
+    with staged(*paths, inputs=[file_of(tree), volume.path if volume else None]) as drafts:
         for group, data, draft in zip(groups, parts, drafts, strict=True):
             if group.path == "/records":
                 write_records(tree, draft)
@@ -55,6 +56,8 @@ def export(
                 write_nifti(data, draft, volume, errors=errors, compress=format == "nii.gz")
             else:
                 write_vtkhdf(data, draft)
+    if shortcoming := shortcoming_of(tree):  # No format has a place to say so.
+        warnings.warn(shortcoming, RunWarning, stacklevel=2)
     return paths
 
 
@@ -79,12 +82,8 @@ def _beside(output: Path, name: str | None) -> Path:
     return output.with_name(f"{stem}.{name}{output.name[len(stem) :]}")
 
 
-def _tallies(tree: xr.DataTree) -> dict[str, xr.DataTree]:
-    return dict(tree.children["tallies"].children) if "tallies" in tree.children else {}
-
-
 def _named(tree: xr.DataTree, name: str, format: str) -> xr.DataTree:
-    tallies = _tallies(tree)
+    tallies = tallies_of(tree)
     tables: dict[str, xr.DataTree] = {
         key: each for key, each in tree.children.items() if key in TABLES
     }
@@ -94,14 +93,14 @@ def _named(tree: xr.DataTree, name: str, format: str) -> xr.DataTree:
         return tallies[name]
     # The slash reaches a table whose name a tally has taken.
     if name.removeprefix("/") not in tables:
-        raise InputError(f"the result has no {name!r}; it has {listed([*tallies, *tables], 40)}")
+        raise InputError(f"the result has no {name!r}; it has {listed([*tallies, *tables])}")
     if format != "csv":
         raise InputError(f"{name} is a table, so it can only go to CSV")
     return tables[name.removeprefix("/")]
 
 
 def _all_fitting(tree: xr.DataTree, format: str) -> list[xr.DataTree]:
-    tallies = list(_tallies(tree).values())
+    tallies = list(tallies_of(tree).values())
     if format == "csv":
         return tallies or [tree.children["summary"]]
     fitting = [tally for tally in tallies if not _misfit(tally)]
@@ -121,19 +120,17 @@ def _misfit(tally: xr.DataTree) -> str | None:
 
 
 def _selected(groups: list[xr.DataTree], at: Places) -> list[xr.Dataset]:
-    """A place stays an axis of one entry, so that it keeps its coordinate and its bin's edges."""
     if at and groups[0].path == "/records":
         raise InputError("records have no axes for --at")
     parts = [group.to_dataset() for group in groups]
-    axes = dict.fromkeys(axis for part in parts for axis in part.indexes)
-    for axis in at:
-        if axis not in axes:
-            raise InputError(f"there is no axis {axis!r}; the axes are: {listed(axes)}")
+    check_axes(at, (str(axis) for part in parts for axis in part.indexes))
     return [
-        part.isel({axis: _only(index_at(part, axis, at[axis])) for axis in at if axis in part.dims})
+        part.isel({axis: _kept(Axis.of(part, axis), at[axis]) for axis in at if axis in part.dims})
         for part in parts
     ]
 
 
-def _only(index: int) -> slice:
-    return slice(index, index + 1)
+def _kept(axis: Axis, wanted: object) -> slice:
+    """One place stays an axis of one entry, so that it keeps its coordinate and its bin's edges."""
+    key = axis.pick(wanted)
+    return key if isinstance(key, slice) else slice(key, key + 1)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
 
+from mcsim.axis import Floats
 from mcsim.errors import InputError
 
 SPACE = ("x", "y", "z")
@@ -16,8 +16,8 @@ class Grid:
     """Along x, y and z, in the result's length unit."""
 
     shape: tuple[int, ...]
-    corner: NDArray[np.float64]
-    spacing: NDArray[np.float64]
+    corner: Floats
+    spacing: Floats
     unit: str
 
     @classmethod

@@ -10,11 +10,11 @@ import nibabel
 import numpy as np
 import xarray as xr
 
+from mcsim import slabs
 from mcsim.errors import InputError
-from mcsim.exports import slabs
 from mcsim.exports.grid import SPACE, Grid, even_width, other_axes
 from mcsim.exports.world import MM_IN, SCANNER, Affine, Layout, Volume, centres
-from mcsim.selection import listed
+from mcsim.words import listed
 
 MOST_FRAME_AXES = 4
 LONGEST_NIFTI1_AXIS = 32_767
@@ -41,7 +41,7 @@ def write_nifti(
     stored = {axis: sizes[axis] for axis in reversed(sizes) if axis in array.dims}
     with gzip.open(path, "wb", compresslevel=1) if compress else path.open("wb") as file:
         header.write_to(file)
-        for slab in slabs.slabs(stored, slabs.VALUES):
+        for slab in slabs.in_order(stored, slabs.VALUES):
             file.write(array.isel(slab).load().transpose(*stored).values.astype("=f8").tobytes())
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from mcsim import slabs
 from mcsim.detected import records
-from mcsim.exports.slabs import slabs
 
 ROWS = 1 << 18
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -23,7 +23,7 @@ def write_table(data: xr.Dataset, path: Path) -> None:
     columns += arrays.items()
 
     def frames() -> Iterator[pd.DataFrame]:
-        for slab in slabs(sizes, ROWS):
+        for slab in slabs.in_order(sizes, ROWS):
             shape = {axis: cut.stop - cut.start for axis, cut in slab.items()}
             pieces = (each.isel(slab, missing_dims="ignore").load() for _, each in columns)
             yield pd.DataFrame(

@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 import xarray as xr
 
-from mcsim.exports import slabs
+from mcsim import slabs
 from mcsim.exports.grid import Grid, other_axes
 
 
@@ -65,6 +65,6 @@ def _write_array(
     array = array.isel({axis: 0 for axis in array.dims if axis not in sizes})
     stored = cells.create_dataset(name, tuple(sizes.values()), float)
     stored.attrs["units"] = array.attrs["units"]
-    for slab in slabs.slabs(sizes, slabs.VALUES):
+    for slab in slabs.in_order(sizes, slabs.VALUES):
         piece = array.isel(slab, missing_dims="ignore").load()
         stored[tuple(slab.values())] = piece.set_dims(list(sizes)).values

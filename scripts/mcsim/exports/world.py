@@ -9,19 +9,19 @@ from typing import Any
 import nibabel
 import numpy as np
 import xarray as xr
-import yaml
 from nibabel.filebasedimages import ImageFileError
 from nibabel.spatialimages import HeaderDataError
-from numpy.typing import NDArray
 
+from mcsim.axis import Floats
 from mcsim.errors import InputError
+from mcsim.results import scenario_words
 
 MM_IN = {"nm": 1e-6, "um": 1e-3, "mm": 1.0, "cm": 10.0, "m": 1e3}
 MM_IN_NIFTI_UNIT = {1: 1e3, 3: 1e-3}  # By code: metres and microns. The rest are mm.
 SCANNER = 1
 PLACING_KEYS = ("geometry.voxels.origin", "geometry.voxels.spacing")
 
-Affine = NDArray[np.float64]
+Affine = Floats
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Volume:
     space: int  # NIfTI's code for that world, such as a scanner's or MNI's.
 
 
-def centres(corner: NDArray[np.float64], spacing: NDArray[np.float64]) -> Affine:
+def centres(corner: Floats, spacing: Floats) -> Affine:
     """From the indices of cells to their centres."""
     affine = np.diag([*spacing, 1.0])
     affine[:3, 3] = corner + spacing / 2
@@ -59,7 +59,7 @@ def input_volume(result: xr.DataTree, like: str | os.PathLike[str] | None) -> Vo
 
     A result holds only the grid, with its axes reordered, and not the file's affine.
     """
-    voxels = yaml.safe_load(result["scenario"].item())["geometry"].get("voxels")
+    voxels = scenario_words(result)["geometry"].get("voxels")
     swept = map(str, result["summary"].coords)
     if any(key.startswith(PLACING_KEYS) for key in swept):
         if like is not None:
@@ -86,14 +86,14 @@ def input_volume(result: xr.DataTree, like: str | os.PathLike[str] | None) -> Vo
 
 def _nifti_file(voxels: dict[str, Any]) -> Path | None:
     files = [voxels.get("file"), *voxels.get("maps", {}).values()]
-    paths = [file["path"] for file in files if file]
+    paths = [file["path"] for file in files if isinstance(file, dict)]
     return next((Path(each) for each in paths if each.lower().endswith((".nii", ".nii.gz"))), None)
 
 
 def _volume(path: Path, voxels: dict[str, Any]) -> Volume:
     header = _header(path)
     affine, layout, space = _placement(header)
-    shape = tuple(voxels["shape"])
+    shape = tuple(map(int, voxels["shape"]))
     if (*header.get_data_shape(), 1, 1)[:3] != tuple(shape[axis] for axis in layout.axes):
         raise InputError(f"{path} does not have the shape of the scenario's grid")
     grid = centres(np.array(voxels["origin"], float), np.array(voxels["spacing"], float))

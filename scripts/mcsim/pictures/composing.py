@@ -1,57 +1,26 @@
 """Lays the pictures of a result out in one figure."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from matplotlib.figure import Figure, SubFigure
+from matplotlib.figure import Figure
 
+from mcsim.axis import Places, check_axes
 from mcsim.errors import InputError
-from mcsim.pictures import contents, curves, maps, scales, views, words
-from mcsim.pictures.contents import Subject
+from mcsim.pictures import contents, views
 from mcsim.pictures.generations import Generations, draw_generations
+from mcsim.pictures.panel import Panel
 from mcsim.pictures.picture import Picture
-from mcsim.pictures.quantity import Quantity
-from mcsim.pictures.views import View
-from mcsim.results import ResultOrPath, as_tree
+from mcsim.results import ResultOrPath, as_tree, shortcoming_of
 
 MOST_PANELS = 36
 PANEL_WIDTH, PANEL_HEIGHT = 6.0, 4.2  # inches
-DRAWERS = {"curves": curves.draw_curves, "points": curves.draw_points, "map": maps.draw_map}
-
-
-@dataclass(frozen=True)
-class Panel:
-    """What is read for one picture, which is small however large its tally."""
-
-    view: View
-    slices: Sequence[Quantity] = ()
-
-    @classmethod
-    def of(cls, quantity: Quantity, through: Sequence[float] | None = None) -> "Panel":
-        view = views.view_of(quantity)
-        if view.kind != "slices":
-            most = maps.MOST_CELLS if view.kind == "map" else curves.MOST_STEPS
-            return cls(View(view.kind, _with_log_notes(view.quantity.read(most)), view.order))
-        volume, slices = maps.slices_through(view.quantity, through)
-        return cls(View("slices", volume.unread(), ()), [s.read(maps.MOST_CELLS) for s in slices])
-
-    def relative_error(self) -> "Panel":
-        if self.slices:
-            return Panel(self.view, [each.relative_error() for each in self.slices])
-        return Panel(View(self.view.kind, self.view.quantity.relative_error(), self.view.order))
-
-    def draw(self, place: SubFigure, log: bool | None) -> None:
-        if self.slices:
-            maps.draw_slices(place, self.view.quantity, self.slices, log)
-        else:
-            DRAWERS[self.view.kind](place.subplots(), self.view.quantity, self.view.axes, log)
 
 
 def plot(
     result: ResultOrPath,
     tally: str | Sequence[str] | None = None,
     *,
-    at: Mapping[str, object] | None = None,
+    at: Places | None = None,
     through: Sequence[float] | None = None,
     log: bool | None = None,
     relative_error: bool = False,
@@ -69,10 +38,10 @@ def plot(
     tree, at = as_tree(result), at or {}
     names = [tally] if isinstance(tally, str) else list(tally or [])
     subjects = contents.chosen(tree, names)
-    _check_axes(subjects, at)
+    check_axes(at, (axis.name for each in subjects for axis in each.axes))
     if through is not None and len(through) != 3:
         raise InputError(f"through takes x, y and z, not {len(through)} numbers")
-    warnings = [contents.shortcoming_of(tree)]
+    warnings = [shortcoming_of(tree)]
     if not names and len(subjects) > MOST_PANELS:
         warnings.append(f"The first {MOST_PANELS} of {len(subjects)}; ask for the rest by name")
         subjects = subjects[:MOST_PANELS]
@@ -90,7 +59,7 @@ def plot(
 
 def compose(
     panels: Sequence[Panel | Generations],
-    at: Mapping[str, object],
+    at: Places,
     log: bool | None = None,
     warning: str = "",
 ) -> Picture:
@@ -112,20 +81,3 @@ def compose(
         picture.suptitle(warning, color="firebrick", fontsize=9)
     picture.keep_names_literal()
     return picture
-
-
-def _with_log_notes(quantity: Quantity) -> Quantity:
-    if sum(axis.is_spatial for axis in quantity.axes) == 2:
-        return quantity
-    for axis in quantity.axes:
-        is_cut = axis.kind == "binned" and axis.edges[0] == 0 and scales.is_geometric(axis)
-        if is_cut and (quantity.value.isel({axis.name: 0}) > 0).any():
-            quantity = quantity.noted(f"the first {axis.name} bin starts at 0")
-    return quantity
-
-
-def _check_axes(subjects: Sequence[Subject], at: Mapping[str, object]) -> None:
-    known = list(dict.fromkeys(axis.name for each in subjects for axis in each.axes))
-    for name in at:
-        if name not in known:
-            raise InputError(f"no axis {name!r} in what is drawn; it has {words.listed(known)}")

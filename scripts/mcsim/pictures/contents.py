@@ -1,13 +1,16 @@
 """What a result holds that can be drawn, by the names that users ask for."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
+from mcsim import results, words
+from mcsim.axis import Axis
 from mcsim.errors import InputError
-from mcsim.pictures import words
-from mcsim.pictures.axis import Axis
 from mcsim.pictures.generations import Generations
 from mcsim.pictures.quantity import Quantity
 
@@ -24,8 +27,11 @@ def summary_of(tree: xr.DataTree) -> dict[str, Quantity]:
 
 
 def tallies_of(tree: xr.DataTree) -> list[Quantity]:
-    groups = tree["tallies"].children if "tallies" in tree.children else {}
-    return [Quantity.of(name, group.to_dataset(), "value") for name, group in groups.items()]
+    z_is_depth = _is_z_depth(results.scenario_words(tree))
+    return [
+        replace(Quantity.of(name, group.to_dataset(), "value"), z_is_depth=z_is_depth)
+        for name, group in results.tallies_of(tree).items()
+    ]
 
 
 def overview_of(tree: xr.DataTree) -> list[Subject]:
@@ -66,17 +72,22 @@ def chosen(tree: xr.DataTree, names: Sequence[str]) -> list[Subject]:
         known[f"/{other.name}" if other.name in known else other.name] = other
     for name in names:
         if name not in known:
-            raise InputError(f"no tally {name!r}; there are {words.listed(list(known))}")
+            raise InputError(f"no tally {name!r}; there are {words.listed(known)}")
     return [known[name] for name in names]
 
 
-def shortcoming_of(tree: xr.DataTree) -> str:
-    """Why the result is not yet what its scenario asked for, if it is not."""
-    if not tree.attrs["complete"]:
-        return "Incomplete: a checkpoint or a shard, without all its histories"
-    if not tree.attrs.get("converged", 1):
-        return "Not converged: the histories ran out before the precision of `until` was reached"
-    return ""
+def _is_z_depth(scenario: Any) -> bool:
+    """In layers, or if every source shines along +z. In a scanned head, z is height."""
+
+    def is_along_z(source: Any) -> bool:
+        if source["type"] in ("isotropic", "volume") or "direction" not in source:
+            return False
+        x, y, z = map(float, source["direction"])
+        return z >= math.hypot(x, y)
+
+    sources = results.sources_in(scenario).values()
+    parts = [part for source in sources for part in source.get("mix", [source])]
+    return "layers" in scenario["geometry"] or all(map(is_along_z, parts))
 
 
 def _varies(term: Quantity) -> bool:

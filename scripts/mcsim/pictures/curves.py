@@ -10,8 +10,9 @@ from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.ticker import MaxNLocator, NullFormatter
 from matplotlib.typing import ColorType
 
-from mcsim.pictures import labels, scales, words
-from mcsim.pictures.axis import Axis, Floats
+from mcsim import words
+from mcsim.axis import Axis, Floats
+from mcsim.pictures import labels, scales
 from mcsim.pictures.quantity import Quantity
 
 MOST_STEPS = 5000

@@ -1,6 +1,5 @@
 """k and the entropy of the fission sites, over the generations of a criticality run."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +7,9 @@ import xarray as xr
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
-from mcsim.pictures import labels, searching, views, words
-from mcsim.pictures.axis import Axis
+from mcsim import words
+from mcsim.axis import Axis, Places
+from mcsim.pictures import labels, searching, views
 from mcsim.pictures.quantity import Quantity
 
 
@@ -29,7 +29,7 @@ class Generations:
         return self.k_eff.axes
 
 
-def draw_generations(panel: SubFigure, run: Generations, at: Mapping[str, object]) -> None:
+def draw_generations(panel: SubFigure, run: Generations, at: Places) -> None:
     k_eff = views.selected(run.k_eff, at)
     case = {axis.name: axis.index_of(at[axis.name]) for axis in run.axes if axis.name in at}
     rest = k_eff.axes

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from mcsim.pictures import words
-from mcsim.pictures.axis import Axis, Floats
+from mcsim import words
+from mcsim.axis import Axis, Floats
 from mcsim.pictures.quantity import Quantity
 
 LINE_LENGTH = 58

@@ -11,8 +11,9 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from mcsim.pictures import labels, scales, searching, words
-from mcsim.pictures.axis import Axis, Floats
+from mcsim import words
+from mcsim.axis import Axis, Floats
+from mcsim.pictures import labels, scales, searching
 from mcsim.pictures.quantity import Quantity
 
 MOST_CELLS = 1000  # along a side
@@ -100,7 +101,8 @@ def _mesh(axes: Axes, quantity: Quantity, across: Axis, up: Axis, norm: Normaliz
             most_names //= 2 if max(lengths) > 6 else 1  # Upright names take from the height.
     if up.kind != "binned":
         scales.name_ticks(axes.yaxis, up, most_names)
-    if up.name == "z" or up.kind == "named":  # Depth and lists both run down a page.
+    # Depth and lists both run down a page.
+    if (up.name == "z" and quantity.z_is_depth) or up.kind == "named":
         axes.invert_yaxis()
     labels.remark_if_blank(axes, values, quantity.is_relative_error)
     return mesh

@@ -1,5 +1,6 @@
 """A figure that needs no display, and in which users' names stay text."""
 
+import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +13,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
-
-from mcsim.pictures.saving import encoded
 
 
 class _Layout(ConstrainedLayoutEngine):
@@ -58,9 +57,12 @@ class Picture(Figure):
         with _no_glyph_warnings():
             super().savefig(*arguments, **options)
 
-    def _repr_png_(self) -> bytes:
-        """Jupyter shows a plain Figure only once pyplot is in use."""
-        return encoded(self, "png")
+    def png(self) -> bytes:
+        buffer = io.BytesIO()
+        self.savefig(buffer, format="png")
+        return buffer.getvalue()
+
+    _repr_png_ = png  # Jupyter shows a plain Figure only once pyplot is in use.
 
 
 @cache

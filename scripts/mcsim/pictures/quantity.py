@@ -6,8 +6,8 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from mcsim.pictures import words
-from mcsim.pictures.axis import Axis, Floats
+from mcsim import words
+from mcsim.axis import Axis, Floats
 
 # The most numbers that are in memory as one array.
 MOST_READ = 1 << 24
@@ -26,6 +26,7 @@ class Quantity:
     notes: tuple[str, ...] = ()
     has_combined_errors: bool = False
     is_relative_error: bool = False
+    z_is_depth: bool = False
 
     @classmethod
     def of(cls, name: str, group: xr.Dataset, array: str, meaning: str = "") -> "Quantity":
@@ -79,7 +80,7 @@ class Quantity:
             units = "".join(units.rsplit("/sr" if axis.name == "angle" else f"/{axis.units}", 1))
         note = f"summed over {axis.name}"
         if axis.kind == "binned":
-            note += f", {words.span(axis.edges[0], axis.edges[-1], axis.units)}"
+            note += f", {axis.reach}"
         return replace(total, units=units, has_combined_errors=True).noted(note)
 
     def read(self, most_bins: int) -> "Quantity":

@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.colors import LogNorm, Normalize
 
-from mcsim.pictures import words
-from mcsim.pictures.axis import Axis, Floats
+from mcsim import words
+from mcsim.axis import Axis, Floats
 
 LOG_RATIO = 100
 MOST_COLOUR_RATIO = 1e12

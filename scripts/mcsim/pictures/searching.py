@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from mcsim.pictures.axis import Axis, Floats
+from mcsim.axis import Axis, Floats
 from mcsim.pictures.quantity import MOST_READ, Quantity
 
 MOST_TRIED = 32

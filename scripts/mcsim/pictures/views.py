@@ -1,14 +1,14 @@
 """Chooses how to show a quantity, and deals with the axes that the picture has no room for."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from mcsim.pictures import searching, words
-from mcsim.pictures.axis import COUNTED, Axis
+from mcsim.axis import Axis, Places
+from mcsim.pictures import searching
 from mcsim.pictures.quantity import MOST_READ, Quantity
 
 Kind = Literal["curves", "points", "map", "slices"]
@@ -16,6 +16,8 @@ MOST_SERIES = 10  # The colours that can be told apart.
 MOST_DODGED = 4
 SAMPLED_SERIES = 6
 MOST_SUMMED = 1 << 26
+# Axes of names inside one case, whose entries add up. A sweep cannot use these names.
+COUNTED = ("group", "material")
 
 
 @dataclass(frozen=True)
@@ -31,18 +33,14 @@ class View:
         return [self.quantity.axis(name) for name in self.order]
 
 
-def selected(quantity: Quantity, at: Mapping[str, object]) -> Quantity:
+def selected(quantity: Quantity, at: Places) -> Quantity:
     """At the values and in the ranges asked for, on those of the axes that it has."""
     for axis in quantity.axes:
-        if axis.name not in at:
-            continue
-        wanted = at[axis.name]
-        if isinstance(wanted, str) and axis.kind != "named" and wanted.count(":") == 1:
-            wanted = slice(*wanted.split(":"))
-        if isinstance(wanted, slice):
-            quantity = quantity.part(axis, axis.range_of(wanted))
-        else:
-            quantity = quantity.fixed(axis, axis.index_of(wanted))
+        if axis.name in at:
+            key = axis.pick(at[axis.name])
+            quantity = (
+                quantity.part(axis, key) if isinstance(key, slice) else quantity.fixed(axis, key)
+            )
     return quantity
 
 
@@ -104,10 +102,7 @@ def _windowed(quantity: Quantity, order: Sequence[str]) -> Quantity:
         if length < len(axis):
             first = (len(axis) - length) // 2 if name in ("x", "y") else 0  # where beams tend to be
             quantity = quantity.part(axis, slice(first, first + length))
-            edges = quantity.axis(name).edges
-            kept = f"the first {length}"
-            if axis.kind == "binned":
-                kept = words.span(edges[0], edges[-1], axis.units)
+            kept = quantity.axis(name).reach if axis.kind == "binned" else f"the first {length}"
             quantity = quantity.noted(f"only {kept} of {name}")
     return quantity
 

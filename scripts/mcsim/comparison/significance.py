@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from mcsim.axis import Floats
 
 # Transport is in single precision, so even values with no error differ by about this much.
 ROUNDING = 1e-6
@@ -19,9 +19,27 @@ class Estimates:
     variance: Floats
     histories: Floats
 
+    def known(self) -> NDArray[np.bool_]:
+        return np.asarray(np.isfinite(self.value + self.variance))
+
     def bright(self) -> NDArray[np.bool_]:
         """Where the relative error is under a tenth, which takes 100 hits or more."""
         return 100 * self.variance < self.value**2
+
+    def coarser(self, axes: tuple[int, ...]) -> "Estimates":
+        """With neighbours joined in twos along these axes."""
+        value, variance, histories = self.value, self.variance, self.histories
+        for axis in axes:
+            starts = np.arange(0, value.shape[axis], 2)
+            value, variance = (np.add.reduceat(each, starts, axis) for each in (value, variance))
+            histories = histories.take(starts, axis)
+        return Estimates(value, variance, histories)
+
+
+def testable(a: Estimates, b: Estimates, *, pooled: bool) -> NDArray[np.bool_]:
+    if not pooled:  # Then nothing says how large the error of a dim bin should be.
+        return a.bright() & b.bright()
+    return np.asarray(a.known() & b.known() & ((a.value != 0) | (b.value != 0)))
 
 
 def deviations(a: Estimates, b: Estimates, *, pooled: bool) -> Floats:

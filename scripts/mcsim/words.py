@@ -1,7 +1,7 @@
 """Numbers, units and names as they are written in pictures, pages and messages."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 LONGEST_NAME = 40
 MOST_LISTED = 40
@@ -58,6 +58,7 @@ def shortened(name: str, longest: int = LONGEST_NAME) -> str:
     return name if len(name) <= longest else f"{name[:half]}…{name[-half:]}"
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(choices: Iterable[str]) -> str:
+    names = list(choices)
     more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
     return (", ".join(names[:MOST_LISTED]) or "none") + more

@@ -1,5 +1,7 @@
 """An axis of a result: its bins, swept values or names, and how users point at them."""
 
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -7,14 +9,14 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from mcsim import selection
+from mcsim import words
 from mcsim.errors import InputError
-from mcsim.pictures import words
 
 Floats = NDArray[np.float64]
+# For each axis, a name, a number, or a range as a slice or as the text LOW:HIGH.
+Places = Mapping[str, object]
+
 SPATIAL = ("x", "y", "z", "r")
-# Inside one case. A sweep cannot use these names.
-COUNTED = ("group", "material")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,11 @@ class Axis:
         return np.append(self.bounds[:, 0], self.bounds[-1, 1])
 
     @property
+    def reach(self) -> str:
+        """From the first edge to the last, in words."""
+        return words.span(self.edges[0], self.edges[-1], self.units)
+
+    @property
     def sizes(self) -> Floats:
         """What a tally is divided by in each bin."""
         if self.kind == "binned" and self.name == "r":
@@ -78,25 +85,58 @@ class Axis:
             return words.span(self.bounds[index, 0], self.bounds[index, 1], self.units)
         return words.amount(self.values[index], self.units)
 
+    def bare_entry(self, index: int) -> str:
+        """One value or name in full, with no unit."""
+        entry = self.values[index]
+        return str(entry) if self.kind == "named" else words.amount(entry)
+
+    def pick(self, wanted: object) -> int | slice:
+        """The place of one entry, or those of a range."""
+        if isinstance(wanted, str) and self.kind != "named" and wanted.count(":") == 1:
+            wanted = slice(*wanted.split(":"))
+        return self._range_of(wanted) if isinstance(wanted, slice) else self.index_of(wanted)
+
     def index_of(self, wanted: object) -> int:
         """The place of a name, of the bin that holds a number, or of a swept value."""
-        data = xr.Dataset(coords={self.name: self.values})
-        if self.bounds is not None:
-            data[f"{self.name}_bounds"] = (self.name, "side"), self.bounds, {"units": self.units}
-        is_number = self.kind == "named" and isinstance(wanted, float)
-        text = words.amount(self._number(wanted)) if is_number else str(wanted)
-        return selection.index_at(data, self.name, text)
+        if self.kind == "binned":
+            return self._bin_of(self._number(wanted))
+        if self.kind == "named":
+            matches = self.values == str(wanted)
+            if not matches.any():  # Names can be numbers, and then 1.0 is 1.
+                with suppress(ValueError):
+                    matches = self.values == words.amount(float(str(wanted)))
+        else:
+            # Within what six printed digits can say, and then the nearest.
+            distances = np.abs(self.values - self._number(wanted))
+            matches = (distances == distances.min()) & (distances <= 1e-5 * np.abs(self.values))
+        if not matches.any():
+            choices = words.listed(map(self.bare_entry, range(len(self))))
+            raise InputError(f"{self.name} has no {wanted}; it has {choices}")
+        return int(matches.argmax())
 
-    def range_of(self, wanted: slice) -> slice:
+    def _bin_of(self, number: float) -> int:
+        edges = self.edges
+        # An edge that was worked out, such as 0.30000000000000004, counts as the one typed.
+        slack = 1e-9 * np.diff(edges)
+        if not edges[0] - slack[0] <= number <= edges[-1] + slack[-1]:
+            raise InputError(
+                f"{self.name} = {number:g} is outside the bins, which run from {self.reach}"
+            )
+        return int(np.searchsorted(edges[:-1] - slack, number, side="right")) - 1
+
+    def _range_of(self, wanted: slice) -> slice:
         """The bins that overlap a range of numbers, either of whose ends may be open."""
         if self.bounds is None:
             raise InputError(f"{self.name} has no bins, so it takes one value and not a range")
         low = -np.inf if wanted.start in (None, "") else self._number(wanted.start)
         high = np.inf if wanted.stop in (None, "") else self._number(wanted.stop)
-        inside = np.flatnonzero((self.bounds[:, 1] > low) & (self.bounds[:, 0] < high))
+        slack = 1e-9 * np.diff(self.edges)
+        lows, highs = self.bounds.T
+        inside = np.flatnonzero((highs - slack > low) & (lows + slack < high))
         if not inside.size:
-            reach = words.span(self.edges[0], self.edges[-1], self.units)
-            raise InputError(f"no bin of {self.name} is from {low:g} to {high:g}; it has {reach}")
+            raise InputError(
+                f"no bin of {self.name} is from {low:g} to {high:g}; it has {self.reach}"
+            )
         return slice(int(inside[0]), int(inside[-1]) + 1)
 
     def _number(self, wanted: object) -> float:
@@ -105,3 +145,10 @@ class Axis:
         except ValueError:
             units = "" if self.units == "1" else f", in {self.units}"
             raise InputError(f"{self.name} takes a plain number{units}, not {wanted!r}") from None
+
+
+def check_axes(at: Places, axes: Iterable[str]) -> None:
+    known = list(dict.fromkeys(axes))
+    for name in at:
+        if name not in known:
+            raise InputError(f"there is no axis {name!r}; there are {words.listed(known)}")

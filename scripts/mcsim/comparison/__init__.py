@@ -1,0 +1,5 @@
+"""Says whether two results agree within their errors."""
+
+from mcsim.comparison.comparing import Comparison, compare
+
+__all__ = ["Comparison", "compare"]

@@ -1,0 +1,143 @@
+"""The tables of a report, as text."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+import xarray as xr
+
+from mcsim import words
+from mcsim.axis import Axis
+from mcsim.pictures import contents
+from mcsim.pictures.quantity import MOST_READ, Quantity
+
+# These bound the size of the page.
+MOST_ROWS = 200
+MOST_COLUMNS = 12
+
+
+@dataclass
+class Table:
+    headings: list[str]
+    rows: list[list[str]]
+    notes: list[str] = field(default_factory=list)
+
+
+def _sums(summary: dict[str, Quantity]) -> xr.Variable:
+    first, *rest = (summary[name].value for name in contents.BALANCE)
+    return sum(rest, first)
+
+
+def worst_imbalance(summary: dict[str, Quantity]) -> float:
+    """Over the cases that have run, and NaN if none has."""
+    expected = 1 + summary["produced"].value if "produced" in summary else 1
+    return float(np.fmax.reduce(np.abs((_sums(summary) - expected).values), axis=None))
+
+
+def _balance_note(summary: dict[str, Quantity]) -> str:
+    note = "Shares of the launched weight (for X-rays, energy), with one standard error."
+    if math.isnan(imbalance := worst_imbalance(summary)):
+        return note
+    expected = "1 + produced" if "produced" in summary else "1"
+    return f"{note} The sum should be {expected}, and is off by at most {imbalance:.2g}."
+
+
+def cell(quantity: Quantity, index: tuple[int, ...] = ()) -> str:
+    return words.measured(float(quantity.value.values[index]), float(quantity.errors.values[index]))
+
+
+def _sum_cell(total: float) -> str:
+    return "no value" if math.isnan(total) else f"{total:.6f}"
+
+
+def balance_of(tree: xr.DataTree, summary: dict[str, Quantity]) -> Table:
+    return _balance_by_case(tree, summary) if summary["absorbed"].axes else _balance(summary)
+
+
+def _balance(summary: dict[str, Quantity]) -> Table:
+    def row(name: str) -> list[str]:
+        return [name, cell(summary[name]), summary[name].value.attrs.get("long_name", "")]
+
+    rows = [row(name) for name in contents.BALANCE]
+    rows.append(["sum", _sum_cell(float(_sums(summary))), "of the terms above"])
+    rows += [row(name) for name in summary if name not in contents.BALANCE]
+    return Table(["term", "value", "meaning"], rows, [_balance_note(summary)])
+
+
+def _balance_by_case(tree: xr.DataTree, summary: dict[str, Quantity]) -> Table:
+    axes, cases, sums = summary["absorbed"].axes, tree["cases"].to_dataset(), _sums(summary).values
+    has_run = np.isfinite(sums)
+    zero = [
+        n for n, term in summary.items() if has_run.any() and not term.value.values[has_run].any()
+    ]
+    group = tree["summary"].to_dataset()
+    # What a table's rows set.
+    columns = [
+        (place, group[name])
+        for place, axis in enumerate(axes)
+        for name in group[axis.name].attrs.get("columns", [])[:MOST_COLUMNS]
+    ]
+    terms = [name for name in contents.BALANCE if name not in zero]
+    others = [name for name in summary if name not in (*zero, *contents.BALANCE)]
+    has_goal = "converged" in tree.attrs
+    keys = [words.with_units(str(column.name), column.attrs["units"]) for _, column in columns]
+    headings = [*(axis.label for axis in axes), *keys, *terms, "sum", *others, "histories"]
+    table = _table_over(axes, [*headings, *["converged"] * has_goal], "cases")
+    for row, index in zip(table.rows, _listed(axes), strict=True):
+        row += [words.amount(column.values[index[place]]) for place, column in columns]
+        row += [cell(summary[name], index) for name in terms]
+        row += [_sum_cell(sums[index]), *(cell(summary[name], index) for name in others)]
+        row += [f"{int(cases['histories'].values[index]):,}"]
+        row += ["yes" if cases["converged"].values[index] else "no"] * has_goal
+    table.notes.insert(0, _balance_note(summary))
+    if zero:
+        table.notes.append(f"0 in every case run: {', '.join(zero)}.")
+    return table
+
+
+def readings_of(readings: Quantity) -> Table:
+    table = _table_over(readings.axes, [axis.label for axis in readings.axes], "readings")
+    table.headings.append(readings.label)
+    if readings.value.size <= MOST_READ // 16:  # One read is quicker than many.
+        readings = readings.read(MOST_READ)
+    for row, index in zip(table.rows, _listed(readings.axes), strict=True):
+        row.append(words.measured(float(readings.value[index]), float(readings.errors[index])))
+    return table
+
+
+def _listed(axes: tuple[Axis, ...]) -> list[tuple[int, ...]]:
+    """The indices that get a row."""
+    shape = [len(axis) for axis in axes]
+    rows = range(min(math.prod(shape), MOST_ROWS))
+    return [tuple(map(int, np.unravel_index(row, shape))) for row in rows]
+
+
+def _table_over(axes: tuple[Axis, ...], headings: list[str], plural: str) -> Table:
+    """With rows that so far only say where they are on the axes."""
+    rows = [list(map(Axis.bare_entry, axes, index)) for index in _listed(axes)]
+    count = math.prod(map(len, axes))
+    notes = [f"The first {MOST_ROWS} of {count:,} {plural}."] if count > MOST_ROWS else []
+    return Table(headings, rows, notes)
+
+
+def provenance_of(tree: xr.DataTree) -> Table:
+    facts = tree.attrs
+    rows = [
+        ["mcsim version", facts["mcsim_version"]],
+        ["format version", facts["format_version"]],
+        ["stream version", facts["stream_version"]],
+        ["seed", facts["seed"]],
+        ["engine", facts["engine"]],
+        ["math", facts["math"]],
+        ["back end", facts["backend"]],
+        ["device", facts["device"]],
+        ["histories", f"{facts['histories']:,}"],
+        ["transport time", f"{facts['transport_seconds']:,.3f} s"],
+        ["complete", "yes" if facts["complete"] else "no"],
+    ]
+    if "converged" in facts:
+        rows.append(["converged", "yes" if facts["converged"] else "no"])
+    if "generations" in tree.children:
+        active = tree["generations"].to_dataset()["active"].values
+        rows.append(["generations", f"{len(active)}, of which {(active == 0).sum()} inactive"])
+    return Table([], rows)

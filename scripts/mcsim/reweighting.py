@@ -1,0 +1,203 @@
+"""Re-weights detector records to other absorption coefficients."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike, NDArray
+
+from mcsim.axis import Floats
+from mcsim.detected import NOT_WHOLE, stored_records, swept_values
+from mcsim.errors import InputError, RunWarning
+from mcsim.results import ResultOrPath, as_tree, case_histories, scenario_words, sources_in
+from mcsim.words import listed
+
+RECORDS_AT_ONCE = 1 << 18
+
+
+def reweight(
+    result: ResultOrPath, mua: Mapping[str, ArrayLike], *, times: bool | ArrayLike = False
+) -> xr.Dataset:
+    """The detectors' readings with other absorption coefficients, from the records alone.
+
+    `mua` maps materials to coefficients in the result's own units; the rest keep theirs. A list
+    adds a leading axis `mua_NAME`, and DataArrays bring their own axes, which they may share.
+    `times` resolves the readings in time: by the bins of `detector_times`, or by these edges.
+
+    Gives `value`, `value_errors` and `effective_records`, on the axes of `tallies/detectors`.
+    """
+    tree = as_tree(result)
+    stored = stored_records(tree)
+    scenario = scenario_words(tree)
+    _check_reweightable(scenario)
+    readings = tree["tallies/detectors"].to_dataset()
+    reading = readings["value"]
+    materials = stored["material"].values.tolist()
+    wanted = _wanted(mua, materials, reading, f"1/{stored['paths'].attrs['units']}")
+    edges = _time_edges(tree, times)
+
+    # Each trial is one set of the wanted values. Changes are by trial, point and material.
+    trials = wanted.values.reshape(len(mua), -1).T
+    before = {f"materials.{name}.mua": scenario["materials"][name]["mua"] for name in mua}
+    changes = trials[:, None, :] - _at_points(readings, before)
+    columns = [materials.index(name) for name in mua]
+    own, sums = _sums(stored, scenario, changes, columns, edges)
+
+    # Both by point, source, detector and time.
+    power = _power(readings, scenario)[:, :, None, None]
+    histories = case_histories(tree).values.astype(float).reshape(len(power), -1, 1, 1)
+    _check_whole(reading, own, power, histories)
+    widths = 1.0 if edges is None else np.diff(edges)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # Histories are independent, and a detector takes each at most once.
+        mean = sums[0] / histories
+        error = np.sqrt(np.maximum(sums[1] / histories - mean**2, 0) / (histories - 1))
+    _warn_if_few_count(own, sums.sum(axis=-1, keepdims=True))
+
+    dims = (*wanted.dims[1:], *reading.dims, *([] if edges is None else ["t"]))
+    shape = (*wanted.shape[1:], *reading.shape, *([] if edges is None else [len(edges) - 1]))
+    units = reading.attrs["units"] + ("" if edges is None else "/ns")
+    arrays = {
+        "value": (mean * power / widths, {"units": units, "long_name": "reading"}),
+        "value_errors": (error * power / widths, {"units": units}),
+        "effective_records": (_effective(sums), {"units": "1"}),
+    }
+    coordinates: dict[Any, Any] = {**wanted.drop_vars("variable").coords, **reading.coords}
+    if edges is not None:
+        bounds = np.stack([edges[:-1], edges[1:]], axis=1)
+        coordinates["t"] = ("t", bounds.mean(axis=1), {"units": "ns", "bounds": "t_bounds"})
+        coordinates["t_bounds"] = (("t", "side"), bounds, {"units": "ns"})
+    return xr.Dataset(
+        {name: (dims, values.reshape(shape), attrs) for name, (values, attrs) in arrays.items()},
+        coordinates,
+    )
+
+
+def _at_points(readings: xr.Dataset, unswept: Mapping[str, str]) -> Floats:
+    """The values of these key paths, by point and key."""
+    swept = swept_values(readings)
+    points = max(map(len, swept.values()), default=1)
+    return np.stack(
+        [swept.get(key, np.full(points, float(word))) for key, word in unswept.items()], axis=1
+    )
+
+
+def _power(readings: xr.Dataset, scenario: Any) -> Floats:
+    """The factor from launched weight to the readings' unit, by point and source."""
+    key = "pulse_energy" if readings["value"].attrs["units"] == "J" else "power"
+    sources = sources_in(scenario)
+    return _at_points(readings, {f"{at}.{key}": each.get(key, "1") for at, each in sources.items()})
+
+
+def _check_reweightable(scenario: Any) -> None:
+    if scenario["particle"] != "optical":
+        raise InputError(f"only light has a mua, and this result is of {scenario['particle']}s")
+    if "mua" in scenario["geometry"].get("voxels", {}).get("maps", {}):
+        raise InputError("a result with a map of mua cannot be re-weighted: paths are by material")
+
+
+def _wanted(
+    mua: Mapping[str, ArrayLike], materials: list[str], reading: xr.DataArray, units: str
+) -> xr.DataArray:
+    """The new coefficients, by material and then by any axes of their own."""
+    if not isinstance(mua, Mapping) or not mua:
+        raise InputError(f"mua must map materials to values, as in {{{materials[0]!r}: 0.01}}")
+    arrays = {}
+    for name, given in mua.items():
+        if name not in materials:
+            raise InputError(f"there is no material '{name}'; there are {listed(materials)}")
+        values = np.asarray(given)
+        if values.dtype.kind not in "iuf" or not np.all(np.isfinite(values) & (values >= 0)):
+            raise InputError(f"the mua of '{name}' must be finite numbers from 0 up, in {units}")
+        if isinstance(given, xr.DataArray):
+            arrays[name] = given.astype(float)
+        elif values.ndim == 0:
+            arrays[name] = xr.DataArray(float(values))
+        elif values.ndim == 1 and values.size:
+            axis = f"mua_{name}"
+            arrays[name] = xr.DataArray(values, {axis: (axis, values, {"units": units})}, [axis])
+        else:
+            raise InputError(f"the mua of '{name}' must be a number, a list or a DataArray")
+    aligned = xr.align(*arrays.values(), join="exact")
+    wanted = xr.Dataset(dict(enumerate(aligned))).to_dataarray()
+    if taken := {*wanted.dims, *wanted.coords} & {*reading.coords, "t"}:
+        raise InputError(f"the readings have their own '{taken.pop()}'; rename that axis of mua")
+    return wanted
+
+
+def _time_edges(tree: xr.DataTree, times: bool | ArrayLike) -> Floats | None:
+    if times is False:
+        return None
+    if times is True:
+        bounds = tree["tallies/detector_times"].to_dataset()["t_bounds"].values
+        times = np.append(bounds[:, 0], bounds[-1, 1])
+    edges = np.asarray(times, dtype=float)
+    if edges.ndim != 1 or edges.size < 2 or not np.all(np.diff(edges) > 0):
+        raise InputError("times must be True, or two or more rising edges in ns")
+    return edges
+
+
+def _sums(
+    stored: xr.Dataset, scenario: Any, changes: Floats, columns: list[int], edges: Floats | None
+) -> tuple[Floats, Floats]:
+    """Sums of weights and of their squares, by point, source, detector and time.
+
+    The first pair is of the weights as recorded, at all times. The second has each trial's.
+    """
+    shape = (changes.shape[1], len(sources_in(scenario)), len(scenario["detectors"]))
+    bins = 1 if edges is None else len(edges) - 1
+    own = np.zeros((2, np.prod(shape)))
+    sums = np.zeros((2, len(changes), np.prod(shape) * bins))
+    for first in range(0, stored.sizes["record"], RECORDS_AT_ONCE):
+        rows = stored.isel(record=slice(first, first + RECORDS_AT_ONCE))
+        weight = rows["weight"].values.astype(float)
+        point, source, detector = (
+            rows[name].values.astype(int) if name in rows else np.zeros(len(weight), int)
+            for name in ("point", "source", "detector")
+        )
+        if point.max() >= shape[0]:
+            raise InputError(NOT_WHOLE)
+        place = np.ravel_multi_index((point, source, detector), shape)
+        _add(own, place, weight)
+        if edges is not None:
+            # In single precision and with the last edge inside, as the transport bins them.
+            time, ends = rows["time"].values, edges.astype(np.float32)
+            weight *= (time >= ends[0]) & (time <= ends[-1])
+            place = place * bins + np.searchsorted(ends[1:-1], time, side="right")
+        paths = rows["paths"].values[:, columns].astype(float)
+        for trial, change in enumerate(changes):
+            _add(sums[:, trial], place, weight * np.exp(-(paths * change[point]).sum(axis=1)))
+    return own.reshape(2, *shape, 1), sums.reshape(2, len(changes), *shape, bins)
+
+
+def _add(sums: Floats, place: NDArray[np.intp], weight: Floats) -> None:
+    sums[0] += np.bincount(place, weight, len(sums[0]))
+    sums[1] += np.bincount(place, weight**2, len(sums[1]))
+
+
+def _effective(sums: Floats) -> Floats:
+    """How many records of equal weight would be as precise."""
+    return np.asarray(sums[0] ** 2 / np.where(sums[1] > 0, sums[1], 1))
+
+
+def _check_whole(reading: xr.DataArray, own: Floats, power: Floats, histories: Floats) -> None:
+    """Records number their cases, so those of a tree that was cut down would be misread."""
+    if reading.size == own[0].size:
+        expected = np.nan_to_num(reading.values.reshape(own[0].shape) * histories / power)
+        # Each score is rounded to about 1e-9 of a history.
+        if np.all(np.abs(own[0] - expected) <= 1e-4 * expected + 1e-8 * np.sqrt(histories)):
+            return
+    raise InputError(NOT_WHOLE)
+
+
+def _warn_if_few_count(own: Floats, sums: Floats) -> None:
+    effective = _effective(sums)
+    if np.any((effective > 0) & (effective < np.minimum(_effective(own) / 10, 100))):
+        warnings.warn(
+            "a few records carry some of these readings, whose errors are then unreliable; "
+            "see effective_records, and run at a mua nearer to the new one",
+            RunWarning,
+            stacklevel=3,
+        )
