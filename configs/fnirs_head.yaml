@@ -11,13 +11,13 @@ materials:                     # the sweep sets mua and mus at each wavelength
 
 sweep:                         # or `sweep: spectrum.csv`, with these keys as its header
   rows:
-    - {wavelength: 690,
+    - {wavelength: 690 nm,
        materials.scalp.mua: 0.016, materials.scalp.mus: 9.4,
        materials.skull.mua: 0.016, materials.skull.mus: 9.4,
        materials.csf.mua: 0.0004, materials.csf.mus: 0.009,
        materials.grey_matter.mua: 0.018, materials.grey_matter.mus: 10.8,
        materials.white_matter.mua: 0.07, materials.white_matter.mus: 49}
-    - {wavelength: 830,
+    - {wavelength: 830 nm,
        materials.scalp.mua: 0.019, materials.scalp.mus: 7.8,
        materials.skull.mua: 0.019, materials.skull.mus: 7.8,
        materials.csf.mua: 0.0004, materials.csf.mus: 0.009,
