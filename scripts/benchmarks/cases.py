@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from benchmarks import volumes
 from benchmarks.particles import KOBAYASHI_3II, Ducts, WaterSlab
+from benchmarks.sample import Job
 from benchmarks.volumes import Volume
 
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
@@ -36,10 +37,9 @@ class Stack:
 @dataclass(frozen=True)
 class Case:
     name: str
-    photons: dict[
-        str, int
-    ]  # for each back end that it runs on: a second or more of the peer's time
+    photons: dict[str, int]  # for each back end that it runs on
     problem: Stack | Volume | Ducts | WaterSlab
+    grid: str | None = None  # mcsim's tally whose cells the peers score too
 
     @property
     def checked(self) -> tuple[str, ...]:
@@ -48,11 +48,18 @@ class Case:
             return ("escaped",)
         return ("specular", "reflected") if isinstance(self.problem, Stack) else ("absorbed",)
 
-    def mcsim_input(self, photons: int, folder: Path) -> Path:
+    def mcsim_input(self, job: Job, folder: Path) -> Path:
         if isinstance(self.problem, Stack):
             return CONFIGS / f"{self.name}.yaml"
-        return self.problem.write(photons, folder)
+        return self.problem.write(job, folder)
 
+
+# So short a run is nearly all start-up. The others take a second or more of the peer's time.
+SLAB = Case(
+    "slab",
+    photons={"cpu": 100_000},
+    problem=Stack((Layer(1, 10, 90, 0.75, 0.02),), dz=0.001, dr=0.002, nz=20, nr=100, angles=1),
+)
 
 SKIN7 = Case(
     "skin7",
@@ -73,6 +80,7 @@ SKIN7 = Case(
         nr=200,
         angles=30,
     ),
+    grid="absorption",
 )
 
 THREE_LAYER = Case(
@@ -90,24 +98,27 @@ THREE_LAYER = Case(
         nr=50,
         angles=30,
     ),
+    grid="absorption",
 )
 
-CUBE60 = Case("cube60", {"cuda": 150_000_000}, volumes.cube60(mismatch=False))
-CUBE60B = Case("cube60b", {"cpu": 100_000, "cuda": 100_000_000}, volumes.cube60(mismatch=True))
+CUBE60 = Case("cube60", {"cuda": 150_000_000}, volumes.cube60(mismatch=False), "fluence")
+CUBE60B = Case(
+    "cube60b", {"cpu": 100_000, "cuda": 100_000_000}, volumes.cube60(mismatch=True), "fluence"
+)
 DETECTORS = Case(
     "cube60b_detectors", {"cuda": 100_000_000}, volumes.cube60(mismatch=True, detectors=True)
 )
-SKINVESSEL = Case("skinvessel", {"cuda": 50_000_000}, volumes.skinvessel())
+SKINVESSEL = Case("skinvessel", {"cuda": 50_000_000}, volumes.skinvessel(), "fluence")
 
 KOBAYASHI = Case("kobayashi3", {"cpu": 1_000_000, "cuda": 1_000_000_000}, KOBAYASHI_3II)
 WATER = Case("water60", {"cpu": 5_000_000, "cuda": 2_000_000_000}, WaterSlab(10, 60))
 
 CASES = {
     case.name: case
-    for case in (SKIN7, THREE_LAYER, CUBE60, CUBE60B, DETECTORS, SKINVESSEL, KOBAYASHI, WATER)
+    for case in (SLAB, SKIN7, THREE_LAYER, CUBE60, CUBE60B, DETECTORS, SKINVESSEL, KOBAYASHI, WATER)
 }
 
 
 def colin27(file: Path) -> Case:
     """The atlas is not ours to distribute, so the user gives the input that holds it."""
-    return Case("colin27", {"cuda": 20_000_000}, volumes.from_file(file))
+    return Case("colin27", {"cuda": 20_000_000}, volumes.from_file(file), "fluence")

@@ -14,7 +14,7 @@ from benchmarks.cases import Case
 from benchmarks.mcsim import Mcsim, McsimSample
 from benchmarks.peers import Peer
 from benchmarks.process import Launcher, RunError
-from benchmarks.sample import Sample
+from benchmarks.sample import Job, Noise, Sample
 
 # The peers round their sums or use single precision, which shows at 1e9 photons. The check on
 # a fraction is there to catch a different problem, not to validate either side.
@@ -28,16 +28,20 @@ class Series(Generic[SampleT]):
     """The repeats of one program, which end at its first failure."""
 
     name: str
-    run: Callable[[Launcher], SampleT]
+    run: Callable[[Job, Launcher], SampleT]
+    read_grid: Callable[[Path], Any] | None = None
     samples: list[SampleT] = field(default_factory=list)
+    grids: list[Any] = field(default_factory=list)
     failure: str | None = None
 
-    def add_sample(self, core: int | None, timeout: float) -> None:
+    def add_sample(self, job: Job, core: int | None, timeout: float) -> None:
         if self.failure:
             return
         with tempfile.TemporaryDirectory(prefix="mcsim-benchmark-") as folder:
             try:
-                self.samples.append(self.run(Launcher(Path(folder), core, timeout)))
+                self.samples.append(self.run(job, Launcher(Path(folder), core, timeout)))
+                if self.read_grid:
+                    self.grids.append(self.read_grid(Path(folder)))
                 print(f"  {self.name}: {self.samples[-1].seconds:.3f} s", file=sys.stderr)
             except RunError as error:
                 self.failure = str(error)
@@ -46,6 +50,10 @@ class Series(Generic[SampleT]):
     @property
     def rate(self) -> float:
         return statistics.median(sample.photons_per_ms for sample in self.samples)
+
+    @property
+    def wall_seconds(self) -> float:
+        return statistics.median(sample.wall_seconds for sample in self.samples)
 
     @property
     def spread(self) -> float:
@@ -62,6 +70,7 @@ class Comparison:
     ours: Series[McsimSample]
     ours_short: Series[McsimSample]  # a tenth of the histories, to see whether memory grows
     peers: Sequence[Series[Sample]]
+    noise: dict[str, Noise]  # by peer, with --to-error
 
     def agrees_with(self, peer: Series[Sample]) -> bool:
         ours, theirs = self.ours.samples[0].fraction, peer.samples[0].fraction
@@ -75,11 +84,37 @@ class Comparison:
         failures = [
             f"{series.name} failed: {series.failure}" for series in everyone if series.failure
         ]
-        return failures + [
+        different_totals = [
             f"mcsim and {peer.name} disagree on {' + '.join(self.case.checked)}"
             for peer in self.peers
             if self.ours.samples and peer.samples and not self.agrees_with(peer)
         ]
+        different_grids = [
+            f"mcsim and {name} disagree on {self.case.grid} by cell"
+            for name, noise in self.noise.items()
+            if not noise.same_means
+        ]
+        return failures + different_totals + different_grids
+
+
+def keep_grids(case: Case, ours: Series[McsimSample], peers: Sequence[Series[Sample]]) -> None:
+    # Imported late: numpy and h5py would triple this process, and hide a small peak of mcsim's.
+    from benchmarks.grids import READERS, read_result
+
+    if case.grid:
+        ours.read_grid = partial(read_result, case.grid)
+        for peer in peers:
+            peer.read_grid = partial(READERS[peer.name], case.problem)
+
+
+def noise_by_peer(ours: Series[McsimSample], peers: Sequence[Series[Sample]]) -> dict[str, Noise]:
+    """For those that gave a grid in as many repeats as mcsim did."""
+    if len(ours.grids) < 2:
+        return {}
+    from benchmarks.noise import compare_noise
+
+    complete = [peer for peer in peers if len(peer.grids) == len(ours.grids)]
+    return {peer.name: compare_noise(ours.grids, peer.grids) for peer in complete}
 
 
 @dataclass(frozen=True)
@@ -90,23 +125,29 @@ class Bench:
     repeats: int
     core: int
     timeout: float
+    to_error: bool
+    whole: bool
 
     def compare(self, case: Case, backend: str) -> Comparison:
         photons = max(10, round(case.photons[backend] * self.scale))
         print(f"{case.name} on {backend}, {photons:,} photons", file=sys.stderr)
         core = self.core if backend == "cpu" else None
-        ours = Series("mcsim", partial(self.mcsim.run, case, backend, photons))
-        short = Series("mcsim (short run)", partial(self.mcsim.run, case, backend, photons // 10))
+        run = partial(self.mcsim.run, case, backend)
+        ours, short = Series("mcsim", run), Series("mcsim (short run)", run)
         peers = [
-            Series(peer.name, partial(peer.run, program, case.problem, photons))
+            Series(peer.name, partial(peer.run, program, case.problem))
             for peer, program in self.peers.items()
             if peer.takes(case, backend)
         ]
+        if self.to_error:
+            keep_grids(case, ours, peers)
 
-        short.add_sample(core, self.timeout)  # first, so that it also warms the device up
+        # First, so that it also warms the device up.
+        short.add_sample(Job(photons // 10, seed=1), core, self.timeout)
         # Taking turns spreads any drift in the machine's speed over all sides.
-        for _ in range(self.repeats):
-            ours.add_sample(core, self.timeout)
+        for seed in range(1, self.repeats + 1):
+            job = Job(photons, seed, usual_output=self.whole)
+            ours.add_sample(job, core, self.timeout)
             for peer in peers:
-                peer.add_sample(core, self.timeout)
-        return Comparison(case, backend, photons, ours, short, peers)
+                peer.add_sample(job, core, self.timeout)
+        return Comparison(case, backend, photons, ours, short, peers, noise_by_peer(ours, peers))

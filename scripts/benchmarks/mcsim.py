@@ -1,12 +1,15 @@
-"""Times mcsim itself."""
+"""Runs and times mcsim itself."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.cases import Case
-from benchmarks.process import Launcher, PeakMemory, RunError
-from benchmarks.sample import Sample
+from benchmarks.process import Finished, Launcher, PeakMemory, RunError
+from benchmarks.sample import Job, Sample
+
+RESULT = "result.h5"
 
 
 @dataclass(frozen=True)
@@ -20,25 +23,20 @@ class Mcsim:
     program: Path
     settings: list[str]  # each for one --set
 
-    def run(self, case: Case, backend: str, photons: int, launcher: Launcher) -> McsimSample:
-        options = [
-            "-n",
-            str(photons),
-            "--backend",
-            backend,
-            "-o",
-            "result.h5",
-            "--force",
-            "--quiet",
-        ]
-        if backend == "cpu":
-            options += ["--threads", "1"]
-        for setting in self.settings:
-            options += ["--set", setting]
-        file = case.mcsim_input(photons, launcher.folder)
-        memory = launcher.run([self.program, "run", file, *options]).memory
+    def simulate(
+        self, file: Path, job: Job, options: Sequence[str], launcher: Launcher
+    ) -> Finished:
+        """Leaves RESULT in the launcher's folder."""
+        size = ["-n", str(job.photons), "--seed", str(job.seed)]
+        settings = [word for setting in self.settings for word in ("--set", setting)]
+        output = ["-o", RESULT, "--force", "--quiet"]
+        return launcher.run([self.program, "run", file, *size, *options, *settings, *output])
 
-        shown = launcher.run([self.program, "show", "result.h5", "--json"]).stdout
+    def run(self, case: Case, backend: str, job: Job, launcher: Launcher) -> McsimSample:
+        options = ["--backend", backend, *(["--threads", "1"] if backend == "cpu" else [])]
+        finished = self.simulate(case.mcsim_input(job, launcher.folder), job, options, launcher)
+
+        shown = launcher.run([self.program, "show", RESULT, "--json"]).stdout
         try:
             result = json.loads(shown)
             summary = result["summary"]
@@ -46,8 +44,9 @@ class Mcsim:
                 photons=result["histories"],
                 seconds=result["transport_seconds"],
                 fraction=sum(summary[part]["value"] for part in case.checked),
+                wall_seconds=finished.wall_seconds,
                 device=result["device"],
-                memory=memory,
+                memory=finished.memory,
             )
         except (KeyError, TypeError, ValueError) as error:
             raise RunError(f"cannot read the output of `show --json`: {error!r}") from error

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from benchmarks.sample import Job
+
 Box = tuple[tuple[int, int, int], tuple[int, int, int]]
 
 
@@ -28,7 +30,7 @@ class Ducts:
     totals: dict[str, float]  # of "shield" and "duct", in 1/cm
     scatter_share: float
 
-    def write(self, histories: int, folder: Path) -> Path:
+    def write(self, job: Job, folder: Path) -> Path:
         materials = {
             name: {"total": total, "scatter": total * self.scatter_share}
             for name, total in self.totals.items()
@@ -42,7 +44,7 @@ class Ducts:
         mirrors = {f"{axis}_min": "mirror" for axis in "xyz"}
         scenario = {
             "particle": "neutron",
-            "histories": histories,
+            "histories": job.photons,
             "materials": materials,
             "geometry": {"voxels": voxels, "boundaries": mirrors},
             "source": {"type": "volume", **box(self.source)},
@@ -72,11 +74,11 @@ class WaterSlab:
     thickness: float  # cm
     energy: float  # keV
 
-    def write(self, histories: int, folder: Path) -> Path:
+    def write(self, job: Job, folder: Path) -> Path:
         depths = {"from": 0, "to": self.thickness, "count": 20}
         scenario = {
             "particle": "xray",
-            "histories": histories,
+            "histories": job.photons,
             "materials": {"water": {"formula": "H2O", "density": 1}},
             "geometry": {"layers": [{"material": "water", "thickness": self.thickness}]},
             "source": {"energy": self.energy},

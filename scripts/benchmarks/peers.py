@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import Any
 
 from benchmarks.cases import Case, Stack
 from benchmarks.particles import Ducts
-from benchmarks.process import Launcher, RunError
-from benchmarks.sample import Sample
+from benchmarks.process import Finished, Launcher, RunError
+from benchmarks.sample import Job, Sample
 from benchmarks.volumes import Volume
 
 NUMBER = r"(\d+\.?\d*(?:[eE][-+]?\d+)?)"
@@ -23,7 +24,7 @@ class Peer:
     option: str  # --OPTION gives the path of its program
     backend: str  # the back end of mcsim that it is set against
     kind: type[Stack | Volume | Ducts]  # of the problems that `run` takes
-    run: Callable[[Path, Any, int, Launcher], Sample]
+    run: Callable[[Path, Any, Job, Launcher], Sample]
 
     def takes(self, case: Case, backend: str) -> bool:
         return backend == self.backend and isinstance(case.problem, self.kind)
@@ -61,57 +62,65 @@ def read_mco_reflectance(folder: Path) -> float:
     return specular + find_number(text, "diffuse reflectance", r"{}\s*#Diffuse reflectance")
 
 
-def run_mcml(program: Path, stack: Stack, photons: int, launcher: Launcher) -> Sample:
-    write_mci(stack, photons, launcher.folder)
-    printed = launcher.run([program, MCI]).stdout
+def run_mcml(program: Path, stack: Stack, job: Job, launcher: Launcher) -> Sample:
+    write_mci(stack, job.photons, launcher.folder)
+    time.sleep(1 - time.time() % 1)  # Its seed is the clock, in seconds.
+    finished = launcher.run([program, MCI])
     # The copy that comes with GPU-MCML has a fine timer. The original prints whole seconds.
-    seconds = find_number(printed, "time", r"DoOneRun took {} seconds", r"User time:\s*{} sec")
-    return Sample(photons, seconds, read_mco_reflectance(launcher.folder))
+    seconds = find_number(
+        finished.stdout, "time", r"DoOneRun took {} seconds", r"User time:\s*{} sec"
+    )
+    return Sample(
+        job.photons, seconds, read_mco_reflectance(launcher.folder), finished.wall_seconds
+    )
 
 
-def run_gpumcml(program: Path, stack: Stack, photons: int, launcher: Launcher) -> Sample:
-    if photons >= 2**32:
+def run_gpumcml(program: Path, stack: Stack, job: Job, launcher: Launcher) -> Sample:
+    if job.photons >= 2**32:
         raise RunError("it counts photons in 32 bits: lower --scale")
-    write_mci(stack, photons, launcher.folder)
+    write_mci(stack, job.photons, launcher.folder)
     # It reads its random number multipliers from executable/ in the current folder.
     (launcher.folder / "executable").symlink_to(program.parent / "executable")
-    printed = launcher.run([program, "-S12345", MCI]).stdout
-    milliseconds = find_number(printed, "time", r"Simulation time: {} ms")
-    return Sample(photons, milliseconds / 1000, read_mco_reflectance(launcher.folder))
+    finished = launcher.run([program, f"-S{job.seed}", MCI])
+    seconds = find_number(finished.stdout, "time", r"Simulation time: {} ms") / 1000
+    return Sample(
+        job.photons, seconds, read_mco_reflectance(launcher.folder), finished.wall_seconds
+    )
 
 
-def read_mcx_sample(printed: str, photons: int) -> Sample:
-    plain = re.sub(r"\x1b\[[0-9;]*m", "", printed)  # without colours
+def read_mcx_sample(finished: Finished, photons: int) -> Sample:
+    plain = re.sub(r"\x1b\[[0-9;]*m", "", finished.stdout)  # without colours
     rate = find_number(plain, "speed", r"speed:? {} photon/ms")
     if rate == 0:
         raise RunError("it gives its speed as 0")
     percent = find_number(plain, "absorbed fraction", r"absorbed:? {}%")
-    return Sample(photons, photons / rate / 1000, percent / 100)
+    return Sample(photons, photons / rate / 1000, percent / 100, finished.wall_seconds)
 
 
-def run_mcx(program: Path, volume: Volume, photons: int, launcher: Launcher) -> Sample:
-    file = volume.write(photons, launcher.folder)
-    # With -S 0 it would not score the fluence at all, so it saves that, in its quickest format.
+def run_mcx(program: Path, volume: Volume, job: Job, launcher: Launcher) -> Sample:
+    file = volume.write(job, launcher.folder)
     detect = ["-d", str(int(volume.detects))]
-    printed = launcher.run([program, "-f", file, *detect, "-F", "mc2"]).stdout
-    return read_mcx_sample(printed, photons)
+    # With -S 0 it would not score the fluence at all, so it saves that, in its quickest format.
+    output = [] if job.usual_output else ["-F", "mc2"]
+    finished = launcher.run([program, "-f", file, *detect, *output])
+    return read_mcx_sample(finished, job.photons)
 
 
-def run_umcx(program: Path, volume: Volume, photons: int, launcher: Launcher) -> Sample:
-    file = volume.write(photons, launcher.folder)
-    printed = launcher.run(["env", "OMP_NUM_THREADS=1", program, "-f", file]).stdout
-    return read_mcx_sample(printed, photons)
+def run_umcx(program: Path, volume: Volume, job: Job, launcher: Launcher) -> Sample:
+    file = volume.write(job, launcher.folder)
+    finished = launcher.run(["env", "OMP_NUM_THREADS=1", program, "-f", file])
+    return read_mcx_sample(finished, job.photons)
 
 
-def run_openmc(program: Path, ducts: Ducts, histories: int, launcher: Launcher) -> Sample:
+def run_openmc(program: Path, ducts: Ducts, job: Job, launcher: Launcher) -> Sample:
     # conda-forge installs its Python package beside the program.
     writer = Path(__file__).with_name("openmc_input.py")
     problem = json.dumps(asdict(ducts))
-    launcher.run([program.with_name("python"), "-I", writer, problem, str(histories)])
-    printed = launcher.run([program, "--threads", "1"]).stdout
-    rate = find_number(printed, "rate", r"Calculation Rate \(active\)\s*= {}")
-    leakage = find_number(printed, "leakage", r"Leakage Fraction\s*= {}")
-    return Sample(histories, histories / rate, leakage)
+    launcher.run([program.with_name("python"), "-I", writer, problem, str(job.photons)])
+    finished = launcher.run([program, "--threads", "1"])
+    rate = find_number(finished.stdout, "rate", r"Calculation Rate \(active\)\s*= {}")
+    leakage = find_number(finished.stdout, "leakage", r"Leakage Fraction\s*= {}")
+    return Sample(job.photons, job.photons / rate, leakage, finished.wall_seconds)
 
 
 PEERS = (

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,7 @@ class PeakMemory:
 class Finished:
     stdout: str
     memory: PeakMemory
+    wall_seconds: float
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ class Launcher:
             tempfile.TemporaryFile("w+", errors="replace") as stdout,
             tempfile.TemporaryFile("w+", errors="replace") as stderr,
         ):
+            start = time.perf_counter()
             status, memory = self._wait(self._start(command, stdout.fileno(), stderr.fileno()))
+            wall_seconds = time.perf_counter() - start
             stdout.seek(0)
             stderr.seek(0)
             printed, logged = stdout.read(), stderr.read()
@@ -47,7 +51,7 @@ class Launcher:
             last_line = (logged.strip() or printed.strip() or "no output").splitlines()[-1]
             ending = f"signal {-status}" if status < 0 else f"exit status {status}"
             raise RunError(f"{ending}: {last_line}")
-        return Finished(printed, memory)
+        return Finished(printed, memory, wall_seconds)
 
     def _start(
         self, command: Sequence[str | Path], stdout: int, stderr: int

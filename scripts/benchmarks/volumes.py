@@ -1,9 +1,14 @@
 """MCX's standard problems, in its own format, which mcsim runs too."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from benchmarks.sample import Job
+
+SESSION = "case"  # the stem of the input, and of what MCX and uMCX write
 
 
 @dataclass(frozen=True)
@@ -15,17 +20,17 @@ class Volume:
     def detects(self) -> bool:
         return "Detector" in self.sections["Optode"]
 
-    def write(self, photons: int, folder: Path) -> Path:
+    def write(self, job: Job, folder: Path) -> Path:
         """An input that scores the fluence in every voxel."""
         session = {
-            "ID": "case",
-            "Photons": photons,
-            "RNGSeed": 1,
+            "ID": SESSION,
+            "Photons": job.photons,
+            "RNGSeed": job.seed,
             "DoMismatch": int(self.mismatch),
             "DoPartialPath": int(self.detects),
             "OutputType": "f",
         }
-        file = folder / "case.json"
+        file = folder / f"{SESSION}.json"
         file.write_text(json.dumps({"Session": session, **self.sections}))
         return file
 
@@ -38,18 +43,38 @@ def one_gate(seconds: float) -> dict[str, float]:
     return {"T0": 0, "T1": seconds, "Dt": seconds}
 
 
-def cube60(*, mismatch: bool, detectors: bool = False) -> Volume:
-    """A uniform 60 mm cube in air, under a pencil beam, with any detectors 10 mm from it."""
+def pencil(x: float, y: float) -> dict[str, Any]:
+    return {"Type": "pencil", "Pos": [x, y, 0], "Dir": [0, 0, 1]}
+
+
+AIR = medium(0, 0, 1, 1)
+CUBE_MEDIUM = medium(0.005, 1, 0.01, 1.37)
+CUBE_BEAM = pencil(29, 29)
+
+
+def cube60(
+    *,
+    mismatch: bool,
+    detectors: bool = False,
+    source: dict[str, Any] = CUBE_BEAM,
+    fill: dict[str, float] = CUBE_MEDIUM,
+    balls: Sequence[tuple[float, dict[str, float]]] = (),
+) -> Volume:
+    """A 60 mm cube in air, with any balls (radius, medium) at its centre, and any detectors."""
     size = [60, 60, 60]
-    media = [medium(0, 0, 1, 1), medium(0.005, 1, 0.01, 1.37)]
-    optode: dict[str, Any] = {"Source": {"Type": "pencil", "Pos": [29, 29, 0], "Dir": [0, 0, 1]}}
+    media = [AIR, fill, *(inside for _, inside in balls)]
+    spheres = [
+        {"Sphere": {"Tag": tag, "O": [30, 30, 30], "R": radius}}
+        for tag, (radius, _) in enumerate(balls, start=2)
+    ]
+    optode: dict[str, Any] = {"Source": source}
     if detectors:
         places = ([29, 19, 0], [29, 39, 0], [19, 29, 0], [39, 29, 0])
         optode["Detector"] = [{"Pos": place, "R": 1} for place in places]
     sections = {
         "Forward": one_gate(5e-9),
         "Domain": {"Dim": size, "OriginType": 1, "LengthUnit": 1, "Media": media},
-        "Shapes": [{"Grid": {"Tag": 1, "Size": size}}],
+        "Shapes": [{"Grid": {"Tag": 1, "Size": size}}, *spheres],
         "Optode": optode,
     }
     return Volume(sections, mismatch)
