@@ -1,0 +1,1 @@
+"""The parts of scripts/validate. A new family of problems is listed in families.py."""

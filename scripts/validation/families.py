@@ -1,0 +1,32 @@
+"""All the problems, by the kind of their independent answer."""
+
+from pathlib import Path
+
+from benchmarks.volumes import Volume
+from validation import closed_forms, exact_cube, mcml, mcx, neutrons, slabs, xrays
+from validation.problem import Problem
+
+FAMILIES = {
+    "slabs": slabs.as_layers,
+    "slab_shapes": slabs.as_voxels_and_solids,
+    "closed_forms": closed_forms.problems,
+    "exact_cube": exact_cube.problems,
+    "mcml": mcml.problems,
+    "mcx": mcx.problems,
+    "geant4": xrays.geant4,
+    "tg195": xrays.tg195,
+    "sood": neutrons.criticality,
+    "neutrons": neutrons.fixed_sources,
+}
+
+
+def all_problems(references: Path, colin27: Volume | None = None) -> dict[str, Problem]:
+    """By their full names, FAMILY/PROBLEM."""
+    problems = {
+        f"{family}/{problem.name}": problem
+        for family, listed in FAMILIES.items()
+        for problem in listed(references)
+    }
+    if colin27:
+        problems["mcx/colin27"] = mcx.colin27(references, colin27)
+    return problems

@@ -1,0 +1,33 @@
+"""Reads the tables of independent answers."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from validation.figures import Reference
+
+FOLDER = Path(__file__).resolve().parents[2] / "tests" / "reference"
+
+
+def read_table(file: Path) -> dict[str, list[float]]:
+    """Each row is a name and numbers. A repeated name continues its row."""
+    rows: dict[str, list[float]] = {}
+    for line in file.read_text().splitlines():
+        if words := line.partition("#")[0].split():
+            rows.setdefault(words[0], []).extend(map(float, words[1:]))
+    return rows
+
+
+def means_and_errors(
+    row: Sequence[float], *, runs: float = math.inf, scale: float = 1, margin: float = 0
+) -> list[Reference]:
+    """From a row of means and standard errors in turn, each with an allowance of `margin` of it."""
+    return [
+        Reference(mean * scale, error * scale, runs - 1, margin * mean * scale)
+        for mean, error in zip(row[::2], row[1::2], strict=True)
+    ]
+
+
+def exact(value: float) -> Reference:
+    """Transport is in single precision, so even an exact answer is met only this well."""
+    return Reference(value, 1e-6 * value)
