@@ -89,11 +89,10 @@ def run_gpumcml(program: Path, stack: Stack, job: Job, launcher: Launcher) -> Sa
 
 
 def read_mcx_sample(finished: Finished, photons: int) -> Sample:
-    plain = re.sub(r"\x1b\[[0-9;]*m", "", finished.stdout)  # without colours
-    rate = find_number(plain, "speed", r"speed:? {} photon/ms")
+    rate = find_number(finished.stdout, "speed", r"speed:? {} photon/ms")
     if rate == 0:
         raise RunError("it gives its speed as 0")
-    percent = find_number(plain, "absorbed fraction", r"absorbed:? {}%")
+    percent = find_number(finished.stdout, "absorbed fraction", r"absorbed:? {}%")
     return Sample(photons, photons / rate / 1000, percent / 100, finished.wall_seconds)
 
 

@@ -1,6 +1,7 @@
 """Runs one program under a time limit, pinned to a core if asked, and notes its peak memory."""
 
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -10,6 +11,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class RunError(Exception):
@@ -46,7 +49,7 @@ class Launcher:
             wall_seconds = time.perf_counter() - start
             stdout.seek(0)
             stderr.seek(0)
-            printed, logged = stdout.read(), stderr.read()
+            printed, logged = (COLOURS.sub("", file.read()) for file in (stdout, stderr))
         if status != 0:
             last_line = (logged.strip() or printed.strip() or "no output").splitlines()[-1]
             ending = f"signal {-status}" if status < 0 else f"exit status {status}"
