@@ -59,8 +59,8 @@ def read_mc2(volume: Volume, folder: Path) -> Grid:
 def read_bnii(volume: Volume, folder: Path) -> Grid:
     # In uMCX's binary JData, this starts an array of floats that runs to the end of the file.
     _, _, array = read_output(folder / f"{SESSION}.bnii").partition(b"NIFTIData[$d#")
-    z_fastest: Grid = read_last_floats(volume, array).reshape(volume.sections["Domain"]["Dim"])
-    return z_fastest.T.ravel()
+    z_fastest = read_last_floats(volume, array).reshape(volume.sections["Domain"]["Dim"])
+    return np.ravel(z_fastest, order="F")
 
 
 READERS: dict[str, Callable[[Any, Path], Grid]] = {
