@@ -51,7 +51,7 @@ def as_tree(result: ResultOrPath) -> xr.DataTree:
     if isinstance(result, str | os.PathLike):
         return open(result)
     if not {"summary", "tallies"} <= set(getattr(result, "children", ())):
-        raise InputError("expected a whole result of one run, or its path, and not a part of one")
+        raise InputError("expected the whole result of one run, or its path")
     return result
 
 
