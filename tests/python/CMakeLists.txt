@@ -1,15 +1,22 @@
 set(MCSIM_PYTHON "" CACHE FILEPATH "A Python with the test requirements of pyproject.toml")
-file(GLOB files CONFIGURE_DEPENDS test_*.py)
-foreach(file IN LISTS files)
-  cmake_path(GET file STEM name)
+
+function(add_python_test name)
   add_test(NAME Python.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMAND ${MCSIM_PYTHON} -m pytest --quiet -p no:cacheprovider ${file})
+    COMMAND ${MCSIM_PYTHON} -m pytest --quiet -p no:cacheprovider ${ARGN})
   set_tests_properties(Python.${name} PROPERTIES COST 20
     ENVIRONMENT MCSIM_PROGRAM=$<TARGET_FILE:mcsim>)
   if(NOT MCSIM_PYTHON)
     set_tests_properties(Python.${name} PROPERTIES DISABLED ON)
   endif()
+endfunction()
+
+# The package's tests share a process, since each would spend as long on imports as on testing.
+file(GLOB package_tests CONFIGURE_DEPENDS test_*.py)
+foreach(name test_benchmark test_schema test_tutorial test_validate test_wheel)
+  add_python_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
+  list(REMOVE_ITEM package_tests ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
 endforeach()
+add_python_test(package ${package_tests})
 
 # The wheel is built in this build folder.
 set_tests_properties(Python.test_wheel PROPERTIES RUN_SERIAL ON COST 0)

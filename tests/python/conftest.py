@@ -1,3 +1,4 @@
+import gc
 import subprocess
 from pathlib import Path
 
@@ -6,6 +7,11 @@ import pytest
 from mcsim import program
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from searching the libraries' objects again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

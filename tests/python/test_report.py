@@ -132,7 +132,7 @@ def test_shards_and_unconverged_runs_are_flagged(page_of):
 
 def test_a_broken_balance_is_flagged(result_of, tmp_path):
     result = mcsim.open(result_of(SLAB))
-    result["summary/absorbed"] = result["summary/absorbed"] + 0.1
+    result["summary/absorbed"].values += 0.1
     assert "off by 0.1" in Page(mcsim.report(result, tmp_path / "page.html")).alerts[0]
 
 

@@ -5,6 +5,7 @@ import json
 import math
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import jsonschema
@@ -17,6 +18,7 @@ from mcsim import program
 ROOT = Path(__file__).resolve().parents[2]
 SCHEMA = json.loads((ROOT / "configs/scenario.schema.json").read_text(encoding="utf-8"))
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
+load = partial(yaml.load, Loader=yaml.CSafeLoader)
 
 # Between them these hold every map and every choice of words, as a test below makes sure.
 CORPUS = [
@@ -112,7 +114,7 @@ CORPUS = [
       rows: [{wavelength: 700 nm, materials.a.n: 1.4}]
     """,
 ]
-SCENARIOS = [yaml.safe_load(text) for text in CORPUS]
+SCENARIOS = [load(text) for text in CORPUS]
 NONSENSE = "qqqq"
 
 
@@ -212,15 +214,15 @@ def test_the_schema_is_sound_and_describes_every_key():
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.yaml")), ids=lambda path: path.stem)
 def test_configs_are_valid_as_written_and_as_resolved(path, command):
-    VALIDATOR.validate(yaml.safe_load(path.read_text(encoding="utf-8")))
-    VALIDATOR.validate(yaml.safe_load(command("check", path)))
+    VALIDATOR.validate(load(path.read_text(encoding="utf-8")))
+    VALIDATOR.validate(load(command("check", path)))
 
 
 def test_scenarios_and_parts_of_them_in_the_docs_are_valid():
     checked = 0
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for block in re.findall(r"```yaml\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
-            part = yaml.safe_load(block)
+            part = load(block)
             if not isinstance(part, dict) or not part.keys() & SCHEMA["properties"].keys():
                 continue
             rest = {"materials": {}, "geometry": SCENARIOS[-1]["geometry"]}
@@ -235,7 +237,7 @@ def test_scenarios_and_parts_of_them_in_the_docs_are_valid():
 def test_the_corpus_is_valid_for_both_and_so_is_its_resolved_form(scenario, refusal):
     assert not refusal(scenario)
     VALIDATOR.validate(scenario)
-    VALIDATOR.validate(yaml.safe_load(refusal.printed))
+    VALIDATOR.validate(load(refusal.printed))
 
 
 def test_every_map_has_the_keys_of_the_parser(refusal):
@@ -385,7 +387,7 @@ VARIANTS = [
 @pytest.mark.parametrize(("lines", "is_valid"), VARIANTS)
 def test_both_judge_a_variant_alike(lines, is_valid, refusal):
     scenario = SCENARIOS[-1] | {"materials": {"a": {"mua": 1}}, "sweep": None}
-    scenario |= yaml.safe_load(lines)
+    scenario |= load(lines)
     assert VALIDATOR.is_valid(scenario) == is_valid
     assert bool(refusal(scenario)) != is_valid
 
