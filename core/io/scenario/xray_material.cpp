@@ -11,6 +11,22 @@
 namespace mcsim::scenario_io {
 namespace {
 
+/// From a symbol, or the English name of an element that filters, shields and detectors are made
+/// of.
+std::optional<int> element_named(const std::string& text) {
+  constexpr std::pair<std::string_view, int> names[]{
+      {"beryllium", 4},  {"carbon", 6},    {"aluminium", 13},  {"aluminum", 13}, {"silicon", 14},
+      {"titanium", 22},  {"iron", 26},     {"nickel", 28},     {"copper", 29},   {"zinc", 30},
+      {"germanium", 32}, {"selenium", 34}, {"molybdenum", 42}, {"rhodium", 45},  {"silver", 47},
+      {"cadmium", 48},   {"tin", 50},      {"iodine", 53},     {"barium", 56},   {"gadolinium", 64},
+      {"tantalum", 73},  {"tungsten", 74}, {"platinum", 78},   {"gold", 79},     {"lead", 82},
+      {"bismuth", 83},   {"uranium", 92}};
+  for (const auto& [name, z] : names) {
+    if (same_in_any_case(text, name)) return z;
+  }
+  return atomic_number(capitalised(text));
+}
+
 /// From a symbol in any letter case, or an atomic number.
 int read_element(const std::string& text, const Location& location) {
   int z = 0;
@@ -40,23 +56,34 @@ std::map<int, double> read_mass_fractions(const Node& node) {
   return given;
 }
 
+/// A bare "water" means "Water, Liquid", although "Water Vapor" is nearer in spelling.
+std::string nist_advice(const std::string& typed, Words valid) {
+  if (const auto z = element_named(typed)) {
+    return "NIST's list holds compounds only; for " + in_quotes(typed) +
+           " write {element: " + element_symbol(*z) + "}";
+  }
+  std::vector<std::string_view> holding, qualified;
+  for (const std::string_view name : valid) {
+    if (lower_case(name).find(lower_case(typed)) != std::string::npos) holding.push_back(name);
+    if (lower_case(name).starts_with(lower_case(typed) + ",")) qualified.push_back(name);
+  }
+  const Words nearest = !qualified.empty() ? Words(qualified) : (holding.empty() ? valid : holding);
+  std::string message = unknown_word("NIST material", typed, nearest);
+  message.erase(std::min(message.find(" (valid: "), message.size()));  // The names hold commas.
+  constexpr std::size_t most_listed = 8;
+  for (std::size_t index = 0; holding.size() > 1 && index < std::min(holding.size(), most_listed);
+       ++index) {
+    message += (index == 0 ? " Names that hold it: " : ", ") + in_quotes(holding[index]);
+  }
+  return message;
+}
+
 XrayProperties read_nist_material(const Node& node) {
   const std::vector<std::string> names = nist_names();
   const std::vector<std::string_view> valid(names.begin(), names.end());
   const std::string& typed = node.scalar("a name such as \"Water, Liquid\"");
   if (const auto index = find_in_any_case(typed, valid)) return nist_material(names[*index]);
-  // A bare "water" is nearer to the start of the right name than to the whole of any.
-  std::vector<std::string_view> longer;
-  for (const std::string_view name : valid) {
-    if (lower_case(name).find(lower_case(typed)) != std::string::npos) longer.push_back(name);
-  }
-  std::string message = unknown_word("NIST material", typed, longer.empty() ? valid : longer);
-  message.erase(std::min(message.find(" (valid: "), message.size()));  // The names hold commas.
-  for (std::size_t index = 0; longer.size() > 1 && index < std::min<std::size_t>(longer.size(), 8);
-       ++index) {
-    message += (index == 0 ? " Names that hold it: " : ", ") + in_quotes(longer[index]);
-  }
-  node.fail(message);
+  node.fail(nist_advice(typed, valid));
 }
 
 XrayProperties read_composition(const Node& node) {
