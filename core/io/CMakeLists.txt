@@ -1,4 +1,4 @@
-
+add_subdirectory(common)
 add_subdirectory(volume)
 add_subdirectory(mgxs)
 add_subdirectory(scenario)

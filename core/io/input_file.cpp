@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "core/io/common/text.hpp"
 #include "core/io/mcml/mcml_input.hpp"
 #include "core/io/mcx/mcx_input.hpp"
-#include "core/io/scenario/spelling.hpp"
 #include "core/model/errors.hpp"
 
 namespace mcsim {
@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 enum class Format { scenario, mcml, mcx };
 
 Format format_of(const fs::path& file) {
-  const std::string extension = scenario_io::lower_case(file.extension().string());
+  const std::string extension = lower_case(file.extension().string());
   if (extension == ".mci") return Format::mcml;
   return extension == ".json" ? Format::mcx : Format::scenario;
 }

@@ -1,6 +1,3 @@
-add_library(mcsim_whole_file STATIC whole_file.cpp)
-target_link_libraries(mcsim_whole_file PUBLIC mcsim_options)
-
 add_library(mcsim_translation STATIC translation.cpp)
 target_link_libraries(mcsim_translation PUBLIC mcsim_scenario_io)
 

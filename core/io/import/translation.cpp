@@ -1,9 +1,9 @@
 #include "core/io/import/translation.hpp"
 
-#include <array>
 #include <charconv>
 #include <utility>
 
+#include "core/io/scenario/numbers.hpp"
 #include "core/model/errors.hpp"
 
 namespace mcsim {
@@ -30,20 +30,6 @@ Scenario Translation::parse(const std::filesystem::path& file,
   }
 }
 
-std::string yaml_string(const std::string& text) {
-  constexpr char hex[] = "0123456789abcdef";
-  std::string quoted = "\"";
-  for (const char character : text) {
-    const auto code = static_cast<unsigned char>(character);
-    if (code < ' ' || character == '"' || character == '\\') {
-      quoted += {'\\', 'x', hex[code / 16], hex[code % 16]};
-    } else {
-      quoted += character;
-    }
-  }
-  return quoted + '"';
-}
-
 std::string yaml_bins(double from, double to, std::uint64_t count) {
   return "{from: " + yaml_number(from) + ", to: " + yaml_number(to) +
          ", count: " + std::to_string(count) + "}";
@@ -54,11 +40,6 @@ std::string yaml_point(const Point& point) {
          "]";
 }
 
-std::string yaml_number(double value) {
-  std::array<char, 32> text{};
-  const auto written =
-      std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, 15);
-  return {text.data(), written.ptr};
-}
+std::string yaml_number(double value) { return scenario_io::rough_text(value, 15); }
 
 }  // namespace mcsim

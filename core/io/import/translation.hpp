@@ -25,9 +25,6 @@ class Translation {
   std::vector<std::string> places_;
 };
 
-/// A YAML string that holds `text`, on one line.
-std::string yaml_string(const std::string& text);
-
 /// Such as "{from: 0, to: 2, count: 10}".
 std::string yaml_bins(double from, double to, std::uint64_t count);
 

@@ -1,2 +1,2 @@
 add_library(mcsim_mcml STATIC mcml_input.cpp records.cpp)
-target_link_libraries(mcsim_mcml PUBLIC mcsim_translation PRIVATE mcsim_whole_file)
+target_link_libraries(mcsim_mcml PUBLIC mcsim_translation PRIVATE mcsim_io_common)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/io/import/whole_file.hpp"
+#include "core/io/common/whole_file.hpp"
 #include "core/io/mcml/records.hpp"
 #include "core/io/scenario/numbers.hpp"
 #include "core/model/errors.hpp"

@@ -11,8 +11,7 @@ Records::Records(std::string text, std::string file_name) : file_name_(std::move
   if (text.find('\0') != std::string::npos) {
     throw InputError(file_name_ + ":1", "this is not plain text; save it as ASCII or UTF-8");
   }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  drop_byte_order_mark(text);
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   lines_.str(std::move(text));
 }
@@ -24,10 +23,7 @@ std::optional<Record> Records::next() {
     std::istringstream words(line.substr(0, line.find('#')));
     constexpr std::size_t most_fields = 5;  // A layer's.
     for (std::string word; record.fields.size() < most_fields && words >> word;) {
-      scenario_io::Node& field = record.fields.emplace_back();
-      field.kind = scenario_io::Node::Kind::scalar;
-      field.location = {file_name_, line_};
-      field.text = word;
+      record.fields.push_back(scenario_io::scalar_node({file_name_, line_}, "", word));
     }
     if (!record.fields.empty()) return record;
   }

@@ -2,7 +2,7 @@
 add_library(mcsim_mcx_volume STATIC array.cpp json.cpp json_parser.cpp shapes.cpp unpack.cpp volume.cpp)
 target_link_libraries(mcsim_mcx_volume
   PUBLIC mcsim_model
-  PRIVATE mcsim_whole_file nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE mcsim_io_common nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 find_package(LibLZMA QUIET)
 if(LibLZMA_FOUND)

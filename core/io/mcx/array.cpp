@@ -3,9 +3,9 @@
 #include <bit>
 #include <cstring>
 
-#include "core/io/import/whole_file.hpp"
+#include "core/io/common/memory.hpp"
+#include "core/io/common/whole_file.hpp"
 #include "core/io/mcx/unpack.hpp"
-#include "core/model/footprint.hpp"
 
 namespace mcsim::mcx {
 namespace {
@@ -46,13 +46,6 @@ const ElementType& element_type(std::string_view name, const Value& where) {
   where.fail("the type '" + std::string(name) + "' is not supported");
 }
 
-void require_memory(double bytes, const Value& where) {
-  const double available = free_memory();
-  if (bytes <= available) return;
-  where.fail("this needs " + format_bytes(bytes) + " of memory, and " + format_bytes(available) +
-             " are free");
-}
-
 Array read_embedded_array(const Value& object, std::uint64_t count) {
   object.ignore({"_ArrayZipSize_"});
   for (const char* key : {"_ArrayIsComplex_", "_ArrayIsSparse_"}) {
@@ -68,12 +61,12 @@ Array read_embedded_array(const Value& object, std::uint64_t count) {
 
   const Value data = plain ? *plain : object.require("_ArrayZipData_");
   const auto method = plain ? std::nullopt : std::optional(object.require("_ArrayZipType_"));
-  require_memory(static_cast<double>(count * type.bytes), data);
+  require_memory(data.where(), static_cast<double>(count * type.bytes));
   return checked({type, unpack(data, method, count * type.bytes)}, count, data);
 }
 
 Array read_raw_array(const Value& file_name, const ElementType& type, std::uint64_t count) {
-  require_memory(static_cast<double>(count * type.bytes), file_name);
+  require_memory(file_name.where(), static_cast<double>(count * type.bytes));
   return checked({type, read_whole_file(file_name.file(), count * type.bytes, file_name.where())},
                  count, file_name);
 }

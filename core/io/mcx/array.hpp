@@ -28,9 +28,6 @@ struct Array {
   double operator[](std::size_t index) const { return type.load(&bytes[index * type.bytes]); }
 };
 
-/// Fails at `where` unless that much memory is free.
-void require_memory(double bytes, const Value& where);
-
 /// Each of these fails unless there are exactly `count` numbers.
 Array read_embedded_array(const Value& object, std::uint64_t count);
 Array read_raw_array(const Value& file_name, const ElementType& type, std::uint64_t count);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/mcx/shapes.hpp"
+#include "core/io/scenario/spelling.hpp"
 
 namespace mcsim::mcx {
 namespace {
@@ -68,7 +69,7 @@ void translate_voxels(const std::string& where, const Domain& domain,
     translation.add(where, "    fill: " + material_name(domain.labels_in_use[0]));
     return;
   }
-  translation.add(where, "    file: " + yaml_string(volume_file));
+  translation.add(where, "    file: " + scenario_io::yaml_string(volume_file));
   translation.add(where, "    labels:");
   for (const std::uint16_t label : domain.labels_in_use) {
     if (label != 0)

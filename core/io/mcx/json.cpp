@@ -4,7 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "core/io/import/whole_file.hpp"
+#include "core/io/common/text.hpp"
+#include "core/io/common/whole_file.hpp"
 #include "core/io/mcx/json_parser.hpp"
 #include "core/model/errors.hpp"
 
@@ -28,14 +29,6 @@ bool collect_numbers(const Node& node, std::vector<double>& numbers) {
 }
 
 }  // namespace
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return lower;
-}
 
 Value::Value(Document& document, const Node& node, std::string path)
     : document_(&document), node_(&node), path_(std::move(path)) {}

@@ -98,7 +98,4 @@ class Document {
   friend class Value;
 };
 
-/// Folds ASCII letters only.
-std::string lower_case(std::string_view text);
-
 }  // namespace mcsim::mcx

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/io/mcx/array.hpp"
+#include "core/io/common/memory.hpp"
+#include "core/io/common/text.hpp"
 #include "core/model/footprint.hpp"
 
 namespace mcsim::mcx {
@@ -207,7 +208,7 @@ VolumeData blank_volume(const Value& sizes) {
     volume.shape[axis] = items[axis].whole_number(1, max_voxels);
     count *= volume.shape[axis];
   }
-  require_memory(count * memory_bytes_per_voxel, sizes);
+  require_memory(sizes.where(), count * memory_bytes_per_voxel);
   if (count > max_voxels)
     sizes.fail("a volume has at most " + std::to_string(max_voxels) + " voxels");
   volume.labels.resize(static_cast<std::size_t>(count));

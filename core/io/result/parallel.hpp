@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
-#include <future>
-#include <vector>
+
+#include "core/model/threads.hpp"
 
 namespace mcsim {
 
@@ -14,20 +14,14 @@ namespace mcsim {
 inline void in_parallel(std::uint64_t count, int threads,
                         const std::function<void(std::uint64_t)>& job) {
   std::atomic<std::uint64_t> next = 0;
-  const auto work = [&] {
+  on_threads(static_cast<int>(std::min<std::uint64_t>(std::max(threads, 1), count)), [&](int) {
     try {
       for (std::uint64_t number = next++; number < count; number = next++) job(number);
     } catch (...) {
       next = count;
       throw;
     }
-  };
-  std::vector<std::future<void>> others;
-  while (others.size() + 1 < std::min<std::uint64_t>(std::max(threads, 1), count)) {
-    others.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (std::future<void>& other : others) other.get();
+  });
 }
 
 }  // namespace mcsim

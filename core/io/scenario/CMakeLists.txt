@@ -40,4 +40,4 @@ add_library(mcsim_scenario_io STATIC
   yaml.cpp)
 target_link_libraries(mcsim_scenario_io
   PUBLIC mcsim_model
-  PRIVATE mcsim_mgxs mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)
+  PRIVATE mcsim_io_common mcsim_mgxs mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)

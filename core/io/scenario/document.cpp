@@ -1,42 +1,19 @@
 // From a file or a text to a scenario.
 #include "core/io/scenario/document.hpp"
 
-#include <cerrno>
-#include <fstream>
 #include <memory>
-#include <system_error>
 #include <utility>
 
+#include "core/io/common/whole_file.hpp"
 #include "core/io/scenario/overrides.hpp"
 #include "core/io/scenario/reader.hpp"
 #include "core/io/scenario/sweep.hpp"
 #include "core/io/scenario/yaml.hpp"
-#include "core/model/errors.hpp"
-#include "core/model/footprint.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
 constexpr std::size_t max_file_bytes = 16'000'000;
-
-/// Reads in pieces, because a pipe has no size to ask for.
-std::string read_file(const std::filesystem::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 16> piece{};
-  while (stream.read(piece.data(), piece.size()) || stream.gcount() > 0) {
-    text.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
-    if (text.size() > max_file_bytes) {
-      throw InputError(file.string(), "a scenario file can be at most " +
-                                          format_bytes(static_cast<double>(max_file_bytes)));
-    }
-  }
-  if (!stream.eof()) {
-    const std::error_code error(errno, std::generic_category());
-    throw InputError(file.string(), "cannot read the scenario: " + error.message());
-  }
-  return text;
-}
 
 Scenario read_document(const std::shared_ptr<Document>& document) {
   for (const Node& entry : document->root.children) {
@@ -68,7 +45,8 @@ Document::Document(const std::string& text, const std::filesystem::path& file,
 namespace mcsim {
 
 Scenario read_scenario(const std::filesystem::path& file, const std::vector<Override>& overrides) {
-  return parse_scenario(scenario_io::read_file(file), file, overrides);
+  return parse_scenario(read_whole_file(file, scenario_io::max_file_bytes, file.string()), file,
+                        overrides);
 }
 
 Scenario parse_scenario(const std::string& text, const std::filesystem::path& file,

@@ -15,7 +15,7 @@ bool has_order(Format format) { return format == Format::npy || format == Format
 const std::string& read_text(const Node& node, const std::string& expected) {
   const std::string& text = node.scalar(expected);
   if (text.empty()) node.fail_expecting(expected);
-  if (std::ranges::any_of(text, [](unsigned char byte) { return byte < ' '; })) {
+  if (std::ranges::any_of(text, is_control)) {
     node.fail(node.label() +
               " holds a control character; a backslash needs single quotes, not double");
   }

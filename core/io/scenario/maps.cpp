@@ -89,7 +89,6 @@ void check_name(const std::string& name, const Location& location) {
   }
   if (!is_utf8(name)) location.fail("this name is not valid UTF-8; save the file as UTF-8");
   if (name.find_first_of("./") != std::string::npos) refuse("cannot hold '.' or '/'");
-  const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7F; };
   if (std::ranges::any_of(name, is_control)) refuse("cannot hold control characters");
 }
 

@@ -1,5 +1,7 @@
 #include "core/io/scenario/node.hpp"
 
+#include <utility>
+
 #include "core/model/errors.hpp"
 
 namespace mcsim::scenario_io {
@@ -35,6 +37,10 @@ const std::vector<Node>& Node::items() const {
 const std::vector<Node>& Node::entries() const {
   if (kind != Kind::map) fail_expecting("a map of 'key: value' pairs");
   return children;
+}
+
+Node scalar_node(const Location& location, std::string key, std::string text) {
+  return {Node::Kind::scalar, 0, location, std::move(key), std::move(text), {}};
 }
 
 const Node& culprit(const Node& first, const Node& second) {

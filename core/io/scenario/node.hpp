@@ -53,6 +53,9 @@ struct Node {
   [[nodiscard]] const std::vector<Node>& entries() const;
 };
 
+/// A value that comes from elsewhere than YAML, so that it is read by the same rules.
+Node scalar_node(const Location& location, std::string key, std::string text);
+
 /// Of two values that conflict, the one to name: `second`, unless an option set `first`.
 const Node& culprit(const Node& first, const Node& second);
 

@@ -255,10 +255,10 @@ std::string number_text(double value) {
   return text;
 }
 
-std::string rough_text(double value) {
+std::string rough_text(double value, int digits) {
   std::array<char, 32> buffer{};
   const auto written = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value,
-                                     std::chars_format::general, 6);
+                                     std::chars_format::general, digits);
   return {buffer.data(), written.ptr};
 }
 

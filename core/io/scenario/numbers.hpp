@@ -64,8 +64,8 @@ std::optional<LeadingNumber> leading_number(std::string_view text);
 /// The shortest text that reads back as the same double.
 std::string number_text(double value);
 
-/// To six digits, for a message about a value that was worked out.
-std::string rough_text(double value);
+/// To that many digits, which drops the rounding errors of a value that was worked out.
+std::string rough_text(double value, int digits = 6);
 
 /// Such as "[1, 2.5]", exactly.
 std::string list_text(std::span<const double> values);

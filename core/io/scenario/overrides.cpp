@@ -77,10 +77,7 @@ void fill_default_vector(Node& node, const Node& parent, std::string_view sectio
   if (!is_direction && !is_zero) return;
   node.kind = Node::Kind::list;
   for (const char* text : {"0", "0", is_direction ? "1" : "0"}) {
-    Node& item = node.children.emplace_back();
-    item.kind = Node::Kind::scalar;
-    item.location = node.location;
-    item.text = text;
+    node.children.push_back(scalar_node(node.location, "", text));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/io/volume/headed_table.hpp"
 #include "core/io/volume/text_table.hpp"
 
 namespace mcsim::scenario_io {
@@ -52,11 +53,8 @@ bool heads_its_columns(const HeadedTable& table) {
 void add_spectrum_row(SpectrumRows& rows, const Location& place, const std::string& energy,
                       const std::string& unit, const std::string& weight) {
   const auto cell = [&](const char* name, const std::string& text) {
-    Node node;
-    node.kind = text.empty() ? Node::Kind::null : Node::Kind::scalar;
-    node.location = place;
-    node.key = name;
-    node.text = text;
+    Node node = scalar_node(place, name, text);
+    if (text.empty()) node.kind = Node::Kind::null;
     return node;
   };
   if (rows.weights.size() == max_spectrum_bins)

@@ -9,10 +9,6 @@
 namespace mcsim::scenario_io {
 namespace {
 
-char lower_letter(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
 /// Insertions, deletions, replacements and swaps of neighbours, ignoring letter case.
 int edit_distance(std::string_view left, std::string_view right) {
   constexpr std::size_t compared = 40;  // Bounds the cost of a search among many long names.
@@ -54,6 +50,20 @@ bool is_plain_word(const std::string& name) {
          lower_case(name).find_first_not_of(word_characters) == std::string::npos;
 }
 
+/// In double quotes.
+std::string with_escapes(const std::string& text) {
+  constexpr char hex[] = "0123456789abcdef";
+  std::string quoted = "\"";
+  for (const char byte : text) {
+    if (is_control(byte) || byte == '"' || byte == '\\') {
+      quoted += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+    } else {
+      quoted += byte;
+    }
+  }
+  return quoted + '"';
+}
+
 }  // namespace
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
@@ -65,12 +75,6 @@ bool is_utf8(const std::string& text) {
   std::mbstate_t state{};
   const int valid = utf8.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size());
   return static_cast<std::size_t>(valid) == bytes.size();
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = lower_letter(letter);
-  return lower;
 }
 
 std::string capitalised(std::string_view text) {
@@ -120,6 +124,7 @@ std::string unknown_word(std::string_view kind, std::string_view typed, Words va
 
 std::string yaml_string(const std::string& text) {
   if (is_plain_word(text)) return text;
+  if (std::ranges::any_of(text, is_control)) return with_escapes(text);
   std::string quoted = "'";
   for (const char byte : text) quoted.append(byte == '\'' ? 2 : 1, byte);
   return quoted + "'";

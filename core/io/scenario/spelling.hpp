@@ -7,16 +7,17 @@
 #include <string>
 #include <string_view>
 
+#include "core/io/common/text.hpp"
+
 namespace mcsim::scenario_io {
+
+using mcsim::lower_case;
 
 using Words = std::span<const std::string_view>;
 
 bool is_digit(char character);
 
 bool is_utf8(const std::string& text);
-
-/// Folds ASCII letters only, whatever the locale.
-std::string lower_case(std::string_view text);
 
 /// As an element's symbol is spelt.
 std::string capitalised(std::string_view text);
@@ -28,7 +29,7 @@ std::optional<std::size_t> find_in_any_case(std::string_view typed, Words valid)
 /// In single quotes, on one line, and cut short if long.
 std::string in_quotes(std::string_view text);
 
-/// The YAML value that reads back as `text`, which holds no control characters.
+/// The YAML value that reads back as `text`, on one line.
 std::string yaml_string(const std::string& text);
 
 /// Such as "a, b, c".

@@ -52,11 +52,8 @@ GivenAxis read_grid_axis(const Node& node) {
 
 /// Drops rounding error, so that a range holds 0.3 as it would be typed.
 double rounded(double value) {
-  constexpr int digits = 12;
-  std::array<char, 32> text{};
-  const auto written = std::to_chars(text.data(), text.data() + text.size(), value,
-                                     std::chars_format::general, digits);
-  std::from_chars(text.data(), written.ptr, value);
+  const std::string text = rough_text(value, 12);
+  std::from_chars(text.data(), text.data() + text.size(), value);
   return value;
 }
 

@@ -8,7 +8,7 @@
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/overrides.hpp"
 #include "core/io/scenario/reader.hpp"
-#include "core/io/volume/text_table.hpp"
+#include "core/io/volume/headed_table.hpp"
 #include "core/model/outputs.hpp"
 
 namespace mcsim::scenario_io {
@@ -94,7 +94,6 @@ bool read_label(GivenColumn& label) {
     }
     column.values.push_back(number->value);
   }
-  const auto is_control = [](unsigned char byte) { return byte < ' '; };
   if (!is_utf8(column.units) || std::ranges::any_of(column.units, is_control)) {
     label.location.fail("the unit of " + in_quotes(column.name) +
                         " is not plain UTF-8 text; save the file as UTF-8");

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/io/common/memory.hpp"
 #include "core/io/scenario/files.hpp"
 #include "core/io/scenario/maps.hpp"
 #include "core/io/scenario/paint.hpp"
@@ -90,6 +91,17 @@ Labels read_labels(const Node& node, const MaterialNames& materials) {
     }
   }
   return labels;
+}
+
+void refuse_maps_outside_maps(const Node& grid) {
+  for (const Node& entry : grid.entries()) {
+    for (const MappedProperty& property : mapped_properties) {
+      if (!same_in_any_case(entry.key, property.key)) continue;
+      entry.fail(entry.label() +
+                 " is not a key of the grid; for a value in each voxel, write maps: {" +
+                 std::string(property.key) + ": FILE}");
+    }
+  }
 }
 
 /// The labels come first, if there are any.
@@ -192,10 +204,8 @@ void check_memory(const Node& node, const VoxelGrid& grid, const std::vector<Inp
     reordering = input.property ? sizeof(float) : sizeof(std::uint16_t);
   }
   const double needed = static_cast<double>(grid.count()) * (bytes_per_voxel + reordering);
-  if (const double available = free_memory(); needed > available) {
-    node.fail(shape_text(grid.shape) + " voxels need " + format_bytes(needed) +
-              " of memory to load, and " + format_bytes(available) + " are free");
-  }
+  if (const auto lack = lack_of_memory(needed))
+    node.fail("loading " + shape_text(grid.shape) + " voxels " + *lack);
 }
 
 std::vector<std::uint16_t> read_cells(const Input& input, const Labels& labels) {
@@ -293,6 +303,7 @@ std::shared_ptr<const std::vector<std::uint16_t>> make_cells(const VoxelGrid& gr
 
 VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
                           const MaterialNames& materials, Context& context) {
+  refuse_maps_outside_maps(node);
   const Fields fields(node,
                       {"shape", "spacing", "origin", "fill", "file", "labels", "paint", "maps"});
   const bool has_file = fields.find("file") != nullptr;

@@ -1,13 +1,15 @@
 add_library(mcsim_volume_io STATIC
   hdf5_array.cpp
+  headed_table.cpp
   image.cpp
   npy.cpp
   stored_array.cpp
+  text_cells.cpp
   text_table.cpp
   volume.cpp)
 target_link_libraries(mcsim_volume_io
   PUBLIC mcsim_model
-  PRIVATE mcsim_hdf5 mcsim_mcx_volume mcsim_whole_file)
+  PRIVATE mcsim_hdf5 mcsim_mcx_volume mcsim_io_common)
 
 if(TARGET nifti::nifti2)
   target_sources(mcsim_volume_io PRIVATE nifti.cpp)

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "core/io/common/memory.hpp"
 #include "core/io/result/hdf5.hpp"
 #include "core/model/errors.hpp"
 

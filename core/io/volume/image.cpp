@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/io/common/memory.hpp"
 #include "core/io/volume/npy.hpp"
 #include "core/io/volume/png.hpp"
 #include "core/io/volume/text_table.hpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/io/import/whole_file.hpp"
-#include "core/io/volume/stored_array.hpp"
+#include "core/io/common/memory.hpp"
+#include "core/io/common/whole_file.hpp"
 #include "core/model/errors.hpp"
 
 namespace mcsim::volume_io {

@@ -103,11 +103,4 @@ ByteStream file_stream(const std::filesystem::path& file, std::uint64_t offset,
   };
 }
 
-void require_memory(const std::filesystem::path& file, double bytes) {
-  if (const double available = free_memory(); bytes > available) {
-    throw InputError(file.string(), "reading it needs " + format_bytes(bytes) + " of memory, and " +
-                                        format_bytes(available) + " are free");
-  }
-}
-
 }  // namespace mcsim::volume_io

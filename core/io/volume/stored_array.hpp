@@ -64,7 +64,4 @@ std::uint64_t size_of_file(const std::filesystem::path& file);
 ByteStream file_stream(const std::filesystem::path& file, std::uint64_t offset,
                        const StoredArray& array);
 
-/// Throws InputError, with the bytes needed and free, if they do not fit.
-void require_memory(const std::filesystem::path& file, double bytes);
-
 }  // namespace mcsim::volume_io

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
 #include <memory>
 
+#include "core/io/common/text.hpp"
 #include "core/io/mcx/volume.hpp"
 #include "core/io/volume/hdf5_array.hpp"
 #include "core/io/volume/nifti.hpp"
@@ -55,10 +55,7 @@ void check_sizes(const std::filesystem::path& file, const StoredArray& array) {
 }  // namespace
 
 bool has_extension(const std::filesystem::path& file, std::string_view extension) {
-  std::string name = file.filename().string();
-  for (char& letter : name)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return name.ends_with(extension);
+  return lower_case(file.filename().string()).ends_with(extension);
 }
 
 Format VolumeFile::format() const {

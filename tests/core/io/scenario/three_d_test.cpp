@@ -66,6 +66,7 @@ TEST(Voxels, MistakesAreRefused) {
   EXPECT_TRUE(geometry_refused("voxels: {file: v.npy, labels: {a: 1}}", "is not a label"));
   EXPECT_TRUE(geometry_refused("voxels: {file: v.npy, labels: {1: a, 01: b}}", "is repeated"));
   EXPECT_TRUE(geometry_refused("voxels: {maps: {mua: v.npy}}", "fill: MATERIAL"));
+  EXPECT_TRUE(geometry_refused("voxels: {density: v.npy}", "write maps: {density: FILE}"));
   EXPECT_TRUE(geometry_refused(cube + ", above: a", "only for layers"));
   EXPECT_TRUE(geometry_refused(cube + ", solids: [" + ball + "]", "not both"));
   EXPECT_TRUE(geometry_refused("outside: a", "layers, voxels, solids"));

@@ -1,4 +1,4 @@
-#include "core/io/import/whole_file.hpp"
+#include "core/io/common/whole_file.hpp"
 
 #include <array>
 #include <cerrno>
@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "core/model/errors.hpp"
+#include "core/model/footprint.hpp"
 
 namespace mcsim {
 
@@ -19,7 +20,8 @@ std::string read_whole_file(const std::filesystem::path& file, std::uint64_t max
   while (stream.read(piece.data(), piece.size()) || stream.gcount() > 0) {
     bytes.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
     if (bytes.size() > max_bytes) {
-      throw InputError(where, name + " holds more than " + std::to_string(max_bytes) + " bytes");
+      throw InputError(where,
+                       name + " can be at most " + format_bytes(static_cast<double>(max_bytes)));
     }
   }
   if (!stream.eof()) {
