@@ -1,5 +1,5 @@
 add_library(mcsim_hdf5 STATIC chunk_grid.cpp hdf5.cpp)
-target_link_libraries(mcsim_hdf5 PUBLIC mcsim_options hdf5::hdf5)
+target_link_libraries(mcsim_hdf5 PUBLIC mcsim_io_common hdf5::hdf5)
 
 add_library(mcsim_result_io STATIC
   arrays.cpp

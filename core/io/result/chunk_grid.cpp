@@ -16,7 +16,9 @@ std::uint64_t& side_to_halve(Extents& chunk) {
 
 std::uint64_t element_count(const Extents& shape) {
   std::uint64_t count = 1;
-  for (const std::uint64_t side : shape) count *= side;
+  for (const std::uint64_t side : shape) {
+    if (__builtin_mul_overflow(count, side, &count)) count = UINT64_MAX;
+  }
   return count;
 }
 

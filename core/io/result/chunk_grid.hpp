@@ -7,6 +7,7 @@ namespace mcsim {
 
 using Extents = std::vector<std::uint64_t>;  ///< Slowest axis first; empty for a scalar.
 
+/// Stops at the largest number, which a damaged file's shape can pass.
 std::uint64_t element_count(const Extents& shape);
 
 /// The coordinates of element number `index`, in C order.

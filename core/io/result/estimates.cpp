@@ -64,10 +64,7 @@ std::vector<Brief> read_briefs(hid_t root, StudyLayout& layout) {
     const std::string path =
         is_readings(*output) ? "tallies/" + output->name + "/value" : "summary/" + output->name;
     for (const std::string& name : {path, path + "_errors"}) {
-      const std::vector<double> numbers = h5::read_numbers<double>(h5::open(root, name));
-      if (numbers.size() != briefs.size() * output->bins) {
-        throw h5::Error("/" + name + " has the wrong shape");
-      }
+      const std::vector<double> numbers = h5::read_sized(root, name, briefs.size() * output->bins);
       const double* next = numbers.data();
       for (Brief& brief : briefs) {
         brief.insert(brief.end(), next, next + output->bins);

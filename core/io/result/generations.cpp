@@ -53,18 +53,11 @@ GenerationsEntry read_generations(hid_t root, std::uint64_t cases) {
   const h5::Handle group = h5::open(root, "generations");
   const std::uint64_t length = h5::only(h5::shape_of(h5::open(group, "active")));
   if (length > max_generations) throw h5::Error("/generations is too long");
-  const auto read_series = [&](const std::string& name) {
-    const h5::Handle dataset = h5::open(group, name);
-    if (element_count(h5::shape_of(dataset)) != cases * length) {
-      throw h5::Error("/generations/" + name + " has the wrong shape");
-    }
-    return h5::read_numbers<double>(dataset);
-  };
   GenerationsEntry entry;
   entry.planned = length;
   entry.inactive = std::ranges::count(h5::read_numbers<int>(h5::open(group, "active")), 0);
-  entry.k = read_series("k");
-  entry.entropy = read_series("entropy");
+  entry.k = h5::read_sized(group, "k", cases * length);
+  entry.entropy = h5::read_sized(group, "entropy", cases * length);
   for (std::uint64_t index = 0; index < entry.k.size(); ++index) {
     if (!std::isnan(entry.k[index])) entry.run = std::max(entry.run, index % length + 1);
   }

@@ -3,6 +3,8 @@
 #include <limits>
 #include <string_view>
 
+#include "core/io/common/memory.hpp"
+
 namespace mcsim::h5 {
 namespace {
 
@@ -210,6 +212,13 @@ Extents shape_of(hid_t dataset) {
   return {sizes.begin(), sizes.end()};
 }
 
+std::size_t room_for(const Extents& shape, std::size_t element_bytes) {
+  const std::uint64_t count = element_count(shape);
+  const auto lack = lack_of_memory(static_cast<double>(count) * static_cast<double>(element_bytes));
+  if (lack) throw Error("an array " + *lack);
+  return count;
+}
+
 void read_box(hid_t dataset, hid_t type, const Extents& corner, const Extents& box, void* data) {
   if (shape_of(dataset).size() != box.size()) throw Error("an array has the wrong number of axes");
   if (element_count(box) == 0) return;
@@ -222,7 +231,7 @@ void read_box(hid_t dataset, hid_t type, const Extents& corner, const Extents& b
 }
 
 std::vector<std::string> read_texts(hid_t dataset) {
-  std::vector<char*> pointers(element_count(shape_of(dataset)));
+  std::vector<char*> pointers(room_for(shape_of(dataset), sizeof(char*) + sizeof(std::string)));
   check(H5Dread(dataset, text_type(), H5S_ALL, H5S_ALL, H5P_DEFAULT,
                 static_cast<void*>(pointers.data())));
   return adopt(pointers);

@@ -114,12 +114,16 @@ std::vector<std::string> child_names(hid_t group);
 
 Extents shape_of(hid_t dataset);
 
+/// The number of elements, each of which will take `element_bytes`. Throws Error if they do not fit
+/// in memory: an array that was never written can have any shape, in however small a file.
+std::size_t room_for(const Extents& shape, std::size_t element_bytes);
+
 /// Reads the box of shape `box` that begins at `corner`.
 void read_box(hid_t dataset, hid_t type, const Extents& corner, const Extents& box, void* data);
 
 template <class T>
 std::vector<T> read_numbers(hid_t dataset, const Extents& corner, const Extents& box) {
-  std::vector<T> numbers(element_count(box));
+  std::vector<T> numbers(room_for(box, sizeof(T)));
   read_box(dataset, type_of<T>(), corner, box, numbers.data());
   return numbers;
 }
@@ -128,6 +132,14 @@ template <class T>
 std::vector<T> read_numbers(hid_t dataset) {
   const Extents shape = shape_of(dataset);
   return read_numbers<T>(dataset, Extents(shape.size()), shape);
+}
+
+/// Throws Error unless the dataset has `count` elements, in any shape.
+template <class T = double>
+std::vector<T> read_sized(hid_t parent, const std::string& name, std::uint64_t count) {
+  const Handle dataset = open(parent, name);
+  if (element_count(shape_of(dataset)) != count) throw Error(name + " has the wrong shape");
+  return read_numbers<T>(dataset);
 }
 
 std::vector<std::string> read_texts(hid_t dataset);

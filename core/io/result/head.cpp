@@ -3,6 +3,7 @@
 #include <array>
 #include <set>
 
+#include "core/io/common/memory.hpp"
 #include "core/io/result/parts.hpp"
 #include "core/io/result/table.hpp"
 
@@ -61,6 +62,15 @@ PartList read_part_list(hid_t root, hid_t state) {
   }
   const h5::Rows rows = h5::read_rows(root, part_table());
   return {folder, {rows.cells(0), rows.cells(0) + rows.size()}};
+}
+
+/// Of the edges, centres and sizes that describing a case's outputs takes.
+double axis_bytes(const Scenario& study) {
+  std::uint64_t bins = study.detector_times.count;
+  for (const Tally& tally : study.tallies) {
+    for (const Axis& axis : tally.axes) bins += axis.count;
+  }
+  return 3 * sizeof(double) * static_cast<double>(bins);
 }
 
 }  // namespace
@@ -155,7 +165,9 @@ Head read_comparable_head(const SavedFile& file) {
 
 Scenario outline_of(const SavedFile& file, const std::string& text) {
   try {
-    return parse_outline(text);
+    Scenario study = parse_outline(text);
+    require_memory("its scenario", axis_bytes(study));
+    return study;
   } catch (const InputError& error) {
     throw file.damage(error.what());
   }

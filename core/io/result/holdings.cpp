@@ -3,6 +3,25 @@
 #include "core/io/result/parts.hpp"
 
 namespace mcsim {
+namespace {
+
+/// Whether only histories that have been run are recorded, and none of them twice.
+bool has_sound_records(const Holdings& holdings) {
+  std::map<std::uint64_t, std::vector<HistoryRange>> recorded;
+  for (const HeldFile& file : holdings.files) {
+    for (const auto& [number, range, rows] : file.segments) {
+      const auto held = holdings.cases.find(number);
+      if (held == holdings.cases.end() ||
+          !missing_from(held->second.progress.done, range).empty() ||
+          !insert_range(recorded[number], range)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace
 
 StateReader& HeldFile::open_state(StudyLayout& layout) {
   if (!state) state = std::make_unique<StateReader>(file, layout);
@@ -39,6 +58,8 @@ Holdings::Holdings(const SavedFile& result, const Head& head, StudyLayout& layou
   if (histories() != head.provenance.histories || record_count() != head.records) {
     throw result.damage("/state does not hold all that the file counts");
   }
+  if (!has_sound_records(*this))
+    throw result.damage("/records does not fit the histories of /state");
 }
 
 CaseSums Holdings::read_case(std::uint64_t number, StudyLayout& layout, int threads) {

@@ -10,13 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-template <class T = double>
-std::vector<T> read_sized(hid_t parent, const std::string& name, std::uint64_t size) {
-  const h5::Handle dataset = h5::open(parent, name);
-  if (element_count(h5::shape_of(dataset)) != size) throw h5::Error(name + " has the wrong shape");
-  return h5::read_numbers<T>(dataset);
-}
-
 AxisEntry read_axis(hid_t group, const std::string& name) {
   const h5::Handle coordinate = h5::open(group, name);
   AxisEntry axis;
@@ -39,7 +32,7 @@ AxisEntry read_axis(hid_t group, const std::string& name) {
   if (!h5::has_attribute(coordinate, "columns")) return axis;
   for (const std::string& column : h5::get_texts(coordinate, "columns")) {
     axis.columns.push_back({column, h5::get_text(h5::open(group, column), "units"),
-                            read_sized(group, column, axis.count)});
+                            h5::read_sized(group, column, axis.count)});
   }
   return axis;
 }
@@ -70,10 +63,12 @@ void read_case_axes(hid_t root, ResultOverview& overview) {
   }
   const h5::Handle group = h5::open(root, "cases");
   overview.case_axes = read_axes(group);
-  std::uint64_t count = 1;
-  for (const AxisEntry& axis : overview.case_axes) count *= axis.count;
-  const auto histories = read_sized<std::uint64_t>(group, "histories", count);
-  const auto converged = read_sized<int>(group, "converged", count);
+  Extents shape;
+  for (const AxisEntry& axis : overview.case_axes) shape.push_back(axis.count);
+  const std::uint64_t count = element_count(shape);
+  if (count > max_cases) throw h5::Error("/cases has too many");
+  const auto histories = h5::read_sized<std::uint64_t>(group, "histories", count);
+  const auto converged = h5::read_sized<int>(group, "converged", count);
   for (std::uint64_t number = 0; number < count; ++number) {
     overview.cases.push_back({histories[number], converged[number] != 0, {}, {}});
   }
@@ -82,8 +77,8 @@ void read_case_axes(hid_t root, ResultOverview& overview) {
 void read_summary(hid_t group, ResultOverview& overview) {
   for (const std::string& name : h5::child_names(group)) {
     if (!h5::has_attribute(h5::open(group, name), "long_name")) continue;  // An axis or errors.
-    const auto values = read_sized(group, name, overview.cases.size());
-    const auto errors = read_sized(group, name + "_errors", overview.cases.size());
+    const auto values = h5::read_sized(group, name, overview.cases.size());
+    const auto errors = h5::read_sized(group, name + "_errors", overview.cases.size());
     overview.summary.push_back({name, {values[0], errors[0]}});
     for (std::size_t number = 0; number < values.size(); ++number) {
       overview.cases[number].summary.push_back({values[number], errors[number]});
@@ -91,10 +86,13 @@ void read_summary(hid_t group, ResultOverview& overview) {
   }
 }
 
-/// Sums an array over its last axis, reading a slice of its first at a time.
-std::vector<double> read_totals(hid_t dataset) {
+/// The `count` sums over the materials, reading a slice of the first axis at a time.
+std::vector<double> read_total_paths(hid_t dataset, std::uint64_t count) {
   const Extents shape = h5::shape_of(dataset);
-  if (shape.size() < 2 || element_count(shape) == 0) throw h5::Error("an array lacks an axis");
+  if (shape.size() < 2 || element_count(shape) == 0 || shape.back() > max_materials ||
+      element_count(shape) / shape.back() != count) {
+    throw h5::Error("detector_paths has the wrong shape");
+  }
   constexpr std::uint64_t elements_per_read = 1 << 22;
   const std::uint64_t step = elements_per_read / (element_count(shape) / shape[0]) + 1;
   std::vector<double> totals;
@@ -118,10 +116,9 @@ void read_detectors(hid_t tallies, ResultOverview& overview) {
 
   const std::size_t detectors = overview.detector_names.size();
   const std::uint64_t count = overview.cases.size() * detectors;
-  const auto values = read_sized(tallies, "detectors/value", count);
-  const auto errors = read_sized(tallies, "detectors/value_errors", count);
-  const std::vector<double> totals = read_totals(paths);
-  if (totals.size() != count) throw h5::Error("detector_paths has the wrong shape");
+  const auto values = h5::read_sized(tallies, "detectors/value", count);
+  const auto errors = h5::read_sized(tallies, "detectors/value_errors", count);
+  const std::vector<double> totals = read_total_paths(paths, count);
   for (std::uint64_t index = 0; index < count; ++index) {
     overview.cases[index / detectors].detectors.push_back(
         {{values[index], errors[index]}, totals[index]});

@@ -18,6 +18,7 @@ void SavedFile::check_format(hid_t root) {
     throw InputError(path_.string(), "an HDF5 file, but not a result of mcsim");
   }
   format_ = h5::get_number<int>(root, "format_version");
+  if (format_ < 1) throw damage("there is no format version " + std::to_string(format_));
   if (format_ > format_version) {
     throw InputError(path_.string(), "has format version " + std::to_string(format_) +
                                          ", and this mcsim reads up to " +

@@ -137,7 +137,9 @@ std::uint64_t count_rows(hid_t root, const Table& table) {
 
 Rows read_rows(hid_t root, const Table& table, std::uint64_t first, std::uint64_t count) {
   const Handle group = open(root, table.group);
-  Rows rows(table, count);
+  std::size_t row_bytes = 0;
+  for (const Column& entry : table.columns) row_bytes += entry.row_bytes();
+  Rows rows(table, room_for({count}, row_bytes));
   for (std::size_t index = 0; index < table.columns.size(); ++index) {
     const Column& entry = table.columns[index];
     const Extents box = entry.shape(count);

@@ -27,5 +27,10 @@ TEST(ChunkGrid, IndicesPass32Bits) {
   EXPECT_EQ(last.in_array + last.length, std::uint64_t{1} << 33);
 }
 
+TEST(ChunkGrid, ElementCountDoesNotWrapAround) {
+  EXPECT_EQ(element_count({1ULL << 32, 1ULL << 32, 3}), UINT64_MAX);
+  EXPECT_EQ(element_count({1ULL << 32, 1ULL << 32, 0}), 0U);
+}
+
 }  // namespace
 }  // namespace mcsim

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -9,6 +7,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace mcsim::test {
 
@@ -18,7 +17,7 @@ inline std::string read_file(const std::filesystem::path& file) {
   return text.str();
 }
 
-inline void write_file(const std::filesystem::path& file, const std::string& text) {
+inline void write_file(const std::filesystem::path& file, std::string_view text) {
   std::ofstream(file, std::ios::binary) << text;
 }
 
@@ -26,7 +25,7 @@ inline void write_file(const std::filesystem::path& file, const std::string& tex
 class ScratchFolder {
  public:
   ScratchFolder() {
-    std::string name = ::testing::TempDir() + "mcsim-XXXXXX";
+    std::string name = std::filesystem::temp_directory_path() / "mcsim-XXXXXX";
     if (!::mkdtemp(name.data())) throw std::runtime_error("cannot make " + name);
     path_ = name;
   }
