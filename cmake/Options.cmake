@@ -16,7 +16,16 @@ if(MCSIM_WERROR)
   target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 
-if(MCSIM_SANITIZE)
+if(MCSIM_FUZZ)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    message(FATAL_ERROR "MCSIM_FUZZ needs clang, for libFuzzer. scripts/fuzz sets it up.")
+  endif()
+  # ASan sees no index that is past a container's size but within its capacity.
+  target_compile_definitions(mcsim_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=fuzzer-no-link>)
+endif()
+
+if(MCSIM_SANITIZE OR MCSIM_FUZZ)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_compile_options(mcsim_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")
   target_link_options(mcsim_options INTERFACE ${sanitizers})

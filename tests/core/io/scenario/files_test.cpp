@@ -1,11 +1,11 @@
-// Volumes, images and phase tables from files. The files are put together here, from the formats'
-// specifications. What is accepted is checked after a trip through the writer.
+// Volumes, images and phase tables from files. What is accepted is checked after a trip through the
+// writer.
 #include <hdf5.h>
-#include <zlib.h>
 
 #include <cmath>
 #include <cstring>
 
+#include "tests/core/io/files/array_files.hpp"
 #include "tests/core/io/result/scratch_folder.hpp"
 #include "tests/core/io/scenario/world.hpp"
 
@@ -14,11 +14,6 @@ namespace {
 
 using namespace std::string_literals;
 using Sizes = std::array<std::uint32_t, 3>;
-
-template <class T>
-std::string bytes_of(const std::vector<T>& values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
-}
 
 /// Every axis is told apart, and two are longer than the planes that are reordered at once.
 constexpr Sizes sizes{35, 5, 37};
@@ -38,14 +33,6 @@ std::vector<float> numbered(const std::string& axes) {
     values.push_back(static_cast<float>(voxel[0] + sizes[0] * (voxel[1] + sizes[1] * voxel[2])));
   }
   return values;
-}
-
-std::string npy(const std::string& type, const std::string& shape, const std::string& data,
-                bool fortran = false) {
-  const std::string header = "{'descr': '" + type +
-                             "', 'fortran_order': " + (fortran ? "True" : "False") +
-                             ", 'shape': (" + shape + "), }\n";
-  return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + data;
 }
 
 class Files : public testing::Test {
@@ -182,39 +169,6 @@ TEST_F(Files, AnMcxInputGivesItsLabels) {
   EXPECT_EQ(cells("file: v.json, labels: {1: clear, 2: a}"), (std::vector<std::uint16_t>{3, 1}));
 }
 
-/// A NIfTI-1 file of floats, with voxels of 0.1 x 2 x 3 and no affine.
-class NiftiFile {
- public:
-  NiftiFile(Sizes dims, const std::vector<float>& values)
-      : bytes(std::string(352, '\0') + bytes_of(values)) {
-    set<std::int32_t>(0, {348});
-    set<std::uint16_t>(40, {3, std::uint16_t(dims[0]), std::uint16_t(dims[1]),
-                            std::uint16_t(dims[2]), 1, 1, 1, 1});
-    set<std::int16_t>(70, {16, 32});
-    set<float>(76, {1, 0.1F, 2, 3});
-    set<float>(108, {352});
-    bytes.replace(344, 3, "n+1");
-  }
-
-  NiftiFile& sform(const std::vector<float>& rows) {
-    return set<std::int16_t>(254, {1}).set(280, rows);
-  }
-  NiftiFile& qform(const std::vector<float>& quaternion_and_offset) {
-    return set<std::int16_t>(252, {1}).set(256, quaternion_and_offset);
-  }
-  NiftiFile& scale(float slope, float intercept) { return set<float>(112, {slope, intercept}); }
-  NiftiFile& in_microns() { return set<char>(123, {3}); }
-
-  std::string bytes;
-
- private:
-  template <class T>
-  NiftiFile& set(std::size_t offset, const std::vector<T>& values) {
-    bytes.replace(offset, values.size() * sizeof(T), bytes_of(values));
-    return *this;
-  }
-};
-
 class Nifti : public Files {
  protected:
   void SetUp() override {
@@ -222,9 +176,7 @@ class Nifti : public Files {
   }
 
   void write_gzip(const std::string& name, const std::string& bytes) {
-    gzFile file = gzopen(path(name).c_str(), "wb");
-    gzwrite(file, bytes.data(), bytes.size());
-    gzclose(file);
+    write(name, packed(bytes, "gzip"));
   }
 
   const std::string mapped_ = "fill: a, maps: {mus: v.nii}";
@@ -308,21 +260,8 @@ TEST_F(Files, ImagesAreIndexedByRowAndColumn) {
 
 /// One row of two pixels, in a file that claims a gamma of 0.7.
 std::string png(char depth, char colour_type, const std::string& samples) {
-  const auto big_endian = [](std::size_t value) {
-    return std::string{char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
-  };
-  const auto chunk = [&](const std::string& body) {
-    return big_endian(body.size() - 4) + body +
-           big_endian(crc32(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
-  };
-  const std::string row = '\0' + samples;
-  std::vector<Bytef> packed(100);
-  uLongf size = packed.size();
-  compress(packed.data(), &size, reinterpret_cast<const Bytef*>(row.data()), row.size());
-  packed.resize(size);
-  return "\x89PNG\r\n\x1a\n" +
-         chunk("IHDR" + big_endian(2) + big_endian(1) + depth + colour_type + "\0\0\0"s) +
-         chunk("gAMA" + big_endian(70000)) + chunk("IDAT" + bytes_of(packed)) + chunk("IEND");
+  return png_file(png_header(2, 1, depth, colour_type), png_chunk("gAMA", big_endian(70000)),
+                  '\0' + samples);
 }
 
 TEST_F(Files, PngKeepsItsStoredGreyValues) {

@@ -1,0 +1,72 @@
+// libFuzzer's entry points. MCSIM_FUZZ_TARGET names the target, and its seeds go to the folder
+// MCSIM_FUZZ_CORPUS if that is set.
+#include <cstdint>
+#include <cstdlib>
+#include <iostream>
+#include <random>
+
+#include "core/model/errors.hpp"
+#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/fuzz/choices.hpp"
+#include "tests/fuzz/target.hpp"
+
+namespace {
+
+using namespace mcsim;
+
+const fuzz::Target& chosen_target() {
+  const char* name = std::getenv("MCSIM_FUZZ_TARGET");
+  for (const fuzz::Target* target : fuzz::targets) {
+    if (name != nullptr && target->name == name) return *target;
+  }
+  std::cerr << "MCSIM_FUZZ_TARGET names no target; see scripts/fuzz\n";
+  std::exit(2);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
+extern "C" {
+
+std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
+
+/// The linker puts this in place of mcsim::free_memory. With so little, any large allocation is one
+/// that no reader has checked.
+double __wrap__ZN5mcsim11free_memoryEv() { return 1e6; }
+
+int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+  const char* corpus = std::getenv("MCSIM_FUZZ_CORPUS");
+  if (corpus == nullptr) return 0;
+  int number = 0;
+  for (const std::string& seed : chosen_target().seeds()) {
+    test::write_file(corpus + ("/seed-" + std::to_string(++number)), seed);
+  }
+  return 0;
+}
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const test::ScratchFolder folder;
+  try {
+    chosen_target().read({reinterpret_cast<const char*>(data), size}, folder.path());
+  } catch (const InputError& refusal) {
+    if (std::getenv("MCSIM_FUZZ_EXPLAIN") != nullptr) std::cerr << refusal.what() << '\n';
+  } catch (const ScoreOverflow&) {  // NOLINT(bugprone-empty-catch): sound shards can overflow too.
+  }
+  return 0;
+}
+
+/// Changes of bytes seldom turn one number into another, so a third of the mutations do just that.
+std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
+                                    unsigned seed) {
+  std::minstd_rand random(seed);
+  std::string text(data, data + size);
+  const std::size_t first = text.find_first_of("0123456789", random() % (size + 1));
+  if (random() % 3 != 0 || first == std::string::npos) {
+    return LLVMFuzzerMutate(data, size, max_size);
+  }
+  text.replace(first, text.find_first_not_of("0123456789.e-", first) - first,
+               fuzz::edge_numbers[random() % std::size(fuzz::edge_numbers)]);
+  return text.copy(reinterpret_cast<char*>(data), max_size);
+}
+}
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
