@@ -15,6 +15,11 @@ void redirect(int stream, int descriptor, const std::filesystem::path& otherwise
   ::dup2(descriptor >= 0 ? descriptor : ::creat(otherwise.c_str(), 0600), stream);
 }
 
+void limit(int resource, rlim_t most) {
+  const rlimit both{most, most};
+  ::setrlimit(resource, &both);
+}
+
 }  // namespace
 
 Process::Process(const std::filesystem::path& folder, const Arguments& arguments,
@@ -26,8 +31,10 @@ Process::Process(const std::filesystem::path& folder, const Arguments& arguments
   redirect(STDOUT_FILENO, surroundings.out, captured_ / "out");
   redirect(STDERR_FILENO, surroundings.err, captured_ / "err");
   std::filesystem::current_path(folder);
-  const rlimit file_limit{surroundings.max_file_bytes, surroundings.max_file_bytes};
-  ::setrlimit(RLIMIT_FSIZE, &file_limit);
+  limit(RLIMIT_FSIZE, surroundings.max_file_bytes);
+  limit(RLIMIT_CPU, surroundings.max_cpu_seconds);
+  // AddressSanitizer reserves terabytes.
+  if (!MCSIM_SANITIZED) limit(RLIMIT_AS, surroundings.max_memory_bytes);
   ::setenv("TERM", "xterm", 1);
   ::signal(SIGINT, SIG_DFL);  // A shell ignores it in background jobs.
   std::vector<const char*> words{MCSIM_PROGRAM};
@@ -110,10 +117,11 @@ std::vector<std::string> Program::absent_backends() const {
   return backends;
 }
 
-void Program::expect_refusal(const Arguments& arguments, const std::string& message) const {
+void Program::expect_refusal(const Arguments& arguments, const std::string& message,
+                             const Surroundings& surroundings) const {
   SCOPED_TRACE(::testing::PrintToString(arguments));
   const auto before = folder_.names();
-  const Outcome outcome = mcsim(arguments);
+  const Outcome outcome = mcsim(arguments, surroundings);
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, ::testing::HasSubstr(message));
   EXPECT_THAT(outcome.err, ::testing::Not(::testing::HasSubstr("HDF5-DIAG")));

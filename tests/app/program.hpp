@@ -1,6 +1,7 @@
 // Runs the real program, as a user would.
 #pragma once
 
+#include <gtest/gtest.h>
 #include <sys/resource.h>
 #include <sys/types.h>
 
@@ -23,6 +24,8 @@ struct Outcome {
 struct Surroundings {
   int out = -1, err = -1;  ///< Descriptors for stdout and stderr; by default both are captured.
   rlim_t max_file_bytes = RLIM_INFINITY;
+  rlim_t max_memory_bytes = RLIM_INFINITY;  ///< Of address space. Ignored under AddressSanitizer.
+  rlim_t max_cpu_seconds = RLIM_INFINITY;
   int ranks = 0;  ///< If positive, it runs under Open MPI's mpirun.
 };
 
@@ -70,7 +73,8 @@ class Program : public ::testing::Test {
   [[nodiscard]] std::vector<std::string> absent_backends() const;
 
   /// Expects exit status 2, `message` on stderr, nothing on stdout and no new file.
-  void expect_refusal(const Arguments& arguments, const std::string& message) const;
+  void expect_refusal(const Arguments& arguments, const std::string& message,
+                      const Surroundings& surroundings = {}) const;
 
   ScratchFolder folder_;
 };

@@ -20,12 +20,22 @@ struct Choice {
   }
 };
 
+/// Only the names matter here, and the axes could take more memory than there is.
+Outputs outputs_without_bins(Scenario scenario) {
+  for (Tally& tally : scenario.tallies) {
+    tally.axes.clear();
+    tally.pairs.clear();
+  }
+  scenario.detector_times = {AxisKind::t, 1, 0, 1, {}};
+  return describe_outputs(scenario);
+}
+
 std::vector<Choice> choices_of(const Scenario& scenario) {
   std::vector<Choice> choices;
   const auto add = [&](const Watched& watched, bool ends_in_users_name) {
     choices.push_back({watched_name(watched, scenario), watched, ends_in_users_name});
   };
-  const Outputs outputs = describe_outputs(scenario);
+  const Outputs outputs = outputs_without_bins(scenario);
   for (const Output& output : outputs.summary) add({true, output.name, {}}, false);
   for (std::size_t index = 0; index < outputs.tallies.size(); ++index) {
     add({false, outputs.tallies[index].name, {}}, index < scenario.tallies.size());

@@ -43,6 +43,10 @@ void append_merged(Node& map, Node&& sources) {
   for (Node& source : sources.children) append_merged_map(map, std::move(source));
 }
 
+[[noreturn]] void refuse_nesting(const Location& location) {
+  location.fail("values are nested more than " + std::to_string(max_nesting) + " deep");
+}
+
 class TreeBuilder : public YAML::EventHandler {
  public:
   TreeBuilder(std::string_view name, Origin origin) : name_(name), origin_(origin) {}
@@ -107,12 +111,6 @@ class TreeBuilder : public YAML::EventHandler {
         "indentation; a file holds one scenario");
   }
 
-  static void check_nesting(std::size_t depth, const Location& location) {
-    if (depth > max_nesting) {
-      location.fail("values are nested more than " + std::to_string(max_nesting) + " deep");
-    }
-  }
-
   [[nodiscard]] Node make_node(Node::Kind kind, const YAML::Mark& mark,
                                const std::string& tag) const {
     if (documents_ > 1) refuse_another_document(mark);
@@ -125,7 +123,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   /// Aliases of aliases grow exponentially, so every copy is counted before it is made.
   void count_copy(const Node& node, std::size_t depth, const Location& location) {
-    check_nesting(depth, location);
+    if (depth > max_nesting) refuse_nesting(location);
     copied_bytes_ += node.key.size() + node.text.size();
     if (++copied_values_ > max_copied_values || copied_bytes_ > max_copied_bytes) {
       location.fail("anchors and aliases expand to more than " + std::to_string(max_copied_values) +
@@ -135,7 +133,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void open(Node&& node, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
-    check_nesting(open_.size() + 1, node.location);
+    if (open_.size() == max_nesting) refuse_nesting(node.location);
     OpenCollection& collection = open_.emplace_back();
     collection.node = std::move(node);
     collection.anchor = anchor;
@@ -194,6 +192,21 @@ class TreeBuilder : public YAML::EventHandler {
   std::size_t copied_bytes_ = 0;
 };
 
+/// yaml-cpp scans to the end of nested brackets before it reports the first, at some hundred bytes
+/// for each. Brackets in names and comments count here too, so the limit is a loose one.
+void check_open_brackets(std::string_view text, const TreeBuilder& builder) {
+  constexpr int most_open = 20'000;
+  YAML::Mark mark;
+  int open = 0;
+  for (const char character : text) {
+    if (character == '\n') ++mark.line;
+    if (character == ']' || character == '}') open = std::max(open - 1, 0);
+    if ((character == '[' || character == '{') && ++open > most_open) {
+      refuse_nesting(builder.locate(mark));
+    }
+  }
+}
+
 bool is_indented_with_tab(const std::string& text, int line_index) {
   std::istringstream lines(text);
   std::string line;
@@ -230,6 +243,7 @@ Node parse_yaml(const std::string& text, std::string_view name, Origin origin) {
   if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos) {
     builder.locate({}).fail("lines end in a bare carriage return; save them with LF or CRLF");
   }
+  check_open_brackets(text, builder);
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
