@@ -9,7 +9,7 @@
 //   refill_patience   the same, in rounds, for lanes that wait for a new history
 //   count(mask)       how many of them are in `mask`
 //   parts             whether lanes that wait leave the loop of flights, or idle through it
-//   count_present(mask)   as `count`, once the lanes outside `mask` have left
+//   count_present()   if they leave, how many have not
 //   rejoin()          brings back into step lanes that have left a loop at different times
 //   take(idle)        Tickets for idle lanes, while the launch has histories left
 //   first_history()   the number of the history with index 0
@@ -37,7 +37,7 @@ MCSIM_INLINE void wander(Walker& walker, const typename Walker::Problem& problem
       collide(walker, problem, sink, lanes);
       lanes = walker.flies_on(problem.limits, known_any(lanes));
       if (!any(lanes)) break;
-      missed += 1 + Team::width - Team::count_present(lanes);
+      missed += 1 + Team::width - Team::count_present();
     }
     Team::rejoin();
   } else {

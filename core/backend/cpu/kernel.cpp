@@ -22,7 +22,7 @@ std::uint32_t pack(unsigned /*bits*/, std::uint32_t value) { return value; }
 template <class Next>
 class VectorTeam {
  public:
-  static constexpr bool parts = true;
+  static constexpr bool parts = false;
   static constexpr int width = lane_count<Real>;
   static constexpr int face_patience = width / 2, refill_patience = width * 3 / 4;
 
@@ -30,7 +30,6 @@ class VectorTeam {
 
   static void rejoin() {}
   static MCSIM_INLINE int count(Mask<Real> mask) { return __builtin_popcount(lane_bits(mask)); }
-  static MCSIM_INLINE int count_present(Mask<Real> mask) { return count(mask); }
   [[nodiscard]] std::uint64_t first_history() const { return first_history_; }
   template <class Problem>
   static MCSIM_INLINE const Problem& own(const Problem& problem, Word<Real> /*label*/) {

@@ -20,7 +20,7 @@ class WarpTeam {
 
   static __device__ void rejoin() { rejoin_warp(); }
   static __device__ int count(bool mask) { return count_bits(warp_ballot(mask)); }
-  static __device__ int count_present(bool /*mask*/) { return count_bits(present_lanes()); }
+  static __device__ int count_present() { return count_bits(present_lanes()); }
   [[nodiscard]] __device__ std::uint64_t first_history() const {
     return arguments_.launch.first_history;
   }
