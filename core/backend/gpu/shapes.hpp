@@ -26,8 +26,8 @@ template <std::uint32_t Least>
 struct PlainLight : AnyShape {
   template <class Problem>
   static bool holds(const Problem& problem, std::uint32_t tallies) {
-    return problem.mix.count == 0 && problem.physics.phase_tables == nullptr && tallies >= Least &&
-           tallies <= 1 &&
+    return problem.mix.count == 0 && problem.physics.phase_tables == nullptr &&
+           (tallies == Least || tallies == 1) &&
            tallies == problem.tallies.absorption.count + problem.tallies.fluence.count;
   }
   template <class Problem>
