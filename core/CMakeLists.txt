@@ -1,6 +1,7 @@
 add_library(mcsim_model STATIC
   model/footprint.cpp
   model/geometry.cpp
+  model/memory.cpp
   model/outputs.cpp
   model/phase.cpp
   model/scales.cpp

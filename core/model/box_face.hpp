@@ -25,11 +25,8 @@ struct Side {
 inline constexpr std::array<Side, 6> all_sides{
     {{2, false}, {2, true}, {1, false}, {1, true}, {0, false}, {0, true}}};
 
-using Boundaries = decltype(Geometry::boundaries);
-
 inline bool lets_out(const Boundaries& boundaries, Side side) {
-  const Boundary face = boundaries[side.axis][side.high ? 1 : 0];
-  return face == Boundary::open || face == Boundary::absorb;
+  return lets_out(boundaries[side.axis][side.high ? 1 : 0]);
 }
 
 struct BoxFace {

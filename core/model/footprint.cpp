@@ -1,23 +1,11 @@
 #include "core/model/footprint.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
-#include <fstream>
 
 #include "core/model/scales.hpp"
 #include "core/model/study.hpp"
 
 namespace mcsim {
-
-double free_memory() {
-  std::ifstream meminfo("/proc/meminfo");
-  for (std::string line; std::getline(meminfo, line);) {
-    constexpr std::string_view key = "MemAvailable:";
-    if (line.starts_with(key)) return 1024 * std::stod(line.substr(key.size()));
-  }
-  return infinity;
-}
 
 BinLoad largest_load(const Scenario& scenario) {
   const auto detectors = static_cast<double>(scenario.detectors.size());
@@ -86,15 +74,6 @@ std::string memory_shortage(const Scenario& scenario, double needed, double avai
   });
   if (largest == scenario.tallies.end()) return message;
   return message + "; its largest tally is '" + largest->name + "'";
-}
-
-std::string format_bytes(double bytes) {
-  constexpr std::array units{"bytes", "kB", "MB", "GB", "TB", "PB", "EB"};
-  std::size_t unit = 0;
-  for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1000;
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.3g %s", bytes, units[unit]);
-  return text.data();
 }
 
 }  // namespace mcsim

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "core/model/memory.hpp"
 #include "core/model/scenario.hpp"
 
 namespace mcsim {
@@ -16,9 +17,6 @@ inline constexpr double memory_bytes_per_ratio_bin = memory_bytes_per_bin + 32;
 inline constexpr double memory_bytes_per_voxel = 6;
 /// With property maps: also four values, and a medium of its own.
 inline constexpr double memory_bytes_per_mapped_voxel = 100;
-
-/// Infinite where the system does not say.
-double free_memory();
 
 struct Footprint {
   double memory_bytes = 0;  ///< At least; a run takes a little more where that makes it faster.
@@ -39,8 +37,5 @@ BinLoad largest_load(const Scenario& scenario);
 /// The message for a run that does not fit: the bytes, and the tally that takes most of them.
 std::string memory_shortage(const Scenario& scenario, double needed, double available,
                             const std::string& kind_of_memory);
-
-/// Such as "4.8 MB".
-std::string format_bytes(double bytes);
 
 }  // namespace mcsim

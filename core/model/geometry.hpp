@@ -98,6 +98,14 @@ constexpr auto words(Boundary /*tag*/) {
   return std::to_array<std::string_view>({"open", "absorb", "mirror", "periodic"});
 }
 
+/// Whether a particle that reaches such a face can leave.
+constexpr bool lets_out(Boundary face) {
+  return face == Boundary::open || face == Boundary::absorb;
+}
+
+/// By axis, and then low or high.
+using Boundaries = std::array<std::array<Boundary, 2>, 3>;
+
 /// How X-rays cross voxels: from face to face, or by Woodcock's method, or whichever seems faster.
 enum class Tracking { automatic, surface, woodcock };
 constexpr auto words(Tracking /*tag*/) {
@@ -106,8 +114,7 @@ constexpr auto words(Tracking /*tag*/) {
 
 struct Geometry {
   std::variant<LayerStack, VoxelGrid, SolidSet> shape;
-  /// Of a voxel grid or a box world, by axis and then low or high. Periodic ones come in pairs.
-  std::array<std::array<Boundary, 2>, 3> boundaries{};
+  Boundaries boundaries{};  ///< Of a voxel grid or a box world. Periodic ones come in pairs.
   std::optional<MaterialIndex> outside;  ///< Vacuum if absent.
   bool fresnel = true;
   Tracking tracking = Tracking::automatic;

@@ -1,6 +1,5 @@
 #include "core/model/outputs.hpp"
 
-#include <array>
 #include <numbers>
 #include <numeric>
 #include <stdexcept>
@@ -11,24 +10,6 @@
 
 namespace mcsim {
 namespace {
-
-struct SummaryEntry {
-  const char* name;
-  const char* description;
-};
-
-// In the order of the summary's bins. The last is only for layers.
-constexpr std::array<SummaryEntry, summary::bins> summary_entries{{
-    {"specular", "reflected by the first face met"},
-    {"reflected", "leaves the top of layers, less specular"},
-    {"transmitted", "leaves the bottom of layers"},
-    {"escaped", "leaves voxels or solids"},
-    {"absorbed", "absorbed"},
-    {"cut_off", "left when a history reached a limit"},
-    {"lost", "left when a history lost its place"},
-    {"roulette", "net weight removed by roulette"},
-    {"transmitted_unscattered", "the part of transmitted that never collided"},
-}};
 
 double bin_size(AxisKind kind, double low, double high) {
   if (kind == AxisKind::r) return std::numbers::pi * (high + low) * (high - low);
@@ -88,7 +69,7 @@ Worth worth_of_weight(const Scenario& scenario, const Tally& tally) {
   constexpr double joules_per_kev = 1.602176634e-16;
   const double photon_energy = mean_energy(source) * joules_per_kev;
   if (tally.score == Score::dose) {
-    const double in_cm = scenario.length_unit.in_mm / 10;
+    const double in_cm = scenario.length_unit.in_cm();
     return {source.power ? "Gy/s" : "Gy",
             given.value_or(photon_energy) * 1000 / (in_cm * in_cm * in_cm)};
   }
@@ -124,6 +105,35 @@ std::string tally_units(const Scenario& scenario, const Tally& tally) {
 }
 
 constexpr double weight_quantum = 1.0 / summary::quanta_per_weight;
+
+std::vector<Output> describe_summary(const Scenario& scenario) {
+  std::vector<Output> values;
+  const auto add = [&](std::uint32_t bin, const char* name, const char* description) {
+    values.push_back({name, description, "1", {}, bin, 1, weight_quantum});
+  };
+  add(summary::specular, "specular", "reflected by the first face met");
+  add(summary::reflected, "reflected", "leaves the top of layers, less specular");
+  add(summary::transmitted, "transmitted", "leaves the bottom of layers");
+  add(summary::escaped, "escaped", "leaves voxels or solids");
+  add(summary::absorbed, "absorbed", "absorbed");
+  add(summary::cut_off, "cut_off", "left when a history reached a limit");
+  add(summary::lost, "lost", "left when a history lost its place");
+  add(summary::roulette, "roulette", "net weight removed by roulette");
+  if (std::holds_alternative<LayerStack>(scenario.geometry.shape)) {
+    add(summary::transmitted_unscattered, "transmitted_unscattered",
+        "the part of transmitted that never collided");
+  }
+  if (scenario.eigenvalue) {
+    add(summary::produced, "k_eff", "fission neutrons for each of the generation before");
+  } else if (has_fission(scenario)) {
+    add(summary::produced, "produced", "born in fission");
+  }
+  if (scenario.splitting) {
+    add(summary::splits_capped, "splits_capped",
+        "splits that made fewer copies than the importances ask for");
+  }
+  return values;
+}
 
 /// Gives the output the next free bins.
 Output placed(Output output, Outputs& outputs) {
@@ -197,35 +207,11 @@ std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& output
 
 Outputs describe_outputs(const Scenario& scenario) {
   Outputs outputs;
-  for (const auto& [name, description] : summary_entries) {
-    outputs.summary.push_back({name, description, "1", {}, outputs.bins++, 1, weight_quantum});
-  }
-  if (!std::holds_alternative<LayerStack>(scenario.geometry.shape)) outputs.summary.pop_back();
+  outputs.summary = describe_summary(scenario);
   const bool may_branch = has_fission(scenario) || scenario.splitting;
   if (may_branch && !scenario.detectors.empty())
     throw std::logic_error("branching histories cannot be replayed");
-  if (may_branch) outputs.bins = summary::splits_capped + 1;
-  if (scenario.eigenvalue) {
-    outputs.summary.push_back({"k_eff",
-                               "fission neutrons for each of the generation before",
-                               "1",
-                               {},
-                               summary::produced,
-                               1,
-                               weight_quantum});
-  } else if (has_fission(scenario)) {
-    outputs.summary.push_back(
-        {"produced", "born in fission", "1", {}, summary::produced, 1, weight_quantum});
-  }
-  if (scenario.splitting) {
-    outputs.summary.push_back({"splits_capped",
-                               "splits that made fewer copies than the importances ask for",
-                               "1",
-                               {},
-                               summary::splits_capped,
-                               1,
-                               weight_quantum});
-  }
+  outputs.bins = may_branch ? summary::splits_capped + 1 : summary::bins;
 
   const std::vector<Output> of_detectors = describe_detectors(scenario, outputs);
   for (const Tally& tally : scenario.tallies) {

@@ -37,7 +37,8 @@ struct Output {
 };
 
 struct Outputs {
-  std::vector<Output> summary;
+  std::vector<Output>
+      summary;  ///< The terms of the balance come first, in the order of their bins.
   /// In the order of Scenario::tallies, and then any `detectors`, `detector_times` and
   /// `detector_paths`. The bins of `detectors` come right after the summary's.
   std::vector<Output> tallies;

@@ -31,7 +31,7 @@ Rates typical_rates(const Scenario& scenario, const Material& material) {
     const double energy =
         std::clamp(mean_energy(scenario.source), lowest_xray_energy, highest_xray_energy);
     rate = xray_attenuation(material.xray, energy) * material.xray.density *
-           scenario.length_unit.in_mm / 10;
+           scenario.length_unit.in_cm();
   }
   // These histories have few flights, each of which is worth more points.
   return {rate, 4 * rate};

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "core/model/detector.hpp"
-
 #include "core/model/geometry.hpp"
 #include "core/model/materials.hpp"
 #include "core/model/source.hpp"
@@ -30,6 +29,8 @@ inline constexpr std::size_t max_tallies = 256;
 struct LengthUnit {
   std::string name = "mm";
   double in_mm = 1;
+
+  [[nodiscard]] double in_cm() const { return in_mm / 10; }
 };
 
 enum class Score { fluence, absorption, reflectance, transmittance, jacobian, dose };
@@ -48,8 +49,8 @@ constexpr auto words(AxisKind /*tag*/) {
 struct Axis {
   AxisKind kind = AxisKind::z;
   std::uint64_t count = 1;  ///< Bins; for `material` and `group`, how many there are.
-  double from = 0,
-         to = 0;  ///< The first and last edge; unused for `material`; 0 and `count` for `group`.
+  /// The first and last edge; unused for `material`; 0 and `count` for `group`.
+  double from = 0, to = 0;
   std::vector<double> edges;  ///< count + 1 rising edges, or empty for even bins.
 
   [[nodiscard]] double edge(std::uint64_t index) const;
@@ -177,8 +178,7 @@ std::uint64_t default_batch_size(std::uint64_t histories);
 /// The same, but with `until` no larger than its tallies make worthwhile, so that it can end early.
 std::uint64_t default_batch_size(const Scenario& scenario);
 
-/// 100 even bins up to a finite `time_limit`; else 20 a decade from 0.1 ps to 1 us, after one from
-/// 0.
+/// 100 even bins up to a finite `time_limit`; else one up to 0.1 ps, then 20 a decade up to 1 us.
 Axis default_detector_times(double time_limit);
 
 }  // namespace mcsim

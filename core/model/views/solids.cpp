@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <span>
 
 #include "core/model/scales.hpp"
@@ -25,8 +24,7 @@ SolidView view_of(const Solid& solid) {
 }
 
 bool is_open(const Geometry& geometry, std::uint32_t surface) {
-  return surface == SolidView::curved ||
-         geometry.boundaries[surface / 2][surface % 2] <= Boundary::absorb;
+  return surface == SolidView::curved || lets_out(geometry.boundaries[surface / 2][surface % 2]);
 }
 
 struct Leaf {
@@ -87,7 +85,6 @@ Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& /*med
                      TableStore& store) {
   std::vector<SolidView> solids;
   std::vector<Leaf> leaves;
-
   for (const Solid& solid : set.solids) {
     if (!solids.empty())
       leaves.push_back({padded(bounds_of(solid.shape)), static_cast<std::uint32_t>(solids.size())});

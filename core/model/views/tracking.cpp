@@ -24,7 +24,7 @@ bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid) {
     mass_rates.push_back(material.xray.mass_fractions.empty()
                              ? 0
                              : xray_attenuation(material.xray, energy) *
-                                   scenario.length_unit.in_mm / 10);
+                                   scenario.length_unit.in_cm());
   }
   const std::vector<std::uint16_t>& cells = *grid.cells.values;
   const auto rate_in = [&](std::size_t voxel) {

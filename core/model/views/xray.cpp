@@ -17,7 +17,7 @@ Xray make_xray(const Scenario& scenario, const Media& media, TableStore& store) 
   for (const HostMedium& medium : media)
     densest[medium.material] = std::max(densest[medium.material], medium.density);
 
-  XrayTables tables(scenario.length_unit.in_mm / 10);
+  XrayTables tables(scenario.length_unit.in_cm());
   std::vector<std::optional<std::uint32_t>> first_pieces(vacuum + 1);
   std::map<std::uint32_t, float> densest_by_table;
   for (std::size_t i = 0; i < vacuum; ++i) {
