@@ -8,7 +8,7 @@
 
 #include "core/backend/devices.hpp"
 #include "core/io/scenario_file.hpp"
-#include "core/run/backlog.hpp"
+#include "core/run/shard.hpp"
 #include "mcsim/rng/engine.hpp"
 
 namespace mcsim::app {
@@ -22,8 +22,8 @@ struct RunCommand {
   ScenarioInput input;
   std::optional<std::filesystem::path> output;
   RunOptions options;
-  std::optional<MathMode>
-      math;  ///< In place of that of `options`, whose default depends on the run.
+  /// In place of that of `options`, because its default depends on the run.
+  std::optional<MathMode> math;
   std::optional<Shard> shard;
   double time_limit_seconds = infinity;
   double checkpoint_seconds = 600;

@@ -59,8 +59,7 @@ void execute(const TraceCommand& command) {
                      "a history of a criticality run depends on all the generations before it, so "
                      "it cannot be traced alone");
   }
-  if (scenario.splitting && scenario.splitting->automatic)
-    scenario.splitting = pilot_importances(scenario);
+  resolve_splitting(scenario);
   if (command.history >= scenario.histories) {
     log_note(fmt::format("a run of this scenario ends with history {}", scenario.histories - 1));
   }

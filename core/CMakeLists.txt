@@ -44,7 +44,8 @@ add_library(mcsim_run STATIC
   run/ranks.cpp
   run/scheduler.cpp
   run/simulate.cpp
-  run/station.cpp)
+  run/station.cpp
+  run/station_state.cpp)
 target_link_libraries(mcsim_run PUBLIC mcsim_backend mcsim_statistics)
 if(TARGET MPI::MPI_C)
   target_sources(mcsim_run PRIVATE run/cluster.cpp)

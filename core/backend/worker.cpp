@@ -33,10 +33,10 @@ Launch Worker::launch_for(HistoryRange range) const {
                most_record_bytes / std::max(record_bytes * records_per_history_, 1e-3));
   const std::uint64_t batch_size = scenario().batch_size;
   const std::uint64_t into_batch = range.first % batch_size;
-  std::uint64_t count = std::clamp<std::uint64_t>(static_cast<std::uint64_t>(most) / cases_, 1,
-                                                  slots_ * batch_size - into_batch);
-  // Stopping at the end of a batch saves splitting the next one.
-  if (into_batch + count > batch_size) count -= (into_batch + count) % batch_size;
+  const std::uint64_t fitting = std::clamp<std::uint64_t>(static_cast<std::uint64_t>(most) / cases_,
+                                                          1, slots_ * batch_size - into_batch);
+  const std::uint64_t count =
+      cut_at_batch_end({range.first, range.first + fitting}, batch_size).size();
   return {.first_history = range.first,
           .count = static_cast<std::uint32_t>(std::min(count, range.size())),
           .into_batch = static_cast<std::uint32_t>(into_batch),

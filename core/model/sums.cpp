@@ -92,6 +92,11 @@ std::vector<HistoryRange> missing_from(const std::vector<HistoryRange>& done, Hi
   return missing;
 }
 
+HistoryRange cut_at_batch_end(HistoryRange range, std::uint64_t batch_size) {
+  const std::uint64_t batch_end = range.end - range.end % batch_size;
+  return {range.first, batch_end > range.first ? batch_end : range.end};
+}
+
 std::uint64_t histories_in(const std::vector<HistoryRange>& ranges) {
   std::uint64_t total = 0;
   for (const HistoryRange& range : ranges) total += range.size();

@@ -64,6 +64,10 @@ bool insert_range(std::vector<HistoryRange>& ranges, HistoryRange range);
 /// The parts of `wanted` that are not in the rising ranges `done`.
 std::vector<HistoryRange> missing_from(const std::vector<HistoryRange>& done, HistoryRange wanted);
 
+/// A range that passes the end of a batch is cut back to the last such end, so that no batch is
+/// split without need.
+HistoryRange cut_at_batch_end(HistoryRange range, std::uint64_t batch_size);
+
 std::uint64_t histories_in(const std::vector<HistoryRange>& ranges);
 
 }  // namespace mcsim

@@ -23,28 +23,22 @@ void refuse_unwanted(const std::vector<HistoryRange>& done, HistoryRange wanted)
 
 }  // namespace
 
-HistoryRange Shard::of(std::uint64_t histories) const {
-  const auto cut = [&](std::uint64_t part) {
-    return static_cast<std::uint64_t>(Uint128{histories} * part / count);
-  };
-  return {cut(index), cut(index + 1)};
-}
-
 Backlog::Backlog(const Scenario& study, Shard shard, Ledger& ledger)
     : study_(study), shard_(shard), ledger_(ledger), count_(case_count(study)) {}
 
-bool Backlog::empty() {
+bool Backlog::has_case() {
   for (; waiting_.empty() && next_ < count_; ++next_) {
     const CaseProgress progress = ledger_.progress(next_);
     if (progress.converged) continue;
-    CaseResult result = start_case(study_, next_);
-    const HistoryRange wanted = shard_.of(result.scenario.histories);
+    Scenario scenario = case_of(study_, next_);
+    const HistoryRange wanted = shard_.of(scenario.histories);
     refuse_unwanted(progress.done, wanted);
     if (missing_from(progress.done, wanted).empty()) continue;
+    CaseResult result = start_case(next_, std::move(scenario));
     ledger_.load(result);
     waiting_.push_back(std::move(result));
   }
-  return waiting_.empty();
+  return !waiting_.empty();
 }
 
 std::vector<CaseResult> Backlog::take(std::uint64_t most) {
@@ -56,7 +50,7 @@ std::vector<CaseResult> Backlog::take(std::uint64_t most) {
     return next.sums.done == first.sums.done && next.outputs.bins == first.outputs.bins &&
            share_launches(first.scenario, next.scenario);
   };
-  while (group.size() < most && !empty() && (group.empty() || fits_first(waiting_.front()))) {
+  while (group.size() < most && has_case() && (group.empty() || fits_first(waiting_.front()))) {
     const CaseResult& taken = group.emplace_back(std::move(waiting_.front()));
     waiting_.pop_front();
     most = std::min(most, most_moments / taken.sums.moments.size());

@@ -4,23 +4,17 @@
 #include <vector>
 
 #include "core/run/ledger.hpp"
+#include "core/run/shard.hpp"
 
 namespace mcsim {
-
-/// Part `index` of `count` equal parts of every case's histories.
-struct Shard {
-  std::uint64_t index = 0, count = 1;
-
-  [[nodiscard]] HistoryRange of(std::uint64_t histories) const;
-};
 
 /// The cases that have histories left to run and are in no job, made only as they are needed.
 class Backlog {
  public:
   Backlog(const Scenario& study, Shard shard, Ledger& ledger);
 
-  /// Throws InputError if a case has run histories that are not wanted.
-  [[nodiscard]] bool empty();
+  /// Makes the next case if none waits. Throws InputError if that has run unwanted histories.
+  [[nodiscard]] bool has_case();
 
   /// The next case and, while they are small, up to `most` - 1 more that can share its launches.
   std::vector<CaseResult> take(std::uint64_t most);

@@ -52,8 +52,8 @@ std::vector<FissionSite<float>> comb(Sites sites, double total, double offset) {
       chosen.push_back(site);
     }
   }
-  chosen.resize(sites.size(),
-                FissionSite<float>(chosen.back()));  // Rounding may leave out the last.
+  // Rounding may leave out the last.
+  chosen.resize(sites.size(), FissionSite<float>(chosen.back()));
   return chosen;
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/model/study.hpp"
 #include "core/run/pilot.hpp"
 
 namespace mcsim {
@@ -34,10 +33,10 @@ void copy_case(const Sums& from, Share source, Sums& to, Share target, const Sum
 
 }  // namespace
 
-CaseResult start_case(const Scenario& study, std::uint64_t number) {
+CaseResult start_case(std::uint64_t number, Scenario scenario) {
   CaseResult result;
   result.number = number;
-  result.scenario = case_of(study, number);
+  result.scenario = std::move(scenario);
   result.outputs = describe_outputs(result.scenario);
   result.sums = Sums(result.outputs.bins, result.scenario.batch_size, result.outputs.ratios);
   return result;
@@ -61,8 +60,7 @@ std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases) {
   std::vector<Scenario> scenarios;
   std::vector<Outputs> outputs;
   for (CaseResult& one : cases) {
-    std::optional<Splitting>& splitting = one.scenario.splitting;
-    if (splitting && splitting->automatic) splitting = pilot_importances(one.scenario);
+    resolve_splitting(one.scenario);
     scenarios.push_back(std::move(one.scenario));
     outputs.push_back(std::move(one.outputs));
   }

@@ -10,10 +10,9 @@
 namespace mcsim {
 
 /// With empty sums.
-CaseResult start_case(const Scenario& study, std::uint64_t number);
+CaseResult start_case(std::uint64_t number, Scenario scenario);
 
-/// The cases must share their launches, and have run the same histories. Any pilot
-/// runs are made here.
+/// The cases must share their launches, and have run the same histories. This makes any pilot runs.
 std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases);
 
 /// Empty sums for the workload.

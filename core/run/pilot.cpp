@@ -84,8 +84,6 @@ Splitting zones_of(const Axis& depths, const std::vector<int>& levels) {
   return splitting;
 }
 
-}  // namespace
-
 Splitting pilot_importances(const Scenario& scenario) {
   constexpr int most_rounds = 16;
   Axis slices = first_slices(scenario);
@@ -93,7 +91,6 @@ Splitting pilot_importances(const Scenario& scenario) {
   pilot.sources.clear();
   pilot.until.reset();
   pilot.splitting = Splitting{};
-
   pilot.engine = Scenario().engine;
   pilot.histories = 10'000;
   pilot.batch_size = 200;
@@ -121,6 +118,13 @@ Splitting pilot_importances(const Scenario& scenario) {
     deepest = std::max(deepest, reached);
   }
   return *pilot.splitting;
+}
+
+}  // namespace
+
+void resolve_splitting(Scenario& scenario) {
+  if (scenario.splitting && scenario.splitting->automatic)
+    scenario.splitting = pilot_importances(scenario);
 }
 
 }  // namespace mcsim

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/model/errors.hpp"
+#include "core/model/study.hpp"
 #include "core/run/grouping.hpp"
 #include "core/run/packet.hpp"
 
@@ -92,7 +93,8 @@ class Servant {
     if (order.kind == Order::Kind::open) {
       std::vector<CaseResult> cases;
       cases.reserve(order.cases.size());
-      for (const std::uint64_t number : order.cases) cases.push_back(start_case(study_, number));
+      for (const std::uint64_t number : order.cases)
+        cases.push_back(start_case(number, case_of(study_, number)));
       order.workload = workload_ = join_cases(std::move(cases));
     }
     Report report = station_.obey(std::move(order));

@@ -4,11 +4,10 @@
 #include <utility>
 
 #include "core/model/footprint.hpp"
+#include "core/run/backlog.hpp"
 #include "core/run/checks.hpp"
-
 #include "core/run/crew.hpp"
-
-#include "core/run/job.hpp"
+#include "core/run/station_state.hpp"
 #include "core/run/stopwatch.hpp"
 
 namespace mcsim {
@@ -16,7 +15,7 @@ namespace {
 
 /// Threads that each have a copy of the tallies never wait for one another, and can run different
 /// cases. Only large tallies are shared by a pool.
-std::vector<Device> stations_for(const Scenario& study, const std::vector<Device>& devices) {
+std::vector<Device> station_devices(const Scenario& study, const std::vector<Device>& devices) {
   constexpr double most_private_bins = 1 << 20;
   Device device = devices.front();
   if (device.backend != Backend::cpu || largest_load(study).bins > most_private_bins)
@@ -33,15 +32,15 @@ class Scheduler {
         ledger_(ledger),
         observer_(observer),
         backlog_(study, plan.shard, ledger),
-        crew_(stations_for(study, plan.devices), plan.ranks),
-        hands_(crew_.size()) {
+        crew_(station_devices(study, plan.devices), plan.ranks),
+        stations_(crew_.size()) {
     outcome_.effort.hardware = plan.hardware;
   }
 
   Outcome run() {
     for (;;) {
       work_until_pause();
-      if (jobs_.empty() && backlog_.empty()) break;
+      if (jobs_.empty() && !backlog_.has_case()) break;
       checkpoint();
       if (stopping_) break;
     }
@@ -54,47 +53,50 @@ class Scheduler {
   void work_until_pause() {
     const Stopwatch since_checkpoint;
     const std::uint64_t done_before = outcome_.histories;
-    pausing_ = stopping_ = observer_.wants_stop && observer_.wants_stop(progress());
+    pausing_ = stopping_ = is_asked_to_stop();
     while (give_orders()) {
       keep_records();  // While the stations work.
       take(crew_.next_report());
-      stopping_ = stopping_ || (observer_.wants_stop && observer_.wants_stop(progress()));
+      stopping_ = stopping_ || is_asked_to_stop();
       pausing_ = stopping_ || (outcome_.histories > done_before &&
                                since_checkpoint.seconds() > plan_.checkpoint_seconds);
     }
     keep_records();
   }
 
+  [[nodiscard]] bool is_asked_to_stop() const {
+    return observer_.wants_stop && observer_.wants_stop(progress());
+  }
+
   /// Returns whether any station is busy.
   bool give_orders() {
-    for (std::size_t station = 0; station < hands_.size(); ++station) {
-      Hand& hand = hands_[station];
-      std::optional<Order> order = hand.busy ? std::nullopt : next_order(hand);
+    for (std::size_t number = 0; number < stations_.size(); ++number) {
+      StationState& station = stations_[number];
+      std::optional<Order> order = station.doing ? std::nullopt : next_order(station);
       if (!order) continue;
-      hand.busy = true;
-      hand.opening = order->kind == Order::Kind::open;
-      hand.running = order->kind == Order::Kind::run;
-      hand.ordered_end = order->range.end;
+      station.doing = order->kind;
+      station.ordered_end = order->range.end;
       ++busy_;
-      if (!hand.opening && transporting_++ == 0) transport_time_ = {};
-      crew_.give(station, std::move(*order));
+      if (order->kind != Order::Kind::open && transporting_++ == 0) transport_time_ = {};
+      crew_.give(number, std::move(*order));
     }
     return busy_ > 0;
   }
 
   /// A station keeps to its job while that has work, then prefers a new job to helping another.
-  std::optional<Order> next_order(Hand& hand) {
-    const bool goes_on = hand.job && (!pausing_ || (!stopping_ && hand.job->is_amid_generation()));
-    if (goes_on && (hand.lease.size() > 0 || claim(hand, hand.job))) {
-      const HistoryRange range = hand.next_launch(hands_.size() > 1, plan_.launch_size);
-      return Order{Order::Kind::run, range, {}, {}, hand.job->parents_of(range)};
+  std::optional<Order> next_order(StationState& station) {
+    const bool goes_on =
+        station.job && (!pausing_ || (!stopping_ && station.job->is_amid_generation()));
+    if (goes_on && (station.lease.size() > 0 || claim(station, station.job))) {
+      const HistoryRange range = station.next_launch(stations_.size() > 1, plan_.launch_size);
+      return Order{Order::Kind::run, range, {}, {}, station.job->parents_of(range)};
     }
-    if (hand.holds_scores) return Order{Order::Kind::hand_in};
+    if (station.holds_scores) return Order{Order::Kind::hand_in};
     if (pausing_) return std::nullopt;
-    if (has_room_for_job() && !backlog_.empty()) open_job();
-    const std::shared_ptr<Job> job = neediest_job(hand.job);
-    if (!job || !claim(hand, job)) return std::nullopt;
-    hand.job = job;
+    if (has_room_for_job() && backlog_.has_case()) open_job();
+    const std::shared_ptr<Job> job = neediest_job(station.job);
+    if (!job || !claim(station, job)) return std::nullopt;
+    station.job = job;
     return Order{Order::Kind::open, {}, job->cases, job->workload};
   }
 
@@ -103,28 +105,32 @@ class Scheduler {
     for (auto job = jobs_.rbegin(); job != jobs_.rend(); ++job) {
       if (*job != but && !(*job)->unclaimed.empty()) return *job;
     }
-    const auto spare = [&](const Hand& other) {
+    const auto spare = [&](const StationState& other) {
       return other.job && other.job != but ? other.spare() * other.job->cases.size() : 0;
     };
-    const Hand& richest = *std::ranges::max_element(hands_, {}, spare);
+    const StationState& richest = *std::ranges::max_element(stations_, {}, spare);
     return spare(richest) > 0 ? richest.job : nullptr;
   }
 
-  /// Gives `hand` a lease in the job, if one is worth having.
-  bool claim(Hand& hand, const std::shared_ptr<Job>& job) {
+  /// Gives `station` a lease in the job, if one is worth having.
+  bool claim(StationState& station, const std::shared_ptr<Job>& job) {
     if (!job->unclaimed.empty()) {
-      hand.lease = job->unclaimed.front();
+      station.lease = job->unclaimed.front();
       job->unclaimed.pop_front();
       return true;
     }
-    const auto spare = [&](const Hand& other) { return other.job == job ? other.spare() : 0; };
-    Hand& richest = *std::ranges::max_element(hands_, {}, spare);
+    const auto spare = [&](const StationState& other) {
+      return other.job == job ? other.spare() : 0;
+    };
+    StationState& richest = *std::ranges::max_element(stations_, {}, spare);
     // With cases still to open, splitting a short one would only waste its start-up.
-    const double seconds = hand.job == job && backlog_.size() > 0 && has_room_for_job() ? 1 : 0.002;
-    const double least = std::max(static_cast<double>(hand.least_launch_size), hand.rate * seconds);
+    const double seconds =
+        station.job == job && backlog_.size() > 0 && has_room_for_job() ? 1 : 0.002;
+    const double least =
+        std::max(static_cast<double>(station.least_launch_size), station.rate * seconds);
     if (spare(richest) < 2 || static_cast<double>(spare(richest) * job->cases.size()) < 2 * least)
       return false;
-    hand.lease = richest.split_lease();
+    station.lease = richest.split_lease();
     return true;
   }
 
@@ -133,48 +139,54 @@ class Scheduler {
     constexpr std::uint64_t most_open_moments = 1 << 22;
     std::uint64_t open = 0;
     for (const auto& job : jobs_) open += job->moments;
-    return open < most_open_moments && jobs_.size() < hands_.size();
+    return open < most_open_moments && jobs_.size() < stations_.size();
   }
 
   void open_job() {
     constexpr std::uint64_t most_cases_in_launch = 1024;
     const std::uint64_t fair_share =
-        hands_.size() == 1 ? backlog_.size() : backlog_.size() / (2 * hands_.size()) + 1;
+        stations_.size() == 1 ? backlog_.size() : backlog_.size() / (2 * stations_.size()) + 1;
     const std::uint64_t most = plan_.all_gpus ? std::min(fair_share, most_cases_in_launch) : 1;
     jobs_.push_back(std::make_shared<Job>(backlog_.take(most), plan_.shard));
   }
 
   void take(Report report) {
-    Hand& hand = hands_[report.station];
+    StationState& station = stations_[report.station];
+    const Order::Kind done = std::exchange(station.doing, std::nullopt).value();
     --busy_;
-    if (!hand.opening && --transporting_ == 0)
+    if (done != Order::Kind::open && --transporting_ == 0)
       outcome_.effort.transport_seconds += transport_time_.seconds();
-    hand.busy = false;
-    hand.least_launch_size = report.least_launch_size;
+    station.least_launch_size = report.least_launch_size;
     stopping_ = stopping_ || report.was_signalled;
-    if (hand.opening) {
-      if (std::exchange(started_, true)) return;
-      since_start_ = {};
-      if (observer_.on_start) observer_.on_start(plan_.hardware);
-    } else if (std::exchange(hand.running, false)) {
-      take_yield(hand, std::move(report.yield), report.seconds);
-    } else {
-      hand.holds_scores = false;
-      const auto is_held = [&](const Hand& other) {
-        return other.job == hand.job && (other.holds_scores || other.busy);
-      };
-      if (hand.job->left == 0 && std::ranges::none_of(hands_, is_held)) conclude(hand.job);
+    switch (done) {
+      case Order::Kind::open: return note_start();
+      case Order::Kind::run: return take_yield(station, std::move(report.yield), report.seconds);
+      case Order::Kind::hand_in: return take_scores(station);
     }
   }
 
-  void take_yield(Hand& hand, Yield yield, double seconds) {
-    Job& job = *hand.job;
-    hand.lease.first = yield.range.end;
-    hand.holds_scores = true;
-    hand.last_launch_size = yield.range.size() * job.cases.size();
-    hand.rate = static_cast<double>(hand.last_launch_size) / seconds;
+  void note_start() {
+    if (std::exchange(started_, true)) return;
+    since_start_ = {};
+    if (observer_.on_start) observer_.on_start(plan_.hardware);
+  }
+
+  void take_scores(StationState& station) {
+    station.holds_scores = false;
+    const auto is_held = [&](const StationState& other) {
+      return other.job == station.job && (other.holds_scores || other.doing);
+    };
+    if (station.job->left == 0 && std::ranges::none_of(stations_, is_held)) conclude(station.job);
+  }
+
+  void take_yield(StationState& station, Yield yield, double seconds) {
+    Job& job = *station.job;
+    station.lease.first = yield.range.end;
+    station.holds_scores = true;
+    station.last_launch_size = yield.range.size() * job.cases.size();
+    station.rate = static_cast<double>(station.last_launch_size) / seconds;
     job.take(yield);
-    outcome_.histories += hand.last_launch_size;
+    outcome_.histories += station.last_launch_size;
     for (RecordBlock& block : yield.records) {
       block.case_number = job.cases[block.case_number];
       records_.push_back(std::move(block));
@@ -211,10 +223,10 @@ class Scheduler {
   }
 
   std::vector<CaseResult> close(const std::shared_ptr<Job>& job) {
-    for (Hand& hand : hands_) {
-      if (hand.job != job) continue;
-      hand.job = nullptr;
-      hand.lease = {};
+    for (StationState& station : stations_) {
+      if (station.job != job) continue;
+      station.job = nullptr;
+      station.lease = {};
     }
     std::erase(jobs_, job);
     return job->close();
@@ -249,7 +261,7 @@ class Scheduler {
   const RunObserver& observer_;
   Backlog backlog_;
   Crew crew_;
-  std::vector<Hand> hands_;
+  std::vector<StationState> stations_;
   std::vector<std::shared_ptr<Job>> jobs_;
   std::vector<RecordBlock> records_;
   Outcome outcome_;

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <functional>
 
-#include "core/run/backlog.hpp"
+#include "core/run/ledger.hpp"
 #include "core/run/ranks.hpp"
+#include "core/run/shard.hpp"
 
 namespace mcsim {
 

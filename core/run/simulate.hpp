@@ -1,11 +1,14 @@
 #pragma once
 
+#include <map>
+#include <utility>
+
 #include "core/run/scheduler.hpp"
 
 namespace mcsim {
 
-/// Runs a plain scenario in memory. Throws as `run_study` does, and
-/// InputError if the options ask for hardware that is absent.
+/// Runs a plain scenario in memory. Throws as `run_study` does, and InputError if the options ask
+/// for hardware that is absent.
 Result simulate(const Scenario& scenario, const RunOptions& options = {},
                 const RunObserver& observer = {});
 
