@@ -195,10 +195,14 @@ class Scheduler {
       if (outcome_.lost.size() < max_lost_reported)
         outcome_.lost.push_back({job.cases[lost.case_number], lost.history});
     }
-    if (observer_.on_progress && since_progress_.seconds() > 0.2) {
-      since_progress_ = {};
-      observer_.on_progress(progress());
-    }
+    show_progress();
+  }
+
+  /// The end is shown by `run`, and only there.
+  void show_progress() {
+    if (!observer_.on_progress || since_progress_.seconds() < 0.2) return;
+    since_progress_ = {};
+    if (const Progress now = progress(); now.done < now.total) observer_.on_progress(now);
   }
 
   void keep_records() {

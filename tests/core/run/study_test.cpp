@@ -1,5 +1,6 @@
 // Sweeps, named sources, `until`, and the ways in which a study's work can be split.
 #include <algorithm>
+#include <thread>
 
 #include "core/run/convergence.hpp"
 #include "tests/support/runs.hpp"
@@ -140,6 +141,19 @@ TEST_P(Study, UntilNeverTakesNoHitsForConvergence) {
     EXPECT_FALSE(result.converged) << watched;
     EXPECT_EQ(result.sums.histories(), 10'000);
   }
+}
+
+TEST_P(Study, ShowsItsEndOnce) {
+  int ends = 0;
+  RunObserver observer;
+  observer.on_progress = [&](const Progress& now) { ends += now.done == now.total ? 1 : 0; };
+  // So that the last launch ends when it is time to show progress again.
+  observer.on_start = [](const Hardware&) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(250));
+  };
+  MemoryLedger ledger;
+  run_study(scenario_of(studied_slab, 1), plan_for(choose_devices(options())), ledger, observer);
+  EXPECT_EQ(ends, 1);
 }
 
 TEST(Until, IsNotFooledByAMeanPathOfFewHits) {
