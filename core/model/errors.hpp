@@ -24,8 +24,10 @@ class ScoreOverflow : public std::overflow_error {
 
 class RunawayFission : public std::runtime_error {
  public:
-  RunawayFission()
+  /// `place` goes before the cause, to name a study's case.
+  explicit RunawayFission(const std::string& place = "")
       : std::runtime_error(
+            place +
             "a fission chain does not end: the system is supercritical, or too near to it for a "
             "fixed source; find its k_eff with `eigenvalue: {generations: 150, inactive: 30}`") {}
 };

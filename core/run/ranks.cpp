@@ -73,8 +73,8 @@ void add_packed_sums(Unpacker& from, Sums& sums) {
 /// The same list serves packing and unpacking.
 template <class Archive, class AnyReport>
 void transfer_head(Archive& archive, AnyReport& report) {
-  archive(report.seconds, report.least_launch_size, report.was_signalled, report.yield.range,
-          report.yield.lost, report.yield.children);
+  archive(report.seconds, report.least_launch_size, report.ran_away, report.was_signalled,
+          report.yield.range, report.yield.lost, report.yield.children);
 }
 template <class Archive, class Block>
 void transfer_block(Archive& archive, Block& block) {

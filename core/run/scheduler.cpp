@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
+#include "core/model/study.hpp"
 #include "core/run/backlog.hpp"
 #include "core/run/checks.hpp"
 #include "core/run/crew.hpp"
@@ -152,6 +154,7 @@ class Scheduler {
 
   void take(Report report) {
     StationState& station = stations_[report.station];
+    if (report.ran_away) throw RunawayFission(place_of(station.job->cases.front()));
     const Order::Kind done = std::exchange(station.doing, std::nullopt).value();
     --busy_;
     if (done != Order::Kind::open && --transporting_ == 0)
@@ -163,6 +166,12 @@ class Scheduler {
       case Order::Kind::run: return take_yield(station, std::move(report.yield), report.seconds);
       case Order::Kind::hand_in: return take_scores(station);
     }
+  }
+
+  /// The start of a message about one case; empty for a plain scenario.
+  [[nodiscard]] std::string place_of(std::uint64_t case_number) const {
+    const std::string name = case_name(study_, case_number);
+    return name.empty() ? "" : "at " + name + ": ";
   }
 
   void note_start() {
@@ -209,9 +218,18 @@ class Scheduler {
     for (RecordBlock& block : std::exchange(records_, {})) ledger_.keep(std::move(block));
   }
 
+  /// Only a criticality run can fail here, and it has a job to itself.
+  bool advance(Job& job) const {
+    try {
+      return job.advance();
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(place_of(job.cases.front()) + error.what());
+    }
+  }
+
   /// The job's stage has run.
   void conclude(std::shared_ptr<Job> job) {
-    if (job->advance()) return;
+    if (advance(*job)) return;
     keep_records();
     std::vector<CaseResult> going_on;
     for (CaseResult& result : close(job)) {

@@ -1,5 +1,6 @@
 #include "core/run/station.hpp"
 
+#include "core/model/errors.hpp"
 #include "core/run/stopwatch.hpp"
 
 namespace mcsim {
@@ -13,7 +14,11 @@ Report Station::obey(Order order) {
       workload_ = std::move(order.workload);
       worker_ = make_worker(*workload_, device_);
       break;
-    case Order::Kind::run: report.yield = worker_->run(order.range, order.parents); break;
+    case Order::Kind::run: try { report.yield = worker_->run(order.range, order.parents);
+      } catch (const RunawayFission&) {
+        report.ran_away = true;
+      }
+      break;
     case Order::Kind::hand_in: worker_->collect(); break;
   }
   report.seconds = stopwatch.seconds();

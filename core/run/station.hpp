@@ -23,6 +23,7 @@ struct Report {
   Yield yield{};
   double seconds = 0;
   std::uint64_t least_launch_size = 0;
+  bool ran_away = false;  ///< A fission chain did not end. Only the scheduler can name its case.
   bool was_signalled = false;  ///< Another rank has been told to stop.
 };
 

@@ -1,4 +1,6 @@
 // Sweeps, named sources, `until`, and the ways in which a study's work can be split.
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <thread>
 
@@ -154,6 +156,24 @@ TEST_P(Study, ShowsItsEndOnce) {
   MemoryLedger ledger;
   run_study(scenario_of(studied_slab, 1), plan_for(choose_devices(options())), ledger, observer);
   EXPECT_EQ(ends, 1);
+}
+
+TEST_P(Study, NamesThePointWhoseFissionFails) {
+  const std::string fuel = R"(particle: neutron
+materials: {m: {total: 1, scatter: 0.6, chi: 1, nu_fission: 0.1}}
+geometry: {layers: [{material: m, thickness: 100}]}
+source: {type: isotropic, position: [0, 0, 50]}
+)";
+  const auto names = [](const char* point) {
+    return testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(point));
+  };
+  EXPECT_THAT(
+      [&] { run_all(scenario_of(fuel + "sweep: {materials.m.nu_fission: [0.1, 0.9]}", 100)); },
+      names("nu_fission = 0.9: a fission chain does not end"));
+  const std::string thinning =
+      "eigenvalue: {generations: 3}\nsweep: {geometry.layers.0.thickness: [100, 1e-9]}";
+  EXPECT_THAT([&] { run_all(scenario_of(fuel + thinning, 100)); },
+              names("thickness = 1e-09: no neutron of generation 0"));
 }
 
 TEST(Until, IsNotFooledByAMeanPathOfFewHits) {
