@@ -48,7 +48,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 if(MCSIM_GPU)
-  target_sources(mcsim_backend PRIVATE gpu/gpu_worker.cpp gpu/grid.cpp)
+  target_sources(mcsim_backend PRIVATE gpu/gpu_worker.cpp gpu/grid.cpp gpu/survey.cpp)
   target_link_libraries(mcsim_backend PRIVATE mcsim_gpu_headers)
   mcsim_gpu_sources(mcsim_backend gpu/fold.cu gpu/stream_starts.cu ${kernels.cu})
 else()

@@ -12,16 +12,20 @@ namespace {
 template <class Problem, InstructionSet Transport, InstructionSet Replay = Transport>
 constexpr std::pair kernels{&run_cpu_kernel<Transport, Problem>, &replay_on_cpu<Replay, Problem>};
 
+/// A problem that lacks a kernel for `set` takes the nearest that it has.
 template <class Problem>
-auto kernels_for([[maybe_unused]] InstructionSet set) {
+auto kernels_for(InstructionSet set) {
   using enum InstructionSet;
-  constexpr bool all = has_all_kernels<Problem>;
+  if constexpr (has_all_kernels<Problem>) {
+    if (set == scalar) return kernels<Problem, scalar, portable>;
+  }
 #ifdef __x86_64__
-  if (set == avx512) return kernels < Problem, all ? avx512 : avx2, avx2 > ;
-  if (set == avx2) return kernels<Problem, avx2>;
+  if constexpr (has_all_kernels<Problem>) {
+    if (set == avx512) return kernels<Problem, avx512, avx2>;
+  }
+  if (set >= avx2) return kernels<Problem, avx2>;
 #endif
-  return set == scalar ? kernels < Problem, all ? scalar : portable,
-         portable >    : kernels<Problem, portable>;
+  return kernels<Problem, portable>;
 }
 
 template <class T>
@@ -104,7 +108,6 @@ class CpuWorker final : public Worker {
   template <class Work>
   void for_touched(std::size_t first_page, std::size_t page_step, Work work) const {
     constexpr std::size_t page = ScoreBuffer::page_bins;
-
     for (std::size_t first = first_page * page; first < bins(); first += page_step * page) {
       const std::size_t end = std::min<std::size_t>(first + page, bins());
       if (touched_.empty() || touched_[first / page] != 0) work(first, end);

@@ -205,10 +205,10 @@ class GpuWorker final : public Worker {
       check(MCSIM_GPU_API(SetDevice)(device_.gpu.index), "copying out");
       std::vector<Moments> piece(std::min(moment_count_, page * piece_pages));
       const std::size_t last = pages() * (thread + 1) / threads;
-      for (std::size_t first = pages() * thread / threads, end = 0; first < last;
-           first = end + (end == first ? 1 : 0)) {
-        for (end = first; end < std::min(last, first + piece_pages) && touched[end] != 0;) ++end;
-        if (end == first) continue;
+      for (std::size_t end = pages() * thread / threads; end < last;) {
+        const std::size_t first = end++;
+        if (touched[first] == 0) continue;
+        while (end < std::min(last, first + piece_pages) && touched[end] != 0) ++end;
         const std::size_t count = std::min(end * page, moment_count_) - first * page;
         moments_.read(first * page, count, piece.data());
         for (std::size_t i = 0; i < count; ++i) {
@@ -240,24 +240,6 @@ class GpuWorker final : public Worker {
 }  // namespace mcsim::gpu
 
 namespace mcsim {
-
-GpuSurvey survey_gpus() {
-  GpuSurvey survey{gpu::backend, {}, {}};
-  int count = 0;
-  if (const auto status = MCSIM_GPU_API(GetDeviceCount)(&count);
-      status != MCSIM_GPU_API(Success) || count == 0) {
-    survey.why_none = std::string("no usable GPU or driver was found (") +
-                      MCSIM_GPU_API(GetErrorString)(status) + ")";
-    return survey;
-  }
-  for (int index = 0; index < count; ++index) {
-    gpu::DeviceProperties properties{};
-    gpu::check(MCSIM_GPU_API(GetDeviceProperties)(&properties, index), "reading its properties");
-    survey.gpus.push_back(
-        {index, properties.name, gpu::architecture_of(properties), properties.totalGlobalMem});
-  }
-  return survey;
-}
 
 std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device) {
   gpu::check(MCSIM_GPU_API(SetDevice)(device.gpu.index), "starting");

@@ -1,0 +1,24 @@
+#include "core/backend/devices.hpp"
+#include "core/backend/gpu/runtime.hpp"
+
+namespace mcsim {
+
+GpuSurvey survey_gpus() {
+  GpuSurvey survey{gpu::backend, {}, {}};
+  int count = 0;
+  if (const auto status = MCSIM_GPU_API(GetDeviceCount)(&count);
+      status != MCSIM_GPU_API(Success) || count == 0) {
+    survey.why_none = std::string("no usable GPU or driver was found (") +
+                      MCSIM_GPU_API(GetErrorString)(status) + ")";
+    return survey;
+  }
+  for (int index = 0; index < count; ++index) {
+    gpu::DeviceProperties properties{};
+    gpu::check(MCSIM_GPU_API(GetDeviceProperties)(&properties, index), "reading its properties");
+    survey.gpus.push_back(
+        {index, properties.name, gpu::architecture_of(properties), properties.totalGlobalMem});
+  }
+  return survey;
+}
+
+}  // namespace mcsim
