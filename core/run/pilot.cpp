@@ -9,6 +9,10 @@
 namespace mcsim {
 namespace {
 
+/// A beam along z has a fluence of 1. Far more comes from particles that stay in a slice, as those
+/// of a beam across z do however thin it is cut. They are no more in number for that.
+constexpr double highest_fluence = 16;
+
 /// In a half space, only as deep as any tally looks.
 Axis first_slices(const Scenario& scenario) {
   const Box box = bounds_of(scenario.geometry);
@@ -30,6 +34,7 @@ std::vector<double> known_fluence(const Result& pilot) {
   estimate_bins(pilot.sums, output, 0, fluence, errors);
   for (std::size_t slice = 0; slice < fluence.size(); ++slice) {
     if (errors[slice] >= 0.3 * fluence[slice]) fluence[slice] = 0;
+    fluence[slice] = std::min(fluence[slice], highest_fluence);
   }
   return fluence;
 }
@@ -58,6 +63,7 @@ Axis refined(const Axis& slices, const std::vector<double>& fluence, double leas
   const auto falls = [&](std::size_t slice, std::size_t other) {
     if (other >= fluence.size()) return false;
     const auto [low, high] = std::minmax(fluence[slice], fluence[other]);
+    if (high == highest_fluence && low > 0) return false;
     return high > 3 * std::max(low, least);
   };
   std::vector<double> edges;
@@ -89,6 +95,7 @@ Splitting pilot_importances(const Scenario& scenario) {
   Axis slices = first_slices(scenario);
   Scenario pilot = scenario;
   pilot.sources.clear();
+  pilot.source.power = pilot.source.pulse_energy = std::nullopt;
   pilot.until.reset();
   pilot.splitting = Splitting{};
   pilot.engine = Scenario().engine;

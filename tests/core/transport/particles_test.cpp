@@ -1,7 +1,9 @@
 // What every particle shares: splitting and mixed or collimated sources; and X-rays' tallies.
+#include <algorithm>
 #include <cmath>
 
 #include "core/model/xray_data.hpp"
+#include "core/run/pilot.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {
@@ -38,6 +40,18 @@ geometry: {layers: [{material: air, thickness: 1000}, {material: shield, thickne
     EXPECT_TRUE(agrees(summary_value(result, "transmitted"), {std::exp(-15)}, 0.08 * std::exp(-15)))
         << behind;
   }
+}
+
+TEST(Pilot, DoesNotChaseABeamThatRunsAcrossItsSlices) {
+  Scenario scenario = scenario_of(R"(
+materials: {m: {mua: 0.3, mus: 0.3}}
+geometry: {layers: [{material: m, thickness: 4}]}
+source: {position: [0, 0, 1.9], direction: [1, 0, 0]}
+splitting: auto
+)",
+                                  1);
+  resolve_splitting(scenario);
+  EXPECT_LE(std::ranges::max(scenario.splitting.value().importance), 256);
 }
 
 TEST_P(AnyParticle, GivenImportancesKeepTheAnswerAndReportTheirCap) {
