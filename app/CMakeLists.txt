@@ -1,4 +1,6 @@
 add_executable(mcsim
+  announcement.cpp
+  case_warnings.cpp
   check.cpp
   command_line.cpp
   convert.cpp
@@ -12,12 +14,13 @@ add_executable(mcsim
   output_paths.cpp
   progress.cpp
   ranks.cpp
+  result_text.cpp
   resume.cpp
   rng.cpp
   run.cpp
-  run_notes.cpp
   show.cpp
   signals.cpp
+  tasks.cpp
   text.cpp
   trace.cpp
   word_source.cpp)

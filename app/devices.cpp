@@ -4,7 +4,7 @@
 
 #include "app/commands.hpp"
 #include "app/text.hpp"
-#include "core/model/footprint.hpp"
+#include "core/model/memory.hpp"
 #include "core/run/cluster.hpp"
 
 namespace mcsim::app {

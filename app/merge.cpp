@@ -4,6 +4,7 @@
 
 #include "app/commands.hpp"
 #include "app/log.hpp"
+#include "app/result_text.hpp"
 #include "app/signals.hpp"
 #include "app/text.hpp"
 #include "core/io/result_store.hpp"

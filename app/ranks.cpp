@@ -39,7 +39,7 @@ void serve(const RunCommand& command, const Cluster& cluster) {
                        "the ranks of a job share one shard; start separate shards without mpirun");
     }
     const std::size_t index = std::stoull(briefing[run_index]);
-    Scenario study = adopt(
+    Scenario study = adopt_seed_and_batch_size(
         command.input, index,
         std::move(read_input(command.input.file, command.input.overrides).runs.at(index).scenario),
         std::stoull(briefing[seed]), std::stoull(briefing[batch_size]));

@@ -7,8 +7,8 @@
 
 namespace mcsim::app {
 
-Scenario adopt(const ScenarioInput& input, std::size_t index, Scenario scenario, std::uint64_t seed,
-               std::uint64_t batch_size) {
+Scenario adopt_seed_and_batch_size(const ScenarioInput& input, std::size_t index, Scenario scenario,
+                                   std::uint64_t seed, std::uint64_t batch_size) {
   if (!scenario.seed_was_drawn) seed = scenario.seed;
   if (scenario.batch_size_was_given) batch_size = scenario.batch_size;
   if (seed == scenario.seed && batch_size == scenario.batch_size) return scenario;

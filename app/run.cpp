@@ -3,76 +3,25 @@
 #include <algorithm>
 #include <iostream>
 
+#include "app/announcement.hpp"
+#include "app/case_warnings.hpp"
 #include "app/commands.hpp"
 #include "app/exit_status.hpp"
 #include "app/log.hpp"
-#include "app/output_paths.hpp"
 #include "app/progress.hpp"
 #include "app/ranks.hpp"
-#include "app/resume.hpp"
-#include "app/run_notes.hpp"
+#include "app/result_text.hpp"
 #include "app/signals.hpp"
+#include "app/tasks.hpp"
 #include "app/text.hpp"
-#include "core/io/input_file.hpp"
 #include "core/io/result_store.hpp"
-#include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
+#include "core/run/scheduler.hpp"
 #include "core/run/statistics.hpp"
 #include "core/run/stopwatch.hpp"
 
 namespace mcsim::app {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// One run of the input, and where it stands.
-struct Task {
-  std::size_t index;
-  std::string name;
-  Scenario study;
-  OutputFile output;
-  std::optional<ResumePoint> earlier;
-};
-
-void check_shardable(const Scenario& study, Shard shard) {
-  if (study.eigenvalue)
-    throw InputError(
-        "--shard",
-        "cannot be used with 'eigenvalue', since each generation needs all of the last; use MPI");
-  if (study.until)
-    throw InputError("--shard", "cannot be used with 'until', since no shard sees the whole error");
-  if (study.seed_was_drawn)
-    throw InputError("--shard",
-                     "cannot be used with 'seed: random', since each shard would draw its own");
-  if (shard.count > study.histories)
-    throw InputError("--shard", "there are more shards than histories");
-}
-
-/// Makes every check that needs no device, before any run starts.
-std::vector<Task> read_tasks(const RunCommand& command) {
-  auto [runs, warnings] = read_input(command.input.file, command.input.overrides);
-  for (const std::string& warning : warnings) log_warning(warning);
-  const std::string extension =
-      command.shard ? fmt::format(".shard-{}-of-{}.h5", command.shard->index, command.shard->count)
-                    : ".h5";
-  const std::vector<fs::path> paths = output_paths(names_of(runs), extension, command.output);
-
-  std::vector<Task> tasks;
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    if (command.shard) check_shardable(runs[index].scenario, *command.shard);
-    refuse_input_as_output(command.input.file, paths[index]);
-    const IfExists if_exists =
-        command.force || command.resume ? IfExists::replace : IfExists::move_aside;
-    Task& task = tasks.emplace_back(index, runs[index].name, std::move(runs[index].scenario),
-                                    OutputFile(paths[index], if_exists), std::nullopt);
-    task.output.check_writable();
-    if (!command.resume || !fs::exists(paths[index])) continue;
-    const ResumePoint& point = task.earlier.emplace(read_resume_point(paths[index]));
-    task.study = adopt(command.input, index, std::move(task.study), point.seed, point.batch_size);
-    check_sequel(paths[index], point, task.study);
-  }
-  return tasks;
-}
 
 std::string summary_text(const CaseResult& result) {
   std::vector<SummaryEntry> summary;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands.hpp"
+#include "app/result_text.hpp"
 #include "app/text.hpp"
 #include "core/io/result_file.hpp"
 

@@ -1,12 +1,10 @@
-// Numbers and tables for people to read.
+// Counts, rates and times for people to read.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "core/io/result_file.hpp"
 
 namespace mcsim::app {
 
@@ -23,12 +21,5 @@ std::string format_duration(double seconds);
 
 /// Such as "1,000,000 histories in 2.0 s, 500 k histories/s".
 std::string format_throughput(std::uint64_t histories, double seconds);
-
-/// A line for each entry, with as many digits as its standard error supports.
-std::string format_summary(const std::vector<SummaryEntry>& summary);
-
-/// The summary, the detectors' readings, the number of records and the outcome of `until`. The
-/// tables of a study end after their first rows.
-std::string format_results(const ResultOverview& overview);
 
 }  // namespace mcsim::app

@@ -67,18 +67,11 @@ WordSource on_gpu(const rng::EngineInfo& engine, std::vector<rng::Position> posi
 WordSource open_streams(const rng::EngineInfo& engine, const RngCommand& command) {
   const std::vector<rng::Position> positions = neighbours(command.position, command.interleave);
   for (const rng::Position position : positions) engine.check(position);
-  const std::optional<Backend> backend = command.backend;
-  if (backend == Backend::cpu) return on_cpu(engine, positions);
-
-  const GpuSurvey survey = survey_gpus();
-  if (backend && (backend != survey.backend || survey.gpus.empty())) {
-    throw InputError("--backend " + std::string(word_for(*backend)),
-                     backend == survey.backend
-                         ? survey.why_none
-                         : "this build lacks that back end; `mcsim devices` lists those it has");
-  }
+  RunOptions options;
+  options.backend = command.backend;
+  [[maybe_unused]] const Device device = choose_devices(options).front();
 #ifdef MCSIM_HAS_RNG_GPU
-  if (!survey.gpus.empty()) {
+  if (device.backend != Backend::cpu) {
     check_gpu_can_seek(engine, command);
     return on_gpu(engine, positions);
   }

@@ -1,13 +1,12 @@
-// What a run says of itself in the log.
 #pragma once
 
-#include "core/run/scheduler.hpp"
+#include <string>
+#include <vector>
+
+#include "core/backend/worker.hpp"
+#include "core/run/ledger.hpp"
 
 namespace mcsim::app {
-
-/// `earlier` is the arithmetic of the result that the run continues.
-void announce(const Scenario& study, const Hardware& hardware,
-              const std::vector<std::string>& earlier);
 
 /// Gathers the warnings of a study's cases, so that 10,000 of them give a few lines.
 class CaseWarnings {
@@ -27,8 +26,15 @@ class CaseWarnings {
   };
   [[nodiscard]] std::string where(const Worst& worst) const;
 
+  void look_at_splitting(const CaseResult& result, const Splitting& splitting);
+  void log_endings(const std::vector<LostHistory>& lost) const;
+  void log_splitting() const;
+  void log_convergence() const;
+
   const Scenario& study_;
-  Worst cut_off_, lost_, capped_, capped_splits_, dark_, importance_, too_faint_;
+  Worst cut_off_, lost_;
+  Worst capped_splits_, importance_, too_faint_;
+  Worst unconverged_, dark_;
   std::uint64_t converged_ = 0;
 };
 
