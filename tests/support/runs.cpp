@@ -45,6 +45,12 @@ std::vector<std::string_view> available_engines() {
   return names;
 }
 
+bool same_bits(const Result& a, const Result& b) {
+  return a.sums == b.sums && a.records.records == b.records.records &&
+         a.records.paths == b.records.paths && a.chain.k == b.chain.k &&
+         a.chain.entropy == b.chain.entropy;
+}
+
 double value(const Result& result, const char* name) { return summary_value(result, name).value; }
 
 double balance(const Result& result) {
@@ -88,6 +94,16 @@ RunOptions OnEveryBackend::options() {
 Result OnEveryBackend::run(const std::string& yaml, double histories) {
   return simulate(scenario_of(yaml, GetParam() == Target::cpu ? histories : 100 * histories),
                   options());
+}
+
+Result OnEveryBackend::expect_same_bits_for_any_split(const Scenario& scenario) {
+  RunOptions split = options();
+  split.threads = 3;
+  split.launch_size = 377;
+  split.instruction_set = InstructionSet::portable;
+  Result plain = simulate(scenario, GetParam() == Target::gpu_portable ? on_cpu() : options());
+  EXPECT_TRUE(same_bits(simulate(scenario, split), plain));
+  return plain;
 }
 
 std::string target_name(const testing::TestParamInfo<Target>& info) {

@@ -2,10 +2,10 @@
 //
 // MCSIM_PROPERTY_COUNT sets how many each particle gets, and MCSIM_PROPERTY_SEED the first seed.
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
-#include "core/model/xray_data.hpp"
 #include "tests/core/property/dice.hpp"
 #include "tests/core/property/random_scenario.hpp"
 #include "tests/support/runs.hpp"
@@ -55,16 +55,12 @@ void expect_finite_values(const Result& result) {
   for (const float path : result.records.paths) ASSERT_TRUE(std::isfinite(path) && path >= 0);
 }
 
-bool same_bits(const Result& a, const Result& b) {
-  return a.sums == b.sums && a.records.records == b.records.records &&
-         a.records.paths == b.records.paths && a.chain.k == b.chain.k;
-}
-
 class RandomScenarios : public testing::TestWithParam<Particle> {
  protected:
   void SetUp() override {
-    if (GetParam() == Particle::xray && !has_xray_data())
-      GTEST_SKIP() << "this build has no X-ray data";
+    if (GetParam() == Particle::xray) {
+      MCSIM_NEEDS_XRAY_DATA();
+    }
   }
 
   /// Calls `check(scenario, dice)` for each. The dice are for choosing how to run it.

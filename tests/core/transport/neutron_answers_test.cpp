@@ -195,16 +195,8 @@ TEST_P(Neutrons, KeepTheirBitsForAnySplit) {
     for (const char* engine : {"xoshiro128pp", "philox"}) {
       Scenario scenario = scenario_of(text, 1003);
       scenario.engine = engine;
-      const Result plain =
-          simulate(scenario, GetParam() == Target::gpu_portable ? on_cpu() : options());
-      RunOptions split = options();
-      split.threads = 3;
-      split.launch_size = 377;
-      split.instruction_set = InstructionSet::portable;
-      const Result result = simulate(scenario, split);
-      EXPECT_TRUE(result.sums == plain.sums) << text << engine;
-      EXPECT_EQ(result.chain.k, plain.chain.k);
-      EXPECT_EQ(result.chain.entropy, plain.chain.entropy);
+      SCOPED_TRACE(text + engine);
+      expect_same_bits_for_any_split(scenario);
     }
   }
 }

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model/xray_data.hpp"
 #include "core/run/pilot.hpp"
 #include "tests/support/runs.hpp"
 
@@ -93,7 +92,7 @@ tallies: {field: {score: transmittance, bins: {x: {edges: [-2, -1, 2, 8, 10]}, y
 class XrayTallies : public OnEveryBackend {
   void SetUp() override {
     OnEveryBackend::SetUp();
-    if (!has_xray_data()) GTEST_SKIP() << "this build has no X-ray data";
+    MCSIM_NEEDS_XRAY_DATA();
   }
 };
 INSTANTIATE_TEST_SUITE_P(, XrayTallies,
@@ -158,15 +157,8 @@ TEST_P(XrayTallies, KeepTheirBitsForAnySplit) {
        {"  tracking: woodcock\nsplitting: {z: [0, 3, 8], importance: [1, 3]}",
         "  tracking: surface\ndetectors: {d: {position: [4, 4, 0], radius: 3}}\nrecords: true"}) {
     const Scenario scenario = scenario_of(phantom + more, 20'003);
-    const Result plain =
-        simulate(scenario, GetParam() == Target::gpu_portable ? on_cpu() : options());
-    RunOptions split = options();
-    split.threads = 3;
-    split.launch_size = 777;
-    split.instruction_set = InstructionSet::portable;
-    const Result result = simulate(scenario, split);
-    EXPECT_TRUE(result.sums == plain.sums) << more;
-    EXPECT_TRUE(result.records.records == plain.records.records);
+    SCOPED_TRACE(more);
+    const Result result = expect_same_bits_for_any_split(scenario);
     EXPECT_EQ(result.records.records.empty(), !scenario.records);
   }
 }

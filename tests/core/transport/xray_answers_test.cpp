@@ -4,7 +4,6 @@
 #include <numbers>
 #include <sstream>
 
-#include "core/model/xray_data.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/runs.hpp"
 
@@ -67,9 +66,6 @@ double tg195_launched(const Figures& figures, const std::string& beam) {
 }
 
 MCSIM_ON_EVERY_BACKEND(XrayAnswers);
-
-#define MCSIM_NEEDS_XRAY_DATA() \
-  if (!has_xray_data()) GTEST_SKIP() << "this build has no X-ray data"
 
 TEST_P(XrayAnswers, SlabsMatchGeant4AndXcom) {
   MCSIM_NEEDS_XRAY_DATA();
