@@ -1,7 +1,6 @@
 #include "core/model/surface.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "core/model/voxel_surface.hpp"

@@ -1,7 +1,6 @@
 #include "core/model/voxel_surface.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace mcsim {
 namespace {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "core/model/xray/tables.hpp"
 
