@@ -4,6 +4,7 @@
 // its neighbours:
 //   begin(streams, mask, history)
 //   draw<Count>(streams, mask)     a Vec3 of words, of which the first Count are drawn
+//   draw<3, true>(streams, mask)   the same for a collision, whose second word is an azimuth
 // An engine that makes blocks of four words spends a whole block on each draw, so that no lane
 // waits for another to refill.
 #pragma once
@@ -48,12 +49,16 @@ class XoshiroStream {
         philox_lanes<Real>(streams.key, {Word<Real>{}, Word<Real>{}, history.low, history.high}));
   }
 
-  template <int Count>
+  /// An azimuth is made of the other two words. It takes the low half of the first, which moves
+  /// that word's uniform by less than 2^-16, and is independent of either alone. Weaker engines
+  /// cannot afford this: XORWOW's words are related in threes, and it then biases a slab by 3e-4.
+  template <int Count, bool HasAzimuth = false>
   MCSIM_INLINE Vec3<Word<Real>> draw(const Streams& /*streams*/, Mask<Real> mask) {
     rng::Block<Word<Real>> state = state_;
     Vec3<Word<Real>> words{rng::xoshiro_next(state), {}, {}};
-    if constexpr (Count > 1) words.y = rng::xoshiro_next(state);
+    if constexpr (Count > 1 && !HasAzimuth) words.y = rng::xoshiro_next(state);
     if constexpr (Count > 2) words.z = rng::xoshiro_next(state);
+    if constexpr (HasAzimuth) words.y = (words.x << 16) + words.z;
     set_members<Real>(mask, state_, state);
     return words;
   }
@@ -73,7 +78,7 @@ class PhiloxStream {
     set(mask, high_, history.high);
   }
 
-  template <int Count>
+  template <int Count, bool HasAzimuth = false>
   MCSIM_INLINE Vec3<Word<Real>> draw(const Streams& streams, Mask<Real> mask) {
     const rng::Block<Word<Real>> words =
         philox_lanes<Real>(streams.key, {block_, Word<Real>{}, low_, high_});

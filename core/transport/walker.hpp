@@ -89,9 +89,9 @@ struct Walker {
   /// A history that has ended has no free paths to keep, and a GPU no register to spare.
   MCSIM_INLINE Real& exit_cosine() { return free_paths; }
 
-  template <int Count>
+  template <int Count, bool HasAzimuth = false>
   MCSIM_INLINE Vec3<Word<Real>> draw(const Problem& problem, Lanes mask) {
-    return stream.template draw<Count>(problem.streams, mask);
+    return stream.template draw<Count, HasAzimuth>(problem.streams, mask);
   }
   MCSIM_INLINE Real uniform(const Problem& problem, Lanes mask) {
     return to_uniform<Real>(draw<1>(problem, mask).x);

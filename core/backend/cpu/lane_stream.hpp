@@ -21,10 +21,10 @@ class LaneStream {
     });
   }
 
-  template <int Count>
+  template <int Count, bool HasAzimuth = false>
   MCSIM_INLINE Vec3<Word<Real>> draw(const Streams& streams, Mask<Real> mask) {
     if (__builtin_expect(streams.engine == xoshiro_engine, 1)) {
-      return xoshiro_.template draw<Count>(streams, mask);
+      return xoshiro_.template draw<Count, HasAzimuth>(streams, mask);
     }
     if constexpr (InlinePhilox) {
       if (streams.engine == philox_engine) return philox_.template draw<Count>(streams, mask);

@@ -35,13 +35,14 @@ class AnyStream {
     });
   }
 
-  template <int Count>
+  template <int Count, bool HasAzimuth = false>
   __device__ Vec3<std::uint32_t> draw(const Streams& streams, bool mask) {
     Vec3<std::uint32_t> words{};
     if (!mask) return words;
     if (AllInline && streams.engine == philox_engine)
       return draw_own<Count, PhiloxStream<float>>(streams);
-    if (streams.engine == xoshiro_engine) return draw_own<Count, XoshiroStream<float>>(streams);
+    if (streams.engine == xoshiro_engine)
+      return draw_own<Count, XoshiroStream<float>, HasAzimuth>(streams);
     if constexpr (AllInline) {
       return draw_listed<Count>(streams.engine);
     } else {
@@ -86,10 +87,10 @@ class AnyStream {
     hold(stream);
   }
 
-  template <int Count, class Stream>
+  template <int Count, class Stream, bool HasAzimuth = false>
   __device__ Vec3<std::uint32_t> draw_own(const Streams& streams) {
     auto stream = held<Stream>();
-    const Vec3<std::uint32_t> words = stream.template draw<Count>(streams, true);
+    const Vec3<std::uint32_t> words = stream.template draw<Count, HasAzimuth>(streams, true);
     hold(stream);
     return words;
   }

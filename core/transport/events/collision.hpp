@@ -11,10 +11,8 @@ MCSIM_INLINE void collide(Walker& walker, const typename Walker::Problem& proble
   using Math = typename Walker::Math;
   constexpr Traits traits = Walker::traits;
   mask = known_any(mask);
-  // Two words make three numbers: the azimuth takes the low half of the first, which moves its
-  // uniform by less than 2^-16, and is then independent of either word alone.
-  const Vec3<Word<Real>> words = walker.template draw<2>(problem, mask);
-  set(mask, walker.free_paths, -Math::log(Math::template uniform<Real>(words.y)));
+  const auto [outcome, azimuth, path] = walker.template draw<3, true>(problem, mask);
+  set(mask, walker.free_paths, -Math::log(Math::template uniform<Real>(path)));
   if constexpr (may_use_woodcock<typename Walker::Problem>) {
     if (problem.geometry.fine_media != nullptr) {
       mask = real_collisions<Math, Real>(problem, mask, walker.uniform(problem, mask), walker.place,
@@ -23,8 +21,8 @@ MCSIM_INLINE void collide(Walker& walker, const typename Walker::Problem& proble
   }
 
   const Collision<Real> collision = problem.physics.template collide<Math>(
-      mask, walker.medium, walker.direction, Math::template uniform<Real>(words.x),
-      Math::template azimuth_of_word<Real>((words.x << 16) + words.y),
+      mask, walker.medium, walker.direction, Math::template uniform<Real>(outcome),
+      Math::template azimuth_of_word<Real>(azimuth),
       [&](Mask<Real> drawing) MCSIM_LAMBDA { return walker.uniforms(problem, drawing); });
   if constexpr (traits.multiplies) multiply(walker, problem, sink, mask, collision.offspring);
 

@@ -63,10 +63,14 @@ MCSIM_ON_EVERY_BACKEND(Mcx);
 TEST_P(Mcx, StandardBenchmarksAgree) {
   const auto reference = read_reference("mcx.txt");
   for (const McxCase& mcx : mcx_cases()) {
-    // MCX's own rounding is allowed 0.1%, which is 4.5 of these errors.
+    // MCX is allowed 0.1%, which is 4.5 of these errors. It takes a path from the loss of weight
+    // over mua. In skinvessel's 20 planes of water that loss is three units in a float's last
+    // place, and comes out 1 to 2% short; and every plane along x or y holds some of that water.
     const auto expected = [&](const std::string& quantity, std::size_t i = 0) {
+      const bool has_water = mcx.name == "skinvessel" && (quantity == "x" || quantity == "y");
       const std::vector<double>& row = reference.at(mcx.name + "." + quantity);
-      return Estimate{row[2 * i + 1], std::hypot(row[2 * i + 2], row[2 * i + 1] * 1e-3 / 4.5)};
+      const double allowed = row[2 * i + 1] * (has_water ? 4e-3 : 1e-3);
+      return Estimate{row[2 * i + 1], std::hypot(row[2 * i + 2], allowed / 4.5)};
     };
     const Result result = run(mcx.yaml(), 2e5);
     EXPECT_TRUE(agrees(summary_value(result, "absorbed"), expected("absorbed"), 1.2e-3))
@@ -78,8 +82,6 @@ TEST_P(Mcx, StandardBenchmarksAgree) {
       const auto stride = static_cast<std::size_t>(reference.at(mcx.name + "." + axis)[0]);
       std::vector<Estimate> ours;
       std::vector<Estimate> theirs;
-      // MCX takes a path from the loss of weight over mua. In skinvessel's 20 planes of water that
-      // loss is three units in a float's last place, and comes out 1 to 2% short.
       const std::size_t first = mcx.name == "skinvessel" && axis == "z" ? 20 / stride + 1 : 0;
       for (std::size_t i = first; i * stride < planes.size(); ++i) {
         ours.push_back(
