@@ -81,6 +81,21 @@ TEST_F(Limits, ArraysThatInflatePastTheirStatedSize) {
   }
 }
 
+TEST_F(Limits, SweepOfLongRanges) {
+  std::string text = read_file(folder_ / "slab.yaml") + "sweep:\n";
+  for (char key = 'a'; key <= 'p'; ++key) {
+    text += std::string("  source.") + key + ": {from: 0, to: 1, count: 1e6}\n";
+  }
+  expect_refused("sweep.yaml", text, "the limit is 1000000");
+}
+
+TEST_F(Limits, CopiesOfAMaterialWithManyGroups) {
+  std::string text = "particle: neutron\nhistories: 1\nmaterials:\n  m: &m {total: [" +
+                     times(2000, "1, ") + "]}\n";
+  for (int copy = 0; copy < 100; ++copy) text += "  m" + std::to_string(copy) + ": *m\n";
+  expect_refused("groups.yaml", text, "groups.yaml:9: groups x groups x orders");
+}
+
 TEST_F(Limits, UntilDoesNotBuildTheAxesOfTallies) {
   std::string text = read_file(folder_ / "slab.yaml");
   for (int tally = 0; tally < 200; ++tally) {

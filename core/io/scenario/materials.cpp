@@ -78,12 +78,12 @@ Material read_material(const Node& node, const Scenario& scenario, Context& cont
 std::vector<Material> read_materials(const Node& node, const Scenario& scenario, Context& context) {
   const std::vector<const Node*> entries =
       named_entries(node, scenario.particle == Particle::xray ? max_xray_materials : max_materials);
-  if (entries.empty() && scenario.particle != Particle::optical)
-    node.fail("'materials' needs at least one material");
+  if (entries.empty()) node.fail("'materials' needs at least one material");
   std::vector<Material> materials;
-  std::size_t tabulated = 0;
+  std::size_t tabulated = 0, moments = 0;
   for (const Node* entry : entries) {
     const Phase& phase = materials.emplace_back(read_material(*entry, scenario, context)).phase;
+    count_moments(materials.back().neutron, *entry, moments);
     if (!std::holds_alternative<HenyeyGreenstein>(phase) && ++tabulated > max_tabulated_phases) {
       entry->fail("at most " + std::to_string(max_tabulated_phases) +
                   " materials can have a phase function other than Henyey-Greenstein");

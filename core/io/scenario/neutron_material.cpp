@@ -178,6 +178,13 @@ NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit
   return InlineCrossSections(node, fields, unit).read();
 }
 
+void count_moments(const NeutronProperties& neutron, const Node& node, std::size_t& moments) {
+  moments += neutron.total.size() * neutron.total.size() * neutron.scatter.size();
+  if (moments <= mgxs::max_scatter_moments) return;
+  node.fail("groups x groups x orders, over all materials, can be at most " +
+            std::to_string(mgxs::max_scatter_moments));
+}
+
 void match_groups(std::vector<Material>& materials, const std::vector<const Node*>& nodes) {
   const auto suits_any = [](const Material& material) {
     return material.neutron.total == std::vector<double>{0};
@@ -194,11 +201,7 @@ void match_groups(std::vector<Material>& materials, const std::vector<const Node
                          groups_text(neutron.total.size()) + ", but " + in_quotes(first->name) +
                          " has " + std::to_string(groups));
     }
-    moments += groups * groups * neutron.scatter.size();
-    if (moments > mgxs::max_scatter_moments) {
-      nodes[index]->fail("groups x groups x orders, over all materials, can be at most " +
-                         std::to_string(mgxs::max_scatter_moments));
-    }
+    count_moments(neutron, *nodes[index], moments);
   }
 }
 

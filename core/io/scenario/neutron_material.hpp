@@ -19,6 +19,9 @@ inline constexpr auto neutron_material_keys =
 NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit,
                                         const Context& context);
 
+/// Adds a material's scattering moments to the total, and fails at `node` past the limit.
+void count_moments(const NeutronProperties& neutron, const Node& node, std::size_t& moments);
+
 /// Gives voids of one group as many as the rest have, and fails unless those agree. `materials`
 /// were read from `nodes`.
 void match_groups(std::vector<Material>& materials, const std::vector<const Node*>& nodes);

@@ -53,6 +53,7 @@ class Points {
     for (GivenAxis& axis : axes_) {
       stride /= axis.size;
       for (GivenColumn& column : axis.columns) {
+        if (column.range) column.values.resize(axis.size, column.values.front());
         if (column.is_key()) keys_.push_back({column, stride});
       }
     }

@@ -14,18 +14,21 @@
 namespace mcsim::scenario_io {
 namespace {
 
-void read_range(const Node& node, GivenColumn& column) {
+/// Returns its count. It has only its first value until the whole sweep is known to be small
+/// enough.
+std::uint64_t read_range(const Node& node, GivenColumn& column) {
   const Fields fields(node, {"from", "to", "count", "scale"});
   const Node& from = fields.require("from");
   const Node* scale = fields.find("scale");
   column.range = {
       from, fields.require("to"),
       scale && read_choice(*scale, std::to_array<std::string_view>({"linear", "log"})) == 1};
-  column.values.assign(read_count(fields.require("count"), 1, max_cases),
-                       {from.scalar("a number"), from.location});
+  column.values.push_back({from.scalar("a number"), from.location});
+  return read_count(fields.require("count"), 1, max_cases);
 }
 
-void read_list(const Node& node, GivenColumn& column) {
+/// Returns its length.
+std::uint64_t read_list(const Node& node, GivenColumn& column) {
   if (node.kind != Node::Kind::list || node.children.empty()) {
     node.fail_expecting("a list of numbers, or {from, to, count}");
   }
@@ -38,16 +41,14 @@ void read_list(const Node& node, GivenColumn& column) {
     }
     column.values.push_back({item.text, item.location});
   }
+  return column.values.size();
 }
 
 GivenAxis read_grid_axis(const Node& node) {
   GivenColumn column{{canonical_path(node.key), "", {}}, node.location};
-  if (node.kind == Node::Kind::map) {
-    read_range(node, column);
-  } else {
-    read_list(node, column);
-  }
-  return {column.column.name, column.values.size(), {std::move(column)}};
+  const std::uint64_t size =
+      node.kind == Node::Kind::map ? read_range(node, column) : read_list(node, column);
+  return {column.column.name, size, {std::move(column)}};
 }
 
 /// Drops rounding error, so that a range holds 0.3 as it would be typed.

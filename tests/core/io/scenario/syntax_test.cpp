@@ -181,6 +181,11 @@ TEST(ScenarioLimits, RefuseAHugeFile) {
   std::filesystem::remove(file);
 }
 
+TEST(ScenarioLimits, NeedAMaterialEvenForAnEmptyGrid) {
+  EXPECT_TRUE(refused("histories: 1\nmaterials: {}\ngeometry: {voxels: {shape: [1, 1, 1]}}", 2,
+                      "at least one material"));
+}
+
 TEST(ScenarioLimits, AllowTheMostMaterialsAndNoMore) {
   std::string materials = "  tissue: {}";
   for (std::size_t index = 1; index < max_materials; ++index) {
