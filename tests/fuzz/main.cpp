@@ -23,6 +23,21 @@ const fuzz::Target& chosen_target() {
   std::exit(2);
 }
 
+/// A number, or a pair of brackets with all between them. Empty if it finds neither.
+std::string_view some_value(std::string_view text, std::minstd_rand& random) {
+  text.remove_prefix(
+      std::min(text.find_first_of("0123456789[{", random() % (text.size() + 1)), text.size()));
+  if (!text.starts_with('[') && !text.starts_with('{')) {
+    return text.substr(0, text.find_first_not_of("0123456789.e-"));
+  }
+  int open = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '[' || text[at] == '{') ++open;
+    if ((text[at] == ']' || text[at] == '}') && --open == 0) return text.substr(0, at + 1);
+  }
+  return {};
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
@@ -55,17 +70,19 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   return 0;
 }
 
-/// Changes of bytes seldom turn one number into another, so a third of the mutations do just that.
+/// Changes of bytes seldom turn one value into another, so half of the mutations do just that.
 std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
                                     unsigned seed) {
   std::minstd_rand random(seed);
+  if (random() % 2 == 0) return LLVMFuzzerMutate(data, size, max_size);
   std::string text(data, data + size);
-  const std::size_t first = text.find_first_of("0123456789", random() % (size + 1));
-  if (random() % 3 != 0 || first == std::string::npos) {
-    return LLVMFuzzerMutate(data, size, max_size);
-  }
-  text.replace(first, text.find_first_not_of("0123456789.e-", first) - first,
-               fuzz::edge_numbers[random() % std::size(fuzz::edge_numbers)]);
+  const std::string_view old = some_value(text, random);
+  if (old.empty()) return LLVMFuzzerMutate(data, size, max_size);
+  const std::string_view others[]{"{}", "[]", "null", some_value(text, random)};
+  const std::string value(random() % 3 == 0
+                              ? others[random() % std::size(others)]
+                              : fuzz::edge_numbers[random() % std::size(fuzz::edge_numbers)]);
+  text.replace(old.data() - text.data(), old.size(), value);
   return text.copy(reinterpret_cast<char*>(data), max_size);
 }
 }
