@@ -24,7 +24,7 @@ class VectorTeam {
  public:
   static constexpr bool parts = false;
   static constexpr int width = lane_count<Real>;
-  static constexpr int face_patience = width / 2, refill_patience = width * 3 / 4;
+  static constexpr int face_patience = width * 5 / 4, refill_patience = width;
 
   VectorTeam(const Launch& launch, Next next) : first_history_(launch.first_history), next_(next) {}
 
