@@ -90,7 +90,7 @@ Splitting zones_of(const Axis& depths, const std::vector<int>& levels) {
   return splitting;
 }
 
-Splitting pilot_importances(const Scenario& scenario) {
+Splitting pilot_importances(const Scenario& scenario, const RunObserver& observer) {
   constexpr int most_rounds = 16;
   Axis slices = first_slices(scenario);
   Scenario pilot = scenario;
@@ -108,7 +108,7 @@ Splitting pilot_importances(const Scenario& scenario) {
   for (int round = 0; round < most_rounds; ++round) {
     pilot.seed = ~scenario.seed - round;
     pilot.tallies = {{"fluence", Score::fluence, {slices}}, {"through", Score::transmittance, {}}};
-    const Result result = simulate(pilot, options);
+    const Result result = simulate(pilot, options, observer);
     std::vector<double> fluence = known_fluence(result);
     const std::vector<int> levels = halvings(fluence);
     const std::vector<double>& used = pilot.splitting->importance;
@@ -129,9 +129,16 @@ Splitting pilot_importances(const Scenario& scenario) {
 
 }  // namespace
 
-void resolve_splitting(Scenario& scenario) {
-  if (scenario.splitting && scenario.splitting->automatic)
-    scenario.splitting = pilot_importances(scenario);
+bool resolve_splitting(Scenario& scenario, const std::function<bool()>& wants_stop) {
+  if (!scenario.splitting || !scenario.splitting->automatic) return true;
+  RunObserver observer;
+  if (wants_stop) observer.wants_stop = [&](const Progress& /*pilot*/) { return wants_stop(); };
+  try {
+    scenario.splitting = pilot_importances(scenario, observer);
+  } catch (const RunStopped&) {
+    return false;
+  }
+  return true;
 }
 
 }  // namespace mcsim

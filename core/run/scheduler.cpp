@@ -94,8 +94,8 @@ class Scheduler {
       return Order{Order::Kind::run, range, {}, {}, station.job->parents_of(range)};
     }
     if (station.holds_scores) return Order{Order::Kind::hand_in};
+    if (!pausing_ && has_room_for_job() && backlog_.has_case()) open_job();
     if (pausing_) return std::nullopt;
-    if (has_room_for_job() && backlog_.has_case()) open_job();
     const std::shared_ptr<Job> job = neediest_job(station.job);
     if (!job || !claim(station, job)) return std::nullopt;
     station.job = job;
@@ -149,7 +149,14 @@ class Scheduler {
     const std::uint64_t fair_share =
         stations_.size() == 1 ? backlog_.size() : backlog_.size() / (2 * stations_.size()) + 1;
     const std::uint64_t most = plan_.all_gpus ? std::min(fair_share, most_cases_in_launch) : 1;
-    jobs_.push_back(std::make_shared<Job>(backlog_.take(most), plan_.shard));
+    std::vector<CaseResult> cases = backlog_.take(most);
+    // Cases that split never share a job.
+    if (resolve_splitting(cases.front().scenario, [this] { return is_asked_to_stop(); })) {
+      jobs_.push_back(std::make_shared<Job>(std::move(cases), plan_.shard));
+    } else {
+      backlog_.put_back(std::move(cases));
+      pausing_ = stopping_ = true;
+    }
   }
 
   void take(Report report) {

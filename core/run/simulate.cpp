@@ -13,7 +13,7 @@ Result simulate(const Scenario& scenario, const RunOptions& options, const RunOb
 
   MemoryLedger ledger;
   const Outcome outcome = run_study(scenario, plan, ledger, observer);
-  if (outcome.stopped) throw std::runtime_error("the run was stopped");
+  if (outcome.stopped) throw RunStopped();
 
   CaseResult& only = ledger.cases.begin()->second;
   Result result{std::move(only.scenario),

@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include <stdexcept>
+
 #include "core/run/scheduler.hpp"
 
 namespace mcsim {

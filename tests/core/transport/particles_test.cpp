@@ -53,6 +53,20 @@ splitting: auto
   EXPECT_LE(std::ranges::max(scenario.splitting.value().importance), 256);
 }
 
+TEST(Pilot, HeedsAStopAndLeavesTheRunToResume) {
+  const Scenario scenario = scenario_of(project_file("configs/neutron_shield.yaml"), 200);
+  const Plan plan = plan_for(choose_devices(on_cpu()));
+  int questions = 0;
+  RunObserver observer;
+  observer.wants_stop = [&](const Progress& /*progress*/) { return ++questions > 2; };
+  MemoryLedger ledger;
+  const Outcome outcome = run_study(scenario, plan, ledger, observer);
+  EXPECT_TRUE(outcome.stopped);
+  EXPECT_EQ(outcome.histories, 0U);
+
+  EXPECT_EQ(run_study(scenario, plan, ledger).histories, 200U);
+}
+
 TEST_P(AnyParticle, GivenImportancesKeepTheAnswerAndReportTheirCap) {
   const std::string plain =
       "materials: {m: {mua: 0.3, mus: 3, n: 1.4}}\ngeometry: {layers: [{material: m, thickness: "
