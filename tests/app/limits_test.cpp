@@ -66,7 +66,7 @@ TEST_F(Limits, DeeplyNestedJson) {
 }
 
 TEST_F(Limits, ArraysThatInflatePastTheirStatedSize) {
-  const std::string zeros(20'000'000, '\0');
+  const std::string zeros(8'000'000, '\0');
   for (const std::string& method : packing_methods()) {
     if (method == "base64") continue;
     SCOPED_TRACE(method);

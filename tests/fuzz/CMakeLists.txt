@@ -5,9 +5,13 @@ target_link_libraries(mcsim_fuzz_targets
 target_compile_definitions(mcsim_fuzz_targets PRIVATE MCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(mcsim_fuzz_targets PRIVATE -O0)
 
+# Every build of the tests compiles it, but only libFuzzer can link it.
+add_library(mcsim_fuzz_main OBJECT main.cpp)
+target_link_libraries(mcsim_fuzz_main PUBLIC mcsim_fuzz_targets)
+
 if(MCSIM_FUZZ)
-  add_executable(mcsim_fuzz main.cpp)
-  target_link_libraries(mcsim_fuzz PRIVATE mcsim_fuzz_targets)
+  add_executable(mcsim_fuzz)
+  target_link_libraries(mcsim_fuzz PRIVATE mcsim_fuzz_main)
   target_link_options(mcsim_fuzz PRIVATE -fsanitize=fuzzer LINKER:--wrap=_ZN5mcsim11free_memoryEv)
 endif()
 

@@ -40,7 +40,6 @@ std::string_view some_value(std::string_view text, std::minstd_rand& random) {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 extern "C" {
 
 std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
@@ -86,4 +85,3 @@ std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::s
   return text.copy(reinterpret_cast<char*>(data), max_size);
 }
 }
-// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)

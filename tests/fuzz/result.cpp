@@ -63,8 +63,8 @@ constexpr std::array result_readers{read_briefly, read_sums, merge_shards};
 std::vector<std::string> result_seeds() {
   std::vector<std::string> seeds;
   for (char file = 0; file < 4; ++file) {
-    for (char reader = 0; reader < std::ssize(result_readers); ++reader) {
-      seeds.push_back({file, reader});
+    for (std::size_t reader = 0; reader < result_readers.size(); ++reader) {
+      seeds.push_back({file, static_cast<char>(reader)});
     }
   }
   return seeds;
