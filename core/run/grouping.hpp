@@ -12,7 +12,8 @@ namespace mcsim {
 /// With empty sums.
 CaseResult start_case(std::uint64_t number, Scenario scenario);
 
-/// The cases must share their launches, and have run the same histories. This makes any pilot runs.
+/// The cases must share their launches, and have run the same histories. This makes any pilot runs
+/// that are still due, as they are on every rank but the first.
 std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases);
 
 /// Empty sums for the workload.

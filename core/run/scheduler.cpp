@@ -9,6 +9,7 @@
 #include "core/run/backlog.hpp"
 #include "core/run/checks.hpp"
 #include "core/run/crew.hpp"
+#include "core/run/pilot.hpp"
 #include "core/run/station_state.hpp"
 #include "core/run/stopwatch.hpp"
 

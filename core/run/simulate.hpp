@@ -1,16 +1,20 @@
 #pragma once
 
 #include <map>
-#include <utility>
-
 #include <stdexcept>
+#include <utility>
 
 #include "core/run/scheduler.hpp"
 
 namespace mcsim {
 
-/// Runs a plain scenario in memory. Throws as `run_study` does, and InputError if the options ask
-/// for hardware that is absent.
+class RunStopped : public std::runtime_error {
+ public:
+  RunStopped() : std::runtime_error("the run was stopped") {}
+};
+
+/// Runs a plain scenario in memory. Throws as `run_study` does, InputError if the options ask for
+/// hardware that is absent, and RunStopped if the observer stops it.
 Result simulate(const Scenario& scenario, const RunOptions& options = {},
                 const RunObserver& observer = {});
 

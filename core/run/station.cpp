@@ -14,11 +14,14 @@ Report Station::obey(Order order) {
       workload_ = std::move(order.workload);
       worker_ = make_worker(*workload_, device_);
       break;
-    case Order::Kind::run: try { report.yield = worker_->run(order.range, order.parents);
+    case Order::Kind::run: {
+      try {
+        report.yield = worker_->run(order.range, order.parents);
       } catch (const RunawayFission&) {
         report.ran_away = true;
       }
       break;
+    }
     case Order::Kind::hand_in: worker_->collect(); break;
   }
   report.seconds = stopwatch.seconds();
