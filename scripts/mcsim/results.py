@@ -5,6 +5,7 @@ the next run that name is another file.
 """
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
@@ -22,6 +23,7 @@ from mcsim.errors import InputError
 NEWEST_FORMAT = 2
 # Arrays up to this size are read at once, so that a small result keeps no file open.
 EAGER_BYTES = 1 << 16
+QUOTED = re.compile(r"""(?:'[^']*')+|"[^"]*\"""")
 SCALE_ATTRIBUTES = {"CLASS", "NAME", "DIMENSION_LIST", "REFERENCE_LIST", "coordinates"}
 BARE_DIMENSION = b"This is a netCDF dimension but not a netCDF variable"
 OTHER_PROCESS = "an unread array cannot go to another process; call .load() on it first"
@@ -77,7 +79,16 @@ def shortcoming_of(tree: xr.DataTree) -> str:
 
 def scenario_words(tree: xr.DataTree) -> Any:
     """The stored scenario as dicts and lists, with every name and number left as text."""
-    return yaml.load(tree["scenario"].item(), yaml.CBaseLoader)
+    text = QUOTED.sub(_with_escapes, tree["scenario"].item())
+    return yaml.load(text, yaml.CBaseLoader)
+
+
+def _with_escapes(quoted: re.Match[str]) -> str:
+    """Names may hold characters that PyYAML refuses, or takes for line breaks, unless escaped."""
+    text = quoted[0]
+    if text.startswith("'"):
+        text = '"' + re.sub(r'["\\]', r"\\\g<0>", text[1:-1].replace("''", "'")) + '"'
+    return re.sub(r"[^ -~]", lambda letter: f"\\U{ord(letter[0]):08x}", text)
 
 
 def sources_in(scenario: Any) -> dict[str, Any]:

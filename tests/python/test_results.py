@@ -1,3 +1,4 @@
+import json
 import os
 import pickle
 import shutil
@@ -12,6 +13,7 @@ import xarray as xr
 from silx.io import nxdata
 
 import mcsim
+from mcsim.results import scenario_words
 
 TISSUE = """
 histories: 2000
@@ -180,3 +182,10 @@ def test_a_part_of_a_result_is_refused(use, result_of, tmp_path):
 def test_the_command_does_not_wait_for_the_libraries():
     code = "import sys, mcsim.program; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_stored_scenario_gives_back_every_name(result_of):
+    names = ["a\u2028b", "c\x85d", "\ufffe", "it's \\n \"so\"", "😀"]
+    tallies = {name: {"score": "fluence"} for name in names}
+    result = mcsim.open(result_of(f"{LAYERS}tallies: {json.dumps(tallies, ensure_ascii=False)}\n"))
+    assert list(scenario_words(result)["tallies"]) == names
