@@ -1,4 +1,5 @@
 import gc
+import os
 import subprocess
 from pathlib import Path
 
@@ -7,6 +8,11 @@ import pytest
 from mcsim import program
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def pytest_configure():
+    """The Pythons that tests start need the package too."""
+    os.environ["PYTHONPATH"] = str(ROOT / "scripts")
 
 
 def pytest_collection_finish():

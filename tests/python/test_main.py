@@ -99,8 +99,7 @@ def test_a_full_disk_is_a_failure_that_keeps_the_old_picture(call, monkeypatch):
     assert contents() == before
 
 
-def test_other_words_go_to_the_command(call, command, result_of, root, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(root / "scripts"))
+def test_other_words_go_to_the_command(call, command, result_of):
     result = result_of(SLAB)
     assert "goes to the mcsim command" in " ".join(call("--help")[1].split())
     shown = subprocess.check_output([sys.executable, "-m", "mcsim", "show", result], text=True)

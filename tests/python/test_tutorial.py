@@ -15,7 +15,6 @@ def test_every_block_of_the_tutorial_runs(root, tmp_path):
     folders = [Path(sys.executable).parent, program.find().parent, os.environ["PATH"]]
     environment = os.environ | {
         "PATH": os.pathsep.join(map(str, folders)),
-        "PYTHONPATH": str(root / "scripts"),
         "MPLBACKEND": "agg",
     }
     for language, interpreter in (("sh", ["sh", "-ec"]), ("python", ["python", "-c"])):
