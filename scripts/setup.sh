@@ -73,7 +73,7 @@ install_test_packages() {
   install_packages "${build_packages[@]}" "${test_packages[@]}" "${optional_test_packages[@]}"
 }
 
-# Makes $venv, with all that the Python package and its tests need, and the packages given.
+# Makes $venv, with all that the Python package and its tests need.
 install_python_environment() {
   [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
   local pip=("$venv/bin/pip" --quiet --disable-pip-version-check)
@@ -84,7 +84,6 @@ install_python_environment() {
     "${pip[@]}" uninstall --yes mcsim
     cp pyproject.toml "$venv"
   fi
-  (($# == 0)) || "${pip[@]}" install "$@"
 }
 
 has_nvidia_gpu() { [[ $(nvidia-smi --list-gpus 2>/dev/null) == *"GPU 0"* ]]; }

@@ -185,7 +185,7 @@ def test_the_command_does_not_wait_for_the_libraries():
 
 
 def test_the_stored_scenario_gives_back_every_name(result_of):
-    names = ["a\u2028b", "c\x85d", "\ufffe", "it's \\n \"so\"", "😀"]
+    names = ["a\u2028b", "c\x85d", "\ufffe", 'it\'s \\n "so"', "😀"]
     tallies = {name: {"score": "fluence"} for name in names}
     result = mcsim.open(result_of(f"{LAYERS}tallies: {json.dumps(tallies, ensure_ascii=False)}\n"))
     assert list(scenario_words(result)["tallies"]) == names
