@@ -125,8 +125,7 @@ Geometry read_geometry(const Node& node, const Scenario& scenario, Context& cont
   } else if (const Node* side = above ? above : below) {
     side->fail(side->label() + " is only for layers; use 'outside'");
   } else if (same_in_any_case(shape.key, "voxels")) {
-    geometry.shape = context.remembered(
-        shape, [&] { return read_voxel_grid(shape, scenario, materials, context); });
+    geometry.shape = read_voxel_grid(shape, scenario, materials, context);
   } else {
     geometry.shape = read_solid_set(shape, scenario.length_unit, materials);
   }

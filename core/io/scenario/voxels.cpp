@@ -22,6 +22,10 @@ using Labels = decltype(VoxelGrid::labels);
 
 constexpr std::int64_t largest_label = std::int64_t{1} << 53;  // Exact in a double.
 
+constexpr auto grid_keys = std::to_array<std::string_view>(
+    {"shape", "spacing", "origin", "fill", "file", "labels", "paint", "maps"});
+constexpr auto map_keys = std::to_array<std::string_view>({"mua", "mus", "g", "n", "density"});
+
 struct Header {
   GridShape shape{};
   std::optional<volume_io::Placement> placement;
@@ -112,7 +116,7 @@ std::vector<Input> list_inputs(const Fields& fields, Particle particle,
     inputs.push_back({file, nullptr, read_volume_file(*file, folder)});
   const Node* maps = fields.find("maps");
   if (!maps) return inputs;
-  const Fields properties(*maps, {"mua", "mus", "g", "n", "density"});
+  const Fields properties(*maps, map_keys);
   for (const MappedProperty& property : mapped_properties) {
     if (const Node* file = properties.find(property.key)) {
       require_particle(property.particle, particle, *file, "a map of " + file->label());
@@ -263,11 +267,13 @@ void check_g_map_suits(const Node& node, const std::vector<std::uint16_t>& cells
 
 void check_density_map_suits(const Node& node, const VoxelGrid& grid,
                              const std::vector<Material>& materials) {
+  const auto is_void = [](const Material& material) { return material.xray.density == 0; };
+  if (std::ranges::none_of(materials, is_void)) return;
   const std::vector<std::uint16_t>& cells = *grid.cells.values;
   for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
     if (cells[voxel] == 0 || (*grid.maps.density.values)[voxel] == 0) continue;
     const Material& material = materials[cells[voxel] - 1];
-    if (material.xray.density > 0) continue;
+    if (!is_void(material)) continue;
     node.fail("the map gives a density to voxels of " + in_quotes(material.name) +
               ", which is a void; give it a composition and any density above 0");
   }
@@ -299,13 +305,10 @@ std::shared_ptr<const std::vector<std::uint16_t>> make_cells(const VoxelGrid& gr
   return shared(std::move(cells));
 }
 
-}  // namespace
-
-VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
+VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
                           const MaterialNames& materials, Context& context) {
   refuse_maps_outside_maps(node);
-  const Fields fields(node,
-                      {"shape", "spacing", "origin", "fill", "file", "labels", "paint", "maps"});
+  const Fields fields(node, grid_keys);
   const bool has_file = fields.find("file") != nullptr;
   VoxelGrid grid;
   grid.fill = materials.read_or_null(fields.find("fill"));
@@ -341,8 +344,20 @@ VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
       check_g_map_suits(*input.node, *grid.cells.values, scenario.materials);
     (grid.maps.*input.property->map).values =
         read_once(input, context, [&] { return read_map(input); });
-    if (input.property->map == &PropertyMaps::density)
-      check_density_map_suits(*input.node, grid, scenario.materials);
+  }
+  return grid;
+}
+
+}  // namespace
+
+VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
+                          const MaterialNames& materials, Context& context) {
+  VoxelGrid grid =
+      context.remembered(node, [&] { return make_voxel_grid(node, scenario, materials, context); });
+  // Not remembered, because a sweep can make a material a void and leave the grid as it is.
+  if (grid.maps.density.values) {
+    const Fields maps(Fields(node, grid_keys).require("maps"), map_keys);
+    check_density_map_suits(maps.require("density"), grid, scenario.materials);
   }
   return grid;
 }

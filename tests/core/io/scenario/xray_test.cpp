@@ -205,6 +205,8 @@ TEST_F(XrayScenario, ReadsADensityMap) {
   EXPECT_EQ(*grid_of(scenario).maps.density.values, (std::vector<float>{3, 5}));
   EXPECT_TRUE(identity_of(scenario).checksums.contains("geometry.voxels.maps.density"));
   EXPECT_TRUE(fails([&] { parse_scenario(xrays_in("{}", grid), file); }, file + ":4", "is a void"));
+  const std::string thinning = xrays_and("sweep: {materials.m.density: [1, 0]}", grid);
+  EXPECT_TRUE(fails([&] { parse_scenario(thinning, file); }, file + ":4", "is a void"));
 }
 
 TEST_F(XrayScenario, SweepsSurviveTheWriter) {
