@@ -17,9 +17,18 @@ AxisEntry read_axis(hid_t group, const std::string& name) {
   axis.units = h5::get_text(coordinate, "units");
   axis.count = h5::only(h5::shape_of(coordinate));
   if (axis.count == 0) throw h5::Error("the axis " + name + " is empty");
-  if (h5::has_child(group, name + "_names")) {
-    axis.labels = h5::read_texts(h5::open(group, name + "_names"));
-    if (axis.labels.size() != axis.count) throw h5::Error(name + "_names has the wrong shape");
+  if (h5::has_attribute(coordinate, "columns")) {
+    for (const std::string& column : h5::get_texts(coordinate, "columns")) {
+      axis.columns.push_back({column, h5::get_text(h5::open(group, column), "units"),
+                              h5::read_sized(group, column, axis.count)});
+    }
+  }
+  // A sweep's table may give this name to a column of numbers.
+  const std::string names = name + "_names";
+  if (h5::has_child(group, names) &&
+      std::ranges::count(axis.columns, names, &SweepColumn::name) == 0) {
+    axis.labels = h5::read_texts(h5::open(group, names));
+    if (axis.labels.size() != axis.count) throw h5::Error(names + " has the wrong shape");
   } else if (h5::has_attribute(coordinate, "bounds")) {
     const h5::Handle bounds = h5::open(group, name + "_bounds");
     axis.from = h5::only(h5::read_numbers<double>(bounds, {0, 0}, {1, 1}));
@@ -28,11 +37,6 @@ AxisEntry read_axis(hid_t group, const std::string& name) {
     axis.values = h5::read_numbers<double>(coordinate);
     axis.from = axis.values.front();
     axis.to = axis.values.back();
-  }
-  if (!h5::has_attribute(coordinate, "columns")) return axis;
-  for (const std::string& column : h5::get_texts(coordinate, "columns")) {
-    axis.columns.push_back({column, h5::get_text(h5::open(group, column), "units"),
-                            h5::read_sized(group, column, axis.count)});
   }
   return axis;
 }

@@ -109,6 +109,12 @@ TEST_F(StudyFile, SweepNamesGiveWayToThoseOfTheResult) {
   EXPECT_THAT(numbers("a.h5", "tallies/depth/value"), Each(IsNan()));
 }
 
+TEST_F(StudyFile, AColumnIsNotTakenForTheNamesOfItsAxis) {
+  study_ = study_with("sweep", "{rows: [{site: 1, site_names: 2, materials.fat.mua: 3}]}");
+  run("a.h5", {0, 10});
+  EXPECT_THAT(read_overview(folder_ / "a.h5").case_axes.at(0).values, ElementsAre(1));
+}
+
 TEST_F(StudyFile, ManyRecordsComeOutInOrder) {
   study_ = parse_scenario(study_text, "scenario",
                           {{"histories", "45000", "test"},
