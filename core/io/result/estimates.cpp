@@ -113,21 +113,21 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
     with_pairs = output.axes;
     with_pairs[0] = pair_axis(layout_.study(), *jacobian);
   }
-  const std::span<const OutputAxis> own = jacobian != nullptr ? with_pairs : output.axes;
+  const std::vector<OutputAxis>& own_axes = jacobian != nullptr ? with_pairs : output.axes;
   const std::size_t pair_axes = jacobian != nullptr ? 1 : 0;
 
   const h5::Handle group = h5::create_nexus_group(tallies, output.name, "NXdata");
-  const GroupAxes axes(group, leading, jacobian != nullptr ? with_pairs : output.axes, {"value"},
-                       chunks_);
+  const GroupAxes axes(group, leading, own_axes, {"value"}, chunks_);
   h5::set_text(group, "signal", "value");
   h5::set_texts(group, "axes", axes.names());
   for (std::size_t axis = 0; axis < axes.names().size(); ++axis) {
     h5::set_number(group, axes.names()[axis] + "_indices", static_cast<int>(axis));
   }
-  entries_.push_back({{group, "value", joined(shape_of(leading), shape_of(own.first(pair_axes))),
-                       shape_of(own.subspan(pair_axes)), gaps, chunks_},
-                      jacobian != nullptr ? jacobian->pairs.size() : 0,
-                      is_readings(output)});
+  entries_.push_back(
+      {{group, "value", joined(shape_of(leading), shape_of(std::span(own_axes).first(pair_axes))),
+        shape_of(std::span(own_axes).subspan(pair_axes)), gaps, chunks_},
+       jacobian != nullptr ? jacobian->pairs.size() : 0,
+       is_readings(output)});
   describe(entries_.back().array, output, axes);
 }
 

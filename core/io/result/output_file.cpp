@@ -20,15 +20,15 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
+std::error_code status_of(int returned) { return returned == 0 ? std::error_code() : last_error(); }
+
 std::error_code flush_to_disk(const fs::path& path) {
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return last_error();
-  const std::error_code error = ::fsync(descriptor) == 0 ? std::error_code() : last_error();
+  const std::error_code error = status_of(::fsync(descriptor));
   ::close(descriptor);
   return error;
 }
-
-std::error_code status_of(int returned) { return returned == 0 ? std::error_code() : last_error(); }
 
 /// Fails with `file_exists` where a rename would replace something. `shared` says that another run
 /// may put its own file at `from` at any time.
@@ -98,10 +98,6 @@ bool is_unique_sibling(const fs::path& path, const fs::path& output, std::string
          fs::equivalent(folder_of(path), folder_of(output), absent);
 }
 
-void flush_file(const fs::path& file) {
-  if (const std::error_code error = flush_to_disk(file)) throw std::system_error(error);
-}
-
 void flush_folder(const fs::path& folder) {
   [[maybe_unused]] const std::error_code ignored = flush_to_disk(folder);
 }
@@ -141,7 +137,7 @@ std::optional<fs::path> OutputFile::publish(
   std::optional<fs::path> moved_to;
   try {
     write(temporary_);
-    flush_file(temporary_);
+    if (const std::error_code error = flush_to_disk(temporary_)) throw std::system_error(error);
     if (replaces()) {
       fs::rename(temporary_, path_);
     } else {

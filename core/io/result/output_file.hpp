@@ -48,8 +48,6 @@ bool is_unique_sibling(const std::filesystem::path& path, const std::filesystem:
                        std::string_view ending);
 inline constexpr std::string_view temporary_ending = ".tmp";
 
-/// Throws std::system_error on failure.
-void flush_file(const std::filesystem::path& file);
 /// Does nothing on a file system that cannot flush a folder.
 void flush_folder(const std::filesystem::path& folder);
 

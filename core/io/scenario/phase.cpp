@@ -57,7 +57,7 @@ PhaseTable checked_table(PhaseTable table, const RefuseRow& refuse) {
 PhaseTable read_table_file(const std::filesystem::path& file) {
   const volume_io::TextTable text = volume_io::read_text_table(file, 2 * max_table_rows);
   const RefuseRow refuse = [&](std::size_t row, const std::string& cause) {
-    throw InputError(file.string() + ":" + std::to_string(text.lines[row]), cause);
+    Location{file.native(), text.lines[row]}.fail(cause);
   };
   if (text.columns != 2) {
     refuse(0, "a phase function has two columns, the angle in degrees and the value, not " +
@@ -66,8 +66,7 @@ PhaseTable read_table_file(const std::filesystem::path& file) {
   const double first_angle = text.values.front();
   if (text.doubtful_heading > 0 && end_tolerance < first_angle &&
       first_angle < 180 - end_tolerance) {
-    throw InputError(
-        file.string() + ":" + std::to_string(text.doubtful_heading),
+    Location{file.native(), text.doubtful_heading}.fail(
         "this row is not two plain numbers, and the rows after it do not cover 0 to 180 degrees");
   }
   PhaseTable table;

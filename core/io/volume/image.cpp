@@ -6,6 +6,7 @@
 #include "core/io/common/memory.hpp"
 #include "core/io/volume/npy.hpp"
 #include "core/io/volume/png.hpp"
+#include "core/io/volume/text_cells.hpp"
 #include "core/io/volume/text_table.hpp"
 #include "core/io/volume/volume.hpp"
 #include "core/io/volume/voxel_values.hpp"
@@ -36,16 +37,13 @@ Pattern read_npy_image(const std::filesystem::path& file) {
 
 Pattern read_text_image(const std::filesystem::path& file) {
   TextTable table = read_text_table(file, max_pixels);
-  const auto fail = [&](int line, const std::string& cause) {
-    throw InputError(file.string() + ":" + std::to_string(line), cause);
-  };
   if (table.doubtful_heading > 0) {
-    fail(table.doubtful_heading,
-         "this could be a heading or a row of the image; correct it, or start it with '#'");
+    fail_at(file.string(), table.doubtful_heading,
+            "this could be a heading or a row of the image; correct it, or start it with '#'");
   }
   for (std::size_t pixel = 0; pixel < table.values.size(); ++pixel) {
     if (table.values[pixel] < 0)
-      fail(table.lines[pixel / table.columns], "a pixel cannot be negative");
+      fail_at(file.string(), table.lines[pixel / table.columns], "a pixel cannot be negative");
   }
   return {static_cast<std::uint32_t>(table.columns),
           static_cast<std::uint32_t>(table.lines.size()),
