@@ -1,7 +1,7 @@
 #include "core/io/common/memory.hpp"
 
 #include "core/model/errors.hpp"
-#include "core/model/footprint.hpp"
+#include "core/model/memory.hpp"
 
 namespace mcsim {
 

@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "core/model/errors.hpp"
-#include "core/model/footprint.hpp"
+#include "core/model/memory.hpp"
 
 namespace mcsim {
 

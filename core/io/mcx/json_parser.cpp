@@ -1,7 +1,6 @@
 // The library's only use of nlohmann-json, which is slow to compile.
 #include "core/io/mcx/json_parser.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include <utility>

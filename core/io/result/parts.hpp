@@ -1,7 +1,6 @@
 // The folder of parts beside a checkpoint: OUTPUT.NUMBER.parts, with files 1.h5, 2.h5 ...
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>

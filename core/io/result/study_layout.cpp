@@ -1,7 +1,5 @@
 #include "core/io/result/study_layout.hpp"
 
-#include <algorithm>
-
 namespace mcsim {
 
 StudyLayout::StudyLayout(const Scenario& study) : study_(study), cases_(case_count(study)) {

@@ -1,7 +1,6 @@
 #include "core/io/result/write_file.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "core/io/result/generations.hpp"
 

@@ -1,6 +1,5 @@
 #include "core/io/scenario/neutron_checks.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/io/scenario/numbers.hpp"

@@ -2,7 +2,6 @@
 // node never changes another.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>

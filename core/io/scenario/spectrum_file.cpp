@@ -1,7 +1,6 @@
 #include "core/io/scenario/spectrum_file.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "core/io/volume/headed_table.hpp"
 #include "core/io/volume/text_table.hpp"

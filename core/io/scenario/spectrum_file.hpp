@@ -1,7 +1,6 @@
 // The two columns of a spectrum in a CSV file.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 

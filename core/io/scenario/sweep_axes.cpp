@@ -1,6 +1,5 @@
 #include "core/io/scenario/sweep_axes.hpp"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>

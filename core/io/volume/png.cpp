@@ -2,7 +2,6 @@
 
 #include <png.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "core/io/common/memory.hpp"

@@ -7,7 +7,7 @@
 #include <system_error>
 
 #include "core/model/errors.hpp"
-#include "core/model/footprint.hpp"
+#include "core/model/memory.hpp"
 #include "core/model/words.hpp"
 
 namespace mcsim::volume_io {

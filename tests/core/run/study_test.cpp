@@ -1,7 +1,6 @@
 // Sweeps, named sources, `until`, and the ways in which a study's work can be split.
 #include <gmock/gmock.h>
 
-#include <algorithm>
 #include <thread>
 
 #include "core/run/convergence.hpp"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <random>
-#include <string>
 
 #include "core/io/result_store.hpp"
 #include "core/io/scenario_file.hpp"

@@ -3,7 +3,6 @@
 #include <hdf5.h>
 
 #include <cmath>
-#include <cstring>
 
 #include "tests/core/io/files/array_files.hpp"
 #include "tests/core/io/result/scratch_folder.hpp"

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include <string>
-#include <vector>
 
 #include "core/io/scenario_file.hpp"
 #include "core/model/errors.hpp"
