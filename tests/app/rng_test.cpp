@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "tests/app/program.hpp"
-#include "tests/rng/quality/draw.hpp"
+#include "tests/rng/draw.hpp"
 
 namespace mcsim::test {
 namespace {
@@ -149,7 +149,6 @@ TEST_F(RngCommand, AbsentEnginesAndPositionsOutOfReachAreRefused) {
 }
 
 TEST_F(RngCommand, DeadStreamsAreRefused) {
-  if (!rng::find_engine("curand-mrg32k3a")->available) GTEST_SKIP() << "no cuRAND headers";
   const std::string dead_seed = std::to_string(0xAAAAAAAA55555555);
   expect_refusal({"rng", "--engine", "curand-mrg32k3a", "--seed", dead_seed}, "seed");
   // Only the second of these two streams is out of range.

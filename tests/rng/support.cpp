@@ -8,6 +8,7 @@
 #include <string>
 
 #include "mcsim/rng/catalogue.hpp"
+#include "tests/rng/draw.hpp"
 
 namespace mcsim::rng::test {
 
@@ -44,12 +45,8 @@ std::vector<Position> random_positions(int count, int subsequence_bits) {
 
 Words catalogue_words(std::string_view engine, Position position, std::size_t count) {
   const EngineInfo& info = *find_engine(engine);
-  std::vector<std::max_align_t> state(info.state_bytes / sizeof(std::max_align_t) + 1);
   info.check(position);
-  info.seek(state.data(), position);
-  Words words(count);
-  info.fill(state.data(), words.data(), count);
-  return words;
+  return mcsim::test::draw(info, position, count);
 }
 
 }  // namespace mcsim::rng::test

@@ -8,8 +8,8 @@
 
 #include "mcsim/rng/uniform.hpp"
 #include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/rng/draw.hpp"
 #include "tests/rng/opencl/device.hpp"
-#include "tests/rng/quality/draw.hpp"
 
 namespace mcsim::test::opencl {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tests/rng/quality/draw.hpp"
+#include "tests/rng/draw.hpp"
 
 namespace mcsim::test {
 namespace {
