@@ -21,6 +21,10 @@ mcsim_test(transport_tests
     transport/voxel_answers_test.cpp
   LIBRARIES mcsim_test_support)
 
+mcsim_test(xray_tests
+  SOURCES physics/xray_test.cpp transport/xray_answers_test.cpp
+  LIBRARIES mcsim_test_support)
+
 if(TARGET mcsim_kernel_avx2)
   add_test(NAME Dispatch.WideKernelsShareNoCode
     COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
@@ -39,4 +43,3 @@ if(TARGET mcsim_kernel_avx2)
 endif()
 
 add_subdirectory(io)
-include(xray.cmake)

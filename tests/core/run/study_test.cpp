@@ -232,9 +232,7 @@ batch_size: 3000
   const Result one = simulate(scenario, options);
   options.threads = 3;
   const Result three = simulate(scenario, options);
-  EXPECT_TRUE(one.sums == three.sums);
-  EXPECT_TRUE(one.records.records == three.records.records &&
-              one.records.paths == three.records.paths);
+  EXPECT_TRUE(same_bits(one, three));
 }
 
 }  // namespace

@@ -196,10 +196,7 @@ TEST_P(Detection, KeepsItsBitsForAnySplit) {
       split.instruction_set = set;
       split.threads = 3;
       split.launch_size = 777;
-      const Result result = simulate(scenario, split);
-      EXPECT_TRUE(result.sums == plain.sums) << geometry;
-      EXPECT_TRUE(result.records.records == plain.records.records &&
-                  result.records.paths == plain.records.paths);
+      EXPECT_TRUE(same_bits(simulate(scenario, split), plain)) << geometry;
     }
   }
 }

@@ -10,9 +10,7 @@ namespace {
 
 std::string with_histories(const std::string& count) { return slab_with("1000", count); }
 std::string with_thickness(const std::string& value) { return slab_with("0.2", value); }
-std::string with_tissue(const std::string& keys) {
-  return slab_with("mua: 1, mus: 9, g: 0.75", keys);
-}
+
 std::string with_source(const std::string& keys) { return slab_and("source: {" + keys + "}"); }
 std::string with_bins(const std::string& score, const std::string& bins) {
   return slab_and("tallies: {map: {score: " + score + ", bins: {" + bins + "}}}");

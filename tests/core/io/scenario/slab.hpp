@@ -24,6 +24,10 @@ inline std::string slab_with(const std::string& old_text, const std::string& new
   return text.replace(text.find(old_text), old_text.size(), new_text);
 }
 
+inline std::string with_tissue(const std::string& keys) {
+  return slab_with("mua: 1, mus: 9, g: 0.75", keys);
+}
+
 /// The slab with `lines` added from line 7 on.
 inline std::string slab_and(const std::string& lines) { return slab_text + lines + "\n"; }
 

@@ -1,7 +1,7 @@
 // How keys, names, files, aliases and overrides are read, whatever they stand for.
 #include <filesystem>
-#include <fstream>
 
+#include "tests/core/io/result/scratch_folder.hpp"
 #include "tests/core/io/scenario/slab.hpp"
 
 namespace mcsim::test {
@@ -174,11 +174,11 @@ TEST(ScenarioLimits, RefuseAliasesThatMultiply) {
 }
 
 TEST(ScenarioLimits, RefuseAHugeFile) {
-  const std::string file = testing::TempDir() + "mcsim_huge_scenario.yaml";
-  std::ofstream(file) << slab_text;
+  const ScratchFolder folder;
+  const std::string file = folder / "huge.yaml";
+  write_file(file, slab_text);
   std::filesystem::resize_file(file, 17'000'000);
   EXPECT_TRUE(fails([&] { read_scenario(file); }, file, "at most 16 MB"));
-  std::filesystem::remove(file);
 }
 
 TEST(ScenarioLimits, NeedAMaterialEvenForAnEmptyGrid) {

@@ -22,8 +22,6 @@ testing::AssertionResult source_refused(const std::string& keys, const std::stri
   return refused(world(cube, "source: {" + keys + "}"), next_line, cause);
 }
 
-std::string slab_of(const std::string& keys) { return slab_with("mua: 1, mus: 9, g: 0.75", keys); }
-
 TEST(Voxels, PaintTakesVoxelCentresInOrder) {
   const Scenario scenario = parsed(world(
       "voxels: {shape: [13, 9, 7], spacing: [1, 2, 3], origin: [-4, 1, 0], fill: clear, paint: ["
@@ -157,18 +155,18 @@ TEST(Sources, PowerAndEnergyTakeUnits) {
 
 TEST(Phases, SetTheAnisotropyThatMuspUses) {
   const auto optical = [](const std::string& phase) {
-    return parsed(slab_of("musp: 1, phase: " + phase)).materials[0].optical;
+    return parsed(with_tissue("musp: 1, phase: " + phase)).materials[0].optical;
   };
   EXPECT_NEAR(optical("{type: two_term, g1: 0.9, g2: -0.5, fraction: 0.75}").g, 0.55, 1e-4);
   EXPECT_NEAR(optical("{type: gegenbauer, g: 0.8, alpha: 0.5}").mus, 5, 1e-3);
   EXPECT_NEAR(optical("rayleigh").g, 0, 1e-9);
   EXPECT_NEAR(optical("{type: table, angles: [180, 0], values: [0, 7]}").g, 0.25, 1e-4);
-  EXPECT_EQ(parsed(slab_of("g: 0.3, phase: henyey_greenstein")).materials[0].optical.g, 0.3);
+  EXPECT_EQ(parsed(with_tissue("g: 0.3, phase: henyey_greenstein")).materials[0].optical.g, 0.3);
 }
 
 TEST(Phases, MistakesAreRefused) {
   const auto phase_refused = [](const std::string& phase, const std::string& cause) {
-    return refused(slab_of("phase: " + phase), 3, cause);
+    return refused(with_tissue("phase: " + phase), 3, cause);
   };
   EXPECT_TRUE(phase_refused("rayleigh, g: 0", "sets its own"));
   EXPECT_TRUE(phase_refused("two_term", "has parameters"));
