@@ -2,17 +2,10 @@
 // stream, so adding a tally changes neither a path nor another tally.
 #pragma once
 
+#include "core/math/mix_bits.hpp"
 #include "core/math/uniform.hpp"
 
 namespace mcsim {
-
-/// The finaliser of MurmurHash3: each bit of the input flips half of the output's.
-template <class Lanes>
-MCSIM_INLINE Lanes mix_bits(Lanes word) {
-  word = (word ^ (word >> 16)) * 0x85EBCA6BU;
-  word = (word ^ (word >> 13)) * 0xC2B2AE35U;
-  return word ^ (word >> 16);
-}
 
 template <class Real>
 struct Dither {

@@ -6,7 +6,7 @@
 //   draw<Count>(streams, mask)     a Vec3 of words, of which the first Count are drawn
 //   draw<3, true>(streams, mask)   the same for a collision, whose second word is an azimuth
 // An engine that makes blocks of four words spends a whole block on each draw, so that no lane
-// waits for another to refill.
+// waits for another to refill. The words of an rng::WeakEngine go through mix_bits.
 #pragma once
 
 #include "core/math/vec3.hpp"
@@ -50,8 +50,8 @@ class XoshiroStream {
   }
 
   /// An azimuth is made of the other two words. It takes the low half of the first, which moves
-  /// that word's uniform by less than 2^-16, and is independent of either alone. Weaker engines
-  /// cannot afford this: XORWOW's words are related in threes, and it then biases a slab by 3e-4.
+  /// that word's uniform by less than 2^-16, and is independent of either alone. This needs sound
+  /// low bits, so other engines draw a word for it.
   template <int Count, bool HasAzimuth = false>
   MCSIM_INLINE Vec3<Word<Real>> draw(const Streams& /*streams*/, Mask<Real> mask) {
     rng::Block<Word<Real>> state = state_;

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "core/math/mix_bits.hpp"
+
 namespace mcsim {
 
 LaneEngines::LaneEngines(const rng::EngineInfo& engine, std::uint64_t key)
@@ -27,6 +29,9 @@ void LaneEngines::refill(int lane) {
   std::uint32_t* const fresh =
       std::copy(buffer.words + buffer.next, buffer.words + buffer_words, buffer.words);
   engine_->fill(state(lane), fresh, buffer.next);
+  if (engine_->needs_hashing) {
+    std::transform(fresh, fresh + buffer.next, fresh, [](auto word) { return mix_bits(word); });
+  }
   buffer.next = 0;
 }
 

@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "core/math/mix_bits.hpp"
 #include "core/transport/streams.hpp"
 #include "mcsim/rng/registry.hpp"
 
@@ -101,8 +102,13 @@ class AnyStream {
       const rng::Block<std::uint32_t> block = engine.next_block();
       return {block.x, block.y, block.z};
     } else {
-      return {engine.next(), Count > 1 ? engine.next() : 0, Count > 2 ? engine.next() : 0};
+      return {next(engine), Count > 1 ? next(engine) : 0, Count > 2 ? next(engine) : 0};
     }
+  }
+
+  template <class Engine>
+  static __device__ std::uint32_t next(Engine& engine) {
+    return rng::WeakEngine<Engine> ? mix_bits(engine.next()) : engine.next();
   }
 
   template <int Count, class Engine>

@@ -73,6 +73,17 @@ TEST_P(Slabs, EveryEngineGivesVanDeHulstsAnswers) {
   }
 }
 
+// With XORWOW's words unhashed, the bias depends on the seed. This one transmits 9e-4 too much.
+TEST_P(Slabs, XorwowDoesNotBiasDiffuseLight) {
+  const std::vector<double> row = read_reference("slabs.txt").at("van_de_hulst");
+  const Result result = run(
+      SlabAnswers(row).yaml + "source: {type: diffuse}\nrng: {engine: rocrand-xorwow, seed: 6}\n",
+      1e7);
+  EXPECT_TRUE(agrees(all_reflected(result), {row[9], adding_doubling_error}, 1.5e-4));
+  EXPECT_TRUE(
+      agrees(summary_value(result, "transmitted"), {row[10], adding_doubling_error}, 1.5e-4));
+}
+
 class McmlCase {
  public:
   McmlCase(std::string name, std::string scenario, double dz, int nz, double dr, int nr)

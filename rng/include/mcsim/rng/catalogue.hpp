@@ -28,6 +28,7 @@ struct EngineInfo {
   /// Moves a state just sought to the subsequence before `next`, the cheapest way, to `next`.
   void (*advance)(void* state, Position next);
   void (*fill)(void* state, std::uint32_t* words, std::size_t count);
+  bool needs_hashing;  ///< See `WeakEngine`.
 };
 
 /// Every engine, in the order of `Registry`.

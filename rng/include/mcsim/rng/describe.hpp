@@ -22,7 +22,8 @@ constexpr EngineInfo describe() {
           .seek = [](void* state, Position position) { static_cast<E*>(state)->seek(position); },
           .advance = [](void* state, Position next) { advance_to(*static_cast<E*>(state), next); },
           .fill = [](void* state, std::uint32_t* words,
-                     std::size_t count) { fill_words(*static_cast<E*>(state), words, count); }};
+                     std::size_t count) { fill_words(*static_cast<E*>(state), words, count); },
+          .needs_hashing = WeakEngine<E>};
 }
 
 template <Engine... Engines>

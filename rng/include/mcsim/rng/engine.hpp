@@ -66,6 +66,11 @@ concept JumpEngine = Engine<E> && requires(E engine) {
   engine.next_subsequence();
 };
 
+/// A few neighbouring words nearly fix the leading bits of another, which can bias a simulation
+/// unless each word is hashed first.
+template <class E>
+concept WeakEngine = Engine<E> && E::needs_hashing;
+
 /// `seek` draws the words that it skips, so it takes no offset above `max_offset`.
 template <class E>
 concept SteppingEngine = Engine<E> && requires {

@@ -21,6 +21,8 @@ struct alignas(8) Xorwow {
   static constexpr std::string_view name = Seeding::name;
   static constexpr std::string_view guarantees =
       "2^64 disjoint subsequences of 2^67 words; neighbouring seeds are correlated, so hash them";
+  /// The counter is the same in every subsequence, so it does not hide the step's linearity.
+  static constexpr bool needs_hashing = true;
 
   MCSIM_RNG_INLINE void seek(Position position) {
     const std::uint32_t low = Seeding::scramble_low(low_word(position.seed));
