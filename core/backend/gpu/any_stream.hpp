@@ -98,17 +98,22 @@ class AnyStream {
 
   template <int Count, class Engine>
   static __device__ Vec3<std::uint32_t> draw_from(Engine& engine) {
+    const Vec3<std::uint32_t> words = raw_words<Count>(engine);
+    if constexpr (rng::WeakEngine<Engine>) {
+      return {mix_bits(words.x), mix_bits(words.y), mix_bits(words.z)};
+    } else {
+      return words;
+    }
+  }
+
+  template <int Count, class Engine>
+  static __device__ Vec3<std::uint32_t> raw_words(Engine& engine) {
     if constexpr (requires { engine.next_block(); }) {
       const rng::Block<std::uint32_t> block = engine.next_block();
       return {block.x, block.y, block.z};
     } else {
-      return {next(engine), Count > 1 ? next(engine) : 0, Count > 2 ? next(engine) : 0};
+      return {engine.next(), Count > 1 ? engine.next() : 0, Count > 2 ? engine.next() : 0};
     }
-  }
-
-  template <class Engine>
-  static __device__ std::uint32_t next(Engine& engine) {
-    return rng::WeakEngine<Engine> ? mix_bits(engine.next()) : engine.next();
   }
 
   template <int Count, class Engine>
