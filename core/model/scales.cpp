@@ -49,6 +49,7 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
     const double length = axis.kind == AxisKind::t ? speed_of_light(scenario) : 1;
     bin_width = std::min(bin_width, narrowest_bin(axis) * length);
   }
+  bin_width = std::max(bin_width, tally.least_width);
 
   // Light forgets its direction over a transport length, so points no farther apart add little
   // noise.

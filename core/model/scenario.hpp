@@ -72,6 +72,8 @@ struct Tally {
   std::vector<OptodePair> pairs{};  ///< Of a Jacobian: at least one, and none twice.
   /// Absorption and dose count energy. The reader makes `particles` the default of X-ray fluence.
   Counted counts = Counted::energy;
+  /// Fluence is sampled as if no bin were narrower, which trades noise in those that are for time.
+  double least_width = 0;
 
   /// For one pair, if it has pairs. A double, because the product of a mistaken request can pass
   /// 2^64.

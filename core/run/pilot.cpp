@@ -93,6 +93,7 @@ Splitting zones_of(const Axis& depths, const std::vector<int>& levels) {
 Splitting pilot_importances(const Scenario& scenario, const RunObserver& observer) {
   constexpr int most_rounds = 16;
   Axis slices = first_slices(scenario);
+  const double first_width = slices.edge(1) - slices.edge(0);
   Scenario pilot = scenario;
   pilot.sources.clear();
   pilot.source.power = pilot.source.pulse_energy = std::nullopt;
@@ -108,6 +109,8 @@ Splitting pilot_importances(const Scenario& scenario, const RunObserver& observe
   for (int round = 0; round < most_rounds; ++round) {
     pilot.seed = ~scenario.seed - round;
     pilot.tallies = {{"fluence", Score::fluence, {slices}}, {"through", Score::transmittance, {}}};
+    // Else every flight would pay for the thinnest slice, which only short ones need.
+    pilot.tallies.front().least_width = first_width;
     const Result result = simulate(pilot, options, observer);
     std::vector<double> fluence = known_fluence(result);
     const std::vector<int> levels = halvings(fluence);

@@ -53,6 +53,20 @@ splitting: auto
   EXPECT_LE(std::ranges::max(scenario.splitting.value().importance), 256);
 }
 
+TEST(Pilot, SamplesThinSlicesSparselyWithoutBias) {
+  Scenario scenario = scenario_of(R"(
+materials: {m: {mua: 1, mus: 0}}
+geometry: {layers: [{material: m, thickness: 4}]}
+tallies: {depth: {score: fluence, bins: {z: {edges: [0, 1, 1.01, 4]}}}}
+)",
+                                  1e6);
+  const Estimate dense = tally(simulate(scenario, on_cpu()), "depth")[1];
+  scenario.tallies.front().least_width = 0.25;
+  const Estimate sparse = tally(simulate(scenario, on_cpu()), "depth")[1];
+  EXPECT_TRUE(agrees(sparse, {(std::exp(-1) - std::exp(-1.01)) / 0.01}, 0.006));
+  EXPECT_GT(sparse.error, 2 * dense.error);
+}
+
 TEST(Pilot, HeedsAStopAndLeavesTheRunToResume) {
   const Scenario scenario = scenario_of(project_file("configs/neutron_shield.yaml"), 200);
   const Plan plan = plan_for(choose_devices(on_cpu()));
