@@ -1,25 +1,15 @@
 // What this build and this machine offer.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "core/backend/cpu/instruction_set.hpp"
 #include "core/model/result.hpp"
 
 namespace mcsim {
-
-/// The builds of the CPU kernel, narrowest first. All give the same bits.
-enum class InstructionSet { scalar, portable, avx2, avx512 };
-constexpr auto words(InstructionSet /*tag*/) {
-  return std::to_array<std::string_view>({"scalar", "portable", "avx2", "avx512"});
-}
-
-/// Those that are built in and that this processor runs, narrowest first.
-std::vector<InstructionSet> usable_instruction_sets();
 
 /// The cores that this process may run on, and that Slurm has given it, if it has to share them
 /// evenly with `sharers` - 1 others.

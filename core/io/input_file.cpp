@@ -45,6 +45,8 @@ InputFile<NamedScenario> read_input(const fs::path& file, const std::vector<Over
   } else {
     input.runs.push_back({file.stem().string(), read_scenario(file, overrides)});
   }
+  for (const auto& [name, scenario] : input.runs)
+    input.warnings.insert(input.warnings.end(), scenario.warnings.begin(), scenario.warnings.end());
   return input;
 }
 

@@ -18,7 +18,8 @@ Found material_in(const LayerStack& stack, const Point& point) {
   return stack.below;
 }
 
-Found material_in(const VoxelGrid& grid, const Point& point) {
+Found material_in(const VoxelGrid& grid, const Point& in_world) {
+  const Point point = grid.to_grid(in_world);
   std::uint64_t voxel = 0;
   for (int axis = 2; axis >= 0; --axis) {
     const double index = std::floor((point[axis] - grid.origin[axis]) / grid.spacing[axis]);
@@ -63,6 +64,14 @@ Extent extent_in(const SolidSet& set) {
 Box VoxelGrid::bounds() const {
   return {origin,
           origin + Point{spacing[0] * shape[0], spacing[1] * shape[1], spacing[2] * shape[2]}};
+}
+
+Point VoxelGrid::to_grid(const Point& world) const {
+  return is_oblique() ? origin + components(world - origin, axes) : world;
+}
+
+Point VoxelGrid::to_world(const Point& own) const {
+  return is_oblique() ? origin + combination(own - origin, axes) : own;
 }
 
 std::optional<MaterialIndex> Geometry::material_at(const Point& point) const {

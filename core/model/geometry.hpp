@@ -72,6 +72,8 @@ struct PropertyMaps {
   bool operator==(const PropertyMaps&) const = default;
 };
 
+/// The grid's own coordinates are those that it would have if it were not turned: `origin` plus the
+/// distance along each of `axes`. They are the world's unless it is oblique.
 struct VoxelGrid {
   std::array<std::uint32_t, 3> shape{1, 1, 1};
   Point spacing{1, 1, 1};
@@ -85,10 +87,18 @@ struct VoxelGrid {
   std::map<std::int64_t, std::optional<MaterialIndex>> labels;
   std::vector<Solid> paint;
 
+  Axes axes = world_axes;  ///< The directions in the world along which its three indices rise.
+
   [[nodiscard]] std::uint64_t count() const {
     return std::uint64_t{shape[0]} * shape[1] * shape[2];
   }
+  /// In the grid's own coordinates.
   [[nodiscard]] Box bounds() const;
+
+  [[nodiscard]] bool is_oblique() const { return axes != world_axes; }
+  /// Between the world's coordinates and the grid's own. Both are exact unless it is oblique.
+  [[nodiscard]] Point to_grid(const Point& world) const;
+  [[nodiscard]] Point to_world(const Point& own) const;
 
   bool operator==(const VoxelGrid&) const = default;
 };

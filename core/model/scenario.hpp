@@ -74,6 +74,8 @@ struct Tally {
   Counted counts = Counted::energy;
   /// Fluence is sampled as if no bin were narrower, which trades noise in those that are for time.
   double least_width = 0;
+  /// Its x, y and z are the voxel grid's own, which differ from the world's if that is oblique.
+  bool on_grid = false;
 
   /// For one pair, if it has pairs. A double, because the product of a mistaken request can pass
   /// 2^64.
@@ -160,6 +162,8 @@ struct Scenario {
   std::optional<Eigenvalue> eigenvalue;
   std::optional<Splitting> splitting;
   std::shared_ptr<const Sweep> sweep;  ///< With one, all the above is its first point.
+  /// What the reader took by a default that could be wrong, each as "FILE:LINE: cause".
+  std::vector<std::string> warnings;
 };
 
 /// Of neutrons; else 0.

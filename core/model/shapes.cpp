@@ -23,6 +23,14 @@ Point normalised(Point a) {
   return a;
 }
 
+Point components(const Point& vector, const Axes& axes) {
+  return {dot(vector, axes[0]), dot(vector, axes[1]), dot(vector, axes[2])};
+}
+
+Point combination(const Point& components, const Axes& axes) {
+  return axes[0] * components[0] + axes[1] * components[1] + axes[2] * components[2];
+}
+
 std::array<Point, 2> across(const Point& direction) {
   const Point axis = normalised(direction);
   const Point u =

@@ -19,6 +19,15 @@ Point cross(const Point& a, const Point& b);
 double length_of(const Point& a);
 Point normalised(Point a);
 
+/// Three unit vectors at right angles, in right-handed order.
+using Axes = std::array<Point, 3>;
+inline constexpr Axes world_axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+/// How far `vector` goes along each of the axes.
+Point components(const Point& vector, const Axes& axes);
+/// The vector that has these components.
+Point combination(const Point& components, const Axes& axes);
+
 /// Unit vectors u and v, with u x v along `direction`. They are x and y for a beam along +z.
 std::array<Point, 2> across(const Point& direction);
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/backend/cpu/history_queue.hpp"
+#include "core/backend/cpu/instruction_set.hpp"
 #include "core/backend/cpu/lane_engines.hpp"
 #include "core/backend/cpu/score_buffer.hpp"
-#include "core/backend/devices.hpp"
 #include "core/transport/problem.hpp"
 
 namespace mcsim {

@@ -1,6 +1,7 @@
 // What the readers share while they go over one tree, as a sweep does once for each point.
 #pragma once
 
+#include <algorithm>
 #include <any>
 #include <cstdint>
 #include <filesystem>
@@ -25,6 +26,13 @@ class Context {
   /// An outline opens no file, and has no voxel's values.
   [[nodiscard]] bool is_outline() const { return detail_ == Detail::outline; }
 
+  /// Tells the user, once, of a default that could be wrong. The cause should name the remedy.
+  void warn(const Location& location, const std::string& cause) {
+    const std::string warning = location.text() + ": " + cause;
+    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
+  }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
   /// Returns make(), which runs again only after a sweep has changed something in `node` or in
   /// `also`. Each node has room for one value of each type.
   template <class Make>
@@ -43,6 +51,7 @@ class Context {
  private:
   std::filesystem::path folder_;
   Detail detail_;
+  std::vector<std::string> warnings_;
   std::map<std::pair<const Node*, std::type_index>, std::pair<std::uint64_t, std::any>> memory_;
 };
 

@@ -6,9 +6,11 @@
 
 namespace mcsim::scenario_io {
 
-void Location::fail(const std::string& cause) const {
-  throw InputError(std::string(origin) + (line > 0 ? ":" + std::to_string(line) : ""), cause);
+std::string Location::text() const {
+  return std::string(origin) + (line > 0 ? ":" + std::to_string(line) : "");
 }
+
+void Location::fail(const std::string& cause) const { throw InputError(text(), cause); }
 
 std::string Node::label() const { return key.empty() ? "this item" : in_quotes(key); }
 

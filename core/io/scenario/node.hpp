@@ -19,6 +19,8 @@ struct Location {
   int line = 0;             ///< From 1; 0 in an option.
   int column = 0;
 
+  /// "FILE:LINE", or the option.
+  [[nodiscard]] std::string text() const;
   [[noreturn]] void fail(const std::string& cause) const;
 };
 
