@@ -36,6 +36,13 @@ constexpr auto words(Entry /*tag*/) {
   return std::to_array<std::string_view>({"fresnel", "direct"});
 }
 
+/// How long light takes from a source in the surroundings to the first face: as their index says,
+/// as in a vacuum, or no time at all.
+enum class FlightIn { surroundings, vacuum, untimed };
+constexpr auto words(FlightIn /*tag*/) {
+  return std::to_array<std::string_view>({"surroundings", "vacuum", "untimed"});
+}
+
 inline constexpr std::uint64_t max_pixels = 16'777'216;
 
 /// Columns run along a rectangle's first edge, and rows along its second.
@@ -101,6 +108,8 @@ struct Source {
   /// Its `energy`, `spectrum` or `groups` as given, in YAML, if a sweep sets a part.
   std::string swept_emission;
   bool emits_as_mix = false;  ///< It has none of those, and takes its mix's.
+
+  FlightIn flight_in = FlightIn::surroundings;  ///< A mix's counts for its parts, as `entry` does.
 
   bool operator==(const Source&) const = default;
 };
