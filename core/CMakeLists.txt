@@ -1,5 +1,7 @@
 add_library(mcsim_model STATIC
+  model/fine_features.cpp
   model/footprint.cpp
+  model/frame.cpp
   model/geometry.cpp
   model/memory.cpp
   model/outputs.cpp
@@ -19,6 +21,7 @@ add_library(mcsim_model STATIC
   model/views/optical.cpp
   model/views/problem.cpp
   model/views/solids.cpp
+  model/views/source_side.cpp
   model/views/tallies.cpp
   model/views/tracking.cpp
   model/views/uniform_reach.cpp

@@ -19,6 +19,7 @@ Worker::Worker(Workload& workload, std::uint64_t slot_bytes)
   slots_ = static_cast<std::uint32_t>(
       std::max<std::uint64_t>(std::min({batches, fitting, most_slots}), 1));
   if (!scenario().records) return;
+  frame_ = frame_of(scenario());
   for (const Scenario& each : workload.scenarios) {
     records_per_history_ = std::max<double>(records_per_history_, most_hits_per_history(each));
   }
@@ -88,15 +89,16 @@ std::vector<RecordBlock> Worker::sort_records(const Launch& launch,
     blocks[number].range = {launch.first_history, launch.first_history + transported.count};
   }
   const std::size_t materials = scenario().materials.size();
+  const auto as_floats = [](const Point& point) {
+    return std::array{narrow(point[0]), narrow(point[1]), narrow(point[2])};
+  };
   for (const auto& [key, entry] : order) {
     const auto& [point, direction, cosine, time, weight, label] = transported.departures[entry];
     RecordBlock& block = blocks[launch.case_of(label)];
     block.records.push_back({launch.first_history + launch.index_of(label),
-                             transported.hits[entry].detector,
-                             weight,
-                             time,
-                             {point.x, point.y, point.z},
-                             {direction.x, direction.y, direction.z}});
+                             transported.hits[entry].detector, weight, narrow(time + frame_.epoch),
+                             as_floats(frame_.world_point(widen(point))),
+                             as_floats(frame_.world_vector(widen(direction)))});
     const float* const paths = &transported.paths[entry * materials];
     block.paths.insert(block.paths.end(), paths, paths + materials);
   }

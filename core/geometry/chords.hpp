@@ -61,8 +61,9 @@ struct Chord {
     const float inverse = Math::divide(1.F, speed_squared);
     const float nearest = -dot(offset, velocity) * inverse;
     const Vec3<float> miss = along(offset, velocity, nearest);
-    const float half = Math::root(max(fma(radius, radius, -dot(miss, miss)), 0.F) * inverse);
-    narrow(nearest - half, surface, nearest + half, surface);
+    const float squared = fma(radius, radius, -dot(miss, miss));
+    const float half = Math::root(max(squared, 0.F) * inverse);
+    narrow(squared > 0 ? nearest - half : endless, surface, nearest + half, surface);
   }
 };
 
@@ -83,7 +84,8 @@ struct SolidView {
   Vec3<float> a;  ///< A sphere's centre, a box's low corner, or a cylinder's start.
   Vec3<float> b;  ///< Zero, a box's high corner, or a cylinder's unit axis.
   float radius, length;
-  float scale;  ///< The size of the numbers from which its surfaces are worked out; 0 for a box.
+  /// Along each axis, the size of the numbers from which its surfaces are worked out; 0 for a box.
+  Vec3<float> scale;
   Form form;
   std::uint32_t medium;
 

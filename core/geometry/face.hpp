@@ -7,6 +7,7 @@
 //   start             places a new ray: inside, or in the surroundings at the first face it meets
 //   distance_to_face  which may be anything above `reach` if there is no face that near
 //   move
+//   inner_point       a place's point, kept far enough inside its region for bins to agree
 //   reach_face        puts a history that has flown that distance exactly on the face
 //   enter             takes it through
 //   is_stack          whether exits count as reflected and transmitted, or as escaped

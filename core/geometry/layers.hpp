@@ -1,4 +1,4 @@
-// Flat layers, stacked from z = 0 toward +z and unbounded in x and y.
+// Flat layers, stacked toward +z and unbounded in x and y.
 #pragma once
 
 #include "core/geometry/face.hpp"
@@ -22,7 +22,7 @@ struct Layers {
   const Slab<float>* slabs;
   const float* tops;  ///< Of the layers alone.
   std::uint32_t count;
-  float bottom;
+  float top, bottom;
   /// -1 or 1 if the source's centre is at or beyond the top or the bottom, else 0.
   int source_side;
 
@@ -62,9 +62,9 @@ struct Layers {
     const Mask<Real> up = direction.z < 0.F;
     // A tilted beam from outside is drawn partly below the surface; that part is taken back out.
     const Mask<Real> above =
-        point.z <= 0.F || (down && point.z < (source_side < 0 ? endless : 0.F));
+        point.z <= top || (down && point.z < (source_side < 0 ? endless : top));
     const Mask<Real> below =
-        !above && (point.z >= bottom || (up && point.z > (source_side > 0 ? 0.F : endless)));
+        !above && (point.z >= bottom || (up && point.z > (source_side > 0 ? top : endless)));
     const Mask<Real> meets = (above && down) || (below && up);
     const Mask<Real> inside = !above && !below;
 
@@ -95,6 +95,14 @@ struct Layers {
   template <class Real>
   MCSIM_INLINE void move(Place<Real>& place, const Vec3<Real>& direction, Real distance) const {
     place.local = along(place.local, direction, distance);
+  }
+
+  /// Bins round upward, so only the lower face of a layer needs a margin.
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> inner_point(const Place<Real>& place) const {
+    const Slab<Real>& slab = place.slab;
+    const Real deepest = fma(abs(slab.top) + slab.thickness, -0x1p-20F, slab.thickness);
+    return {place.local.x, place.local.y, min(place.local.z, deepest) + slab.top};
   }
 
   template <class Math, class Real>

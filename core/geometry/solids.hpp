@@ -2,8 +2,9 @@
 // first is the world.
 //
 // The region beyond a face is found by looking a few units in the last place past it. So faces that
-// coincide are one face, and rounding cannot lose a history. The work is too branchy for vectors,
-// and runs lane by lane.
+// coincide are one face, and rounding cannot lose a history. The history itself stays on the face,
+// or a thin film would lose that much of its thickness. The work is too branchy for vectors, and
+// runs lane by lane.
 #pragma once
 
 #include "core/geometry/chords.hpp"
@@ -27,7 +28,13 @@ struct Solids {
   OuterFaces x_faces, y_faces, z_faces;
   std::uint32_t outside_medium;
   float least_scale;  ///< Stands for the size of coordinates near zero.
+  /// From further away than this, rounding can hide a thin solid behind its neighbour. A flight then
+  /// stops short, at a waypoint, and looks again.
+  float sure_distance;
   bool beam_from_outside;
+
+  /// Flags on the number of a surface.
+  static constexpr std::uint32_t waypoint = 1U << 31, is_at_hand = 1U << 30;
 
   template <class Real>
   struct Place {
@@ -43,7 +50,7 @@ struct Solids {
   template <class Real>
   struct Face {
     Vec3<Real> normal;  ///< The way that the history is going.
-    Vec3<Real> beyond;
+    Vec3<Real> beyond;  ///< Where it goes on from if it passes.
     Word<Real> solid, medium_number, kind;
 
     [[nodiscard]] MCSIM_INLINE Word<Real> medium() const { return medium_number; }
@@ -106,14 +113,28 @@ struct Solids {
     place.clearance -= distance;
   }
 
+  /// Bins do not follow the surfaces of solids, so there is nothing to agree with.
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> inner_point(const Place<Real>& place) const {
+    return place.position;
+  }
+
   template <class Math, class Real>
   MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place,
                                      const Vec3<Real>& direction) const {
     Face<Real> face{};
     for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
-      const std::uint32_t surface = lane_of(place.surface_ahead, lane);
-      const SolidView& owner = solids[surface / 8];
+      const std::uint32_t flagged = lane_of(place.surface_ahead, lane);
       Vec3<float> point = lane_of(place.position, lane);
+      if (flagged == waypoint) {
+        set_lane(face.normal, lane, lane_of(direction, lane));
+        set_lane(face.beyond, lane, point);
+        set_lane(face.solid, lane, lane_of(place.solid, lane));
+        set_lane(face.medium_number, lane, lane_of(place.medium_number, lane));
+        return;
+      }
+      const std::uint32_t surface = flagged & ~is_at_hand;
+      const SolidView& owner = solids[surface / 8];
       Vec3<float> normal = owner.template settle<Math>(point, surface % 8);
       if (dot(normal, lane_of(direction, lane)) < 0) normal = normal * -1.F;
       const float step = nudge(owner, point, normal);
@@ -122,13 +143,15 @@ struct Solids {
       const std::uint32_t solid = solid_at<Math>(beyond);
       set_lane(place.position, lane, point);
       set_lane(face.normal, lane, normal);
-      set_lane(face.beyond, lane, beyond);
       set_lane(face.solid, lane, solid);
       set_lane(face.medium_number, lane,
                (kind & face::leaves) != 0 ? outside_medium : solids[solid].medium);
       // Only rounding leads back into the same solid. Counting that as a turn bounds every history.
       const bool same = kind == 0 && solid == lane_of(place.solid, lane);
       set_lane(face.kind, lane, same ? face::wraps : kind);
+      // One that has not moved since its last face must step on, or it could circle an edge.
+      const bool steps_on = same || kind == face::wraps || flagged != surface;
+      set_lane(face.beyond, lane, steps_on ? beyond : point);
     });
     set(mask, place.clearance, 0.F);
     return face;
@@ -144,8 +167,9 @@ struct Solids {
   /// A step along `normal` that rounding cannot undo.
   [[nodiscard]] MCSIM_INLINE float nudge(const SolidView& solid, const Vec3<float>& point,
                                          const Vec3<float>& normal) const {
-    const float size = abs(point.x * normal.x) + abs(point.y * normal.y) + abs(point.z * normal.z);
-    return 0x1p-21F * (size + solid.scale + least_scale);
+    const Vec3<float> sizes{abs(point.x) + solid.scale.x, abs(point.y) + solid.scale.y,
+                            abs(point.z) + solid.scale.z};
+    return 0x1p-21F * (dot(sizes, {abs(normal.x), abs(normal.y), abs(normal.z)}) + least_scale);
   }
 
  private:
@@ -183,12 +207,15 @@ struct Solids {
       if ((is_around ? -gap : gap) > reach) return;
       const Chord chord = solid.template chord<Math>(point, direction);
       // A collision may be rounded to just inside a solid that it is about to enter.
-      const bool enters = chord.exists() && chord.enter + chord.exit > 0 &&
-                          chord.enter > -64 * nudge(solid, point, direction);
+      const float step = nudge(solid, point, direction);
+      const bool is_met =
+          chord.exists() || (chord.enter == chord.exit && chord.enter > sure_distance);
+      const bool enters = is_met && chord.enter + chord.exit > 0 && chord.enter > -64 * step;
       const float distance = is_around ? chord.exit : chord.enter;
       if ((is_around || enters) && distance < outlook.distance) {
         outlook.distance = distance;
-        outlook.surface = 8 * number + (is_around ? chord.exit_surface : chord.enter_surface);
+        outlook.surface = 8 * number + (is_around ? chord.exit_surface : chord.enter_surface) +
+                          (distance < step ? is_at_hand : 0);
       }
     };
     for (std::uint32_t around = 0;; around = current) {
@@ -206,6 +233,8 @@ struct Solids {
       if (opens && node.after == i + 1) consider(node.last_solid, false);
       i = opens ? i + 1 : node.after;
     }
+    if (outlook.distance > sure_distance)
+      outlook = {outlook.distance * (1 - 0x1p-12F), waypoint, outlook.clearance};
     return outlook;
   }
 

@@ -158,6 +158,16 @@ struct Voxels {
     place.position = along(place.position, direction, distance);
   }
 
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> inner_point(const Place<Real>& place) const {
+    const auto within = [](const GridAxis& axis, Real position, Real low, Real high) MCSIM_LAMBDA {
+      return min(max(position, low + axis.tolerance), high - axis.tolerance);
+    };
+    return {within(x, place.position.x, place.low.x, place.high.x),
+            within(y, place.position.y, place.low.y, place.high.y),
+            within(z, place.position.z, place.low.z, place.high.z)};
+  }
+
   template <class Math, class Real>
   MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Place<Real>& place,
                                      const Vec3<Real>& direction) const {

@@ -24,6 +24,10 @@ struct Detector {
   std::optional<Point> snapped_from;       ///< The position as given, if `snap` has moved it.
   std::optional<Point> given_direction{};  ///< One that stood beside `snap`.
 
+  /// Without `na`, it takes light whichever way that travels, and not only toward its `direction`.
+  bool omnidirectional = false;
+  std::optional<bool> given_omnidirectional{};  ///< If its key was there.
+
   bool operator==(const Detector&) const = default;
 };
 

@@ -17,6 +17,17 @@ double narrowest_bin(const Axis& axis) {
   return width;
 }
 
+/// The least width of the geometry between faces that let nothing out; infinity if there are none.
+double narrowest_cell(const Geometry& geometry) {
+  const Box bounds = bounds_of(geometry);
+  double width = infinity;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::ranges::none_of(geometry.boundaries[axis], lets_out))
+      width = std::min(width, bounds.max[axis] - bounds.min[axis]);
+  }
+  return width;
+}
+
 }  // namespace
 
 Rates typical_rates(const Scenario& scenario, const Material& material) {
@@ -35,6 +46,39 @@ Rates typical_rates(const Scenario& scenario, const Material& material) {
   }
   // These histories have few flights, each of which is worth more points.
   return {rate, 4 * rate};
+}
+
+double crossings_per_flight(const Scenario& scenario) {
+  const double cell = narrowest_cell(scenario.geometry);
+  if (cell == infinity) return 0;
+  const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape);
+  std::vector<bool> is_used(scenario.materials.size(), set == nullptr);
+  for (std::size_t i = 0; set && i < set->solids.size(); ++i)
+    is_used[set->solids[i].material.value()] = true;
+  double least = infinity;
+  const auto consider = [&](double rate) { least = rate > 0 ? std::min(least, rate) : least; };
+  for (std::size_t i = 0; i < scenario.materials.size(); ++i) {
+    if (!is_used[i]) continue;
+    consider(typical_rates(scenario, scenario.materials[i]).collision);
+    std::ranges::for_each(scenario.materials[i].neutron.total, consider);
+  }
+  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
+    // A map stands for its material's own coefficient, which may be left at 0.
+    for (const auto& values : {grid->maps.mua.values, grid->maps.mus.values}) {
+      if (values && least == infinity) consider(std::ranges::max(*values));
+    }
+  }
+  return 1 / least / cell;
+}
+
+double most_mirror_turns(const Scenario& scenario) {
+  const double cell = narrowest_cell(scenario.geometry);
+  // A flight may be 22 free paths long, and matter may fill only a part of the cell.
+  constexpr double spare = 100, most = 1e8;
+  if (cell == infinity) return scenario.geometry.boundaries == Boundaries{} ? 0 : spare;
+  const Extent extent = extent_of(scenario.geometry);
+  const double sparseness = std::clamp(cell / extent.finest, 1.0, spare);
+  return std::min(spare * (sparseness * crossings_per_flight(scenario) + extent.whole / cell), most);
 }
 
 double speed_of_light(const Scenario& scenario) { return 299.792458 / scenario.length_unit.in_mm; }

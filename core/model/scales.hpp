@@ -14,6 +14,14 @@ struct Rates {
 };
 Rates typical_rates(const Scenario& scenario, const Material& material);
 
+/// How often the longest free path spans the narrowest gap between two faces that are mirrors or
+/// periodic; 0 if there are no such faces.
+double crossings_per_flight(const Scenario& scenario);
+
+/// The turns at mirror and periodic faces that a flight may make. One that needs more is taken to be
+/// caught in a void.
+double most_mirror_turns(const Scenario& scenario);
+
 /// How a fluence tally samples flights; see TrackTally.
 struct TrackScales {
   double bin_width;

@@ -5,6 +5,13 @@
 
 namespace mcsim {
 
+std::optional<int> coordinate_of(AxisKind kind) {
+  if (kind == AxisKind::x) return 0;
+  if (kind == AxisKind::y) return 1;
+  if (kind == AxisKind::z) return 2;
+  return std::nullopt;
+}
+
 double Axis::edge(std::uint64_t index) const {
   if (!edges.empty()) return edges[index];
   if (index == count) return to;
@@ -27,6 +34,12 @@ bool has_fission(const Scenario& scenario) {
   });
 }
 
+bool is_parallel(const Source& source) {
+  using enum SourceType;
+  constexpr std::array beams{pencil, disk, gaussian, rectangle, pattern};
+  return source.focus == infinity && std::ranges::count(beams, source.type) > 0;
+}
+
 double mean_energy(const Source& source) {
   double mean = 0;
   for (const Source& part : source.mix) mean += part.weight * mean_energy(part);
@@ -41,7 +54,10 @@ double bins_for_source(const Tally& tally, std::uint32_t source) {
 }
 
 double index_at_source(const Scenario& scenario) {
-  const Source& source = scenario.source;
+  return index_at_source(scenario, scenario.source);
+}
+
+double index_at_source(const Scenario& scenario, const Source& source) {
   const double step_back = 1e-6 * std::min(extent_of(scenario.geometry).finest, 1.0);
   const auto material =
       scenario.geometry.material_at(source.position - normalised(source.direction) * step_back);

@@ -13,6 +13,7 @@
 #include "core/model/detector.hpp"
 #include "core/model/geometry.hpp"
 #include "core/model/materials.hpp"
+#include "core/model/setup_cache.hpp"
 #include "core/model/source.hpp"
 #include "core/model/words.hpp"
 
@@ -45,6 +46,9 @@ constexpr auto words(AxisKind /*tag*/) {
   return std::to_array<std::string_view>(
       {"t", "energy", "group", "material", "angle", "z", "y", "x", "r"});
 }
+
+/// 0, 1 or 2 for x, y or z; else nothing.
+std::optional<int> coordinate_of(AxisKind kind);
 
 struct Axis {
   AxisKind kind = AxisKind::z;
@@ -88,7 +92,7 @@ struct Tally {
 struct Cutoff {
   double time = infinity;
   std::uint64_t collisions = 10'000'000;
-  std::uint64_t reflections = 10'000;  ///< In a row, with no collision between them.
+  std::uint64_t reflections = 10'000;  ///< By Fresnel's law, with no collision between them.
 
   bool operator==(const Cutoff&) const = default;
 };
@@ -164,6 +168,7 @@ struct Scenario {
   std::shared_ptr<const Sweep> sweep;  ///< With one, all the above is its first point.
   /// What the reader took by a default that could be wrong, each as "FILE:LINE: cause".
   std::vector<std::string> warnings;
+  SetupCache setup;  ///< A study's cases have the study's.
 };
 
 /// Of neutrons; else 0.
@@ -177,6 +182,8 @@ double bins_for_source(const Tally& tally, std::uint32_t source);
 
 /// The refractive index just behind the source, in which a fibre's aperture is measured.
 double index_at_source(const Scenario& scenario);
+/// The same for one part of a mix.
+double index_at_source(const Scenario& scenario, const Source& source);
 
 /// The largest of 1, 2, 5, 10, 20 ... up to 1e8 that gives at least 50 batches, or 1.
 std::uint64_t default_batch_size(std::uint64_t histories);

@@ -70,6 +70,12 @@ Box bounds_of(const Shape& shape) {
   return bounds;
 }
 
+std::optional<int> aligned_axis(const Cylinder& cylinder) {
+  const Point axis = cylinder.to - cylinder.from;
+  if (std::ranges::count(axis, 0) != 2) return std::nullopt;
+  return axis[0] != 0 ? 0 : (axis[1] != 0 ? 1 : 2);
+}
+
 double thinnest_width(const Shape& shape) {
   if (const auto* sphere = std::get_if<Sphere>(&shape)) return 2 * sphere->radius;
   if (const auto* box = std::get_if<Box>(&shape)) return std::ranges::min(box->max - box->min);

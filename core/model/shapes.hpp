@@ -3,6 +3,7 @@
 
 #include <array>
 #include <limits>
+#include <optional>
 #include <variant>
 
 namespace mcsim {
@@ -55,5 +56,7 @@ using Shape = std::variant<Sphere, Box, Cylinder>;
 bool contains(const Shape& shape, const Point& point);
 Box bounds_of(const Shape& shape);
 double thinnest_width(const Shape& shape);
+/// 0, 1 or 2 if the cylinder lies exactly along x, y or z.
+std::optional<int> aligned_axis(const Cylinder& cylinder);
 
 }  // namespace mcsim

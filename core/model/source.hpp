@@ -114,6 +114,9 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+/// Whether all the rays of a source that is no mix have its `direction`.
+bool is_parallel(const Source& source);
+
 /// Of its X-rays, in keV.
 double mean_energy(const Source& source);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 namespace mcsim {
 
@@ -18,13 +19,21 @@ std::uint64_t source_count(const Scenario& study) {
 
 std::uint64_t case_count(const Scenario& study) { return point_count(study) * source_count(study); }
 
-Scenario case_of(const Scenario& study, std::uint64_t number) {
-  Scenario scenario = study.sweep ? study.sweep->point(number / source_count(study)) : study;
-  if (scenario.sources.empty()) return scenario;
-  scenario.source_number = static_cast<std::uint32_t>(number % source_count(study));
-  scenario.source = scenario.sources[scenario.source_number].source;
+Scenario Cases::operator[](std::uint64_t number) {
+  if (const std::uint64_t point = number / source_count(study_); point != point_number_) {
+    point_ = study_.sweep ? study_.sweep->point(point) : study_;
+    point_.setup = study_.setup;
+    sources_ = point_.sources.size() > 1 ? std::exchange(point_.sources, {}) : point_.sources;
+    point_number_ = point;
+  }
+  Scenario scenario = point_;
+  if (sources_.empty()) return scenario;
+  scenario.source_number = static_cast<std::uint32_t>(number % sources_.size());
+  scenario.source = sources_[scenario.source_number].source;
   return scenario;
 }
+
+Scenario case_of(const Scenario& study, std::uint64_t number) { return Cases(study)[number]; }
 
 std::string case_name(const Scenario& study, std::uint64_t number) {
   std::ostringstream name;

@@ -42,7 +42,23 @@ std::uint64_t source_count(const Scenario& study);
 /// 1 for a plain scenario.
 std::uint64_t case_count(const Scenario& study);
 
-/// Cases are numbered by point, and within a point by source.
+/// Makes the cases of a study, which are numbered by point, and within a point by source. The next
+/// source of the same point costs nothing that grows with the number of sources, so a case of
+/// several does not list the others.
+class Cases {
+ public:
+  explicit Cases(const Scenario& study) : study_(study) {}
+
+  Scenario operator[](std::uint64_t number);
+
+ private:
+  const Scenario& study_;
+  std::optional<std::uint64_t> point_number_;
+  Scenario point_;
+  std::vector<NamedSource> sources_;
+};
+
+/// The same for a single case.
 Scenario case_of(const Scenario& study, std::uint64_t number);
 
 /// Such as "materials.tissue.mua = 0.1, source left"; empty for a plain scenario.

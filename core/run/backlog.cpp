@@ -24,13 +24,13 @@ void refuse_unwanted(const std::vector<HistoryRange>& done, HistoryRange wanted)
 }  // namespace
 
 Backlog::Backlog(const Scenario& study, Shard shard, Ledger& ledger)
-    : study_(study), shard_(shard), ledger_(ledger), count_(case_count(study)) {}
+    : cases_(study), shard_(shard), ledger_(ledger), count_(case_count(study)) {}
 
 bool Backlog::has_case() {
   for (; waiting_.empty() && next_ < count_; ++next_) {
     const CaseProgress progress = ledger_.progress(next_);
     if (progress.converged) continue;
-    Scenario scenario = case_of(study_, next_);
+    Scenario scenario = cases_[next_];
     const HistoryRange wanted = shard_.of(scenario.histories);
     refuse_unwanted(progress.done, wanted);
     if (missing_from(progress.done, wanted).empty()) continue;

@@ -27,7 +27,7 @@ class Backlog {
   std::vector<CaseResult> take_open();
 
  private:
-  const Scenario& study_;
+  Cases cases_;
   Shard shard_;
   Ledger& ledger_;
   std::uint64_t next_ = 0, count_;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/math/host_functions.hpp"
+#include "core/model/frame.hpp"
 #include "core/tally/summary.hpp"
 #include "mcsim/rng/engine.hpp"
 
@@ -15,8 +16,10 @@ using Sites = std::span<const FissionSite<float>>;
 
 /// Shannon's, in bits, on 512 even cells of the geometry: 8 along each axis, or all along z in
 /// layers.
-double source_entropy(const Geometry& geometry, Sites sites, double total) {
-  const Box box = bounds_of(geometry);
+double source_entropy(const Scenario& scenario, Sites sites, double total) {
+  const Geometry& geometry = scenario.geometry;
+  const Point origin = origin_in(geometry, frame_of(scenario));
+  const Box box{bounds_of(geometry).min - origin, bounds_of(geometry).max - origin};
   const bool is_stack = std::holds_alternative<LayerStack>(geometry.shape);
   const std::array counts = is_stack ? std::array{1, 1, 512} : std::array{8, 8, 8};
   std::array<double, 512> cells{};
@@ -85,7 +88,7 @@ void end_generation(const Scenario& scenario, Sites children, Int128 k_sum_befor
   }
   chain.k.push_back(static_cast<double>(k_sum(sums) - k_sum_before) / summary::quanta_per_weight /
                     static_cast<double>(children.size()));
-  chain.entropy.push_back(source_entropy(scenario.geometry, children, total));
+  chain.entropy.push_back(source_entropy(scenario, children, total));
   const std::uint64_t hash = rng::hash_seed(rng::hash_seed(~scenario.seed) + generation);
   chain.sites = comb(children, total, static_cast<double>(hash >> 40) * 0x1p-24);
   if (is_inactive(scenario, generation)) sums = Sums(sums.bins, sums.batch_size);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/model/frame.hpp"
 #include "core/run/simulate.hpp"
 #include "core/run/statistics.hpp"
 
@@ -57,9 +58,10 @@ std::vector<int> halvings(const std::vector<double>& fluence) {
 /// Cuts up the slices at a steep fall, as at a thin shield in a large room. `least` is about the
 /// faintest fluence that the run could have measured, so that merely fading out is no fall.
 /// `fluence` may go on for one more than the slices.
-Axis refined(const Axis& slices, const std::vector<double>& fluence, double least) {
+/// The kernel's z is 0 at `zero`.
+Axis refined(const Axis& slices, const std::vector<double>& fluence, double least, double zero) {
   constexpr int pieces = 8;
-  const double thinnest = 0x1p-16 * std::max(std::abs(slices.from), std::abs(slices.to));
+  const double thinnest = 0x1p-16 * std::max(zero - slices.from, slices.to - zero);
   const auto falls = [&](std::size_t slice, std::size_t other) {
     if (other >= fluence.size()) return false;
     const auto [low, high] = std::minmax(fluence[slice], fluence[other]);
@@ -94,6 +96,7 @@ Splitting pilot_importances(const Scenario& scenario, const RunObserver& observe
   constexpr int most_rounds = 16;
   Axis slices = first_slices(scenario);
   const double first_width = slices.edge(1) - slices.edge(0);
+  const double zero = origin_in(scenario.geometry, frame_of(scenario))[2];
   Scenario pilot = scenario;
   pilot.sources.clear();
   pilot.source.power = pilot.source.pulse_energy = std::nullopt;
@@ -111,6 +114,7 @@ Splitting pilot_importances(const Scenario& scenario, const RunObserver& observe
     pilot.tallies = {{"fluence", Score::fluence, {slices}}, {"through", Score::transmittance, {}}};
     // Else every flight would pay for the thinnest slice, which only short ones need.
     pilot.tallies.front().least_width = first_width;
+    pilot.tallies.front().on_grid = true;  // Zones follow an oblique grid's own z.
     const Result result = simulate(pilot, options, observer);
     std::vector<double> fluence = known_fluence(result);
     const std::vector<int> levels = halvings(fluence);
@@ -122,7 +126,7 @@ Splitting pilot_importances(const Scenario& scenario, const RunObserver& observe
     // fluence.
     if (extent_of(scenario.geometry).whole < infinity)
       fluence.push_back(4 * estimate_bin(result.sums, result.outputs.tallies[1]).value);
-    slices = refined(slices, fluence, least);
+    slices = refined(slices, fluence, least, zero);
     const int reached = levels.front() + levels.back();
     if (reached <= deepest + 1 && slices.count == levels.size()) break;
     deepest = std::max(deepest, reached);

@@ -94,7 +94,7 @@ class Servant {
       std::vector<CaseResult> cases;
       cases.reserve(order.cases.size());
       for (const std::uint64_t number : order.cases)
-        cases.push_back(start_case(number, case_of(study_, number)));
+        cases.push_back(start_case(number, cases_[number]));
       order.workload = workload_ = join_cases(std::move(cases));
     }
     Report report = station_.obey(std::move(order));
@@ -111,6 +111,7 @@ class Servant {
 
  private:
   Scenario study_;
+  Cases cases_{study_};
   Station station_;
   std::shared_ptr<Workload> workload_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/math/vec3.hpp"
+#include "core/source/distant.hpp"
 #include "core/source/spectrum.hpp"
 
 namespace mcsim {
@@ -34,7 +35,12 @@ struct Beam {
   std::uint32_t pixel_count;
   float pixel_width, pixel_height;  ///< Where the whole pattern spans 2.
   bool enters_directly;
+  /// The time for a unit length on the way to the first face; if negative, that of the surroundings.
+  float slowness;
   EnergyTable energies;
+  /// If not null, all the above is along its axes and about its position. Only a part of a Mix can
+  /// be distant, which keeps doubles out of the kernels for one beam.
+  const DistantSource* distant;
 
   /// A point of the spot, from -1 to 1 along each of the three vectors across it.
   template <class Math, class Real, class Draw>

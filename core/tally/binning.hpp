@@ -48,11 +48,18 @@ enum class Layout : std::int32_t { even_zr, even_xyzt, general };
 
 inline constexpr std::uint32_t no_bin = ~0U;
 
+/// From the kernel's coordinates to those of a tally's axes, where they are turned or `r` is not
+/// about the kernel's origin.
+struct TallyFrame {
+  Vec3<float> origin, x, y, z;
+};
+
 struct Binning {
   std::uint32_t first_bin;
   Layout layout;
   BinAxis x, y, z, r, t, angle, energy;
   const std::uint32_t* material_bins;  ///< By medium, times the stride; null without that axis.
+  const TallyFrame* frame;  ///< Null if none is needed; else the layout is general.
   bool counts_particles;               ///< In place of their weight.
 
   template <class Math, class Real>
@@ -82,6 +89,11 @@ struct Binning {
   template <class Math, bool HasEnergy, class Real>
   MCSIM_APART FoundBin<Real> find_in_any_layout(Mask<Real> mask, Coordinates<Real> at) const {
     FoundBin<Real> found{splat<Word<Real>>(first_bin), mask};
+    if (frame != nullptr) {
+      const Vec3<Real> own = at.point;
+      at.point = along(along(along(splat3<Real>(frame->origin), frame->x, own.x), frame->y, own.y),
+                       frame->z, own.z);
+    }
     found.add(x, at.point.x);
     found.add(y, at.point.y);
     found.add(z, at.point.z);

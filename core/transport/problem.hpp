@@ -20,7 +20,10 @@ namespace mcsim {
 
 struct Limits {
   float time;  ///< `no_time_limit` if the scenario sets none.
-  std::uint32_t collisions, reflections;
+  std::uint32_t collisions;
+  /// The turns that a flight may make. A mirror or periodic face counts as one and a Fresnel
+  /// reflection as `reflection_turns`, since a small cell is crossed many times in every flight.
+  std::uint32_t turns, reflection_turns;
   float roulette_below, roulette_survival, roulette_gain;
 };
 

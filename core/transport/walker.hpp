@@ -46,7 +46,8 @@ struct Walker {
   Real weight, weight_residue;
   Real time;
   Real free_paths;  ///< Left before the next collision.
-  Word<Real> collisions, reflections;
+  Word<Real> collisions;
+  Word<Real> turns;  ///< Since the last collision; see Limits.
   Stream stream;
   ScorerType<Math, Real, traits.has_energy> scorer;
 
@@ -75,6 +76,10 @@ struct Walker {
 
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> coordinates() const {
     return {place.point(), time, place.medium(), Real{}, energy()};
+  }
+  /// Of a collision, whose score must not be rounded into the region next door.
+  [[nodiscard]] MCSIM_INLINE Coordinates<Real> inner_coordinates(const Problem& problem) const {
+    return {problem.geometry.inner_point(place), time, place.medium(), Real{}, energy()};
   }
   [[nodiscard]] MCSIM_INLINE Real energy() const {
     if constexpr (traits.has_energy) {
@@ -109,7 +114,7 @@ struct Walker {
     set(mask, free_paths, -Math::log(uniform(problem, mask)));
     keep_flying(mask);
     set(mask, collisions, earlier_collisions);
-    set(mask, reflections, 0U);
+    set(mask, turns, 0U);
   }
 
   /// Rounding can leave no free paths, and none times an endless one must not be a collision.

@@ -17,6 +17,7 @@ mcsim_test(transport_tests
     transport/lost_history_test.cpp
     transport/neutron_answers_test.cpp
     transport/particles_test.cpp
+    transport/precision_test.cpp
     transport/slab_answers_test.cpp
     transport/voxel_answers_test.cpp
   LIBRARIES mcsim_test_support)

@@ -47,7 +47,7 @@ struct Snapshot {
 class Narrator {
  public:
   Narrator(const Scenario& scenario, const std::function<void(const TraceEvent&)>& tell)
-      : scenario_(scenario), tell_(tell) {}
+      : scenario_(scenario), frame_(frame_of(scenario)), tell_(tell) {}
 
   void operator()(std::string_view kind, const Snapshot& now, std::string_view name = {}) const {
     const auto& [point, time, medium, versine, energy] = now.at;
@@ -59,9 +59,9 @@ class Narrator {
     if (name.empty() && material && *material < scenario_.materials.size())
       name = scenario_.materials[*material].name;
     tell_({std::string(kind),
-           {point.x, point.y, point.z},
-           {now.direction.x, now.direction.y, now.direction.z},
-           time,
+           frame_.world_point(widen(point)),
+           frame_.world_vector(widen(now.direction)),
+           time + frame_.epoch,
            now.weight,
            scenario_.particle == Particle::neutron ? floor(energy) : energy,
            name});
@@ -69,12 +69,12 @@ class Narrator {
 
  private:
   [[nodiscard]] Point ahead_of(const Snapshot& now) const {
-    const Vec3<float> point =
-        along(now.at.point, now.direction, narrow(1e-3 * extent_of(scenario_.geometry).finest));
-    return {point.x, point.y, point.z};
+    return frame_.world_point(widen(now.at.point) +
+                              widen(now.direction) * (1e-3 * extent_of(scenario_.geometry).finest));
   }
 
   const Scenario& scenario_;
+  Frame frame_;
   const std::function<void(const TraceEvent&)>& tell_;
 };
 

@@ -1,7 +1,6 @@
 // One history, event by event.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -14,8 +13,9 @@ namespace mcsim {
 /// The state just after an event.
 struct TraceEvent {
   std::string kind;  ///< Such as "collision", or the name of a summary value.
-  std::array<float, 3> position, direction;
-  float time, weight;
+  Point position, direction;
+  double time;
+  float weight;
   float energy;           ///< In keV, or a neutron's group.
   std::string_view name;  ///< Of the material that it is in, or of the detector.
 };

@@ -31,8 +31,10 @@ class GpuWorker final : public Worker {
         moments_(moment_count_),
         touched_(pages()),
         ratios_(tables_.keep(shared.sums.ratios)) {
-    const std::vector<AnyProblem> problems =
-        make_problems(shared.scenarios, shared.outputs, tables_);
+    std::vector<AnyProblem> problems;
+    problems.reserve(cases());
+    for (std::uint32_t number = 0; number < cases(); ++number)
+      problems.push_back(make_problem(shared.scenarios[number], shared.outputs[number], tables_));
     problem_ = problems.front();
     const Kernels kernels = std::visit(
         [&](const auto& first) {

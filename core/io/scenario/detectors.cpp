@@ -9,9 +9,20 @@
 namespace mcsim::scenario_io {
 namespace {
 
+/// Whether the sphere of a snapped detector comes out at the far side, as on a thin sample. If not,
+/// all that leaves within it is meant for it, even from the sides of a staircase of voxels.
+bool reaches_through(const Detector& detector, const Geometry& geometry) {
+  if (std::holds_alternative<LayerStack>(geometry.shape))
+    return detector.radius > extent_of(geometry).whole;
+  const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
+  if (grid && !grid->cells.values) return false;  // An outline has no voxels.
+  const Point deepest = detector.position + normalised(detector.direction.value()) * detector.radius;
+  return geometry.material_at(deepest) == geometry.outside;
+}
+
 Detector read_detector(const Node& node, const Scenario& scenario, const Snapper& snapper) {
   const LengthUnit& unit = scenario.length_unit;
-  const Fields fields(node, {"position", "radius", "na", "direction", "snap"});
+  const Fields fields(node, {"position", "radius", "na", "direction", "snap", "omnidirectional"});
   refuse_keys_of(Particle::optical, scenario.particle, node,
                  std::to_array<std::string_view>({"na"}), "only light has a numerical aperture");
   Detector detector;
@@ -24,7 +35,13 @@ Detector read_detector(const Node& node, const Scenario& scenario, const Snapper
   if (const auto snapped = snapper.snap(node, fields, detector.position, detector.direction)) {
     detector.snapped_from = std::exchange(detector.position, snapped->position);
     detector.given_direction = std::exchange(detector.direction, snapped->direction);
+    detector.omnidirectional = !detector.given_direction && !reaches_through(detector, scenario.geometry);
   }
+  if (const Node* omnidirectional = fields.find("omnidirectional")) {
+    detector.given_omnidirectional = detector.omnidirectional = read_flag(*omnidirectional);
+    if (detector.omnidirectional && detector.na) fields.refuse_both("na", "omnidirectional");
+  }
+  if (detector.na || !detector.direction) detector.omnidirectional = false;
   return detector;
 }
 

@@ -252,7 +252,12 @@ void write_detectors(std::ostream& out, const Scenario& scenario, Form form) {
   for (const Detector& detector : scenario.detectors) {
     out << "  " << yaml_string(detector.name) << ": {" << placement_text(detector, form, ", ")
         << ", radius: " << number_text(detector.radius)
-        << (detector.na ? ", na: " + number_text(*detector.na) : "") << "}\n";
+        << (detector.na ? ", na: " + number_text(*detector.na) : "");
+    // Beside `snap` its default depends on the geometry, which a sweep may change.
+    if (form == Form::as_given && detector.snapped_from ? detector.given_omnidirectional.has_value()
+                                                        : detector.omnidirectional)
+      out << ", omnidirectional: " << (detector.omnidirectional ? "true" : "false");
+    out << "}\n";
   }
   if (scenario.particle != Particle::neutron)
     out << "detector_times: " << axis_text(scenario.detector_times) << "\n";

@@ -5,9 +5,10 @@
 
 namespace mcsim {
 
-Branching make_branching(const Scenario& scenario, TableStore& store) {
+Branching make_branching(const Scenario& scenario, const Frame& frame, TableStore& store) {
   if (!scenario.splitting || scenario.splitting->importance.empty()) return {};
-  const std::vector<double>& edges = scenario.splitting->edges;
+  std::vector<double> edges = scenario.splitting->edges;
+  for (double& edge : edges) edge -= origin_in(scenario.geometry, frame)[2];
   const std::vector<double>& importance = scenario.splitting->importance;
   const double margin = 0x1p-18 * std::max(std::abs(edges.front()), std::abs(edges.back()));
   const double least = std::ranges::min(importance);

@@ -17,14 +17,14 @@ double index_around(const Scenario& scenario, const Detector& detector) {
   return medium < scenario.materials.size() ? scenario.materials[medium].optical.n : 1;
 }
 
-DetectorView view_of(const Scenario& scenario, const Detector& detector) {
+DetectorView view_of(const Scenario& scenario, const Frame& frame, const Detector& detector) {
   constexpr float any_angle = -2;
-  DetectorView view{narrow(detector.position),
+  DetectorView view{narrow(frame.point(detector.position)),
                     narrow(detector.radius * detector.radius),
                     {},
                     detector.direction.has_value(),
-                    any_angle};
-  if (detector.direction) view.outward = narrow(normalised(*detector.direction) * -1);
+                    detector.direction && !detector.omnidirectional ? 0 : any_angle};
+  if (detector.direction) view.outward = narrow(frame.vector(normalised(*detector.direction) * -1));
   if (detector.na) {
     const double sine = std::min(*detector.na / index_around(scenario, detector), 1.0);
     view.least_cosine = narrow(std::sqrt(1 - sine * sine));
@@ -32,7 +32,7 @@ DetectorView view_of(const Scenario& scenario, const Detector& detector) {
   return view;
 }
 
-JacobianTally make_jacobian(const Scenario& scenario, const Tally& tally, const Output& output,
+JacobianTally make_jacobian(const Scenario& scenario, const Frame& frame, const Tally& tally, const Output& output,
                             const Media& media, TableStore& store) {
   std::vector<std::uint32_t> first_bins(scenario.detectors.size(), no_bin);
   for (std::size_t i = 0; i < output.pairs.size(); ++i) {
@@ -40,24 +40,24 @@ JacobianTally make_jacobian(const Scenario& scenario, const Tally& tally, const 
         static_cast<std::uint32_t>(output.ratios[i].first_bin);
   }
   const TrackScales scales = track_scales(scenario, tally);
-  return {make_binning(tally, 0, media, store), store.keep(first_bins), narrow(1 / scales.quantum),
+  return {make_binning(scenario, frame, tally, 0, media, store), store.keep(first_bins), narrow(1 / scales.quantum),
           narrow(1 / scales.bin_width)};
 }
 
 }  // namespace
 
-Detectors make_detectors(const Scenario& scenario, const Outputs& outputs, const Media& media,
+Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Outputs& outputs, const Media& media,
                          TableStore& store) {
   if (scenario.detectors.empty()) return {};
   std::vector<DetectorView> views;
   views.reserve(scenario.detectors.size());
-  for (const Detector& detector : scenario.detectors) views.push_back(view_of(scenario, detector));
+  for (const Detector& detector : scenario.detectors) views.push_back(view_of(scenario, frame, detector));
 
   std::vector<JacobianTally> jacobians;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     if (outputs.tallies[i].pairs.empty()) continue;
     jacobians.push_back(
-        make_jacobian(scenario, scenario.tallies[i], outputs.tallies[i], media, store));
+        make_jacobian(scenario, frame, scenario.tallies[i], outputs.tallies[i], media, store));
   }
   std::vector<std::uint32_t> material_of;
   material_of.reserve(media.size());
@@ -70,7 +70,7 @@ Detectors make_detectors(const Scenario& scenario, const Outputs& outputs, const
           .first_reading = first_reading,
           .first_time = first_reading + static_cast<std::uint32_t>(views.size()),
           .first_path = static_cast<std::uint32_t>(outputs.tallies.back().first_bin),
-          .times = make_axis(scenario.detector_times, 1, store),
+          .times = make_axis(scenario.detector_times, frame.epoch, 1, store),
           .materials = static_cast<std::uint32_t>(scenario.materials.size()),
           .material_of = store.keep(material_of),
           .path_quanta_per_length =

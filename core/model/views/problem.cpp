@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <cmath>
 
 #include "core/model/errors.hpp"
+#include "core/model/fine_features.hpp"
 #include "core/model/scales.hpp"
 #include "core/model/views/views.hpp"
 #include "core/model/views/xray.hpp"
@@ -9,7 +11,7 @@
 namespace mcsim {
 namespace {
 
-Limits make_limits(const Scenario& scenario) {
+Limits make_limits(const Scenario& scenario, const Frame& frame) {
   // With roulette off, it still ends a history before its weight becomes a denormal number.
   constexpr float least_weight = 1e-30F;
   const float survival = narrow(scenario.roulette.survival);
@@ -19,9 +21,13 @@ Limits make_limits(const Scenario& scenario) {
     below *= std::ranges::min(scenario.splitting->importance) /
              std::ranges::max(scenario.splitting->importance);
   }
-  return {std::min(narrow(scenario.cutoff.time), no_time_limit),
+  // The limit on turns is about their product, which stays within 31 bits.
+  const auto reflections = static_cast<double>(scenario.cutoff.reflections);
+  const double reflection_turns = std::max(std::ceil(most_mirror_turns(scenario) / reflections), 1.0);
+  return {std::min(narrow(scenario.cutoff.time - frame.epoch), no_time_limit),
           static_cast<std::uint32_t>(scenario.cutoff.collisions),
-          static_cast<std::uint32_t>(scenario.cutoff.reflections),
+          static_cast<std::uint32_t>((reflections + 1) * reflection_turns - 1),
+          static_cast<std::uint32_t>(reflection_turns),
           std::max(narrow(below), least_weight),
           survival,
           survival > 0 ? 1 / survival : 0};
@@ -43,17 +49,17 @@ Streams make_streams(const Scenario& scenario) {
 }
 
 template <class Geometry>
-AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenario& scenario,
+AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenario& scenario, const Frame& frame,
                       const Outputs& outputs, TableStore& store) {
   const auto with = [&]<class Physics>(const Physics& physics) -> AnyProblem {
     return Problem<Physics, Geometry>{physics,
                                       geometry,
-                                      make_beam(scenario, store),
-                                      make_tallies(scenario, outputs, media, store),
-                                      make_limits(scenario),
+                                      make_beam(scenario, scenario.source, frame, store),
+                                      make_tallies(scenario, frame, outputs, media, store),
+                                      make_limits(scenario, frame),
                                       make_streams(scenario),
-                                      make_mix(scenario, store),
-                                      make_branching(scenario, store)};
+                                      make_mix(scenario, frame, store),
+                                      make_branching(scenario, frame, store)};
   };
   if (scenario.particle == Particle::xray) return with(make_xray(scenario, media, store));
   if (scenario.particle == Particle::neutron) return with(make_neutron(scenario, store));
@@ -61,16 +67,16 @@ AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenar
   return scenario.splitting ? with(SplitOptical{optical}) : with(optical);
 }
 
-/// Layers are read only at faces. Solids' tables are small, and the same for the same shapes. A
-/// grid is too large to copy, so one view of it must serve both.
+/// Layers are read only at faces. Flights read solids, which must be rounded alike. Cases get the
+/// same copy of a grid, unless maps give them media of their own.
 bool share_geometry(const Scenario& a, const Scenario& b) {
+  if (frame_of(a) != frame_of(b) || is_distant(a, a.source) || is_distant(b, b.source))
+    return false;
   if (std::holds_alternative<LayerStack>(a.geometry.shape)) return true;
   if (a.geometry != b.geometry) return false;
-  if (const auto* grid = std::get_if<VoxelGrid>(&a.geometry.shape)) {
-    return !grid->maps.any() &&
-           (a.source == b.source || (!is_flat_beam(a.source) && !is_flat_beam(b.source)));
-  }
-  return solids_scale(a) == solids_scale(b);
+  if (const auto* grid = std::get_if<VoxelGrid>(&a.geometry.shape)) return !grid->maps.any();
+  return solids_scale(a) == solids_scale(b) &&
+         finest_width(*geometry_features(a)) == finest_width(*geometry_features(b));
 }
 
 }  // namespace
@@ -86,11 +92,12 @@ OuterFaces outer_faces(const Geometry& geometry, int axis) {
 }
 
 AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store) {
+  const Frame frame = frame_of(scenario);
   return std::visit(
       [&](const auto& shape) -> AnyProblem {
         Media media = media_of(scenario);
-        const auto geometry = make_geometry(scenario, shape, media, store);
-        return problem_in(geometry, media, scenario, outputs, store);
+        const auto geometry = make_geometry(scenario, frame, shape, media, store);
+        return problem_in(geometry, media, scenario, frame, outputs, store);
       },
       scenario.geometry.shape);
 }
@@ -109,18 +116,6 @@ bool share_launches(const Scenario& a, const Scenario& b) {
          std::ranges::equal(a.materials, b.materials, {}, &Material::phase, &Material::phase) &&
          a.tallies == b.tallies && std::ranges::all_of(a.tallies, scored_alike) &&
          share_geometry(a, b);
-}
-
-std::vector<AnyProblem> make_problems(const std::vector<Scenario>& scenarios,
-                                      const std::vector<Outputs>& outputs, TableStore& store) {
-  std::vector<AnyProblem> problems{make_problem(scenarios[0], outputs[0], store)};
-  for (std::size_t i = 1; i < scenarios.size(); ++i) {
-    const auto* in_grid = std::get_if<Problem<Optical, Voxels>>(problems.data());
-    problems.push_back(in_grid ? problem_in(in_grid->geometry, media_of(scenarios[i]), scenarios[i],
-                                            outputs[i], store)
-                               : make_problem(scenarios[i], outputs[i], store));
-  }
-  return problems;
 }
 
 }  // namespace mcsim

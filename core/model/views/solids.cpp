@@ -1,26 +1,54 @@
 #include <algorithm>
 #include <span>
+#include <tuple>
 
+#include "core/model/fine_features.hpp"
 #include "core/model/scales.hpp"
 #include "core/model/views/views.hpp"
 
 namespace mcsim {
 namespace {
 
-SolidView view_of(const Solid& solid) {
-  const std::uint32_t medium = solid.material.value();
-  if (const auto* sphere = std::get_if<Sphere>(&solid.shape)) {
-    return {narrow(sphere->center), {},    narrow(sphere->radius), 0, narrow(sphere->radius),
-            Form::sphere,           medium};
+/// A cylinder that is far longer than the world, as an endless vessel is often written, would lose
+/// precision to its far ends. It is cut off where it has left the world.
+Cylinder shortened(const Cylinder& cylinder, const Sphere& world) {
+  const Point axis = normalised(cylinder.to - cylinder.from);
+  const double length = length_of(cylinder.to - cylinder.from);
+  const double middle = dot(world.center - cylinder.from, axis);
+  const double first = std::max(middle - 2 * world.radius, 0.0);
+  const double last = std::min(middle + 2 * world.radius, length);
+  if (first >= last) return cylinder;
+  return {first > 0 ? cylinder.from + axis * first : cylinder.from,
+          last < length ? cylinder.from + axis * last : cylinder.to, cylinder.radius};
+}
+
+Shape shape_in_frame(const Shape& shape, const Sphere& world, const Frame& frame) {
+  if (const auto* sphere = std::get_if<Sphere>(&shape))
+    return Sphere{frame.point(sphere->center), sphere->radius};
+  if (const auto* box = std::get_if<Box>(&shape))
+    return Box{frame.point(box->min), frame.point(box->max)};
+  const auto [from, to, radius] = shortened(std::get<Cylinder>(shape), world);
+  return Cylinder{frame.point(from), frame.point(to), radius};
+}
+
+SolidView view_of(const Shape& shape, std::uint32_t medium) {
+  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
+    const float radius = narrow(sphere->radius);
+    return {narrow(sphere->center), {}, radius, 0, {radius, radius, radius}, Form::sphere, medium};
   }
-  if (const auto* box = std::get_if<Box>(&solid.shape)) {
-    return {narrow(box->min), narrow(box->max), 0, 0, 0, Form::box, medium};
+  if (const auto* box = std::get_if<Box>(&shape)) {
+    return {narrow(box->min), narrow(box->max), 0, 0, {}, Form::box, medium};
   }
-  const auto& [from, to, radius] = std::get<Cylinder>(solid.shape);
+  const auto& cylinder = std::get<Cylinder>(shape);
+  const auto& [from, to, radius] = cylinder;
   const double length = length_of(to - from);
-  return {narrow(from),   narrow(normalised(to - from)), narrow(radius),
-          narrow(length), narrow(radius + length),       Form::cylinder,
-          medium};
+  // Along an axis, neither its length nor its radius is rounded into the other's surfaces.
+  const std::optional<int> aligned = aligned_axis(cylinder);
+  Point scale{};
+  scale.fill(aligned ? radius : radius + length);
+  if (aligned) scale[*aligned] = length;
+  return {narrow(from), narrow(normalised(to - from)), narrow(radius), narrow(length), narrow(scale),
+          Form::cylinder, medium};
 }
 
 bool is_open(const Geometry& geometry, std::uint32_t surface) {
@@ -67,12 +95,33 @@ void add_nodes(std::span<Leaf> leaves, std::vector<TreeNode>& nodes) {
   nodes[here].after = static_cast<std::uint32_t>(nodes.size());
 }
 
+struct SolidTables {
+  std::vector<SolidView> solids;
+  std::vector<TreeNode> nodes;
+};
+
+SolidTables solid_tables(const SolidSet& set, const Sphere& world, const Frame& frame) {
+  SolidTables tables;
+  std::vector<Leaf> leaves;
+  for (const Solid& solid : set.solids) {
+    const Shape shape = shape_in_frame(solid.shape, world, frame);
+    const auto number = static_cast<std::uint32_t>(tables.solids.size());
+    if (number > 0) leaves.push_back({padded(bounds_of(shape)), number});
+    tables.solids.push_back(view_of(shape, solid.material.value()));
+  }
+  if (!leaves.empty()) add_nodes(leaves, tables.nodes);
+  return tables;
+}
+
 }  // namespace
 
 double solids_scale(const Scenario& scenario) {
-  double scale = extent_of(scenario.geometry).finest;
+  double scale = finest_width(*geometry_features(scenario));
+  std::vector<bool> is_seen(scenario.materials.size());
   for (const Solid& solid : std::get<SolidSet>(scenario.geometry.shape).solids) {
-    const Material& material = scenario.materials[solid.material.value()];
+    if (is_seen[solid.material.value()]) continue;
+    is_seen[*solid.material] = true;
+    const Material& material = scenario.materials[*solid.material];
     const float attenuation = scenario.particle == Particle::optical
                                   ? narrow(material.optical.mua) + narrow(material.optical.mus)
                                   : narrow(typical_rates(scenario, material).collision);
@@ -81,33 +130,31 @@ double solids_scale(const Scenario& scenario) {
   return scale;
 }
 
-Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& /*media*/,
-                     TableStore& store) {
-  std::vector<SolidView> solids;
-  std::vector<Leaf> leaves;
-  for (const Solid& solid : set.solids) {
-    if (!solids.empty())
-      leaves.push_back({padded(bounds_of(solid.shape)), static_cast<std::uint32_t>(solids.size())});
-    solids.push_back(view_of(solid));
-  }
-  std::vector<TreeNode> nodes;
-  if (!leaves.empty()) add_nodes(leaves, nodes);
-
-  Solids view{store.keep(solids),
-              store.keep(nodes),
-              static_cast<std::uint32_t>(nodes.size()),
+Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSet& set,
+                     Media& /*media*/, TableStore& store) {
+  const Sphere world = sphere_around(scenario.geometry);
+  const auto tables = scenario.setup.remembered(std::tuple(set, frame.origin),
+                                                [&] { return solid_tables(set, world, frame); });
+  // The second bound keeps the step to a waypoint long enough to move any point of the world.
+  const double sure_distance =
+      std::max(0x1p12 * finest_width(*geometry_features(scenario)),
+               0x1p-18 * (length_of(frame.point(world.center)) + world.radius));
+  Solids view{store.share(tables->solids, tables),
+              store.share(tables->nodes, tables),
+              static_cast<std::uint32_t>(tables->nodes.size()),
               outer_faces(scenario.geometry, 0),
               outer_faces(scenario.geometry, 1),
               outer_faces(scenario.geometry, 2),
               surroundings(scenario),
               narrow(solids_scale(scenario)),
+              narrow(sure_distance),
               false};
-  const Vec3<float> centre = narrow(scenario.source.position);
-  const Vec3<float> axis = narrow(normalised(scenario.source.direction));
-  const Chord chord = solids.front().chord<PortableMath>(centre, axis);
-  view.beam_from_outside = is_flat_beam(scenario.source) &&
-                           is_open(scenario.geometry, chord.enter_surface) && chord.exists() &&
-                           chord.enter >= -view.nudge(solids.front(), centre, axis);
+  if (const auto centre = flat_beam_centre(scenario, frame)) {
+    const SolidView& first = tables->solids.front();
+    const Chord chord = first.chord<PortableMath>(centre->point, centre->direction);
+    view.beam_from_outside = is_open(scenario.geometry, chord.enter_surface) && chord.exists() &&
+                             chord.enter >= -view.nudge(first, centre->point, centre->direction);
+  }
   return view;
 }
 

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "core/model/frame.hpp"
 #include "core/model/outputs.hpp"
 #include "core/model/scenario.hpp"
 #include "core/model/views/table_store.hpp"
@@ -22,10 +23,6 @@ AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableS
 /// the same constants.
 bool share_launches(const Scenario& a, const Scenario& b);
 
-/// Of cases that share their launches.
-std::vector<AnyProblem> make_problems(const std::vector<Scenario>& scenarios,
-                                      const std::vector<Outputs>& outputs, TableStore& store);
-
 /// The branches that may wait in one lane, if memory allows; 0 if histories never branch.
 std::uint32_t stack_depth_wanted(const Scenario& scenario);
 
@@ -38,29 +35,40 @@ struct HostMedium {
   MaterialIndex material;
   float mua, mus, g, n;
   float density;  ///< In g/cm3.
+
+  bool operator==(const HostMedium&) const = default;
 };
 using Media = std::vector<HostMedium>;
 
 Media media_of(const Scenario& scenario);
 Optical make_optical(const Scenario& scenario, const Media& media, TableStore& store);
-Layers make_geometry(const Scenario& scenario, const LayerStack& stack, Media& media,
-                     TableStore& store);
-Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& media,
-                     TableStore& store);
-Solids make_geometry(const Scenario& scenario, const SolidSet& set, Media& media,
-                     TableStore& store);
+Layers make_geometry(const Scenario& scenario, const Frame& frame, const LayerStack& stack,
+                     Media& media, TableStore& store);
+Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
+                     Media& media, TableStore& store);
+Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSet& set,
+                     Media& media, TableStore& store);
 Neutron make_neutron(const Scenario& scenario, TableStore& store);
-Beam make_beam(const Scenario& scenario, TableStore& store);
-Mix make_mix(const Scenario& scenario, TableStore& store);
-Branching make_branching(const Scenario& scenario, TableStore& store);
-Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Media& media,
-                     TableStore& store);
+/// Of the scenario's source, or of a part of it.
+Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,
+               TableStore& store);
+Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store);
+Branching make_branching(const Scenario& scenario, const Frame& frame, TableStore& store);
+Tallies make_tallies(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                     const Media& media, TableStore& store);
 
-Detectors make_detectors(const Scenario& scenario, const Outputs& outputs, const Media& media,
-                         TableStore& store);
-Binning make_binning(const Tally& tally, std::uint64_t first_bin, const Media& media,
-                     TableStore& store);
-BinAxis make_axis(const Axis& axis, std::uint32_t stride, TableStore& store);
+Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                         const Media& media, TableStore& store);
+Binning make_binning(const Scenario& scenario, const Frame& frame, const Tally& tally,
+                     std::uint64_t first_bin, const Media& media, TableStore& store);
+/// `zero` is the axis's coordinate at the kernel's 0.
+BinAxis make_axis(const Axis& axis, double zero, std::uint32_t stride, TableStore& store);
+
+/// A source's position in the world, moved just clear of any face that it is near but not on.
+Point on_its_own_side(const Scenario& scenario, const Frame& frame, const Point& point);
+
+/// GridAxis::tolerance, with the kernel's origin at `origin` in the grid's own coordinates.
+double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis);
 
 bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid);
 
@@ -70,9 +78,9 @@ double solids_scale(const Scenario& scenario);
 /// The kinds of the low and high outer faces along an axis.
 OuterFaces outer_faces(const Geometry& geometry, int axis);
 
-/// Whether the source is a beam with a flat spot, all of which should come from outside if its
-/// centre does.
-bool is_flat_beam(const Source& source);
+/// The central ray of a beam with a flat spot, all of which should come from outside if that ray
+/// does. Nothing for other sources, and for a distant one, which is outside anyway.
+std::optional<Ray<float>> flat_beam_centre(const Scenario& scenario, const Frame& frame);
 
 /// The medium of the surroundings: a material, or the vacuum that follows them all.
 inline std::uint32_t surroundings(const Scenario& scenario,
@@ -94,5 +102,7 @@ inline float narrow(double value) { return value > endless ? endless : static_ca
 inline Vec3<float> narrow(const Point& point) {
   return {narrow(point[0]), narrow(point[1]), narrow(point[2])};
 }
+
+inline Point widen(const Vec3<float>& point) { return {point.x, point.y, point.z}; }
 
 }  // namespace mcsim

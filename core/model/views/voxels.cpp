@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <tuple>
 
 #include "core/model/views/uniform_reach.hpp"
 #include "core/model/views/views.hpp"
@@ -44,72 +45,99 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, Media& media) {
   return labels;
 }
 
+/// The part of a grid's view that takes a pass over its voxels, which cases share.
+struct VoxelTables {
+  std::vector<std::uint32_t> cells, fine_media;
+  std::uint32_t pairs = 0, reach_bits = 0;
+  Media mapped_media;  ///< All the media, if maps have added to those of the materials.
+};
+
 /// Cells take 16 bits where that leaves a useful reach, so that more of them stay in the caches.
 template <class Label>
-void set_cells(Voxels& view, const VoxelGrid& grid, const std::vector<Label>& labels,
-               std::size_t media, TableStore& store) {
+void set_cells(VoxelTables& view, const VoxelGrid& grid, const std::vector<Label>& labels,
+               std::size_t media) {
   const auto label_bits = static_cast<std::uint32_t>(std::bit_width(media));
   view.pairs = label_bits <= 11 ? 1 : 0;
   view.reach_bits = std::min((32 >> view.pairs) - label_bits, 8U);
-  std::vector<std::uint32_t> cells((labels.size() + view.pairs) >> view.pairs);
-  {
-    const std::vector<std::uint8_t> reach = uniform_reach(labels, grid.shape);
-    const std::uint32_t largest_stored = (1U << view.reach_bits) - 1;
-    for (std::size_t voxel = 0; voxel < labels.size(); ++voxel) {
-      const std::uint32_t cell = std::uint32_t{labels[voxel]} << view.reach_bits |
-                                 std::min<std::uint32_t>(reach[voxel], largest_stored);
-      cells[voxel >> view.pairs] |= cell << (16 * (voxel & view.pairs));
-    }
+  view.cells.resize((labels.size() + view.pairs) >> view.pairs);
+  const std::vector<std::uint8_t> reach = uniform_reach(labels, grid.shape);
+  const std::uint32_t largest_stored = (1U << view.reach_bits) - 1;
+  const std::uint32_t pairs = view.pairs, reach_bits = view.reach_bits;
+  for (std::size_t voxel = 0; voxel < labels.size(); ++voxel) {
+    const std::uint32_t cell = std::uint32_t{labels[voxel]} << reach_bits |
+                               std::min<std::uint32_t>(reach[voxel], largest_stored);
+    view.cells[voxel >> pairs] |= cell << (16 * (voxel & pairs));
   }
-  view.cells = store.keep(cells);
 }
 
-GridAxis make_axis(const Geometry& geometry, const VoxelGrid& grid, int axis,
+VoxelTables voxel_tables(const VoxelGrid& grid, Media media, bool by_woodcock) {
+  VoxelTables tables;
+  const std::vector<std::uint16_t>& cells = *grid.cells.values;
+  const auto vacuum = static_cast<std::uint32_t>(media.size() - 1);
+  if (by_woodcock) {
+    std::vector<std::uint32_t>& fine = tables.fine_media;
+    fine = grid.maps.any() ? mapped_labels(grid, media)
+                           : std::vector<std::uint32_t>(cells.begin(), cells.end());
+    std::vector<std::uint16_t> inside(cells.size());
+    for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
+      inside[voxel] = cells[voxel] == 0 ? 0 : 1;
+      fine[voxel] = cells[voxel] == 0 ? vacuum : fine[voxel] - 1;
+    }
+    set_cells(tables, grid, inside, 1);
+  } else if (grid.maps.any()) {
+    const std::vector<std::uint32_t> labels = mapped_labels(grid, media);
+    set_cells(tables, grid, labels, media.size());
+  } else {
+    set_cells(tables, grid, cells, media.size());
+  }
+  if (grid.maps.any()) tables.mapped_media = std::move(media);
+  return tables;
+}
+
+GridAxis make_axis(const Geometry& geometry, const VoxelGrid& grid, const Point& origin, int axis,
                    std::uint32_t stride) {
-  const auto [scale, offset] = cell_scale(grid.origin[axis], grid.spacing[axis]);
-  const double farthest = std::max(std::abs(grid.origin[axis]), std::abs(grid.bounds().max[axis]));
-  return {narrow(grid.origin[axis]),
+  const double first = grid.origin[axis] - origin[axis];
+  const auto [scale, offset] = cell_scale(first, grid.spacing[axis]);
+  return {narrow(first),
           narrow(grid.spacing[axis]),
           static_cast<float>(grid.shape[axis]),
           scale,
           offset,
-          narrow(farthest * 0x1p-19),
+          narrow(grid_tolerance(grid, origin, axis)),
           stride,
           outer_faces(geometry, axis)};
 }
 
 }  // namespace
 
-Voxels make_geometry(const Scenario& scenario, const VoxelGrid& grid, Media& media,
-                     TableStore& store) {
-  Voxels view{};
-  view.x = make_axis(scenario.geometry, grid, 0, 1);
-  view.y = make_axis(scenario.geometry, grid, 1, grid.shape[0]);
-  view.z = make_axis(scenario.geometry, grid, 2, grid.shape[0] * grid.shape[1]);
-  view.outside_medium = surroundings(scenario);
-  if (tracks_by_woodcock(scenario, grid)) {
-    const std::vector<std::uint16_t>& cells = *grid.cells.values;
-    std::vector<std::uint32_t> fine = grid.maps.any()
-                                          ? mapped_labels(grid, media)
-                                          : std::vector<std::uint32_t>(cells.begin(), cells.end());
-    std::vector<std::uint16_t> inside(cells.size());
-    for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
-      inside[voxel] = cells[voxel] == 0 ? 0 : 1;
-      fine[voxel] = cells[voxel] == 0 ? static_cast<std::uint32_t>(scenario.materials.size())
-                                      : fine[voxel] - 1;
-    }
-    set_cells(view, grid, inside, 1, store);
-    view.fine_media = store.keep(fine);
-  } else if (grid.maps.any()) {
-    const std::vector<std::uint32_t> labels = mapped_labels(grid, media);
-    set_cells(view, grid, labels, media.size(), store);
-  } else {
-    set_cells(view, grid, *grid.cells.values, media.size(), store);
+double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis) {
+  return 0x1p-19 * std::max(origin[axis] - grid.origin[axis], grid.bounds().max[axis] - origin[axis]);
+}
+
+Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
+                     Media& media, TableStore& store) {
+  const bool by_woodcock = tracks_by_woodcock(scenario, grid);
+  // Without maps the tables hold only the numbers of media, so a sweep of materials shares them.
+  const auto tables = scenario.setup.remembered(
+      std::tuple(grid.shape, grid.cells, grid.maps, by_woodcock, media.size(),
+                 grid.maps.any() ? media : Media{}),
+      [&] { return voxel_tables(grid, media, by_woodcock); });
+  if (grid.maps.any()) media = tables->mapped_media;
+
+  const Point origin = origin_in(scenario.geometry, frame);
+  Voxels view{.x = make_axis(scenario.geometry, grid, origin, 0, 1),
+              .y = make_axis(scenario.geometry, grid, origin, 1, grid.shape[0]),
+              .z = make_axis(scenario.geometry, grid, origin, 2, grid.shape[0] * grid.shape[1]),
+              .cells = store.share(tables->cells, tables),
+              .pairs = tables->pairs,
+              .reach_bits = tables->reach_bits,
+              .outside_medium = surroundings(scenario),
+              .beam_from_outside = false,
+              .fine_media = store.share(tables->fine_media, tables)};
+  if (const auto centre = flat_beam_centre(scenario, frame)) {
+    const auto passage = view.passage<PortableMath>(centre->point, centre->direction);
+    view.beam_from_outside = passage.before && !passage.past && passage.enter < passage.exit;
   }
-  const auto centre = view.passage<PortableMath>(narrow(scenario.source.position),
-                                                 narrow(normalised(scenario.source.direction)));
-  view.beam_from_outside =
-      is_flat_beam(scenario.source) && centre.before && !centre.past && centre.enter < centre.exit;
   return view;
 }
 

@@ -62,15 +62,17 @@ MCSIM_INLINE void launch(Walker& walker, const typename Walker::Problem& problem
                       Birth<Real>{low, high, tickets.turn, tickets.batch_offset});
   set(born, walker.history.label, tickets.label);
 
-  const auto [ray, energy] = first_ray(walker, problem, sink, tickets);
+  const auto [ray, energy, time] = first_ray(walker, problem, sink, tickets);
   const Approach<Real> approach =
       problem.geometry.template start<Math>(born, walker.place, ray.point, ray.direction);
   if constexpr (Walker::traits.has_energy) set(born, walker.medium.energy, energy);
   if constexpr (Walker::traits.branches)
     walker.history.branches.template begin<Math>(problem.branching, born, walker.place.point().z);
   load_medium<Math>(problem, born, walker.medium, walker.place.medium());
+  const Real slowness =
+      problem.source.slowness < 0 ? walker.medium.slowness : splat<Real>(problem.source.slowness);
   walker.set_out(problem, born, ray.direction, splat<Real>(1.F),
-                 approach.distance * walker.medium.slowness, Word<Real>{});
+                 fma(approach.distance, slowness, time), Word<Real>{});
 
   walker.leave(born, approach.missed);
   walker.end(born && walker.late(problem.limits), summary::cut_off);

@@ -27,15 +27,15 @@ MCSIM_INLINE void collide(Walker& walker, const typename Walker::Problem& proble
   if constexpr (traits.multiplies) multiply(walker, problem, sink, mask, collision.offspring);
 
   const Real absorbed = mask ? walker.weight * collision.absorbed_share : Real{};
-  walker.scorer.absorb(problem.tallies, sink, mask, walker.coordinates(), absorbed);
+  walker.scorer.absorb(problem.tallies, sink, mask, walker.inner_coordinates(problem), absorbed);
   if constexpr (traits.has_density) {
     const Real dose = absorbed * walker.medium.inverse_density;
-    walker.scorer.at_point(problem.tallies.dose, sink, mask, walker.coordinates(), dose, dose);
+    walker.scorer.at_point(problem.tallies.dose, sink, mask, walker.inner_coordinates(problem), dose, dose);
   }
   walker.lose_weight(mask, absorbed);
   set(mask, walker.direction, collision.direction);
   set(mask, walker.collisions, walker.collisions + 1U);
-  set(mask, walker.reflections, 0U);
+  set(mask, walker.turns, 0U);
 
   if constexpr (traits.has_energy) {
     const Mask<Real> gone = mask && collision.absorbed_share >= 1.F;

@@ -52,8 +52,9 @@ MCSIM_INLINE void cross(Walker& walker, const typename Walker::Problem& problem,
   set(reflects, direction, face.redirect(direction, splat<Real>(1.F), -cosine));
 
   const Mask<Real> turns_back = reflects || (mask && has(face.kind, face::wraps));
-  set(turns_back, walker.reflections, walker.reflections + 1U);
-  walker.end(turns_back && walker.reflections > problem.limits.reflections, summary::cut_off);
+  set(turns_back, walker.turns,
+      margin < 0.F ? walker.turns + problem.limits.reflection_turns : walker.turns + 1U);
+  walker.end(turns_back && walker.turns > problem.limits.turns, summary::cut_off);
   pass(walker, problem, mask && !reflects, face, next);
   if (problem.tallies.detectors.count > 0)
     set(mask && walker.ended(), walker.exit_cosine(), face.cosine(direction));

@@ -11,6 +11,8 @@ using std::numbers::pi;
 
 Beam tilted(SourceType type) {
   Scenario scenario;
+  scenario.geometry.shape = LayerStack{{{0, 1}}, {}, {}};
+  scenario.materials.emplace_back();
   Source& source = scenario.source;
   source.type = type;
   source.direction = {2, -3, -6};
@@ -18,7 +20,7 @@ Beam tilted(SourceType type) {
   source.radius = source.waist = 2;
   source.shape = Sphere{{0, 0, 0}, 2};
   HostTables store;
-  return make_beam(scenario, store);
+  return make_beam(scenario, source, Frame{}, store);
 }
 
 /// A point of the spot, from a stream that two uniforms choose.
