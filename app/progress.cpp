@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <condition_variable>
 #include <cstdlib>
 #include <iostream>
+#include <mutex>
 
 #include "app/log.hpp"
 #include "app/text.hpp"
@@ -43,7 +45,22 @@ std::string status(const Progress& progress) {
   return text + ", " + format_duration(seconds_left) + " left";
 }
 
+void report_until_stopped(const std::stop_token& stop, const std::string& doing) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any woken;
+  for (double seconds = 0;;) {
+    const double wait = std::clamp(seconds, 1.0, max_seconds_between_lines);
+    woken.wait_for(lock, stop, std::chrono::duration<double>(wait), [] { return false; });
+    if (stop.stop_requested()) return;
+    seconds += wait;
+    log_note(doing + ", " + format_duration(seconds) + " so far");
+  }
+}
+
 }  // namespace
+
+Activity::Activity(std::string doing) : reporter_(report_until_stopped, std::move(doing)) {}
 
 ProgressDisplay::ProgressDisplay() : on_terminal_(stderr_is_terminal()) {}
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <thread>
+
 #include "core/run/scheduler.hpp"
 
 namespace mcsim::app {
@@ -20,7 +23,17 @@ class ProgressDisplay {
 
   bool on_terminal_;
   bool bar_drawn_ = false;
-  double next_line_seconds_ = 2;
+  double next_line_seconds_ = 1;
+};
+
+/// While it lives, a step that cannot count its progress says what it is doing: after a second,
+/// and then at doubling intervals. `doing` is such as "reading head.yaml".
+class Activity {
+ public:
+  explicit Activity(std::string doing);
+
+ private:
+  std::jthread reporter_;
 };
 
 }  // namespace mcsim::app

@@ -89,7 +89,7 @@ class Worker {
   std::uint32_t cases_, bins_, slots_;
   std::uint64_t most_histories_ = max_launch_size;
   double records_per_history_ = 0;  ///< In the last launch.
-  Frame frame_;  ///< That of the kernel's records, which all the cases share.
+  Frame frame_;                     ///< That of the kernel's records, which all the cases share.
   HistoryRange held_;               ///< The histories whose scores are in the slots.
 };
 

@@ -28,8 +28,8 @@ struct Solids {
   OuterFaces x_faces, y_faces, z_faces;
   std::uint32_t outside_medium;
   float least_scale;  ///< Stands for the size of coordinates near zero.
-  /// From further away than this, rounding can hide a thin solid behind its neighbour. A flight then
-  /// stops short, at a waypoint, and looks again.
+  /// From further away than this, rounding can hide a thin solid behind its neighbour. A flight
+  /// then stops short, at a waypoint, and looks again.
   float sure_distance;
   bool beam_from_outside;
 

@@ -265,7 +265,8 @@ std::shared_ptr<const Features> geometry_features(const Scenario& scenario) {
   if (const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape))
     return std::make_shared<Features>(features_of(*stack));
   if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape))
-    return std::make_shared<Features>(Features{{FeatureKind::voxels, grid->bounds(), grid->spacing}});
+    return std::make_shared<Features>(
+        Features{{FeatureKind::voxels, grid->bounds(), grid->spacing}});
   const std::vector<Solid>& solids = std::get<SolidSet>(scenario.geometry.shape).solids;
   const std::vector<double> rates = attenuations(scenario);
   return scenario.setup.remembered(

@@ -41,7 +41,8 @@ Point choose_origin(const Scenario& scenario) {
   std::vector<FineFeature> all = source_features(scenario);
   all.insert(all.end(), of_geometry->begin(), of_geometry->end());
   // Layers keep their own precision in depth, and have no faces for rounding to cross sideways.
-  const double harmless = std::holds_alternative<LayerStack>(scenario.geometry.shape) ? 0x1p14 : 512;
+  const double harmless =
+      std::holds_alternative<LayerStack>(scenario.geometry.shape) ? 0x1p14 : 512;
   Point origin{};
   for (int axis = 0; axis < 3; ++axis) {
     if (worst_ratio(all, axis, 0) <= harmless) continue;
@@ -96,7 +97,8 @@ class PrecisionCheck {
   void warn(const std::string& what, double ratio, const std::string& of,
             const std::string& remedy) {
     warnings_.push_back(what + " is too small for single precision: " + of + " is " +
-                        ratio_text(ratio) + " times as large, so results that depend on it may be " +
+                        ratio_text(ratio) +
+                        " times as large, so results that depend on it may be " +
                         (ratio < 0x1p21 ? "off by " + ratio_text(100 * ratio * 0x1p-23) + "%"
                                         : std::string("wholly wrong")) +
                         ". " + remedy);
@@ -198,9 +200,10 @@ Frame frame_of(const Scenario& scenario) {
     // No ray of a parallel beam gets to layers much sooner than its central one.
     const bool slants = std::holds_alternative<LayerStack>(scenario.geometry.shape) &&
                         is_parallel(*beam) && beam->direction[2] != 0;
-    frame.epoch = std::min(frame.epoch, clear_distance(scenario.geometry, *beam) /
-                                            (slants ? std::abs(normalised(beam->direction)[2]) : 1) *
-                                            slowness_of_flight_in(scenario, *beam));
+    frame.epoch =
+        std::min(frame.epoch, clear_distance(scenario.geometry, *beam) /
+                                  (slants ? std::abs(normalised(beam->direction)[2]) : 1) *
+                                  slowness_of_flight_in(scenario, *beam));
   }
   return frame;
 }
@@ -215,12 +218,11 @@ bool is_distant(const Scenario& scenario, const Source& beam) {
   const double distance = clear_distance(geometry, beam);
   if (distance <= 0) return false;
   if (!std::holds_alternative<LayerStack>(geometry.shape)) {
-    return distance >
-           std::min(32 * sphere_around(geometry).radius,
-                    0x1p14 * finest_width(*geometry_features(scenario)));
+    return distance > std::min(32 * sphere_around(geometry).radius,
+                               0x1p14 * finest_width(*geometry_features(scenario)));
   }
-  return distance > 0x1p14 * std::min(extent_of(geometry).finest,
-                                      finest_width(source_features(scenario)));
+  return distance >
+         0x1p14 * std::min(extent_of(geometry).finest, finest_width(source_features(scenario)));
 }
 
 double slowness_of_flight_in(const Scenario& scenario, const Source& beam) {

@@ -12,7 +12,7 @@ namespace mcsim {
 struct Frame {
   Point origin{};          ///< In the world.
   Axes axes = world_axes;  ///< Those of the voxel grid, if there is one.
-  double epoch = 0;        ///< The time that kernels count as 0: when distant light is about to land.
+  double epoch = 0;  ///< The time that kernels count as 0: when distant light is about to land.
 
   /// From the world to the frame, and back.
   [[nodiscard]] Point point(const Point& world) const { return vector(world - origin); }

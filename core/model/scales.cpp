@@ -78,7 +78,8 @@ double most_mirror_turns(const Scenario& scenario) {
   if (cell == infinity) return scenario.geometry.boundaries == Boundaries{} ? 0 : spare;
   const Extent extent = extent_of(scenario.geometry);
   const double sparseness = std::clamp(cell / extent.finest, 1.0, spare);
-  return std::min(spare * (sparseness * crossings_per_flight(scenario) + extent.whole / cell), most);
+  return std::min(spare * (sparseness * crossings_per_flight(scenario) + extent.whole / cell),
+                  most);
 }
 
 double speed_of_light(const Scenario& scenario) { return 299.792458 / scenario.length_unit.in_mm; }

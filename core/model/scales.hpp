@@ -18,8 +18,8 @@ Rates typical_rates(const Scenario& scenario, const Material& material);
 /// periodic; 0 if there are no such faces.
 double crossings_per_flight(const Scenario& scenario);
 
-/// The turns at mirror and periodic faces that a flight may make. One that needs more is taken to be
-/// caught in a void.
+/// The turns at mirror and periodic faces that a flight may make. One that needs more is taken to
+/// be caught in a void.
 double most_mirror_turns(const Scenario& scenario);
 
 /// How a fluence tally samples flights; see TrackTally.

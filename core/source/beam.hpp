@@ -35,7 +35,8 @@ struct Beam {
   std::uint32_t pixel_count;
   float pixel_width, pixel_height;  ///< Where the whole pattern spans 2.
   bool enters_directly;
-  /// The time for a unit length on the way to the first face; if negative, that of the surroundings.
+  /// The time for a unit length on the way to the first face; if negative, that of the
+  /// surroundings.
   float slowness;
   EnergyTable energies;
   /// If not null, all the above is along its axes and about its position. Only a part of a Mix can

@@ -36,7 +36,8 @@ struct DistantSource {
   }
 
  private:
-  static MCSIM_INLINE Vec3<double> plus(const Vec3<double>& a, const Vec3<double>& b, double times) {
+  static MCSIM_INLINE Vec3<double> plus(const Vec3<double>& a, const Vec3<double>& b,
+                                        double times) {
     return {a.x + b.x * times, a.y + b.y * times, a.z + b.z * times};
   }
   static MCSIM_INLINE double inner(const Vec3<double>& a, const Vec3<double>& b) {

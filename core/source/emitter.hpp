@@ -10,7 +10,7 @@ template <class Real>
 struct Emission {
   Ray<Real> ray;
   Real energy;
-  Real time{};
+  Real time;  ///< Not 0 only for a distant source.
 };
 
 struct Mix {
@@ -35,7 +35,7 @@ MCSIM_APART Emission<Real> flown_in(const DistantSource& source, Mask<Real> mask
 template <bool HasEnergy, class Math, class Real, class Draw>
 MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, Mask<Real> mask, Draw draw) {
   const auto emit_from = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
-    Emission<Real> emission{beam.emit<Math, Real>(chosen, draw), Real{}};
+    Emission<Real> emission{beam.emit<Math, Real>(chosen, draw), Real{}, Real{}};
     if constexpr (HasEnergy) emission.energy = beam.energies.sample<Math, Real>(chosen, draw);
     return emission;
   };

@@ -59,7 +59,7 @@ struct Binning {
   Layout layout;
   BinAxis x, y, z, r, t, angle, energy;
   const std::uint32_t* material_bins;  ///< By medium, times the stride; null without that axis.
-  const TallyFrame* frame;  ///< Null if none is needed; else the layout is general.
+  const TallyFrame* frame;             ///< Null if none is needed; else the layout is general.
   bool counts_particles;               ///< In place of their weight.
 
   template <class Math, class Real>

@@ -16,7 +16,8 @@ bool reaches_through(const Detector& detector, const Geometry& geometry) {
     return detector.radius > extent_of(geometry).whole;
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
   if (grid && !grid->cells.values) return false;  // An outline has no voxels.
-  const Point deepest = detector.position + normalised(detector.direction.value()) * detector.radius;
+  const Point deepest =
+      detector.position + normalised(detector.direction.value()) * detector.radius;
   return geometry.material_at(deepest) == geometry.outside;
 }
 
@@ -35,7 +36,8 @@ Detector read_detector(const Node& node, const Scenario& scenario, const Snapper
   if (const auto snapped = snapper.snap(node, fields, detector.position, detector.direction)) {
     detector.snapped_from = std::exchange(detector.position, snapped->position);
     detector.given_direction = std::exchange(detector.direction, snapped->direction);
-    detector.omnidirectional = !detector.given_direction && !reaches_through(detector, scenario.geometry);
+    detector.omnidirectional =
+        !detector.given_direction && !reaches_through(detector, scenario.geometry);
   }
   if (const Node* omnidirectional = fields.find("omnidirectional")) {
     detector.given_omnidirectional = detector.omnidirectional = read_flag(*omnidirectional);

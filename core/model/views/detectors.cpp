@@ -32,26 +32,27 @@ DetectorView view_of(const Scenario& scenario, const Frame& frame, const Detecto
   return view;
 }
 
-JacobianTally make_jacobian(const Scenario& scenario, const Frame& frame, const Tally& tally, const Output& output,
-                            const Media& media, TableStore& store) {
+JacobianTally make_jacobian(const Scenario& scenario, const Frame& frame, const Tally& tally,
+                            const Output& output, const Media& media, TableStore& store) {
   std::vector<std::uint32_t> first_bins(scenario.detectors.size(), no_bin);
   for (std::size_t i = 0; i < output.pairs.size(); ++i) {
     first_bins[tally.pairs[output.pairs[i]].detector] =
         static_cast<std::uint32_t>(output.ratios[i].first_bin);
   }
   const TrackScales scales = track_scales(scenario, tally);
-  return {make_binning(scenario, frame, tally, 0, media, store), store.keep(first_bins), narrow(1 / scales.quantum),
-          narrow(1 / scales.bin_width)};
+  return {make_binning(scenario, frame, tally, 0, media, store), store.keep(first_bins),
+          narrow(1 / scales.quantum), narrow(1 / scales.bin_width)};
 }
 
 }  // namespace
 
-Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Outputs& outputs, const Media& media,
-                         TableStore& store) {
+Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                         const Media& media, TableStore& store) {
   if (scenario.detectors.empty()) return {};
   std::vector<DetectorView> views;
   views.reserve(scenario.detectors.size());
-  for (const Detector& detector : scenario.detectors) views.push_back(view_of(scenario, frame, detector));
+  for (const Detector& detector : scenario.detectors)
+    views.push_back(view_of(scenario, frame, detector));
 
   std::vector<JacobianTally> jacobians;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {

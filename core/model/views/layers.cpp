@@ -2,8 +2,8 @@
 
 namespace mcsim {
 
-Layers make_geometry(const Scenario& scenario, const Frame& frame, const LayerStack& stack, Media& /*media*/,
-                     TableStore& store) {
+Layers make_geometry(const Scenario& scenario, const Frame& frame, const LayerStack& stack,
+                     Media& /*media*/, TableStore& store) {
   std::vector<Slab<float>> slabs;
   std::vector<float> tops;
   double depth = 0;
@@ -20,7 +20,8 @@ Layers make_geometry(const Scenario& scenario, const Frame& frame, const LayerSt
   }
   add(0, surroundings(scenario, stack.below));
 
-  Layers view{store.keep(slabs), store.keep(tops), static_cast<std::uint32_t>(tops.size()), tops.front(), level(), 0};
+  Layers view{store.keep(slabs), store.keep(tops), static_cast<std::uint32_t>(tops.size()),
+              tops.front(),      level(),          0};
   if (const auto centre = flat_beam_centre(scenario, frame))
     view.source_side = centre->point.z <= view.top ? -1 : (centre->point.z >= view.bottom ? 1 : 0);
   return view;

@@ -23,7 +23,8 @@ Limits make_limits(const Scenario& scenario, const Frame& frame) {
   }
   // The limit on turns is about their product, which stays within 31 bits.
   const auto reflections = static_cast<double>(scenario.cutoff.reflections);
-  const double reflection_turns = std::max(std::ceil(most_mirror_turns(scenario) / reflections), 1.0);
+  const double reflection_turns =
+      std::max(std::ceil(most_mirror_turns(scenario) / reflections), 1.0);
   return {std::min(narrow(scenario.cutoff.time - frame.epoch), no_time_limit),
           static_cast<std::uint32_t>(scenario.cutoff.collisions),
           static_cast<std::uint32_t>((reflections + 1) * reflection_turns - 1),
@@ -49,8 +50,8 @@ Streams make_streams(const Scenario& scenario) {
 }
 
 template <class Geometry>
-AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenario& scenario, const Frame& frame,
-                      const Outputs& outputs, TableStore& store) {
+AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenario& scenario,
+                      const Frame& frame, const Outputs& outputs, TableStore& store) {
   const auto with = [&]<class Physics>(const Physics& physics) -> AnyProblem {
     return Problem<Physics, Geometry>{physics,
                                       geometry,

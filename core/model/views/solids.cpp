@@ -47,8 +47,10 @@ SolidView view_of(const Shape& shape, std::uint32_t medium) {
   Point scale{};
   scale.fill(aligned ? radius : radius + length);
   if (aligned) scale[*aligned] = length;
-  return {narrow(from), narrow(normalised(to - from)), narrow(radius), narrow(length), narrow(scale),
-          Form::cylinder, medium};
+  return {narrow(from),   narrow(normalised(to - from)),
+          narrow(radius), narrow(length),
+          narrow(scale),  Form::cylinder,
+          medium};
 }
 
 bool is_open(const Geometry& geometry, std::uint32_t surface) {

@@ -49,8 +49,9 @@ Point step_from(const Scenario& scenario, const Frame& frame, const VoxelGrid& g
     if (index < (offset < 0 ? 1 : 0) || index + (offset > 0 ? 1 : 0) > grid.shape[axis]) continue;
     const bool is_rounded =
         grid.is_oblique() || looks_rounded(grid.origin[axis]) || looks_rounded(grid.spacing[axis]);
-    const double size = grid.is_oblique() ? length_of(grid.origin) + length_of(point - grid.origin)
-                                          : std::abs(grid.origin[axis]) + index * grid.spacing[axis];
+    const double size = grid.is_oblique()
+                            ? length_of(grid.origin) + length_of(point - grid.origin)
+                            : std::abs(grid.origin[axis]) + index * grid.spacing[axis];
     step[axis] = step_clear(offset, size * (is_rounded ? float_rounding : double_rounding),
                             1.5 * grid_tolerance(grid, origin, axis));
   }
@@ -112,8 +113,9 @@ Point step_from(const Scenario& scenario, const Frame& frame, const SolidSet& se
 
 Point on_its_own_side(const Scenario& scenario, const Frame& frame, const Point& point) {
   const Point moved =
-      point + std::visit([&](const auto& shape) { return step_from(scenario, frame, shape, point); },
-                         scenario.geometry.shape);
+      point +
+      std::visit([&](const auto& shape) { return step_from(scenario, frame, shape, point); },
+                 scenario.geometry.shape);
   // Within a film that is thinner than the margin, it is better left where it is.
   return scenario.geometry.material_at(moved) == scenario.geometry.material_at(point) ? moved
                                                                                       : point;

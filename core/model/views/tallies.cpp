@@ -77,8 +77,8 @@ BinAxis make_axis(const Axis& axis, double zero, std::uint32_t stride, TableStor
           store.keep(edges)};
 }
 
-Binning make_binning(const Scenario& scenario, const Frame& frame, const Tally& tally, std::uint64_t first_bin, const Media& media,
-                     TableStore& store) {
+Binning make_binning(const Scenario& scenario, const Frame& frame, const Tally& tally,
+                     std::uint64_t first_bin, const Media& media, TableStore& store) {
   constexpr float unbounded = std::numeric_limits<float>::infinity();
   constexpr BinAxis absent{-unbounded, unbounded, 0, 0, 0, 0, nullptr};
   const Point zero = tally.on_grid ? origin_in(scenario.geometry, frame) : frame.origin;
@@ -120,8 +120,8 @@ CellScale cell_scale(double from, double width) {
   return {narrow((1 + 0x1p-22) / width), narrow(offset + std::abs(offset) * 0x1p-21)};
 }
 
-Tallies make_tallies(const Scenario& scenario, const Frame& frame, const Outputs& outputs, const Media& media,
-                     TableStore& store) {
+Tallies make_tallies(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                     const Media& media, TableStore& store) {
   std::vector<TrackTally> fluence;
   std::vector<Binning> absorption;
   std::vector<Binning> reflectance;
@@ -129,7 +129,8 @@ Tallies make_tallies(const Scenario& scenario, const Frame& frame, const Outputs
   std::vector<Binning> dose;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally& tally = scenario.tallies[i];
-    const Binning binning = make_binning(scenario, frame, tally, outputs.tallies[i].first_bin, media, store);
+    const Binning binning =
+        make_binning(scenario, frame, tally, outputs.tallies[i].first_bin, media, store);
     switch (tally.score) {
       case Score::fluence: {
         const auto [bin_width, least_spacing, quantum] = track_scales(scenario, tally);

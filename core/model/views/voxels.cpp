@@ -111,17 +111,18 @@ GridAxis make_axis(const Geometry& geometry, const VoxelGrid& grid, const Point&
 }  // namespace
 
 double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis) {
-  return 0x1p-19 * std::max(origin[axis] - grid.origin[axis], grid.bounds().max[axis] - origin[axis]);
+  return 0x1p-19 *
+         std::max(origin[axis] - grid.origin[axis], grid.bounds().max[axis] - origin[axis]);
 }
 
 Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
                      Media& media, TableStore& store) {
   const bool by_woodcock = tracks_by_woodcock(scenario, grid);
   // Without maps the tables hold only the numbers of media, so a sweep of materials shares them.
-  const auto tables = scenario.setup.remembered(
-      std::tuple(grid.shape, grid.cells, grid.maps, by_woodcock, media.size(),
-                 grid.maps.any() ? media : Media{}),
-      [&] { return voxel_tables(grid, media, by_woodcock); });
+  const auto tables =
+      scenario.setup.remembered(std::tuple(grid.shape, grid.cells, grid.maps, by_woodcock,
+                                           media.size(), grid.maps.any() ? media : Media{}),
+                                [&] { return voxel_tables(grid, media, by_woodcock); });
   if (grid.maps.any()) media = tables->mapped_media;
 
   const Point origin = origin_in(scenario.geometry, frame);

@@ -14,7 +14,7 @@ MCSIM_INLINE Emission<Real> first_ray(Walker& walker, const typename Walker::Pro
     if (sink.bank().parents != nullptr) {
       FissionSite<Real> site{};
       gather(tickets.granted, site, sink.bank().parents, tickets.index);
-      Emission<Real> emission{{site.point, {}}, {}};
+      Emission<Real> emission{{site.point, {}}, {}, {}};
       problem.physics.template bear<Math>(tickets.granted, site.medium,
                                           walker.uniforms(problem, tickets.granted),
                                           emission.ray.direction, emission.energy);

@@ -30,7 +30,8 @@ MCSIM_INLINE void collide(Walker& walker, const typename Walker::Problem& proble
   walker.scorer.absorb(problem.tallies, sink, mask, walker.inner_coordinates(problem), absorbed);
   if constexpr (traits.has_density) {
     const Real dose = absorbed * walker.medium.inverse_density;
-    walker.scorer.at_point(problem.tallies.dose, sink, mask, walker.inner_coordinates(problem), dose, dose);
+    walker.scorer.at_point(problem.tallies.dose, sink, mask, walker.inner_coordinates(problem),
+                           dose, dose);
   }
   walker.lose_weight(mask, absorbed);
   set(mask, walker.direction, collision.direction);

@@ -18,7 +18,9 @@ using testing::IsEmpty;
 
 const Estimate one_free_path{1 - std::exp(-1.0), 0};
 
-std::string exactly(double value) { return (std::ostringstream() << std::setprecision(17) << value).str(); }
+std::string exactly(double value) {
+  return (std::ostringstream() << std::setprecision(17) << value).str();
+}
 
 std::string film_between(double low, double high, const std::string& material = "film") {
   return "{box: {min: [-10, -10, " + exactly(low) + "], max: [10, 10, " + exactly(high) +
@@ -55,8 +57,8 @@ TEST_P(Precision, ThinRegionsThatAreNoBoxKeepTheirThickness) {
   const std::string shell =
       "{sphere: {center: [0, 0, 1500], radius: 5.0005}, material: film}, "
       "{sphere: {center: [0, 0, 1500], radius: 5}, material: air}";
-  EXPECT_TRUE(agrees(summary_value(run(film_in_air(1e-3, shell), 5e5), "absorbed"), one_free_path,
-                     1e-3));
+  EXPECT_TRUE(
+      agrees(summary_value(run(film_in_air(1e-3, shell), 5e5), "absorbed"), one_free_path, 1e-3));
 }
 
 TEST_P(Precision, AFilmIsNotHiddenByTheNextFromAfar) {
@@ -84,8 +86,8 @@ TEST_P(Precision, ADistantSourceLandsAsANearOneDoes) {
       "tallies: {x: {score: absorption, bins: {x: {from: -1, to: 1, count: 10}}}}\n";
   const auto from = [](const std::string& keys, double distance) {
     const std::string at = exactly(-distance);
-    return "source: {position: [" + at + ", " + at + ", " + at + "], direction: [1, 1, 1], " + keys +
-           "}\n";
+    return "source: {position: [" + at + ", " + at + ", " + at + "], direction: [1, 1, 1], " +
+           keys + "}\n";
   };
   for (const std::string geometry :
        {"geometry: {solids: [{sphere: {center: [0, 0, 0], radius: 1}, material: t}]}\n",
@@ -107,7 +109,8 @@ TEST_P(Precision, ADistantSourceLandsAsANearOneDoes) {
 
 TEST_P(Precision, ADistantSourceKeepsItsTimesAndItsBits) {
   const double flight = 1e8 / 299.792458;
-  const std::string times = "{from: " + exactly(flight) + ", to: " + exactly(flight + 0.02) + ", count: 4}";
+  const std::string times =
+      "{from: " + exactly(flight) + ", to: " + exactly(flight + 0.02) + ", count: 4}";
   Scenario scenario = scenario_of(R"(
 materials: {glass: {n: 1.5}}
 geometry: {solids: [{box: {min: [-1, -1, 0], max: [1, 1, 2.5]}, material: glass}], fresnel: false}
@@ -125,7 +128,8 @@ detector_times: )" + times,
 TEST_P(Precision, AScenarioMayLieFarFromTheOrigin) {
   const auto placed = [](double far, int kind) {
     const auto at = [&](double x, double y, double z) {
-      return "[" + exactly(far + x) + ", " + exactly(y - far) + ", " + exactly(z + (kind < 2 ? far : 0)) + "]";
+      return "[" + exactly(far + x) + ", " + exactly(y - far) + ", " +
+             exactly(z + (kind < 2 ? far : 0)) + "]";
     };
     const std::array geometries{
         "solids: [{box: {min: " + at(-1, -1, 0) + ", max: " + at(1, 1, 1) +
@@ -133,10 +137,11 @@ TEST_P(Precision, AScenarioMayLieFarFromTheOrigin) {
         "voxels: {shape: [4, 4, 2], spacing: 0.5, fill: t, origin: " + at(-1, -1, 0) + "}",
         std::string("layers: [{material: t, thickness: 1}]")};
     return "materials: {t: {mua: 0.3, mus: 8, g: 0.5, n: 1.4}, u: {mua: 2, mus: 5, n: 1.6}}\n"
-           "geometry: {" + geometries[kind] + "}\nsource: {position: " + at(0.1, 0, 0) + "}\n" +
+           "geometry: {" +
+           geometries[kind] + "}\nsource: {position: " + at(0.1, 0, 0) + "}\n" +
            "detectors: {d: {position: " + at(0.5, 0, 0) + ", radius: 0.25}}\nrecords: true\n" +
-           "tallies: {x: {score: fluence, bins: {x: {from: " + exactly(far - 1) + ", to: " +
-           exactly(far + 1) + ", count: 8}}}}\nrng: {seed: " + (far == 0 ? "2}" : "1}");
+           "tallies: {x: {score: fluence, bins: {x: {from: " + exactly(far - 1) +
+           ", to: " + exactly(far + 1) + ", count: 8}}}}\nrng: {seed: " + (far == 0 ? "2}" : "1}");
   };
   constexpr double far = 5e4;
   for (int kind = 0; kind < 3; ++kind) {
@@ -164,12 +169,14 @@ tallies: {r: {score: absorption, bins: {r: {edges: [0, 4999.9, 5000.1, 6000]}}}}
 TEST_P(Precision, NothingIsAbsorbedInAClearRegionsBin) {
   const std::string materials = "materials: {dark: {mua: 1, mus: 10}, white: {mus: 10}}\n";
   for (const double depth : {0.0, 50.0, 100.0}) {
-    const Result voxels = run(
-        materials + "geometry: {voxels: {shape: [1, 1, 4], spacing: 0.1, origin: [0, 0, " + exactly(depth) +
-            "], fill: dark, paint: [" + film_between(depth + 0.1, depth + 0.2, "white") +
-            "]}, boundaries: {all: periodic, z_min: open, z_max: open}}\nsource: {position: [0.05, 0.05, " +
-            exactly(depth) + "]}\ntallies: {map: {score: absorption, bins: voxels}}",
-        2e5);
+    const Result voxels =
+        run(materials + "geometry: {voxels: {shape: [1, 1, 4], spacing: 0.1, origin: [0, 0, " +
+                exactly(depth) + "], fill: dark, paint: [" +
+                film_between(depth + 0.1, depth + 0.2, "white") +
+                "]}, boundaries: {all: periodic, z_min: open, z_max: open}}\nsource: {position: "
+                "[0.05, 0.05, " +
+                exactly(depth) + "]}\ntallies: {map: {score: absorption, bins: voxels}}",
+            2e5);
     EXPECT_EQ(tally(voxels, "map")[1].value, 0) << depth;
     EXPECT_NEAR(integral(voxels, "map"), value(voxels, "absorbed"), 1e-12) << depth;
   }
@@ -189,17 +196,20 @@ TEST_P(Precision, ASourceNearAFaceStaysOnItsSide) {
   const std::string materials = "materials: {clear: {}, dark: {mua: 5, n: 1.4}}\n";
   const std::string dark = film_between(20, 40, "dark");
   for (const std::string& geometry :
-       {"geometry: {voxels: {shape: [2, 2, 4000], origin: [-1, -1, 0], fill: clear, paint: [" + dark + "]}}\n",
+       {"geometry: {voxels: {shape: [2, 2, 4000], origin: [-1, -1, 0], fill: clear, paint: [" +
+            dark + "]}}\n",
         "geometry: {solids: [" + film_between(0, 40, "clear") + ", " + dark + "]}\n",
         "geometry: {solids: [" + film_between(0, 40, "clear") +
             ", {sphere: {center: [0, 0, 29], radius: 9}, material: dark}]}\n",
-        std::string("geometry: {layers: [{material: clear, thickness: 20}, {material: dark, thickness: 20}]}\n")}) {
+        std::string("geometry: {layers: [{material: clear, thickness: 20}, {material: dark, "
+                    "thickness: 20}]}\n")}) {
     const auto absorbed = [&](const std::string& source) {
       return summary_value(run(materials + geometry + "source: {" + source + "}", 2e4), "absorbed");
     };
     const bool is_curved = geometry.find("sphere") != std::string::npos;
     const std::string before = is_curved ? "19.99999" : "19.9999999";
-    EXPECT_TRUE(agrees(absorbed("position: [0, 0, " + before + "]"), {35.0 / 36, 0}, 1.5e-3)) << geometry;
+    EXPECT_TRUE(agrees(absorbed("position: [0, 0, " + before + "]"), {35.0 / 36, 0}, 1.5e-3))
+        << geometry;
     EXPECT_NEAR(absorbed("position: [0, 0, 20]").value, 1, 1e-6) << geometry;
     const std::string after = is_curved ? "20.00001" : "20.0000001";
     EXPECT_TRUE(agrees(absorbed("direction: [0, 0, -1], position: [0, 0, " + after + "]"),
@@ -222,11 +232,12 @@ TEST_P(Precision, MirrorsAreNoReflections) {
   for (const std::string faces : {"mirror", "periodic"}) {
     for (const std::string cell : {"solids: [{box: {min: [0, 0, 0], max: [1, 1, 1]}, material: t}]",
                                    "voxels: {shape: [1, 1, 1], fill: t}"}) {
-      const Result result = run("materials: {t: {mua: 0.01}}\ngeometry: {" + cell +
-                                    ", boundaries: {all: " + faces + "}}\ncutoff: {reflections: 10}\n" +
-                                    "source: {type: isotropic, position: [0.5, 0.5, 0.5]}\n"
-                                    "tallies: {path: {score: fluence}}",
-                                4e3);
+      const Result result =
+          run("materials: {t: {mua: 0.01}}\ngeometry: {" + cell + ", boundaries: {all: " + faces +
+                  "}}\ncutoff: {reflections: 10}\n" +
+                  "source: {type: isotropic, position: [0.5, 0.5, 0.5]}\n"
+                  "tallies: {path: {score: fluence}}",
+              4e3);
       EXPECT_EQ(value(result, "cut_off"), 0);
       EXPECT_TRUE(agrees(tally(result, "path")[0], {100, 0}, 2));
     }
@@ -269,14 +280,18 @@ detectors:
 }
 
 TEST(PrecisionWarnings, NameTheSolidAndTheRatio) {
-  const auto warnings = [](const std::string& yaml) { return precision_warnings(scenario_of(yaml, 1)); };
-  EXPECT_THAT(warnings(film_in_air(1e-4, film_between(100, 100.001) + ", " +
-                                             film_between(1200, 1200.0001))),
+  const auto warnings = [](const std::string& yaml) {
+    return precision_warnings(scenario_of(yaml, 1));
+  };
+  EXPECT_THAT(warnings(film_in_air(
+                  1e-4, film_between(100, 100.001) + ", " + film_between(1200, 1200.0001))),
               ElementsAre(testing::AllOf(HasSubstr("(film)"), HasSubstr("geometry.solids."),
                                          HasSubstr("e+06 times"))));
-  EXPECT_THAT(warnings(film_in_air(1e-6, "{sphere: {center: [0, 0, 9], radius: 5.000001}, material: film},"
-                                         "{sphere: {center: [0, 0, 9], radius: 5}, material: air}")),
-              ElementsAre(HasSubstr("the gap between geometry.solids.2 (air) and geometry.solids.1")));
+  EXPECT_THAT(
+      warnings(film_in_air(1e-6,
+                           "{sphere: {center: [0, 0, 9], radius: 5.000001}, material: film},"
+                           "{sphere: {center: [0, 0, 9], radius: 5}, material: air}")),
+      ElementsAre(HasSubstr("the gap between geometry.solids.2 (air) and geometry.solids.1")));
 }
 
 TEST(Frames, DoNotDependOnTalliesOrMoveWithoutNeed) {
