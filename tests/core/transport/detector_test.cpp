@@ -253,6 +253,10 @@ TEST(MeanPath, ErrorsMatchTheScatterOverSeeds) {
   EXPECT_NEAR(std::sqrt(scatter / stated), 1, 0.2);
 }
 
+std::array<float, 3> floats(const Point& point) {
+  return {narrow(point[0]), narrow(point[1]), narrow(point[2])};
+}
+
 TEST(Trace, EndsAsTheRecordOfItsHistory) {
   for (const std::string& geometry : tissue_geometries) {
     const Scenario scenario = scenario_of(tissue + geometry + "records: true", 300);
@@ -266,8 +270,8 @@ TEST(Trace, EndsAsTheRecordOfItsHistory) {
     const TraceEvent& last = events.back();
     EXPECT_EQ(last.kind, "detected");
     EXPECT_EQ(last.name, scenario.detectors[record.detector].name);
-    EXPECT_EQ((Record{record.history, record.detector, last.weight, last.time, last.position,
-                      last.direction}),
+    EXPECT_EQ((Record{record.history, record.detector, last.weight, narrow(last.time),
+                      floats(last.position), floats(last.direction)}),
               record);
   }
 }
