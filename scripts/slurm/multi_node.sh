@@ -13,10 +13,15 @@
 #SBATCH --signal=USR1@120
 
 # srun, unlike mpirun, passes that warning to every rank. `srun --mpi=list` shows what a site offers.
-srun --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}"  \
+srun --export=ALL --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" \
   "${MCSIM:-mcsim}" run "$@" --resume
 status=$?
 if ((status == 75)); then
-  scontrol requeue "$SLURM_JOB_ID"
+  # A run that gets nowhere within its time limit would otherwise come back for ever.
+  if ((${SLURM_RESTART_COUNT:-0} >= ${MCSIM_MAX_REQUEUES:-100})); then
+    echo "not requeued after ${SLURM_RESTART_COUNT:-0} restarts; submit it again to go on" >&2
+  else
+    scontrol requeue "$SLURM_JOB_ID"
+  fi
 fi
 exit "$status"
