@@ -132,6 +132,8 @@ void add_batch_options(CLI::App& app, RunCommand& run) {
   });
   add_value(app, "--shard", "I/N", "Run part I, from 0, of N; 'mcsim merge' joins them",
             [&run](const std::string& text) { run.shard = parse_shard(text); });
+  app.add_flag("--no-mpi", run.no_mpi, "Run alone, even as one of the ranks of mpirun or srun")
+      ->envname("MCSIM_NO_MPI");
 }
 
 void add_hardware_options(CLI::App& app, RunOptions& options) {
@@ -209,7 +211,8 @@ void add_options(CLI::App& app, ConvertCommand& convert) {
 
 void add_options(CLI::App& app, ShowCommand& show) {
   add_file(app, "A result of 'mcsim run'", show.file);
-  app.add_flag("--json", show.json, "Print JSON, for scripts");
+  CLI::Option* json = app.add_flag("--json", show.json, "Print JSON, for scripts");
+  app.add_flag("--scenario", show.scenario, "Print only the scenario that it ran")->excludes(json);
 }
 
 void add_options(CLI::App& app, ExampleCommand& example) {

@@ -30,6 +30,7 @@ struct RunCommand {
   bool resume = false;
   bool force = false;
   bool quiet = false;
+  bool no_mpi = false;
 };
 
 struct CheckCommand {
@@ -58,6 +59,7 @@ struct ConvertCommand {
 struct ShowCommand {
   std::filesystem::path file;
   bool json = false;
+  bool scenario = false;
 };
 
 struct ExampleCommand {

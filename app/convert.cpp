@@ -34,7 +34,7 @@ OutputFile checked_output(const fs::path& path, const ConvertCommand& command) {
 }
 
 void save(const PlannedFile& file) {
-  const RemoveOnSignal clean_up(file.output.temporary());
+  const RemoveOnSignal clean_up({file.output.temporary()});
   file.output.publish([&](const fs::path& temporary) {
     std::ofstream stream(temporary, std::ios::binary);
     file.write(stream);

@@ -5,6 +5,7 @@
 
 #include "app/log.hpp"
 #include "core/model/errors.hpp"
+#include "core/model/job_limits.hpp"
 
 namespace mcsim::app {
 
@@ -19,7 +20,7 @@ ExitStatus report_exception() {
     std::cerr << error.what() << '\n';
     return bad_input;
   } catch (const std::bad_alloc&) {
-    log_error("out of memory");
+    log_error("out of memory" + memory_limit_note());
   } catch (const std::exception& error) {
     log_error(error.what());
   }

@@ -4,7 +4,9 @@
 
 #include "app/commands.hpp"
 #include "app/log.hpp"
+#include "app/output_paths.hpp"
 #include "app/result_text.hpp"
+#include "app/resume.hpp"
 #include "app/signals.hpp"
 #include "app/text.hpp"
 #include "core/io/result_store.hpp"
@@ -12,10 +14,13 @@
 namespace mcsim::app {
 
 void execute(const MergeCommand& command) {
-  const OutputFile output(command.output, command.force ? IfExists::replace : IfExists::move_aside);
+  const OutputFile output(command.output,
+                          command.force ? IfExists::replace_unchanged : IfExists::move_aside);
   const std::string name = output.path().string();
-  const RemoveOnSignal clean_up(output.temporary());
   output.check_writable();
+  const std::shared_ptr<OutputClaim> claim = claim_or_refuse(output);
+  const RemoveOnSignal clean_up({output.temporary(), claim->file()});
+  if (command.force) warn_of_hard_links(output);
   if (const auto moved_to = merge_results(command.files, output, usable_cores())) {
     log_note("moved the earlier " + name + " to " + moved_to->string());
   }
@@ -26,7 +31,11 @@ void execute(const MergeCommand& command) {
   if (!overview.provenance.complete) {
     log_warning(name + " is incomplete: merge the missing shards in, or run it with --resume");
   }
-  if (overview.provenance.math == "mixed") {
+  warn_of_flaws(output.path(), overview);
+  if (const Provenance& run = overview.provenance;
+      run.oldest_stream_version != run.stream_version) {
+    warn_of_mixed_streams(run.oldest_stream_version, run.stream_version);
+  } else if (run.math == "mixed") {
     log_warning("the histories ran with different arithmetic, so no single run repeats these bits");
   }
   std::cout << format_results(overview);

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "core/io/result/output_claim.hpp"
+#include "core/io/result/output_file.hpp"
 
 namespace mcsim::app {
 
@@ -25,5 +29,14 @@ std::vector<std::filesystem::path> output_paths(const std::vector<std::string>& 
 /// Throws InputError if they are one file.
 void refuse_input_as_output(const std::filesystem::path& input,
                             const std::filesystem::path& output);
+
+/// Throws InputError if a living process is writing that output.
+std::shared_ptr<OutputClaim> claim_or_refuse(const OutputFile& output);
+
+/// For an output that is about to be replaced: its other names will not follow.
+void warn_of_hard_links(const OutputFile& output);
+
+/// Where a result goes if its own folder fails: the current, the home and the temporary folder.
+std::vector<std::filesystem::path> refuge_folders();
 
 }  // namespace mcsim::app

@@ -1,7 +1,10 @@
 #include "app/resume.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include <utility>
 
+#include "app/log.hpp"
 #include "core/io/input_file.hpp"
 #include "core/model/errors.hpp"
 
@@ -24,9 +27,37 @@ Scenario adopt_seed_and_batch_size(const ScenarioInput& input, std::size_t index
 
 void check_sequel(const std::filesystem::path& file, const ResumePoint& point,
                   const Scenario& scenario) {
-  if (const auto change = difference(point.identity, identity_of(scenario))) {
-    throw InputError(file.string(), "cannot resume, because the scenario has changed: " + *change +
-                                        ". Undo that, or leave out --resume to start afresh");
+  const auto change = difference(point.identity, identity_of(scenario));
+  // A correction may also have changed how the scenario is written, and is then the true cause.
+  check_physics(file, change ? nullptr : &scenario);
+  if (!change) return;
+  throw InputError(file.string(), "cannot resume, because the scenario has changed: " + *change +
+                                      ". Undo that, or leave out --resume to start afresh");
+}
+
+void warn_of_mixed_streams(int one, int other) {
+  log_warning(fmt::format(
+      "the bits of this result are mixed (stream versions {} and {}): it is statistically right, "
+      "but no unbroken run repeats it; one version of mcsim for all its histories avoids this",
+      one, other));
+}
+
+void warn_of_flaws(const std::filesystem::path& file, const ResultOverview& result) {
+  if (const std::uint64_t lost = result.provenance.lost_records; lost > 0) {
+    log_warning(fmt::format(
+        "{} lacks {} records, which were lost with its parts; run it again if you need them",
+        file.string(), lost));
+  }
+  try {
+    const std::vector<Correction> corrections = corrections_to(result);
+    if (corrections.empty()) return;
+    log_warning(fmt::format(
+        "{} has physics version {}, from before a correction that touches its scenario: {}. Run it "
+        "again for the corrected result",
+        file.string(), result.provenance.physics_version, describe_corrections(corrections)));
+  } catch (const InputError& error) {
+    log_warning(fmt::format("{} is from an earlier mcsim, and this one refuses its {}",
+                            file.string(), error.what()));
   }
 }
 

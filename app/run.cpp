@@ -2,20 +2,24 @@
 
 #include <algorithm>
 #include <iostream>
+#include <system_error>
 
 #include "app/announcement.hpp"
 #include "app/case_warnings.hpp"
 #include "app/commands.hpp"
 #include "app/exit_status.hpp"
 #include "app/log.hpp"
+#include "app/output_paths.hpp"
 #include "app/progress.hpp"
 #include "app/ranks.hpp"
 #include "app/result_text.hpp"
+#include "app/resume.hpp"
 #include "app/signals.hpp"
 #include "app/tasks.hpp"
 #include "app/text.hpp"
 #include "core/io/result_store.hpp"
 #include "core/model/footprint.hpp"
+#include "core/model/job_limits.hpp"
 #include "core/run/scheduler.hpp"
 #include "core/run/statistics.hpp"
 #include "core/run/stopwatch.hpp"
@@ -37,21 +41,44 @@ class Runner {
       : command_(command), cluster_(cluster), ranks_(ranks) {}
 
   void run_all() {
-    const std::vector<Task> tasks = read_tasks(command_);
-    for (const Task& task : tasks) {
+    const bool is_unjoined = cluster_ == nullptr && !command_.no_mpi && launched_tasks().count > 1;
+    std::vector<Task> tasks = read_tasks(command_, is_unjoined);
+    for (Task& task : tasks) {
       if (tasks.size() > 1) std::cout << (task.index > 0 ? "\n" : "") << task.name << ":\n";
-      run(task);
+      if (command_.resume && !task.claim) take_up_earlier(command_, task);
+      if (!task.claim) task.claim = std::make_shared<OutputClaim>(task.output.path());
+      ResultStore store(task.study, task.output,
+                        command_.options.threads > 0 ? command_.options.threads : usable_cores());
+      store.protect({std::move(task.claim), refuge_folders(), log_warning});
+      run_within_limits(task, store);
     }
   }
 
  private:
-  void run(const Task& task) {
-    const std::string path = task.output.path().string();
-    ResultStore store(task.study, task.output,
-                      command_.options.threads > 0 ? command_.options.threads : usable_cores());
+  /// The estimate of memory leaves out what threads and libraries take, so a run can pass that
+  /// check and still meet the limit of its job.
+  void run_within_limits(const Task& task, ResultStore& store) {
+    std::string cause;
+    try {
+      return run(task, store);
+    } catch (const std::bad_alloc&) {
+      cause = "out of memory";
+    } catch (const std::system_error& error) {
+      if (error.code() != std::errc::resource_unavailable_try_again) throw;
+      cause = "out of memory or processes for another thread";
+    }
+    cause +=
+        fmt::format(": the run needs over {}{}{}. Raise the limit, or use fewer bins or --threads",
+                    format_bytes(estimate_footprint(task.study).memory_bytes),
+                    largest_tally_note(task.study), memory_limit_note());
+    if (store.has_written() || task.index > 0) throw std::runtime_error(cause);
+    throw InputError(command_.input.file.string(), cause);
+  }
+
+  void run(const Task& task, ResultStore& store) {
     if (task.earlier) {
       store.resume();
-      log_note(fmt::format("resuming {}, which holds {} histories", path,
+      log_note(fmt::format("resuming {}, which holds {} histories", store.path().string(),
                            format_count(task.earlier->histories)));
     }
     if (command_.resume) remove_leftovers(task.output.path());
@@ -59,22 +86,36 @@ class Runner {
     const bool was_finished =
         task.earlier && !task.earlier->has_parts && (task.earlier->complete || command_.shard);
     if (outcome.histories == 0 && was_finished) {
-      log_note(path + " is finished already");
+      log_note(store.path().string() + " is finished already");
     } else if (!outcome.stopped) {
       finish(task, store, outcome.effort);
     }
+    report(store, outcome);
+  }
+
+  void report(const ResultStore& store, const Outcome& outcome) const {
+    const std::string path = store.path().string();
     if (const auto moved_to = store.moved_aside())
       log_note("moved the earlier " + path + " to " + moved_to->string());
-    if (outcome.stopped) {
-      throw StoppedEarly(fmt::format(
-          "stopped {} after {} histories; {} is a checkpoint, and --resume goes on from it",
-          out_of_time_ ? "ahead of the time limit" : "by a signal", format_count(outcome.histories),
-          path));
+    if (!outcome.stopped) {
+      const ResultOverview overview = read_overview(store.path());
+      if (overview.provenance.lost_records > 0) warn_of_flaws(store.path(), overview);
+      std::cout << format_results(overview);
+      if (outcome.histories > 0)
+        std::cout << format_throughput(outcome.histories, outcome.effort.transport_seconds) << '\n';
+      std::cout << std::flush;
     }
-    std::cout << format_results(read_overview(task.output.path()));
-    if (outcome.histories > 0)
-      std::cout << format_throughput(outcome.histories, outcome.effort.transport_seconds) << '\n';
-    std::cout << std::flush;
+    // A script must not go on as if the output were where it asked for it.
+    if (!store.mishap().empty()) {
+      throw std::runtime_error(fmt::format("{}. The {} is saved as {}", store.mishap(),
+                                           outcome.stopped ? "checkpoint, for --resume," : "result",
+                                           path));
+    }
+    if (!outcome.stopped) return;
+    throw StoppedEarly(fmt::format(
+        "stopped {} after {} histories; {} is a checkpoint, and --resume goes on from it",
+        out_of_time_ ? "ahead of the time limit" : "by a signal", format_count(outcome.histories),
+        path));
   }
 
   Plan plan(const Task& task) const {
@@ -102,6 +143,9 @@ class Runner {
     observer.on_start = [&](const Hardware& hardware) {
       announce(task.study, hardware,
                task.earlier ? task.earlier->arithmetic : std::vector<std::string>{});
+      if (task.earlier && task.earlier->stream_version != stream_version)
+        warn_of_mixed_streams(task.earlier->stream_version, stream_version);
+      if (task.earlier || command_.force) warn_of_hard_links(task.output);
     };
     if (!command_.quiet)
       observer.on_progress = [&](const Progress& progress) { display->update(progress); };
@@ -141,7 +185,7 @@ class Runner {
       std::cout << last_summary_ << std::flush;  // A full disk need not cost these numbers too.
       throw;
     }
-    log_note("wrote " + task.output.path().string());
+    log_note("wrote " + store.path().string());
   }
 
   const RunCommand& command_;
@@ -157,8 +201,8 @@ class Runner {
 void execute(const RunCommand& command) {
   catch_stop_signals();
   if (command.quiet) quieten_log();
-  const std::unique_ptr<Cluster> cluster = Cluster::join();
-  if (!cluster) return Runner(command, nullptr, nullptr).run_all();
+  const std::unique_ptr<Cluster> cluster = command.no_mpi ? nullptr : Cluster::join();
+  if (!cluster || cluster->seat().ranks == 1) return Runner(command, nullptr, nullptr).run_all();
   if (cluster->seat().rank > 0) return serve(command, *cluster);
 
   OtherRanks ranks(*cluster);

@@ -6,6 +6,7 @@
 
 #include "app/commands.hpp"
 #include "app/result_text.hpp"
+#include "app/resume.hpp"
 #include "app/text.hpp"
 #include "core/io/result_file.hpp"
 
@@ -42,9 +43,13 @@ void print_text(const ResultOverview& overview) {
   const Provenance& run = overview.provenance;
   std::cout << format_throughput(run.histories, run.transport_seconds)
             << (run.complete ? "\n" : " (incomplete)\n")
-            << fmt::format("mcsim {}, back end {} ({}), {} math, engine {}, seed {}\n\n",
+            << fmt::format("mcsim {}, back end {} ({}), {} math, engine {}, seed {}\n",
                            run.mcsim_version, run.backend, run.device, run.math, run.engine,
                            run.seed)
+            << (run.oldest_stream_version == run.stream_version
+                    ? "\n"
+                    : fmt::format("the bits are mixed, of stream versions {} to {}\n\n",
+                                  run.oldest_stream_version, run.stream_version))
             << format_results(overview)
             << (overview.tallies.empty() ? "\ntallies: none\n" : "\ntallies:\n");
   for (const TallyEntry& tally : overview.tallies) std::cout << describe(tally);
@@ -60,6 +65,10 @@ Json to_json(const Provenance& run) {
   Json json;
   json["format_version"] = run.format_version;
   json["stream_version"] = run.stream_version;
+  if (run.oldest_stream_version != run.stream_version)
+    json["oldest_stream_version"] = run.oldest_stream_version;
+  json["physics_version"] = run.physics_version;
+  if (run.lost_records > 0) json["lost_records"] = run.lost_records;
   json["mcsim_version"] = run.mcsim_version;
   json["histories"] = run.histories;
   json["complete"] = run.complete ? 1 : 0;
@@ -158,7 +167,10 @@ void print_json(const ResultOverview& overview) {
 
 void execute(const ShowCommand& command) {
   const ResultOverview overview = read_overview(command.file);
-  if (command.json) {
+  warn_of_flaws(command.file, overview);
+  if (command.scenario) {
+    std::cout << overview.scenario;
+  } else if (command.json) {
     print_json(overview);
   } else {
     print_text(overview);

@@ -9,12 +9,14 @@
 namespace mcsim::app {
 namespace {
 
-std::atomic<const char*> file_to_remove = nullptr;
+std::atomic<const std::vector<std::filesystem::path>*> files_to_remove = nullptr;
 
 std::atomic<int> last_stop_signal = 0;
 
-void remove_file_and_end(int number) {
-  if (const char* file = file_to_remove) ::unlink(file);
+void remove_files_and_end(int number) {
+  if (const auto* files = files_to_remove.load()) {
+    for (const std::filesystem::path& file : *files) ::unlink(file.c_str());
+  }
   // Ending by the signal itself is what makes a shell stop its loop too.
   ::signal(number, SIG_DFL);
   ::raise(number);
@@ -39,14 +41,15 @@ void catch_stop_signals() {
 
 int stop_signal() { return last_stop_signal; }
 
-RemoveOnSignal::RemoveOnSignal(std::filesystem::path file) : file_(std::move(file)) {
-  file_to_remove = file_.c_str();
+RemoveOnSignal::RemoveOnSignal(std::vector<std::filesystem::path> files)
+    : files_(std::move(files)) {
+  files_to_remove = &files_;
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     // What nohup or a shell has set to be ignored stays so.
-    if (::signal(number, remove_file_and_end) == SIG_IGN) ::signal(number, SIG_IGN);
+    if (::signal(number, remove_files_and_end) == SIG_IGN) ::signal(number, SIG_IGN);
   }
 }
 
-RemoveOnSignal::~RemoveOnSignal() { file_to_remove = nullptr; }
+RemoveOnSignal::~RemoveOnSignal() { files_to_remove = nullptr; }
 
 }  // namespace mcsim::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 namespace mcsim::app {
 
@@ -14,16 +15,16 @@ void catch_stop_signals();
 /// The last of them to have come, or 0.
 int stop_signal();
 
-/// While one lives, a signal that ends the process removes a file first. One at a time.
+/// While one lives, a signal that ends the process removes these files first. One at a time.
 class RemoveOnSignal {
  public:
-  explicit RemoveOnSignal(std::filesystem::path file);
+  explicit RemoveOnSignal(std::vector<std::filesystem::path> files);
   ~RemoveOnSignal();
   RemoveOnSignal(const RemoveOnSignal&) = delete;
   RemoveOnSignal& operator=(const RemoveOnSignal&) = delete;
 
  private:
-  std::filesystem::path file_;
+  std::vector<std::filesystem::path> files_;
 };
 
 }  // namespace mcsim::app

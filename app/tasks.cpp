@@ -4,9 +4,11 @@
 
 #include "app/log.hpp"
 #include "app/output_paths.hpp"
+#include "app/ranks.hpp"
 #include "app/resume.hpp"
 #include "core/io/input_file.hpp"
 #include "core/model/errors.hpp"
+#include "core/run/checks.hpp"
 
 namespace mcsim::app {
 namespace {
@@ -27,9 +29,17 @@ void check_shardable(const Scenario& study, Shard shard) {
     throw InputError("--shard", "there are more shards than histories");
 }
 
+void check_fits(const RunCommand& command, const Scenario& study) {
+  try {
+    check_memory(study);
+  } catch (const InputError& error) {
+    throw InputError(command.input.file.string(), error.what());
+  }
+}
+
 }  // namespace
 
-std::vector<Task> read_tasks(const RunCommand& command) {
+std::vector<Task> read_tasks(const RunCommand& command, bool is_unjoined) {
   auto [runs, warnings] = read_input(command.input.file, command.input.overrides);
   for (const std::string& warning : warnings) log_warning(warning);
   const std::string extension =
@@ -41,18 +51,28 @@ std::vector<Task> read_tasks(const RunCommand& command) {
   for (std::size_t index = 0; index < runs.size(); ++index) {
     if (command.shard) check_shardable(runs[index].scenario, *command.shard);
     refuse_input_as_output(command.input.file, paths[index]);
-    const IfExists if_exists =
-        command.force || command.resume ? IfExists::replace : IfExists::move_aside;
+    check_fits(command, runs[index].scenario);
+    const IfExists if_exists = command.force ? IfExists::replace_unchanged : IfExists::move_aside;
     Task& task = tasks.emplace_back(index, runs[index].name, std::move(runs[index].scenario),
                                     OutputFile(paths[index], if_exists), std::nullopt);
     task.output.check_writable();
-    if (!command.resume || !fs::exists(paths[index])) continue;
-    const ResumePoint& point = task.earlier.emplace(read_resume_point(paths[index]));
-    task.study = adopt_seed_and_batch_size(command.input, index, std::move(task.study), point.seed,
-                                           point.batch_size);
-    check_sequel(paths[index], point, task.study);
+    if (index == 0 && is_unjoined) refuse_shared_output(command, task.output.path());
+    if (command.resume) take_up_earlier(command, task);
+    // A claim costs a thread, so later runs take theirs again when their turn comes.
+    if (index > 0) task.claim.reset();
   }
   return tasks;
+}
+
+void take_up_earlier(const RunCommand& command, Task& task) {
+  const fs::path& path = task.output.path();
+  task.claim = claim_or_refuse(task.output);
+  task.earlier.reset();
+  if (!fs::exists(path)) return;
+  const ResumePoint& point = task.earlier.emplace(read_resume_point(path));
+  task.study = adopt_seed_and_batch_size(command.input, task.index, std::move(task.study),
+                                         point.seed, point.batch_size);
+  check_sequel(path, point, task.study);
 }
 
 }  // namespace mcsim::app

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "app/commands.hpp"
+#include "core/io/result/output_claim.hpp"
 #include "core/io/result_file.hpp"
 
 namespace mcsim::app {
@@ -16,9 +18,14 @@ struct Task {
   Scenario study;
   OutputFile output;
   std::optional<ResumePoint> earlier;
+  std::shared_ptr<OutputClaim> claim{};  ///< Set while `earlier` is sure to be up to date.
 };
 
-/// Makes every check that needs no device, before any run starts.
-std::vector<Task> read_tasks(const RunCommand& command);
+/// Makes every check that needs no device, before any run starts. `is_unjoined` says that this
+/// is one of several ranks that MPI has not joined.
+std::vector<Task> read_tasks(const RunCommand& command, bool is_unjoined);
+
+/// For --resume: claims the output, and reads and checks the file there, if there is one.
+void take_up_earlier(const RunCommand& command, Task& task);
 
 }  // namespace mcsim::app

@@ -10,7 +10,6 @@
 #include "app/log.hpp"
 #include "core/io/input_file.hpp"
 #include "core/io/result_file.hpp"
-#include "core/io/scenario/spelling.hpp"
 #include "core/model/errors.hpp"
 #include "core/model/study.hpp"
 #include "core/run/pilot.hpp"
@@ -19,9 +18,14 @@ namespace mcsim::app {
 namespace {
 
 Scenario read_study(const ScenarioInput& input) {
-  if (scenario_io::lower_case(input.file.extension().string()) == ".h5") {
+  if (is_result_file(input.file)) {
     const ResultOverview result = read_overview(input.file);
-    if (result.provenance.math != "portable") {
+    if (const Provenance& run = result.provenance;
+        run.oldest_stream_version != stream_version || run.stream_version != stream_version) {
+      log_warning(
+          "a version of mcsim with other bits ran this result, so the traced path may part from "
+          "the one that it scored");
+    } else if (run.math != "portable") {
       log_warning(
           "this result used fast math, so the traced path may part from the one that it scored");
     }

@@ -1,6 +1,8 @@
 add_library(mcsim_model STATIC
+  model/corrections.cpp
   model/footprint.cpp
   model/geometry.cpp
+  model/job_limits.cpp
   model/memory.cpp
   model/outputs.cpp
   model/phase.cpp

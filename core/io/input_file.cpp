@@ -5,6 +5,7 @@
 #include "core/io/common/text.hpp"
 #include "core/io/mcml/mcml_input.hpp"
 #include "core/io/mcx/mcx_input.hpp"
+#include "core/io/result/hdf5.hpp"
 #include "core/model/errors.hpp"
 
 namespace mcsim {
@@ -14,7 +15,51 @@ namespace fs = std::filesystem;
 
 enum class Format { scenario, mcml, mcx };
 
+enum class Hdf5Kind { none, result, part, cross_sections, foreign };
+
+Hdf5Kind hdf5_kind_of(const fs::path& file) {
+  // Looking into a pipe would use up its first bytes.
+  if (std::error_code error; !fs::is_regular_file(file, error)) return Hdf5Kind::none;
+  h5::prepare_thread();
+  if (H5Fis_hdf5(file.c_str()) <= 0) return Hdf5Kind::none;
+  try {
+    const h5::Handle root = h5::open_file(file);
+    if (h5::has_attribute(root, "mcsim_version"))
+      return h5::has_child(root, "scenario") ? Hdf5Kind::result : Hdf5Kind::part;
+    return h5::has_attribute(root, "energy_groups") ? Hdf5Kind::cross_sections : Hdf5Kind::foreign;
+  } catch (const h5::Error&) {
+    return Hdf5Kind::foreign;
+  }
+}
+
+void refuse_hdf5(const fs::path& file) {
+  const std::string name = file.string();
+  switch (hdf5_kind_of(file)) {
+    case Hdf5Kind::none: return;
+    case Hdf5Kind::result:
+      throw InputError(name, "this is a result of mcsim, not a scenario. `mcsim show " + name +
+                                 "` prints it, and with --scenario the scenario that it ran. To go "
+                                 "on with it, use `mcsim run SCENARIO --resume -o " +
+                                 name + "`");
+    case Hdf5Kind::part:
+      throw InputError(name,
+                       "this is a part of a checkpoint, not a scenario. To go on with the "
+                       "checkpoint beside its folder, use `mcsim run SCENARIO --resume -o "
+                       "CHECKPOINT`");
+    case Hdf5Kind::cross_sections:
+      throw InputError(name,
+                       "this is an HDF5 library of cross sections, not a scenario. Name it in a "
+                       "material of a neutron scenario, and run that");
+    case Hdf5Kind::foreign:
+      throw InputError(name,
+                       "this is an HDF5 file, but not a result of mcsim that can be read, nor a "
+                       "scenario. Give a scenario (.yaml), an MCML input (.mci) or an MCX input "
+                       "(.json); `mcsim example` lists scenarios to start from");
+  }
+}
+
 Format format_of(const fs::path& file) {
+  refuse_hdf5(file);
   const std::string extension = lower_case(file.extension().string());
   if (extension == ".mci") return Format::mcml;
   return extension == ".json" ? Format::mcx : Format::scenario;
@@ -49,6 +94,8 @@ InputFile<NamedScenario> read_input(const fs::path& file, const std::vector<Over
     input.warnings.insert(input.warnings.end(), scenario.warnings.begin(), scenario.warnings.end());
   return input;
 }
+
+bool is_result_file(const fs::path& file) { return hdf5_kind_of(file) == Hdf5Kind::result; }
 
 InputFile<ConvertedRun> convert_input(const fs::path& file, const std::string& volume_file) {
   const Format format = format_of(file);

@@ -27,6 +27,9 @@ struct NamedScenario {
 InputFile<NamedScenario> read_input(const std::filesystem::path& file,
                                     const std::vector<Override>& overrides = {});
 
+/// Whether it is a result or a checkpoint of mcsim, whatever its name.
+bool is_result_file(const std::filesystem::path& file);
+
 struct ConvertedRun {
   std::string name;
   std::string text;                  ///< A scenario that needs nothing of the original.

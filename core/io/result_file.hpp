@@ -9,6 +9,7 @@
 
 #include "core/io/result/output_file.hpp"
 #include "core/io/scenario_file.hpp"
+#include "core/model/corrections.hpp"
 #include "core/model/result.hpp"
 #include "core/run/statistics.hpp"
 
@@ -33,6 +34,10 @@ struct Provenance {
   std::string engine, math, backend, device;
   double transport_seconds = 0;
   std::optional<bool> converged{};  ///< With `until`: whether every case has met it.
+  int physics_version = 1;
+  /// Below `stream_version` if versions with different bits have each run some of the histories.
+  int oldest_stream_version = 0;
+  std::uint64_t lost_records = 0;  ///< Those that were in parts which could not be saved.
 };
 
 struct SummaryEntry {
@@ -117,5 +122,16 @@ struct ResumePoint {
 ResultOverview read_overview(const std::filesystem::path& file);
 ResultState read_state(const std::filesystem::path& file, std::uint64_t case_number = 0);
 ResumePoint read_resume_point(const std::filesystem::path& file);
+
+/// The corrections, made since a result was run, that touch its scenario. `study` is that scenario
+/// as this version has read it, if the caller has it. Otherwise the stored text is judged, which
+/// tells less and so errs toward too many. Throws InputError if that text cannot be read.
+std::vector<Correction> corrections_to(const ResultOverview& result,
+                                       const Scenario* study = nullptr);
+
+/// Throws InputError, naming the corrections, unless the sums in `file` can be joined with those of
+/// physics version `version`. `study` is as above.
+void check_physics(const std::filesystem::path& file, const Scenario* study,
+                   int version = physics_version);
 
 }  // namespace mcsim

@@ -2,14 +2,28 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "core/io/result/output_claim.hpp"
 #include "core/io/result/output_file.hpp"
 #include "core/run/ledger.hpp"
 
 namespace mcsim {
+
+/// What keeps a run's work safe from other processes and from a failing disk.
+struct Safeguards {
+  /// Of the output. The store holds it from its first write on, and if another process has it,
+  /// writes under another name in the same folder.
+  std::shared_ptr<OutputClaim> claim;
+  /// Folders to go on in when a write fails, in the order in which they are tried.
+  std::vector<std::filesystem::path> refuges;
+  /// Told at once when the work goes elsewhere.
+  std::function<void(const std::string&)> warn;
+};
 
 /// Finished cases and records stay in memory, and so in each checkpoint, while they are small. Past
 /// `most_held_bytes` they go to parts: files in a folder beside the result, which are written once
@@ -25,8 +39,12 @@ class ResultStore final : public Ledger {
   /// Removes parts that no checkpoint counts.
   ~ResultStore() override;
 
+  /// Comes before any other call. A write then fails only if it does in every refuge too.
+  void protect(Safeguards safeguards);
+
   /// Takes up the file at the output's path, which the caller has found to be of this study. Throws
-  /// InputError if it or one of its parts is missing or damaged. Changes nothing on disk.
+  /// InputError if it or one of its parts is missing or damaged, or if a correction touches it.
+  /// Changes nothing on disk.
   void resume();
 
   [[nodiscard]] CaseProgress progress(std::uint64_t number) const override;
@@ -41,6 +59,15 @@ class ResultStore final : public Ledger {
 
   /// Where an earlier file of the output's name was moved to, if one has been.
   [[nodiscard]] std::optional<std::filesystem::path> moved_aside() const;
+
+  /// Where the result goes: the output's path, unless a safeguard has changed that.
+  [[nodiscard]] const std::filesystem::path& path() const;
+
+  /// Whether a checkpoint or a result has been written.
+  [[nodiscard]] bool has_written() const;
+
+  /// Why the work went to a refuge, and what was lost on the way. Empty if all went well.
+  [[nodiscard]] const std::string& mishap() const;
 
  private:
   struct Contents;

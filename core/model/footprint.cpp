@@ -64,16 +64,22 @@ Footprint estimate_footprint(const Scenario& scenario) {
 
 std::string memory_shortage(const Scenario& scenario, double needed, double available,
                             const std::string& kind_of_memory) {
-  std::string message = "the run needs " + format_bytes(needed) + " of " + kind_of_memory +
-                        ", and " + format_bytes(available) + " are free";
-  const auto largest = std::ranges::max_element(scenario.tallies, {}, [&](const Tally& tally) {
+  return "the run needs " + format_bytes(needed) + " of " + kind_of_memory + ", and " +
+         format_bytes(available) + " are free" + largest_tally_note(scenario);
+}
+
+std::string largest_tally_note(const Scenario& scenario) {
+  const auto bytes_of = [&](const Tally& tally) {
     double most = 0;
     for (std::uint32_t source = 0; source < source_count(scenario); ++source)
       most = std::max(most, bins_for_source(tally, source));
-    return most;
-  });
-  if (largest == scenario.tallies.end()) return message;
-  return message + "; its largest tally is '" + largest->name + "'";
+    return most *
+           (tally.score == Score::jacobian ? memory_bytes_per_ratio_bin : memory_bytes_per_bin);
+  };
+  const auto largest = std::ranges::max_element(scenario.tallies, {}, bytes_of);
+  if (largest == scenario.tallies.end()) return "";
+  return "; its largest tally is '" + largest->name + "', whose bins take " +
+         format_bytes(bytes_of(*largest));
 }
 
 }  // namespace mcsim

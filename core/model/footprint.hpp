@@ -38,4 +38,7 @@ BinLoad largest_load(const Scenario& scenario);
 std::string memory_shortage(const Scenario& scenario, double needed, double available,
                             const std::string& kind_of_memory);
 
+/// The end of that message, from "; its largest tally is". Empty if there is no tally.
+std::string largest_tally_note(const Scenario& scenario);
+
 }  // namespace mcsim

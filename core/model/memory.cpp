@@ -2,20 +2,12 @@
 
 #include <array>
 #include <cstdio>
-#include <fstream>
-#include <limits>
-#include <string_view>
+
+#include "core/model/job_limits.hpp"
 
 namespace mcsim {
 
-double free_memory() {
-  std::ifstream meminfo("/proc/meminfo");
-  for (std::string line; std::getline(meminfo, line);) {
-    constexpr std::string_view key = "MemAvailable:";
-    if (line.starts_with(key)) return 1024 * std::stod(line.substr(key.size()));
-  }
-  return std::numeric_limits<double>::infinity();
-}
+double free_memory() { return memory_room().bytes; }
 
 std::string format_bytes(double bytes) {
   constexpr std::array units{"bytes", "kB", "MB", "GB", "TB", "PB", "EB"};

@@ -4,7 +4,8 @@
 
 namespace mcsim {
 
-/// In bytes; infinite where the system does not say.
+/// The bytes that this process can still have, within the limits of its job; infinite where the
+/// system does not say.
 double free_memory();
 
 /// Such as "4.8 MB".

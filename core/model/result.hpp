@@ -15,7 +15,7 @@
 namespace mcsim {
 
 /// Rises whenever the bits that a seed gives change.
-inline constexpr int stream_version = 3;
+inline constexpr int stream_version = 4;
 
 enum class MathMode { fast, portable };
 constexpr auto words(MathMode /*tag*/) {

@@ -7,6 +7,7 @@
 
 #include "core/model/errors.hpp"
 #include "core/model/footprint.hpp"
+#include "core/model/job_limits.hpp"
 #include "core/run/statistics.hpp"
 #include "core/tally/summary.hpp"
 
@@ -16,7 +17,7 @@ void check_memory(const Scenario& scenario) {
   const double needed = estimate_footprint(scenario).memory_bytes;
   const double available = free_memory();
   if (needed <= available) return;
-  throw InputError(memory_shortage(scenario, needed, available, "memory"));
+  throw InputError(memory_shortage(scenario, needed, available, "memory") + memory_limit_note());
 }
 
 void check_balance(const Scenario& scenario, const Outputs& outputs, const Sums& sums) {

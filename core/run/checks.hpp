@@ -5,7 +5,8 @@
 
 namespace mcsim {
 
-/// Throws InputError, with the bytes needed and free, if the scenario cannot fit this machine.
+/// Throws InputError, with the bytes needed and free, if the scenario cannot fit this machine or
+/// the limits of the job.
 void check_memory(const Scenario& scenario);
 
 /// Throws std::runtime_error unless the summary accounts for all the launched weight.

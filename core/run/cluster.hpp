@@ -10,7 +10,7 @@ namespace mcsim {
 class Cluster {
  public:
   /// Null, and with MPI untouched, unless a launcher has started this process as one of several.
-  /// Throws InputError if it has, and the build lacks MPI.
+  /// Always null in a build that lacks MPI.
   static std::unique_ptr<Cluster> join();
   static bool is_built_in();
 
@@ -43,7 +43,14 @@ class Cluster {
   Seat seat_;
 };
 
-/// Whether the environment is that of one of several ranks.
+/// Whether the environment is that of one of several ranks, which MPI may be able to join.
 bool launched_as_rank();
+
+/// The processes that a launcher has started together, whether or not MPI can join them.
+struct LaunchedTasks {
+  long count = 1;
+  std::optional<long> rank;  ///< Of this one.
+};
+LaunchedTasks launched_tasks();
 
 }  // namespace mcsim

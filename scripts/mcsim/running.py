@@ -15,7 +15,7 @@ import xarray as xr
 from mcsim import results
 from mcsim.documents import Encoder, Inputs
 from mcsim.errors import InputError, RunWarning
-from mcsim.process import execute
+from mcsim.process import Outcome, execute
 
 
 def run(
@@ -84,10 +84,11 @@ def run(
             inputs.encoder.discard()
             raise
         if not path.is_dir():
-            return results.open(path) if kept else _open_temporary(path)
+            return results.open(_written(path, outcome)) if kept else _open_temporary(path)
         # The runs of an MCML input. The folder may hold other results too.
         names = re.findall(r"^(.+):$", outcome.printed, re.MULTILINE)
-        return xr.DataTree(children={name: results.open(path / f"{name}.h5") for name in names})
+        files = {name: _written(path / f"{name}.h5", outcome) for name in names}
+        return xr.DataTree(children={name: results.open(file) for name, file in files.items()})
 
 
 def version() -> str:
@@ -95,6 +96,15 @@ def version() -> str:
     outcome = execute(["--version"], quiet=True, keeps_output=False)
     outcome.check()
     return outcome.printed.split()[1]
+
+
+def _written(output: Path, outcome: Outcome) -> Path:
+    """Where the result is: the command takes another name if another run has the output."""
+    for message in outcome.warnings:
+        moved = re.search(r"is writing (.+); this result goes to (.+)", message)
+        if moved and Path(moved[1]).resolve() == output.resolve():
+            return Path(moved[2])
+    return output
 
 
 def _word(value: object) -> str:

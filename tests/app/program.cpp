@@ -36,6 +36,11 @@ Process::Process(const std::filesystem::path& folder, const Arguments& arguments
   // AddressSanitizer reserves terabytes.
   if (!MCSIM_SANITIZED) limit(RLIMIT_AS, surroundings.max_memory_bytes);
   ::setenv("TERM", "xterm", 1);
+  // A result that cannot be written may go to either of these.
+  for (const char* name : {"HOME", "TMPDIR"}) ::setenv(name, captured_.path().c_str(), 1);
+  for (const char* variable : surroundings.environment) {
+    if (variable != nullptr) ::putenv(const_cast<char*>(variable));
+  }
   ::signal(SIGINT, SIG_DFL);  // A shell ignores it in background jobs.
   std::vector<const char*> words{MCSIM_PROGRAM};
   const std::string ranks = std::to_string(surroundings.ranks);

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
+#include <array>
 #include <functional>
 #include <string>
 #include <vector>
@@ -26,7 +27,8 @@ struct Surroundings {
   rlim_t max_file_bytes = RLIM_INFINITY;
   rlim_t max_memory_bytes = RLIM_INFINITY;  ///< Of address space. Ignored under AddressSanitizer.
   rlim_t max_cpu_seconds = RLIM_INFINITY;
-  int ranks = 0;  ///< If positive, it runs under Open MPI's mpirun.
+  int ranks = 0;                             ///< If positive, it runs under Open MPI's mpirun.
+  std::array<const char*, 2> environment{};  ///< More variables, as NAME=VALUE.
 };
 
 class Process {

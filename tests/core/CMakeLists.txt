@@ -21,6 +21,10 @@ mcsim_test(transport_tests
     transport/voxel_answers_test.cpp
   LIBRARIES mcsim_test_support)
 
+mcsim_test(job_tests
+  SOURCES model/corrections_test.cpp model/job_limits_test.cpp
+  LIBRARIES mcsim_scenario_io)
+
 mcsim_test(xray_tests
   SOURCES physics/xray_test.cpp transport/xray_answers_test.cpp
   LIBRARIES mcsim_test_support)

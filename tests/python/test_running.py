@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
@@ -14,6 +15,7 @@ import xarray as xr
 import yaml
 
 import mcsim
+from mcsim import program
 from mcsim.process import execute
 
 SLAB = {
@@ -256,3 +258,18 @@ mcsim.run({SLAB}, 1e13, backend="cpu", threads=1, output="out.h5", time_limit=60
 
 def test_the_version_is_the_commands(command):
     assert mcsim.__version__ in command("--version").split()
+
+
+def test_a_run_whose_output_is_taken_returns_its_own_result(tmp_path: Path) -> None:
+    scenario, output = tmp_path / "slab.yaml", tmp_path / "out.h5"
+    scenario.write_text(yaml.safe_dump(SLAB))
+    options = ["-n", "1e14", "--backend", "cpu", "--threads", "1", "--resume", "-o", str(output)]
+    with subprocess.Popen([program.find(), "run", str(scenario), *options]) as other:
+        try:
+            while other.poll() is None and not Path(f"{output}.running").exists():
+                time.sleep(0.01)
+            with pytest.warns(mcsim.RunWarning, match="another run"):
+                result = mcsim.run(scenario, seed=2, output=output, backend="cpu", quiet=True)
+        finally:
+            other.kill()
+    assert result.attrs["seed"] == 2

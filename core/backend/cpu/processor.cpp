@@ -1,5 +1,6 @@
 // What the processor offers.
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <thread>
 #ifdef __linux__
@@ -7,6 +8,7 @@
 #endif
 
 #include "core/backend/devices.hpp"
+#include "core/model/job_limits.hpp"
 
 namespace mcsim {
 
@@ -28,6 +30,7 @@ int usable_cores(int sharers) {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) cores = CPU_COUNT(&allowed);
 #endif
+  if (const double quota = cpu_quota(); quota < cores) cores = static_cast<int>(std::ceil(quota));
   cores = std::max(cores / sharers, 1);
   // Not every cluster binds a job to its cores.
   for (const char* name : {"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"}) {

@@ -1,6 +1,7 @@
 #include "core/io/common/memory.hpp"
 
 #include "core/model/errors.hpp"
+#include "core/model/job_limits.hpp"
 #include "core/model/memory.hpp"
 
 namespace mcsim {
@@ -11,7 +12,7 @@ std::optional<std::string> lack_of_memory(double bytes) {
   const double available = free_memory();
   if (bytes <= available) return std::nullopt;
   return "needs " + format_bytes(bytes) + " of memory, and " + format_bytes(available) +
-         " are free";
+         " are free" + memory_limit_note();
 }
 
 void require_memory(const std::string& where, double bytes) {

@@ -2,4 +2,4 @@ add_library(mcsim_translation STATIC translation.cpp)
 target_link_libraries(mcsim_translation PUBLIC mcsim_scenario_io)
 
 add_library(mcsim_input_io STATIC ../input_file.cpp npy.cpp)
-target_link_libraries(mcsim_input_io PUBLIC mcsim_scenario_io PRIVATE mcsim_mcml mcsim_mcx)
+target_link_libraries(mcsim_input_io PUBLIC mcsim_scenario_io PRIVATE mcsim_hdf5 mcsim_mcml mcsim_mcx)

@@ -14,11 +14,13 @@ add_library(mcsim_result_io STATIC
   holdings.cpp
   merge.cpp
   occupancy.cpp
+  output_claim.cpp
   output_file.cpp
   packer.cpp
   parts.cpp
   read_result.cpp
   records.cpp
+  rescue.cpp
   result_store.cpp
   saved_file.cpp
   state.cpp

@@ -1,5 +1,6 @@
 #include "core/io/result/head.hpp"
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -11,6 +12,11 @@ namespace mcsim {
 namespace {
 
 h5::Table part_table() { return {"state", "part", {h5::column("part_checksum")}}; }
+
+template <class T>
+T get_number_or(hid_t object, const std::string& name, T otherwise) {
+  return h5::has_attribute(object, name) ? h5::get_number<T>(object, name) : otherwise;
+}
 
 Provenance read_provenance(hid_t root) {
   Provenance run{.format_version = h5::get_number<int>(root, "format_version"),
@@ -27,12 +33,19 @@ Provenance read_provenance(hid_t root) {
   if (h5::has_attribute(root, "converged")) {
     run.converged = h5::get_number<int>(root, "converged") != 0;
   }
+  run.physics_version = get_number_or(root, "physics_version", 1);
+  run.oldest_stream_version = get_number_or(root, "oldest_stream_version", run.stream_version);
+  run.lost_records = get_number_or<std::uint64_t>(root, "lost_records", 0);
   return run;
 }
 
 void write_provenance(hid_t root, const Provenance& run) {
   write_versions(root);
   h5::set_number(root, "stream_version", run.stream_version);
+  if (run.oldest_stream_version != run.stream_version)
+    h5::set_number(root, "oldest_stream_version", run.oldest_stream_version);
+  h5::set_number(root, "physics_version", run.physics_version);
+  if (run.lost_records > 0) h5::set_number(root, "lost_records", run.lost_records);
   h5::set_number(root, "histories", run.histories);
   h5::set_number(root, "complete", run.complete ? 1 : 0);
   if (run.converged) h5::set_number(root, "converged", *run.converged ? 1 : 0);
@@ -73,13 +86,28 @@ double axis_bytes(const Scenario& study) {
   return 3 * sizeof(double) * static_cast<double>(bins);
 }
 
+Provenance versions_of_this_program() {
+  Provenance run;
+  run.stream_version = run.oldest_stream_version = stream_version;
+  run.physics_version = physics_version;
+  return run;
+}
+
 }  // namespace
 
 void Head::add_effort(const Head& later) {
   std::set<std::string> kinds(arithmetic.begin(), arithmetic.end());
   kinds.insert(later.arithmetic.begin(), later.arithmetic.end());
   arithmetic.assign(kinds.begin(), kinds.end());
-  provenance.math = kinds.size() > 1 ? "mixed" : later.provenance.math;
+  provenance.stream_version = std::max(provenance.stream_version, later.provenance.stream_version);
+  provenance.oldest_stream_version =
+      std::min(provenance.oldest_stream_version, later.provenance.oldest_stream_version);
+  provenance.physics_version =
+      std::max(provenance.physics_version, later.provenance.physics_version);
+  provenance.lost_records += later.provenance.lost_records;
+  const bool is_mixed =
+      kinds.size() > 1 || provenance.oldest_stream_version != provenance.stream_version;
+  provenance.math = is_mixed ? "mixed" : later.provenance.math;
   provenance.backend = later.provenance.backend;
   provenance.device = later.provenance.device;
   provenance.transport_seconds += later.provenance.transport_seconds;
@@ -87,6 +115,7 @@ void Head::add_effort(const Head& later) {
 
 void Head::add_effort(const Effort& effort) {
   Head later;
+  later.provenance = versions_of_this_program();
   later.arithmetic = effort.hardware.arithmetic;
   later.provenance.math = word_for(effort.hardware.math);
   later.provenance.backend = word_for(effort.hardware.backend);
@@ -97,7 +126,7 @@ void Head::add_effort(const Effort& effort) {
 
 Head head_of(const Scenario& study) {
   Head head;
-  head.provenance.stream_version = stream_version;
+  head.provenance = versions_of_this_program();
   head.provenance.seed = study.seed;
   head.provenance.engine = study.engine;
   head.identity = identity_of(study);

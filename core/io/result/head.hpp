@@ -26,7 +26,8 @@ struct Head {
   std::uint64_t records = 0;  ///< Those in parts included.
   PartList parts;
 
-  /// Adds another sitting's or another file's work, whose hardware is then the one named.
+  /// Adds another sitting's or another file's work, whose hardware is then the one named. The
+  /// caller has checked that no correction lies between them.
   void add_effort(const Head& later);
   void add_effort(const Effort& effort);
 };

@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include "core/io/common/memory.hpp"
 #include "core/io/result/parts.hpp"
 #include "core/io/result/write_file.hpp"
 #include "core/io/result_store.hpp"
+#include "core/model/footprint.hpp"
 
 namespace mcsim {
 namespace {
@@ -22,8 +24,6 @@ void check_match(const SavedFile& first, const Head& first_head, const Scenario&
   if (study.eigenvalue || file.read(has_chains)) {
     throw refusal("each generation of a criticality run starts from the one before");
   }
-  check_equal("the stream version", head.provenance.stream_version,
-              first_head.provenance.stream_version);
   if (head.identity.text != first_head.identity.text) {
     check_equal("histories", outline_of(file, head.identity.text).histories, study.histories);
   }
@@ -32,6 +32,25 @@ void check_match(const SavedFile& first, const Head& first_head, const Scenario&
     if (const auto cause = difference(first_head.identity, head.identity)) throw refusal(*cause);
   }
   if (study.until) throw refusal("a run with `until` decides alone where it ends");
+}
+
+/// Files from before a correction may be joined with one another, but not with later ones.
+void check_physics_of_all(const std::vector<fs::path>& files) {
+  std::vector<int> versions;
+  versions.reserve(files.size());
+  for (const fs::path& file : files)
+    versions.push_back(SavedFile(file).read(read_head).provenance.physics_version);
+  const auto highest = std::ranges::max_element(versions);
+  const SavedFile newest(files[highest - versions.begin()]);
+  check_physics(newest.path(), nullptr, *highest);
+  if (std::ranges::min(versions) == *highest) return;
+
+  const Identity identity = read_comparable_head(newest).identity;
+  const Scenario study = outline_of(newest, identity.text);
+  for (const fs::path& file : files) {
+    const bool is_same = !difference(read_comparable_head(SavedFile(file)).identity, identity);
+    check_physics(file, is_same ? &study : nullptr, *highest);
+  }
 }
 
 std::optional<HistoryRange> first_overlap(const std::vector<HistoryRange>& some,
@@ -93,6 +112,7 @@ class Merger {
 std::optional<fs::path> merge_results(const std::vector<fs::path>& files, const OutputFile& output,
                                       int threads) {
   if (files.empty()) throw InputError("there are no results to merge");
+  check_physics_of_all(files);
   const SavedFile first(files[0]);
   const Head first_head = read_comparable_head(first);
   const Scenario study = outline_of(first, first_head.identity.text);
@@ -110,6 +130,8 @@ std::optional<fs::path> merge_results(const std::vector<fs::path>& files, const 
     // Texts may differ in where the input files lay, and the order of the files must not show.
     if (head.identity.text < merged.identity.text) merged.identity = head.identity;
   }
+  if (const auto lack = lack_of_memory(largest_load(study).bytes))
+    throw InputError(files[0].string(), "merging it " + *lack + largest_tally_note(study));
   return publish_result(output, [&](const fs::path& temporary) {
     write_joined(temporary, merged, merger.holdings(), layout, threads);
   });

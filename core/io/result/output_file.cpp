@@ -1,6 +1,7 @@
 #include "core/io/result/output_file.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -77,6 +78,15 @@ std::optional<fs::path> rename_and_keep_earlier(const fs::path& from, const fs::
   return moved_to;
 }
 
+/// A link to anything but a file, and a loop of links, stay for `check_writable` to refuse.
+fs::path follow_links(fs::path path) {
+  std::error_code error;
+  const fs::file_type type = fs::status(path, error).type();
+  if (type != fs::file_type::regular && type != fs::file_type::not_found) return path;
+  while (fs::is_symlink(path, error)) path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
 }  // namespace
 
 fs::path folder_of(const fs::path& file) {
@@ -103,14 +113,28 @@ void flush_folder(const fs::path& folder) {
 }
 
 OutputFile::OutputFile(fs::path path, IfExists if_exists)
-    : path_(std::move(path)),
+    : path_(follow_links(std::move(path))),
       temporary_(unique_sibling(path_, temporary_ending)),
-      if_exists_(if_exists) {}
+      if_exists_(if_exists),
+      replaceable_(stamp()) {}
 
 OutputFile OutputFile::replacing() const {
   OutputFile same = *this;
-  same.if_exists_ = IfExists::replace;
+  same.if_exists_ = IfExists::replace_unchanged;
+  same.replaceable_ = stamp();
   return same;
+}
+
+bool OutputFile::replaces() const {
+  if (if_exists_ != IfExists::replace_unchanged) return if_exists_ == IfExists::replace;
+  return replaceable_ && replaceable_ == stamp();
+}
+
+std::optional<OutputFile::Stamp> OutputFile::stamp() const {
+  struct stat status {};
+  if (::stat(path_.c_str(), &status) != 0) return std::nullopt;
+  return Stamp{static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_mtim.tv_sec,
+               status.st_mtim.tv_nsec};
 }
 
 void OutputFile::check_writable() const {
@@ -121,6 +145,7 @@ void OutputFile::check_writable() const {
   const fs::file_status status = fs::status(path_, unreachable);
   if (fs::is_directory(status) || !path_.has_filename()) throw refusal("it names a folder");
   if (fs::is_other(status)) throw refusal("it is not a regular file");
+  if (unreachable == std::errc::too_many_symbolic_link_levels) throw refusal(unreachable.message());
 
   const int descriptor = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) {
@@ -147,6 +172,7 @@ std::optional<fs::path> OutputFile::publish(
     std::error_code ignored;
     fs::remove(temporary_, ignored);
     if (dynamic_cast<const InputError*>(&error) != nullptr) throw;
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) throw;
     throw std::runtime_error("cannot write " + path_.string() + ": " + error.what());
   }
   flush_folder(folder_of(path_));

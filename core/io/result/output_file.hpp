@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -7,20 +9,23 @@
 
 namespace mcsim {
 
-/// What becomes of a file that already has the output's name.
-enum class IfExists { move_aside, replace };
+/// What becomes of a file that already has the output's name. `replace_unchanged` replaces only the
+/// file that is there when the OutputFile is made, and moves aside one that has come since.
+enum class IfExists { move_aside, replace, replace_unchanged };
 
 /// A file that appears under its name whole, or not at all.
 class OutputFile {
  public:
-  /// Touches nothing on disk.
+  /// Changes nothing on disk. A symbolic link is followed, even to a file that does not exist yet,
+  /// so the link stays and `path()` is its target.
   OutputFile(std::filesystem::path path, IfExists if_exists);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  /// The same output, for the writes after the first.
+  /// The same output, for a write that replaces the file that is there now.
   [[nodiscard]] OutputFile replacing() const;
-  [[nodiscard]] bool replaces() const { return if_exists_ == IfExists::replace; }
+  /// Whether `publish` would now replace a file, and not move it aside.
+  [[nodiscard]] bool replaces() const;
 
   /// Exists only inside `check_writable` and `publish`. A signal handler may remove it.
   [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
@@ -35,9 +40,13 @@ class OutputFile {
       const std::function<void(const std::filesystem::path&)>& write) const;
 
  private:
+  using Stamp = std::array<std::int64_t, 4>;  ///< Inode, size, and the time of writing in s and ns.
+  [[nodiscard]] std::optional<Stamp> stamp() const;
+
   std::filesystem::path path_;
   std::filesystem::path temporary_;
   IfExists if_exists_;
+  std::optional<Stamp> replaceable_;
 };
 
 std::filesystem::path folder_of(const std::filesystem::path& file);

@@ -68,7 +68,8 @@ void remove_unless_named(const std::vector<fs::path>& folders) {
 void link_or_copy(const fs::path& from, const fs::path& to) {
   OutputFile(to, IfExists::replace).publish([&](const fs::path& temporary) {
     std::error_code no_links;
-    fs::create_hard_link(fs::canonical(from), temporary, no_links);
+    const fs::path original = fs::canonical(from, no_links);  // Fails for a file with no name left.
+    if (!no_links) fs::create_hard_link(original, temporary, no_links);
     if (no_links) fs::copy_file(from, temporary);
   });
 }
@@ -97,7 +98,7 @@ std::optional<fs::path> publish_result(const OutputFile& output,
   const std::string name = output.replaces() ? folder_named_by(output.path()) : "";
   if (name.empty() || name == kept) return output.publish(write);
   const fs::path earlier = parts_folder(output.path(), name);
-  output.publish(write);
+  if (auto moved_to = output.publish(write)) return moved_to;
   if (is_unique_sibling(earlier, output.path(), parts_ending)) {
     std::error_code ignored;
     fs::remove_all(earlier, ignored);

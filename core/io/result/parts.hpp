@@ -48,6 +48,9 @@ class PartFolder {
 
   void drop_uncounted() noexcept;
 
+  /// Leaves the folder as it is, to another run that may have taken it over.
+  void abandon() { list_ = {}; }
+
  private:
   std::filesystem::path next_part();
   [[nodiscard]] std::filesystem::path folder() const;

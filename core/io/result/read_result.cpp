@@ -193,4 +193,42 @@ ResumePoint read_resume_point(const fs::path& file) {
           .has_parts = !head.parts.checksums.empty()};
 }
 
+std::vector<Correction> corrections_to(const ResultOverview& result, const Scenario* study) {
+  const int version = result.provenance.physics_version;
+  if (version >= physics_version) return {};
+  const auto summary_of = [&](std::uint64_t number) {
+    StoredSummary summary;
+    for (std::size_t row = 0; number < result.cases.size() && row < result.summary.size(); ++row)
+      summary[result.summary[row].name] = result.cases[number].summary[row].value;
+    return summary;
+  };
+  if (study != nullptr) return corrections_since(version, *study, summary_of);
+  return corrections_since(version, parse_outline(result.scenario), summary_of);
+}
+
+void check_physics(const fs::path& file, const Scenario* study, int version) {
+  const SavedFile saved(file);
+  const int own = saved.read(read_head).provenance.physics_version;
+  const std::string has = "has physics version " + std::to_string(own);
+  if (own > physics_version) {
+    throw InputError(file.string(), has + ", and this mcsim knows only up to " +
+                                        std::to_string(physics_version) + "; use a newer mcsim");
+  }
+  if (own >= version) return;
+  const ResultOverview result = read_overview(file);
+  std::vector<Correction> corrections;
+  try {
+    corrections = corrections_to(result, study);
+  } catch (const InputError& error) {
+    throw saved.damage(error.what());
+  }
+  std::erase_if(corrections, [&](const Correction& later) { return later.version > version; });
+  if (corrections.empty()) return;
+  throw InputError(
+      file.string(),
+      has + ", and its sums cannot be joined with those of version " + std::to_string(version) +
+          ", because a correction touches its scenario: " + describe_corrections(corrections) +
+          ". Run it again from the start, without --resume");
+}
+
 }  // namespace mcsim

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "core/io/result/parts.hpp"
+#include "core/io/result/rescue.hpp"
 #include "core/io/result/write_file.hpp"
 
 namespace mcsim {
@@ -56,7 +57,7 @@ struct ResultStore::Contents {
         threads(thread_count),
         most_held_bytes(most_bytes),
         head(head_of(study)),
-        parts(output.path()),
+        parts(std::make_unique<PartFolder>(output.path())),
         at_rest(layout.cases()),
         cases_to_come(layout.cases()) {}
 
@@ -71,6 +72,13 @@ struct ResultStore::Contents {
     held_cases.insert(number);
     HeldCase& held = holdings.cases.at(number);
     held = {held.progress, std::move(sums)};
+  }
+
+  /// Whether the case is in a file that has since been removed or replaced.
+  [[nodiscard]] bool has_gone(std::uint64_t number) const {
+    const auto found = holdings.cases.find(number);
+    return found != holdings.cases.end() && !found->second.places.empty() &&
+           !holdings.files[found->second.places[0].file].file.is_in_place();
   }
 
   void load(CaseResult& result, const HeldCase& held) {
@@ -97,7 +105,7 @@ struct ResultStore::Contents {
   void spill_if_full() {
     const bool with_cases = cases_to_come > 0 || would_hold_two_large_cases();
     if (holdings.records.bytes() + (with_cases ? held_case_bytes : 0) <= most_held_bytes) return;
-    spill(with_cases);
+    write_safely([&] { spill(with_cases); });
   }
 
   /// Whether the join would read a large case while another is held.
@@ -113,7 +121,7 @@ struct ResultStore::Contents {
     std::vector<std::uint64_t> numbers;
     if (with_cases) numbers.assign(held_cases.begin(), held_cases.end());
     std::vector<Segment> segments;
-    const fs::path part = parts.write([&](const fs::path& temporary) {
+    const fs::path part = parts->write([&](const fs::path& temporary) {
       segments = write_part(temporary, holdings, numbers, study, threads);
     });
     holdings.files.emplace_back(SavedFile(part), std::move(segments));
@@ -133,7 +141,7 @@ struct ResultStore::Contents {
   void secure_resumed_file() {
     if (resumed_parts) {
       remove_leftovers(output.path());
-      const std::vector<fs::path> paths = parts.take_over(*resumed_parts);
+      const std::vector<fs::path> paths = parts->take_over(*resumed_parts);
       for (std::size_t file = 0; file < paths.size(); ++file) {
         holdings.files[file].file = SavedFile(paths[file]);
         holdings.files[file].state.reset();
@@ -155,7 +163,7 @@ struct ResultStore::Contents {
       bytes += segment.rows.count * (sizeof(Record) + study.materials.size() * sizeof(float));
     }
     if (bytes > most_held_bytes) {
-      resumed.file = SavedFile(parts.link(output.path()));
+      resumed.file = SavedFile(parts->link(output.path()));
       resumed.state.reset();
     } else {
       read_in_resumed_file(numbers);
@@ -190,24 +198,110 @@ struct ResultStore::Contents {
     check_nothing_is_missing();
     Head now = head;
     now.add_effort(effort);
-    now.parts = parts.list();
+    now.parts = parts->list();
     const auto moved_to = publish_result(
         output,
         [&](const fs::path& temporary) { write(temporary, now, holdings, layout, threads); },
         kept_folder);
     if (moved_to) moved_aside = moved_to;
     output = output.replacing();
+    owns_output = has_written = true;
+  }
+
+  void checkpoint(const std::vector<CaseResult>& open, const Effort& effort);
+
+  /// Calls `write`, and if that fails, moves to each refuge in turn and calls it again.
+  void write_safely(const std::function<void()>& write) {
+    if (!safeguards.claim) return write();
+    try {
+      secure_output();
+      write();
+    } catch (const std::runtime_error& error) {
+      if (!write_in_refuge(write)) throw;
+      note_mishap(error.what());
+      safeguards.warn(error.what() + ("; this result goes to " + output.path().string()));
+    }
+    pin_files();
+  }
+
+  bool write_in_refuge(const std::function<void()>& write) {
+    for (const fs::path& folder : safeguards.refuges) {
+      try {
+        move_to_substitute(folder);
+        write();
+        return true;
+      } catch (const std::runtime_error&) {
+        continue;  // The first failure is the one to report.
+      }
+    }
+    return false;
+  }
+
+  /// Makes sure that no other run is writing the output, and that this run's files are still there.
+  void secure_output() {
+    if (!safeguards.claim->hold()) {
+      const std::string cause =
+          "another run (" + safeguards.claim->rival() + ") is writing " + output.path().string();
+      parts->abandon();
+      move_to_substitute(output.path().parent_path());
+      return safeguards.warn(cause + "; this result goes to " + output.path().string());
+    }
+    std::error_code error;
+    const bool was_replaced = owns_output && !output.replaces() && fs::exists(output.path(), error);
+    if (was_replaced) parts->abandon();
+    const auto is_in_place = [](const HeldFile& held) { return held.file.is_in_place(); };
+    if (was_replaced || !std::ranges::all_of(holdings.files, is_in_place)) move_to(output);
+  }
+
+  void move_to_substitute(const fs::path& folder) {
+    const OutputFile substitute(substitute_name(asked_path, folder), IfExists::move_aside);
+    auto claim = std::make_shared<OutputClaim>(substitute.path());
+    if (!claim->hold()) throw std::runtime_error(substitute.path().string() + " is taken");
+    move_to(substitute);
+    safeguards.claim = std::move(claim);
+  }
+
+  /// Goes on at `target`, with a new folder of parts that has all that was in files.
+  void move_to(const OutputFile& target) {
+    target.check_writable();
+    auto new_parts = std::make_unique<PartFolder>(target.path());
+    const Losses losses = carry_over(holdings, *new_parts);
+    parts = std::move(new_parts);
+    output = target;
+    resumed_parts.reset();
+    last_loaded_file.reset();
+    reads_resumed_file = owns_output = false;
+    if (losses.files == 0) return;
+    has_lost_parts = true;
+    head.provenance.lost_records += losses.records;
+    note_mishap("parts that could no longer be read held " + std::to_string(losses.cases) +
+                " cases, which --resume runs again, and " + std::to_string(losses.records) +
+                " records of other cases");
+  }
+
+  void note_mishap(const std::string& text) { mishap += (mishap.empty() ? "" : "; ") + text; }
+
+  void pin_files() {
+    if (!safeguards.claim) return;
+    for (HeldFile& held : holdings.files) held.file.pin();
   }
 
   const Scenario study;
   StudyLayout layout;
   OutputFile output;
+  const fs::path asked_path = output.path();
   int threads;
   std::uint64_t most_held_bytes;
   Head head;  ///< With the effort of earlier sittings.
-  PartFolder parts;
+  std::unique_ptr<PartFolder> parts;
   Holdings holdings;  ///< All but the open cases.
   std::optional<fs::path> moved_aside;
+
+  Safeguards safeguards;
+  std::string mishap;
+  bool has_written = false;
+  bool owns_output = false;  ///< This run has written the file at the output's path, or resumed it.
+  bool has_lost_parts = false;
 
   std::set<std::uint64_t> held_cases;  ///< Those in memory.
   std::uint64_t held_case_bytes = 0;
@@ -228,16 +322,13 @@ ResultStore::ResultStore(Scenario study, OutputFile output, int threads,
 
 ResultStore::~ResultStore() = default;
 
+void ResultStore::protect(Safeguards safeguards) { contents_->safeguards = std::move(safeguards); }
+
 void ResultStore::resume() {
   Contents& store = *contents_;
   const SavedFile file(store.output.path());
   const Head earlier = file.read(read_head);
-  if (const int version = earlier.provenance.stream_version; version != stream_version) {
-    throw InputError(file.path().string(),
-                     "has stream version " + std::to_string(version) + ", and this mcsim has " +
-                         std::to_string(stream_version) + "; resume it with mcsim " +
-                         earlier.provenance.mcsim_version + ", or start again");
-  }
+  check_physics(file.path(), &store.study);
   store.holdings = Holdings(file, earlier, store.layout);
   std::vector<Brief> briefs =
       file.read([&](hid_t root) { return read_briefs(root, store.layout); });
@@ -248,7 +339,8 @@ void ResultStore::resume() {
   store.head.add_effort(earlier);
   store.output = store.output.replacing();
   store.resumed_parts = earlier.parts;
-  store.reads_resumed_file = true;
+  store.reads_resumed_file = store.owns_output = true;
+  store.pin_files();
 }
 
 CaseProgress ResultStore::progress(std::uint64_t number) const {
@@ -259,6 +351,7 @@ CaseProgress ResultStore::progress(std::uint64_t number) const {
 void ResultStore::load(CaseResult& result) {
   Contents& store = *contents_;
   store.set_at_rest(result.number, false);
+  if (store.has_gone(result.number)) store.write_safely([] {});
   const auto found = store.holdings.cases.find(result.number);
   if (found == store.holdings.cases.end()) return;
   store.load(result, found->second);
@@ -287,9 +380,8 @@ void ResultStore::keep(RecordBlock block) {
   contents_->spill_if_full();
 }
 
-void ResultStore::checkpoint(const std::vector<CaseResult>& open, const Effort& effort) {
-  Contents& store = *contents_;
-  store.secure_resumed_file();
+void ResultStore::Contents::checkpoint(const std::vector<CaseResult>& open, const Effort& effort) {
+  secure_resumed_file();
 
   // The open cases are among the holdings for this write only.
   struct Guests {
@@ -298,7 +390,7 @@ void ResultStore::checkpoint(const std::vector<CaseResult>& open, const Effort& 
     ~Guests() {
       for (const std::uint64_t number : numbers) cases.erase(number);
     }
-  } guests{store.holdings.cases, {}};
+  } guests{holdings.cases, {}};
   for (const CaseResult& result : open) {
     if (!has_begun(result.sums, result.chain)) continue;
     HeldCase held{{result.sums.done, result.converged},
@@ -308,18 +400,35 @@ void ResultStore::checkpoint(const std::vector<CaseResult>& open, const Effort& 
     }
     guests.numbers.push_back(result.number);
   }
-  store.publish(effort, store.parts.list().folder, write_checkpoint);
-  store.parts.count_all();
+  // The parts that outlast a loss may hold records of lost cases, so no checkpoint can count them.
+  if (has_lost_parts) return publish(effort, parts->list().folder, write_joined);
+  publish(effort, parts->list().folder, write_checkpoint);
+  parts->count_all();
+}
+
+void ResultStore::checkpoint(const std::vector<CaseResult>& open, const Effort& effort) {
+  contents_->write_safely([&] { contents_->checkpoint(open, effort); });
 }
 
 void ResultStore::finish(const Effort& effort) {
   Contents& store = *contents_;
+  store.write_safely([&] {
+    if (store.resumed_parts) remove_leftovers(store.output.path());
+    store.publish(effort, {}, write_joined);
+  });
+  // A network disk removes a folder only once no file in it is open.
+  store.holdings.files.clear();
   if (store.resumed_parts) remove_leftovers(store.output.path());
-  store.publish(effort, {}, write_joined);
-  store.parts.count_none();
-  store.parts.drop_uncounted();
+  store.parts->count_none();
+  store.parts->drop_uncounted();
 }
 
 std::optional<fs::path> ResultStore::moved_aside() const { return contents_->moved_aside; }
+
+const fs::path& ResultStore::path() const { return contents_->output.path(); }
+
+bool ResultStore::has_written() const { return contents_->has_written; }
+
+const std::string& ResultStore::mishap() const { return contents_->mishap; }
 
 }  // namespace mcsim

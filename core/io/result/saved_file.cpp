@@ -1,6 +1,7 @@
 #include "core/io/result/saved_file.hpp"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
@@ -28,6 +29,30 @@ void SavedFile::check_format(hid_t root) {
 
 InputError SavedFile::damage(const std::string& cause) const {
   return {path_.string(), "not a readable result of mcsim: " + cause};
+}
+
+void SavedFile::pin() {
+  if (pin_ || !is_in_place()) return;
+  std::FILE* const file = std::fopen(path_.c_str(), "rbe");
+  if (file == nullptr) return;
+  pin_.reset(file, [](std::FILE* open) { std::fclose(open); });
+  if (::fileno(file) > ::sysconf(_SC_OPEN_MAX) / 2) pin_.reset();
+}
+
+bool SavedFile::is_in_place() const {
+  try {
+    return stamp() == stamp_;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::optional<std::filesystem::path> SavedFile::readable_path() const {
+  if (is_in_place()) return path_;
+  // A network disk forgets even an open file if another machine removes it.
+  char byte = 0;
+  if (!pin_ || ::pread(::fileno(pin_.get()), &byte, 1, 0) != 1) return std::nullopt;
+  return "/proc/self/fd/" + std::to_string(::fileno(pin_.get()));
 }
 
 SavedFile::Stamp SavedFile::stamp() const {

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -45,6 +48,14 @@ class SavedFile {
 
   [[nodiscard]] InputError damage(const std::string& cause) const;
 
+  /// Keeps the file open, so that its bytes outlive its name. Does nothing once half of the files
+  /// that a process may have open are.
+  void pin();
+  /// Whether its path still leads to it.
+  [[nodiscard]] bool is_in_place() const;
+  /// A path from which its bytes can be copied, if there still is one.
+  [[nodiscard]] std::optional<std::filesystem::path> readable_path() const;
+
  private:
   struct Unread {};
   SavedFile(std::filesystem::path path, Unread /*tag*/) : path_(std::move(path)), stamp_(stamp()) {}
@@ -57,6 +68,7 @@ class SavedFile {
   std::filesystem::path path_;
   Stamp stamp_;
   int format_ = 0;
+  std::shared_ptr<std::FILE> pin_;
 };
 
 }  // namespace mcsim

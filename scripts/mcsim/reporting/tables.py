@@ -126,6 +126,7 @@ def provenance_of(tree: xr.DataTree) -> Table:
         ["mcsim version", facts["mcsim_version"]],
         ["format version", facts["format_version"]],
         ["stream version", facts["stream_version"]],
+        ["physics version", facts.get("physics_version", 1)],
         ["seed", facts["seed"]],
         ["engine", facts["engine"]],
         ["math", facts["math"]],

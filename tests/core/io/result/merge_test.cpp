@@ -32,8 +32,8 @@ TEST_F(Store, MergeAndResumeRefuseWhatDoesNotMatch) {
   run("a.h5", {0, 50});
   run("overlap.h5", {40, 60});
   run("newer.h5", {50, 100});
-  set_version("newer.h5", "stream_version", stream_version + 1);
-  EXPECT_THAT([&] { store("newer.h5").resume(); }, refusal("stream version"));
+  set_version("newer.h5", "physics_version", physics_version + 1);
+  EXPECT_THAT([&] { store("newer.h5").resume(); }, refusal("use a newer mcsim"));
   study_ = study_with("histories", "200");
   run("longer.h5", {50, 100});
   study_ = study_with("materials.fat.n", "1.4");
@@ -45,7 +45,7 @@ TEST_F(Store, MergeAndResumeRefuseWhatDoesNotMatch) {
   EXPECT_THAT(with("overlap.h5"), refusal("overlap.h5: overlaps " + (folder_ / "a.h5").string() +
                                           ": both hold histories 40 to 49"));
   EXPECT_THAT(with("a.h5"), refusal("histories 0 to 49"));
-  EXPECT_THAT(with("newer.h5"), refusal("stream version"));
+  EXPECT_THAT(with("newer.h5"), refusal("use a newer mcsim"));
   EXPECT_THAT(with("longer.h5"), refusal("histories is 200, and was 100"));
   EXPECT_THAT(with("other.h5"), refusal("materials.fat.n"));
   EXPECT_FALSE(fs::exists(folder_ / "b.h5"));
@@ -59,10 +59,8 @@ TEST_F(Store, Format1ExtendsAndMerges) {
 
   study_ = parse_scenario(read_overview(old).scenario, "scenario", {{"histories", "1250", "test"}});
   EXPECT_EQ(difference(read_resume_point(old).identity, identity_of(study_)), std::nullopt);
-  EXPECT_THAT([&] { run("a.h5", {0, 1250}); }, refusal("has stream version 1, and this"));
-
-  set_version("a.h5", "stream_version", stream_version);
   run("a.h5", {0, 1250});
+  EXPECT_EQ(read_overview(folder_ / "a.h5").provenance.oldest_stream_version, 1);
   CaseResult expected = empty_case(study_, 0);
   expected.sums = read_state(old).sums;
   make_up(expected, {1003, 1250});

@@ -51,6 +51,16 @@ TEST(OutputFile, RunsThatEndTogetherAllKeepTheirFiles) {
   EXPECT_EQ(texts.size(), runs * rounds);
 }
 
+TEST(OutputFile, ReplacesOnlyTheFileThatItHasSeen) {
+  const ScratchFolder folder;
+  write_file(folder / "a.h5", "old");
+  const OutputFile slow(folder / "a.h5", IfExists::replace_unchanged);
+  EXPECT_EQ(publish(folder / "a.h5", IfExists::replace_unchanged, "new"), std::nullopt);
+  EXPECT_EQ(slow.publish([](const fs::path& file) { write_file(file, "late"); }),
+            folder / "a.1.h5");
+  EXPECT_EQ(read_file(folder / "a.1.h5"), "new");
+}
+
 TEST(OutputFile, FailedWriteLeavesTheFolderAsItWas) {
   const ScratchFolder folder;
   write_file(folder / "out.h5", "old");

@@ -1,0 +1,98 @@
+#include "core/model/corrections.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/model/study.hpp"
+
+namespace mcsim {
+namespace {
+
+bool has_direction_without_na(const Scenario& scenario, const StoredSummary& /*summary*/) {
+  return std::ranges::any_of(scenario.detectors, [](const Detector& detector) {
+    // `snap` gives every detector a direction, but only the user's own limits what it takes.
+    // A stored text tells the two apart only if it has a sweep.
+    return !detector.na && (detector.snapped_from ? detector.given_direction : detector.direction);
+  });
+}
+
+bool was_cut_off_at_mirrors(const Scenario& scenario, const StoredSummary& summary) {
+  const bool has_mirror = std::ranges::any_of(scenario.geometry.boundaries, [](const auto& faces) {
+    return !lets_out(faces[0]) || !lets_out(faces[1]);
+  });
+  const auto cut_off = summary.find("cut_off");
+  return has_mirror && cut_off != summary.end() && cut_off->second > 0 &&
+         std::isinf(scenario.cutoff.time);
+}
+
+/// Whether the tally has one bin for each voxel along x, y or z, which are dimensions 0, 1 and 2.
+bool follows_grid(const Tally& tally, const VoxelGrid& grid, std::size_t dimension) {
+  const AxisKind kind = std::array{AxisKind::x, AxisKind::y, AxisKind::z}[dimension];
+  const auto axis = std::ranges::find(tally.axes, kind, &Axis::kind);
+  if (axis == tally.axes.end() || axis->count != grid.shape[dimension]) return false;
+  const double spacing = grid.spacing[dimension];
+  for (std::uint64_t index = 0; index <= axis->count; ++index) {
+    const double face = grid.origin[dimension] + spacing * static_cast<double>(index);
+    if (std::abs(axis->edge(index) - face) > 1e-6 * spacing) return false;
+  }
+  return true;
+}
+
+bool has_dose_off_the_grid(const Scenario& scenario, const StoredSummary& /*summary*/) {
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  return std::ranges::any_of(scenario.tallies, [&](const Tally& tally) {
+    return tally.score == Score::dose &&
+           !(grid && follows_grid(tally, *grid, 0) && follows_grid(tally, *grid, 1) &&
+             follows_grid(tally, *grid, 2));
+  });
+}
+
+constexpr std::array all_corrections{
+    Correction{2,
+               "a detector with a `direction` and no `na` now takes only light that travels "
+               "against that direction (a stored scenario also shows the directions that `snap` "
+               "gave, which do not count)",
+               has_direction_without_na},
+    Correction{2, "mirror and periodic faces no longer count toward `cutoff.reflections`",
+               was_cut_off_at_mirrors},
+    Correction{2, "a `dose` is now a bin's energy over its mass, where it was a mean by volume",
+               has_dose_off_the_grid},
+};
+
+}  // namespace
+
+std::vector<Correction> corrections_since(
+    int version, const Scenario& study,
+    const std::function<StoredSummary(std::uint64_t case_number)>& summary_of) {
+  std::array<bool, all_corrections.size()> touched{};
+  const std::uint64_t sources = source_count(study);
+  for (std::uint64_t point = 0; version < physics_version && point < point_count(study); ++point) {
+    // Making a scenario is slow, so the cases of a point share one.
+    Scenario scenario = case_of(study, point * sources);
+    for (std::uint32_t source = 0; source < sources; ++source) {
+      scenario.source_number = source;
+      if (!scenario.sources.empty()) scenario.source = scenario.sources[source].source;
+      const StoredSummary summary = summary_of(point * sources + source);
+      for (std::size_t row = 0; row < touched.size(); ++row) {
+        const Correction& correction = all_corrections[row];
+        touched[row] =
+            touched[row] || (correction.version > version && correction.touches(scenario, summary));
+      }
+    }
+  }
+  std::vector<Correction> found;
+  for (std::size_t row = 0; row < touched.size(); ++row) {
+    if (touched[row]) found.push_back(all_corrections[row]);
+  }
+  return found;
+}
+
+std::string describe_corrections(const std::vector<Correction>& corrections) {
+  std::string text;
+  for (const Correction& correction : corrections)
+    text.append(text.empty() ? "" : "; ").append(correction.change);
+  return text;
+}
+
+}  // namespace mcsim
