@@ -1,8 +1,10 @@
 add_library(mcsim_model STATIC
   model/fine_features.cpp
+  model/corrections.cpp
   model/footprint.cpp
   model/frame.cpp
   model/geometry.cpp
+  model/job_limits.cpp
   model/memory.cpp
   model/outputs.cpp
   model/phase.cpp
