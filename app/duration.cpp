@@ -1,12 +1,12 @@
 #include "app/duration.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <string_view>
 
 #include "core/io/scenario/spelling.hpp"
 #include "core/model/errors.hpp"
+#include "core/model/parse_number.hpp"
 
 namespace mcsim::app {
 namespace {
@@ -22,14 +22,12 @@ std::optional<double> add_up(std::string_view text, Units units, bool all) {
   double seconds = 0;
   for (const auto& [name, size] : units) {
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    double number = 0;
-    const auto [end, error] =
-        std::from_chars(text.begin(), text.end(), number, std::chars_format::fixed);
-    std::string_view rest(end, text.end());
+    std::string_view rest = text;
+    const std::optional<double> number = take_double(rest);
     rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
     const bool is_prefix = name == "m" && (rest.starts_with("ms") || rest.starts_with("min"));
-    if (error == std::errc{} && number >= 0 && rest.starts_with(name) && !is_prefix) {
-      seconds += number * size;
+    if (number && *number >= 0 && rest.starts_with(name) && !is_prefix) {
+      seconds += *number * size;
       text = rest.substr(name.size());
     } else if (all) {
       return std::nullopt;

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <optional>
 
+#include "core/model/parse_number.hpp"
+
 namespace mcsim::scenario_io {
 namespace {
 
@@ -91,13 +93,10 @@ std::optional<std::uint64_t> to_whole_number(Decimal decimal) {
 
 /// Empty if no double can hold it.
 std::optional<double> to_double(const Decimal& decimal, Conversion conversion) {
-  const std::string text =
-      decimal.digits + "e" + std::to_string(decimal.exponent + conversion.decades);
-  double value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{}) {
-    return std::nullopt;
-  }
-  return (decimal.negative && value != 0 ? -value : value) * conversion.factor;
+  const std::optional<double> value =
+      parse_double(decimal.digits + "e" + std::to_string(decimal.exponent + conversion.decades));
+  if (!value) return std::nullopt;
+  return (decimal.negative && *value != 0 ? -*value : *value) * conversion.factor;
 }
 
 bool is_infinity(std::string_view text) {

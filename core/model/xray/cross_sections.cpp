@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <stdexcept>
 #include <string>
 
 #include "core/math/host_functions.hpp"
+#include "core/model/parse_number.hpp"
 #include "core/model/xray/atom.hpp"
 #include "core/physics/xray/xray.hpp"
 
@@ -32,9 +32,11 @@ std::vector<XcomRow> xcom_rows(int z) {
     for (double& value : row) {
       place = text.find_first_not_of(" \r\n", place);
       if (place == std::string_view::npos) throw damaged();
-      const auto [end, error] = std::from_chars(&text[place], text.data() + text.size(), value);
-      if (error != std::errc{}) throw damaged();
-      place = end - text.data();
+      std::string_view rest = text.substr(place);
+      const std::optional<double> number = take_double(rest);
+      if (!number) throw damaged();
+      value = *number;
+      place = text.size() - rest.size();
     }
     if (row[0] >= Xray::lowest_energy) rows.push_back(row);
   }

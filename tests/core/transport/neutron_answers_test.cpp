@@ -222,9 +222,10 @@ geometry: {layers: [{material: m, thickness: 1}]}
   };
   // The integral of (2l + 1) / 2 P_l is (P_(l+1) - P_(l-1)) / 2.
   EXPECT_TRUE(follows(cosine, [](double x) {
-    const auto term = [x](unsigned l) {
-      return (std::legendre(l + 1, x) - std::legendre(l - 1, x)) / 2;
-    };
+    const double square = x * x;
+    const std::array legendre{1.0, x, (3 * square - 1) / 2, x * (5 * square - 3) / 2,
+                              (square * (35 * square - 30) + 3) / 8};
+    const auto term = [&](unsigned l) { return (legendre[l + 1] - legendre[l - 1]) / 2; };
     return (x + 1) / 2 + 0.3 * term(1) + 0.15 * term(2) + 0.05 * term(3);
   }));
 }
