@@ -17,16 +17,19 @@ Scenario Translation::parse(const std::filesystem::path& file,
                             const std::vector<Override>& overrides) const {
   // A name of its own tells the reader's messages about this text from those about real files.
   const std::string name = file.string() + " (translated)";
-  try {
-    return parse_scenario(text_, name, overrides);
-  } catch (const InputError& error) {
-    const std::string message = error.what();
-    if (!message.starts_with(name + ":")) throw;
+  const auto at_original = [&](const std::string& message) {
+    if (!message.starts_with(name + ":")) return message;
     std::size_t line = 0;
     const char* rest = message.data() + name.size() + 1;
     rest = std::from_chars(rest, message.data() + message.size(), line).ptr;
-    if (line == 0 || line > places_.size()) throw;
-    throw InputError(places_[line - 1] + rest);
+    return line == 0 || line > places_.size() ? message : places_[line - 1] + rest;
+  };
+  try {
+    Scenario scenario = parse_scenario(text_, name, overrides);
+    for (std::string& warning : scenario.warnings) warning = at_original(warning);
+    return scenario;
+  } catch (const InputError& error) {
+    throw InputError(at_original(error.what()));
   }
 }
 

@@ -16,7 +16,7 @@ class Translation {
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
-  /// `file` is the original. What the scenario reader refuses is reported at its place there.
+  /// `file` is the original. The scenario reader's errors and warnings name their place there.
   [[nodiscard]] Scenario parse(const std::filesystem::path& file,
                                const std::vector<Override>& overrides) const;
 

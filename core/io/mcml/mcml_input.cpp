@@ -20,6 +20,19 @@ constexpr std::uint64_t max_runs = 100'000;
 /// The scenario reader checks the range.
 std::string number(const scenario_io::Node& field) { return yaml_number(read_number(field, {})); }
 
+/// Other files of MCML's name themselves where an input has its version number.
+void check_version(const Record& version) {
+  const std::string word = lower_case(version.fields[0].text);
+  if (word.starts_with("mcmli") && !word.starts_with("mcmli1")) {
+    throw InputError(version.where,
+                     scenario_io::in_quotes(version.fields[0].text) +
+                         " starts an input of MCML version 2, whose format is not supported; "
+                         "write it in the format of version 1, or as a scenario");
+  }
+  if (word.starts_with("mcmlo") || word == "a1")
+    throw InputError(version.where, "this is an output of MCML; give the input that it came from");
+}
+
 /// Without any folder, so that a file cannot direct results elsewhere.
 std::string output_stem(const Record& output) {
   std::string name = output.fields[0].text;
@@ -98,7 +111,7 @@ namespace mcsim {
 McmlInput read_mcml_input(const std::filesystem::path& file) {
   using namespace mcml;
   Records records(read_whole_file(file, max_file_bytes, file.string()), file.string());
-  records.take({"file version"});
+  check_version(records.take({"file version"}));
   const std::uint64_t runs = read_count(records.take({"number of runs"}).fields[0], 1, max_runs);
 
   McmlInput input;

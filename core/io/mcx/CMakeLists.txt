@@ -13,5 +13,5 @@ else()
   message(STATUS "liblzma-dev was not found, so MCX arrays packed with lzma will be refused")
 endif()
 
-add_library(mcsim_mcx STATIC detectors.cpp domain.cpp mcx_input.cpp source.cpp)
+add_library(mcsim_mcx STATIC detectors.cpp domain.cpp mcx_input.cpp source.cpp source_rays.cpp)
 target_link_libraries(mcsim_mcx PUBLIC mcsim_mcx_volume mcsim_translation)

@@ -28,6 +28,11 @@ void translate_detectors(const Value& detectors, const Value& root, const Domain
   translation.add(detectors.where(), "detectors:");
   for (const Value& item : items) {
     const Sphere sphere = read_detector(item);
+    if (sphere.radius < 0) {
+      item.fail(
+          "a negative radius, with which MCX cuts a hole in later detectors to make a ring, is not "
+          "supported; make it positive, and subtract this detector's reading from the outer one's");
+    }
     const std::string name = std::to_string(earlier.size() + 1);
     const Point position = (sphere.center - Point{corner, corner, corner}) * domain.voxel_size;
     translation.add(item.where(),

@@ -10,13 +10,30 @@ namespace {
 
 constexpr std::array face_names{"x_min", "y_min", "z_min", "x_max", "y_max", "z_max"};
 
-Medium read_medium(const Value& medium) {
+/// The values of mua, mus, g and n.
+std::vector<Value> medium_values(const Value& medium) {
   if (medium.is_list()) {
-    const std::vector<double> values = medium.numbers(4, 4);
-    return {values[0], values[1], values[2], values[3]};
+    if (medium.items().size() != 4) medium.fail("this must be a list of 4 numbers");
+    return medium.items();
   }
-  const auto number = [&](const char* key) { return medium.require(key).number(); };
-  return {number("mua"), number("mus"), number("g"), number("n")};
+  std::vector<Value> values;
+  for (const char* key : {"mua", "mus", "g", "n"}) {
+    const std::optional<Value> value = medium.find_written(key);
+    values.push_back(value ? *value : medium.require(key));
+  }
+  return values;
+}
+
+/// MCX reads null as 0, and other programs write NaN as null or as "_NaN_".
+Medium read_medium(const Value& medium, bool is_outside) {
+  const std::vector<Value> values = medium_values(medium);
+  const auto number = [&](const Value& value, bool counts) {
+    if (!value.is_null() && !(value.is_text() && value.word() == "_nan_")) return value.number();
+    if (counts) value.warn("this has no value, and is taken as 0, as in MCX; write a number");
+    return 0.0;
+  };
+  const double mua = number(values[0], !is_outside), mus = number(values[1], !is_outside);
+  return {mua, mus, number(values[2], !is_outside && mus != 0), values[3].number()};
 }
 
 double read_voxel_size(const Value& section) {
@@ -159,7 +176,8 @@ Domain read_domain(const Value& root) {
   Domain domain;
   domain.voxel_size = read_voxel_size(section);
   const Value media = section.require("Media");
-  for (const Value& medium : media.items()) domain.media.push_back(read_medium(medium));
+  for (const Value& medium : media.items())
+    domain.media.push_back(read_medium(medium, domain.media.empty()));
   domain.volume = read_volume(root);
   domain.labels_in_use = labels_in(domain.volume);
 

@@ -57,6 +57,12 @@ bool Value::is_list_of_lists() const {
 }
 
 std::optional<Value> Value::find(std::string_view key) const {
+  std::optional<Value> value = find_written(key);
+  if (value && is_unset(*value->node_)) value.reset();
+  return value;
+}
+
+std::optional<Value> Value::find_written(std::string_view key) const {
   expect(Node::Kind::object, "an object, in braces");
   const std::string wanted = lower_case(key);
   const Node* found = nullptr;
@@ -67,7 +73,6 @@ std::optional<Value> Value::find(std::string_view key) const {
   }
   if (!found) return std::nullopt;
   found->use = std::max(found->use, Node::Use::read);
-  if (is_unset(*found)) return std::nullopt;
   return entry(*found);
 }
 

@@ -37,6 +37,7 @@ class Value {
   [[noreturn]] void fail(const std::string& cause) const;
   void warn(const std::string& cause) const;
 
+  [[nodiscard]] bool is_null() const { return node_->kind == Node::Kind::null; }
   [[nodiscard]] bool is_list() const { return node_->kind == Node::Kind::list; }
   [[nodiscard]] bool is_text() const { return node_->kind == Node::Kind::text; }
   [[nodiscard]] bool is_list_of_lists() const;
@@ -44,6 +45,8 @@ class Value {
 
   /// Nothing for null, "", [] and {} too, which is how other programs write an unset value.
   [[nodiscard]] std::optional<Value> find(std::string_view key) const;
+  /// The same, but it also finds a key that is written with no value.
+  [[nodiscard]] std::optional<Value> find_written(std::string_view key) const;
   [[nodiscard]] Value require(std::string_view key) const;
   [[nodiscard]] Value first_entry() const;
   /// Keeps these keys, and all below them, out of the warnings.

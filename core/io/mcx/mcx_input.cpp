@@ -1,11 +1,13 @@
 // The top level of an MCX input, with its Session and Forward sections.
 #include "core/io/mcx/mcx_input.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/io/mcx/detectors.hpp"
 #include "core/io/mcx/domain.hpp"
 #include "core/io/mcx/source.hpp"
+#include "core/io/scenario/numbers.hpp"
 
 namespace mcsim::mcx {
 namespace {
@@ -78,13 +80,25 @@ Gates translate_gates(const Value& forward, Translation& translation) {
     width.fail("this must divide the time from T0 to T1 into 1 to " +
                std::to_string(max_axis_bins) + " gates");
   }
-  translation.add(last.where(), "cutoff: {time: " + yaml_number(end) + "}");
+  // Files give a huge T1 to mean no limit, and no history lasts as long as a scenario's latest
+  // time.
+  constexpr double latest = scenario_io::largest_magnitude;
+  if (end <= latest) translation.add(last.where(), "cutoff: {time: " + yaml_number(end) + "}");
 
   // MCX writes its times in single precision, so gates seldom add up to T1 exactly.
   double gates_end = start + gates * step;
   if (std::abs(gates_end - end) < 1e-6 * end) gates_end = end;
-  return {yaml_bins(start, gates_end, static_cast<std::uint64_t>(gates)),
-          gates == 1 && start <= 0 && gates_end >= end};
+  const bool is_whole_time = gates == 1 && start <= 0 && gates_end >= std::min(end, latest);
+  if (gates_end <= latest)
+    return {yaml_bins(start, gates_end, static_cast<std::uint64_t>(gates)), is_whole_time};
+
+  const double kept = std::max(std::floor((latest - start) / step), 1.0);
+  const double kept_end = std::min(start + kept * step, latest);
+  if (!is_whole_time) {
+    last.warn("the gates are cut off at " + yaml_number(kept_end / ns_per_second) +
+              " s, which no photon reaches; give an earlier T1");
+  }
+  return {yaml_bins(start, kept_end, static_cast<std::uint64_t>(kept)), is_whole_time};
 }
 
 }  // namespace

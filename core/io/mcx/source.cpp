@@ -5,6 +5,8 @@
 #include <numbers>
 
 #include "core/io/mcx/array.hpp"
+#include "core/io/mcx/source_rays.hpp"
+#include "core/io/scenario/numbers.hpp"
 
 namespace mcsim::mcx {
 namespace {
@@ -29,14 +31,13 @@ struct Parameters {
   std::array<double, 4> values{};
 };
 
-enum class Spread { parallel, focused, isotropic, lambertian };
-
 /// Dir: a direction, and then a focal length or a word for how the rays spread.
 struct Aim {
   explicit Aim(const Value& source) : place(only_row(source.require("Dir"))) {
     const std::vector<Value> items = place.items();
     if (items.size() != 3 && items.size() != 4) place.fail("this must be a list of 3 to 4 numbers");
     direction = {items[0].number(), items[1].number(), items[2].number()};
+    if (!(length_of(direction) > 0)) place.fail("the direction cannot be zero");
     if (items.size() == 3) return;
     if (!items[3].is_text()) {
       focus = items[3].number();
@@ -79,13 +80,20 @@ class SourceTranslator {
     refuse_other_physics();
     const Value position = only_row(source_.require("Pos"));
     const std::vector<double> given = position.numbers(3, 4);  // The last is a weight.
-    for (int axis = 0; axis < 3; ++axis) centre_[axis] = given[axis] - first_corner(root_);
+    for (int axis = 0; axis < 3; ++axis) rays_.centre[axis] = given[axis] - first_corner(root_);
 
     translation_.add(source_.where(), "source:");
     translate_type();
-    add(position, "position", yaml_point(centre_ * domain_.voxel_size));
+    rays_.direction = aim_.direction;
+    rays_.spread = aim_.spread;
+    rays_.focus = aim_.focus;
+    const RaySurvey survey = survey_rays(rays_, domain_);
+    const bool reflects = reflects_on_entry(survey);
+    add(position, "position", yaml_point(centre_off_faces(survey, reflects) * domain_.voxel_size));
     add(aim_.place, "direction", yaml_point(aim_.direction));
-    add(source_, "entry", reflects_on_entry() ? "fresnel" : "direct");
+    add(source_, "entry", reflects ? "fresnel" : "direct");
+    translate_flight_in(survey);
+    warn_of_misses(survey);
   }
 
  private:
@@ -145,6 +153,7 @@ class SourceTranslator {
     // Files round pi up, as in 3.1416.
     const double degrees = std::min(first_.values[0] / std::numbers::pi * 180, 180.0);
     add(first_.place, "half_angle", yaml_number(degrees));
+    rays_.least_cosine = std::cos(degrees / 180 * std::numbers::pi);
   }
 
   void disk() {
@@ -158,7 +167,9 @@ class SourceTranslator {
     } else {
       beam("disk");
     }
-    add(first_.place, "radius", length(first_.values[0]));
+    rays_.spot = SourceRays::Spot::disk;
+    rays_.radius = first_.values[0];
+    add(first_.place, "radius", length(rays_.radius));
   }
 
   /// With a wavelength, the waist is the one at the focus, and the beam starts wider.
@@ -167,15 +178,17 @@ class SourceTranslator {
     if (waist == 0) return pencil();
     const double spreading = aim_.focus * wavelength / (std::numbers::pi * waist);
     beam("gaussian");
-    add(first_.place, "waist",
-        length(waist * std::sqrt(1 + spreading * spreading / (waist * waist))));
+    rays_.spot = SourceRays::Spot::gaussian;
+    rays_.radius = waist * std::sqrt(1 + spreading * spreading / (waist * waist));
+    add(first_.place, "waist", length(rays_.radius));
   }
 
   /// Pos is a corner.
   void rectangle(const std::string& type) {
     beam(type);
-    for (int axis = 0; axis < 3; ++axis)
-      centre_[axis] += (first_.values[axis] + second_.values[axis]) / 2;
+    rays_.spot = SourceRays::Spot::rectangle;
+    rays_.edges = {first_.edge(), second_.edge()};
+    rays_.centre = rays_.centre + (first_.edge() + second_.edge()) * 0.5;
     add(first_.place, "edges",
         "[" + yaml_point(first_.edge() * domain_.voxel_size) + ", " +
             yaml_point(second_.edge() * domain_.voxel_size) + "]");
@@ -197,6 +210,10 @@ class SourceTranslator {
     const Array pixels = read_pixels(image, columns * rows);
 
     rectangle("pattern");
+    rays_.columns = columns;
+    double sum = 0;
+    for (std::size_t pixel = 0; pixel < pixels.size(); ++pixel)
+      rays_.pixel_sums.push_back(sum += pixels[pixel] > 0 ? pixels[pixel] : 0);
     translation_.add(image.where(), "  image:");
     for (std::size_t row = 0; row < rows; ++row) {
       std::string line = "    - [";
@@ -215,11 +232,52 @@ class SourceTranslator {
     if (aim_.spread == Spread::focused) add(aim_.place, "focus", length(aim_.focus));
   }
 
-  [[nodiscard]] bool reflects_on_entry() const {
+  /// On a face, MCX's source is on the high side, but a scenario's has no side: a ray that heads
+  /// down passes the face without meeting it, and one that heads in from the surroundings is
+  /// reflected if the entry `reflects`. Where either would happen, the source moves to MCX's side.
+  [[nodiscard]] Point centre_off_faces(const RaySurvey& survey, bool reflects) const {
+    Point centre = rays_.centre;
+    for (int axis = 0; axis < 3; ++axis) {
+      // A source within 1e-9 of a voxel, or of its own coordinate, still counts as on the face.
+      if (survey.on_face[axis] && (survey.heads_down[axis] || reflects))
+        centre[axis] += std::max(1e-6, 1e-8 * centre[axis]);
+    }
+    return centre;
+  }
+
+  /// MCX flies to the tissue at the speed of light in a vacuum, whatever the index of label 0.
+  void translate_flight_in(const RaySurvey& survey) {
+    const std::optional<Value> session = root_.find("Session");
+    if (session && !session->flag("VoidTime", true)) {
+      const Value flag = session->require("VoidTime");
+      flag.warn(
+          "time starts at the tissue, as this says; MCX does so only when it is run with -k 0");
+      add(flag, "flight_in", "untimed");
+    } else if (survey.entering > 0 && domain_.media[0].n != 1) {
+      add(source_, "flight_in", "vacuum");
+    }
+  }
+
+  void warn_of_misses(const RaySurvey& survey) const {
+    constexpr double least_told = 1e-3;
+    const double reaching = survey.inside + survey.entering;
+    if (reaching == 0) {
+      source_.warn(
+          "all or nearly all of this source misses the labelled voxels; check Pos, Dir and "
+          "Domain.OriginType, and note that a grid's high faces lie outside it");
+    } else if (survey.missing > least_told) {
+      source_.warn("about " + scenario_io::rough_text(100 * survey.missing, 2) +
+                   "% of this source misses the labelled voxels. Results are per launched photon, "
+                   "but MCX counts only those that enter; to compare, multiply them by " +
+                   scenario_io::rough_text(1 / reaching, 3));
+    }
+  }
+
+  [[nodiscard]] bool reflects_on_entry(const RaySurvey& survey) const {
     const std::optional<Value> session = root_.find("Session");
     if (!session || !session->flag("DoSpecular", false)) return false;
     const Value flag = session->require("DoSpecular");
-    if (domain_.label_at(centre_) != 0) {
+    if (survey.inside > 0 && survey.entering == 0) {
       flag.warn("as in MCX this has no effect, because the source starts in a labelled voxel");
       return false;
     }
@@ -238,7 +296,7 @@ class SourceTranslator {
   Translation& translation_;
   Parameters first_, second_;
   Aim aim_;
-  Point centre_{};  ///< In voxels from the grid's corner.
+  SourceRays rays_;
 };
 
 }  // namespace

@@ -32,9 +32,9 @@ constexpr SourceParameter not_required(SourceParameter parameter) {
 }
 
 std::vector<std::string_view> keys_of(SourceType type) {
-  std::vector<std::string_view> keys{"type",     "position", "direction",    "snap",
-                                     "entry",    "power",    "pulse_energy", "energy",
-                                     "spectrum", "groups",   "weight"};
+  std::vector<std::string_view> keys{"type",   "position",  "direction", "snap",
+                                     "entry",  "flight_in", "power",     "pulse_energy",
+                                     "energy", "spectrum",  "groups",    "weight"};
   for (const SourceParameter& parameter : parameters_of(type)) keys.push_back(parameter.key);
   if (is_rectangular(type)) keys.insert(keys.end(), {"size", "edges"});
   if (type == SourceType::collimated) keys.emplace_back("size");
@@ -109,7 +109,11 @@ void read_entry_and_strength(const Node& node, const Fields& fields, Particle pa
                              Source& source) {
   refuse_keys_of(Particle::optical, particle, node, std::to_array<std::string_view>({"entry"}),
                  "only light is refracted");
+  refuse_keys_of(Particle::optical, particle, node, std::to_array<std::string_view>({"flight_in"}),
+                 "only light is slowed by the surroundings");
   if (const Node* entry = fields.find("entry")) source.entry = read_enum<Entry>(*entry);
+  if (const Node* flight = fields.find("flight_in"))
+    source.flight_in = read_enum<FlightIn>(*flight);
   for (const std::string_view key : {"power", "pulse_energy"}) {
     const Node* strength = fields.find(key);
     if (!strength || particle != Particle::neutron) continue;
@@ -176,7 +180,7 @@ Source read_mix_part(const Node& node, const Source& whole, bool has_default, Sc
                      const Snapper& snapper, Context& context) {
   const Fields fields(node, keys_of_any_type());
   if (const Node* mix = fields.find("mix")) mix->fail("a part of a mix cannot be a mix itself");
-  for (const std::string_view key : {"entry", "power", "pulse_energy"}) {
+  for (const std::string_view key : {"entry", "flight_in", "power", "pulse_energy"}) {
     if (const Node* entry = fields.find(key))
       entry->fail(entry->label() + " is for the whole source; put it beside 'mix'");
   }
@@ -195,7 +199,7 @@ Source read_mix_part(const Node& node, const Source& whole, bool has_default, Sc
 void read_mix(const Node& node, const Fields& fields, Scenario& scenario, const Snapper& snapper,
               Context& context) {
   constexpr auto keys = std::to_array<std::string_view>(
-      {"mix", "entry", "power", "pulse_energy", "energy", "spectrum", "groups"});
+      {"mix", "entry", "flight_in", "power", "pulse_energy", "energy", "spectrum", "groups"});
   for (const Node& entry : node.entries()) {
     if (find_in_any_case(entry.key, keys)) continue;
     entry.fail(entry.label() + " belongs to a part of the mix (valid beside it: " +

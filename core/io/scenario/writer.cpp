@@ -225,6 +225,9 @@ void write_source(std::ostream& out, const std::string& indent, const Source& so
   (source.mix.empty() ? write_source_shape : write_mix)(out, indent, source, form);
   write_emission(out, indent, source, form);
   if (particle == Particle::optical) out << indent << "entry: " << word_for(source.entry) << "\n";
+  // The default is left out, so that the text equals that in checkpoints from before this key.
+  if (source.flight_in != FlightIn::surroundings)
+    out << indent << "flight_in: " << word_for(source.flight_in) << "\n";
   if (source.power) out << indent << "power: " << number_text(*source.power) << "\n";
   if (source.pulse_energy)
     out << indent << "pulse_energy: " << number_text(*source.pulse_energy) << "\n";

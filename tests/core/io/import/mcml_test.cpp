@@ -69,6 +69,12 @@ TEST_F(Mcml, WarnsOfRunsBeyondItsCount) {
               ElementsAre(HasSubstr(":12: the file's number of runs is 1")));
 }
 
+TEST_F(Mcml, NamesTheOtherFilesOfMcml) {
+  EXPECT_THAT(refusal("mcmli2.0\nair 1 0 0 0\nend\n"),
+              StartsWith(":1: 'mcmli2.0' starts an input of MCML version 2"));
+  EXPECT_THAT(refusal("A1 # Version\nInParm\n"), StartsWith(":1: this is an output of MCML"));
+}
+
 TEST_F(Mcml, NamesTheLineOfEachMistake) {
   EXPECT_THAT(refusal(""), StartsWith(":1: the file ends"));
   EXPECT_THAT(refusal("1.0\n2\n" + first_run), StartsWith(":11: the file ends"));

@@ -51,10 +51,6 @@ struct Mcx : InputFolder {
     EXPECT_EQ(scenario_text(scenario(json)), scenario_text(parse_scenario(yaml))) << json;
   }
 
-  void expect_source(const std::string& keys, const std::string& yaml) {
-    expect_scenario(with_source(keys), with(block_scenario, "position: [2, 1.5, 0]", yaml));
-  }
-
   /// A digit for each voxel, x fastest.
   std::string labels(const std::string& json) {
     write_file(file_, json);
@@ -73,7 +69,7 @@ struct Mcx : InputFolder {
 TEST_F(Mcx, BecomesTheScenarioThatItDescribes) {
   expect_scenario(block, block_scenario);
   expect_scenario(with(block, R"("OriginType": 1,)", ""),
-                  with(block_scenario, "[2, 1.5, 0]", "[1.5, 1, -0.5]"));
+                  with(block_scenario, "[2, 1.5, 0]", "[1.5, 1, -0.5], flight_in: vacuum"));
   expect_scenario(
       with_session(R"("OutputType": "Energy")"),
       with(block_scenario, "fluence: {score: fluence", "absorption: {score: absorption"));
@@ -117,6 +113,7 @@ TEST_F(Mcx, DetectorsAreInVoxelsAndTakeTheGates) {
               ElementsAre(HasSubstr(":7: Optode.Detector[1]: detectors 1 and 2 overlap")));
   EXPECT_THAT(refusal(detecting(R"([{"Pos": [2, 3, 1], "R": 0}])")),
               HasSubstr(":7: Optode.Detector[0]: 'radius' must be"));
+  EXPECT_THAT(refusal(detecting("[[2, 3, 1, -1], [2, 3, 1, 2]]")), HasSubstr("to make a ring"));
 }
 
 TEST_F(Mcx, GatesBecomeATimeAxis) {
@@ -153,8 +150,92 @@ TEST_F(Mcx, SpecularLossNeedsAStartOutsideTheTissue) {
   EXPECT_EQ(scenario(with(on_the_face, "[4, 3, 0]", "[4, 3, -1]")).source.entry, Entry::fresnel);
 }
 
+TEST_F(Mcx, ASourceOnAFaceStartsOnItsHighSide) {
+  const auto position = [&](const std::string& keys) {
+    return scenario(with(with_source(keys), R"("LengthUnit": 0.5, )", "")).source.position;
+  };
+  const std::string down = R"("Dir": [0, 0, 1], )", isotropic = down + R"("Type": "isotropic", )";
+  EXPECT_EQ(position(isotropic + R"("Pos": [4, 3, 0])"), (Point{4, 3, 1e-6}));
+  EXPECT_EQ(position(isotropic + R"("Pos": [0, 0, 2])"), (Point{1e-6, 1e-6, 2}));
+  EXPECT_EQ(position(isotropic + R"("Pos": [4, 3, 2])"), (Point{4, 3, 2}));
+  EXPECT_EQ(position(isotropic + R"("Pos": [8, 3, 4])"), (Point{8, 3, 4}));
+  const std::string on_top = R"("Pos": [4, 3, 0], )";
+  EXPECT_EQ(position(on_top + R"("Dir": [0.6, 0, -0.8])")[2], 1e-6);
+  EXPECT_EQ(position(on_top + down + R"("Type": "cone", "Param1": [1.5])")[2], 0);
+  EXPECT_EQ(position(on_top + down + R"("Type": "cone", "Param1": [1.7])")[2], 1e-6);
+  EXPECT_EQ(position(on_top + R"("Type": "disk", "Param1": [2], "Dir": [0, 0, 1, "_NaN_"])"),
+            (Point{4, 3, 1e-6}));
+  EXPECT_EQ(position(on_top + R"("Type": "disk", "Param1": [2], "Dir": [0, 0, 1, "-_Inf_"])")[2],
+            0);
+}
+
+TEST_F(Mcx, ABeamThatStartsPartlyInTheTissueLosesOnlyWhatEnters) {
+  const std::string stepped =
+      with(with_session(R"("DoSpecular": true)"), "}}]",
+           R"(}}, {"Box": {"Tag": 0, "O": [5, 0, 0], "Size": [3, 6, 1]}}])");
+  const Source source =
+      scenario(with(stepped, pencil, pencil + R"(, "Type": "disk", "Param1": [2])")).source;
+  EXPECT_EQ(source.entry, Entry::fresnel);
+  EXPECT_EQ(source.position, (Point{2, 1.5, 5e-7}));
+}
+
+TEST_F(Mcx, WarnsOfASourceThatMissesTheTissue) {
+  const auto warnings = [&](const std::string& keys) {
+    return read(with_source(R"("Dir": [0, 0, 1], )" + keys)).warnings;
+  };
+  const std::string wide =
+      R"("Pos": [0, 0, -1], "Param1": [32, 0, 0, 4], "Param2": [0, 6, 0, 1], )";
+  EXPECT_THAT(warnings(wide + R"("Type": "planar")"),
+              ElementsAre(AllOf(HasSubstr(":7: Optode.Source: about 75% of"), HasSubstr("by 4"))));
+  const std::string pattern = wide + R"("Type": "pattern", "Pattern": {"Data": )";
+  EXPECT_THAT(warnings(pattern + "[1, 0, 0, 0]}"), ElementsAre());
+  EXPECT_THAT(warnings(pattern + "[3, 0, 0, 1]}"), ElementsAre(HasSubstr("about 25% of")));
+  EXPECT_THAT(warnings(R"("Pos": [4, 3, 4], "Type": "isotropic")"),
+              ElementsAre(HasSubstr("about 50% of")));
+  EXPECT_THAT(warnings(R"("Pos": [0, 3, 0], "Type": "gaussian", "Param1": [1])"),
+              ElementsAre(HasSubstr("about 50% of")));
+  EXPECT_THAT(warnings(R"("Pos": [4, 3, 0], "Type": "disk", "Param1": [3])"), ElementsAre());
+  EXPECT_THAT(warnings(R"("Pos": [9, 3, 0])"), ElementsAre(HasSubstr("nearly all of this source")));
+}
+
+TEST_F(Mcx, LightFliesToTheTissueAsInAVacuum) {
+  const std::string above = with(block, "[4, 3, 0]", "[4, 3, -9]");
+  EXPECT_EQ(scenario(above).source.flight_in, FlightIn::vacuum);
+  EXPECT_EQ(scenario(with(above, "1.25", "1")).source.flight_in, FlightIn::surroundings);
+  EXPECT_EQ(scenario(with_session(R"("VoidTime": 0)")).source.flight_in, FlightIn::untimed);
+}
+
+TEST_F(Mcx, AHugeEndTimeIsNoLimit) {
+  const std::string endless = with(block, R"("T1": 5e-9, "Dt": 5e-9)", R"("T1": 1e9, "Dt": 1e9)");
+  expect_scenario(endless, with(block_scenario, "cutoff: {time: 5}", ""));
+  const std::string detecting =
+      with(endless, R"("Source")", R"("Detector": [[1, 1, 0, 1]], "Source")");
+  EXPECT_EQ(scenario(detecting).detector_times, (Axis{AxisKind::t, 1, 0, 1e12, {}}));
+  const auto [runs, warnings] = read(with(detecting, R"("Dt": 1e9)", R"("Dt": 400)"));
+  EXPECT_EQ(runs.at(0).scenario.detector_times, (Axis{AxisKind::t, 2, 0, 8e11, {}}));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("Forward.T1: the gates are cut off at 800 s")));
+}
+
+TEST_F(Mcx, NullInAMediumIsZero) {
+  const std::string no_g = with(with(block, "0.75", "null"), "[0, 0, 1,", "[null, null, null,");
+  expect_scenario(no_g, with(block_scenario, "0.75", "0"));
+  EXPECT_THAT(read(no_g).warnings, ElementsAre(HasSubstr("Media[1].g: this has no value")));
+  EXPECT_THAT(read(with(no_g, R"("mus": 2)", R"("mus": 0)")).warnings, ElementsAre());
+  EXPECT_THAT(refusal(with(block, R"("g": 0.75, )", "")), HasSubstr("'g' is missing"));
+  EXPECT_THAT(refusal(with(block, "1.5}", "null}")),
+              HasSubstr("Media[1].n: this must be a number"));
+}
+
 TEST_F(Mcx, SourcesKeepTheirShapeAndAim) {
-  const std::string at = R"("Pos": [0, 0, 0], )", down = at + R"("Dir": [0, 0, 1], )";
+  const std::string at = R"("Pos": [1, 1, 1], )", down = at + R"("Dir": [0, 0, 1], )";
+  const auto expect_source = [&](const std::string& keys, const std::string& yaml) {
+    const std::string place = yaml.starts_with("position") ? "" : "position: [0.5, 0.5, 0.5], ";
+    Source source = scenario(with_source(keys)).source;
+    source.flight_in = FlightIn::surroundings;  // A wide beam's rim may start outside.
+    EXPECT_EQ(source,
+              parse_scenario(with(block_scenario, "position: [2, 1.5, 0]", place + yaml)).source)
+        << keys;
+  };
   expect_source(down + R"("Type": "Isotropic")", "type: isotropic");
   expect_source(down + R"("Type": "cone", "Param1": [1.5707963267948966])",
                 "type: cone, half_angle: 90");
@@ -167,7 +248,7 @@ TEST_F(Mcx, SourcesKeepTheirShapeAndAim) {
   expect_source(disk + R"("_NaN_"])", "type: cone, half_angle: 180, radius: 1");
 
   const std::string sides = down + R"("Param1": [4, 0, 0, 3], "Param2": [0, 2, 0, 2], )";
-  const std::string edges = "position: [1, 0.5, 0], edges: [[2, 0, 0], [0, 1, 0]], ";
+  const std::string edges = "position: [1.5, 1, 0.5], edges: [[2, 0, 0], [0, 1, 0]], ";
   expect_source(sides + R"("Type": "planar")", edges + "type: rectangle");
   expect_source(
       sides + R"("Type": "pattern", "Pattern": {"Nx": 3, "Ny": 2, "Data": [1, 2, 3, 4, 5, 6]})",
