@@ -3,8 +3,9 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
-#include <cmath>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "app/log.hpp"
 #include "app/text.hpp"
@@ -34,23 +35,48 @@ void warn_of_few_batches(const Scenario& study) {
                        : fmt::format("set a smaller batch_size (it is {})", study.batch_size)));
 }
 
+/// Adds how the spectrum of `source` and of each part of it was read, after the key that has it.
+void describe_spectra(const Source& source, const std::string& key,
+                      std::vector<std::pair<std::string, std::string>>& spectra) {
+  for (std::size_t part = 0; part < source.mix.size(); ++part)
+    describe_spectra(source.mix[part], fmt::format("{}.mix.{}", key, part), spectra);
+  const std::vector<EnergyBin>& bins = source.spectrum.bins;
+  const bool lines = !bins.empty() && bins.front().low == bins.front().high;
+  if (bins.size() < (lines ? 2U : 1U)) return;
+  const std::string text = fmt::format("a spectrum of {} {}{} from {:g} to {:g} keV", bins.size(),
+                                       lines ? "line" : "bin", bins.size() > 1 ? "s" : "",
+                                       std::ranges::min(bins, {}, &EnergyBin::low).low,
+                                       std::ranges::max(bins, {}, &EnergyBin::high).high);
+  spectra.emplace_back(key, text);
+}
+
 /// A table's energies can stand for lines or for bins, so this says which they were taken for.
-void note_spectrum(const Spectrum& spectrum) {
-  if (spectrum.bins.size() < 2) return;
-  const bool lines = spectrum.bins.front().low == spectrum.bins.front().high;
-  log_note(fmt::format("a spectrum of {} {} from {:g} to {:g} keV", spectrum.bins.size(),
-                       lines ? "lines" : "bins",
-                       std::ranges::min(spectrum.bins, {}, &EnergyBin::low).low,
-                       std::ranges::max(spectrum.bins, {}, &EnergyBin::high).high));
+/// Sources that have the same description share a line.
+void note_spectra(const Scenario& study) {
+  std::vector<std::pair<std::string, std::string>> spectra;
+  if (study.sources.empty()) describe_spectra(study.source, "source", spectra);
+  for (const auto& [name, source] : study.sources)
+    describe_spectra(source, "sources." + name, spectra);
+  std::map<std::string, std::size_t> counts;
+  for (const auto& [key, text] : spectra) ++counts[text];
+  for (const auto& [key, text] : spectra) {
+    const std::size_t count = std::exchange(counts[text], 0);
+    if (count == 0) continue;
+    const std::string others = count > 1 ? fmt::format(" and {} more", count - 1) : "";
+    log_note(key == "source" ? text : fmt::format("{}{}: {}", key, others, text));
+  }
 }
 
 bool goes_negative(const NeutronProperties& data, std::size_t from, std::size_t to) {
   const double rate = data.scatter[0][from][to];
   for (int step = -32; step <= 32 && rate > 0 && data.scatter.size() > 1; ++step) {
-    double density = 0;
+    const double cosine = step / 32.0;
+    double density = 0, legendre = 1, previous = 0;
     for (unsigned order = 0; order < data.scatter.size(); ++order) {
-      density +=
-          (2 * order + 1) * data.scatter[order][from][to] * std::legendre(order, step / 32.0);
+      density += (2 * order + 1) * data.scatter[order][from][to] * legendre;
+      // Bonnet's recursion gives the next polynomial.
+      const double next = ((2 * order + 1) * cosine * legendre - order * previous) / (order + 1);
+      previous = std::exchange(legendre, next);
     }
     if (density < -0.01 * rate) return true;
   }
@@ -87,7 +113,7 @@ void announce(const Scenario& study, const Hardware& hardware,
                        word_for(hardware.math)));
   note_histories(study);
   warn_of_few_batches(study);
-  note_spectrum(study.source.spectrum);
+  note_spectra(study);
   warn_of_negative_kernel(study);
   warn_of_mixed_bits(hardware, earlier);
 }

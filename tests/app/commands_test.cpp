@@ -5,6 +5,7 @@
 
 #include "core/io/result_file.hpp"
 #include "core/io/scenario_file.hpp"
+#include "core/model/xray_data.hpp"
 #include "tests/app/program.hpp"
 
 namespace mcsim::test {
@@ -72,6 +73,23 @@ TEST_F(Program, ShowRepeatsTheSummaryAndListsTallies) {
   EXPECT_THAT(outcome.out, HasSubstr(printed.substr(0, printed.find("2,000 histories"))));
   EXPECT_THAT(outcome.out,
               ContainsRegex("depth: absorption .*shape 20 x 2\n +z \\(20\\): 0 to 0.2 mm"));
+}
+
+TEST_F(Program, RunSaysHowTheSpectrumOfEachSourceWasRead) {
+  if (!has_xray_data()) GTEST_SKIP() << "no X-ray data";
+  write_file(folder_ / "two.yaml", R"(
+particle: xray
+histories: 10
+materials: {m: water}
+geometry: {layers: [{material: m, thickness: 1}]}
+sources:
+  cobalt: {spectrum: {energies: [1173, 1332], weights: [1, 1]}}
+  tube: {mix: [{energy: 60}, {spectrum: {energies: [20, 40, 60], weights: [1, 1, 1]}}]}
+)");
+  const std::string said = mcsim({"run", "two.yaml", "--backend", "cpu"}).err;
+  EXPECT_THAT(said, HasSubstr("sources.cobalt: a spectrum of 2 lines from 1173 to 1332 keV"));
+  EXPECT_THAT(said, HasSubstr("sources.tube.mix.1: a spectrum of 3 bins from 10 to 70 keV"));
+  EXPECT_THAT(said, HasSubstr("two.yaml:8: these 3 evenly spaced energies"));
 }
 
 TEST_F(Program, ShowJsonHasEveryDigit) {

@@ -40,7 +40,7 @@ CORPUS = [
       below: b
       fresnel: true
     source: {type: fiber, position: [0, 0, 0], direction: [0, 0, 1], snap: false, entry: direct,
-             radius: 1, na: 0.2, power: 2 mW}
+             flight_in: vacuum, radius: 1, na: 0.2, power: 2 mW}
     detectors: {near: {position: [1, 0, 0], radius: 1, na: 0.5, direction: [0, 0, 1], snap: no}}
     detector_times: {edges: [0, 10 ps]}
     records: true
@@ -89,6 +89,7 @@ CORPUS = [
     sources:
       line: {energy: 1.25 MeV}
       tube: {spectrum: {energies: [20, 40 keV], weights: [1, 1], kind: lines}}
+      table: {spectrum: {file: lines.csv, unit: MeV}}
     tallies:
       dose: {score: dose, bins: voxels}
       flux: {score: fluence, counts: energy, bins: {energy: {edges: [0, 50]}}}
@@ -190,6 +191,7 @@ def refusal(tmp_path_factory):
     """Gives the parser's message about a scenario, which is empty if it is valid."""
     folder = tmp_path_factory.mktemp("schema")
     (folder / "labels.raw").write_bytes(bytes([1] * 8))
+    (folder / "lines.csv").write_text("1.17,1\n1.33,1\n")
     np.save(folder / "map.npy", np.ones((2, 2, 2)))
 
     def check(scenario):
@@ -359,6 +361,7 @@ VARIANTS = [
         ["1 g/cm³", "1 g/cm^3", "1 g/ml", "1 mg/cm3", "1 kg/m3"],
         ["1 g", "-1"],
     ),
+    *quantity(XRAYS % 50 + "materials: {a: %s}", ["steel", "{nist: PMMA}"], ["[water]", "1"]),
     *quantity("rng: {seed: %s}", ["random", "18446744073709551615"], ["-1", "any"]),
     *quantity("splitting: %s", ["auto"], ["manual"]),
     *quantity(

@@ -9,6 +9,7 @@ add_library(mcsim_scenario_io STATIC
   given.cpp
   identity.cpp
   maps.cpp
+  material_names.cpp
   materials.cpp
   neutron_checks.cpp
   neutron_material.cpp

@@ -39,8 +39,7 @@ bool read_emission(const Fields& fields, const Scenario& scenario, Context& cont
   } else if (key == "energy") {
     source.spectrum = read_line_energy(*given);
   } else {
-    source.spectrum =
-        context.remembered(*given, [&] { return read_spectrum(*given, context.folder()); });
+    source.spectrum = context.remembered(*given, [&] { return read_spectrum(*given, context); });
   }
   if (is_swept(*given)) source.swept_emission = key + ": " + text_if_swept(*given);
   return true;

@@ -2,10 +2,12 @@
 
 #include "core/io/scenario/given.hpp"
 #include "core/io/scenario/maps.hpp"
+#include "core/io/scenario/material_names.hpp"
 #include "core/io/scenario/neutron_material.hpp"
 #include "core/io/scenario/particle.hpp"
 #include "core/io/scenario/phase.hpp"
 #include "core/io/scenario/xray_material.hpp"
+#include "core/model/xray_data.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -24,8 +26,7 @@ Material read_optical_material(const Node& node, const LengthUnit& unit, Context
   Material material{node.key, {}};
   OpticalProperties& optical = material.optical;
   if (const Node* phase = fields.find("phase")) {
-    material.phase =
-        context.remembered(*phase, [&] { return read_phase(*phase, context.folder()); });
+    material.phase = context.remembered(*phase, [&] { return read_phase(*phase, context); });
   }
   if (!std::holds_alternative<HenyeyGreenstein>(material.phase)) {
     if (const Node* g = fields.find("g")) {
@@ -56,15 +57,17 @@ Material read_optical_material(const Node& node, const LengthUnit& unit, Context
 
 Material read_material(const Node& node, const Scenario& scenario, Context& context) {
   const Particle particle = scenario.particle;
-  refuse_keys_of(Particle::optical, particle, node, optical_material_keys);
-  refuse_keys_of(Particle::xray, particle, node, xray_material_keys);
-  refuse_keys_of(Particle::neutron, particle, node, neutron_material_keys);
+  if (particle != Particle::xray || node.kind == Node::Kind::map) {
+    refuse_keys_of(Particle::optical, particle, node, optical_material_keys);
+    refuse_keys_of(Particle::xray, particle, node, xray_material_keys);
+    refuse_keys_of(Particle::neutron, particle, node, neutron_material_keys);
+  }
   if (particle == Particle::optical)
     return read_optical_material(node, scenario.length_unit, context);
   return context.remembered(node, [&] {
     Material material{node.key, {}};
     if (particle == Particle::xray) {
-      material.xray = read_xray_material(node);
+      material.xray = read_xray_material(node, context);
     } else {
       material.neutron = read_neutron_material(node, scenario.length_unit, context);
     }
@@ -97,13 +100,18 @@ MaterialNames::MaterialNames(const std::vector<Material>& materials) {
   for (const Material& material : materials) {
     indices_.emplace(material.name, static_cast<MaterialIndex>(names_.size()));
     names_.push_back(material.name);
+    are_for_xrays_ = are_for_xrays_ || material.xray.density > 0;
   }
 }
 
 MaterialIndex MaterialNames::read(const Node& node) const {
   const auto found = indices_.find(node.scalar("the name of a material"));
-  if (found == indices_.end()) node.fail(unknown_word("material", node.text, names_));
-  return found->second;
+  if (found != indices_.end()) return found->second;
+  std::string message = unknown_word("material", node.text, names_);
+  if (are_for_xrays_ && has_xray_data() && material_named(node.text))
+    message +=
+        " To use the built-in one, add '" + node.text + ": " + node.text + "' to 'materials'";
+  node.fail(message);
 }
 
 std::optional<MaterialIndex> MaterialNames::read_or_null(const Node* node) const {

@@ -32,6 +32,7 @@ class MaterialNames {
  private:
   std::vector<std::string_view> names_;
   std::unordered_map<std::string_view, MaterialIndex> indices_;
+  bool are_for_xrays_ = false;
 };
 
 }  // namespace mcsim::scenario_io

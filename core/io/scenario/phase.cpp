@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numbers>
 #include <utility>
 
 #include "core/io/scenario/files.hpp"
@@ -20,6 +21,13 @@ constexpr double end_tolerance = 1e-4;  // For angles that were converted from r
 
 /// Throws, at the place of a row.
 using RefuseRow = std::function<void(std::size_t row, const std::string& cause)>;
+
+/// For angles that do not cover 0 to 180, what they seem to be instead.
+std::string unit_advice(const std::vector<double>& angles) {
+  const auto [least, most] = std::ranges::minmax(angles);
+  if (std::abs(most - std::numbers::pi) < 0.01) return "; convert them from radians";
+  return least < -0.99 && most <= 1 ? "; convert them from cosines" : "";
+}
 
 /// Checks rows that run in either direction, and makes them rise.
 PhaseTable checked_table(PhaseTable table, const RefuseRow& refuse) {
@@ -41,7 +49,7 @@ PhaseTable checked_table(PhaseTable table, const RefuseRow& refuse) {
     const double neighbour = angles.size() > 2 ? angles[row == 0 ? 1 : row - 1] : 90;
     if (angles.size() < 2 || std::abs(angles[row] - end) > end_tolerance || neighbour <= 0 ||
         neighbour >= 180) {
-      refuse(row, "the angles must cover 0 to 180 degrees, not " + covered);
+      refuse(row, "the angles must cover 0 to 180 degrees, not " + covered + unit_advice(angles));
     }
     angles[row] = end;
   }
@@ -77,13 +85,32 @@ PhaseTable read_table_file(const std::filesystem::path& file) {
   return checked_table(std::move(table), refuse);
 }
 
-PhaseTable read_table(const Node& node, const std::filesystem::path& folder) {
+/// Tables are also published per angle and as cumulative sums, and both of those start at zero.
+void warn_of_other_forms(const PhaseTable& table, const Location& file, Context& context) {
+  const std::vector<double>& values = table.values;
+  const double negligible = 1e-9 * std::ranges::max(values);  // The sine of pi is not quite zero.
+  if (values.front() > negligible || values.size() < 3) return;
+  const std::string read_as = "the values of this phase 'file' were read as per solid angle, but ";
+  if (values.back() <= negligible) {
+    context.warn(
+        file, read_as + "they are 0 at both ends; if they are per angle, divide them by its sine");
+  } else if (std::ranges::is_sorted(values)) {
+    context.warn(
+        file,
+        read_as +
+            "they only rise from 0; if they are cumulative, give their slope against the cosine");
+  }
+}
+
+PhaseTable read_table(const Node& node, Context& context) {
   const Fields fields(node, {"type", "file", "angles", "values"});
   const Node& rows = fields.require_one_of(std::to_array<std::string_view>({"file", "angles"}));
   if (same_in_any_case(rows.key, "file")) {
     fields.refuse_both("file", "values");
-    const std::filesystem::path file = read_path(rows, folder);
-    return reading_file(rows, [&] { return read_table_file(file); });
+    const std::filesystem::path file = read_path(rows, context.folder());
+    PhaseTable table = reading_file(rows, [&] { return read_table_file(file); });
+    warn_of_other_forms(table, {file.native()}, context);
+    return table;
   }
   const Node& values = fields.require("values");
   PhaseTable table{read_quantities(rows, Dimension::angle, {}),
@@ -119,7 +146,7 @@ Gegenbauer read_gegenbauer(const Node& node) {
 
 }  // namespace
 
-Phase read_phase(const Node& node, const std::filesystem::path& folder) {
+Phase read_phase(const Node& node, Context& context) {
   const bool is_map = node.kind == Node::Kind::map;
   const Node* type_node = &node;
   if (is_map) {
@@ -138,7 +165,7 @@ Phase read_phase(const Node& node, const std::filesystem::path& folder) {
     node.fail("this phase function has parameters; write {type: " + std::string(type) + ", ...}");
   if (type == "two_term") return read_two_term(node);
   if (type == "gegenbauer") return read_gegenbauer(node);
-  return read_table(node, folder);
+  return read_table(node, context);
 }
 
 }  // namespace mcsim::scenario_io

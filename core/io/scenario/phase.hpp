@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <string_view>
 
+#include "core/io/scenario/context.hpp"
 #include "core/io/scenario/node.hpp"
 #include "core/model/phase.hpp"
 
@@ -13,7 +13,6 @@ namespace mcsim::scenario_io {
 inline constexpr auto phase_types = std::to_array<std::string_view>(
     {"henyey_greenstein", "two_term", "gegenbauer", "rayleigh", "table"});
 
-/// `folder` is the scenario's.
-Phase read_phase(const Node& node, const std::filesystem::path& folder);
+Phase read_phase(const Node& node, Context& context);
 
 }  // namespace mcsim::scenario_io

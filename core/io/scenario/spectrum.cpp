@@ -13,6 +13,9 @@ namespace {
 
 enum class SpectrumKind { bins, lines };
 
+/// From this many on, evenly spaced energies are a grid, and not lines that are so by chance.
+constexpr std::size_t many_energies = 10;
+
 std::optional<SpectrumKind> read_spectrum_kind(const Node* node) {
   if (!node) return std::nullopt;
   return static_cast<SpectrumKind>(
@@ -21,7 +24,6 @@ std::optional<SpectrumKind> read_spectrum_kind(const Node* node) {
 
 /// Nothing for many uneven energies, which a nuclide's lines and a logarithmic grid both are.
 std::optional<SpectrumKind> evident_kind(const std::vector<double>& energies) {
-  constexpr std::size_t many = 10;
   if (energies.size() < 3) return SpectrumKind::lines;
   const double step =
       (energies.back() - energies.front()) / static_cast<double>(energies.size() - 1);
@@ -29,7 +31,7 @@ std::optional<SpectrumKind> evident_kind(const std::vector<double>& energies) {
     return std::abs(right - left - step) > 0.02 * std::abs(step);
   };
   if (std::ranges::adjacent_find(energies, is_uneven) == energies.end()) return SpectrumKind::bins;
-  return energies.size() < many ? std::optional(SpectrumKind::lines) : std::nullopt;
+  return energies.size() < many_energies ? std::optional(SpectrumKind::lines) : std::nullopt;
 }
 
 void check_energies_rise(const SpectrumRows& rows) {
@@ -58,10 +60,13 @@ Spectrum weighted_spectrum(const SpectrumRows& rows, const Location& whole) {
     if (rows.weights[index] == 0) continue;
     const double low = rows.energies[index], high = rows.energies[index + width];
     if (low < lowest_xray_energy || high > highest_xray_energy) {
+      const bool may_be_mev = std::ranges::max(rows.energies) * 1000 <= highest_xray_energy;
+      const char* advice = may_be_mev ? "; if these are in MeV, give them that unit" : "";
       rows.places[index].fail(
           (width == 0 ? "the line at " : "the bin from " + rough_text(low) + " to ") +
           rough_text(high) + " keV has a weight, but energies must be from " +
-          number_text(lowest_xray_energy) + " to " + number_text(highest_xray_energy) + " keV");
+          number_text(lowest_xray_energy) + " to " + number_text(highest_xray_energy) + " keV" +
+          advice);
     }
     spectrum.bins.push_back({low, high, 0});
     weights.push_back(rows.weights[index]);
@@ -73,8 +78,25 @@ Spectrum weighted_spectrum(const SpectrumRows& rows, const Location& whole) {
   return spectrum;
 }
 
+/// Says how the rows are read, where they could mean something else.
+void warn_of_reading(const SpectrumRows& rows, std::optional<SpectrumKind> given,
+                     const Location& whole, Context& context) {
+  const bool are_even = evident_kind(rows.energies) == SpectrumKind::bins;
+  if (!given && are_even && rows.energies.size() < many_energies) {
+    context.warn(whole, "these " + std::to_string(rows.energies.size()) +
+                            " evenly spaced energies were read as the centres of bins, and not as "
+                            "lines; give the spectrum 'kind: bins' or 'kind: lines'");
+  }
+  if (given == SpectrumKind::bins && !are_even && rows.energies.size() > 2 && rows.are_per_energy) {
+    context.warn(whole,
+                 "the weights were read as the photons in whole bins, but their heading says that "
+                 "they are per unit of energy; multiply each by the width of its bin");
+  }
+}
+
 Spectrum spectrum_of_rows(SpectrumRows rows, std::optional<SpectrumKind> kind,
-                          const Location& whole) {
+                          const Location& whole, Context& context) {
+  warn_of_reading(rows, kind, whole, context);
   if (!kind) kind = evident_kind(rows.energies);
   if (!kind) {
     whole.fail(
@@ -94,11 +116,19 @@ Spectrum spectrum_of_rows(SpectrumRows rows, std::optional<SpectrumKind> kind,
   return weighted_spectrum(rows, whole);
 }
 
-Spectrum spectrum_of_file(const Node& node, const Node* column, std::optional<SpectrumKind> kind,
-                          const std::filesystem::path& folder) {
-  const std::string file = read_path(node, folder).string();
-  return reading_file(
-      node, [&] { return spectrum_of_rows(read_spectrum_file(file, column), kind, {file}); });
+Spectrum spectrum_of_file(const Node& node, const SpectrumColumns& columns,
+                          std::optional<SpectrumKind> kind, Context& context) {
+  const std::string file = read_path(node, context.folder()).string();
+  return reading_file(node, [&] {
+    return spectrum_of_rows(read_spectrum_file(file, columns, context), kind, {file}, context);
+  });
+}
+
+std::string read_energy_unit(const Node* node) {
+  constexpr auto units = std::to_array<std::string_view>({"eV", "keV", "MeV"});
+  if (!node) return "";
+  if (node->text == "meV") node->fail_expecting("one of: " + joined(units));
+  return std::string(units[read_choice(*node, units)]);
 }
 
 SpectrumRows read_listed_spectrum(const Node& energies, const Node& weights, bool are_edges) {
@@ -126,21 +156,23 @@ Spectrum read_line_energy(const Node& node) {
   return {{{energy, energy, 1}}, {}};
 }
 
-Spectrum read_spectrum(const Node& node, const std::filesystem::path& folder) {
-  if (node.kind == Node::Kind::scalar) return spectrum_of_file(node, nullptr, {}, folder);
+Spectrum read_spectrum(const Node& node, Context& context) {
+  if (node.kind == Node::Kind::scalar) return spectrum_of_file(node, {}, {}, context);
   if (node.kind != Node::Kind::map)
     node.fail_expecting("the path of a CSV file, {energies, weights} or {edges, weights}");
-  const Fields fields(node, {"file", "column", "kind", "energies", "edges", "weights"});
+  const Fields fields(node, {"file", "column", "unit", "kind", "energies", "edges", "weights"});
   const Node& given =
       fields.require_one_of(std::to_array<std::string_view>({"file", "energies", "edges"}));
   const std::optional<SpectrumKind> kind = read_spectrum_kind(fields.find("kind"));
-  const Node* column = fields.find("column");
+  const SpectrumColumns columns{fields.find("column"), read_energy_unit(fields.find("unit"))};
   fields.refuse_both("file", "weights");
-  if (fields.find("file")) return spectrum_of_file(given, column, kind, folder);
-  if (column) column->fail("'column' needs a 'file'");
+  if (fields.find("file")) return spectrum_of_file(given, columns, kind, context);
+  for (const std::string_view key : {"column", "unit"}) {
+    if (const Node* entry = fields.find(key)) entry->fail(entry->label() + " needs a 'file'");
+  }
   const bool has_edges = fields.find("edges") != nullptr;
   const SpectrumRows rows = read_listed_spectrum(given, fields.require("weights"), has_edges);
-  if (!has_edges) return spectrum_of_rows(rows, kind, node.location);
+  if (!has_edges) return spectrum_of_rows(rows, kind, node.location, context);
   if (kind == SpectrumKind::lines)
     fields.require("kind").fail("lines have 'energies', not 'edges'");
   check_energies_rise(rows);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/scenario/context.hpp"
 #include "core/io/scenario/node.hpp"
 #include "core/io/scenario/numbers.hpp"
 
@@ -16,9 +17,17 @@ struct SpectrumRows {
   std::vector<double> energies;  ///< keV
   std::vector<double> weights;
   std::vector<Location> places;  ///< Of each weight.
+  bool are_per_energy = false;   ///< Whether the weights' heading says so, as "photons/keV" does.
 };
 
-/// `file` must outlive the rows. `column`, if not null, is the heading of the weights.
-SpectrumRows read_spectrum_file(const std::string& file, const Node* column);
+/// What the scenario says of a file's columns.
+struct SpectrumColumns {
+  const Node* weights = nullptr;  ///< Their heading, if it is given.
+  std::string unit{};             ///< Of the energies; empty if the file must tell.
+};
+
+/// `file` must outlive the rows.
+SpectrumRows read_spectrum_file(const std::string& file, const SpectrumColumns& columns,
+                                Context& context);
 
 }  // namespace mcsim::scenario_io

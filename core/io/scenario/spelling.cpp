@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cwchar>
-#include <limits>
 #include <locale>
+#include <utility>
 
 namespace mcsim::scenario_io {
 namespace {
@@ -28,16 +28,22 @@ int edit_distance(std::string_view left, std::string_view right) {
   return cost[a.size()][b.size()];
 }
 
-std::string_view nearest_word(std::string_view typed, Words valid) {
-  std::string_view nearest;
-  int least = std::numeric_limits<int>::max();
-  for (const std::string_view word : valid) {
-    if (const int distance = edit_distance(typed, word); distance < least) {
-      least = distance;
-      nearest = word;
-    }
-  }
-  return nearest;
+/// One edit in three letters is a slip, up to three edits in all. More make another word.
+bool is_misspelling(std::string_view typed, std::string_view word, int distance) {
+  const auto longer = static_cast<int>(std::max(typed.size(), word.size()));
+  return distance <= std::min(longer / 3, 3);
+}
+
+/// As "dir" is of "direction", and "angle" is of "half_angle".
+bool is_short_for(std::string_view typed, std::string_view word) {
+  return typed.size() >= 3 && (same_in_any_case(typed, word.substr(0, typed.size())) ||
+                               find_in_any_case(typed, words_of(word, " ,._-()")));
+}
+
+/// As "thickness_mm" is for "thickness", and "n2" is for "n".
+bool has_suffix_on(std::string_view typed, std::string_view word) {
+  return typed.size() > word.size() && same_in_any_case(typed.substr(0, word.size()), word) &&
+         (typed.size() == word.size() + 1 || typed[word.size()] == '_');
 }
 
 /// Whether every YAML reader takes `name`, unquoted, for a string.
@@ -113,13 +119,41 @@ std::string joined(Words words) {
   return text;
 }
 
+std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> words;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    if (end > start) words.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return words;
+}
+
+std::optional<std::string_view> near_word(std::string_view typed, Words valid) {
+  std::optional<std::string_view> nearest;
+  std::pair<bool, int> best;  // A misspelling comes before a part of a word, and then fewer edits.
+  for (const std::string_view word : valid) {
+    const int distance = edit_distance(typed, word);
+    const bool misspelt = is_misspelling(typed, word, distance);
+    if (!misspelt && !is_short_for(typed, word) && !has_suffix_on(typed, word)) continue;
+    if (const std::pair rank(!misspelt, distance); !nearest || rank < best) {
+      nearest = word;
+      best = rank;
+    }
+  }
+  return nearest;
+}
+
 std::string unknown_word(std::string_view kind, std::string_view typed, Words valid) {
-  constexpr std::size_t most_listed = 20;
   std::string message = "unknown " + std::string(kind) + " " + in_quotes(typed);
   if (valid.empty()) return message + "; none is defined";
-  message += "; did you mean " + in_quotes(nearest_word(typed, valid)) + "?";
-  if (valid.size() > 1 && valid.size() <= most_listed) message += " (valid: " + joined(valid) + ")";
-  return message;
+  const std::optional<std::string_view> near = near_word(typed, valid);
+  if (near) message += "; did you mean " + in_quotes(*near) + "?";
+  // Without a suggestion the list is all the help there is, so it may be longer.
+  const std::size_t most_listed = near ? 20 : 40;
+  if (near && (valid.size() == 1 || valid.size() > most_listed)) return message;
+  return message + " (valid: " + joined(valid.first(std::min(valid.size(), most_listed))) +
+         (valid.size() > most_listed ? " ...)" : ")");
 }
 
 std::string yaml_string(const std::string& text) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/io/common/text.hpp"
 
@@ -35,7 +36,14 @@ std::string yaml_string(const std::string& text);
 /// Such as "a, b, c".
 std::string joined(Words words);
 
-/// Such as "unknown key 'mau'; did you mean 'mua'? (valid: mua, mus)".
+/// The runs of `text` between any of the characters in `separators`.
+std::vector<std::string_view> words_of(std::string_view text, std::string_view separators);
+
+/// The valid word that `typed` misspells, shortens or is a part of, if there is one.
+std::optional<std::string_view> near_word(std::string_view typed, Words valid);
+
+/// Such as "unknown key 'mau'; did you mean 'mua'? (valid: mua, mus)". It suggests only a word that
+/// is near.
 std::string unknown_word(std::string_view kind, std::string_view typed, Words valid);
 
 }  // namespace mcsim::scenario_io

@@ -80,6 +80,7 @@ class Points {
                 ", one for each point and source");
     for (SweptKey& key : keys_) {
       if (key.given.range) fill_range(key.given, key.read.dimension, first.length_unit);
+      warn_of_remarked_unit(key.given, key.read.dimension, first.length_unit, document_->context);
       key.given.column.units = own_unit(key.read.dimension, first.length_unit);
       key.given.column.values.assign(key.given.values.size(), *key.read.value);
     }

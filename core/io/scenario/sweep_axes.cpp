@@ -1,7 +1,6 @@
 #include "core/io/scenario/sweep_axes.hpp"
 
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -9,6 +8,7 @@
 #include "core/io/scenario/overrides.hpp"
 #include "core/io/scenario/sweep_table.hpp"
 #include "core/math/host_functions.hpp"
+#include "core/model/parse_number.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -51,11 +51,7 @@ GivenAxis read_grid_axis(const Node& node) {
 }
 
 /// Drops rounding error, so that a range holds 0.3 as it would be typed.
-double rounded(double value) {
-  const std::string text = rough_text(value, 12);
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return value;
-}
+double rounded(double value) { return parse_double(rough_text(value, 12)).value_or(value); }
 
 double linear_value(double from, double to, double step, double steps) {
   const double value = from + (to - from) * step / steps;
@@ -90,6 +86,19 @@ std::vector<GivenAxis> read_sweep_axes(const Node& node, Document& document) {
       entry->fail("a sweep has at most " + std::to_string(max_sweep_axes) + " axes");
   }
   return axes;
+}
+
+void warn_of_remarked_unit(const GivenColumn& column, Dimension dimension, const LengthUnit& unit,
+                           Context& context) {
+  const std::string& key = column.column.name;
+  for (const auto& [text, location] : column.remarked_units) {
+    const std::optional<Conversion> conversion = find_conversion(text, dimension, unit);
+    if (!conversion || (conversion->decades == 0 && conversion->factor == 1)) continue;
+    return context.warn(location, "this line names the unit " + in_quotes(text) + ", but " +
+                                      in_quotes(key) + " was read in " + own_unit(dimension, unit) +
+                                      "; put its unit in its heading, as in '" + key + " (" + text +
+                                      ")'");
+  }
 }
 
 void fill_range(GivenColumn& column, Dimension dimension, const LengthUnit& unit) {

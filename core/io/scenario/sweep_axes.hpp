@@ -27,6 +27,9 @@ struct GivenColumn {
   Location location;
   std::vector<GivenValue> values{};  ///< Of a key. At first, a range's are all its `from`.
   std::optional<GivenRange> range{};
+  /// If a table gives this key plain numbers with no unit: the units that its titles and comments
+  /// name, one of which may be meant.
+  std::vector<GivenValue> remarked_units{};
 
   [[nodiscard]] bool is_key() const { return !values.empty(); }
 };
@@ -39,6 +42,10 @@ struct GivenAxis {
 
 /// Of the value of `sweep`. There may be none, after --set has dropped them.
 std::vector<GivenAxis> read_sweep_axes(const Node& node, Document& document);
+
+/// Warns if the column's plain numbers were read in another unit than one that its file names.
+void warn_of_remarked_unit(const GivenColumn& column, Dimension dimension, const LengthUnit& unit,
+                           Context& context);
 
 /// Works out the values of a column's range.
 void fill_range(GivenColumn& column, Dimension dimension, const LengthUnit& unit);

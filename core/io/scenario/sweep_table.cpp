@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "core/io/scenario/files.hpp"
@@ -70,8 +71,8 @@ std::optional<LeadingNumber> label_number(std::string_view text) {
   const auto number = leading_number(text);
   if (!number || number->rest.empty()) return number;
   const bool is_spaced = !is_digit(text[text.size() - number->rest.size() - 1]);
-  const bool is_unit = find_conversion(number->rest, Dimension::length, {}).has_value();
-  return is_spaced || is_unit ? number : std::nullopt;
+  const bool is_length = find_conversion(number->rest, Dimension::length, {}).has_value();
+  return is_spaced || is_length ? number : std::nullopt;
 }
 
 /// Turns a label's texts into numbers. False for a column of words, which results leave out.
@@ -102,12 +103,86 @@ bool read_label(GivenColumn& label) {
   return true;
 }
 
+bool is_plain_number(std::string_view text) {
+  const auto number = leading_number(text);
+  return number && number->rest.empty();
+}
+
 void read_key(GivenColumn& key) {
   key.column.name = canonical_path(key.column.name);
   for (auto& [text, location] : key.values) {
     if (text.empty()) location.fail("this row has no value for " + in_quotes(key.column.name));
-    const auto number = leading_number(text);
-    if (number && number->rest.empty() && !key.column.units.empty()) text += " " + key.column.units;
+    if (is_plain_number(text) && !key.column.units.empty()) text += " " + key.column.units;
+  }
+}
+
+/// The unit in a cell of a row of units: without brackets, and empty for a pure number.
+std::string unit_in_cell(std::string_view cell) {
+  constexpr auto no_units = std::to_array<std::string_view>(
+      {"-", "--", "\u2013", "\u2014", "1", "none", "unitless", "dimensionless"});
+  if ((cell.starts_with('(') && cell.ends_with(')')) ||
+      (cell.starts_with('[') && cell.ends_with(']')))
+    cell = cell.substr(1, cell.size() - 2);
+  return std::string(find_in_any_case(cell, no_units) ? "" : cell);
+}
+
+/// Whether the first row gives the columns' units. "1/cm" is a value too, and "-" may be a missing
+/// one, so some unit must stand above a plain number, and no key's cell may be anything but a unit.
+bool starts_with_units(const std::vector<GivenColumn>& columns) {
+  bool differs = false;
+  for (const GivenColumn& column : columns) {
+    if (column.values.size() < 2) return false;
+    const std::string &cell = column.values[0].text, unit = unit_in_cell(cell);
+    if (!unit.empty() && !is_unit(unit) && names_key(column.column.name)) return false;
+    if (leading_number(unit) && !unit.starts_with("1/")) return false;
+    differs = differs || (!unit.empty() && is_plain_number(column.values[1].text));
+  }
+  return differs;
+}
+
+/// Moves the first row into the columns' units.
+void take_row_of_units(std::vector<GivenColumn>& columns, Context& context) {
+  const auto could_be_value = [](const GivenColumn& column) {
+    return !is_plain_number(column.values[1].text) || leading_number(column.values[0].text);
+  };
+  if (std::ranges::all_of(columns, could_be_value)) {
+    context.warn(
+        columns[0].values[0].location,
+        "this row was read as the columns' units; if it holds values, write '1/' as '1 /', "
+        "and if not, move the units into the headings, in brackets");
+  }
+  for (GivenColumn& column : columns) {
+    const std::string unit = unit_in_cell(column.values[0].text);
+    std::string& units = column.column.units;
+    if (!unit.empty() && !units.empty() && unit != units) {
+      column.values[0].location.fail("this row gives " + in_quotes(column.column.name) +
+                                     " the unit " + in_quotes(unit) + ", but its heading has " +
+                                     in_quotes(units));
+    }
+    if (units.empty()) units = unit;
+    column.values.erase(column.values.begin());
+  }
+}
+
+/// Gives each key that has plain numbers the units that `remarks` name. A unit that follows a
+/// number, or that some column has, is taken to be about something else.
+void note_remarked_units(const std::vector<volume_io::Remark>& remarks, std::string_view file,
+                         std::vector<GivenColumn>& columns) {
+  std::set<std::string> seen;
+  for (const GivenColumn& column : columns) seen.insert(lower_case(column.column.units));
+  std::vector<GivenValue> units;
+  for (const auto& [line, text] : remarks) {
+    bool follows_number = false;
+    for (const std::string_view word : words_of(text, " \t,;:.|=#\"()[]")) {
+      if (!follows_number && word.size() > 1 && is_unit(word) &&
+          seen.insert(lower_case(word)).second)
+        units.push_back({std::string(word), {file, line}});
+      follows_number = is_plain_number(word);
+    }
+  }
+  for (GivenColumn& column : columns) {
+    if (column.column.units.empty() && is_plain_number(column.values.back().text))
+      column.remarked_units = units;
   }
 }
 
@@ -160,6 +235,9 @@ GivenAxis read_table_file(const Node& node, Document& document) {
       column.values.push_back({cells[index], {name, line}});
     columns.push_back(std::move(column));
   }
+  for (const auto& [line, doubt] : table.doubts) document.context.warn({name, line}, doubt);
+  if (starts_with_units(columns)) take_row_of_units(columns, document.context);
+  note_remarked_units(table.remarks, name, columns);
   return table_axis(std::move(columns), header);
 }
 

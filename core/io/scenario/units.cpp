@@ -1,5 +1,6 @@
 #include "core/io/scenario/units.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 
@@ -106,6 +107,14 @@ std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimen
       break;
   }
   return std::nullopt;
+}
+
+bool is_unit(std::string_view text) {
+  using enum Dimension;
+  return !text.empty() &&
+         std::ranges::any_of(
+             std::array{length, inverse_length, time, angle, power, energy, photon_energy, density},
+             [&](Dimension dimension) { return find_conversion(text, dimension, {}).has_value(); });
 }
 
 std::string describe(Dimension dimension) {

@@ -33,6 +33,9 @@ struct Conversion {
 std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimension,
                                           const LengthUnit& own_length);
 
+/// Whether it is a unit of any dimension.
+bool is_unit(std::string_view text);
+
 /// Such as "a length (nm, um, mm, cm, m)".
 std::string describe(Dimension dimension);
 

@@ -1,40 +1,26 @@
 #include "core/io/scenario/xray_material.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "core/io/scenario/files.hpp"
 #include "core/io/scenario/maps.hpp"
+#include "core/io/scenario/material_names.hpp"
 #include "core/io/scenario/shares.hpp"
 #include "core/model/xray_data.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-/// From a symbol, or the English name of an element that filters, shields and detectors are made
-/// of.
-std::optional<int> element_named(const std::string& text) {
-  constexpr std::pair<std::string_view, int> names[]{
-      {"beryllium", 4},  {"carbon", 6},    {"aluminium", 13},  {"aluminum", 13}, {"silicon", 14},
-      {"titanium", 22},  {"iron", 26},     {"nickel", 28},     {"copper", 29},   {"zinc", 30},
-      {"germanium", 32}, {"selenium", 34}, {"molybdenum", 42}, {"rhodium", 45},  {"silver", 47},
-      {"cadmium", 48},   {"tin", 50},      {"iodine", 53},     {"barium", 56},   {"gadolinium", 64},
-      {"tantalum", 73},  {"tungsten", 74}, {"platinum", 78},   {"gold", 79},     {"lead", 82},
-      {"bismuth", 83},   {"uranium", 92}};
-  for (const auto& [name, z] : names) {
-    if (same_in_any_case(text, name)) return z;
-  }
-  return atomic_number(capitalised(text));
-}
-
-/// From a symbol in any letter case, or an atomic number.
+/// From a symbol or a name in any letter case, or an atomic number.
 int read_element(const std::string& text, const Location& location) {
   int z = 0;
   if (std::from_chars(text.data(), text.data() + text.size(), z).ptr != text.data() + text.size())
-    z = atomic_number(capitalised(text)).value_or(0);
+    z = element_named(text).value_or(0);
   if (z >= 1 && z <= heaviest_element) return z;
   location.fail(in_quotes(text) +
-                " is not an element from H to Cf; write a symbol such as Pb, or " +
+                " is not an element from H to Cf; write a symbol such as Pb, a name, or " +
                 "an atomic number from 1 to " + std::to_string(heaviest_element));
 }
 
@@ -56,44 +42,50 @@ std::map<int, double> read_mass_fractions(const Node& node) {
   return given;
 }
 
-/// A bare "water" means "Water, Liquid", although "Water Vapor" is nearer in spelling.
-std::string nist_advice(const std::string& typed, Words valid) {
-  if (const auto z = element_named(typed)) {
-    return "NIST's list holds compounds only; for " + in_quotes(typed) +
-           " write {element: " + element_symbol(*z) + "}";
-  }
-  std::vector<std::string_view> holding, qualified;
-  for (const std::string_view name : valid) {
-    if (lower_case(name).find(lower_case(typed)) != std::string::npos) holding.push_back(name);
-    if (lower_case(name).starts_with(lower_case(typed) + ",")) qualified.push_back(name);
-  }
-  const Words nearest = !qualified.empty() ? Words(qualified) : (holding.empty() ? valid : holding);
-  std::string message = unknown_word("NIST material", typed, nearest);
-  message.erase(std::min(message.find(" (valid: "), message.size()));  // The names hold commas.
-  constexpr std::size_t most_listed = 8;
-  for (std::size_t index = 0; holding.size() > 1 && index < std::min(holding.size(), most_listed);
-       ++index) {
-    message += (index == 0 ? " Names that hold it: " : ", ") + in_quotes(holding[index]);
-  }
-  return message;
+XrayProperties read_named_material(const Node& node) {
+  const std::string& name = node.scalar("a name such as water");
+  if (const std::optional<XrayProperties> material = material_named(name)) return *material;
+  node.fail(unknown_material(name));
 }
 
-XrayProperties read_nist_material(const Node& node) {
-  const std::vector<std::string> names = nist_names();
-  const std::vector<std::string_view> valid(names.begin(), names.end());
-  const std::string& typed = node.scalar("a name such as \"Water, Liquid\"");
-  if (const auto index = find_in_any_case(typed, valid)) return nist_material(names[*index]);
-  node.fail(nist_advice(typed, valid));
+XrayProperties read_formula(const Node& node) {
+  const std::string& formula = node.scalar("a formula such as H2O");
+  const std::optional<XrayProperties> named = material_named(formula);
+  XrayProperties compound;
+  try {
+    compound = compound_of_formula(formula);
+  } catch (const InputError& error) {
+    if (named) return *named;
+    node.fail(error.what());
+  }
+  // "PVC" is a valid formula, but nobody means phosphorus, vanadium and carbon by it.
+  const auto same_element = [](const auto& a, const auto& b) { return a.first == b.first; };
+  const bool means_name =
+      named && !std::ranges::equal(named->mass_fractions, compound.mass_fractions, same_element);
+  return means_name ? *named : compound;
 }
 
 XrayProperties read_composition(const Node& node) {
   if (same_in_any_case(node.key, "mass_fractions")) return {0, read_mass_fractions(node)};
   if (!has_xray_data()) return {};  // An outline, whose results this build can still show.
-  if (same_in_any_case(node.key, "nist")) return read_nist_material(node);
-  if (same_in_any_case(node.key, "element"))
-    return element_material(read_element(node.scalar("a symbol such as Pb"), node.location));
-  const std::string& formula = node.scalar("a formula such as H2O");
-  return reading_file(node, [&] { return compound_of_formula(formula); });
+  if (same_in_any_case(node.key, "nist")) return read_named_material(node);
+  if (same_in_any_case(node.key, "formula")) return read_formula(node);
+  const std::string& element = node.scalar("a symbol such as Pb");
+  if (const std::optional<XrayProperties> compound = compound_named(element)) return *compound;
+  return element_material(read_element(element, node.location));
+}
+
+/// The entry that says what the material is made of. A bare name stands for `nist: NAME`.
+Node composition_entry(const Node& node) {
+  if (node.kind == Node::Kind::scalar) return scalar_node(node.location, "nist", node.text);
+  const bool has_only_density = std::ranges::all_of(
+      node.children, [](const Node& entry) { return same_in_any_case(entry.key, "density"); });
+  // A letter or two is more likely a label than an element's symbol.
+  const bool is_named = node.key.size() > 2 && (!has_xray_data() || material_named(node.key));
+  if (has_only_density && is_named) return scalar_node(node.location, "nist", node.key);
+  if (node.kind == Node::Kind::null)
+    node.fail(node.label() + " needs a name such as water, a composition, or {} for a void");
+  return Fields(node, xray_material_keys).require_one_of(Words(xray_material_keys).first(4));
 }
 
 /// In braces, YAML cuts `nist: Water, Liquid` in two.
@@ -111,17 +103,27 @@ void refuse_split_name(const Node& node) {
 
 }  // namespace
 
-XrayProperties read_xray_material(const Node& node) {
-  refuse_split_name(node);
-  const Fields fields(node, xray_material_keys);
-  const Node* given = fields.find("density");
-  const double density = given ? read_quantity(*given, Dimension::density, {}, densities) : 0;
-  if (density == 0 && node.children.size() == (given ? 1U : 0U)) return {};
-  XrayProperties xray = read_composition(fields.require_one_of(Words(xray_material_keys).first(4)));
+XrayProperties read_xray_material(const Node& node, Context& context) {
+  const Node* given = nullptr;
+  double density = 0;
+  if (node.kind == Node::Kind::map || node.kind == Node::Kind::list) {
+    refuse_split_name(node);
+    given = Fields(node, xray_material_keys).find("density");
+    if (given) density = read_quantity(*given, Dimension::density, {}, densities);
+    if (density == 0 && node.children.size() == (given ? 1U : 0U)) return {};
+  }
+  const Node composition = composition_entry(node);
+  XrayProperties xray = read_composition(composition);
+  if (xray.mass_fractions.empty()) return {};
   if (given) xray.density = density;
   if (!given && xray.density == 0 && has_xray_data())
     node.fail(node.label() + " needs a 'density', in g/cm3");
   if (xray.density == 0) return {};
+  if (!given && same_in_any_case(composition.text, "lung")) {
+    context.warn(composition.location,
+                 "NIST's lung has no air in it, and a density of " + rough_text(xray.density) +
+                     " g/cm3; for an inflated one write {nist: lung, density: ...}");
+  }
   std::erase_if(xray.mass_fractions, [](const auto& entry) { return entry.second == 0; });
   std::vector<double> fractions;
   fractions.reserve(xray.mass_fractions.size());

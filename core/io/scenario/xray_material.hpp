@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/io/scenario/context.hpp"
 #include "core/io/scenario/node.hpp"
 #include "core/io/scenario/numbers.hpp"
 
@@ -14,7 +15,8 @@ inline constexpr auto xray_material_keys =
 
 inline constexpr Range densities{0, 1e6};
 
-XrayProperties read_xray_material(const Node& node);
+/// `node` is a map of those keys or a bare name. With no composition, its key is taken as the name.
+XrayProperties read_xray_material(const Node& node, Context& context);
 
 /// The YAML value that reads back as `xray`.
 std::string xray_material_text(const XrayProperties& xray);

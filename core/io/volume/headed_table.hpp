@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/io/volume/text_cells.hpp"
+
 namespace mcsim::volume_io {
 
 struct HeadedTable {
@@ -18,6 +20,12 @@ struct HeadedTable {
   int header_line = 0;
   std::vector<std::string> headings;
   std::vector<Row> rows;  ///< At least one.
+  /// The line just above the headings, if it could be the header too, and has as many cells. One
+  /// of the two is then likely to be a row of units.
+  std::vector<std::string> upper_headings{};
+  std::vector<Remark> remarks{};  ///< The titles and comments.
+  /// For the user: how lines were read that could be either rows or comments, and the remedy.
+  std::vector<Remark> doubts{};
 };
 
 /// The header is the row with a cell that `marks_header`, which messages describe as `mark`. Throws
@@ -25,8 +33,9 @@ struct HeadedTable {
 HeadedTable read_headed_table(const std::filesystem::path& file,
                               bool (*marks_header)(std::string_view), const std::string& mark);
 
-/// The same, but nothing if no row is such a header.
+/// The same, but nothing if no row with at least `fewest_headings` is such a header.
 std::optional<HeadedTable> find_headed_table(const std::filesystem::path& file,
-                                             bool (*marks_header)(std::string_view));
+                                             bool (*marks_header)(std::string_view),
+                                             std::size_t fewest_headings);
 
 }  // namespace mcsim::volume_io

@@ -1,12 +1,12 @@
 #include "core/io/volume/text_cells.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/io/common/text.hpp"
 #include "core/io/common/whole_file.hpp"
 #include "core/model/errors.hpp"
+#include "core/model/parse_number.hpp"
 
 namespace mcsim::volume_io {
 namespace {
@@ -59,6 +59,11 @@ std::vector<std::string_view> split(std::string_view line, char separator) {
   return cells;
 }
 
+void add_remark(std::vector<Remark>& remarks, int line, std::string_view text) {
+  if (remarks.size() < max_remarks && text.find_first_not_of(" \t,;|\"") != npos)
+    remarks.push_back({line, std::string(text)});
+}
+
 std::string_view without_comment(std::string_view line) {
   const std::size_t mark = line.find('#');
   if (mark == npos) return line;
@@ -89,11 +94,8 @@ std::optional<double> number_in(std::string_view cell) {
   if (const std::size_t at = text.find(typographic_minus); at != npos)
     text.replace(at, typographic_minus.size(), "-");
   std::ranges::replace(text, ',', '.');
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value))
-    return std::nullopt;
-  return value;
+  const std::optional<double> value = parse_double(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 std::string shown(std::string_view cell) {

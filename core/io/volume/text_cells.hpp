@@ -12,10 +12,22 @@ namespace mcsim::volume_io {
 
 inline constexpr std::size_t npos = std::string_view::npos;
 
+/// A title, or a line with a comment. These are no part of a table, but may name its units.
+struct Remark {
+  int line;
+  std::string text;
+};
+
+/// Units are named near the top, so any remarks after this many are dropped.
+inline constexpr std::size_t max_remarks = 1000;
+
 /// Throws InputError unless it is UTF-8 of at most that size.
 std::string read_text(const std::filesystem::path& file, std::size_t most_bytes);
 
 std::string_view take_line(std::string_view& text);
+
+/// Adds `text` to `remarks`, unless it is blank or they are full.
+void add_remark(std::vector<Remark>& remarks, int line, std::string_view text);
 
 /// A spreadsheet's error starts as a comment does, but stands for a cell.
 std::string_view without_comment(std::string_view line);

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "core/io/volume/text_cells.hpp"
 #include "core/model/errors.hpp"
 
 namespace mcsim::volume_io {
@@ -21,7 +20,7 @@ class TableReader {
   void add_line(std::string_view text) {
     ++line_;
     std::vector<std::string_view> cells = cells_of(text);
-    if (cells.empty()) return;
+    if (cells.empty()) return add_remark(table_.remarks, line_, text);
     const auto margin = std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin();
     cells.erase(cells.begin(), cells.begin() + margin);
     if (table_.lines.empty()) {
@@ -29,7 +28,7 @@ class TableReader {
           std::ranges::count_if(cells, [](auto cell) { return number_in(cell).has_value(); });
       if (numbers < std::ssize(cells)) {
         if (numbers > 0) headings_with_numbers_[cells.size()] = line_;
-        return;
+        return add_remark(table_.remarks, line_, text);
       }
       margin_ = margin;
       table_.columns = cells.size();
@@ -42,6 +41,7 @@ class TableReader {
                       " on line " + std::to_string(table_.lines.front()));
     }
     table_.lines.push_back(line_);
+    add_remark(table_.remarks, line_, text.substr(without_comment(text).size()));
   }
 
   TextTable finish() {

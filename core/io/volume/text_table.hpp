@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "core/io/volume/text_cells.hpp"
+
 namespace mcsim::volume_io {
 
 struct TextTable {
@@ -13,6 +15,7 @@ struct TextTable {
   std::vector<int> lines;      ///< Of each row, from 1.
   /// The last line above the rows that could be one of them with a mistake in it, or 0.
   int doubtful_heading = 0;
+  std::vector<Remark> remarks;  ///< The titles, headings and comments.
 };
 
 /// Skips headings above the numbers, blank rows and `#` comments. Throws InputError, as

@@ -50,6 +50,14 @@ TEST(ScenarioSchema, NamesTheParticles) {
   EXPECT_TRUE(refused(slab_and("particle: optic"), 7, "did you mean 'optical'"));
 }
 
+TEST(ScenarioSchema, WritesTheFlightInOnlyIfItIsNotTheDefault) {
+  const Scenario mix = parse_scenario(with_source("flight_in: Untimed, mix: [{}, {}]"));
+  EXPECT_EQ(parse_scenario(scenario_text(mix)).source.flight_in, FlightIn::untimed);
+  EXPECT_EQ(scenario_text(parse_scenario(with_source("flight_in: surroundings"))).find("flight_in"),
+            std::string::npos);
+  EXPECT_TRUE(refused(with_source("mix: [{flight_in: vacuum}]"), 7, "put it beside 'mix'"));
+}
+
 TEST(ScenarioCounts, AreExact) {
   EXPECT_EQ(parse_scenario(with_histories("1e10")).histories, 10'000'000'000U);
   EXPECT_EQ(parse_scenario(with_histories("2.5E+6")).histories, 2'500'000U);
@@ -209,7 +217,7 @@ TEST(ScenarioTallies, RefuseAxesThatDoNotSuit) {
   EXPECT_TRUE(refused(with_bins("fluence", "y: " + one_bin + ", r: " + one_bin), 7, "not both"));
   EXPECT_TRUE(refused(with_bins("reflectance", "angle: {edges: [0, 91]}"), 7, "from 0 to 90"));
   EXPECT_TRUE(refused(with_bins("fluence", "r: {edges: [-1, 1]}"), 7, "from 0 to"));
-  EXPECT_TRUE(refused(with_bins("fluence", "material: tissue"), 7, "did you mean 'all'"));
+  EXPECT_TRUE(refused(with_bins("fluence", "material: tissue"), 7, "(valid: all)"));
 }
 
 TEST(ScenarioTallies, RefuseBadBins) {

@@ -290,6 +290,70 @@ TEST_F(StudyFiles, ATableIsReadAsPeopleSaveIt) {
   EXPECT_THAT(lone.columns.at(0).values, ElementsAre(0.5, 2));
 }
 
+TEST_F(StudyFiles, RowsWhoseNamesStartWithAHashAreRun) {
+  for (const char* table :
+       {"id,materials.tissue.mua\n#1,0.1\n#2,0.2\nctrl,0.3\n",
+        "id;materials.tissue.mua\n#1;0,1\n# Day 2; at 20 degrees\n#2 liver;0,2 # again\n#3;0,3\n",
+        "#,materials.tissue.mua\n#1,0.1\n#2,0.2\n#3,0.3\n",
+        "id,materials.tissue.mua\n\"#A\",0.1\n# old,0.5\nB,0.2\n#done\nC #2,0.3\n",
+        ",id,materials.tissue.mua\n,#1,0.1\n,#2,0.2\n,#3,0.3\n",
+        "materials.tissue.mua,id\n0.1,#1\n#0.15,7\n0.2,#2\n0.3,#3\n"}) {
+    const Scenario study = spectrum(table);
+    EXPECT_THAT(study.sweep->axes[0].columns[0].values, ElementsAre(0.1, 0.2, 0.3)) << table;
+    EXPECT_THAT(study.warnings, ElementsAre()) << table;
+  }
+}
+
+TEST_F(StudyFiles, ALineThatCouldBeARowOrACommentGivesAWarning) {
+  const Scenario named = spectrum("id,materials.tissue.mua\nA1,0.1\n#A2,0.2\n");
+  EXPECT_EQ(case_count(named), 2U);
+  EXPECT_THAT(named.warnings,
+              ElementsAre(HasSubstr("csv:3: this line starts with '#' and was read")));
+  const Scenario numbered = spectrum("k,materials.tissue.mua\n760,0.1\n#800,0.2\n#850,0.2\n");
+  EXPECT_EQ(case_count(numbered), 1U);
+  EXPECT_THAT(numbered.warnings, ElementsAre(HasSubstr("like 1 more, was skipped as a comment")));
+}
+
+TEST_F(StudyFiles, ARowOfUnitsIsUsed) {
+  const std::string header = "wavelength,materials.tissue.mua,materials.tissue.g\n";
+  const std::string rows = "760,5,0.5\n850,10,0.9\n";
+  const std::string clean = scenario_text(
+      spectrum("wavelength (nm),materials.tissue.mua (1/cm),materials.tissue.g\n" + rows));
+  for (const char* units : {"nm,1/cm,-\n", "(nm),(cm^-1),\n", "[nm],[1/cm],[1]\n"}) {
+    const Scenario study = spectrum(header + units + rows);
+    EXPECT_EQ(scenario_text(study), clean) << units;
+    EXPECT_THAT(study.warnings, ElementsAre()) << units;
+  }
+  EXPECT_EQ(case_count(spectrum("materials.tissue.mua\n1/cm\n2/cm\n")), 2U);
+  const Scenario doubtful = spectrum("materials.tissue.mua\n1/cm\n2\n");
+  EXPECT_THAT(doubtful.sweep->axes[0].columns[0].values, ElementsAre(0.2));
+  EXPECT_THAT(doubtful.warnings, ElementsAre(HasSubstr("read as the columns' units")));
+  EXPECT_THROW(spectrum("materials.tissue.mua (1/mm)\ncm-1\n2\n"), InputError);
+  EXPECT_THROW(spectrum("k,materials.tissue.mua\n1,-\n2,1\n"), InputError);
+  EXPECT_THROW(spectrum("id,materials.tissue.mua\nliver,-\nskin,1\n"), InputError);
+}
+
+TEST_F(StudyFiles, AUnitInATitleGivesAWarning) {
+  const std::string table = "k,materials.tissue.mua\n1,5\n";
+  EXPECT_THAT(spectrum("Absorption in 1/cm\n" + table).warnings,
+              ElementsAre(HasSubstr("csv:1: this line names the unit '1/cm', but "
+                                    "'materials.tissue.mua' was read in 1/mm")));
+  EXPECT_THAT(spectrum("Absorption in 1/mm, of 2 cm of skin\n" + table).warnings, ElementsAre());
+}
+
+TEST_F(StudyFiles, APhaseTableOfAnotherFormGivesAWarning) {
+  const auto warnings = [&](const char* table) {
+    write_file(folder_ / "phase.csv", table);
+    return read(with_tissue("phase: {type: table, file: phase.csv}")).warnings;
+  };
+  EXPECT_THAT(warnings("0,0\n90,1\n180,1e-16\n"),
+              ElementsAre(HasSubstr("divide them by its sine")));
+  EXPECT_THAT(warnings("0,0\n90,0.9\n180,1\n"), ElementsAre(HasSubstr("cumulative")));
+  EXPECT_THAT(warnings("0,9\n90,1\n180,0\n"), ElementsAre());
+  EXPECT_TRUE(refused(with_tissue("phase: {type: table, angles: [0, 3.1416], values: [1, 1]}"), 3,
+                      "convert them from radians"));
+}
+
 TEST_F(StudyFiles, ATablesMistakesNameTheirLine) {
   for (const auto& [rows, cause] : Settings{{"2,-1", "'mua' must be from 0"},
                                             {"2,", "no value for 'materials.tissue.mua'"},

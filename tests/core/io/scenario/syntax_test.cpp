@@ -1,6 +1,7 @@
 // How keys, names, files, aliases and overrides are read, whatever they stand for.
 #include <filesystem>
 
+#include "core/model/parse_number.hpp"
 #include "tests/core/io/result/scratch_folder.hpp"
 #include "tests/core/io/scenario/slab.hpp"
 
@@ -35,6 +36,31 @@ TEST(ScenarioKeys, SuggestTheNearestWord) {
   EXPECT_TRUE(refused(slab_with("mua", "mau"), 3, "unknown key 'mau'; did you mean 'mua'?"));
   EXPECT_TRUE(refused(slab_with("histories", "history"), 1, "did you mean 'histories'"));
   EXPECT_TRUE(refused(slab_with("mua: 1", "mua:1"), 3, "needs a space"));
+}
+
+TEST(ScenarioKeys, SuggestNoWordThatIsFar) {
+  EXPECT_TRUE(refused(slab_and("wavelength: 800"), 7, "unknown key 'wavelength' (valid: "));
+  EXPECT_TRUE(refused(slab_and("source: {activity: 1}"), 7, "unknown key 'activity' (valid: "));
+  EXPECT_TRUE(refused(slab_with("mua", "q"), 3, "unknown key 'q' (valid: mua, "));
+  EXPECT_TRUE(
+      refused(slab_with("material: tissue", "material: bone"), 6, "'bone' (valid: tissue)"));
+  for (const auto& [typed, meant] : {std::pair{"dir", "direction"},
+                                     {"postion", "position"},
+                                     {"angle", "half_angle"},
+                                     {"radius_mm", "radius"}}) {
+    EXPECT_TRUE(refused(slab_and("source: {" + std::string(typed) + ": 1}"), 7,
+                        "did you mean '" + std::string(meant) + "'"));
+  }
+}
+
+TEST(ScenarioNumbers, AreRoundedCorrectlyAndNeverOverflow) {
+  EXPECT_EQ(parse_double("9007199254740993"), 0x1p53);
+  EXPECT_EQ(parse_double("5e-324"), 0x1p-1074);
+  for (const char* text : {"", "1e999", "1e-999", "0x10", " 1", "1,5", "nan", "1e"})
+    EXPECT_FALSE(parse_double(text)) << text;
+  std::string_view text = "1.5min";
+  EXPECT_EQ(take_double(text), 1.5);
+  EXPECT_EQ(text, "min");
 }
 
 TEST(ScenarioKeys, CannotRepeat) {

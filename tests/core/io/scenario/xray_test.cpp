@@ -1,4 +1,6 @@
 // The materials, sources and tallies of X-rays.
+#include <gmock/gmock.h>
+
 #include "core/model/xray_data.hpp"
 #include "tests/core/io/result/scratch_folder.hpp"
 #include "tests/core/io/scenario/particles.hpp"
@@ -43,6 +45,16 @@ class XrayScenario : public testing::Test {
     return fails([&] { spectrum(value, csv); }, (folder_ / "in.yaml").string() + ":5", cause);
   }
 
+  /// All the warnings about the spectrum, one to a line.
+  std::string warnings(const std::string& value, const std::string& csv) {
+    write_file(folder_ / "s.csv", csv);
+    std::string text;
+    for (const std::string& warning :
+         parse_scenario(xrays_from("{spectrum: " + value + "}"), folder_ / "in.yaml").warnings)
+      text += warning + "\n";
+    return text;
+  }
+
   ScratchFolder folder_;
 };
 
@@ -65,17 +77,77 @@ TEST_F(XrayScenario, ReadsEveryFormOfMaterial) {
             2);
 }
 
+TEST_F(XrayScenario, TakesEverydayNamesWhereverTheyAreGiven) {
+  for (const auto& [name, density] : std::map<std::string, double>{{"Water", 1},
+                                                                   {"AIR", 0.001205},
+                                                                   {"concrete", 2.3},
+                                                                   {"pmma", 1.19},
+                                                                   {"Soft Tissue", 1},
+                                                                   {"NaI", 3.667},
+                                                                   {"csi", 4.51},
+                                                                   {"steel", 7.82},
+                                                                   {"stainless_steel", 8},
+                                                                   {"stainless steel 316", 8},
+                                                                   {"brass", 8.07},
+                                                                   {"bronze", 8.4},
+                                                                   {"bone", 1.85},
+                                                                   {"compact bone", 1.85},
+                                                                   {"lung", 1.05},
+                                                                   {"muscle", 1.04},
+                                                                   {"fat", 0.92},
+                                                                   {"glass", 2.4},
+                                                                   {"lead glass", 6.22},
+                                                                   {"polyethylene", 0.94},
+                                                                   {"caesium iodide", 4.51},
+                                                                   {"Lead", 11.35},
+                                                                   {"Pb", 11.35},
+                                                                   {"aluminium", 2.699},
+                                                                   {"aluminum", 2.699},
+                                                                   {"tungsten", 19.3},
+                                                                   {"tin", 7.31}}) {
+    const XrayProperties named = material("{nist: " + name + "}");
+    EXPECT_NEAR(named.density, density, 1e-3 * density) << name;
+    EXPECT_EQ(material(name), named) << name;
+    EXPECT_EQ(material("{element: " + name + "}"), named) << name;
+  }
+  EXPECT_EQ(material("water"), material("{nist: 'Water, Liquid'}"));
+  EXPECT_EQ(material("{formula: PMMA}"), material("acrylic"));
+  EXPECT_EQ(material("{formula: PVC}"), material("Polyvinyl Chloride"));
+  EXPECT_EQ(material("{formula: TiN, density: 5}").mass_fractions.size(), 2U);
+  EXPECT_DOUBLE_EQ(material("steel").mass_fractions.at(26), 0.995);
+  EXPECT_EQ(material("{mass_fractions: {tin: 1}, density: 2}"), (XrayProperties{2, {{50, 1}}}));
+  EXPECT_EQ(material("vacuum"), XrayProperties{});
+}
+
+TEST_F(XrayScenario, AMaterialWithNoCompositionIsWhatItsKeyNames) {
+  const Scenario scenario = parse_scenario(
+      problem("xray", "m: {}, lead: , air: {density: 2}, water: {}", "source: {energy: 60}"));
+  EXPECT_EQ(scenario.materials[1].xray, material("{element: Pb}"));
+  EXPECT_EQ(scenario.materials[2].xray, material("{nist: air, density: 2}"));
+  EXPECT_EQ(scenario.materials[3].xray, XrayProperties{});
+  EXPECT_TRUE(refused(xrays_in("air", "layers: [{material: lead, thickness: 1}]"), geometry_row,
+                      "add 'lead: lead' to 'materials'"));
+}
+
+TEST_F(XrayScenario, WarnsThatNistsLungHoldsNoAir) {
+  EXPECT_THAT(parse_scenario(xrays_in("lung")).warnings,
+              testing::ElementsAre(testing::HasSubstr("density of 1.05 g/cm3")));
+  EXPECT_TRUE(parse_scenario(xrays_in("{nist: lung, density: 0.3}")).warnings.empty());
+}
+
 TEST_F(XrayScenario, RefusesMistakenMaterials) {
   for (const auto& [text, cause] : std::map<std::string, std::string>{
            {"{formula: H2O}", "needs a 'density'"},
            {"{formula: Xx2, density: 1}", "Xx2"},
            {"{density: 1}", "needs one of these keys"},
-           {"{element: Lead}", "not an element"},
+           {"{element: Led}", "not an element"},
            {"{element: Al, formula: Al}", "not both"},
            {"{nist: 'Water, Liqid'}", "did you mean 'Water, Liquid'"},
-           {"{nist: Water}", "did you mean 'Water, Liquid'"},
-           {"{nist: Lead}", "write {element: Pb}"},
-           {"{nist: Cs}", "write {element: Cs}"},
+           {"{nist: Watr}", "did you mean 'water'"},
+           {"tungstun", "did you mean 'tungsten'"},
+           {"{nist: plywood}", "unknown material 'plywood'; give its 'formula'"},
+           {"{nist: TiN}", "write {formula: TiN, density"},
+           {"{nist: wax}", "these names hold it: 'M3 Wax', 'Mix D Wax', 'Paraffin Wax'"},
            {"{nist: Water, Liquid}", "needs quotes"},
            {"{mass_fractions: {H: 2, O: 1}, density: 1}", "add up to 3"},
            {"{mass_fractions: {H: 0.5, 1: 0.5}, density: 1}", "H is repeated"},
@@ -139,6 +211,46 @@ TEST_F(XrayScenario, ReadsSpectraAsPeopleSaveThem) {
   EXPECT_TRUE(refuses("s.csv", "keV,n\n1,1\n2,1\n3,1\n", "s.csv:2: the bin from 0.5 to 1.5"));
   EXPECT_TRUE(refuses("s.csv", "E_low,n\n2,1\n", "edges of bins"));
   EXPECT_TRUE(refuses("s.csv", "10,-1\n", "s.csv:1: 'weight' must be from 0"));
+}
+
+TEST_F(XrayScenario, TakesTheUnitOfASpectrumFromATitleAndSaysSo) {
+  const EnergyBins cobalt{{1170, 1170, 0.5}, {1330, 1330, 0.5}};
+  const std::string rows = "1.17,1\n1.33,1\n";
+  for (const std::string top : {"Co-60 lines in MeV\nenergy,weight\n", "Co-60 lines in MeV,\nx,y\n",
+                                "Co-60 lines, in MeV\n", "# unit: MeV\nenergy,weight\n",
+                                "Co-60: 1.17 and 1.33 MeV\n\nenergy,weight\n"}) {
+    EXPECT_EQ(spectrum("s.csv", top + rows), cobalt) << top;
+    EXPECT_THAT(warnings("s.csv", top + rows),
+                testing::HasSubstr("s.csv:1: the energies were read in MeV"));
+    EXPECT_EQ(warnings("{file: s.csv, unit: MeV}", top + rows), "");
+  }
+  for (const std::string top : {"A 90 keV threshold\nE (MeV),n\n", "energy,weight\n[MeV],\n",
+                                "energy,weight\n(MeV),(1/s)\n"}) {
+    EXPECT_EQ(spectrum("s.csv", top + rows), cobalt) << top;
+    EXPECT_EQ(warnings("s.csv", top + rows), "") << top;
+  }
+  EXPECT_EQ(spectrum("{file: s.csv, column: b}", "Energy,a,b\nMeV,n,n\n1.17,0,1\n1.33,1,1"),
+            cobalt);
+  EXPECT_EQ(spectrum("{file: s.csv, unit: mev}", rows), cobalt);
+  EXPECT_TRUE(refuses("{file: s.csv, unit: keV}", "E (MeV),n\n" + rows, "s.csv:1: this gives the"));
+}
+
+TEST_F(XrayScenario, SaysHowASpectrumWasReadIfThatCouldBeWrong) {
+  using testing::HasSubstr;
+  EXPECT_THAT(warnings("s.csv", "1.17,1\n1.33,1\n"), HasSubstr("small enough to be in MeV"));
+  EXPECT_TRUE(refuses("s.csv", "0.662,1\n", "if these are in MeV"));
+  EXPECT_EQ(warnings("s.csv", "1173,1\n1332,1\n"), "");
+  const std::string scattered = "Scatter from a 6 MeV beam\nenergy,n\n100,1\n511,1\n";
+  EXPECT_EQ(spectrum("s.csv", scattered).back().high, 511);
+  EXPECT_THAT(warnings("s.csv", scattered), HasSubstr("read in keV, although this line has MeV"));
+  EXPECT_THAT(warnings("s.csv", "Cobalt,MeV\n1.17,1\n"), HasSubstr("energies under 'MeV'"));
+  const std::string even = "100,1\n200,1\n300,1\n";
+  EXPECT_THAT(warnings("s.csv", even), HasSubstr("read as the centres of bins"));
+  EXPECT_THAT(warnings("{energies: [10, 20, 30], weights: [1, 1, 1]}", ""),
+              HasSubstr("'kind: lines'"));
+  EXPECT_EQ(warnings("{file: s.csv, kind: bins}", even), "");
+  EXPECT_THAT(warnings("{file: s.csv, kind: bins}", "keV,photons/keV\n10,1\n20,1\n50,1\n"),
+              HasSubstr("multiply each by the width"));
 }
 
 TEST_F(XrayScenario, IdentityFollowsASpectrumsValues) {
