@@ -69,6 +69,21 @@ std::optional<SurfacePoint> nearest_on_exact_surface(const Geometry& geometry, c
   return nearest_on(std::get<Box>(world), geometry.boundaries, point);
 }
 
+/// The search works in the grid's own coordinates.
+std::optional<SurfacePoint> nearest_on(const VoxelGrid& grid, const Boundaries& boundaries,
+                                       const std::vector<bool>& open_air, const Point& point,
+                                       const std::optional<Point>& wanted) {
+  const Point own = grid.to_grid(point);
+  std::optional<Point> heading;
+  if (wanted) heading = components(*wanted, grid.axes);
+  auto found = nearest_on_voxels(grid, boundaries, &open_air, own, heading);
+  if (!found) found = nearest_on_voxels(grid, boundaries, nullptr, own, heading);
+  if (!found) return found;
+  return SurfacePoint{
+      grid.to_world(found->position),
+      found->direction == heading ? *wanted : combination(found->direction, grid.axes)};
+}
+
 }  // namespace
 
 Surface::Surface(Geometry geometry) : geometry_(std::move(geometry)) {
@@ -81,8 +96,7 @@ std::optional<SurfacePoint> Surface::nearest(const Point& point,
                                              const std::optional<Point>& wanted) const {
   std::optional<SurfacePoint> found;
   if (const auto* grid = std::get_if<VoxelGrid>(&geometry_.shape)) {
-    found = nearest_on_voxels(*grid, geometry_.boundaries, &open_air_, point, wanted);
-    if (!found) found = nearest_on_voxels(*grid, geometry_.boundaries, nullptr, point, wanted);
+    found = nearest_on(*grid, geometry_.boundaries, open_air_, point, wanted);
   } else {
     found = nearest_on_exact_surface(geometry_, point);
     if (found && wanted && dot(*wanted, found->direction) > 0) found->direction = *wanted;

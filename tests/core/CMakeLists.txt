@@ -16,6 +16,7 @@ mcsim_test(transport_tests
     transport/layer_faults_test.cpp
     transport/lost_history_test.cpp
     transport/neutron_answers_test.cpp
+    transport/oblique_grid_test.cpp
     transport/particles_test.cpp
     transport/slab_answers_test.cpp
     transport/voxel_answers_test.cpp

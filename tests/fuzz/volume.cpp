@@ -17,6 +17,20 @@ void write_gzip(const fs::path& file, std::string_view bytes) {
   test::write_file(file, test::packed(bytes, "gzip"));
 }
 
+/// Of a header and its values.
+void write_pair(const fs::path& file, std::string_view bytes) {
+  Choices parts(bytes);
+  test::write_file(fs::path(file).replace_extension(".hdr"), parts.take(348));
+  test::write_file(file, parts.rest());
+}
+
+/// Of a header, and after its last line the values, which are deflated here.
+void write_deflated_metaimage(const fs::path& file, std::string_view bytes) {
+  const std::size_t size = bytes.rfind('\n') + 1;
+  test::write_file(file,
+                   std::string(bytes.substr(0, size)) + test::packed(bytes.substr(size), "zlib"));
+}
+
 /// Of a header, a palette of two entries, and rows.
 void write_png(const fs::path& file, std::string_view bytes) {
   Choices parts(bytes);
@@ -85,11 +99,21 @@ std::vector<ArrayUse> array_uses() {
 
   const std::vector<float> values{1, 2, 2, 1};
   const std::string floats = test::bytes_of(values);
+  const std::string mgh = test::mgh_file(
+      {2, 1, 2}, {1, 2, 3, -0.8F, 0.6F, 0, 0, 0, -1, 0.6F, 0.8F, 0, 4, 5, 6}, values);
+  const std::string meta =
+      "NDims = 3\nDimSize = 2 1 2\nElementType = MET_FLOAT\nElementSpacing = 1 2 3\n"
+      "Offset = 4 5 6\nTransformMatrix = 1 0 0 0 1 0 0 0.6 0.8\n";
+  const std::string local = "ElementDataFile = LOCAL\n" + floats;
   std::vector<ArrayUse> uses{
       {"v.raw", test::write_file, raw, floats},
       {"v.npy", test::write_file, labels, test::npy(">i2", "2, 1, 1", "\0\1\0\2"s)},
       {"v.npy", test::write_file, map, test::npy("<f4", "2, 1, 2", floats, true)},
       {"v.npy", test::write_file, image, test::npy("|u1", "2, 3", "\1\2\3\4\5\6")},
+      {"v.mgh", test::write_file, labels, mgh},
+      {"v.mgz", write_gzip, labels, mgh},
+      {"v.mha", test::write_file, labels, meta + "HeaderSize = -1\n" + local},
+      {"v.mha", write_deflated_metaimage, labels, meta + "CompressedData = True\n" + local},
       {"v.h5", write_edited_volume, labels, ""},
       {"v.h5", write_edited_volume, map, ""},
       {"v.h5", write_edited_library, library, ""}};
@@ -98,6 +122,8 @@ std::vector<ArrayUse> array_uses() {
     uses.push_back({"v.nii.gz", write_gzip, labels, nifti.qform({1, 0, 0, 0, 9, 0}).bytes});
     nifti.sform({0, 0, -1, 4, -2, 0, 0, 8, 0, 3, 0, 0}).scale(1, 0);
     uses.push_back({"v.nii", test::write_file, labels, nifti.bytes});
+    for (const bool is_analyze : {false, true})
+      uses.push_back({"v.img", write_pair, labels, nifti.pair_header(is_analyze) + floats});
   }
   if (MCSIM_HAS_PNG) {
     uses.push_back({"v.png", write_png, image, test::png_header(2, 1, 8, 3) + "111222\0\0\1"s});

@@ -61,6 +61,7 @@ CORPUS = [
         shape: [2, 2, 2]
         spacing: 1
         origin: [0, 0, 0]
+        axes: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
         file: {path: labels.raw, type: uint8}
         labels: {1: a}
         paint: [{cylinder: {from: [0, 0, 0], to: [1, 0, 0], radius: 1}, material: null}]

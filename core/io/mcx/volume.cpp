@@ -88,7 +88,11 @@ namespace mcsim {
 
 VolumeData read_mcx_volume(const std::filesystem::path& file) {
   mcx::Document document(file, file.string());
-  return mcx::read_volume(document.root());
+  VolumeData volume = mcx::read_volume(document.root());
+  const std::optional<mcx::Value> unit = mcx::find_in_domain(document.root(), "LengthUnit");
+  const std::optional<mcx::Value> step = mcx::find_in_domain(document.root(), "Step");
+  volume.states_spacing = (unit && unit->number() != 1) || (step && step->triple()[0] != 1);
+  return volume;
 }
 
 }  // namespace mcsim

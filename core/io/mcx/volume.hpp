@@ -11,6 +11,7 @@ namespace mcsim {
 struct VolumeData {
   std::array<std::uint32_t, 3> shape;
   std::vector<std::uint16_t> labels;  ///< x fastest.
+  bool states_spacing = false;        ///< Whether the input gives voxels a size other than 1.
 };
 
 /// From the file's shapes, its embedded array or its VolumeFile. Throws InputError.

@@ -34,6 +34,20 @@ void describe(const EstimateArray& array, const Output& output, const GroupAxes&
   h5::set_text(array.values(), "long_name", output.quantity);
 }
 
+/// The 4 x 4 matrix from a voxel's x, y and z indices to its centre in the world. It is stored row
+/// after row, because netCDF readers refuse an attribute with two axes.
+void set_affine(hid_t group, const VoxelGrid& grid) {
+  const Point first_centre = grid.to_world(grid.origin + grid.spacing * 0.5);
+  std::array<double, 16> affine{};
+  for (std::size_t row = 0; row < 3; ++row) {
+    for (std::size_t index = 0; index < 3; ++index)
+      affine[4 * row + index] = grid.axes[index][row] * grid.spacing[index];
+    affine[4 * row + 3] = first_centre[row];
+  }
+  affine.back() = 1;
+  h5::set_attribute(group, "affine", H5T_NATIVE_DOUBLE, {affine.size()}, affine.data());
+}
+
 /// A viewer opens on the first tally that makes a picture.
 void lead_to_a_tally(hid_t root, hid_t group, const std::vector<Output>& tallies) {
   if (tallies.empty()) return;
@@ -97,15 +111,14 @@ EstimateWriter::EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t wh
   const std::vector<Tally>& asked = layout.study().tallies;
   for (std::size_t index = 0; index < outputs.tallies.size(); ++index) {
     const Output& output = outputs.tallies[index];
-    const bool is_jacobian = index < asked.size() && asked[index].score == Score::jacobian;
-    add_tally(tallies, output, is_jacobian ? &asked[index] : nullptr,
+    add_tally(tallies, output, index < asked.size() ? &asked[index] : nullptr,
               is_readings(output) ? gaps_in_briefs : gaps);
   }
   lead_to_a_tally(root, tallies, outputs.tallies);
 }
 
-void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally* jacobian,
-                               bool gaps) {
+void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally* asked, bool gaps) {
+  const Tally* jacobian = asked != nullptr && asked->score == Score::jacobian ? asked : nullptr;
   std::vector<OutputAxis> leading = case_axes_;
   std::vector<OutputAxis> with_pairs;
   if (jacobian != nullptr) {
@@ -120,6 +133,8 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
   const GroupAxes axes(group, leading, own_axes, {"value"}, chunks_);
   h5::set_text(group, "signal", "value");
   h5::set_texts(group, "axes", axes.names());
+  if (asked != nullptr && asked->on_grid)
+    set_affine(group, std::get<VoxelGrid>(layout_.study().geometry.shape));
   for (std::size_t axis = 0; axis < axes.names().size(); ++axis) {
     h5::set_number(group, axes.names()[axis] + "_indices", static_cast<int>(axis));
   }

@@ -38,7 +38,8 @@ class EstimateWriter {
     bool in_brief;
   };
 
-  void add_tally(hid_t tallies, const Output& output, const Tally* jacobian, bool gaps);
+  /// `asked` is null for the tallies that detectors bring.
+  void add_tally(hid_t tallies, const Output& output, const Tally* asked, bool gaps);
 
   StudyLayout& layout_;
   h5::ChunkWriter& chunks_;

@@ -7,6 +7,7 @@ add_library(mcsim_scenario_io STATIC
   files.cpp
   geometry.cpp
   given.cpp
+  grid_files.cpp
   identity.cpp
   maps.cpp
   materials.cpp

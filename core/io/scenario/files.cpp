@@ -12,6 +12,14 @@ using volume_io::Format;
 
 bool has_order(Format format) { return format == Format::npy || format == Format::hdf5; }
 
+bool has_affine(Format format) {
+  return format == Format::nifti || format == Format::mgh || format == Format::metaimage;
+}
+
+std::filesystem::path header_or_itself(const Node& node, const std::filesystem::path& path) {
+  return reading_file(node, [&] { return volume_io::pair_header(path).value_or(path); });
+}
+
 const std::string& read_text(const Node& node, const std::string& expected) {
   const std::string& text = node.scalar(expected);
   if (text.empty()) node.fail_expecting(expected);
@@ -37,10 +45,10 @@ std::filesystem::path read_path(const Node& node, const std::filesystem::path& f
 volume_io::VolumeFile read_volume_file(const Node& node, const std::filesystem::path& folder) {
   volume_io::VolumeFile file;
   if (node.kind != Node::Kind::map) {
-    file.path = read_path(node, folder);
+    file.path = header_or_itself(node, read_path(node, folder));
     return file;
   }
-  const Fields fields(node, {"path", "dataset", "type", "order"});
+  const Fields fields(node, {"path", "dataset", "type", "order", "resample"});
   file.path = read_path(fields.require("path"), folder);
   if (const Node* dataset = fields.find("dataset"))
     file.dataset = read_text(*dataset, "the name of an HDF5 dataset");
@@ -48,6 +56,13 @@ volume_io::VolumeFile read_volume_file(const Node& node, const std::filesystem::
     if (file.format() != Format::raw)
       type->fail("'type' is only for raw files; this one states its own");
     file.type = read_enum<volume_io::ElementType>(*type);
+  } else if (file.dataset.empty()) {
+    file.path = header_or_itself(node, file.path);
+  }
+  if (const Node* resample = fields.find("resample")) {
+    if (!has_affine(file.format()))
+      resample->fail("'resample' is only for NIfTI, MGH and MetaImage files, which can be sheared");
+    file.resample = read_flag(*resample);
   }
   if (const Node* order = fields.find("order")) {
     if (!has_order(file.format())) {
@@ -63,8 +78,11 @@ volume_io::VolumeFile read_volume_file(const Node& node, const std::filesystem::
 std::string volume_file_text(const volume_io::VolumeFile& file) {
   std::string text = "{path: " + yaml_string(file.path.string());
   if (!file.dataset.empty()) text += ", dataset: " + yaml_string(file.dataset);
-  if (file.format() == Format::raw) text.append(", type: ").append(word_for(file.type));
-  if (has_order(file.format())) text.append(", order: ").append(word_for(file.order));
+  if (file.format() == Format::raw)
+    text.append(", type: ").append(word_for(file.type.value_or(volume_io::ElementType::uint8)));
+  if (has_order(file.format()))
+    text.append(", order: ").append(word_for(file.order.value_or(volume_io::AxisOrder::xyz)));
+  if (file.resample) text.append(", resample: ").append(*file.resample ? "true" : "false");
   return text + "}";
 }
 

@@ -13,7 +13,8 @@ namespace mcsim::scenario_io {
 /// An absolute path. `folder` is the scenario's.
 std::filesystem::path read_path(const Node& node, const std::filesystem::path& folder);
 
-/// A path, or {path, dataset, type, order}.
+/// A path, or {path, dataset, type, order, resample}. An .img file gives way to its header, unless
+/// `type` says that it is raw.
 volume_io::VolumeFile read_volume_file(const Node& node, const std::filesystem::path& folder);
 
 /// The YAML value that reads back as `file`.

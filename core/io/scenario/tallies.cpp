@@ -94,17 +94,16 @@ bool is_on_surface(Score score) {
   return score == Score::reflectance || score == Score::transmittance;
 }
 
-/// The grid's own bins, slowest first.
-std::vector<Axis> voxel_axes(const Node& node, Score score, const Geometry& geometry) {
+/// Adds the grid's own bins, slowest first. Unless it is oblique, they are bins like any others.
+void add_voxel_axes(const Node& node, const Geometry& geometry, Tally& tally) {
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
   if (!grid) node.fail("only a geometry of voxels has 'voxels' bins; give x, y and z bins");
   constexpr std::array kinds{AxisKind::x, AxisKind::y, AxisKind::z};
-  std::vector<Axis> axes;
-  for (int axis = is_on_surface(score) ? 1 : 2; axis >= 0; --axis) {
-    axes.push_back(
+  for (int axis = is_on_surface(tally.score) ? 1 : 2; axis >= 0; --axis) {
+    tally.axes.push_back(
         {kinds[axis], grid->shape[axis], grid->origin[axis], grid->bounds().max[axis], {}});
   }
-  return axes;
+  tally.on_grid = grid->is_oblique();
 }
 
 void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
@@ -117,10 +116,10 @@ void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
   }
 }
 
-std::vector<Axis> read_axes(const Node& node, Score score, const Scenario& scenario) {
+void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
   if (node.kind == Node::Kind::scalar) {
     if (!same_in_any_case(node.text, "voxels")) node.fail_expecting("a map of axes, or 'voxels'");
-    return voxel_axes(node, score, scenario.geometry);
+    return add_voxel_axes(node, scenario.geometry, tally);
   }
   constexpr auto keys = words(AxisKind{});
   std::vector<std::string_view> valid(keys.begin(), keys.end());
@@ -129,19 +128,17 @@ std::vector<Axis> read_axes(const Node& node, Score score, const Scenario& scena
   for (const std::string_view key : {"x", "y", "z", "r"}) fields.refuse_both("voxels", key);
   fields.refuse_both("r", "x");
   fields.refuse_both("r", "y");
-  std::vector<Axis> axes;
   for (std::size_t index = 0; index < keys.size(); ++index) {
     const Node* axis = fields.find(keys[index]);
     if (!axis) continue;
     const auto kind = static_cast<AxisKind>(index);
-    check_axis_suits_score(*axis, kind, score);
-    axes.push_back(read_axis(*axis, kind, scenario));
+    check_axis_suits_score(*axis, kind, tally.score);
+    tally.axes.push_back(read_axis(*axis, kind, scenario));
   }
   if (const Node* voxels = fields.find("voxels")) {
     read_choice(*voxels, std::to_array<std::string_view>({"all"}));
-    for (const Axis& axis : voxel_axes(*voxels, score, scenario.geometry)) axes.push_back(axis);
+    add_voxel_axes(*voxels, scenario.geometry, tally);
   }
-  return axes;
 }
 
 Score read_score(const Node& node, Particle particle) {
@@ -173,7 +170,7 @@ Tally read_tally(const Node& node, const Scenario& scenario) {
   tally.name = node.key;
   tally.score = read_score(fields.require("score"), scenario.particle);
   tally.counts = read_counts(fields.find("counts"), tally.score, scenario.particle);
-  if (const Node* bins = fields.find("bins")) tally.axes = read_axes(*bins, tally.score, scenario);
+  if (const Node* bins = fields.find("bins")) read_bins(*bins, scenario, tally);
   const Node* pairs = fields.find("pairs");
   if (tally.score == Score::jacobian) {
     if (scenario.detectors.empty()) fields.require("score").fail("a jacobian needs 'detectors'");

@@ -113,6 +113,10 @@ void write_shape(std::ostream& out, const VoxelGrid& grid, const std::vector<Mat
       << "    shape: [" << grid.shape[0] << ", " << grid.shape[1] << ", " << grid.shape[2] << "]\n"
       << "    spacing: " << list_text(grid.spacing) << "\n"
       << "    origin: " << list_text(grid.origin) << "\n";
+  if (grid.is_oblique()) {
+    out << "    axes: [" << list_text(grid.axes[0]) << ", " << list_text(grid.axes[1]) << ", "
+        << list_text(grid.axes[2]) << "]\n";
+  }
   if (grid.cells.origin.empty()) {
     out << "    fill: " << material_text(grid.fill, materials) << "\n";
   } else {
@@ -284,7 +288,9 @@ void write_tallies(std::ostream& out, const Scenario& scenario) {
     if (scenario.particle == Particle::xray && can_count_particles(tally.score))
       out << "    counts: " << word_for(tally.counts) << "\n";
     out << "    bins:" << (tally.axes.empty() ? " {}\n" : "\n");
+    if (tally.on_grid) out << "      voxels: all\n";
     for (const Axis& axis : tally.axes) {
+      if (tally.on_grid && axis.kind >= AxisKind::z) continue;
       out << "      " << word_for(axis.kind) << ": " << axis_text(axis) << "\n";
     }
     if (tally.score == Score::jacobian) write_pairs(out, tally.pairs, scenario);

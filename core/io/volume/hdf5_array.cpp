@@ -6,6 +6,7 @@
 
 #include "core/io/common/memory.hpp"
 #include "core/io/result/hdf5.hpp"
+#include "core/io/volume/compressed.hpp"
 #include "core/model/errors.hpp"
 
 namespace mcsim::volume_io {
@@ -93,20 +94,43 @@ class SlabReader {
   std::span<std::byte> unread_;
 };
 
+/// HDF5 has no rule for spacing or for the order of axes, but some programs leave signs of theirs.
+std::vector<Doubt> hdf5_doubts(const VolumeFile& file, hid_t root, hid_t dataset) {
+  std::vector<Doubt> doubts;
+  for (const char* name : {"element_size_um", "spacing", "voxel_size", "resolution"}) {
+    if (!h5::has_attribute(dataset, name)) continue;
+    doubts.push_back(
+        {"its attribute " + std::string(name) + " is not read; give 'spacing'", "spacing"});
+  }
+  if (file.order) return doubts;
+  const char* writer = h5::has_attribute(root, "mcsim_version")            ? "mcsim"
+                       : leading_bytes(file.path, 6).starts_with("MATLAB") ? "MATLAB"
+                                                                           : nullptr;
+  if (writer) {
+    doubts.push_back({"it was read as [x, y, z], but " + std::string(writer) +
+                          " writes [z, y, x]; give 'order: zyx', or 'order: xyz' if that is meant",
+                      ""});
+  }
+  return doubts;
+}
+
 }  // namespace
 
-StoredArray open_hdf5(const std::filesystem::path& file, const std::string& dataset) try {
-  h5::Handle opened = open_dataset(h5::open_file(file), file, dataset);
+Volume open_hdf5(const VolumeFile& file) try {
+  const h5::Handle root = h5::open_file(file.path);
+  h5::Handle opened = open_dataset(root, file.path, file.dataset);
   h5::Handle type(H5Tget_native_type(h5::Handle(H5Dget_type(opened)), H5T_DIR_ASCEND));
-  StoredArray array;
+  Volume volume;
+  volume.doubts = hdf5_doubts(file, root, opened);
+  StoredArray& array = volume.array;
   array.sizes = h5::shape_of(opened);
   array.first_index_fastest = false;
-  array.type = element_type(file, kind_of(type), H5Tget_size(type));
-  const auto reader = std::make_shared<SlabReader>(file, std::move(opened), std::move(type));
+  array.type = element_type(file.path, kind_of(type), H5Tget_size(type));
+  const auto reader = std::make_shared<SlabReader>(file.path, std::move(opened), std::move(type));
   array.next_bytes = [reader](std::span<std::byte> bytes) { reader->read(bytes); };
-  return array;
+  return volume;
 } catch (const h5::Error& error) {
-  throw InputError(file.string(), std::string("cannot read it as HDF5: ") + error.what());
+  throw InputError(file.path.string(), std::string("cannot read it as HDF5: ") + error.what());
 }
 
 }  // namespace mcsim::volume_io

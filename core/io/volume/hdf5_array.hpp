@@ -1,13 +1,10 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-
-#include "core/io/volume/stored_array.hpp"
+#include "core/io/volume/volume.hpp"
 
 namespace mcsim::volume_io {
 
 /// With an empty `dataset`, the file's only array of three axes.
-StoredArray open_hdf5(const std::filesystem::path& file, const std::string& dataset);
+Volume open_hdf5(const VolumeFile& file);
 
 }  // namespace mcsim::volume_io

@@ -1,13 +1,13 @@
 #include "core/io/volume/nifti.hpp"
 
 #include <nifti2_io.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <cstddef>
 #include <memory>
 
+#include "core/io/volume/compressed.hpp"
 #include "core/model/errors.hpp"
 
 namespace mcsim::volume_io {
@@ -31,66 +31,137 @@ ElementType type_of(const nifti_image& header, const std::filesystem::path& file
   return element_type(file, kind, header.nbyper);
 }
 
-/// Inflates piece by piece, where the library would hold the whole array. At the last value it
-/// checks that the file ends there, and so its checksum too.
-ByteStream gzip_stream(const std::filesystem::path& file, std::int64_t offset, double bytes) {
-  gzFile opened = gzopen(file.c_str(), "rb");
-  if (!opened) throw InputError(file.string(), "cannot read it");
-  const std::shared_ptr<gzFile_s> stream(opened, gzclose);
-  gzseek(opened, offset, SEEK_SET);
-  return [stream, file, left = bytes](std::span<std::byte> piece) mutable {
-    const bool is_whole = gzfread(piece.data(), 1, piece.size(), stream.get()) == piece.size();
-    left -= static_cast<double>(piece.size());
-    if (is_whole && left == 0 && gzgetc(stream.get()) != -1) {
-      throw InputError(file.string(), "it is too long: it holds more values than its header says");
-    }
-    int status = Z_OK;
-    gzerror(stream.get(), &status);
-    if (!is_whole || status != Z_OK) throw InputError(file.string(), "it is truncated or damaged");
-  };
-}
+/// The header as it is stored, for what the library leaves out or mends without a word.
+struct StoredHeader {
+  std::string bytes;
+  bool swapped;
 
-/// The header holds floats, in which 0.1 is 0.100000001490116.
-double as_typed(double value) {
-  std::array<char, 32> text{};
-  const char* end =
-      std::to_chars(text.data(), text.data() + text.size(), static_cast<float>(value)).ptr;
-  std::from_chars(text.data(), end, value);
-  return value;
-}
+  /// 0 for Analyze.
+  [[nodiscard]] int version() const { return nifti_header_version(bytes.data(), bytes.size()); }
+  template <class T>
+  [[nodiscard]] T at(std::size_t offset, std::size_t index = 0) const {
+    return number_at<T>(bytes, offset + index * sizeof(T), swapped);
+  }
+  [[nodiscard]] double pixdim(std::size_t index) const {
+    return version() == 2 ? at<double>(offsetof(nifti_2_header, pixdim), index)
+                          : at<float>(offsetof(nifti_1_header, pixdim), index);
+  }
+};
 
 double unit_in_mm(const nifti_image& header) {
   if (header.xyz_units == NIFTI_UNITS_METER) return 1000;
   return header.xyz_units == NIFTI_UNITS_MICRON ? 1e-3 : 1;
 }
 
-void place(Volume& volume, const nifti_image& header) {
-  // Without a qform, the library makes one from pixdim.
-  const bool has_sform = header.sform_code > 0;
-  const auto& affine = has_sform ? header.sto_xyz.m : header.qto_xyz.m;
-  // A quaternion of floats gives a half turn only to the square root of their precision.
-  const double tolerance = has_sform ? 1e-5 : 1e-3;
-  const double unit = unit_in_mm(header);
-
-  std::array<IndexAxis, 3> axes{};
-  Point widths{}, spacing{}, corner{};
-  bool is_aligned = true;
-  for (int index = 0; index < 3; ++index) {
-    const Point step{affine[0][index], affine[1][index], affine[2][index]};
-    const auto size_of_part = [](double part) { return std::abs(part); };
-    const auto axis =
-        static_cast<int>(std::ranges::max_element(step, {}, size_of_part) - step.begin());
-    const double sideways = std::hypot(step[(axis + 1) % 3], step[(axis + 2) % 3]);
-    is_aligned = is_aligned && sideways < tolerance * length_of(step) && spacing[axis] == 0;
-    axes[index] = {axis, step[axis] < 0};
-    spacing[axis] = widths[index] = as_typed(length_of(step) * unit);
-    // The affine gives the centre of the file's first voxel.
-    const double voxels_below =
-        axes[index].reversed ? static_cast<double>(volume.array.sizes[index]) - 0.5 : 0.5;
-    corner[axis] = as_typed(affine[axis][3] * unit) - voxels_below * spacing[axis];
+Affine affine_from(const nifti_dmat44& matrix, double unit) {
+  Affine affine;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int index = 0; index < 3; ++index)
+      affine.steps[index][axis] = matrix.m[axis][index] * unit;
+    affine.first_centre[axis] = as_typed(matrix.m[axis][3] * unit);
   }
-  if (is_aligned) volume.axes = axes;
-  volume.placement = is_aligned ? Placement{spacing, corner} : Placement{widths, std::nullopt};
+  return affine;
+}
+
+bool is_mirrored(const Affine& affine) {
+  return dot(cross(affine.steps[0], affine.steps[1]), affine.steps[2]) < 0;
+}
+
+Affine nifti_affine(const nifti_image& header, std::vector<Doubt>& doubts) {
+  // Without a qform, the library makes one from pixdim.
+  Affine qform = affine_from(header.qto_xyz, unit_in_mm(header));
+  // A quaternion of floats gives a half turn only to the square root of their precision.
+  qform.least_tilt = 1e-3;
+  if (header.sform_code <= 0) {
+    if (header.qform_code <= 0) {
+      doubts.push_back(
+          {"it has no sform or qform, so its own axes are x, y and z, and its first voxel is at 0; "
+           "check left and right, and give 'origin'",
+           "origin"});
+    }
+    return qform;
+  }
+  const Affine sform = affine_from(header.sto_xyz, unit_in_mm(header));
+  if (header.qform_code > 0 && is_mirrored(sform) != is_mirrored(qform)) {
+    doubts.push_back(
+        {"its sform, which was used, is a mirror image of its qform; check left and right, and "
+         "save it with the two alike",
+         ""});
+  }
+  return sform;
+}
+
+/// Analyze states no orientation. As in SPM and nibabel, x falls, and the world's origin is at the
+/// voxel that `originator` names, counted from 1, or else in the middle.
+Affine analyze_affine(const nifti_image& header, const StoredHeader& stored,
+                      const std::vector<std::uint64_t>& sizes) {
+  constexpr std::size_t originator_at = 253;
+  Point origin{}, middle{};
+  bool is_sane = true;
+  for (std::size_t index = 0; index < 3; ++index) {
+    const auto size = static_cast<double>(sizes[index]);
+    origin[index] = stored.at<std::int16_t>(originator_at, index);
+    middle[index] = (size + 1) / 2;
+    is_sane = is_sane && origin[index] > -size && origin[index] < 2 * size;
+  }
+  if (!is_sane || origin == Point{}) origin = middle;
+  Affine affine;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double step = as_typed(std::abs(header.pixdim[axis + 1])) * (axis == 0 ? -1 : 1);
+    affine.steps[axis][axis] = step;
+    affine.first_centre[axis] = (1 - origin[axis]) * step;
+  }
+  return affine;
+}
+
+/// SPM keeps a scale in the spare fields of Analyze where NIfTI later put its own.
+void set_scale(StoredArray& array, const nifti_image& header, const StoredHeader& stored) {
+  const bool is_analyze = stored.version() == 0;
+  const double slope =
+      is_analyze ? stored.at<float>(offsetof(nifti_1_header, scl_slope)) : header.scl_slope;
+  const double intercept =
+      is_analyze ? stored.at<float>(offsetof(nifti_1_header, scl_inter)) : header.scl_inter;
+  if (slope == 0 || !std::isfinite(slope)) return;
+  array.slope = slope;
+  array.intercept = std::isfinite(intercept) ? intercept : 0;
+}
+
+ByteStream nifti_stream(const std::filesystem::path& file, std::uint64_t offset,
+                        const StoredArray& array) {
+  return has_extension(file, ".gz") ? gzip_stream(file, offset, array)
+                                    : file_stream(file, offset, array);
+}
+
+/// The format says that a smaller `vox_offset`, such as 0, stands for the first that is possible.
+/// That is four bytes after the header, which a few programs leave out.
+std::uint64_t single_file_offset(const std::filesystem::path& file, std::uint64_t stated,
+                                 const StoredHeader& stored, const StoredArray& array) {
+  if (static_cast<double>(stated) + array.bytes() == static_cast<double>(size_of_file(file)) ||
+      stored.at<float>(offsetof(nifti_1_header, vox_offset)) == sizeof(nifti_1_header)) {
+    return stated;
+  }
+  const std::size_t size = stored.version() == 2 ? sizeof(nifti_2_header) : sizeof(nifti_1_header);
+  return std::max<std::uint64_t>(stated, size + sizeof(nifti1_extender));
+}
+
+std::filesystem::path image_of_pair(const std::filesystem::path& header) {
+  if (const auto image = other_half(header, ".img")) return *image;
+  throw InputError(header.string(), "it is half of a pair, and its .img file is missing");
+}
+
+void read_orientation(Volume& volume, const nifti_image& header, const StoredHeader& stored,
+                      bool is_pair) {
+  if (is_pair && stored.version() == 0) {
+    volume.affine = analyze_affine(header, stored, volume.array.sizes);
+    volume.doubts.push_back(
+        {"Analyze 7.5 states no orientation, so it was placed as SPM does without a .mat file, "
+         "with x falling along its first index; check left and right, or convert it to NIfTI",
+         ""});
+  } else {
+    volume.affine = nifti_affine(header, volume.doubts);
+  }
+  if (header.sform_code <= 0 && stored.pixdim(1) * stored.pixdim(2) * stored.pixdim(3) == 0)
+    volume.doubts.push_back({"a 'pixdim' of 0 was taken as 1; give 'spacing'", "spacing"});
 }
 
 }  // namespace
@@ -100,8 +171,11 @@ Volume open_nifti(const std::filesystem::path& file) {
   const std::unique_ptr<nifti_image, decltype(&nifti_image_free)> header(
       nifti_image_read(file.c_str(), 0), nifti_image_free);
   if (!header || header->nifti_type == NIFTI_FTYPE_ASCII) {
-    throw InputError(file.string(), "it is not a NIfTI file, or its header is damaged");
+    throw InputError(file.string(),
+                     "it is not a NIfTI or Analyze file, or its header is truncated or damaged");
   }
+  const StoredHeader stored{leading_bytes(file, sizeof(nifti_2_header)),
+                            header->byteorder != nifti_short_order()};
   Volume volume;
   StoredArray& array = volume.array;
   for (int index = 1; index <= std::max<int>(3, header->ndim); ++index) {
@@ -109,15 +183,14 @@ Volume open_nifti(const std::filesystem::path& file) {
   }
   while (array.sizes.size() > 3 && array.sizes.back() == 1) array.sizes.pop_back();
   array.type = type_of(*header, file);
-  array.bytes_swapped = header->byteorder != nifti_short_order();
-  if (header->scl_slope != 0) {
-    array.slope = header->scl_slope;
-    array.intercept = header->scl_inter;
-  }
-  array.next_bytes = has_extension(file, ".gz")
-                         ? gzip_stream(file, header->iname_offset, array.bytes())
-                         : file_stream(file, header->iname_offset, array);
-  place(volume, *header);
+  array.bytes_swapped = stored.swapped;
+  set_scale(array, *header, stored);
+  const bool is_pair = has_extension(file, ".hdr") || has_extension(file, ".hdr.gz");
+  const auto offset = static_cast<std::uint64_t>(std::max<std::int64_t>(header->iname_offset, 0));
+  array.next_bytes =
+      is_pair ? nifti_stream(image_of_pair(file), offset, array)
+              : nifti_stream(file, single_file_offset(file, offset, stored, array), array);
+  read_orientation(volume, *header, stored, is_pair);
   return volume;
 }
 

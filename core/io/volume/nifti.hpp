@@ -6,7 +6,7 @@
 
 namespace mcsim::volume_io {
 
-/// A .nii or .nii.gz file, with its axes turned to the world's unless they are oblique.
+/// A .nii file, or the .hdr file of a NIfTI or Analyze 7.5 pair. Any of them may be gzipped.
 Volume open_nifti(const std::filesystem::path& file);
 
 }  // namespace mcsim::volume_io

@@ -41,6 +41,14 @@ TEST(Surface, KeepsOnlyADirectionThatPointsInward) {
   }
 }
 
+TEST(Surface, OfAnObliqueGridIsInTheWorldsCoordinates) {
+  const Surface surface(
+      geometry_of("voxels: {shape: [10, 10, 10], origin: [1, 2, 3], fill: a, "
+                  "axes: [[1, 0, 0], [0, 0.8, 0.6], [0, -0.6, 0.8]]}"));
+  EXPECT_TRUE(snaps(surface, {6, 9, 2}, {6, 6, 6}, {0, -0.6, 0.8}, 1e-12));
+  EXPECT_EQ(surface.nearest({6, 9, 2}, Point{0.1, -3, -1})->direction, (Point{0.1, -3, -1}));
+}
+
 TEST(Surface, OfSolidsIsThatOfTheWorld) {
   const Surface globe(
       geometry_of("solids: [{sphere: {center: [1, 0, 0], radius: 5}, material: a}]"));

@@ -3,6 +3,7 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -48,6 +49,15 @@ class NiftiFile {
   }
   NiftiFile& scale(float slope, float intercept) { return set<float>(112, {slope, intercept}); }
   NiftiFile& in_microns() { return set<char>(123, {3}); }
+  NiftiFile& vox_offset(float offset) { return set<float>(108, {offset}); }
+  /// Keeps the bytes of the values, so that each float counts as two.
+  NiftiFile& as_int16() { return set<std::int16_t>(70, {4, 16}); }
+
+  /// The .hdr file of a pair. Analyze has no magic string.
+  [[nodiscard]] std::string pair_header(bool is_analyze = false) const {
+    std::string header = NiftiFile(*this).vox_offset(0).bytes.substr(0, 348);
+    return header.replace(344, 3, is_analyze ? std::string(3, '\0') : "ni1");
+  }
 
   std::string bytes;
 
@@ -61,6 +71,22 @@ class NiftiFile {
 
 inline std::string big_endian(std::size_t value) {
   return {char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
+}
+
+/// An MGH file of floats. `placement` holds three widths, three directions and the centre.
+inline std::string mgh_file(std::array<std::uint32_t, 3> dims, const std::vector<float>& placement,
+                            const std::vector<float>& values) {
+  const auto swapped = [](const std::vector<float>& numbers) {
+    std::string bytes = bytes_of(numbers);
+    for (auto at = bytes.begin(); at != bytes.end(); at += 4) std::reverse(at, at + 4);
+    return bytes;
+  };
+  std::string header;
+  for (const std::uint32_t word : {1U, dims[0], dims[1], dims[2], 1U, 3U, 0U})
+    header += big_endian(word);
+  header += big_endian(placement.empty() ? 0 : 1).substr(2) + swapped(placement);
+  header.resize(284);
+  return header + swapped(values) + "parameters of the scan";
 }
 
 inline std::string png_chunk(const std::string& type, std::string_view data) {

@@ -46,6 +46,67 @@ TEST(Voxels, PaintTakesVoxelCentresInOrder) {
   for (const int count : counts) EXPECT_GT(count, 20);
 }
 
+const std::string turned_keys =
+    "shape: [70, 9, 11], spacing: [0.2, 2, 1], origin: [1, -2, 3], "
+    "axes: [[4, 3, 0], [-0.48, 0.64, 0.6], [0.36, -0.48, 0.8]], fill: clear";
+
+TEST(Voxels, PaintIsInTheWorldsCoordinatesOnAnObliqueGrid) {
+  for (const char* solid :
+       {"box: {min: [-100, 4, 1.5], max: [4, 7, 100]}", "sphere: {center: [4, 5, 12], radius: 5.1}",
+        "cylinder: {from: [-9, 0, 0], to: [9, 9, 21], radius: 1.5}",
+        "cylinder: {from: [4, 5, 12.013], to: [5, 4, 13.013], radius: 8}"}) {
+    const Scenario scenario =
+        parsed(world("voxels: {" + turned_keys + ", paint: [{" + solid + ", material: a}]}"));
+    const VoxelGrid& grid = grid_of(scenario);
+    std::vector<std::uint16_t> expected;
+    for (int voxel = 0; voxel < 70 * 9 * 11; ++voxel) {
+      const int x = voxel % 70, y = voxel / 70 % 9, z = voxel / (70 * 9);
+      const Point centre = grid.to_world({1.1 + 0.2 * x, 2.0 * y - 1, z + 3.5});
+      expected.push_back(contains(grid.paint[0].shape, centre) ? 1 : 3);
+    }
+    EXPECT_GT(std::ranges::count(expected, 1), 100) << solid;
+    EXPECT_EQ(*grid.cells.values, expected) << solid;
+  }
+}
+
+TEST(Voxels, PaintThatLeavesNoTraceIsWarnedOf) {
+  const auto sphere = [](const std::string& radius, const std::string& material) {
+    return "{sphere: {center: [4, 4, 4], radius: " + radius + "}, material: " + material + "}, ";
+  };
+  const auto warnings = [](const std::string& paint) {
+    return parse_scenario(world("voxels: {shape: [8, 8, 8], paint: [" + paint + "]}")).warnings;
+  };
+  EXPECT_TRUE(warnings(sphere("3", "a") + sphere("1", "b") + sphere("2", "b")).empty());
+  const auto found =
+      warnings(sphere("2", "a") + sphere("3", "b") + sphere("0.5", "a") + sphere("0.1", "a"));
+  ASSERT_EQ(found.size(), 2U);
+  EXPECT_NE(found[0].find(":3: 'paint.2', like 1 more, takes no voxel"), std::string::npos);
+  EXPECT_NE(found[1].find(":3: 'paint.0' is wholly painted over"), std::string::npos);
+}
+
+TEST(Voxels, AxesAreCheckedAndSurviveTheWriter) {
+  const std::string tallies =
+      "tallies: {own: {score: fluence, bins: {voxels: all, t: {edges: [0, 1]}}},"
+      " world: {score: fluence, bins: {z: {edges: [0, 1]}}}}";
+  const Scenario first = parse_scenario(world("voxels: {" + turned_keys + "}", tallies));
+  const Scenario again = read_back(first);
+  EXPECT_EQ(grid_of(again).axes, grid_of(first).axes);
+  EXPECT_EQ(grid_of(again).axes[0], (Point{0.8, 0.6, 0}));
+  EXPECT_EQ(again.tallies, first.tallies);
+  EXPECT_TRUE(again.tallies[0].on_grid);
+  EXPECT_FALSE(again.tallies[1].on_grid);
+  EXPECT_EQ(parse_outline(scenario_text(first)).tallies, first.tallies);
+  const std::string upright = scenario_text(parse_scenario(world(cube, tallies)));
+  EXPECT_EQ(upright.find("axes"), std::string::npos);
+  EXPECT_EQ(upright.find("voxels: all"), std::string::npos);
+
+  const std::string grid = "voxels: {shape: [1, 1, 1], axes: [[1, 0, 0], ";
+  EXPECT_TRUE(geometry_refused(grid + "[0, 1, 0]]}", "three directions"));
+  EXPECT_TRUE(geometry_refused(grid + "[0.1, 1, 0], [0, 0, 1]]}", "right angles"));
+  EXPECT_TRUE(geometry_refused(grid + "[0, 0, 0], [0, 0, 1]]}", "right angles"));
+  EXPECT_TRUE(geometry_refused(grid + "[0, 1, 0], [0, 0, -1]]}", "right-handed"));
+}
+
 TEST(Voxels, DefaultToTheSurroundingsAndTakeOneSpacing) {
   const Scenario scenario = parsed(world("voxels: {shape: [2, 1, 1], spacing: 50 um}"));
   EXPECT_EQ(grid_of(scenario).spacing, (Point{0.05, 0.05, 0.05}));
