@@ -13,7 +13,8 @@ from mcsim.exports.nifti import write_nifti
 from mcsim.exports.tables import write_records, write_table
 from mcsim.exports.vtkhdf import write_vtkhdf
 from mcsim.exports.world import input_volume
-from mcsim.results import ResultOrPath, as_tree, file_of, shortcoming_of, tallies_of
+from mcsim.oblique import ObliqueGrid, is_on_grid
+from mcsim.results import ResultOrPath, as_tree, file_of, scenario_words, shortcoming_of, tallies_of
 from mcsim.staging import staged
 from mcsim.words import listed
 
@@ -44,18 +45,21 @@ def export(
     tree = as_tree(result)
     groups = [_named(tree, tally, format)] if tally is not None else _all_fitting(tree, format)
     parts = _selected(groups, at or {})
-    volume = input_volume(tree, like) if is_nifti else None
+    scenario = scenario_words(tree)
+    volume = input_volume(tree, scenario, like) if is_nifti else None
     paths = [output, *(_beside(output, group.name) for group in groups[1:])]
     with staged(*paths, inputs=[file_of(tree), volume.path if volume else None]) as drafts:
         for group, data, draft in zip(groups, parts, drafts, strict=True):
+            oblique = ObliqueGrid.of(scenario) if is_on_grid(group) else None
             if group.path == "/records":
                 write_records(tree, draft)
             elif format == "csv":
-                write_table(data, draft)
+                write_table(data, draft, oblique)
             elif is_nifti:
-                write_nifti(data, draft, volume, errors=errors, compress=format == "nii.gz")
+                grid, compress = Grid.of(data, oblique), format == "nii.gz"
+                write_nifti(data, grid, draft, volume, errors=errors, compress=compress)
             else:
-                write_vtkhdf(data, draft)
+                write_vtkhdf(data, Grid.of(data, oblique), draft)
     if shortcoming := shortcoming_of(tree):  # No format has a place to say so.
         warnings.warn(shortcoming, RunWarning, stacklevel=2)
     return paths

@@ -7,22 +7,24 @@ import xarray as xr
 
 from mcsim.axis import Floats
 from mcsim.errors import InputError
+from mcsim.oblique import ObliqueGrid
 
 SPACE = ("x", "y", "z")
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Along x, y and z, in the result's length unit."""
+    """Along the tally's own x, y and z, in the result's length unit."""
 
     shape: tuple[int, ...]
     corner: Floats
     spacing: Floats
     unit: str
+    to_world: Floats  # A 4 x 4 matrix, which turns the bins of an oblique grid.
 
     @classmethod
-    def of(cls, tally: xr.Dataset) -> "Grid":
-        """An axis that is not binned is one thin cell about 0."""
+    def of(cls, tally: xr.Dataset, oblique: ObliqueGrid | None = None) -> "Grid":
+        """An axis that is not binned is one thin cell about 0, or the first layer of `oblique`."""
         if "r" in tally.dims:
             raise InputError("has rings of r, which are not Cartesian")
         if any(axis in tally.coords and axis not in tally.dims for axis in SPACE):
@@ -35,11 +37,14 @@ class Grid:
             raise InputError(f"has uneven bins along {' and '.join(uneven)}")
         thin = min(even.values())
         lows = {axis: float(tally[f"{axis}_bounds"].values[0, 0]) for axis in even}
+        if oblique and "z" not in even:
+            lows["z"], even["z"] = oblique.origin[2], oblique.spacing[2]
         return cls(
             shape=tuple(tally.sizes.get(axis, 1) for axis in SPACE),
             corner=np.array([lows.get(axis, -thin / 2) for axis in SPACE]),
             spacing=np.array([even.get(axis, thin) for axis in SPACE]),
             unit=tally[next(iter(even))].attrs["units"],
+            to_world=oblique.to_world if oblique else np.eye(4),
         )
 
 

@@ -13,7 +13,8 @@ import xarray as xr
 from mcsim import slabs
 from mcsim.errors import InputError
 from mcsim.exports.grid import SPACE, Grid, even_width, other_axes
-from mcsim.exports.world import MM_IN, SCANNER, Affine, Layout, Volume, centres
+from mcsim.exports.headers import SCANNER
+from mcsim.exports.world import Affine, Layout, Volume, centres, to_mm
 from mcsim.words import listed
 
 MOST_FRAME_AXES = 4
@@ -21,12 +22,17 @@ LONGEST_NIFTI1_AXIS = 32_767
 
 
 def write_nifti(
-    tally: xr.Dataset, path: Path, volume: Volume | None, *, errors: bool, compress: bool
+    tally: xr.Dataset,
+    grid: Grid,
+    path: Path,
+    volume: Volume | None,
+    *,
+    errors: bool,
+    compress: bool,
 ) -> None:
     """With a `volume`, the file has its world and its order of voxels."""
-    grid = Grid.of(tally)
     layout = volume.layout if volume else Layout()
-    to_world = volume.to_world if volume else np.diag([*[MM_IN[grid.unit]] * 3, 1.0])
+    to_world = (volume.to_world if volume else to_mm(grid.unit)) @ grid.to_world
     affine = to_world @ centres(grid.corner, grid.spacing) @ layout.to_rising(grid.shape)
     frames = _frame_axes(tally)
     space = [SPACE[axis] for axis in layout.axes]

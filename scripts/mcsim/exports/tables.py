@@ -9,28 +9,51 @@ import xarray as xr
 
 from mcsim import slabs
 from mcsim.detected import records
+from mcsim.exports.grid import SPACE
+from mcsim.oblique import ObliqueGrid
 
 ROWS = 1 << 18
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def write_table(data: xr.Dataset, path: Path) -> None:
-    """A row for each bin or case: its coordinates, then each array of `data`."""
+def write_table(data: xr.Dataset, path: Path, oblique: ObliqueGrid | None = None) -> None:
+    """A row for each bin or case: its coordinates, then each array of `data`.
+
+    The bins of an `oblique` grid have its own coordinates, and then their centres in the world.
+    """
     arrays = {name: data.variables[name] for name in data.data_vars}
     sizes = dict(max(arrays.values(), key=lambda array: array.ndim).sizes)
     # A coordinate repeats in many rows, so it is made text once.
-    columns = [(name, _as_text(each)) for axis in sizes for name, each in _coordinates(data, axis)]
-    columns += arrays.items()
+    columns = [
+        (f"grid_{name}" if oblique and axis in SPACE else name, _as_text(each))
+        for axis in sizes
+        for name, each in _coordinates(data, axis)
+    ]
+    headings = [_heading(name, each.attrs["units"]) for name, each in columns]
+    headings += [_heading(name, data["x"].attrs["units"]) for name in SPACE if oblique]
+    headings += [_heading(name, each.attrs["units"]) for name, each in arrays.items()]
 
     def frames() -> Iterator[pd.DataFrame]:
         for slab in slabs.in_order(sizes, ROWS):
             shape = {axis: cut.stop - cut.start for axis, cut in slab.items()}
-            pieces = (each.isel(slab, missing_dims="ignore").load() for _, each in columns)
+            pieces = [each.isel(slab, missing_dims="ignore") for _, each in columns]
+            pieces += _world_centres(data.isel(slab), oblique) if oblique else []
+            pieces += [each.isel(slab, missing_dims="ignore").load() for each in arrays.values()]
             yield pd.DataFrame(
                 dict(enumerate(each.set_dims(shape).values.ravel() for each in pieces))
             )
 
-    _write(path, [_heading(name, each.attrs["units"]) for name, each in columns], frames())
+    _write(path, headings, frames())
+
+
+def _world_centres(data: xr.Dataset, oblique: ObliqueGrid) -> list[xr.Variable]:
+    """The bins of a surface, which have no z, are placed in the first layer of voxels."""
+    first = oblique.origin + oblique.spacing / 2
+    x, y, z = (
+        data.variables[axis].to_base_variable() if axis in data.coords else xr.Variable((), centre)
+        for axis, centre in zip(SPACE, first, strict=True)
+    )
+    return [x * row[0] + y * row[1] + z * row[2] + row[3] for row in oblique.to_world[:3]]
 
 
 def write_records(result: xr.DataTree, path: Path) -> None:

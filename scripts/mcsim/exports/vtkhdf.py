@@ -12,9 +12,8 @@ from mcsim import slabs
 from mcsim.exports.grid import Grid, other_axes
 
 
-def write_vtkhdf(tally: xr.Dataset, path: Path) -> None:
+def write_vtkhdf(tally: xr.Dataset, grid: Grid, path: Path) -> None:
     """Each bin is a cell, `t` gives time steps, and other axes give separate arrays."""
-    grid = Grid.of(tally)
     others = other_axes(tally)
     sizes: dict[Hashable, int] = {"t": tally.sizes["t"]} if "t" in others else {}
     sizes.update(zip("zyx", reversed(grid.shape), strict=True))
@@ -24,9 +23,9 @@ def write_vtkhdf(tally: xr.Dataset, path: Path) -> None:
             Version=[2, 0],
             Type=np.bytes_("ImageData"),
             WholeExtent=[end for cells in grid.shape for end in (0, cells)],
-            Origin=grid.corner,
+            Origin=grid.to_world[:3] @ [*grid.corner, 1],
             Spacing=grid.spacing,
-            Direction=np.eye(3).ravel(),
+            Direction=grid.to_world[:3, :3].ravel(),
             units=grid.unit,
         )
         if "t" in sizes:

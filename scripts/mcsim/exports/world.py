@@ -1,24 +1,21 @@
-"""Finds where a scenario's grid lies in the world of the NIfTI volume that it was read from."""
+"""Finds where a scenario's grid lies in the world of the volume that it was read from."""
 
 import os
 import warnings
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-import nibabel
 import numpy as np
 import xarray as xr
-from nibabel.filebasedimages import ImageFileError
-from nibabel.spatialimages import HeaderDataError
 
 from mcsim.axis import Floats
 from mcsim.errors import InputError
-from mcsim.results import scenario_words
+from mcsim.exports.headers import EXTENSIONS, Header, read_header
+from mcsim.oblique import ObliqueGrid
 
 MM_IN = {"nm": 1e-6, "um": 1e-3, "mm": 1.0, "cm": 10.0, "m": 1e3}
-MM_IN_NIFTI_UNIT = {1: 1e3, 3: 1e-3}  # By code: metres and microns. The rest are mm.
-SCANNER = 1
 PLACING_KEYS = ("geometry.voxels.origin", "geometry.voxels.spacing")
 
 Affine = Floats
@@ -30,6 +27,20 @@ class Layout:
 
     axes: tuple[int, ...] = (0, 1, 2)
     falling: tuple[bool, ...] = (False, False, False)
+
+    @classmethod
+    def nearest(cls, steps: Floats) -> "Layout":
+        """For the columns of an affine. The rules are those of core/io/volume/placement.cpp."""
+        if not abs(np.linalg.det(steps)) > 1e-3 * np.linalg.norm(steps, axis=0).prod():
+            return cls()
+        directions, triangle = np.linalg.qr(steps)
+        directions = directions * np.sign(triangle.diagonal())
+        best, best_fit = cls(), 0.0
+        for axes in permutations(range(3)):
+            cosines = directions[axes, range(3)]
+            if (fit := np.abs(cosines).sum()) > best_fit + 1e-4:
+                best, best_fit = cls(axes, tuple((cosines < 0).tolist())), fit
+        return best
 
     def to_rising(self, shape: tuple[int, ...]) -> Affine:
         """From a file's indices to those along x, y and z, in a grid with this shape."""
@@ -47,6 +58,10 @@ class Volume:
     space: int  # NIfTI's code for that world, such as a scanner's or MNI's.
 
 
+def to_mm(unit: str) -> Affine:
+    return np.diag([*[MM_IN[unit]] * 3, 1.0])
+
+
 def centres(corner: Floats, spacing: Floats) -> Affine:
     """From the indices of cells to their centres."""
     affine = np.diag([*spacing, 1.0])
@@ -54,12 +69,14 @@ def centres(corner: Floats, spacing: Floats) -> Affine:
     return affine
 
 
-def input_volume(result: xr.DataTree, like: str | os.PathLike[str] | None) -> Volume | None:
-    """`like`, or else the geometry's own NIfTI file if it is still the one that was run.
+def input_volume(
+    result: xr.DataTree, scenario: Any, like: str | os.PathLike[str] | None
+) -> Volume | None:
+    """`like`, or else the geometry's own file if it is still the one that was run.
 
-    A result holds only the grid, with its axes reordered, and not the file's affine.
+    A result knows where its grid lies, but not the file's order of voxels.
     """
-    voxels = scenario_words(result)["geometry"].get("voxels")
+    voxels = scenario["geometry"].get("voxels")
     swept = map(str, result["summary"].coords)
     if any(key.startswith(PLACING_KEYS) for key in swept):
         if like is not None:
@@ -67,61 +84,53 @@ def input_volume(result: xr.DataTree, like: str | os.PathLike[str] | None) -> Vo
                 "--like needs a grid that stays in place, and the sweep moves this one"
             )
         return None
+    is_early = result.attrs.get("physics_version", 1) == 1
     if like is not None:
         if voxels is None:
             raise InputError("--like needs a geometry of voxels")
-        return _volume(Path(like).expanduser(), voxels)
-    if voxels is None or (path := _nifti_file(voxels)) is None:
+        return _volume(Path(like).expanduser(), scenario, is_early)
+    if voxels is None or (file := _placed_file(voxels)) is None:
         return None
     try:
-        return _volume(path, voxels)
+        return _volume(Path(file["path"]), scenario, is_early)
     except (InputError, OSError) as error:
-        warnings.warn(
-            f"the input volume cannot be used ({error}), so the export has the scenario's "
-            "coordinates and x, y and z rising; --like VOLUME.nii gives it the input's",
-            stacklevel=3,
-        )
+        if "axes" not in voxels:  # An oblique grid has kept its place in the world.
+            warnings.warn(
+                f"the input volume cannot be used ({error}), so the export has the scenario's "
+                "coordinates and x, y and z rising; --like VOLUME.nii gives it the input's",
+                stacklevel=3,
+            )
         return None
 
 
-def _nifti_file(voxels: dict[str, Any]) -> Path | None:
+def _placed_file(voxels: dict[str, Any]) -> dict[str, str] | None:
+    """The first of the grid's files whose format has an affine."""
     files = [voxels.get("file"), *voxels.get("maps", {}).values()]
-    paths = [file["path"] for file in files if isinstance(file, dict)]
-    return next((Path(each) for each in paths if each.lower().endswith((".nii", ".nii.gz"))), None)
+    named = [file for file in files if isinstance(file, dict) and "dataset" not in file]
+    return next((file for file in named if file["path"].lower().endswith(EXTENSIONS)), None)
 
 
-def _volume(path: Path, voxels: dict[str, Any]) -> Volume:
-    header = _header(path)
-    affine, layout, space = _placement(header)
+def _layout(header: Header, is_early: bool) -> Layout:
+    """Physics version 1 took the own axes of a rotated or sheared array for x, y and z."""
+    steps = header.affine[:3, :3] if header.assumed_steps is None else header.assumed_steps
+    layout = Layout.nearest(steps)
+    sideways = np.linalg.norm(steps * (1 - np.eye(3)[:, layout.axes]), axis=0)
+    tolerance = 1e-5 if header.has_sform else 1e-3
+    is_aligned = (sideways < tolerance * np.linalg.norm(steps, axis=0)).all()
+    return Layout() if is_early and not is_aligned else layout
+
+
+def _volume(path: Path, scenario: Any, is_early: bool) -> Volume:
+    header, voxels = read_header(path), scenario["geometry"]["voxels"]
+    layout = _layout(header, is_early)
     shape = tuple(map(int, voxels["shape"]))
-    if (*header.get_data_shape(), 1, 1)[:3] != tuple(shape[axis] for axis in layout.axes):
-        raise InputError(f"{path} does not have the shape of the scenario's grid")
+    if header.shape != tuple(shape[axis] for axis in layout.axes):
+        if (_placed_file(voxels) or {}).get("resample") != "true":
+            raise InputError(f"{path} does not have the shape of the scenario's grid")
+        # The grid has other voxels than the sheared file, in the same world.
+        return Volume(path, layout, to_mm(scenario["units"]["length"]), header.space)
     grid = centres(np.array(voxels["origin"], float), np.array(voxels["spacing"], float))
-    return Volume(path, layout, affine @ np.linalg.inv(grid @ layout.to_rising(shape)), space)
-
-
-def _header(path: Path) -> Any:
-    try:
-        image = nibabel.load(path)
-    except (ImageFileError, HeaderDataError, EOFError) as error:
-        raise InputError(f"{path} is not a NIfTI file: {error}") from None
-    if not isinstance(image, nibabel.Nifti1Pair):
-        raise InputError(f"{path} is not a NIfTI file")
-    return image.header
-
-
-def _placement(header: Any) -> tuple[Affine, Layout, int]:
-    """The rules and tolerances are those of core/io/volume/nifti.cpp."""
-    if space := int(header["sform_code"]):
-        affine, tolerance = header.get_sform(), 1e-5
-    elif space := int(header["qform_code"]):
-        affine, tolerance = header.get_qform(), 1e-3
-    else:
-        affine, tolerance, space = np.diag([*header["pixdim"][1:4], 1.0]), 1e-3, SCANNER
-    affine[:3] *= MM_IN_NIFTI_UNIT.get(int(header["xyzt_units"]) & 7, 1.0)
-    steps = affine[:3, :3].T
-    axes = np.abs(steps).argmax(axis=1)
-    sideways = np.linalg.norm(steps * (1 - np.eye(3)[axes]), axis=1)
-    if len(set(axes)) < 3 or (sideways >= tolerance * np.linalg.norm(steps, axis=1)).any():
-        return affine, Layout(), space  # Rotated or sheared: the array's own axes were x, y and z.
-    return affine, Layout(tuple(axes.tolist()), tuple((steps[range(3), axes] < 0).tolist())), space
+    if oblique := ObliqueGrid.of(scenario):
+        grid = oblique.to_world @ grid
+    to_world = header.affine @ np.linalg.inv(grid @ layout.to_rising(shape))
+    return Volume(path, layout, to_world, header.space)

@@ -31,7 +31,7 @@ def plot(
         result: What `mcsim.open` or `mcsim.run` gave, or the path of a result.
         tally: One name or several; also `summary`, `summary.NAME` and `generations`.
         at: For any axis, the name or number to fix it at, or a `slice` of numbers to keep.
-        through: The point (x, y, z) where slices of a volume meet, in place of its peak.
+        through: The world's point (x, y, z) where slices of a volume meet, in place of its peak.
         log: Whether values have a log scale. By default their range decides.
         relative_error: Show each standard error over its value, in place of the value.
     """

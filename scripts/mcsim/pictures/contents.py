@@ -11,6 +11,7 @@ import xarray as xr
 from mcsim import results, words
 from mcsim.axis import Axis
 from mcsim.errors import InputError
+from mcsim.oblique import ObliqueGrid, is_on_grid
 from mcsim.pictures.generations import Generations
 from mcsim.pictures.quantity import Quantity
 
@@ -27,11 +28,17 @@ def summary_of(tree: xr.DataTree) -> dict[str, Quantity]:
 
 
 def tallies_of(tree: xr.DataTree) -> list[Quantity]:
-    z_is_depth = _is_z_depth(results.scenario_words(tree))
-    return [
-        replace(Quantity.of(name, group.to_dataset(), "value"), z_is_depth=z_is_depth)
-        for name, group in results.tallies_of(tree).items()
-    ]
+    scenario = results.scenario_words(tree)
+    z_is_depth, oblique = _is_z_depth(scenario), ObliqueGrid.of(scenario)
+
+    def quantity_of(name: str, group: xr.DataTree) -> Quantity:
+        tally = replace(Quantity.of(name, group.to_dataset(), "value"), z_is_depth=z_is_depth)
+        if oblique is None or not is_on_grid(group):
+            return tally
+        note = f"on the grid's own axes, up to {oblique.tilt:.3g}° from the world's"
+        return replace(tally, oblique=oblique).noted(note)
+
+    return [quantity_of(name, group) for name, group in results.tallies_of(tree).items()]
 
 
 def overview_of(tree: xr.DataTree) -> list[Subject]:

@@ -27,7 +27,7 @@ def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
     is_log = _set_value_scale(axes, "y", values, log)
     is_log_along = scales.is_geometric(along)
     axes.set(xscale="log" if is_log_along else "linear", ylabel=quantity.label)
-    axes.set_xlabel(words.shortened(along.label, labels.LINE_LENGTH))
+    axes.set_xlabel(words.shortened(quantity.label_of(along), labels.LINE_LENGTH))
     drawn = _without_zeros(values) if is_log or quantity.is_relative_error else values
     handles: list[Artist] = []
     if along.kind == "binned":

@@ -1,6 +1,6 @@
 """Values over two axes as colours, and volumes as three such slices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from mcsim import words
 from mcsim.axis import Axis, Floats
+from mcsim.errors import InputError
 from mcsim.pictures import labels, scales, searching
 from mcsim.pictures.quantity import Quantity
 
@@ -43,12 +44,30 @@ def slices_through(
         where = "the peak" if is_certain else "the largest value found"
         if not volume.value.isel(indices).values > 0:
             where = "the middle"
+        if volume.oblique:
+            own = np.array([volume.axis(name).values[indices[name]] for name in "xyz"])
+            where += f", at {_point_text(volume.oblique.in_world(own).round(9))}"
     else:
-        indices = {n: volume.axis(n).index_of(at) for n, at in zip("xyz", point, strict=True)}
-        where = f"({', '.join(words.amount(at) for at in point)})"
+        indices, where = _bin_at(volume, point), _point_text(point)
+    where += " in the world" if volume.oblique else ""
     bare = replace(volume, notes=())
     slices = [bare.fixed(bare.axis(normal), indices[normal]) for normal, _, _ in PLANES]
     return volume.noted(f"slices through {where}"), slices
+
+
+def _point_text(point: Iterable[float]) -> str:
+    return f"({', '.join(words.amount(at) for at in point)})"
+
+
+def _bin_at(volume: Quantity, point: Sequence[float]) -> dict[str, int]:
+    """`point` is in the world's coordinates."""
+    own = volume.oblique.in_grid(np.array(point, float)) if volume.oblique else point
+    try:
+        return {name: volume.axis(name).index_of(at) for name, at in zip("xyz", own, strict=True)}
+    except InputError as error:
+        if volume.oblique is None:
+            raise
+        raise InputError(f"{_point_text(point)} is not in the oblique grid: its {error}") from None
 
 
 def draw_slices(
@@ -81,7 +100,7 @@ def _mesh(axes: Axes, quantity: Quantity, across: Axis, up: Axis, norm: Normaliz
     is_log = [a.kind == "binned" and not is_place and scales.is_geometric(a) for a in (across, up)]
     x, y = scales.drawn_edges(across, is_log[0]), scales.drawn_edges(up, is_log[1])
     axes.set(xscale="log" if is_log[0] else "linear", yscale="log" if is_log[1] else "linear")
-    axes.set(xlabel=across.label, ylabel=up.label, facecolor=EMPTY_COLOUR)
+    axes.set(xlabel=quantity.label_of(across), ylabel=quantity.label_of(up), facecolor=EMPTY_COLOUR)
     mesh = axes.pcolormesh(
         x,
         y,

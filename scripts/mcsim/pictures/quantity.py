@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from mcsim import words
 from mcsim.axis import Axis, Floats
+from mcsim.oblique import ObliqueGrid
 
 # The most numbers that are in memory as one array.
 MOST_READ = 1 << 24
@@ -27,6 +28,7 @@ class Quantity:
     has_combined_errors: bool = False
     is_relative_error: bool = False
     z_is_depth: bool = False
+    oblique: ObliqueGrid | None = None  # If x, y and z are its own, and not the world's.
 
     @classmethod
     def of(cls, name: str, group: xr.Dataset, array: str, meaning: str = "") -> "Quantity":
@@ -43,6 +45,12 @@ class Quantity:
     def axis(self, name: str) -> Axis:
         return next(axis for axis in self.axes if axis.name == name)
 
+    def name_of(self, axis: Axis) -> str:
+        return f"grid {axis.name}" if self.oblique and axis.is_spatial else axis.name
+
+    def label_of(self, axis: Axis) -> str:
+        return words.with_units(self.name_of(axis), axis.units)
+
     def arrays(self, *order: Axis) -> tuple[Floats, Floats]:
         """Reads the values and errors, with their axes in this order."""
         places = [self.value.get_axis_num(axis.name) for axis in order]
@@ -54,7 +62,7 @@ class Quantity:
     def fixed(self, axis: Axis, index: int) -> "Quantity":
         at = {axis.name: index}
         fixed = self._without(axis, self.value.isel(at), self.errors.isel(at))
-        return fixed.noted(f"{axis.name} = {axis.entry(index)}")
+        return fixed.noted(f"{self.name_of(axis)} = {axis.entry(index)}")
 
     def part(self, axis: Axis, key: slice | NDArray[np.intp]) -> "Quantity":
         at = {axis.name: key}
