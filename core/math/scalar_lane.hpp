@@ -22,7 +22,13 @@ MCSIM_INLINE bool any(bool mask) { return mask; }
 MCSIM_INLINE unsigned lane_bits(bool mask) { return mask ? 1 : 0; }
 
 MCSIM_INLINE float fused_multiply_add(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+#ifdef __HIP_DEVICE_COMPILE__
+// Older clangs turn the builtin into a bare v_sqrt_f32, which can be one unit off in the last
+// place. HIP's own function is correctly rounded with old and new ones.
+MCSIM_INLINE float sqrt(float value) { return ::sqrtf(value); }
+#else
 MCSIM_INLINE float sqrt(float value) { return __builtin_sqrtf(value); }
+#endif
 MCSIM_INLINE float abs(float value) { return __builtin_fabsf(value); }
 MCSIM_INLINE float floor(float value) { return __builtin_floorf(value); }
 MCSIM_INLINE float copysign(float size, float sign) { return __builtin_copysignf(size, sign); }

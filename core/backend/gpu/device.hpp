@@ -11,8 +11,29 @@ namespace mcsim::gpu {
 
 #define MCSIM_KERNEL_CONSTANT const
 
-inline constexpr int warp_width = __AMDGCN_WAVEFRONT_SIZE;
+static_assert(__clang_major__ >= 15, "older compilers do not name the card's family");
+
+// ROCm 7 has no macro for the width of a wavefront, so it is told from the family.
+#if defined(__GFX8__) || defined(__GFX9__)
+inline constexpr int warp_width = 64;
+#else
+inline constexpr int warp_width = 32;
+#endif
 using WarpBits = unsigned long long;
+
+/// A count of about 2e9 a second that does not wrap.
+__device__ inline std::int64_t cycle_count() {
+#if defined(__GFX8__) || defined(__GFX9__) || defined(__GFX10__) || !defined(__HIP_DEVICE_COMPILE__)
+  return clock64();
+#else
+  // The cycle counter of gfx11 has only 20 bits, so this reads the real-time counter, which runs at
+  // 100 MHz there. wall_clock64() does the same, but in HIP 5.2 it returns -1 on these cards.
+  constexpr int get_real_time = 0x83;
+  constexpr std::int64_t cycles_per_tick = 20;
+  return cycles_per_tick *
+         static_cast<std::int64_t>(__builtin_amdgcn_s_sendmsg_rtnl(get_real_time));
+#endif
+}
 
 __device__ inline void rejoin_warp() {}  // A wavefront never parts.
 __device__ inline WarpBits warp_ballot(bool vote) { return __ballot(vote); }
@@ -41,6 +62,8 @@ struct SharedWord {
 
 inline constexpr int warp_width = 32;
 using WarpBits = std::uint32_t;
+
+__device__ inline std::int64_t cycle_count() { return clock64(); }
 
 /// Only for the whole warp: syncing the threads of an __activemask() has hung this kernel.
 __device__ inline void rejoin_warp() { __syncwarp(); }

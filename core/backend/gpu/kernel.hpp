@@ -77,7 +77,7 @@ __global__ void __launch_bounds__(Threads, 1)
   Walker walker = arguments.resumes ? parked[thread()] : Walker{};
   WarpTeam<Kind, Shape::steps_are_straight> team(arguments);
   CachingSink sink(arguments, cache);
-  if (threadIdx.x == 0) deadline = clock64() + arguments.most_cycles;
+  if (threadIdx.x == 0) deadline = cycle_count() + arguments.most_cycles;
 
   sink.load(arguments.first_cache);
 
@@ -97,7 +97,7 @@ __global__ void __launch_bounds__(Threads, 1)
     bool late = false;
     while (busy && !late && team.seen() < flush_at) {
       busy = run_histories(problem, walker, team, sink, rounds_between_looks);
-      late = warp_ballot(clock64() > deadline) != 0;
+      late = warp_ballot(cycle_count() > deadline) != 0;
     }
     const bool block_is_busy = __syncthreads_or(busy) != 0;
     sink.flush();
