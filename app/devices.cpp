@@ -1,13 +1,43 @@
-#include "core/backend/devices.hpp"
+#include "app/devices.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include "app/commands.hpp"
+#include "app/log.hpp"
 #include "app/text.hpp"
 #include "core/model/memory.hpp"
 #include "core/run/cluster.hpp"
 
 namespace mcsim::app {
+namespace {
+
+std::string support_text(const KernelSupport& support) {
+  if (!support.failure.empty())
+    return " (cannot run this build's kernels: " + support.failure + ")";
+  return support.needs_compiling ? " (no machine code; the driver compiles the kernels)" : "";
+}
+
+}  // namespace
+
+void warn_of_devices(const std::vector<Device>& devices, const Scenario& study,
+                     std::optional<MathMode> asked) {
+  const bool on_cpu = devices.front().backend == Backend::cpu;
+  for (const std::string& cause : devices.front().unusable_gpus)
+    log_warning(cause + (on_cpu ? ". The CPU runs in its place" : ". It is left out"));
+
+  const auto slow = std::ranges::find(devices, true, &Device::needs_compiling);
+  if (slow != devices.end()) {
+    log_note("this build has no machine code for " + slow->gpu.architecture +
+             ", so the driver compiles the kernels, which can take minutes until it has cached "
+             "them; CMAKE_CUDA_ARCHITECTURES builds for the card");
+  }
+  if (on_cpu || math_for(study, MathMode::fast) == MathMode::fast || asked == MathMode::portable)
+    return;
+  (asked ? log_warning : log_note)(
+      "X-rays, neutrons and `splitting` have `--math fast` only with the default `rng.engine` and "
+      "no `detectors`, so this run uses portable math, which is slower");
+}
 
 void execute(const DevicesCommand& /*command*/) {
   const GpuSurvey survey = survey_gpus();
@@ -24,7 +54,8 @@ void execute(const DevicesCommand& /*command*/) {
 
   for (const Gpu& gpu : survey.gpus) {
     std::cout << "gpu " << gpu.index << ": " << gpu.name << ", " << gpu.architecture << ", "
-              << format_bytes(static_cast<double>(gpu.memory_bytes)) << '\n';
+              << format_bytes(static_cast<double>(gpu.memory_bytes))
+              << support_text(survey.try_card(gpu.index)) << '\n';
   }
   if (survey.gpus.empty()) std::cout << "gpu: none (" << survey.why_none << ")\n";
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <future>
 #include <map>
 
 #include "core/model/errors.hpp"
@@ -24,24 +25,24 @@ bool gpus_were_allotted() {
       [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
-/// None if the CPU is to run.
-std::vector<Gpu> choose_gpus(const RunOptions& options, const GpuSurvey& survey) {
-  const auto refusal = [&](const std::string& cause) {
-    return InputError(
-        options.backend ? "--backend " + std::string(word_for(*options.backend)) : "--devices",
-        cause);
-  };
+bool demands_gpu(const RunOptions& options) {
+  return options.backend || options.all_devices || !options.devices.empty();
+}
+
+InputError gpu_refusal(const RunOptions& options, const std::string& cause) {
+  return InputError(
+      options.backend ? "--backend " + std::string(word_for(*options.backend)) : "--devices",
+      cause);
+}
+
+/// The cards that the options allow, in the order in which to try them.
+std::vector<Gpu> candidate_gpus(const RunOptions& options, const GpuSurvey& survey) {
   if (options.backend && options.backend != survey.backend) {
-    throw refusal("this build lacks that back end; `mcsim devices` lists those it has");
+    throw gpu_refusal(options,
+                      "this build lacks that back end; `mcsim devices` lists those it has");
   }
-  if (survey.gpus.empty()) {
-    if (options.backend || options.all_devices || !options.devices.empty())
-      throw refusal(survey.why_none);
-    return {};
-  }
-  if (options.devices.empty()) {
-    return options.all_devices || gpus_were_allotted() ? survey.gpus : std::vector{survey.gpus[0]};
-  }
+  if (survey.gpus.empty() && demands_gpu(options)) throw gpu_refusal(options, survey.why_none);
+  if (options.devices.empty()) return survey.gpus;
   std::vector<Gpu> chosen;
   for (const int index : options.devices) {
     const auto gpu = std::ranges::find(survey.gpus, index, &Gpu::index);
@@ -54,23 +55,80 @@ std::vector<Gpu> choose_gpus(const RunOptions& options, const GpuSurvey& survey)
   return chosen;
 }
 
-}  // namespace
+std::string why_unusable(const Gpu& gpu, Backend backend, const std::string& failure) {
+  const std::string& name = gpu.architecture;
+  const std::string rebuild = backend == Backend::hip
+                                  ? "build with -DMCSIM_HIP_ARCHITECTURES=" + name
+                                  : "update the driver, or build with -DCMAKE_CUDA_ARCHITECTURES=" +
+                                        name.substr(name.find('_') + 1);
+  return "GPU " + std::to_string(gpu.index) + " (" + gpu.name + ", " + name +
+         ") cannot run this build's kernels: " + failure + ". Unless it is busy, " + rebuild;
+}
 
-std::vector<Device> choose_devices(const RunOptions& options) {
-  const int threads = options.threads > 0 ? options.threads : usable_cores();
+/// The candidates that can run the kernels, or only the first such. The rest go to `unusable`.
+std::vector<Device> usable_gpus(const std::vector<Gpu>& candidates, const GpuSurvey& survey,
+                                bool takes_all, std::vector<std::string>& unusable) {
+  // Cards are slow to start, so those that are all wanted start side by side.
+  std::vector<std::future<KernelSupport>> trials;
+  trials.reserve(candidates.size());
+  for (const Gpu& gpu : candidates) {
+    trials.push_back(std::async(takes_all ? std::launch::async : std::launch::deferred,
+                                survey.try_card, gpu.index));
+  }
   std::vector<Device> devices;
-  if (options.backend != Backend::cpu) {
-    const GpuSurvey survey = survey_gpus();
-    for (const Gpu& gpu : choose_gpus(options, survey)) {
-      devices.push_back({survey.backend.value_or(Backend::cuda), gpu, options.math, threads, {}});
+  for (std::size_t i = 0; i < candidates.size() && (takes_all || devices.empty()); ++i) {
+    const Backend backend = survey.backend.value();
+    const KernelSupport support = trials[i].get();
+    if (support.failure.empty()) {
+      devices.push_back(
+          {.backend = backend, .gpu = candidates[i], .needs_compiling = support.needs_compiling});
+    } else {
+      unusable.push_back(why_unusable(candidates[i], backend, support.failure));
     }
   }
-  if (!devices.empty()) return devices;
-  return {{Backend::cpu,
-           {},
-           MathMode::portable,
-           threads,
-           choose_instruction_set(options.instruction_set)}};
+  return devices;
+}
+
+/// None if the CPU is to run.
+std::vector<Device> choose_gpus(const RunOptions& options, const GpuSurvey& survey,
+                                std::optional<int> local_rank, std::vector<std::string>& unusable) {
+  std::vector<Gpu> candidates = candidate_gpus(options, survey);
+  if (local_rank && !candidates.empty())
+    std::ranges::rotate(candidates, candidates.begin() + *local_rank % std::ssize(candidates));
+  const bool were_listed = !options.devices.empty();
+  const bool takes_all =
+      !local_rank && (were_listed || options.all_devices || gpus_were_allotted());
+  std::vector<Device> devices = usable_gpus(candidates, survey, takes_all, unusable);
+  if (!unusable.empty() && (were_listed || (devices.empty() && demands_gpu(options))))
+    throw gpu_refusal(options, unusable.front());
+  for (Device& device : devices) device.math = options.math;
+  return devices;
+}
+
+}  // namespace
+
+std::vector<Device> choose_devices(const RunOptions& options, std::optional<int> local_rank) {
+  return choose_devices(options, options.backend == Backend::cpu ? GpuSurvey{} : survey_gpus(),
+                        local_rank);
+}
+
+std::vector<Device> choose_devices(const RunOptions& options, const GpuSurvey& survey,
+                                   std::optional<int> local_rank) {
+  std::vector<Device> devices;
+  std::vector<std::string> unusable;
+  if (options.backend != Backend::cpu) devices = choose_gpus(options, survey, local_rank, unusable);
+  if (devices.empty())
+    devices.emplace_back().instruction_set = choose_instruction_set(options.instruction_set);
+  const int threads = options.threads > 0 ? options.threads : usable_cores();
+  for (Device& device : devices) device.threads = threads;
+  devices.front().unusable_gpus = std::move(unusable);
+  return devices;
+}
+
+MathMode math_for(const Scenario& study, MathMode wanted) {
+  const bool is_plain_light = study.particle == Particle::optical && !study.splitting;
+  const bool is_usual = study.engine == Scenario().engine && study.detectors.empty();
+  return is_plain_light || is_usual ? wanted : MathMode::portable;
 }
 
 Hardware hardware_of(const Device& device) {

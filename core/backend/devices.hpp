@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,10 +23,19 @@ struct Gpu {
   std::uint64_t memory_bytes = 0;
 };
 
+/// Whether a card can run the kernels of this build.
+struct KernelSupport {
+  std::string failure;           ///< The runtime's words for why it cannot; empty if it can.
+  bool needs_compiling = false;  ///< There is no machine code for it, so the driver compiles PTX.
+};
+
 struct GpuSurvey {
   std::optional<Backend> backend;  ///< The GPU back end of this build, if it has one.
   std::vector<Gpu> gpus;
   std::string why_none;  ///< If `gpus` is empty: no back end, no driver, no card ...
+  /// Loads a kernel on the card of this index. That takes time and some of the card's memory, so it
+  /// is done only for cards that are to be used.
+  std::function<KernelSupport(int)> try_card{};
 };
 
 /// Never throws for want of a driver or a card.
@@ -50,10 +60,23 @@ struct Device {
   MathMode math = MathMode::portable;
   int threads = 1;
   InstructionSet instruction_set = InstructionSet::portable;
+  bool needs_compiling = false;  ///< See KernelSupport.
+  /// In the first device of a choice: for each card that was left out, why it cannot be used.
+  std::vector<std::string> unusable_gpus{};
 };
 
-/// At least one. Throws InputError if the options ask for one that is absent.
-std::vector<Device> choose_devices(const RunOptions& options);
+/// At least one. A card that cannot run the kernels gives way to the next, and at last to the CPU.
+/// Throws InputError if the options ask for a device that is absent or cannot run them.
+/// With `local_rank` it gives the one device of that MPI rank, among the ranks on this machine.
+std::vector<Device> choose_devices(const RunOptions& options, std::optional<int> local_rank = {});
+
+/// The same, among the cards of a given survey.
+std::vector<Device> choose_devices(const RunOptions& options, const GpuSurvey& survey,
+                                   std::optional<int> local_rank = {});
+
+/// The arithmetic that a GPU really runs when asked for `wanted`. X-rays, neutrons and splitting
+/// have fast kernels only for the default engine without detectors.
+MathMode math_for(const Scenario& study, MathMode wanted);
 
 Hardware hardware_of(const Device& device);
 Hardware combined(const std::vector<Hardware>& parts);

@@ -188,10 +188,7 @@ void serve_first_rank(const std::function<Posting(const std::vector<std::string>
 
 Device device_of_rank(RunOptions options, const Cluster::Seat& seat) {
   if (options.threads == 0) options.threads = usable_cores(seat.sharing_cores);
-  const bool may_use_gpu = options.backend != Backend::cpu && !survey_gpus().gpus.empty();
-  if (may_use_gpu && options.devices.empty()) options.all_devices = true;
-  const std::vector<Device> devices = choose_devices(options);
-  return devices[seat.local_rank % devices.size()];
+  return choose_devices(options, seat.local_rank).front();
 }
 
 }  // namespace mcsim

@@ -8,7 +8,9 @@ namespace mcsim {
 Result simulate(const Scenario& scenario, const RunOptions& options, const RunObserver& observer) {
   if (case_count(scenario) > 1)
     throw std::invalid_argument("a study has many results; see run_study");
-  Plan plan = plan_for(choose_devices(options));
+  RunOptions actual = options;
+  actual.math = math_for(scenario, options.math);
+  Plan plan = plan_for(choose_devices(actual));
   plan.launch_size = options.launch_size;
 
   MemoryLedger ledger;

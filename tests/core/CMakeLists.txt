@@ -2,6 +2,7 @@
 set_source_files_properties(property/random_scenario.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 mcsim_test(transport_tests
   SOURCES
+    backend/devices_test.cpp
     backend/same_bits_test.cpp
     math/arithmetic_test.cpp
     model/uniform_reach_test.cpp

@@ -43,6 +43,8 @@ __global__ void fold_kernel(std::int64_t* slots, std::uint32_t bins, std::uint32
 
 }  // namespace
 
+const void* small_kernel() { return reinterpret_cast<const void*>(fold_kernel); }
+
 void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t count,
                    const Ratio* ratios, std::uint32_t ratio_count, std::uint64_t widest,
                    DeviceMoments to) {

@@ -56,7 +56,7 @@ Kernels choose_kernels(const Problem& problem, bool fast_math,
     return {for_transport(problem, fast_math, several_cases),
             fast_math ? for_replay<FastMath, Problem>() : for_replay<PortableMath, Problem>()};
   } else {
-    // Only the default engine without detectors has fast arithmetic.
+    // Only the default engine without detectors has fast arithmetic. `math_for` must agree.
     if (fast_math && problem.streams.engine == xoshiro_engine &&
         problem.tallies.detectors.count == 0) {
       using Kernel = Walker<float, FastMath, XoshiroStream<float>, Problem>;

@@ -81,6 +81,9 @@ void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t 
 /// Adds those slots themselves, and clears them.
 void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, DeviceMoments to);
 
+/// A kernel that loads quickly. A card that can load it can load them all.
+const void* small_kernel();
+
 /// The size of the engine's state in kernels, which may differ from that on the host.
 std::size_t state_bytes(std::uint32_t engine);
 

@@ -32,4 +32,13 @@ inline std::string architecture_of(const DeviceProperties& gpu) {
 #endif
 }
 
+/// Whether the driver made this kernel from PTX, which is then for an older card than its code is.
+inline bool was_compiled_by_driver([[maybe_unused]] const MCSIM_GPU_API(FuncAttributes) & kernel) {
+#ifdef __HIP_PLATFORM_AMD__
+  return false;
+#else
+  return kernel.ptxVersion < kernel.binaryVersion;
+#endif
+}
+
 }  // namespace mcsim::gpu
