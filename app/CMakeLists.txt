@@ -8,6 +8,7 @@ add_executable(mcsim
   duration.cpp
   example.cpp
   exit_status.cpp
+  geometry_facts.cpp
   log.cpp
   main.cpp
   merge.cpp
@@ -15,9 +16,11 @@ add_executable(mcsim
   progress.cpp
   ranks.cpp
   result_text.cpp
+  result_warnings.cpp
   resume.cpp
   rng.cpp
   run.cpp
+  setup_warnings.cpp
   show.cpp
   signals.cpp
   tasks.cpp
@@ -33,9 +36,10 @@ if(TARGET mcsim::rng_gpu)
   target_link_libraries(mcsim PRIVATE mcsim::rng_gpu)
   set_source_files_properties(word_source.cpp PROPERTIES COMPILE_DEFINITIONS MCSIM_HAS_RNG_GPU)
 endif()
-# Only printing words is hot, and optimising CLI11 and JSON would double the time to build.
+# Only printing words and passing over voxels are hot, and optimising CLI11 and JSON would double
+# the time to build.
 target_compile_options(mcsim PRIVATE -O0)
-set_source_files_properties(rng.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(geometry_facts.cpp rng.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_target_properties(mcsim PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   INSTALL_RPATH_USE_LINK_PATH ON)

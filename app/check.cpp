@@ -2,6 +2,7 @@
 
 #include "app/commands.hpp"
 #include "app/log.hpp"
+#include "app/setup_warnings.hpp"
 #include "core/io/input_file.hpp"
 #include "core/model/footprint.hpp"
 #include "core/model/study.hpp"
@@ -13,6 +14,7 @@ void execute(const CheckCommand& command) {
   for (const std::string& warning : warnings) log_warning(warning);
   for (const auto& [name, scenario] : runs) {
     if (runs.size() > 1) std::cout << "--- # " << name << '\n';
+    warn_of_setup(scenario);
     const Footprint footprint = estimate_footprint(scenario);
     // As comments, so that the whole output is a scenario that runs.
     std::cout << scenario_text(scenario) << '\n'

@@ -5,6 +5,7 @@
 #include "app/commands.hpp"
 #include "app/log.hpp"
 #include "app/result_text.hpp"
+#include "app/result_warnings.hpp"
 #include "app/signals.hpp"
 #include "app/text.hpp"
 #include "core/io/result_store.hpp"
@@ -29,6 +30,7 @@ void execute(const MergeCommand& command) {
   if (overview.provenance.math == "mixed") {
     log_warning("the histories ran with different arithmetic, so no single run repeats these bits");
   }
+  warn_of_result(parse_outline(overview.scenario), output.path());
   std::cout << format_results(overview);
 }
 

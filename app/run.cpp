@@ -6,11 +6,14 @@
 #include "app/announcement.hpp"
 #include "app/case_warnings.hpp"
 #include "app/commands.hpp"
+#include "app/devices.hpp"
 #include "app/exit_status.hpp"
 #include "app/log.hpp"
 #include "app/progress.hpp"
 #include "app/ranks.hpp"
 #include "app/result_text.hpp"
+#include "app/result_warnings.hpp"
+#include "app/setup_warnings.hpp"
 #include "app/signals.hpp"
 #include "app/tasks.hpp"
 #include "app/text.hpp"
@@ -55,6 +58,7 @@ class Runner {
                            format_count(task.earlier->histories)));
     }
     if (command_.resume) remove_leftovers(task.output.path());
+    warn_of_setup(task.study);
     const Outcome outcome = transport(task, store);
     const bool was_finished =
         task.earlier && !task.earlier->has_parts && (task.earlier->complete || command_.shard);
@@ -71,6 +75,7 @@ class Runner {
           out_of_time_ ? "ahead of the time limit" : "by a signal", format_count(outcome.histories),
           path));
     }
+    warn_of_result(task.study, task.output.path());
     std::cout << format_results(read_overview(task.output.path()));
     if (outcome.histories > 0)
       std::cout << format_throughput(outcome.histories, outcome.effort.transport_seconds) << '\n';
@@ -82,12 +87,14 @@ class Runner {
     // Unless told otherwise, a run that began portable keeps its bits on a GPU.
     const bool was_portable = task.earlier && task.earlier->arithmetic == Hardware().arithmetic;
     options.math = command_.math.value_or(was_portable ? MathMode::portable : MathMode::fast);
+    options.math = math_for(task.study, options.math);
     const Shard shard = command_.shard.value_or(Shard{});
     Plan plan =
         cluster_
             ? plan_for({device_of_rank(options, cluster_->seat())},
                        ranks_->brief(briefing_for(task.index, task.study, options.math, shard)))
             : plan_for(choose_devices(options));
+    warn_of_devices(plan.devices, task.study, command_.math);
     plan.ranks = ranks_;
     plan.shard = shard;
     plan.launch_size = options.launch_size;

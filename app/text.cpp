@@ -16,6 +16,13 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return text;
 }
 
+std::string join_first(const std::vector<std::string>& parts) {
+  constexpr std::size_t most = 6;
+  if (parts.size() <= most) return join(parts, ", ");
+  return join({parts.begin(), parts.begin() + most}, ", ") + " and " +
+         format_count(parts.size() - most) + " more";
+}
+
 std::string format_count(std::uint64_t count) {
   if (count < 1000) return std::to_string(count);
   return fmt::format("{},{:03}", format_count(count / 1000), count % 1000);

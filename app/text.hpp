@@ -10,6 +10,9 @@ namespace mcsim::app {
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// The first few, such as "a, b, c, d, e, f and 3 more".
+std::string join_first(const std::vector<std::string>& parts);
+
 /// Such as "10,000,000".
 std::string format_count(std::uint64_t count);
 

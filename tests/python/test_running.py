@@ -194,6 +194,15 @@ def test_warnings_pass_on_to_the_caller():
     assert caught[0].filename == __file__
 
 
+def test_warnings_of_the_setup_and_the_result_pass_on():
+    buried = {"detectors": {"probe": {"position": [0, 0, 0.1], "radius": 0.01}}}
+    with pytest.warns(mcsim.RunWarning, match="detectors.probe") as caught:
+        run(SLAB | buried)
+    before, after = (str(warning.message) for warning in caught)
+    assert "does not reach the surface" in before
+    assert "no hits" in after
+
+
 def test_a_time_limit_gives_an_incomplete_result():
     with pytest.warns(mcsim.RunWarning, match="time limit.*incomplete"):
         result = run(SLAB, histories=1e13, time_limit=timedelta(seconds=0.2))

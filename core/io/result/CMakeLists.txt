@@ -24,6 +24,7 @@ add_library(mcsim_result_io STATIC
   state.cpp
   study_layout.cpp
   table.cpp
+  tally_reader.cpp
   write_file.cpp
   write_result.cpp)
 target_link_libraries(mcsim_result_io

@@ -1,0 +1,69 @@
+// Questions about a geometry that decide whether a scenario deserves a warning.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/model/scenario.hpp"
+
+namespace mcsim::app {
+
+/// The empty voxels that no path of empty voxels joins to an open side of the grid.
+struct Cavities {
+  std::uint64_t voxels = 0;
+  Point first{};           ///< The centre of one of them, in the world.
+  std::vector<bool> open;  ///< For each voxel: whether it is empty, and in no cavity.
+
+  [[nodiscard]] bool hold(const VoxelGrid& grid, const Point& point) const;
+};
+
+/// Answers the questions that take a pass over all the voxels. It remembers the answers for the
+/// last grid, since the cases of a study nearly always share one. A grid may lack its voxels, as
+/// in the outline that a result file holds; it is then judged by what its keys name.
+class GeometryFacts {
+ public:
+  /// For each material, whether the geometry holds any of it. The surroundings do not count.
+  std::vector<bool> materials_inside(const Scenario& scenario);
+
+  const Cavities& cavities(const Geometry& geometry);
+
+  /// Whether the surface is a staircase of voxels anywhere.
+  bool is_stepped(const Geometry& geometry);
+
+ private:
+  /// Null unless the geometry is a grid that has its voxels.
+  const VoxelGrid* take_up(const Geometry& geometry);
+
+  std::shared_ptr<const std::vector<std::uint16_t>> cells_;
+  std::optional<std::vector<bool>> materials_;
+  std::optional<Cavities> cavities_;
+  std::optional<bool> stepped_;
+};
+
+/// The detectors whose spheres hold no point at which a particle can leave.
+std::vector<const Detector*> detectors_off_surface(const Scenario& scenario);
+
+/// Whether the surface in this sphere, or within a voxel of it, is a staircase of voxels.
+bool has_steps_near(const Geometry& geometry, const Sphere& sphere);
+
+/// Whether the surface has a flat face across z, where reflectance and transmittance are scored.
+bool has_face_across_z(const Geometry& geometry);
+
+/// Whether it is certain that no ray of a source, which is no mix, meets the geometry.
+bool misses(const Source& source, const Geometry& geometry);
+
+/// Along x, y and z: the most mean free paths, in either direction, that lie between a point and
+/// the edge of a finite geometry. The material at the point itself does not count.
+Point shielding_around(const Scenario& scenario, const Point& point);
+
+/// The mean number of solids whose bounding boxes a line through the world crosses.
+double boxes_on_a_line(const SolidSet& set);
+
+/// Whether one of the `wanted` materials is found at a lattice of points in a spatial bin of the
+/// tally. Those bins are numbered in C order over its z, y, x and r axes.
+bool bin_holds(const Geometry& geometry, const Tally& tally, std::uint64_t bin,
+               const std::vector<bool>& wanted);
+
+}  // namespace mcsim::app

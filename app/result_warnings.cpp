@@ -1,0 +1,413 @@
+#include "app/result_warnings.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "app/geometry_facts.hpp"
+#include "app/log.hpp"
+#include "app/text.hpp"
+#include "core/io/result_file.hpp"
+#include "core/io/tally_reader.hpp"
+#include "core/tally/summary.hpp"
+
+namespace mcsim::app {
+namespace {
+
+/// Fewer give a relative error above 30%, and an error bar that cannot itself be trusted.
+constexpr double enough_hits = 10;
+
+/// Sums keep no count of hits, but n equal ones give a relative error of 1 / sqrt(n). A value with
+/// no error is exact, or is from one batch, which has its own warning.
+double hits_behind(double value, double error) {
+  if (!(std::abs(value) > 0)) return 0;
+  return error > 0 ? (value / error) * (value / error) : infinity;
+}
+
+/// The things that have one fault, gathered over the cases.
+class Findings {
+ public:
+  void add(std::uint64_t case_number, const std::string& key) {
+    cases_.insert(case_number);
+    if (keys_.size() < most_keys && known_.insert(key).second) keys_.push_back(key);
+  }
+
+  void log(const Scenario& study, const std::string& fault, const std::string& advice) const {
+    if (keys_.empty()) return;
+    const std::size_t others = cases_.size() - 1;
+    const std::string where =
+        case_count(study) == 1
+            ? ""
+            : fmt::format(" (at {}{})", case_name(study, *cases_.begin()),
+                          others > 0 ? ", and in " + format_count(others) + " more" : "");
+    log_warning(fmt::format("{}{}: {}{}. {}", join_first(keys_),
+                            keys_.size() == most_keys ? " at least" : "", fault, where, advice));
+  }
+
+ private:
+  static constexpr std::size_t most_keys = 1000;
+
+  std::vector<std::string> keys_;
+  std::set<std::string> known_;
+  std::set<std::uint64_t> cases_;
+};
+
+bool is_of_exits(const Tally& tally) {
+  return tally.score == Score::reflectance || tally.score == Score::transmittance;
+}
+
+/// What the materials of one point of a study can do, which tells a true 0 from a lack of hits.
+struct Matter {
+  Matter(Scenario point, GeometryFacts& facts)
+      : scenario(std::move(point)), inside(facts.materials_inside(scenario)), absorbs(inside) {
+    const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+    const PropertyMaps maps = grid != nullptr ? grid->maps : PropertyMaps{};
+    const auto is_given = [](const VoxelArray<float>& map) {
+      return map.values || !map.origin.empty();
+    };
+    const auto is_positive = [](double rate) { return rate > 0; };
+    for (std::size_t index = 0; index < inside.size(); ++index) {
+      if (!inside[index]) continue;
+      const Material& material = scenario.materials[index];
+      const NeutronProperties& neutron = material.neutron;
+      absorbs[index] = material.optical.mua > 0 || is_given(maps.mua) ||
+                       material.xray.density > 0 ||
+                       std::ranges::any_of(neutron.absorption, is_positive);
+      scatters = scatters || material.optical.mus > 0 || is_given(maps.mus) ||
+                 material.xray.density > 0 || neutron.total != neutron.absorption;
+    }
+  }
+
+  /// The materials in which, or from which, a tally can score.
+  [[nodiscard]] const std::vector<bool>& scoring(const Tally& tally) const {
+    return tally.score == Score::absorption || tally.score == Score::dose ? absorbs : inside;
+  }
+
+  /// A half space, or for light the very thick layer that MCML's inputs give for one.
+  [[nodiscard]] bool is_opaque() const {
+    const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape);
+    return stack != nullptr && std::ranges::any_of(stack->layers, [&](const Layer& layer) {
+             return std::isinf(layer.thickness) ||
+                    layer.thickness * scenario.materials[layer.material].optical.mua > 100;
+           });
+  }
+
+  [[nodiscard]] bool can_score(const Tally& tally) const {
+    if (!is_of_exits(tally)) return std::ranges::count(scoring(tally), true) > 0;
+    if (!has_face_across_z(scenario.geometry)) return false;  // That was said before the run.
+    return tally.score == Score::reflectance ? scatters : !is_opaque();
+  }
+
+  Scenario scenario;
+  std::vector<bool> inside, absorbs;  ///< By material.
+  bool scatters = false;
+};
+
+/// The parts of a tally that each need hits: its materials, or its places if it has few, or else
+/// the whole. Bins of time, energy, group and angle are added up, since any may be truly empty.
+struct Parts {
+  enum Kind { whole, by_material, by_place };
+
+  Parts(const Tally& tally, Particle particle) {
+    std::uint64_t places = 1, spatial_axes = 0, after = 1;
+    for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
+      if (axis->kind == AxisKind::material && !is_of_exits(tally)) {
+        kind = by_material;
+        count = axis->count;
+        stride = after;
+        return;
+      }
+      after *= axis->count;
+      if (axis->kind < AxisKind::z || axis->count == 1) continue;
+      places *= axis->count;
+      ++spatial_axes;
+    }
+    // The far end of a profile is what a shield is judged by. For light it is only a tail.
+    const bool is_profile = particle != Particle::optical && spatial_axes == 1;
+    if (places == 1 || places > (is_profile ? 64 : 8)) return;
+    kind = by_place;
+    count = places;
+  }
+
+  [[nodiscard]] std::uint64_t of(std::uint64_t bin) const { return bin / stride % count; }
+
+  Kind kind = whole;
+  std::uint64_t count = 1, stride = 1;
+};
+
+/// Such as "z 10 to 20".
+std::string place_name(const Tally& tally, std::uint64_t place) {
+  std::vector<std::string> ranges;
+  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend() && axis->kind >= AxisKind::z;
+       ++axis) {
+    const std::uint64_t index = place % axis->count;
+    place /= axis->count;
+    ranges.push_back(fmt::format("{} {:g} to {:g}", word_for(axis->kind), axis->edge(index),
+                                 axis->edge(index + 1)));
+  }
+  return join(ranges, ", ");
+}
+
+/// One case's tally, added up.
+struct TallyTotals {
+  explicit TallyTotals(std::uint64_t parts) : hits(parts), wanting(parts) {}
+
+  void add_hits(std::uint64_t part, double more) {
+    if (hits[part] < enough_hits && hits[part] + more >= enough_hits) --wanting;
+    hits[part] += more;
+  }
+
+  std::vector<double> hits;  ///< By part.
+  std::uint64_t wanting;     ///< The parts that have too few.
+  double integral = 0;
+};
+
+double size_of_bin(const Output& output, std::uint64_t bin) {
+  double size = 1;
+  for (std::size_t axis = output.axes.size(); axis-- > 0;) {
+    const std::vector<double>& sizes = output.axes[axis].sizes;
+    size *= sizes[bin % sizes.size()];
+    bin /= sizes.size();
+  }
+  return size;
+}
+
+class ResultReview {
+ public:
+  ResultReview(const Scenario& study, std::filesystem::path file, ResultOverview overview)
+      : study_(study),
+        file_(std::move(file)),
+        overview_(std::move(overview)),
+        sources_(source_count(study)),
+        taken_(overview_.cases.size()) {}
+
+  void run() {
+    for (std::size_t index = 0; index < study_.tallies.size(); ++index) {
+      if (study_.tallies[index].score != Score::jacobian) scan(index);
+    }
+    for (std::uint64_t number = 0; number < overview_.cases.size(); ++number) {
+      judge_arrival(number);
+      judge_exits(number);
+      if (number % sources_ != 0 || study_.detectors.empty()) continue;
+      judge_detectors(number);
+      judge_pairs(number);
+    }
+    log();
+  }
+
+ private:
+  /// Making a point takes time, so this is asked only where a number is in doubt.
+  const Matter& matter_at(std::uint64_t number) {
+    const std::uint64_t point = number / sources_;
+    if (!matter_ || point != point_)
+      matter_.emplace(point == 0 ? study_ : case_of(study_, point * sources_), facts_);
+    point_ = point;
+    return *matter_;
+  }
+
+  const Source& source_at(std::uint64_t number) {
+    const Scenario& scenario = matter_at(number).scenario;
+    return scenario.sources.empty() ? scenario.source : scenario.sources[number % sources_].source;
+  }
+
+  [[nodiscard]] std::string source_key(std::uint64_t number) const {
+    return study_.sources.empty() ? "source" : "sources." + study_.sources[number % sources_].name;
+  }
+
+  [[nodiscard]] double summary_at(std::uint64_t number, std::uint32_t bin) const {
+    return overview_.cases[number].summary[bin].value;
+  }
+
+  /// Reads no more of a case than it takes to find enough hits, unless its exits must be added up.
+  void scan(std::size_t index) {
+    const Tally& tally = study_.tallies[index];
+    const Parts parts(tally, study_.particle);
+    const auto bins = static_cast<std::uint64_t>(tally.bins());
+    const bool integrates =
+        is_of_exits(tally) && !std::holds_alternative<LayerStack>(study_.geometry.shape);
+    const Output output = integrates ? output_of(tally, study_.source) : Output{};
+    TallyTotals totals(parts.count);
+    std::uint64_t next = 0;
+    scan_tally(file_, tally.name, [&](const TallyBlock& block) {
+      while (next < block.end()) {
+        const std::uint64_t number = next / bins, bin = next % bins;
+        if (const double value = block.values[next - block.first]; value != 0) {
+          totals.add_hits(parts.of(bin), hits_behind(value, block.errors[next - block.first]));
+          if (integrates) totals.integral += value * size_of_bin(output, bin);
+        }
+        next = totals.wanting > 0 || integrates ? next + 1 : (number + 1) * bins;
+        if (next % bins != 0) continue;
+        if (totals.wanting > 0) judge_hits(number, tally, parts, totals.hits);
+        if (integrates) note_exits(number, tally, totals.integral);
+        totals = TallyTotals(parts.count);
+      }
+      return next;
+    });
+  }
+
+  [[nodiscard]] Output output_of(const Tally& tally, const Source& source) const {
+    Scenario alone;
+    alone.particle = study_.particle;
+    alone.length_unit = study_.length_unit;
+    alone.materials = study_.materials;
+    alone.source = source;
+    alone.tallies = {tally};
+    return describe_outputs(alone).tallies.front();
+  }
+
+  void judge_hits(std::uint64_t number, const Tally& tally, const Parts& parts,
+                  const std::vector<double>& hits) {
+    const std::string key = "tallies." + tally.name;
+    if (std::ranges::max(hits) == 0) {
+      if (matter_at(number).can_score(tally)) unhit_.add(number, key);
+      return;
+    }
+    for (std::uint64_t part = 0; part < parts.count; ++part) {
+      if (hits[part] >= enough_hits) continue;
+      if (hits[part] == 0 && !can_score_in(matter_at(number), tally, parts, part)) continue;
+      std::string name = key;
+      if (parts.kind == Parts::by_material) name += " (" + study_.materials[part].name + ")";
+      if (parts.kind == Parts::by_place) name += " (" + place_name(tally, part) + ")";
+      (hits[part] == 0 ? unhit_ : barely_hit_).add(number, name);
+    }
+  }
+
+  static bool can_score_in(const Matter& matter, const Tally& tally, const Parts& parts,
+                           std::uint64_t part) {
+    if (parts.kind == Parts::by_material) return matter.scoring(tally)[part];
+    // Where nothing scatters, a place beside the beam is truly dark.
+    const bool is_depth = tally.axes.back().kind == AxisKind::z &&
+                          std::holds_alternative<LayerStack>(matter.scenario.geometry.shape);
+    return (matter.scatters || is_depth) &&
+           bin_holds(matter.scenario.geometry, tally, part, matter.scoring(tally));
+  }
+
+  /// Tallies of one score may overlap, so the largest stands for them all.
+  void note_exits(std::uint64_t number, const Tally& tally, double integral) {
+    const Tally unbinned{tally.name, tally.score, {}, {}, tally.counts};
+    const double unit_weight =
+        output_of(unbinned, source_at(number)).quantum * summary::quanta_per_weight;
+    std::optional<double>& taken = taken_[number][tally.score == Score::reflectance ? 0 : 1];
+    taken = std::max(taken.value_or(0), integral / unit_weight);
+  }
+
+  void judge_exits(std::uint64_t number) {
+    const auto [top, bottom] = taken_[number];
+    const double escaped = summary_at(number, summary::escaped);
+    const double unseen = escaped - top.value_or(0) - bottom.value_or(0);
+    if ((!top && !bottom) || unseen < 0.1 || unseen < escaped / 2) return;
+    // A slab that is tallied on one side is expected to lose weight on the other.
+    const Geometry& geometry = matter_at(number).scenario.geometry;
+    const bool is_slab = !(top && bottom) && !shines_across_z(source_at(number)) &&
+                         has_face_across_z(geometry) && !facts_.is_stepped(geometry);
+    if (is_slab) return;
+    most_unseen_ = std::max(most_unseen_, unseen);
+    for (const Tally& tally : study_.tallies) {
+      if (is_of_exits(tally)) bypassed_.add(number, "tallies." + tally.name);
+    }
+  }
+
+  static bool shines_across_z(const Source& source) {
+    if (!source.mix.empty()) return std::ranges::any_of(source.mix, shines_across_z);
+    return source.type != SourceType::isotropic && source.type != SourceType::volume &&
+           std::abs(normalised(source.direction)[2]) < 0.7;
+  }
+
+  /// The summary does not count the histories that never entered, but they leave no trace in it.
+  void judge_arrival(std::uint64_t number) {
+    for (const std::uint32_t bin : {summary::specular, summary::absorbed, summary::cut_off}) {
+      if (summary_at(number, bin) != 0) return;
+    }
+    if (std::ranges::count(matter_at(number).absorbs, true) > 0)
+      astray_.add(number, source_key(number));
+  }
+
+  [[nodiscard]] double hits_at(std::uint64_t number, std::size_t detector) const {
+    const auto [value, error] = overview_.cases[number].detectors[detector].reading;
+    return hits_behind(value, error);
+  }
+
+  /// For one point. Most pairs of a large probe are too far apart to matter, so a detector needs
+  /// only one source that reaches it, and a source only one detector.
+  void judge_detectors(std::uint64_t first_case) {
+    std::vector<double> by_source(sources_);
+    for (std::size_t detector = 0; detector < study_.detectors.size(); ++detector) {
+      double most = 0;
+      for (std::uint64_t source = 0; source < sources_; ++source) {
+        const double hits = hits_at(first_case + source, detector);
+        most = std::max(most, hits);
+        by_source[source] = std::max(by_source[source], hits);
+      }
+      if (most >= enough_hits) continue;
+      (most == 0 ? dark_ : dim_).add(first_case, "detectors." + study_.detectors[detector].name);
+    }
+    for (std::uint64_t source = 0; source < sources_ && sources_ > 1; ++source) {
+      if (by_source[source] < enough_hits) unread_.add(first_case + source, source_key(source));
+    }
+  }
+
+  void judge_pairs(std::uint64_t first_case) {
+    for (const Tally& tally : study_.tallies) {
+      for (const auto& [source, detector] : tally.pairs) {
+        if (hits_at(first_case + source, detector) >= enough_hits) continue;
+        const std::string from = study_.sources.empty() ? "" : study_.sources[source].name + "/";
+        faint_pairs_.add(first_case + source, fmt::format("tallies.{} ({}{})", tally.name, from,
+                                                          study_.detectors[detector].name));
+      }
+    }
+  }
+
+  [[nodiscard]] std::string remedy_for_tallies() const {
+    const std::string remedy = "Run more `histories`, or score over a larger region";
+    if (!study_.detectors.empty() || study_.eigenvalue) return remedy;
+    if (!study_.splitting) return remedy + "; `splitting` helps through a shield along z";
+    if (std::holds_alternative<LayerStack>(study_.geometry.shape)) return remedy;
+    return remedy + "; `splitting` steers only along z";
+  }
+
+  void log() const {
+    astray_.log(study_, "nothing was absorbed, so it misses the geometry or all that absorbs in it",
+                "Check its `position` and `direction`; if they are right, run more `histories`");
+    bypassed_.log(
+        study_,
+        fmt::format("{}{:.0f}% of the weight left where no tally looks",
+                    case_count(study_) > 1 ? "up to " : "", 100 * most_unseen_),
+        "Reflectance and transmittance take only what leaves by a flat face toward -z or +z, "
+        "within their bins. Turn the scenario so that the beam runs along z, widen the geometry "
+        "and the bins, or use `detectors`");
+    const std::string not_zero = "The 0 +/- 0 there is no evidence that the true value is small. ";
+    const std::string few = "very few hits, so neither the value nor its error can be trusted";
+    unhit_.log(study_, "no hits", not_zero + remedy_for_tallies());
+    barely_hit_.log(study_, few, remedy_for_tallies());
+    const std::string remedy = "Run more `histories`, or check `position` and widen `radius`";
+    dark_.log(study_, sources_ > 1 ? "no hits from any source" : "no hits", not_zero + remedy);
+    dim_.log(study_, few, remedy);
+    unread_.log(study_, "no detector had more than a very few hits from it",
+                "Run more `histories`, or check its `position` and `direction`");
+    faint_pairs_.log(study_, "no or very few hits for the pair, so its Jacobian is 0 or noise",
+                     "Run more `histories`, or leave it out of `pairs`, as `max_separation` does");
+  }
+
+  const Scenario& study_;
+  std::filesystem::path file_;
+  ResultOverview overview_;
+  std::uint64_t sources_;
+  GeometryFacts facts_;
+  std::optional<Matter> matter_;
+  std::uint64_t point_ = 0;
+  /// By case: the weight that reflectance and transmittance took, if there are such tallies.
+  std::vector<std::array<std::optional<double>, 2>> taken_;
+  double most_unseen_ = 0;
+  Findings astray_, bypassed_, unhit_, barely_hit_, dark_, dim_, unread_, faint_pairs_;
+};
+
+}  // namespace
+
+void warn_of_result(const Scenario& study, const std::filesystem::path& file) {
+  ResultOverview overview = read_overview(file);
+  if (overview.provenance.complete) ResultReview(study, file, std::move(overview)).run();
+}
+
+}  // namespace mcsim::app

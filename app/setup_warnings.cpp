@@ -1,0 +1,336 @@
+#include "app/setup_warnings.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <set>
+
+#include "app/geometry_facts.hpp"
+#include "app/log.hpp"
+#include "app/text.hpp"
+#include "core/model/study.hpp"
+
+namespace mcsim::app {
+namespace {
+
+using Messages = std::vector<std::string>;
+
+/// The source that runs, or each part of it if it is a mix, with its key.
+std::vector<std::pair<std::string, const Source*>> emitters_of(const Scenario& scenario) {
+  const std::string key = scenario.sources.empty()
+                              ? "source"
+                              : "sources." + scenario.sources[scenario.source_number].name;
+  const std::vector<Source>& mix = scenario.source.mix;
+  if (mix.empty()) return {{key, &scenario.source}};
+  std::vector<std::pair<std::string, const Source*>> parts;
+  for (std::size_t part = 0; part < mix.size(); ++part) {
+    if (mix[part].weight > 0) parts.emplace_back(fmt::format("{}.mix.{}", key, part), &mix[part]);
+  }
+  return parts;
+}
+
+Point centre_of(const Source& source) {
+  if (!source.shape) return source.position;
+  const Box box = bounds_of(*source.shape);
+  return (box.min + box.max) * 0.5;
+}
+
+std::string point_text(const Point& point) {
+  return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", point[0] + 0.0, point[1] + 0.0, point[2] + 0.0);
+}
+
+/// One message that begins with all the keys, or none if there are no keys.
+Messages about(const std::vector<std::string>& keys, const std::string& fault) {
+  if (keys.empty()) return {};
+  return {join_first(keys) + ": " + fault};
+}
+
+template <class Test>
+std::vector<std::string> tallies_that(const Scenario& scenario, Test test) {
+  std::vector<std::string> keys;
+  for (const Tally& tally : scenario.tallies) {
+    if (test(tally)) keys.push_back("tallies." + tally.name);
+  }
+  return keys;
+}
+
+template <class Test>
+std::vector<std::string> emitters_that(const Scenario& scenario, Test test) {
+  std::vector<std::string> keys;
+  for (const auto& [key, source] : emitters_of(scenario)) {
+    if (test(*source)) keys.push_back(key);
+  }
+  return keys;
+}
+
+bool is_binned_by(const Tally& tally, AxisKind kind) {
+  return std::ranges::count(tally.axes, kind, &Axis::kind) > 0;
+}
+
+Messages jacobians_by_time(const Scenario& scenario) {
+  const auto is_timed = [](const Tally& tally) {
+    return tally.score == Score::jacobian && is_binned_by(tally, AxisKind::t);
+  };
+  return about(tallies_that(scenario, is_timed),
+               "a Jacobian's `t` is the time at which light passes a bin, not the time at which it "
+               "arrives, so it is no time gate. For a gate from 0 set `cutoff.time`; for others "
+               "use `records: true`, which keeps each arrival time with its paths");
+}
+
+Messages false_pulse_heights(const Scenario& scenario) {
+  const auto is_deposit_by_energy = [](const Tally& tally) {
+    return (tally.score == Score::absorption || tally.score == Score::dose) &&
+           is_binned_by(tally, AxisKind::energy);
+  };
+  return about(tallies_that(scenario, is_deposit_by_energy),
+               "`energy` bins each deposit by the energy of the photon that made it, not by all "
+               "that a history deposits, so this is no pulse-height spectrum. Drop the axis for "
+               "the total deposit, or score `fluence` for the spectrum of photons");
+}
+
+Messages exits_with_no_face(const Scenario& scenario) {
+  if (has_face_across_z(scenario.geometry)) return {};
+  const auto scores_exits = [](const Tally& tally) {
+    return tally.score == Score::reflectance || tally.score == Score::transmittance;
+  };
+  return about(tallies_that(scenario, scores_exits),
+               "reflectance and transmittance take only what leaves by a flat face toward -z or "
+               "+z. The first of geometry.solids has none, so they read 0 however much leaves. "
+               "Use `detectors` on a curved surface, or `escaped` in the summary for the total");
+}
+
+Messages buried_detectors(const Scenario& scenario) {
+  std::vector<std::string> keys;
+  for (const Detector* detector : detectors_off_surface(scenario))
+    keys.push_back("detectors." + detector->name);
+  return about(keys,
+               "the sphere does not reach the surface. A detector takes only what leaves the "
+               "geometry, so it will read 0. Move it there, as `snap: true` does, or score "
+               "`fluence` for a probe inside");
+}
+
+Messages apertures_on_steps(const Scenario& scenario) {
+  std::vector<std::string> keys;
+  for (const Detector& detector : scenario.detectors) {
+    const bool faces_matter = scenario.geometry.fresnel || !detector.direction;
+    if (detector.na && faces_matter &&
+        has_steps_near(scenario.geometry, {detector.position, detector.radius}))
+      keys.push_back("detectors." + detector.name + ".na");
+  }
+  return about(keys,
+               "the surface there is a staircase of voxels, whose faces refract light otherwise "
+               "than the slope that they stand for. A fibre can read 50% low, at any voxel size. "
+               "Leave out `na`, or use geometry.solids");
+}
+
+Messages fibres_on_steps(const Scenario& scenario) {
+  if (scenario.source.entry == Entry::direct || !scenario.geometry.fresnel) return {};
+  const auto is_on_steps = [&](const Source& source) {
+    return source.type == SourceType::fiber &&
+           has_steps_near(scenario.geometry, {source.position, source.radius});
+  };
+  return about(emitters_that(scenario, is_on_steps),
+               "the fibre meets a staircase of voxels, whose faces reflect and refract its light "
+               "otherwise than the slope that they stand for. Set `entry: direct`, or use "
+               "geometry.solids");
+}
+
+Messages sources_that_miss(const Scenario& scenario) {
+  const auto is_wide = [&](const Source& source) { return misses(source, scenario.geometry); };
+  return about(emitters_that(scenario, is_wide),
+               "the beam misses the geometry. Check its `position` and `direction`, and their "
+               "units");
+}
+
+std::string cavity_remedy(const Scenario& scenario) {
+  return fmt::format(
+      "`null` is the surroundings, so whatever enters it ends as `escaped` and never reaches the "
+      "far wall. Fill it with a material, such as `air: {}`",
+      scenario.particle == Particle::optical ? "{n: 1}" : "{}");
+}
+
+Messages closed_cavities(const Scenario& scenario, GeometryFacts& facts) {
+  const Cavities& cavities = facts.cavities(scenario.geometry);
+  if (cavities.voxels == 0) return {};
+  return {fmt::format("geometry.voxels: a closed cavity is `null`, as at {} ({} {} in all). {}",
+                      point_text(cavities.first), format_count(cavities.voxels),
+                      cavities.voxels == 1 ? "voxel" : "voxels", cavity_remedy(scenario))};
+}
+
+Messages sources_in_cavities(const Scenario& scenario, GeometryFacts& facts) {
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  const auto is_enclosed = [&](const Source& source) {
+    return grid != nullptr && facts.cavities(scenario.geometry).hold(*grid, centre_of(source));
+  };
+  return about(emitters_that(scenario, is_enclosed),
+               "it lies in a closed `null` cavity, so all that comes back from the walls is lost. "
+               "Fill the cavity with a material");
+}
+
+/// A beam goes the way that it points. From any other source, the way that matters is through the
+/// thickest shield.
+bool heads_across_z(const Scenario& scenario, const Source& source) {
+  if (source.type != SourceType::isotropic && source.type != SourceType::volume)
+    return std::abs(normalised(source.direction)[2]) < 0.5;
+  const Point depths = shielding_around(scenario, centre_of(source));
+  return std::max(depths[0], depths[1]) > 2 * depths[2] + 1;
+}
+
+Messages splitting_across_z(const Scenario& scenario) {
+  if (!scenario.splitting || !scenario.splitting->automatic ||
+      std::holds_alternative<LayerStack>(scenario.geometry.shape))
+    return {};
+  const auto emitters = emitters_of(scenario);
+  const auto strongest =
+      std::ranges::max(emitters, {}, [](const auto& emitter) { return emitter.second->weight; });
+  if (!heads_across_z(scenario, *strongest.second)) return {};
+  return {
+      "splitting: `auto` steers only along z, but the beam or the way through the shield runs "
+      "across it. The result is unbiased, but no less noisy. Turn the scenario so that this way "
+      "is z"};
+}
+
+Messages cluttered_solids(const Scenario& scenario) {
+  constexpr double most_boxes = 50;
+  const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape);
+  const double boxes = set != nullptr ? boxes_on_a_line(*set) : 0;
+  if (boxes <= most_boxes) return {};
+  return {fmt::format(
+      "geometry.solids: a line through the world crosses the bounding boxes of about {:.0f} "
+      "solids, so the run will be slow. `paint` them into geometry.voxels, or cut long slanted "
+      "cylinders into short ones",
+      boxes)};
+}
+
+/// `size` is laid across a beam by one rule near the y axis and by another elsewhere, so a field
+/// that goes round the z axis turns by a right angle on the way. Only a whole study shows that.
+class TurningFields {
+ public:
+  void look_at(const Scenario& scenario, const std::string& where) {
+    for (const auto& [key, source] : emitters_of(scenario)) {
+      if (!source->size) continue;
+      const auto [width, height] = *source->size;
+      if (width == height && source->type != SourceType::pattern) continue;
+      const Point direction = normalised(source->direction);
+      const double along_y = std::abs(direction[1]);
+      const bool near_y = along_y >= 0.9;  // As in `across`.
+      std::optional<View>& kept = views_[*source->size][near_y ? 1 : 0];
+      const double gap = std::abs(along_y - 0.9);
+      if (!kept || gap < kept->gap) kept = View{key + ".size" + where, direction, gap};
+    }
+  }
+
+  void log() const {
+    for (const auto& [size, views] : views_) {
+      if (!views[0] || !views[1]) continue;
+      const Point pivot = normalised(cross(views[0]->direction, views[1]->direction));
+      const Point before = across(views[0]->direction)[0], after = across(views[1]->direction)[0];
+      if (std::abs(std::abs(dot(before, pivot)) - std::abs(dot(after, pivot))) < 0.5) continue;
+      return log_warning(fmt::format(
+          "{} has its width along {}, but {} along {}: the sides of a field turn when its "
+          "direction comes within 26 degrees of the y axis. Swap the two lengths there, give "
+          "`edges` where the type has them, or rotate about y",
+          views[0]->key, point_text(before), views[1]->key, point_text(after)));
+    }
+  }
+
+ private:
+  struct View {
+    std::string key;
+    Point direction;
+    double gap;  ///< From where the rule changes.
+  };
+  /// For each size, the view nearest to that change under each rule.
+  std::map<std::array<double, 2>, std::array<std::optional<View>, 2>> views_;
+};
+
+/// One kind of fault, and its first few messages among all the cases.
+class Check {
+ public:
+  enum Scope { each_point, each_source };
+
+  Check(Scope scope, std::function<Messages(const Scenario&)> find)
+      : scope_(scope), find_(std::move(find)) {}
+
+  void look_at(const Scenario& scenario, const std::string& where) {
+    if (scope_ == each_point && scenario.source_number > 0) return;
+    for (const std::string& message : find_(scenario)) {
+      if (seen_.insert(message).second && shown_.size() < most_shown)
+        shown_.push_back(message + where);
+    }
+  }
+
+  void log() const {
+    const std::size_t more = seen_.size() - shown_.size();
+    for (const std::string& message : shown_) {
+      const bool counts_rest = more > 0 && &message == &shown_.back();
+      log_warning(counts_rest ? fmt::format("{} (and {} more like it)", message, more) : message);
+    }
+  }
+
+ private:
+  static constexpr std::size_t most_shown = 2;
+
+  Scope scope_;
+  std::function<Messages(const Scenario&)> find_;
+  std::set<std::string> seen_;
+  Messages shown_;
+};
+
+/// Every check before a run. One for `each_source` finds that source in Scenario::source.
+std::vector<Check> all_checks(GeometryFacts& facts) {
+  return {
+      {Check::each_source, sources_that_miss},
+      {Check::each_point, [&](const Scenario& one) { return closed_cavities(one, facts); }},
+      {Check::each_source, [&](const Scenario& one) { return sources_in_cavities(one, facts); }},
+      {Check::each_point, buried_detectors},
+      {Check::each_point, apertures_on_steps},
+      {Check::each_source, fibres_on_steps},
+      {Check::each_point, exits_with_no_face},
+      {Check::each_point, jacobians_by_time},
+      {Check::each_point, false_pulse_heights},
+      {Check::each_source, splitting_across_z},
+      {Check::each_point, cluttered_solids},
+  };
+}
+
+/// All the points of a small sweep. Of a large one, the first, the last, and others spread by the
+/// golden ratio, which falls in step with no axis.
+std::set<std::uint64_t> points_to_check(const Scenario& study) {
+  const std::uint64_t count = point_count(study);
+  const std::uint64_t most = std::clamp<std::uint64_t>(2048 / source_count(study), 2, 64);
+  std::set<std::uint64_t> points{0, count - 1};
+  for (std::uint64_t i = 1; i + 1 < std::min(count, most); ++i) {
+    const double share = std::fmod(static_cast<double>(i) * 0.6180339887498949, 1);
+    points.insert(count <= most ? i
+                                : static_cast<std::uint64_t>(share * static_cast<double>(count)));
+  }
+  return points;
+}
+
+}  // namespace
+
+void warn_of_setup(const Scenario& study) {
+  GeometryFacts facts;
+  std::vector<Check> checks = all_checks(facts);
+  TurningFields fields;
+  for (const std::uint64_t point : points_to_check(study)) {
+    const std::uint64_t first_case = point * source_count(study);
+    Scenario scenario = point == 0 ? study : case_of(study, first_case);
+    for (std::uint32_t source = 0; source < source_count(study); ++source) {
+      scenario.source_number = source;
+      if (!scenario.sources.empty()) scenario.source = scenario.sources[source].source;
+      const std::string where =
+          point == 0 ? "" : " (at " + case_name(study, first_case + source) + ")";
+      for (Check& check : checks) check.look_at(scenario, where);
+      fields.look_at(scenario, where);
+    }
+  }
+  for (const Check& check : checks) check.log();
+  fields.log();
+}
+
+}  // namespace mcsim::app
