@@ -6,6 +6,7 @@
 #include "app/log.hpp"
 #include "app/output_paths.hpp"
 #include "app/result_text.hpp"
+#include "app/result_warnings.hpp"
 #include "app/resume.hpp"
 #include "app/signals.hpp"
 #include "app/text.hpp"
@@ -38,6 +39,7 @@ void execute(const MergeCommand& command) {
   } else if (run.math == "mixed") {
     log_warning("the histories ran with different arithmetic, so no single run repeats these bits");
   }
+  warn_of_result(parse_outline(overview.scenario), output.path());
   std::cout << format_results(overview);
 }
 
