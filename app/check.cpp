@@ -2,6 +2,7 @@
 
 #include "app/commands.hpp"
 #include "app/log.hpp"
+#include "app/progress.hpp"
 #include "app/setup_warnings.hpp"
 #include "core/io/input_file.hpp"
 #include "core/model/footprint.hpp"
@@ -10,7 +11,9 @@
 namespace mcsim::app {
 
 void execute(const CheckCommand& command) {
-  const auto [runs, warnings] = read_input(command.input.file, command.input.overrides);
+  const auto [runs, warnings] = with_activity("reading " + command.input.file.string(), [&] {
+    return read_input(command.input.file, command.input.overrides);
+  });
   for (const std::string& warning : warnings) log_warning(warning);
   for (const auto& [name, scenario] : runs) {
     if (runs.size() > 1) std::cout << "--- # " << name << '\n';

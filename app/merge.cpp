@@ -5,6 +5,7 @@
 #include "app/commands.hpp"
 #include "app/log.hpp"
 #include "app/output_paths.hpp"
+#include "app/progress.hpp"
 #include "app/result_text.hpp"
 #include "app/result_warnings.hpp"
 #include "app/resume.hpp"
@@ -22,7 +23,8 @@ void execute(const MergeCommand& command) {
   const std::shared_ptr<OutputClaim> claim = claim_or_refuse(output);
   const RemoveOnSignal clean_up({output.temporary(), claim->file()});
   if (command.force) warn_of_hard_links(output);
-  if (const auto moved_to = merge_results(command.files, output, usable_cores())) {
+  const auto merge = [&] { return merge_results(command.files, output, usable_cores()); };
+  if (const auto moved_to = with_activity("merging", merge)) {
     log_note("moved the earlier " + name + " to " + moved_to->string());
   }
 

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "core/run/scheduler.hpp"
 
@@ -35,5 +36,11 @@ class Activity {
  private:
   std::jthread reporter_;
 };
+
+template <class Work>
+auto with_activity(std::string doing, Work work) {
+  const Activity activity(std::move(doing));
+  return work();
+}
 
 }  // namespace mcsim::app

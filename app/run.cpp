@@ -45,7 +45,8 @@ class Runner {
 
   void run_all() {
     const bool is_unjoined = cluster_ == nullptr && !command_.no_mpi && launched_tasks().count > 1;
-    std::vector<Task> tasks = read_tasks(command_, is_unjoined);
+    std::vector<Task> tasks = with_activity("reading " + command_.input.file.string(),
+                                            [&] { return read_tasks(command_, is_unjoined); });
     for (Task& task : tasks) {
       if (tasks.size() > 1) std::cout << (task.index > 0 ? "\n" : "") << task.name << ":\n";
       if (command_.resume && !task.claim) take_up_earlier(command_, task);
@@ -80,7 +81,7 @@ class Runner {
 
   void run(const Task& task, ResultStore& store) {
     if (task.earlier) {
-      store.resume();
+      with_activity("reading " + store.path().string(), [&] { store.resume(); });
       log_note(fmt::format("resuming {}, which holds {} histories", store.path().string(),
                            format_count(task.earlier->histories)));
     }
@@ -146,8 +147,10 @@ class Runner {
   Outcome transport(const Task& task, ResultStore& store) {
     CaseWarnings warnings(task.study);
     std::optional<ProgressDisplay> display(std::in_place);
+    std::optional<Activity> setting_up(std::in_place, "setting up");
     RunObserver observer;
     observer.on_start = [&](const Hardware& hardware) {
+      setting_up.reset();
       announce(task.study, hardware,
                task.earlier ? task.earlier->arithmetic : std::vector<std::string>{});
       if (task.earlier && task.earlier->stream_version != stream_version)
@@ -183,6 +186,7 @@ class Runner {
   }
 
   void finish(const Task& task, ResultStore& store, const Effort& effort) const {
+    const Activity activity("writing " + store.path().string());
     try {
       // Joining parts takes long and needs room, so what a failure there would lose is saved first.
       if ((case_count(task.study) > 1 || task.study.records) && effort.transport_seconds > 10)

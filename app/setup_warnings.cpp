@@ -10,7 +10,9 @@
 
 #include "app/geometry_facts.hpp"
 #include "app/log.hpp"
+#include "app/progress.hpp"
 #include "app/text.hpp"
+#include "core/model/frame.hpp"
 #include "core/model/study.hpp"
 
 namespace mcsim::app {
@@ -283,6 +285,7 @@ class Check {
 /// Every check before a run. One for `each_source` finds that source in Scenario::source.
 std::vector<Check> all_checks(GeometryFacts& facts) {
   return {
+      {Check::each_source, precision_warnings},
       {Check::each_source, sources_that_miss},
       {Check::each_point, [&](const Scenario& one) { return closed_cavities(one, facts); }},
       {Check::each_source, [&](const Scenario& one) { return sources_in_cavities(one, facts); }},
@@ -314,6 +317,7 @@ std::set<std::uint64_t> points_to_check(const Scenario& study) {
 }  // namespace
 
 void warn_of_setup(const Scenario& study) {
+  const Activity activity("checking the scenario");
   GeometryFacts facts;
   std::vector<Check> checks = all_checks(facts);
   TurningFields fields;

@@ -38,6 +38,7 @@ struct Identity {
   std::string text;  ///< From `scenario_text`.
   /// For each key that names a file, a checksum of the values read from it.
   std::map<std::string, std::string> checksums;
+  bool has_only_omnidirectional = false;  ///< It is of a file of physics version 1.
 };
 
 Identity identity_of(const Scenario& scenario);

@@ -4,17 +4,60 @@
 #include <array>
 #include <cmath>
 
+#include "core/model/fine_features.hpp"
+#include "core/model/scales.hpp"
 #include "core/model/study.hpp"
+#include "core/model/views/views.hpp"
 
 namespace mcsim {
 namespace {
 
+/// Whether all that leaves within the detector's sphere goes through one flat face toward it.
+bool faces_all_it_covers(const Detector& detector, const Geometry& geometry) {
+  Box bounds = bounds_of(geometry);
+  if (std::holds_alternative<LayerStack>(geometry.shape)) {
+    bounds = {{-infinity, -infinity, 0}, {infinity, infinity, extent_of(geometry).whole}};
+  } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
+    if (!std::holds_alternative<Box>(set->solids.front().shape)) return false;
+  } else if (const auto& grid = std::get<VoxelGrid>(geometry.shape);
+             !grid.fill || grid.is_oblique() ||
+             std::ranges::count(grid.paint, std::nullopt, &Solid::material) > 0) {
+    return false;
+  }
+  const Point looks = normalised(detector.direction.value());
+  for (int axis = 0; axis < 3; ++axis) {
+    if ((detector.position[axis] - detector.radius < bounds.min[axis] && looks[axis] != 1) ||
+        (detector.position[axis] + detector.radius > bounds.max[axis] && looks[axis] != -1))
+      return false;
+  }
+  return true;
+}
+
 bool has_direction_without_na(const Scenario& scenario, const StoredSummary& /*summary*/) {
-  return std::ranges::any_of(scenario.detectors, [](const Detector& detector) {
-    // `snap` gives every detector a direction, but only the user's own limits what it takes.
-    // A stored text tells the two apart only if it has a sweep.
-    return !detector.na && (detector.snapped_from ? detector.given_direction : detector.direction);
+  return std::ranges::any_of(scenario.detectors, [&](const Detector& detector) {
+    return detector.direction && !detector.na && !detector.omnidirectional &&
+           !faces_all_it_covers(detector, scenario.geometry);
   });
+}
+
+bool was_blurred(const Scenario& scenario, const StoredSummary& /*summary*/) {
+  return needs_frame(scenario);
+}
+
+bool has_source_near_face(const Scenario& scenario, const StoredSummary& /*summary*/) {
+  return std::ranges::any_of(beams_of(scenario.source), [&](const Source* beam) {
+    const Point centre = spot_of(*beam).center;
+    return on_its_own_side(scenario, Frame{}, centre) != centre;
+  });
+}
+
+bool had_coarse_quantum(const Scenario& scenario, const StoredSummary& /*summary*/) {
+  const auto was_coarse = [&](const Tally& tally) {
+    return (tally.score == Score::fluence || tally.score == Score::jacobian) &&
+           track_scales(scenario, tally).ignores_unused;
+  };
+  return std::ranges::any_of(scenario.tallies, was_coarse) ||
+         (!scenario.detectors.empty() && was_coarse(detector_paths(scenario)));
 }
 
 bool was_cut_off_at_mirrors(const Scenario& scenario, const StoredSummary& summary) {
@@ -58,6 +101,17 @@ constexpr std::array all_corrections{
                was_cut_off_at_mirrors},
     Correction{2, "a `dose` is now a bin's energy over its mass, where it was a mean by volume",
                has_dose_off_the_grid},
+    Correction{
+        2,
+        "a `geometry` that is thin or far from the origin, and a distant `source`, no longer "
+        "lose precision",
+        was_blurred},
+    Correction{2, "a `source` that is very near a face now stays on its own side of it",
+               has_source_near_face},
+    Correction{2,
+               "a clear material that is not in the geometry no longer rounds away `fluence` and "
+               "the detectors' paths",
+               had_coarse_quantum},
 };
 
 }  // namespace

@@ -41,8 +41,10 @@ Point choose_origin(const Scenario& scenario) {
   std::vector<FineFeature> all = source_features(scenario);
   all.insert(all.end(), of_geometry->begin(), of_geometry->end());
   // Layers keep their own precision in depth, and have no faces for rounding to cross sideways.
+  // Checkpoints hold fission sites in this frame, and those of old files are in the world's.
   const double harmless =
-      std::holds_alternative<LayerStack>(scenario.geometry.shape) ? 0x1p14 : 512;
+      std::holds_alternative<LayerStack>(scenario.geometry.shape) || scenario.eigenvalue ? 0x1p14
+                                                                                         : 512;
   Point origin{};
   for (int axis = 0; axis < 3; ++axis) {
     if (worst_ratio(all, axis, 0) <= harmless) continue;
@@ -231,6 +233,33 @@ double slowness_of_flight_in(const Scenario& scenario, const Source& beam) {
   const std::optional<MaterialIndex> around = scenario.geometry.material_at(spot_of(beam).center);
   const bool is_slowed = around && scenario.source.flight_in == FlightIn::surroundings;
   return (is_slowed ? scenario.materials[*around].optical.n : 1) / speed_of_light(scenario);
+}
+
+bool needs_frame(const Scenario& scenario) {
+  if (scenario.eigenvalue && frame_of(scenario).origin != Point{}) return true;
+  std::vector<FineFeature> features = source_features(scenario);
+  const auto of_geometry = geometry_features(scenario);
+  features.insert(features.end(), of_geometry->begin(), of_geometry->end());
+  const auto is_blurred = [&](const FineFeature& feature) {
+    if (feature.kind == FineFeature::Kind::layer) return false;
+    // A solid lost 2^-21 of its coordinates, and of a cylinder's length, from its thickness.
+    double ratio = feature.ratio(Point{});
+    if (feature.kind == FineFeature::Kind::solid) {
+      const Shape& shape = std::get<SolidSet>(scenario.geometry.shape).solids[feature.number].shape;
+      if (const auto* cylinder = std::get_if<Cylinder>(&shape))
+        ratio +=
+            (length_of(cylinder->to - cylinder->from) + cylinder->radius) / thinnest_width(shape);
+    }
+    const bool is_wall =
+        feature.kind != FineFeature::Kind::spot && feature.kind != FineFeature::Kind::free_path;
+    return ratio > (is_wall ? 0x1p11 : 0x1p15);
+  };
+  const auto is_far = [&](const Source* beam) {
+    const bool slants = std::ranges::count(beam->direction, 0) < 2 || !is_parallel(*beam);
+    return slants && clear_distance(scenario.geometry, *beam) > 0x1p15 * finest_width(features);
+  };
+  return std::ranges::any_of(features, is_blurred) ||
+         std::ranges::any_of(beams_of(scenario.source), is_far);
 }
 
 std::vector<std::string> precision_warnings(const Scenario& scenario) {

@@ -36,6 +36,9 @@ bool is_distant(const Scenario& scenario, const Source& beam);
 /// The time for a unit length of that flight.
 double slowness_of_flight_in(const Scenario& scenario, const Source& beam);
 
+/// Whether floats in the world's own coordinates would get the scenario wrong by 0.1% or more.
+bool needs_frame(const Scenario& scenario);
+
 /// What floats cannot resolve in one case even in its frame, each with the ratio and a remedy.
 std::vector<std::string> precision_warnings(const Scenario& scenario);
 

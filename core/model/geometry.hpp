@@ -19,7 +19,8 @@ using MaterialIndex = std::uint32_t;  ///< Into Scenario::materials.
 
 inline constexpr std::uint64_t max_voxels = 4'000'000'000;  ///< 32-bit indices.
 inline constexpr std::size_t max_solids = 100'000;
-/// A voxel must be at least this share of its farthest coordinate, for floats to tell it apart.
+/// A voxel must be at least this share of its distance from the grid's centre, for floats to tell
+/// it apart.
 inline constexpr double finest_voxel = 0x1p-17;
 
 struct Layer {

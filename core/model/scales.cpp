@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/model/views/xray.hpp"
 
@@ -15,6 +16,28 @@ double narrowest_bin(const Axis& axis) {
     width = std::min(width, axis.edges[i + 1] - axis.edges[i]);
   }
   return width;
+}
+
+/// The longest flight in the layers or the solids themselves; for voxels, the size of the grid.
+double longest_flight_inside(const Scenario& scenario) {
+  const Geometry& geometry = scenario.geometry;
+  std::map<MaterialIndex, double> spans;
+  if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
+    for (const Layer& layer : stack->layers) spans[layer.material] += layer.thickness;
+  } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
+    for (const Solid& solid : set->solids) {
+      const Box bounds = bounds_of(solid.shape);
+      spans[solid.material.value()] += length_of(bounds.max - bounds.min);
+    }
+  } else {
+    return extent_of(geometry).whole;
+  }
+  double longest = 0;
+  for (const auto& [material, span] : spans) {
+    const double rate = typical_rates(scenario, scenario.materials[material]).collision;
+    longest = std::max(longest, rate > 0 ? std::min(1 / rate, span) : span);
+  }
+  return longest;
 }
 
 /// The least width of the geometry between faces that let nothing out; infinity if there are none.
@@ -112,10 +135,14 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
   const double least_spacing = transport_length > 0 ? std::min(finest, transport_length) : finest;
 
   // 22 bits below a typical score, which leaves 41 for a batch's number of scores in one bin.
-  const double typical = std::max(least_spacing, std::min({bin_width, longest_flight, reach}));
+  double typical = std::max(least_spacing, std::min({bin_width, longest_flight, reach}));
+  // A clear material around a half space says nothing of the flights within it.
+  const double inside = std::max(least_spacing, longest_flight_inside(scenario));
+  const bool is_far_off = typical > 0x1p14 * inside;
+  if (is_far_off) typical = inside;
   // Splitting makes weights small, so it gets as many bits as a weight has.
   return {bin_width, least_spacing,
-          std::ldexp(1.0, std::ilogb(typical) - (scenario.splitting ? 30 : 22))};
+          std::ldexp(1.0, std::ilogb(typical) - (scenario.splitting ? 30 : 22)), is_far_off};
 }
 
 Tally detector_paths(const Scenario& scenario) {

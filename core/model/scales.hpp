@@ -26,7 +26,8 @@ double most_mirror_turns(const Scenario& scenario);
 struct TrackScales {
   double bin_width;
   double least_spacing;
-  double quantum;  ///< A power of two.
+  double quantum;       ///< A power of two.
+  bool ignores_unused;  ///< The quantum would have been far too coarse if unused materials counted.
 
   bool operator==(const TrackScales&) const = default;
 };

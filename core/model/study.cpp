@@ -5,6 +5,22 @@
 #include <utility>
 
 namespace mcsim {
+namespace {
+
+Scenario point_of(const Scenario& study, std::uint64_t point) {
+  Scenario scenario = study.sweep ? study.sweep->point(point) : study;
+  scenario.setup = study.setup;
+  return scenario;
+}
+
+void choose_source(Scenario& scenario, const std::vector<NamedSource>& sources,
+                   std::uint64_t case_number) {
+  if (sources.empty()) return;
+  scenario.source_number = static_cast<std::uint32_t>(case_number % sources.size());
+  scenario.source = sources[scenario.source_number].source;
+}
+
+}  // namespace
 
 std::uint64_t point_count(const Scenario& study) {
   std::uint64_t count = 1;
@@ -21,19 +37,20 @@ std::uint64_t case_count(const Scenario& study) { return point_count(study) * so
 
 Scenario Cases::operator[](std::uint64_t number) {
   if (const std::uint64_t point = number / source_count(study_); point != point_number_) {
-    point_ = study_.sweep ? study_.sweep->point(point) : study_;
-    point_.setup = study_.setup;
+    point_ = point_of(study_, point);
     sources_ = point_.sources.size() > 1 ? std::exchange(point_.sources, {}) : point_.sources;
     point_number_ = point;
   }
   Scenario scenario = point_;
-  if (sources_.empty()) return scenario;
-  scenario.source_number = static_cast<std::uint32_t>(number % sources_.size());
-  scenario.source = sources_[scenario.source_number].source;
+  choose_source(scenario, sources_, number);
   return scenario;
 }
 
-Scenario case_of(const Scenario& study, std::uint64_t number) { return Cases(study)[number]; }
+Scenario case_of(const Scenario& study, std::uint64_t number) {
+  Scenario scenario = point_of(study, number / source_count(study));
+  choose_source(scenario, scenario.sources, number);
+  return scenario;
+}
 
 std::string case_name(const Scenario& study, std::uint64_t number) {
   std::ostringstream name;

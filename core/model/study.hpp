@@ -58,7 +58,7 @@ class Cases {
   std::vector<NamedSource> sources_;
 };
 
-/// The same for a single case.
+/// A single case, which does list them.
 Scenario case_of(const Scenario& study, std::uint64_t number);
 
 /// Such as "materials.tissue.mua = 0.1, source left"; empty for a plain scenario.

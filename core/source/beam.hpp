@@ -24,6 +24,9 @@ struct PixelChoice {
 
 struct Beam {
   Vec3<float> centre, axis;
+  /// A centre that is very near a face has been moved clear of it, so that a ray's region is found
+  /// on the right side. This then takes the ray back to where it belongs.
+  Vec3<float> way_back;
   /// From the centre to the spot's edge. The third is zero unless the spot is a volume. For a
   /// collimated beam, from the axis to the edges of its field at a unit distance.
   Vec3<float> across_u, across_v, across_w;

@@ -9,6 +9,7 @@ namespace mcsim {
 template <class Real>
 struct Emission {
   Ray<Real> ray;
+  Vec3<Real> way_back;  ///< See Beam.
   Real energy;
   Real time;  ///< Not 0 only for a distant source.
 };
@@ -35,7 +36,8 @@ MCSIM_APART Emission<Real> flown_in(const DistantSource& source, Mask<Real> mask
 template <bool HasEnergy, class Math, class Real, class Draw>
 MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, Mask<Real> mask, Draw draw) {
   const auto emit_from = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
-    Emission<Real> emission{beam.emit<Math, Real>(chosen, draw), Real{}, Real{}};
+    Emission<Real> emission{beam.emit<Math, Real>(chosen, draw), splat3<Real>(beam.way_back),
+                            Real{}, Real{}};
     if constexpr (HasEnergy) emission.energy = beam.energies.sample<Math, Real>(chosen, draw);
     return emission;
   };

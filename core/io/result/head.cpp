@@ -167,6 +167,7 @@ Head read_head(hid_t root) {
   const h5::Handle state = h5::open(root, "state");
   Head head;
   head.provenance = read_provenance(root);
+  head.identity.has_only_omnidirectional = head.provenance.physics_version == 1;
   head.identity.text = h5::only(h5::read_texts(h5::open(root, "scenario")));
   head.batch_size = h5::get_number<std::uint64_t>(state, "batch_size");
   if (const Provenance& run = head.provenance; run.format_version == 1) {

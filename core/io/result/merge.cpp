@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include "core/io/common/memory.hpp"
 #include "core/io/result/parts.hpp"
@@ -128,7 +129,10 @@ std::optional<fs::path> merge_results(const std::vector<fs::path>& files, const 
     merger.add(file, head);
     merged.add_effort(head);
     // Texts may differ in where the input files lay, and the order of the files must not show.
-    if (head.identity.text < merged.identity.text) merged.identity = head.identity;
+    const auto rank = [](const Identity& one) {
+      return std::tie(one.has_only_omnidirectional, one.text);
+    };
+    if (rank(head.identity) < rank(merged.identity)) merged.identity = head.identity;
   }
   if (const auto lack = lack_of_memory(largest_load(study).bytes))
     throw InputError(files[0].string(), "merging it " + *lack + largest_tally_note(study));

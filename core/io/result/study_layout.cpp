@@ -2,7 +2,9 @@
 
 namespace mcsim {
 
-StudyLayout::StudyLayout(const Scenario& study) : study_(study), cases_(case_count(study)) {
+StudyLayout::StudyLayout(const Scenario& study)
+    : study_(study), unswept_(study), cases_(case_count(study)) {
+  unswept_.sweep = nullptr;
   if (!study.sweep) return;
   for (const SweepAxis& axis : study.sweep->axes) {
     for (const SweepColumn& column : axis.columns) {
@@ -20,13 +22,7 @@ const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<doub
         by_source_.begin()->second.bins * by_source_.size() > most_remembered_bins) {
       by_source_.clear();
     }
-    if (source == study_.source_number) {
-      by_source_[source] = describe_outputs(study_);
-    } else {
-      Scenario scenario = study_;
-      scenario.sweep = nullptr;
-      by_source_[source] = describe_outputs(case_of(scenario, source));
-    }
+    by_source_[source] = describe_outputs(first_point_[source]);
   }
   Outputs& outputs = by_source_[source];
   if (quanta.empty()) return outputs;
@@ -43,7 +39,7 @@ Sums StudyLayout::empty_sums(std::uint64_t number, std::uint64_t batch_size) {
 }
 
 std::uint64_t StudyLayout::histories(std::uint64_t number) const {
-  return sweeps_histories_ ? case_of(study_, number).histories : study_.histories;
+  return sweeps_histories_ ? all_cases_[number].histories : study_.histories;
 }
 
 std::vector<double> quanta_of(const Outputs& outputs) {

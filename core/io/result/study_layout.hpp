@@ -15,6 +15,8 @@ class StudyLayout {
  public:
   /// `study` outlives this.
   explicit StudyLayout(const Scenario& study);
+  StudyLayout(const StudyLayout&) = delete;
+  StudyLayout& operator=(const StudyLayout&) = delete;
 
   [[nodiscard]] const Scenario& study() const { return study_; }
   [[nodiscard]] std::uint64_t cases() const { return cases_; }
@@ -30,6 +32,9 @@ class StudyLayout {
 
  private:
   const Scenario& study_;
+  Scenario unswept_;  ///< The study at its first point.
+  Cases first_point_{unswept_};
+  mutable Cases all_cases_{study_};
   std::uint64_t cases_;
   bool sweeps_histories_ = false;
   std::map<std::uint32_t, Outputs> by_source_;

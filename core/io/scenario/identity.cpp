@@ -105,6 +105,11 @@ class Comparison {
  private:
   void compare(const std::string& path, const Node* was, const Node* is) {
     if (path == (has_generations_ ? "eigenvalue.generations" : "histories")) return;
+    // Released versions lack this key, and their detectors all behaved as if they had it. Whether
+    // that is still right is for the table of corrections to say.
+    if (path.ends_with(".omnidirectional") && (was ? is_ : was_).has_only_omnidirectional &&
+        !(was && is))
+      return;
     if (was && is && was_.checksums.contains(path) && is_.checksums.contains(path))
       return compare_files(path, *is);
     const bool same_kind = was && is && was->kind == is->kind;

@@ -9,6 +9,7 @@
 #include "core/io/scenario/pairs.hpp"
 #include "core/io/scenario/particle.hpp"
 #include "core/model/footprint.hpp"
+#include "core/model/frame.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -25,15 +26,26 @@ Range range_of(AxisKind kind) {
 }
 
 /// Fails unless floats between `low` and `high` lie closer together than a bin is wide.
-void check_bin_width(const Node& node, double width, double low, double high) {
-  const auto farthest = static_cast<float>(std::max(std::abs(low), std::abs(high)));
-  const double float_spacing = farthest - std::nextafter(farthest, 0.0F);
-  if (width >= std::max(float_spacing, smallest_size)) return;
+void check_bin_width(const Node& node, AxisKind kind, const Scenario& scenario,
+                     std::optional<Frame>& frame, double width, double low, double high) {
+  const auto is_distinct = [&](double zero) {
+    const auto farthest = static_cast<float>(std::max(high - zero, zero - low));
+    return width >= std::max<double>(farthest - std::nextafter(farthest, 0.0F), smallest_size);
+  };
+  if (is_distinct(0)) return;
+  // Far from 0, they may still be near the origin that the run works about.
+  if (!frame) frame = frame_of(scenario);
+  const std::optional<int> coordinate = coordinate_of(kind);
+  if (is_distinct(coordinate ? frame->origin[*coordinate]
+                             : (kind == AxisKind::t ? frame->epoch : 0)))
+    return;
   node.fail("bins between " + number_text(low) + " and " + number_text(high) +
             " are too narrow to tell apart in single precision; use wider ones");
 }
 
-Axis read_listed_edges(const Node& node, AxisKind kind, const LengthUnit& unit) {
+Axis read_listed_edges(const Node& node, AxisKind kind, const Scenario& scenario) {
+  const LengthUnit& unit = scenario.length_unit;
+  std::optional<Frame> frame;
   std::vector<double> edges = read_quantities(node, dimension_of(kind), unit, range_of(kind));
   if (edges.size() < 2 || edges.size() > max_axis_bins + 1) {
     node.fail_expecting("a list of 2 to " + std::to_string(max_axis_bins + 1) + " numbers");
@@ -45,12 +57,14 @@ Axis read_listed_edges(const Node& node, AxisKind kind, const LengthUnit& unit) 
     if (high <= low) {
       item.fail("'edges' must rise, but " + number_text(high) + " follows " + number_text(low));
     }
-    check_bin_width(item, high - low, low, high);
+    check_bin_width(item, kind, scenario, frame, high - low, low, high);
   }
   return {kind, edges.size() - 1, edges.front(), edges.back(), std::move(edges)};
 }
 
-Axis read_even_bins(const Fields& fields, AxisKind kind, const LengthUnit& unit) {
+Axis read_even_bins(const Fields& fields, AxisKind kind, const Scenario& scenario) {
+  const LengthUnit& unit = scenario.length_unit;
+  std::optional<Frame> frame;
   const Node& from = fields.require("from");
   const Node& to = fields.require("to");
   const Node& count = fields.require("count");
@@ -63,7 +77,7 @@ Axis read_even_bins(const Fields& fields, AxisKind kind, const LengthUnit& unit)
     culprit(from, to).fail("'to' (" + number_text(axis.to) + ") must be greater than 'from' (" +
                            number_text(axis.from) + ")");
   }
-  check_bin_width(culprit(culprit(from, to), count),
+  check_bin_width(culprit(culprit(from, to), count), kind, scenario, frame,
                   (axis.to - axis.from) / static_cast<double>(axis.count), axis.from, axis.to);
   return axis;
 }
@@ -85,9 +99,9 @@ Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
   if (node.kind != Node::Kind::map) node.fail_expecting("{from, to, count} or {edges: [...]}");
   const Fields fields(node, {"from", "to", "count", "edges"});
   const Node* edges = fields.find("edges");
-  if (!edges) return read_even_bins(fields, kind, scenario.length_unit);
+  if (!edges) return read_even_bins(fields, kind, scenario);
   for (const std::string_view key : {"from", "to", "count"}) fields.refuse_both("edges", key);
-  return read_listed_edges(*edges, kind, scenario.length_unit);
+  return read_listed_edges(*edges, kind, scenario);
 }
 
 bool is_on_surface(Score score) {

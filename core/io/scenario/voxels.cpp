@@ -95,11 +95,12 @@ void check_resolution(const Node& node, const VoxelGrid& grid) {
         std::max(std::abs(grid.origin[axis]), std::abs(grid.bounds().max[axis]));
     if (!(farthest <= largest_magnitude))
       node.fail("the grid reaches past " + number_text(largest_magnitude));
-    if (grid.spacing[axis] < finest_voxel * farthest) {
+    // A run works about the grid's own centre, where only its size counts.
+    if (grid.shape[axis] * finest_voxel > 2 || grid.spacing[axis] < 0x1p-40 * farthest) {
       node.fail("voxels of " + number_text(grid.spacing[axis]) +
-                " are too small to resolve in single precision at " + "xyz"[axis] + " = " +
-                number_text(farthest) +
-                "; use larger ones, or move 'origin' to centre the grid on 0");
+                " are too small to resolve in a grid of " + std::to_string(grid.shape[axis]) +
+                " that reaches " + "xyz"[axis] + " = " + number_text(farthest) +
+                "; use larger ones");
     }
   }
 }

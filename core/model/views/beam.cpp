@@ -139,6 +139,7 @@ Beam make_beam(const Scenario& scenario, const Source& source, const Frame& kern
     frame = frame_at(source);
   } else {
     beam.centre = near_centre(scenario, source, frame);
+    beam.way_back = narrow(frame.point(spot_of(source).center)) - beam.centre;
   }
   beam.axis = narrow(frame.vector(normalised(source.direction)));
   beam.slowness = scenario.source.flight_in == FlightIn::surroundings

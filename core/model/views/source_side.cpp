@@ -1,5 +1,5 @@
 // Kernels take a point within their rounding of a face to be on it. A source that is only near a
-// face is therefore moved, here in doubles, far enough from it to stay on its own side.
+// face is therefore moved, here in doubles, far enough from it to be found on its own side.
 #include <algorithm>
 #include <cmath>
 
@@ -116,6 +116,8 @@ Point on_its_own_side(const Scenario& scenario, const Frame& frame, const Point&
       point +
       std::visit([&](const auto& shape) { return step_from(scenario, frame, shape, point); },
                  scenario.geometry.shape);
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  if (grid && !grid->cells.values) return moved;  // An outline has no voxels to look at.
   // Within a film that is thinner than the margin, it is better left where it is.
   return scenario.geometry.material_at(moved) == scenario.geometry.material_at(point) ? moved
                                                                                       : point;

@@ -14,7 +14,7 @@ MCSIM_INLINE Emission<Real> first_ray(Walker& walker, const typename Walker::Pro
     if (sink.bank().parents != nullptr) {
       FissionSite<Real> site{};
       gather(tickets.granted, site, sink.bank().parents, tickets.index);
-      Emission<Real> emission{{site.point, {}}, {}, {}};
+      Emission<Real> emission{{site.point, {}}, {}, {}, {}};
       problem.physics.template bear<Math>(tickets.granted, site.medium,
                                           walker.uniforms(problem, tickets.granted),
                                           emission.ray.direction, emission.energy);
@@ -62,9 +62,11 @@ MCSIM_INLINE void launch(Walker& walker, const typename Walker::Problem& problem
                       Birth<Real>{low, high, tickets.turn, tickets.batch_offset});
   set(born, walker.history.label, tickets.label);
 
-  const auto [ray, energy, time] = first_ray(walker, problem, sink, tickets);
+  const auto [ray, way_back, energy, time] = first_ray(walker, problem, sink, tickets);
   const Approach<Real> approach =
       problem.geometry.template start<Math>(born, walker.place, ray.point, ray.direction);
+  problem.geometry.move(walker.place, way_back,
+                        born && !approach.outside ? splat<Real>(1.F) : Real{});
   if constexpr (Walker::traits.has_energy) set(born, walker.medium.energy, energy);
   if constexpr (Walker::traits.branches)
     walker.history.branches.template begin<Math>(problem.branching, born, walker.place.point().z);

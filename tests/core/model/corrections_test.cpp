@@ -32,9 +32,35 @@ TEST(Corrections, TouchDetectorsWithAGivenDirectionAndNoAperture) {
   };
   EXPECT_THAT(with(", direction: [0, 0, 1]"), HasSubstr("`direction`"));
   EXPECT_THAT(with(", direction: [0, 0, 1], snap: true"), HasSubstr("`direction`"));
-  for (const char* keys : {"", ", direction: [0, 0, 1], na: 0.2"})
+  for (const char* keys :
+       {"", ", direction: [0, 0, 1], na: 0.2", ", direction: [0, 0, 1], omnidirectional: true"})
     EXPECT_EQ(with(keys), "") << keys;
   EXPECT_EQ(with(", direction: [0, 0, 1]", physics_version), "");
+}
+
+TEST(Corrections, TouchWhatSinglePrecisionGotWrongAndNoMore) {
+  const auto of = [](const std::string& text) {
+    const Scenario study =
+        parse_scenario("histories: 1\nmaterials: {m: {mua: 1}, air: {}}\n" + text);
+    return describe_corrections(
+        corrections_since(1, study, [](std::uint64_t) { return StoredSummary{}; }));
+  };
+  const std::string room =
+      "geometry: {solids: [{box: {min: [-9, -9, 0], max: [9, 9, 2000]}, material: air}, ";
+  const std::string slab = "geometry: {layers: [{material: m, thickness: 1}]}\n";
+  const std::string half_space = "geometry: {layers: [{material: m, thickness: inf}]}\n";
+  EXPECT_THAT(of(room + "{box: {min: [-9, -9, 1000], max: [9, 9, 1000.001]}, material: m}]}"),
+              HasSubstr("thin"));
+  EXPECT_EQ(of(room + "{box: {min: [-9, -9, 1000], max: [9, 9, 1001]}, material: m}]}"), "");
+  EXPECT_THAT(of(slab + "source: {position: [-1e6, 0, -1e6], direction: [1, 0, 1]}"),
+              HasSubstr("distant"));
+  EXPECT_EQ(of(slab + "source: {position: [-100, 0, -100], direction: [1, 0, 1]}"), "");
+  EXPECT_THAT(of(slab + "source: {position: [0, 0, 0.99999999]}"), HasSubstr("near a face"));
+  EXPECT_THAT(of(half_space + "tallies: {f: {score: fluence}}"), HasSubstr("`fluence`"));
+  EXPECT_EQ(of(slab + "tallies: {f: {score: fluence}}"), "");
+  EXPECT_EQ(of(half_space + "detectors: {d: {position: [5, 0, 0], radius: 1, direction: [0, 0, "
+                            "1]}}\ncutoff: {time: 1}"),
+            "");
 }
 
 TEST(Corrections, TouchMirrorsWhereAnyCaseWasCutOff) {

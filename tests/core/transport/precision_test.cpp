@@ -6,7 +6,7 @@
 #include <numbers>
 #include <sstream>
 
-#include "core/model/frame.hpp"
+#include "core/model/views/views.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {
@@ -277,6 +277,35 @@ detectors:
   EXPECT_NEAR(readings[1].value, value(result, "transmitted"), 1e-6);
   EXPECT_EQ(readings[2].value, readings[0].value);
   EXPECT_NEAR(readings[3].value, readings[0].value + readings[1].value, 1e-6);
+}
+
+TEST_P(Precision, AnUnusedClearMaterialDoesNotRoundFluenceAway) {
+  const Result result = run(R"(
+materials: {t: {mua: 0.3, mus: 2, n: 1.4}, water: {n: 1.33}}
+geometry: {layers: [{material: t, thickness: inf}], above: water}
+tallies: {path: {score: fluence}}
+)",
+                            2e4);
+  const Estimate absorbed = summary_value(result, "absorbed");
+  EXPECT_TRUE(agrees(tally(result, "path")[0], {absorbed.value / 0.3, absorbed.error / 0.3}, 0.02));
+}
+
+TEST(SharedSetup, CasesOfAStudyGetTheSameGrid) {
+  const Scenario study = scenario_of(R"(
+materials: {t: {mua: 0.1, mus: 1}}
+geometry: {voxels: {shape: [8, 8, 8], fill: t}}
+sources: {a: {position: [1, 1, 0]}, b: {type: disk, radius: 1, position: [4, 4, 0]}}
+sweep: {materials.t.mua: [0.1, 0.2]}
+)",
+                                     1);
+  HostTables store;
+  const auto cells_of = [&](std::uint64_t number) {
+    const Scenario one = Cases(study)[number];
+    return std::get<Problem<Optical, Voxels>>(make_problem(one, describe_outputs(one), store))
+        .geometry.cells;
+  };
+  EXPECT_EQ(cells_of(0), cells_of(1));
+  EXPECT_EQ(cells_of(0), cells_of(3));
 }
 
 TEST(PrecisionWarnings, NameTheSolidAndTheRatio) {
