@@ -21,7 +21,7 @@ bool faces_all_it_covers(const Detector& detector, const Geometry& geometry) {
     if (!std::holds_alternative<Box>(set->solids.front().shape)) return false;
   } else if (const auto& grid = std::get<VoxelGrid>(geometry.shape);
              !grid.fill || grid.is_oblique() ||
-             std::ranges::count(grid.paint, std::nullopt, &Solid::material) > 0) {
+             std::ranges::any_of(grid.paint, [](const Solid& one) { return !one.material; })) {
     return false;
   }
   const Point looks = normalised(detector.direction.value());

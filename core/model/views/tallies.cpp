@@ -133,7 +133,8 @@ Tallies make_tallies(const Scenario& scenario, const Frame& frame, const Outputs
         make_binning(scenario, frame, tally, outputs.tallies[i].first_bin, media, store);
     switch (tally.score) {
       case Score::fluence: {
-        const auto [bin_width, least_spacing, quantum] = track_scales(scenario, tally);
+        const auto [bin_width, least_spacing, quantum, ignores_unused] =
+            track_scales(scenario, tally);
         fluence.push_back({binning, narrow(1 / quantum), narrow(bin_width), narrow(least_spacing),
                            narrow(1 / least_spacing)});
         break;
