@@ -1,12 +1,17 @@
 add_library(mcsim_model STATIC
   model/footprint.cpp
   model/geometry.cpp
+  model/hidden_solids.cpp
+  model/mass_table.cpp
+  model/masses.cpp
   model/memory.cpp
   model/outputs.cpp
   model/phase.cpp
   model/scales.cpp
   model/scenario.cpp
   model/shapes.cpp
+  model/solid_cells.cpp
+  model/solid_volumes.cpp
   model/study.cpp
   model/sums.cpp
   model/surface.cpp

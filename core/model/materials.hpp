@@ -1,6 +1,7 @@
 // What each kind of particle needs to know of a material, in the scenario's length unit.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <map>
@@ -40,6 +41,7 @@ struct XrayProperties {
 
 inline constexpr std::size_t max_groups = 4096;
 inline constexpr std::size_t max_legendre_orders = 12;
+inline constexpr double max_multiplicity = 100;
 
 /// Every list has an entry for each group, fastest first. In each group, `absorption` and the P0
 /// row of `scatter` add up to `total`, to rounding of the data.
@@ -50,6 +52,9 @@ struct NeutronProperties {
   std::vector<double> chi;         ///< Adds up to 1, or is all 0 if `nu_fission` is.
   /// [order][from][to], at least P0: Legendre moments, without the factor 2l + 1.
   std::vector<std::vector<std::vector<double>>> scatter;
+  /// [from][to]: the mean number of neutrons that come out of a scattering, as in (n,2n). `scatter`
+  /// counts the collisions, not those neutrons. Empty stands for 1 throughout.
+  std::vector<std::vector<double>> multiplicity{};
 
   bool operator==(const NeutronProperties&) const = default;
 };
@@ -64,5 +69,11 @@ struct Material {
   NeutronProperties neutron{};
   std::string swept_text{};  ///< Of X-rays or neutrons: the YAML as given, if a sweep sets a part.
 };
+
+/// Whether scattering may change the number of neutrons.
+inline bool has_multiplicity(const std::vector<Material>& materials) {
+  return std::ranges::any_of(
+      materials, [](const Material& material) { return !material.neutron.multiplicity.empty(); });
+}
 
 }  // namespace mcsim

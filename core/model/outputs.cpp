@@ -1,10 +1,12 @@
 #include "core/model/outputs.hpp"
 
+#include <algorithm>
 #include <numbers>
 #include <numeric>
 #include <stdexcept>
 
 #include "core/math/host_functions.hpp"
+#include "core/model/masses.hpp"
 #include "core/model/scales.hpp"
 #include "core/tally/summary.hpp"
 
@@ -69,9 +71,10 @@ Worth worth_of_weight(const Scenario& scenario, const Tally& tally) {
   constexpr double joules_per_kev = 1.602176634e-16;
   const double photon_energy = mean_energy(source) * joules_per_kev;
   if (tally.score == Score::dose) {
-    const double in_cm = scenario.length_unit.in_cm();
+    const double joules = given.value_or(photon_energy), in_cm = scenario.length_unit.in_cm();
+    // Masses are in kg. Without them, each score has been divided by a density in g/cm3.
     return {source.power ? "Gy/s" : "Gy",
-            given.value_or(photon_energy) * 1000 / (in_cm * in_cm * in_cm)};
+            needs_masses(scenario, tally) ? joules : joules * 1000 / (in_cm * in_cm * in_cm)};
   }
   if (!given) return {"1", 1};
   if (scenario.particle == Particle::xray && tally.counts == Counted::particles) {
@@ -80,8 +83,18 @@ Worth worth_of_weight(const Scenario& scenario, const Tally& tally) {
   return {source.power ? "W" : "J", *given};
 }
 
+/// Such as "W/mm^2".
+std::string times_length(const std::string& amount, const Scenario& scenario, int power) {
+  if (power == 0) return amount;
+  const int size = std::abs(power);
+  const std::string lengths =
+      scenario.length_unit.name + (size > 1 ? std::string{'^', static_cast<char>('0' + size)} : "");
+  if (power < 0) return amount + "/" + lengths;
+  return amount == "1" ? lengths : amount + "*" + lengths;
+}
+
 std::string tally_units(const Scenario& scenario, const Tally& tally) {
-  int length_power = tally.score == Score::fluence ? 1 : (tally.score == Score::dose ? 3 : 0);
+  int length_power = tally.score == Score::fluence ? 1 : 0;
   std::string per;
   for (const Axis& axis : tally.axes) {
     switch (axis.kind) {
@@ -94,14 +107,8 @@ std::string tally_units(const Scenario& scenario, const Tally& tally) {
       default: length_power -= 1;
     }
   }
-  const std::string& length = scenario.length_unit.name;
-  const std::string amount = worth_of_weight(scenario, tally).units;
-  const int size = std::abs(length_power);
-  const std::string lengths =
-      length + (size > 1 ? std::string{'^', static_cast<char>('0' + size)} : "");
-  if (length_power == 0) return amount + per;
-  if (length_power < 0) return amount + "/" + lengths + per;
-  return (amount == "1" ? lengths : amount + "*" + lengths) + per;
+  if (tally.score == Score::dose) length_power = endless_axes(scenario, tally);
+  return times_length(worth_of_weight(scenario, tally).units, scenario, length_power) + per;
 }
 
 constexpr double weight_quantum = 1.0 / summary::quanta_per_weight;
@@ -125,6 +132,10 @@ std::vector<Output> describe_summary(const Scenario& scenario) {
   }
   if (scenario.eigenvalue) {
     add(summary::produced, "k_eff", "fission neutrons for each of the generation before");
+    if (has_multiplicity(scenario.materials))
+      add(summary::produced_beside_k, "produced", "gained in scattering");
+  } else if (has_multiplicity(scenario.materials)) {
+    add(summary::produced, "produced", "born in fission, or gained in scattering");
   } else if (has_fission(scenario)) {
     add(summary::produced, "produced", "born in fission");
   }
@@ -149,6 +160,12 @@ Output describe_tally(const Scenario& scenario, const Tally& tally) {
   output.quantum =
       tally.score == Score::fluence ? track_scales(scenario, tally).quantum : weight_quantum;
   output.quantum *= worth_of_weight(scenario, tally).amount;
+  if (tally.score == Score::dose) {
+    output.needs_masses = needs_masses(scenario, tally);
+    output.mass_axes = std::ranges::count_if(
+        tally.axes, [](const Axis& axis) { return axis.kind >= AxisKind::material; });
+    output.mass_units = times_length("kg", scenario, -endless_axes(scenario, tally));
+  }
   return output;
 }
 
@@ -208,7 +225,8 @@ std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& output
 Outputs describe_outputs(const Scenario& scenario) {
   Outputs outputs;
   outputs.summary = describe_summary(scenario);
-  const bool may_branch = has_fission(scenario) || scenario.splitting;
+  const bool may_branch =
+      has_fission(scenario) || has_multiplicity(scenario.materials) || scenario.splitting;
   if (may_branch && !scenario.detectors.empty())
     throw std::logic_error("branching histories cannot be replayed");
   outputs.bins = may_branch ? summary::splits_capped + 1 : summary::bins;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct OutputAxis {
   std::vector<SweepColumn> columns;  ///< More coordinates along it.
 };
 
+/// The masses of a dose tally's bins, which the cases of a study may share.
+using Masses = std::shared_ptr<const std::vector<double>>;
+
 /// An array in C order, or a scalar if it has no axes.
 struct Output {
   std::string name;
@@ -34,6 +38,13 @@ struct Output {
   /// A Jacobian's first axis holds the pairs of this case's source, and may be empty. These are
   /// their places in Tally::pairs.
   std::vector<std::uint64_t> pairs{};
+
+  /// A dose that needs masses scores plain energy. A BinWeigher then sets `masses`, which run over
+  /// the last `mass_axes` axes and take the place of their sizes.
+  bool needs_masses = false;
+  Masses masses{};
+  std::size_t mass_axes = 0;
+  std::string mass_units{};  ///< Empty unless it is a dose.
 };
 
 struct Outputs {
@@ -46,7 +57,7 @@ struct Outputs {
   std::vector<Ratio> ratios;  ///< Those of all the tallies.
 };
 
-/// Of one case.
+/// Of one case, without masses.
 Outputs describe_outputs(const Scenario& scenario);
 
 /// The axes that lead every array of a study: the sweep's, and then `source` if sources are named.

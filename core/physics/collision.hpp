@@ -20,7 +20,7 @@ struct Traits {
   bool has_density =
       false;                ///< A Medium has an `inverse_density`, in cm3/g, and a majorant exists.
   bool branches = false;    ///< A history may be split.
-  bool multiplies = false;  ///< A collision may have `offspring`.
+  bool multiplies = false;  ///< A collision may have `offspring`, or a `gain`.
 };
 
 template <class Real>
@@ -29,6 +29,7 @@ struct Collision {
   Vec3<Real> direction;
   Real energy{};
   Real offspring{};  ///< The mean number of new particles.
+  Real gain{};       ///< The mean number of scattered particles, less one.
 };
 
 }  // namespace mcsim

@@ -35,6 +35,7 @@ bool Backlog::has_case() {
     refuse_unwanted(progress.done, wanted);
     if (missing_from(progress.done, wanted).empty()) continue;
     CaseResult result = start_case(next_, std::move(scenario));
+    weigher_.weigh(result.scenario, result.outputs);
     ledger_.load(result);
     waiting_.push_back(std::move(result));
   }

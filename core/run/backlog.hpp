@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "core/model/masses.hpp"
 #include "core/run/ledger.hpp"
 #include "core/run/shard.hpp"
 
@@ -32,6 +33,7 @@ class Backlog {
   Ledger& ledger_;
   std::uint64_t next_ = 0, count_;
   std::deque<CaseResult> waiting_;
+  BinWeigher weigher_;
 };
 
 }  // namespace mcsim

@@ -117,9 +117,16 @@ class BatchStatistics {
   double histories_, in_whole_, degrees_of_freedom_;
 };
 
+/// What a bin's score is divided by. It is 0 only for a dose in a bin with no mass.
 double bin_size(const Output& output, std::uint64_t bin) {
   double size = 1;
-  for (auto axis = output.axes.rbegin(); axis != output.axes.rend(); ++axis) {
+  auto axis = output.axes.rbegin();
+  if (output.masses) {
+    size = (*output.masses)[bin % output.masses->size()];
+    bin /= output.masses->size();
+    axis += static_cast<std::ptrdiff_t>(output.mass_axes);
+  }
+  for (; axis != output.axes.rend(); ++axis) {
     size *= axis->sizes[bin % axis->sizes.size()];
     bin /= axis->sizes.size();
   }
@@ -139,7 +146,8 @@ void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
     if (ratio != nullptr && bin == ratio->first_bin + ratio->bins) ++ratio;
     const Estimate estimate = ratio != nullptr ? statistics.of(bin, *ratio) : statistics.of(bin);
     const bool empty = estimate.value == 0 && estimate.error == 0;
-    const double scale = empty ? 0 : output.quantum / bin_size(output, first + i);
+    const double size = empty ? 0 : bin_size(output, first + i);
+    const double scale = size == 0 ? 0 : output.quantum / size;
     values[i] = estimate.value * scale;
     errors[i] = estimate.error * scale;
   }

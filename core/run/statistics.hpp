@@ -15,7 +15,8 @@ struct Estimate {
 };
 
 /// Fills `values` and `errors`, of equal size, with the bins of `output` from number `first` on,
-/// per launched history and divided by their sizes. Threads may call it at the same time.
+/// per launched history and divided by their sizes or masses. Threads may call it at the same
+/// time.
 void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
                    std::span<double> values, std::span<double> errors);
 

@@ -1,5 +1,5 @@
-// The fission bank as kernels see it. A history ends in one fission at most, so each has an entry
-// of its own, and the bank's order never depends on which ran first.
+// The fission bank as kernels see it. Each history has one entry of its own, so the bank's order
+// never depends on which ran first.
 #pragma once
 
 #include "core/math/vec3.hpp"

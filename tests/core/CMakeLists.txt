@@ -22,7 +22,7 @@ mcsim_test(transport_tests
   LIBRARIES mcsim_test_support)
 
 mcsim_test(xray_tests
-  SOURCES physics/xray_test.cpp transport/xray_answers_test.cpp
+  SOURCES model/masses_test.cpp physics/xray_test.cpp transport/xray_answers_test.cpp
   LIBRARIES mcsim_test_support)
 
 if(TARGET mcsim_kernel_avx2)

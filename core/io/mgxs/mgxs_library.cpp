@@ -162,15 +162,29 @@ class EntryReader {
     neutron.scatter.assign(orders, std::vector(groups_, std::vector<double>(groups_)));
     for (std::size_t index = 0; index < pairs.size(); ++index) {
       const auto [from, to] = pairs[index];
-      if (moments[index * orders] != 0 && std::abs(multiplicities[index] - 1) > 1e-6) {
-        fail("scattering from group " + std::to_string(from) + " has a multiplicity of " +
-             std::to_string(multiplicities[index]) +
-             ", and only 1 is supported; make the library from 'scatter matrix', with no "
-             "'nu-scatter matrix' or 'multiplicity matrix'");
+      if (from == to) check_diagonal(from, moments[index * orders]);
+      // OpenMC writes 0 where it has tallied no scattering, and reads that as 1.
+      double multiplicity = multiplicities[index];
+      if (moments[index * orders] == 0 || multiplicity == 0 || std::abs(multiplicity - 1) <= 1e-6) {
+        multiplicity = 1;
+      } else {
+        if (neutron.multiplicity.empty())
+          neutron.multiplicity.assign(groups_, std::vector<double>(groups_, 1));
+        neutron.multiplicity[from][to] = multiplicity;
       }
       for (std::size_t order = 0; order < orders; ++order)
-        neutron.scatter[order][from][to] = moments[index * orders + order];
+        neutron.scatter[order][from][to] = moments[index * orders + order] / multiplicity;
     }
+  }
+
+  /// No choice of positive cross sections gives the same leakage as a negative one does.
+  void check_diagonal(std::size_t group, double within_group) const {
+    if (within_group >= 0) return;
+    fail(
+        "its scattering within group " + std::to_string(group) +
+        " is negative, which comes of a transport correction and cannot be sampled; make the "
+        "library with correction = None and the types 'total', 'absorption', 'nu-scatter matrix' "
+        "and 'multiplicity matrix', and with a legendre_order of 1 or more to keep the anisotropy");
   }
 
   void read_fission(NeutronProperties& neutron) const {

@@ -22,7 +22,8 @@ struct Entry {
 std::vector<Entry> list_entries(const std::filesystem::path& file);
 
 /// In 1/cm, as the file has them: the lists are not checked against each other, and those that it
-/// lacks are empty. Data that NeutronProperties cannot stand for is refused.
+/// lacks are empty. Only `scatter` differs: the file's counts the neutrons that come out, and is
+/// divided by the multiplicity. Data that NeutronProperties cannot stand for is refused.
 NeutronProperties read_entry(const std::filesystem::path& file, const std::string& name,
                              int temperature);
 

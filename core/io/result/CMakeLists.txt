@@ -12,6 +12,7 @@ add_library(mcsim_result_io STATIC
   generations.cpp
   head.cpp
   holdings.cpp
+  mass_state.cpp
   merge.cpp
   occupancy.cpp
   output_file.cpp

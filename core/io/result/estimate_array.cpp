@@ -13,7 +13,7 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 }  // namespace
 
 EstimateArray::EstimateArray(hid_t group, const std::string& name, Extents leading,
-                             const Extents& slab, bool gaps, h5::ChunkWriter& chunks)
+                             const Extents& slab, bool gaps, h5::ChunkWriter& chunks, bool is_exact)
     : chunks_(chunks),
       leading_(std::move(leading)),
       slab_axes_(slab.size()),
@@ -31,6 +31,7 @@ EstimateArray::EstimateArray(hid_t group, const std::string& name, Extents leadi
   for (const std::string& each : {name, name + "_errors"}) {
     datasets_.push_back(
         h5::create_dataset(group, each, h5::type_of<double>(), joined(leading_, slab), storage));
+    if (is_exact) break;
   }
 }
 
@@ -109,6 +110,17 @@ void EstimateArray::put(std::uint64_t slab, const double* values, const double* 
   });
 }
 
+void EstimateArray::put_exact(std::uint64_t slab, const std::vector<double>& values) {
+  if (!grid_) return put(slab, values.data(), values.data());
+  const Extents place = coordinates_of(slab, leading_);
+  in_parallel(grid_->chunks(), chunks_.threads(), [&](std::uint64_t number) {
+    std::vector<double> chunk(element_count(grid_->chunk_shape()));
+    for (const ChunkGrid::Run& run : grid_->runs(number))
+      std::copy_n(&values[run.in_array], run.length, &chunk[run.in_chunk]);
+    chunks_.store(target(0), joined(place, grid_->corner(number)), std::as_bytes(std::span(chunk)));
+  });
+}
+
 void EstimateArray::close_before(std::uint64_t slab) {
   while (!open_.empty() && open_.begin()->second.end <= slab) store(open_.begin());
 }
@@ -117,7 +129,7 @@ void EstimateArray::finish() { close_before(element_count(leading_)); }
 
 void EstimateArray::store(SharedChunks::iterator chunk) {
   const Extents corner = joined(coordinates_of(chunk->first, leading_), Extents(slab_axes_));
-  for (const std::size_t array : {0, 1}) {
+  for (std::size_t array = 0; array < datasets_.size(); ++array) {
     const std::span<const double> numbers = chunk->second.numbers[array];
     if (chunked_) {
       chunks_.queue(target(array), corner, std::as_bytes(numbers));

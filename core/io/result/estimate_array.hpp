@@ -17,9 +17,10 @@ namespace mcsim {
 /// on the leading axes, which is a case or one pair of a case. Small slabs share chunks.
 class EstimateArray {
  public:
-  /// `gaps` says that some slabs will be left out, and must read as NaN.
+  /// `gaps` says that some slabs will be left out, and must read as NaN. Exact values, such as
+  /// masses, have no array of errors.
   EstimateArray(hid_t group, const std::string& name, Extents leading, const Extents& slab,
-                bool gaps, h5::ChunkWriter& chunks);
+                bool gaps, h5::ChunkWriter& chunks, bool is_exact = false);
 
   [[nodiscard]] hid_t values() const { return datasets_[0]; }
   [[nodiscard]] hid_t errors() const { return datasets_[1]; }
@@ -31,6 +32,9 @@ class EstimateArray {
 
   /// Takes a small slab as it is.
   void put(std::uint64_t slab, const double* values, const double* errors);
+
+  /// Takes a slab of exact values, of any size.
+  void put_exact(std::uint64_t slab, const std::vector<double>& values);
 
   /// Notes that no slab before this one is still to come.
   void close_before(std::uint64_t slab);

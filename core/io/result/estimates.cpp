@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/io/result/axes.hpp"
 #include "core/run/statistics.hpp"
 
 namespace mcsim {
@@ -116,8 +115,11 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
   const std::vector<OutputAxis>& own_axes = jacobian != nullptr ? with_pairs : output.axes;
   const std::size_t pair_axes = jacobian != nullptr ? 1 : 0;
 
-  const h5::Handle group = h5::create_nexus_group(tallies, output.name, "NXdata");
-  const GroupAxes axes(group, leading, own_axes, {"value"}, chunks_);
+  const bool is_dose = !output.mass_units.empty();
+  std::vector<std::string> arrays{"value"};
+  if (is_dose) arrays.emplace_back("mass");
+  h5::Handle group = h5::create_nexus_group(tallies, output.name, "NXdata");
+  GroupAxes axes(group, leading, own_axes, arrays, chunks_);
   h5::set_text(group, "signal", "value");
   h5::set_texts(group, "axes", axes.names());
   for (std::size_t axis = 0; axis < axes.names().size(); ++axis) {
@@ -129,6 +131,26 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
        jacobian != nullptr ? jacobian->pairs.size() : 0,
        is_readings(output)});
   describe(entries_.back().array, output, axes);
+  // At some points of a sweep, each bin may have one density, and the tally no masses.
+  if (is_dose) {
+    doses_.emplace(output.name,
+                   DoseGroup{std::move(group), std::move(axes), gaps || layout_.study().sweep});
+  }
+}
+
+void EstimateWriter::add_masses(std::uint64_t number, const Output& tally) {
+  auto& [group, axes, gaps, masses] = doses_.at(tally.name);
+  if (!masses) {
+    masses.emplace(group, "mass", shape_of(case_axes_),
+                   shape_of(std::span(tally.axes).last(tally.mass_axes)), gaps, chunks_, true);
+    h5::Dimensions dimensions = axes.dimensions();
+    dimensions.erase(dimensions.begin() + std::ssize(case_axes_),
+                     dimensions.end() - static_cast<std::ptrdiff_t>(tally.mass_axes));
+    h5::label(masses->values(), tally.mass_units, dimensions);
+    axes.name_coordinates(masses->values());
+  }
+  masses->close_before(number);
+  masses->put_exact(number, *tally.masses);
 }
 
 void EstimateWriter::add(std::uint64_t number, const Sums& sums, const SumsOccupancy& occupancy,
@@ -140,6 +162,7 @@ void EstimateWriter::add(std::uint64_t number, const Sums& sums, const SumsOccup
       const std::uint64_t first_slab = pairs > 0 ? number / layout_.sources() * pairs : number;
       array.close_before(first_slab);
       if (pairs == 0) array.put(number, sums, occupancy, output, 0);
+      if (output.masses) add_masses(number, output);
       for (std::size_t row = 0; row < output.pairs.size(); ++row) {
         array.put(first_slab + output.pairs[row], sums, occupancy, output, row * array.slab_size());
       }
@@ -159,6 +182,9 @@ void EstimateWriter::add(std::uint64_t number, const Brief& brief) {
 
 void EstimateWriter::finish() {
   for (Entry& entry : entries_) entry.array.finish();
+  for (auto& [name, dose] : doses_) {
+    if (dose.masses) dose.masses->finish();
+  }
   chunks_.flush();
 }
 

@@ -3,8 +3,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "core/io/result/axes.hpp"
 #include "core/io/result/estimate_array.hpp"
 #include "core/io/result/study_layout.hpp"
 
@@ -38,12 +42,22 @@ class EstimateWriter {
     bool in_brief;
   };
 
+  /// A dose tally gets its array of masses with the first case that has any.
+  struct DoseGroup {
+    h5::Handle group;
+    GroupAxes axes;
+    bool gaps;
+    std::optional<EstimateArray> masses{};
+  };
+
+  void add_masses(std::uint64_t number, const Output& tally);
   void add_tally(hid_t tallies, const Output& output, const Tally* jacobian, bool gaps);
 
   StudyLayout& layout_;
   h5::ChunkWriter& chunks_;
   std::vector<OutputAxis> case_axes_;
   std::deque<Entry> entries_;  ///< The summary's, and then the tallies.
+  std::map<std::string, DoseGroup> doses_;
 };
 
 /// Both have an element for each case.

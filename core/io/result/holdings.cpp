@@ -28,13 +28,16 @@ StateReader& HeldFile::open_state(StudyLayout& layout) {
   return *state;
 }
 
-CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain) {
+CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain, CaseMasses masses) {
   return {std::move(quanta), std::make_shared<Sums>(std::move(sums)),
-          std::make_shared<FissionChain>(std::move(chain))};
+          std::make_shared<FissionChain>(std::move(chain)), std::move(masses)};
 }
 
 CaseSums borrow(const Sums& sums, const FissionChain& chain, const Outputs& outputs) {
-  return {quanta_of(outputs), {std::shared_ptr<void>(), &sums}, {std::shared_ptr<void>(), &chain}};
+  return {quanta_of(outputs),
+          {std::shared_ptr<void>(), &sums},
+          {std::shared_ptr<void>(), &chain},
+          masses_of(outputs)};
 }
 
 bool has_begun(const Sums& sums, const FissionChain& chain) {
@@ -72,7 +75,9 @@ CaseSums Holdings::read_case(std::uint64_t number, StudyLayout& layout, int thre
     files[place.file].state->add_to(sums, saved, threads);
   }
   // A case with a chain has one place, since such runs are never merged.
-  return take_sums(first.quanta, std::move(sums), files[places[0].file].state->read_chain(first));
+  StateReader& state = *files[places[0].file].state;
+  return take_sums(first.quanta, std::move(sums), state.read_chain(first),
+                   state.read_masses(first));
 }
 
 const SavedCase& Holdings::saved_case(const Place& place, StudyLayout& layout) {

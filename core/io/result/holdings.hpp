@@ -34,10 +34,11 @@ struct CaseSums {
   std::vector<double> quanta;
   std::shared_ptr<const Sums> sums;
   std::shared_ptr<const FissionChain> chain;  ///< Set whenever `sums` is.
+  CaseMasses masses{};
 };
 
 /// Takes over the sums and the chain.
-CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain);
+CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain, CaseMasses masses);
 
 /// For as long as `sums` and `chain` live.
 CaseSums borrow(const Sums& sums, const FissionChain& chain, const Outputs& outputs);

@@ -22,8 +22,10 @@ std::uint64_t chain_bytes(std::uint64_t generations, std::uint64_t sites) {
 }
 
 std::uint64_t case_bytes(const CaseSums& held) {
+  std::uint64_t masses = 0;
+  for (const auto& [tally, own] : held.masses) masses += own->size();
   return case_bytes(held.sums->moments.size(), held.sums->partial.size()) +
-         chain_bytes(held.chain->k.size(), held.chain->sites.size());
+         masses * sizeof(double) + chain_bytes(held.chain->k.size(), held.chain->sites.size());
 }
 
 /// Leaves the pages of empty bins untouched.
@@ -276,8 +278,8 @@ void ResultStore::keep(CaseResult result) {
     throw std::logic_error("a case was run without its earlier sums");
   }
   store.loaded.erase(result.number);
-  store.hold(result.number,
-             take_sums(quanta_of(result.outputs), std::move(result.sums), std::move(result.chain)));
+  store.hold(result.number, take_sums(quanta_of(result.outputs), std::move(result.sums),
+                                      std::move(result.chain), masses_of(result.outputs)));
   store.spill_if_full();
 }
 

@@ -137,6 +137,11 @@ std::vector<SavedCase> read_cases(hid_t root) {
     const std::vector<SavedChain> chains = read_saved_chains(root, all.size());
     for (Uint64 index = 0; index < all.size(); ++index) all[index].chain = chains[index];
   }
+  std::map<Uint64, SavedMasses> masses = read_saved_masses(root);
+  for (SavedCase& saved : all) {
+    saved.masses = std::move(masses[saved.number]);
+    for (const auto& [tally, rows] : saved.masses) saved.entries -= rows.count;
+  }
   return all;
 }
 
@@ -175,7 +180,7 @@ bool fits(const SavedCase& saved, StudyLayout& layout) {
   const Outputs& outputs = layout.outputs(saved.number);
   Uint64 entries = outputs.bins;
   for (const Ratio& ratio : outputs.ratios) entries += ratio.bins;
-  return saved.entries == entries &&
+  return saved.entries == entries && masses_fit(saved.masses, outputs) &&
          saved.quanta.size() == outputs.summary.size() + outputs.tallies.size() &&
          std::ranges::all_of(saved.quanta, [](double quantum) { return std::isfinite(quantum); });
 }
@@ -188,15 +193,20 @@ StateWriter::StateWriter(hid_t group, const Scenario& study, h5::ChunkWriter& ch
       ranges_(group, range_table(), chunks),
       batches_(group, batch_table(), chunks),
       moments_(group, moment_table(), chunks),
-      scores_(group, score_table(), chunks) {
+      scores_(group, score_table(), chunks),
+      masses_(group, chunks) {
   if (study.eigenvalue) chains_.emplace(group, study, chunks);
 }
 
 void StateWriter::add(Uint64 number, bool converged, const std::vector<double>& quanta,
-                      const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain) {
-  cases_.add(number, sums.batch_size, Uint64{sums.moments.size()}, Uint64{converged},
-             Uint64{quanta.size()}, Uint64{sums.done.size()}, Uint64{sums.partial.size()},
-             occupancy.moments.count());
+                      const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain,
+                      const CaseMasses& masses) {
+  // Masses count as entries. So a version that does not know of them finds that the state does not
+  // fit, where it would otherwise merge energies and call them doses.
+  Uint64 entries = sums.moments.size();
+  for (const auto& [tally, own] : masses) entries += own->size();
+  cases_.add(number, sums.batch_size, entries, Uint64{converged}, Uint64{quanta.size()},
+             Uint64{sums.done.size()}, Uint64{sums.partial.size()}, occupancy.moments.count());
   for (const double quantum : quanta) quanta_.add(quantum);
   for (const HistoryRange& range : sums.done) ranges_.add(range.first, range.end);
   write_entries(moments_, sums.moments, occupancy.moments);
@@ -206,11 +216,13 @@ void StateWriter::add(Uint64 number, bool converged, const std::vector<double>& 
     write_entries(scores_, batch.scores, *scored++);
   }
   if (chains_) chains_->add(chain);
+  masses_.add(number, masses);
 }
 
 void StateWriter::finish() {
   for (auto* table : {&cases_, &quanta_, &ranges_, &batches_, &moments_, &scores_}) table->finish();
   if (chains_) chains_->finish();
+  masses_.finish();
 }
 
 StateReader::StateReader(const SavedFile& file, StudyLayout& layout)
@@ -218,7 +230,8 @@ StateReader::StateReader(const SavedFile& file, StudyLayout& layout)
       cases_(file.read(file.format() == 1 ? format_1::read_cases : read_cases)),
       moments_(file, moment_table()),
       scores_(file, score_table()),
-      chains_(file, layout.study()) {
+      chains_(file, layout.study()),
+      masses_(file) {
   const bool chained = layout.study().eigenvalue || file.read(has_chains);
   for (const SavedCase& saved : cases_) {
     if (!has_sound_ranges(saved)) throw file.damage("/state has impossible ranges of histories");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/io/result/chain_state.hpp"
+#include "core/io/result/mass_state.hpp"
 #include "core/io/result/occupancy.hpp"
 #include "core/io/result/study_layout.hpp"
 #include "core/io/result/table.hpp"
@@ -18,7 +19,7 @@ struct SavedBatch {
   RowSpan scores;
 };
 
-/// All that a file says of a case but its sums and its chain.
+/// All that a file says of a case but its sums, its chain and its masses.
 struct SavedCase {
   std::uint64_t number = 0;
   std::uint64_t batch_size = 0;
@@ -28,6 +29,7 @@ struct SavedCase {
   RowSpan moments;
   std::vector<SavedBatch> partial;
   SavedChain chain;
+  SavedMasses masses;
 };
 
 /// Takes cases by rising number.
@@ -36,12 +38,14 @@ class StateWriter {
   StateWriter(hid_t group, const Scenario& study, h5::ChunkWriter& chunks);
 
   void add(std::uint64_t number, bool converged, const std::vector<double>& quanta,
-           const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain);
+           const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain,
+           const CaseMasses& masses);
   void finish();
 
  private:
   h5::TableWriter cases_, quanta_, ranges_, batches_, moments_, scores_;
   std::optional<ChainWriter> chains_;
+  MassWriter masses_;
 };
 
 /// Of any format. Throws InputError if the state is damaged, or does not fit the layout.
@@ -55,12 +59,14 @@ class StateReader {
   void add_to(Sums& sums, const SavedCase& saved, int threads);
 
   FissionChain read_chain(const SavedCase& saved) { return chains_.read(saved.chain); }
+  CaseMasses read_masses(const SavedCase& saved) { return masses_.read(saved.masses); }
 
  private:
   SavedFile file_;
   std::vector<SavedCase> cases_;
   h5::TableReader moments_, scores_;
   ChainReader chains_;
+  MassReader masses_;
 };
 
 }  // namespace mcsim

@@ -11,7 +11,8 @@ StudyLayout::StudyLayout(const Scenario& study) : study_(study), cases_(case_cou
   }
 }
 
-const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<double>& quanta) {
+const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<double>& quanta,
+                                    const CaseMasses& masses) {
   const auto source = static_cast<std::uint32_t>(number % sources());
   if (!by_source_.contains(source)) {
     // Axes can be long, and a large case takes far longer to write than to describe.
@@ -29,6 +30,12 @@ const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<doub
     }
   }
   Outputs& outputs = by_source_[source];
+  // Only the case in hand keeps its masses, since they can be as large as its sums.
+  if (const auto last = by_source_.find(weighed_source_); last != by_source_.end()) {
+    for (Output& tally : last->second.tallies) tally.masses = nullptr;
+  }
+  weighed_source_ = source;
+  for (const auto& [tally, own] : masses) outputs.tallies.at(tally).masses = own;
   if (quanta.empty()) return outputs;
   std::size_t index = 0;
   for (auto* list : {&outputs.summary, &outputs.tallies}) {
@@ -53,6 +60,14 @@ std::vector<double> quanta_of(const Outputs& outputs) {
     for (const Output& output : *list) quanta.push_back(output.quantum);
   }
   return quanta;
+}
+
+CaseMasses masses_of(const Outputs& outputs) {
+  CaseMasses masses;
+  for (std::uint64_t tally = 0; tally < outputs.tallies.size(); ++tally) {
+    if (outputs.tallies[tally].masses) masses[tally] = outputs.tallies[tally].masses;
+  }
+  return masses;
 }
 
 }  // namespace mcsim

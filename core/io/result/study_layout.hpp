@@ -9,8 +9,12 @@
 
 namespace mcsim {
 
+/// The masses of those of a case's tallies that have any, by the tally's number.
+using CaseMasses = std::map<std::uint64_t, Masses>;
+
 /// Where the bins of a study's cases lie. That depends only on a case's source, so no point of a
-/// sweep is made, which would take longer than writing it. A case's quanta are kept with its sums.
+/// sweep is made, which would take longer than writing it. A case's quanta and masses are kept with
+/// its sums.
 class StudyLayout {
  public:
   /// `study` outlives this.
@@ -21,7 +25,8 @@ class StudyLayout {
   [[nodiscard]] std::uint64_t sources() const { return source_count(study_); }
 
   /// Valid until the next call. Without `quanta`, those of the outputs mean nothing.
-  const Outputs& outputs(std::uint64_t number, const std::vector<double>& quanta = {});
+  const Outputs& outputs(std::uint64_t number, const std::vector<double>& quanta = {},
+                         const CaseMasses& masses = {});
 
   [[nodiscard]] Sums empty_sums(std::uint64_t number, std::uint64_t batch_size);
 
@@ -33,9 +38,12 @@ class StudyLayout {
   std::uint64_t cases_;
   bool sweeps_histories_ = false;
   std::map<std::uint32_t, Outputs> by_source_;
+  std::uint32_t weighed_source_ = 0;
 };
 
 /// Of the summary values, and then of the tallies.
 std::vector<double> quanta_of(const Outputs& outputs);
+
+CaseMasses masses_of(const Outputs& outputs);
 
 }  // namespace mcsim

@@ -66,14 +66,15 @@ void write_cases(hid_t root, hid_t state_group, Holdings& holdings, StudyLayout&
       if (has_estimates) estimates.add(number, held.brief);
       continue;
     }
-    const auto [quanta, sums, chain] =
+    const auto [quanta, sums, chain, masses] =
         held.in_memory.sums ? held.in_memory : holdings.read_case(number, layout, chunks.threads());
     for (const Place& place : held.places) {
       if (--uses[place.file] == 0) holdings.files[place.file].state.reset();
     }
     const SumsOccupancy occupancy(*sums, chunks.threads());
-    if (has_estimates) estimates.add(number, *sums, occupancy, layout.outputs(number, quanta));
-    state.add(number, held.progress.converged, quanta, *sums, occupancy, *chain);
+    if (has_estimates)
+      estimates.add(number, *sums, occupancy, layout.outputs(number, quanta, masses));
+    state.add(number, held.progress.converged, quanta, *sums, occupancy, *chain, masses);
     if (!chain->k.empty()) generations.add(number, *chain);
   }
   estimates.finish();
@@ -149,8 +150,8 @@ std::vector<Segment> write_part(const std::filesystem::path& path, const Holding
     StateWriter state(state_group, study, chunks);
     for (const std::uint64_t number : numbers) {
       const HeldCase& held = holdings.cases.at(number);
-      const auto& [quanta, sums, chain] = held.in_memory;
-      state.add(number, held.progress.converged, quanta, *sums, {*sums, threads}, *chain);
+      const auto& [quanta, sums, chain, masses] = held.in_memory;
+      state.add(number, held.progress.converged, quanta, *sums, {*sums, threads}, *chain, masses);
     }
     state.finish();
     segments = write_records(root, state_group, holdings, study, Others::left_out, chunks);

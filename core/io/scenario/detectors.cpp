@@ -39,6 +39,11 @@ std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
   if (!detectors.empty() && has_fission(scenario)) {
     node.fail("'detectors' follow each history as one path, so no material can have 'nu_fission'");
   }
+  if (!detectors.empty() && has_multiplicity(scenario.materials)) {
+    node.fail(
+        "'detectors' follow each history as one path, so no material can have a 'multiplicity', "
+        "whether its own or from a library; use a tally");
+  }
   return detectors;
 }
 

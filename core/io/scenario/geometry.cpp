@@ -128,6 +128,7 @@ Geometry read_geometry(const Node& node, const Scenario& scenario, Context& cont
     geometry.shape = read_voxel_grid(shape, scenario, materials, context);
   } else {
     geometry.shape = read_solid_set(shape, scenario.length_unit, materials);
+    warn_of_hidden_solids(shape, std::get<SolidSet>(geometry.shape), scenario.materials, context);
   }
   if (const Node* boundaries = fields.find("boundaries")) {
     read_boundaries(*boundaries, geometry);

@@ -20,4 +20,9 @@ using RefuseGroup = std::function<void(std::string_view key, std::optional<std::
 NeutronProperties completed(NeutronProperties neutron, const std::vector<double>& fission,
                             const RefuseGroup& refuse);
 
+/// The lists of a tallied library come from different estimators, and do not quite agree. This
+/// makes them agree as OpenMC's multigroup mode does: `total` and `absorption` stand, and
+/// scattering takes the rest. Returns the warnings for changes that are large.
+std::vector<std::string> reconcile_library(NeutronProperties& neutron);
+
 }  // namespace mcsim::scenario_io

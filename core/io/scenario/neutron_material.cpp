@@ -32,15 +32,17 @@ class InlineCrossSections {
   }
 
   [[nodiscard]] NeutronProperties read() const {
-    NeutronProperties neutron{list("total"), list("absorption"), list("nu_fission"),
-                              list("chi", Dimension::none), read_scatter()};
+    NeutronProperties neutron{list("total"),      list("absorption"),
+                              list("nu_fission"), list("chi", Dimension::none),
+                              read_scatter(),     read_multiplicity()};
     if (neutron.nu_fission.empty() && sum_of(neutron.chi) > 0)
       fail(fields_.require("chi"), {}, "'chi' needs 'nu_fission'");
     return completed(
         std::move(neutron), list("fission"),
         [&](std::string_view key, std::optional<std::size_t> group, const std::string& cause) {
           const Node& values = fields_.require(key);
-          const bool has_item = group && key != "scatter" && *group < values.children.size();
+          const bool has_item =
+              group && key != "scatter" && key != "multiplicity" && *group < values.children.size();
           fail(has_item ? values.children[*group] : values, group, cause);
         });
   }
@@ -75,16 +77,28 @@ class InlineCrossSections {
     return numbers(*node, dimension);
   }
 
-  [[nodiscard]] Matrix read_matrix(const Node& node, std::size_t order) const {
-    const std::string what = "P" + std::to_string(order) + " of 'scatter'";
+  [[nodiscard]] Matrix read_matrix(const Node& node, const std::string& what,
+                                   Dimension dimension) const {
     check_length(node, {}, what, "row");
-    if (node.kind != Node::Kind::list) return {numbers(node, Dimension::inverse_length)};
+    if (node.kind != Node::Kind::list) return {numbers(node, dimension)};
     Matrix matrix;
     for (const Node& row : node.children) {
       check_length(row, matrix.size(), "its row in " + what, "value");
-      matrix.push_back(numbers(row, Dimension::inverse_length));
+      matrix.push_back(numbers(row, dimension));
     }
     return matrix;
+  }
+
+  [[nodiscard]] Matrix read_moments(const Node& node, std::size_t order) const {
+    return read_matrix(node, "P" + std::to_string(order) + " of 'scatter'",
+                       Dimension::inverse_length);
+  }
+
+  [[nodiscard]] Matrix read_multiplicity() const {
+    const Node* node = fields_.find("multiplicity");
+    if (!node) return {};
+    if (!fields_.find("scatter")) fail(*node, {}, "'multiplicity' needs 'scatter'");
+    return read_matrix(*node, "'multiplicity'", Dimension::none);
   }
 
   [[nodiscard]] std::vector<Matrix> read_scatter() const {
@@ -95,7 +109,7 @@ class InlineCrossSections {
       node = node->children.empty() ? nullptr : node->children.data();
     if (depth < 2 && groups_ > 1)
       fail(*scatter, {}, "'scatter' must be a matrix, [from][to], or one for each Legendre order");
-    if (depth == 0 || depth == 2) return {read_matrix(*scatter, 0)};
+    if (depth == 0 || depth == 2) return {read_moments(*scatter, 0)};
     if (scatter->children.size() > max_legendre_orders) {
       fail(*scatter, {},
            "'scatter' can have at most " + std::to_string(max_legendre_orders) + " orders");
@@ -104,7 +118,7 @@ class InlineCrossSections {
     std::vector<Matrix> orders;
     orders.reserve(scatter->children.size());
     for (const Node& matrix : scatter->children)
-      orders.push_back(read_matrix(matrix, orders.size()));
+      orders.push_back(read_moments(matrix, orders.size()));
     return orders;
   }
 
@@ -135,8 +149,8 @@ int read_temperature(const Node& material, const Node* node, const mgxs::Entry& 
 }
 
 NeutronProperties read_library_material(const Node& node, const Fields& fields,
-                                        const LengthUnit& unit, const Context& context) {
-  for (const std::string_view key : Words(neutron_material_keys).first(6))
+                                        const LengthUnit& unit, Context& context) {
+  for (const std::string_view key : Words(neutron_material_keys).first(7))
     fields.refuse_both("library", key);
   const Node& library = fields.require("library");
   const std::filesystem::path file = read_path(library, context.folder());
@@ -153,6 +167,8 @@ NeutronProperties read_library_material(const Node& node, const Fields& fields,
   };
   for (auto* values : {&neutron.total, &neutron.absorption, &neutron.nu_fission}) convert(*values);
   for (auto& matrix : neutron.scatter) std::ranges::for_each(matrix, convert);
+  for (const std::string& cause : reconcile_library(neutron))
+    context.warn(library.location, file.string() + ": " + material_and_group(node, {}) + cause);
   return completed(
       std::move(neutron), {},
       [&](std::string_view /*key*/, std::optional<std::size_t> group, const std::string& cause) {
@@ -168,7 +184,7 @@ NeutronProperties neutron_void(std::size_t groups) {
 }  // namespace
 
 NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit,
-                                        const Context& context) {
+                                        Context& context) {
   const Fields fields(node, neutron_material_keys);
   if (node.children.empty()) return neutron_void(1);
   if (fields.find("library")) return read_library_material(node, fields, unit, context);
@@ -179,7 +195,8 @@ NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit
 }
 
 void count_moments(const NeutronProperties& neutron, const Node& node, std::size_t& moments) {
-  moments += neutron.total.size() * neutron.total.size() * neutron.scatter.size();
+  moments += neutron.total.size() * neutron.total.size() *
+             (neutron.scatter.size() + (neutron.multiplicity.empty() ? 0 : 1));
   if (moments <= mgxs::max_scatter_moments) return;
   node.fail("groups x groups x orders, over all materials, can be at most " +
             std::to_string(mgxs::max_scatter_moments));
@@ -215,6 +232,9 @@ std::string neutron_material_text(const NeutronProperties& neutron, const std::s
     for (const std::vector<double>& row : matrix)
       text += line + (&row == matrix.data() ? "  - - " : "    - ") + list_text(row);
   }
+  if (!neutron.multiplicity.empty()) text += line + "multiplicity:";
+  for (const std::vector<double>& row : neutron.multiplicity)
+    text += line + "  - " + list_text(row);
   return text;
 }
 

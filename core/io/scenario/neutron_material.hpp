@@ -13,11 +13,10 @@ namespace mcsim::scenario_io {
 
 inline constexpr auto neutron_material_keys =
     std::to_array<std::string_view>({"total", "absorption", "scatter", "fission", "nu_fission",
-                                     "chi", "library", "name", "temperature"});
+                                     "chi", "multiplicity", "library", "name", "temperature"});
 
 /// `{}` gives a void of one group.
-NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit,
-                                        const Context& context);
+NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit, Context& context);
 
 /// Adds a material's scattering moments to the total, and fails at `node` past the limit.
 void count_moments(const NeutronProperties& neutron, const Node& node, std::size_t& moments);

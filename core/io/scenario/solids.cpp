@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/scenario/numbers.hpp"
+#include "core/model/hidden_solids.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -41,6 +42,33 @@ Cylinder read_cylinder(const Node& node, const LengthUnit& unit) {
   return cylinder;
 }
 
+std::string hidden_cause(const HiddenSolid& hidden, const Node& node, const SolidSet& set,
+                         const std::vector<Material>& materials) {
+  constexpr std::size_t most_named = 3;
+  const auto name = [&](std::size_t number) {
+    const Solid& solid = set.solids[number];
+    return "the " + std::string(shape_keys[solid.shape.index()]) + " of " +
+           in_quotes(materials[solid.material.value()].name) + " (solids." +
+           std::to_string(number) + ")";
+  };
+  const std::string start = name(hidden.number) + " has no volume left: ";
+  if (hidden.covers.empty()) {
+    return start +
+           "it lies outside the first solid, which is the world and clips the rest; move it, or "
+           "enlarge the world";
+  }
+  std::string covers;
+  for (std::size_t index = 0; index < std::min(hidden.covers.size(), most_named); ++index) {
+    const std::size_t number = hidden.covers[index];
+    covers +=
+        (index == 0 ? "" : " and ") + name(number) + " at " + node.children[number].location.text();
+  }
+  if (hidden.covers.size() > most_named)
+    covers += " and " + std::to_string(hidden.covers.size() - most_named) + " more";
+  return start + "it is covered by " + covers +
+         ". A later solid overrides an earlier one, so list this one after what surrounds it";
+}
+
 }  // namespace
 
 Shape read_shape(const Fields& fields, const LengthUnit& unit) {
@@ -61,6 +89,19 @@ std::vector<Solid> read_solids(const Node& node, const LengthUnit& unit,
         {read_shape(fields, unit), materials.read_or_null(&fields.require("material"))});
   }
   return solids;
+}
+
+void warn_of_hidden_solids(const Node& node, const SolidSet& set,
+                           const std::vector<Material>& materials, Context& context) {
+  constexpr std::size_t most_named = 10;
+  if (context.is_outline()) return;
+  const auto hidden = context.remembered(node, [&] { return hidden_solids(set, most_named + 1); });
+  for (std::size_t index = 0; index < hidden.size(); ++index) {
+    context.warn(node.children[hidden[index].number].location,
+                 index < most_named
+                     ? hidden_cause(hidden[index], node, set, materials)
+                     : "this solid has no volume left either, and the rest were not checked");
+  }
 }
 
 }  // namespace mcsim::scenario_io

@@ -20,4 +20,8 @@ Shape read_shape(const Fields& fields, const LengthUnit& unit);
 std::vector<Solid> read_solids(const Node& node, const LengthUnit& unit,
                                const MaterialNames& materials);
 
+/// Warns of each solid that has no volume left. `set` was read from `node`.
+void warn_of_hidden_solids(const Node& node, const SolidSet& set,
+                           const std::vector<Material>& materials, Context& context);
+
 }  // namespace mcsim::scenario_io

@@ -8,6 +8,7 @@
 #include "core/io/scenario/reader.hpp"
 #include "core/io/scenario/sweep_axes.hpp"
 #include "core/model/errors.hpp"
+#include "core/model/masses.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -149,12 +150,26 @@ class Points {
   }
 
   void check_same_axes(const Scenario& scenario, const Scenario& first, std::uint64_t point) const {
+    check_same_dose_units(scenario, first, point);
     const auto [tally, expected] = std::ranges::mismatch(scenario.tallies, first.tallies);
     if (tally == scenario.tallies.end()) return;
     location_.fail("the tally " + in_quotes(tally->name) + " has other " +
                    (tally->pairs == expected->pairs ? "bins" : "pairs") + " at the point " +
                    name_of(point) +
                    " than at the first; all points share one array, so write them out");
+  }
+
+  /// An outline is spared, so that every result still opens.
+  void check_same_dose_units(const Scenario& scenario, const Scenario& first,
+                             std::uint64_t point) const {
+    if (document_->context.is_outline()) return;
+    for (const Tally& tally : first.tallies) {
+      if (tally.score != Score::dose || endless_axes(scenario, tally) == endless_axes(first, tally))
+        continue;
+      location_.fail(
+          "the dose " + in_quotes(tally.name) + " has other units at the point " + name_of(point) +
+          " than at the first, because only one of them has an endless depth; give it 'z' bins");
+    }
   }
 
   std::shared_ptr<Document> document_;

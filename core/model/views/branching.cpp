@@ -27,7 +27,11 @@ Branching make_branching(const Scenario& scenario, TableStore& store) {
 std::uint32_t stack_depth_wanted(const Scenario& scenario) {
   // Enough for a multiplication of about 0.999.
   constexpr std::uint32_t for_fission = 16'384;
-  if (has_fission(scenario) && !scenario.eigenvalue) return for_fission;
+  // Within a generation only scattering branches, and that is far from critical by itself.
+  constexpr std::uint32_t for_scattering = 256;
+  const bool scattering_multiplies = has_multiplicity(scenario.materials);
+  if (scenario.eigenvalue) return scattering_multiplies ? for_scattering : 0;
+  if (has_fission(scenario) || scattering_multiplies) return for_fission;
   return scenario.splitting ? Branching::deepest_split : 0;
 }
 

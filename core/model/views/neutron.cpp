@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "core/model/scales.hpp"
 #include "core/model/views/views.hpp"
@@ -12,14 +13,16 @@ namespace {
 
 class TransferLists {
  public:
-  explicit TransferLists(std::size_t orders) : coefficients(orders), orders_(orders) {
-    coefficients[0] = 1;  // Isotropic scattering.
+  TransferLists(std::size_t orders, bool has_gains)
+      : coefficients(orders + (has_gains ? 1 : 0)), orders_(orders), has_gains_(has_gains) {
+    coefficients[0] = 1;  // Isotropic scattering, with no gain.
   }
 
   /// Lists the groups with a rate, which share the uniforms from `start` to 1. `moment(order, to)`
   /// gives a Legendre moment, with the rate as that of order 0. Returns the first transfer.
   template <class Moment>
-  std::uint32_t add(std::size_t groups, double start, Moment moment) {
+  std::uint32_t add(std::size_t groups, double start, Moment moment,
+                    std::span<const double> multiplicity = {}) {
     std::vector<std::size_t> targets;
     double total = 0;
     for (std::size_t to = 0; to < groups; ++to) {
@@ -31,8 +34,9 @@ class TransferLists {
     double end = start;
     for (const std::size_t to : targets) {
       end += (1 - start) * moment(0, to) / total;
+      const double gain = multiplicity.empty() ? 0 : multiplicity[to] - 1;
       transfers.push_back({narrow(end), static_cast<float>(to) + 0.5F,
-                           add_series([&](std::size_t order) { return moment(order, to); })});
+                           add_series([&](std::size_t order) { return moment(order, to); }, gain)});
     }
     if (!targets.empty()) transfers.back().end = 2;  // Whatever the rounding.
     return first;
@@ -43,19 +47,22 @@ class TransferLists {
 
  private:
   template <class Moment>
-  std::uint32_t add_series(Moment moment) {
+  std::uint32_t add_series(Moment moment, double gain) {
     std::vector<double> terms(orders_);
     double bound = 0;
     for (std::size_t order = 0; order < orders_; ++order) {
       terms[order] = static_cast<double>(2 * order + 1) * moment(order);
       bound += std::abs(terms[order]);
     }
-    if (bound == terms[0]) return 0;
+    if (bound == terms[0] && gain == 0) return 0;
+    const auto first = static_cast<std::uint32_t>(coefficients.size());
     for (const double term : terms) coefficients.push_back(narrow(term / bound));
-    return static_cast<std::uint32_t>(coefficients.size() - orders_);
+    if (has_gains_) coefficients.push_back(narrow(gain));
+    return first;
   }
 
   std::size_t orders_;
+  bool has_gains_;
 };
 
 }  // namespace
@@ -68,7 +75,8 @@ Neutron make_neutron(const Scenario& scenario, TableStore& store) {
   // Groups have no speeds. This one only lets a flight through a void come to an end.
   const float slowness = narrow(1 / speed_of_light(scenario));
 
-  TransferLists lists(orders);
+  const bool has_gains = has_multiplicity(scenario.materials);
+  TransferLists lists(orders, has_gains);
   std::vector<NeutronMedium<float>> media;
   std::vector<std::uint32_t> spectra;
   const auto add_void = [&](std::size_t group) {
@@ -89,9 +97,12 @@ Neutron make_neutron(const Scenario& scenario, TableStore& store) {
         continue;
       }
       const double chance = scatter > 0 ? std::min(absorption / total, 1.0) : 1;
-      const std::uint32_t first = lists.add(groups, chance, [&](std::size_t order, std::size_t to) {
+      const auto moment = [&](std::size_t order, std::size_t to) {
         return order < data.scatter.size() ? data.scatter[order][from][to] : 0;
-      });
+      };
+      const std::uint32_t first = data.multiplicity.empty()
+                                      ? lists.add(groups, chance, moment)
+                                      : lists.add(groups, chance, moment, data.multiplicity[from]);
       media.push_back({narrow(total), narrow(1 / total), slowness, static_cast<float>(from) + 0.5F,
                        narrow(chance),
                        chance > 0 ? narrow(data.nu_fission[from] / (total * chance)) : 0, first});
@@ -103,7 +114,8 @@ Neutron make_neutron(const Scenario& scenario, TableStore& store) {
           store.keep(spectra),
           store.keep(lists.coefficients),
           static_cast<std::uint32_t>(groups),
-          static_cast<std::uint32_t>(orders)};
+          static_cast<std::uint32_t>(orders),
+          has_gains};
 }
 
 }  // namespace mcsim

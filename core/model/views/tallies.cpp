@@ -120,7 +120,9 @@ Tallies make_tallies(const Scenario& scenario, const Outputs& outputs, const Med
                            narrow(1 / least_spacing)});
         break;
       }
-      case Score::dose: dose.push_back(binning); break;
+      case Score::dose:
+        (outputs.tallies[i].needs_masses ? absorption : dose).push_back(binning);
+        break;
       case Score::jacobian: break;  // Among the detectors.
       case Score::absorption: absorption.push_back(binning); break;
       case Score::reflectance: reflectance.push_back(binning); break;

@@ -34,6 +34,7 @@ struct Neutron {
   const std::uint32_t* fission_spectra;  ///< By medium: its first transfer.
   const float* coefficients;
   std::uint32_t groups, orders;
+  bool has_multiplicity;  ///< Each series of coefficients is then followed by its gain.
 
   template <class Math, class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> number) const {
@@ -49,9 +50,11 @@ struct Neutron {
     const Transfer<Real> transfer = choose(scatters, medium.first_transfer, outcome_uniform);
     const Real versine =
         legendre_versine<Real>(scatters, coefficients, transfer.first_coefficient, orders, draw);
+    Real gain{};
+    if (has_multiplicity) gather(scatters, gain, coefficients, transfer.first_coefficient + orders);
     return {absorbed ? splat<Real>(1.F) : Real{}, deflect<Math>(direction, versine, azimuth),
             absorbed ? medium.energy : transfer.energy,
-            absorbed ? medium.neutrons_per_absorption : Real{}};
+            absorbed ? medium.neutrons_per_absorption : Real{}, gain};
   }
 
   template <class Math, class Real>

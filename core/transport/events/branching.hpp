@@ -1,4 +1,4 @@
-// The events by which a history branches: splitting and fission.
+// The events by which a history branches: splitting, fission, and scattering such as (n,2n).
 #pragma once
 
 #include "core/transport/walker.hpp"
@@ -72,6 +72,36 @@ MCSIM_INLINE void rebalance(Walker& walker, const typename Walker::Problem& prob
   put_aside(walker, problem, sink, mask && copies > 1.F, copies - 1.F, 0);
 }
 
+/// Returns those of `mask` that may put more aside. The others are in a chain that does not end.
+template <class Walker, class Sink, class Real = typename Walker::Real>
+MCSIM_INLINE Mask<Real> stop_runaways(Walker& walker, const typename Walker::Problem& problem,
+                                      Sink& sink, Mask<Real> mask) {
+  const Mask<Real> endless_chain = mask && walker.history.branches.runs_away(problem.branching);
+  if (rarely(endless_chain)) sink.note_runaway();
+  walker.history.branches.abandon(endless_chain);
+  return mask && !endless_chain;
+}
+
+/// A history has one entry in the bank. If several of its branches end in fission, the entry has
+/// all their neutrons, at one of their sites chosen in proportion to its own.
+template <class Walker, class Real = typename Walker::Real>
+MCSIM_INLINE void bank_fission(Walker& walker, const typename Walker::Problem& problem,
+                               FissionSite<float>* children, Mask<Real> mask, Real neutrons) {
+  const bool may_branch = problem.physics.has_multiplicity;
+  Real choice{};
+  if (may_branch && any(mask)) choice = walker.uniform(problem, mask);
+  for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+    FissionSite<float>& site = children[lane_of(walker.history.label, lane)];
+    const float earlier = may_branch ? site.neutrons : 0.F;
+    const float all = earlier + lane_of(neutrons, lane);
+    if (lane_of(choice, lane) * all < earlier) {
+      site.neutrons = all;
+    } else {
+      site = {lane_of(walker.place.point(), lane), lane_of(walker.place.medium(), lane), all};
+    }
+  });
+}
+
 /// A criticality run banks a fission for the next generation, and any other follows it.
 template <class Walker, class Sink, class Real = typename Walker::Real>
 MCSIM_INLINE void multiply(Walker& walker, const typename Walker::Problem& problem, Sink& sink,
@@ -81,19 +111,31 @@ MCSIM_INLINE void multiply(Walker& walker, const typename Walker::Problem& probl
   if (FissionSite<float>* const children = sink.bank().children; children != nullptr) {
     set(mask, history.produced,
         fma(walker.weight, problem.physics.mean_offspring(walker.medium), history.produced));
-    for_each_lane(fissions, [&](int lane) MCSIM_LAMBDA {
-      children[lane_of(history.label, lane)] = {lane_of(walker.place.point(), lane),
-                                                lane_of(walker.place.medium(), lane),
-                                                lane_of(walker.weight * offspring, lane)};
-    });
+    bank_fission(walker, problem, children, fissions, walker.weight * offspring);
   } else if (any(fissions)) {
     const Real copies = floor(offspring + walker.uniform(problem, fissions));
-    const Mask<Real> endless_chain = fissions && history.branches.runs_away(problem.branching);
-    if (rarely(endless_chain)) sink.note_runaway();
-    history.branches.abandon(endless_chain);
+    const Mask<Real> goes_on = stop_runaways(walker, problem, sink, fissions);
     set(fissions, history.produced, fma(walker.weight, copies, history.produced));
-    put_aside(walker, problem, sink, fissions && copies > 0.F && !endless_chain, copies, 1);
+    put_aside(walker, problem, sink, goes_on && copies > 0.F, copies, 1);
   }
+}
+
+/// Turns a neutron that has just scattered into 1 + `gain` on average. The others are copies of it,
+/// which keeps every mean right, and belong to its own generation. A negative gain may end it.
+template <class Walker, class Sink, class Real = typename Walker::Real>
+MCSIM_INLINE void multiply_scattered(Walker& walker, const typename Walker::Problem& problem,
+                                     Sink& sink, Mask<Real> mask, Real gain) {
+  if (!any(mask)) return;
+  const Real whole = floor(gain);
+  const Real copies = walker.uniform(problem, mask) < gain - whole ? whole + 1.F : whole;
+  const std::uint32_t bin =
+      sink.bank().children != nullptr ? summary::produced_beside_k : summary::produced;
+  walker.scorer.count_any(sink, mask && copies != 0.F, bin, walker.weight * copies);
+  put_aside(walker, problem, sink, stop_runaways(walker, problem, sink, mask && copies > 0.F),
+            copies, 0);
+  const Mask<Real> gone = mask && copies < 0.F;
+  set(gone, walker.weight, 0.F);
+  walker.end(gone, summary::absorbed);
 }
 
 }  // namespace mcsim

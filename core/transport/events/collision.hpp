@@ -46,6 +46,10 @@ MCSIM_INLINE void collide(Walker& walker, const typename Walker::Problem& proble
     set(mask, walker.medium.energy, collision.energy);
     load_medium<Math>(problem, mask, walker.medium, walker.place.medium());
   }
+  if constexpr (traits.multiplies) {
+    if (problem.physics.has_multiplicity)
+      multiply_scattered(walker, problem, sink, mask && collision.gain != 0.F, collision.gain);
+  }
 }
 
 }  // namespace mcsim

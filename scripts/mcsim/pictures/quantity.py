@@ -1,5 +1,6 @@
 """Values with their errors and axes, and the ways to cut them down to what a picture holds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,6 +28,7 @@ class Quantity:
     has_combined_errors: bool = False
     is_relative_error: bool = False
     z_is_depth: bool = False
+    mass: xr.Variable | None = None  # Of a dose's bins, if they are not each of one density.
 
     @classmethod
     def of(cls, name: str, group: xr.Dataset, array: str, meaning: str = "") -> "Quantity":
@@ -34,7 +36,10 @@ class Quantity:
         axes = tuple(Axis.of(group, str(each)) for each in value.dims)
         meaning = meaning or value.attrs["long_name"]
         errors = group.variables[f"{array}_errors"]
-        return cls(name, meaning, value.attrs["units"], value, errors, axes)
+        mass = group.variables.get("mass") if meaning == "dose" else None
+        if mass is not None and not mass.attrs["units"].startswith("kg"):
+            mass = None  # In an older file, it may be a column of a sweep.
+        return cls(name, meaning, value.attrs["units"], value, errors, axes, mass=mass)
 
     @property
     def label(self) -> str:
@@ -54,14 +59,17 @@ class Quantity:
     def fixed(self, axis: Axis, index: int) -> "Quantity":
         at = {axis.name: index}
         fixed = self._without(axis, self.value.isel(at), self.errors.isel(at))
-        return fixed.noted(f"{axis.name} = {axis.entry(index)}")
+        return replace(fixed, mass=self._mass_at(at)).noted(f"{axis.name} = {axis.entry(index)}")
 
     def part(self, axis: Axis, key: slice | NDArray[np.intp]) -> "Quantity":
         at = {axis.name: key}
-        return self._with(axis.part(key), self.value.isel(at), self.errors.isel(at))
+        part = self._with(axis.part(key), self.value.isel(at), self.errors.isel(at))
+        return replace(part, mass=self._mass_at(at))
 
     def summed(self, axis: Axis) -> "Quantity":
         """As if the tally had no bins along this axis, and scored only within their range."""
+        if self.mass is not None and axis.name in self.mass.dims:
+            return self._mean_by_mass(axis, self.mass[...].load())
         is_density = axis.kind == "binned" and self.meaning != "jacobian"
         weights = axis.sizes if is_density else np.ones(len(axis))
         place = self.value.get_axis_num(axis.name)
@@ -98,7 +106,7 @@ class Quantity:
     def unread(self) -> "Quantity":
         """Only its words, so that a large array can be freed."""
         nothing = xr.Variable((), np.nan)
-        return replace(self, value=nothing, errors=nothing, axes=())
+        return replace(self, value=nothing, errors=nothing, axes=(), mass=None)
 
     def relative_error(self) -> "Quantity":
         """The error over the value: 0 in an empty bin, and NaN where it is not known."""
@@ -114,6 +122,20 @@ class Quantity:
             errors=xr.zeros_like(variable),
             is_relative_error=True,
         )
+
+    def _mass_at(self, at: Mapping[str, int | slice | NDArray[np.intp]]) -> xr.Variable | None:
+        return None if self.mass is None else self.mass.isel(at, missing_dims="ignore")
+
+    def _mean_by_mass(self, axis: Axis, mass: xr.Variable) -> "Quantity":
+        """Doses do not add up, but energies and masses do."""
+        whole = mass.sum(axis.name, skipna=False)
+        if whole.isnull().any():  # At this point of a sweep, each bin has one density.
+            return replace(self, mass=None).summed(axis)
+        shares = mass / whole.where(whole > 0, 1)
+        value = (self.value[...] * shares).sum(axis.name, skipna=False)
+        variance = ((self.errors[...] * shares) ** 2).sum(axis.name, skipna=False)
+        mean = replace(self._without(axis, value, variance**0.5), has_combined_errors=True)
+        return replace(mean, mass=whole).noted(f"mean over {axis.name}, by mass")
 
     def _coarsened(self, axis: Axis, step: int) -> "Quantity":
         starts = np.arange(0, len(axis), step)

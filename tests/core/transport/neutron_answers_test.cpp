@@ -180,6 +180,54 @@ geometry: {layers: [{material: m, thickness: 0.8}]}
   EXPECT_NEAR(balance(branching) - value(branching, "produced"), 1, 1e-9);
 }
 
+// A fast neutron is removed at the rate 1 - 0.4 * 1.5, and so flies 2.5. That gives 2.5 * 0.3 * 2
+// slow ones, which are removed at the rate 2 - 1 * 0.75, and so fly 1.2 in all.
+const std::string doubling = R"(particle: neutron
+materials:
+  m: {total: [1, 2], scatter: [[[0.4, 0.3], [0, 1]], [[0.1, 0], [0, 0]]],
+      multiplicity: [[1.5, 2], [1, 0.75]], nu_fission: [0.08, 0.25], chi: [1, 0]}
+tallies: {flux: {score: fluence, bins: {group: all}}}
+)" + endless_medium_of("m");
+
+TEST_P(Neutrons, ScatteringMultipliesInItsOwnGeneration) {
+  const Result result = run(doubling + "eigenvalue: {generations: 42, inactive: 2}", 2000);
+  EXPECT_TRUE(agrees(summary_value(result, "k_eff"), {0.08 * 2.5 + 0.25 * 1.2}, 4e-3));
+  EXPECT_TRUE(profiles_agree(tally(result, "flux"), {{2.5}, {1.2}}, 2));
+  EXPECT_TRUE(agrees(summary_value(result, "produced"), {2.5 * 0.5 - 1.2 * 0.25}, 0.015));
+  EXPECT_NEAR(balance(result) - value(result, "produced"), 1, 1e-9);
+}
+
+TEST_P(Neutrons, ScatteringMultipliesAFixedSource) {
+  // With k = 0.5, the generations add up to two.
+  const Result result = run(doubling, 4e4);
+  EXPECT_TRUE(profiles_agree(tally(result, "flux"), {{5}, {2.4}}, 2));
+  EXPECT_TRUE(agrees(summary_value(result, "produced"), {2 * (0.5 + 0.95)}, 0.06));
+  EXPECT_NEAR(balance(result) - value(result, "produced"), 1, 1e-9);
+}
+
+TEST_P(Neutrons, SeveralFissionsOfAHistoryShareItsSiteFairly) {
+  // Sood's slab PUa-1-0-SL is critical for any mix of fission and scattering that gives 1.5
+  // neutrons for each collision, of which here 1.035 come from scattering in the left half alone.
+  const Result result = run(R"(particle: neutron
+units: {length: cm}
+materials:
+  left: {total: 0.3264, scatter: 0.225216, multiplicity: 1.5, nu_fission: 0.151776, chi: 1}
+  right: {total: 0.3264, scatter: 0.225216, nu_fission: 0.264384, chi: 1}
+geometry: {layers: [{material: left, thickness: 1.853722}, {material: right, thickness: 1.853722}]}
+source: {type: isotropic, position: [0, 0, 1]}
+eigenvalue: {generations: 60, inactive: 10}
+tallies: {flux: {score: fluence, bins: {material: all}}}
+)",
+                            4000);
+  EXPECT_TRUE(agrees(summary_value(result, "k_eff"), {1}, 6e-3));
+  EXPECT_NEAR(tally(result, "flux")[0].value / tally(result, "flux")[1].value, 1, 0.025);
+}
+
+TEST_P(Neutrons, ScatteringThatMultipliesKeepsItsBitsForAnySplit) {
+  for (const char* more : {"", "eigenvalue: {generations: 4}"})
+    expect_same_bits_for_any_split(scenario_of(doubling + more, 1003));
+}
+
 TEST_P(Neutrons, ASupercriticalSourceStopsWithAdvice) {
   EXPECT_THAT([] { return run(multiplying("0.9") + endless_medium_of("m"), 1000); },
               testing::ThrowsMessage<RunawayFission>(testing::HasSubstr("eigenvalue")));

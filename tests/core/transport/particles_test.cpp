@@ -163,13 +163,27 @@ geometry:
 )";
 
 TEST_P(XrayTallies, DoseIsEnergyOverMass) {
-  const Result result = run(phantom, 2e4);
-  const double joules = 80 * 1.602176634e-16;
-  for (const auto& [material, kg_per_cm3] : {std::pair{0, 1e-3}, {1, 2e-3}}) {
-    EXPECT_NEAR(tally(result, "dose")[material].value /
-                    (tally(result, "absorbed")[material].value * joules / kg_per_cm3),
-                1, 1e-5);
-  }
+  // A cubic centimetre of water, with a void behind it.
+  const Result result = run(R"(particle: xray
+materials: {water: {formula: H2O, density: 1}, gap: {}}
+geometry:
+  voxels: {shape: [1, 1, 2], spacing: 10, origin: [-5, -5, 0], fill: water,
+           paint: [{box: {min: [-5, -5, 10], max: [5, 5, 20]}, material: gap}]}
+source: {energy: 60}
+tallies:
+  fine: {score: dose, bins: voxels}
+  coarse: {score: dose, bins: {x: {edges: [-5, 5]}, y: {edges: [-5, 5]}, z: {edges: [0, 20]}}}
+  organ: {score: dose, bins: {material: all}}
+  whole: {score: dose}
+  timed: {score: dose, bins: {t: {edges: [0, 4, 5]}, z: {edges: [-7, 13, 50]}}}
+)",
+                            1e5);
+  const double gray = value(result, "absorbed") * 60 * 1.602176634e-16 / 1e-3;
+  for (const char* name : {"fine", "coarse", "organ", "whole"})
+    EXPECT_NEAR(tally(result, name)[0].value / gray, 1, 1e-5) << name;
+  EXPECT_NEAR(tally(result, "timed")[0].value / gray, 0.25, 1e-5);
+  EXPECT_TRUE(agrees(tally(result, "organ")[0], {3.10e-13, 3e-15}, 6e-15));
+  EXPECT_EQ(tally(result, "organ")[1].value, 0);
 }
 
 TEST_P(XrayTallies, WoodcockAgreesWithSurfaceTracking) {

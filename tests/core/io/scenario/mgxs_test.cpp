@@ -1,4 +1,5 @@
 // OpenMC's multigroup libraries. The files are put together here, from the format's specification.
+#include <gmock/gmock.h>
 #include <hdf5.h>
 
 #include "tests/core/io/result/scratch_folder.hpp"
@@ -57,11 +58,11 @@ class MgxsLibrary : public testing::Test {
 
   NeutronProperties read(const std::string& keys = "name: uo2", const std::string& unit = "cm") {
     write();
-    return read_twice(problem("neutron", "m: {library: mgxs.h5, " + keys + "}",
-                              "units: {length: " + unit + "}"),
-                      folder_ / "in.yaml")
-        .materials[0]
-        .neutron;
+    const Scenario scenario = read_twice(
+        problem("neutron", "m: {library: mgxs.h5, " + keys + "}", "units: {length: " + unit + "}"),
+        folder_ / "in.yaml");
+    warnings_ = scenario.warnings;
+    return scenario.materials[0].neutron;
   }
 
   testing::AssertionResult refuses(const std::string& cause,
@@ -70,6 +71,7 @@ class MgxsLibrary : public testing::Test {
   }
 
   ScratchFolder folder_;
+  std::vector<std::string> warnings_;
   std::vector<std::string> temperatures_{"294K"};
   std::map<std::string, std::string> texts_{{"representation", "isotropic"},
                                             {"scatter_format", "legendre"}};
@@ -114,11 +116,53 @@ TEST_F(MgxsLibrary, TakesAFissionMatrixOnlyWithOneSpectrum) {
   EXPECT_TRUE(refuses("depends on the incoming group"));
 }
 
+TEST_F(MgxsLibrary, DividesNuScatterByItsMultiplicity) {
+  NeutronProperties expected = read();
+  arrays_.at("scatter_data/scatter_matrix") = {{0.5, 0.1, 0.5, -0.1, 1, 0.3}};
+  arrays_.at("scatter_data/multiplicity_matrix") = {{1, 2, 0}};
+  expected.multiplicity = {{1, 2}, {1, 1}};
+  EXPECT_EQ(read(), expected);
+  EXPECT_THAT(warnings_, testing::IsEmpty());
+}
+
+TEST_F(MgxsLibrary, ScalesScatteringToWhatAbsorptionLeaves) {
+  arrays_.at("total").values[1] = 2.01;
+  EXPECT_DOUBLE_EQ(read().scatter[0][1][1], 1.01);
+  EXPECT_THAT(warnings_, testing::IsEmpty());
+  arrays_.at("total").values[1] = 2.5;
+  const NeutronProperties scaled = read();
+  EXPECT_EQ(scaled.absorption[1], 1);
+  EXPECT_DOUBLE_EQ(scaled.scatter[1][1][1], 0.45);
+  EXPECT_THAT(warnings_, testing::ElementsAre(testing::HasSubstr("20% of 'total' in group 1")));
+  arrays_.at("total").values[1] = 0.5;
+  EXPECT_EQ(read().absorption[1], 0.5);
+}
+
+TEST_F(MgxsLibrary, TakesNegativeAbsorptionForAGain) {
+  arrays_.erase("scatter_data/multiplicity_matrix");
+  arrays_.at("total").values[0] = 0.7;
+  arrays_.at("absorption").values[0] = -0.05;
+  for (const double nu_fission : {0.0, 0.5}) {
+    arrays_.at("nu-fission").values[0] = nu_fission;
+    const NeutronProperties neutron = read();
+    EXPECT_EQ(neutron.total[0], 0.7);
+    EXPECT_DOUBLE_EQ(neutron.scatter[0][0][0] * neutron.multiplicity[0][0], 0.5);
+    EXPECT_DOUBLE_EQ(neutron.scatter[0][0][1] * neutron.multiplicity[0][1], 0.25);
+    EXPECT_THAT(warnings_, testing::ElementsAre(testing::HasSubstr("negative, by 7.14%")));
+  }
+}
+
+TEST_F(MgxsLibrary, ScalesChi) {
+  arrays_.at("chi") = {{1.5, 0.5}};
+  EXPECT_EQ(read().chi[0], 0.75);
+  EXPECT_THAT(warnings_, testing::ElementsAre(testing::HasSubstr("'chi' adds up to 2")));
+}
+
 TEST_F(MgxsLibrary, RefusesWhatItCannotStandFor) {
-  arrays_.at("total").values[1] = 3;
-  EXPECT_TRUE(refuses("material 'm', group 1: 'total' is 3"));
-  arrays_.at("scatter_data/multiplicity_matrix").values[0] = 1.02;
-  EXPECT_TRUE(refuses("group 0 has a multiplicity of 1.02"));
+  arrays_.at("scatter_data/multiplicity_matrix").values[0] = 200;
+  EXPECT_TRUE(refuses("material 'm', group 0: 'multiplicity' is 200"));
+  arrays_.at("scatter_data/scatter_matrix").values[0] = -0.1;
+  EXPECT_TRUE(refuses("within group 0 is negative, which comes of a transport correction"));
   arrays_.at("scatter_data/g_max").values[0] = 1;
   EXPECT_TRUE(refuses("'scatter_matrix' must have 4 values"));
   arrays_.at("scatter_data/g_min").values[0] = 0;

@@ -42,6 +42,10 @@ TEST(NeutronScenario, NamesTheMaterialAndGroupAtFault) {
            {"nu_fission: [1, 1], chi: [0.5, 0.4]", "'m': 'chi' adds up to 0.9"},
            {"chi: [1, 0]", "'chi' needs 'nu_fission'"},
            {"fission: [0, 3]", "'m', group 1: 'fission' (3) exceeds"},
+           {"multiplicity: [[1, 1], [1, 1]]", "'multiplicity' needs 'scatter'"},
+           {"scatter: [[1, 0], [0, 1]], multiplicity: 2", "'multiplicity' has 1 row"},
+           {"scatter: [[1, 0], [0, 1]], multiplicity: [[1, 1], [1, -1]]",
+            "group 1: 'multiplicity' is -1"},
            {"name: uo2", "needs a 'library'"}}) {
     EXPECT_TRUE(
         refused(problem("neutron", "m: {total: [1, 2], " + text + "}"), materials_row, cause))
@@ -49,6 +53,16 @@ TEST(NeutronScenario, NamesTheMaterialAndGroupAtFault) {
   }
   EXPECT_TRUE(refused(problem("neutron", moderator + std::string(", b: {total: 1}")), materials_row,
                       "'b' has 1 group, but 'm' has 2"));
+}
+
+TEST(NeutronScenario, ScatteringMayMultiply) {
+  const std::string doubling = "m: {total: 1, scatter: 0.25, multiplicity: 2}";
+  EXPECT_EQ(cross_sections(doubling),
+            (NeutronProperties{{1}, {0.75}, {0}, {0}, {{{0.25}}}, {{2}}}));
+  expect_sweeps(problem("neutron", doubling), "materials.m.multiplicity", "1", "2");
+  EXPECT_TRUE(
+      refused(problem("neutron", doubling, "detectors: {d: {position: [0, 0, 0], radius: 1}}"),
+              first_added_row, "'multiplicity'"));
 }
 
 TEST(NeutronScenario, SourcesAndTalliesHaveGroups) {
