@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/model/fine_features.hpp"
+#include "core/model/masses.hpp"
 #include "core/model/scales.hpp"
 #include "core/model/study.hpp"
 #include "core/model/views/views.hpp"
@@ -69,26 +70,9 @@ bool was_cut_off_at_mirrors(const Scenario& scenario, const StoredSummary& summa
          std::isinf(scenario.cutoff.time);
 }
 
-/// Whether the tally has one bin for each voxel along x, y or z, which are dimensions 0, 1 and 2.
-bool follows_grid(const Tally& tally, const VoxelGrid& grid, std::size_t dimension) {
-  const AxisKind kind = std::array{AxisKind::x, AxisKind::y, AxisKind::z}[dimension];
-  const auto axis = std::ranges::find(tally.axes, kind, &Axis::kind);
-  if (axis == tally.axes.end() || axis->count != grid.shape[dimension]) return false;
-  const double spacing = grid.spacing[dimension];
-  for (std::uint64_t index = 0; index <= axis->count; ++index) {
-    const double face = grid.origin[dimension] + spacing * static_cast<double>(index);
-    if (std::abs(axis->edge(index) - face) > 1e-6 * spacing) return false;
-  }
-  return true;
-}
-
-bool has_dose_off_the_grid(const Scenario& scenario, const StoredSummary& /*summary*/) {
-  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
-  return std::ranges::any_of(scenario.tallies, [&](const Tally& tally) {
-    return tally.score == Score::dose &&
-           !(grid && follows_grid(tally, *grid, 0) && follows_grid(tally, *grid, 1) &&
-             follows_grid(tally, *grid, 2));
-  });
+bool has_dose_by_mass(const Scenario& scenario, const StoredSummary& /*summary*/) {
+  return std::ranges::any_of(scenario.tallies,
+                             [&](const Tally& tally) { return needs_masses(scenario, tally); });
 }
 
 constexpr std::array all_corrections{
@@ -100,7 +84,7 @@ constexpr std::array all_corrections{
     Correction{2, "mirror and periodic faces no longer count toward `cutoff.reflections`",
                was_cut_off_at_mirrors},
     Correction{2, "a `dose` is now a bin's energy over its mass, where it was a mean by volume",
-               has_dose_off_the_grid},
+               has_dose_by_mass, true},
     Correction{
         2,
         "a `geometry` that is thin or far from the origin, and a distant `source`, no longer "

@@ -24,6 +24,8 @@ struct Correction {
   std::string_view change;  ///< A clause for the user, which names the key.
   /// Whether earlier sums of this case are wrong. The scenario may be an outline.
   bool (*touches)(const Scenario& scenario, const StoredSummary& summary);
+  /// Values are now made from sums in another way, so earlier sums cannot even join one another.
+  bool changes_estimates = false;
 };
 
 /// The corrections after physics version `version` that touch any case of the study.

@@ -214,7 +214,7 @@ void check_physics(const fs::path& file, const Scenario* study, int version) {
     throw InputError(file.string(), has + ", and this mcsim knows only up to " +
                                         std::to_string(physics_version) + "; use a newer mcsim");
   }
-  if (own >= version) return;
+  if (own == physics_version) return;
   const ResultOverview result = read_overview(file);
   std::vector<Correction> corrections;
   try {
@@ -222,13 +222,15 @@ void check_physics(const fs::path& file, const Scenario* study, int version) {
   } catch (const InputError& error) {
     throw saved.damage(error.what());
   }
-  std::erase_if(corrections, [&](const Correction& later) { return later.version > version; });
+  std::erase_if(corrections, [&](const Correction& later) {
+    return later.version > version && !later.changes_estimates;
+  });
   if (corrections.empty()) return;
-  throw InputError(
-      file.string(),
-      has + ", and its sums cannot be joined with those of version " + std::to_string(version) +
-          ", because a correction touches its scenario: " + describe_corrections(corrections) +
-          ". Run it again from the start, without --resume");
+  throw InputError(file.string(), has + ", and its sums cannot be joined by an mcsim of version " +
+                                      std::to_string(physics_version) +
+                                      ", because a correction touches its scenario: " +
+                                      describe_corrections(corrections) +
+                                      ". Run it again from the start, without --resume");
 }
 
 }  // namespace mcsim
