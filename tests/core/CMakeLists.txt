@@ -28,6 +28,8 @@ mcsim_test(job_tests
   SOURCES model/corrections_test.cpp model/job_limits_test.cpp
   LIBRARIES mcsim_scenario_io)
 
+mcsim_test(kernel_tests SOURCES backend/pinned_bits_test.cpp LIBRARIES mcsim_test_support)
+
 mcsim_test(xray_tests
   SOURCES model/masses_test.cpp physics/xray_test.cpp transport/xray_answers_test.cpp
   LIBRARIES mcsim_test_support)

@@ -1,0 +1,196 @@
+# Scenarios whose portable sums are pinned, one document each. The line above each gives its name and
+# the checksum that this project's own code gave at the stream version below. They are no evidence of
+# physics: they only show that a seed's bits have not changed.
+# stream_version 4
+--- # layers_with_maps 57873ab7
+histories: 2000
+materials: {a: {mua: 1, mus: 30, g: 0.8, n: 1.4}, b: {mua: 0.2, mus: 10, g: 0.5, n: 1.6}}
+geometry: {layers: [{material: a, thickness: 0.2}, {material: b, thickness: 0.5}]}
+tallies:
+  map: {score: absorption, bins: {z: {from: 0, to: 0.7, count: 14}, r: {from: 0, to: 1, count: 10}}}
+  up: {score: reflectance, bins: {r: {from: 0, to: 1, count: 5}, angle: {from: 0, to: 90, count: 6}}}
+  down: {score: transmittance, bins: {t: {edges: [0, 0.005, 0.01, 1]}}}
+--- # layers_by_material 3b3b669a
+histories: 2000
+materials: {a: {mua: 0.01, mus: 30, g: 0.8, n: 1.4}, b: {mua: 3, mus: 10, n: 1.4}, clear: {n: 1.5}}
+geometry:
+  layers: [{material: clear, thickness: 1}, {material: a, thickness: 0.5}, {material: b, thickness: inf}]
+roulette: {below: 0.1, survival: 0.2}
+tallies:
+  absorbed: {score: absorption, bins: {material: all}}
+  total: {score: absorption}
+  third: {score: absorption, bins: {material: all, t: {from: 0, to: 0.05, count: 5}}}
+  path: {score: fluence, bins: {material: all}}
+  all_paths: {score: fluence}
+  depth: {score: fluence, bins: {z: {edges: [0, 1, 1.1, 1.5, 3]}}}
+--- # layers_phase_table_and_mix cc8b1ff1
+histories: 2000
+materials: {a: {mua: 0.5, mus: 10, n: 1.3, phase: {type: two_term, g1: 0.9, g2: -0.3, fraction: 0.8}}}
+geometry: {layers: [{material: a, thickness: 1}]}
+source:
+  mix:
+    - {weight: 2, type: gaussian, waist: 0.3, direction: [0.3, 0, 1]}
+    - {type: isotropic, position: [0, 0, 0.5]}
+    - {type: pattern, size: [1, 1], image: [[1, 0], [0.5, 2]]}
+cutoff: {time: 0.02}
+tallies: {image: {score: reflectance, bins: {x: {from: -1, to: 1, count: 6}, y: {from: -1, to: 1, count: 6}}}}
+--- # layers_detectors c285da97
+histories: 4000
+materials: {a: {mua: 0.02, mus: 1, n: 1.4}, b: {mua: 0.1, mus: 2, n: 1.4}}
+geometry: {layers: [{material: a, thickness: 2}, {material: b, thickness: 6}]}
+detectors:
+  near: {position: [2, 0, 0], radius: 1.5}
+  fibre: {position: [3, 0, 0], radius: 2, na: 0.6}
+records: true
+tallies: {J: {score: jacobian, bins: {z: {from: 0, to: 8, count: 8}, x: {from: -4, to: 8, count: 6}}}}
+--- # layers_splitting 5d57b5a7
+histories: 1000
+materials: {a: {mua: 0.5, mus: 3, g: 0.3, n: 1.4}}
+geometry: {layers: [{material: a, thickness: 6}]}
+splitting: {z: [1, 2, 3, 4, 5], importance: [1, 5, 25, 125, 625, 3125]}
+tallies: {depth: {score: fluence, bins: {z: {from: 0, to: 6, count: 6}}}}
+--- # layers_philox_from_afar 8c53dced
+histories: 2000
+rng: {engine: philox, seed: 7}
+materials: {a: {mua: 1, mus: 10, g: 0.7, n: 1.4}}
+geometry: {layers: [{material: a, thickness: 1}]}
+source: {type: disk, radius: 0.5, position: [-1e6, 0, -1e6], direction: [1, 0, 1]}
+tallies: {map: {score: absorption, bins: {x: {from: -2, to: 2, count: 8}}}}
+--- # voxels_fluence e5f393d1
+histories: 2000
+materials: {a: {mua: 0.02, mus: 1, g: 0.1, n: 1.37}, b: {mua: 0.2, mus: 5, g: 0.9, n: 1.5}}
+geometry:
+  voxels: {shape: [12, 12, 10], origin: [-6, -6, 0], fill: a, paint: [{sphere: {center: [0, 0, 4], radius: 3}, material: b}]}
+tallies:
+  map: {score: fluence, bins: {voxels: all, t: {from: 0, to: 0.2, count: 2}}}
+  absorbed: {score: absorption, bins: {material: all}}
+  path: {score: fluence, bins: {material: all}}
+--- # voxels_mirrors_xorwow 6cadf81a
+histories: 2000
+rng: {engine: curand-xorwow}
+materials: {a: {mua: 0.3, mus: 4, g: 0.5, n: 1.4}}
+geometry:
+  voxels: {shape: [3, 3, 8], spacing: 0.5, fill: a}
+  boundaries: {x_min: mirror, x_max: mirror, y_min: periodic, y_max: periodic, z_max: absorb}
+source: {type: diffuse, position: [0.7, 0.7, 0]}
+tallies: {map: {score: absorption, bins: voxels}, down: {score: transmittance, bins: voxels}}
+--- # voxels_oblique_detectors_mrg c74c97d4
+histories: 2000
+rng: {engine: curand-mrg32k3a}
+materials: {a: {mua: 0.05, mus: 2, n: 1.4}}
+geometry: {voxels: {shape: [8, 8, 6], origin: [0, -5, 0], axes: [[0.8, 0.6, 0], [-0.6, 0.8, 0], [0, 0, 1]], fill: a}}
+source: {position: [0.5, 0.5, 0]}
+detectors: {d: {position: [2, 1, 0], radius: 1, direction: [0, 0, 1]}}
+tallies:
+  own: {score: jacobian, bins: voxels}
+  world: {score: absorption, bins: {x: {from: -4, to: 4, count: 4}}}
+--- # voxels_splitting_auto 1d3caf48
+histories: 500
+materials: {a: {mua: 0.6, mus: 1, n: 1.4}}
+geometry: {voxels: {shape: [4, 4, 8], spacing: [5, 5, 1], origin: [-10, -10, 0], fill: a}}
+splitting: auto
+tallies: {down: {score: transmittance}}
+--- # solids_nested f537c92f
+histories: 2000
+materials: {a: {mua: 0.05, mus: 3, g: 0.6, n: 1.4}, b: {mua: 1, mus: 8, g: 0.9, n: 1.33}, air: {}}
+geometry:
+  solids:
+    - {sphere: {center: [0, 0, 4], radius: 4}, material: a}
+    - {cylinder: {from: [-5, -1, 2], to: [5, 1, 3], radius: 0.6}, material: b}
+    - {box: {min: [-1, -1, 4], max: [1, 1, 5]}, material: air}
+source: {type: fiber, radius: 0.2, na: 0.3, position: [0, 0, -1]}
+detectors: {side: {position: [4, 0, 4], radius: 2}}
+tallies: {map: {score: fluence, bins: {z: {from: 0, to: 8, count: 8}, r: {from: 0, to: 4, count: 4}}}}
+--- # solids_thin_film_twister a4c96e46
+histories: 300
+rng: {engine: mt19937}
+materials: {air: {}, film: {mua: 300, mus: 2000, n: 1.5}}
+geometry:
+  solids:
+    - {box: {min: [-10, -10, 0], max: [10, 10, 2000]}, material: air}
+    - {box: {min: [-10, -10, 1500], max: [10, 10, 1500.001]}, material: film}
+detectors: {near: {position: [10, 0, 1500], radius: 20}}
+tallies: {absorbed: {score: absorption, bins: {material: all}}}
+--- # xray_layers 1d173247
+particle: xray
+histories: 5000
+materials: {water: {formula: H2O, density: 1}, lead: {element: Pb}}
+geometry: {layers: [{material: water, thickness: 30}, {material: lead, thickness: 0.3}]}
+source: {spectrum: {edges: [40, 90, 150], weights: [2, 1]}}
+tallies:
+  photons: {score: transmittance, counts: particles, bins: {energy: {from: 0, to: 150, count: 15}}}
+  energy: {score: reflectance, bins: {angle: {from: 0, to: 90, count: 3}}}
+  dose: {score: dose, bins: {z: {from: 0, to: 30, count: 6}}}
+  path: {score: fluence, bins: {material: all}}
+--- # xray_voxels_woodcock dced8588
+particle: xray
+histories: 5000
+materials: {water: {formula: H2O, density: 1}, bone: {formula: CaCO3, density: 2}}
+geometry:
+  voxels: {shape: [8, 8, 8], spacing: 10, origin: [-40, -40, 0], fill: water, paint: [{sphere: {center: [0, 0, 40], radius: 22}, material: bone}]}
+  tracking: woodcock
+source: {type: collimated, energy: 70, size: [40, 30], distance: 100, position: [0, 0, -100]}
+tallies: {dose: {score: dose, bins: voxels}, organs: {score: dose, bins: {material: all}}, map: {score: fluence, bins: voxels}}
+--- # xray_voxels_detectors 2e21612
+particle: xray
+histories: 5000
+materials: {water: {formula: H2O, density: 1}}
+geometry: {voxels: {shape: [4, 4, 4], spacing: 20, origin: [-40, -40, 0], fill: water}}
+source: {energy: 60}
+detectors: {behind: {position: [0, 0, 80], radius: 25}}
+records: true
+--- # xray_solids_splitting 4cab0883
+particle: xray
+histories: 1000
+materials: {air: {formula: N2, density: 0.001}, iron: {element: Fe}}
+geometry:
+  solids:
+    - {box: {min: [-200, -200, -10], max: [200, 200, 150]}, material: air}
+    - {cylinder: {from: [0, 0, 10], to: [0, 0, 130], radius: 150}, material: iron}
+source: {type: cone, half_angle: 20, energy: 2 MeV}
+splitting: {z: [40, 70, 100], importance: [1, 3, 9, 27]}
+tallies: {spectrum: {score: fluence, counts: energy, bins: {energy: {edges: [1, 500, 520, 2001]}}}}
+--- # neutron_layers_splitting ab5db16f
+particle: neutron
+histories: 2000
+materials:
+  water: {total: [0.9, 2.9], scatter: [[[0.8, 0.05], [0.001, 2.5]], [[0.2, 0.01], [0, 0.6]]]}
+geometry: {layers: [{material: water, thickness: 12}]}
+splitting: {z: [4, 8], importance: [1, 4, 16]}
+tallies: {flux: {score: fluence, bins: {group: all, z: {from: 0, to: 12, count: 4}}}}
+--- # neutron_voxels_detectors d5406597
+particle: neutron
+histories: 4000
+materials: {shield: {total: 0.2, scatter: 0.15}, duct: {}}
+geometry:
+  voxels: {shape: [4, 6, 4], spacing: 3, fill: shield, paint: [{box: {min: [0, 0, 0], max: [3, 18, 3]}, material: duct}]}
+  boundaries: {x_min: mirror, y_min: mirror, z_min: mirror}
+source: {type: volume, box: {min: [0, 0, 0], max: [3, 3, 3]}}
+detectors: {mouth: {position: [0, 18, 0], radius: 5}}
+tallies: {flux: {score: fluence, bins: voxels}}
+--- # neutron_solids_fission_and_multiplicity 5006fb11
+particle: neutron
+histories: 2000
+materials: {fuel: {total: 0.4, scatter: 0.3, nu_fission: 0.15, chi: 1, multiplicity: 1.05}}
+geometry: {solids: [{sphere: {center: [0, 0, 0], radius: 3}, material: fuel}]}
+source: {type: isotropic}
+tallies: {absorbed: {score: absorption, bins: {r: {from: 0, to: 3, count: 3}}}}
+--- # neutron_solids_criticality a1032aae
+particle: neutron
+histories: 500
+materials: {fuel: {total: 0.3264, scatter: 0.225216, nu_fission: 0.264384, chi: 1}, water: {total: 0.33, scatter: 0.3}}
+geometry:
+  solids:
+    - {box: {min: [-8, -8, -8], max: [8, 8, 8]}, material: water}
+    - {sphere: {center: [0, 0, 0], radius: 5}, material: fuel}
+source: {type: isotropic}
+eigenvalue: {generations: 8, inactive: 3}
+tallies: {flux: {score: fluence, bins: {material: all}}}
+--- # neutron_layers_fission_splitting_philox b505fd67
+particle: neutron
+histories: 1000
+rng: {engine: rocrand-philox}
+materials: {fuel: {total: [0.3, 0.8], scatter: [[0.2, 0.05], [0, 0.5]], nu_fission: [0.02, 0.2], chi: [1, 0]}}
+geometry: {layers: [{material: fuel, thickness: 20}]}
+splitting: {z: [7, 14], importance: [1, 2, 4]}
+tallies: {down: {score: transmittance, bins: {group: all}}}
