@@ -80,11 +80,23 @@ std::string shown(const Node* node) {
   return is_map ? "{" + text + "}" : "[" + text + "]";
 }
 
+/// Files of physics version 1 lack this key, and their detectors all behaved as if they had it.
+/// Whether their sums are still right is for the table of corrections to say.
+void drop_omnidirectional(Node& root) {
+  const auto detectors = std::ranges::find(root.children, "detectors", &Node::key);
+  if (detectors == root.children.end()) return;
+  for (Node& detector : detectors->children)
+    std::erase_if(detector.children,
+                  [](const Node& entry) { return entry.key == "omnidirectional"; });
+}
+
 class Comparison {
  public:
   Comparison(const Identity& was, const Identity& is) : was_(was), is_(is) {
-    const Node old_root = parse_yaml(was.text, "the earlier scenario", Origin::file);
-    const Node new_root = parse_yaml(is.text, "the scenario", Origin::file);
+    Node old_root = parse_yaml(was.text, "the earlier scenario", Origin::file);
+    Node new_root = parse_yaml(is.text, "the scenario", Origin::file);
+    if (was.has_only_omnidirectional) drop_omnidirectional(new_root);
+    if (is.has_only_omnidirectional) drop_omnidirectional(old_root);
     has_generations_ = find_entry(old_root, "eigenvalue") || find_entry(new_root, "eigenvalue");
     compare("", &old_root, &new_root);
   }
@@ -105,11 +117,6 @@ class Comparison {
  private:
   void compare(const std::string& path, const Node* was, const Node* is) {
     if (path == (has_generations_ ? "eigenvalue.generations" : "histories")) return;
-    // Released versions lack this key, and their detectors all behaved as if they had it. Whether
-    // that is still right is for the table of corrections to say.
-    if (path.ends_with(".omnidirectional") && (was ? is_ : was_).has_only_omnidirectional &&
-        !(was && is))
-      return;
     if (was && is && was_.checksums.contains(path) && is_.checksums.contains(path))
       return compare_files(path, *is);
     const bool same_kind = was && is && was->kind == is->kind;

@@ -27,7 +27,7 @@ std::string changes(const std::string& text, const std::vector<Override>& overri
 TEST(Corrections, TouchDetectorsWithAGivenDirectionAndNoAperture) {
   const auto with = [](const std::string& keys, int version = 1) {
     return changes(
-        "materials: {m: {mua: 1}}\ndetectors: {d: {position: [0, 0, 0], radius: 1" + keys + "}}",
+        "materials: {m: {mua: 1}}\ndetectors: {d: {position: [0, 0, 0], radius: 5" + keys + "}}",
         {}, 0, version);
   };
   EXPECT_THAT(with(", direction: [0, 0, 1]"), HasSubstr("`direction`"));

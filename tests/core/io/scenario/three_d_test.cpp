@@ -118,8 +118,8 @@ TEST(Voxels, MistakesAreRefused) {
   EXPECT_TRUE(geometry_refused("voxels: {shape: [2, 2]}", "three counts"));
   EXPECT_TRUE(geometry_refused("voxels: {shape: [1e5, 1e5, 1e5]}", "PB of memory"));
   EXPECT_TRUE(geometry_refused("voxels: {shape: [2, 2, 2], spacing: [1, 0, 1]}", "from 1.0e-12"));
-  EXPECT_TRUE(
-      geometry_refused("voxels: {shape: [2, 2, 2], origin: [0, 1e6, 0]}", "precision at y"));
+  EXPECT_TRUE(geometry_refused("voxels: {shape: [2, 2, 2], origin: [0, 1e11, 0], spacing: 0.01}",
+                               "reaches y"));
   EXPECT_TRUE(geometry_refused("voxels: {shape: [2, 2, 2], labels: {1: a}}", "needs a 'file'"));
   EXPECT_TRUE(geometry_refused("voxels: {file: v.npy, fill: a}", "not both"));
   EXPECT_TRUE(geometry_refused("voxels: {file: v.npy, labels: {a: 1}}", "is not a label"));
