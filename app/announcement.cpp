@@ -9,7 +9,7 @@
 
 #include "app/log.hpp"
 #include "app/text.hpp"
-#include "core/model/study.hpp"
+#include "core/scenario/study.hpp"
 
 namespace mcsim::app {
 namespace {

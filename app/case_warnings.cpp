@@ -7,9 +7,9 @@
 
 #include "app/log.hpp"
 #include "app/text.hpp"
+#include "core/kernel/tally/summary.hpp"
+#include "core/results/statistics.hpp"
 #include "core/run/convergence.hpp"
-#include "core/run/statistics.hpp"
-#include "core/tally/summary.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/backend/worker.hpp"
-#include "core/run/ledger.hpp"
+#include "core/results/ledger.hpp"
 
 namespace mcsim::app {
 

@@ -5,8 +5,8 @@
 #include "app/progress.hpp"
 #include "app/setup_warnings.hpp"
 #include "core/io/input_file.hpp"
-#include "core/model/footprint.hpp"
-#include "core/model/study.hpp"
+#include "core/scenario/study.hpp"
+#include "core/setup/footprint.hpp"
 
 namespace mcsim::app {
 

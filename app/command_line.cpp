@@ -7,8 +7,8 @@
 
 #include "app/duration.hpp"
 #include "app/text.hpp"
-#include "core/io/scenario/numbers.hpp"
-#include "core/model/errors.hpp"
+#include "core/io/yaml/numbers.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -6,10 +6,10 @@
 #include "app/log.hpp"
 #include "app/output_paths.hpp"
 #include "app/signals.hpp"
+#include "core/io/hdf5/output_file.hpp"
 #include "core/io/import/npy.hpp"
 #include "core/io/input_file.hpp"
-#include "core/io/result/output_file.hpp"
-#include "core/model/errors.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
 namespace {

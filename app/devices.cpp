@@ -6,8 +6,8 @@
 #include "app/commands.hpp"
 #include "app/log.hpp"
 #include "app/text.hpp"
-#include "core/model/memory.hpp"
 #include "core/run/cluster.hpp"
+#include "core/setup/memory.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include "core/io/scenario/spelling.hpp"
-#include "core/model/errors.hpp"
-#include "core/model/parse_number.hpp"
+#include "core/io/yaml/spelling.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/scenario/parse_number.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "app/commands.hpp"
 #include "app/embedded.hpp"
-#include "core/io/scenario/spelling.hpp"
-#include "core/model/errors.hpp"
+#include "core/io/yaml/spelling.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
 namespace {

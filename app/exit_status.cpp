@@ -4,8 +4,8 @@
 #include <new>
 
 #include "app/log.hpp"
-#include "core/model/errors.hpp"
-#include "core/model/job_limits.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/setup/job_limits.hpp"
 
 namespace mcsim::app {
 

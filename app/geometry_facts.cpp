@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/model/scales.hpp"
-#include "core/model/voxel_surface.hpp"
+#include "core/scenario/voxel_surface.hpp"
+#include "core/setup/scales.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/model/scenario.hpp"
+#include "core/scenario/scenario.hpp"
 
 namespace mcsim::app {
 

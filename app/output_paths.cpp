@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "app/log.hpp"
-#include "core/model/errors.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
 

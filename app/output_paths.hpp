@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "core/io/result/output_claim.hpp"
-#include "core/io/result/output_file.hpp"
+#include "core/io/hdf5/output_claim.hpp"
+#include "core/io/hdf5/output_file.hpp"
 
 namespace mcsim::app {
 

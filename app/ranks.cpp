@@ -7,10 +7,10 @@
 
 #include "app/resume.hpp"
 #include "app/signals.hpp"
+#include "core/io/hdf5/output_file.hpp"
 #include "core/io/input_file.hpp"
-#include "core/io/result/output_file.hpp"
-#include "core/model/errors.hpp"
 #include "core/run/ranks.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -11,7 +11,7 @@
 #include "app/text.hpp"
 #include "core/io/result_file.hpp"
 #include "core/io/tally_reader.hpp"
-#include "core/tally/summary.hpp"
+#include "core/kernel/tally/summary.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "app/log.hpp"
 #include "core/io/input_file.hpp"
-#include "core/model/errors.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
 

@@ -9,8 +9,8 @@
 
 #include "app/commands.hpp"
 #include "app/word_source.hpp"
-#include "core/io/scenario/spelling.hpp"
-#include "core/model/errors.hpp"
+#include "core/io/yaml/spelling.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -21,11 +21,11 @@
 #include "app/tasks.hpp"
 #include "app/text.hpp"
 #include "core/io/result_store.hpp"
-#include "core/model/footprint.hpp"
-#include "core/model/job_limits.hpp"
+#include "core/results/statistics.hpp"
 #include "core/run/scheduler.hpp"
-#include "core/run/statistics.hpp"
 #include "core/run/stopwatch.hpp"
+#include "core/setup/footprint.hpp"
+#include "core/setup/job_limits.hpp"
 
 namespace mcsim::app {
 namespace {

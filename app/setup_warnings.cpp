@@ -12,8 +12,8 @@
 #include "app/log.hpp"
 #include "app/progress.hpp"
 #include "app/text.hpp"
-#include "core/model/frame.hpp"
-#include "core/model/study.hpp"
+#include "core/scenario/study.hpp"
+#include "core/setup/frame.hpp"
 
 namespace mcsim::app {
 namespace {

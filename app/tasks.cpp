@@ -7,8 +7,8 @@
 #include "app/ranks.hpp"
 #include "app/resume.hpp"
 #include "core/io/input_file.hpp"
-#include "core/model/errors.hpp"
 #include "core/run/checks.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
 namespace {

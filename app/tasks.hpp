@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/commands.hpp"
-#include "core/io/result/output_claim.hpp"
+#include "core/io/hdf5/output_claim.hpp"
 #include "core/io/result_file.hpp"
 
 namespace mcsim::app {

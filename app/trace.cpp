@@ -10,9 +10,9 @@
 #include "app/log.hpp"
 #include "core/io/input_file.hpp"
 #include "core/io/result_file.hpp"
-#include "core/model/errors.hpp"
-#include "core/model/study.hpp"
 #include "core/run/pilot.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/scenario/study.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/backend/devices.hpp"
-#include "core/model/errors.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
 namespace {

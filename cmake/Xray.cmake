@@ -1,8 +1,7 @@
 # Adds X-ray data to mcsim_model: xraylib, and NIST's XCOM cross sections as the fisx library ships
 # them, which are compiled in. Without either, the build refuses X-ray materials.
-set(xray_sources ${PROJECT_SOURCE_DIR}/core/model/xray)
+set(xray_sources ${PROJECT_SOURCE_DIR}/core/data/xray)
 target_sources(mcsim_model PRIVATE
-  ${PROJECT_SOURCE_DIR}/core/model/views/xray.cpp
   ${xray_sources}/angular_tables.cpp
   ${xray_sources}/cross_sections.cpp
   ${xray_sources}/fluorescence_tables.cpp

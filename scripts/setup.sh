@@ -79,7 +79,7 @@ install_python_environment() {
   local pip=("$venv/bin/pip" --quiet --disable-pip-version-check)
   if ! cmp --silent pyproject.toml "$venv/pyproject.toml"; then
     say "Installing Python packages in $venv"
-    # pip cannot install requirements alone. The tests take the package from scripts/.
+    # pip cannot install requirements alone. The tests take the package from python/.
     SKBUILD_WHEEL_CMAKE=false "${pip[@]}" install --no-compile '.[test]'
     "${pip[@]}" uninstall --yes mcsim
     cp pyproject.toml "$venv"

@@ -9,7 +9,7 @@ add_library(mcsim_backend STATIC
   cpu/trace.cpp)
 target_link_libraries(mcsim_backend PUBLIC mcsim_model Threads::Threads)
 
-# One history needs no speed, and this file holds a walker for every problem.
+# One history needs no speed, and this file holds a track for every problem.
 set_source_files_properties(cpu/trace.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Each Problem gets sources of its own, to build in parallel. See has_all_kernels.

@@ -5,7 +5,7 @@
 #include <future>
 #include <map>
 
-#include "core/model/errors.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/backend/cpu/instruction_set.hpp"
-#include "core/model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace mcsim {
 

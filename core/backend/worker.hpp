@@ -7,7 +7,7 @@
 
 #include "core/backend/devices.hpp"
 #include "core/backend/workload.hpp"
-#include "core/model/records.hpp"
+#include "core/results/records.hpp"
 
 namespace mcsim {
 

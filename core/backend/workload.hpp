@@ -3,8 +3,8 @@
 #include <mutex>
 #include <vector>
 
-#include "core/model/result.hpp"
-#include "core/model/views/views.hpp"
+#include "core/results/result.hpp"
+#include "core/setup/views.hpp"
 
 namespace mcsim {
 

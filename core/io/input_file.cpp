@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "core/io/common/text.hpp"
-#include "core/io/mcml/mcml_input.hpp"
-#include "core/io/mcx/mcx_input.hpp"
-#include "core/io/result/hdf5.hpp"
-#include "core/model/errors.hpp"
+#include "core/io/hdf5/hdf5.hpp"
+#include "core/io/import/mcml/mcml_input.hpp"
+#include "core/io/import/mcx/mcx_input.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/io/mcx/volume.hpp"
+#include "core/io/import/mcx/volume.hpp"
 #include "core/io/scenario_file.hpp"
 
 namespace mcsim {

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "core/io/result/output_file.hpp"
+#include "core/io/hdf5/output_file.hpp"
 #include "core/io/scenario_file.hpp"
-#include "core/model/corrections.hpp"
-#include "core/model/result.hpp"
-#include "core/run/statistics.hpp"
+#include "core/results/corrections.hpp"
+#include "core/results/result.hpp"
+#include "core/results/statistics.hpp"
 
 namespace mcsim {
 

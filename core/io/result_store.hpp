@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "core/io/result/output_claim.hpp"
-#include "core/io/result/output_file.hpp"
-#include "core/run/ledger.hpp"
+#include "core/io/hdf5/output_claim.hpp"
+#include "core/io/hdf5/output_file.hpp"
+#include "core/results/ledger.hpp"
 
 namespace mcsim {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/scenario.hpp"
+#include "core/scenario/scenario.hpp"
 
 namespace mcsim {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/model/errors.hpp"
-#include "core/model/study.hpp"
-#include "core/model/views/views.hpp"
 #include "core/run/grouping.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/scenario/study.hpp"
+#include "core/setup/views.hpp"
 
 namespace mcsim {
 namespace {

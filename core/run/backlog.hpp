@@ -3,9 +3,9 @@
 #include <deque>
 #include <vector>
 
-#include "core/model/masses.hpp"
-#include "core/run/ledger.hpp"
+#include "core/results/ledger.hpp"
 #include "core/run/shard.hpp"
+#include "core/setup/masses.hpp"
 
 namespace mcsim {
 

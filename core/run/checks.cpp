@@ -5,11 +5,11 @@
 #include <stdexcept>
 #include <string>
 
-#include "core/model/errors.hpp"
-#include "core/model/footprint.hpp"
-#include "core/model/job_limits.hpp"
-#include "core/run/statistics.hpp"
-#include "core/tally/summary.hpp"
+#include "core/kernel/tally/summary.hpp"
+#include "core/results/statistics.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/setup/footprint.hpp"
+#include "core/setup/job_limits.hpp"
 
 namespace mcsim {
 

@@ -1,7 +1,7 @@
 // What every run checks, before it starts and when it ends.
 #pragma once
 
-#include "core/model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace mcsim {
 

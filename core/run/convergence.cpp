@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/run/statistics.hpp"
+#include "core/results/statistics.hpp"
 
 namespace mcsim {
 namespace {

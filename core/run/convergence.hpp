@@ -1,7 +1,7 @@
 // When `until` ends a case.
 #pragma once
 
-#include "core/model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace mcsim {
 

@@ -4,9 +4,9 @@
 #include <stdexcept>
 #include <string>
 
-#include "core/math/host_functions.hpp"
-#include "core/model/frame.hpp"
-#include "core/tally/summary.hpp"
+#include "core/kernel/tally/summary.hpp"
+#include "core/scenario/host_functions.hpp"
+#include "core/setup/frame.hpp"
 #include "mcsim/rng/engine.hpp"
 
 namespace mcsim {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace mcsim {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/backend/workload.hpp"
-#include "core/run/ledger.hpp"
+#include "core/results/ledger.hpp"
 
 namespace mcsim {
 

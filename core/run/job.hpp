@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/backend/worker.hpp"
-#include "core/run/ledger.hpp"
+#include "core/results/ledger.hpp"
 #include "core/run/shard.hpp"
 
 namespace mcsim {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model/frame.hpp"
+#include "core/results/statistics.hpp"
 #include "core/run/simulate.hpp"
-#include "core/run/statistics.hpp"
+#include "core/setup/frame.hpp"
 
 namespace mcsim {
 namespace {

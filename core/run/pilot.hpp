@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/model/scenario.hpp"
+#include "core/scenario/scenario.hpp"
 
 namespace mcsim {
 

@@ -4,10 +4,10 @@
 #include <thread>
 #include <utility>
 
-#include "core/model/errors.hpp"
-#include "core/model/study.hpp"
 #include "core/run/grouping.hpp"
 #include "core/run/packet.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/scenario/study.hpp"
 
 namespace mcsim {
 namespace {

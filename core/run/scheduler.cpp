@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/model/errors.hpp"
-#include "core/model/footprint.hpp"
-#include "core/model/study.hpp"
 #include "core/run/backlog.hpp"
 #include "core/run/checks.hpp"
 #include "core/run/crew.hpp"
 #include "core/run/pilot.hpp"
 #include "core/run/station_state.hpp"
 #include "core/run/stopwatch.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/scenario/study.hpp"
+#include "core/setup/footprint.hpp"
 
 namespace mcsim {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "core/run/ledger.hpp"
+#include "core/results/ledger.hpp"
 #include "core/run/ranks.hpp"
 #include "core/run/shard.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/model/sums.hpp"
+#include "core/results/sums.hpp"
 
 namespace mcsim {
 

@@ -1,7 +1,7 @@
 #include "core/run/station.hpp"
 
-#include "core/model/errors.hpp"
 #include "core/run/stopwatch.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim {
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <random>
 
-#include "core/io/result/hdf5.hpp"
+#include "core/io/hdf5/hdf5.hpp"
 #include "core/io/result_file.hpp"
 #include "core/run/cluster.hpp"
 #include "tests/app/program.hpp"

@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/data/xray_data.hpp"
 #include "core/io/result_file.hpp"
 #include "core/io/scenario_file.hpp"
-#include "core/model/xray_data.hpp"
 #include "tests/app/program.hpp"
 
 namespace mcsim::test {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 
 namespace mcsim::test {
 

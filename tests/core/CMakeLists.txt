@@ -5,7 +5,7 @@ mcsim_test(transport_tests
     backend/devices_test.cpp
     backend/same_bits_test.cpp
     math/arithmetic_test.cpp
-    model/uniform_reach_test.cpp
+    setup/uniform_reach_test.cpp
     physics/optical_test.cpp
     property/property_test.cpp
     property/random_scenario.cpp
@@ -25,13 +25,13 @@ mcsim_test(transport_tests
   LIBRARIES mcsim_test_support)
 
 mcsim_test(job_tests
-  SOURCES model/corrections_test.cpp model/job_limits_test.cpp
+  SOURCES setup/corrections_test.cpp setup/job_limits_test.cpp
   LIBRARIES mcsim_scenario_io)
 
 mcsim_test(kernel_tests SOURCES backend/pinned_bits_test.cpp LIBRARIES mcsim_test_support)
 
 mcsim_test(xray_tests
-  SOURCES model/masses_test.cpp physics/xray_test.cpp transport/xray_answers_test.cpp
+  SOURCES setup/masses_test.cpp physics/xray_test.cpp transport/xray_answers_test.cpp
   LIBRARIES mcsim_test_support)
 
 if(TARGET mcsim_kernel_avx2)

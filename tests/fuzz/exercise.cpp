@@ -3,10 +3,10 @@
 #include <stdexcept>
 
 #include "core/io/scenario_file.hpp"
-#include "core/model/errors.hpp"
-#include "core/model/footprint.hpp"
-#include "core/model/study.hpp"
-#include "core/model/views/views.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/scenario/study.hpp"
+#include "core/setup/footprint.hpp"
+#include "core/setup/views.hpp"
 
 namespace mcsim::fuzz {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/scenario.hpp"
+#include "core/scenario/scenario.hpp"
 
 namespace mcsim::fuzz {
 

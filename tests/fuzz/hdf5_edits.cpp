@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/io/result/hdf5.hpp"
+#include "core/io/hdf5/hdf5.hpp"
 
 namespace mcsim::fuzz {
 namespace {

@@ -5,8 +5,8 @@
 #include <iostream>
 #include <random>
 
-#include "core/model/errors.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "core/scenario/errors.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/choices.hpp"
 #include "tests/fuzz/target.hpp"
 

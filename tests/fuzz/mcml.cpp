@@ -1,6 +1,6 @@
 // An input is the text of a .mci file.
 #include "core/io/input_file.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/target.hpp"
 

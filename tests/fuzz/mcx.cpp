@@ -3,7 +3,7 @@
 // mutation changes the array, and does not merely break a checksum.
 #include "core/io/input_file.hpp"
 #include "tests/core/io/files/packing.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/target.hpp"
 

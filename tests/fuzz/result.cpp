@@ -1,8 +1,8 @@
 // An input is a byte that chooses a result, one that chooses a reader, and then edits to the
 // result.
 #include "core/io/result_file.hpp"
-#include "tests/core/io/result/made_up_study.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/core/io/hdf5/made_up_study.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/hdf5_edits.hpp"
 #include "tests/fuzz/target.hpp"
 

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "core/io/scenario_file.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/target.hpp"
 

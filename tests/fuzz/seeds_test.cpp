@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "core/model/xray_data.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "core/data/xray_data.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace mcsim::fuzz {

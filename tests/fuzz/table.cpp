@@ -1,6 +1,6 @@
 // An input is a byte that chooses a use of a text table, and then the table.
 #include "core/io/scenario_file.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/choices.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/target.hpp"

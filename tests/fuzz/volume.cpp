@@ -1,9 +1,9 @@
 // An input is a byte that chooses a use of an array, and then what its file is made of. Files with
 // checksums or compression are put together here, so that mutations get past their libraries.
-#include "core/io/result/hdf5.hpp"
+#include "core/io/hdf5/hdf5.hpp"
 #include "core/io/scenario_file.hpp"
 #include "tests/core/io/files/array_files.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/hdf5_edits.hpp"
 #include "tests/fuzz/target.hpp"

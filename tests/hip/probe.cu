@@ -1,6 +1,6 @@
 // One kernel for each operation whose AMD assembly scripts/check_hip reads.
 #include "core/backend/gpu/device.hpp"
-#include "core/math/arithmetic.hpp"
+#include "core/kernel/math/arithmetic.hpp"
 
 using namespace mcsim;
 

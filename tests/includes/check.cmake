@@ -5,18 +5,21 @@ cmake_minimum_required(VERSION 3.22)
 
 # Each folder, and those that it may include: these, and whatever they may.
 set(layers
-  "app             core/io"
-  "core/example    core/io"
-  "core/io         core/run"
-  "core/run        core/backend"
-  "core/backend    core/model"
-  "core/model      core/transport"
-  "core/transport  core/physics core/geometry core/source core/tally"
-  "core/physics    core/math"
-  "core/geometry   core/math"
-  "core/source     core/math"
-  "core/tally      core/math"
-  "core/math       rng"
+  "app                    core/io core/run"
+  "core/example           core/io core/run"
+  "core/io                core/results"
+  "core/run               core/backend"
+  "core/backend           core/results"
+  "core/results           core/setup"
+  "core/setup             core/data"
+  "core/data              core/scenario"
+  "core/scenario          core/kernel/transport"
+  "core/kernel/transport  core/kernel/physics core/kernel/geometry core/kernel/source core/kernel/tally"
+  "core/kernel/physics    core/kernel/math"
+  "core/kernel/geometry   core/kernel/math"
+  "core/kernel/source     core/kernel/math"
+  "core/kernel/tally      core/kernel/math"
+  "core/kernel/math       rng"
   "rng")
 
 # The headers of other libraries, and the one folder that may include them.
@@ -45,7 +48,7 @@ macro(read_layers)
 endmacro()
 
 function(folder_of path result)
-  string(REGEX MATCH "^(core/[^/]+|[^/]+)" folder "${path}")
+  string(REGEX MATCH "^(core/kernel/[^/]+|core/[^/]+|[^/]+)" folder "${path}")
   set(${result} ${folder} PARENT_SCOPE)
 endfunction()
 

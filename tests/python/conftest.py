@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def pytest_configure():
     """The Pythons that tests start need the package too."""
-    os.environ["PYTHONPATH"] = str(ROOT / "scripts")
+    os.environ["PYTHONPATH"] = str(ROOT / "python")
 
 
 def pytest_collection_finish():

@@ -27,15 +27,15 @@ TEST(Xoshiro, StartsFromThePhiloxBlockOfItsSubsequence) {
 
 // The constants are the authors' jump polynomial for 2^64 steps.
 TEST(Xoshiro, SkipsAsFarAsItsAuthorsJump) {
-  Xoshiro128pp walker;
-  walker.seek({42, 7, 0});
+  Xoshiro128pp track;
+  track.seek({42, 7, 0});
   Block<std::uint32_t> sum{};
   for (const std::uint32_t part : {0x8764000BU, 0xF542D2D3U, 0x6FA035C3U, 0x77F2DB5BU}) {
     for (int bit = 0; bit < 32; ++bit) {
-      const Block<std::uint32_t>& term = walker.state;
+      const Block<std::uint32_t>& term = track.state;
       if ((part >> bit) & 1U)
         sum = {sum.x ^ term.x, sum.y ^ term.y, sum.z ^ term.z, sum.w ^ term.w};
-      walker.next();
+      track.next();
     }
   }
   EXPECT_EQ(words_at<Xoshiro128pp>({42, 7, ~std::uint64_t{0}}, 2)[1], xoshiro_next(sum));

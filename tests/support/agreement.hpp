@@ -7,7 +7,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/run/statistics.hpp"
+#include "core/results/statistics.hpp"
 
 namespace mcsim::test {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <sstream>
 
+#include "core/data/xray_data.hpp"
 #include "core/io/scenario_file.hpp"
-#include "core/model/xray_data.hpp"
 #include "tests/support/reference.hpp"
 
 namespace mcsim::test {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/result.hpp"
+#include "core/results/result.hpp"
 
 namespace mcsim::test {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/data/xray_data.hpp"
 #include "core/io/scenario_file.hpp"
-#include "core/model/xray_data.hpp"
 #include "core/run/simulate.hpp"
 #include "tests/support/agreement.hpp"
 

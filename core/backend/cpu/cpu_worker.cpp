@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/backend/cpu/kernel.hpp"
-#include "core/model/threads.hpp"
+#include "core/setup/threads.hpp"
 
 namespace mcsim {
 namespace {

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "core/transport/launch.hpp"
+#include "core/kernel/transport/launch.hpp"
 
 namespace mcsim {
 

@@ -4,8 +4,8 @@
 #include "core/backend/cpu/kernel.hpp"
 
 #include "core/backend/cpu/lane_stream.hpp"
-#include "core/tally/replay_scorer.hpp"
-#include "core/transport/history_loop.hpp"
+#include "core/kernel/tally/replay_scorer.hpp"
+#include "core/kernel/transport/history_loop.hpp"
 
 namespace mcsim {
 namespace {
@@ -100,8 +100,8 @@ class QueueSink {
 template <template <class, class, bool> class ScorerType, class Stream, class Problem, class Team>
 MCSIM_INLINE void run_all(Problem problem, Team team, QueueSink sink, LaneEngines& engines) {
   problem.streams.states = &engines;
-  Walker<Real, PortableMath, Stream, Problem, ScorerType> walker{};
-  while (run_histories(problem, walker, team, sink, 1 << 30)) {
+  Track<Real, PortableMath, Stream, Problem, ScorerType> track{};
+  while (run_histories(problem, track, team, sink, 1 << 30)) {
   }
 }
 

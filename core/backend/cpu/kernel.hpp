@@ -4,7 +4,7 @@
 #include "core/backend/cpu/instruction_set.hpp"
 #include "core/backend/cpu/lane_engines.hpp"
 #include "core/backend/cpu/score_buffer.hpp"
-#include "core/transport/problem.hpp"
+#include "core/kernel/transport/problem.hpp"
 
 namespace mcsim {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "core/math/mix_bits.hpp"
+#include "core/kernel/math/mix_bits.hpp"
 
 namespace mcsim {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/backend/cpu/lane_engines.hpp"
-#include "core/transport/streams.hpp"
+#include "core/kernel/transport/streams.hpp"
 
 namespace mcsim {
 
@@ -29,7 +29,7 @@ class LaneStream {
     if constexpr (InlinePhilox) {
       if (streams.engine == philox_engine) return philox_.template draw<Count>(streams, mask);
     }
-    // Copies, so that the walker's address is never taken.
+    // Copies, so that the track's address is never taken.
     PhiloxStream<Real> philox = philox_;
     const Vec3<Word<Real>> words = draw_other(streams, mask, Count, philox);
     philox_ = philox;

@@ -8,7 +8,7 @@
 #endif
 
 #include "core/backend/devices.hpp"
-#include "core/model/job_limits.hpp"
+#include "core/setup/job_limits.hpp"
 
 namespace mcsim {
 

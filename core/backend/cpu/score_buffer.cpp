@@ -6,8 +6,8 @@
 #include <bit>
 #include <utility>
 
-#include "core/model/errors.hpp"
-#include "core/transport/launch.hpp"
+#include "core/kernel/transport/launch.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim {
 namespace {

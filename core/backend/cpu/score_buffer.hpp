@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/model/zeroed_array.hpp"
-#include "core/tally/detectors.hpp"
-#include "core/transport/bank.hpp"
+#include "core/kernel/tally/detectors.hpp"
+#include "core/kernel/transport/bank.hpp"
+#include "core/setup/zeroed_array.hpp"
 
 namespace mcsim {
 

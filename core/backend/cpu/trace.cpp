@@ -1,10 +1,10 @@
 #include "core/backend/cpu/trace.hpp"
 
 #include "core/backend/cpu/lane_stream.hpp"
-#include "core/model/errors.hpp"
-#include "core/model/views/views.hpp"
-#include "core/tally/silent_scorer.hpp"
-#include "core/transport/history_loop.hpp"
+#include "core/kernel/tally/silent_scorer.hpp"
+#include "core/kernel/transport/history_loop.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/setup/views.hpp"
 
 namespace mcsim {
 namespace {
@@ -31,12 +31,12 @@ struct HitList {
 
 /// A history between two events.
 struct Snapshot {
-  template <class AnyWalker>
-  Snapshot(const AnyWalker& walker)
-      : at(walker.coordinates()),
-        direction(walker.direction),
-        weight(walker.weight),
-        collisions(walker.collisions) {}
+  template <class AnyTrack>
+  Snapshot(const AnyTrack& track)
+      : at(track.coordinates()),
+        direction(track.direction),
+        weight(track.weight),
+        collisions(track.collisions) {}
 
   Coordinates<float> at;
   Vec3<float> direction;
@@ -75,29 +75,29 @@ class Narrator {
 };
 
 /// Runs one branch to its end.
-template <class AnyWalker>
-void follow_branch(const typename AnyWalker::Problem& problem, AnyWalker& walker, HitList& sink,
+template <class AnyTrack>
+void follow_branch(const typename AnyTrack::Problem& problem, AnyTrack& track, HitList& sink,
                    const Narrator& tell) {
-  while (walker.flying()) {
-    const Snapshot before = walker;
+  while (track.flying()) {
+    const Snapshot before = track;
     const auto tell_if_changed = [&](std::string_view kind, bool changed) {
-      const Vec3<float> turn = before.direction - walker.direction;
-      if (changed || dot(turn, turn) > 0) tell(kind, walker);
+      const Vec3<float> turn = before.direction - track.direction;
+      if (changed || dot(turn, turn) > 0) tell(kind, track);
     };
-    const bool collides = fly(walker, problem, sink, true);
-    if (collides) collide(walker, problem, sink, true);
-    cull(walker, problem, sink);
+    const bool collides = fly(track, problem, sink, true);
+    if (collides) collide(track, problem, sink, true);
+    cull(track, problem, sink);
     if (collides) {
-      tell_if_changed("collision", walker.collisions != before.collisions);
-    } else if (walker.at_face()) {
-      cross(walker, problem, true);
+      tell_if_changed("collision", track.collisions != before.collisions);
+    } else if (track.at_face()) {
+      cross(track, problem, true);
       // A grid also stops a flight between voxels that are alike.
-      const bool crossed = walker.place.medium() != before.at.medium;
-      if (walker.flying()) tell_if_changed(crossed ? "crossing" : "reflection", crossed);
-    } else if constexpr (AnyWalker::traits.branches) {
-      if (!walker.at_plane()) return;
-      rebalance(walker, problem, sink, true);
-      tell_if_changed("reweighted", walker.weight != before.weight);
+      const bool crossed = track.location.medium() != before.at.medium;
+      if (track.flying()) tell_if_changed(crossed ? "crossing" : "reflection", crossed);
+    } else if constexpr (AnyTrack::traits.branches) {
+      if (!track.at_plane()) return;
+      rebalance(track, problem, sink, true);
+      tell_if_changed("reweighted", track.weight != before.weight);
     }
   }
 }
@@ -111,14 +111,14 @@ void follow(Problem problem, std::uint64_t history, const Scenario& scenario,
   std::vector<std::uint32_t> stack(std::size_t{problem.branching.stack_depth} *
                                    Branching::entry_words);
   problem.branching.stacks = stack.data();
-  Walker<float, PortableMath, LaneStream<float>, Problem, HitsOnly> walker{};
+  Track<float, PortableMath, LaneStream<float>, Problem, HitsOnly> track{};
   HitList sink;
-  launch(walker, problem, sink, history, {true, 0, 0, 0, 0});
-  for (std::string_view start = "launch"; !walker.idle(); start = "branch") {
-    tell(start, walker);
-    follow_branch(problem, walker, sink, tell);
-    const Snapshot last = walker;
-    tell(outputs.summary[finish(walker, problem, sink, true)].name, last);
+  launch(track, problem, sink, history, {true, 0, 0, 0, 0});
+  for (std::string_view start = "launch"; !track.idle(); start = "branch") {
+    tell(start, track);
+    follow_branch(problem, track, sink, tell);
+    const Snapshot last = track;
+    tell(outputs.summary[finish(track, problem, sink, true)].name, last);
     for (const std::uint32_t detector : sink.detectors)
       tell("detected", last, scenario.detectors[detector].name);
   }

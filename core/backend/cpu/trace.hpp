@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/model/scenario.hpp"
+#include "core/scenario/scenario.hpp"
 
 namespace mcsim {
 

@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
-#include "core/math/mix_bits.hpp"
-#include "core/transport/streams.hpp"
+#include "core/kernel/math/mix_bits.hpp"
+#include "core/kernel/transport/streams.hpp"
 #include "mcsim/rng/registry.hpp"
 
 namespace mcsim::gpu {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/backend/gpu/runtime.hpp"
-#include "core/model/views/table_store.hpp"
+#include "core/setup/table_store.hpp"
 
 namespace mcsim::gpu {
 

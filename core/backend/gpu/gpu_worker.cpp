@@ -6,9 +6,9 @@
 
 #include "core/backend/gpu/device_tables.hpp"
 #include "core/backend/gpu/grid.hpp"
-#include "core/model/errors.hpp"
-#include "core/model/footprint.hpp"
-#include "core/model/threads.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/setup/footprint.hpp"
+#include "core/setup/threads.hpp"
 
 namespace mcsim::gpu {
 namespace {

@@ -38,7 +38,7 @@ Grid::Grid(KernelChoice kernel, int device, const Outputs& outputs, std::uint32_
             &resident, kernel_.function, kernel_.block_threads, cache_bytes_),
         "sizing the grid");
   blocks_ = resident * device_attribute(multiprocessors_attribute, device);
-  parked_ = DeviceArray<std::byte>(kernel_.walker_bytes * threads());
+  parked_ = DeviceArray<std::byte>(kernel_.track_bytes * threads());
   reserve_entries(outputs, cases);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/backend/gpu/caching_sink.hpp"
-#include "core/transport/history_loop.hpp"
+#include "core/kernel/transport/history_loop.hpp"
 
 namespace mcsim::gpu {
 
@@ -62,9 +62,9 @@ class WarpTeam {
 };
 
 /// `Shape` says what the compiler may assume of the problem; see shapes.hpp.
-template <class Walker, class Shape, Turns Kind, int Threads>
+template <class Track, class Shape, Turns Kind, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
-    transport_kernel(MCSIM_KERNEL_CONSTANT typename Walker::Problem any_problem,
+    transport_kernel(MCSIM_KERNEL_CONSTANT typename Track::Problem any_problem,
                      MCSIM_KERNEL_CONSTANT KernelArguments arguments) {
   extern __shared__ std::uint32_t cache[];
   __shared__ std::uint32_t flush_at, shift;
@@ -72,9 +72,9 @@ __global__ void __launch_bounds__(Threads, 1)
   constexpr int rounds_between_looks = 16;
   const auto& problem = Shape::pinned(any_problem);
 
-  Walker* const parked = static_cast<Walker*>(arguments.parked);
+  Track* const parked = static_cast<Track*>(arguments.parked);
   const auto thread = [] { return blockIdx.x * Threads + threadIdx.x; };
-  Walker walker = arguments.resumes ? parked[thread()] : Walker{};
+  Track track = arguments.resumes ? parked[thread()] : Track{};
   WarpTeam<Kind, Shape::steps_are_straight> team(arguments);
   CachingSink sink(arguments, cache);
   if (threadIdx.x == 0) deadline = cycle_count() + arguments.most_cycles;
@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(Threads, 1)
     bool busy = true;
     bool late = false;
     while (busy && !late && team.seen() < flush_at) {
-      busy = run_histories(problem, walker, team, sink, rounds_between_looks);
+      busy = run_histories(problem, track, team, sink, rounds_between_looks);
       late = warp_ballot(cycle_count() > deadline) != 0;
     }
     const bool block_is_busy = __syncthreads_or(busy) != 0;
@@ -104,7 +104,7 @@ __global__ void __launch_bounds__(Threads, 1)
     goes_on = __syncthreads_or(late) == 0 && block_is_busy;
     if (!goes_on && block_is_busy) arguments.status->unfinished = 1;
   }
-  parked[thread()] = walker;
+  parked[thread()] = track;
 }
 
 }  // namespace mcsim::gpu

@@ -2,7 +2,7 @@
 #include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
 #include "core/backend/gpu/shapes.hpp"
-#include "core/tally/replay_scorer.hpp"
+#include "core/kernel/tally/replay_scorer.hpp"
 
 namespace mcsim::gpu {
 namespace {
@@ -16,17 +16,17 @@ KernelChoice build() {
 /// Fewer threads leave registers for the largest engine's state.
 template <class Math, class Problem, class Shape>
 KernelChoice for_any_engine() {
-  return build<Walker<float, Math, AnyStream<true>, Problem>, Shape, Turns::one_case, 768>();
+  return build<Track<float, Math, AnyStream<true>, Problem>, Shape, Turns::one_case, 768>();
 }
 
 template <class Math, class Problem, class Shape, Turns Kind = Turns::any_cases>
 KernelChoice for_default_engine() {
-  return build<Walker<float, Math, XoshiroStream<float>, Problem>, Shape, Kind, 1024>();
+  return build<Track<float, Math, XoshiroStream<float>, Problem>, Shape, Kind, 1024>();
 }
 
 template <class Math, class Problem>
 KernelChoice for_replay() {
-  return build<Walker<float, Math, AnyStream<false>, Problem, ReplayScorer>, AnyShape, Turns::hits,
+  return build<Track<float, Math, AnyStream<false>, Problem, ReplayScorer>, AnyShape, Turns::hits,
                512>();
 }
 
@@ -59,10 +59,10 @@ Kernels choose_kernels(const Problem& problem, bool fast_math,
     // Only the default engine without detectors has fast arithmetic. `math_for` must agree.
     if (fast_math && problem.streams.engine == xoshiro_engine &&
         problem.tallies.detectors.count == 0) {
-      using Kernel = Walker<float, FastMath, XoshiroStream<float>, Problem>;
+      using Kernel = Track<float, FastMath, XoshiroStream<float>, Problem>;
       return {build<Kernel, AnyShape, Turns::one_case, 768>(), {}};
     }
-    Kernels kernels{build<Walker<float, PortableMath, AnyStream<false>, Problem>, AnyShape,
+    Kernels kernels{build<Track<float, PortableMath, AnyStream<false>, Problem>, AnyShape,
                           Turns::one_case, 512>(),
                     {}};
     if constexpr (has_replay<Problem>) kernels.replay = for_replay<PortableMath, Problem>();

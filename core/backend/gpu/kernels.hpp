@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/tally/moments.hpp"
-#include "core/transport/problem.hpp"
+#include "core/kernel/tally/moments.hpp"
+#include "core/kernel/transport/problem.hpp"
 
 namespace mcsim::gpu {
 
@@ -40,7 +40,7 @@ struct KernelArguments {
   Bank bank;
   std::int64_t* slots;
   LaunchStatus* status;
-  void* parked;  ///< A walker for each thread, kept between the kernels of one launch.
+  void* parked;  ///< A track for each thread, kept between the kernels of one launch.
   bool resumes;
   const std::uint32_t* first_cache;  ///< What each block's cache starts as.
   std::uint32_t cache_bytes;
@@ -54,7 +54,7 @@ struct KernelArguments {
 struct KernelChoice {
   const void* function;
   int block_threads;
-  std::size_t walker_bytes;
+  std::size_t track_bytes;
 };
 
 struct Kernels {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/model/result.hpp"
+#include "core/results/result.hpp"
 #include "mcsim/rng/gpu/runtime.hpp"
 
 namespace mcsim::gpu {

@@ -5,7 +5,7 @@
 
 #include <type_traits>
 
-#include "core/transport/problem.hpp"
+#include "core/kernel/transport/problem.hpp"
 
 namespace mcsim::gpu {
 

@@ -1,8 +1,8 @@
 #include "core/io/common/memory.hpp"
 
-#include "core/model/errors.hpp"
-#include "core/model/job_limits.hpp"
-#include "core/model/memory.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/setup/job_limits.hpp"
+#include "core/setup/memory.hpp"
 
 namespace mcsim {
 

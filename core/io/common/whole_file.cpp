@@ -5,8 +5,8 @@
 #include <fstream>
 #include <system_error>
 
-#include "core/model/errors.hpp"
-#include "core/model/memory.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/setup/memory.hpp"
 
 namespace mcsim {
 

@@ -1,3 +1,7 @@
+add_subdirectory(mcml)
+add_subdirectory(mcx)
+add_subdirectory(mgxs)
+
 add_library(mcsim_translation STATIC translation.cpp)
 target_link_libraries(mcsim_translation PUBLIC mcsim_scenario_io)
 

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "core/io/mcx/volume.hpp"
+#include "core/io/import/mcx/volume.hpp"
 
 namespace mcsim {
 

@@ -3,8 +3,8 @@
 #include <charconv>
 #include <utility>
 
-#include "core/io/scenario/numbers.hpp"
-#include "core/model/errors.hpp"
+#include "core/io/yaml/numbers.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim {
 

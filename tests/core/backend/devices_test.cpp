@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "core/model/errors.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::test {
 namespace {

@@ -1,7 +1,7 @@
 // However the work is split, a seed gives the same integers.
 
 #include "core/backend/worker.hpp"
-#include "core/model/errors.hpp"
+#include "core/scenario/errors.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {

@@ -1,4 +1,4 @@
 
-add_subdirectory(scenario)
-add_subdirectory(result)
+add_subdirectory(yaml)
+add_subdirectory(hdf5)
 add_subdirectory(import)

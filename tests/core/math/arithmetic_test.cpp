@@ -2,10 +2,10 @@
 #include <numbers>
 #include <random>
 
-#include "core/math/host_functions.hpp"
-#include "core/math/search.hpp"
-#include "core/math/uniform.hpp"
-#include "core/math/vec3.hpp"
+#include "core/kernel/math/search.hpp"
+#include "core/kernel/math/uniform.hpp"
+#include "core/kernel/math/vec3.hpp"
+#include "core/scenario/host_functions.hpp"
 #include "tests/support/agreement.hpp"
 
 namespace mcsim::test {

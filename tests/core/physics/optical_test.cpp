@@ -1,9 +1,9 @@
-#include "core/physics/optical/optical.hpp"
+#include "core/kernel/physics/optical/optical.hpp"
 
 #include <cmath>
 #include <numbers>
 
-#include "core/model/views/views.hpp"
+#include "core/setup/views.hpp"
 #include "tests/support/agreement.hpp"
 
 namespace mcsim::test {

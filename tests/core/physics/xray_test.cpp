@@ -1,14 +1,14 @@
 // X-ray data, tables and single collisions.
-#include "core/model/views/xray.hpp"
+#include "core/setup/xray.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <random>
 
-#include "core/model/errors.hpp"
-#include "core/model/xray/atom.hpp"
-#include "core/model/xray/cross_sections.hpp"
-#include "core/model/xray_data.hpp"
+#include "core/data/xray/atom.hpp"
+#include "core/data/xray/cross_sections.hpp"
+#include "core/data/xray_data.hpp"
+#include "core/scenario/errors.hpp"
 #include "mcsim/rng/uniform.hpp"
 #include "tests/support/agreement.hpp"
 

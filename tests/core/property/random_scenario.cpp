@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/model/words.hpp"
+#include "core/scenario/words.hpp"
 #include "mcsim/rng/catalogue.hpp"
 #include "tests/core/property/dice.hpp"
 #include "tests/core/property/yaml_text.hpp"

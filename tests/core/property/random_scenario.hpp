@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "core/model/materials.hpp"
+#include "core/scenario/materials.hpp"
 
 namespace mcsim::test {
 

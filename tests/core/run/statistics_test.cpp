@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "core/model/errors.hpp"
+#include "core/kernel/tally/summary.hpp"
 #include "core/run/checks.hpp"
-#include "core/tally/summary.hpp"
+#include "core/scenario/errors.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/runs.hpp"
 

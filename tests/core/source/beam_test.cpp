@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/model/views/views.hpp"
+#include "core/setup/views.hpp"
 #include "tests/support/agreement.hpp"
 
 namespace mcsim::test {

@@ -4,8 +4,8 @@
 #include <limits>
 #include <map>
 
-#include "core/transport/history_loop.hpp"
-#include "core/transport/streams.hpp"
+#include "core/kernel/transport/history_loop.hpp"
+#include "core/kernel/transport/streams.hpp"
 
 namespace mcsim::test {
 namespace {
@@ -39,13 +39,13 @@ TEST(LostHistory, IsCountedAndNamed) {
   problem.source.axis = {0, 0, 1};
   problem.limits.time = no_time_limit;
 
-  Walker<float, PortableMath, XoshiroStream<float>, decltype(problem)> walker{};
+  Track<float, PortableMath, XoshiroStream<float>, decltype(problem)> track{};
   Recorder recorder;
-  launch(walker, problem, recorder, 0, {true, 17, 17, 17, 0});
-  fly(walker, problem, recorder, true);
-  cross(walker, problem, true);
-  ASSERT_TRUE(walker.ended());
-  finish(walker, problem, recorder, true);
+  launch(track, problem, recorder, 0, {true, 17, 17, 17, 0});
+  fly(track, problem, recorder, true);
+  cross(track, problem, true);
+  ASSERT_TRUE(track.ended());
+  finish(track, problem, recorder, true);
   EXPECT_THAT(recorder.bins, testing::ElementsAre(testing::Pair(summary::lost, 1U << 30)));
   EXPECT_THAT(recorder.lost, testing::ElementsAre(17));
 }

@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include "core/model/errors.hpp"
-#include "core/model/views/views.hpp"
-#include "core/tally/dither.hpp"
+#include "core/kernel/tally/dither.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/setup/views.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/runs.hpp"
 

@@ -1,7 +1,7 @@
 // Whole runs in a grid that is turned in the world.
 #include <cmath>
 
-#include "core/io/scenario/numbers.hpp"
+#include "core/io/yaml/numbers.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <sstream>
 
-#include "core/model/views/views.hpp"
+#include "core/setup/views.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "mcsim/rng/uniform.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/rng/draw.hpp"
 #include "tests/rng/opencl/device.hpp"
 

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "core/io/input_file.hpp"
-#include "core/model/errors.hpp"
-#include "tests/core/io/result/scratch_folder.hpp"
+#include "core/scenario/errors.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
 
 namespace mcsim::test {
 

@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/data/alias_table.hpp"
+#include "core/data/xray/tables.hpp"
+
+namespace mcsim {
+namespace {
+
+/// Between edges, the shares of shells and elements change little over such a band.
+using BandGrid = OctaveGrid<0, 2, 12>;
+
+/// The shells' edges as XCOM has them, so that lines start exactly where absorption jumps.
+std::vector<float> opening_energies(int z, const std::vector<float>& xcom_edges) {
+  std::vector<float> openings;
+  for (const double edge : shell_edges(z)) {
+    const auto miss = [&](float other) { return std::abs(other / edge - 1); };
+    const auto nearest = std::ranges::min_element(xcom_edges, {}, miss);
+    const bool found = nearest != xcom_edges.end() && miss(*nearest) < 0.03;
+    openings.push_back(found ? *nearest : static_cast<float>(edge));
+  }
+  return openings;
+}
+
+}  // namespace
+
+std::map<float, std::uint32_t> FluorescenceTables::add(const MassFractions& fractions,
+                                                       CrossSectionLibrary& library) {
+  std::set<float> starts;
+  for (std::uint32_t i = 0; BandGrid::start(i) < Xray::highest_energy; ++i)
+    starts.insert(BandGrid::start(i));
+  std::map<int, std::vector<float>> openings;
+  for (const auto& [z, fraction] : fractions) {
+    const std::vector<float>& edges = library.element(z).edges();
+    starts.insert(edges.begin(), edges.end());
+    openings[z] = opening_energies(z, edges);
+  }
+
+  std::map<float, std::uint32_t> numbers;
+  for (const float from : starts) {
+    const auto next = starts.upper_bound(from);
+    const float middle = (from + (next == starts.end() ? Xray::highest_energy : *next)) / 2;
+    const double photo = library.mixture(fractions, middle, EdgeSide::below).photo;
+    std::vector<EmissionLine> lines;
+    for (const auto& [z, fraction] : fractions) {
+      const std::vector<float>& shells = openings[z];
+      const auto open = std::ranges::find_if(shells, [&](float edge) { return edge <= from; });
+      if (open == shells.end()) continue;
+      const double share = fraction * library.element(z).at(middle, EdgeSide::below).photo / photo;
+      for (const auto& [energy, photons] : emission_lines(z, open - shells.begin(), middle))
+        if (share * photons > 0) lines.push_back({std::min<double>(energy, from), share * photons});
+    }
+    numbers[from] = add_band(lines);
+  }
+  return numbers;
+}
+
+std::uint32_t FluorescenceTables::add_band(const std::vector<EmissionLine>& lines) {
+  if (lines.empty()) return 0;
+  double photons = 0, radiated = 0;
+  std::vector<double> shares;
+  for (const EmissionLine& line : lines) {
+    photons += line.photons;
+    radiated += shares.emplace_back(line.photons * line.energy);
+  }
+  const double chance = std::min(photons, 1.0);
+  bands.push_back({static_cast<float>(chance), static_cast<float>(radiated / chance),
+                   static_cast<float>(lines.size()), static_cast<std::uint32_t>(slots.size())});
+  std::size_t own = 0;
+  for (const auto& [keep, other] : alias_table(shares)) {
+    slots.push_back({static_cast<float>(keep), static_cast<float>(lines[own++].energy),
+                     static_cast<float>(lines[other].energy)});
+  }
+  return static_cast<std::uint32_t>(bands.size() - 1);
+}
+
+}  // namespace mcsim

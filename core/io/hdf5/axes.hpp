@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/io/hdf5/arrays.hpp"
+#include "core/setup/outputs.hpp"
+
+namespace mcsim {
+
+/// The axes of one group, with their coordinates, bounds and names.
+class GroupAxes {
+ public:
+  /// `leading` are those of the study. One of their names that the group needs for its `own` axes
+  /// or its `arrays` gets "sweep." in front.
+  GroupAxes(hid_t group, const std::vector<OutputAxis>& leading, const std::vector<OutputAxis>& own,
+            const std::vector<std::string>& arrays, h5::ChunkWriter& chunks);
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] h5::Dimensions dimensions() const;
+
+  /// Ties an array that has all the axes to their names and columns.
+  void name_coordinates(hid_t array) const;
+
+ private:
+  void write(const OutputAxis& axis, const std::set<std::string>& reserved);
+  void write_bounds(const OutputAxis& axis);
+  void list_coordinate(const std::string& name);
+
+  h5::ArrayWriter writer_;
+  std::vector<std::string> names_;
+  std::deque<h5::Dimension> dimensions_;
+  std::optional<h5::Dimension> side_;
+  std::string coordinates_;
+};
+
+}  // namespace mcsim

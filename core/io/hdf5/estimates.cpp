@@ -1,0 +1,219 @@
+#include "core/io/hdf5/estimates.hpp"
+
+#include <algorithm>
+
+#include "core/results/statistics.hpp"
+
+namespace mcsim {
+namespace {
+
+bool is_readings(const Output& tally) { return tally.name == "detectors"; }
+
+std::vector<const Output*> brief_outputs(const Outputs& outputs) {
+  std::vector<const Output*> chosen;
+  chosen.reserve(outputs.summary.size() + 1);
+  for (const Output& output : outputs.summary) chosen.push_back(&output);
+  for (const Output& output : outputs.tallies) {
+    if (is_readings(output)) chosen.push_back(&output);
+  }
+  return chosen;
+}
+
+Extents shape_of(std::span<const OutputAxis> axes) {
+  Extents shape;
+  for (const OutputAxis& axis : axes) shape.push_back(axis.centres.size());
+  return shape;
+}
+
+void describe(const EstimateArray& array, const Output& output, const GroupAxes& axes) {
+  for (const hid_t dataset : {array.values(), array.errors()}) {
+    h5::label(dataset, output.units, axes.dimensions());
+    axes.name_coordinates(dataset);
+  }
+  h5::set_text(array.values(), "long_name", output.quantity);
+}
+
+/// The 4 x 4 matrix from a voxel's x, y and z indices to its centre in the world. It is stored row
+/// after row, because netCDF readers refuse an attribute with two axes.
+void set_affine(hid_t group, const VoxelGrid& grid) {
+  const Point first_centre = grid.to_world(grid.origin + grid.spacing * 0.5);
+  std::array<double, 16> affine{};
+  for (std::size_t row = 0; row < 3; ++row) {
+    for (std::size_t index = 0; index < 3; ++index)
+      affine[4 * row + index] = grid.axes[index][row] * grid.spacing[index];
+    affine[4 * row + 3] = first_centre[row];
+  }
+  affine.back() = 1;
+  h5::set_attribute(group, "affine", H5T_NATIVE_DOUBLE, {affine.size()}, affine.data());
+}
+
+/// A viewer opens on the first tally that makes a picture.
+void lead_to_a_tally(hid_t root, hid_t group, const std::vector<Output>& tallies) {
+  if (tallies.empty()) return;
+  const auto first_map =
+      std::ranges::find_if(tallies, [](auto& tally) { return !tally.axes.empty(); });
+  h5::set_text(root, "default", "tallies");
+  h5::set_text(group, "default", (first_map == tallies.end() ? tallies[0] : *first_map).name);
+}
+
+}  // namespace
+
+Brief brief_of(const Sums& sums, const Outputs& outputs) {
+  const std::vector<const Output*> chosen = brief_outputs(outputs);
+  std::size_t size = 0;
+  for (const Output* output : chosen) size += 2 * output->bins;
+  Brief brief(size);
+  double* next = brief.data();
+  for (const Output* output : chosen) {
+    estimate_bins(sums, *output, 0, {next, output->bins}, {next + output->bins, output->bins});
+    next += 2 * output->bins;
+  }
+  return brief;
+}
+
+std::vector<Brief> read_briefs(hid_t root, StudyLayout& layout) {
+  std::vector<Brief> briefs(layout.cases());
+  for (const Output* output : brief_outputs(layout.outputs(0))) {
+    const std::string path =
+        is_readings(*output) ? "tallies/" + output->name + "/value" : "summary/" + output->name;
+    for (const std::string& name : {path, path + "_errors"}) {
+      const std::vector<double> numbers = h5::read_sized(root, name, briefs.size() * output->bins);
+      const double* next = numbers.data();
+      for (Brief& brief : briefs) {
+        brief.insert(brief.end(), next, next + output->bins);
+        next += output->bins;
+      }
+    }
+  }
+  return briefs;
+}
+
+EstimateWriter::EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t whole_cases,
+                               std::uint64_t brief_cases, h5::ChunkWriter& chunks)
+    : layout_(layout), chunks_(chunks), case_axes_(case_axes(layout.study())) {
+  const Outputs& outputs = layout.outputs(0);
+  const bool gaps = whole_cases < layout.cases();
+  const bool gaps_in_briefs = whole_cases + brief_cases < layout.cases();
+
+  const h5::Handle summary = h5::create_nexus_group(root, "summary", "NXcollection");
+  std::vector<std::string> names;
+  names.reserve(outputs.summary.size());
+  for (const Output& output : outputs.summary) names.push_back(output.name);
+  const GroupAxes axes(summary, case_axes_, {}, names, chunks);
+  for (const Output& output : outputs.summary) {
+    entries_.push_back(
+        {{summary, output.name, shape_of(case_axes_), {}, gaps_in_briefs, chunks}, 0, true});
+    describe(entries_.back().array, output, axes);
+  }
+
+  const h5::Handle tallies = h5::create_nexus_group(root, "tallies", "NXentry");
+  const std::vector<Tally>& asked = layout.study().tallies;
+  for (std::size_t index = 0; index < outputs.tallies.size(); ++index) {
+    const Output& output = outputs.tallies[index];
+    add_tally(tallies, output, index < asked.size() ? &asked[index] : nullptr,
+              is_readings(output) ? gaps_in_briefs : gaps);
+  }
+  lead_to_a_tally(root, tallies, outputs.tallies);
+}
+
+void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally* asked, bool gaps) {
+  const Tally* jacobian = asked != nullptr && asked->score == Score::jacobian ? asked : nullptr;
+  std::vector<OutputAxis> leading = case_axes_;
+  std::vector<OutputAxis> with_pairs;
+  if (jacobian != nullptr) {
+    if (!layout_.study().sources.empty()) leading.pop_back();
+    with_pairs = output.axes;
+    with_pairs[0] = pair_axis(layout_.study(), *jacobian);
+  }
+  const std::vector<OutputAxis>& own_axes = jacobian != nullptr ? with_pairs : output.axes;
+  const std::size_t pair_axes = jacobian != nullptr ? 1 : 0;
+
+  const bool is_dose = !output.mass_units.empty();
+  std::vector<std::string> arrays{"value"};
+  if (is_dose) arrays.emplace_back("mass");
+  h5::Handle group = h5::create_nexus_group(tallies, output.name, "NXdata");
+  GroupAxes axes(group, leading, own_axes, arrays, chunks_);
+  h5::set_text(group, "signal", "value");
+  h5::set_texts(group, "axes", axes.names());
+  if (asked != nullptr && asked->on_grid)
+    set_affine(group, std::get<VoxelGrid>(layout_.study().geometry.shape));
+  for (std::size_t axis = 0; axis < axes.names().size(); ++axis) {
+    h5::set_number(group, axes.names()[axis] + "_indices", static_cast<int>(axis));
+  }
+  entries_.push_back(
+      {{group, "value", joined(shape_of(leading), shape_of(std::span(own_axes).first(pair_axes))),
+        shape_of(std::span(own_axes).subspan(pair_axes)), gaps, chunks_},
+       jacobian != nullptr ? jacobian->pairs.size() : 0,
+       is_readings(output)});
+  describe(entries_.back().array, output, axes);
+  // At some points of a sweep, each bin may have one density, and the tally no masses.
+  if (is_dose) {
+    doses_.emplace(output.name,
+                   DoseGroup{std::move(group), std::move(axes), gaps || layout_.study().sweep});
+  }
+}
+
+void EstimateWriter::add_masses(std::uint64_t number, const Output& tally) {
+  auto& [group, axes, gaps, masses] = doses_.at(tally.name);
+  if (!masses) {
+    masses.emplace(group, "mass", shape_of(case_axes_),
+                   shape_of(std::span(tally.axes).last(tally.mass_axes)), gaps, chunks_, true);
+    h5::Dimensions dimensions = axes.dimensions();
+    dimensions.erase(dimensions.begin() + std::ssize(case_axes_),
+                     dimensions.end() - static_cast<std::ptrdiff_t>(tally.mass_axes));
+    h5::label(masses->values(), tally.mass_units, dimensions);
+    axes.name_coordinates(masses->values());
+  }
+  masses->close_before(number);
+  masses->put_exact(number, *tally.masses);
+}
+
+void EstimateWriter::add(std::uint64_t number, const Sums& sums, const SumsOccupancy& occupancy,
+                         const Outputs& outputs) {
+  auto entry = entries_.begin();
+  for (const auto* list : {&outputs.summary, &outputs.tallies}) {
+    for (const Output& output : *list) {
+      auto& [array, pairs, in_brief] = *entry++;
+      const std::uint64_t first_slab = pairs > 0 ? number / layout_.sources() * pairs : number;
+      array.close_before(first_slab);
+      if (pairs == 0) array.put(number, sums, occupancy, output, 0);
+      if (output.masses) add_masses(number, output);
+      for (std::size_t row = 0; row < output.pairs.size(); ++row) {
+        array.put(first_slab + output.pairs[row], sums, occupancy, output, row * array.slab_size());
+      }
+    }
+  }
+}
+
+void EstimateWriter::add(std::uint64_t number, const Brief& brief) {
+  const double* next = brief.data();
+  for (auto& [array, pairs, in_brief] : entries_) {
+    if (!in_brief) continue;
+    array.close_before(number);
+    array.put(number, next, next + array.slab_size());
+    next += 2 * array.slab_size();
+  }
+}
+
+void EstimateWriter::finish() {
+  for (Entry& entry : entries_) entry.array.finish();
+  for (auto& [name, dose] : doses_) {
+    if (dose.masses) dose.masses->finish();
+  }
+  chunks_.flush();
+}
+
+void write_case_group(hid_t root, const Scenario& study,
+                      const std::vector<std::uint64_t>& histories,
+                      const std::vector<int>& converged, h5::ChunkWriter& chunks) {
+  const h5::Handle group = h5::create_nexus_group(root, "cases", "NXcollection");
+  const GroupAxes axes(group, case_axes(study), {}, {"histories", "converged"}, chunks);
+  if (!axes.names().empty()) h5::set_texts(group, "axes", axes.names());
+  const h5::ArrayWriter writer(group, chunks);
+  axes.name_coordinates(
+      writer.array("histories", h5::dimensionless, axes.dimensions(), h5::copy_from(histories)));
+  axes.name_coordinates(
+      writer.array("converged", h5::dimensionless, axes.dimensions(), h5::copy_from(converged)));
+}
+
+}  // namespace mcsim

@@ -1,0 +1,49 @@
+// The masses of dose tallies in /state, both ways. They are kept with the sums because a merge has
+// no voxels to work them out from. A file with no masses does not have these tables.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "core/io/hdf5/row_span.hpp"
+#include "core/io/hdf5/study_layout.hpp"
+#include "core/io/hdf5/table.hpp"
+
+namespace mcsim {
+
+/// Where the masses of a case lie, by the number of their tally.
+using SavedMasses = std::map<std::uint64_t, RowSpan>;
+
+class MassWriter {
+ public:
+  MassWriter(hid_t group, h5::ChunkWriter& chunks) : group_(group), chunks_(chunks) {}
+
+  void add(std::uint64_t case_number, const CaseMasses& masses);
+  void finish();
+
+ private:
+  hid_t group_;
+  h5::ChunkWriter& chunks_;
+  std::optional<h5::TableWriter> doses_, masses_;
+};
+
+/// By case. Throws h5::Error if the tables do not agree.
+std::map<std::uint64_t, SavedMasses> read_saved_masses(hid_t root);
+
+/// Whether each list of masses belongs to a dose tally, and has one for each of its bins.
+bool masses_fit(const SavedMasses& saved, const Outputs& outputs);
+
+class MassReader {
+ public:
+  explicit MassReader(const SavedFile& file);
+
+  /// Throws InputError if they are damaged.
+  CaseMasses read(const SavedMasses& saved);
+
+ private:
+  SavedFile file_;
+  h5::TableReader masses_;
+};
+
+}  // namespace mcsim

@@ -1,0 +1,86 @@
+#include "core/io/hdf5/packer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <new>
+
+#include "core/io/hdf5/hdf5.hpp"
+
+namespace mcsim::h5 {
+namespace {
+
+/// Whether two bytes of a sample are equal so seldom that a code would save under a tenth.
+bool is_noise(std::span<const Bytef> bytes) {
+  constexpr std::size_t samples = 512;
+  constexpr std::size_t least_odds = 150;  // Of 256 for uniform bytes.
+  const std::size_t stride = bytes.size() / samples | 1;
+  std::array<std::size_t, 256> seen{};
+  std::size_t count = 0, equal_pairs = 0;
+  for (std::size_t at = 0; at < bytes.size(); at += stride, ++count)
+    equal_pairs += seen[bytes[at]]++;
+  return equal_pairs * least_odds < count * (count - 1) / 2;
+}
+
+}  // namespace
+
+Packer::Packer() {
+  constexpr int raw_window = -15;  // With no header or checksum.
+  constexpr int memory_level = 7;
+  if (deflateInit2(&stream_, gzip_level, Z_DEFLATED, raw_window, memory_level, Z_RLE) != Z_OK) {
+    throw std::bad_alloc();
+  }
+}
+
+Packer::~Packer() { deflateEnd(&stream_); }
+
+// One zlib stream (RFC 1950), in which each byte of the elements has its own blocks (RFC 1951).
+std::span<const std::byte> Packer::pack(std::span<const std::byte> chunk,
+                                        std::size_t element_bytes) {
+  packed_ = {0x78, 0x01};
+  plane_.resize(chunk.size() / element_bytes);
+  uLong checksum = 1;
+  for (std::size_t place = 0; place < element_bytes; ++place) {
+    const std::byte* next = chunk.data() + place;
+    const std::span<Bytef> plane = plane_;
+    for (std::size_t index = 0; index < plane.size(); ++index) {
+      plane[index] = static_cast<Bytef>(next[index * element_bytes]);
+    }
+    checksum = adler32(checksum, plane.data(), plane.size());
+    if (is_noise(plane)) {
+      add_stored(plane, false);
+    } else {
+      add_deflated(plane);
+    }
+  }
+  add_stored({}, true);
+  for (const int shift : {24, 16, 8, 0}) packed_.push_back(static_cast<Bytef>(checksum >> shift));
+  return std::as_bytes(std::span(packed_));
+}
+
+void Packer::add_stored(std::span<const Bytef> bytes, bool last) {
+  constexpr std::size_t longest_block = 0xFFFF;
+  do {
+    const std::size_t size = std::min(bytes.size(), longest_block);
+    for (const std::size_t byte : {std::size_t{last}, size, size >> 8, ~size, ~size >> 8}) {
+      packed_.push_back(static_cast<Bytef>(byte));
+    }
+    const std::span<const Bytef> block = bytes.first(size);
+    packed_.insert(packed_.end(), block.begin(), block.end());
+    bytes = bytes.subspan(size);
+  } while (!bytes.empty());
+}
+
+/// After a full flush the output ends on a whole byte, and nothing later refers back to it.
+void Packer::add_deflated(std::span<Bytef> bytes) {
+  deflated_.resize(std::max(deflated_.size(), 2 * bytes.size() + 64));
+  stream_.next_in = bytes.data();
+  stream_.avail_in = bytes.size();
+  stream_.next_out = deflated_.data();
+  stream_.avail_out = deflated_.size();
+  if (deflate(&stream_, Z_FULL_FLUSH) != Z_OK || stream_.avail_out == 0) {
+    throw Error("zlib failed to compress");
+  }
+  packed_.insert(packed_.end(), deflated_.data(), stream_.next_out);
+}
+
+}  // namespace mcsim::h5

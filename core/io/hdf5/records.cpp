@@ -1,0 +1,197 @@
+#include "core/io/hdf5/records.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <tuple>
+
+namespace mcsim {
+namespace {
+
+using h5::column;
+using Uint64 = std::uint64_t;
+
+/// The places of the columns in `record_table`.
+struct At {
+  static constexpr std::size_t history = 0, detector = 1, weight = 2, time = 3, position = 4,
+                               direction = 7, paths = 10, first_of_case = 11;
+};
+
+h5::Table segment_table() {
+  return {"state",
+          "segment",
+          {column("segment_case"), column("segment_first"), column("segment_end"),
+           column("segment_records")}};
+}
+
+bool follows(const Segment& last, Uint64 case_number, HistoryRange range) {
+  return std::tie(case_number, range.first) >= std::tie(last.case_number, last.range.end);
+}
+
+Uint64 end_row(const std::vector<Segment>& segments) {
+  return segments.empty() ? 0 : segments.back().rows.first + segments.back().rows.count;
+}
+
+}  // namespace
+
+h5::Table record_table(const Scenario& study) {
+  const std::string& length = study.length_unit.name;
+  h5::Table table{
+      "records",
+      "record",
+      {column("history"), column<std::uint32_t>("detector"), column<float>("weight"),
+       column<float>("time", "ns"), column<float>("x", length), column<float>("y", length),
+       column<float>("z", length), column<float>("direction_x"), column<float>("direction_y"),
+       column<float>("direction_z"), column<float>("paths", length, study.materials.size())}};
+  if (!study.sources.empty()) table.columns.push_back(column<std::uint32_t>("source"));
+  if (study.sweep) table.columns.push_back(column<std::uint32_t>("point"));
+  return table;
+}
+
+std::vector<Segment> read_segments(const SavedFile& file, const Scenario& study) {
+  if (!study.records) return {};
+  return file.read([&](hid_t root) {
+    const h5::Rows rows = h5::read_rows(root, segment_table());
+    const Uint64 records = h5::count_rows(root, record_table(study));
+    const auto misfit = [] { return h5::Error("/state does not fit /records"); };
+    std::vector<Segment> segments;
+    for (Uint64 row = 0; row < rows.size(); ++row) {
+      const Segment segment{rows.cells(0)[row],
+                            {rows.cells(1)[row], rows.cells(2)[row]},
+                            {end_row(segments), rows.cells(3)[row]}};
+      if (segment.case_number >= case_count(study) || segment.range.first >= segment.range.end ||
+          segment.rows.count > records - segment.rows.first ||
+          (row > 0 && !follows(segments.back(), segment.case_number, segment.range))) {
+        throw misfit();
+      }
+      segments.push_back(segment);
+    }
+    if (end_row(segments) != records) throw misfit();
+    return segments;
+  });
+}
+
+RecordBlock read_block(h5::TableReader& table, const Segment& segment, const Scenario& study) {
+  RecordBlock block{segment.case_number, segment.range, {}, {}};
+  const std::size_t materials = study.materials.size();
+  table.read(
+      segment.rows.first, segment.rows.count,
+      [&](const h5::Rows& rows, Uint64 first, Uint64 count) {
+        for (Uint64 row = first; row < first + count; ++row) {
+          const auto number = [&](std::size_t at) { return rows.cells<float>(at)[row]; };
+          const auto vector = [&](std::size_t at) {
+            return std::array{number(at), number(at + 1), number(at + 2)};
+          };
+          block.records.push_back({rows.cells(At::history)[row],
+                                   rows.cells<std::uint32_t>(At::detector)[row], number(At::weight),
+                                   number(At::time), vector(At::position), vector(At::direction)});
+        }
+        const float* paths = rows.cells<float>(At::paths) + first * materials;
+        block.paths.insert(block.paths.end(), paths, paths + count * materials);
+      });
+  return block;
+}
+
+RecordWriter::RecordWriter(hid_t root, hid_t state, const Scenario& study, h5::ChunkWriter& chunks)
+    : state_(state),
+      study_(study),
+      chunks_(chunks),
+      group_(h5::create_nexus_group(root, "records", "NXcollection")),
+      table_(group_, record_table(study), chunks) {}
+
+void RecordWriter::add(const RecordBlock& block) {
+  const std::size_t materials = study_.materials.size();
+  if (block.paths.size() != block.records.size() * materials) {
+    throw std::logic_error("a block of records lacks a path for each material");
+  }
+  note(block.case_number, block.range, block.records.size());
+  std::vector<std::uint32_t> of_case;
+  if (!study_.sources.empty()) of_case.push_back(block.case_number % source_count(study_));
+  if (study_.sweep) of_case.push_back(block.case_number / source_count(study_));
+
+  table_.append(block.records.size(), [&](Uint64 first, Uint64 count, h5::Rows& rows, Uint64 at) {
+    for (Uint64 row = at; row < at + count; ++row) {
+      const Record& record = block.records[first + row - at];
+      rows.cells(At::history)[row] = record.history;
+      rows.cells<std::uint32_t>(At::detector)[row] = record.detector;
+      rows.cells<float>(At::weight)[row] = record.weight;
+      rows.cells<float>(At::time)[row] = record.time;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        rows.cells<float>(At::position + axis)[row] = record.position[axis];
+        rows.cells<float>(At::direction + axis)[row] = record.direction[axis];
+      }
+    }
+    std::copy_n(block.paths.data() + first * materials, count * materials,
+                rows.cells<float>(At::paths) + at * materials);
+    for (std::size_t index = 0; index < of_case.size(); ++index) {
+      std::fill_n(rows.cells<std::uint32_t>(At::first_of_case + index) + at, count, of_case[index]);
+    }
+  });
+}
+
+void RecordWriter::add(h5::TableReader& table, const Segment& segment) {
+  note(segment.case_number, segment.range, segment.rows.count);
+  table.read(
+      segment.rows.first, segment.rows.count,
+      [&](const h5::Rows& rows, Uint64 first, Uint64 count) { table_.append(rows, first, count); });
+}
+
+std::vector<Segment> RecordWriter::finish() {
+  const h5::ArrayWriter writer(group_, chunks_);
+  std::vector<double> numbers;
+  std::vector<std::string> names;
+  for (const Material& material : study_.materials) {
+    numbers.push_back(static_cast<double>(names.size()));
+    names.push_back(material.name);
+  }
+  const h5::Dimension material = writer.coordinate("material", h5::dimensionless, numbers);
+  writer.texts("material_names", {&material}, names);
+  h5::set_text(table_.finish(&material)[At::paths], "coordinates", "material_names");
+
+  h5::TableWriter index(state_, segment_table(), chunks_);
+  for (const auto& [case_number, range, rows] : segments_) {
+    index.add(case_number, range.first, range.end, rows.count);
+  }
+  index.finish();
+  return std::move(segments_);
+}
+
+/// Neighbours become one segment, so that the file does not show how the work was split.
+void RecordWriter::note(Uint64 case_number, HistoryRange range, Uint64 rows) {
+  if (!segments_.empty()) {
+    Segment& last = segments_.back();
+    if (!follows(last, case_number, range)) throw std::logic_error("a history was recorded twice");
+    if (last.case_number == case_number && last.range.end == range.first) {
+      last.range.end = range.end;
+      last.rows.count += rows;
+      return;
+    }
+  }
+  segments_.push_back({case_number, range, {end_row(segments_), rows}});
+}
+
+void HeldRecords::add(RecordBlock block) {
+  if (block.range.size() == 0) return;
+  record_bytes_ += block.records.size() * sizeof(Record) + block.paths.size() * sizeof(float);
+  const std::pair key(block.case_number, block.range.first);
+  const auto [added, is_new] = blocks_.try_emplace(key, std::move(block));
+  if (!is_new) throw std::logic_error("a history was recorded twice");
+  absorb_next(added);
+  if (added != blocks_.begin()) absorb_next(std::prev(added));
+}
+
+std::uint64_t HeldRecords::bytes() const {
+  return record_bytes_ + blocks_.size() * sizeof(Blocks::value_type);
+}
+
+void HeldRecords::absorb_next(Blocks::iterator block) {
+  RecordBlock& first = block->second;
+  const auto next = blocks_.find({first.case_number, first.range.end});
+  if (next == blocks_.end()) return;
+  const RecordBlock& second = next->second;
+  first.range.end = second.range.end;
+  first.records.insert(first.records.end(), second.records.begin(), second.records.end());
+  first.paths.insert(first.paths.end(), second.paths.begin(), second.paths.end());
+  blocks_.erase(next);
+}
+
+}  // namespace mcsim

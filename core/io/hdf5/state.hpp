@@ -1,0 +1,72 @@
+// The sums in /state, both ways: a row for each entry that is not empty, case after case.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/io/hdf5/chain_state.hpp"
+#include "core/io/hdf5/mass_state.hpp"
+#include "core/io/hdf5/occupancy.hpp"
+#include "core/io/hdf5/study_layout.hpp"
+#include "core/io/hdf5/table.hpp"
+#include "core/results/ledger.hpp"
+
+namespace mcsim {
+
+struct SavedBatch {
+  std::uint64_t number = 0, histories = 0;
+  RowSpan scores;
+};
+
+/// All that a file says of a case but its sums, its chain and its masses.
+struct SavedCase {
+  std::uint64_t number = 0;
+  std::uint64_t batch_size = 0;
+  std::uint64_t entries = 0;  ///< The size of Sums::moments.
+  CaseProgress progress;
+  std::vector<double> quanta;
+  RowSpan moments;
+  std::vector<SavedBatch> partial;
+  SavedChain chain;
+  SavedMasses masses;
+};
+
+/// Takes cases by rising number.
+class StateWriter {
+ public:
+  StateWriter(hid_t group, const Scenario& study, h5::ChunkWriter& chunks);
+
+  void add(std::uint64_t number, bool converged, const std::vector<double>& quanta,
+           const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain,
+           const CaseMasses& masses);
+  void finish();
+
+ private:
+  h5::TableWriter cases_, quanta_, ranges_, batches_, moments_, scores_;
+  std::optional<ChainWriter> chains_;
+  MassWriter masses_;
+};
+
+/// Of any format. Throws InputError if the state is damaged, or does not fit the layout.
+class StateReader {
+ public:
+  StateReader(const SavedFile& file, StudyLayout& layout);
+
+  [[nodiscard]] const std::vector<SavedCase>& cases() const { return cases_; }
+
+  /// `sums` has the case's layout and batch size, and none of its histories.
+  void add_to(Sums& sums, const SavedCase& saved, int threads);
+
+  FissionChain read_chain(const SavedCase& saved) { return chains_.read(saved.chain); }
+  CaseMasses read_masses(const SavedCase& saved) { return masses_.read(saved.masses); }
+
+ private:
+  SavedFile file_;
+  std::vector<SavedCase> cases_;
+  h5::TableReader moments_, scores_;
+  ChainReader chains_;
+  MassReader masses_;
+};
+
+}  // namespace mcsim

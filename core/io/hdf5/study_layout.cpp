@@ -1,0 +1,69 @@
+#include "core/io/hdf5/study_layout.hpp"
+
+namespace mcsim {
+
+StudyLayout::StudyLayout(const Scenario& study)
+    : study_(study), unswept_(study), cases_(case_count(study)) {
+  unswept_.sweep = nullptr;
+  if (!study.sweep) return;
+  for (const SweepAxis& axis : study.sweep->axes) {
+    for (const SweepColumn& column : axis.columns) {
+      sweeps_histories_ |= column.name == "histories";
+    }
+  }
+}
+
+const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<double>& quanta,
+                                    const CaseMasses& masses) {
+  const auto source = static_cast<std::uint32_t>(number % sources());
+  if (!by_source_.contains(source)) {
+    // Axes can be long, and a large case takes far longer to write than to describe.
+    constexpr std::uint64_t most_remembered_bins = 1'000'000;
+    if (!by_source_.empty() &&
+        by_source_.begin()->second.bins * by_source_.size() > most_remembered_bins) {
+      by_source_.clear();
+    }
+    by_source_[source] = describe_outputs(first_point_[source]);
+  }
+  Outputs& outputs = by_source_[source];
+  // Only the case in hand keeps its masses, since they can be as large as its sums.
+  if (const auto last = by_source_.find(weighed_source_); last != by_source_.end()) {
+    for (Output& tally : last->second.tallies) tally.masses = nullptr;
+  }
+  weighed_source_ = source;
+  for (const auto& [tally, own] : masses) outputs.tallies.at(tally).masses = own;
+  if (quanta.empty()) return outputs;
+  std::size_t index = 0;
+  for (auto* list : {&outputs.summary, &outputs.tallies}) {
+    for (Output& output : *list) output.quantum = quanta.at(index++);
+  }
+  return outputs;
+}
+
+Sums StudyLayout::empty_sums(std::uint64_t number, std::uint64_t batch_size) {
+  const Outputs& described = outputs(number);
+  return {described.bins, batch_size, described.ratios};
+}
+
+std::uint64_t StudyLayout::histories(std::uint64_t number) const {
+  return sweeps_histories_ ? all_cases_[number].histories : study_.histories;
+}
+
+std::vector<double> quanta_of(const Outputs& outputs) {
+  std::vector<double> quanta;
+  quanta.reserve(outputs.summary.size() + outputs.tallies.size());
+  for (const auto* list : {&outputs.summary, &outputs.tallies}) {
+    for (const Output& output : *list) quanta.push_back(output.quantum);
+  }
+  return quanta;
+}
+
+CaseMasses masses_of(const Outputs& outputs) {
+  CaseMasses masses;
+  for (std::uint64_t tally = 0; tally < outputs.tallies.size(); ++tally) {
+    if (outputs.tallies[tally].masses) masses[tally] = outputs.tallies[tally].masses;
+  }
+  return masses;
+}
+
+}  // namespace mcsim

@@ -1,0 +1,142 @@
+// The top level of an MCX input, with its Session and Forward sections.
+#include "core/io/import/mcx/mcx_input.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/import/mcx/detectors.hpp"
+#include "core/io/import/mcx/domain.hpp"
+#include "core/io/import/mcx/source.hpp"
+#include "core/io/yaml/numbers.hpp"
+
+namespace mcsim::mcx {
+namespace {
+
+struct Settings {
+  std::string score = "fluence";
+  bool saves_volume = true;
+};
+
+Settings read_settings(const Value& session) {
+  // These choose MCX's files, logs and hardware. Its roulette changes no mean, and ours stays on.
+  session.ignore({"ID", "RootPath", "OutputFormat", "DebugFlag", "Debug", "DoAutoThread",
+                  "ThreadNum", "BlockSize", "DeviceID", "DoPartialPath", "DoSaveExit", "DoSaveSeed",
+                  "DoDCS", "SaveDataMask", "SaveDetFlag", "MaxDetPhoton", "MinEnergy"});
+  if (!session.flag("DoNormalize", true)) {
+    session.require("DoNormalize").warn("results are always per launched photon");
+  }
+  if (session.flag("DoSaveRef", false)) {
+    session.require("DoSaveRef").warn("this is left out; add a reflectance tally with --set");
+  }
+  Settings settings;
+  settings.saves_volume = session.flag("DoSaveVolume", true);
+  if (const std::optional<Value> type = session.find("OutputType")) {
+    const char letter = type->word()[0];
+    if (letter == 'e') {
+      settings.score = "absorption";
+    } else if (letter != 'f' && letter != 'x') {
+      type->fail("the output '" + type->text() +
+                 "' is not supported; flux, fluence and energy are");
+    }
+  }
+  return settings;
+}
+
+void translate_photons(const Value& root, Translation& translation) {
+  const std::optional<Value> session = root.find("Session");
+  const std::optional<Value> photons = session ? session->find("Photons") : std::nullopt;
+  if (photons && photons->number() != 0) {
+    translation.add(photons->where(),
+                    "histories: " + std::to_string(photons->whole_number(1, max_histories)));
+  } else {
+    root.warn("Session.Photons gives no count, so it is 1e6 unless -n sets it");
+    translation.add(root.where(), "histories: 1e6");
+  }
+  const std::optional<Value> seed = session ? session->find("RNGSeed") : std::nullopt;
+  if (seed && seed->is_text()) seed->fail("replaying photons from a file is not supported");
+  if (seed && seed->number() > 0) {
+    constexpr std::uint64_t exact_in_a_double = std::uint64_t{1} << 53;
+    translation.add(
+        seed->where(),
+        "rng: {seed: " + std::to_string(seed->whole_number(1, exact_in_a_double)) + "}");
+  }
+}
+
+struct Gates {
+  std::string bins;
+  bool is_whole_time;  ///< In one gate.
+};
+
+/// Adds the cut-off.
+Gates translate_gates(const Value& forward, Translation& translation) {
+  constexpr double ns_per_second = 1e9;
+  const std::optional<Value> first = forward.find("T0");
+  const Value last = forward.require("T1"), width = forward.require("Dt");
+  const double start = first ? first->number() * ns_per_second : 0;
+  const double end = last.number() * ns_per_second, step = width.number() * ns_per_second;
+  if (!(end > start)) last.fail("this must be later than T0");
+  const double gates = std::round((end - start) / step);
+  if (!(gates >= 1 && gates <= max_axis_bins)) {
+    width.fail("this must divide the time from T0 to T1 into 1 to " +
+               std::to_string(max_axis_bins) + " gates");
+  }
+  // Files give a huge T1 to mean no limit, and no history lasts as long as a scenario's latest
+  // time.
+  constexpr double latest = scenario_io::largest_magnitude;
+  if (end <= latest) translation.add(last.where(), "cutoff: {time: " + yaml_number(end) + "}");
+
+  // MCX writes its times in single precision, so gates seldom add up to T1 exactly.
+  double gates_end = start + gates * step;
+  if (std::abs(gates_end - end) < 1e-6 * end) gates_end = end;
+  const bool is_whole_time = gates == 1 && start <= 0 && gates_end >= std::min(end, latest);
+  if (gates_end <= latest)
+    return {yaml_bins(start, gates_end, static_cast<std::uint64_t>(gates)), is_whole_time};
+
+  const double kept = std::max(std::floor((latest - start) / step), 1.0);
+  const double kept_end = std::min(start + kept * step, latest);
+  if (!is_whole_time) {
+    last.warn("the gates are cut off at " + yaml_number(kept_end / ns_per_second) +
+              " s, which no photon reaches; give an earlier T1");
+  }
+  return {yaml_bins(start, kept_end, static_cast<std::uint64_t>(kept)), is_whole_time};
+}
+
+}  // namespace
+}  // namespace mcsim::mcx
+
+namespace mcsim {
+
+McxInput read_mcx_input(const std::filesystem::path& file, const std::string& volume_file) {
+  using namespace mcx;
+  Document document(file, file.string());
+  const Value root = document.root();
+  if (!root.find("Domain")) root.fail("this is not an MCX input, since it has no 'Domain'");
+  root.ignore({"Help", "MCX_Shape_Command_Help", "_DataInfo_", "$schema"});
+  const std::optional<Value> session = root.find("Session");
+  const Settings settings = session ? read_settings(*session) : Settings();
+
+  McxInput input;
+  translate_photons(root, input.translation);
+  const Value forward = root.require("Forward");
+  const Gates gates = translate_gates(forward, input.translation);
+  Domain domain = read_domain(root);
+  translate_domain(root, domain, volume_file, input.translation);
+  translate_source(root, domain, input.translation);
+  if (settings.saves_volume) {
+    const std::string bins =
+        gates.is_whole_time ? "voxels" : "{voxels: all, t: " + gates.bins + "}";
+    input.translation.add(forward.where(), "tallies:");
+    input.translation.add(forward.where(), "  " + settings.score + ": {score: " + settings.score +
+                                               ", bins: " + bins + "}");
+  }
+  if (const std::optional<Value> detectors = root.require("Optode").find("Detector")) {
+    translate_detectors(*detectors, root, domain, input.translation);
+    input.translation.add(forward.where(), "detector_times: " + gates.bins);
+  }
+
+  if (!domain.is_uniform()) input.volume = std::move(domain.volume);
+  input.warnings = document.take_warnings();
+  return input;
+}
+
+}  // namespace mcsim

@@ -1,0 +1,269 @@
+#include "core/io/yaml/grid_files.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/arrays/voxel_values.hpp"
+#include "core/io/yaml/files.hpp"
+#include "core/io/yaml/given.hpp"
+#include "core/io/yaml/paint.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+using volume_io::GridShape;
+
+struct GridHeader {
+  GridShape shape{};
+  std::optional<volume_io::Placement> placement;
+  std::vector<volume_io::Doubt> doubts;
+};
+
+std::string voxel_text(const std::array<std::int64_t, 3>& voxel) {
+  return "voxel [" + std::to_string(voxel[0]) + ", " + std::to_string(voxel[1]) + ", " +
+         std::to_string(voxel[2]) + "]";
+}
+
+std::string degrees_text(double angle) { return rough_text(angle, 3) + " degrees"; }
+
+GridHeader open_grid_file(GridFile& input, const Fields& fields,
+                          const std::optional<GridShape>& shape) {
+  volume_io::VolumeFile file = input.file;
+  // `origin` says where the stored array lies, so by default the array then stays as it is.
+  file.resample = file.resample.value_or(fields.find("origin") == nullptr);
+  input.volume = reading_file(*input.node, [&] { return open_volume(file, shape); });
+  GridHeader header{input.volume.shape(), input.volume.placement, input.volume.doubts};
+  if (header.placement && header.placement->resampling)
+    header.shape = grid_shape(header.placement->resampling->sizes(), input.volume.axes);
+  return header;
+}
+
+void warn_of_shear(const GridFile& input, const GridShape& shape, Context& context) {
+  if (!input.placement || input.placement->shear == 0 || input.file.resample) return;
+  input.warn(
+      context,
+      "its affine is sheared by " + degrees_text(input.placement->shear) +
+          (input.resampling()
+               ? ", so it was resampled by nearest voxel onto " + counts_text(shape) +
+                     " voxels with right angles; give the file 'resample: true' to accept that"
+               : ", which is dropped because 'origin' is given; leave 'origin' out, or give "
+                 "the file 'resample: true' or 'resample: false'"));
+}
+
+/// An array that was made from an image usually has that image's order of voxels.
+void warn_of_bare_arrays(const std::vector<GridFile>& files, Context& context) {
+  const auto reordered = std::ranges::find_if(files, [](const GridFile& input) {
+    for (int index = 0; input.placement && index < 3; ++index) {
+      const auto [axis, reversed] = input.placement->index_axes[index];
+      if (axis != index || reversed) return true;
+    }
+    return false;
+  });
+  if (reordered == files.end()) return;
+  for (const GridFile& input : files) {
+    if (input.placement || input.file.order || input.file.type) continue;
+    input.warn(context, "it has no orientation, so its axes are taken as x, y and z, rising, but " +
+                            reordered->file.path.filename().string() +
+                            " had to be flipped or reordered; save it with that file's header, or "
+                            "confirm it with 'order' ('type' for a raw file)");
+  }
+}
+
+Point read_spacing(const Node& node, const LengthUnit& unit) {
+  if (node.kind == Node::Kind::list) return read_point(node, Dimension::length, unit, positive);
+  const double spacing = read_quantity(node, Dimension::length, unit, positive);
+  return {spacing, spacing, spacing};
+}
+
+Axes read_grid_axes(const Node& node) {
+  if (node.kind != Node::Kind::list || node.children.size() != 3)
+    node.fail_expecting("three directions, as in [[1, 0, 0], [0, 1, 0], [0, 0, 1]]");
+  if (is_swept(node)) node.fail("'axes' cannot be swept; turn the source instead");
+  Axes given{};
+  for (int axis = 0; axis < 3; ++axis)
+    given[axis] = read_point(node.children[axis], Dimension::none, {});
+  Axes axes = volume_io::orthonormalised(given);
+  bool is_exact = true;
+  for (int axis = 0; axis < 3; ++axis) {
+    constexpr double typing_error = 2e-3;
+    if (!(length_of(normalised(given[axis]) - axes[axis]) < typing_error))
+      node.fail("'axes' must be three directions at right angles to each other");
+    is_exact = is_exact && length_of(given[axis] - axes[axis]) < 1e-11;
+    axes[axis] = axes[axis] + Point{};  // Turns -0 into the 0 that it reads back as.
+  }
+  if (dot(cross(axes[0], axes[1]), axes[2]) < 0)
+    node.fail("'axes' must be right-handed, as x, y and z are; reverse one, and flip the array");
+  // A resolved scenario must give the same bits again.
+  return is_exact ? given : axes;
+}
+
+/// Takes from a file whatever the scenario does not give.
+void place_as(const GridFile& input, const Fields& fields, const LengthUnit& unit,
+              VoxelGrid& grid) {
+  const volume_io::Placement& placement = *input.placement;
+  const bool has_origin = fields.find("origin") != nullptr;
+  if (!has_origin && !placement.low_corner)
+    input.fail("its affine is singular; give 'spacing' and 'origin' to use the array's own axes");
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!fields.find("spacing")) grid.spacing[axis] = placement.spacing[axis] / unit.in_mm;
+    if (!has_origin) grid.origin[axis] = (*placement.low_corner)[axis] / unit.in_mm;
+    if (!(grid.spacing[axis] >= smallest_size))
+      input.fail("its voxels have no size; give 'spacing'");
+  }
+  if (!has_origin && !fields.find("axes")) grid.axes = placement.axes;
+}
+
+void check_coincide(const GridFile& input, const VoxelGrid& own, const GridFile& first,
+                    const VoxelGrid& grid) {
+  constexpr double tolerance = 0.01;  // Of a voxel.
+  for (int axis = 0; axis < 3; ++axis) {
+    const double count = grid.shape[axis];
+    if (length_of(own.axes[axis] - grid.axes[axis]) * count > tolerance) {
+      input.fail("its axes are not those of " + first.file.path.string() +
+                 "; resample it onto that file's grid");
+    }
+    if (std::abs(own.origin[axis] - grid.origin[axis]) +
+            std::abs(own.spacing[axis] - grid.spacing[axis]) * count >
+        tolerance * own.spacing[axis]) {
+      input.fail("it does not lie where " + first.file.path.string() +
+                 " does; resample it, or give 'spacing' and 'origin' for both");
+    }
+  }
+}
+
+/// How far a value may be from its label. A program that saves floats as scaled integers misses by
+/// up to half a step, and arithmetic in floats by a little.
+double label_tolerance(const volume_io::StoredArray& array) {
+  const bool is_scaled = array.slope != 1 || array.intercept != 0;
+  const bool has_steps = is_scaled && array.type < volume_io::ElementType::float32;
+  return 1e-4 + (has_steps ? std::min(0.51 * std::abs(array.slope), 0.25) : 0);
+}
+
+}  // namespace
+
+std::string counts_text(const volume_io::GridShape& shape) {
+  return volume_io::sizes_text(std::array<std::uint64_t, 3>{shape[0], shape[1], shape[2]});
+}
+
+GridShape open_grid_files(std::vector<GridFile>& files, const Fields& fields,
+                          std::optional<GridShape> shape, Context& context) {
+  for (const bool raw : {false, true}) {  // A raw file can take its shape from any other.
+    for (GridFile& input : files) {
+      if ((input.file.format() == volume_io::Format::raw) != raw) continue;
+      const auto [own, placement, doubts] =
+          context.remembered(*input.node, [&] { return open_grid_file(input, fields, shape); });
+      input.placement = placement;
+      if (shape && own != *shape) {
+        const bool mirrored = own == GridShape{(*shape)[2], (*shape)[1], (*shape)[0]};
+        input.fail("it has " + counts_text(own) + " voxels along x, y and z" +
+                   (input.resampling() ? " once its shear is resampled" : "") +
+                   ", but the grid has " + counts_text(*shape) +
+                   (mirrored ? "; check its 'order'" : ""));
+      }
+      shape = own;
+      for (const auto& [cause, settled_by] : doubts) {
+        if (!fields.find(settled_by)) input.warn(context, cause);
+      }
+      warn_of_shear(input, own, context);
+      if (input.resampling()) input.file.resample = true;  // A resolved scenario has an `origin`.
+    }
+  }
+  warn_of_bare_arrays(files, context);
+  return *shape;
+}
+
+void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<GridFile>& files,
+                const LengthUnit& unit, Context& context) {
+  const Node* origin = fields.find("origin");
+  const Node* axes = fields.find("axes");
+  if (const Node* spacing = fields.find("spacing")) grid.spacing = read_spacing(*spacing, unit);
+  if (origin) grid.origin = read_point(*origin, Dimension::length, unit);
+  if (axes) grid.axes = read_grid_axes(*axes);
+  const GridFile* first = nullptr;
+  for (const GridFile& input : files) {
+    if (!input.placement) continue;
+    if (first) {
+      VoxelGrid own = grid;
+      place_as(input, fields, unit, own);
+      check_coincide(input, own, *first, grid);
+    } else {
+      place_as(input, fields, unit, grid);
+      first = &input;
+    }
+    if (origin && !axes && input.placement->axes != world_axes) {
+      input.warn(context, "its tilt of " + degrees_text(volume_io::tilt_of(input.placement->axes)) +
+                              " is dropped because 'origin' is given; leave 'origin' out to keep "
+                              "its place in the world, or give 'axes'");
+    }
+  }
+}
+
+std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& labels) {
+  // A table for the usual labels, since a search for each voxel would take most of the time.
+  constexpr int unnamed = -1, table_size = 65'536;
+  std::vector<int> table(table_size, unnamed);
+  table[0] = 0;
+  for (const auto& [label, material] : labels) {
+    if (label >= 0 && label < table_size) table[label] = cell_of(material);
+  }
+  const double tolerance = label_tolerance(input.volume.array);
+  const auto search = [&](double value, const std::array<std::int64_t, 3>& voxel) {
+    if (std::abs(value) > largest_label || std::abs(value - std::round(value)) > tolerance) {
+      throw InputError(input.file.path.string(),
+                       voxel_text(voxel) + " holds " + number_text(value) +
+                           ", but labels are whole numbers; values of a property go under 'maps'");
+    }
+    const auto label = static_cast<std::int64_t>(std::round(value));
+    const auto found = labels.find(label);
+    if (found != labels.end()) return cell_of(found->second);
+    throw InputError(input.file.path.string(), "the label " + std::to_string(label) + " of " +
+                                                   voxel_text(voxel) +
+                                                   " has no material; add it to 'labels'");
+  };
+  auto cells = volume_io::read_voxels<std::uint16_t>(
+      input.volume, [&](double value, auto where) -> std::uint16_t {
+        if (const double above = value + tolerance; above >= 0 && above < table_size) {
+          const int label = static_cast<int>(above);
+          if (value - label <= tolerance && table[label] != unnamed) return table[label];
+        }
+        return std::isnan(value) ? 0 : search(value, where());
+      });
+  return input.resampling() ? input.resampling()->apply<std::uint16_t>(cells, 0) : std::move(cells);
+}
+
+MapValues read_map(const GridFile& input) {
+  const Range range = input.property->range;
+  // A file of floats cannot hold the ends exactly.
+  const double least = std::min<double>(range.least, static_cast<float>(range.least));
+  bool has_nan = false;
+  MapValues map;
+  map.values = volume_io::read_voxels<float>(input.volume, [&](double value, auto where) {
+    if (value >= least && value <= range.most) return static_cast<float>(value);
+    has_nan = true;
+    if (std::isnan(value)) return static_cast<float>(value);
+    throw InputError(input.file.path.string(),
+                     voxel_text(where()) + " holds " + number_text(value) + ", but " +
+                         std::string(input.property->key) + " must be from " +
+                         number_text(range.least) + " to " + number_text(range.most));
+  });
+  if (input.resampling()) map.values = input.resampling()->apply<float>(map.values, std::nullopt);
+  if (!has_nan) return map;
+  const float stand_in = input.property->map == &PropertyMaps::n ? 1 : 0;
+  map.is_missing.reserve(map.values.size());
+  for (float& value : map.values) {
+    map.is_missing.push_back(std::isnan(value));
+    if (std::isnan(value)) value = stand_in;
+  }
+  return map;
+}
+
+void check_map_covers(const GridFile& input, const MapValues& map, const VoxelGrid& grid) {
+  const std::int64_t row = grid.shape[0], plane = row * grid.shape[1];
+  for (std::int64_t voxel = 0; voxel < std::ssize(map.is_missing); ++voxel) {
+    if (!map.is_missing[voxel] || (*grid.cells.values)[voxel] == 0) continue;
+    input.fail(voxel_text({voxel % row, voxel % plane / row, voxel / plane}) +
+               " holds nan, which only a voxel of the surroundings may");
+  }
+}
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,61 @@
+// The files of a voxel grid: their shapes, where they put the grid, and their values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/io/arrays/volume.hpp"
+#include "core/io/yaml/maps.hpp"
+#include "core/io/yaml/voxels.hpp"
+
+namespace mcsim::scenario_io {
+
+using Labels = decltype(VoxelGrid::labels);
+
+inline constexpr std::int64_t largest_label = std::int64_t{1} << 53;  // Exact in a double.
+
+struct GridFile {
+  const Node* node;
+  const MappedProperty* property;  ///< Null for the labels.
+  volume_io::VolumeFile file;
+  std::optional<volume_io::Placement> placement{};
+  volume_io::Volume volume{};  ///< Open only the first time, when its values are read.
+
+  [[nodiscard]] const volume_io::Resampling* resampling() const {
+    return placement && placement->resampling ? &*placement->resampling : nullptr;
+  }
+  [[noreturn]] void fail(const std::string& cause) const {
+    node->fail(file.path.string() + ": " + cause);
+  }
+  void warn(Context& context, const std::string& cause) const {
+    context.warn(node->location, file.path.string() + ": " + cause);
+  }
+};
+
+/// Reads their headers, warns of what had to be guessed, and returns the shape that they all have.
+/// `fields` are the grid's, and `shape` is the one that it states, if any.
+volume_io::GridShape open_grid_files(std::vector<GridFile>& files, const Fields& fields,
+                                     std::optional<volume_io::GridShape> shape, Context& context);
+
+/// Sets the spacing, origin and axes, from the scenario or else from files in world coordinates.
+void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<GridFile>& files,
+                const LengthUnit& unit, Context& context);
+
+/// Throws InputError, as "FILE: cause", and so does read_map.
+std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& labels);
+
+struct MapValues {
+  std::vector<float> values;
+  /// Empty, or for each voxel whether the file holds NaN, which a valid value has replaced.
+  std::vector<bool> is_missing;
+};
+MapValues read_map(const GridFile& input);
+
+/// NaN is the usual background of a masked map, but no voxel with a material can have it.
+void check_map_covers(const GridFile& input, const MapValues& map, const VoxelGrid& grid);
+
+std::string counts_text(const volume_io::GridShape& shape);
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,202 @@
+// Whether two runs are of the same scenario, and if not, how they differ.
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdio>
+
+#include "core/io/scenario_file.hpp"
+#include "core/io/yaml/voxels.hpp"
+#include "core/io/yaml/yaml.hpp"
+#include "core/scenario/study.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+class Checksum {
+ public:
+  template <class T>
+  Checksum& add(const std::vector<T>& values) {
+    static_assert(std::endian::native == std::endian::little,
+                  "checksums are of little-endian bytes");
+    crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(values.data()), values.size() * sizeof(T));
+    return *this;
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::array<char, 32> text{};
+    std::snprintf(text.data(), text.size(), "crc32:%08lx", crc_);
+    return text.data();
+  }
+
+ private:
+  uLong crc_ = 0;
+};
+
+bool sweeps_voxels(const Scenario& study) {
+  return study.sweep && std::ranges::any_of(study.sweep->axes, [](const SweepAxis& axis) {
+           return std::ranges::any_of(axis.columns, [](const SweepColumn& column) {
+             return column.name.starts_with("geometry.voxels.");
+           });
+         });
+}
+
+std::string cells_checksum(const Scenario& study, const VoxelGrid& grid) {
+  Checksum checksum;
+  auto cells = grid.cells.values;
+  checksum.add(*cells);
+  // Paint that a sweep moves hides other parts of the file at each point.
+  if (grid.paint.empty() || !sweeps_voxels(study)) return checksum.text();
+  for (std::uint64_t point = 1; point < point_count(study); ++point) {
+    const auto next = std::get<VoxelGrid>(study.sweep->point(point).geometry.shape).cells.values;
+    if (next != cells && *next != *cells) checksum.add(*next);
+    cells = next;
+  }
+  return checksum.text();
+}
+
+const Node* find_entry(const Node& map, const std::string& key) {
+  const auto found = std::ranges::find(map.children, key, &Node::key);
+  return found == map.children.end() ? nullptr : &*found;
+}
+
+/// As YAML on one line, cut short if long.
+std::string shown(const Node* node) {
+  constexpr std::size_t longest = 60;
+  if (!node) return "absent";
+  if (node->kind == Node::Kind::null) return "null";
+  if (node->kind == Node::Kind::scalar) return node->text;
+  const bool is_map = node->kind == Node::Kind::map;
+  std::string text;
+  for (const Node& child : node->children) {
+    if (!text.empty()) text += ", ";
+    if (text.size() > longest) {
+      text += "...";
+      break;
+    }
+    text += (is_map ? child.key + ": " : "") + shown(&child);
+  }
+  return is_map ? "{" + text + "}" : "[" + text + "]";
+}
+
+/// Files of physics version 1 lack this key, and their detectors all behaved as if they had it.
+/// Whether their sums are still right is for the table of corrections to say.
+void drop_omnidirectional(Node& root) {
+  const auto detectors = std::ranges::find(root.children, "detectors", &Node::key);
+  if (detectors == root.children.end()) return;
+  for (Node& detector : detectors->children)
+    std::erase_if(detector.children,
+                  [](const Node& entry) { return entry.key == "omnidirectional"; });
+}
+
+class Comparison {
+ public:
+  Comparison(const Identity& was, const Identity& is) : was_(was), is_(is) {
+    Node old_root = parse_yaml(was.text, "the earlier scenario", Origin::file);
+    Node new_root = parse_yaml(is.text, "the scenario", Origin::file);
+    if (was.has_only_omnidirectional) drop_omnidirectional(new_root);
+    if (is.has_only_omnidirectional) drop_omnidirectional(old_root);
+    has_generations_ = find_entry(old_root, "eigenvalue") || find_entry(new_root, "eigenvalue");
+    compare("", &old_root, &new_root);
+  }
+
+  [[nodiscard]] std::optional<std::string> text() const {
+    constexpr std::size_t most_named = 3;
+    // A change of labels or paint changes the cells' checksum too, through no fault of the file.
+    const std::vector<std::string>& found = values_.empty() ? files_ : values_;
+    if (found.empty()) return std::nullopt;
+    std::string text = found.front();
+    for (std::size_t index = 1; index < std::min(found.size(), most_named); ++index)
+      text += "; " + found[index];
+    if (found.size() > most_named)
+      text += "; and " + std::to_string(found.size() - most_named) + " more";
+    return text;
+  }
+
+ private:
+  void compare(const std::string& path, const Node* was, const Node* is) {
+    if (path == (has_generations_ ? "eigenvalue.generations" : "histories")) return;
+    if (was && is && was_.checksums.contains(path) && is_.checksums.contains(path))
+      return compare_files(path, *is);
+    const bool same_kind = was && is && was->kind == is->kind;
+    if (same_kind && is->kind == Node::Kind::map) return compare_maps(path, *was, *is);
+    if (!same_kind || was->text != is->text || was->children.size() != is->children.size()) {
+      values_.push_back(path + " is " + shown(is) + ", and was " + shown(was));
+      return;
+    }
+    for (std::size_t index = 0; index < is->children.size(); ++index) {
+      compare(path + "." + std::to_string(index), &was->children[index], &is->children[index]);
+    }
+  }
+
+  void compare_maps(const std::string& path, const Node& was, const Node& is) {
+    const std::string prefix = path.empty() ? "" : path + ".";
+    if (std::ranges::equal(was.children, is.children, {}, &Node::key, &Node::key)) {
+      for (std::size_t index = 0; index < is.children.size(); ++index) {
+        compare(prefix + is.children[index].key, &was.children[index], &is.children[index]);
+      }
+      return;
+    }
+    const std::size_t before = values_.size();
+    for (const Node& entry : is.children)
+      compare(prefix + entry.key, find_entry(was, entry.key), &entry);
+    for (const Node& entry : was.children) {
+      if (!find_entry(is, entry.key)) compare(prefix + entry.key, &entry, nullptr);
+    }
+    // The order of names is that of a result's axes.
+    if (values_.size() == before && !path.empty())
+      values_.push_back("the entries of " + path + " are in another order");
+  }
+
+  void compare_files(const std::string& path, const Node& is) {
+    if (was_.checksums.at(path) == is_.checksums.at(path)) return;
+    const Node* file = find_entry(is, "path");
+    files_.push_back(path + " (" + shown(file ? file : &is) + ") holds other values than it did");
+  }
+
+  const Identity &was_, &is_;
+  bool has_generations_ = false;  ///< Then they extend a run, and `histories` is their size.
+  std::vector<std::string> values_, files_;
+};
+
+}  // namespace
+}  // namespace mcsim::scenario_io
+
+namespace mcsim {
+
+Identity identity_of(const Scenario& scenario) {
+  using namespace scenario_io;
+  Identity identity{scenario_text(scenario), {}};
+  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
+    if (grid->cells.values && !grid->cells.origin.empty()) {
+      identity.checksums["geometry.voxels.file"] = cells_checksum(scenario, *grid);
+    }
+    for (const MappedProperty& property : mapped_properties) {
+      if (const auto& values = (grid->maps.*property.map).values) {
+        identity.checksums["geometry.voxels.maps." + std::string(property.key)] =
+            Checksum().add(*values).text();
+      }
+    }
+  }
+  const auto add_image = [&](const std::string& key, const Pattern& pattern) {
+    if (pattern.origin.empty() || pattern.weights.empty()) return;
+    identity.checksums[key + ".image"] =
+        Checksum().add(std::vector{pattern.columns, pattern.rows}).add(pattern.weights).text();
+  };
+  const auto add_images = [&](const std::string& key, const Source& source) {
+    add_image(key, source.pattern);
+    for (std::size_t part = 0; part < source.mix.size(); ++part)
+      add_image(key + ".mix." + std::to_string(part), source.mix[part].pattern);
+  };
+  if (scenario.sources.empty()) add_images("source", scenario.source);
+  for (const auto& [name, source] : scenario.sources) add_images("sources." + name, source);
+  return identity;
+}
+
+std::optional<std::string> difference(const Identity& was, const Identity& is) {
+  if (was.text == is.text && was.checksums == is.checksums) return std::nullopt;
+  return scenario_io::Comparison(was, is).text();
+}
+
+}  // namespace mcsim

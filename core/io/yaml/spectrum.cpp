@@ -1,0 +1,200 @@
+#include "core/io/yaml/spectrum.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/yaml/files.hpp"
+#include "core/io/yaml/maps.hpp"
+#include "core/io/yaml/shares.hpp"
+#include "core/io/yaml/spectrum_file.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+enum class SpectrumKind { bins, lines };
+
+/// From this many on, evenly spaced energies are a grid, and not lines that are so by chance.
+constexpr std::size_t many_energies = 10;
+
+std::optional<SpectrumKind> read_spectrum_kind(const Node* node) {
+  if (!node) return std::nullopt;
+  return static_cast<SpectrumKind>(
+      read_choice(*node, std::to_array<std::string_view>({"bins", "lines"})));
+}
+
+/// Nothing for many uneven energies, which a nuclide's lines and a logarithmic grid both are.
+std::optional<SpectrumKind> evident_kind(const std::vector<double>& energies) {
+  if (energies.size() < 3) return SpectrumKind::lines;
+  const double step =
+      (energies.back() - energies.front()) / static_cast<double>(energies.size() - 1);
+  const auto is_uneven = [&](double left, double right) {
+    return std::abs(right - left - step) > 0.02 * std::abs(step);
+  };
+  if (std::ranges::adjacent_find(energies, is_uneven) == energies.end()) return SpectrumKind::bins;
+  return energies.size() < many_energies ? std::optional(SpectrumKind::lines) : std::nullopt;
+}
+
+void check_energies_rise(const SpectrumRows& rows) {
+  for (std::size_t index = 1; index < rows.energies.size(); ++index) {
+    if (rows.energies[index] > rows.energies[index - 1]) continue;
+    rows.places[std::min(index, rows.places.size() - 1)].fail(
+        "the energies of bins must rise, but " + number_text(rows.energies[index]) + " follows " +
+        number_text(rows.energies[index - 1]));
+  }
+}
+
+std::vector<double> edges_around(const std::vector<double>& centres) {
+  std::vector<double> edges{centres[0] - (centres[1] - centres[0]) / 2};
+  for (std::size_t index = 1; index < centres.size(); ++index)
+    edges.push_back((centres[index - 1] + centres[index]) / 2);
+  edges.push_back(centres.back() + (centres.back() - edges.back()));
+  return edges;
+}
+
+/// `rows` has an energy for each line, or else the edges of the bins.
+Spectrum weighted_spectrum(const SpectrumRows& rows, const Location& whole) {
+  const std::size_t width = rows.energies.size() - rows.weights.size();
+  Spectrum spectrum;
+  std::vector<double> weights;
+  for (std::size_t index = 0; index < rows.weights.size(); ++index) {
+    if (rows.weights[index] == 0) continue;
+    const double low = rows.energies[index], high = rows.energies[index + width];
+    if (low < lowest_xray_energy || high > highest_xray_energy) {
+      const bool may_be_mev = std::ranges::max(rows.energies) * 1000 <= highest_xray_energy;
+      const char* advice = may_be_mev ? "; if these are in MeV, give them that unit" : "";
+      rows.places[index].fail(
+          (width == 0 ? "the line at " : "the bin from " + rough_text(low) + " to ") +
+          rough_text(high) + " keV has a weight, but energies must be from " +
+          number_text(lowest_xray_energy) + " to " + number_text(highest_xray_energy) + " keV" +
+          advice);
+    }
+    spectrum.bins.push_back({low, high, 0});
+    weights.push_back(rows.weights[index]);
+  }
+  if (weights.empty()) whole.fail("the spectrum needs at least one weight above 0");
+  weights = shares_of(weights);
+  for (std::size_t index = 0; index < weights.size(); ++index)
+    spectrum.bins[index].share = weights[index];
+  return spectrum;
+}
+
+/// Says how the rows are read, where they could mean something else.
+void warn_of_reading(const SpectrumRows& rows, std::optional<SpectrumKind> given,
+                     const Location& whole, Context& context) {
+  const bool are_even = evident_kind(rows.energies) == SpectrumKind::bins;
+  if (!given && are_even && rows.energies.size() < many_energies) {
+    context.warn(whole, "these " + std::to_string(rows.energies.size()) +
+                            " evenly spaced energies were read as the centres of bins, and not as "
+                            "lines; give the spectrum 'kind: bins' or 'kind: lines'");
+  }
+  if (given == SpectrumKind::bins && !are_even && rows.energies.size() > 2 && rows.are_per_energy) {
+    context.warn(whole,
+                 "the weights were read as the photons in whole bins, but their heading says that "
+                 "they are per unit of energy; multiply each by the width of its bin");
+  }
+}
+
+Spectrum spectrum_of_rows(SpectrumRows rows, std::optional<SpectrumKind> kind,
+                          const Location& whole, Context& context) {
+  warn_of_reading(rows, kind, whole, context);
+  if (!kind) kind = evident_kind(rows.energies);
+  if (!kind) {
+    whole.fail(
+        "these unevenly spaced energies could be lines or the centres of bins; give the spectrum "
+        "'kind: lines' or 'kind: bins' (beside 'file:', if it has one)");
+  }
+  if (kind == SpectrumKind::bins) {
+    if (rows.energies.size() < 2) whole.fail("bins need at least two centres, to have a width");
+    if (std::ranges::is_sorted(rows.energies, std::greater())) {
+      std::ranges::reverse(rows.energies);
+      std::ranges::reverse(rows.weights);
+      std::ranges::reverse(rows.places);
+    }
+    check_energies_rise(rows);
+    rows.energies = edges_around(rows.energies);
+  }
+  return weighted_spectrum(rows, whole);
+}
+
+Spectrum spectrum_of_file(const Node& node, const SpectrumColumns& columns,
+                          std::optional<SpectrumKind> kind, Context& context) {
+  const std::string file = read_path(node, context.folder()).string();
+  return reading_file(node, [&] {
+    return spectrum_of_rows(read_spectrum_file(file, columns, context), kind, {file}, context);
+  });
+}
+
+std::string read_energy_unit(const Node* node) {
+  constexpr auto units = std::to_array<std::string_view>({"eV", "keV", "MeV"});
+  if (!node) return "";
+  if (node->text == "meV") node->fail_expecting("one of: " + joined(units));
+  return std::string(units[read_choice(*node, units)]);
+}
+
+SpectrumRows read_listed_spectrum(const Node& energies, const Node& weights, bool are_edges) {
+  SpectrumRows rows{read_quantities(energies, Dimension::photon_energy, {}, not_negative),
+                    read_quantities(weights, Dimension::none, {}, source_weights),
+                    {}};
+  if (rows.weights.empty() || rows.weights.size() > max_spectrum_bins)
+    weights.fail_expecting("a list of 1 to " + std::to_string(max_spectrum_bins) + " numbers");
+  if (const std::size_t needed = rows.weights.size() + (are_edges ? 1 : 0);
+      rows.energies.size() != needed) {
+    energies.fail_expecting("a list of " + std::to_string(needed),
+                            are_edges ? "one more than 'weights'" : "one for each of 'weights'");
+  }
+  for (std::size_t index = 0; index < rows.weights.size(); ++index)
+    rows.places.push_back(energies.children[index].location);
+  return rows;
+}
+
+}  // namespace
+
+Spectrum read_line_energy(const Node& node) {
+  if (node.kind == Node::Kind::list) node.fail_expecting("one energy", "several make a 'spectrum'");
+  const double energy =
+      read_quantity(node, Dimension::photon_energy, {}, {lowest_xray_energy, highest_xray_energy});
+  return {{{energy, energy, 1}}, {}};
+}
+
+Spectrum read_spectrum(const Node& node, Context& context) {
+  if (node.kind == Node::Kind::scalar) return spectrum_of_file(node, {}, {}, context);
+  if (node.kind != Node::Kind::map)
+    node.fail_expecting("the path of a CSV file, {energies, weights} or {edges, weights}");
+  const Fields fields(node, {"file", "column", "unit", "kind", "energies", "edges", "weights"});
+  const Node& given =
+      fields.require_one_of(std::to_array<std::string_view>({"file", "energies", "edges"}));
+  const std::optional<SpectrumKind> kind = read_spectrum_kind(fields.find("kind"));
+  const SpectrumColumns columns{fields.find("column"), read_energy_unit(fields.find("unit"))};
+  fields.refuse_both("file", "weights");
+  if (fields.find("file")) return spectrum_of_file(given, columns, kind, context);
+  for (const std::string_view key : {"column", "unit"}) {
+    if (const Node* entry = fields.find(key)) entry->fail(entry->label() + " needs a 'file'");
+  }
+  const bool has_edges = fields.find("edges") != nullptr;
+  const SpectrumRows rows = read_listed_spectrum(given, fields.require("weights"), has_edges);
+  if (!has_edges) return spectrum_of_rows(rows, kind, node.location, context);
+  if (kind == SpectrumKind::lines)
+    fields.require("kind").fail("lines have 'energies', not 'edges'");
+  check_energies_rise(rows);
+  return weighted_spectrum(rows, node.location);
+}
+
+std::string spectrum_text(const Spectrum& spectrum) {
+  const EnergyBin& first = spectrum.bins.at(0);
+  const bool has_lines = first.low == first.high;
+  if (has_lines && spectrum.bins.size() == 1) return "energy: " + number_text(first.low);
+  std::vector<double> energies, weights;
+  if (!has_lines) energies.push_back(first.low);
+  for (const auto& [low, high, share] : spectrum.bins) {
+    if (!has_lines && low != energies.back()) {
+      energies.push_back(low);
+      weights.push_back(0);
+    }
+    energies.push_back(high);
+    weights.push_back(share);
+  }
+  return std::string("spectrum: {") + (has_lines ? "kind: lines, energies: " : "edges: ") +
+         list_text(energies) + ", weights: " + list_text(weights) + "}";
+}
+
+}  // namespace mcsim::scenario_io

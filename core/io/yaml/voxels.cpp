@@ -1,0 +1,263 @@
+#include "core/io/yaml/voxels.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include "core/io/common/memory.hpp"
+#include "core/io/yaml/files.hpp"
+#include "core/io/yaml/grid_files.hpp"
+#include "core/io/yaml/paint.hpp"
+#include "core/io/yaml/particle.hpp"
+#include "core/io/yaml/solids.hpp"
+#include "core/setup/footprint.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+using volume_io::GridShape;
+
+constexpr auto grid_keys = std::to_array<std::string_view>(
+    {"shape", "spacing", "origin", "axes", "fill", "file", "labels", "paint", "maps"});
+constexpr auto map_keys = std::to_array<std::string_view>({"mua", "mus", "g", "n", "density"});
+
+GridShape read_grid_shape(const Node& node) {
+  if (node.kind != Node::Kind::list || node.children.size() != 3)
+    node.fail_expecting("three counts, [nx, ny, nz]");
+  GridShape shape{};
+  double count = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    shape[axis] = static_cast<std::uint32_t>(read_count(node.children[axis], 1, max_voxels));
+    count *= shape[axis];
+  }
+  if (count > max_voxels) {
+    node.fail(counts_text(shape) + " voxels would need " +
+              format_bytes(count * memory_bytes_per_voxel) + " of memory; the limit is " +
+              std::to_string(max_voxels) + " voxels");
+  }
+  return shape;
+}
+
+Labels read_labels(const Node& node, const MaterialNames& materials) {
+  Labels labels;
+  std::map<std::int64_t, int> merge_ranks;
+  for (const Node& entry : node.entries()) {
+    std::int64_t label = 0;
+    const char* const last = entry.key.data() + entry.key.size();
+    const auto [end, error] = std::from_chars(entry.key.data(), last, label);
+    if (error != std::errc{} || end != last || label < -largest_label || label > largest_label) {
+      entry.fail(entry.label() +
+                 " is not a label; write whole numbers and materials, as in {1: scalp, 2: skull}");
+    }
+    const auto [earlier, is_new] = merge_ranks.emplace(label, entry.merge_rank);
+    if (is_new) {
+      labels[label] = materials.read_or_null(&entry);
+    } else if (std::exchange(earlier->second, entry.merge_rank) == entry.merge_rank) {
+      entry.fail("the label " + std::to_string(label) + " is repeated");
+    }
+  }
+  return labels;
+}
+
+void refuse_maps_outside_maps(const Node& grid) {
+  for (const Node& entry : grid.entries()) {
+    for (const MappedProperty& property : mapped_properties) {
+      if (!same_in_any_case(entry.key, property.key)) continue;
+      entry.fail(entry.label() +
+                 " is not a key of the grid; for a value in each voxel, write maps: {" +
+                 std::string(property.key) + ": FILE}");
+    }
+  }
+}
+
+/// The labels come first, if there are any.
+std::vector<GridFile> list_inputs(const Fields& fields, Particle particle,
+                                  const std::filesystem::path& folder) {
+  std::vector<GridFile> inputs;
+  if (const Node* file = fields.find("file"))
+    inputs.push_back({file, nullptr, read_volume_file(*file, folder)});
+  const Node* maps = fields.find("maps");
+  if (!maps) return inputs;
+  const Fields properties(*maps, map_keys);
+  for (const MappedProperty& property : mapped_properties) {
+    if (const Node* file = properties.find(property.key)) {
+      require_particle(property.particle, particle, *file, "a map of " + file->label());
+      inputs.push_back({file, &property, read_volume_file(*file, folder)});
+    }
+  }
+  return inputs;
+}
+
+void check_resolution(const Node& node, const VoxelGrid& grid) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double farthest =
+        std::max(std::abs(grid.origin[axis]), std::abs(grid.bounds().max[axis]));
+    if (!(farthest <= largest_magnitude))
+      node.fail("the grid reaches past " + number_text(largest_magnitude));
+    // A run works about the grid's own centre, where only its size counts.
+    if (grid.shape[axis] * finest_voxel > 2 || grid.spacing[axis] < 0x1p-40 * farthest) {
+      node.fail("voxels of " + number_text(grid.spacing[axis]) +
+                " are too small to resolve in a grid of " + std::to_string(grid.shape[axis]) +
+                " that reaches " + "xyz"[axis] + " = " + number_text(farthest) +
+                "; use larger ones");
+    }
+  }
+}
+
+void check_memory(const Node& node, const VoxelGrid& grid, const std::vector<GridFile>& inputs) {
+  double bytes_per_voxel = sizeof(std::uint16_t);
+  double reordering = 0;
+  for (const GridFile& input : inputs) {
+    if (input.property) bytes_per_voxel += sizeof(float);
+    reordering = input.property ? sizeof(float) : sizeof(std::uint16_t);
+  }
+  const double needed = static_cast<double>(grid.count()) * (bytes_per_voxel + reordering);
+  if (const auto lack = lack_of_memory(needed))
+    node.fail("loading " + counts_text(grid.shape) + " voxels " + *lack);
+}
+
+void check_g_map_suits(const Node& node, const std::vector<std::uint16_t>& cells,
+                       const std::vector<Material>& materials) {
+  for (const std::uint16_t cell : cells) {
+    if (cell == 0 || std::holds_alternative<HenyeyGreenstein>(materials[cell - 1].phase)) continue;
+    node.fail("a map of g needs the Henyey-Greenstein phase function, but " +
+              in_quotes(materials[cell - 1].name) + " has another");
+  }
+}
+
+void check_density_map_suits(const Node& node, const VoxelGrid& grid,
+                             const std::vector<Material>& materials) {
+  const auto is_void = [](const Material& material) { return material.xray.density == 0; };
+  if (std::ranges::none_of(materials, is_void)) return;
+  const std::vector<std::uint16_t>& cells = *grid.cells.values;
+  for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
+    if (cells[voxel] == 0 || (*grid.maps.density.values)[voxel] == 0) continue;
+    const Material& material = materials[cells[voxel] - 1];
+    if (!is_void(material)) continue;
+    node.fail("the map gives a density to voxels of " + in_quotes(material.name) +
+              ", which is a void; give it a composition and any density above 0");
+  }
+}
+
+template <class T>
+std::shared_ptr<const T> shared(T values) {
+  return std::make_shared<const T>(std::move(values));
+}
+
+/// A file is read once, even if a sweep moves its grid or paints over it.
+template <class Read>
+auto read_once(const GridFile& input, Context& context, Read read) {
+  return context.remembered(*input.node, [&] { return shared(reading_file(*input.node, read)); });
+}
+
+/// `solids` is the list that `grid.paint` was read from.
+void warn_of_lost_paint(const Node& solids, const std::vector<PaintOutcome>& outcomes,
+                        Context& context) {
+  const auto warn = [&](PaintOutcome outcome, const std::string& cause) {
+    const auto first = std::ranges::find(outcomes, outcome) - outcomes.begin();
+    const auto count = std::ranges::count(outcomes, outcome);
+    if (count == 0) return;
+    context.warn(solids.children[first].location,
+                 "'paint." + std::to_string(first) + "'" +
+                     (count > 1 ? ", like " + std::to_string(count - 1) + " more," : "") + cause);
+  };
+  warn(PaintOutcome::missed,
+       " takes no voxel, because it holds no voxel's centre; check its place and size, or use a "
+       "smaller 'spacing'");
+  warn(PaintOutcome::hidden,
+       " is wholly painted over by later entries; list inner solids after the outer ones");
+}
+
+/// What resampling adds around a sheared file is the surroundings, even with a `fill`.
+std::vector<std::uint16_t> filled_cells(const VoxelGrid& grid,
+                                        const std::vector<GridFile>& inputs) {
+  const auto* resampling = inputs.empty() ? nullptr : inputs.front().resampling();
+  std::vector<std::uint16_t> cells(resampling ? resampling->stored_count() : grid.count(),
+                                   cell_of(grid.fill));
+  return resampling ? resampling->apply<std::uint16_t>(cells, 0) : std::move(cells);
+}
+
+std::shared_ptr<const std::vector<std::uint16_t>> make_cells(const VoxelGrid& grid,
+                                                             const Fields& fields,
+                                                             const std::vector<GridFile>& inputs,
+                                                             Context& context) {
+  std::vector<std::uint16_t> cells;
+  if (fields.find("file")) {
+    const GridFile& labels = inputs.front();
+    auto unpainted = read_once(labels, context, [&] { return read_cells(labels, grid.labels); });
+    if (grid.paint.empty()) return unpainted;
+    cells = *unpainted;
+  } else {
+    cells = filled_cells(grid, inputs);
+  }
+  if (!grid.paint.empty()) warn_of_lost_paint(fields.require("paint"), paint(grid, cells), context);
+  return shared(std::move(cells));
+}
+
+void load_maps(VoxelGrid& grid, const std::vector<GridFile>& inputs,
+               const std::vector<Material>& materials, Context& context) {
+  for (const GridFile& input : inputs) {
+    if (!input.property) continue;
+    if (input.property->map == &PropertyMaps::g)
+      check_g_map_suits(*input.node, *grid.cells.values, materials);
+    const auto map = read_once(input, context, [&] { return read_map(input); });
+    check_map_covers(input, *map, grid);
+    (grid.maps.*input.property->map).values = {map, &map->values};
+  }
+}
+
+VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
+                          const MaterialNames& materials, Context& context) {
+  refuse_maps_outside_maps(node);
+  const Fields fields(node, grid_keys);
+  const bool has_file = fields.find("file") != nullptr;
+  VoxelGrid grid;
+  grid.fill = materials.read_or_null(fields.find("fill"));
+  if (grid.fill) fields.refuse_both("fill", "file");
+  if (const Node* labels = fields.find("labels")) {
+    if (!has_file) labels->fail("'labels' needs a 'file' that holds them");
+    grid.labels = read_labels(*labels, materials);
+  }
+  if (const Node* solids = fields.find("paint"))
+    grid.paint = read_solids(*solids, scenario.length_unit, materials);
+
+  std::vector<GridFile> inputs = list_inputs(fields, scenario.particle, context.folder());
+  if (!inputs.empty() && !has_file && !grid.fill && grid.paint.empty()) {
+    fields.require("maps").fail(
+        "maps replace the values of a voxel's material, so the grid needs one: add 'fill: "
+        "MATERIAL'");
+  }
+  std::optional<GridShape> shape;
+  if (inputs.empty() || context.is_outline() || fields.find("shape"))
+    shape = read_grid_shape(fields.require("shape"));
+  grid.shape = context.is_outline() ? *shape : open_grid_files(inputs, fields, shape, context);
+  place_grid(grid, fields, inputs, scenario.length_unit, context);
+  check_resolution(node, grid);
+  for (const GridFile& input : inputs) {
+    (input.property ? (grid.maps.*input.property->map).origin : grid.cells.origin) =
+        volume_file_text(input.file);
+  }
+  if (context.is_outline()) return grid;
+
+  check_memory(node, grid, inputs);
+  grid.cells.values = make_cells(grid, fields, inputs, context);
+  load_maps(grid, inputs, scenario.materials, context);
+  return grid;
+}
+
+}  // namespace
+
+VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
+                          const MaterialNames& materials, Context& context) {
+  VoxelGrid grid =
+      context.remembered(node, [&] { return make_voxel_grid(node, scenario, materials, context); });
+  // Not remembered, because a sweep can make a material a void and leave the grid as it is.
+  if (grid.maps.density.values) {
+    const Fields maps(Fields(node, grid_keys).require("maps"), map_keys);
+    check_density_map_suits(maps.require("density"), grid, scenario.materials);
+  }
+  return grid;
+}
+
+}  // namespace mcsim::scenario_io

@@ -1,0 +1,153 @@
+// The primitives of lanes.hpp for MCSIM_VECTOR_LANES lanes, on the compiler's vector types: 16 with
+// AVX-512, 8 with AVX2, and 4 on any processor.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#if MCSIM_VECTOR_LANES > 4
+#include <immintrin.h>
+#endif
+
+#include "core/kernel/math/inline.hpp"
+#include "core/kernel/math/scalar_lane.hpp"
+
+namespace mcsim {
+
+inline constexpr int vector_width = MCSIM_VECTOR_LANES;
+using Floats = float __attribute__((vector_size(4 * vector_width)));
+using Ints = std::int32_t __attribute__((vector_size(4 * vector_width)));
+using Words = std::uint32_t __attribute__((vector_size(4 * vector_width)));
+
+template <>
+struct LaneTypes<Floats> {
+  using Int = Ints;
+  using Word = Words;
+  using Mask = Ints;
+};
+
+MCSIM_INLINE Ints to_int(Floats value) { return __builtin_convertvector(value, Ints); }
+MCSIM_INLINE Floats to_real(Ints value) { return __builtin_convertvector(value, Floats); }
+MCSIM_INLINE Floats abs(Floats value) { return Floats(Words(value) & 0x7FFFFFFFU); }
+MCSIM_INLINE Floats copysign(Floats size, Floats sign) {
+  return Floats(Words(abs(size)) | (Words(sign) & 0x80000000U));
+}
+
+#if MCSIM_VECTOR_LANES == 16
+
+MCSIM_INLINE Ints lane_numbers() {
+  return Ints{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+}
+MCSIM_INLINE unsigned lane_bits(Ints mask) { return _mm512_movepi32_mask(__m512i(mask)); }
+MCSIM_INLINE Floats fused_multiply_add(Floats a, Floats b, Floats c) {
+  return _mm512_fmadd_ps(a, b, c);
+}
+// The forms with a full mask, because g++ 12 warns of the others' undefined operand.
+inline constexpr __mmask16 all_lanes = 0xFFFF;
+MCSIM_INLINE Floats sqrt(Floats value) { return _mm512_maskz_sqrt_ps(all_lanes, value); }
+MCSIM_INLINE Floats floor(Floats value) { return _mm512_floor_ps(value); }
+MCSIM_INLINE Floats lesser(Floats a, Floats b) { return _mm512_maskz_min_ps(all_lanes, a, b); }
+MCSIM_INLINE Floats greater(Floats a, Floats b) { return _mm512_maskz_max_ps(all_lanes, a, b); }
+MCSIM_INLINE Words high_product(Words a, std::uint32_t b) {
+  const auto factor = __m512i(b + Words{});
+  const auto even = Words(_mm512_maskz_mul_epu32(0xFF, __m512i(a), factor));
+  const Words odd_lanes =
+      __builtin_shufflevector(a, a, 1, 1, 3, 3, 5, 5, 7, 7, 9, 9, 11, 11, 13, 13, 15, 15);
+  const auto odd = Words(_mm512_maskz_mul_epu32(0xFF, __m512i(odd_lanes), factor));
+  return __builtin_shufflevector(even, odd, 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15,
+                                 31);
+}
+/// Moves the lanes whose bit is set to the front.
+MCSIM_INLINE Words pack(unsigned bits, Words value) {
+  return Words(_mm512_maskz_compress_epi32(static_cast<__mmask16>(bits), __m512i(value)));
+}
+
+#elif MCSIM_VECTOR_LANES == 8
+
+MCSIM_INLINE Ints lane_numbers() { return Ints{0, 1, 2, 3, 4, 5, 6, 7}; }
+MCSIM_INLINE unsigned lane_bits(Ints mask) { return _mm256_movemask_ps(Floats(mask)); }
+MCSIM_INLINE Floats fused_multiply_add(Floats a, Floats b, Floats c) {
+  return _mm256_fmadd_ps(a, b, c);
+}
+MCSIM_INLINE Floats sqrt(Floats value) { return _mm256_sqrt_ps(value); }
+MCSIM_INLINE Floats floor(Floats value) { return _mm256_floor_ps(value); }
+MCSIM_INLINE Floats lesser(Floats a, Floats b) { return _mm256_min_ps(a, b); }
+MCSIM_INLINE Floats greater(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+MCSIM_INLINE Words high_product(Words a, std::uint32_t b) {
+  const auto factor = __m256i(b + Words{});
+  const auto even = Words(_mm256_mul_epu32(__m256i(a), factor));
+  const auto odd = Words(_mm256_mul_epu32(_mm256_srli_epi64(__m256i(a), 32), factor));
+  return __builtin_shufflevector(even, odd, 1, 9, 3, 11, 5, 13, 7, 15);
+}
+
+/// For each of the 256 masks, the numbers of its lanes, four bits each.
+struct PackOrders {
+  std::uint32_t of[256]{};
+  constexpr PackOrders() {
+    for (unsigned bits = 0; bits < 256; ++bits) {
+      for (int lane = 7; lane >= 0; --lane) {
+        if ((bits >> lane & 1) != 0) of[bits] = of[bits] << 4 | lane;
+      }
+    }
+  }
+};
+inline constexpr PackOrders pack_orders;
+MCSIM_INLINE Words pack(unsigned bits, Words value) {
+  const Words order = (pack_orders.of[bits] + Words{}) >> Words(4 * lane_numbers());
+  return Words(_mm256_permutevar8x32_epi32(__m256i(value), __m256i(order)));
+}
+
+#else
+
+// The compiler turns these into vector instructions where the processor has them.
+MCSIM_INLINE Ints lane_numbers() { return Ints{0, 1, 2, 3}; }
+MCSIM_INLINE unsigned lane_bits(Ints mask) {
+  const Ints bits = mask & Ints{1, 2, 4, 8};
+  return bits[0] | bits[1] | bits[2] | bits[3];
+}
+MCSIM_INLINE Floats fused_multiply_add(Floats a, Floats b, Floats c) {
+  return Floats{fused_multiply_add(a[0], b[0], c[0]), fused_multiply_add(a[1], b[1], c[1]),
+                fused_multiply_add(a[2], b[2], c[2]), fused_multiply_add(a[3], b[3], c[3])};
+}
+MCSIM_INLINE Floats sqrt(Floats a) {
+  return Floats{sqrt(a[0]), sqrt(a[1]), sqrt(a[2]), sqrt(a[3])};
+}
+MCSIM_INLINE Floats floor(Floats a) {
+  return Floats{floor(a[0]), floor(a[1]), floor(a[2]), floor(a[3])};
+}
+MCSIM_INLINE Words high_product(Words a, std::uint32_t b) {
+  return Words{high_product(a[0], b), high_product(a[1], b), high_product(a[2], b),
+               high_product(a[3], b)};
+}
+MCSIM_INLINE Words pack(unsigned bits, Words value) {
+  Words packed{};
+  for (unsigned lane = 0, next = 0; lane < 4; next += bits >> lane++ & 1)
+    packed[next] = value[lane];
+  return packed;
+}
+
+#endif
+
+MCSIM_INLINE bool any(Ints mask) { return lane_bits(mask) != 0; }
+
+template <class Target, class Entry, class Index>
+MCSIM_INLINE void gather(Ints mask, Target& target, const Entry* table, Index index) {
+  static_assert(sizeof(Target) == sizeof(Entry) * vector_width);
+  constexpr std::size_t members = sizeof(Entry) / 4;
+  Words lanes[members];
+  __builtin_memcpy(lanes, &target, sizeof(Target));
+  // Few lanes change at a time, so a broadcast for each beats a gather instruction.
+  for (unsigned bits = lane_bits(mask); bits != 0; bits &= bits - 1) {
+    const int lane = __builtin_ctz(bits);
+    const Ints here = lane_numbers() == lane;
+    const auto* entry = reinterpret_cast<const char*>(table + index[lane]);
+#pragma GCC unroll 16
+    for (std::size_t member = 0; member < members; ++member) {
+      std::uint32_t word;
+      __builtin_memcpy(&word, entry + 4 * member, 4);
+      lanes[member] = here ? word + Words{} : lanes[member];
+    }
+  }
+  __builtin_memcpy(&target, lanes, sizeof(Target));
+}
+
+}  // namespace mcsim

@@ -1,0 +1,93 @@
+// Multigroup neutrons, with analogue collisions: each either absorbs the neutron or scatters it.
+#pragma once
+
+#include "core/kernel/physics/collision.hpp"
+#include "core/kernel/physics/neutron/legendre.hpp"
+
+namespace mcsim {
+
+template <class Real>
+struct NeutronMedium {
+  Real attenuation, free_path, slowness;
+  Real energy;  ///< The group's number plus a half.
+  Real absorption_chance;
+  Real neutrons_per_absorption;
+  Word<Real> first_transfer;
+};
+
+/// One outcome in a list of them, likeliest first.
+template <class Real>
+struct Transfer {
+  Real end;  ///< It is chosen by uniforms below this, and not below the last one's.
+  Real energy;
+  Word<Real> first_coefficient;
+};
+
+struct Neutron {
+  static constexpr Traits traits{.has_energy = true, .branches = true, .multiplies = true};
+
+  template <class Real>
+  using Medium = NeutronMedium<Real>;
+
+  const Medium<float>* media;  ///< By medium, and then by group.
+  const Transfer<float>* transfers;
+  const std::uint32_t* fission_spectra;  ///< By medium: its first transfer.
+  const float* coefficients;
+  std::uint32_t groups, orders;
+  bool has_multiplicity;  ///< Each series of coefficients is then followed by its gain.
+
+  template <class Math, class Real>
+  MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> number) const {
+    gather(mask, medium, media, number * groups + to_word(medium.energy));
+  }
+
+  template <class Math, class Real, class Draw>
+  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
+                                       const Vec3<Real>& direction, Real outcome_uniform,
+                                       Azimuth<Real> azimuth, Draw draw) const {
+    const Mask<Real> absorbed = outcome_uniform <= medium.absorption_chance;
+    const Mask<Real> scatters = mask && !absorbed;
+    const Transfer<Real> transfer = choose(scatters, medium.first_transfer, outcome_uniform);
+    const Real versine =
+        legendre_versine<Real>(scatters, coefficients, transfer.first_coefficient, orders, draw);
+    Real gain{};
+    if (has_multiplicity) gather(scatters, gain, coefficients, transfer.first_coefficient + orders);
+    return {absorbed ? splat<Real>(1.F) : Real{}, deflect<Math>(direction, versine, azimuth),
+            absorbed ? medium.energy : transfer.energy,
+            absorbed ? medium.neutrons_per_absorption : Real{}, gain};
+  }
+
+  template <class Math, class Real>
+  static MCSIM_INLINE Real particles(const Medium<Real>& /*medium*/, Real weight) {
+    return weight;
+  }
+
+  /// Of a collision whose outcome is not yet known.
+  template <class Real>
+  static MCSIM_INLINE Real mean_offspring(const Medium<Real>& medium) {
+    return medium.absorption_chance * medium.neutrons_per_absorption;
+  }
+
+  /// Gives the direction and energy of a neutron from a fission in that medium.
+  template <class Math, class Real>
+  MCSIM_INLINE void emit_fission_neutron(Mask<Real> mask, Word<Real> medium,
+                                         const Vec3<Real>& uniforms, Vec3<Real>& direction,
+                                         Real& energy) const {
+    Word<Real> first{};
+    gather(mask, first, fission_spectra, medium);
+    set(mask, energy, choose(mask, first, uniforms.z).energy);
+    set(mask, direction,
+        deflect<Math>(splat3<Real>({0, 0, 1}), 2.F * uniforms.x, Math::azimuth(uniforms.y)));
+  }
+
+ private:
+  template <class Real>
+  MCSIM_INLINE Transfer<Real> choose(Mask<Real> mask, Word<Real> entry, Real uniform) const {
+    Transfer<Real> transfer{};
+    for (; any(mask); entry += 1U, mask = mask && uniform >= transfer.end)
+      gather(mask, transfer, transfers, entry);
+    return transfer;
+  }
+};
+
+}  // namespace mcsim

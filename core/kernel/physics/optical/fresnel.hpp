@@ -1,0 +1,26 @@
+// Unpolarised light at a smooth face between two refractive indices.
+#pragma once
+
+#include "core/kernel/math/lanes.hpp"
+
+namespace mcsim {
+
+template <class Real>
+struct Refraction {
+  Real reflectance;  ///< 1 past the critical angle.
+  Real sine_ratio;   ///< Scales the direction's part along the face.
+  Real cosine;       ///< Of the refracted ray to the normal.
+};
+
+/// `cosine`, from 0 to 1, is that of the incident ray to the normal.
+template <class Math, class Real>
+MCSIM_INLINE Refraction<Real> fresnel(Real index_here, Real index_beyond, Real cosine) {
+  const Real ratio = Math::divide(index_here, index_beyond);
+  const Real squared = fma(ratio * ratio, fma(cosine, cosine, -1.F), 1.F);
+  const Real refracted = Math::root(max(squared, 0.F));
+  const Real s = Math::divide(fma(ratio, cosine, -refracted), fma(ratio, cosine, refracted));
+  const Real p = Math::divide(fma(ratio, refracted, -cosine), fma(ratio, refracted, cosine));
+  return {squared > 0.F ? 0.5F * fma(s, s, p * p) : splat<Real>(1.F), ratio, refracted};
+}
+
+}  // namespace mcsim

@@ -1,0 +1,34 @@
+// What follows photoabsorption. An atom may emit several lines, but a history goes on as at most
+// one, chosen by its radiated energy with Walker's alias method. It carries the energy of all.
+#pragma once
+
+#include "core/kernel/math/lanes.hpp"
+
+namespace mcsim {
+
+/// Of one material, over a band of energies in which no shell opens.
+template <class Real>
+struct Fluorescence {
+  Real chance;   ///< That the history goes on: the photons for each absorption, but at most 1.
+  Real carried;  ///< The keV radiated for each absorption, over `chance`.
+  Real lines;
+  Word<Real> first_line;
+};
+
+template <class Real>
+struct LineSlot {
+  Real keep;
+  Real own_energy, other_energy;
+};
+
+template <class Real>
+MCSIM_INLINE Real line_energy(Mask<Real> mask, const LineSlot<float>* slots,
+                              const Fluorescence<Real>& band, Real uniform) {
+  const Real scaled = uniform * band.lines;
+  const Real number = min(floor(scaled), band.lines - 1.F);
+  LineSlot<Real> slot{};
+  gather(mask, slot, slots, band.first_line + to_word(number));
+  return scaled - number < slot.keep ? slot.own_energy : slot.other_energy;
+}
+
+}  // namespace mcsim

@@ -1,0 +1,171 @@
+// X-rays and gamma rays. A weight is a share of the launched energy, so one photon can stand for
+// all that a collision emits, and electrons leave their energy on the spot.
+#pragma once
+
+#include "core/kernel/physics/collision.hpp"
+#include "core/kernel/physics/xray/compton.hpp"
+#include "core/kernel/physics/xray/fluorescence.hpp"
+#include "core/kernel/physics/xray/rayleigh.hpp"
+
+namespace mcsim {
+
+template <class Real>
+struct XrayMedium {
+  Real attenuation, free_path, slowness;
+  Real energy;
+  Real inverse_density;  ///< 0 in a void.
+  Word<Real> piece;      ///< Its place in `Xray::pieces` and `Xray::channels`.
+};
+
+template <class Real>
+struct XrayFilling {
+  Real density;
+  Word<Real> first_piece;
+};
+
+/// In keV. A material has a piece for each cell up to the highest energy, and further ones where a
+/// tabulated energy, such as an edge, cuts a cell.
+using EnergyGrid = OctaveGrid<0, 7, 12>;
+
+template <class Real>
+struct XrayPiece {
+  Segment<Real> attenuation;  ///< At a density of 1.
+  Real end;                   ///< From this energy on, see the piece `next`.
+  Word<Real> next;
+};
+
+/// What a collision is. The shares are cumulative, and photoabsorption has the rest.
+template <class Real>
+struct XrayChannels {
+  Segment<Real> pair, compton, rayleigh;
+  Word<Real> first_angular;
+  Word<Real> fluorescence;  ///< 0 if there is none.
+};
+
+struct Xray {
+  static constexpr Traits traits{.has_energy = true, .has_density = true, .branches = true};
+  template <class Real>
+  using Medium = XrayMedium<Real>;
+
+  static constexpr float lowest_energy = 1, highest_energy = 3000;
+  /// A material's angular tables: S, then the cumulative share of F^2, then its inverse.
+  static constexpr std::uint32_t cumulative_table = TransferGrid::cells;
+  static constexpr std::uint32_t inverse_table = 2 * TransferGrid::cells;
+
+  const XrayFilling<float>* media;
+  const XrayPiece<float>* pieces;
+  const XrayChannels<float>* channels;
+  const Segment<float>* angular;
+  const Fluorescence<float>* bands;
+  const LineSlot<float>* lines;
+  float slowness;
+  float mean_energy;       ///< Of the source.
+  std::uint32_t majorant;  ///< A medium that attenuates at least as much as every other.
+
+  template <class Math, class Real>
+  MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> number) const {
+    XrayFilling<Real> filling{};
+    gather(mask, filling, media, number);
+    const Real energy = within_tables(medium.energy);
+    Word<Real> place = filling.first_piece + EnergyGrid::cell(energy);
+    XrayPiece<Real> piece{};
+    gather(mask, piece, pieces, place);
+    for (Mask<Real> past = mask && energy >= piece.end; rarely(past);
+         past = past && energy >= piece.end) {
+      set(past, place, piece.next);
+      gather(past, piece, pieces, place);
+    }
+
+    const Real by_mass = piece.attenuation.at(energy);
+    const Real attenuation = by_mass * filling.density;
+    const Mask<Real> filled = attenuation > 1 / endless;
+    const Real free_path = Math::divide(splat<Real>(1.F), attenuation);
+    set(mask, medium.attenuation, filled ? attenuation : Real{});
+    set(mask, medium.free_path, filled ? free_path : splat<Real>(endless));
+    set(mask, medium.inverse_density, filled ? by_mass * free_path : Real{});
+    set(mask, medium.slowness, slowness);
+    set(mask, medium.piece, place);
+  }
+
+  template <class Math, class Real, class Draw>
+  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
+                                       const Vec3<Real>& direction, Real channel_uniform,
+                                       Azimuth<Real> azimuth, Draw draw) const {
+    const Real energy = within_tables(medium.energy);
+    XrayChannels<Real> channel{};
+    gather(mask, channel, channels, medium.piece);
+    const Mask<Real> pair = mask && channel_uniform < channel.pair.at(energy);
+    const Mask<Real> compton = mask && !pair && channel_uniform < channel.compton.at(energy);
+    const Mask<Real> scatters =
+        compton || (mask && !pair && channel_uniform < channel.rayleigh.at(energy));
+    const Mask<Real> excites = mask && !pair && !scatters && channel.fluorescence != 0U;
+
+    const Angle<Real> angle = draw_angle<Math, Real>(scatters || pair || excites, scatters, compton,
+                                                     channel.first_angular, energy, draw);
+    Real absorbed = compton ? compton_loss<Math>(energy, angle.versine) : Real{};
+    Real new_energy = fma(-absorbed, energy, energy);
+    set(!scatters, absorbed, 1.F);
+    if (any(pair || excites)) {
+      Fluorescence<Real> band{};
+      gather(excites, band, bands, channel.fluorescence);
+      const Mask<Real> glows = excites && angle.spare_first < band.chance;
+      set(glows, new_energy, line_energy(glows, lines, band, angle.spare_second));
+      // The positron annihilates at rest, and one photon stands for both.
+      set(pair, new_energy, electron_energy);
+      set(pair, band.carried, 2 * electron_energy);
+      set(pair || glows, absorbed, max(1.F - Math::divide(band.carried, energy), 0.F));
+    }
+    set(new_energy < lowest_energy, absorbed, 1.F);
+    return {absorbed, deflect<Math>(direction, angle.versine, azimuth),
+            max(new_energy, lowest_energy)};
+  }
+
+  template <class Math, class Real>
+  MCSIM_INLINE Real particles(const Medium<Real>& medium, Real weight) const {
+    return weight * Math::divide(splat<Real>(mean_energy), medium.energy);
+  }
+
+ private:
+  template <class Real>
+  struct Angle {
+    Real versine;
+    Real spare_first, spare_second;  ///< Uniforms, unused where the angle is isotropic.
+  };
+
+  template <class Real>
+  static MCSIM_INLINE Real within_tables(Real energy) {
+    return min(max(energy, lowest_energy), highest_energy);
+  }
+
+  /// Isotropic in the lanes that do not scatter. All kinds share one loop, and so each draw.
+  template <class Math, class Real, class Draw>
+  MCSIM_INLINE Angle<Real> draw_angle(Mask<Real> trying, Mask<Real> scatters, Mask<Real> compton,
+                                      Word<Real> first, Real energy, Draw& draw) const {
+    const Real squared = energy * energy;
+    const KleinNishina<Real> law = klein_nishina<Math>(energy);
+    // S, or the cumulative share of F^2, straight backward.
+    const Real most = at_transfer(scatters, angular, compton ? first : first + cumulative_table,
+                                  squared + squared);
+    Angle<Real> angle{};
+    while (any(trying)) {
+      const Vec3<Real> u = draw(trying);
+      Proposal<Real> proposal{u.x + u.x, splat<Real>(endless)};
+      if (const Mask<Real> bound = trying && compton; any(bound)) {
+        const Proposal<Real> free = propose_compton<Math>(law, u.x);
+        set(bound, proposal.versine, free.versine);
+        set(bound, proposal.chance,
+            free.chance * at_transfer(bound, angular, first, squared * free.versine));
+      }
+      if (const Mask<Real> coherent = trying && scatters && !compton; any(coherent)) {
+        set_members<Real>(
+            coherent, proposal,
+            propose_rayleigh<Math>(coherent, angular, first + inverse_table, squared, u.x * most));
+      }
+      set_members<Real>(trying, angle, Angle<Real>{proposal.versine, u.y, u.z});
+      trying = trying && (compton ? u.y * (law.bound * most) : u.y) > proposal.chance;
+    }
+    return angle;
+  }
+};
+
+}  // namespace mcsim

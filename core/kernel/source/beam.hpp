@@ -1,0 +1,120 @@
+// Every source is a spot, which gives a position, and a spread, which gives a direction.
+#pragma once
+
+#include "core/kernel/math/vec3.hpp"
+#include "core/kernel/source/distant.hpp"
+#include "core/kernel/source/spectrum.hpp"
+
+namespace mcsim {
+
+enum class Spot : std::int32_t { point, disk, gaussian, rectangle, pattern, ball };
+enum class Spread : std::int32_t { parallel, focused, cone, cosine, collimated };
+
+template <class Real>
+struct Ray {
+  Vec3<Real> point, direction;
+};
+
+/// An entry of Walker's alias table: each pixel is drawn equally often, and then perhaps swapped.
+template <class Real>
+struct PixelChoice {
+  Real keep;  ///< The chance of keeping the first.
+  Real column, row, other_column, other_row;
+};
+
+struct Beam {
+  Vec3<float> centre, axis;
+  /// A centre that is very near a face has been moved clear of it, so that a ray's region is found
+  /// on the right side. This then takes the ray back to where it belongs.
+  Vec3<float> way_back;
+  /// From the centre to the spot's edge. The third is zero unless the spot is a volume. For a
+  /// collimated beam, from the axis to the edges of its field at a unit distance.
+  Vec3<float> across_u, across_v, across_w;
+  Spot spot;
+  Spread spread;
+  float cone_versine;  ///< 1 - cos of the half angle: 2 for all directions.
+  float convergence;   ///< 1 / the distance to the focus.
+  const PixelChoice<float>* pixels;
+  std::uint32_t pixel_count;
+  float pixel_width, pixel_height;  ///< Where the whole pattern spans 2.
+  bool enters_directly;
+  /// The time for a unit length on the way to the first face; if negative, that of the
+  /// surroundings.
+  float slowness;
+  EnergyTable energies;
+  /// If not null, all the above is along its axes and about its position. Only a part of a Mix can
+  /// be distant, which keeps doubles out of the kernels for one beam.
+  const DistantSource* distant;
+
+  /// A point of the spot, from -1 to 1 along each of the three vectors across it.
+  template <class Math, class Real, class Draw>
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> sample_spot(Mask<Real> mask, Draw draw) const {
+    const Vec3<Real> u = to_uniforms<Real>(draw(mask));
+    const Vec3<Real> cube{fma(2.F, u.x, -1.F), fma(2.F, u.y, -1.F), fma(2.F, u.z, -1.F)};
+    if (spot == Spot::rectangle) return cube;
+    if (spot == Spot::pattern) {
+      PixelChoice<Real> pixel{};
+      gather(mask, pixel, pixels, high_product(draw(mask).x, pixel_count));
+      const Mask<Real> keeps = u.z < pixel.keep;
+      return {fma((keeps ? pixel.column : pixel.other_column) + u.x, pixel_width, -1.F),
+              fma((keeps ? pixel.row : pixel.other_row) + u.y, pixel_height, -1.F), Real{}};
+    }
+    const Azimuth<Real> azimuth = Math::azimuth(u.y);
+    Real squared = u.x;
+    // A Gaussian's intensity is exp(-2 r^2), with r in waists.
+    if (spot == Spot::gaussian) squared = abs(-0.5F * Math::log(u.x));
+    if (spot == Spot::ball) squared = fma(-cube.z, cube.z, 1.F);
+    const Real radius = Math::root(squared);
+    const Vec3<Real> point{radius * azimuth.cosine, radius * azimuth.sine, cube.z};
+    if (spot != Spot::ball) return point;
+    // The largest of three uniforms has the density 3 r^2.
+    const Vec3<Real> more = to_uniforms<Real>(draw(mask));
+    return point * max(max(more.x, more.y), more.z);
+  }
+
+  template <class Math, class Real>
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> sample_direction(Real polar_uniform,
+                                                         Real azimuth_uniform) const {
+    // By the cosine law, the squared sine is uniform.
+    const Real versine = spread == Spread::cosine
+                             ? Math::divide(polar_uniform, 1.F + Math::root(1.F - polar_uniform))
+                             : polar_uniform * cone_versine;
+    return deflect<Math>(splat3<Real>(axis), versine, Math::azimuth(azimuth_uniform));
+  }
+
+  /// Even in solid angle: a point of the field is kept in proportion to its cosine cubed.
+  template <class Math, class Real, class Draw>
+  MCSIM_INLINE void collimate(Mask<Real> mask, Draw draw, Vec3<Real>& direction) const {
+    while (any(mask)) {
+      const Vec3<Real> u = to_uniforms<Real>(draw(mask));
+      const Vec3<Real> aim = along(along(splat3<Real>(axis), across_u, fma(2.F, u.x, -1.F)),
+                                   across_v, fma(2.F, u.y, -1.F));
+      const Real cosine = Math::divide(splat<Real>(1.F), Math::root(dot(aim, aim)));
+      set(mask, direction, aim * cosine);
+      mask = mask && u.z > cosine * cosine * cosine;
+    }
+  }
+
+  /// `draw(mask)` gives a Vec3 of random words in the lanes of `mask`.
+  template <class Math, class Real, class Draw>
+  MCSIM_INLINE Ray<Real> emit(Mask<Real> mask, Draw draw) const {
+    Ray<Real> ray{splat3<Real>(centre), splat3<Real>(axis)};
+    if (spot != Spot::point) {
+      const Vec3<Real> at = sample_spot<Math, Real>(mask, draw);
+      const Vec3<Real> offset =
+          along(along(along(Vec3<Real>{}, across_u, at.x), across_v, at.y), across_w, at.z);
+      ray.point = along(ray.point, offset, splat<Real>(1.F));
+      if (spread == Spread::focused) {
+        ray.direction = unit<Math>(along(ray.direction, offset, splat<Real>(-convergence)));
+      }
+    }
+    if (spread == Spread::cone || spread == Spread::cosine) {
+      const Vec3<Real> u = to_uniforms<Real>(draw(mask));
+      ray.direction = sample_direction<Math>(u.x, u.y);
+    }
+    if (spread == Spread::collimated) collimate<Math>(mask, draw, ray.direction);
+    return ray;
+  }
+};
+
+}  // namespace mcsim

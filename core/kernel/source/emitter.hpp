@@ -1,0 +1,69 @@
+// A whole source: one beam with its spectrum, or a mix of them.
+#pragma once
+
+#include "core/kernel/math/search.hpp"
+#include "core/kernel/source/beam.hpp"
+
+namespace mcsim {
+
+template <class Real>
+struct Emission {
+  Ray<Real> ray;
+  Vec3<Real> way_back;  ///< See Beam.
+  Real energy;
+  Real time;  ///< Not 0 only for a distant source.
+};
+
+struct Mix {
+  const Beam* parts;
+  const float* starts;  ///< The first uniform that chooses each.
+  std::uint32_t count;  ///< 0 for a lone beam that is not distant.
+};
+
+template <class Real>
+MCSIM_APART Emission<Real> flown_in(const DistantSource& source, Mask<Real> mask,
+                                    Emission<Real> emission) {
+  for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+    Vec3<float> point = lane_of(emission.ray.point, lane);
+    Vec3<float> direction = lane_of(emission.ray.direction, lane);
+    set_lane(emission.time, lane, source.fly_in(point, direction));
+    set_lane(emission.ray.point, lane, point);
+    set_lane(emission.ray.direction, lane, direction);
+  });
+  return emission;
+}
+
+template <bool HasEnergy, class Math, class Real, class Draw>
+MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, Mask<Real> mask, Draw draw) {
+  const auto emit_from = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
+    Emission<Real> emission{beam.emit<Math, Real>(chosen, draw), splat3<Real>(beam.way_back),
+                            Real{}, Real{}};
+    if constexpr (HasEnergy) emission.energy = beam.energies.sample<Math, Real>(chosen, draw);
+    return emission;
+  };
+  const auto emit_from_part = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
+    const Emission<Real> emission = emit_from(beam, chosen);
+    return beam.distant != nullptr ? flown_in<Real>(*beam.distant, chosen, emission) : emission;
+  };
+  const auto choose = [&]() MCSIM_LAMBDA {
+    return find_interval(mask, mix.starts, mix.count, to_uniform<Real>(draw(mask).x));
+  };
+  if constexpr (lane_count<Real> == 1) {
+    // Two calls, since choosing between the two addresses makes a GPU spill its registers.
+    if (mix.count == 0) return emit_from(lone, mask);
+    return emit_from_part(mix.parts[choose()], mask);
+  } else {
+    const Word<Real> choice = mix.count > 0 ? choose() : Word<Real>{};
+    Emission<Real> emission{};
+    while (any(mask)) {
+      const std::uint32_t part = lane_of(choice, __builtin_ctz(lane_bits(mask)));
+      const Mask<Real> chosen = mask && choice == part;
+      set_members<Real>(chosen, emission,
+                        emit_from_part(mix.count > 0 ? mix.parts[part] : lone, chosen));
+      mask = mask && !chosen;
+    }
+    return emission;
+  }
+}
+
+}  // namespace mcsim

@@ -1,0 +1,63 @@
+// A history at a face.
+#pragma once
+
+#include "core/kernel/transport/track.hpp"
+
+namespace mcsim {
+
+template <class Track>
+MCSIM_INLINE typename Track::Medium medium_beyond(const Track& track,
+                                                  const typename Track::Problem& problem,
+                                                  typename Track::Lanes mask,
+                                                  const typename Track::Face& face) {
+  typename Track::Medium next = track.medium;
+  load_medium<typename Track::Math>(problem, mask, next, face.medium());
+  return next;
+}
+
+/// Into the next medium, or out of the geometry.
+template <class Track>
+MCSIM_INLINE void pass(Track& track, const typename Track::Problem& problem,
+                       typename Track::Lanes mask, const typename Track::Face& face,
+                       const typename Track::Medium& next) {
+  track.leave(mask, face.kind);
+  mask = mask && !has(face.kind, face::leaves);
+  problem.geometry.enter(mask, track.location, face);
+  set_members<typename Track::Real>(mask, track.medium, next);
+}
+
+/// Reflects from the face, or passes it.
+template <class Track, class Real = typename Track::Real>
+MCSIM_INLINE void cross(Track& track, const typename Track::Problem& problem, Mask<Real> mask) {
+  using Math = typename Track::Math;
+  mask = known_any(mask);
+  Vec3<Real>& direction = track.direction;
+  const auto face = problem.geometry.template reach_face<Math>(mask, track.location, direction);
+  const auto next = medium_beyond(track, problem, mask, face);
+  const Real cosine = face.cosine(direction);
+  track.keep_flying(mask);
+
+  Real margin = splat<Real>(1.F);  // Negative where Fresnel's law reflects.
+  if constexpr (Track::traits.refracts) {
+    const Mask<Real> bends =
+        mask && next.index != track.medium.index && !has(face.kind, face::absorbs | face::mirrors);
+    if (any(bends)) {
+      const Refraction<Real> refraction = fresnel<Math>(track.medium.index, next.index, cosine);
+      set(bends, margin, track.uniform(problem, bends) - refraction.reflectance);
+      set(bends && margin >= 0.F, direction,
+          face.redirect(direction, refraction.sine_ratio, refraction.cosine));
+    }
+  }
+  const Mask<Real> reflects = margin < 0.F || (mask && has(face.kind, face::mirrors));
+  set(reflects, direction, face.redirect(direction, splat<Real>(1.F), -cosine));
+
+  const Mask<Real> turns_back = reflects || (mask && has(face.kind, face::wraps));
+  set(turns_back, track.turns,
+      margin < 0.F ? track.turns + problem.limits.reflection_turns : track.turns + 1U);
+  track.end(turns_back && track.turns > problem.limits.turns, summary::cut_off);
+  pass(track, problem, mask && !reflects, face, next);
+  if (problem.tallies.detectors.count > 0)
+    set(mask && track.ended(), track.exit_cosine(), face.cosine(direction));
+}
+
+}  // namespace mcsim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/results/chain.hpp"
+#include "core/results/records.hpp"
+#include "core/results/sums.hpp"
+#include "core/scenario/scenario.hpp"
+#include "core/setup/outputs.hpp"
+
+namespace mcsim {
+
+/// Rises whenever the bits that a seed gives change.
+inline constexpr int stream_version = 4;
+
+enum class MathMode { fast, portable };
+constexpr auto words(MathMode /*tag*/) {
+  return std::to_array<std::string_view>({"fast", "portable"});
+}
+
+enum class Backend { cpu, cuda, hip };
+constexpr auto words(Backend /*tag*/) {
+  return std::to_array<std::string_view>({"cpu", "cuda", "hip"});
+}
+
+/// What ran the histories.
+struct Hardware {
+  Backend backend = Backend::cpu;
+  MathMode math = MathMode::portable;
+  std::string device;  ///< Such as "NVIDIA H100 80GB HBM3" or "16 threads, avx512".
+  /// The kinds of arithmetic, sorted: "portable", or such as "fast sm_90". With more than one the
+  /// bits are mixed, and no unbroken run repeats them.
+  std::vector<std::string> arithmetic{"portable"};
+};
+
+struct Effort {
+  Hardware hardware;
+  double transport_seconds = 0;
+};
+
+/// Of a plain scenario, whole in memory.
+struct Result {
+  Scenario scenario;
+  Outputs outputs;
+  Sums sums;
+  Hardware hardware;
+  double transport_seconds = 0;
+  std::vector<std::uint64_t> lost_histories;  ///< The numbers of a few of them.
+
+  RecordBlock records;
+  bool converged = false;
+  FissionChain chain{};
+
+  [[nodiscard]] bool complete() const {
+    return converged || sums.histories() == scenario.histories;
+  }
+};
+
+}  // namespace mcsim

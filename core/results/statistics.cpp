@@ -1,0 +1,170 @@
+#include "core/results/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+#include <string>
+
+namespace mcsim {
+namespace {
+
+/// batches * (sum of squares) - sum^2, which cancels too far for any float. It fits 192 bits.
+double exact_spread(const Moments& moments, std::uint64_t batches) {
+  constexpr double two_to_64 = 0x1p64;
+  const Int128 signed_sum = moments.sum();
+  const auto sum = static_cast<Uint128>(signed_sum < 0 ? -signed_sum : signed_sum);
+  const Uint128 sum_low = static_cast<std::uint64_t>(sum);
+  const Uint128 sum_high = sum >> 64;
+
+  // Each side is upper * 2^64 + its lowest word.
+  const Uint128 lowest = Uint128{moments.squares_low} * batches;
+  const Uint128 upper =
+      (Uint128{moments.squares_high} << 64 | moments.squares_middle) * batches + (lowest >> 64);
+  const Uint128 square_lowest = sum_low * sum_low;
+  const Uint128 square_upper =
+      (sum_high * sum_high << 64) + 2 * sum_high * sum_low + (square_lowest >> 64);
+
+  const auto word = static_cast<std::uint64_t>(lowest);
+  const auto square_word = static_cast<std::uint64_t>(square_lowest);
+  const Uint128 difference = upper - square_upper - (word < square_word ? 1 : 0);
+  return static_cast<double>(difference) * two_to_64 + static_cast<double>(word - square_word);
+}
+
+/// The mean score of a history, in quanta. Batches are independent, and a batch of n histories has
+/// n times one history's variance, so unequal ones count by their size.
+class BatchStatistics {
+ public:
+  explicit BatchStatistics(const Sums& sums)
+      : sums_(sums),
+        whole_batches_(sums.whole_batches()),
+        histories_(static_cast<double>(sums.histories())),
+        in_whole_(static_cast<double>(whole_batches_ * sums.batch_size)),
+        degrees_of_freedom_(static_cast<double>(whole_batches_ + sums.partial.size()) - 1) {}
+
+  [[nodiscard]] Estimate of(std::uint64_t bin) const {
+    if (is_empty(bin)) return nothing();
+    const Moments& moments = sums_.moments[bin];
+    const double mean = total(bin) / histories_;
+    if (degrees_of_freedom_ < 1) return {mean, std::numeric_limits<double>::quiet_NaN()};
+
+    double scatter = 0;
+    const auto add_group = [&](double sum, double size) {
+      const double deviation = sum / size - mean;
+      scatter += size * deviation * deviation;
+    };
+    if (whole_batches_ > 0) {
+      if (moments != Moments{}) scatter = exact_spread(moments, whole_batches_) / in_whole_;
+      add_group(static_cast<double>(moments.sum()), in_whole_);
+    }
+    for (const auto& [number, batch] : sums_.partial) {
+      add_group(static_cast<double>(batch.scores[bin]), static_cast<double>(batch.histories));
+    }
+    return {mean, std::sqrt(scatter / (degrees_of_freedom_ * histories_))};
+  }
+
+  /// To first order, a ratio scatters as each batch's score less the ratio times its denominator.
+  [[nodiscard]] Estimate of(std::uint64_t bin, const Ratio& ratio) const {
+    if (is_empty(bin) || is_empty(ratio.denominator)) return nothing();
+    const double denominator = total(ratio.denominator);
+    const double value = total(bin) / denominator;
+    if (degrees_of_freedom_ < 1) return {value, std::numeric_limits<double>::quiet_NaN()};
+
+    // Hits in one batch alone show no scatter, and say little of the mean.
+    if (is_from_one_batch(ratio.denominator)) return {value, value};
+
+    const double residuals = squares(bin) -
+                             2 * value * squares(ratio.first_product + bin - ratio.first_bin) +
+                             value * value * squares(ratio.denominator);
+    double scatter = std::max(residuals, 0.0) / static_cast<double>(sums_.batch_size);
+    for (const auto& [number, batch] : sums_.partial) {
+      const double residual = static_cast<double>(batch.scores[bin]) -
+                              value * static_cast<double>(batch.scores[ratio.denominator]);
+      scatter += residual * residual / static_cast<double>(batch.histories);
+    }
+    return {value, std::sqrt(scatter * histories_ / degrees_of_freedom_) / denominator};
+  }
+
+ private:
+  [[nodiscard]] bool is_empty(std::uint64_t bin) const {
+    return sums_.moments[bin].empty() && std::ranges::all_of(sums_.partial, [&](auto& entry) {
+             return entry.second.scores[bin] == 0;
+           });
+  }
+  [[nodiscard]] bool is_from_one_batch(std::uint64_t bin) const {
+    double sum_of_squares = squares(bin);
+    for (const auto& [number, batch] : sums_.partial) {
+      sum_of_squares +=
+          static_cast<double>(batch.scores[bin]) * static_cast<double>(batch.scores[bin]);
+    }
+    return sum_of_squares > 0.999 * total(bin) * total(bin);
+  }
+  [[nodiscard]] Estimate nothing() const {
+    return {0, degrees_of_freedom_ < 1 ? std::numeric_limits<double>::quiet_NaN() : 0};
+  }
+  [[nodiscard]] double total(std::uint64_t bin) const {
+    Int128 sum = sums_.moments[bin].sum();
+    for (const auto& [number, batch] : sums_.partial) sum += batch.scores[bin];
+    return static_cast<double>(sum);
+  }
+  [[nodiscard]] double squares(std::uint64_t index) const {
+    const Moments& moments = sums_.moments[index];
+    return moments.squares_high * 0x1p128 + static_cast<double>(moments.low_squares());
+  }
+
+  const Sums& sums_;
+  std::uint64_t whole_batches_;
+  double histories_, in_whole_, degrees_of_freedom_;
+};
+
+/// What a bin's score is divided by. It is 0 only for a dose in a bin with no mass.
+double bin_size(const Output& output, std::uint64_t bin) {
+  double size = 1;
+  auto axis = output.axes.rbegin();
+  if (output.masses) {
+    size = (*output.masses)[bin % output.masses->size()];
+    bin /= output.masses->size();
+    axis += static_cast<std::ptrdiff_t>(output.mass_axes);
+  }
+  for (; axis != output.axes.rend(); ++axis) {
+    size *= axis->sizes[bin % axis->sizes.size()];
+    bin /= axis->sizes.size();
+  }
+  return size;
+}
+
+}  // namespace
+
+void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
+                   std::span<double> values, std::span<double> errors) {
+  const BatchStatistics statistics(sums);
+  if (values.empty()) return;
+  const Ratio* ratio =
+      output.ratios.empty() ? nullptr : &output.ratios[first / output.ratios[0].bins];
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::uint64_t bin = output.first_bin + first + i;
+    if (ratio != nullptr && bin == ratio->first_bin + ratio->bins) ++ratio;
+    const Estimate estimate = ratio != nullptr ? statistics.of(bin, *ratio) : statistics.of(bin);
+    const bool empty = estimate.value == 0 && estimate.error == 0;
+    const double size = empty ? 0 : bin_size(output, first + i);
+    const double scale = size == 0 ? 0 : output.quantum / size;
+    values[i] = estimate.value * scale;
+    errors[i] = estimate.error * scale;
+  }
+}
+
+Estimate estimate_bin(const Sums& sums, const Output& output, std::uint64_t bin) {
+  Estimate estimate;
+  estimate_bins(sums, output, bin, {&estimate.value, 1}, {&estimate.error, 1});
+  return estimate;
+}
+
+Estimate summary_value(const Result& result, std::string_view name) {
+  const auto found = std::ranges::find(result.outputs.summary, name, &Output::name);
+  if (found == result.outputs.summary.end()) {
+    throw std::out_of_range("the summary has no value named " + std::string(name));
+  }
+  return estimate_bin(result.sums, *found);
+}
+
+}  // namespace mcsim

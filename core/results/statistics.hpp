@@ -1,0 +1,28 @@
+// Means and standard errors from the exact sums.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/results/result.hpp"
+
+namespace mcsim {
+
+struct Estimate {
+  double value = 0;
+  double error = 0;  ///< One standard error; NaN if there are fewer than two batches.
+};
+
+/// Fills `values` and `errors`, of equal size, with the bins of `output` from number `first` on,
+/// per launched history and divided by their sizes or masses. Threads may call it at the same
+/// time.
+void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
+                   std::span<double> values, std::span<double> errors);
+
+Estimate estimate_bin(const Sums& sums, const Output& output, std::uint64_t bin = 0);
+
+/// Throws std::out_of_range if the summary has no such value.
+Estimate summary_value(const Result& result, std::string_view name);
+
+}  // namespace mcsim

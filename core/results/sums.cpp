@@ -1,0 +1,106 @@
+#include "core/results/sums.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "core/scenario/errors.hpp"
+
+namespace mcsim {
+
+Sums::Sums(std::uint64_t bin_count, std::uint64_t histories_per_batch,
+           std::vector<Ratio> ratio_list)
+    : bins(bin_count),
+      batch_size(histories_per_batch),
+      ratios(std::move(ratio_list)),
+      moments(ratios.empty() ? bins : ratios.back().first_product + ratios.back().bins) {}
+
+std::uint64_t Sums::histories() const { return histories_in(done); }
+
+std::uint64_t Sums::whole_batches() const {
+  std::uint64_t in_whole = histories();
+  for (const auto& [number, batch] : partial) in_whole -= batch.histories;
+  return in_whole / batch_size;
+}
+
+void Sums::mark_done(HistoryRange range) {
+  if (!insert_range(done, range)) throw std::logic_error("a history was scored twice");
+}
+
+void Sums::add_partial(HistoryRange range, ZeroedArray<std::int64_t> scores) {
+  mark_done(range);
+  add_to_batch(range.first / batch_size, {range.size(), std::move(scores)});
+}
+
+void Sums::add_to_batch(std::uint64_t number, PartialBatch batch) {
+  PartialBatch& total = partial[number];
+  if (total.histories == 0) {
+    total.scores = std::move(batch.scores);
+  } else {
+    for (std::size_t bin = 0; bin < bins; ++bin) {
+      if (batch.scores[bin] == 0) continue;
+      if (__builtin_add_overflow(total.scores[bin], batch.scores[bin], &total.scores[bin])) {
+        throw ScoreOverflow();
+      }
+    }
+  }
+  total.histories += batch.histories;
+  if (total.histories < batch_size) return;
+  add_products(total.scores.data(), 0, bins);
+  for (std::size_t bin = 0; bin < bins; ++bin) {
+    if (total.scores[bin] != 0) moments[bin].add_batch(total.scores[bin]);
+  }
+  partial.erase(number);
+}
+
+void Sums::add_products(const std::int64_t* scores, std::uint64_t first, std::uint64_t end) {
+  for (const Ratio& ratio : ratios) {
+    const std::int64_t denominator = scores[ratio.denominator];
+    if (denominator == 0) continue;
+    for (std::uint64_t bin = std::max(first, ratio.first_bin);
+         bin < std::min(end, ratio.first_bin + ratio.bins); ++bin) {
+      if (scores[bin] != 0)
+        moments[ratio.first_product + bin - ratio.first_bin].add_product(scores[bin], denominator);
+    }
+  }
+}
+
+bool insert_range(std::vector<HistoryRange>& ranges, HistoryRange range) {
+  if (range.size() == 0) return true;
+  auto next = std::ranges::upper_bound(ranges, range.first, {}, &HistoryRange::end);
+  if (next != ranges.end() && next->first < range.end) return false;
+  if (next != ranges.end() && next->first == range.end) {
+    range.end = next->end;
+    next = ranges.erase(next);
+  }
+  if (next != ranges.begin() && std::prev(next)->end == range.first) {
+    std::prev(next)->end = range.end;
+  } else {
+    ranges.insert(next, range);
+  }
+  return true;
+}
+
+std::vector<HistoryRange> missing_from(const std::vector<HistoryRange>& done, HistoryRange wanted) {
+  std::vector<HistoryRange> missing;
+  for (const HistoryRange& range : done) {
+    const std::uint64_t gap_end = std::min(range.first, wanted.end);
+    if (gap_end > wanted.first) missing.push_back({wanted.first, gap_end});
+    wanted.first = std::max(wanted.first, range.end);
+  }
+  if (wanted.first < wanted.end) missing.push_back(wanted);
+  return missing;
+}
+
+HistoryRange cut_at_batch_end(HistoryRange range, std::uint64_t batch_size) {
+  const std::uint64_t batch_end = range.end - range.end % batch_size;
+  return {range.first, batch_end > range.first ? batch_end : range.end};
+}
+
+std::uint64_t histories_in(const std::vector<HistoryRange>& ranges) {
+  std::uint64_t total = 0;
+  for (const HistoryRange& range : ranges) total += range.size();
+  return total;
+}
+
+}  // namespace mcsim

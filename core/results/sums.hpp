@@ -1,0 +1,73 @@
+// The exact integer state of a run: everything that estimates, resuming and merging need.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "core/kernel/tally/moments.hpp"
+#include "core/setup/zeroed_array.hpp"
+
+namespace mcsim {
+
+/// The history numbers from `first` up to, but not including, `end`.
+struct HistoryRange {
+  std::uint64_t first = 0, end = 0;
+
+  [[nodiscard]] std::uint64_t size() const { return end - first; }
+  bool operator==(const HistoryRange&) const = default;
+};
+
+/// The scores of a batch that has not been run in full. It is squared only once it has.
+struct PartialBatch {
+  std::uint64_t histories = 0;
+  ZeroedArray<std::int64_t> scores;
+
+  bool operator==(const PartialBatch&) const = default;
+};
+
+struct Sums {
+  Sums() = default;
+  Sums(std::uint64_t bin_count, std::uint64_t histories_per_batch,
+       std::vector<Ratio> ratio_list = {});
+
+  std::uint64_t bins = 0;
+  std::uint64_t batch_size = 1;
+  std::vector<Ratio> ratios;
+  std::vector<HistoryRange> done;  ///< Rising, with a gap between neighbours.
+  /// Over the whole batches in `done`: one for each bin, and then the products of `ratios`.
+  ZeroedArray<Moments> moments;
+  std::map<std::uint64_t, PartialBatch> partial;  ///< The rest of `done`, by batch number.
+
+  [[nodiscard]] std::uint64_t histories() const;
+  [[nodiscard]] std::uint64_t whole_batches() const;
+
+  /// Notes that `range` has been scored. Throws if any of it had been before.
+  void mark_done(HistoryRange range);
+
+  /// Adds and marks the scores of `range`, which lies within one batch.
+  void add_partial(HistoryRange range, ZeroedArray<std::int64_t> scores);
+
+  /// Adds `batch` to batch `number`, and squares that if it is now whole. `done` is left as it is.
+  void add_to_batch(std::uint64_t number, PartialBatch batch);
+
+  /// Adds the products of one whole batch's scores, for the bins from `first` up to `end`.
+  void add_products(const std::int64_t* scores, std::uint64_t first, std::uint64_t end);
+
+  bool operator==(const Sums&) const = default;
+};
+
+/// Adds `range` to rising `ranges`, joining neighbours. Returns false, and changes nothing, if they
+/// overlap.
+bool insert_range(std::vector<HistoryRange>& ranges, HistoryRange range);
+
+/// The parts of `wanted` that are not in the rising ranges `done`.
+std::vector<HistoryRange> missing_from(const std::vector<HistoryRange>& done, HistoryRange wanted);
+
+/// A range that passes the end of a batch is cut back to the last such end, so that no batch is
+/// split without need.
+HistoryRange cut_at_batch_end(HistoryRange range, std::uint64_t batch_size);
+
+std::uint64_t histories_in(const std::vector<HistoryRange>& ranges);
+
+}  // namespace mcsim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/scenario/shapes.hpp"
+
+namespace mcsim {
+
+inline constexpr std::size_t max_detectors = 4096;
+
+/// Takes the histories that leave the geometry within `radius` of `position`. Detectors that
+/// overlap each take them.
+struct Detector {
+  std::string name;
+  Point position{0, 0, 0};
+  double radius = 1;
+  /// Takes only rays whose sine, times the index of the surroundings, is at most this.
+  std::optional<double> na;
+  /// The way that it looks, into the geometry; not zero, of any length. `na` is measured from this
+  /// axis or, without one, from the normal of the face that a ray leaves by.
+  std::optional<Point> direction;
+  std::optional<Point> snapped_from;       ///< The position as given, if `snap` has moved it.
+  std::optional<Point> given_direction{};  ///< One that stood beside `snap`.
+
+  /// Without `na`, it takes light whichever way that travels, and not only toward its `direction`.
+  bool omnidirectional = false;
+  std::optional<bool> given_omnidirectional{};  ///< If its key was there.
+
+  bool operator==(const Detector&) const = default;
+};
+
+/// Indices into Scenario::sources (0 for a lone source) and Scenario::detectors.
+struct OptodePair {
+  std::uint32_t source = 0, detector = 0;
+
+  bool operator==(const OptodePair&) const = default;
+};
+
+}  // namespace mcsim

@@ -1,0 +1,97 @@
+#include "core/scenario/geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mcsim {
+namespace {
+
+using Found = std::optional<MaterialIndex>;
+
+Found material_in(const LayerStack& stack, const Point& point) {
+  if (point[2] < 0) return stack.above;
+  double bottom = 0;
+  for (const Layer& layer : stack.layers) {
+    bottom += layer.thickness;
+    if (point[2] < bottom) return layer.material;
+  }
+  return stack.below;
+}
+
+Found material_in(const VoxelGrid& grid, const Point& in_world) {
+  const Point point = grid.to_grid(in_world);
+  std::uint64_t voxel = 0;
+  for (int axis = 2; axis >= 0; --axis) {
+    const double index = std::floor((point[axis] - grid.origin[axis]) / grid.spacing[axis]);
+    if (index < 0 || index >= grid.shape[axis]) return std::nullopt;
+    voxel = voxel * grid.shape[axis] + static_cast<std::uint64_t>(index);
+  }
+  const MaterialIndex cell = (*grid.cells.values)[voxel];
+  return cell == 0 ? Found{} : cell - 1;
+}
+
+Found material_in(const SolidSet& set, const Point& point) {
+  if (!contains(set.solids.front().shape, point)) return std::nullopt;
+  return std::find_if(set.solids.rbegin(), set.solids.rend(),
+                      [&](const Solid& solid) { return contains(solid.shape, point); })
+      ->material;
+}
+
+Extent extent_in(const LayerStack& stack) {
+  Extent extent{infinity, 0};
+  for (const Layer& layer : stack.layers) {
+    extent.finest = std::min(extent.finest, layer.thickness);
+    extent.whole += layer.thickness;
+  }
+  return extent;
+}
+
+Extent extent_in(const VoxelGrid& grid) {
+  return {std::ranges::min(grid.spacing), length_of(grid.bounds().max - grid.origin)};
+}
+
+Extent extent_in(const SolidSet& set) {
+  const Box world = bounds_of(set.solids.front().shape);
+  Extent extent{infinity, length_of(world.max - world.min)};
+  for (const Solid& solid : set.solids) {
+    extent.finest = std::min(extent.finest, thinnest_width(solid.shape));
+  }
+  return extent;
+}
+
+}  // namespace
+
+Box VoxelGrid::bounds() const {
+  return {origin,
+          origin + Point{spacing[0] * shape[0], spacing[1] * shape[1], spacing[2] * shape[2]}};
+}
+
+Point VoxelGrid::to_grid(const Point& world) const {
+  return is_oblique() ? origin + components(world - origin, axes) : world;
+}
+
+Point VoxelGrid::to_world(const Point& own) const {
+  return is_oblique() ? origin + combination(own - origin, axes) : own;
+}
+
+std::optional<MaterialIndex> Geometry::material_at(const Point& point) const {
+  const Found found = std::visit([&](const auto& kind) { return material_in(kind, point); }, shape);
+  return found ? found : outside;
+}
+
+Extent extent_of(const Geometry& geometry) {
+  return std::visit([](const auto& kind) { return extent_in(kind); }, geometry.shape);
+}
+
+Box bounds_of(const Geometry& geometry) {
+  if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape)) return grid->bounds();
+  if (const auto* set = std::get_if<SolidSet>(&geometry.shape))
+    return bounds_of(set->solids.front().shape);
+  double depth = 0;
+  for (const Layer& layer : std::get<LayerStack>(geometry.shape).layers) {
+    depth += layer.thickness < infinity ? layer.thickness : std::max(depth, 1.0);
+  }
+  return {{0, 0, 0}, {0, 0, depth}};
+}
+
+}  // namespace mcsim

@@ -1,0 +1,148 @@
+// The three kinds of geometry, in the scenario's length unit.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/scenario/shapes.hpp"
+
+namespace mcsim {
+
+using MaterialIndex = std::uint32_t;  ///< Into Scenario::materials.
+
+inline constexpr std::uint64_t max_voxels = 4'000'000'000;  ///< 32-bit indices.
+inline constexpr std::size_t max_solids = 100'000;
+/// A voxel must be at least this share of its distance from the grid's centre, for floats to tell
+/// it apart.
+inline constexpr double finest_voxel = 0x1p-17;
+
+struct Layer {
+  MaterialIndex material = 0;
+  double thickness = 0;  ///< Positive; the last may be infinite.
+
+  bool operator==(const Layer&) const = default;
+};
+
+/// Stacked from z = 0 toward +z.
+struct LayerStack {
+  std::vector<Layer> layers;
+  std::optional<MaterialIndex> above, below;  ///< Each defaults to Geometry::outside.
+
+  bool operator==(const LayerStack&) const = default;
+};
+
+struct Solid {
+  Shape shape;
+  std::optional<MaterialIndex> material;  ///< Absent only in paint, for the surroundings.
+
+  bool operator==(const Solid&) const = default;
+};
+
+/// The first is the world, which clips the rest. A later one overrides an earlier one.
+struct SolidSet {
+  std::vector<Solid> solids;
+
+  bool operator==(const SolidSet&) const = default;
+};
+
+/// An array with one value for each voxel, x fastest, and where it came from.
+template <class T>
+struct VoxelArray {
+  std::shared_ptr<const std::vector<T>> values;  ///< Null if absent.
+  std::string origin;  ///< The YAML value that reads it again; empty if no file was read.
+
+  bool operator==(const VoxelArray&) const = default;
+};
+
+/// Per-voxel values that replace those of the voxel's material. Finite and in range.
+struct PropertyMaps {
+  VoxelArray<float> mua, mus, g, n;
+  VoxelArray<float> density{};  ///< For X-rays, in g/cm3.
+
+  [[nodiscard]] bool any() const {
+    return mua.values || mus.values || g.values || n.values || density.values;
+  }
+
+  bool operator==(const PropertyMaps&) const = default;
+};
+
+/// The grid's own coordinates are those that it would have if it were not turned: `origin` plus the
+/// distance along each of `axes`. They are the world's unless it is oblique.
+struct VoxelGrid {
+  std::array<std::uint32_t, 3> shape{1, 1, 1};
+  Point spacing{1, 1, 1};
+  Point origin{0, 0, 0};  ///< The first voxel's low corner.
+  /// With the fill and the paint in: 0 for the surroundings, else 1 + a MaterialIndex.
+  VoxelArray<std::uint16_t> cells;
+  PropertyMaps maps;
+
+  // How `cells` was made. Transport reads none of these.
+  std::optional<MaterialIndex> fill;
+  std::map<std::int64_t, std::optional<MaterialIndex>> labels;
+  std::vector<Solid> paint;
+
+  Axes axes = world_axes;  ///< The directions in the world along which its three indices rise.
+
+  [[nodiscard]] std::uint64_t count() const {
+    return std::uint64_t{shape[0]} * shape[1] * shape[2];
+  }
+  /// In the grid's own coordinates.
+  [[nodiscard]] Box bounds() const;
+
+  [[nodiscard]] bool is_oblique() const { return axes != world_axes; }
+  /// Between the world's coordinates and the grid's own. Both are exact unless it is oblique.
+  [[nodiscard]] Point to_grid(const Point& world) const;
+  [[nodiscard]] Point to_world(const Point& own) const;
+
+  bool operator==(const VoxelGrid&) const = default;
+};
+
+enum class Boundary { open, absorb, mirror, periodic };
+constexpr auto words(Boundary /*tag*/) {
+  return std::to_array<std::string_view>({"open", "absorb", "mirror", "periodic"});
+}
+
+/// Whether a particle that reaches such a face can leave.
+constexpr bool lets_out(Boundary face) {
+  return face == Boundary::open || face == Boundary::absorb;
+}
+
+/// By axis, and then low or high.
+using Boundaries = std::array<std::array<Boundary, 2>, 3>;
+
+/// How X-rays cross voxels: from face to face, or by Woodcock's method, or whichever seems faster.
+enum class Tracking { automatic, surface, woodcock };
+constexpr auto words(Tracking /*tag*/) {
+  return std::to_array<std::string_view>({"auto", "surface", "woodcock"});
+}
+
+struct Geometry {
+  std::variant<LayerStack, VoxelGrid, SolidSet> shape;
+  Boundaries boundaries{};  ///< Of a voxel grid or a box world. Periodic ones come in pairs.
+  std::optional<MaterialIndex> outside;  ///< Vacuum if absent.
+  bool fresnel = true;
+  Tracking tracking = Tracking::automatic;
+
+  /// The material at `point`, or that of the surroundings; nothing for vacuum.
+  [[nodiscard]] std::optional<MaterialIndex> material_at(const Point& point) const;
+
+  bool operator==(const Geometry&) const = default;
+};
+
+/// The thinnest layer, voxel or solid, and the longest straight line in the geometry.
+struct Extent {
+  double finest, whole;
+};
+Extent extent_of(const Geometry& geometry);
+
+/// For layers, nothing in x and y; and of a half space, only as much as the layers above it.
+Box bounds_of(const Geometry& geometry);
+
+}  // namespace mcsim

@@ -1,0 +1,142 @@
+#include "core/scenario/hidden_solids.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/scenario/solid_volumes.hpp"
+
+namespace mcsim::weighing {
+namespace {
+
+/// A point of a body. Finding the body's material there clears nearly all bodies at little cost.
+struct Probe {
+  const Body* body;
+  Point point{};
+  bool is_seen = false;
+};
+
+/// The point that lies `depth` of the way from the body's middle to its surface, in one of eight
+/// directions. They are oblique, to keep off the faces at which other solids meet.
+Point probe_point(const Body& body, unsigned octant, double depth) {
+  const auto sign = [&](unsigned bit) { return (octant >> bit & 1U) != 0 ? depth : -depth; };
+  const Point middle = (body.bounds.min + body.bounds.max) * 0.5;
+  if (body.is_box()) {
+    const Point half = body.bounds.max - middle;
+    return middle + Point{half[0] * sign(0), half[1] * sign(1), half[2] * sign(2)};
+  }
+  if (body.length == 0) {
+    const Point way = normalised({3, 4, 6});
+    return middle + Point{way[0] * sign(0), way[1] * sign(1), way[2] * sign(2)} * body.radius;
+  }
+  const auto [u, v] = across(body.axis);
+  const Point way = normalised({3, 5, 0});
+  return middle + (u * (way[0] * sign(0)) + v * (way[1] * sign(1))) * body.radius +
+         body.axis * (body.length / 2 * sign(2));
+}
+
+void look_at(Probe& probe, const Cell& cell) {
+  const auto holds = [&](const Body* body) { return contains(*body->shape, probe.point); };
+  const auto last = std::find_if(cell.cutting.rbegin(), cell.cutting.rend(), holds);
+  const Body* owner = last == cell.cutting.rend() ? cell.filling : *last;
+  probe.is_seen = owner->material == probe.body->material && std::ranges::all_of(cell.clips, holds);
+}
+
+/// Halves the probes until each set is near only a few bodies.
+void look_at(std::span<Probe> probes, const Cell& around) {
+  Box box{probes.front().point, probes.front().point};
+  for (const Probe& probe : probes) {
+    for (int axis = 0; axis < 3; ++axis) {
+      box.min[axis] = std::min(box.min[axis], probe.point[axis]);
+      box.max[axis] = std::max(box.max[axis], probe.point[axis]);
+    }
+  }
+  const std::optional<Cell> cell = narrowed(around, box);
+  if (!cell) return;
+  if (probes.size() <= 8 || cell->cutting.size() <= 8) {
+    for (Probe& probe : probes) look_at(probe, *cell);
+    return;
+  }
+  const Point size = box.max - box.min;
+  const auto axis = std::ranges::max_element(size) - size.begin();
+  const std::size_t half = probes.size() / 2;
+  std::ranges::nth_element(probes, probes.begin() + std::ssize(probes) / 2, {},
+                           [&](const Probe& probe) { return probe.point[axis]; });
+  look_at(probes.first(half), *cell);
+  look_at(probes.subspan(half), *cell);
+}
+
+/// The bodies after the world that no probe has cleared, in order.
+std::vector<Probe> unseen_bodies(const std::vector<Body>& bodies) {
+  const Cell world = cell_of(bodies, 0);
+  std::vector<Probe> probes;
+  probes.reserve(world.cutting.size());
+  for (const Body* body : world.cutting) probes.push_back({body});
+  for (unsigned round = 0; round < 10 && !probes.empty(); ++round) {
+    const double depth = round < 8 ? 1 - 1e-7 : (round == 8 ? 0.0137 : 0.6180339);
+    for (Probe& probe : probes) probe.point = probe_point(*probe.body, round % 8, depth);
+    look_at(probes, world);
+    std::erase_if(probes, [](const Probe& probe) { return probe.is_seen; });
+  }
+  std::ranges::sort(probes, {}, [](const Probe& probe) { return probe.body->number; });
+  return probes;
+}
+
+/// Measures what fills the place of a body. Nothing is returned if some of that is of the body's
+/// material, or if `work_left`, which is counted in chords, runs out.
+std::optional<HiddenSolid> covers_of(const std::vector<Body>& bodies, const Body& body,
+                                     double& work_left) {
+  // Two surfaces that are the same but for rounding leave less than this between them.
+  const double width = thinnest_width(*body.shape), rounding = 1e-11 * width * width * width;
+  std::set<std::size_t> covers;
+  const auto take = [&](const Cell& cell, double effort) {
+    const auto surfaces = static_cast<double>(cell.surface_count());
+    work_left -= effort + 10 + 200 * surfaces * std::min(surfaces, 20.0);
+    if (work_left <= 0) return false;
+    const std::vector<double> volumes = volumes_in(cell, {}, effort);
+    for (std::size_t place = 0; place < volumes.size(); ++place) {
+      if (volumes[place] <= rounding) continue;
+      const Body* owner = place == 0 ? cell.filling : cell.cutting[place - 1];
+      if (owner->material == body.material) return false;
+      covers.insert(owner->number);
+    }
+    return true;
+  };
+  const auto count_split = [&](const Cell& cell) -> std::optional<Plane> {
+    work_left -= 10 * static_cast<double>(cell.surface_count());
+    return std::nullopt;
+  };
+  work_left -= static_cast<double>(bodies.size() - body.number);
+  const std::optional<Cell> cell = narrowed(cell_of(bodies, body.number), body.bounds);
+  if (cell && !subdivide(*cell, 2e5, count_split, take)) return std::nullopt;
+  return HiddenSolid{body.number, {covers.begin(), covers.end()}};
+}
+
+/// That is what comes of listing an object before the room that it stands in.
+std::optional<HiddenSolid> swallowed_world(const std::vector<Body>& bodies) {
+  const Body& world = bodies.front();
+  const Point margin = (world.bounds.max - world.bounds.min) * 1e-6;
+  const Cell later{world.bounds, {}, &world, cell_of(bodies, 0).cutting};
+  const Cell cell = narrowed(later, {world.bounds.min - margin, world.bounds.max + margin}).value();
+  if (cell.filling->material == world.material) return std::nullopt;
+  return HiddenSolid{0, {cell.filling->number}};
+}
+
+}  // namespace
+}  // namespace mcsim::weighing
+
+namespace mcsim {
+
+std::vector<HiddenSolid> hidden_solids(const SolidSet& set, std::size_t most) {
+  const std::vector<weighing::Body> bodies = weighing::bodies_of(set.solids);
+  std::vector<HiddenSolid> hidden;
+  if (const auto world = weighing::swallowed_world(bodies)) hidden.push_back(*world);
+  double work_left = 5e7;
+  for (const weighing::Probe& probe : weighing::unseen_bodies(bodies)) {
+    if (hidden.size() >= most || work_left <= 0) break;
+    if (const auto found = weighing::covers_of(bodies, *probe.body, work_left))
+      hidden.push_back(*found);
+  }
+  return hidden;
+}
+
+}  // namespace mcsim

@@ -1,0 +1,79 @@
+// What each kind of particle needs to know of a material, in the scenario's length unit.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/scenario/phase.hpp"
+
+namespace mcsim {
+
+enum class Particle { optical, xray, neutron };
+constexpr auto words(Particle /*tag*/) {
+  return std::to_array<std::string_view>({"optical", "xray", "neutron"});
+}
+
+inline constexpr std::size_t max_materials = 65'535;
+
+struct OpticalProperties {
+  double mua = 0;
+  double mus = 0;
+  double g = 0;  ///< The mean cosine, whatever the phase function.
+  double n = 1;
+};
+
+inline constexpr double lowest_xray_energy = 1, highest_xray_energy = 3000;  ///< keV
+inline constexpr int heaviest_element = 98;
+inline constexpr std::size_t max_xray_materials = 1024;
+
+struct XrayProperties {
+  double density = 0;                    ///< g/cm3; 0 for a void.
+  std::map<int, double> mass_fractions;  ///< By atomic number; they add up to 1. Empty in a void.
+
+  bool operator==(const XrayProperties&) const = default;
+};
+
+inline constexpr std::size_t max_groups = 4096;
+inline constexpr std::size_t max_legendre_orders = 12;
+inline constexpr double max_multiplicity = 100;
+
+/// Every list has an entry for each group, fastest first. In each group, `absorption` and the P0
+/// row of `scatter` add up to `total`, to rounding of the data.
+struct NeutronProperties {
+  std::vector<double> total;
+  std::vector<double> absorption;  ///< With fission.
+  std::vector<double> nu_fission;  ///< 0 wherever `absorption` is.
+  std::vector<double> chi;         ///< Adds up to 1, or is all 0 if `nu_fission` is.
+  /// [order][from][to], at least P0: Legendre moments, without the factor 2l + 1.
+  std::vector<std::vector<std::vector<double>>> scatter;
+  /// [from][to]: the mean number of neutrons that come out of a scattering, as in (n,2n). `scatter`
+  /// counts the collisions, not those neutrons. Empty stands for 1 throughout.
+  std::vector<std::vector<double>> multiplicity{};
+
+  bool operator==(const NeutronProperties&) const = default;
+};
+
+/// Only the properties of the scenario's particle are set.
+struct Material {
+  std::string name;
+  OpticalProperties optical;
+  Phase phase{};
+  std::optional<double> musp{};  ///< Where mus was made from it, which a sweep must do again.
+  XrayProperties xray{};
+  NeutronProperties neutron{};
+  std::string swept_text{};  ///< Of X-rays or neutrons: the YAML as given, if a sweep sets a part.
+};
+
+/// Whether scattering may change the number of neutrons.
+inline bool has_multiplicity(const std::vector<Material>& materials) {
+  return std::ranges::any_of(
+      materials, [](const Material& material) { return !material.neutron.multiplicity.empty(); });
+}
+
+}  // namespace mcsim

@@ -1,0 +1,104 @@
+#include "core/scenario/scenario.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace mcsim {
+
+std::optional<int> coordinate_of(AxisKind kind) {
+  if (kind == AxisKind::x) return 0;
+  if (kind == AxisKind::y) return 1;
+  if (kind == AxisKind::z) return 2;
+  return std::nullopt;
+}
+
+double Axis::edge(std::uint64_t index) const {
+  if (!edges.empty()) return edges[index];
+  if (index == count) return to;
+  return from + (to - from) * static_cast<double>(index) / static_cast<double>(count);
+}
+
+double Tally::bins() const {
+  double product = 1;
+  for (const Axis& axis : axes) product *= static_cast<double>(axis.count);
+  return product;
+}
+
+std::size_t group_count(const Scenario& scenario) {
+  return scenario.materials.front().neutron.total.size();
+}
+
+bool has_fission(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.materials, [](const Material& material) {
+    return std::ranges::any_of(material.neutron.nu_fission, [](double rate) { return rate > 0; });
+  });
+}
+
+bool is_parallel(const Source& source) {
+  using enum SourceType;
+  constexpr std::array beams{pencil, disk, gaussian, rectangle, pattern};
+  return source.focus == infinity && std::ranges::count(beams, source.type) > 0;
+}
+
+double mean_energy(const Source& source) {
+  double mean = 0;
+  for (const Source& part : source.mix) mean += part.weight * mean_energy(part);
+  for (const EnergyBin& bin : source.spectrum.bins) mean += bin.share * (bin.low + bin.high) / 2;
+  return mean;
+}
+
+double bins_for_source(const Tally& tally, std::uint32_t source) {
+  if (tally.score != Score::jacobian) return tally.bins();
+  return tally.bins() *
+         static_cast<double>(std::ranges::count(tally.pairs, source, &OptodePair::source));
+}
+
+double index_at_source(const Scenario& scenario) {
+  return index_at_source(scenario, scenario.source);
+}
+
+double index_at_source(const Scenario& scenario, const Source& source) {
+  const double step_back = 1e-6 * std::min(extent_of(scenario.geometry).finest, 1.0);
+  const auto material =
+      scenario.geometry.material_at(source.position - normalised(source.direction) * step_back);
+  return material ? scenario.materials[*material].optical.n : 1;
+}
+
+std::uint64_t default_batch_size(std::uint64_t histories) {
+  constexpr std::uint64_t fewest_batches = 50;  // An error bar is then itself good to 10%.
+  constexpr std::uint64_t largest = 100'000'000;
+  std::uint64_t size = 1;
+  for (std::uint64_t decade = 1; decade <= largest; decade *= 10) {
+    for (const std::uint64_t candidate : {decade, 2 * decade, 5 * decade}) {
+      if (candidate <= largest && candidate * fewest_batches <= histories) size = candidate;
+    }
+  }
+  return size;
+}
+
+std::uint64_t default_batch_size(const Scenario& scenario) {
+  const std::uint64_t usual = default_batch_size(scenario.histories);
+  if (!scenario.until) return usual;
+  // Every batch costs a pass over all the bins.
+  double bins = 0;
+  for (const Tally& tally : scenario.tallies) bins += tally.bins();
+  std::uint64_t size = 10'000;
+  while (static_cast<double>(size) * 100 < bins || size * max_batches < scenario.histories)
+    size *= 10;
+  return std::min(size, usual);
+}
+
+Axis default_detector_times(double time_limit) {
+  if (time_limit < infinity) return {AxisKind::t, 100, 0, time_limit, {}};
+  // The preferred numbers R20 of ISO 3.
+  constexpr std::array steps{100, 112, 125, 140, 160, 180, 200, 224, 250, 280,
+                             315, 355, 400, 450, 500, 560, 630, 710, 800, 900};
+  std::vector<double> edges{0};
+  for (int divisor = 1'000'000; divisor >= 1; divisor /= 10) {
+    for (const int step : steps) edges.push_back(static_cast<double>(step) / divisor);
+  }
+  edges.push_back(1000);
+  return {AxisKind::t, edges.size() - 1, 0, edges.back(), edges};
+}
+
+}  // namespace mcsim

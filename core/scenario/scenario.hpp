@@ -1,0 +1,197 @@
+// A checked problem, free of any file format. Lengths and coefficients are in the scenario's own
+// length unit, times in ns and angles in degrees.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/scenario/detector.hpp"
+#include "core/scenario/geometry.hpp"
+#include "core/scenario/materials.hpp"
+#include "core/scenario/setup_cache.hpp"
+#include "core/scenario/source.hpp"
+#include "core/scenario/words.hpp"
+
+namespace mcsim {
+
+inline constexpr std::uint64_t max_histories = 1'000'000'000'000'000;
+inline constexpr std::uint64_t max_batch_size = 1'000'000'000;  ///< A batch's sums have 63 bits.
+inline constexpr std::uint64_t max_batches = 1'000'000'000;     ///< A run's sums have 95.
+inline constexpr std::uint64_t max_axis_bins = 10'000'000;      ///< Exact in a float.
+inline constexpr std::uint64_t max_bins = 4'000'000'000;        ///< Of all tallies: 32-bit indices.
+inline constexpr std::uint64_t max_event_limit = 1'000'000'000;
+inline constexpr std::size_t max_tallies = 256;
+
+struct LengthUnit {
+  std::string name = "mm";
+  double in_mm = 1;
+
+  [[nodiscard]] double in_cm() const { return in_mm / 10; }
+};
+
+enum class Score { fluence, absorption, reflectance, transmittance, jacobian, dose };
+constexpr auto words(Score /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"fluence", "absorption", "reflectance", "transmittance", "jacobian", "dose"});
+}
+
+/// In the order of a result's dimensions, slowest first.
+enum class AxisKind { t, energy, group, material, angle, z, y, x, r };
+constexpr auto words(AxisKind /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"t", "energy", "group", "material", "angle", "z", "y", "x", "r"});
+}
+
+/// 0, 1 or 2 for x, y or z; else nothing.
+std::optional<int> coordinate_of(AxisKind kind);
+
+struct Axis {
+  AxisKind kind = AxisKind::z;
+  std::uint64_t count = 1;  ///< Bins; for `material` and `group`, how many there are.
+  /// The first and last edge; unused for `material`; 0 and `count` for `group`.
+  double from = 0, to = 0;
+  std::vector<double> edges;  ///< count + 1 rising edges, or empty for even bins.
+
+  [[nodiscard]] double edge(std::uint64_t index) const;
+
+  bool operator==(const Axis&) const = default;
+};
+
+/// What a tally of X-rays adds up. For other particles the two are the same.
+enum class Counted { energy, particles };
+constexpr auto words(Counted /*tag*/) {
+  return std::to_array<std::string_view>({"energy", "particles"});
+}
+
+struct Tally {
+  std::string name;
+  Score score = Score::fluence;
+  std::vector<Axis> axes;  ///< Sorted by kind; none for a single total.
+
+  std::vector<OptodePair> pairs{};  ///< Of a Jacobian: at least one, and none twice.
+  /// Absorption and dose count energy. The reader makes `particles` the default of X-ray fluence.
+  Counted counts = Counted::energy;
+  /// Fluence is sampled as if no bin were narrower, which trades noise in those that are for time.
+  double least_width = 0;
+  /// Its x, y and z are the voxel grid's own, which differ from the world's if that is oblique.
+  bool on_grid = false;
+
+  /// For one pair, if it has pairs. A double, because the product of a mistaken request can pass
+  /// 2^64.
+  [[nodiscard]] double bins() const;
+
+  bool operator==(const Tally&) const = default;
+};
+
+/// Histories that reach a limit end, and their weight shows in `cut_off`.
+struct Cutoff {
+  double time = infinity;
+  std::uint64_t collisions = 10'000'000;
+  std::uint64_t reflections = 10'000;  ///< By Fresnel's law, with no collision between them.
+
+  bool operator==(const Cutoff&) const = default;
+};
+
+/// Under the weight `below`, a history goes on with probability `survival` and its weight divided
+/// by that. 0 <= below <= survival < 1, and `below` = 0 turns roulette off.
+struct Roulette {
+  double below = 1e-4;
+  double survival = 0.1;
+
+  bool operator==(const Roulette&) const = default;
+};
+
+/// What `until` looks at.
+struct Watched {
+  bool in_summary = false;
+  std::string name;  ///< Of a summary value or a tally, those of the detectors included.
+  std::optional<std::uint32_t> detector;  ///< One bin of the tally `detectors`.
+};
+
+/// A case ends once everything watched has a score, and in each of its bins that has one an error
+/// of at most `relative_error`.
+struct Until {
+  double relative_error = 0.01;
+  std::vector<Watched> of;
+  double above = 0;  ///< Bins below this share of their tally's largest do not count.
+};
+
+inline constexpr std::uint64_t max_generation_size = 100'000'000;
+inline constexpr std::uint64_t max_generations = 1'000'000;
+
+/// A generation is a batch, and Scenario::histories counts those of the active generations.
+struct Eigenvalue {
+  std::uint64_t generations = 0;  ///< All of them: at least two more than `inactive`.
+  std::uint64_t inactive = 0;
+};
+
+inline constexpr std::size_t max_importance_zones = 1024;
+
+/// Importance by depth. The first and last zones reach on without end.
+struct Splitting {
+  bool automatic = false;          ///< The two lists are then empty until a pilot run fills them.
+  std::vector<double> edges;       ///< Rising values of z: one more than zones.
+  std::vector<double> importance;  ///< Positive, on any scale.
+  std::string swept_text{};        ///< The YAML as given, if a sweep sets a part.
+};
+
+struct Sweep;
+
+struct Scenario {
+  Particle particle = Particle::optical;
+  std::uint64_t histories = 0;
+  std::uint64_t batch_size = 0;
+  bool batch_size_was_given = false;
+  std::string engine = "xoshiro128pp";
+  std::uint64_t seed = 1;
+  bool seed_was_drawn = false;  ///< By `seed: random`.
+  LengthUnit length_unit;
+  std::vector<Material> materials;
+  Geometry geometry;
+  Source source;  ///< The one that runs: with `sources`, that of `source_number`.
+  std::vector<NamedSource> sources;
+  std::uint32_t source_number = 0;
+  std::vector<Detector> detectors;
+  Axis detector_times{AxisKind::t, 1, 0, 1, {}};
+  bool records = false;
+  std::vector<Tally> tallies;
+  Cutoff cutoff;
+  Roulette roulette;
+  std::optional<Until> until;
+  std::optional<Eigenvalue> eigenvalue;
+  std::optional<Splitting> splitting;
+  std::shared_ptr<const Sweep> sweep;  ///< With one, all the above is its first point.
+  /// What the reader took by a default that could be wrong, each as "FILE:LINE: cause".
+  std::vector<std::string> warnings;
+  SetupCache setup;  ///< A study's cases have the study's.
+};
+
+/// Of neutrons; else 0.
+std::size_t group_count(const Scenario& scenario);
+
+/// Whether any material gives fission neutrons.
+bool has_fission(const Scenario& scenario);
+
+/// The bins that a tally has while source number `source` runs.
+double bins_for_source(const Tally& tally, std::uint32_t source);
+
+/// The refractive index just behind the source, in which a fibre's aperture is measured.
+double index_at_source(const Scenario& scenario);
+/// The same for one part of a mix.
+double index_at_source(const Scenario& scenario, const Source& source);
+
+/// The largest of 1, 2, 5, 10, 20 ... up to 1e8 that gives at least 50 batches, or 1.
+std::uint64_t default_batch_size(std::uint64_t histories);
+
+/// The same, but with `until` no larger than its tallies make worthwhile, so that it can end early.
+std::uint64_t default_batch_size(const Scenario& scenario);
+
+/// 100 even bins up to a finite `time_limit`; else one up to 0.1 ps, then 20 a decade up to 1 us.
+Axis default_detector_times(double time_limit);
+
+}  // namespace mcsim

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/scenario/shapes.hpp"
+
+namespace mcsim {
+
+enum class SourceType {
+  pencil,
+  isotropic,
+  cone,
+  disk,
+  gaussian,
+  diffuse,
+  rectangle,
+  fiber,
+  pattern,
+  volume,
+  collimated
+};
+constexpr auto words(SourceType /*tag*/) {
+  return std::to_array<std::string_view>({"pencil", "isotropic", "cone", "disk", "gaussian",
+                                          "diffuse", "rectangle", "fiber", "pattern", "volume",
+                                          "collimated"});
+}
+
+/// How light from the surroundings passes the first face.
+enum class Entry { fresnel, direct };
+constexpr auto words(Entry /*tag*/) {
+  return std::to_array<std::string_view>({"fresnel", "direct"});
+}
+
+/// How long light takes from a source in the surroundings to the first face: as their index says,
+/// as in a vacuum, or no time at all.
+enum class FlightIn { surroundings, vacuum, untimed };
+constexpr auto words(FlightIn /*tag*/) {
+  return std::to_array<std::string_view>({"surroundings", "vacuum", "untimed"});
+}
+
+inline constexpr std::uint64_t max_pixels = 16'777'216;
+
+/// Columns run along a rectangle's first edge, and rows along its second.
+struct Pattern {
+  std::uint32_t columns = 0, rows = 0;
+  std::vector<double> weights;  ///< Row by row; finite, not negative and not all zero.
+  std::string origin;           ///< The YAML value that reads it again; empty if given in place.
+
+  bool operator==(const Pattern&) const = default;
+};
+
+inline constexpr std::size_t max_spectrum_bins = 1'000'000;
+inline constexpr std::size_t max_mixed_sources = 1024;
+
+/// Particles spread evenly from `low` to `high` keV; a line if the two are equal.
+struct EnergyBin {
+  double low, high, share;
+
+  bool operator==(const EnergyBin&) const = default;
+};
+
+struct Spectrum {
+  std::vector<EnergyBin> bins;  ///< Their shares add up to 1.
+  std::string origin;           ///< The YAML value that reads it again; empty if given in place.
+
+  bool operator==(const Spectrum&) const = default;
+};
+
+struct Source {
+  SourceType type = SourceType::pencil;
+  Point position{0, 0, 0};       ///< The centre; unused by `volume`.
+  Point direction{0, 0, 1};      ///< As given: not zero, of any length.
+  double half_angle = 0;         ///< cone: 0 to 180.
+  double radius = 0;             ///< disk, fiber; optional for cone and diffuse.
+  double waist = 0;              ///< gaussian: the 1/e^2 radius.
+  double na = 0;                 ///< fiber: at most the index around it; see `index_at_source`.
+  std::array<Point, 2> edges{};  ///< rectangle, pattern, collimated: its two sides, as vectors.
+  /// collimated: how far along `direction` the centre of the rectangle is, which lies across it. At
+  /// least a twentieth of the longer side.
+  double distance = 0;
+  Pattern pattern;
+  std::optional<Shape> shape;  ///< volume: emits evenly from all of it, in all directions.
+  /// disk, gaussian, rectangle, pattern: rays aim at the point this far along `direction`, or away
+  /// from it if it is behind. Not zero.
+  double focus = infinity;
+  Entry entry = Entry::fresnel;
+  /// At most one, and positive. It scales the tallies, to W or to J.
+  std::optional<double> power, pulse_energy;
+
+  Spectrum spectrum;           ///< X-rays.
+  std::vector<double> groups;  ///< Neutrons: the share of each group; they add up to 1.
+
+  /// If not empty, each history comes from one of these, which are no mixes themselves. Of the rest
+  /// of this source only `entry`, `power` and `pulse_energy` then count, and theirs do not.
+  std::vector<Source> mix;
+  double weight = 1;  ///< Its share of a mix's particles; those add up to 1.
+
+  // How it was given, which a sweep's points start from. Transport reads none of these.
+  std::optional<std::array<double, 2>> size;  ///< Where `edges` were made from it.
+  std::optional<Point> snapped_from;          ///< The position, if `snap` has moved it.
+  std::optional<Point> given_direction;       ///< One that stood beside `snap`.
+  double given_weight = 1;
+  /// Its `energy`, `spectrum` or `groups` as given, in YAML, if a sweep sets a part.
+  std::string swept_emission;
+  bool emits_as_mix = false;  ///< It has none of those, and takes its mix's.
+
+  FlightIn flight_in = FlightIn::surroundings;  ///< A mix's counts for its parts, as `entry` does.
+
+  bool operator==(const Source&) const = default;
+};
+
+/// Whether all the rays of a source that is no mix have its `direction`.
+bool is_parallel(const Source& source);
+
+/// Of its X-rays, in keV.
+double mean_energy(const Source& source);
+
+inline constexpr std::size_t max_sources = 1024;
+
+struct NamedSource {
+  std::string name;
+  Source source;
+};
+
+}  // namespace mcsim

@@ -1,0 +1,32 @@
+// The surface between a geometry and its surroundings, for placing sources and detectors on it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/scenario/geometry.hpp"
+
+namespace mcsim {
+
+struct SurfacePoint {
+  Point position;
+  Point direction;  ///< Into the geometry.
+};
+
+/// Uses only + - * / and square roots, so that every machine finds the same bits.
+class Surface {
+ public:
+  explicit Surface(Geometry geometry);
+
+  /// The nearest point, kept just clear of edges so that a ray from it enters at once. Its
+  /// direction is `wanted` if that points inward, and otherwise the unit normal. Nothing if there
+  /// is no surface: mirror and periodic faces are no part of it.
+  [[nodiscard]] std::optional<SurfacePoint> nearest(const Point& point,
+                                                    const std::optional<Point>& wanted = {}) const;
+
+ private:
+  Geometry geometry_;
+  std::vector<bool> open_air_;  ///< For each voxel: whether it is empty, and in no closed cavity.
+};
+
+}  // namespace mcsim

@@ -1,0 +1,204 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/data/alias_table.hpp"
+#include "core/scenario/host_functions.hpp"
+#include "core/setup/fine_features.hpp"
+#include "core/setup/views.hpp"
+
+namespace mcsim {
+namespace {
+
+void set_spot(Beam& beam, const Frame& frame, Spot spot, const Point& u, const Point& v,
+              const Point& w = {}) {
+  beam.spot = spot;
+  beam.across_u = narrow(frame.vector(u));
+  beam.across_v = narrow(frame.vector(v));
+  beam.across_w = narrow(frame.vector(w));
+}
+
+void set_round_spot(Beam& beam, const Frame& frame, Spot spot, const Point& axis, double radius,
+                    const Point& w = {}) {
+  const auto [u, v] = across(axis);
+  if (radius > 0) set_spot(beam, frame, spot, u * radius, v * radius, w);
+}
+
+void set_volume(Beam& beam, const Frame& frame, const Shape& shape) {
+  const Box bounds = bounds_of(shape);
+  const Point half = (bounds.max - bounds.min) * 0.5;
+  if (const auto* cylinder = std::get_if<Cylinder>(&shape)) {
+    const Point axis = cylinder->to - cylinder->from;
+    set_round_spot(beam, frame, Spot::disk, axis, cylinder->radius, axis * 0.5);
+  } else {
+    set_spot(beam, frame, std::holds_alternative<Box>(shape) ? Spot::rectangle : Spot::ball,
+             {half[0], 0, 0}, {0, half[1], 0}, {0, 0, half[2]});
+  }
+}
+
+void set_pattern(Beam& beam, const Pattern& pattern, TableStore& store) {
+  const auto column = [&](std::size_t pixel) {
+    return static_cast<float>(pixel % pattern.columns);
+  };
+  const auto row = [&](std::size_t pixel) {
+    const std::size_t number = pixel / pattern.columns;
+    return static_cast<float>(number);
+  };
+  std::vector<PixelChoice<float>> pixels;
+  pixels.reserve(pattern.weights.size());
+  for (const auto& [keep, other] : alias_table(pattern.weights)) {
+    pixels.push_back(
+        {narrow(keep), column(pixels.size()), row(pixels.size()), column(other), row(other)});
+  }
+  beam.spot = Spot::pattern;
+  beam.pixels = store.keep(pixels);
+  beam.pixel_count = static_cast<std::uint32_t>(pixels.size());
+  beam.pixel_width = narrow(2.0 / pattern.columns);
+  beam.pixel_height = narrow(2.0 / pattern.rows);
+}
+
+void set_cone(Beam& beam, double versine) {
+  beam.spread = Spread::cone;
+  beam.cone_versine = narrow(versine);
+}
+
+EnergyTable make_energies(const Source& source, TableStore& store) {
+  std::vector<EnergyBin> bins = source.spectrum.bins;
+  for (EnergyBin& bin : bins) bin.share *= bin.low + bin.high;
+  for (std::size_t group = 0; group < source.groups.size(); ++group) {
+    const double energy = static_cast<double>(group) + 0.5;
+    bins.push_back({energy, energy, source.groups[group]});
+  }
+  std::erase_if(bins, [](const EnergyBin& bin) { return bin.share == 0; });
+  if (bins.empty()) return {0.5F, 0, nullptr};
+  if (bins.size() == 1 && bins[0].low == bins[0].high) return {narrow(bins[0].low), 0, nullptr};
+
+  std::vector<double> shares(bins.size());
+  std::ranges::transform(bins, shares.begin(), &EnergyBin::share);
+  const auto span = [](const EnergyBin& bin) {
+    return narrow((bin.high - bin.low) * (bin.high + bin.low));
+  };
+  std::vector<EnergyChoice<float>> choices;
+  choices.reserve(bins.size());
+  for (const auto& [keep, other] : alias_table(shares)) {
+    const EnergyBin& own = bins[choices.size()];
+    choices.push_back(
+        {narrow(keep), narrow(own.low), span(own), narrow(bins[other].low), span(bins[other])});
+  }
+  return {0, static_cast<std::uint32_t>(choices.size()), store.keep(choices)};
+}
+
+/// The source's own centre and axes.
+Frame frame_at(const Source& source) {
+  const auto [u, v] = across(source.direction);
+  return {spot_of(source).center, {u, v, normalised(source.direction)}};
+}
+
+DistantSource make_distant(const Scenario& scenario, const Source& source, const Frame& frame) {
+  const auto [start, axes, epoch] = frame_at(source);
+  Sphere near = sphere_around(scenario.geometry);
+  if (std::holds_alternative<LayerStack>(scenario.geometry.shape)) {
+    const double face = start[2] < 0 ? 0 : extent_of(scenario.geometry).whole;
+    near = {{frame.origin[0], frame.origin[1], face}, 0};
+  }
+  const auto in_doubles = [&](const Point& vector) {
+    const Point own = frame.vector(vector);
+    return Vec3<double>{own[0], own[1], own[2]};
+  };
+  return {.position = in_doubles(start - near.center),
+          .u = in_doubles(axes[0]),
+          .v = in_doubles(axes[1]),
+          .axis = in_doubles(axes[2]),
+          .target = in_doubles(near.center - frame.origin),
+          .standoff = 1.25 * near.radius,
+          .slowness = slowness_of_flight_in(scenario, source),
+          .epoch = frame.epoch};
+}
+
+/// The centre of a source that is not distant, in the kernel's frame.
+Vec3<float> near_centre(const Scenario& scenario, const Source& source, const Frame& frame) {
+  return narrow(frame.point(on_its_own_side(scenario, frame, spot_of(source).center)));
+}
+
+}  // namespace
+
+std::optional<Ray<float>> flat_beam_centre(const Scenario& scenario, const Frame& frame) {
+  const Source& source = scenario.source;
+  if (!source.mix.empty() || source.type == SourceType::volume || spot_of(source).radius == 0 ||
+      is_distant(scenario, source))
+    return std::nullopt;
+  return Ray<float>{near_centre(scenario, source, frame),
+                    narrow(frame.vector(normalised(source.direction)))};
+}
+
+Beam make_beam(const Scenario& scenario, const Source& source, const Frame& kernel_frame,
+               TableStore& store) {
+  Beam beam{};
+  Frame frame = kernel_frame;
+  if (source.mix.empty() && is_distant(scenario, source)) {
+    beam.distant = store.keep(std::vector{make_distant(scenario, source, frame)});
+    frame = frame_at(source);
+  } else {
+    beam.centre = near_centre(scenario, source, frame);
+    beam.way_back = narrow(frame.point(spot_of(source).center)) - beam.centre;
+  }
+  beam.axis = narrow(frame.vector(normalised(source.direction)));
+  beam.slowness = scenario.source.flight_in == FlightIn::surroundings
+                      ? -1
+                      : narrow(slowness_of_flight_in(scenario, source));
+  beam.energies = make_energies(source, store);
+  beam.enters_directly = source.entry == Entry::direct;
+  set_round_spot(beam, frame, Spot::disk, source.direction, source.radius);
+  if (std::isfinite(source.focus)) {
+    beam.spread = Spread::focused;
+    beam.convergence = narrow(1 / source.focus);
+  }
+  switch (source.type) {
+    case SourceType::collimated:
+      set_spot(beam, frame, Spot::point, source.edges[0] * (0.5 / source.distance),
+               source.edges[1] * (0.5 / source.distance));
+      beam.spread = Spread::collimated;
+      break;
+    case SourceType::pencil:
+    case SourceType::disk: break;
+    case SourceType::gaussian:
+      set_round_spot(beam, frame, Spot::gaussian, source.direction, source.waist);
+      break;
+    case SourceType::diffuse: beam.spread = Spread::cosine; break;
+    case SourceType::isotropic: set_cone(beam, 2); break;
+    case SourceType::cone: set_cone(beam, versine_of_degrees(source.half_angle)); break;
+    case SourceType::fiber: {
+      const double sine = std::min(source.na / index_at_source(scenario, source), 1.0);
+      set_cone(beam, sine * sine / (1 + std::sqrt(1 - sine * sine)));
+      break;
+    }
+    case SourceType::rectangle:
+    case SourceType::pattern:
+      set_spot(beam, frame, Spot::rectangle, source.edges[0] * 0.5, source.edges[1] * 0.5);
+      if (source.type == SourceType::pattern) set_pattern(beam, source.pattern, store);
+      break;
+    case SourceType::volume:
+      set_volume(beam, frame, source.shape.value());
+      set_cone(beam, 2);
+      break;
+  }
+  return beam;
+}
+
+Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store) {
+  if (scenario.source.mix.empty() && !is_distant(scenario, scenario.source)) return {};
+  std::vector<Beam> parts;
+  std::vector<float> starts;
+  double start = 0;
+  for (const Source* const beam : beams_of(scenario.source)) {
+    const Source& part = *beam;
+    parts.push_back(make_beam(scenario, part, frame, store));
+    starts.push_back(narrow(start));
+    // X-ray histories are shared out by energy; see EnergyTable.
+    start += part.weight * (scenario.particle == Particle::xray
+                                ? mean_energy(part) / mean_energy(scenario.source)
+                                : 1);
+  }
+  return {store.keep(parts), store.keep(starts), static_cast<std::uint32_t>(parts.size())};
+}
+
+}  // namespace mcsim

@@ -1,0 +1,51 @@
+// The small things in a scenario that single precision has to resolve, and where they are.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/scenario/scenario.hpp"
+
+namespace mcsim {
+
+/// Something within `place` that is only `widths` across along each axis; infinity along an axis
+/// that does not matter. Places are in the grid's own coordinates if the geometry is a voxel grid.
+struct FineFeature {
+  enum class Kind { layer, voxels, solid, gap, free_path, spot };
+
+  Kind kind;
+  Box place;
+  Point widths;
+  /// The layer or solid, and for a gap the one across it. For a free path, the material.
+  std::uint32_t number = 0, other = 0;
+
+  /// How many of its widths it reaches from `origin`, along one axis or along the worst.
+  [[nodiscard]] double ratio(int axis, double origin) const;
+  [[nodiscard]] double ratio(const Point& origin) const;
+
+  /// Such as "geometry.solids.1 (lead), which is 0.001 mm thick".
+  [[nodiscard]] std::string description(const Scenario& scenario) const;
+};
+
+/// Layers, voxels, solids, and the gaps between solids' faces that nearly coincide. These are the
+/// same for every source.
+std::shared_ptr<const std::vector<FineFeature>> geometry_features(const Scenario& scenario);
+
+/// The short flights in dense materials where the source's histories reach them, and the spots of
+/// sources in or near the geometry.
+std::vector<FineFeature> source_features(const Scenario& scenario);
+
+/// The least width among them, or infinity.
+double finest_width(const std::vector<FineFeature>& features);
+
+/// The parts of a mix, or else the source itself.
+std::vector<const Source*> beams_of(const Source& source);
+
+/// The centre of a source that is no mix, and a radius within which its rays start.
+Sphere spot_of(const Source& beam);
+
+/// A sphere in world coordinates around voxels or solids.
+Sphere sphere_around(const Geometry& geometry);
+
+}  // namespace mcsim

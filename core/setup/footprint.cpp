@@ -1,0 +1,85 @@
+#include "core/setup/footprint.hpp"
+
+#include <algorithm>
+
+#include "core/scenario/study.hpp"
+#include "core/setup/scales.hpp"
+
+namespace mcsim {
+
+BinLoad largest_load(const Scenario& scenario) {
+  const auto detectors = static_cast<double>(scenario.detectors.size());
+  double plain = detectors * static_cast<double>(1 + scenario.detector_times.count);
+  std::vector<double> ratios(source_count(scenario),
+                             detectors * static_cast<double>(scenario.materials.size()));
+  for (const Tally& tally : scenario.tallies) {
+    if (tally.score != Score::jacobian) {
+      plain += tally.bins();
+      continue;
+    }
+    for (std::uint32_t source = 0; source < ratios.size(); ++source)
+      ratios[source] += bins_for_source(tally, source);
+  }
+  const double most = std::ranges::max(ratios);
+  return {plain + most, memory_bytes_per_bin * plain + memory_bytes_per_ratio_bin * most};
+}
+
+Footprint estimate_footprint(const Scenario& scenario) {
+  constexpr double file_bytes_per_bin = 56;  // Value, error, moments and a partial batch.
+  constexpr double file_bytes_per_ratio_bin = file_bytes_per_bin + 32;
+  constexpr double file_bytes_per_case = 1000;  // Its summary, and which histories have run.
+  constexpr double bytes_per_coordinate = 24;
+  constexpr double program_bytes = 2e7;
+  constexpr double header_bytes = 5e4;
+  const auto points = static_cast<double>(point_count(scenario));
+  const auto cases = static_cast<double>(case_count(scenario));
+  Footprint footprint{program_bytes + largest_load(scenario).bytes,
+                      header_bytes + file_bytes_per_case * cases};
+  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
+    footprint.memory_bytes +=
+        static_cast<double>(grid->count()) *
+        (grid->maps.any() ? memory_bytes_per_mapped_voxel : memory_bytes_per_voxel);
+  }
+  const auto add = [&](const Tally& tally, double copies) {
+    double coordinates = 0;
+    for (const Axis& axis : tally.axes) coordinates += static_cast<double>(axis.count);
+    const double axis_bytes = bytes_per_coordinate * coordinates;
+    const double bin_bytes =
+        tally.score == Score::jacobian ? file_bytes_per_ratio_bin : file_bytes_per_bin;
+    footprint.memory_bytes += axis_bytes;
+    footprint.file_bytes += bin_bytes * tally.bins() * copies + axis_bytes + header_bytes;
+  };
+  for (const Tally& tally : scenario.tallies) {
+    add(tally,
+        tally.score == Score::jacobian ? points * static_cast<double>(tally.pairs.size()) : cases);
+  }
+  if (!scenario.detectors.empty()) {
+    const double readings = cases * static_cast<double>(scenario.detectors.size());
+    add({"detectors", Score::reflectance, {}}, readings);
+    add({"detector_times", Score::reflectance, {scenario.detector_times}}, readings);
+    add(detector_paths(scenario), readings);
+  }
+  return footprint;
+}
+
+std::string memory_shortage(const Scenario& scenario, double needed, double available,
+                            const std::string& kind_of_memory) {
+  return "the run needs " + format_bytes(needed) + " of " + kind_of_memory + ", and " +
+         format_bytes(available) + " are free" + largest_tally_note(scenario);
+}
+
+std::string largest_tally_note(const Scenario& scenario) {
+  const auto bytes_of = [&](const Tally& tally) {
+    double most = 0;
+    for (std::uint32_t source = 0; source < source_count(scenario); ++source)
+      most = std::max(most, bins_for_source(tally, source));
+    return most *
+           (tally.score == Score::jacobian ? memory_bytes_per_ratio_bin : memory_bytes_per_bin);
+  };
+  const auto largest = std::ranges::max_element(scenario.tallies, {}, bytes_of);
+  if (largest == scenario.tallies.end()) return "";
+  return "; its largest tally is '" + largest->name + "', whose bins take " +
+         format_bytes(bytes_of(*largest));
+}
+
+}  // namespace mcsim

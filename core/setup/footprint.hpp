@@ -1,0 +1,44 @@
+// The memory and disk space that a scenario needs, known before anything is allocated.
+#pragma once
+
+#include <string>
+
+#include "core/scenario/scenario.hpp"
+#include "core/setup/memory.hpp"
+
+namespace mcsim {
+
+/// A bin's moments, its open batch and a partial batch.
+inline constexpr double memory_bytes_per_bin = 48;
+/// A ratio's bin, as in a Jacobian, also has the sum of its products with the divisor.
+inline constexpr double memory_bytes_per_ratio_bin = memory_bytes_per_bin + 32;
+
+/// A voxel's material, and its cell as kernels read it.
+inline constexpr double memory_bytes_per_voxel = 6;
+/// With property maps: also four values, and a medium of its own.
+inline constexpr double memory_bytes_per_mapped_voxel = 100;
+
+struct Footprint {
+  double memory_bytes = 0;  ///< At least; a run takes a little more where that makes it faster.
+  double file_bytes = 0;    ///< At most: before compression.
+};
+
+/// The memory of the largest case, and the file of them all without any records.
+Footprint estimate_footprint(const Scenario& scenario);
+
+/// The bins that are held at one time, and their memory.
+struct BinLoad {
+  double bins = 0, bytes = 0;
+};
+
+/// Of the tallies and detectors, while the source with the most runs.
+BinLoad largest_load(const Scenario& scenario);
+
+/// The message for a run that does not fit: the bytes, and the tally that takes most of them.
+std::string memory_shortage(const Scenario& scenario, double needed, double available,
+                            const std::string& kind_of_memory);
+
+/// The end of that message, from "; its largest tally is". Empty if there is no tally.
+std::string largest_tally_note(const Scenario& scenario);
+
+}  // namespace mcsim

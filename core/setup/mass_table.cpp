@@ -1,0 +1,124 @@
+#include "core/setup/mass_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mcsim::weighing {
+namespace {
+
+/// For a tangent from 0 to 1. The C library's own differs from machine to machine.
+double portable_atan(double tangent) {
+  for (int halving = 0; halving < 2; ++halving) tangent /= 1 + std::sqrt(1 + tangent * tangent);
+  double series = 0;
+  for (int n = 25; n >= 1; n -= 2) series = 1.0 / n - series * tangent * tangent;
+  return 4 * tangent * series;
+}
+
+/// The signed area of a disc about the origin within the rectangle from the origin to (x, y).
+double corner_area(double x, double y, double radius) {
+  const double sign = (x < 0) == (y < 0) ? 1 : -1, square = radius * radius;
+  x = std::min(std::abs(x), radius);
+  y = std::min(std::abs(y), radius);
+  if (x * x + y * y <= square) return sign * x * y;
+  // Two triangles, and between them the sector from (x, height) to (width, y).
+  const double height = std::sqrt(square - x * x), width = std::sqrt(square - y * y);
+  const double tangent = (x * y - height * width) / (square + x * width + y * height);
+  return sign * ((x * height + y * width) / 2 + square * portable_atan(tangent));
+}
+
+double area_within(const Box& box, double radius) {
+  return corner_area(box.max[0], box.max[1], radius) - corner_area(box.min[0], box.max[1], radius) -
+         corner_area(box.max[0], box.min[1], radius) + corner_area(box.min[0], box.min[1], radius);
+}
+
+std::vector<Patch> ring_patches(const Edges& rings, const Box& box) {
+  const auto [nearest, farthest] = radial_range(box);
+  const double whole = (box.max[0] - box.min[0]) * (box.max[1] - box.min[1]);
+  const auto area_to = [&, near = nearest, far = farthest](double radius) {
+    return radius <= near ? 0 : (radius >= far ? whole : area_within(box, radius));
+  };
+  std::vector<Patch> patches;
+  for (const Edges::Piece& piece : rings.pieces(nearest, farthest)) {
+    const double area = area_to(rings.at[piece.bin + 1]) - area_to(rings.at[piece.bin]);
+    if (area > 0) patches.push_back({piece.bin * rings.stride, area});
+  }
+  return patches;
+}
+
+}  // namespace
+
+std::size_t Edges::bin_of(double place) const {
+  return std::upper_bound(at.begin() + 1, at.end() - 1, place) - at.begin() - 1;
+}
+
+std::vector<Edges::Piece> Edges::pieces(double low, double high) const {
+  std::vector<Piece> found;
+  for (std::size_t bin = bin_of(low); bin < count() && at[bin] < high; ++bin) {
+    const double length = std::min(high, at[bin + 1]) - std::max(low, at[bin]);
+    if (length > sliver * std::min(high - low, width(bin))) found.push_back({bin, length});
+  }
+  return found;
+}
+
+std::array<double, 2> radial_range(const Box& box) {
+  Point near{}, far{};
+  for (const int axis : {0, 1}) {
+    near[axis] = std::max({box.min[axis], -box.max[axis], 0.0});
+    far[axis] = std::max(-box.min[axis], box.max[axis]);
+  }
+  return {length_of(near), length_of(far)};
+}
+
+BinGrid::BinGrid(const Tally& tally) {
+  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
+    Edges* edges = nullptr;
+    switch (axis->kind) {
+      case AxisKind::x: edges = along.data(); break;
+      case AxisKind::y: edges = &along[1]; break;
+      case AxisKind::z: edges = &along[2]; break;
+      case AxisKind::r: edges = &rings; break;
+      case AxisKind::material: material_stride = count; break;
+      default: continue;
+    }
+    if (edges != nullptr) {
+      *edges = {std::vector<double>(axis->count + 1), count};
+      for (std::uint64_t index = 0; index <= axis->count; ++index)
+        edges->at[index] = axis->edge(index);
+    }
+    count *= axis->count;
+  }
+}
+
+Box BinGrid::bounds() const {
+  Box box{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool is_radial = axis < 2 && rings.is_binned();
+    box.min[axis] = is_radial ? -rings.at.back() : along[axis].at.front();
+    box.max[axis] = is_radial ? rings.at.back() : along[axis].at.back();
+  }
+  return box;
+}
+
+std::vector<Patch> BinGrid::patches(const Box& box) const {
+  if (rings.is_binned()) return ring_patches(rings, box);
+  const std::vector<Edges::Piece> columns = along[0].pieces(box.min[0], box.max[0]);
+  std::vector<Patch> found;
+  for (const Edges::Piece& row : along[1].pieces(box.min[1], box.max[1])) {
+    for (const Edges::Piece& column : columns) {
+      found.push_back(
+          {row.bin * along[1].stride + column.bin * along[0].stride, row.length * column.length});
+    }
+  }
+  return found;
+}
+
+void MassTable::add(const std::vector<Patch>& patches, double low, double high,
+                    MaterialIndex material, double density) {
+  if (density == 0) return;
+  for (const auto& [bin, height] : bins.along[2].pieces(low, high)) {
+    const std::size_t first = material * bins.material_stride + bin * bins.along[2].stride;
+    for (const auto& [offset, area] : patches) masses[first + offset] += density * height * area;
+  }
+}
+
+}  // namespace mcsim::weighing

@@ -1,0 +1,39 @@
+// Dose is the energy that a bin absorbs over the bin's mass.
+//
+// Where each bin has one density throughout, kernels score energy over density, and that is divided
+// by the bin's size like any other score. So a map of dose on a large grid needs no table. Any
+// other dose tally scores plain energy, and is divided by the masses that are worked out here. They
+// have the same bits on every machine.
+#pragma once
+
+#include <vector>
+
+#include "core/setup/outputs.hpp"
+
+namespace mcsim {
+
+/// Whether this is a dose tally that needs masses. It looks at no voxel's values, so it gives the
+/// same answer for an outline. The sums of such a tally from before there were masses are wrong.
+bool needs_masses(const Scenario& scenario, const Tally& tally);
+
+/// How many lengths a dose is integrated over. Only layers have any: x and y if they have no bins,
+/// and z if it has none and the last layer is an endless one that is not a void.
+int endless_axes(const Scenario& scenario, const Tally& tally);
+
+/// The mass of each bin in kg, for each unit of any endless axes. They are in C order over the
+/// tally's axes of material and of space.
+std::vector<double> bin_masses(const Scenario& scenario, const Tally& tally);
+
+/// Gives masses to the cases of one study. A case with the geometry and densities of the one before
+/// shares its masses.
+class BinWeigher {
+ public:
+  void weigh(const Scenario& scenario, Outputs& outputs);
+
+ private:
+  Geometry geometry_;
+  std::vector<double> densities_;
+  std::vector<Masses> masses_;  ///< By tally.
+};
+
+}  // namespace mcsim

@@ -1,0 +1,63 @@
+#include "core/data/alias_table.hpp"
+#include "core/setup/scales.hpp"
+#include "core/setup/views.hpp"
+
+namespace mcsim {
+namespace {
+
+void add_phase_table(const Phase& phase, std::vector<PhaseSlot>& slots) {
+  static_assert(PhaseSteps::count == phase_slots);
+  const PhaseSteps steps = phase_steps(phase);
+  const auto slope = [&](std::uint32_t step, double part) {
+    return part > 1e-9 ? narrow((steps.edges[step + 1] - steps.edges[step]) / part) : 0;
+  };
+  std::uint32_t step = 0;
+  for (const auto& [keep, other] : alias_table(steps.shares)) {
+    slots.push_back({narrow(keep), narrow(steps.edges[step]), slope(step, keep),
+                     narrow(steps.edges[other]), slope(other, 1 - keep)});
+    ++step;
+  }
+}
+
+}  // namespace
+
+Media media_of(const Scenario& scenario) {
+  Media media;
+  const auto add = [&](const Material& material) {
+    const OpticalProperties& optical = material.optical;
+    media.push_back({static_cast<MaterialIndex>(media.size()), narrow(optical.mua),
+                     narrow(optical.mus), narrow(optical.g), narrow(optical.n),
+                     narrow(material.xray.density)});
+  };
+  for (const Material& material : scenario.materials) add(material);
+  add(Material{});
+  return media;
+}
+
+Optical make_optical(const Scenario& scenario, const Media& media, TableStore& store) {
+  std::vector<PhaseSlot> slots;
+  std::vector<std::optional<float>> table_of(scenario.materials.size() + 1);
+  for (std::size_t i = 0; i < scenario.materials.size(); ++i) {
+    const Phase& phase = scenario.materials[i].phase;
+    if (std::holds_alternative<HenyeyGreenstein>(phase)) continue;
+    const std::size_t number = slots.size() / phase_slots;
+    table_of[i] = Optical::first_table + static_cast<float>(number);
+    add_phase_table(phase, slots);
+  }
+
+  std::vector<OpticalMedium<float>> views;
+  views.reserve(media.size());
+  for (const auto& [material, mua, mus, g, n, density] : media) {
+    const double attenuation = double{mua} + mus;
+    const bool clear = attenuation < 1 / endless;
+    views.push_back({.attenuation = clear ? 0 : narrow(attenuation),
+                     .free_path = clear ? endless : narrow(1 / attenuation),
+                     .slowness = narrow(n / speed_of_light(scenario)),
+                     .index = scenario.geometry.fresnel ? n : 1,
+                     .absorbed_share = clear ? 0 : narrow(mua / attenuation),
+                     .g = table_of[material].value_or(g)});
+  }
+  return {store.keep(views), store.keep(slots)};
+}
+
+}  // namespace mcsim

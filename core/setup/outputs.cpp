@@ -1,0 +1,282 @@
+#include "core/setup/outputs.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+#include <stdexcept>
+
+#include "core/kernel/tally/summary.hpp"
+#include "core/scenario/host_functions.hpp"
+#include "core/setup/masses.hpp"
+#include "core/setup/scales.hpp"
+
+namespace mcsim {
+namespace {
+
+double bin_size(AxisKind kind, double low, double high) {
+  if (kind == AxisKind::r) return std::numbers::pi * (high + low) * (high - low);
+  if (kind == AxisKind::angle) {
+    return 2 * std::numbers::pi * (versine_of_degrees(high) - versine_of_degrees(low));
+  }
+  return high - low;
+}
+
+/// An axis whose places are only counted, unless they get coordinates later.
+OutputAxis counted_axis(std::string name, std::size_t count) {
+  OutputAxis axis;
+  axis.name = std::move(name);
+  axis.units = "1";
+  axis.centres.resize(count);
+  std::iota(axis.centres.begin(), axis.centres.end(), 0.0);
+  axis.sizes.assign(count, 1);
+  return axis;
+}
+
+template <class Named>
+OutputAxis axis_of_names(std::string name, const std::vector<Named>& entries) {
+  OutputAxis axis = counted_axis(std::move(name), entries.size());
+  for (const Named& entry : entries) axis.labels.push_back(entry.name);
+  return axis;
+}
+
+OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
+  if (axis.kind == AxisKind::material) return axis_of_names("material", scenario.materials);
+  if (axis.kind == AxisKind::group) return counted_axis("group", axis.count);
+  OutputAxis output;
+  output.name = word_for(axis.kind);
+  output.units = scenario.length_unit.name;
+  if (axis.kind == AxisKind::t) output.units = "ns";
+  if (axis.kind == AxisKind::energy) output.units = "keV";
+  if (axis.kind == AxisKind::angle) output.units = "degree";
+  output.edges.push_back(axis.edge(0));
+  for (std::uint64_t i = 0; i < axis.count; ++i) {
+    const double low = axis.edge(i);
+    const double high = axis.edge(i + 1);
+    output.edges.push_back(high);
+    output.centres.push_back((low + high) / 2);
+    output.sizes.push_back(bin_size(axis.kind, low, high));
+  }
+  return output;
+}
+
+/// What a unit weight stands for in a tally.
+struct Worth {
+  std::string units;
+  double amount;
+};
+
+Worth worth_of_weight(const Scenario& scenario, const Tally& tally) {
+  const Source& source = scenario.source;
+  const std::optional<double> given = source.power ? source.power : source.pulse_energy;
+  constexpr double joules_per_kev = 1.602176634e-16;
+  const double photon_energy = mean_energy(source) * joules_per_kev;
+  if (tally.score == Score::dose) {
+    const double joules = given.value_or(photon_energy), in_cm = scenario.length_unit.in_cm();
+    // Masses are in kg. Without them, each score has been divided by a density in g/cm3.
+    return {source.power ? "Gy/s" : "Gy",
+            needs_masses(scenario, tally) ? joules : joules * 1000 / (in_cm * in_cm * in_cm)};
+  }
+  if (!given) return {"1", 1};
+  if (scenario.particle == Particle::xray && tally.counts == Counted::particles) {
+    return {source.power ? "1/s" : "1", *given / photon_energy};
+  }
+  return {source.power ? "W" : "J", *given};
+}
+
+/// Such as "W/mm^2".
+std::string times_length(const std::string& amount, const Scenario& scenario, int power) {
+  if (power == 0) return amount;
+  const int size = std::abs(power);
+  const std::string lengths =
+      scenario.length_unit.name + (size > 1 ? std::string{'^', static_cast<char>('0' + size)} : "");
+  if (power < 0) return amount + "/" + lengths;
+  return amount == "1" ? lengths : amount + "*" + lengths;
+}
+
+std::string tally_units(const Scenario& scenario, const Tally& tally) {
+  int length_power = tally.score == Score::fluence ? 1 : 0;
+  std::string per;
+  for (const Axis& axis : tally.axes) {
+    switch (axis.kind) {
+      case AxisKind::t: per += "/ns"; break;
+      case AxisKind::angle: per += "/sr"; break;
+      case AxisKind::energy: per += "/keV"; break;
+      case AxisKind::group:
+      case AxisKind::material: break;
+      case AxisKind::r: length_power -= 2; break;
+      default: length_power -= 1;
+    }
+  }
+  if (tally.score == Score::dose) length_power = endless_axes(scenario, tally);
+  return times_length(worth_of_weight(scenario, tally).units, scenario, length_power) + per;
+}
+
+constexpr double weight_quantum = 1.0 / summary::quanta_per_weight;
+
+std::vector<Output> describe_summary(const Scenario& scenario) {
+  std::vector<Output> values;
+  const auto add = [&](std::uint32_t bin, const char* name, const char* description) {
+    values.push_back({name, description, "1", {}, bin, 1, weight_quantum});
+  };
+  add(summary::specular, "specular", "reflected by the first face met");
+  add(summary::reflected, "reflected", "leaves the top of layers, less specular");
+  add(summary::transmitted, "transmitted", "leaves the bottom of layers");
+  add(summary::escaped, "escaped", "leaves voxels or solids");
+  add(summary::absorbed, "absorbed", "absorbed");
+  add(summary::cut_off, "cut_off", "left when a history reached a limit");
+  add(summary::lost, "lost", "left when a history lost its place");
+  add(summary::roulette, "roulette", "net weight removed by roulette");
+  if (std::holds_alternative<LayerStack>(scenario.geometry.shape)) {
+    add(summary::transmitted_unscattered, "transmitted_unscattered",
+        "the part of transmitted that never collided");
+  }
+  if (scenario.eigenvalue) {
+    add(summary::produced, "k_eff", "fission neutrons for each of the generation before");
+    if (has_multiplicity(scenario.materials))
+      add(summary::produced_beside_k, "produced", "gained in scattering");
+  } else if (has_multiplicity(scenario.materials)) {
+    add(summary::produced, "produced", "born in fission, or gained in scattering");
+  } else if (has_fission(scenario)) {
+    add(summary::produced, "produced", "born in fission");
+  }
+  if (scenario.splitting) {
+    add(summary::splits_capped, "splits_capped",
+        "splits that made fewer copies than the importances ask for");
+  }
+  return values;
+}
+
+/// Gives the output the next free bins.
+Output placed(Output output, Outputs& outputs) {
+  output.first_bin = outputs.bins;
+  for (const OutputAxis& axis : output.axes) output.bins *= axis.sizes.size();
+  outputs.bins += output.bins;
+  return output;
+}
+
+Output describe_tally(const Scenario& scenario, const Tally& tally) {
+  Output output{tally.name, std::string(word_for(tally.score)), tally_units(scenario, tally), {}};
+  for (const Axis& axis : tally.axes) output.axes.push_back(describe_axis(scenario, axis));
+  output.quantum =
+      tally.score == Score::fluence ? track_scales(scenario, tally).quantum : weight_quantum;
+  output.quantum *= worth_of_weight(scenario, tally).amount;
+  if (tally.score == Score::dose) {
+    output.needs_masses = needs_masses(scenario, tally);
+    output.mass_axes = std::ranges::count_if(
+        tally.axes, [](const Axis& axis) { return axis.kind >= AxisKind::material; });
+    output.mass_units = times_length("kg", scenario, -endless_axes(scenario, tally));
+  }
+  return output;
+}
+
+/// A weighted path over the reading of each of `detectors`, which lie along `leading`.
+Output describe_mean_path(const Scenario& scenario, const Tally& tally, OutputAxis leading,
+                          const std::vector<std::uint32_t>& detectors, Outputs& outputs) {
+  Output output = describe_tally(scenario, tally);
+  for (OutputAxis& axis : output.axes) axis.sizes.assign(axis.sizes.size(), 1);
+  output.axes.insert(output.axes.begin(), std::move(leading));
+  output.units = scenario.length_unit.name;
+  output.quantum = track_scales(scenario, tally).quantum / weight_quantum;
+  const auto bins = static_cast<std::uint64_t>(tally.bins());
+  for (const std::uint32_t detector : detectors) {
+    output.ratios.push_back(
+        {outputs.bins + bins * output.ratios.size(), bins, summary::bins + detector, 0});
+  }
+  return placed(std::move(output), outputs);
+}
+
+Output describe_jacobian(const Scenario& scenario, const Tally& tally, Outputs& outputs) {
+  std::vector<std::uint64_t> pairs;
+  std::vector<std::uint32_t> detectors;
+  for (std::size_t pair = 0; pair < tally.pairs.size(); ++pair) {
+    if (tally.pairs[pair].source != scenario.source_number) continue;
+    pairs.push_back(pair);
+    detectors.push_back(tally.pairs[pair].detector);
+  }
+  Output output =
+      describe_mean_path(scenario, tally, counted_axis("pair", pairs.size()), detectors, outputs);
+  output.pairs = std::move(pairs);
+  return output;
+}
+
+std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& outputs) {
+  if (scenario.detectors.empty()) return {};
+  const OutputAxis names = axis_of_names("detector", scenario.detectors);
+  const auto reading = [&](const Tally& tally) {
+    Output output = describe_tally(scenario, tally);
+    output.quantity = "reading";
+    output.axes.insert(output.axes.begin(), names);
+    return placed(std::move(output), outputs);
+  };
+  std::vector<std::uint32_t> all(scenario.detectors.size());
+  std::iota(all.begin(), all.end(), 0U);
+  std::vector<Output> described{
+      reading({"detectors", Score::reflectance, {}}),
+      reading({"detector_times", Score::reflectance, {scenario.detector_times}}),
+      describe_mean_path(scenario, detector_paths(scenario), names, all, outputs)};
+  described.back().quantity = "mean path";
+  // Groups have no speeds, so those bins are scored but mean nothing.
+  if (scenario.particle == Particle::neutron) described.erase(described.begin() + 1);
+  return described;
+}
+
+}  // namespace
+
+Outputs describe_outputs(const Scenario& scenario) {
+  Outputs outputs;
+  outputs.summary = describe_summary(scenario);
+  const bool may_branch =
+      has_fission(scenario) || has_multiplicity(scenario.materials) || scenario.splitting;
+  if (may_branch && !scenario.detectors.empty())
+    throw std::logic_error("branching histories cannot be replayed");
+  outputs.bins = may_branch ? summary::splits_capped + 1 : summary::bins;
+
+  const std::vector<Output> of_detectors = describe_detectors(scenario, outputs);
+  for (const Tally& tally : scenario.tallies) {
+    outputs.tallies.push_back(tally.score == Score::jacobian
+                                  ? describe_jacobian(scenario, tally, outputs)
+                                  : placed(describe_tally(scenario, tally), outputs));
+  }
+  outputs.tallies.insert(outputs.tallies.end(), of_detectors.begin(), of_detectors.end());
+
+  std::uint64_t next_product = outputs.bins;
+  for (Output& output : outputs.tallies) {
+    for (Ratio& ratio : output.ratios) {
+      ratio.first_product = next_product;
+      next_product += ratio.bins;
+      outputs.ratios.push_back(ratio);
+    }
+  }
+  return outputs;
+}
+
+std::vector<OutputAxis> case_axes(const Scenario& study) {
+  std::vector<OutputAxis> axes;
+  for (const SweepAxis& swept : study.sweep ? study.sweep->axes : std::vector<SweepAxis>{}) {
+    OutputAxis& axis = axes.emplace_back(counted_axis(swept.name, swept.size()));
+    for (const SweepColumn& column : swept.columns) {
+      if (column.name == swept.name) {
+        axis.centres = column.values;
+        axis.units = column.units;
+      } else {
+        axis.columns.push_back(column);
+      }
+    }
+  }
+  if (!study.sources.empty()) axes.push_back(axis_of_names("source", study.sources));
+  return axes;
+}
+
+OutputAxis pair_axis(const Scenario& scenario, const Tally& tally) {
+  OutputAxis axis = counted_axis("pair", tally.pairs.size());
+  axis.columns = {{"pair_source", "1", {}}, {"pair_detector", "1", {}}};
+  for (const auto& [source, detector] : tally.pairs) {
+    const std::string from = scenario.sources.empty() ? "" : scenario.sources[source].name + "/";
+    axis.labels.push_back(from + scenario.detectors[detector].name);
+    axis.columns[0].values.push_back(source);
+    axis.columns[1].values.push_back(detector);
+  }
+  return axis;
+}
+
+}  // namespace mcsim

@@ -1,0 +1,69 @@
+// Where each summary value and tally lies among a run's bins, and what its numbers mean.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/kernel/tally/moments.hpp"
+#include "core/scenario/study.hpp"
+
+namespace mcsim {
+
+struct OutputAxis {
+  std::string name;
+  std::string units;
+  std::vector<double> centres;
+  std::vector<double> edges;         ///< One more than `centres`; empty on an axis of names.
+  std::vector<std::string> labels;   ///< The names on such an axis, whose centres are 0, 1, 2 ...
+  std::vector<double> sizes;         ///< What a bin's score is divided by: width, ring area ...
+  std::vector<SweepColumn> columns;  ///< More coordinates along it.
+};
+
+/// The masses of a dose tally's bins, which the cases of a study may share.
+using Masses = std::shared_ptr<const std::vector<double>>;
+
+/// An array in C order, or a scalar if it has no axes.
+struct Output {
+  std::string name;
+  std::string quantity;  ///< The score's word, or a summary value's description.
+  std::string units;
+  std::vector<OutputAxis> axes;
+  std::uint64_t first_bin = 0;
+  std::uint64_t bins = 1;
+  double quantum = 1;  ///< The score that one unit of the integer sums stands for.
+  /// If its values are ratios, one for each place along its first axis.
+  std::vector<Ratio> ratios{};
+  /// A Jacobian's first axis holds the pairs of this case's source, and may be empty. These are
+  /// their places in Tally::pairs.
+  std::vector<std::uint64_t> pairs{};
+
+  /// A dose that needs masses scores plain energy. A BinWeigher then sets `masses`, which run over
+  /// the last `mass_axes` axes and take the place of their sizes.
+  bool needs_masses = false;
+  Masses masses{};
+  std::size_t mass_axes = 0;
+  std::string mass_units{};  ///< Empty unless it is a dose.
+};
+
+struct Outputs {
+  std::vector<Output>
+      summary;  ///< The terms of the balance come first, in the order of their bins.
+  /// In the order of Scenario::tallies, and then any `detectors`, `detector_times` and
+  /// `detector_paths`. The bins of `detectors` come right after the summary's.
+  std::vector<Output> tallies;
+  std::uint64_t bins = 0;     ///< Of both together.
+  std::vector<Ratio> ratios;  ///< Those of all the tallies.
+};
+
+/// Of one case, without masses.
+Outputs describe_outputs(const Scenario& scenario);
+
+/// The axes that lead every array of a study: the sweep's, and then `source` if sources are named.
+std::vector<OutputAxis> case_axes(const Scenario& study);
+
+/// All the pairs of a Jacobian, which in a study's result stand in place of `source`.
+OutputAxis pair_axis(const Scenario& scenario, const Tally& tally);
+
+}  // namespace mcsim

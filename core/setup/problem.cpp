@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/scenario/errors.hpp"
+#include "core/setup/fine_features.hpp"
+#include "core/setup/scales.hpp"
+#include "core/setup/views.hpp"
+#include "core/setup/xray.hpp"
+#include "mcsim/rng/catalogue.hpp"
+
+namespace mcsim {
+namespace {
+
+Limits make_limits(const Scenario& scenario, const Frame& frame) {
+  // With roulette off, it still ends a history before its weight becomes a denormal number.
+  constexpr float least_weight = 1e-30F;
+  const float survival = narrow(scenario.roulette.survival);
+  // Splitting makes weights small on purpose.
+  double below = scenario.roulette.below;
+  if (scenario.splitting && !scenario.splitting->importance.empty()) {
+    below *= std::ranges::min(scenario.splitting->importance) /
+             std::ranges::max(scenario.splitting->importance);
+  }
+  // The limit on turns is about their product, which stays within 31 bits.
+  const auto reflections = static_cast<double>(scenario.cutoff.reflections);
+  const double reflection_turns =
+      std::max(std::ceil(most_mirror_turns(scenario) / reflections), 1.0);
+  return {std::min(narrow(scenario.cutoff.time - frame.epoch), no_time_limit),
+          static_cast<std::uint32_t>(scenario.cutoff.collisions),
+          static_cast<std::uint32_t>((reflections + 1) * reflection_turns - 1),
+          static_cast<std::uint32_t>(reflection_turns),
+          std::max(narrow(below), least_weight),
+          survival,
+          survival > 0 ? 1 / survival : 0};
+}
+
+Streams make_streams(const Scenario& scenario) {
+  const rng::EngineInfo* const engine = rng::find_engine(scenario.engine);
+  if (engine == nullptr || !engine->available) {
+    throw InputError("rng.engine",
+                     "this build lacks '" + scenario.engine + "'; see `mcsim rng --list`");
+  }
+  const std::uint64_t key = rng::hash_seed(scenario.seed);
+  try {
+    engine->check({key, scenario.histories - 1, 0});
+  } catch (const std::invalid_argument& refusal) {
+    throw InputError("rng.seed", std::string("once hashed, ") + refusal.what());
+  }
+  return {static_cast<std::uint32_t>(engine - rng::engines().data()), key, nullptr, nullptr};
+}
+
+template <class Geometry>
+AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenario& scenario,
+                      const Frame& frame, const Outputs& outputs, TableStore& store) {
+  const auto with = [&]<class Physics>(const Physics& physics) -> AnyProblem {
+    return Problem<Physics, Geometry>{physics,
+                                      geometry,
+                                      make_beam(scenario, scenario.source, frame, store),
+                                      make_tallies(scenario, frame, outputs, media, store),
+                                      make_limits(scenario, frame),
+                                      make_streams(scenario),
+                                      make_mix(scenario, frame, store),
+                                      make_branching(scenario, frame, store)};
+  };
+  if (scenario.particle == Particle::xray) return with(make_xray(scenario, media, store));
+  if (scenario.particle == Particle::neutron) return with(make_neutron(scenario, store));
+  const Optical optical = make_optical(scenario, media, store);
+  return scenario.splitting ? with(SplitOptical{optical}) : with(optical);
+}
+
+/// Layers are read only at faces. Flights read solids, which must be rounded alike. Cases get the
+/// same copy of a grid, unless maps give them media of their own.
+bool share_geometry(const Scenario& a, const Scenario& b) {
+  if (frame_of(a) != frame_of(b) || is_distant(a, a.source) || is_distant(b, b.source))
+    return false;
+  if (std::holds_alternative<LayerStack>(a.geometry.shape)) return true;
+  if (a.geometry != b.geometry) return false;
+  if (const auto* grid = std::get_if<VoxelGrid>(&a.geometry.shape)) return !grid->maps.any();
+  return solids_scale(a) == solids_scale(b) &&
+         finest_width(*geometry_features(a)) == finest_width(*geometry_features(b));
+}
+
+}  // namespace
+
+OuterFaces outer_faces(const Geometry& geometry, int axis) {
+  const auto kind = [&](int side) {
+    const std::uint32_t leaves =
+        face::leaves | (axis < 2 ? 0 : (side == 0 ? face::top : face::bottom));
+    const std::array by_boundary{leaves, leaves | face::absorbs, face::mirrors, face::wraps};
+    return by_boundary[static_cast<std::size_t>(geometry.boundaries[axis][side])];
+  };
+  return {kind(0), kind(1)};
+}
+
+AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store) {
+  const Frame frame = frame_of(scenario);
+  return std::visit(
+      [&](const auto& shape) -> AnyProblem {
+        Media media = media_of(scenario);
+        const auto geometry = make_geometry(scenario, frame, shape, media, store);
+        return problem_in(geometry, media, scenario, frame, outputs, store);
+      },
+      scenario.geometry.shape);
+}
+
+bool share_launches(const Scenario& a, const Scenario& b) {
+  const auto scored_alike = [&](const Tally& tally) {
+    if (tally.score == Score::jacobian && a.source_number != b.source_number) return false;
+    const bool along_flights = tally.score == Score::fluence || tally.score == Score::jacobian;
+    return !along_flights || track_scales(a, tally) == track_scales(b, tally);
+  };
+  if (a.particle != Particle::optical || a.splitting || a.source.mix.size() != b.source.mix.size())
+    return false;
+  // Other engines have a state in memory for each history.
+  return a.engine == rng::engines()[xoshiro_engine].name && a.histories == b.histories &&
+         a.batch_size == b.batch_size && a.cutoff == b.cutoff && a.roulette == b.roulette &&
+         std::ranges::equal(a.materials, b.materials, {}, &Material::phase, &Material::phase) &&
+         a.tallies == b.tallies && std::ranges::all_of(a.tallies, scored_alike) &&
+         share_geometry(a, b);
+}
+
+}  // namespace mcsim

@@ -1,0 +1,154 @@
+#include "core/setup/scales.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/setup/xray.hpp"
+
+namespace mcsim {
+namespace {
+
+double narrowest_bin(const Axis& axis) {
+  if (axis.edges.empty()) return (axis.to - axis.from) / static_cast<double>(axis.count);
+  double width = infinity;
+  for (std::uint64_t i = 0; i < axis.count; ++i) {
+    width = std::min(width, axis.edges[i + 1] - axis.edges[i]);
+  }
+  return width;
+}
+
+/// The longest flight in the layers or the solids themselves; for voxels, the size of the grid.
+double longest_flight_inside(const Scenario& scenario) {
+  const Geometry& geometry = scenario.geometry;
+  std::map<MaterialIndex, double> spans;
+  if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
+    for (const Layer& layer : stack->layers) spans[layer.material] += layer.thickness;
+  } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
+    for (const Solid& solid : set->solids) {
+      const Box bounds = bounds_of(solid.shape);
+      spans[solid.material.value()] += length_of(bounds.max - bounds.min);
+    }
+  } else {
+    return extent_of(geometry).whole;
+  }
+  double longest = 0;
+  for (const auto& [material, span] : spans) {
+    const double rate = typical_rates(scenario, scenario.materials[material]).collision;
+    longest = std::max(longest, rate > 0 ? std::min(1 / rate, span) : span);
+  }
+  return longest;
+}
+
+/// The least width of the geometry between faces that let nothing out; infinity if there are none.
+double narrowest_cell(const Geometry& geometry) {
+  const Box bounds = bounds_of(geometry);
+  double width = infinity;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::ranges::none_of(geometry.boundaries[axis], lets_out))
+      width = std::min(width, bounds.max[axis] - bounds.min[axis]);
+  }
+  return width;
+}
+
+}  // namespace
+
+Rates typical_rates(const Scenario& scenario, const Material& material) {
+  if (scenario.particle == Particle::optical) {
+    const auto& [mua, mus, g, n] = material.optical;
+    return {mua + mus, mua + mus * (1 - g)};
+  }
+  double rate = 0;
+  if (scenario.particle == Particle::neutron) {
+    rate = std::ranges::min(material.neutron.total);
+  } else if (material.xray.density > 0) {
+    const double energy =
+        std::clamp(mean_energy(scenario.source), lowest_xray_energy, highest_xray_energy);
+    rate = xray_attenuation(material.xray, energy) * material.xray.density *
+           scenario.length_unit.in_cm();
+  }
+  // These histories have few flights, each of which is worth more points.
+  return {rate, 4 * rate};
+}
+
+double crossings_per_flight(const Scenario& scenario) {
+  const double cell = narrowest_cell(scenario.geometry);
+  if (cell == infinity) return 0;
+  const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape);
+  std::vector<bool> is_used(scenario.materials.size(), set == nullptr);
+  for (std::size_t i = 0; set && i < set->solids.size(); ++i)
+    is_used[set->solids[i].material.value()] = true;
+  double least = infinity;
+  const auto consider = [&](double rate) { least = rate > 0 ? std::min(least, rate) : least; };
+  for (std::size_t i = 0; i < scenario.materials.size(); ++i) {
+    if (!is_used[i]) continue;
+    consider(typical_rates(scenario, scenario.materials[i]).collision);
+    std::ranges::for_each(scenario.materials[i].neutron.total, consider);
+  }
+  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
+    // A map stands for its material's own coefficient, which may be left at 0.
+    for (const auto& values : {grid->maps.mua.values, grid->maps.mus.values}) {
+      if (values && least == infinity) consider(std::ranges::max(*values));
+    }
+  }
+  return 1 / least / cell;
+}
+
+double most_mirror_turns(const Scenario& scenario) {
+  const double cell = narrowest_cell(scenario.geometry);
+  // A flight may be 22 free paths long, and matter may fill only a part of the cell.
+  constexpr double spare = 100, most = 1e8;
+  if (cell == infinity) return scenario.geometry.boundaries == Boundaries{} ? 0 : spare;
+  const Extent extent = extent_of(scenario.geometry);
+  const double sparseness = std::clamp(cell / extent.finest, 1.0, spare);
+  return std::min(spare * (sparseness * crossings_per_flight(scenario) + extent.whole / cell),
+                  most);
+}
+
+double speed_of_light(const Scenario& scenario) { return 299.792458 / scenario.length_unit.in_mm; }
+
+TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
+  constexpr double unbinned = 1e12;
+  double bin_width = unbinned;
+  for (const Axis& axis : tally.axes) {
+    if (axis.kind == AxisKind::material || axis.kind == AxisKind::energy ||
+        axis.kind == AxisKind::group)
+      continue;
+    const double length = axis.kind == AxisKind::t ? speed_of_light(scenario) : 1;
+    bin_width = std::min(bin_width, narrowest_bin(axis) * length);
+  }
+  bin_width = std::max(bin_width, tally.least_width);
+
+  // Light forgets its direction over a transport length, so points no farther apart add little
+  // noise.
+  double transport_length = 0;
+  double longest_flight = 0;
+  for (const Material& material : scenario.materials) {
+    const auto [collision, transport] = typical_rates(scenario, material);
+    longest_flight = std::max(longest_flight, collision > 0 ? 1 / collision : infinity);
+    if (collision > 0) transport_length = std::max(transport_length, 1 / transport);
+  }
+  const Extent extent = extent_of(scenario.geometry);
+  const double reach = std::min(extent.whole, speed_of_light(scenario) * scenario.cutoff.time);
+  if (scenario.particle != Particle::optical) bin_width /= 2;
+  const double finest = std::min({bin_width, extent.finest, reach});
+  const double least_spacing = transport_length > 0 ? std::min(finest, transport_length) : finest;
+
+  // 22 bits below a typical score, which leaves 41 for a batch's number of scores in one bin.
+  double typical = std::max(least_spacing, std::min({bin_width, longest_flight, reach}));
+  // A clear material around a half space says nothing of the flights within it.
+  const double inside = std::max(least_spacing, longest_flight_inside(scenario));
+  const bool is_far_off = typical > 0x1p14 * inside;
+  if (is_far_off) typical = inside;
+  // Splitting makes weights small, so it gets as many bits as a weight has.
+  return {bin_width, least_spacing,
+          std::ldexp(1.0, std::ilogb(typical) - (scenario.splitting ? 30 : 22)), is_far_off};
+}
+
+Tally detector_paths(const Scenario& scenario) {
+  return {"detector_paths",
+          Score::jacobian,
+          {{AxisKind::material, scenario.materials.size(), 0, 0, {}}}};
+}
+
+}  // namespace mcsim

@@ -1,0 +1,40 @@
+// Lengths and speeds that follow from a scenario.
+#pragma once
+
+#include "core/scenario/scenario.hpp"
+
+namespace mcsim {
+
+/// In vacuum, in the scenario's length unit per ns.
+double speed_of_light(const Scenario& scenario);
+
+/// In a unit length: collisions, and how often a particle forgets its direction.
+struct Rates {
+  double collision, transport;
+};
+Rates typical_rates(const Scenario& scenario, const Material& material);
+
+/// How often the longest free path spans the narrowest gap between two faces that are mirrors or
+/// periodic; 0 if there are no such faces.
+double crossings_per_flight(const Scenario& scenario);
+
+/// The turns at mirror and periodic faces that a flight may make. One that needs more is taken to
+/// be caught in a void.
+double most_mirror_turns(const Scenario& scenario);
+
+/// How a fluence tally samples flights; see TrackTally.
+struct TrackScales {
+  double bin_width;
+  double least_spacing;
+  double quantum;       ///< A power of two.
+  bool ignores_unused;  ///< The quantum would have been far too coarse if unused materials counted.
+
+  bool operator==(const TrackScales&) const = default;
+};
+
+TrackScales track_scales(const Scenario& scenario, const Tally& tally);
+
+/// The tally that a detector's mean paths amount to.
+Tally detector_paths(const Scenario& scenario);
+
+}  // namespace mcsim

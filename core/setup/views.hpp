@@ -1,0 +1,108 @@
+// Turns a scenario into the plain views that kernels take.
+#pragma once
+
+#include <variant>
+
+#include "core/kernel/transport/problem.hpp"
+#include "core/scenario/scenario.hpp"
+#include "core/setup/frame.hpp"
+#include "core/setup/outputs.hpp"
+#include "core/setup/table_store.hpp"
+
+namespace mcsim {
+
+/// core/backend/CMakeLists.txt builds the kernels of each.
+template <class... Physics>
+using InEveryGeometry = std::variant<Problem<Physics, Layers>..., Problem<Physics, Voxels>...,
+                                     Problem<Physics, Solids>...>;
+using AnyProblem = InEveryGeometry<Optical, SplitOptical, Xray, Neutron>;
+
+AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store);
+
+/// Whether a GPU may run the two in one launch, which asks that their flights and collisions read
+/// the same constants.
+bool share_launches(const Scenario& a, const Scenario& b);
+
+/// The branches that may wait in one lane, if memory allows; 0 if histories never branch.
+std::uint32_t stack_depth_wanted(const Scenario& scenario);
+
+/// A bound on the detectors that can take one history.
+std::uint32_t most_hits_per_history(const Scenario& scenario);
+
+/// What fills a region. Each material is a medium, with its own index; vacuum follows them, and
+/// then the variants that property maps make.
+struct HostMedium {
+  MaterialIndex material;
+  float mua, mus, g, n;
+  float density;  ///< In g/cm3.
+
+  bool operator==(const HostMedium&) const = default;
+};
+using Media = std::vector<HostMedium>;
+
+Media media_of(const Scenario& scenario);
+Optical make_optical(const Scenario& scenario, const Media& media, TableStore& store);
+Layers make_geometry(const Scenario& scenario, const Frame& frame, const LayerStack& stack,
+                     Media& media, TableStore& store);
+Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
+                     Media& media, TableStore& store);
+Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSet& set,
+                     Media& media, TableStore& store);
+Neutron make_neutron(const Scenario& scenario, TableStore& store);
+/// Of the scenario's source, or of a part of it.
+Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,
+               TableStore& store);
+Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store);
+Branching make_branching(const Scenario& scenario, const Frame& frame, TableStore& store);
+Tallies make_tallies(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                     const Media& media, TableStore& store);
+
+Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                         const Media& media, TableStore& store);
+Binning make_binning(const Scenario& scenario, const Frame& frame, const Tally& tally,
+                     std::uint64_t first_bin, const Media& media, TableStore& store);
+/// `zero` is the axis's coordinate at the kernel's 0.
+BinAxis make_axis(const Axis& axis, double zero, std::uint32_t stride, TableStore& store);
+
+/// A source's position in the world, moved just clear of any face that it is near but not on.
+Point on_its_own_side(const Scenario& scenario, const Frame& frame, const Point& point);
+
+/// GridAxis::tolerance, with the kernel's origin at `origin` in the grid's own coordinates.
+double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis);
+
+bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid);
+
+/// Solids::least_scale.
+double solids_scale(const Scenario& scenario);
+
+/// The kinds of the low and high outer faces along an axis.
+OuterFaces outer_faces(const Geometry& geometry, int axis);
+
+/// The central ray of a beam with a flat spot, all of which should come from outside if that ray
+/// does. Nothing for other sources, and for a distant one, which is outside anyway.
+std::optional<Ray<float>> flat_beam_centre(const Scenario& scenario, const Frame& frame);
+
+/// The medium of the surroundings: a material, or the vacuum that follows them all.
+inline std::uint32_t surroundings(const Scenario& scenario,
+                                  std::optional<MaterialIndex> chosen = {}) {
+  const auto vacuum = static_cast<MaterialIndex>(scenario.materials.size());
+  return chosen.value_or(scenario.geometry.outside.value_or(vacuum));
+}
+
+/// From a coordinate to the number of its cell, among even cells. Both are raised by a few units in
+/// the last place, so that rounding never puts a point on an edge into the cell below.
+struct CellScale {
+  float scale, offset;
+};
+CellScale cell_scale(double from, double width);
+
+/// Rounds to float, with `endless` for infinity.
+inline float narrow(double value) { return value > endless ? endless : static_cast<float>(value); }
+
+inline Vec3<float> narrow(const Point& point) {
+  return {narrow(point[0]), narrow(point[1]), narrow(point[2])};
+}
+
+inline Point widen(const Vec3<float>& point) { return {point.x, point.y, point.z}; }
+
+}  // namespace mcsim

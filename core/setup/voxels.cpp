@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "core/setup/uniform_reach.hpp"
+#include "core/setup/views.hpp"
+
+namespace mcsim {
+namespace {
+
+/// Gives each voxel a medium with its mapped values. Voxels that are alike share one, so that maps
+/// of a few values are as fast as labels.
+std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, Media& media) {
+  constexpr std::size_t most_remembered = 4096;
+  using Key = std::array<std::uint32_t, sizeof(HostMedium) / 4>;
+  std::map<Key, std::uint32_t> known;
+  Key last{~0U};
+  std::uint32_t last_label = 0;
+
+  const std::vector<std::uint16_t>& cells = *grid.cells.values;
+  std::vector<std::uint32_t> labels(cells.size());
+  for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
+    if (cells[voxel] == 0) continue;
+    HostMedium medium = media[cells[voxel] - 1];
+    const auto replace = [&](float& value, const VoxelArray<float>& map) {
+      if (map.values) value = (*map.values)[voxel];
+    };
+    replace(medium.mua, grid.maps.mua);
+    replace(medium.mus, grid.maps.mus);
+    replace(medium.g, grid.maps.g);
+    replace(medium.n, grid.maps.n);
+    replace(medium.density, grid.maps.density);
+
+    if (const Key key = std::bit_cast<Key>(medium); key != last) {
+      const auto found = known.find(key);
+      if (found == known.end()) media.push_back(medium);
+      last = key;
+      last_label = found == known.end() ? static_cast<std::uint32_t>(media.size()) : found->second;
+      if (known.size() < most_remembered) known.emplace(key, last_label);
+    }
+    labels[voxel] = last_label;
+  }
+  return labels;
+}
+
+/// The part of a grid's view that takes a pass over its voxels, which cases share.
+struct VoxelTables {
+  std::vector<std::uint32_t> cells, fine_media;
+  std::uint32_t pairs = 0, reach_bits = 0;
+  Media mapped_media;  ///< All the media, if maps have added to those of the materials.
+};
+
+/// Cells take 16 bits where that leaves a useful reach, so that more of them stay in the caches.
+template <class Label>
+void set_cells(VoxelTables& view, const VoxelGrid& grid, const std::vector<Label>& labels,
+               std::size_t media) {
+  const auto label_bits = static_cast<std::uint32_t>(std::bit_width(media));
+  view.pairs = label_bits <= 11 ? 1 : 0;
+  view.reach_bits = std::min((32 >> view.pairs) - label_bits, 8U);
+  view.cells.resize((labels.size() + view.pairs) >> view.pairs);
+  const std::vector<std::uint8_t> reach = uniform_reach(labels, grid.shape);
+  const std::uint32_t largest_stored = (1U << view.reach_bits) - 1;
+  const std::uint32_t pairs = view.pairs, reach_bits = view.reach_bits;
+  for (std::size_t voxel = 0; voxel < labels.size(); ++voxel) {
+    const std::uint32_t cell = std::uint32_t{labels[voxel]} << reach_bits |
+                               std::min<std::uint32_t>(reach[voxel], largest_stored);
+    view.cells[voxel >> pairs] |= cell << (16 * (voxel & pairs));
+  }
+}
+
+VoxelTables voxel_tables(const VoxelGrid& grid, Media media, bool by_woodcock) {
+  VoxelTables tables;
+  const std::vector<std::uint16_t>& cells = *grid.cells.values;
+  const auto vacuum = static_cast<std::uint32_t>(media.size() - 1);
+  if (by_woodcock) {
+    std::vector<std::uint32_t>& fine = tables.fine_media;
+    fine = grid.maps.any() ? mapped_labels(grid, media)
+                           : std::vector<std::uint32_t>(cells.begin(), cells.end());
+    std::vector<std::uint16_t> inside(cells.size());
+    for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
+      inside[voxel] = cells[voxel] == 0 ? 0 : 1;
+      fine[voxel] = cells[voxel] == 0 ? vacuum : fine[voxel] - 1;
+    }
+    set_cells(tables, grid, inside, 1);
+  } else if (grid.maps.any()) {
+    const std::vector<std::uint32_t> labels = mapped_labels(grid, media);
+    set_cells(tables, grid, labels, media.size());
+  } else {
+    set_cells(tables, grid, cells, media.size());
+  }
+  if (grid.maps.any()) tables.mapped_media = std::move(media);
+  return tables;
+}
+
+GridAxis make_axis(const Geometry& geometry, const VoxelGrid& grid, const Point& origin, int axis,
+                   std::uint32_t stride) {
+  const double first = grid.origin[axis] - origin[axis];
+  const auto [scale, offset] = cell_scale(first, grid.spacing[axis]);
+  return {narrow(first),
+          narrow(grid.spacing[axis]),
+          static_cast<float>(grid.shape[axis]),
+          scale,
+          offset,
+          narrow(grid_tolerance(grid, origin, axis)),
+          stride,
+          outer_faces(geometry, axis)};
+}
+
+}  // namespace
+
+double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis) {
+  return 0x1p-19 *
+         std::max(origin[axis] - grid.origin[axis], grid.bounds().max[axis] - origin[axis]);
+}
+
+Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
+                     Media& media, TableStore& store) {
+  const bool by_woodcock = tracks_by_woodcock(scenario, grid);
+  // Without maps the tables hold only the numbers of media, so a sweep of materials shares them.
+  const auto tables =
+      scenario.setup.remembered(std::tuple(grid.shape, grid.cells, grid.maps, by_woodcock,
+                                           media.size(), grid.maps.any() ? media : Media{}),
+                                [&] { return voxel_tables(grid, media, by_woodcock); });
+  if (grid.maps.any()) media = tables->mapped_media;
+
+  const Point origin = origin_in(scenario.geometry, frame);
+  Voxels view{.x = make_axis(scenario.geometry, grid, origin, 0, 1),
+              .y = make_axis(scenario.geometry, grid, origin, 1, grid.shape[0]),
+              .z = make_axis(scenario.geometry, grid, origin, 2, grid.shape[0] * grid.shape[1]),
+              .cells = store.share(tables->cells, tables),
+              .pairs = tables->pairs,
+              .reach_bits = tables->reach_bits,
+              .outside_medium = surroundings(scenario),
+              .beam_from_outside = false,
+              .fine_media = store.share(tables->fine_media, tables)};
+  if (const auto centre = flat_beam_centre(scenario, frame)) {
+    const auto passage = view.passage<PortableMath>(centre->point, centre->direction);
+    view.beam_from_outside = passage.before && !passage.past && passage.enter < passage.exit;
+  }
+  return view;
+}
+
+}  // namespace mcsim

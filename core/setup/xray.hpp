@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/kernel/physics/xray/xray.hpp"
+#include "core/setup/views.hpp"
+
+namespace mcsim {
+
+/// `media` must be complete: the majorant is numbered after them.
+Xray make_xray(const Scenario& scenario, const Media& media, TableStore& store);
+
+/// In cm2/g, with Rayleigh scattering. At an edge it is the value above. Throws an InputError for
+/// an energy out of range.
+double xray_attenuation(const XrayProperties& material, double keV);
+
+}  // namespace mcsim
