@@ -152,6 +152,10 @@ void add_hardware_options(CLI::App& app, RunOptions& options) {
             });
   add_choice<InstructionSet>(app, "--isa", "CPU instruction set; default: the widest",
                              options.instruction_set);
+  add_choice<KernelPolicy>(app, "--kernel",
+                           "On a GPU; default: auto, a general one until its own is compiled",
+                           options.kernel);
+  options.compiler_helper = {"/proc/self/exe", CompileKernelCommand::name};
   add_value(app, "--launch-size", "COUNT",
             "Histories handed out at a time; default: set by the rate",
             [&options](const std::string& text) {

@@ -70,6 +70,11 @@ struct SchemaCommand {};
 
 struct DevicesCommand {};
 
+/// What a run starts in the background to get its kernel. It is not for users.
+struct CompileKernelCommand {
+  static constexpr char name[] = "compile-kernel";
+};
+
 struct RngCommand {
   std::string engine = Scenario().engine;
   rng::Position position;
@@ -89,6 +94,7 @@ void execute(const ShowCommand& command);
 void execute(const ExampleCommand& command);
 void execute(const SchemaCommand& command);
 void execute(const DevicesCommand& command);
+void execute(const CompileKernelCommand& command);
 void execute(const RngCommand& command);
 
 }  // namespace mcsim::app

@@ -6,6 +6,7 @@
 #include "app/commands.hpp"
 #include "app/log.hpp"
 #include "app/text.hpp"
+#include "core/backend/compiler/kernel_compiler.hpp"
 #include "core/run/cluster.hpp"
 #include "core/setup/memory.hpp"
 
@@ -18,10 +19,18 @@ std::string support_text(const KernelSupport& support) {
   return support.needs_compiling ? " (no machine code; the driver compiles the kernels)" : "";
 }
 
+std::string kernels_text(const GpuSurvey& survey) {
+  if (survey.backend != Backend::cuda) return "general only, since NVRTC compiles for CUDA alone";
+  const std::optional<std::string> version = nvrtc_version();
+  if (!version) return "general only, since libnvrtc was not found; MCSIM_NVRTC can name its file";
+  const std::string folder = KernelCache().folder().string();
+  return "compiled for each scenario by NVRTC " + *version +
+         (folder.empty() ? ", with no cache" : ", and cached in " + folder);
+}
+
 }  // namespace
 
-void warn_of_devices(const std::vector<Device>& devices, const Scenario& study,
-                     std::optional<MathMode> asked) {
+void warn_of_devices(const std::vector<Device>& devices) {
   const bool on_cpu = devices.front().backend == Backend::cpu;
   for (const std::string& cause : devices.front().unusable_gpus)
     log_warning(cause + (on_cpu ? ". The CPU runs in its place" : ". It is left out"));
@@ -32,11 +41,6 @@ void warn_of_devices(const std::vector<Device>& devices, const Scenario& study,
              ", so the driver compiles the kernels, which can take minutes until it has cached "
              "them; CMAKE_CUDA_ARCHITECTURES builds for the card");
   }
-  if (on_cpu || math_for(study, MathMode::fast) == MathMode::fast || asked == MathMode::portable)
-    return;
-  (asked ? log_warning : log_note)(
-      "X-rays, neutrons and `splitting` have `--math fast` only with the default `rng.engine` and "
-      "no `detectors`, so this run uses portable math, which is slower");
 }
 
 void execute(const DevicesCommand& /*command*/) {
@@ -58,6 +62,9 @@ void execute(const DevicesCommand& /*command*/) {
               << support_text(survey.try_card(gpu.index)) << '\n';
   }
   if (survey.gpus.empty()) std::cout << "gpu: none (" << survey.why_none << ")\n";
+  std::cout << "kernels: " << kernels_text(survey) << '\n';
 }
+
+void execute(const CompileKernelCommand& /*command*/) { serve_kernel_request(std::cin, std::cout); }
 
 }  // namespace mcsim::app

@@ -8,8 +8,7 @@
 namespace mcsim::app {
 
 /// Logs how the chosen devices fall short of what the user may expect: cards that were left out, a
-/// wait while the driver compiles, or slower arithmetic than `--math` `asked` for.
-void warn_of_devices(const std::vector<Device>& devices, const Scenario& study,
-                     std::optional<MathMode> asked);
+/// wait while the driver compiles.
+void warn_of_devices(const std::vector<Device>& devices);
 
 }  // namespace mcsim::app

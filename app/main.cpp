@@ -10,7 +10,9 @@ int main(int argc, char** argv) {
   ignore_write_signals();
   start_log();
   try {
-    if (const auto command = parse_command_line(argc, argv)) {
+    if (argc == 2 && std::string_view(argv[1]) == CompileKernelCommand::name) {
+      execute(CompileKernelCommand{});
+    } else if (const auto command = parse_command_line(argc, argv)) {
       std::visit([](const auto& chosen) { execute(chosen); }, *command);
     }
     if (std::cout.flush()) return done;

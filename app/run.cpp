@@ -129,14 +129,13 @@ class Runner {
     // Unless told otherwise, a run that began portable keeps its bits on a GPU.
     const bool was_portable = task.earlier && task.earlier->arithmetic == Hardware().arithmetic;
     options.math = command_.math.value_or(was_portable ? MathMode::portable : MathMode::fast);
-    options.math = math_for(task.study, options.math);
     const Shard shard = command_.shard.value_or(Shard{});
     Plan plan =
         cluster_
             ? plan_for({device_of_rank(options, cluster_->seat())},
                        ranks_->brief(briefing_for(task.index, task.study, options.math, shard)))
             : plan_for(choose_devices(options));
-    warn_of_devices(plan.devices, task.study, command_.math);
+    warn_of_devices(plan.devices);
     plan.ranks = ranks_;
     plan.shard = shard;
     plan.launch_size = options.launch_size;

@@ -76,6 +76,7 @@ Json to_json(const Provenance& run) {
   json["seed"] = run.seed;
   json["engine"] = run.engine;
   json["math"] = run.math;
+  json["kernel"] = word_for(std::max(run.kernel, KernelKind::general));
   json["backend"] = run.backend;
   json["device"] = run.device;
   json["transport_seconds"] = run.transport_seconds;

@@ -1,4 +1,6 @@
+file(GLOB compiler_sources CONFIGURE_DEPENDS compiler/*.cpp)
 add_library(mcsim_backend STATIC
+  ${compiler_sources}
   devices.cpp
   worker.cpp
   cpu/cpu_worker.cpp
@@ -7,13 +9,39 @@ add_library(mcsim_backend STATIC
   cpu/processor.cpp
   cpu/score_buffer.cpp
   cpu/trace.cpp)
-target_link_libraries(mcsim_backend PUBLIC mcsim_model Threads::Threads)
+target_link_libraries(mcsim_backend PUBLIC mcsim_model Threads::Threads ${CMAKE_DL_LIBS})
 
 # One history needs no speed, and this file holds a track for every problem.
 set_source_files_properties(cpu/trace.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# Each Problem gets sources of its own, to build in parallel. See has_all_kernels.
-foreach(physics IN ITEMS Optical SplitOptical Xray Neutron)
+# NVRTC compiles from copies of the kernels' headers that the program carries.
+file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/core/kernel/*.hpp ${PROJECT_SOURCE_DIR}/rng/include/*.hpp)
+foreach(name IN ITEMS compiler/standard_library gpu/caching_sink gpu/device gpu/engine_stream
+    gpu/kernel gpu/kernel_arguments)
+  list(APPEND kernel_headers core/backend/${name}.hpp)
+endforeach()
+list(JOIN kernel_headers "," header_list)
+list(TRANSFORM kernel_headers PREPEND ${PROJECT_SOURCE_DIR}/)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
+add_custom_command(OUTPUT ${embedded} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DHEADERS=${header_list} -DOUTPUT=${embedded}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/compiler/embed_headers.cmake
+  DEPENDS ${kernel_headers} compiler/embed_headers.cmake)
+target_sources(mcsim_backend PRIVATE ${embedded})
+set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set(toolkit_nvrtc "")
+if(MCSIM_HAS_NVCC)
+  find_library(MCSIM_NVRTC_LIBRARY nvrtc HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
+  if(MCSIM_NVRTC_LIBRARY)
+    set(toolkit_nvrtc ${MCSIM_NVRTC_LIBRARY})
+  endif()
+endif()
+target_compile_definitions(mcsim_backend PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:MCSIM_TOOLKIT_NVRTC=\"${toolkit_nvrtc}\">")
+
+# Each particle in each geometry gets sources of its own, to build in parallel. Features add none.
+foreach(physics IN ITEMS Optical Xray Neutron)
   foreach(geometry IN ITEMS Layers Voxels Solids)
     foreach(kernel IN ITEMS cpu/kernel.cpp gpu/kernels.cu)
       cmake_path(GET kernel EXTENSION extension)
@@ -25,12 +53,13 @@ foreach(physics IN ITEMS Optical SplitOptical Xray Neutron)
   endforeach()
 endforeach()
 set_source_files_properties(${kernels.cpp} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-list(SUBLIST kernels.cpp 0 3 optical_kernels)
+set(optical_kernels ${kernels.cpp})
+list(FILTER optical_kernels INCLUDE REGEX "/Optical_[^/]*$")
 
 # mcsim_cpu_kernel(SET SOURCES flag...) builds CPU kernels for one instruction set.
 function(mcsim_cpu_kernel set sources)
   add_library(mcsim_kernel_${set} OBJECT ${${sources}})
-  target_link_libraries(mcsim_kernel_${set} PRIVATE mcsim_model)
+  target_link_libraries(mcsim_kernel_${set} PRIVATE mcsim_options mcsim::rng)
   target_compile_definitions(mcsim_kernel_${set} PRIVATE MCSIM_INSTRUCTION_SET=${set})
   # Unoptimised lanes are too slow to test, even in a debug build.
   target_compile_options(mcsim_kernel_${set} PRIVATE -O2 ${ARGN})
@@ -38,17 +67,18 @@ function(mcsim_cpu_kernel set sources)
 endfunction()
 
 mcsim_cpu_kernel(scalar optical_kernels)
-mcsim_cpu_kernel(portable kernels.cpp -DMCSIM_VECTOR_LANES=4 -DMCSIM_REPLAYS)
+mcsim_cpu_kernel(portable kernels.cpp -DMCSIM_VECTOR_LANES=4)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Here only processors without FMA run these two, and calls to fmaf set their speed.
   target_compile_options(mcsim_kernel_scalar PRIVATE -O1)
   target_compile_options(mcsim_kernel_portable PRIVATE -O1)
-  mcsim_cpu_kernel(avx2 kernels.cpp -DMCSIM_VECTOR_LANES=8 -DMCSIM_REPLAYS -mavx2 -mfma)
+  mcsim_cpu_kernel(avx2 kernels.cpp -DMCSIM_VECTOR_LANES=8 -mavx2 -mfma)
   mcsim_cpu_kernel(avx512 optical_kernels -DMCSIM_VECTOR_LANES=16 -mavx512f -mavx512dq -mfma)
 endif()
 
 if(MCSIM_GPU)
-  target_sources(mcsim_backend PRIVATE gpu/gpu_worker.cpp gpu/grid.cpp gpu/survey.cpp)
+  target_sources(mcsim_backend PRIVATE
+    gpu/gpu_worker.cpp gpu/grid.cpp gpu/survey.cpp gpu/transport_kernel.cpp)
   target_link_libraries(mcsim_backend PRIVATE mcsim_gpu_headers)
   mcsim_gpu_sources(mcsim_backend gpu/fold.cu gpu/stream_starts.cu ${kernels.cu})
 else()

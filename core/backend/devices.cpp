@@ -5,6 +5,7 @@
 #include <future>
 #include <map>
 
+#include "core/backend/compiler/kernel_compiler.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim {
@@ -101,7 +102,18 @@ std::vector<Device> choose_gpus(const RunOptions& options, const GpuSurvey& surv
   std::vector<Device> devices = usable_gpus(candidates, survey, takes_all, unusable);
   if (!unusable.empty() && (were_listed || (devices.empty() && demands_gpu(options))))
     throw gpu_refusal(options, unusable.front());
-  for (Device& device : devices) device.math = options.math;
+  // A HIP build, even one for NVIDIA's cards, has only its general kernels.
+  const bool compiles = survey.backend == Backend::cuda && options.kernel != KernelPolicy::general;
+  if (options.kernel == KernelPolicy::compiled && !devices.empty() &&
+      !(compiles && nvrtc_version()))
+    throw InputError("--kernel compiled", "that needs CUDA and libnvrtc; see `mcsim devices`");
+  const auto compiler =
+      compiles ? std::make_shared<KernelCompiler>(options.compiler_helper) : nullptr;
+  for (Device& device : devices) {
+    device.math = options.math;
+    device.kernel_policy = options.kernel;
+    device.compiler = compiler;
+  }
   return devices;
 }
 
@@ -123,12 +135,6 @@ std::vector<Device> choose_devices(const RunOptions& options, const GpuSurvey& s
   for (Device& device : devices) device.threads = threads;
   devices.front().unusable_gpus = std::move(unusable);
   return devices;
-}
-
-MathMode math_for(const Scenario& study, MathMode wanted) {
-  const bool is_plain_light = study.particle == Particle::optical && !study.splitting;
-  const bool is_usual = study.engine == Scenario().engine && study.detectors.empty();
-  return is_plain_light || is_usual ? wanted : MathMode::portable;
 }
 
 Hardware hardware_of(const Device& device) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,6 +42,15 @@ struct GpuSurvey {
 /// Never throws for want of a driver or a card.
 GpuSurvey survey_gpus();
 
+/// Which kernel a GPU runs: a general one until the scenario's own has been compiled, or only one
+/// of the two. With `compiled` a run waits for the compiler, and fails without it.
+enum class KernelPolicy { automatic, general, compiled };
+constexpr auto words(KernelPolicy /*tag*/) {
+  return std::to_array<std::string_view>({"auto", "general", "compiled"});
+}
+
+class KernelCompiler;
+
 /// How to run. Of these only `math` can change a result's bits.
 struct RunOptions {
   std::optional<Backend> backend;                 ///< By default a GPU if there is one.
@@ -51,6 +61,8 @@ struct RunOptions {
   std::vector<int> devices;
   bool all_devices = false;
   std::uint64_t launch_size = 0;  ///< Histories handed out at a time; by default set by the rate.
+  KernelPolicy kernel = KernelPolicy::automatic;
+  std::vector<std::string> compiler_helper{};  ///< See KernelCompiler.
 };
 
 /// A GPU, or a pool of CPU threads.
@@ -63,6 +75,8 @@ struct Device {
   bool needs_compiling = false;  ///< See KernelSupport.
   /// In the first device of a choice: for each card that was left out, why it cannot be used.
   std::vector<std::string> unusable_gpus{};
+  KernelPolicy kernel_policy = KernelPolicy::general;
+  std::shared_ptr<KernelCompiler> compiler{};  ///< Null if only general kernels are to run.
 };
 
 /// At least one. A card that cannot run the kernels gives way to the next, and at last to the CPU.
@@ -73,10 +87,6 @@ std::vector<Device> choose_devices(const RunOptions& options, std::optional<int>
 /// The same, among the cards of a given survey.
 std::vector<Device> choose_devices(const RunOptions& options, const GpuSurvey& survey,
                                    std::optional<int> local_rank = {});
-
-/// The arithmetic that a GPU really runs when asked for `wanted`. X-rays, neutrons and splitting
-/// have fast kernels only for the default engine without detectors.
-MathMode math_for(const Scenario& study, MathMode wanted);
 
 Hardware hardware_of(const Device& device);
 Hardware combined(const std::vector<Hardware>& parts);

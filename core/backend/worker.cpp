@@ -57,7 +57,11 @@ Yield Worker::run(HistoryRange range, std::span<const FissionSite<float>> parent
   Transported transported = transport(launch, {parents.empty() ? nullptr : parents.data(),
                                                children.empty() ? nullptr : children.data()});
   if (!children.empty()) children.resize(transported.count);
-  Yield yield{{range.first, range.first + transported.count}, {}, {}, std::move(children)};
+  Yield yield{{range.first, range.first + transported.count},
+              {},
+              {},
+              std::move(children),
+              transported.kernel};
   std::ranges::sort(transported.lost_labels);
   for (const std::uint32_t label : transported.lost_labels) {
     yield.lost.push_back({launch.case_of(label), range.first + launch.index_of(label)});
@@ -76,10 +80,10 @@ Yield Worker::run(HistoryRange range, std::span<const FissionSite<float>> parent
 
 std::vector<RecordBlock> Worker::sort_records(const Launch& launch,
                                               const Transported& transported) const {
-  std::vector<std::pair<std::uint64_t, std::size_t>> order;
+  std::vector<std::pair<std::array<std::uint32_t, 3>, std::size_t>> order;
   order.reserve(transported.hits.size());
   for (const Hit<float>& hit : transported.hits) {
-    order.emplace_back(std::uint64_t{hit.label} << 32 | hit.detector, order.size());
+    order.emplace_back(std::array{hit.label, hit.detector, hit.branch}, order.size());
   }
   std::ranges::sort(order);
 

@@ -21,6 +21,7 @@ struct Yield {
   std::vector<RecordBlock> records;            ///< One for each case, if they are kept.
   std::vector<LostHistory> lost;               ///< The first few.
   std::vector<FissionSite<float>> children{};  ///< In a criticality run, one for each history.
+  KernelKind kernel = KernelKind::general;
 };
 
 /// Runs a workload's histories on one device. Several workers may share a workload.
@@ -45,7 +46,7 @@ class Worker {
   void collect();
 
  protected:
-  /// What `transport` has done. Labels are those of Tickets.
+  /// What `transport` has done. Labels are those of Assignments.
   struct Transported {
     std::uint32_t count = 0;  ///< In each case, from the start of the launch.
     std::vector<std::uint32_t> lost_labels;
@@ -53,6 +54,7 @@ class Worker {
     std::vector<Hit<float>> hits;
     std::vector<Departure<float>> departures;
     std::vector<float> paths;
+    KernelKind kernel = KernelKind::general;
   };
 
   /// Takes as many slots as fit `slot_bytes`, and at least one.

@@ -38,6 +38,7 @@ struct Provenance {
   /// Below `stream_version` if versions with different bits have each run some of the histories.
   int oldest_stream_version = 0;
   std::uint64_t lost_records = 0;  ///< Those that were in parts which could not be saved.
+  KernelKind kernel = KernelKind::none;
 };
 
 struct SummaryEntry {

@@ -27,6 +27,16 @@ constexpr auto words(Backend /*tag*/) {
   return std::to_array<std::string_view>({"cpu", "cuda", "hip"});
 }
 
+/// Which kernels ran: those that are built in, those compiled for the scenario, or some of each.
+/// The values are bits, and all kinds give the same results.
+enum class KernelKind { none, general, compiled, both };
+constexpr auto words(KernelKind /*tag*/) {
+  return std::to_array<std::string_view>({"none", "general", "compiled", "both"});
+}
+constexpr KernelKind operator|(KernelKind a, KernelKind b) {
+  return static_cast<KernelKind>(static_cast<int>(a) | static_cast<int>(b));
+}
+
 /// What ran the histories.
 struct Hardware {
   Backend backend = Backend::cpu;
@@ -35,6 +45,7 @@ struct Hardware {
   /// The kinds of arithmetic, sorted: "portable", or such as "fast sm_90". With more than one the
   /// bits are mixed, and no unbroken run repeats them.
   std::vector<std::string> arithmetic{"portable"};
+  KernelKind kernel = KernelKind::none;  ///< Known only once histories have run.
 };
 
 struct Effort {

@@ -74,7 +74,7 @@ class BatchStatistics {
     if (is_from_one_batch(ratio.denominator)) return {value, value};
 
     const double residuals = squares(bin) -
-                             2 * value * squares(ratio.first_product + bin - ratio.first_bin) +
+                             2 * value * products(ratio.first_product + bin - ratio.first_bin) +
                              value * value * squares(ratio.denominator);
     double scatter = std::max(residuals, 0.0) / static_cast<double>(sums_.batch_size);
     for (const auto& [number, batch] : sums_.partial) {
@@ -110,6 +110,12 @@ class BatchStatistics {
   [[nodiscard]] double squares(std::uint64_t index) const {
     const Moments& moments = sums_.moments[index];
     return moments.squares_high * 0x1p128 + static_cast<double>(moments.low_squares());
+  }
+  /// Unlike squares, these may be negative.
+  [[nodiscard]] double products(std::uint64_t index) const {
+    const Moments& moments = sums_.moments[index];
+    if (moments.squares_high >> 31 == 0) return squares(index);
+    return -(~moments.squares_high * 0x1p128 + static_cast<double>(~moments.low_squares()) + 1);
   }
 
   const Sums& sums_;

@@ -91,7 +91,7 @@ void end_generation(const Scenario& scenario, Sites children, Int128 k_sum_befor
   chain.entropy.push_back(source_entropy(scenario, children, total));
   const std::uint64_t hash = rng::hash_seed(rng::hash_seed(~scenario.seed) + generation);
   chain.sites = comb(children, total, static_cast<double>(hash >> 40) * 0x1p-24);
-  if (is_inactive(scenario, generation)) sums = Sums(sums.bins, sums.batch_size);
+  if (is_inactive(scenario, generation)) sums = Sums(sums.bins, sums.batch_size, sums.ratios);
 }
 
 void drop_generation(const Scenario& scenario, const FissionChain& chain, Sums& sums) {

@@ -99,6 +99,8 @@ Splitting pilot_importances(const Scenario& scenario, const RunObserver& observe
   const double zero = origin_in(scenario.geometry, frame_of(scenario))[2];
   Scenario pilot = scenario;
   pilot.sources.clear();
+  pilot.detectors.clear();
+  pilot.records = false;
   pilot.source.power = pilot.source.pulse_energy = std::nullopt;
   pilot.until.reset();
   pilot.splitting = Splitting{};

@@ -74,7 +74,7 @@ void add_packed_sums(Unpacker& from, Sums& sums) {
 template <class Archive, class AnyReport>
 void transfer_head(Archive& archive, AnyReport& report) {
   archive(report.seconds, report.least_launch_size, report.ran_away, report.was_signalled,
-          report.yield.range, report.yield.lost, report.yield.children);
+          report.yield.range, report.yield.lost, report.yield.children, report.yield.kernel);
 }
 template <class Archive, class Block>
 void transfer_block(Archive& archive, Block& block) {

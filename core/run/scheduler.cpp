@@ -203,6 +203,7 @@ class Scheduler {
     station.last_launch_size = yield.range.size() * job.cases.size();
     station.rate = static_cast<double>(station.last_launch_size) / seconds;
     job.take(yield);
+    outcome_.effort.hardware.kernel = outcome_.effort.hardware.kernel | yield.kernel;
     outcome_.histories += station.last_launch_size;
     for (RecordBlock& block : yield.records) {
       block.case_number = job.cases[block.case_number];

@@ -8,9 +8,7 @@ namespace mcsim {
 Result simulate(const Scenario& scenario, const RunOptions& options, const RunObserver& observer) {
   if (case_count(scenario) > 1)
     throw std::invalid_argument("a study has many results; see run_study");
-  RunOptions actual = options;
-  actual.math = math_for(scenario, options.math);
-  Plan plan = plan_for(choose_devices(actual));
+  Plan plan = plan_for(choose_devices(options));
   plan.launch_size = options.launch_size;
 
   MemoryLedger ledger;
@@ -21,7 +19,7 @@ Result simulate(const Scenario& scenario, const RunOptions& options, const RunOb
   Result result{std::move(only.scenario),
                 std::move(only.outputs),
                 std::move(only.sums),
-                plan.hardware,
+                outcome.effort.hardware,
                 outcome.effort.transport_seconds,
                 {},
                 ledger.records(only.number),

@@ -10,11 +10,11 @@
 #include <string_view>
 #include <vector>
 
+#include "core/kernel/math/features.hpp"
 #include "core/scenario/phase.hpp"
 
 namespace mcsim {
 
-enum class Particle { optical, xray, neutron };
 constexpr auto words(Particle /*tag*/) {
   return std::to_array<std::string_view>({"optical", "xray", "neutron"});
 }

@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/kernel/tally/info.hpp"
 #include "core/scenario/detector.hpp"
 #include "core/scenario/geometry.hpp"
 #include "core/scenario/materials.hpp"
@@ -34,18 +36,15 @@ struct LengthUnit {
   [[nodiscard]] double in_cm() const { return in_mm / 10; }
 };
 
+/// The number of a row in the table of scores. Only those that other code names have an enumerator.
 enum class Score { fluence, absorption, reflectance, transmittance, jacobian, dose };
-constexpr auto words(Score /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"fluence", "absorption", "reflectance", "transmittance", "jacobian", "dose"});
-}
+const ScoreInfo& info_of(Score score);
+std::span<const std::string_view> words(Score /*tag*/);
 
-/// In the order of a result's dimensions, slowest first.
+/// The same for the table of axes.
 enum class AxisKind { t, energy, group, material, angle, z, y, x, r };
-constexpr auto words(AxisKind /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"t", "energy", "group", "material", "angle", "z", "y", "x", "r"});
-}
+const AxisInfo& info_of(AxisKind kind);
+std::span<const std::string_view> words(AxisKind /*tag*/);
 
 /// 0, 1 or 2 for x, y or z; else nothing.
 std::optional<int> coordinate_of(AxisKind kind);
@@ -71,7 +70,7 @@ constexpr auto words(Counted /*tag*/) {
 struct Tally {
   std::string name;
   Score score = Score::fluence;
-  std::vector<Axis> axes;  ///< Sorted by kind; none for a single total.
+  std::vector<Axis> axes;  ///< Sorted by their ranks; none for a single total.
 
   std::vector<OptodePair> pairs{};  ///< Of a Jacobian: at least one, and none twice.
   /// Absorption and dose count energy. The reader makes `particles` the default of X-ray fluence.

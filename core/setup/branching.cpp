@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/kernel/transport/track.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
 
-Branching make_branching(const Scenario& scenario, const Frame& frame, TableStore& store) {
+Importance make_importance(const Scenario& scenario, const Frame& frame, TableStore& store) {
   if (!scenario.splitting || scenario.splitting->importance.empty()) return {};
   std::vector<double> edges = scenario.splitting->edges;
   for (double& edge : edges) edge -= origin_in(scenario.geometry, frame)[2];
@@ -21,8 +22,7 @@ Branching make_branching(const Scenario& scenario, const Frame& frame, TableStor
   }
   zones.front().low = -endless;
   zones.back().high = endless;
-  return {store.keep(zones), store.keep(starts), static_cast<std::uint32_t>(zones.size()), 0,
-          nullptr};
+  return {store.keep(zones), store.keep(starts), static_cast<std::uint32_t>(zones.size())};
 }
 
 std::uint32_t stack_depth_wanted(const Scenario& scenario) {
@@ -33,7 +33,12 @@ std::uint32_t stack_depth_wanted(const Scenario& scenario) {
   const bool scattering_multiplies = has_multiplicity(scenario.materials);
   if (scenario.eigenvalue) return scattering_multiplies ? for_scattering : 0;
   if (has_fission(scenario) || scattering_multiplies) return for_fission;
-  return scenario.splitting ? Branching::deepest_split : 0;
+  return scenario.splitting ? Importance::deepest_split : 0;
+}
+
+std::uint32_t stack_level_words_of(const AnyProblem& problem) {
+  return std::visit([]<class Problem>(const Problem&) { return stack_level_words<Problem>; },
+                    problem);
 }
 
 }  // namespace mcsim

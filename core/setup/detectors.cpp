@@ -32,16 +32,14 @@ DetectorView view_of(const Scenario& scenario, const Frame& frame, const Detecto
   return view;
 }
 
-JacobianTally make_jacobian(const Scenario& scenario, const Frame& frame, const Tally& tally,
-                            const Output& output, const Media& media, TableStore& store) {
+PairTally make_pair_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,
+                          const Output& output, const Media& media, TableStore& store) {
   std::vector<std::uint32_t> first_bins(scenario.detectors.size(), no_bin);
   for (std::size_t i = 0; i < output.pairs.size(); ++i) {
     first_bins[tally.pairs[output.pairs[i]].detector] =
         static_cast<std::uint32_t>(output.ratios[i].first_bin);
   }
-  const TrackScales scales = track_scales(scenario, tally);
-  return {make_binning(scenario, frame, tally, 0, media, store), store.keep(first_bins),
-          narrow(1 / scales.quantum), narrow(1 / scales.bin_width)};
+  return {make_tally(scenario, frame, tally, 0, media, store), store.keep(first_bins)};
 }
 
 }  // namespace
@@ -54,11 +52,11 @@ Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Out
   for (const Detector& detector : scenario.detectors)
     views.push_back(view_of(scenario, frame, detector));
 
-  std::vector<JacobianTally> jacobians;
+  std::vector<PairTally> pair_tallies;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     if (outputs.tallies[i].pairs.empty()) continue;
-    jacobians.push_back(
-        make_jacobian(scenario, frame, scenario.tallies[i], outputs.tallies[i], media, store));
+    pair_tallies.push_back(
+        make_pair_tally(scenario, frame, scenario.tallies[i], outputs.tallies[i], media, store));
   }
   std::vector<std::uint32_t> material_of;
   material_of.reserve(media.size());
@@ -71,13 +69,13 @@ Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Out
           .first_reading = first_reading,
           .first_time = first_reading + static_cast<std::uint32_t>(views.size()),
           .first_path = static_cast<std::uint32_t>(outputs.tallies.back().first_bin),
-          .times = make_axis(scenario.detector_times, frame.epoch, 1, store),
+          .times = make_filter(scenario.detector_times, frame.epoch, 1, store),
           .materials = static_cast<std::uint32_t>(scenario.materials.size()),
           .material_of = store.keep(material_of),
           .path_quanta_per_length =
               narrow(1 / track_scales(scenario, detector_paths(scenario)).quantum),
-          .jacobians = store.keep(jacobians),
-          .jacobian_count = static_cast<std::uint32_t>(jacobians.size())};
+          .pair_tallies = store.keep(pair_tallies),
+          .pair_tally_count = static_cast<std::uint32_t>(pair_tallies.size())};
 }
 
 std::uint32_t most_hits_per_history(const Scenario& scenario) {

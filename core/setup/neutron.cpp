@@ -114,8 +114,7 @@ Neutron make_neutron(const Scenario& scenario, TableStore& store) {
           store.keep(spectra),
           store.keep(lists.coefficients),
           static_cast<std::uint32_t>(groups),
-          static_cast<std::uint32_t>(orders),
-          has_gains};
+          static_cast<std::uint32_t>(orders)};
 }
 
 }  // namespace mcsim

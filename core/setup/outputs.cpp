@@ -1,9 +1,9 @@
 #include "core/setup/outputs.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <numeric>
-#include <stdexcept>
 
 #include "core/kernel/tally/summary.hpp"
 #include "core/scenario/host_functions.hpp"
@@ -13,12 +13,25 @@
 namespace mcsim {
 namespace {
 
-double bin_size(AxisKind kind, double low, double high) {
-  if (kind == AxisKind::r) return std::numbers::pi * (high + low) * (high - low);
-  if (kind == AxisKind::angle) {
-    return 2 * std::numbers::pi * (versine_of_degrees(high) - versine_of_degrees(low));
+double bin_size(const AxisInfo& axis, double low, double high) {
+  switch (axis.size) {
+    case AxisInfo::Size::one: return 1;
+    case AxisInfo::Size::width: break;
+    case AxisInfo::Size::ring_area: return std::numbers::pi * (high + low) * (high - low);
+    case AxisInfo::Size::solid_angle:
+      return 2 * std::numbers::pi * (versine_of_degrees(high) - versine_of_degrees(low));
   }
   return high - low;
+}
+
+std::string axis_units(const Scenario& scenario, const AxisInfo& axis) {
+  switch (axis.quantity) {
+    case AxisInfo::Quantity::length: return scenario.length_unit.name;
+    case AxisInfo::Quantity::time: return "ns";
+    case AxisInfo::Quantity::angle: return "degree";
+    case AxisInfo::Quantity::energy: return "keV";
+    default: return "1";
+  }
 }
 
 /// An axis whose places are only counted, unless they get coordinates later.
@@ -40,21 +53,20 @@ OutputAxis axis_of_names(std::string name, const std::vector<Named>& entries) {
 }
 
 OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
-  if (axis.kind == AxisKind::material) return axis_of_names("material", scenario.materials);
-  if (axis.kind == AxisKind::group) return counted_axis("group", axis.count);
+  const AxisInfo& info = info_of(axis.kind);
+  if (info.quantity == AxisInfo::Quantity::material)
+    return axis_of_names(info.name, scenario.materials);
+  if (info.quantity == AxisInfo::Quantity::group) return counted_axis(info.name, axis.count);
   OutputAxis output;
-  output.name = word_for(axis.kind);
-  output.units = scenario.length_unit.name;
-  if (axis.kind == AxisKind::t) output.units = "ns";
-  if (axis.kind == AxisKind::energy) output.units = "keV";
-  if (axis.kind == AxisKind::angle) output.units = "degree";
+  output.name = info.name;
+  output.units = axis_units(scenario, info);
   output.edges.push_back(axis.edge(0));
   for (std::uint64_t i = 0; i < axis.count; ++i) {
     const double low = axis.edge(i);
     const double high = axis.edge(i + 1);
     output.edges.push_back(high);
     output.centres.push_back((low + high) / 2);
-    output.sizes.push_back(bin_size(axis.kind, low, high));
+    output.sizes.push_back(bin_size(info, low, high));
   }
   return output;
 }
@@ -94,17 +106,17 @@ std::string times_length(const std::string& amount, const Scenario& scenario, in
 }
 
 std::string tally_units(const Scenario& scenario, const Tally& tally) {
-  int length_power = tally.score == Score::fluence ? 1 : 0;
+  const ScoreInfo& score = info_of(tally.score);
+  int length_power = score.length_power + (score.event == EventKind::flight ? 1 : 0);
   std::string per;
   for (const Axis& axis : tally.axes) {
-    switch (axis.kind) {
-      case AxisKind::t: per += "/ns"; break;
-      case AxisKind::angle: per += "/sr"; break;
-      case AxisKind::energy: per += "/keV"; break;
-      case AxisKind::group:
-      case AxisKind::material: break;
-      case AxisKind::r: length_power -= 2; break;
-      default: length_power -= 1;
+    const AxisInfo& info = info_of(axis.kind);
+    if (info.size == AxisInfo::Size::solid_angle) {
+      per += "/sr";
+    } else if (info.quantity == AxisInfo::Quantity::length) {
+      length_power -= info.size == AxisInfo::Size::ring_area ? 2 : 1;
+    } else if (info.size == AxisInfo::Size::width && axis_units(scenario, info) != "1") {
+      per += "/" + axis_units(scenario, info);
     }
   }
   if (tally.score == Score::dose) length_power = endless_axes(scenario, tally);
@@ -112,6 +124,13 @@ std::string tally_units(const Scenario& scenario, const Tally& tally) {
 }
 
 constexpr double weight_quantum = 1.0 / summary::quanta_per_weight;
+
+/// The detectors' readings come right after these.
+std::uint64_t summary_bins(const Scenario& scenario) {
+  const bool may_branch =
+      has_fission(scenario) || has_multiplicity(scenario.materials) || scenario.splitting;
+  return may_branch ? summary::bins_with_branching : summary::bins;
+}
 
 std::vector<Output> describe_summary(const Scenario& scenario) {
   std::vector<Output> values;
@@ -157,13 +176,15 @@ Output placed(Output output, Outputs& outputs) {
 Output describe_tally(const Scenario& scenario, const Tally& tally) {
   Output output{tally.name, std::string(word_for(tally.score)), tally_units(scenario, tally), {}};
   for (const Axis& axis : tally.axes) output.axes.push_back(describe_axis(scenario, axis));
-  output.quantum =
-      tally.score == Score::fluence ? track_scales(scenario, tally).quantum : weight_quantum;
+  const ScoreInfo& score = info_of(tally.score);
+  output.quantum = score.event == EventKind::flight ? track_scales(scenario, tally).quantum
+                                                    : std::ldexp(1.0, score.quantum_exponent);
   output.quantum *= worth_of_weight(scenario, tally).amount;
   if (tally.score == Score::dose) {
     output.needs_masses = needs_masses(scenario, tally);
-    output.mass_axes = std::ranges::count_if(
-        tally.axes, [](const Axis& axis) { return axis.kind >= AxisKind::material; });
+    output.mass_axes = std::ranges::count_if(tally.axes, [](const Axis& axis) {
+      return info_of(axis.kind).rank >= info_of(AxisKind::material).rank;
+    });
     output.mass_units = times_length("kg", scenario, -endless_axes(scenario, tally));
   }
   return output;
@@ -180,7 +201,7 @@ Output describe_mean_path(const Scenario& scenario, const Tally& tally, OutputAx
   const auto bins = static_cast<std::uint64_t>(tally.bins());
   for (const std::uint32_t detector : detectors) {
     output.ratios.push_back(
-        {outputs.bins + bins * output.ratios.size(), bins, summary::bins + detector, 0});
+        {outputs.bins + bins * output.ratios.size(), bins, summary_bins(scenario) + detector, 0});
   }
   return placed(std::move(output), outputs);
 }
@@ -225,15 +246,11 @@ std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& output
 Outputs describe_outputs(const Scenario& scenario) {
   Outputs outputs;
   outputs.summary = describe_summary(scenario);
-  const bool may_branch =
-      has_fission(scenario) || has_multiplicity(scenario.materials) || scenario.splitting;
-  if (may_branch && !scenario.detectors.empty())
-    throw std::logic_error("branching histories cannot be replayed");
-  outputs.bins = may_branch ? summary::splits_capped + 1 : summary::bins;
+  outputs.bins = summary_bins(scenario);
 
   const std::vector<Output> of_detectors = describe_detectors(scenario, outputs);
   for (const Tally& tally : scenario.tallies) {
-    outputs.tallies.push_back(tally.score == Score::jacobian
+    outputs.tallies.push_back(info_of(tally.score).is_replayed
                                   ? describe_jacobian(scenario, tally, outputs)
                                   : placed(describe_tally(scenario, tally), outputs));
   }

@@ -49,23 +49,43 @@ Streams make_streams(const Scenario& scenario) {
   return {static_cast<std::uint32_t>(engine - rng::engines().data()), key, nullptr, nullptr};
 }
 
+template <class Physics, class Geometry>
+std::uint32_t features_of(const Scenario& scenario, const Problem<Physics, Geometry>& problem) {
+  std::uint32_t features = 0;
+  const auto note = [&](std::uint32_t bit, bool is_used) { features |= is_used ? bit : 0; };
+  note(feature::source_mix, problem.mix.count > 0);
+  note(feature::fission, has_fission(scenario));
+  note(feature::multiplicity, has_multiplicity(scenario.materials));
+  note(feature::splitting, problem.importance.zone_count > 0);
+  note(feature::detectors, problem.detectors.count > 0);
+  if constexpr (Physics::particle == Particle::optical)
+    note(feature::phase_tables, problem.physics.phase_tables != nullptr);
+  if constexpr (std::is_same_v<Geometry, Voxels>)
+    note(feature::woodcock, problem.geometry.fine_media != nullptr);
+  return features;
+}
+
 template <class Geometry>
 AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenario& scenario,
-                      const Frame& frame, const Outputs& outputs, TableStore& store) {
+                      const Frame& frame, const Outputs& outputs, const TallyLists& tallies,
+                      TableStore& store) {
   const auto with = [&]<class Physics>(const Physics& physics) -> AnyProblem {
-    return Problem<Physics, Geometry>{physics,
-                                      geometry,
-                                      make_beam(scenario, scenario.source, frame, store),
-                                      make_tallies(scenario, frame, outputs, media, store),
-                                      make_limits(scenario, frame),
-                                      make_streams(scenario),
-                                      make_mix(scenario, frame, store),
-                                      make_branching(scenario, frame, store)};
+    Problem<Physics, Geometry> problem{physics,
+                                       geometry,
+                                       make_beam(scenario, scenario.source, frame, store),
+                                       make_mix(scenario, frame, store),
+                                       make_tallies(scenario, tallies, store),
+                                       make_detectors(scenario, frame, outputs, media, store),
+                                       make_limits(scenario, frame),
+                                       make_streams(scenario),
+                                       make_importance(scenario, frame, store),
+                                       0};
+    problem.features = features_of(scenario, problem);
+    return problem;
   };
   if (scenario.particle == Particle::xray) return with(make_xray(scenario, media, store));
   if (scenario.particle == Particle::neutron) return with(make_neutron(scenario, store));
-  const Optical optical = make_optical(scenario, media, store);
-  return scenario.splitting ? with(SplitOptical{optical}) : with(optical);
+  return with(make_optical(scenario, media, store));
 }
 
 /// Layers are read only at faces. Flights read solids, which must be rounded alike. Cases get the
@@ -92,22 +112,25 @@ OuterFaces outer_faces(const Geometry& geometry, int axis) {
   return {kind(0), kind(1)};
 }
 
-AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store) {
+AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store,
+                        TallyLists* tallies) {
   const Frame frame = frame_of(scenario);
   return std::visit(
       [&](const auto& shape) -> AnyProblem {
         Media media = media_of(scenario);
         const auto geometry = make_geometry(scenario, frame, shape, media, store);
-        return problem_in(geometry, media, scenario, frame, outputs, store);
+        const TallyLists lists = tally_lists(scenario, frame, outputs, media, store);
+        if (tallies != nullptr) *tallies = lists;
+        return problem_in(geometry, media, scenario, frame, outputs, lists, store);
       },
       scenario.geometry.shape);
 }
 
 bool share_launches(const Scenario& a, const Scenario& b) {
   const auto scored_alike = [&](const Tally& tally) {
-    if (tally.score == Score::jacobian && a.source_number != b.source_number) return false;
-    const bool along_flights = tally.score == Score::fluence || tally.score == Score::jacobian;
-    return !along_flights || track_scales(a, tally) == track_scales(b, tally);
+    const ScoreInfo& score = info_of(tally.score);
+    if (score.is_replayed && a.source_number != b.source_number) return false;
+    return score.event != EventKind::flight || track_scales(a, tally) == track_scales(b, tally);
   };
   if (a.particle != Particle::optical || a.splitting || a.source.mix.size() != b.source.mix.size())
     return false;

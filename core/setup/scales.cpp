@@ -111,10 +111,10 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
   constexpr double unbinned = 1e12;
   double bin_width = unbinned;
   for (const Axis& axis : tally.axes) {
-    if (axis.kind == AxisKind::material || axis.kind == AxisKind::energy ||
-        axis.kind == AxisKind::group)
-      continue;
-    const double length = axis.kind == AxisKind::t ? speed_of_light(scenario) : 1;
+    // Only position and time change along a flight.
+    const AxisInfo::Quantity quantity = info_of(axis.kind).quantity;
+    if (quantity != AxisInfo::Quantity::length && quantity != AxisInfo::Quantity::time) continue;
+    const double length = quantity == AxisInfo::Quantity::time ? speed_of_light(scenario) : 1;
     bin_width = std::min(bin_width, narrowest_bin(axis) * length);
   }
   bin_width = std::max(bin_width, tally.least_width);

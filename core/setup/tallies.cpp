@@ -1,3 +1,4 @@
+// From a scenario's tallies to the forms and filters that kernels read.
 #include <algorithm>
 #include <cmath>
 
@@ -26,44 +27,83 @@ Layout layout_of(const Tally& tally, const Point& zero) {
   return Layout::general;
 }
 
+/// The axes of the tally's filters, in the order that its layout has them.
+std::vector<AxisKind> filter_order(const Tally& tally, Layout layout) {
+  using enum AxisKind;
+  if (layout == Layout::even_zr) return {z, r};
+  std::vector<AxisKind> order(tally.axes.size());
+  std::ranges::transform(tally.axes, order.begin(), &Axis::kind);
+  if (layout == Layout::general) return order;
+  return std::ranges::count(order, t) > 0 ? std::vector{x, y, z, t} : std::vector{x, y, z};
+}
+
 /// Axes along x, y and z are simply shifted to the kernel's origin, unless they are turned.
 std::optional<TallyFrame> tally_frame(const Tally& tally, const Frame& frame) {
+  const auto is_length = [](const Axis& axis) {
+    return info_of(axis.kind).quantity == AxisInfo::Quantity::length;
+  };
   const bool has_radius = std::ranges::count(tally.axes, AxisKind::r, &Axis::kind) > 0;
-  const bool is_spatial = has_radius || std::ranges::any_of(tally.axes, [](const Axis& axis) {
-                            return coordinate_of(axis.kind).has_value();
-                          });
   const Point from_axis = has_radius ? Point{frame.origin[0], frame.origin[1], 0} : Point{};
-  if (!is_spatial || tally.on_grid || (frame.axes == world_axes && from_axis == Point{}))
+  if (std::ranges::none_of(tally.axes, is_length) || tally.on_grid ||
+      (frame.axes == world_axes && from_axis == Point{}))
     return std::nullopt;
   return TallyFrame{narrow(from_axis), narrow(frame.axes[0]), narrow(frame.axes[1]),
                     narrow(frame.axes[2])};
 }
 
 /// Vacuum is in no bin of materials, and only rays that miss the geometry are ever scored in it.
-std::vector<std::uint32_t> material_bins(const Media& media, const Axis& axis,
-                                         std::uint32_t stride) {
+Filter material_filter(const Media& media, const Axis& axis, std::uint32_t stride,
+                       TableStore& store) {
   std::vector<std::uint32_t> bins;
   bins.reserve(media.size());
   for (const HostMedium& medium : media)
     bins.push_back(medium.material < axis.count ? medium.material * stride : no_bin);
-  return bins;
+  return {0, 0, 0, 0, 0, stride, store.keep(bins)};
 }
 
-template <class Entry>
-TallyList<Entry> make_list(const std::vector<Entry>& entries, TableStore& store) {
-  return {entries.empty() ? Entry{} : entries.front(), store.keep(entries),
-          static_cast<std::uint32_t>(entries.size())};
+/// Gives the view its layout, its frame and its filters.
+void set_filters(TallyView& view, const Scenario& scenario, const Frame& frame, const Tally& tally,
+                 const Media& media, TableStore& store) {
+  const Point zero = tally.on_grid ? origin_in(scenario.geometry, frame) : frame.origin;
+  const std::optional<TallyFrame> own_frame = tally_frame(tally, frame);
+  if (own_frame) view.frame = store.keep(std::vector{*own_frame});
+  TallyForm& form = view.form;
+  form.is_framed = own_frame.has_value();
+  form.layout = own_frame ? Layout::general : layout_of(tally, zero);
+  const std::vector<AxisKind> order = filter_order(tally, form.layout);
+  form.filter_count = static_cast<std::uint32_t>(order.size());
+  constexpr float unbounded = std::numeric_limits<float>::infinity();
+  std::ranges::fill(view.filters, Filter{-unbounded, unbounded, 0, 0, 0, 0, nullptr});
+
+  std::uint32_t stride = 1;
+  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
+    const AxisInfo& info = info_of(axis->kind);
+    const auto number = std::ranges::find(order, axis->kind) - order.begin();
+    double at_zero = info.quantity == AxisInfo::Quantity::time ? frame.epoch : 0;
+    if (info.coordinate >= 0) at_zero = zero[info.coordinate];
+    Filter& filter = view.filters[number];
+    if (info.quantity == AxisInfo::Quantity::material) {
+      filter = material_filter(media, *axis, stride, store);
+    } else {
+      filter = make_filter(*axis, at_zero, stride, store);
+      if (filter.table != nullptr) form.uneven |= 1U << number;
+    }
+    if (form.layout == Layout::general)
+      form.axes |= static_cast<std::uint64_t>(axis->kind) << (8 * number);
+    stride *= static_cast<std::uint32_t>(axis->count);
+  }
 }
 
 }  // namespace
 
-BinAxis make_axis(const Axis& axis, double zero, std::uint32_t stride, TableStore& store) {
+Filter make_filter(const Axis& axis, double zero, std::uint32_t stride, TableStore& store) {
+  const bool is_angle = info_of(axis.kind).quantity == AxisInfo::Quantity::angle;
   const auto coordinate = [&](std::uint64_t edge) {
     const double value = axis.edge(edge);
-    return narrow(axis.kind == AxisKind::angle ? versine_of_degrees(value) : value - zero);
+    return narrow(is_angle ? versine_of_degrees(value) : value - zero);
   };
   std::vector<float> edges;
-  if (!axis.edges.empty() || axis.kind == AxisKind::angle) {
+  if (!axis.edges.empty() || is_angle) {
     for (std::uint64_t i = 0; i < axis.count; ++i) edges.push_back(coordinate(i));
   }
   const auto [scale, offset] =
@@ -77,42 +117,29 @@ BinAxis make_axis(const Axis& axis, double zero, std::uint32_t stride, TableStor
           store.keep(edges)};
 }
 
-Binning make_binning(const Scenario& scenario, const Frame& frame, const Tally& tally,
+TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,
                      std::uint64_t first_bin, const Media& media, TableStore& store) {
-  constexpr float unbounded = std::numeric_limits<float>::infinity();
-  constexpr BinAxis absent{-unbounded, unbounded, 0, 0, 0, 0, nullptr};
-  const Point zero = tally.on_grid ? origin_in(scenario.geometry, frame) : frame.origin;
-  const std::optional<TallyFrame> own_frame = tally_frame(tally, frame);
-  Binning binning{static_cast<std::uint32_t>(first_bin),
-                  own_frame ? Layout::general : layout_of(tally, zero),
-                  absent,
-                  absent,
-                  absent,
-                  absent,
-                  absent,
-                  absent,
-                  absent,
-                  nullptr,
-                  own_frame ? store.keep(std::vector{*own_frame}) : nullptr,
-                  tally.counts == Counted::particles};
-  std::uint32_t stride = 1;
-  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
-    switch (axis->kind) {
-      case AxisKind::x: binning.x = make_axis(*axis, zero[0], stride, store); break;
-      case AxisKind::y: binning.y = make_axis(*axis, zero[1], stride, store); break;
-      case AxisKind::z: binning.z = make_axis(*axis, zero[2], stride, store); break;
-      case AxisKind::r: binning.r = make_axis(*axis, 0, stride, store); break;
-      case AxisKind::t: binning.t = make_axis(*axis, frame.epoch, stride, store); break;
-      case AxisKind::angle: binning.angle = make_axis(*axis, 0, stride, store); break;
-      case AxisKind::energy:
-      case AxisKind::group: binning.energy = make_axis(*axis, 0, stride, store); break;
-      case AxisKind::material:
-        binning.material_bins = store.keep(material_bins(media, *axis, stride));
-        break;
-    }
-    stride *= static_cast<std::uint32_t>(axis->count);
+  const ScoreInfo& score = info_of(tally.score);
+  TallyView view{};
+  view.first_bin = static_cast<std::uint32_t>(first_bin);
+  TallyForm& form = view.form;
+  form.score = static_cast<std::uint32_t>(tally.score);
+  form.counts_particles = scenario.particle == Particle::xray && tally.counts == Counted::particles;
+  form.is_by_region = std::ranges::all_of(tally.axes, [](const Axis& axis) {
+    return info_of(axis.kind).quantity == AxisInfo::Quantity::material;
+  });
+  if (score.event == EventKind::flight) {
+    const TrackScales scales = track_scales(scenario, tally);
+    view.sampling = {narrow(1 / scales.quantum), narrow(scales.bin_width),
+                     narrow(1 / scales.bin_width), narrow(scales.least_spacing),
+                     narrow(1 / scales.least_spacing)};
+  } else {
+    form.quanta_per_weight = std::ldexp(1.0F, -score.quantum_exponent);
+    form.is_bounded = score.is_bounded && !form.counts_particles &&
+                      form.quanta_per_weight <= summary::quanta_per_weight;
   }
-  return binning;
+  set_filters(view, scenario, frame, tally, media, store);
+  return view;
 }
 
 CellScale cell_scale(double from, double width) {
@@ -120,42 +147,30 @@ CellScale cell_scale(double from, double width) {
   return {narrow((1 + 0x1p-22) / width), narrow(offset + std::abs(offset) * 0x1p-21)};
 }
 
-Tallies make_tallies(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
-                     const Media& media, TableStore& store) {
-  std::vector<TrackTally> fluence;
-  std::vector<Binning> absorption;
-  std::vector<Binning> reflectance;
-  std::vector<Binning> transmittance;
-  std::vector<Binning> dose;
+TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                       const Media& media, TableStore& store) {
+  TallyLists lists;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
-    const Tally& tally = scenario.tallies[i];
-    const Binning binning =
-        make_binning(scenario, frame, tally, outputs.tallies[i].first_bin, media, store);
-    switch (tally.score) {
-      case Score::fluence: {
-        const auto [bin_width, least_spacing, quantum, ignores_unused] =
-            track_scales(scenario, tally);
-        fluence.push_back({binning, narrow(1 / quantum), narrow(bin_width), narrow(least_spacing),
-                           narrow(1 / least_spacing)});
-        break;
-      }
-      case Score::dose:
-        (outputs.tallies[i].needs_masses ? absorption : dose).push_back(binning);
-        break;
-      case Score::jacobian: break;  // Among the detectors.
-      case Score::absorption: absorption.push_back(binning); break;
-      case Score::reflectance: reflectance.push_back(binning); break;
-      case Score::transmittance: transmittance.push_back(binning); break;
-    }
+    Tally tally = scenario.tallies[i];
+    if (info_of(tally.score).is_replayed) continue;  // It is among the detectors'.
+    if (outputs.tallies[i].needs_masses) tally.score = Score::absorption;
+    lists[static_cast<std::size_t>(info_of(tally.score).event)].push_back(
+        make_tally(scenario, frame, tally, outputs.tallies[i].first_bin, media, store));
   }
+  return lists;
+}
+
+Tallies make_tallies(const Scenario& scenario, const TallyLists& lists, TableStore& store) {
   const std::uint64_t key = rng::hash_seed(rng::hash_seed(scenario.seed));
-  return {make_list(fluence, store),
-          make_list(absorption, store),
-          {store.keep(reflectance), static_cast<std::uint32_t>(reflectance.size())},
-          {store.keep(transmittance), static_cast<std::uint32_t>(transmittance.size())},
-          {store.keep(dose), static_cast<std::uint32_t>(dose.size())},
-          make_detectors(scenario, frame, outputs, media, store),
-          {rng::low_word(key), rng::high_word(key)}};
+  Tallies tallies{{}, {}, {rng::low_word(key), rng::high_word(key)}};
+  for (std::uint32_t kind = 0; kind < event_kinds; ++kind) {
+    const std::vector<TallyView>& list = lists[kind];
+    tallies.lists[kind] = {store.keep(list), static_cast<std::uint32_t>(list.size())};
+    if (kind < step_event_kinds)
+      std::copy_n(list.begin(), std::min<std::size_t>(list.size(), Tallies::held_count),
+                  tallies.held[kind]);
+  }
+  return tallies;
 }
 
 }  // namespace mcsim

@@ -47,7 +47,7 @@ bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid) {
     return scenario.geometry.tracking == Tracking::woodcock;
   // A Woodcock flight does not know what it passes through.
   const auto needs_materials = [](const Tally& tally) {
-    return tally.score == Score::fluence &&
+    return info_of(tally.score).event == EventKind::flight &&
            std::ranges::count(tally.axes, AxisKind::material, &Axis::kind) > 0;
   };
   if (!scenario.detectors.empty() || std::ranges::any_of(scenario.tallies, needs_materials))

@@ -15,9 +15,15 @@ namespace mcsim {
 template <class... Physics>
 using InEveryGeometry = std::variant<Problem<Physics, Layers>..., Problem<Physics, Voxels>...,
                                      Problem<Physics, Solids>...>;
-using AnyProblem = InEveryGeometry<Optical, SplitOptical, Xray, Neutron>;
+using AnyProblem = InEveryGeometry<Optical, Xray, Neutron>;
 
-AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store);
+/// A case's tallies, by the kind of event that they score.
+using TallyLists = std::array<std::vector<TallyView>, event_kinds>;
+
+/// A problem's tables may be in a GPU's memory, so `tallies` gets the host's copy if it is not
+/// null.
+AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store,
+                        TallyLists* tallies = nullptr);
 
 /// Whether a GPU may run the two in one launch, which asks that their flights and collisions read
 /// the same constants.
@@ -25,6 +31,9 @@ bool share_launches(const Scenario& a, const Scenario& b);
 
 /// The branches that may wait in one lane, if memory allows; 0 if histories never branch.
 std::uint32_t stack_depth_wanted(const Scenario& scenario);
+
+/// The words that each of those takes.
+std::uint32_t stack_level_words_of(const AnyProblem& problem);
 
 /// A bound on the detectors that can take one history.
 std::uint32_t most_hits_per_history(const Scenario& scenario);
@@ -53,16 +62,17 @@ Neutron make_neutron(const Scenario& scenario, TableStore& store);
 Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,
                TableStore& store);
 Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store);
-Branching make_branching(const Scenario& scenario, const Frame& frame, TableStore& store);
-Tallies make_tallies(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
-                     const Media& media, TableStore& store);
+Importance make_importance(const Scenario& scenario, const Frame& frame, TableStore& store);
+TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                       const Media& media, TableStore& store);
+Tallies make_tallies(const Scenario& scenario, const TallyLists& lists, TableStore& store);
 
 Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
                          const Media& media, TableStore& store);
-Binning make_binning(const Scenario& scenario, const Frame& frame, const Tally& tally,
+TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,
                      std::uint64_t first_bin, const Media& media, TableStore& store);
 /// `zero` is the axis's coordinate at the kernel's 0.
-BinAxis make_axis(const Axis& axis, double zero, std::uint32_t stride, TableStore& store);
+Filter make_filter(const Axis& axis, double zero, std::uint32_t stride, TableStore& store);
 
 /// A source's position in the world, moved just clear of any face that it is near but not on.
 Point on_its_own_side(const Scenario& scenario, const Frame& frame, const Point& point);

@@ -28,7 +28,14 @@ mcsim_test(job_tests
   SOURCES setup/corrections_test.cpp setup/job_limits_test.cpp
   LIBRARIES mcsim_scenario_io)
 
-mcsim_test(kernel_tests SOURCES backend/pinned_bits_test.cpp LIBRARIES mcsim_test_support)
+mcsim_test(kernel_tests
+  SOURCES
+    backend/compiled_kernel_test.cpp
+    backend/pinned_bits_test.cpp
+    transport/branching_detector_test.cpp
+  LIBRARIES mcsim_test_support)
+target_compile_definitions(kernel_tests PRIVATE MCSIM_PROGRAM="$<TARGET_FILE:mcsim>")
+add_dependencies(kernel_tests mcsim)
 
 mcsim_test(xray_tests
   SOURCES setup/masses_test.cpp physics/xray_test.cpp transport/xray_answers_test.cpp

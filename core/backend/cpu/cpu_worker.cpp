@@ -9,23 +9,22 @@
 namespace mcsim {
 namespace {
 
-template <class Problem, InstructionSet Transport, InstructionSet Replay = Transport>
-constexpr std::pair kernels{&run_cpu_kernel<Transport, Problem>, &replay_on_cpu<Replay, Problem>};
-
-/// A problem that lacks a kernel for `set` takes the nearest that it has.
+/// Only light has the narrowest and the widest kernel, to keep the build short. Other particles
+/// take the nearest that they have, which gives the same bits.
 template <class Problem>
-auto kernels_for(InstructionSet set) {
+auto kernel_for(InstructionSet set) {
   using enum InstructionSet;
-  if constexpr (has_all_kernels<Problem>) {
-    if (set == scalar) return kernels<Problem, scalar, portable>;
+  constexpr bool is_light = Problem::Physics::particle == Particle::optical;
+  if constexpr (is_light) {
+    if (set == scalar) return &run_cpu_kernel<scalar, Problem>;
   }
 #ifdef __x86_64__
-  if constexpr (has_all_kernels<Problem>) {
-    if (set == avx512) return kernels<Problem, avx512, avx2>;
+  if constexpr (is_light) {
+    if (set == avx512) return &run_cpu_kernel<avx512, Problem>;
   }
-  if (set >= avx2) return kernels<Problem, avx2>;
+  if (set >= avx2) return &run_cpu_kernel<avx2, Problem>;
 #endif
-  return kernels<Problem, portable>;
+  return &run_cpu_kernel<portable, Problem>;
 }
 
 template <class T>
@@ -55,7 +54,7 @@ class CpuWorker final : public Worker {
 
  private:
   [[nodiscard]] std::size_t stack_words() const {
-    return std::size_t{ScoreBuffer::widest_vector} * stack_depth_ * Branching::entry_words;
+    return std::size_t{ScoreBuffer::widest_vector} * stack_depth_ * stack_level_words_of(problem_);
   }
 
   Transported transport(const Launch& launch, const Bank& bank) override {
@@ -78,25 +77,25 @@ class CpuWorker final : public Worker {
   }
 
   template <class Problem>
-  Transported run_share(Problem problem, HistoryQueue& queue, std::size_t thread) {
+  Transported run_share(const Problem& problem, HistoryQueue& queue, std::size_t thread) {
     ScoreBuffer& buffer = buffers_[thread];
-    problem.branching.stack_depth = stack_depth_;
-    problem.branching.stacks = stacks_.data() + thread * stack_words();
-    const auto [kernel, replay_kernel] = kernels_for<Problem>(instruction_set_);
+    const auto kernel = kernel_for<Problem>(instruction_set_);
     LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
-    kernel(problem, queue, buffer, engines);
+    CpuLaunch launch{
+        queue, buffer, engines, {stacks_.data() + thread * stack_words(), stack_depth_}};
+    kernel(problem, launch);
 
     Transported share;
     std::vector<Hit<float>> hits = std::exchange(buffer.hits, {});
     if (!hits.empty()) {
-      Replay replay{hits.data(), nullptr, nullptr};
+      launch.replay.hits = hits.data();
+      launch.hit_count = static_cast<std::uint32_t>(hits.size());
       if (scenario().records) {
         share.departures.resize(hits.size());
         share.paths.resize(hits.size() * scenario().materials.size());
-        replay = {hits.data(), share.departures.data(), share.paths.data()};
+        launch.replay = {hits.data(), share.departures.data(), share.paths.data()};
       }
-      replay_kernel(problem, queue.launch(), replay, static_cast<std::uint32_t>(hits.size()),
-                    buffer, engines);
+      kernel(problem, launch);
       if (scenario().records) share.hits = std::move(hits);
     }
     buffer.flush();

@@ -4,7 +4,6 @@
 #include "core/backend/cpu/kernel.hpp"
 
 #include "core/backend/cpu/lane_stream.hpp"
-#include "core/kernel/tally/replay_scorer.hpp"
 #include "core/kernel/transport/history_loop.hpp"
 
 namespace mcsim {
@@ -18,49 +17,68 @@ std::int32_t lane_numbers() { return 0; }
 std::uint32_t pack(unsigned /*bits*/, std::uint32_t value) { return value; }
 #endif
 
-/// `Next` fills in the ticket of one history after another, until it returns false.
-template <class Next>
+/// The lanes of a vector. They take histories from the queue or, in a replay, from the hits.
 class VectorTeam {
  public:
-  static constexpr bool parts = false;
+  static constexpr bool lanes_leave = false;
   static constexpr int width = lane_count<Real>;
   static constexpr int face_patience = width * 5 / 4, refill_patience = width;
 
-  VectorTeam(const Launch& launch, Next next) : first_history_(launch.first_history), next_(next) {}
+  explicit VectorTeam(const CpuLaunch& launch)
+      : queue_(launch.queue), hits_(launch.replay.hits), hit_count_(launch.hit_count) {}
 
   static void rejoin() {}
   static MCSIM_INLINE int count(Mask<Real> mask) { return __builtin_popcount(lane_bits(mask)); }
-  [[nodiscard]] std::uint64_t first_history() const { return first_history_; }
+  [[nodiscard]] std::uint64_t first_history() const { return queue_.launch().first_history; }
   template <class Problem>
-  static MCSIM_INLINE const Problem& own(const Problem& problem, Word<Real> /*label*/) {
+  static MCSIM_INLINE const Problem& problem_of(const Problem& problem, Word<Real> /*label*/) {
     return problem;  // NOLINT(bugprone-return-const-ref-from-parameter): never a temporary
   }
 
-  MCSIM_INLINE Tickets<Real> take(Mask<Real> idle) {
-    Tickets<Real> tickets{};
-    Tickets<float> ticket{};
-    for (unsigned bits = lane_bits(idle); bits != 0 && next_(ticket); bits &= bits - 1) {
+  MCSIM_INLINE Assignments<Real> take(Mask<Real> idle) {
+    Assignments<Real> all{};
+    Assignments<float> one{};
+    for (unsigned bits = lane_bits(idle); bits != 0 && next(one); bits &= bits - 1) {
       const Mask<Real> lane = lane_numbers() == __builtin_ctz(bits);
-      tickets.granted = tickets.granted || lane;
-      set(lane, tickets.turn, ticket.turn);
-      set(lane, tickets.index, ticket.index);
-      set(lane, tickets.batch_offset, ticket.batch_offset);
+      all.lanes = all.lanes || lane;
+      set(lane, all.turn, one.turn);
+      set(lane, all.index, one.index);
+      set(lane, all.batch_offset, one.batch_offset);
     }
-    tickets.label = tickets.index;
-    return tickets;
+    all.label = all.index;
+    return all;
   }
 
  private:
-  std::uint64_t first_history_;
-  Next next_;
+  /// Returns false once there is none left.
+  MCSIM_INLINE bool next(Assignments<float>& one) {
+    if (hits_ != nullptr) {
+      if (next_hit_ == hit_count_) return false;
+      one = queue_.launch().assignment(next_hit_, hits_[next_hit_].label);
+      ++next_hit_;
+      return true;
+    }
+    if (piece_.first == piece_.end) piece_ = queue_.take();
+    if (piece_.first == piece_.end) return false;
+    one.index = piece_.first++;
+    one.batch_offset = piece_.batch_offset;
+    return true;
+  }
+
+  HistoryQueue& queue_;
+  HistoryQueue::Piece piece_{};
+  const Hit<float>* hits_;
+  std::uint32_t hit_count_, next_hit_ = 0;
 };
 
 class QueueSink {
  public:
-  QueueSink(ScoreBuffer& scores, const Replay& replay) : scores_(scores), replay_(replay) {}
+  explicit QueueSink(const CpuLaunch& launch)
+      : scores_(launch.scores), replay_(launch.replay), stacks_(launch.stacks) {}
 
   [[nodiscard]] const Replay& replay() const { return replay_; }
   [[nodiscard]] const Bank& bank() const { return scores_.bank; }
+  [[nodiscard]] const Stacks& stacks() const { return stacks_; }
   static std::uint32_t first_lane() { return 0; }
   static void note_runaway() { ScoreBuffer::note_runaway(); }
 
@@ -72,8 +90,8 @@ class QueueSink {
   }
   void note_hit(Mask<Real> mask, const Hit<Real>& hit) {
     for_each_lane(mask, [&](int lane) {
-      scores_.note_hit(
-          {lane_of(hit.label, lane), lane_of(hit.detector, lane), lane_of(hit.weight, lane)});
+      scores_.note_hit({lane_of(hit.label, lane), lane_of(hit.detector, lane),
+                        lane_of(hit.branch, lane), lane_of(hit.weight, lane)});
     });
   }
   void note_lost(Mask<Real> mask, Word<Real> label) {
@@ -94,57 +112,29 @@ class QueueSink {
 
   ScoreBuffer& scores_;
   Replay replay_;
+  Stacks stacks_;
 };
-
-/// The problem is a copy, which no score can alias.
-template <template <class, class, bool> class ScorerType, class Stream, class Problem, class Team>
-MCSIM_INLINE void run_all(Problem problem, Team team, QueueSink sink, LaneEngines& engines) {
-  problem.streams.states = &engines;
-  Track<Real, PortableMath, Stream, Problem, ScorerType> track{};
-  while (run_histories(problem, track, team, sink, 1 << 30)) {
-  }
-}
 
 }  // namespace
 
 template <InstructionSet Set, class Problem>
-void run_cpu_kernel(const Problem& problem, HistoryQueue& queue, ScoreBuffer& scores,
-                    LaneEngines& engines) {
-  HistoryQueue::Piece piece{};
-  const auto next = [&](Tickets<float>& ticket) MCSIM_LAMBDA {
-    if (piece.first == piece.end) piece = queue.take();
-    if (piece.first == piece.end) return false;
-    ticket.index = piece.first++;
-    ticket.batch_offset = piece.batch_offset;
-    return true;
-  };
-  using Stream = LaneStream<Real, has_all_kernels<Problem> && (lane_count<Real> > 4)>;
-  run_all<Scorer, Stream>(problem, VectorTeam(queue.launch(), next), QueueSink(scores, {}),
-                          engines);
-}
-
-template <InstructionSet Set, class Problem>
-void replay_on_cpu(const Problem& problem, const Launch& launch, const Replay& replay,
-                   std::uint32_t count, ScoreBuffer& scores, LaneEngines& engines) {
-  std::uint32_t turn = 0;
-  [[maybe_unused]] const auto next = [&](Tickets<float>& ticket) MCSIM_LAMBDA {
-    if (turn == count) return false;
-    ticket = launch.ticket(turn, replay.hits[turn].label);
-    ++turn;
-    return true;
-  };
-  if constexpr (has_replay<Problem>) {
-    run_all<ReplayScorer, LaneStream<Real>>(problem, VectorTeam(launch, next),
-                                            QueueSink(scores, replay), engines);
+void run_cpu_kernel(const Problem& shared_problem, const CpuLaunch& launch) {
+  Problem problem = shared_problem;  // No score can alias a copy.
+  problem.streams.states = &launch.engines;
+  // A branch that every lane takes alike is nearly free, so one general kernel serves a CPU.
+  using Stream =
+      LaneStream<Real, Problem::Physics::particle == Particle::optical && (lane_count<Real> > 4)>;
+  using General = Description<Problem, PortableMath, Stream, ~feature::several_cases>;
+  QueueSink sink(launch);
+  VectorTeam team(launch);
+  const Kernel<General, QueueSink> kernel{
+      problem, sink, {problem.features | (launch.replay.hits != nullptr ? feature::replay : 0)}};
+  Track<Real, General> track{};
+  while (run_histories(track, kernel, team, 1 << 30)) {
   }
 }
 
-constexpr InstructionSet this_set = InstructionSet::MCSIM_INSTRUCTION_SET;
-template void run_cpu_kernel<this_set>(const Problem<MCSIM_PROBLEM>&, HistoryQueue&, ScoreBuffer&,
-                                       LaneEngines&);
-#ifdef MCSIM_REPLAYS
-template void replay_on_cpu<this_set>(const Problem<MCSIM_PROBLEM>&, const Launch&, const Replay&,
-                                      std::uint32_t, ScoreBuffer&, LaneEngines&);
-#endif
+template void run_cpu_kernel<InstructionSet::MCSIM_INSTRUCTION_SET>(const Problem<MCSIM_PROBLEM>&,
+                                                                    const CpuLaunch&);
 
 }  // namespace mcsim

@@ -1,7 +1,8 @@
 #include "core/backend/cpu/trace.hpp"
 
+#include <utility>
+
 #include "core/backend/cpu/lane_stream.hpp"
-#include "core/kernel/tally/silent_scorer.hpp"
 #include "core/kernel/transport/history_loop.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/setup/views.hpp"
@@ -9,39 +10,34 @@
 namespace mcsim {
 namespace {
 
-template <class Math, class Real, bool HasEnergy>
-struct HitsOnly : SilentScorer {
-  template <class Sink>
-  static void depart(const Tallies& tallies, Sink& sink, bool mask, const Departure<float>& ray) {
-    list_hits(tallies.detectors, sink, mask, ray);
-  }
+struct NoTallies : AnyTallies {
+  static constexpr bool are_known = true;
 };
 
+/// A sink that keeps only the detectors that take the history.
 struct HitList {
   static Bank bank() { return {}; }
   static std::uint32_t first_lane() { return 0; }
+  [[nodiscard]] const Stacks& stacks() const { return own_stacks; }
+  static void add(bool /*mask*/, std::uint32_t /*bin*/, std::uint32_t /*quanta*/) {}
+  static void add_floor(bool /*mask*/, std::uint32_t /*bin*/, float /*quanta*/) {}
   static void note_runaway() { throw RunawayFission(); }
   static void note_lost(bool /*mask*/, std::uint32_t /*label*/) {}
   void note_hit(bool mask, const Hit<float>& hit) {
     if (mask) detectors.push_back(hit.detector);
   }
 
+  Stacks own_stacks;
   std::vector<std::uint32_t> detectors;
 };
 
 /// A history between two events.
 struct Snapshot {
   template <class AnyTrack>
-  Snapshot(const AnyTrack& track)
-      : at(track.coordinates()),
-        direction(track.direction),
-        weight(track.weight),
-        collisions(track.collisions) {}
+  Snapshot(const AnyTrack& track) : at(track.coordinates()), weight(track.weight) {}
 
   Coordinates<float> at;
-  Vec3<float> direction;
   float weight;
-  std::uint32_t collisions;
 };
 
 class Narrator {
@@ -50,7 +46,7 @@ class Narrator {
       : scenario_(scenario), frame_(frame_of(scenario)), tell_(tell) {}
 
   void operator()(std::string_view kind, const Snapshot& now, std::string_view name = {}) const {
-    const auto& [point, time, medium, versine, energy] = now.at;
+    const auto& [point, direction, time, energy, medium, collisions] = now.at;
     // Property maps give a voxel a medium of its own, and Woodcock's method hides it.
     const std::optional<MaterialIndex> material =
         medium <= scenario_.materials.size() && scenario_.particle != Particle::xray
@@ -59,14 +55,15 @@ class Narrator {
     if (name.empty() && material && *material < scenario_.materials.size())
       name = scenario_.materials[*material].name;
     tell_({std::string(kind), frame_.world_point(widen(point)),
-           frame_.world_vector(widen(now.direction)), time + frame_.epoch, now.weight,
+           frame_.world_vector(widen(now.at.direction)), time + frame_.epoch, now.weight,
            scenario_.particle == Particle::neutron ? floor(energy) : energy, name});
   }
 
  private:
   [[nodiscard]] Point ahead_of(const Snapshot& now) const {
     return frame_.world_point(widen(now.at.point) +
-                              widen(now.direction) * (1e-3 * extent_of(scenario_.geometry).finest));
+                              widen(now.at.direction) *
+                                  (1e-3 * extent_of(scenario_.geometry).finest));
   }
 
   const Scenario& scenario_;
@@ -75,28 +72,26 @@ class Narrator {
 };
 
 /// Runs one branch to its end.
-template <class AnyTrack>
-void follow_branch(const typename AnyTrack::Problem& problem, AnyTrack& track, HitList& sink,
-                   const Narrator& tell) {
+template <class AnyTrack, class AnyKernel>
+void follow_branch(AnyTrack& track, const AnyKernel& kernel, const Narrator& tell) {
   while (track.flying()) {
     const Snapshot before = track;
     const auto tell_if_changed = [&](std::string_view kind, bool changed) {
-      const Vec3<float> turn = before.direction - track.direction;
+      const Vec3<float> turn = before.at.direction - track.direction;
       if (changed || dot(turn, turn) > 0) tell(kind, track);
     };
-    const bool collides = fly(track, problem, sink, true);
-    if (collides) collide(track, problem, sink, true);
-    cull(track, problem, sink);
+    const bool collides = fly(track, kernel, true);
+    if (collides) collide(track, kernel, true);
+    apply_cutoffs(track, kernel);
     if (collides) {
-      tell_if_changed("collision", track.collisions != before.collisions);
+      tell_if_changed("collision", track.collisions != before.at.collisions);
     } else if (track.at_face()) {
-      cross(track, problem, true);
+      cross(track, kernel, true);
       // A grid also stops a flight between voxels that are alike.
       const bool crossed = track.location.medium() != before.at.medium;
       if (track.flying()) tell_if_changed(crossed ? "crossing" : "reflection", crossed);
-    } else if constexpr (AnyTrack::traits.branches) {
-      if (!track.at_plane()) return;
-      rebalance(track, problem, sink, true);
+    } else if (track.at_plane()) {
+      split_or_roulette(track, kernel, true);
       tell_if_changed("reweighted", track.weight != before.weight);
     }
   }
@@ -107,19 +102,20 @@ void follow(Problem problem, std::uint64_t history, const Scenario& scenario,
             const Outputs& outputs, const Narrator& tell) {
   LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
   problem.streams.states = &engines;
-  problem.branching.stack_depth = stack_depth_wanted(scenario);
-  std::vector<std::uint32_t> stack(std::size_t{problem.branching.stack_depth} *
-                                   Branching::entry_words);
-  problem.branching.stacks = stack.data();
-  Track<float, PortableMath, LaneStream<float>, Problem, HitsOnly> track{};
-  HitList sink;
-  launch(track, problem, sink, history, {true, 0, 0, 0, 0});
+  const std::uint32_t depth = stack_depth_wanted(scenario);
+  std::vector<std::uint32_t> stack(std::size_t{depth} * stack_level_words<Problem>);
+  HitList sink{{stack.data(), depth}, {}};
+  using Traced =
+      Description<Problem, PortableMath, LaneStream<float>, ~feature::replay, 0, NoTallies>;
+  const Kernel<Traced, HitList> kernel{problem, sink, {problem.features}};
+  Track<float, Traced> track{};
+  start_histories(track, kernel, history, {true, 0, 0, 0, 0});
   for (std::string_view start = "launch"; !track.idle(); start = "branch") {
     tell(start, track);
-    follow_branch(problem, track, sink, tell);
+    follow_branch(track, kernel, tell);
     const Snapshot last = track;
-    tell(outputs.summary[finish(track, problem, sink, true)].name, last);
-    for (const std::uint32_t detector : sink.detectors)
+    tell(outputs.summary[finish(track, kernel, true)].name, last);
+    for (const std::uint32_t detector : std::exchange(sink.detectors, {}))
       tell("detected", last, scenario.detectors[detector].name);
   }
 }

@@ -3,8 +3,7 @@
 
 #include <type_traits>
 
-#include "core/kernel/math/mix_bits.hpp"
-#include "core/kernel/transport/streams.hpp"
+#include "core/backend/gpu/engine_stream.hpp"
 #include "mcsim/rng/registry.hpp"
 
 namespace mcsim::gpu {
@@ -12,9 +11,8 @@ namespace mcsim::gpu {
 /// Skip-ahead is far too slow for the history loop, so a kernel of its own has set up the state of
 /// each history. A small state then moves into registers, and a Twister's stays where it is.
 ///
-/// Inlining every engine at every draw takes the compiler most of its time, so only plain runs of
-/// light have `AllInline`. Otherwise all but the default engine go through a call.
-template <bool AllInline>
+/// Inlining every engine at every draw would take the compiler most of its time, so all but the
+/// default engine go through a call.
 class AnyStream {
  public:
   __device__ void begin(const Streams& streams, bool mask, const HistoryNumber<float>& history) {
@@ -40,18 +38,12 @@ class AnyStream {
   __device__ Vec3<std::uint32_t> draw(const Streams& streams, bool mask) {
     Vec3<std::uint32_t> words{};
     if (!mask) return words;
-    if (AllInline && streams.engine == philox_engine)
-      return draw_own<Count, PhiloxStream<float>>(streams);
     if (streams.engine == xoshiro_engine)
       return draw_own<Count, XoshiroStream<float>, HasAzimuth>(streams);
-    if constexpr (AllInline) {
-      return draw_listed<Count>(streams.engine);
-    } else {
-      AnyStream copy = *this;  // Whose address may be taken, so that this one stays in registers.
-      words = copy.template draw_by_call<Count>(streams);
-      *this = copy;
-      return words;
-    }
+    AnyStream copy = *this;  // Whose address may be taken, so that this one stays in registers.
+    words = copy.draw_by_call<Count>(streams);
+    *this = copy;
+    return words;
   }
 
  private:
@@ -94,26 +86,6 @@ class AnyStream {
     const Vec3<std::uint32_t> words = stream.template draw<Count, HasAzimuth>(streams, true);
     hold(stream);
     return words;
-  }
-
-  template <int Count, class Engine>
-  static __device__ Vec3<std::uint32_t> draw_from(Engine& engine) {
-    const Vec3<std::uint32_t> words = raw_words<Count>(engine);
-    if constexpr (rng::WeakEngine<Engine>) {
-      return {mix_bits(words.x), mix_bits(words.y), mix_bits(words.z)};
-    } else {
-      return words;
-    }
-  }
-
-  template <int Count, class Engine>
-  static __device__ Vec3<std::uint32_t> raw_words(Engine& engine) {
-    if constexpr (requires { engine.next_block(); }) {
-      const rng::Block<std::uint32_t> block = engine.next_block();
-      return {block.x, block.y, block.z};
-    } else {
-      return {engine.next(), Count > 1 ? engine.next() : 0, Count > 2 ? engine.next() : 0};
-    }
   }
 
   template <int Count, class Engine>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/backend/gpu/device.hpp"
-#include "core/backend/gpu/kernels.hpp"
+#include "core/backend/gpu/kernel_arguments.hpp"
 
 namespace mcsim::gpu {
 
@@ -24,6 +24,7 @@ class CachingSink {
 
   [[nodiscard]] __device__ const Replay& replay() const { return arguments_.replay; }
   [[nodiscard]] __device__ const Bank& bank() const { return arguments_.bank; }
+  [[nodiscard]] __device__ const Stacks& stacks() const { return arguments_.stacks; }
   static __device__ std::uint32_t first_lane() { return blockIdx.x * blockDim.x + threadIdx.x; }
   __device__ void note_runaway() { status_->ran_away = 1; }
 
@@ -50,6 +51,10 @@ class CachingSink {
 
   __device__ void note_hit(bool mask, const Hit<float>& hit) {
     if (mask) arguments_.hits[atomicAdd(&status_->hit_count, 1U)] = hit;
+  }
+
+  [[nodiscard]] __device__ bool has_most_hits() const {
+    return *static_cast<volatile std::uint32_t*>(&status_->hit_count) > arguments_.most_hits;
   }
 
   __device__ void note_lost(bool mask, std::uint32_t label) {
@@ -86,7 +91,9 @@ class CachingSink {
   /// A bin cannot come near overflow without passing here, so this is where it is checked.
   __device__ void add_large(std::uint32_t bin, std::int64_t quanta) {
     const auto old = static_cast<std::int64_t>(atomicAdd(slot(bin), quanta));
-    if (old / 2 + quanta / 2 >= std::int64_t{1} << 61) status_->overflowed = 1;
+    constexpr std::int64_t largest_half = std::int64_t{1} << 61;
+    const std::int64_t half = old / 2 + quanta / 2;
+    if (half >= largest_half || half <= -largest_half) status_->overflowed = 1;
   }
 
   const KernelArguments& arguments_;

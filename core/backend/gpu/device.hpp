@@ -3,7 +3,9 @@
 
 #include <cstdint>
 
+#ifndef __CUDACC_RTC__  // NVRTC has all that kernels need of the runtime built in.
 #include "mcsim/rng/gpu/runtime.hpp"
+#endif
 
 namespace mcsim::gpu {
 

@@ -1,9 +1,12 @@
 #include "core/backend/gpu/gpu_worker.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <optional>
 #include <vector>
 
+#include "core/backend/compiler/kernel_compiler.hpp"
+#include "core/backend/compiler/kernel_source.hpp"
 #include "core/backend/gpu/device_tables.hpp"
 #include "core/backend/gpu/grid.hpp"
 #include "core/scenario/errors.hpp"
@@ -20,12 +23,15 @@ std::vector<T> copy_out(const DeviceArray<T>& array, std::size_t count) {
   return copy;
 }
 
+/// Starts on a general kernel, and changes to the scenario's own between two launches, once that
+/// has been compiled.
 class GpuWorker final : public Worker {
  public:
   /// The slots, the streams' states and the hits may each take `spare_bytes`.
   GpuWorker(Workload& shared, Device device, std::uint64_t spare_bytes)
       : Worker(shared, spare_bytes),
         device_(std::move(device)),
+        spare_bytes_(spare_bytes),
         moment_count_(shared.sums.moments.size()),
         slots_(std::size_t{slots()} * bins()),
         moments_(moment_count_),
@@ -33,22 +39,22 @@ class GpuWorker final : public Worker {
         ratios_(tables_.keep(shared.sums.ratios)) {
     std::vector<AnyProblem> problems;
     problems.reserve(cases());
-    for (std::uint32_t number = 0; number < cases(); ++number)
-      problems.push_back(make_problem(shared.scenarios[number], shared.outputs[number], tables_));
-    problem_ = problems.front();
-    const Kernels kernels = std::visit(
-        [&](const auto& first) {
-          return choose_kernels(first, device_.math == MathMode::fast, cases() > 1);
-        },
-        problem_);
-    transport_.emplace(kernels.transport, device_.gpu.index, shared.outputs.front(), cases(),
-                       slots());
-    if (!scenario().detectors.empty()) {
-      replay_.emplace(kernels.replay, device_.gpu.index, shared.outputs.front(), cases(), slots());
-      make_room_for_hits(spare_bytes);
+    TallyLists tallies;
+    for (std::uint32_t number = 0; number < cases(); ++number) {
+      problems.push_back(
+          make_problem(shared.scenarios[number], shared.outputs[number], tables_, &tallies));
     }
-    make_room_for_streams(spare_bytes);
-    make_room_for_branches(spare_bytes);
+    problem_ = problems.front();
+    features_ = std::visit([](const auto& first) { return first.features; }, problem_) |
+                (cases() > 1 ? feature::several_cases : 0);
+    if (device_.compiler) exact_ = kernel_source(problem_, tallies, features_, device_.math);
+    if (!change_to_compiled_kernel()) transport_.emplace(general_grid(features_));
+    if ((features_ & feature::detectors) != 0) {
+      replay_.emplace(general_grid(features_ | feature::replay));
+      make_room_for_hits();
+    }
+    make_room_for_streams();
+    make_room_for_bank();
     std::visit(
         [&]<class Problem>(const Problem& first) {
           std::vector<Problem> all{first};
@@ -67,6 +73,41 @@ class GpuWorker final : public Worker {
  private:
   [[nodiscard]] std::size_t pages() const { return (moment_count_ - 1) / DeviceMoments::page + 1; }
 
+  [[nodiscard]] std::uint64_t most_threads() const {
+    return std::max(transport_->threads(), replay_ ? replay_->threads() : 0);
+  }
+
+  [[nodiscard]] Grid grid_of(std::unique_ptr<TransportKernel> kernel) const {
+    return {std::move(kernel), device_.gpu.index, workload().outputs.front(), cases(), slots()};
+  }
+
+  [[nodiscard]] Grid general_grid(std::uint32_t features) const {
+    const auto choose = [&](const auto& first) {
+      return general_kernel(first, features, device_.math == MathMode::fast);
+    };
+    return grid_of(load_kernel(std::visit(choose, problem_)));
+  }
+
+  /// Returns whether it did so just now.
+  bool change_to_compiled_kernel() {
+    if (!exact_) return false;
+    using enum KernelCompiler::Need;
+    const bool has_lasted = std::chrono::steady_clock::now() - start_ > std::chrono::seconds(1);
+    const bool waits = device_.kernel_policy == KernelPolicy::compiled;
+    const auto code = device_.compiler->code_for({device_.gpu.architecture, exact_->text},
+                                                 waits ? now : (has_lasted ? lasting : unknown));
+    if (!code) return false;
+    std::unique_ptr<TransportKernel> kernel = load_kernel(*code, exact_->block_threads);
+    exact_.reset();
+    if (!kernel && waits)
+      throw std::runtime_error("the driver cannot load the kernel that NVRTC made");
+    if (!kernel) return false;
+    transport_.reset();  // Its memory may be needed.
+    transport_.emplace(grid_of(std::move(kernel)));
+    kernel_kind_ = KernelKind::compiled;
+    return true;
+  }
+
   Streams& streams() {
     return std::visit([](auto& problem) -> Streams& { return problem.streams; }, problem_);
   }
@@ -74,60 +115,83 @@ class GpuWorker final : public Worker {
     return std::visit([](auto& problem) -> void* { return &problem; }, problem_);
   }
 
-  void make_room_for_streams(std::uint64_t bytes) {
+  void make_room_for_streams() {
     if (streams().engine == xoshiro_engine || streams().engine == philox_engine) return;
     constexpr std::uint64_t most_bytes = 2'000'000'000;
     const std::size_t each = state_bytes(streams().engine);
-    const std::uint64_t count =
-        std::clamp<std::uint64_t>(std::min(bytes, most_bytes) / each, 1, scenario().histories);
+    const std::uint64_t count = std::clamp<std::uint64_t>(std::min(spare_bytes_, most_bytes) / each,
+                                                          1, scenario().histories);
     limit_launches(count);
-    const std::uint64_t copies = replay_ ? std::max(transport_->threads(), replay_->threads()) : 0;
+    const std::uint64_t copies = replay_ ? most_threads() : 0;
     states_ = DeviceArray<std::byte>((count + copies) * each);
     streams().states = states_.data();
     if (replay_) streams().scratch = states_.data() + count * each;
   }
 
-  void make_room_for_branches(std::uint64_t bytes) {
-    if (scenario().eigenvalue) {
-      const std::uint64_t count =
-          std::min(scenario().batch_size, bytes / (2 * sizeof(FissionSite<float>)));
-      limit_launches(count);
-      parents_ = DeviceArray<FissionSite<float>>(count);
-      children_ = DeviceArray<FissionSite<float>>(count);
+  void make_room_for_bank() {
+    if (!scenario().eigenvalue) return;
+    const std::uint64_t count =
+        std::min(scenario().batch_size, spare_bytes_ / (2 * sizeof(FissionSite<float>)));
+    limit_launches(count);
+    parents_ = DeviceArray<FissionSite<float>>(count);
+    children_ = DeviceArray<FissionSite<float>>(count);
+  }
+
+  /// There is a stack for each thread, so they are made again if the kernel has changed.
+  Stacks stacks() {
+    if (stack_threads_ != most_threads()) {
+      stack_threads_ = most_threads();
+      const std::uint64_t level_words = stack_threads_ * stack_level_words_of(problem_);
+      stack_depth_ = std::min<std::uint64_t>(
+          stack_depth_wanted(scenario()),
+          std::max<std::uint64_t>(spare_bytes_ / (4 * level_words), Importance::deepest_split));
+      stacks_ = {};
+      stacks_ = DeviceArray<std::uint32_t>(stack_depth_ * level_words);
     }
-    const std::uint64_t level_words = transport_->threads() * Branching::entry_words;
-    const std::uint64_t depth = std::min<std::uint64_t>(
-        stack_depth_wanted(scenario()),
-        std::max<std::uint64_t>(bytes / (4 * level_words), Branching::deepest_split));
-    stacks_ = DeviceArray<std::uint32_t>(depth * level_words);
-    std::visit(
-        [&](auto& problem) {
-          problem.branching.stack_depth = static_cast<std::uint32_t>(depth);
-          problem.branching.stacks = stacks_.data();
-        },
-        problem_);
+    return {stacks_.data(), static_cast<std::uint32_t>(stack_depth_)};
   }
 
   /// Launches are kept so small that the list could hold a hit of every history.
-  void make_room_for_hits(std::uint64_t bytes) {
+  void make_room_for_hits() {
     constexpr std::uint64_t most_hits = 128'000'000;
-    std::uint64_t each = 1;
     for (const Scenario& one : workload().scenarios)
-      each = std::max<std::uint64_t>(each, most_hits_per_history(one));
-    const std::uint64_t count =
-        std::clamp<std::uint64_t>(std::min(bytes / sizeof(Hit<float>), most_hits) / each, cases(),
-                                  scenario().histories * cases());
+      hits_per_exit_ = std::max<std::uint64_t>(hits_per_exit_, most_hits_per_history(one));
+    const std::uint64_t count = std::clamp<std::uint64_t>(
+        std::min(spare_bytes_ / sizeof(Hit<float>), most_hits) / hits_per_exit_, cases(),
+        scenario().histories * cases());
     limit_launches(count);
-    hits_ = DeviceArray<Hit<float>>(count * each);
+    hit_room_ = count * hits_per_exit_;
+    hits_ = DeviceArray<Hit<float>>(hit_room_);
+  }
+
+  /// Histories that branch may make more hits than that, so the list grows, keeping those it has.
+  void make_room_for_branches_hits(KernelArguments& arguments, std::uint32_t hit_count) {
+    if (!replay_ || (features_ & feature::branching) == 0) return;
+    const std::uint64_t between_looks =
+        transport_->threads() * rounds_between_looks * hits_per_exit_;
+    if (hit_count + 2 * between_looks > hit_room_) {
+      hit_room_ = 2 * (hit_count + between_looks);
+      if (hit_room_ > max_launch_size)
+        throw std::runtime_error(
+            "one launch has too many detector hits; set a smaller --launch-size");
+      const std::vector<Hit<float>> kept = copy_out(hits_, hit_count);
+      hits_ = DeviceArray<Hit<float>>(hit_room_);
+      hits_.write(0, kept.size(), kept.data());
+    }
+    arguments.hits = hits_.data();
+    arguments.most_hits = static_cast<std::uint32_t>(hit_room_ - between_looks);
   }
 
   Transported transport(const Launch& launch, const Bank& bank) override {
+    change_to_compiled_kernel();
     if (streams().states != nullptr) start_streams(streams(), launch);
     KernelArguments arguments{};
     arguments.launch = launch;
+    arguments.features = features_;
     arguments.turns = launch.count * cases();
     arguments.problems = problems_;
     arguments.hits = hits_.data();
+    arguments.stacks = stacks();
     arguments.slots = slots_.data();
     if (bank.children != nullptr) {
       children_.clear(0, launch.count);
@@ -135,29 +199,29 @@ class GpuWorker final : public Worker {
       arguments.bank = {bank.parents != nullptr ? parents_.data() : nullptr, children_.data()};
     }
     LaunchStatus status{};
+    make_room_for_branches_hits(arguments, 0);
     transport_->run(problem(), arguments, status);
     if (status.unfinished != 0) {
       // It has had its time, and ends with the stripe that it has begun.
       const std::uint32_t stripes = (status.next_turn - 1) / (Launch::stripe * cases()) + 1;
       arguments.launch.count = std::min(launch.count, stripes * Launch::stripe);
       arguments.turns = arguments.launch.count * cases();
-      run_parked(*transport_, arguments, status);
+    }
+    for (arguments.resumes = true; status.unfinished != 0 && status.ran_away == 0;) {
+      make_room_for_branches_hits(arguments, status.hit_count);
+      transport_->run(problem(), arguments, status);
     }
 
     if (status.ran_away != 0) throw RunawayFission();
     if (bank.children != nullptr) children_.read(0, arguments.launch.count, bank.children);
     Transported transported;
+    transported.kernel = kernel_kind_;
     transported.count = arguments.launch.count;
     transported.lost_labels.assign(status.lost,
                                    status.lost + std::min(status.lost_count, max_lost_reported));
     if (status.hit_count > 0) replay(arguments, status, transported);
     if (status.overflowed != 0) throw ScoreOverflow();
     return transported;
-  }
-
-  void run_parked(Grid& grid, KernelArguments arguments, LaunchStatus& status) {
-    arguments.resumes = true;
-    while (status.unfinished != 0 && status.ran_away == 0) grid.run(problem(), arguments, status);
   }
 
   void replay(KernelArguments arguments, LaunchStatus& status, Transported& transported) {
@@ -167,8 +231,13 @@ class GpuWorker final : public Worker {
     arguments.replay = {hits_.data(), departures.data(), paths.data()};
     arguments.turns = status.hit_count;
     status.next_turn = 0;
-    replay_->run(problem(), arguments, status);
-    run_parked(*replay_, arguments, status);
+    arguments.features |= feature::replay;
+    arguments.most_hits = ~0U;
+    arguments.resumes = false;
+    do {
+      replay_->run(problem(), arguments, status);
+      arguments.resumes = true;
+    } while (status.unfinished != 0 && status.ran_away == 0);
     if (kept == 0) return;
     transported.hits = copy_out(hits_, kept);
     transported.departures = copy_out(departures, kept);
@@ -223,6 +292,7 @@ class GpuWorker final : public Worker {
   }
 
   Device device_;
+  std::uint64_t spare_bytes_;
   std::size_t moment_count_;
   DeviceTables tables_;
   DeviceArray<std::int64_t> slots_;
@@ -231,9 +301,15 @@ class GpuWorker final : public Worker {
   const Ratio* ratios_;
   AnyProblem problem_;  ///< The first case's, which kernels read as constants.
   const void* problems_ = nullptr;
+  std::uint32_t features_ = 0;
+  std::optional<KernelSource> exact_;  ///< Until its kernel runs, or is found not to load.
+  KernelKind kernel_kind_ = KernelKind::general;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   DeviceArray<std::byte> states_;
   DeviceArray<Hit<float>> hits_;
+  std::uint64_t hit_room_ = 0, hits_per_exit_ = 1;
   DeviceArray<std::uint32_t> stacks_;
+  std::uint64_t stack_threads_ = 0, stack_depth_ = 0;
   DeviceArray<FissionSite<float>> parents_, children_;
   std::optional<Grid> transport_, replay_;
 };

@@ -15,9 +15,9 @@ int device_attribute(Attribute attribute, int device) {
 
 }  // namespace
 
-Grid::Grid(KernelChoice kernel, int device, const Outputs& outputs, std::uint32_t cases,
-           std::uint32_t slots)
-    : kernel_(kernel),
+Grid::Grid(std::unique_ptr<TransportKernel> kernel, int device, const Outputs& outputs,
+           std::uint32_t cases, std::uint32_t slots)
+    : kernel_(std::move(kernel)),
       slots_(slots),
       roomy_cache_bytes_(16 * outputs.bins * cases * slots),
       status_(1) {
@@ -29,16 +29,10 @@ Grid::Grid(KernelChoice kernel, int device, const Outputs& outputs, std::uint32_
   // Many cases at once have no bin that is hot for long.
   const std::size_t wanted = cases > 64 ? row_bytes : 2 * roomy_cache_bytes_;
   cache_bytes_ = static_cast<std::uint32_t>(std::min(fitting, wanted) / row_bytes * row_bytes);
-  check(MCSIM_GPU_API(FuncSetAttribute)(kernel_.function,
-                                        MCSIM_GPU_API(FuncAttributeMaxDynamicSharedMemorySize),
-                                        static_cast<int>(fitting)),
-        "loading the kernel");
-  int resident = 0;
-  check(MCSIM_GPU_API(OccupancyMaxActiveBlocksPerMultiprocessor)(
-            &resident, kernel_.function, kernel_.block_threads, cache_bytes_),
-        "sizing the grid");
-  blocks_ = resident * device_attribute(multiprocessors_attribute, device);
-  parked_ = DeviceArray<std::byte>(kernel_.track_bytes * threads());
+  kernel_->allow_shared_bytes(static_cast<int>(fitting));
+  blocks_ =
+      kernel_->resident_blocks(cache_bytes_) * device_attribute(multiprocessors_attribute, device);
+  parked_ = DeviceArray<std::byte>(kernel_->track_bytes * threads());
   reserve_entries(outputs, cases);
 }
 
@@ -86,9 +80,7 @@ void Grid::run(void* problem, KernelArguments arguments, LaunchStatus& status) {
   status.unfinished = 0;
   status.next_turn = std::min(status.next_turn, arguments.turns);
   status_.write(0, 1, &status);
-  check(MCSIM_GPU_API(LaunchKernel)(kernel_.function, blocks_, kernel_.block_threads, parameters,
-                                    cache_bytes_, nullptr),
-        "launching transport");
+  kernel_->launch(blocks_, cache_bytes_, parameters);
   finish_launch("running transport");
   status_.read(0, 1, &status);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/backend/gpu/kernels.hpp"
 #include "core/backend/gpu/runtime.hpp"
+#include "core/backend/gpu/transport_kernel.hpp"
 
 namespace mcsim::gpu {
 
@@ -9,11 +9,11 @@ namespace mcsim::gpu {
 class Grid {
  public:
   /// `outputs` are those of each of `cases`.
-  Grid(KernelChoice kernel, int device, const Outputs& outputs, std::uint32_t cases,
-       std::uint32_t slots);
+  Grid(std::unique_ptr<TransportKernel> kernel, int device, const Outputs& outputs,
+       std::uint32_t cases, std::uint32_t slots);
 
   [[nodiscard]] std::uint64_t threads() const {
-    return std::uint64_t{blocks_} * kernel_.block_threads;
+    return std::uint64_t{blocks_} * kernel_->block_threads;
   }
 
   /// Runs for about half a second at most, and adds to `status`. If that is then `unfinished`,
@@ -23,7 +23,7 @@ class Grid {
  private:
   void reserve_entries(const Outputs& outputs, std::uint32_t cases);
 
-  KernelChoice kernel_;
+  std::unique_ptr<TransportKernel> kernel_;
   std::uint32_t slots_;
   std::size_t roomy_cache_bytes_;  ///< Two entries for each bin of each slot: few go without one.
   std::uint32_t cache_bytes_ = 0, blocks_ = 0;

@@ -6,13 +6,25 @@
 
 namespace mcsim::gpu {
 
-/// What a kernel's turns stand for.
-enum class Turns { one_case, any_cases, hits };
+/// Whether a flight and a collision hold no loop whose length differs between lanes. Threads come
+/// back into step after such a loop only if the whole warp is there to wait for them.
+template <class Description>
+constexpr bool has_straight_steps() {
+  using Known = typename Description::Tallies;
+  const std::uint32_t flight_tallies = Known::count(EventKind::flight);
+  for (std::uint32_t number = 0; number != flight_tallies; ++number) {
+    if (number >= Tallies::held_count || !Known::form(EventKind::flight, number).is_by_region)
+      return false;
+  }
+  return Known::are_known && Description::particle == Particle::optical &&
+         Description::Geometry::is_stack && !Description::may_use(feature::splitting);
+}
 
-template <Turns Kind, bool Parts>
+/// The threads of a warp, which take histories by their turns from a counter in device memory.
+template <class Description>
 class WarpTeam {
  public:
-  static constexpr bool parts = Parts;
+  static constexpr bool lanes_leave = has_straight_steps<Description>();
   static constexpr int width = warp_width;
   static constexpr int face_patience = width * 5 / 4, refill_patience = width * 3 / 2;
 
@@ -25,16 +37,18 @@ class WarpTeam {
     return arguments_.launch.first_history;
   }
 
+  /// This does not ask whether the launch has several cases, since choosing between two addresses
+  /// at run time makes a GPU spill its registers.
   template <class Problem>
-  __device__ const Problem& own(const Problem& problem, std::uint32_t label) const {
-    if constexpr (Kind == Turns::one_case) {
-      return problem;
-    } else {
+  __device__ const Problem& problem_of(const Problem& first, std::uint32_t label) const {
+    if constexpr (may_share) {
       return static_cast<const Problem*>(arguments_.problems)[arguments_.launch.case_of(label)];
+    } else {
+      return first;
     }
   }
 
-  __device__ Tickets<float> take(bool idle) {
+  __device__ Assignments<float> take(bool idle) {
     const Launch& launch = arguments_.launch;
     if (seen_ >= arguments_.turns) return {};
     const WarpBits wanting = warp_ballot(idle);
@@ -44,12 +58,13 @@ class WarpTeam {
     seen_ = from_first_lane(first);
     const std::uint32_t turn = seen_ + count_bits(wanting & ((WarpBits{1} << lane) - 1));
     const bool granted = idle && turn < arguments_.turns;
-    if constexpr (Kind == Turns::one_case) {
-      return {granted, turn, turn, turn, launch.batch_of(turn) * launch.bins};
-    } else {
+    if constexpr (may_share || may_replay) {
       if (!granted) return {};
-      return launch.ticket(
-          turn, Kind == Turns::hits ? arguments_.replay.hits[turn].label : launch.label_of(turn));
+      const bool replays = typename Description::Features{arguments_.features}.has(feature::replay);
+      return launch.assignment(
+          turn, replays ? arguments_.replay.hits[turn].label : launch.label_of(turn));
+    } else {
+      return {granted, turn, turn, turn, launch.batch_of(turn) * launch.bins};
     }
   }
 
@@ -57,26 +72,28 @@ class WarpTeam {
   [[nodiscard]] __device__ std::uint32_t seen() const { return seen_; }
 
  private:
+  static constexpr bool may_share = Description::may_use(feature::several_cases);
+  static constexpr bool may_replay = Description::may_use(feature::replay);
+
   const KernelArguments& arguments_;
   std::uint32_t seen_ = 0;
 };
 
-/// `Shape` says what the compiler may assume of the problem; see shapes.hpp.
-template <class Track, class Shape, Turns Kind, int Threads>
-__global__ void __launch_bounds__(Threads, 1)
-    transport_kernel(MCSIM_KERNEL_CONSTANT typename Track::Problem any_problem,
-                     MCSIM_KERNEL_CONSTANT KernelArguments arguments) {
+/// The body of every transport kernel, for a block of `Threads`.
+template <class Description, int Threads>
+__device__ inline __attribute__((always_inline)) void run_block(
+    const typename Description::Problem& problem, const KernelArguments& arguments) {
   extern __shared__ std::uint32_t cache[];
   __shared__ std::uint32_t flush_at, shift;
   __shared__ std::int64_t deadline;
-  constexpr int rounds_between_looks = 16;
-  const auto& problem = Shape::pinned(any_problem);
+  using OwnTrack = Track<float, Description>;
 
-  Track* const parked = static_cast<Track*>(arguments.parked);
+  OwnTrack* const parked = static_cast<OwnTrack*>(arguments.parked);
   const auto thread = [] { return blockIdx.x * Threads + threadIdx.x; };
-  Track track = arguments.resumes ? parked[thread()] : Track{};
-  WarpTeam<Kind, Shape::steps_are_straight> team(arguments);
+  OwnTrack track = arguments.resumes ? parked[thread()] : OwnTrack{};
+  WarpTeam<Description> team(arguments);
   CachingSink sink(arguments, cache);
+  const Kernel<Description, CachingSink> kernel{problem, sink, {arguments.features}};
   if (threadIdx.x == 0) deadline = cycle_count() + arguments.most_cycles;
 
   sink.load(arguments.first_cache);
@@ -86,7 +103,7 @@ __global__ void __launch_bounds__(Threads, 1)
       const Launch& launch = arguments.launch;
       const std::uint32_t last = arguments.turns - 1;
       const std::uint32_t now = min(atomicAdd(&arguments.status->next_turn, 0U), last);
-      const bool in_order = Kind != Turns::hits && launch.cases == 1;
+      const bool in_order = !kernel.uses(feature::replay | feature::several_cases);
       shift = in_order ? (arguments.last_slot - launch.batch_of(now)) * launch.bins : 0;
       flush_at = launch.next_batch(now + arguments.histories_between_flushes);
       if (flush_at > last || !in_order) flush_at = ~0U;
@@ -94,14 +111,16 @@ __global__ void __launch_bounds__(Threads, 1)
     __syncthreads();
     sink.set_shift(shift);
     bool busy = true;
-    bool late = false;
-    while (busy && !late && team.seen() < flush_at) {
-      busy = run_histories(problem, track, team, sink, rounds_between_looks);
-      late = warp_ballot(cycle_count() > deadline) != 0;
+    bool must_park = false;
+    while (busy && !must_park && team.seen() < flush_at) {
+      busy = run_histories(track, kernel, team, rounds_between_looks);
+      const bool is_full = kernel.uses(feature::detectors) && kernel.uses(feature::branching) &&
+                           sink.has_most_hits();
+      must_park = warp_ballot(cycle_count() > deadline || is_full) != 0;
     }
     const bool block_is_busy = __syncthreads_or(busy) != 0;
     sink.flush();
-    goes_on = __syncthreads_or(late) == 0 && block_is_busy;
+    goes_on = __syncthreads_or(must_park) == 0 && block_is_busy;
     if (!goes_on && block_is_busy) arguments.status->unfinished = 1;
   }
   parked[thread()] = track;

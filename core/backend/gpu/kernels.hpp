@@ -1,69 +1,24 @@
-// All that the host and the kernels know of each other. The GPU's compiler sees no other host code:
-// it is slow on that, and Debian's hipcc crashes on parts of the standard library.
+// The kernels that are built into the program, as the host calls them.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
+#include "core/backend/gpu/kernel_arguments.hpp"
 #include "core/kernel/tally/moments.hpp"
-#include "core/kernel/transport/problem.hpp"
 
 namespace mcsim::gpu {
 
-/// A block's cache is rows of 32 tags and then their 32 sums, so that each spreads over all banks.
-inline constexpr std::uint32_t row_entries = 32;
-inline constexpr std::uint32_t row_bytes = 8 * row_entries;
-
-inline constexpr std::uint32_t vacant = ~0U;
-
-/// In bytes, the place of the one tag that may hold `key`.
-MCSIM_INLINE std::uint32_t tag_offset(std::uint32_t key, std::uint32_t cache_bytes) {
-  return high_product(key * 0x9E3779B1U, cache_bytes) & ~(row_bytes / 2 + 3);
-}
-
-/// What a launch tells the host.
-struct LaunchStatus {
-  std::uint32_t next_turn;
-  std::uint32_t unfinished;  ///< Not 0 if histories were parked.
-  std::uint32_t overflowed, ran_away;
-  std::uint32_t hit_count;
-  std::uint32_t lost_count;
-  std::uint32_t lost[max_lost_reported];
-};
-
-struct KernelArguments {
-  Launch launch;
-  std::uint32_t turns;   ///< The histories of all cases, or the hits to replay.
-  const void* problems;  ///< One for each case.
-  Hit<float>* hits;      ///< With room for all that the launch could make.
-  Replay replay;
-  Bank bank;
-  std::int64_t* slots;
-  LaunchStatus* status;
-  void* parked;  ///< A track for each thread, kept between the kernels of one launch.
-  bool resumes;
-  const std::uint32_t* first_cache;  ///< What each block's cache starts as.
-  std::uint32_t cache_bytes;
-  std::uint32_t last_slot;  ///< The cache shifts the current batch's bins to this slot's.
-  /// The cache moves on when a new batch begins, but not before this many more histories have.
-  std::uint32_t histories_between_flushes;
-  std::int64_t most_cycles;  ///< After which the kernel parks its histories and returns.
-};
-
-/// A build of transport_kernel, for the runtime's calls that take any kernel.
-struct KernelChoice {
-  const void* function;
+/// A transport kernel that reads its description at run time.
+struct GeneralKernel {
+  const void* function;  ///< For the runtime's calls that take any kernel.
   int block_threads;
   std::size_t track_bytes;
 };
 
-struct Kernels {
-  KernelChoice transport, replay;
-};
-
-/// kernels.cu defines this for each problem.
+/// The quickest of them that has these features. kernels.cu defines this for each problem.
 template <class Problem>
-Kernels choose_kernels(const Problem& problem, bool fast_math, bool several_cases);
+GeneralKernel general_kernel(const Problem& problem, std::uint32_t features, bool fast_math);
 
 /// The moments on a device, which flags the pages of them that it has added to.
 struct DeviceMoments {

@@ -36,6 +36,13 @@ Provenance read_provenance(hid_t root) {
   run.physics_version = get_number_or(root, "physics_version", 1);
   run.oldest_stream_version = get_number_or(root, "oldest_stream_version", run.stream_version);
   run.lost_records = get_number_or<std::uint64_t>(root, "lost_records", 0);
+  // Files without the attribute are from before there were compiled kernels.
+  constexpr auto kinds = words(KernelKind{});
+  const std::string kernel =
+      h5::has_attribute(root, "kernel") ? h5::get_text(root, "kernel") : "general";
+  const auto* const kind = std::ranges::find(kinds, kernel);
+  if (kind == kinds.end()) throw h5::Error("its attribute `kernel` names no kind of kernel");
+  run.kernel = run.histories > 0 ? static_cast<KernelKind>(kind - kinds.begin()) : KernelKind::none;
   return run;
 }
 
@@ -52,6 +59,8 @@ void write_provenance(hid_t root, const Provenance& run) {
   h5::set_number(root, "seed", run.seed);
   h5::set_text(root, "engine", run.engine);
   h5::set_text(root, "math", run.math);
+  // A checkpoint from before the first launch has run none, which readers need not tell apart.
+  h5::set_text(root, "kernel", std::string(word_for(std::max(run.kernel, KernelKind::general))));
   h5::set_text(root, "backend", run.backend);
   h5::set_text(root, "device", run.device);
   h5::set_number(root, "transport_seconds", run.transport_seconds);
@@ -108,6 +117,7 @@ void Head::add_effort(const Head& later) {
   const bool is_mixed =
       kinds.size() > 1 || provenance.oldest_stream_version != provenance.stream_version;
   provenance.math = is_mixed ? "mixed" : later.provenance.math;
+  provenance.kernel = provenance.kernel | later.provenance.kernel;
   provenance.backend = later.provenance.backend;
   provenance.device = later.provenance.device;
   provenance.transport_seconds += later.provenance.transport_seconds;
@@ -118,6 +128,7 @@ void Head::add_effort(const Effort& effort) {
   later.provenance = versions_of_this_program();
   later.arithmetic = effort.hardware.arithmetic;
   later.provenance.math = word_for(effort.hardware.math);
+  later.provenance.kernel = effort.hardware.kernel;
   later.provenance.backend = word_for(effort.hardware.backend);
   later.provenance.device = effort.hardware.device;
   later.provenance.transport_seconds = effort.transport_seconds;

@@ -55,14 +55,6 @@ std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
   for (const Node* entry : named_entries(node, max_detectors)) {
     detectors.push_back(read_detector(*entry, scenario, snapper));
   }
-  if (!detectors.empty() && has_fission(scenario)) {
-    node.fail("'detectors' follow each history as one path, so no material can have 'nu_fission'");
-  }
-  if (!detectors.empty() && has_multiplicity(scenario.materials)) {
-    node.fail(
-        "'detectors' follow each history as one path, so no material can have a 'multiplicity', "
-        "whether its own or from a library; use a tally");
-  }
   return detectors;
 }
 

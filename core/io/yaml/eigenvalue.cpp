@@ -11,10 +11,9 @@ namespace mcsim::scenario_io {
 namespace {
 
 void refuse_beside_eigenvalue(const Node& node, const Fields& root) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> conflicts{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> conflicts{
       {{"batch_size", "each generation is a batch, of 'histories'"},
        {"until", "'generations' says when the run ends"},
-       {"detectors", "they cannot follow a history through fission"},
        {"splitting", "it is for fixed sources"}}};
   for (const auto& [key, reason] : conflicts) {
     const Node* other = root.find_set(key);

@@ -151,7 +151,7 @@ void check_tracking(const Node& node, const Scenario& scenario) {
   };
   if (!scenario.detectors.empty()) refuse("'detectors'");
   for (const Tally& tally : scenario.tallies) {
-    if (tally.score == Score::fluence &&
+    if (info_of(tally.score).event == EventKind::flight &&
         std::ranges::count(tally.axes, AxisKind::material, &Axis::kind) > 0)
       refuse("the tally " + in_quotes(tally.name));
   }

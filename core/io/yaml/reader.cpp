@@ -124,6 +124,8 @@ void read_detection(const Fields& fields, Scenario& scenario, const Snapper& sna
     scenario.records = read_flag(*records);
     if (scenario.records && scenario.detectors.empty())
       records->fail("'records' needs 'detectors'");
+    if (scenario.records && scenario.eigenvalue)
+      records->fail("'records' cannot go with 'eigenvalue', whose generations may be run again");
   }
 }
 

@@ -47,8 +47,6 @@ std::vector<double> read_zone_edges(const Node& node, std::size_t zones, const L
 }  // namespace
 
 Splitting read_splitting(const Node& node, const Scenario& scenario) {
-  if (!scenario.detectors.empty())
-    node.fail("'splitting' cannot go with 'detectors', which follow each history as one path");
   Splitting splitting;
   if (node.kind != Node::Kind::map) {
     if (!same_in_any_case(node.text, "auto"))

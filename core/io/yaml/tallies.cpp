@@ -1,6 +1,7 @@
 #include "core/io/yaml/tallies.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -15,14 +16,26 @@ namespace mcsim::scenario_io {
 namespace {
 
 Dimension dimension_of(AxisKind kind) {
-  if (kind == AxisKind::t) return Dimension::time;
-  if (kind == AxisKind::energy) return Dimension::photon_energy;
-  return kind == AxisKind::angle ? Dimension::angle : Dimension::length;
+  switch (info_of(kind).quantity) {
+    case AxisInfo::Quantity::length: return Dimension::length;
+    case AxisInfo::Quantity::time: return Dimension::time;
+    case AxisInfo::Quantity::angle: return Dimension::angle;
+    case AxisInfo::Quantity::energy: return Dimension::photon_energy;
+    default: return Dimension::none;
+  }
 }
 
 Range range_of(AxisKind kind) {
-  if (kind == AxisKind::angle) return {0, 90};
-  return kind == AxisKind::r || kind == AxisKind::energy ? not_negative : Range{};
+  const AxisInfo& axis = info_of(kind);
+  if (axis.greatest > 0) return {0, axis.greatest};
+  return axis.may_be_negative ? Range{} : not_negative;
+}
+
+/// Fails at `node`, which asks for `what`, unless the particle is among `owners`.
+void require_among(std::uint32_t owners, Particle particle, const Node& node,
+                   const std::string& what) {
+  if ((owners & particles::only(particle)) == 0)
+    require_particle(static_cast<Particle>(std::countr_zero(owners)), particle, node, what);
 }
 
 /// Fails unless floats between `low` and `high` lie closer together than a bin is wide.
@@ -83,18 +96,14 @@ Axis read_even_bins(const Fields& fields, AxisKind kind, const Scenario& scenari
 }
 
 Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
-  if (kind == AxisKind::t) refuse_time_of_neutrons(&node, scenario.particle);
-  if (kind == AxisKind::energy)
-    require_particle(Particle::xray, scenario.particle, node, "an 'energy' axis");
-  if (kind == AxisKind::group)
-    require_particle(Particle::neutron, scenario.particle, node, "a 'group' axis");
-  if (kind == AxisKind::material || kind == AxisKind::group) {
+  const AxisInfo& info = info_of(kind);
+  if (info.quantity == AxisInfo::Quantity::time) refuse_time_of_neutrons(&node, scenario.particle);
+  require_among(info.particles, scenario.particle, node, "the axis " + in_quotes(info.name));
+  const bool is_by_group = info.quantity == AxisInfo::Quantity::group;
+  if (is_by_group || info.quantity == AxisInfo::Quantity::material) {
     read_choice(node, std::to_array<std::string_view>({"all"}));
-    Axis axis;
-    axis.kind = kind;
-    axis.count = kind == AxisKind::group ? group_count(scenario) : scenario.materials.size();
-    if (kind == AxisKind::group) axis.to = static_cast<double>(axis.count);
-    return axis;
+    const std::size_t count = is_by_group ? group_count(scenario) : scenario.materials.size();
+    return {kind, count, 0, is_by_group ? static_cast<double>(count) : 0, {}};
   }
   if (node.kind != Node::Kind::map) node.fail_expecting("{from, to, count} or {edges: [...]}");
   const Fields fields(node, {"from", "to", "count", "edges"});
@@ -104,8 +113,8 @@ Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
   return read_listed_edges(*edges, kind, scenario);
 }
 
-bool is_on_surface(Score score) {
-  return score == Score::reflectance || score == Score::transmittance;
+bool suits(AxisKind kind, Score score) {
+  return (info_of(kind).events & events::only(info_of(score).event)) != 0;
 }
 
 /// Adds the grid's own bins, slowest first. Unless it is oblique, they are bins like any others.
@@ -113,7 +122,7 @@ void add_voxel_axes(const Node& node, const Geometry& geometry, Tally& tally) {
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
   if (!grid) node.fail("only a geometry of voxels has 'voxels' bins; give x, y and z bins");
   constexpr std::array kinds{AxisKind::x, AxisKind::y, AxisKind::z};
-  for (int axis = is_on_surface(tally.score) ? 1 : 2; axis >= 0; --axis) {
+  for (int axis = suits(AxisKind::z, tally.score) ? 2 : 1; axis >= 0; --axis) {
     tally.axes.push_back(
         {kinds[axis], grid->shape[axis], grid->origin[axis], grid->bounds().max[axis], {}});
   }
@@ -121,13 +130,16 @@ void add_voxel_axes(const Node& node, const Geometry& geometry, Tally& tally) {
 }
 
 void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
-  const bool on_surface = is_on_surface(score);
-  if (kind == AxisKind::angle && !on_surface) {
-    node.fail("only reflectance and transmittance have 'angle' bins");
+  if (suits(kind, score)) return;
+  const std::string bins = in_quotes(word_for(kind)) + " bins";
+  if (info_of(score).event == EventKind::exit)
+    node.fail(std::string(word_for(score)) + " is scored on a surface, so it has no " + bins);
+  std::string others;
+  for (std::size_t row = 0; row < words(Score{}).size(); ++row) {
+    if (suits(kind, static_cast<Score>(row)))
+      others += (others.empty() ? "" : " and ") + std::string(words(Score{})[row]);
   }
-  if (kind == AxisKind::z && on_surface) {
-    node.fail(std::string(word_for(score)) + " is scored on a surface, so it has no 'z' bins");
-  }
+  node.fail("only " + others + " have " + bins);
 }
 
 void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
@@ -135,7 +147,7 @@ void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
     if (!same_in_any_case(node.text, "voxels")) node.fail_expecting("a map of axes, or 'voxels'");
     return add_voxel_axes(node, scenario.geometry, tally);
   }
-  constexpr auto keys = words(AxisKind{});
+  const auto keys = words(AxisKind{});
   std::vector<std::string_view> valid(keys.begin(), keys.end());
   valid.emplace_back("voxels");
   const Fields fields(node, valid);
@@ -153,19 +165,23 @@ void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
     read_choice(*voxels, std::to_array<std::string_view>({"all"}));
     add_voxel_axes(*voxels, scenario.geometry, tally);
   }
+  if (tally.axes.size() > max_filters)
+    node.fail("a tally has at most " + std::to_string(max_filters) + " axes");
+  std::ranges::sort(tally.axes, {}, [](const Axis& axis) { return info_of(axis.kind).rank; });
 }
 
 Score read_score(const Node& node, Particle particle) {
   const auto score = read_enum<Score>(node);
-  if (score == Score::jacobian) require_particle(Particle::optical, particle, node, "a jacobian");
-  if (score == Score::dose) require_particle(Particle::xray, particle, node, "the score 'dose'");
+  require_among(info_of(score).particles, particle, node,
+                "the score " + in_quotes(word_for(score)));
   return score;
 }
 
 Counted read_counts(const Node* node, Score score, Particle particle) {
   if (!node)
-    return particle == Particle::xray && score == Score::fluence ? Counted::particles
-                                                                 : Counted::energy;
+    return particle == Particle::xray && info_of(score).counting == Counting::particles_by_default
+               ? Counted::particles
+               : Counted::energy;
   require_particle(Particle::xray, particle, *node, node->label());
   const auto counts = read_enum<Counted>(*node);
   if (counts == Counted::particles && !can_count_particles(score))
@@ -186,7 +202,7 @@ Tally read_tally(const Node& node, const Scenario& scenario) {
   tally.counts = read_counts(fields.find("counts"), tally.score, scenario.particle);
   if (const Node* bins = fields.find("bins")) read_bins(*bins, scenario, tally);
   const Node* pairs = fields.find("pairs");
-  if (tally.score == Score::jacobian) {
+  if (info_of(tally.score).is_replayed) {
     if (scenario.detectors.empty()) fields.require("score").fail("a jacobian needs 'detectors'");
     tally.pairs = pairs ? read_pairs(*pairs, scenario) : all_pairs(scenario);
   } else if (pairs) {
@@ -206,7 +222,7 @@ void check_bin_limit(const Node& added, const Scenario& scenario) {
 
 }  // namespace
 
-bool can_count_particles(Score score) { return score == Score::fluence || is_on_surface(score); }
+bool can_count_particles(Score score) { return info_of(score).counting != Counting::energy_only; }
 
 void read_tallies(const Node& node, Scenario& scenario) {
   for (const Node* entry : named_entries(node, max_tallies)) {

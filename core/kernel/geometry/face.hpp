@@ -11,9 +11,10 @@
 //   reach_face        puts a history that has flown that distance exactly on the face
 //   enter             takes it through
 //   is_stack          whether exits count as reflected and transmitted, or as escaped
-//   searches          whether distance_to_face loops
+//   features          those of feature::particular that it has code for
 #pragma once
 
+#include "core/kernel/math/features.hpp"
 #include "core/kernel/math/lanes.hpp"
 
 namespace mcsim {

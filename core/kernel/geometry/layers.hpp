@@ -15,7 +15,9 @@ struct Slab {
 };
 
 struct Layers {
-  static constexpr bool is_stack = true, searches = false;
+  static constexpr const char* type_name = "Layers";
+  static constexpr bool is_stack = true;
+  static constexpr std::uint32_t features = feature::all & ~feature::woodcock;
 
   /// The surroundings above, `count` layers and the surroundings below; those two have no
   /// thickness.

@@ -20,7 +20,9 @@ struct TreeNode {
 };
 
 struct Solids {
-  static constexpr bool is_stack = false, searches = true;
+  static constexpr const char* type_name = "Solids";
+  static constexpr bool is_stack = false;
+  static constexpr std::uint32_t features = feature::all & ~feature::woodcock;
 
   const SolidView* solids;
   const TreeNode* nodes;

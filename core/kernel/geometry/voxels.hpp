@@ -36,7 +36,9 @@ struct Region {
 };
 
 struct Voxels {
-  static constexpr bool is_stack = false, searches = false;
+  static constexpr const char* type_name = "Voxels";
+  static constexpr bool is_stack = false;
+  static constexpr std::uint32_t features = feature::all;
 
   GridAxis x, y, z;
   /// A voxel's label, above `reach_bits` that say how many voxels around it share the label.

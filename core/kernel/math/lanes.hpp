@@ -69,6 +69,21 @@ MCSIM_INLINE void for_each_lane(Condition mask, Work work) {
   }
 }
 
+/// A number that is known from its type.
+template <std::uint32_t Value>
+struct Constant {
+  static constexpr std::uint32_t value = Value;
+};
+
+/// Calls `work(Constant<0>{})`, and so on up to `Count` - 1: a loop that is always unrolled.
+template <std::uint32_t Count, class Work>
+MCSIM_INLINE void for_each_constant([[maybe_unused]] Work work) {
+  if constexpr (Count > 0) {
+    for_each_constant<Count - 1>(work);
+    work(Constant<Count - 1>{});
+  }
+}
+
 /// `any`, for a branch that is seldom taken.
 template <class Condition>
 MCSIM_INLINE bool rarely(Condition mask) {

@@ -6,9 +6,10 @@
 //   collide     gives a Collision from a uniform and an azimuth; `draw(mask)` gives three more
 //               uniforms
 //   particles   how many particles a weight stands for
-//   traits
+//   traits, its `particle`, and the `features` of feature::particular that it has code for
 #pragma once
 
+#include "core/kernel/math/features.hpp"
 #include "core/kernel/math/vec3.hpp"
 
 namespace mcsim {
@@ -17,10 +18,8 @@ namespace mcsim {
 struct Traits {
   bool refracts = false;    ///< A Medium has an `index`.
   bool has_energy = false;  ///< Which a collision may change.
-  bool has_density =
-      false;                ///< A Medium has an `inverse_density`, in cm3/g, and a majorant exists.
-  bool branches = false;    ///< A history may be split.
-  bool multiplies = false;  ///< A collision may have `offspring`, or a `gain`.
+  /// A Medium has an `inverse_density`, in cm3/g.
+  bool has_density = false;
 };
 
 template <class Real>

@@ -34,7 +34,8 @@ MCSIM_APART Emission<Real> flown_in(const DistantSource& source, Mask<Real> mask
 }
 
 template <bool HasEnergy, class Math, class Real, class Draw>
-MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, Mask<Real> mask, Draw draw) {
+MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, bool is_mixed, Mask<Real> mask,
+                                 Draw draw) {
   const auto emit_from = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
     Emission<Real> emission{beam.emit<Math, Real>(chosen, draw), splat3<Real>(beam.way_back),
                             Real{}, Real{}};
@@ -50,16 +51,16 @@ MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, Mask<Real> ma
   };
   if constexpr (lane_count<Real> == 1) {
     // Two calls, since choosing between the two addresses makes a GPU spill its registers.
-    if (mix.count == 0) return emit_from(lone, mask);
+    if (!is_mixed) return emit_from(lone, mask);
     return emit_from_part(mix.parts[choose()], mask);
   } else {
-    const Word<Real> choice = mix.count > 0 ? choose() : Word<Real>{};
+    const Word<Real> choice = is_mixed ? choose() : Word<Real>{};
     Emission<Real> emission{};
     while (any(mask)) {
       const std::uint32_t part = lane_of(choice, __builtin_ctz(lane_bits(mask)));
       const Mask<Real> chosen = mask && choice == part;
       set_members<Real>(chosen, emission,
-                        emit_from_part(mix.count > 0 ? mix.parts[part] : lone, chosen));
+                        emit_from_part(is_mixed ? mix.parts[part] : lone, chosen));
       mask = mask && !chosen;
     }
     return emission;

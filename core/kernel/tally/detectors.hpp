@@ -4,7 +4,7 @@
 // their numbers, with their last weight known, and that replay scores all that detectors report.
 #pragma once
 
-#include "core/kernel/tally/binning.hpp"
+#include "core/kernel/tally/scorer.hpp"
 
 namespace mcsim {
 
@@ -14,7 +14,7 @@ struct Departure {
   Vec3<Real> point, direction;
   Real cosine;  ///< To the normal of the face that it left by.
   Real time, weight;
-  Word<Real> label;  ///< See Tickets.
+  Word<Real> label;  ///< See Assignments.
 };
 
 struct DetectorView {
@@ -35,40 +35,41 @@ struct DetectorView {
   }
 };
 
+/// One branch of a history that one detector has taken.
 template <class Real>
 struct Hit {
   Word<Real> label, detector;
+  Word<Real> branch;  ///< How many of the history's branches ran before it.
   Real weight;
 };
 
-struct JacobianTally {
-  Binning binning;                  ///< Of one pair, from bin 0.
+/// A tally that replays score, with a set of bins for each pair of the source and a detector.
+struct PairTally {
+  TallyView tally;                  ///< Of one pair, from bin 0.
   const std::uint32_t* first_bins;  ///< By detector; `no_bin` if it is in no pair with the source.
-  float quanta_per_length;
-  float inverse_bin_width;
 };
 
 struct Detectors {
   const DetectorView* all;
   std::uint32_t count;
   std::uint32_t first_reading, first_time, first_path;  ///< Bins.
-  BinAxis times;
+  Filter times;
   std::uint32_t materials;
   const std::uint32_t* material_of;  ///< By medium.
   float path_quanta_per_length;
-  const JacobianTally* jacobians;
-  std::uint32_t jacobian_count;
+  const PairTally* pair_tallies;
+  std::uint32_t pair_tally_count;
 };
 
 template <class Real, class Sink>
 MCSIM_INLINE void list_hits(const Detectors& detectors, Sink& sink, Mask<Real> mask,
-                            const Departure<Real>& ray) {
+                            const Departure<Real>& ray, Word<Real> branch) {
   for (std::uint32_t i = 0; i < detectors.count; ++i) {
     const DetectorView& detector = detectors.all[i];
     const Mask<Real> covered = mask && detector.covers(ray.point);
     if (rarely(covered)) {
       sink.note_hit(covered && detector.accepts(ray),
-                    Hit<Real>{ray.label, splat<Word<Real>>(i), ray.weight});
+                    Hit<Real>{ray.label, splat<Word<Real>>(i), branch, ray.weight});
     }
   }
 }
@@ -78,6 +79,118 @@ struct Replay {
   const Hit<float>* hits;
   Departure<float>* departures;  ///< Null without records.
   float* paths;                  ///< By hit and then by material; they start as zeros.
+};
+
+/// Scores the path that leads to one hit, while its history runs again: the reading and its time,
+/// the path in each material, the pair tallies and the record.
+template <class Real, class Math, Particle Kind>
+class HitScorer {
+ public:
+  /// `entry` is the hit's place in the list.
+  template <class Sink>
+  MCSIM_INLINE void begin(Sink& sink, Mask<Real> mask, const Dither<Real>& dither, Word<Real> entry,
+                          Word<Real> batch_offset) {
+    set_members<Real>(mask, dither_, dither);
+    gather(mask, hit_, sink.replay().hits, entry);
+    set(mask, entry_, entry);
+    set(mask, batch_offset_, batch_offset);
+    set(mask, medium_, no_bin);
+    set(mask, path_, 0.F);
+  }
+
+  [[nodiscard]] MCSIM_INLINE const Hit<Real>& hit() const { return hit_; }
+  [[nodiscard]] MCSIM_INLINE Word<Real> entry() const { return entry_; }
+
+  template <class Sink>
+  MCSIM_INLINE void flight(const Detectors& detectors, Sink& sink, Mask<Real> mask,
+                           Event<Real> flight) {
+    const Mask<Real> enters = mask && flight.at.medium != medium_;
+    if (any(enters)) flush_path(detectors, sink, enters);
+    set(enters, medium_, flight.at.medium);
+    set(mask, path_, path_ + flight.length);
+
+    // Steps by irrational shares of 2^32 spread one history's roundings and points evenly.
+    set(mask, dither_.rounding, dither_.rounding + 0xC13FA9A9U);
+    set(mask, dither_.phase, dither_.phase + 0x91E10DA5U);
+    if constexpr (candidates != 0) {
+      flight.weight = hit_.weight;
+      for (std::uint32_t i = 0; i < detectors.pair_tally_count; ++i)
+        score_along(detectors.pair_tallies[i], sink, mask, flight);
+    }
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void depart(const Detectors& detectors, Sink& sink, Mask<Real> mask,
+                           const Departure<Real>& ray) {
+    flush_path(detectors, sink, mask);
+    const Word<Real> quanta = to_word(fma(ray.weight, summary::quanta_per_weight, rounding()));
+    sink.add(mask, batch_offset_ + detectors.first_reading + hit_.detector, quanta);
+    FoundBin<Real> found{detectors.first_time + hit_.detector * (detectors.times.last + 1), mask};
+    found.add(detectors.times, detectors.times.table != nullptr, ray.time);
+    sink.add(found.inside, batch_offset_ + found.bin, quanta);
+
+    if (sink.replay().departures == nullptr) return;
+    for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+      sink.replay().departures[lane_of(entry_, lane)] = {
+          lane_of(ray.point, lane), lane_of(ray.direction, lane), lane_of(ray.cosine, lane),
+          lane_of(ray.time, lane),  lane_of(ray.weight, lane),    lane_of(ray.label, lane)};
+    });
+  }
+
+ private:
+  static constexpr std::uint64_t candidates = scores_at(EventKind::flight, Kind, true);
+
+  [[nodiscard]] MCSIM_INLINE Real rounding() const { return to_uniform<Real>(dither_.rounding); }
+
+  /// Scores the path since the history entered its present medium.
+  template <class Sink>
+  MCSIM_INLINE void flush_path(const Detectors& detectors, Sink& sink, Mask<Real> mask) {
+    mask = mask && path_ > 0.F;
+    Word<Real> material{};
+    gather(mask, material, detectors.material_of, medium_);
+    const Word<Real> bin = detectors.first_path + hit_.detector * detectors.materials + material;
+    sink.add_floor(mask, batch_offset_ + bin,
+                   fma(path_, hit_.weight * detectors.path_quanta_per_length, rounding()));
+    if (float* const paths = sink.replay().paths; paths != nullptr) {
+      for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+        const std::uint64_t entry = lane_of(entry_, lane);
+        paths[entry * detectors.materials + lane_of(material, lane)] += lane_of(path_, lane);
+      });
+    }
+    set(mask, path_, 0.F);
+  }
+
+  /// Cuts the flight into equal pieces no longer than a bin, and scores each at a random point of
+  /// it. So a map adds up to the mean path, with no noise of its own in that sum.
+  template <class Sink>
+  MCSIM_INLINE void score_along(const PairTally& pairs, Sink& sink, Mask<Real> mask,
+                                const Event<Real>& flight) const {
+    constexpr float most_pieces = 1024;
+    const TallyView& tally = pairs.tally;
+    Word<Real> first_bin{};
+    gather(mask, first_bin, pairs.first_bins, hit_.detector);
+    Real per_length{};
+    Scores::visit<candidates>(
+        tally.form.score, [&](auto row) MCSIM_LAMBDA { per_length = decltype(row)::of(flight); });
+    const Real pieces =
+        min(floor(flight.length * tally.sampling.inverse_bin_width) + 1.F, most_pieces);
+    const Real length = Math::divide(flight.length, pieces);
+    const Real quanta = fma(per_length * length, tally.sampling.quanta_per_length, rounding());
+    const Real phase = to_uniform<Real>(dither_.phase);
+
+    mask = mask && first_bin != no_bin;
+    for (Real piece{}; any(mask); piece += 1.F, mask = mask && piece < pieces) {
+      const FoundBin<Real> found = BinFinder<Math, Kind, false>::find(
+          tally.form, tally, mask, flight.after((piece + phase) * length));
+      sink.add_floor(found.inside, batch_offset_ + first_bin + found.bin, quanta);
+    }
+  }
+
+  Dither<Real> dither_;
+  Hit<Real> hit_;
+  Word<Real> entry_, batch_offset_;
+  Word<Real> medium_;
+  Real path_;
 };
 
 }  // namespace mcsim

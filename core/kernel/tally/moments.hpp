@@ -29,9 +29,11 @@ struct Moments {
   MCSIM_INLINE void add_batch(std::int64_t value) {
     add(value, static_cast<Uint128>(static_cast<Int128>(value) * value), 0);
   }
-  /// Keeps a sum of products in place of the squares. Neither factor is negative.
+  /// Keeps a sum of products in place of the squares. It may be negative, and is then in two's
+  /// complement.
   MCSIM_INLINE void add_product(std::int64_t value, std::int64_t other) {
-    add(0, static_cast<Uint128>(static_cast<Int128>(value) * other), 0);
+    const Int128 product = static_cast<Int128>(value) * other;
+    add(0, static_cast<Uint128>(product), product < 0 ? ~0U : 0U);
   }
   MCSIM_INLINE void add(const Moments& other) {
     add(other.sum(), other.low_squares(), other.squares_high);

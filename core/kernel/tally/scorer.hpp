@@ -1,178 +1,282 @@
-// Turns one history's events into integer scores.
-//
-// Scores go to a `Sink`, which each back end supplies:
-//   add(mask, bin, Word quanta)        a count below 2^32
-//   add_floor(mask, bin, Real quanta)  a count of any size and sign, rounded down
-//   note_hit(mask, hit)
-//   note_lost(mask, label)
-// and for histories that branch or multiply:
-//   first_lane(), bank(), note_runaway(mask)
+// Turns one history's events into whole numbers of quanta, and gives those to the back end's sink.
 #pragma once
 
-#include "core/kernel/tally/dither.hpp"
+#include "core/kernel/math/mix_bits.hpp"
+#include "core/kernel/tally/scores.hpp"
 #include "core/kernel/tally/summary.hpp"
-#include "core/kernel/tally/tallies.hpp"
+#include "core/kernel/tally/tally.hpp"
 
 namespace mcsim {
 
-/// A straight stretch of a history, along which the weight is constant.
+/// The random numbers of tallies. They come from a hash of the history's number, not from its
+/// stream, so adding a tally changes neither a path nor another tally.
 template <class Real>
-struct Flight {
-  Coordinates<Real> start;
-  Vec3<Real> direction;
-  Real length;
+struct Dither {
+  Word<Real> rounding;  ///< Makes a score that is rounded down right on average.
+  Word<Real> phase;     ///< Places the points at which a flight is sampled.
 
-  Real weight, particles;
-  Real attenuation, slowness;
-
-  [[nodiscard]] MCSIM_INLINE Coordinates<Real> at(Real distance) const {
-    return {along(start.point, direction, distance), fma(distance, slowness, start.time),
-            start.medium, start.versine, start.energy};
+  static MCSIM_INLINE Dither of(const Tallies& tallies, Word<Real> history_low,
+                                Word<Real> history_high) {
+    const Word<Real> hash = mix_bits(history_low + tallies.hash_keys[0]) + history_high;
+    const Word<Real> first = mix_bits(hash ^ tallies.hash_keys[1]);
+    return {first, mix_bits(first + hash)};
   }
 };
 
-template <class Real>
-struct Birth {
-  Word<Real> low, high;  ///< The history's number.
-  Word<Real> turn;
-  Word<Real> batch_offset;  ///< Where the bins of its batch begin.
+/// Says that a kernel reads the forms of its tallies at run time. A kernel that knows them has a
+/// type with the same members in its place.
+struct AnyTallies {
+  static constexpr bool are_known = false;
+  static constexpr std::uint32_t count(EventKind /*kind*/) { return 0; }
+  static constexpr TallyForm form(EventKind /*kind*/, std::uint32_t /*number*/) { return {}; }
 };
 
-template <class Math, class Real, bool HasEnergy>
+/// The part of a history's state that tallies need.
+///
+/// All the lanes of a warp may add to the one bin of a tally by material at every step, and would
+/// have to take turns. So a kernel that knows such a tally keeps its score in a register until the
+/// history leaves the region. Sums of whole numbers come out the same either way.
+template <class Real, class Description>
 class Scorer {
+  using Math = typename Description::Math;
+  using Known = typename Description::Tallies;
+  using Finder = BinFinder<Math, Description::particle, Known::are_known>;
+
+  /// The registers that are taken by the held tallies before this one, counting through all kinds.
+  static constexpr std::uint32_t registers_before(std::uint32_t held) {
+    std::uint32_t count = 0;
+    for (std::uint32_t i = 0; i < held && !Description::may_use(feature::woodcock); ++i) {
+      const auto kind = static_cast<EventKind>(i / Tallies::held_count);
+      const std::uint32_t number = i % Tallies::held_count;
+      if (number < Known::count(kind) && Known::form(kind, number).is_by_region) ++count;
+    }
+    return count;
+  }
+  static constexpr std::uint32_t all_held = step_event_kinds * Tallies::held_count;
+  static constexpr std::uint32_t register_count = registers_before(all_held);
+  static constexpr std::uint32_t no_register = ~0U;
+  template <EventKind Kind, std::uint32_t Number,
+            std::uint32_t Held = static_cast<std::uint32_t>(Kind) * Tallies::held_count + Number>
+  static constexpr std::uint32_t register_of =
+      Number < Tallies::held_count&& Held<all_held && registers_before(Held + 1)> registers_before(
+                   Held)
+          ? registers_before(Held)
+          : no_register;
+  static constexpr bool samples_flights = !Known::are_known || Known::count(EventKind::flight) > 0;
+  template <EventKind Kind>
+  static constexpr std::uint64_t candidates = scores_at(Kind, Description::particle);
+
  public:
-  template <class Sink>
-  MCSIM_INLINE void begin(const Tallies& tallies, Sink& /*sink*/, Mask<Real> mask,
-                          const Birth<Real>& birth) {
-    const Dither<Real> dither = dither_of<Real>(tallies.hash_keys, birth.low, birth.high);
-    set(mask, dither_, to_uniform<Real>(dither.rounding));
-    set(mask, phase_, to_uniform<Real>(dither.phase));
-    set(mask, batch_offset_, birth.batch_offset);
-    set(mask, travelled_, 0.F);
-    set(mask, absorbed_, 0U);
-  }
-
-  template <class Sink>
-  MCSIM_INLINE void flight(const Tallies& tallies, Sink& sink, Mask<Real> mask,
-                           const Flight<Real>& flight) {
-    const TallyList<TrackTally>& list = tallies.fluence;
-    if (list.count == 0) return;
-    track(list.first, sink, mask, flight);
-    for (std::uint32_t i = 1; i < list.count; ++i) track(list.all[i], sink, mask, flight);
-    set(mask, travelled_, travelled_ + flight.length);
-  }
-
-  template <class Sink>
-  MCSIM_INLINE void absorb(const Tallies& tallies, Sink& sink, Mask<Real> mask,
-                           const Coordinates<Real>& at, Real weight) {
-    const Word<Real> quanta = to_word(dithered(weight));
-    set(mask, absorbed_, absorbed_ + quanta);
-    const TallyList<Binning>& list = tallies.absorption;
-    if (list.count == 0) return;
-    deposit(list.first, sink, mask, at, quanta);
-    for (std::uint32_t i = 1; i < list.count; ++i) deposit(list.all[i], sink, mask, at, quanta);
-  }
-
-  /// Counts an `amount` of any size in the summary.
-  template <class Sink>
-  MCSIM_INLINE void count_any(Sink& sink, Mask<Real> mask, std::uint32_t bin, Real amount) const {
-    sink.add_floor(mask, batch_offset_ + bin, dithered(amount));
-  }
-
-  /// Counts `weight`, which is at most 1, in the summary.
-  template <class Sink, class Bin>
-  MCSIM_INLINE void count(Sink& sink, Mask<Real> mask, Bin bin, Real weight) const {
-    sink.add(mask, batch_offset_ + bin, to_word(dithered(weight)));
-  }
-
-  /// `removed` is negative for a survivor.
-  template <class Sink>
-  MCSIM_INLINE void roulette(Sink& sink, Mask<Real> mask, Real removed) {
-    count_any(sink, mask, summary::roulette, removed);
-    settle_absorbed(sink, mask);  // With the weight that it gains, the sum could pass 32 bits.
-  }
-
-  /// Ends the history with `weight` left, which goes to the summary's bin `fate`.
-  template <class Sink>
-  MCSIM_INLINE void end(Sink& sink, Mask<Real> mask, Word<Real> fate, Real weight) {
-    settle_absorbed(sink, mask);
-    count(sink, mask, fate, weight);
-  }
-
-  /// Scores a `weight` of at most 1.
-  template <class Sink>
-  MCSIM_INLINE void at_point(const Binnings& list, Sink& sink, Mask<Real> mask,
-                             const Coordinates<Real>& at, Real weight) const {
-    if (!any(mask)) return;
-    for (std::uint32_t i = 0; i < list.count; ++i)
-      deposit(list.all[i], sink, mask, at, to_word(dithered(weight)));
-  }
-
-  /// Scores whichever each tally counts, of any size.
-  template <class Sink>
-  MCSIM_INLINE void at_point(const Binnings& list, Sink& sink, Mask<Real> mask,
-                             const Coordinates<Real>& at, Real weight, Real particles) const {
-    if (!any(mask)) return;
-    for (std::uint32_t i = 0; i < list.count; ++i) {
-      const FoundBin<Real> found = list.all[i].find<Math, HasEnergy>(mask, at);
-      sink.add_floor(found.inside, batch_offset_ + found.bin,
-                     dithered(list.all[i].counts_particles ? particles : weight));
+  /// `batch_offset` is where the bins of the history's batch begin.
+  MCSIM_INLINE void begin(Mask<Real> mask, const Dither<Real>& dither, Word<Real> batch_offset) {
+    set(mask, state_.rounding, to_uniform<Real>(dither.rounding));
+    set(mask, state_.batch_offset, batch_offset);
+    set(mask, state_.absorbed, 0U);
+    if constexpr (samples_flights) {
+      set(mask, state_.phase, to_uniform<Real>(dither.phase));
+      set(mask, state_.travelled, 0.F);
     }
   }
 
-  template <class Sink>
-  static MCSIM_INLINE void depart(const Tallies& tallies, Sink& sink, Mask<Real> mask,
-                                  const Departure<Real>& ray) {
-    list_hits(tallies.detectors, sink, mask, ray);
+  [[nodiscard]] MCSIM_INLINE Word<Real> batch_offset() const { return state_.batch_offset; }
+
+  /// Scores every tally of this kind of event. `make_event` is called only if there is one.
+  template <EventKind Kind, class Kernel, class MakeEvent>
+  MCSIM_INLINE void score(const Kernel& kernel, Mask<Real> mask, MakeEvent make_event) {
+    constexpr auto kind = static_cast<std::uint32_t>(Kind);
+    constexpr std::uint32_t known_count = Known::count(Kind);
+    if constexpr (candidates<Kind> != 0 && (known_count > 0 || !Known::are_known)) {
+      const Tallies& tallies = kernel.problem.tallies;
+      if (!Known::are_known && (tallies.lists[kind].count == 0 || kernel.uses(feature::replay)))
+        return;
+      const Event<Real> event = make_event();
+      for_each_tally<Kind>(
+          tallies, [&](const TallyForm& form, const TallyView& tally, auto held_in) MCSIM_LAMBDA {
+            score_one<Kind, decltype(held_in)::value>(form, tally, kernel.sink, mask, event);
+          });
+      if constexpr (Kind == EventKind::flight)
+        set(mask, state_.travelled, state_.travelled + event.length);
+    }
+  }
+
+  /// Empties the registers of histories that are about to leave the medium at `at`, or to end.
+  template <class Kernel>
+  MCSIM_INLINE void leave_region(const Kernel& kernel, Mask<Real> mask,
+                                 const Coordinates<Real>& at) {
+    if constexpr (register_count > 0) {
+      const auto flush_one = [&](const TallyForm& form, const TallyView& tally,
+                                 auto held_in) MCSIM_LAMBDA {
+        if constexpr (decltype(held_in)::value != no_register)
+          flush(form, tally, kernel.sink, mask, at, state_.region_sums[decltype(held_in)::value]);
+      };
+      for_each_tally<EventKind::flight>(kernel.problem.tallies, flush_one);
+      for_each_tally<EventKind::collision>(kernel.problem.tallies, flush_one);
+    }
+  }
+
+  // The summary follows. It is no tally, since every run has it and its terms must balance.
+
+  MCSIM_INLINE void absorb(Mask<Real> mask, Real weight) {
+    set(mask, state_.absorbed, state_.absorbed + to_word(dithered(weight)));
+  }
+
+  /// Counts `weight`, which is at most 1.
+  template <class Kernel, class Bin>
+  MCSIM_INLINE void count(const Kernel& kernel, Mask<Real> mask, Bin bin, Real weight) const {
+    if (!kernel.uses(feature::replay))
+      kernel.sink.add(mask, state_.batch_offset + bin, to_word(dithered(weight)));
+  }
+
+  /// Counts an `amount` of any size and sign.
+  template <class Kernel>
+  MCSIM_INLINE void count_any(const Kernel& kernel, Mask<Real> mask, std::uint32_t bin,
+                              Real amount) const {
+    if (!kernel.uses(feature::replay))
+      kernel.sink.add_floor(mask, state_.batch_offset + bin, dithered(amount));
+  }
+
+  /// `removed` is negative for a survivor.
+  template <class Kernel>
+  MCSIM_INLINE void roulette(const Kernel& kernel, Mask<Real> mask, Real removed) {
+    count_any(kernel, mask, summary::roulette, removed);
+    flush_absorbed(kernel, mask);  // With the weight that it gains, the sum could pass 32 bits.
+  }
+
+  /// Ends a branch with `weight` left, which goes to the bin `fate`.
+  template <class Kernel>
+  MCSIM_INLINE void end(const Kernel& kernel, Mask<Real> mask, Word<Real> fate, Real weight) {
+    flush_absorbed(kernel, mask);
+    count(kernel, mask, fate, weight);
   }
 
  private:
   /// Rounding this down is right on average, however small the weight.
   [[nodiscard]] MCSIM_INLINE Real dithered(Real weight) const {
-    return fma(weight, summary::quanta_per_weight, dither_);
+    return fma(weight, summary::quanta_per_weight, state_.rounding);
   }
 
-  template <class Sink>
-  MCSIM_INLINE void settle_absorbed(Sink& sink, Mask<Real> mask) {
-    sink.add(mask, batch_offset_ + summary::absorbed, absorbed_);
-    set(mask, absorbed_, 0U);
+  template <class Kernel>
+  MCSIM_INLINE void flush_absorbed(const Kernel& kernel, Mask<Real> mask) {
+    if (!kernel.uses(feature::replay))
+      kernel.sink.add(mask, state_.batch_offset + summary::absorbed, state_.absorbed);
+    set(mask, state_.absorbed, 0U);
   }
 
-  template <class Sink>
-  MCSIM_INLINE void deposit(const Binning& binning, Sink& sink, Mask<Real> mask,
-                            const Coordinates<Real>& at, Word<Real> quanta) const {
-    const FoundBin<Real> found = binning.find<Math, HasEnergy>(mask, at);
-    sink.add(found.inside, batch_offset_ + found.bin, quanta);
-  }
-
-  template <class Sink>
-  MCSIM_INLINE void track(const TrackTally& tally, Sink& sink, Mask<Real> mask,
-                          const Flight<Real>& flight) const {
-    // Flights in one medium get about the same number of points, which keeps lanes in step.
-    constexpr float most_points = 256;
-    const Real share = max(tally.bin_width * flight.attenuation, 1 / most_points);
-    const Real spacing =
-        max(min(max(flight.length * share, tally.bin_width), flight.length), tally.least_spacing);
-    // Shifting the start by the path so far carries the even spacing across short flights.
-    const Real passed = travelled_ * tally.inverse_least_spacing;
-    const Real shifted = phase_ - (passed - floor(passed));
-    Real distance = (shifted < 0.F ? shifted + 1.F : shifted) * spacing;
-
-    const Real amount = tally.binning.counts_particles ? flight.particles : flight.weight;
-    const Real quanta = fma(amount * spacing, tally.quanta_per_length, dither_);
-
-    for (mask = mask && distance < flight.length; any(mask);
-         mask = mask && distance < flight.length) {
-      const FoundBin<Real> found = tally.binning.find<Math, HasEnergy>(mask, flight.at(distance));
-      sink.add_floor(found.inside, batch_offset_ + found.bin, quanta);
-      distance += spacing;
+  /// Calls `work(form, tally, Constant<its register>)`. If forms are read at run time, there must
+  /// be at least one tally.
+  template <EventKind Kind, class Work>
+  static MCSIM_INLINE void for_each_tally(const Tallies& tallies, Work work) {
+    constexpr auto kind = static_cast<std::uint32_t>(Kind);
+    constexpr bool has_held = kind < step_event_kinds;
+    const Tallies::List& list = tallies.lists[kind];
+    if constexpr (Known::are_known) {
+      constexpr std::uint32_t count = Known::count(Kind);
+      for_each_constant<count>([&](auto constant) MCSIM_LAMBDA {
+        constexpr std::uint32_t number = decltype(constant)::value;
+        constexpr TallyForm form = Known::form(Kind, number);
+        if constexpr (has_held && number < Tallies::held_count) {
+          work(form, tallies.held[kind][number], Constant<register_of<Kind, number>>{});
+        } else {
+          work(form, list.all[number], Constant<no_register>{});
+        }
+      });
+    } else {
+      if constexpr (has_held)
+        work(tallies.held[kind][0].form, tallies.held[kind][0], Constant<no_register>{});
+      for (std::uint32_t number = has_held ? 1 : 0; number < list.count; ++number)
+        work(list.all[number].form, list.all[number], Constant<no_register>{});
     }
   }
 
-  Real dither_, phase_;
-  Real travelled_;  ///< Kept only for fluence.
-  Word<Real> batch_offset_;
-  Word<Real> absorbed_;
+  template <EventKind Kind, std::uint32_t Register, class Sink>
+  MCSIM_INLINE void score_one(const TallyForm& form, const TallyView& tally, Sink& sink,
+                              Mask<Real> mask, Event<Real> event) {
+    if (Description::particle == Particle::xray && form.counts_particles)
+      event.weight = event.particles;
+    Real amount{};
+    Scores::visit<candidates<Kind>>(
+        form.score, [&](auto row) MCSIM_LAMBDA { amount = decltype(row)::of(event); });
+    if constexpr (Kind == EventKind::flight) {
+      score_along<Register>(form, tally, sink, mask, event, amount);
+    } else {
+      if constexpr (Kind != EventKind::collision) {
+        mask = mask && amount != 0.F;
+        if (!any(mask)) return;
+      }
+      add<Register>(form, tally, sink, mask, event.at,
+                    fma(amount, form.quanta_per_weight, state_.rounding), form.is_bounded);
+    }
+  }
+
+  template <std::uint32_t Register, class Sink>
+  MCSIM_INLINE void score_along(const TallyForm& form, const TallyView& tally, Sink& sink,
+                                Mask<Real> mask, const Event<Real>& flight, Real per_length) {
+    const FlightSampling& sampling = tally.sampling;
+    // Flights in one medium get about the same number of points, which keeps lanes in step.
+    constexpr float most_points = 256;
+    const Real share = max(sampling.bin_width * flight.attenuation, 1 / most_points);
+    const Real spacing = max(min(max(flight.length * share, sampling.bin_width), flight.length),
+                             sampling.least_spacing);
+    // Shifting the start by the path so far carries the even spacing across short flights.
+    const Real passed = state_.travelled * sampling.inverse_least_spacing;
+    const Real shifted = state_.phase - (passed - floor(passed));
+    Real distance = (shifted < 0.F ? shifted + 1.F : shifted) * spacing;
+    const Real quanta = fma(per_length * spacing, sampling.quanta_per_length, state_.rounding);
+
+    mask = mask && distance < flight.length;
+    if constexpr (Register != no_register) {
+      // With no bins in space or time, the spacing is at least the flight.
+      add<Register>(form, tally, sink, mask, flight.at, quanta, false);
+    } else {
+      for (; any(mask); mask = mask && distance < flight.length) {
+        add<Register>(form, tally, sink, mask, flight.after(distance), quanta, false);
+        distance += spacing;
+      }
+    }
+  }
+
+  /// Adds `quanta`, rounded down, to the bin at `at`.
+  template <std::uint32_t Register, class Sink>
+  MCSIM_INLINE void add(const TallyForm& form, const TallyView& tally, Sink& sink, Mask<Real> mask,
+                        const Coordinates<Real>& at, Real quanta, bool is_bounded) {
+    if constexpr (Register != no_register) {
+      Word<Real>& sum = state_.region_sums[Register];
+      const Mask<Real> fits = is_bounded ? mask : mask && quanta >= 0.F && quanta < 0x1p31F;
+      set(fits, sum, sum + to_word(quanta));
+      const Mask<Real> is_full = has(sum, 1U << 31);
+      mask = mask && !fits;
+      if (!rarely(is_full || mask)) return;
+      flush(form, tally, sink, is_full, at, sum);
+    }
+    const FoundBin<Real> found = Finder::find(form, tally, mask, at);
+    if (is_bounded) {
+      sink.add(found.inside, state_.batch_offset + found.bin, to_word(quanta));
+    } else {
+      sink.add_floor(found.inside, state_.batch_offset + found.bin, quanta);
+    }
+  }
+
+  template <class Sink>
+  MCSIM_INLINE void flush(const TallyForm& form, const TallyView& tally, Sink& sink,
+                          Mask<Real> mask, const Coordinates<Real>& at, Word<Real>& sum) const {
+    const FoundBin<Real> found = Finder::find(form, tally, mask && sum != 0U, at);
+    sink.add(found.inside, state_.batch_offset + found.bin, sum);
+    set(mask, sum, 0U);
+  }
+
+  struct FlightState {
+    Real phase, travelled;
+  };
+  struct RegionSums {
+    Word<Real> region_sums[register_count > 0 ? register_count : 1];
+  };
+  struct State : OptionalPart<samples_flights, FlightState>,
+                 OptionalPart<(register_count > 0), RegionSums> {
+    Real rounding;
+    Word<Real> batch_offset;
+    Word<Real> absorbed;  ///< Quanta for the summary, which are added when the branch ends.
+  };
+  State state_;
 };
 
 }  // namespace mcsim

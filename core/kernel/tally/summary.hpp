@@ -18,11 +18,12 @@ inline constexpr std::uint32_t balance_terms = 8;  ///< Those above add up to th
 inline constexpr std::uint32_t transmitted_unscattered = 8;
 inline constexpr std::uint32_t bins = 9;
 
-// With fission or splitting, two more follow. Neither allows detectors, which would come next.
+// With fission or splitting, two more follow. The detectors' bins come after them.
 inline constexpr std::uint32_t produced = 9;
 inline constexpr std::uint32_t splits_capped = 10;
 /// A criticality run has k in `produced`, and no splitting. This takes the gain from scattering.
 inline constexpr std::uint32_t produced_beside_k = splits_capped;
+inline constexpr std::uint32_t bins_with_branching = 11;
 
 /// Weights are counted in units of 2^-30. A launched weight fits 32 bits, and a batch's sum 63.
 inline constexpr float quanta_per_weight = 0x1p30F;

@@ -1,76 +1,104 @@
-// The history loop, for lanes that run in step: a vector's, or a warp's.
+// The history loop, for a team of lanes that run in step: a vector's, or a warp's.
 //
 // An event costs the whole team the same whether one lane needs it or all. So lanes wait at a face,
 // or for a new history, until the steps that they have missed would have paid for it.
-//
-// Each back end supplies a `Team`:
-//   width             the number of lanes
-//   face_patience     the steps, summed over lanes, that may be missed by waiting at faces
-//   refill_patience   the same, in rounds, for lanes that wait for a new history
-//   count(mask)       how many of them are in `mask`
-//   parts             whether lanes that wait leave the loop of flights, or idle through it
-//   count_present()   if they leave, how many have not
-//   rejoin()          brings back into step lanes that have left a loop at different times
-//   take(idle)        Tickets for idle lanes, while the launch has histories left
-//   first_history()   the number of the history with index 0
-//   own(problem, label)   the problem of that history's case. Cases that share a launch may differ
-//                     in all but what flights and collisions read
 #pragma once
 
 #include "core/kernel/transport/events/birth.hpp"
 #include "core/kernel/transport/events/collision.hpp"
 #include "core/kernel/transport/events/finish.hpp"
 #include "core/kernel/transport/events/flight.hpp"
-#include "core/kernel/transport/events/roulette.hpp"
 
 namespace mcsim {
 
+/// A back end's lanes, and its way of handing them histories.
+template <class Type, class Real, class Problem>
+concept Team = requires(Type team, Mask<Real> mask, Word<Real> label, const Problem& problem) {
+  Type::width;
+  Type::face_patience;    // The steps, summed over lanes, that may be missed by waiting at faces.
+  Type::refill_patience;  // The same, in rounds, for lanes that wait for a new history.
+  // Whether waiting lanes leave the loop of flights, rather than idle through it. If they do, the
+  // team also has count_present(), for those that have not.
+  Type::lanes_leave;
+  Type::count(mask);
+  Type::rejoin();         // Brings back into step lanes that have left a loop at different times.
+  team.take(mask).lanes;  // Assignments for idle lanes, while the launch has histories left.
+  team.first_history();   // The number of the history with index 0.
+  // The problem of that history's case. Cases that share a launch may differ in all but what
+  // flights and collisions read.
+  team.problem_of(problem, label);
+};
+
 /// Flies from collision to collision, until enough lanes wait for some other event.
-template <class Team, class Track, class Sink>
-MCSIM_INLINE void wander(Track& track, const typename Track::Problem& problem, Sink& sink) {
+template <class Team, class Track, class Kernel>
+MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
+  const Limits& limits = kernel.problem.limits;
   auto lanes = track.flying();
   int missed = 0;  // Each step counts one more, which ends a round in which no lane waits.
-  if constexpr (Team::parts) {
+  if constexpr (Team::lanes_leave) {
     while (any(lanes) && missed <= Team::face_patience) {
-      lanes = fly(track, problem, sink, known_any(lanes));
+      lanes = fly(track, kernel, known_any(lanes));
       if (!any(lanes)) break;
-      collide(track, problem, sink, lanes);
-      lanes = track.flies_on(problem.limits, known_any(lanes));
+      collide(track, kernel, lanes);
+      lanes = track.flies_on(limits, known_any(lanes));
       if (!any(lanes)) break;
       missed += 1 + Team::width - Team::count_present();
     }
     Team::rejoin();
   } else {
     while (missed <= Team::face_patience) {
-      lanes = fly(track, problem, sink, lanes, []() MCSIM_LAMBDA { Team::rejoin(); });
-      if (any(lanes)) collide(track, problem, sink, lanes);
-      lanes = track.flies_on(problem.limits, lanes);
+      lanes = fly(track, kernel, lanes, []() MCSIM_LAMBDA { Team::rejoin(); });
+      if (any(lanes)) collide(track, kernel, lanes);
+      lanes = track.flies_on(limits, lanes);
       missed += 1 + Team::count(!lanes);
     }
   }
 }
 
+/// Finds work for idle lanes. One that has rehearsed a replay gets the same history again.
+template <class Track, class Team, class Real = typename Track::Real>
+MCSIM_INLINE Assignments<Real> assign_histories(const Track& track, Team& team) {
+  if constexpr (Track::template may_use<feature::replay>) {
+    const Mask<Real> again = track.lineage.is_rehearsed();
+    Assignments<Real> assigned = team.take(track.idle() && !again);
+    // Histories that branch never share a launch with another case, so their labels are indices.
+    assigned.lanes = assigned.lanes || again;
+    set(again, assigned.turn, track.hit_scorer.entry());
+    set(again, assigned.label, track.label);
+    set(again, assigned.index, track.label);
+    set(again, assigned.batch_offset, track.scorer.batch_offset());
+    return assigned;
+  } else {
+    return team.take(track.idle());
+  }
+}
+
 /// Runs a few flights in each lane for each of `rounds`. Returns false once nothing is left to do.
-template <class Track, class Team, class Sink>
-MCSIM_INLINE bool run_histories(const typename Track::Problem& problem, Track& track, Team& team,
-                                Sink& sink, int rounds) {
-  const auto own = [&]() MCSIM_LAMBDA -> auto& { return team.own(problem, track.history.label); };
+template <class Real, class Description, Sink<Real> SinkType,
+          Team<Real, typename Description::Problem> TeamType>
+MCSIM_INLINE bool run_histories(Track<Real, Description>& track,
+                                const Kernel<Description, SinkType>& kernel, TeamType& team,
+                                int rounds) {
+  const auto for_case = [&](Word<Real> label) MCSIM_LAMBDA {
+    return Kernel<Description, SinkType>{team.problem_of(kernel.problem, label), kernel.sink,
+                                         kernel.features};
+  };
   for (int missed = 0; rounds-- > 0;) {
-    wander<Team>(track, problem, sink);
-    cull(track, problem, sink);
-    if constexpr (Track::traits.branches) {
-      if (any(track.at_plane())) rebalance(track, problem, sink, track.at_plane());
+    fly_and_collide<TeamType>(track, kernel);
+    apply_cutoffs(track, kernel);
+    if constexpr (Track<Real, Description>::template may_use<feature::splitting>) {
+      if (any(track.at_plane())) split_or_roulette(track, kernel, track.at_plane());
     }
-    if (any(track.at_face())) cross(track, own(), track.at_face());
+    if (any(track.at_face())) cross(track, for_case(track.label), track.at_face());
 
     missed += team.count(!track.flying());
-    if (missed <= Team::refill_patience && rounds > 0) continue;
+    if (missed <= TeamType::refill_patience && rounds > 0) continue;
     missed = 0;
-    if (any(track.ended())) finish(track, own(), sink, track.ended());
-    const auto tickets = team.take(track.idle());
-    if (any(tickets.granted))
-      launch(track, team.own(problem, tickets.label), sink, team.first_history(), tickets);
-    if (team.count(track.idle()) == Team::width) return false;
+    if (any(track.ended())) finish(track, for_case(track.label), track.ended());
+    const Assignments<Real> assigned = assign_histories(track, team);
+    if (any(assigned.lanes))
+      start_histories(track, for_case(assigned.label), team.first_history(), assigned);
+    if (team.count(track.idle()) == TeamType::width) return false;
   }
   return true;
 }

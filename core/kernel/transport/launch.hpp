@@ -14,8 +14,8 @@ inline constexpr std::uint32_t max_lost_reported = 8;
 
 /// Histories handed to idle lanes.
 template <class Real>
-struct Tickets {
-  Mask<Real> granted;
+struct Assignments {
+  Mask<Real> lanes;
   Word<Real> turn;   ///< In the order of handing out.
   Word<Real> label;  ///< The index, with the case above it.
   Word<Real> index;  ///< From Launch::first_history.
@@ -61,7 +61,8 @@ struct Launch {
     return rest / width << index_bits | (first + rest % width);
   }
 
-  [[nodiscard]] MCSIM_INLINE Tickets<float> ticket(std::uint32_t turn, std::uint32_t label) const {
+  [[nodiscard]] MCSIM_INLINE Assignments<float> assignment(std::uint32_t turn,
+                                                           std::uint32_t label) const {
     const std::uint32_t index = index_of(label);
     return {true, turn, label, index, batch_of(index) * bins + case_of(label) * bins_per_case};
   }

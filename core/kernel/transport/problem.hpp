@@ -10,9 +10,9 @@
 #include "core/kernel/physics/optical/optical.hpp"
 #include "core/kernel/physics/xray/xray.hpp"
 #include "core/kernel/source/emitter.hpp"
-#include "core/kernel/tally/tallies.hpp"
+#include "core/kernel/tally/detectors.hpp"
 #include "core/kernel/transport/bank.hpp"
-#include "core/kernel/transport/branches.hpp"
+#include "core/kernel/transport/importance.hpp"
 #include "core/kernel/transport/launch.hpp"
 #include "core/kernel/transport/streams.hpp"
 
@@ -38,19 +38,13 @@ struct Problem {
   Physics physics;
   Geometry geometry;
   Beam source;
+  Mix mix;
   Tallies tallies;
+  Detectors detectors;
   Limits limits;
   Streams streams;
-  Mix mix;
-  Branching branching;
+  Importance importance;
+  std::uint32_t features;  ///< Those that the scenario uses; a launch may add its own.
 };
-
-/// Plain runs of light have kernels for every instruction set, engine and kind of launch. Other
-/// problems have fewer, to keep the build short.
-template <class Problem>
-inline constexpr bool has_all_kernels = std::is_same_v<typename Problem::Physics, Optical>;
-
-template <class Problem>
-inline constexpr bool has_replay = !std::is_same_v<typename Problem::Physics, SplitOptical>;
 
 }  // namespace mcsim

@@ -2,8 +2,7 @@
 // where physics, geometry, source and tallies meet.
 #pragma once
 
-#include "core/kernel/tally/scorer.hpp"
-#include "core/kernel/transport/woodcock.hpp"
+#include "core/kernel/transport/secondaries.hpp"
 
 namespace mcsim {
 
@@ -16,40 +15,81 @@ inline constexpr std::uint32_t ended = 4;
 inline constexpr std::uint32_t never_entered = 1U << 16;
 }  // namespace stage
 
-/// All zero bytes make an idle track, and a copy of its bytes carries on where it stopped.
-template <class RealType, class MathType, class Stream, class ProblemType,
-          template <class, class, bool> class ScorerType = Scorer>
-struct Track {
-  using Real = RealType;
-  using Math = MathType;
-  using Problem = ProblemType;
-  using Lanes = Mask<Real>;
-  using Medium = typename Problem::Physics::template Medium<Real>;
-  using Location = typename Problem::Geometry::template Location<Real>;
-  using Face = typename Problem::Geometry::template Face<Real>;
-  static constexpr Traits traits = Problem::Physics::traits;
+/// All that a particle carries, which a new branch copies whole. State that a feature adds to a
+/// particle goes here, as an OptionalPart. Its energy is in its medium, which depends on it.
+template <class Real, class Description>
+struct ParticleState {
+  typename Description::Geometry::template Location<Real> location;
+  typename Description::Physics::template Medium<Real> medium;
+  Vec3<Real> direction;
+  Real weight, time;
+  Word<Real> collisions;
+};
 
-  // What lasts through all of a history's branches. An empty member would cost a GPU a register.
-  struct PlainHistory {
-    Word<Real> label;  ///< See Tickets.
+/// The optional parts of a Track. These last through all of a history's branches.
+template <class Real, class Description>
+struct TrackParts {
+  using Stack = SecondaryStack<Real, ParticleState<Real, Description>>;
+
+  struct Branching {
+    Stack secondaries;
   };
-  struct BranchingHistory : PlainHistory {
-    Branches<Real, Location> branches;
-    Real produced;  ///< By fission, and not yet scored.
+  struct Splitting {
+    CurrentZone<Real> zone;
   };
+  struct Fission {
+    Real produced;  ///< The neutrons that the summary has yet to count.
+  };
+  struct Detection {
+    Real exit_cosine;  ///< To the normal of the face that it left by.
+  };
+  struct Replaying {
+    HitScorer<Real, typename Description::Math, Description::particle> hit_scorer;
+    Lineage<Real, Stack> lineage;
+  };
+
+  template <std::uint32_t Features, class Part>
+  using With = OptionalPart<(Description::possible & Features) != 0, Part>;
+  struct All : With<feature::branching, Branching>,
+               With<feature::splitting, Splitting>,
+               With<feature::fission, Fission>,
+               With<feature::detectors, Detection>,
+               With<feature::replay, Replaying> {};
+};
+
+/// The whole state of a history under way. All zero bytes make an idle track, and a copy of its
+/// bytes carries on where it stopped.
+template <class RealType, class DescriptionType>
+struct Track : ParticleState<RealType, DescriptionType>,
+               TrackParts<RealType, DescriptionType>::All {
+  using Real = RealType;
+  using Description = DescriptionType;
+  using State = ParticleState<Real, Description>;
+  using Math = typename Description::Math;
+  using Problem = typename Description::Problem;
+  using Lanes = Mask<Real>;
+  using Medium = typename Description::Physics::template Medium<Real>;
+  using Face = typename Description::Geometry::template Face<Real>;
+  static constexpr Traits traits = Description::Physics::traits;
+  template <std::uint32_t Features>
+  static constexpr bool may_use = (Description::possible & Features) != 0;
+
+  using State::collisions;
+  using State::direction;
+  using State::location;
+  using State::medium;
+  using State::time;
+  using State::weight;
 
   Word<Real> stage;
-  std::conditional_t<traits.branches, BranchingHistory, PlainHistory> history;
-  Location location;
-  Medium medium;
-  Vec3<Real> direction;
-  Real weight, weight_residue;
-  Real time;
-  Real free_paths;  ///< Left before the next collision.
-  Word<Real> collisions;
+  Word<Real> label;  ///< See Assignments.
+  Real weight_residue;
+  Real free_paths;   ///< Left before the next collision.
   Word<Real> turns;  ///< Since the last collision; see Limits.
-  Stream stream;
-  ScorerType<Math, Real, traits.has_energy> scorer;
+  typename Description::Stream stream;
+  Scorer<Real, Description> scorer;
+
+  MCSIM_INLINE State& state() { return *this; }
 
   [[nodiscard]] MCSIM_INLINE Lanes idle() const { return stage == stage::idle; }
   [[nodiscard]] MCSIM_INLINE Lanes flying() const { return stage == stage::flying; }
@@ -62,37 +102,38 @@ struct Track {
     return has(stage, face_flags << 8);
   }
 
-  [[nodiscard]] MCSIM_INLINE Lanes late(const Limits& limits) const { return time > limits.time; }
-  [[nodiscard]] MCSIM_INLINE Lanes faint(const Limits& limits) const {
+  [[nodiscard]] MCSIM_INLINE Lanes is_late(const Limits& limits) const {
+    return time > limits.time;
+  }
+  /// Whether its weight or its number of collisions has reached a limit.
+  [[nodiscard]] MCSIM_INLINE Lanes is_spent(const Limits& limits) const {
     return weight < limits.roulette_below || collisions >= limits.collisions;
   }
 
   /// Those of the lanes that have just collided that need no other event before their next flight.
   [[nodiscard]] MCSIM_INLINE Lanes flies_on(const Limits& limits, Lanes collided) const {
-    const Lanes weak = faint(limits);
+    const Lanes spent = is_spent(limits);
     if constexpr (traits.has_energy) collided = collided && flying();
-    return collided && !weak;
+    return collided && !spent;
   }
 
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> coordinates() const {
-    return {location.point(), time, location.medium(), Real{}, energy()};
+    Real energy{};
+    if constexpr (traits.has_energy) energy = medium.energy;
+    return {location.point(), direction, time, energy, location.medium(), collisions};
   }
-  /// Of a collision, whose score must not be rounded into the region next door.
-  [[nodiscard]] MCSIM_INLINE Coordinates<Real> inner_coordinates(const Problem& problem) const {
-    return {problem.geometry.inner_point(location), time, location.medium(), Real{}, energy()};
+
+  /// The members that every kind of event has.
+  [[nodiscard]] MCSIM_INLINE Event<Real> event(const Problem& problem) const {
+    Event<Real> now{};
+    now.at = coordinates();
+    now.weight = weight;
+    now.particles = problem.physics.template particles<Math>(medium, weight);
+    now.attenuation = medium.attenuation;
+    now.slowness = medium.slowness;
+    if constexpr (traits.has_density) now.inverse_density = medium.inverse_density;
+    return now;
   }
-  [[nodiscard]] MCSIM_INLINE Real energy() const {
-    if constexpr (traits.has_energy) {
-      return medium.energy;
-    } else {
-      return Real{};
-    }
-  }
-  [[nodiscard]] MCSIM_INLINE Real particles(const Problem& problem) const {
-    return problem.physics.template particles<Math>(medium, weight);
-  }
-  /// A history that has ended has no free paths to keep, and a GPU no register to spare.
-  MCSIM_INLINE Real& exit_cosine() { return free_paths; }
 
   template <int Count, bool HasAzimuth = false>
   MCSIM_INLINE Vec3<Word<Real>> draw(const Problem& problem, Lanes mask) {
@@ -105,15 +146,23 @@ struct Track {
     return to_uniforms<Real>(draw<3>(problem, mask));
   }
 
-  /// Starts a history, or one of its branches, from the present place.
-  MCSIM_INLINE void set_out(const Problem& problem, Lanes mask, const Vec3<Real>& first_direction,
-                            Real first_weight, Real first_time, Word<Real> earlier_collisions) {
-    set(mask, direction, first_direction);
-    set_weight(mask, first_weight);
-    set(mask, time, first_time);
+  /// Loads the medium that it flies through where the geometry has medium `number`. By Woodcock's
+  /// method that is the majorant, whatever the voxel holds.
+  template <class Kernel>
+  static MCSIM_INLINE void load_medium(const Kernel& kernel, Lanes mask, Medium& into,
+                                       Word<Real> number) {
+    if constexpr (may_use<feature::woodcock>) {
+      if (kernel.uses(feature::woodcock))
+        number = splat<Word<Real>>(kernel.problem.physics.majorant);
+    }
+    kernel.problem.physics.template load<Math>(mask, into, number);
+  }
+
+  /// Starts the first flight of a history or of a branch, whose ParticleState has been set.
+  MCSIM_INLINE void set_out(const Problem& problem, Lanes mask) {
+    set(mask, weight_residue, 0.F);
     set(mask, free_paths, -Math::log(uniform(problem, mask)));
     keep_flying(mask);
-    set(mask, collisions, earlier_collisions);
     set(mask, turns, 0U);
   }
 
@@ -121,11 +170,6 @@ struct Track {
   MCSIM_INLINE void keep_flying(Lanes mask) {
     set(mask, stage, stage::flying);
     set(mask, free_paths, max(free_paths, 1e-9F));
-  }
-
-  MCSIM_INLINE void set_weight(Lanes mask, Real value) {
-    set(mask, weight, value);
-    set(mask, weight_residue, 0.F);
   }
 
   /// Kahan's compensated sum. A weak absorber takes only a few units in the weight's last place,
@@ -145,5 +189,11 @@ struct Track {
         (face_kind << 8) + (stage::ended + summary::escaped));
   }
 };
+
+/// The words that a back end must set aside for each level of a lane's stack, in any kernel for
+/// this problem.
+template <class Problem>
+inline constexpr std::uint32_t stack_level_words =
+    TrackParts<float, Description<Problem, PortableMath, void>>::Stack::level_words;
 
 }  // namespace mcsim

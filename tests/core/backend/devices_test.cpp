@@ -71,22 +71,5 @@ TEST(DeviceChoice, RankTouchesOnlyItsOwnCard) {
   EXPECT_EQ(tried, std::vector{1});
 }
 
-TEST(DeviceChoice, MathIsPortableWhereThereIsNoFastKernel) {
-  Scenario scenario;
-  scenario.detectors.emplace_back();
-  EXPECT_EQ(math_for(scenario, MathMode::fast), MathMode::fast);
-  scenario.particle = Particle::xray;
-  EXPECT_EQ(math_for(scenario, MathMode::fast), MathMode::portable);
-  scenario.detectors.clear();
-  EXPECT_EQ(math_for(scenario, MathMode::fast), MathMode::fast);
-  EXPECT_EQ(math_for(scenario, MathMode::portable), MathMode::portable);
-  scenario.engine = "philox";
-  EXPECT_EQ(math_for(scenario, MathMode::fast), MathMode::portable);
-  scenario.particle = Particle::optical;
-  EXPECT_EQ(math_for(scenario, MathMode::fast), MathMode::fast);
-  scenario.splitting.emplace();
-  EXPECT_EQ(math_for(scenario, MathMode::fast), MathMode::portable);
-}
-
 }  // namespace
 }  // namespace mcsim::test

@@ -24,7 +24,10 @@ struct Transfer {
 };
 
 struct Neutron {
-  static constexpr Traits traits{.has_energy = true, .branches = true, .multiplies = true};
+  static constexpr const char* type_name = "Neutron";
+  static constexpr Particle particle = Particle::neutron;
+  static constexpr Traits traits{.has_energy = true};
+  static constexpr std::uint32_t features = feature::fission | feature::multiplicity;
 
   template <class Real>
   using Medium = NeutronMedium<Real>;
@@ -32,17 +35,16 @@ struct Neutron {
   const Medium<float>* media;  ///< By medium, and then by group.
   const Transfer<float>* transfers;
   const std::uint32_t* fission_spectra;  ///< By medium: its first transfer.
-  const float* coefficients;
+  const float* coefficients;  ///< With feature::multiplicity, each series is followed by its gain.
   std::uint32_t groups, orders;
-  bool has_multiplicity;  ///< Each series of coefficients is then followed by its gain.
 
   template <class Math, class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> number) const {
     gather(mask, medium, media, number * groups + to_word(medium.energy));
   }
 
-  template <class Math, class Real, class Draw>
-  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
+  template <class Math, class Real, class Features, class Draw>
+  MCSIM_INLINE Collision<Real> collide(Features used, Mask<Real> mask, const Medium<Real>& medium,
                                        const Vec3<Real>& direction, Real outcome_uniform,
                                        Azimuth<Real> azimuth, Draw draw) const {
     const Mask<Real> absorbed = outcome_uniform <= medium.absorption_chance;
@@ -51,7 +53,8 @@ struct Neutron {
     const Real versine =
         legendre_versine<Real>(scatters, coefficients, transfer.first_coefficient, orders, draw);
     Real gain{};
-    if (has_multiplicity) gather(scatters, gain, coefficients, transfer.first_coefficient + orders);
+    if (used.has(feature::multiplicity))
+      gather(scatters, gain, coefficients, transfer.first_coefficient + orders);
     return {absorbed ? splat<Real>(1.F) : Real{}, deflect<Math>(direction, versine, azimuth),
             absorbed ? medium.energy : transfer.energy,
             absorbed ? medium.neutrons_per_absorption : Real{}, gain};

@@ -20,7 +20,10 @@ struct OpticalMedium {
 };
 
 struct Optical {
+  static constexpr const char* type_name = "Optical";
+  static constexpr Particle particle = Particle::optical;
   static constexpr Traits traits{.refracts = true};
+  static constexpr std::uint32_t features = feature::phase_tables | feature::several_cases;
 
   template <class Real>
   using Medium = OpticalMedium<Real>;
@@ -35,12 +38,12 @@ struct Optical {
     gather(mask, medium, media, material);
   }
 
-  template <class Math, class Real, class Draw>
-  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
+  template <class Math, class Real, class Features, class Draw>
+  MCSIM_INLINE Collision<Real> collide(Features used, Mask<Real> mask, const Medium<Real>& medium,
                                        const Vec3<Real>& direction, Real polar_uniform,
                                        Azimuth<Real> azimuth, Draw /*draw*/) const {
     Real versine = henyey_greenstein_versine<Math>(medium.g, polar_uniform);
-    if (phase_tables != nullptr) {
+    if (used.has(feature::phase_tables)) {
       const Mask<Real> tabulated = mask && medium.g >= first_table;
       set(tabulated, versine,
           tabulated_versine(tabulated, phase_tables, to_word(medium.g - first_table),
@@ -53,11 +56,6 @@ struct Optical {
   static MCSIM_INLINE Real particles(const Medium<Real>& /*medium*/, Real weight) {
     return weight;
   }
-};
-
-/// Splitting has kernels of its own, so that other runs of light do not pay for it.
-struct SplitOptical : Optical {
-  static constexpr Traits traits{.refracts = true, .branches = true};
 };
 
 }  // namespace mcsim

@@ -43,7 +43,11 @@ struct XrayChannels {
 };
 
 struct Xray {
-  static constexpr Traits traits{.has_energy = true, .has_density = true, .branches = true};
+  static constexpr const char* type_name = "Xray";
+  static constexpr Particle particle = Particle::xray;
+  static constexpr Traits traits{.has_energy = true, .has_density = true};
+  static constexpr std::uint32_t features = feature::woodcock;
+
   template <class Real>
   using Medium = XrayMedium<Real>;
 
@@ -87,10 +91,11 @@ struct Xray {
     set(mask, medium.piece, place);
   }
 
-  template <class Math, class Real, class Draw>
-  MCSIM_INLINE Collision<Real> collide(Mask<Real> mask, const Medium<Real>& medium,
-                                       const Vec3<Real>& direction, Real channel_uniform,
-                                       Azimuth<Real> azimuth, Draw draw) const {
+  template <class Math, class Real, class Features, class Draw>
+  MCSIM_INLINE Collision<Real> collide(Features /*used*/, Mask<Real> mask,
+                                       const Medium<Real>& medium, const Vec3<Real>& direction,
+                                       Real channel_uniform, Azimuth<Real> azimuth,
+                                       Draw draw) const {
     const Real energy = within_tables(medium.energy);
     XrayChannels<Real> channel{};
     gather(mask, channel, channels, medium.piece);

@@ -6,40 +6,42 @@
 namespace mcsim {
 
 /// From the source, or in a criticality run from a fission of the generation before.
-template <class Track, class Sink, class Real = typename Track::Real>
-MCSIM_INLINE Emission<Real> first_ray(Track& track, const typename Track::Problem& problem,
-                                      [[maybe_unused]] Sink& sink, const Tickets<Real>& tickets) {
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Emission<Real> first_ray(Track& track, const Kernel& kernel,
+                                      const Assignments<Real>& assigned) {
   using Math = typename Track::Math;
-  if constexpr (Track::traits.multiplies) {
-    if (sink.bank().parents != nullptr) {
+  const auto& problem = kernel.problem;
+  if constexpr (Track::template may_use<feature::fission>) {
+    if (kernel.sink.bank().parents != nullptr) {
       FissionSite<Real> site{};
-      gather(tickets.granted, site, sink.bank().parents, tickets.index);
+      gather(assigned.lanes, site, kernel.sink.bank().parents, assigned.index);
       Emission<Real> emission{{site.point, {}}, {}, {}, {}};
-      problem.physics.template emit_fission_neutron<Math>(tickets.granted, site.medium,
-                                                          track.uniforms(problem, tickets.granted),
+      problem.physics.template emit_fission_neutron<Math>(assigned.lanes, site.medium,
+                                                          track.uniforms(problem, assigned.lanes),
                                                           emission.ray.direction, emission.energy);
       return emission;
     }
   }
   return emit<Track::traits.has_energy, Math, Real>(
-      problem.source, problem.mix, tickets.granted,
+      problem.source, problem.mix, kernel.uses(feature::source_mix), assigned.lanes,
       [&](Mask<Real> mask) MCSIM_LAMBDA { return track.template draw<3>(problem, mask); });
 }
 
-/// The first face takes its share of every history's weight, so `specular` has no noise.
-template <class Track, class Sink, class Real = typename Track::Real>
-MCSIM_INLINE void arrive(Track& track, const typename Track::Problem& problem, Sink& sink,
-                         Mask<Real> mask) {
+/// Takes histories from the surroundings through the first face. That face reflects its share of
+/// every history's weight, so `specular` has no noise.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void enter_geometry(Track& track, const Kernel& kernel, Mask<Real> mask) {
   using Math = typename Track::Math;
+  const auto& problem = kernel.problem;
   Vec3<Real>& direction = track.direction;
   const auto face = problem.geometry.template reach_face<Math>(mask, track.location, direction);
-  const auto next = medium_beyond(track, problem, mask, face);
+  const auto next = medium_beyond(track, kernel, mask, face);
   if constexpr (Track::traits.refracts) {
     const Mask<Real> bends = mask && next.index != track.medium.index;
     if (!problem.source.enters_directly && any(bends)) {
       const Refraction<Real> refraction =
           fresnel<Math>(track.medium.index, next.index, face.cosine(direction));
-      track.scorer.count(sink, bends, summary::specular, refraction.reflectance);
+      track.scorer.count(kernel, bends, summary::specular, refraction.reflectance);
       set(bends, track.weight, 1.F - refraction.reflectance);
       set(bends, direction, face.redirect(direction, refraction.sine_ratio, refraction.cosine));
       track.end(bends && track.weight <= 0.F, summary::specular);
@@ -48,38 +50,62 @@ MCSIM_INLINE void arrive(Track& track, const typename Track::Problem& problem, S
   pass(track, problem, mask, face, next);
 }
 
-/// Emits new histories, and brings those from outside through the first face.
-template <class Track, class Sink, class Real = typename Track::Real>
-MCSIM_INLINE void launch(Track& track, const typename Track::Problem& problem, Sink& sink,
-                         std::uint64_t first_history, const Tickets<Real>& tickets) {
-  using Math = typename Track::Math;
-  const Mask<Real> born = tickets.granted;
-  const Word<Real> low = tickets.index + rng::low_word(first_history);
+/// Gives lanes the streams and the tallies' state of their new histories.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void take_on(Track& track, const Kernel& kernel, std::uint64_t first_history,
+                          const Assignments<Real>& assigned) {
+  const Mask<Real> born = assigned.lanes;
+  const Word<Real> low = assigned.index + rng::low_word(first_history);
   Word<Real> high = splat<Word<Real>>(rng::high_word(first_history));
-  set(low < tickets.index, high, high + 1U);
-  track.stream.begin(problem.streams, born, {low, high, tickets.index});
-  track.scorer.begin(problem.tallies, sink, born,
-                     Birth<Real>{low, high, tickets.turn, tickets.batch_offset});
-  set(born, track.history.label, tickets.label);
+  set(low < assigned.index, high, high + 1U);
+  track.stream.begin(kernel.problem.streams, born, {low, high, assigned.index});
+  const auto dither = Dither<Real>::of(kernel.problem.tallies, low, high);
+  track.scorer.begin(born, dither, assigned.batch_offset);
+  set(born, track.label, assigned.label);
+  if constexpr (Track::template may_use<feature::branching>) track.secondaries.begin(born);
+  if constexpr (Track::template may_use<feature::replay>) {
+    if (kernel.uses(feature::replay)) {
+      track.hit_scorer.begin(kernel.sink, born, dither, assigned.turn, assigned.batch_offset);
+      track.lineage.begin(born, track.hit_scorer.hit().branch);
+    }
+  }
+}
 
-  const auto [ray, way_back, energy, time] = first_ray(track, problem, sink, tickets);
+/// Emits new histories, and brings those from outside through the first face.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void start_histories(Track& track, const Kernel& kernel, std::uint64_t first_history,
+                                  const Assignments<Real>& assigned) {
+  using Math = typename Track::Math;
+  const auto& problem = kernel.problem;
+  const Mask<Real> born = assigned.lanes;
+  MCSIM_ASSERT(born, track.idle());
+  take_on(track, kernel, first_history, assigned);
+
+  const auto [ray, way_back, energy, time] = first_ray(track, kernel, assigned);
   const Approach<Real> approach =
       problem.geometry.template start<Math>(born, track.location, ray.point, ray.direction);
   problem.geometry.move(track.location, way_back,
                         born && !approach.outside ? splat<Real>(1.F) : Real{});
   if constexpr (Track::traits.has_energy) set(born, track.medium.energy, energy);
-  if constexpr (Track::traits.branches)
-    track.history.branches.template begin<Math>(problem.branching, born, track.location.point().z);
-  load_medium<Math>(problem, born, track.medium, track.location.medium());
+  if constexpr (Track::template may_use<feature::splitting>) {
+    if (kernel.uses(feature::splitting))
+      track.zone.template begin<Math>(problem.importance, born, track.location.point().z);
+  }
+  Track::load_medium(kernel, born, track.medium, track.location.medium());
   const Real slowness =
       problem.source.slowness < 0 ? track.medium.slowness : splat<Real>(problem.source.slowness);
-  track.set_out(problem, born, ray.direction, splat<Real>(1.F),
-                fma(approach.distance, slowness, time), Word<Real>{});
+  set(born, track.direction, ray.direction);
+  set(born, track.weight, 1.F);
+  set(born, track.time, fma(approach.distance, slowness, time));
+  set(born, track.collisions, 0U);
+  track.set_out(problem, born);
+  track.scorer.template score<EventKind::birth>(
+      kernel, born, [&]() MCSIM_LAMBDA { return track.event(problem); });
 
   track.leave(born, approach.missed);
-  track.end(born && track.late(problem.limits), summary::cut_off);
+  track.end(born && track.is_late(problem.limits), summary::cut_off);
   const Mask<Real> arriving = born && approach.outside && track.flying();
-  if (any(arriving)) arrive(track, problem, sink, arriving);
+  if (any(arriving)) enter_geometry(track, kernel, arriving);
   set(born && track.ended(), track.stage, track.stage | stage::never_entered);
 }
 

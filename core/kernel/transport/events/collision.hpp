@@ -1,55 +1,70 @@
+// A history at a collision.
 #pragma once
 
-#include "core/kernel/transport/events/branching.hpp"
+#include "core/kernel/transport/events/population.hpp"
 
 namespace mcsim {
 
+/// By Woodcock's method (1965) a history flies as if through a majorant medium, and only a share of
+/// its collisions are real. Returns the lanes with those, and gives them their voxel's medium.
+template <class Track, class Real = typename Track::Real>
+MCSIM_INLINE Mask<Real> real_collisions(Track& track, const typename Track::Problem& problem,
+                                        Mask<Real> mask) {
+  const Real uniform = track.uniform(problem, mask);
+  problem.geometry.resolve(mask, track.location, Vec3<Real>{});
+  typename Track::Medium actual = track.medium;
+  problem.physics.template load<typename Track::Math>(mask, actual, track.location.medium());
+  mask = mask && uniform * track.medium.attenuation < actual.attenuation;
+  set_members<Real>(mask, track.medium, actual);
+  return mask;
+}
+
 /// Absorbs a share of the weight, and scatters the rest.
-template <class Track, class Sink, class Real = typename Track::Real>
-MCSIM_INLINE void collide(Track& track, const typename Track::Problem& problem, Sink& sink,
-                          Mask<Real> mask) {
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
   using Math = typename Track::Math;
-  constexpr Traits traits = Track::traits;
+  const auto& problem = kernel.problem;
   mask = known_any(mask);
   const auto [outcome, azimuth, path] = track.template draw<3, true>(problem, mask);
   set(mask, track.free_paths, -Math::log(Math::template uniform<Real>(path)));
-  if constexpr (may_use_woodcock<typename Track::Problem>) {
-    if (problem.geometry.fine_media != nullptr) {
-      mask = real_collisions<Math, Real>(problem, mask, track.uniform(problem, mask),
-                                         track.location, track.medium);
-    }
+  if constexpr (Track::template may_use<feature::woodcock>) {
+    if (kernel.uses(feature::woodcock)) mask = real_collisions(track, problem, mask);
   }
 
   const Collision<Real> collision = problem.physics.template collide<Math>(
-      mask, track.medium, track.direction, Math::template uniform<Real>(outcome),
+      kernel.features, mask, track.medium, track.direction, Math::template uniform<Real>(outcome),
       Math::template azimuth_of_word<Real>(azimuth),
       [&](Mask<Real> drawing) MCSIM_LAMBDA { return track.uniforms(problem, drawing); });
-  if constexpr (traits.multiplies) multiply(track, problem, sink, mask, collision.offspring);
+  MCSIM_ASSERT(mask, !(collision.absorbed_share < 0.F || collision.absorbed_share > 1.F));
+  if constexpr (Track::template may_use<feature::fission>) {
+    if (kernel.uses(feature::fission)) fission(track, kernel, mask, collision.offspring);
+  }
 
   const Real absorbed = mask ? track.weight * collision.absorbed_share : Real{};
-  track.scorer.absorb(problem.tallies, sink, mask, track.inner_coordinates(problem), absorbed);
-  if constexpr (traits.has_density) {
-    const Real dose = absorbed * track.medium.inverse_density;
-    track.scorer.at_point(problem.tallies.dose, sink, mask, track.inner_coordinates(problem), dose,
-                          dose);
-  }
+  track.scorer.absorb(mask, absorbed);
+  track.scorer.template score<EventKind::collision>(kernel, mask, [&]() MCSIM_LAMBDA {
+    Event<Real> event = track.event(problem);
+    event.at.point = problem.geometry.inner_point(track.location);
+    event.absorbed = absorbed;
+    return event;
+  });
   track.lose_weight(mask, absorbed);
   set(mask, track.direction, collision.direction);
   set(mask, track.collisions, track.collisions + 1U);
   set(mask, track.turns, 0U);
 
-  if constexpr (traits.has_energy) {
+  if constexpr (Track::traits.has_energy) {
     const Mask<Real> gone = mask && collision.absorbed_share >= 1.F;
     set(gone, track.weight, 0.F);
     track.end(gone, summary::absorbed);
     mask = mask && !gone;
 
     set(mask, track.medium.energy, collision.energy);
-    load_medium<Math>(problem, mask, track.medium, track.location.medium());
+    Track::load_medium(kernel, mask, track.medium, track.location.medium());
   }
-  if constexpr (traits.multiplies) {
-    if (problem.physics.has_multiplicity)
-      multiply_scattered(track, problem, sink, mask && collision.gain != 0.F, collision.gain);
+  if constexpr (Track::template may_use<feature::multiplicity>) {
+    if (kernel.uses(feature::multiplicity))
+      multiply_scattered(track, kernel, mask && collision.gain != 0.F, collision.gain);
   }
 }
 

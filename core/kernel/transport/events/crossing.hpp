@@ -5,13 +5,12 @@
 
 namespace mcsim {
 
-template <class Track>
-MCSIM_INLINE typename Track::Medium medium_beyond(const Track& track,
-                                                  const typename Track::Problem& problem,
+template <class Track, class Kernel>
+MCSIM_INLINE typename Track::Medium medium_beyond(const Track& track, const Kernel& kernel,
                                                   typename Track::Lanes mask,
                                                   const typename Track::Face& face) {
   typename Track::Medium next = track.medium;
-  load_medium<typename Track::Math>(problem, mask, next, face.medium());
+  Track::load_medium(kernel, mask, next, face.medium());
   return next;
 }
 
@@ -27,14 +26,21 @@ MCSIM_INLINE void pass(Track& track, const typename Track::Problem& problem,
 }
 
 /// Reflects from the face, or passes it.
-template <class Track, class Real = typename Track::Real>
-MCSIM_INLINE void cross(Track& track, const typename Track::Problem& problem, Mask<Real> mask) {
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void cross(Track& track, const Kernel& kernel, Mask<Real> mask) {
   using Math = typename Track::Math;
+  const auto& problem = kernel.problem;
   mask = known_any(mask);
   Vec3<Real>& direction = track.direction;
   const auto face = problem.geometry.template reach_face<Math>(mask, track.location, direction);
-  const auto next = medium_beyond(track, problem, mask, face);
+  const auto next = medium_beyond(track, kernel, mask, face);
   const Real cosine = face.cosine(direction);
+  MCSIM_ASSERT(mask, !(cosine < 0.F));
+  // A grid also stops a flight between voxels that are alike, which is no face to a tally.
+  const Mask<Real> parts_media = mask && face.medium() != track.location.medium();
+  track.scorer.leave_region(kernel, parts_media, track.coordinates());
+  track.scorer.template score<EventKind::face>(kernel, parts_media || (mask && face.kind != 0U),
+                                               [&]() MCSIM_LAMBDA { return track.event(problem); });
   track.keep_flying(mask);
 
   Real margin = splat<Real>(1.F);  // Negative where Fresnel's law reflects.
@@ -56,8 +62,10 @@ MCSIM_INLINE void cross(Track& track, const typename Track::Problem& problem, Ma
       margin < 0.F ? track.turns + problem.limits.reflection_turns : track.turns + 1U);
   track.end(turns_back && track.turns > problem.limits.turns, summary::cut_off);
   pass(track, problem, mask && !reflects, face, next);
-  if (problem.tallies.detectors.count > 0)
-    set(mask && track.ended(), track.exit_cosine(), face.cosine(direction));
+  if constexpr (Track::template may_use<feature::detectors>) {
+    if (kernel.uses(feature::detectors))
+      set(mask && track.ended(), track.exit_cosine, face.cosine(direction));
+  }
 }
 
 }  // namespace mcsim

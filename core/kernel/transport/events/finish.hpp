@@ -1,75 +1,81 @@
 // The end of a history, or of one of its branches.
 #pragma once
 
-#include "core/kernel/transport/events/branching.hpp"
+#include "core/kernel/transport/events/population.hpp"
 
 namespace mcsim {
 
-/// Scores the tallies of exits, and the detectors.
-template <class Track, class Sink, class Real = typename Track::Real>
-MCSIM_INLINE void score_exit(Track& track, const typename Track::Problem& problem, Sink& sink,
-                             Mask<Real> mask) {
-  const Tallies& tallies = problem.tallies;
-  const Vec3<Real>& direction = track.direction;
-  Coordinates<Real> at = track.coordinates();
-  const Real sine_squared = fma(direction.x, direction.x, direction.y * direction.y);
-  at.versine = min(Track::Math::divide(sine_squared, 1.F + abs(direction.z)), 1.F);
-
-  const auto score = [&](auto... amounts) MCSIM_LAMBDA {
-    track.scorer.at_point(tallies.reflectance, sink, mask && track.left_by(face::top), at,
-                          amounts...);
-    track.scorer.at_point(tallies.transmittance, sink, mask && track.left_by(face::bottom), at,
-                          amounts...);
-  };
-  if constexpr (Track::traits.has_density) {
-    score(track.weight, track.particles(problem));
-  } else {
-    score(track.weight);
+/// Lists the detectors' hits or, in a replay, scores the one that the history runs again for.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void detect(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  mask = mask && track.left_by(face::leaves) && !has(track.stage, stage::never_entered);
+  const Departure<Real> ray{track.location.point(), track.direction, track.exit_cosine, track.time,
+                            track.weight,           track.label};
+  Word<Real> branch{};
+  if constexpr (Track::template may_use<feature::branching>) branch = track.secondaries.pops();
+  if constexpr (Track::template may_use<feature::replay>) {
+    if (kernel.uses(feature::replay)) {
+      mask = mask && branch == track.hit_scorer.hit().branch;
+      track.hit_scorer.depart(kernel.problem.detectors, kernel.sink, mask, ray);
+      return track.secondaries.clear(mask);
+    }
   }
-  if (tallies.detectors.count > 0) {
-    mask = mask && track.left_by(face::leaves) && !has(track.stage, stage::never_entered);
-    track.scorer.depart(
-        tallies, sink, mask,
-        {at.point, direction, track.exit_cosine(), track.time, track.weight, track.history.label});
-  }
+  list_hits(kernel.problem.detectors, kernel.sink, mask, ray, branch);
 }
 
-/// Scores what is left of histories that have ended, which frees their lanes unless a branch is
+/// Scores the tallies at the end of a branch. Returns the summary's bin that takes its weight.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  Word<Real> fate = (track.stage & 0xFFU) - stage::ended;
+  if constexpr (Track::Description::Geometry::is_stack) {
+    set(track.left_by(face::top), fate, summary::reflected);
+    set(track.left_by(face::bottom), fate, summary::transmitted);
+    track.scorer.count(kernel, mask && fate == summary::transmitted && track.collisions == 0U,
+                       summary::transmitted_unscattered, track.weight);
+  }
+  MCSIM_ASSERT(mask, fate < summary::balance_terms);
+  track.scorer.end(kernel, mask, fate, track.weight);
+  track.scorer.leave_region(kernel, mask, track.coordinates());
+
+  const auto event = [&]() MCSIM_LAMBDA {
+    Event<Real> last = track.event(kernel.problem);
+    last.through_top = track.left_by(face::top);
+    last.through_bottom = track.left_by(face::bottom);
+    return last;
+  };
+  track.scorer.template score<EventKind::exit>(kernel, mask && track.left_by(face::leaves), event);
+  track.scorer.template score<EventKind::end>(kernel, mask, event);
+  if constexpr (Track::template may_use<feature::fission>) {
+    track.scorer.count_any(kernel, mask && track.produced > 0.F, summary::produced, track.produced);
+    set(mask, track.produced, 0.F);
+  }
+  return fate;
+}
+
+/// Scores what is left of histories that have ended, which frees their lanes unless a secondary is
 /// waiting. Returns the summary's bin that took it.
-template <class Track, class Sink, class Real = typename Track::Real>
-MCSIM_INLINE Word<Real> finish(Track& track, const typename Track::Problem& problem, Sink& sink,
-                               Mask<Real> mask) {
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Word<Real> finish(Track& track, const Kernel& kernel, Mask<Real> mask) {
   mask = known_any(mask);
-  if constexpr (may_use_woodcock<typename Track::Problem>) {
-    if (problem.geometry.fine_media != nullptr)
-      problem.geometry.resolve(mask, track.location, track.direction);
+  if constexpr (Track::template may_use<feature::woodcock>) {
+    if (kernel.uses(feature::woodcock))
+      kernel.problem.geometry.resolve(mask, track.location, track.direction);
   }
   const Vec3<Real> point = track.location.point();
   const Mask<Real> lost = mask && !(abs(point.x + point.y + point.z) < __builtin_inff());
   if (rarely(lost)) {
     track.end(lost, summary::lost);
-    sink.note_lost(lost, track.history.label);
+    if (!kernel.uses(feature::replay)) kernel.sink.note_lost(lost, track.label);
   }
 
-  Word<Real> fate = (track.stage & 0xFFU) - stage::ended;
-  if constexpr (Track::Problem::Geometry::is_stack) {
-    set(track.left_by(face::top), fate, summary::reflected);
-    set(track.left_by(face::bottom), fate, summary::transmitted);
-    track.scorer.count(sink, mask && fate == summary::transmitted && track.collisions == 0U,
-                       summary::transmitted_unscattered, track.weight);
+  const Word<Real> fate = score_end(track, kernel, mask);
+  if constexpr (Track::template may_use<feature::detectors>) {
+    if (kernel.uses(feature::detectors)) detect(track, kernel, mask);
   }
-  track.scorer.end(sink, mask, fate, track.weight);
-  score_exit(track, problem, sink, mask);
   set(mask, track.stage, stage::idle);
-
-  if constexpr (Track::traits.multiplies) {
-    Real& produced = track.history.produced;
-    track.scorer.count_any(sink, mask && produced > 0.F, summary::produced, produced);
-    set(mask, produced, 0.F);
-  }
-  if constexpr (Track::traits.branches) {
-    const Mask<Real> goes_on = mask && track.history.branches.waiting();
-    if (any(goes_on)) take_up_branch(track, problem, sink, goes_on);
+  if constexpr (Track::template may_use<feature::branching>) {
+    const Mask<Real> goes_on = mask && track.secondaries.depth() != 0U;
+    if (any(goes_on)) resume_secondary(track, kernel, goes_on);
   }
   return fate;
 }

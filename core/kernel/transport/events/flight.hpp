@@ -1,21 +1,22 @@
+// A history between two events.
 #pragma once
 
-#include "core/kernel/transport/events/branching.hpp"
+#include "core/kernel/transport/track.hpp"
 
 namespace mcsim {
 
 /// A `late` flight counts up to the time limit, and not at all if nothing would ever end it.
 template <class Track, class Real = typename Track::Real>
-MCSIM_INLINE Flight<Real> flight_of(const Track& track, const typename Track::Problem& problem,
-                                    Real length, Mask<Real> late) {
-  const auto& medium = track.medium;
+MCSIM_INLINE Event<Real> flight_of(const Track& track, const typename Track::Problem& problem,
+                                   Real length, Mask<Real> late) {
   if (rarely(late)) {
     const float limit = problem.limits.time;
     const Real time_left = limit < no_time_limit ? limit - track.time : Real{};
-    set(late, length, Track::Math::divide(time_left, medium.slowness));
+    set(late, length, Track::Math::divide(time_left, track.medium.slowness));
   }
-  return {track.coordinates(),      track.direction,    length,         track.weight,
-          track.particles(problem), medium.attenuation, medium.slowness};
+  Event<Real> flight = track.event(problem);
+  flight.length = length;
+  return flight;
 }
 
 struct Proceed {
@@ -24,17 +25,34 @@ struct Proceed {
 
 /// Flies to the next face, plane of importance or collision. Returns the lanes at a collision.
 /// `rejoin` is called after the loops of the geometry and the tallies.
-template <class Track, class Sink, class Rejoin = Proceed, class Real = typename Track::Real>
-MCSIM_INLINE Mask<Real> fly(Track& track, const typename Track::Problem& problem, Sink& sink,
-                            Mask<Real> mask, Rejoin rejoin = {}) {
+template <class Track, class Kernel, class Rejoin = Proceed, class Real = typename Track::Real>
+MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
+                            Rejoin rejoin = {}) {
+  using Math = typename Track::Math;
+  const auto& problem = kernel.problem;
+  MCSIM_ASSERT(mask, !(abs(dot(track.direction, track.direction) - 1.F) > 0.01F));
   const Real to_collision = abs(track.free_paths) * track.medium.free_path;
-  const Real to_stop = nearer_plane(track, problem, to_collision);
-  const Real to_face = problem.geometry.template distance_to_face<typename Track::Math>(
-      mask, track.location, track.direction, to_stop);
+  Real to_stop = to_collision;
+  if constexpr (Track::template may_use<feature::splitting>) {
+    if (kernel.uses(feature::splitting)) {
+      to_stop = min(to_stop, distance_to_exit<Math>(track.zone.low, track.zone.high,
+                                                    track.location.point().z, track.direction.z));
+    }
+  }
+  const Real to_face = problem.geometry.template distance_to_face<Math>(mask, track.location,
+                                                                        track.direction, to_stop);
+  MCSIM_ASSERT(mask, !(to_face < 0.F));
   const Real length = mask ? min(to_face, to_stop) : Real{};
   const Real arrival = fma(length, track.medium.slowness, track.time);
   const Mask<Real> late = mask && arrival > problem.limits.time;
-  track.scorer.flight(problem.tallies, sink, mask, flight_of(track, problem, length, late));
+  const auto flight = [&]() MCSIM_LAMBDA { return flight_of(track, problem, length, late); };
+  track.scorer.template score<EventKind::flight>(kernel, mask, flight);
+  if constexpr (Track::template may_use<feature::replay>) {
+    if (kernel.uses(feature::replay)) {
+      track.hit_scorer.flight(problem.detectors, kernel.sink, mask && track.lineage.is_on_path(),
+                              flight());
+    }
+  }
   rejoin();
 
   problem.geometry.move(track.location, track.direction, length);
@@ -42,7 +60,7 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const typename Track::Problem& problem
 
   track.free_paths = fma(-length, track.medium.attenuation, track.free_paths);
   Mask<Real> collides = mask && to_face > to_stop && !late;
-  if constexpr (Track::traits.branches) {
+  if (kernel.uses(feature::splitting)) {
     set(mask && to_stop < to_collision, track.stage, stage::at_plane);
     collides = collides && to_stop >= to_collision;
   }

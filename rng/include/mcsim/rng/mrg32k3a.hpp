@@ -59,18 +59,21 @@ struct MrgComponent {
     return low_word(value >= Modulus ? value - Modulus : value);
   }
 
-  struct Matrix {
-    [[nodiscard]] MCSIM_RNG_INLINE constexpr MrgComponent times(const MrgComponent& v) const {
+  /// A template, since NVRTC would lay out a plain member class before this one is complete.
+  template <class Column>
+  struct MatrixOf {
+    [[nodiscard]] MCSIM_RNG_INLINE constexpr Column times(const Column& v) const {
       return {dot(first.oldest, second.oldest, third.oldest, v),
               dot(first.middle, second.middle, third.middle, v),
               dot(first.newest, second.newest, third.newest, v)};
     }
-    [[nodiscard]] MCSIM_RNG_INLINE constexpr Matrix squared() const {
+    [[nodiscard]] MCSIM_RNG_INLINE constexpr MatrixOf squared() const {
       return {times(first), times(second), times(third)};
     }
 
-    MrgComponent first, second, third;  // columns
+    Column first, second, third;  // columns
   };
+  using Matrix = MatrixOf<MrgComponent>;
 
   MCSIM_RNG_INLINE static constexpr std::uint32_t dot(std::uint64_t a, std::uint64_t b,
                                                       std::uint64_t c, const MrgComponent& v) {
@@ -95,6 +98,7 @@ struct Mrg32k3a {
   static constexpr std::string_view name = Rules::name;
   static constexpr std::string_view guarantees = Rules::guarantees;
 
+#ifndef __CUDACC_RTC__  // NVRTC has no exceptions.
   static void check(Position position) {
     const MrgState start = Rules::start(position.seed);
     if (start.first.is_zero() || start.second.is_zero()) {
@@ -108,6 +112,7 @@ struct Mrg32k3a {
                                   std::to_string(Rules::last_subsequence));
     }
   }
+#endif
 
   MCSIM_RNG_INLINE void seek(Position position) {
     state = Rules::start(position.seed);

@@ -1,0 +1,94 @@
+#include "core/backend/compiler/kernel_source.hpp"
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "mcsim/rng/catalogue.hpp"
+
+namespace mcsim {
+namespace {
+
+struct StreamType {
+  std::string_view engine, header, type;
+};
+
+/// The vendors' libraries are not at hand at run time. Our own code gives the same words from the
+/// same states, and their Philox engines are ours word for word.
+constexpr std::array stream_types{
+    StreamType{"xoshiro128pp", "xoshiro", "XoshiroStream<float>"},
+    StreamType{"philox", "philox", "PhiloxStream<float>"},
+    StreamType{"curand-philox", "philox", "PhiloxStream<float>"},
+    StreamType{"rocrand-philox", "philox", "PhiloxStream<float>"},
+    StreamType{"curand-xorwow", "curand_xorwow", "gpu::EngineStream<rng::CurandXorwow>"},
+    StreamType{"rocrand-xorwow", "rocrand_xorwow", "gpu::EngineStream<rng::RocrandXorwow>"},
+    StreamType{"curand-mrg32k3a", "curand_mrg32k3a", "gpu::EngineStream<rng::CurandMrg32k3a>"},
+    StreamType{"rocrand-mrg32k3a", "rocrand_mrg32k3a", "gpu::EngineStream<rng::RocrandMrg32k3a>"},
+};
+
+/// Each known tally is code of its own, so past this many the kernel reads them at run time.
+constexpr std::size_t most_known_tallies = 16;
+
+/// Writes a type in the place of AnyTallies.
+void write_known_tallies(std::ostream& out, const TallyLists& tallies) {
+  out << "struct KnownTallies {\n  static constexpr bool are_known = true;\n"
+      << "  static constexpr std::uint32_t count(EventKind kind) {\n";
+  for (std::uint32_t kind = 0; kind < event_kinds; ++kind)
+    out << "    if (kind == EventKind{" << kind << "}) return " << tallies[kind].size() << ";\n";
+  out << "    return 0;\n  }\n"
+      << "  static constexpr TallyForm form(EventKind kind, std::uint32_t number) {\n";
+  for (std::uint32_t kind = 0; kind < event_kinds; ++kind) {
+    for (std::size_t number = 0; number < tallies[kind].size(); ++number) {
+      // Naming every member makes a new one an error here.
+      const auto& [score, layout, filter_count, uneven, axes, quanta_per_weight, counts_particles,
+                   is_bounded, is_framed, is_by_region] = tallies[kind][number].form;
+      out << "    if (kind == EventKind{" << kind << "} && number == " << number << ") return {"
+          << score << ", Layout{" << static_cast<int>(layout) << "}, " << filter_count << ", "
+          << uneven << ", " << axes << "U, " << std::hexfloat << quanta_per_weight << "F, "
+          << std::boolalpha << counts_particles << ", " << is_bounded << ", " << is_framed << ", "
+          << is_by_region << "};\n";
+    }
+  }
+  out << "    return {};\n  }\n};\n";
+}
+
+}  // namespace
+
+std::optional<KernelSource> kernel_source(const AnyProblem& problem, const TallyLists& tallies,
+                                          std::uint32_t features, MathMode math) {
+  const auto [physics, geometry, particle, engine] = std::visit(
+      []<class Physics, class Geometry>(const Problem<Physics, Geometry>& one) {
+        return std::tuple(Physics::type_name, Geometry::type_name, Physics::particle,
+                          one.streams.engine);
+      },
+      problem);
+  const auto* const stream =
+      std::ranges::find(stream_types, rng::engines()[engine].name, &StreamType::engine);
+  if (stream == stream_types.end()) return std::nullopt;
+
+  // The most threads that a block can have leave each 64 registers, which only light makes do with.
+  const bool is_small = particle == Particle::optical && (features & feature::branching) == 0 &&
+                        !stream->type.starts_with("gpu::");
+  const int threads = is_small ? 1024 : 768;
+  std::size_t tally_count = 0;
+  for (const std::vector<TallyView>& list : tallies) tally_count += list.size();
+  const bool knows_tallies = tally_count <= most_known_tallies;
+
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  out << "#include \"core/backend/gpu/engine_stream.hpp\"\n"
+      << "#include \"core/backend/gpu/kernel.hpp\"\n"
+      << "#include \"mcsim/rng/" << stream->header << ".hpp\"\nusing namespace mcsim;\n";
+  if (knows_tallies) write_known_tallies(out, tallies);
+  out << "using Exact = Description<Problem<" << physics << ", " << geometry << ">, "
+      << (math == MathMode::fast ? "FastMath, " : "PortableMath, ") << stream->type << ", "
+      << features << "U, " << features << "U, " << (knows_tallies ? "KnownTallies" : "AnyTallies")
+      << ">;\nstatic_assert(sizeof(Track<float, Exact>) <= gpu::most_compiled_track_bytes);\n"
+      << "extern \"C\" __global__ void __launch_bounds__(" << threads << ", 1)\n"
+      << "transport(MCSIM_KERNEL_CONSTANT Exact::Problem problem,\n"
+      << "          MCSIM_KERNEL_CONSTANT gpu::KernelArguments arguments) {\n"
+      << "  gpu::run_block<Exact, " << threads << ">(problem, arguments);\n}\n";
+  return KernelSource{out.str(), threads};
+}
+
+}  // namespace mcsim

@@ -1,0 +1,58 @@
+// The particles, and the optional features of a kernel.
+#pragma once
+
+#include <cstdint>
+
+#include "core/kernel/math/inline.hpp"
+
+namespace mcsim {
+
+enum class Particle { optical, xray, neutron };
+
+/// A set of particles, as bits.
+namespace particles {
+constexpr std::uint32_t only(Particle particle) { return 1U << static_cast<int>(particle); }
+inline constexpr std::uint32_t light = only(Particle::optical), xrays = only(Particle::xray),
+                               neutrons = only(Particle::neutron), all = light | xrays | neutrons;
+}  // namespace particles
+
+/// Each feature is a bit. A scenario pays only for those that it uses.
+namespace feature {
+inline constexpr std::uint32_t source_mix = 1U << 0;  ///< Several beams, or a distant one.
+inline constexpr std::uint32_t phase_tables = 1U << 1;
+inline constexpr std::uint32_t woodcock = 1U << 2;
+inline constexpr std::uint32_t fission = 1U << 3;
+inline constexpr std::uint32_t multiplicity = 1U << 4;  ///< Scattering such as (n,2n).
+inline constexpr std::uint32_t splitting = 1U << 5;
+inline constexpr std::uint32_t detectors = 1U << 6;
+inline constexpr std::uint32_t several_cases = 1U << 7;  ///< They share one launch.
+inline constexpr std::uint32_t replay = 1U << 8;  ///< The launch runs detected histories again.
+
+inline constexpr std::uint32_t all = ~0U;
+/// With any of these, a history is a tree.
+inline constexpr std::uint32_t branching = fission | multiplicity | splitting;
+/// A physics or a geometry names those of these that it has code for.
+inline constexpr std::uint32_t particular =
+    phase_tables | woodcock | fission | multiplicity | several_cases;
+}  // namespace feature
+
+/// The features that a launch uses. The compiler knows that they are among `Possible` and that they
+/// include `Certain`, so it reads `bits` only for the rest.
+template <std::uint32_t Possible, std::uint32_t Certain = 0>
+struct FeatureSet {
+  std::uint32_t bits;
+
+  /// Whether any of `wanted` is used.
+  [[nodiscard]] MCSIM_INLINE bool has(std::uint32_t wanted) const {
+    return (Certain & wanted) != 0 || (bits & Possible & wanted) != 0;
+  }
+};
+
+/// A base class for state that a kernel needs only with some feature. Switched off it is empty, and
+/// an empty base takes no room, where an empty member would cost a GPU a register.
+template <bool IsOn, class Part>
+struct OptionalPart : Part {};
+template <class Part>
+struct OptionalPart<false, Part> {};
+
+}  // namespace mcsim

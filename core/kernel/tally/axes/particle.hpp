@@ -1,0 +1,63 @@
+// Axes of the particle's own state.
+#pragma once
+
+#include "core/kernel/tally/event.hpp"
+
+namespace mcsim::axes {
+
+struct Time {
+  static constexpr AxisInfo info{.name = "t",
+                                 .description = "The time since launch.",
+                                 .rank = 10,
+                                 .quantity = AxisInfo::Quantity::time,
+                                 .particles = particles::light | particles::xrays,
+                                 .may_be_negative = true};
+
+  template <class Math, class Real>
+  static MCSIM_INLINE Real of(const Coordinates<Real>& at) {
+    return at.time;
+  }
+};
+
+struct Energy {
+  static constexpr AxisInfo info{
+      .name = "energy",
+      .description = "The energy of the X-ray, before any collision there.",
+      .rank = 20,
+      .quantity = AxisInfo::Quantity::energy,
+      .particles = particles::xrays};
+
+  template <class Math, class Real>
+  static MCSIM_INLINE Real of(const Coordinates<Real>& at) {
+    return at.energy;
+  }
+};
+
+struct Group : Energy {
+  static constexpr AxisInfo info{.name = "group",
+                                 .description = "One bin for each neutron group.",
+                                 .rank = 30,
+                                 .quantity = AxisInfo::Quantity::group,
+                                 .size = AxisInfo::Size::one,
+                                 .particles = particles::neutrons};
+};
+
+struct ExitAngle {
+  static constexpr AxisInfo info{
+      .name = "angle",
+      .description = "The angle from the outward normal, after refraction.",
+      .rank = 50,
+      .quantity = AxisInfo::Quantity::angle,
+      .size = AxisInfo::Size::solid_angle,
+      .events = events::only(EventKind::exit),
+      .greatest = 90};
+
+  /// This form of the versine keeps small angles precise.
+  template <class Math, class Real>
+  static MCSIM_INLINE Real of(const Coordinates<Real>& at) {
+    const Vec3<Real>& u = at.direction;
+    return min(Math::divide(fma(u.x, u.x, u.y * u.y), 1.F + abs(u.z)), 1.F);
+  }
+};
+
+}  // namespace mcsim::axes

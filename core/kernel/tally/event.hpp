@@ -1,0 +1,44 @@
+// What tallies are told of a history when something happens to it.
+#pragma once
+
+#include "core/kernel/math/vec3.hpp"
+#include "core/kernel/tally/info.hpp"
+
+namespace mcsim {
+
+/// All that an axis can sort events by.
+template <class Real>
+struct Coordinates {
+  Vec3<Real> point, direction;
+  Real time;
+  Real energy;  ///< In keV, or a neutron's group plus a half.
+  Word<Real> medium;
+  Word<Real> collisions;  ///< Before this event.
+};
+
+/// All that a score can be made of. Kernels never work out a member that no score reads.
+template <class Real>
+struct Event {
+  Coordinates<Real> at;  ///< For a flight, its start.
+  Real weight;           ///< For a tally that counts particles, their number.
+  Real particles;
+  Real attenuation, slowness;
+  Real inverse_density;  ///< In cm3/g, for X-rays.
+
+  Real length;    ///< Of a flight.
+  Real absorbed;  ///< The weight that a collision takes.
+  /// At an exit: whether the outward normal of the face is -z, or +z.
+  Mask<Real> through_top, through_bottom;
+
+  /// The coordinates at some distance along a flight.
+  [[nodiscard]] MCSIM_INLINE Coordinates<Real> after(Real distance) const {
+    return {along(at.point, at.direction, distance),
+            at.direction,
+            fma(distance, slowness, at.time),
+            at.energy,
+            at.medium,
+            at.collisions};
+  }
+};
+
+}  // namespace mcsim

@@ -1,0 +1,34 @@
+// Scores of what collisions leave behind.
+#pragma once
+
+#include "core/kernel/tally/event.hpp"
+
+namespace mcsim::scores {
+
+struct Absorption {
+  static constexpr ScoreInfo info{.name = "absorption",
+                                  .description = "The weight that is absorbed.",
+                                  .event = EventKind::collision,
+                                  .is_bounded = true};
+
+  template <class Real>
+  static MCSIM_INLINE Real of(const Event<Real>& collision) {
+    return collision.absorbed;
+  }
+};
+
+/// This is right for a bin of one density. A tally with other bins scores Absorption, and is
+/// divided by each bin's mass afterwards.
+struct Dose {
+  static constexpr ScoreInfo info{.name = "dose",
+                                  .description = "The absorbed energy over the mass, in Gy.",
+                                  .event = EventKind::collision,
+                                  .particles = particles::xrays};
+
+  template <class Real>
+  static MCSIM_INLINE Real of(const Event<Real>& collision) {
+    return collision.absorbed * collision.inverse_density;
+  }
+};
+
+}  // namespace mcsim::scores

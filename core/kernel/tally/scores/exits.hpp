@@ -1,0 +1,36 @@
+// Scores of what leaves the geometry.
+#pragma once
+
+#include "core/kernel/tally/event.hpp"
+
+namespace mcsim::scores {
+
+struct Reflectance {
+  static constexpr ScoreInfo info{
+      .name = "reflectance",
+      .description = "What leaves through a flat face whose outward normal is -z.",
+      .event = EventKind::exit,
+      .counting = Counting::energy_by_default,
+      .is_bounded = true};
+
+  template <class Real>
+  static MCSIM_INLINE Real of(const Event<Real>& exit) {
+    return exit.through_top ? exit.weight : Real{};
+  }
+};
+
+struct Transmittance {
+  static constexpr ScoreInfo info{
+      .name = "transmittance",
+      .description = "What leaves through a flat face whose outward normal is +z.",
+      .event = EventKind::exit,
+      .counting = Counting::energy_by_default,
+      .is_bounded = true};
+
+  template <class Real>
+  static MCSIM_INLINE Real of(const Event<Real>& exit) {
+    return exit.through_bottom ? exit.weight : Real{};
+  }
+};
+
+}  // namespace mcsim::scores

@@ -1,0 +1,64 @@
+// The one description of a kernel, and what the history loop asks of a back end.
+#pragma once
+
+#include "core/kernel/transport/problem.hpp"
+
+namespace mcsim {
+
+/// Says what a kernel is built for. Transport is written once against this.
+///
+/// A general kernel has many `Possible` features and AnyTallies, and asks at run time what a launch
+/// uses. A kernel that is compiled for one scenario has that scenario's features as both `Possible`
+/// and `Certain`, and knows the forms of its tallies, so every such question has a constant answer.
+/// The two do the same arithmetic, and so give the same bits.
+template <class ProblemType, class MathType, class StreamType,
+          std::uint32_t Possible = feature::all, std::uint32_t Certain = 0,
+          class KnownTallies = AnyTallies>
+struct Description {
+  using Problem = ProblemType;
+  using Physics = typename Problem::Physics;
+  using Geometry = typename Problem::Geometry;
+  using Math = MathType;
+  using Stream = StreamType;
+  using Tallies = KnownTallies;
+
+  static constexpr Particle particle = Physics::particle;
+  static constexpr std::uint32_t possible =
+      Possible & (~feature::particular | (Physics::features & Geometry::features));
+  using Features = FeatureSet<possible, Certain>;
+
+  static constexpr bool may_use(std::uint32_t features) { return (possible & features) != 0; }
+};
+
+/// Where a back end keeps the secondaries that wait their turn: `depth` entries for each lane.
+struct Stacks {
+  std::uint32_t* words;
+  std::uint32_t depth;
+};
+
+/// A back end's way of taking what a kernel makes.
+template <class Type, class Real>
+concept Sink = requires(Type sink, Mask<Real> mask, Word<Real> word, Real real, Hit<Real> hit) {
+  sink.add(mask, word, word);        // To a bin, a count of quanta.
+  sink.add_floor(mask, word, real);  // The same for one of any size and sign, rounded down.
+  sink.note_hit(mask, hit);
+  sink.note_lost(mask, word);  // The label of a history whose position is no longer a number.
+  sink.note_runaway();         // A chain of fissions does not end.
+  sink.bank().parents;
+  sink.replay().hits;
+  sink.stacks().depth;
+  sink.first_lane();  // The number of this track's first lane among those that have stacks.
+};
+
+/// What every event is given beside the track: the problem, the sink and the launch's features.
+template <class Description, class SinkType>
+struct Kernel {
+  const typename Description::Problem& problem;
+  SinkType& sink;
+  typename Description::Features features;
+
+  /// Whether the launch uses any of these features.
+  [[nodiscard]] MCSIM_INLINE bool uses(std::uint32_t wanted) const { return features.has(wanted); }
+};
+
+}  // namespace mcsim

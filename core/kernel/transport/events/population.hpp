@@ -1,0 +1,167 @@
+// The events that change how many particles a history has: roulette, splitting, fission, and
+// scattering such as (n,2n).
+#pragma once
+
+#include "core/kernel/transport/track.hpp"
+
+namespace mcsim {
+
+/// A chain of more fissions than this is taken to be endless.
+inline constexpr std::uint32_t most_fissions = 2'000'000;
+
+/// Ends most histories of low weight, and gives their weight to the rest.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void play_roulette(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  const Limits& limits = kernel.problem.limits;
+  set(mask, track.weight, max(track.weight, 0.F));  // Rounding can take a little too much.
+
+  const Mask<Real> survives =
+      track.uniform(kernel.problem, mask) < limits.roulette_survival && track.weight > 0.F;
+  const Real weight = survives ? track.weight * limits.roulette_gain : Real{};
+  track.scorer.roulette(kernel, mask, track.weight - weight);
+  set(mask, track.weight, weight);
+
+  track.end(mask && !survives, summary::roulette);
+}
+
+/// Applies the limits to histories that have just flown or collided.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void apply_cutoffs(Track& track, const Kernel& kernel) {
+  const Limits& limits = kernel.problem.limits;
+  const Mask<Real> late = track.is_late(limits);
+  const Mask<Real> spent = track.is_spent(limits);
+  track.end(track.under_way() && late, summary::cut_off);
+  if (!rarely(track.flying() && spent)) return;
+  track.end(track.flying() && track.collisions >= limits.collisions, summary::cut_off);
+  play_roulette(track, kernel, track.flying() && spent);
+}
+
+/// Puts copies of the particle on its stack. `newborn` is 1 for those from a fission.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void bank_secondaries(Track& track, const Kernel& kernel, Mask<Real> mask, Real copies,
+                                   std::uint32_t newborn) {
+  if (!any(mask)) return;
+  typename Track::State state = track.state();
+  state.collisions += newborn;
+  track.secondaries.push(kernel.sink, mask, {to_word(copies), splat<Word<Real>>(newborn), state});
+  if constexpr (Track::template may_use<feature::replay>) {
+    if (kernel.uses(feature::replay)) track.lineage.note_push(kernel.sink, mask, track.secondaries);
+  }
+}
+
+/// Goes on with the latest secondary, in lanes whose branch has ended.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void resume_secondary(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  const auto& problem = kernel.problem;
+  [[maybe_unused]] const Word<Real> old_depth = track.secondaries.depth();
+  const auto secondary = track.secondaries.pop(kernel.sink, mask);
+  set_members<Real>(mask, track.state(), secondary.state);
+  if constexpr (Track::template may_use<feature::fission>) {
+    const Mask<Real> newborn = mask && secondary.is_newborn != 0U;
+    problem.physics.template emit_fission_neutron<typename Track::Math>(
+        newborn, track.location.medium(), track.uniforms(problem, newborn), track.direction,
+        track.medium.energy);
+    Track::load_medium(kernel, newborn, track.medium, track.location.medium());
+  }
+  if constexpr (Track::template may_use<feature::splitting>) {
+    if (kernel.uses(feature::splitting))
+      track.zone.enter(problem.importance, mask, track.location.point().z);
+  }
+  track.set_out(problem, mask);
+  if constexpr (Track::template may_use<feature::replay>) {
+    if (!kernel.uses(feature::replay)) return;
+    track.lineage.note_pop(kernel.sink, mask, track.secondaries, old_depth,
+                           track.hit_scorer.hit().branch);
+    set(mask && track.lineage.is_rehearsed(), track.stage, stage::idle);
+  }
+}
+
+/// Splits a history that has come to a more important zone, and plays roulette in a less important
+/// one, so that its weight suits the zone.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void split_or_roulette(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  track.keep_flying(mask);
+  const Real importance =
+      track.zone.enter(kernel.problem.importance, mask, track.location.point().z);
+  const Real wanted = track.weight * track.zone.copies_at(importance);
+  mask = mask && (wanted >= 1.5F || wanted <= 0.7F);
+  const Mask<Real> may_split = track.secondaries.depth() < Importance::deepest_split &&
+                               track.secondaries.pushes() < Importance::most_splits;
+  const Real share =
+      min(wanted, may_split ? splat<Real>(Importance::most_copies) : splat<Real>(1.F));
+  track.scorer.count(kernel, mask && share < wanted, summary::splits_capped, splat<Real>(1.F));
+
+  const Real copies = floor(share + min(track.uniform(kernel.problem, mask), 0.99999F));
+  const Real weight = copies > 0.F ? Track::Math::divide(track.weight, share) : Real{};
+  track.scorer.roulette(kernel, mask, fma(-copies, weight, track.weight));
+  set(mask, track.weight, weight);
+  set(mask, track.weight_residue, 0.F);
+  track.end(mask && copies == 0.F, summary::roulette);
+  bank_secondaries(track, kernel, mask && copies > 1.F, copies - 1.F, 0);
+}
+
+/// Returns those of `mask` that may bank more. The others are in a chain that does not end.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Mask<Real> stop_runaways(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  const Mask<Real> runs_away = mask && (track.secondaries.depth() >= kernel.sink.stacks().depth ||
+                                        track.secondaries.pushes() >= most_fissions);
+  if (rarely(runs_away)) kernel.sink.note_runaway();
+  track.secondaries.clear(runs_away);
+  return mask && !runs_away;
+}
+
+/// A history has one entry in the fission bank. If several of its branches end in fission, the
+/// entry has all their neutrons, at one of their sites chosen in proportion to its own.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void bank_fission_site(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                    Real neutrons) {
+  const bool may_branch = kernel.uses(feature::multiplicity);
+  Real choice{};
+  if (may_branch && any(mask)) choice = track.uniform(kernel.problem, mask);
+  if (kernel.uses(feature::replay)) return;
+  for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+    FissionSite<float>& site = kernel.sink.bank().children[lane_of(track.label, lane)];
+    const float earlier = may_branch ? site.neutrons : 0.F;
+    const float all = earlier + lane_of(neutrons, lane);
+    if (lane_of(choice, lane) * all < earlier) {
+      site.neutrons = all;
+    } else {
+      site = {lane_of(track.location.point(), lane), lane_of(track.location.medium(), lane), all};
+    }
+  });
+}
+
+/// A criticality run banks a fission for the next generation, and any other follows its neutrons.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void fission(Track& track, const Kernel& kernel, Mask<Real> mask, Real offspring) {
+  const Mask<Real> fissions = mask && offspring > 0.F;
+  if (kernel.sink.bank().children != nullptr) {
+    set(mask, track.produced,
+        fma(track.weight, kernel.problem.physics.mean_offspring(track.medium), track.produced));
+    bank_fission_site(track, kernel, fissions, track.weight * offspring);
+  } else if (any(fissions)) {
+    const Real copies = floor(offspring + track.uniform(kernel.problem, fissions));
+    const Mask<Real> goes_on = stop_runaways(track, kernel, fissions);
+    set(fissions, track.produced, fma(track.weight, copies, track.produced));
+    bank_secondaries(track, kernel, goes_on && copies > 0.F, copies, 1);
+  }
+}
+
+/// Turns a neutron that has just scattered into 1 + `gain` on average. The others are copies of it,
+/// which keeps every mean right, and belong to its own generation. A negative gain may end it.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void multiply_scattered(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                     Real gain) {
+  if (!any(mask)) return;
+  const Real whole = floor(gain);
+  const Real copies = track.uniform(kernel.problem, mask) < gain - whole ? whole + 1.F : whole;
+  const std::uint32_t bin =
+      kernel.sink.bank().children != nullptr ? summary::produced_beside_k : summary::produced;
+  track.scorer.count_any(kernel, mask && copies != 0.F, bin, track.weight * copies);
+  bank_secondaries(track, kernel, stop_runaways(track, kernel, mask && copies > 0.F), copies, 0);
+  const Mask<Real> gone = mask && copies < 0.F;
+  set(gone, track.weight, 0.F);
+  track.end(gone, summary::absorbed);
+}
+
+}  // namespace mcsim
