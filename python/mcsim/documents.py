@@ -13,12 +13,11 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from mcsim.conventions import FILE_KEYS
 from mcsim.errors import InputError
 from mcsim.staging import staged
 
 Keys = tuple[str, ...]
-
-FILE_KEYS = {"file", "path", "image", "spectrum", "library", "sweep"}
 
 
 class Encoder:

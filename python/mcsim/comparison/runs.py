@@ -7,6 +7,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from mcsim.comparison.significance import Estimates
+from mcsim.conventions import fewest_batches
 from mcsim.results import case_histories, scenario_words, tallies_of
 from mcsim.slabs import Slab
 
@@ -86,8 +87,8 @@ def _batch_size(scenario: Any, histories: xr.DataArray) -> Any:
         return float(scenario["batch_size"])
     if "eigenvalue" in scenario:
         return histories.coords.get("sweep.histories", float(scenario["histories"]))
-    # Swept histories each have their default, which gives 50 batches or more, or 20 with `until`.
-    return (histories / (20 if "until" in scenario else 50)).clip(min=1)
+    # Swept histories each have their default.
+    return (histories / fewest_batches(has_until="until" in scenario)).clip(min=1)
 
 
 def _spread(leading: xr.DataArray, value: xr.DataArray) -> NDArray[Any]:

@@ -11,11 +11,11 @@ import numpy as np
 import xarray as xr
 
 from mcsim.axis import Floats
+from mcsim.conventions import MM_IN
 from mcsim.errors import InputError
 from mcsim.exports.headers import EXTENSIONS, Header, read_header
 from mcsim.oblique import ObliqueGrid
 
-MM_IN = {"nm": 1e-6, "um": 1e-3, "mm": 1.0, "cm": 10.0, "m": 1e3}
 PLACING_KEYS = ("geometry.voxels.origin", "geometry.voxels.spacing")
 
 Affine = Floats
