@@ -1,14 +1,12 @@
 add_executable(mcsim
   announcement.cpp
   case_warnings.cpp
-  check.cpp
   command_line.cpp
   convert.cpp
   devices.cpp
-  duration.cpp
   example.cpp
-  exit_status.cpp
   geometry_facts.cpp
+  inspect.cpp
   log.cpp
   main.cpp
   merge.cpp
@@ -24,9 +22,7 @@ add_executable(mcsim
   show.cpp
   signals.cpp
   tasks.cpp
-  text.cpp
-  trace.cpp
-  word_source.cpp)
+  text.cpp)
 include(Embedded.cmake)
 target_link_libraries(mcsim PRIVATE
   mcsim_input_io mcsim_result_io mcsim_run CLI11::CLI11 nlohmann_json::nlohmann_json
@@ -34,7 +30,7 @@ target_link_libraries(mcsim PRIVATE
 target_compile_definitions(mcsim PRIVATE MCSIM_VERSION="${PROJECT_VERSION}")
 if(TARGET mcsim::rng_gpu)
   target_link_libraries(mcsim PRIVATE mcsim::rng_gpu)
-  set_source_files_properties(word_source.cpp PROPERTIES COMPILE_DEFINITIONS MCSIM_HAS_RNG_GPU)
+  set_source_files_properties(rng.cpp PROPERTIES COMPILE_DEFINITIONS MCSIM_HAS_RNG_GPU)
 endif()
 # Only printing words and passing over voxels are hot, and optimising CLI11 and JSON would double
 # the time to build.

@@ -1,5 +1,3 @@
-#include "app/announcement.hpp"
-
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 
 #include "app/log.hpp"
 #include "app/text.hpp"
+#include "app/warnings.hpp"
 #include "core/scenario/study.hpp"
 
 namespace mcsim::app {

@@ -1,5 +1,3 @@
-#include "app/case_warnings.hpp"
-
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
@@ -7,9 +5,10 @@
 
 #include "app/log.hpp"
 #include "app/text.hpp"
+#include "app/warnings.hpp"
 #include "core/kernel/tally/summary.hpp"
 #include "core/results/statistics.hpp"
-#include "core/run/convergence.hpp"
+#include "core/run/checks.hpp"
 
 namespace mcsim::app {
 namespace {

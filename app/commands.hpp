@@ -4,11 +4,12 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/backend/devices.hpp"
 #include "core/io/scenario_file.hpp"
-#include "core/run/shard.hpp"
+#include "core/results/sums.hpp"
 #include "mcsim/rng/engine.hpp"
 
 namespace mcsim::app {
@@ -96,5 +97,12 @@ void execute(const SchemaCommand& command);
 void execute(const DevicesCommand& command);
 void execute(const CompileKernelCommand& command);
 void execute(const RngCommand& command);
+
+using Command =
+    std::variant<RunCommand, CheckCommand, TraceCommand, MergeCommand, ConvertCommand, ShowCommand,
+                 ExampleCommand, SchemaCommand, DevicesCommand, RngCommand>;
+
+/// Gives nothing once it has answered --help or --version. Throws InputError on bad usage.
+std::optional<Command> parse_command_line(int argc, const char* const* argv);
 
 }  // namespace mcsim::app

@@ -6,8 +6,8 @@
 #include "app/log.hpp"
 #include "app/output_paths.hpp"
 #include "app/signals.hpp"
+#include "core/io/arrays/formats.hpp"
 #include "core/io/hdf5/output_file.hpp"
-#include "core/io/import/npy.hpp"
 #include "core/io/input_file.hpp"
 #include "core/scenario/errors.hpp"
 
@@ -60,8 +60,10 @@ void execute(const ConvertCommand& command) {
       throw InputError(path.string(), "the name of a scenario must end in .yaml or .yml");
     }
     if (run.volume) {
-      files.push_back({checked_output(path.parent_path() / volume_file, command),
-                       [&run](std::ostream& stream) { write_npy(stream, *run.volume); }});
+      files.push_back(
+          {checked_output(path.parent_path() / volume_file, command), [&run](std::ostream& stream) {
+             volume_io::write_npy(stream, run.volume->shape, run.volume->labels);
+           }});
     }
     files.push_back(
         {checked_output(path, command), [&run](std::ostream& stream) { stream << run.text; }});

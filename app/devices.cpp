@@ -1,14 +1,13 @@
-#include "app/devices.hpp"
-
 #include <algorithm>
 #include <iostream>
 
 #include "app/commands.hpp"
 #include "app/log.hpp"
 #include "app/text.hpp"
+#include "app/warnings.hpp"
 #include "core/backend/compiler/kernel_compiler.hpp"
 #include "core/run/cluster.hpp"
-#include "core/setup/memory.hpp"
+#include "core/setup/job_limits.hpp"
 
 namespace mcsim::app {
 namespace {

@@ -94,41 +94,53 @@ std::vector<bool> materials_named(const Geometry& geometry, std::size_t count) {
   const auto mark = [&](std::optional<MaterialIndex> material) {
     if (material) named[*material] = true;
   };
-  if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
-    for (const Layer& layer : stack->layers) mark(layer.material);
-  } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
-    for (const Solid& solid : set->solids) mark(solid.material);
-  } else if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape)) {
-    mark(grid->fill);
-    for (const auto& [label, material] : grid->labels) mark(material);
-    for (const Solid& solid : grid->paint) mark(solid.material);
-  }
+  const auto of_layers = [&](const LayerStack& stack) {
+    for (const Layer& layer : stack.layers) mark(layer.material);
+  };
+  const auto of_voxels = [&](const VoxelGrid& grid) {
+    mark(grid.fill);
+    for (const auto& [label, material] : grid.labels) mark(material);
+    for (const Solid& solid : grid.paint) mark(solid.material);
+  };
+  const auto of_solids = [&](const SolidSet& set) {
+    for (const Solid& solid : set.solids) mark(solid.material);
+  };
+  std::visit(Overloaded{of_layers, of_voxels, of_solids}, geometry.shape);
   return named;
 }
 
-/// 0 inside the shape.
+/// The distance is 0 inside the shape.
 double distance_to(const Shape& shape, const Point& point) {
-  if (const auto* sphere = std::get_if<Sphere>(&shape))
-    return std::max(length_of(point - sphere->center) - sphere->radius, 0.0);
-  if (const auto* box = std::get_if<Box>(&shape)) {
+  const auto to_sphere = [&](const Sphere& sphere) {
+    return std::max(length_of(point - sphere.center) - sphere.radius, 0.0);
+  };
+  const auto to_box = [&](const Box& box) {
     Point gap{};
     for (int axis = 0; axis < 3; ++axis)
-      gap[axis] = point[axis] - std::clamp(point[axis], box->min[axis], box->max[axis]);
+      gap[axis] = point[axis] - std::clamp(point[axis], box.min[axis], box.max[axis]);
     return length_of(gap);
-  }
-  const auto& [from, to, radius] = std::get<Cylinder>(shape);
-  const Point axis = normalised(to - from);
-  return std::hypot(std::max({dot(from - point, axis), dot(point - to, axis), 0.0}),
-                    std::max(length_of(cross(point - from, axis)) - radius, 0.0));
+  };
+  const auto to_cylinder = [&](const Cylinder& cylinder) {
+    const auto& [from, to, radius] = cylinder;
+    const Point axis = normalised(to - from);
+    return std::hypot(std::max({dot(from - point, axis), dot(point - to, axis), 0.0}),
+                      std::max(length_of(cross(point - from, axis)) - radius, 0.0));
+  };
+  return std::visit(Overloaded{to_sphere, to_box, to_cylinder}, shape);
 }
 
-/// To the convex shape that holds all the materials.
+/// Measures to the convex shape that holds all the materials.
 double distance_to(const Geometry& geometry, const Point& point) {
-  if (const auto* set = std::get_if<SolidSet>(&geometry.shape))
-    return distance_to(set->solids.front().shape, point);
-  if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape))
-    return distance_to(Shape(grid->bounds()), grid->to_grid(point));
-  return std::max({-point[2], point[2] - extent_of(geometry).whole, 0.0});
+  const auto to_layers = [&](const LayerStack& /*stack*/) {
+    return std::max({-point[2], point[2] - extent_of(geometry).whole, 0.0});
+  };
+  const auto to_voxels = [&](const VoxelGrid& grid) {
+    return distance_to(Shape(grid.bounds()), grid.to_grid(point));
+  };
+  const auto to_solids = [&](const SolidSet& set) {
+    return distance_to(set.solids.front().shape, point);
+  };
+  return std::visit(Overloaded{to_layers, to_voxels, to_solids}, geometry.shape);
 }
 
 /// All of a beam lies within `radius` + `slope` * distance of the point that far along its axis.
@@ -202,7 +214,7 @@ bool Cavities::hold(const VoxelGrid& grid, const Point& point) const {
   return voxels > 0 && place && (*grid.cells.values)[*place] == 0 && !open[*place];
 }
 
-const VoxelGrid* GeometryFacts::take_up(const Geometry& geometry) {
+const VoxelGrid* GeometryFacts::remember_grid(const Geometry& geometry) {
   const VoxelGrid* grid = grid_with_voxels(geometry);
   if (grid != nullptr && grid->cells.values == cells_) return grid;
   *this = {};
@@ -212,7 +224,7 @@ const VoxelGrid* GeometryFacts::take_up(const Geometry& geometry) {
 
 std::vector<bool> GeometryFacts::materials_inside(const Scenario& scenario) {
   const std::size_t count = scenario.materials.size();
-  if (take_up(scenario.geometry) == nullptr) return materials_named(scenario.geometry, count);
+  if (remember_grid(scenario.geometry) == nullptr) return materials_named(scenario.geometry, count);
   if (!materials_) {
     std::vector<std::uint8_t> seen(count + 1);
     for (const std::uint16_t cell : *cells_) seen[cell] = 1;
@@ -222,13 +234,13 @@ std::vector<bool> GeometryFacts::materials_inside(const Scenario& scenario) {
 }
 
 const Cavities& GeometryFacts::cavities(const Geometry& geometry) {
-  const VoxelGrid* grid = take_up(geometry);
+  const VoxelGrid* grid = remember_grid(geometry);
   if (!cavities_) cavities_ = grid ? find_cavities(*grid, geometry.boundaries) : Cavities{};
   return *cavities_;
 }
 
 bool GeometryFacts::is_stepped(const Geometry& geometry) {
-  take_up(geometry);
+  remember_grid(geometry);
   if (!stepped_) stepped_ = has_steps_near(geometry, {{0, 0, 0}, infinity});
   return *stepped_;
 }

@@ -34,7 +34,7 @@ class GeometryFacts {
 
  private:
   /// Null unless the geometry is a grid that has its voxels.
-  const VoxelGrid* take_up(const Geometry& geometry);
+  const VoxelGrid* remember_grid(const Geometry& geometry);
 
   std::shared_ptr<const std::vector<std::uint16_t>> cells_;
   std::optional<std::vector<bool>> materials_;

@@ -1,7 +1,6 @@
 #include <iostream>
 
-#include "app/command_line.hpp"
-#include "app/exit_status.hpp"
+#include "app/commands.hpp"
 #include "app/log.hpp"
 #include "app/signals.hpp"
 

@@ -7,10 +7,10 @@
 #include "app/output_paths.hpp"
 #include "app/progress.hpp"
 #include "app/result_text.hpp"
-#include "app/result_warnings.hpp"
 #include "app/resume.hpp"
 #include "app/signals.hpp"
 #include "app/text.hpp"
+#include "app/warnings.hpp"
 #include "core/io/result_store.hpp"
 
 namespace mcsim::app {

@@ -54,7 +54,7 @@ void warn_of_hard_links(const OutputFile& output) {
               "symbolic link to have them follow");
 }
 
-std::vector<fs::path> refuge_folders() {
+std::vector<fs::path> fallback_folders() {
   // A cluster clears a node's temporary folder when the job ends, so that comes last.
   std::error_code absent;
   const char* const home = std::getenv("HOME");

@@ -36,7 +36,8 @@ std::shared_ptr<OutputClaim> claim_or_refuse(const OutputFile& output);
 /// For an output that is about to be replaced: its other names will not follow.
 void warn_of_hard_links(const OutputFile& output);
 
-/// Where a result goes if its own folder fails: the current, the home and the temporary folder.
-std::vector<std::filesystem::path> refuge_folders();
+/// Lists where a result goes if its own folder fails: the current, the home and the temporary
+/// folder.
+std::vector<std::filesystem::path> fallback_folders();
 
 }  // namespace mcsim::app

@@ -10,12 +10,13 @@
 
 namespace mcsim::app {
 
-/// What rank 0 tells the others of run number `index` of the input, which each reads for itself.
-std::vector<std::string> briefing_for(std::size_t index, const Scenario& study, MathMode math,
+/// Describes run number `index` of the input for the other ranks. Each reads the input for itself,
+/// and checks it against this.
+std::vector<std::string> describe_run(std::size_t index, const Scenario& study, MathMode math,
                                       Shard shard);
 
-/// For one of several ranks that MPI has not joined, each of which would run the whole job. Throws
-/// InputError unless `output` is its own. Finding that out takes a second.
+/// Throws InputError unless `output` is this process's own. It is for one of several ranks that MPI
+/// has not joined, each of which would run the whole job. Finding out takes a second.
 void refuse_shared_output(const RunCommand& command, const std::filesystem::path& output);
 
 /// All that a rank other than 0 does.

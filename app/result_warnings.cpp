@@ -1,5 +1,3 @@
-#include "app/result_warnings.hpp"
-
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
@@ -8,23 +6,15 @@
 
 #include "app/geometry_facts.hpp"
 #include "app/log.hpp"
+#include "app/tally_hits.hpp"
 #include "app/text.hpp"
+#include "app/warnings.hpp"
 #include "core/io/result_file.hpp"
 #include "core/io/tally_reader.hpp"
 #include "core/kernel/tally/summary.hpp"
 
 namespace mcsim::app {
 namespace {
-
-/// Fewer give a relative error above 30%, and an error bar that cannot itself be trusted.
-constexpr double enough_hits = 10;
-
-/// Sums keep no count of hits, but n equal ones give a relative error of 1 / sqrt(n). A value with
-/// no error is exact, or is from one batch, which has its own warning.
-double hits_behind(double value, double error) {
-  if (!(std::abs(value) > 0)) return 0;
-  return error > 0 ? (value / error) * (value / error) : infinity;
-}
 
 /// The things that have one fault, gathered over the cases.
 class Findings {
@@ -54,126 +44,8 @@ class Findings {
   std::set<std::uint64_t> cases_;
 };
 
-bool is_of_exits(const Tally& tally) {
-  return tally.score == Score::reflectance || tally.score == Score::transmittance;
-}
-
-/// What the materials of one point of a study can do, which tells a true 0 from a lack of hits.
-struct Matter {
-  Matter(Scenario point, GeometryFacts& facts)
-      : scenario(std::move(point)), inside(facts.materials_inside(scenario)), absorbs(inside) {
-    const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
-    const PropertyMaps maps = grid != nullptr ? grid->maps : PropertyMaps{};
-    const auto is_given = [](const VoxelArray<float>& map) {
-      return map.values || !map.origin.empty();
-    };
-    const auto is_positive = [](double rate) { return rate > 0; };
-    for (std::size_t index = 0; index < inside.size(); ++index) {
-      if (!inside[index]) continue;
-      const Material& material = scenario.materials[index];
-      const NeutronProperties& neutron = material.neutron;
-      absorbs[index] = material.optical.mua > 0 || is_given(maps.mua) ||
-                       material.xray.density > 0 ||
-                       std::ranges::any_of(neutron.absorption, is_positive);
-      scatters = scatters || material.optical.mus > 0 || is_given(maps.mus) ||
-                 material.xray.density > 0 || neutron.total != neutron.absorption;
-    }
-  }
-
-  /// The materials in which, or from which, a tally can score.
-  [[nodiscard]] const std::vector<bool>& scoring(const Tally& tally) const {
-    return tally.score == Score::absorption || tally.score == Score::dose ? absorbs : inside;
-  }
-
-  /// A half space, or for light the very thick layer that MCML's inputs give for one.
-  [[nodiscard]] bool is_opaque() const {
-    const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape);
-    return stack != nullptr && std::ranges::any_of(stack->layers, [&](const Layer& layer) {
-             return std::isinf(layer.thickness) ||
-                    layer.thickness * scenario.materials[layer.material].optical.mua > 100;
-           });
-  }
-
-  [[nodiscard]] bool can_score(const Tally& tally) const {
-    if (!is_of_exits(tally)) return std::ranges::count(scoring(tally), true) > 0;
-    if (!has_face_across_z(scenario.geometry)) return false;  // That was said before the run.
-    return tally.score == Score::reflectance ? scatters : !is_opaque();
-  }
-
-  Scenario scenario;
-  std::vector<bool> inside, absorbs;  ///< By material.
-  bool scatters = false;
-};
-
-/// The parts of a tally that each need hits: its materials, or its places if it has few, or else
-/// the whole. Bins of time, energy, group and angle are added up, since any may be truly empty.
-struct Parts {
-  enum Kind { whole, by_material, by_place };
-
-  Parts(const Tally& tally, Particle particle) {
-    std::uint64_t places = 1, spatial_axes = 0, after = 1;
-    for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
-      if (axis->kind == AxisKind::material && !is_of_exits(tally)) {
-        kind = by_material;
-        count = axis->count;
-        stride = after;
-        return;
-      }
-      after *= axis->count;
-      if (axis->kind < AxisKind::z || axis->count == 1) continue;
-      places *= axis->count;
-      ++spatial_axes;
-    }
-    // The far end of a profile is what a shield is judged by. For light it is only a tail.
-    const bool is_profile = particle != Particle::optical && spatial_axes == 1;
-    if (places == 1 || places > (is_profile ? 64 : 8)) return;
-    kind = by_place;
-    count = places;
-  }
-
-  [[nodiscard]] std::uint64_t of(std::uint64_t bin) const { return bin / stride % count; }
-
-  Kind kind = whole;
-  std::uint64_t count = 1, stride = 1;
-};
-
-/// Such as "z 10 to 20".
-std::string place_name(const Tally& tally, std::uint64_t place) {
-  std::vector<std::string> ranges;
-  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend() && axis->kind >= AxisKind::z;
-       ++axis) {
-    const std::uint64_t index = place % axis->count;
-    place /= axis->count;
-    ranges.push_back(fmt::format("{} {:g} to {:g}", word_for(axis->kind), axis->edge(index),
-                                 axis->edge(index + 1)));
-  }
-  return join(ranges, ", ");
-}
-
-/// One case's tally, added up.
-struct TallyTotals {
-  explicit TallyTotals(std::uint64_t parts) : hits(parts), wanting(parts) {}
-
-  void add_hits(std::uint64_t part, double more) {
-    if (hits[part] < enough_hits && hits[part] + more >= enough_hits) --wanting;
-    hits[part] += more;
-  }
-
-  std::vector<double> hits;  ///< By part.
-  std::uint64_t wanting;     ///< The parts that have too few.
-  double integral = 0;
-};
-
-double size_of_bin(const Output& output, std::uint64_t bin) {
-  double size = 1;
-  for (std::size_t axis = output.axes.size(); axis-- > 0;) {
-    const std::vector<double>& sizes = output.axes[axis].sizes;
-    size *= sizes[bin % sizes.size()];
-    bin /= sizes.size();
-  }
-  return size;
-}
-
+/// Reads a complete result, looks for each kind of fault in every case, and then logs each kind
+/// once.
 class ResultReview {
  public:
   ResultReview(const Scenario& study, std::filesystem::path file, ResultOverview overview)
@@ -199,16 +71,16 @@ class ResultReview {
 
  private:
   /// Making a point takes time, so this is asked only where a number is in doubt.
-  const Matter& matter_at(std::uint64_t number) {
+  const PointMaterials& materials_at(std::uint64_t number) {
     const std::uint64_t point = number / sources_;
-    if (!matter_ || point != point_)
-      matter_.emplace(point == 0 ? study_ : case_of(study_, point * sources_), facts_);
+    if (!materials_ || point != point_)
+      materials_.emplace(point == 0 ? study_ : case_of(study_, point * sources_), facts_);
     point_ = point;
-    return *matter_;
+    return *materials_;
   }
 
   const Source& source_at(std::uint64_t number) {
-    const Scenario& scenario = matter_at(number).scenario;
+    const Scenario& scenario = materials_at(number).scenario;
     return scenario.sources.empty() ? scenario.source : scenario.sources[number % sources_].source;
   }
 
@@ -223,7 +95,7 @@ class ResultReview {
   /// Reads no more of a case than it takes to find enough hits, unless its exits must be added up.
   void scan(std::size_t index) {
     const Tally& tally = study_.tallies[index];
-    const Parts parts(tally, study_.particle);
+    const TallyParts parts(tally, study_.particle);
     const auto bins = static_cast<std::uint64_t>(tally.bins());
     const bool integrates =
         is_of_exits(tally) && !std::holds_alternative<LayerStack>(study_.geometry.shape);
@@ -257,31 +129,31 @@ class ResultReview {
     return describe_outputs(alone).tallies.front();
   }
 
-  void judge_hits(std::uint64_t number, const Tally& tally, const Parts& parts,
+  void judge_hits(std::uint64_t number, const Tally& tally, const TallyParts& parts,
                   const std::vector<double>& hits) {
     const std::string key = "tallies." + tally.name;
     if (std::ranges::max(hits) == 0) {
-      if (matter_at(number).can_score(tally)) unhit_.add(number, key);
+      if (materials_at(number).can_score(tally)) unhit_.add(number, key);
       return;
     }
     for (std::uint64_t part = 0; part < parts.count; ++part) {
       if (hits[part] >= enough_hits) continue;
-      if (hits[part] == 0 && !can_score_in(matter_at(number), tally, parts, part)) continue;
+      if (hits[part] == 0 && !can_score_in(materials_at(number), tally, parts, part)) continue;
       std::string name = key;
-      if (parts.kind == Parts::by_material) name += " (" + study_.materials[part].name + ")";
-      if (parts.kind == Parts::by_place) name += " (" + place_name(tally, part) + ")";
+      if (parts.kind == TallyParts::by_material) name += " (" + study_.materials[part].name + ")";
+      if (parts.kind == TallyParts::by_place) name += " (" + place_name(tally, part) + ")";
       (hits[part] == 0 ? unhit_ : barely_hit_).add(number, name);
     }
   }
 
-  static bool can_score_in(const Matter& matter, const Tally& tally, const Parts& parts,
-                           std::uint64_t part) {
-    if (parts.kind == Parts::by_material) return matter.scoring(tally)[part];
+  static bool can_score_in(const PointMaterials& materials, const Tally& tally,
+                           const TallyParts& parts, std::uint64_t part) {
+    if (parts.kind == TallyParts::by_material) return materials.scoring(tally)[part];
     // Where nothing scatters, a place beside the beam is truly dark.
     const bool is_depth = tally.axes.back().kind == AxisKind::z &&
-                          std::holds_alternative<LayerStack>(matter.scenario.geometry.shape);
-    return (matter.scatters || is_depth) &&
-           bin_holds(matter.scenario.geometry, tally, part, matter.scoring(tally));
+                          std::holds_alternative<LayerStack>(materials.scenario.geometry.shape);
+    return (materials.scatters || is_depth) &&
+           bin_holds(materials.scenario.geometry, tally, part, materials.scoring(tally));
   }
 
   /// Tallies of one score may overlap, so the largest stands for them all.
@@ -299,7 +171,7 @@ class ResultReview {
     const double unseen = escaped - top.value_or(0) - bottom.value_or(0);
     if ((!top && !bottom) || unseen < 0.1 || unseen < escaped / 2) return;
     // A slab that is tallied on one side is expected to lose weight on the other.
-    const Geometry& geometry = matter_at(number).scenario.geometry;
+    const Geometry& geometry = materials_at(number).scenario.geometry;
     const bool is_slab = !(top && bottom) && !shines_across_z(source_at(number)) &&
                          has_face_across_z(geometry) && !facts_.is_stepped(geometry);
     if (is_slab) return;
@@ -320,7 +192,7 @@ class ResultReview {
     for (const std::uint32_t bin : {summary::specular, summary::absorbed, summary::cut_off}) {
       if (summary_at(number, bin) != 0) return;
     }
-    if (std::ranges::count(matter_at(number).absorbs, true) > 0)
+    if (std::ranges::count(materials_at(number).absorbs, true) > 0)
       astray_.add(number, source_key(number));
   }
 
@@ -395,7 +267,7 @@ class ResultReview {
   ResultOverview overview_;
   std::uint64_t sources_;
   GeometryFacts facts_;
-  std::optional<Matter> matter_;
+  std::optional<PointMaterials> materials_;
   std::uint64_t point_ = 0;
   /// By case: the weight that reflectance and transmittance took, if there are such tallies.
   std::vector<std::array<std::optional<double>, 2>> taken_;

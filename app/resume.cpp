@@ -25,8 +25,8 @@ Scenario adopt_seed_and_batch_size(const ScenarioInput& input, std::size_t index
   return std::move(read_input(input.file, overrides).runs.at(index).scenario);
 }
 
-void check_sequel(const std::filesystem::path& file, const ResumePoint& point,
-                  const Scenario& scenario) {
+void check_resumable(const std::filesystem::path& file, const ResumePoint& point,
+                     const Scenario& scenario) {
   const auto change = difference(point.identity, identity_of(scenario));
   // A correction may also have changed how the scenario is written, and is then the true cause.
   check_physics(file, change ? nullptr : &scenario);

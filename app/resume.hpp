@@ -1,5 +1,5 @@
-// Making sure that two runs are one: a checkpoint and its sequel, or two ranks. And saying so
-// where an earlier version has had a hand in a result.
+// Checks that two runs are of one scenario: a checkpoint and the run that resumes it, or two ranks.
+// It also warns of results that an earlier version has had a part in.
 #pragma once
 
 #include <cstdint>
@@ -9,15 +9,15 @@
 
 namespace mcsim::app {
 
-/// Run number `index` of the input, with another run's seed if its own was drawn, and its batch
-/// size if its own is a default.
+/// Returns run number `index` of the input. It takes another run's seed if its own was drawn at
+/// random, and that run's batch size if its own is a default.
 Scenario adopt_seed_and_batch_size(const ScenarioInput& input, std::size_t index, Scenario scenario,
                                    std::uint64_t seed, std::uint64_t batch_size);
 
 /// Throws InputError, naming the difference or the correction, unless `scenario` continues the
 /// result in `file`.
-void check_sequel(const std::filesystem::path& file, const ResumePoint& point,
-                  const Scenario& scenario);
+void check_resumable(const std::filesystem::path& file, const ResumePoint& point,
+                     const Scenario& scenario);
 
 /// Warns that a result has histories of two stream versions.
 void warn_of_mixed_streams(int one, int other);

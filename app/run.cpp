@@ -4,26 +4,21 @@
 #include <iostream>
 #include <system_error>
 
-#include "app/announcement.hpp"
-#include "app/case_warnings.hpp"
 #include "app/commands.hpp"
-#include "app/devices.hpp"
-#include "app/exit_status.hpp"
 #include "app/log.hpp"
 #include "app/output_paths.hpp"
 #include "app/progress.hpp"
 #include "app/ranks.hpp"
 #include "app/result_text.hpp"
-#include "app/result_warnings.hpp"
 #include "app/resume.hpp"
-#include "app/setup_warnings.hpp"
 #include "app/signals.hpp"
 #include "app/tasks.hpp"
 #include "app/text.hpp"
+#include "app/warnings.hpp"
 #include "core/io/result_store.hpp"
 #include "core/results/statistics.hpp"
+#include "core/run/executor.hpp"
 #include "core/run/scheduler.hpp"
-#include "core/run/stopwatch.hpp"
 #include "core/setup/footprint.hpp"
 #include "core/setup/job_limits.hpp"
 
@@ -49,11 +44,11 @@ class Runner {
                                             [&] { return read_tasks(command_, is_unjoined); });
     for (Task& task : tasks) {
       if (tasks.size() > 1) std::cout << (task.index > 0 ? "\n" : "") << task.name << ":\n";
-      if (command_.resume && !task.claim) take_up_earlier(command_, task);
+      if (command_.resume && !task.claim) open_earlier_result(command_, task);
       if (!task.claim) task.claim = std::make_shared<OutputClaim>(task.output.path());
       ResultStore store(task.study, task.output,
                         command_.options.threads > 0 ? command_.options.threads : usable_cores());
-      store.protect({std::move(task.claim), refuge_folders(), log_warning});
+      store.protect({std::move(task.claim), fallback_folders(), log_warning});
       run_within_limits(task, store);
     }
   }
@@ -112,8 +107,8 @@ class Runner {
       std::cout << std::flush;
     }
     // A script must not go on as if the output were where it asked for it.
-    if (!store.mishap().empty()) {
-      throw std::runtime_error(fmt::format("{}. The {} is saved as {}", store.mishap(),
+    if (!store.failure_note().empty()) {
+      throw std::runtime_error(fmt::format("{}. The {} is saved as {}", store.failure_note(),
                                            outcome.stopped ? "checkpoint, for --resume," : "result",
                                            path));
     }
@@ -130,11 +125,10 @@ class Runner {
     const bool was_portable = task.earlier && task.earlier->arithmetic == Hardware().arithmetic;
     options.math = command_.math.value_or(was_portable ? MathMode::portable : MathMode::fast);
     const Shard shard = command_.shard.value_or(Shard{});
-    Plan plan =
-        cluster_
-            ? plan_for({device_of_rank(options, cluster_->seat())},
-                       ranks_->brief(briefing_for(task.index, task.study, options.math, shard)))
-            : plan_for(choose_devices(options));
+    Plan plan = cluster_ ? plan_for({device_of_rank(options, cluster_->info())},
+                                    ranks_->start_study(
+                                        describe_run(task.index, task.study, options.math, shard)))
+                         : plan_for(choose_devices(options));
     warn_of_devices(plan.devices);
     plan.ranks = ranks_;
     plan.shard = shard;
@@ -212,19 +206,19 @@ void execute(const RunCommand& command) {
   catch_stop_signals();
   if (command.quiet) quieten_log();
   const std::unique_ptr<Cluster> cluster = command.no_mpi ? nullptr : Cluster::join();
-  if (!cluster || cluster->seat().ranks == 1) return Runner(command, nullptr, nullptr).run_all();
-  if (cluster->seat().rank > 0) return serve(command, *cluster);
+  if (!cluster || cluster->info().ranks == 1) return Runner(command, nullptr, nullptr).run_all();
+  if (cluster->info().rank > 0) return serve(command, *cluster);
 
   OtherRanks ranks(*cluster);
   try {
     Runner(command, cluster.get(), &ranks).run_all();
   } catch (const StoppedEarly&) {
-    ranks.dismiss();
+    ranks.shut_down();
     throw;
   } catch (...) {
     Cluster::abort(report_exception());  // Other ranks may be in the middle of anything.
   }
-  ranks.dismiss();
+  ranks.shut_down();
 }
 
 }  // namespace mcsim::app

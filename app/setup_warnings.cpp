@@ -1,5 +1,3 @@
-#include "app/setup_warnings.hpp"
-
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
@@ -12,6 +10,7 @@
 #include "app/log.hpp"
 #include "app/progress.hpp"
 #include "app/text.hpp"
+#include "app/warnings.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/frame.hpp"
 

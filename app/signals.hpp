@@ -12,7 +12,7 @@ void ignore_write_signals();
 /// it.
 void catch_stop_signals();
 
-/// The last of them to have come, or 0.
+/// Returns the last of those signals to have come, or 0.
 int stop_signal();
 
 /// While one lives, a signal that ends the process removes these files first. One at a time.

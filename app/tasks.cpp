@@ -57,14 +57,14 @@ std::vector<Task> read_tasks(const RunCommand& command, bool is_unjoined) {
                                     OutputFile(paths[index], if_exists), std::nullopt);
     task.output.check_writable();
     if (index == 0 && is_unjoined) refuse_shared_output(command, task.output.path());
-    if (command.resume) take_up_earlier(command, task);
+    if (command.resume) open_earlier_result(command, task);
     // A claim costs a thread, so later runs take theirs again when their turn comes.
     if (index > 0) task.claim.reset();
   }
   return tasks;
 }
 
-void take_up_earlier(const RunCommand& command, Task& task) {
+void open_earlier_result(const RunCommand& command, Task& task) {
   const fs::path& path = task.output.path();
   task.claim = claim_or_refuse(task.output);
   task.earlier.reset();
@@ -72,7 +72,7 @@ void take_up_earlier(const RunCommand& command, Task& task) {
   const ResumePoint& point = task.earlier.emplace(read_resume_point(path));
   task.study = adopt_seed_and_batch_size(command.input, task.index, std::move(task.study),
                                          point.seed, point.batch_size);
-  check_sequel(path, point, task.study);
+  check_resumable(path, point, task.study);
 }
 
 }  // namespace mcsim::app

@@ -11,7 +11,7 @@
 
 namespace mcsim::app {
 
-/// One run of the input, and where it stands.
+/// One run of the input, with its output and any earlier result that it resumes.
 struct Task {
   std::size_t index;
   std::string name;
@@ -26,6 +26,6 @@ struct Task {
 std::vector<Task> read_tasks(const RunCommand& command, bool is_unjoined);
 
 /// For --resume: claims the output, and reads and checks the file there, if there is one.
-void take_up_earlier(const RunCommand& command, Task& task);
+void open_earlier_result(const RunCommand& command, Task& task);
 
 }  // namespace mcsim::app

@@ -6,16 +6,12 @@ target_link_libraries(mcsim_model PUBLIC mcsim_options mcsim::rng)
 add_subdirectory(backend)
 
 file(GLOB run_sources CONFIGURE_DEPENDS run/*.cpp)
-list(FILTER run_sources EXCLUDE REGEX "/(no_)?cluster[.]cpp$")
 add_library(mcsim_run STATIC ${run_sources})
 target_link_libraries(mcsim_run PUBLIC mcsim_backend)
 if(TARGET MPI::MPI_C)
-  target_sources(mcsim_run PRIVATE run/cluster.cpp)
   target_link_libraries(mcsim_run PRIVATE MPI::MPI_C)
   set_source_files_properties(run/cluster.cpp
-    PROPERTIES COMPILE_DEFINITIONS "OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
-else()
-  target_sources(mcsim_run PRIVATE run/no_cluster.cpp)
+    PROPERTIES COMPILE_DEFINITIONS "MCSIM_HAS_MPI;OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
 endif()
 
 add_subdirectory(io)

@@ -48,7 +48,7 @@ Launch Worker::launch_for(HistoryRange range) const {
           .index_bits = 31 - static_cast<std::uint32_t>(std::bit_width(cases_ - 1))};
 }
 
-Yield Worker::run(HistoryRange range, std::span<const FissionSite<float>> parents) {
+LaunchResult Worker::run(HistoryRange range, std::span<const FissionSite<float>> parents) {
   if (held_.end != range.first) empty_slots();
   if (held_.size() == 0) held_ = {range.first, range.first};
 
@@ -57,25 +57,25 @@ Yield Worker::run(HistoryRange range, std::span<const FissionSite<float>> parent
   Transported transported = transport(launch, {parents.empty() ? nullptr : parents.data(),
                                                children.empty() ? nullptr : children.data()});
   if (!children.empty()) children.resize(transported.count);
-  Yield yield{{range.first, range.first + transported.count},
-              {},
-              {},
-              std::move(children),
-              transported.kernel};
+  LaunchResult launched{{range.first, range.first + transported.count},
+                        {},
+                        {},
+                        std::move(children),
+                        transported.kernel};
   std::ranges::sort(transported.lost_labels);
   for (const std::uint32_t label : transported.lost_labels) {
-    yield.lost.push_back({launch.case_of(label), range.first + launch.index_of(label)});
+    launched.lost.push_back({launch.case_of(label), range.first + launch.index_of(label)});
   }
   if (scenario().records) {
-    yield.records = sort_records(launch, transported);
+    launched.records = sort_records(launch, transported);
     records_per_history_ =
         static_cast<double>(transported.hits.size() + 10) / transported.count / cases_;
   }
 
   // An unfinished batch stays in the first slot, in case the next range continues it.
-  held_.end = yield.range.end;
+  held_.end = launched.range.end;
   if (held_.first / launch.batch_size != held_.end / launch.batch_size) empty_slots();
-  return yield;
+  return launched;
 }
 
 std::vector<RecordBlock> Worker::sort_records(const Launch& launch,

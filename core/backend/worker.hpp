@@ -1,3 +1,4 @@
+// The interface that the CPU and GPU back ends offer to the scheduler.
 #pragma once
 
 #include <algorithm>
@@ -7,27 +8,30 @@
 
 #include "core/backend/devices.hpp"
 #include "core/backend/workload.hpp"
-#include "core/results/records.hpp"
+#include "core/results/result.hpp"
 
 namespace mcsim {
 
+/// A history that the geometry could not place, and which was ended. `mcsim trace` can replay it.
 struct LostHistory {
   std::uint64_t case_number, history;
 };
 
 /// What a launch gives besides its scores. Cases are numbered within the workload.
-struct Yield {
-  HistoryRange range;
-  std::vector<RecordBlock> records;            ///< One for each case, if they are kept.
-  std::vector<LostHistory> lost;               ///< The first few.
+struct LaunchResult {
+  HistoryRange range;                          ///< The histories that were run.
+  std::vector<RecordBlock> records;            ///< There is a block for each case, if any are kept.
+  std::vector<LostHistory> lost;               ///< Only the first few are listed.
   std::vector<FissionSite<float>> children{};  ///< In a criticality run, one for each history.
   KernelKind kernel = KernelKind::general;
 };
 
 /// Runs a workload's histories on one device. Several workers may share a workload.
 ///
-/// A worker has several slots, each with all the bins of one batch, so that a launch can run many
-/// batches without waiting for each one's longest history.
+/// Errors come from the spread between batches, so each batch's scores must be added up apart. A
+/// worker therefore has several slots, each with all the bins of one batch, and one launch can run
+/// many batches without waiting for each one's longest history. Finished batches are folded into
+/// the moments, and their slots are used again. A back end supplies the private virtual functions.
 class Worker {
  public:
   Worker(const Worker&) = delete;
@@ -37,10 +41,10 @@ class Worker {
   /// Fewer histories than this, of all cases together, leave the device partly idle.
   [[nodiscard]] virtual std::uint64_t least_launch_size() const = 0;
 
-  /// Scores the start of `range` in every case: as much as fits its memory and about a second, and
-  /// at least one history. The sums hold it only after `collect`. Any `parents` are for each of the
-  /// range.
-  Yield run(HistoryRange range, std::span<const FissionSite<float>> parents = {});
+  /// Runs the start of `range` in every case: as much as fits the device's memory and about a
+  /// second, and at least one history. The workload's sums hold the scores only after `collect`. In
+  /// a criticality run, `parents` has the fission site at which each history of the range starts.
+  LaunchResult run(HistoryRange range, std::span<const FissionSite<float>> parents = {});
 
   /// Brings the sums up to date with all that has run.
   void collect();
@@ -60,7 +64,7 @@ class Worker {
   /// Takes as many slots as fit `slot_bytes`, and at least one.
   Worker(Workload& workload, std::uint64_t slot_bytes);
 
-  /// Counting all cases together.
+  /// Caps the histories of a launch, counting all cases together.
   void limit_launches(std::uint64_t histories) {
     most_histories_ = std::min(most_histories_, histories);
   }
@@ -90,9 +94,9 @@ class Worker {
   Workload& workload_;
   std::uint32_t cases_, bins_, slots_;
   std::uint64_t most_histories_ = max_launch_size;
-  double records_per_history_ = 0;  ///< In the last launch.
-  Frame frame_;                     ///< That of the kernel's records, which all the cases share.
-  HistoryRange held_;               ///< The histories whose scores are in the slots.
+  double records_per_history_ = 0;  ///< The last launch's rate sizes the next one.
+  Frame frame_;        ///< Kernels submit records in this frame, which all the cases share.
+  HistoryRange held_;  ///< The histories whose scores are in the slots.
 };
 
 /// Throws InputError if the device's memory is too small. Only a GPU takes several cases.

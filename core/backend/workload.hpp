@@ -8,14 +8,16 @@
 
 namespace mcsim {
 
-/// One case, or several that share their launches, with the sums that workers add to.
+/// The cases that run together, with the sums that workers add to. It is usually one case. A GPU
+/// runs many small cases of a sweep in each launch, and their bins then follow one another in one
+/// set of sums. Workers lock `sums_mutex` while they add to them.
 class Workload {
  public:
   /// Each of several cases must `share_launches` with the first.
   Workload(std::vector<Scenario> cases, std::vector<Outputs> their_outputs, Sums totals)
       : scenarios(std::move(cases)), outputs(std::move(their_outputs)), sums(std::move(totals)) {}
 
-  /// The first case's, made once for all the CPU's workers.
+  /// Returns the first case's tables in the host's memory. All the CPU's workers share them.
   const AnyProblem& host_problem() {
     std::call_once(made_, [&] { problem_ = make_problem(scenarios[0], outputs[0], tables_); });
     return problem_;
@@ -23,7 +25,7 @@ class Workload {
 
   std::vector<Scenario> scenarios;
   std::vector<Outputs> outputs;
-  Sums sums;  ///< With the bins of one case after another.
+  Sums sums;  ///< It has the bins of one case after another.
   std::mutex sums_mutex;
 
  private:

@@ -13,14 +13,14 @@ namespace mcsim {
 
 bool has_xray_data();
 
-/// From 1 to `heaviest_element`. The letters' case counts.
+/// Returns a number from 1 to `heaviest_element`, or nothing. The letters' case counts.
 std::optional<int> atomic_number(std::string_view symbol);
 std::string element_symbol(int z);
 
-/// At its usual density, or with a density of 0 if none is known.
+/// Returns the element at its usual density, or with a density of 0 if none is known.
 XrayProperties element_material(int z);
 
-/// With a density of 0. Throws an InputError with the cause.
+/// Returns the compound with a density of 0. Throws an InputError with the cause.
 XrayProperties compound_of_formula(const std::string& formula);
 
 std::vector<std::string> nist_names();

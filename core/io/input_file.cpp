@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/io/common/text.hpp"
+#include "core/io/common/reading.hpp"
 #include "core/io/hdf5/hdf5.hpp"
 #include "core/io/import/mcml/mcml_input.hpp"
 #include "core/io/import/mcx/mcx_input.hpp"
@@ -20,8 +20,7 @@ enum class Hdf5Kind { none, result, part, cross_sections, foreign };
 Hdf5Kind hdf5_kind_of(const fs::path& file) {
   // Looking into a pipe would use up its first bytes.
   if (std::error_code error; !fs::is_regular_file(file, error)) return Hdf5Kind::none;
-  h5::prepare_thread();
-  if (H5Fis_hdf5(file.c_str()) <= 0) return Hdf5Kind::none;
+  if (!h5::is_hdf5(file)) return Hdf5Kind::none;
   try {
     const h5::Handle root = h5::open_file(file);
     if (h5::has_attribute(root, "mcsim_version"))

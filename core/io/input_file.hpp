@@ -11,7 +11,9 @@
 
 namespace mcsim {
 
-/// A run's name is the file's stem if it is the only one, and else the stem of its output name.
+/// The runs that one input file asks for, and the reader's warnings. Only an MCML input has more
+/// than one. A run's name is the file's stem if it is the only one, and else the stem of its output
+/// name.
 template <class Run>
 struct InputFile {
   std::vector<Run> runs;  ///< At least one, and all valid.
@@ -36,7 +38,7 @@ struct ConvertedRun {
   std::optional<VolumeData> volume;  ///< To be saved beside the scenario, as `volume_file`.
 };
 
-/// Of an MCML or MCX input.
+/// Translates an MCML or MCX input into the text of scenarios.
 InputFile<ConvertedRun> convert_input(const std::filesystem::path& file,
                                       const std::string& volume_file);
 

@@ -1,4 +1,5 @@
-// Results to and from HDF5. docs/results.md gives the layout.
+// Results to and from HDF5. docs/results.md gives the layout. This header is part of the library's
+// interface.
 #pragma once
 
 #include <cstdint>
@@ -23,12 +24,12 @@ inline constexpr int format_version = 2;
 std::optional<std::filesystem::path> write_result(const Result& result, const OutputFile& output,
                                                   int threads = 1);
 
-/// The attributes of a file's root.
+/// How a result was made, as the attributes of the file's root give it.
 struct Provenance {
   int format_version = 0;
   int stream_version = 0;
   std::string mcsim_version;
-  std::uint64_t histories = 0;  ///< Those completed.
+  std::uint64_t histories = 0;  ///< The histories that have been run.
   bool complete = false;
   std::uint64_t seed = 0;
   std::string engine, math, backend, device;
@@ -37,7 +38,7 @@ struct Provenance {
   int physics_version = 1;
   /// Below `stream_version` if versions with different bits have each run some of the histories.
   int oldest_stream_version = 0;
-  std::uint64_t lost_records = 0;  ///< Those that were in parts which could not be saved.
+  std::uint64_t lost_records = 0;  ///< They were in parts that could not be saved.
   KernelKind kernel = KernelKind::none;
 };
 
@@ -46,6 +47,7 @@ struct SummaryEntry {
   Estimate estimate;
 };
 
+/// One axis of a tally or of a study, as the file describes it.
 struct AxisEntry {
   std::string name;
   std::string units;
@@ -56,6 +58,7 @@ struct AxisEntry {
   std::vector<SweepColumn> columns;  ///< More coordinates along it.
 };
 
+/// A tally's description, without its bins.
 struct TallyEntry {
   std::string name;
   std::string quantity;
@@ -68,7 +71,7 @@ struct DetectorEntry {
   double mean_path = 0;  ///< Over all materials.
 };
 
-/// Its numbers are NaN where the file does not show them.
+/// The summary and the detectors' readings of one case. They are NaN where the file lacks them.
 struct CaseEntry {
   std::uint64_t histories = 0;
   bool converged = false;
@@ -76,7 +79,7 @@ struct CaseEntry {
   std::vector<DetectorEntry> detectors;
 };
 
-/// Of a criticality run. In a study, each count is the largest among the cases.
+/// The generations of a criticality run. In a study, each count is the largest among the cases.
 struct GenerationsEntry {
   std::uint64_t planned = 0, inactive = 0;
   std::uint64_t run = 0;           ///< The inactive ones included.
@@ -87,13 +90,13 @@ struct GenerationsEntry {
 struct ResultOverview {
   Provenance provenance;
   std::string scenario;               ///< YAML.
-  std::vector<SummaryEntry> summary;  ///< Of the first case.
+  std::vector<SummaryEntry> summary;  ///< The values are those of the first case.
   std::vector<TallyEntry> tallies;
   std::vector<AxisEntry> case_axes;  ///< None for a plain scenario.
   std::vector<CaseEntry> cases;      ///< In C order over them; one for a plain scenario.
   std::vector<std::string> detector_names;
   std::string reading_units, path_units;
-  std::optional<std::uint64_t> records;  ///< With `records`: how many, those in parts included.
+  std::optional<std::uint64_t> records;  ///< If they are kept, this counts them all.
   std::uint64_t parts = 0;
   std::optional<GenerationsEntry> generations;
 };
@@ -112,10 +115,11 @@ struct ResumePoint {
   Identity identity;
   int stream_version = 0;
   std::uint64_t seed = 0;
-  std::uint64_t batch_size = 0;         ///< Of the first case.
-  std::vector<std::string> arithmetic;  ///< As in Hardware, over all its sittings.
+  std::uint64_t batch_size = 0;  ///< This is the first case's.
+  /// As in Hardware, over all the runs that have added to it.
+  std::vector<std::string> arithmetic;
   bool complete = false;
-  std::uint64_t histories = 0;  ///< Those completed, in all cases.
+  std::uint64_t histories = 0;  ///< The histories that have been run, in all cases.
   bool has_parts = false;
 };
 

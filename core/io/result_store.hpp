@@ -10,26 +10,17 @@
 
 #include "core/io/hdf5/output_claim.hpp"
 #include "core/io/hdf5/output_file.hpp"
-#include "core/results/ledger.hpp"
+#include "core/results/case_store.hpp"
 
 namespace mcsim {
 
-/// What keeps a run's work safe from other processes and from a failing disk.
-struct Safeguards {
-  /// Of the output. The store holds it from its first write on, and if another process has it,
-  /// writes under another name in the same folder.
-  std::shared_ptr<OutputClaim> claim;
-  /// Folders to go on in when a write fails, in the order in which they are tried.
-  std::vector<std::filesystem::path> refuges;
-  /// Told at once when the work goes elsewhere.
-  std::function<void(const std::string&)> warn;
-};
-
+/// Keeps a study's work in an HDF5 file, which is a checkpoint until the study is complete.
+///
 /// Finished cases and records stay in memory, and so in each checkpoint, while they are small. Past
 /// `most_held_bytes` they go to parts: files in a folder beside the result, which are written once
 /// and joined by `finish`. Every write throws std::runtime_error on failure, and then leaves the
 /// last checkpoint whole.
-class ResultStore final : public Ledger {
+class ResultStore final : public CaseStore {
  public:
   static constexpr std::uint64_t usual_held_bytes = 8'000'000;
 
@@ -39,7 +30,8 @@ class ResultStore final : public Ledger {
   /// Removes parts that no checkpoint counts.
   ~ResultStore() override;
 
-  /// Comes before any other call. A write then fails only if it does in every refuge too.
+  /// Call this before anything else. A write then fails only if it fails in every fallback folder
+  /// too.
   void protect(Safeguards safeguards);
 
   /// Takes up the file at the output's path, which the caller has found to be of this study. Throws
@@ -66,8 +58,9 @@ class ResultStore final : public Ledger {
   /// Whether a checkpoint or a result has been written.
   [[nodiscard]] bool has_written() const;
 
-  /// Why the work went to a refuge, and what was lost on the way. Empty if all went well.
-  [[nodiscard]] const std::string& mishap() const;
+  /// Says why the work went to a fallback folder, and what was lost on the way. It is empty if all
+  /// went well.
+  [[nodiscard]] const std::string& failure_note() const;
 
  private:
   struct Contents;

@@ -1,4 +1,4 @@
-// Scenarios to and from YAML.
+// Scenarios to and from YAML. This header is part of the library's interface.
 #pragma once
 
 #include <filesystem>

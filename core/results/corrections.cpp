@@ -13,18 +13,29 @@
 namespace mcsim {
 namespace {
 
+/// The box that a geometry's outer surface is, or nothing if that has other faces.
+std::optional<Box> outer_box(const Geometry& geometry) {
+  const auto of_layers = [&](const LayerStack& /*stack*/) -> std::optional<Box> {
+    return Box{{-infinity, -infinity, 0}, {infinity, infinity, extent_of(geometry).whole}};
+  };
+  const auto of_voxels = [](const VoxelGrid& grid) -> std::optional<Box> {
+    const bool has_holes =
+        std::ranges::any_of(grid.paint, [](const Solid& one) { return !one.material; });
+    if (!grid.fill || grid.is_oblique() || has_holes) return std::nullopt;
+    return grid.bounds();
+  };
+  const auto of_solids = [](const SolidSet& set) -> std::optional<Box> {
+    const auto* world = std::get_if<Box>(&set.solids.front().shape);
+    return world != nullptr ? std::optional(*world) : std::nullopt;
+  };
+  return std::visit(Overloaded{of_layers, of_voxels, of_solids}, geometry.shape);
+}
+
 /// Whether all that leaves within the detector's sphere goes through one flat face toward it.
 bool faces_all_it_covers(const Detector& detector, const Geometry& geometry) {
-  Box bounds = bounds_of(geometry);
-  if (std::holds_alternative<LayerStack>(geometry.shape)) {
-    bounds = {{-infinity, -infinity, 0}, {infinity, infinity, extent_of(geometry).whole}};
-  } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
-    if (!std::holds_alternative<Box>(set->solids.front().shape)) return false;
-  } else if (const auto& grid = std::get<VoxelGrid>(geometry.shape);
-             !grid.fill || grid.is_oblique() ||
-             std::ranges::any_of(grid.paint, [](const Solid& one) { return !one.material; })) {
-    return false;
-  }
+  const std::optional<Box> box = outer_box(geometry);
+  if (!box) return false;
+  const Box& bounds = *box;
   const Point looks = normalised(detector.direction.value());
   for (int axis = 0; axis < 3; ++axis) {
     if ((detector.position[axis] - detector.radius < bounds.min[axis] && looks[axis] != 1) ||

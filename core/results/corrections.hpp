@@ -19,6 +19,7 @@ inline constexpr int physics_version = 2;
 /// The summary values of one case by name, as a file holds them. They are NaN if it has not run.
 using StoredSummary = std::map<std::string, double>;
 
+/// One wrong result that has been put right, and how to tell which scenarios it touches.
 struct Correction {
   int version;              ///< The first physics version that has it.
   std::string_view change;  ///< A clause for the user, which names the key.

@@ -1,3 +1,4 @@
+// The result of a run in memory, and what it says of how it was made.
 #pragma once
 
 #include <array>
@@ -6,13 +7,38 @@
 #include <string_view>
 #include <vector>
 
-#include "core/results/chain.hpp"
-#include "core/results/records.hpp"
+#include "core/kernel/transport/bank.hpp"
 #include "core/results/sums.hpp"
 #include "core/scenario/scenario.hpp"
 #include "core/setup/outputs.hpp"
 
 namespace mcsim {
+
+/// What a criticality run hands from one generation to the next.
+struct FissionChain {
+  /// Each has a value for every generation so far, the inactive ones first.
+  std::vector<double> k, entropy;
+  /// Where each history of the next generation starts; empty before the first.
+  std::vector<FissionSite<float>> sites;
+};
+
+/// One detected history, as it leaves the geometry into one detector.
+struct Record {
+  std::uint64_t history;
+  std::uint32_t detector;
+  float weight, time;
+  std::array<float, 3> position, direction;
+
+  bool operator==(const Record&) const = default;
+};
+
+/// All the records of a range of one case's histories, by history and then by detector.
+struct RecordBlock {
+  std::uint64_t case_number = 0;
+  HistoryRange range;
+  std::vector<Record> records;
+  std::vector<float> paths;  ///< These are path lengths, by record and then by material.
+};
 
 /// Rises whenever the bits that a seed gives change.
 inline constexpr int stream_version = 4;
@@ -48,19 +74,21 @@ struct Hardware {
   KernelKind kernel = KernelKind::none;  ///< Known only once histories have run.
 };
 
+/// The hardware that a run has used, and for how long.
 struct Effort {
   Hardware hardware;
   double transport_seconds = 0;
 };
 
-/// Of a plain scenario, whole in memory.
+/// The whole result of a scenario that is no study. It holds exact sums, and the functions of
+/// statistics.hpp turn them into values with errors.
 struct Result {
   Scenario scenario;
   Outputs outputs;
   Sums sums;
   Hardware hardware;
   double transport_seconds = 0;
-  std::vector<std::uint64_t> lost_histories;  ///< The numbers of a few of them.
+  std::vector<std::uint64_t> lost_histories;  ///< Only a few of their numbers are kept.
 
   RecordBlock records;
   bool converged = false;

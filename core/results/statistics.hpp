@@ -9,6 +9,7 @@
 
 namespace mcsim {
 
+/// A mean over histories, with its uncertainty.
 struct Estimate {
   double value = 0;
   double error = 0;  ///< One standard error; NaN if there are fewer than two batches.

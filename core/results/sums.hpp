@@ -26,6 +26,11 @@ struct PartialBatch {
   bool operator==(const PartialBatch&) const = default;
 };
 
+/// The scores of a case, as integers.
+///
+/// Histories are grouped into batches by their numbers. For each bin this keeps the sum of the
+/// batches' scores and of their squares, from which come the mean and its error. Integers add up
+/// exactly in any order, so the sums do not depend on threads, devices, shards or restarts.
 struct Sums {
   Sums() = default;
   Sums(std::uint64_t bin_count, std::uint64_t histories_per_batch,
@@ -34,8 +39,10 @@ struct Sums {
   std::uint64_t bins = 0;
   std::uint64_t batch_size = 1;
   std::vector<Ratio> ratios;
-  std::vector<HistoryRange> done;  ///< Rising, with a gap between neighbours.
-  /// Over the whole batches in `done`: one for each bin, and then the products of `ratios`.
+  /// These histories have been scored. The ranges rise, and do not touch.
+  std::vector<HistoryRange> done;
+  /// These cover the whole batches in `done`. There is one for each bin, and then come the products
+  /// of `ratios`.
   ZeroedArray<Moments> moments;
   std::map<std::uint64_t, PartialBatch> partial;  ///< The rest of `done`, by batch number.
 
@@ -69,5 +76,18 @@ std::vector<HistoryRange> missing_from(const std::vector<HistoryRange>& done, Hi
 HistoryRange cut_at_batch_end(HistoryRange range, std::uint64_t batch_size);
 
 std::uint64_t histories_in(const std::vector<HistoryRange>& ranges);
+
+/// Part `index` of `count` equal parts of every case's histories. Shards run apart, and merge into
+/// the very sums of one whole run.
+struct Shard {
+  std::uint64_t index = 0, count = 1;
+
+  [[nodiscard]] HistoryRange of(std::uint64_t histories) const {
+    const auto cut = [&](std::uint64_t part) {
+      return static_cast<std::uint64_t>(Uint128{histories} * part / count);
+    };
+    return {cut(index), cut(index + 1)};
+  }
+};
 
 }  // namespace mcsim

@@ -1,4 +1,5 @@
-// What every run checks, before it starts and when it ends.
+// What a run checks: its memory before it starts, its errors as it goes, and its balance at the
+// end.
 #pragma once
 
 #include "core/results/result.hpp"
@@ -11,5 +12,14 @@ void check_memory(const Scenario& scenario);
 
 /// Throws std::runtime_error unless the summary accounts for all the launched weight.
 void check_balance(const Scenario& scenario, const Outputs& outputs, const Sums& sums);
+
+/// Returns the first count of histories, from `done` on, at which the errors of a case with `until`
+/// are checked. The scenario alone fixes these counts, so a run ends at the same history however it
+/// was scheduled.
+std::uint64_t next_check(const Scenario& scenario, std::uint64_t done);
+
+/// The largest relative error among the bins that `until` watches; infinite if anything that it
+/// watches has no score, or there are too few batches to tell.
+double watched_error(const Until& until, const Outputs& outputs, const Sums& sums);
 
 }  // namespace mcsim

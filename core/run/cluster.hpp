@@ -7,40 +7,47 @@
 
 namespace mcsim {
 
+/// This process's membership of an MPI job. It starts and ends MPI, and passes strings of bytes
+/// between ranks. No other code calls MPI.
 class Cluster {
  public:
-  /// Null, and with MPI untouched, unless a launcher has started this process as one of several.
-  /// Always null in a build that lacks MPI.
+  /// Returns null, and leaves MPI untouched, unless a launcher has started this process as one of
+  /// several. It always returns null in a build that lacks MPI.
   static std::unique_ptr<Cluster> join();
   static bool is_built_in();
 
-  /// Every rank must come here, unless one aborts.
+  /// Waits for every other rank to end too, unless one aborts.
   ~Cluster();
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
 
-  struct Seat {
+  /// Where this process stands in the job, and on its machine.
+  struct RankInfo {
     int rank = 0, ranks = 1;
-    int local_rank = 0;     ///< Among those on this machine.
+    int local_rank = 0;     ///< Its number among the ranks on this machine.
     int sharing_cores = 1;  ///< The ranks that may run on the same cores, this one included.
   };
-  [[nodiscard]] const Seat& seat() const { return seat_; }
+  [[nodiscard]] const RankInfo& info() const { return info_; }
+
+  // These are the released names of the two above.
+  using Seat = RankInfo;
+  [[nodiscard]] const Seat& seat() const { return info_; }
 
   struct Message {
     int sender;
     std::string bytes;
   };
   static void send(int rank, const std::string& bytes);
-  /// Does not wait.
+  /// Returns the next message from any rank, or nothing if none has arrived.
   static std::optional<Message> receive();
 
   /// Ends every rank.
   [[noreturn]] static void abort(int status);
 
  private:
-  explicit Cluster(Seat seat) : seat_(seat) {}
+  explicit Cluster(RankInfo info) : info_(info) {}
 
-  Seat seat_;
+  RankInfo info_;
 };
 
 /// Whether the environment is that of one of several ranks, which MPI may be able to join.
@@ -49,7 +56,7 @@ bool launched_as_rank();
 /// The processes that a launcher has started together, whether or not MPI can join them.
 struct LaunchedTasks {
   long count = 1;
-  std::optional<long> rank;  ///< Of this one.
+  std::optional<long> rank;  ///< This process's number, if the launcher gives one.
 };
 LaunchedTasks launched_tasks();
 

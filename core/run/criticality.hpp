@@ -7,14 +7,16 @@
 
 namespace mcsim {
 
-/// The active generations have the numbers from 0 on. The inactive ones lie beyond any run's.
+/// Returns a generation's history numbers. Active generations are numbered from 0, and inactive
+/// ones use numbers beyond those of any run.
 HistoryRange generation_range(const Scenario& scenario, std::uint64_t generation);
 
-/// The sum of `k_eff` so far.
+/// Returns the integer sum behind `k_eff`, over the generations so far.
 Int128 k_sum(const Sums& sums);
 
-/// Adds the generation that has just run, and left one of `children` for each history, to the
-/// chain. `k_sum_before` is from before it. An inactive generation's scores are dropped.
+/// Adds the generation that has just run to the chain, and draws the next one's source from
+/// `children`, which has a site for each history. `k_sum_before` is `k_sum` at the generation's
+/// start. An inactive generation's scores are dropped.
 void end_generation(const Scenario& scenario, std::span<const FissionSite<float>> children,
                     Int128 k_sum_before, FissionChain& chain, Sums& sums);
 

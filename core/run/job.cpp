@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/run/convergence.hpp"
+#include "core/run/case_queue.hpp"
+#include "core/run/checks.hpp"
 #include "core/run/criticality.hpp"
-#include "core/run/grouping.hpp"
 
 namespace mcsim {
 
@@ -14,7 +14,7 @@ Job::Job(std::vector<CaseResult> open_cases, Shard shard)
   for (const CaseResult& one : open_cases) cases.push_back(one.number);
   workload = join_cases(std::move(open_cases));
   moments = workload->sums.moments.size();
-  // A look that fell due before a checkpoint has been taken.
+  // A check of the errors that fell due before a checkpoint has been made.
   const std::vector<HistoryRange>& done = workload->sums.done;
   const bool has_gap = done.size() > 1 || (!done.empty() && done.front().first > 0);
   start_stage(done.empty() ? 0 : done.back().end + (has_gap ? 0 : 1));
@@ -27,7 +27,7 @@ void Job::start_stage(std::uint64_t least) {
     children_.resize(stage_.size());
     k_sum_before_ = k_sum(workload->sums);
   } else if (scenario().until) {
-    stage_ = {0, next_look(scenario(), least)};
+    stage_ = {0, next_check(scenario(), least)};
     later_ = scenario().histories - stage_.end;
   } else {
     stage_ = shard_.of(scenario().histories);
@@ -43,10 +43,10 @@ std::vector<FissionSite<float>> Job::parents_of(HistoryRange range) const {
   return {first, first + range.size()};
 }
 
-void Job::take(const Yield& yield) {
-  left -= yield.range.size();
-  if (!yield.children.empty())
-    std::ranges::copy(yield.children, &children_[yield.range.first - stage_.first]);
+void Job::take(const LaunchResult& launched) {
+  left -= launched.range.size();
+  if (!launched.children.empty())
+    std::ranges::copy(launched.children, &children_[launched.range.first - stage_.first]);
 }
 
 bool Job::advance() {
@@ -71,6 +71,36 @@ std::vector<CaseResult> Job::close() {
     results[place].converged = converged_[place];
   results.front().chain = std::move(chain_);
   return results;
+}
+
+std::uint64_t ExecutorState::spare() const {
+  return lease.end - (doing == WorkRequest::Kind::run ? requested_end : lease.first);
+}
+
+HistoryRange ExecutorState::split_lease() {
+  const std::uint64_t batch_size = job->scenario().batch_size;
+  std::uint64_t middle = lease.end - spare() / 2;
+  if (spare() >= 4 * batch_size) middle -= middle % batch_size;
+  return {middle, std::exchange(lease.end, middle)};
+}
+
+HistoryRange ExecutorState::next_launch(bool has_others, std::uint64_t fixed_size) const {
+  // Long enough that the wait for a launch's last history is a small part of it, and short enough
+  // to show progress and heed a signal.
+  constexpr double wanted_seconds = 0.35;
+  constexpr double shortest_seconds = 0.01;
+  constexpr std::uint64_t most_growth = 100;
+  const std::uint64_t cases = job->cases.size();
+  const auto lasting = [&](double seconds) {
+    return std::max(static_cast<std::uint64_t>(rate * seconds), least_launch_size);
+  };
+  std::uint64_t size = std::max(std::min(lasting(wanted_seconds), most_growth * last_launch_size),
+                                (last_launch_size == 0 ? 16 : 1) * least_launch_size);
+  // Launches shrink toward the end, so that all executors finish together.
+  if (has_others)
+    size = std::min(size, std::max(lease.size() / 2 * cases, lasting(shortest_seconds)));
+  const std::uint64_t end = lease.first + (fixed_size > 0 ? fixed_size : size / cases + 1);
+  return end < lease.end ? cut_at_batch_end({lease.first, end}, job->scenario().batch_size) : lease;
 }
 
 }  // namespace mcsim

@@ -1,3 +1,4 @@
+// Short trial runs that choose the importances for `splitting: auto`.
 #pragma once
 
 #include <functional>

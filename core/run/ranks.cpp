@@ -1,19 +1,94 @@
 #include "core/run/ranks.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <stdexcept>
+#include <string>
+#include <string_view>
 #include <thread>
+#include <type_traits>
 #include <utility>
 
-#include "core/run/grouping.hpp"
-#include "core/run/packet.hpp"
+#include "core/run/case_queue.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/study.hpp"
 
 namespace mcsim {
 namespace {
 
-enum class Request { briefing, order, dismissal };
-enum class Reply { done, bad_input, failed };
+template <class T>
+concept PlainBytes = std::is_trivially_copyable_v<T>;
+
+/// Writes values and lists as the bytes of a message. All ranks run the same program, so plain
+/// values are copied as they lie in memory.
+class Packer {
+ public:
+  template <class... Values>
+  Packer& operator()(const Values&... values) {
+    (put(values), ...);
+    return *this;
+  }
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+ private:
+  template <PlainBytes T>
+  void put(const T& value) {
+    bytes_.append(reinterpret_cast<const char*>(&value), sizeof(T));
+  }
+  template <class List>
+  requires(!PlainBytes<List>) void put(const List& list) {
+    put(list.size());
+    if constexpr (PlainBytes<typename List::value_type>) {
+      bytes_.append(reinterpret_cast<const char*>(list.data()), list.size() * sizeof(list[0]));
+    } else {
+      for (const auto& item : list) put(item);
+    }
+  }
+
+  std::string bytes_;
+};
+
+/// Reads them back, in the same order.
+class Unpacker {
+ public:
+  explicit Unpacker(std::string_view bytes) : bytes_(bytes) {}
+
+  template <class... Values>
+  void operator()(Values&... values) {
+    (get(values), ...);
+  }
+  template <class T>
+  T next() {
+    T value{};
+    get(value);
+    return value;
+  }
+
+ private:
+  void copy_to(void* target, std::size_t count) {
+    if (count > bytes_.size()) throw std::runtime_error("a rank's message is cut short");
+    if (count > 0) std::memcpy(target, bytes_.data(), count);
+    bytes_.remove_prefix(count);
+  }
+  template <PlainBytes T>
+  void get(T& value) {
+    copy_to(&value, sizeof(T));
+  }
+  template <class List>
+  requires(!PlainBytes<List>) void get(List& list) {
+    list.resize(next<std::size_t>());
+    if constexpr (PlainBytes<typename List::value_type>) {
+      copy_to(list.data(), list.size() * sizeof(list[0]));
+    } else {
+      for (auto& item : list) get(item);
+    }
+  }
+
+  std::string_view bytes_;
+};
+
+enum class MessageKind { study, work, shutdown };
+enum class ReplyStatus { done, bad_input, failed };
 
 Cluster::Message wait_for_message() {
   // Not MPI's own waiting, which spins on a core that another rank may need.
@@ -24,14 +99,14 @@ Cluster::Message wait_for_message() {
   }
 }
 
-/// Returns the rest of a reply that tells of no failure.
+/// Returns the rest of a status that tells of no failure.
 Unpacker opened(const Cluster::Message& message) {
   Unpacker from(message.bytes);
-  const auto reply = from.next<Reply>();
-  if (reply == Reply::done) return from;
+  const auto status = from.next<ReplyStatus>();
+  if (status == ReplyStatus::done) return from;
   const std::string cause =
       "rank " + std::to_string(message.sender) + ": " + from.next<std::string>();
-  if (reply == Reply::bad_input) throw InputError(cause);
+  if (status == ReplyStatus::bad_input) throw InputError(cause);
   throw std::runtime_error(cause);
 }
 
@@ -71,39 +146,41 @@ void add_packed_sums(Unpacker& from, Sums& sums) {
 }
 
 /// The same list serves packing and unpacking.
-template <class Archive, class AnyReport>
-void transfer_head(Archive& archive, AnyReport& report) {
-  archive(report.seconds, report.least_launch_size, report.ran_away, report.was_signalled,
-          report.yield.range, report.yield.lost, report.yield.children, report.yield.kernel);
+template <class Archive, class AnyReply>
+void transfer_reply(Archive& archive, AnyReply& reply) {
+  archive(reply.seconds, reply.least_launch_size, reply.ran_away, reply.was_signalled,
+          reply.yield.range, reply.yield.lost, reply.yield.children, reply.yield.kernel);
 }
 template <class Archive, class Block>
 void transfer_block(Archive& archive, Block& block) {
   archive(block.case_number, block.range, block.records, block.paths);
 }
 
-class Servant {
+/// Serves the requests for one study on a rank other than 0. Its sums are sent at each flush, and
+/// then begin again from empty.
+class RankServer {
  public:
-  explicit Servant(Posting posting)
-      : study_(std::move(posting.study)), station_(std::move(posting.device)) {}
+  explicit RankServer(RankSetup setup)
+      : study_(std::move(setup.study)), executor_(std::move(setup.device)) {}
 
-  void obey(Unpacker& from, Packer& to, const std::function<bool()>& was_signalled) {
-    Order order;
-    from(order.kind, order.range, order.cases, order.parents);
-    const bool hands_in = order.kind == Order::Kind::hand_in;
-    if (order.kind == Order::Kind::open) {
+  void execute(Unpacker& from, Packer& to, const std::function<bool()>& was_signalled) {
+    WorkRequest request;
+    from(request.kind, request.range, request.cases, request.parents);
+    const bool flushes = request.kind == WorkRequest::Kind::flush;
+    if (request.kind == WorkRequest::Kind::open) {
       std::vector<CaseResult> cases;
-      cases.reserve(order.cases.size());
-      for (const std::uint64_t number : order.cases)
+      cases.reserve(request.cases.size());
+      for (const std::uint64_t number : request.cases)
         cases.push_back(start_case(number, cases_[number]));
-      order.workload = workload_ = join_cases(std::move(cases));
+      request.workload = workload_ = join_cases(std::move(cases));
     }
-    Report report = station_.obey(std::move(order));
-    report.was_signalled = was_signalled();
-    transfer_head(to, report);
-    to(report.yield.records.size());
-    for (const RecordBlock& block : report.yield.records) transfer_block(to, block);
-    to(hands_in);
-    if (!hands_in) return;
+    WorkReply reply = executor_.execute(std::move(request));
+    reply.was_signalled = was_signalled();
+    transfer_reply(to, reply);
+    to(reply.yield.records.size());
+    for (const RecordBlock& block : reply.yield.records) transfer_block(to, block);
+    to(flushes);
+    if (!flushes) return;
     Sums& sums = workload_->sums;
     pack_sums(to, sums);
     sums = empty_sums(workload_->outputs, sums.batch_size);
@@ -112,16 +189,16 @@ class Servant {
  private:
   Scenario study_;
   Cases cases_{study_};
-  Station station_;
+  Executor executor_;
   std::shared_ptr<Workload> workload_;
 };
 
 }  // namespace
 
-std::vector<Hardware> OtherRanks::brief(const std::vector<std::string>& briefing) {
-  const std::string bytes = Packer()(Request::briefing, briefing).bytes();
-  for (std::size_t station = 0; station < count(); ++station)
-    Cluster::send(static_cast<int>(station) + 1, bytes);
+std::vector<Hardware> OtherRanks::start_study(const std::vector<std::string>& run_description) {
+  const std::string bytes = Packer()(MessageKind::study, run_description).bytes();
+  for (std::size_t executor = 0; executor < count(); ++executor)
+    Cluster::send(static_cast<int>(executor) + 1, bytes);
   std::vector<Hardware> all(count());
   for (Hardware& hardware : all) {
     const Cluster::Message message = wait_for_message();
@@ -130,66 +207,67 @@ std::vector<Hardware> OtherRanks::brief(const std::vector<std::string>& briefing
   return all;
 }
 
-void OtherRanks::give(std::size_t station, Order order) {
-  if (order.kind == Order::Kind::open) workloads_[station] = std::move(order.workload);
+void OtherRanks::submit(std::size_t executor, WorkRequest request) {
+  if (request.kind == WorkRequest::Kind::open) workloads_[executor] = std::move(request.workload);
   Cluster::send(
-      static_cast<int>(station) + 1,
-      Packer()(Request::order, order.kind, order.range, order.cases, order.parents).bytes());
+      static_cast<int>(executor) + 1,
+      Packer()(MessageKind::work, request.kind, request.range, request.cases, request.parents)
+          .bytes());
 }
 
-std::optional<Report> OtherRanks::poll() {
+std::optional<WorkReply> OtherRanks::poll() {
   const std::optional<Cluster::Message> message = Cluster::receive();
   if (!message) return std::nullopt;
   Unpacker from = opened(*message);
-  Report report{static_cast<std::size_t>(message->sender - 1)};
-  transfer_head(from, report);
-  report.yield.records.resize(from.next<std::size_t>());
-  for (RecordBlock& block : report.yield.records) transfer_block(from, block);
+  WorkReply reply{static_cast<std::size_t>(message->sender - 1)};
+  transfer_reply(from, reply);
+  reply.yield.records.resize(from.next<std::size_t>());
+  for (RecordBlock& block : reply.yield.records) transfer_block(from, block);
   if (from.next<bool>()) {
-    Workload& workload = *workloads_[report.station];
+    Workload& workload = *workloads_[reply.station];
     const std::scoped_lock lock(workload.sums_mutex);
     add_packed_sums(from, workload.sums);
   }
-  return report;
+  return reply;
 }
 
-void OtherRanks::dismiss() const {
-  for (std::size_t station = 0; station < count(); ++station) {
-    Cluster::send(static_cast<int>(station) + 1, Packer()(Request::dismissal).bytes());
+void OtherRanks::shut_down() const {
+  for (std::size_t executor = 0; executor < count(); ++executor) {
+    Cluster::send(static_cast<int>(executor) + 1, Packer()(MessageKind::shutdown).bytes());
   }
 }
 
-void serve_first_rank(const std::function<Posting(const std::vector<std::string>&)>& take_briefing,
+void serve_first_rank(const std::function<RankSetup(const std::vector<std::string>&)>& read_study,
                       const std::function<bool()>& was_signalled) {
-  for (std::unique_ptr<Servant> servant;;) {
+  for (std::unique_ptr<RankServer> server;;) {
     const Cluster::Message message = wait_for_message();
     Unpacker from(message.bytes);
-    const auto request = from.next<Request>();
-    if (request == Request::dismissal) return;
+    const auto kind = from.next<MessageKind>();
+    if (kind == MessageKind::shutdown) return;
     Packer to;
     try {
-      to(Reply::done);
-      if (request == Request::briefing) {
-        servant.reset();
-        Posting posting = take_briefing(from.next<std::vector<std::string>>());
-        const Hardware hardware = hardware_of(posting.device);
+      to(ReplyStatus::done);
+      if (kind == MessageKind::study) {
+        server.reset();
+        RankSetup setup = read_study(from.next<std::vector<std::string>>());
+        const Hardware hardware = hardware_of(setup.device);
         to(hardware.backend, hardware.math, hardware.device, hardware.arithmetic);
-        servant = std::make_unique<Servant>(std::move(posting));
+        server = std::make_unique<RankServer>(std::move(setup));
       } else {
-        servant->obey(from, to, was_signalled);
+        server->execute(from, to, was_signalled);
       }
     } catch (const InputError& error) {
-      to = Packer()(Reply::bad_input, std::string(error.what()));
+      to = Packer()(ReplyStatus::bad_input, std::string(error.what()));
     } catch (const std::exception& error) {
-      to = Packer()(Reply::failed, std::string(error.what()));
+      to = Packer()(ReplyStatus::failed, std::string(error.what()));
     }
     Cluster::send(0, to.bytes());
   }
 }
 
-Device device_of_rank(RunOptions options, const Cluster::Seat& seat) {
-  if (options.threads == 0) options.threads = usable_cores(seat.sharing_cores);
-  return choose_devices(options, seat.local_rank).front();
+Device device_of_rank(RunOptions options, const Cluster::RankInfo& info) {
+  if (options.threads == 0) options.threads = usable_cores(info.sharing_cores);
+  return choose_devices(options, info.local_rank).front();
 }
 
 }  // namespace mcsim

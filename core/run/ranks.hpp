@@ -1,4 +1,4 @@
-// Stations on other ranks. Rank 0 schedules and writes; each other rank obeys its orders.
+// Executors on other MPI ranks. Rank 0 schedules and writes, and the others serve its requests.
 #pragma once
 
 #include <functional>
@@ -7,42 +7,51 @@
 #include <vector>
 
 #include "core/run/cluster.hpp"
-#include "core/run/station.hpp"
+#include "core/run/executor.hpp"
 
 namespace mcsim {
 
-/// Rank 0's side. Stations are numbered from 0, for rank 1. A failure on another rank is thrown
+/// Stands for the other ranks on rank 0. It turns requests into messages, and messages into
+/// replies. Its executors are numbered from 0, which is rank 1. A failure on another rank is thrown
 /// here, as an InputError if it was one.
 class OtherRanks {
  public:
-  explicit OtherRanks(const Cluster& cluster) : workloads_(cluster.seat().ranks - 1) {}
+  explicit OtherRanks(const Cluster& cluster) : workloads_(cluster.info().ranks - 1) {}
 
   [[nodiscard]] std::size_t count() const { return workloads_.size(); }
 
-  /// Has each rank take up a study, which `briefing` tells it how to find. Returns their hardware.
-  std::vector<Hardware> brief(const std::vector<std::string>& briefing);
+  /// Has each rank read a study for itself, and returns their hardware. `run_description` goes to
+  /// the function that each rank gave to `serve_first_rank`.
+  std::vector<Hardware> start_study(const std::vector<std::string>& run_description);
 
-  void give(std::size_t station, Order order);
-  /// Sums that are handed in go to the workload that the station has open.
-  std::optional<Report> poll();
+  void submit(std::size_t executor, WorkRequest request);
+  /// Returns a reply if one has arrived. Flushed sums are added to that executor's open workload.
+  std::optional<WorkReply> poll();
 
   /// Lets the ranks end.
-  void dismiss() const;
+  void shut_down() const;
+
+  // These are the released names of three of the above.
+  std::vector<Hardware> brief(const std::vector<std::string>& run) { return start_study(run); }
+  void give(std::size_t executor, WorkRequest request) { submit(executor, std::move(request)); }
+  void dismiss() const { shut_down(); }
 
  private:
   std::vector<std::shared_ptr<Workload>> workloads_;
 };
 
-struct Posting {
+/// The study that a rank other than 0 is to run, and the device that it runs it on.
+struct RankSetup {
   Scenario study;
   Device device;
 };
 
-/// Any other rank's side: works until it is dismissed, and sends failures to rank 0.
-void serve_first_rank(const std::function<Posting(const std::vector<std::string>&)>& take_briefing,
+/// This is the main loop of a rank other than 0. It serves requests until it is shut down, and
+/// sends any failure to rank 0.
+void serve_first_rank(const std::function<RankSetup(const std::vector<std::string>&)>& read_study,
                       const std::function<bool()>& was_signalled);
 
-/// The one device of a rank: the GPU of its place on the machine, or its share of the cores.
-Device device_of_rank(RunOptions options, const Cluster::Seat& seat);
+/// Chooses the one device of a rank: the GPU of its local number, or its share of the cores.
+Device device_of_rank(RunOptions options, const Cluster::RankInfo& info);
 
 }  // namespace mcsim

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/run/backlog.hpp"
+#include "core/run/case_queue.hpp"
 #include "core/run/checks.hpp"
-#include "core/run/crew.hpp"
+#include "core/run/executor.hpp"
+#include "core/run/executor_pool.hpp"
+#include "core/run/job.hpp"
 #include "core/run/pilot.hpp"
-#include "core/run/station_state.hpp"
-#include "core/run/stopwatch.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/footprint.hpp"
@@ -18,7 +18,7 @@ namespace {
 
 /// Threads that each have a copy of the tallies never wait for one another, and can run different
 /// cases. Only large tallies are shared by a pool.
-std::vector<Device> station_devices(const Scenario& study, const std::vector<Device>& devices) {
+std::vector<Device> executor_devices(const Scenario& study, const std::vector<Device>& devices) {
   constexpr double most_private_bins = 1 << 20;
   Device device = devices.front();
   if (device.backend != Backend::cpu || largest_load(study).bins > most_private_bins)
@@ -27,23 +27,28 @@ std::vector<Device> station_devices(const Scenario& study, const std::vector<Dev
   return std::vector<Device>(threads, device);
 }
 
+/// The event loop of a run. It gives each idle executor a request, waits for a reply, and repeats.
+///
+/// It takes cases from the queue and opens them as jobs, leases their histories to executors, and
+/// hands finished cases to the store. For a checkpoint or a stop it starts no more launches, has
+/// every executor flush, and returns the open cases to the queue.
 class Scheduler {
  public:
-  Scheduler(const Scenario& study, const Plan& plan, Ledger& ledger, const RunObserver& observer)
+  Scheduler(const Scenario& study, const Plan& plan, CaseStore& store, const RunObserver& observer)
       : study_(study),
         plan_(plan),
-        ledger_(ledger),
+        store_(store),
         observer_(observer),
-        backlog_(study, plan.shard, ledger),
-        crew_(station_devices(study, plan.devices), plan.ranks),
-        stations_(crew_.size()) {
+        queue_(study, plan.shard, store),
+        pool_(executor_devices(study, plan.devices), plan.ranks),
+        executors_(pool_.size()) {
     outcome_.effort.hardware = plan.hardware;
   }
 
   Outcome run() {
     for (;;) {
       work_until_pause();
-      if (jobs_.empty() && !backlog_.has_case()) break;
+      if (jobs_.empty() && !queue_.has_case()) break;
       checkpoint();
       if (stopping_) break;
     }
@@ -52,14 +57,14 @@ class Scheduler {
   }
 
  private:
-  /// Returns with every station idle and all scores handed in.
+  /// Returns with every executor idle and all scores flushed.
   void work_until_pause() {
     const Stopwatch since_checkpoint;
     const std::uint64_t done_before = outcome_.histories;
     pausing_ = stopping_ = is_asked_to_stop();
-    while (give_orders()) {
-      keep_records();  // While the stations work.
-      take(crew_.next_report());
+    while (submit_requests()) {
+      keep_records();  // While the executors work.
+      take(pool_.next_reply());
       stopping_ = stopping_ || is_asked_to_stop();
       pausing_ = stopping_ || (outcome_.histories > done_before &&
                                since_checkpoint.seconds() > plan_.checkpoint_seconds);
@@ -71,36 +76,36 @@ class Scheduler {
     return observer_.wants_stop && observer_.wants_stop(progress());
   }
 
-  /// Returns whether any station is busy.
-  bool give_orders() {
-    for (std::size_t number = 0; number < stations_.size(); ++number) {
-      StationState& station = stations_[number];
-      std::optional<Order> order = station.doing ? std::nullopt : next_order(station);
-      if (!order) continue;
-      station.doing = order->kind;
-      station.ordered_end = order->range.end;
+  /// Returns whether any executor is busy.
+  bool submit_requests() {
+    for (std::size_t number = 0; number < executors_.size(); ++number) {
+      ExecutorState& executor = executors_[number];
+      std::optional<WorkRequest> request = executor.doing ? std::nullopt : next_request(executor);
+      if (!request) continue;
+      executor.doing = request->kind;
+      executor.requested_end = request->range.end;
       ++busy_;
-      if (order->kind != Order::Kind::open && transporting_++ == 0) transport_time_ = {};
-      crew_.give(number, std::move(*order));
+      if (request->kind != WorkRequest::Kind::open && transporting_++ == 0) transport_time_ = {};
+      pool_.submit(number, std::move(*request));
     }
     return busy_ > 0;
   }
 
-  /// A station keeps to its job while that has work, then prefers a new job to helping another.
-  std::optional<Order> next_order(StationState& station) {
+  /// An executor keeps to its job while that has work, then prefers a new job to helping another.
+  std::optional<WorkRequest> next_request(ExecutorState& executor) {
     const bool goes_on =
-        station.job && (!pausing_ || (!stopping_ && station.job->is_amid_generation()));
-    if (goes_on && (station.lease.size() > 0 || claim(station, station.job))) {
-      const HistoryRange range = station.next_launch(stations_.size() > 1, plan_.launch_size);
-      return Order{Order::Kind::run, range, {}, {}, station.job->parents_of(range)};
+        executor.job && (!pausing_ || (!stopping_ && executor.job->is_amid_generation()));
+    if (goes_on && (executor.lease.size() > 0 || claim(executor, executor.job))) {
+      const HistoryRange range = executor.next_launch(executors_.size() > 1, plan_.launch_size);
+      return WorkRequest{WorkRequest::Kind::run, range, {}, {}, executor.job->parents_of(range)};
     }
-    if (station.holds_scores) return Order{Order::Kind::hand_in};
-    if (!pausing_ && has_room_for_job() && backlog_.has_case()) open_job();
+    if (executor.holds_scores) return WorkRequest{WorkRequest::Kind::flush};
+    if (!pausing_ && has_room_for_job() && queue_.has_case()) open_job();
     if (pausing_) return std::nullopt;
-    const std::shared_ptr<Job> job = neediest_job(station.job);
-    if (!job || !claim(station, job)) return std::nullopt;
-    station.job = job;
-    return Order{Order::Kind::open, {}, job->cases, job->workload};
+    const std::shared_ptr<Job> job = neediest_job(executor.job);
+    if (!job || !claim(executor, job)) return std::nullopt;
+    executor.job = job;
+    return WorkRequest{WorkRequest::Kind::open, {}, job->cases, job->workload};
   }
 
   /// The newest with histories that are in no lease, or else that of the longest lease.
@@ -108,32 +113,32 @@ class Scheduler {
     for (auto job = jobs_.rbegin(); job != jobs_.rend(); ++job) {
       if (*job != but && !(*job)->unclaimed.empty()) return *job;
     }
-    const auto spare = [&](const StationState& other) {
+    const auto spare = [&](const ExecutorState& other) {
       return other.job && other.job != but ? other.spare() * other.job->cases.size() : 0;
     };
-    const StationState& richest = *std::ranges::max_element(stations_, {}, spare);
+    const ExecutorState& richest = *std::ranges::max_element(executors_, {}, spare);
     return spare(richest) > 0 ? richest.job : nullptr;
   }
 
-  /// Gives `station` a lease in the job, if one is worth having.
-  bool claim(StationState& station, const std::shared_ptr<Job>& job) {
+  /// Gives `executor` a lease in the job, if one is worth having.
+  bool claim(ExecutorState& executor, const std::shared_ptr<Job>& job) {
     if (!job->unclaimed.empty()) {
-      station.lease = job->unclaimed.front();
+      executor.lease = job->unclaimed.front();
       job->unclaimed.pop_front();
       return true;
     }
-    const auto spare = [&](const StationState& other) {
+    const auto spare = [&](const ExecutorState& other) {
       return other.job == job ? other.spare() : 0;
     };
-    StationState& richest = *std::ranges::max_element(stations_, {}, spare);
+    ExecutorState& richest = *std::ranges::max_element(executors_, {}, spare);
     // With cases still to open, splitting a short one would only waste its start-up.
     const double seconds =
-        station.job == job && backlog_.size() > 0 && has_room_for_job() ? 1 : 0.002;
+        executor.job == job && queue_.size() > 0 && has_room_for_job() ? 1 : 0.002;
     const double least =
-        std::max(static_cast<double>(station.least_launch_size), station.rate * seconds);
+        std::max(static_cast<double>(executor.least_launch_size), executor.rate * seconds);
     if (spare(richest) < 2 || static_cast<double>(spare(richest) * job->cases.size()) < 2 * least)
       return false;
-    station.lease = richest.split_lease();
+    executor.lease = richest.split_lease();
     return true;
   }
 
@@ -142,37 +147,38 @@ class Scheduler {
     constexpr std::uint64_t most_open_moments = 1 << 22;
     std::uint64_t open = 0;
     for (const auto& job : jobs_) open += job->moments;
-    return open < most_open_moments && jobs_.size() < stations_.size();
+    return open < most_open_moments && jobs_.size() < executors_.size();
   }
 
   void open_job() {
     constexpr std::uint64_t most_cases_in_launch = 1024;
     const std::uint64_t fair_share =
-        stations_.size() == 1 ? backlog_.size() : backlog_.size() / (2 * stations_.size()) + 1;
+        executors_.size() == 1 ? queue_.size() : queue_.size() / (2 * executors_.size()) + 1;
     const std::uint64_t most = plan_.all_gpus ? std::min(fair_share, most_cases_in_launch) : 1;
-    std::vector<CaseResult> cases = backlog_.take(most);
+    std::vector<CaseResult> cases = queue_.take(most);
     // Cases that split never share a job.
     if (resolve_splitting(cases.front().scenario, [this] { return is_asked_to_stop(); })) {
       jobs_.push_back(std::make_shared<Job>(std::move(cases), plan_.shard));
     } else {
-      backlog_.put_back(std::move(cases));
+      queue_.put_back(std::move(cases));
       pausing_ = stopping_ = true;
     }
   }
 
-  void take(Report report) {
-    StationState& station = stations_[report.station];
-    if (report.ran_away) throw RunawayFission(place_of(station.job->cases.front()));
-    const Order::Kind done = std::exchange(station.doing, std::nullopt).value();
+  void take(WorkReply reply) {
+    ExecutorState& executor = executors_[reply.station];
+    if (reply.ran_away) throw RunawayFission(place_of(executor.job->cases.front()));
+    const WorkRequest::Kind done = std::exchange(executor.doing, std::nullopt).value();
     --busy_;
-    if (done != Order::Kind::open && --transporting_ == 0)
+    if (done != WorkRequest::Kind::open && --transporting_ == 0)
       outcome_.effort.transport_seconds += transport_time_.seconds();
-    station.least_launch_size = report.least_launch_size;
-    stopping_ = stopping_ || report.was_signalled;
+    executor.least_launch_size = reply.least_launch_size;
+    stopping_ = stopping_ || reply.was_signalled;
     switch (done) {
-      case Order::Kind::open: return note_start();
-      case Order::Kind::run: return take_yield(station, std::move(report.yield), report.seconds);
-      case Order::Kind::hand_in: return take_scores(station);
+      case WorkRequest::Kind::open: return note_start();
+      case WorkRequest::Kind::run:
+        return take_launch(executor, std::move(reply.yield), reply.seconds);
+      case WorkRequest::Kind::flush: return take_scores(executor);
     }
   }
 
@@ -188,28 +194,29 @@ class Scheduler {
     if (observer_.on_start) observer_.on_start(plan_.hardware);
   }
 
-  void take_scores(StationState& station) {
-    station.holds_scores = false;
-    const auto is_held = [&](const StationState& other) {
-      return other.job == station.job && (other.holds_scores || other.doing);
+  void take_scores(ExecutorState& executor) {
+    executor.holds_scores = false;
+    const auto is_held = [&](const ExecutorState& other) {
+      return other.job == executor.job && (other.holds_scores || other.doing);
     };
-    if (station.job->left == 0 && std::ranges::none_of(stations_, is_held)) conclude(station.job);
+    if (executor.job->left == 0 && std::ranges::none_of(executors_, is_held))
+      conclude(executor.job);
   }
 
-  void take_yield(StationState& station, Yield yield, double seconds) {
-    Job& job = *station.job;
-    station.lease.first = yield.range.end;
-    station.holds_scores = true;
-    station.last_launch_size = yield.range.size() * job.cases.size();
-    station.rate = static_cast<double>(station.last_launch_size) / seconds;
-    job.take(yield);
-    outcome_.effort.hardware.kernel = outcome_.effort.hardware.kernel | yield.kernel;
-    outcome_.histories += station.last_launch_size;
-    for (RecordBlock& block : yield.records) {
+  void take_launch(ExecutorState& executor, LaunchResult launched, double seconds) {
+    Job& job = *executor.job;
+    executor.lease.first = launched.range.end;
+    executor.holds_scores = true;
+    executor.last_launch_size = launched.range.size() * job.cases.size();
+    executor.rate = static_cast<double>(executor.last_launch_size) / seconds;
+    job.take(launched);
+    outcome_.effort.hardware.kernel = outcome_.effort.hardware.kernel | launched.kernel;
+    outcome_.histories += executor.last_launch_size;
+    for (RecordBlock& block : launched.records) {
       block.case_number = job.cases[block.case_number];
       records_.push_back(std::move(block));
     }
-    for (const LostHistory& lost : yield.lost) {
+    for (const LostHistory& lost : launched.lost) {
       if (outcome_.lost.size() < max_lost_reported)
         outcome_.lost.push_back({job.cases[lost.case_number], lost.history});
     }
@@ -224,7 +231,7 @@ class Scheduler {
   }
 
   void keep_records() {
-    for (RecordBlock& block : std::exchange(records_, {})) ledger_.keep(std::move(block));
+    for (RecordBlock& block : std::exchange(records_, {})) store_.keep(std::move(block));
   }
 
   /// Only a criticality run can fail here, and it has a job to itself.
@@ -248,34 +255,34 @@ class Scheduler {
       }
       check_balance(result.scenario, result.outputs, result.sums);
       if (observer_.on_case) observer_.on_case(result);
-      ledger_.keep(std::move(result));
+      store_.keep(std::move(result));
     }
-    backlog_.put_back(std::move(going_on));
+    queue_.put_back(std::move(going_on));
   }
 
   std::vector<CaseResult> close(const std::shared_ptr<Job>& job) {
-    for (StationState& station : stations_) {
-      if (station.job != job) continue;
-      station.job = nullptr;
-      station.lease = {};
+    for (ExecutorState& executor : executors_) {
+      if (executor.job != job) continue;
+      executor.job = nullptr;
+      executor.lease = {};
     }
     std::erase(jobs_, job);
     return job->close();
   }
 
   void checkpoint() {
-    for (const auto& job : std::vector(jobs_)) backlog_.put_back(close(job));
-    std::vector<CaseResult> open = backlog_.take_open();
+    for (const auto& job : std::vector(jobs_)) queue_.put_back(close(job));
+    std::vector<CaseResult> open = queue_.take_open();
     for (const CaseResult& result : open)
       check_balance(result.scenario, result.outputs, result.sums);
-    ledger_.checkpoint(open, outcome_.effort);
-    backlog_.put_back(std::move(open));
+    store_.checkpoint(open, outcome_.effort);
+    queue_.put_back(std::move(open));
     outcome_.stopped = stopping_;
   }
 
   [[nodiscard]] Progress progress() const {
     // A study's cases may add up to more than 64 bits can count.
-    double left = static_cast<double>(backlog_.size()) *
+    double left = static_cast<double>(queue_.size()) *
                   static_cast<double>(plan_.shard.of(study_.histories).size());
     for (const auto& job : jobs_) {
       left +=
@@ -288,25 +295,25 @@ class Scheduler {
 
   const Scenario& study_;
   const Plan& plan_;
-  Ledger& ledger_;
+  CaseStore& store_;
   const RunObserver& observer_;
-  Backlog backlog_;
-  Crew crew_;
-  std::vector<StationState> stations_;
+  CaseQueue queue_;
+  ExecutorPool pool_;
+  std::vector<ExecutorState> executors_;
   std::vector<std::shared_ptr<Job>> jobs_;
   std::vector<RecordBlock> records_;
   Outcome outcome_;
-  std::size_t busy_ = 0, transporting_ = 0;  ///< Stations; opening a job is not transport.
+  std::size_t busy_ = 0, transporting_ = 0;  ///< Executors; opening a job is not transport.
   Stopwatch since_start_, transport_time_, since_progress_;
   bool started_ = false, pausing_ = false, stopping_ = false;
 };
 
 }  // namespace
 
-Outcome run_study(const Scenario& study, const Plan& plan, Ledger& ledger,
+Outcome run_study(const Scenario& study, const Plan& plan, CaseStore& store,
                   const RunObserver& observer) {
   check_memory(study);
-  return Scheduler(study, plan, ledger, observer).run();
+  return Scheduler(study, plan, store, observer).run();
 }
 
 Plan plan_for(std::vector<Device> devices, const std::vector<Hardware>& other_ranks) {

@@ -11,45 +11,45 @@ Result simulate(const Scenario& scenario, const RunOptions& options, const RunOb
   Plan plan = plan_for(choose_devices(options));
   plan.launch_size = options.launch_size;
 
-  MemoryLedger ledger;
-  const Outcome outcome = run_study(scenario, plan, ledger, observer);
+  MemoryStore store;
+  const Outcome outcome = run_study(scenario, plan, store, observer);
   if (outcome.stopped) throw RunStopped();
 
-  CaseResult& only = ledger.cases.begin()->second;
+  CaseResult& only = store.cases.begin()->second;
   Result result{std::move(only.scenario),
                 std::move(only.outputs),
                 std::move(only.sums),
                 outcome.effort.hardware,
                 outcome.effort.transport_seconds,
                 {},
-                ledger.records(only.number),
+                store.records(only.number),
                 only.converged,
                 std::move(only.chain)};
   for (const LostHistory& lost : outcome.lost) result.lost_histories.push_back(lost.history);
   return result;
 }
 
-CaseProgress MemoryLedger::progress(std::uint64_t number) const {
+CaseProgress MemoryStore::progress(std::uint64_t number) const {
   const auto found = cases.find(number);
   if (found == cases.end()) return {};
   return {found->second.sums.done, found->second.converged};
 }
 
-void MemoryLedger::load(CaseResult& result) {
+void MemoryStore::load(CaseResult& result) {
   if (auto earlier = cases.extract(result.number)) {
     result.sums = std::move(earlier.mapped().sums);
     result.chain = std::move(earlier.mapped().chain);
   }
 }
 
-void MemoryLedger::keep(CaseResult result) { cases[result.number] = std::move(result); }
+void MemoryStore::keep(CaseResult result) { cases[result.number] = std::move(result); }
 
-void MemoryLedger::keep(RecordBlock block) {
+void MemoryStore::keep(RecordBlock block) {
   const std::pair key{block.case_number, block.range.first};
   blocks_[key] = std::move(block);
 }
 
-RecordBlock MemoryLedger::records(std::uint64_t number) const {
+RecordBlock MemoryStore::records(std::uint64_t number) const {
   RecordBlock all{number, {}, {}, {}};
   for (auto entry = blocks_.lower_bound({number, 0});
        entry != blocks_.end() && entry->first.first == number; ++entry) {

@@ -1,3 +1,4 @@
+// Runs scenarios in memory. This header is part of the library's interface.
 #pragma once
 
 #include <map>
@@ -8,6 +9,7 @@
 
 namespace mcsim {
 
+/// `simulate` throws this when its observer stops it, since it has no checkpoint to leave.
 class RunStopped : public std::runtime_error {
  public:
   RunStopped() : std::runtime_error("the run was stopped") {}
@@ -18,8 +20,9 @@ class RunStopped : public std::runtime_error {
 Result simulate(const Scenario& scenario, const RunOptions& options = {},
                 const RunObserver& observer = {});
 
-/// Holds a whole study in memory, and writes no checkpoints.
-class MemoryLedger final : public Ledger {
+/// A store that holds a whole study in memory, and writes no checkpoints. After `run_study`,
+/// `cases` has the result of each case by its number.
+class MemoryStore final : public CaseStore {
  public:
   [[nodiscard]] CaseProgress progress(std::uint64_t number) const override;
   void load(CaseResult& result) override;
@@ -27,7 +30,7 @@ class MemoryLedger final : public Ledger {
   void keep(RecordBlock block) override;
   void checkpoint(const std::vector<CaseResult>& /*open*/, const Effort& /*effort*/) override {}
 
-  /// Those of one case, in order.
+  /// Returns all the records of one case, in the order of their histories.
   [[nodiscard]] RecordBlock records(std::uint64_t number) const;
 
   std::map<std::uint64_t, CaseResult> cases;
@@ -35,5 +38,14 @@ class MemoryLedger final : public Ledger {
  private:
   std::map<std::pair<std::uint64_t, std::uint64_t>, RecordBlock> blocks_;  ///< By case and history.
 };
+
+// Programs that were written for earlier releases know these types by other names.
+using Ledger = CaseStore;
+using MemoryLedger = MemoryStore;
+using Station = Executor;
+using Order = WorkRequest;
+using Report = WorkReply;
+using Yield = LaunchResult;
+using Posting = RankSetup;
 
 }  // namespace mcsim

@@ -1,3 +1,4 @@
+// Detectors on the surface of the geometry.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The exceptions that callers tell apart.
 #pragma once
 
 #include <stdexcept>
@@ -16,12 +17,14 @@ class InputError : public std::runtime_error {
       : std::runtime_error(where + ": " + cause) {}
 };
 
+/// A bin's score in one batch no longer fits its integer.
 class ScoreOverflow : public std::overflow_error {
  public:
   ScoreOverflow()
       : std::overflow_error("a bin's sum over one batch overflowed; set a smaller batch_size") {}
 };
 
+/// A history with a fixed source has gone on branching past its limit.
 class RunawayFission : public std::runtime_error {
  public:
   /// `place` goes before the cause, to name a study's case.

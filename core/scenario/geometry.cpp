@@ -59,6 +59,18 @@ Extent extent_in(const SolidSet& set) {
   return extent;
 }
 
+Box bounds_in(const LayerStack& stack) {
+  double depth = 0;
+  for (const Layer& layer : stack.layers) {
+    depth += layer.thickness < infinity ? layer.thickness : std::max(depth, 1.0);
+  }
+  return {{0, 0, 0}, {0, 0, depth}};
+}
+
+Box bounds_in(const VoxelGrid& grid) { return grid.bounds(); }
+
+Box bounds_in(const SolidSet& set) { return bounds_of(set.solids.front().shape); }
+
 }  // namespace
 
 Box VoxelGrid::bounds() const {
@@ -84,14 +96,7 @@ Extent extent_of(const Geometry& geometry) {
 }
 
 Box bounds_of(const Geometry& geometry) {
-  if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape)) return grid->bounds();
-  if (const auto* set = std::get_if<SolidSet>(&geometry.shape))
-    return bounds_of(set->solids.front().shape);
-  double depth = 0;
-  for (const Layer& layer : std::get<LayerStack>(geometry.shape).layers) {
-    depth += layer.thickness < infinity ? layer.thickness : std::max(depth, 1.0);
-  }
-  return {{0, 0, 0}, {0, 0, depth}};
+  return std::visit([](const auto& kind) { return bounds_in(kind); }, geometry.shape);
 }
 
 }  // namespace mcsim

@@ -30,7 +30,7 @@ struct Layer {
   bool operator==(const Layer&) const = default;
 };
 
-/// Stacked from z = 0 toward +z.
+/// Slabs that are endless in x and y, stacked from z = 0 toward +z.
 struct LayerStack {
   std::vector<Layer> layers;
   std::optional<MaterialIndex> above, below;  ///< Each defaults to Geometry::outside.
@@ -38,6 +38,7 @@ struct LayerStack {
   bool operator==(const LayerStack&) const = default;
 };
 
+/// A shape that is filled with one material.
 struct Solid {
   Shape shape;
   std::optional<MaterialIndex> material;  ///< Absent only in paint, for the surroundings.
@@ -45,7 +46,8 @@ struct Solid {
   bool operator==(const Solid&) const = default;
 };
 
-/// The first is the world, which clips the rest. A later one overrides an earlier one.
+/// A geometry of overlapping solids. The first is the world, which clips the rest. A later one
+/// overrides an earlier one.
 struct SolidSet {
   std::vector<Solid> solids;
 
@@ -73,13 +75,16 @@ struct PropertyMaps {
   bool operator==(const PropertyMaps&) const = default;
 };
 
-/// The grid's own coordinates are those that it would have if it were not turned: `origin` plus the
-/// distance along each of `axes`. They are the world's unless it is oblique.
+/// A geometry of equal boxes, each of one material.
+///
+/// The grid may be turned against the world, and is then called oblique. Its own coordinates are
+/// those that it would have if it were not turned: `origin` plus the distance along each of `axes`.
 struct VoxelGrid {
   std::array<std::uint32_t, 3> shape{1, 1, 1};
   Point spacing{1, 1, 1};
   Point origin{0, 0, 0};  ///< The first voxel's low corner.
-  /// With the fill and the paint in: 0 for the surroundings, else 1 + a MaterialIndex.
+  /// Each voxel has 0 for the surroundings, or else 1 + a MaterialIndex. The fill and the paint
+  /// have been applied.
   VoxelArray<std::uint16_t> cells;
   PropertyMaps maps;
 
@@ -93,7 +98,7 @@ struct VoxelGrid {
   [[nodiscard]] std::uint64_t count() const {
     return std::uint64_t{shape[0]} * shape[1] * shape[2];
   }
-  /// In the grid's own coordinates.
+  /// The box is given in the grid's own coordinates.
   [[nodiscard]] Box bounds() const;
 
   [[nodiscard]] bool is_oblique() const { return axes != world_axes; }
@@ -123,9 +128,12 @@ constexpr auto words(Tracking /*tag*/) {
   return std::to_array<std::string_view>({"auto", "surface", "woodcock"});
 }
 
+/// Where the materials are, and what happens at the outer faces. Code that must treat every kind of
+/// `shape` uses std::visit, so that a new kind fails to compile until it is handled.
 struct Geometry {
   std::variant<LayerStack, VoxelGrid, SolidSet> shape;
-  Boundaries boundaries{};  ///< Of a voxel grid or a box world. Periodic ones come in pairs.
+  /// Only a voxel grid or a box world has these. Periodic ones come in pairs.
+  Boundaries boundaries{};
   std::optional<MaterialIndex> outside;  ///< Vacuum if absent.
   bool fresnel = true;
   Tracking tracking = Tracking::automatic;
@@ -142,7 +150,8 @@ struct Extent {
 };
 Extent extent_of(const Geometry& geometry);
 
-/// For layers, nothing in x and y; and of a half space, only as much as the layers above it.
+/// Returns a box around the geometry. For layers it has no width in x and y, and it reaches into a
+/// half space only as far again as the layers above it, or one unit if that is more.
 Box bounds_of(const Geometry& geometry);
 
 }  // namespace mcsim

@@ -8,6 +8,7 @@
 
 namespace mcsim {
 
+/// A solid whose material is found nowhere in its place, and the reason.
 struct HiddenSolid {
   std::size_t number;
   /// The later solids that have its place, in order. There are none if it is outside the world.

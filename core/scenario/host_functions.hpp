@@ -15,7 +15,7 @@ constexpr double versine_of_degrees(double degrees) {
   return 2 * (half * series) * (half * series);
 }
 
-/// Of a positive number, to about 1e-15.
+/// Returns the natural logarithm of a positive number, to about 1e-15.
 inline double portable_log(double value) {
   int exponent = 0;
   const double mantissa = std::frexp(value, &exponent);
@@ -25,7 +25,7 @@ inline double portable_log(double value) {
   return exponent * std::numbers::ln2 + 2 * ratio * series;
 }
 
-/// For |value| < 700, to about 1e-13.
+/// Returns the exponential, for |value| < 700, to about 1e-13.
 inline double portable_exp(double value) {
   const double doublings = std::floor(value / std::numbers::ln2);
   const double rest = value - doublings * std::numbers::ln2;

@@ -21,6 +21,7 @@ constexpr auto words(Particle /*tag*/) {
 
 inline constexpr std::size_t max_materials = 65'535;
 
+/// The coefficients of absorption and scattering, the anisotropy and the refractive index.
 struct OpticalProperties {
   double mua = 0;
   double mus = 0;
@@ -32,6 +33,7 @@ inline constexpr double lowest_xray_energy = 1, highest_xray_energy = 3000;  ///
 inline constexpr int heaviest_element = 98;
 inline constexpr std::size_t max_xray_materials = 1024;
 
+/// A mixture of elements, from which the cross sections are worked out.
 struct XrayProperties {
   double density = 0;                    ///< g/cm3; 0 for a void.
   std::map<int, double> mass_fractions;  ///< By atomic number; they add up to 1. Empty in a void.
@@ -43,11 +45,11 @@ inline constexpr std::size_t max_groups = 4096;
 inline constexpr std::size_t max_legendre_orders = 12;
 inline constexpr double max_multiplicity = 100;
 
-/// Every list has an entry for each group, fastest first. In each group, `absorption` and the P0
-/// row of `scatter` add up to `total`, to rounding of the data.
+/// Multigroup cross sections. Every list has an entry for each group, fastest first. In each group,
+/// `absorption` and the P0 row of `scatter` add up to `total`, to rounding of the data.
 struct NeutronProperties {
   std::vector<double> total;
-  std::vector<double> absorption;  ///< With fission.
+  std::vector<double> absorption;  ///< This includes fission.
   std::vector<double> nu_fission;  ///< 0 wherever `absorption` is.
   std::vector<double> chi;         ///< Adds up to 1, or is all 0 if `nu_fission` is.
   /// [order][from][to], at least P0: Legendre moments, without the factor 2l + 1.
@@ -59,7 +61,7 @@ struct NeutronProperties {
   bool operator==(const NeutronProperties&) const = default;
 };
 
-/// Only the properties of the scenario's particle are set.
+/// A named material. Only the properties of the scenario's particle are set.
 struct Material {
   std::string name;
   OpticalProperties optical;
@@ -67,7 +69,8 @@ struct Material {
   std::optional<double> musp{};  ///< Where mus was made from it, which a sweep must do again.
   XrayProperties xray{};
   NeutronProperties neutron{};
-  std::string swept_text{};  ///< Of X-rays or neutrons: the YAML as given, if a sweep sets a part.
+  /// If a sweep sets a part of an X-ray or neutron material, this is its YAML as given.
+  std::string swept_text{};
 };
 
 /// Whether scattering may change the number of neutrons.

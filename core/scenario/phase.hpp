@@ -6,7 +6,7 @@
 
 namespace mcsim {
 
-/// Its anisotropy is the material's g.
+/// The default phase function. Its anisotropy is the material's g.
 struct HenyeyGreenstein {
   bool operator==(const HenyeyGreenstein&) const = default;
 };
@@ -49,7 +49,7 @@ struct PhaseSteps {
   [[nodiscard]] double mean_cosine() const;
 };
 
-/// Not for HenyeyGreenstein, which is sampled exactly.
+/// Tabulates any phase function but HenyeyGreenstein, which kernels sample exactly.
 PhaseSteps phase_steps(const Phase& phase);
 
 }  // namespace mcsim

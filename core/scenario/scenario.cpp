@@ -3,42 +3,28 @@
 #include <algorithm>
 #include <array>
 
-#include "core/kernel/tally/axes.hpp"
-#include "core/kernel/tally/scores.hpp"
-
 namespace mcsim {
 namespace {
 
-/// The rows of a table of scores or of axes, and their names.
 template <class Table>
-struct Rows {
-  constexpr Rows() {
-    for (std::uint32_t row = 0; row < Table::size; ++row) {
-      infos[row] = Table::info(row);
-      names[row] = infos[row].name;
-    }
-  }
-
+constexpr auto row_infos = [] {
   std::array<decltype(Table::info(0)), Table::size> infos{};
-  std::array<std::string_view, Table::size> names{};
-};
+  for (std::uint32_t row = 0; row < Table::size; ++row) infos[row] = Table::info(row);
+  return infos;
+}();
 
-constexpr Rows<Scores> score_rows;
-constexpr Rows<TallyAxes> axis_rows;
-static_assert(score_rows.names[static_cast<int>(Score::dose)] == "dose" &&
-                  axis_rows.names[static_cast<int>(AxisKind::r)] == "r",
+static_assert(word_for(Score::dose) == "dose" && word_for(AxisKind::r) == "r",
               "new rows go at the end of their table");
 
 }  // namespace
 
 const ScoreInfo& info_of(Score score) {
-  return score_rows.infos.at(static_cast<std::size_t>(score));
+  return row_infos<Scores>.at(static_cast<std::size_t>(score));
 }
-std::span<const std::string_view> words(Score /*tag*/) { return score_rows.names; }
+
 const AxisInfo& info_of(AxisKind kind) {
-  return axis_rows.infos.at(static_cast<std::size_t>(kind));
+  return row_infos<TallyAxes>.at(static_cast<std::size_t>(kind));
 }
-std::span<const std::string_view> words(AxisKind /*tag*/) { return axis_rows.names; }
 
 std::optional<int> coordinate_of(AxisKind kind) {
   const int coordinate = info_of(kind).coordinate;

@@ -11,8 +11,10 @@
 #include <string_view>
 #include <vector>
 
-#include "core/kernel/tally/info.hpp"
+#include "core/kernel/tally/axes.hpp"
+#include "core/kernel/tally/scores.hpp"
 #include "core/scenario/detector.hpp"
+#include "core/scenario/errors.hpp"
 #include "core/scenario/geometry.hpp"
 #include "core/scenario/materials.hpp"
 #include "core/scenario/setup_cache.hpp"
@@ -25,10 +27,12 @@ inline constexpr std::uint64_t max_histories = 1'000'000'000'000'000;
 inline constexpr std::uint64_t max_batch_size = 1'000'000'000;  ///< A batch's sums have 63 bits.
 inline constexpr std::uint64_t max_batches = 1'000'000'000;     ///< A run's sums have 95.
 inline constexpr std::uint64_t max_axis_bins = 10'000'000;      ///< Exact in a float.
-inline constexpr std::uint64_t max_bins = 4'000'000'000;        ///< Of all tallies: 32-bit indices.
+/// All tallies together share 32-bit indices.
+inline constexpr std::uint64_t max_bins = 4'000'000'000;
 inline constexpr std::uint64_t max_event_limit = 1'000'000'000;
 inline constexpr std::size_t max_tallies = 256;
 
+/// The unit of every length in a scenario and in its result.
 struct LengthUnit {
   std::string name = "mm";
   double in_mm = 1;
@@ -36,19 +40,28 @@ struct LengthUnit {
   [[nodiscard]] double in_cm() const { return in_mm / 10; }
 };
 
+/// The names in the table of scores or of axes, by row.
+template <class Table>
+inline constexpr auto row_names = [] {
+  std::array<std::string_view, Table::size> names{};
+  for (std::uint32_t row = 0; row < Table::size; ++row) names[row] = Table::info(row).name;
+  return names;
+}();
+
 /// The number of a row in the table of scores. Only those that other code names have an enumerator.
 enum class Score { fluence, absorption, reflectance, transmittance, jacobian, dose };
 const ScoreInfo& info_of(Score score);
-std::span<const std::string_view> words(Score /*tag*/);
+constexpr const auto& words(Score /*tag*/) { return row_names<Scores>; }
 
-/// The same for the table of axes.
+/// The number of a row in the table of axes.
 enum class AxisKind { t, energy, group, material, angle, z, y, x, r };
 const AxisInfo& info_of(AxisKind kind);
-std::span<const std::string_view> words(AxisKind /*tag*/);
+constexpr const auto& words(AxisKind /*tag*/) { return row_names<TallyAxes>; }
 
 /// 0, 1 or 2 for x, y or z; else nothing.
 std::optional<int> coordinate_of(AxisKind kind);
 
+/// The bins of a tally along one coordinate. They are even, or lie between given edges.
 struct Axis {
   AxisKind kind = AxisKind::z;
   std::uint64_t count = 1;  ///< Bins; for `material` and `group`, how many there are.
@@ -67,12 +80,13 @@ constexpr auto words(Counted /*tag*/) {
   return std::to_array<std::string_view>({"energy", "particles"});
 }
 
+/// A quantity that the user has asked for: a score, binned along some axes.
 struct Tally {
   std::string name;
   Score score = Score::fluence;
   std::vector<Axis> axes;  ///< Sorted by their ranks; none for a single total.
 
-  std::vector<OptodePair> pairs{};  ///< Of a Jacobian: at least one, and none twice.
+  std::vector<OptodePair> pairs{};  ///< A Jacobian has at least one pair, and none twice.
   /// Absorption and dose count energy. The reader makes `particles` the default of X-ray fluence.
   Counted counts = Counted::energy;
   /// Fluence is sampled as if no bin were narrower, which trades noise in those that are for time.
@@ -80,8 +94,8 @@ struct Tally {
   /// Its x, y and z are the voxel grid's own, which differ from the world's if that is oblique.
   bool on_grid = false;
 
-  /// For one pair, if it has pairs. A double, because the product of a mistaken request can pass
-  /// 2^64.
+  /// Returns the number of bins, which for a Jacobian are those of one pair. It is a double,
+  /// because the product of a mistaken request can pass 2^64.
   [[nodiscard]] double bins() const;
 
   bool operator==(const Tally&) const = default;
@@ -108,7 +122,7 @@ struct Roulette {
 /// What `until` looks at.
 struct Watched {
   bool in_summary = false;
-  std::string name;  ///< Of a summary value or a tally, those of the detectors included.
+  std::string name;  ///< It names a summary value or a tally, which may be a detector's.
   std::optional<std::uint32_t> detector;  ///< One bin of the tally `detectors`.
 };
 
@@ -123,9 +137,10 @@ struct Until {
 inline constexpr std::uint64_t max_generation_size = 100'000'000;
 inline constexpr std::uint64_t max_generations = 1'000'000;
 
-/// A generation is a batch, and Scenario::histories counts those of the active generations.
+/// The settings of a criticality run. A generation is a batch, and Scenario::histories counts the
+/// histories of the active generations.
 struct Eigenvalue {
-  std::uint64_t generations = 0;  ///< All of them: at least two more than `inactive`.
+  std::uint64_t generations = 0;  ///< This counts the inactive ones, and at least two more.
   std::uint64_t inactive = 0;
 };
 
@@ -141,6 +156,9 @@ struct Splitting {
 
 struct Sweep;
 
+/// Everything that the user asked for, checked and with all defaults filled in. Readers make it,
+/// and the rest of the program only reads it. With a sweep or named sources it is a study, which
+/// runs as many cases; see study.hpp.
 struct Scenario {
   Particle particle = Particle::optical;
   std::uint64_t histories = 0;
@@ -148,7 +166,7 @@ struct Scenario {
   bool batch_size_was_given = false;
   std::string engine = "xoshiro128pp";
   std::uint64_t seed = 1;
-  bool seed_was_drawn = false;  ///< By `seed: random`.
+  bool seed_was_drawn = false;  ///< The scenario said `seed: random`.
   LengthUnit length_unit;
   std::vector<Material> materials;
   Geometry geometry;
@@ -164,13 +182,14 @@ struct Scenario {
   std::optional<Until> until;
   std::optional<Eigenvalue> eigenvalue;
   std::optional<Splitting> splitting;
-  std::shared_ptr<const Sweep> sweep;  ///< With one, all the above is its first point.
+  /// If there is a sweep, the members above are its first point.
+  std::shared_ptr<const Sweep> sweep;
   /// What the reader took by a default that could be wrong, each as "FILE:LINE: cause".
-  std::vector<std::string> warnings;
-  SetupCache setup;  ///< A study's cases have the study's.
+  std::vector<std::string> warnings{};
+  SetupCache setup{};  ///< The cases of a study share this with the study.
 };
 
-/// Of neutrons; else 0.
+/// Returns the number of energy groups of a neutron scenario, or else 0.
 std::size_t group_count(const Scenario& scenario);
 
 /// Whether any material gives fission neutrons.

@@ -4,6 +4,53 @@
 #include <cmath>
 
 namespace mcsim {
+namespace {
+
+bool holds_point(const Sphere& sphere, const Point& point) {
+  const Point offset = point - sphere.center;
+  return dot(offset, offset) <= sphere.radius * sphere.radius;
+}
+
+bool holds_point(const Box& box, const Point& point) {
+  return std::ranges::min(point - box.min) >= 0 && std::ranges::min(box.max - point) >= 0;
+}
+
+bool holds_point(const Cylinder& cylinder, const Point& point) {
+  const auto& [from, to, radius] = cylinder;
+  const Point axis = to - from;
+  const Point sideways = cross(point - from, axis);
+  return dot(point - from, axis) >= 0 && dot(to - point, axis) >= 0 &&
+         dot(sideways, sideways) <= radius * radius * dot(axis, axis);
+}
+
+Box box_around(const Sphere& sphere) {
+  const Point reach{sphere.radius, sphere.radius, sphere.radius};
+  return {sphere.center - reach, sphere.center + reach};
+}
+
+Box box_around(const Box& box) { return box; }
+
+Box box_around(const Cylinder& cylinder) {
+  const auto& [from, to, radius] = cylinder;
+  const Point axis = normalised(to - from);
+  Box bounds{};
+  for (int i = 0; i < 3; ++i) {
+    const double reach = radius * std::sqrt(std::max(1 - axis[i] * axis[i], 0.0));
+    bounds.min[i] = std::min(from[i], to[i]) - reach;
+    bounds.max[i] = std::max(from[i], to[i]) + reach;
+  }
+  return bounds;
+}
+
+double least_width_of(const Sphere& sphere) { return 2 * sphere.radius; }
+
+double least_width_of(const Box& box) { return std::ranges::min(box.max - box.min); }
+
+double least_width_of(const Cylinder& cylinder) {
+  return std::min(2 * cylinder.radius, length_of(cylinder.to - cylinder.from));
+}
+
+}  // namespace
 
 Point operator+(const Point& a, const Point& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
 Point operator-(const Point& a, const Point& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
@@ -39,35 +86,11 @@ std::array<Point, 2> across(const Point& direction) {
 }
 
 bool contains(const Shape& shape, const Point& point) {
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
-    const Point offset = point - sphere->center;
-    return dot(offset, offset) <= sphere->radius * sphere->radius;
-  }
-  if (const auto* box = std::get_if<Box>(&shape)) {
-    return std::ranges::min(point - box->min) >= 0 && std::ranges::min(box->max - point) >= 0;
-  }
-  const auto& [from, to, radius] = std::get<Cylinder>(shape);
-  const Point axis = to - from;
-  const Point sideways = cross(point - from, axis);
-  return dot(point - from, axis) >= 0 && dot(to - point, axis) >= 0 &&
-         dot(sideways, sideways) <= radius * radius * dot(axis, axis);
+  return std::visit([&](const auto& kind) { return holds_point(kind, point); }, shape);
 }
 
 Box bounds_of(const Shape& shape) {
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
-    const Point reach{sphere->radius, sphere->radius, sphere->radius};
-    return {sphere->center - reach, sphere->center + reach};
-  }
-  if (const auto* box = std::get_if<Box>(&shape)) return *box;
-  const auto& [from, to, radius] = std::get<Cylinder>(shape);
-  const Point axis = normalised(to - from);
-  Box bounds{};
-  for (int i = 0; i < 3; ++i) {
-    const double reach = radius * std::sqrt(std::max(1 - axis[i] * axis[i], 0.0));
-    bounds.min[i] = std::min(from[i], to[i]) - reach;
-    bounds.max[i] = std::max(from[i], to[i]) + reach;
-  }
-  return bounds;
+  return std::visit([](const auto& kind) { return box_around(kind); }, shape);
 }
 
 std::optional<int> aligned_axis(const Cylinder& cylinder) {
@@ -77,10 +100,7 @@ std::optional<int> aligned_axis(const Cylinder& cylinder) {
 }
 
 double thinnest_width(const Shape& shape) {
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) return 2 * sphere->radius;
-  if (const auto* box = std::get_if<Box>(&shape)) return std::ranges::min(box->max - box->min);
-  const auto& [from, to, radius] = std::get<Cylinder>(shape);
-  return std::min(2 * radius, length_of(to - from));
+  return std::visit([](const auto& kind) { return least_width_of(kind); }, shape);
 }
 
 }  // namespace mcsim

@@ -52,8 +52,18 @@ struct Cylinder {
 };
 using Shape = std::variant<Sphere, Box, Cylinder>;
 
-/// A shape holds its own surface.
+/// Joins one lambda for each alternative into a visitor for std::visit. Unlike a chain of tests, it
+/// fails to compile when the variant gains an alternative.
+template <class... Lambdas>
+struct Overloaded : Lambdas... {
+  using Lambdas::operator()...;
+};
+template <class... Lambdas>
+Overloaded(Lambdas...) -> Overloaded<Lambdas...>;
+
+/// A point on the shape's surface counts as inside.
 bool contains(const Shape& shape, const Point& point);
+/// Returns the least box along the world's axes that holds the shape.
 Box bounds_of(const Shape& shape);
 double thinnest_width(const Shape& shape);
 /// 0, 1 or 2 if the cylinder lies exactly along x, y or z.

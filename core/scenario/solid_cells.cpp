@@ -132,15 +132,18 @@ std::vector<Body> bodies_of(const std::vector<Solid>& solids) {
   bodies.reserve(solids.size());
   for (const Solid& solid : solids) {
     Body body{bodies.size(), solid.material.value(), &solid.shape, bounds_of(solid.shape)};
-    if (const auto* sphere = std::get_if<Sphere>(&solid.shape)) {
-      body.from = sphere->center;
-      body.radius = sphere->radius;
-    } else if (const auto* cylinder = std::get_if<Cylinder>(&solid.shape)) {
-      body.from = cylinder->from;
-      body.axis = normalised(cylinder->to - cylinder->from);
-      body.length = length_of(cylinder->to - cylinder->from);
-      body.radius = cylinder->radius;
-    }
+    const auto of_sphere = [&](const Sphere& sphere) {
+      body.from = sphere.center;
+      body.radius = sphere.radius;
+    };
+    const auto of_cylinder = [&](const Cylinder& cylinder) {
+      body.from = cylinder.from;
+      body.axis = normalised(cylinder.to - cylinder.from);
+      body.length = length_of(cylinder.to - cylinder.from);
+      body.radius = cylinder.radius;
+    };
+    std::visit(Overloaded{of_sphere, of_cylinder, [](const Box& /*is_its_bounds*/) {}},
+               solid.shape);
     bodies.push_back(body);
   }
   return bodies;

@@ -36,10 +36,11 @@ enum class Overlap { none, part, whole };
 /// that narrowly misses a cylinder may be given `part`.
 Overlap overlap(const Body& body, const Box& box);
 
+/// A box, with the bodies that decide what is in it.
 struct Cell {
   Box box;
   std::vector<const Body*> clips;    ///< Nothing outside any of these counts. The world is one.
-  const Body* filling;               ///< It has whatever `cutting` leaves.
+  const Body* filling;               ///< This body fills whatever the cutting ones leave.
   std::vector<const Body*> cutting;  ///< A later one overrides an earlier one.
 
   /// The clips and then the cutting bodies.
@@ -49,7 +50,8 @@ struct Cell {
   [[nodiscard]] bool is_prism() const;
 };
 
-/// The place of body `number`, with all the later ones. It has yet to be narrowed.
+/// Returns the cell around body `number`, which all the later bodies may cut. The caller narrows
+/// it.
 Cell cell_of(const std::vector<Body>& bodies, std::size_t number);
 
 /// A part of a cell, without the bodies that play no part in it. Nothing if it is clipped away.
@@ -65,7 +67,8 @@ using Splitter = std::function<std::optional<Plane>(const Cell&)>;
 /// Takes a cell that no box crosses, with its share of the effort. Returns whether to go on.
 using CellVisitor = std::function<bool(const Cell&, double effort)>;
 
-/// `cell` has been narrowed. Returns false if the visitor has stopped.
+/// Splits a narrowed cell until its parts are simple, and visits each. Returns false if the visitor
+/// has stopped.
 bool subdivide(const Cell& cell, double effort, const Splitter& splitter, const CellVisitor& visit);
 
 }  // namespace mcsim::weighing

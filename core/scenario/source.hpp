@@ -1,3 +1,4 @@
+// Where particles start, in which directions, and with what energies.
 #pragma once
 
 #include <array>
@@ -45,7 +46,8 @@ constexpr auto words(FlightIn /*tag*/) {
 
 inline constexpr std::uint64_t max_pixels = 16'777'216;
 
-/// Columns run along a rectangle's first edge, and rows along its second.
+/// An image that sets the brightness across a source's rectangle. Columns run along the rectangle's
+/// first edge, and rows along its second.
 struct Pattern {
   std::uint32_t columns = 0, rows = 0;
   std::vector<double> weights;  ///< Row by row; finite, not negative and not all zero.
@@ -64,6 +66,7 @@ struct EnergyBin {
   bool operator==(const EnergyBin&) const = default;
 };
 
+/// The energies of an X-ray source, as lines and bins.
 struct Spectrum {
   std::vector<EnergyBin> bins;  ///< Their shares add up to 1.
   std::string origin;           ///< The YAML value that reads it again; empty if given in place.
@@ -71,6 +74,8 @@ struct Spectrum {
   bool operator==(const Spectrum&) const = default;
 };
 
+/// A source of any type, or a mix of several. Each type reads only some of the members, whose
+/// comments name the types that they are for.
 struct Source {
   SourceType type = SourceType::pencil;
   Point position{0, 0, 0};       ///< The centre; unused by `volume`.
@@ -117,11 +122,12 @@ struct Source {
 /// Whether all the rays of a source that is no mix have its `direction`.
 bool is_parallel(const Source& source);
 
-/// Of its X-rays, in keV.
+/// Returns the mean energy of the source's X-rays, in keV.
 double mean_energy(const Source& source);
 
 inline constexpr std::size_t max_sources = 1024;
 
+/// One of a study's sources, each of which runs as a case of its own.
 struct NamedSource {
   std::string name;
   Source source;

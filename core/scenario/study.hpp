@@ -30,6 +30,7 @@ struct SweepAxis {
   [[nodiscard]] std::uint64_t size() const { return columns.front().values.size(); }
 };
 
+/// The points at which a study is run: every combination of its axes.
 struct Sweep {
   std::vector<SweepAxis> axes;  ///< Slowest first.
   /// Makes a point's scenario, which has no sweep, from its number in C order. Every point has been
@@ -39,12 +40,12 @@ struct Sweep {
 
 std::uint64_t point_count(const Scenario& study);
 std::uint64_t source_count(const Scenario& study);
-/// 1 for a plain scenario.
+/// Returns the number of points times that of sources, which is 1 for a plain scenario.
 std::uint64_t case_count(const Scenario& study);
 
-/// Makes the cases of a study, which are numbered by point, and within a point by source. The next
-/// source of the same point costs nothing that grows with the number of sources, so a case of
-/// several does not list the others.
+/// Makes the cases of a study, which are numbered by point, and within a point by source. It
+/// remembers the last point, so going through the cases in order makes each point once. To keep
+/// that cheap, a case's `sources` does not list the study's other sources.
 class Cases {
  public:
   explicit Cases(const Scenario& study) : study_(study) {}
@@ -58,7 +59,7 @@ class Cases {
   std::vector<NamedSource> sources_;
 };
 
-/// A single case, which does list them.
+/// Makes a single case, whose `sources` does list them all.
 Scenario case_of(const Scenario& study, std::uint64_t number);
 
 /// Such as "materials.tissue.mua = 0.1, source left"; empty for a plain scenario.

@@ -60,13 +60,19 @@ std::optional<SurfacePoint> nearest_on(const Box& box, const Boundaries& boundar
   return SurfacePoint{best->nearest(point, {margin, margin, margin}), best->side.inward()};
 }
 
-std::optional<SurfacePoint> nearest_on_exact_surface(const Geometry& geometry, const Point& point) {
-  if (const auto* stack = std::get_if<LayerStack>(&geometry.shape))
-    return nearest_on(*stack, point);
-  const Shape& world = std::get<SolidSet>(geometry.shape).solids.front().shape;
-  if (const auto* sphere = std::get_if<Sphere>(&world)) return nearest_on(*sphere, point);
-  if (const auto* cylinder = std::get_if<Cylinder>(&world)) return nearest_on(*cylinder, point);
-  return nearest_on(std::get<Box>(world), geometry.boundaries, point);
+std::optional<SurfacePoint> nearest_on(const SolidSet& set, const Boundaries& boundaries,
+                                       const Point& point) {
+  return std::visit(
+      Overloaded{[&](const Box& box) { return nearest_on(box, boundaries, point); },
+                 [&](const auto& curved) { return std::optional(nearest_on(curved, point)); }},
+      set.solids.front().shape);
+}
+
+/// Replaces the normal with `wanted`, if that points inward too.
+std::optional<SurfacePoint> aimed(std::optional<SurfacePoint> found,
+                                  const std::optional<Point>& wanted) {
+  if (found && wanted && dot(*wanted, found->direction) > 0) found->direction = *wanted;
+  return found;
 }
 
 /// The search works in the grid's own coordinates.
@@ -94,13 +100,15 @@ Surface::Surface(Geometry geometry) : geometry_(std::move(geometry)) {
 
 std::optional<SurfacePoint> Surface::nearest(const Point& point,
                                              const std::optional<Point>& wanted) const {
-  std::optional<SurfacePoint> found;
-  if (const auto* grid = std::get_if<VoxelGrid>(&geometry_.shape)) {
-    found = nearest_on(*grid, geometry_.boundaries, open_air_, point, wanted);
-  } else {
-    found = nearest_on_exact_surface(geometry_, point);
-    if (found && wanted && dot(*wanted, found->direction) > 0) found->direction = *wanted;
-  }
+  const Boundaries& boundaries = geometry_.boundaries;
+  const std::optional<SurfacePoint> found = std::visit(
+      Overloaded{
+          [&](const LayerStack& stack) { return aimed(nearest_on(stack, point), wanted); },
+          [&](const VoxelGrid& grid) {
+            return nearest_on(grid, boundaries, open_air_, point, wanted);
+          },
+          [&](const SolidSet& set) { return aimed(nearest_on(set, boundaries, point), wanted); }},
+      geometry_.shape);
   if (!found) return found;
   // Adding zero turns -0 into the 0 that it reads back as.
   return SurfacePoint{found->position + Point{}, found->direction + Point{}};

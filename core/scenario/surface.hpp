@@ -8,12 +8,15 @@
 
 namespace mcsim {
 
+/// A place for a source or a detector, and the way that it faces.
 struct SurfacePoint {
   Point position;
   Point direction;  ///< Into the geometry.
 };
 
-/// Uses only + - * / and square roots, so that every machine finds the same bits.
+/// Finds the nearest point on a geometry's outer surface, for the key `snap`. For voxels it first
+/// works out which empty ones are open to the outside, so one Surface should serve many searches.
+/// It uses only + - * / and square roots, so that every machine finds the same bits.
 class Surface {
  public:
   explicit Surface(Geometry geometry);

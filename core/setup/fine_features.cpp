@@ -262,16 +262,20 @@ std::string FineFeature::description(const Scenario& scenario) const {
 }
 
 std::shared_ptr<const Features> geometry_features(const Scenario& scenario) {
-  if (const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape))
-    return std::make_shared<Features>(features_of(*stack));
-  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape))
-    return std::make_shared<Features>(
-        Features{{FeatureKind::voxels, grid->bounds(), grid->spacing}});
-  const std::vector<Solid>& solids = std::get<SolidSet>(scenario.geometry.shape).solids;
-  const std::vector<double> rates = attenuations(scenario);
-  return scenario.setup.remembered(
-      std::tuple(solids, rates, scenario.particle, scenario.length_unit.in_mm),
-      [&] { return features_of(scenario, solids, rates); });
+  const auto of_layers = [](const LayerStack& stack) {
+    return std::make_shared<const Features>(features_of(stack));
+  };
+  const auto of_voxels = [](const VoxelGrid& grid) {
+    return std::make_shared<const Features>(
+        Features{{FeatureKind::voxels, grid.bounds(), grid.spacing}});
+  };
+  const auto of_solids = [&](const SolidSet& set) {
+    const std::vector<double> rates = attenuations(scenario);
+    return scenario.setup.remembered(
+        std::tuple(set.solids, rates, scenario.particle, scenario.length_unit.in_mm),
+        [&] { return features_of(scenario, set.solids, rates); });
+  };
+  return std::visit(Overloaded{of_layers, of_voxels, of_solids}, scenario.geometry.shape);
 }
 
 Features source_features(const Scenario& scenario) {

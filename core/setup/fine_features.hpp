@@ -36,7 +36,7 @@ std::shared_ptr<const std::vector<FineFeature>> geometry_features(const Scenario
 /// sources in or near the geometry.
 std::vector<FineFeature> source_features(const Scenario& scenario);
 
-/// The least width among them, or infinity.
+/// Returns the least width of any feature, or infinity if there is none.
 double finest_width(const std::vector<FineFeature>& features);
 
 /// The parts of a mix, or else the source itself.

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/scenario/scenario.hpp"
-#include "core/setup/memory.hpp"
+#include "core/setup/job_limits.hpp"
 
 namespace mcsim {
 
@@ -15,12 +15,13 @@ inline constexpr double memory_bytes_per_ratio_bin = memory_bytes_per_bin + 32;
 
 /// A voxel's material, and its cell as kernels read it.
 inline constexpr double memory_bytes_per_voxel = 6;
-/// With property maps: also four values, and a medium of its own.
+/// A voxel with property maps also has four values, and a medium of its own.
 inline constexpr double memory_bytes_per_mapped_voxel = 100;
 
+/// The room that a run takes, in memory and on disk.
 struct Footprint {
-  double memory_bytes = 0;  ///< At least; a run takes a little more where that makes it faster.
-  double file_bytes = 0;    ///< At most: before compression.
+  double memory_bytes = 0;  ///< A run takes a little more than this where that makes it faster.
+  double file_bytes = 0;    ///< Compression usually makes the file smaller than this.
 };
 
 /// The memory of the largest case, and the file of them all without any records.
@@ -31,7 +32,7 @@ struct BinLoad {
   double bins = 0, bytes = 0;
 };
 
-/// Of the tallies and detectors, while the source with the most runs.
+/// Returns the bins of the tallies and detectors, for the source that has the most.
 BinLoad largest_load(const Scenario& scenario);
 
 /// The message for a run that does not fit: the bytes, and the tally that takes most of them.

@@ -9,12 +9,13 @@
 
 namespace mcsim {
 
+/// A shift and a rotation from the world's coordinates to the kernel's, and a shift of time.
 struct Frame {
-  Point origin{};          ///< In the world.
-  Axes axes = world_axes;  ///< Those of the voxel grid, if there is one.
+  Point origin{};          ///< This is given in the world's coordinates.
+  Axes axes = world_axes;  ///< They follow the voxel grid, if there is one.
   double epoch = 0;  ///< The time that kernels count as 0: when distant light is about to land.
 
-  /// From the world to the frame, and back.
+  /// These take points and directions from the world to the frame, and back.
   [[nodiscard]] Point point(const Point& world) const { return vector(world - origin); }
   [[nodiscard]] Point vector(const Point& world) const;
   [[nodiscard]] Point world_point(const Point& own) const { return origin + world_vector(own); }
@@ -23,8 +24,8 @@ struct Frame {
   bool operator==(const Frame&) const = default;
 };
 
-/// It follows from the geometry, the materials and the source alone, so that a tally or a detector
-/// changes no path. It is the world's own wherever that is nearly as good as any.
+/// Chooses the frame from the geometry, the materials and the source alone, so that a tally or a
+/// detector changes no path. It is the world's own wherever that is nearly as good as any.
 Frame frame_of(const Scenario& scenario);
 
 /// The frame's origin in the coordinates of `bounds_of(geometry)`, which are an oblique grid's own.
@@ -33,7 +34,7 @@ Point origin_in(const Geometry& geometry, const Frame& frame);
 /// Whether rays of this source, which is no mix, need doubles for their flight to the geometry.
 bool is_distant(const Scenario& scenario, const Source& beam);
 
-/// The time for a unit length of that flight.
+/// Returns the time that such a ray takes for a unit length of its flight to the geometry.
 double slowness_of_flight_in(const Scenario& scenario, const Source& beam);
 
 /// Whether floats in the world's own coordinates would get the scenario wrong by 0.1% or more.

@@ -2,6 +2,8 @@
 #include "core/setup/job_limits.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <fstream>
 #include <limits>
 #include <optional>
@@ -127,6 +129,17 @@ double cpu_quota(const fs::path& root) {
 std::string memory_limit_note() {
   const std::string limit = memory_room().limit;
   return limit.empty() ? "" : "; the limit is that of " + limit;
+}
+
+double free_memory() { return memory_room().bytes; }
+
+std::string format_bytes(double bytes) {
+  constexpr std::array units{"bytes", "kB", "MB", "GB", "TB", "PB", "EB"};
+  std::size_t unit = 0;
+  for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1000;
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.3g %s", bytes, units[unit]);
+  return text.data();
 }
 
 }  // namespace mcsim

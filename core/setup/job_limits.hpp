@@ -7,8 +7,9 @@
 
 namespace mcsim {
 
+/// How much more memory the process can have, and what sets that limit.
 struct MemoryRoom {
-  double bytes;       ///< That can still be had; infinite where the system does not say.
+  double bytes;       ///< This is infinite where the system does not say.
   std::string limit;  ///< Such as "`ulimit -v`"; empty if only the machine's memory sets them.
 };
 
@@ -22,5 +23,12 @@ double cpu_quota(const std::filesystem::path& root = "/");
 
 /// Such as "; the limit is that of `ulimit -v`", to end a message about memory. It may be empty.
 std::string memory_limit_note();
+
+/// The bytes that this process can still have, within the limits of its job; infinite where the
+/// system does not say.
+double free_memory();
+
+/// Such as "4.8 MB".
+std::string format_bytes(double bytes);
 
 }  // namespace mcsim

@@ -121,4 +121,36 @@ void MassTable::add(const std::vector<Patch>& patches, double low, double high,
   }
 }
 
+Densities densities_of(const Scenario& scenario) {
+  Densities densities;
+  densities.reserve(scenario.materials.size());
+  for (const Material& material : scenario.materials)
+    densities.push_back(material.xray.mass_fractions.empty() ? 0 : material.xray.density);
+  return densities;
+}
+
+std::optional<Box> common_part(Box box, const Box& other) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.min[axis] = std::max(box.min[axis], other.min[axis]);
+    box.max[axis] = std::min(box.max[axis], other.max[axis]);
+    if (box.min[axis] >= box.max[axis]) return std::nullopt;
+  }
+  return box;
+}
+
+Point corner_of(const Box& box, unsigned number) {
+  const auto side = [&](unsigned axis) { return (number >> axis & 1U) != 0 ? box.max : box.min; };
+  return {side(0)[0], side(1)[1], side(2)[2]};
+}
+
+double voxel_face(const VoxelGrid& grid, int axis, std::uint64_t index) {
+  return grid.origin[axis] + grid.spacing[axis] * static_cast<double>(index);
+}
+
+bool follows_grid(const VoxelGrid& grid, const Tally& tally) {
+  return !grid.is_oblique() || tally.on_grid ||
+         std::ranges::none_of(tally.axes,
+                              [](const Axis& axis) { return axis.kind >= AxisKind::z; });
+}
+
 }  // namespace mcsim::weighing

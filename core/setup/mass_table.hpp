@@ -13,7 +13,7 @@ namespace mcsim::weighing {
 /// edges. As a mass, it would turn the least stray score into an enormous dose.
 inline constexpr double sliver = 1e-6;
 
-/// An axis that the tally lacks has one endless bin.
+/// The edges of a tally's bins along one axis. An axis that the tally lacks has one endless bin.
 struct Edges {
   std::vector<double> at{-infinity, infinity};
   std::size_t stride = 0;  ///< From the mass of one bin to that of the next.
@@ -28,25 +28,26 @@ struct Edges {
   [[nodiscard]] double width(std::size_t bin) const { return at[bin + 1] - at[bin]; }
   /// The bin that holds `place`, or the nearest.
   [[nodiscard]] std::size_t bin_of(double place) const;
-  /// What the bins make of a range, without slivers.
+  /// Cuts a range at the edges, and returns its length in each bin. Slivers are left out.
   [[nodiscard]] std::vector<Piece> pieces(double low, double high) const;
 };
 
 /// A part of a footprint on the plane of x and y that lies in one bin.
 struct Patch {
-  std::size_t offset;  ///< Among the masses.
+  std::size_t offset;  ///< This is the bin's index among the masses.
   double area;
 };
 
 /// The least and greatest distance from the z axis within a box.
 std::array<double, 2> radial_range(const Box& box);
 
+/// The bins of a tally in space and by material, with the strides that number them.
 struct BinGrid {
   explicit BinGrid(const Tally& tally);
 
-  /// Endless along an axis that has no bins.
+  /// Returns the box around all the bins. It is endless along an axis that has none.
   [[nodiscard]] Box bounds() const;
-  /// Exact, for rings too.
+  /// Cuts the box's footprint into one patch for each bin. The areas are exact, for rings too.
   [[nodiscard]] std::vector<Patch> patches(const Box& box) const;
 
   std::array<Edges, 3> along;  ///< x, y and z.
@@ -55,6 +56,8 @@ struct BinGrid {
   std::size_t count = 1;
 };
 
+/// The mass in each bin of a dose tally. Each kind of geometry fills it by cutting itself into
+/// pieces of one density.
 struct MassTable {
   explicit MassTable(const Tally& tally) : bins(tally), masses(bins.count) {}
 
@@ -65,5 +68,24 @@ struct MassTable {
   BinGrid bins;
   std::vector<double> masses;  ///< In C order, as densities times volumes.
 };
+
+using Densities = std::vector<double>;
+
+/// Lists the density of each material, which is 0 for a void.
+Densities densities_of(const Scenario& scenario);
+
+/// Returns nothing if the boxes do not overlap.
+std::optional<Box> common_part(Box box, const Box& other);
+/// The three bits of `number` choose the low or high side along each axis.
+Point corner_of(const Box& box, unsigned number);
+
+/// Returns the low face of voxel `index`, in the grid's own coordinates.
+double voxel_face(const VoxelGrid& grid, int axis, std::uint64_t index);
+/// Whether the tally's bins lie along the grid's own axes.
+bool follows_grid(const VoxelGrid& grid, const Tally& tally);
+
+/// Adds the mass of every voxel to the table.
+void weigh_voxels(const Scenario& scenario, const VoxelGrid& grid, const Tally& tally,
+                  MassTable& table);
 
 }  // namespace mcsim::weighing

@@ -24,16 +24,8 @@ int endless_axes(const Scenario& scenario, const Tally& tally);
 /// tally's axes of material and of space.
 std::vector<double> bin_masses(const Scenario& scenario, const Tally& tally);
 
-/// Gives masses to the cases of one study. A case with the geometry and densities of the one before
-/// shares its masses.
-class BinWeigher {
- public:
-  void weigh(const Scenario& scenario, Outputs& outputs);
-
- private:
-  Geometry geometry_;
-  std::vector<double> densities_;
-  std::vector<Masses> masses_;  ///< By tally.
-};
+/// Sets the masses of those outputs that need them. They are kept in the scenario's SetupCache, so
+/// a case with the geometry and densities of the one before shares its masses.
+void add_masses(const Scenario& scenario, Outputs& outputs);
 
 }  // namespace mcsim

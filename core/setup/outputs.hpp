@@ -11,6 +11,7 @@
 
 namespace mcsim {
 
+/// One axis of an output, as a result file shows it.
 struct OutputAxis {
   std::string name;
   std::string units;
@@ -24,7 +25,8 @@ struct OutputAxis {
 /// The masses of a dose tally's bins, which the cases of a study may share.
 using Masses = std::shared_ptr<const std::vector<double>>;
 
-/// An array in C order, or a scalar if it has no axes.
+/// One summary value or tally: where its bins lie among the sums, and how they become values with
+/// units. It is an array in C order, or a scalar if it has no axes.
 struct Output {
   std::string name;
   std::string quantity;  ///< The score's word, or a summary value's description.
@@ -33,13 +35,13 @@ struct Output {
   std::uint64_t first_bin = 0;
   std::uint64_t bins = 1;
   double quantum = 1;  ///< The score that one unit of the integer sums stands for.
-  /// If its values are ratios, one for each place along its first axis.
+  /// If its values are ratios, each index of its first axis has an entry here.
   std::vector<Ratio> ratios{};
   /// A Jacobian's first axis holds the pairs of this case's source, and may be empty. These are
   /// their places in Tally::pairs.
   std::vector<std::uint64_t> pairs{};
 
-  /// A dose that needs masses scores plain energy. A BinWeigher then sets `masses`, which run over
+  /// A dose that needs masses scores plain energy. `add_masses` then sets `masses`, which run over
   /// the last `mass_axes` axes and take the place of their sizes.
   bool needs_masses = false;
   Masses masses{};
@@ -47,17 +49,18 @@ struct Output {
   std::string mass_units{};  ///< Empty unless it is a dose.
 };
 
+/// Everything that one case scores, laid out one after another in a single array of bins.
 struct Outputs {
   std::vector<Output>
       summary;  ///< The terms of the balance come first, in the order of their bins.
   /// In the order of Scenario::tallies, and then any `detectors`, `detector_times` and
   /// `detector_paths`. The bins of `detectors` come right after the summary's.
   std::vector<Output> tallies;
-  std::uint64_t bins = 0;     ///< Of both together.
-  std::vector<Ratio> ratios;  ///< Those of all the tallies.
+  std::uint64_t bins = 0;     ///< This counts the summary and the tallies together.
+  std::vector<Ratio> ratios;  ///< This joins all the tallies' lists.
 };
 
-/// Of one case, without masses.
+/// Lays out the bins of one case. Dose tallies do not have their masses yet.
 Outputs describe_outputs(const Scenario& scenario);
 
 /// The axes that lead every array of a study: the sweep's, and then `source` if sources are named.

@@ -20,19 +20,21 @@ double narrowest_bin(const Axis& axis) {
 
 /// The longest flight in the layers or the solids themselves; for voxels, the size of the grid.
 double longest_flight_inside(const Scenario& scenario) {
-  const Geometry& geometry = scenario.geometry;
   std::map<MaterialIndex, double> spans;
-  if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
-    for (const Layer& layer : stack->layers) spans[layer.material] += layer.thickness;
-  } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
-    for (const Solid& solid : set->solids) {
+  double longest = 0;
+  const auto of_layers = [&](const LayerStack& stack) {
+    for (const Layer& layer : stack.layers) spans[layer.material] += layer.thickness;
+  };
+  const auto of_voxels = [&](const VoxelGrid& /*grid*/) {
+    longest = extent_of(scenario.geometry).whole;
+  };
+  const auto of_solids = [&](const SolidSet& set) {
+    for (const Solid& solid : set.solids) {
       const Box bounds = bounds_of(solid.shape);
       spans[solid.material.value()] += length_of(bounds.max - bounds.min);
     }
-  } else {
-    return extent_of(geometry).whole;
-  }
-  double longest = 0;
+  };
+  std::visit(Overloaded{of_layers, of_voxels, of_solids}, scenario.geometry.shape);
   for (const auto& [material, span] : spans) {
     const double rate = typical_rates(scenario, scenario.materials[material]).collision;
     longest = std::max(longest, rate > 0 ? std::min(1 / rate, span) : span);

@@ -5,10 +5,10 @@
 
 namespace mcsim {
 
-/// In vacuum, in the scenario's length unit per ns.
+/// Returns the speed in vacuum, in the scenario's length unit per ns.
 double speed_of_light(const Scenario& scenario);
 
-/// In a unit length: collisions, and how often a particle forgets its direction.
+/// How often, in a unit length, a particle collides, and how often it forgets its direction.
 struct Rates {
   double collision, transport;
 };
@@ -22,7 +22,7 @@ double crossings_per_flight(const Scenario& scenario);
 /// be caught in a void.
 double most_mirror_turns(const Scenario& scenario);
 
-/// How a fluence tally samples flights; see TrackTally.
+/// How finely a fluence tally samples flights, and the unit of its integer sums.
 struct TrackScales {
   double bin_width;
   double least_spacing;

@@ -23,23 +23,29 @@ Cylinder shortened(const Cylinder& cylinder, const Sphere& world) {
 }
 
 Shape shape_in_frame(const Shape& shape, const Sphere& world, const Frame& frame) {
-  if (const auto* sphere = std::get_if<Sphere>(&shape))
-    return Sphere{frame.point(sphere->center), sphere->radius};
-  if (const auto* box = std::get_if<Box>(&shape))
-    return Box{frame.point(box->min), frame.point(box->max)};
-  const auto [from, to, radius] = shortened(std::get<Cylinder>(shape), world);
-  return Cylinder{frame.point(from), frame.point(to), radius};
+  const auto of_sphere = [&](const Sphere& sphere) -> Shape {
+    return Sphere{frame.point(sphere.center), sphere.radius};
+  };
+  const auto of_box = [&](const Box& box) -> Shape {
+    return Box{frame.point(box.min), frame.point(box.max)};
+  };
+  const auto of_cylinder = [&](const Cylinder& cylinder) -> Shape {
+    const auto [from, to, radius] = shortened(cylinder, world);
+    return Cylinder{frame.point(from), frame.point(to), radius};
+  };
+  return std::visit(Overloaded{of_sphere, of_box, of_cylinder}, shape);
 }
 
-SolidView view_of(const Shape& shape, std::uint32_t medium) {
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
-    const float radius = narrow(sphere->radius);
-    return {narrow(sphere->center), {}, radius, 0, {radius, radius, radius}, Form::sphere, medium};
-  }
-  if (const auto* box = std::get_if<Box>(&shape)) {
-    return {narrow(box->min), narrow(box->max), 0, 0, {}, Form::box, medium};
-  }
-  const auto& cylinder = std::get<Cylinder>(shape);
+SolidView view_of_kind(const Sphere& sphere, std::uint32_t medium) {
+  const float radius = narrow(sphere.radius);
+  return {narrow(sphere.center), {}, radius, 0, {radius, radius, radius}, Form::sphere, medium};
+}
+
+SolidView view_of_kind(const Box& box, std::uint32_t medium) {
+  return {narrow(box.min), narrow(box.max), 0, 0, {}, Form::box, medium};
+}
+
+SolidView view_of_kind(const Cylinder& cylinder, std::uint32_t medium) {
   const auto& [from, to, radius] = cylinder;
   const double length = length_of(to - from);
   // Along an axis, neither its length nor its radius is rounded into the other's surfaces.
@@ -51,6 +57,10 @@ SolidView view_of(const Shape& shape, std::uint32_t medium) {
           narrow(radius), narrow(length),
           narrow(scale),  Form::cylinder,
           medium};
+}
+
+SolidView view_of(const Shape& shape, std::uint32_t medium) {
+  return std::visit([&](const auto& kind) { return view_of_kind(kind, medium); }, shape);
 }
 
 bool is_open(const Geometry& geometry, std::uint32_t surface) {

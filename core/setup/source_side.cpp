@@ -65,29 +65,36 @@ struct Beside {
   double size;  ///< Of the numbers that the surface is worked out from, beside the point's own.
 };
 
-std::vector<Beside> surfaces_beside(const Shape& shape, const Point& point) {
-  const auto curved = [](const Point& outward, double radius, double size) {
-    const double distance = length_of(outward);
-    return Beside{distance > 0 ? normalised(outward) : Point{}, distance - radius, size};
-  };
-  if (const auto* sphere = std::get_if<Sphere>(&shape))
-    return {curved(point - sphere->center, sphere->radius, sphere->radius)};
-  if (const auto* cylinder = std::get_if<Cylinder>(&shape)) {
-    const Point axis = normalised(cylinder->to - cylinder->from);
-    const double length = length_of(cylinder->to - cylinder->from);
-    const double height = dot(point - cylinder->from, axis);
-    return {curved(point - cylinder->from - axis * height, cylinder->radius,
-                   cylinder->radius + (aligned_axis(*cylinder) ? 0 : length)),
-            {axis * -1, -height, length},
-            {axis, height - length, length}};
-  }
-  const Box& box = std::get<Box>(shape);
+Beside beside_curved(const Point& outward, double radius, double size) {
+  const double distance = length_of(outward);
+  return {distance > 0 ? normalised(outward) : Point{}, distance - radius, size};
+}
+
+std::vector<Beside> beside(const Sphere& sphere, const Point& point) {
+  return {beside_curved(point - sphere.center, sphere.radius, sphere.radius)};
+}
+
+std::vector<Beside> beside(const Cylinder& cylinder, const Point& point) {
+  const Point axis = normalised(cylinder.to - cylinder.from);
+  const double length = length_of(cylinder.to - cylinder.from);
+  const double height = dot(point - cylinder.from, axis);
+  return {beside_curved(point - cylinder.from - axis * height, cylinder.radius,
+                        cylinder.radius + (aligned_axis(cylinder) ? 0 : length)),
+          {axis * -1, -height, length},
+          {axis, height - length, length}};
+}
+
+std::vector<Beside> beside(const Box& box, const Point& point) {
   std::vector<Beside> faces;
   for (int axis = 0; axis < 3; ++axis) {
     faces.push_back({world_axes[axis] * -1, box.min[axis] - point[axis], 0});
     faces.push_back({world_axes[axis], point[axis] - box.max[axis], 0});
   }
   return faces;
+}
+
+std::vector<Beside> surfaces_beside(const Shape& shape, const Point& point) {
+  return std::visit([&](const auto& kind) { return beside(kind, point); }, shape);
 }
 
 Point step_from(const Scenario& scenario, const Frame& frame, const SolidSet& set, Point point) {

@@ -8,7 +8,9 @@
 
 namespace mcsim {
 
-/// Copies tables to the memory that a back end's kernels read, and owns the copies.
+/// Copies tables to the memory that a back end's kernels read, and owns the copies. Set-up code
+/// builds a table in a vector, passes it here, and puts the pointer that it gets into a kernel's
+/// view. So the same code serves the CPU and a GPU.
 class TableStore {
  public:
   virtual ~TableStore() = default;
@@ -19,7 +21,8 @@ class TableStore {
     return static_cast<const T*>(keep_bytes(std::as_bytes(std::span(table))));
   }
 
-  /// For a table that `owner` keeps alive and unchanged. Cases that share it get the same copy.
+  /// Like `keep`, for a table that `owner` keeps alive and unchanged. Cases that share the table
+  /// get the same copy.
   template <class T>
   const T* share(const std::vector<T>& table, std::shared_ptr<const void> owner) {
     if (table.empty()) return nullptr;
@@ -40,6 +43,7 @@ class TableStore {
   std::map<const void*, Shared> shared_tables_;
 };
 
+/// The store for the CPU. It reads shared tables where they are.
 class HostTables final : public TableStore {
   const void* keep_bytes(std::span<const std::byte> bytes) override {
     return tables_.emplace_back(bytes.begin(), bytes.end()).data();

@@ -1,4 +1,5 @@
-// Turns a scenario into the plain views that kernels take.
+// Turns a scenario into the plain views that kernels take. `make_problem` builds them all, and the
+// functions after it each build one part.
 #pragma once
 
 #include <variant>
@@ -32,7 +33,7 @@ bool share_launches(const Scenario& a, const Scenario& b);
 /// The branches that may wait in one lane, if memory allows; 0 if histories never branch.
 std::uint32_t stack_depth_wanted(const Scenario& scenario);
 
-/// The words that each of those takes.
+/// Returns how many words each waiting branch takes.
 std::uint32_t stack_level_words_of(const AnyProblem& problem);
 
 /// A bound on the detectors that can take one history.
@@ -58,7 +59,7 @@ Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGr
 Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSet& set,
                      Media& media, TableStore& store);
 Neutron make_neutron(const Scenario& scenario, TableStore& store);
-/// Of the scenario's source, or of a part of it.
+/// `source` is the scenario's, or a part of its mix.
 Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,
                TableStore& store);
 Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store);
@@ -77,12 +78,12 @@ Filter make_filter(const Axis& axis, double zero, std::uint32_t stride, TableSto
 /// A source's position in the world, moved just clear of any face that it is near but not on.
 Point on_its_own_side(const Scenario& scenario, const Frame& frame, const Point& point);
 
-/// GridAxis::tolerance, with the kernel's origin at `origin` in the grid's own coordinates.
+/// Returns GridAxis::tolerance, with the kernel's origin at `origin` in the grid's own coordinates.
 double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis);
 
 bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid);
 
-/// Solids::least_scale.
+/// Returns the value of Solids::least_scale.
 double solids_scale(const Scenario& scenario);
 
 /// The kinds of the low and high outer faces along an axis.

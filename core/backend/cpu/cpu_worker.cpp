@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/backend/cpu/kernel.hpp"
-#include "core/setup/threads.hpp"
+#include "core/setup/parallel.hpp"
 
 namespace mcsim {
 namespace {
@@ -61,7 +61,7 @@ class CpuWorker final : public Worker {
     for (ScoreBuffer& buffer : buffers_) buffer.bank = bank;
     std::vector<Transported> shares(std::min<std::uint32_t>(threads_, launch.count));
     HistoryQueue queue(launch, static_cast<int>(shares.size()));
-    on_threads(static_cast<int>(shares.size()), [&](int thread) {
+    parallel_for(shares.size(), threads_, [&](int thread) {
       shares[thread] = std::visit(
           [&](const auto& problem) { return run_share(problem, queue, thread); }, problem_);
     });
@@ -117,7 +117,7 @@ class CpuWorker final : public Worker {
     Sums& sums = workload().sums;
     const std::scoped_lock lock(workload().sums_mutex);
     const auto in_parallel = [&](auto work) {
-      on_threads(threads_, [&](int thread) {
+      parallel_for(threads_, threads_, [&](int thread) {
         for (std::size_t slot = first_slot; slot < first_slot + count; ++slot) {
           std::int64_t* const scores = slots_.data() + slot * bins();
           for_touched(thread, threads_,

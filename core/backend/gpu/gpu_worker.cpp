@@ -11,7 +11,7 @@
 #include "core/backend/gpu/grid.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/setup/footprint.hpp"
-#include "core/setup/threads.hpp"
+#include "core/setup/parallel.hpp"
 
 namespace mcsim::gpu {
 namespace {
@@ -272,7 +272,7 @@ class GpuWorker final : public Worker {
     const std::size_t threads = std::min<std::size_t>(device_.threads, 1 + pages() / piece_pages);
     const std::scoped_lock lock(workload().sums_mutex);
     Moments* const totals = workload().sums.moments.data();
-    on_threads(static_cast<int>(threads), [&](std::size_t thread) {
+    parallel_for(threads, device_.threads, [&](std::size_t thread) {
       check(MCSIM_GPU_API(SetDevice)(device_.gpu.index), "copying out");
       std::vector<Moments> piece(std::min(moment_count_, page * piece_pages));
       const std::size_t last = pages() * (thread + 1) / threads;

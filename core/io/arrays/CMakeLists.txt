@@ -5,6 +5,7 @@ add_library(mcsim_volume_io STATIC
   image.cpp
   metaimage.cpp
   mgh.cpp
+  missing_formats.cpp
   npy.cpp
   placement.cpp
   raw.cpp
@@ -16,16 +17,14 @@ target_link_libraries(mcsim_volume_io
   PUBLIC mcsim_model
   PRIVATE mcsim_hdf5 mcsim_mcx_volume mcsim_io_common ZLIB::ZLIB)
 
+target_compile_definitions(mcsim_volume_io PRIVATE
+  MCSIM_HAS_NIFTI=$<TARGET_EXISTS:nifti::nifti2> MCSIM_HAS_PNG=$<TARGET_EXISTS:png::png>)
 if(TARGET nifti::nifti2)
   target_sources(mcsim_volume_io PRIVATE nifti.cpp)
   target_link_libraries(mcsim_volume_io PRIVATE nifti::nifti2)
-else()
-  target_sources(mcsim_volume_io PRIVATE no_nifti.cpp)
 endif()
 
 if(TARGET png::png)
   target_sources(mcsim_volume_io PRIVATE png.cpp)
   target_link_libraries(mcsim_volume_io PRIVATE png::png)
-else()
-  target_sources(mcsim_volume_io PRIVATE no_png.cpp)
 endif()

@@ -11,6 +11,7 @@
 
 namespace mcsim::volume_io {
 
+/// The cells of a table as text, under their headings, with the lines that messages need.
 struct HeadedTable {
   struct Row {
     int line;

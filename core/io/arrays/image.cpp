@@ -3,13 +3,12 @@
 #include <cmath>
 #include <utility>
 
-#include "core/io/arrays/npy.hpp"
-#include "core/io/arrays/png.hpp"
+#include "core/io/arrays/formats.hpp"
 #include "core/io/arrays/text_cells.hpp"
 #include "core/io/arrays/text_table.hpp"
 #include "core/io/arrays/volume.hpp"
 #include "core/io/arrays/voxel_values.hpp"
-#include "core/io/common/memory.hpp"
+#include "core/io/common/reading.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim::volume_io {

@@ -1,14 +1,13 @@
 // The header is lines of "Key = Value", and ElementDataFile is the last. Synonyms, defaults and the
 // keys that are ignored are those of ITK's reader.
-#include "core/io/arrays/metaimage.hpp"
-
 #include <cmath>
 #include <initializer_list>
 #include <map>
 #include <sstream>
 
 #include "core/io/arrays/compressed.hpp"
-#include "core/io/common/text.hpp"
+#include "core/io/arrays/formats.hpp"
+#include "core/io/common/reading.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim::volume_io {

@@ -1,8 +1,7 @@
 // The header is big-endian. It holds a version, four sizes, a type, the degrees of freedom, a flag
 // for whether the rest is valid, three voxel widths, three directions and the volume's centre.
-#include "core/io/arrays/mgh.hpp"
-
 #include "core/io/arrays/compressed.hpp"
+#include "core/io/arrays/formats.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim::volume_io {

@@ -1,5 +1,3 @@
-#include "core/io/arrays/nifti.hpp"
-
 #include <nifti2_io.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <memory>
 
 #include "core/io/arrays/compressed.hpp"
+#include "core/io/arrays/formats.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim::volume_io {

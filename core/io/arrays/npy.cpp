@@ -1,10 +1,10 @@
-#include "core/io/arrays/npy.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <fstream>
 #include <sstream>
+#include <string>
 
+#include "core/io/arrays/formats.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim::volume_io {
@@ -71,6 +71,22 @@ StoredArray open_npy(const std::filesystem::path& file) {
   array.sizes = read_sizes(value_of(header, "shape", file), file);
   array.next_bytes = file_stream(file, header_at + length, array);
   return array;
+}
+
+void write_npy(std::ostream& stream, const GridShape& shape,
+               std::span<const std::uint16_t> labels) {
+  constexpr char header_bytes = 118;  // With the 10 before it, a multiple of 64.
+  const bool wide = std::ranges::max(labels) > UINT8_MAX;
+  std::string header = wide ? "{'descr': '<u2'" : "{'descr': '|u1'";
+  header += ", 'fortran_order': True, 'shape': (";
+  for (const std::uint32_t size : shape) header += std::to_string(size) + ", ";
+  header += ")}";
+  header.resize(header_bytes - 1, ' ');
+  stream << magic << '\1' << '\0' << header_bytes << '\0' << header << '\n';
+  for (const std::uint16_t label : labels) {
+    stream.put(static_cast<char>(label));
+    if (wide) stream.put(static_cast<char>(label >> 8));
+  }
 }
 
 }  // namespace mcsim::volume_io

@@ -19,8 +19,8 @@ struct IndexAxis {
 };
 using IndexAxes = std::array<IndexAxis, 3>;
 
-/// From a file's indices to NIfTI's world, in mm, where x, y and z rise toward the right, the front
-/// and the top of the head.
+/// The map from a file's indices to NIfTI's world, in mm, where x, y and z rise toward the right,
+/// the front and the top of the head.
 struct Affine {
   std::array<Point, 3> steps{};  ///< From one voxel to the next, along each index.
   Point first_centre{};

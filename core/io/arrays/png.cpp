@@ -1,11 +1,9 @@
-#include "core/io/arrays/png.hpp"
-
 #include <png.h>
 
 #include <memory>
 
-#include "core/io/common/memory.hpp"
-#include "core/io/common/whole_file.hpp"
+#include "core/io/arrays/formats.hpp"
+#include "core/io/common/reading.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim::volume_io {

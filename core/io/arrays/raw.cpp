@@ -1,8 +1,7 @@
-#include "core/io/arrays/raw.hpp"
-
 #include <bit>
 
 #include "core/io/arrays/compressed.hpp"
+#include "core/io/arrays/formats.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim::volume_io {

@@ -8,7 +8,7 @@
 
 #include "core/scenario/errors.hpp"
 #include "core/scenario/words.hpp"
-#include "core/setup/memory.hpp"
+#include "core/setup/job_limits.hpp"
 
 namespace mcsim::volume_io {
 namespace {

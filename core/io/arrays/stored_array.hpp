@@ -38,6 +38,8 @@ ElementType element_type(const std::filesystem::path& file, char kind, std::size
 /// Fills its argument with the next bytes, or throws InputError.
 using ByteStream = std::function<void(std::span<std::byte>)>;
 
+/// The shape and type of an array in a file, with a stream of its bytes. Each format's reader fills
+/// this in from a header, and the code that takes the values is then the same for all.
 struct StoredArray {
   std::vector<std::uint64_t> sizes;  ///< In the order of the indices.
   bool first_index_fastest = true;

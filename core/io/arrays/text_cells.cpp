@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/io/common/text.hpp"
-#include "core/io/common/whole_file.hpp"
+#include "core/io/common/reading.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/parse_number.hpp"
 

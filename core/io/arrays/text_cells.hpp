@@ -38,22 +38,24 @@ std::vector<std::string_view> split(std::string_view line, char separator);
 /// Finds the separator itself, and leaves out any comment and empty cells at the end.
 std::vector<std::string_view> cells_of(std::string_view line);
 
-/// Finite, with a decimal point or comma.
+/// Reads a finite number, with a decimal point or comma.
 std::optional<double> number_in(std::string_view cell);
 
-/// As messages quote it.
+/// Returns the cell as messages quote it.
 std::string shown(std::string_view cell);
 
 [[noreturn]] void fail_at(const std::string& file, int line, const std::string& cause);
 
-/// Makes sure that a file's commas within numbers are decimal ones.
+/// Makes sure that a file's commas within numbers are decimal ones. The reader notes every number,
+/// and checks at the end.
 class DecimalMarks {
  public:
   void note(std::string_view cell, int line);
   void check(const std::string& file) const;
 
  private:
-  int point_line_ = 0, comma_line_ = 0;  ///< Of the first number with each.
+  /// These are the lines of the first number with each mark.
+  int point_line_ = 0, comma_line_ = 0;
   std::string first_comma_;
   bool commas_are_decimal_ = false;
 };

@@ -9,10 +9,11 @@
 
 namespace mcsim::volume_io {
 
+/// A rectangle of numbers, with the lines that messages need.
 struct TextTable {
   std::size_t columns = 0;
   std::vector<double> values;  ///< Row by row, and finite.
-  std::vector<int> lines;      ///< Of each row, from 1.
+  std::vector<int> lines;      ///< Each row's line in the file, counted from 1.
   /// The last line above the rows that could be one of them with a mistake in it, or 0.
   int doubtful_heading = 0;
   std::vector<Remark> remarks;  ///< The titles, headings and comments.

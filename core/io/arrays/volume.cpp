@@ -5,13 +5,8 @@
 #include <stdexcept>
 
 #include "core/io/arrays/compressed.hpp"
-#include "core/io/arrays/hdf5_array.hpp"
-#include "core/io/arrays/metaimage.hpp"
-#include "core/io/arrays/mgh.hpp"
-#include "core/io/arrays/nifti.hpp"
-#include "core/io/arrays/npy.hpp"
-#include "core/io/arrays/raw.hpp"
-#include "core/io/common/text.hpp"
+#include "core/io/arrays/formats.hpp"
+#include "core/io/common/reading.hpp"
 #include "core/io/import/mcx/volume.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/geometry.hpp"

@@ -21,8 +21,9 @@ constexpr auto words(AxisOrder /*tag*/) { return std::to_array<std::string_view>
 /// `nifti` includes Analyze 7.5.
 enum class Format { raw, npy, hdf5, mcx, nifti, mgh, metaimage };
 
+/// A volume file as a scenario names it, with the keys that say how to read it.
 struct VolumeFile {
-  std::filesystem::path path;       ///< Of a pair, the header.
+  std::filesystem::path path;       ///< For a pair of files, this is the header.
   std::string dataset;              ///< HDF5; if empty, its only array of three axes.
   std::optional<ElementType> type;  ///< Raw; uint8 by default.
   std::optional<AxisOrder> order;   ///< .npy and HDF5; xyz by default.
@@ -34,12 +35,13 @@ struct VolumeFile {
 
 /// Something that a reader had to guess.
 struct Doubt {
-  std::string cause;            ///< With the remedy.
+  std::string cause;            ///< The text includes the remedy.
   std::string_view settled_by;  ///< A key of the grid that makes the guess harmless, if any does.
 };
 
+/// A volume file that has been opened: its array, and what its header says of where that lies.
 struct Volume {
-  StoredArray array;  ///< Of three indices, and at most max_voxels values.
+  StoredArray array;  ///< It has three indices, and at most max_voxels values.
   IndexAxes axes{{{0}, {1}, {2}}};
   std::optional<Affine> affine;
   std::optional<Placement> placement;  ///< What open_volume makes of the affine.

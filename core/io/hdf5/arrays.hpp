@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "core/io/hdf5/chunk_writer.hpp"
-#include "core/io/hdf5/parallel.hpp"
+#include "core/setup/parallel.hpp"
 
 namespace mcsim::h5 {
 
 inline constexpr char dimensionless[] = "1";
 
-/// An axis that arrays share.
+/// An axis that the arrays of a group share, as an HDF5 dimension scale.
 struct Dimension {
   Handle scale;
   std::uint64_t size = 0;
@@ -36,7 +36,8 @@ Fill<T> copy_from(const std::vector<T>& values) {
   };
 }
 
-/// Writes the arrays of one group.
+/// Writes the arrays of one group. A small array is stored whole. A large one is asked for chunk by
+/// chunk and compressed on several threads, so it is never whole in memory.
 class ArrayWriter {
  public:
   ArrayWriter(hid_t group, ChunkWriter& chunks) : group_(group), chunks_(chunks) {}
@@ -68,7 +69,7 @@ class ArrayWriter {
     }
     const ChunkGrid grid(shape);
     Handle dataset = create_dataset(group_, name, type_of<T>(), shape, {grid.chunk_shape()});
-    in_parallel(grid.chunks(), chunks_.threads(), [&](std::uint64_t number) {
+    parallel_for(grid.chunks(), chunks_.threads(), [&](std::uint64_t number) {
       std::vector<T> chunk(element_count(grid.chunk_shape()));
       for (const ChunkGrid::Run& run : grid.runs(number)) {
         fill(run.in_array, std::span(chunk).subspan(run.in_chunk, run.length));

@@ -11,11 +11,12 @@
 
 namespace mcsim {
 
-/// The axes of one group, with their coordinates, bounds and names.
+/// Writes the axes of one group, with their coordinates, bounds and names, and keeps them for the
+/// group's arrays to refer to.
 class GroupAxes {
  public:
-  /// `leading` are those of the study. One of their names that the group needs for its `own` axes
-  /// or its `arrays` gets "sweep." in front.
+  /// `leading` are the study's axes. If one has the name of one of the group's `own` axes or
+  /// `arrays`, it gets "sweep." in front.
   GroupAxes(hid_t group, const std::vector<OutputAxis>& leading, const std::vector<OutputAxis>& own,
             const std::vector<std::string>& arrays, h5::ChunkWriter& chunks);
 

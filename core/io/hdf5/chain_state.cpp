@@ -62,8 +62,8 @@ std::vector<SavedChain> read_saved_chains(hid_t root, std::uint64_t cases) {
     throw h5::Error("/state does not have a fission chain for each case");
   }
   const h5::Rows chains = h5::read_rows(root, chain_table());
-  RowDealer generations(h5::count_rows(root, generation_table()));
-  RowDealer sites(h5::count_rows(root, site_table()));
+  RowCursor generations(h5::count_rows(root, generation_table()));
+  RowCursor sites(h5::count_rows(root, site_table()));
   std::vector<SavedChain> all(cases);
   for (std::uint64_t row = 0; row < cases; ++row) {
     all[row] = {generations.take(chains.cells(0)[row]), sites.take(chains.cells(1)[row])};

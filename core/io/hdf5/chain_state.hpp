@@ -1,21 +1,21 @@
-// The fission chains in /state, both ways. Only the files of criticality runs have their tables.
+// Writes and reads the fission chains in /state. Only criticality runs have these tables.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "core/io/hdf5/row_span.hpp"
 #include "core/io/hdf5/table.hpp"
-#include "core/results/chain.hpp"
+#include "core/results/result.hpp"
 #include "core/scenario/scenario.hpp"
 
 namespace mcsim {
 
+/// The rows of a file's tables that hold one case's chain.
 struct SavedChain {
   RowSpan generations, sites;
 };
 
-/// Takes a chain for each case in the file, in their order.
+/// Writes the chains. It takes one for each case in the file, in the order of the cases.
 class ChainWriter {
  public:
   ChainWriter(hid_t group, const Scenario& study, h5::ChunkWriter& chunks);
@@ -29,9 +29,10 @@ class ChainWriter {
 
 bool has_chains(hid_t root);
 
-/// One for each of the file's `cases`. Throws h5::Error on failure.
+/// Finds the chain of each of the file's cases. Throws h5::Error on failure.
 std::vector<SavedChain> read_saved_chains(hid_t root, std::uint64_t cases);
 
+/// Reads one case's chain at a time, and checks its sites against the study.
 class ChainReader {
  public:
   ChainReader(const SavedFile& file, const Scenario& study);

@@ -1,21 +1,100 @@
 #include "core/io/hdf5/chunk_writer.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <new>
 
-#include "core/io/hdf5/packer.hpp"
-#include "core/io/hdf5/parallel.hpp"
+#include "core/io/hdf5/hdf5.hpp"
+#include "core/setup/parallel.hpp"
 
 namespace mcsim::h5 {
+namespace {
+
+/// Whether two bytes of a sample are equal so seldom that a code would save under a tenth.
+bool is_noise(std::span<const Bytef> bytes) {
+  constexpr std::size_t samples = 512;
+  constexpr std::size_t least_odds = 150;  // Of 256 for uniform bytes.
+  const std::size_t stride = bytes.size() / samples | 1;
+  std::array<std::size_t, 256> seen{};
+  std::size_t count = 0, equal_pairs = 0;
+  for (std::size_t at = 0; at < bytes.size(); at += stride, ++count)
+    equal_pairs += seen[bytes[at]]++;
+  return equal_pairs * least_odds < count * (count - 1) / 2;
+}
+
+}  // namespace
+
+ChunkCompressor::ChunkCompressor() {
+  constexpr int raw_window = -15;  // With no header or checksum.
+  constexpr int memory_level = 7;
+  if (deflateInit2(&stream_, gzip_level, Z_DEFLATED, raw_window, memory_level, Z_RLE) != Z_OK) {
+    throw std::bad_alloc();
+  }
+}
+
+ChunkCompressor::~ChunkCompressor() { deflateEnd(&stream_); }
+
+// One zlib stream (RFC 1950), in which each byte of the elements has its own blocks (RFC 1951).
+std::span<const std::byte> ChunkCompressor::pack(std::span<const std::byte> chunk,
+                                                 std::size_t element_bytes) {
+  packed_ = {0x78, 0x01};
+  plane_.resize(chunk.size() / element_bytes);
+  uLong checksum = 1;
+  for (std::size_t place = 0; place < element_bytes; ++place) {
+    const std::byte* next = chunk.data() + place;
+    const std::span<Bytef> plane = plane_;
+    for (std::size_t index = 0; index < plane.size(); ++index) {
+      plane[index] = static_cast<Bytef>(next[index * element_bytes]);
+    }
+    checksum = adler32(checksum, plane.data(), plane.size());
+    if (is_noise(plane)) {
+      add_stored(plane, false);
+    } else {
+      add_deflated(plane);
+    }
+  }
+  add_stored({}, true);
+  for (const int shift : {24, 16, 8, 0}) packed_.push_back(static_cast<Bytef>(checksum >> shift));
+  return std::as_bytes(std::span(packed_));
+}
+
+void ChunkCompressor::add_stored(std::span<const Bytef> bytes, bool last) {
+  constexpr std::size_t longest_block = 0xFFFF;
+  do {
+    const std::size_t size = std::min(bytes.size(), longest_block);
+    for (const std::size_t byte : {std::size_t{last}, size, size >> 8, ~size, ~size >> 8}) {
+      packed_.push_back(static_cast<Bytef>(byte));
+    }
+    const std::span<const Bytef> block = bytes.first(size);
+    packed_.insert(packed_.end(), block.begin(), block.end());
+    bytes = bytes.subspan(size);
+  } while (!bytes.empty());
+}
+
+/// After a full flush the output ends on a whole byte, and nothing later refers back to it.
+void ChunkCompressor::add_deflated(std::span<Bytef> bytes) {
+  deflated_.resize(std::max(deflated_.size(), 2 * bytes.size() + 64));
+  stream_.next_in = bytes.data();
+  stream_.avail_in = bytes.size();
+  stream_.next_out = deflated_.data();
+  stream_.avail_out = deflated_.size();
+  if (deflate(&stream_, Z_FULL_FLUSH) != Z_OK || stream_.avail_out == 0) {
+    throw Error("zlib failed to compress");
+  }
+  packed_.insert(packed_.end(), deflated_.data(), stream_.next_out);
+}
+
 namespace {
 
 constexpr auto nan_bits = std::bit_cast<std::uint64_t>(std::numeric_limits<double>::quiet_NaN());
 
 /// The result is valid until this thread's next call.
 std::span<const std::byte> pack(std::span<const std::byte> chunk, std::size_t element_bytes) {
-  thread_local Packer packer;
-  return packer.pack(chunk, element_bytes);
+  thread_local ChunkCompressor compressor;
+  return compressor.pack(chunk, element_bytes);
 }
 
 }  // namespace
@@ -67,7 +146,7 @@ void ChunkWriter::flush() {
   // Starting a thread takes longer than packing a few kB.
   constexpr std::size_t least_bytes_per_thread = 1 << 14;
   const auto threads = std::min<std::size_t>(threads_, queued_bytes_ / least_bytes_per_thread);
-  in_parallel(queue_.size(), static_cast<int>(threads), [&](std::uint64_t index) {
+  parallel_for(queue_.size(), static_cast<int>(threads), [&](std::uint64_t index) {
     store(queue_[index].dataset, queue_[index].corner, queue_[index].chunk);
   });
   queue_.clear();
@@ -77,10 +156,9 @@ void ChunkWriter::flush() {
 void ChunkWriter::write(hid_t dataset, const Extents& corner, std::span<const std::byte> packed) {
   if (failed_) return;
   prepare_thread();
-  const herr_t status = H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, to_sizes(corner).data(),
-                                       packed.size(), packed.data());
-  failed_ = status < 0;
-  check(status);
+  failed_ = true;  // It stays so if the write throws.
+  write_chunk(dataset, corner, packed);
+  failed_ = false;
 }
 
 }  // namespace mcsim::h5

@@ -1,6 +1,8 @@
 // HDF5's shuffle and gzip filters, applied outside HDF5, where they would run on one thread.
 #pragma once
 
+#include <zlib.h>
+
 #include <cstddef>
 #include <map>
 #include <mutex>
@@ -12,6 +14,27 @@
 
 namespace mcsim::h5 {
 
+/// Compresses a chunk into the bytes that HDF5's shuffle and gzip filters can read, several times
+/// faster than they would. The low bytes of scores are noise, so they are stored as they are. The
+/// rest gains only from runs and Huffman codes, so no matches are searched for.
+class ChunkCompressor {
+ public:
+  ChunkCompressor();
+  ~ChunkCompressor();
+  ChunkCompressor(const ChunkCompressor&) = delete;
+  ChunkCompressor& operator=(const ChunkCompressor&) = delete;
+
+  /// The result is valid until the next call.
+  std::span<const std::byte> pack(std::span<const std::byte> chunk, std::size_t element_bytes);
+
+ private:
+  void add_stored(std::span<const Bytef> bytes, bool last);
+  void add_deflated(std::span<Bytef> bytes);
+
+  z_stream stream_{};
+  std::vector<Bytef> plane_, deflated_, packed_;
+};
+
 /// A dataset that is written chunk by chunk.
 struct ChunkedDataset {
   hid_t id = H5I_INVALID_HID;
@@ -19,7 +42,8 @@ struct ChunkedDataset {
   bool absent_is_nan = false;
 };
 
-/// Serves one file. A chunk that holds only what an absent one reads as is left out.
+/// Compresses the chunks of one file on several threads, and writes them one at a time. A chunk is
+/// left out if it holds only the value that an absent chunk reads as, so empty bins take no space.
 class ChunkWriter {
  public:
   explicit ChunkWriter(int threads);
@@ -44,7 +68,7 @@ class ChunkWriter {
     Bytes chunk;
   };
 
-  /// With `mutex_` held.
+  /// The caller holds `mutex_`.
   void write(hid_t dataset, const Extents& corner, std::span<const std::byte> packed);
 
   int threads_;

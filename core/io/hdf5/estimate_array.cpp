@@ -77,7 +77,7 @@ void EstimateArray::put(std::uint64_t slab, const Sums& sums, const SumsOccupanc
   const std::array<double, 2> of_empty_bin{0, has_errors ? 0 : not_a_number};
   const std::uint64_t size = element_count(grid_->chunk_shape());
   const Extents place = coordinates_of(slab, leading_);
-  in_parallel(grid_->chunks(), chunks_.threads(), [&](std::uint64_t number) {
+  parallel_for(grid_->chunks(), chunks_.threads(), [&](std::uint64_t number) {
     thread_local std::array<std::vector<double>, 2> chunk;
     bool empty = true;
     for (const ChunkGrid::Run& run : grid_->runs(number)) {
@@ -113,7 +113,7 @@ void EstimateArray::put(std::uint64_t slab, const double* values, const double* 
 void EstimateArray::put_exact(std::uint64_t slab, const std::vector<double>& values) {
   if (!grid_) return put(slab, values.data(), values.data());
   const Extents place = coordinates_of(slab, leading_);
-  in_parallel(grid_->chunks(), chunks_.threads(), [&](std::uint64_t number) {
+  parallel_for(grid_->chunks(), chunks_.threads(), [&](std::uint64_t number) {
     std::vector<double> chunk(element_count(grid_->chunk_shape()));
     for (const ChunkGrid::Run& run : grid_->runs(number))
       std::copy_n(&values[run.in_array], run.length, &chunk[run.in_chunk]);

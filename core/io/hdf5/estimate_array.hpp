@@ -63,7 +63,7 @@ class EstimateArray {
   std::uint64_t slab_size_;
   bool gaps_;
   bool chunked_;
-  std::optional<ChunkGrid> grid_;  ///< Of one slab, if slabs are large.
+  std::optional<ChunkGrid> grid_;  ///< If slabs are large, this cuts each into chunks.
   /// Otherwise a chunk has this many, and chunks begin anew every `period_` slabs.
   std::uint64_t slabs_per_chunk_ = 1, period_ = 1;
   SharedChunks open_;

@@ -58,42 +58,43 @@ void lead_to_a_tally(hid_t root, hid_t group, const std::vector<Output>& tallies
 
 }  // namespace
 
-Brief brief_of(const Sums& sums, const Outputs& outputs) {
+CaseSummary summary_of_case(const Sums& sums, const Outputs& outputs) {
   const std::vector<const Output*> chosen = brief_outputs(outputs);
   std::size_t size = 0;
   for (const Output* output : chosen) size += 2 * output->bins;
-  Brief brief(size);
-  double* next = brief.data();
+  CaseSummary case_summary(size);
+  double* next = case_summary.data();
   for (const Output* output : chosen) {
     estimate_bins(sums, *output, 0, {next, output->bins}, {next + output->bins, output->bins});
     next += 2 * output->bins;
   }
-  return brief;
+  return case_summary;
 }
 
-std::vector<Brief> read_briefs(hid_t root, StudyLayout& layout) {
-  std::vector<Brief> briefs(layout.cases());
+std::vector<CaseSummary> read_case_summaries(hid_t root, StudyLayout& layout) {
+  std::vector<CaseSummary> case_summaries(layout.cases());
   for (const Output* output : brief_outputs(layout.outputs(0))) {
     const std::string path =
         is_readings(*output) ? "tallies/" + output->name + "/value" : "summary/" + output->name;
     for (const std::string& name : {path, path + "_errors"}) {
-      const std::vector<double> numbers = h5::read_sized(root, name, briefs.size() * output->bins);
+      const std::vector<double> numbers =
+          h5::read_sized(root, name, case_summaries.size() * output->bins);
       const double* next = numbers.data();
-      for (Brief& brief : briefs) {
-        brief.insert(brief.end(), next, next + output->bins);
+      for (CaseSummary& case_summary : case_summaries) {
+        case_summary.insert(case_summary.end(), next, next + output->bins);
         next += output->bins;
       }
     }
   }
-  return briefs;
+  return case_summaries;
 }
 
 EstimateWriter::EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t whole_cases,
-                               std::uint64_t brief_cases, h5::ChunkWriter& chunks)
+                               std::uint64_t summary_cases, h5::ChunkWriter& chunks)
     : layout_(layout), chunks_(chunks), case_axes_(case_axes(layout.study())) {
   const Outputs& outputs = layout.outputs(0);
   const bool gaps = whole_cases < layout.cases();
-  const bool gaps_in_briefs = whole_cases + brief_cases < layout.cases();
+  const bool gaps_in_summaries = whole_cases + summary_cases < layout.cases();
 
   const h5::Handle summary = h5::create_nexus_group(root, "summary", "NXcollection");
   std::vector<std::string> names;
@@ -102,7 +103,7 @@ EstimateWriter::EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t wh
   const GroupAxes axes(summary, case_axes_, {}, names, chunks);
   for (const Output& output : outputs.summary) {
     entries_.push_back(
-        {{summary, output.name, shape_of(case_axes_), {}, gaps_in_briefs, chunks}, 0, true});
+        {{summary, output.name, shape_of(case_axes_), {}, gaps_in_summaries, chunks}, 0, true});
     describe(entries_.back().array, output, axes);
   }
 
@@ -111,7 +112,7 @@ EstimateWriter::EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t wh
   for (std::size_t index = 0; index < outputs.tallies.size(); ++index) {
     const Output& output = outputs.tallies[index];
     add_tally(tallies, output, index < asked.size() ? &asked[index] : nullptr,
-              is_readings(output) ? gaps_in_briefs : gaps);
+              is_readings(output) ? gaps_in_summaries : gaps);
   }
   lead_to_a_tally(root, tallies, outputs.tallies);
 }
@@ -173,7 +174,7 @@ void EstimateWriter::add(std::uint64_t number, const Sums& sums, const SumsOccup
   auto entry = entries_.begin();
   for (const auto* list : {&outputs.summary, &outputs.tallies}) {
     for (const Output& output : *list) {
-      auto& [array, pairs, in_brief] = *entry++;
+      auto& [array, pairs, in_case_summary] = *entry++;
       const std::uint64_t first_slab = pairs > 0 ? number / layout_.sources() * pairs : number;
       array.close_before(first_slab);
       if (pairs == 0) array.put(number, sums, occupancy, output, 0);
@@ -185,10 +186,10 @@ void EstimateWriter::add(std::uint64_t number, const Sums& sums, const SumsOccup
   }
 }
 
-void EstimateWriter::add(std::uint64_t number, const Brief& brief) {
-  const double* next = brief.data();
-  for (auto& [array, pairs, in_brief] : entries_) {
-    if (!in_brief) continue;
+void EstimateWriter::add(std::uint64_t number, const CaseSummary& case_summary) {
+  const double* next = case_summary.data();
+  for (auto& [array, pairs, in_case_summary] : entries_) {
+    if (!in_case_summary) continue;
     array.close_before(number);
     array.put(number, next, next + array.slab_size());
     next += 2 * array.slab_size();

@@ -14,32 +14,33 @@
 
 namespace mcsim {
 
-/// What a checkpoint shows of a case that is in a part: for each summary value and then for
-/// `detectors`, the values followed by their errors.
-using Brief = std::vector<double>;
+/// The few numbers that a checkpoint shows of a case whose sums are in a part. For each summary
+/// value and then for `detectors`, it has the values followed by their errors.
+using CaseSummary = std::vector<double>;
 
-Brief brief_of(const Sums& sums, const Outputs& outputs);
+CaseSummary summary_of_case(const Sums& sums, const Outputs& outputs);
 
-/// Those of all the cases that a result shows. Throws h5::Error on failure.
-std::vector<Brief> read_briefs(hid_t root, StudyLayout& layout);
+/// Reads those numbers for every case of a result. Throws h5::Error on failure.
+std::vector<CaseSummary> read_case_summaries(hid_t root, StudyLayout& layout);
 
-/// Takes cases by rising number.
+/// Writes /summary and /tallies, by turning each case's sums into values and errors. Cases must be
+/// added by rising number, so that only a few chunks are in memory at a time.
 class EstimateWriter {
  public:
-  /// The counts are of the cases that will come with their sums, and with only a brief.
+  /// The two counts say how many cases will come with their sums, and how many with only a summary.
   EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t whole_cases,
-                 std::uint64_t brief_cases, h5::ChunkWriter& chunks);
+                 std::uint64_t summary_cases, h5::ChunkWriter& chunks);
 
   void add(std::uint64_t number, const Sums& sums, const SumsOccupancy& occupancy,
            const Outputs& outputs);
-  void add(std::uint64_t number, const Brief& brief);
+  void add(std::uint64_t number, const CaseSummary& case_summary);
   void finish();
 
  private:
   struct Entry {
     EstimateArray array;
-    std::uint64_t pairs;  ///< Of a Jacobian; else 0.
-    bool in_brief;
+    std::uint64_t pairs;  ///< This is 0 unless it is a Jacobian.
+    bool in_case_summary;
   };
 
   /// A dose tally gets its array of masses with the first case that has any.
@@ -61,7 +62,7 @@ class EstimateWriter {
   std::map<std::string, DoseGroup> doses_;
 };
 
-/// Both have an element for each case.
+/// Writes /cases. `histories` and `converged` have an element for each case.
 void write_case_group(hid_t root, const Scenario& study,
                       const std::vector<std::uint64_t>& histories,
                       const std::vector<int>& converged, h5::ChunkWriter& chunks);

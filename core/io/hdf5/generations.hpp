@@ -11,6 +11,7 @@
 
 namespace mcsim {
 
+/// Gathers the k and entropy of each case's generations, and writes them as arrays over the study.
 class GenerationWriter {
  public:
   void add(std::uint64_t number, const FissionChain& chain);

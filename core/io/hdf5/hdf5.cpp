@@ -3,7 +3,7 @@
 #include <limits>
 #include <string_view>
 
-#include "core/io/common/memory.hpp"
+#include "core/io/common/reading.hpp"
 
 namespace mcsim::h5 {
 namespace {
@@ -86,6 +86,32 @@ std::vector<std::string> adopt(const std::vector<char*>& pointers) {
   return texts;
 }
 
+/// A callback for HDF5's walks over links, which adds the name to a vector of strings.
+herr_t collect_link(hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* list) {
+  static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+  return 0;
+}
+
+herr_t collect_hard_link(hid_t group, const char* name, const H5L_info_t* link, void* list) {
+  return link->type == H5L_TYPE_HARD ? collect_link(group, name, link, list) : 0;
+}
+
+std::vector<std::string> of_kind(H5I_type_t kind, hid_t parent, std::vector<std::string> names) {
+  std::erase_if(names,
+                [&](const std::string& name) { return H5Iget_type(open(parent, name)) != kind; });
+  return names;
+}
+
+/// h5py stores booleans, and some programs labels, as enumerations.
+char numpy_kind(hid_t type) {
+  switch (H5Tget_class(type)) {
+    case H5T_FLOAT: return 'f';
+    case H5T_INTEGER:
+    case H5T_ENUM: return H5Tget_sign(type) == H5T_SGN_NONE ? 'u' : 'i';
+    default: return 0;
+  }
+}
+
 }  // namespace
 
 void prepare_thread() {
@@ -137,6 +163,11 @@ void write_whole(hid_t dataset, hid_t type, const void* data) {
   check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
 }
 
+void write_chunk(hid_t dataset, const Extents& corner, std::span<const std::byte> packed) {
+  check(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, to_sizes(corner).data(), packed.size(),
+                       packed.data()));
+}
+
 Handle write_small(hid_t parent, const std::string& name, hid_t type, const Extents& shape,
                    const void* data) {
   if (element_count(shape) == 0) return create_dataset(parent, name, type, shape);
@@ -173,6 +204,11 @@ void set_texts(hid_t object, const std::string& name, std::span<const std::strin
                 static_cast<void*>(c_strings(texts).data()));
 }
 
+bool is_hdf5(const std::filesystem::path& path) {
+  prepare_thread();
+  return H5Fis_hdf5(path.c_str()) > 0;
+}
+
 Handle open_file(const std::filesystem::path& path) {
   const Handle access = file_access();  // Before H5F_ACC_RDONLY, which starts the library.
   return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
@@ -180,6 +216,12 @@ Handle open_file(const std::filesystem::path& path) {
 
 Handle open(hid_t parent, const std::string& name) {
   return Handle(H5Oopen(parent, name.c_str(), H5P_DEFAULT));
+}
+
+std::optional<Handle> find_dataset(hid_t parent, const std::string& path) {
+  const hid_t dataset = H5Dopen2(parent, path.c_str(), H5P_DEFAULT);
+  if (dataset < 0) return std::nullopt;
+  return Handle(dataset);
 }
 
 bool has_child(hid_t group, const std::string& name) {
@@ -205,11 +247,38 @@ std::vector<std::string> child_names(hid_t group) {
   return names;
 }
 
+std::vector<std::string> subgroup_names(hid_t group) {
+  std::vector<std::string> names;
+  check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_link, &names));
+  return of_kind(H5I_GROUP, group, std::move(names));
+}
+
+std::vector<std::string> dataset_paths(hid_t root) {
+  std::vector<std::string> paths;
+  check(H5Lvisit(root, H5_INDEX_NAME, H5_ITER_INC, collect_hard_link, &paths));
+  return of_kind(H5I_DATASET, root, std::move(paths));
+}
+
 Extents shape_of(hid_t dataset) {
   const Handle space(H5Dget_space(dataset));
   std::vector<hsize_t> sizes(check(H5Sget_simple_extent_ndims(space)));
   check(H5Sget_simple_extent_dims(space, sizes.data(), nullptr));
   return {sizes.begin(), sizes.end()};
+}
+
+std::optional<Extents> chunk_shape_of(hid_t dataset) {
+  const Handle creation(H5Dget_create_plist(dataset));
+  if (H5Pget_layout(creation) != H5D_CHUNKED) return std::nullopt;
+  std::vector<hsize_t> sizes(shape_of(dataset).size(), 1);
+  check(H5Pget_chunk(creation, static_cast<int>(sizes.size()), sizes.data()));
+  return Extents(sizes.begin(), sizes.end());
+}
+
+NativeType native_type_of(hid_t dataset) {
+  Handle type(H5Tget_native_type(Handle(H5Dget_type(dataset)), H5T_DIR_ASCEND));
+  const char kind = numpy_kind(type);
+  const std::size_t bytes = H5Tget_size(type);
+  return {std::move(type), kind, bytes};
 }
 
 std::size_t room_for(const Extents& shape, std::size_t element_bytes) {
@@ -245,6 +314,20 @@ void get_scalar(hid_t object, const std::string& name, hid_t type, void* value) 
 
 std::string get_text(hid_t object, const std::string& name) {
   return only(get_texts(object, name));
+}
+
+std::string get_padded_text(hid_t object, const std::string& name) {
+  const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
+  const Handle type(H5Aget_type(attribute));
+  if (H5Tget_class(type) != H5T_STRING) throw Error(name + " is not text");
+  if (H5Tis_variable_str(type) > 0) {
+    char* pointer = nullptr;
+    get_scalar(object, name, type, static_cast<void*>(&pointer));
+    return adopt({pointer}).front();
+  }
+  std::string text(H5Tget_size(type), '\0');
+  get_scalar(object, name, type, text.data());
+  return text;
 }
 
 std::vector<std::string> get_texts(hid_t object, const std::string& name) {

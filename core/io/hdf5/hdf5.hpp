@@ -1,11 +1,12 @@
-// The little of HDF5's C API that results need, with ownership and exceptions. Objects record
-// their order of creation, carry no times, and have UTF-8 names.
+// The part of HDF5's C API that mcsim needs, with ownership and exceptions. Objects that it creates
+// record their order of creation, carry no times, and have UTF-8 names.
 #pragma once
 
 #include <hdf5.h>
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -16,6 +17,7 @@
 
 namespace mcsim::h5 {
 
+/// A failure of HDF5, or a file that is not laid out as expected. Callers add the file's name.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -27,7 +29,7 @@ void prepare_thread();
 /// Throws Error, with the root cause on HDF5's error stack, if `status` is negative.
 std::int64_t check(std::int64_t status);
 
-/// Owns an identifier of any kind.
+/// Owns an HDF5 identifier of any kind, and closes it. Making one of a failed call throws Error.
 class Handle {
  public:
   explicit Handle(hid_t id) : id_(check(id)) {}
@@ -70,8 +72,9 @@ inline std::vector<hsize_t> to_sizes(const Extents& shape) { return {shape.begin
 Handle create_file(const std::filesystem::path& path);
 Handle create_group(hid_t parent, const std::string& name);
 
+/// How a new dataset is laid out in the file.
 struct Storage {
-  Extents chunk{};             ///< With one, the data pass through the shuffle and gzip filters.
+  Extents chunk{};             ///< Chunked data pass through the shuffle and gzip filters.
   bool grows = false;          ///< Along its first axis, by `resize`.
   bool absent_is_nan = false;  ///< What a chunk of doubles that is not stored reads as, if not 0.
 };
@@ -84,8 +87,11 @@ Handle create_dataset(hid_t parent, const std::string& name, hid_t type, const E
                       const Storage& storage = {});
 void resize(hid_t dataset, const Extents& shape);
 void write_whole(hid_t dataset, hid_t type, const void* data);
+/// Stores a chunk that has already passed through the dataset's filters.
+void write_chunk(hid_t dataset, const Extents& corner, std::span<const std::byte> packed);
 
-/// Fewer than `min_compressed_elements`, stored in the dataset's header and so under its checksum.
+/// Writes an array of fewer than `min_compressed_elements`. It is stored in the dataset's header,
+/// and so under its checksum.
 Handle write_small(hid_t parent, const std::string& name, hid_t type, const Extents& shape,
                    const void* data);
 
@@ -104,15 +110,33 @@ void set_number(hid_t object, const std::string& name, T value) {
 
 // Reading
 
+/// Whether the file begins as an HDF5 file does. It must be a regular file.
+bool is_hdf5(const std::filesystem::path& path);
 Handle open_file(const std::filesystem::path& path);
 Handle open(hid_t parent, const std::string& name);
+/// Returns nothing unless `path` leads to a dataset.
+std::optional<Handle> find_dataset(hid_t parent, const std::string& path);
 bool has_child(hid_t group, const std::string& name);
 bool has_attribute(hid_t object, const std::string& name);
 
-/// In the order of their creation.
+/// Lists a group that mcsim wrote, in the order of creation.
 std::vector<std::string> child_names(hid_t group);
+/// Lists the groups in any group by name, because h5py keeps no order of creation.
+std::vector<std::string> subgroup_names(hid_t group);
+/// Lists the datasets at any depth by their paths, without following soft or external links.
+std::vector<std::string> dataset_paths(hid_t root);
 
 Extents shape_of(hid_t dataset);
+/// Returns nothing unless the dataset is stored in chunks.
+std::optional<Extents> chunk_shape_of(hid_t dataset);
+
+/// The type that a dataset's elements have in this machine's memory.
+struct NativeType {
+  Handle type;
+  char kind;  ///< This is NumPy's letter u, i or f, or 0 if they are not numbers.
+  std::size_t bytes;
+};
+NativeType native_type_of(hid_t dataset);
 
 /// The number of elements, each of which will take `element_bytes`. Throws Error if they do not fit
 /// in memory: an array that was never written can have any shape, in however small a file.
@@ -146,6 +170,8 @@ std::vector<std::string> read_texts(hid_t dataset);
 
 void get_scalar(hid_t object, const std::string& name, hid_t type, void* value);
 std::string get_text(hid_t object, const std::string& name);
+/// Also reads text of fixed length, as other programs write it, with any padding that it has.
+std::string get_padded_text(hid_t object, const std::string& name);
 std::vector<std::string> get_texts(hid_t object, const std::string& name);
 
 template <class T>
@@ -155,7 +181,7 @@ T get_number(hid_t object, const std::string& name) {
   return value;
 }
 
-/// Throws Error unless there is exactly one.
+/// Returns the single element. Throws Error unless there is exactly one.
 template <class T>
 T only(std::vector<T> values) {
   if (values.size() != 1) throw Error("an array stands where one value should");

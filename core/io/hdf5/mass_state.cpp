@@ -39,7 +39,7 @@ std::map<std::uint64_t, SavedMasses> read_saved_masses(hid_t root) {
   std::map<std::uint64_t, SavedMasses> all;
   if (!h5::has_child(h5::open(root, "state"), "dose")) return all;
   const h5::Rows doses = h5::read_rows(root, dose_table());
-  RowDealer masses(h5::count_rows(root, mass_table()));
+  RowCursor masses(h5::count_rows(root, mass_table()));
   for (std::uint64_t row = 0; row < doses.size(); ++row)
     all[doses.cells(0)[row]][doses.cells(1)[row]] = masses.take(doses.cells(2)[row]);
   masses.check_exhausted();

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "core/io/hdf5/parallel.hpp"
+#include "core/setup/parallel.hpp"
 
 namespace mcsim {
 namespace {
@@ -31,7 +31,7 @@ Occupancy::Occupancy(const ZeroedArray<T>& entries, int threads)
       before_block_((words_.size() + block_words - 1) / block_words + 1) {
   // Each job spans a few huge pages, so that threads do not wait on each other's faults.
   constexpr std::uint64_t job_words = 16 * block_words;
-  in_parallel((words_.size() + job_words - 1) / job_words, threads, [&](std::uint64_t job) {
+  parallel_for((words_.size() + job_words - 1) / job_words, threads, [&](std::uint64_t job) {
     const std::uint64_t end = std::min<std::uint64_t>((job + 1) * job_words, words_.size());
     for (std::uint64_t word = job * job_words; word < end; ++word) {
       const auto rest = entries.span().subspan(word * 64);

@@ -1,5 +1,5 @@
-// Which entries of a case's sums are not empty. Most of a large case are, so they are looked at
-// once, and all later work goes by one bit for each.
+// Which entries of a case's sums are not empty. Most entries of a large case are empty, so they are
+// looked at once, and all later work goes by one bit for each.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,8 @@
 
 namespace mcsim {
 
+/// A bit for each entry of an array, set where that is not zero. Running counts by block let
+/// threads start at any rank.
 class Occupancy {
  public:
   /// `T` is Moments or std::int64_t.
@@ -27,9 +29,10 @@ class Occupancy {
   static constexpr std::uint64_t block_words = 256;
 
   std::vector<std::uint64_t> words_;
-  std::vector<std::uint64_t> before_block_;  ///< With the total at its end.
+  std::vector<std::uint64_t> before_block_;  ///< The last element is the total.
 };
 
+/// The occupancy of a case's moments, and of each of its partial batches.
 struct SumsOccupancy {
   SumsOccupancy(const Sums& sums, int threads);
 

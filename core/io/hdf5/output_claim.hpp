@@ -3,8 +3,11 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <future>
+#include <memory>
 #include <string>
+#include <vector>
 
 namespace mcsim {
 
@@ -26,7 +29,7 @@ class OutputClaim {
   /// it. A folder that takes no file gives true, and the write that follows reports the cause.
   [[nodiscard]] bool hold();
 
-  /// After `hold` has failed: such as "process 4711 on node12".
+  /// Names the other process after `hold` has failed, such as "process 4711 on node12".
   [[nodiscard]] const std::string& rival() const { return rival_; }
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
@@ -42,6 +45,17 @@ class OutputClaim {
   std::string rival_;
   std::promise<void> released_;
   std::future<void> heartbeat_;
+};
+
+/// What keeps a run's work safe from other processes and from a failing disk.
+struct Safeguards {
+  /// The claim on the output. The store holds it from its first write on. If another process has
+  /// it, the store writes under another name in the same folder.
+  std::shared_ptr<OutputClaim> claim;
+  /// When a write fails, the run goes on in the first of these folders that works.
+  std::vector<std::filesystem::path> fallback_folders;
+  /// It is called at once when the work goes elsewhere.
+  std::function<void(const std::string&)> warn;
 };
 
 }  // namespace mcsim

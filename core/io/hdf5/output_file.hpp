@@ -13,7 +13,8 @@ namespace mcsim {
 /// file that is there when the OutputFile is made, and moves aside one that has come since.
 enum class IfExists { move_aside, replace, replace_unchanged };
 
-/// A file that appears under its name whole, or not at all.
+/// A file that appears under its name whole, or not at all. It is written under a temporary name in
+/// the same folder, flushed to disk, and then renamed.
 class OutputFile {
  public:
   /// Changes nothing on disk. A symbolic link is followed, even to a file that does not exist yet,

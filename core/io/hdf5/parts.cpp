@@ -47,7 +47,7 @@ fs::path parts_folder(const fs::path& checkpoint, const std::string& name) {
 std::string folder_named_by(const fs::path& file) {
   if (std::error_code error; !fs::is_regular_file(file, error)) return {};
   try {
-    return SavedFile(file).read(read_head).parts.folder;
+    return SavedFile(file).read(read_header).parts.folder;
   } catch (const InputError&) {
     return {};
   }

@@ -7,14 +7,15 @@
 #include <string_view>
 #include <vector>
 
-#include "core/io/hdf5/head.hpp"
 #include "core/io/hdf5/output_file.hpp"
+#include "core/io/hdf5/run_header.hpp"
 
 namespace mcsim {
 
 inline constexpr std::string_view parts_ending = ".parts";
 
-/// Oldest first. Throws InputError unless each has the very bytes that the checkpoint counted.
+/// Returns a checkpoint's parts, oldest first. Throws InputError unless each has the very bytes
+/// that the checkpoint counted.
 std::vector<std::filesystem::path> checked_parts(const std::filesystem::path& checkpoint,
                                                  const PartList& list);
 
@@ -24,7 +25,8 @@ std::optional<std::filesystem::path> publish_result(
     const OutputFile& output, const std::function<void(const std::filesystem::path&)>& write,
     const std::string& kept = {});
 
-/// The parts that one run writes. There is no folder until there is a part.
+/// The parts that one run writes. A part is written once and never changed, and it counts only when
+/// a checkpoint has listed its checksum. There is no folder until there is a part.
 class PartFolder {
  public:
   explicit PartFolder(const std::filesystem::path& output);

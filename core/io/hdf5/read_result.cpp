@@ -2,8 +2,10 @@
 #include <numeric>
 
 #include "core/io/hdf5/generations.hpp"
-#include "core/io/hdf5/holdings.hpp"
+#include "core/io/hdf5/saved_file.hpp"
+#include "core/io/hdf5/study_index.hpp"
 #include "core/io/result_file.hpp"
+#include "core/io/tally_reader.hpp"
 
 namespace mcsim {
 namespace {
@@ -133,12 +135,12 @@ void read_detectors(hid_t tallies, ResultOverview& overview) {
 
 ResultOverview read_overview(const fs::path& file) {
   return SavedFile::read_once(file, [](hid_t root) {
-    Head head = read_head(root);
+    RunHeader header = read_header(root);
     ResultOverview overview;
-    overview.provenance = std::move(head.provenance);
-    overview.scenario = std::move(head.identity.text);
-    overview.parts = head.parts.checksums.size();
-    if (h5::has_child(root, "records")) overview.records = head.records;
+    overview.provenance = std::move(header.provenance);
+    overview.scenario = std::move(header.identity.text);
+    overview.parts = header.parts.checksums.size();
+    if (h5::has_child(root, "records")) overview.records = header.records;
     read_case_axes(root, overview);
     read_summary(h5::open(root, "summary"), overview);
     const h5::Handle tallies = h5::open(root, "tallies");
@@ -153,22 +155,22 @@ ResultOverview read_overview(const fs::path& file) {
 
 ResultState read_state(const fs::path& file, std::uint64_t case_number) {
   const SavedFile saved(file);
-  const Head head = saved.read(read_head);
-  const Scenario study = outline_of(saved, head.identity.text);
+  const RunHeader header = saved.read(read_header);
+  const Scenario study = outline_of(saved, header.identity.text);
   StudyLayout layout(study);
   if (case_number >= layout.cases()) {
     throw InputError(file.string(), "has no case " + std::to_string(case_number));
   }
-  Holdings holdings(saved, head, layout);
+  StudyIndex study_index(saved, header, layout);
 
   ResultState state;
-  if (const auto found = holdings.cases.find(case_number); found != holdings.cases.end()) {
-    const Place place = found->second.places[0];
-    const SavedCase& held = holdings.saved_case(place, layout);
+  if (const auto found = study_index.cases.find(case_number); found != study_index.cases.end()) {
+    const CaseLocation location = found->second.locations[0];
+    const SavedCase& held = study_index.saved_case(location, layout);
     state.sums = layout.empty_sums(case_number, held.batch_size);
     state.quanta = held.quanta;
-    holdings.files[place.file].state->add_to(state.sums, held, 1);
-    state.chain = holdings.files[place.file].state->read_chain(held);
+    study_index.files[location.file].state->add_to(state.sums, held, 1);
+    state.chain = study_index.files[location.file].state->read_chain(held);
   } else {
     const Scenario unrun = case_of(study, case_number);
     state.sums = layout.empty_sums(case_number, unrun.batch_size);
@@ -182,15 +184,15 @@ ResultState read_state(const fs::path& file, std::uint64_t case_number) {
 }
 
 ResumePoint read_resume_point(const fs::path& file) {
-  Head head = read_comparable_head(SavedFile(file));
-  return {.identity = std::move(head.identity),
-          .stream_version = head.provenance.stream_version,
-          .seed = head.provenance.seed,
-          .batch_size = head.batch_size,
-          .arithmetic = std::move(head.arithmetic),
-          .complete = head.provenance.complete,
-          .histories = head.provenance.histories,
-          .has_parts = !head.parts.checksums.empty()};
+  RunHeader header = read_comparable_header(SavedFile(file));
+  return {.identity = std::move(header.identity),
+          .stream_version = header.provenance.stream_version,
+          .seed = header.provenance.seed,
+          .batch_size = header.batch_size,
+          .arithmetic = std::move(header.arithmetic),
+          .complete = header.provenance.complete,
+          .histories = header.provenance.histories,
+          .has_parts = !header.parts.checksums.empty()};
 }
 
 std::vector<Correction> corrections_to(const ResultOverview& result, const Scenario* study) {
@@ -208,7 +210,7 @@ std::vector<Correction> corrections_to(const ResultOverview& result, const Scena
 
 void check_physics(const fs::path& file, const Scenario* study, int version) {
   const SavedFile saved(file);
-  const int own = saved.read(read_head).provenance.physics_version;
+  const int own = saved.read(read_header).provenance.physics_version;
   const std::string has = "has physics version " + std::to_string(own);
   if (own > physics_version) {
     throw InputError(file.string(), has + ", and this mcsim knows only up to " +
@@ -231,6 +233,49 @@ void check_physics(const fs::path& file, const Scenario* study, int version) {
                                       ", because a correction touches its scenario: " +
                                       describe_corrections(corrections) +
                                       ". Run it again from the start, without --resume");
+}
+
+namespace {
+
+struct Hyperslab {
+  Extents corner, box;
+  std::uint64_t first;
+};
+
+/// Whole in the last axes, as many of them as fit, and so contiguous in C order.
+Hyperslab hyperslab_at(const Extents& shape, std::uint64_t element) {
+  constexpr std::uint64_t most_elements = 1 << 18;
+  Hyperslab slab{Extents(shape.size()), Extents(shape.size(), 1), 0};
+  bool is_whole = true;
+  std::uint64_t stride = 1;
+  for (std::size_t axis = shape.size(); axis-- > 0; stride *= shape[axis]) {
+    if (is_whole && stride * shape[axis] <= most_elements) {
+      slab.box[axis] = shape[axis];
+      continue;
+    }
+    slab.corner[axis] = element / stride % shape[axis];
+    slab.first += slab.corner[axis] * stride;
+    if (is_whole)
+      slab.box[axis] = std::min(most_elements / stride, shape[axis] - slab.corner[axis]);
+    is_whole = false;
+  }
+  return slab;
+}
+
+}  // namespace
+
+void scan_tally(const std::filesystem::path& file, const std::string& name,
+                const std::function<std::uint64_t(const TallyBlock&)>& visit) {
+  SavedFile::read_once(file, [&](hid_t root) {
+    const h5::Handle values = h5::open(root, "tallies/" + name + "/value");
+    const h5::Handle errors = h5::open(root, "tallies/" + name + "/value_errors");
+    const Extents shape = h5::shape_of(values);
+    for (std::uint64_t next = 0; next < element_count(shape);) {
+      const auto [corner, box, first] = hyperslab_at(shape, next);
+      next = visit({first, h5::read_numbers<double>(values, corner, box),
+                    h5::read_numbers<double>(errors, corner, box)});
+    }
+  });
 }
 
 }  // namespace mcsim

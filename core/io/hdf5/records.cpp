@@ -169,7 +169,7 @@ void RecordWriter::note(Uint64 case_number, HistoryRange range, Uint64 rows) {
   segments_.push_back({case_number, range, {end_row(segments_), rows}});
 }
 
-void HeldRecords::add(RecordBlock block) {
+void RecordBuffer::add(RecordBlock block) {
   if (block.range.size() == 0) return;
   record_bytes_ += block.records.size() * sizeof(Record) + block.paths.size() * sizeof(float);
   const std::pair key(block.case_number, block.range.first);
@@ -179,11 +179,11 @@ void HeldRecords::add(RecordBlock block) {
   if (added != blocks_.begin()) absorb_next(std::prev(added));
 }
 
-std::uint64_t HeldRecords::bytes() const {
+std::uint64_t RecordBuffer::bytes() const {
   return record_bytes_ + blocks_.size() * sizeof(Blocks::value_type);
 }
 
-void HeldRecords::absorb_next(Blocks::iterator block) {
+void RecordBuffer::absorb_next(Blocks::iterator block) {
   RecordBlock& first = block->second;
   const auto next = blocks_.find({first.case_number, first.range.end});
   if (next == blocks_.end()) return;

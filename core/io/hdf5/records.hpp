@@ -1,4 +1,4 @@
-// /records, both ways, and the blocks that wait to be written.
+// Writes and reads /records, and holds the blocks that wait to be written.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/io/hdf5/state.hpp"
-#include "core/results/records.hpp"
+#include "core/results/result.hpp"
 
 namespace mcsim {
 
@@ -27,7 +27,7 @@ std::vector<Segment> read_segments(const SavedFile& file, const Scenario& study)
 /// The reverse of RecordWriter::add.
 RecordBlock read_block(h5::TableReader& table, const Segment& segment, const Scenario& study);
 
-/// Takes records in order of case and history.
+/// Writes /records, from memory or from other files. They must come in order of case and history.
 class RecordWriter {
  public:
   RecordWriter(hid_t root, hid_t state, const Scenario& study, h5::ChunkWriter& chunks);
@@ -49,8 +49,9 @@ class RecordWriter {
   std::vector<Segment> segments_;
 };
 
-/// Blocks in order of case and history. Neighbours are joined, so that empty ones do not pile up.
-class HeldRecords {
+/// The records that wait in memory, in order of case and history. Neighbouring blocks are joined,
+/// so that empty ones do not pile up.
+class RecordBuffer {
  public:
   using Blocks = std::map<std::pair<std::uint64_t, std::uint64_t>, RecordBlock>;
 

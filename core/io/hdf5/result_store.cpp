@@ -4,8 +4,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/io/hdf5/guarded_output.hpp"
 #include "core/io/hdf5/parts.hpp"
-#include "core/io/hdf5/rescue.hpp"
 #include "core/io/hdf5/write_file.hpp"
 
 namespace mcsim {
@@ -51,15 +51,16 @@ void copy_into_empty(const Sums& from, Sums& to) {
 
 }  // namespace
 
+/// Decides which finished work stays in memory and which goes to parts. A case is at rest once it
+/// needs nothing more from this run, and open between `load` and `keep`.
 struct ResultStore::Contents {
   Contents(Scenario scenario, OutputFile file, int thread_count, std::uint64_t most_bytes)
       : study(std::move(scenario)),
         layout(study),
-        output(std::move(file)),
+        output(std::move(file), study_index, [this](const Losses& losses) { note_move(losses); }),
         threads(thread_count),
         most_held_bytes(most_bytes),
-        head(head_of(study)),
-        parts(std::make_unique<PartFolder>(output.path())),
+        header(header_of(study)),
         at_rest(layout.cases()),
         cases_to_come(layout.cases()) {}
 
@@ -72,18 +73,18 @@ struct ResultStore::Contents {
   void hold(std::uint64_t number, CaseSums sums) {
     held_case_bytes += case_bytes(sums);
     held_cases.insert(number);
-    HeldCase& held = holdings.cases.at(number);
+    IndexedCase& held = study_index.cases.at(number);
     held = {held.progress, std::move(sums)};
   }
 
   /// Whether the case is in a file that has since been removed or replaced.
   [[nodiscard]] bool has_gone(std::uint64_t number) const {
-    const auto found = holdings.cases.find(number);
-    return found != holdings.cases.end() && !found->second.places.empty() &&
-           !holdings.files[found->second.places[0].file].file.is_in_place();
+    const auto found = study_index.cases.find(number);
+    return found != study_index.cases.end() && !found->second.locations.empty() &&
+           !study_index.files[found->second.locations[0].file].file.is_in_place();
   }
 
-  void load(CaseResult& result, const HeldCase& held) {
+  void load(CaseResult& result, const IndexedCase& held) {
     if (held.in_memory.sums) {
       copy_into_empty(*held.in_memory.sums, result.sums);
       result.chain = *held.in_memory.chain;
@@ -91,13 +92,13 @@ struct ResultStore::Contents {
       held_cases.erase(result.number);
       return;
     }
-    const Place place = held.places.at(0);
-    if (last_loaded_file && *last_loaded_file != place.file) {
-      holdings.files[*last_loaded_file].state.reset();
+    const CaseLocation location = held.locations.at(0);
+    if (last_loaded_file && *last_loaded_file != location.file) {
+      study_index.files[*last_loaded_file].state.reset();
     }
-    last_loaded_file = place.file;
-    const SavedCase& saved = holdings.saved_case(place, layout);
-    HeldFile& from = holdings.files[place.file];
+    last_loaded_file = location.file;
+    const SavedCase& saved = study_index.saved_case(location, layout);
+    IndexedFile& from = study_index.files[location.file];
     check_addable(from.file, saved, result.sums.batch_size, quanta_of(result.outputs));
     from.state->add_to(result.sums, saved, threads);
     result.chain = from.state->read_chain(saved);
@@ -106,15 +107,15 @@ struct ResultStore::Contents {
   /// The last cases stay in memory, since the final file is the next to be written.
   void spill_if_full() {
     const bool with_cases = cases_to_come > 0 || would_hold_two_large_cases();
-    if (holdings.records.bytes() + (with_cases ? held_case_bytes : 0) <= most_held_bytes) return;
-    write_safely([&] { spill(with_cases); });
+    if (study_index.records.bytes() + (with_cases ? held_case_bytes : 0) <= most_held_bytes) return;
+    output.write_safely([&] { spill(with_cases); });
   }
 
   /// Whether the join would read a large case while another is held.
   [[nodiscard]] bool would_hold_two_large_cases() const {
-    return held_cases.size() < holdings.cases.size() &&
+    return held_cases.size() < study_index.cases.size() &&
            std::ranges::any_of(held_cases, [&](std::uint64_t number) {
-             return case_bytes(holdings.cases.at(number).in_memory) > most_held_bytes;
+             return case_bytes(study_index.cases.at(number).in_memory) > most_held_bytes;
            });
   }
 
@@ -123,16 +124,17 @@ struct ResultStore::Contents {
     std::vector<std::uint64_t> numbers;
     if (with_cases) numbers.assign(held_cases.begin(), held_cases.end());
     std::vector<Segment> segments;
-    const fs::path part = parts->write([&](const fs::path& temporary) {
-      segments = write_part(temporary, holdings, numbers, study, threads);
+    const fs::path part = output.parts().write([&](const fs::path& temporary) {
+      segments = write_part(temporary, study_index, numbers, study, threads);
     });
-    holdings.files.emplace_back(SavedFile(part), std::move(segments));
-    holdings.records = {};
+    study_index.files.emplace_back(SavedFile(part), std::move(segments));
+    study_index.records = {};
     for (std::size_t position = 0; position < numbers.size(); ++position) {
-      HeldCase& held = holdings.cases.at(numbers[position]);
+      IndexedCase& held = study_index.cases.at(numbers[position]);
       const CaseSums spilt = std::exchange(held.in_memory, {});
-      held.places = {{holdings.files.size() - 1, position}};
-      held.brief = brief_of(*spilt.sums, layout.outputs(numbers[position], spilt.quanta));
+      held.locations = {{study_index.files.size() - 1, position}};
+      held.case_summary =
+          summary_of_case(*spilt.sums, layout.outputs(numbers[position], spilt.quanta));
       held_case_bytes -= case_bytes(spilt);
       held_cases.erase(numbers[position]);
     }
@@ -143,20 +145,21 @@ struct ResultStore::Contents {
   void secure_resumed_file() {
     if (resumed_parts) {
       remove_leftovers(output.path());
-      const std::vector<fs::path> paths = parts->take_over(*resumed_parts);
+      const std::vector<fs::path> paths = output.parts().take_over(*resumed_parts);
       for (std::size_t file = 0; file < paths.size(); ++file) {
-        holdings.files[file].file = SavedFile(paths[file]);
-        holdings.files[file].state.reset();
+        study_index.files[file].file = SavedFile(paths[file]);
+        study_index.files[file].state.reset();
       }
       resumed_parts.reset();
     }
     if (!reads_resumed_file) return;
-    HeldFile& resumed = holdings.files.back();
+    IndexedFile& resumed = study_index.files.back();
     std::vector<std::uint64_t> numbers;
     std::uint64_t bytes = 0;
-    for (const auto& [number, held] : holdings.cases) {
-      if (held.places.empty() || held.places[0].file + 1 != holdings.files.size()) continue;
-      const SavedCase& saved = holdings.saved_case(held.places[0], layout);
+    for (const auto& [number, held] : study_index.cases) {
+      if (held.locations.empty() || held.locations[0].file + 1 != study_index.files.size())
+        continue;
+      const SavedCase& saved = study_index.saved_case(held.locations[0], layout);
       numbers.push_back(number);
       bytes += case_bytes(saved.entries, saved.partial.size()) +
                chain_bytes(saved.chain.generations.count, saved.chain.sites.count);
@@ -165,7 +168,7 @@ struct ResultStore::Contents {
       bytes += segment.rows.count * (sizeof(Record) + study.materials.size() * sizeof(float));
     }
     if (bytes > most_held_bytes) {
-      resumed.file = SavedFile(parts->link(output.path()));
+      resumed.file = SavedFile(output.parts().link(output.path()));
       resumed.state.reset();
     } else {
       read_in_resumed_file(numbers);
@@ -175,134 +178,63 @@ struct ResultStore::Contents {
 
   void read_in_resumed_file(const std::vector<std::uint64_t>& numbers) {
     for (const std::uint64_t number : numbers) {
-      hold(number, holdings.read_case(number, layout, threads));
+      hold(number, study_index.read_case(number, layout, threads));
     }
-    const HeldFile& resumed = holdings.files.back();
+    const IndexedFile& resumed = study_index.files.back();
     h5::TableReader table(resumed.file, record_table(study));
     std::vector<RecordBlock> blocks;
     blocks.reserve(resumed.segments.size());
     for (const Segment& segment : resumed.segments)
       blocks.push_back(read_block(table, segment, study));
-    for (RecordBlock& block : blocks) holdings.records.add(std::move(block));
-    holdings.files.pop_back();
+    for (RecordBlock& block : blocks) study_index.records.add(std::move(block));
+    study_index.files.pop_back();
     last_loaded_file.reset();
   }
 
   /// Earlier work would be lost by a file that lacked a case which has been loaded.
   void check_nothing_is_missing() const {
     for (const std::uint64_t number : loaded) {
-      if (!holdings.cases.contains(number)) throw std::logic_error("an open case was left out");
+      if (!study_index.cases.contains(number)) throw std::logic_error("an open case was left out");
     }
   }
 
   template <class Write>
   void publish(const Effort& effort, const std::string& kept_folder, Write write) {
     check_nothing_is_missing();
-    Head now = head;
+    RunHeader now = header;
     now.add_effort(effort);
-    now.parts = parts->list();
+    now.parts = output.parts().list();
     const auto moved_to = publish_result(
-        output,
-        [&](const fs::path& temporary) { write(temporary, now, holdings, layout, threads); },
+        output.file(),
+        [&](const fs::path& temporary) { write(temporary, now, study_index, layout, threads); },
         kept_folder);
     if (moved_to) moved_aside = moved_to;
-    output = output.replacing();
-    owns_output = has_written = true;
+    output.take_ownership();
+    has_written = true;
   }
 
   void checkpoint(const std::vector<CaseResult>& open, const Effort& effort);
 
-  /// Calls `write`, and if that fails, moves to each refuge in turn and calls it again.
-  void write_safely(const std::function<void()>& write) {
-    if (!safeguards.claim) return write();
-    try {
-      secure_output();
-      write();
-    } catch (const std::runtime_error& error) {
-      if (!write_in_refuge(write)) throw;
-      note_mishap(error.what());
-      safeguards.warn(error.what() + ("; this result goes to " + output.path().string()));
-    }
-    pin_files();
-  }
-
-  bool write_in_refuge(const std::function<void()>& write) {
-    for (const fs::path& folder : safeguards.refuges) {
-      try {
-        move_to_substitute(folder);
-        write();
-        return true;
-      } catch (const std::runtime_error&) {
-        continue;  // The first failure is the one to report.
-      }
-    }
-    return false;
-  }
-
-  /// Makes sure that no other run is writing the output, and that this run's files are still there.
-  void secure_output() {
-    if (!safeguards.claim->hold()) {
-      const std::string cause =
-          "another run (" + safeguards.claim->rival() + ") is writing " + output.path().string();
-      parts->abandon();
-      move_to_substitute(output.path().parent_path());
-      return safeguards.warn(cause + "; this result goes to " + output.path().string());
-    }
-    std::error_code error;
-    const bool was_replaced = owns_output && !output.replaces() && fs::exists(output.path(), error);
-    if (was_replaced) parts->abandon();
-    const auto is_in_place = [](const HeldFile& held) { return held.file.is_in_place(); };
-    if (was_replaced || !std::ranges::all_of(holdings.files, is_in_place)) move_to(output);
-  }
-
-  void move_to_substitute(const fs::path& folder) {
-    const OutputFile substitute(substitute_name(asked_path, folder), IfExists::move_aside);
-    auto claim = std::make_shared<OutputClaim>(substitute.path());
-    if (!claim->hold()) throw std::runtime_error(substitute.path().string() + " is taken");
-    move_to(substitute);
-    safeguards.claim = std::move(claim);
-  }
-
-  /// Goes on at `target`, with a new folder of parts that has all that was in files.
-  void move_to(const OutputFile& target) {
-    target.check_writable();
-    auto new_parts = std::make_unique<PartFolder>(target.path());
-    const Losses losses = carry_over(holdings, *new_parts);
-    parts = std::move(new_parts);
-    output = target;
+  /// The output has moved to a new folder of parts, which holds all that was in files.
+  void note_move(const Losses& losses) {
     resumed_parts.reset();
     last_loaded_file.reset();
-    reads_resumed_file = owns_output = false;
-    if (losses.files == 0) return;
-    has_lost_parts = true;
-    head.provenance.lost_records += losses.records;
-    note_mishap("parts that could no longer be read held " + std::to_string(losses.cases) +
-                " cases, which --resume runs again, and " + std::to_string(losses.records) +
-                " records of other cases");
-  }
-
-  void note_mishap(const std::string& text) { mishap += (mishap.empty() ? "" : "; ") + text; }
-
-  void pin_files() {
-    if (!safeguards.claim) return;
-    for (HeldFile& held : holdings.files) held.file.pin();
+    reads_resumed_file = false;
+    has_lost_parts = has_lost_parts || losses.files > 0;
+    header.provenance.lost_records += losses.records;
   }
 
   const Scenario study;
   StudyLayout layout;
-  OutputFile output;
-  const fs::path asked_path = output.path();
+  GuardedOutput
+      output;  ///< It outlives the index, whose files must close before their folder goes.
   int threads;
   std::uint64_t most_held_bytes;
-  Head head;  ///< With the effort of earlier sittings.
-  std::unique_ptr<PartFolder> parts;
-  Holdings holdings;  ///< All but the open cases.
+  RunHeader header;        ///< It has the effort of earlier runs.
+  StudyIndex study_index;  ///< It lists all but the open cases.
   std::optional<fs::path> moved_aside;
 
-  Safeguards safeguards;
-  std::string mishap;
   bool has_written = false;
-  bool owns_output = false;  ///< This run has written the file at the output's path, or resumed it.
   bool has_lost_parts = false;
 
   std::set<std::uint64_t> held_cases;  ///< Those in memory.
@@ -312,7 +244,7 @@ struct ResultStore::Contents {
   std::uint64_t cases_to_come;
   std::optional<std::size_t> last_loaded_file;
 
-  // From `resume` until the first write. The resumed file is the last of the holdings' files.
+  // From `resume` until the first write. The resumed file is the last of the index's files.
   std::optional<PartList> resumed_parts;
   bool reads_resumed_file = false;
 };
@@ -324,41 +256,43 @@ ResultStore::ResultStore(Scenario study, OutputFile output, int threads,
 
 ResultStore::~ResultStore() = default;
 
-void ResultStore::protect(Safeguards safeguards) { contents_->safeguards = std::move(safeguards); }
+void ResultStore::protect(Safeguards safeguards) {
+  contents_->output.protect(std::move(safeguards));
+}
 
 void ResultStore::resume() {
   Contents& store = *contents_;
   const SavedFile file(store.output.path());
-  const Head earlier = file.read(read_head);
+  const RunHeader earlier = file.read(read_header);
   check_physics(file.path(), &store.study);
-  store.holdings = Holdings(file, earlier, store.layout);
-  std::vector<Brief> briefs =
-      file.read([&](hid_t root) { return read_briefs(root, store.layout); });
-  for (auto& [number, held] : store.holdings.cases) {
-    held.brief = std::move(briefs[number]);
+  store.study_index = StudyIndex(file, earlier, store.layout);
+  std::vector<CaseSummary> case_summaries =
+      file.read([&](hid_t root) { return read_case_summaries(root, store.layout); });
+  for (auto& [number, held] : store.study_index.cases) {
+    held.case_summary = std::move(case_summaries[number]);
     store.set_at_rest(number, is_complete(held.progress, number, store.layout));
   }
-  store.head.add_effort(earlier);
-  store.output = store.output.replacing();
+  store.header.add_effort(earlier);
+  store.output.take_ownership();
   store.resumed_parts = earlier.parts;
-  store.reads_resumed_file = store.owns_output = true;
-  store.pin_files();
+  store.reads_resumed_file = true;
+  store.output.pin_files();
 }
 
 CaseProgress ResultStore::progress(std::uint64_t number) const {
-  const auto found = contents_->holdings.cases.find(number);
-  return found == contents_->holdings.cases.end() ? CaseProgress{} : found->second.progress;
+  const auto found = contents_->study_index.cases.find(number);
+  return found == contents_->study_index.cases.end() ? CaseProgress{} : found->second.progress;
 }
 
 void ResultStore::load(CaseResult& result) {
   Contents& store = *contents_;
   store.set_at_rest(result.number, false);
-  if (store.has_gone(result.number)) store.write_safely([] {});
-  const auto found = store.holdings.cases.find(result.number);
-  if (found == store.holdings.cases.end()) return;
+  if (store.has_gone(result.number)) store.output.write_safely([] {});
+  const auto found = store.study_index.cases.find(result.number);
+  if (found == store.study_index.cases.end()) return;
   store.load(result, found->second);
   result.converged = found->second.progress.converged;
-  store.holdings.cases.erase(found);
+  store.study_index.cases.erase(found);
   store.loaded.insert(result.number);
 }
 
@@ -367,7 +301,7 @@ void ResultStore::keep(CaseResult result) {
   store.set_at_rest(result.number, true);
   if (!has_begun(result.sums, result.chain)) return;
   const CaseProgress progress{result.sums.done, result.converged};
-  if (!store.holdings.cases.try_emplace(result.number, HeldCase{progress}).second) {
+  if (!store.study_index.cases.try_emplace(result.number, IndexedCase{progress}).second) {
     throw std::logic_error("a case was run without its earlier sums");
   }
   store.loaded.erase(result.number);
@@ -378,51 +312,51 @@ void ResultStore::keep(CaseResult result) {
 
 void ResultStore::keep(RecordBlock block) {
   if (!contents_->study.records) return;
-  contents_->holdings.records.add(std::move(block));
+  contents_->study_index.records.add(std::move(block));
   contents_->spill_if_full();
 }
 
 void ResultStore::Contents::checkpoint(const std::vector<CaseResult>& open, const Effort& effort) {
   secure_resumed_file();
 
-  // The open cases are among the holdings for this write only.
-  struct Guests {
-    std::map<std::uint64_t, HeldCase>& cases;
+  // The open cases are in the index for this write only.
+  struct OpenCases {
+    std::map<std::uint64_t, IndexedCase>& cases;
     std::vector<std::uint64_t> numbers;
-    ~Guests() {
+    ~OpenCases() {
       for (const std::uint64_t number : numbers) cases.erase(number);
     }
-  } guests{holdings.cases, {}};
+  } added{study_index.cases, {}};
   for (const CaseResult& result : open) {
     if (!has_begun(result.sums, result.chain)) continue;
-    HeldCase held{{result.sums.done, result.converged},
-                  borrow(result.sums, result.chain, result.outputs)};
-    if (!guests.cases.try_emplace(result.number, std::move(held)).second) {
+    IndexedCase held{{result.sums.done, result.converged},
+                     borrow(result.sums, result.chain, result.outputs)};
+    if (!added.cases.try_emplace(result.number, std::move(held)).second) {
       throw std::logic_error("a case was run without its earlier sums");
     }
-    guests.numbers.push_back(result.number);
+    added.numbers.push_back(result.number);
   }
   // The parts that outlast a loss may hold records of lost cases, so no checkpoint can count them.
-  if (has_lost_parts) return publish(effort, parts->list().folder, write_joined);
-  publish(effort, parts->list().folder, write_checkpoint);
-  parts->count_all();
+  if (has_lost_parts) return publish(effort, output.parts().list().folder, write_joined);
+  publish(effort, output.parts().list().folder, write_checkpoint);
+  output.parts().count_all();
 }
 
 void ResultStore::checkpoint(const std::vector<CaseResult>& open, const Effort& effort) {
-  contents_->write_safely([&] { contents_->checkpoint(open, effort); });
+  contents_->output.write_safely([&] { contents_->checkpoint(open, effort); });
 }
 
 void ResultStore::finish(const Effort& effort) {
   Contents& store = *contents_;
-  store.write_safely([&] {
+  store.output.write_safely([&] {
     if (store.resumed_parts) remove_leftovers(store.output.path());
     store.publish(effort, {}, write_joined);
   });
   // A network disk removes a folder only once no file in it is open.
-  store.holdings.files.clear();
+  store.study_index.files.clear();
   if (store.resumed_parts) remove_leftovers(store.output.path());
-  store.parts->count_none();
-  store.parts->drop_uncounted();
+  store.output.parts().count_none();
+  store.output.parts().drop_uncounted();
 }
 
 std::optional<fs::path> ResultStore::moved_aside() const { return contents_->moved_aside; }
@@ -431,6 +365,6 @@ const fs::path& ResultStore::path() const { return contents_->output.path(); }
 
 bool ResultStore::has_written() const { return contents_->has_written; }
 
-const std::string& ResultStore::mishap() const { return contents_->mishap; }
+const std::string& ResultStore::failure_note() const { return contents_->output.failure_note(); }
 
 }  // namespace mcsim

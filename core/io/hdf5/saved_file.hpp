@@ -33,7 +33,7 @@ class SavedFile {
     }
   }
 
-  /// For a reader that needs no second look, and so may meet a run that replaces the file.
+  /// Opens the file only once, so that it is safe against a run that replaces the file meanwhile.
   template <class Reader>
   static auto read_once(std::filesystem::path path, Reader reader) {
     SavedFile file(std::move(path), Unread{});

@@ -1,4 +1,4 @@
-// The sums in /state, both ways: a row for each entry that is not empty, case after case.
+// Writes and reads the sums in /state: a row for each entry that is not empty, case after case.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,11 @@
 #include "core/io/hdf5/occupancy.hpp"
 #include "core/io/hdf5/study_layout.hpp"
 #include "core/io/hdf5/table.hpp"
-#include "core/results/ledger.hpp"
+#include "core/results/case_store.hpp"
 
 namespace mcsim {
 
+/// A batch that has not been run in full, and the rows that hold its scores.
 struct SavedBatch {
   std::uint64_t number = 0, histories = 0;
   RowSpan scores;
@@ -32,7 +33,8 @@ struct SavedCase {
   SavedMasses masses;
 };
 
-/// Takes cases by rising number.
+/// Writes the exact sums, from which a result can be resumed or merged. Cases must be added by
+/// rising number.
 class StateWriter {
  public:
   StateWriter(hid_t group, const Scenario& study, h5::ChunkWriter& chunks);
@@ -48,14 +50,16 @@ class StateWriter {
   MassWriter masses_;
 };
 
-/// Of any format. Throws InputError if the state is damaged, or does not fit the layout.
+/// Reads /state of any format version. It lists the cases at once, and reads a case's sums only
+/// when asked. Throws InputError if the state is damaged, or does not fit the layout.
 class StateReader {
  public:
   StateReader(const SavedFile& file, StudyLayout& layout);
 
   [[nodiscard]] const std::vector<SavedCase>& cases() const { return cases_; }
 
-  /// `sums` has the case's layout and batch size, and none of its histories.
+  /// Adds a saved case to `sums`, which must have its layout and batch size, and none of its
+  /// histories.
   void add_to(Sums& sums, const SavedCase& saved, int threads);
 
   FissionChain read_chain(const SavedCase& saved) { return chains_.read(saved.chain); }

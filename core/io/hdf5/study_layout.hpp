@@ -12,9 +12,9 @@ namespace mcsim {
 /// The masses of those of a case's tallies that have any, by the tally's number.
 using CaseMasses = std::map<std::uint64_t, Masses>;
 
-/// Where the bins of a study's cases lie. That depends only on a case's source, so no point of a
-/// sweep is made, which would take longer than writing it. A case's quanta and masses are kept with
-/// its sums.
+/// Says where the bins of each of a study's cases lie. That depends only on a case's source, so no
+/// point of a sweep is made, which would take longer than writing it. A case's quanta and masses
+/// are kept with its sums.
 class StudyLayout {
  public:
   /// `study` outlives this.
@@ -26,13 +26,14 @@ class StudyLayout {
   [[nodiscard]] std::uint64_t cases() const { return cases_; }
   [[nodiscard]] std::uint64_t sources() const { return source_count(study_); }
 
-  /// Valid until the next call. Without `quanta`, those of the outputs mean nothing.
+  /// Returns a case's outputs, which are valid until the next call. Their quanta mean nothing
+  /// unless `quanta` is given.
   const Outputs& outputs(std::uint64_t number, const std::vector<double>& quanta = {},
                          const CaseMasses& masses = {});
 
   [[nodiscard]] Sums empty_sums(std::uint64_t number, std::uint64_t batch_size);
 
-  /// Those that a case is to run.
+  /// Returns how many histories the case is to run.
   [[nodiscard]] std::uint64_t histories(std::uint64_t number) const;
 
  private:
@@ -46,7 +47,7 @@ class StudyLayout {
   std::uint32_t weighed_source_ = 0;
 };
 
-/// Of the summary values, and then of the tallies.
+/// Lists the quantum of each summary value, and then of each tally.
 std::vector<double> quanta_of(const Outputs& outputs);
 
 CaseMasses masses_of(const Outputs& outputs);

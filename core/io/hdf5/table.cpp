@@ -37,7 +37,7 @@ void TableWriter::append(std::uint64_t count, const FillRows& fill) {
     }
     // With enough chunks for all the threads, they do the filling too.
     grow_to(rows_ + whole_chunks * chunk_rows_);
-    in_parallel(whole_chunks, chunks_.threads(), [&](std::uint64_t chunk) {
+    parallel_for(whole_chunks, chunks_.threads(), [&](std::uint64_t chunk) {
       Rows rows(table_, chunk_rows_);
       fill(first + chunk * chunk_rows_, chunk_rows_, rows, 0);
       for (std::size_t index = 0; index < datasets_.size(); ++index) {

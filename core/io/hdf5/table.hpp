@@ -9,10 +9,12 @@
 #include <vector>
 
 #include "core/io/hdf5/arrays.hpp"
+#include "core/io/hdf5/hdf5.hpp"
 #include "core/io/hdf5/saved_file.hpp"
 
 namespace mcsim::h5 {
 
+/// One array of a table, with an element or a short row of elements for each row.
 struct Column {
   std::string name;
   hid_t (*type)();
@@ -33,6 +35,7 @@ Column column(std::string name, std::string units = dimensionless, std::uint64_t
   return {std::move(name), type_of<T>, sizeof(T), std::move(units), width};
 }
 
+/// Says where a table lies in a file, and which columns it has.
 struct Table {
   std::string group;
   std::string dimension;  ///< The axis of its rows.
@@ -66,6 +69,8 @@ class Rows {
   std::vector<std::vector<std::byte>> columns_;
 };
 
+/// Appends rows to a table whose length is not known beforehand. It fills one chunk at a time, and
+/// the ChunkWriter compresses the full ones.
 class TableWriter {
  public:
   /// Puts `count` of the new rows, from number `first` on, into `rows` from row `at` on. Threads
@@ -110,7 +115,8 @@ std::uint64_t count_rows(hid_t root, const Table& table);
 Rows read_rows(hid_t root, const Table& table, std::uint64_t first, std::uint64_t count);
 Rows read_rows(hid_t root, const Table& table);
 
-/// Keeps the rest of the last chunk that it read, for the many short reads of a sweep.
+/// Reads ranges of a table's rows. It keeps the rest of the last chunk that it read, because a
+/// sweep makes many short reads in a row.
 class TableReader {
  public:
   using Take = std::function<void(const Rows& rows, std::uint64_t first, std::uint64_t count)>;
@@ -128,3 +134,32 @@ class TableReader {
 };
 
 }  // namespace mcsim::h5
+
+namespace mcsim {
+
+/// The consecutive rows of a table in /state that belong to one case.
+struct RowSpan {
+  std::uint64_t first = 0, count = 0;
+};
+
+/// Gives each case in turn its rows of a table. Throws h5::Error if the rows are too few or too
+/// many.
+class RowCursor {
+ public:
+  explicit RowCursor(std::uint64_t rows) : rows_(rows) {}
+
+  RowSpan take(std::uint64_t count) {
+    if (count > rows_ - next_) throw h5::Error("/state counts rows that it does not have");
+    next_ += count;
+    return {next_ - count, count};
+  }
+
+  void check_exhausted() const {
+    if (next_ != rows_) throw h5::Error("/state has rows that belong to no case");
+  }
+
+ private:
+  std::uint64_t rows_, next_ = 0;
+};
+
+}  // namespace mcsim

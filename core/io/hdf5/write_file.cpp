@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/io/hdf5/generations.hpp"
+#include "core/io/hdf5/parts.hpp"
+#include "core/io/result_file.hpp"
 
 namespace mcsim {
 namespace {
@@ -21,55 +23,57 @@ void create(const std::filesystem::path& path, int threads, Write write) {
   file.close();
 }
 
-void fill_in_counts(Head& head, const Holdings& holdings, const StudyLayout& layout) {
+void fill_in_counts(RunHeader& header, const StudyIndex& study_index, const StudyLayout& layout) {
   const auto all_cases = [&](auto test) {
-    return holdings.cases.size() == layout.cases() && std::ranges::all_of(holdings.cases, test);
+    return study_index.cases.size() == layout.cases() &&
+           std::ranges::all_of(study_index.cases, test);
   };
-  head.records = holdings.record_count();
-  head.provenance.histories = holdings.histories();
-  head.provenance.complete = all_cases(
+  header.records = study_index.record_count();
+  header.provenance.histories = study_index.histories();
+  header.provenance.complete = all_cases(
       [&](auto& entry) { return is_complete(entry.second.progress, entry.first, layout); });
   if (layout.study().until) {
-    head.provenance.converged =
+    header.provenance.converged =
         all_cases([](auto& entry) { return entry.second.progress.converged; });
   }
 }
 
-void write_progress(hid_t root, const Holdings& holdings, const StudyLayout& layout,
+void write_progress(hid_t root, const StudyIndex& study_index, const StudyLayout& layout,
                     h5::ChunkWriter& chunks) {
   const Scenario& study = layout.study();
   if (!study.sweep && study.sources.empty() && !study.until) return;
   std::vector<std::uint64_t> histories(layout.cases());
   std::vector<int> converged(layout.cases());
-  for (const auto& [number, held] : holdings.cases) {
+  for (const auto& [number, held] : study_index.cases) {
     histories.at(number) = histories_in(held.progress.done);
     converged.at(number) = held.progress.converged ? 1 : 0;
   }
   write_case_group(root, study, histories, converged, chunks);
 }
 
-void write_cases(hid_t root, hid_t state_group, Holdings& holdings, StudyLayout& layout,
+void write_cases(hid_t root, hid_t state_group, StudyIndex& study_index, StudyLayout& layout,
                  Others others, h5::ChunkWriter& chunks) {
-  std::uint64_t wholes = 0, briefs = 0;
-  std::vector<std::uint64_t> uses(holdings.files.size());
-  for (const auto& [number, held] : holdings.cases) {
-    for (const Place& place : held.places) ++uses[place.file];
+  std::uint64_t wholes = 0, case_summaries = 0;
+  std::vector<std::uint64_t> uses(study_index.files.size());
+  for (const auto& [number, held] : study_index.cases) {
+    for (const CaseLocation& location : held.locations) ++uses[location.file];
     if (held.progress.done.empty()) continue;  // It has no estimates yet.
-    ++(others == Others::left_out && !held.in_memory.sums ? briefs : wholes);
+    ++(others == Others::left_out && !held.in_memory.sums ? case_summaries : wholes);
   }
-  EstimateWriter estimates(root, layout, wholes, briefs, chunks);
+  EstimateWriter estimates(root, layout, wholes, case_summaries, chunks);
   StateWriter state(state_group, layout.study(), chunks);
   GenerationWriter generations;
-  for (const auto& [number, held] : holdings.cases) {
+  for (const auto& [number, held] : study_index.cases) {
     const bool has_estimates = !held.progress.done.empty();
     if (others == Others::left_out && !held.in_memory.sums) {
-      if (has_estimates) estimates.add(number, held.brief);
+      if (has_estimates) estimates.add(number, held.case_summary);
       continue;
     }
     const auto [quanta, sums, chain, masses] =
-        held.in_memory.sums ? held.in_memory : holdings.read_case(number, layout, chunks.threads());
-    for (const Place& place : held.places) {
-      if (--uses[place.file] == 0) holdings.files[place.file].state.reset();
+        held.in_memory.sums ? held.in_memory
+                            : study_index.read_case(number, layout, chunks.threads());
+    for (const CaseLocation& location : held.locations) {
+      if (--uses[location.file] == 0) study_index.files[location.file].state.reset();
     }
     const SumsOccupancy occupancy(*sums, chunks.threads());
     if (has_estimates)
@@ -82,7 +86,7 @@ void write_cases(hid_t root, hid_t state_group, Holdings& holdings, StudyLayout&
   if (layout.study().eigenvalue) generations.write(root, layout, chunks);
 }
 
-std::vector<Segment> write_records(hid_t root, hid_t state, const Holdings& holdings,
+std::vector<Segment> write_records(hid_t root, hid_t state, const StudyIndex& study_index,
                                    const Scenario& study, Others others, h5::ChunkWriter& chunks) {
   if (!study.records) return {};
   struct Piece {
@@ -92,11 +96,11 @@ std::vector<Segment> write_records(hid_t root, hid_t state, const Holdings& hold
     const Segment* segment;
   };
   std::vector<Piece> pieces;
-  for (const auto& [start, block] : holdings.records.blocks()) {
+  for (const auto& [start, block] : study_index.records.blocks()) {
     pieces.push_back({start, &block, 0, nullptr});
   }
-  for (std::size_t file = 0; others == Others::joined && file < holdings.files.size(); ++file) {
-    for (const Segment& segment : holdings.files[file].segments) {
+  for (std::size_t file = 0; others == Others::joined && file < study_index.files.size(); ++file) {
+    for (const Segment& segment : study_index.files[file].segments) {
       pieces.push_back({{segment.case_number, segment.range.first}, nullptr, file, &segment});
     }
   }
@@ -110,38 +114,38 @@ std::vector<Segment> write_records(hid_t root, hid_t state, const Holdings& hold
       writer.add(*piece.block);
       continue;
     }
-    const HeldFile& from = holdings.files[piece.file];
+    const IndexedFile& from = study_index.files[piece.file];
     writer.add(readers.try_emplace(piece.file, from.file, table).first->second, *piece.segment);
     if (piece.segment == &from.segments.back()) readers.erase(piece.file);
   }
   return writer.finish();
 }
 
-void write_result_file(const std::filesystem::path& path, Head& head, Holdings& holdings,
-                       StudyLayout& layout, Others others, int threads) {
-  fill_in_counts(head, holdings, layout);
+void write_result_file(const std::filesystem::path& path, RunHeader& header,
+                       StudyIndex& study_index, StudyLayout& layout, Others others, int threads) {
+  fill_in_counts(header, study_index, layout);
   create(path, threads, [&](hid_t root, hid_t state, h5::ChunkWriter& chunks) {
-    write_head(root, state, head, chunks);
-    write_cases(root, state, holdings, layout, others, chunks);
-    write_progress(root, holdings, layout, chunks);
-    write_records(root, state, holdings, layout.study(), others, chunks);
+    write_header(root, state, header, chunks);
+    write_cases(root, state, study_index, layout, others, chunks);
+    write_progress(root, study_index, layout, chunks);
+    write_records(root, state, study_index, layout.study(), others, chunks);
   });
 }
 
 }  // namespace
 
-void write_joined(const std::filesystem::path& path, Head head, Holdings& holdings,
+void write_joined(const std::filesystem::path& path, RunHeader header, StudyIndex& study_index,
                   StudyLayout& layout, int threads) {
-  head.parts = {};
-  write_result_file(path, head, holdings, layout, Others::joined, threads);
+  header.parts = {};
+  write_result_file(path, header, study_index, layout, Others::joined, threads);
 }
 
-void write_checkpoint(const std::filesystem::path& path, Head head, Holdings& holdings,
+void write_checkpoint(const std::filesystem::path& path, RunHeader header, StudyIndex& study_index,
                       StudyLayout& layout, int threads) {
-  write_result_file(path, head, holdings, layout, Others::left_out, threads);
+  write_result_file(path, header, study_index, layout, Others::left_out, threads);
 }
 
-std::vector<Segment> write_part(const std::filesystem::path& path, const Holdings& holdings,
+std::vector<Segment> write_part(const std::filesystem::path& path, const StudyIndex& study_index,
                                 const std::vector<std::uint64_t>& numbers, const Scenario& study,
                                 int threads) {
   std::vector<Segment> segments;
@@ -149,14 +153,48 @@ std::vector<Segment> write_part(const std::filesystem::path& path, const Holding
     write_versions(root);
     StateWriter state(state_group, study, chunks);
     for (const std::uint64_t number : numbers) {
-      const HeldCase& held = holdings.cases.at(number);
+      const IndexedCase& held = study_index.cases.at(number);
       const auto& [quanta, sums, chain, masses] = held.in_memory;
       state.add(number, held.progress.converged, quanta, *sums, {*sums, threads}, *chain, masses);
     }
     state.finish();
-    segments = write_records(root, state_group, holdings, study, Others::left_out, chunks);
+    segments = write_records(root, state_group, study_index, study, Others::left_out, chunks);
   });
   return segments;
+}
+
+namespace {
+
+RecordBlock records_in(const Result& result, HistoryRange range) {
+  const std::vector<Record>& all = result.records.records;
+  const auto first = std::ranges::lower_bound(all, range.first, {}, &Record::history);
+  const auto end = std::ranges::lower_bound(all, range.end, {}, &Record::history);
+  const auto paths_at = [&](auto record) {
+    return result.records.paths.begin() +
+           (record - all.begin()) * std::ssize(result.scenario.materials);
+  };
+  return {result.scenario.source_number, range, {first, end}, {paths_at(first), paths_at(end)}};
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> write_result(const Result& result, const OutputFile& output,
+                                                  int threads) {
+  StudyLayout layout(result.scenario);
+  StudyIndex study_index;
+  if (has_begun(result.sums, result.chain)) {
+    study_index.cases[result.scenario.source_number] = {
+        {result.sums.done, result.converged}, borrow(result.sums, result.chain, result.outputs)};
+  }
+  if (result.scenario.records) {
+    for (const HistoryRange& range : result.sums.done)
+      study_index.records.add(records_in(result, range));
+  }
+  RunHeader header = header_of(result.scenario);
+  header.add_effort(Effort{result.hardware, result.transport_seconds});
+  return publish_result(output, [&](const std::filesystem::path& temporary) {
+    write_joined(temporary, header, study_index, layout, threads);
+  });
 }
 
 }  // namespace mcsim

@@ -1,23 +1,24 @@
-// The three kinds of file, from a study's holdings. Each creates the file at `path`.
+// Writes the three kinds of file from a study's index. Each function creates the file at `path`.
 #pragma once
 
 #include <filesystem>
 #include <vector>
 
-#include "core/io/hdf5/holdings.hpp"
+#include "core/io/hdf5/study_index.hpp"
 
 namespace mcsim {
 
-/// All that there is, with one large case in memory at a time. The head's counts are filled in.
-void write_joined(const std::filesystem::path& path, Head head, Holdings& holdings,
+/// Writes a file that holds everything and needs no parts, with one large case in memory at a time.
+/// The header's counts are filled in.
+void write_joined(const std::filesystem::path& path, RunHeader header, StudyIndex& study_index,
                   StudyLayout& layout, int threads);
 
-/// What is in memory, and the briefs of the rest.
-void write_checkpoint(const std::filesystem::path& path, Head head, Holdings& holdings,
+/// Writes what is in memory, and only the summaries of the cases that are in parts.
+void write_checkpoint(const std::filesystem::path& path, RunHeader header, StudyIndex& study_index,
                       StudyLayout& layout, int threads);
 
-/// The records in memory and the cases `numbers`, which rise. Returns the part's segments.
-std::vector<Segment> write_part(const std::filesystem::path& path, const Holdings& holdings,
+/// Writes the records in memory and the cases `numbers`, which rise. Returns the part's segments.
+std::vector<Segment> write_part(const std::filesystem::path& path, const StudyIndex& study_index,
                                 const std::vector<std::uint64_t>& numbers, const Scenario& study,
                                 int threads);
 

@@ -9,6 +9,8 @@
 
 namespace mcsim {
 
+/// The text of a scenario that an importer builds line by line. Each line remembers where in the
+/// original it came from, so that the scenario reader's messages point at the user's own file.
 class Translation {
  public:
   /// `where` is the place in the original that the line comes from, as messages give it.

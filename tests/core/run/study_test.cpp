@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "core/run/convergence.hpp"
+#include "core/run/checks.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {
@@ -27,37 +27,37 @@ const std::string two_sources = "sources: {a: {}, b: {type: disk, radius: 0.2}}\
 
 class Study : public OnEveryBackend {
  protected:
-  static MemoryLedger run_all(const Scenario& study, const RunOptions& how = options()) {
-    MemoryLedger ledger;
+  static MemoryStore run_all(const Scenario& study, const RunOptions& how = options()) {
+    MemoryStore store;
     Plan plan = plan_for(choose_devices(how));
     plan.launch_size = how.launch_size;
-    run_study(study, plan, ledger);
-    return ledger;
+    run_study(study, plan, store);
+    return store;
   }
 
   static void expect_cases_equal_lone_runs(const Scenario& study) {
-    const MemoryLedger ledger = run_all(study);
-    ASSERT_EQ(ledger.cases.size(), case_count(study));
-    for (const auto& [number, result] : ledger.cases) {
+    const MemoryStore store = run_all(study);
+    ASSERT_EQ(store.cases.size(), case_count(study));
+    for (const auto& [number, result] : store.cases) {
       Scenario lone = case_of(study, number);
       lone.sources.clear();
       const Result alone = simulate(lone, options());
       EXPECT_TRUE(result.sums == alone.sums) << case_name(study, number);
-      EXPECT_TRUE(ledger.records(number).records == alone.records.records);
+      EXPECT_TRUE(store.records(number).records == alone.records.records);
       EXPECT_EQ(result.converged, alone.converged);
     }
   }
 
-  static void expect_equal(const MemoryLedger& ledger, const MemoryLedger& expected) {
-    ASSERT_EQ(ledger.cases.size(), expected.cases.size());
+  static void expect_equal(const MemoryStore& store, const MemoryStore& expected) {
+    ASSERT_EQ(store.cases.size(), expected.cases.size());
     for (const auto& [number, result] : expected.cases) {
-      EXPECT_TRUE(ledger.cases.at(number).sums == result.sums) << number;
-      EXPECT_TRUE(ledger.records(number).records == expected.records(number).records) << number;
+      EXPECT_TRUE(store.cases.at(number).sums == result.sums) << number;
+      EXPECT_TRUE(store.records(number).records == expected.records(number).records) << number;
     }
   }
 
   /// On a GPU, the one card listed twice.
-  static RunOptions several_stations() {
+  static RunOptions several_executors() {
     RunOptions how = options();
     how.threads = 5;
     if (GetParam() != Target::cpu) how.devices = {0, 0};
@@ -93,26 +93,26 @@ sweep: {materials.m.mus: [1, 2, 90], source.position.0: [0.8, 1.1]}
   }
 }
 
-TEST_P(Study, SeveralStationsGiveTheBitsOfOne) {
+TEST_P(Study, SeveralExecutorsGiveTheBitsOfOne) {
   const double scale = GetParam() == Target::cpu ? 1 : 300;
   for (const auto& [more, histories] : {std::pair{eight_points + two_sources, 1e4}, {"", 1e5}}) {
     const Scenario study =
         scenario_of(studied_slab + more + "records: true", histories * scale + 3);
     RunOptions one = options();
     one.threads = 1;
-    expect_equal(run_all(study, several_stations()), run_all(study, one));
+    expect_equal(run_all(study, several_executors()), run_all(study, one));
   }
 }
 
 TEST_P(Study, CheckpointsAndExtensionChangeNothing) {
   const std::string text = studied_slab + eight_points + "records: true\nbatch_size: 300";
-  Plan plan = plan_for(choose_devices(several_stations()));
+  Plan plan = plan_for(choose_devices(several_executors()));
   plan.launch_size = 211;
   plan.checkpoint_seconds = 0;
-  MemoryLedger ledger;
-  run_study(scenario_of(text, 1000), plan, ledger);
-  EXPECT_EQ(run_study(scenario_of(text, 2500), plan, ledger).histories, 8 * 1500);
-  expect_equal(ledger, run_all(scenario_of(text, 2500)));
+  MemoryStore store;
+  run_study(scenario_of(text, 1000), plan, store);
+  EXPECT_EQ(run_study(scenario_of(text, 2500), plan, store).histories, 8 * 1500);
+  expect_equal(store, run_all(scenario_of(text, 2500)));
 }
 
 TEST_P(Study, UntilStopsAtTheSameBatchForAnySplit) {
@@ -120,7 +120,7 @@ TEST_P(Study, UntilStopsAtTheSameBatchForAnySplit) {
       studied_slab + eight_points +
           "batch_size: 100\nuntil: {relative_error: 0.02, of: [detectors.near, tallies.depth]}",
       1e9);
-  const MemoryLedger plain = run_all(study);
+  const MemoryStore plain = run_all(study);
   for (const auto& [number, result] : plain.cases) {
     EXPECT_TRUE(result.converged);
     EXPECT_EQ(result.sums.histories() % 100, 0);
@@ -128,7 +128,7 @@ TEST_P(Study, UntilStopsAtTheSameBatchForAnySplit) {
     EXPECT_LE(error, 0.02);
     EXPECT_GT(error, 0.016) << "it ran for too long";
   }
-  RunOptions split = several_stations();
+  RunOptions split = several_executors();
   split.launch_size = 333;
   expect_equal(run_all(study, split), plain);
   expect_cases_equal_lone_runs(study);
@@ -152,8 +152,8 @@ TEST_P(Study, ShowsItsEndOnce) {
   observer.on_start = [](const Hardware&) {
     std::this_thread::sleep_for(std::chrono::milliseconds(250));
   };
-  MemoryLedger ledger;
-  run_study(scenario_of(studied_slab, 1), plan_for(choose_devices(options())), ledger, observer);
+  MemoryStore store;
+  run_study(scenario_of(studied_slab, 1), plan_for(choose_devices(options())), store, observer);
   EXPECT_EQ(ends, 1);
 }
 

@@ -197,12 +197,11 @@ TEST_F(BinMasses, OfFineBinsAddUp) {
 TEST_F(BinMasses, AreSharedByCasesThatAreAlike) {
   const Scenario study =
       dose_in(finite_, "", "sweep: {materials.one.density: [1, 3], source.energy: [50, 60]}");
-  BinWeigher weigher;
   std::vector<Masses> masses;
   for (std::uint64_t number = 0; number < 3; ++number) {
     const Scenario scenario = case_of(study, number);
     Outputs outputs = describe_outputs(scenario);
-    weigher.weigh(scenario, outputs);
+    add_masses(scenario, outputs);
     masses.push_back(outputs.tallies[0].masses);
   }
   EXPECT_EQ(masses[0], masses[1]);

@@ -73,12 +73,12 @@ TEST(Pilot, HeedsAStopAndLeavesTheRunToResume) {
   int questions = 0;
   RunObserver observer;
   observer.wants_stop = [&](const Progress& /*progress*/) { return ++questions > 2; };
-  MemoryLedger ledger;
-  const Outcome outcome = run_study(scenario, plan, ledger, observer);
+  MemoryStore store;
+  const Outcome outcome = run_study(scenario, plan, store, observer);
   EXPECT_TRUE(outcome.stopped);
   EXPECT_EQ(outcome.histories, 0U);
 
-  EXPECT_EQ(run_study(scenario, plan, ledger).histories, 200U);
+  EXPECT_EQ(run_study(scenario, plan, store).histories, 200U);
 }
 
 TEST_P(AnyParticle, GivenImportancesKeepTheAnswerAndReportTheirCap) {

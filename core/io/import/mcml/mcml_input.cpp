@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/io/common/whole_file.hpp"
+#include "core/io/common/reading.hpp"
 #include "core/io/import/mcml/records.hpp"
 #include "core/io/yaml/numbers.hpp"
 #include "core/scenario/errors.hpp"

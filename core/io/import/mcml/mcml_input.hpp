@@ -9,6 +9,7 @@
 
 namespace mcsim {
 
+/// One of the runs that an MCML input lists.
 struct McmlRun {
   std::string name;  ///< The stem of its output name; no two are alike.
   Translation translation;

@@ -1,5 +1,5 @@
 # Apart from the translation, because the scenario reader needs it.
-add_library(mcsim_mcx_volume STATIC array.cpp json.cpp json_parser.cpp shapes.cpp unpack.cpp volume.cpp)
+add_library(mcsim_mcx_volume STATIC array.cpp json.cpp shapes.cpp unpack.cpp volume.cpp)
 target_link_libraries(mcsim_mcx_volume
   PUBLIC mcsim_model
   PRIVATE mcsim_io_common nlohmann_json::nlohmann_json ZLIB::ZLIB)
@@ -13,5 +13,5 @@ else()
   message(STATUS "liblzma-dev was not found, so MCX arrays packed with lzma will be refused")
 endif()
 
-add_library(mcsim_mcx STATIC detectors.cpp domain.cpp mcx_input.cpp source.cpp source_rays.cpp)
+add_library(mcsim_mcx STATIC domain.cpp mcx_input.cpp source.cpp source_rays.cpp)
 target_link_libraries(mcsim_mcx PUBLIC mcsim_mcx_volume mcsim_translation)

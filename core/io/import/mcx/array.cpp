@@ -3,9 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "core/io/common/memory.hpp"
-#include "core/io/common/whole_file.hpp"
-#include "core/io/import/mcx/unpack.hpp"
+#include "core/io/common/reading.hpp"
 
 namespace mcsim::mcx {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,5 +32,9 @@ struct Array {
 Array read_embedded_array(const Value& object, std::uint64_t count);
 Array read_raw_array(const Value& file_name, const ElementType& type, std::uint64_t count);
 Array read_listed_array(const Value& list, std::uint64_t count);
+
+/// Decodes the base64 of `data`, and inflates it by `method` if there is one. Stops as soon as it
+/// has more than `size` bytes, so the caller learns of a wrong size from the result's.
+std::string unpack(const Value& data, const std::optional<Value>& method, std::uint64_t size);
 
 }  // namespace mcsim::mcx

@@ -14,6 +14,7 @@ struct Medium {
   double mua, mus, g, n;
 };
 
+/// MCX's Domain section: the labelled voxels, and the optical properties of each label.
 struct Domain {
   VolumeData volume;
   double voxel_size = 1;                     ///< In mm.
@@ -23,7 +24,7 @@ struct Domain {
   [[nodiscard]] bool is_uniform() const { return labels_in_use.size() == 1; }
   /// Whether every voxel has this refractive index.
   [[nodiscard]] bool has_only_index(double n) const;
-  /// At a position in voxels from the grid's corner; 0 off the grid.
+  /// Returns the label at a position in voxels from the grid's corner, or 0 off the grid.
   [[nodiscard]] std::uint16_t label_at(const Point& position) const;
 };
 

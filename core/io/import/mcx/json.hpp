@@ -12,13 +12,15 @@
 
 namespace mcsim::mcx {
 
+/// One value of the parsed file. It notes whether it has been read, so that unread keys can be
+/// named.
 struct Node {
   enum class Kind : std::uint8_t { null, number, text, list, object };
   enum class Use : std::uint8_t { none, read, ignored };
 
   Kind kind = Kind::null;
   mutable Use use = Use::none;
-  int line = 0;       ///< Of the key, where there is one.
+  int line = 0;       ///< For an entry of an object, this is its key's line.
   double number = 0;  ///< A boolean is 0 or 1.
   std::string key;
   std::string text;
@@ -63,7 +65,7 @@ class Value {
   [[nodiscard]] std::uint64_t whole_number(std::uint64_t least, std::uint64_t most) const;
   [[nodiscard]] bool flag(std::string_view key, bool otherwise) const;
   [[nodiscard]] std::vector<double> numbers(std::size_t least, std::size_t most) const;
-  /// Of lists nested to any depth, in the order written.
+  /// Returns the numbers of lists that are nested to any depth, in the order written.
   [[nodiscard]] std::vector<double> all_numbers() const;
   [[nodiscard]] std::array<double, 3> triple() const;
   /// The file that the text names, from the document's folder.
@@ -81,6 +83,7 @@ class Value {
   friend class Document;
 };
 
+/// A parsed input file. It owns the nodes, and gathers the warnings of all that read it.
 class Document {
  public:
   /// `where` is the place that names the file, for when it cannot be read.
@@ -90,7 +93,7 @@ class Document {
 
   [[nodiscard]] Value root() { return {*this, root_, ""}; }
 
-  /// Those given so far, and one for each key that was neither read nor ignored.
+  /// Returns the warnings so far, and one for each key that was neither read nor ignored.
   [[nodiscard]] std::vector<std::string> take_warnings();
 
  private:

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/io/common/memory.hpp"
-#include "core/io/common/text.hpp"
+#include "core/io/common/reading.hpp"
 #include "core/setup/footprint.hpp"
 
 namespace mcsim::mcx {

@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "core/io/import/mcx/array.hpp"
-#include "core/io/import/mcx/source_rays.hpp"
 #include "core/io/yaml/numbers.hpp"
 
 namespace mcsim::mcx {

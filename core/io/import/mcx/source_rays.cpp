@@ -1,8 +1,8 @@
-#include "core/io/import/mcx/source_rays.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include "core/io/import/mcx/source.hpp"
 
 namespace mcsim::mcx {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/io/import/mcx/unpack.hpp"
+#include "core/io/import/mcx/array.hpp"
 
 #define ZLIB_CONST
 #include <zlib.h>

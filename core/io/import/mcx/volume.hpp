@@ -8,13 +8,15 @@
 
 namespace mcsim {
 
+/// A grid of labels, each of which is the number of one of MCX's media.
 struct VolumeData {
   std::array<std::uint32_t, 3> shape;
   std::vector<std::uint16_t> labels;  ///< x fastest.
   bool states_spacing = false;        ///< Whether the input gives voxels a size other than 1.
 };
 
-/// From the file's shapes, its embedded array or its VolumeFile. Throws InputError.
+/// Makes the volume from the file's shapes, its embedded array or its VolumeFile. Throws
+/// InputError.
 VolumeData read_mcx_volume(const std::filesystem::path& file);
 
 namespace mcx {

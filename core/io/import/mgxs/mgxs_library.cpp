@@ -12,39 +12,16 @@
 namespace mcsim::mgxs {
 namespace {
 
-/// By name, because h5py keeps no order of creation.
-std::vector<std::string> subgroups(hid_t group) {
-  std::vector<std::string> names;
-  const auto collect = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/,
-                          void* list) -> herr_t {
-    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-    return 0;
-  };
-  h5::check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
-  std::erase_if(names, [&](const std::string& name) {
-    return H5Iget_type(h5::open(group, name)) != H5I_GROUP;
-  });
-  return names;
-}
-
-/// Of fixed length, as OpenMC writes them, or variable.
+/// OpenMC pads its texts to a fixed length.
 std::string text_or(hid_t object, const std::string& name, const std::string& absent) {
   if (!h5::has_attribute(object, name)) return absent;
-  const h5::Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
-  const h5::Handle type(H5Aget_type(attribute));
-  if (H5Tget_class(type) != H5T_STRING) throw h5::Error(name + " is not text");
-  const bool is_variable = H5Tis_variable_str(type) > 0;
-  std::string text(is_variable ? 0 : H5Tget_size(type), '\0');
-  char* pointer = nullptr;
-  h5::get_scalar(object, name, type, is_variable ? static_cast<void*>(&pointer) : text.data());
-  if (pointer) text = pointer;
-  H5free_memory(pointer);
+  const std::string text = h5::get_padded_text(object, name);
   return text.substr(0, text.find_first_of(std::string_view(" \0", 2)));
 }
 
 std::vector<int> temperatures_of(hid_t entry) {
   std::vector<int> temperatures;
-  for (const std::string& name : subgroups(entry)) {
+  for (const std::string& name : h5::subgroup_names(entry)) {
     int kelvins = 0;
     std::from_chars(name.data(), name.data() + name.size(), kelvins);
     if (name == std::to_string(kelvins) + "K") temperatures.push_back(kelvins);
@@ -226,7 +203,7 @@ class EntryReader {
 std::vector<Entry> list_entries(const std::filesystem::path& file) {
   return reading_library(file, [](hid_t root) {
     std::vector<Entry> entries;
-    for (const std::string& name : subgroups(root)) {
+    for (const std::string& name : h5::subgroup_names(root)) {
       Entry entry{name, temperatures_of(h5::open(root, name))};
       if (!entry.temperatures.empty()) entries.push_back(std::move(entry));
     }

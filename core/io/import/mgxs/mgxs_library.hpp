@@ -13,6 +13,7 @@ namespace mcsim::mgxs {
 /// Groups x groups x orders, of all a scenario's materials, since a result holds them as text.
 inline constexpr std::size_t max_scatter_moments = 20'000'000;
 
+/// One material of a library.
 struct Entry {
   std::string name;
   std::vector<int> temperatures;  ///< In K, rising; at least one.

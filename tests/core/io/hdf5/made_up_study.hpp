@@ -41,7 +41,7 @@ inline const Effort some_effort{{Backend::cpu, MathMode::portable, "a processor"
 inline CaseResult empty_case(const Scenario& study, std::uint64_t number) {
   CaseResult result{number, case_of(study, number), {}, {}};
   result.outputs = describe_outputs(result.scenario);
-  BinWeigher().weigh(result.scenario, result.outputs);
+  add_masses(result.scenario, result.outputs);
   result.sums = Sums(result.outputs.bins, result.scenario.batch_size, result.outputs.ratios);
   return result;
 }

@@ -5,8 +5,8 @@
 
 #include <barrier>
 
-#include "core/io/hdf5/parallel.hpp"
 #include "core/scenario/errors.hpp"
+#include "core/setup/parallel.hpp"
 #include "tests/core/io/hdf5/scratch_folder.hpp"
 
 namespace mcsim::test {
@@ -37,7 +37,7 @@ TEST(OutputFile, RunsThatEndTogetherAllKeepTheirFiles) {
   const ScratchFolder folder;
   constexpr std::size_t runs = 4, rounds = 10;
   std::barrier together(runs);
-  in_parallel(runs, runs, [&](std::uint64_t run) {
+  parallel_for(runs, runs, [&](std::uint64_t run) {
     for (std::size_t round = 0; round < rounds; ++round) {
       OutputFile(folder / "a.h5", IfExists::move_aside).publish([&](const fs::path& file) {
         write_file(file, std::to_string(round * runs + run));

@@ -1,4 +1,4 @@
-// Checkpoints and their parts, through sittings, kills and a full disk.
+// Checkpoints and their parts, through resumes, kills and a full disk.
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,7 +56,7 @@ TEST_F(Store, CheckpointShowsOnlyTheBriefOfCasesInParts) {
   expect_fit_for_netcdf(folder_ / "a.h5");
 }
 
-TEST_F(Store, SittingsGiveTheSingleRun) {
+TEST_F(Store, ResumedRunsGiveTheSingleRun) {
   for (const auto& [first, second] : {std::pair(tight, tight), {roomy, tight}, {tight, roomy}}) {
     fs::remove(folder_ / "a.h5");
     run_half("a.h5", first);

@@ -6,8 +6,8 @@
 #include <limits>
 #include <random>
 
+#include "core/io/hdf5/chunk_writer.hpp"
 #include "core/io/hdf5/hdf5.hpp"
-#include "core/io/hdf5/packer.hpp"
 #include "core/io/scenario_file.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/setup/footprint.hpp"
@@ -215,14 +215,14 @@ TEST_F(ResultFile, EmptyChunksTakeNoSpaceAndReadAsZero) {
   EXPECT_EQ(chunks, 1U);
 }
 
-TEST(Packer, NoiseAndRunsUnpackToTheShuffledBytes) {
+TEST(ChunkCompressor, NoiseAndRunsUnpackToTheShuffledBytes) {
   std::mt19937 random(1);
-  h5::Packer packer;
+  h5::ChunkCompressor compressor;
   for (const std::size_t count : {1, 2, 600, 65'535, 140'000}) {
     std::vector<std::array<Bytef, 4>> elements(count);
     for (auto& element : elements)
       element = {Bytef(random()), 0, Bytef(random()), Bytef(random() % 2)};
-    const auto packed = packer.pack(std::as_bytes(std::span(elements)), 4);
+    const auto packed = compressor.pack(std::as_bytes(std::span(elements)), 4);
     EXPECT_LT(packed.size(), 2.4 * count + 100);
     std::vector<Bytef> expected, found(4 * count);
     for (const int place : {0, 1, 2, 3}) {

@@ -80,7 +80,7 @@ TEST_F(ProtectedStore, PartsAndRecordsOutliveTheirFolder) {
     EXPECT_TRUE(read_resume_point(results.path()).has_parts);
     expect_as_single_run(finish_from(results, finished));
     EXPECT_THAT(warnings_, HasSubstr("this result goes to " + results.path().string()));
-    EXPECT_THAT(results.mishap(), HasSubstr("cannot write"));
+    EXPECT_THAT(results.failure_note(), HasSubstr("cannot write"));
   }
   EXPECT_EQ(folder_.names().size(), 2U);
 }
@@ -104,7 +104,7 @@ TEST_F(ProtectedStore, RemovedPartsAreMadeAgainInPlace) {
   fs::remove_all(parts());
   EXPECT_EQ(finish_from(results, 7), "a.h5");
   expect_as_single_run("a.h5");
-  EXPECT_EQ(results.mishap() + warnings_, "");
+  EXPECT_EQ(results.failure_note() + warnings_, "");
 }
 
 TEST_F(ProtectedStore, CasesInPartsThatCannotBeReadRunAgain) {
@@ -117,7 +117,7 @@ TEST_F(ProtectedStore, CasesInPartsThatCannotBeReadRunAgain) {
     results.checkpoint({}, some_effort);
     EXPECT_EQ(read_state(results.path(), 6).sums.histories(), 100U);
     name = finish_from(results, 7);
-    EXPECT_THAT(results.mishap(), HasSubstr("which --resume runs again"));
+    EXPECT_THAT(results.failure_note(), HasSubstr("which --resume runs again"));
   }
   const ResultOverview saved = read_overview(folder_ / name);
   EXPECT_FALSE(saved.provenance.complete);

@@ -1,6 +1,6 @@
 #include <fstream>
 
-#include "core/io/import/npy.hpp"
+#include "core/io/arrays/formats.hpp"
 #include "tests/core/io/import/input_folder.hpp"
 
 namespace mcsim::test {
@@ -334,7 +334,7 @@ TEST_F(Mcx, ConvertsToTheSameVoxelsWithoutTheOriginal) {
   const ConvertedRun converted = convert_input(file_, "it's \"here\".npy").runs.at(0);
   std::filesystem::remove(file_);
   std::ofstream stream(folder_ / "it's \"here\".npy", std::ios::binary);
-  write_npy(stream, converted.volume.value());
+  volume_io::write_npy(stream, converted.volume.value().shape, converted.volume->labels);
   stream.close();
   const Scenario copy = parse_scenario(converted.text, folder_ / "copy.yaml");
   const auto &before = std::get<VoxelGrid>(original.geometry.shape),

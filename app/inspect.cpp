@@ -1,0 +1,111 @@
+// The commands that look into a scenario and write no result: `check` and `trace`.
+#include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "app/commands.hpp"
+#include "app/log.hpp"
+#include "app/progress.hpp"
+#include "app/warnings.hpp"
+#include "core/backend/cpu/trace.hpp"
+#include "core/io/input_file.hpp"
+#include "core/io/result_file.hpp"
+#include "core/run/pilot.hpp"
+#include "core/scenario/errors.hpp"
+#include "core/scenario/study.hpp"
+#include "core/setup/footprint.hpp"
+
+namespace mcsim::app {
+
+void execute(const CheckCommand& command) {
+  const auto [runs, warnings] = with_activity("reading " + command.input.file.string(), [&] {
+    return read_input(command.input.file, command.input.overrides);
+  });
+  for (const std::string& warning : warnings) log_warning(warning);
+  for (const auto& [name, scenario] : runs) {
+    if (runs.size() > 1) std::cout << "--- # " << name << '\n';
+    warn_of_setup(scenario);
+    const Footprint footprint = estimate_footprint(scenario);
+    // As comments, so that the whole output is a scenario that runs.
+    std::cout << scenario_text(scenario) << '\n'
+              << "# cases: " << case_count(scenario) << '\n'
+              << "# memory: about " << format_bytes(footprint.memory_bytes) << '\n'
+              << "# file size: at most " << format_bytes(footprint.file_bytes)
+              << (scenario.records ? ", and the records" : "") << '\n';
+  }
+}
+
+namespace {
+
+Scenario read_study(const ScenarioInput& input) {
+  if (is_result_file(input.file)) {
+    const ResultOverview result = read_overview(input.file);
+    if (const Provenance& run = result.provenance;
+        run.oldest_stream_version != stream_version || run.stream_version != stream_version) {
+      log_warning(
+          "a version of mcsim with other bits ran this result, so the traced path may part from "
+          "the one that it scored");
+    } else if (run.math != "portable") {
+      log_warning(
+          "this result used fast math, so the traced path may part from the one that it scored");
+    }
+    return parse_scenario(result.scenario, input.file, input.overrides);
+  }
+  auto runs = read_input(input.file, input.overrides).runs;
+  if (runs.size() > 1)
+    throw InputError(input.file.string(), "holds several runs; trace the result of one of them");
+  if (runs[0].scenario.seed_was_drawn) {
+    throw InputError(input.file.string(), "its seed is random; give --seed, or trace its result");
+  }
+  return std::move(runs[0].scenario);
+}
+
+std::uint64_t source_number(const Scenario& study, const std::optional<std::string>& name) {
+  if (!name) return 0;
+  const auto found = std::ranges::find(study.sources, *name, &NamedSource::name);
+  if (found != study.sources.end()) return found - study.sources.begin();
+  throw InputError("--source", "the scenario has no source named '" + *name + "'");
+}
+
+}  // namespace
+
+void execute(const TraceCommand& command) {
+  const Scenario study = read_study(command.input);
+  if (command.point >= point_count(study)) {
+    throw InputError("--point",
+                     fmt::format("the points are numbered from 0 to {}", point_count(study) - 1));
+  }
+  const std::uint64_t number =
+      command.point * source_count(study) + source_number(study, command.source);
+  Scenario scenario = case_of(study, number);
+  if (scenario.eigenvalue) {
+    throw InputError(command.input.file.string(),
+                     "a history of a criticality run depends on all the generations before it, so "
+                     "it cannot be traced alone");
+  }
+  resolve_splitting(scenario);
+  if (command.history >= scenario.histories) {
+    log_note(fmt::format("a run of this scenario ends with history {}", scenario.histories - 1));
+  }
+  const std::string name = case_name(study, number);
+  std::cout << fmt::format("# history {}, seed {}{}{}; lengths in {}, times in ns\n",
+                           command.history, scenario.seed, name.empty() ? "" : ", ", name,
+                           scenario.length_unit.name)
+            << fmt::format(
+                   "# {:<9} {:>14} {:>14} {:>14} {:>10} {:>10} {:>10} {:>14} {:>14}{}  {}\n",
+                   "event", "x", "y", "z", "ux", "uy", "uz", "time", "weight",
+                   std::array{"", "        keV",
+                              "      group"}[static_cast<int>(scenario.particle)],
+                   "in");
+  trace_history(scenario, command.history, [&](const TraceEvent& event) {
+    const std::string energy =
+        scenario.particle == Particle::optical ? "" : fmt::format(" {:10.7g}", event.energy);
+    std::cout << fmt::format("{:<11} {:14.8g} {:10.7f} {:14.8g} {:14.8g}{}  {}\n", event.kind,
+                             fmt::join(event.position, " "), fmt::join(event.direction, " "),
+                             event.time, event.weight, energy, event.name);
+  });
+}
+
+}  // namespace mcsim::app
