@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "core/kernel/tally/dither.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/setup/views.hpp"
 #include "tests/support/reference.hpp"
