@@ -1,6 +1,7 @@
 #include "core/kernel/physics/neutron/neutron.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <span>
@@ -11,11 +12,72 @@
 namespace mcsim {
 namespace {
 
+/// Integrates the positive part of a Legendre series over the cosine. The series has a primitive in
+/// closed form, so only its roots are needed. They are interpolated between nodes that crowd toward
+/// both ends, as roots do; an error in a root enters the integral squared.
+class PositivePart {
+ public:
+  explicit PositivePart(std::size_t orders) {
+    const std::size_t intervals = 12 * orders;
+    for (std::size_t i = 0; i <= intervals; ++i) {
+      const double even = 2 * static_cast<double>(i) / static_cast<double>(intervals) - 1;
+      nodes_.push_back(polynomials(even * (3 - even * even) / 2));
+    }
+  }
+
+  [[nodiscard]] double integral(std::span<const double> terms) const {
+    const auto value_at = [&](const Polynomials& node) {
+      return std::inner_product(terms.begin(), terms.end(), node.begin(), 0.0);
+    };
+    double sum = 0;
+    double before = value_at(nodes_.front());
+    for (std::size_t i = 1; i < nodes_.size(); ++i) {
+      const double value = value_at(nodes_[i]);
+      if ((value > 0) != (before > 0)) {
+        const double from = nodes_[i - 1][1], to = nodes_[i][1];  // P1 is the cosine itself.
+        const double below = primitive(terms, from + (to - from) * before / (before - value));
+        sum += before > 0 ? below : -below;
+      }
+      before = value;
+    }
+    return before > 0 ? sum + 2 * terms[0] : sum;
+  }
+
+ private:
+  using Polynomials = std::array<double, max_legendre_orders + 1>;
+
+  static Polynomials polynomials(double cosine) {
+    Polynomials p{1, cosine};
+    for (std::size_t order = 1; order + 1 < p.size(); ++order) {
+      const auto l = static_cast<double>(order);
+      p[order + 1] = ((2 * l + 1) * cosine * p[order] - l * p[order - 1]) / (l + 1);
+    }
+    return p;
+  }
+
+  /// The integral of the whole series from -1.
+  static double primitive(std::span<const double> terms, double cosine) {
+    const Polynomials p = polynomials(cosine);
+    double sum = terms[0] * (cosine + 1);
+    for (std::size_t order = 1; order < terms.size(); ++order)
+      sum += terms[order] * (p[order + 1] - p[order - 1]) / static_cast<double>(2 * order + 1);
+    return sum;
+  }
+
+  std::vector<Polynomials> nodes_;
+};
+
+/// Builds the lists of groups that neutrons go into, and the series of their angles. All transfers
+/// that are isotropic and have no gain share one series.
 class TransferLists {
  public:
   TransferLists(std::size_t orders, bool has_gains)
-      : coefficients(orders + (has_gains ? 1 : 0)), orders_(orders), has_gains_(has_gains) {
-    coefficients[0] = 1;  // Isotropic scattering, with no gain.
+      : coefficients(1 + orders + (has_gains ? 1 : 0)),
+        orders_(orders),
+        has_gains_(has_gains),
+        positive_part_(orders) {
+    coefficients[isotropic_series - 1] = isotropic_density;
+    coefficients[isotropic_series] = 1;
   }
 
   /// Lists the groups with a rate, which share the uniforms from `start` to 1. `moment(order, to)`
@@ -46,6 +108,8 @@ class TransferLists {
   std::vector<float> coefficients;
 
  private:
+  static constexpr std::uint32_t isotropic_series = 1;
+
   template <class Moment>
   std::uint32_t add_series(Moment moment, double gain) {
     std::vector<double> terms(orders_);
@@ -54,7 +118,8 @@ class TransferLists {
       terms[order] = static_cast<double>(2 * order + 1) * moment(order);
       bound += std::abs(terms[order]);
     }
-    if (bound == terms[0] && gain == 0) return 0;
+    if (bound == terms[0] && gain == 0) return isotropic_series;
+    coefficients.push_back(narrow(bound / (two_pi * positive_part_.integral(terms))));
     const auto first = static_cast<std::uint32_t>(coefficients.size());
     for (const double term : terms) coefficients.push_back(narrow(term / bound));
     if (has_gains_) coefficients.push_back(narrow(gain));
@@ -63,6 +128,7 @@ class TransferLists {
 
   std::size_t orders_;
   bool has_gains_;
+  PositivePart positive_part_;
 };
 
 }  // namespace

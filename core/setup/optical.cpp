@@ -5,9 +5,9 @@
 namespace mcsim {
 namespace {
 
-void add_phase_table(const Phase& phase, std::vector<PhaseSlot>& slots) {
-  static_assert(PhaseSteps::count == phase_slots);
-  const PhaseSteps steps = phase_steps(phase);
+static_assert(PhaseSteps::count == phase_slots);
+
+void add_phase_slots(const PhaseSteps& steps, std::vector<PhaseSlot>& slots) {
   const auto slope = [&](std::uint32_t step, double part) {
     return part > 1e-9 ? narrow((steps.edges[step + 1] - steps.edges[step]) / part) : 0;
   };
@@ -16,6 +16,18 @@ void add_phase_table(const Phase& phase, std::vector<PhaseSlot>& slots) {
     slots.push_back({narrow(keep), narrow(steps.edges[step]), slope(step, keep),
                      narrow(steps.edges[other]), slope(other, 1 - keep)});
     ++step;
+  }
+}
+
+/// See `tabulated_density` for the layout.
+void add_phase_densities(const PhaseSteps& steps, std::vector<float>& densities) {
+  if (densities.empty()) {
+    for (std::uint32_t step = 0; step < phase_slots; ++step)
+      densities.push_back(narrow(steps.edges[step]));
+  }
+  for (std::uint32_t step = 0; step < phase_slots; ++step) {
+    const double solid_angle = two_pi * (steps.edges[step + 1] - steps.edges[step]);
+    densities.push_back(narrow(steps.shares[step] / solid_angle));
   }
 }
 
@@ -36,13 +48,16 @@ Media media_of(const Scenario& scenario) {
 
 Optical make_optical(const Scenario& scenario, const Media& media, TableStore& store) {
   std::vector<PhaseSlot> slots;
+  std::vector<float> densities;
   std::vector<std::optional<float>> table_of(scenario.materials.size() + 1);
   for (std::size_t i = 0; i < scenario.materials.size(); ++i) {
     const Phase& phase = scenario.materials[i].phase;
     if (std::holds_alternative<HenyeyGreenstein>(phase)) continue;
     const std::size_t number = slots.size() / phase_slots;
-    table_of[i] = Optical::first_table + static_cast<float>(number);
-    add_phase_table(phase, slots);
+    table_of[i] = OpticalMedium<float>::first_table + static_cast<float>(number);
+    const PhaseSteps steps = phase_steps(phase);
+    add_phase_slots(steps, slots);
+    add_phase_densities(steps, densities);
   }
 
   std::vector<OpticalMedium<float>> views;
@@ -55,9 +70,9 @@ Optical make_optical(const Scenario& scenario, const Media& media, TableStore& s
                      .slowness = narrow(n / speed_of_light(scenario)),
                      .index = scenario.geometry.fresnel ? n : 1,
                      .absorbed_share = clear ? 0 : narrow(mua / attenuation),
-                     .g = table_of[material].value_or(g)});
+                     .g_or_table = table_of[material].value_or(g)});
   }
-  return {store.keep(views), store.keep(slots)};
+  return {store.keep(views), store.keep(slots), store.keep(densities)};
 }
 
 }  // namespace mcsim

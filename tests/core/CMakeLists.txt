@@ -28,10 +28,16 @@ mcsim_test(job_tests
   SOURCES setup/corrections_test.cpp setup/job_limits_test.cpp
   LIBRARIES mcsim_scenario_io)
 
+set_source_files_properties(physics/next_event_test.cpp
+  PROPERTIES COMPILE_DEFINITIONS MCSIM_VECTOR_LANES=4 SKIP_UNITY_BUILD_INCLUSION ON)
 mcsim_test(kernel_tests
   SOURCES
     backend/compiled_kernel_test.cpp
     backend/pinned_bits_test.cpp
+    geometry/optical_depth_test.cpp
+    physics/density_test.cpp
+    physics/next_event_test.cpp
+    tally/bin_finder_test.cpp
     transport/branching_detector_test.cpp
   LIBRARIES mcsim_test_support)
 target_compile_definitions(kernel_tests PRIVATE MCSIM_PROGRAM="$<TARGET_FILE:mcsim>")

@@ -28,6 +28,73 @@ void add_by_odds(const std::vector<double>& cumulative, std::vector<Segment<floa
   }
 }
 
+/// Integrates over all directions, by Gauss's two-point rule on panels that crowd toward the
+/// forward direction, where binding changes fastest.
+template <class Function>
+double over_directions(Function of_versine) {
+  constexpr int panels = 16;
+  constexpr double gauss_offset = 0.28867513459481287;
+  double sum = 0;
+  for (int panel = 0; panel < panels; ++panel) {
+    for (const double within : {0.5 - gauss_offset, 0.5 + gauss_offset}) {
+      const double x = (panel + within) / panels;
+      sum += 3 * x * x * of_versine(2 * x * x * x);
+    }
+  }
+  return two_pi * sum / panels;
+}
+
+/// One material's function of the transfer, as a share of its value straight backward.
+class OverAngles {
+ public:
+  OverAngles(const Segment<float>* table, double energy)
+      : table_(table), squared_energy_(energy * energy), most_(value(2)) {}
+
+  double operator()(double versine) const { return value(versine) / most_; }
+
+ private:
+  [[nodiscard]] double value(double versine) const {
+    const double transfer = squared_energy_ * versine;
+    const auto [intercept, slope] =
+        table_[TransferGrid::cell(static_cast<float>(transfer + transfer_offset))];
+    return intercept + slope * transfer;
+  }
+
+  const Segment<float>* table_;
+  double squared_energy_, most_;
+};
+
+double compton_integral(const Segment<float>* tables, double energy) {
+  const OverAngles binding(tables, energy);
+  return over_directions([&](double versine) {
+    return binding(versine) * klein_nishina_shape<PortableMath>(static_cast<float>(energy),
+                                                                static_cast<float>(versine));
+  });
+}
+
+/// By parts, so that the integrand is the smooth cumulative share and not the sharp peak of F^2.
+double rayleigh_integral(const Segment<float>* tables, double energy) {
+  const OverAngles cumulative(tables + Xray::cumulative_table, energy);
+  return two_pi +
+         over_directions([&](double versine) { return (1 - versine) * cumulative(versine); });
+}
+
+/// `integral` reads the material's earlier tables, which start at `first`.
+void add_by_energy(double (*integral)(const Segment<float>*, double), std::uint32_t first,
+                   std::vector<Segment<float>>& segments) {
+  // The last cell lies above the highest energy, and its end beyond the grid of transfers.
+  const auto at_node = [&](std::uint32_t node) {
+    return integral(&segments[first], IntegralGrid::start(std::min(node, IntegralGrid::cells - 1)));
+  };
+  double low = at_node(0);
+  for (std::uint32_t i = 0; i < IntegralGrid::cells; ++i) {
+    const double high = at_node(i + 1);
+    segments.push_back(
+        segment_through(IntegralGrid::start(i), low, IntegralGrid::start(i + 1), high));
+    low = high;
+  }
+}
+
 }  // namespace
 
 const std::vector<AtomicFactors>& AngularTables::factors(int z) {
@@ -65,6 +132,8 @@ std::uint32_t AngularTables::add(const MassFractions& fractions) {
   add_by_transfer(scattering, segments);
   add_by_transfer(cumulative, segments);
   add_by_odds(cumulative, segments);
+  add_by_energy(compton_integral, first, segments);
+  add_by_energy(rayleigh_integral, first, segments);
   return first;
 }
 

@@ -11,6 +11,8 @@ std::string_view xcom_text();
 
 double atomic_weight(int z);
 
+/// How binding changes scattering: F multiplies Thomson's amplitude, and S Klein and Nishina's
+/// cross section.
 struct AtomicFactors {
   double form_factor, scattering_function;
 };

@@ -16,7 +16,8 @@ struct CrossSections {
 /// Which limit to take at an edge.
 enum class EdgeSide { below, above };
 
-/// Energies are floats, as in kernels, so that both agree on which side of an edge one is.
+/// One element's rows of XCOM, with a power law from each to the next. Energies are floats, as in
+/// kernels, so that both agree on which side of an edge one is.
 class ElementCrossSections {
  public:
   explicit ElementCrossSections(int z);
@@ -38,7 +39,8 @@ class ElementCrossSections {
   std::vector<CrossSections> on_grid_;  ///< Where each cell of the EnergyGrid starts.
 };
 
-/// Reads each element once.
+/// Gives a mixture's cross sections as the sum of its elements' by mass, and reads each element
+/// only once.
 class CrossSectionLibrary {
  public:
   const ElementCrossSections& element(int z) { return elements_.try_emplace(z, z).first->second; }

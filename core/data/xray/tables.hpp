@@ -18,6 +18,9 @@ inline Segment<float> segment_through(double x0, double y0, double x1, double y1
   return {static_cast<float>(y0 - slope * x0), slope};
 }
 
+/// The tables from which scattering angles are drawn, and their densities evaluated. Atoms scatter
+/// independently, so a material's S and F^2 are sums over its elements (Hubbell et al. 1975).
+/// `Xray` gives the order of one material's tables.
 class AngularTables {
  public:
   /// Returns the place of the material's first segment.
@@ -31,6 +34,9 @@ class AngularTables {
   std::map<int, std::vector<AtomicFactors>> factors_;  ///< At the ends of the TransferGrid's cells.
 };
 
+/// The K and L lines that follow photoabsorption, with xraylib's yields and cascades. A material's
+/// energies are cut into bands at its edges and four times an octave, and each band has an alias
+/// table of its lines. Band 0 stands for no fluorescence.
 class FluorescenceTables {
  public:
   /// Returns the number of each of the material's bands, by the energy at which it starts.
@@ -43,6 +49,8 @@ class FluorescenceTables {
   std::uint32_t add_band(const std::vector<EmissionLine>& lines);
 };
 
+/// All the X-ray tables of one scenario. Each material's cross sections become straight pieces over
+/// the EnergyGrid, which are cut at its elements' edges so that every jump is exact.
 class XrayTables {
  public:
   /// `cm` is the length unit in cm.

@@ -5,7 +5,8 @@
 
 namespace mcsim {
 
-/// The stretch of a line that is inside something, as distances from the ray's start.
+/// The stretch of a line that is inside a convex solid, as distances from the ray's start. It
+/// begins as the whole line, and each of the solid's surfaces narrows it.
 struct Chord {
   float enter = -endless, exit = endless;
   std::uint32_t enter_surface = 0, exit_surface = 0;
@@ -77,7 +78,8 @@ MCSIM_INLINE float gap_to_box(const Vec3<float>& low, const Vec3<float>& high,
 
 enum class Form : std::uint32_t { sphere, box, cylinder };
 
-/// Surfaces 0 to 5 are a box's faces, 0 and 1 a cylinder's caps, and `curved` the rest.
+/// One solid, of any form. Surfaces 0 to 5 are a box's faces, 0 and 1 a cylinder's caps, and
+/// `curved` the rest.
 struct SolidView {
   static constexpr std::uint32_t curved = 6;
 

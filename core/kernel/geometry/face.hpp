@@ -1,32 +1,22 @@
-// What the history loop asks of every geometry.
-//
-//   Location             where a history is: point(), and the number of its medium()
-//   Face              the medium() beyond, its `kind`, the cosine() of a direction to its normal,
-//                     and redirect(direction, scale along the face, new cosine: negative to go
-//                     back)
-//   start             places a new ray: inside, or in the surroundings at the first face it meets
-//   distance_to_face  which may be anything above `reach` if there is no face that near
-//   move
-//   inner_point       a place's point, kept far enough inside its region for bins to agree
-//   reach_face        puts a history that has flown that distance exactly on the face
-//   enter             takes it through
-//   is_stack          whether exits count as reflected and transmitted, or as escaped
-//   features          those of feature::particular that it has code for
+// What transport asks of every geometry, and the kinds of face that a ray can meet.
 #pragma once
 
+#include <concepts>
+
+#include "core/kernel/math/assert.hpp"
 #include "core/kernel/math/features.hpp"
-#include "core/kernel/math/lanes.hpp"
+#include "core/kernel/math/vec3.hpp"
 
 namespace mcsim {
 
 /// The bits of a face's kind. With none set, it is a plain face between two regions.
 namespace face {
-inline constexpr std::uint32_t leaves = 1;  ///< The surroundings are beyond it.
-inline constexpr std::uint32_t top = 2;     ///< Its outward normal is -z.
-inline constexpr std::uint32_t bottom = 4;  ///< Its outward normal is +z.
-inline constexpr std::uint32_t absorbs = 8;
-inline constexpr std::uint32_t mirrors = 16;
-inline constexpr std::uint32_t wraps = 32;
+inline constexpr std::uint32_t leaves = 1;    ///< The surroundings are beyond it.
+inline constexpr std::uint32_t top = 2;       ///< Its outward normal is -z.
+inline constexpr std::uint32_t bottom = 4;    ///< Its outward normal is +z.
+inline constexpr std::uint32_t absorbs = 8;   ///< It reflects nothing; `leaves` is set too.
+inline constexpr std::uint32_t mirrors = 16;  ///< It reflects everything.
+inline constexpr std::uint32_t wraps = 32;    ///< It is periodic, and leads to the opposite side.
 }  // namespace face
 
 /// The kinds of the two outer faces along one axis.
@@ -40,6 +30,78 @@ struct Approach {
   Real distance;       ///< Flown through the surroundings to the first face.
   Mask<Real> outside;  ///< Starts in the surroundings.
   Word<Real> missed;   ///< If it never meets a face, the kind of one that it might have left by.
+};
+
+/// Where a history is. Every member is one word in each lane, since tracks copy it word by word.
+template <class Type, class Real>
+concept GeometryLocation = requires(const Type location) {
+  // Its point, in the kernel's coordinates.
+  { location.point() } -> std::same_as<Vec3<Real>>;
+  // The number of the medium there.
+  { location.medium() } -> std::same_as<Word<Real>>;
+};
+
+/// A face that a ray has reached. It need not part two media: a geometry may stop a ray anywhere to
+/// look again. `direction` is that of the ray.
+template <class Type, class Real>
+concept GeometryFace = requires(const Type face, Vec3<Real> direction, Real real) {
+  // The bits of namespace `face` that it has.
+  { face.kind } -> std::convertible_to<Word<Real>>;
+  // The number of the medium beyond it.
+  { face.medium() } -> std::same_as<Word<Real>>;
+  // Its unit normal, on the side that the direction heads for.
+  { face.normal(direction) } -> std::same_as<Vec3<Real>>;
+  // The direction's cosine to that normal, from 0 to 1.
+  { face.cosine(direction) } -> std::same_as<Real>;
+  // A new direction, from a scale for its part along the face and a new cosine, which is negative
+  // to go back.
+  { face.redirect(direction, real, real) } -> std::same_as<Vec3<Real>>;
+};
+
+/// A kind of geometry: a plain view of its tables, which knows media only by their numbers. A ray
+/// goes through it by `distance_to_face`, `move`, `reach_face` and `enter`, in that order. A
+/// function with a mask leaves the location as it is in other lanes.
+template <class Type, class Real = float, class Math = PortableMath>
+concept GeometryModel = requires(const Type geometry,
+                                 typename Type::template Location<Real> location,
+                                 typename Type::template Face<Real> face, Mask<Real> mask,
+                                 Vec3<Real> point, Vec3<Real> direction, Real distance) {
+  // Its name in C++, for the source of a kernel that is compiled at run time.
+  { Type::type_name } -> std::convertible_to<const char*>;
+  // Whether exits count as reflected and transmitted, rather than as escaped.
+  { Type::is_stack } -> std::convertible_to<bool>;
+  // Those of feature::particular that it has code for.
+  { Type::features } -> std::convertible_to<std::uint32_t>;
+  requires GeometryLocation<typename Type::template Location<Real>, Real>;
+  requires GeometryFace<typename Type::template Face<Real>, Real>;
+
+  // Places a source's ray: inside, or in the surroundings on the first face that it meets.
+  {
+    geometry.template start<Math>(mask, location, point, direction)
+    } -> std::same_as<Approach<Real>>;
+  // Gives the distance to the next face, which is never negative. If no face is within `distance`,
+  // it may give anything greater.
+  {
+    geometry.template distance_to_face<Math>(mask, location, direction, distance)
+    } -> std::same_as<Real>;
+  // Moves along the ray, no further than that face. Lanes that are to stay get a distance of 0.
+  geometry.move(location, direction, distance);
+  // Puts a ray that has moved the whole distance exactly on its face, and describes the face.
+  {
+    geometry.template reach_face<Math>(mask, location, direction)
+    } -> std::same_as<typename Type::template Face<Real>>;
+  // Takes the ray through the face. One that is reflected simply goes on from where it is.
+  geometry.enter(mask, location, face);
+  // Gives the location's point, kept far enough inside its region for bins to agree with it.
+  { geometry.inner_point(location) } -> std::same_as<Vec3<Real>>;
+
+  // For Woodcock's method, a region may hold many media.
+  requires(Type::features & feature::woodcock) == 0 || requires {
+    // Gives the location the medium that is really at its point.
+    geometry.resolve(mask, location, direction);
+    // Gives it the medium just ahead, and makes its next face the end of that medium or nearer.
+    geometry.confine(mask, location, direction);
+  };
 };
 
 /// From between two planes to the one ahead; infinite along them, and never negative, even where

@@ -7,6 +7,7 @@
 
 namespace mcsim {
 
+/// One layer, or the surroundings on one side. `number` is its own place in `Layers::slabs`.
 template <class Real>
 struct Slab {
   Real top, thickness;
@@ -14,6 +15,8 @@ struct Slab {
   Word<Real> number;
 };
 
+/// A stack of layers, as in MCML (Wang, Jacques and Zheng 1995). A location carries its layer, so a
+/// flight reads no table, and the next face is one division away.
 struct Layers {
   static constexpr const char* type_name = "Layers";
   static constexpr bool is_stack = true;
@@ -30,8 +33,8 @@ struct Layers {
 
   template <class Real>
   struct Location {
-    Vec3<Real>
-        local;  ///< z is from the slab's top, so that a deep, thin layer keeps its precision.
+    /// z is from the slab's top, so that a deep, thin layer keeps its precision.
+    Vec3<Real> local;
     Slab<Real> slab;
 
     [[nodiscard]] MCSIM_INLINE Vec3<Real> point() const {
@@ -46,6 +49,9 @@ struct Layers {
     Word<Real> kind;
 
     [[nodiscard]] MCSIM_INLINE Word<Real> medium() const { return next.medium; }
+    [[nodiscard]] MCSIM_INLINE Vec3<Real> normal(const Vec3<Real>& direction) const {
+      return {Real{}, Real{}, direction.z > 0.F ? splat<Real>(1.F) : splat<Real>(-1.F)};
+    }
     [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
       return abs(direction.z);
     }
@@ -114,6 +120,7 @@ struct Layers {
     const Mask<Real> down = direction.z > 0.F;
     set(mask, location.local.z, down ? location.slab.thickness : Real{});
     const Word<Real> number = down ? location.slab.number + 1U : location.slab.number - 1U;
+    MCSIM_ASSERT(mask, number <= count + 1);
     Face<Real> face{};
     gather(mask, face.next, slabs, number);
     set(number == 0U, face.kind, face::leaves | face::top);

@@ -1,10 +1,4 @@
-// Spheres, boxes and cylinders with exact surfaces. A later solid overrides an earlier one, and the
-// first is the world.
-//
-// The region beyond a face is found by looking a few units in the last place past it. So faces that
-// coincide are one face, and rounding cannot lose a history. The history itself stays on the face,
-// or a thin film would lose that much of its thickness. The work is too branchy for vectors, and
-// runs lane by lane.
+// Spheres, boxes and cylinders with exact surfaces.
 #pragma once
 
 #include "core/kernel/geometry/chords.hpp"
@@ -12,13 +6,20 @@
 
 namespace mcsim {
 
-/// A tree of boxes around all solids but the world, in depth-first order.
+/// A node in the hierarchy of bounding boxes around all solids but the world. Nodes are in
+/// depth-first order, and each knows where to skip to, so a search needs no stack.
 struct TreeNode {
   Vec3<float> low, high;
   std::uint32_t after;       ///< The next node that is not beneath this one.
   std::uint32_t last_solid;  ///< The latest beneath it; a leaf holds one.
 };
 
+/// A list of solids, in which a later one overrides an earlier one, and the first is the world.
+///
+/// The region beyond a face is found by looking a few units in the last place past it. So faces
+/// that coincide are one face, and rounding cannot lose a history. The history itself stays on the
+/// face, or a thin film would lose that much of its thickness. The work is too branchy for vectors,
+/// and runs lane by lane.
 struct Solids {
   static constexpr const char* type_name = "Solids";
   static constexpr bool is_stack = false;
@@ -51,18 +52,21 @@ struct Solids {
 
   template <class Real>
   struct Face {
-    Vec3<Real> normal;  ///< The way that the history is going.
+    Vec3<Real> onward;  ///< The unit normal, on the side that the history was heading for.
     Vec3<Real> beyond;  ///< Where it goes on from if it passes.
     Word<Real> solid, medium_number, kind;
 
     [[nodiscard]] MCSIM_INLINE Word<Real> medium() const { return medium_number; }
+    [[nodiscard]] MCSIM_INLINE Vec3<Real> normal(const Vec3<Real>& direction) const {
+      return onward * (dot(direction, onward) < 0.F ? splat<Real>(-1.F) : splat<Real>(1.F));
+    }
     [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
-      return min(dot(direction, normal), 1.F);
+      return min(dot(direction, onward), 1.F);
     }
     [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale,
                                                    Real new_cosine) const {
       const Vec3<Real> turned =
-          along(along(direction, normal, -dot(direction, normal)) * scale, normal, new_cosine);
+          along(along(direction, onward, -dot(direction, onward)) * scale, onward, new_cosine);
       return turned *
              fma(dot(turned, turned), -0.5F, 1.5F);  // Else errors add up over reflections.
     }
@@ -130,7 +134,7 @@ struct Solids {
       const std::uint32_t flagged = lane_of(location.surface_ahead, lane);
       Vec3<float> point = lane_of(location.position, lane);
       if (flagged == waypoint) {
-        set_lane(face.normal, lane, lane_of(direction, lane));
+        set_lane(face.onward, lane, lane_of(direction, lane));
         set_lane(face.beyond, lane, point);
         set_lane(face.solid, lane, lane_of(location.solid, lane));
         set_lane(face.medium_number, lane, lane_of(location.medium_number, lane));
@@ -145,7 +149,7 @@ struct Solids {
       const std::uint32_t kind = through_world<Math>(beyond, normal);
       const std::uint32_t solid = solid_at<Math>(beyond);
       set_lane(location.position, lane, point);
-      set_lane(face.normal, lane, normal);
+      set_lane(face.onward, lane, normal);
       set_lane(face.solid, lane, solid);
       set_lane(face.medium_number, lane,
                (kind & face::leaves) != 0 ? outside_medium : solids[solid].medium);
@@ -176,6 +180,7 @@ struct Solids {
   }
 
  private:
+  /// The next face along a ray, and the clearance about its start.
   struct Outlook {
     float distance;
     std::uint32_t surface;

@@ -1,5 +1,4 @@
-// A regular grid of voxels. Each voxel knows how large a cube around it holds only its own medium,
-// and a history crosses that whole cube before it looks at the grid again.
+// A regular grid of voxels.
 #pragma once
 
 #include "core/kernel/geometry/face.hpp"
@@ -7,6 +6,7 @@
 
 namespace mcsim {
 
+/// The planes of a grid along one axis. Indices are floats, which saves conversions.
 struct GridAxis {
   float origin, spacing, count;
   float scale, offset;  ///< From a coordinate to a voxel's index.
@@ -35,6 +35,11 @@ struct Region {
   Word<Real> label;  ///< 0 for the surroundings, else 1 + the medium.
 };
 
+/// Each voxel knows how large a cube around it holds only its own medium. A location carries that
+/// cube, and a history crosses the whole of it before it looks at the grid again.
+///
+/// Where neighbours seldom agree, Woodcock's method (1965) is faster. The cubes then only tell the
+/// inside from the surroundings, and a voxel's medium is looked up at each collision.
 struct Voxels {
   static constexpr const char* type_name = "Voxels";
   static constexpr bool is_stack = false;
@@ -68,6 +73,12 @@ struct Voxels {
     Mask<Real> off_grid;
 
     [[nodiscard]] MCSIM_INLINE Word<Real> medium() const { return next.medium_number; }
+    [[nodiscard]] MCSIM_INLINE Vec3<Real> normal(const Vec3<Real>& direction) const {
+      const auto part = [](Mask<Real> across, Real value) MCSIM_LAMBDA {
+        return across ? copysign(splat<Real>(1.F), value) : Real{};
+      };
+      return {part(on_x, direction.x), part(on_y, direction.y), part(on_z, direction.z)};
+    }
     [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
       return abs(on_x ? direction.x : (on_y ? direction.y : direction.z));
     }
@@ -222,7 +233,7 @@ struct Voxels {
     set_members<Real>(mask, location, face.next);
   }
 
-  /// Gives a place the medium of its voxel, or of the one behind if it is on a face.
+  /// Gives a location the medium of its voxel, or of the one behind if it is on a face.
   template <class Real>
   MCSIM_INLINE void resolve(Mask<Real> mask, Location<Real>& location,
                             const Vec3<Real>& direction) const {
@@ -233,6 +244,28 @@ struct Voxels {
     const Vec3<Real>& at = location.position;
     gather(mask, location.medium_number, fine_media,
            index(x, at.x, direction.x) + index(y, at.y, direction.y) + index(z, at.z, direction.z));
+  }
+
+  /// In a grid for Woodcock's method, shrinks a location's cube to its own voxel, or to the one
+  /// ahead if it is on a face. In any other grid the cube already has one medium.
+  template <class Real>
+  MCSIM_INLINE void confine(Mask<Real> mask, Location<Real>& location,
+                            const Vec3<Real>& direction) const {
+    if (fine_media == nullptr) return;
+    const auto along_axis = [&](const GridAxis& axis, Real position, Real heading, Real& low,
+                                Real& high) MCSIM_LAMBDA {
+      const float half = 0.5F * axis.spacing;
+      const Real ahead = heading < 0.F ? position - axis.tolerance : position + axis.tolerance;
+      const Real index = axis.clamp(axis.index_of(min(max(ahead, low + half), high - half)));
+      set(mask, low, axis.plane(index));
+      set(mask, high, axis.plane(index + 1.F));
+      return to_word(index) * axis.stride;
+    };
+    const Vec3<Real>& at = location.position;
+    gather(mask, location.medium_number, fine_media,
+           along_axis(x, at.x, direction.x, location.low.x, location.high.x) +
+               along_axis(y, at.y, direction.y, location.low.y, location.high.y) +
+               along_axis(z, at.z, direction.z, location.low.z, location.high.z));
   }
 
  private:

@@ -1,4 +1,4 @@
-// Every source is a spot, which gives a position, and a spread, which gives a direction.
+// Where the rays of one source start, and which way they go.
 #pragma once
 
 #include "core/kernel/math/vec3.hpp"
@@ -22,6 +22,9 @@ struct PixelChoice {
   Real column, row, other_column, other_row;
 };
 
+/// Every source is a spot, which gives a position, and a spread, which gives a direction. One
+/// structure serves them all, and chooses at run time: a history is born only once, so a new kind
+/// of source needs no kernel of its own.
 struct Beam {
   Vec3<float> centre, axis;
   /// A centre that is very near a face has been moved clear of it, so that a ray's region is found

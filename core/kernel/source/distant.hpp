@@ -1,12 +1,13 @@
-// The flight in from a distant source. A float cannot hold both where such a ray starts and the
-// detail that it is aimed at, so rays are drawn about the source's own centre and axis, and are
-// brought to the geometry in doubles. Those round alike on every processor too.
+// The flight in from a distant source.
 #pragma once
 
 #include "core/kernel/math/vec3.hpp"
 
 namespace mcsim {
 
+/// A float cannot hold both where a distant ray starts and the detail that it is aimed at. So rays
+/// are drawn about the source's own centre and axis, and are brought to the geometry in doubles.
+/// Those round alike on every processor too.
 struct DistantSource {
   Vec3<double> position;    ///< From `target`.
   Vec3<double> u, v, axis;  ///< The source's own axes, along which its rays are given.

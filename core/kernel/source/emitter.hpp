@@ -6,6 +6,7 @@
 
 namespace mcsim {
 
+/// A particle as its source gives it, before a geometry has placed it.
 template <class Real>
 struct Emission {
   Ray<Real> ray;
@@ -14,12 +15,14 @@ struct Emission {
   Real time;  ///< Not 0 only for a distant source.
 };
 
+/// Several beams, of which each history draws one by a search of their cumulative shares.
 struct Mix {
   const Beam* parts;
   const float* starts;  ///< The first uniform that chooses each.
   std::uint32_t count;  ///< 0 for a lone beam that is not distant.
 };
 
+/// Brings the rays of a distant source near the geometry.
 template <class Real>
 MCSIM_APART Emission<Real> flown_in(const DistantSource& source, Mask<Real> mask,
                                     Emission<Real> emission) {
@@ -33,6 +36,7 @@ MCSIM_APART Emission<Real> flown_in(const DistantSource& source, Mask<Real> mask
   return emission;
 }
 
+/// Emits from the lone beam, or from the mix. A vector of lanes takes one part of a mix at a time.
 template <bool HasEnergy, class Math, class Real, class Draw>
 MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, bool is_mixed, Mask<Real> mask,
                                  Draw draw) {

@@ -1,3 +1,4 @@
+// The energies that a source emits.
 #pragma once
 
 #include "core/kernel/math/uniform.hpp"
@@ -11,6 +12,8 @@ struct EnergyChoice {
   Real low, span, other_low, other_span;
 };
 
+/// A spectrum of lines and bins, one of which is drawn by Walker's alias method (1977).
+///
 /// Every X-ray history carries the same energy, so energies are drawn in proportion to the energy
 /// that the spectrum has at each, and not to its photons. A neutron's groups are lines.
 struct EnergyTable {

@@ -30,7 +30,7 @@ struct Limits {
 /// Only a flight that nothing would ever end lasts this long, in ns.
 inline constexpr float no_time_limit = 1e12F;
 
-template <class PhysicsType, class GeometryType>
+template <PhysicsModel PhysicsType, GeometryModel GeometryType>
 struct Problem {
   using Physics = PhysicsType;
   using Geometry = GeometryType;

@@ -1,5 +1,8 @@
 // Scattering angles from a Legendre series, by rejection. Where a cut-off series goes negative it
 // counts as zero.
+//
+// In a table of coefficients, the entry before each series is the factor that makes its positive
+// part a density for each steradian.
 #pragma once
 
 #include "core/kernel/math/lanes.hpp"
@@ -38,6 +41,15 @@ MCSIM_INLINE Real legendre_versine(Mask<Real> mask, const float* coefficients, W
     mask = mask && random.y > legendre_series(mask, coefficients, first, orders, 1.F - versine);
   }
   return versine;
+}
+
+/// The density, for each steradian, of the angles that `legendre_versine` draws.
+template <class Real>
+MCSIM_INLINE Real legendre_density(Mask<Real> mask, const float* coefficients, Word<Real> first,
+                                   std::uint32_t orders, Real versine) {
+  Real factor{};
+  gather(mask, factor, coefficients, first - 1U);
+  return factor * max(legendre_series(mask, coefficients, first, orders, 1.F - versine), 0.F);
 }
 
 }  // namespace mcsim

@@ -1,4 +1,4 @@
-// Multigroup neutrons, with analogue collisions: each either absorbs the neutron or scatters it.
+// Multigroup neutrons.
 #pragma once
 
 #include "core/kernel/physics/collision.hpp"
@@ -6,16 +6,18 @@
 
 namespace mcsim {
 
+/// What a neutron of one group sees in one material. Absorption includes fission.
 template <class Real>
 struct NeutronMedium {
   Real attenuation, free_path, slowness;
   Real energy;  ///< The group's number plus a half.
   Real absorption_chance;
   Real neutrons_per_absorption;
-  Word<Real> first_transfer;
+  Word<Real> first_transfer;  ///< Where the list of the groups that it scatters into starts.
 };
 
-/// One outcome in a list of them, likeliest first.
+/// A group that a neutron may scatter into or be born in, with the Legendre series of its angles.
+/// Lists of them have the likeliest first, so that a search from the front is short.
 template <class Real>
 struct Transfer {
   Real end;  ///< It is chosen by uniforms below this, and not below the last one's.
@@ -23,6 +25,9 @@ struct Transfer {
   Word<Real> first_coefficient;
 };
 
+/// Neutrons in energy groups, with analogue collisions: one uniform decides whether the neutron is
+/// absorbed, or into which group it scatters. An absorption reports its mean number of fission
+/// neutrons, and a scattering its gain, which transport turns into new branches.
 struct Neutron {
   static constexpr const char* type_name = "Neutron";
   static constexpr Particle particle = Particle::neutron;
@@ -40,6 +45,7 @@ struct Neutron {
 
   template <class Math, class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> number) const {
+    MCSIM_ASSERT(mask, to_word(medium.energy) < groups);
     gather(mask, medium, media, number * groups + to_word(medium.energy));
   }
 
@@ -60,6 +66,30 @@ struct Neutron {
             absorbed ? medium.neutrons_per_absorption : Real{}, gain};
   }
 
+  /// An absorption sends on its fission neutrons, evenly in all directions, in a group that is
+  /// drawn from their spectrum.
+  template <class Math, class Real, class Features, class Draw>
+  MCSIM_INLINE Scattering<Real> evaluate(Features used, Mask<Real> mask, const Medium<Real>& medium,
+                                         Word<Real> number, Real outcome_uniform, Real versine,
+                                         Draw draw) const {
+    const Mask<Real> scatters = mask && outcome_uniform > medium.absorption_chance;
+    const Transfer<Real> transfer = choose(scatters, medium.first_transfer, outcome_uniform);
+    const Real density = legendre_density(scatters, coefficients, transfer.first_coefficient,
+                                          orders, clamp_versine(mask, versine));
+    Real gain{};
+    if (used.has(feature::multiplicity))
+      gather(scatters, gain, coefficients, transfer.first_coefficient + orders);
+    Scattering<Real> sent{splat<Real>(isotropic_density), Real{}, medium.energy};
+    set_members<Real>(scatters, sent, Scattering<Real>{density, 1.F + gain, transfer.energy});
+
+    const Mask<Real> splits = mask && !scatters && medium.neutrons_per_absorption > 0.F;
+    if (used.has(feature::fission) && any(splits)) {
+      set(splits, sent.share, medium.neutrons_per_absorption);
+      set(splits, sent.energy, fission_energy<Real>(splits, number, draw(splits).z));
+    }
+    return sent;
+  }
+
   template <class Math, class Real>
   static MCSIM_INLINE Real particles(const Medium<Real>& /*medium*/, Real weight) {
     return weight;
@@ -76,14 +106,19 @@ struct Neutron {
   MCSIM_INLINE void emit_fission_neutron(Mask<Real> mask, Word<Real> medium,
                                          const Vec3<Real>& uniforms, Vec3<Real>& direction,
                                          Real& energy) const {
-    Word<Real> first{};
-    gather(mask, first, fission_spectra, medium);
-    set(mask, energy, choose(mask, first, uniforms.z).energy);
+    set(mask, energy, fission_energy<Real>(mask, medium, uniforms.z));
     set(mask, direction,
         deflect<Math>(splat3<Real>({0, 0, 1}), 2.F * uniforms.x, Math::azimuth(uniforms.y)));
   }
 
  private:
+  template <class Real>
+  MCSIM_INLINE Real fission_energy(Mask<Real> mask, Word<Real> medium, Real uniform) const {
+    Word<Real> first{};
+    gather(mask, first, fission_spectra, medium);
+    return choose(mask, first, uniform).energy;
+  }
+
   template <class Real>
   MCSIM_INLINE Transfer<Real> choose(Mask<Real> mask, Word<Real> entry, Real uniform) const {
     Transfer<Real> transfer{};

@@ -5,6 +5,7 @@
 
 namespace mcsim {
 
+/// What a face does to a ray, by Snell's law and the mean of Fresnel's two reflectances.
 template <class Real>
 struct Refraction {
   Real reflectance;  ///< 1 past the critical angle.

@@ -1,14 +1,14 @@
-// Light in turbid media: each collision takes the absorbed share of the weight and scatters the
-// rest (Wang, Jacques and Zheng 1995).
+// Light in turbid media.
 #pragma once
 
 #include "core/kernel/physics/collision.hpp"
 #include "core/kernel/physics/optical/fresnel.hpp"
-#include "core/kernel/physics/optical/henyey_greenstein.hpp"
-#include "core/kernel/physics/optical/tabulated_phase.hpp"
+#include "core/kernel/physics/optical/phase_function.hpp"
 
 namespace mcsim {
 
+/// What light sees in one medium. A medium has either an anisotropy or a phase table, so the two
+/// share a member, which saves a GPU a register.
 template <class Real>
 struct OpticalMedium {
   Real attenuation;  ///< mua + mus
@@ -16,9 +16,25 @@ struct OpticalMedium {
   Real slowness;     ///< Time for a unit length.
   Real index;        ///< As faces see it: 1 everywhere with `fresnel: false`.
   Real absorbed_share;
-  Real g;  ///< Henyey-Greenstein's, or `first_table` plus the number of a phase table.
+  /// Henyey and Greenstein's g, which is at most 1, or else `first_table` plus a table's number.
+  Real g_or_table;
+
+  static constexpr float first_table = 2;
+
+  [[nodiscard]] MCSIM_INLINE Mask<Real> has_phase_table() const {
+    return g_or_table >= first_table;
+  }
+  /// The number of its phase table, if it has one.
+  [[nodiscard]] MCSIM_INLINE Word<Real> phase_table() const {
+    return to_word(g_or_table - first_table);
+  }
+  /// Its anisotropy, if it has no phase table.
+  [[nodiscard]] MCSIM_INLINE Real g() const { return g_or_table; }
 };
 
+/// Light of one wavelength, as packets with a weight. A collision has one outcome: it takes the
+/// absorbed share of the weight, and scatters the rest by the medium's phase function (Wang,
+/// Jacques and Zheng 1995).
 struct Optical {
   static constexpr const char* type_name = "Optical";
   static constexpr Particle particle = Particle::optical;
@@ -30,8 +46,7 @@ struct Optical {
 
   const Medium<float>* media;     ///< By material, then vacuum, and then any made by property maps.
   const PhaseSlot* phase_tables;  ///< Null if there are none.
-
-  static constexpr float first_table = 2;
+  const float* phase_densities;   ///< The same tables, as `tabulated_density` reads them.
 
   template <class Math, class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> material) const {
@@ -42,14 +57,29 @@ struct Optical {
   MCSIM_INLINE Collision<Real> collide(Features used, Mask<Real> mask, const Medium<Real>& medium,
                                        const Vec3<Real>& direction, Real polar_uniform,
                                        Azimuth<Real> azimuth, Draw /*draw*/) const {
-    Real versine = henyey_greenstein_versine<Math>(medium.g, polar_uniform);
+    Real versine = henyey_greenstein_versine<Math>(medium.g(), polar_uniform);
     if (used.has(feature::phase_tables)) {
-      const Mask<Real> tabulated = mask && medium.g >= first_table;
+      const Mask<Real> tabulated = mask && medium.has_phase_table();
       set(tabulated, versine,
-          tabulated_versine(tabulated, phase_tables, to_word(medium.g - first_table),
-                            polar_uniform));
+          tabulated_versine(tabulated, phase_tables, medium.phase_table(), polar_uniform));
+    } else {
+      MCSIM_ASSERT(mask, !medium.has_phase_table());
     }
     return {medium.absorbed_share, deflect<Math>(direction, versine, azimuth)};
+  }
+
+  template <class Math, class Real, class Features, class Draw>
+  MCSIM_INLINE Scattering<Real> evaluate(Features used, Mask<Real> mask, const Medium<Real>& medium,
+                                         Word<Real> /*number*/, Real /*outcome_uniform*/,
+                                         Real versine, Draw /*draw*/) const {
+    versine = clamp_versine(mask, versine);
+    Real density = henyey_greenstein_density<Math>(medium.g(), versine);
+    if (used.has(feature::phase_tables)) {
+      const Mask<Real> tabulated = mask && medium.has_phase_table();
+      set(tabulated, density,
+          tabulated_density(tabulated, phase_densities, medium.phase_table(), versine));
+    }
+    return {density, 1.F - medium.absorbed_share, Real{}};
   }
 
   template <class Math, class Real>

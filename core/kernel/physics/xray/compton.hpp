@@ -10,6 +10,7 @@
 
 namespace mcsim {
 
+/// What the proposals at one energy have in common.
 template <class Real>
 struct KleinNishina {
   Real span;           ///< sqrt(e) runs from 1 down to 1 - span.
@@ -43,6 +44,13 @@ template <class Math, class Real>
 MCSIM_INLINE Real compton_loss(Real energy, Real versine) {
   const Real recoil = energy * versine;
   return Math::divide(recoil, recoil + electron_energy);
+}
+
+/// The cross section of a free electron for each steradian, as a share of that straight ahead.
+template <class Math, class Real>
+MCSIM_INLINE Real klein_nishina_shape(Real energy, Real versine) {
+  const Real kept = 1.F - compton_loss<Math>(energy, versine);
+  return 0.5F * kept * fma(kept, fma(versine, versine - 2.F, kept), 1.F);
 }
 
 }  // namespace mcsim

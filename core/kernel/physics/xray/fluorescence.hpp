@@ -6,15 +6,17 @@
 
 namespace mcsim {
 
-/// Of one material, over a band of energies in which no shell opens.
+/// The lines that one material emits, over a band of energies in which no shell opens.
 template <class Real>
 struct Fluorescence {
   Real chance;   ///< That the history goes on: the photons for each absorption, but at most 1.
   Real carried;  ///< The keV radiated for each absorption, over `chance`.
-  Real lines;
+  Real lines;    ///< How many there are.
   Word<Real> first_line;
 };
 
+/// One of a band's equally likely slots. It gives its own line with the chance `keep`, and else the
+/// other.
 template <class Real>
 struct LineSlot {
   Real keep;

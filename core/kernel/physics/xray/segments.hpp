@@ -5,6 +5,7 @@
 
 namespace mcsim {
 
+/// A straight line, which stands for a function over one cell of a grid.
 template <class Real>
 struct Segment {
   Real intercept, slope;
@@ -12,7 +13,8 @@ struct Segment {
   MCSIM_INLINE Real at(Real argument) const { return fma(slope, argument, intercept); }
 };
 
-/// Cells from 2^lowest upward, 2^fineness of them to an octave.
+/// Cells from 2^lowest upward, 2^fineness of them to an octave. A float's exponent and its leading
+/// bits are the number of its cell, so a look-up needs neither a logarithm nor a search.
 template <int lowest, int fineness, int octaves>
 struct OctaveGrid {
   static constexpr std::uint32_t cells = octaves << fineness;
@@ -23,8 +25,9 @@ struct OctaveGrid {
     return (bits_as<Word<Real>>(value) >> shift) - first;
   }
 
-  static MCSIM_INLINE float start(std::uint32_t number) {
-    return bits_as<float>((number + first) << shift);
+  template <class Real = float>
+  static MCSIM_INLINE Real start(Word<Real> number) {
+    return bits_as<Real>((number + first) << shift);
   }
 
  private:

@@ -12,6 +12,7 @@ inline constexpr float electron_energy = 510.99895F;  ///< keV
 using TransferGrid = OctaveGrid<-1, 5, 26>;
 inline constexpr float transfer_offset = 0.5F;
 
+/// Looks up a function of the transfer, whose segments start at `first`.
 template <class Real>
 MCSIM_INLINE Real at_transfer(Mask<Real> mask, const Segment<float>* table, Word<Real> first,
                               Real transfer) {

@@ -1,5 +1,4 @@
-// X-rays and gamma rays. A weight is a share of the launched energy, so one photon can stand for
-// all that a collision emits, and electrons leave their energy on the spot.
+// X-rays and gamma rays.
 #pragma once
 
 #include "core/kernel/physics/collision.hpp"
@@ -9,6 +8,7 @@
 
 namespace mcsim {
 
+/// What a photon of one energy sees in one medium.
 template <class Real>
 struct XrayMedium {
   Real attenuation, free_path, slowness;
@@ -17,6 +17,7 @@ struct XrayMedium {
   Word<Real> piece;      ///< Its place in `Xray::pieces` and `Xray::channels`.
 };
 
+/// A medium is a material at some density. Media that differ only in density share their tables.
 template <class Real>
 struct XrayFilling {
   Real density;
@@ -27,6 +28,10 @@ struct XrayFilling {
 /// tabulated energy, such as an edge, cuts a cell.
 using EnergyGrid = OctaveGrid<0, 7, 12>;
 
+/// In keV, for the integrals that turn the laws of scattering into densities.
+using IntegralGrid = OctaveGrid<0, 4, 12>;
+
+/// A stretch of energies over which a material's attenuation is a straight line.
 template <class Real>
 struct XrayPiece {
   Segment<Real> attenuation;  ///< At a density of 1.
@@ -34,7 +39,8 @@ struct XrayPiece {
   Word<Real> next;
 };
 
-/// What a collision is. The shares are cumulative, and photoabsorption has the rest.
+/// The chances of each kind of collision over one piece. They are cumulative, and photoabsorption
+/// has the rest.
 template <class Real>
 struct XrayChannels {
   Segment<Real> pair, compton, rayleigh;
@@ -42,6 +48,10 @@ struct XrayChannels {
   Word<Real> fluorescence;  ///< 0 if there is none.
 };
 
+/// Photons from 1 keV to 3 MeV, with XCOM's cross sections (Berger and Hubbell 1987). One uniform
+/// selects pair production, Compton or Rayleigh scattering, or photoabsorption. A weight is a share
+/// of the launched energy, so one photon can stand for all that a collision emits. Electrons leave
+/// their energy on the spot.
 struct Xray {
   static constexpr const char* type_name = "Xray";
   static constexpr Particle particle = Particle::xray;
@@ -55,6 +65,10 @@ struct Xray {
   /// A material's angular tables: S, then the cumulative share of F^2, then its inverse.
   static constexpr std::uint32_t cumulative_table = TransferGrid::cells;
   static constexpr std::uint32_t inverse_table = 2 * TransferGrid::cells;
+  /// Then come the integrals over all directions of Compton's law and of Rayleigh's. Each is
+  /// divided by `straight_back`, which leaves a function that changes slowly with the energy.
+  static constexpr std::uint32_t compton_integrals = inverse_table + OddsGrid::cells;
+  static constexpr std::uint32_t rayleigh_integrals = compton_integrals + IntegralGrid::cells;
 
   const XrayFilling<float>* media;
   const XrayPiece<float>* pieces;
@@ -68,6 +82,7 @@ struct Xray {
 
   template <class Math, class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> number) const {
+    MCSIM_ASSERT(mask, number <= majorant);
     XrayFilling<Real> filling{};
     gather(mask, filling, media, number);
     const Real energy = within_tables(medium.energy);
@@ -99,11 +114,7 @@ struct Xray {
     const Real energy = within_tables(medium.energy);
     XrayChannels<Real> channel{};
     gather(mask, channel, channels, medium.piece);
-    const Mask<Real> pair = mask && channel_uniform < channel.pair.at(energy);
-    const Mask<Real> compton = mask && !pair && channel_uniform < channel.compton.at(energy);
-    const Mask<Real> scatters =
-        compton || (mask && !pair && channel_uniform < channel.rayleigh.at(energy));
-    const Mask<Real> excites = mask && !pair && !scatters && channel.fluorescence != 0U;
+    const auto [pair, compton, scatters, excites] = select(mask, channel, energy, channel_uniform);
 
     const Angle<Real> angle = draw_angle<Math, Real>(scatters || pair || excites, scatters, compton,
                                                      channel.first_angular, energy, draw);
@@ -125,12 +136,51 @@ struct Xray {
             max(new_energy, lowest_energy)};
   }
 
+  /// Annihilation and fluorescence are isotropic. A fluorescent line is drawn, but whether the atom
+  /// radiates is not: its chance is in the share.
+  template <class Math, class Real, class Features, class Draw>
+  MCSIM_INLINE Scattering<Real> evaluate(Features /*used*/, Mask<Real> mask,
+                                         const Medium<Real>& medium, Word<Real> /*number*/,
+                                         Real channel_uniform, Real versine, Draw draw) const {
+    const Real energy = within_tables(medium.energy);
+    versine = clamp_versine(mask, versine);
+    XrayChannels<Real> channel{};
+    gather(mask, channel, channels, medium.piece);
+    const auto [pair, compton, scatters, excites] = select(mask, channel, energy, channel_uniform);
+
+    const Real loss = compton ? compton_loss<Math>(energy, versine) : Real{};
+    Scattering<Real> sent{splat<Real>(isotropic_density), scatters ? 1.F - loss : Real{},
+                          fma(-loss, energy, energy)};
+    if (any(scatters)) {
+      set(scatters, sent.density,
+          angle_density<Math, Real>(scatters, compton, channel.first_angular, energy, versine));
+    }
+    if (any(pair || excites)) {
+      Fluorescence<Real> band{splat<Real>(1.F), splat<Real>(2 * electron_energy), {}, {}};
+      gather(excites, band, bands, channel.fluorescence);
+      set(pair || excites, sent.share, band.chance * min(Math::divide(band.carried, energy), 1.F));
+      set(pair, sent.energy, electron_energy);
+      if (any(excites))
+        set(excites, sent.energy, line_energy(excites, lines, band, draw(excites).z));
+    }
+    set(sent.energy < lowest_energy, sent.share, 0.F);
+    sent.energy = max(sent.energy, lowest_energy);
+    return sent;
+  }
+
   template <class Math, class Real>
   MCSIM_INLINE Real particles(const Medium<Real>& medium, Real weight) const {
     return weight * Math::divide(splat<Real>(mean_energy), medium.energy);
   }
 
  private:
+  /// The lanes with each kind of collision. `scatters` holds Compton's and Rayleigh's, and
+  /// `excites` the photoabsorptions that fluorescence may follow.
+  template <class Real>
+  struct Outcome {
+    Mask<Real> pair, compton, scatters, excites;
+  };
+
   template <class Real>
   struct Angle {
     Real versine;
@@ -142,15 +192,50 @@ struct Xray {
     return min(max(energy, lowest_energy), highest_energy);
   }
 
+  template <class Real>
+  static MCSIM_INLINE Outcome<Real> select(Mask<Real> mask, const XrayChannels<Real>& channel,
+                                           Real energy, Real uniform) {
+    const Mask<Real> pair = mask && uniform < channel.pair.at(energy);
+    const Mask<Real> compton = mask && !pair && uniform < channel.compton.at(energy);
+    const Mask<Real> scatters = compton || (mask && !pair && uniform < channel.rayleigh.at(energy));
+    return {pair, compton, scatters, mask && !pair && !scatters && channel.fluorescence != 0U};
+  }
+
+  /// S, or the cumulative share of F^2, at the greatest transfer that this energy allows.
+  template <class Real>
+  MCSIM_INLINE Real straight_back(Mask<Real> scatters, Mask<Real> compton, Word<Real> first,
+                                  Real squared_energy) const {
+    return at_transfer(scatters, angular, compton ? first : first + cumulative_table,
+                       squared_energy + squared_energy);
+  }
+
+  /// The density, for each steradian, of the angles that `draw_angle` keeps.
+  template <class Math, class Real>
+  MCSIM_INLINE Real angle_density(Mask<Real> scatters, Mask<Real> compton, Word<Real> first,
+                                  Real energy, Real versine) const {
+    const Real squared = energy * energy;
+    Real law = klein_nishina_shape<Math>(energy, versine) *
+               at_transfer(compton, angular, first, squared * versine);
+    if (const Mask<Real> coherent = scatters && !compton; any(coherent)) {
+      set(coherent, law,
+          thomson_factor(versine) * rayleigh_proposal_density<Math>(coherent, angular,
+                                                                    first + inverse_table, squared,
+                                                                    versine));
+    }
+    const Word<Real> integrals = compton ? first + compton_integrals : first + rayleigh_integrals;
+    Segment<Real> integral{};
+    gather(scatters, integral, angular, integrals + IntegralGrid::cell(energy));
+    return Math::divide(law,
+                        integral.at(energy) * straight_back(scatters, compton, first, squared));
+  }
+
   /// Isotropic in the lanes that do not scatter. All kinds share one loop, and so each draw.
   template <class Math, class Real, class Draw>
   MCSIM_INLINE Angle<Real> draw_angle(Mask<Real> trying, Mask<Real> scatters, Mask<Real> compton,
                                       Word<Real> first, Real energy, Draw& draw) const {
     const Real squared = energy * energy;
     const KleinNishina<Real> law = klein_nishina<Math>(energy);
-    // S, or the cumulative share of F^2, straight backward.
-    const Real most = at_transfer(scatters, angular, compton ? first : first + cumulative_table,
-                                  squared + squared);
+    const Real most = straight_back(scatters, compton, first, squared);
     Angle<Real> angle{};
     while (any(trying)) {
       const Vec3<Real> u = draw(trying);
