@@ -50,6 +50,8 @@ std::string compile_and_keep(const KernelRequest& request, const KernelCache& ca
   return code;
 }
 
+}  // namespace
+
 /// A file in memory. Unlike a pipe, it never holds up its writer or minds that its reader has gone.
 class MemoryFile {
  public:
@@ -64,8 +66,6 @@ class MemoryFile {
  private:
   int descriptor_ = ::memfd_create("mcsim-kernel", MFD_CLOEXEC);
 };
-
-}  // namespace
 
 KernelCache::KernelCache() {
   const auto variable = [](const char* name) {

@@ -43,7 +43,7 @@ class XrayBench {
 
   /// Of a photon that runs along z.
   Collision<float> collide(const XrayMedium<float>& medium, float channel_uniform) {
-    return xray.collide<PortableMath>(true, medium, {0, 0, 1}, channel_uniform,
+    return xray.collide<PortableMath>(FeatureSet<0>{}, true, medium, {0, 0, 1}, channel_uniform,
                                       PortableMath::azimuth(uniform()), [&](bool /*mask*/) {
                                         return Vec3<float>{uniform(), uniform(), uniform()};
                                       });
