@@ -12,7 +12,7 @@ namespace mcsim::test {
 namespace {
 
 enum class Shape { layers, voxels, solids };
-enum class Extra { none, detectors, splitting, fission, eigenvalue };
+enum class Extra { none, splitting, fission, eigenvalue };
 
 /// Places are drawn in a cube from 0 to `side`, mostly at whole numbers so that they coincide. They
 /// are then shifted and scaled, often to values that a float cannot hold.
@@ -35,8 +35,8 @@ class ScenarioWriter {
         {"materials", materials()},
         {"geometry", geometry()},
         {"source", source()},
-        {"detectors", extra_ == Extra::detectors ? detectors() : Yaml()},
-        {"records", sometimes(extra_ == Extra::detectors ? 0.5 : 0, "true")},
+        {"detectors", has_detectors_ ? detectors() : Yaml()},
+        {"records", sometimes(has_detectors_ && !criticality() ? 0.5 : 0, "true")},
         {"splitting", extra_ == Extra::splitting ? splitting() : Yaml()},
         {"eigenvalue", criticality() ? "{generations: 4, inactive: 1}" : ""},
         {"tallies", tallies()},
@@ -222,7 +222,7 @@ class ScenarioWriter {
       paint.push_back(map_of({body(), {"material", hollow ? "null" : any_material()}}));
     }
     paint.push_back(absorber());
-    woodcock_ = dice_.chance(0.5) && xrays() && extra_ != Extra::detectors;
+    woodcock_ = dice_.chance(0.5) && xrays() && !has_detectors_;
     return {{"voxels", map_of({{"shape", list_of(counts)},
                                {"spacing", list_of(spacing)},
                                {"origin", position({})},
@@ -349,7 +349,7 @@ class ScenarioWriter {
   Yaml any_tally() {
     std::vector<std::string> scores{"fluence", "absorption", "reflectance", "transmittance"};
     if (xrays()) scores.emplace_back("dose");
-    if (light() && extra_ == Extra::detectors) scores.insert(scores.end(), 2, "jacobian");
+    if (light() && has_detectors_) scores.insert(scores.end(), 2, "jacobian");
     const std::string score = dice_.among(scores);
     const bool at_exit = score == "reflectance" || score == "transmittance";
     const bool has_counts = xrays() && (at_exit || score == "fluence");
@@ -411,7 +411,8 @@ class ScenarioWriter {
   Particle particle_;
   Dice dice_;
   Shape shape_ = dice_.pick({Shape::layers, Shape::voxels, Shape::solids});
-  Extra extra_ = dice_.pick({Extra::none, Extra::none, Extra::detectors, Extra::splitting});
+  Extra extra_ = dice_.pick({Extra::none, Extra::none, Extra::splitting});
+  bool has_detectors_ = dice_.chance(0.3);
   double scale_ = dice_.pick({1.0, 1.0, 0.1, 0.003, 70.0});
   Point origin_{dice_.pick({0.0, -2.0, -2.0, 100.3}), dice_.pick({0.0, -2.0, -2.0}), 0};
   int material_count_ = dice_.whole(1, xrays() ? 2 : 4);
