@@ -63,6 +63,7 @@ std::optional<std::string> nvrtc_version() {
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
+  if (major == 0) return std::nullopt;  // It is the toolkit's stub.
   return std::to_string(major) + "." + std::to_string(minor);
 }
 

@@ -93,7 +93,7 @@ TEST_P(RandomScenarios, EndInBalanceWithTheSameBitsOnEveryCpuKernel) {
         << "portable, on " << split.threads << " threads in launches of " << split.launch_size;
 
     // Other problems have no scalar or AVX-512 kernel, so they have been through all theirs.
-    if (scenario.particle != Particle::optical || scenario.splitting) return;
+    if (scenario.particle != Particle::optical) return;
     for (const InstructionSet set : usable_instruction_sets()) {
       if (set == InstructionSet::portable || set == usable_instruction_sets().back()) continue;
       RunOptions options = on_one_thread();

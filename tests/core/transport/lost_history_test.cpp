@@ -11,8 +11,8 @@ namespace mcsim::test {
 namespace {
 
 struct LeakyLayers : Layers {
-  static void move(Place<float>& place, const Vec3<float>& /*direction*/, float /*distance*/) {
-    place.local.x = std::numeric_limits<float>::quiet_NaN();
+  static void move(Location<float>& at, const Vec3<float>& /*direction*/, float distance) {
+    if (distance > 0) at.local.x = std::numeric_limits<float>::quiet_NaN();
   }
 };
 
@@ -22,6 +22,7 @@ struct Recorder {
   }
   void add_floor(bool mask, std::uint32_t bin, float quanta) { add(mask, bin, to_word(quanta)); }
   static void note_hit(bool /*mask*/, const Hit<float>& /*hit*/) {}
+  static void note_runaway() {}
   void note_lost(bool /*mask*/, std::uint32_t index) { lost.push_back(index); }
 
   std::map<std::uint32_t, std::uint32_t> bins;
@@ -39,13 +40,15 @@ TEST(LostHistory, IsCountedAndNamed) {
   problem.source.axis = {0, 0, 1};
   problem.limits.time = no_time_limit;
 
-  Track<float, PortableMath, XoshiroStream<float>, decltype(problem)> track{};
+  using Plain = Description<decltype(problem), PortableMath, XoshiroStream<float>, 0>;
+  Track<float, Plain> track{};
   Recorder recorder;
-  launch(track, problem, recorder, 0, {true, 17, 17, 17, 0});
-  fly(track, problem, recorder, true);
-  cross(track, problem, true);
+  const Kernel<Plain, Recorder> kernel{problem, recorder, {0}};
+  start_histories(track, kernel, 0, {true, 17, 17, 17, 0});
+  fly(track, kernel, true);
+  cross(track, kernel, true);
   ASSERT_TRUE(track.ended());
-  finish(track, problem, recorder, true);
+  finish(track, kernel, true);
   EXPECT_THAT(recorder.bins, testing::ElementsAre(testing::Pair(summary::lost, 1U << 30)));
   EXPECT_THAT(recorder.lost, testing::ElementsAre(17));
 }

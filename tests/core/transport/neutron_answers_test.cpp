@@ -263,7 +263,7 @@ geometry: {layers: [{material: m, thickness: 1}]}
   };
   const auto cosine = [&](float first, float second) {
     return neutron
-        .collide<PortableMath, float>(true, neutron.media[0], {0, 0, 1}, first,
+        .collide<PortableMath>(FeatureSet<0>{}, true, neutron.media[0], {0, 0, 1}, first,
                                       PortableMath::azimuth(second), draw)
         .direction.z;
   };

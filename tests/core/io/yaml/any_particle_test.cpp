@@ -64,8 +64,7 @@ TEST(ScenarioSplitting, TakesAllEdgesOrTheInnerOnes) {
            {"true", "'auto' or"},
            {"{z: [0, 1], importance: [1, 2]}", "a list of 3 edges"},
            {"{z: [1, 0], importance: [1]}", "must rise"},
-           {"{z: [0, 1], importance: [0]}", "must be from"},
-           {"auto\ndetectors: {d: {position: [0, 0, 0], radius: 1}}", "'detectors'"}}) {
+           {"{z: [0, 1], importance: [0]}", "must be from"}}) {
     EXPECT_TRUE(refused(slab_and("splitting: " + value), 7, cause)) << value;
   }
 }

@@ -60,9 +60,6 @@ TEST(NeutronScenario, ScatteringMayMultiply) {
   EXPECT_EQ(cross_sections(doubling),
             (NeutronProperties{{1}, {0.75}, {0}, {0}, {{{0.25}}}, {{2}}}));
   expect_sweeps(problem("neutron", doubling), "materials.m.multiplicity", "1", "2");
-  EXPECT_TRUE(
-      refused(problem("neutron", doubling, "detectors: {d: {position: [0, 0, 0], radius: 1}}"),
-              first_added_row, "'multiplicity'"));
 }
 
 TEST(NeutronScenario, SourcesAndTalliesHaveGroups) {
@@ -84,8 +81,7 @@ TEST(NeutronScenario, SourcesAndTalliesHaveGroups) {
            {"tallies: {f: {score: fluence, bins: {t: {edges: [0, 1]}}}}", "no speeds"}}) {
     EXPECT_TRUE(refused(problem("neutron", moderator, line), first_added_row, cause)) << line;
   }
-  EXPECT_TRUE(refused(problem("neutron", fuel, "detectors: {d: {position: [0, 0, 0], radius: 1}}"),
-                      first_added_row, "'nu_fission'"));
+  read_twice(problem("neutron", fuel, "detectors: {d: {position: [0, 0, 0], radius: 1}}"));
 }
 
 TEST(NeutronScenario, EveryGroupMustLeadToAbsorption) {
