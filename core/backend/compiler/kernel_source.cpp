@@ -32,6 +32,7 @@ constexpr std::size_t most_known_tallies = 16;
 /// Writes a type in the place of AnyTallies.
 void write_known_tallies(std::ostream& out, const TallyLists& tallies) {
   out << "struct KnownTallies {\n  static constexpr bool are_known = true;\n"
+      << "  static constexpr bool step_has_only_map = false;\n"
       << "  static constexpr std::uint32_t count(EventKind kind) {\n";
   for (std::uint32_t kind = 0; kind < event_kinds; ++kind)
     out << "    if (kind == EventKind{" << kind << "}) return " << tallies[kind].size() << ";\n";

@@ -6,42 +6,29 @@
 
 namespace mcsim::gpu {
 
-/// Whether a flight and a collision may hold no loop whose length differs between lanes. Threads
-/// come back into step after such a loop only if the whole warp is there to wait for them.
+/// Whether a flight and a collision hold no loop whose length differs between lanes. Threads come
+/// back into step after such a loop only if the whole warp is there to wait for them.
 template <class Description>
-constexpr bool may_have_straight_steps() {
+constexpr bool has_straight_steps() {
   using Known = typename Description::Tallies;
   const std::uint32_t flight_tallies = Known::count(EventKind::flight);
   for (std::uint32_t number = 0; number != flight_tallies; ++number) {
     if (number >= Tallies::held_count || !Known::form(EventKind::flight, number).is_by_region)
       return false;
   }
-  return Description::particle == Particle::optical && Description::Geometry::is_stack &&
-         !Description::may_use(feature::splitting);
+  return (Known::are_known || Known::step_has_only_map) && Description::particle == Particle::optical &&
+         Description::Geometry::is_stack && !Description::may_use(feature::splitting);
 }
 
 /// The threads of a warp, which take histories by their turns from a counter in device memory.
 template <class Description>
 class WarpTeam {
  public:
-  static constexpr bool lanes_may_leave = may_have_straight_steps<Description>();
+  static constexpr bool lanes_leave = has_straight_steps<Description>();
   static constexpr int width = warp_width;
   static constexpr int face_patience = width * 5 / 4, refill_patience = width * 3 / 2;
 
   __device__ explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}
-
-  /// A general kernel asks once, outside the loop, and its compiler then drops the same questions
-  /// from each step.
-  template <class Kernel>
-  static __device__ bool lanes_leave(const Kernel& kernel) {
-    if (Description::Tallies::are_known) return true;
-    constexpr auto flight = static_cast<int>(EventKind::flight);
-    constexpr auto collision = static_cast<int>(EventKind::collision);
-    const Tallies& tallies = kernel.problem.tallies;
-    return tallies.lists[flight].count == 0 && tallies.lists[collision].count <= 1 &&
-           tallies.held[collision][0].form.layout == Layout::even_zr &&
-           !kernel.uses(feature::phase_tables);
-  }
 
   static __device__ void rejoin() { rejoin_warp(); }
   static __device__ int count(bool mask) { return count_bits(warp_ballot(mask)); }

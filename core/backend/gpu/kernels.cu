@@ -1,4 +1,5 @@
-// The general kernels of one MCSIM_PROBLEM. There are three, whatever features exist.
+// The general kernels of one MCSIM_PROBLEM. There are three, whatever features exist, and a fourth
+// for light in layers.
 #include "core/backend/gpu/any_stream.hpp"
 #include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
@@ -33,8 +34,14 @@ GeneralKernel general_kernel(const Problem& problem, std::uint32_t features, boo
   if (!fast_math) return build<Description<Problem, PortableMath, AnyStream>, 512>();
   if (problem.streams.engine != xoshiro_engine || (features & ~common_features) != 0)
     return build<Description<Problem, FastMath, AnyStream>, 512>();
-  constexpr int threads = Problem::Physics::particle == Particle::optical ? 1024 : 768;
-  return build<Description<Problem, FastMath, XoshiroStream<float>, common_features>, threads>();
+  constexpr bool is_light = Problem::Physics::particle == Particle::optical;
+  using Stream = XoshiroStream<float>;
+  if constexpr (is_light && Problem::Geometry::is_stack) {
+    constexpr std::uint32_t plain = common_features & ~feature::phase_tables;
+    if ((features & ~plain) == 0 && OnlyMapAtSteps::holds(problem.tallies))
+      return build<Description<Problem, FastMath, Stream, plain, 0, OnlyMapAtSteps>, 1024>();
+  }
+  return build<Description<Problem, FastMath, Stream, common_features>, is_light ? 1024 : 768>();
 }
 
 template GeneralKernel general_kernel(const Problem<MCSIM_PROBLEM>&, std::uint32_t, bool);

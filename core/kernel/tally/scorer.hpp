@@ -26,9 +26,23 @@ struct Dither {
 /// Says that a kernel reads the forms of its tallies at run time. A kernel that knows them has a
 /// type with the same members in its place.
 struct AnyTallies {
-  static constexpr bool are_known = false;
+  static constexpr bool are_known = false, step_has_only_map = false;
   static constexpr std::uint32_t count(EventKind /*kind*/) { return 0; }
   static constexpr TallyForm form(EventKind /*kind*/, std::uint32_t /*number*/) { return {}; }
+};
+
+/// Says that flights have no tally, and collisions at most one, which is bounded and over even bins
+/// of z and r, as in MCML. A step through layers is so short that asking would cost a third of it.
+struct OnlyMapAtSteps : AnyTallies {
+  static constexpr bool step_has_only_map = true;
+
+  static bool holds(const Tallies& tallies) {
+    constexpr auto collision = static_cast<int>(EventKind::collision);
+    const std::uint32_t count = tallies.lists[collision].count;
+    const TallyForm& form = tallies.held[collision][0].form;
+    return tallies.lists[static_cast<int>(EventKind::flight)].count == 0 &&
+           (count == 0 || (count == 1 && form.layout == Layout::even_zr && form.is_bounded));
+  }
 };
 
 /// The part of a history's state that tallies need.
@@ -55,16 +69,16 @@ class Scorer {
   static constexpr std::uint32_t all_held = step_event_kinds * Tallies::held_count;
   static constexpr std::uint32_t register_count = registers_before(all_held);
   static constexpr std::uint32_t no_register = ~0U;
-  template <EventKind Kind, std::uint32_t Number,
-            std::uint32_t Held = static_cast<std::uint32_t>(Kind) * Tallies::held_count + Number>
-  static constexpr std::uint32_t register_of =
-      Number < Tallies::held_count&& Held<all_held && registers_before(Held + 1)> registers_before(
-                   Held)
-          ? registers_before(Held)
-          : no_register;
-  static constexpr bool samples_flights = !Known::are_known || Known::count(EventKind::flight) > 0;
+  static constexpr std::uint32_t register_of(EventKind kind, std::uint32_t number) {
+    const std::uint32_t held = static_cast<std::uint32_t>(kind) * Tallies::held_count + number;
+    return registers_before(held + 1) != registers_before(held) ? registers_before(held)
+                                                                : no_register;
+  }
+  static constexpr bool samples_flights =
+      Known::are_known ? Known::count(EventKind::flight) > 0 : !Known::step_has_only_map;
   template <EventKind Kind>
-  static constexpr std::uint64_t candidates = scores_at(Kind, Description::particle);
+  static constexpr std::uint64_t candidates =
+      Kind != EventKind::flight || samples_flights ? scores_at(Kind, Description::particle) : 0;
 
  public:
   /// `batch_offset` is where the bins of the history's batch begin.
@@ -175,11 +189,16 @@ class Scorer {
         constexpr std::uint32_t number = decltype(constant)::value;
         constexpr TallyForm form = Known::form(Kind, number);
         if constexpr (has_held && number < Tallies::held_count) {
-          work(form, tallies.held[kind][number], Constant<register_of<Kind, number>>{});
+          work(form, tallies.held[kind][number], Constant<register_of(Kind, number)>{});
         } else {
           work(form, list.all[number], Constant<no_register>{});
         }
       });
+    } else if constexpr (has_held && Known::step_has_only_map) {
+      TallyForm form = tallies.held[kind][0].form;
+      form.layout = Layout::even_zr;
+      form.is_bounded = true;
+      work(form, tallies.held[kind][0], Constant<no_register>{});
     } else {
       if constexpr (has_held)
         work(tallies.held[kind][0].form, tallies.held[kind][0], Constant<no_register>{});

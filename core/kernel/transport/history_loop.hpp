@@ -17,9 +17,9 @@ concept Team = requires(Type team, Mask<Real> mask, Word<Real> label, const Prob
   Type::width;
   Type::face_patience;    // The steps, summed over lanes, that may be missed by waiting at faces.
   Type::refill_patience;  // The same, in rounds, for lanes that wait for a new history.
-  // Whether waiting lanes may leave the loop of flights, rather than idle through it. If so, the
-  // team also has lanes_leave(kernel), and count_present() for those that have not left.
-  Type::lanes_may_leave;
+  // Whether waiting lanes leave the loop of flights, rather than idle through it. If they do, the
+  // team also has count_present(), for those that have not.
+  Type::lanes_leave;
   Type::count(mask);
   Type::rejoin();         // Brings back into step lanes that have left a loop at different times.
   team.take(mask).lanes;  // Assignments for idle lanes, while the launch has histories left.
@@ -35,24 +35,23 @@ MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
   const Limits& limits = kernel.problem.limits;
   auto lanes = track.flying();
   int missed = 0;  // Each step counts one more, which ends a round in which no lane waits.
-  if constexpr (Team::lanes_may_leave) {
-    if (Team::lanes_leave(kernel)) {
-      while (any(lanes) && missed <= Team::face_patience) {
-        lanes = fly(track, kernel, known_any(lanes));
-        if (!any(lanes)) break;
-        collide(track, kernel, lanes);
-        lanes = track.flies_on(limits, known_any(lanes));
-        if (!any(lanes)) break;
-        missed += 1 + Team::width - Team::count_present();
-      }
-      return Team::rejoin();
+  if constexpr (Team::lanes_leave) {
+    while (any(lanes) && missed <= Team::face_patience) {
+      lanes = fly(track, kernel, known_any(lanes));
+      if (!any(lanes)) break;
+      collide(track, kernel, lanes);
+      lanes = track.flies_on(limits, known_any(lanes));
+      if (!any(lanes)) break;
+      missed += 1 + Team::width - Team::count_present();
     }
-  }
-  while (missed <= Team::face_patience) {
-    lanes = fly(track, kernel, lanes, []() MCSIM_LAMBDA { Team::rejoin(); });
-    if (any(lanes)) collide(track, kernel, lanes);
-    lanes = track.flies_on(limits, lanes);
-    missed += 1 + Team::count(!lanes);
+    Team::rejoin();
+  } else {
+    while (missed <= Team::face_patience) {
+      lanes = fly(track, kernel, lanes, []() MCSIM_LAMBDA { Team::rejoin(); });
+      if (any(lanes)) collide(track, kernel, lanes);
+      lanes = track.flies_on(limits, lanes);
+      missed += 1 + Team::count(!lanes);
+    }
   }
 }
 
