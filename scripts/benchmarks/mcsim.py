@@ -30,10 +30,17 @@ class Mcsim:
         size = ["-n", str(job.photons), "--seed", str(job.seed)]
         settings = [word for setting in self.settings for word in ("--set", setting)]
         output = ["-o", RESULT, "--force", "--quiet"]
-        return launcher.run([self.program, "run", file, *size, *options, *settings, *output])
+        # A whole process is timed as a user's first run, with no kernel in the cache.
+        cold = ["env", "XDG_CACHE_HOME=/dev/null"] if job.usual_output else []
+        return launcher.run([*cold, self.program, "run", file, *size, *options, *settings, *output])
+
+    def compiles_kernels(self, launcher: Launcher) -> bool:
+        return "kernels: compiled" in launcher.run([self.program, "devices"]).stdout
 
     def run(self, case: Case, backend: str, job: Job, launcher: Launcher) -> McsimSample:
         options = ["--backend", backend, *(["--threads", "1"] if backend == "cpu" else [])]
+        if backend == "cuda" and not job.usual_output and self.compiles_kernels(launcher):
+            options += ["--kernel", "compiled"]
         finished = self.simulate(case.mcsim_input(job, launcher.folder), job, options, launcher)
 
         shown = launcher.run([self.program, "show", RESULT, "--json"]).stdout

@@ -130,6 +130,7 @@ def provenance_of(tree: xr.DataTree) -> Table:
         ["seed", facts["seed"]],
         ["engine", facts["engine"]],
         ["math", facts["math"]],
+        ["kernel", facts.get("kernel", "general")],
         ["back end", facts["backend"]],
         ["device", facts["device"]],
         ["histories", f"{facts['histories']:,}"],
