@@ -16,8 +16,9 @@ constexpr bool has_straight_steps() {
     if (number >= Tallies::held_count || !Known::form(EventKind::flight, number).is_by_region)
       return false;
   }
-  return (Known::are_known || Known::step_has_only_map) && Description::particle == Particle::optical &&
-         Description::Geometry::is_stack && !Description::may_use(feature::splitting);
+  return (Known::are_known || Known::step_has_only_map) &&
+         Description::particle == Particle::optical && Description::Geometry::is_stack &&
+         !Description::may_use(feature::splitting);
 }
 
 /// The threads of a warp, which take histories by their turns from a counter in device memory.

@@ -77,8 +77,9 @@ class Scorer {
   static constexpr bool samples_flights =
       Known::are_known ? Known::count(EventKind::flight) > 0 : !Known::step_has_only_map;
   template <EventKind Kind>
-  static constexpr std::uint64_t candidates =
-      Kind != EventKind::flight || samples_flights ? scores_at(Kind, Description::particle) : 0;
+  static constexpr std::uint64_t candidates = Kind != EventKind::flight || samples_flights
+                                                  ? scores_at(Kind, Description::particle)
+                                                  : 0;
 
  public:
   /// `batch_offset` is where the bins of the history's batch begin.

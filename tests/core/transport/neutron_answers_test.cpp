@@ -264,7 +264,7 @@ geometry: {layers: [{material: m, thickness: 1}]}
   const auto cosine = [&](float first, float second) {
     return neutron
         .collide<PortableMath>(FeatureSet<0>{}, true, neutron.media[0], {0, 0, 1}, first,
-                                      PortableMath::azimuth(second), draw)
+                               PortableMath::azimuth(second), draw)
         .direction.z;
   };
   // The integral of (2l + 1) / 2 P_l is (P_(l+1) - P_(l-1)) / 2.

@@ -60,11 +60,11 @@ TEST(ScenarioSplitting, TakesAllEdgesOrTheInnerOnes) {
   EXPECT_EQ(zones(inner).edges[1], 0.1);
   expect_sweeps(slab_and("splitting: " + inner), "splitting.z.0", "0.05", "0.1");
   read_twice(slab_and("splitting: auto\nuntil: {relative_error: 0.1, of: summary.splits_capped}"));
-  for (const auto& [value, cause] : std::map<std::string, std::string>{
-           {"true", "'auto' or"},
-           {"{z: [0, 1], importance: [1, 2]}", "a list of 3 edges"},
-           {"{z: [1, 0], importance: [1]}", "must rise"},
-           {"{z: [0, 1], importance: [0]}", "must be from"}}) {
+  for (const auto& [value, cause] :
+       std::map<std::string, std::string>{{"true", "'auto' or"},
+                                          {"{z: [0, 1], importance: [1, 2]}", "a list of 3 edges"},
+                                          {"{z: [1, 0], importance: [1]}", "must rise"},
+                                          {"{z: [0, 1], importance: [0]}", "must be from"}}) {
     EXPECT_TRUE(refused(slab_and("splitting: " + value), 7, cause)) << value;
   }
 }
