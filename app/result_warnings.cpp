@@ -232,8 +232,8 @@ class ResultReview {
   }
 
   [[nodiscard]] std::string remedy_for_tallies() const {
-    const std::string remedy = "Run more `histories`, or score over a larger region";
-    if (!study_.detectors.empty() || study_.eigenvalue) return remedy;
+    std::string remedy = "Run more `histories`, or score over a larger region";
+    if (study_.eigenvalue) return remedy;
     if (!study_.splitting) return remedy + "; `splitting` helps through a shield along z";
     if (std::holds_alternative<LayerStack>(study_.geometry.shape)) return remedy;
     return remedy + "; `splitting` steers only along z";

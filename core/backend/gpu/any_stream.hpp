@@ -15,7 +15,7 @@ namespace mcsim::gpu {
 /// default engine go through a call.
 class AnyStream {
  public:
-  __device__ void begin(const Streams& streams, bool mask, const HistoryNumber<float>& history) {
+  MCSIM_DEVICE void begin(const Streams& streams, bool mask, const HistoryNumber<float>& history) {
     if (!mask) return;
     if (streams.engine == philox_engine) return begin_own<PhiloxStream<float>>(streams, history);
     if (streams.engine == xoshiro_engine) return begin_own<XoshiroStream<float>>(streams, history);
@@ -35,7 +35,7 @@ class AnyStream {
   }
 
   template <int Count, bool HasAzimuth = false>
-  __device__ Vec3<std::uint32_t> draw(const Streams& streams, bool mask) {
+  MCSIM_DEVICE Vec3<std::uint32_t> draw(const Streams& streams, bool mask) {
     Vec3<std::uint32_t> words{};
     if (!mask) return words;
     if (streams.engine == xoshiro_engine)
@@ -52,7 +52,7 @@ class AnyStream {
   static constexpr bool fits = sizeof(Engine) % 4 == 0 && sizeof(Engine) <= 4 * held_words;
 
   template <int Count>
-  __device__ Vec3<std::uint32_t> draw_listed(std::uint32_t number) {
+  MCSIM_DEVICE Vec3<std::uint32_t> draw_listed(std::uint32_t number) {
     Vec3<std::uint32_t> words{};
     rng::Registry::visit(number, [&]<class Engine>(std::type_identity<Engine>) {
       if constexpr (fits<Engine>) {
@@ -74,14 +74,14 @@ class AnyStream {
 
   // Two streams start from a history's number alone.
   template <class Stream>
-  __device__ void begin_own(const Streams& streams, const HistoryNumber<float>& history) {
+  MCSIM_DEVICE void begin_own(const Streams& streams, const HistoryNumber<float>& history) {
     Stream stream{};
     stream.begin(streams, true, history);
     hold(stream);
   }
 
   template <int Count, class Stream, bool HasAzimuth = false>
-  __device__ Vec3<std::uint32_t> draw_own(const Streams& streams) {
+  MCSIM_DEVICE Vec3<std::uint32_t> draw_own(const Streams& streams) {
     auto stream = held<Stream>();
     const Vec3<std::uint32_t> words = stream.template draw<Count, HasAzimuth>(streams, true);
     hold(stream);
@@ -107,14 +107,14 @@ class AnyStream {
   };
 
   template <class Value>
-  __device__ void hold(const Value& value) {
+  MCSIM_DEVICE void hold(const Value& value) {
     const auto from = __builtin_bit_cast(WordsOf<Value>, value);
 #pragma unroll
     for (unsigned i = 0; i < sizeof(Value) / 4; ++i) words_[i] = from.words[i];
   }
 
   template <class Value>
-  __device__ Value held() const {
+  MCSIM_DEVICE Value held() const {
     WordsOf<Value> to;
 #pragma unroll
     for (unsigned i = 0; i < sizeof(Value) / 4; ++i) to.words[i] = words_[i];

@@ -14,7 +14,7 @@ namespace mcsim::gpu {
 /// takes over the hot entries of the old one, and need not win them from its last histories.
 class CachingSink {
  public:
-  __device__ CachingSink(const KernelArguments& arguments, std::uint32_t* cache)
+  MCSIM_DEVICE CachingSink(const KernelArguments& arguments, std::uint32_t* cache)
       : arguments_(arguments),
         slots_(arguments.slots),
         status_(arguments.status),
@@ -22,13 +22,13 @@ class CachingSink {
         first_tag_(SharedWord::at(cache)),
         cache_bytes_(arguments.cache_bytes) {}
 
-  [[nodiscard]] __device__ const Replay& replay() const { return arguments_.replay; }
-  [[nodiscard]] __device__ const Bank& bank() const { return arguments_.bank; }
-  [[nodiscard]] __device__ const Stacks& stacks() const { return arguments_.stacks; }
-  static __device__ std::uint32_t first_lane() { return blockIdx.x * blockDim.x + threadIdx.x; }
-  __device__ void note_runaway() { status_->ran_away = 1; }
+  [[nodiscard]] MCSIM_DEVICE const Replay& replay() const { return arguments_.replay; }
+  [[nodiscard]] MCSIM_DEVICE const Bank& bank() const { return arguments_.bank; }
+  [[nodiscard]] MCSIM_DEVICE const Stacks& stacks() const { return arguments_.stacks; }
+  static MCSIM_DEVICE std::uint32_t first_lane() { return blockIdx.x * blockDim.x + threadIdx.x; }
+  MCSIM_DEVICE void note_runaway() { status_->ran_away = 1; }
 
-  __device__ void add(bool mask, std::uint32_t bin, std::uint32_t quanta) {
+  MCSIM_DEVICE void add(bool mask, std::uint32_t bin, std::uint32_t quanta) {
     if (!mask) return;
     const std::uint32_t key = bin + shift_;
     const SharedWord tag = first_tag_ + tag_offset(key, cache_bytes_);
@@ -42,33 +42,33 @@ class CachingSink {
     }
   }
 
-  __device__ void add_floor(bool mask, std::uint32_t bin, float quanta) {
+  MCSIM_DEVICE void add_floor(bool mask, std::uint32_t bin, float quanta) {
     if (!mask) return;
     const bool fits = __float_as_uint(quanta) < __float_as_uint(0x1p32F);  // and is not negative
     if (__builtin_expect(!fits, 0)) return add_large(bin, __float2ll_rd(quanta));
     add(true, bin, static_cast<std::uint32_t>(quanta));
   }
 
-  __device__ void note_hit(bool mask, const Hit<float>& hit) {
+  MCSIM_DEVICE void note_hit(bool mask, const Hit<float>& hit) {
     if (mask) arguments_.hits[atomicAdd(&status_->hit_count, 1U)] = hit;
   }
 
-  [[nodiscard]] __device__ bool has_most_hits() const {
+  [[nodiscard]] MCSIM_DEVICE bool has_most_hits() const {
     return *static_cast<volatile std::uint32_t*>(&status_->hit_count) > arguments_.most_hits;
   }
 
-  __device__ void note_lost(bool mask, std::uint32_t label) {
+  MCSIM_DEVICE void note_lost(bool mask, std::uint32_t label) {
     if (!mask) return;
     const std::uint32_t place = atomicAdd(&status_->lost_count, 1U);
     if (place < max_lost_reported) status_->lost[place] = label;
   }
 
   /// The whole block calls these three, between barriers.
-  __device__ void load(const std::uint32_t* contents) {
+  MCSIM_DEVICE void load(const std::uint32_t* contents) {
     for (std::uint32_t word = threadIdx.x; word < cache_bytes_ / 4; word += blockDim.x)
       cache_[word] = contents[word];
   }
-  __device__ void flush() {
+  MCSIM_DEVICE void flush() {
     for (std::uint32_t entry = threadIdx.x; entry < cache_bytes_ / 8; entry += blockDim.x) {
       std::uint32_t* const tag = cache_ + entry + entry / row_entries * row_entries;
       if (tag[row_entries] != 0) add_small(*tag - shift_, tag[row_entries]);
@@ -76,20 +76,20 @@ class CachingSink {
     }
   }
   /// Only while all sums are zero.
-  __device__ void set_shift(std::uint32_t shift) { shift_ = shift; }
+  MCSIM_DEVICE void set_shift(std::uint32_t shift) { shift_ = shift; }
 
  private:
-  __device__ unsigned long long* slot(std::uint32_t bin) const {
+  MCSIM_DEVICE unsigned long long* slot(std::uint32_t bin) const {
     return reinterpret_cast<unsigned long long*>(slots_ + bin);
   }
 
   /// Leaves the old sum unread, so the thread does not wait for it.
-  __device__ void add_small(std::uint32_t bin, std::uint32_t quanta) {
+  MCSIM_DEVICE void add_small(std::uint32_t bin, std::uint32_t quanta) {
     atomicAdd(slot(bin), quanta);
   }
 
   /// A bin cannot come near overflow without passing here, so this is where it is checked.
-  __device__ void add_large(std::uint32_t bin, std::int64_t quanta) {
+  MCSIM_DEVICE void add_large(std::uint32_t bin, std::int64_t quanta) {
     const auto old = static_cast<std::int64_t>(atomicAdd(slot(bin), quanta));
     constexpr std::int64_t largest_half = std::int64_t{1} << 61;
     const std::int64_t half = old / 2 + quanta / 2;

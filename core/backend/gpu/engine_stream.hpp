@@ -8,7 +8,7 @@ namespace mcsim::gpu {
 
 /// `Count` words, as streams.hpp says that an engine gives them.
 template <int Count, class Engine>
-__device__ Vec3<std::uint32_t> draw_from(Engine& engine) {
+MCSIM_DEVICE Vec3<std::uint32_t> draw_from(Engine& engine) {
   Vec3<std::uint32_t> words;
   if constexpr (requires { engine.next_block(); }) {
     const rng::Block<std::uint32_t> block = engine.next_block();
@@ -25,12 +25,12 @@ __device__ Vec3<std::uint32_t> draw_from(Engine& engine) {
 template <class Engine>
 class EngineStream {
  public:
-  __device__ void begin(const Streams& streams, bool mask, const HistoryNumber<float>& history) {
+  MCSIM_DEVICE void begin(const Streams& streams, bool mask, const HistoryNumber<float>& history) {
     if (mask) engine_ = static_cast<const Engine*>(streams.states)[history.index];
   }
 
   template <int Count, bool HasAzimuth = false>
-  __device__ Vec3<std::uint32_t> draw(const Streams& /*streams*/, bool mask) {
+  MCSIM_DEVICE Vec3<std::uint32_t> draw(const Streams& /*streams*/, bool mask) {
     return mask ? draw_from<Count>(engine_) : Vec3<std::uint32_t>{};
   }
 

@@ -29,19 +29,19 @@ class WarpTeam {
   static constexpr int width = warp_width;
   static constexpr int face_patience = width * 5 / 4, refill_patience = width * 3 / 2;
 
-  __device__ explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}
+  MCSIM_DEVICE explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}
 
-  static __device__ void rejoin() { rejoin_warp(); }
-  static __device__ int count(bool mask) { return count_bits(warp_ballot(mask)); }
-  static __device__ int count_present() { return count_bits(present_lanes()); }
-  [[nodiscard]] __device__ std::uint64_t first_history() const {
+  static MCSIM_DEVICE void rejoin() { rejoin_warp(); }
+  static MCSIM_DEVICE int count(bool mask) { return count_bits(warp_ballot(mask)); }
+  static MCSIM_DEVICE int count_present() { return count_bits(present_lanes()); }
+  [[nodiscard]] MCSIM_DEVICE std::uint64_t first_history() const {
     return arguments_.launch.first_history;
   }
 
   /// This does not ask whether the launch has several cases, since choosing between two addresses
   /// at run time makes a GPU spill its registers.
   template <class Problem>
-  __device__ const Problem& problem_of(const Problem& first, std::uint32_t label) const {
+  MCSIM_DEVICE const Problem& problem_of(const Problem& first, std::uint32_t label) const {
     if constexpr (may_share) {
       return static_cast<const Problem*>(arguments_.problems)[arguments_.launch.case_of(label)];
     } else {
@@ -49,7 +49,7 @@ class WarpTeam {
     }
   }
 
-  __device__ Assignments<float> take(bool idle) {
+  MCSIM_DEVICE Assignments<float> take(bool idle) {
     const Launch& launch = arguments_.launch;
     if (seen_ >= arguments_.turns) return {};
     const WarpBits wanting = warp_ballot(idle);
@@ -70,7 +70,7 @@ class WarpTeam {
   }
 
   /// How far the launch had come when this warp last took histories.
-  [[nodiscard]] __device__ std::uint32_t seen() const { return seen_; }
+  [[nodiscard]] MCSIM_DEVICE std::uint32_t seen() const { return seen_; }
 
  private:
   static constexpr bool may_share = Description::may_use(feature::several_cases);
@@ -82,8 +82,8 @@ class WarpTeam {
 
 /// The body of every transport kernel, for a block of `Threads`.
 template <class Description, int Threads>
-__device__ inline __attribute__((always_inline)) void run_block(
-    const typename Description::Problem& problem, const KernelArguments& arguments) {
+MCSIM_DEVICE void run_block(const typename Description::Problem& problem,
+                            const KernelArguments& arguments) {
   extern __shared__ std::uint32_t cache[];
   __shared__ std::uint32_t flush_at, shift;
   __shared__ std::int64_t deadline;

@@ -78,10 +78,16 @@ struct FastMath {
     asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(value));
     return 0.69314718F * value;
   }
-#else
-  static __device__ float divide(float a, float b) { return __fdividef(a, b); }
-  static __device__ float root(float value) { return __fsqrt_rn(value); }
+#elif defined(__HIP_DEVICE_COMPILE__)
+  // HIP's own __fdividef is a full IEEE division.
+  static __device__ float divide(float a, float b) { return a * __builtin_amdgcn_rcpf(b); }
+  static __device__ float root(float value) { return __builtin_amdgcn_sqrtf(value); }
   static __device__ float log(float value) { return __logf(value); }
+#else
+  // The host's pass over a kernel needs only these.
+  static __device__ float divide(float a, float b);
+  static __device__ float root(float value);
+  static __device__ float log(float value);
 #endif
   /// `to_uniform` to rounding, with one instruction less.
   template <class Real>

@@ -16,6 +16,10 @@
 #define MCSIM_APART inline __attribute__((noinline))
 #endif
 
+// Marks code for GPU kernels alone. Left to itself, clang calls it, and must then copy the kernel's
+// arguments and the track into slow memory, so that they have addresses.
+#define MCSIM_DEVICE __device__ inline __attribute__((always_inline))
+
 #define MCSIM_LAMBDA __attribute__((always_inline))
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
