@@ -7,6 +7,7 @@ add_executable(mcsim
   example.cpp
   geometry_facts.cpp
   inspect.cpp
+  key_page.cpp
   log.cpp
   main.cpp
   merge.cpp
@@ -18,6 +19,7 @@ add_executable(mcsim
   resume.cpp
   rng.cpp
   run.cpp
+  schema.cpp
   setup_warnings.cpp
   show.cpp
   signals.cpp

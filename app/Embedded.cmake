@@ -1,8 +1,7 @@
-# Compiles the examples and the schema into the program, so that it needs no file beside it.
+# Compiles the examples into the program, so that it needs no file beside it.
 set(configs ${PROJECT_SOURCE_DIR}/configs)
 file(GLOB examples CONFIGURE_DEPENDS ${configs}/*.yaml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  ${examples} ${configs}/scenario.schema.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
 
 set(example_rows "")
 foreach(example IN LISTS examples)
@@ -10,7 +9,6 @@ foreach(example IN LISTS examples)
   file(READ ${example} text)
   string(APPEND example_rows "{\"${name}\", R\"file(${text})file\"},\n")
 endforeach()
-file(READ ${configs}/scenario.schema.json schema)
 
 configure_file(embedded.hpp.in app/embedded.hpp @ONLY)
 target_include_directories(mcsim PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

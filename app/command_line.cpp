@@ -269,7 +269,9 @@ void add_options(CLI::App& app, ExampleCommand& example) {
             [&example](const std::string& name) { example.name = name; });
 }
 
-void add_options(CLI::App& /*app*/, SchemaCommand& /*schema*/) {}
+void add_options(CLI::App& app, SchemaCommand& schema) {
+  app.add_flag("--markdown", schema.markdown, "Print the reference of all keys instead");
+}
 
 void add_options(CLI::App& /*app*/, DevicesCommand& /*devices*/) {}
 

@@ -67,7 +67,9 @@ struct ExampleCommand {
   std::optional<std::string> name;  ///< If empty, they are listed.
 };
 
-struct SchemaCommand {};
+struct SchemaCommand {
+  bool markdown = false;
+};
 
 struct DevicesCommand {};
 

@@ -1,4 +1,4 @@
-// `example` and `schema`: the commands that print a file of configs/.
+// `example`: the command that prints a scenario of configs/.
 #include <iomanip>
 #include <iostream>
 
@@ -33,7 +33,5 @@ void execute(const ExampleCommand& command) {
   if (!found) throw InputError("mcsim example", scenario_io::unknown_word("example", name, names));
   std::cout << examples[*found].text;
 }
-
-void execute(const SchemaCommand& /*command*/) { std::cout << scenario_schema; }
 
 }  // namespace mcsim::app

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/scenario/errors.hpp"
+#include "core/scenario/keys.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
@@ -88,13 +89,13 @@ AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenar
   return with(make_optical(scenario, media, store));
 }
 
-/// Layers are read only at faces. Flights read solids, which must be rounded alike. Cases get the
-/// same copy of a grid, unless maps give them media of their own.
+/// Whether two geometries with the same keys are also set up alike. Layers are read only at faces.
+/// Flights read solids, which must be rounded alike. Cases get the same copy of a grid, unless maps
+/// give them media of their own.
 bool share_geometry(const Scenario& a, const Scenario& b) {
   if (frame_of(a) != frame_of(b) || is_distant(a, a.source) || is_distant(b, b.source))
     return false;
   if (std::holds_alternative<LayerStack>(a.geometry.shape)) return true;
-  if (a.geometry != b.geometry) return false;
   if (const auto* grid = std::get_if<VoxelGrid>(&a.geometry.shape)) return !grid->maps.any();
   return solids_scale(a) == solids_scale(b) &&
          finest_width(*geometry_features(a)) == finest_width(*geometry_features(b));
@@ -132,14 +133,13 @@ bool share_launches(const Scenario& a, const Scenario& b) {
     if (score.is_replayed && a.source_number != b.source_number) return false;
     return score.event != EventKind::flight || track_scales(a, tally) == track_scales(b, tally);
   };
-  if (a.particle != Particle::optical || a.splitting || a.source.mix.size() != b.source.mix.size())
-    return false;
   // Other engines have a state in memory for each history.
-  return a.engine == rng::engines()[xoshiro_engine].name && a.histories == b.histories &&
-         a.batch_size == b.batch_size && a.cutoff == b.cutoff && a.roulette == b.roulette &&
-         std::ranges::equal(a.materials, b.materials, {}, &Material::phase, &Material::phase) &&
-         a.tallies == b.tallies && std::ranges::all_of(a.tallies, scored_alike) &&
-         share_geometry(a, b);
+  if (a.particle != Particle::optical || a.splitting ||
+      a.engine != rng::engines()[xoshiro_engine].name)
+    return false;
+  // Keys that each case reads for itself can still change the scales that are worked out for all.
+  return keys::scenario().differ_only_per_case(keys::Object(a), keys::Object(b), a.particle) &&
+         std::ranges::all_of(a.tallies, scored_alike) && share_geometry(a, b);
 }
 
 }  // namespace mcsim

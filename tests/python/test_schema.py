@@ -205,6 +205,14 @@ def refusal(tmp_path_factory):
     return check
 
 
+@pytest.mark.parametrize(
+    ("file", "options"), [("configs/scenario.schema.json", []), ("docs/keys.md", ["--markdown"])]
+)
+def test_the_files_made_from_the_table_of_keys_are_current(file, options, command):
+    remedy = " ".join(["mcsim schema", *options, ">", file])
+    assert command("schema", *options) == (ROOT / file).read_text(encoding="utf-8"), remedy
+
+
 def test_the_schema_is_sound_and_describes_every_key():
     jsonschema.Draft7Validator.check_schema(SCHEMA)
     for part in schema_parts():
@@ -257,6 +265,13 @@ def test_every_map_has_the_keys_of_the_parser(refusal):
         if strict:
             assert offered(message) == strict[0].schema["properties"].keys(), path
             compared.add(id(strict[0].schema))
+    # The bins of all axes have the same keys, so that a new axis need not be in the corpus.
+    axis = SCHEMA["definitions"]["t_axis"]
+    assert id(axis) in compared
+    for name, part in SCHEMA["definitions"].items():
+        if name.endswith("_axis"):
+            assert part["properties"].keys() == axis["properties"].keys()
+            compared.add(id(part))
     maps = [part for part in schema_parts() if part.get("additionalProperties") is False]
     assert not [part for part in maps if id(part) not in compared]
 
@@ -269,7 +284,7 @@ def test_each_type_of_source_has_the_keys_of_the_parser(refusal):
         keys = offered(refusal(SCENARIOS[-1] | {"source": {"type": kind, foreign: 1}}))
         all_keys |= keys
         for key, rule in source["dependencies"].items():
-            if "required" in rule:
+            if "enum" in (rule.get("properties", {}).get("type") or {}):
                 assert (kind in rule["properties"]["type"]["enum"]) == (key in keys), (kind, key)
     assert all_keys == source["properties"].keys()
 

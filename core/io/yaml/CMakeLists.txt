@@ -1,45 +1,27 @@
 add_library(mcsim_scenario_io STATIC
   detectors.cpp
   document.cpp
-  eigenvalue.cpp
-  emission.cpp
-  endless.cpp
-  files.cpp
+  fields.cpp
   geometry.cpp
-  given.cpp
   grid_files.cpp
   identity.cpp
-  maps.cpp
-  material_names.cpp
+  map_writer.cpp
   materials.cpp
   neutron_checks.cpp
   neutron_material.cpp
   node.cpp
   numbers.cpp
-  overrides.cpp
-  paint.cpp
-  pairs.cpp
-  particle.cpp
-  pattern.cpp
-  phase.cpp
-  reader.cpp
-  snap.cpp
   solids.cpp
   source.cpp
   spectrum.cpp
   spectrum_file.cpp
   spelling.cpp
-  splitting.cpp
   sweep.cpp
-  sweep_axes.cpp
   sweep_table.cpp
   tallies.cpp
-  units.cpp
-  until.cpp
+  top_level.cpp
   voxels.cpp
-  writer.cpp
-  xray_material.cpp
-  yaml.cpp)
+  xray_material.cpp)
 target_link_libraries(mcsim_scenario_io
   PUBLIC mcsim_model
   PRIVATE mcsim_io_common mcsim_mgxs mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)

@@ -1,10 +1,11 @@
-#include "core/io/yaml/detectors.hpp"
-
+// Detectors, their pairs with sources, and snapping either to the surface.
+#include <algorithm>
+#include <memory>
+#include <set>
 #include <utility>
 
-#include "core/io/yaml/maps.hpp"
-#include "core/io/yaml/numbers.hpp"
-#include "core/io/yaml/particle.hpp"
+#include "core/io/yaml/source.hpp"
+#include "core/scenario/study.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -22,17 +23,10 @@ bool reaches_through(const Detector& detector, const Geometry& geometry) {
 }
 
 Detector read_detector(const Node& node, const Scenario& scenario, const Snapper& snapper) {
-  const LengthUnit& unit = scenario.length_unit;
-  const Fields fields(node, {"position", "radius", "na", "direction", "snap", "omnidirectional"});
-  refuse_keys_of(Particle::optical, scenario.particle, node,
-                 std::to_array<std::string_view>({"na"}), "only light has a numerical aperture");
+  const Fields fields(node, keys::detector());
   Detector detector;
   detector.name = node.key;
-  detector.position = read_point(fields.require("position"), Dimension::length, unit);
-  detector.radius = read_quantity(fields.require("radius"), Dimension::length, unit, positive);
-  if (const Node* na = fields.find("na")) detector.na = read_number(*na, positive);
-  if (const Node* direction = fields.find("direction"))
-    detector.direction = read_direction(*direction);
+  fields.read_plain(detector, scenario);
   if (const auto snapped = snapper.snap(node, fields, detector.position, detector.direction)) {
     detector.snapped_from = std::exchange(detector.position, snapped->position);
     detector.given_direction = std::exchange(detector.direction, snapped->direction);
@@ -47,15 +41,143 @@ Detector read_detector(const Node& node, const Scenario& scenario, const Snapper
   return detector;
 }
 
+OptodePair read_pair(const Node& node, const Scenario& scenario) {
+  const auto detector = [&](const Node& name) {
+    return index_of_name(scenario.detectors, name.scalar("the name of a detector"), "detector",
+                         name.location);
+  };
+  if (scenario.sources.empty()) {
+    if (node.kind == Node::Kind::list)
+      node.fail_expecting("the name of a detector", "a lone 'source' has no name");
+    return {0, detector(node)};
+  }
+  if (node.kind != Node::Kind::list || node.children.size() != 2)
+    node.fail_expecting("two names, [source, detector]");
+  const Node& source = node.children[0];
+  return {index_of_name(scenario.sources, source.scalar("the name of a source"), "source",
+                        source.location),
+          detector(node.children[1])};
+}
+
+std::vector<OptodePair> read_listed_pairs(const Node& node, const Scenario& scenario) {
+  if (node.children.empty()) node.fail("'pairs' needs at least one pair");
+  std::vector<OptodePair> pairs;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> seen;
+  for (const Node& item : node.children) {
+    const OptodePair pair = pairs.emplace_back(read_pair(item, scenario));
+    if (!seen.emplace(pair.source, pair.detector).second) {
+      item.fail("pair " + std::to_string(pairs.size()) + " of the list, with the detector " +
+                in_quotes(scenario.detectors[pair.detector].name) + ", repeats an earlier one");
+    }
+  }
+  return pairs;
+}
+
+Point centre_of(const Source& source) {
+  if (!source.shape) return source.position;
+  const Box bounds = bounds_of(*source.shape);
+  return (bounds.min + bounds.max) * 0.5;
+}
+
+std::vector<OptodePair> read_near_pairs(const Node& limit, const Scenario& scenario) {
+  const keys::Type& type = keys::near_pairs()["max_separation"].type;
+  // A pair at exactly the limit is in, however its coordinates round.
+  const double most =
+      read_quantity(limit, type.dimension, scenario.length_unit, type.range) * (1 + 1e-9);
+  std::vector<OptodePair> pairs;
+  double least = infinity;
+  for (const OptodePair& pair : all_pairs(scenario)) {
+    const Source& source =
+        scenario.sources.empty() ? scenario.source : scenario.sources[pair.source].source;
+    const double separation =
+        length_of(scenario.detectors[pair.detector].position - centre_of(source));
+    least = std::min(least, separation);
+    if (separation <= most) pairs.push_back(pair);
+  }
+  if (pairs.empty()) {
+    limit.fail("no detector is this near to a source; the nearest is " + number_text(least) + " " +
+               scenario.length_unit.name + " away");
+  }
+  return pairs;
+}
+
 }  // namespace
+
+std::optional<SurfacePoint> Snapper::snap(const Node& optode, const Fields& fields,
+                                          const Point& position,
+                                          const std::optional<Point>& direction) const {
+  const Node* flag = fields.find("snap");
+  if (!flag || !read_flag(*flag)) return std::nullopt;
+  if (context_.is_outline() && std::holds_alternative<VoxelGrid>(geometry_.shape)) {
+    return SurfacePoint{position, direction.value_or(Point{0, 0, 1})};
+  }
+  const auto search = [&] {
+    const auto surface =
+        context_.remembered(node_, [&] { return std::make_shared<const Surface>(geometry_); });
+    return surface->nearest(position, direction);
+  };
+  const std::optional<SurfacePoint> found = context_.remembered(optode, search, &node_);
+  if (!found) {
+    flag->fail(
+        "there is no surface to snap to: no material meets the surroundings, and mirror and "
+        "periodic faces do not count");
+  }
+  return found;
+}
 
 std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
                                      const Snapper& snapper) {
   std::vector<Detector> detectors;
-  for (const Node* entry : named_entries(node, max_detectors)) {
+  for (const Node* entry : named_entries(node, keys::scenario()["detectors"].type.most)) {
     detectors.push_back(read_detector(*entry, scenario, snapper));
   }
   return detectors;
+}
+
+std::string detectors_text(const Scenario& scenario) {
+  std::string text;
+  for (const Detector& detector : scenario.detectors) {
+    MapWriter out(keys::detector(), detector, scenario);
+    put_snap(out, detector, scenario);
+    // Beside `snap` its default depends on the geometry, which a sweep may change.
+    const bool snaps = is_written_as_given(scenario) && detector.snapped_from;
+    if (snaps ? detector.given_omnidirectional.has_value() : detector.omnidirectional)
+      out.put("omnidirectional", detector.omnidirectional ? "true" : "false");
+    text += entry_text(yaml_string(detector.name), out.flow());
+  }
+  return text;
+}
+
+std::vector<OptodePair> all_pairs(const Scenario& scenario) {
+  std::vector<OptodePair> pairs;
+  for (std::uint32_t source = 0; source < source_count(scenario); ++source) {
+    for (std::uint32_t detector = 0; detector < scenario.detectors.size(); ++detector)
+      pairs.push_back({source, detector});
+  }
+  return pairs;
+}
+
+std::vector<OptodePair> read_pairs(const Node& node, const Scenario& scenario) {
+  if (node.kind == Node::Kind::list) return read_listed_pairs(node, scenario);
+  if (node.kind == Node::Kind::map)
+    return read_near_pairs(Fields(node, keys::near_pairs()).require("max_separation"), scenario);
+  if (node.text.find_first_of("0123456789") != std::string::npos)
+    return read_near_pairs(node, scenario);
+  if (!same_in_any_case(node.text, "all"))
+    node.fail_expecting("'all', a list of pairs, or {max_separation: LENGTH}");
+  return all_pairs(scenario);
+}
+
+std::string pairs_text(const std::vector<OptodePair>& pairs, const Scenario& scenario) {
+  if (pairs == all_pairs(scenario)) return "all";
+  std::string text;
+  for (const auto& [source, detector] : pairs) {
+    const std::string name = yaml_string(scenario.detectors[detector].name);
+    text += item_text(scenario.sources.empty()
+                          ? name
+                          : "[" + yaml_string(scenario.sources[source].name) + ", " + name + "]");
+  }
+  return text;
 }
 
 }  // namespace mcsim::scenario_io

@@ -1,12 +1,14 @@
+// A whole scenario as a tree, and key paths, such as materials.tissue.mua, into it.
 #pragma once
 
 #include <deque>
+#include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/io/scenario_file.hpp"
-#include "core/io/yaml/context.hpp"
-#include "core/io/yaml/node.hpp"
+#include "core/io/yaml/fields.hpp"
 
 namespace mcsim::scenario_io {
 
@@ -23,5 +25,18 @@ struct Document {
   Node root;
   Context context;
 };
+
+/// With our keys in lower case, elements as their symbols, and users' names as they are.
+std::string canonical_path(std::string_view path);
+
+/// The nodes below `root` down to the one that `path` names. Those that are missing are added, at
+/// `location`, which may move others.
+std::vector<Node*> follow_path(Node& root, std::string_view path, const Location& location);
+
+/// Replaces or adds one value. `change` must outlive the tree.
+void apply_override(Node& root, const Override& change);
+
+/// Reads all but the sweep.
+Scenario read_root(const Node& root, Context& context);
 
 }  // namespace mcsim::scenario_io

@@ -1,21 +1,110 @@
+// The section `geometry`, its layers and boundaries, and the refusal of one in which histories
+// would never end.
 #include "core/io/yaml/geometry.hpp"
 
 #include <algorithm>
 
-#include "core/io/yaml/endless.hpp"
-#include "core/io/yaml/maps.hpp"
-#include "core/io/yaml/materials.hpp"
-#include "core/io/yaml/numbers.hpp"
-#include "core/io/yaml/particle.hpp"
-#include "core/io/yaml/solids.hpp"
-#include "core/io/yaml/voxels.hpp"
-
 namespace mcsim::scenario_io {
 namespace {
 
-constexpr auto geometry_keys =
-    std::to_array<std::string_view>({"layers", "voxels", "solids", "boundaries", "outside", "above",
-                                     "below", "fresnel", "tracking"});
+/// Whether it has the six faces that `boundaries` sets.
+bool has_faces(const Geometry& geometry) {
+  const auto* set = std::get_if<SolidSet>(&geometry.shape);
+  return set ? std::holds_alternative<Box>(set->solids.front().shape)
+             : std::holds_alternative<VoxelGrid>(geometry.shape);
+}
+
+/// A group from which no chain of collisions in `materials` leads to absorption.
+std::optional<std::size_t> endless_group(const std::vector<const Material*>& materials,
+                                         std::size_t groups) {
+  std::vector<bool> ends(groups);
+  std::vector<std::size_t> found;
+  const auto note = [&](std::size_t group, double rate) {
+    if (ends[group] || !(static_cast<float>(rate) > 0)) return;
+    ends[group] = true;
+    found.push_back(group);
+  };
+  for (const Material* material : materials) {
+    for (std::size_t group = 0; group < groups; ++group)
+      note(group, material->neutron.absorption[group]);
+  }
+  while (!found.empty()) {
+    const std::size_t to = found.back();
+    found.pop_back();
+    for (const Material* material : materials) {
+      for (std::size_t from = 0; from < groups; ++from)
+        note(from, material->neutron.scatter[0][from][to]);
+    }
+  }
+  const auto endless = std::find(ends.begin(), ends.end(), false);
+  if (endless == ends.end()) return std::nullopt;
+  return endless - ends.begin();
+}
+
+/// Of light or X-rays.
+bool absorbs_photons(const Material& material) {
+  return static_cast<float>(material.optical.mua) > 0 ||
+         static_cast<float>(material.xray.density) > 0;
+}
+
+/// Whether anything inside absorbs photons, or belongs to the surroundings.
+bool ends_histories(const Geometry& geometry, const std::vector<Material>& materials) {
+  if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
+    return std::ranges::any_of(set->solids, [&](const Solid& solid) {
+      return absorbs_photons(materials[*solid.material]);
+    });
+  }
+  const auto& grid = std::get<VoxelGrid>(geometry.shape);
+  const std::vector<std::uint16_t>& cells = *grid.cells.values;
+  const auto& map = grid.maps.mua.values ? grid.maps.mua.values : grid.maps.density.values;
+  for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
+    if (cells[voxel] == 0 ||
+        (map ? (*map)[voxel] > 0 : absorbs_photons(materials[cells[voxel] - 1])))
+      return true;
+  }
+  return false;
+}
+
+/// With nothing to absorb it, a particle has an infinite mean path in a half space. `thickness`
+/// makes a layer of `material` infinite.
+void refuse_endless_half_space(const Node& thickness, const Material& material,
+                               const Scenario& scenario) {
+  const std::string start =
+      "histories may never end in this infinite layer, because " + in_quotes(material.name);
+  if (scenario.particle == Particle::neutron) {
+    const auto group = endless_group({&material}, group_count(scenario));
+    if (!group) return;
+    thickness.fail(start + " never absorbs neutrons of group " + std::to_string(*group) +
+                   "; give it some absorption, or use a finite layer");
+  }
+  if (absorbs_photons(material) || scenario.cutoff.time < infinity) return;
+  thickness.fail(start +
+                 (scenario.particle == Particle::xray
+                      ? " is a void; leave the layer out, since the surroundings are a void too"
+                      : " has mua = 0; set its mua, set cutoff.time, or use a finite layer and "
+                        "'below'"));
+}
+
+/// For voxels or solids.
+void refuse_endless_closed_world(const Node& boundaries, const Geometry& geometry,
+                                 const Scenario& scenario) {
+  for (const auto& pair : geometry.boundaries) {
+    for (const Boundary face : pair) {
+      if (face == Boundary::open || face == Boundary::absorb) return;
+    }
+  }
+  if (scenario.cutoff.time < infinity || ends_histories(geometry, scenario.materials)) return;
+  std::string advice = scenario.particle == Particle::xray ? "; set a density, set cutoff.time,"
+                                                           : "; set a mua, set cutoff.time,";
+  if (scenario.particle == Particle::neutron) {
+    const auto group =
+        endless_group(materials_in(geometry, scenario.materials), group_count(scenario));
+    if (!group) return;
+    advice = " neutrons of group " + std::to_string(*group) + "; set an absorption,";
+  }
+  boundaries.fail("histories would never end, because no face lets them out and nothing absorbs" +
+                  advice + " or make a face 'open' or 'absorb'");
+}
 
 void check_finite_layer(const Node& thickness, double top, double bottom) {
   if (bottom > largest_magnitude) {
@@ -34,11 +123,10 @@ std::vector<Layer> read_layers(const Node& node, const Scenario& scenario,
   std::vector<Layer> layers;
   double top = 0;
   for (const Node& item : node.items()) {
-    const Fields fields(item, {"material", "thickness"});
+    const Fields fields(item, keys::layer());
     const Node& thickness = fields.require("thickness");
-    const Layer layer{
-        materials.read(fields.require("material")),
-        read_quantity(thickness, Dimension::length, scenario.length_unit, positive_or_infinite)};
+    Layer layer{materials.read(fields.require("material"))};
+    fields.read_plain(layer, scenario);
     if (layer.thickness < infinity) {
       check_finite_layer(thickness, top, top + layer.thickness);
     } else if (&item != &node.items().back()) {
@@ -52,8 +140,9 @@ std::vector<Layer> read_layers(const Node& node, const Scenario& scenario,
   return layers;
 }
 
-SolidSet read_solid_set(const Node& node, const LengthUnit& unit, const MaterialNames& materials) {
-  SolidSet set{read_solids(node, unit, materials)};
+SolidSet read_solid_set(const Node& node, const Scenario& scenario,
+                        const MaterialNames& materials) {
+  SolidSet set{read_solids(node, keys::geometry()["solids"].type, scenario, materials)};
   if (set.solids.empty()) node.fail("'solids' needs at least one solid, the world");
   for (std::size_t index = 0; index < set.solids.size(); ++index) {
     if (set.solids[index].material) continue;
@@ -62,60 +151,52 @@ SolidSet read_solid_set(const Node& node, const LengthUnit& unit, const Material
   return set;
 }
 
-void read_boundaries(const Node& node, Geometry& geometry) {
+void read_boundaries(const Node& node, const Scenario& scenario, Geometry& geometry) {
   if (!has_faces(geometry))
     node.fail("only voxels, and solids whose first is a box, have 'boundaries'");
   if (node.kind == Node::Kind::scalar)
     node.fail_expecting("a map of faces, such as {all: mirror, z_min: open}");
-  std::vector<std::string_view> keys{"all"};
-  keys.insert(keys.end(), face_keys.begin(), face_keys.end());
-  const Fields fields(node, keys);
-  const Node* all = fields.find("all");
-  const Boundary usual = all ? read_enum<Boundary>(*all) : Boundary::open;
+  const Fields fields(node, keys::boundaries());
+  fields.read_plain(geometry, scenario);
+  const auto usual = static_cast<Boundary>(fields.whole("all"));
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const Node* low = fields.find(face_keys[2 * axis]);
-    const Node* high = fields.find(face_keys[2 * axis + 1]);
+    const Node* low = fields.find(keys::face_names[2 * axis]);
+    const Node* high = fields.find(keys::face_names[2 * axis + 1]);
     auto& pair = geometry.boundaries[axis];
     pair = {low ? read_enum<Boundary>(*low) : usual, high ? read_enum<Boundary>(*high) : usual};
     if (std::ranges::count(pair, Boundary::periodic) != 1) continue;
     culprit(low ? *low : *high, high ? *high : *low)
-        .fail(in_quotes(face_keys[2 * axis]) + " and " + in_quotes(face_keys[2 * axis + 1]) +
-              " must both be periodic, or neither");
+        .fail(in_quotes(keys::face_names[2 * axis]) + " and " +
+              in_quotes(keys::face_names[2 * axis + 1]) + " must both be periodic, or neither");
   }
 }
 
-void refuse_optical_surroundings(const Node& node, const Fields& fields, Particle particle) {
-  refuse_keys_of(Particle::optical, particle, node, std::to_array<std::string_view>({"fresnel"}),
-                 "only light is refracted");
-  for (const std::string_view key : {"outside", "above", "below"}) {
-    const Node* side = fields.find_set(key);
-    if (!side) continue;
-    require_particle(Particle::optical, particle, *side, side->label(),
-                     "it gives only a refractive index, so make the material part of the geometry");
+std::string layers_text(const LayerStack& stack, const Scenario& scenario) {
+  std::string text;
+  for (const Layer& layer : stack.layers) {
+    MapWriter out(keys::layer(), layer, scenario);
+    out.put("material", material_name_text(layer.material, scenario));
+    text += item_text(out.flow());
   }
+  return text;
 }
 
-Tracking read_tracking(const Node& node, const Geometry& geometry, Particle particle) {
-  require_particle(Particle::xray, particle, node, node.label());
-  if (!std::holds_alternative<VoxelGrid>(geometry.shape))
-    node.fail("'tracking' is only for voxels");
-  return read_enum<Tracking>(node);
+std::string boundaries_text(const Scenario& scenario) {
+  MapWriter out(keys::boundaries(), scenario.geometry, scenario);
+  for (std::size_t face = 0; face < keys::face_names.size(); ++face) {
+    out.put(keys::face_names[face],
+            std::string(word_for(scenario.geometry.boundaries[face / 2][face % 2])));
+  }
+  return out.flow();
 }
 
 }  // namespace
 
-bool has_faces(const Geometry& geometry) {
-  const auto* set = std::get_if<SolidSet>(&geometry.shape);
-  return set ? std::holds_alternative<Box>(set->solids.front().shape)
-             : std::holds_alternative<VoxelGrid>(geometry.shape);
-}
-
 Geometry read_geometry(const Node& node, const Scenario& scenario, Context& context) {
-  const Fields fields(node, geometry_keys);
-  refuse_optical_surroundings(node, fields, scenario.particle);
+  const Fields fields(node, keys::geometry());
+  fields.refuse_other_particles(scenario.particle);
   const MaterialNames materials(scenario.materials);
-  const Node& shape =
-      fields.require_one_of(std::to_array<std::string_view>({"layers", "voxels", "solids"}));
+  const Node& shape = fields.require_choice();
   const Node* above = fields.find("above");
   const Node* below = fields.find("below");
   Geometry geometry;
@@ -127,24 +208,43 @@ Geometry read_geometry(const Node& node, const Scenario& scenario, Context& cont
   } else if (same_in_any_case(shape.key, "voxels")) {
     geometry.shape = read_voxel_grid(shape, scenario, materials, context);
   } else {
-    geometry.shape = read_solid_set(shape, scenario.length_unit, materials);
+    geometry.shape = read_solid_set(shape, scenario, materials);
     warn_of_hidden_solids(shape, std::get<SolidSet>(geometry.shape), scenario.materials, context);
   }
   if (const Node* boundaries = fields.find("boundaries")) {
-    read_boundaries(*boundaries, geometry);
+    read_boundaries(*boundaries, scenario, geometry);
     if (!context.is_outline()) refuse_endless_closed_world(*boundaries, geometry, scenario);
   }
   geometry.outside = materials.read_or_null(fields.find("outside"));
-  if (const Node* fresnel = fields.find("fresnel")) geometry.fresnel = read_flag(*fresnel);
-  if (const Node* tracking = fields.find("tracking"))
-    geometry.tracking = read_tracking(*tracking, geometry, scenario.particle);
+  const Node* tracking = fields.find("tracking");
+  if (tracking && !std::holds_alternative<VoxelGrid>(geometry.shape))
+    tracking->fail("'tracking' is only for voxels");
+  fields.read_plain(geometry, scenario);
   return geometry;
+}
+
+std::string geometry_text(const Scenario& scenario) {
+  const Geometry& geometry = scenario.geometry;
+  MapWriter out(keys::geometry(), geometry, scenario);
+  if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
+    out.put("layers", layers_text(*stack, scenario));
+    out.put("above", material_name_text(stack->above, scenario));
+    out.put("below", material_name_text(stack->below, scenario));
+  } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
+    out.put("solids", solids_text(set->solids, scenario));
+  } else {
+    out.put("voxels", voxel_grid_text(std::get<VoxelGrid>(geometry.shape), scenario));
+  }
+  if (!std::holds_alternative<VoxelGrid>(geometry.shape)) out.omit("tracking");
+  if (has_faces(geometry)) out.put("boundaries", boundaries_text(scenario));
+  out.put("outside", material_name_text(geometry.outside, scenario));
+  return out.block();
 }
 
 void check_tracking(const Node& node, const Scenario& scenario) {
   if (scenario.geometry.tracking != Tracking::woodcock) return;
   const auto refuse = [&](const std::string& what) {
-    Fields(node, geometry_keys)
+    Fields(node, keys::geometry())
         .require("tracking")
         .fail("Woodcock tracking does not measure the path in each material, as " + what +
               " must; use 'auto' or 'surface'");

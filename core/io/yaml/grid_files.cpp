@@ -1,15 +1,56 @@
 #include "core/io/yaml/grid_files.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/io/arrays/voxel_values.hpp"
-#include "core/io/yaml/files.hpp"
-#include "core/io/yaml/given.hpp"
-#include "core/io/yaml/paint.hpp"
+#include "core/io/yaml/geometry.hpp"
+#include "core/scenario/key_binding.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
+
+using volume_io::Format;
+using volume_io::VolumeFile;
+
+keys::Type dataset_name() {
+  keys::Type type = keys::path();
+  type.noun = "the name of an HDF5 dataset";
+  return type;
+}
+
+/// These rows of the table of keys are here because core/scenario cannot see VolumeFile.
+const keys::Section& volume_file_keys() {
+  using keys::key;
+  static const keys::Section rows(
+      "volume_file", "Volume file",
+      {keys::custom("path", keys::path(),
+                    "NIfTI, Analyze, MGH, MetaImage, `.npy`, HDF5, an MCX input, or raw.")
+           .required(),
+       key<&VolumeFile::dataset>("dataset", dataset_name(), "For HDF5: the array to read.")
+           .by_default("its only array of three axes"),
+       key<&VolumeFile::type>("type", keys::word<volume_io::ElementType>(),
+                              "For a raw file: the type of its values.")
+           .first_by_default(),
+       key<&VolumeFile::order>("order", keys::word<volume_io::AxisOrder>(),
+                               "For `.npy` and HDF5: the order of the array's axes.")
+           .first_by_default(),
+       key<&VolumeFile::resample>("resample", keys::flag(),
+                                  "For a sheared file: whether it is resampled.")
+           .by_default("`true`, unless the grid has an `origin`")});
+  return rows;
+}
+
+bool has_order(Format format) { return format == Format::npy || format == Format::hdf5; }
+
+bool has_affine(Format format) {
+  return format == Format::nifti || format == Format::mgh || format == Format::metaimage;
+}
+
+std::filesystem::path header_or_itself(const Node& node, const std::filesystem::path& path) {
+  return reading_file(node, [&] { return volume_io::pair_header(path).value_or(path); });
+}
 
 using volume_io::GridShape;
 
@@ -70,8 +111,9 @@ void warn_of_bare_arrays(const std::vector<GridFile>& files, Context& context) {
 }
 
 Point read_spacing(const Node& node, const LengthUnit& unit) {
-  if (node.kind == Node::Kind::list) return read_point(node, Dimension::length, unit, positive);
-  const double spacing = read_quantity(node, Dimension::length, unit, positive);
+  const keys::Type& size = keys::voxels()["spacing"].type.parts.back();
+  if (node.kind == Node::Kind::list) return read_point(node, size.dimension, unit, size.range);
+  const double spacing = read_quantity(node, size.dimension, unit, size.range);
   return {spacing, spacing, spacing};
 }
 
@@ -141,6 +183,49 @@ double label_tolerance(const volume_io::StoredArray& array) {
 
 }  // namespace
 
+const keys::Type& volume_file_type() {
+  static const keys::Type type =
+      keys::shared("volume", keys::either({keys::path(), keys::section(volume_file_keys())}));
+  return type;
+}
+
+VolumeFile read_volume_file(const Node& node, const Scenario& scenario,
+                            const std::filesystem::path& folder) {
+  VolumeFile file;
+  if (node.kind != Node::Kind::map) {
+    file.path = header_or_itself(node, read_path(node, folder));
+    return file;
+  }
+  const Fields fields(node, volume_file_keys());
+  file.path = read_path(fields.require("path"), folder);
+  fields.read_first("dataset", file, scenario);
+  if (const Node* type = fields.find("type")) {
+    if (file.format() != Format::raw)
+      type->fail("'type' is only for raw files; this one states its own");
+  } else if (file.dataset.empty()) {
+    file.path = header_or_itself(node, file.path);
+  }
+  if (const Node* resample = fields.find("resample"); resample && !has_affine(file.format()))
+    resample->fail("'resample' is only for NIfTI, MGH and MetaImage files, which can be sheared");
+  if (const Node* order = fields.find("order"); order && !has_order(file.format())) {
+    order->fail(
+        "'order' is only for .npy and HDF5 files; a raw file has x fastest, and the others state "
+        "their own");
+  }
+  fields.read_plain(file, scenario);
+  return file;
+}
+
+std::string volume_file_text(const VolumeFile& file, const Scenario& scenario) {
+  MapWriter out(volume_file_keys(), file, scenario);
+  out.put("path", yaml_string(file.path.string()));
+  if (file.format() == Format::raw)
+    out.put("type", std::string(word_for(file.type.value_or(volume_io::ElementType{}))));
+  if (has_order(file.format()))
+    out.put("order", std::string(word_for(file.order.value_or(volume_io::AxisOrder{}))));
+  return out.flow();
+}
+
 std::string counts_text(const volume_io::GridShape& shape) {
   return volume_io::sizes_text(std::array<std::uint64_t, 3>{shape[0], shape[1], shape[2]});
 }
@@ -162,7 +247,7 @@ GridShape open_grid_files(std::vector<GridFile>& files, const Fields& fields,
       }
       shape = own;
       for (const auto& [cause, settled_by] : doubts) {
-        if (!fields.find(settled_by)) input.warn(context, cause);
+        if (settled_by.empty() || !fields.find(settled_by)) input.warn(context, cause);
       }
       warn_of_shear(input, own, context);
       if (input.resampling()) input.file.resample = true;  // A resolved scenario has an `origin`.
@@ -177,7 +262,6 @@ void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<GridFil
   const Node* origin = fields.find("origin");
   const Node* axes = fields.find("axes");
   if (const Node* spacing = fields.find("spacing")) grid.spacing = read_spacing(*spacing, unit);
-  if (origin) grid.origin = read_point(*origin, Dimension::length, unit);
   if (axes) grid.axes = read_grid_axes(*axes);
   const GridFile* first = nullptr;
   for (const GridFile& input : files) {
@@ -232,7 +316,8 @@ std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& label
 }
 
 MapValues read_map(const GridFile& input) {
-  const Range range = input.property->range;
+  const auto particle = static_cast<Particle>(std::countr_zero(input.property->particles));
+  const Range range = keys::material(particle)[input.property->name].type.range;
   // A file of floats cannot hold the ends exactly.
   const double least = std::min<double>(range.least, static_cast<float>(range.least));
   bool has_nan = false;
@@ -243,12 +328,12 @@ MapValues read_map(const GridFile& input) {
     if (std::isnan(value)) return static_cast<float>(value);
     throw InputError(input.file.path.string(),
                      voxel_text(where()) + " holds " + number_text(value) + ", but " +
-                         std::string(input.property->key) + " must be from " +
+                         std::string(input.property->name) + " must be from " +
                          number_text(range.least) + " to " + number_text(range.most));
   });
   if (input.resampling()) map.values = input.resampling()->apply<float>(map.values, std::nullopt);
   if (!has_nan) return map;
-  const float stand_in = input.property->map == &PropertyMaps::n ? 1 : 0;
+  const float stand_in = input.property->name == "n" ? 1 : 0;
   map.is_missing.reserve(map.values.size());
   for (float& value : map.values) {
     map.is_missing.push_back(std::isnan(value));

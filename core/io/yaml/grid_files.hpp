@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/io/arrays/volume.hpp"
-#include "core/io/yaml/maps.hpp"
-#include "core/io/yaml/voxels.hpp"
+#include "core/io/yaml/fields.hpp"
 
 namespace mcsim::scenario_io {
 
@@ -16,9 +16,19 @@ using Labels = decltype(VoxelGrid::labels);
 
 inline constexpr std::int64_t largest_label = std::int64_t{1} << 53;  // Exact in a double.
 
+/// A path, or a map with more keys. An .img file gives way to its header, unless `type` says that
+/// it is raw.
+volume_io::VolumeFile read_volume_file(const Node& node, const Scenario& scenario,
+                                       const std::filesystem::path& folder);
+
+/// The YAML value that reads back as `file`.
+std::string volume_file_text(const volume_io::VolumeFile& file, const Scenario& scenario);
+
+/// One of the files that a grid names, which holds its labels or a property map. All their headers
+/// are read first, so that the grid's shape and place are settled before any values are.
 struct GridFile {
   const Node* node;
-  const MappedProperty* property;  ///< Null for the labels.
+  const keys::Key* property;  ///< A row of `keys::maps()`, or null for the labels.
   volume_io::VolumeFile file;
   std::optional<volume_io::Placement> placement{};
   volume_io::Volume volume{};  ///< Open only the first time, when its values are read.
@@ -39,7 +49,8 @@ struct GridFile {
 volume_io::GridShape open_grid_files(std::vector<GridFile>& files, const Fields& fields,
                                      std::optional<volume_io::GridShape> shape, Context& context);
 
-/// Sets the spacing, origin and axes, from the scenario or else from files in world coordinates.
+/// Sets the spacing and axes from the scenario. What it does not give, the origin included, comes
+/// from files in world coordinates.
 void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<GridFile>& files,
                 const LengthUnit& unit, Context& context);
 

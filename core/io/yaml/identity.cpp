@@ -7,13 +7,14 @@
 #include <cstdio>
 
 #include "core/io/scenario_file.hpp"
-#include "core/io/yaml/voxels.hpp"
-#include "core/io/yaml/yaml.hpp"
+#include "core/io/yaml/geometry.hpp"
 #include "core/scenario/study.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
+/// A CRC-32 of the values that were read from a file, which the resolved text names only by its
+/// path.
 class Checksum {
  public:
   template <class T>
@@ -90,6 +91,9 @@ void drop_omnidirectional(Node& root) {
                   [](const Node& entry) { return entry.key == "omnidirectional"; });
 }
 
+/// Says how two resolved texts differ, by walking their trees side by side. It knows no key but
+/// those that may change, so it covers whatever the table of keys writes. Files are compared by
+/// their checksums, and not by their paths.
 class Comparison {
  public:
   Comparison(const Identity& was, const Identity& is) : was_(was), is_(is) {
@@ -161,6 +165,7 @@ class Comparison {
 };
 
 }  // namespace
+
 }  // namespace mcsim::scenario_io
 
 namespace mcsim {
@@ -172,9 +177,9 @@ Identity identity_of(const Scenario& scenario) {
     if (grid->cells.values && !grid->cells.origin.empty()) {
       identity.checksums["geometry.voxels.file"] = cells_checksum(scenario, *grid);
     }
-    for (const MappedProperty& property : mapped_properties) {
-      if (const auto& values = (grid->maps.*property.map).values) {
-        identity.checksums["geometry.voxels.maps." + std::string(property.key)] =
+    for (const keys::Key& property : keys::maps().rows()) {
+      if (const auto& values = map_of(property, *grid).values) {
+        identity.checksums["geometry.voxels.maps." + std::string(property.name)] =
             Checksum().add(*values).text();
       }
     }

@@ -1,24 +1,28 @@
+// Materials, for each particle.
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include "core/io/yaml/context.hpp"
-#include "core/io/yaml/node.hpp"
-#include "core/io/yaml/numbers.hpp"
-#include "core/scenario/scenario.hpp"
+#include "core/io/yaml/fields.hpp"
 
 namespace mcsim::scenario_io {
-
-inline constexpr Range anisotropies{-1, 1};
-inline constexpr Range refractive_indices{0.01, 100};
 
 /// `scenario` has its particle and length unit already.
 std::vector<Material> read_materials(const Node& node, const Scenario& scenario, Context& context);
 
-/// Finds materials by name, in constant time. They must outlive it.
+/// The value of `materials` in the resolved text.
+std::string materials_text(const Scenario& scenario);
+
+/// A material's name as YAML, or "null" for the surroundings.
+std::string material_name_text(std::optional<MaterialIndex> index, const Scenario& scenario);
+
+/// Finds materials by the names that the geometry uses, in constant time. The materials must
+/// outlive it.
 class MaterialNames {
  public:
   explicit MaterialNames(const std::vector<Material>& materials);
@@ -34,5 +38,45 @@ class MaterialNames {
   std::unordered_map<std::string_view, MaterialIndex> indices_;
   bool are_for_xrays_ = false;
 };
+
+// X-rays, in xray_material.cpp.
+
+/// `node` is a map or a bare name. With no composition, its key is taken as the name.
+XrayProperties read_xray_material(const Node& node, Context& context);
+
+void put_xray_material(MapWriter& out, const XrayProperties& xray);
+
+/// The element, compound or alloy of that name, at its usual density. "TiN" and "CO" are formulas,
+/// and so are not tin and cobalt.
+std::optional<XrayProperties> material_named(std::string_view name);
+
+// Neutrons, in neutron_material.cpp.
+
+/// `{}` gives a void of one group.
+NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit, Context& context);
+
+/// Adds a material's scattering moments to the total, and fails at `node` past the limit.
+void count_moments(const NeutronProperties& neutron, const Node& node, std::size_t& moments);
+
+/// Gives voids of one group as many as the rest have, and fails unless those agree. `materials`
+/// were read from `nodes`.
+void match_groups(std::vector<Material>& materials, const std::vector<const Node*>& nodes);
+
+void put_neutron_material(MapWriter& out, const NeutronProperties& neutron);
+
+// Whether multigroup cross sections agree with each other, in neutron_checks.cpp.
+
+/// Throws. `key` is the list at fault.
+using RefuseGroup = std::function<void(std::string_view key, std::optional<std::size_t> group,
+                                       const std::string& cause)>;
+
+/// Checks lists that are each as long as `total`, or empty, and fills in the empty ones.
+NeutronProperties completed(NeutronProperties neutron, const std::vector<double>& fission,
+                            const RefuseGroup& refuse);
+
+/// The lists of a tallied library come from different estimators, and do not quite agree. This
+/// makes them agree as OpenMC's multigroup mode does: `total` and `absorption` stand, and
+/// scattering takes the rest. Returns the warnings for changes that are large.
+std::vector<std::string> reconcile_library(NeutronProperties& neutron);
 
 }  // namespace mcsim::scenario_io

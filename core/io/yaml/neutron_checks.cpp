@@ -1,10 +1,8 @@
-#include "core/io/yaml/neutron_checks.hpp"
-
+// Whether a material's multigroup cross sections agree with each other.
 #include <algorithm>
 #include <cmath>
 
-#include "core/io/yaml/numbers.hpp"
-#include "core/io/yaml/shares.hpp"
+#include "core/io/yaml/materials.hpp"
 
 namespace mcsim::scenario_io {
 namespace {

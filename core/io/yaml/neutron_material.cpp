@@ -1,14 +1,9 @@
-#include "core/io/yaml/neutron_material.hpp"
-
+// Multigroup cross sections, given in place or read from a library in OpenMC's format.
 #include <algorithm>
 #include <cmath>
 
 #include "core/io/import/mgxs/mgxs_library.hpp"
-#include "core/io/yaml/files.hpp"
-#include "core/io/yaml/maps.hpp"
-#include "core/io/yaml/neutron_checks.hpp"
-#include "core/io/yaml/numbers.hpp"
-#include "core/io/yaml/shares.hpp"
+#include "core/io/yaml/materials.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -21,6 +16,8 @@ std::string groups_text(std::size_t count) {
   return std::to_string(count) + (count == 1 ? " group" : " groups");
 }
 
+/// Reads cross sections that the scenario itself holds. `total` gives the number of groups, and
+/// every other list is checked against it. With one group, a number may stand for any list.
 class InlineCrossSections {
  public:
   InlineCrossSections(const Node& node, const Fields& fields, const LengthUnit& unit)
@@ -55,7 +52,7 @@ class InlineCrossSections {
     at.fail(material_and_group(node_, group) + cause);
   }
 
-  void check_length(const Node& node, std::optional<std::size_t> group, const std::string& what,
+  void check_groups(const Node& node, std::optional<std::size_t> group, const std::string& what,
                     const std::string& items) const {
     const std::size_t length = node.kind == Node::Kind::list ? node.children.size() : 1;
     if (length == groups_) return;
@@ -73,17 +70,17 @@ class InlineCrossSections {
                                          Dimension dimension = Dimension::inverse_length) const {
     const Node* node = fields_.find(key);
     if (!node) return {};
-    check_length(*node, {}, node->label(), "value");
+    check_groups(*node, {}, node->label(), "value");
     return numbers(*node, dimension);
   }
 
   [[nodiscard]] Matrix read_matrix(const Node& node, const std::string& what,
                                    Dimension dimension) const {
-    check_length(node, {}, what, "row");
+    check_groups(node, {}, what, "row");
     if (node.kind != Node::Kind::list) return {numbers(node, dimension)};
     Matrix matrix;
     for (const Node& row : node.children) {
-      check_length(row, matrix.size(), "its row in " + what, "value");
+      check_groups(row, matrix.size(), "its row in " + what, "value");
       matrix.push_back(numbers(row, dimension));
     }
     return matrix;
@@ -150,8 +147,7 @@ int read_temperature(const Node& material, const Node* node, const mgxs::Entry& 
 
 NeutronProperties read_library_material(const Node& node, const Fields& fields,
                                         const LengthUnit& unit, Context& context) {
-  for (const std::string_view key : Words(neutron_material_keys).first(7))
-    fields.refuse_both("library", key);
+  fields.refuse_conflicts();
   const Node& library = fields.require("library");
   const std::filesystem::path file = read_path(library, context.folder());
   const auto entries = reading_file(library, [&] { return mgxs::list_entries(file); });
@@ -185,7 +181,7 @@ NeutronProperties neutron_void(std::size_t groups) {
 
 NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit,
                                         Context& context) {
-  const Fields fields(node, neutron_material_keys);
+  const Fields fields(node, keys::material(Particle::neutron));
   if (node.children.empty()) return neutron_void(1);
   if (fields.find("library")) return read_library_material(node, fields, unit, context);
   for (const std::string_view key : {"name", "temperature"}) {
@@ -222,20 +218,20 @@ void match_groups(std::vector<Material>& materials, const std::vector<const Node
   }
 }
 
-std::string neutron_material_text(const NeutronProperties& neutron, const std::string& indent) {
-  const std::string line = "\n" + indent;
-  std::string text = line + "total: " + list_text(neutron.total) + line +
-                     "absorption: " + list_text(neutron.absorption) + line +
-                     "nu_fission: " + list_text(neutron.nu_fission) + line +
-                     "chi: " + list_text(neutron.chi) + line + "scatter:";
-  for (const auto& matrix : neutron.scatter) {
-    for (const std::vector<double>& row : matrix)
-      text += line + (&row == matrix.data() ? "  - - " : "    - ") + list_text(row);
-  }
-  if (!neutron.multiplicity.empty()) text += line + "multiplicity:";
-  for (const std::vector<double>& row : neutron.multiplicity)
-    text += line + "  - " + list_text(row);
-  return text;
+void put_neutron_material(MapWriter& out, const NeutronProperties& neutron) {
+  const auto matrix_text = [](const std::vector<std::vector<double>>& matrix) {
+    std::string text;
+    for (const std::vector<double>& row : matrix) text += item_text(list_text(row));
+    return text;
+  };
+  std::string orders;
+  for (const auto& matrix : neutron.scatter) orders += item_text(matrix_text(matrix));
+  out.put("total", list_text(neutron.total));
+  out.put("absorption", list_text(neutron.absorption));
+  out.put("nu_fission", list_text(neutron.nu_fission));
+  out.put("chi", list_text(neutron.chi));
+  out.put("scatter", orders);
+  out.put("multiplicity", matrix_text(neutron.multiplicity));
 }
 
 }  // namespace mcsim::scenario_io

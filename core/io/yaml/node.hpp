@@ -1,5 +1,4 @@
-// A tree of YAML values that know where they were written. An alias is a copy, so changing one
-// node never changes another.
+// YAML text as a tree of values that know where they were written.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +13,7 @@ namespace mcsim::scenario_io {
 
 inline constexpr std::size_t max_nesting = 64;
 
+/// Where a value was written, which every message about it starts with.
 struct Location {
   std::string_view origin;  ///< A file's name or an option, which outlives the tree.
   int line = 0;             ///< From 1; 0 in an option.
@@ -26,6 +26,8 @@ struct Location {
 
 struct NumberRead;
 
+/// One value of a YAML document, with all that lies below it. Scalars stay text until a reader says
+/// what they should be. An alias is a copy, so changing one node never changes another.
 struct Node {
   enum class Kind { null, scalar, list, map };
 
@@ -69,5 +71,11 @@ template <class Enum>
 Enum read_enum(const Node& node) {
   return static_cast<Enum>(read_choice(node, words(Enum{})));
 }
+
+/// Whether messages give line numbers.
+enum class Origin { file, option };
+
+/// Parses one document, and expands its aliases and merge keys. `name` must outlive the tree.
+Node parse_yaml(const std::string& text, std::string_view name, Origin origin);
 
 }  // namespace mcsim::scenario_io

@@ -1,32 +1,50 @@
-// Exact counts, and quantities in the scenario's own units.
+// Exact counts, and quantities with units, to and from text. Values are in the scenario's own
+// units.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/io/yaml/node.hpp"
-#include "core/io/yaml/units.hpp"
+#include "core/scenario/key_rows.hpp"
 #include "core/scenario/scenario.hpp"
 
 namespace mcsim::scenario_io {
 
-/// Kernels work in floats, where the squares and cubes of these magnitudes still fit.
-inline constexpr double largest_magnitude = 1e12;
-inline constexpr double smallest_size = 1e-12;
+using keys::Dimension;
+using keys::largest_magnitude;
+using keys::not_negative;
+using keys::positive;
+using keys::Range;
+using keys::smallest_size;
 
-/// Both ends are included.
-struct Range {
-  double least = -largest_magnitude;
-  double most = largest_magnitude;
-  bool or_infinite = false;
+/// Multiplies by factor * 10^decades. The decades go into the number's exponent before it is
+/// rounded, so that "200 um" and "0.2" give the same bits.
+struct Conversion {
+  int decades = 0;
+  double factor = 1;
 };
 
-inline constexpr Range not_negative{.least = 0};
-inline constexpr Range positive{.least = smallest_size};
-inline constexpr Range positive_or_infinite{.least = smallest_size, .or_infinite = true};
+/// From `unit` to the scenario's own unit; empty if `dimension` has no such unit.
+std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimension,
+                                          const LengthUnit& own_length);
+
+/// Whether it is a unit of any dimension.
+bool is_unit(std::string_view text);
+
+/// Such as "a length (nm, um, mm, cm, m)".
+std::string describe(Dimension dimension);
+
+/// The scenario's own unit, as a result gives it: "1/mm", "ns" ...
+std::string own_unit(Dimension dimension, const LengthUnit& length);
+
+LengthUnit read_length_unit(const Node& node);
 
 /// What a reader made of a swept value, from which the sweep learns its coordinates and units.
 struct NumberRead {
@@ -51,9 +69,6 @@ std::vector<double> read_quantities(const Node& node, Dimension dimension, const
 
 Point read_point(const Node& node, Dimension dimension, const LengthUnit& unit, Range range = {});
 
-/// Three plain numbers, not all zero.
-Point read_direction(const Node& node);
-
 /// A number, and whatever follows it, such as a unit that we do not know.
 struct LeadingNumber {
   double value;
@@ -69,5 +84,17 @@ std::string rough_text(double value, int digits = 6);
 
 /// Such as "[1, 2.5]", exactly.
 std::string list_text(std::span<const double> values);
+
+inline double sum_of(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+/// The sum must be positive. Shares are left as they are, so that written ones read back exactly.
+inline std::vector<double> shares_of(std::vector<double> weights) {
+  const double sum = sum_of(weights);
+  if (std::abs(sum - 1) <= 0x1p-51 * static_cast<double>(weights.size())) return weights;
+  for (double& weight : weights) weight /= sum;
+  return weights;
+}
 
 }  // namespace mcsim::scenario_io

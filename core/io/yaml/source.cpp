@@ -1,76 +1,94 @@
+// Sources of every type, mixes of them, and named ones.
 #include "core/io/yaml/source.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "core/io/yaml/emission.hpp"
-#include "core/io/yaml/maps.hpp"
-#include "core/io/yaml/particle.hpp"
-#include "core/io/yaml/pattern.hpp"
-#include "core/io/yaml/shares.hpp"
-#include "core/io/yaml/solids.hpp"
-#include "core/io/yaml/spectrum_file.hpp"
+#include "core/io/arrays/image.hpp"
+#include "core/io/yaml/geometry.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-constexpr SourceParameter half_angle{"half_angle", &Source::half_angle, Dimension::angle, {0, 180}};
-constexpr SourceParameter radius{"radius", &Source::radius, Dimension::length, not_negative};
-constexpr SourceParameter waist{"waist", &Source::waist, Dimension::length, not_negative};
-constexpr SourceParameter na{"na", &Source::na, Dimension::none, not_negative};
-constexpr SourceParameter focus{
-    "focus", &Source::focus, Dimension::length, {.or_infinite = true}, false};
-constexpr SourceParameter field_distance{"distance", &Source::distance, Dimension::length,
-                                         positive};
-
-constexpr Range strengths{.least = 1e-30};
-
-constexpr SourceParameter not_required(SourceParameter parameter) {
-  parameter.required = false;
-  return parameter;
-}
-
-std::vector<std::string_view> keys_of(SourceType type) {
-  std::vector<std::string_view> keys{"type",   "position",  "direction", "snap",
-                                     "entry",  "flight_in", "power",     "pulse_energy",
-                                     "energy", "spectrum",  "groups",    "weight"};
-  for (const SourceParameter& parameter : parameters_of(type)) keys.push_back(parameter.key);
-  if (is_rectangular(type)) keys.insert(keys.end(), {"size", "edges"});
-  if (type == SourceType::collimated) keys.emplace_back("size");
-  if (type == SourceType::pattern) keys.emplace_back("image");
-  if (type == SourceType::volume) {
-    std::erase(keys, "position");  // Its shape says where it is.
-    std::erase(keys, "snap");
-    keys.insert(keys.end(), shape_keys.begin(), shape_keys.end());
+Pattern read_pixels(const Node& node) {
+  const keys::Type& row_type = keys::source()["image"].type.parts.back().item();
+  Pattern pattern;
+  for (const Node& row : node.items()) {
+    if (row.kind != Node::Kind::list)
+      node.fail("'image' must be a list of rows, such as [[1, 0], [0, 1]], or a file");
+    const std::vector<double> weights = read_items(row, row_type);
+    if (pattern.rows++ == 0) pattern.columns = static_cast<std::uint32_t>(weights.size());
+    if (weights.size() != pattern.columns) {
+      row.fail_expecting("a row of " + std::to_string(pattern.columns) + " pixels, like the first");
+    }
+    pattern.weights.insert(pattern.weights.end(), weights.begin(), weights.end());
   }
-  return keys;
+  return pattern;
 }
 
-std::vector<std::string_view> keys_of_any_type() {
-  std::vector<std::string_view> keys{"mix"};
+Pattern read_image_file(const Node& node, Context& context) {
+  const std::filesystem::path file = read_path(node, context.folder());
+  Pattern pattern;
+  if (!context.is_outline())
+    pattern = reading_file(node, [&] { return volume_io::read_image(file); });
+  pattern.origin = yaml_string(file.string());
+  return pattern;
+}
+
+/// A list of rows, or the path of an image.
+Pattern read_pattern(const Node& node, Context& context) {
+  Pattern pattern =
+      node.kind == Node::Kind::list ? read_pixels(node) : read_image_file(node, context);
+  if (!context.is_outline() &&
+      std::ranges::none_of(pattern.weights, [](double weight) { return weight > 0; })) {
+    node.fail("the image needs at least one pixel above 0");
+  }
+  return pattern;
+}
+
+bool is_rectangular(SourceType type) {
+  return type == SourceType::rectangle || type == SourceType::pattern;
+}
+
+keys::Names keys_of(SourceType type) {
+  keys::Names names = keys::source().names_for(keys::types(type));
+  std::erase(names, "mix");
+  return names;
+}
+
+/// In the order of the types that first have them, which is how messages list them.
+keys::Names keys_of_any_type() {
+  keys::Names names{"mix"};
   for (std::size_t type = 0; type < words(SourceType{}).size(); ++type) {
     for (const std::string_view key : keys_of(static_cast<SourceType>(type))) {
-      if (!find_in_any_case(key, keys)) keys.push_back(key);
+      if (!find_in_any_case(key, names)) names.push_back(key);
     }
   }
-  return keys;
+  return names;
+}
+
+Fields source_fields(const Node& node) {
+  static const keys::Names names = keys_of_any_type();
+  return {node, keys::source(), names};
 }
 
 void refuse_keys_of_other_types(const Node& node, SourceType type) {
-  const std::vector<std::string_view> keys = keys_of(type);
+  const keys::Names names = keys_of(type);
   for (const Node& entry : node.entries()) {
-    if (find_in_any_case(entry.key, keys)) continue;
+    if (find_in_any_case(entry.key, names)) continue;
     entry.fail(entry.label() + " does not belong to a source of type " + in_quotes(word_for(type)) +
-               " (valid: " + joined(keys) + ")");
+               " (valid: " + joined(names) + ")");
   }
 }
 
 void read_edges(const Fields& fields, const LengthUnit& unit, Source& source) {
-  const bool is_collimated = source.type == SourceType::collimated;
+  const keys::Key& size = keys::source()["size"];
+  const keys::Types type = keys::types(source.type);
   const Node& node =
-      is_collimated ? fields.require("size")
-                    : fields.require_one_of(std::to_array<std::string_view>({"size", "edges"}));
+      (size.required_for & type) != 0 ? fields.require("size") : fields.require_choice(type);
+  const keys::Type& side_type =
+      ((size.stricter_for & type) != 0 ? size.stricter_type.value() : size.type).item();
   const bool is_size = same_in_any_case(node.key, "size");
   if (node.kind != Node::Kind::list || node.children.size() != 2) {
     node.fail_expecting(is_size ? "two lengths, [width, height]"
@@ -80,8 +98,7 @@ void read_edges(const Fields& fields, const LengthUnit& unit, Source& source) {
   for (std::size_t side = 0; side < source.edges.size(); ++side) {
     const Node& item = node.children[side];
     if (is_size) {
-      (*source.size)[side] =
-          read_quantity(item, Dimension::length, unit, is_collimated ? positive : not_negative);
+      (*source.size)[side] = read_quantity(item, side_type.dimension, unit, side_type.range);
       source.edges[side] = across(source.direction)[side] * (*source.size)[side];
     } else {
       source.edges[side] = read_point(item, Dimension::length, unit);
@@ -89,43 +106,13 @@ void read_edges(const Fields& fields, const LengthUnit& unit, Source& source) {
   }
 }
 
-void read_placement(const Node& node, const Fields& fields, const LengthUnit& unit,
-                    const Snapper& snapper, Source& source) {
-  if (const Node* position = fields.find("position")) {
-    source.position = read_point(*position, Dimension::length, unit);
-  }
-  std::optional<Point> direction;
-  if (const Node* given = fields.find("direction"))
-    direction = source.direction = read_direction(*given);
+void snap_source(const Node& node, const Fields& fields, const Snapper& snapper, Source& source) {
+  const auto direction = fields.find("direction") ? std::optional(source.direction) : std::nullopt;
   if (const auto snapped = snapper.snap(node, fields, source.position, direction)) {
     source.snapped_from = std::exchange(source.position, snapped->position);
     source.given_direction = direction;
     source.direction = snapped->direction;
   }
-}
-
-/// What a mix has once, for all its parts.
-void read_entry_and_strength(const Node& node, const Fields& fields, Particle particle,
-                             Source& source) {
-  refuse_keys_of(Particle::optical, particle, node, std::to_array<std::string_view>({"entry"}),
-                 "only light is refracted");
-  refuse_keys_of(Particle::optical, particle, node, std::to_array<std::string_view>({"flight_in"}),
-                 "only light is slowed by the surroundings");
-  if (const Node* entry = fields.find("entry")) source.entry = read_enum<Entry>(*entry);
-  if (const Node* flight = fields.find("flight_in"))
-    source.flight_in = read_enum<FlightIn>(*flight);
-  for (const std::string_view key : {"power", "pulse_energy"}) {
-    const Node* strength = fields.find(key);
-    if (!strength || particle != Particle::neutron) continue;
-    strength->fail(
-        strength->label() +
-        " is not for neutrons, whose groups have no energies; results are per source neutron");
-  }
-  fields.refuse_both("power", "pulse_energy");
-  if (const Node* power = fields.find("power"))
-    source.power = read_quantity(*power, Dimension::power, {}, strengths);
-  if (const Node* energy = fields.find("pulse_energy"))
-    source.pulse_energy = read_quantity(*energy, Dimension::energy, {}, strengths);
 }
 
 void check_aperture(const Node& node, const Scenario& scenario) {
@@ -141,25 +128,20 @@ void check_field(const Node& node, const Source& source) {
                       "a 'cone' can be wider");
 }
 
-/// Sets the source of `scenario` to the type, place and size in `node`, which is no mix.
+/// Sets the source of `scenario` to all but the energies in `node`, which is no mix.
 void read_source_shape(const Node& node, const Fields& fields, Scenario& scenario,
                        const Snapper& snapper, Context& context) {
   const LengthUnit& unit = scenario.length_unit;
   Source& source = scenario.source = Source{};
-  if (const Node* type = fields.find("type")) source.type = read_enum<SourceType>(*type);
+  fields.read_first("type", source, scenario);
   if (source.type == SourceType::fiber) {
     require_particle(Particle::optical, scenario.particle, fields.require("type"), "a fiber",
                      "use a 'cone' with a 'radius'");
   }
-  refuse_keys_of(Particle::optical, scenario.particle, node,
-                 std::to_array<std::string_view>({"na"}), "use a 'cone' and its 'half_angle'");
+  fields.refuse_other_particles(scenario.particle);
   refuse_keys_of_other_types(node, source.type);
-  read_placement(node, fields, unit, snapper, source);
-  for (const SourceParameter& parameter : parameters_of(source.type)) {
-    if (!parameter.required && !fields.find(parameter.key)) continue;
-    source.*parameter.member =
-        read_quantity(fields.require(parameter.key), parameter.dimension, unit, parameter.range);
-  }
+  fields.read_plain(source, scenario);
+  snap_source(node, fields, snapper, source);
   if (std::abs(source.focus) < smallest_size) {
     fields.require("focus").fail("'focus' cannot be zero; leave it out for a parallel beam");
   }
@@ -169,7 +151,8 @@ void read_source_shape(const Node& node, const Fields& fields, Scenario& scenari
     const Node& image = fields.require("image");
     source.pattern = context.remembered(image, [&] { return read_pattern(image, context); });
   }
-  if (source.type == SourceType::volume) source.shape = read_shape(fields, unit);
+  if (source.type == SourceType::volume)
+    source.shape = read_shape(fields, keys::types(source.type), scenario);
   if (source.type == SourceType::fiber && !context.is_outline())
     check_aperture(fields.require("na"), scenario);
   if (source.type == SourceType::collimated) check_field(fields.require("distance"), source);
@@ -178,16 +161,15 @@ void read_source_shape(const Node& node, const Fields& fields, Scenario& scenari
 /// `whole` has the energies or groups that stand beside `mix`, if `has_default`.
 Source read_mix_part(const Node& node, const Source& whole, bool has_default, Scenario& scenario,
                      const Snapper& snapper, Context& context) {
-  const Fields fields(node, keys_of_any_type());
+  const Fields fields = source_fields(node);
   if (const Node* mix = fields.find("mix")) mix->fail("a part of a mix cannot be a mix itself");
-  for (const std::string_view key : {"entry", "flight_in", "power", "pulse_energy"}) {
-    if (const Node* entry = fields.find(key))
+  for (const keys::Key& row : keys::source().rows()) {
+    if (const Node* entry = fields.find(row.name); entry && row.in_mix == keys::InMix::beside)
       entry->fail(entry->label() + " is for the whole source; put it beside 'mix'");
   }
   read_source_shape(node, fields, scenario, snapper, context);
   Source part = scenario.source;
-  if (const Node* weight = fields.find("weight"))
-    part.given_weight = read_number(*weight, source_weights);
+  part.given_weight = fields.quantity("weight");
   if (read_emission(fields, scenario, context, part)) return part;
   part.emits_as_mix = has_default;
   part.spectrum = whole.spectrum;
@@ -198,17 +180,20 @@ Source read_mix_part(const Node& node, const Source& whole, bool has_default, Sc
 
 void read_mix(const Node& node, const Fields& fields, Scenario& scenario, const Snapper& snapper,
               Context& context) {
-  constexpr auto keys = std::to_array<std::string_view>(
-      {"mix", "entry", "flight_in", "power", "pulse_energy", "energy", "spectrum", "groups"});
-  for (const Node& entry : node.entries()) {
-    if (find_in_any_case(entry.key, keys)) continue;
-    entry.fail(entry.label() + " belongs to a part of the mix (valid beside it: " +
-               joined(Words(keys).subspan(1)) + ")");
+  keys::Names beside;
+  for (const keys::Key& row : keys::source().rows()) {
+    if (row.in_mix != keys::InMix::parts) beside.push_back(row.name);
   }
   const Node& parts = fields.require("mix");
-  if (parts.items().empty() || parts.items().size() > max_mixed_sources)
-    parts.fail_expecting("a list of 1 to " + std::to_string(max_mixed_sources) + " sources");
+  for (const Node& entry : node.entries()) {
+    if (same_in_any_case(entry.key, "mix") || find_in_any_case(entry.key, beside)) continue;
+    entry.fail(entry.label() + " belongs to a part of the mix (valid beside it: " + joined(beside) +
+               ")");
+  }
+  check_length(parts, fields.type_of("mix"), "sources");
+  fields.refuse_other_particles(scenario.particle);
   Source whole;
+  fields.read_plain(whole, scenario);
   const bool has_default = read_emission(fields, scenario, context, whole);
   std::vector<double> weights;
   for (const Node& item : parts.items()) {
@@ -223,32 +208,63 @@ void read_mix(const Node& node, const Fields& fields, Scenario& scenario, const 
   scenario.source = std::move(whole);
 }
 
+std::string image_text(const Pattern& pattern) {
+  if (!pattern.origin.empty()) return pattern.origin;
+  std::string text;
+  for (std::size_t row = 0; row < pattern.rows; ++row) {
+    text += item_text(
+        list_text(std::span(pattern.weights).subspan(row * pattern.columns, pattern.columns)));
+  }
+  return text;
+}
+
+/// The custom keys of a source that is no mix, but for its energies.
+void put_beam(MapWriter& out, const Source& source, const Scenario& scenario) {
+  put_snap(out, source, scenario);
+  if (source.shape) put_shape(out, *source.shape, scenario);
+  if (source.size && (is_written_as_given(scenario) || source.type == SourceType::collimated)) {
+    out.put("size", list_text(*source.size));
+  } else {
+    out.put("edges", "[" + list_text(source.edges[0]) + ", " + list_text(source.edges[1]) + "]");
+  }
+  out.put("image", image_text(source.pattern));
+}
+
+void omit_keys(MapWriter& out, keys::InMix place) {
+  for (const keys::Key& row : keys::source().rows()) {
+    if (row.in_mix == place) out.omit(row.name);
+  }
+}
+
+std::string mix_part_text(const Source& part, const Source& whole, const Scenario& scenario) {
+  const bool as_given = is_written_as_given(scenario);
+  MapWriter out(keys::source(), part, scenario);
+  omit_keys(out, keys::InMix::beside);
+  out.put("weight", number_text(as_given ? part.given_weight : part.weight));
+  put_beam(out, part, scenario);
+  const bool follows_sweep = as_given && part.emits_as_mix && !whole.swept_emission.empty();
+  if (!follows_sweep) put_emission(out, part, scenario);
+  return out.block();
+}
+
+std::string source_text(const Source& source, const Scenario& scenario) {
+  MapWriter out(keys::source(), source, scenario);
+  if (source.mix.empty()) {
+    put_beam(out, source, scenario);
+  } else {
+    omit_keys(out, keys::InMix::parts);
+    std::string parts;
+    for (const Source& part : source.mix) parts += item_text(mix_part_text(part, source, scenario));
+    out.put("mix", parts);
+  }
+  put_emission(out, source, scenario);
+  return out.block();
+}
+
 }  // namespace
 
-bool is_rectangular(SourceType type) {
-  return type == SourceType::rectangle || type == SourceType::pattern;
-}
-
-std::vector<SourceParameter> parameters_of(SourceType type) {
-  switch (type) {
-    case SourceType::pencil:
-    case SourceType::volume:
-    case SourceType::isotropic: break;
-    case SourceType::cone: return {half_angle, not_required(radius)};
-    case SourceType::disk: return {radius, focus};
-    case SourceType::gaussian: return {waist, focus};
-    case SourceType::rectangle:
-    case SourceType::pattern: return {focus};
-    case SourceType::fiber: return {radius, na};
-    case SourceType::diffuse: return {not_required(radius)};
-    case SourceType::collimated: return {field_distance};
-  }
-  return {};
-}
-
 void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context) {
-  static const std::vector<std::string_view> keys = keys_of_any_type();
-  const Fields fields(node, keys);
+  const Fields fields = source_fields(node);
   if (fields.find("mix")) {
     read_mix(node, fields, scenario, snapper, context);
   } else {
@@ -258,14 +274,13 @@ void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, C
     if (!read_emission(fields, scenario, context, scenario.source))
       set_default_emission(node.location, scenario, scenario.source);
   }
-  read_entry_and_strength(node, fields, scenario.particle, scenario.source);
 }
 
 void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context) {
   const auto units_of = [](const Source& source) {
     return std::pair(source.power.has_value(), source.pulse_energy.has_value());
   };
-  for (const Node* entry : named_entries(node, max_sources)) {
+  for (const Node* entry : named_entries(node, keys::scenario()["sources"].type.most)) {
     read_source(*entry, scenario, snapper, context);
     scenario.sources.push_back({entry->key, scenario.source});
     const NamedSource& first = scenario.sources.front();
@@ -276,6 +291,14 @@ void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, 
   }
   if (scenario.sources.empty()) node.fail("'sources' needs at least one source");
   scenario.source = scenario.sources.front().source;
+}
+
+void put_sources(MapWriter& out, const Scenario& scenario) {
+  if (scenario.sources.empty()) return out.put("source", source_text(scenario.source, scenario));
+  std::string text;
+  for (const auto& [name, source] : scenario.sources)
+    text += entry_text(yaml_string(name), source_text(source, scenario));
+  out.put("sources", text);
 }
 
 }  // namespace mcsim::scenario_io

@@ -1,33 +1,96 @@
+// Sources and detectors, and the energies that a source emits.
 #pragma once
 
-#include <string_view>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "core/io/yaml/node.hpp"
-#include "core/io/yaml/numbers.hpp"
-#include "core/io/yaml/snap.hpp"
-#include "core/scenario/scenario.hpp"
+#include "core/io/yaml/fields.hpp"
+#include "core/scenario/surface.hpp"
 
 namespace mcsim::scenario_io {
 
-/// A quantity that only some types of source have.
-struct SourceParameter {
-  std::string_view key;
-  double Source::*member;
-  Dimension dimension;
-  Range range;
-  bool required = true;
+/// Moves a source or a detector that has `snap: true` to the surface. Finding the surface of a grid
+/// is costly, so it is done only when one asks, and is kept until a sweep changes the geometry.
+class Snapper {
+ public:
+  /// `geometry` was read from `node`.
+  Snapper(const Node& node, const Geometry& geometry, Context& context)
+      : node_(node), geometry_(geometry), context_(context) {}
+
+  /// Where the source or detector `optode`, which has `fields`, goes. Nothing if it does not ask.
+  [[nodiscard]] std::optional<SurfacePoint> snap(const Node& optode, const Fields& fields,
+                                                 const Point& position,
+                                                 const std::optional<Point>& direction) const;
+
+ private:
+  const Node& node_;
+  const Geometry& geometry_;
+  Context& context_;
 };
 
-std::vector<SourceParameter> parameters_of(SourceType type);
-
-/// Whether it has a `size` or `edges`.
-bool is_rectangular(SourceType type);
+/// Where a sweep must snap a source or a detector again, puts its place as it was given.
+template <class Optode>
+void put_snap(MapWriter& out, const Optode& optode, const Scenario& scenario) {
+  if (!is_written_as_given(scenario) || !optode.snapped_from) return;
+  out.put("position", list_text(*optode.snapped_from));
+  out.put("direction", optode.given_direction ? list_text(*optode.given_direction) : "");
+  out.put("snap", "true");
+}
 
 /// Sets the source of `scenario`, which has its geometry already.
 void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context);
 
 /// The same for a map of named sources.
 void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context);
+
+/// Puts `source` or `sources` into the top level of the resolved text.
+void put_sources(MapWriter& out, const Scenario& scenario);
+
+// In detectors.cpp.
+
+std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
+                                     const Snapper& snapper);
+
+std::string detectors_text(const Scenario& scenario);
+
+/// The pairs of a source and a detector that a Jacobian can have: by source, and then by detector.
+std::vector<OptodePair> all_pairs(const Scenario& scenario);
+
+/// `scenario` has its sources and detectors already.
+std::vector<OptodePair> read_pairs(const Node& node, const Scenario& scenario);
+
+std::string pairs_text(const std::vector<OptodePair>& pairs, const Scenario& scenario);
+
+// The energies or groups that a source emits, in spectrum.cpp.
+
+/// Sets them if `fields` has `energy`, `spectrum` or `groups`, and returns whether it has.
+bool read_emission(const Fields& fields, const Scenario& scenario, Context& context,
+                   Source& source);
+
+/// For a source that names none, which is refused at `location` if it is of X-rays.
+void set_default_emission(const Location& location, const Scenario& scenario, Source& source);
+
+void put_emission(MapWriter& out, const Source& source, const Scenario& scenario);
+
+// In spectrum_file.cpp.
+
+/// A spectrum as a file or a list gives it, before it is known to be of lines or of bins.
+struct SpectrumRows {
+  std::vector<double> energies;  ///< keV
+  std::vector<double> weights;
+  std::vector<Location> places;  ///< Of each weight.
+  bool are_per_energy = false;   ///< Whether the weights' heading says so, as "photons/keV" does.
+};
+
+/// What the scenario says of a file's columns.
+struct SpectrumColumns {
+  const Node* weights = nullptr;  ///< Their heading, if it is given.
+  std::string unit{};             ///< Of the energies; empty if the file must tell.
+};
+
+/// `file` must outlive the rows.
+SpectrumRows read_spectrum_file(const std::string& file, const SpectrumColumns& columns,
+                                Context& context);
 
 }  // namespace mcsim::scenario_io

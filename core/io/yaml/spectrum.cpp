@@ -1,16 +1,13 @@
-#include "core/io/yaml/spectrum.hpp"
-
+// What a source emits: the lines or bins of X-rays, or the groups of neutrons.
 #include <algorithm>
 #include <cmath>
 
-#include "core/io/yaml/files.hpp"
-#include "core/io/yaml/maps.hpp"
-#include "core/io/yaml/shares.hpp"
-#include "core/io/yaml/spectrum_file.hpp"
+#include "core/io/yaml/source.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
+/// In the order of the words of `kind`.
 enum class SpectrumKind { bins, lines };
 
 /// From this many on, evenly spaced energies are a grid, and not lines that are so by chance.
@@ -18,8 +15,7 @@ constexpr std::size_t many_energies = 10;
 
 std::optional<SpectrumKind> read_spectrum_kind(const Node* node) {
   if (!node) return std::nullopt;
-  return static_cast<SpectrumKind>(
-      read_choice(*node, std::to_array<std::string_view>({"bins", "lines"})));
+  return static_cast<SpectrumKind>(read_choice(*node, keys::spectrum()["kind"].type.words));
 }
 
 /// Nothing for many uneven energies, which a nuclide's lines and a logarithmic grid both are.
@@ -125,18 +121,18 @@ Spectrum spectrum_of_file(const Node& node, const SpectrumColumns& columns,
 }
 
 std::string read_energy_unit(const Node* node) {
-  constexpr auto units = std::to_array<std::string_view>({"eV", "keV", "MeV"});
+  const Words units = keys::spectrum()["unit"].type.words;
   if (!node) return "";
   if (node->text == "meV") node->fail_expecting("one of: " + joined(units));
   return std::string(units[read_choice(*node, units)]);
 }
 
 SpectrumRows read_listed_spectrum(const Node& energies, const Node& weights, bool are_edges) {
-  SpectrumRows rows{read_quantities(energies, Dimension::photon_energy, {}, not_negative),
-                    read_quantities(weights, Dimension::none, {}, source_weights),
+  const keys::Type& weights_type = keys::spectrum()["weights"].type;
+  SpectrumRows rows{read_items(energies, keys::spectrum()[are_edges ? "edges" : "energies"].type),
+                    read_items(weights, weights_type),
                     {}};
-  if (rows.weights.empty() || rows.weights.size() > max_spectrum_bins)
-    weights.fail_expecting("a list of 1 to " + std::to_string(max_spectrum_bins) + " numbers");
+  check_length(weights, weights_type, "numbers");
   if (const std::size_t needed = rows.weights.size() + (are_edges ? 1 : 0);
       rows.energies.size() != needed) {
     energies.fail_expecting("a list of " + std::to_string(needed),
@@ -147,25 +143,18 @@ SpectrumRows read_listed_spectrum(const Node& energies, const Node& weights, boo
   return rows;
 }
 
-}  // namespace
-
-Spectrum read_line_energy(const Node& node) {
+Spectrum read_line_energy(const Fields& source) {
+  const Node& node = source.require("energy");
   if (node.kind == Node::Kind::list) node.fail_expecting("one energy", "several make a 'spectrum'");
-  const double energy =
-      read_quantity(node, Dimension::photon_energy, {}, {lowest_xray_energy, highest_xray_energy});
+  const double energy = source.quantity("energy");
   return {{{energy, energy, 1}}, {}};
 }
 
-Spectrum read_spectrum(const Node& node, Context& context) {
-  if (node.kind == Node::Kind::scalar) return spectrum_of_file(node, {}, {}, context);
-  if (node.kind != Node::Kind::map)
-    node.fail_expecting("the path of a CSV file, {energies, weights} or {edges, weights}");
-  const Fields fields(node, {"file", "column", "unit", "kind", "energies", "edges", "weights"});
-  const Node& given =
-      fields.require_one_of(std::to_array<std::string_view>({"file", "energies", "edges"}));
+Spectrum read_spectrum_map(const Node& node, const Fields& fields, Context& context) {
+  const Node& given = fields.require_choice();
   const std::optional<SpectrumKind> kind = read_spectrum_kind(fields.find("kind"));
   const SpectrumColumns columns{fields.find("column"), read_energy_unit(fields.find("unit"))};
-  fields.refuse_both("file", "weights");
+  fields.refuse_conflicts();
   if (fields.find("file")) return spectrum_of_file(given, columns, kind, context);
   for (const std::string_view key : {"column", "unit"}) {
     if (const Node* entry = fields.find(key)) entry->fail(entry->label() + " needs a 'file'");
@@ -179,10 +168,24 @@ Spectrum read_spectrum(const Node& node, Context& context) {
   return weighted_spectrum(rows, node.location);
 }
 
-std::string spectrum_text(const Spectrum& spectrum) {
+/// Bins with no weight are left out.
+Spectrum read_spectrum(const Node& node, const Scenario& scenario, Context& context) {
+  if (node.kind == Node::Kind::scalar) return spectrum_of_file(node, {}, {}, context);
+  if (node.kind != Node::Kind::map)
+    node.fail_expecting("the path of a CSV file, {energies, weights} or {edges, weights}");
+  const Fields fields(node, keys::spectrum());
+  Spectrum spectrum = read_spectrum_map(node, fields, context);
+  fields.read_plain(spectrum, scenario);
+  return spectrum;
+}
+
+/// Puts `energy` or `spectrum` into a source, with no file.
+void put_spectrum(MapWriter& source, const Spectrum& spectrum, const Scenario& scenario) {
+  MapWriter out(keys::spectrum(), spectrum, scenario);
   const EnergyBin& first = spectrum.bins.at(0);
   const bool has_lines = first.low == first.high;
-  if (has_lines && spectrum.bins.size() == 1) return "energy: " + number_text(first.low);
+  if (has_lines && spectrum.bins.size() == 1 && out.is_empty())
+    return source.put("energy", number_text(first.low));
   std::vector<double> energies, weights;
   if (!has_lines) energies.push_back(first.low);
   for (const auto& [low, high, share] : spectrum.bins) {
@@ -193,8 +196,65 @@ std::string spectrum_text(const Spectrum& spectrum) {
     energies.push_back(high);
     weights.push_back(share);
   }
-  return std::string("spectrum: {") + (has_lines ? "kind: lines, energies: " : "edges: ") +
-         list_text(energies) + ", weights: " + list_text(weights) + "}";
+  if (has_lines) out.put("kind", "lines");
+  out.put(has_lines ? "energies" : "edges", list_text(energies));
+  out.put("weights", list_text(weights));
+  source.put("spectrum", out.flow());
+}
+
+std::vector<double> read_group_shares(const Node& node, std::size_t groups) {
+  if (node.kind != Node::Kind::list || node.children.size() != groups) {
+    node.fail_expecting("a list of " + std::to_string(groups),
+                        "give the fraction in each of the materials' groups, fastest first");
+  }
+  const std::vector<double> weights = read_items(node, keys::source()["groups"].type);
+  if (sum_of(weights) == 0) node.fail("'groups' needs at least one fraction above 0");
+  return shares_of(weights);
+}
+
+}  // namespace
+
+bool read_emission(const Fields& fields, const Scenario& scenario, Context& context,
+                   Source& source) {
+  const Node* given = nullptr;
+  for (const std::string_view key : {"energy", "spectrum", "groups"}) {
+    const Node* node = fields.find_set(key);
+    if (!node) continue;
+    if (given) fields.refuse_both("energy", "spectrum");
+    given = node;
+  }
+  if (!given) return false;
+  const std::string key = lower_case(given->key);
+  if (key == "groups") {
+    source.groups = read_group_shares(*given, group_count(scenario));
+  } else if (key == "energy") {
+    source.spectrum = read_line_energy(fields);
+  } else {
+    source.spectrum =
+        context.remembered(*given, [&] { return read_spectrum(*given, scenario, context); });
+  }
+  if (is_swept(*given)) source.swept_emission = key + ": " + text_if_swept(*given);
+  return true;
+}
+
+void set_default_emission(const Location& location, const Scenario& scenario, Source& source) {
+  if (scenario.particle == Particle::xray)
+    location.fail("a source of X-rays needs an 'energy' or a 'spectrum'");
+  if (scenario.particle != Particle::neutron) return;
+  source.groups.assign(group_count(scenario), 0);
+  source.groups.front() = 1;
+}
+
+void put_emission(MapWriter& out, const Source& source, const Scenario& scenario) {
+  const std::string& swept = source.swept_emission;
+  if (is_written_as_given(scenario) && !swept.empty()) {
+    const std::size_t colon = swept.find(": ");
+    out.put(swept.substr(0, colon), swept.substr(colon + 2));
+  } else if (!source.spectrum.bins.empty()) {
+    put_spectrum(out, source.spectrum, scenario);
+  } else if (!source.groups.empty()) {
+    out.put("groups", list_text(source.groups));
+  }
 }
 
 }  // namespace mcsim::scenario_io

@@ -1,9 +1,9 @@
-#include "core/io/yaml/spectrum_file.hpp"
-
+// Finding the energies, their unit and the weights of a spectrum in a CSV file.
 #include <algorithm>
 
 #include "core/io/arrays/headed_table.hpp"
 #include "core/io/arrays/text_table.hpp"
+#include "core/io/yaml/source.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -253,7 +253,7 @@ void add_spectrum_row(SpectrumRows& rows, const Location& place, const SpectrumC
   rows.energies.push_back(
       read_quantity(cell("energy", takes_unit ? row.energy + " " + unit : row.energy),
                     Dimension::photon_energy, {}, not_negative));
-  rows.weights.push_back(read_number(cell("weight", row.weight), source_weights));
+  rows.weights.push_back(read_number(cell("weight", row.weight), keys::any_scale));
   rows.places.push_back(place);
 }
 

@@ -1,14 +1,63 @@
-// The points of a sweep. Each is read from the scenario's tree with its values put in, as --set
-// would put them, so that a point and a plain run cannot differ.
+// Sweeps: grids of values, and tables whose columns set keys or label the rows.
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "core/io/yaml/document.hpp"
+#include "core/scenario/study.hpp"
 
 namespace mcsim::scenario_io {
 
 /// Checks every point. `sweep` is the document's entry of that name.
 Scenario read_study(const std::shared_ptr<Document>& document, const Node& sweep);
+
+/// The value of `sweep` in the resolved text.
+std::string sweep_text(const Sweep& sweep);
+
+// The axes of a sweep as they are written, before the scenario says what their values mean.
+
+struct GivenValue {
+  std::string text;
+  Location location;
+};
+
+/// {from, to, count}, whose values can be worked out once their key's dimension is known.
+struct GivenRange {
+  Node from, to;
+  bool logarithmic = false;
+};
+
+/// The values of one key, or a column of a table that only labels its rows.
+struct GivenColumn {
+  SweepColumn column;  ///< A label's is whole; a key's has only its name, the key's path.
+  Location location;
+  std::vector<GivenValue> values{};  ///< Of a key. At first, a range's are all its `from`.
+  std::optional<GivenRange> range{};
+  /// If a table gives this key plain numbers with no unit: the units that its titles and comments
+  /// name, one of which may be meant.
+  std::vector<GivenValue> remarked_units{};
+
+  [[nodiscard]] bool is_key() const { return !values.empty(); }
+};
+
+struct GivenAxis {
+  std::string name;
+  std::uint64_t size = 0;
+  std::vector<GivenColumn> columns;
+};
+
+// Tables, in sweep_table.cpp.
+
+/// Whether a column of this name sets a key.
+bool names_key(std::string_view heading);
+
+/// `node` names a CSV file.
+GivenAxis read_table_file(const Node& node, Document& document);
+
+/// `node` is a list of maps.
+GivenAxis read_table_rows(const Node& node);
 
 }  // namespace mcsim::scenario_io

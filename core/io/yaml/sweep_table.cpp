@@ -1,15 +1,11 @@
-#include "core/io/yaml/sweep_table.hpp"
-
+// The axis of a sweep that is the rows of a table, in a CSV file or in place.
 #include <algorithm>
 #include <array>
 #include <set>
 #include <utility>
 
 #include "core/io/arrays/headed_table.hpp"
-#include "core/io/yaml/files.hpp"
-#include "core/io/yaml/maps.hpp"
-#include "core/io/yaml/overrides.hpp"
-#include "core/io/yaml/reader.hpp"
+#include "core/io/yaml/sweep.hpp"
 #include "core/setup/outputs.hpp"
 
 namespace mcsim::scenario_io {
@@ -35,7 +31,7 @@ bool marks_header(std::string_view heading) {
   const std::string name = name_and_units(heading).name;
   const std::string_view section = std::string_view(name).substr(0, name.find('.'));
   const bool is_sentence = name.ends_with('.') || name.find(". ") != std::string::npos;
-  return names_key(name) && !is_sentence && find_in_any_case(section, top_level_keys);
+  return names_key(name) && !is_sentence && find_in_any_case(section, keys::scenario().names());
 }
 
 /// Whether a result's group can hold an array of this name already.
@@ -59,7 +55,7 @@ void check_label_name(const std::string& name, const Location& location) {
     location.fail("results use the name " + in_quotes(name) +
                   " themselves; give this column another");
   }
-  if (find_in_any_case(name, likely_keys) || find_in_any_case(name, top_level_keys)) {
+  if (find_in_any_case(name, likely_keys) || find_in_any_case(name, keys::scenario().names())) {
     location.fail("the column " + in_quotes(name) +
                   " would only label the rows; to set a key give its whole path, " +
                   std::string(example) + ", and otherwise another name");
@@ -217,8 +213,11 @@ GivenAxis table_axis(std::vector<GivenColumn> columns, const Location& location)
 }  // namespace
 
 bool names_key(std::string_view heading) {
-  return heading.find('.') != std::string_view::npos || same_in_any_case(heading, "histories") ||
-         same_in_any_case(heading, "batch_size");
+  if (heading.find('.') != std::string_view::npos) return true;
+  const auto index = find_in_any_case(heading, keys::scenario().names());
+  if (!index) return false;
+  const keys::Type::Kind kind = keys::scenario().rows()[*index].type.kind;
+  return kind == keys::Type::Kind::number || kind == keys::Type::Kind::count;
 }
 
 GivenAxis read_table_file(const Node& node, Document& document) {

@@ -1,41 +1,25 @@
 #include "core/io/yaml/tallies.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <utility>
 
-#include "core/io/yaml/maps.hpp"
-#include "core/io/yaml/numbers.hpp"
-#include "core/io/yaml/pairs.hpp"
-#include "core/io/yaml/particle.hpp"
+#include "core/io/yaml/source.hpp"
 #include "core/setup/footprint.hpp"
 #include "core/setup/frame.hpp"
+#include "core/setup/outputs.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-Dimension dimension_of(AxisKind kind) {
-  switch (info_of(kind).quantity) {
-    case AxisInfo::Quantity::length: return Dimension::length;
-    case AxisInfo::Quantity::time: return Dimension::time;
-    case AxisInfo::Quantity::angle: return Dimension::angle;
-    case AxisInfo::Quantity::energy: return Dimension::photon_energy;
-    default: return Dimension::none;
-  }
-}
+using keys::suits;
 
-Range range_of(AxisKind kind) {
-  const AxisInfo& axis = info_of(kind);
-  if (axis.greatest > 0) return {0, axis.greatest};
-  return axis.may_be_negative ? Range{} : not_negative;
-}
+/// Whether a tally of X-rays has a choice of `counts`.
+bool can_count_particles(Score score) { return info_of(score).counting != Counting::energy_only; }
 
-/// Fails at `node`, which asks for `what`, unless the particle is among `owners`.
-void require_among(std::uint32_t owners, Particle particle, const Node& node,
-                   const std::string& what) {
-  if ((owners & particles::only(particle)) == 0)
-    require_particle(static_cast<Particle>(std::countr_zero(owners)), particle, node, what);
+/// Whether the axis has a bin for each material or group, and so is written as `all`.
+bool is_listed(AxisKind kind) {
+  return keys::bins()[word_for(kind)].type.kind == keys::Type::Kind::word;
 }
 
 /// Fails unless floats between `low` and `high` lie closer together than a bin is wide.
@@ -56,13 +40,9 @@ void check_bin_width(const Node& node, AxisKind kind, const Scenario& scenario,
             " are too narrow to tell apart in single precision; use wider ones");
 }
 
-Axis read_listed_edges(const Node& node, AxisKind kind, const Scenario& scenario) {
-  const LengthUnit& unit = scenario.length_unit;
+void complete_listed_edges(const Node& node, const Scenario& scenario, Axis& axis) {
+  const std::vector<double>& edges = axis.edges;
   std::optional<Frame> frame;
-  std::vector<double> edges = read_quantities(node, dimension_of(kind), unit, range_of(kind));
-  if (edges.size() < 2 || edges.size() > max_axis_bins + 1) {
-    node.fail_expecting("a list of 2 to " + std::to_string(max_axis_bins + 1) + " numbers");
-  }
   for (std::size_t index = 1; index < edges.size(); ++index) {
     const double low = edges[index - 1];
     const double high = edges[index];
@@ -70,51 +50,47 @@ Axis read_listed_edges(const Node& node, AxisKind kind, const Scenario& scenario
     if (high <= low) {
       item.fail("'edges' must rise, but " + number_text(high) + " follows " + number_text(low));
     }
-    check_bin_width(item, kind, scenario, frame, high - low, low, high);
+    check_bin_width(item, axis.kind, scenario, frame, high - low, low, high);
   }
-  return {kind, edges.size() - 1, edges.front(), edges.back(), std::move(edges)};
+  axis.count = edges.size() - 1;
+  axis.from = edges.front();
+  axis.to = edges.back();
 }
 
-Axis read_even_bins(const Fields& fields, AxisKind kind, const Scenario& scenario) {
-  const LengthUnit& unit = scenario.length_unit;
+void check_even_bins(const Fields& fields, const Scenario& scenario, const Axis& axis) {
   std::optional<Frame> frame;
   const Node& from = fields.require("from");
   const Node& to = fields.require("to");
   const Node& count = fields.require("count");
-  Axis axis;
-  axis.kind = kind;
-  axis.from = read_quantity(from, dimension_of(kind), unit, range_of(kind));
-  axis.to = read_quantity(to, dimension_of(kind), unit, range_of(kind));
-  axis.count = read_count(count, 1, max_axis_bins);
   if (axis.to <= axis.from) {
     culprit(from, to).fail("'to' (" + number_text(axis.to) + ") must be greater than 'from' (" +
                            number_text(axis.from) + ")");
   }
-  check_bin_width(culprit(culprit(from, to), count), kind, scenario, frame,
+  check_bin_width(culprit(culprit(from, to), count), axis.kind, scenario, frame,
                   (axis.to - axis.from) / static_cast<double>(axis.count), axis.from, axis.to);
-  return axis;
 }
 
 Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
-  const AxisInfo& info = info_of(kind);
-  if (info.quantity == AxisInfo::Quantity::time) refuse_time_of_neutrons(&node, scenario.particle);
-  require_among(info.particles, scenario.particle, node, "the axis " + in_quotes(info.name));
-  const bool is_by_group = info.quantity == AxisInfo::Quantity::group;
-  if (is_by_group || info.quantity == AxisInfo::Quantity::material) {
-    read_choice(node, std::to_array<std::string_view>({"all"}));
+  const keys::Key& row = keys::bins()[word_for(kind)];
+  const std::string what = row.reason.empty() ? "the axis " + in_quotes(row.name) : node.label();
+  require_particles(row.particles, scenario.particle, node, what, row.reason);
+  if (is_listed(kind)) {
+    read_choice(node, row.type.words);
+    const bool is_by_group = info_of(kind).quantity == AxisInfo::Quantity::group;
     const std::size_t count = is_by_group ? group_count(scenario) : scenario.materials.size();
     return {kind, count, 0, is_by_group ? static_cast<double>(count) : 0, {}};
   }
   if (node.kind != Node::Kind::map) node.fail_expecting("{from, to, count} or {edges: [...]}");
-  const Fields fields(node, {"from", "to", "count", "edges"});
-  const Node* edges = fields.find("edges");
-  if (!edges) return read_even_bins(fields, kind, scenario);
-  for (const std::string_view key : {"from", "to", "count"}) fields.refuse_both("edges", key);
-  return read_listed_edges(*edges, kind, scenario);
-}
-
-bool suits(AxisKind kind, Score score) {
-  return (info_of(kind).events & events::only(info_of(score).event)) != 0;
+  const Fields fields(node, keys::axis(kind));
+  Axis axis;
+  axis.kind = kind;
+  fields.read_plain(axis, scenario);
+  if (const Node* edges = fields.find("edges")) {
+    complete_listed_edges(*edges, scenario, axis);
+  } else {
+    check_even_bins(fields, scenario, axis);
+  }
+  return axis;
 }
 
 /// Adds the grid's own bins, slowest first. Unless it is oblique, they are bins like any others.
@@ -147,22 +123,18 @@ void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
     if (!same_in_any_case(node.text, "voxels")) node.fail_expecting("a map of axes, or 'voxels'");
     return add_voxel_axes(node, scenario.geometry, tally);
   }
-  const auto keys = words(AxisKind{});
-  std::vector<std::string_view> valid(keys.begin(), keys.end());
-  valid.emplace_back("voxels");
-  const Fields fields(node, valid);
-  for (const std::string_view key : {"x", "y", "z", "r"}) fields.refuse_both("voxels", key);
-  fields.refuse_both("r", "x");
-  fields.refuse_both("r", "y");
-  for (std::size_t index = 0; index < keys.size(); ++index) {
-    const Node* axis = fields.find(keys[index]);
+  const auto names = words(AxisKind{});
+  const Fields fields(node, keys::bins());
+  fields.read_plain(tally, scenario);
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    const Node* axis = fields.find(names[index]);
     if (!axis) continue;
     const auto kind = static_cast<AxisKind>(index);
     check_axis_suits_score(*axis, kind, tally.score);
     tally.axes.push_back(read_axis(*axis, kind, scenario));
   }
   if (const Node* voxels = fields.find("voxels")) {
-    read_choice(*voxels, std::to_array<std::string_view>({"all"}));
+    read_choice(*voxels, fields.type_of("voxels").words);
     add_voxel_axes(*voxels, scenario.geometry, tally);
   }
   if (tally.axes.size() > max_filters)
@@ -170,19 +142,11 @@ void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
   std::ranges::sort(tally.axes, {}, [](const Axis& axis) { return info_of(axis.kind).rank; });
 }
 
-Score read_score(const Node& node, Particle particle) {
-  const auto score = read_enum<Score>(node);
-  require_among(info_of(score).particles, particle, node,
-                "the score " + in_quotes(word_for(score)));
-  return score;
-}
-
 Counted read_counts(const Node* node, Score score, Particle particle) {
   if (!node)
     return particle == Particle::xray && info_of(score).counting == Counting::particles_by_default
                ? Counted::particles
                : Counted::energy;
-  require_particle(Particle::xray, particle, *node, node->label());
   const auto counts = read_enum<Counted>(*node);
   if (counts == Counted::particles && !can_count_particles(score))
     node->fail(std::string(word_for(score)) +
@@ -195,10 +159,13 @@ Tally read_tally(const Node& node, const Scenario& scenario) {
     node.fail("the tally name " + node.label() +
               " is reserved, like 'detectors' and all that start with 'detector_'");
   }
-  const Fields fields(node, {"score", "bins", "pairs", "counts"});
+  const Fields fields(node, keys::tally());
   Tally tally;
   tally.name = node.key;
-  tally.score = read_score(fields.require("score"), scenario.particle);
+  fields.read_plain(tally, scenario);
+  require_particles(info_of(tally.score).particles, scenario.particle, fields.require("score"),
+                    "the score " + in_quotes(word_for(tally.score)));
+  fields.refuse_other_particles(scenario.particle);
   tally.counts = read_counts(fields.find("counts"), tally.score, scenario.particle);
   if (const Node* bins = fields.find("bins")) read_bins(*bins, scenario, tally);
   const Node* pairs = fields.find("pairs");
@@ -220,15 +187,105 @@ void check_bin_limit(const Node& added, const Scenario& scenario) {
              std::to_string(max_bins) + " bins");
 }
 
+std::string bins_text(const Tally& tally, const Scenario& scenario) {
+  MapWriter out(keys::bins(), tally, scenario);
+  if (tally.on_grid) out.put("voxels", "all");
+  for (const Axis& axis : tally.axes) {
+    if (!tally.on_grid || !coordinate_of(axis.kind))
+      out.put(word_for(axis.kind), axis_text(axis, scenario));
+  }
+  return out.block();
+}
+
+/// Such as "summary.transmitted".
+std::string watched_name(const Watched& watched, const Scenario& scenario) {
+  if (watched.in_summary) return "summary." + watched.name;
+  if (watched.detector) return "detectors." + scenario.detectors[*watched.detector].name;
+  return watched.name == "detectors" ? watched.name : "tallies." + watched.name;
+}
+
+/// A result that `until` can watch, and the name that chooses it.
+struct Choice {
+  std::string name;
+  Watched watched;
+  bool ends_in_users_name = false;
+
+  [[nodiscard]] bool matches(std::string_view typed) const {
+    return same_in_any_case(typed, name) &&
+           (!ends_in_users_name || typed.ends_with(name.substr(name.find('.'))));
+  }
+};
+
+/// Only the names matter here, and the axes could take more memory than there is.
+Outputs outputs_without_bins(Scenario scenario) {
+  for (Tally& tally : scenario.tallies) {
+    tally.axes.clear();
+    tally.pairs.clear();
+  }
+  scenario.detector_times = {AxisKind::t, 1, 0, 1, {}};
+  return describe_outputs(scenario);
+}
+
+std::vector<Choice> choices_of(const Scenario& scenario) {
+  std::vector<Choice> choices;
+  const auto add = [&](const Watched& watched, bool ends_in_users_name) {
+    choices.push_back({watched_name(watched, scenario), watched, ends_in_users_name});
+  };
+  const Outputs outputs = outputs_without_bins(scenario);
+  for (const Output& output : outputs.summary) add({true, output.name, {}}, false);
+  for (std::size_t index = 0; index < outputs.tallies.size(); ++index) {
+    add({false, outputs.tallies[index].name, {}}, index < scenario.tallies.size());
+  }
+  for (std::uint32_t index = 0; index < scenario.detectors.size(); ++index)
+    add({false, "detectors", index}, true);
+  if (!scenario.detectors.empty())
+    choices.push_back({"tallies.detectors", {false, "detectors", {}}});
+  return choices;
+}
+
+Watched read_watched(const Node& node, const std::vector<Choice>& choices) {
+  const std::string& typed = node.scalar("a name such as summary.reflected");
+  std::vector<std::string_view> names;
+  for (const Choice& choice : choices) {
+    if (choice.matches(typed)) return choice.watched;
+    names.push_back(choice.name);
+  }
+  // A bare "reflected" is nearer to the right name's end than to the whole of any.
+  const auto whole = std::ranges::find_if(
+      names, [&](std::string_view name) { return name.ends_with("." + typed); });
+  if (whole != names.end()) names = {*whole};
+  node.fail(unknown_word("result", typed, names));
+}
+
+std::vector<Watched> read_all_watched(const Node& node, const Scenario& scenario) {
+  const std::vector<Choice> choices = choices_of(scenario);
+  if (node.kind != Node::Kind::list) return {read_watched(node, choices)};
+  if (node.children.empty()) node.fail("'of' needs at least one result");
+  std::vector<Watched> watched;
+  watched.reserve(node.children.size());
+  for (const Node& item : node.children) watched.push_back(read_watched(item, choices));
+  return watched;
+}
+
 }  // namespace
 
-bool can_count_particles(Score score) { return info_of(score).counting != Counting::energy_only; }
-
 void read_tallies(const Node& node, Scenario& scenario) {
-  for (const Node* entry : named_entries(node, max_tallies)) {
+  for (const Node* entry : named_entries(node, keys::scenario()["tallies"].type.most)) {
     scenario.tallies.push_back(read_tally(*entry, scenario));
     check_bin_limit(*entry, scenario);
   }
+}
+
+std::string tallies_text(const Scenario& scenario) {
+  std::string text;
+  for (const Tally& tally : scenario.tallies) {
+    MapWriter out(keys::tally(), tally, scenario);
+    if (can_count_particles(tally.score)) out.put("counts", std::string(word_for(tally.counts)));
+    out.put("bins", bins_text(tally, scenario));
+    if (info_of(tally.score).is_replayed) out.put("pairs", pairs_text(tally.pairs, scenario));
+    text += entry_text(yaml_string(tally.name), out.block());
+  }
+  return text.empty() ? "{}" : text;
 }
 
 void read_detector_times(const Node& node, Scenario& scenario) {
@@ -236,6 +293,34 @@ void read_detector_times(const Node& node, Scenario& scenario) {
   if (scenario.detectors.empty()) return;  // So that --set can drop the detectors alone.
   scenario.detector_times = axis;
   check_bin_limit(node, scenario);
+}
+
+std::string axis_text(const Axis& axis, const Scenario& scenario) {
+  if (is_listed(axis.kind)) return "all";
+  const keys::Section& rows = keys::axis(axis.kind);
+  MapWriter out(rows, axis, scenario);
+  if (!axis.edges.empty()) {
+    for (const std::string_view key : rows["edges"].excluded) out.omit(key);
+  }
+  return out.flow();
+}
+
+Until read_until(const Node& node, const Scenario& scenario, Context& context) {
+  const Fields fields(node, keys::until());
+  Until until;
+  fields.read_plain(until, scenario);
+  const Node& of = fields.require("of");
+  until.of = context.remembered(of, [&] { return read_all_watched(of, scenario); });
+  return until;
+}
+
+std::string until_text(const Until& until, const Scenario& scenario) {
+  std::string names;
+  for (const Watched& watched : until.of)
+    names += (names.empty() ? "" : ", ") + yaml_string(watched_name(watched, scenario));
+  MapWriter out(keys::until(), until, scenario);
+  out.put("of", "[" + names + "]");
+  return out.flow();
 }
 
 }  // namespace mcsim::scenario_io

@@ -1,17 +1,22 @@
+// Tallies and their bins, and `until`, which watches their errors.
 #pragma once
 
-#include "core/io/yaml/node.hpp"
-#include "core/scenario/scenario.hpp"
+#include <string>
+
+#include "core/io/yaml/fields.hpp"
 
 namespace mcsim::scenario_io {
 
-/// Whether a tally of X-rays has a choice of `counts`.
-bool can_count_particles(Score score);
-
 /// Sets the tallies of `scenario`, which has its geometry, sources and detectors already.
 void read_tallies(const Node& node, Scenario& scenario);
+std::string tallies_text(const Scenario& scenario);
 
-/// The same for the bins of the detectors' times.
+/// Sets the bins of the detectors' times.
 void read_detector_times(const Node& node, Scenario& scenario);
+std::string axis_text(const Axis& axis, const Scenario& scenario);
+
+/// `scenario` has its geometry, detectors and tallies already.
+Until read_until(const Node& node, const Scenario& scenario, Context& context);
+std::string until_text(const Until& until, const Scenario& scenario);
 
 }  // namespace mcsim::scenario_io

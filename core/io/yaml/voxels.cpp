@@ -1,16 +1,12 @@
-#include "core/io/yaml/voxels.hpp"
-
+// A grid of voxels: its materials, from a fill, a file of labels and paint, and its property maps.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <utility>
 
 #include "core/io/common/memory.hpp"
-#include "core/io/yaml/files.hpp"
+#include "core/io/yaml/geometry.hpp"
 #include "core/io/yaml/grid_files.hpp"
-#include "core/io/yaml/paint.hpp"
-#include "core/io/yaml/particle.hpp"
-#include "core/io/yaml/solids.hpp"
 #include "core/setup/footprint.hpp"
 
 namespace mcsim::scenario_io {
@@ -18,17 +14,19 @@ namespace {
 
 using volume_io::GridShape;
 
-constexpr auto grid_keys = std::to_array<std::string_view>(
-    {"shape", "spacing", "origin", "axes", "fill", "file", "labels", "paint", "maps"});
-constexpr auto map_keys = std::to_array<std::string_view>({"mua", "mus", "g", "n", "density"});
+VoxelArray<float>& map_to_fill(const keys::Key& property, VoxelGrid& grid) {
+  return *static_cast<VoxelArray<float>*>(property.member_of(keys::Object(grid.maps)));
+}
 
 GridShape read_grid_shape(const Node& node) {
   if (node.kind != Node::Kind::list || node.children.size() != 3)
     node.fail_expecting("three counts, [nx, ny, nz]");
+  const keys::Type& type = keys::voxels()["shape"].type.item();
   GridShape shape{};
   double count = 1;
   for (int axis = 0; axis < 3; ++axis) {
-    shape[axis] = static_cast<std::uint32_t>(read_count(node.children[axis], 1, max_voxels));
+    shape[axis] =
+        static_cast<std::uint32_t>(read_count(node.children[axis], type.least, type.most));
     count *= shape[axis];
   }
   if (count > max_voxels) {
@@ -62,28 +60,28 @@ Labels read_labels(const Node& node, const MaterialNames& materials) {
 
 void refuse_maps_outside_maps(const Node& grid) {
   for (const Node& entry : grid.entries()) {
-    for (const MappedProperty& property : mapped_properties) {
-      if (!same_in_any_case(entry.key, property.key)) continue;
+    for (const keys::Key& property : keys::maps().rows()) {
+      if (!same_in_any_case(entry.key, property.name)) continue;
       entry.fail(entry.label() +
                  " is not a key of the grid; for a value in each voxel, write maps: {" +
-                 std::string(property.key) + ": FILE}");
+                 std::string(property.name) + ": FILE}");
     }
   }
 }
 
 /// The labels come first, if there are any.
-std::vector<GridFile> list_inputs(const Fields& fields, Particle particle,
+std::vector<GridFile> list_inputs(const Fields& fields, const Scenario& scenario,
                                   const std::filesystem::path& folder) {
   std::vector<GridFile> inputs;
   if (const Node* file = fields.find("file"))
-    inputs.push_back({file, nullptr, read_volume_file(*file, folder)});
+    inputs.push_back({file, nullptr, read_volume_file(*file, scenario, folder)});
   const Node* maps = fields.find("maps");
   if (!maps) return inputs;
-  const Fields properties(*maps, map_keys);
-  for (const MappedProperty& property : mapped_properties) {
-    if (const Node* file = properties.find(property.key)) {
-      require_particle(property.particle, particle, *file, "a map of " + file->label());
-      inputs.push_back({file, &property, read_volume_file(*file, folder)});
+  const Fields properties(*maps, keys::maps());
+  for (const keys::Key& property : keys::maps().rows()) {
+    if (const Node* file = properties.find(property.name)) {
+      require_particles(property.particles, scenario.particle, *file, "a map of " + file->label());
+      inputs.push_back({file, &property, read_volume_file(*file, scenario, folder)});
     }
   }
   return inputs;
@@ -199,18 +197,17 @@ void load_maps(VoxelGrid& grid, const std::vector<GridFile>& inputs,
                const std::vector<Material>& materials, Context& context) {
   for (const GridFile& input : inputs) {
     if (!input.property) continue;
-    if (input.property->map == &PropertyMaps::g)
-      check_g_map_suits(*input.node, *grid.cells.values, materials);
+    if (input.property->name == "g") check_g_map_suits(*input.node, *grid.cells.values, materials);
     const auto map = read_once(input, context, [&] { return read_map(input); });
     check_map_covers(input, *map, grid);
-    (grid.maps.*input.property->map).values = {map, &map->values};
+    map_to_fill(*input.property, grid).values = {map, &map->values};
   }
 }
 
 VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
                           const MaterialNames& materials, Context& context) {
   refuse_maps_outside_maps(node);
-  const Fields fields(node, grid_keys);
+  const Fields fields(node, keys::voxels());
   const bool has_file = fields.find("file") != nullptr;
   VoxelGrid grid;
   grid.fill = materials.read_or_null(fields.find("fill"));
@@ -220,14 +217,15 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
     grid.labels = read_labels(*labels, materials);
   }
   if (const Node* solids = fields.find("paint"))
-    grid.paint = read_solids(*solids, scenario.length_unit, materials);
+    grid.paint = read_solids(*solids, fields.type_of("paint"), scenario, materials);
 
-  std::vector<GridFile> inputs = list_inputs(fields, scenario.particle, context.folder());
+  std::vector<GridFile> inputs = list_inputs(fields, scenario, context.folder());
   if (!inputs.empty() && !has_file && !grid.fill && grid.paint.empty()) {
     fields.require("maps").fail(
         "maps replace the values of a voxel's material, so the grid needs one: add 'fill: "
         "MATERIAL'");
   }
+  fields.read_plain(grid, scenario);
   std::optional<GridShape> shape;
   if (inputs.empty() || context.is_outline() || fields.find("shape"))
     shape = read_grid_shape(fields.require("shape"));
@@ -235,8 +233,8 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
   place_grid(grid, fields, inputs, scenario.length_unit, context);
   check_resolution(node, grid);
   for (const GridFile& input : inputs) {
-    (input.property ? (grid.maps.*input.property->map).origin : grid.cells.origin) =
-        volume_file_text(input.file);
+    (input.property ? map_to_fill(*input.property, grid).origin : grid.cells.origin) =
+        volume_file_text(input.file, scenario);
   }
   if (context.is_outline()) return grid;
 
@@ -254,10 +252,40 @@ VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
       context.remembered(node, [&] { return make_voxel_grid(node, scenario, materials, context); });
   // Not remembered, because a sweep can make a material a void and leave the grid as it is.
   if (grid.maps.density.values) {
-    const Fields maps(Fields(node, grid_keys).require("maps"), map_keys);
+    const Fields maps(Fields(node, keys::voxels()).require("maps"), keys::maps());
     check_density_map_suits(maps.require("density"), grid, scenario.materials);
   }
   return grid;
+}
+
+std::string voxel_grid_text(const VoxelGrid& grid, const Scenario& scenario) {
+  MapWriter out(keys::voxels(), grid, scenario);
+  out.put("shape", "[" + std::to_string(grid.shape[0]) + ", " + std::to_string(grid.shape[1]) +
+                       ", " + std::to_string(grid.shape[2]) + "]");
+  out.put("spacing", list_text(grid.spacing));
+  if (grid.is_oblique()) {
+    out.put("axes", "[" + list_text(grid.axes[0]) + ", " + list_text(grid.axes[1]) + ", " +
+                        list_text(grid.axes[2]) + "]");
+  }
+  if (grid.cells.origin.empty()) {
+    out.put("fill", material_name_text(grid.fill, scenario));
+  } else {
+    std::string labels;
+    for (const auto& [label, material] : grid.labels)
+      labels += entry_text(std::to_string(label), material_name_text(material, scenario));
+    out.put("file", grid.cells.origin);
+    out.put("labels", labels.empty() ? "{}" : labels);
+  }
+  out.put("paint", solids_text(grid.paint, scenario));
+  MapWriter maps(keys::maps(), grid.maps, scenario);
+  for (const keys::Key& property : keys::maps().rows())
+    maps.put(property.name, map_of(property, grid).origin);
+  if (!maps.is_empty()) out.put("maps", maps.block());
+  return out.block();
+}
+
+const VoxelArray<float>& map_of(const keys::Key& property, const VoxelGrid& grid) {
+  return *static_cast<const VoxelArray<float>*>(property.member_of(keys::Object(grid.maps)));
 }
 
 }  // namespace mcsim::scenario_io

@@ -3,3 +3,6 @@ mcsim_test(scenario_io_test
           study_test.cpp syntax_test.cpp three_d_test.cpp writer_test.cpp xray_test.cpp
           ../../setup/hidden_solids_test.cpp ../../scenario/surface_test.cpp
   LIBRARIES mcsim_scenario_io mcsim_test_files hdf5::hdf5)
+target_sources(scenario_io_test PRIVATE keys_test.cpp)
+# The short names that make rows would clash with those of other tests.
+set_source_files_properties(keys_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

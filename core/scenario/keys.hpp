@@ -1,0 +1,64 @@
+// The table of a scenario's keys: a section for each kind of map, with a row for each of its keys.
+// To add a key, give the section's struct a member and the section a row; see Key.
+#pragma once
+
+#include <array>
+
+#include "core/scenario/key_rows.hpp"
+#include "core/scenario/scenario.hpp"
+
+namespace mcsim::keys {
+
+// Each comment names the struct that the section's keys bind.
+
+// In keys.cpp.
+const Section& scenario();           // Scenario
+const Section& random_numbers();     // Scenario
+const Section& units();              // Scenario
+const Section& until();              // Until
+const Section& eigenvalue();         // Eigenvalue
+const Section& splitting();          // Splitting
+const Section& tally();              // Tally
+const Section& bins();               // Tally
+const Section& axis(AxisKind kind);  // Axis; not for an axis of materials or groups
+const Section& near_pairs();         // None, since the resolved text lists the pairs
+const Section& sweep_range();        // None, since the resolved text lists the values
+
+inline constexpr auto length_names = std::to_array<std::string_view>({"nm", "um", "mm", "cm", "m"});
+
+/// Whether a tally of this score can have this axis.
+bool suits(AxisKind kind, Score score);
+
+// In keys_materials.cpp.
+const Section& material(Particle particle);  // Material
+const Section& phase();                      // Phase
+
+/// The type of the key `materials`.
+Type materials();
+
+// In keys_geometry.cpp.
+const Section& geometry();    // Geometry
+const Section& layer();       // Layer
+const Section& solid();       // Solid
+const Section& boundaries();  // Geometry
+const Section& voxels();      // VoxelGrid
+const Section& maps();        // PropertyMaps
+
+/// Sphere, Box or Cylinder, by its index in Shape. The section's name is its key.
+const Section& shape(std::size_t index);
+/// The rows of those keys, of which a solid or a source has one.
+std::vector<Key> shape_rows();
+
+/// The keys of `boundaries`, by axis and then low or high.
+inline constexpr auto face_names =
+    std::to_array<std::string_view>({"x_min", "x_max", "y_min", "y_max", "z_min", "z_max"});
+
+// In keys_sources.cpp.
+const Section& source();    // Source
+const Section& spectrum();  // Spectrum
+const Section& detector();  // Detector
+
+/// Counts of particles can be far larger than any length.
+inline constexpr Range any_scale{0, 1e100};
+
+}  // namespace mcsim::keys

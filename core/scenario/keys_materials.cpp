@@ -1,0 +1,193 @@
+// The keys of materials, for each particle.
+#include "core/scenario/key_binding.hpp"
+#include "core/scenario/keys.hpp"
+
+namespace mcsim::keys {
+namespace {
+
+Type coefficient() { return quantity(Dimension::inverse_length, not_negative); }
+
+Type phase_names() {
+  return word({"henyey_greenstein", "two_term", "gegenbauer", "rayleigh", "table"});
+}
+
+/// `type` has its words in the order of Phase's alternatives.
+template <class Alternative>
+Types phase_type() {
+  return types(Phase(Alternative{}).index());
+}
+
+const Section& optical_material() {
+  static const Section rows(
+      "optical_material", "Optical material",
+      {key<&Material::optical, &OpticalProperties::mua>("mua", coefficient(),
+                                                        "Absorption coefficient.")
+           .always_written()
+           .per_case(),
+       key<&Material::optical, &OpticalProperties::mus>("mus", coefficient(),
+                                                        "Scattering coefficient.")
+           .excludes({"musp"})
+           .always_written()
+           .per_case(),
+       key<&Material::musp>("musp", coefficient(),
+                            "Reduced scattering coefficient: mus = musp / (1 - g), for g < 1.")
+           .per_case(),
+       key<&Material::optical, &OpticalProperties::g>("g", number({-1, 1}),
+                                                      "Henyey-Greenstein anisotropy.")
+           .always_written()
+           .per_case(),
+       key<&Material::optical, &OpticalProperties::n>("n", number({0.01, 100}), "Refractive index.")
+           .always_written()
+           .per_case(),
+       custom<&Material::phase>("phase",
+                                either({word({"henyey_greenstein", "rayleigh"}), section(phase())}),
+                                "The phase function.")
+           .first_by_default()
+           .written_after("g")});
+  return rows;
+}
+
+Type formula() {
+  Type type = string("a formula");
+  type.may_be_flag = true;  // As NO is.
+  return type;
+}
+
+const Section& xray_material() {
+  static const Section rows(
+      "xray_material", "X-ray material",
+      {custom("formula", formula(), "A chemical formula, such as `H2O`.").at_most_one(),
+       custom("element", either({string("a name"), count(1, heaviest_element)}),
+              "A symbol such as `Pb`, a name such as `lead`, or an atomic number.")
+           .at_most_one(),
+       custom("nist", string("a name"),
+              "One of NIST's compounds, such as `\"Water, Liquid\"`, an element, or an everyday "
+              "name such as `steel`.")
+           .at_most_one(),
+       custom("mass_fractions", map(string("elements"), number(not_negative), 1),
+              "They add up to within 1% of 1 or of 100, and are normalised.")
+           .at_most_one(),
+       custom("density", quantity(Dimension::density, {0, 1e6}),
+              "In g/cm3, whatever the length unit. 0 is a void.")
+           .by_default("the usual one of an element or a named compound")});
+  return rows;
+}
+
+/// A number for one group, or a list for several.
+Type by_group(const Type& value) { return either({value, list(value, 1, max_groups)}); }
+
+Type by_groups(std::string_view name, Type value) {
+  return {.kind = Type::Kind::nested_list,
+          .least = 1,
+          .most = max_groups,
+          .parts = {std::move(value)},
+          .shared_as = name};
+}
+
+Type temperature() {
+  static const std::string pattern = "^" + std::string(number_pattern) + R"(\s*K?$)";
+  Type type = string("a temperature in K", pattern);
+  type.may_be_number = true;
+  return type;
+}
+
+const Section& neutron_material() {
+  const auto cross_sections = [] { return shared("cross_sections", by_group(coefficient())); };
+  static const Section rows(
+      "neutron_material", "Neutron material",
+      {custom("total", cross_sections(), "The macroscopic total cross section of each group."),
+       custom("absorption", cross_sections(), "It includes fission.")
+           .by_default("`total` less `scatter`")
+           .needs({"total"}),
+       custom("scatter", by_groups("moments", quantity(Dimension::inverse_length)),
+              "Legendre moments as `[l][from][to]`, without the factor 2l + 1, or P0 alone as "
+              "`[from][to]`. With one group, a number or `[P0, P1, ...]`.")
+           .needs({"total"})
+           .written_after("chi"),
+       custom("fission", cross_sections(), "It is only checked: it cannot exceed `absorption`.")
+           .needs({"total"}),
+       custom("nu_fission", cross_sections(), "Fission neutrons per unit path; it goes with `chi`.")
+           .needs({"total"}),
+       custom("chi", by_group(number(not_negative)),
+              "The share of fission neutrons born in each group; it goes with `nu_fission`.")
+           .needs({"total"}),
+       custom("multiplicity", by_groups("multiplicities", number({0, max_multiplicity})),
+              "The mean number of neutrons that come out of a scattering, as in (n,2n). It is "
+              "`[from][to]`, or a number with one group. `scatter` counts the collisions, without "
+              "it.")
+           .by_default("1")
+           .needs({"total", "scatter"}),
+       custom("library", path(), "A library in OpenMC's format.")
+           .excludes(
+               {"total", "absorption", "scatter", "fission", "nu_fission", "chi", "multiplicity"}),
+       custom("name", text("a name"), "The entry in the library.")
+           .by_default("the material's own")
+           .needs({"library"}),
+       custom("temperature", temperature(),
+              "It is needed if the library has several, since nothing is interpolated.")
+           .needs({"library"})});
+  return rows;
+}
+
+}  // namespace
+
+const Section& material(Particle particle) {
+  if (particle == Particle::xray) return xray_material();
+  return particle == Particle::neutron ? neutron_material() : optical_material();
+}
+
+// The schema lets optical ones be empty, so that a part of a scenario is valid by itself.
+Type materials() {
+  const Type xray = either({string("a name"), {Type::Kind::null}, section(xray_material())});
+  return {.kind = Type::Kind::by_particle,
+          .parts = {named(section(optical_material()), 0, max_materials),
+                    named(xray, 1, max_xray_materials),
+                    named(section(neutron_material()), 1, max_materials)}};
+}
+
+const Section& phase() {
+  constexpr Range peaked{-0.999, 0.999};
+  constexpr double angle_tolerance = 1e-4;  // For angles that were converted from radians.
+  constexpr std::size_t max_rows = 100'000;
+  static const Section rows(
+      "phase", "Phase function",
+      {custom("type", phase_names(), "The kind of phase function.").selects().required(),
+       key<as<Phase, TwoTerm>, &TwoTerm::g1>("g1", number(peaked),
+                                             "The anisotropy of the first term.")
+           .of_types(phase_type<TwoTerm>())
+           .required(),
+       key<as<Phase, TwoTerm>, &TwoTerm::g2>("g2", number(peaked),
+                                             "The anisotropy of the second term.")
+           .of_types(phase_type<TwoTerm>())
+           .required(),
+       key<as<Phase, TwoTerm>, &TwoTerm::fraction>("fraction", number({0, 1}),
+                                                   "The share of the first term.")
+           .of_types(phase_type<TwoTerm>())
+           .required(),
+       key<as<Phase, Gegenbauer>, &Gegenbauer::g>("g", number(peaked), "The kernel's g.")
+           .of_types(phase_type<Gegenbauer>())
+           .required(),
+       key<as<Phase, Gegenbauer>, &Gegenbauer::alpha>(
+           "alpha", number({.least = -0.5, .most = 20, .excludes_least = true}),
+           "The kernel's alpha.")
+           .of_types(phase_type<Gegenbauer>())
+           .required(),
+       custom("file", path(), "A text table of `angles`, in degrees, and `values`.")
+           .of_types(phase_type<PhaseTable>())
+           .one_of()
+           .excludes({"values"}),
+       custom(
+           "angles",
+           list(quantity(Dimension::angle, {-angle_tolerance, 180 + angle_tolerance}), 2, max_rows),
+           "They rise or fall, and cover 0 to 180 degrees.")
+           .of_types(phase_type<PhaseTable>())
+           .one_of()
+           .needs({"values"}),
+       custom("values", list(number(any_scale), 2, max_rows),
+              "The value at each angle, per solid angle and on any scale.")
+           .of_types(phase_type<PhaseTable>())
+           .needs({"angles"})});
+  return rows;
+}
+
+}  // namespace mcsim::keys

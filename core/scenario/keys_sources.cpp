@@ -1,0 +1,242 @@
+// The keys of sources and detectors. Kernels read these only where a history starts or leaves, so
+// in a shared launch each case has its own.
+#include "core/scenario/key_binding.hpp"
+#include "core/scenario/keys.hpp"
+
+namespace mcsim::keys {
+namespace {
+
+Type extent() { return quantity(Dimension::length, not_negative); }
+
+Key snap_row() {
+  return custom("snap", flag(), "Moves it to the nearest point of the surface.")
+      .first_by_default()
+      .per_case();
+}
+
+/// The keys that a source of any type has, unless its shape says where it is.
+std::vector<Key> common_source_rows() {
+  constexpr Types placed = ~types(SourceType::volume);
+  constexpr Range strengths{.least = 1e-30};
+  constexpr std::uint32_t photons = particles::light | particles::xrays;
+  constexpr std::string_view no_energies =
+      "whose groups have no energies; results are per source neutron";
+  return {
+      key<&Source::type>("type", word<SourceType>(), "The kind of source.")
+          .selects()
+          .always_written()
+          .per_case(),
+      key<&Source::position>(
+          "position", point(),
+          "The centre. On the surface and pointing inward, a source starts just outside it.")
+          .of_types(placed)
+          .always_written()
+          .per_case(),
+      key<&Source::direction>("direction", direction(),
+                              "It has no effect on `isotropic` and `volume`.")
+          .always_written()
+          .per_case(),
+      snap_row().of_types(placed),
+      key<&Source::entry>("entry", word<Entry>(),
+                          "`direct` lets it in with no reflection or refraction.")
+          .only_for(particles::light, "only light is refracted")
+          .in_a_mix(InMix::beside)
+          .always_written()
+          .written_after("groups")
+          .per_case(),
+      key<&Source::flight_in>(
+          "flight_in", word<FlightIn>(),
+          "Its speed from a source in the surroundings to the first face: that of their index, or "
+          "that of a `vacuum`. With `untimed`, time starts at the face.")
+          .only_for(particles::light, "only light is slowed by the surroundings")
+          .in_a_mix(InMix::beside)
+          .written_after("groups")
+          .per_case(),
+      key<&Source::power>("power", quantity(Dimension::power, strengths),
+                          "Scales the tallies to W.")
+          .only_for(photons, no_energies)
+          .excludes({"pulse_energy"})
+          .in_a_mix(InMix::beside)
+          .written_after("groups")
+          .per_case(),
+      key<&Source::pulse_energy>("pulse_energy", quantity(Dimension::energy, strengths),
+                                 "Scales the tallies to J.")
+          .only_for(photons, no_energies)
+          .in_a_mix(InMix::beside)
+          .written_after("groups")
+          .per_case(),
+      custom("energy",
+             quantity(Dimension::photon_energy, {lowest_xray_energy, highest_xray_energy}),
+             "One line. A source needs either this or a `spectrum`.")
+          .only_for(particles::xrays)
+          .nullable()
+          .in_a_mix(InMix::both)
+          .written_after("image")
+          .per_case(),
+      custom("spectrum", either({path(), section(spectrum())}),
+             "A text table of energies and weights, or lines or bins in place.")
+          .only_for(particles::xrays)
+          .nullable()
+          .in_a_mix(InMix::both)
+          .written_after("image")
+          .per_case(),
+      custom("groups", list(number(any_scale), 1, max_groups),
+             "The fraction in each group, fastest first and on any scale.")
+          .by_default("all in group 0")
+          .only_for(particles::neutrons)
+          .nullable()
+          .in_a_mix(InMix::both)
+          .written_after("image")
+          .per_case(),
+      custom<&Source::given_weight>("weight", number(any_scale),
+                                    "Only for a part of a mix: its share, on any scale.")
+          .written_after("mix")
+          .per_case()};
+}
+
+/// The keys that only some types of source have.
+std::vector<Key> typed_source_rows() {
+  using enum SourceType;
+  return {
+      key<&Source::half_angle>("half_angle", quantity(Dimension::angle, {0, 180}),
+                               "From its axis to its edge.")
+          .of_types(types(cone))
+          .required()
+          .per_case(),
+      key<&Source::radius>("radius", extent(), "Of the disk that emits.")
+          .of_types(types(cone, disk, diffuse, fiber))
+          .required(types(disk, fiber))
+          .always_written()
+          .per_case(),
+      key<&Source::waist>("waist", extent(), "The 1/e^2 radius.")
+          .of_types(types(gaussian))
+          .required()
+          .per_case(),
+      key<&Source::na>("na", number(not_negative),
+                       "The numerical aperture: at most the index just behind the source.")
+          .only_for(particles::light, "use a 'cone' and its 'half_angle'")
+          .of_types(types(fiber))
+          .required()
+          .per_case(),
+      key<&Source::distance>(
+          "distance", quantity(Dimension::length, positive),
+          "From the point to the rectangle: at least a twentieth of its longer side.")
+          .of_types(types(collimated))
+          .required()
+          .per_case(),
+      key<&Source::focus>("focus", quantity(Dimension::length, {.or_infinite = true}),
+                          "Aims every ray at the point this far along `direction`. A negative one "
+                          "makes them diverge from a point behind the source.")
+          .of_types(types(disk, gaussian, rectangle, pattern))
+          .always_written()
+          .per_case(),
+      custom("size", list(extent(), 2, 2), "`[width, height]`, across the beam.")
+          .of_types(types(rectangle, pattern, collimated))
+          .one_of(types(rectangle, pattern))
+          .required(types(collimated))
+          .stricter(types(collimated), list(quantity(Dimension::length, positive), 2, 2))
+          .per_case(),
+      custom("edges", list(point(), 2, 2), "The two sides, as vectors.")
+          .of_types(types(rectangle, pattern))
+          .one_of()
+          .per_case(),
+      custom("image", either({path(), list(list(number(not_negative)))}),
+             "The rows of pixels, on any scale, or a `.npy`, `.png` or text file of them.")
+          .of_types(types(pattern))
+          .required()
+          .per_case()};
+}
+
+/// `whole` is the section that they are for, which describes the parts of a mix too.
+std::vector<Key> source_rows(const Section* whole) {
+  std::vector<Key> rows = common_source_rows();
+  for (Key& row : typed_source_rows()) rows.push_back(std::move(row));
+  for (Key& row : shape_rows())
+    rows.push_back(
+        std::move(row).of_types(types(SourceType::volume)).written_after("type").per_case());
+
+  Type part = narrow({.kind = Type::Kind::section, .section = whole}, "mix", {Type::Kind::never});
+  Names of_parts;
+  for (const Key& row : rows) {
+    if (row.in_mix == InMix::beside) part = narrow(part, row.name, {Type::Kind::never});
+    // The others need a `type` anyway.
+    if (row.in_mix == InMix::parts && (row.for_types & types(Source{}.type)) != 0)
+      of_parts.push_back(row.name);
+  }
+  rows.insert(rows.begin(),
+              custom<&Source::mix>("mix", list(part, 1, max_mixed_sources),
+                                   "Each history comes from one of these parts, by `weight`.")
+                  .excludes(of_parts));
+  return rows;
+}
+
+}  // namespace
+
+const Section& source() {
+  static const Section rows("source_keys", "Source", source_rows(&rows));
+  return rows;
+}
+
+const Section& spectrum() {
+  const auto energy = [] { return quantity(Dimension::photon_energy, not_negative); };
+  static const Section rows(
+      "spectrum", "Spectrum",
+      {custom("file", path(), "A text table of energies and weights.")
+           .one_of()
+           .excludes({"weights"}),
+       custom("column", text("a heading"),
+              "That of the weights, which is needed if there are more than two columns.")
+           .needs({"file"}),
+       custom("unit", word({"eV", "keV", "MeV"}), "Of the file's energies.")
+           .by_default("the file's own")
+           .needs({"file"}),
+       custom("kind", word({"bins", "lines"}),
+              "Whether the energies are the centres of bins, or exact lines.")
+           .by_default("by their spacing"),
+       custom("energies", list(energy(), 1, max_spectrum_bins), "Lines, or the centres of bins.")
+           .one_of()
+           .needs({"weights"}),
+       custom("edges", list(energy(), 2, max_spectrum_bins + 1),
+              "The edges of bins: one more than `weights`.")
+           .one_of()
+           .needs({"weights"}),
+       custom("weights", list(number(any_scale), 1, max_spectrum_bins),
+              "The photons in each line or whole bin, on any scale.")});
+  return rows;
+}
+
+const Section& detector() {
+  static const Section rows(
+      "detector", "Detector",
+      {key<&Detector::position>(
+           "position", point(),
+           "The centre of the sphere within which it takes the histories that leave the geometry.")
+           .required()
+           .per_case(),
+       key<&Detector::radius>("radius", quantity(Dimension::length, positive),
+                              "The radius of that sphere.")
+           .required()
+           .per_case(),
+       key<&Detector::na>("na", number(positive),
+                          "It takes only rays whose sine, times the index of the surroundings, is "
+                          "at most this.")
+           .by_default("no limit")
+           .only_for(particles::light, "only light has a numerical aperture")
+           .per_case(),
+       key<&Detector::direction>("direction", direction(),
+                                 "The way that it looks, into the geometry. It takes only what "
+                                 "travels toward it, and `na` is measured from this axis.")
+           .by_default("the normal where a ray leaves")
+           .written_after("position")
+           .per_case(),
+       snap_row().written_after("direction"),
+       custom<&Detector::omnidirectional>(
+           "omnidirectional", flag(),
+           "Without `na`, it takes all that leaves within its sphere, whatever its `direction`.")
+           .by_default("{}, unless `snap` gives it its direction and its sphere does not come out "
+                       "at the far side of the body")
+           .per_case()});
+  return rows;
+}
+
+}  // namespace mcsim::keys
