@@ -54,6 +54,7 @@ std::string limits_text(const keys::Range& range) {
   const std::string least = short_number(range.least), most = short_number(range.most);
   if (has_least && has_most && !range.excludes_least && !range.excludes_most)
     return " from " + least + " to " + most;
+  if (has_least && !has_most && !range.excludes_least) return " of " + least + " or more";
   const std::string low = has_least ? (range.excludes_least ? " above " : " from ") + least : "";
   const std::string high = has_most ? (range.excludes_most ? " below " : " up to ") + most : "";
   return low + (has_least && has_most ? " and" : "") + high;
@@ -155,7 +156,9 @@ class KeyPage {
       case Type::Kind::null: return "`null`";
       case Type::Kind::never: break;
       case Type::Kind::list:
-        if (type.is_direction) return "three numbers, not all zero";
+        if (type.is_direction) return "`[x, y, z]`, of any length but zero";
+        if (type.least == 3 && type.most == 3 && type.item().kind == Type::Kind::number)
+          return "`[x, y, z]`, each " + describe(type.item());
         return "a list" + (lengths_text(type).empty() ? "" : " of" + lengths_text(type)) +
                ", each " + describe(type.item());
       case Type::Kind::nested_list: return describe(type.item()) + ", or nested lists of them";

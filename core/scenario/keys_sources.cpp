@@ -32,8 +32,9 @@ std::vector<Key> common_source_rows() {
           .of_types(placed)
           .always_written()
           .per_case(),
-      key<&Source::direction>("direction", direction(),
-                              "It has no effect on `isotropic` and `volume`.")
+      key<&Source::direction>(
+          "direction", direction(),
+          "The way that it points. It has no effect on `isotropic` and `volume`.")
           .always_written()
           .per_case(),
       snap_row().of_types(placed),

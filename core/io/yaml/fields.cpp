@@ -13,6 +13,13 @@ using keys::Key;
 using keys::max_name_bytes;
 using TypeKind = keys::Type::Kind;
 
+const Node* entry_named(const Node& map, std::string_view key) {
+  for (const Node& entry : map.children) {
+    if (entry.key.size() == key.size() && same_in_any_case(entry.key, key)) return &entry;
+  }
+  return nullptr;
+}
+
 /// An entry may repeat an earlier one only if it was merged in from another map.
 void refuse_repeat(const Node& earlier, const Node& entry) {
   if (earlier.merge_rank != entry.merge_rank) return;
@@ -86,11 +93,8 @@ Fields::Fields(const Node& map, const keys::Section& section, Words valid_keys)
 }
 
 const Node* Fields::find(std::string_view key) const {
-  assert(std::ranges::count(section_.names(), key) == 1);
-  for (const Node& entry : map_.children) {
-    if (same_in_any_case(entry.key, key)) return &entry;
-  }
-  return nullptr;
+  assert(std::ranges::find(section_.names(), key) != section_.names().end());
+  return entry_named(map_, key);
 }
 
 const Node* Fields::find_set(std::string_view key) const {
@@ -126,6 +130,7 @@ void Fields::refuse_both(std::string_view first, std::string_view second) const 
 
 void Fields::refuse_conflicts() const {
   for (const Key& row : section_.rows()) {
+    if (row.excluded.empty() || !entry_named(map_, row.name)) continue;
     for (const std::string_view other : row.excluded) refuse_both(row.name, other);
   }
 }
@@ -147,7 +152,8 @@ std::uint64_t Fields::whole(std::string_view key) const {
 }
 
 const Node* Fields::find_given(const Key& row) const {
-  return row.is_nullable ? find_set(row.name) : find(row.name);
+  const Node* entry = entry_named(map_, row.name);
+  return entry && row.is_nullable && entry->kind == Node::Kind::null ? nullptr : entry;
 }
 
 keys::Value Fields::value_of(std::string_view key, const LengthUnit& unit) const {

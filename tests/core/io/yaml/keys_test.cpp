@@ -23,15 +23,23 @@ using keys::Type;
 constexpr const char* hosts_of_keys[] = {
     R"(
 histories: 100
+batch_size: 1
+materials: {a: {}}
+geometry: {solids: [{material: a, box: {min: [0, 0, 0], max: [1, 1, 1]}}]}
+source: {}
+)",
+    R"(
+histories: 100
+materials: {a: {}}
+geometry: {solids: [{material: a, cylinder: {from: [0, 0, 0], to: [1, 0, 0], radius: 1}}]}
+)",
+    R"(
+histories: 100
 rng: {}
 units: {}
 materials:
   a: {mua: 1, mus: 1}
-  b: {musp: 1, phase: {type: two_term, g1: 0.1, g2: 0.1, fraction: 0.1}}
-  c: {phase: {type: gegenbauer, g: 0.1, alpha: 1}}
-  d: {phase: {type: table, angles: [0, 90, 180], values: [1, 2, 3]}}
-  e: {phase: {type: table, file: one.csv}}
-  f: {phase: {type: rayleigh}}
+  b: {musp: 1}
 geometry: {layers: [{material: a, thickness: 1}]}
 sources:
   a: {type: fiber, radius: 1, na: 0.1, position: [0, 0, -1]}
@@ -92,7 +100,18 @@ materials:
 geometry: {solids: [{material: a, sphere: {center: [0, 0, 0], radius: 1}}]}
 source: {}
 tallies: {a: {score: fluence, bins: {}}}
-eigenvalue: {generations: 10}
+eigenvalue: {generations: 10, inactive: 1}
+)",
+    // Phase functions are slow to read, so they come when few other keys are left to try.
+    R"(
+histories: 100
+materials:
+  b: {phase: {type: two_term, g1: 0.1, g2: 0.1, fraction: 0.1}}
+  c: {phase: {type: gegenbauer, g: 0.1, alpha: 1}}
+  d: {phase: {type: table, angles: [0, 90, 180], values: [1, 2, 3]}}
+  e: {phase: {type: table, file: one.csv}}
+  f: {phase: {type: rayleigh}}
+geometry: {layers: [{material: b, thickness: 1}]}
 )",
     R"(
 histories: 100
@@ -107,6 +126,9 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"a key path", "[0.5]"},
     {"angles", "[0, 60, 180]"},
     {"axes", "[[0, 1, 0], [-1, 0, 0], [0, 0, 1]]"},
+    {"box", "{min: [0, 0, 0], max: [3, 3, 3]}"},
+    {"cylinder", "{from: [0, 0, 0], to: [3, 0, 0], radius: 1}"},
+    {"sphere", "{center: [0, 0, 0], radius: 3}"},
     {"chi", "[0, 1]"},
     {"edges", "[[2, 0, 0], [0, 1, 0]]"},
     {"edges", "[10, 30]"},
@@ -120,6 +142,7 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"image", "[[1, 2]]"},
     {"labels", "{1: a}"},
     {"mass_fractions", "{He: 1}"},
+    {"min", "[-1, 0, 0]"},
     {"multiplicity", "[[2, 1], [1, 1]]"},
     {"nist", "water"},
     {"of", "summary.reflected"},
@@ -178,33 +201,32 @@ class EveryKey : public testing::Test {
   EveryKey() {
     write_file(folder_ / "one.csv", "0,1\n180,1\n");
     write_file(folder_ / "two.csv", "0,1\n180,2\n");
-    write_file(folder_ / "lines.csv", "energy,a,b\n0.02,0,0\n20,1,2\n30,1,1\n");
+    write_file(folder_ / "lines.csv", "energy,a,b\n2,1,2\n3,1,1\n");
     write_file(folder_ / "more_lines.csv", "energy,a\n20,1\n");
     write_file(folder_ / "sweep.csv", "materials.a.g\n0.5\n");
     list_keys(keys::scenario());
   }
 
-  /// Tries the keys of every map in the scenario. An outline opens no volume.
-  void try_scenario(const std::string& text, std::vector<Override> changes = {}) {
-    const scenario_io::Document document(text, folder_ / "in.yaml", changes,
-                                         scenario_io::Detail::outline);
-    const std::optional<Identity> before = identity_with(text, changes);
-    ASSERT_TRUE(before) << text;
-    const Place place{text, std::move(changes), *before, ""};
-    try_map(document.root, keys::scenario(), place);
+  /// Tries the keys of every map in the scenario.
+  void try_scenario(const std::string& text) {
+    text_ = text;
+    root_ = scenario_io::parse_yaml(text, "in.yaml", scenario_io::Origin::file);
+    const Scenario scenario = read_with({});
+    particle_ = scenario.particle;
+    try_map(root_, keys::scenario(), {{}, identity_of(scenario), ""});
   }
 
   std::map<const Key*, std::string> unseen_;
 
  private:
+  /// A map in the scenario, once these changes have been made.
   struct Place {
-    const std::string& text;
     std::vector<Override> changes;
     Identity before;
     std::string path;  ///< Empty, or it ends with a dot.
 
     [[nodiscard]] Place within(const std::string& step) const {
-      return {text, changes, before, path + step + "."};
+      return {changes, before, path + step + "."};
     }
   };
 
@@ -215,14 +237,19 @@ class EveryKey : public testing::Test {
     }
   }
 
-  [[nodiscard]] std::optional<Identity> identity_with(const std::string& text,
-                                                      const std::vector<Override>& changes) const {
+  /// As an outline, which opens no volume. Parsing the text each time would take most of the time.
+  [[nodiscard]] Scenario read_with(const std::vector<Override>& changes) const {
+    if (text_.find("sweep:") != std::string::npos)
+      return parse_scenario(text_, folder_ / "in.yaml", changes);
+    scenario_io::Node root = root_;
+    for (const Override& change : changes) scenario_io::apply_override(root, change);
+    scenario_io::Context context(folder_.path(), scenario_io::Detail::outline);
+    return scenario_io::read_root(root, context);
+  }
+
+  [[nodiscard]] std::optional<Identity> identity_with(const std::vector<Override>& changes) const {
     try {
-      if (text.find("sweep:") != std::string::npos)
-        return identity_of(parse_scenario(text, folder_ / "in.yaml", changes));
-      scenario_io::Document document(text, folder_ / "in.yaml", changes,
-                                     scenario_io::Detail::outline);
-      return identity_of(scenario_io::read_root(document.root, document.context));
+      return identity_of(read_with(changes));
     } catch (const InputError&) {
       return std::nullopt;
     }
@@ -237,23 +264,23 @@ class EveryKey : public testing::Test {
     for (const std::string& value : values) {
       std::vector<Override> changes = place.changes;
       changes.push_back({path, value, "--set"});
-      const std::optional<Identity> after = identity_with(place.text, changes);
+      const std::optional<Identity> after = identity_with(changes);
       if (!after || after->text == place.before.text) continue;
       // A run is extended by raising one of these, and so they alone leave its identity as it is.
       const bool extends = path == "histories" || path == "eigenvalue.generations";
       if (extends && difference(place.before, *after)) continue;  // Some default has moved too.
       EXPECT_EQ(difference(place.before, *after).has_value(), !extends) << path << ": " << value;
       unseen_.erase(&row);
-      if (!value.starts_with("{") || row.type.kind != Type::Kind::section) return;
+      if (row.type.kind != Type::Kind::section) return;
       try_value(scenario_io::parse_yaml(value, "value", scenario_io::Origin::option), row.type,
-                {place.text, changes, *after, path + "."});
+                {changes, *after, path + "."});
     }
   }
 
   /// A key that holds maps shows if any key in them does.
   void try_map(const scenario_io::Node& map, const Section& section, const Place& place) {
     for (const Key& row : section.rows()) {
-      if (unseen_.contains(&row)) try_key(row, place);
+      if (unseen_.contains(&row) && row.suits(particle_)) try_key(row, place);
     }
     for (const scenario_io::Node& entry : map.children) {
       const auto index = scenario_io::find_in_any_case(entry.key, section.names());
@@ -276,26 +303,22 @@ class EveryKey : public testing::Test {
         try_value(child, type.item(), place.within(is_map ? child.key : std::to_string(index)));
       }
     } else if (type.kind == Type::Kind::by_particle) {
-      const auto particle = parse_outline(place.before.text).particle;
-      try_value(node, type.parts[static_cast<std::size_t>(particle)], place);
+      try_value(node, type.parts[static_cast<std::size_t>(particle_)], place);
     } else if (type.kind == Type::Kind::either) {
       for (const Type& form : type.parts) try_value(node, form, place);
     }
   }
 
   ScratchFolder folder_;
+  std::string text_;
+  scenario_io::Node root_;
+  Particle particle_ = Particle::optical;
 };
 
 TEST_F(EveryKey, ChangesTheResolvedTextAndTheIdentity) {
   if (!has_xray_data()) GTEST_SKIP() << "this build has no X-ray data";
   ASSERT_GT(unseen_.size(), 150U);
   for (const char* text : hosts_of_keys) try_scenario(text);
-  for (const char* shape :
-       {"sphere: {center: [0, 0, 0], radius: 2}", "box: {min: [0, 0, 0], max: [2, 2, 2]}",
-        "cylinder: {from: [0, 0, 0], to: [2, 0, 0], radius: 1}"}) {
-    try_scenario(slab_with("layers:\n    - {material: tissue, thickness: 0.2}",
-                           "solids: [{material: tissue, " + std::string(shape) + "}]"));
-  }
   std::set<std::string> names;
   for (const auto& [row, name] : unseen_) names.insert(name);
   // `fission` is only checked. MgxsLibrary tests that a library's values are written.
