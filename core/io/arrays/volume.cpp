@@ -91,7 +91,7 @@ std::optional<std::filesystem::path> other_half(const std::filesystem::path& fil
     for (char& letter : upper)
       letter = letter == '.' ? letter : static_cast<char>(letter - 'a' + 'A');
     for (const std::string& ending : {lower, upper}) {
-      const std::filesystem::path other = stem.string() + ending;
+      std::filesystem::path other = stem.string() + ending;
       if (std::error_code error; std::filesystem::is_regular_file(other, error)) return other;
     }
   }

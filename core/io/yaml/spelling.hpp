@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/io/common/text.hpp"
+#include "core/io/common/reading.hpp"
 
 namespace mcsim::scenario_io {
 

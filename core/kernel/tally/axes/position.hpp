@@ -24,7 +24,7 @@ struct Cartesian {
 
 struct Radius {
   static constexpr AxisInfo info{.name = "r",
-                                 .description = "The distance from the z axis; not with x or y.",
+                                 .description = "The distance from the z axis.",
                                  .rank = 90,
                                  .quantity = AxisInfo::Quantity::length,
                                  .size = AxisInfo::Size::ring_area};

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "core/io/common/reading.hpp"  // IWYU pragma: export
