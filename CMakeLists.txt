@@ -24,6 +24,8 @@ option(MCSIM_WERROR "Treat compiler warnings as errors" OFF)
 # built together. -DCMAKE_UNITY_BUILD=OFF is quicker when editing one file.
 option(CMAKE_UNITY_BUILD "Compile the sources of a target together" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+# A static library need not wait for those that it links, so no core stands idle.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 include(GNUInstallDirs)
 include(cmake/Options.cmake)

@@ -39,6 +39,7 @@ endif()
 target_compile_options(mcsim PRIVATE -O0)
 set_source_files_properties(geometry_facts.cpp rng.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_target_properties(mcsim PROPERTIES
+  UNITY_BUILD_BATCH_SIZE 32
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS mcsim COMPONENT program)

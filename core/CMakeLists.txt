@@ -1,6 +1,14 @@
+# The table of keys is filled once, and would take long to optimise.
+file(GLOB key_sources CONFIGURE_DEPENDS scenario/keys*.cpp)
+add_library(mcsim_keys OBJECT ${key_sources})
+target_link_libraries(mcsim_keys PRIVATE mcsim_options mcsim::rng)
+target_compile_options(mcsim_keys PRIVATE -O0)
+
 # All that describes a run, its tables and its results. X-ray data joins it in cmake/Xray.cmake.
 file(GLOB model_sources CONFIGURE_DEPENDS scenario/*.cpp data/*.cpp setup/*.cpp results/*.cpp)
-add_library(mcsim_model STATIC ${model_sources})
+list(FILTER model_sources EXCLUDE REGEX "/scenario/keys[^/]*$")
+add_library(mcsim_model STATIC ${model_sources} $<TARGET_OBJECTS:mcsim_keys>)
+set_target_properties(mcsim_model PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 target_link_libraries(mcsim_model PUBLIC mcsim_options mcsim::rng)
 
 add_subdirectory(backend)

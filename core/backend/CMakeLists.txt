@@ -12,7 +12,7 @@ add_library(mcsim_backend STATIC
 target_link_libraries(mcsim_backend PUBLIC mcsim_model Threads::Threads ${CMAKE_DL_LIBS})
 
 # One history needs no speed, and this file holds a track for every problem.
-set_source_files_properties(cpu/trace.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(cpu/trace.cpp PROPERTIES COMPILE_OPTIONS "-O0;-DMCSIM_MAY_CALL")
 
 # NVRTC compiles from copies of the kernels' headers that the program carries.
 file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -73,8 +73,8 @@ mcsim_cpu_kernel(scalar optical_kernels)
 mcsim_cpu_kernel(portable kernels.cpp -DMCSIM_VECTOR_LANES=4)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Here only processors without FMA run these two, and calls to fmaf set their speed.
-  target_compile_options(mcsim_kernel_scalar PRIVATE -O1)
-  target_compile_options(mcsim_kernel_portable PRIVATE -O1)
+  target_compile_options(mcsim_kernel_scalar PRIVATE -O1 -DMCSIM_MAY_CALL)
+  target_compile_options(mcsim_kernel_portable PRIVATE -O1 -DMCSIM_MAY_CALL)
   mcsim_cpu_kernel(avx2 kernels.cpp -DMCSIM_VECTOR_LANES=8 -mavx2 -mfma)
   mcsim_cpu_kernel(avx512 optical_kernels -DMCSIM_VECTOR_LANES=16 -mavx512f -mavx512dq -mfma)
 endif()

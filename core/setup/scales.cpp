@@ -47,7 +47,7 @@ double narrowest_cell(const Geometry& geometry) {
   const Box bounds = bounds_of(geometry);
   double width = infinity;
   for (int axis = 0; axis < 3; ++axis) {
-    if (std::ranges::none_of(geometry.boundaries[axis], lets_out))
+    if (!lets_out(geometry.boundaries[axis][0]) && !lets_out(geometry.boundaries[axis][1]))
       width = std::min(width, bounds.max[axis] - bounds.min[axis]);
   }
   return width;

@@ -1,9 +1,15 @@
-add_subdirectory(mcml)
 add_subdirectory(mcx)
 add_subdirectory(mgxs)
 
-add_library(mcsim_translation STATIC translation.cpp)
-target_link_libraries(mcsim_translation PUBLIC mcsim_scenario_io)
-
-add_library(mcsim_input_io STATIC ../input_file.cpp)
-target_link_libraries(mcsim_input_io PUBLIC mcsim_scenario_io PRIVATE mcsim_hdf5 mcsim_mcml mcsim_mcx)
+add_library(mcsim_input_io STATIC
+  ../input_file.cpp
+  mcml/mcml_input.cpp
+  mcml/records.cpp
+  mcx/domain.cpp
+  mcx/mcx_input.cpp
+  mcx/source.cpp
+  mcx/source_rays.cpp
+  translation.cpp)
+target_link_libraries(mcsim_input_io
+  PUBLIC mcsim_scenario_io
+  PRIVATE mcsim_hdf5 mcsim_io_common mcsim_mcx_volume)

@@ -308,7 +308,8 @@ std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t mo
     node.fail_expecting(expected, grouping_advice);
   }
   const auto decimal = take_decimal(text);
-  const auto count = decimal && text.empty() ? to_whole_number(*decimal) : std::nullopt;
+  if (!decimal || !text.empty()) node.fail_expecting(expected);
+  const auto count = to_whole_number(*decimal);
   if (!count || *count < least || *count > most) node.fail_expecting(expected);
   if (node.swept && *count > std::uint64_t{1} << 53) {
     node.fail_expecting("at most 2^53 in a sweep, whose coordinates are doubles");

@@ -2,10 +2,18 @@
 
 // Marks code that kernels share with the host. It is always inlined: an out-of-line copy built
 // for AVX-512 could otherwise be the one that the linker gives to a processor without it.
-#if defined(__CUDACC__) || defined(__HIPCC__)
-#define MCSIM_INLINE __host__ __device__ inline __attribute__((always_inline))
+//
+// Code for the oldest processors has no such danger. Where its speed matters little, it defines
+// MCSIM_MAY_CALL, which builds much sooner.
+#ifdef MCSIM_MAY_CALL
+#define MCSIM_LAMBDA
 #else
-#define MCSIM_INLINE inline __attribute__((always_inline))
+#define MCSIM_LAMBDA __attribute__((always_inline))
+#endif
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define MCSIM_INLINE __host__ __device__ inline MCSIM_LAMBDA
+#else
+#define MCSIM_INLINE inline MCSIM_LAMBDA
 #endif
 
 // Marks long code that is seldom hot and has many callers: on a CPU it is called, which halves the
@@ -19,8 +27,6 @@
 // Marks code for GPU kernels alone. Left to itself, clang calls it, and must then copy the kernel's
 // arguments and the track into slow memory, so that they have addresses.
 #define MCSIM_DEVICE __device__ inline __attribute__((always_inline))
-
-#define MCSIM_LAMBDA __attribute__((always_inline))
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define MCSIM_ON_GPU

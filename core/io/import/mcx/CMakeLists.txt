@@ -12,6 +12,3 @@ if(LibLZMA_FOUND)
 else()
   message(STATUS "liblzma-dev was not found, so MCX arrays packed with lzma will be refused")
 endif()
-
-add_library(mcsim_mcx STATIC domain.cpp mcx_input.cpp source.cpp source_rays.cpp)
-target_link_libraries(mcsim_mcx PUBLIC mcsim_mcx_volume mcsim_translation)
