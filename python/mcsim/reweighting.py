@@ -1,7 +1,7 @@
 """Re-weights detector records to other absorption coefficients."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -51,7 +51,6 @@ def reweight(
     _check_whole(reading, own, power, histories)
     widths = 1.0 if edges is None else np.diff(edges)
     with np.errstate(divide="ignore", invalid="ignore"):
-        # Histories are independent, and a detector takes each at most once.
         mean = sums[0] / histories
         error = np.sqrt(np.maximum(sums[1] / histories - mean**2, 0) / (histories - 1))
     _warn_if_few_count(own, sums.sum(axis=-1, keepdims=True))
@@ -142,7 +141,7 @@ def _time_edges(tree: xr.DataTree, times: bool | ArrayLike) -> Floats | None:
 def _sums(
     stored: xr.Dataset, scenario: Any, changes: Floats, columns: list[int], edges: Floats | None
 ) -> tuple[Floats, Floats]:
-    """Sums of weights and of their squares, by point, source, detector and time.
+    """Sums of the histories' weights and of their squares, by point, source, detector and time.
 
     The first pair is of the weights as recorded, at all times. The second has each trial's.
     """
@@ -150,8 +149,8 @@ def _sums(
     bins = 1 if edges is None else len(edges) - 1
     own = np.zeros((2, np.prod(shape)))
     sums = np.zeros((2, len(changes), np.prod(shape) * bins))
-    for first in range(0, stored.sizes["record"], RECORDS_AT_ONCE):
-        rows = stored.isel(record=slice(first, first + RECORDS_AT_ONCE))
+    for rows in _blocks(stored):
+        history = rows["history"].values
         weight = rows["weight"].values.astype(float)
         point, source, detector = (
             rows[name].values.astype(int) if name in rows else np.zeros(len(weight), int)
@@ -160,21 +159,52 @@ def _sums(
         if point.max() >= shape[0]:
             raise InputError(NOT_WHOLE)
         place = np.ravel_multi_index((point, source, detector), shape)
-        _add(own, place, weight)
+        _adder(history, place)(own, weight)
         if edges is not None:
             # In single precision and with the last edge inside, as the transport bins them.
             time, ends = rows["time"].values, edges.astype(np.float32)
             weight *= (time >= ends[0]) & (time <= ends[-1])
             place = place * bins + np.searchsorted(ends[1:-1], time, side="right")
         paths = rows["paths"].values[:, columns].astype(float)
+        add = _adder(history, place)
         for trial, change in enumerate(changes):
-            _add(sums[:, trial], place, weight * np.exp(-(paths * change[point]).sum(axis=1)))
+            add(sums[:, trial], weight * np.exp(-(paths * change[point]).sum(axis=1)))
     return own.reshape(2, *shape, 1), sums.reshape(2, len(changes), *shape, bins)
 
 
-def _add(sums: Floats, place: NDArray[np.intp], weight: Floats) -> None:
-    sums[0] += np.bincount(place, weight, len(sums[0]))
-    sums[1] += np.bincount(place, weight**2, len(sums[1]))
+def _blocks(stored: xr.Dataset) -> Iterator[xr.Dataset]:
+    """The records, in blocks that fit in memory and never divide a history."""
+    history, first, count = stored["history"], 0, stored.sizes["record"]
+    while first < count:
+        end = min(first + RECORDS_AT_ONCE, count)
+        last = history[end - 1].values
+        while end < count:
+            others = np.flatnonzero(history[end : end + RECORDS_AT_ONCE].values != last)
+            end = end + int(others[0]) if others.size else min(end + RECORDS_AT_ONCE, count)
+            if others.size:
+                break
+        yield stored.isel(record=slice(first, end))
+        first = end
+
+
+def _adder(
+    history: NDArray[np.uint64], place: NDArray[np.intp]
+) -> Callable[[Floats, Floats], None]:
+    """A function that adds these records' weights, and their squares, to the sums of their places.
+
+    The branches of a split history are not independent, so they are added up before squaring.
+    """
+    run = np.cumsum(np.diff(history, prepend=history[:1]) != 0)
+    _, firsts, group = np.unique(
+        run * (place.max() + 1) + place, return_index=True, return_inverse=True
+    )
+
+    def add(sums: Floats, weight: Floats) -> None:
+        total = np.bincount(group, weight)
+        sums[0] += np.bincount(place[firsts], total, len(sums[0]))
+        sums[1] += np.bincount(place[firsts], total**2, len(sums[1]))
+
+    return add
 
 
 def _effective(sums: Floats) -> Floats:

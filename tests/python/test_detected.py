@@ -64,6 +64,18 @@ def test_the_same_mua_gives_the_stored_readings(result_of, scenario, times, tall
     assert ratio.mean() == pytest.approx(1, abs=0.15)
 
 
+def test_the_branches_of_a_history_count_as_one_in_the_error(result_of, monkeypatch):
+    monkeypatch.setattr(reweighting, "RECORDS_AT_ONCE", 7)
+    result = result_of(PLAIN + "splitting: {z: [0.02], importance: [1, 8]}", "-n", "300")
+    table = mcsim.records(result)
+    branches = table[table["detector"] == "near"].groupby("history")["weight"]
+    assert branches.size().max() > 1
+    scores = np.zeros(300)
+    scores[branches.sum().index] = branches.sum()
+    near = mcsim.reweight(result, {"deep": 1}).sel(detector="near")
+    assert near["value_errors"].item() == pytest.approx(scores.std(ddof=1) / 300**0.5, 1e-5)
+
+
 @pytest.mark.parametrize("mua", [0.3, 3])
 def test_another_mua_agrees_with_a_run_at_it(result_of, mua):
     changes = ("--set", f"materials.deep.mua={mua}", "--set", "materials.no.mua=0.5")
