@@ -93,6 +93,7 @@ TEST_F(Limits, CopiesOfAMaterialWithManyGroups) {
   std::string text = "particle: neutron\nhistories: 1\nmaterials:\n  m: &m {total: [" +
                      times(2000, "1, ") + "]}\n";
   for (int copy = 0; copy < 100; ++copy) text += "  m" + std::to_string(copy) + ": *m\n";
+  text += "geometry: {layers: [{material: m, thickness: 1}]}\nsource: {type: pencil}\n";
   expect_refused("groups.yaml", text, "groups.yaml:9: groups x groups x orders");
 }
 

@@ -26,7 +26,7 @@ def keys_in(schema):
 
 def test_every_length_unit_has_the_commands_size(command, tmp_path):
     schema = json.loads(command("schema"))
-    names = schema["properties"]["units"]["properties"]["length"]["enum"]
+    names = schema["definitions"]["units"]["properties"]["length"]["enum"]
     resolved = set()
     for name in names:
         file = tmp_path / "slab.yaml"

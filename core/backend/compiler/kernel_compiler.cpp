@@ -96,8 +96,8 @@ void KernelCache::keep(const KernelRequest& request, const std::string& code) co
   fs::remove(temporary, error);
 }
 
-/// A helper in a session of its own, with none of our terminal, so that neither a signal to the run
-/// nor a reader of the run's output concerns it.
+/// A helper that is detached from our process group and terminal, so that neither a signal to the
+/// run nor a reader of the run's output concerns it.
 class KernelCompiler::HelperProcess {
  public:
   HelperProcess(std::vector<std::string> command, KernelRequest request)

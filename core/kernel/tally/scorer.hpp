@@ -104,7 +104,7 @@ class Scorer {
       const Tallies& tallies = kernel.problem.tallies;
       if (!Known::are_known && (tallies.lists[kind].count == 0 || kernel.uses(feature::replay)))
         return;
-      const Event<Real> event = make_event();
+      Event<Real> event = make_event();  // g++ keeps a const aggregate in memory.
       for_each_tally<Kind>(
           tallies, [&](const TallyForm& form, const TallyView& tally, auto held_in) MCSIM_LAMBDA {
             score_one<Kind, decltype(held_in)::value>(form, tally, kernel.sink, mask, event);
@@ -210,12 +210,14 @@ class Scorer {
 
   template <EventKind Kind, std::uint32_t Register, class Sink>
   MCSIM_INLINE void score_one(const TallyForm& form, const TallyView& tally, Sink& sink,
-                              Mask<Real> mask, Event<Real> event) {
+                              Mask<Real> mask, Event<Real>& event) {
+    const Real weight = event.weight;
     if (Description::particle == Particle::xray && form.counts_particles)
       event.weight = event.particles;
     Real amount{};
     Scores::visit<candidates<Kind>>(
         form.score, [&](auto row) MCSIM_LAMBDA { amount = decltype(row)::of(event); });
+    event.weight = weight;
     if constexpr (Kind == EventKind::flight) {
       score_along<Register>(form, tally, sink, mask, event, amount);
     } else {

@@ -123,7 +123,16 @@ class BinFinder {
       found.add_even(tally.filters[2], at.point.z);
       if (form.filter_count == 4) found.add_even(tally.filters[3], at.time);
     } else {
-      found = by_each_filter<Real>(form, tally, mask, at);
+      // Copying by members leaves `at` in registers, for the layouts above.
+      Coordinates<Real> copy{{at.point.x, at.point.y, at.point.z},
+                             {at.direction.x, at.direction.y, at.direction.z},
+                             at.time,
+                             at.energy,
+                             at.medium,
+                             at.collisions};
+      const auto [bin, inside] = by_each_filter<Real>(form, tally, mask, copy);
+      found.bin = bin;
+      found.inside = inside;
     }
     return found;
   }
@@ -133,7 +142,7 @@ class BinFinder {
 
   template <class Real>
   static MCSIM_APART FoundBin<Real> by_each_filter(const TallyForm& form, const TallyView& tally,
-                                                   Mask<Real> mask, Coordinates<Real> at) {
+                                                   Mask<Real> mask, Coordinates<Real>& at) {
     FoundBin<Real> found{splat<Word<Real>>(tally.first_bin), mask};
     if (form.is_framed) {
       const auto& [origin, x, y, z] = *tally.frame;
