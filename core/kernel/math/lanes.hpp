@@ -115,14 +115,17 @@ MCSIM_INLINE void set_members(Mask<Real> mask, Record& target, const Record& val
   if constexpr (lane_count<Real> == 1) {
     if (mask) target = value;
   } else {
-    struct Members {
-      Word<Real> of[sizeof(Record) / sizeof(Real)];
-    };
-    auto members = bits_as<Members>(target);
-    const auto values = bits_as<Members>(value);
-    for (unsigned i = 0; i < sizeof(Record) / sizeof(Real); ++i)
-      set(mask, members.of[i], values.of[i]);
-    target = bits_as<Record>(members);
+    // One at a time and at constant offsets, since g++ takes a whole record through memory.
+    for_each_constant<sizeof(Record) / sizeof(Real)>([&](auto member) MCSIM_LAMBDA {
+      constexpr auto offset = decltype(member)::value * sizeof(Real);
+      char* const place = reinterpret_cast<char*>(&target) + offset;
+      Word<Real> word;
+      Word<Real> given;
+      __builtin_memcpy(&word, place, sizeof(Real));
+      __builtin_memcpy(&given, reinterpret_cast<const char*>(&value) + offset, sizeof(Real));
+      set(mask, word, given);
+      __builtin_memcpy(place, &word, sizeof(Real));
+    });
   }
 }
 

@@ -47,8 +47,9 @@ MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, bool is_mixed
     return emission;
   };
   const auto emit_from_part = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
-    const Emission<Real> emission = emit_from(beam, chosen);
-    return beam.distant != nullptr ? flown_in<Real>(*beam.distant, chosen, emission) : emission;
+    Emission<Real> emission = emit_from(beam, chosen);
+    if (beam.distant != nullptr) emission = flown_in<Real>(*beam.distant, chosen, emission);
+    return emission;
   };
   const auto choose = [&]() MCSIM_LAMBDA {
     return find_interval(mask, mix.starts, mix.count, to_uniform<Real>(draw(mask).x));

@@ -54,16 +54,12 @@ class XoshiroStream {
   /// low bits, so other engines draw a word for it.
   template <int Count, bool HasAzimuth = false>
   MCSIM_INLINE Vec3<Word<Real>> draw(const Streams& /*streams*/, Mask<Real> mask) {
-    rng::Block<Word<Real>> state{state_.x, state_.y, state_.z, state_.w};
+    rng::Block<Word<Real>> state = state_;
     Vec3<Word<Real>> words{rng::xoshiro_next(state), {}, {}};
     if constexpr (Count > 1 && !HasAzimuth) words.y = rng::xoshiro_next(state);
     if constexpr (Count > 2) words.z = rng::xoshiro_next(state);
     if constexpr (HasAzimuth) words.y = (words.x << 16) + words.z;
-    // One by one, since g++ would take the whole block through memory.
-    set(mask, state_.x, state.x);
-    set(mask, state_.y, state.y);
-    set(mask, state_.z, state.z);
-    set(mask, state_.w, state.w);
+    set_members<Real>(mask, state_, state);
     return words;
   }
 
