@@ -173,7 +173,9 @@ TEST_P(KernelsOfAScenario, GiveTheBitsOfTheGeneralOnes) {
       options.kernel = KernelPolicy::compiled;
       const Result compiled = simulate(scenario, options);
       EXPECT_TRUE(same_bits(general, compiled)) << name << ", " << word_for(math);
-      EXPECT_EQ(checksum_of(compiled) == checksum, math == MathMode::portable) << name;
+      // Fast math may give the same sums too, where no score depends on a length.
+      EXPECT_TRUE(math == MathMode::fast || checksum_of(compiled) == checksum) << name;
+      EXPECT_EQ(compiled.hardware.math, math) << name;
       EXPECT_EQ(general.hardware.kernel, KernelKind::general);
       EXPECT_EQ(compiled.hardware.kernel,
                 scenario.engine == "mt19937" ? KernelKind::general : KernelKind::compiled);
