@@ -116,6 +116,7 @@ std::vector<Key> shape_rows() {
   constexpr std::array<const char*, std::variant_size_v<Shape>> sentences{
       "A sphere.", "A box along the axes.", "A cylinder with flat ends."};
   std::vector<Key> rows;
+  rows.reserve(sentences.size());
   for (std::size_t index = 0; index < sentences.size(); ++index)
     rows.push_back(custom(shape(index).name, section(shape(index)), sentences[index]).one_of());
   return rows;
