@@ -177,12 +177,8 @@ def _blocks(stored: xr.Dataset) -> Iterator[xr.Dataset]:
     history, first, count = stored["history"], 0, stored.sizes["record"]
     while first < count:
         end = min(first + RECORDS_AT_ONCE, count)
-        last = history[end - 1].values
-        while end < count:
-            others = np.flatnonzero(history[end : end + RECORDS_AT_ONCE].values != last)
-            end = end + int(others[0]) if others.size else min(end + RECORDS_AT_ONCE, count)
-            if others.size:
-                break
+        while end < count and history[end].values == history[end - 1].values:
+            end += 1
         yield stored.isel(record=slice(first, end))
         first = end
 
