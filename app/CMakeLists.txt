@@ -24,6 +24,7 @@ add_executable(mcsim
   show.cpp
   signals.cpp
   tasks.cpp
+  steering_warnings.cpp
   text.cpp)
 include(Embedded.cmake)
 target_link_libraries(mcsim PRIVATE

@@ -9,6 +9,7 @@
 #include "core/kernel/tally/summary.hpp"
 #include "core/results/statistics.hpp"
 #include "core/run/checks.hpp"
+#include "core/scenario/steering.hpp"
 
 namespace mcsim::app {
 namespace {
@@ -18,7 +19,7 @@ double dark_detectors(const CaseResult& result) {
   const auto is_all = [](const Watched& watched) {
     return watched.name == "detectors" && !watched.detector;
   };
-  if (std::ranges::none_of(result.scenario.until.value().of, is_all)) return 0;
+  if (std::ranges::none_of(until_of_case(result.scenario).of, is_all)) return 0;
   const Output& readings = result.outputs.tallies[result.scenario.tallies.size()];
   double dark = 0;
   for (std::uint64_t bin = 0; bin < readings.bins; ++bin)
@@ -28,12 +29,14 @@ double dark_detectors(const CaseResult& result) {
 
 }  // namespace
 
-void CaseWarnings::Worst::add(std::uint64_t case_number, double its_amount) {
+void CaseWarnings::Worst::add(std::uint64_t case_number, double its_amount,
+                              const std::string& its_detail) {
   if (its_amount <= 0) return;
   ++cases;
   if (its_amount <= amount) return;
   amount = its_amount;
   number = case_number;
+  detail = its_detail;
 }
 
 std::string CaseWarnings::where(const Worst& worst) const {
@@ -50,18 +53,24 @@ void CaseWarnings::look_at(const CaseResult& result) {
   if (std::isinf(result.scenario.cutoff.time))
     cut_off_.add(result.number, weight_in(summary::cut_off));
   lost_.add(result.number, weight_in(summary::lost));
-  if (const auto& splitting = result.scenario.splitting) look_at_splitting(result, *splitting);
+  if (is_steered(result.scenario)) {
+    look_at_steering(result);
+  } else if (const auto& splitting = result.scenario.splitting) {
+    look_at_splitting(result, *splitting);
+  } else if (!result.scenario.eigenvalue) {
+    look_for_gain(result);
+  }
   if (result.converged) {
     ++converged_;
     dark_.add(result.number, dark_detectors(result));
-  } else if (const std::optional<Until>& until = result.scenario.until) {
-    unconverged_.add(result.number, watched_error(*until, result.outputs, result.sums));
+  } else if (result.scenario.until) {
+    unconverged_.add(result.number,
+                     watched_error(until_of_case(result.scenario), result.outputs, result.sums));
   }
 }
 
 void CaseWarnings::look_at_splitting(const CaseResult& result, const Splitting& splitting) {
   capped_splits_.add(result.number, estimate_bin(result.sums, result.outputs.summary.back()).value);
-  if (splitting.importance.empty()) return;
   const double span =
       std::ranges::max(splitting.importance) / std::ranges::min(splitting.importance);
   importance_.add(result.number, span);
@@ -75,6 +84,7 @@ void CaseWarnings::look_at_splitting(const CaseResult& result, const Splitting& 
 void CaseWarnings::log(const std::vector<LostHistory>& lost) const {
   log_endings(lost);
   log_splitting();
+  log_steering();
   log_convergence();
 }
 

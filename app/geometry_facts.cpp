@@ -310,31 +310,6 @@ bool misses(const Source& source, const Geometry& geometry) {
   return clearance(low) > 0 && clearance(high) > 0;
 }
 
-Point shielding_around(const Scenario& scenario, const Point& point) {
-  constexpr int steps = 1024;
-  std::vector<double> rates;
-  rates.reserve(scenario.materials.size());
-  for (const Material& material : scenario.materials)
-    rates.push_back(typical_rates(scenario, material).collision);
-  const Box bounds = bounds_of(scenario.geometry);
-  const auto own = material_inside(scenario.geometry, point);
-  Point most{};
-  for (const Side side : all_sides) {
-    const int axis = side.axis;
-    const double from = std::clamp(point[axis], bounds.min[axis], bounds.max[axis]);
-    const double step = ((side.high ? bounds.max : bounds.min)[axis] - from) / steps;
-    double depth = 0;
-    Point at = point;
-    for (int i = 0; i < steps; ++i) {
-      at[axis] = from + (i + 0.5) * step;
-      const auto material = material_inside(scenario.geometry, at);
-      if (material && material != own) depth += rates[*material] * std::abs(step);
-    }
-    most[axis] = std::max(most[axis], depth);
-  }
-  return most;
-}
-
 double boxes_on_a_line(const SolidSet& set) {
   // A random line meets a convex body in proportion to its surface area.
   const Box world = bounds_of(set.solids.front().shape);

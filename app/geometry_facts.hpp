@@ -54,10 +54,6 @@ bool has_face_across_z(const Geometry& geometry);
 /// Whether it is certain that no ray of a source, which is no mix, meets the geometry.
 bool misses(const Source& source, const Geometry& geometry);
 
-/// Along x, y and z: the most mean free paths, in either direction, that lie between a point and
-/// the edge of a finite geometry. The material at the point itself does not count.
-Point shielding_around(const Scenario& scenario, const Point& point);
-
 /// The mean number of solids whose bounding boxes a line through the world crosses.
 double boxes_on_a_line(const SolidSet& set);
 

@@ -12,6 +12,7 @@
 #include "core/io/result_file.hpp"
 #include "core/io/tally_reader.hpp"
 #include "core/kernel/tally/summary.hpp"
+#include "core/scenario/steering.hpp"
 
 namespace mcsim::app {
 namespace {
@@ -142,6 +143,7 @@ class ResultReview {
       std::string name = key;
       if (parts.kind == TallyParts::by_material) name += " (" + study_.materials[part].name + ")";
       if (parts.kind == TallyParts::by_place) name += " (" + place_name(tally, part) + ")";
+      if (parts.kind == TallyParts::by_point) name += fmt::format(" (at {})", part);
       (hits[part] == 0 ? unhit_ : barely_hit_).add(number, name);
     }
   }
@@ -149,6 +151,7 @@ class ResultReview {
   static bool can_score_in(const PointMaterials& materials, const Tally& tally,
                            const TallyParts& parts, std::uint64_t part) {
     if (parts.kind == TallyParts::by_material) return materials.scoring(tally)[part];
+    if (parts.kind == TallyParts::by_point) return materials.scatters;
     // Where nothing scatters, a place beside the beam is truly dark.
     const bool is_depth = tally.axes.back().kind == AxisKind::z &&
                           std::holds_alternative<LayerStack>(materials.scenario.geometry.shape);
@@ -231,12 +234,11 @@ class ResultReview {
     }
   }
 
-  [[nodiscard]] std::string remedy_for_tallies() const {
-    std::string remedy = "Run more `histories`, or score over a larger region";
+  [[nodiscard]] std::string with_steering(const std::string& remedy) const {
     if (study_.eigenvalue) return remedy;
-    if (!study_.splitting) return remedy + "; `splitting` helps through a shield along z";
-    if (std::holds_alternative<LayerStack>(study_.geometry.shape)) return remedy;
-    return remedy + "; `splitting` steers only along z";
+    return remedy + (is_steered(study_)
+                         ? "; `splitting: {toward: [...]}` steers histories to it alone"
+                         : "; `splitting: auto` steers histories to faint results");
   }
 
   void log() const {
@@ -251,9 +253,12 @@ class ResultReview {
         "and the bins, or use `detectors`");
     const std::string not_zero = "The 0 +/- 0 there is no evidence that the true value is small. ";
     const std::string few = "very few hits, so neither the value nor its error can be trusted";
-    unhit_.log(study_, "no hits", not_zero + remedy_for_tallies());
-    barely_hit_.log(study_, few, remedy_for_tallies());
-    const std::string remedy = "Run more `histories`, or check `position` and widen `radius`";
+    const std::string for_tallies =
+        with_steering("Run more `histories`, or score over a larger region");
+    unhit_.log(study_, "no hits", not_zero + for_tallies);
+    barely_hit_.log(study_, few, for_tallies);
+    const std::string remedy =
+        with_steering("Run more `histories`, or check `position` and widen `radius`");
     dark_.log(study_, sources_ > 1 ? "no hits from any source" : "no hits", not_zero + remedy);
     dim_.log(study_, few, remedy);
     unread_.log(study_, "no detector had more than a very few hits from it",

@@ -101,6 +101,8 @@ class Runner {
       const ResultOverview overview = read_overview(store.path());
       if (overview.provenance.lost_records > 0) warn_of_flaws(store.path(), overview);
       warn_of_result(task.study, store.path());
+      if (const double seconds = outcome.effort.search_seconds; seconds > 0)
+        log_note(fmt::format("finding the importance took {:.2g} s", seconds));
       std::cout << format_results(overview);
       if (outcome.histories > 0)
         std::cout << format_throughput(outcome.histories, outcome.effort.transport_seconds) << '\n';

@@ -12,6 +12,7 @@
 #include "app/text.hpp"
 #include "app/warnings.hpp"
 #include "core/scenario/study.hpp"
+#include "core/setup/fine_features.hpp"
 #include "core/setup/frame.hpp"
 
 namespace mcsim::app {
@@ -31,12 +32,6 @@ std::vector<std::pair<std::string, const Source*>> emitters_of(const Scenario& s
     if (mix[part].weight > 0) parts.emplace_back(fmt::format("{}.mix.{}", key, part), &mix[part]);
   }
   return parts;
-}
-
-Point centre_of(const Source& source) {
-  if (!source.shape) return source.position;
-  const Box box = bounds_of(*source.shape);
-  return (box.min + box.max) * 0.5;
 }
 
 std::string point_text(const Point& point) {
@@ -101,6 +96,30 @@ Messages exits_with_no_face(const Scenario& scenario) {
                "reflectance and transmittance take only what leaves by a flat face toward -z or "
                "+z. The first of geometry.solids has none, so they read 0 however much leaves. "
                "Use `detectors` on a curved surface, or `escaped` in the summary for the total");
+}
+
+/// Whether the fluence of this source is infinite at the point.
+bool is_singular_at(const Source& source, const Point& point) {
+  if (spot_of(source).radius > 0) return false;
+  const Point offset = point - source.position;
+  const double rounding = 1e-6 * (length_of(point) + length_of(source.position));
+  if (source.type != SourceType::pencil) return length_of(offset) <= rounding;
+  const Point axis = normalised(source.direction);
+  return dot(offset, axis) >= -rounding && length_of(cross(offset, axis)) <= rounding;
+}
+
+Messages points_on_sources(const Scenario& scenario) {
+  const auto has_such_point = [&](const Tally& tally) {
+    return std::ranges::any_of(tally.at, [&](const Point& point) {
+      return !emitters_that(scenario, [&](const Source& source) {
+                return is_singular_at(source, point);
+              }).empty();
+    });
+  };
+  return about(tallies_that(scenario, has_such_point),
+               "a point lies on a pencil beam or at a point source, where the true fluence is "
+               "infinite, so its value means nothing. Move the point, or give the source a width, "
+               "as `type: disk` has");
 }
 
 Messages buried_detectors(const Scenario& scenario) {
@@ -169,29 +188,6 @@ Messages sources_in_cavities(const Scenario& scenario, GeometryFacts& facts) {
   return about(emitters_that(scenario, is_enclosed),
                "it lies in a closed `null` cavity, so all that comes back from the walls is lost. "
                "Fill the cavity with a material");
-}
-
-/// A beam goes the way that it points. From any other source, the way that matters is through the
-/// thickest shield.
-bool heads_across_z(const Scenario& scenario, const Source& source) {
-  if (source.type != SourceType::isotropic && source.type != SourceType::volume)
-    return std::abs(normalised(source.direction)[2]) < 0.5;
-  const Point depths = shielding_around(scenario, centre_of(source));
-  return std::max(depths[0], depths[1]) > 2 * depths[2] + 1;
-}
-
-Messages splitting_across_z(const Scenario& scenario) {
-  if (!scenario.splitting || !scenario.splitting->automatic ||
-      std::holds_alternative<LayerStack>(scenario.geometry.shape))
-    return {};
-  const auto emitters = emitters_of(scenario);
-  const auto strongest =
-      std::ranges::max(emitters, {}, [](const auto& emitter) { return emitter.second->weight; });
-  if (!heads_across_z(scenario, *strongest.second)) return {};
-  return {
-      "splitting: `auto` steers only along z, but the beam or the way through the shield runs "
-      "across it. The result is unbiased, but no less noisy. Turn the scenario so that this way "
-      "is z"};
 }
 
 Messages cluttered_solids(const Scenario& scenario) {
@@ -291,10 +287,10 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
       {Check::each_point, buried_detectors},
       {Check::each_point, apertures_on_steps},
       {Check::each_source, fibres_on_steps},
+      {Check::each_source, points_on_sources},
       {Check::each_point, exits_with_no_face},
       {Check::each_point, jacobians_by_time},
       {Check::each_point, false_pulse_heights},
-      {Check::each_source, splitting_across_z},
       {Check::each_point, cluttered_solids},
   };
 }

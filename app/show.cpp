@@ -80,6 +80,7 @@ Json to_json(const Provenance& run) {
   json["backend"] = run.backend;
   json["device"] = run.device;
   json["transport_seconds"] = run.transport_seconds;
+  if (run.search_seconds > 0) json["search_seconds"] = run.search_seconds;
   return json;
 }
 

@@ -75,12 +75,19 @@ struct PointMaterials {
   bool scatters = false;
 };
 
-/// The parts of a tally that each need hits: its materials, or its places if it has few, or else
-/// the whole. Bins of time, energy, group and angle are added up, since any may be truly empty.
+/// The parts of a tally that each need hits: its points, its materials, or its places if it has
+/// few, or else the whole. Bins of time, energy, group and angle are added up, since any may be
+/// truly empty.
 struct TallyParts {
-  enum Kind { whole, by_material, by_place };
+  enum Kind { whole, by_material, by_place, by_point };
 
   TallyParts(const Tally& tally, Particle particle) {
+    if (!tally.at.empty()) {
+      kind = by_point;
+      count = tally.at.size();
+      stride = static_cast<std::uint64_t>(tally.bins()) / count;
+      return;
+    }
     std::uint64_t places = 1, spatial_axes = 0, after = 1;
     for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
       if (axis->kind == AxisKind::material && !is_of_exits(tally)) {

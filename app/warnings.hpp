@@ -42,12 +42,16 @@ class CaseWarnings {
   struct Worst {
     std::uint64_t cases = 0, number = 0;
     double amount = 0;
+    std::string detail;
 
-    void add(std::uint64_t case_number, double its_amount);
+    void add(std::uint64_t case_number, double its_amount, const std::string& its_detail = {});
   };
   [[nodiscard]] std::string where(const Worst& worst) const;
 
   void look_at_splitting(const CaseResult& result, const Splitting& splitting);
+  void look_at_steering(const CaseResult& result);
+  void look_for_gain(const CaseResult& result);
+  void log_steering() const;
   void log_endings(const std::vector<LostHistory>& lost) const;
   void log_splitting() const;
   void log_convergence() const;
@@ -55,6 +59,7 @@ class CaseWarnings {
   const Scenario& study_;
   Worst cut_off_, lost_;
   Worst capped_splits_, importance_, too_faint_;
+  Worst held_back_, carried_by_few_, rarely_reached_;
   Worst unconverged_, dark_;
   std::uint64_t converged_ = 0;
 };

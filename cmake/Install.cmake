@@ -9,7 +9,7 @@ if(MCSIM_STATIC)
 endif()
 
 # It is shared so that its users need not find HDF5, yaml-cpp, MPI or a GPU's runtime themselves.
-set(parts mcsim_model mcsim_backend mcsim_run
+set(parts mcsim_model mcsim_importance mcsim_backend mcsim_run
   mcsim_scenario_io mcsim_input_io mcsim_result_io)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")

@@ -11,11 +11,17 @@ add_library(mcsim_model STATIC ${model_sources} $<TARGET_OBJECTS:mcsim_keys>)
 set_target_properties(mcsim_model PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 target_link_libraries(mcsim_model PUBLIC mcsim_options mcsim::rng)
 
+# The search for an importance, whose sweeps the compiler must turn into vector code.
+file(GLOB importance_sources CONFIGURE_DEPENDS importance/*.cpp)
+add_library(mcsim_importance STATIC ${importance_sources})
+target_link_libraries(mcsim_importance PUBLIC mcsim_model Threads::Threads)
+target_compile_options(mcsim_importance PRIVATE -O3 -DMCSIM_MAY_CALL)
+
 add_subdirectory(backend)
 
 file(GLOB run_sources CONFIGURE_DEPENDS run/*.cpp)
 add_library(mcsim_run STATIC ${run_sources})
-target_link_libraries(mcsim_run PUBLIC mcsim_backend)
+target_link_libraries(mcsim_run PUBLIC mcsim_backend mcsim_importance)
 if(TARGET MPI::MPI_C)
   target_link_libraries(mcsim_run PRIVATE MPI::MPI_C)
   set_source_files_properties(run/cluster.cpp

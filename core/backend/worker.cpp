@@ -5,6 +5,7 @@
 
 #include "core/backend/cpu/cpu_worker.hpp"
 #include "core/backend/gpu/gpu_worker.hpp"
+#include "core/scenario/steering.hpp"
 
 namespace mcsim {
 
@@ -12,7 +13,8 @@ Worker::Worker(Workload& workload, std::uint64_t slot_bytes)
     : workload_(workload),
       cases_(static_cast<std::uint32_t>(workload.scenarios.size())),
       bins_(static_cast<std::uint32_t>(cases_ * workload.outputs.front().bins)) {
-  constexpr std::uint64_t most_slots = 4096;
+  // A steered run has small batches, and its launches must be long beside its deepest history.
+  const std::uint64_t most_slots = is_steered(scenario()) ? 32'768 : 4096;
   const std::uint64_t batches =
       scenario().eigenvalue ? 1 : (scenario().histories - 1) / scenario().batch_size + 1;
   const std::uint64_t fitting = std::min(slot_bytes / sizeof(std::int64_t), max_bins) / bins_;

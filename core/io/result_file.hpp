@@ -40,6 +40,7 @@ struct Provenance {
   int oldest_stream_version = 0;
   std::uint64_t lost_records = 0;  ///< They were in parts that could not be saved.
   KernelKind kernel = KernelKind::none;
+  double search_seconds = 0;  ///< For the importances of a steered run.
 };
 
 struct SummaryEntry {

@@ -16,12 +16,15 @@ struct CaseResult {
   Sums sums;
   bool converged = false;  ///< It has met `until`, and needs no more histories.
   FissionChain chain{};    ///< It is saved and loaded with the sums.
+  /// In a steered run, the histories at which `until` next looks; 0 before its first look.
+  std::uint64_t next_check = 0;
 };
 
 /// Which histories of a case have been run. This is known without reading its sums.
 struct CaseProgress {
   std::vector<HistoryRange> done;
   bool converged = false;
+  std::uint64_t next_check = 0;  ///< As in CaseResult.
 };
 
 /// The place where a study's finished work is kept, in memory or on disk.

@@ -41,7 +41,7 @@ struct RecordBlock {
 };
 
 /// Rises whenever the bits that a seed gives change.
-inline constexpr int stream_version = 4;
+inline constexpr int stream_version = 5;
 
 enum class MathMode { fast, portable };
 constexpr auto words(MathMode /*tag*/) {
@@ -78,6 +78,7 @@ struct Hardware {
 struct Effort {
   Hardware hardware;
   double transport_seconds = 0;
+  double search_seconds = 0;  ///< For importances.
 };
 
 /// The whole result of a scenario that is no study. It holds exact sums, and the functions of

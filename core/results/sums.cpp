@@ -53,6 +53,14 @@ void Sums::add_to_batch(std::uint64_t number, PartialBatch batch) {
   partial.erase(number);
 }
 
+void Sums::add(Sums other) {
+  for (std::size_t entry = 0; entry < moments.size(); ++entry) {
+    if (!other.moments[entry].empty()) moments[entry].add(other.moments[entry]);
+  }
+  for (const HistoryRange& range : other.done) mark_done(range);
+  for (auto& [number, batch] : other.partial) add_to_batch(number, std::move(batch));
+}
+
 void Sums::add_products(const std::int64_t* scores, std::uint64_t first, std::uint64_t end) {
   for (const Ratio& ratio : ratios) {
     const std::int64_t denominator = scores[ratio.denominator];

@@ -58,6 +58,9 @@ struct Sums {
   /// Adds `batch` to batch `number`, and squares that if it is now whole. `done` is left as it is.
   void add_to_batch(std::uint64_t number, PartialBatch batch);
 
+  /// Adds sums of the same layout, and of other histories.
+  void add(Sums other);
+
   /// Adds the products of one whole batch's scores, for the bins from `first` up to `end`.
   void add_products(const std::int64_t* scores, std::uint64_t first, std::uint64_t end);
 

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-#include "core/run/pilot.hpp"
+#include "core/importance/search.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/masses.hpp"

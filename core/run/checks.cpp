@@ -110,6 +110,19 @@ std::uint64_t next_check(const Scenario& scenario, std::uint64_t done) {
   return std::min(batches * scenario.batch_size, scenario.histories);
 }
 
+std::uint64_t first_check(const Scenario& scenario) { return fewest_batches * scenario.batch_size; }
+
+std::uint64_t planned_check(const Scenario& scenario, std::uint64_t done, double excess) {
+  const double needed = excess * excess;
+  // An error from few histories is rough, so a long way is gone in two steps.
+  double growth = needed > 12 ? std::min(needed / 3, 64.0) : std::max(1.03 * needed, 1.06);
+  if (excess == infinity) growth = 4;
+  const double batches =
+      std::ceil(static_cast<double>(done) * growth / static_cast<double>(scenario.batch_size));
+  return static_cast<std::uint64_t>(std::min(batches, static_cast<double>(max_batches))) *
+         scenario.batch_size;
+}
+
 double watched_error(const Until& until, const Outputs& outputs, const Sums& sums) {
   if (sums.whole_batches() < fewest_batches / 2) return infinity;
   double worst = 0;

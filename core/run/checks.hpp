@@ -18,6 +18,14 @@ void check_balance(const Scenario& scenario, const Outputs& outputs, const Sums&
 /// was scheduled.
 std::uint64_t next_check(const Scenario& scenario, std::uint64_t done);
 
+/// The first of those counts, whatever the cap on histories.
+std::uint64_t first_check(const Scenario& scenario);
+
+/// A steered case waits for its deepest history at each check, so it makes few: each where the last
+/// says that the error will be met. That one was at `done` histories, and found `excess` times the
+/// error that is wanted.
+std::uint64_t planned_check(const Scenario& scenario, std::uint64_t done, double excess);
+
 /// The largest relative error among the bins that `until` watches; infinite if anything that it
 /// watches has no score, or there are too few batches to tell.
 double watched_error(const Until& until, const Outputs& outputs, const Sums& sums);

@@ -6,11 +6,15 @@
 #include "core/run/case_queue.hpp"
 #include "core/run/checks.hpp"
 #include "core/run/criticality.hpp"
+#include "core/scenario/steering.hpp"
 
 namespace mcsim {
 
 Job::Job(std::vector<CaseResult> open_cases, Shard shard)
-    : shard_(shard), converged_(open_cases.size()), chain_(std::move(open_cases.front().chain)) {
+    : shard_(shard),
+      converged_(open_cases.size()),
+      next_check_(open_cases.front().next_check),
+      chain_(std::move(open_cases.front().chain)) {
   for (const CaseResult& one : open_cases) cases.push_back(one.number);
   workload = join_cases(std::move(open_cases));
   moments = workload->sums.moments.size();
@@ -27,7 +31,9 @@ void Job::start_stage(std::uint64_t least) {
     children_.resize(stage_.size());
     k_sum_before_ = k_sum(workload->sums);
   } else if (scenario().until) {
-    stage_ = {0, next_check(scenario(), least)};
+    const bool is_planned = is_steered(scenario()) && next_check_ >= least && next_check_ > 0;
+    stage_ = {0, is_planned ? std::min(next_check_, scenario().histories)
+                            : next_check(scenario(), least)};
     later_ = scenario().histories - stage_.end;
   } else {
     stage_ = shard_.of(scenario().histories);
@@ -53,11 +59,15 @@ bool Job::advance() {
   if (scenario().eigenvalue)
     end_generation(scenario(), children_, k_sum_before_, chain_, workload->sums);
   for (std::size_t place = 0; scenario().until && place < cases.size(); ++place) {
-    const Until& until = workload->scenarios[place].until.value();
+    const Until until = until_of_case(workload->scenarios[place]);
     const Sums share = cases.size() > 1 ? sums_of_case(*workload, place) : Sums();
-    converged_[place] =
-        watched_error(until, workload->outputs[place], cases.size() > 1 ? share : workload->sums) <=
-        until.relative_error;
+    const double error =
+        watched_error(until, workload->outputs[place], cases.size() > 1 ? share : workload->sums);
+    converged_[place] = error <= until.relative_error;
+    // A look at the cap changes no plan, so that a run that goes on from there ends as one that
+    // never had that cap.
+    if (is_steered(scenario()) && stage_.end >= std::max(next_check_, first_check(scenario())))
+      next_check_ = planned_check(scenario(), stage_.end, error / until.relative_error);
   }
   if (later_ == 0 || std::ranges::count(converged_, true) > 0) return false;
   start_stage(stage_.end + 1);
@@ -70,6 +80,7 @@ std::vector<CaseResult> Job::close() {
   for (std::size_t place = 0; place < results.size(); ++place)
     results[place].converged = converged_[place];
   results.front().chain = std::move(chain_);
+  results.front().next_check = next_check_;
   return results;
 }
 

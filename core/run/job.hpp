@@ -65,6 +65,7 @@ class Job {
   HistoryRange stage_;
   std::uint64_t later_ = 0;
   std::vector<bool> converged_;
+  std::uint64_t next_check_;  ///< As in CaseResult.
   FissionChain chain_;
   std::vector<FissionSite<float>> children_;
   Int128 k_sum_before_ = 0;

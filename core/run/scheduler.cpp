@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/importance/search.hpp"
 #include "core/run/case_queue.hpp"
 #include "core/run/checks.hpp"
 #include "core/run/executor.hpp"
 #include "core/run/executor_pool.hpp"
 #include "core/run/job.hpp"
-#include "core/run/pilot.hpp"
 #include "core/scenario/errors.hpp"
+#include "core/scenario/steering.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/footprint.hpp"
 
@@ -157,7 +158,12 @@ class Scheduler {
     const std::uint64_t most = plan_.all_gpus ? std::min(fair_share, most_cases_in_launch) : 1;
     std::vector<CaseResult> cases = queue_.take(most);
     // Cases that split never share a job.
-    if (resolve_splitting(cases.front().scenario, [this] { return is_asked_to_stop(); })) {
+    const Stopwatch search_time;
+    const bool is_ready = resolve_splitting(
+        cases.front().scenario, [this] { return is_asked_to_stop(); },
+        plan_.devices.front().threads);
+    if (is_steered(cases.front().scenario)) outcome_.effort.search_seconds += search_time.seconds();
+    if (is_ready) {
       jobs_.push_back(std::make_shared<Job>(std::move(cases), plan_.shard));
     } else {
       queue_.put_back(std::move(cases));

@@ -32,13 +32,14 @@ Result simulate(const Scenario& scenario, const RunOptions& options, const RunOb
 CaseProgress MemoryStore::progress(std::uint64_t number) const {
   const auto found = cases.find(number);
   if (found == cases.end()) return {};
-  return {found->second.sums.done, found->second.converged};
+  return {found->second.sums.done, found->second.converged, found->second.next_check};
 }
 
 void MemoryStore::load(CaseResult& result) {
   if (auto earlier = cases.extract(result.number)) {
     result.sums = std::move(earlier.mapped().sums);
     result.chain = std::move(earlier.mapped().chain);
+    result.next_check = earlier.mapped().next_check;
   }
 }
 

@@ -15,6 +15,15 @@ constexpr double versine_of_degrees(double degrees) {
   return 2 * (half * series) * (half * series);
 }
 
+/// Returns atan2(y, x) for a positive y, to about 1e-15.
+inline double portable_angle(double y, double x) {
+  constexpr int halvings = 5;
+  for (int i = 0; i < halvings; ++i) x += std::sqrt(x * x + y * y);
+  double series = 0;
+  for (int n = 15; n >= 1; n -= 2) series = 1.0 / n - series * (y / x) * (y / x);
+  return (1 << halvings) * series * y / x;
+}
+
 /// Returns the natural logarithm of a positive number, to about 1e-15.
 inline double portable_log(double value) {
   int exponent = 0;

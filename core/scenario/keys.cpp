@@ -1,7 +1,5 @@
-// The keys at the top of a scenario, and those of its tallies and its sweep.
+// The keys at the top of a scenario, and those of its small sections and its sweep.
 #include "core/scenario/keys.hpp"
-
-#include <deque>
 
 #include "core/scenario/key_binding.hpp"
 #include "core/scenario/study.hpp"
@@ -11,7 +9,6 @@ namespace mcsim::keys {
 namespace {
 
 constexpr std::uint32_t timed_particles = particles::light | particles::xrays;
-constexpr std::string_view no_speeds = "whose groups have no speeds";
 
 const Section& cutoff() {
   static const Section rows(
@@ -64,130 +61,10 @@ Type watched_results() {
   return either({one, list(one)});
 }
 
-/// The scores for which `is_wanted` holds.
-template <class Test>
-Types scores_where(Test is_wanted) {
-  Types found = 0;
-  for (std::size_t row = 0; row < words(Score{}).size(); ++row) {
-    if (is_wanted(static_cast<Score>(row))) found |= types(row);
-  }
-  return found;
-}
-
-std::string score_names(Types scores) {
-  std::string names;
-  for (std::size_t row = 0; row < words(Score{}).size(); ++row) {
-    if ((scores & types(row)) != 0)
-      names.append(names.empty() ? "`" : ", `").append(words(Score{})[row]).append("`");
-  }
-  return names;
-}
-
-Type score_words() {
-  Type type = word<Score>();
-  for (std::size_t row = 0; row < type.words.size(); ++row) {
-    const ScoreInfo& score = info_of(static_cast<Score>(row));
-    std::string meaning = particles_note(score.particles) + score.description;
-    if (score.counting != Counting::energy_only) {
-      meaning += score.counting == Counting::particles_by_default
-                     ? " For X-rays it `counts` particles by default."
-                     : " For X-rays it `counts` energy by default.";
-    }
-    type.meanings.push_back(meaning);
-  }
-  return type;
-}
-
-Type pair_forms() {
-  const Type name = text("a name");
-  return either({word({"all"}), near_pairs()["max_separation"].type,
-                 list(either({name, list(name, 2, 2)})), section(near_pairs())});
-}
-
 Type tally_names(Type tallies) {
   tallies.parts.front().pattern = R"(^(?!detectors$|detector_)[^./\x00-\x1f\x7f]*$)";
   tallies.parts.front().complaint += " The names detectors and detector_* are reserved.";
   return tallies;
-}
-
-Type edge_of(const AxisInfo& info) {
-  const Range range =
-      info.greatest > 0 ? Range{0, info.greatest} : (info.may_be_negative ? Range{} : not_negative);
-  switch (info.quantity) {
-    case AxisInfo::Quantity::length: return quantity(Dimension::length, range);
-    case AxisInfo::Quantity::time: return quantity(Dimension::time, range);
-    case AxisInfo::Quantity::angle: return quantity(Dimension::angle, range);
-    case AxisInfo::Quantity::energy: return quantity(Dimension::photon_energy, range);
-    default: return number(range);
-  }
-}
-
-bool has_edges(const AxisInfo& info) {
-  return info.quantity != AxisInfo::Quantity::material &&
-         info.quantity != AxisInfo::Quantity::group;
-}
-
-std::vector<Key> axis_rows(const Type& edge) {
-  return {
-      key<&Axis::from>("from", edge, "The low edge of the first bin.").required_unless({"edges"}),
-      key<&Axis::to>("to", edge, "The high edge of the last bin.").required_unless({"edges"}),
-      key<&Axis::count>("count", count(1, max_axis_bins), "The number of equal bins.")
-          .required_unless({"edges"}),
-      key<&Axis::edges>("edges", list(edge, 2, max_axis_bins + 1), "Rising edges.")
-          .excludes({"from", "to", "count"})};
-}
-
-/// A section for each axis. Those whose edges have the same type share one.
-class AxisSections {
- public:
-  AxisSections() : by_kind_(words(AxisKind{}).size()) {
-    for (std::size_t first = 0; first < by_kind_.size(); ++first) {
-      const AxisInfo& info = info_of(static_cast<AxisKind>(first));
-      if (has_edges(info) && !by_kind_[first]) add(info.name, edge_of(info));
-    }
-  }
-
-  const Section& operator[](AxisKind kind) const {
-    return *by_kind_.at(static_cast<std::size_t>(kind));
-  }
-
- private:
-  void add(const std::string& name, const Type& edge) {
-    std::vector<std::size_t> kinds;
-    std::string title;
-    for (std::size_t kind = 0; kind < by_kind_.size(); ++kind) {
-      const AxisInfo& info = info_of(static_cast<AxisKind>(kind));
-      const Type own = edge_of(info);
-      if (!has_edges(info) || own.dimension != edge.dimension || own.range != edge.range) continue;
-      kinds.push_back(kind);
-      title.append(title.empty() ? "Bins of " : ", ").append(info.name);
-    }
-    sections_.emplace_back(name + "_axis", title, axis_rows(edge));
-    for (const std::size_t kind : kinds) by_kind_[kind] = &sections_.back();
-  }
-
-  std::deque<Section> sections_;
-  std::vector<const Section*> by_kind_;
-};
-
-std::vector<Key> bin_rows() {
-  const Type all = shared("all", word({"all"}));
-  std::vector<Key> rows;
-  for (std::size_t row = 0; row < words(AxisKind{}).size(); ++row) {
-    const auto kind = static_cast<AxisKind>(row);
-    const AxisInfo& info = info_of(kind);
-    std::string sentence = info.description;
-    if (const Types unsuited = scores_where([&](Score score) { return !suits(kind, score); }))
-      sentence += " Not for " + score_names(unsuited) + ".";
-    rows.push_back(
-        custom(info.name, has_edges(info) ? section(axis(kind)) : all, sentence)
-            .only_for(info.particles, info.quantity == AxisInfo::Quantity::time ? no_speeds : "")
-            .excludes(kind == AxisKind::r ? Names{"x", "y"} : Names{})
-            .written_after("voxels"));
-  }
-  rows.push_back(custom("voxels", all, "The grid's own `z`, `y` and `x` bins.")
-                     .excludes({"x", "y", "z", "r"}));
-  return rows;
 }
 
 Type swept_value() {
@@ -272,7 +149,8 @@ const Section& scenario() {
            .written_after("histories"),
        custom<&Scenario::splitting>(
            "splitting", either({word({"auto"}), section(splitting())}),
-           "Importances by depth, for deep penetration. `auto` takes them from a pilot run.")
+           "Steers histories to faint results. `auto` aims at those of `until`, or else at the "
+           "detectors and point tallies, or else at every tally and depth.")
            .nullable()
            .written_after("roulette"),
        custom("sweep", sweep_forms(),
@@ -318,6 +196,10 @@ const Section& until() {
        key<&Until::above>("above", number({0, 1}),
                           "Bins below this share of their tally's largest do not count.")
            .always_written()
+           .per_case(),
+       key<&Until::max_separation>(
+           "max_separation", quantity(Dimension::length, not_negative),
+           "`detectors` then stands only for those that are at most this far from the source.")
            .per_case()});
   return rows;
 }
@@ -340,52 +222,16 @@ const Section& splitting() {
   constexpr Range depths{-2 * largest_magnitude, 2 * largest_magnitude};
   static const Section rows(
       "splitting", "Splitting",
-      {custom<&Splitting::edges>(
+      {custom("toward", watched_results(), "The results to steer toward, named as in `until.of`.")
+           .excludes({"z", "importance"}),
+       custom<&Splitting::edges>(
            "z", list(quantity(Dimension::length, depths), 1, max_importance_zones + 1),
-           "Rising edges of the zones, or only the inner ones.")
-           .required(),
+           "Rising edges of zones of depth, or only the inner ones.")
+           .required_unless({"toward"}),
        key<&Splitting::importance>("importance",
                                    list(number({1e-30, 1e30}), 1, max_importance_zones),
                                    "One for each zone, on any scale.")
-           .required()});
-  return rows;
-}
-
-const Section& tally() {
-  static const Section rows(
-      "tally", "Tally",
-      {key<&Tally::score>("score", score_words(), "What to add up.").selects().required(),
-       custom("bins", either({word({"voxels"}), section(bins())}),
-              "Its axes, or `voxels` for the grid's own.")
-           .by_default("one total"),
-       custom("pairs", pair_forms(),
-              "The pairs of a source and a detector: a list of `[source, detector]` or of "
-              "detectors, or their greatest separation.")
-           .of_types(scores_where([](Score score) { return info_of(score).is_replayed; }))
-           .first_by_default(),
-       custom("counts", word<Counted>(),
-              "What it adds up. A score that has no default for this can count only energy.")
-           .by_default("by the score")
-           .only_for(particles::xrays)
-           .written_after("score")});
-  return rows;
-}
-
-const Section& bins() {
-  static const Section rows("bins", "Axes", bin_rows());
-  return rows;
-}
-
-const Section& axis(AxisKind kind) {
-  static const AxisSections sections;
-  return sections[kind];
-}
-
-const Section& near_pairs() {
-  static const Section rows("near_pairs", "Near pairs",
-                            {custom("max_separation", quantity(Dimension::length, not_negative),
-                                    "Takes the pairs that are at most this far apart.")
-                                 .required()});
+           .required_unless({"toward"})});
   return rows;
 }
 
@@ -398,10 +244,6 @@ const Section& sweep_range() {
        custom("scale", word({"linear", "log"}), "Equal steps, or equal ratios.")
            .first_by_default()});
   return rows;
-}
-
-bool suits(AxisKind kind, Score score) {
-  return (info_of(kind).events & events::only(info_of(score).event)) != 0;
 }
 
 }  // namespace mcsim::keys

@@ -12,19 +12,23 @@ namespace mcsim::keys {
 // Each comment names the struct that the section's keys bind.
 
 // In keys.cpp.
-const Section& scenario();           // Scenario
-const Section& random_numbers();     // Scenario
-const Section& units();              // Scenario
-const Section& until();              // Until
-const Section& eigenvalue();         // Eigenvalue
-const Section& splitting();          // Splitting
+const Section& scenario();        // Scenario
+const Section& random_numbers();  // Scenario
+const Section& units();           // Scenario
+const Section& until();           // Until
+const Section& eigenvalue();      // Eigenvalue
+const Section& splitting();       // Splitting
+const Section& sweep_range();     // None, since the resolved text lists the values
+
+inline constexpr auto length_names = std::to_array<std::string_view>({"nm", "um", "mm", "cm", "m"});
+/// Why neutrons have no times.
+inline constexpr std::string_view no_speeds = "whose groups have no speeds";
+
+// In keys_tallies.cpp.
 const Section& tally();              // Tally
 const Section& bins();               // Tally
 const Section& axis(AxisKind kind);  // Axis; not for an axis of materials or groups
 const Section& near_pairs();         // None, since the resolved text lists the pairs
-const Section& sweep_range();        // None, since the resolved text lists the values
-
-inline constexpr auto length_names = std::to_array<std::string_view>({"nm", "um", "mm", "cm", "m"});
 
 /// Whether a tally of this score can have this axis.
 bool suits(AxisKind kind, Score score);

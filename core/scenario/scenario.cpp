@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/scenario/steering.hpp"
+
 namespace mcsim {
 namespace {
 
@@ -38,7 +40,7 @@ double Axis::edge(std::uint64_t index) const {
 }
 
 double Tally::bins() const {
-  double product = 1;
+  auto product = static_cast<double>(std::max<std::size_t>(at.size(), 1));
   for (const Axis& axis : axes) product *= static_cast<double>(axis.count);
   return product;
 }
@@ -57,6 +59,17 @@ bool is_parallel(const Source& source) {
   using enum SourceType;
   constexpr std::array beams{pencil, disk, gaussian, rectangle, pattern};
   return source.focus == infinity && std::ranges::count(beams, source.type) > 0;
+}
+
+Point centre_of(const Source& source) {
+  if (!source.shape) return source.position;
+  const Box bounds = bounds_of(*source.shape);
+  return (bounds.min + bounds.max) * 0.5;
+}
+
+bool is_within(const Detector& detector, double separation, const Source& source) {
+  // One at exactly the limit is in, however its coordinates round.
+  return length_of(detector.position - centre_of(source)) <= separation * (1 + 1e-9);
 }
 
 double mean_energy(const Source& source) {
@@ -97,12 +110,14 @@ std::uint64_t default_batch_size(std::uint64_t histories) {
 
 std::uint64_t default_batch_size(const Scenario& scenario) {
   const std::uint64_t usual = default_batch_size(scenario.histories);
-  if (!scenario.until) return usual;
+  if (!scenario.until && !is_steered(scenario)) return usual;
   // Every batch costs a pass over all the bins.
   double bins = 0;
   for (const Tally& tally : scenario.tallies) bins += tally.bins();
-  std::uint64_t size = 10'000;
-  while (static_cast<double>(size) * 100 < bins || size * max_batches < scenario.histories)
+  // A steered history does the work of many. Even so, a GPU needs millions in each launch.
+  const std::uint64_t most_batches = scenario.until ? max_batches : 1'000'000;
+  std::uint64_t size = is_steered(scenario) ? 1000 : 10'000;
+  while (static_cast<double>(size) * 100 < bins || size * most_batches < scenario.histories)
     size *= 10;
   return std::min(size, usual);
 }

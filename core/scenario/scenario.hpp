@@ -31,6 +31,7 @@ inline constexpr std::uint64_t max_axis_bins = 10'000'000;      ///< Exact in a 
 inline constexpr std::uint64_t max_bins = 4'000'000'000;
 inline constexpr std::uint64_t max_event_limit = 1'000'000'000;
 inline constexpr std::size_t max_tallies = 256;
+inline constexpr std::size_t max_tally_points = 4096;
 
 /// The unit of every length in a scenario and in its result.
 struct LengthUnit {
@@ -94,12 +95,20 @@ struct Tally {
   /// Its x, y and z are the voxel grid's own, which differ from the world's if that is oblique.
   bool on_grid = false;
 
+  /// For a point tally, the points. They are an axis before all the others.
+  std::vector<Point> at{};
+
   /// Returns the number of bins, which for a Jacobian are those of one pair. It is a double,
   /// because the product of a mistaken request can pass 2^64.
   [[nodiscard]] double bins() const;
 
   bool operator==(const Tally&) const = default;
 };
+
+/// Whether the tally adds up the lengths of flights.
+inline bool scores_flights(const Tally& tally) {
+  return info_of(tally.score).event == EventKind::flight && tally.at.empty();
+}
 
 /// Histories that reach a limit end, and their weight shows in `cut_off`.
 struct Cutoff {
@@ -119,7 +128,7 @@ struct Roulette {
   bool operator==(const Roulette&) const = default;
 };
 
-/// What `until` looks at.
+/// A result that `until` looks at, or that histories are steered toward.
 struct Watched {
   bool in_summary = false;
   std::string name;  ///< It names a summary value or a tally, which may be a detector's.
@@ -132,6 +141,8 @@ struct Until {
   double relative_error = 0.01;
   std::vector<Watched> of;
   double above = 0;  ///< Bins below this share of their tally's largest do not count.
+  /// `detectors` stands only for those that are at most this far from the case's source.
+  std::optional<double> max_separation{};
 };
 
 inline constexpr std::uint64_t max_generation_size = 100'000'000;
@@ -146,12 +157,17 @@ struct Eigenvalue {
 
 inline constexpr std::size_t max_importance_zones = 1024;
 
-/// Importance by depth. The first and last zones reach on without end.
+struct ImportanceMap;
+
+/// Either importances by depth, whose first and last zones reach on without end, or the request to
+/// steer histories by an importance that is found for each case.
 struct Splitting {
-  bool automatic = false;          ///< The two lists are then empty until a pilot run fills them.
-  std::vector<double> edges;       ///< Rising values of z: one more than zones.
-  std::vector<double> importance;  ///< Positive, on any scale.
-  std::string swept_text{};        ///< The YAML as given, if a sweep sets a part.
+  bool automatic = false;                      ///< The run is steered, and the two lists are empty.
+  std::vector<double> edges;                   ///< Rising values of z: one more than zones.
+  std::vector<double> importance;              ///< Positive, on any scale.
+  std::string swept_text{};                    ///< The YAML as given, if a sweep sets a part.
+  std::vector<Watched> toward{};               ///< Empty for `auto`.
+  std::shared_ptr<const ImportanceMap> map{};  ///< Null until `resolve_splitting` has found it.
 };
 
 struct Sweep;
@@ -198,6 +214,9 @@ bool has_fission(const Scenario& scenario);
 /// The bins that a tally has while source number `source` runs.
 double bins_for_source(const Tally& tally, std::uint32_t source);
 
+/// Whether the detector is at most `separation` from the source.
+bool is_within(const Detector& detector, double separation, const Source& source);
+
 /// The refractive index just behind the source, in which a fibre's aperture is measured.
 double index_at_source(const Scenario& scenario);
 /// The same for one part of a mix.
@@ -206,7 +225,8 @@ double index_at_source(const Scenario& scenario, const Source& source);
 /// The largest of 1, 2, 5, 10, 20 ... up to 1e8 that gives at least 50 batches, or 1.
 std::uint64_t default_batch_size(std::uint64_t histories);
 
-/// The same, but with `until` no larger than its tallies make worthwhile, so that it can end early.
+/// The same, but no larger than its tallies make worthwhile with `until`, so that it can end early,
+/// and with steering, whose quanta are the finer for it.
 std::uint64_t default_batch_size(const Scenario& scenario);
 
 /// 100 even bins up to a finite `time_limit`; else one up to 0.1 ps, then 20 a decade up to 1 us.

@@ -122,6 +122,9 @@ struct Source {
 /// Whether all the rays of a source that is no mix have its `direction`.
 bool is_parallel(const Source& source);
 
+/// The position of a source that is no mix, or the middle of its volume.
+Point centre_of(const Source& source);
+
 /// Returns the mean energy of the source's X-rays, in keV.
 double mean_energy(const Source& source);
 

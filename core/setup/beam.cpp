@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/data/alias_table.hpp"
 #include "core/scenario/host_functions.hpp"
@@ -33,6 +34,27 @@ void set_volume(Beam& beam, const Frame& frame, const Shape& shape) {
     set_spot(beam, frame, std::holds_alternative<Box>(shape) ? Spot::rectangle : Spot::ball,
              {half[0], 0, 0}, {0, half[1], 0}, {0, 0, half[2]});
   }
+}
+
+void set_pixel_levels(Beam& beam, const Pattern& pattern, TableStore& store) {
+  const double mean = std::accumulate(pattern.weights.begin(), pattern.weights.end(), 0.0) /
+                      static_cast<double>(pattern.weights.size());
+  std::vector<float> levels;
+  levels.reserve(pattern.weights.size());
+  for (const double weight : pattern.weights) levels.push_back(narrow(weight / mean));
+  beam.pixel_levels = store.keep(levels);
+  beam.pixel_columns = pattern.columns;
+}
+
+/// Of a parallelogram at a unit distance, from its centre to its edges. Each half is a triangle,
+/// whose solid angle is by Van Oosterom and Strackee (1983).
+double field_solid_angle(const Point& axis, const Point& u, const Point& v) {
+  const Point a = normalised(axis + u + v), c = normalised(axis - u - v);
+  double total = 0;
+  for (const Point& b : {normalised(axis + u - v), normalised(axis - u + v)})
+    total +=
+        2 * portable_angle(std::abs(dot(a, cross(b, c))), 1 + dot(a, b) + dot(b, c) + dot(a, c));
+  return total;
 }
 
 void set_pattern(Beam& beam, const Pattern& pattern, TableStore& store) {
@@ -157,6 +179,8 @@ Beam make_beam(const Scenario& scenario, const Source& source, const Frame& kern
       set_spot(beam, frame, Spot::point, source.edges[0] * (0.5 / source.distance),
                source.edges[1] * (0.5 / source.distance));
       beam.spread = Spread::collimated;
+      beam.field_solid_angle =
+          narrow(field_solid_angle(widen(beam.axis), widen(beam.across_u), widen(beam.across_v)));
       break;
     case SourceType::pencil:
     case SourceType::disk: break;
@@ -174,7 +198,9 @@ Beam make_beam(const Scenario& scenario, const Source& source, const Frame& kern
     case SourceType::rectangle:
     case SourceType::pattern:
       set_spot(beam, frame, Spot::rectangle, source.edges[0] * 0.5, source.edges[1] * 0.5);
-      if (source.type == SourceType::pattern) set_pattern(beam, source.pattern, store);
+      if (source.type == SourceType::rectangle) break;
+      set_pattern(beam, source.pattern, store);
+      if (scenario.particle != Particle::optical) set_pixel_levels(beam, source.pattern, store);
       break;
     case SourceType::volume:
       set_volume(beam, frame, source.shape.value());

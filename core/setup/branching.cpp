@@ -1,10 +1,62 @@
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "core/kernel/transport/track.hpp"
+#include "core/scenario/steering.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
+namespace {
+
+WindowAxis make_window_axis(const std::vector<double>& edges, double origin, std::uint32_t stride,
+                            TableStore& store) {
+  std::vector<float> ends;
+  for (const double edge : std::span(edges).subspan(1)) ends.push_back(narrow(edge - origin));
+  ends.back() = std::numeric_limits<float>::infinity();
+  // The outer cells may be far wider than the rest, and need no steps.
+  const double from = edges[1] - origin,
+               to = edges[std::max<std::size_t>(edges.size(), 3) - 2] - origin;
+  const double step = (to > from ? to - from : 1) / (WindowAxis::guide_steps - 2);
+  std::vector<std::uint16_t> guide(WindowAxis::guide_steps);
+  for (std::size_t place = 1; place < guide.size(); ++place) {
+    const float start = narrow(from + (static_cast<double>(place) - 1) * step);
+    guide[place] = static_cast<std::uint16_t>(std::ranges::upper_bound(ends, start) - ends.begin());
+  }
+  return {store.keep(ends), store.keep(guide), narrow(1 / step), narrow(1 - from / step), stride};
+}
+
+}  // namespace
+
+WeightWindows make_windows(const Scenario& scenario, const Frame& frame, TableStore& store) {
+  if (!is_steered(scenario)) return {};
+  if (!scenario.splitting->map) throw std::logic_error("a steered case has no importance yet");
+  const ImportanceMap& map = *scenario.splitting->map;
+  std::vector<Window<float>> cells(map.importance.size());
+  for (std::size_t cell = 0; cell < cells.size(); ++cell)
+    cells[cell] = {1 / map.importance[cell], map.paths[cell]};
+
+  WeightWindows windows{};
+  windows.cells = store.keep(cells);
+  const Point origin = origin_in(scenario.geometry, frame);
+  std::uint32_t stride = 1;
+  for (int axis = 0; WindowAxis* const view : {&windows.x, &windows.y, &windows.z}) {
+    *view = make_window_axis(map.edges[axis], origin[axis], stride, store);
+    stride *= static_cast<std::uint32_t>(map.edges[axis++].size() - 1);
+  }
+  windows.groups = static_cast<std::uint32_t>(map.groups());
+  windows.group_stride = stride;
+  for (std::size_t group = 1; group < map.groups(); ++group)
+    windows.group_ends[group - 1] = narrow(map.energy_edges[group]);
+  if (map.slices() > 1) {
+    const double slice = map.time_edges[1] - map.time_edges[0];
+    windows.slices_per_time = narrow(1 / slice);
+    windows.slice_offset = narrow((frame.epoch - map.time_edges[0]) / slice);
+    windows.last_slice = static_cast<float>(map.slices() - 1);
+    windows.slice_stride = stride * windows.groups;
+  }
+  return windows;
+}
 
 Importance make_importance(const Scenario& scenario, const Frame& frame, TableStore& store) {
   if (!scenario.splitting || scenario.splitting->importance.empty()) return {};
@@ -33,12 +85,22 @@ std::uint32_t stack_depth_wanted(const Scenario& scenario) {
   const bool scattering_multiplies = has_multiplicity(scenario.materials);
   if (scenario.eigenvalue) return scattering_multiplies ? for_scattering : 0;
   if (has_fission(scenario) || scattering_multiplies) return for_fission;
+  if (is_steered(scenario)) return WeightWindows::deepest_split;
   return scenario.splitting ? Importance::deepest_split : 0;
 }
 
 std::uint32_t stack_level_words_of(const AnyProblem& problem) {
   return std::visit([]<class Problem>(const Problem&) { return stack_level_words<Problem>; },
                     problem);
+}
+
+std::size_t trail_words(const AnyProblem& problem, std::uint32_t stack_depth) {
+  const auto words = [&](const auto& one) -> std::size_t {
+    if (one.windows.cells == nullptr || one.detectors.count == 0) return 0;
+    return TrailLayout{one.detectors.materials, one.detectors.pair_tally_count, stack_depth}
+        .words();
+  };
+  return std::visit(words, problem);
 }
 
 }  // namespace mcsim

@@ -53,10 +53,12 @@ Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Out
     views.push_back(view_of(scenario, frame, detector));
 
   std::vector<PairTally> pair_tallies;
+  float trail_spacing = endless;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     if (outputs.tallies[i].pairs.empty()) continue;
     pair_tallies.push_back(
         make_pair_tally(scenario, frame, scenario.tallies[i], outputs.tallies[i], media, store));
+    trail_spacing = std::min(trail_spacing, pair_tallies.back().tally.sampling.least_spacing);
   }
   std::vector<std::uint32_t> material_of;
   material_of.reserve(media.size());
@@ -75,7 +77,9 @@ Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Out
           .path_quanta_per_length =
               narrow(1 / track_scales(scenario, detector_paths(scenario)).quantum),
           .pair_tallies = store.keep(pair_tallies),
-          .pair_tally_count = static_cast<std::uint32_t>(pair_tallies.size())};
+          .pair_tally_count = static_cast<std::uint32_t>(pair_tallies.size()),
+          .trail_spacing = trail_spacing,
+          .keeps_records = scenario.records};
 }
 
 std::uint32_t most_hits_per_history(const Scenario& scenario) {

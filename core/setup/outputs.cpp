@@ -7,6 +7,7 @@
 
 #include "core/kernel/tally/summary.hpp"
 #include "core/scenario/host_functions.hpp"
+#include "core/scenario/steering.hpp"
 #include "core/setup/masses.hpp"
 #include "core/setup/scales.hpp"
 
@@ -108,6 +109,7 @@ std::string times_length(const std::string& amount, const Scenario& scenario, in
 std::string tally_units(const Scenario& scenario, const Tally& tally) {
   const ScoreInfo& score = info_of(tally.score);
   int length_power = score.length_power + (score.event == EventKind::flight ? 1 : 0);
+  if (!tally.at.empty()) length_power -= 3;
   std::string per;
   for (const Axis& axis : tally.axes) {
     const AxisInfo& info = info_of(axis.kind);
@@ -123,8 +125,6 @@ std::string tally_units(const Scenario& scenario, const Tally& tally) {
   return times_length(worth_of_weight(scenario, tally).units, scenario, length_power) + per;
 }
 
-constexpr double weight_quantum = 1.0 / summary::quanta_per_weight;
-
 /// The detectors' readings come right after these.
 std::uint64_t summary_bins(const Scenario& scenario) {
   const bool may_branch =
@@ -135,7 +135,7 @@ std::uint64_t summary_bins(const Scenario& scenario) {
 std::vector<Output> describe_summary(const Scenario& scenario) {
   std::vector<Output> values;
   const auto add = [&](std::uint32_t bin, const char* name, const char* description) {
-    values.push_back({name, description, "1", {}, bin, 1, weight_quantum});
+    values.push_back({name, description, "1", {}, bin, 1, weight_quantum(scenario)});
   };
   add(summary::specular, "specular", "reflected by the first face met");
   add(summary::reflected, "reflected", "leaves the top of layers, less specular");
@@ -160,7 +160,8 @@ std::vector<Output> describe_summary(const Scenario& scenario) {
   }
   if (scenario.splitting) {
     add(summary::splits_capped, "splits_capped",
-        "splits that made fewer copies than the importances ask for");
+        is_steered(scenario) ? "histories that grew so large that their splitting was held back"
+                             : "splits that made fewer copies than the importances ask for");
   }
   return values;
 }
@@ -173,15 +174,25 @@ Output placed(Output output, Outputs& outputs) {
   return output;
 }
 
+OutputAxis axis_of_points(const Scenario& scenario, const std::vector<Point>& points) {
+  OutputAxis axis = counted_axis("at", points.size());
+  for (const char* name : {"at_x", "at_y", "at_z"})
+    axis.columns.push_back({name, scenario.length_unit.name, {}});
+  for (const Point& point : points) {
+    for (std::size_t i = 0; i < point.size(); ++i) axis.columns[i].values.push_back(point[i]);
+  }
+  return axis;
+}
+
 Output describe_tally(const Scenario& scenario, const Tally& tally) {
   Output output{tally.name, std::string(word_for(tally.score)), tally_units(scenario, tally), {}};
+  if (!tally.at.empty()) output.axes.push_back(axis_of_points(scenario, tally.at));
   for (const Axis& axis : tally.axes) output.axes.push_back(describe_axis(scenario, axis));
-  const ScoreInfo& score = info_of(tally.score);
-  output.quantum = score.event == EventKind::flight ? track_scales(scenario, tally).quantum
-                                                    : std::ldexp(1.0, score.quantum_exponent);
+  if (tally.score == Score::dose) output.needs_masses = needs_masses(scenario, tally);
+  output.quantum = scores_flights(tally) ? track_scales(scenario, tally).quantum
+                                         : score_quantum(scenario, as_scored(tally, output));
   output.quantum *= worth_of_weight(scenario, tally).amount;
   if (tally.score == Score::dose) {
-    output.needs_masses = needs_masses(scenario, tally);
     output.mass_axes = std::ranges::count_if(tally.axes, [](const Axis& axis) {
       return info_of(axis.kind).rank >= info_of(AxisKind::material).rank;
     });
@@ -197,7 +208,7 @@ Output describe_mean_path(const Scenario& scenario, const Tally& tally, OutputAx
   for (OutputAxis& axis : output.axes) axis.sizes.assign(axis.sizes.size(), 1);
   output.axes.insert(output.axes.begin(), std::move(leading));
   output.units = scenario.length_unit.name;
-  output.quantum = track_scales(scenario, tally).quantum / weight_quantum;
+  output.quantum = track_scales(scenario, tally).quantum / weight_quantum(scenario);
   const auto bins = static_cast<std::uint64_t>(tally.bins());
   for (const std::uint32_t detector : detectors) {
     output.ratios.push_back(
@@ -242,6 +253,11 @@ std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& output
 }
 
 }  // namespace
+
+Tally as_scored(Tally tally, const Output& output) {
+  if (output.needs_masses) tally.score = Score::absorption;
+  return tally;
+}
 
 Outputs describe_outputs(const Scenario& scenario) {
   Outputs outputs;

@@ -60,6 +60,9 @@ struct Outputs {
   std::vector<Ratio> ratios;  ///< This joins all the tallies' lists.
 };
 
+/// The tally that kernels score for this output, which for a dose may be plain absorption.
+Tally as_scored(Tally tally, const Output& output);
+
 /// Lays out the bins of one case. Dose tallies do not have their masses yet.
 Outputs describe_outputs(const Scenario& scenario);
 

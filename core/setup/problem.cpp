@@ -3,6 +3,7 @@
 
 #include "core/scenario/errors.hpp"
 #include "core/scenario/keys.hpp"
+#include "core/scenario/steering.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
@@ -17,7 +18,7 @@ Limits make_limits(const Scenario& scenario, const Frame& frame) {
   constexpr float least_weight = 1e-30F;
   const float survival = narrow(scenario.roulette.survival);
   // Splitting makes weights small on purpose.
-  double below = scenario.roulette.below;
+  double below = is_steered(scenario) ? 0 : scenario.roulette.below;
   if (scenario.splitting && !scenario.splitting->importance.empty()) {
     below *= std::ranges::min(scenario.splitting->importance) /
              std::ranges::max(scenario.splitting->importance);
@@ -58,6 +59,8 @@ std::uint32_t features_of(const Scenario& scenario, const Problem<Physics, Geome
   note(feature::fission, has_fission(scenario));
   note(feature::multiplicity, has_multiplicity(scenario.materials));
   note(feature::splitting, problem.importance.zone_count > 0);
+  note(feature::windows, problem.windows.cells != nullptr);
+  note(feature::point_tallies, problem.points.count > 0);
   note(feature::detectors, problem.detectors.count > 0);
   if constexpr (Physics::particle == Particle::optical)
     note(feature::phase_tables, problem.physics.phase_tables != nullptr);
@@ -80,6 +83,8 @@ AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenar
                                        make_limits(scenario, frame),
                                        make_streams(scenario),
                                        make_importance(scenario, frame, store),
+                                       make_windows(scenario, frame, store),
+                                       make_points(scenario, frame, outputs, media, store),
                                        0};
     problem.features = features_of(scenario, problem);
     return problem;

@@ -3,7 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 
+#include "core/kernel/tally/summary.hpp"
+#include "core/scenario/host_functions.hpp"
+#include "core/scenario/steering.hpp"
+#include "core/setup/fine_features.hpp"
 #include "core/setup/xray.hpp"
 
 namespace mcsim {
@@ -53,7 +58,107 @@ double narrowest_cell(const Geometry& geometry) {
   return width;
 }
 
+/// The power of two that is next above `value`.
+double power_above(double value) { return std::ldexp(1.0, std::ilogb(value) + 1); }
+
+/// The finest quantum in which a batch's sum has room for a mean score of 1, and for a few rare
+/// scores that are thousands of times as large.
+double finest_quantum(const Scenario& scenario) {
+  const double multiplication =
+      has_fission(scenario) || has_multiplicity(scenario.materials) ? 1024 : 1;
+  return 0x1p-62 * multiplication *
+         power_above(4 * static_cast<double>(scenario.batch_size) + 0x1p14);
+}
+
+/// A generous bound on the mean number of flights in a history.
+double most_flights(const Scenario& scenario) {
+  constexpr double fewest = 16;
+  if (scenario.particle == Particle::xray) return fewest;
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  auto flights = static_cast<double>(scenario.cutoff.collisions);
+  if (grid != nullptr && grid->maps.any()) return std::max(flights, fewest);
+
+  double densest = 0, longest_life = 0;
+  const auto consider = [&](double total, double absorption) {
+    densest = std::max(densest, total);
+    if (total > 0)
+      longest_life = std::max(longest_life, absorption > 0 ? total / absorption : infinity);
+  };
+  for (const Material& material : scenario.materials) {
+    consider(material.optical.mua + material.optical.mus, material.optical.mua);
+    for (std::size_t group = 0; group < material.neutron.total.size(); ++group)
+      consider(material.neutron.total[group], material.neutron.absorption[group]);
+  }
+  flights = std::min(flights, longest_life);
+  if (scenario.geometry.boundaries == Boundaries{} && densest > 0) {
+    const double width = extent_of(scenario.geometry).whole * densest;
+    flights = std::min(flights, width * width);
+  }
+  return std::max(flights, fewest);
+}
+
+/// About the solid angle of a source that is no mix.
+double solid_angle_of(const Source& beam) {
+  using enum SourceType;
+  if (beam.type == cone) return 2 * std::numbers::pi * versine_of_degrees(beam.half_angle);
+  if (beam.type == fiber) return beam.na * beam.na;
+  if (beam.type == collimated)
+    return std::min(
+        length_of(cross(beam.edges[0], beam.edges[1])) / (beam.distance * beam.distance), 4.0);
+  return beam.type == isotropic || beam.type == volume || beam.type == diffuse ? 4 : 0;
+}
+
+/// About the greatest fluence that a history could give at any of the points with no shield.
+double unshielded_fluence(const Scenario& scenario, const Tally& tally) {
+  const double free_path = shortest_free_path(scenario);
+  const double cell = narrowest_cell(scenario.geometry);
+  double most = cell < infinity ? std::max(crossings_per_flight(scenario), 1.0) / (cell * cell) : 0;
+  for (const Source* beam : beams_of(scenario.source)) {
+    const auto [centre, radius] = spot_of(*beam);
+    const double spot = beam->focus < infinity ? 1e-4 * radius * radius : radius * radius / 16;
+    for (const Point& point : tally.at) {
+      const double distance = length_of(point - centre);
+      const double area = solid_angle_of(*beam) * distance * distance + spot;
+      const double scale =
+          std::min(free_path, std::max(distance, extent_of(scenario.geometry).finest));
+      most = std::max(most, 1 / (area > 0 ? area : scale * scale));
+    }
+  }
+  return most;
+}
+
+double point_quantum(const Scenario& scenario, const Tally& tally) {
+  const double quantum =
+      finest_quantum(scenario) * most_flights(scenario) * unshielded_fluence(scenario, tally);
+  if (is_steered(scenario) &&
+      std::ranges::count(targets_of(scenario), tally.name, &Watched::name) > 0)
+    return power_above(quantum);
+  // A history that nothing has steered may collide right beside a point with its whole weight.
+  const double free_path = shortest_free_path(scenario);
+  return power_above(std::max(quantum, 0x1p-46 / (free_path * free_path)));
+}
+
 }  // namespace
+
+double weight_quantum(const Scenario& scenario) {
+  constexpr double usual = 1.0 / summary::quanta_per_weight;
+  return is_steered(scenario) ? std::min(finest_quantum(scenario), usual) : usual;
+}
+
+double score_quantum(const Scenario& scenario, const Tally& tally) {
+  if (!tally.at.empty()) return point_quantum(scenario, tally);
+  const ScoreInfo& score = info_of(tally.score);
+  const double refinement = weight_quantum(scenario) * summary::quanta_per_weight;
+  return std::ldexp(std::min(refinement * (score.is_bounded ? 1 : 4096), 1.0),
+                    score.quantum_exponent);
+}
+
+double shortest_free_path(const Scenario& scenario) {
+  double densest = 0;
+  for (const Material& material : scenario.materials)
+    densest = std::max(densest, typical_rates(scenario, material).collision);
+  return densest > 0 ? 1 / densest : infinity;
+}
 
 Rates typical_rates(const Scenario& scenario, const Material& material) {
   if (scenario.particle == Particle::optical) {
@@ -143,8 +248,19 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
   const bool is_far_off = typical > 0x1p14 * inside;
   if (is_far_off) typical = inside;
   // Splitting makes weights small, so it gets as many bits as a weight has.
-  return {bin_width, least_spacing,
-          std::ldexp(1.0, std::ilogb(typical) - (scenario.splitting ? 30 : 22)), is_far_off};
+  double quantum = std::ldexp(1.0, std::ilogb(typical) - (scenario.splitting ? 30 : 22));
+  if (is_steered(scenario)) {
+    // A flight along a thin, clear layer is far longer than the layer is thick.
+    const bool may_graze =
+        std::holds_alternative<LayerStack>(scenario.geometry.shape) && longest_flight > inside;
+    const double flight =
+        std::min(inside * (may_graze ? 1024 : 1), std::max(longest_flight, inside)) *
+        std::max(crossings_per_flight(scenario), 1.0);
+    const double path =
+        std::min(flight * most_flights(scenario), speed_of_light(scenario) * scenario.cutoff.time);
+    quantum = std::min(quantum, finest_quantum(scenario) * power_above(std::min(path, 1e30)) / 4);
+  }
+  return {bin_width, least_spacing, quantum, is_far_off};
 }
 
 Tally detector_paths(const Scenario& scenario) {

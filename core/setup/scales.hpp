@@ -22,6 +22,17 @@ double crossings_per_flight(const Scenario& scenario);
 /// be caught in a void.
 double most_mirror_turns(const Scenario& scenario);
 
+/// The weight that one unit of the integer sums stands for. A steered run's weights are small, so
+/// it takes as fine a one as the sum of a batch leaves room for.
+double weight_quantum(const Scenario& scenario);
+
+/// The same for a tally that is not scored along flights: an amount of its score. At points that is
+/// a fluence.
+double score_quantum(const Scenario& scenario, const Tally& tally);
+
+/// The shortest free path in any material, at the source's mean energy; infinite in a void.
+double shortest_free_path(const Scenario& scenario);
+
 /// How finely a fluence tally samples flights, and the unit of its integer sums.
 struct TrackScales {
   double bin_width;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/scenario/host_functions.hpp"
+#include "core/scenario/steering.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 #include "mcsim/rng/engine.hpp"
@@ -128,14 +129,14 @@ TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& 
   form.is_by_region = std::ranges::all_of(tally.axes, [](const Axis& axis) {
     return info_of(axis.kind).quantity == AxisInfo::Quantity::material;
   });
-  if (score.event == EventKind::flight) {
+  if (scores_flights(tally)) {
     const TrackScales scales = track_scales(scenario, tally);
     view.sampling = {narrow(1 / scales.quantum), narrow(scales.bin_width),
                      narrow(1 / scales.bin_width), narrow(scales.least_spacing),
                      narrow(1 / scales.least_spacing)};
   } else {
-    form.quanta_per_weight = std::ldexp(1.0F, -score.quantum_exponent);
-    form.is_bounded = score.is_bounded && !form.counts_particles &&
+    form.quanta_per_weight = narrow(1 / score_quantum(scenario, tally));
+    form.is_bounded = score.is_bounded && !form.counts_particles && !is_steered(scenario) &&
                       form.quanta_per_weight <= summary::quanta_per_weight;
   }
   set_filters(view, scenario, frame, tally, media, store);
@@ -151,9 +152,9 @@ TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outpu
                        const Media& media, TableStore& store) {
   TallyLists lists;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
-    Tally tally = scenario.tallies[i];
-    if (info_of(tally.score).is_replayed) continue;  // It is among the detectors'.
-    if (outputs.tallies[i].needs_masses) tally.score = Score::absorption;
+    const Tally tally = as_scored(scenario.tallies[i], outputs.tallies[i]);
+    // These are among the detectors' and the points'.
+    if (info_of(tally.score).is_replayed || !tally.at.empty()) continue;
     lists[static_cast<std::size_t>(info_of(tally.score).event)].push_back(
         make_tally(scenario, frame, tally, outputs.tallies[i].first_bin, media, store));
   }
@@ -162,7 +163,8 @@ TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outpu
 
 Tallies make_tallies(const Scenario& scenario, const TallyLists& lists, TableStore& store) {
   const std::uint64_t key = rng::hash_seed(rng::hash_seed(scenario.seed));
-  Tallies tallies{{}, {}, {rng::low_word(key), rng::high_word(key)}};
+  Tallies tallies{
+      {}, {}, {rng::low_word(key), rng::high_word(key)}, narrow(1 / weight_quantum(scenario))};
   for (std::uint32_t kind = 0; kind < event_kinds; ++kind) {
     const std::vector<TallyView>& list = lists[kind];
     tallies.lists[kind] = {store.keep(list), static_cast<std::uint32_t>(list.size())};

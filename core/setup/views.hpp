@@ -36,6 +36,9 @@ std::uint32_t stack_depth_wanted(const Scenario& scenario);
 /// Returns how many words each waiting branch takes.
 std::uint32_t stack_level_words_of(const AnyProblem& problem);
 
+/// Returns the words of one lane's Trail, or 0 if histories keep none.
+std::size_t trail_words(const AnyProblem& problem, std::uint32_t stack_depth);
+
 /// A bound on the detectors that can take one history.
 std::uint32_t most_hits_per_history(const Scenario& scenario);
 
@@ -64,6 +67,9 @@ Beam make_beam(const Scenario& scenario, const Source& source, const Frame& fram
                TableStore& store);
 Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store);
 Importance make_importance(const Scenario& scenario, const Frame& frame, TableStore& store);
+WeightWindows make_windows(const Scenario& scenario, const Frame& frame, TableStore& store);
+TallyPoints make_points(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                        const Media& media, TableStore& store);
 TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
                        const Media& media, TableStore& store);
 Tallies make_tallies(const Scenario& scenario, const TallyLists& lists, TableStore& store);

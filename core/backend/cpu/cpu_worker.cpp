@@ -41,6 +41,8 @@ class CpuWorker final : public Worker {
         problem_(shared.host_problem()),
         stack_depth_(stack_depth_wanted(scenario())),
         stacks_(threads_ * stack_words()),
+        trail_words_(ScoreBuffer::widest_vector * trail_words(problem_, stack_depth_)),
+        trails_(threads_ * trail_words_),
         slots_(std::size_t{slots()} * bins()),
         touched_(slots() == 1 && bins() > 2'000'000 ? bins() / ScoreBuffer::page_bins + 1 : 0) {
     for (int thread = 0; thread < threads_; ++thread)
@@ -81,13 +83,18 @@ class CpuWorker final : public Worker {
     ScoreBuffer& buffer = buffers_[thread];
     const auto kernel = kernel_for<Problem>(instruction_set_);
     LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
-    CpuLaunch launch{
-        queue, buffer, engines, {stacks_.data() + thread * stack_words(), stack_depth_}};
+    const Stacks stacks{stacks_.data() + thread * stack_words(), stack_depth_,
+                        trails_.data() + thread * trail_words_};
+    CpuLaunch launch{queue, buffer, engines, stacks};
     kernel(problem, launch);
 
     Transported share;
     std::vector<Hit<float>> hits = std::exchange(buffer.hits, {});
-    if (!hits.empty()) {
+    if ((problem.features & feature::windows) != 0) {
+      share.hits = std::move(hits);
+      share.departures = std::exchange(buffer.departures, {});
+      share.paths = std::exchange(buffer.paths, {});
+    } else if (!hits.empty()) {
       launch.replay.hits = hits.data();
       launch.hit_count = static_cast<std::uint32_t>(hits.size());
       if (scenario().records) {
@@ -155,6 +162,8 @@ class CpuWorker final : public Worker {
   const AnyProblem& problem_;
   std::uint32_t stack_depth_;
   ZeroedArray<std::uint32_t> stacks_;
+  std::size_t trail_words_;  ///< For one thread.
+  ZeroedArray<std::uint32_t> trails_;
   ZeroedArray<std::int64_t> slots_;
   /// Only for a tally so large that there is one slot, most of which a batch may leave empty.
   std::vector<std::uint8_t> touched_;

@@ -89,10 +89,10 @@ class QueueSink {
     append(scores_.reals, lane_bits(mask), bin, bits_as<Word<Real>>(floor(quanta)));
   }
   void note_hit(Mask<Real> mask, const Hit<Real>& hit) {
-    for_each_lane(mask, [&](int lane) {
-      scores_.note_hit({lane_of(hit.label, lane), lane_of(hit.detector, lane),
-                        lane_of(hit.branch, lane), lane_of(hit.weight, lane)});
-    });
+    for_each_lane(mask, [&](int lane) { scores_.note_hit(record_in_lane<Hit<float>>(hit, lane)); });
+  }
+  float* keep_record(const Hit<float>& hit, const Departure<float>& ray, std::uint32_t materials) {
+    return scores_.keep_record(hit, ray, materials);
   }
   void note_lost(Mask<Real> mask, Word<Real> label) {
     for_each_lane(mask, [&](int lane) { scores_.note_lost(lane_of(label, lane)); });

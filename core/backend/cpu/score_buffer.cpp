@@ -112,6 +112,13 @@ void ScoreBuffer::note_runaway() { throw RunawayFission(); }
 
 void ScoreBuffer::note_hit(const Hit<float>& hit) { hits.push_back(hit); }
 
+float* ScoreBuffer::keep_record(const Hit<float>& hit, const Departure<float>& ray,
+                                std::uint32_t materials) {
+  hits.push_back(hit);
+  departures.push_back(ray);
+  return &*paths.insert(paths.end(), materials, 0);
+}
+
 void ScoreBuffer::note_lost(std::uint32_t label) {
   if (lost.size() < max_lost_reported) lost.push_back(label);
 }

@@ -35,12 +35,16 @@ class ScoreBuffer {
   void flush();
   [[noreturn]] static void note_runaway();
   void note_hit(const Hit<float>& hit);
+  float* keep_record(const Hit<float>& hit, const Departure<float>& ray, std::uint32_t materials);
   void note_lost(std::uint32_t label);
 
   Queue<std::uint32_t> counts{};
   Queue<float> reals{};  ///< Whole numbers.
   Bank bank{};
   std::vector<Hit<float>> hits;
+  // A steered run lists only the hits that it records, with these as in Replay.
+  std::vector<Departure<float>> departures;
+  std::vector<float> paths;
   std::vector<std::uint32_t> lost;
 
  private:

@@ -26,9 +26,16 @@ struct HitList {
   void note_hit(bool mask, const Hit<float>& hit) {
     if (mask) detectors.push_back(hit.detector);
   }
+  float* keep_record(const Hit<float>& hit, const Departure<float>& /*ray*/,
+                     std::uint32_t materials) {
+    note_hit(true, hit);
+    paths.resize(materials);
+    return paths.data();
+  }
 
   Stacks own_stacks;
   std::vector<std::uint32_t> detectors;
+  std::vector<float> paths;
 };
 
 /// A history between two events.
@@ -90,8 +97,8 @@ void follow_branch(AnyTrack& track, const AnyKernel& kernel, const Narrator& tel
       // A grid also stops a flight between voxels that are alike.
       const bool crossed = track.location.medium() != before.at.medium;
       if (track.flying()) tell_if_changed(crossed ? "crossing" : "reflection", crossed);
-    } else if (track.at_plane()) {
-      split_or_roulette(track, kernel, true);
+    } else if (track.at_stop()) {
+      leave_stops(track, kernel);
       tell_if_changed("reweighted", track.weight != before.weight);
     }
   }
@@ -104,9 +111,11 @@ void follow(Problem problem, std::uint64_t history, const Scenario& scenario,
   problem.streams.states = &engines;
   const std::uint32_t depth = stack_depth_wanted(scenario);
   std::vector<std::uint32_t> stack(std::size_t{depth} * stack_level_words<Problem>);
-  HitList sink{{stack.data(), depth}, {}};
-  using Traced =
-      Description<Problem, PortableMath, LaneStream<float>, ~feature::replay, 0, NoTallies>;
+  std::vector<std::uint32_t> trail(trail_words(problem, depth));
+  HitList sink{{stack.data(), depth, trail.data()}, {}, {}};
+  problem.detectors.keeps_records = true;
+  using Traced = Description<Problem, PortableMath, LaneStream<float>,
+                             ~(feature::replay | feature::point_tallies), 0, NoTallies>;
   const Kernel<Traced, HitList> kernel{problem, sink, {problem.features}};
   Track<float, Traced> track{};
   start_histories(track, kernel, history, {true, 0, 0, 0, 0});

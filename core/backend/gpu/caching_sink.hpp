@@ -53,6 +53,14 @@ class CachingSink {
     if (mask) arguments_.hits[atomicAdd(&status_->hit_count, 1U)] = hit;
   }
 
+  MCSIM_DEVICE float* keep_record(const Hit<float>& hit, const Departure<float>& ray,
+                                  std::uint32_t materials) {
+    const std::uint64_t entry = atomicAdd(&status_->hit_count, 1U);
+    arguments_.hits[entry] = hit;
+    arguments_.replay.departures[entry] = ray;
+    return arguments_.replay.paths + entry * materials;
+  }
+
   [[nodiscard]] MCSIM_DEVICE bool has_most_hits() const {
     return *static_cast<volatile std::uint32_t*>(&status_->hit_count) > arguments_.most_hits;
   }

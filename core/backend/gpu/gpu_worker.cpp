@@ -10,6 +10,7 @@
 #include "core/backend/gpu/device_tables.hpp"
 #include "core/backend/gpu/grid.hpp"
 #include "core/scenario/errors.hpp"
+#include "core/scenario/steering.hpp"
 #include "core/setup/footprint.hpp"
 #include "core/setup/parallel.hpp"
 
@@ -21,6 +22,14 @@ std::vector<T> copy_out(const DeviceArray<T>& array, std::size_t count) {
   std::vector<T> copy(count);
   array.read(0, count, copy.data());
   return copy;
+}
+
+/// Makes room for `size` entries, and keeps the first `kept`.
+template <class T>
+void grow(DeviceArray<T>& array, std::size_t kept, std::size_t size) {
+  const std::vector<T> copy = copy_out(array, kept);
+  array = DeviceArray<T>(size);
+  array.write(0, kept, copy.data());
 }
 
 /// Starts on a general kernel, and changes to the scenario's own between two launches, once that
@@ -48,8 +57,10 @@ class GpuWorker final : public Worker {
     features_ = std::visit([](const auto& first) { return first.features; }, problem_) |
                 (cases() > 1 ? feature::several_cases : 0);
     if (device_.compiler) exact_ = kernel_source(problem_, tallies, features_, device_.math);
+    for (const Scenario& one : shared.scenarios)
+      hits_per_exit_ = std::max<std::uint64_t>(hits_per_exit_, most_hits_per_history(one));
     if (!change_to_compiled_kernel()) transport_.emplace(general_grid(features_));
-    if ((features_ & feature::detectors) != 0) {
+    if ((features_ & feature::detectors) != 0 && !is_steered(scenario())) {
       replay_.emplace(general_grid(features_ | feature::replay));
       make_room_for_hits();
     }
@@ -141,21 +152,24 @@ class GpuWorker final : public Worker {
   Stacks stacks() {
     if (stack_threads_ != most_threads()) {
       stack_threads_ = most_threads();
-      const std::uint64_t level_words = stack_threads_ * stack_level_words_of(problem_);
-      stack_depth_ = std::min<std::uint64_t>(
+      const std::uint64_t level_words =
+          stack_level_words_of(problem_) + trail_words(problem_, 1) - trail_words(problem_, 0);
+      stack_depth_ = static_cast<std::uint32_t>(std::min<std::uint64_t>(
           stack_depth_wanted(scenario()),
-          std::max<std::uint64_t>(spare_bytes_ / (4 * level_words), Importance::deepest_split));
+          std::max<std::uint64_t>(spare_bytes_ / (4 * stack_threads_ * level_words),
+                                  WeightWindows::deepest_split)));
       stacks_ = {};
-      stacks_ = DeviceArray<std::uint32_t>(stack_depth_ * level_words);
+      trails_ = {};
+      stacks_ = DeviceArray<std::uint32_t>(stack_threads_ * stack_depth_ *
+                                           stack_level_words_of(problem_));
+      trails_ = DeviceArray<std::uint32_t>(stack_threads_ * trail_words(problem_, stack_depth_));
     }
-    return {stacks_.data(), static_cast<std::uint32_t>(stack_depth_)};
+    return {stacks_.data(), stack_depth_, trails_.data()};
   }
 
   /// Launches are kept so small that the list could hold a hit of every history.
   void make_room_for_hits() {
     constexpr std::uint64_t most_hits = 128'000'000;
-    for (const Scenario& one : workload().scenarios)
-      hits_per_exit_ = std::max<std::uint64_t>(hits_per_exit_, most_hits_per_history(one));
     const std::uint64_t count = std::clamp<std::uint64_t>(
         std::min(spare_bytes_ / sizeof(Hit<float>), most_hits) / hits_per_exit_, cases(),
         scenario().histories * cases());
@@ -166,7 +180,9 @@ class GpuWorker final : public Worker {
 
   /// Histories that branch may make more hits than that, so the list grows, keeping those it has.
   void make_room_for_branches_hits(KernelArguments& arguments, std::uint32_t hit_count) {
-    if (!replay_ || (features_ & feature::branching) == 0) return;
+    arguments.most_hits = ~0U;
+    const bool records_at_once = is_steered(scenario()) && scenario().records;
+    if (!records_at_once && (!replay_ || (features_ & feature::branching) == 0)) return;
     const std::uint64_t between_looks =
         transport_->threads() * rounds_between_looks * hits_per_exit_;
     if (hit_count + 2 * between_looks > hit_room_) {
@@ -174,11 +190,15 @@ class GpuWorker final : public Worker {
       if (hit_room_ > max_launch_size)
         throw std::runtime_error(
             "one launch has too many detector hits; set a smaller --launch-size");
-      const std::vector<Hit<float>> kept = copy_out(hits_, hit_count);
-      hits_ = DeviceArray<Hit<float>>(hit_room_);
-      hits_.write(0, kept.size(), kept.data());
+      grow(hits_, hit_count, hit_room_);
+      if (records_at_once) {
+        const std::size_t materials = scenario().materials.size();
+        grow(departures_, hit_count, hit_room_);
+        grow(paths_, hit_count * materials, hit_room_ * materials);
+      }
     }
     arguments.hits = hits_.data();
+    arguments.replay = {nullptr, departures_.data(), paths_.data()};
     arguments.most_hits = static_cast<std::uint32_t>(hit_room_ - between_looks);
   }
 
@@ -219,16 +239,21 @@ class GpuWorker final : public Worker {
     transported.count = arguments.launch.count;
     transported.lost_labels.assign(status.lost,
                                    status.lost + std::min(status.lost_count, max_lost_reported));
-    if (status.hit_count > 0) replay(arguments, status, transported);
+    if (replay_ && status.hit_count > 0) replay(arguments, status);
+    if (scenario().records) {
+      transported.hits = copy_out(hits_, status.hit_count);
+      transported.departures = copy_out(departures_, status.hit_count);
+      transported.paths = copy_out(paths_, status.hit_count * scenario().materials.size());
+    }
     if (status.overflowed != 0) throw ScoreOverflow();
     return transported;
   }
 
-  void replay(KernelArguments arguments, LaunchStatus& status, Transported& transported) {
+  void replay(KernelArguments arguments, LaunchStatus& status) {
     const std::size_t kept = scenario().records ? status.hit_count : 0;
-    const DeviceArray<Departure<float>> departures(kept);
-    const DeviceArray<float> paths(kept * scenario().materials.size());
-    arguments.replay = {hits_.data(), departures.data(), paths.data()};
+    departures_ = DeviceArray<Departure<float>>(kept);
+    paths_ = DeviceArray<float>(kept * scenario().materials.size());
+    arguments.replay = {hits_.data(), departures_.data(), paths_.data()};
     arguments.turns = status.hit_count;
     status.next_turn = 0;
     arguments.features |= feature::replay;
@@ -238,10 +263,6 @@ class GpuWorker final : public Worker {
       replay_->run(problem(), arguments, status);
       arguments.resumes = true;
     } while (status.unfinished != 0 && status.ran_away == 0);
-    if (kept == 0) return;
-    transported.hits = copy_out(hits_, kept);
-    transported.departures = copy_out(departures, kept);
-    transported.paths = copy_out(paths, kept * scenario().materials.size());
   }
 
   void fold(std::uint32_t first_slot, std::uint32_t count) override {
@@ -308,8 +329,11 @@ class GpuWorker final : public Worker {
   DeviceArray<std::byte> states_;
   DeviceArray<Hit<float>> hits_;
   std::uint64_t hit_room_ = 0, hits_per_exit_ = 1;
-  DeviceArray<std::uint32_t> stacks_;
-  std::uint64_t stack_threads_ = 0, stack_depth_ = 0;
+  DeviceArray<Departure<float>> departures_;
+  DeviceArray<float> paths_;
+  DeviceArray<std::uint32_t> stacks_, trails_;
+  std::uint64_t stack_threads_ = 0;
+  std::uint32_t stack_depth_ = 0;
   DeviceArray<FissionSite<float>> parents_, children_;
   std::optional<Grid> transport_, replay_;
 };

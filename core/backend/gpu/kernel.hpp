@@ -18,7 +18,7 @@ constexpr bool has_straight_steps() {
   }
   return (Known::are_known || Known::step_has_only_map) &&
          Description::particle == Particle::optical && Description::Geometry::is_stack &&
-         !Description::may_use(feature::splitting);
+         !Description::may_use(feature::splitting | feature::windows);
 }
 
 /// The threads of a warp, which take histories by their turns from a counter in device memory.

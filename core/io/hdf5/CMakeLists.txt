@@ -10,6 +10,7 @@ add_library(mcsim_result_io STATIC
   estimates.cpp
   generations.cpp
   guarded_output.cpp
+  importance.cpp
   mass_state.cpp
   merge.cpp
   occupancy.cpp

@@ -72,6 +72,7 @@ class Merger {
 
   void add(const SavedFile& result, const RunHeader& header) {
     StudyIndex more(result, header, layout_);
+    result.read([&](hid_t root) { read_importances(root, all_.importances); });
     const std::size_t first_file = all_.files.size();
     for (IndexedFile& file : more.files) {
       all_.files.push_back(std::move(file));

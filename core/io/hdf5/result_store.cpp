@@ -99,8 +99,7 @@ struct ResultStore::Contents {
     last_loaded_file = location.file;
     const SavedCase& saved = study_index.saved_case(location, layout);
     IndexedFile& from = study_index.files[location.file];
-    check_addable(from.file, saved, result.sums.batch_size, quanta_of(result.outputs));
-    from.state->add_to(result.sums, saved, threads);
+    add_saved_case(from, saved, layout, quanta_of(result.outputs), result.sums, threads);
     result.chain = from.state->read_chain(saved);
   }
 
@@ -266,6 +265,7 @@ void ResultStore::resume() {
   const RunHeader earlier = file.read(read_header);
   check_physics(file.path(), &store.study);
   store.study_index = StudyIndex(file, earlier, store.layout);
+  file.read([&](hid_t root) { read_importances(root, store.study_index.importances); });
   std::vector<CaseSummary> case_summaries =
       file.read([&](hid_t root) { return read_case_summaries(root, store.layout); });
   for (auto& [number, held] : store.study_index.cases) {
@@ -292,6 +292,7 @@ void ResultStore::load(CaseResult& result) {
   if (found == store.study_index.cases.end()) return;
   store.load(result, found->second);
   result.converged = found->second.progress.converged;
+  result.next_check = found->second.progress.next_check;
   store.study_index.cases.erase(found);
   store.loaded.insert(result.number);
 }
@@ -300,7 +301,8 @@ void ResultStore::keep(CaseResult result) {
   Contents& store = *contents_;
   store.set_at_rest(result.number, true);
   if (!has_begun(result.sums, result.chain)) return;
-  const CaseProgress progress{result.sums.done, result.converged};
+  note_importance(store.study_index.importances, result.number, result.scenario);
+  const CaseProgress progress{result.sums.done, result.converged, result.next_check};
   if (!store.study_index.cases.try_emplace(result.number, IndexedCase{progress}).second) {
     throw std::logic_error("a case was run without its earlier sums");
   }
@@ -329,7 +331,8 @@ void ResultStore::Contents::checkpoint(const std::vector<CaseResult>& open, cons
   } added{study_index.cases, {}};
   for (const CaseResult& result : open) {
     if (!has_begun(result.sums, result.chain)) continue;
-    IndexedCase held{{result.sums.done, result.converged},
+    note_importance(study_index.importances, result.number, result.scenario);
+    IndexedCase held{{result.sums.done, result.converged, result.next_check},
                      borrow(result.sums, result.chain, result.outputs)};
     if (!added.cases.try_emplace(result.number, std::move(held)).second) {
       throw std::logic_error("a case was run without its earlier sums");

@@ -35,6 +35,7 @@ Provenance read_provenance(hid_t root) {
   }
   run.physics_version = get_number_or(root, "physics_version", 1);
   run.oldest_stream_version = get_number_or(root, "oldest_stream_version", run.stream_version);
+  run.search_seconds = get_number_or(root, "search_seconds", 0.0);
   run.lost_records = get_number_or<std::uint64_t>(root, "lost_records", 0);
   // Files without the attribute are from before there were compiled kernels.
   constexpr auto kinds = words(KernelKind{});
@@ -64,6 +65,7 @@ void write_provenance(hid_t root, const Provenance& run) {
   h5::set_text(root, "backend", run.backend);
   h5::set_text(root, "device", run.device);
   h5::set_number(root, "transport_seconds", run.transport_seconds);
+  if (run.search_seconds > 0) h5::set_number(root, "search_seconds", run.search_seconds);
 }
 
 // An empty list is left out, since not every reader takes an attribute without elements.
@@ -121,6 +123,7 @@ void RunHeader::add_effort(const RunHeader& later) {
   provenance.backend = later.provenance.backend;
   provenance.device = later.provenance.device;
   provenance.transport_seconds += later.provenance.transport_seconds;
+  provenance.search_seconds += later.provenance.search_seconds;
 }
 
 void RunHeader::add_effort(const Effort& effort) {
@@ -132,6 +135,7 @@ void RunHeader::add_effort(const Effort& effort) {
   later.provenance.backend = word_for(effort.hardware.backend);
   later.provenance.device = effort.hardware.device;
   later.provenance.transport_seconds = effort.transport_seconds;
+  later.provenance.search_seconds = effort.search_seconds;
   add_effort(later);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/scenario/steering.hpp"
+
 /// The /state of format 1 has one case, and a row for every bin. These readers throw h5::Error.
 namespace mcsim::format_1 {
 namespace {
@@ -77,6 +79,8 @@ h5::Table case_table() {
            column("case_converged"), column("case_outputs"), column("case_ranges"),
            column("case_partials"), column("case_moments")}};
 }
+// Only a steered run with `until` has this one, with a row for each case.
+h5::Table check_table() { return {"state", "check", {column("next_check")}}; }
 h5::Table quantum_table() { return {"state", "output", {column<double>("quantum")}}; }
 h5::Table range_table() { return {"state", "range", {column("done_first"), column("done_end")}}; }
 h5::Table batch_table() {
@@ -191,6 +195,12 @@ std::vector<SavedCase> read_cases(hid_t root) {
   for (const RowCursor& rows : {quantum_rows, range_rows, batch_rows, moment_rows, score_rows}) {
     rows.check_exhausted();
   }
+  if (h5::has_child(h5::open(root, "state"), "check")) {
+    const h5::Rows checks = h5::read_rows(root, check_table());
+    if (checks.size() != all.size()) throw h5::Error("/state has no check for some case");
+    for (Uint64 index = 0; index < all.size(); ++index)
+      all[index].progress.next_check = checks.cells(0)[index];
+  }
   if (has_chains(root)) {
     const std::vector<SavedChain> chains = read_saved_chains(root, all.size());
     for (Uint64 index = 0; index < all.size(); ++index) all[index].chain = chains[index];
@@ -254,16 +264,18 @@ StateWriter::StateWriter(hid_t group, const Scenario& study, h5::ChunkWriter& ch
       scores_(group, score_table(), chunks),
       masses_(group, chunks) {
   if (study.eigenvalue) chains_.emplace(group, study, chunks);
+  if (is_steered(study) && study.until) checks_.emplace(group, check_table(), chunks);
 }
 
-void StateWriter::add(Uint64 number, bool converged, const std::vector<double>& quanta,
-                      const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain,
+void StateWriter::add(Uint64 number, const CaseProgress& progress,
+                      const std::vector<double>& quanta, const Sums& sums,
+                      const SumsOccupancy& occupancy, const FissionChain& chain,
                       const CaseMasses& masses) {
   // Masses count as entries. So a version that does not know of them finds that the state does not
   // fit, where it would otherwise merge energies and call them doses.
   Uint64 entries = sums.moments.size();
   for (const auto& [tally, own] : masses) entries += own->size();
-  cases_.add(number, sums.batch_size, entries, Uint64{converged}, Uint64{quanta.size()},
+  cases_.add(number, sums.batch_size, entries, Uint64{progress.converged}, Uint64{quanta.size()},
              Uint64{sums.done.size()}, Uint64{sums.partial.size()}, occupancy.moments.count());
   for (const double quantum : quanta) quanta_.add(quantum);
   for (const HistoryRange& range : sums.done) ranges_.add(range.first, range.end);
@@ -273,12 +285,14 @@ void StateWriter::add(Uint64 number, bool converged, const std::vector<double>& 
     batches_.add(batch_number, batch.histories, scored->count());
     write_entries(scores_, batch.scores, *scored++);
   }
+  if (checks_) checks_->add(progress.next_check);
   if (chains_) chains_->add(chain);
   masses_.add(number, masses);
 }
 
 void StateWriter::finish() {
   for (auto* table : {&cases_, &quanta_, &ranges_, &batches_, &moments_, &scores_}) table->finish();
+  if (checks_) checks_->finish();
   if (chains_) chains_->finish();
   masses_.finish();
 }

@@ -39,13 +39,14 @@ class StateWriter {
  public:
   StateWriter(hid_t group, const Scenario& study, h5::ChunkWriter& chunks);
 
-  void add(std::uint64_t number, bool converged, const std::vector<double>& quanta,
+  void add(std::uint64_t number, const CaseProgress& progress, const std::vector<double>& quanta,
            const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain,
            const CaseMasses& masses);
   void finish();
 
  private:
   h5::TableWriter cases_, quanta_, ranges_, batches_, moments_, scores_;
+  std::optional<h5::TableWriter> checks_;
   std::optional<ChainWriter> chains_;
   MassWriter masses_;
 };

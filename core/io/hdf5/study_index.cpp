@@ -1,6 +1,7 @@
 #include "core/io/hdf5/study_index.hpp"
 
 #include "core/io/hdf5/parts.hpp"
+#include "core/results/refine.hpp"
 
 namespace mcsim {
 namespace {
@@ -67,17 +68,19 @@ StudyIndex::StudyIndex(const SavedFile& result, const RunHeader& header, StudyLa
 
 CaseSums StudyIndex::read_case(std::uint64_t number, StudyLayout& layout, int threads) {
   const std::vector<CaseLocation>& locations = cases.at(number).locations;
+  const auto quantum_at = [&](const CaseLocation& location) {
+    return saved_case(location, layout).quanta.at(0);
+  };
+  const std::vector<double> quanta =
+      saved_case(std::ranges::min(locations, {}, quantum_at), layout).quanta;
   const SavedCase& first = saved_case(locations.at(0), layout);
   Sums sums = layout.empty_sums(number, first.batch_size);
-  for (const CaseLocation& location : locations) {
-    const SavedCase& saved = saved_case(location, layout);
-    check_addable(files[location.file].file, saved, first.batch_size, first.quanta);
-    files[location.file].state->add_to(sums, saved, threads);
-  }
+  for (const CaseLocation& location : locations)
+    add_saved_case(files[location.file], saved_case(location, layout), layout, quanta, sums,
+                   threads);
   // A case with a chain has one location, since such runs are never merged.
   StateReader& state = *files[locations[0].file].state;
-  return take_sums(first.quanta, std::move(sums), state.read_chain(first),
-                   state.read_masses(first));
+  return take_sums(quanta, std::move(sums), state.read_chain(first), state.read_masses(first));
 }
 
 const SavedCase& StudyIndex::saved_case(const CaseLocation& location, StudyLayout& layout) {
@@ -103,17 +106,21 @@ bool is_complete(const CaseProgress& progress, std::uint64_t number, const Study
   return progress.converged || missing_from(progress.done, {0, layout.histories(number)}).empty();
 }
 
-void check_addable(const SavedFile& file, const SavedCase& saved, std::uint64_t batch_size,
-                   const std::vector<double>& quanta) {
-  if (saved.batch_size != batch_size) {
-    throw InputError(file.path().string(), "has batches of " + std::to_string(saved.batch_size) +
-                                               " histories, which cannot be added to batches of " +
-                                               std::to_string(batch_size));
+void add_saved_case(IndexedFile& from, const SavedCase& saved, StudyLayout& layout,
+                    const std::vector<double>& quanta, Sums& sums, int threads) {
+  const std::string path = from.file.path().string();
+  if (saved.batch_size != sums.batch_size) {
+    throw InputError(path, "has batches of " + std::to_string(saved.batch_size) +
+                               " histories, which cannot be added to batches of " +
+                               std::to_string(sums.batch_size));
   }
-  if (saved.quanta != quanta) {
-    throw InputError(file.path().string(),
-                     "its sums are in other units than those they would join");
-  }
+  if (saved.quanta == quanta) return from.state->add_to(sums, saved, threads);
+  Sums coarse = layout.empty_sums(saved.number, saved.batch_size);
+  from.state->add_to(coarse, saved, threads);
+  if (!is_steered(layout.study()) ||
+      !refine_quanta(coarse, layout.outputs(saved.number, saved.quanta), quanta))
+    throw InputError(path, "its sums are in other units than those they would join");
+  sums.add(std::move(coarse));
 }
 
 }  // namespace mcsim

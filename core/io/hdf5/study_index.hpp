@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/io/hdf5/estimates.hpp"
+#include "core/io/hdf5/importance.hpp"
 #include "core/io/hdf5/records.hpp"
 #include "core/io/hdf5/run_header.hpp"
 
@@ -76,13 +77,16 @@ struct StudyIndex {
   std::vector<IndexedFile> files;
   std::map<std::uint64_t, IndexedCase> cases;
   RecordBuffer records;
+  Importances importances;
 };
 
 /// Whether a case has converged, or has run all its histories.
 bool is_complete(const CaseProgress& progress, std::uint64_t number, const StudyLayout& layout);
 
-/// Throws InputError unless sums of this batch size and these quanta can be added to the case.
-void check_addable(const SavedFile& file, const SavedCase& saved, std::uint64_t batch_size,
-                   const std::vector<double>& quanta);
+/// Adds a saved case to `sums`, whose outputs have these `quanta`. An earlier version ran
+/// `splitting: auto` with coarser ones, and its sums are converted exactly. Throws InputError if
+/// the two cannot be added.
+void add_saved_case(IndexedFile& from, const SavedCase& saved, StudyLayout& layout,
+                    const std::vector<double>& quanta, Sums& sums, int threads);
 
 }  // namespace mcsim

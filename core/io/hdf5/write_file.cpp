@@ -78,7 +78,7 @@ void write_cases(hid_t root, hid_t state_group, StudyIndex& study_index, StudyLa
     const SumsOccupancy occupancy(*sums, chunks.threads());
     if (has_estimates)
       estimates.add(number, *sums, occupancy, layout.outputs(number, quanta, masses));
-    state.add(number, held.progress.converged, quanta, *sums, occupancy, *chain, masses);
+    state.add(number, held.progress, quanta, *sums, occupancy, *chain, masses);
     if (!chain->k.empty()) generations.add(number, *chain);
   }
   estimates.finish();
@@ -129,6 +129,7 @@ void write_result_file(const std::filesystem::path& path, RunHeader& header,
     write_cases(root, state, study_index, layout, others, chunks);
     write_progress(root, study_index, layout, chunks);
     write_records(root, state, study_index, layout.study(), others, chunks);
+    write_importances(root, study_index.importances, layout.study(), chunks);
   });
 }
 
@@ -155,7 +156,7 @@ std::vector<Segment> write_part(const std::filesystem::path& path, const StudyIn
     for (const std::uint64_t number : numbers) {
       const IndexedCase& held = study_index.cases.at(number);
       const auto& [quanta, sums, chain, masses] = held.in_memory;
-      state.add(number, held.progress.converged, quanta, *sums, {*sums, threads}, *chain, masses);
+      state.add(number, held.progress, quanta, *sums, {*sums, threads}, *chain, masses);
     }
     state.finish();
     segments = write_records(root, state_group, study_index, study, Others::left_out, chunks);
@@ -186,6 +187,7 @@ std::optional<std::filesystem::path> write_result(const Result& result, const Ou
     study_index.cases[result.scenario.source_number] = {
         {result.sums.done, result.converged}, borrow(result.sums, result.chain, result.outputs)};
   }
+  note_importance(study_index.importances, result.scenario.source_number, result.scenario);
   if (result.scenario.records) {
     for (const HistoryRange& range : result.sums.done)
       study_index.records.add(records_in(result, range));

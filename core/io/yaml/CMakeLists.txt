@@ -19,6 +19,7 @@ add_library(mcsim_scenario_io STATIC
   sweep.cpp
   sweep_table.cpp
   tallies.cpp
+  targets.cpp
   top_level.cpp
   voxels.cpp
   xray_material.cpp)

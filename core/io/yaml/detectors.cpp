@@ -73,26 +73,17 @@ std::vector<OptodePair> read_listed_pairs(const Node& node, const Scenario& scen
   return pairs;
 }
 
-Point centre_of(const Source& source) {
-  if (!source.shape) return source.position;
-  const Box bounds = bounds_of(*source.shape);
-  return (bounds.min + bounds.max) * 0.5;
-}
-
 std::vector<OptodePair> read_near_pairs(const Node& limit, const Scenario& scenario) {
   const keys::Type& type = keys::near_pairs()["max_separation"].type;
-  // A pair at exactly the limit is in, however its coordinates round.
-  const double most =
-      read_quantity(limit, type.dimension, scenario.length_unit, type.range) * (1 + 1e-9);
+  const double most = read_quantity(limit, type.dimension, scenario.length_unit, type.range);
   std::vector<OptodePair> pairs;
   double least = infinity;
   for (const OptodePair& pair : all_pairs(scenario)) {
     const Source& source =
         scenario.sources.empty() ? scenario.source : scenario.sources[pair.source].source;
-    const double separation =
-        length_of(scenario.detectors[pair.detector].position - centre_of(source));
-    least = std::min(least, separation);
-    if (separation <= most) pairs.push_back(pair);
+    const Detector& detector = scenario.detectors[pair.detector];
+    least = std::min(least, length_of(detector.position - centre_of(source)));
+    if (is_within(detector, most, source)) pairs.push_back(pair);
   }
   if (pairs.empty()) {
     limit.fail("no detector is this near to a source; the nearest is " + number_text(least) + " " +

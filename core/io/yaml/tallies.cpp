@@ -7,7 +7,6 @@
 #include "core/io/yaml/source.hpp"
 #include "core/setup/footprint.hpp"
 #include "core/setup/frame.hpp"
-#include "core/setup/outputs.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -154,6 +153,21 @@ Counted read_counts(const Node* node, Score score, Particle particle) {
   return counts;
 }
 
+void read_points(const Node& node, const Scenario& scenario, Tally& tally) {
+  if (tally.score != Score::fluence) node.fail("only fluence can be scored 'at' points");
+  for (const Axis& axis : tally.axes) {
+    if (info_of(axis.kind).rank < info_of(AxisKind::material).rank) continue;
+    node.fail("a tally 'at' points has no " + in_quotes(word_for(axis.kind)) +
+              " bins; it can have those of time, energy or group");
+  }
+  const std::vector<Node>& items = node.items();
+  if (items.empty() || items.size() > max_tally_points)
+    node.fail_expecting("a list of 1 to " + std::to_string(max_tally_points) + " points");
+  const bool is_one = items.front().kind == Node::Kind::scalar;
+  for (const Node& item : is_one ? std::span(&node, 1) : std::span(items))
+    tally.at.push_back(read_point(item, Dimension::length, scenario.length_unit));
+}
+
 Tally read_tally(const Node& node, const Scenario& scenario) {
   if (node.key == "detectors" || node.key.starts_with("detector_")) {
     node.fail("the tally name " + node.label() +
@@ -168,6 +182,7 @@ Tally read_tally(const Node& node, const Scenario& scenario) {
   fields.refuse_other_particles(scenario.particle);
   tally.counts = read_counts(fields.find("counts"), tally.score, scenario.particle);
   if (const Node* bins = fields.find("bins")) read_bins(*bins, scenario, tally);
+  if (const Node* at = fields.find("at")) read_points(*at, scenario, tally);
   const Node* pairs = fields.find("pairs");
   if (info_of(tally.score).is_replayed) {
     if (scenario.detectors.empty()) fields.require("score").fail("a jacobian needs 'detectors'");
@@ -197,76 +212,6 @@ std::string bins_text(const Tally& tally, const Scenario& scenario) {
   return out.block();
 }
 
-/// Such as "summary.transmitted".
-std::string watched_name(const Watched& watched, const Scenario& scenario) {
-  if (watched.in_summary) return "summary." + watched.name;
-  if (watched.detector) return "detectors." + scenario.detectors[*watched.detector].name;
-  return watched.name == "detectors" ? watched.name : "tallies." + watched.name;
-}
-
-/// A result that `until` can watch, and the name that chooses it.
-struct Choice {
-  std::string name;
-  Watched watched;
-  bool ends_in_users_name = false;
-
-  [[nodiscard]] bool matches(std::string_view typed) const {
-    return same_in_any_case(typed, name) &&
-           (!ends_in_users_name || typed.ends_with(name.substr(name.find('.'))));
-  }
-};
-
-/// Only the names matter here, and the axes could take more memory than there is.
-Outputs outputs_without_bins(Scenario scenario) {
-  for (Tally& tally : scenario.tallies) {
-    tally.axes.clear();
-    tally.pairs.clear();
-  }
-  scenario.detector_times = {AxisKind::t, 1, 0, 1, {}};
-  return describe_outputs(scenario);
-}
-
-std::vector<Choice> choices_of(const Scenario& scenario) {
-  std::vector<Choice> choices;
-  const auto add = [&](const Watched& watched, bool ends_in_users_name) {
-    choices.push_back({watched_name(watched, scenario), watched, ends_in_users_name});
-  };
-  const Outputs outputs = outputs_without_bins(scenario);
-  for (const Output& output : outputs.summary) add({true, output.name, {}}, false);
-  for (std::size_t index = 0; index < outputs.tallies.size(); ++index) {
-    add({false, outputs.tallies[index].name, {}}, index < scenario.tallies.size());
-  }
-  for (std::uint32_t index = 0; index < scenario.detectors.size(); ++index)
-    add({false, "detectors", index}, true);
-  if (!scenario.detectors.empty())
-    choices.push_back({"tallies.detectors", {false, "detectors", {}}});
-  return choices;
-}
-
-Watched read_watched(const Node& node, const std::vector<Choice>& choices) {
-  const std::string& typed = node.scalar("a name such as summary.reflected");
-  std::vector<std::string_view> names;
-  for (const Choice& choice : choices) {
-    if (choice.matches(typed)) return choice.watched;
-    names.push_back(choice.name);
-  }
-  // A bare "reflected" is nearer to the right name's end than to the whole of any.
-  const auto whole = std::ranges::find_if(
-      names, [&](std::string_view name) { return name.ends_with("." + typed); });
-  if (whole != names.end()) names = {*whole};
-  node.fail(unknown_word("result", typed, names));
-}
-
-std::vector<Watched> read_all_watched(const Node& node, const Scenario& scenario) {
-  const std::vector<Choice> choices = choices_of(scenario);
-  if (node.kind != Node::Kind::list) return {read_watched(node, choices)};
-  if (node.children.empty()) node.fail("'of' needs at least one result");
-  std::vector<Watched> watched;
-  watched.reserve(node.children.size());
-  for (const Node& item : node.children) watched.push_back(read_watched(item, choices));
-  return watched;
-}
-
 }  // namespace
 
 void read_tallies(const Node& node, Scenario& scenario) {
@@ -282,6 +227,9 @@ std::string tallies_text(const Scenario& scenario) {
     MapWriter out(keys::tally(), tally, scenario);
     if (can_count_particles(tally.score)) out.put("counts", std::string(word_for(tally.counts)));
     out.put("bins", bins_text(tally, scenario));
+    std::string points;
+    for (const Point& point : tally.at) points += item_text(list_text(point));
+    if (!points.empty()) out.put("at", points);
     if (info_of(tally.score).is_replayed) out.put("pairs", pairs_text(tally.pairs, scenario));
     text += entry_text(yaml_string(tally.name), out.block());
   }
@@ -302,24 +250,6 @@ std::string axis_text(const Axis& axis, const Scenario& scenario) {
   if (!axis.edges.empty()) {
     for (const std::string_view key : rows["edges"].excluded) out.omit(key);
   }
-  return out.flow();
-}
-
-Until read_until(const Node& node, const Scenario& scenario, Context& context) {
-  const Fields fields(node, keys::until());
-  Until until;
-  fields.read_plain(until, scenario);
-  const Node& of = fields.require("of");
-  until.of = context.remembered(of, [&] { return read_all_watched(of, scenario); });
-  return until;
-}
-
-std::string until_text(const Until& until, const Scenario& scenario) {
-  std::string names;
-  for (const Watched& watched : until.of)
-    names += (names.empty() ? "" : ", ") + yaml_string(watched_name(watched, scenario));
-  MapWriter out(keys::until(), until, scenario);
-  out.put("of", "[" + names + "]");
   return out.flow();
 }
 

@@ -1,4 +1,4 @@
-// Tallies and their bins, and `until`, which watches their errors.
+// Tallies and their bins.
 #pragma once
 
 #include <string>
@@ -14,9 +14,5 @@ std::string tallies_text(const Scenario& scenario);
 /// Sets the bins of the detectors' times.
 void read_detector_times(const Node& node, Scenario& scenario);
 std::string axis_text(const Axis& axis, const Scenario& scenario);
-
-/// `scenario` has its geometry, detectors and tallies already.
-Until read_until(const Node& node, const Scenario& scenario, Context& context);
-std::string until_text(const Until& until, const Scenario& scenario);
 
 }  // namespace mcsim::scenario_io

@@ -1,5 +1,5 @@
 // The top level of a scenario, to and from YAML, and its small sections: the random numbers, the
-// units, `eigenvalue` and `splitting`.
+// units and `eigenvalue`.
 #include <algorithm>
 #include <cmath>
 #include <random>
@@ -12,6 +12,7 @@
 #include "core/io/yaml/source.hpp"
 #include "core/io/yaml/sweep.hpp"
 #include "core/io/yaml/tallies.hpp"
+#include "core/io/yaml/targets.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -61,66 +62,6 @@ void read_eigenvalue(const Node& node, const Fields& root, Scenario& scenario,
   scenario.batch_size = scenario.histories;
   scenario.batch_size_was_given = true;
   scenario.histories *= generations - inactive;
-}
-
-void require_depth(const Node& node, const Scenario& scenario) {
-  const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape);
-  if (!stack || stack->layers.back().thickness < infinity) return;
-  for (const Tally& tally : scenario.tallies) {
-    if (std::ranges::count(tally.axes, AxisKind::z, &Axis::kind) > 0) return;
-  }
-  node.fail(
-      "'splitting: auto' cannot tell how deep into an infinite layer to go; add a tally with 'z' "
-      "bins, or give {z: [...], importance: [...]}");
-}
-
-std::vector<double> read_zone_edges(const Node& node, std::size_t zones, const LengthUnit& unit) {
-  const bool only_inner = node.items().size() + 1 == zones && zones > 1;
-  if (!only_inner && node.items().size() != zones + 1) {
-    node.fail_expecting(
-        "a list of " + std::to_string(zones + 1) + " edges, one more than 'importance' has",
-        "or one fewer, for the edges between the zones only");
-  }
-  // With room for the outer edges that are added below.
-  const double reach = keys::splitting()["z"].type.item().range.most / (only_inner ? 2 : 1);
-  std::vector<double> edges = read_quantities(node, Dimension::length, unit, {-reach, reach});
-  for (std::size_t index = 1; index < edges.size(); ++index) {
-    if (edges[index] > edges[index - 1]) continue;
-    culprit(node.children[index - 1], node.children[index])
-        .fail("'z' must rise, but " + number_text(edges[index]) + " follows " +
-              number_text(edges[index - 1]));
-  }
-  if (only_inner) {  // Any will do, since the outer zones reach on without end.
-    edges.insert(edges.begin(), edges.front() - std::max(1.0, std::abs(edges.front())));
-    edges.push_back(edges.back() + std::max(1.0, std::abs(edges.back())));
-  }
-  return edges;
-}
-
-/// `scenario` has its geometry, detectors and tallies already.
-Splitting read_splitting(const Node& node, const Scenario& scenario) {
-  Splitting splitting;
-  if (node.kind != Node::Kind::map) {
-    if (!same_in_any_case(node.text, "auto"))
-      node.fail_expecting("'auto' or {z: [...], importance: [...]}");
-    require_depth(node, scenario);
-    splitting.automatic = true;
-    return splitting;
-  }
-  const Fields fields(node, keys::splitting());
-  fields.read_plain(splitting, scenario);
-  const std::size_t zones = splitting.importance.size();
-  splitting.edges = read_zone_edges(fields.require("z"), zones, scenario.length_unit);
-  splitting.swept_text = text_if_swept(node);
-  return splitting;
-}
-
-std::string splitting_text(const Splitting& splitting, const Scenario& scenario) {
-  if (is_written_as_given(scenario) && !splitting.swept_text.empty()) return splitting.swept_text;
-  if (splitting.automatic) return "auto";
-  MapWriter out(keys::splitting(), splitting, scenario);
-  out.put("z", list_text(splitting.edges));
-  return out.flow();
 }
 
 void read_particle(const Fields& fields, Scenario& scenario, const Context& context) {
@@ -261,10 +202,12 @@ Scenario read_root(const Node& root, Context& context) {
   read_detection(fields, scenario, snapper);
   if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario);
   check_tracking(geometry, scenario);
-  if (const Node* splitting = fields.find_set("splitting"))
-    scenario.splitting = read_splitting(*splitting, scenario);
+  // The summary's names depend on whether there is splitting, and its targets on `until`.
+  const Node* splitting = fields.find_set("splitting");
+  if (splitting) scenario.splitting.emplace();
   if (const Node* until = fields.find_set("until"))
     scenario.until = read_until(*until, scenario, context);
+  if (splitting) scenario.splitting = read_splitting(*splitting, scenario, context);
   if (!scenario.batch_size_was_given) scenario.batch_size = default_batch_size(scenario);
   return scenario;
 }

@@ -24,6 +24,9 @@ struct OuterFaces {
   std::uint32_t low, high;
 };
 
+/// Stands for the medium at a point that is outside the geometry.
+inline constexpr std::uint32_t no_medium = ~0U;
+
 /// How a newly emitted ray stands to the geometry.
 template <class Real>
 struct Approach {
@@ -94,6 +97,8 @@ concept GeometryModel = requires(const Type geometry,
   geometry.enter(mask, location, face);
   // Gives the location's point, kept far enough inside its region for bins to agree with it.
   { geometry.inner_point(location) } -> std::same_as<Vec3<Real>>;
+  // Gives the number of the medium at any point, or `no_medium`.
+  { geometry.medium_at(Vec3<float>{}) } -> std::same_as<std::uint32_t>;
 
   // For Woodcock's method, a region may hold many media.
   requires(Type::features & feature::woodcock) == 0 || requires {

@@ -134,6 +134,11 @@ struct Layers {
         face.next.number > location.slab.number ? Real{} : face.next.thickness);
     set_members<Real>(mask, location.slab, face.next);
   }
+
+  [[nodiscard]] MCSIM_INLINE std::uint32_t medium_at(const Vec3<float>& point) const {
+    if (point.z < top || point.z > bottom) return no_medium;
+    return slabs[find_interval(true, tops, count, point.z) + 1].medium;
+  }
 };
 
 }  // namespace mcsim

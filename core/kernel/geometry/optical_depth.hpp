@@ -28,14 +28,15 @@ inline constexpr std::uint32_t most_ray_steps = 1U << 20;
 /// A mirror reflects it and a periodic face takes it to the opposite side, so it is straight in the
 /// unfolded geometry, and can be aimed at a point's mirror image. In a grid for Woodcock's method
 /// it goes voxel by voxel, and gets the true depth. It always ends, after `most_steps` faces at
-/// most.
+/// most, and goes no further once its depth has passed `most_depth`.
 ///
 /// `location` must be inside. Where `start` has left one outside, call `reach_face` and `enter`.
 template <class Math, class Real, GeometryModel<Real, Math> Geometry, class Attenuation>
 MCSIM_INLINE RayPassage<Real, Geometry> optical_depth(
     const Geometry& geometry, Mask<Real> mask,
     const typename Geometry::template Location<Real>& location, const Vec3<Real>& direction,
-    Real distance, Attenuation attenuation, std::uint32_t most_steps = most_ray_steps) {
+    Real distance, Attenuation attenuation, std::uint32_t most_steps = most_ray_steps,
+    float most_depth = endless) {
   MCSIM_ASSERT(mask, !(distance < 0.F));
   MCSIM_ASSERT(mask, !(abs(dot(direction, direction) - 1.F) > 0.01F));
   RayPassage<Real, Geometry> ray{location, direction};
@@ -50,7 +51,7 @@ MCSIM_INLINE RayPassage<Real, Geometry> optical_depth(
     ray.length += step;
     geometry.move(ray.location, ray.direction, step);
 
-    mask = mask && to_face < left;
+    mask = mask && to_face < left && ray.depth <= most_depth;
     if (!any(mask)) break;
     const auto face = geometry.template reach_face<Math>(mask, ray.location, ray.direction);
     const Mask<Real> leaves = mask && has(face.kind, face::leaves);

@@ -171,6 +171,11 @@ struct Solids {
     set(mask, location.medium_number, face.medium_number);
   }
 
+  [[nodiscard]] MCSIM_INLINE std::uint32_t medium_at(const Vec3<float>& point) const {
+    if (solids[0].gap<PortableMath>(point) > 0) return no_medium;
+    return solids[solid_at<PortableMath>(point)].medium;
+  }
+
   /// A step along `normal` that rounding cannot undo.
   [[nodiscard]] MCSIM_INLINE float nudge(const SolidView& solid, const Vec3<float>& point,
                                          const Vec3<float>& normal) const {

@@ -233,6 +233,17 @@ struct Voxels {
     set_members<Real>(mask, location, face.next);
   }
 
+  [[nodiscard]] MCSIM_INLINE std::uint32_t medium_at(const Vec3<float>& point) const {
+    const Vec3<float> index{x.index_of(point.x), y.index_of(point.y), z.index_of(point.z)};
+    const bool on_grid =
+        index.x == x.clamp(index.x) && index.y == y.clamp(index.y) && index.z == z.clamp(index.z);
+    const Region<float> region = region_of(on_grid, index);
+    if (region.label == 0) return no_medium;
+    Location<float> location = location_in(region, point);
+    if (fine_media != nullptr) resolve(true, location, Vec3<float>{});
+    return location.medium_number;
+  }
+
   /// Gives a location the medium of its voxel, or of the one behind if it is on a face.
   template <class Real>
   MCSIM_INLINE void resolve(Mask<Real> mask, Location<Real>& location,

@@ -61,6 +61,17 @@ struct PortableMath {
   }
 };
 
+/// exp(-depth) for a depth that is not negative, within 3e-7. It is 0 from a depth of 87 on.
+template <class Real>
+MCSIM_INLINE Real transmission(Real depth) {
+  const Real halvings = floor(fma(min(depth, 87.F), 1.442695F, 0.5F));
+  // The logarithm of 2 comes in two parts, the first of which has an exact product.
+  const Real r = fma(halvings, -2.1219444e-4F, fma(halvings, 0.693359375F, -min(depth, 87.F)));
+  Real series = fma(fma(fma(r, 1 / 720.F, 1 / 120.F), r, 1 / 24.F), r, 1 / 6.F);
+  series = fma(fma(fma(series, r, 0.5F), r, 1.F), r, 1.F);
+  return depth < 87.F ? series * bits_as<Real>((127 - to_int(halvings)) << 23) : Real{};
+}
+
 #if defined(__CUDACC__) || defined(__HIPCC__)
 /// A GPU's special-function units. Their bits repeat only within one architecture.
 struct FastMath {

@@ -23,17 +23,19 @@ inline constexpr std::uint32_t phase_tables = 1U << 1;
 inline constexpr std::uint32_t woodcock = 1U << 2;
 inline constexpr std::uint32_t fission = 1U << 3;
 inline constexpr std::uint32_t multiplicity = 1U << 4;  ///< Scattering such as (n,2n).
-inline constexpr std::uint32_t splitting = 1U << 5;
+inline constexpr std::uint32_t splitting = 1U << 5;     ///< By importances along z.
 inline constexpr std::uint32_t detectors = 1U << 6;
 inline constexpr std::uint32_t several_cases = 1U << 7;  ///< They share one launch.
-inline constexpr std::uint32_t replay = 1U << 8;  ///< The launch runs detected histories again.
+inline constexpr std::uint32_t replay = 1U << 8;   ///< The launch runs detected histories again.
+inline constexpr std::uint32_t windows = 1U << 9;  ///< Weight windows steer the histories.
+inline constexpr std::uint32_t point_tallies = 1U << 10;
 
 inline constexpr std::uint32_t all = ~0U;
 /// With any of these, a history is a tree.
-inline constexpr std::uint32_t branching = fission | multiplicity | splitting;
+inline constexpr std::uint32_t branching = fission | multiplicity | splitting | windows;
 /// A physics or a geometry names those of these that it has code for.
 inline constexpr std::uint32_t particular =
-    phase_tables | woodcock | fission | multiplicity | several_cases;
+    phase_tables | woodcock | fission | multiplicity | several_cases | point_tallies;
 }  // namespace feature
 
 /// The features that a launch uses. The compiler knows that they are among `Possible` and that they

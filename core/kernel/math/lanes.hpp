@@ -59,6 +59,23 @@ MCSIM_INLINE void set_lane(Lanes& target, [[maybe_unused]] int lane, Value value
   }
 }
 
+/// One lane of a record of lanes, such as a `Location<float>` from a `Location<Real>`.
+template <class One, class Many>
+MCSIM_INLINE One record_in_lane(const Many& many, [[maybe_unused]] int lane) {
+  if constexpr (sizeof(One) == sizeof(Many)) {
+    return many;
+  } else {
+    One one;
+    for (unsigned offset = 0; offset < sizeof(One); offset += 4) {
+      __builtin_memcpy(
+          reinterpret_cast<char*>(&one) + offset,
+          reinterpret_cast<const char*>(&many) + offset * (sizeof(Many) / sizeof(One)) + 4 * lane,
+          4);
+    }
+    return one;
+  }
+}
+
 /// Calls `work(lane)` for each lane of `mask`: for events that are too branchy for vectors.
 template <class Condition, class Work>
 MCSIM_INLINE void for_each_lane(Condition mask, Work work) {

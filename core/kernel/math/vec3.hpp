@@ -54,6 +54,11 @@ MCSIM_INLINE Real dot(const Vec3<Real>& a, const Vec3<Real>& b) {
   return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
 }
 
+template <class Real>
+MCSIM_INLINE Vec3<Real> cross_product(const Vec3<Real>& a, const Vec3<Real>& b) {
+  return {fma(a.y, b.z, -a.z * b.y), fma(a.z, b.x, -a.x * b.z), fma(a.x, b.y, -a.y * b.x)};
+}
+
 /// Zero stays zero.
 template <class Math, class Real>
 MCSIM_INLINE Vec3<Real> unit(const Vec3<Real>& v) {

@@ -40,6 +40,10 @@ struct Beam {
   const PixelChoice<float>* pixels;
   std::uint32_t pixel_count;
   float pixel_width, pixel_height;  ///< Where the whole pattern spans 2.
+  /// For point tallies, which light has none of: each pixel's brightness over the mean, row by row.
+  const float* pixel_levels;
+  std::uint32_t pixel_columns;
+  float field_solid_angle;  ///< Of a collimated beam.
   bool enters_directly;
   /// The time for a unit length on the way to the first face; if negative, that of the
   /// surroundings.
@@ -98,19 +102,22 @@ struct Beam {
     }
   }
 
+  /// The ray from a point of the spot, as `sample_spot` gives it, before any random spread.
+  template <class Math, class Real>
+  [[nodiscard]] MCSIM_INLINE Ray<Real> ray_from(const Vec3<Real>& at) const {
+    const Vec3<Real> offset =
+        along(along(along(Vec3<Real>{}, across_u, at.x), across_v, at.y), across_w, at.z);
+    Ray<Real> ray{along(splat3<Real>(centre), offset, splat<Real>(1.F)), splat3<Real>(axis)};
+    if (spread == Spread::focused)
+      ray.direction = unit<Math>(along(ray.direction, offset, splat<Real>(-convergence)));
+    return ray;
+  }
+
   /// `draw(mask)` gives a Vec3 of random words in the lanes of `mask`.
   template <class Math, class Real, class Draw>
   MCSIM_INLINE Ray<Real> emit(Mask<Real> mask, Draw draw) const {
     Ray<Real> ray{splat3<Real>(centre), splat3<Real>(axis)};
-    if (spot != Spot::point) {
-      const Vec3<Real> at = sample_spot<Math, Real>(mask, draw);
-      const Vec3<Real> offset =
-          along(along(along(Vec3<Real>{}, across_u, at.x), across_v, at.y), across_w, at.z);
-      ray.point = along(ray.point, offset, splat<Real>(1.F));
-      if (spread == Spread::focused) {
-        ray.direction = unit<Math>(along(ray.direction, offset, splat<Real>(-convergence)));
-      }
-    }
+    if (spot != Spot::point) ray = ray_from<Math>(sample_spot<Math, Real>(mask, draw));
     if (spread == Spread::cone || spread == Spread::cosine) {
       const Vec3<Real> u = to_uniforms<Real>(draw(mask));
       ray.direction = sample_direction<Math>(u.x, u.y);

@@ -36,6 +36,12 @@ struct DistantSource {
     return static_cast<float>(distance * (1 + squared) / 2 * slowness - epoch);
   }
 
+  /// A point of the geometry, along the source's own axes and from its centre.
+  [[nodiscard]] MCSIM_INLINE Vec3<float> as_seen(const Vec3<float>& point) const {
+    const Vec3<double> away = plus(plus({point.x, point.y, point.z}, target, -1), position, -1);
+    return narrowed({inner(away, u), inner(away, v), inner(away, axis)});
+  }
+
  private:
   static MCSIM_INLINE Vec3<double> plus(const Vec3<double>& a, const Vec3<double>& b,
                                         double times) {

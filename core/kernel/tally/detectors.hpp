@@ -2,6 +2,7 @@
 //
 // Few histories are detected, so transport only lists them as hits. They are then run again from
 // their numbers, with their last weight known, and that replay scores all that detectors report.
+// Steered histories are detected far more often, and keep a Trail instead.
 #pragma once
 
 #include "core/kernel/tally/scorer.hpp"
@@ -59,20 +60,27 @@ struct Detectors {
   float path_quanta_per_length;
   const PairTally* pair_tallies;
   std::uint32_t pair_tally_count;
-};
+  float trail_spacing;  ///< See Trail.
+  bool keeps_records;
 
-template <class Real, class Sink>
-MCSIM_INLINE void list_hits(const Detectors& detectors, Sink& sink, Mask<Real> mask,
-                            const Departure<Real>& ray, Word<Real> branch) {
-  for (std::uint32_t i = 0; i < detectors.count; ++i) {
-    const DetectorView& detector = detectors.all[i];
-    const Mask<Real> covered = mask && detector.covers(ray.point);
-    if (rarely(covered)) {
-      sink.note_hit(covered && detector.accepts(ray),
-                    Hit<Real>{ray.label, splat<Word<Real>>(i), branch, ray.weight});
+  /// Calls `work(lanes, detector)` for each detector that may take some of the rays.
+  template <class Real, class Work>
+  MCSIM_INLINE void for_each_hit(Mask<Real> mask, const Departure<Real>& ray, Work work) const {
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const Mask<Real> covered = mask && all[i].covers(ray.point);
+      if (rarely(covered)) work(covered && all[i].accepts(ray), i);
     }
   }
-}
+
+  /// The bin of `detector_times`, within a batch.
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE FoundBin<Real> time_bin(Mask<Real> mask, Word<Real> detector,
+                                                     Real time) const {
+    FoundBin<Real> found{first_time + detector * (times.last + 1), mask};
+    found.add(times, times.table != nullptr, time);
+    return found;
+  }
+};
 
 /// What a replay reads, and what it fills if records are kept: an entry for each hit.
 struct Replay {
@@ -125,15 +133,12 @@ class HitScorer {
     flush_path(detectors, sink, mask);
     const Word<Real> quanta = to_word(fma(ray.weight, summary::quanta_per_weight, rounding()));
     sink.add(mask, batch_offset_ + detectors.first_reading + hit_.detector, quanta);
-    FoundBin<Real> found{detectors.first_time + hit_.detector * (detectors.times.last + 1), mask};
-    found.add(detectors.times, detectors.times.table != nullptr, ray.time);
+    const FoundBin<Real> found = detectors.time_bin(mask, hit_.detector, ray.time);
     sink.add(found.inside, batch_offset_ + found.bin, quanta);
 
     if (sink.replay().departures == nullptr) return;
     for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
-      sink.replay().departures[lane_of(entry_, lane)] = {
-          lane_of(ray.point, lane), lane_of(ray.direction, lane), lane_of(ray.cosine, lane),
-          lane_of(ray.time, lane),  lane_of(ray.weight, lane),    lane_of(ray.label, lane)};
+      sink.replay().departures[lane_of(entry_, lane)] = record_in_lane<Departure<float>>(ray, lane);
     });
   }
 

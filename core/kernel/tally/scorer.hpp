@@ -94,6 +94,13 @@ class Scorer {
   }
 
   [[nodiscard]] MCSIM_INLINE Word<Real> batch_offset() const { return state_.batch_offset; }
+  [[nodiscard]] MCSIM_INLINE Real rounding() const { return state_.rounding; }
+
+  /// A history of many branches would otherwise round all its faint scores the same way.
+  MCSIM_INLINE void change_rounding(Mask<Real> mask) {
+    const Real next = state_.rounding + 0.618034F;
+    set(mask, state_.rounding, next - floor(next));
+  }
 
   /// Scores every tally of this kind of event. `make_event` is called only if there is one.
   template <EventKind Kind, class Kernel, class MakeEvent>
@@ -131,23 +138,29 @@ class Scorer {
 
   // The summary follows. It is no tally, since every run has it and its terms must balance.
 
+  /// A steered history's weights do not fit 32 bits, so it counts what it absorbs by itself.
   MCSIM_INLINE void absorb(Mask<Real> mask, Real weight) {
     set(mask, state_.absorbed, state_.absorbed + to_word(dithered(weight)));
   }
 
-  /// Counts `weight`, which is at most 1.
+  /// Counts `weight`, which is at most 1 unless the run is steered.
   template <class Kernel, class Bin>
   MCSIM_INLINE void count(const Kernel& kernel, Mask<Real> mask, Bin bin, Real weight) const {
-    if (!kernel.uses(feature::replay))
+    if (kernel.uses(feature::windows)) {
+      count_any(kernel, mask && weight != 0.F, bin, weight);
+    } else if (!kernel.uses(feature::replay)) {
       kernel.sink.add(mask, state_.batch_offset + bin, to_word(dithered(weight)));
+    }
   }
 
   /// Counts an `amount` of any size and sign.
-  template <class Kernel>
-  MCSIM_INLINE void count_any(const Kernel& kernel, Mask<Real> mask, std::uint32_t bin,
-                              Real amount) const {
+  template <class Kernel, class Bin>
+  MCSIM_INLINE void count_any(const Kernel& kernel, Mask<Real> mask, Bin bin, Real amount) const {
+    const float quanta = kernel.uses(feature::windows)
+                             ? kernel.problem.tallies.steered_quanta_per_weight
+                             : summary::quanta_per_weight;
     if (!kernel.uses(feature::replay))
-      kernel.sink.add_floor(mask, state_.batch_offset + bin, dithered(amount));
+      kernel.sink.add_floor(mask, state_.batch_offset + bin, fma(amount, quanta, state_.rounding));
   }
 
   /// `removed` is negative for a survivor.
@@ -172,7 +185,7 @@ class Scorer {
 
   template <class Kernel>
   MCSIM_INLINE void flush_absorbed(const Kernel& kernel, Mask<Real> mask) {
-    if (!kernel.uses(feature::replay))
+    if (!kernel.uses(feature::replay | feature::windows))
       kernel.sink.add(mask, state_.batch_offset + summary::absorbed, state_.absorbed);
     set(mask, state_.absorbed, 0U);
   }

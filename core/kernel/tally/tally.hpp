@@ -74,6 +74,8 @@ struct Tallies {
   /// Copies of the first few that score at every step, which a GPU reads as constants.
   TallyView held[step_event_kinds][held_count];
   std::uint32_t hash_keys[2];  ///< See Dither.
+  /// In a steered run this takes the place of `summary::quanta_per_weight`.
+  float steered_quanta_per_weight;
 };
 
 /// The bin of an event in each lane, as filters narrow it down.

@@ -28,12 +28,14 @@ struct Description {
   using Features = FeatureSet<possible, Certain>;
 
   static constexpr bool may_use(std::uint32_t features) { return (possible & features) != 0; }
+  static constexpr bool may_trail = may_use(feature::windows) && may_use(feature::detectors);
 };
 
 /// Where a back end keeps the secondaries that wait their turn: `depth` entries for each lane.
 struct Stacks {
   std::uint32_t* words;
   std::uint32_t depth;
+  std::uint32_t* trails;  ///< One for each lane, if steered histories have detectors.
 };
 
 /// A back end's way of taking what a kernel makes.
@@ -42,6 +44,8 @@ concept Sink = requires(Type sink, Mask<Real> mask, Word<Real> word, Real real, 
   sink.add(mask, word, word);        // To a bin, a count of quanta.
   sink.add_floor(mask, word, real);  // The same for one of any size and sign, rounded down.
   sink.note_hit(mask, hit);
+  // Keeps a record without a replay, and returns room for its path in so many materials.
+  sink.keep_record(Hit<float>{}, Departure<float>{}, 0U);
   sink.note_lost(mask, word);  // The label of a history whose position is no longer a number.
   sink.note_runaway();         // A chain of fissions does not end.
   sink.bank().parents;
@@ -59,6 +63,10 @@ struct Kernel {
 
   /// Whether the launch uses any of these features.
   [[nodiscard]] MCSIM_INLINE bool uses(std::uint32_t wanted) const { return features.has(wanted); }
+  /// Whether histories keep a Trail.
+  [[nodiscard]] MCSIM_INLINE bool trails() const {
+    return uses(feature::windows) && uses(feature::detectors);
+  }
 };
 
 }  // namespace mcsim

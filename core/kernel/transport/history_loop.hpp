@@ -86,9 +86,7 @@ MCSIM_INLINE bool run_histories(Track<Real, Description>& track,
   for (int missed = 0; rounds-- > 0;) {
     fly_and_collide<TeamType>(track, kernel);
     apply_cutoffs(track, kernel);
-    if constexpr (Track<Real, Description>::template may_use<feature::splitting>) {
-      if (any(track.at_plane())) split_or_roulette(track, kernel, track.at_plane());
-    }
+    leave_stops(track, kernel);
     if (any(track.at_face())) cross(track, for_case(track.label), track.at_face());
 
     missed += team.count(!track.flying());

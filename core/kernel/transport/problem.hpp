@@ -10,11 +10,13 @@
 #include "core/kernel/physics/optical/optical.hpp"
 #include "core/kernel/physics/xray/xray.hpp"
 #include "core/kernel/source/emitter.hpp"
-#include "core/kernel/tally/detectors.hpp"
+#include "core/kernel/tally/points.hpp"
+#include "core/kernel/tally/trail.hpp"
 #include "core/kernel/transport/bank.hpp"
 #include "core/kernel/transport/importance.hpp"
 #include "core/kernel/transport/launch.hpp"
 #include "core/kernel/transport/streams.hpp"
+#include "core/kernel/transport/weight_windows.hpp"
 
 namespace mcsim {
 
@@ -44,6 +46,8 @@ struct Problem {
   Limits limits;
   Streams streams;
   Importance importance;
+  WeightWindows windows;
+  TallyPoints points;
   std::uint32_t features;  ///< Those that the scenario uses; a launch may add its own.
 };
 

@@ -7,11 +7,16 @@
 
 namespace mcsim {
 
+/// Where a secondary takes up its way.
+namespace origin {
+inline constexpr std::uint32_t flight = 0;
+inline constexpr std::uint32_t fission = 1;    ///< Its direction and energy are yet to be drawn.
+inline constexpr std::uint32_t collision = 2;  ///< It is about to collide.
+}  // namespace origin
+
 template <class Real, class State>
 struct Secondary {
-  Word<Real> copies;
-  Word<Real>
-      is_newborn;  ///< It comes from a fission, so its direction and energy are yet to be drawn.
+  Word<Real> copies, origin;
   State state;
 };
 

@@ -6,9 +6,9 @@
 
 namespace mcsim {
 
-/// What a lane is waiting for.
+/// What a lane is waiting for. A stop is a place in a flight where it may split or play roulette.
 namespace stage {
-inline constexpr std::uint32_t idle = 0, flying = 1, at_face = 2, at_plane = 3;
+inline constexpr std::uint32_t idle = 0, flying = 1, at_face = 2, at_stop = 3;
 /// The summary's bin for its weight is added to this, and the next byte holds the kind of face that
 /// it left by.
 inline constexpr std::uint32_t ended = 4;
@@ -37,6 +37,17 @@ struct TrackParts {
   struct Splitting {
     CurrentZone<Real> zone;
   };
+  struct Steering {
+    Real paths_to_look;  ///< The free paths left before it next looks at its window.
+    Word<Real> looks;
+    Real settled_weight;  ///< Its weight when the summary last counted what it had absorbed.
+  };
+  struct Trailing {
+    Trail<Real, typename Description::Math, Description::particle> trail;
+  };
+  struct Estimating {
+    Word<Real> estimate_key;  ///< Seeds the random numbers of its next estimate at points.
+  };
   struct Fission {
     Real produced;  ///< The neutrons that the summary has yet to count.
   };
@@ -52,6 +63,9 @@ struct TrackParts {
   using With = OptionalPart<(Description::possible & Features) != 0, Part>;
   struct All : With<feature::branching, Branching>,
                With<feature::splitting, Splitting>,
+               With<feature::windows, Steering>,
+               OptionalPart<Description::may_trail, Trailing>,
+               With<feature::point_tallies, Estimating>,
                With<feature::fission, Fission>,
                With<feature::detectors, Detection>,
                With<feature::replay, Replaying> {};
@@ -94,7 +108,7 @@ struct Track : ParticleState<RealType, DescriptionType>,
   [[nodiscard]] MCSIM_INLINE Lanes idle() const { return stage == stage::idle; }
   [[nodiscard]] MCSIM_INLINE Lanes flying() const { return stage == stage::flying; }
   [[nodiscard]] MCSIM_INLINE Lanes at_face() const { return stage == stage::at_face; }
-  [[nodiscard]] MCSIM_INLINE Lanes at_plane() const { return stage == stage::at_plane; }
+  [[nodiscard]] MCSIM_INLINE Lanes at_stop() const { return stage == stage::at_stop; }
 
   [[nodiscard]] MCSIM_INLINE Lanes ended() const { return stage >= stage::ended; }
   [[nodiscard]] MCSIM_INLINE Lanes under_way() const { return stage - 1U < stage::ended - 1; }
@@ -164,6 +178,10 @@ struct Track : ParticleState<RealType, DescriptionType>,
     set(mask, free_paths, -Math::log(uniform(problem, mask)));
     keep_flying(mask);
     set(mask, turns, 0U);
+    if constexpr (may_use<feature::windows>) {
+      set(mask, this->paths_to_look, +WeightWindows::least_step);
+      set(mask, this->settled_weight, weight);
+    }
   }
 
   /// Rounding can leave no free paths, and none times an endless one must not be a collision.

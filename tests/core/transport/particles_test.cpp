@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/run/pilot.hpp"
+#include "core/importance/search.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {

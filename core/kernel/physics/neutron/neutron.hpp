@@ -32,7 +32,8 @@ struct Neutron {
   static constexpr const char* type_name = "Neutron";
   static constexpr Particle particle = Particle::neutron;
   static constexpr Traits traits{.has_energy = true};
-  static constexpr std::uint32_t features = feature::fission | feature::multiplicity;
+  static constexpr std::uint32_t features =
+      feature::fission | feature::multiplicity | feature::point_tallies;
 
   template <class Real>
   using Medium = NeutronMedium<Real>;

@@ -56,7 +56,7 @@ struct Xray {
   static constexpr const char* type_name = "Xray";
   static constexpr Particle particle = Particle::xray;
   static constexpr Traits traits{.has_energy = true, .has_density = true};
-  static constexpr std::uint32_t features = feature::woodcock;
+  static constexpr std::uint32_t features = feature::woodcock | feature::point_tallies;
 
   template <class Real>
   using Medium = XrayMedium<Real>;

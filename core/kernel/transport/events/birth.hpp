@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/kernel/transport/events/crossing.hpp"
+#include "core/kernel/transport/events/next_event.hpp"
 
 namespace mcsim {
 
@@ -43,6 +44,8 @@ MCSIM_INLINE void enter_geometry(Track& track, const Kernel& kernel, Mask<Real> 
           fresnel<Math>(track.medium.index, next.index, face.cosine(direction));
       track.scorer.count(kernel, bends, summary::specular, refraction.reflectance);
       set(bends, track.weight, 1.F - refraction.reflectance);
+      if constexpr (Track::template may_use<feature::windows>)
+        set(bends, track.settled_weight, track.weight);
       set(bends, direction, face.redirect(direction, refraction.sine_ratio, refraction.cosine));
       track.end(bends && track.weight <= 0.F, summary::specular);
     }
@@ -63,6 +66,12 @@ MCSIM_INLINE void take_on(Track& track, const Kernel& kernel, std::uint64_t firs
   track.scorer.begin(born, dither, assigned.batch_offset);
   set(born, track.label, assigned.label);
   if constexpr (Track::template may_use<feature::branching>) track.secondaries.begin(born);
+  if constexpr (Track::template may_use<feature::windows>) set(born, track.looks, 0U);
+  if constexpr (Track::template may_use<feature::point_tallies>)
+    set(born, track.estimate_key, dither.phase);
+  if constexpr (Track::Description::may_trail) {
+    if (kernel.trails()) track.trail.begin(kernel.problem.detectors, kernel.sink, born, dither);
+  }
   if constexpr (Track::template may_use<feature::replay>) {
     if (kernel.uses(feature::replay)) {
       track.hit_scorer.begin(kernel.sink, born, dither, assigned.turn, assigned.batch_offset);
@@ -101,6 +110,9 @@ MCSIM_INLINE void start_histories(Track& track, const Kernel& kernel, std::uint6
   track.set_out(problem, born);
   track.scorer.template score<EventKind::birth>(
       kernel, born, [&]() MCSIM_LAMBDA { return track.event(problem); });
+  if constexpr (Track::template may_use<feature::point_tallies>) {
+    if (kernel.uses(feature::point_tallies)) estimate_from_birth(track, kernel, born);
+  }
 
   track.leave(born, approach.missed);
   track.end(born && track.is_late(problem.limits), summary::cut_off);

@@ -1,7 +1,8 @@
 // A history at a collision.
 #pragma once
 
-#include "core/kernel/transport/events/population.hpp"
+#include "core/kernel/transport/events/next_event.hpp"
+#include "core/kernel/transport/events/splitting.hpp"
 
 namespace mcsim {
 
@@ -25,10 +26,21 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
   using Math = typename Track::Math;
   const auto& problem = kernel.problem;
   mask = known_any(mask);
+  // These particles have few collisions, each of which may decide where they end.
+  if constexpr (Track::traits.has_energy && Track::template may_use<feature::windows>) {
+    if (kernel.uses(feature::windows)) {
+      look_at_window(track, kernel, mask, origin::collision);
+      mask = mask && track.flying();
+    }
+  }
   const auto [outcome, azimuth, path] = track.template draw<3, true>(problem, mask);
   set(mask, track.free_paths, -Math::log(Math::template uniform<Real>(path)));
   if constexpr (Track::template may_use<feature::woodcock>) {
     if (kernel.uses(feature::woodcock)) mask = real_collisions(track, problem, mask);
+  }
+  if constexpr (Track::template may_use<feature::point_tallies>) {
+    if (kernel.uses(feature::point_tallies))
+      estimate_from_collision(track, kernel, mask, Math::template uniform<Real>(outcome));
   }
 
   const Collision<Real> collision = problem.physics.template collide<Math>(

@@ -1,11 +1,12 @@
 // The end of a history, or of one of its branches.
 #pragma once
 
-#include "core/kernel/transport/events/population.hpp"
+#include "core/kernel/transport/events/splitting.hpp"
 
 namespace mcsim {
 
-/// Lists the detectors' hits or, in a replay, scores the one that the history runs again for.
+/// Lists the detectors' hits or, in a replay, scores the one that the history runs again for. A
+/// steered history scores its hits at once.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void detect(Track& track, const Kernel& kernel, Mask<Real> mask) {
   mask = mask && track.left_by(face::leaves) && !has(track.stage, stage::never_entered);
@@ -20,7 +21,17 @@ MCSIM_INLINE void detect(Track& track, const Kernel& kernel, Mask<Real> mask) {
       return track.secondaries.clear(mask);
     }
   }
-  list_hits(kernel.problem.detectors, kernel.sink, mask, ray, branch);
+  const Detectors& detectors = kernel.problem.detectors;
+  detectors.for_each_hit(mask, ray, [&](Mask<Real> taken, std::uint32_t detector) MCSIM_LAMBDA {
+    const Hit<Real> hit{ray.label, splat<Word<Real>>(detector), branch, ray.weight};
+    if constexpr (Track::Description::may_trail) {
+      if (kernel.trails()) {
+        track.trail.leave_medium(detectors, kernel.sink, taken, track.location.medium());
+        return track.trail.score(kernel, track.scorer, taken, hit, ray);
+      }
+    }
+    kernel.sink.note_hit(taken, hit);
+  });
 }
 
 /// Scores the tallies at the end of a branch. Returns the summary's bin that takes its weight.
@@ -34,6 +45,9 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
                        summary::transmitted_unscattered, track.weight);
   }
   MCSIM_ASSERT(mask, fate < summary::balance_terms);
+  if constexpr (Track::template may_use<feature::windows>) {
+    if (kernel.uses(feature::windows)) settle_absorbed(track, kernel, mask);
+  }
   track.scorer.end(kernel, mask, fate, track.weight);
   track.scorer.leave_region(kernel, mask, track.coordinates());
 

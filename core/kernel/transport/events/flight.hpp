@@ -23,7 +23,7 @@ struct Proceed {
   MCSIM_INLINE void operator()() const {}
 };
 
-/// Flies to the next face, plane of importance or collision. Returns the lanes at a collision.
+/// Flies to the next face, stop or collision. Returns the lanes at a collision.
 /// `rejoin` is called after the loops of the geometry and the tallies.
 template <class Track, class Kernel, class Rejoin = Proceed, class Real = typename Track::Real>
 MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
@@ -39,6 +39,10 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
                                                     track.location.point().z, track.direction.z));
     }
   }
+  if constexpr (Track::template may_use<feature::windows>) {
+    if (kernel.uses(feature::windows))
+      to_stop = min(to_stop, abs(track.paths_to_look) * track.medium.free_path);
+  }
   const Real to_face = problem.geometry.template distance_to_face<Math>(mask, track.location,
                                                                         track.direction, to_stop);
   MCSIM_ASSERT(mask, !(to_face < 0.F));
@@ -53,6 +57,10 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
                               flight());
     }
   }
+  if constexpr (Track::Description::may_trail) {
+    if (kernel.trails())
+      track.trail.flight(problem.detectors, kernel.sink, mask && !late, length, flight);
+  }
   rejoin();
 
   problem.geometry.move(track.location, track.direction, length);
@@ -60,8 +68,10 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
 
   track.free_paths = fma(-length, track.medium.attenuation, track.free_paths);
   Mask<Real> collides = mask && to_face > to_stop && !late;
-  if (kernel.uses(feature::splitting)) {
-    set(mask && to_stop < to_collision, track.stage, stage::at_plane);
+  if (kernel.uses(feature::splitting | feature::windows)) {
+    if constexpr (Track::template may_use<feature::windows>)
+      track.paths_to_look = fma(-length, track.medium.attenuation, track.paths_to_look);
+    set(mask && to_stop < to_collision, track.stage, stage::at_stop);
     collides = collides && to_stop >= to_collision;
   }
   set(mask && !(to_face > to_stop), track.stage, stage::at_face);

@@ -1,5 +1,5 @@
-// The events that change how many particles a history has: roulette, splitting, fission, and
-// scattering such as (n,2n).
+// The events that change how many particles a history has: roulette, fission, and scattering such
+// as (n,2n). Splitting has a file of its own.
 #pragma once
 
 #include "core/kernel/transport/track.hpp"
@@ -36,14 +36,18 @@ MCSIM_INLINE void apply_cutoffs(Track& track, const Kernel& kernel) {
   play_roulette(track, kernel, track.flying() && spent);
 }
 
-/// Puts copies of the particle on its stack. `newborn` is 1 for those from a fission.
+/// Puts copies of the particle on its stack. `from` is one of `origin`.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void bank_secondaries(Track& track, const Kernel& kernel, Mask<Real> mask, Real copies,
-                                   std::uint32_t newborn) {
+                                   std::uint32_t from) {
   if (!any(mask)) return;
   typename Track::State state = track.state();
-  state.collisions += newborn;
-  track.secondaries.push(kernel.sink, mask, {to_word(copies), splat<Word<Real>>(newborn), state});
+  if (from == origin::fission) state.collisions += 1U;
+  track.secondaries.push(kernel.sink, mask, {to_word(copies), splat<Word<Real>>(from), state});
+  if constexpr (Track::Description::may_trail) {
+    if (kernel.trails())
+      track.trail.save(kernel.problem.detectors, kernel.sink, mask, track.secondaries.depth());
+  }
   if constexpr (Track::template may_use<feature::replay>) {
     if (kernel.uses(feature::replay)) track.lineage.note_push(kernel.sink, mask, track.secondaries);
   }
@@ -57,7 +61,7 @@ MCSIM_INLINE void resume_secondary(Track& track, const Kernel& kernel, Mask<Real
   const auto secondary = track.secondaries.pop(kernel.sink, mask);
   set_members<Real>(mask, track.state(), secondary.state);
   if constexpr (Track::template may_use<feature::fission>) {
-    const Mask<Real> newborn = mask && secondary.is_newborn != 0U;
+    const Mask<Real> newborn = mask && secondary.origin == origin::fission;
     problem.physics.template emit_fission_neutron<typename Track::Math>(
         newborn, track.location.medium(), track.uniforms(problem, newborn), track.direction,
         track.medium.energy);
@@ -68,36 +72,19 @@ MCSIM_INLINE void resume_secondary(Track& track, const Kernel& kernel, Mask<Real
       track.zone.enter(problem.importance, mask, track.location.point().z);
   }
   track.set_out(problem, mask);
+  if constexpr (Track::template may_use<feature::windows>) {
+    set(mask && secondary.origin == origin::collision, track.free_paths, 1e-9F);
+    if (kernel.uses(feature::windows)) track.scorer.change_rounding(mask);
+  }
+  if constexpr (Track::Description::may_trail) {
+    if (kernel.trails()) track.trail.restore(problem.detectors, kernel.sink, mask, old_depth);
+  }
   if constexpr (Track::template may_use<feature::replay>) {
     if (!kernel.uses(feature::replay)) return;
     track.lineage.note_pop(kernel.sink, mask, track.secondaries, old_depth,
                            track.hit_scorer.hit().branch);
     set(mask && track.lineage.is_rehearsed(), track.stage, stage::idle);
   }
-}
-
-/// Splits a history that has come to a more important zone, and plays roulette in a less important
-/// one, so that its weight suits the zone.
-template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE void split_or_roulette(Track& track, const Kernel& kernel, Mask<Real> mask) {
-  track.keep_flying(mask);
-  const Real importance =
-      track.zone.enter(kernel.problem.importance, mask, track.location.point().z);
-  const Real wanted = track.weight * track.zone.copies_at(importance);
-  mask = mask && (wanted >= 1.5F || wanted <= 0.7F);
-  const Mask<Real> may_split = track.secondaries.depth() < Importance::deepest_split &&
-                               track.secondaries.pushes() < Importance::most_splits;
-  const Real share =
-      min(wanted, may_split ? splat<Real>(Importance::most_copies) : splat<Real>(1.F));
-  track.scorer.count(kernel, mask && share < wanted, summary::splits_capped, splat<Real>(1.F));
-
-  const Real copies = floor(share + min(track.uniform(kernel.problem, mask), 0.99999F));
-  const Real weight = copies > 0.F ? Track::Math::divide(track.weight, share) : Real{};
-  track.scorer.roulette(kernel, mask, fma(-copies, weight, track.weight));
-  set(mask, track.weight, weight);
-  set(mask, track.weight_residue, 0.F);
-  track.end(mask && copies == 0.F, summary::roulette);
-  bank_secondaries(track, kernel, mask && copies > 1.F, copies - 1.F, 0);
 }
 
 /// Returns those of `mask` that may bank more. The others are in a chain that does not end.
@@ -143,7 +130,7 @@ MCSIM_INLINE void fission(Track& track, const Kernel& kernel, Mask<Real> mask, R
     const Real copies = floor(offspring + track.uniform(kernel.problem, fissions));
     const Mask<Real> goes_on = stop_runaways(track, kernel, fissions);
     set(fissions, track.produced, fma(track.weight, copies, track.produced));
-    bank_secondaries(track, kernel, goes_on && copies > 0.F, copies, 1);
+    bank_secondaries(track, kernel, goes_on && copies > 0.F, copies, origin::fission);
   }
 }
 
@@ -158,8 +145,11 @@ MCSIM_INLINE void multiply_scattered(Track& track, const Kernel& kernel, Mask<Re
   const std::uint32_t bin =
       kernel.sink.bank().children != nullptr ? summary::produced_beside_k : summary::produced;
   track.scorer.count_any(kernel, mask && copies != 0.F, bin, track.weight * copies);
-  bank_secondaries(track, kernel, stop_runaways(track, kernel, mask && copies > 0.F), copies, 0);
+  bank_secondaries(track, kernel, stop_runaways(track, kernel, mask && copies > 0.F), copies,
+                   origin::flight);
   const Mask<Real> gone = mask && copies < 0.F;
+  if constexpr (Track::template may_use<feature::windows>)
+    set(gone, track.settled_weight, track.settled_weight - track.weight);
   set(gone, track.weight, 0.F);
   track.end(gone, summary::absorbed);
 }

@@ -1,0 +1,148 @@
+#include "core/importance/landmarks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/setup/scales.hpp"
+
+namespace mcsim::importance {
+namespace {
+
+void include(Box& hull, const Box& box) {
+  for (int axis = 0; axis < 3; ++axis) {
+    hull.min[axis] = std::min(hull.min[axis], box.min[axis]);
+    hull.max[axis] = std::max(hull.max[axis], box.max[axis]);
+  }
+}
+
+void add_planes(Landmarks& landmarks, const Box& box) {
+  for (int axis = 0; axis < 3; ++axis)
+    landmarks.planes[axis].insert(landmarks.planes[axis].end(), {box.min[axis], box.max[axis]});
+}
+
+/// `origin` is the kernel's, in the geometry's coordinates.
+void add_faces(Landmarks& landmarks, const Geometry& geometry, const Point& origin) {
+  const auto of_layers = [&](const LayerStack& stack) {
+    double depth = -origin[2];
+    for (const Layer& layer : stack.layers) landmarks.planes[2].push_back(depth += layer.thickness);
+  };
+  const auto of_list = [&](const std::vector<Solid>& solids) {
+    for (const Solid& solid : solids) {
+      const Box bounds = bounds_of(solid.shape);
+      add_planes(landmarks, {bounds.min - origin, bounds.max - origin});
+    }
+  };
+  // A grid's faces are found as the mesh is refined.
+  std::visit(Overloaded{of_layers, [](const VoxelGrid& /*grid*/) {},
+                        [&](const SolidSet& set) { of_list(set.solids); }},
+             geometry.shape);
+}
+
+/// Adds the ends of the target's bins to the planes, and to the `hull` of all that matters.
+void add_target(Landmarks& landmarks, Box& hull, const Survey& survey, const Target& target) {
+  const Scenario& scenario = survey.scenario;
+  const auto add_place = [&](const Point& world, double radius) {
+    const Point centre = survey.frame.point(world), half{radius, radius, radius};
+    landmarks.places.push_back({centre - half, centre + half});
+    add_planes(landmarks, landmarks.places.back());
+    include(hull, landmarks.places.back());
+    landmarks.is_endless[0] = landmarks.is_endless[1] = false;
+  };
+  for (const std::uint32_t number : target.detectors)
+    add_place(scenario.detectors[number].position, scenario.detectors[number].radius);
+  const double near =
+      std::min(shortest_free_path(scenario), extent_of(scenario.geometry).whole / 50);
+  for (const Point& point : target.tally.at) add_place(point, near);
+
+  const Point origin = origin_in(scenario.geometry, survey.frame);
+  for (const Axis& axis : target.tally.axes) {
+    const bool is_radial = axis.kind == AxisKind::r;
+    for (int along = 0; along < 3; ++along) {
+      if (is_radial ? along == 2 : coordinate_of(axis.kind) != along) continue;
+      const double from = (is_radial ? -axis.to : axis.from) - origin[along],
+                   to = axis.to - origin[along];
+      landmarks.planes[along].insert(landmarks.planes[along].end(), {from, to});
+      hull.min[along] = std::min(hull.min[along], from);
+      hull.max[along] = std::max(hull.max[along], to);
+      landmarks.is_endless[along] = false;
+    }
+  }
+}
+
+/// The shortest and the longest distance in which any material turns a particle round.
+std::pair<double, double> transport_lengths(const Scenario& scenario) {
+  double shortest = infinity, longest = 0;
+  for (const Material& material : scenario.materials) {
+    const Rates rates = typical_rates(scenario, material);
+    const double rate = std::min(rates.collision, rates.transport);
+    if (rate == 0) continue;
+    shortest = std::min(shortest, 1 / rate);
+    longest = std::max(longest, 1 / rate);
+  }
+  return {shortest, longest};
+}
+
+/// Layers have no end, so the mesh ends well beyond all that matters.
+void bound_layers(Landmarks& landmarks, const Box& hull, const Scenario& scenario) {
+  const double thickness = extent_of(scenario.geometry).whole;
+  const double reach = std::min(30 * transport_lengths(scenario).second, 3 * thickness);
+  const double margin = std::max({length_of(hull.max - hull.min), reach, 1e-6});
+  for (const int axis : {0, 1}) {
+    landmarks.bounds.min[axis] = hull.min[axis] - margin;
+    landmarks.bounds.max[axis] = hull.max[axis] + margin;
+    landmarks.closed[axis].fill(landmarks.is_endless[axis]);
+  }
+  if (thickness == infinity)
+    landmarks.bounds.max[2] = std::max(hull.max[2], landmarks.bounds.min[2]) + margin;
+}
+
+}  // namespace
+
+Landmarks landmarks_of(const Survey& survey, const std::vector<Target>& targets) {
+  const Scenario& scenario = survey.scenario;
+  const Point origin = origin_in(scenario.geometry, survey.frame);
+  const bool is_stack = std::holds_alternative<LayerStack>(scenario.geometry.shape);
+  const Box bounds = bounds_of(scenario.geometry);
+  Landmarks landmarks;
+  landmarks.bounds = {bounds.min - origin, bounds.max - origin};
+  landmarks.is_endless = {is_stack, is_stack, false};
+  for (int face = 0; face < 6; ++face)
+    landmarks.closed[face / 2][face % 2] =
+        !lets_out(scenario.geometry.boundaries[face / 2][face % 2]);
+  add_faces(landmarks, scenario.geometry, origin);
+
+  Box hull{survey.rays.front().point, survey.rays.front().point};
+  for (const SourceRay& ray : survey.rays) include(hull, {ray.point, ray.point});
+  landmarks.places.push_back(hull);
+  for (const Target& target : targets) add_target(landmarks, hull, survey, target);
+  if (is_stack) bound_layers(landmarks, hull, scenario);
+
+  const double whole = length_of(landmarks.bounds.max - landmarks.bounds.min);
+  landmarks.least_width =
+      std::clamp(2 * transport_lengths(scenario).first, 1e-6 * whole, whole / 32);
+  return landmarks;
+}
+
+TimeSlices time_slices_of(const Survey& survey, const std::vector<Target>& targets) {
+  const Scenario& scenario = survey.scenario;
+  double end = -infinity;
+  for (const Target& target : targets) {
+    for (const Axis& axis : target.tally.axes)
+      end = std::max(end, axis.kind == AxisKind::t ? axis.to : -infinity);
+  }
+  const double start = std::ranges::min(survey.rays, {}, &SourceRay::time).time;
+  double span = std::min(end, scenario.cutoff.time) - survey.frame.epoch - start;
+  // Bins may reach far past the time at which the weakest absorber has left nothing.
+  double longest = 0;
+  for (const Material& material : scenario.materials) {
+    const auto& [mua, mus, g, n] = material.optical;
+    if (mus > 0) longest = std::max(longest, mua > 0 ? 40 * n / mua : infinity);
+  }
+  if (scenario.particle != Particle::optical) longest = 10 * extent_of(scenario.geometry).whole;
+  span = std::min(span, longest / speed_of_light(scenario));
+  if (!(span > 0)) return {};
+  const std::size_t count = scenario.particle == Particle::optical ? 32 : 6;
+  return {count, start, span / static_cast<double>(count)};
+}
+
+}  // namespace mcsim::importance

@@ -1,0 +1,75 @@
+#include "core/importance/targets.hpp"
+
+#include <algorithm>
+
+#include "core/scenario/steering.hpp"
+
+namespace mcsim::importance {
+namespace {
+
+using Kind = Target::Kind;
+
+void add_summary_value(const std::string& name, std::vector<Target>& targets) {
+  const auto add = [&](Kind kind, Score score) { targets.push_back({kind, {name, score, {}}}); };
+  if (name == "reflected") add(Kind::tally, Score::reflectance);
+  if (name.starts_with("transmitted")) add(Kind::tally, Score::transmittance);
+  if (name == "absorbed") add(Kind::tally, Score::absorption);
+  if (name == "escaped") add(Kind::escapes, Score::reflectance);
+}
+
+void add_tally(const Scenario& scenario, const Tally& tally, std::vector<Target>& targets) {
+  if (tally.score != Score::jacobian) return targets.push_back({Kind::tally, tally});
+  // The histories that make a Jacobian are those that make its readings.
+  Target& readings =
+      targets.emplace_back(Target{Kind::detectors, {tally.name, Score::reflectance, {}}});
+  for (const auto& [source, detector] : tally.pairs) {
+    if (source == scenario.source_number) readings.detectors.push_back(detector);
+  }
+}
+
+void add_detectors(const Scenario& scenario, const Watched& watched, std::vector<Target>& targets) {
+  Target& readings =
+      targets.emplace_back(Target{Kind::detectors, {watched.name, Score::reflectance, {}}});
+  if (watched.name == "detector_times") readings.tally.axes = {scenario.detector_times};
+  for (std::uint32_t detector = 0; detector < scenario.detectors.size(); ++detector) {
+    if (watched.detector.value_or(detector) == detector) readings.detectors.push_back(detector);
+  }
+}
+
+/// The fluence at all depths, and what comes out at the two ends of z.
+void add_depths(const Scenario& scenario, std::vector<Target>& targets) {
+  if (extent_of(scenario.geometry).whole == infinity) return;
+  const Box bounds = bounds_of(scenario.geometry);
+  Tally depths{"depths", Score::fluence, {{AxisKind::z, 4, bounds.min[2], bounds.max[2], {}}}};
+  depths.on_grid = true;
+  targets.push_back({Kind::tally, depths});
+  add_summary_value("reflected", targets);
+  add_summary_value("transmitted", targets);
+}
+
+}  // namespace
+
+std::vector<Target> targets_in(const Scenario& scenario) {
+  std::vector<Target> targets;
+  const std::vector<Watched> named = targets_of(scenario);
+  for (const Watched& watched : named) {
+    const auto tally = std::ranges::find(scenario.tallies, watched.name, &Tally::name);
+    if (watched.in_summary) {
+      add_summary_value(watched.name, targets);
+    } else if (tally != scenario.tallies.end()) {
+      add_tally(scenario, *tally, targets);
+    } else {
+      add_detectors(scenario, watched, targets);
+    }
+    if (scenario.until && !targets.empty() && targets.back().tally.name == watched.name &&
+        (tally == scenario.tallies.end() || tally->score != Score::jacobian))
+      targets.back().above = scenario.until->above;
+  }
+  if (named.empty() && !scenario.until) {
+    for (const Tally& tally : scenario.tallies) add_tally(scenario, tally, targets);
+    add_depths(scenario, targets);
+  }
+  return targets;
+}
+
+}  // namespace mcsim::importance

@@ -1,0 +1,210 @@
+#include "core/importance/transport.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/importance/diffusion.hpp"
+#include "core/importance/ordinates.hpp"
+#include "core/scenario/host_functions.hpp"
+
+namespace mcsim::importance {
+namespace {
+
+/// Whether neutrons go to faster groups often enough to matter, by fission or by scattering.
+bool has_upscatter(const Matter& matter) {
+  std::set<const GroupConstants*> seen{nullptr};
+  const std::size_t groups = matter.groups();
+  for (std::size_t cell = 0; cell < matter.mesh.cells(); ++cell) {
+    for (const Constituent& part : matter.constituents(cell)) {
+      if (!seen.insert(part.constants).second) continue;
+      for (std::size_t from = 1; from < groups; ++from) {
+        const double* const row = &part.constants->transfer[from * groups];
+        if (*std::max_element(row, row + from) > 0.1 * (part.constants->total[from] - row[from]))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
+void add_to(Field& sum, const Field& more) {
+  for (std::size_t cell = 0; cell < sum.size(); ++cell) sum[cell] += more[cell];
+}
+
+}  // namespace
+
+RoughTransport::RoughTransport(const Survey& survey, const Matter& matter, TimeSlices slices,
+                               int threads)
+    : matter_(matter),
+      particle_(survey.scenario.particle),
+      slices_(slices),
+      threads_(threads),
+      uncollided_(matter.groups(), Field(matter.mesh.cells())),
+      first_looks_(uncollided_) {
+  if (particle_ == Particle::neutron && has_upscatter(matter)) passes_ = 3;
+  for (const SourceRay& ray : survey.rays) follow_ray(ray);
+}
+
+/// Discrete directions would serve a beam badly, so the source's own rays go as far as their first
+/// collisions.
+void RoughTransport::follow_ray(const SourceRay& ray) {
+  constexpr int most_steps = 10'000;
+  const double most_depth = particle_ == Particle::optical ? 50 : 70;
+  const Mesh& mesh = matter_.mesh;
+  Point point = ray.point, direction = ray.direction;
+  std::array<std::size_t, 3> index{};
+  for (int axis = 0; axis < 3; ++axis) {
+    index[axis] = mesh.index_at(axis, point[axis]);
+    if (mesh.is_endless(axis)) direction[axis] = 0;
+  }
+  double depth = 0, left = 1;
+  for (int step = 0; step < most_steps && depth < most_depth; ++step) {
+    double length = infinity;
+    int across = -1;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (direction[axis] == 0) continue;
+      const double plane = mesh.edges[axis][index[axis] + (direction[axis] > 0 ? 1 : 0)];
+      const double to_plane = std::max((plane - point[axis]) / direction[axis], 0.0);
+      if (to_plane < length) across = axis;
+      length = std::min(length, to_plane);
+    }
+    const std::size_t cell = index[0] + index[1] * mesh.stride(1) + index[2] * mesh.stride(2);
+    const double total = matter_.total[ray.group][cell];
+    if (across < 0) length = total > 0 ? most_depth / total : 1;
+    const double own = total * length;
+    const double passes = own < 0.01 ? 1 - own : portable_exp(-std::min(own, most_depth));
+    if (matter_.is_inside(cell))
+      uncollided_[ray.group][cell] +=
+          left * (own < 0.01 ? length : (1 - passes) / total) / matter_.volume[cell];
+    first_looks_[ray.group][cell] += std::clamp(WeightWindows::least_step - depth, 0.0, own);
+    depth += own;
+    left *= passes;
+    if (across < 0) return;
+
+    point = point + direction * length;
+    const int side = direction[across] > 0 ? 1 : 0;
+    if (index[across] != (side == 0 ? 0 : mesh.count(across) - 1)) {
+      index[across] += 2 * side - 1;
+    } else if (mesh.closed[across][side]) {
+      direction[across] = -direction[across];
+    } else {
+      return;
+    }
+  }
+}
+
+/// Adds to `source` what the other groups send to `group`.
+void RoughTransport::add_transfers(const GroupFields& fluence, std::size_t group, Way way,
+                                   Field& source) const {
+  const std::size_t groups = matter_.groups();
+  if (groups == 1) return;
+  const std::size_t first = way == Way::forward ? group : group * groups;
+  const std::size_t stride = way == Way::forward ? groups : 1;
+  for (std::size_t cell = 0; cell < source.size(); ++cell) {
+    for (const Constituent& part : matter_.constituents(cell)) {
+      if (part.constants == nullptr) continue;
+      double sum = 0;
+      for (std::size_t other = 0; other < groups; ++other)
+        sum += other == group
+                   ? 0
+                   : part.constants->transfer[first + other * stride] * fluence[other][cell];
+      source[cell] += sum * part.amount * matter_.volume[cell];
+    }
+  }
+}
+
+Field RoughTransport::solve_group(std::size_t group, const Field& source) const {
+  const double decay_rate = 1 / slices_.duration;
+  if (particle_ == Particle::optical) return Diffusion(matter_, group, decay_rate).solve(source);
+  const Field &within = matter_.within[group], &total = matter_.total[group];
+  const auto scattered = [&](Field fluence) {
+    for (std::size_t cell = 0; cell < fluence.size(); ++cell)
+      fluence[cell] *= within[cell] * matter_.volume[cell];
+    return fluence;
+  };
+  const auto streamed = [&](const Field& from) {
+    return stream(matter_, group, decay_rate, from, threads_);
+  };
+  double albedo = 0;
+  for (std::size_t cell = 0; cell < source.size(); ++cell) {
+    if (total[cell] > 0) albedo = std::max(albedo, within[cell] / total[cell]);
+  }
+  Field fluence = streamed(source);
+  if (albedo < 0.15) return fluence;
+  Field last = streamed(scattered(fluence));
+  add_to(fluence, last);
+  if (albedo < 0.45) return fluence;
+  // Diffusion gives all the later collisions at once, and one more sweep carries them down ducts.
+  add_to(last, Diffusion(matter_, group, decay_rate).solve(scattered(last)));
+  add_to(fluence, streamed(scattered(last)));
+  return fluence;
+}
+
+GroupFields RoughTransport::solve(const GroupFields& source, Way way) const {
+  const std::size_t groups = matter_.groups();
+  const bool starts_at_first = (particle_ == Particle::neutron) == (way == Way::forward);
+  GroupFields fluence(groups, Field(matter_.mesh.cells()));
+  for (std::size_t turn = 0; turn < passes_ * groups; ++turn) {
+    const std::size_t group = starts_at_first ? turn % groups : groups - 1 - turn % groups;
+    Field all = source[group];
+    add_transfers(fluence, group, way, all);
+    fluence[group] = solve_group(group, all);
+  }
+  return fluence;
+}
+
+/// Adds to the source of one slice of time what its neighbour leaves.
+void RoughTransport::carry_over(const GroupFields& fluence, GroupFields& source) const {
+  for (std::size_t group = 0; group < source.size(); ++group) {
+    for (std::size_t cell = 0; cell < source[group].size(); ++cell) {
+      const double path = slices_.duration / matter_.slowness[cell];
+      // An implicit step absorbs too little, which this makes good.
+      const double depth =
+          particle_ == Particle::optical ? std::min(matter_.absorption[0][cell] * path, 50.0) : 0;
+      source[group][cell] +=
+          fluence[group][cell] * matter_.volume[cell] / path * (1 + depth) * portable_exp(-depth);
+    }
+  }
+}
+
+TimeFields RoughTransport::forward() const {
+  GroupFields source = uncollided_;
+  for (std::size_t group = 0; group < source.size(); ++group) {
+    for (std::size_t cell = 0; cell < source[group].size(); ++cell)
+      source[group][cell] *= matter_.within[group][cell] * matter_.volume[cell];
+    add_transfers(uncollided_, group, Way::forward, source[group]);
+  }
+  TimeFields fluence{solve(source, Way::forward)};
+  while (fluence.size() < slices_.count) {
+    for (Field& field : source) std::ranges::fill(field, 0);
+    carry_over(fluence.back(), source);
+    fluence.push_back(solve(source, Way::forward));
+  }
+  for (std::size_t group = 0; group < source.size(); ++group)
+    add_to(fluence[0][group], uncollided_[group]);
+  return fluence;
+}
+
+TimeFields RoughTransport::adjoint(const TimeFields& response) const {
+  TimeFields importance(slices_.count);
+  for (std::size_t slice = slices_.count; slice-- > 0;) {
+    GroupFields source = response[slice];
+    if (slice + 1 < slices_.count) carry_over(importance[slice + 1], source);
+    importance[slice] = solve(source, Way::adjoint);
+  }
+  return importance;
+}
+
+double RoughTransport::mean_at_source(const TimeFields& importance) const {
+  double sum = 0, looks = 0;
+  for (std::size_t group = 0; group < first_looks_.size(); ++group) {
+    for (std::size_t cell = 0; cell < first_looks_[group].size(); ++cell) {
+      sum += first_looks_[group][cell] * importance[0][group][cell];
+      looks += first_looks_[group][cell];
+    }
+  }
+  return looks > 0 ? sum / looks : 0;
+}
+
+}  // namespace mcsim::importance

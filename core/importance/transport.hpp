@@ -1,0 +1,48 @@
+// A quick, rough solution of the transport equation and of its adjoint, on a mesh.
+#pragma once
+
+#include "core/importance/matter.hpp"
+
+namespace mcsim::importance {
+
+/// Fields by slice of time. A steady problem has one slice.
+using TimeFields = std::vector<GroupFields>;
+
+/// Even slices of the kernel's time.
+struct TimeSlices {
+  std::size_t count = 1;
+  double start = 0, duration = infinity;  ///< Of each.
+};
+
+/// Light diffuses. X-rays and neutrons stream from each collision, group by group, and diffuse only
+/// once they have scattered several times within a group. Time goes by implicit steps.
+class RoughTransport {
+ public:
+  RoughTransport(const Survey& survey, const Matter& matter, TimeSlices slices, int threads);
+
+  /// Returns the fluence of the source.
+  [[nodiscard]] TimeFields forward() const;
+  /// Returns the importance for a score to which a unit fluence in each cell adds `response`.
+  [[nodiscard]] TimeFields adjoint(const TimeFields& response) const;
+
+  /// The mean of `importance` where the source's histories first look at their windows.
+  [[nodiscard]] double mean_at_source(const TimeFields& importance) const;
+
+ private:
+  enum class Way { forward, adjoint };
+
+  void follow_ray(const SourceRay& ray);
+  void add_transfers(const GroupFields& fluence, std::size_t group, Way way, Field& source) const;
+  [[nodiscard]] Field solve_group(std::size_t group, const Field& source) const;
+  [[nodiscard]] GroupFields solve(const GroupFields& source, Way way) const;
+  void carry_over(const GroupFields& fluence, GroupFields& source) const;
+
+  const Matter& matter_;
+  Particle particle_;
+  TimeSlices slices_;
+  int threads_;
+  int passes_ = 1;  ///< Over the groups; more if particles also gain energy.
+  GroupFields uncollided_, first_looks_;
+};
+
+}  // namespace mcsim::importance

@@ -1,0 +1,95 @@
+// Splitting and roulette by importance: in zones along z, or by weight windows.
+#pragma once
+
+#include "core/kernel/transport/events/population.hpp"
+
+namespace mcsim {
+
+/// Splits a history that has come to a more important zone, and plays roulette in a less important
+/// one, so that its weight suits the zone.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void enter_zone(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  const Real importance =
+      track.zone.enter(kernel.problem.importance, mask, track.location.point().z);
+  const Real wanted = track.weight * track.zone.copies_at(importance);
+  mask = mask && (wanted >= 1.5F || wanted <= 0.7F);
+  const Mask<Real> may_split = track.secondaries.depth() < Importance::deepest_split &&
+                               track.secondaries.pushes() < Importance::most_splits;
+  const Real share =
+      min(wanted, may_split ? splat<Real>(Importance::most_copies) : splat<Real>(1.F));
+  track.scorer.count(kernel, mask && share < wanted, summary::splits_capped, splat<Real>(1.F));
+
+  const Real copies = floor(share + min(track.uniform(kernel.problem, mask), 0.99999F));
+  const Real weight = copies > 0.F ? Track::Math::divide(track.weight, share) : Real{};
+  track.scorer.roulette(kernel, mask, fma(-copies, weight, track.weight));
+  set(mask, track.weight, weight);
+  set(mask, track.weight_residue, 0.F);
+  track.end(mask && copies == 0.F, summary::roulette);
+  bank_secondaries(track, kernel, mask && copies > 1.F, copies - 1.F, origin::flight);
+}
+
+/// Counts in the summary what a steered branch has absorbed since it last did so.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void settle_absorbed(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  const Real absorbed = (track.settled_weight - track.weight) + track.weight_residue;
+  track.scorer.count(kernel, mask, summary::absorbed, absorbed);
+  set(mask, track.weight_residue, 0.F);
+}
+
+/// Brings a history's weight into its window, by splitting or by roulette. `from` is the `origin`
+/// of any copies.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void look_at_window(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                 std::uint32_t from) {
+  using Math = typename Track::Math;
+  const Coordinates<Real> at = track.coordinates();
+  const Window<Real> window = kernel.problem.windows.template at<Track::traits.has_energy>(
+      mask, at.point, at.energy, at.time);
+  set(mask, track.paths_to_look,
+      max(window.path * track.medium.attenuation, +WeightWindows::least_step));
+  set(mask, track.looks, track.looks + 1U);
+  const Mask<Real> held_back = mask && track.looks == 1U << WeightWindows::patience_bits;
+  if (rarely(held_back))
+    track.scorer.count(kernel, held_back, summary::splits_capped, splat<Real>(1.F));
+
+  const Word<Real> doublings = min(track.looks >> WeightWindows::patience_bits, 100U);
+  const Real wanted =
+      min(window.weight * bits_as<Real>((doublings + 127U) << 23), +WeightWindows::heaviest);
+  const Mask<Real> is_light = mask && track.weight + track.weight < wanted;
+  const Mask<Real> splits = mask && track.weight > wanted + wanted &&
+                            track.secondaries.depth() < WeightWindows::deepest_split;
+  mask = is_light || splits;
+  if (!any(mask)) return;
+  settle_absorbed(track, kernel, mask);
+
+  // A smaller chance could not be drawn precisely.
+  constexpr float least_chance = 0x1p-10F;
+  const Real ratio = Math::divide(track.weight, wanted);
+  const Real share =
+      is_light ? max(ratio, least_chance) : min(floor(ratio + 0.5F), +WeightWindows::most_copies);
+  const Mask<Real> ends = is_light && track.uniform(kernel.problem, is_light) >= share;
+  const Real weight = ends ? Real{} : Math::divide(track.weight, share);
+  track.scorer.count(kernel, is_light, summary::roulette, track.weight - weight);
+  set(mask, track.weight, weight);
+  set(mask, track.settled_weight, weight);
+  track.end(ends, summary::roulette);
+  bank_secondaries(track, kernel, splits, share - 1.F, from);
+}
+
+/// Lets the histories that are at a stop split or play roulette, and fly on.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void leave_stops(Track& track, const Kernel& kernel) {
+  if constexpr (Track::template may_use<feature::splitting | feature::windows>) {
+    const Mask<Real> mask = track.at_stop();
+    if (!any(mask)) return;
+    track.keep_flying(mask);
+    if constexpr (Track::template may_use<feature::splitting>) {
+      if (kernel.uses(feature::splitting)) enter_zone(track, kernel, mask);
+    }
+    if constexpr (Track::template may_use<feature::windows>) {
+      if (kernel.uses(feature::windows)) look_at_window(track, kernel, mask, origin::flight);
+    }
+  }
+}
+
+}  // namespace mcsim

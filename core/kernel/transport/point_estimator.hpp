@@ -1,0 +1,153 @@
+// The next-event estimate of the fluence at a point: the chance that what leaves a source or a
+// collision flies straight there. It runs one lane at a time, since no two rays are alike.
+#pragma once
+
+#include "core/kernel/geometry/optical_depth.hpp"
+#include "core/kernel/source/direct_ray.hpp"
+#include "core/kernel/transport/problem.hpp"
+
+namespace mcsim {
+
+/// What reaches a point, for a particle of unit weight.
+template <class Real>
+struct Arrival {
+  Real fluence;  ///< Of weight.
+  Real energy;
+  Real delay;
+};
+
+/// Estimates what one event sends to one point. Its random numbers are hashes of `key`, so a point
+/// tally changes no path.
+template <class Problem, class Math>
+class PointEstimator {
+ public:
+  using Location = typename Problem::Geometry::template Location<float>;
+  using Medium = typename Problem::Physics::template Medium<float>;
+
+  MCSIM_INLINE PointEstimator(const Problem& problem, const TallyPoint& point, std::uint32_t key)
+      : problem_(problem), point_(point), key_(mix_bits(key)) {}
+
+  /// `outcome` is the uniform that selects the kind of collision.
+  template <class Features>
+  MCSIM_INLINE Arrival<float> from_collision(Features used, const Location& location,
+                                             const Medium& medium, const Vec3<float>& direction,
+                                             float outcome) {
+    return from_inside(location, medium, [&](const Vec3<float>& onward) MCSIM_LAMBDA {
+      const Vec3<float> turn = onward - direction;
+      return problem_.physics.template evaluate<Math>(
+          used, true, medium, location.medium(), outcome, 0.5F * dot(turn, turn),
+          [&](bool /*mask*/) MCSIM_LAMBDA { return to_uniforms<float>(draw()); });
+    });
+  }
+
+  /// For a neutron of an earlier generation's fission.
+  MCSIM_INLINE Arrival<float> from_fission(const Location& location, const Medium& medium) {
+    return from_inside(location, medium, [&](const Vec3<float>& /*onward*/) MCSIM_LAMBDA {
+      return Scattering<float>{isotropic_density, 1, medium.energy};
+    });
+  }
+
+  /// For a particle that is drawn anew from the source.
+  MCSIM_INLINE Arrival<float> from_source() {
+    const auto words = [&](bool /*mask*/) MCSIM_LAMBDA { return draw(); };
+    const Mix& mix = problem_.mix;
+    const float choice = to_uniform<float>(draw().x);
+    const Beam beam = mix.count == 0
+                          ? problem_.source
+                          : mix.parts[find_interval(true, mix.starts, mix.count, choice)];
+    const DistantSource* const distant = beam.distant;
+    const Image image = problem_.points.template draw_image<Math>(
+        point_, distant != nullptr ? point_.position : beam.centre, draw());
+    auto [ray, distance, density, spreads] = direct_ray<Math>(
+        beam, distant != nullptr ? distant->as_seen(image.position) : image.position, words);
+    if (!(density > 0)) return {};
+
+    Medium medium{};
+    medium.energy = beam.energies.template sample<Math, float>(true, words);
+    float left = distance;
+    float delay = 0;
+    if (distant != nullptr) {
+      delay = distant->fly_in(ray.point, ray.direction);
+      left = dot(image.position - ray.point, ray.direction);
+    }
+    Location location{};
+    const auto& geometry = problem_.geometry;
+    const Approach<float> approach =
+        geometry.template start<Math>(true, location, ray.point, ray.direction);
+    const bool enters = approach.missed == 0 && approach.distance < left;
+    if (!enters && !image.is_itself) return {};
+    if (enters && approach.outside)
+      geometry.enter(true, location,
+                     geometry.template reach_face<Math>(true, location, ray.direction));
+
+    const float inside = enters ? left - approach.distance : 0;
+    load(medium, location.medium());
+    const float slowness =
+        problem_.source.slowness < 0 ? medium.slowness : problem_.source.slowness;
+    delay = fma(inside, medium.slowness, fma(left - inside, slowness, delay));
+    const float reaching = spreads
+                               ? spread_and_pass(location, medium, ray.direction, distance, inside)
+                               : pass(location, medium, ray.direction, inside);
+    return {density * image.inverse_chance * reaching, medium.energy, delay};
+  }
+
+ private:
+  MCSIM_INLINE Vec3<std::uint32_t> draw() {
+    const auto next = [&]() MCSIM_LAMBDA { return mix_bits(key_ += 0x9E3779B9U); };
+    return {next(), next(), next()};
+  }
+
+  MCSIM_INLINE void load(Medium& medium, std::uint32_t number) const {
+    problem_.physics.template load<Math>(true, medium, number);
+  }
+
+  /// `send(direction)` gives the Scattering that way.
+  template <class Send>
+  MCSIM_INLINE Arrival<float> from_inside(const Location& location, Medium medium, Send send) {
+    const Image image = problem_.points.template draw_image<Math>(point_, location.point(), draw());
+    const Vec3<float> line = image.position - location.point();
+    const float distance = Math::root(dot(line, line));
+    const Vec3<float> onward = distance > 0 ? unit<Math>(line) : Vec3<float>{0, 0, 1};
+    const Scattering<float> sent = send(onward);
+    if (sent.share == 0) return {};
+    medium.energy = sent.energy;
+    return {sent.share * sent.density * image.inverse_chance *
+                spread_and_pass(location, medium, onward, distance, distance),
+            sent.energy, distance * medium.slowness};
+  }
+
+  /// The share that goes `distance` without a collision, at the energy of `medium`.
+  [[nodiscard]] MCSIM_INLINE float pass(const Location& location, Medium medium,
+                                        const Vec3<float>& direction, float distance) const {
+    constexpr float opaque = 87;
+    if (distance == 0) return 1;
+    std::uint32_t loaded = no_medium;
+    const auto attenuation = [&](bool /*mask*/, std::uint32_t number) MCSIM_LAMBDA {
+      if (number != loaded) load(medium, loaded = number);
+      return medium.attenuation;
+    };
+    const auto ray = optical_depth<Math, float>(problem_.geometry, true, location, direction,
+                                                distance, attenuation, most_ray_steps, opaque);
+    return ray.cut_off ? 0 : transmission(ray.depth);
+  }
+
+  /// The same over the squared distance, of which `inside` is within the geometry.
+  [[nodiscard]] MCSIM_INLINE float spread_and_pass(const Location& location, Medium medium,
+                                                   const Vec3<float>& direction, float distance,
+                                                   float inside) const {
+    const float radius = point_.radius;
+    if (distance >= radius)
+      return Math::divide(pass(location, medium, direction, inside), distance * distance);
+    load(medium, location.medium());
+    const float depth = medium.attenuation * radius;
+    const float mean =
+        depth < 0.01F ? fma(depth, -0.5F, 1.F) : Math::divide(1.F - transmission(depth), depth);
+    return Math::divide(3 * mean, radius * radius);
+  }
+
+  const Problem& problem_;
+  const TallyPoint& point_;
+  std::uint32_t key_;
+};
+
+}  // namespace mcsim

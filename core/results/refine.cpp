@@ -1,0 +1,54 @@
+#include "core/results/refine.hpp"
+
+#include <cmath>
+
+namespace mcsim {
+namespace {
+
+/// Doubles the sum `sum_bits` times, and the squares or products `square_bits` times, which is no
+/// fewer.
+void scale_up(Moments& moments, int sum_bits, int square_bits) {
+  if (moments.empty()) return;
+  for (int bit = 0; bit < square_bits; ++bit) {
+    Moments same = moments;
+    if (bit >= sum_bits) same.sum_low = same.sum_high = 0;
+    moments.add(same);
+  }
+}
+
+bool scale_up(Sums& sums, const Output& output, int bits) {
+  for (std::uint64_t bin = output.first_bin; bin < output.first_bin + output.bins; ++bin) {
+    scale_up(sums.moments[bin], bits, 2 * bits);
+    for (auto& [number, batch] : sums.partial) {
+      std::int64_t& score = batch.scores[bin];
+      if (score != 0 && __builtin_mul_overflow(score, std::int64_t{1} << bits, &score))
+        return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+bool refine_quanta(Sums& sums, const Outputs& outputs, const std::vector<double>& quanta) {
+  constexpr int most_bits = 32;
+  // A ratio's quantum is its own score's over that of a reading, which changes as a weight's does.
+  const double weights = outputs.summary.front().quantum / quanta.front();
+  auto quantum = quanta.begin();
+  for (const auto* list : {&outputs.summary, &outputs.tallies}) {
+    for (const Output& output : *list) {
+      const double factor = output.quantum / *quantum++ * (output.ratios.empty() ? 1 : weights);
+      if (output.bins == 0) continue;
+      if (!(factor >= 1 && factor <= std::ldexp(1.0, most_bits))) return false;
+      const int bits = std::ilogb(factor);
+      if (factor != std::ldexp(1.0, bits) || !scale_up(sums, output, bits)) return false;
+      for (const Ratio& ratio : output.ratios) {
+        for (std::uint64_t bin = 0; bin < ratio.bins; ++bin)
+          scale_up(sums.moments[ratio.first_product + bin], 0, bits + std::ilogb(weights));
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace mcsim

@@ -1,0 +1,179 @@
+// The keys of tallies and their bins.
+#include <deque>
+
+#include "core/scenario/key_binding.hpp"
+#include "core/scenario/keys.hpp"
+
+namespace mcsim::keys {
+namespace {
+
+/// The scores for which `is_wanted` holds.
+template <class Test>
+Types scores_where(Test is_wanted) {
+  Types found = 0;
+  for (std::size_t row = 0; row < words(Score{}).size(); ++row) {
+    if (is_wanted(static_cast<Score>(row))) found |= types(row);
+  }
+  return found;
+}
+
+std::string score_names(Types scores) {
+  std::string names;
+  for (std::size_t row = 0; row < words(Score{}).size(); ++row) {
+    if ((scores & types(row)) != 0)
+      names.append(names.empty() ? "`" : ", `").append(words(Score{})[row]).append("`");
+  }
+  return names;
+}
+
+Type score_words() {
+  Type type = word<Score>();
+  for (std::size_t row = 0; row < type.words.size(); ++row) {
+    const ScoreInfo& score = info_of(static_cast<Score>(row));
+    std::string meaning = particles_note(score.particles) + score.description;
+    if (score.counting != Counting::energy_only) {
+      meaning += score.counting == Counting::particles_by_default
+                     ? " For X-rays it `counts` particles by default."
+                     : " For X-rays it `counts` energy by default.";
+    }
+    type.meanings.push_back(meaning);
+  }
+  return type;
+}
+
+Type pair_forms() {
+  const Type name = text("a name");
+  return either({word({"all"}), near_pairs()["max_separation"].type,
+                 list(either({name, list(name, 2, 2)})), section(near_pairs())});
+}
+
+Type edge_of(const AxisInfo& info) {
+  const Range range =
+      info.greatest > 0 ? Range{0, info.greatest} : (info.may_be_negative ? Range{} : not_negative);
+  switch (info.quantity) {
+    case AxisInfo::Quantity::length: return quantity(Dimension::length, range);
+    case AxisInfo::Quantity::time: return quantity(Dimension::time, range);
+    case AxisInfo::Quantity::angle: return quantity(Dimension::angle, range);
+    case AxisInfo::Quantity::energy: return quantity(Dimension::photon_energy, range);
+    default: return number(range);
+  }
+}
+
+bool has_edges(const AxisInfo& info) {
+  return info.quantity != AxisInfo::Quantity::material &&
+         info.quantity != AxisInfo::Quantity::group;
+}
+
+std::vector<Key> axis_rows(const Type& edge) {
+  return {
+      key<&Axis::from>("from", edge, "The low edge of the first bin.").required_unless({"edges"}),
+      key<&Axis::to>("to", edge, "The high edge of the last bin.").required_unless({"edges"}),
+      key<&Axis::count>("count", count(1, max_axis_bins), "The number of equal bins.")
+          .required_unless({"edges"}),
+      key<&Axis::edges>("edges", list(edge, 2, max_axis_bins + 1), "Rising edges.")
+          .excludes({"from", "to", "count"})};
+}
+
+/// A section for each axis. Those whose edges have the same type share one.
+class AxisSections {
+ public:
+  AxisSections() : by_kind_(words(AxisKind{}).size()) {
+    for (std::size_t first = 0; first < by_kind_.size(); ++first) {
+      const AxisInfo& info = info_of(static_cast<AxisKind>(first));
+      if (has_edges(info) && !by_kind_[first]) add(info.name, edge_of(info));
+    }
+  }
+
+  const Section& operator[](AxisKind kind) const {
+    return *by_kind_.at(static_cast<std::size_t>(kind));
+  }
+
+ private:
+  void add(const std::string& name, const Type& edge) {
+    std::vector<std::size_t> kinds;
+    std::string title;
+    for (std::size_t kind = 0; kind < by_kind_.size(); ++kind) {
+      const AxisInfo& info = info_of(static_cast<AxisKind>(kind));
+      const Type own = edge_of(info);
+      if (!has_edges(info) || own.dimension != edge.dimension || own.range != edge.range) continue;
+      kinds.push_back(kind);
+      title.append(title.empty() ? "Bins of " : ", ").append(info.name);
+    }
+    sections_.emplace_back(name + "_axis", title, axis_rows(edge));
+    for (const std::size_t kind : kinds) by_kind_[kind] = &sections_.back();
+  }
+
+  std::deque<Section> sections_;
+  std::vector<const Section*> by_kind_;
+};
+
+std::vector<Key> bin_rows() {
+  const Type all = shared("all", word({"all"}));
+  std::vector<Key> rows;
+  for (std::size_t row = 0; row < words(AxisKind{}).size(); ++row) {
+    const auto kind = static_cast<AxisKind>(row);
+    const AxisInfo& info = info_of(kind);
+    std::string sentence = info.description;
+    if (const Types unsuited = scores_where([&](Score score) { return !suits(kind, score); }))
+      sentence += " Not for " + score_names(unsuited) + ".";
+    rows.push_back(
+        custom(info.name, has_edges(info) ? section(axis(kind)) : all, sentence)
+            .only_for(info.particles, info.quantity == AxisInfo::Quantity::time ? no_speeds : "")
+            .excludes(kind == AxisKind::r ? Names{"x", "y"} : Names{})
+            .written_after("voxels"));
+  }
+  rows.push_back(custom("voxels", all, "The grid's own `z`, `y` and `x` bins.")
+                     .excludes({"x", "y", "z", "r"}));
+  return rows;
+}
+
+}  // namespace
+
+const Section& tally() {
+  static const Section rows(
+      "tally", "Tally",
+      {key<&Tally::score>("score", score_words(), "What to add up.").selects().required(),
+       custom("bins", either({word({"voxels"}), section(bins())}),
+              "Its axes, or `voxels` for the grid's own.")
+           .by_default("one total"),
+       custom("at", either({list(point(), 1, max_tally_points), point()}),
+              "Points at which to estimate it, along an axis `at`. Its other bins can be of "
+              "time, energy or group.")
+           .of_types(types(static_cast<std::size_t>(Score::fluence)))
+           .only_for(particles::xrays | particles::neutrons),
+       custom("pairs", pair_forms(),
+              "The pairs of a source and a detector: a list of `[source, detector]` or of "
+              "detectors, or their greatest separation.")
+           .of_types(scores_where([](Score score) { return info_of(score).is_replayed; }))
+           .first_by_default(),
+       custom("counts", word<Counted>(),
+              "What it adds up. A score that has no default for this can count only energy.")
+           .by_default("by the score")
+           .only_for(particles::xrays)
+           .written_after("score")});
+  return rows;
+}
+
+const Section& bins() {
+  static const Section rows("bins", "Axes", bin_rows());
+  return rows;
+}
+
+const Section& axis(AxisKind kind) {
+  static const AxisSections sections;
+  return sections[kind];
+}
+
+const Section& near_pairs() {
+  static const Section rows("near_pairs", "Near pairs",
+                            {custom("max_separation", quantity(Dimension::length, not_negative),
+                                    "Takes the pairs that are at most this far apart.")
+                                 .required()});
+  return rows;
+}
+
+bool suits(AxisKind kind, Score score) {
+  return (info_of(kind).events & events::only(info_of(score).event)) != 0;
+}
+
+}  // namespace mcsim::keys

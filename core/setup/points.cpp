@@ -1,0 +1,102 @@
+// From point tallies to the points and images that kernels aim at.
+#include <algorithm>
+#include <cmath>
+
+#include "core/setup/fine_features.hpp"
+#include "core/setup/scales.hpp"
+#include "core/setup/views.hpp"
+
+namespace mcsim {
+namespace {
+
+double free_path_at(const Scenario& scenario, const Point& point) {
+  const std::optional<MaterialIndex> material = scenario.geometry.material_at(point);
+  const double rate =
+      material ? typical_rates(scenario, scenario.materials[*material]).collision : 0;
+  return rate > 0 ? 1 / rate : infinity;
+}
+
+/// Whether the sphere has one material, and lies wholly inside or outside each volume source. It is
+/// probed at 26 directions and two radii.
+bool is_uniform(const Scenario& scenario, const Sphere& sphere) {
+  const std::optional<MaterialIndex> material = scenario.geometry.material_at(sphere.center);
+  const std::vector<const Source*> beams = beams_of(scenario.source);
+  for (int place = 0; place < 54; ++place) {
+    const std::array steps{place % 3 - 1, place / 3 % 3 - 1, place / 9 % 3 - 1};
+    if (steps == std::array{0, 0, 0}) continue;
+    const Point way = normalised({1.0 * steps[0], 1.0 * steps[1], 1.0 * steps[2]});
+    const Point probe = sphere.center + way * (sphere.radius * (place < 27 ? 1 : 0.5));
+    const auto parts = [&](const Source* beam) {
+      return beam->shape && contains(*beam->shape, probe) != contains(*beam->shape, sphere.center);
+    };
+    if (scenario.geometry.material_at(probe) != material || std::ranges::any_of(beams, parts))
+      return false;
+  }
+  return true;
+}
+
+/// The distance over which what comes straight from this source changes much, near the point.
+double scale_of_source(const Source& beam, const Point& point) {
+  const auto [centre, radius] = spot_of(beam);
+  const Point offset = point - centre;
+  if (beam.type == SourceType::volume)
+    return std::max(length_of(offset) - radius, thinnest_width(beam.shape.value()));
+  const double from_axis = length_of(cross(offset, normalised(beam.direction)));
+  if (is_parallel(beam)) return std::max(from_axis - radius, radius / 4);
+  const double spread = beam.type == SourceType::cone ? std::min(beam.half_angle / 30, 1.0) : 1;
+  return std::max(from_axis, spread * length_of(offset));
+}
+
+/// Returns TallyPoint::radius. Collisions within it must be about evenly spread, for their mean to
+/// stand for each. The error that is left is of third order in the radius.
+double averaging_radius(const Scenario& scenario, const Point& point) {
+  const Extent extent = extent_of(scenario.geometry);
+  double radius = std::min(0.1 * free_path_at(scenario, point), 0.1 * extent.whole);
+  for (const Source* beam : beams_of(scenario.source))
+    radius = std::min(radius, std::max(0.1 * scale_of_source(*beam, point), 1e-6 * extent.finest));
+  // On a face no sphere is uniform, but the errors of its two halves nearly cancel.
+  const double least = std::min(0.03 * shortest_free_path(scenario), 0.1 * extent.finest);
+  while (radius > least && !is_uniform(scenario, {point, radius}))
+    radius = std::max(radius / 2, least);
+  return radius;
+}
+
+ImageAxis image_axis(const Scenario& scenario, const Frame& frame, int axis) {
+  using enum ImageAxis::Kind;
+  const auto [low, high] = scenario.geometry.boundaries[axis];
+  if (lets_out(low) && lets_out(high)) return {};
+  const Box bounds = bounds_of(scenario.geometry);
+  const double plane =
+      (lets_out(low) ? bounds.max : bounds.min)[axis] - origin_in(scenario.geometry, frame)[axis];
+  if (lets_out(low) || lets_out(high)) return {one_mirror, narrow(plane), 0, 0};
+  const double width = bounds.max[axis] - bounds.min[axis];
+  const double reach =
+      std::min(2 * shortest_free_path(scenario), extent_of(scenario.geometry).whole * 1000);
+  return {low == Boundary::periodic ? periodic : two_mirrors, narrow(plane), narrow(width),
+          narrow(std::clamp(0.5 * reach / width, 0.25, 1000.0))};
+}
+
+}  // namespace
+
+TallyPoints make_points(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                        const Media& media, TableStore& store) {
+  std::vector<TallyPoint> points;
+  for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
+    const Tally& tally = scenario.tallies[i];
+    if (tally.at.empty()) continue;
+    const TallyView* const view =
+        store.keep(std::vector{make_tally(scenario, frame, tally, 0, media, store)});
+    std::uint64_t first_bin = outputs.tallies[i].first_bin;
+    for (const Point& point : tally.at) {
+      points.push_back({narrow(frame.point(point)), narrow(averaging_radius(scenario, point)),
+                        static_cast<std::uint32_t>(first_bin), view});
+      first_bin += outputs.tallies[i].bins / tally.at.size();
+    }
+  }
+  if (points.empty()) return {};
+  return {store.keep(points), static_cast<std::uint32_t>(points.size()),
+          image_axis(scenario, frame, 0), image_axis(scenario, frame, 1),
+          image_axis(scenario, frame, 2)};
+}
+
+}  // namespace mcsim
