@@ -111,7 +111,8 @@ def make_parser() -> Parser:
         "--tally",
         action="append",
         metavar="NAME",
-        help="draw only this; also summary, summary.NAME or generations; may be repeated",
+        help="draw only this; also summary, summary.NAME, generations or importance; "
+        "may be repeated",
     )
     add("--through", type=point, metavar="X,Y,Z", help="where slices meet (default: the peak)")
     add("--log", action=argparse.BooleanOptionalAction, help="log values (default: by their range)")
@@ -121,7 +122,8 @@ def make_parser() -> Parser:
     add(
         "--tally",
         metavar="NAME",
-        help="a tally, or for CSV also summary, records or generations (default: each that fits)",
+        help="a tally, or for CSV also summary, records, generations or importance "
+        "(default: each that fits)",
     )
     add("--format", help="csv, nii, nii.gz or vtkhdf (default: by the output's extension)")
     add("--errors", action="store_true", help="NIfTI: write the standard errors, not the values")

@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 Places = Mapping[str, object]
 
 SPATIAL = ("x", "y", "z", "r")
+POINT_COLUMNS = ["at_x", "at_y", "at_z"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,9 @@ class Axis:
     values: NDArray[Any]
     units: str = "1"
     bounds: Floats | None = None
+    is_endless: bool = False  # Its outer bins hold all that lies beyond them.
+    points: Floats | None = None  # The x, y and z of each entry, on the axis of a point tally.
+    caption: str = ""  # What its values are, if its name does not say.
 
     @classmethod
     def of(cls, group: xr.Dataset, name: str) -> "Axis":
@@ -34,6 +38,10 @@ class Axis:
             return cls(name, "binned", group[name].values, units, group[f"{name}_bounds"].values)
         if f"{name}_names" in group:
             return cls(name, "named", group[f"{name}_names"].values.astype(str))
+        if group[name].attrs.get("columns") == POINT_COLUMNS:
+            points = np.column_stack([group[column].values for column in POINT_COLUMNS])
+            numbers = group[name].values.astype(int).astype(str)
+            return cls(name, "named", numbers, group["at_x"].attrs["units"], points=points)
         # These numbers are not places on a line.
         if name in ("group", "rng.seed") or np.isinf(group[name].values).any():
             return cls(
@@ -50,7 +58,7 @@ class Axis:
 
     @property
     def label(self) -> str:
-        return words.with_units(self.name, self.units)
+        return words.with_units(self.caption or self.name, self.units)
 
     @property
     def edges(self) -> Floats:
@@ -75,10 +83,32 @@ class Axis:
 
     def part(self, key: slice | NDArray[np.intp]) -> "Axis":
         bounds = None if self.bounds is None else self.bounds[key]
-        return replace(self, values=self.values[key], bounds=bounds)
+        points = None if self.points is None else self.points[key]
+        return replace(self, values=self.values[key], bounds=bounds, points=points)
+
+    def along_line(self) -> "Axis | None":
+        """Its points as places on a line, if they lie on one: by a coordinate, or by distance."""
+        if self.points is None or not (spans := np.ptp(self.points, axis=0)).any():
+            return None
+        longest = int(spans.argmax())
+        if np.count_nonzero(spans) == 1:
+            return replace(
+                self, kind="swept", values=self.points[:, longest], caption="xyz"[longest]
+            )
+        ends = self.points[:, longest].argmin(), self.points[:, longest].argmax()
+        start, end = self.points[sorted(ends)]
+        offsets, length = self.points - start, np.linalg.norm(end - start)
+        # Any two points are on a line. Others may miss theirs by the digits that were typed.
+        misses = np.linalg.norm(np.cross(offsets, end - start), axis=1) / length
+        if len(self) < 3 or misses.max() > 0.01 * length:
+            return None
+        caption = f"distance from {words.point(start)}"
+        return replace(self, kind="swept", values=np.linalg.norm(offsets, axis=1), caption=caption)
 
     def entry(self, index: int) -> str:
         """One bin, value or name, in words."""
+        if self.points is not None:
+            return words.followed_by(words.point(self.points[index]), self.units)
         if self.kind == "named":
             return words.followed_by(words.shortened(str(self.values[index])), self.units)
         if self.bounds is not None:
@@ -86,7 +116,9 @@ class Axis:
         return words.amount(self.values[index], self.units)
 
     def bare_entry(self, index: int) -> str:
-        """One value or name in full, with no unit."""
+        """One value, name or point in full, with no unit."""
+        if self.points is not None:
+            return words.point(self.points[index])
         entry = self.values[index]
         return str(entry) if self.kind == "named" else words.amount(entry)
 
@@ -97,7 +129,9 @@ class Axis:
         return self._range_of(wanted) if isinstance(wanted, slice) else self.index_of(wanted)
 
     def index_of(self, wanted: object) -> int:
-        """The place of a name, of the bin that holds a number, or of a swept value."""
+        """The place of a name, of the bin that holds a number, of a swept value or of a point."""
+        if self.points is not None:
+            return self._point_of(wanted, self.points)
         if self.kind == "binned":
             return self._bin_of(self._number(wanted))
         if self.kind == "named":
@@ -114,8 +148,26 @@ class Axis:
             raise InputError(f"{self.name} has no {wanted}; it has {choices}")
         return int(matches.argmax())
 
+    def _point_of(self, wanted: object, points: Floats) -> int:
+        """By its number, or by its x, y and z."""
+        matches = np.zeros(len(self), bool)
+        with suppress(TypeError, ValueError):
+            given: Any = wanted.strip("()[] ").split(",") if isinstance(wanted, str) else wanted
+            numbers = np.array(given, float).ravel()
+            if numbers.size == 1:
+                matches = self.values.astype(float) == numbers
+            elif numbers.size == 3:  # Within what six printed digits can say, and then the nearest.
+                distances = np.abs(points - numbers).max(axis=1)
+                matches = (distances == distances.min()) & (distances <= 1e-5 * abs(points).max())
+        if not matches.any():
+            choices = words.listed(f"{n} {self.bare_entry(i)}" for i, n in enumerate(self.values))
+            raise InputError(f"{self.name} has no point {wanted}; it has {choices}")
+        return int(matches.argmax())
+
     def _bin_of(self, number: float) -> int:
         edges = self.edges
+        if self.is_endless:
+            number = float(np.clip(number, edges[0], edges[-1]))
         # An edge that was worked out, such as 0.30000000000000004, counts as the one typed.
         slack = 1e-9 * np.diff(edges)
         if not edges[0] - slack[0] <= number <= edges[-1] + slack[-1]:

@@ -13,8 +13,9 @@ NOT_WHOLE = "records need the whole result, unchanged; select from the answer in
 
 
 def records(result: ResultOrPath) -> pd.DataFrame:
-    """A row for each detected history, with a column `path_NAME` for each material.
+    """A row for each detection, with a column `path_NAME` for each material.
 
+    The rows of one split history share its number in `history`, and are not independent.
     A study adds `source`, `point` and the swept values. `attrs["units"]` has each column's unit.
     """
     tree = as_tree(result)

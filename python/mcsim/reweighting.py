@@ -177,8 +177,13 @@ def _blocks(stored: xr.Dataset) -> Iterator[xr.Dataset]:
     history, first, count = stored["history"], 0, stored.sizes["record"]
     while first < count:
         end = min(first + RECORDS_AT_ONCE, count)
-        while end < count and history[end].values == history[end - 1].values:
-            end += 1
+        last = history[end - 1].values
+        while end < count:  # A steered history can have thousands of records.
+            others = np.flatnonzero(history[end : end + RECORDS_AT_ONCE].values != last)
+            if others.size:
+                end += int(others[0])
+                break
+            end = min(end + RECORDS_AT_ONCE, count)
         yield stored.isel(record=slice(first, end))
         first = end
 
@@ -204,7 +209,7 @@ def _adder(
 
 
 def _effective(sums: Floats) -> Floats:
-    """How many records of equal weight would be as precise."""
+    """How many histories of equal weight would be as precise."""
     return np.asarray(sums[0] ** 2 / np.where(sums[1] > 0, sums[1], 1))
 
 

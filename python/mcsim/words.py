@@ -23,6 +23,10 @@ def amount(number: float, units: str = "1") -> str:
     return followed_by(str(int(number)) if is_whole else f"{number:g}", units)
 
 
+def point(coordinates: Iterable[float]) -> str:
+    return f"({', '.join(map(amount, coordinates))})"
+
+
 def followed_by(text: str, units: str) -> str:
     if units in ("1", ""):
         return text

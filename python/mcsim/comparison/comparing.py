@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from mcsim.axis import POINT_COLUMNS
 from mcsim.comparison.runs import Run, mismatch
 from mcsim.comparison.significance import Tails, deviations, testable
 from mcsim.errors import InputError
 from mcsim.results import ResultOrPath, as_tree
 from mcsim.slabs import Slab, cubes
-from mcsim.words import listed
+from mcsim.words import listed, point
 
 BINS_AT_ONCE = 1 << 20
 # A history of light scores in one bin of these at most, so the errors of a region are known too.
@@ -61,7 +62,8 @@ def compare(
         raise InputError("false_alarm must lie between 0 and 1")
     first, second = Run(as_tree(a)), Run(as_tree(b))
     names = _chosen(list(first.quantities | second.quantities), only)
-    rows = [_row(name, first, second) for name in names]
+    pooled = first.has_method_of(second)
+    rows = [_row(name, first, second, pooled) for name in names]
     table = pd.DataFrame(rows, pd.Index(names, name="quantity"), COLUMNS)
     # Each quantity gets an equal share of the rate, so a large map does not blunt the totals.
     table["p_value"] = (table["p_value"] * table["p_value"].count()).clip(upper=1)
@@ -81,11 +83,10 @@ def _chosen(names: list[str], only: str | Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-def _row(name: str, first: Run, second: Run) -> dict[str, Any]:
+def _row(name: str, first: Run, second: Run, pooled: bool) -> dict[str, Any]:
     if note := mismatch(name, first, second):
         return {"verdict": "mismatch", "bins": 0, "tested": 0, "p_value": math.nan, "note": note}
     value = first.quantities[name]["value"]
-    pooled = first.method == second.method
     enough_hits = [run.has_enough_hits(name) for run in (first, second)]
     region_axes: tuple[int, ...] = ()
     if value.attrs.get("long_name") in EXIT_SCORES and not (
@@ -144,5 +145,8 @@ def _place(value: xr.DataArray, slab: Slab, within: tuple[Any, ...]) -> str:
     words = []
     for (axis, part), index in zip(slab.items(), within, strict=True):
         label = value[axis].values[part.start + index]
-        words.append(f"{axis}={label}" if isinstance(label, str) else f"{axis}={label:g}")
+        if value[axis].attrs.get("columns") == POINT_COLUMNS:
+            words.append(point(value[name].values[part.start + index] for name in POINT_COLUMNS))
+        else:
+            words.append(f"{axis}={label}" if isinstance(label, str) else f"{axis}={label:g}")
     return " at " + ", ".join(words) if words else ""

@@ -10,6 +10,7 @@ from mcsim.comparison.significance import Estimates
 from mcsim.conventions import fewest_batches
 from mcsim.results import case_histories, scenario_words, tallies_of
 from mcsim.slabs import Slab
+from mcsim.steering import same_importances
 
 # They describe the method, not the problem.
 IGNORED = {"summary/roulette", "summary/splits_capped"}
@@ -19,6 +20,7 @@ CRITICALITY_ALLOWANCE = 1.5
 
 class Run:
     def __init__(self, tree: xr.DataTree) -> None:
+        self._tree = tree
         summary = tree["summary"].to_dataset()
         self.quantities = {
             f"summary/{name}": xr.Dataset({"value": value, "value_errors": errors})
@@ -33,11 +35,16 @@ class Run:
         self.particle = scenario["particle"]
         self.has_branches = self.particle != "optical" or "splitting" in scenario
         tracking = scenario["geometry"].get("tracking", "auto")
-        self.method = [scenario.get("splitting"), scenario["roulette"], tracking]
+        self._method = [scenario.get("splitting"), scenario["roulette"], tracking]
         self._allowance = CRITICALITY_ALLOWANCE if "eigenvalue" in scenario else 1
         self.histories = case_histories(tree).astype(float)
         batches = np.ceil(self.histories / _batch_size(scenario, self.histories)).values
         self.freedom = float(batches[batches > 1].min(initial=max(batches.max(), 2))) - 1
+
+    def has_method_of(self, other: "Run") -> bool:
+        """Whether a history has the same variance in both runs, if their problem is the same."""
+        # The same words can steer toward other targets.
+        return self._method == other._method and same_importances(self._tree, other._tree)
 
     def read(self, name: str, slab: Slab) -> Estimates:
         value, errors = (self.quantities[name][each] for each in ("value", "value_errors"))

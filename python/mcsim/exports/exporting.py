@@ -16,10 +16,11 @@ from mcsim.exports.world import input_volume
 from mcsim.oblique import ObliqueGrid, is_on_grid
 from mcsim.results import ResultOrPath, as_tree, file_of, scenario_words, shortcoming_of, tallies_of
 from mcsim.staging import staged
+from mcsim.steering import IMPORTANCE, case_axes, importance_at
 from mcsim.words import listed
 
 FORMATS = ("csv", "nii", "nii.gz", "vtkhdf")
-TABLES = ("summary", "records", "generations")
+TABLES = ("summary", "records", "generations", IMPORTANCE)
 
 
 def export(
@@ -44,13 +45,17 @@ def export(
         raise InputError("--errors and --like are for NIfTI; other formats always hold the errors")
     tree = as_tree(result)
     groups = [_named(tree, tally, format)] if tally is not None else _all_fitting(tree, format)
-    parts = _selected(groups, at or {})
+    at = at or {}
+    is_importance = groups[0].path == f"/{IMPORTANCE}"
+    if is_importance:
+        groups = [importance_at(tree, at)]
+    parts = _selected(groups, at, case_axes(tree) if is_importance else [])
     scenario = scenario_words(tree)
     volume = input_volume(tree, scenario, like) if is_nifti else None
     paths = [output, *(_beside(output, group.name) for group in groups[1:])]
     with staged(*paths, inputs=[file_of(tree), volume.path if volume else None]) as drafts:
         for group, data, draft in zip(groups, parts, drafts, strict=True):
-            oblique = ObliqueGrid.of(scenario) if is_on_grid(group) else None
+            oblique = ObliqueGrid.of(scenario) if is_importance or is_on_grid(group) else None
             if group.path == "/records":
                 write_records(tree, draft)
             elif format == "csv":
@@ -99,7 +104,8 @@ def _named(tree: xr.DataTree, name: str, format: str) -> xr.DataTree:
     if name.removeprefix("/") not in tables:
         raise InputError(f"the result has no {name!r}; it has {listed([*tallies, *tables])}")
     if format != "csv":
-        raise InputError(f"{name} is a table, so it can only go to CSV")
+        kind = "has uneven cells" if name.removeprefix("/") == IMPORTANCE else "is a table"
+        raise InputError(f"{name} {kind}, so it can only go to CSV")
     return tables[name.removeprefix("/")]
 
 
@@ -123,11 +129,14 @@ def _misfit(tally: xr.DataTree) -> str | None:
     return None
 
 
-def _selected(groups: list[xr.DataTree], at: Places) -> list[xr.Dataset]:
+def _selected(groups: list[xr.DataTree], at: Places, used: list[Axis]) -> list[xr.Dataset]:
+    """`used` are the axes that have already chosen the groups."""
     if at and groups[0].path == "/records":
         raise InputError("records have no axes for --at")
     parts = [group.to_dataset() for group in groups]
-    check_axes(at, (str(axis) for part in parts for axis in part.indexes))
+    check_axes(
+        at, [*(axis.name for axis in used), *(str(n) for part in parts for n in part.indexes)]
+    )
     return [
         part.isel({axis: _kept(Axis.of(part, axis), at[axis]) for axis in at if axis in part.dims})
         for part in parts

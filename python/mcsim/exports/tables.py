@@ -57,7 +57,7 @@ def _world_centres(data: xr.Dataset, oblique: ObliqueGrid) -> list[xr.Variable]:
 
 
 def write_records(result: xr.DataTree, path: Path) -> None:
-    """A row for each detected history."""
+    """A row for each record."""
 
     def rows(first: int, count: int) -> pd.DataFrame:
         table = records(result.isel(record=slice(first, first + count)))

@@ -10,7 +10,9 @@ from mcsim.pictures import contents, views
 from mcsim.pictures.generations import Generations, draw_generations
 from mcsim.pictures.panel import Panel
 from mcsim.pictures.picture import Picture
+from mcsim.pictures.quantity import Quantity
 from mcsim.results import ResultOrPath, as_tree, shortcoming_of
+from mcsim.steering import case_axes
 
 MOST_PANELS = 36
 PANEL_WIDTH, PANEL_HEIGHT = 6.0, 4.2  # inches
@@ -29,16 +31,22 @@ def plot(
 
     Args:
         result: What `mcsim.open` or `mcsim.run` gave, or the path of a result.
-        tally: One name or several; also `summary`, `summary.NAME` and `generations`.
+        tally: One name or several; also `summary`, `summary.NAME`, `generations` and `importance`.
         at: For any axis, the name or number to fix it at, or a `slice` of numbers to keep.
+            The axis `at` of a point tally takes a point's number, or its (x, y, z).
         through: The world's point (x, y, z) where slices of a volume meet, in place of its peak.
         log: Whether values have a log scale. By default their range decides.
         relative_error: Show each standard error over its value, in place of the value.
     """
     tree, at = as_tree(result), at or {}
     names = [tally] if isinstance(tally, str) else list(tally or [])
-    subjects = contents.chosen(tree, names)
-    check_axes(at, (axis.name for each in subjects for axis in each.axes))
+    subjects = contents.chosen(tree, names, at)
+    axes = [axis for each in subjects for axis in each.axes]
+    if any(isinstance(each, Quantity) and each.is_importance for each in subjects):
+        if relative_error:
+            raise InputError("an importance has no errors to draw")
+        axes += case_axes(tree)
+    check_axes(at, (axis.name for axis in axes))
     if through is not None and len(through) != 3:
         raise InputError(f"through takes x, y and z, not {len(through)} numbers")
     warnings = [shortcoming_of(tree)]

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from mcsim import results, words
-from mcsim.axis import Axis
+from mcsim import results, steering, words
+from mcsim.axis import Axis, Places
 from mcsim.errors import InputError
 from mcsim.oblique import ObliqueGrid, is_on_grid
+from mcsim.pictures import importance
 from mcsim.pictures.generations import Generations
 from mcsim.pictures.quantity import Quantity
 
@@ -33,12 +34,16 @@ def tallies_of(tree: xr.DataTree) -> list[Quantity]:
 
     def quantity_of(name: str, group: xr.DataTree) -> Quantity:
         tally = replace(Quantity.of(name, group.to_dataset(), "value"), z_is_depth=z_is_depth)
-        if oblique is None or not is_on_grid(group):
-            return tally
-        note = f"on the grid's own axes, up to {oblique.tilt:.3g}° from the world's"
-        return replace(tally, oblique=oblique).noted(note)
+        return _on_grid(tally, oblique) if is_on_grid(group) else tally
 
     return [quantity_of(name, group) for name, group in results.tallies_of(tree).items()]
+
+
+def importance_of(tree: xr.DataTree, at: Places) -> Quantity:
+    """That of the first case at these places."""
+    scenario = results.scenario_words(tree)
+    quantity = importance.quantity_of(steering.importance_at(tree, at))
+    return _on_grid(replace(quantity, z_is_depth=_is_z_depth(scenario)), ObliqueGrid.of(scenario))
 
 
 def overview_of(tree: xr.DataTree) -> list[Subject]:
@@ -67,7 +72,7 @@ def balance_of(summary: dict[str, Quantity]) -> Quantity:
     return Quantity("summary", "share of launched", "1", value, errors, (*terms[0].axes, axis))
 
 
-def chosen(tree: xr.DataTree, names: Sequence[str]) -> list[Subject]:
+def chosen(tree: xr.DataTree, names: Sequence[str], at: Places | None = None) -> list[Subject]:
     """Those with these names; with no names, everything that is worth a picture."""
     tallies, summary = tallies_of(tree), summary_of(tree)
     if not names:
@@ -77,10 +82,21 @@ def chosen(tree: xr.DataTree, names: Sequence[str]) -> list[Subject]:
     others += [Generations.of(tree)] if "generations" in tree.children else []
     for other in others:  # A tally may be called summary, but no tally's name has a slash.
         known[f"/{other.name}" if other.name in known else other.name] = other
+    importance_name = "/" * (steering.IMPORTANCE in known) + steering.IMPORTANCE
+    if importance_name in names:
+        known[importance_name] = importance_of(tree, at or {})
     for name in names:
         if name not in known:
-            raise InputError(f"no tally {name!r}; there are {words.listed(known)}")
+            choices = {**known, importance_name: None} if steering.importances_of(tree) else known
+            raise InputError(f"no tally {name!r}; there are {words.listed(choices)}")
     return [known[name] for name in names]
+
+
+def _on_grid(quantity: Quantity, oblique: ObliqueGrid | None) -> Quantity:
+    if oblique is None:
+        return quantity
+    note = f"on the grid's own axes, up to {oblique.tilt:.3g}° from the world's"
+    return replace(quantity, oblique=oblique).noted(note)
 
 
 def _is_z_depth(scenario: Any) -> bool:

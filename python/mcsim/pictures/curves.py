@@ -24,6 +24,8 @@ BAND_OPACITY = 0.25
 def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | None) -> None:
     along = shown[0]
     values, errors = _rows(quantity, shown)
+    if log is None and quantity.is_importance:
+        log = True
     is_log = _set_value_scale(axes, "y", values, log)
     is_log_along = scales.is_geometric(along)
     axes.set(xscale="log" if is_log_along else "linear", ylabel=quantity.label)
@@ -43,7 +45,8 @@ def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
         axes.update_datalim([(along.values.min(), 1), (along.values.max(), 1)], updatey=False)
         axes.autoscale(axis="x")
         for row, error, colour in zip(drawn, errors, _colours(shown), strict=True):
-            handles.append(_line(axes, along.values, row, error, colour))
+            draw = _line if along.points is None else _bars
+            handles.append(draw(axes, along.values, row, error, colour))
         if along.name == "row":
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set_ylim(_value_limits(values, errors, is_log) or axes.get_ylim())
@@ -118,6 +121,14 @@ def _line(axes: Axes, swept: Floats, row: Floats, error: Floats, colour: ColorTy
         axes.vlines(x, y - error, y + error, lw=1, **style)
     shape = "o-" if has_gaps or len(x) <= MOST_MARKED else "-"
     return axes.plot(x, y, shape, ms=3, lw=1.2, **style)[0]
+
+
+def _bars(axes: Axes, places: Floats, row: Floats, error: Floats, colour: ColorType) -> Artist:
+    """Nothing is known between the points of a tally, so they get no band."""
+    order = np.argsort(places, kind="stable")
+    x, y, error = places[order], row[order], error[order]
+    size = 4 if len(x) <= MOST_MARKED else 2
+    return axes.errorbar(x, y, error, fmt="o:", ms=size, lw=1, capsize=size / 2, c=colour).lines[0]
 
 
 def _set_value_scale(axes: Axes, side: str, values: Floats, log: bool | None) -> bool:

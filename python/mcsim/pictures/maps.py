@@ -1,6 +1,6 @@
 """Values over two axes as colours, and volumes as three such slices."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -41,22 +41,20 @@ def slices_through(
     """The volume, with a note of where it is cut, and the slices in the order of PLANES."""
     if point is None:
         indices, is_certain = searching.peak_of(volume.value)
+        if volume.is_importance:
+            indices = searching.smallest_peak_of(volume)
         where = "the peak" if is_certain else "the largest value found"
         if not volume.value.isel(indices).values > 0:
             where = "the middle"
         if volume.oblique:
             own = np.array([volume.axis(name).values[indices[name]] for name in "xyz"])
-            where += f", at {_point_text(volume.oblique.in_world(own).round(9))}"
+            where += f", at {words.point(volume.oblique.in_world(own).round(9))}"
     else:
-        indices, where = _bin_at(volume, point), _point_text(point)
+        indices, where = _bin_at(volume, point), words.point(point)
     where += " in the world" if volume.oblique else ""
     bare = replace(volume, notes=())
     slices = [bare.fixed(bare.axis(normal), indices[normal]) for normal, _, _ in PLANES]
     return volume.noted(f"slices through {where}"), slices
-
-
-def _point_text(point: Iterable[float]) -> str:
-    return f"({', '.join(words.amount(at) for at in point)})"
 
 
 def _bin_at(volume: Quantity, point: Sequence[float]) -> dict[str, int]:
@@ -67,7 +65,7 @@ def _bin_at(volume: Quantity, point: Sequence[float]) -> dict[str, int]:
     except InputError as error:
         if volume.oblique is None:
             raise
-        raise InputError(f"{_point_text(point)} is not in the oblique grid: its {error}") from None
+        raise InputError(f"{words.point(point)} is not in the oblique grid: its {error}") from None
 
 
 def draw_slices(
@@ -90,6 +88,8 @@ def draw_slices(
 
 
 def _norm(quantity: Quantity, values: Floats, log: bool | None) -> Normalize:
+    if quantity.is_importance and log is not False:  # It has no stray values to leave out.
+        return LogNorm(values.min(), max(values.max(), 10 * values.min()))
     # One scale for all relative errors, so that a colour means the same on every map.
     return LogNorm(1e-3, 1) if quantity.is_relative_error else scales.colour_scale(values, log)
 

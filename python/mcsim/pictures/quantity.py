@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mcsim import words
 from mcsim.axis import Axis, Floats
 from mcsim.oblique import ObliqueGrid
+from mcsim.steering import IMPORTANCE
 
 # The most numbers that are in memory as one array.
 MOST_READ = 1 << 24
@@ -47,6 +48,11 @@ class Quantity:
     def label(self) -> str:
         return words.with_units(self.meaning, self.units)
 
+    @property
+    def is_importance(self) -> bool:
+        """Then it has no errors, and its values do not add up."""
+        return self.meaning == IMPORTANCE
+
     def axis(self, name: str) -> Axis:
         return next(axis for axis in self.axes if axis.name == name)
 
@@ -54,7 +60,7 @@ class Quantity:
         return f"grid {axis.name}" if self.oblique and axis.is_spatial else axis.name
 
     def label_of(self, axis: Axis) -> str:
-        return words.with_units(self.name_of(axis), axis.units)
+        return words.with_units(axis.caption or self.name_of(axis), axis.units)
 
     def arrays(self, *order: Axis) -> tuple[Floats, Floats]:
         """Reads the values and errors, with their axes in this order."""
@@ -74,6 +80,10 @@ class Quantity:
         at = {axis.name: key}
         part = self._with(axis.part(key), self.value.isel(at), self.errors.isel(at))
         return replace(part, mass=self._mass_at(at))
+
+    def with_axis(self, axis: Axis) -> "Quantity":
+        """With this axis in place of the one of its name."""
+        return self._with(axis, self.value, self.errors)
 
     def summed(self, axis: Axis) -> "Quantity":
         """As if the tally had no bins along this axis, and scored only within their range."""

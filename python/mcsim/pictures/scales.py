@@ -70,4 +70,6 @@ def name_ticks(drawn: DrawnAxis, axis: Axis, most: int = MOST_NAMED_TICKS) -> li
 
 def _tick_text(axis: Axis, index: int) -> str:
     entry = axis.values[index]
+    if axis.kind == "named" and axis.points is not None:
+        entry = axis.bare_entry(index)
     return words.shortened(str(entry), LONGEST_TICK) if axis.kind == "named" else f"{entry:.4g}"

@@ -64,6 +64,15 @@ def peak_of(volume: xr.Variable) -> tuple[dict[str, int], bool]:
     return point, False
 
 
+def smallest_peak_of(importance: Quantity) -> dict[str, int]:
+    """The smallest cell with the largest value. Wide cells of air may copy that of a target."""
+    values = importance.value[...].values
+    peaks = np.nonzero(values == values.max())
+    pairs = list(zip(importance.axes, peaks, strict=True))
+    smallest = np.prod([axis.sizes[cells] for axis, cells in pairs], axis=0).argmin()
+    return {axis.name: int(cells[smallest]) for axis, cells in pairs}
+
+
 def _worth(rows: Floats) -> NDArray[np.int_]:
     """For each row: 2 with a score, 1 with only zeros, 0 with no values."""
     return np.add((np.abs(rows) > 0).any(axis=1), np.isfinite(rows).any(axis=1), dtype=int)

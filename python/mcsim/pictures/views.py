@@ -48,12 +48,17 @@ def view_of(quantity: Quantity) -> View:
     for axis in quantity.axes:
         if len(axis) == 1:
             quantity = quantity.fixed(axis, 0)
+    quantity = _with_points_lined_up(quantity)
     kind, shown = _layout(quantity.axes)
     order = tuple(axis.name for axis in shown)
     if kind == "curves" and len(shown) == 2 and len(shown[1]) > MOST_SERIES:
         quantity = _sampled(quantity, shown[1])
     quantity = _windowed(quantity, order)
     rest = [axis for axis in quantity.axes if axis.name not in order]
+    if quantity.is_importance:
+        for axis in rest:  # Histories start early and fast.
+            quantity = quantity.fixed(axis, len(axis) - 1 if axis.name == "energy" else 0)
+        return View(kind, quantity, order)
     summed = _summable(quantity, order) if kind in ("map", "slices") else []
     fixed = [axis for axis in rest if axis not in summed]
     for axis, index in zip(fixed, searching.first_with_scores(quantity, fixed), strict=True):
@@ -61,6 +66,19 @@ def view_of(quantity: Quantity) -> View:
     for axis in summed:
         quantity = quantity.summed(axis)
     return View(kind, quantity, order)
+
+
+def _with_points_lined_up(quantity: Quantity) -> Quantity:
+    """Points on a line become the axis of a curve, unless bins or a longer sweep take that."""
+    for axis in quantity.axes:
+        if (line := axis.along_line()) is not None and not any(
+            other.kind == "binned" or (other.kind == "swept" and len(other) >= len(axis))
+            for other in quantity.axes
+        ):
+            start, end = int(line.values.argmin()), int(line.values.argmax())
+            note = f"from {line.bare_entry(start)} to {line.entry(end)}"
+            return quantity.with_axis(line).noted(note)
+    return quantity
 
 
 def _layout(axes: Sequence[Axis]) -> tuple[Kind, list[Axis]]:

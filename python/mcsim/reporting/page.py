@@ -19,6 +19,7 @@ from mcsim.pictures.quantity import Quantity
 from mcsim.reporting import tables
 from mcsim.results import ResultOrPath, as_tree, file_of, shortcoming_of
 from mcsim.staging import staged
+from mcsim.steering import importances_of
 
 # These bound the size of the page.
 MOST_PICTURED = 24
@@ -39,6 +40,7 @@ class Section:
     name: str
     description: str
     images: list[Image]
+    table: tables.Table | None = None
 
 
 def report(result: ResultOrPath, output: str | os.PathLike[str] | None = None) -> Path:
@@ -74,6 +76,8 @@ def _page(tree: xr.DataTree, title: str) -> str:
         overview=[_overview_image(subject) for subject in contents.overview_of(tree)],
         readings=readings and tables.readings_of(readings),
         sections=[_section(tally, i < MOST_PICTURED) for i, tally in enumerate(tallies)],
+        importance=_importance_image(tree) if importances_of(tree) else None,
+        is_study=bool(summary["absorbed"].axes),
         most_pictured=MOST_PICTURED,
         provenance=tables.provenance_of(tree),
         scenario=scenario[:MOST_SCENARIO_CHARACTERS],
@@ -102,11 +106,19 @@ def _overview_image(subject: contents.Subject) -> Image:
     return _image(Panel.of(subject), f"{subject.name}, over the study")
 
 
+def _importance_image(tree: xr.DataTree) -> Image:
+    panel = Panel.of(contents.importance_of(tree, {}))
+    return _image(panel, labels.title_of(panel.view.quantity).replace("\n", "; "))
+
+
 def _section(tally: Quantity, is_pictured: bool) -> Section:
     if not tally.axes:
         return Section(tally.name, f"{tally.label}: {tables.cell(tally)}", [])
     sizes = " \N{MULTIPLICATION SIGN} ".join(f"{axis.name} ({len(axis)})" for axis in tally.axes)
     section = Section(tally.name, f"{tally.label}, by {sizes}", [])
+    has_points = any(axis.points is not None for axis in tally.axes)
+    if has_points and all(axis.kind != "binned" for axis in tally.axes):
+        section.table = tables.readings_of(tally)
     if is_pictured:
         panel = Panel.of(tally)
         description = labels.title_of(panel.view.quantity).replace("\n", "; ")

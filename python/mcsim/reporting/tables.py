@@ -135,8 +135,10 @@ def provenance_of(tree: xr.DataTree) -> Table:
         ["device", facts["device"]],
         ["histories", f"{facts['histories']:,}"],
         ["transport time", f"{facts['transport_seconds']:,.3f} s"],
-        ["complete", "yes" if facts["complete"] else "no"],
     ]
+    if "search_seconds" in facts:
+        rows.append(["search for the importance", f"{facts['search_seconds']:,.3f} s"])
+    rows.append(["complete", "yes" if facts["complete"] else "no"])
     if "converged" in facts:
         rows.append(["converged", "yes" if facts["converged"] else "no"])
     if "generations" in tree.children:
