@@ -1,1 +1,4 @@
-"""The parts of scripts/benchmark. A new problem goes in cases.py, and a new peer in peers.py."""
+"""The parts of scripts/benchmark.
+
+A new problem goes in cases.py, a new row of --steering in goals.py, and a new peer in peers.py.
+"""

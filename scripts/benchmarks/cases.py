@@ -119,6 +119,6 @@ CASES = {
 }
 
 
-def colin27(file: Path) -> Case:
+def colin27(atlas: Volume) -> Case:
     """The atlas is not ours to distribute, so the user gives the input that holds it."""
-    return Case("colin27", {"cuda": 20_000_000}, volumes.from_file(file), "fluence")
+    return Case("colin27", {"cuda": 20_000_000}, atlas, "fluence")

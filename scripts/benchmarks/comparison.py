@@ -23,6 +23,12 @@ PEER_BIAS = 5e-4
 SampleT = TypeVar("SampleT", bound=Sample)
 
 
+def same_fraction(ours: float, theirs: float, photons: int) -> bool:
+    # Peers state no error, but scores between 0 and 1 have a variance of at most 1/4.
+    error_of_difference = math.sqrt(2 * 0.25 / photons)
+    return abs(ours - theirs) <= 4 * error_of_difference + PEER_BIAS
+
+
 @dataclass
 class Series(Generic[SampleT]):
     """The repeats of one program, which end at its first failure."""
@@ -74,9 +80,7 @@ class Comparison:
 
     def agrees_with(self, peer: Series[Sample]) -> bool:
         ours, theirs = self.ours.samples[0].fraction, peer.samples[0].fraction
-        # Peers state no error, but scores between 0 and 1 have a variance of at most 1/4.
-        error_of_difference = math.sqrt(2 * 0.25 / self.photons)
-        return abs(ours - theirs) <= 4 * error_of_difference + PEER_BIAS
+        return same_fraction(ours, theirs, self.photons)
 
     @property
     def problems(self) -> list[str]:

@@ -27,7 +27,7 @@ class Mcsim:
         self, file: Path, job: Job, options: Sequence[str], launcher: Launcher
     ) -> Finished:
         """Leaves RESULT in the launcher's folder."""
-        size = ["-n", str(job.photons), "--seed", str(job.seed)]
+        size = ["-n", str(job.photons), *([] if job.sweeps_seeds else ["--seed", str(job.seed)])]
         settings = [word for setting in self.settings for word in ("--set", setting)]
         output = ["-o", RESULT, "--force", "--quiet"]
         # A whole process is timed as a user's first run, with no kernel in the cache.

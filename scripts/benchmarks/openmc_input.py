@@ -64,8 +64,9 @@ def main() -> None:
     ).export_to_xml()
 
     mesh = openmc.RegularMesh()
-    mesh.lower_left, mesh.upper_right = (0, 0, 0), problem["size"]
-    mesh.dimension = [side // 10 for side in problem["size"]]
+    low, high = problem["cube"] or ((0, 0, 0), problem["size"])
+    mesh.lower_left, mesh.upper_right = low, high
+    mesh.dimension = [(end - start) // 10 for start, end in zip(low, high, strict=True)]
     flux = openmc.Tally()
     flux.filters, flux.scores = [openmc.MeshFilter(mesh)], ["flux"]
     openmc.Tallies([flux]).export_to_xml()

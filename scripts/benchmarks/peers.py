@@ -1,6 +1,7 @@
 """The other simulators: how to give each a case, and how to read its timer and its answer."""
 
 import json
+import math
 import re
 import time
 from collections.abc import Callable, Sequence
@@ -9,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.cases import Case, Stack
-from benchmarks.particles import Ducts
+from benchmarks.far_problems import DuctEnd
+from benchmarks.particles import Box, Ducts
 from benchmarks.process import Finished, Launcher, RunError
 from benchmarks.sample import Job, Sample
 from benchmarks.volumes import Volume
@@ -105,21 +107,43 @@ def run_mcx(program: Path, volume: Volume, job: Job, launcher: Launcher) -> Samp
     return read_mcx_sample(finished, job.photons)
 
 
+def run_mcx_detectors(program: Path, volume: Volume, job: Job, launcher: Launcher) -> Sample:
+    """Scores only the detectors."""
+    file = volume.write(job, launcher.folder)
+    finished = launcher.run([program, "-f", file, "-d", "1", "-S", "0"])
+    return read_mcx_sample(finished, job.photons)
+
+
 def run_umcx(program: Path, volume: Volume, job: Job, launcher: Launcher) -> Sample:
     file = volume.write(job, launcher.folder)
     finished = launcher.run(["env", "OMP_NUM_THREADS=1", program, "-f", file])
     return read_mcx_sample(finished, job.photons)
 
 
-def run_openmc(program: Path, ducts: Ducts, job: Job, launcher: Launcher) -> Sample:
+def run_openmc(
+    program: Path, ducts: Ducts, job: Job, launcher: Launcher, cube: Box | None = None
+) -> Sample:
     # conda-forge installs its Python package beside the program.
     writer = Path(__file__).with_name("openmc_input.py")
-    problem = json.dumps(asdict(ducts))
+    problem = json.dumps(asdict(ducts) | {"cube": cube})
     launcher.run([program.with_name("python"), "-I", writer, problem, str(job.photons)])
     finished = launcher.run([program, "--threads", "1"])
     rate = find_number(finished.stdout, "rate", r"Calculation Rate \(active\)\s*= {}")
     leakage = find_number(finished.stdout, "leakage", r"Leakage Fraction\s*= {}")
     return Sample(job.photons, job.photons / rate, leakage, finished.wall_seconds)
+
+
+def run_openmc_cube(
+    program: Path, problem: DuctEnd, job: Job, launcher: Launcher
+) -> tuple[Sample, float, float]:
+    """Also gives the flux in the cube, and its standard error."""
+    sample = run_openmc(program, problem.ducts, job, launcher, problem.cube)
+    if not (file := launcher.folder / "tallies.out").exists():
+        raise RunError("it wrote no tallies")
+    text = file.read_text(errors="replace")
+    volume = math.prod(high - low for low, high in zip(*problem.cube, strict=True))
+    path, error = find_number(text, "flux", r"Flux\s+{}"), find_number(text, "error", r"\+/- {}")
+    return sample, path / volume, error / volume
 
 
 PEERS = (

@@ -10,6 +10,7 @@ class Job:
     photons: int
     seed: int  # from 1, since MCX and uMCX take the clock for 0
     usual_output: bool = False  # the format that users get, and not the one that is read here
+    sweeps_seeds: bool = False  # The scenario then holds the seeds.
 
 
 @dataclass(frozen=True)

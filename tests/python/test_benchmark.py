@@ -1,21 +1,36 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from benchmarks import grids, volumes
 from benchmarks.cases import Stack
+from benchmarks.far_problems import HALF_SPACE, HalfSpace
+from benchmarks.goals import ON_COLIN27, Goal, all_goals, on_colin27
+from benchmarks.mcsim import Mcsim
 from benchmarks.noise import compare_noise
 from benchmarks.process import RunError
+from benchmarks.spread import Run, Scores, wanted_bins
+from benchmarks.steering import SteeringBench, scatter_time
 from mcsim import program
 
 FALLING = np.exp(-np.arange(40_000) / 10_000)
+# So much is absorbed here that the mean square of a score is far below its mean.
+NEAR = HalfSpace(HALF_SPACE.tissue | {"mua": 0.3, "mus": 2, "g": 0.5}, separation=2)
+SHORT_MAZE = ("--set", "source.position=[390, 300, 100]")
 
 
 def noisy_runs(means, noise, count, seed):
     draws = np.random.default_rng(seed).normal(size=(count, len(means)))
     return list(means * (1 + noise * draws))
+
+
+def steering_bench(**peers):
+    mcsim = Mcsim(Path(program.find()), [])
+    return SteeringBench(mcsim, peers, seconds=0.1, core=None, threads=1, timeout=60)
 
 
 @pytest.fixture
@@ -77,3 +92,61 @@ def test_to_error_needs_repeats(benchmark):
     done = benchmark("--to-error", "--repeats", 1)
     assert done.returncode == 2
     assert "2 or more" in done.stderr
+
+
+def test_steering_runs_to_the_error(benchmark):
+    done = benchmark("--steering", "--case", "door_point", "--seconds", 0.1, *SHORT_MAZE)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"\| door_point \| cpu \| 5% \|.*\| ran to it \|", done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--steering", "--case", "jacobian"), "needs --colin27"),
+        (("--steering", "--case", "slab"), "must be one of"),
+        (("--case", "wall_x"), "must be one of"),
+        (("--steering", "--seconds", 0), "positive"),
+    ],
+)
+def test_bad_steering_options_are_refused(benchmark, options, message):
+    done = benchmark(*options)
+    assert done.returncode == 2
+    assert message in done.stderr
+
+
+def test_squared_weights_give_the_variance_of_a_plain_run():
+    row = steering_bench().compare(Goal("near", NEAR, {}, "detectors", {"cpu": 0.01}), "cpu")
+    assert not row.problems
+    assert float(re.search(r"([\d.]+) of that", row.plain.basis)[1]) == pytest.approx(1, abs=0.2)
+
+
+def test_mcx_is_timed_beside_one_core_and_checked(tmp_path):
+    mcx = tmp_path / "mcx"
+    mcx.write_text("#!/bin/sh\necho 'speed: 1000.0 photon/ms, absorbed: 1.0%'\n")
+    mcx.chmod(0o755)
+    goal = Goal("near", NEAR, {}, "detectors", {"cpu": 0.05}, whole=True)
+    row = steering_bench(MCX=mcx).compare(goal, "cpu")
+    assert row.steered.basis == "the whole process"
+    assert row.peer[1].seconds > 0
+    assert row.problems == ["mcsim and MCX disagree on absorbed"]
+
+
+def test_a_plain_run_with_few_hits_gets_no_time():
+    goal, bins, means = all_goals(None)["door_point"], np.arange(1), np.ones(1)
+
+    def time(value, error):
+        scores = {"probe": Scores(np.full(1, value, float), np.full(1, error, float))}
+        return scatter_time(goal, Run(1000, 2, 0, 3, False, "", scores), bins, means, 0.05).seconds
+
+    assert time(0, 0) is None
+    assert time(1, 0.3) is None
+    assert time(1.1, 0.1) == pytest.approx(8)
+
+
+def test_the_voxels_of_a_map_are_chosen_by_their_level():
+    goals = {goal.name: goal for goal in on_colin27(volumes.cube60(mismatch=True))}
+    assert tuple(goals) == ON_COLIN27
+    means = np.array([0, 1e-7, 1.5e-6, 0.05, 0.5, 1, 7e-7])
+    assert wanted_bins(goals["jacobian"], means).tolist() == [5, 4]
+    assert wanted_bins(goals["faint_fluence"], means).tolist() == [2, 6]
