@@ -3,7 +3,19 @@
 from pathlib import Path
 
 from benchmarks.volumes import Volume
-from validation import closed_forms, exact_cube, mcml, mcx, neutrons, slabs, xrays
+from validation import (
+    closed_forms,
+    exact_cube,
+    mcml,
+    mcx,
+    neutrons,
+    points,
+    scatter,
+    slabs,
+    steered,
+    twins,
+    xrays,
+)
 from validation.problem import Problem
 
 FAMILIES = {
@@ -17,6 +29,10 @@ FAMILIES = {
     "tg195": xrays.tg195,
     "sood": neutrons.criticality,
     "neutrons": neutrons.fixed_sources,
+    "points": points.problems,
+    "steered": steered.problems,
+    "twins": twins.problems,
+    "scatter": scatter.problems,
 }
 
 
@@ -29,4 +45,5 @@ def all_problems(references: Path, colin27: Volume | None = None) -> dict[str, P
     }
     if colin27:
         problems["mcx/colin27"] = mcx.colin27(references, colin27)
+        problems["twins/colin27"] = twins.colin27(colin27)
     return problems

@@ -16,6 +16,7 @@ Table = dict[str, list[float]]
 NEUTRONS = {"particle": "neutron", "units": {"length": "cm"}}
 OPENMC_BATCHES = 100
 PUBLISHED_ERROR = 1e-5  # relative, for answers and sizes that are given to six digits
+SOURCE_RATE = 1000  # neutrons a second in Kobayashi's problems
 FAR = 900  # No neutron goes this far along a slab or a cylinder.
 
 
@@ -55,8 +56,8 @@ def criticality(references: Path) -> Iterator[Problem]:
         yield sood(name, given, references)
 
 
-def kobayashi(number: int, case: str, table: Table) -> Problem:
-    name, third = f"kobayashi{number}{case}", KOBAYASHI_3II
+def kobayashi_keys(number: int, case: str) -> Keys:
+    third = KOBAYASHI_3II
     size, ducts = (third.size, third.ducts) if number == 3 else ([100] * 3, [([0] * 3, [50] * 3)])
     scatter_share = third.scatter_share if case == "ii" else 0
     paint = [
@@ -64,7 +65,7 @@ def kobayashi(number: int, case: str, table: Table) -> Problem:
         box(*third.source, material="shield"),
     ]
     shape = [side // 10 for side in size]
-    keys = NEUTRONS | {
+    return NEUTRONS | {
         "materials": {
             material: {"total": total, "scatter": total * scatter_share}
             for material, total in third.totals.items()
@@ -74,15 +75,19 @@ def kobayashi(number: int, case: str, table: Table) -> Problem:
             "boundaries": {f"{axis}_min": "mirror" for axis in "xyz"},
         },
         "source": box(*third.source, type="volume"),
-        "tallies": {"flux": tally("fluence", voxels="all")},
     }
+
+
+def kobayashi(number: int, case: str, table: Table) -> Problem:
+    name = f"kobayashi{number}{case}"
+    keys = kobayashi_keys(number, case) | {"tallies": {"flux": tally("fluence", voxels="all")}}
+    shape = keys["geometry"]["voxels"]["shape"]
     *fluxes, leakage = means_and_errors(table[name], runs=OPENMC_BATCHES)
     cubes = [(0, y) for y in range(10)] + [(x, 5) for x in range(1, 6)]
-    source_rate = 1000
 
     def figures(result: Result) -> Iterator[Figure]:
         yield Figure("leakage", result.summary["escaped"], leakage)
-        ours = [result.tallies["flux"][y * shape[0] + x].times(source_rate) for x, y in cubes]
+        ours = [result.tallies["flux"][y * shape[0] + x].times(SOURCE_RATE) for x, y in cubes]
         yield from profile("flux", ours, fluxes)
 
     return Problem(name, 1e8, keys, figures)

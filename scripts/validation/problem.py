@@ -13,12 +13,23 @@ Keys = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class Twin:
+    """A second run of a problem, which gives the answers."""
+
+    histories: float  # on a GPU
+    keys: Keys  # They replace the problem's.
+
+
+@dataclass(frozen=True)
 class Problem:
     name: str
     histories: float  # on a GPU
     keys: Keys  # of the scenario. They replace those of `base`.
     figures: Callable[[Result], Iterable[Figure]]
     base: Path | Volume | None = None
+    twin: Twin | None = None
+    # With several, each runs all the histories, whatever the scale, and leads every tally's axes.
+    seeds: int = 1
 
 
 def even(end: float, count: int, start: float = 0) -> Keys:

@@ -18,6 +18,12 @@ def read_table(file: Path) -> dict[str, list[float]]:
     return rows
 
 
+def read_rows(file: Path, name: str, width: int) -> list[list[float]]:
+    """The rows of that name, which each have `width` numbers."""
+    numbers = read_table(file)[name]
+    return [numbers[start : start + width] for start in range(0, len(numbers), width)]
+
+
 def means_and_errors(
     row: Sequence[float], *, runs: float = math.inf, scale: float = 1, margin: float = 0
 ) -> list[Reference]:

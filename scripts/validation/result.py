@@ -17,6 +17,7 @@ class Result:
     tallies: dict[str, list[Estimate]]  # with the last axis fastest
     platform: str
     transport_seconds: float
+    twin: "Result | None" = None
 
 
 def estimates(group: h5py.Group, name: str) -> list[Estimate]:

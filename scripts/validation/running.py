@@ -4,7 +4,7 @@ import hashlib
 import json
 import sys
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from benchmarks.mcsim import RESULT, Mcsim
@@ -54,22 +54,35 @@ class Runner:
     timeout: float
 
     def run(self, name: str, problem: Problem) -> Outcome:
-        batch = max(1, round((self.histories or problem.histories * self.scale) / BATCHES))
+        batch = self._batch(problem.histories, 1 if problem.seeds > 1 else self.scale)
         histories, seed = batch * BATCHES, seed_of(name, self.seed)
         try:
             result = self._simulate(problem, batch, seed)
+            if twin := problem.twin:
+                other = replace(problem, keys=problem.keys | twin.keys)
+                size = self._batch(twin.histories, self.scale)
+                answers = self._simulate(other, size, seed_of(f"{name} twin", self.seed))
+                result = replace(result, twin=answers)
             figures = read_figures(problem, result)
         except RunError as error:
             print(f"{name} failed: {error}", file=sys.stderr)
             return Outcome(name, histories, seed, failure=str(error))
-        print(f"{name}: {result.transport_seconds:.2f} s", file=sys.stderr)
+        seconds = sum(each.transport_seconds for each in (result, result.twin) if each)
+        print(f"{name}: {seconds:.2f} s", file=sys.stderr)
         tested = [figure for figure in figures if figure.is_testable(histories)]
         return Outcome(name, histories, seed, tested, len(figures) - len(tested), result.platform)
+
+    def _batch(self, histories: float, scale: float) -> int:
+        return max(1, round((self.histories or histories * scale) / BATCHES))
 
     def _simulate(self, problem: Problem, batch: int, seed: int) -> Result:
         # The batches of a criticality run are its generations, and `histories` counts just one.
         if "eigenvalue" in problem.keys:
             job, keys = Job(batch, seed), problem.keys
+        elif problem.seeds > 1:  # Its errors are on trial, so it keeps the batches that users get.
+            sweep = {"rng.seed": list(range(seed, seed + problem.seeds))}
+            job = Job(batch * BATCHES, seed, sweeps_seeds=True)
+            keys = problem.keys | {"sweep": sweep}
         else:
             job, keys = Job(batch * BATCHES, seed), problem.keys | {"batch_size": batch}
 

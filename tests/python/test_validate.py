@@ -15,6 +15,7 @@ from validation.families import FAMILIES, all_problems
 from validation.figures import Estimate, Figure, Reference, student_tail
 from validation.references import FOLDER
 from validation.running import Outcome, seed_of
+from validation.scatter import judged, stated_over_scatter
 from validation.slabs import read_slabs
 
 SLAB = ("--case", "slabs/van_de_hulst_pencil", "--histories", "2e5")
@@ -49,11 +50,43 @@ def test_a_small_run_of_each_family_passes(validate, tmp_path):
     cases = ["slabs/s16*", "slab_shapes/s12*", "closed_forms", "exact_cube/mismatched"]
     cases += ["mcml/glass*", "mcx/spherebox", "sood/problem4", "neutrons/*3ii", "neutrons/reed"]
     cases += ["geant4/al2_100", "tg195/case4_120kVp"]
+    cases += ["points/kobayashi3i", "steered/rings", "twins/wall"]
     options = [word for case in cases for word in ("--case", case)]
     done = validate(*options, "--histories", "3e4", "--json", tmp_path / "all.json")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("| pass |") == len(FAMILIES)
+    assert done.stdout.count("| pass |") == len(FAMILIES.keys() - {"scatter"})
     assert all(each["figures"] for each in json.loads((tmp_path / "all.json").read_text()))
+
+
+def test_a_transmission_of_1e_minus_12_is_judged(validate):
+    deep = ("--case", "steered/deep_absorber", "--histories", "1e5")
+    assert validate(*deep).returncode == 0
+    done = validate(*deep, "--set", "materials.slab.mua=0.98")
+    assert done.returncode == 1
+    assert "deep_absorber T is +" in done.stdout
+
+
+def test_a_sweep_of_seeds_gives_the_ratio_of_errors(validate):
+    near = "detectors={near: {position: [1, 0, 0], radius: 1}}"
+    quick = ("--set", near, "--set", "splitting=null", "--set", "cutoff.time=0.02")
+    done = validate("--case", "scatter/reading", "--histories", "1e3", *quick)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "| scatter/reading | stated error / scatter |" in done.stdout
+
+
+def test_only_independent_bins_sharpen_the_ratio_of_errors():
+    values, errors = np.random.default_rng(1).normal(size=(100, 25)), np.ones((100, 25))
+    apart = stated_over_scatter(values, errors)
+    assert apart.value == pytest.approx(1, abs=0.05)
+    assert apart.error == pytest.approx(0.071 / 5, rel=0.3)
+    together = stated_over_scatter(values[:, [0] * 25], errors)
+    assert together.error == pytest.approx(0.071, rel=0.3)
+
+
+@pytest.mark.parametrize(("ratio", "passes"), [(0.83, False), (0.87, True), (1.17, False)])
+def test_stated_errors_must_be_within_15_percent(ratio, passes):
+    outcome = Outcome("scatter/map", 1, 1, [judged(Estimate(ratio, 0.01, 99))])
+    assert (not verdict.judge([outcome])[0].faults) == passes
 
 
 def test_a_changed_input_fails(validate):
