@@ -16,7 +16,8 @@ namespace {
 /// The number with the largest relative error among some results.
 struct Noisiest {
   std::string key;
-  double hits = infinity;  ///< As many equal ones would give that error.
+  double hits = infinity;    ///< As many equal ones would give that error.
+  double quanta = infinity;  ///< In its sum.
 };
 
 /// A map or a spectrum has faint bins however good the run, so only plain totals are judged.
@@ -39,7 +40,9 @@ Noisiest noisiest_of(const std::vector<Watched>& results, const CaseResult& resu
       const bool is_reading = watched.name == "detectors" && !watched.in_summary;
       worst = {is_reading ? "detectors." + result.scenario.detectors[bin].name
                           : (watched.in_summary ? "summary." : "tallies.") + watched.name,
-               hits};
+               hits,
+               estimate_bin(result.sums, {"", "", "", {}, output->first_bin + bin}).value *
+                   static_cast<double>(result.sums.histories())};
     }
   }
   return worst;
@@ -62,7 +65,8 @@ void CaseWarnings::look_at_steering(const CaseResult& result) {
   std::vector<Watched> targets = targets_of(result.scenario);
   if (targets.empty() && !result.scenario.until) targets = all_results(result.scenario);
   // Below `enough_hits`, the review of the whole result speaks.
-  const auto [key, hits] = noisiest_of(targets, result);
+  const auto [key, hits, quanta] = noisiest_of(targets, result);
+  if (quanta < 3 * hits + 10) coarse_.add(result.number, 1 / quanta, key);
   if (hits >= enough_hits && hits < 100) carried_by_few_.add(result.number, 1 / hits, key);
 }
 
@@ -95,6 +99,12 @@ void CaseWarnings::log_steering() const {
         "{}: the equal of only {:.0f} histories carry it{}, so rare heavy ones may be missing from "
         "both its value and its error. Run more `histories`, until its error is below 10%",
         carried_by_few_.detail, 1 / carried_by_few_.amount, where(carried_by_few_)));
+  }
+  if (coarse_.cases > 0) {
+    log_warning(fmt::format(
+        "{}: it is so faint that the rounding of its scores makes much of its error{}. That is "
+        "unbiased; a smaller `batch_size` rounds more finely, down to about 1e-15 of the source",
+        coarse_.detail, where(coarse_)));
   }
   if (held_back_.cases > 0) {
     log_warning(fmt::format(

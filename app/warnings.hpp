@@ -59,7 +59,7 @@ class CaseWarnings {
   const Scenario& study_;
   Worst cut_off_, lost_;
   Worst capped_splits_, importance_, too_faint_;
-  Worst held_back_, carried_by_few_, rarely_reached_;
+  Worst held_back_, carried_by_few_, coarse_, rarely_reached_;
   Worst unconverged_, dark_;
   std::uint64_t converged_ = 0;
 };

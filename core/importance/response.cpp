@@ -270,8 +270,14 @@ void add_response(const Target& target, const Survey& survey, const Matter& matt
     score += amount * own;
   });
   scores.raise_hopeless(places.sizes, target.above);
-  for_each_term([](double amount, double bins, double& score, double /*own*/, double& sum) {
-    if (score > 0) sum += amount * bins / score;
+  // Each target counts alike, or one of many bins would leave nothing for the others.
+  double all_bins = 0;
+  for_each_term([&](double amount, double bins, double& score, double own, double& /*sum*/) {
+    if (score > 0) all_bins += amount * own * bins / score;
+  });
+  if (!(all_bins > 0)) return;
+  for_each_term([&](double amount, double bins, double& score, double /*own*/, double& sum) {
+    if (score > 0) sum += amount * bins / (score * all_bins);
   });
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <deque>
+#include <span>
 
 #include "core/importance/landmarks.hpp"
 #include "core/scenario/steering.hpp"
@@ -87,27 +87,24 @@ Slabs slabs_of(const Solution& solution) {
   return slabs;
 }
 
-/// Histories may be in cells that the mesh takes to be outside. Each gets the nearest inner value.
-void extend_outward(const Matter& matter, std::vector<float>::iterator values) {
+/// Histories may be in cells that the mesh takes to be outside, so those near the surface get the
+/// value of an inner neighbour.
+void extend_outward(const Matter& matter, std::span<float> values) {
+  constexpr int layers = 2;
   const Mesh& mesh = matter.mesh;
   std::vector<bool> known(mesh.cells());
-  std::deque<std::size_t> front;
-  for (std::size_t cell = 0; cell < mesh.cells(); ++cell) {
-    known[cell] = matter.is_inside(cell);
-    if (known[cell]) front.push_back(cell);
-  }
-  if (front.size() == mesh.cells()) return;
-  for (; !front.empty(); front.pop_front()) {
-    const std::size_t cell = front.front();
-    for (int face = 0; face < 6; ++face) {
-      const int axis = face / 2, way = face % 2 * 2 - 1;
-      const std::size_t other = cell + way * mesh.stride(axis);
-      if (cell / mesh.stride(axis) % mesh.count(axis) + way >= mesh.count(axis) || known[other])
-        continue;
-      known[other] = true;
-      values[static_cast<std::ptrdiff_t>(other)] = values[static_cast<std::ptrdiff_t>(cell)];
-      front.push_back(other);
-    }
+  for (std::size_t cell = 0; cell < mesh.cells(); ++cell) known[cell] = matter.is_inside(cell);
+  for (int layer = 0; layer < layers; ++layer) {
+    const std::vector<bool> inner = known;
+    for_each_cell(mesh, [&](const Cell& cell) {
+      for (int face = 0; face < 6 && !known[cell.number]; ++face) {
+        const int axis = face / 2, way = face % 2 * 2 - 1;
+        const std::size_t other = cell.number + way * mesh.stride(axis);
+        if (cell.index[axis] + way >= mesh.count(axis) || !inner[other]) continue;
+        known[cell.number] = true;
+        values[cell.number] = values[other];
+      }
+    });
   }
 }
 
@@ -117,6 +114,12 @@ float rounded(double importance) {
   return std::bit_cast<float>((std::bit_cast<std::uint32_t>(limited) + (1U << 20)) & ~0U << 21);
 }
 
+/// A run that names no result must serve all of them, with the histories that it was given. So none
+/// is left with fewer than in a plain run, and the targets do not share one population.
+double for_every_result(double importance, std::size_t targets) {
+  return std::max(importance * std::min(importance, std::sqrt(static_cast<double>(targets))), 1.0);
+}
+
 double path_between_looks(const Matter& matter, std::size_t group, const Field& importance,
                           const Cell& cell) {
   double reach = infinity;
@@ -124,15 +127,17 @@ double path_between_looks(const Matter& matter, std::size_t group, const Field& 
     if (matter.mesh.is_endless(axis)) continue;
     const double octaves =
         importance[cell.number] > 0 ? octaves_across(matter.mesh, importance, cell, axis) : 0;
-    reach = std::min(reach, cell.width[axis] / std::max(octaves, 0.25));
+    reach = std::min(reach, 0.7 * cell.width[axis] / std::max(octaves, 0.25));
   }
   // A history that scatters needs a longer path to get as far, and loses weight on the way.
   const double path = 0.7 * reach * std::max(1.0, reach * matter.within[group][cell.number]);
   return std::min({path, 0.7 / std::max(matter.absorption[group][cell.number], 1e-30), 1e20});
 }
 
-ImportanceMap map_of(const Survey& survey, const Solution& solution, const TimeSlices& slices) {
+ImportanceMap map_of(const Survey& survey, const Solution& solution, const TimeSlices& slices,
+                     std::size_t targets) {
   const Matter& matter = solution.matter;
+  const bool names_none = targets_of(survey.scenario).empty();
   ImportanceMap map{matter.mesh.edges, survey.energy_edges, {}, {}, {}};
   const Point origin = origin_in(survey.scenario.geometry, survey.frame);
   for (int axis = 0; axis < 3; ++axis) {
@@ -144,13 +149,14 @@ ImportanceMap map_of(const Survey& survey, const Solution& solution, const TimeS
   for (const GroupFields& by_group : solution.importance) {
     for (std::size_t group = 0; group < by_group.size(); ++group) {
       for_each_cell(matter.mesh, [&](const Cell& cell) {
-        map.importance.push_back(rounded(by_group[group][cell.number] / solution.at_source));
+        const double own = by_group[group][cell.number] / solution.at_source;
+        map.importance.push_back(rounded(names_none ? for_every_result(own, targets) : own));
         map.paths.push_back(
             narrow(std::min(path_between_looks(matter, group, by_group[group], cell),
                             0.5 * slices.duration / matter.slowness[cell.number])));
       });
       for (std::vector<float>* values : {&map.importance, &map.paths})
-        extend_outward(matter, values->end() - static_cast<std::ptrdiff_t>(matter.mesh.cells()));
+        extend_outward(matter, std::span(*values).last(matter.mesh.cells()));
     }
   }
   return map;
@@ -184,7 +190,7 @@ std::optional<ImportanceMap> search(const Scenario& scenario,
       if (10 * mesh.cells() > 11 * cells) continue;
     }
     const bool is_sound = solution.at_source > 0 && solution.at_source < infinity;
-    return is_sound ? map_of(survey, solution, slices) : even_map(scenario);
+    return is_sound ? map_of(survey, solution, slices, targets.size()) : even_map(scenario);
   }
 }
 

@@ -1,5 +1,5 @@
-// The general kernels of one MCSIM_PROBLEM. There are three, whatever features exist, and a fourth
-// for light in layers.
+// The general kernels of one MCSIM_PROBLEM. There are three, whatever features exist. Light has one
+// more for steering, and another in layers.
 #include "core/backend/gpu/any_stream.hpp"
 #include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
@@ -32,10 +32,18 @@ template <class Problem>
 GeneralKernel general_kernel(const Problem& problem, std::uint32_t features, bool fast_math) {
   // Fewer threads leave each more registers, for the larger state.
   if (!fast_math) return build<Description<Problem, PortableMath, AnyStream>, 512>();
-  if (problem.streams.engine != xoshiro_engine || (features & ~common_features) != 0)
-    return build<Description<Problem, FastMath, AnyStream>, 512>();
   constexpr bool is_light = Problem::Physics::particle == Particle::optical;
   using Stream = XoshiroStream<float>;
+  const bool has_default_engine = problem.streams.engine == xoshiro_engine;
+  if constexpr (is_light) {
+    // Such runs are often over before a kernel of their own could be compiled.
+    constexpr std::uint32_t steered =
+        (common_features | feature::windows) & ~feature::several_cases;
+    if (has_default_engine && (features & feature::windows) != 0 && (features & ~steered) == 0)
+      return build<Description<Problem, FastMath, Stream, steered, feature::windows>, 768>();
+  }
+  if (!has_default_engine || (features & ~common_features) != 0)
+    return build<Description<Problem, FastMath, AnyStream>, 512>();
   if constexpr (is_light && Problem::Geometry::is_stack) {
     constexpr std::uint32_t plain = common_features & ~feature::phase_tables;
     if ((features & ~plain) == 0 && OnlyMapAtSteps::holds(problem.tallies))

@@ -76,8 +76,12 @@ void write_importances(hid_t root, const Importances& all, const Scenario& study
     h5::set_text(group, "signal", "value");
     h5::set_texts(group, "axes", axes.names());
     if (case_count(study) > 1) h5::set_text(group, "case", case_name(study, number));
-    h5::ArrayWriter(group, chunks)
-        .array("value", h5::dimensionless, axes.dimensions(), h5::copy_from(map->importance));
+    const auto* grid = std::get_if<VoxelGrid>(&study.geometry.shape);
+    if (grid != nullptr && grid->is_oblique()) h5::set_text(group, "frame", "the voxel grid's own");
+    const h5::Handle values =
+        h5::ArrayWriter(group, chunks)
+            .array("value", h5::dimensionless, axes.dimensions(), h5::copy_from(map->importance));
+    h5::set_text(values, "long_name", "importance");
   }
 }
 

@@ -66,6 +66,15 @@ MCSIM_INLINE void cross(Track& track, const Kernel& kernel, Mask<Real> mask) {
   set(turns_back, track.turns,
       margin < 0.F ? track.turns + problem.limits.reflection_turns : track.turns + 1U);
   track.end(turns_back && track.turns > problem.limits.turns, summary::cut_off);
+  if constexpr (Track::template may_use<feature::windows> && !Track::traits.has_energy) {
+    // Free paths that were counted out in one medium say little of the way through a very
+    // different one, or of how far a clear one has let the history come.
+    if (kernel.uses(feature::windows)) {
+      const Real own = track.medium.attenuation, other = next.attenuation;
+      set(parts_media && !reflects && max(own, other) > 2.F * min(own, other), track.paths_to_look,
+          min(track.paths_to_look, +WeightWindows::least_step));
+    }
+  }
   pass(track, problem, mask && !reflects, face, next);
   if constexpr (Track::template may_use<feature::detectors>) {
     if (kernel.uses(feature::detectors))
