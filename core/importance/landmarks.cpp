@@ -119,7 +119,7 @@ Landmarks landmarks_of(const Survey& survey, const std::vector<Target>& targets)
 
   const double whole = length_of(landmarks.bounds.max - landmarks.bounds.min);
   landmarks.least_width =
-      std::clamp(2 * transport_lengths(scenario).first, 1e-6 * whole, whole / 32);
+      std::clamp(2 * transport_lengths(scenario).first, whole / 128, whole / 32);
   return landmarks;
 }
 

@@ -98,7 +98,7 @@ HistoryRange ExecutorState::split_lease() {
 HistoryRange ExecutorState::next_launch(bool has_others, std::uint64_t fixed_size) const {
   // Long enough that the wait for a launch's last history is a small part of it, and short enough
   // to show progress and heed a signal.
-  constexpr double wanted_seconds = 0.35;
+  const double wanted_seconds = is_steered(job->scenario()) ? 0.9 : 0.35;
   constexpr double shortest_seconds = 0.01;
   constexpr std::uint64_t most_growth = 100;
   const std::uint64_t cases = job->cases.size();

@@ -18,10 +18,10 @@ WindowAxis make_window_axis(const std::vector<double>& edges, double origin, std
   const double from = edges[1] - origin,
                to = edges[std::max<std::size_t>(edges.size(), 3) - 2] - origin;
   const double step = (to > from ? to - from : 1) / (WindowAxis::guide_steps - 2);
-  std::vector<std::uint16_t> guide(WindowAxis::guide_steps);
+  std::vector<std::uint32_t> guide(WindowAxis::guide_steps);
   for (std::size_t place = 1; place < guide.size(); ++place) {
     const float start = narrow(from + (static_cast<double>(place) - 1) * step);
-    guide[place] = static_cast<std::uint16_t>(std::ranges::upper_bound(ends, start) - ends.begin());
+    guide[place] = static_cast<std::uint32_t>(std::ranges::upper_bound(ends, start) - ends.begin());
   }
   return {store.keep(ends), store.keep(guide), narrow(1 / step), narrow(1 - from / step), stride};
 }
@@ -44,6 +44,13 @@ WeightWindows make_windows(const Scenario& scenario, const Frame& frame, TableSt
     *view = make_window_axis(map.edges[axis], origin[axis], stride, store);
     stride *= static_cast<std::uint32_t>(map.edges[axis++].size() - 1);
   }
+  // The trees that reach a target have about the square of the octaves on the way in copies. Those
+  // of light take far longer for each.
+  const double octaves = std::ilogb(std::max(std::ranges::max(map.importance), 1.F));
+  const double patience =
+      (scenario.particle == Particle::optical ? 0.3 : 4) * (octaves * octaves + 64);
+  windows.doublings_per_copy = narrow(1 / patience);
+  windows.many_copies = static_cast<std::uint32_t>(4 * patience);
   windows.groups = static_cast<std::uint32_t>(map.groups());
   windows.group_stride = stride;
   for (std::size_t group = 1; group < map.groups(); ++group)

@@ -221,13 +221,16 @@ class GpuWorker final : public Worker {
     LaunchStatus status{};
     make_room_for_branches_hits(arguments, 0);
     transport_->run(problem(), arguments, status);
-    if (status.unfinished != 0) {
-      // It has had its time, and ends with the stripe that it has begun.
-      const std::uint32_t stripes = (status.next_turn - 1) / (Launch::stripe * cases()) + 1;
-      arguments.launch.count = std::min(launch.count, stripes * Launch::stripe);
-      arguments.turns = arguments.launch.count * cases();
-    }
-    for (arguments.resumes = true; status.unfinished != 0 && status.ran_away == 0;) {
+    // A steered launch is worth more time, since each ends with a wait for its deepest history.
+    const int kernels = is_steered(scenario()) ? 3 : 1;
+    arguments.resumes = true;
+    for (int run = 1; status.unfinished != 0 && status.ran_away == 0; ++run) {
+      if (run == kernels) {
+        // It has had its time, and ends with the stripe that it has begun.
+        const std::uint32_t stripes = (status.next_turn - 1) / (Launch::stripe * cases()) + 1;
+        arguments.launch.count = std::min(launch.count, stripes * Launch::stripe);
+        arguments.turns = arguments.launch.count * cases();
+      }
       make_room_for_branches_hits(arguments, status.hit_count);
       transport_->run(problem(), arguments, status);
     }

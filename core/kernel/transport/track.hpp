@@ -39,7 +39,7 @@ struct TrackParts {
   };
   struct Steering {
     Real paths_to_look;  ///< The free paths left before it next looks at its window.
-    Word<Real> looks;
+    Word<Real> copies_run;
     Real settled_weight;  ///< Its weight when the summary last counted what it had absorbed.
   };
   struct Trailing {

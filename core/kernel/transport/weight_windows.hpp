@@ -11,7 +11,7 @@ struct WindowAxis {
 
   const float* ends;  ///< Of each cell; the last is infinite.
   /// For each of many even steps, the first cell that a point there can be in. It spares a search.
-  const std::uint16_t* guide;
+  const std::uint32_t* guide;
   float scale, offset;  ///< From a coordinate to a step.
   std::uint32_t stride;
 
@@ -37,9 +37,6 @@ struct WeightWindows {
   static constexpr float heaviest = 32;
   static constexpr float most_copies = 256;
   static constexpr std::uint32_t deepest_split = 128;
-  /// A history's windows double each time that it has looked at them 2 to this power times. So it
-  /// always ends soon, however poor the importance.
-  static constexpr std::uint32_t patience_bits = 14;
   /// In free paths: the least between two looks, and the way to the first.
   static constexpr float least_step = 0.5F;
 
@@ -49,6 +46,19 @@ struct WeightWindows {
   std::uint32_t groups, group_stride;
   float slices_per_time, slice_offset, last_slice;  ///< Time is cut into even slices.
   std::uint32_t slice_stride;
+  /// A history's windows double for every so many copies that it has run. Its many branches say
+  /// much the same, so that costs little precision. No history then holds up the others for long,
+  /// and each ends however poor the importance.
+  float doublings_per_copy;
+  std::uint32_t many_copies;  ///< A history with this many counts in the summary as held back.
+
+  /// The factor on the windows of a history that has run so many copies.
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Real easing(Word<Real> copies) const {
+    const Real doublings = fma(to_real(bits_as<Int<Real>>(copies)), doublings_per_copy, -0.5F);
+    // The bits of a float are nearly its logarithm.
+    return bits_as<Real>(to_word((min(max(doublings, 0.F), 100.F) + 127.F) * 0x1p23F));
+  }
 
   template <bool HasEnergy, class Real>
   [[nodiscard]] MCSIM_INLINE Window<Real> at(Mask<Real> mask, const Vec3<Real>& point, Real energy,

@@ -66,7 +66,7 @@ MCSIM_INLINE void take_on(Track& track, const Kernel& kernel, std::uint64_t firs
   track.scorer.begin(born, dither, assigned.batch_offset);
   set(born, track.label, assigned.label);
   if constexpr (Track::template may_use<feature::branching>) track.secondaries.begin(born);
-  if constexpr (Track::template may_use<feature::windows>) set(born, track.looks, 0U);
+  if constexpr (Track::template may_use<feature::windows>) set(born, track.copies_run, 0U);
   if constexpr (Track::template may_use<feature::point_tallies>)
     set(born, track.estimate_key, dither.phase);
   if constexpr (Track::Description::may_trail) {

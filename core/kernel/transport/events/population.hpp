@@ -53,6 +53,18 @@ MCSIM_INLINE void bank_secondaries(Track& track, const Kernel& kernel, Mask<Real
   }
 }
 
+/// What a steered history does as it takes up a secondary that is from `from`.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void resume_steered(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                 Word<Real> from) {
+  set(mask && from == origin::collision, track.free_paths, 1e-9F);
+  track.scorer.change_rounding(mask);
+  mask = mask && from != origin::fission;
+  set(mask, track.copies_run, track.copies_run + 1U);
+  mask = mask && track.copies_run == kernel.problem.windows.many_copies;
+  if (rarely(mask)) track.scorer.count(kernel, mask, summary::splits_capped, splat<Real>(1.F));
+}
+
 /// Goes on with the latest secondary, in lanes whose branch has ended.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void resume_secondary(Track& track, const Kernel& kernel, Mask<Real> mask) {
@@ -73,8 +85,7 @@ MCSIM_INLINE void resume_secondary(Track& track, const Kernel& kernel, Mask<Real
   }
   track.set_out(problem, mask);
   if constexpr (Track::template may_use<feature::windows>) {
-    set(mask && secondary.origin == origin::collision, track.free_paths, 1e-9F);
-    if (kernel.uses(feature::windows)) track.scorer.change_rounding(mask);
+    if (kernel.uses(feature::windows)) resume_steered(track, kernel, mask, secondary.origin);
   }
   if constexpr (Track::Description::may_trail) {
     if (kernel.trails()) track.trail.restore(problem.detectors, kernel.sink, mask, old_depth);

@@ -43,18 +43,14 @@ MCSIM_INLINE void look_at_window(Track& track, const Kernel& kernel, Mask<Real> 
                                  std::uint32_t from) {
   using Math = typename Track::Math;
   const Coordinates<Real> at = track.coordinates();
-  const Window<Real> window = kernel.problem.windows.template at<Track::traits.has_energy>(
-      mask, at.point, at.energy, at.time);
+  const WeightWindows& windows = kernel.problem.windows;
+  const Window<Real> window =
+      windows.template at<Track::traits.has_energy>(mask, at.point, at.energy, at.time);
   set(mask, track.paths_to_look,
       max(window.path * track.medium.attenuation, +WeightWindows::least_step));
-  set(mask, track.looks, track.looks + 1U);
-  const Mask<Real> held_back = mask && track.looks == 1U << WeightWindows::patience_bits;
-  if (rarely(held_back))
-    track.scorer.count(kernel, held_back, summary::splits_capped, splat<Real>(1.F));
 
-  const Word<Real> doublings = min(track.looks >> WeightWindows::patience_bits, 100U);
-  const Real wanted =
-      min(window.weight * bits_as<Real>((doublings + 127U) << 23), +WeightWindows::heaviest);
+  const Real wanted = min(window.weight * windows.template easing<Real>(track.copies_run),
+                          +WeightWindows::heaviest);
   const Mask<Real> is_light = mask && track.weight + track.weight < wanted;
   const Mask<Real> splits = mask && track.weight > wanted + wanted &&
                             track.secondaries.depth() < WeightWindows::deepest_split;
