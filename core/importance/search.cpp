@@ -9,7 +9,6 @@
 
 #include "core/importance/landmarks.hpp"
 #include "core/scenario/steering.hpp"
-#include "core/setup/scales.hpp"
 
 namespace mcsim::importance {
 namespace {
@@ -35,8 +34,10 @@ struct Solution {
   double at_source = 0;
 };
 
-/// By how many octaves `field` changes across a cell along an axis, from its steeper side.
-double octaves_across(const Mesh& mesh, const Field& field, const Cell& cell, int axis) {
+/// By how many octaves `field` changes across a cell along an axis, from its steeper side. The step
+/// to a neighbour is shared between the two by their widths, unless the cell `takes_all`.
+double octaves_across(const Mesh& mesh, const Field& field, const Cell& cell, int axis,
+                      bool takes_all = false) {
   double steepest = 0;
   for (const int way : {-1, 1}) {
     const std::size_t index = cell.index[axis] + way;
@@ -44,10 +45,28 @@ double octaves_across(const Mesh& mesh, const Field& field, const Cell& cell, in
     const double other = field[cell.number + way * mesh.stride(axis)];
     if (!(other > 0)) continue;
     const double step = std::abs(rough_octaves(other) - rough_octaves(field[cell.number]));
-    steepest = std::max(steepest,
-                        step * 2 * cell.width[axis] / (cell.width[axis] + mesh.width(axis, index)));
+    const double share =
+        takes_all ? 1 : cell.width[axis] / (cell.width[axis] + mesh.width(axis, index));
+    steepest = std::max(steepest, 2 * step * share);
   }
   return steepest;
+}
+
+/// The same for the importance, as far as a coarse mesh can tell. An opaque cell hides what happens
+/// within it, so there any change in the fluence counts too.
+double octaves_to_resolve(const Matter& matter, std::size_t group, const Field& fluence,
+                          const Field& importance, const Cell& cell, int axis) {
+  const Mesh& mesh = matter.mesh;
+  if (mesh.is_endless(axis)) return 0;
+  const double removal = matter.total[group][cell.number] - matter.within[group][cell.number];
+  const double decay_lengths =
+      cell.width[axis] * std::sqrt(matter.resistance[group][cell.number] * removal);
+  if (mesh.count(axis) == 1) return decay_lengths;
+  const double own = octaves_across(mesh, importance, cell, axis);
+  if (decay_lengths < 3) return own;
+  const double hidden = std::max(octaves_across(mesh, importance, cell, axis, true),
+                                 octaves_across(mesh, fluence, cell, axis, true));
+  return std::max(own, std::min(hidden, decay_lengths));
 }
 
 Slabs slabs_of(const Solution& solution) {
@@ -67,11 +86,9 @@ Slabs slabs_of(const Solution& solution) {
       if (!(collisions > 0)) return;
       all += collisions;
       for (int axis = 0; axis < 3; ++axis) {
-        // A lone cell has no neighbour to show how steep it is.
         const double depth = total * cell.width[axis];
-        const double octaves = mesh.count(axis) == 1 && !mesh.is_endless(axis)
-                                   ? depth
-                                   : octaves_across(mesh, importance, cell, axis);
+        const double octaves = octaves_to_resolve(matter, group, solution.fluence[slice][group],
+                                                  importance, cell, axis);
         Slab& slab = slabs[axis][cell.index[axis]];
         slab = {slab.share + collisions, slab.octaves + collisions * std::min(octaves, 16.0),
                 slab.depth + collisions * depth};
@@ -162,21 +179,12 @@ ImportanceMap map_of(const Survey& survey, const Solution& solution, const TimeS
   return map;
 }
 
-/// With this the run is as a plain one.
-ImportanceMap even_map(const Scenario& scenario) {
-  const Box bounds = bounds_of(scenario.geometry);
-  ImportanceMap map{{}, {}, {}, {1}, {narrow(100 * shortest_free_path(scenario))}};
-  for (int axis = 0; axis < 3; ++axis) map.edges[axis] = {bounds.min[axis], bounds.max[axis]};
-  map.paths[0] = std::min(map.paths[0], 1e20F);
-  return map;
-}
-
 std::optional<ImportanceMap> search(const Scenario& scenario,
                                     const std::function<bool()>& wants_stop, int threads) {
   constexpr int most_meshes = 8;
   const std::vector<Target> targets = targets_in(scenario);
   Survey survey(scenario);
-  if (targets.empty() || survey.rays.empty()) return even_map(scenario);
+  if (targets.empty() || survey.rays.empty()) return even_importance(scenario);
   const TimeSlices slices = time_slices_of(survey, targets);
   const std::size_t most_cells = slices.count > 1 ? 12'000 : 40'000;
   Mesh mesh = first_mesh(landmarks_of(survey, targets), 4000);
@@ -190,7 +198,7 @@ std::optional<ImportanceMap> search(const Scenario& scenario,
       if (10 * mesh.cells() > 11 * cells) continue;
     }
     const bool is_sound = solution.at_source > 0 && solution.at_source < infinity;
-    return is_sound ? map_of(survey, solution, slices, targets.size()) : even_map(scenario);
+    return is_sound ? map_of(survey, solution, slices, targets.size()) : even_importance(scenario);
   }
 }
 

@@ -64,10 +64,10 @@ Point cross(const Point& a, const Point& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
-Point normalised(Point a) {
+// At -O2, g++ 12 loses the caller's point if this takes it by value and divides it in a loop.
+Point normalised(const Point& a) {
   const double length = length_of(a);
-  for (double& component : a) component /= length;
-  return a;
+  return {a[0] / length, a[1] / length, a[2] / length};
 }
 
 Point components(const Point& vector, const Axes& axes) {

@@ -18,7 +18,7 @@ Point operator*(const Point& a, double factor);
 double dot(const Point& a, const Point& b);
 Point cross(const Point& a, const Point& b);
 double length_of(const Point& a);
-Point normalised(Point a);
+Point normalised(const Point& a);
 
 /// Three unit vectors at right angles, in right-handed order.
 using Axes = std::array<Point, 3>;

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "core/kernel/transport/track.hpp"
 #include "core/scenario/steering.hpp"
+#include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
@@ -28,10 +28,17 @@ WindowAxis make_window_axis(const std::vector<double>& edges, double origin, std
 
 }  // namespace
 
+ImportanceMap even_importance(const Scenario& scenario) {
+  const Box bounds = bounds_of(scenario.geometry);
+  ImportanceMap map{{}, {}, {}, {1}, {narrow(std::min(30 * shortest_free_path(scenario), 1e20))}};
+  for (int axis = 0; axis < 3; ++axis) map.edges[axis] = {bounds.min[axis], bounds.max[axis]};
+  return map;
+}
+
 WeightWindows make_windows(const Scenario& scenario, const Frame& frame, TableStore& store) {
   if (!is_steered(scenario)) return {};
-  if (!scenario.splitting->map) throw std::logic_error("a steered case has no importance yet");
-  const ImportanceMap& map = *scenario.splitting->map;
+  const ImportanceMap even = even_importance(scenario);
+  const ImportanceMap& map = scenario.splitting->map ? *scenario.splitting->map : even;
   std::vector<Window<float>> cells(map.importance.size());
   for (std::size_t cell = 0; cell < cells.size(); ++cell)
     cells[cell] = {1 / map.importance[cell], map.paths[cell]};

@@ -16,6 +16,23 @@ double free_path_at(const Scenario& scenario, const Point& point) {
   return rate > 0 ? 1 / rate : infinity;
 }
 
+/// Takes a point that is just beyond a mirror or periodic face to the one inside that it stands
+/// for.
+Point folded(const Geometry& geometry, const Point& world) {
+  const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
+  Point own = grid != nullptr ? grid->to_grid(world) : world;
+  const Box bounds = bounds_of(geometry);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double inside = std::clamp(own[axis], bounds.min[axis], bounds.max[axis]);
+    const double beyond = own[axis] - inside;
+    const Boundary face = geometry.boundaries[axis][beyond > 0 ? 1 : 0];
+    if (beyond == 0 || lets_out(face)) continue;
+    own[axis] = face == Boundary::mirror ? inside - beyond
+                                         : bounds.min[axis] + bounds.max[axis] - inside + beyond;
+  }
+  return grid != nullptr ? grid->to_world(own) : own;
+}
+
 /// Whether the sphere has one material, and lies wholly inside or outside each volume source. It is
 /// probed at 26 directions and two radii.
 bool is_uniform(const Scenario& scenario, const Sphere& sphere) {
@@ -25,7 +42,8 @@ bool is_uniform(const Scenario& scenario, const Sphere& sphere) {
     const std::array steps{place % 3 - 1, place / 3 % 3 - 1, place / 9 % 3 - 1};
     if (steps == std::array{0, 0, 0}) continue;
     const Point way = normalised({1.0 * steps[0], 1.0 * steps[1], 1.0 * steps[2]});
-    const Point probe = sphere.center + way * (sphere.radius * (place < 27 ? 1 : 0.5));
+    const Point probe =
+        folded(scenario.geometry, sphere.center + way * (sphere.radius * (place < 27 ? 1 : 0.5)));
     const auto parts = [&](const Source* beam) {
       return beam->shape && contains(*beam->shape, probe) != contains(*beam->shape, sphere.center);
     };
@@ -62,18 +80,18 @@ double averaging_radius(const Scenario& scenario, const Point& point) {
 }
 
 ImageAxis image_axis(const Scenario& scenario, const Frame& frame, int axis) {
-  using enum ImageAxis::Kind;
   const auto [low, high] = scenario.geometry.boundaries[axis];
-  if (lets_out(low) && lets_out(high)) return {};
   const Box bounds = bounds_of(scenario.geometry);
-  const double plane =
-      (lets_out(low) ? bounds.max : bounds.min)[axis] - origin_in(scenario.geometry, frame)[axis];
-  if (lets_out(low) || lets_out(high)) return {one_mirror, narrow(plane), 0, 0};
-  const double width = bounds.max[axis] - bounds.min[axis];
-  const double reach =
-      std::min(2 * shortest_free_path(scenario), extent_of(scenario.geometry).whole * 1000);
-  return {low == Boundary::periodic ? periodic : two_mirrors, narrow(plane), narrow(width),
-          narrow(std::clamp(0.5 * reach / width, 0.25, 1000.0))};
+  const double origin = origin_in(scenario.geometry, frame)[axis];
+  ImageAxis images{{low == Boundary::mirror, high == Boundary::mirror},
+                   {narrow(bounds.min[axis] - origin), narrow(bounds.max[axis] - origin)},
+                   0,
+                   0};
+  if (lets_out(low) || lets_out(high)) return images;
+  const double period = (bounds.max[axis] - bounds.min[axis]) * (low == Boundary::mirror ? 2 : 1);
+  images.period = narrow(period);
+  images.spread = narrow(std::clamp(shortest_free_path(scenario) / period, 0.12, 1000.0));
+  return images;
 }
 
 }  // namespace

@@ -67,6 +67,8 @@ Beam make_beam(const Scenario& scenario, const Source& source, const Frame& fram
                TableStore& store);
 Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store);
 Importance make_importance(const Scenario& scenario, const Frame& frame, TableStore& store);
+/// Steers nowhere. A steered scenario runs with this until `resolve_splitting` has found its own.
+ImportanceMap even_importance(const Scenario& scenario);
 WeightWindows make_windows(const Scenario& scenario, const Frame& frame, TableStore& store);
 TallyPoints make_points(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
                         const Media& media, TableStore& store);

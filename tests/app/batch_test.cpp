@@ -267,6 +267,33 @@ TEST_F(BatchJob, ACriticalityRunResumesAndGrows) {
   expect_refusal(run(critical_sphere, "shard.h5", {"--shard", "0/2"}), "eigenvalue");
 }
 
+TEST_F(BatchJob, ASteeredStudyStopsResumesAndMergesWithItsImportances) {
+  const Arguments steered{"--set", "splitting=auto", "--set", "detectors.d.position=[3, 0, 0]"};
+  const auto with = [&](Arguments more) {
+    more.insert(more.end(), steered.begin(), steered.end());
+    return more;
+  };
+  succeed(run("study.yaml", "plain.h5", steered));
+  EXPECT_TRUE(h5::find_dataset(h5::open_file(folder_ / "plain.h5"), "importance/3/value"));
+  for (const std::string shard : {"0", "1"})
+    succeed(run("study.yaml", shard + ".h5", with({"--shard", shard + "/2"})));
+  succeed({"merge", "1.h5", "0.h5", "-o", "job.h5"});
+  expect_same_bits("job.h5", "plain.h5");
+
+  // Where `until` looks next depends on what it has seen, which a checkpoint must keep.
+  const Arguments until = with({"--set", "until={relative_error: 0.02, of: detectors}", "--set",
+                                "sweep=null", "--set", "records=false", "--set", "batch_size=100"});
+  const auto up_to = [&](const std::string& cap, const std::string& output) {
+    Arguments arguments = run("study.yaml", output, until);
+    arguments.insert(arguments.end(), {"-n", cap, "--resume"});
+    succeed(arguments);
+  };
+  up_to("1e6", "whole.h5");
+  for (const char* cap : {"700", "2000", "4321", "1e6"}) up_to(cap, "steps.h5");
+  EXPECT_GT(provenance("whole.h5").histories, 2 * 4321);
+  expect_same_bits("steps.h5", "whole.h5");
+}
+
 class MpiJob : public BatchJob {
   void SetUp() override {
     if (!Cluster::is_built_in()) GTEST_SKIP() << "this build has no MPI";
@@ -278,6 +305,7 @@ TEST_F(MpiJob, AnyNumberOfRanksGivesTheSameBits) {
       {"slab.yaml", {"-n", "300007", "--set", "batch_size=2e5"}},  // More ranks than batches.
       {"slab.yaml", {"-n", "1e8", "--set", "until={relative_error: 0.003, of: summary.reflected}"}},
       {critical_sphere, {"-n", "5000", "--set", "eigenvalue={generations: 20, inactive: 5}"}},
+      {"study.yaml", {"--set", "splitting=auto", "--set", "sweep=null"}},
       {"study.yaml", {"--checkpoint-every", "1ms", "--launch-size", "700"}}};
   for (auto [scenario, options] : jobs) {
     options.emplace_back("--force");

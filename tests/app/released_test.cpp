@@ -1,9 +1,11 @@
 // Files that the first release wrote open whole, resume and merge, unless a correction forbids it.
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/io/result_file.hpp"
+#include "core/results/statistics.hpp"
 #include "tests/app/program.hpp"
 
 namespace mcsim::test {
@@ -97,6 +99,29 @@ TEST_F(ReleasedFiles, ShardsMergeWithEachOtherAndWithNewOnes) {
             std::tuple("portable", 3));
   ASSERT_EQ(mcsim(run_slab({"--shard", "1/2", "--force"})).status, 0);
   expect_slab_answer(mixed_result(merge, "all.h5"));
+}
+
+TEST_F(ReleasedFiles, SumsOfAutomaticSplittingAreConvertedToFinerQuanta) {
+  const auto expect_exact = [&](const std::string& file) {
+    const ResultState result = read_state(folder_ / file);
+    EXPECT_EQ(result.sums.histories(), 20'000U);
+    // The summary's `transmitted`, and the last bin of the only tally.
+    for (const std::size_t output : {std::size_t{2}, result.quanta.size() - 1}) {
+      const double exact = output == 2 ? std::exp(-8) : std::exp(-7) - std::exp(-8);
+      const std::uint64_t bin = result.first_bins[output] + (output == 2 ? 0 : 7);
+      const auto [value, error] =
+          estimate_bin(result.sums, {"", "", "", {}, bin, 1, result.quanta[output]});
+      EXPECT_NEAR(value, exact, 4 * error);
+      EXPECT_NEAR(error / exact, 0.035, 0.025);
+    }
+  };
+  ASSERT_EQ(mcsim({"run", "shield.yaml", "--backend", "cpu", "--shard", "1/2"}).status, 0);
+  (void)mixed_result({"merge", "shield.shard-1-of-2.h5", "shield.shard-0-of-2.h5", "-o", "all.h5"},
+                     "all.h5");
+  expect_exact("all.h5");
+  (void)mixed_result(resume("shield.yaml", {"-o", "shield.shard-0-of-2.h5"}),
+                     "shield.shard-0-of-2.h5");
+  expect_exact("shield.shard-0-of-2.h5");
 }
 
 TEST_F(ReleasedFiles, CorrectedSumsAreNeverJoinedWithOldOnes) {

@@ -248,18 +248,32 @@ TEST_F(Warnings, FieldThatTurnsInMidRotation) {
   EXPECT_EQ(views("[30, 4]", "[0, 0, 1]", "[0, 1, 0]"), "");
 }
 
-TEST_F(Warnings, AutomaticSplittingAcrossZ) {
-  const auto room = [&](const std::string& wall, const std::string& source) {
-    return checked(neutrons_ + "splitting: auto\nsource: " + source + R"(
-geometry:
-  solids:
-    - {box: {min: [-50, -50, -50], max: [50, 50, 50]}, material: gap}
-    - {box: {max: [50, 50, 50], min: )" +
-                   wall + "}, material: wall}");
+TEST_F(Warnings, APointOnAPencilOrAPointSource) {
+  const auto at = [&](const std::string& point, const std::string& source) {
+    return checked(neutrons_ + "geometry: {layers: [{material: wall, thickness: 5}]}\nsource: " +
+                   source + "\ntallies: {p: {score: fluence, at: " + point + "}}");
   };
-  EXPECT_THAT(room("[20, -50, -50]", "{type: isotropic}"), HasSubstr("steers only along z"));
-  EXPECT_THAT(room("[20, -50, -50]", "{direction: [1, 0, 0]}"), HasSubstr("steers only along z"));
-  EXPECT_EQ(room("[-50, -50, 20]", "{type: isotropic}"), "");
+  EXPECT_THAT(at("[0, 0, 3]", "{type: pencil}"), HasSubstr("tallies.p: a point lies on a pencil"));
+  EXPECT_THAT(at("[0, 0, 1]", "{type: isotropic, position: [0, 0, 1]}"), HasSubstr("infinite"));
+  EXPECT_EQ(at("[0, 0, 3]", "{type: isotropic, position: [0, 0, 1]}"), "");
+  EXPECT_EQ(at("[0, 0, 3]", "{type: disk, radius: 1}"), "");
+}
+
+TEST_F(Warnings, SteeringIsSuggestedAndJudged) {
+  const auto wall = [&](const std::string& thickness, const std::string& more) {
+    return neutrons_ + "geometry: {layers: [{material: wall, thickness: " + thickness + "}]}\n" +
+           more;
+  };
+  const auto notes = [&](const std::string& scenario) {
+    write_file(folder_ / "a.yaml", scenario);
+    return mcsim({"run", "a.yaml", "--backend", "cpu", "-n", "1e6", "--force"}).err;
+  };
+  EXPECT_THAT(notes(wall("12", "")), HasSubstr("Add `splitting: {toward: [summary.transmitted]}`"));
+  EXPECT_THAT(notes(wall("3", "")), Not(HasSubstr("splitting")));
+  EXPECT_THAT(ran(wall("12", "splitting: auto"), {"-n", "500", "--force"}),
+              ContainsRegex("summary.transmitted: the equal of only .. histories carry it"));
+  EXPECT_EQ(ran(wall("12", "splitting: auto"), {"-n", "2e4", "--force"}), "");
+  EXPECT_THAT(ran(wall("42", "splitting: auto"), {"-n", "2e4", "--force"}), HasSubstr("rounding"));
 }
 
 TEST_F(Warnings, ClutterIsSlow) {

@@ -24,6 +24,10 @@ mcsim_test(transport_tests
     transport/voxel_answers_test.cpp
   LIBRARIES mcsim_test_support)
 
+mcsim_test(steering_tests
+  SOURCES transport/point_tally_test.cpp transport/steering_test.cpp
+  LIBRARIES mcsim_test_support)
+
 mcsim_test(job_tests
   SOURCES setup/corrections_test.cpp setup/job_limits_test.cpp
   LIBRARIES mcsim_scenario_io)

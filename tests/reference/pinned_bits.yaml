@@ -1,7 +1,7 @@
 # Scenarios whose portable sums are pinned, one document each. The line above each gives its name and
 # the checksum that this project's own code gave at the stream version below. They are no evidence of
 # physics: they only show that a seed's bits have not changed.
-# stream_version 4
+# stream_version 5
 --- # layers_with_maps 57873ab7
 histories: 2000
 materials: {a: {mua: 1, mus: 30, g: 0.8, n: 1.4}, b: {mua: 0.2, mus: 10, g: 0.5, n: 1.6}}
@@ -84,7 +84,7 @@ detectors: {d: {position: [2, 1, 0], radius: 1, direction: [0, 0, 1]}}
 tallies:
   own: {score: jacobian, bins: voxels}
   world: {score: absorption, bins: {x: {from: -4, to: 4, count: 4}}}
---- # voxels_splitting_auto 1d3caf48
+--- # voxels_splitting_auto ce039cd1
 histories: 500
 materials: {a: {mua: 0.6, mus: 1, n: 1.4}}
 geometry: {voxels: {shape: [4, 4, 8], spacing: [5, 5, 1], origin: [-10, -10, 0], fill: a}}
@@ -194,3 +194,37 @@ materials: {fuel: {total: [0.3, 0.8], scatter: [[0.2, 0.05], [0, 0.5]], nu_fissi
 geometry: {layers: [{material: fuel, thickness: 20}]}
 splitting: {z: [7, 14], importance: [1, 2, 4]}
 tallies: {down: {score: transmittance, bins: {group: all}}}
+--- # voxels_steered_detectors 9e1ec6b7
+histories: 500
+materials: {a: {mua: 0.1, mus: 2, g: 0.5, n: 1.4}, clear: {mus: 0.02, n: 1.4}}
+geometry:
+  voxels: {shape: [20, 10, 8], origin: [-5, -5, 0], fill: a,
+           paint: [{box: {min: [-5, -5, 2], max: [15, 5, 3]}, material: clear}]}
+detectors: {far: {position: [10, 0, 0], radius: 1}}
+records: true
+splitting: auto
+tallies: {J: {score: jacobian, bins: voxels}, by_material: {score: fluence, bins: {material: all}}}
+--- # xray_voxels_steered_points 2702210c
+particle: xray
+histories: 500
+units: {length: cm}
+materials: {water: {formula: H2O, density: 1}, iron: {formula: Fe, density: 7.87}}
+geometry:
+  tracking: woodcock
+  boundaries: {x_min: mirror}
+  voxels: {shape: [4, 4, 12], spacing: 2, fill: water,
+           paint: [{box: {min: [0, 0, 8], max: [8, 8, 10]}, material: iron}]}
+source: {type: cone, half_angle: 20, position: [2, 4, -5], energy: 200}
+splitting: auto
+tallies: {p: {score: fluence, at: [[1, 4, 20], [9, 9, 30]], bins: {energy: {edges: [0, 100, 201]}}}}
+--- # neutron_solids_steered_points_and_fission 161637b0
+particle: neutron
+histories: 500
+materials: {m: {total: 1, scatter: 0.5, nu_fission: 0.2, chi: 1}}
+geometry:
+  boundaries: {y_min: periodic, y_max: periodic}
+  solids: [{box: {min: [0, 0, 0], max: [9, 2, 4]}, material: m}]
+source: {type: volume, box: {min: [0, 0, 0], max: [1, 2, 4]}}
+detectors: {end: {position: [9, 1, 2], radius: 1}}
+splitting: auto
+tallies: {p: {score: fluence, at: [8, 1, 1]}}

@@ -1,6 +1,7 @@
 // The points of point tallies as kernels see them, and their images in mirror and periodic faces.
 #pragma once
 
+#include "core/kernel/math/mix_bits.hpp"
 #include "core/kernel/tally/tally.hpp"
 
 namespace mcsim {
@@ -17,34 +18,35 @@ struct TallyPoint {
 /// The images that the two outer faces along one axis make of a point. A ray that is aimed at an
 /// image reaches the point itself, since those faces turn it as they turn particles.
 struct ImageAxis {
-  enum class Kind : std::uint32_t { none, one_mirror, two_mirrors, periodic };
-
-  Kind kind;
-  float plane;  ///< The mirror, or the lower face.
-  float width;
-  float spread;  ///< Half of the images that are drawn lie within this many widths.
+  bool has_mirror[2];  ///< Low, then high.
+  float planes[2];
+  float period;  ///< After which the images repeat; 0 if they do not.
+  float spread;  ///< Half of the images that are drawn lie within this many periods.
 
   /// Moves the coordinate `image` to one of its images, or leaves it. Nearer ones to `from` are
   /// likelier; `across` is the squared distance along the other axes. Returns 1 over the chance.
   template <class Math>
   MCSIM_INLINE float draw(std::uint32_t word, float from, float across, float& image) const {
-    if (kind == Kind::none) return 1;
-    const float uniform = min(to_uniform<float>(word), 0.999999F);
-    const float mirrored = 2 * plane - image;
-    if (kind == Kind::one_mirror) {
+    float factor = 1;
+    if (has_mirror[0] || has_mirror[1]) {
+      const bool is_high =
+          has_mirror[1] && (!has_mirror[0] || image + from > planes[0] + planes[1]);
+      const float mirrored = 2 * (is_high ? planes[1] : planes[0]) - image;
       const float own = fma(image - from, image - from, across);
       const float other = fma(mirrored - from, mirrored - from, across);
-      const bool moves = uniform * (own + other) < own;
+      const bool moves = min(to_uniform<float>(word), 0.999999F) * (own + other) < own;
       if (moves) image = mirrored;
-      return Math::divide(own + other, moves ? own : other);
+      factor = Math::divide(own + other, moves ? own : other);
     }
+    if (period == 0) return factor;
     // There is no end to the images, so the chances fall only as their fluence does in a void.
+    word = mix_bits(word);
+    const float uniform = min(to_uniform<float>(word), 0.999999F);
     const float cell = floor(Math::divide(spread * uniform, 1 - uniform) + 0.5F);
-    if (cell == 0) return fma(2.F, spread, 1.F);
-    const float shift = (word & 1U) != 0 ? cell : -cell;
-    const bool is_turned = kind == Kind::two_mirrors && cell != 2 * floor(0.5F * cell);
-    image = is_turned ? fma(shift + 1, width, mirrored) : fma(shift, width, image);
-    return Math::divide(2 * (spread + cell + 0.5F) * (spread + cell - 0.5F), spread);
+    const float nearest = floor(Math::divide(from - image, period) + 0.5F);
+    image = fma(nearest + ((word & 1U) != 0 ? cell : -cell), period, image);
+    if (cell == 0) return factor * fma(2.F, spread, 1.F);
+    return factor * Math::divide(2 * (spread + cell + 0.5F) * (spread + cell - 0.5F), spread);
   }
 };
 

@@ -46,9 +46,9 @@ struct WeightWindows {
   std::uint32_t groups, group_stride;
   float slices_per_time, slice_offset, last_slice;  ///< Time is cut into even slices.
   std::uint32_t slice_stride;
-  /// A history's windows double for every so many copies that it has run. Its many branches say
-  /// much the same, so that costs little precision. No history then holds up the others for long,
-  /// and each ends however poor the importance.
+  /// A history's windows double for every so many copies that it has run, up to a weight of 1. Its
+  /// many branches say much the same, so that costs little precision. No history then holds up the
+  /// others for long, and each ends however poor the importance.
   float doublings_per_copy;
   std::uint32_t many_copies;  ///< A history with this many counts in the summary as held back.
 

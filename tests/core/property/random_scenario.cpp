@@ -352,6 +352,10 @@ class ScenarioWriter {
     if (light() && has_detectors_) scores.insert(scores.end(), 2, "jacobian");
     const std::string score = dice_.among(scores);
     const bool at_exit = score == "reflectance" || score == "transmittance";
+    if (score == "fluence" && !light() && dice_.chance(0.3))
+      return map_of(
+          {{"score", score},
+           {"at", position({dice_.pick({0.0, 1.3, -2.0}), 2.7, dice_.pick({0.0, 2.0, 9.0})})}});
     const bool has_counts = xrays() && (at_exit || score == "fluence");
     return map_of({{"score", score},
                    {"counts", sometimes(has_counts ? 0.5 : 0, dice_.pick({"energy", "particles"}))},
@@ -393,7 +397,7 @@ class ScenarioWriter {
   [[nodiscard]] double time_to_cross() const { return scale_ * side / 299.792458; }
 
   Yaml splitting() {
-    if (!half_space_ && all_absorb_ && dice_.chance(0.05)) return "auto";
+    if (!half_space_ && all_absorb_ && dice_.chance(0.3)) return "auto";
     return map_of({{"z", list_of({along(2, dice_.pick({0.0, 1.0})), along(2, 2), along(2, 3.3)})},
                    {"importance", several(4, [&] {
                       return dice_.pick({0.3, 1.0, 2.0, 9.0});

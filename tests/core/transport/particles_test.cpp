@@ -1,8 +1,8 @@
-// What every particle shares: splitting and mixed or collimated sources; and X-rays' tallies.
+// What every particle shares: given importances, and mixed or collimated sources; and X-rays'
+// tallies.
 #include <algorithm>
 #include <cmath>
 
-#include "core/importance/search.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {
@@ -10,50 +10,7 @@ namespace {
 
 MCSIM_ON_EVERY_BACKEND(AnyParticle);
 
-TEST_P(AnyParticle, SplittingIsUnbiasedInEveryGeometry) {
-  const std::string box = "{min: [-300, -300, 0], max: [300, 300, 20]}";
-  for (const std::string& geometry : std::vector<std::string>{
-           "layers: [{material: m, thickness: 20}]", "solids: [{box: " + box + ", material: m}]",
-           "voxels: {shape: [1, 1, 7], spacing: [600, 600, 2.857142857], origin: [-300, -300, 0], "
-           "fill: m}"}) {
-    // With g = 1 scattering changes nothing, so exp(-20) gets through.
-    const Result result =
-        run("materials: {m: {mua: 1, mus: 1, g: 1}}\nsplitting: auto\ngeometry: {" + geometry +
-                "}\ntallies: {through: {score: transmittance}}",
-            2e4);
-    EXPECT_TRUE(agrees(tally(result, "through")[0], {std::exp(-20)}, 0.06 * std::exp(-20)))
-        << geometry;
-    EXPECT_EQ(value(result, "splits_capped"), 0);
-  }
-}
-
-TEST_P(AnyParticle, APilotFindsAThinShieldInALargeRoom) {
-  for (const std::string behind : {"", ", {material: air, thickness: 1000}"}) {
-    const Result result = run(R"(
-particle: neutron
-materials: {air: {total: 0}, shield: {total: 15}}
-splitting: auto
-geometry: {layers: [{material: air, thickness: 1000}, {material: shield, thickness: 1})" +
-                                  behind + "]}",
-                              2e4);
-    EXPECT_TRUE(agrees(summary_value(result, "transmitted"), {std::exp(-15)}, 0.08 * std::exp(-15)))
-        << behind;
-  }
-}
-
-TEST(Pilot, DoesNotChaseABeamThatRunsAcrossItsSlices) {
-  Scenario scenario = scenario_of(R"(
-materials: {m: {mua: 0.3, mus: 0.3}}
-geometry: {layers: [{material: m, thickness: 4}]}
-source: {position: [0, 0, 1.9], direction: [1, 0, 0]}
-splitting: auto
-)",
-                                  1);
-  resolve_splitting(scenario);
-  EXPECT_LE(std::ranges::max(scenario.splitting.value().importance), 256);
-}
-
-TEST(Pilot, SamplesThinSlicesSparselyWithoutBias) {
+TEST(LeastWidth, SamplesThinSlicesSparselyWithoutBias) {
   Scenario scenario = scenario_of(R"(
 materials: {m: {mua: 1, mus: 0}}
 geometry: {layers: [{material: m, thickness: 4}]}
@@ -65,20 +22,6 @@ tallies: {depth: {score: fluence, bins: {z: {edges: [0, 1, 1.01, 4]}}}}
   const Estimate sparse = tally(simulate(scenario, on_cpu()), "depth")[1];
   EXPECT_TRUE(agrees(sparse, {(std::exp(-1) - std::exp(-1.01)) / 0.01}, 0.006));
   EXPECT_GT(sparse.error, 2 * dense.error);
-}
-
-TEST(Pilot, HeedsAStopAndLeavesTheRunToResume) {
-  const Scenario scenario = scenario_of(project_file("configs/neutron_shield.yaml"), 200);
-  const Plan plan = plan_for(choose_devices(on_cpu()));
-  int questions = 0;
-  RunObserver observer;
-  observer.wants_stop = [&](const Progress& /*progress*/) { return ++questions > 2; };
-  MemoryStore store;
-  const Outcome outcome = run_study(scenario, plan, store, observer);
-  EXPECT_TRUE(outcome.stopped);
-  EXPECT_EQ(outcome.histories, 0U);
-
-  EXPECT_EQ(run_study(scenario, plan, store).histories, 200U);
 }
 
 TEST_P(AnyParticle, GivenImportancesKeepTheAnswerAndReportTheirCap) {

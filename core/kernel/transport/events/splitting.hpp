@@ -49,8 +49,8 @@ MCSIM_INLINE void look_at_window(Track& track, const Kernel& kernel, Mask<Real> 
   set(mask, track.paths_to_look,
       max(window.path * track.medium.attenuation, +WeightWindows::least_step));
 
-  const Real wanted = min(window.weight * windows.template easing<Real>(track.copies_run),
-                          +WeightWindows::heaviest);
+  const Real eased = window.weight * windows.template easing<Real>(track.copies_run);
+  const Real wanted = max(window.weight, min(eased, 1.F));
   const Mask<Real> is_light = mask && track.weight + track.weight < wanted;
   const Mask<Real> splits = mask && track.weight > wanted + wanted &&
                             track.secondaries.depth() < WeightWindows::deepest_split;

@@ -1,4 +1,5 @@
 // Collimated and mixed sources, and splitting, which every particle has.
+#include "core/scenario/steering.hpp"
 #include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/core/io/yaml/particles.hpp"
 
@@ -61,12 +62,49 @@ TEST(ScenarioSplitting, TakesAllEdgesOrTheInnerOnes) {
   expect_sweeps(slab_and("splitting: " + inner), "splitting.z.0", "0.05", "0.1");
   read_twice(slab_and("splitting: auto\nuntil: {relative_error: 0.1, of: summary.splits_capped}"));
   for (const auto& [value, cause] :
-       std::map<std::string, std::string>{{"true", "'auto' or"},
+       std::map<std::string, std::string>{{"true", "'auto', {toward"},
+                                          {"{toward: tallies.none}", "tallies.none"},
+                                          {"{toward: []}", "at least one result"},
+                                          {"{toward: summary.absorbed, importance: [1]}", "toward"},
                                           {"{z: [0, 1], importance: [1, 2]}", "a list of 3 edges"},
                                           {"{z: [1, 0], importance: [1]}", "must rise"},
                                           {"{z: [0, 1], importance: [0]}", "must be from"}}) {
     EXPECT_TRUE(refused(slab_and("splitting: " + value), 7, cause)) << value;
   }
+}
+
+TEST(ScenarioSplitting, NamesItsTargetsAsUntilDoes) {
+  const Scenario scenario = read_twice(slab_and(
+      "detectors: {a: {position: [1, 0, 0], radius: 1}, b: {position: [9, 0, 0], radius: 1}}\n"
+      "splitting: {toward: [detectors.b, summary.transmitted]}\n"
+      "until: {relative_error: 0.1, of: detectors, max_separation: 0.5 cm}"));
+  const std::vector<Watched> targets = targets_of(scenario);
+  ASSERT_EQ(targets.size(), 2U);
+  EXPECT_EQ(targets[0].detector, 1U);
+  EXPECT_TRUE(targets[1].in_summary);
+  ASSERT_EQ(until_of_case(scenario).of.size(), 1U);
+  EXPECT_EQ(until_of_case(scenario).of[0].detector, 0U);
+  EXPECT_TRUE(
+      refused(slab_and("until: {relative_error: 0.1, of: summary.absorbed, max_separation: 5}"), 7,
+              "must have 'detectors'"));
+}
+
+TEST(ScenarioPoints, AreOneOrAListAndOnlyForTheFluenceOfRays) {
+  const std::string neutrons =
+      "particle: neutron\nhistories: 1\nmaterials: {m: {total: 1}}\n"
+      "geometry: {layers: [{material: m, thickness: 1}]}\ntallies:\n  p: ";
+  EXPECT_EQ(read_twice(neutrons + "{score: fluence, at: [1, 2, 3 cm]}").tallies[0].at,
+            (std::vector<Point>{{1, 2, 30}}));
+  EXPECT_EQ(
+      read_twice(neutrons + "{score: fluence, at: [[1, 2, 3], [0, 0, 1]], bins: {group: all}}")
+          .tallies[0]
+          .bins(),
+      2);
+  EXPECT_TRUE(refused(neutrons + "{score: absorption, at: [1, 2, 3]}", 6, "fluence"));
+  EXPECT_TRUE(refused(neutrons + "{score: fluence, at: []}", 6, "1 to 4096 points"));
+  EXPECT_TRUE(refused(neutrons + "{score: fluence, at: [1, 2, 3], bins: {material: all}}", 6,
+                      "no 'material' bins"));
+  EXPECT_TRUE(refused(slab_and("tallies: {p: {score: fluence, at: [1, 2, 3]}}"), 7, "'at'"));
 }
 
 TEST(ScenarioSplitting, NeedsADepthInAHalfSpace) {

@@ -122,7 +122,7 @@ TEST(Until, WatchesResultsByName) {
                                           FieldsAre(false, "detectors", std::nullopt),
                                           FieldsAre(false, "detectors", 1U),
                                           FieldsAre(false, "detector_paths", std::nullopt)),
-                              0.1));
+                              0.1, std::nullopt));
   EXPECT_FALSE(read_with(text, {{"until", "null"}}).until);
   EXPECT_TRUE(
       refused(until("relative_error: 0.1, of: tallies.total"), 10, "did you mean 'tallies.Total'"));
