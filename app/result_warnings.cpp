@@ -204,6 +204,16 @@ class ResultReview {
     return hits_behind(value, error);
   }
 
+  /// Whether `until` says that the detector is too far from every source to matter.
+  [[nodiscard]] bool is_left_out(std::size_t detector) const {
+    if (!study_.until || !study_.until->max_separation) return false;
+    const auto is_near = [&, most = *study_.until->max_separation](const Source& source) {
+      return is_within(study_.detectors[detector], most, source);
+    };
+    return !is_near(study_.source) &&
+           std::ranges::none_of(study_.sources, is_near, &NamedSource::source);
+  }
+
   /// For one point. Most pairs of a large probe are too far apart to matter, so a detector needs
   /// only one source that reaches it, and a source only one detector.
   void judge_detectors(std::uint64_t first_case) {
@@ -215,7 +225,7 @@ class ResultReview {
         most = std::max(most, hits);
         by_source[source] = std::max(by_source[source], hits);
       }
-      if (most >= enough_hits) continue;
+      if (most >= enough_hits || is_left_out(detector)) continue;
       (most == 0 ? dark_ : dim_).add(first_case, "detectors." + study_.detectors[detector].name);
     }
     for (std::uint64_t source = 0; source < sources_ && sources_ > 1; ++source) {

@@ -1,6 +1,8 @@
 # An fNIRS forward model: 16 sources, 32 detectors and two wavelengths, with a sensitivity map for
 # each neighbouring pair. docs/fnirs.md puts a real head in place of this one.
-histories: 1e7
+histories: 1e8                 # at most, for each source and wavelength
+until: {relative_error: 0.01, of: detectors, max_separation: 45}
+splitting: auto                # steers each source's light toward those detectors
 
 materials:                     # the sweep sets mua and mus at each wavelength
   scalp:        {g: 0.89, n: 1.37}

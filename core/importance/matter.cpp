@@ -56,7 +56,7 @@ Matter::Matter(Survey& survey, Mesh cells)
       if (medium != no_medium) media.push_back(medium);
     }
     // A cell that the surface only grazes would move the surface out by its whole width.
-    if (is_light && 4 * media.size() < points.size()) media.clear();
+    if (is_light && media.size() == 1) media.clear();
     for (const std::uint32_t medium : media) {
       const MaterialIndex material = survey.media[medium].material;
       const auto own = constituents_.begin() + static_cast<std::ptrdiff_t>(first_.back());

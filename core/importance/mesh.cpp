@@ -1,8 +1,11 @@
 #include "core/importance/mesh.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <queue>
+#include <span>
 #include <tuple>
 
 namespace mcsim::importance {
@@ -11,6 +14,13 @@ namespace {
 /// Floats can still tell apart planes that are this share of their coordinates apart.
 constexpr double finest_share = 0x1p-18;
 constexpr std::size_t most_along_axis = 2048;
+/// A cell across which the importance changes by no more is fine enough.
+constexpr double fine_octaves = 0.6;
+
+/// The logarithm to base 2 of a positive number, within 0.09.
+double rough_octaves(double value) {
+  return static_cast<double>(std::bit_cast<std::int64_t>(value) >> 32) * 0x1p-20 - 1023;
+}
 
 /// The two ends, and those of `planes` between them that are at least `gap` apart.
 std::vector<double> spaced(std::vector<double> planes, double from, double to, double gap) {
@@ -54,7 +64,7 @@ std::vector<double> first_edges(const Landmarks& landmarks, int axis, std::size_
 double urgency(const Slab& slab, std::size_t pieces) {
   constexpr std::size_t most_pieces = 8;
   const auto each = 1 / static_cast<double>(pieces);
-  if (pieces == most_pieces || slab.share < 1e-5 || slab.octaves * each < 0.6 ||
+  if (pieces == most_pieces || slab.share < 1e-5 || slab.octaves * each < fine_octaves ||
       slab.depth * each < 0.5)
     return 0;
   return slab.octaves * each * std::sqrt(std::sqrt(slab.share * each));
@@ -72,6 +82,22 @@ std::size_t Mesh::cell_at(const Point& point) const {
          index_at(2, point[2]) * stride(2);
 }
 
+double octaves_across(const Mesh& mesh, const Field& field, const Cell& cell, int axis,
+                      bool takes_all) {
+  double steepest = 0;
+  for (const int way : {-1, 1}) {
+    const std::size_t index = cell.index[axis] + way;
+    if (index >= mesh.count(axis)) continue;
+    const double other = field[cell.number + way * mesh.stride(axis)];
+    if (!(other > 0)) continue;
+    const double step = std::abs(rough_octaves(other) - rough_octaves(field[cell.number]));
+    const double share =
+        takes_all ? 1 : cell.width[axis] / (cell.width[axis] + mesh.width(axis, index));
+    steepest = std::max(steepest, 2 * step * share);
+  }
+  return steepest;
+}
+
 Mesh first_mesh(const Landmarks& landmarks, std::size_t most_cells) {
   const std::size_t most_planes = landmarks.is_endless[0] && landmarks.is_endless[1] ? 512 : 14;
   Mesh mesh{{}, landmarks.closed};
@@ -79,6 +105,24 @@ Mesh first_mesh(const Landmarks& landmarks, std::size_t most_cells) {
     for (int axis = 0; axis < 3; ++axis)
       mesh.edges[axis] = first_edges(landmarks, axis, most_planes, least_width);
     if (mesh.cells() <= most_cells) return mesh;
+  }
+}
+
+void resolve_places(Slabs& slabs, const Mesh& mesh, const Landmarks& landmarks) {
+  const double share = 0.1 / static_cast<double>(landmarks.places.size());
+  for (const Box& place : std::span(landmarks.places).subspan(1)) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double size = std::max(place.max[axis] - place.min[axis], landmarks.least_width);
+      const std::size_t last = mesh.index_at(axis, place.max[axis] + size);
+      for (std::size_t index = mesh.index_at(axis, place.min[axis] - size); index <= last;
+           ++index) {
+        Slab& slab = slabs[axis][index];
+        const double excess = fine_octaves * mesh.width(axis, index) / size;
+        if (excess > fine_octaves)
+          slab = {std::max(slab.share, share), std::max(slab.octaves, excess),
+                  std::max(slab.depth, excess)};
+      }
+    }
   }
 }
 

@@ -62,13 +62,18 @@ void for_each_cell(const Mesh& mesh, Work work) {
   }
 }
 
+/// By how many octaves `field` changes across a cell along an axis, from its steeper side. The step
+/// to a neighbour is shared between the two by their widths, unless the cell `takes_all`.
+double octaves_across(const Mesh& mesh, const Field& field, const Cell& cell, int axis,
+                      bool takes_all = false);
+
 /// What a first mesh must follow.
 struct Landmarks {
   Box bounds;
   std::array<std::array<bool, 2>, 3> closed{};
   std::array<bool, 3> is_endless{};
   std::array<std::vector<double>, 3> planes;  ///< Faces, and the ends of tallies.
-  std::vector<Box> places;                    ///< Sources and small targets.
+  std::vector<Box> places;                    ///< The source, and then each detector and point.
   double least_width = 0;                     ///< Of the cells around those.
 };
 
@@ -84,6 +89,10 @@ struct Slab {
   double depth = 0;    ///< In transport free paths.
 };
 using Slabs = std::array<std::vector<Slab>, 3>;
+
+/// Has the slabs about each detector and point cut as fine as it is. A solution cannot ask for that
+/// itself, since a coarse mesh may miss the surface that such a target is on.
+void resolve_places(Slabs& slabs, const Mesh& mesh, const Landmarks& landmarks);
 
 /// Cuts up the slabs across which the importance changes most, as far as `most_cells` allows.
 Mesh refined(const Mesh& mesh, const Slabs& slabs, std::size_t most_cells);

@@ -114,8 +114,10 @@ std::uint64_t first_check(const Scenario& scenario) { return fewest_batches * sc
 
 std::uint64_t planned_check(const Scenario& scenario, std::uint64_t done, double excess) {
   const double needed = excess * excess;
-  // An error from few histories is rough, so a long way is gone in two steps.
-  double growth = needed > 12 ? std::min(needed / 3, 64.0) : std::max(1.03 * needed, 1.06);
+  // An error from few histories is rough, and one that a single heavy history has made falls
+  // faster than the root. So a long way is gone in steps.
+  double growth =
+      needed > 2 ? std::min(excess * std::sqrt(excess), 64.0) : std::max(1.03 * needed, 1.06);
   if (excess == infinity) growth = 4;
   const double batches =
       std::ceil(static_cast<double>(done) * growth / static_cast<double>(scenario.batch_size));

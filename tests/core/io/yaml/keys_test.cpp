@@ -61,6 +61,7 @@ tallies:
 cutoff: {}
 roulette: {}
 until: {relative_error: 0.1, of: summary.absorbed}
+splitting: {toward: summary.absorbed}
 )",
     R"(
 histories: 100

@@ -1,0 +1,107 @@
+#include "core/importance/windows.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <span>
+
+namespace mcsim::importance {
+namespace {
+
+/// Histories may be in cells that the mesh takes to be outside, so those near the surface get the
+/// value of an inner neighbour.
+void extend_outward(const Matter& matter, std::span<float> values) {
+  constexpr int layers = 2;
+  const Mesh& mesh = matter.mesh;
+  std::vector<bool> known(mesh.cells());
+  for (std::size_t cell = 0; cell < mesh.cells(); ++cell) known[cell] = matter.is_inside(cell);
+  for (int layer = 0; layer < layers; ++layer) {
+    const std::vector<bool> inner = known;
+    for_each_cell(mesh, [&](const Cell& cell) {
+      for (int face = 0; face < 6 && !known[cell.number]; ++face) {
+        const int axis = face / 2, way = face % 2 * 2 - 1;
+        const std::size_t other = cell.number + way * mesh.stride(axis);
+        if (cell.index[axis] + way >= mesh.count(axis) || !inner[other]) continue;
+        known[cell.number] = true;
+        values[cell.number] = values[other];
+      }
+    });
+  }
+}
+
+/// Raises each cell to a share of its best neighbour. A coarse cell has the importance of its
+/// middle, and a history that only dips into it would come back far too heavy.
+void soften_steps(const Matter& matter, Field& importance) {
+  constexpr double steepest = 6;
+  const Mesh& mesh = matter.mesh;
+  const Field own = importance;
+  for_each_cell(mesh, [&](const Cell& cell) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (cell.index[axis] == 0) continue;
+      const std::size_t before = cell.number - mesh.stride(axis);
+      if (!matter.is_inside(cell.number) || !matter.is_inside(before)) continue;
+      importance[cell.number] = std::max(importance[cell.number], own[before] / steepest);
+      importance[before] = std::max(importance[before], own[cell.number] / steepest);
+    }
+  });
+}
+
+/// Keeps three bits, since more would only make the result's file larger.
+float rounded(double importance) {
+  const float limited = narrow(std::clamp(importance, 1.0 / WeightWindows::heaviest, 0x1p72));
+  return std::bit_cast<float>((std::bit_cast<std::uint32_t>(limited) + (1U << 20)) & ~0U << 21);
+}
+
+/// A run that names no result must serve all of them, with the histories that it was given. So none
+/// is left with fewer than in a plain run, and the targets do not share one population.
+double for_every_result(double importance, std::size_t targets) {
+  return std::max(importance * std::min(importance, std::sqrt(static_cast<double>(targets))), 1.0);
+}
+
+double path_between_looks(const Matter& matter, std::size_t group, const Field& importance,
+                          const Cell& cell) {
+  double reach = infinity;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (matter.mesh.is_endless(axis)) continue;
+    const double octaves =
+        importance[cell.number] > 0 ? octaves_across(matter.mesh, importance, cell, axis) : 0;
+    reach = std::min(reach, 0.7 * cell.width[axis] / std::max(octaves, 0.25));
+  }
+  // A history that scatters needs a longer path to get as far, and loses weight on the way.
+  const double path = 0.7 * reach * std::max(1.0, reach * matter.within[group][cell.number]);
+  return std::min({path, 0.7 / std::max(matter.absorption[group][cell.number], 1e-30), 1e20});
+}
+
+}  // namespace
+
+ImportanceMap map_of(const Survey& survey, const Solution& solution, const TimeSlices& slices,
+                     std::size_t targets) {
+  const Matter& matter = solution.matter;
+  const bool names_none = targets_of(survey.scenario).empty();
+  ImportanceMap map{matter.mesh.edges, survey.energy_edges, {}, {}, {}};
+  const Point origin = origin_in(survey.scenario.geometry, survey.frame);
+  for (int axis = 0; axis < 3; ++axis) {
+    for (double& edge : map.edges[axis]) edge += origin[axis];
+  }
+  for (std::size_t slice = 0; slice <= slices.count && slices.count > 1; ++slice)
+    map.time_edges.push_back(survey.frame.epoch + slices.start +
+                             slices.duration * static_cast<double>(slice));
+  for (const GroupFields& by_group : solution.importance) {
+    for (std::size_t group = 0; group < by_group.size(); ++group) {
+      Field importance = by_group[group];
+      soften_steps(matter, importance);
+      for_each_cell(matter.mesh, [&](const Cell& cell) {
+        const double own = importance[cell.number] / solution.at_source;
+        map.importance.push_back(rounded(names_none ? for_every_result(own, targets) : own));
+        map.paths.push_back(
+            narrow(std::min(path_between_looks(matter, group, by_group[group], cell),
+                            0.5 * slices.duration / matter.slowness[cell.number])));
+      });
+      for (std::vector<float>* values : {&map.importance, &map.paths})
+        extend_outward(matter, std::span(*values).last(matter.mesh.cells()));
+    }
+  }
+  return map;
+}
+
+}  // namespace mcsim::importance
