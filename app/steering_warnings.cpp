@@ -64,10 +64,11 @@ void CaseWarnings::look_at_steering(const CaseResult& result) {
 
   std::vector<Watched> targets = targets_of(result.scenario);
   if (targets.empty() && !result.scenario.until) targets = all_results(result.scenario);
-  // Below `enough_hits`, the review of the whole result speaks.
   const auto [key, hits, quanta] = noisiest_of(targets, result);
   if (quanta < 3 * hits + 10) coarse_.add(result.number, 1 / quanta, key);
-  if (hits >= enough_hits && hits < 100) carried_by_few_.add(result.number, 1 / hits, key);
+  // Of a tally or a detector with still fewer, the review of the whole result speaks.
+  if (hits < 100 && (hits >= enough_hits || key.starts_with("summary.")))
+    carried_by_few_.add(result.number, 1 / hits, key);
 }
 
 void CaseWarnings::look_for_gain(const CaseResult& result) {

@@ -80,7 +80,7 @@ std::optional<ImportanceMap> search(const Scenario& scenario,
   const Landmarks landmarks = landmarks_of(survey, targets);
   // Diffusion is so quick that it can afford cells for each of many detectors.
   const std::size_t more = scenario.particle == Particle::optical
-                               ? 5000 * std::min<std::size_t>(landmarks.places.size(), 32)
+                               ? 3000 * std::min<std::size_t>(landmarks.places.size(), 32)
                                : 5000;
   const std::size_t most_cells = slices.count > 1 ? 12'000 : 35'000 + more;
   Mesh mesh = first_mesh(landmarks, 4000);

@@ -157,18 +157,23 @@ class Scheduler {
         executors_.size() == 1 ? queue_.size() : queue_.size() / (2 * executors_.size()) + 1;
     const std::uint64_t most = plan_.all_gpus ? std::min(fair_share, most_cases_in_launch) : 1;
     std::vector<CaseResult> cases = queue_.take(most);
-    // Cases that split never share a job.
-    const Stopwatch search_time;
-    const bool is_ready = resolve_splitting(
-        cases.front().scenario, [this] { return is_asked_to_stop(); },
-        plan_.devices.front().threads);
-    if (is_steered(cases.front().scenario)) outcome_.effort.search_seconds += search_time.seconds();
-    if (is_ready) {
+    if (find_importance(cases.front().scenario)) {  // Steered cases never share a job.
       jobs_.push_back(std::make_shared<Job>(std::move(cases), plan_.shard));
     } else {
       queue_.put_back(std::move(cases));
       pausing_ = stopping_ = true;
     }
+  }
+
+  /// Returns false if it was stopped.
+  bool find_importance(Scenario& scenario) {
+    if (!is_steered(scenario)) return true;
+    prepare_geometry(scenario);  // Any run needs that, so it is no part of the search.
+    const Stopwatch search_time;
+    const bool is_found = resolve_splitting(
+        scenario, [this] { return is_asked_to_stop(); }, plan_.devices.front().threads);
+    outcome_.effort.search_seconds += search_time.seconds();
+    return is_found;
   }
 
   void take(WorkReply reply) {

@@ -132,6 +132,14 @@ AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableS
       scenario.geometry.shape);
 }
 
+void prepare_geometry(const Scenario& scenario) {
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  if (grid == nullptr) return;
+  Media media = media_of(scenario);
+  HostTables unused;
+  make_geometry(scenario, frame_of(scenario), *grid, media, unused);
+}
+
 bool share_launches(const Scenario& a, const Scenario& b) {
   const auto scored_alike = [&](const Tally& tally) {
     const ScoreInfo& score = info_of(tally.score);

@@ -61,6 +61,8 @@ Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGr
                      Media& media, TableStore& store);
 Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSet& set,
                      Media& media, TableStore& store);
+/// Makes those tables of the geometry that take long, and that Scenario::setup then remembers.
+void prepare_geometry(const Scenario& scenario);
 Neutron make_neutron(const Scenario& scenario, TableStore& store);
 /// `source` is the scenario's, or a part of its mix.
 Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,

@@ -271,7 +271,7 @@ TEST_F(Warnings, SteeringIsSuggestedAndJudged) {
   EXPECT_THAT(notes(wall("12", "")), HasSubstr("Add `splitting: {toward: [summary.transmitted]}`"));
   EXPECT_THAT(notes(wall("3", "")), Not(HasSubstr("splitting")));
   EXPECT_THAT(ran(wall("12", "splitting: auto"), {"-n", "200", "--force"}),
-              ContainsRegex("summary.transmitted: the equal of only .. histories carry it"));
+              ContainsRegex("summary.transmitted: the equal of only ..? histories carry it"));
   EXPECT_EQ(ran(wall("12", "splitting: auto"), {"-n", "2e4", "--force"}), "");
   EXPECT_THAT(ran(wall("42", "splitting: auto"), {"-n", "2e4", "--force"}), HasSubstr("rounding"));
 }

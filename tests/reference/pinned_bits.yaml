@@ -84,7 +84,7 @@ detectors: {d: {position: [2, 1, 0], radius: 1, direction: [0, 0, 1]}}
 tallies:
   own: {score: jacobian, bins: voxels}
   world: {score: absorption, bins: {x: {from: -4, to: 4, count: 4}}}
---- # voxels_splitting_auto ce039cd1
+--- # voxels_splitting_auto dfde1241
 histories: 500
 materials: {a: {mua: 0.6, mus: 1, n: 1.4}}
 geometry: {voxels: {shape: [4, 4, 8], spacing: [5, 5, 1], origin: [-10, -10, 0], fill: a}}
@@ -194,7 +194,7 @@ materials: {fuel: {total: [0.3, 0.8], scatter: [[0.2, 0.05], [0, 0.5]], nu_fissi
 geometry: {layers: [{material: fuel, thickness: 20}]}
 splitting: {z: [7, 14], importance: [1, 2, 4]}
 tallies: {down: {score: transmittance, bins: {group: all}}}
---- # voxels_steered_detectors 9e1ec6b7
+--- # voxels_steered_detectors dbd54b6e
 histories: 500
 materials: {a: {mua: 0.1, mus: 2, g: 0.5, n: 1.4}, clear: {mus: 0.02, n: 1.4}}
 geometry:
@@ -204,7 +204,7 @@ detectors: {far: {position: [10, 0, 0], radius: 1}}
 records: true
 splitting: auto
 tallies: {J: {score: jacobian, bins: voxels}, by_material: {score: fluence, bins: {material: all}}}
---- # xray_voxels_steered_points 2702210c
+--- # xray_voxels_steered_points b6476d2f
 particle: xray
 histories: 500
 units: {length: cm}

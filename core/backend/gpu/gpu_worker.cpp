@@ -66,6 +66,7 @@ class GpuWorker final : public Worker {
     }
     make_room_for_streams();
     make_room_for_bank();
+    stacks();
     std::visit(
         [&]<class Problem>(const Problem& first) {
           std::vector<Problem> all{first};
