@@ -117,7 +117,7 @@ std::uint64_t planned_check(const Scenario& scenario, std::uint64_t done, double
   // An error from few histories is rough, and one that a single heavy history has made falls
   // faster than the root. So a long way is gone in steps.
   double growth =
-      needed > 2 ? std::min(excess * std::sqrt(excess), 64.0) : std::max(1.03 * needed, 1.06);
+      needed > 8 ? std::min(excess * std::sqrt(excess), 256.0) : std::max(1.03 * needed, 1.06);
   if (excess == infinity) growth = 4;
   const double batches =
       std::ceil(static_cast<double>(done) * growth / static_cast<double>(scenario.batch_size));

@@ -27,7 +27,10 @@ class WarpTeam {
  public:
   static constexpr bool lanes_leave = has_straight_steps<Description>();
   static constexpr int width = warp_width;
-  static constexpr int face_patience = width * 5 / 4, refill_patience = width * 3 / 2;
+  // Steered lanes also wait at stops, which are dearer than faces.
+  static constexpr int face_patience =
+      (Description::certain & feature::windows) != 0 ? width * 5 / 2 : width * 5 / 4;
+  static constexpr int refill_patience = width * 3 / 2;
 
   MCSIM_DEVICE explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}
 

@@ -65,12 +65,12 @@ MCSIM_INLINE One record_in_lane(const Many& many, [[maybe_unused]] int lane) {
   if constexpr (sizeof(One) == sizeof(Many)) {
     return many;
   } else {
+    constexpr unsigned lanes = sizeof(Many) / sizeof(One);
     One one;
-    for (unsigned offset = 0; offset < sizeof(One); offset += 4) {
+    for (unsigned member = 0; member < sizeof(One) / 4; ++member) {
       __builtin_memcpy(
-          reinterpret_cast<char*>(&one) + offset,
-          reinterpret_cast<const char*>(&many) + offset * (sizeof(Many) / sizeof(One)) + 4 * lane,
-          4);
+          reinterpret_cast<char*>(&one) + sizeof(float) * member,
+          reinterpret_cast<const char*>(&many) + sizeof(float) * (member * lanes + lane), 4);
     }
     return one;
   }

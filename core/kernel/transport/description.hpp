@@ -25,6 +25,7 @@ struct Description {
   static constexpr Particle particle = Physics::particle;
   static constexpr std::uint32_t possible =
       Possible & (~feature::particular | (Physics::features & Geometry::features));
+  static constexpr std::uint32_t certain = Certain;
   using Features = FeatureSet<possible, Certain>;
 
   static constexpr bool may_use(std::uint32_t features) { return (possible & features) != 0; }

@@ -147,6 +147,7 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"multiplicity", "[[2, 1], [1, 1]]"},
     {"nist", "water"},
     {"of", "summary.reflected"},
+    {"toward", "summary.reflected"},
     {"rows", "[{materials.a.g: 0.5}]"},
     {"scatter", "[[0, 1], [0, 1]]"},
     {"to", "2"},
