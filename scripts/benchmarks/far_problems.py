@@ -19,6 +19,7 @@ SCALP = {
     "d40": (48.5, 48.5, 143.99),
     "d50": (87.5, 29.5, 134.99),
 }
+BALL_RADIUS = 15  # cm, of the probe in a room
 
 
 def with_squared_albedo(material: dict[str, float]) -> dict[str, float]:
@@ -106,7 +107,8 @@ class Room:
     def scenario(self) -> Keys:
         air = {"nist": "Air, Dry (near sea level)"}
         solids = [box(corners) | {"material": material} for corners, material in self.boxes]
-        solids.append({"sphere": {"center": self.probe, "radius": 15}, "material": "probe"})
+        ball = {"center": self.probe, "radius": BALL_RADIUS}
+        solids.append({"sphere": ball, "material": "probe"})
         return {
             "particle": "xray",
             "units": {"length": "cm"},

@@ -1,9 +1,10 @@
 """Steered runs against long plain runs of the same problems."""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.far_problems import MAZE, Head, wall
+from benchmarks.far_problems import BALL_RADIUS, MAZE, Head, wall
 from benchmarks.volumes import Volume
 from validation.figures import Estimate, Figure, Reference, profile
 from validation.problem import Keys, Problem, Twin, box, even, tally
@@ -98,8 +99,10 @@ def maze() -> Problem:
     def figures(result: Result) -> Iterator[Figure]:
         plain = answers(plain_tallies(result)["fluence"])
         yield from profile("fluence", result.tallies["fluence"], plain)
-        ball = plain[PROBE]
-        centre = Reference(ball.value, ball.error, ball.freedom, BALL_ALLOWANCE * ball.value)
+        ball = plain[PROBE]  # A bin of one material holds the path in it, not the fluence.
+        volume = 4 / 3 * math.pi * BALL_RADIUS**3
+        mean = ball.value / volume
+        centre = Reference(mean, ball.error / volume, ball.freedom, BALL_ALLOWANCE * mean)
         yield Figure("door", result.tallies["door"][0], centre)
 
     twin = Twin(1e10, PLAIN | {"tallies": {"fluence": BY_MATERIAL}})

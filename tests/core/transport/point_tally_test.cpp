@@ -43,8 +43,7 @@ TEST_P(PointTallies, EverySourceGivesWhatASmallBinReads) {
         "type: collimated, distance: 4, size: [3, 2], position: [0, 0, -2]",
         "type: collimated, distance: 1e6, size: [2, 2], position: [0, 0, -1e6]",
         "type: disk, radius: 1, position: [0, 0, -1e7]", "type: pencil",
-        "mix: [{type: isotropic, position: [0, 0, 1], weight: 3}, {type: disk, radius: 1, weight: "
-        "1}]"}) {
+        "mix: [{type: isotropic, position: [0, 0, 1], weight: 3}, {type: disk, radius: 1}]"}) {
     const Result result = run(R"(
 particle: neutron
 materials: {m: {total: 0.5, scatter: [[[0.4]], [[0.1]]]}}

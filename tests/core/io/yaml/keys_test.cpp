@@ -147,11 +147,11 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"multiplicity", "[[2, 1], [1, 1]]"},
     {"nist", "water"},
     {"of", "summary.reflected"},
-    {"toward", "summary.reflected"},
     {"rows", "[{materials.a.g: 0.5}]"},
     {"scatter", "[[0, 1], [0, 1]]"},
     {"to", "2"},
-    {"total", "[3, 3]"}};
+    {"total", "[3, 3]"},
+    {"toward", "summary.reflected"}};
 
 /// Values of `type` to try. Those of a map come from its own keys.
 std::vector<std::string> values_of_type(const Type& type) {
