@@ -122,6 +122,19 @@ Messages points_on_sources(const Scenario& scenario) {
                "as `type: disk` has");
 }
 
+Messages points_beyond_gaps(const Scenario& scenario) {
+  const Geometry& geometry = scenario.geometry;
+  const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
+  const auto is_outside = [&](const Point& point) { return !geometry.material_at(point); };
+  const auto keys = tallies_that(
+      scenario, [&](const Tally& tally) { return std::ranges::any_of(tally.at, is_outside); });
+  if (keys.empty() || grid == nullptr || std::ranges::count(*grid->cells.values, 0) == 0) return {};
+  return about(keys,
+               "a point lies outside a grid that has `null` voxels. A ray ends its passage at the "
+               "first of them, so matter beyond a gap does not shield the point. Give the gaps a "
+               "material, such as air");
+}
+
 Messages buried_detectors(const Scenario& scenario) {
   std::vector<std::string> keys;
   for (const Detector* detector : detectors_off_surface(scenario))
@@ -288,6 +301,7 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
       {Check::each_point, apertures_on_steps},
       {Check::each_source, fibres_on_steps},
       {Check::each_source, points_on_sources},
+      {Check::each_point, points_beyond_gaps},
       {Check::each_point, exits_with_no_face},
       {Check::each_point, jacobians_by_time},
       {Check::each_point, false_pulse_heights},

@@ -65,7 +65,7 @@ void CaseWarnings::look_at_steering(const CaseResult& result) {
   std::vector<Watched> targets = targets_of(result.scenario);
   if (targets.empty() && !result.scenario.until) targets = all_results(result.scenario);
   const auto [key, hits, quanta] = noisiest_of(targets, result);
-  if (quanta < 3 * hits + 10) coarse_.add(result.number, 1 / quanta, key);
+  if (quanta < 3 * hits + 10 && hits < 1e8) coarse_.add(result.number, 1 / quanta, key);
   // Of a tally or a detector with still fewer, the review of the whole result speaks.
   if (hits < 100 && (hits >= enough_hits || key.starts_with("summary.")))
     carried_by_few_.add(result.number, 1 / hits, key);

@@ -107,6 +107,7 @@ TallyPoints make_points(const Scenario& scenario, const Frame& frame, const Outp
     std::uint64_t first_bin = outputs.tallies[i].first_bin;
     for (const Point& point : tally.at) {
       points.push_back({narrow(frame.point(point)), narrow(averaging_radius(scenario, point)),
+                        scenario.geometry.material_at(point) != scenario.geometry.outside,
                         static_cast<std::uint32_t>(first_bin), view});
       first_bin += outputs.tallies[i].bins / tally.at.size();
     }

@@ -47,6 +47,19 @@ double longest_flight_inside(const Scenario& scenario) {
   return longest;
 }
 
+/// The longest flight of light that total internal reflection holds in one material.
+double longest_trapped_flight(const Scenario& scenario) {
+  if (scenario.particle != Particle::optical || !scenario.geometry.fresnel) return 0;
+  const double reach =
+      static_cast<double>(scenario.cutoff.reflections) * extent_of(scenario.geometry).whole;
+  double longest = 0;
+  for (const Material& material : scenario.materials) {
+    const double rate = typical_rates(scenario, material).collision;
+    if (material.optical.n > 1) longest = std::max(longest, rate * reach > 1 ? 1 / rate : reach);
+  }
+  return longest;
+}
+
 /// The least width of the geometry between faces that let nothing out; infinity if there are none.
 double narrowest_cell(const Geometry& geometry) {
   const Box bounds = bounds_of(geometry);
@@ -119,8 +132,11 @@ double unshielded_fluence(const Scenario& scenario, const Tally& tally) {
     for (const Point& point : tally.at) {
       const double distance = length_of(point - centre);
       const double area = solid_angle_of(*beam) * distance * distance + spot;
+      // Beside a pencil, the nearest collisions are as far away as its axis.
+      const Point offset = point - centre, axis = normalised(beam->direction);
+      const double nearest = dot(offset, axis) > 0 ? length_of(cross(offset, axis)) : distance;
       const double scale =
-          std::min(free_path, std::max(distance, extent_of(scenario.geometry).finest));
+          std::min(free_path, std::max(nearest, 1e-5 * extent_of(scenario.geometry).finest));
       most = std::max(most, 1 / (area > 0 ? area : scale * scale));
     }
   }
@@ -128,8 +144,10 @@ double unshielded_fluence(const Scenario& scenario, const Tally& tally) {
 }
 
 double point_quantum(const Scenario& scenario, const Tally& tally) {
-  const double quantum =
-      finest_quantum(scenario) * most_flights(scenario) * unshielded_fluence(scenario, tally);
+  // Kernels hold its inverse in single precision.
+  const double quantum = std::max(
+      finest_quantum(scenario) * most_flights(scenario) * unshielded_fluence(scenario, tally),
+      0x1p-99);
   if (is_steered(scenario) &&
       std::ranges::count(targets_of(scenario), tally.name, &Watched::name) > 0)
     return power_above(quantum);
@@ -254,7 +272,8 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
     const bool may_graze =
         std::holds_alternative<LayerStack>(scenario.geometry.shape) && longest_flight > inside;
     const double flight =
-        std::min(inside * (may_graze ? 1024 : 1), std::max(longest_flight, inside)) *
+        std::max(std::min(inside * (may_graze ? 1024 : 1), std::max(longest_flight, inside)),
+                 longest_trapped_flight(scenario)) *
         std::max(crossings_per_flight(scenario), 1.0);
     const double path =
         std::min(flight * most_flights(scenario), speed_of_light(scenario) * scenario.cutoff.time);

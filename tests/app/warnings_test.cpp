@@ -259,6 +259,17 @@ TEST_F(Warnings, APointOnAPencilOrAPointSource) {
   EXPECT_EQ(at("[0, 0, 3]", "{type: disk, radius: 1}"), "");
 }
 
+TEST_F(Warnings, APointOutsideAGridWithGaps) {
+  const auto with = [&](const std::string& gap) {
+    return checked(neutrons_ + "geometry: {voxels: {shape: [4, 4, 9], spacing: 1, fill: wall, " +
+                   "paint: [{box: {min: [0, 0, 3], max: [4, 4, 5]}, material: " + gap + "}]}}\n" +
+                   "source: {type: isotropic, position: [2, 2, 1]}\n" +
+                   "tallies: {p: {score: fluence, at: [2, 2, 20]}}");
+  };
+  EXPECT_THAT(with("null"), HasSubstr("does not shield the point"));
+  EXPECT_EQ(with("wall"), "");
+}
+
 TEST_F(Warnings, SteeringIsSuggestedAndJudged) {
   const auto wall = [&](const std::string& thickness, const std::string& more) {
     return neutrons_ + "geometry: {layers: [{material: wall, thickness: " + thickness + "}]}\n" +

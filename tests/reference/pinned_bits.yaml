@@ -194,7 +194,7 @@ materials: {fuel: {total: [0.3, 0.8], scatter: [[0.2, 0.05], [0, 0.5]], nu_fissi
 geometry: {layers: [{material: fuel, thickness: 20}]}
 splitting: {z: [7, 14], importance: [1, 2, 4]}
 tallies: {down: {score: transmittance, bins: {group: all}}}
---- # voxels_steered_detectors dbd54b6e
+--- # voxels_steered_detectors 57c95b3d
 histories: 500
 materials: {a: {mua: 0.1, mus: 2, g: 0.5, n: 1.4}, clear: {mus: 0.02, n: 1.4}}
 geometry:

@@ -17,6 +17,13 @@
 namespace mcsim::gpu {
 namespace {
 
+std::size_t free_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(MCSIM_GPU_API(MemGetInfo)(&free, &total), "starting");
+  return free;
+}
+
 template <class T>
 std::vector<T> copy_out(const DeviceArray<T>& array, std::size_t count) {
   std::vector<T> copy(count);
@@ -161,6 +168,14 @@ class GpuWorker final : public Worker {
                                   WeightWindows::deepest_split)));
       stacks_ = {};
       trails_ = {};
+      const std::uint64_t needed =
+          4 * stack_threads_ *
+          (stack_depth_ * stack_level_words_of(problem_) + trail_words(problem_, stack_depth_));
+      if (needed > free_bytes()) {
+        throw InputError("splitting needs " + std::to_string(needed >> 20) +
+                         " MiB of GPU memory, which is more than is free. With detectors that "
+                         "grows with the number of materials, so use fewer, or `--backend cpu`");
+      }
       stacks_ = DeviceArray<std::uint32_t>(stack_threads_ * stack_depth_ *
                                            stack_level_words_of(problem_));
       trails_ = DeviceArray<std::uint32_t>(stack_threads_ * trail_words(problem_, stack_depth_));
@@ -349,9 +364,7 @@ namespace mcsim {
 
 std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device) {
   gpu::check(MCSIM_GPU_API(SetDevice)(device.gpu.index), "starting");
-  std::size_t free = 0;
-  std::size_t total = 0;
-  gpu::check(MCSIM_GPU_API(MemGetInfo)(&free, &total), "starting");
+  const std::size_t free = gpu::free_bytes();
   constexpr std::size_t kernel_bytes = 100'000'000;
   const std::size_t needed = kernel_bytes + workload.sums.moments.size() * sizeof(Moments) +
                              workload.sums.bins * sizeof(std::int64_t);

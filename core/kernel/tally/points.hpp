@@ -11,6 +11,7 @@ struct TallyPoint {
   /// A collision within this distance scores the mean over all such places, in place of its own
   /// 1 / r^2, whose variance would be infinite (Kalos 1963).
   float radius;
+  bool is_inside;  ///< Of the geometry, so that nothing that has left can reach it.
   std::uint32_t first_bin;
   const TallyView* tally;  ///< Of one point, from bin 0.
 };

@@ -128,17 +128,26 @@ class PointEstimator {
     };
     const auto ray = optical_depth<Math, float>(problem_.geometry, true, location, direction,
                                                 distance, attenuation, most_ray_steps, opaque);
-    return ray.cut_off ? 0 : transmission(ray.depth);
+    // What leaves a voxel grid by a gap never comes back in. The radius allows for a point on a
+    // face.
+    const bool is_lost = point_.is_inside && ray.exit != 0 && distance - ray.length > point_.radius;
+    return ray.cut_off || is_lost ? 0 : transmission(ray.depth);
   }
 
   /// The same over the squared distance, of which `inside` is within the geometry.
   [[nodiscard]] MCSIM_INLINE float spread_and_pass(const Location& location, Medium medium,
                                                    const Vec3<float>& direction, float distance,
                                                    float inside) const {
-    const float radius = point_.radius;
+    float radius = point_.radius;
+    if (distance < radius) {
+      // The radius suits a typical energy, and this one may have a far shorter free path.
+      constexpr float most_depth = 0.2F;
+      load(medium, location.medium());
+      if (medium.attenuation * radius > most_depth)
+        radius = Math::divide(most_depth, medium.attenuation);
+    }
     if (distance >= radius)
       return Math::divide(pass(location, medium, direction, inside), distance * distance);
-    load(medium, location.medium());
     const float depth = medium.attenuation * radius;
     const float mean =
         depth < 0.01F ? fma(depth, -0.5F, 1.F) : Math::divide(1.F - transmission(depth), depth);

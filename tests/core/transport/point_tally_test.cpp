@@ -60,6 +60,59 @@ tallies:
   }
 }
 
+TEST_P(PointTallies, NothingComesBackInAcrossAGap) {
+  const Result result = run(R"(
+particle: neutron
+materials: {m: {total: 0.5, scatter: 0.2}}
+geometry: {voxels: {shape: [4, 4, 9], spacing: 1, fill: m, paint: [{box: {min: [0, 0, 3], max: [4, 4, 5]}, material: null}]}}
+source: {type: isotropic, position: [2, 2, 1]}
+tallies: {p: {score: fluence, at: [[2, 2, 2.5], [2, 2, 7]]}}
+)",
+                            1000);
+  EXPECT_GT(tally(result, "p")[0].value, std::exp(-0.75) / (whole_sphere * 2.25));
+  EXPECT_EQ(tally(result, "p")[1].value, 0);
+}
+
+TEST_P(PointTallies, AGroupWithAShortFreePathHasASphereOfItsOwn) {
+  const Result result = run(R"(
+particle: neutron
+materials: {m: {total: [0.01, 1], scatter: [[0.005, 0], [0, 0.5]]}}
+geometry: {solids: [{box: {min: [-99, -99, -99], max: [99, 99, 99]}, material: m}]}
+source: {type: disk, radius: 200, position: [0, 0, 0], groups: [0, 1]}
+splitting: {toward: [tallies.point]}
+tallies:
+  point: {score: fluence, at: [0, 0, 4]}
+  bin: {score: fluence, bins: {z: {edges: [3.9, 4.1]}, r: {edges: [0, 10]}}}
+)",
+                            1e6);
+  const Estimate bin = tally(result, "bin")[0];
+  EXPECT_TRUE(agrees(tally(result, "point")[0], bin, 0.15 * bin.value));
+}
+
+TEST_P(PointTallies, KeepTheirScaleFarAwayAndBesideAPencil) {
+  const Result far = run(R"(
+particle: neutron
+materials: {m: {total: 1e-9}}
+geometry: {layers: [{material: m, thickness: 1e9}]}
+source: {type: isotropic, position: [0, 0, -1e9]}
+splitting: auto
+tallies: {p: {score: fluence, at: [0, 0, 1e9]}}
+)",
+                         100);
+  EXPECT_NEAR(tally(far, "p")[0].value * whole_sphere * 4e18 / std::exp(-1.0), 1, 1e-5);
+
+  // So near the beam, nearly all has scattered once, as if from an even line.
+  const Result near = run(R"(
+particle: neutron
+materials: {m: {total: 0.02, scatter: 0.01}}
+geometry: {layers: [{material: m, thickness: 100}]}
+tallies: {p: {score: fluence, at: [[0.03, 0, 50], [0, 0, 50]]}}
+)",
+                          3e6);
+  const double line = 0.01 * std::exp(-1.0) / (4 * 0.03);
+  EXPECT_TRUE(agrees(tally(near, "p")[0], {line, 0.01 * line}, 0.05 * line));
+}
+
 TEST_P(PointTallies, SeeEveryImageInMirrorsAndPeriodicFaces) {
   for (const char* faces :
        {"all: mirror", "all: periodic", "all: mirror, y_min: periodic, y_max: periodic"}) {

@@ -274,5 +274,17 @@ TEST(ImportanceSearch, AimsAtTheDetectorsThatUntilWaitsFor) {
   EXPECT_GT(span("}"), 3 * span(", max_separation: 5}"));
 }
 
+TEST_P(Steering, TheFluenceOfTrappedLightHasRoomInItsSums) {
+  const std::string glass = R"(
+batch_size: 1000
+materials: {glass: {n: 1.5, mua: 1e-5}}
+geometry: {solids: [{sphere: {center: [0, 0, 0], radius: 1}, material: glass}]}
+source: {type: isotropic, position: [0.9, 0, 0]}
+tallies: {f: {score: fluence}}
+)";
+  const Estimate plain = tally(run(glass, 2000), "f")[0];
+  EXPECT_NEAR(tally(run(glass + "splitting: auto", 2000), "f")[0].value / plain.value, 1, 0.15);
+}
+
 }  // namespace
 }  // namespace mcsim::test
