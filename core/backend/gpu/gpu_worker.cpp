@@ -168,9 +168,9 @@ class GpuWorker final : public Worker {
                                   WeightWindows::deepest_split)));
       stacks_ = {};
       trails_ = {};
-      const std::uint64_t needed =
-          4 * stack_threads_ *
-          (stack_depth_ * stack_level_words_of(problem_) + trail_words(problem_, stack_depth_));
+      const std::uint64_t needed = 4 * stack_threads_ *
+                                   (std::uint64_t{stack_depth_} * stack_level_words_of(problem_) +
+                                    trail_words(problem_, stack_depth_));
       if (needed > free_bytes()) {
         throw InputError("splitting needs " + std::to_string(needed >> 20) +
                          " MiB of GPU memory, which is more than is free. With detectors that "
