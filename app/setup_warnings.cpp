@@ -101,11 +101,9 @@ Messages exits_with_no_face(const Scenario& scenario) {
 /// Whether the fluence of this source is infinite at the point.
 bool is_singular_at(const Source& source, const Point& point) {
   if (spot_of(source).radius > 0) return false;
-  const Point offset = point - source.position;
-  const double rounding = 1e-6 * (length_of(point) + length_of(source.position));
-  if (source.type != SourceType::pencil) return length_of(offset) <= rounding;
-  const Point axis = normalised(source.direction);
-  return dot(offset, axis) >= -rounding && length_of(cross(offset, axis)) <= rounding;
+  const double distance = source.type == SourceType::pencil ? distance_from_ray(source, point)
+                                                            : length_of(point - source.position);
+  return distance <= 1e-6 * (length_of(point) + length_of(source.position));
 }
 
 Messages points_on_sources(const Scenario& scenario) {

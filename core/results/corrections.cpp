@@ -7,6 +7,7 @@
 #include "core/scenario/study.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/masses.hpp"
+#include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 

@@ -316,6 +316,11 @@ Sphere spot_of(const Source& beam) {
                              (length_of(beam.edges[0]) + length_of(beam.edges[1])) / 2};
 }
 
+double distance_from_ray(const Source& beam, const Point& point) {
+  const Point offset = point - spot_of(beam).center, axis = normalised(beam.direction);
+  return length_of(dot(offset, axis) > 0 ? cross(offset, axis) : offset);
+}
+
 Sphere sphere_around(const Geometry& geometry) {
   const Box bounds = bounds_of(geometry);
   Point centre = bounds.min + (bounds.max - bounds.min) * 0.5;

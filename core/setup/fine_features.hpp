@@ -45,6 +45,9 @@ std::vector<const Source*> beams_of(const Source& source);
 /// The centre of a source that is no mix, and a radius within which its rays start.
 Sphere spot_of(const Source& beam);
 
+/// How far a point is from the central ray of such a source.
+double distance_from_ray(const Source& beam, const Point& point);
+
 /// A sphere in world coordinates around voxels or solids.
 Sphere sphere_around(const Geometry& geometry);
 

@@ -9,6 +9,7 @@
 #include "core/scenario/host_functions.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/masses.hpp"
+#include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 
 namespace mcsim {

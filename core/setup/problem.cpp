@@ -5,6 +5,7 @@
 #include "core/scenario/keys.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/fine_features.hpp"
+#include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 #include "core/setup/xray.hpp"

@@ -14,6 +14,9 @@ struct Rates {
 };
 Rates typical_rates(const Scenario& scenario, const Material& material);
 
+/// The least width of the geometry between faces that let nothing out; infinity if there are none.
+double narrowest_cell(const Geometry& geometry);
+
 /// How often the longest free path spans the narrowest gap between two faces that are mirrors or
 /// periodic; 0 if there are no such faces.
 double crossings_per_flight(const Scenario& scenario);
@@ -22,28 +25,8 @@ double crossings_per_flight(const Scenario& scenario);
 /// be caught in a void.
 double most_mirror_turns(const Scenario& scenario);
 
-/// The weight that one unit of the integer sums stands for. A steered run's weights are small, so
-/// it takes as fine a one as the sum of a batch leaves room for.
-double weight_quantum(const Scenario& scenario);
-
-/// The same for a tally that is not scored along flights: an amount of its score. At points that is
-/// a fluence.
-double score_quantum(const Scenario& scenario, const Tally& tally);
-
 /// The shortest free path in any material, at the source's mean energy; infinite in a void.
 double shortest_free_path(const Scenario& scenario);
-
-/// How finely a fluence tally samples flights, and the unit of its integer sums.
-struct TrackScales {
-  double bin_width;
-  double least_spacing;
-  double quantum;       ///< A power of two.
-  bool ignores_unused;  ///< The quantum would have been far too coarse if unused materials counted.
-
-  bool operator==(const TrackScales&) const = default;
-};
-
-TrackScales track_scales(const Scenario& scenario, const Tally& tally);
 
 /// The tally that a detector's mean paths amount to.
 Tally detector_paths(const Scenario& scenario);

@@ -4,6 +4,7 @@
 
 #include "core/scenario/host_functions.hpp"
 #include "core/scenario/steering.hpp"
+#include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 #include "mcsim/rng/engine.hpp"

@@ -21,6 +21,7 @@ add_library(mcsim_scenario_io STATIC
   tallies.cpp
   targets.cpp
   top_level.cpp
+  units.cpp
   voxels.cpp
   xray_material.cpp)
 target_link_libraries(mcsim_scenario_io

@@ -3,67 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <numbers>
 
 #include "core/scenario/keys.hpp"
 #include "core/scenario/parse_number.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
-
-using keys::length_names;
-constexpr std::array length_decades{-6, -3, 0, 1, 3};
-constexpr std::array lengths_in_mm{1e-6, 1e-3, 1.0, 10.0, 1000.0};
-constexpr auto time_names = std::to_array<std::string_view>({"fs", "ps", "ns", "us", "ms", "s"});
-constexpr std::array time_decades{-6, -3, 0, 3, 6, 9};
-constexpr auto power_names = std::to_array<std::string_view>({"uW", "mW", "W", "kW"});
-constexpr std::array power_decades{-6, -3, 0, 3};
-constexpr auto energy_names = std::to_array<std::string_view>({"nJ", "uJ", "mJ", "J"});
-constexpr std::array energy_decades{-9, -6, -3, 0};
-constexpr auto photon_energy_names = std::to_array<std::string_view>({"eV", "keV", "MeV"});
-constexpr std::array photon_energy_decades{-3, 0, 3};
-constexpr auto density_names =
-    std::to_array<std::string_view>({"g/cm3", "g/cc", "g/ml", "mg/cm3", "kg/m3"});
-constexpr std::array density_decades{0, 0, 0, -3, -3};
-
-/// Spells "^3" and the superscript as "3".
-std::string with_plain_cube(std::string_view unit) {
-  for (const std::string_view cube : {"^3", "\u00B3"}) {
-    if (unit.ends_with(cube)) return std::string(unit.substr(0, unit.size() - cube.size())) + "3";
-  }
-  return std::string(unit);
-}
-
-/// Spells both the micro sign and the Greek mu as "u".
-std::string with_ascii_micro(std::string_view unit) {
-  for (const std::string_view micro : {"\u00B5", "\u03BC"}) {
-    if (unit.starts_with(micro)) return std::string(unit).replace(0, micro.size(), 1, 'u');
-  }
-  return std::string(unit);
-}
-
-std::optional<int> decades_of(std::string_view unit, Words names, std::span<const int> decades) {
-  const auto index = find_in_any_case(with_ascii_micro(unit), names);
-  if (!index) return std::nullopt;
-  return decades[*index];
-}
-
-/// The "cm" of "/cm", "1/cm", "cm^-1" or "cm-1"; empty for anything else.
-std::string_view inverted_unit(std::string_view unit) {
-  for (const std::string_view prefix : {"/ ", "/", "1/"}) {
-    if (unit.starts_with(prefix)) return unit.substr(prefix.size());
-  }
-  for (const std::string_view suffix : {"^-1", "-1", "\u207B\u00B9"}) {
-    if (unit.ends_with(suffix)) return unit.substr(0, unit.size() - suffix.size());
-  }
-  return {};
-}
-
-std::optional<int> decades_to_own_length(std::string_view unit, const LengthUnit& own) {
-  const auto decades = decades_of(unit, length_names, length_decades);
-  if (!decades) return std::nullopt;
-  return *decades - decades_of(own.name, length_names, length_decades).value();
-}
 
 constexpr std::string_view comma_advice = "write numbers with a decimal point and no commas";
 
@@ -184,97 +129,6 @@ double noted(const Node& node, double value, Dimension dimension) {
 }
 
 }  // namespace
-
-std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimension,
-                                          const LengthUnit& own_length) {
-  if (unit.empty()) return Conversion{};
-  switch (dimension) {
-    case Dimension::none: break;
-    case Dimension::length:
-      if (const auto decades = decades_to_own_length(unit, own_length)) return Conversion{*decades};
-      break;
-    case Dimension::inverse_length:
-      if (const auto decades = decades_to_own_length(inverted_unit(unit), own_length)) {
-        return Conversion{-*decades};
-      }
-      break;
-    case Dimension::time:
-      if (const auto decades = decades_of(unit, time_names, time_decades)) {
-        return Conversion{*decades};
-      }
-      break;
-    case Dimension::angle:
-      if (same_in_any_case(unit, "deg") || unit == "\u00B0") return Conversion{};
-      if (same_in_any_case(unit, "rad")) return Conversion{0, 180 / std::numbers::pi};
-      break;
-    case Dimension::power:
-    case Dimension::energy: {
-      if (unit.starts_with('M')) break;  // Mega, which must not pass for milli.
-      const auto decades = dimension == Dimension::power
-                               ? decades_of(unit, power_names, power_decades)
-                               : decades_of(unit, energy_names, energy_decades);
-      if (decades) return Conversion{*decades};
-      break;
-    }
-    case Dimension::photon_energy:
-      if (unit == "meV") break;  // Milli, which must not pass for mega.
-      if (const auto decades = decades_of(unit, photon_energy_names, photon_energy_decades)) {
-        return Conversion{*decades};
-      }
-      break;
-    case Dimension::density:
-      if (const auto decades = decades_of(with_plain_cube(unit), density_names, density_decades)) {
-        return Conversion{*decades};
-      }
-      break;
-  }
-  return std::nullopt;
-}
-
-bool is_unit(std::string_view text) {
-  using enum Dimension;
-  return !text.empty() &&
-         std::ranges::any_of(
-             std::array{length, inverse_length, time, angle, power, energy, photon_energy, density},
-             [&](Dimension dimension) { return find_conversion(text, dimension, {}).has_value(); });
-}
-
-std::string describe(Dimension dimension) {
-  switch (dimension) {
-    case Dimension::none: break;
-    case Dimension::length: return "a length (" + joined(length_names) + ")";
-    case Dimension::inverse_length: return "an inverse length (such as 10 /cm or 1 mm^-1)";
-    case Dimension::time: return "a time (" + joined(time_names) + ")";
-    case Dimension::angle: return "an angle (deg, rad)";
-    case Dimension::power: return "a power (" + joined(power_names) + ")";
-    case Dimension::energy: return "an energy (" + joined(energy_names) + ")";
-    case Dimension::photon_energy: return "an energy (" + joined(photon_energy_names) + ")";
-    case Dimension::density: return "a density (" + joined(density_names) + ")";
-  }
-  return "a number with no unit";
-}
-
-std::string own_unit(Dimension dimension, const LengthUnit& length) {
-  switch (dimension) {
-    case Dimension::none: break;
-    case Dimension::length: return length.name;
-    case Dimension::inverse_length: return "1/" + length.name;
-    case Dimension::time: return "ns";
-    case Dimension::angle: return "degree";
-    case Dimension::power: return "W";
-    case Dimension::energy: return "J";
-    case Dimension::photon_energy: return "keV";
-    case Dimension::density: return "g/cm3";
-  }
-  return "1";
-}
-
-LengthUnit read_length_unit(const Node& node) {
-  Node in_ascii = node;
-  in_ascii.text = with_ascii_micro(node.text);
-  const std::size_t index = read_choice(in_ascii, length_names);
-  return {std::string(length_names[index]), lengths_in_mm[index]};
-}
 
 // YAML reads "[0, 1,5]" as three numbers. A bare comma between whole numbers is taken as a
 // separator only in a list that puts a space after none of its commas.

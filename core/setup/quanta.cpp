@@ -1,0 +1,211 @@
+#include "core/setup/quanta.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "core/kernel/tally/summary.hpp"
+#include "core/scenario/host_functions.hpp"
+#include "core/scenario/steering.hpp"
+#include "core/setup/fine_features.hpp"
+#include "core/setup/scales.hpp"
+
+namespace mcsim {
+namespace {
+
+double narrowest_bin(const Axis& axis) {
+  if (axis.edges.empty()) return (axis.to - axis.from) / static_cast<double>(axis.count);
+  double width = infinity;
+  for (std::uint64_t i = 0; i < axis.count; ++i) {
+    width = std::min(width, axis.edges[i + 1] - axis.edges[i]);
+  }
+  return width;
+}
+
+/// The longest flight in the layers or the solids themselves; for voxels, the size of the grid.
+double longest_flight_inside(const Scenario& scenario) {
+  std::map<MaterialIndex, double> spans;
+  double longest = 0;
+  const auto of_layers = [&](const LayerStack& stack) {
+    for (const Layer& layer : stack.layers) spans[layer.material] += layer.thickness;
+  };
+  const auto of_voxels = [&](const VoxelGrid& /*grid*/) {
+    longest = extent_of(scenario.geometry).whole;
+  };
+  const auto of_solids = [&](const SolidSet& set) {
+    for (const Solid& solid : set.solids) {
+      const Box bounds = bounds_of(solid.shape);
+      spans[solid.material.value()] += length_of(bounds.max - bounds.min);
+    }
+  };
+  std::visit(Overloaded{of_layers, of_voxels, of_solids}, scenario.geometry.shape);
+  for (const auto& [material, span] : spans) {
+    const double rate = typical_rates(scenario, scenario.materials[material]).collision;
+    longest = std::max(longest, rate > 0 ? std::min(1 / rate, span) : span);
+  }
+  return longest;
+}
+
+/// The longest flight of light that total internal reflection holds in one material.
+double longest_trapped_flight(const Scenario& scenario) {
+  if (scenario.particle != Particle::optical || !scenario.geometry.fresnel) return 0;
+  const double reach =
+      static_cast<double>(scenario.cutoff.reflections) * extent_of(scenario.geometry).whole;
+  double longest = 0;
+  for (const Material& material : scenario.materials) {
+    const double rate = typical_rates(scenario, material).collision;
+    if (material.optical.n > 1) longest = std::max(longest, rate * reach > 1 ? 1 / rate : reach);
+  }
+  return longest;
+}
+
+/// The power of two that is next above `value`.
+double power_above(double value) { return std::ldexp(1.0, std::ilogb(value) + 1); }
+
+/// The finest quantum in which a batch's sum has room for a mean score of 1, and for a few rare
+/// scores that are thousands of times as large.
+double finest_quantum(const Scenario& scenario) {
+  const double multiplication =
+      has_fission(scenario) || has_multiplicity(scenario.materials) ? 1024 : 1;
+  return 0x1p-62 * multiplication *
+         power_above(4 * static_cast<double>(scenario.batch_size) + 0x1p14);
+}
+
+/// A generous bound on the mean number of flights in a history.
+double most_flights(const Scenario& scenario) {
+  constexpr double fewest = 16;
+  if (scenario.particle == Particle::xray) return fewest;
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  auto flights = static_cast<double>(scenario.cutoff.collisions);
+  if (grid != nullptr && grid->maps.any()) return std::max(flights, fewest);
+
+  double densest = 0, longest_life = 0;
+  const auto consider = [&](double total, double absorption) {
+    densest = std::max(densest, total);
+    if (total > 0)
+      longest_life = std::max(longest_life, absorption > 0 ? total / absorption : infinity);
+  };
+  for (const Material& material : scenario.materials) {
+    consider(material.optical.mua + material.optical.mus, material.optical.mua);
+    for (std::size_t group = 0; group < material.neutron.total.size(); ++group)
+      consider(material.neutron.total[group], material.neutron.absorption[group]);
+  }
+  flights = std::min(flights, longest_life);
+  if (scenario.geometry.boundaries == Boundaries{} && densest > 0) {
+    const double width = extent_of(scenario.geometry).whole * densest;
+    flights = std::min(flights, width * width);
+  }
+  return std::max(flights, fewest);
+}
+
+/// About the solid angle of a source that is no mix.
+double solid_angle_of(const Source& beam) {
+  using enum SourceType;
+  if (beam.type == cone) return 2 * std::numbers::pi * versine_of_degrees(beam.half_angle);
+  if (beam.type == fiber) return beam.na * beam.na;
+  if (beam.type == collimated)
+    return std::min(
+        length_of(cross(beam.edges[0], beam.edges[1])) / (beam.distance * beam.distance), 4.0);
+  return beam.type == isotropic || beam.type == volume || beam.type == diffuse ? 4 : 0;
+}
+
+/// About the greatest fluence that a history could give at any of the points with no shield.
+double unshielded_fluence(const Scenario& scenario, const Tally& tally) {
+  const double free_path = shortest_free_path(scenario);
+  const double cell = narrowest_cell(scenario.geometry);
+  const double least = 1e-5 * extent_of(scenario.geometry).finest;
+  double most = cell < infinity ? std::max(crossings_per_flight(scenario), 1.0) / (cell * cell) : 0;
+  for (const Source* beam : beams_of(scenario.source)) {
+    const auto [centre, radius] = spot_of(*beam);
+    const double spot = beam->focus < infinity ? 1e-4 * radius * radius : radius * radius / 16;
+    for (const Point& point : tally.at) {
+      const double distance = length_of(point - centre);
+      const double area = solid_angle_of(*beam) * distance * distance + spot;
+      // Beside a pencil, the nearest collisions are as far away as its axis.
+      const double scale = std::min(free_path, std::max(distance_from_ray(*beam, point), least));
+      most = std::max(most, 1 / (area > 0 ? area : scale * scale));
+    }
+  }
+  return most;
+}
+
+double point_quantum(const Scenario& scenario, const Tally& tally) {
+  // Kernels hold its inverse in single precision.
+  const double quantum = std::max(
+      finest_quantum(scenario) * most_flights(scenario) * unshielded_fluence(scenario, tally),
+      0x1p-99);
+  if (is_steered(scenario) &&
+      std::ranges::count(targets_of(scenario), tally.name, &Watched::name) > 0)
+    return power_above(quantum);
+  // A history that nothing has steered may collide right beside a point with its whole weight.
+  const double free_path = shortest_free_path(scenario);
+  return power_above(std::max(quantum, 0x1p-46 / (free_path * free_path)));
+}
+
+}  // namespace
+
+double weight_quantum(const Scenario& scenario) {
+  constexpr double usual = 1.0 / summary::quanta_per_weight;
+  return is_steered(scenario) ? std::min(finest_quantum(scenario), usual) : usual;
+}
+
+double score_quantum(const Scenario& scenario, const Tally& tally) {
+  if (!tally.at.empty()) return point_quantum(scenario, tally);
+  const ScoreInfo& score = info_of(tally.score);
+  const double refinement = weight_quantum(scenario) * summary::quanta_per_weight;
+  return std::ldexp(std::min(refinement * (score.is_bounded ? 1 : 4096), 1.0),
+                    score.quantum_exponent);
+}
+
+TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
+  constexpr double unbinned = 1e12;
+  double bin_width = unbinned;
+  for (const Axis& axis : tally.axes) {
+    // Only position and time change along a flight.
+    const AxisInfo::Quantity quantity = info_of(axis.kind).quantity;
+    if (quantity != AxisInfo::Quantity::length && quantity != AxisInfo::Quantity::time) continue;
+    const double length = quantity == AxisInfo::Quantity::time ? speed_of_light(scenario) : 1;
+    bin_width = std::min(bin_width, narrowest_bin(axis) * length);
+  }
+  bin_width = std::max(bin_width, tally.least_width);
+
+  // Light forgets its direction over a transport length, so points no farther apart add little
+  // noise.
+  double transport_length = 0;
+  double longest_flight = 0;
+  for (const Material& material : scenario.materials) {
+    const auto [collision, transport] = typical_rates(scenario, material);
+    longest_flight = std::max(longest_flight, collision > 0 ? 1 / collision : infinity);
+    if (collision > 0) transport_length = std::max(transport_length, 1 / transport);
+  }
+  const Extent extent = extent_of(scenario.geometry);
+  const double reach = std::min(extent.whole, speed_of_light(scenario) * scenario.cutoff.time);
+  if (scenario.particle != Particle::optical) bin_width /= 2;
+  const double finest = std::min({bin_width, extent.finest, reach});
+  const double least_spacing = transport_length > 0 ? std::min(finest, transport_length) : finest;
+
+  // 22 bits below a typical score, which leaves 41 for a batch's number of scores in one bin.
+  double typical = std::max(least_spacing, std::min({bin_width, longest_flight, reach}));
+  // A clear material around a half space says nothing of the flights within it.
+  const double inside = std::max(least_spacing, longest_flight_inside(scenario));
+  const bool is_far_off = typical > 0x1p14 * inside;
+  if (is_far_off) typical = inside;
+  // Splitting makes weights small, so it gets as many bits as a weight has.
+  double quantum = std::ldexp(1.0, std::ilogb(typical) - (scenario.splitting ? 30 : 22));
+  if (is_steered(scenario)) {
+    // A flight along a thin, clear layer is far longer than the layer is thick.
+    const bool may_graze =
+        std::holds_alternative<LayerStack>(scenario.geometry.shape) && longest_flight > inside;
+    const double flight =
+        std::max(std::min(inside * (may_graze ? 1024 : 1), std::max(longest_flight, inside)),
+                 longest_trapped_flight(scenario)) *
+        std::max(crossings_per_flight(scenario), 1.0);
+    const double path =
+        std::min(flight * most_flights(scenario), speed_of_light(scenario) * scenario.cutoff.time);
+    quantum = std::min(quantum, finest_quantum(scenario) * power_above(std::min(path, 1e30)) / 4);
+  }
+  return {bin_width, least_spacing, quantum, is_far_off};
+}
+
+}  // namespace mcsim
