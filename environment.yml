@@ -16,6 +16,7 @@ dependencies:
   - gxx=13
   - cmake>=3.22
   - make
+  - assimp
   - cli11
   - fisx  # for its table of X-ray cross sections
   - hdf5=*=nompi*

@@ -89,44 +89,20 @@ Cavities find_cavities(const VoxelGrid& grid, const Boundaries& boundaries) {
   return cavities;
 }
 
-std::vector<bool> materials_named(const Geometry& geometry, std::size_t count) {
-  std::vector<bool> named(count);
-  const auto mark = [&](std::optional<MaterialIndex> material) {
-    if (material) named[*material] = true;
-  };
-  const auto of_layers = [&](const LayerStack& stack) {
-    for (const Layer& layer : stack.layers) mark(layer.material);
-  };
-  const auto of_voxels = [&](const VoxelGrid& grid) {
-    mark(grid.fill);
-    for (const auto& [label, material] : grid.labels) mark(material);
-    for (const Solid& solid : grid.paint) mark(solid.material);
-  };
-  const auto of_solids = [&](const SolidSet& set) {
-    for (const Solid& solid : set.solids) mark(solid.material);
-  };
-  std::visit(Overloaded{of_layers, of_voxels, of_solids}, geometry.shape);
-  return named;
-}
-
-/// The distance is 0 inside the shape.
+/// The distance is 0 inside the shape. For all but plain shapes it is that to their bounds.
 double distance_to(const Shape& shape, const Point& point) {
   const auto to_sphere = [&](const Sphere& sphere) {
     return std::max(length_of(point - sphere.center) - sphere.radius, 0.0);
   };
-  const auto to_box = [&](const Box& box) {
-    Point gap{};
-    for (int axis = 0; axis < 3; ++axis)
-      gap[axis] = point[axis] - std::clamp(point[axis], box.min[axis], box.max[axis]);
-    return length_of(gap);
-  };
+  const auto to_box = [&](const Box& box) { return length_of(point - clamped(point, box)); };
   const auto to_cylinder = [&](const Cylinder& cylinder) {
     const auto& [from, to, radius] = cylinder;
     const Point axis = normalised(to - from);
     return std::hypot(std::max({dot(from - point, axis), dot(point - to, axis), 0.0}),
                       std::max(length_of(cross(point - from, axis)) - radius, 0.0));
   };
-  return std::visit(Overloaded{to_sphere, to_box, to_cylinder}, shape);
+  const auto to_other = [&](const auto& /*kind*/) { return to_box(bounds_of(shape)); };
+  return std::visit(Overloaded{to_sphere, to_box, to_cylinder, to_other}, shape);
 }
 
 /// Measures to the convex shape that holds all the materials.
@@ -140,7 +116,26 @@ double distance_to(const Geometry& geometry, const Point& point) {
   const auto to_solids = [&](const SolidSet& set) {
     return distance_to(set.solids.front().shape, point);
   };
-  return std::visit(Overloaded{to_layers, to_voxels, to_solids}, geometry.shape);
+  const auto to_elements = [&](const TetrahedralMesh& mesh) {
+    return distance_to(Shape(mesh.bounds), point);
+  };
+  return std::visit(Overloaded{to_layers, to_voxels, to_solids, to_elements}, geometry.shape);
+}
+
+/// True if that cannot be ruled out.
+bool may_have_level_face(const Shape& shape) {
+  const auto is_upright = [](const auto& one) {
+    return one.from[0] == one.to[0] && one.from[1] == one.to[1];
+  };
+  if (const auto* cylinder = std::get_if<Cylinder>(&shape)) return is_upright(*cylinder);
+  if (const auto* cone = std::get_if<Cone>(&shape)) return is_upright(*cone);
+  const auto* moved = std::get_if<Moved>(&shape);
+  const Shape& own = moved ? moved->operand->shape : shape;
+  if (moved && std::holds_alternative<Box>(own))
+    return std::ranges::any_of(moved->pose.axes,
+                               [](const Point& axis) { return std::abs(axis[2]) == 1; });
+  return std::holds_alternative<Box>(own) || std::holds_alternative<SurfaceMesh>(own) ||
+         std::holds_alternative<Combination>(own);
 }
 
 /// All of a beam lies within `radius` + `slope` * distance of the point that far along its axis.
@@ -181,7 +176,7 @@ struct BinRegion {
 
 BinRegion region_of(const Box& bounds, const Tally& tally, std::uint64_t bin) {
   BinRegion region{bounds, {}};
-  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend() && axis->kind >= AxisKind::z;
+  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend() && is_spatial(axis->kind);
        ++axis) {
     const double low = axis->edge(bin % axis->count), high = axis->edge(bin % axis->count + 1);
     bin /= axis->count;
@@ -282,10 +277,7 @@ bool has_steps_near(const Geometry& geometry, const Sphere& sphere) {
 bool has_face_across_z(const Geometry& geometry) {
   const auto* set = std::get_if<SolidSet>(&geometry.shape);
   if (set == nullptr) return true;
-  const Shape& world = set->solids.front().shape;
-  const auto* cylinder = std::get_if<Cylinder>(&world);
-  if (cylinder == nullptr) return std::holds_alternative<Box>(world);
-  return cylinder->from[0] == cylinder->to[0] && cylinder->from[1] == cylinder->to[1];
+  return may_have_level_face(placed(set->solids.front().shape));
 }
 
 bool misses(const Source& source, const Geometry& geometry) {
@@ -310,26 +302,10 @@ bool misses(const Source& source, const Geometry& geometry) {
   return clearance(low) > 0 && clearance(high) > 0;
 }
 
-double boxes_on_a_line(const SolidSet& set) {
-  // A random line meets a convex body in proportion to its surface area.
-  const Box world = bounds_of(set.solids.front().shape);
-  const auto area_in_world = [&](const Box& box) {
-    Point size{};
-    for (int axis = 0; axis < 3; ++axis) {
-      size[axis] =
-          std::min(box.max[axis], world.max[axis]) - std::max(box.min[axis], world.min[axis]);
-    }
-    return std::ranges::min(size) > 0 ? dot(size, {size[1], size[2], size[0]}) : 0;
-  };
-  double area = 0;
-  for (const Solid& solid : set.solids) area += area_in_world(bounds_of(solid.shape));
-  return area / area_in_world(world);
-}
-
 bool bin_holds(const Geometry& geometry, const Tally& tally, std::uint64_t bin,
                const std::vector<bool>& wanted) {
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
-  if (grid != nullptr && !grid->cells.values) return true;
+  if (!has_known_surface(geometry)) return true;
   const bool on_grid = grid != nullptr && tally.on_grid;
   Box bounds = on_grid ? grid->bounds() : bounds_of(geometry);
   if (std::holds_alternative<LayerStack>(geometry.shape)) {

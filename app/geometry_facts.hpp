@@ -54,9 +54,6 @@ bool has_face_across_z(const Geometry& geometry);
 /// Whether it is certain that no ray of a source, which is no mix, meets the geometry.
 bool misses(const Source& source, const Geometry& geometry);
 
-/// The mean number of solids whose bounding boxes a line through the world crosses.
-double boxes_on_a_line(const SolidSet& set);
-
 /// Whether one of the `wanted` materials is found at a lattice of points in a spatial bin of the
 /// tally. Those bins are numbered in C order over its z, y, x and r axes.
 bool bin_holds(const Geometry& geometry, const Tally& tally, std::uint64_t bin,

@@ -125,6 +125,7 @@ class ResultReview {
     alone.particle = study_.particle;
     alone.length_unit = study_.length_unit;
     alone.materials = study_.materials;
+    alone.geometry.regions = study_.geometry.regions;
     alone.source = source;
     alone.tallies = {tally};
     return describe_outputs(alone).tallies.front();
@@ -172,7 +173,8 @@ class ResultReview {
     const auto [top, bottom] = taken_[number];
     const double escaped = summary_at(number, summary::escaped);
     const double unseen = escaped - top.value_or(0) - bottom.value_or(0);
-    if ((!top && !bottom) || unseen < 0.1 || unseen < escaped / 2) return;
+    const bool has_escape = std::ranges::count(study_.tallies, Score::escape, &Tally::score) > 0;
+    if ((!top && !bottom) || has_escape || unseen < 0.1 || unseen < escaped / 2) return;
     // A slab that is tallied on one side is expected to lose weight on the other.
     const Geometry& geometry = materials_at(number).scenario.geometry;
     const bool is_slab = !(top && bottom) && !shines_across_z(source_at(number)) &&

@@ -62,13 +62,9 @@ std::vector<std::string> emitters_that(const Scenario& scenario, Test test) {
   return keys;
 }
 
-bool is_binned_by(const Tally& tally, AxisKind kind) {
-  return std::ranges::count(tally.axes, kind, &Axis::kind) > 0;
-}
-
 Messages jacobians_by_time(const Scenario& scenario) {
   const auto is_timed = [](const Tally& tally) {
-    return tally.score == Score::jacobian && is_binned_by(tally, AxisKind::t);
+    return tally.score == Score::jacobian && has_axis(tally, AxisKind::t);
   };
   return about(tallies_that(scenario, is_timed),
                "a Jacobian's `t` is the time at which light passes a bin, not the time at which it "
@@ -79,7 +75,7 @@ Messages jacobians_by_time(const Scenario& scenario) {
 Messages false_pulse_heights(const Scenario& scenario) {
   const auto is_deposit_by_energy = [](const Tally& tally) {
     return (tally.score == Score::absorption || tally.score == Score::dose) &&
-           is_binned_by(tally, AxisKind::energy);
+           has_axis(tally, AxisKind::energy);
   };
   return about(tallies_that(scenario, is_deposit_by_energy),
                "`energy` bins each deposit by the energy of the photon that made it, not by all "
@@ -95,7 +91,7 @@ Messages exits_with_no_face(const Scenario& scenario) {
   return about(tallies_that(scenario, scores_exits),
                "reflectance and transmittance take only what leaves by a flat face toward -z or "
                "+z. The first of geometry.solids has none, so they read 0 however much leaves. "
-               "Use `detectors` on a curved surface, or `escaped` in the summary for the total");
+               "Use `score: escape`, or `detectors`");
 }
 
 /// Whether the fluence of this source is infinite at the point.
@@ -143,7 +139,13 @@ Messages buried_detectors(const Scenario& scenario) {
                "`fluence` for a probe inside");
 }
 
+bool is_smooth(const Geometry& geometry) {
+  const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
+  return grid != nullptr && grid->surface == VoxelSurface::smooth;
+}
+
 Messages apertures_on_steps(const Scenario& scenario) {
+  if (is_smooth(scenario.geometry)) return {};
   std::vector<std::string> keys;
   for (const Detector& detector : scenario.detectors) {
     const bool faces_matter = scenario.geometry.fresnel || !detector.direction;
@@ -154,19 +156,21 @@ Messages apertures_on_steps(const Scenario& scenario) {
   return about(keys,
                "the surface there is a staircase of voxels, whose faces refract light otherwise "
                "than the slope that they stand for. A fibre can read 50% low, at any voxel size. "
-               "Leave out `na`, or use geometry.solids");
+               "Set `surface: smooth` in geometry.voxels");
 }
 
 Messages fibres_on_steps(const Scenario& scenario) {
-  if (scenario.source.entry == Entry::direct || !scenario.geometry.fresnel) return {};
+  if (scenario.source.entry == Entry::direct || !scenario.geometry.fresnel ||
+      is_smooth(scenario.geometry))
+    return {};
   const auto is_on_steps = [&](const Source& source) {
     return source.type == SourceType::fiber &&
            has_steps_near(scenario.geometry, {source.position, source.radius});
   };
   return about(emitters_that(scenario, is_on_steps),
                "the fibre meets a staircase of voxels, whose faces reflect and refract its light "
-               "otherwise than the slope that they stand for. Set `entry: direct`, or use "
-               "geometry.solids");
+               "otherwise than the slope that they stand for. Set `surface: smooth` in "
+               "geometry.voxels, or `entry: direct`");
 }
 
 Messages sources_that_miss(const Scenario& scenario) {
@@ -201,16 +205,16 @@ Messages sources_in_cavities(const Scenario& scenario, GeometryFacts& facts) {
                "Fill the cavity with a material");
 }
 
-Messages cluttered_solids(const Scenario& scenario) {
-  constexpr double most_boxes = 50;
+/// Light ends at the surroundings by design. Other particles would fly on through them.
+Messages hollow_worlds(const Scenario& scenario) {
   const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape);
-  const double boxes = set != nullptr ? boxes_on_a_line(*set) : 0;
-  if (boxes <= most_boxes) return {};
-  return {fmt::format(
-      "geometry.solids: a line through the world crosses the bounding boxes of about {:.0f} "
-      "solids, so the run will be slow. `paint` them into geometry.voxels, or cut long slanted "
-      "cylinders into short ones",
-      boxes)};
+  if (set == nullptr || scenario.particle == Particle::optical ||
+      is_convex(set->solids.front().shape))
+    return {};
+  return {
+      "geometry.solids.0: the world is not convex. Whatever leaves it ends as `escaped`, even if "
+      "it "
+      "would fly on into another part of it. Put a box of air or void before it in the list"};
 }
 
 /// `size` is laid across a beam by one rule near the y axis and by another elsewhere, so a field
@@ -303,7 +307,7 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
       {Check::each_point, exits_with_no_face},
       {Check::each_point, jacobians_by_time},
       {Check::each_point, false_pulse_heights},
-      {Check::each_point, cluttered_solids},
+      {Check::each_point, hollow_worlds},
   };
 }
 

@@ -65,6 +65,8 @@ struct PointMaterials {
   }
 
   [[nodiscard]] bool can_score(const Tally& tally) const {
+    if (tally.score == Score::escape) return scatters;
+    if (tally.score == Score::fission) return has_fission(scenario);
     if (!is_of_exits(tally)) return std::ranges::count(scoring(tally), true) > 0;
     if (!has_face_across_z(scenario.geometry)) return false;  // That was said before the run.
     return tally.score == Score::reflectance ? scatters : !is_opaque();
@@ -90,20 +92,23 @@ struct TallyParts {
     }
     std::uint64_t places = 1, spatial_axes = 0, after = 1;
     for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
-      if (axis->kind == AxisKind::material && !is_of_exits(tally)) {
+      if (axis->kind == AxisKind::material && info_of(tally.score).event != EventKind::exit &&
+          tally.score != Score::fission) {
         kind = by_material;
         count = axis->count;
         stride = after;
         return;
       }
       after *= axis->count;
-      if (axis->kind < AxisKind::z || axis->count == 1) continue;
+      if (!is_spatial(axis->kind) || axis->count == 1) continue;
       places *= axis->count;
       ++spatial_axes;
     }
     // The far end of a profile is what a shield is judged by. For light it is only a tail.
     const bool is_profile = particle != Particle::optical && spatial_axes == 1;
-    if (places == 1 || places > (is_profile ? 64 : 8)) return;
+    if (places == 1 || tally.score == Score::escape || tally.score == Score::fission ||
+        places > (is_profile ? 64 : 8))
+      return;
     kind = by_place;
     count = places;
   }
@@ -117,7 +122,7 @@ struct TallyParts {
 /// Such as "z 10 to 20".
 inline std::string place_name(const Tally& tally, std::uint64_t place) {
   std::vector<std::string> ranges;
-  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend() && axis->kind >= AxisKind::z;
+  for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend() && is_spatial(axis->kind);
        ++axis) {
     const std::uint64_t index = place % axis->count;
     place /= axis->count;

@@ -45,7 +45,11 @@ target_compile_definitions(mcsim_backend PRIVATE
 
 # Each particle in each geometry gets sources of its own, to build in parallel. Features add none.
 foreach(physics IN ITEMS Optical Xray Neutron)
-  foreach(geometry IN ITEMS Layers Voxels Solids)
+  set(geometries Layers Voxels Solids Tetrahedra)
+  if(physics STREQUAL Optical)
+    list(APPEND geometries SmoothVoxels) # Only light is refracted.
+  endif()
+  foreach(geometry IN LISTS geometries)
     foreach(kernel IN ITEMS cpu/kernel.cpp gpu/kernels.cu)
       cmake_path(GET kernel EXTENSION extension)
       set(source ${CMAKE_CURRENT_BINARY_DIR}/${physics}_${geometry}${extension})

@@ -8,13 +8,6 @@
 namespace mcsim::importance {
 namespace {
 
-void include(Box& hull, const Box& box) {
-  for (int axis = 0; axis < 3; ++axis) {
-    hull.min[axis] = std::min(hull.min[axis], box.min[axis]);
-    hull.max[axis] = std::max(hull.max[axis], box.max[axis]);
-  }
-}
-
 void add_planes(Landmarks& landmarks, const Box& box) {
   for (int axis = 0; axis < 3; ++axis)
     landmarks.planes[axis].insert(landmarks.planes[axis].end(), {box.min[axis], box.max[axis]});
@@ -28,12 +21,12 @@ void add_faces(Landmarks& landmarks, const Geometry& geometry, const Point& orig
   };
   const auto of_list = [&](const std::vector<Solid>& solids) {
     for (const Solid& solid : solids) {
-      const Box bounds = bounds_of(solid.shape);
-      add_planes(landmarks, {bounds.min - origin, bounds.max - origin});
+      const Box bounds = meeting_of(bounds_of(solid.shape), widened(bounds_of(geometry), 1));
+      if (has_volume(bounds)) add_planes(landmarks, {bounds.min - origin, bounds.max - origin});
     }
   };
-  // A grid's faces are found as the mesh is refined.
-  std::visit(Overloaded{of_layers, [](const VoxelGrid& /*grid*/) {},
+  // The faces of voxels and elements are found as the mesh is refined.
+  std::visit(Overloaded{of_layers, [](const auto& /*cells*/) {},
                         [&](const SolidSet& set) { of_list(set.solids); }},
              geometry.shape);
 }
@@ -45,7 +38,7 @@ void add_target(Landmarks& landmarks, Box& hull, const Survey& survey, const Tar
     const Point centre = survey.frame.point(world), half{radius, radius, radius};
     landmarks.places.push_back({centre - half, centre + half});
     add_planes(landmarks, landmarks.places.back());
-    include(hull, landmarks.places.back());
+    hull = hull_of(hull, landmarks.places.back());
     landmarks.is_endless[0] = landmarks.is_endless[1] = false;
   };
   for (const std::uint32_t number : target.detectors)
@@ -112,7 +105,7 @@ Landmarks landmarks_of(const Survey& survey, const std::vector<Target>& targets)
   add_faces(landmarks, scenario.geometry, origin);
 
   Box hull{survey.rays.front().point, survey.rays.front().point};
-  for (const SourceRay& ray : survey.rays) include(hull, {ray.point, ray.point});
+  for (const SourceRay& ray : survey.rays) hull = hull_of(hull, {ray.point, ray.point});
   landmarks.places.push_back(hull);
   for (const Target& target : targets) add_target(landmarks, hull, survey, target);
   if (is_stack) bound_layers(landmarks, hull, scenario);

@@ -58,11 +58,13 @@ Matter::Matter(Survey& survey, Mesh cells)
     // A cell that the surface only grazes would move the surface out by its whole width.
     if (is_light && media.size() == 1) media.clear();
     for (const std::uint32_t medium : media) {
-      const MaterialIndex material = survey.media[medium].material;
+      const HostMedium& host = survey.media[medium];
       const auto own = constituents_.begin() + static_cast<std::ptrdiff_t>(first_.back());
-      auto found = std::ranges::find(own, constituents_.end(), material, &Constituent::material);
+      auto found = std::find_if(own, constituents_.end(), [&](const Constituent& part) {
+        return part.material == host.material && part.region == host.region;
+      });
       if (found == constituents_.end())
-        found = constituents_.insert(found, {material, 0, nullptr, 0});
+        found = constituents_.insert(found, {host.material, host.region, 0, nullptr, 0});
       found->share += each;
       if (is_light) continue;
       const auto [constants, density] = survey.constants_of(medium);
@@ -107,7 +109,7 @@ void Matter::add_light(const Survey& survey, const Cell& cell,
 void Matter::add_groups(const Cell& cell) {
   const std::size_t number = cell.number;
   for (std::size_t group = 0; group < groups(); ++group) {
-    for (const auto& [material, share, constants, amount] : constituents(number)) {
+    for (const auto& [material, region, share, constants, amount] : constituents(number)) {
       if (constants == nullptr) continue;
       total[group][number] += amount * constants->total[group];
       absorption[group][number] += amount * constants->absorption[group];

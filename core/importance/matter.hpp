@@ -8,9 +8,10 @@
 
 namespace mcsim::importance {
 
-/// One material in a cell.
+/// One material of one region in a cell.
 struct Constituent {
   MaterialIndex material;
+  std::uint32_t region;
   double share;                     ///< Of the cell's volume.
   const GroupConstants* constants;  ///< Null for light, and in a void.
   double amount;                    ///< The factor on those constants, with the share in it.

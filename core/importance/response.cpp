@@ -169,7 +169,7 @@ class Places {
   void add_binned(const Target& target, const Cell& cell) {
     const Tally& tally = target.tally;
     double size = cell.volume();
-    if (target.kind == Target::Kind::escapes) {
+    if (target.kind == Target::Kind::escapes || info_of(tally.score).is_at_any_face) {
       size = exit_area(cell);
     } else if (info_of(tally.score).event == EventKind::exit) {
       size = matter_.is_exit(cell, 2, tally.score == Score::transmittance ? 1 : 0)
@@ -180,23 +180,32 @@ class Places {
     const Box box = as_binned(cell, tally);
     std::uint64_t key = 0;
     double spanned = 1;
-    bool is_spatial = false, by_material = false;
+    bool has_places = false;
     for (const Axis& axis : tally.axes) {
       const Overlap overlap = overlap_of(box, axis);
       size *= overlap.share;
       key = key * axis.count + overlap.bin;
       spanned *= overlap.bins;
-      is_spatial = is_spatial || info_of(axis.kind).quantity == AxisInfo::Quantity::length;
-      by_material = by_material || axis.kind == AxisKind::material;
+      has_places = has_places || is_spatial(axis.kind);
+    }
+    // Each cell stands for the elements in it.
+    if (has_axis(tally, AxisKind::element)) {
+      key = cell.number;
+      has_places = true;
     }
     if (size == 0) return;
+    const bool by_material = has_axis(tally, AxisKind::material),
+               by_region = has_axis(tally, AxisKind::region);
     for (const Constituent& part : matter_.constituents(cell.number)) {
-      const std::uint64_t own = key * (max_materials + 1) + (by_material ? part.material : 0);
+      if (by_region && part.region == 0) continue;
+      const std::uint64_t own =
+          (key * (max_materials + 1) + (by_material ? part.material : 0)) * (max_regions + 1) +
+          (by_region ? part.region : 0);
       const auto [entry, is_new] = by_bin_.try_emplace(own, bins.size());
-      if (is_new) new_place(is_spatial ? 0 : 1);
+      if (is_new) new_place(has_places ? 0 : 1);
       sites.push_back({cell.number, entry->second, size * part.share});
       bins[entry->second] = std::max(bins[entry->second], spanned);
-      if (is_spatial) sizes[entry->second] += size * part.share;
+      if (has_places) sizes[entry->second] += size * part.share;
     }
   }
 

@@ -145,12 +145,10 @@ Survey::Survey(const Scenario& surveyed)
       frame(frame_of(scenario)),
       media(media_of(scenario)),
       energy_edges(energy_edges_of(scenario)) {
-  const auto look_at = [&](const auto& shape) {
-    const auto geometry = make_geometry(scenario, frame, shape, media, tables_);
+  with_geometry(scenario, frame, media, tables_, [&](const auto& geometry) {
     medium_at = [geometry](const Vec3<float>& point) { return geometry.medium_at(point); };
     rays = source_rays(*this, geometry, tables_);
-  };
-  std::visit(look_at, scenario.geometry.shape);
+  });
   const std::uint32_t features = has_multiplicity(scenario.materials) ? feature::multiplicity : 0;
   const auto sample_with = [&](const auto& physics) {
     sample_ = [this, physics, features](std::uint32_t medium) {
@@ -158,7 +156,7 @@ Survey::Survey(const Scenario& surveyed)
     };
   };
   if (scenario.particle == Particle::xray) sample_with(make_xray(scenario, media, tables_));
-  if (scenario.particle == Particle::neutron) sample_with(make_neutron(scenario, tables_));
+  if (scenario.particle == Particle::neutron) sample_with(make_neutron(scenario, media, tables_));
 }
 
 std::pair<const GroupConstants*, double> Survey::constants_of(std::uint32_t medium) {

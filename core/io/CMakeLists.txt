@@ -1,5 +1,6 @@
 add_subdirectory(common)
 add_subdirectory(arrays)
+add_subdirectory(meshes)
 add_subdirectory(yaml)
 add_subdirectory(hdf5)
 add_subdirectory(import)

@@ -61,7 +61,7 @@ Format format_of(const fs::path& file) {
   refuse_hdf5(file);
   const std::string extension = lower_case(file.extension().string());
   if (extension == ".mci") return Format::mcml;
-  return extension == ".json" ? Format::mcx : Format::scenario;
+  return extension == ".json" || extension == ".inp" ? Format::mcx : Format::scenario;
 }
 
 McmlInput read_named_runs(const fs::path& file) {
@@ -99,8 +99,9 @@ bool is_result_file(const fs::path& file) { return hdf5_kind_of(file) == Hdf5Kin
 InputFile<ConvertedRun> convert_input(const fs::path& file, const std::string& volume_file) {
   const Format format = format_of(file);
   if (format == Format::scenario) {
-    throw InputError(file.string(),
-                     "only an MCML input (.mci) or an MCX input (.json) can be converted");
+    throw InputError(
+        file.string(),
+        "only an MCML input (.mci) or an MCX input (.json), or one of MMC, can be converted");
   }
   // Reading it as a run does is what validates it.
   InputFile<ConvertedRun> input{{}, read_input(file).warnings};

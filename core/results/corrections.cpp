@@ -29,7 +29,8 @@ std::optional<Box> outer_box(const Geometry& geometry) {
     const auto* world = std::get_if<Box>(&set.solids.front().shape);
     return world != nullptr ? std::optional(*world) : std::nullopt;
   };
-  return std::visit(Overloaded{of_layers, of_voxels, of_solids}, geometry.shape);
+  const auto of_elements = [](const TetrahedralMesh& /*mesh*/) { return std::optional<Box>(); };
+  return std::visit(Overloaded{of_layers, of_voxels, of_solids, of_elements}, geometry.shape);
 }
 
 /// Whether all that leaves within the detector's sphere goes through one flat face toward it.

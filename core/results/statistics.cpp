@@ -126,17 +126,18 @@ class BatchStatistics {
 /// What a bin's score is divided by. It is 0 only for a dose in a bin with no mass.
 double bin_size(const Output& output, std::uint64_t bin) {
   double size = 1;
-  auto axis = output.axes.rbegin();
-  if (output.masses) {
-    size = (*output.masses)[bin % output.masses->size()];
-    bin /= output.masses->size();
-    axis += static_cast<std::ptrdiff_t>(output.mass_axes);
+  std::uint64_t mass = 0, masses = 1;
+  for (auto axis = output.axes.rbegin(); axis != output.axes.rend(); ++axis) {
+    const std::uint64_t count = axis->sizes.size(), place = bin % count;
+    bin /= count;
+    if (output.masses && axis->is_weighed) {
+      mass += place * masses;
+      masses *= count;
+    } else {
+      size *= axis->sizes[place];
+    }
   }
-  for (; axis != output.axes.rend(); ++axis) {
-    size *= axis->sizes[bin % axis->sizes.size()];
-    bin /= axis->sizes.size();
-  }
-  return size;
+  return output.masses ? size * (*output.masses)[mass] : size;
 }
 
 }  // namespace

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/scenario/host_functions.hpp"
+#include "core/spatial/element_mesh.hpp"
+
 namespace mcsim {
 namespace {
 
@@ -26,16 +29,34 @@ Found material_in(const VoxelGrid& grid, const Point& in_world) {
     if (index < 0 || index >= grid.shape[axis]) return std::nullopt;
     voxel = voxel * grid.shape[axis] + static_cast<std::uint64_t>(index);
   }
+  if (grid.cuts) {
+    const auto cut = std::ranges::lower_bound(*grid.cuts, voxel, {}, &SurfaceCut::voxel);
+    if (cut != grid.cuts->end() && cut->voxel == voxel && dot(cut->normal, point) > cut->level)
+      voxel = cut->donor;
+  }
   const MaterialIndex cell = (*grid.cells.values)[voxel];
   return cell == 0 ? Found{} : cell - 1;
 }
 
 Found material_in(const SolidSet& set, const Point& point) {
   if (!contains(set.solids.front().shape, point)) return std::nullopt;
-  return std::find_if(set.solids.rbegin(), set.solids.rend(),
-                      [&](const Solid& solid) { return contains(solid.shape, point); })
-      ->material;
+  return find_solid(set.solids, point).solid->material;
 }
+
+Found material_in(const TetrahedralMesh& mesh, const Point& point) {
+  const std::optional<std::uint32_t> element =
+      mesh.elements ? mesh.elements->element_at(point) : std::nullopt;
+  return element ? mesh.material_of(mesh.elements->labels()[*element]) : std::nullopt;
+}
+
+Extent extent_in(const TetrahedralMesh& mesh) {
+  const Point size = mesh.bounds.max - mesh.bounds.min;
+  const double mean =
+      portable_exp(portable_log(size[0] * size[1] * size[2] / static_cast<double>(mesh.count)) / 3);
+  return {std::min(mean / 2, std::ranges::min(size)), length_of(size)};
+}
+
+Box bounds_in(const TetrahedralMesh& mesh) { return mesh.bounds; }
 
 Extent extent_in(const LayerStack& stack) {
   Extent extent{infinity, 0};
@@ -54,7 +75,7 @@ Extent extent_in(const SolidSet& set) {
   const Box world = bounds_of(set.solids.front().shape);
   Extent extent{infinity, length_of(world.max - world.min)};
   for (const Solid& solid : set.solids) {
-    extent.finest = std::min(extent.finest, thinnest_width(solid.shape));
+    extent.finest = std::min(extent.finest, thinnest_width(solid));
   }
   return extent;
 }
@@ -89,6 +110,29 @@ Point VoxelGrid::to_world(const Point& own) const {
 std::optional<MaterialIndex> Geometry::material_at(const Point& point) const {
   const Found found = std::visit([&](const auto& kind) { return material_in(kind, point); }, shape);
   return found ? found : outside;
+}
+
+std::vector<bool> materials_named(const Geometry& geometry, std::size_t count) {
+  std::vector<bool> named(count);
+  const auto mark = [&](std::optional<MaterialIndex> material) {
+    if (material) named[*material] = true;
+  };
+  const auto mark_solid = [&](FoundSolid found) { mark(found.solid->material); };
+  const auto of_layers = [&](const LayerStack& stack) {
+    for (const Layer& layer : stack.layers) mark(layer.material);
+  };
+  const auto of_voxels = [&](const VoxelGrid& grid) {
+    mark(grid.fill);
+    for (const auto& [label, material] : grid.labels) mark(material);
+    for_each_solid(grid.paint, mark_solid);
+  };
+  const auto of_solids = [&](const SolidSet& set) { for_each_solid(set.solids, mark_solid); };
+  const auto of_elements = [&](const TetrahedralMesh& mesh) {
+    mark(mesh.fill);
+    for (const auto& [label, material] : mesh.labels) mark(material);
+  };
+  std::visit(Overloaded{of_layers, of_voxels, of_solids, of_elements}, geometry.shape);
+  return named;
 }
 
 Extent extent_of(const Geometry& geometry) {

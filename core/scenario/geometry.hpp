@@ -1,4 +1,4 @@
-// The three kinds of geometry, in the scenario's length unit.
+// The kinds of geometry, in the scenario's length unit.
 #pragma once
 
 #include <array>
@@ -11,14 +11,12 @@
 #include <variant>
 #include <vector>
 
-#include "core/scenario/shapes.hpp"
+#include "core/scenario/regions.hpp"
+#include "core/scenario/solids.hpp"
 
 namespace mcsim {
 
-using MaterialIndex = std::uint32_t;  ///< Into Scenario::materials.
-
 inline constexpr std::uint64_t max_voxels = 4'000'000'000;  ///< 32-bit indices.
-inline constexpr std::size_t max_solids = 100'000;
 /// A voxel must be at least this share of its distance from the grid's centre, for floats to tell
 /// it apart.
 inline constexpr double finest_voxel = 0x1p-17;
@@ -36,14 +34,6 @@ struct LayerStack {
   std::optional<MaterialIndex> above, below;  ///< Each defaults to Geometry::outside.
 
   bool operator==(const LayerStack&) const = default;
-};
-
-/// A shape that is filled with one material.
-struct Solid {
-  Shape shape;
-  std::optional<MaterialIndex> material;  ///< Absent only in paint, for the surroundings.
-
-  bool operator==(const Solid&) const = default;
 };
 
 /// A geometry of overlapping solids. The first is the world, which clips the rest. A later one
@@ -75,6 +65,20 @@ struct PropertyMaps {
   bool operator==(const PropertyMaps&) const = default;
 };
 
+/// Whether light meets the faces of voxels, or the smooth surface that they stand for.
+enum class VoxelSurface { faces, smooth };
+constexpr auto words(VoxelSurface /*tag*/) {
+  return std::to_array<std::string_view>({"faces", "smooth"});
+}
+
+/// The plane along which a smooth surface passes through a voxel, in the grid's own coordinates.
+struct SurfaceCut {
+  std::uint32_t voxel;
+  std::uint32_t donor;  ///< The neighbour whose medium fills the part with normal . x > level.
+  Point normal;
+  double level;
+};
+
 /// A geometry of equal boxes, each of one material.
 ///
 /// The grid may be turned against the world, and is then called oblique. Its own coordinates are
@@ -94,6 +98,9 @@ struct VoxelGrid {
   std::vector<Solid> paint;
 
   Axes axes = world_axes;  ///< The directions in the world along which its three indices rise.
+  VoxelSurface surface = VoxelSurface::faces;
+  /// In the order of their voxels. It is null unless the surface is smooth and has any.
+  std::shared_ptr<const std::vector<SurfaceCut>> cuts{};
 
   [[nodiscard]] std::uint64_t count() const {
     return std::uint64_t{shape[0]} * shape[1] * shape[2];
@@ -109,6 +116,32 @@ struct VoxelGrid {
   bool operator==(const VoxelGrid&) const = default;
 };
 
+class ElementMesh;
+
+/// A geometry of tetrahedra, each of one material.
+struct TetrahedralMesh {
+  /// In the world's coordinates. It is null in an outline, which has only `bounds` and `count`.
+  std::shared_ptr<const ElementMesh> elements;
+  Box bounds{};
+  std::uint64_t count = 0;
+  /// The material of each label; none for the surroundings. `fill` is that of any other label.
+  std::map<std::int64_t, std::optional<MaterialIndex>> labels;
+  std::optional<MaterialIndex> fill;
+
+  // How `elements` was made. The first three are YAML values.
+  std::string file, node_table, element_table;
+  std::optional<std::uint64_t> base;
+  double scale = 1;
+  Motion motion;
+
+  [[nodiscard]] std::optional<MaterialIndex> material_of(std::int64_t label) const {
+    const auto found = labels.find(label);
+    return found == labels.end() ? fill : found->second;
+  }
+
+  bool operator==(const TetrahedralMesh&) const = default;
+};
+
 enum class Boundary { open, absorb, mirror, periodic };
 constexpr auto words(Boundary /*tag*/) {
   return std::to_array<std::string_view>({"open", "absorb", "mirror", "periodic"});
@@ -122,7 +155,8 @@ constexpr bool lets_out(Boundary face) {
 /// By axis, and then low or high.
 using Boundaries = std::array<std::array<Boundary, 2>, 3>;
 
-/// How X-rays cross voxels: from face to face, or by Woodcock's method, or whichever seems faster.
+/// How X-rays and neutrons cross voxels or solids: from face to face, or by Woodcock's method, or
+/// whichever seems faster.
 enum class Tracking { automatic, surface, woodcock };
 constexpr auto words(Tracking /*tag*/) {
   return std::to_array<std::string_view>({"auto", "surface", "woodcock"});
@@ -131,12 +165,14 @@ constexpr auto words(Tracking /*tag*/) {
 /// Where the materials are, and what happens at the outer faces. Code that must treat every kind of
 /// `shape` uses std::visit, so that a new kind fails to compile until it is handled.
 struct Geometry {
-  std::variant<LayerStack, VoxelGrid, SolidSet> shape;
+  std::variant<LayerStack, VoxelGrid, SolidSet, TetrahedralMesh> shape;
   /// Only a voxel grid or a box world has these. Periodic ones come in pairs.
   Boundaries boundaries{};
   std::optional<MaterialIndex> outside;  ///< Vacuum if absent.
   bool fresnel = true;
   Tracking tracking = Tracking::automatic;
+  std::vector<PartPointer> parts{};  ///< In the scenario's order, whether they are used or not.
+  Regions regions{};
 
   /// The material at `point`, or that of the surroundings; nothing for vacuum.
   [[nodiscard]] std::optional<MaterialIndex> material_at(const Point& point) const;
@@ -144,7 +180,11 @@ struct Geometry {
   bool operator==(const Geometry&) const = default;
 };
 
-/// The thinnest layer, voxel or solid, and the longest straight line in the geometry.
+/// For each of `count` materials, whether the geometry's keys put it anywhere inside.
+std::vector<bool> materials_named(const Geometry& geometry, std::size_t count);
+
+/// The thinnest layer, voxel or solid, or about a small element, and the longest straight line in
+/// the geometry.
 struct Extent {
   double finest, whole;
 };

@@ -1,6 +1,7 @@
 #include "core/scenario/hidden_solids.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "core/scenario/solid_volumes.hpp"
@@ -121,14 +122,75 @@ std::optional<HiddenSolid> swallowed_world(const std::vector<Body>& bodies) {
   return HiddenSolid{0, {cell.filling->number}};
 }
 
+/// For any shapes. It cuts a solid's bounds into boxes until it has shown that each is clear of the
+/// solid or is covered, so it passes over a solid whose surface coincides with its cover's.
+class CoverProof {
+ public:
+  explicit CoverProof(const std::vector<Solid>& solids) : solids_(solids) {}
+
+  [[nodiscard]] bool has_work_left() const { return work_left_ > 0; }
+
+  std::optional<HiddenSolid> of(std::size_t number) {
+    covers_.clear();
+    boxes_left_ = 2000;
+    std::vector<std::size_t> later(solids_.size() - number - 1);
+    std::iota(later.begin(), later.end(), number + 1);
+    const Box box = meeting_of(bounds_of(solids_[number].shape), bounds_of(solids_.front().shape));
+    if (has_volume(box) && !is_hidden(solids_[number], box, later)) return std::nullopt;
+    return HiddenSolid{number, {covers_.begin(), covers_.end()}};
+  }
+
+ private:
+  bool is_hidden(const Solid& solid, const Box& box, std::vector<std::size_t> later) {
+    if (overlap(solid.shape, box) == Overlap::none ||
+        overlap(solids_.front().shape, box) == Overlap::none)
+      return true;
+    work_left_ -= static_cast<double>(later.size() + 2);
+    std::erase_if(later, [&](std::size_t number) {
+      return solids_[number].placement || overlap(solids_[number].shape, box) == Overlap::none;
+    });
+    bool is_covered = false;
+    for (const std::size_t number : later) {
+      if (solids_[number].material == solid.material ||
+          !contains(solids_[number].shape, middle_of(box)))
+        continue;
+      is_covered = true;
+      if (overlap(solids_[number].shape, box) != Overlap::whole) continue;
+      covers_.insert(number);
+      return true;
+    }
+    const bool shows = !is_covered && contains(solid.shape, middle_of(box)) &&
+                       contains(solids_.front().shape, middle_of(box));
+    if (shows || --boxes_left_ <= 0) return false;
+    const Point size = box.max - box.min;
+    const auto longest = std::ranges::max_element(size) - size.begin();
+    Box low = box, high = box;
+    low.max[longest] = high.min[longest] = middle_of(box)[longest];
+    return is_hidden(solid, low, later) && is_hidden(solid, high, later);
+  }
+
+  const std::vector<Solid>& solids_;
+  std::set<std::size_t> covers_;
+  int boxes_left_ = 0;
+  double work_left_ = 5e6;
+};
+
 }  // namespace
 }  // namespace mcsim::weighing
 
 namespace mcsim {
 
 std::vector<HiddenSolid> hidden_solids(const SolidSet& set, std::size_t most) {
-  const std::vector<weighing::Body> bodies = weighing::bodies_of(set.solids);
   std::vector<HiddenSolid> hidden;
+  if (!is_plain(set.solids)) {
+    weighing::CoverProof proof(set.solids);
+    for (std::size_t number = 1;
+         number < set.solids.size() && hidden.size() < most && proof.has_work_left(); ++number) {
+      if (const auto found = proof.of(number)) hidden.push_back(*found);
+    }
+    return hidden;
+  }
+  const std::vector<weighing::Body> bodies = weighing::bodies_of(set.solids);
   if (const auto world = weighing::swallowed_world(bodies)) hidden.push_back(*world);
   double work_left = 5e7;
   for (const weighing::Probe& probe : weighing::unseen_bodies(bodies)) {

@@ -43,19 +43,34 @@ Type materials();
 // In keys_geometry.cpp.
 const Section& geometry();    // Geometry
 const Section& layer();       // Layer
-const Section& solid();       // Solid
 const Section& boundaries();  // Geometry
 const Section& voxels();      // VoxelGrid
+const Section& tetrahedra();  // TetrahedralMesh
+const Section& regions();     // Regions
 const Section& maps();        // PropertyMaps
-
-/// Sphere, Box or Cylinder, by its index in Shape. The section's name is its key.
-const Section& shape(std::size_t index);
-/// The rows of those keys, of which a solid or a source has one.
-std::vector<Key> shape_rows();
 
 /// The keys of `boundaries`, by axis and then low or high.
 inline constexpr auto face_names =
     std::to_array<std::string_view>({"x_min", "x_max", "y_min", "y_max", "z_min", "z_max"});
+
+// In keys_solids.cpp.
+const Section& solid();     // Solid
+const Section& operand();   // Operand
+const Section& lattice();   // Lattice
+const Section& rotation();  // Rotation
+const Section& box();       // Box
+
+/// A kind of shape that has keys of its own, by its index in Shape. The section's name is its key.
+const Section& shape(std::size_t index);
+/// The keys of a Combination, by its operation.
+inline constexpr auto operation_names =
+    std::to_array<std::string_view>({"union", "intersection", "difference"});
+/// The rows of all shapes, of which a solid or a source has one, and of `rotate` and `translate`.
+std::vector<Key> shape_rows(const Section* operands = &operand());
+
+Type material_name();
+Type material_or_null();
+Type positive_length();
 
 // In keys_sources.cpp.
 const Section& source();    // Source

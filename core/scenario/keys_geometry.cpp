@@ -1,23 +1,14 @@
-// The keys of layers, voxels and solids.
+// The keys of a geometry, and of its layers and voxels.
 #include "core/scenario/key_binding.hpp"
 #include "core/scenario/keys.hpp"
+#include "core/spatial/element_mesh.hpp"
 
 namespace mcsim::keys {
 namespace {
 
 using AnyShape = decltype(Geometry::shape);
 
-Type material_name() { return text("the name of a material"); }
-Type material_or_null() { return either({material_name(), {Type::Kind::null}}); }
-Type positive_length() { return quantity(Dimension::length, positive); }
-
-std::vector<Key> solid_rows() {
-  std::vector<Key> rows = shape_rows();
-  rows.push_back(
-      custom("material", material_or_null(), "Only in `paint` can it be `null`, the surroundings.")
-          .required());
-  return rows;
-}
+Type by_label(Type item) { return map(string("whole numbers", R"(^-?\d+$)"), std::move(item)); }
 
 std::vector<Key> face_rows() {
   const Type boundary = shared("boundary", word<Boundary>());
@@ -51,6 +42,17 @@ const Section& geometry() {
            "They have exact surfaces. The first is the world, and a later one overrides an earlier "
            "one.")
            .one_of(),
+       custom<&Geometry::shape, as<AnyShape, TetrahedralMesh>>(
+           "tetrahedra", section(tetrahedra()), "A mesh, with a label for each element.")
+           .one_of()
+           .excludes({"boundaries", "parts", "tracking"}),
+       custom<&Geometry::regions>("regions", section(regions()),
+                                  "Regions of voxels or elements, by their labels.")
+           .excludes({"layers", "solids"}),
+       custom<&Geometry::parts>(
+           "parts", named(list(section(solid()), 0, max_solids), 0, max_solids),
+           "Lists of solids, each about its own origin, for `part` and `lattice`.")
+           .excludes({"layers"}),
        custom<&Geometry::boundaries>("boundaries", section(boundaries()),
                                      "The faces of a grid or a box world."),
        custom<&Geometry::outside>("outside", material_name(),
@@ -77,9 +79,10 @@ const Section& geometry() {
            "With `false` nothing reflects or refracts, and `n` sets only the speed.")
            .only_for(particles::light, "only light is refracted")
            .always_written(),
-       key<&Geometry::tracking>("tracking", word<Tracking>(), "How they cross voxels.")
-           .only_for(particles::xrays)
-           .needs({"voxels"})
+       key<&Geometry::tracking>("tracking", word<Tracking>(), "How they cross voxels or solids.")
+           .only_for(particles::xrays | particles::neutrons,
+                     "which has no use for Woodcock's method")
+           .excludes({"layers"})
            .always_written()});
   return rows;
 }
@@ -93,37 +96,6 @@ const Section& layer() {
                               "Only the last layer can be infinite.")
            .required()
            .per_case()});
-  return rows;
-}
-
-const Section& shape(std::size_t index) {
-  static const Section sphere(
-      "sphere", "Sphere",
-      {key<&Sphere::center>("center", point(), "Its centre.").required(),
-       key<&Sphere::radius>("radius", positive_length(), "Its radius.").required()});
-  static const Section box("box", "Box",
-                           {key<&Box::min>("min", point(), "The low corner.").required(),
-                            key<&Box::max>("max", point(), "The high corner.").required()});
-  static const Section cylinder(
-      "cylinder", "Cylinder",
-      {key<&Cylinder::from>("from", point(), "The centre of one end.").required(),
-       key<&Cylinder::to>("to", point(), "The centre of the other end.").required(),
-       key<&Cylinder::radius>("radius", positive_length(), "Its radius.").required()});
-  return *std::array{&sphere, &box, &cylinder}.at(index);
-}
-
-std::vector<Key> shape_rows() {
-  constexpr std::array<const char*, std::variant_size_v<Shape>> sentences{
-      "A sphere.", "A box along the axes.", "A cylinder with flat ends."};
-  std::vector<Key> rows;
-  rows.reserve(sentences.size());
-  for (std::size_t index = 0; index < sentences.size(); ++index)
-    rows.push_back(custom(shape(index).name, section(shape(index)), sentences[index]).one_of());
-  return rows;
-}
-
-const Section& solid() {
-  static const Section rows("solid", "Solid", solid_rows());
   return rows;
 }
 
@@ -152,14 +124,62 @@ const Section& voxels() {
            .by_default("the surroundings")
            .nullable(),
        custom("file", {Type::Kind::volume_file}, "A volume of labels."),
-       custom("labels", map(string("whole numbers", R"(^-?\d+$)"), material_or_null()),
-              "The materials of the file's labels.")
+       custom("labels", by_label(material_or_null()), "The materials of the file's labels.")
            .needs({"file"}),
        custom("paint", list(section(solid()), 0, max_solids),
               "They are applied in order, after `fill` or `file`. Each takes the voxels whose "
               "centres it holds."),
+       key<&VoxelGrid::surface>("surface", word<VoxelSurface>(),
+                                "With `smooth`, a staircase between two refractive indices, or at "
+                                "the surroundings, is cut back to the slope that it stands for.")
+           .only_for(particles::light, "only light is refracted")
+           .or_at_default(),
        custom("maps", section(maps()),
               "Volumes whose values replace a property of each voxel's material.")});
+  return rows;
+}
+
+const Section& tetrahedra() {
+  const Type table = either({path(), list(list(number({})))});
+  static const Section rows(
+      "tetrahedra", "Tetrahedra",
+      {custom("file", path(),
+              "Gmsh's `.msh`, MMC's `node_NAME.dat` or `elem_NAME.dat`, or TetGen's `.node` or "
+              "`.ele`.")
+           .required_unless({"nodes"})
+           .excludes({"nodes", "elements"}),
+       custom("nodes", table, "Rows of x, y and z, or a `.npy` or text file of them.")
+           .needs({"elements"}),
+       custom("elements", table, "Rows of four nodes and perhaps a label, or a file of them.")
+           .needs({"nodes"}),
+       key<&TetrahedralMesh::base>("base", count(0, 1), "The number of the first node.")
+           .by_default("from the elements"),
+       custom("labels", by_label(material_or_null()), "The materials of the labels.")
+           .by_default(
+               "the materials that have the names of Gmsh's groups; the surroundings for 0"),
+       custom("fill", material_name(), "The material of every other label."),
+       key<&TetrahedralMesh::scale>("scale", positive_length(),
+                                    "The length that 1 in the nodes stands for."),
+       custom("rotate", section(rotation()), "Turns the mesh."),
+       custom("translate", point(), "Moves the mesh, after any `rotate`."),
+       custom("bounds", section(box()),
+              "The box around the mesh. Results note it, so that they open without the file.")
+           .by_default("from the mesh"),
+       custom("count", count(1, max_elements), "The number of elements, which results note too.")
+           .by_default("from the mesh")});
+  return rows;
+}
+
+const Section& regions() {
+  static const Section rows(
+      "regions", "Regions",
+      {custom("file", {Type::Kind::volume_file},
+              "For voxels, a volume of labels on the same grid. For tetrahedra, a `.npy` or text "
+              "file with a label for each element.")
+           .by_default("the labels of the voxels or elements"),
+       custom("labels", by_label(text("a name")),
+              "The name of each label's region. Other labels are in none.")
+           .by_default("every label but 0, named by its number")});
   return rows;
 }
 

@@ -104,7 +104,8 @@ const Section& neutron_material() {
               "`[from][to]`. With one group, a number or `[P0, P1, ...]`.")
            .needs({"total"})
            .written_after("chi"),
-       custom("fission", cross_sections(), "It is only checked: it cannot exceed `absorption`.")
+       custom("fission", cross_sections(),
+              "For the score `fission`. It cannot exceed `absorption`.")
            .needs({"total"}),
        custom("nu_fission", cross_sections(), "Fission neutrons per unit path; it goes with `chi`.")
            .needs({"total"}),

@@ -59,10 +59,7 @@ Type edge_of(const AxisInfo& info) {
   }
 }
 
-bool has_edges(const AxisInfo& info) {
-  return info.quantity != AxisInfo::Quantity::material &&
-         info.quantity != AxisInfo::Quantity::group;
-}
+bool has_edges(const AxisInfo& info) { return info.quantity < AxisInfo::Quantity::material; }
 
 std::vector<Key> axis_rows(const Type& edge) {
   return {
@@ -119,11 +116,15 @@ std::vector<Key> bin_rows() {
     rows.push_back(
         custom(info.name, has_edges(info) ? section(axis(kind)) : all, sentence)
             .only_for(info.particles, info.quantity == AxisInfo::Quantity::time ? no_speeds : "")
-            .excludes(kind == AxisKind::r ? Names{"x", "y"} : Names{})
+            .excludes(
+                kind == AxisKind::r
+                    ? Names{"x", "y"}
+                    : (kind == AxisKind::element ? Names{"x", "y", "z", "r", "elements"} : Names{}))
             .written_after("voxels"));
   }
   rows.push_back(custom("voxels", all, "The grid's own `z`, `y` and `x` bins.")
                      .excludes({"x", "y", "z", "r"}));
+  rows.push_back(custom("elements", all, "The same as `element`.").excludes({"x", "y", "z", "r"}));
   return rows;
 }
 
@@ -133,8 +134,8 @@ const Section& tally() {
   static const Section rows(
       "tally", "Tally",
       {key<&Tally::score>("score", score_words(), "What to add up.").selects().required(),
-       custom("bins", either({word({"voxels"}), section(bins())}),
-              "Its axes, or `voxels` for the grid's own.")
+       custom("bins", either({word({"voxels", "elements"}), section(bins())}),
+              "Its axes, or `voxels` or `elements` for the geometry's own.")
            .by_default("one total"),
        custom("at", either({list(point(), 1, max_tally_points), point()}),
               "Points at which to estimate it, along an axis `at`. Its other bins can be of "
@@ -173,6 +174,7 @@ const Section& near_pairs() {
 }
 
 bool suits(AxisKind kind, Score score) {
+  if (info_of(score).is_at_any_face) return kind != AxisKind::angle;
   return (info_of(kind).events & events::only(info_of(score).event)) != 0;
 }
 

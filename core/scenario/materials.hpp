@@ -57,6 +57,7 @@ struct NeutronProperties {
   /// [from][to]: the mean number of neutrons that come out of a scattering, as in (n,2n). `scatter`
   /// counts the collisions, not those neutrons. Empty stands for 1 throughout.
   std::vector<std::vector<double>> multiplicity{};
+  std::vector<double> fission{};  ///< Only the score `fission` needs it; empty if it is not known.
 
   bool operator==(const NeutronProperties&) const = default;
 };

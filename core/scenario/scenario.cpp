@@ -15,7 +15,7 @@ constexpr auto row_infos = [] {
   return infos;
 }();
 
-static_assert(word_for(Score::dose) == "dose" && word_for(AxisKind::r) == "r",
+static_assert(word_for(Score::fission) == "fission" && word_for(AxisKind::element) == "element",
               "new rows go at the end of their table");
 
 }  // namespace
@@ -32,6 +32,8 @@ std::optional<int> coordinate_of(AxisKind kind) {
   const int coordinate = info_of(kind).coordinate;
   return coordinate < 0 ? std::nullopt : std::optional(coordinate);
 }
+
+bool is_spatial(AxisKind kind) { return info_of(kind).quantity == AxisInfo::Quantity::length; }
 
 double Axis::edge(std::uint64_t index) const {
   if (!edges.empty()) return edges[index];

@@ -2,6 +2,7 @@
 // length unit, times in ns and angles in degrees.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -50,22 +51,34 @@ inline constexpr auto row_names = [] {
 }();
 
 /// The number of a row in the table of scores. Only those that other code names have an enumerator.
-enum class Score { fluence, absorption, reflectance, transmittance, jacobian, dose };
+enum class Score {
+  fluence,
+  absorption,
+  reflectance,
+  transmittance,
+  jacobian,
+  dose,
+  escape,
+  fission
+};
 const ScoreInfo& info_of(Score score);
 constexpr const auto& words(Score /*tag*/) { return row_names<Scores>; }
 
 /// The number of a row in the table of axes.
-enum class AxisKind { t, energy, group, material, angle, z, y, x, r };
+enum class AxisKind { t, energy, group, material, angle, z, y, x, r, region, element };
 const AxisInfo& info_of(AxisKind kind);
 constexpr const auto& words(AxisKind /*tag*/) { return row_names<TallyAxes>; }
 
 /// 0, 1 or 2 for x, y or z; else nothing.
 std::optional<int> coordinate_of(AxisKind kind);
 
+/// Whether it is x, y, z or r.
+bool is_spatial(AxisKind kind);
+
 /// The bins of a tally along one coordinate. They are even, or lie between given edges.
 struct Axis {
   AxisKind kind = AxisKind::z;
-  std::uint64_t count = 1;  ///< Bins; for `material` and `group`, how many there are.
+  std::uint64_t count = 1;  ///< Bins; for an axis of names, groups or elements, how many there are.
   /// The first and last edge; unused for `material`; 0 and `count` for `group`.
   double from = 0, to = 0;
   std::vector<double> edges;  ///< count + 1 rising edges, or empty for even bins.
@@ -108,6 +121,16 @@ struct Tally {
 /// Whether the tally adds up the lengths of flights.
 inline bool scores_flights(const Tally& tally) {
   return info_of(tally.score).event == EventKind::flight && tally.at.empty();
+}
+
+inline bool has_axis(const Tally& tally, AxisKind kind) {
+  return std::ranges::count(tally.axes, kind, &Axis::kind) > 0;
+}
+
+/// Whether it needs the path in each medium, which a flight by Woodcock's method does not know.
+inline bool needs_surfaces(const Tally& tally) {
+  return scores_flights(tally) &&
+         (has_axis(tally, AxisKind::material) || has_axis(tally, AxisKind::region));
 }
 
 /// Histories that reach a limit end, and their weight shows in `cut_off`.
@@ -210,6 +233,10 @@ std::size_t group_count(const Scenario& scenario);
 
 /// Whether any material gives fission neutrons.
 bool has_fission(const Scenario& scenario);
+
+inline bool scores_fission(const Scenario& scenario) {
+  return std::ranges::count(scenario.tallies, Score::fission, &Tally::score) > 0;
+}
 
 /// The bins that a tally has while source number `source` runs.
 double bins_for_source(const Tally& tally, std::uint32_t source);

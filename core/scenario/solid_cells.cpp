@@ -142,8 +142,7 @@ std::vector<Body> bodies_of(const std::vector<Solid>& solids) {
       body.length = length_of(cylinder.to - cylinder.from);
       body.radius = cylinder.radius;
     };
-    std::visit(Overloaded{of_sphere, of_cylinder, [](const Box& /*is_its_bounds*/) {}},
-               solid.shape);
+    std::visit(Overloaded{of_sphere, of_cylinder, [](const auto& /*box*/) {}}, solid.shape);
     bodies.push_back(body);
   }
   return bodies;

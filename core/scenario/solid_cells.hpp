@@ -27,10 +27,8 @@ struct Body {
   [[nodiscard]] Point sideways(const Point& point) const;
 };
 
-/// The solids must outlive the bodies.
+/// The solids are plain, and must outlive the bodies.
 std::vector<Body> bodies_of(const std::vector<Solid>& solids);
-
-enum class Overlap { none, part, whole };
 
 /// How much of the box lies in the body. Faces that differ only by rounding count as one, and a box
 /// that narrowly misses a cylinder may be given `part`.

@@ -5,14 +5,12 @@
 #include <vector>
 
 #include "core/scenario/geometry.hpp"
+#include "core/spatial/closed_surface.hpp"
 
 namespace mcsim {
 
-/// A place for a source or a detector, and the way that it faces.
-struct SurfacePoint {
-  Point position;
-  Point direction;  ///< Into the geometry.
-};
+/// Whether its outer surface can be searched. That of an outline cannot if a file would give it.
+bool has_known_surface(const Geometry& geometry);
 
 /// Finds the nearest point on a geometry's outer surface, for the key `snap`. For voxels it first
 /// works out which empty ones are open to the outside, so one Surface should serve many searches.

@@ -4,6 +4,7 @@
 
 #include "core/data/alias_table.hpp"
 #include "core/scenario/host_functions.hpp"
+#include "core/setup/compounds.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/views.hpp"
 
@@ -24,16 +25,33 @@ void set_round_spot(Beam& beam, const Frame& frame, Spot spot, const Point& axis
   if (radius > 0) set_spot(beam, frame, spot, u * radius, v * radius, w);
 }
 
-void set_volume(Beam& beam, const Frame& frame, const Shape& shape) {
-  const Box bounds = bounds_of(shape);
-  const Point half = (bounds.max - bounds.min) * 0.5;
-  if (const auto* cylinder = std::get_if<Cylinder>(&shape)) {
+bool is_simple_spot(const Shape& shape) {
+  const Shape own = in_own_pose(shape).second;
+  return is_plain(own) || std::holds_alternative<Ellipsoid>(own);
+}
+
+/// `centre` is the beam's, in the world.
+void set_volume(Beam& beam, const Frame& frame, const Shape& shape, const Point& centre,
+                TableStore& store) {
+  const auto [pose, own] = in_own_pose(shape);
+  if (const auto* cylinder = std::get_if<Cylinder>(&own)) {
     const Point axis = cylinder->to - cylinder->from;
-    set_round_spot(beam, frame, Spot::disk, axis, cylinder->radius, axis * 0.5);
-  } else {
-    set_spot(beam, frame, std::holds_alternative<Box>(shape) ? Spot::rectangle : Spot::ball,
-             {half[0], 0, 0}, {0, half[1], 0}, {0, 0, half[2]});
+    return set_round_spot(beam, frame, Spot::disk, axis, cylinder->radius, axis * 0.5);
   }
+  const Point middle = pose.own_point(centre);
+  const Box box = bounds_of(own);
+  Point half = (box.max - box.min) * 0.5;
+  if (!is_simple_spot(shape)) {
+    half = hull_of({{}, box.max - middle}, {{}, middle - box.min}).max;
+    CompoundTables tables;
+    const std::uint32_t count = tables.add(placed(own, {middle * -1}), {half * -1, half}).count;
+    beam.shape = store.keep(std::vector{
+        SourceShape{{store.keep(tables.terms), count, tables.keep_meshes(store)}, narrow(half)}});
+  }
+  const bool is_round =
+      std::holds_alternative<Sphere>(own) || std::holds_alternative<Ellipsoid>(own);
+  set_spot(beam, frame, is_round ? Spot::ball : Spot::rectangle, pose.axes[0] * half[0],
+           pose.axes[1] * half[1], pose.axes[2] * half[2]);
 }
 
 void set_pixel_levels(Beam& beam, const Pattern& pattern, TableStore& store) {
@@ -203,7 +221,7 @@ Beam make_beam(const Scenario& scenario, const Source& source, const Frame& kern
       if (scenario.particle != Particle::optical) set_pixel_levels(beam, source.pattern, store);
       break;
     case SourceType::volume:
-      set_volume(beam, frame, source.shape.value());
+      set_volume(beam, frame, source.shape.value(), spot_of(source).center, store);
       set_cone(beam, 2);
       break;
   }
@@ -211,7 +229,10 @@ Beam make_beam(const Scenario& scenario, const Source& source, const Frame& kern
 }
 
 Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store) {
-  if (scenario.source.mix.empty() && !is_distant(scenario, scenario.source)) return {};
+  const Source& source = scenario.source;
+  if (source.mix.empty() && !is_distant(scenario, source) &&
+      (!source.shape || is_simple_spot(*source.shape)))
+    return {};
   std::vector<Beam> parts;
   std::vector<float> starts;
   double start = 0;

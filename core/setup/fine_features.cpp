@@ -20,18 +20,10 @@ constexpr double free_paths_per_width = 16;
 
 Point all_axes(double value) { return {value, value, value}; }
 
-Point clamped(Point point, const Box& box) {
-  for (int axis = 0; axis < 3; ++axis)
-    point[axis] = std::clamp(point[axis], box.min[axis], box.max[axis]);
-  return point;
-}
-
 /// The part of `box` within `bounds`, which is flat if there is none.
 Box clipped(const Box& box, const Box& bounds) {
   return {clamped(box.min, bounds), clamped(box.max, bounds)};
 }
-
-bool has_volume(const Box& box) { return std::ranges::min(box.max - box.min) > 0; }
 
 /// Collisions in a unit length, for each material.
 std::vector<double> attenuations(const Scenario& scenario) {
@@ -44,9 +36,18 @@ std::vector<double> attenuations(const Scenario& scenario) {
 
 /// The flat faces of a box, or of a cylinder along an axis, hold their precision whatever the size
 /// of the solid along the other axes.
-Point widths_of(const Shape& shape) {
+Point widths_of(const Solid& solid) {
+  const Shape shape = placed(solid.shape);
   const auto* cylinder = std::get_if<Cylinder>(&shape);
-  if (cylinder && !aligned_axis(*cylinder)) return all_axes(thinnest_width(shape));
+  if (solid.placement || !is_plain(shape) || (cylinder && !aligned_axis(*cylinder))) {
+    Point widths = all_axes(thinnest_width(solid));
+    const auto* lattice =
+        solid.placement ? std::get_if<Lattice>(&solid.placement->content) : nullptr;
+    // Pins are mostly long, and a world that stands for an endless one longer still.
+    if (lattice && !lattice->has_layers && solid.placement->pose.axes[2] == world_axes[2])
+      widths[2] = infinity;
+    return widths;
+  }
   const Box bounds = bounds_of(shape);
   return bounds.max - bounds.min;
 }
@@ -70,7 +71,8 @@ class GapFinder {
     for (std::uint32_t number = 0; number < solids_.size(); ++number) {
       const Shape& shape = solids_[number].shape;
       const auto* cylinder = std::get_if<Cylinder>(&shape);
-      if (!std::holds_alternative<Box>(shape) && !(cylinder && aligned_axis(*cylinder) == axis))
+      if (solids_[number].placement ||
+          (!std::holds_alternative<Box>(shape) && !(cylinder && aligned_axis(*cylinder) == axis)))
         continue;
       const Box bounds = bounds_of(shape);
       for (const double level : {bounds.min[axis], bounds.max[axis]}) {
@@ -169,8 +171,8 @@ Features features_of(const Scenario& scenario, const std::vector<Solid>& solids,
     const Box inside = clipped(bounds, world);
     if (has_volume(inside)) {
       features.push_back({FeatureKind::solid,
-                          std::holds_alternative<Sphere>(shape) ? bounds : inside, widths_of(shape),
-                          number});
+                          std::holds_alternative<Sphere>(shape) ? bounds : inside,
+                          widths_of(solids[number]), number});
     }
   }
   GapFinder gaps(scenario, solids, rates, features);
@@ -218,8 +220,10 @@ void add_beam(const Scenario& scenario, const Source& beam, const std::vector<do
   if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
     for (const Solid& solid : set->solids) {
       const Box inside = clipped(bounds_of(solid.shape), bounds);
-      if (has_volume(inside))
-        add_flights(solid.material.value(), landing_point(landing, direction, inside));
+      if (!has_volume(inside)) continue;
+      for_each_solid({&solid, 1}, [&](FoundSolid found) {
+        add_flights(found.solid->material.value(), landing_point(landing, direction, inside));
+      });
     }
   } else {
     add_flights(static_cast<MaterialIndex>(std::ranges::max_element(rates) - rates.begin()),
@@ -239,9 +243,10 @@ double FineFeature::ratio(const Point& origin) const {
 
 std::string FineFeature::description(const Scenario& scenario) const {
   const auto solid = [&](std::uint32_t place_in_list) {
-    const auto& solids = std::get<SolidSet>(scenario.geometry.shape).solids;
-    return "geometry.solids." + std::to_string(place_in_list) + " (" +
-           scenario.materials[solids[place_in_list].material.value()].name + ")";
+    const auto material =
+        std::get<SolidSet>(scenario.geometry.shape).solids[place_in_list].material;
+    const std::string key = "geometry.solids." + std::to_string(place_in_list);
+    return material ? key + " (" + scenario.materials[*material].name + ")" : "a solid of " + key;
   };
   std::ostringstream text;
   text.precision(3);
@@ -249,6 +254,7 @@ std::string FineFeature::description(const Scenario& scenario) const {
   switch (kind) {
     case Kind::layer: text << "geometry.layers." << number; break;
     case Kind::voxels: text << "a voxel of geometry.voxels"; break;
+    case Kind::elements: text << "an element of geometry.tetrahedra"; break;
     case Kind::solid: text << solid(number); break;
     case Kind::gap: text << "the gap between " << solid(number) << " and " << solid(other); break;
     case Kind::spot: text << "the source's spot"; break;
@@ -275,7 +281,12 @@ std::shared_ptr<const Features> geometry_features(const Scenario& scenario) {
         std::tuple(set.solids, rates, scenario.particle, scenario.length_unit.in_mm),
         [&] { return features_of(scenario, set.solids, rates); });
   };
-  return std::visit(Overloaded{of_layers, of_voxels, of_solids}, scenario.geometry.shape);
+  const auto of_elements = [&](const TetrahedralMesh& mesh) {
+    return std::make_shared<const Features>(Features{
+        {FeatureKind::elements, mesh.bounds, all_axes(extent_of(scenario.geometry).finest)}});
+  };
+  return std::visit(Overloaded{of_layers, of_voxels, of_solids, of_elements},
+                    scenario.geometry.shape);
 }
 
 Features source_features(const Scenario& scenario) {

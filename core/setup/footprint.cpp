@@ -40,6 +40,9 @@ Footprint estimate_footprint(const Scenario& scenario) {
         static_cast<double>(grid->count()) *
         (grid->maps.any() ? memory_bytes_per_mapped_voxel : memory_bytes_per_voxel);
   }
+  constexpr double bytes_per_element = 200;
+  if (const auto* mesh = std::get_if<TetrahedralMesh>(&scenario.geometry.shape))
+    footprint.memory_bytes += bytes_per_element * static_cast<double>(mesh->count);
   const auto add = [&](const Tally& tally, double copies) {
     double coordinates = 0;
     for (const Axis& axis : tally.axes) coordinates += static_cast<double>(axis.count);

@@ -6,6 +6,7 @@
 
 #include "core/setup/fine_features.hpp"
 #include "core/setup/scales.hpp"
+#include "core/spatial/element_mesh.hpp"
 
 namespace mcsim {
 namespace {
@@ -37,6 +38,8 @@ double best_origin(const std::vector<FineFeature>& features, int axis) {
 
 /// Prefers 0, and then an origin that all sources have in common, so that they can share launches.
 Point choose_origin(const Scenario& scenario) {
+  if (const auto* mesh = std::get_if<TetrahedralMesh>(&scenario.geometry.shape))
+    return ElementMesh::origin_for(mesh->bounds);
   const auto of_geometry = geometry_features(scenario);
   std::vector<FineFeature> all = source_features(scenario);
   all.insert(all.end(), of_geometry->begin(), of_geometry->end());

@@ -78,6 +78,8 @@ BinGrid::BinGrid(const Tally& tally) {
       case AxisKind::z: edges = &along[2]; break;
       case AxisKind::r: edges = &rings; break;
       case AxisKind::material: material_stride = count; break;
+      case AxisKind::region: region_stride = count; break;
+      case AxisKind::element: by_element = true; break;
       default: continue;
     }
     if (edges != nullptr) {
@@ -112,12 +114,24 @@ std::vector<Patch> BinGrid::patches(const Box& box) const {
   return found;
 }
 
-void MassTable::add(const std::vector<Patch>& patches, double low, double high,
-                    MaterialIndex material, double density) {
-  if (density == 0) return;
+MassTable::MassTable(const Scenario& scenario, const Tally& tally, bool only_volumes)
+    : bins(tally),
+      is_of_volumes(only_volumes),
+      densities(only_volumes ? Densities(scenario.materials.size(), 1) : densities_of(scenario)),
+      masses(bins.count) {}
+
+void MassTable::add(std::size_t offset, Filling filling, double volume,
+                    std::optional<double> density) {
+  if (bins.region_stride != 0 && filling.region == 0) return;
+  offset += filling.material * bins.material_stride + (filling.region - 1) * bins.region_stride;
+  masses[offset] += volume * (density && !is_of_volumes ? *density : densities[filling.material]);
+}
+
+void MassTable::add(const std::vector<Patch>& patches, double low, double high, Filling filling) {
+  if (densities[filling.material] == 0) return;
   for (const auto& [bin, height] : bins.along[2].pieces(low, high)) {
-    const std::size_t first = material * bins.material_stride + bin * bins.along[2].stride;
-    for (const auto& [offset, area] : patches) masses[first + offset] += density * height * area;
+    for (const auto& [offset, area] : patches)
+      add(bin * bins.along[2].stride + offset, filling, height * area);
   }
 }
 
@@ -129,13 +143,9 @@ Densities densities_of(const Scenario& scenario) {
   return densities;
 }
 
-std::optional<Box> common_part(Box box, const Box& other) {
-  for (int axis = 0; axis < 3; ++axis) {
-    box.min[axis] = std::max(box.min[axis], other.min[axis]);
-    box.max[axis] = std::min(box.max[axis], other.max[axis]);
-    if (box.min[axis] >= box.max[axis]) return std::nullopt;
-  }
-  return box;
+std::optional<Box> common_part(const Box& box, const Box& other) {
+  const Box both = meeting_of(box, other);
+  return has_volume(both) ? std::optional(both) : std::nullopt;
 }
 
 Point corner_of(const Box& box, unsigned number) {
@@ -149,8 +159,7 @@ double voxel_face(const VoxelGrid& grid, int axis, std::uint64_t index) {
 
 bool follows_grid(const VoxelGrid& grid, const Tally& tally) {
   return !grid.is_oblique() || tally.on_grid ||
-         std::ranges::none_of(tally.axes,
-                              [](const Axis& axis) { return axis.kind >= AxisKind::z; });
+         std::ranges::none_of(tally.axes, [](const Axis& axis) { return is_spatial(axis.kind); });
 }
 
 }  // namespace mcsim::weighing

@@ -52,30 +52,40 @@ struct BinGrid {
 
   std::array<Edges, 3> along;  ///< x, y and z.
   Edges rings;
-  std::size_t material_stride = 0;
+  std::size_t material_stride = 0, region_stride = 0;
+  bool by_element = false;  ///< Then there are no other bins in space, and the stride is 1.
   std::size_t count = 1;
 };
 
-/// The mass in each bin of a dose tally. Each kind of geometry fills it by cutting itself into
-/// pieces of one density.
-struct MassTable {
-  explicit MassTable(const Tally& tally) : bins(tally), masses(bins.count) {}
+using Densities = std::vector<double>;
 
-  /// Adds a prism of one material, which stands on the patches and reaches from `low` to `high`.
-  void add(const std::vector<Patch>& patches, double low, double high, MaterialIndex material,
-           double density);
-
-  BinGrid bins;
-  std::vector<double> masses;  ///< In C order, as densities times volumes.
+/// What a piece of the geometry is made of.
+struct Filling {
+  MaterialIndex material;
+  std::uint32_t region = 0;  ///< See Regions.
 };
 
-using Densities = std::vector<double>;
+/// The mass or the volume in each bin of a tally. Each kind of geometry fills it by cutting itself
+/// into pieces of one filling.
+struct MassTable {
+  MassTable(const Scenario& scenario, const Tally& tally, bool only_volumes);
+
+  /// `offset` is the place of the bin in space. A `density` replaces the material's own.
+  void add(std::size_t offset, Filling filling, double volume, std::optional<double> density = {});
+  /// Adds a prism, which stands on the patches and reaches from `low` to `high`.
+  void add(const std::vector<Patch>& patches, double low, double high, Filling filling);
+
+  BinGrid bins;
+  bool is_of_volumes;
+  Densities densities;
+  std::vector<double> masses;  ///< In C order, as densities times volumes.
+};
 
 /// Lists the density of each material, which is 0 for a void.
 Densities densities_of(const Scenario& scenario);
 
 /// Returns nothing if the boxes do not overlap.
-std::optional<Box> common_part(Box box, const Box& other);
+std::optional<Box> common_part(const Box& box, const Box& other);
 /// The three bits of `number` choose the low or high side along each axis.
 Point corner_of(const Box& box, unsigned number);
 
@@ -83,6 +93,9 @@ Point corner_of(const Box& box, unsigned number);
 double voxel_face(const VoxelGrid& grid, int axis, std::uint64_t index);
 /// Whether the tally's bins lie along the grid's own axes.
 bool follows_grid(const VoxelGrid& grid, const Tally& tally);
+
+/// Adds the mass of solids or tetrahedra of any shape to the table, from rays along z.
+void weigh_by_rays(const Scenario& scenario, MassTable& table);
 
 /// Adds the mass of every voxel to the table.
 void weigh_voxels(const Scenario& scenario, const VoxelGrid& grid, const Tally& tally,

@@ -7,13 +7,10 @@
 
 #include "core/scenario/solid_volumes.hpp"
 #include "core/setup/mass_table.hpp"
+#include "core/spatial/element_mesh.hpp"
 
 namespace mcsim::weighing {
 namespace {
-
-bool has_axis(const Tally& tally, AxisKind kind) {
-  return std::ranges::count(tally.axes, kind, &Axis::kind) > 0;
-}
 
 bool has_endless_depth(const Scenario& scenario, const LayerStack& stack, const Tally& tally) {
   const Layer& last = stack.layers.back();
@@ -33,7 +30,8 @@ bool holds_whole_bins(const Edges& edges, double low, double high) {
 bool is_all_alike(const BinGrid& bins, const Shape& world, double density,
                   const std::vector<Solid>& solids, const Densities& densities) {
   const Box box = bins.bounds();
-  if (bins.material_stride != 0 || length_of(box.max - box.min) == infinity) return false;
+  if (bins.material_stride != 0 || !is_plain(world) || length_of(box.max - box.min) == infinity)
+    return false;
   for (unsigned corner = 0; corner < 8; ++corner) {
     if (!contains(world, corner_of(box, corner))) return false;
   }
@@ -92,11 +90,15 @@ bool has_uniform_bins(const Scenario& scenario, const SolidSet& set, const Tally
                       densities);
 }
 
+bool has_uniform_bins(const Scenario& /*scenario*/, const TetrahedralMesh& /*mesh*/,
+                      const Tally& /*tally*/) {
+  return false;
+}
+
 // The masses of each kind of geometry.
 
 void weigh(const Scenario& scenario, const LayerStack& stack, const Tally& tally,
            MassTable& table) {
-  const Densities densities = densities_of(scenario);
   Box footprint = table.bins.bounds();
   for (const int axis : {0, 1}) {
     if (footprint.max[axis] < infinity) continue;
@@ -106,11 +108,11 @@ void weigh(const Scenario& scenario, const LayerStack& stack, const Tally& tally
   const std::vector<Patch> patches = table.bins.patches(footprint);
   if (has_endless_depth(scenario, stack, tally)) {
     const MaterialIndex last = stack.layers.back().material;
-    return table.add(patches, 0, 1, last, densities[last]);
+    return table.add(patches, 0, 1, {last});
   }
   double top = 0;
   for (const auto& [material, thickness] : stack.layers) {
-    table.add(patches, top, top + thickness, material, densities[material]);
+    table.add(patches, top, top + thickness, {material});
     top += thickness;
   }
 }
@@ -151,7 +153,7 @@ std::optional<Plane> bin_edge(const BinGrid& bins, const Cell& cell) {
   return plane;
 }
 
-void add_curved_cell(const Cell& cell, double effort, const Densities& densities,
+void add_curved_cell(const Cell& cell, double effort, const std::vector<Filling>& fillings,
                      MassTable& table) {
   const Edges& rings = table.bins.rings;
   const auto [radii, first_edge] = radii_within(rings, cell.box);
@@ -168,31 +170,55 @@ void add_curved_cell(const Cell& cell, double effort, const Densities& densities
     if (is_outside || volumes[index] == 0) continue;
     const Patch patch{rings.is_binned() ? (outer_edge - 1) * rings.stride : offset,
                       volumes[index] / (high - low)};
-    const MaterialIndex material = (place == 0 ? cell.filling : cell.cutting[place - 1])->material;
-    table.add({patch}, low, high, material, densities[material]);
+    table.add({patch}, low, high,
+              fillings[(place == 0 ? cell.filling : cell.cutting[place - 1])->number]);
   }
 }
 
 void weigh(const Scenario& scenario, const SolidSet& set, const Tally& /*tally*/,
            MassTable& table) {
-  const Densities densities = densities_of(scenario);
+  if (!is_plain(set.solids)) return weigh_by_rays(scenario, table);
+  std::vector<Filling> fillings;
+  fillings.reserve(set.solids.size());
+  for (const Solid& solid : set.solids)
+    fillings.push_back({solid.material.value(), scenario.geometry.regions.number_of(solid.name)});
   const std::vector<Body> bodies = bodies_of(set.solids);
   const std::optional<Box> box = common_part(bodies.front().bounds, table.bins.bounds());
   const std::optional<Cell> whole = box ? narrowed(cell_of(bodies, 0), *box) : std::nullopt;
   if (!whole) return;
   const auto add = [&](const Cell& cell, double effort) {
     if (cell.surface_count() > 0) {
-      add_curved_cell(cell, effort, densities, table);
+      add_curved_cell(cell, effort, fillings, table);
     } else {
-      const MaterialIndex material = cell.filling->material;
-      table.add(table.bins.patches(cell.box), cell.box.min[2], cell.box.max[2], material,
-                densities[material]);
+      table.add(table.bins.patches(cell.box), cell.box.min[2], cell.box.max[2],
+                fillings[cell.filling->number]);
     }
     return true;
   };
   constexpr double chords = 1e7;  // They take about a third of a second.
   subdivide(
       *whole, chords, [&](const Cell& cell) { return bin_edge(table.bins, cell); }, add);
+}
+
+void weigh(const Scenario& scenario, const TetrahedralMesh& mesh, const Tally& tally,
+           MassTable& table) {
+  if (std::ranges::any_of(tally.axes, is_spatial, &Axis::kind))
+    return weigh_by_rays(scenario, table);
+  const auto& regions = scenario.geometry.regions.cells;
+  for (std::size_t element = 0; element < mesh.count; ++element) {
+    const std::optional<MaterialIndex> material =
+        mesh.material_of(mesh.elements->labels()[element]);
+    if (!material) continue;
+    table.add(table.bins.by_element ? element : 0, {*material, regions ? (*regions)[element] : 0U},
+              mesh.elements->volume(element));
+  }
+}
+
+std::vector<double> weighed(const Scenario& scenario, const Tally& tally, bool only_volumes) {
+  MassTable table(scenario, tally, only_volumes);
+  std::visit([&](const auto& shape) { weigh(scenario, shape, tally, table); },
+             scenario.geometry.shape);
+  return std::move(table.masses);
 }
 
 }  // namespace
@@ -204,7 +230,8 @@ bool needs_masses(const Scenario& scenario, const Tally& tally) {
   const auto is_uniform = [&](const auto& shape) {
     return weighing::has_uniform_bins(scenario, shape, tally);
   };
-  return tally.score == Score::dose && !std::visit(is_uniform, scenario.geometry.shape);
+  return tally.score == Score::dose &&
+         (has_axis(tally, AxisKind::region) || !std::visit(is_uniform, scenario.geometry.shape));
 }
 
 int endless_axes(const Scenario& scenario, const Tally& tally) {
@@ -219,31 +246,39 @@ int endless_axes(const Scenario& scenario, const Tally& tally) {
 }
 
 std::vector<double> bin_masses(const Scenario& scenario, const Tally& tally) {
-  weighing::MassTable table(tally);
-  std::visit([&](const auto& shape) { weighing::weigh(scenario, shape, tally, table); },
-             scenario.geometry.shape);
+  std::vector<double> masses = weighing::weighed(scenario, tally, false);
   const double in_cm = scenario.length_unit.in_cm();
-  for (double& mass : table.masses) mass *= in_cm * in_cm * in_cm / 1000;
-  return std::move(table.masses);
+  for (double& mass : masses) mass *= in_cm * in_cm * in_cm / 1000;
+  return masses;
 }
 
 void add_masses(const Scenario& scenario, Outputs& outputs) {
-  if (std::ranges::none_of(outputs.tallies, &Output::needs_masses)) return;
+  const std::size_t regions = scenario.geometry.regions.names.size();
+  if (regions == 0 &&
+      std::ranges::all_of(outputs.tallies, &std::string::empty, &Output::mass_units))
+    return;
+  const auto shared = [](std::vector<double> values) {
+    return std::make_shared<const std::vector<double>>(std::move(values));
+  };
   const auto weigh_all = [&] {
-    std::vector<Masses> masses(scenario.tallies.size());
-    for (std::size_t index = 0; index < masses.size(); ++index) {
-      if (!outputs.tallies[index].needs_masses) continue;
-      masses[index] = std::make_shared<const std::vector<double>>(
-          bin_masses(scenario, scenario.tallies[index]));
+    CaseMasses masses;
+    for (std::size_t index = 0; index < scenario.tallies.size(); ++index) {
+      const Tally& tally = scenario.tallies[index];
+      if (outputs.tallies[index].needs_masses) masses[index] = shared(bin_masses(scenario, tally));
+      if (!needs_volumes(tally)) continue;
+      const Tally by_element{"", tally.score, {tally.axes.back()}};
+      masses[index] = shared(weighing::weighed(scenario, by_element, true));
     }
+    const Tally by_region{"", Score::dose, {{AxisKind::region, regions, 0, 0, {}}}};
+    if (regions > 0) masses[region_volumes] = shared(weighing::weighed(scenario, by_region, true));
+    if (regions > 0 && scenario.particle == Particle::xray)
+      masses[region_masses] = shared(bin_masses(scenario, by_region));
     return masses;
   };
-  const auto masses =
-      scenario.setup.remembered(std::tuple(scenario.geometry, weighing::densities_of(scenario),
-                                           scenario.tallies, scenario.length_unit.in_mm),
-                                weigh_all);
-  for (std::size_t index = 0; index < masses->size(); ++index)
-    outputs.tallies[index].masses = (*masses)[index];
+  set_masses(outputs, *scenario.setup.remembered(
+                          std::tuple(scenario.geometry, weighing::densities_of(scenario),
+                                     scenario.tallies, scenario.length_unit.in_mm),
+                          weigh_all));
 }
 
 }  // namespace mcsim

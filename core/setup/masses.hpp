@@ -16,16 +16,24 @@ namespace mcsim {
 /// same answer for an outline. The sums of such a tally from before there were masses are wrong.
 bool needs_masses(const Scenario& scenario, const Tally& tally);
 
+/// Whether its bins are divided by the volumes of elements, which are kept as masses are.
+inline bool needs_volumes(const Tally& tally) {
+  const ScoreInfo& score = info_of(tally.score);
+  return has_axis(tally, AxisKind::element) && tally.score != Score::dose &&
+         score.event != EventKind::exit && !score.is_replayed;
+}
+
 /// How many lengths a dose is integrated over. Only layers have any: x and y if they have no bins,
 /// and z if it has none and the last layer is an endless one that is not a void.
 int endless_axes(const Scenario& scenario, const Tally& tally);
 
 /// The mass of each bin in kg, for each unit of any endless axes. They are in C order over the
-/// tally's axes of material and of space.
+/// tally's axes of region, of material and of space.
 std::vector<double> bin_masses(const Scenario& scenario, const Tally& tally);
 
-/// Sets the masses of those outputs that need them. They are kept in the scenario's SetupCache, so
-/// a case with the geometry and densities of the one before shares its masses.
+/// Sets the masses of those outputs that need them, and of the regions. They are kept in the
+/// scenario's SetupCache, so a case with the geometry and densities of the one before shares its
+/// masses.
 void add_masses(const Scenario& scenario, Outputs& outputs);
 
 }  // namespace mcsim

@@ -131,9 +131,23 @@ class TransferLists {
   PositivePart positive_part_;
 };
 
+/// In each group it is the densest of the materials that the geometry has.
+void add_majorant(const Scenario& scenario, std::vector<NeutronMedium<float>>& media) {
+  const std::size_t groups = group_count(scenario);
+  const std::vector<bool> is_used = materials_named(scenario.geometry, scenario.materials.size());
+  for (std::size_t group = 0; group < groups; ++group) {
+    NeutronMedium<float> densest = media[is_used.size() * groups + group];
+    for (std::size_t material = 0; material < is_used.size(); ++material) {
+      const NeutronMedium<float>& own = media[material * groups + group];
+      if (is_used[material] && own.attenuation > densest.attenuation) densest = own;
+    }
+    media.push_back(densest);
+  }
+}
+
 }  // namespace
 
-Neutron make_neutron(const Scenario& scenario, TableStore& store) {
+Neutron make_neutron(const Scenario& scenario, const Media& host_media, TableStore& store) {
   const std::size_t groups = group_count(scenario);
   std::size_t orders = 1;
   for (const Material& material : scenario.materials)
@@ -175,10 +189,31 @@ Neutron make_neutron(const Scenario& scenario, TableStore& store) {
     }
   }
   for (std::size_t group = 0; group < groups; ++group) add_void(group);
+  spectra.push_back(0);
+
+  std::vector<float> fission_chances;
+  for (const Material& material : scenario.materials) {
+    const NeutronProperties& data = material.neutron;
+    for (std::size_t group = 0; group < groups; ++group)
+      fission_chances.push_back(data.fission.empty() || data.total[group] == 0
+                                    ? 0
+                                    : narrow(data.fission[group] / data.total[group]));
+  }
+  fission_chances.resize(media.size());
+  for (const HostMedium& variant : std::span(host_media).subspan(spectra.size())) {
+    spectra.push_back(spectra[variant.material]);
+    for (std::size_t group = 0; group < groups; ++group) {
+      media.push_back(media[variant.material * groups + group]);
+      fission_chances.push_back(fission_chances[variant.material * groups + group]);
+    }
+  }
+  add_majorant(scenario, media);
   return {store.keep(media),
           store.keep(lists.transfers),
           store.keep(spectra),
           store.keep(lists.coefficients),
+          scores_fission(scenario) ? store.keep(fission_chances) : nullptr,
+          static_cast<std::uint32_t>(host_media.size()),
           static_cast<std::uint32_t>(groups),
           static_cast<std::uint32_t>(orders)};
 }

@@ -33,19 +33,6 @@ void add_phase_densities(const PhaseSteps& steps, std::vector<float>& densities)
 
 }  // namespace
 
-Media media_of(const Scenario& scenario) {
-  Media media;
-  const auto add = [&](const Material& material) {
-    const OpticalProperties& optical = material.optical;
-    media.push_back({static_cast<MaterialIndex>(media.size()), narrow(optical.mua),
-                     narrow(optical.mus), narrow(optical.g), narrow(optical.n),
-                     narrow(material.xray.density)});
-  };
-  for (const Material& material : scenario.materials) add(material);
-  add(Material{});
-  return media;
-}
-
 Optical make_optical(const Scenario& scenario, const Media& media, TableStore& store) {
   std::vector<PhaseSlot> slots;
   std::vector<float> densities;
@@ -62,7 +49,7 @@ Optical make_optical(const Scenario& scenario, const Media& media, TableStore& s
 
   std::vector<OpticalMedium<float>> views;
   views.reserve(media.size());
-  for (const auto& [material, mua, mus, g, n, density] : media) {
+  for (const auto& [material, mua, mus, g, n, density, region] : media) {
     const double attenuation = double{mua} + mus;
     const bool clear = attenuation < 1 / endless;
     views.push_back({.attenuation = clear ? 0 : narrow(attenuation),

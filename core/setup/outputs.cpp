@@ -58,7 +58,9 @@ OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
   const AxisInfo& info = info_of(axis.kind);
   if (info.quantity == AxisInfo::Quantity::material)
     return axis_of_names(info.name, scenario.materials);
-  if (info.quantity == AxisInfo::Quantity::group) return counted_axis(info.name, axis.count);
+  if (axis.kind == AxisKind::region) return region_axis(scenario);
+  if (axis.kind == AxisKind::group || axis.kind == AxisKind::element)
+    return counted_axis(info.name, axis.count);
   OutputAxis output;
   output.name = info.name;
   output.units = axis_units(scenario, info);
@@ -110,7 +112,7 @@ std::string times_length(const std::string& amount, const Scenario& scenario, in
 std::string tally_units(const Scenario& scenario, const Tally& tally) {
   const ScoreInfo& score = info_of(tally.score);
   int length_power = score.length_power + (score.event == EventKind::flight ? 1 : 0);
-  if (!tally.at.empty()) length_power -= 3;
+  if (!tally.at.empty() || needs_volumes(tally)) length_power -= 3;
   std::string per;
   for (const Axis& axis : tally.axes) {
     const AxisInfo& info = info_of(axis.kind);
@@ -194,10 +196,15 @@ Output describe_tally(const Scenario& scenario, const Tally& tally) {
                                          : score_quantum(scenario, as_scored(tally, output));
   output.quantum *= worth_of_weight(scenario, tally).amount;
   if (tally.score == Score::dose) {
-    output.mass_axes = std::ranges::count_if(tally.axes, [](const Axis& axis) {
-      return info_of(axis.kind).rank >= info_of(AxisKind::material).rank;
-    });
     output.mass_units = times_length("kg", scenario, -endless_axes(scenario, tally));
+    for (std::size_t axis = 0; axis < tally.axes.size(); ++axis) {
+      const AxisKind kind = tally.axes[axis].kind;
+      output.axes[axis].is_weighed =
+          kind == AxisKind::region || info_of(kind).rank >= info_of(AxisKind::material).rank;
+    }
+  } else if (needs_volumes(tally)) {
+    output.mass_units = times_length("1", scenario, 3);
+    output.axes.back().is_weighed = true;
   }
   return output;
 }
@@ -264,6 +271,7 @@ Outputs describe_outputs(const Scenario& scenario) {
   Outputs outputs;
   outputs.summary = describe_summary(scenario);
   outputs.bins = summary_bins(scenario);
+  outputs.regions = scenario.geometry.regions.names.size();
 
   const std::vector<Output> of_detectors = describe_detectors(scenario, outputs);
   for (const Tally& tally : scenario.tallies) {
@@ -282,6 +290,38 @@ Outputs describe_outputs(const Scenario& scenario) {
     }
   }
   return outputs;
+}
+
+CaseMasses masses_of(const Outputs& outputs) {
+  CaseMasses masses;
+  for (std::uint64_t tally = 0; tally < outputs.tallies.size(); ++tally) {
+    if (outputs.tallies[tally].masses) masses[tally] = outputs.tallies[tally].masses;
+  }
+  if (outputs.region_volumes) masses[region_volumes] = outputs.region_volumes;
+  if (outputs.region_masses) masses[region_masses] = outputs.region_masses;
+  return masses;
+}
+
+void set_masses(Outputs& outputs, const CaseMasses& masses) {
+  const auto find = [&](std::uint64_t number) {
+    return masses.contains(number) ? masses.at(number) : nullptr;
+  };
+  for (std::uint64_t tally = 0; tally < outputs.tallies.size(); ++tally)
+    outputs.tallies[tally].masses = find(tally);
+  outputs.region_volumes = find(region_volumes);
+  outputs.region_masses = find(region_masses);
+}
+
+std::vector<OutputAxis> weighed_axes(const Output& output) {
+  std::vector<OutputAxis> axes;
+  std::ranges::copy_if(output.axes, std::back_inserter(axes), &OutputAxis::is_weighed);
+  return axes;
+}
+
+OutputAxis region_axis(const Scenario& scenario) {
+  OutputAxis axis = counted_axis("region", scenario.geometry.regions.names.size());
+  axis.labels = scenario.geometry.regions.names;
+  return axis;
 }
 
 std::vector<OutputAxis> case_axes(const Scenario& study) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -20,10 +21,14 @@ struct OutputAxis {
   std::vector<std::string> labels;   ///< The names on such an axis, whose centres are 0, 1, 2 ...
   std::vector<double> sizes;         ///< What a bin's score is divided by: width, ring area ...
   std::vector<SweepColumn> columns;  ///< More coordinates along it.
+  bool is_weighed = false;  ///< If the output has masses, they run along it in place of `sizes`.
 };
 
 /// The masses of a dose tally's bins, which the cases of a study may share.
 using Masses = std::shared_ptr<const std::vector<double>>;
+/// Those of a case, by the number of their tally or by one of the two numbers after this.
+using CaseMasses = std::map<std::uint64_t, Masses>;
+inline constexpr std::uint64_t region_volumes = 1U << 30, region_masses = region_volumes + 1;
 
 /// One summary value or tally: where its bins lie among the sums, and how they become values with
 /// units. It is an array in C order, or a scalar if it has no axes.
@@ -41,12 +46,11 @@ struct Output {
   /// their places in Tally::pairs.
   std::vector<std::uint64_t> pairs{};
 
-  /// A dose that needs masses scores plain energy. `add_masses` then sets `masses`, which run over
-  /// the last `mass_axes` axes and take the place of their sizes.
+  /// A dose that needs masses scores plain energy. `add_masses` then sets `masses`. For other
+  /// scores by element they are volumes.
   bool needs_masses = false;
   Masses masses{};
-  std::size_t mass_axes = 0;
-  std::string mass_units{};  ///< Empty unless it is a dose.
+  std::string mass_units{};  ///< Empty unless it can have `masses`.
 };
 
 /// Everything that one case scores, laid out one after another in a single array of bins.
@@ -58,7 +62,16 @@ struct Outputs {
   std::vector<Output> tallies;
   std::uint64_t bins = 0;     ///< This counts the summary and the tallies together.
   std::vector<Ratio> ratios;  ///< This joins all the tallies' lists.
+  std::size_t regions = 0;
+  Masses region_volumes{}, region_masses{};  ///< `add_masses` sets them. Only X-rays have masses.
 };
+
+CaseMasses masses_of(const Outputs& outputs);
+/// Those that are not among `masses` are left without.
+void set_masses(Outputs& outputs, const CaseMasses& masses);
+/// The axes that an output's masses run along.
+std::vector<OutputAxis> weighed_axes(const Output& output);
+OutputAxis region_axis(const Scenario& scenario);
 
 /// The tally that kernels score for this output, which for a dose may be plain absorption.
 Tally as_scored(Tally tally, const Output& output);

@@ -65,8 +65,7 @@ std::uint32_t features_of(const Scenario& scenario, const Problem<Physics, Geome
   note(feature::detectors, problem.detectors.count > 0);
   if constexpr (Physics::particle == Particle::optical)
     note(feature::phase_tables, problem.physics.phase_tables != nullptr);
-  if constexpr (std::is_same_v<Geometry, Voxels>)
-    note(feature::woodcock, problem.geometry.fine_media != nullptr);
+  note(feature::woodcock, tracks_by_woodcock(scenario));
   return features;
 }
 
@@ -90,8 +89,10 @@ AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenar
     problem.features = features_of(scenario, problem);
     return problem;
   };
-  if (scenario.particle == Particle::xray) return with(make_xray(scenario, media, store));
-  if (scenario.particle == Particle::neutron) return with(make_neutron(scenario, store));
+  if constexpr (!std::is_same_v<Geometry, SmoothVoxels>) {
+    if (scenario.particle == Particle::xray) return with(make_xray(scenario, media, store));
+    if (scenario.particle == Particle::neutron) return with(make_neutron(scenario, media, store));
+  }
   return with(make_optical(scenario, media, store));
 }
 
@@ -102,7 +103,8 @@ bool share_geometry(const Scenario& a, const Scenario& b) {
   if (frame_of(a) != frame_of(b) || is_distant(a, a.source) || is_distant(b, b.source))
     return false;
   if (std::holds_alternative<LayerStack>(a.geometry.shape)) return true;
-  if (const auto* grid = std::get_if<VoxelGrid>(&a.geometry.shape)) return !grid->maps.any();
+  if (const auto* grid = std::get_if<VoxelGrid>(&a.geometry.shape))
+    return !grid->maps.any() && !a.geometry.regions.cells;
   return solids_scale(a) == solids_scale(b) &&
          finest_width(*geometry_features(a)) == finest_width(*geometry_features(b));
 }
@@ -122,23 +124,18 @@ OuterFaces outer_faces(const Geometry& geometry, int axis) {
 AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store,
                         TallyLists* tallies) {
   const Frame frame = frame_of(scenario);
-  return std::visit(
-      [&](const auto& shape) -> AnyProblem {
-        Media media = media_of(scenario);
-        const auto geometry = make_geometry(scenario, frame, shape, media, store);
-        const TallyLists lists = tally_lists(scenario, frame, outputs, media, store);
-        if (tallies != nullptr) *tallies = lists;
-        return problem_in(geometry, media, scenario, frame, outputs, lists, store);
-      },
-      scenario.geometry.shape);
+  Media media = media_of(scenario);
+  return with_geometry(scenario, frame, media, store, [&](const auto& geometry) {
+    const TallyLists lists = tally_lists(scenario, frame, outputs, media, store);
+    if (tallies != nullptr) *tallies = lists;
+    return problem_in(geometry, media, scenario, frame, outputs, lists, store);
+  });
 }
 
 void prepare_geometry(const Scenario& scenario) {
-  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
-  if (grid == nullptr) return;
   Media media = media_of(scenario);
   HostTables unused;
-  make_geometry(scenario, frame_of(scenario), *grid, media, unused);
+  with_geometry(scenario, frame_of(scenario), media, unused, [](const auto& /*geometry*/) {});
 }
 
 bool share_launches(const Scenario& a, const Scenario& b) {

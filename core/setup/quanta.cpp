@@ -30,16 +30,19 @@ double longest_flight_inside(const Scenario& scenario) {
   const auto of_layers = [&](const LayerStack& stack) {
     for (const Layer& layer : stack.layers) spans[layer.material] += layer.thickness;
   };
-  const auto of_voxels = [&](const VoxelGrid& /*grid*/) {
-    longest = extent_of(scenario.geometry).whole;
-  };
   const auto of_solids = [&](const SolidSet& set) {
     for (const Solid& solid : set.solids) {
-      const Box bounds = bounds_of(solid.shape);
-      spans[solid.material.value()] += length_of(bounds.max - bounds.min);
+      Box bounds = bounds_of(solid.shape);
+      if (!is_finite(bounds)) bounds = bounds_of(scenario.geometry);
+      for_each_solid({&solid, 1}, [&](FoundSolid found) {
+        spans[found.solid->material.value()] += length_of(bounds.max - bounds.min);
+      });
     }
   };
-  std::visit(Overloaded{of_layers, of_voxels, of_solids}, scenario.geometry.shape);
+  const auto of_cells = [&](const auto& /*voxels_or_elements*/) {
+    longest = extent_of(scenario.geometry).whole;
+  };
+  std::visit(Overloaded{of_layers, of_solids, of_cells}, scenario.geometry.shape);
   for (const auto& [material, span] : spans) {
     const double rate = typical_rates(scenario, scenario.materials[material]).collision;
     longest = std::max(longest, rate > 0 ? std::min(1 / rate, span) : span);

@@ -44,10 +44,9 @@ Rates typical_rates(const Scenario& scenario, const Material& material) {
 double crossings_per_flight(const Scenario& scenario) {
   const double cell = narrowest_cell(scenario.geometry);
   if (cell == infinity) return 0;
-  const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape);
-  std::vector<bool> is_used(scenario.materials.size(), set == nullptr);
-  for (std::size_t i = 0; set && i < set->solids.size(); ++i)
-    is_used[set->solids[i].material.value()] = true;
+  std::vector<bool> is_used(scenario.materials.size(), true);
+  if (std::holds_alternative<SolidSet>(scenario.geometry.shape))
+    is_used = materials_named(scenario.geometry, is_used.size());
   double least = infinity;
   const auto consider = [&](double rate) { least = rate > 0 ? std::min(least, rate) : least; };
   for (std::size_t i = 0; i < scenario.materials.size(); ++i) {

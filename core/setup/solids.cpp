@@ -1,13 +1,17 @@
+// From lists of solids, with their parts and lattices, to the tables that kernels search.
 #include <algorithm>
-#include <span>
+#include <map>
 #include <tuple>
 
+#include "core/setup/compounds.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
 namespace {
+
+static_assert(max_lattice_depth <= LatticeView::deepest);
 
 /// A cylinder that is far longer than the world, as an endless vessel is often written, would lose
 /// precision to its far ends. It is cut off where it has left the world.
@@ -22,30 +26,16 @@ Cylinder shortened(const Cylinder& cylinder, const Sphere& world) {
           last < length ? cylinder.from + axis * last : cylinder.to, cylinder.radius};
 }
 
-Shape shape_in_frame(const Shape& shape, const Sphere& world, const Frame& frame) {
-  const auto of_sphere = [&](const Sphere& sphere) -> Shape {
-    return Sphere{frame.point(sphere.center), sphere.radius};
-  };
-  const auto of_box = [&](const Box& box) -> Shape {
-    return Box{frame.point(box.min), frame.point(box.max)};
-  };
-  const auto of_cylinder = [&](const Cylinder& cylinder) -> Shape {
-    const auto [from, to, radius] = shortened(cylinder, world);
-    return Cylinder{frame.point(from), frame.point(to), radius};
-  };
-  return std::visit(Overloaded{of_sphere, of_box, of_cylinder}, shape);
-}
-
-SolidView view_of_kind(const Sphere& sphere, std::uint32_t medium) {
+SolidView view_of(const Sphere& sphere) {
   const float radius = narrow(sphere.radius);
-  return {narrow(sphere.center), {}, radius, 0, {radius, radius, radius}, Form::sphere, medium};
+  return {narrow(sphere.center), radius, {}, Form::sphere, {radius, radius, radius}, 0, 0, 0, 0};
 }
 
-SolidView view_of_kind(const Box& box, std::uint32_t medium) {
-  return {narrow(box.min), narrow(box.max), 0, 0, {}, Form::box, medium};
+SolidView view_of(const Box& box) {
+  return {narrow(box.min), 0, narrow(box.max), Form::box, {}, 0, 0, 0, 0};
 }
 
-SolidView view_of_kind(const Cylinder& cylinder, std::uint32_t medium) {
+SolidView view_of(const Cylinder& cylinder) {
   const auto& [from, to, radius] = cylinder;
   const double length = length_of(to - from);
   // Along an axis, neither its length nor its radius is rounded into the other's surfaces.
@@ -53,87 +43,242 @@ SolidView view_of_kind(const Cylinder& cylinder, std::uint32_t medium) {
   Point scale{};
   scale.fill(aligned ? radius : radius + length);
   if (aligned) scale[*aligned] = length;
-  return {narrow(from),   narrow(normalised(to - from)),
-          narrow(radius), narrow(length),
-          narrow(scale),  Form::cylinder,
-          medium};
+  return {narrow(from),
+          narrow(radius),
+          narrow(normalised(to - from)),
+          Form::cylinder,
+          narrow(scale),
+          narrow(length),
+          0,
+          0,
+          0};
 }
 
-SolidView view_of(const Shape& shape, std::uint32_t medium) {
-  return std::visit([&](const auto& kind) { return view_of_kind(kind, medium); }, shape);
-}
-
-bool is_open(const Geometry& geometry, std::uint32_t surface) {
-  return surface == SolidView::curved || lets_out(geometry.boundaries[surface / 2][surface % 2]);
-}
-
-struct Leaf {
-  Box bounds;
-  std::uint32_t solid;
+/// What SolidTables points into.
+struct SolidLists {
+  std::vector<SolidView> solids;
+  CompoundTables compounds;
+  std::vector<LatticeView> lattices;
+  std::vector<GridCell> lattice_cells;
+  GridTables grids;
+  GridCell universe{};
+  Point lattice_scale{};
+  MediumNumbers media;
 };
 
-/// With room for the rounding of a solid's own tests.
-Box padded(const Box& box) {
-  const double size = std::max(length_of(box.min), length_of(box.max));
-  const Point margin = Point{size, size, size} * 0x1p-19;
-  return {box.min - margin, box.max + margin};
-}
+/// Copies each part to wherever a list puts it. A part in a lattice becomes a universe instead,
+/// which all the cells that hold it share.
+class SolidCompiler {
+ public:
+  SolidCompiler(const Scenario& scenario, const SolidSet& set, const Frame& frame)
+      : regions_(scenario.geometry.regions),
+        made_{.solids = {},
+              .compounds = {},
+              .lattices = {},
+              .lattice_cells = {},
+              .grids = {},
+              .media = MediumNumbers(scenario)} {
+    const Pose pose{frame.origin * -1};
+    const Solid& world = set.solids.front();
+    const Box bounds = pose.outer_box(bounds_of(world.shape));
+    world_ = {middle_of(bounds), length_of(bounds.max - bounds.min) / 2};
+    Universe universe{bounds, true};
+    add_shape(placed(world.shape, pose),
+              made_.media.of(world.material.value(), regions_.number_of(world.name)), universe);
+    universe.entries.clear();
+    add_list(std::span(set.solids).subspan(1), pose, 0, universe);
+    made_.universe = grid_of(universe);
+  }
 
-/// Halves the leaves along the axis on which their centres spread the most.
-void add_nodes(std::span<Leaf> leaves, std::vector<TreeNode>& nodes) {
-  Box bounds = leaves.front().bounds;
-  Box centres{bounds.min + bounds.max, bounds.min + bounds.max};
-  for (const Leaf& leaf : leaves) {
-    for (int i = 0; i < 3; ++i) {
-      bounds.min[i] = std::min(bounds.min[i], leaf.bounds.min[i]);
-      bounds.max[i] = std::max(bounds.max[i], leaf.bounds.max[i]);
-      centres.min[i] = std::min(centres.min[i], leaf.bounds.min[i] + leaf.bounds.max[i]);
-      centres.max[i] = std::max(centres.max[i], leaf.bounds.min[i] + leaf.bounds.max[i]);
+  SolidLists take() && { return std::move(made_); }
+
+ private:
+  struct Entry {
+    std::uint32_t number;
+    Shape shape;
+    Box bounds;
+  };
+  struct Universe {
+    Box domain;  ///< No history is ever outside it.
+    bool is_world;
+    std::vector<Entry> entries{};
+  };
+
+  /// Far above the rounding of any point of the world.
+  [[nodiscard]] double margin() const {
+    return 0x1p-19 * (length_of(world_.center) + world_.radius);
+  }
+
+  void add_entry(const SolidView& view, Shape shape, const Box& bounds, Universe& universe) {
+    if (made_.solids.size() > 2 * max_placed_solids)
+      throw InputError(
+          "geometry.solids",
+          "its lattices use too many parts, counting each for every pitch and name that it has");
+    universe.entries.push_back(
+        {static_cast<std::uint32_t>(made_.solids.size()), std::move(shape), bounds});
+    made_.solids.push_back(view);
+  }
+
+  void add_shape(Shape shape, std::uint32_t medium, Universe& universe) {
+    if (const auto* cylinder = std::get_if<Cylinder>(&shape); cylinder && universe.is_world)
+      shape = shortened(*cylinder, world_);
+    const Box bounds = meeting_of(bounds_of(shape), widened(universe.domain, 4 * margin()));
+    if (!has_volume(bounds)) return;
+    const auto of_compound = [&](const auto& /*kind*/) {
+      // Nothing is further from any origin than this, even in a lattice that has no end along z.
+      const Box near =
+          meeting_of(bounds, widened({}, 4 * (length_of(world_.center) + world_.radius)));
+      const auto [first, count, scale] =
+          made_.compounds.add(shape, has_volume(near) ? near : bounds);
+      const Box hull = widened(bounds, 0x1p-14 * scale);
+      return SolidView{narrow(hull.min),
+                       0,
+                       narrow(hull.max),
+                       Form::compound,
+                       narrow({scale, scale, scale}),
+                       0,
+                       0,
+                       first,
+                       count};
+    };
+    SolidView view =
+        std::visit(Overloaded{[](const Sphere& one) { return view_of(one); },
+                              [](const Box& one) { return view_of(one); },
+                              [](const Cylinder& one) { return view_of(one); }, of_compound},
+                   shape);
+    view.medium = medium;
+    add_entry(view, std::move(shape), bounds, universe);
+  }
+
+  /// The shapes of a union become solids of their own, so that the grid can tell them apart.
+  void add_united(const Shape& shape, const Pose& pose, std::uint32_t medium, Universe& universe) {
+    const auto* combination = std::get_if<Combination>(&shape);
+    if (const auto* moved = std::get_if<Moved>(&shape)) {
+      add_united(moved->operand->shape, pose.holding(moved->pose), medium, universe);
+    } else if (combination && combination->operation == Combination::Operation::union_of) {
+      for (const Operand& operand : combination->operands)
+        add_united(operand.shape, pose, medium, universe);
+    } else {
+      add_shape(placed(shape, pose), medium, universe);
     }
   }
-  const std::size_t here = nodes.size();
-  nodes.push_back({narrow(bounds.min), narrow(bounds.max), 0,
-                   std::ranges::max(leaves, {}, &Leaf::solid).solid});
-  if (leaves.size() > 1) {
-    const Point spread = centres.max - centres.min;
-    const auto axis = std::ranges::max_element(spread) - spread.begin();
-    // With no ties, every standard library builds the same tree.
-    std::ranges::sort(leaves, {}, [&](const Leaf& leaf) {
-      return std::pair{leaf.bounds.min[axis] + leaf.bounds.max[axis], leaf.solid};
-    });
-    add_nodes(leaves.first(leaves.size() / 2), nodes);
-    add_nodes(leaves.subspan(leaves.size() / 2), nodes);
-  }
-  nodes[here].after = static_cast<std::uint32_t>(nodes.size());
-}
 
-struct SolidTables {
-  std::vector<SolidView> solids;
-  std::vector<TreeNode> nodes;
+  void add_list(std::span<const Solid> solids, const Pose& pose, std::uint32_t outer_region,
+                Universe& universe) {
+    for (const Solid& solid : solids) {
+      const std::uint32_t region =
+          solid.name.empty() ? outer_region : regions_.number_of(solid.name);
+      if (!solid.placement) {
+        add_united(solid.shape, pose, made_.media.of(solid.material.value(), region), universe);
+        continue;
+      }
+      const Pose own = pose.holding(solid.placement->pose);
+      std::visit(
+          Overloaded{
+              [&](const PartPointer& part) { add_list(part->solids, own, region, universe); },
+              [&](const Lattice& lattice) { add_lattice(lattice, own, region, universe); }},
+          solid.placement->content);
+    }
+  }
+
+  GridCell universe_of(const Part* part, const Point& half_cell, std::uint32_t region) {
+    if (part == nullptr) return {};
+    const auto key = std::tuple(part, half_cell, region);
+    if (const auto found = universes_.find(key); found != universes_.end()) return found->second;
+    Universe universe{meeting_of({half_cell * -1, half_cell}, widened({}, 1e13)), false};
+    add_list(part->solids, {}, region, universe);
+    return universes_[key] = grid_of(universe);
+  }
+
+  std::uint32_t first_cell_of(const Lattice& lattice, std::uint32_t region) {
+    if (const auto found = first_cells_.find({&lattice, region}); found != first_cells_.end())
+      return found->second;
+    std::vector<GridCell> by_word{GridCell{}};
+    for (const auto& [word, part] : lattice.key)
+      by_word.push_back(universe_of(part.get(), lattice.half_cell(), region));
+    const auto first = static_cast<std::uint32_t>(made_.lattice_cells.size());
+    if (lattice.cells.empty()) made_.lattice_cells.push_back(by_word[1]);
+    for (const std::uint16_t word : lattice.cells) made_.lattice_cells.push_back(by_word[word]);
+    return first_cells_[{&lattice, region}] = first;
+  }
+
+  void add_lattice(const Lattice& lattice, const Pose& pose, std::uint32_t region,
+                   Universe& universe) {
+    const Box bounds =
+        meeting_of(pose.outer_box(lattice.bounds), widened(universe.domain, 4 * margin()));
+    if (!has_volume(bounds)) return;
+    const Pose own = pose.holding({lattice.first});
+    const auto [columns, rows, layers] = lattice.counts;
+    const Point& pitch = lattice.pitch;
+    // Along z, a lattice without layers leaves the ends to its parts.
+    const Point slack{0, 0, lattice.has_layers ? 0 : 64 * margin()};
+    const std::uint32_t first_cell = first_cell_of(lattice, region);
+    made_.lattices.push_back(
+        {own_frame(own), narrow(lattice.bounds.min - lattice.first - slack),
+         narrow(lattice.bounds.max - lattice.first + slack), narrow(pitch),
+         narrow({1 / pitch[0], 1 / pitch[1], lattice.has_layers ? 1 / pitch[2] : 0}),
+         narrow({columns - 1.0, rows - 1.0, layers - 1.0}), first_cell,
+         lattice.cells.empty() ? Vec3<std::uint32_t>{}
+                               : Vec3<std::uint32_t>{1, columns, columns * rows},
+         lattice.type == LatticeType::hexagonal});
+    note_scale(lattice, own, universe.is_world);
+    SolidView view{};
+    view.form = Form::lattice;
+    view.first = static_cast<std::uint32_t>(made_.lattices.size() - 1);
+    add_entry(view, placed(meeting_of(lattice.bounds, widened({}, 1e13)), pose), bounds, universe);
+  }
+
+  /// A rotation mixes the rounding of all three coordinates, and hexagons that of x and y.
+  void note_scale(const Lattice& lattice, const Pose& pose, bool is_in_world) {
+    Point& scale = made_.lattice_scale;
+    const double whole = length_of(pose.origin) + length_of(world_.center) + world_.radius;
+    const Point size = lattice.bounds.max - lattice.bounds.min;
+    const bool mixes_all = !pose.is_upright() || std::abs(pose.axes[2][2]) != 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      double own = std::abs(pose.origin[axis]) + lattice.pitch[axis];
+      if (axis < 2 && (lattice.type == LatticeType::hexagonal || !is_in_world))
+        own += std::max(size[0], size[1]);
+      scale[axis] = std::max(scale[axis], mixes_all ? whole : own);
+    }
+  }
+
+  GridCell grid_of(const Universe& universe) {
+    if (universe.entries.empty()) return {};
+    const std::vector<Entry>& entries = universe.entries;
+    GridRequest request{no_space, {}, {}, 4, 0, 0.05, margin()};
+    std::vector<const Entry*> owners(entries.back().number + 1 - entries.front().number);
+    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+      request.domain = hull_of(request.domain, entry->bounds);
+      request.items.push_back(entry->number);
+      owners[entry->number - entries.front().number] = &*entry;
+    }
+    request.overlap = [&](std::uint32_t number, const Box& box) {
+      const Entry& entry = *owners[number - entries.front().number];
+      if (!has_volume(meeting_of(entry.bounds, box))) return Overlap::none;
+      const Overlap found = overlap(entry.shape, box);
+      return made_.solids[number].form == Form::lattice ? std::min(found, Overlap::part) : found;
+    };
+    const auto count = static_cast<double>(entries.size());
+    // A few solids are sooner tried in turn, and no walls of cells then cramp a history's room.
+    request.most_entries = count <= 8 ? 0 : std::min({64 * count * count, 2e6 + 400 * count, 4e7});
+    return made_.grids.add(request);
+  }
+
+  const Regions& regions_;
+  SolidLists made_;
+  Sphere world_{};
+  std::map<std::tuple<const Part*, Point, std::uint32_t>, GridCell> universes_;
+  std::map<std::pair<const Lattice*, std::uint32_t>, std::uint32_t> first_cells_;
 };
-
-SolidTables solid_tables(const SolidSet& set, const Sphere& world, const Frame& frame) {
-  SolidTables tables;
-  std::vector<Leaf> leaves;
-  for (const Solid& solid : set.solids) {
-    const Shape shape = shape_in_frame(solid.shape, world, frame);
-    const auto number = static_cast<std::uint32_t>(tables.solids.size());
-    if (number > 0) leaves.push_back({padded(bounds_of(shape)), number});
-    tables.solids.push_back(view_of(shape, solid.material.value()));
-  }
-  if (!leaves.empty()) add_nodes(leaves, tables.nodes);
-  return tables;
-}
 
 }  // namespace
 
 double solids_scale(const Scenario& scenario) {
   double scale = finest_width(*geometry_features(scenario));
-  std::vector<bool> is_seen(scenario.materials.size());
-  for (const Solid& solid : std::get<SolidSet>(scenario.geometry.shape).solids) {
-    if (is_seen[solid.material.value()]) continue;
-    is_seen[*solid.material] = true;
-    const Material& material = scenario.materials[*solid.material];
+  const std::vector<bool> is_used = materials_named(scenario.geometry, scenario.materials.size());
+  for (std::size_t index = 0; index < is_used.size(); ++index) {
+    if (!is_used[index]) continue;
+    const Material& material = scenario.materials[index];
     const float attenuation = scenario.particle == Particle::optical
                                   ? narrow(material.optical.mua) + narrow(material.optical.mus)
                                   : narrow(typical_rates(scenario, material).collision);
@@ -143,29 +288,47 @@ double solids_scale(const Scenario& scenario) {
 }
 
 Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSet& set,
-                     Media& /*media*/, TableStore& store) {
+                     Media& media, TableStore& store) {
   const Sphere world = sphere_around(scenario.geometry);
-  const auto tables = scenario.setup.remembered(std::tuple(set, frame.origin),
-                                                [&] { return solid_tables(set, world, frame); });
+  const auto lists = scenario.setup.remembered(
+      std::tuple(set, frame.origin, media.size(), scenario.geometry.regions.names),
+      [&] { return SolidCompiler(scenario, set, frame).take(); });
+  lists->media.extend(media);
+  const double size = length_of(frame.point(world.center)) + world.radius;
   // The second bound keeps the step to a waypoint long enough to move any point of the world.
   const double sure_distance =
-      std::max(0x1p12 * finest_width(*geometry_features(scenario)),
-               0x1p-18 * (length_of(frame.point(world.center)) + world.radius));
-  Solids view{store.share(tables->solids, tables),
-              store.share(tables->nodes, tables),
-              static_cast<std::uint32_t>(tables->nodes.size()),
-              outer_faces(scenario.geometry, 0),
-              outer_faces(scenario.geometry, 1),
-              outer_faces(scenario.geometry, 2),
-              surroundings(scenario),
-              narrow(solids_scale(scenario)),
-              narrow(sure_distance),
-              false};
+      std::max(0x1p12 * finest_width(*geometry_features(scenario)), 0x1p-18 * size);
+  const auto view_in = [&](TableStore& place) {
+    const SolidView& first = lists->solids.front();
+    const Vec3<float> margin = (magnitudes(first.a) + magnitudes(first.b)) * 0x1p-20F;
+    const bool by_woodcock = tracks_by_woodcock(scenario);
+    return Solids{
+        {place.share(lists->solids, lists), place.share(lists->compounds.terms, lists),
+         lists->compounds.keep_meshes(place), place.share(lists->lattices, lists),
+         place.share(lists->lattice_cells, lists), share_grids(lists->grids, lists, place),
+         lists->universe, narrow(lists->lattice_scale), narrow(solids_scale(scenario)),
+         narrow(sure_distance), narrow(2.1 * world.radius)},
+        outer_faces(scenario.geometry, 0),
+        outer_faces(scenario.geometry, 1),
+        outer_faces(scenario.geometry, 2),
+        surroundings(scenario),
+        false,
+        by_woodcock,
+        by_woodcock && first.form == Form::box,
+        first.a + margin,
+        first.b - margin};
+  };
+  Solids view = view_in(store);
   if (const auto centre = flat_beam_centre(scenario, frame)) {
-    const SolidView& first = tables->solids.front();
-    const Chord chord = first.chord<PortableMath>(centre->point, centre->direction);
-    view.beam_from_outside = is_open(scenario.geometry, chord.enter_surface) && chord.exists() &&
-                             chord.enter >= -view.nudge(first, centre->point, centre->direction);
+    HostTables on_host;
+    const FaceAhead face =
+        view_in(on_host).entry_of<PortableMath>(centre->point, centre->direction, false).face;
+    const Point onward = widen(face.onward);
+    const auto axis =
+        std::ranges::max_element(onward, {}, [](double part) { return std::abs(part); }) -
+        onward.begin();
+    view.beam_from_outside = face.distance < endless &&
+                             lets_out(scenario.geometry.boundaries[axis][onward[axis] > 0 ? 0 : 1]);
   }
   return view;
 }

@@ -93,8 +93,19 @@ std::vector<Beside> beside(const Box& box, const Point& point) {
   return faces;
 }
 
+/// Other shapes are left to the kernels' rounding.
+template <class Kind>
+std::vector<Beside> beside(const Kind& /*shape*/, const Point& /*point*/) {
+  return {{{}, infinity, 0}};
+}
+
+Point step_from(const Scenario& /*scenario*/, const Frame& /*frame*/,
+                const TetrahedralMesh& /*mesh*/, const Point& /*point*/) {
+  return {};
+}
+
 std::vector<Beside> surfaces_beside(const Shape& shape, const Point& point) {
-  return std::visit([&](const auto& kind) { return beside(kind, point); }, shape);
+  return std::visit([&](const auto& kind) { return beside(kind, point); }, placed(shape));
 }
 
 Point step_from(const Scenario& scenario, const Frame& frame, const SolidSet& set, Point point) {

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "core/spatial/grid_tables.hpp"
+
 namespace mcsim {
 
 /// Copies tables to the memory that a back end's kernels read, and owns the copies. Set-up code
@@ -42,6 +44,12 @@ class TableStore {
   };
   std::map<const void*, Shared> shared_tables_;
 };
+
+inline CellGrids share_grids(const GridTables& tables, const std::shared_ptr<const void>& owner,
+                             TableStore& store) {
+  return {store.share(tables.nodes, owner), store.share(tables.cells, owner),
+          store.share(tables.lists, owner)};
+}
 
 /// The store for the CPU. It reads shared tables where they are.
 class HostTables final : public TableStore {

@@ -53,13 +53,19 @@ std::optional<TallyFrame> tally_frame(const Tally& tally, const Frame& frame) {
                     narrow(frame.axes[2])};
 }
 
+bool is_by_medium(const Axis& axis) {
+  return axis.kind == AxisKind::material || axis.kind == AxisKind::region;
+}
+
 /// Vacuum is in no bin of materials, and only rays that miss the geometry are ever scored in it.
-Filter material_filter(const Media& media, const Axis& axis, std::uint32_t stride,
-                       TableStore& store) {
+Filter medium_filter(const Media& media, const Axis& axis, std::uint32_t stride,
+                     TableStore& store) {
   std::vector<std::uint32_t> bins;
   bins.reserve(media.size());
-  for (const HostMedium& medium : media)
-    bins.push_back(medium.material < axis.count ? medium.material * stride : no_bin);
+  for (const HostMedium& medium : media) {
+    const std::uint32_t bin = axis.kind == AxisKind::material ? medium.material : medium.region - 1;
+    bins.push_back(bin < axis.count ? bin * stride : no_bin);
+  }
   return {0, 0, 0, 0, 0, stride, store.keep(bins)};
 }
 
@@ -84,8 +90,10 @@ void set_filters(TallyView& view, const Scenario& scenario, const Frame& frame, 
     double at_zero = info.quantity == AxisInfo::Quantity::time ? frame.epoch : 0;
     if (info.coordinate >= 0) at_zero = zero[info.coordinate];
     Filter& filter = view.filters[number];
-    if (info.quantity == AxisInfo::Quantity::material) {
-      filter = material_filter(media, *axis, stride, store);
+    if (is_by_medium(*axis)) {
+      filter = medium_filter(media, *axis, stride, store);
+    } else if (axis->kind == AxisKind::element) {
+      filter.stride = stride;
     } else {
       filter = make_filter(*axis, at_zero, stride, store);
       if (filter.table != nullptr) form.uneven |= 1U << number;
@@ -127,9 +135,7 @@ TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& 
   TallyForm& form = view.form;
   form.score = static_cast<std::uint32_t>(tally.score);
   form.counts_particles = scenario.particle == Particle::xray && tally.counts == Counted::particles;
-  form.is_by_region = std::ranges::all_of(tally.axes, [](const Axis& axis) {
-    return info_of(axis.kind).quantity == AxisInfo::Quantity::material;
-  });
+  form.is_by_region = std::ranges::all_of(tally.axes, is_by_medium);
   if (scores_flights(tally)) {
     const TrackScales scales = track_scales(scenario, tally);
     view.sampling = {narrow(1 / scales.quantum), narrow(scales.bin_width),

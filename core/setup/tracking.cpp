@@ -1,3 +1,4 @@
+// The choice between flying from face to face and Woodcock's method.
 #include <algorithm>
 #include <tuple>
 
@@ -39,20 +40,7 @@ bool woodcock_is_faster(const VoxelGrid& grid, const std::vector<double>& mass_r
   return highest * inside - collisions < false_collisions_per_face * faces;
 }
 
-}  // namespace
-
-bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid) {
-  if (scenario.particle != Particle::xray) return false;
-  if (scenario.geometry.tracking != Tracking::automatic)
-    return scenario.geometry.tracking == Tracking::woodcock;
-  // A Woodcock flight does not know what it passes through.
-  const auto needs_materials = [](const Tally& tally) {
-    return info_of(tally.score).event == EventKind::flight &&
-           std::ranges::count(tally.axes, AxisKind::material, &Axis::kind) > 0;
-  };
-  if (!scenario.detectors.empty() || std::ranges::any_of(scenario.tallies, needs_materials))
-    return false;
-
+bool woodcock_is_faster(const Scenario& scenario, const VoxelGrid& grid) {
   std::vector<double> mass_rates;
   mass_rates.reserve(scenario.materials.size());
   const double energy = std::max(0.7 * mean_energy(scenario.source), lowest_xray_energy);
@@ -68,6 +56,72 @@ bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid) {
   return *scenario.setup.remembered(
       std::tuple(grid.shape, grid.spacing, grid.cells, grid.maps.density, mass_rates, densities),
       [&] { return woodcock_is_faster(grid, mass_rates, densities); });
+}
+
+/// The attenuation of a material in each group, or at a high and a low energy of the X-rays.
+std::vector<double> attenuations_of(const Scenario& scenario, const Material& material) {
+  if (scenario.particle == Particle::neutron) return material.neutron.total;
+  std::vector<double> rates{mean_energy(scenario.source), 0.4 * mean_energy(scenario.source)};
+  for (double& rate : rates) {
+    rate = material.xray.density == 0
+               ? 0
+               : xray_attenuation(material.xray,
+                                  std::clamp(rate, lowest_xray_energy, highest_xray_energy)) *
+                     material.xray.density * scenario.length_unit.in_cm();
+  }
+  return rates;
+}
+
+/// About the area of the faces and walls that the entry has, hidden or not.
+double area_of(const Solid& solid, const Box& within) {
+  const Box box = meeting_of(bounds_of(solid.shape), within);
+  if (!has_volume(box)) return 0;
+  const Point size = box.max - box.min;
+  if (!solid.placement) {
+    const double width = std::min(thinnest_width(solid.shape), std::ranges::min(size));
+    return std::holds_alternative<Cylinder>(solid.shape) ? 3 * width * length_of(size)
+                                                         : dot(size, {size[1], size[2], size[0]});
+  }
+  return 4 * size[0] * size[1] * size[2] / thinnest_width(solid);
+}
+
+/// It is, where a flight meets more faces than it would make false collisions. A flight through the
+/// clearest material makes the most.
+bool woodcock_is_faster(const Scenario& scenario, const SolidSet& set) {
+  const Box world = bounds_of(scenario.geometry);
+  const Point size = world.max - world.min;
+  double area = 0;
+  for (const Solid& solid : std::span(set.solids).subspan(1)) area += area_of(solid, world);
+  const double faces = area / 2 / (size[0] * size[1] * size[2]);
+
+  const std::vector<bool> is_used = materials_named(scenario.geometry, scenario.materials.size());
+  std::vector<double> least, most;
+  for (std::size_t material = 0; material < is_used.size(); ++material) {
+    if (!is_used[material]) continue;
+    const std::vector<double> rates = attenuations_of(scenario, scenario.materials[material]);
+    if (least.empty()) least = most = rates;
+    std::ranges::transform(least, rates, least.begin(), std::ranges::min);
+    std::ranges::transform(most, rates, most.begin(), std::ranges::max);
+  }
+  constexpr double false_collisions_per_face = 3;
+  double false_collisions = 0;
+  for (std::size_t i = 0; i < most.size(); ++i)
+    false_collisions += (most[i] - least[i]) / static_cast<double>(most.size());
+  return false_collisions < false_collisions_per_face * faces;
+}
+
+}  // namespace
+
+bool tracks_by_woodcock(const Scenario& scenario) {
+  const Geometry& geometry = scenario.geometry;
+  if (scenario.particle == Particle::optical) return false;
+  if (geometry.tracking != Tracking::automatic) return geometry.tracking == Tracking::woodcock;
+  if (!scenario.detectors.empty() || std::ranges::any_of(scenario.tallies, needs_surfaces))
+    return false;
+  if (const auto* set = std::get_if<SolidSet>(&geometry.shape))
+    return woodcock_is_faster(scenario, *set);
+  const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
+  return grid && scenario.particle == Particle::xray && woodcock_is_faster(scenario, *grid);
 }
 
 }  // namespace mcsim

@@ -7,15 +7,18 @@
 #include "core/kernel/transport/problem.hpp"
 #include "core/scenario/scenario.hpp"
 #include "core/setup/frame.hpp"
+#include "core/setup/media.hpp"
 #include "core/setup/outputs.hpp"
 #include "core/setup/table_store.hpp"
+#include "core/spatial/floats.hpp"
 
 namespace mcsim {
 
 /// core/backend/CMakeLists.txt builds the kernels of each.
 template <class... Physics>
 using InEveryGeometry = std::variant<Problem<Physics, Layers>..., Problem<Physics, Voxels>...,
-                                     Problem<Physics, Solids>...>;
+                                     Problem<Physics, Solids>..., Problem<Physics, Tetrahedra>...,
+                                     Problem<Optical, SmoothVoxels>>;
 using AnyProblem = InEveryGeometry<Optical, Xray, Neutron>;
 
 /// A case's tallies, by the kind of event that they score.
@@ -42,28 +45,33 @@ std::size_t trail_words(const AnyProblem& problem, std::uint32_t stack_depth);
 /// A bound on the detectors that can take one history.
 std::uint32_t most_hits_per_history(const Scenario& scenario);
 
-/// What fills a region. Each material is a medium, with its own index; vacuum follows them, and
-/// then the variants that property maps make.
-struct HostMedium {
-  MaterialIndex material;
-  float mua, mus, g, n;
-  float density;  ///< In g/cm3.
-
-  bool operator==(const HostMedium&) const = default;
-};
-using Media = std::vector<HostMedium>;
-
-Media media_of(const Scenario& scenario);
 Optical make_optical(const Scenario& scenario, const Media& media, TableStore& store);
 Layers make_geometry(const Scenario& scenario, const Frame& frame, const LayerStack& stack,
                      Media& media, TableStore& store);
 Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
                      Media& media, TableStore& store);
+/// A grid that has cuts needs this in place of `make_geometry`.
+SmoothVoxels make_smooth_voxels(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
+                                Media& media, TableStore& store);
 Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSet& set,
                      Media& media, TableStore& store);
+Tetrahedra make_geometry(const Scenario& scenario, const Frame& frame, const TetrahedralMesh& mesh,
+                         Media& media, TableStore& store);
+
+/// Returns `use(geometry)` for the view of the scenario's geometry, whichever kind that is.
+template <class Use>
+auto with_geometry(const Scenario& scenario, const Frame& frame, Media& media, TableStore& store,
+                   Use use) {
+  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape); grid && grid->cuts)
+    return use(make_smooth_voxels(scenario, frame, *grid, media, store));
+  return std::visit(
+      [&](const auto& shape) { return use(make_geometry(scenario, frame, shape, media, store)); },
+      scenario.geometry.shape);
+}
+
 /// Makes those tables of the geometry that take long, and that Scenario::setup then remembers.
 void prepare_geometry(const Scenario& scenario);
-Neutron make_neutron(const Scenario& scenario, TableStore& store);
+Neutron make_neutron(const Scenario& scenario, const Media& media, TableStore& store);
 /// `source` is the scenario's, or a part of its mix.
 Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,
                TableStore& store);
@@ -91,7 +99,7 @@ Point on_its_own_side(const Scenario& scenario, const Frame& frame, const Point&
 /// Returns GridAxis::tolerance, with the kernel's origin at `origin` in the grid's own coordinates.
 double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis);
 
-bool tracks_by_woodcock(const Scenario& scenario, const VoxelGrid& grid);
+bool tracks_by_woodcock(const Scenario& scenario);
 
 /// Returns the value of Solids::least_scale.
 double solids_scale(const Scenario& scenario);
@@ -116,14 +124,5 @@ struct CellScale {
   float scale, offset;
 };
 CellScale cell_scale(double from, double width);
-
-/// Rounds to float, with `endless` for infinity.
-inline float narrow(double value) { return value > endless ? endless : static_cast<float>(value); }
-
-inline Vec3<float> narrow(const Point& point) {
-  return {narrow(point[0]), narrow(point[1]), narrow(point[2])};
-}
-
-inline Point widen(const Vec3<float>& point) { return {point.x, point.y, point.z}; }
 
 }  // namespace mcsim

@@ -13,7 +13,7 @@ namespace {
 class VoxelWeigher {
  public:
   VoxelWeigher(const Scenario& scenario, const VoxelGrid& grid, MassTable& table)
-      : scenario_(scenario), grid_(grid), bins_(table.bins), masses_(table.masses) {}
+      : scenario_(scenario), grid_(grid), bins_(table.bins), table_(table) {}
 
   /// Exact, for bins whose axes are the grid's.
   void weigh_along_grid() {
@@ -60,11 +60,12 @@ class VoxelWeigher {
   void add(std::uint64_t voxel, std::size_t offset, double volume) {
     const std::uint16_t cell = (*grid_.cells.values)[voxel];
     if (cell == 0) return;
-    const XrayProperties& material = scenario_.materials[cell - 1].xray;
-    if (material.mass_fractions.empty()) return;  // It is a void, whatever a map says.
+    // A void stays one, whatever a map says.
+    const bool is_void = scenario_.materials[cell - 1].xray.mass_fractions.empty();
     const auto& map = grid_.maps.density.values;
-    masses_[(cell - 1) * bins_.material_stride + offset] +=
-        volume * (map ? (*map)[voxel] : material.density);
+    const auto& regions = scenario_.geometry.regions.cells;
+    table_.add(offset, {cell - 1U, regions ? (*regions)[voxel] : 0U}, volume,
+               map && !is_void ? std::optional<double>((*map)[voxel]) : std::nullopt);
   }
 
   [[nodiscard]] Box world_bounds() const {
@@ -162,7 +163,7 @@ class VoxelWeigher {
   const Scenario& scenario_;
   const VoxelGrid& grid_;
   const BinGrid& bins_;
-  std::vector<double>& masses_;
+  MassTable& table_;
   double rays_per_area_ = 0;
 };
 

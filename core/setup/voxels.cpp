@@ -4,16 +4,17 @@
 #include <map>
 #include <tuple>
 
-#include "core/setup/uniform_reach.hpp"
 #include "core/setup/views.hpp"
+#include "core/spatial/uniform_reach.hpp"
 
 namespace mcsim {
 namespace {
 
-/// Gives each voxel a medium with its mapped values. Voxels that are alike share one, so that maps
-/// of a few values are as fast as labels.
-std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, Media& media) {
-  constexpr std::size_t most_remembered = 4096;
+/// Gives each voxel a medium with its mapped values and its region. Voxels that are alike share
+/// one, so that maps of a few values are as fast as labels.
+std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, const Regions& regions,
+                                         Media& media) {
+  const std::size_t most_remembered = 4096 + 16 * regions.names.size();
   using Key = std::array<std::uint32_t, sizeof(HostMedium) / 4>;
   std::map<Key, std::uint32_t> known;
   Key last{~0U};
@@ -32,6 +33,7 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, Media& media) {
     replace(medium.g, grid.maps.g);
     replace(medium.n, grid.maps.n);
     replace(medium.density, grid.maps.density);
+    if (regions.cells) medium.region = (*regions.cells)[voxel];
 
     if (const Key key = std::bit_cast<Key>(medium); key != last) {
       const auto found = known.find(key);
@@ -49,6 +51,7 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, Media& media) {
 struct VoxelTables {
   std::vector<std::uint32_t> cells, fine_media;
   std::uint32_t pairs = 0, reach_bits = 0;
+  std::vector<VoxelCut<float>> cuts;
   Media mapped_media;  ///< All the media, if maps have added to those of the materials.
 };
 
@@ -70,27 +73,43 @@ void set_cells(VoxelTables& view, const VoxelGrid& grid, const std::vector<Label
   }
 }
 
-VoxelTables voxel_tables(const VoxelGrid& grid, Media media, bool by_woodcock) {
+/// Gives each voxel that is cut a label after those of the media.
+void add_cuts(VoxelTables& tables, const VoxelGrid& grid, const Point& origin, std::size_t media,
+              std::vector<std::uint32_t>& labels) {
+  for (const auto& [voxel, donor, normal, level] : *grid.cuts)
+    tables.cuts.push_back(
+        {{narrow(normal), narrow(level - dot(normal, origin))}, labels[voxel], labels[donor]});
+  auto label = static_cast<std::uint32_t>(media);
+  for (const SurfaceCut& cut : *grid.cuts) labels[cut.voxel] = ++label;
+}
+
+/// `origin` is the kernel's, in the grid's own coordinates.
+VoxelTables voxel_tables(const VoxelGrid& grid, const Regions& regions, const Point& origin,
+                         Media media, bool by_woodcock) {
+  const bool is_mapped = grid.maps.any() || regions.cells;
   VoxelTables tables;
   const std::vector<std::uint16_t>& cells = *grid.cells.values;
   const auto vacuum = static_cast<std::uint32_t>(media.size() - 1);
   if (by_woodcock) {
     std::vector<std::uint32_t>& fine = tables.fine_media;
-    fine = grid.maps.any() ? mapped_labels(grid, media)
-                           : std::vector<std::uint32_t>(cells.begin(), cells.end());
+    fine = is_mapped ? mapped_labels(grid, regions, media)
+                     : std::vector<std::uint32_t>(cells.begin(), cells.end());
     std::vector<std::uint16_t> inside(cells.size());
     for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
       inside[voxel] = cells[voxel] == 0 ? 0 : 1;
       fine[voxel] = cells[voxel] == 0 ? vacuum : fine[voxel] - 1;
     }
     set_cells(tables, grid, inside, 1);
-  } else if (grid.maps.any()) {
-    const std::vector<std::uint32_t> labels = mapped_labels(grid, media);
-    set_cells(tables, grid, labels, media.size());
+  } else if (is_mapped || grid.cuts) {
+    std::vector<std::uint32_t> labels =
+        is_mapped ? mapped_labels(grid, regions, media)
+                  : std::vector<std::uint32_t>(cells.begin(), cells.end());
+    if (grid.cuts) add_cuts(tables, grid, origin, media.size(), labels);
+    set_cells(tables, grid, labels, media.size() + tables.cuts.size());
   } else {
     set_cells(tables, grid, cells, media.size());
   }
-  if (grid.maps.any()) tables.mapped_media = std::move(media);
+  if (is_mapped) tables.mapped_media = std::move(media);
   return tables;
 }
 
@@ -115,17 +134,19 @@ double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis) {
          std::max(origin[axis] - grid.origin[axis], grid.bounds().max[axis] - origin[axis]);
 }
 
-Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
-                     Media& media, TableStore& store) {
-  const bool by_woodcock = tracks_by_woodcock(scenario, grid);
-  // Without maps the tables hold only the numbers of media, so a sweep of materials shares them.
-  const auto tables =
-      scenario.setup.remembered(std::tuple(grid.shape, grid.cells, grid.maps, by_woodcock,
-                                           media.size(), grid.maps.any() ? media : Media{}),
-                                [&] { return voxel_tables(grid, media, by_woodcock); });
-  if (grid.maps.any()) media = tables->mapped_media;
-
+SmoothVoxels make_smooth_voxels(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
+                                Media& media, TableStore& store) {
   const Point origin = origin_in(scenario.geometry, frame);
+  const bool by_woodcock = tracks_by_woodcock(scenario);
+  const Regions& regions = scenario.geometry.regions;
+  const bool is_mapped = grid.maps.any() || regions.cells;
+  // Without maps the tables hold only the numbers of media, so a sweep of materials shares them.
+  const auto tables = scenario.setup.remembered(
+      std::tuple(grid.shape, grid.cells, grid.maps, regions.cells, by_woodcock, grid.cuts,
+                 grid.cuts ? origin : Point{}, media.size(), is_mapped ? media : Media{}),
+      [&] { return voxel_tables(grid, regions, origin, media, by_woodcock); });
+  if (is_mapped) media = tables->mapped_media;
+
   Voxels view{.x = make_axis(scenario.geometry, grid, origin, 0, 1),
               .y = make_axis(scenario.geometry, grid, origin, 1, grid.shape[0]),
               .z = make_axis(scenario.geometry, grid, origin, 2, grid.shape[0] * grid.shape[1]),
@@ -139,7 +160,12 @@ Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGr
     const auto passage = view.passage<PortableMath>(centre->point, centre->direction);
     view.beam_from_outside = passage.before && !passage.past && passage.enter < passage.exit;
   }
-  return view;
+  return {view, store.share(tables->cuts, tables), static_cast<std::uint32_t>(media.size())};
+}
+
+Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,
+                     Media& media, TableStore& store) {
+  return make_smooth_voxels(scenario, frame, grid, media, store).grid;
 }
 
 }  // namespace mcsim

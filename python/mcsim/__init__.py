@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from mcsim.comparison import Comparison, compare
     from mcsim.detected import records
     from mcsim.exports import export
+    from mcsim.meshes import Mesh, read_mesh
     from mcsim.pictures import plot
     from mcsim.reporting import report
     from mcsim.results import open
@@ -21,12 +22,14 @@ __all__ = [
     "Comparison",
     "InputError",
     "McsimError",
+    "Mesh",
     "RunError",
     "RunWarning",
     "compare",
     "export",
     "open",
     "plot",
+    "read_mesh",
     "records",
     "report",
     "reweight",
@@ -36,10 +39,12 @@ __all__ = [
 # The `mcsim` command starts through this package, and must not wait for xarray to load.
 _MODULES = {
     "Comparison": "comparison",
+    "Mesh": "meshes",
     "compare": "comparison",
     "export": "exports",
     "open": "results",
     "plot": "pictures",
+    "read_mesh": "meshes",
     "records": "detected",
     "report": "reporting",
     "reweight": "reweighting",

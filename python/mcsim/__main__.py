@@ -13,7 +13,7 @@ from mcsim import program
 from mcsim.errors import InputError
 from mcsim.staging import staged
 
-COMMANDS = ("plot", "report", "export")
+COMMANDS = ("plot", "report", "export", "mesh")
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
 # The user did nothing wrong.
 DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
@@ -73,6 +73,13 @@ def export(arguments: argparse.Namespace) -> None:
     print(*written, sep="\n")
 
 
+def mesh(arguments: argparse.Namespace) -> None:
+    output = arguments.output or Path(f"{arguments.file.stem}.msh")
+    with staged(output, inputs=[arguments.file], extensions=(".msh",)) as (draft,):
+        mcsim.read_mesh(arguments.file, label=arguments.label).save(draft)
+    print(output)
+
+
 def make_parser() -> Parser:
     parser = Parser(
         prog="python -m mcsim",
@@ -128,6 +135,13 @@ def make_parser() -> Parser:
     add("--format", help="csv, nii, nii.gz or vtkhdf (default: by the output's extension)")
     add("--errors", action="store_true", help="NIfTI: write the standard errors, not the values")
     add("--like", metavar="VOLUME.nii", help="NIfTI: the input, if it has moved")
+
+    meshing = commands.add_parser("mesh", help="convert tetrahedra to a file that scenarios can name")
+    meshing.set_defaults(action=mesh)
+    add = meshing.add_argument
+    add("file", type=Path, metavar="FILE", help="a MATLAB file, or any that meshio reads")
+    add("-o", "--output", type=Path, metavar="OUT", help="a .msh (default: FILE.msh)")
+    add("--label", metavar="NAME", help="the array that holds the labels of the elements")
     return parser
 
 

@@ -5,23 +5,26 @@ import json
 import math
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xarray as xr
+import yaml
+from numpy.typing import NDArray
 
 from mcsim.conventions import FILE_KEYS
 from mcsim.errors import InputError
+from mcsim.meshes import NATIVE, Mesh, read_mesh
 from mcsim.staging import staged
 
 Keys = tuple[str, ...]
 
 
 class Encoder:
-    """Makes values plain. Volumes and images become files in `folder`."""
+    """Makes values plain. Volumes, meshes and images become files in `folder`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -32,6 +35,8 @@ class Encoder:
         """The value at these keys of a scenario, in the types of JSON."""
         if isinstance(value, Mapping):
             return self._plain_map(value, keys)
+        if _is_at(keys, "tetrahedra", "file") and not _is_native_mesh(value):
+            return self._save_mesh(value if isinstance(value, Mesh) else read_mesh(value), keys)
         if isinstance(value, os.PathLike) or (isinstance(value, str) and _names_file(keys)):
             # The text will lie in another folder than the one that the user is in.
             return str(Path(value).expanduser().absolute())
@@ -39,6 +44,8 @@ class Encoder:
             return value
         if isinstance(value, float):
             return value if math.isfinite(value) else str(float(value))
+        if _is_table(keys) or (_is_at(keys, "regions", "file") and np.ndim(value) == 1):  # type: ignore[arg-type]
+            return self._save(value, keys, ("row", "column") if _is_table(keys) else ("element",))
         if _is_volume(keys):
             return self._save(value, keys, ("x", "y", "z"))
         if hasattr(value, "__array__"):
@@ -80,15 +87,26 @@ class Encoder:
         if array.dtype.kind == "f" and array.itemsize not in (4, 8):
             array = array.astype(float)
         array = np.ascontiguousarray(array)
+        return self._keep([array], ".npy", lambda draft: np.save(draft, array), keys)
+
+    def _save_mesh(self, mesh: Mesh, keys: Keys) -> str:
+        arrays = [mesh.nodes, mesh.elements, mesh.labels, np.array(str(mesh.names))]
+        return self._keep(arrays, ".msh", mesh.save, keys)
+
+    def _keep(
+        self, arrays: list[NDArray[Any]], suffix: str, write: Callable[[Path], None], keys: Keys
+    ) -> str:
         # Named by content, so that a later run cannot change what an earlier result refers to.
-        digest = hashlib.sha256(f"{array.dtype.str}{array.shape}".encode())
-        digest.update(array.reshape(-1).data)
-        file = self.folder / f"{digest.hexdigest()[:16]}.npy"
+        digest = hashlib.sha256()
+        for array in arrays:
+            digest.update(f"{array.dtype.str}{array.shape}".encode())
+            digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+        file = self.folder / f"{digest.hexdigest()[:16]}{suffix}"
         if not file.exists():
             self.folder.mkdir(exist_ok=True)
             self._new_files.append(file)
             with staged(file) as (draft,):
-                np.save(draft, array)
+                write(draft)
         self.saved[file] = keys
         return str(file)
 
@@ -106,6 +124,8 @@ class Inputs:
     ) -> list[str]:
         if not isinstance(changes, Mapping):
             raise InputError("set must map key paths to values, as in {'materials.skin.mua': 0.1}")
+        if not isinstance(scenario, Mapping):
+            changes = {**_foreign_mesh(Path(scenario).expanduser()), **changes}
         try:
             arguments = [
                 f"--set={key}={_text_of(self.encoder.plain(value, tuple(key.split('.'))))}"
@@ -144,9 +164,36 @@ def _keys_by_line(plain: object, keys: Keys = ()) -> Iterator[Keys]:
         yield keys
 
 
+def _foreign_mesh(scenario: Path) -> dict[str, Path]:
+    """The change that has the package read the mesh of a YAML file, if the command cannot."""
+    if scenario.suffix.lower() not in (".yaml", ".yml") or not scenario.is_file():
+        return {}
+    # The command has the words for any fault of the file.
+    with suppress(OSError, yaml.YAMLError, AttributeError, KeyError, TypeError):
+        text = scenario.read_bytes()
+        found = yaml.load(text, yaml.CBaseLoader) if b"tetrahedra" in text.lower() else {}
+        for key in ("geometry", "tetrahedra", "file"):
+            found = {name.lower(): value for name, value in found.items()}[key]
+        if not _is_native_mesh(found):
+            return {"geometry.tetrahedra.file": scenario.parent / found}
+    return {}
+
+
+def _is_native_mesh(value: object) -> bool:
+    return isinstance(value, str | os.PathLike) and Path(value).suffix.lower() in NATIVE
+
+
+def _is_at(keys: Keys, *within_geometry: str) -> bool:
+    return [key.lower() for key in keys] == ["geometry", *within_geometry]
+
+
+def _is_table(keys: Keys) -> bool:
+    return _is_at(keys, "tetrahedra", "nodes") or _is_at(keys, "tetrahedra", "elements")
+
+
 def _is_volume(keys: Keys) -> bool:
     match [key.lower() for key in keys]:
-        case ["geometry", "voxels", "file", *rest] | ["geometry", "voxels", "maps", _, *rest]:
+        case ["geometry", "voxels" | "regions", "file", *rest] | ["geometry", "voxels", "maps", _, *rest]:
             return rest in ([], ["path"])
     return False
 
@@ -156,4 +203,4 @@ def _is_image(keys: Keys) -> bool:
 
 
 def _names_file(keys: Keys) -> bool:
-    return bool(keys) and (keys[-1].lower() in FILE_KEYS or _is_volume(keys))
+    return bool(keys) and (keys[-1].lower() in FILE_KEYS or _is_volume(keys) or _is_table(keys))

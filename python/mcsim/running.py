@@ -41,7 +41,8 @@ def run(
     """Runs a scenario, from a file or a dict, and gives the result as `open` does.
 
     The options are those of `mcsim run`; `set` maps key paths to values. NumPy arrays can stand
-    for volume files, indexed [x, y, z], and for images. Without `output`, no file is left behind.
+    for volume files, indexed [x, y, z], for images, and for the nodes and elements of a mesh.
+    Without `output`, no file is left behind.
 
     Raises `InputError` or `RunError` with the command's message, and warns with `RunWarning`.
     """

@@ -71,8 +71,9 @@ std::optional<KernelSource> kernel_source(const AnyProblem& problem, const Tally
   const bool is_small = particle == Particle::optical && (features & feature::branching) == 0 &&
                         !stream->type.starts_with("gpu::");
   // In voxels it needs a few more, and what it spills would share the cache with the grid.
-  const int small_threads = std::string_view(geometry) == Voxels::type_name ? 896 : 1024;
-  const int threads = is_small ? small_threads : 768;
+  int threads = 768;
+  if (is_small && std::string_view(geometry) == Layers::type_name) threads = 1024;
+  if (is_small && std::string_view(geometry) == Voxels::type_name) threads = 896;
   std::size_t tally_count = 0;
   for (const std::vector<TallyView>& list : tallies) tally_count += list.size();
   const bool knows_tallies = tally_count <= most_known_tallies;

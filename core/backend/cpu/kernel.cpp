@@ -20,7 +20,7 @@ std::uint32_t pack(unsigned /*bits*/, std::uint32_t value) { return value; }
 /// The lanes of a vector. They take histories from the queue or, in a replay, from the hits.
 class VectorTeam {
  public:
-  static constexpr bool lanes_leave = false;
+  static constexpr bool lanes_leave = false, searches_together = false;
   static constexpr int width = lane_count<Real>;
   static constexpr int face_patience = width * 5 / 4, refill_patience = width;
 

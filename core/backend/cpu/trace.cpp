@@ -53,7 +53,7 @@ class Narrator {
       : scenario_(scenario), frame_(frame_of(scenario)), tell_(tell) {}
 
   void operator()(std::string_view kind, const Snapshot& now, std::string_view name = {}) const {
-    const auto& [point, direction, time, energy, medium, collisions] = now.at;
+    const auto& [point, direction, time, energy, medium, collisions, element] = now.at;
     // Property maps give a voxel a medium of its own, and Woodcock's method hides it.
     const std::optional<MaterialIndex> material =
         medium <= scenario_.materials.size() && scenario_.particle != Particle::xray
@@ -87,6 +87,7 @@ void follow_branch(AnyTrack& track, const AnyKernel& kernel, const Narrator& tel
       const Vec3<float> turn = before.at.direction - track.direction;
       if (changed || dot(turn, turn) > 0) tell(kind, track);
     };
+    find_room(track, kernel, true);
     const bool collides = fly(track, kernel, true);
     if (collides) collide(track, kernel, true);
     apply_cutoffs(track, kernel);

@@ -30,6 +30,8 @@ class WarpTeam {
   // Steered lanes also wait at stops, which are dearer than faces.
   static constexpr int face_patience =
       (Description::certain & feature::windows) != 0 ? width * 5 / 2 : width * 5 / 4;
+  static constexpr bool searches_together = true;
+  static constexpr int search_patience = width * 3;
   static constexpr int refill_patience = width * 3 / 2;
 
   MCSIM_DEVICE explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}

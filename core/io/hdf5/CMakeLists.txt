@@ -13,6 +13,7 @@ add_library(mcsim_result_io STATIC
   importance.cpp
   mass_state.cpp
   merge.cpp
+  mesh.cpp
   occupancy.cpp
   output_claim.cpp
   output_file.cpp

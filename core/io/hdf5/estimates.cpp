@@ -9,6 +9,10 @@ namespace {
 
 bool is_readings(const Output& tally) { return tally.name == "detectors"; }
 
+const char* divisor_name(const Output& tally) {
+  return tally.quantity == "dose" ? "mass" : "volume";
+}
+
 std::vector<const Output*> brief_outputs(const Outputs& outputs) {
   std::vector<const Output*> chosen;
   chosen.reserve(outputs.summary.size() + 1);
@@ -115,6 +119,22 @@ EstimateWriter::EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t wh
               is_readings(output) ? gaps_in_summaries : gaps);
   }
   lead_to_a_tally(root, tallies, outputs.tallies);
+  if (outputs.regions > 0) add_regions(root, gaps);
+}
+
+void EstimateWriter::add_regions(hid_t root, bool gaps) {
+  const Scenario& study = layout_.study();
+  const h5::Handle group = h5::create_nexus_group(root, "regions", "NXcollection");
+  const std::vector own{region_axis(study)};
+  const GroupAxes axes(group, case_axes_, own, {"volume", "mass"}, chunks_);
+  const auto add_array = [&](const char* name, const std::string& units) {
+    const EstimateArray& array = region_arrays_.emplace_back(group, name, shape_of(case_axes_),
+                                                             shape_of(own), gaps, chunks_, true);
+    h5::label(array.values(), units, axes.dimensions());
+    axes.name_coordinates(array.values());
+  };
+  add_array("volume", study.length_unit.name + "^3");
+  if (study.particle == Particle::xray) add_array("mass", "kg");
 }
 
 void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally* asked, bool gaps) {
@@ -129,9 +149,9 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
   const std::vector<OutputAxis>& own_axes = jacobian != nullptr ? with_pairs : output.axes;
   const std::size_t pair_axes = jacobian != nullptr ? 1 : 0;
 
-  const bool is_dose = !output.mass_units.empty();
+  const bool has_divisor = !output.mass_units.empty();
   std::vector<std::string> arrays{"value"};
-  if (is_dose) arrays.emplace_back("mass");
+  if (has_divisor) arrays.emplace_back(divisor_name(output));
   h5::Handle group = h5::create_nexus_group(tallies, output.name, "NXdata");
   GroupAxes axes(group, leading, own_axes, arrays, chunks_);
   h5::set_text(group, "signal", "value");
@@ -148,7 +168,7 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
        is_readings(output)});
   describe(entries_.back().array, output, axes);
   // At some points of a sweep, each bin may have one density, and the tally no masses.
-  if (is_dose) {
+  if (has_divisor) {
     doses_.emplace(output.name,
                    DoseGroup{std::move(group), std::move(axes), gaps || layout_.study().sweep});
   }
@@ -157,11 +177,14 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
 void EstimateWriter::add_masses(std::uint64_t number, const Output& tally) {
   auto& [group, axes, gaps, masses] = doses_.at(tally.name);
   if (!masses) {
-    masses.emplace(group, "mass", shape_of(case_axes_),
-                   shape_of(std::span(tally.axes).last(tally.mass_axes)), gaps, chunks_, true);
+    masses.emplace(group, divisor_name(tally), shape_of(case_axes_), shape_of(weighed_axes(tally)),
+                   gaps, chunks_, true);
     h5::Dimensions dimensions = axes.dimensions();
-    dimensions.erase(dimensions.begin() + std::ssize(case_axes_),
-                     dimensions.end() - static_cast<std::ptrdiff_t>(tally.mass_axes));
+    for (std::size_t axis = tally.axes.size(); axis-- > 0;) {
+      if (!tally.axes[axis].is_weighed)
+        dimensions.erase(dimensions.begin() +
+                         static_cast<std::ptrdiff_t>(case_axes_.size() + axis));
+    }
     h5::label(masses->values(), tally.mass_units, dimensions);
     axes.name_coordinates(masses->values());
   }
@@ -171,6 +194,11 @@ void EstimateWriter::add_masses(std::uint64_t number, const Output& tally) {
 
 void EstimateWriter::add(std::uint64_t number, const Sums& sums, const SumsOccupancy& occupancy,
                          const Outputs& outputs) {
+  for (std::size_t index = 0; index < region_arrays_.size(); ++index) {
+    const Masses& sizes = index == 0 ? outputs.region_volumes : outputs.region_masses;
+    region_arrays_[index].close_before(number);
+    if (sizes) region_arrays_[index].put_exact(number, *sizes);
+  }
   auto entry = entries_.begin();
   for (const auto* list : {&outputs.summary, &outputs.tallies}) {
     for (const Output& output : *list) {
@@ -198,6 +226,7 @@ void EstimateWriter::add(std::uint64_t number, const CaseSummary& case_summary) 
 
 void EstimateWriter::finish() {
   for (Entry& entry : entries_) entry.array.finish();
+  for (EstimateArray& array : region_arrays_) array.finish();
   for (auto& [name, dose] : doses_) {
     if (dose.masses) dose.masses->finish();
   }

@@ -52,6 +52,7 @@ class EstimateWriter {
   };
 
   void add_masses(std::uint64_t number, const Output& tally);
+  void add_regions(hid_t root, bool gaps);
   /// `asked` is null for the tallies that detectors bring.
   void add_tally(hid_t tallies, const Output& output, const Tally* asked, bool gaps);
 
@@ -60,6 +61,7 @@ class EstimateWriter {
   std::vector<OutputAxis> case_axes_;
   std::deque<Entry> entries_;  ///< The summary's, and then the tallies.
   std::map<std::string, DoseGroup> doses_;
+  std::deque<EstimateArray> region_arrays_;  ///< The volumes, and any masses.
 };
 
 /// Writes /cases. `histories` and `converged` have an element for each case.

@@ -48,11 +48,12 @@ std::map<std::uint64_t, SavedMasses> read_saved_masses(hid_t root) {
 
 bool masses_fit(const SavedMasses& saved, const Outputs& outputs) {
   return std::ranges::all_of(saved, [&](const auto& entry) {
+    if (entry.first == region_volumes || entry.first == region_masses)
+      return entry.second.count == outputs.regions;
     if (entry.first >= outputs.tallies.size()) return false;
     const Output& tally = outputs.tallies[entry.first];
     std::uint64_t count = 1;
-    for (const OutputAxis& axis : std::span(tally.axes).last(tally.mass_axes))
-      count *= axis.sizes.size();
+    for (const OutputAxis& axis : tally.axes) count *= axis.is_weighed ? axis.sizes.size() : 1;
     return !tally.mass_units.empty() && entry.second.count == count;
   });
 }

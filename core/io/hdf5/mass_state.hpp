@@ -1,5 +1,6 @@
-// Writes and reads the masses of dose tallies in /state. They are kept with the sums because a
-// merge has no voxels to work them out from. A file with no masses does not have these tables.
+// Writes and reads the masses of dose tallies, and the volumes of elements and regions, in /state.
+// They are kept with the sums because a merge has no voxels to work them out from. A file with no
+// masses does not have these tables.
 #pragma once
 
 #include <cstdint>
@@ -31,7 +32,7 @@ class MassWriter {
 /// Finds the masses of each case. Throws h5::Error if the tables do not agree.
 std::map<std::uint64_t, SavedMasses> read_saved_masses(hid_t root);
 
-/// Whether each list of masses belongs to a dose tally, and has one for each of its bins.
+/// Whether each list of masses belongs to a tally or to the regions, and has one for each bin.
 bool masses_fit(const SavedMasses& saved, const Outputs& outputs);
 
 /// Reads the masses of one case at a time.

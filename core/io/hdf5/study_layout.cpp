@@ -27,11 +27,10 @@ const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<doub
   }
   Outputs& outputs = by_source_[source];
   // Only the case in hand keeps its masses, since they can be as large as its sums.
-  if (const auto last = by_source_.find(weighed_source_); last != by_source_.end()) {
-    for (Output& tally : last->second.tallies) tally.masses = nullptr;
-  }
+  if (const auto last = by_source_.find(weighed_source_); last != by_source_.end())
+    set_masses(last->second, {});
   weighed_source_ = source;
-  for (const auto& [tally, own] : masses) outputs.tallies.at(tally).masses = own;
+  set_masses(outputs, masses);
   if (quanta.empty()) return outputs;
   std::size_t index = 0;
   for (auto* list : {&outputs.summary, &outputs.tallies}) {
@@ -56,14 +55,6 @@ std::vector<double> quanta_of(const Outputs& outputs) {
     for (const Output& output : *list) quanta.push_back(output.quantum);
   }
   return quanta;
-}
-
-CaseMasses masses_of(const Outputs& outputs) {
-  CaseMasses masses;
-  for (std::uint64_t tally = 0; tally < outputs.tallies.size(); ++tally) {
-    if (outputs.tallies[tally].masses) masses[tally] = outputs.tallies[tally].masses;
-  }
-  return masses;
 }
 
 }  // namespace mcsim

@@ -9,9 +9,6 @@
 
 namespace mcsim {
 
-/// The masses of those of a case's tallies that have any, by the tally's number.
-using CaseMasses = std::map<std::uint64_t, Masses>;
-
 /// Says where the bins of each of a study's cases lie. That depends only on a case's source, so no
 /// point of a sweep is made, which would take longer than writing it. A case's quanta and masses
 /// are kept with its sums.
@@ -49,7 +46,5 @@ class StudyLayout {
 
 /// Lists the quantum of each summary value, and then of each tally.
 std::vector<double> quanta_of(const Outputs& outputs);
-
-CaseMasses masses_of(const Outputs& outputs);
 
 }  // namespace mcsim

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/hdf5/generations.hpp"
+#include "core/io/hdf5/mesh.hpp"
 #include "core/io/hdf5/parts.hpp"
 #include "core/io/result_file.hpp"
 
@@ -130,6 +131,7 @@ void write_result_file(const std::filesystem::path& path, RunHeader& header,
     write_progress(root, study_index, layout, chunks);
     write_records(root, state, study_index, layout.study(), others, chunks);
     write_importances(root, study_index.importances, layout.study(), chunks);
+    write_mesh(root, layout.study(), study_index.files, chunks);
   });
 }
 

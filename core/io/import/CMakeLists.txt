@@ -7,9 +7,12 @@ add_library(mcsim_input_io STATIC
   mcml/records.cpp
   mcx/domain.cpp
   mcx/mcx_input.cpp
+  mcx/session.cpp
   mcx/source.cpp
   mcx/source_rays.cpp
+  mmc/mmc_input.cpp
+  mmc/mmc_text.cpp
   translation.cpp)
 target_link_libraries(mcsim_input_io
   PUBLIC mcsim_scenario_io
-  PRIVATE mcsim_hdf5 mcsim_io_common mcsim_mcx_volume)
+  PRIVATE mcsim_hdf5 mcsim_io_common mcsim_mcx_volume mcsim_mesh_io)

@@ -5,12 +5,15 @@ add_library(mcsim_scenario_io STATIC
   geometry.cpp
   grid_files.cpp
   identity.cpp
+  lattice.cpp
   map_writer.cpp
   materials.cpp
   neutron_checks.cpp
   neutron_material.cpp
   node.cpp
   numbers.cpp
+  regions.cpp
+  shapes.cpp
   solids.cpp
   source.cpp
   spectrum.cpp
@@ -20,10 +23,11 @@ add_library(mcsim_scenario_io STATIC
   sweep_table.cpp
   tallies.cpp
   targets.cpp
+  tetrahedra.cpp
   top_level.cpp
   units.cpp
   voxels.cpp
   xray_material.cpp)
 target_link_libraries(mcsim_scenario_io
   PUBLIC mcsim_model
-  PRIVATE mcsim_io_common mcsim_mgxs mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)
+  PRIVATE mcsim_io_common mcsim_mesh_io mcsim_mgxs mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)

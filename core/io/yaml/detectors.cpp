@@ -99,7 +99,7 @@ std::optional<SurfacePoint> Snapper::snap(const Node& optode, const Fields& fiel
                                           const std::optional<Point>& direction) const {
   const Node* flag = fields.find("snap");
   if (!flag || !read_flag(*flag)) return std::nullopt;
-  if (context_.is_outline() && std::holds_alternative<VoxelGrid>(geometry_.shape)) {
+  if (context_.is_outline() && !has_known_surface(geometry_)) {
     return SurfacePoint{position, direction.value_or(Point{0, 0, 1})};
   }
   const auto search = [&] {

@@ -57,7 +57,16 @@ class Context {
     return std::any_cast<Value>(value);
   }
 
+  /// Returns read(), which runs once for each file, however many keys name it.
+  template <class Read>
+  auto remembered_file(const std::string& path, Read read) {
+    std::any& value = files_[{path, typeid(read())}];
+    if (!value.has_value()) value = read();
+    return std::any_cast<decltype(read())>(value);
+  }
+
  private:
+  std::map<std::pair<std::string, std::type_index>, std::any> files_;
   std::filesystem::path folder_;
   Detail detail_;
   std::vector<std::string> warnings_;

@@ -49,10 +49,9 @@ bool absorbs_photons(const Material& material) {
 
 /// Whether anything inside absorbs photons, or belongs to the surroundings.
 bool ends_histories(const Geometry& geometry, const std::vector<Material>& materials) {
-  if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
-    return std::ranges::any_of(set->solids, [&](const Solid& solid) {
-      return absorbs_photons(materials[*solid.material]);
-    });
+  if (!std::holds_alternative<VoxelGrid>(geometry.shape)) {
+    return std::ranges::any_of(materials_in(geometry, materials),
+                               [](const Material* material) { return absorbs_photons(*material); });
   }
   const auto& grid = std::get<VoxelGrid>(geometry.shape);
   const std::vector<std::uint16_t>& cells = *grid.cells.values;
@@ -140,17 +139,6 @@ std::vector<Layer> read_layers(const Node& node, const Scenario& scenario,
   return layers;
 }
 
-SolidSet read_solid_set(const Node& node, const Scenario& scenario,
-                        const MaterialNames& materials) {
-  SolidSet set{read_solids(node, keys::geometry()["solids"].type, scenario, materials)};
-  if (set.solids.empty()) node.fail("'solids' needs at least one solid, the world");
-  for (std::size_t index = 0; index < set.solids.size(); ++index) {
-    if (set.solids[index].material) continue;
-    node.children[index].fail("a solid needs a material; only paint can be null");
-  }
-  return set;
-}
-
 void read_boundaries(const Node& node, const Scenario& scenario, Geometry& geometry) {
   if (!has_faces(geometry))
     node.fail("only voxels, and solids whose first is a box, have 'boundaries'");
@@ -200,15 +188,21 @@ Geometry read_geometry(const Node& node, const Scenario& scenario, Context& cont
   const Node* above = fields.find("above");
   const Node* below = fields.find("below");
   Geometry geometry;
+  const Node* parts_node = fields.find("parts");
+  Parts parts(parts_node, scenario, materials, context);
+  geometry.parts = parts.all();
   if (same_in_any_case(shape.key, "layers")) {
     geometry.shape = LayerStack{read_layers(shape, scenario, materials),
                                 materials.read_or_null(above), materials.read_or_null(below)};
   } else if (const Node* side = above ? above : below) {
     side->fail(side->label() + " is only for layers; use 'outside'");
   } else if (same_in_any_case(shape.key, "voxels")) {
-    geometry.shape = read_voxel_grid(shape, scenario, materials, context);
+    geometry.shape = read_voxel_grid(shape, scenario, materials, parts, parts_node, context);
+  } else if (same_in_any_case(shape.key, "tetrahedra")) {
+    geometry.shape = read_tetrahedra(shape, scenario, materials, context);
   } else {
-    geometry.shape = read_solid_set(shape, scenario, materials);
+    geometry.shape = context.remembered(
+        shape, [&] { return read_solid_set(shape, parts); }, parts_node);
     warn_of_hidden_solids(shape, std::get<SolidSet>(geometry.shape), scenario.materials, context);
   }
   if (const Node* boundaries = fields.find("boundaries")) {
@@ -217,9 +211,13 @@ Geometry read_geometry(const Node& node, const Scenario& scenario, Context& cont
   }
   geometry.outside = materials.read_or_null(fields.find("outside"));
   const Node* tracking = fields.find("tracking");
-  if (tracking && !std::holds_alternative<VoxelGrid>(geometry.shape))
-    tracking->fail("'tracking' is only for voxels");
+  if (tracking && !std::holds_alternative<VoxelGrid>(geometry.shape) &&
+      !std::holds_alternative<SolidSet>(geometry.shape))
+    tracking->fail("'tracking' is only for voxels and solids");
   fields.read_plain(geometry, scenario);
+  geometry.regions = read_regions(fields.find("regions"), shape, geometry, scenario, context);
+  if (std::holds_alternative<VoxelGrid>(geometry.shape))
+    smooth_voxels(shape, scenario, geometry, context);
   return geometry;
 }
 
@@ -232,10 +230,20 @@ std::string geometry_text(const Scenario& scenario) {
     out.put("below", material_name_text(stack->below, scenario));
   } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
     out.put("solids", solids_text(set->solids, scenario));
+  } else if (const auto* mesh = std::get_if<TetrahedralMesh>(&geometry.shape)) {
+    out.put("tetrahedra", tetrahedra_text(*mesh, scenario));
   } else {
     out.put("voxels", voxel_grid_text(std::get<VoxelGrid>(geometry.shape), scenario));
   }
-  if (!std::holds_alternative<VoxelGrid>(geometry.shape)) out.omit("tracking");
+  std::string parts;
+  for (const PartPointer& part : geometry.parts)
+    parts += entry_text(yaml_string(part->name), solids_text(part->solids, scenario));
+  out.put("parts", parts);
+  out.put("regions", regions_text(geometry.regions, scenario));
+  // Released checkpoints have the default only for X-rays in voxels.
+  if (geometry.tracking == Tracking::automatic &&
+      (!std::holds_alternative<VoxelGrid>(geometry.shape) || scenario.particle != Particle::xray))
+    out.omit("tracking");
   if (has_faces(geometry)) out.put("boundaries", boundaries_text(scenario));
   out.put("outside", material_name_text(geometry.outside, scenario));
   return out.block();
@@ -251,26 +259,21 @@ void check_tracking(const Node& node, const Scenario& scenario) {
   };
   if (!scenario.detectors.empty()) refuse("'detectors'");
   for (const Tally& tally : scenario.tallies) {
-    if (info_of(tally.score).event == EventKind::flight &&
-        std::ranges::count(tally.axes, AxisKind::material, &Axis::kind) > 0)
-      refuse("the tally " + in_quotes(tally.name));
+    if (needs_surfaces(tally)) refuse("the tally " + in_quotes(tally.name));
   }
 }
 
 std::vector<const Material*> materials_in(const Geometry& geometry,
                                           const std::vector<Material>& materials) {
-  std::vector<char> used(materials.size() + 1);  // Numbered as cells are.
-  if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
-    for (const Layer& layer : stack->layers) used[layer.material + 1] = 1;
-  } else if (const auto* set = std::get_if<SolidSet>(&geometry.shape)) {
-    for (const Solid& solid : set->solids) used[*solid.material + 1] = 1;
-  } else {
-    for (const std::uint16_t cell : *std::get<VoxelGrid>(geometry.shape).cells.values)
-      used[cell] = 1;
+  std::vector<bool> used = materials_named(geometry, materials.size());
+  if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape)) {
+    std::vector<char> cells(materials.size() + 1);
+    for (const std::uint16_t cell : *grid->cells.values) cells[cell] = 1;
+    used.assign(cells.begin() + 1, cells.end());
   }
   std::vector<const Material*> found;
   for (std::size_t index = 0; index < materials.size(); ++index) {
-    if (used[index + 1]) found.push_back(&materials[index]);
+    if (used[index]) found.push_back(&materials[index]);
   }
   return found;
 }

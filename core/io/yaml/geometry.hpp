@@ -25,15 +25,53 @@ void check_tracking(const Node& node, const Scenario& scenario);
 std::vector<const Material*> materials_in(const Geometry& geometry,
                                           const std::vector<Material>& materials);
 
-// Spheres, boxes and cylinders, in solids.cpp.
+// In shapes.cpp.
 
-/// The shape under whichever one of `sphere`, `box` and `cylinder` the map has.
-Shape read_shape(const Fields& fields, keys::Types types, const Scenario& scenario);
+/// The shape under whichever of the shapes' keys the map has, with the motion beside it.
+Shape read_shape(const Fields& fields, keys::Types types, const Scenario& scenario,
+                 Context& context);
 void put_shape(MapWriter& out, const Shape& shape, const Scenario& scenario);
+/// Gives the shape finite bounds, or fails at `node`, which it was read from.
+Shape bounded(Shape shape, const Node& node, const std::string& what);
 
-/// A list of shapes, each with a material or null.
-std::vector<Solid> read_solids(const Node& node, const keys::Type& type, const Scenario& scenario,
-                               const MaterialNames& materials);
+Motion read_motion(const Fields& fields, const Scenario& scenario);
+void put_motion(MapWriter& out, const Motion& motion, const Scenario& scenario);
+
+// In solids.cpp.
+
+/// Reads a geometry's `parts`, which may name each other in any order, and the lists that use them.
+class Parts {
+ public:
+  /// `node` is null if there are none.
+  Parts(const Node* node, const Scenario& scenario, const MaterialNames& materials,
+        Context& context);
+
+  [[nodiscard]] const std::vector<PartPointer>& all() const { return all_; }
+  /// The part that `node` names.
+  PartPointer named(const Node& node);
+  /// A list of solids, whose materials may be null.
+  Part read_list(const Node& node);
+
+ private:
+  struct Entry {
+    const Node* node = nullptr;
+    PartPointer part;
+    bool is_open = false;  ///< Its reading has begun.
+  };
+
+  PartPointer read_part(Entry& entry, const Node& user);
+  Solid read_solid(const Node& node);
+
+  const Scenario& scenario_;
+  const MaterialNames& materials_;
+  Context& context_;
+  std::vector<std::string_view> names_;
+  std::map<std::string_view, Entry> entries_;
+  std::vector<PartPointer> all_;
+  std::size_t depth_ = 0;
+};
+
+SolidSet read_solid_set(const Node& node, Parts& parts);
 std::string solids_text(const std::vector<Solid>& solids, const Scenario& scenario);
 
 /// Warns of each solid that has no volume left. `set` was read from `node`.
@@ -44,22 +82,43 @@ inline std::uint16_t cell_of(std::optional<MaterialIndex> material) {
   return static_cast<std::uint16_t>(material ? *material + 1 : 0);
 }
 
-/// What became of a solid: it holds no voxel's centre, or later ones gave all its voxels other
-/// materials, or it shows.
-enum class PaintOutcome { missed, hidden, shows };
+// In lattice.cpp.
 
-/// Gives each voxel the material of the last solid of `grid.paint` that holds its centre. The time
-/// grows with the rows of voxels near each solid. Returns an outcome for each.
-std::vector<PaintOutcome> paint(const VoxelGrid& grid, std::vector<std::uint16_t>& cells);
+Lattice read_lattice(const Node& node, const Scenario& scenario, Parts& parts);
+std::string lattice_text(const Lattice& lattice, const Scenario& scenario);
 
 // Grids, in voxels.cpp.
 
-/// `scenario` has its length unit and materials already.
+/// `scenario` has its length unit and materials already. `parts` were read from `parts_node`.
 VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
-                          const MaterialNames& materials, Context& context);
+                          const MaterialNames& materials, Parts& parts, const Node* parts_node,
+                          Context& context);
 std::string voxel_grid_text(const VoxelGrid& grid, const Scenario& scenario);
+
+/// Gives the grid of `geometry` its cuts, if its surface is smooth. It was read from `node`.
+void smooth_voxels(const Node& node, const Scenario& scenario, Geometry& geometry,
+                   Context& context);
+
+/// The entries of a map whose keys are labels. `example` ends the message about any other key.
+std::map<std::int64_t, const Node*> entries_by_label(const Node& node, const std::string& example);
+decltype(VoxelGrid::labels) read_labels(const Node& node, const MaterialNames& materials);
+std::string labels_text(const decltype(VoxelGrid::labels)& labels, const Scenario& scenario);
 
 /// The map that a row of `keys::maps()` binds.
 const VoxelArray<float>& map_of(const keys::Key& property, const VoxelGrid& grid);
+
+// In tetrahedra.cpp.
+
+TetrahedralMesh read_tetrahedra(const Node& node, const Scenario& scenario,
+                                const MaterialNames& materials, Context& context);
+std::string tetrahedra_text(const TetrahedralMesh& mesh, const Scenario& scenario);
+
+// In regions.cpp.
+
+/// `geometry` has its shape, which was read from `shape`. `node` is null if there is no `regions`.
+Regions read_regions(const Node* node, const Node& shape, const Geometry& geometry,
+                     const Scenario& scenario, Context& context);
+/// Empty if the scenario had no `regions`.
+std::string regions_text(const Regions& regions, const Scenario& scenario);
 
 }  // namespace mcsim::scenario_io

@@ -282,7 +282,8 @@ void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<GridFil
   }
 }
 
-std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& labels) {
+std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& labels,
+                                      const std::function<std::uint16_t(std::int64_t)>& cell_for) {
   // A table for the usual labels, since a search for each voxel would take most of the time.
   constexpr int unnamed = -1, table_size = 65'536;
   std::vector<int> table(table_size, unnamed);
@@ -300,6 +301,10 @@ std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& label
     const auto label = static_cast<std::int64_t>(std::round(value));
     const auto found = labels.find(label);
     if (found != labels.end()) return cell_of(found->second);
+    if (cell_for) {
+      if (label >= 0 && label < table_size) table[label] = cell_for(label);
+      return cell_for(label);
+    }
     throw InputError(input.file.path.string(), "the label " + std::to_string(label) + " of " +
                                                    voxel_text(voxel) +
                                                    " has no material; add it to 'labels'");

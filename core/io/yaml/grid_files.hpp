@@ -54,8 +54,11 @@ volume_io::GridShape open_grid_files(std::vector<GridFile>& files, const Fields&
 void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<GridFile>& files,
                 const LengthUnit& unit, Context& context);
 
-/// Throws InputError, as "FILE: cause", and so does read_map.
-std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& labels);
+/// Throws InputError, as "FILE: cause", and so does read_map. Without `cell_for`, a label that is
+/// not among `labels` is a fault.
+std::vector<std::uint16_t> read_cells(
+    const GridFile& input, const Labels& labels,
+    const std::function<std::uint16_t(std::int64_t)>& cell_for = {});
 
 struct MapValues {
   std::vector<float> values;

@@ -9,6 +9,7 @@
 #include "core/io/scenario_file.hpp"
 #include "core/io/yaml/geometry.hpp"
 #include "core/scenario/study.hpp"
+#include "core/spatial/element_mesh.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -38,7 +39,8 @@ class Checksum {
 bool sweeps_voxels(const Scenario& study) {
   return study.sweep && std::ranges::any_of(study.sweep->axes, [](const SweepAxis& axis) {
            return std::ranges::any_of(axis.columns, [](const SweepColumn& column) {
-             return column.name.starts_with("geometry.voxels.");
+             return column.name.starts_with("geometry.voxels.") ||
+                    column.name.starts_with("geometry.parts.");
            });
          });
 }
@@ -55,6 +57,27 @@ std::string cells_checksum(const Scenario& study, const VoxelGrid& grid) {
     cells = next;
   }
   return checksum.text();
+}
+
+/// `path` is that of the map that holds the shape's key.
+void add_meshes(Identity& identity, const std::string& path, const Shape& shape) {
+  if (const auto* moved = std::get_if<Moved>(&shape))
+    add_meshes(identity, path, moved->operand->shape);
+  if (const auto* mesh = std::get_if<SurfaceMesh>(&shape); mesh && mesh->surface)
+    identity.checksums[path + ".mesh.file"] = Checksum().add(mesh->surface->triangles()).text();
+  const auto* combination = std::get_if<Combination>(&shape);
+  for (std::size_t index = 0; combination && index < combination->operands.size(); ++index) {
+    const std::string key(keys::operation_names[static_cast<std::size_t>(combination->operation)]);
+    add_meshes(identity, path + "." + key + "." + std::to_string(index),
+               combination->operands[index].shape);
+  }
+}
+
+void add_meshes(Identity& identity, const std::string& path, const std::vector<Solid>& solids) {
+  for (std::size_t index = 0; index < solids.size(); ++index) {
+    if (!is_plain(solids[index].shape))
+      add_meshes(identity, path + "." + std::to_string(index), solids[index].shape);
+  }
 }
 
 const Node* find_entry(const Node& map, const std::string& key) {
@@ -177,6 +200,7 @@ Identity identity_of(const Scenario& scenario) {
     if (grid->cells.values && !grid->cells.origin.empty()) {
       identity.checksums["geometry.voxels.file"] = cells_checksum(scenario, *grid);
     }
+    add_meshes(identity, "geometry.voxels.paint", grid->paint);
     for (const keys::Key& property : keys::maps().rows()) {
       if (const auto& values = map_of(property, *grid).values) {
         identity.checksums["geometry.voxels.maps." + std::string(property.name)] =
@@ -184,15 +208,34 @@ Identity identity_of(const Scenario& scenario) {
       }
     }
   }
+  if (const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape))
+    add_meshes(identity, "geometry.solids", set->solids);
+  if (const auto* mesh = std::get_if<TetrahedralMesh>(&scenario.geometry.shape);
+      mesh && mesh->elements) {
+    const ElementMesh& elements = *mesh->elements;
+    const std::string sum =
+        Checksum().add(elements.nodes()).add(elements.corners()).add(elements.labels()).text();
+    for (const char* key :
+         mesh->file.empty() ? std::vector{"nodes", "elements"} : std::vector{"file"})
+      identity.checksums[std::string("geometry.tetrahedra.") + key] = sum;
+  }
+  if (const Regions& regions = scenario.geometry.regions; regions.cells && !regions.file.empty())
+    identity.checksums["geometry.regions.file"] = Checksum().add(*regions.cells).text();
+  for (const PartPointer& part : scenario.geometry.parts)
+    add_meshes(identity, "geometry.parts." + part->name, part->solids);
   const auto add_image = [&](const std::string& key, const Pattern& pattern) {
     if (pattern.origin.empty() || pattern.weights.empty()) return;
     identity.checksums[key + ".image"] =
         Checksum().add(std::vector{pattern.columns, pattern.rows}).add(pattern.weights).text();
   };
+  const auto add_beam = [&](const std::string& key, const Source& beam) {
+    add_image(key, beam.pattern);
+    if (beam.shape) add_meshes(identity, key, *beam.shape);
+  };
   const auto add_images = [&](const std::string& key, const Source& source) {
-    add_image(key, source.pattern);
+    add_beam(key, source);
     for (std::size_t part = 0; part < source.mix.size(); ++part)
-      add_image(key + ".mix." + std::to_string(part), source.mix[part].pattern);
+      add_beam(key + ".mix." + std::to_string(part), source.mix[part]);
   };
   if (scenario.sources.empty()) add_images("source", scenario.source);
   for (const auto& [name, source] : scenario.sources) add_images("sources." + name, source);

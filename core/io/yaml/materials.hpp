@@ -62,7 +62,8 @@ void count_moments(const NeutronProperties& neutron, const Node& node, std::size
 /// were read from `nodes`.
 void match_groups(std::vector<Material>& materials, const std::vector<const Node*>& nodes);
 
-void put_neutron_material(MapWriter& out, const NeutronProperties& neutron);
+/// `fission` changes no history, so it is written only where it is scored.
+void put_neutron_material(MapWriter& out, const NeutronProperties& neutron, bool with_fission);
 
 // Whether multigroup cross sections agree with each other, in neutron_checks.cpp.
 
@@ -71,8 +72,7 @@ using RefuseGroup = std::function<void(std::string_view key, std::optional<std::
                                        const std::string& cause)>;
 
 /// Checks lists that are each as long as `total`, or empty, and fills in the empty ones.
-NeutronProperties completed(NeutronProperties neutron, const std::vector<double>& fission,
-                            const RefuseGroup& refuse);
+NeutronProperties completed(NeutronProperties neutron, const RefuseGroup& refuse);
 
 /// The lists of a tallied library come from different estimators, and do not quite agree. This
 /// makes them agree as OpenMC's multigroup mode does: `total` and `absorption` stand, and

@@ -70,9 +70,9 @@ void balance_group(NeutronProperties& neutron, std::size_t group, const RefuseGr
              " of scatter is what leaves one group");
 }
 
-void complete_fission(NeutronProperties& neutron, const std::vector<double>& fission,
-                      const RefuseGroup& refuse) {
+void complete_fission(NeutronProperties& neutron, const RefuseGroup& refuse) {
   const std::size_t groups = neutron.total.size();
+  const std::vector<double>& fission = neutron.fission;
   neutron.nu_fission.resize(groups);
   for (std::size_t group = 0; group < groups; ++group) {
     const double absorbed = neutron.absorption[group];
@@ -184,12 +184,11 @@ std::vector<std::string> reconcile_library(NeutronProperties& neutron) {
   return warnings;
 }
 
-NeutronProperties completed(NeutronProperties neutron, const std::vector<double>& fission,
-                            const RefuseGroup& refuse) {
+NeutronProperties completed(NeutronProperties neutron, const RefuseGroup& refuse) {
   const std::size_t groups = neutron.total.size();
   check_signs("total", neutron.total, refuse);
   check_signs("absorption", neutron.absorption, refuse);
-  check_signs("fission", fission, refuse);
+  check_signs("fission", neutron.fission, refuse);
   check_signs("nu_fission", neutron.nu_fission, refuse);
   check_signs("chi", neutron.chi, refuse);
   check_multiplicity(neutron, refuse);
@@ -198,7 +197,7 @@ NeutronProperties completed(NeutronProperties neutron, const std::vector<double>
     check_moments(neutron, group, refuse);
     balance_group(neutron, group, refuse);
   }
-  complete_fission(neutron, fission, refuse);
+  complete_fission(neutron, refuse);
   return neutron;
 }
 

@@ -29,19 +29,18 @@ class InlineCrossSections {
   }
 
   [[nodiscard]] NeutronProperties read() const {
-    NeutronProperties neutron{list("total"),      list("absorption"),
-                              list("nu_fission"), list("chi", Dimension::none),
-                              read_scatter(),     read_multiplicity()};
+    NeutronProperties neutron{
+        list("total"),  list("absorption"),  list("nu_fission"), list("chi", Dimension::none),
+        read_scatter(), read_multiplicity(), list("fission")};
     if (neutron.nu_fission.empty() && sum_of(neutron.chi) > 0)
       fail(fields_.require("chi"), {}, "'chi' needs 'nu_fission'");
-    return completed(
-        std::move(neutron), list("fission"),
-        [&](std::string_view key, std::optional<std::size_t> group, const std::string& cause) {
-          const Node& values = fields_.require(key);
-          const bool has_item =
-              group && key != "scatter" && key != "multiplicity" && *group < values.children.size();
-          fail(has_item ? values.children[*group] : values, group, cause);
-        });
+    return completed(std::move(neutron), [&](std::string_view key, std::optional<std::size_t> group,
+                                             const std::string& cause) {
+      const Node& values = fields_.require(key);
+      const bool has_item =
+          group && key != "scatter" && key != "multiplicity" && *group < values.children.size();
+      fail(has_item ? values.children[*group] : values, group, cause);
+    });
   }
 
  private:
@@ -161,12 +160,18 @@ NeutronProperties read_library_material(const Node& node, const Fields& fields,
   const auto convert = [in_cm = unit.in_mm / 10](std::vector<double>& values) {
     for (double& value : values) value *= in_cm;
   };
-  for (auto* values : {&neutron.total, &neutron.absorption, &neutron.nu_fission}) convert(*values);
+  for (auto* values : {&neutron.total, &neutron.absorption, &neutron.nu_fission, &neutron.fission})
+    convert(*values);
   for (auto& matrix : neutron.scatter) std::ranges::for_each(matrix, convert);
   for (const std::string& cause : reconcile_library(neutron))
     context.warn(library.location, file.string() + ": " + material_and_group(node, {}) + cause);
+  // Such a library still serves for all but the score `fission`.
+  const auto fits = [](double fission, double absorption) {
+    return fission >= 0 && fission <= absorption;
+  };
+  if (!std::ranges::equal(neutron.fission, neutron.absorption, fits)) neutron.fission.clear();
   return completed(
-      std::move(neutron), {},
+      std::move(neutron),
       [&](std::string_view /*key*/, std::optional<std::size_t> group, const std::string& cause) {
         library.fail(file.string() + ": " + material_and_group(node, group) + cause);
       });
@@ -218,7 +223,7 @@ void match_groups(std::vector<Material>& materials, const std::vector<const Node
   }
 }
 
-void put_neutron_material(MapWriter& out, const NeutronProperties& neutron) {
+void put_neutron_material(MapWriter& out, const NeutronProperties& neutron, bool with_fission) {
   const auto matrix_text = [](const std::vector<std::vector<double>>& matrix) {
     std::string text;
     for (const std::vector<double>& row : matrix) text += item_text(list_text(row));
@@ -228,6 +233,7 @@ void put_neutron_material(MapWriter& out, const NeutronProperties& neutron) {
   for (const auto& matrix : neutron.scatter) orders += item_text(matrix_text(matrix));
   out.put("total", list_text(neutron.total));
   out.put("absorption", list_text(neutron.absorption));
+  if (with_fission && !neutron.fission.empty()) out.put("fission", list_text(neutron.fission));
   out.put("nu_fission", list_text(neutron.nu_fission));
   out.put("chi", list_text(neutron.chi));
   out.put("scatter", orders);

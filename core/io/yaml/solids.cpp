@@ -1,7 +1,5 @@
-// Spheres, boxes and cylinders: reading and writing them, and painting them onto a grid.
+// Lists of solids, and the parts that they place.
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 #include "core/io/yaml/geometry.hpp"
 #include "core/scenario/hidden_solids.hpp"
@@ -9,20 +7,23 @@
 namespace mcsim::scenario_io {
 namespace {
 
-void check_shape(const Sphere& /*sphere*/, const Fields& /*fields*/) {}
-
-void check_shape(const Box& box, const Fields& fields) {
-  if (std::ranges::min(box.max - box.min) < smallest_size) {
-    culprit(fields.require("min"), fields.require("max"))
-        .fail("a box's 'max' must be greater than its 'min' along x, y and z");
-  }
+std::string kind_name(const Shape& shape) {
+  if (const auto* moved = std::get_if<Moved>(&shape)) return kind_name(moved->operand->shape);
+  const auto* combination = std::get_if<Combination>(&shape);
+  if (combination == nullptr) return keys::shape(shape.index()).name;
+  return std::string(keys::operation_names[static_cast<std::size_t>(combination->operation)]);
 }
 
-void check_shape(const Cylinder& cylinder, const Fields& fields) {
-  if (length_of(cylinder.to - cylinder.from) < smallest_size) {
-    culprit(fields.require("from"), fields.require("to"))
-        .fail("a cylinder's 'from' and 'to' must differ");
+/// `node` is the list that the part was read from.
+void check_limits(const Part& part, const Node& node) {
+  if (part.solid_count > max_placed_solids) {
+    node.fail(node.label() + " places more than " + std::to_string(max_placed_solids) +
+              " solids; a lattice counts its parts only once, however many cells it has");
   }
+  if (part.lattice_depth > max_lattice_depth)
+    node.fail("lattices can be nested at most " + std::to_string(max_lattice_depth) + " deep");
+  if (part.part_depth > max_part_depth + 1)
+    node.fail("parts can be nested at most " + std::to_string(max_part_depth) + " deep");
 }
 
 std::string hidden_cause(const HiddenSolid& hidden, const Node& node, const SolidSet& set,
@@ -30,14 +31,17 @@ std::string hidden_cause(const HiddenSolid& hidden, const Node& node, const Soli
   constexpr std::size_t most_named = 3;
   const auto name = [&](std::size_t number) {
     const Solid& solid = set.solids[number];
-    return "the " + keys::shape(solid.shape.index()).name + " of " +
-           in_quotes(materials[solid.material.value()].name) + " (solids." +
-           std::to_string(number) + ")";
+    const std::string place = " (solids." + std::to_string(number) + ")";
+    if (solid.placement)
+      return (solid.placement->content.index() == 0 ? "the part" : "the lattice") + place;
+    return "the " + kind_name(solid.shape) + " of " +
+           in_quotes(materials[solid.material.value()].name) + place;
   };
   const std::string start = name(hidden.number) + " has no volume left: ";
   if (hidden.covers.empty()) {
     return start +
-           "it lies outside the first solid, which is the world and clips the rest; move it, or "
+           "it is empty, or lies outside the first solid, which is the world and clips the rest; "
+           "move it, or "
            "enlarge the world";
   }
   std::string covers;
@@ -52,219 +56,117 @@ std::string hidden_cause(const HiddenSolid& hidden, const Node& node, const Soli
          ". A later solid overrides an earlier one, so list this one after what surrounds it";
 }
 
-struct LinePart {
-  double low, high;
-
-  /// Keeps the t for which start + rate * t lies from `least` to `most`.
-  void clip(double start, double rate, double least, double most) {
-    if (rate == 0) {
-      if (start < least || start > most) low = infinity;
-      return;
-    }
-    const double one = (least - start) / rate, other = (most - start) / rate;
-    low = std::max(low, std::min(one, other));
-    high = std::min(high, std::max(one, other));
-  }
-  [[nodiscard]] bool is_empty() const { return !(low <= high); }
-};
-
-/// All the points within `radius` of a segment.
-struct Capsule {
-  Point from, to;
-  double radius;
-
-  [[nodiscard]] LinePart reach(int axis) const {
-    return {std::min(from[axis], to[axis]) - radius, std::max(from[axis], to[axis]) + radius};
-  }
-
-  /// One that holds this one's section by a plane, if there is any. Its `axis` means nothing.
-  [[nodiscard]] std::optional<Capsule> section(int axis, double place) const {
-    const Point along = to - from;
-    LinePart part{0, 1};
-    part.clip(from[axis], along[axis], place - radius, place + radius);
-    if (part.is_empty()) return std::nullopt;
-    const Point first = from + along * part.low, last = from + along * part.high;
-    const double gap = std::max({std::min(first[axis], last[axis]) - place,
-                                 place - std::max(first[axis], last[axis]), 0.0});
-    return Capsule{first, last, std::sqrt(std::max(radius * radius - gap * gap, 0.0))};
-  }
-};
-
-/// The points between two planes, the first of which passes through `point`.
-struct PlanePair {
-  Point point, normal;
-  double depth;
-};
-
-/// Regions that each hold a solid, in the grid's own coordinates. They only narrow the search:
-/// `contains` decides for each voxel at the end of a run.
-struct Hull {
-  Box bounds{};
-  Capsule capsule{};
-  std::vector<PlanePair> planes{};
-};
-
-Hull hull_of(const Sphere& sphere, const VoxelGrid& grid) {
-  const Point centre = grid.to_grid(sphere.center);
-  return {bounds_of(Sphere{centre, sphere.radius}), {centre, centre, sphere.radius}};
-}
-
-Hull hull_of(const Cylinder& cylinder, const VoxelGrid& grid) {
-  const Point from = grid.to_grid(cylinder.from);
-  const Point along = components(cylinder.to - cylinder.from, grid.axes);
-  return {bounds_of(Cylinder{from, from + along, cylinder.radius}),
-          {from, from + along, cylinder.radius},
-          {{from, normalised(along), length_of(along)}}};
-}
-
-Hull hull_of(const Box& box, const VoxelGrid& grid) {
-  const Point corner = grid.to_grid(box.min), size = box.max - box.min;
-  const auto longest = std::ranges::max_element(size) - size.begin();
-  Hull hull{{corner, corner}};
-  Point length{}, width{};
-  for (int side = 0; side < 3; ++side) {
-    const Point normal = components(world_axes[side], grid.axes), edge = normal * size[side];
-    hull.planes.push_back({corner, normal, size[side]});
-    for (int axis = 0; axis < 3; ++axis)
-      (edge[axis] < 0 ? hull.bounds.min : hull.bounds.max)[axis] += edge[axis];
-    Point& sum = side == longest ? length : width;
-    sum = sum + edge;
-  }
-  hull.capsule = {corner + width * 0.5, corner + width * 0.5 + length, length_of(width) / 2};
-  return hull;
-}
-
-/// Paints the solids from last to first, so that each voxel is written once, and a solid that has
-/// none left is known at no further cost.
-class GridPainter {
- public:
-  GridPainter(const VoxelGrid& grid, std::vector<std::uint16_t>& cells)
-      : grid_(grid), cells_(cells), taken_(cells.size() / word_bits + 1) {}
-
-  PaintOutcome paint_beneath(const Solid& solid) {
-    outcome_ = PaintOutcome::missed;
-    Hull hull = std::visit([&](const auto& shape) { return hull_of(shape, grid_); }, solid.shape);
-    // The margin is far more than rounding errors, and far less than a voxel.
-    margin_ = 1e-3 * std::ranges::min(grid_.spacing) +
-              1e-12 * (length_of(hull.bounds.min) + length_of(hull.bounds.max));
-    hull.capsule.radius += margin_;
-    const auto [z_begin, z_end] = indices(2, hull.capsule.reach(2), hull.bounds);
-    for (std::int64_t z = z_begin; z < z_end; ++z) {
-      const std::optional<Capsule> slice = hull.capsule.section(2, centre(2, z));
-      if (!slice) continue;
-      const auto [y_begin, y_end] = indices(1, slice->reach(1), hull.bounds);
-      for (std::int64_t y = y_begin; y < y_end; ++y) {
-        if (const auto row = slice->section(1, centre(1, y)))
-          paint_row(solid, hull, row->reach(0), y, z);
-      }
-    }
-    return outcome_;
-  }
-
- private:
-  static constexpr std::int64_t word_bits = 64;
-
-  [[nodiscard]] double centre(int axis, std::int64_t index) const {
-    return grid_.origin[axis] + (static_cast<double>(index) + 0.5) * grid_.spacing[axis];
-  }
-
-  /// The first voxel whose centre is in both `reach` and `bounds`, and the one past the last.
-  [[nodiscard]] std::pair<std::int64_t, std::int64_t> indices(int axis, LinePart reach,
-                                                              const Box& bounds) const {
-    const auto first_above = [&](double place) {
-      const double index = std::ceil((place - grid_.origin[axis]) / grid_.spacing[axis] - 0.5);
-      return static_cast<std::int64_t>(std::clamp<double>(index, 0, grid_.shape[axis]));
-    };
-    return {first_above(std::max(reach.low, bounds.min[axis]) - margin_),
-            first_above(std::min(reach.high, bounds.max[axis]) + margin_)};
-  }
-
-  void paint_row(const Solid& solid, const Hull& hull, LinePart reach, std::int64_t y,
-                 std::int64_t z) {
-    const Point start{0, centre(1, y), centre(2, z)};
-    for (const auto& [point, normal, depth] : hull.planes)
-      reach.clip(dot(start - point, normal), normal[0], -margin_, depth + margin_);
-    if (reach.is_empty()) return;
-    const auto holds = [&](std::int64_t x) {
-      return contains(solid.shape, grid_.to_world({centre(0, x), start[1], start[2]}));
-    };
-    // Shapes are convex, so each holds one run of a row.
-    auto [first, past] = indices(0, reach, hull.bounds);
-    while (first < past && !holds(first)) ++first;
-    while (first + 1 < past && !holds(past - 1)) --past;
-    const std::int64_t row = (z * grid_.shape[1] + y) * grid_.shape[0];
-    if (first < past) paint_run(row + first, row + past, cell_of(solid.material));
-  }
-
-  void paint_run(std::int64_t first, std::int64_t past, std::uint16_t cell) {
-    for (std::int64_t voxel = first; voxel < past;) {
-      const std::int64_t bit = voxel % word_bits, count = std::min(word_bits - bit, past - voxel);
-      const std::uint64_t run = ~std::uint64_t{0} >> (word_bits - count) << bit;
-      std::uint64_t& taken = taken_[voxel / word_bits];
-      for (std::uint64_t left = run & ~taken; left != 0; left &= left - 1)
-        cells_[voxel - bit + std::countr_zero(left)] = cell;
-      taken |= run;
-      voxel += count;
-    }
-    if (outcome_ == PaintOutcome::shows) return;
-    // Nothing is lost where a later solid has the same material, as in a network of vessels.
-    const auto end = cells_.begin() + past;
-    const bool shows = std::find(cells_.begin() + first, end, cell) != end;
-    outcome_ = shows ? PaintOutcome::shows : PaintOutcome::hidden;
-  }
-
-  const VoxelGrid& grid_;
-  std::vector<std::uint16_t>& cells_;
-  std::vector<std::uint64_t> taken_;  ///< A bit for each voxel that a later solid has painted.
-  double margin_ = 0;
-  PaintOutcome outcome_ = PaintOutcome::missed;
-};
-
 }  // namespace
 
-Shape read_shape(const Fields& fields, keys::Types types, const Scenario& scenario) {
-  const Node& node = fields.require_choice(types);
-  for (Shape shape : {Shape(Sphere{}), Shape(Box{}), Shape(Cylinder{})}) {
-    const keys::Section& rows = keys::shape(shape.index());
-    if (!same_in_any_case(node.key, rows.name)) continue;
-    const Fields own(node, rows);
-    std::visit(
-        [&](auto& form) {
-          own.read_plain(form, scenario);
-          check_shape(form, own);
-        },
-        shape);
-    return shape;
+Parts::Parts(const Node* node, const Scenario& scenario, const MaterialNames& materials,
+             Context& context)
+    : scenario_(scenario), materials_(materials), context_(context) {
+  if (node == nullptr) return;
+  for (const Node* entry : named_entries(*node, max_solids)) {
+    names_.push_back(entry->key);
+    entries_[entry->key].node = entry;
   }
-  node.fail(node.label() + " is not a shape");
+  // A sweep that leaves the parts alone keeps them, and with them the tables made from them.
+  all_ = context.remembered(*node, [&] {
+    std::vector<PartPointer> parts;
+    parts.reserve(names_.size());
+    for (const std::string_view name : names_) parts.push_back(read_part(entries_[name], *node));
+    return parts;
+  });
+  for (const PartPointer& part : all_) entries_[part->name].part = part;
 }
 
-void put_shape(MapWriter& out, const Shape& shape, const Scenario& scenario) {
-  const keys::Section& rows = keys::shape(shape.index());
-  std::visit([&](const auto& form) { out.put(rows.name, MapWriter(rows, form, scenario).flow()); },
-             shape);
+PartPointer Parts::named(const Node& node) {
+  const std::string& name = node.scalar("the name of a part");
+  const auto found = entries_.find(name);
+  if (found == entries_.end())
+    node.fail(names_.empty()
+                  ? "there is no part " + in_quotes(name) + "; define it in geometry.parts"
+                  : unknown_word("part", name, names_));
+  return read_part(found->second, node);
 }
 
-std::vector<Solid> read_solids(const Node& node, const keys::Type& type, const Scenario& scenario,
-                               const MaterialNames& materials) {
-  if (node.items().size() > type.most)
-    node.fail_expecting("a list of at most " + std::to_string(type.most));
+PartPointer Parts::read_part(Entry& entry, const Node& user) {
+  if (entry.part) return entry.part;
+  if (entry.is_open) user.fail("the part " + entry.node->label() + " holds itself");
+  if (++depth_ > max_part_depth)
+    user.fail("parts can be nested at most " + std::to_string(max_part_depth) + " deep");
+  entry.is_open = true;
+  entry.part = std::make_shared<const Part>(read_list(*entry.node));
+  --depth_;
+  return entry.part;
+}
+
+Solid Parts::read_solid(const Node& node) {
+  const Fields fields(node, keys::solid());
+  const Node& content = fields.require_choice();
+  Solid solid{};
+  if (same_in_any_case(content.key, "part") || same_in_any_case(content.key, "lattice")) {
+    Placement placement{{}, read_motion(fields, scenario_)};
+    placement.pose = placement.motion.pose();
+    if (same_in_any_case(content.key, "part")) {
+      placement.content = named(content);
+    } else {
+      placement.content = read_lattice(content, scenario_, *this);
+    }
+    solid.shape = placement.bounds();
+    solid.placement = std::make_shared<const Placement>(std::move(placement));
+  } else {
+    solid.shape = read_shape(fields, keys::all_types, scenario_, context_);
+    solid.material = materials_.read_or_null(&fields.require("material"));
+  }
+  fields.read_plain(solid, scenario_);
+  if (const Node* name = fields.find("name")) check_name(solid.name, name->location);
+  return solid;
+}
+
+Part Parts::read_list(const Node& node) {
+  if (node.items().size() > max_solids)
+    node.fail_expecting("a list of at most " + std::to_string(max_solids));
   std::vector<Solid> solids;
-  for (const Node& item : node.items()) {
-    const Fields fields(item, keys::solid());
-    solids.push_back({read_shape(fields, keys::all_types, scenario),
-                      materials.read_or_null(&fields.require("material"))});
-    fields.read_plain(solids.back(), scenario);
+  solids.reserve(node.items().size());
+  for (const Node& item : node.items()) solids.push_back(read_solid(item));
+  Part part = make_part(node.key, std::move(solids));
+  check_limits(part, node);
+  return part;
+}
+
+SolidSet read_solid_set(const Node& node, Parts& parts) {
+  SolidSet set{parts.read_list(node).solids};
+  if (set.solids.empty()) node.fail("'solids' needs at least one solid, the world");
+  for (std::size_t index = 0; index < set.solids.size(); ++index) {
+    if (!set.solids[index].material && !set.solids[index].placement)
+      node.children[index].fail("a solid needs a material; only paint can be null");
   }
-  return solids;
+  for_each_solid(set.solids, [&](FoundSolid found) {
+    if (!found.solid->material)
+      node.fail("a part has a solid with no material; only paint can be null");
+  });
+  Solid& world = set.solids.front();
+  if (world.placement) {
+    node.children.front().fail(
+        "the first solid is the world, so it needs a shape and a material; put one before this, "
+        "such as a box around it");
+  }
+  world.shape = bounded(world.shape, node.children.front(), "the first solid, which is the world,");
+  return set;
 }
 
 std::string solids_text(const std::vector<Solid>& solids, const Scenario& scenario) {
   std::string text;
   for (const Solid& solid : solids) {
     MapWriter out(keys::solid(), solid, scenario);
-    put_shape(out, solid.shape, scenario);
-    out.put("material", material_name_text(solid.material, scenario));
+    if (solid.placement) {
+      std::visit(
+          Overloaded{
+              [&](const PartPointer& part) { out.put("part", yaml_string(part->name)); },
+              [&](const Lattice& lattice) { out.put("lattice", lattice_text(lattice, scenario)); }},
+          solid.placement->content);
+      put_motion(out, solid.placement->motion, scenario);
+    } else {
+      put_shape(out, solid.shape, scenario);
+      out.put("material", material_name_text(solid.material, scenario));
+    }
     text += item_text(out.flow());
   }
   return text.empty() ? "[]" : text;
@@ -281,14 +183,6 @@ void warn_of_hidden_solids(const Node& node, const SolidSet& set,
                      ? hidden_cause(hidden[index], node, set, materials)
                      : "this solid has no volume left either, and the rest were not checked");
   }
-}
-
-std::vector<PaintOutcome> paint(const VoxelGrid& grid, std::vector<std::uint16_t>& cells) {
-  GridPainter painter(grid, cells);
-  std::vector<PaintOutcome> outcomes(grid.paint.size());
-  for (std::size_t solid = outcomes.size(); solid-- > 0;)
-    outcomes[solid] = painter.paint_beneath(grid.paint[solid]);
-  return outcomes;
 }
 
 }  // namespace mcsim::scenario_io

@@ -7,6 +7,7 @@
 
 #include "core/io/arrays/image.hpp"
 #include "core/io/yaml/geometry.hpp"
+#include "core/setup/compounds.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -128,6 +129,21 @@ void check_field(const Node& node, const Source& source) {
                       "a 'cone' can be wider");
 }
 
+/// Kernels draw points in a box until one is in the shape, so the shape must fill enough of it.
+Shape read_source_volume(const Node& node, const Fields& fields, const Scenario& scenario,
+                         Context& context) {
+  return context.remembered(node, [&] {
+    Shape shape = bounded(read_shape(fields, keys::types(SourceType::volume), scenario, context),
+                          node, "a source's shape");
+    if (!context.is_outline() && is_too_sparse(shape)) {
+      node.fail(
+          "the source's shape is empty, or fills less than 1e-5 of the box around it; make a 'mix' "
+          "of its pieces");
+    }
+    return shape;
+  });
+}
+
 /// Sets the source of `scenario` to all but the energies in `node`, which is no mix.
 void read_source_shape(const Node& node, const Fields& fields, Scenario& scenario,
                        const Snapper& snapper, Context& context) {
@@ -152,7 +168,7 @@ void read_source_shape(const Node& node, const Fields& fields, Scenario& scenari
     source.pattern = context.remembered(image, [&] { return read_pattern(image, context); });
   }
   if (source.type == SourceType::volume)
-    source.shape = read_shape(fields, keys::types(source.type), scenario);
+    source.shape = read_source_volume(node, fields, scenario, context);
   if (source.type == SourceType::fiber && !context.is_outline())
     check_aperture(fields.require("na"), scenario);
   if (source.type == SourceType::collimated) check_field(fields.require("distance"), source);

@@ -42,7 +42,11 @@ bool belongs_to_results(std::string_view name) {
   }
   constexpr auto others = std::to_array<std::string_view>(
       {"value", "source", "detector", "pair", "pair_source", "pair_detector", "energy", "group"});
-  return std::ranges::count(others, name) + std::ranges::count(words(AxisKind{}), name) +
+  // A column may have the name of a later axis. In a tally with that axis it gets "sweep." in
+  // front.
+  const auto released_axes =
+      std::span(words(AxisKind{})).first(static_cast<std::size_t>(AxisKind::region));
+  return std::ranges::count(others, name) + std::ranges::count(released_axes, name) +
              std::ranges::count(describe_outputs(Scenario{}).summary, name, &Output::name) >
          0;
 }

@@ -69,15 +69,28 @@ void check_even_bins(const Fields& fields, const Scenario& scenario, const Axis&
                   (axis.to - axis.from) / static_cast<double>(axis.count), axis.from, axis.to);
 }
 
+Axis listed_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
+  const Geometry& geometry = scenario.geometry;
+  if (kind == AxisKind::group)
+    return {kind, group_count(scenario), 0, static_cast<double>(group_count(scenario)), {}};
+  if (kind == AxisKind::material) return {kind, scenario.materials.size(), 0, 0, {}};
+  if (kind == AxisKind::region) {
+    if (geometry.regions.names.empty())
+      node.fail("the geometry has no regions; give solids a 'name', or set geometry.regions");
+    return {kind, geometry.regions.names.size(), 0, 0, {}};
+  }
+  const auto* mesh = std::get_if<TetrahedralMesh>(&geometry.shape);
+  if (!mesh) node.fail("only a geometry of tetrahedra has bins of elements");
+  return {kind, mesh->count, 0, 0, {}};
+}
+
 Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
   const keys::Key& row = keys::bins()[word_for(kind)];
   const std::string what = row.reason.empty() ? "the axis " + in_quotes(row.name) : node.label();
   require_particles(row.particles, scenario.particle, node, what, row.reason);
   if (is_listed(kind)) {
     read_choice(node, row.type.words);
-    const bool is_by_group = info_of(kind).quantity == AxisInfo::Quantity::group;
-    const std::size_t count = is_by_group ? group_count(scenario) : scenario.materials.size();
-    return {kind, count, 0, is_by_group ? static_cast<double>(count) : 0, {}};
+    return listed_axis(node, kind, scenario);
   }
   if (node.kind != Node::Kind::map) node.fail_expecting("{from, to, count} or {edges: [...]}");
   const Fields fields(node, keys::axis(kind));
@@ -107,6 +120,9 @@ void add_voxel_axes(const Node& node, const Geometry& geometry, Tally& tally) {
 void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
   if (suits(kind, score)) return;
   const std::string bins = in_quotes(word_for(kind)) + " bins";
+  if (info_of(score).is_at_any_face)
+    node.fail("escape has no " + bins +
+              ", since its faces can have any slope; use reflectance or transmittance");
   if (info_of(score).event == EventKind::exit)
     node.fail(std::string(word_for(score)) + " is scored on a surface, so it has no " + bins);
   std::string others;
@@ -119,7 +135,10 @@ void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
 
 void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
   if (node.kind == Node::Kind::scalar) {
-    if (!same_in_any_case(node.text, "voxels")) node.fail_expecting("a map of axes, or 'voxels'");
+    if (same_in_any_case(node.text, "elements"))
+      return tally.axes.push_back(listed_axis(node, AxisKind::element, scenario));
+    if (!same_in_any_case(node.text, "voxels"))
+      node.fail_expecting("a map of axes, or 'voxels' or 'elements'");
     return add_voxel_axes(node, scenario.geometry, tally);
   }
   const auto names = words(AxisKind{});
@@ -136,6 +155,8 @@ void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
     read_choice(*voxels, fields.type_of("voxels").words);
     add_voxel_axes(*voxels, scenario.geometry, tally);
   }
+  if (const Node* elements = fields.find("elements"))
+    tally.axes.push_back(read_axis(*elements, AxisKind::element, scenario));
   if (tally.axes.size() > max_filters)
     node.fail("a tally has at most " + std::to_string(max_filters) + " axes");
   std::ranges::sort(tally.axes, {}, [](const Axis& axis) { return info_of(axis.kind).rank; });
@@ -156,7 +177,8 @@ Counted read_counts(const Node* node, Score score, Particle particle) {
 void read_points(const Node& node, const Scenario& scenario, Tally& tally) {
   if (tally.score != Score::fluence) node.fail("only fluence can be scored 'at' points");
   for (const Axis& axis : tally.axes) {
-    if (info_of(axis.kind).rank < info_of(AxisKind::material).rank) continue;
+    if (info_of(axis.kind).rank < info_of(AxisKind::material).rank && axis.kind != AxisKind::region)
+      continue;
     node.fail("a tally 'at' points has no " + in_quotes(word_for(axis.kind)) +
               " bins; it can have those of time, energy or group");
   }
@@ -166,6 +188,15 @@ void read_points(const Node& node, const Scenario& scenario, Tally& tally) {
   const bool is_one = items.front().kind == Node::Kind::scalar;
   for (const Node& item : is_one ? std::span(&node, 1) : std::span(items))
     tally.at.push_back(read_point(item, Dimension::length, scenario.length_unit));
+}
+
+void require_fission_data(const Node& node, const Scenario& scenario) {
+  for (const Material& material : scenario.materials) {
+    if (material.neutron.fission.empty() && sum_of(material.neutron.nu_fission) > 0) {
+      node.fail("the score 'fission' needs the cross section 'fission' of " +
+                in_quotes(material.name) + ", which has only 'nu_fission'");
+    }
+  }
 }
 
 Tally read_tally(const Node& node, const Scenario& scenario) {
@@ -181,6 +212,7 @@ Tally read_tally(const Node& node, const Scenario& scenario) {
                     "the score " + in_quotes(word_for(tally.score)));
   fields.refuse_other_particles(scenario.particle);
   tally.counts = read_counts(fields.find("counts"), tally.score, scenario.particle);
+  if (tally.score == Score::fission) require_fission_data(fields.require("score"), scenario);
   if (const Node* bins = fields.find("bins")) read_bins(*bins, scenario, tally);
   if (const Node* at = fields.find("at")) read_points(*at, scenario, tally);
   const Node* pairs = fields.find("pairs");

@@ -7,6 +7,8 @@
 #include "core/io/common/reading.hpp"
 #include "core/io/yaml/geometry.hpp"
 #include "core/io/yaml/grid_files.hpp"
+#include "core/scenario/paint.hpp"
+#include "core/scenario/smoothing.hpp"
 #include "core/setup/footprint.hpp"
 
 namespace mcsim::scenario_io {
@@ -35,27 +37,6 @@ GridShape read_grid_shape(const Node& node) {
               std::to_string(max_voxels) + " voxels");
   }
   return shape;
-}
-
-Labels read_labels(const Node& node, const MaterialNames& materials) {
-  Labels labels;
-  std::map<std::int64_t, int> merge_ranks;
-  for (const Node& entry : node.entries()) {
-    std::int64_t label = 0;
-    const char* const last = entry.key.data() + entry.key.size();
-    const auto [end, error] = std::from_chars(entry.key.data(), last, label);
-    if (error != std::errc{} || end != last || label < -largest_label || label > largest_label) {
-      entry.fail(entry.label() +
-                 " is not a label; write whole numbers and materials, as in {1: scalp, 2: skull}");
-    }
-    const auto [earlier, is_new] = merge_ranks.emplace(label, entry.merge_rank);
-    if (is_new) {
-      labels[label] = materials.read_or_null(&entry);
-    } else if (std::exchange(earlier->second, entry.merge_rank) == entry.merge_rank) {
-      entry.fail("the label " + std::to_string(label) + " is repeated");
-    }
-  }
-  return labels;
 }
 
 void refuse_maps_outside_maps(const Node& grid) {
@@ -189,7 +170,9 @@ std::shared_ptr<const std::vector<std::uint16_t>> make_cells(const VoxelGrid& gr
   } else {
     cells = filled_cells(grid, inputs);
   }
-  if (!grid.paint.empty()) warn_of_lost_paint(fields.require("paint"), paint(grid, cells), context);
+  const auto by_material = [](FoundSolid found) { return cell_of(found.solid->material); };
+  if (!grid.paint.empty())
+    warn_of_lost_paint(fields.require("paint"), paint(grid, by_material, cells), context);
   return shared(std::move(cells));
 }
 
@@ -205,7 +188,7 @@ void load_maps(VoxelGrid& grid, const std::vector<GridFile>& inputs,
 }
 
 VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
-                          const MaterialNames& materials, Context& context) {
+                          const MaterialNames& materials, Parts& parts, Context& context) {
   refuse_maps_outside_maps(node);
   const Fields fields(node, keys::voxels());
   const bool has_file = fields.find("file") != nullptr;
@@ -216,8 +199,7 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
     if (!has_file) labels->fail("'labels' needs a 'file' that holds them");
     grid.labels = read_labels(*labels, materials);
   }
-  if (const Node* solids = fields.find("paint"))
-    grid.paint = read_solids(*solids, fields.type_of("paint"), scenario, materials);
+  if (const Node* solids = fields.find("paint")) grid.paint = parts.read_list(*solids).solids;
 
   std::vector<GridFile> inputs = list_inputs(fields, scenario, context.folder());
   if (!inputs.empty() && !has_file && !grid.fill && grid.paint.empty()) {
@@ -247,9 +229,10 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
 }  // namespace
 
 VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
-                          const MaterialNames& materials, Context& context) {
-  VoxelGrid grid =
-      context.remembered(node, [&] { return make_voxel_grid(node, scenario, materials, context); });
+                          const MaterialNames& materials, Parts& parts, const Node* parts_node,
+                          Context& context) {
+  VoxelGrid grid = context.remembered(
+      node, [&] { return make_voxel_grid(node, scenario, materials, parts, context); }, parts_node);
   // Not remembered, because a sweep can make a material a void and leave the grid as it is.
   if (grid.maps.density.values) {
     const Fields maps(Fields(node, keys::voxels()).require("maps"), keys::maps());
@@ -270,11 +253,8 @@ std::string voxel_grid_text(const VoxelGrid& grid, const Scenario& scenario) {
   if (grid.cells.origin.empty()) {
     out.put("fill", material_name_text(grid.fill, scenario));
   } else {
-    std::string labels;
-    for (const auto& [label, material] : grid.labels)
-      labels += entry_text(std::to_string(label), material_name_text(material, scenario));
     out.put("file", grid.cells.origin);
-    out.put("labels", labels.empty() ? "{}" : labels);
+    out.put("labels", labels_text(grid.labels, scenario));
   }
   out.put("paint", solids_text(grid.paint, scenario));
   MapWriter maps(keys::maps(), grid.maps, scenario);
@@ -282,6 +262,51 @@ std::string voxel_grid_text(const VoxelGrid& grid, const Scenario& scenario) {
     maps.put(property.name, map_of(property, grid).origin);
   if (!maps.is_empty()) out.put("maps", maps.block());
   return out.block();
+}
+
+std::map<std::int64_t, const Node*> entries_by_label(const Node& node, const std::string& example) {
+  std::map<std::int64_t, const Node*> entries;
+  for (const Node& entry : node.entries()) {
+    std::int64_t label = 0;
+    const char* const last = entry.key.data() + entry.key.size();
+    const auto [end, error] = std::from_chars(entry.key.data(), last, label);
+    if (error != std::errc{} || end != last || label < -largest_label || label > largest_label)
+      entry.fail(entry.label() + " is not a label; write whole numbers and " + example);
+    const auto [earlier, is_new] = entries.emplace(label, &entry);
+    if (!is_new && earlier->second->merge_rank == entry.merge_rank)
+      entry.fail("the label " + std::to_string(label) + " is repeated");
+  }
+  return entries;
+}
+
+Labels read_labels(const Node& node, const MaterialNames& materials) {
+  Labels labels;
+  for (const auto& [label, entry] : entries_by_label(node, "materials, as in {1: scalp, 2: skull}"))
+    labels[label] = materials.read_or_null(entry);
+  return labels;
+}
+
+std::string labels_text(const Labels& labels, const Scenario& scenario) {
+  std::string text;
+  for (const auto& [label, material] : labels)
+    text += entry_text(std::to_string(label), material_name_text(material, scenario));
+  return text.empty() ? "{}" : text;
+}
+
+void smooth_voxels(const Node& node, const Scenario& scenario, Geometry& geometry,
+                   Context& context) {
+  auto& grid = std::get<VoxelGrid>(geometry.shape);
+  if (grid.surface != VoxelSurface::smooth || context.is_outline()) return;
+  std::vector<std::uint16_t> kinds{0};
+  std::map<double, std::uint16_t> by_index;
+  for (const Material& material : scenario.materials)
+    kinds.push_back(
+        by_index.try_emplace(geometry.fresnel ? material.optical.n : 1, by_index.size() + 1)
+            .first->second);
+  const SetupCache cache = context.remembered(node, [] { return SetupCache{}; });
+  grid.cuts =
+      cache.remembered(std::tuple(grid.cells, kinds), [&] { return smooth_surfaces(grid, kinds); });
+  if (grid.cuts->empty()) grid.cuts = nullptr;
 }
 
 const VoxelArray<float>& map_of(const keys::Key& property, const VoxelGrid& grid) {

@@ -19,6 +19,28 @@ inline constexpr std::uint32_t mirrors = 16;  ///< It reflects everything.
 inline constexpr std::uint32_t wraps = 32;    ///< It is periodic, and leads to the opposite side.
 }  // namespace face
 
+/// The kind of a flat face that has the surroundings beyond it, by its outward normal.
+template <class Real>
+MCSIM_INLINE Word<Real> leaving_by(const Vec3<Real>& normal) {
+  Word<Real> kind = splat<Word<Real>>(face::leaves);
+  const Mask<Real> is_level = abs(normal.x) + abs(normal.y) < 1e-6F;
+  set(is_level && normal.z < 0.F, kind, face::leaves | face::top);
+  set(is_level && normal.z > 0.F, kind, face::leaves | face::bottom);
+  return kind;
+}
+
+/// The points x with normal . x <= level are behind it.
+template <class Real>
+struct FacePlane {
+  Vec3<Real> normal;
+  Real level;
+
+  /// Positive behind the plane.
+  [[nodiscard]] MCSIM_INLINE Real gap(const Vec3<Real>& point) const {
+    return fma(-normal.x, point.x, fma(-normal.y, point.y, fma(-normal.z, point.z, level)));
+  }
+};
+
 /// The kinds of the two outer faces along one axis.
 struct OuterFaces {
   std::uint32_t low, high;
@@ -59,6 +81,25 @@ concept GeometryFace = requires(const Type face, Vec3<Real> direction, Real real
   // A new direction, from a scale for its part along the face and a new cosine, which is negative
   // to go back.
   { face.redirect(direction, real, real) } -> std::same_as<Vec3<Real>>;
+};
+
+/// What a GeometryFace has if its normal can point any way.
+template <class Real>
+struct SlantedFace {
+  Vec3<Real> onward;  ///< The unit normal, on the side that the history was heading for.
+
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> normal(const Vec3<Real>& direction) const {
+    return onward * (dot(direction, onward) < 0.F ? splat<Real>(-1.F) : splat<Real>(1.F));
+  }
+  [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
+    return min(dot(direction, onward), 1.F);
+  }
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale,
+                                                 Real new_cosine) const {
+    const Vec3<Real> turned =
+        along(along(direction, onward, -dot(direction, onward)) * scale, onward, new_cosine);
+    return turned * fma(dot(turned, turned), -0.5F, 1.5F);  // Else errors add up over reflections.
+  }
 };
 
 /// A kind of geometry: a plain view of its tables, which knows media only by their numbers. A ray
@@ -103,10 +144,21 @@ concept GeometryModel = requires(const Type geometry,
   // For Woodcock's method, a region may hold many media.
   requires(Type::features & feature::woodcock) == 0 || requires {
     // Gives the location the medium that is really at its point.
-    geometry.resolve(mask, location, direction);
+    geometry.template resolve<Math>(mask, location, direction);
     // Gives it the medium just ahead, and makes its next face the end of that medium or nearer.
-    geometry.confine(mask, location, direction);
+    geometry.template confine<Math>(mask, location, direction);
   };
+};
+
+/// A geometry whose search for a face is dear. Its locations keep some room around them that holds
+/// no face, and a flight that ends within that is not searched.
+template <class Type, class Real = float, class Math = PortableMath>
+concept KeepsRoom = requires(const Type geometry, typename Type::template Location<Real> location,
+                             FeatureSet<feature::all> used, Mask<Real> mask, Vec3<Real> direction,
+                             Real distance) {
+  { geometry.has_room(used, location, direction, distance) } -> std::same_as<Mask<Real>>;
+  // Finds room anew for locations that have been searched, or have met a face.
+  geometry.template find_room<Math>(used, mask, location);
 };
 
 /// From between two planes to the one ahead; infinite along them, and never negative, even where

@@ -42,7 +42,7 @@ MCSIM_INLINE RayPassage<Real, Geometry> optical_depth(
   RayPassage<Real, Geometry> ray{location, direction};
   for (; most_steps > 0 && any(mask); --most_steps) {
     if constexpr ((Geometry::features & feature::woodcock) != 0)
-      geometry.confine(mask, ray.location, ray.direction);
+      geometry.template confine<Math>(mask, ray.location, ray.direction);
     const Real left = max(min(distance, endless) - ray.length, 0.F);
     const Real to_face =
         geometry.template distance_to_face<Math>(mask, ray.location, ray.direction, left);

@@ -1,75 +1,52 @@
-// Spheres, boxes and cylinders with exact surfaces.
+// Solids with exact surfaces, and lattices of them.
 #pragma once
 
-#include "core/kernel/geometry/chords.hpp"
-#include "core/kernel/geometry/face.hpp"
+#include "core/kernel/geometry/solid_search.hpp"
 
 namespace mcsim {
-
-/// A node in the hierarchy of bounding boxes around all solids but the world. Nodes are in
-/// depth-first order, and each knows where to skip to, so a search needs no stack.
-struct TreeNode {
-  Vec3<float> low, high;
-  std::uint32_t after;       ///< The next node that is not beneath this one.
-  std::uint32_t last_solid;  ///< The latest beneath it; a leaf holds one.
-};
 
 /// A list of solids, in which a later one overrides an earlier one, and the first is the world.
 ///
 /// The region beyond a face is found by looking a few units in the last place past it. So faces
 /// that coincide are one face, and rounding cannot lose a history. The history itself stays on the
-/// face, or a thin film would lose that much of its thickness. The work is too branchy for vectors,
-/// and runs lane by lane.
+/// face, or a thin film would lose that much of its thickness.
+///
+/// Searches are too branchy for vectors, and run lane by lane. Most flights need none, since they
+/// end within a ball that is known to hold no face.
 struct Solids {
   static constexpr const char* type_name = "Solids";
   static constexpr bool is_stack = false;
-  static constexpr std::uint32_t features = feature::all & ~feature::woodcock;
+  static constexpr std::uint32_t features = feature::all;
 
-  const SolidView* solids;
-  const TreeNode* nodes;
-  std::uint32_t node_count;
+  SolidTables tables;
   OuterFaces x_faces, y_faces, z_faces;
   std::uint32_t outside_medium;
-  float least_scale;  ///< Stands for the size of coordinates near zero.
-  /// From further away than this, rounding can hide a thin solid behind its neighbour. A flight
-  /// then stops short, at a waypoint, and looks again.
-  float sure_distance;
   bool beam_from_outside;
-
-  /// Flags on the number of a surface.
-  static constexpr std::uint32_t waypoint = 1U << 31, is_at_hand = 1U << 30;
+  bool by_woodcock;
+  /// By Woodcock's method in a box, a box just inside that takes the place of the balls.
+  bool has_inner_box;
+  Vec3<float> inner_low, inner_high;
 
   template <class Real>
   struct Location {
     Vec3<Real> position;
-    Real clearance;  ///< No face is nearer than this, so shorter flights need no search.
+    /// A ball's centre and squared radius, which is negative if a ball is wanted. On the way to a
+    /// face they are its FaceAhead::onward and FaceAhead::shift instead.
+    Vec3<Real> centre;
+    Real room;
+    Word<Real> step_and_flags;  ///< Of that face. The flags replace the lowest bits of the float.
     Word<Real> solid, medium_number;
-    Word<Real> surface_ahead;  ///< 8 times its solid, plus its number there.
 
     [[nodiscard]] MCSIM_INLINE Vec3<Real> point() const { return position; }
     [[nodiscard]] MCSIM_INLINE Word<Real> medium() const { return medium_number; }
   };
 
   template <class Real>
-  struct Face {
-    Vec3<Real> onward;  ///< The unit normal, on the side that the history was heading for.
+  struct Face : SlantedFace<Real> {
     Vec3<Real> beyond;  ///< Where it goes on from if it passes.
     Word<Real> solid, medium_number, kind;
 
     [[nodiscard]] MCSIM_INLINE Word<Real> medium() const { return medium_number; }
-    [[nodiscard]] MCSIM_INLINE Vec3<Real> normal(const Vec3<Real>& direction) const {
-      return onward * (dot(direction, onward) < 0.F ? splat<Real>(-1.F) : splat<Real>(1.F));
-    }
-    [[nodiscard]] MCSIM_INLINE Real cosine(const Vec3<Real>& direction) const {
-      return min(dot(direction, onward), 1.F);
-    }
-    [[nodiscard]] MCSIM_INLINE Vec3<Real> redirect(const Vec3<Real>& direction, Real scale,
-                                                   Real new_cosine) const {
-      const Vec3<Real> turned =
-          along(along(direction, onward, -dot(direction, onward)) * scale, onward, new_cosine);
-      return turned *
-             fma(dot(turned, turned), -0.5F, 1.5F);  // Else errors add up over reflections.
-    }
   };
 
   template <class Math, class Real>
@@ -78,38 +55,64 @@ struct Solids {
     Real distance{};
     Word<Real> outside{};
     Word<Real> missed{};
+    set(mask, location.room, -1.F);
     for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
       const Vec3<float> heading = lane_of(direction, lane);
       const Vec3<float> from = off_closed_faces(lane_of(point, lane));
-      const Chord chord = solids[0].template chord<Math>(from, heading);
-      const float margin = nudge(solids[0], from, heading);
-      const bool misses = !chord.exists() || chord.exit <= margin;
-      const bool arrives = !misses && (chord.enter >= -margin || beam_from_outside);
-      const std::uint32_t solid = solid_at<Math>(along(from, heading, margin));
-      set_lane(location.position, lane, along(from, heading, arrives ? chord.enter : 0.F));
-      set_lane(location.solid, lane, solid);
+      const Entry entry = entry_of<Math>(from, heading, beam_from_outside);
+      const std::uint32_t solid =
+          entry.is_inside ? solid_at<Math>(tables, along(from, heading, entry.margin)).number : 0;
+      const bool arrives = entry.face.distance < endless;
+      set_lane(location.position, lane, along(from, heading, arrives ? entry.face.distance : 0.F));
+      set_lane(location.solid, lane,
+               by_woodcock ? +SolidTables::any_solid : (arrives ? +SolidTables::unknown : solid));
       set_lane(location.medium_number, lane,
-               arrives || misses ? outside_medium : solids[solid].medium);
-      set_lane(location.surface_ahead, lane, chord.enter_surface);
-      set_lane(distance, lane, arrives ? max(chord.enter, 0.F) : 0.F);
+               entry.is_inside ? tables.solids[solid].medium : outside_medium);
+      if (arrives) keep(location, lane, entry.face);
+      set_lane(distance, lane, arrives ? max(entry.face.distance, 0.F) : 0.F);
       set_lane(outside, lane, arrives ? 1U : 0U);
-      set_lane(missed, lane, misses ? face::leaves : 0U);
+      set_lane(missed, lane, arrives || entry.is_inside ? 0U : face::leaves);
     });
-    set(mask, location.clearance, 0.F);
     return {distance, outside != 0U, missed};
+  }
+
+  template <class Features, class Real>
+  [[nodiscard]] MCSIM_INLINE Mask<Real> has_room(Features used, const Location<Real>& location,
+                                                 const Vec3<Real>& direction, Real distance) const {
+    const Vec3<Real> end = along(location.position, direction, distance);
+    if (used.has(feature::woodcock) && has_inner_box) {
+      const Vec3<Real> below = splat3<Real>(inner_low) - end,
+                       above = end - splat3<Real>(inner_high);
+      return max(max(max(below.x, above.x), max(below.y, above.y)), max(below.z, above.z)) < 0.F;
+    }
+    const Vec3<Real> offset = end - location.centre;
+    return dot(offset, offset) < location.room;
+  }
+
+  template <class Math, class Features, class Real>
+  MCSIM_INLINE void find_room(Features used, Mask<Real> mask, Location<Real>& location) const {
+    if (used.has(feature::woodcock) && has_inner_box) return;
+    for_each_lane(mask && location.room < 0.F, [&](int lane) MCSIM_LAMBDA {
+      const Room room = room_around<Math>(tables, lane_of(location.position, lane),
+                                          lane_of(location.solid, lane));
+      set_lane(location.centre, lane, room.centre);
+      set_lane(location.room, lane, room.radius > 0 ? room.radius * room.radius : 0.F);
+      if (room.is_misplaced) set_lane(location.solid, lane, +SolidTables::unknown);
+    });
   }
 
   template <class Math, class Real>
   MCSIM_INLINE Real distance_to_face(Mask<Real> mask, Location<Real>& location,
                                      const Vec3<Real>& direction, Real reach) const {
     Real distance = splat<Real>(__builtin_inff());
-    for_each_lane(mask && reach >= location.clearance, [&](int lane) MCSIM_LAMBDA {
-      const Outlook outlook = look<Math>(lane_of(location.position, lane), lane_of(direction, lane),
-                                         lane_of(location.solid, lane), lane_of(reach, lane));
-      set_lane(distance, lane, max(outlook.distance, 0.F));
-      set_lane(location.surface_ahead, lane, outlook.surface);
-      set_lane(location.clearance, lane, outlook.clearance);
+    for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+      const FaceAhead face =
+          look_ahead<Math>(tables, lane_of(location.position, lane), lane_of(direction, lane),
+                           lane_of(location.solid, lane), lane_of(reach, lane));
+      set_lane(distance, lane, face.distance);
+      keep(location, lane, face);
     });
+    set(mask && distance > reach, location.room, -1.F);
     return distance;
   }
 
@@ -117,7 +120,6 @@ struct Solids {
   MCSIM_INLINE void move(Location<Real>& location, const Vec3<Real>& direction,
                          Real distance) const {
     location.position = along(location.position, direction, distance);
-    location.clearance -= distance;
   }
 
   /// Bins do not follow the surfaces of solids, so there is nothing to agree with.
@@ -130,37 +132,36 @@ struct Solids {
   MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Location<Real>& location,
                                      const Vec3<Real>& direction) const {
     Face<Real> face{};
+    face.onward = location.centre;
+    set(mask, location.position, along(location.position, face.onward, location.room));
+    set(mask, location.room, -1.F);
     for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
-      const std::uint32_t flagged = lane_of(location.surface_ahead, lane);
-      Vec3<float> point = lane_of(location.position, lane);
-      if (flagged == waypoint) {
-        set_lane(face.onward, lane, lane_of(direction, lane));
-        set_lane(face.beyond, lane, point);
-        set_lane(face.solid, lane, lane_of(location.solid, lane));
-        set_lane(face.medium_number, lane, lane_of(location.medium_number, lane));
-        return;
-      }
-      const std::uint32_t surface = flagged & ~is_at_hand;
-      const SolidView& owner = solids[surface / 8];
-      Vec3<float> normal = owner.template settle<Math>(point, surface % 8);
-      if (dot(normal, lane_of(direction, lane)) < 0) normal = normal * -1.F;
-      const float step = nudge(owner, point, normal);
-      Vec3<float> beyond = along(point, normal, step);
-      const std::uint32_t kind = through_world<Math>(beyond, normal);
-      const std::uint32_t solid = solid_at<Math>(beyond);
-      set_lane(location.position, lane, point);
-      set_lane(face.onward, lane, normal);
+      const std::uint32_t flags = lane_of(location.step_and_flags, lane);
+      const auto step = bits_as<float>(flags);
+      const Vec3<float> point = lane_of(location.position, lane),
+                        normal = lane_of(face.onward, lane);
+      Vec3<float> beyond = has(flags, FaceAhead::is_of_compound)
+                               ? leaning_past(point, normal, lane_of(direction, lane), step)
+                               : along(point, normal, step);
+      const std::uint32_t kind =
+          through_world<Math>(beyond, normal, has(flags, FaceAhead::is_flat));
+      const SolidAtPoint next = solid_at<Math>(tables, beyond);
+      const std::uint32_t before = lane_of(location.solid, lane);
+      const std::uint32_t solid = before == SolidTables::any_solid ? before : next.number;
       set_lane(face.solid, lane, solid);
       set_lane(face.medium_number, lane,
-               (kind & face::leaves) != 0 ? outside_medium : solids[solid].medium);
+               has(kind, face::leaves) ? outside_medium : tables.solids[next.number].medium);
       // Only rounding leads back into the same solid. Counting that as a turn bounds every history.
-      const bool same = kind == 0 && solid == lane_of(location.solid, lane);
+      const bool same = kind == 0 && solid == before && !has(flags, FaceAhead::is_wall);
       set_lane(face.kind, lane, same ? face::wraps : kind);
+      // A lattice knows its cells by position alone, so no history may stay on one of their walls.
+      const bool is_on_wall = next.to_wall < 4 * step && before != SolidTables::any_solid;
+      if (is_on_wall) set_lane(location.position, lane, along(point, normal, -step));
       // One that has not moved since its last face must step on, or it could circle an edge.
-      const bool steps_on = same || kind == face::wraps || flagged != surface;
+      const bool steps_on = same || is_on_wall || kind == face::wraps ||
+                            has(flags, FaceAhead::is_at_hand | FaceAhead::is_wall);
       set_lane(face.beyond, lane, steps_on ? beyond : point);
     });
-    set(mask, location.clearance, 0.F);
     return face;
   }
 
@@ -172,103 +173,108 @@ struct Solids {
   }
 
   [[nodiscard]] MCSIM_INLINE std::uint32_t medium_at(const Vec3<float>& point) const {
-    if (solids[0].gap<PortableMath>(point) > 0) return no_medium;
-    return solids[solid_at<PortableMath>(point)].medium;
+    if (tables.gap<PortableMath>(tables.solids[0], point) > 0) return no_medium;
+    return tables.solids[solid_at<PortableMath>(tables, point).number].medium;
   }
 
-  /// A step along `normal` that rounding cannot undo.
-  [[nodiscard]] MCSIM_INLINE float nudge(const SolidView& solid, const Vec3<float>& point,
-                                         const Vec3<float>& normal) const {
-    const Vec3<float> sizes{abs(point.x) + solid.scale.x, abs(point.y) + solid.scale.y,
-                            abs(point.z) + solid.scale.z};
-    return 0x1p-21F * (dot(sizes, {abs(normal.x), abs(normal.y), abs(normal.z)}) + least_scale);
+  /// Gives a location the medium at its point, or just behind it if it has a direction.
+  template <class Math, class Real>
+  MCSIM_INLINE void resolve(Mask<Real> mask, Location<Real>& location,
+                            const Vec3<Real>& direction) const {
+    for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+      const std::uint32_t solid =
+          solid_beside<Math>(lane_of(location.position, lane), lane_of(direction, lane) * -1.F);
+      set_lane(location.medium_number, lane, tables.solids[solid].medium);
+    });
+  }
+
+  /// Makes a location that has seen only the world see every solid.
+  template <class Math, class Real>
+  MCSIM_INLINE void confine(Mask<Real> mask, Location<Real>& location,
+                            const Vec3<Real>& direction) const {
+    for_each_lane(mask && location.solid == SolidTables::any_solid, [&](int lane) MCSIM_LAMBDA {
+      const std::uint32_t solid =
+          solid_beside<Math>(lane_of(location.position, lane), lane_of(direction, lane));
+      set_lane(location.solid, lane, solid);
+      set_lane(location.medium_number, lane, tables.solids[solid].medium);
+    });
+  }
+
+  /// How a new ray stands to the world.
+  struct Entry {
+    FaceAhead face;  ///< By which it comes in; at an endless distance if there is none.
+    bool is_inside;
+    float margin;  ///< A face this near is at the ray's start.
+  };
+
+  /// With `goes_back`, a ray that starts inside is taken back to where its line came in.
+  template <class Math>
+  [[nodiscard]] MCSIM_INLINE Entry entry_of(const Vec3<float>& point, const Vec3<float>& direction,
+                                            bool goes_back) const {
+    const SolidView& world = tables.solids[0];
+    const float step = tables.nudge(world.scale, point, direction);
+    Entry entry{{endless, {}, 0, 0, 0}, false, step};
+    // `crossing` is of a ray from `start` along the line, which goes forward or back.
+    const auto take = [&](const Crossing& crossing, float start, float way) MCSIM_LAMBDA {
+      const auto [normal, offset, is_flat] = crossing.tangent;
+      const Vec3<float> hit =
+          along(along(point, direction, start), direction, way * crossing.distance);
+      const float distance = fma(way, crossing.distance, start);
+      const Vec3<float> onward = normal * (dot(normal, direction) < 0 ? -1.F : 1.F);
+      entry.face = {distance, onward,
+                    dot(along(hit, normal, -offset) - along(point, direction, distance), onward),
+                    tables.nudge(world.scale, hit, normal),
+                    (is_flat ? FaceAhead::is_flat : 0) |
+                        (world.form == Form::compound ? FaceAhead::is_of_compound : 0)};
+      entry.is_inside = false;
+    };
+    if (world.form != Form::compound) {
+      const Chord chord = world.chord<Math>(point, direction);
+      entry.is_inside = chord.exists() && chord.exit > step;
+      if (entry.is_inside && (chord.enter >= -step || goes_back)) {
+        const Vec3<float> hit = along(point, direction, chord.enter);
+        take({chord.enter, world.tangent<Math>(hit, chord.enter_surface)}, 0, 1);
+      }
+      return entry;
+    }
+    const Compound compound = tables.compound(world);
+    const float margin = 8 * step;
+    entry.is_inside = gap_to<Math>(compound, along(point, direction, margin), 0) <= 0;
+    const Crossing ahead =
+        first_crossing<Math>(compound, along(point, direction, -margin), direction, true, step,
+                             entry.is_inside ? 2 * margin : endless / 2);
+    if (ahead.distance >= 0 && ahead.distance < endless) take(ahead, -margin, 1);
+    if (entry.is_inside && goes_back) {
+      const Crossing behind =
+          first_crossing<Math>(compound, point, direction * -1.F, false, step, tables.span);
+      if (behind.distance < endless) take(behind, 0, -1);
+    }
+    return entry;
   }
 
  private:
-  /// The next face along a ray, and the clearance about its start.
-  struct Outlook {
-    float distance;
-    std::uint32_t surface;
-    float clearance;
-  };
-
-  /// The world stands for points outside it too.
-  template <class Math>
-  [[nodiscard]] MCSIM_INLINE std::uint32_t solid_at(const Vec3<float>& point) const {
-    std::uint32_t found = 0;
-    for (std::uint32_t i = 0; i < node_count;) {
-      const TreeNode& node = nodes[i];
-      const bool matters = node.last_solid > found && gap_to_box(node.low, node.high, point) <= 0;
-      if (matters && node.after == i + 1 &&
-          solids[node.last_solid].template gap<Math>(point) <= 0) {
-        found = node.last_solid;
-      }
-      i = matters ? i + 1 : node.after;
-    }
-    return found;
-  }
-
-  /// The region ends where its solid or the world does, or where a later solid begins.
-  template <class Math>
-  [[nodiscard]] MCSIM_INLINE Outlook look(const Vec3<float>& point, const Vec3<float>& direction,
-                                          std::uint32_t current, float reach) const {
-    Outlook outlook{__builtin_inff(), 0, endless};
-    const auto consider = [&](std::uint32_t number, bool is_around) MCSIM_LAMBDA {
-      const SolidView& solid = solids[number];
-      const float gap = solid.template gap<Math>(point);
-      outlook.clearance = min(outlook.clearance, is_around ? -gap : gap);
-      if ((is_around ? -gap : gap) > reach) return;
-      const Chord chord = solid.template chord<Math>(point, direction);
-      // A collision may be rounded to just inside a solid that it is about to enter.
-      const float step = nudge(solid, point, direction);
-      const bool is_met =
-          chord.exists() || (chord.enter == chord.exit && chord.enter > sure_distance);
-      const bool enters = is_met && chord.enter + chord.exit > 0 && chord.enter > -64 * step;
-      const float distance = is_around ? chord.exit : chord.enter;
-      if ((is_around || enters) && distance < outlook.distance) {
-        outlook.distance = distance;
-        outlook.surface = 8 * number + (is_around ? chord.exit_surface : chord.enter_surface) +
-                          (distance < step ? is_at_hand : 0);
-      }
-    };
-    for (std::uint32_t around = 0;; around = current) {
-      consider(around, true);
-      if (around == current) break;
-    }
-    for (std::uint32_t i = 0; i < node_count;) {
-      const TreeNode& node = nodes[i];
-      bool opens = node.last_solid > current;
-      if (opens) {
-        const float gap = gap_to_box(node.low, node.high, point);
-        opens = gap <= 0 || meets<Math>(node, gap, point, direction, min(reach, outlook.distance));
-        if (!opens) outlook.clearance = min(outlook.clearance, gap);
-      }
-      if (opens && node.after == i + 1) consider(node.last_solid, false);
-      i = opens ? i + 1 : node.after;
-    }
-    if (outlook.distance > sure_distance)
-      outlook = {outlook.distance * (1 - 0x1p-12F), waypoint, outlook.clearance};
-    return outlook;
+  template <class Real>
+  static MCSIM_INLINE void keep(Location<Real>& location, int lane, const FaceAhead& face) {
+    set_lane(location.centre, lane, face.onward);
+    set_lane(location.room, lane, face.shift);
+    set_lane(location.step_and_flags, lane,
+             (bits_as<std::uint32_t>(face.step) & ~FaceAhead::all_flags) | face.flags);
   }
 
   template <class Math>
-  static MCSIM_INLINE bool meets(const TreeNode& node, float gap, const Vec3<float>& point,
-                                 const Vec3<float>& direction, float reach) {
-    if (gap > reach) return false;
-    Chord chord;
-    chord.in_box<Math>(node.low, node.high, point, direction);
-    return chord.enter <= chord.exit && chord.exit >= 0 && chord.enter <= reach;
+  [[nodiscard]] MCSIM_INLINE std::uint32_t solid_beside(const Vec3<float>& point,
+                                                        const Vec3<float>& way) const {
+    const float step = tables.nudge(tables.solids[0].scale, point, way);
+    return solid_at<Math>(tables, along(point, way, step)).number;
   }
 
   /// The kind of face that `point` has passed. A periodic one moves it to the opposite side.
   template <class Math>
-  MCSIM_INLINE std::uint32_t through_world(Vec3<float>& point, const Vec3<float>& normal) const {
-    const SolidView& world = solids[0];
-    if (world.template gap<Math>(point) <= 0) return 0;
-    if (world.form != Form::box) {
-      const bool flat = normal.x == 0 && normal.y == 0 && world.form == Form::cylinder;
-      return face::leaves | (flat ? (normal.z < 0 ? face::top : face::bottom) : 0);
-    }
+  MCSIM_INLINE std::uint32_t through_world(Vec3<float>& point, const Vec3<float>& normal,
+                                           bool is_flat) const {
+    const SolidView& world = tables.solids[0];
+    if (tables.gap<Math>(world, point) <= 0) return 0;
+    if (world.form != Form::box) return is_flat ? leaving_by(normal) : face::leaves;
     // At an edge, only the face that lies across the normal has been met.
     std::uint32_t kind = 0;
     const auto along_axis = [&](float& position, float low, float high, float facing,
@@ -288,7 +294,7 @@ struct Solids {
   }
 
   [[nodiscard]] MCSIM_INLINE float margin_at(float plane) const {
-    return 0x1p-21F * (abs(plane) + least_scale);
+    return 0x1p-21F * (abs(plane) + tables.least_scale);
   }
 
   /// A source on a mirror or periodic face is inside the world.
@@ -303,7 +309,7 @@ struct Solids {
         return high - high_margin;
       return position;
     };
-    const SolidView& world = solids[0];
+    const SolidView& world = tables.solids[0];
     return {along_axis(point.x, world.a.x, world.b.x, x_faces),
             along_axis(point.y, world.a.y, world.b.y, y_faces),
             along_axis(point.z, world.a.z, world.b.z, z_faces)};

@@ -240,12 +240,12 @@ struct Voxels {
     const Region<float> region = region_of(on_grid, index);
     if (region.label == 0) return no_medium;
     Location<float> location = location_in(region, point);
-    if (fine_media != nullptr) resolve(true, location, Vec3<float>{});
+    if (fine_media != nullptr) resolve<PortableMath>(true, location, Vec3<float>{});
     return location.medium_number;
   }
 
   /// Gives a location the medium of its voxel, or of the one behind if it is on a face.
-  template <class Real>
+  template <class Math, class Real>
   MCSIM_INLINE void resolve(Mask<Real> mask, Location<Real>& location,
                             const Vec3<Real>& direction) const {
     const auto index = [&](const GridAxis& axis, Real position, Real heading) MCSIM_LAMBDA {
@@ -259,7 +259,7 @@ struct Voxels {
 
   /// In a grid for Woodcock's method, shrinks a location's cube to its own voxel, or to the one
   /// ahead if it is on a face. In any other grid the cube already has one medium.
-  template <class Real>
+  template <class Math, class Real>
   MCSIM_INLINE void confine(Mask<Real> mask, Location<Real>& location,
                             const Vec3<Real>& direction) const {
     if (fine_media == nullptr) return;

@@ -24,6 +24,16 @@
 #define MCSIM_APART inline __attribute__((noinline))
 #endif
 
+// These mark long functions of one lane, which cannot be members. Each source file gets a copy of
+// its own, for its own instruction set. The first is for what most scenarios never run.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define MCSIM_CALLED static __host__ __device__ __attribute__((noinline))
+#define MCSIM_CALLED_ON_CPU MCSIM_INLINE
+#else
+#define MCSIM_CALLED static __attribute__((noinline))
+#define MCSIM_CALLED_ON_CPU MCSIM_CALLED
+#endif
+
 // Marks code for GPU kernels alone. Left to itself, clang calls it, and must then copy the kernel's
 // arguments and the track into slow memory, so that they have addresses.
 #define MCSIM_DEVICE __device__ inline __attribute__((always_inline))

@@ -45,6 +45,22 @@ MCSIM_INLINE Vec3<Real> operator-(const Vec3<Real>& a, const Vec3<Real>& b) {
 }
 
 template <class Real>
+MCSIM_INLINE Vec3<Real> operator+(const Vec3<Real>& a, const Vec3<Real>& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+/// Part by part.
+template <class Real>
+MCSIM_INLINE Vec3<Real> product(const Vec3<Real>& a, const Vec3<Real>& b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+template <class Real>
+MCSIM_INLINE Vec3<Real> magnitudes(const Vec3<Real>& v) {
+  return {abs(v.x), abs(v.y), abs(v.z)};
+}
+
+template <class Real>
 MCSIM_INLINE Vec3<Real> operator*(const Vec3<Real>& v, Real factor) {
   return {v.x * factor, v.y * factor, v.z * factor};
 }

@@ -1,7 +1,7 @@
 // Where the rays of one source start, and which way they go.
 #pragma once
 
-#include "core/kernel/math/vec3.hpp"
+#include "core/kernel/geometry/compound.hpp"
 #include "core/kernel/source/distant.hpp"
 #include "core/kernel/source/spectrum.hpp"
 
@@ -20,6 +20,12 @@ template <class Real>
 struct PixelChoice {
   Real keep;  ///< The chance of keeping the first.
   Real column, row, other_column, other_row;
+};
+
+/// A volume that is no simple spot. Points are drawn in a box around it until one is inside.
+struct SourceShape {
+  Compound compound;  ///< About the box's centre, and along its axes.
+  Vec3<float> half;   ///< Of the box.
 };
 
 /// Every source is a spot, which gives a position, and a spread, which gives a direction. One
@@ -52,10 +58,27 @@ struct Beam {
   /// If not null, all the above is along its axes and about its position. Only a part of a Mix can
   /// be distant, which keeps doubles out of the kernels for one beam.
   const DistantSource* distant;
+  const SourceShape* shape;  ///< This too is null unless it is a part of a Mix.
 
   /// A point of the spot, from -1 to 1 along each of the three vectors across it.
-  template <class Math, class Real, class Draw>
+  template <class Math, class Real, bool MayHaveShape = true, class Draw>
   [[nodiscard]] MCSIM_INLINE Vec3<Real> sample_spot(Mask<Real> mask, Draw draw) const {
+    Vec3<Real> point{};
+    do {
+      set(mask, point, sample_simple_spot<Math, Real>(mask, draw));
+      if (!MayHaveShape || shape == nullptr) break;
+      Real gap{};
+      for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+        set_lane(gap, lane,
+                 gap_to<Math>(shape->compound, product(lane_of(point, lane), shape->half), 0));
+      });
+      mask = mask && gap > 0.F;
+    } while (any(mask));
+    return point;
+  }
+
+  template <class Math, class Real, class Draw>
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> sample_simple_spot(Mask<Real> mask, Draw draw) const {
     const Vec3<Real> u = to_uniforms<Real>(draw(mask));
     const Vec3<Real> cube{fma(2.F, u.x, -1.F), fma(2.F, u.y, -1.F), fma(2.F, u.z, -1.F)};
     if (spot == Spot::rectangle) return cube;
@@ -114,10 +137,11 @@ struct Beam {
   }
 
   /// `draw(mask)` gives a Vec3 of random words in the lanes of `mask`.
-  template <class Math, class Real, class Draw>
+  template <class Math, class Real, bool MayHaveShape = true, class Draw>
   MCSIM_INLINE Ray<Real> emit(Mask<Real> mask, Draw draw) const {
     Ray<Real> ray{splat3<Real>(centre), splat3<Real>(axis)};
-    if (spot != Spot::point) ray = ray_from<Math>(sample_spot<Math, Real>(mask, draw));
+    if (spot != Spot::point)
+      ray = ray_from<Math>(sample_spot<Math, Real, MayHaveShape>(mask, draw));
     if (spread == Spread::cone || spread == Spread::cosine) {
       const Vec3<Real> u = to_uniforms<Real>(draw(mask));
       ray.direction = sample_direction<Math>(u.x, u.y);

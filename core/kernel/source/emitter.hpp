@@ -19,7 +19,7 @@ struct Emission {
 struct Mix {
   const Beam* parts;
   const float* starts;  ///< The first uniform that chooses each.
-  std::uint32_t count;  ///< 0 for a lone beam that is not distant.
+  std::uint32_t count;  ///< 0 for a lone beam that is not distant and has no SourceShape.
 };
 
 /// Brings the rays of a distant source near the geometry.
@@ -40,14 +40,14 @@ MCSIM_APART Emission<Real> flown_in(const DistantSource& source, Mask<Real> mask
 template <bool HasEnergy, class Math, class Real, class Draw>
 MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, bool is_mixed, Mask<Real> mask,
                                  Draw draw) {
-  const auto emit_from = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
-    Emission<Real> emission{beam.emit<Math, Real>(chosen, draw), splat3<Real>(beam.way_back),
-                            Real{}, Real{}};
+  const auto emit_from = [&](const Beam& beam, Mask<Real> chosen, auto is_part) MCSIM_LAMBDA {
+    Emission<Real> emission{beam.emit<Math, Real, decltype(is_part)::value != 0>(chosen, draw),
+                            splat3<Real>(beam.way_back), Real{}, Real{}};
     if constexpr (HasEnergy) emission.energy = beam.energies.sample<Math, Real>(chosen, draw);
     return emission;
   };
   const auto emit_from_part = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
-    Emission<Real> emission = emit_from(beam, chosen);
+    Emission<Real> emission = emit_from(beam, chosen, Constant<1>{});
     if (beam.distant != nullptr) emission = flown_in<Real>(*beam.distant, chosen, emission);
     return emission;
   };
@@ -56,7 +56,7 @@ MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, bool is_mixed
   };
   if constexpr (lane_count<Real> == 1) {
     // Two calls, since choosing between the two addresses makes a GPU spill its registers.
-    if (!is_mixed) return emit_from(lone, mask);
+    if (!is_mixed) return emit_from(lone, mask, Constant<0>{});
     return emit_from_part(mix.parts[choose()], mask);
   } else {
     const Word<Real> choice = is_mixed ? choose() : Word<Real>{};

@@ -18,7 +18,9 @@ using TallyAxes = TypeTable<AxisInfo,
     axes::Cartesian<2>,
     axes::Cartesian<1>,
     axes::Cartesian<0>,
-    axes::Radius>;
+    axes::Radius,
+    axes::Region,
+    axes::Element>;
 // clang-format on
 
 /// As bits, the axes that a kernel for this particle can meet.

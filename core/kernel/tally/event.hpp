@@ -14,6 +14,7 @@ struct Coordinates {
   Real energy;  ///< In keV, or a neutron's group plus a half.
   Word<Real> medium;
   Word<Real> collisions;  ///< Before this event.
+  Word<Real> element;     ///< In a mesh of tetrahedra.
 };
 
 /// All that a score can be made of. Kernels never work out a member that no score reads.
@@ -25,8 +26,12 @@ struct Event {
   Real attenuation, slowness;
   Real inverse_density;  ///< In cm3/g, for X-rays.
 
-  Real length;    ///< Of a flight.
-  Real absorbed;  ///< The weight that a collision takes.
+  Real length;            ///< Of a flight.
+  Real absorbed;          ///< The weight that a collision takes.
+  Real fission_chance;    ///< Of a collision.
+  Mask<Real> was_inside;  ///< At an exit: false for a ray that missed the geometry.
+  Vec3<Real>
+      inner_point;  ///< At an exit: the point, kept within the voxel or layer that it leaves.
   /// At an exit: whether the outward normal of the face is -z, or +z.
   Mask<Real> through_top, through_bottom;
 
@@ -37,7 +42,8 @@ struct Event {
             fma(distance, slowness, at.time),
             at.energy,
             at.medium,
-            at.collisions};
+            at.collisions,
+            at.element};
   }
 };
 

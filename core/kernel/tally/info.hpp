@@ -41,11 +41,15 @@ struct ScoreInfo {
   int quantum_exponent = -30;
   /// It is scored only while detected histories are replayed, for a pair of source and detector.
   bool is_replayed = false;
+  /// It is scored at exits by faces of any slope. So it has bins of z but not of angle, and counts
+  /// in the bin that the history came from.
+  bool is_at_any_face = false;
 };
 
 struct AxisInfo {
-  /// What a coordinate is. Kernels see an angle as its versine, 1 - cos.
-  enum class Quantity { length, time, angle, energy, number, material, group };
+  /// What a coordinate is. Kernels see an angle as its versine, 1 - cos. Those from `material` on
+  /// have a bin for each of their kind, and no edges.
+  enum class Quantity { length, time, angle, energy, number, material, group, region, element };
   /// What a bin's score is divided by.
   enum class Size { one, width, ring_area, solid_angle };
 

@@ -228,8 +228,12 @@ class Scorer {
     if (Description::particle == Particle::xray && form.counts_particles)
       event.weight = event.particles;
     Real amount{};
-    Scores::visit<candidates<Kind>>(
-        form.score, [&](auto row) MCSIM_LAMBDA { amount = decltype(row)::of(event); });
+    bool is_at_any_face = false;
+    Scores::visit<candidates<Kind>>(form.score, [&](auto row) MCSIM_LAMBDA {
+      constexpr bool of_row = decltype(row)::info.is_at_any_face;
+      is_at_any_face = of_row;
+      amount = decltype(row)::of(event);
+    });
     event.weight = weight;
     if constexpr (Kind == EventKind::flight) {
       score_along<Register>(form, tally, sink, mask, event, amount);
@@ -238,8 +242,11 @@ class Scorer {
         mask = mask && amount != 0.F;
         if (!any(mask)) return;
       }
+      const Vec3<Real> point = event.at.point;
+      if (is_at_any_face) event.at.point = event.inner_point;
       add<Register>(form, tally, sink, mask, event.at,
                     fma(amount, form.quanta_per_weight, state_.rounding), form.is_bounded);
+      if (is_at_any_face) event.at.point = point;
     }
   }
 

@@ -15,7 +15,9 @@ using Scores = TypeTable<ScoreInfo,
     scores::Reflectance,
     scores::Transmittance,
     scores::Jacobian,
-    scores::Dose>;
+    scores::Dose,
+    scores::Escape,
+    scores::Fission>;
 // clang-format on
 
 /// As bits, the scores that a kernel for this particle can meet at this kind of event.

@@ -14,7 +14,7 @@ struct Filter {
   float scale, offset;  ///< From a coordinate to a bin, if the bins are even.
   std::uint32_t last, stride;
   /// The lower edges, as floats, if the bins are uneven. For an axis whose values are numbers of
-  /// media, each one's bin times the stride, or `no_bin`. Else null.
+  /// media, each one's bin times the stride, or `no_bin`. Else null, as for elements.
   const void* table;
 };
 
@@ -97,8 +97,9 @@ struct FoundBin {
   }
 
   MCSIM_INLINE void add(const Filter& filter, bool /*is_uneven*/, Word<Real> medium) {
-    Word<Real> offset{};
-    gather(inside, offset, static_cast<const std::uint32_t*>(filter.table), medium);
+    Word<Real> offset = medium * filter.stride;
+    if (filter.table != nullptr)
+      gather(inside, offset, static_cast<const std::uint32_t*>(filter.table), medium);
     bin += offset;
     inside = inside && offset != no_bin;
   }
@@ -131,7 +132,8 @@ class BinFinder {
                              at.time,
                              at.energy,
                              at.medium,
-                             at.collisions};
+                             at.collisions,
+                             at.element};
       const auto [bin, inside] = by_each_filter<Real>(form, tally, mask, copy);
       found.bin = bin;
       found.inside = inside;

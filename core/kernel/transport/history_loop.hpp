@@ -20,6 +20,9 @@ concept Team = requires(Type team, Mask<Real> mask, Word<Real> label, const Prob
   // Whether waiting lanes leave the loop of flights, rather than idle through it. If they do, the
   // team also has count_present(), for those that have not.
   Type::lanes_leave;
+  // Whether a search for a face costs all lanes the same as one. If so, `search_patience` takes the
+  // place of `face_patience` in a geometry that KeepsRoom.
+  Type::searches_together;
   Type::count(mask);
   Type::rejoin();         // Brings back into step lanes that have left a loop at different times.
   team.take(mask).lanes;  // Assignments for idle lanes, while the launch has histories left.
@@ -45,8 +48,22 @@ MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
       missed += 1 + Team::width - Team::count_present();
     }
     Team::rejoin();
+  } else if constexpr (Team::searches_together && keeps_room<Track>) {
+    // Lanes that have no room wait for the round's last step, and are then searched all at once.
+    find_room(track, kernel, lanes);
+    Team::rejoin();
+    for (bool is_last = false; !is_last;) {
+      const auto roomy = lanes && has_room(track, kernel);
+      missed += 1 + Team::count(!roomy);
+      is_last = missed > Team::search_patience;
+      const auto flying = is_last ? lanes : roomy;
+      const auto colliding = fly(track, kernel, flying, []() MCSIM_LAMBDA { Team::rejoin(); });
+      if (any(colliding)) collide(track, kernel, colliding);
+      lanes = (lanes && !flying) || track.flies_on(limits, colliding);
+    }
   } else {
     while (missed <= Team::face_patience) {
+      find_room(track, kernel, lanes);
       lanes = fly(track, kernel, lanes, []() MCSIM_LAMBDA { Team::rejoin(); });
       if (any(lanes)) collide(track, kernel, lanes);
       lanes = track.flies_on(limits, lanes);

@@ -134,7 +134,9 @@ struct Track : ParticleState<RealType, DescriptionType>,
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> coordinates() const {
     Real energy{};
     if constexpr (traits.has_energy) energy = medium.energy;
-    return {location.point(), direction, time, energy, location.medium(), collisions};
+    Word<Real> element{};
+    if constexpr (requires { location.element; }) element = location.element;
+    return {location.point(), direction, time, energy, location.medium(), collisions, element};
   }
 
   /// The members that every kind of event has.

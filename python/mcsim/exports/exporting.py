@@ -11,8 +11,9 @@ from mcsim.errors import InputError, RunWarning
 from mcsim.exports.grid import Grid
 from mcsim.exports.nifti import write_nifti
 from mcsim.exports.tables import write_records, write_table
-from mcsim.exports.vtkhdf import write_vtkhdf
+from mcsim.exports.vtkhdf import write_tetrahedra, write_vtkhdf
 from mcsim.exports.world import input_volume
+from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
 from mcsim.results import ResultOrPath, as_tree, file_of, scenario_words, shortcoming_of, tallies_of
 from mcsim.staging import staged
@@ -63,6 +64,8 @@ def export(
             elif is_nifti:
                 grid, compress = Grid.of(data, oblique), format == "nii.gz"
                 write_nifti(data, grid, draft, volume, errors=errors, compress=compress)
+            elif "element" in data.dims:
+                write_tetrahedra(data, mesh_of(tree), draft)
             else:
                 write_vtkhdf(data, Grid.of(data, oblique), draft)
     if shortcoming := shortcoming_of(tree):  # No format has a place to say so.
@@ -97,7 +100,7 @@ def _named(tree: xr.DataTree, name: str, format: str) -> xr.DataTree:
         key: each for key, each in tree.children.items() if key in TABLES
     }
     if name in tallies:
-        if format != "csv" and (cause := _misfit(tallies[name])):
+        if format != "csv" and (cause := _misfit(tallies[name], format)):
             raise InputError(f"{cause}; CSV takes any bins")
         return tallies[name]
     # The slash reaches a table whose name a tally has taken.
@@ -113,15 +116,17 @@ def _all_fitting(tree: xr.DataTree, format: str) -> list[xr.DataTree]:
     tallies = list(tallies_of(tree).values())
     if format == "csv":
         return tallies or [tree.children["summary"]]
-    fitting = [tally for tally in tallies if not _misfit(tally)]
+    fitting = [tally for tally in tallies if not _misfit(tally, format)]
     if not fitting:
-        causes = "; ".join(str(_misfit(tally)) for tally in tallies[:4]) or "the result has none"
+        causes = "; ".join(str(_misfit(tally, format)) for tally in tallies[:4]) or "the result has none"
         raise InputError(f"no tally is an image: {causes}")
     return fitting
 
 
-def _misfit(tally: xr.DataTree) -> str | None:
+def _misfit(tally: xr.DataTree, format: str) -> str | None:
     """Why it is not an image, if it is not."""
+    if "element" in tally.dims:
+        return None if format == "vtkhdf" else f"{tally.name!r} is by element, which VTKHDF can hold"
     try:
         Grid.of(tally.to_dataset())
     except InputError as error:

@@ -1,4 +1,4 @@
-"""Writes a tally as VTKHDF image data, for ParaView."""
+"""Writes a tally as VTKHDF image data or tetrahedra, for ParaView."""
 
 from collections.abc import Hashable, Iterator
 from itertools import product
@@ -10,6 +10,9 @@ import xarray as xr
 
 from mcsim import slabs
 from mcsim.exports.grid import Grid, other_axes
+from mcsim.meshes import Mesh
+
+VTK_TETRA = 10
 
 
 def write_vtkhdf(tally: xr.Dataset, grid: Grid, path: Path) -> None:
@@ -38,6 +41,30 @@ def write_vtkhdf(tally: xr.Dataset, grid: Grid, path: Path) -> None:
                 _write_array(cells, name + label, tally[name].variable.isel(place), sizes)
         # The array that is shown at first.
         next(iter(cells.values())).attrs["Attribute"] = np.bytes_("Scalars")
+
+
+def write_tetrahedra(tally: xr.Dataset, mesh: Mesh, path: Path) -> None:
+    """Each element is a cell, with its label. Other axes give separate arrays."""
+    kept = tally["element"].values.astype(int)
+    corners = mesh.elements[kept]
+    # VTK takes an element of the other orientation to have a negative volume.
+    is_inverted = np.linalg.det(mesh.nodes[corners[:, 1:]] - mesh.nodes[corners[:, :1]]) < 0
+    corners[is_inverted] = corners[is_inverted][:, [1, 0, 2, 3]]
+    with h5py.File(path, "w", locking=False) as file:
+        grid = file.create_group("VTKHDF")
+        grid.attrs.update(Version=[2, 0], Type=np.bytes_("UnstructuredGrid"))
+        grid["NumberOfPoints"], grid["NumberOfCells"] = [len(mesh.nodes)], [len(kept)]
+        grid["NumberOfConnectivityIds"] = [corners.size]
+        grid["Points"], grid["Connectivity"] = mesh.nodes, corners.ravel().astype(np.int64)
+        grid["Offsets"] = np.arange(0, corners.size + 1, 4)
+        grid["Types"] = np.full(len(kept), VTK_TETRA, np.uint8)
+        cells = grid.create_group("CellData")
+        others = [str(axis) for axis in tally["value"].dims if axis != "element" and tally.sizes[axis] > 1]
+        for label, place in _places(tally, others):
+            for name in ("value", "value_errors"):
+                _write_array(cells, name + label, tally[name].variable.isel(place), {"element": len(kept)})
+        next(iter(cells.values())).attrs["Attribute"] = np.bytes_("Scalars")
+        cells["label"] = mesh.labels[kept]
 
 
 def _places(tally: xr.Dataset, axes: list[str]) -> Iterator[tuple[str, dict[str, int]]]:

@@ -11,8 +11,9 @@ import xarray as xr
 from mcsim import results, steering, words
 from mcsim.axis import Axis, Places
 from mcsim.errors import InputError
+from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
-from mcsim.pictures import importance
+from mcsim.pictures import elements, importance
 from mcsim.pictures.generations import Generations
 from mcsim.pictures.quantity import Quantity
 
@@ -33,7 +34,10 @@ def tallies_of(tree: xr.DataTree) -> list[Quantity]:
     z_is_depth, oblique = _is_z_depth(scenario), ObliqueGrid.of(scenario)
 
     def quantity_of(name: str, group: xr.DataTree) -> Quantity:
-        tally = replace(Quantity.of(name, group.to_dataset(), "value"), z_is_depth=z_is_depth)
+        data = group.to_dataset()
+        if "element" in data.dims:
+            data = elements.on_grid(data, mesh_of(tree), tree["mesh/nodes"].attrs["units"])
+        tally = replace(Quantity.of(name, data, "value"), z_is_depth=z_is_depth)
         return _on_grid(tally, oblique) if is_on_grid(group) else tally
 
     return [quantity_of(name, group) for name, group in results.tallies_of(tree).items()]

@@ -1,4 +1,4 @@
-#include "core/setup/uniform_reach.hpp"
+#include "core/spatial/uniform_reach.hpp"
 
 #include <gtest/gtest.h>
 

@@ -306,6 +306,9 @@ Document::Document(std::filesystem::path file, const std::string& where)
     : file_(std::move(file)),
       root_(parse_json(read_whole_file(file_, max_file_bytes, where), file_.string())) {}
 
+Document::Document(std::filesystem::path file, std::in_place_t /*tag*/, std::string text)
+    : file_(std::move(file)), root_(parse_json(std::move(text), file_.string())) {}
+
 std::vector<std::string> Document::take_warnings() {
   root().warn_of_unread_keys();
   return std::exchange(warnings_, {});

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace mcsim::mcx {
@@ -88,6 +89,8 @@ class Document {
  public:
   /// `where` is the place that names the file, for when it cannot be read.
   Document(std::filesystem::path file, const std::string& where);
+  /// For JSON that has been made from the file, line by line.
+  Document(std::filesystem::path file, std::in_place_t /*tag*/, std::string text);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 

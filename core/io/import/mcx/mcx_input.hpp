@@ -17,8 +17,9 @@ struct McxInput {
   std::vector<std::string> warnings;
 };
 
-/// The scenario reads its voxels from `volume_file`: the input's own name, or that of a file which
-/// the caller will write. Throws InputError, as "FILE:LINE: KEY.PATH: cause".
+/// It also takes the inputs of MMC. The scenario reads its voxels from `volume_file`: the input's
+/// own name, or that of a file which the caller will write. Throws InputError, as "FILE:LINE:
+/// KEY.PATH: cause".
 McxInput read_mcx_input(const std::filesystem::path& file, const std::string& volume_file);
 
 }  // namespace mcsim

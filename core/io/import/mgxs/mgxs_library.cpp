@@ -165,6 +165,9 @@ class EntryReader {
   }
 
   void read_fission(NeutronProperties& neutron) const {
+    if (h5::has_child(data_, "fission") &&
+        h5::shape_of(h5::open(data_, "fission")) == Extents{groups_})
+      neutron.fission = numbers(data_, "fission", {groups_});
     if (!h5::has_child(data_, "nu-fission")) {
       if (!h5::has_child(data_, "prompt-nu-fission")) return;
       fail("it keeps prompt and delayed neutrons apart; make it with 'nu-fission' and 'chi'");

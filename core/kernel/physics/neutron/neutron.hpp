@@ -33,7 +33,7 @@ struct Neutron {
   static constexpr Particle particle = Particle::neutron;
   static constexpr Traits traits{.has_energy = true};
   static constexpr std::uint32_t features =
-      feature::fission | feature::multiplicity | feature::point_tallies;
+      feature::fission | feature::multiplicity | feature::point_tallies | feature::woodcock;
 
   template <class Real>
   using Medium = NeutronMedium<Real>;
@@ -42,6 +42,8 @@ struct Neutron {
   const Transfer<float>* transfers;
   const std::uint32_t* fission_spectra;  ///< By medium: its first transfer.
   const float* coefficients;  ///< With feature::multiplicity, each series is followed by its gain.
+  const float* fission_chances;  ///< Of a collision, laid out as `media`. Null unless it is scored.
+  std::uint32_t majorant;        ///< A medium that attenuates at least as much as every other.
   std::uint32_t groups, orders;
 
   template <class Math, class Real>
@@ -100,6 +102,15 @@ struct Neutron {
   template <class Real>
   static MCSIM_INLINE Real mean_offspring(const Medium<Real>& medium) {
     return medium.absorption_chance * medium.neutrons_per_absorption;
+  }
+
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Real fission_chance(Mask<Real> mask, const Medium<Real>& medium,
+                                                 Word<Real> number) const {
+    Real chance{};
+    if (fission_chances != nullptr)
+      gather(mask, chance, fission_chances, number * groups + to_word(medium.energy));
+    return chance;
   }
 
   /// Gives the direction and energy of a neutron from a fission in that medium.

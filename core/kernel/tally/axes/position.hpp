@@ -49,4 +49,26 @@ struct Material {
   }
 };
 
+struct Region : Material {
+  static constexpr AxisInfo info{.name = "region",
+                                 .description = "One bin for each region.",
+                                 .rank = 5,
+                                 .quantity = AxisInfo::Quantity::region,
+                                 .size = AxisInfo::Size::one};
+};
+
+/// Scores in the volume are divided by the volumes of the elements, which are kept as masses are.
+struct Element {
+  static constexpr AxisInfo info{.name = "element",
+                                 .description = "One bin for each tetrahedron.",
+                                 .rank = 95,
+                                 .quantity = AxisInfo::Quantity::element,
+                                 .size = AxisInfo::Size::one};
+
+  template <class Math, class Real>
+  static MCSIM_INLINE Word<Real> of(const Coordinates<Real>& at) {
+    return at.element;
+  }
+};
+
 }  // namespace mcsim::axes

@@ -31,4 +31,17 @@ struct Dose {
   }
 };
 
+/// Every collision scores its chance of being a fission, which is less noisy than counting them.
+struct Fission {
+  static constexpr ScoreInfo info{.name = "fission",
+                                  .description = "The number of fissions.",
+                                  .event = EventKind::collision,
+                                  .particles = particles::neutrons};
+
+  template <class Real>
+  static MCSIM_INLINE Real of(const Event<Real>& collision) {
+    return collision.weight * collision.fission_chance;
+  }
+};
+
 }  // namespace mcsim::scores

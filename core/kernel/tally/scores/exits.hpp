@@ -33,4 +33,18 @@ struct Transmittance {
   }
 };
 
+struct Escape {
+  static constexpr ScoreInfo info{.name = "escape",
+                                  .description = "What leaves through any face.",
+                                  .event = EventKind::exit,
+                                  .counting = Counting::energy_by_default,
+                                  .is_bounded = true,
+                                  .is_at_any_face = true};
+
+  template <class Real>
+  static MCSIM_INLINE Real of(const Event<Real>& exit) {
+    return exit.was_inside ? exit.weight : Real{};
+  }
+};
+
 }  // namespace mcsim::scores

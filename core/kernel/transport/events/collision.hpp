@@ -7,12 +7,12 @@
 namespace mcsim {
 
 /// By Woodcock's method (1965) a history flies as if through a majorant medium, and only a share of
-/// its collisions are real. Returns the lanes with those, and gives them their voxel's medium.
+/// its collisions are real. Returns the lanes with those, and gives them the medium that is there.
 template <class Track, class Real = typename Track::Real>
 MCSIM_INLINE Mask<Real> real_collisions(Track& track, const typename Track::Problem& problem,
                                         Mask<Real> mask) {
   const Real uniform = track.uniform(problem, mask);
-  problem.geometry.resolve(mask, track.location, Vec3<Real>{});
+  problem.geometry.template resolve<typename Track::Math>(mask, track.location, Vec3<Real>{});
   typename Track::Medium actual = track.medium;
   problem.physics.template load<typename Track::Math>(mask, actual, track.location.medium());
   mask = mask && uniform * track.medium.attenuation < actual.attenuation;
@@ -58,6 +58,9 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
     Event<Real> event = track.event(problem);
     event.at.point = problem.geometry.inner_point(track.location);
     event.absorbed = absorbed;
+    if constexpr (Track::Description::particle == Particle::neutron)
+      event.fission_chance =
+          problem.physics.fission_chance(mask, track.medium, track.location.medium());
     return event;
   });
   track.lose_weight(mask, absorbed);

@@ -53,6 +53,8 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
 
   const auto event = [&]() MCSIM_LAMBDA {
     Event<Real> last = track.event(kernel.problem);
+    last.was_inside = !has(track.stage, stage::never_entered);
+    last.inner_point = kernel.problem.geometry.inner_point(track.location);
     last.through_top = track.left_by(face::top);
     last.through_bottom = track.left_by(face::bottom);
     return last;
@@ -73,7 +75,8 @@ MCSIM_INLINE Word<Real> finish(Track& track, const Kernel& kernel, Mask<Real> ma
   mask = known_any(mask);
   if constexpr (Track::template may_use<feature::woodcock>) {
     if (kernel.uses(feature::woodcock))
-      kernel.problem.geometry.resolve(mask, track.location, track.direction);
+      kernel.problem.geometry.template resolve<typename Track::Math>(mask, track.location,
+                                                                     track.direction);
   }
   const Vec3<Real> point = track.location.point();
   const Mask<Real> lost = mask && !(abs(point.x + point.y + point.z) < __builtin_inff());

@@ -23,6 +23,42 @@ struct Proceed {
   MCSIM_INLINE void operator()() const {}
 };
 
+/// The distance to the next collision, or to a stop if that comes first.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Real distance_to_stop(const Track& track, const Kernel& kernel) {
+  Real to_stop = abs(track.free_paths) * track.medium.free_path;
+  if constexpr (Track::template may_use<feature::splitting>) {
+    if (kernel.uses(feature::splitting)) {
+      to_stop = min(to_stop, distance_to_exit<typename Track::Math>(track.zone.low, track.zone.high,
+                                                                    track.location.point().z,
+                                                                    track.direction.z));
+    }
+  }
+  if constexpr (Track::template may_use<feature::windows>) {
+    if (kernel.uses(feature::windows))
+      to_stop = min(to_stop, abs(track.paths_to_look) * track.medium.free_path);
+  }
+  return to_stop;
+}
+
+template <class Track>
+inline constexpr bool keeps_room = KeepsRoom<typename Track::Description::Geometry>;
+
+/// The lanes whose next flight is known to meet no face.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Mask<Real> has_room(const Track& track, const Kernel& kernel) {
+  return kernel.problem.geometry.has_room(kernel.features, track.location, track.direction,
+                                          distance_to_stop(track, kernel));
+}
+
+/// This must come between a flight that was searched, or a face, and the next flight.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void find_room(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  if constexpr (keeps_room<Track>)
+    kernel.problem.geometry.template find_room<typename Track::Math>(kernel.features, mask,
+                                                                     track.location);
+}
+
 /// Flies to the next face, stop or collision. Returns the lanes at a collision.
 /// `rejoin` is called after the loops of the geometry and the tallies.
 template <class Track, class Kernel, class Rejoin = Proceed, class Real = typename Track::Real>
@@ -32,18 +68,10 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
   const auto& problem = kernel.problem;
   MCSIM_ASSERT(mask, !(abs(dot(track.direction, track.direction) - 1.F) > 0.01F));
   const Real to_collision = abs(track.free_paths) * track.medium.free_path;
-  Real to_stop = to_collision;
-  if constexpr (Track::template may_use<feature::splitting>) {
-    if (kernel.uses(feature::splitting)) {
-      to_stop = min(to_stop, distance_to_exit<Math>(track.zone.low, track.zone.high,
-                                                    track.location.point().z, track.direction.z));
-    }
-  }
-  if constexpr (Track::template may_use<feature::windows>) {
-    if (kernel.uses(feature::windows))
-      to_stop = min(to_stop, abs(track.paths_to_look) * track.medium.free_path);
-  }
-  const Real to_face = problem.geometry.template distance_to_face<Math>(mask, track.location,
+  const Real to_stop = distance_to_stop(track, kernel);
+  Mask<Real> searches = mask;
+  if constexpr (keeps_room<Track>) searches = mask && !has_room(track, kernel);
+  const Real to_face = problem.geometry.template distance_to_face<Math>(searches, track.location,
                                                                         track.direction, to_stop);
   MCSIM_ASSERT(mask, !(to_face < 0.F));
   const Real length = mask ? min(to_face, to_stop) : Real{};

@@ -1,0 +1,26 @@
+// What the inputs of MCX and of MMC have in common: photons, time gates and detectors.
+#pragma once
+
+#include "core/io/import/mcx/json.hpp"
+#include "core/io/import/translation.hpp"
+
+namespace mcsim::mcx {
+
+void translate_photons(const Value& root, Translation& translation);
+
+struct Gates {
+  std::string bins;
+  bool is_whole_time;  ///< In one gate.
+};
+
+/// Adds the cut-off.
+Gates translate_gates(const Value& forward, Translation& translation);
+
+/// The file's coordinates count from `corner`, in units of `scale` mm.
+void translate_detectors(const Value& detectors, double corner, double scale,
+                         Translation& translation);
+
+/// The score that Session.OutputType asks for.
+std::string score_of(const Value& session);
+
+}  // namespace mcsim::mcx

@@ -1,0 +1,12 @@
+// The nearest point on the surface of a shape.
+#pragma once
+
+#include "core/scenario/surface.hpp"
+
+namespace mcsim {
+
+/// As Surface::nearest, with the inward normal. Only a box has `boundaries`.
+std::optional<SurfacePoint> nearest_on_shape(const Shape& shape, const Boundaries& boundaries,
+                                             const Point& point);
+
+}  // namespace mcsim

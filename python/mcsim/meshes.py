@@ -1,0 +1,204 @@
+"""Meshes of tetrahedra: from other programs' files, and from a result."""
+
+import contextlib
+import io
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from mcsim.errors import InputError
+from mcsim.words import listed
+
+# The command reads these itself.
+NATIVE = (".msh", ".dat", ".node", ".ele")
+# The names under which programs keep the labels of elements, the likeliest first.
+LABEL_NAMES = (
+    "gmsh:physical medit:ref tetgen:ref netgen:index nastran:ref label labels elemprop prop "
+    "region material materialid tissue tag cellentityids gmsh:geometrical"
+).split()
+
+
+@dataclass(frozen=True)
+class Mesh:
+    """Rows of x, y and z; rows of four nodes, which count from 0; and a label for each element."""
+
+    nodes: NDArray[np.float64]
+    elements: NDArray[np.int64]
+    labels: NDArray[np.int64]
+    names: dict[int, str] = field(default_factory=dict)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes it as a binary Gmsh file of version 2, which the command reads."""
+        nodes = np.empty(len(self.nodes), [("number", "=i4"), ("point", "=f8", 3)])
+        nodes["number"], nodes["point"] = np.arange(1, len(nodes) + 1), self.nodes
+        count = len(self.elements)
+        rows = [np.arange(1, count + 1), self.labels, self.labels, self.elements + 1]
+        names = "".join(f'3 {label} "{name}"\n' for label, name in self.names.items())
+        with Path(path).open("wb") as file:
+            file.write(b"$MeshFormat\n2.2 1 8\n" + np.int32(1).tobytes() + b"\n$EndMeshFormat\n")
+            file.write(f"$PhysicalNames\n{len(self.names)}\n{names}$EndPhysicalNames\n".encode())
+            file.write(f"$Nodes\n{len(nodes)}\n".encode() + nodes.tobytes() + b"\n$EndNodes\n")
+            file.write(f"$Elements\n{count}\n".encode() + np.array([4, count, 2], "=i4").tobytes())
+            file.write(np.column_stack(rows).astype("=i4").tobytes() + b"\n$EndElements\n")
+
+    def elements_on(self, axes: list[NDArray[np.float64]]) -> NDArray[np.int64]:
+        """The element at each point of an even grid, indexed [z, y, x]; -1 outside the mesh."""
+        low = np.array([axis[0] for axis in axes])
+        step = np.array([axis[1] - axis[0] for axis in axes])
+        last = np.array([len(axis) - 1 for axis in axes])
+        found = np.full(last[::-1] + 1, -1)
+        corners = (self.nodes[self.elements] - low) / step
+        first = np.maximum(np.ceil(corners.min(axis=1)), 0).astype(int)
+        sizes = np.maximum(np.minimum(np.floor(corners.max(axis=1)), last) - first + 1, 0).astype(int)
+        edges = corners[:, 1:] - corners[:, :1]
+        counts = sizes.prod(axis=1) * (np.linalg.det(edges) != 0)
+        groups = np.cumsum(counts) >> 20
+        for group in np.unique(groups):
+            own = np.flatnonzero((groups == group) & (counts > 0))
+            each = np.repeat(np.arange(len(own)), counts[own])
+            place = np.arange(len(each)) - (np.cumsum(counts[own]) - counts[own])[each]
+            nx, ny, _ = sizes[own][each].T
+            point = first[own][each] + np.column_stack([place % nx, place // nx % ny, place // nx // ny])
+            offset = point - corners[own, 0][each]
+            shares = np.einsum("ni,nij->nj", offset, np.linalg.inv(edges[own])[each])
+            inside = (shares.min(axis=1) > -1e-9) & (shares.sum(axis=1) < 1 + 1e-9)
+            found[tuple(point[inside].T[::-1])] = own[each[inside]]
+        return found
+
+
+def read_mesh(source: Any, *, label: str | None = None) -> Mesh:
+    """The tetrahedra of a MATLAB file, of any file that meshio reads, or of a `meshio.Mesh`.
+
+    `label` names the array or variable that holds the labels, where that is not evident.
+    """
+    if not isinstance(source, str | os.PathLike):
+        return _from_meshio(source, label, "the mesh")
+    path = Path(source).expanduser()
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file")
+    if path.suffix.lower() == ".mat":
+        return _from_matlab(path, label)
+    import meshio  # It takes long to load.
+
+    try:
+        # It prints its complaints and then exits.
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+            mesh = meshio.read(path)
+    except (Exception, SystemExit) as error:
+        cause = error if isinstance(error, Exception) else "it is not of the format that its name says"
+        raise InputError(f"{path} cannot be read as a mesh: {cause}") from None
+    return _from_meshio(mesh, label, str(path))
+
+
+def mesh_of(tree: xr.DataTree) -> Mesh:
+    """That of a result with bins of elements."""
+    if "mesh" not in tree.children:
+        raise InputError("the result does not hold the mesh of its elements")
+    group = tree["mesh"].to_dataset()
+    return Mesh(group["nodes"].values, group["elements"].values, group["labels"].values)
+
+
+def _checked(where: str, nodes: Any, elements: Any, labels: Any, names: dict[int, str]) -> Mesh:
+    nodes, elements, labels = np.asarray(nodes, float), np.asarray(elements), np.ravel(labels)
+    if nodes.ndim != 2 or nodes.shape[1] < 3:
+        raise InputError(f"{where}: its nodes must be rows of x, y and z")
+    if (elements != np.round(elements)).any() or elements.min() < 0 or elements.max() >= len(nodes):
+        raise InputError(f"{where}: an element has a node that is not among the {len(nodes)}")
+    if len(labels) != len(elements) or not _are_labels(labels):
+        raise InputError(f"{where}: the labels must be one whole number for each element")
+    return Mesh(nodes[:, :3], elements.astype(np.int64), labels.astype(np.int64), names)
+
+
+def _are_labels(values: NDArray[Any]) -> bool:
+    if values.dtype.kind not in "iuf" or values.size != len(values):
+        return False
+    return bool(((values == np.round(values)) & (np.abs(values) < 2**31)).all())
+
+
+def _from_meshio(mesh: Any, label: str | None, where: str) -> Mesh:
+    if others := {c.type for c in mesh.cells if c.dim == 3 and not c.type.startswith("tetra")}:
+        raise InputError(f"{where} has cells of {listed(sorted(others))}; mesh it with tetrahedra")
+    blocks = [number for number, cells in enumerate(mesh.cells) if cells.dim == 3]
+    if not blocks:
+        raise InputError(f"{where} has no tetrahedra; a closed surface is a solid, `mesh: {{file}}`")
+    elements = np.concatenate([mesh.cells[block].data[:, :4] for block in blocks])
+    arrays = {name: np.concatenate([data[block] for block in blocks]) for name, data in mesh.cell_data.items()}
+    arrays = {name: values for name, values in arrays.items() if _are_labels(values)}
+    if label is not None and label not in arrays:
+        raise InputError(f"{where} has no labels {label!r}; it has {listed(arrays) or 'none'}")
+    by_name = {name.lower(): name for name in arrays}
+    label = label or next((by_name[name] for name in LABEL_NAMES if name in by_name), None)
+    if label is None and len(arrays) > 1:
+        raise InputError(f"{where} has several arrays of labels, {listed(arrays)}; choose one with `label`")
+    if arrays:
+        names = {int(v[0]): name for name, v in mesh.field_data.items() if len(v) == 2 and v[1] == 3}
+        return _checked(where, mesh.points, elements, arrays[label or next(iter(arrays))], names)
+    return _checked(where, mesh.points, elements, *_labels_of_sets(mesh, blocks))
+
+
+def _labels_of_sets(mesh: Any, blocks: list[int]) -> tuple[NDArray[np.int64], dict[int, str]]:
+    """Sets are numbered from 1. Where they overlap, the smaller one has the element."""
+    starts = np.cumsum([0, *(len(mesh.cells[block]) for block in blocks)])
+    sets = {
+        name: np.concatenate([np.asarray(members[block], int) + start for block, start in zip(blocks, starts, strict=False)])
+        for name, members in mesh.cell_sets.items()
+    }
+    names = dict(enumerate((name for name in sets if len(sets[name])), 1))
+    labels = np.full(starts[-1], len(names) + 1)
+    for number in sorted(names, key=lambda each: -len(sets[names[each]])):
+        labels[sets[names[number]]] = number
+    return labels, names
+
+
+def _matlab_variables(path: Path) -> dict[str, Any]:
+    """By their names in lower case, with the fields of structs such as `cfg` among them."""
+    found: dict[str, Any] = {}
+
+    def add(variables: Any, depth: int) -> None:
+        for name, value in variables.items():
+            if isinstance(value, dict | h5py.Group):
+                if depth == 0:
+                    add(value, 1)
+            elif depth == 0 or name.lower() not in found:
+                found[name.lower()] = value[()].T if isinstance(value, h5py.Dataset) else value
+
+    if h5py.is_hdf5(path):
+        with h5py.File(path, "r", locking=False) as file:
+            add(file, 0)
+        return found
+    from scipy.io import loadmat  # It takes long to load.
+
+    try:
+        add(loadmat(path, simplify_cells=True), 0)
+    except Exception as error:
+        raise InputError(f"{path} cannot be read as a MATLAB file: {error}") from None
+    return found
+
+
+def _from_matlab(path: Path, label: str | None) -> Mesh:
+    variables = _matlab_variables(path)
+
+    def first_of(*names: str) -> NDArray[Any]:
+        for name in names:
+            if name in variables:
+                return np.atleast_2d(variables[name])
+        known = listed(name for name in variables if not name.startswith("__"))
+        raise InputError(f"{path} has no variable {names[0]!r}; it has {known}")
+
+    nodes, elements = first_of("node", "nodes", "no"), first_of("elem", "elements", "elems", "el")
+    if elements.shape[1] not in (4, 5, 10, 11):
+        raise InputError(f"{path}: its elements must be rows of four nodes and perhaps a label")
+    if label is not None:
+        labels = first_of(label.lower())
+    elif elements.shape[1] % 2 == 1:
+        labels = elements[:, -1]
+    else:
+        fitting = (variables[n] for n in LABEL_NAMES if np.size(variables.get(n, ())) == len(elements))
+        labels = next(fitting, np.ones(len(elements)))
+    return _checked(str(path), nodes, elements[:, :4].astype(float) - 1, labels, {})
