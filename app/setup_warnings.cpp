@@ -213,8 +213,7 @@ Messages hollow_worlds(const Scenario& scenario) {
     return {};
   return {
       "geometry.solids.0: the world is not convex. Whatever leaves it ends as `escaped`, even if "
-      "it "
-      "would fly on into another part of it. Put a box of air or void before it in the list"};
+      "it would fly on into another part of it. Put a box of air or void before it in the list"};
 }
 
 /// `size` is laid across a beam by one rule near the y axis and by another elsewhere, so a field

@@ -110,8 +110,7 @@ void CaseWarnings::log_steering() const {
   if (held_back_.cases > 0) {
     log_warning(fmt::format(
         "{:.2g}% of the histories grew so large that their splitting was held back{}; the result "
-        "is "
-        "unbiased, but slower to come. Name fewer results in `splitting.toward`, or try without "
+        "is unbiased, but slower to come. Name fewer results in `splitting.toward`, or try without "
         "`splitting`",
         100 * held_back_.amount, where(held_back_)));
   }

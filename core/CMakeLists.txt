@@ -5,7 +5,8 @@ target_link_libraries(mcsim_keys PRIVATE mcsim_options mcsim::rng)
 target_compile_options(mcsim_keys PRIVATE -O0)
 
 # All that describes a run, its tables and its results. X-ray data joins it in cmake/Xray.cmake.
-file(GLOB model_sources CONFIGURE_DEPENDS scenario/*.cpp data/*.cpp spatial/*.cpp setup/*.cpp results/*.cpp)
+file(GLOB model_sources CONFIGURE_DEPENDS scenario/*.cpp scenario/spatial/*.cpp data/*.cpp
+  setup/*.cpp results/*.cpp)
 list(FILTER model_sources EXCLUDE REGEX "/scenario/keys[^/]*$")
 add_library(mcsim_model STATIC ${model_sources} $<TARGET_OBJECTS:mcsim_keys>)
 set_target_properties(mcsim_model PROPERTIES UNITY_BUILD_BATCH_SIZE 32)

@@ -14,7 +14,8 @@ function(mcsim_test name)
       "LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/lsan.supp")
 endfunction()
 
-add_library(mcsim_test_support STATIC support/agreement.cpp support/pinned.cpp support/reference.cpp support/runs.cpp)
+add_library(mcsim_test_support STATIC
+  support/agreement.cpp support/meshes.cpp support/pinned.cpp support/reference.cpp support/runs.cpp)
 target_link_libraries(mcsim_test_support PUBLIC mcsim_run mcsim_scenario_io GTest::gtest PRIVATE ZLIB::ZLIB)
 target_compile_definitions(mcsim_test_support PRIVATE MCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(mcsim_test_support PRIVATE -O0)

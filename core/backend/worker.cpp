@@ -55,7 +55,8 @@ LaunchResult Worker::run(HistoryRange range, std::span<const FissionSite<float>>
   if (held_.size() == 0) held_ = {range.first, range.first};
 
   const Launch launch = launch_for(range);
-  std::vector<FissionSite<float>> children(scenario().eigenvalue ? launch.count : 0);
+  std::vector<FissionSite<float>> children(scenario().eigenvalue && !workload_.bank ? launch.count
+                                                                                    : 0);
   Transported transported = transport(launch, {parents.empty() ? nullptr : parents.data(),
                                                children.empty() ? nullptr : children.data()});
   if (!children.empty()) children.resize(transported.count);

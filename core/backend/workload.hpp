@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <vector>
 
+#include "core/backend/resident_bank.hpp"
 #include "core/results/result.hpp"
 #include "core/setup/views.hpp"
 
@@ -27,6 +29,9 @@ class Workload {
   std::vector<Outputs> outputs;
   Sums sums;  ///< It has the bins of one case after another.
   std::mutex sums_mutex;
+  /// A worker that is the only one may set `bank`. Its launches then return no fission sites.
+  bool has_one_worker = false;
+  std::shared_ptr<ResidentBank> bank;
 
  private:
   std::once_flag made_;

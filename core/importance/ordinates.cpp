@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/setup/parallel.hpp"
+#include "core/scenario/parallel.hpp"
 
 namespace mcsim::importance {
 namespace {

@@ -1,6 +1,7 @@
 #include "core/run/criticality.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 
@@ -14,54 +15,67 @@ namespace {
 
 using Sites = std::span<const FissionSite<float>>;
 
-/// Shannon's, in bits, on 512 even cells of the geometry: 8 along each axis, or all along z in
-/// layers.
-double source_entropy(const Scenario& scenario, Sites sites, double total) {
+/// It has 8 cells along each axis, or all 512 along z in layers.
+EntropyMesh entropy_mesh(const Scenario& scenario) {
   const Geometry& geometry = scenario.geometry;
-  const Point origin = origin_in(geometry, frame_of(scenario));
-  const Box box{bounds_of(geometry).min - origin, bounds_of(geometry).max - origin};
-  const bool is_stack = std::holds_alternative<LayerStack>(geometry.shape);
-  const std::array counts = is_stack ? std::array{1, 1, 512} : std::array{8, 8, 8};
-  std::array<double, 512> cells{};
-  for (const FissionSite<float>& site : sites) {
-    if (site.neutrons == 0) continue;
-    const Point point{site.point.x, site.point.y, site.point.z};
-    std::size_t cell = 0;
-    for (int axis = is_stack ? 2 : 0; axis < 3; ++axis) {
-      const double place =
-          (point[axis] - box.min[axis]) / (box.max[axis] - box.min[axis]) * counts[axis];
-      cell = cell * counts[axis] +
-             static_cast<std::size_t>(std::clamp(place, 0.0, counts[axis] - 1.0));
-    }
-    cells[cell] += site.neutrons;
-  }
+  const Box box = bounds_of(geometry);
+  const Point low = box.min - origin_in(geometry, frame_of(scenario)), size = box.max - box.min;
+  if (std::holds_alternative<LayerStack>(geometry.shape))
+    return {narrow({0, 0, low[2]}), narrow({0, 0, 512 / size[2]}), {1, 1, 512}};
+  return {narrow(low), narrow({8 / size[0], 8 / size[1], 8 / size[2]}), {8, 8, 8}};
+}
+
+double comb_offset(const Scenario& scenario, std::uint64_t generation) {
+  const std::uint64_t hash = rng::hash_seed(rng::hash_seed(~scenario.seed) + generation);
+  return static_cast<double>(hash >> 40) * 0x1p-24;
+}
+
+/// Shannon's, in bits.
+double entropy_of(const FissionCensus& census, std::uint64_t total) {
   double entropy = 0;
-  for (const double neutrons : cells) {
-    if (neutrons > 0) entropy -= neutrons / total * portable_log(neutrons / total);
+  for (const std::uint64_t quanta : census) {
+    const double share = static_cast<double>(quanta) / static_cast<double>(total);
+    if (quanta > 0) entropy -= share * portable_log(share);
   }
   return entropy / portable_log(2);
 }
 
-/// Lays a comb of even teeth along the sites' neutrons, from `offset` of a tooth.
-std::vector<FissionSite<float>> comb(Sites sites, double total, double offset) {
-  std::vector<FissionSite<float>> chosen;
-  chosen.reserve(sites.size());
-  const double tooth = total / static_cast<double>(sites.size());
-  double passed = 0;
-  for (const FissionSite<float>& site : sites) {
-    passed += site.neutrons;
-    while (chosen.size() < sites.size() &&
-           (static_cast<double>(chosen.size()) + offset) * tooth < passed) {
-      chosen.push_back(site);
-    }
+/// Does on the host what ResidentBank::comb does on a device.
+FissionCensus comb_sites(Sites sites, const EntropyMesh& mesh, double offset,
+                         std::vector<FissionSite<float>>& drawn) {
+  FissionCensus census{};
+  const float most = std::ranges::max(sites, {}, &FissionSite<float>::neutrons).neutrons;
+  if (most == 0) return census;
+  for (const FissionSite<float>& site : sites)
+    census[mesh.cell_of(site.point)] += quanta_of(site, most);
+  const Comb comb{std::reduce(census.begin(), census.end()), sites.size(), offset};
+  drawn.resize(sites.size());
+  std::uint64_t passed = 0;
+  for (std::size_t tooth = 0, next = 0; tooth < drawn.size(); ++tooth) {
+    const std::uint64_t place = comb.place_of(tooth);
+    while (passed <= place) passed += quanta_of(sites[next++], most);
+    drawn[tooth] = sites[next - 1];
   }
-  // Rounding may leave out the last.
-  chosen.resize(sites.size(), FissionSite<float>(chosen.back()));
-  return chosen;
+  return census;
 }
 
 bool is_inactive(const Scenario& scenario, std::uint64_t generation) {
   return generation < scenario.eigenvalue.value().inactive;
+}
+
+void add_generation(const Scenario& scenario, const FissionCensus& census, Int128 k_sum_before,
+                    FissionChain& chain, Sums& sums) {
+  const std::uint64_t generation = chain.k.size();
+  const std::uint64_t total = std::reduce(census.begin(), census.end());
+  if (total == 0) {
+    throw std::runtime_error("no neutron of generation " + std::to_string(generation) +
+                             " caused a fission; start the source in the fuel, or run more "
+                             "histories in each generation");
+  }
+  chain.k.push_back(static_cast<double>(k_sum(sums) - k_sum_before) / summary::quanta_per_weight /
+                    static_cast<double>(scenario.batch_size));
+  chain.entropy.push_back(entropy_of(census, total));
+  if (is_inactive(scenario, generation)) sums = Sums(sums.bins, sums.batch_size, sums.ratios);
 }
 
 }  // namespace
@@ -78,20 +92,16 @@ Int128 k_sum(const Sums& sums) { return sums.moments[summary::produced].sum(); }
 
 void end_generation(const Scenario& scenario, Sites children, Int128 k_sum_before,
                     FissionChain& chain, Sums& sums) {
-  const std::uint64_t generation = chain.k.size();
-  double total = 0;
-  for (const FissionSite<float>& site : children) total += site.neutrons;
-  if (total == 0) {
-    throw std::runtime_error("no neutron of generation " + std::to_string(generation) +
-                             " caused a fission; start the source in the fuel, or run more "
-                             "histories in each generation");
-  }
-  chain.k.push_back(static_cast<double>(k_sum(sums) - k_sum_before) / summary::quanta_per_weight /
-                    static_cast<double>(children.size()));
-  chain.entropy.push_back(source_entropy(scenario, children, total));
-  const std::uint64_t hash = rng::hash_seed(rng::hash_seed(~scenario.seed) + generation);
-  chain.sites = comb(children, total, static_cast<double>(hash >> 40) * 0x1p-24);
-  if (is_inactive(scenario, generation)) sums = Sums(sums.bins, sums.batch_size, sums.ratios);
+  const double offset = comb_offset(scenario, chain.k.size());
+  add_generation(scenario, comb_sites(children, entropy_mesh(scenario), offset, chain.sites),
+                 k_sum_before, chain, sums);
+}
+
+void end_generation(const Scenario& scenario, ResidentBank& bank, Int128 k_sum_before,
+                    FissionChain& chain, Sums& sums) {
+  const double offset = comb_offset(scenario, chain.k.size());
+  add_generation(scenario, bank.comb(entropy_mesh(scenario), offset), k_sum_before, chain, sums);
+  chain.sites = {};
 }
 
 void drop_generation(const Scenario& scenario, const FissionChain& chain, Sums& sums) {

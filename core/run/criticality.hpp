@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "core/backend/resident_bank.hpp"
 #include "core/results/result.hpp"
 
 namespace mcsim {
@@ -19,6 +20,10 @@ Int128 k_sum(const Sums& sums);
 /// start. An inactive generation's scores are dropped.
 void end_generation(const Scenario& scenario, std::span<const FissionSite<float>> children,
                     Int128 k_sum_before, FissionChain& chain, Sums& sums);
+
+/// The same for sites that stay on a device. The chain is left without any.
+void end_generation(const Scenario& scenario, ResidentBank& bank, Int128 k_sum_before,
+                    FissionChain& chain, Sums& sums);
 
 /// Forgets the scores of a generation that has not run in full.
 void drop_generation(const Scenario& scenario, const FissionChain& chain, Sums& sums);

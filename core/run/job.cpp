@@ -28,7 +28,6 @@ void Job::start_stage(std::uint64_t least) {
   if (const std::optional<Eigenvalue>& eigenvalue = scenario().eigenvalue) {
     stage_ = generation_range(scenario(), chain_.k.size());
     later_ = (eigenvalue->generations - chain_.k.size() - 1) * stage_.size();
-    children_.resize(stage_.size());
     k_sum_before_ = k_sum(workload->sums);
   } else if (scenario().until) {
     const bool is_planned = is_steered(scenario()) && next_check_ >= least && next_check_ > 0;
@@ -51,13 +50,17 @@ std::vector<FissionSite<float>> Job::parents_of(HistoryRange range) const {
 
 void Job::take(const LaunchResult& launched) {
   left -= launched.range.size();
-  if (!launched.children.empty())
-    std::ranges::copy(launched.children, &children_[launched.range.first - stage_.first]);
+  if (launched.children.empty()) return;
+  children_.resize(stage_.size());
+  std::ranges::copy(launched.children, &children_[launched.range.first - stage_.first]);
 }
 
 bool Job::advance() {
-  if (scenario().eigenvalue)
+  if (workload->bank) {
+    end_generation(scenario(), *workload->bank, k_sum_before_, chain_, workload->sums);
+  } else if (scenario().eigenvalue) {
     end_generation(scenario(), children_, k_sum_before_, chain_, workload->sums);
+  }
   for (std::size_t place = 0; scenario().until && place < cases.size(); ++place) {
     const Until until = until_of_case(workload->scenarios[place]);
     const Sums share = cases.size() > 1 ? sums_of_case(*workload, place) : Sums();
@@ -76,6 +79,9 @@ bool Job::advance() {
 
 std::vector<CaseResult> Job::close() {
   if (left > 0 && is_amid_generation()) drop_generation(scenario(), chain_, workload->sums);
+  if (workload->bank && chain_.sites.empty() && !chain_.k.empty())
+    chain_.sites = workload->bank->source();
+  workload->bank.reset();
   std::vector<CaseResult> results = split_cases(*workload, cases);
   for (std::size_t place = 0; place < results.size(); ++place)
     results[place].converged = converged_[place];

@@ -33,8 +33,8 @@ class Job {
   /// Returns the most histories that each of its cases may still need.
   [[nodiscard]] std::uint64_t histories_to_come() const { return left + later_; }
 
-  /// Returns the fission sites at which these histories start. There are none in a first generation
-  /// or with a fixed source.
+  /// Returns the fission sites at which these histories start. There are none in a first
+  /// generation, with a fixed source, or once a ResidentBank has them.
   [[nodiscard]] std::vector<FissionSite<float>> parents_of(HistoryRange range) const;
   /// Notes that a launch has run, and keeps its fission sites.
   void take(const LaunchResult& launched);

@@ -159,6 +159,7 @@ class Scheduler {
     std::vector<CaseResult> cases = queue_.take(most);
     if (find_importance(cases.front().scenario)) {  // Steered cases never share a job.
       jobs_.push_back(std::make_shared<Job>(std::move(cases), plan_.shard));
+      jobs_.back()->workload->has_one_worker = executors_.size() == 1;
     } else {
       queue_.put_back(std::move(cases));
       pausing_ = stopping_ = true;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/scenario/host_functions.hpp"
-#include "core/spatial/element_mesh.hpp"
+#include "core/scenario/spatial/element_mesh.hpp"
 
 namespace mcsim {
 namespace {

@@ -1,7 +1,7 @@
 // The keys of a geometry, and of its layers and voxels.
 #include "core/scenario/key_binding.hpp"
 #include "core/scenario/keys.hpp"
-#include "core/spatial/element_mesh.hpp"
+#include "core/scenario/spatial/element_mesh.hpp"
 
 namespace mcsim::keys {
 namespace {

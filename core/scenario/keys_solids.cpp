@@ -156,8 +156,7 @@ const Section& lattice() {
       {key<&Lattice::type>("type", keys::word<LatticeType>(), "Hexagons have neighbours along x."),
        custom("pitch", either({lengths(2, 3, positive), positive_length()}),
               "From the centre of one cell to the next, along x, y and for layers z. Hexagons have "
-              "one "
-              "pitch, and for layers a second.")
+              "one pitch, and for layers a second.")
            .required(),
        custom("origin", lengths(2, 3), "The low corner of the box around its cells.")
            .by_default("`[0, 0, 0]`"),

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/spatial/closed_surface.hpp"
+#include "core/scenario/spatial/closed_surface.hpp"
 
 namespace mcsim {
 namespace {

@@ -9,7 +9,7 @@
 #include <map>
 #include <thread>
 
-#include "core/setup/parallel.hpp"
+#include "core/scenario/parallel.hpp"
 
 namespace mcsim {
 namespace {

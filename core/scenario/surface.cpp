@@ -5,8 +5,8 @@
 
 #include "core/scenario/shape_surface.hpp"
 #include "core/scenario/smoothing.hpp"
+#include "core/scenario/spatial/element_mesh.hpp"
 #include "core/scenario/voxel_surface.hpp"
-#include "core/spatial/element_mesh.hpp"
 
 namespace mcsim {
 namespace {

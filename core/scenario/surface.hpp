@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/scenario/geometry.hpp"
-#include "core/spatial/closed_surface.hpp"
+#include "core/scenario/spatial/closed_surface.hpp"
 
 namespace mcsim {
 

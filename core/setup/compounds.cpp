@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/spatial/closed_surface.hpp"
-#include "core/spatial/floats.hpp"
+#include "core/scenario/spatial/closed_surface.hpp"
+#include "core/scenario/spatial/floats.hpp"
 
 namespace mcsim {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <sstream>
 
+#include "core/scenario/spatial/element_mesh.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/scales.hpp"
-#include "core/spatial/element_mesh.hpp"
 
 namespace mcsim {
 namespace {

@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "core/scenario/solid_volumes.hpp"
+#include "core/scenario/spatial/element_mesh.hpp"
 #include "core/setup/mass_table.hpp"
-#include "core/spatial/element_mesh.hpp"
 
 namespace mcsim::weighing {
 namespace {

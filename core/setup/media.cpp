@@ -1,6 +1,6 @@
 #include "core/setup/media.hpp"
 
-#include "core/spatial/floats.hpp"
+#include "core/scenario/spatial/floats.hpp"
 
 namespace mcsim {
 

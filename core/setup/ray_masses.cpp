@@ -48,11 +48,15 @@ class RayWeigher {
   /// A few rays that weigh nothing first show how many can be afforded.
   void weigh(const std::vector<double>& columns, const std::vector<double>& rows) {
     constexpr int trials = 256;
+    const BinGrid& bins = table_.bins;
+    const bool has_bins =
+        bins.rings.is_binned() || std::ranges::any_of(bins.along, &Edges::is_binned);
     for (int ray = 0; ray < trials; ++ray) cast(spread(box_, ray, trials, 0), 0);
     const double cost = static_cast<double>(steps_) / trials +
                         static_cast<double>(table_.bins.along[2].count()) / 4 + 2;
     const auto gaps = static_cast<double>((columns.size() - 1) * (rows.size() - 1));
-    const int each = static_cast<int>(std::clamp(8e6 / cost / gaps, 16.0, 1e6));
+    const double steps = has_bins ? 8e6 : 1e6;
+    const int each = static_cast<int>(std::clamp(steps / cost / gaps, 16.0, 1e6));
     for (std::size_t row = 1; row < rows.size(); ++row) {
       for (std::size_t column = 1; column < columns.size(); ++column) {
         const Box gap{{columns[column - 1], rows[row - 1], 0}, {columns[column], rows[row], 0}};

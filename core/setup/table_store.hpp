@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "core/spatial/grid_tables.hpp"
+#include "core/scenario/spatial/grid_tables.hpp"
 
 namespace mcsim {
 

@@ -1,7 +1,7 @@
 #include <tuple>
 
+#include "core/scenario/spatial/element_mesh.hpp"
 #include "core/setup/views.hpp"
-#include "core/spatial/element_mesh.hpp"
 
 namespace mcsim {
 namespace {

@@ -6,11 +6,11 @@
 
 #include "core/kernel/transport/problem.hpp"
 #include "core/scenario/scenario.hpp"
+#include "core/scenario/spatial/floats.hpp"
 #include "core/setup/frame.hpp"
 #include "core/setup/media.hpp"
 #include "core/setup/outputs.hpp"
 #include "core/setup/table_store.hpp"
-#include "core/spatial/floats.hpp"
 
 namespace mcsim {
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "core/scenario/spatial/uniform_reach.hpp"
 #include "core/setup/views.hpp"
-#include "core/spatial/uniform_reach.hpp"
 
 namespace mcsim {
 namespace {

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import volumes
+from benchmarks.geometries import Core, Example, HeadMesh, Vessels
 from benchmarks.particles import KOBAYASHI_3II, Ducts, WaterSlab
 from benchmarks.sample import Job
 from benchmarks.volumes import Volume
@@ -38,7 +39,7 @@ class Stack:
 class Case:
     name: str
     photons: dict[str, int]  # for each back end that it runs on
-    problem: Stack | Volume | Ducts | WaterSlab
+    problem: Stack | Volume | Ducts | WaterSlab | Example | Core | Vessels | HeadMesh
     grid: str | None = None  # mcsim's tally whose cells the peers score too
 
     @property
@@ -46,6 +47,8 @@ class Case:
         """The parts of mcsim's summary whose sum the peers must agree with."""
         if isinstance(self.problem, Ducts):
             return ("escaped",)
+        if isinstance(self.problem, Core):
+            return ("k_eff",)
         return ("specular", "reflected") if isinstance(self.problem, Stack) else ("absorbed",)
 
     def mcsim_input(self, job: Job, folder: Path) -> Path:
@@ -113,12 +116,29 @@ SKINVESSEL = Case("skinvessel", {"cuda": 50_000_000}, volumes.skinvessel(), "flu
 KOBAYASHI = Case("kobayashi3", {"cpu": 1_000_000, "cuda": 1_000_000_000}, KOBAYASHI_3II)
 WATER = Case("water60", {"cpu": 5_000_000, "cuda": 2_000_000_000}, WaterSlab(10, 60))
 
+GEOMETRIES = (
+    Case("c5g7", {"cpu": 10_000, "cuda": 30_000_000}, Core(CONFIGS / "c5g7.yaml")),
+    Case(
+        "layered_head", {"cpu": 50_000, "cuda": 50_000_000}, Example(CONFIGS / "layered_head.yaml")
+    ),
+    Case("vessels100", {"cpu": 200_000, "cuda": 200_000_000}, Vessels(100)),
+    Case("vessels10000", {"cpu": 50_000, "cuda": 50_000_000}, Vessels(10_000)),
+)
+
 CASES = {
     case.name: case
-    for case in (SLAB, SKIN7, THREE_LAYER, CUBE60, CUBE60B, DETECTORS, SKINVESSEL, KOBAYASHI, WATER)
+    for case in (
+        *(SLAB, SKIN7, THREE_LAYER, CUBE60, CUBE60B, DETECTORS, SKINVESSEL, KOBAYASHI, WATER),
+        *GEOMETRIES,
+    )
 }
 
 
 def colin27(atlas: Volume) -> Case:
     """The atlas is not ours to distribute, so the user gives the input that holds it."""
     return Case("colin27", {"cuda": 20_000_000}, atlas, "fluence")
+
+
+def head_mesh(file: Path) -> Case:
+    """Nor is MMC's."""
+    return Case("head_mesh", {"cpu": 30_000, "cuda": 20_000_000}, HeadMesh(file.resolve()))

@@ -6,11 +6,13 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.cases import Case, Stack
 from benchmarks.far_problems import DuctEnd
+from benchmarks.geometries import Core, HeadMesh
 from benchmarks.particles import Box, Ducts
 from benchmarks.process import Finished, Launcher, RunError
 from benchmarks.sample import Job, Sample
@@ -25,7 +27,7 @@ class Peer:
     name: str
     option: str  # --OPTION gives the path of its program
     backend: str  # the back end of mcsim that it is set against
-    kind: type[Stack | Volume | Ducts]  # of the problems that `run` takes
+    kind: type | tuple[type, ...]  # of the problems that `run` takes
     run: Callable[[Path, Any, Job, Launcher], Sample]
 
     def takes(self, case: Case, backend: str) -> bool:
@@ -146,10 +148,37 @@ def run_openmc_cube(
     return sample, path / volume, error / volume
 
 
+def run_openmc_core(program: Path, core: Core, job: Job, launcher: Launcher) -> Sample:
+    writer = Path(__file__).with_name("openmc_core.py")
+    arguments = [str(word) for word in (core.write(job, launcher.folder), job.photons, job.seed)]
+    launcher.run([program.with_name("python"), "-I", writer, *arguments])
+    finished = launcher.run([program, "--threads", "1"])
+    rate = find_number(finished.stdout, "rate", r"Calculation Rate \(active\)\s*= {}")
+    k = find_number(finished.stdout, "k", r"k-effective \(Absorption\)\s*= {}")
+    histories = job.photons * core.generations
+    return Sample(histories, histories / rate, k, finished.wall_seconds)
+
+
+def run_any_openmc(program: Path, problem: Ducts | Core, job: Job, launcher: Launcher) -> Sample:
+    if isinstance(problem, Core):
+        return run_openmc_core(program, problem, job, launcher)
+    return run_openmc(program, problem, job, launcher)
+
+
+def run_mmc(compute: str, program: Path, head: HeadMesh, job: Job, launcher: Launcher) -> Sample:
+    file = head.write(job, launcher.folder)
+    options = ["-c", compute, "-G", "-1" if compute == "sse" else "1", "-F", "bin", "-D", "T"]
+    finished = launcher.run(["env", "OMP_NUM_THREADS=1", program, "-f", file.name, *options])
+    return read_mcx_sample(finished, job.photons)
+
+
 PEERS = (
     Peer("MCML", "mcml", "cpu", Stack, run_mcml),
     Peer("GPU-MCML", "gpumcml", "cuda", Stack, run_gpumcml),
     Peer("uMCX", "umcx", "cpu", Volume, run_umcx),
     Peer("MCX", "mcx", "cuda", Volume, run_mcx),
-    Peer("OpenMC", "openmc", "cpu", Ducts, run_openmc),
+    Peer("OpenMC", "openmc", "cpu", (Ducts, Core), run_any_openmc),
+    Peer("MMC (SSE)", "mmc", "cpu", HeadMesh, partial(run_mmc, "sse")),
+    Peer("MMC (CUDA)", "mmc_cuda", "cuda", HeadMesh, partial(run_mmc, "cuda")),
+    Peer("MMC (OpenCL)", "mmc_opencl", "cuda", HeadMesh, partial(run_mmc, "opencl")),
 )

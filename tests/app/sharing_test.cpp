@@ -113,8 +113,10 @@ TEST_F(Sharing, WorkOutlivesItsFolder) {
 }
 
 TEST_F(Sharing, RanksThatMpiDidNotJoinNeedOutputsOfTheirOwn) {
-  const Surroundings step{.environment = {"SLURM_STEP_NUM_TASKS=4", "SLURM_PROCID=0"}};
-  expect_refusal(run_slab(), "4 ranks were started", step);
+  // A rank whose number is in its folder's name may have that folder to itself, and the scratch
+  // folder's name has six random characters.
+  const Surroundings step{.environment = {"SLURM_STEP_NUM_TASKS=4000000", "SLURM_PROCID=1000000"}};
+  expect_refusal(run_slab(), "4000000 ranks were started", step);
   expect_refusal(run_slab(), "--no-mpi", {.environment = {"PMI_SIZE=4"}});
 
   const auto rank = [&](const Arguments& more) {

@@ -287,19 +287,16 @@ TEST_F(Warnings, SteeringIsSuggestedAndJudged) {
   EXPECT_THAT(ran(wall("42", "splitting: auto"), {"-n", "2e4", "--force"}), HasSubstr("rounding"));
 }
 
-TEST_F(Warnings, ClutterIsSlow) {
-  const auto spheres = [&](bool concentric) {
-    std::string text = tissue_ + "geometry:\n  solids:\n";
-    for (int radius = 300; radius > 0; --radius) {
-      const bool is_large = concentric || radius == 300;
-      text += "    - {material: t, sphere: {center: [0, 0, " +
-              std::to_string(is_large ? 0 : radius) +
-              "], radius: " + std::to_string(is_large ? radius : 1) + "}}\n";
-    }
-    return checked(text);
+TEST_F(Warnings, NeutronsWouldFlyOnAcrossAHollowWorld) {
+  const auto within = [&](const std::string& world) {
+    return checked(
+        "particle: neutron\nmaterials: {m: {total: 1}}\n"
+        "source: {type: isotropic, position: [3, 0, 0]}\n"
+        "geometry: {solids: [{material: m, " +
+        world + "}]}");
   };
-  EXPECT_THAT(spheres(true), ContainsRegex("geometry.solids: .* slow"));
-  EXPECT_EQ(spheres(false), "");
+  EXPECT_THAT(within("torus: {center: [0, 0, 0], radii: [3, 1]}"), HasSubstr("is not convex"));
+  EXPECT_EQ(within("ellipsoid: {center: [0, 0, 0], radii: [4, 1, 1]}"), "");
 }
 
 TEST_F(Warnings, LaterPointsOfASweepAreChecked) {

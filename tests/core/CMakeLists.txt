@@ -28,6 +28,10 @@ mcsim_test(steering_tests
   SOURCES transport/point_tally_test.cpp transport/steering_test.cpp
   LIBRARIES mcsim_test_support)
 
+mcsim_test(geometry_tests
+  SOURCES geometry/lattice_test.cpp geometry/same_body_test.cpp geometry/shapes_test.cpp
+  LIBRARIES mcsim_test_support)
+
 mcsim_test(job_tests
   SOURCES setup/corrections_test.cpp setup/job_limits_test.cpp
   LIBRARIES mcsim_scenario_io)

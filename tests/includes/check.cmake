@@ -17,8 +17,8 @@ set(layers
   "core/scenario          core/kernel/transport"
   "core/kernel/transport  core/kernel/physics core/kernel/geometry core/kernel/source core/kernel/tally"
   "core/kernel/physics    core/kernel/math"
+  "core/kernel/source     core/kernel/geometry"
   "core/kernel/geometry   core/kernel/math"
-  "core/kernel/source     core/kernel/math"
   "core/kernel/tally      core/kernel/math"
   "core/kernel/math       rng"
   "rng")

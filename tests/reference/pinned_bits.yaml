@@ -1,7 +1,7 @@
 # Scenarios whose portable sums are pinned, one document each. The line above each gives its name and
 # the checksum that this project's own code gave at the stream version below. They are no evidence of
 # physics: they only show that a seed's bits have not changed.
-# stream_version 5
+# stream_version 6
 --- # layers_with_maps 57873ab7
 histories: 2000
 materials: {a: {mua: 1, mus: 30, g: 0.8, n: 1.4}, b: {mua: 0.2, mus: 10, g: 0.5, n: 1.6}}
@@ -90,7 +90,7 @@ materials: {a: {mua: 0.6, mus: 1, n: 1.4}}
 geometry: {voxels: {shape: [4, 4, 8], spacing: [5, 5, 1], origin: [-10, -10, 0], fill: a}}
 splitting: auto
 tallies: {down: {score: transmittance}}
---- # solids_nested f537c92f
+--- # solids_nested e7c11f69
 histories: 2000
 materials: {a: {mua: 0.05, mus: 3, g: 0.6, n: 1.4}, b: {mua: 1, mus: 8, g: 0.9, n: 1.33}, air: {}}
 geometry:
@@ -101,7 +101,7 @@ geometry:
 source: {type: fiber, radius: 0.2, na: 0.3, position: [0, 0, -1]}
 detectors: {side: {position: [4, 0, 4], radius: 2}}
 tallies: {map: {score: fluence, bins: {z: {from: 0, to: 8, count: 8}, r: {from: 0, to: 4, count: 4}}}}
---- # solids_thin_film_twister a4c96e46
+--- # solids_thin_film_twister 8f40160f
 histories: 300
 rng: {engine: mt19937}
 materials: {air: {}, film: {mua: 300, mus: 2000, n: 1.5}}
@@ -175,7 +175,7 @@ materials: {fuel: {total: 0.4, scatter: 0.3, nu_fission: 0.15, chi: 1, multiplic
 geometry: {solids: [{sphere: {center: [0, 0, 0], radius: 3}, material: fuel}]}
 source: {type: isotropic}
 tallies: {absorbed: {score: absorption, bins: {r: {from: 0, to: 3, count: 3}}}}
---- # neutron_solids_criticality a1032aae
+--- # neutron_solids_criticality 4855b443
 particle: neutron
 histories: 500
 materials: {fuel: {total: 0.3264, scatter: 0.225216, nu_fission: 0.264384, chi: 1}, water: {total: 0.33, scatter: 0.3}}
@@ -228,3 +228,46 @@ source: {type: volume, box: {min: [0, 0, 0], max: [1, 2, 4]}}
 detectors: {end: {position: [9, 1, 2], radius: 1}}
 splitting: auto
 tallies: {p: {score: fluence, at: [8, 1, 1]}}
+--- # solids_compounds_in_a_lattice c1cc43a1
+histories: 1000
+materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}, b: {mua: 0.5, mus: 4, n: 1.6}}
+geometry:
+  parts:
+    bead:
+      - {difference: [{cone: {from: [0, 0, 1], to: [0, 0, 3], radii: [0.9, 0.2]}}, {torus: {center: [0, 0, 2], radii: [0.5, 0.2]}}], material: b, name: beads}
+  solids:
+    - {ellipsoid: {center: [0, 0, 3], radii: [5, 4, 3]}, rotate: {axis: [0, 0, 1], angle: 20}, material: a}
+    - {lattice: {type: hexagonal, pitch: 2, center: [0.3, 0], shape: [4, 4], fill: bead}}
+source: {position: [0, 0, -1]}
+tallies: {taken: {score: absorption, bins: {region: all}}, out: {score: escape}}
+--- # tetrahedra_by_element f43a1bc2
+histories: 2000
+materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}, b: {mua: 0.5, mus: 4, n: 1.6}}
+geometry:
+  tetrahedra:
+    nodes: [[-4, -3, 0], [5, -3, 0], [0, 6, 0], [0, 0, 5], [0, 0, 1]]
+    elements: [[1, 2, 3, 5, 1], [1, 2, 4, 5, 2], [2, 3, 4, 5, 1], [3, 1, 4, 5, 2]]
+    labels: {1: a, 2: b}
+detectors: {near: {position: [1, 0, 0], radius: 1}}
+tallies: {map: {score: fluence, bins: elements}}
+--- # voxels_smooth 768d7b5c
+histories: 2000
+materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}}
+geometry:
+  voxels:
+    {shape: [16, 16, 16], spacing: 1, origin: [-8, -8, -1], surface: smooth,
+     paint: [{sphere: {center: [1, 0, 7], radius: 6.5}, material: a}]}
+tallies: {map: {score: fluence, bins: voxels}}
+--- # neutron_lattice_woodcock cf4394da
+particle: neutron
+histories: 500
+eigenvalue: {generations: 4, inactive: 1}
+materials: {water: {total: 1, scatter: 0.95}, fuel: {total: 0.6, scatter: 0.3, fission: 0.2, nu_fission: 0.5, chi: 1}}
+geometry:
+  parts: {pin: [{cylinder: {from: [0, 0, -9], to: [0, 0, 9], radius: 0.5}, material: fuel}]}
+  solids:
+    - {box: {min: [-5, -5, -5], max: [5, 5, 5]}, material: water}
+    - {lattice: {pitch: 1.3, center: [0, 0], shape: [5, 5], fill: pin}}
+  tracking: woodcock
+source: {type: isotropic}
+tallies: {power: {score: fission, bins: {x: {from: -5, to: 5, count: 5}}}}

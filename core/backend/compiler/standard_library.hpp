@@ -14,6 +14,9 @@
 
 namespace std {
 
+using uint8_t = unsigned char;
+using int16_t = short;
+using uint16_t = unsigned short;
 using int32_t = int;
 using uint32_t = unsigned;
 using int64_t = long;

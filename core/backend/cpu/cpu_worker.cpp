@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/backend/cpu/kernel.hpp"
-#include "core/setup/parallel.hpp"
+#include "core/scenario/parallel.hpp"
 
 namespace mcsim {
 namespace {

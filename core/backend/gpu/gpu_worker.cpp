@@ -7,12 +7,13 @@
 
 #include "core/backend/compiler/kernel_compiler.hpp"
 #include "core/backend/compiler/kernel_source.hpp"
+#include "core/backend/gpu/device_bank.hpp"
 #include "core/backend/gpu/device_tables.hpp"
 #include "core/backend/gpu/grid.hpp"
 #include "core/scenario/errors.hpp"
+#include "core/scenario/parallel.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/footprint.hpp"
-#include "core/setup/parallel.hpp"
 
 namespace mcsim::gpu {
 namespace {
@@ -150,10 +151,10 @@ class GpuWorker final : public Worker {
   void make_room_for_bank() {
     if (!scenario().eigenvalue) return;
     const std::uint64_t count =
-        std::min(scenario().batch_size, spare_bytes_ / (2 * sizeof(FissionSite<float>)));
+        std::min(scenario().batch_size, spare_bytes_ / DeviceBank::bytes_per_site);
     limit_launches(count);
-    parents_ = DeviceArray<FissionSite<float>>(count);
-    children_ = DeviceArray<FissionSite<float>>(count);
+    bank_ = std::make_shared<DeviceBank>(device_.gpu.index, count);
+    if (workload().has_one_worker && count == scenario().batch_size) workload().bank = bank_;
   }
 
   /// There is a stack for each thread, so they are made again if the kernel has changed.
@@ -229,10 +230,9 @@ class GpuWorker final : public Worker {
     arguments.hits = hits_.data();
     arguments.stacks = stacks();
     arguments.slots = slots_.data();
-    if (bank.children != nullptr) {
-      children_.clear(0, launch.count);
-      if (bank.parents != nullptr) parents_.write(0, launch.count, bank.parents);
-      arguments.bank = {bank.parents != nullptr ? parents_.data() : nullptr, children_.data()};
+    if (bank_) {
+      arguments.bank =
+          bank_->for_launch(workload().bank ? launch.into_batch : 0, launch.count, bank.parents);
     }
     LaunchStatus status{};
     make_room_for_branches_hits(arguments, 0);
@@ -252,7 +252,7 @@ class GpuWorker final : public Worker {
     }
 
     if (status.ran_away != 0) throw RunawayFission();
-    if (bank.children != nullptr) children_.read(0, arguments.launch.count, bank.children);
+    if (bank.children != nullptr) bank_->read_children(arguments.launch.count, bank.children);
     Transported transported;
     transported.kernel = kernel_kind_;
     transported.count = arguments.launch.count;
@@ -353,7 +353,7 @@ class GpuWorker final : public Worker {
   DeviceArray<std::uint32_t> stacks_, trails_;
   std::uint64_t stack_threads_ = 0;
   std::uint32_t stack_depth_ = 0;
-  DeviceArray<FissionSite<float>> parents_, children_;
+  std::shared_ptr<DeviceBank> bank_;
   std::optional<Grid> transport_, replay_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "core/backend/gpu/kernel_arguments.hpp"
 #include "core/kernel/tally/moments.hpp"
+#include "core/kernel/transport/comb.hpp"
 
 namespace mcsim::gpu {
 
@@ -35,6 +36,23 @@ void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t 
 
 /// Adds those slots themselves, and clears them.
 void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, DeviceMoments to);
+
+/// A generation's fission sites, in tiles that a block of threads each adds up.
+struct SiteTiles {
+  static constexpr std::uint32_t width = 1024;
+
+  const FissionSite<float>* sites;
+  std::uint32_t size, count;  ///< Of the sites, and of the tiles.
+  std::uint64_t* ends;        ///< The quanta within its tile, up to each site's end.
+  std::uint64_t* starts;      ///< The quanta before each tile.
+};
+
+/// Fills `ends`, and puts each tile's own quanta in `starts`. `most` and `census` start as zeros.
+void count_sites(const SiteTiles& tiles, const EntropyMesh& mesh, std::uint32_t* most,
+                 std::uint64_t* census);
+
+/// Copies the site that each tooth falls on.
+void draw_sites(const SiteTiles& tiles, const Comb& comb, FissionSite<float>* drawn);
 
 /// A kernel that loads quickly. A card that can load it can load them all.
 const void* small_kernel();

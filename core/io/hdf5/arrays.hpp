@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/io/hdf5/chunk_writer.hpp"
-#include "core/setup/parallel.hpp"
+#include "core/scenario/parallel.hpp"
 
 namespace mcsim::h5 {
 

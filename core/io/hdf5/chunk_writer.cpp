@@ -8,7 +8,7 @@
 #include <new>
 
 #include "core/io/hdf5/hdf5.hpp"
-#include "core/setup/parallel.hpp"
+#include "core/scenario/parallel.hpp"
 
 namespace mcsim::h5 {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/io/hdf5/mesh.hpp"
 
 #include "core/io/hdf5/arrays.hpp"
-#include "core/spatial/element_mesh.hpp"
+#include "core/scenario/spatial/element_mesh.hpp"
 
 namespace mcsim {
 namespace {

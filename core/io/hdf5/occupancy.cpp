@@ -6,7 +6,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "core/setup/parallel.hpp"
+#include "core/scenario/parallel.hpp"
 
 namespace mcsim {
 namespace {

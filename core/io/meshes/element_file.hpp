@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "core/spatial/element_mesh.hpp"
+#include "core/scenario/spatial/element_mesh.hpp"
 
 namespace mcsim::mesh_io {
 

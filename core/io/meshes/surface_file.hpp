@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "core/spatial/closed_surface.hpp"
+#include "core/scenario/spatial/closed_surface.hpp"
 
 namespace mcsim::mesh_io {
 

@@ -8,8 +8,8 @@
 
 #include "core/io/scenario_file.hpp"
 #include "core/io/yaml/geometry.hpp"
+#include "core/scenario/spatial/element_mesh.hpp"
 #include "core/scenario/study.hpp"
-#include "core/spatial/element_mesh.hpp"
 
 namespace mcsim::scenario_io {
 namespace {

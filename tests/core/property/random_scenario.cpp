@@ -7,11 +7,12 @@
 #include "mcsim/rng/catalogue.hpp"
 #include "tests/core/property/dice.hpp"
 #include "tests/core/property/yaml_text.hpp"
+#include "tests/support/meshes.hpp"
 
 namespace mcsim::test {
 namespace {
 
-enum class Shape { layers, voxels, solids };
+enum class Shape { layers, voxels, solids, tetrahedra };
 enum class Extra { none, splitting, fission, eigenvalue };
 
 /// Places are drawn in a cube from 0 to `side`, mostly at whole numbers so that they coincide. They
@@ -115,6 +116,83 @@ class ScenarioWriter {
     }
   }
 
+  /// One that has an end and some volume, so it can be the world or a source.
+  YamlEntries any_body() {
+    YamlEntries entries{body()};
+    const Point at = point();
+    const Yaml centre = position(at);
+    switch (dice_.whole(0, 8)) {
+      case 0:
+        entries = {{"ellipsoid", map_of({{"center", centre},
+                                         {"radii", list_of({length(), length(), length()})}})}};
+        break;
+      case 1:
+        entries = {
+            {"cone", map_of({{"from", centre},
+                             {"to", position({place(), at[1], at[2] + 2})},
+                             {"radii", list_of({dice_.chance(0.5) ? length() : 0.0, length()})}})}};
+        break;
+      case 2:
+        entries = {
+            {"torus",
+             map_of({{"center", centre},
+                     {"axis", direction()},
+                     {"radii", list_of({scale_ * 1.5, scale_ * dice_.pick({0.1, 0.5, 1.0})})}})}};
+        break;
+      case 3: entries = {{"union", list_of({map_of(entries), map_of({body()})})}}; break;
+      case 4: {
+        const Yaml cut = map_of(
+            {{"half_space", map_of({{"point", position({2, 2, 2})}, {"normal", direction()}})}});
+        const Yaml hole = map_of({box({0, 0, 0}, {2, 2, dice_.pick({1.0, 4.0})})});
+        const Yaml half =
+            map_of({{"intersection", list_of({map_of({box({}, {side, side, side})}), cut})}});
+        entries = {{"difference", list_of({half, hole})}};
+        break;
+      }
+      default: break;
+    }
+    entries += {{"rotate", sometimes(0.2, rotation())}};
+    return entries;
+  }
+
+  Yaml rotation() {
+    return map_of({{"axis", direction()},
+                   {"angle", dice_.pick({90.0, 45.0, 1e-4, 123.0})},
+                   {"about", position({2, 2, 2})}});
+  }
+
+  /// Gives a solid its material, and sometimes a region.
+  Yaml filled(YamlEntries entries, const Yaml& material) {
+    const bool is_named = material.text != "null" && may_name_ && dice_.chance(0.5);
+    has_regions_ = has_regions_ || is_named;
+    entries +=
+        {{"material", material}, {"name", is_named ? dice_.pick({"left", "right"}) : Yaml()}};
+    return map_of(entries);
+  }
+
+  Yaml lattice() {
+    const bool has_layers = dice_.chance(0.5), of_hexagons = dice_.chance(0.4);
+    const double pitch = scale_ * dice_.pick({0.5, 1.0, 2.0});
+    return map_of(
+        {{"lattice", map_of({{"type", of_hexagons ? "hexagonal" : ""},
+                             {"pitch", has_layers ? list_of({pitch, pitch, pitch}) : pitch},
+                             {"origin", position({dice_.pick({0.0, 0.7}), 0, 1})},
+                             {"shape", has_layers ? "[4, 3, 2]" : "[4, 3]"},
+                             {"fill", dice_.pick({"pin", "bundle"})}})},
+         {"rotate", sometimes(0.3, rotation())}});
+  }
+
+  Yaml parts() {
+    const Yaml ball =
+        map_of({{"center", "[0, 0, 0]"}, {"radius", scale_ * dice_.pick({0.1, 0.25, 0.6})}});
+    const Yaml bundle = map_of({{"pitch", scale_ * 0.5},
+                                {"center", "[0, 0]"},
+                                {"key", "{P: pin, W: null}"},
+                                {"rows", "[P W, P P]"}});
+    return map_of({{"pin", list_of({map_of({{"sphere", ball}, {"material", any_material()}})})},
+                   {"bundle", list_of({map_of({{"lattice", bundle}})})}});
+  }
+
   // Materials. The first always absorbs, so it may fill a half space or a closed world.
 
   Yaml materials() {
@@ -189,7 +267,8 @@ class ScenarioWriter {
   Yaml geometry() {
     YamlEntries entries = shape_ == Shape::layers   ? layers()
                           : shape_ == Shape::voxels ? voxels()
-                                                    : solids();
+                          : shape_ == Shape::solids ? solids()
+                                                    : tetrahedra();
     if (light()) {
       entries +=
           {{"outside", sometimes(0.3, any_material())}, {"fresnel", sometimes(0.15, "false")}};
@@ -219,28 +298,60 @@ class ScenarioWriter {
     }
     for (int count = dice_.whole(0, 3); count > 0; --count) {
       const bool hollow = !criticality() && dice_.chance(0.2);
-      paint.push_back(map_of({body(), {"material", hollow ? "null" : any_material()}}));
+      const Yaml material = hollow ? "null" : any_material();
+      paint.push_back(filled(any_body(), material));
     }
     paint.push_back(absorber());
-    woodcock_ = dice_.chance(0.5) && xrays() && !has_detectors_;
     return {{"voxels", map_of({{"shape", list_of(counts)},
                                {"spacing", list_of(spacing)},
                                {"origin", position({})},
                                {"fill", any_material()},
+                               {"surface", sometimes(light() ? 0.4 : 0, "smooth")},
                                {"paint", list_of(paint)}})},
             {"boundaries", boundaries()},
-            {"tracking", woodcock_ ? "woodcock" : sometimes(xrays() ? 0.5 : 0, "surface")}};
+            {"tracking", tracking()}};
+  }
+
+  Yaml tracking() {
+    woodcock_ = dice_.chance(0.5) && !light() && !has_detectors_;
+    return woodcock_ ? "woodcock" : sometimes(light() ? 0 : 0.5, "surface");
+  }
+
+  /// Some elements are hollow, and some nearly flat.
+  YamlEntries tetrahedra() {
+    const int most = material_count_;
+    TestMesh mesh = meshed_box(
+        {{0, 0, 0}, {side, side, side}}, {2, dice_.whole(1, 2), 2}, [&](const Point& /*centre*/) {
+          return dice_.chance(criticality() ? 0 : 0.1) ? 0 : dice_.whole(1, most);
+        });
+    const double middle = dice_.pick({2.0, 2.0, 1e-3, 1e-7});
+    for (Point& node : mesh.nodes) {
+      node[2] = node[2] == 2 ? middle : node[2];
+      for (int axis = 0; axis < 3; ++axis) node[axis] = along(axis, node[axis]);
+    }
+    YamlEntries labels;
+    for (int label = 1; label <= most; ++label)
+      labels.push_back({std::to_string(label), "m" + std::to_string(label - 1)});
+    const Yaml turn = sometimes(0.3, rotation());
+    has_regions_ = true;
+    return {{"tetrahedra", "{" + mesh.keys() + ", " +
+                               joined({{"labels", map_of(labels)}, {"rotate", turn}}, ", ") + "}"},
+            {"regions", "{}"}};
   }
 
   YamlEntries solids() {
     const bool in_box = criticality() || dice_.chance(0.6);
-    std::vector<Yaml> all{map_of({in_box ? box({}, {side, side, side}) : body(),  //
-                                  {"material", any_material()}})};
+    const YamlEntries world = in_box ? YamlEntries{box({}, {side, side, side})} : any_body();
+    std::vector<Yaml> all{filled(world, any_material())};
     for (int count = dice_.pick({0, 1, 2, 3, 12}); count > 0; --count) {
-      all.push_back(map_of({body(), {"material", any_material()}}));
+      const YamlEntries shape = any_body();
+      all.push_back(dice_.chance(0.15) ? lattice() : filled(shape, any_material()));
     }
     if (in_box) all.push_back(absorber());
-    return {{"solids", list_of(all)}, {"boundaries", in_box ? boundaries() : Yaml()}};
+    return {{"parts", parts()},
+            {"solids", list_of(all)},
+            {"boundaries", in_box ? boundaries() : Yaml()},
+            {"tracking", tracking()}};
   }
 
   /// Holds the centre of a voxel on every grid.
@@ -295,7 +406,11 @@ class ScenarioWriter {
   }
 
   YamlEntries beam() {
-    if (dice_.chance(0.1)) return {{"type", "volume"}, body()};
+    if (dice_.chance(0.1)) {
+      YamlEntries entries = any_body();
+      entries += {{"type", "volume"}};
+      return entries;
+    }
     Point at = point();
     if (dice_.chance(0.3)) at[2] = 0;
     if (dice_.chance(0.2)) at[dice_.whole(0, 2)] = dice_.pick({-1000.0, -1.0, -1e-6, side + 1.0});
@@ -347,8 +462,12 @@ class ScenarioWriter {
   }
 
   Yaml any_tally() {
-    std::vector<std::string> scores{"fluence", "absorption", "reflectance", "transmittance"};
-    if (xrays()) scores.emplace_back("dose");
+    std::vector<std::string> scores{"fluence", "absorption", "reflectance", "transmittance",
+                                    "escape"};
+    if (shape_ == Shape::tetrahedra && dice_.chance(0.3))
+      return map_of(
+          {{"score", dice_.pick({"fluence", "absorption", "escape"})}, {"bins", "elements"}});
+    if (xrays() && (shape_ <= Shape::voxels || dice_.chance(0.2))) scores.emplace_back("dose");
     if (light() && has_detectors_) scores.insert(scores.end(), 2, "jacobian");
     const std::string score = dice_.among(scores);
     const bool at_exit = score == "reflectance" || score == "transmittance";
@@ -368,6 +487,7 @@ class ScenarioWriter {
                      {"energy", sometimes(xrays() ? 0.3 : 0, edges(0, dice_.pick({140, 3000})))},
                      {"group", sometimes(neutrons() ? 0.3 : 0, "all")},
                      {"material", sometimes(by_material ? 0.2 : 0, "all")},
+                     {"region", sometimes(by_material && has_regions_ ? 0.4 : 0, "all")},
                      {"angle", sometimes(at_exit ? 0.4 : 0, edges(0, 90))}};
     if (shape_ == Shape::voxels && dice_.chance(0.3)) {
       axes += {{"voxels", "all"}};
@@ -414,7 +534,8 @@ class ScenarioWriter {
 
   Particle particle_;
   Dice dice_;
-  Shape shape_ = dice_.pick({Shape::layers, Shape::voxels, Shape::solids});
+  Shape shape_ =
+      dice_.pick({Shape::layers, Shape::voxels, Shape::solids, Shape::solids, Shape::tetrahedra});
   Extra extra_ = dice_.pick({Extra::none, Extra::none, Extra::splitting});
   bool has_detectors_ = dice_.chance(0.3);
   double scale_ = dice_.pick({1.0, 1.0, 0.1, 0.003, 70.0});
@@ -422,6 +543,8 @@ class ScenarioWriter {
   int material_count_ = dice_.whole(1, xrays() ? 2 : 4);
   int groups_ = dice_.whole(1, 3);
   bool all_absorb_ = true, half_space_ = false, woodcock_ = false, has_surface_ = true;
+  // Finding the volumes of regions takes much longer than such small runs do.
+  bool may_name_ = dice_.chance(shape_ == Shape::solids ? 0.1 : 0.5), has_regions_ = false;
 };
 
 }  // namespace

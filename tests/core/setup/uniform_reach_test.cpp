@@ -1,4 +1,4 @@
-#include "core/spatial/uniform_reach.hpp"
+#include "core/scenario/spatial/uniform_reach.hpp"
 
 #include <gtest/gtest.h>
 

@@ -29,7 +29,7 @@ class OneTally {
   [[nodiscard]] int bin(const Point& point, double time = 0, std::uint32_t medium = 0,
                         const Vec3<float>& direction = {0, 0, 1}) const {
     const Coordinates<float> at{
-        narrow(host_.frame.point(point)), direction, narrow(time), 0, medium, 0};
+        narrow(host_.frame.point(point)), direction, narrow(time), 0, medium, 0, 0};
     EXPECT_EQ(find<true>(true, at), find<false>(true, at));
     EXPECT_EQ(find<false>(false, at), -1);
     return find<false>(true, at);

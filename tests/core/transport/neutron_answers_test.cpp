@@ -255,7 +255,7 @@ geometry: {layers: [{material: m, thickness: 1}]}
 )",
                                         1);
   HostTables tables;
-  const Neutron neutron = make_neutron(scenario, tables);
+  const Neutron neutron = make_neutron(scenario, media_of(scenario), tables);
   std::uint32_t counter = 0;
   const auto draw = [&](bool /*mask*/) {
     const auto next = [&] { return to_uniform<float>(mix_bits(0x9E3779B9U * ++counter)); };

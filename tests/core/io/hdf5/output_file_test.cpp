@@ -6,7 +6,7 @@
 #include <barrier>
 
 #include "core/scenario/errors.hpp"
-#include "core/setup/parallel.hpp"
+#include "core/scenario/parallel.hpp"
 #include "tests/core/io/hdf5/scratch_folder.hpp"
 
 namespace mcsim::test {

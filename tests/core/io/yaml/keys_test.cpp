@@ -103,6 +103,53 @@ source: {}
 tallies: {a: {score: fluence, bins: {}}}
 eigenvalue: {generations: 10, inactive: 1}
 )",
+    R"(
+histories: 100
+materials: {a: {}, b: {}}
+geometry:
+  parts: {a: [], b: []}
+  solids:
+    - {material: a, box: {min: [-9, -9, -9], max: [9, 9, 9]}}
+    - {material: a, <<: &ellipsoid {ellipsoid: {center: [0, 0, 0], radii: [1, 1, 1]}}}
+    - {material: a, <<: &cone {cone: {from: [0, 0, 0], to: [1, 0, 0], radii: [1, 1]}}}
+    - {material: a, <<: &torus {torus: {center: [0, 0, 0], radii: [3, 1]}}}
+    - {material: a, <<: &half {half_space: {point: [0, 0, 1], normal: [0, 0, 1]}}}
+    - {material: a, <<: &quadric {quadric: {xx: 1, yy: 1, zz: 1, constant: -1}}}
+    - {material: a, <<: &mesh {mesh: {file: a.stl, bounds: {min: [0, 0, 0], max: [1, 1, 1]}}}}
+    - {material: a, <<: &union {union: [*cone, *torus]}}
+    - {material: a, <<: &both {intersection: [*cone, *half]}}
+    - {material: a, <<: &first {difference: [*cone, *torus]}}
+    - material: a
+      union: [*ellipsoid, *quadric, *mesh, *union, *both, *first, {box: {min: [0, 0, 0], max: [1, 1, 1]}},
+              {cylinder: {from: [0, 0, 0], to: [1, 0, 0], radius: 1}}]
+    - {part: a}
+    - {lattice: {pitch: 1, key: {a: a, b: b}, rows: [a]}}
+    - {lattice: {pitch: 1, key: {a: a, b: b}, layers: [[a]]}}
+    - {lattice: {pitch: 1, shape: [2, 2], fill: a}}
+sources:
+  a: {type: volume, <<: *ellipsoid}
+  b: {type: volume, <<: *cone}
+  c: {type: volume, <<: *torus}
+  e: {type: volume, <<: *quadric}
+  f: {type: volume, <<: *mesh}
+  g: {type: volume, <<: *union}
+  h: {type: volume, <<: *both}
+  i: {type: volume, <<: *first}
+)",
+    R"(
+histories: 100
+materials: {a: {}, b: {}}
+geometry:
+  tetrahedra: {file: a.msh, fill: a, count: 1, bounds: {min: [0, 0, 0], max: [1, 1, 1]}}
+  regions: {labels: {1: b}}
+tallies: {a: {score: fluence, bins: {}}}
+)",
+    R"(
+histories: 100
+materials: {a: {}}
+geometry:
+  tetrahedra: {nodes: a.npy, elements: a.npy, fill: a, count: 1, bounds: {min: [0, 0, 0], max: [1, 1, 1]}}
+)",
     // Phase functions are slow to read, so they come when few other keys are left to try.
     R"(
 histories: 100
@@ -131,6 +178,19 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"cylinder", "{from: [0, 0, 0], to: [3, 0, 0], radius: 1}"},
     {"sphere", "{center: [0, 0, 0], radius: 3}"},
     {"chi", "[0, 1]"},
+    {"bounds", "{min: [0, 0, 0], max: [3, 3, 3]}"},
+    {"ellipsoid", "{center: [0, 0, 0], radii: [1, 2, 3]}"},
+    {"torus", "{center: [0, 0, 0], radii: [4, 1]}"},
+    {"half_space", "{point: [0, 0, 2], normal: [0, 0, 1]}"},
+    {"quadric", "{xx: 1, yy: 1, zz: 1, constant: -9}"},
+    {"mesh", "{file: b.stl, bounds: {min: [0, 0, 0], max: [1, 1, 1]}}"},
+    {"union", "[{sphere: {center: [0, 0, 0], radius: 3}}]"},
+    {"intersection", "[{sphere: {center: [0, 0, 0], radius: 3}}]"},
+    {"difference", "[{sphere: {center: [0, 0, 0], radius: 3}}]"},
+    {"rotate", "{axis: [0, 1, 0], angle: 5}"},
+    {"key", "{a: b}"},
+    {"parts", "{a: [{material: a, sphere: {center: [0, 0, 0], radius: 3}}], b: []}"},
+    {"cone", "{from: [0, 0, 0], to: [3, 0, 0], radii: [1, 2]}"},
     {"edges", "[[2, 0, 0], [0, 1, 0]]"},
     {"edges", "[10, 30]"},
     {"element", "Pb"},

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/kernel/geometry/tetrahedra.hpp"
-#include "core/spatial/closed_surface.hpp"
+#include "core/scenario/spatial/closed_surface.hpp"
 
 namespace mcsim {
 

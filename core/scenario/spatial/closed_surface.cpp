@@ -1,10 +1,10 @@
-#include "core/spatial/closed_surface.hpp"
+#include "core/scenario/spatial/closed_surface.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include "core/scenario/errors.hpp"
-#include "core/spatial/floats.hpp"
+#include "core/scenario/spatial/floats.hpp"
 
 namespace mcsim {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/kernel/geometry/triangles.hpp"
-#include "core/spatial/grid_tables.hpp"
-#include "core/spatial/welding.hpp"
+#include "core/scenario/spatial/grid_tables.hpp"
+#include "core/scenario/spatial/welding.hpp"
 
 namespace mcsim {
 

@@ -1,7 +1,7 @@
 // The chessboard distance to the nearest voxel that has a different neighbour, in one sweep forward
 // and one back (Rosenfeld and Pfaltz 1966). Inner loops run over whole rows, so that they
 // vectorise.
-#include "core/spatial/uniform_reach.hpp"
+#include "core/scenario/spatial/uniform_reach.hpp"
 
 #include <algorithm>
 

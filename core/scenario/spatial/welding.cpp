@@ -1,4 +1,4 @@
-#include "core/spatial/welding.hpp"
+#include "core/scenario/spatial/welding.hpp"
 
 #include <algorithm>
 #include <cmath>

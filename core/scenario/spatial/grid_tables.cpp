@@ -1,12 +1,12 @@
-#include "core/spatial/grid_tables.hpp"
+#include "core/scenario/spatial/grid_tables.hpp"
 
 #include <algorithm>
 #include <deque>
 #include <map>
 #include <span>
 
-#include "core/spatial/floats.hpp"
-#include "core/spatial/uniform_reach.hpp"
+#include "core/scenario/spatial/floats.hpp"
+#include "core/scenario/spatial/uniform_reach.hpp"
 
 namespace mcsim {
 namespace {
