@@ -30,6 +30,7 @@ geometry:
   voxels:
     shape: [90, 108, 90]
     spacing: 2
+    surface: smooth            # the scalp is a slope, and not a staircase
     paint:
       - {sphere: {center: [90, 108, 88], radius: 85}, material: scalp}
       - {sphere: {center: [90, 108, 88], radius: 80}, material: skull}

@@ -155,7 +155,7 @@ constexpr bool lets_out(Boundary face) {
 /// By axis, and then low or high.
 using Boundaries = std::array<std::array<Boundary, 2>, 3>;
 
-/// How X-rays and neutrons cross voxels or solids: from face to face, or by Woodcock's method, or
+/// How histories cross voxels or solids: from face to face, or by Woodcock's method, or
 /// whichever seems faster.
 enum class Tracking { automatic, surface, woodcock };
 constexpr auto words(Tracking /*tag*/) {

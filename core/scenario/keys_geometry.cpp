@@ -79,9 +79,9 @@ const Section& geometry() {
            "With `false` nothing reflects or refracts, and `n` sets only the speed.")
            .only_for(particles::light, "only light is refracted")
            .always_written(),
-       key<&Geometry::tracking>("tracking", word<Tracking>(), "How they cross voxels or solids.")
-           .only_for(particles::xrays | particles::neutrons,
-                     "which has no use for Woodcock's method")
+       key<&Geometry::tracking>("tracking", word<Tracking>(),
+                                "How histories cross voxels or solids. Light can use `woodcock` "
+                                "only in solids of one refractive index.")
            .excludes({"layers"})
            .always_written()});
   return rows;

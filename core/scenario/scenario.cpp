@@ -137,4 +137,16 @@ Axis default_detector_times(double time_limit) {
   return {AxisKind::t, edges.size() - 1, 0, edges.back(), edges};
 }
 
+bool has_one_index(const Scenario& scenario) {
+  const std::vector<bool> is_used = materials_named(scenario.geometry, scenario.materials.size());
+  std::optional<double> index;
+  for (std::size_t material = 0; material < is_used.size(); ++material) {
+    if (!is_used[material]) continue;
+    const double own = scenario.materials[material].optical.n;
+    if (index.value_or(own) != own) return false;
+    index = own;
+  }
+  return true;
+}
+
 }  // namespace mcsim

@@ -259,4 +259,7 @@ std::uint64_t default_batch_size(const Scenario& scenario);
 /// 100 even bins up to a finite `time_limit`; else one up to 0.1 ps, then 20 a decade up to 1 us.
 Axis default_detector_times(double time_limit);
 
+/// Whether all the materials that the geometry names have the same refractive index.
+bool has_one_index(const Scenario& scenario);
+
 }  // namespace mcsim

@@ -59,7 +59,14 @@ Optical make_optical(const Scenario& scenario, const Media& media, TableStore& s
                      .absorbed_share = clear ? 0 : narrow(mua / attenuation),
                      .g_or_table = table_of[material].value_or(g)});
   }
-  return {store.keep(views), store.keep(slots), store.keep(densities)};
+  auto majorant = static_cast<std::uint32_t>(scenario.materials.size());
+  if (tracks_by_woodcock(scenario)) {
+    const std::vector<bool> is_used = materials_named(scenario.geometry, scenario.materials.size());
+    for (std::uint32_t i = 0; i < is_used.size(); ++i) {
+      if (is_used[i] && views[i].attenuation > views[majorant].attenuation) majorant = i;
+    }
+  }
+  return {store.keep(views), store.keep(slots), store.keep(densities), majorant};
 }
 
 }  // namespace mcsim

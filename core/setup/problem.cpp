@@ -105,7 +105,8 @@ bool share_geometry(const Scenario& a, const Scenario& b) {
   if (std::holds_alternative<LayerStack>(a.geometry.shape)) return true;
   if (const auto* grid = std::get_if<VoxelGrid>(&a.geometry.shape))
     return !grid->maps.any() && !a.geometry.regions.cells;
-  return solids_scale(a) == solids_scale(b) &&
+  // By Woodcock's method collisions read the materials too.
+  return !tracks_by_woodcock(a) && !tracks_by_woodcock(b) && solids_scale(a) == solids_scale(b) &&
          finest_width(*geometry_features(a)) == finest_width(*geometry_features(b));
 }
 

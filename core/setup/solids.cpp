@@ -72,6 +72,7 @@ class SolidCompiler {
  public:
   SolidCompiler(const Scenario& scenario, const SolidSet& set, const Frame& frame)
       : regions_(scenario.geometry.regions),
+        most_listed_(tracks_by_woodcock(scenario) ? 8 : 4),
         made_{.solids = {},
               .compounds = {},
               .lattices = {},
@@ -101,7 +102,9 @@ class SolidCompiler {
   struct Universe {
     Box domain;  ///< No history is ever outside it.
     bool is_world;
+    std::uint32_t copy = 0;  ///< See copy_for.
     std::vector<Entry> entries{};
+    std::vector<Box> lattice_bounds{};
   };
 
   /// Far above the rounding of any point of the world.
@@ -181,25 +184,38 @@ class SolidCompiler {
     }
   }
 
-  GridCell universe_of(const Part* part, const Point& half_cell, std::uint32_t region) {
+  GridCell universe_of(const Part* part, const Point& half_cell, std::uint32_t region,
+                       std::uint32_t copy) {
     if (part == nullptr) return {};
-    const auto key = std::tuple(part, half_cell, region);
+    const auto key = std::tuple(part, half_cell, region, copy);
     if (const auto found = universes_.find(key); found != universes_.end()) return found->second;
-    Universe universe{meeting_of({half_cell * -1, half_cell}, widened({}, 1e13)), false};
+    Universe universe{meeting_of({half_cell * -1, half_cell}, widened({}, 1e13)), false, copy};
     add_list(part->solids, {}, region, universe);
     return universes_[key] = grid_of(universe);
   }
 
-  std::uint32_t first_cell_of(const Lattice& lattice, std::uint32_t region) {
-    if (const auto found = first_cells_.find({&lattice, region}); found != first_cells_.end())
+  std::uint32_t first_cell_of(const Lattice& lattice, std::uint32_t region, std::uint32_t copy) {
+    const auto key = std::tuple(&lattice, region, copy);
+    if (const auto found = first_cells_.find(key); found != first_cells_.end())
       return found->second;
     std::vector<GridCell> by_word{GridCell{}};
     for (const auto& [word, part] : lattice.key)
-      by_word.push_back(universe_of(part.get(), lattice.half_cell(), region));
+      by_word.push_back(universe_of(part.get(), lattice.half_cell(), region, copy));
     const auto first = static_cast<std::uint32_t>(made_.lattice_cells.size());
     if (lattice.cells.empty()) made_.lattice_cells.push_back(by_word[1]);
     for (const std::uint16_t word : lattice.cells) made_.lattice_cells.push_back(by_word[word]);
-    return first_cells_[{&lattice, region}] = first;
+    return first_cells_[key] = first;
+  }
+
+  /// A history knows its solid by number alone, so no two solids at one point may have the same.
+  /// Hence a lattice that may overlap an earlier one gets its own copy of each of its universes.
+  std::uint32_t copy_for(const Box& bounds, Universe& universe) {
+    constexpr std::size_t most_compared = 4096;
+    const auto overlaps = [&](const Box& other) { return has_volume(meeting_of(bounds, other)); };
+    const bool is_apart = universe.lattice_bounds.size() < most_compared &&
+                          std::ranges::none_of(universe.lattice_bounds, overlaps);
+    universe.lattice_bounds.push_back(bounds);
+    return is_apart ? universe.copy : ++copies_;
   }
 
   void add_lattice(const Lattice& lattice, const Pose& pose, std::uint32_t region,
@@ -212,7 +228,7 @@ class SolidCompiler {
     const Point& pitch = lattice.pitch;
     // Along z, a lattice without layers leaves the ends to its parts.
     const Point slack{0, 0, lattice.has_layers ? 0 : 64 * margin()};
-    const std::uint32_t first_cell = first_cell_of(lattice, region);
+    const std::uint32_t first_cell = first_cell_of(lattice, region, copy_for(bounds, universe));
     made_.lattices.push_back(
         {own_frame(own), narrow(lattice.bounds.min - lattice.first - slack),
          narrow(lattice.bounds.max - lattice.first + slack), narrow(pitch),
@@ -245,7 +261,7 @@ class SolidCompiler {
   GridCell grid_of(const Universe& universe) {
     if (universe.entries.empty()) return {};
     const std::vector<Entry>& entries = universe.entries;
-    GridRequest request{no_space, {}, {}, 4, 0, 0.05, margin()};
+    GridRequest request{no_space, {}, {}, most_listed_, 0, 0.05, margin()};
     std::vector<const Entry*> owners(entries.back().number + 1 - entries.front().number);
     for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
       request.domain = hull_of(request.domain, entry->bounds);
@@ -265,10 +281,12 @@ class SolidCompiler {
   }
 
   const Regions& regions_;
+  std::size_t most_listed_;  ///< In a cell. A point is tried against a list sooner than a ray is.
   SolidLists made_;
   Sphere world_{};
-  std::map<std::tuple<const Part*, Point, std::uint32_t>, GridCell> universes_;
-  std::map<std::pair<const Lattice*, std::uint32_t>, std::uint32_t> first_cells_;
+  std::uint32_t copies_ = 0;
+  std::map<std::tuple<const Part*, Point, std::uint32_t, std::uint32_t>, GridCell> universes_;
+  std::map<std::tuple<const Lattice*, std::uint32_t, std::uint32_t>, std::uint32_t> first_cells_;
 };
 
 }  // namespace
@@ -290,18 +308,20 @@ double solids_scale(const Scenario& scenario) {
 Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSet& set,
                      Media& media, TableStore& store) {
   const Sphere world = sphere_around(scenario.geometry);
+  const bool by_woodcock = tracks_by_woodcock(scenario);
   const auto lists = scenario.setup.remembered(
-      std::tuple(set, frame.origin, media.size(), scenario.geometry.regions.names),
+      std::tuple(set, frame.origin, media.size(), scenario.geometry.regions.names, by_woodcock),
       [&] { return SolidCompiler(scenario, set, frame).take(); });
   lists->media.extend(media);
   const double size = length_of(frame.point(world.center)) + world.radius;
   // The second bound keeps the step to a waypoint long enough to move any point of the world.
   const double sure_distance =
       std::max(0x1p12 * finest_width(*geometry_features(scenario)), 0x1p-18 * size);
+  std::uint32_t forms_held = lists->grids.nodes.empty() ? 0 : forms::in_grids;
+  for (const SolidView& solid : lists->solids) forms_held |= forms::bit_of(solid.form);
   const auto view_in = [&](TableStore& place) {
     const SolidView& first = lists->solids.front();
     const Vec3<float> margin = (magnitudes(first.a) + magnitudes(first.b)) * 0x1p-20F;
-    const bool by_woodcock = tracks_by_woodcock(scenario);
     return Solids{
         {place.share(lists->solids, lists), place.share(lists->compounds.terms, lists),
          lists->compounds.keep_meshes(place), place.share(lists->lattices, lists),
@@ -316,7 +336,8 @@ Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSe
         by_woodcock,
         by_woodcock && first.form == Form::box,
         first.a + margin,
-        first.b - margin};
+        first.b - margin,
+        forms_held};
   };
   Solids view = view_in(store);
   if (const auto centre = flat_beam_centre(scenario, frame)) {

@@ -61,6 +61,7 @@ bool woodcock_is_faster(const Scenario& scenario, const VoxelGrid& grid) {
 /// The attenuation of a material in each group, or at a high and a low energy of the X-rays.
 std::vector<double> attenuations_of(const Scenario& scenario, const Material& material) {
   if (scenario.particle == Particle::neutron) return material.neutron.total;
+  if (scenario.particle == Particle::optical) return {material.optical.mua + material.optical.mus};
   std::vector<double> rates{mean_energy(scenario.source), 0.4 * mean_energy(scenario.source)};
   for (double& rate : rates) {
     rate = material.xray.density == 0
@@ -85,8 +86,8 @@ double area_of(const Solid& solid, const Box& within) {
   return 4 * size[0] * size[1] * size[2] / thinnest_width(solid);
 }
 
-/// It is, where a flight meets more faces than it would make false collisions. A flight through the
-/// clearest material makes the most.
+/// Woodcock's method looks up the solid at every collision, real or false. The other must search
+/// along a ray at each face, and at each collision near one, which costs several times as much.
 bool woodcock_is_faster(const Scenario& scenario, const SolidSet& set) {
   const Box world = bounds_of(scenario.geometry);
   const Point size = world.max - world.min;
@@ -103,18 +104,24 @@ bool woodcock_is_faster(const Scenario& scenario, const SolidSet& set) {
     std::ranges::transform(least, rates, least.begin(), std::ranges::min);
     std::ranges::transform(most, rates, most.begin(), std::ranges::max);
   }
-  constexpr double false_collisions_per_face = 3;
-  double false_collisions = 0;
-  for (std::size_t i = 0; i < most.size(); ++i)
-    false_collisions += (most[i] - least[i]) / static_cast<double>(most.size());
-  return false_collisions < false_collisions_per_face * faces;
+  constexpr double lookups_per_search = 5, collisions_near_a_face = 8;
+  double lookups = 0, searches = 0;
+  for (std::size_t i = 0; i < most.size(); ++i) {
+    lookups += most[i];
+    searches += faces + std::min(least[i], collisions_near_a_face * faces);
+  }
+  // Where all is near some face, a few solids are still quickly searched.
+  const bool is_cluttered = set.solids.size() > 8 || !is_plain(set.solids);
+  return lookups < (is_cluttered ? lookups_per_search : 1) * searches;
 }
 
 }  // namespace
 
 bool tracks_by_woodcock(const Scenario& scenario) {
   const Geometry& geometry = scenario.geometry;
-  if (scenario.particle == Particle::optical) return false;
+  if (scenario.particle == Particle::optical &&
+      (!std::holds_alternative<SolidSet>(geometry.shape) || !has_one_index(scenario)))
+    return false;
   if (geometry.tracking != Tracking::automatic) return geometry.tracking == Tracking::woodcock;
   if (!scenario.detectors.empty() || std::ranges::any_of(scenario.tallies, needs_surfaces))
     return false;

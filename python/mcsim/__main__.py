@@ -136,7 +136,9 @@ def make_parser() -> Parser:
     add("--errors", action="store_true", help="NIfTI: write the standard errors, not the values")
     add("--like", metavar="VOLUME.nii", help="NIfTI: the input, if it has moved")
 
-    meshing = commands.add_parser("mesh", help="convert tetrahedra to a file that scenarios can name")
+    meshing = commands.add_parser(
+        "mesh", help="convert tetrahedra to a file that scenarios can name"
+    )
     meshing.set_defaults(action=mesh)
     add = meshing.add_argument
     add("file", type=Path, metavar="FILE", help="a MATLAB file, or any that meshio reads")

@@ -193,7 +193,13 @@ def _is_table(keys: Keys) -> bool:
 
 def _is_volume(keys: Keys) -> bool:
     match [key.lower() for key in keys]:
-        case ["geometry", "voxels" | "regions", "file", *rest] | ["geometry", "voxels", "maps", _, *rest]:
+        case ["geometry", "voxels" | "regions", "file", *rest] | [
+            "geometry",
+            "voxels",
+            "maps",
+            _,
+            *rest,
+        ]:
             return rest in ([], ["path"])
     return False
 

@@ -18,10 +18,7 @@ from mcsim.words import listed
 # The command reads these itself.
 NATIVE = (".msh", ".dat", ".node", ".ele")
 # The names under which programs keep the labels of elements, the likeliest first.
-LABEL_NAMES = (
-    "gmsh:physical medit:ref tetgen:ref netgen:index nastran:ref label labels elemprop prop "
-    "region material materialid tissue tag cellentityids gmsh:geometrical"
-).split()
+LABEL_NAMES = ["gmsh:physical", "medit:ref", "tetgen:ref", "netgen:index", "nastran:ref", "label", "labels", "elemprop", "prop", "region", "material", "materialid", "tissue", "tag", "cellentityids", "gmsh:geometrical"]
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,9 @@ class Mesh:
         found = np.full(last[::-1] + 1, -1)
         corners = (self.nodes[self.elements] - low) / step
         first = np.maximum(np.ceil(corners.min(axis=1)), 0).astype(int)
-        sizes = np.maximum(np.minimum(np.floor(corners.max(axis=1)), last) - first + 1, 0).astype(int)
+        sizes = np.maximum(np.minimum(np.floor(corners.max(axis=1)), last) - first + 1, 0).astype(
+            int
+        )
         edges = corners[:, 1:] - corners[:, :1]
         counts = sizes.prod(axis=1) * (np.linalg.det(edges) != 0)
         groups = np.cumsum(counts) >> 20
@@ -64,7 +63,9 @@ class Mesh:
             each = np.repeat(np.arange(len(own)), counts[own])
             place = np.arange(len(each)) - (np.cumsum(counts[own]) - counts[own])[each]
             nx, ny, _ = sizes[own][each].T
-            point = first[own][each] + np.column_stack([place % nx, place // nx % ny, place // nx // ny])
+            point = first[own][each] + np.column_stack(
+                [place % nx, place // nx % ny, place // nx // ny]
+            )
             offset = point - corners[own, 0][each]
             shares = np.einsum("ni,nij->nj", offset, np.linalg.inv(edges[own])[each])
             inside = (shares.min(axis=1) > -1e-9) & (shares.sum(axis=1) < 1 + 1e-9)
@@ -91,7 +92,9 @@ def read_mesh(source: Any, *, label: str | None = None) -> Mesh:
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             mesh = meshio.read(path)
     except (Exception, SystemExit) as error:
-        cause = error if isinstance(error, Exception) else "it is not of the format that its name says"
+        cause = (
+            error if isinstance(error, Exception) else "it is not of the format that its name says"
+        )
         raise InputError(f"{path} cannot be read as a mesh: {cause}") from None
     return _from_meshio(mesh, label, str(path))
 
@@ -126,18 +129,27 @@ def _from_meshio(mesh: Any, label: str | None, where: str) -> Mesh:
         raise InputError(f"{where} has cells of {listed(sorted(others))}; mesh it with tetrahedra")
     blocks = [number for number, cells in enumerate(mesh.cells) if cells.dim == 3]
     if not blocks:
-        raise InputError(f"{where} has no tetrahedra; a closed surface is a solid, `mesh: {{file}}`")
+        raise InputError(
+            f"{where} has no tetrahedra; a closed surface is a solid, `mesh: {{file}}`"
+        )
     elements = np.concatenate([mesh.cells[block].data[:, :4] for block in blocks])
-    arrays = {name: np.concatenate([data[block] for block in blocks]) for name, data in mesh.cell_data.items()}
+    arrays = {
+        name: np.concatenate([data[block] for block in blocks])
+        for name, data in mesh.cell_data.items()
+    }
     arrays = {name: values for name, values in arrays.items() if _are_labels(values)}
     if label is not None and label not in arrays:
         raise InputError(f"{where} has no labels {label!r}; it has {listed(arrays) or 'none'}")
     by_name = {name.lower(): name for name in arrays}
     label = label or next((by_name[name] for name in LABEL_NAMES if name in by_name), None)
     if label is None and len(arrays) > 1:
-        raise InputError(f"{where} has several arrays of labels, {listed(arrays)}; choose one with `label`")
+        raise InputError(
+            f"{where} has several arrays of labels, {listed(arrays)}; choose one with `label`"
+        )
     if arrays:
-        names = {int(v[0]): name for name, v in mesh.field_data.items() if len(v) == 2 and v[1] == 3}
+        names = {
+            int(v[0]): name for name, v in mesh.field_data.items() if len(v) == 2 and v[1] == 3
+        }
         return _checked(where, mesh.points, elements, arrays[label or next(iter(arrays))], names)
     return _checked(where, mesh.points, elements, *_labels_of_sets(mesh, blocks))
 
@@ -146,7 +158,12 @@ def _labels_of_sets(mesh: Any, blocks: list[int]) -> tuple[NDArray[np.int64], di
     """Sets are numbered from 1. Where they overlap, the smaller one has the element."""
     starts = np.cumsum([0, *(len(mesh.cells[block]) for block in blocks)])
     sets = {
-        name: np.concatenate([np.asarray(members[block], int) + start for block, start in zip(blocks, starts, strict=False)])
+        name: np.concatenate(
+            [
+                np.asarray(members[block], int) + start
+                for block, start in zip(blocks, starts, strict=False)
+            ]
+        )
         for name, members in mesh.cell_sets.items()
     }
     names = dict(enumerate((name for name in sets if len(sets[name])), 1))
@@ -199,6 +216,8 @@ def _from_matlab(path: Path, label: str | None) -> Mesh:
     elif elements.shape[1] % 2 == 1:
         labels = elements[:, -1]
     else:
-        fitting = (variables[n] for n in LABEL_NAMES if np.size(variables.get(n, ())) == len(elements))
+        fitting = (
+            variables[n] for n in LABEL_NAMES if np.size(variables.get(n, ())) == len(elements)
+        )
         labels = next(fitting, np.ones(len(elements)))
     return _checked(str(path), nodes, elements[:, :4].astype(float) - 1, labels, {})

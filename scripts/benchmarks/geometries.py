@@ -65,7 +65,9 @@ class Vessels:
             "blood": {"mua": 0.1, "mus": 3, "g": 0.5, "n": 1.4},
         }
         file = folder / "case.yaml"
-        file.write_text(json.dumps({"materials": materials, "geometry": {"solids": [cube, *vessels]}}))
+        file.write_text(
+            json.dumps({"materials": materials, "geometry": {"solids": [cube, *vessels]}})
+        )
         return file
 
 

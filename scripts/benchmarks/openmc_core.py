@@ -42,7 +42,7 @@ def write_geometry(geometry: dict[str, Any], materials: dict[str, Any]) -> None:
 
     def lattice_of(given: dict[str, Any]) -> Any:
         lattice = openmc.RectLattice()
-        rows = [row.replace(" ", "") for row in given["rows"]]
+        rows = [str(row).replace(" ", "") for row in given["rows"]]
         lattice.pitch = [given["pitch"]] * 2
         lattice.lower_left = given.get("origin", [-given["pitch"] * len(rows) / 2] * 2)
         lattice.universes = [[universes[given["key"][word]] for word in row] for row in rows]

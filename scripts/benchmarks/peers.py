@@ -93,7 +93,9 @@ def run_gpumcml(program: Path, stack: Stack, job: Job, launcher: Launcher) -> Sa
 
 
 def read_mcx_sample(finished: Finished, photons: int) -> Sample:
-    rate = find_number(finished.stdout, "speed", r"speed:? {} photon/ms")
+    rate = find_number(
+        finished.stdout, "speed", r"speed:? {} photon/ms", r"speed \.\.\.\s+{} photon/ms"
+    )
     if rate == 0:
         raise RunError("it gives its speed as 0")
     percent = find_number(finished.stdout, "absorbed fraction", r"absorbed:? {}%")

@@ -6,6 +6,7 @@ from benchmarks.volumes import Volume
 from validation import (
     closed_forms,
     exact_cube,
+    geometries,
     mcml,
     mcx,
     neutrons,
@@ -20,7 +21,7 @@ from validation.problem import Problem
 
 FAMILIES = {
     "slabs": slabs.as_layers,
-    "slab_shapes": slabs.as_voxels_and_solids,
+    "slab_shapes": slabs.as_shapes,
     "closed_forms": closed_forms.problems,
     "exact_cube": exact_cube.problems,
     "mcml": mcml.problems,
@@ -29,6 +30,7 @@ FAMILIES = {
     "tg195": xrays.tg195,
     "sood": neutrons.criticality,
     "neutrons": neutrons.fixed_sources,
+    "geometries": geometries.problems,
     "points": points.problems,
     "steered": steered.problems,
     "twins": twins.problems,

@@ -1,5 +1,6 @@
 """A problem with an independent answer, and the words in which its scenario is written."""
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,6 +51,18 @@ def box(low: Sequence[float], high: Sequence[float], **keys: Any) -> Keys:
 
 def ball(radius: float, **keys: Any) -> Keys:
     return {"sphere": {"center": [0, 0, 0], "radius": radius}, **keys}
+
+
+def meshed(sides: Sequence[float], depths: Sequence[float], materials: Sequence[str]) -> Keys:
+    """Layers between `depths`, each of six tetrahedra, with the same two `sides` along x and y."""
+    elements = [
+        [*itertools.accumulate(steps, initial=4 * layer), layer + 1]
+        for layer in range(len(materials))
+        for steps in itertools.permutations((1, 2, 4))
+    ]
+    nodes = [[x, y, z] for z in depths for y in sides for x in sides]
+    labels = {str(label): name for label, name in enumerate(materials, 1)}
+    return {"tetrahedra": {"nodes": nodes, "elements": elements, "labels": labels}}
 
 
 def endless(material: str) -> Keys:

@@ -1,4 +1,4 @@
-"""Slabs against Prahl's adding-doubling: as layers, and as voxels and solids."""
+"""Slabs against Prahl's adding-doubling: as layers, voxels, solids and tetrahedra."""
 
 import itertools
 import math
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from validation.adding_doubling import Slab
 from validation.figures import Estimate, Figure, Reference
-from validation.problem import ENDLESS_SIDES, Keys, Problem, box, layers, tally
+from validation.problem import ENDLESS_SIDES, Keys, Problem, box, layers, meshed, tally
 from validation.references import read_table
 from validation.result import Result
 
@@ -86,7 +86,7 @@ def as_layers(references: Path) -> Iterator[Problem]:
         yield Problem(name, 1e9, lit.keys(geometry), lit.in_layers)
 
 
-def as_voxels_and_solids(references: Path) -> Iterator[Problem]:
+def as_shapes(references: Path) -> Iterator[Problem]:
     slabs = read_slabs(references)
     for name in ("van_de_hulst_pencil", "s04_diffuse", "s08_pencil", "s12_diffuse"):
         lit = slabs[name]
@@ -102,8 +102,15 @@ def as_voxels_and_solids(references: Path) -> Iterator[Problem]:
             "origin": [-half_width, -half_width, 0],
             "paint": boxes,
         }
-        for kind, shapes in (("voxels", voxels), ("solids", boxes)):
-            keys = lit.keys({kind: shapes, "boundaries": ENDLESS_SIDES})
+        # A mesh has no periodic faces, so it is made too wide for light to reach its sides.
+        sides = [-500 * half_width, 500 * half_width]
+        geometries = {
+            "voxels": {"voxels": voxels, "boundaries": ENDLESS_SIDES},
+            "solids": {"solids": boxes, "boundaries": ENDLESS_SIDES},
+            "tetrahedra": meshed(sides, depths, [material for material, _ in lit.stack]),
+        }
+        for kind, geometry in geometries.items():
+            keys = lit.keys(geometry)
             keys["tallies"] = {
                 "up": tally("reflectance"),
                 "down": tally("transmittance"),

@@ -290,7 +290,7 @@ TEST_F(Warnings, SteeringIsSuggestedAndJudged) {
 TEST_F(Warnings, NeutronsWouldFlyOnAcrossAHollowWorld) {
   const auto within = [&](const std::string& world) {
     return checked(
-        "particle: neutron\nmaterials: {m: {total: 1}}\n"
+        "particle: neutron\nhistories: 10\nmaterials: {m: {total: 1}}\n"
         "source: {type: isotropic, position: [3, 0, 0]}\n"
         "geometry: {solids: [{material: m, " +
         world + "}]}");

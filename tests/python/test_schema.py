@@ -66,6 +66,8 @@ CORPUS = [
         labels: {1: a}
         paint: [{cylinder: {from: [0, 0, 0], to: [1, 0, 0], radius: 1}, material: null}]
         maps: {mua: {path: map.npy, order: zyx}, n: map.npy}
+        surface: smooth
+      regions: {labels: {1: organ}}
       boundaries: {all: open, z_max: absorb}
     sources:
       both:
@@ -105,6 +107,36 @@ CORPUS = [
     source: {groups: [1]}
     tallies: {flux: {score: fluence, bins: {group: all, x: {from: 0, to: 1, count: 1}}}}
     eigenvalue: {generations: 5, inactive: 1}
+    """,
+    """
+    histories: 10
+    materials: {a: {mua: 1}}
+    geometry:
+      parts: {pin: [{ellipsoid: {center: [0, 0, 0], radii: [1, 2, 3]}, material: a, name: pins}]}
+      solids:
+        - {box: {min: [-9, -9, -9], max: [9, 9, 9]}, material: a}
+        - difference:
+            - cone: {from: [0, 0, 0], to: [0, 0, 5], radii: [4, 1]}
+            - torus: {center: [0, 0, 0], axis: [0, 0, 1], radii: [2, 1]}
+            - half_space: {point: [0, 0, 4], normal: [0, 0, -1]}
+            - quadric: {xx: 1, yy: 1, constant: -0.25}
+            - mesh: {file: corner.asc, scale: 2}
+          rotate: {axis: [1, 0, 0], angle: 30, about: [0, 0, 1]}
+          translate: [1, 0, 0]
+          material: a
+        - lattice: {type: hexagonal, pitch: 3, center: [0, 0], key: {P: pin}, rows: [P P]}
+    tallies: {out: {score: escape, bins: {region: all}}}
+    """,
+    """
+    histories: 10
+    materials: {a: {mua: 1}}
+    geometry:
+      tetrahedra:
+        nodes: [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
+        elements: [[0, 1, 2, 3]]
+        base: 0
+        fill: a
+    tallies: {inside: {score: fluence, bins: elements}}
     """,
     """
     histories: 10
@@ -193,6 +225,9 @@ def refusal(tmp_path_factory):
     folder = tmp_path_factory.mktemp("schema")
     (folder / "labels.raw").write_bytes(bytes([1] * 8))
     (folder / "lines.csv").write_text("1.17,1\n1.33,1\n")
+    (folder / "corner.asc").write_text(
+        "#!ascii\n4 4\n0 0 0 0\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 2 1 0\n0 1 3 0\n0 3 2 0\n1 2 3 0\n"
+    )
     np.save(folder / "map.npy", np.ones((2, 2, 2)))
 
     def check(scenario):
@@ -300,7 +335,7 @@ def test_every_choice_has_the_words_of_the_parser(refusal):
             compared.add(id(choices[0].schema))
             words = {word for word in choices[0].validator_value if isinstance(word, str)}
             if path[-1] == "bins":
-                assert words == {"voxels"}
+                assert words == {"voxels", "elements"}
             elif path[-1] == "phase":  # The others have parameters.
                 assert words < offered(refusal(wrong))
             else:

@@ -29,17 +29,6 @@ std::string TestSurface::asc() const {
   return text.str();
 }
 
-std::string TestSurface::stl() const {
-  std::ostringstream text = precise_text();
-  text << "solid test\n";
-  for (const auto& corners : triangles) {
-    text << "facet normal 0 0 0\nouter loop\n";
-    for (const int corner : corners) put(text << "vertex ", vertices[corner], " ") << '\n';
-    text << "endloop\nendfacet\n";
-  }
-  return text.str() + "endsolid test\n";
-}
-
 std::string TestMesh::keys() const {
   std::ostringstream text = precise_text();
   text << "nodes: [";

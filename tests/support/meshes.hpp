@@ -16,8 +16,6 @@ struct TestSurface {
 
   /// In FreeSurfer's text form, which every build reads.
   [[nodiscard]] std::string asc() const;
-  /// Each triangle has its own three vertices.
-  [[nodiscard]] std::string stl() const;
 };
 
 struct TestMesh {

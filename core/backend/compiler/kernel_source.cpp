@@ -80,6 +80,12 @@ std::optional<KernelSource> kernel_source(const AnyProblem& problem, const Tally
 
   std::ostringstream out;
   out.imbue(std::locale::classic());
+  std::visit(
+      [&](const auto& any) {
+        if constexpr (requires { any.geometry.forms_held; })
+          out << "#define MCSIM_SOLID_FORMS " << any.geometry.forms_held << "U\n";
+      },
+      problem);
   out << "#include \"core/backend/gpu/engine_stream.hpp\"\n"
       << "#include \"core/backend/gpu/kernel.hpp\"\n"
       << "#include \"mcsim/rng/" << stream->header << ".hpp\"\nusing namespace mcsim;\n";

@@ -50,13 +50,16 @@ struct Snapshot {
 class Narrator {
  public:
   Narrator(const Scenario& scenario, const std::function<void(const TraceEvent&)>& tell)
-      : scenario_(scenario), frame_(frame_of(scenario)), tell_(tell) {}
+      : scenario_(scenario),
+        by_woodcock_(tracks_by_woodcock(scenario)),
+        frame_(frame_of(scenario)),
+        tell_(tell) {}
 
   void operator()(std::string_view kind, const Snapshot& now, std::string_view name = {}) const {
     const auto& [point, direction, time, energy, medium, collisions, element] = now.at;
     // Property maps give a voxel a medium of its own, and Woodcock's method hides it.
     const std::optional<MaterialIndex> material =
-        medium <= scenario_.materials.size() && scenario_.particle != Particle::xray
+        medium <= scenario_.materials.size() && !by_woodcock_
             ? medium
             : scenario_.geometry.material_at(ahead_of(now));
     if (name.empty() && material && *material < scenario_.materials.size())
@@ -74,6 +77,7 @@ class Narrator {
   }
 
   const Scenario& scenario_;
+  bool by_woodcock_;
   Frame frame_;
   const std::function<void(const TraceEvent&)>& tell_;
 };

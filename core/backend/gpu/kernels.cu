@@ -49,8 +49,10 @@ GeneralKernel general_kernel(const Problem& problem, std::uint32_t features, boo
     if ((features & ~plain) == 0 && OnlyMapAtSteps::holds(problem.tallies))
       return build<Description<Problem, FastMath, Stream, plain, 0, OnlyMapAtSteps>, 1024>();
   }
-  return build < Description<Problem, FastMath, Stream, common_features>,
-         is_light ? 1024 : 768 > ();
+  constexpr bool is_small = is_light && (Problem::Geometry::is_stack ||
+                                         std::is_same_v<typename Problem::Geometry, Voxels>);
+  constexpr int threads = is_small ? 1024 : 768;
+  return build<Description<Problem, FastMath, Stream, common_features>, threads>();
 }
 
 template GeneralKernel general_kernel(const Problem<MCSIM_PROBLEM>&, std::uint32_t, bool);

@@ -251,11 +251,13 @@ std::string geometry_text(const Scenario& scenario) {
 
 void check_tracking(const Node& node, const Scenario& scenario) {
   if (scenario.geometry.tracking != Tracking::woodcock) return;
+  const Node& key = Fields(node, keys::geometry()).require("tracking");
+  if (scenario.particle == Particle::optical &&
+      (!std::holds_alternative<SolidSet>(scenario.geometry.shape) || !has_one_index(scenario)))
+    key.fail("light can use Woodcock tracking only in solids that all have the same 'n'");
   const auto refuse = [&](const std::string& what) {
-    Fields(node, keys::geometry())
-        .require("tracking")
-        .fail("Woodcock tracking does not measure the path in each material, as " + what +
-              " must; use 'auto' or 'surface'");
+    key.fail("Woodcock tracking does not measure the path in each material, as " + what +
+             " must; use 'auto' or 'surface'");
   };
   if (!scenario.detectors.empty()) refuse("'detectors'");
   for (const Tally& tally : scenario.tallies) {

@@ -8,6 +8,20 @@ namespace mcsim {
 /// Spheres, upright boxes and cylinders are so common that they have code of their own.
 enum class Form : std::uint32_t { sphere, box, cylinder, compound, lattice };
 
+/// A bit for each Form that a list of solids holds, and one if any of its universes is a grid.
+namespace forms {
+MCSIM_INLINE constexpr std::uint32_t bit_of(Form form) {
+  return 1U << static_cast<std::uint32_t>(form);
+}
+inline constexpr std::uint32_t in_grids = 1U << 8;
+/// A kernel that is compiled for one scenario defines the macro, and has no code for the rest.
+#ifdef MCSIM_SOLID_FORMS
+inline constexpr std::uint32_t possible = MCSIM_SOLID_FORMS;
+#else
+inline constexpr std::uint32_t possible = ~0U;
+#endif
+}  // namespace forms
+
 /// The way from a point to the middle of the largest ball that touches a solid's nearest surface.
 struct Retreat {
   Vec3<float> direction;
@@ -28,20 +42,26 @@ struct alignas(16) SolidView {
   std::uint32_t medium;
   std::uint32_t first, count;  ///< A compound's terms. `first` is also a lattice's number.
 
+  [[nodiscard]] MCSIM_INLINE bool is(Form wanted) const {
+    constexpr std::uint32_t possible = forms::possible & ~forms::in_grids;
+    return possible == forms::bit_of(wanted) ||
+           ((possible & forms::bit_of(wanted)) != 0 && form == wanted);
+  }
+
   // The rest is for the first three forms.
 
   /// The part of `v` across a cylinder's axis; all of it for a sphere.
   [[nodiscard]] MCSIM_INLINE Vec3<float> radial(const Vec3<float>& v) const {
-    return along(v, b, -dot(v, b));
+    return is(Form::sphere) ? v : along(v, b, -dot(v, b));
   }
 
   /// Negative inside, and never larger than the distance to the surface.
   template <class Math>
   [[nodiscard]] MCSIM_INLINE float gap(const Vec3<float>& point) const {
-    if (form == Form::box) return gap_to_box(a, b, point);
+    if (is(Form::box)) return gap_to_box(a, b, point);
     const Vec3<float> outward = radial(point - a);
     const float to_side = Math::root(dot(outward, outward)) - radius;
-    if (form == Form::sphere) return to_side;
+    if (is(Form::sphere)) return to_side;
     const float height = dot(point - a, b);
     return max(to_side, max(-height, height - length));
   }
@@ -51,7 +71,7 @@ struct alignas(16) SolidView {
                                             const Vec3<float>& direction) const {
     const Vec3<float> across = cross_product(direction, b);
     const float miss = dot(across, point - a);
-    return form == Form::cylinder &&
+    return is(Form::cylinder) &&
            miss * miss > radius * radius * fma(dot(across, across), 1.1F, 1e-3F);
   }
 
@@ -59,20 +79,19 @@ struct alignas(16) SolidView {
   [[nodiscard]] MCSIM_INLINE Chord chord(const Vec3<float>& point,
                                          const Vec3<float>& direction) const {
     Chord chord;
-    if (form == Form::box) {
+    if (is(Form::box)) {
       chord.in_box<Math>(a, b, point, direction);
       return chord;
     }
     chord.within<Math>(radius, radial(point - a), radial(direction), curved);
-    if (form == Form::cylinder)
-      chord.between<Math>(0, length, dot(point - a, b), dot(direction, b), 0);
+    if (is(Form::cylinder)) chord.between<Math>(0, length, dot(point - a, b), dot(direction, b), 0);
     return chord;
   }
 
   template <class Math>
   [[nodiscard]] MCSIM_INLINE Tangent tangent(const Vec3<float>& point,
                                              std::uint32_t surface) const {
-    if (form == Form::box) return Block{a, b}.tangent(point, surface);
+    if (is(Form::box)) return Block{a, b}.tangent(point, surface);
     const Vec3<float> offset = surface == curved ? radial(point - a) : point - a;
     const Vec3<float> normal =
         surface == curved ? unit<Math>(offset) : b * (surface == 0 ? -1.F : 1.F);
@@ -95,7 +114,7 @@ struct alignas(16) SolidView {
       add(max(below, above), axis * (below > above ? -1.F : 1.F));
       next = max(next, min(below, above));
     };
-    if (form == Form::box) {
+    if (is(Form::box)) {
       add_planes(a.x - point.x, point.x - b.x, {1, 0, 0});
       add_planes(a.y - point.y, point.y - b.y, {0, 1, 0});
       add_planes(a.z - point.z, point.z - b.z, {0, 0, 1});
@@ -105,7 +124,7 @@ struct alignas(16) SolidView {
       add(distance - radius, outward * Math::divide(1.F, max(distance, 1 / endless)));
       next = -distance - radius;
       const float height = dot(point - a, b);
-      if (form == Form::cylinder) add_planes(-height, height - length, b);
+      if (is(Form::cylinder)) add_planes(-height, height - length, b);
     }
     if (is_inside) return {normal * -1.F, 0.5F * (nearest - next)};
     return {normal, endless};

@@ -36,7 +36,7 @@ struct SolidTables {
   template <class Math>
   [[nodiscard]] MCSIM_INLINE float gap(const SolidView& solid, const Vec3<float>& point,
                                        float side = 0) const {
-    if (solid.form != Form::compound) return solid.gap<Math>(point);
+    if (!solid.is(Form::compound)) return solid.gap<Math>(point);
     const float beyond = gap_to_box(solid.a, solid.b, point);
     return beyond > 0 && side == 0 ? beyond
                                    : max(beyond, gap_to<Math>(compound(solid), point, side));
@@ -73,16 +73,19 @@ struct SolidTables {
     GridCell entered = with_others ? universe : GridCell{};
     for (bool enters = true;; with_world = false) {
       if (enters) {
-        const Neighbourhood near = grids.around(entered, here.point);
-        if (entered.reach == GridCell::divided) on_cell(near, here.point, here.direction);
-        here.next = near.cell.content;
+        here.next = entered.content;
+        if ((forms::possible & forms::in_grids) != 0 && entered.reach == GridCell::divided) {
+          const Neighbourhood near = grids.around(entered, here.point);
+          on_cell(near, here.point, here.direction);
+          here.next = near.cell.content;
+        }
         enters = false;
       }
       const std::uint32_t number = with_world ? 0 : grids.lists[here.next++];
       if (number == end_of_list) {
         if (depth == 0) return false;
         here = above[--depth];
-      } else if (solids[number].form != Form::lattice) {
+      } else if (!solids[number].is(Form::lattice)) {
         if (on_solid(number, here.point, here.direction, depth > 0, to_world)) return true;
       } else {
         here.lattice = solids[number].first;
@@ -107,7 +110,7 @@ struct SolidAtPoint {
 };
 
 template <class Math>
-MCSIM_CALLED_ON_CPU SolidAtPoint solid_at(const SolidTables& tables, const Vec3<float>& point) {
+MCSIM_SEARCH SolidAtPoint solid_at(const SolidTables& tables, const Vec3<float>& point) {
   SolidAtPoint found{0, endless};
   tables.scan(
       point, {}, false, true, [](const auto&... /*cell*/) MCSIM_LAMBDA {},
@@ -142,7 +145,7 @@ template <class Math>
 MCSIM_INLINE Crossing crossing_of(const SolidTables& tables, const SolidView& solid,
                                   const Vec3<float>& point, const Vec3<float>& direction,
                                   bool entering, float step, float limit) {
-  if (solid.form == Form::compound) {
+  if (solid.is(Form::compound)) {
     if (entering && gap_to_box(solid.a, solid.b, point) > limit) return {endless, {}};
     return first_crossing<Math>(tables.compound(solid), point, direction, entering, step, limit);
   }
@@ -160,9 +163,9 @@ MCSIM_INLINE Crossing crossing_of(const SolidTables& tables, const SolidView& so
 /// A region ends where its solid or the world does, where a later solid begins, or at the wall of a
 /// lattice's cell. The distance is infinite if none of those is within `reach`.
 template <class Math>
-MCSIM_CALLED_ON_CPU FaceAhead look_ahead(const SolidTables& tables, const Vec3<float>& point,
-                                         const Vec3<float>& direction, std::uint32_t current,
-                                         float reach) {
+MCSIM_SEARCH FaceAhead look_ahead(const SolidTables& tables, const Vec3<float>& point,
+                                  const Vec3<float>& direction, std::uint32_t current,
+                                  float reach) {
   FaceAhead face{__builtin_inff(), {}, 0, 0, 0};
   Vec3<float> from = point, on_face{};
   float passed = 0, limit = min(reach, tables.span), to_cell_wall = endless;
@@ -204,7 +207,7 @@ MCSIM_CALLED_ON_CPU FaceAhead look_ahead(const SolidTables& tables, const Vec3<f
       take(crossing, normal,
            dot(solid.scale, magnitudes(crossing.tangent.normal)) + dot(extra, magnitudes(normal)),
            (passed + crossing.distance < step ? FaceAhead::is_at_hand : 0) |
-               (solid.form == Form::compound ? FaceAhead::is_of_compound : 0));
+               (solid.is(Form::compound) ? FaceAhead::is_of_compound : 0));
     }
     return number == current && number != 0;
   };
@@ -222,7 +225,7 @@ MCSIM_CALLED_ON_CPU FaceAhead look_ahead(const SolidTables& tables, const Vec3<f
   }
   const bool has_face = face.distance < endless;
   const SolidView& world = tables.solids[0];
-  if (!has_face && world.form == Form::compound &&
+  if (!has_face && world.is(Form::compound) &&
       (reach >= tables.span || gap_to_box(world.a, world.b, point) > 0))
     is_lost = true;
 
@@ -248,8 +251,8 @@ struct Room {
 /// A ball about the point itself is small wherever a surface is near. So the ball is made to touch
 /// that surface, and grows away from it until another is in the way.
 template <class Math>
-MCSIM_CALLED_ON_CPU Room room_around(const SolidTables& tables, const Vec3<float>& point,
-                                     std::uint32_t current) {
+MCSIM_SEARCH Room room_around(const SolidTables& tables, const Vec3<float>& point,
+                              std::uint32_t current) {
   constexpr std::uint32_t none = ~0U;
   float nearest = endless, next = endless;
   std::uint32_t touched = none;
@@ -274,7 +277,7 @@ MCSIM_CALLED_ON_CPU Room room_around(const SolidTables& tables, const Vec3<float
         const float gap = side * tables.gap<Math>(solid, own, side);
         const float margin = fma(solid.scale.x + solid.scale.y + solid.scale.z, 0x1p-21F, rounding);
         is_misplaced = is_misplaced || gap < -64 * margin;
-        add(gap - margin, is_in_lattice || solid.form == Form::compound ? none : number);
+        add(gap - margin, is_in_lattice || solid.is(Form::compound) ? none : number);
         return number == current && number != 0;
       });
   if (touched == none) return {point, nearest, is_misplaced};

@@ -26,6 +26,7 @@ struct Solids {
   /// By Woodcock's method in a box, a box just inside that takes the place of the balls.
   bool has_inner_box;
   Vec3<float> inner_low, inner_high;
+  std::uint32_t forms_held;  ///< See `forms`.
 
   template <class Real>
   struct Location {
@@ -225,10 +226,10 @@ struct Solids {
                     dot(along(hit, normal, -offset) - along(point, direction, distance), onward),
                     tables.nudge(world.scale, hit, normal),
                     (is_flat ? FaceAhead::is_flat : 0) |
-                        (world.form == Form::compound ? FaceAhead::is_of_compound : 0)};
+                        (world.is(Form::compound) ? FaceAhead::is_of_compound : 0)};
       entry.is_inside = false;
     };
-    if (world.form != Form::compound) {
+    if (!world.is(Form::compound)) {
       const Chord chord = world.chord<Math>(point, direction);
       entry.is_inside = chord.exists() && chord.exit > step;
       if (entry.is_inside && (chord.enter >= -step || goes_back)) {
@@ -274,7 +275,7 @@ struct Solids {
                                            bool is_flat) const {
     const SolidView& world = tables.solids[0];
     if (tables.gap<Math>(world, point) <= 0) return 0;
-    if (world.form != Form::box) return is_flat ? leaving_by(normal) : face::leaves;
+    if (!world.is(Form::box)) return is_flat ? leaving_by(normal) : face::leaves;
     // At an edge, only the face that lies across the normal has been met.
     std::uint32_t kind = 0;
     const auto along_axis = [&](float& position, float low, float high, float facing,

@@ -25,13 +25,17 @@
 #endif
 
 // These mark long functions of one lane, which cannot be members. Each source file gets a copy of
-// its own, for its own instruction set. The first is for what most scenarios never run.
+// its own, for its own instruction set. The second is for searches that are worth inlining, but
+// only into a kernel for one scenario, since a general one would take minutes to compile.
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define MCSIM_CALLED static __host__ __device__ __attribute__((noinline))
-#define MCSIM_CALLED_ON_CPU MCSIM_INLINE
 #else
 #define MCSIM_CALLED static __attribute__((noinline))
-#define MCSIM_CALLED_ON_CPU MCSIM_CALLED
+#endif
+#ifdef __CUDACC_RTC__
+#define MCSIM_SEARCH MCSIM_INLINE
+#else
+#define MCSIM_SEARCH MCSIM_CALLED
 #endif
 
 // Marks code for GPU kernels alone. Left to itself, clang calls it, and must then copy the kernel's

@@ -23,8 +23,11 @@ struct Description {
   using Tallies = KnownTallies;
 
   static constexpr Particle particle = Physics::particle;
+  /// Light gains by Woodcock's method only among solids, and its kernels for voxels are spared it.
+  static constexpr std::uint32_t spared =
+      particle == Particle::optical && !KeepsRoom<Geometry> ? feature::woodcock : 0;
   static constexpr std::uint32_t possible =
-      Possible & (~feature::particular | (Physics::features & Geometry::features));
+      Possible & ~spared & (~feature::particular | (Physics::features & Geometry::features));
   static constexpr std::uint32_t certain = Certain;
   using Features = FeatureSet<possible, Certain>;
 

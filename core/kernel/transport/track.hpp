@@ -167,11 +167,14 @@ struct Track : ParticleState<RealType, DescriptionType>,
   template <class Kernel>
   static MCSIM_INLINE void load_medium(const Kernel& kernel, Lanes mask, Medium& into,
                                        Word<Real> number) {
-    if constexpr (may_use<feature::woodcock>) {
-      if (kernel.uses(feature::woodcock))
-        number = splat<Word<Real>>(kernel.problem.physics.majorant);
+    const auto& physics = kernel.problem.physics;
+    if constexpr (may_use<feature::woodcock> && !traits.refracts) {
+      if (kernel.uses(feature::woodcock)) number = splat<Word<Real>>(physics.majorant);
     }
-    kernel.problem.physics.template load<Math>(mask, into, number);
+    physics.template load<Math>(mask, into, number);
+    if constexpr (may_use<feature::woodcock> && traits.refracts) {
+      if (kernel.uses(feature::woodcock)) physics.attenuate_as_majorant(mask, into);
+    }
   }
 
   /// Starts the first flight of a history or of a branch, whose ParticleState has been set.

@@ -118,7 +118,9 @@ def _all_fitting(tree: xr.DataTree, format: str) -> list[xr.DataTree]:
         return tallies or [tree.children["summary"]]
     fitting = [tally for tally in tallies if not _misfit(tally, format)]
     if not fitting:
-        causes = "; ".join(str(_misfit(tally, format)) for tally in tallies[:4]) or "the result has none"
+        causes = (
+            "; ".join(str(_misfit(tally, format)) for tally in tallies[:4]) or "the result has none"
+        )
         raise InputError(f"no tally is an image: {causes}")
     return fitting
 
@@ -126,7 +128,9 @@ def _all_fitting(tree: xr.DataTree, format: str) -> list[xr.DataTree]:
 def _misfit(tally: xr.DataTree, format: str) -> str | None:
     """Why it is not an image, if it is not."""
     if "element" in tally.dims:
-        return None if format == "vtkhdf" else f"{tally.name!r} is by element, which VTKHDF can hold"
+        return (
+            None if format == "vtkhdf" else f"{tally.name!r} is by element, which VTKHDF can hold"
+        )
     try:
         Grid.of(tally.to_dataset())
     except InputError as error:

@@ -59,10 +59,14 @@ def write_tetrahedra(tally: xr.Dataset, mesh: Mesh, path: Path) -> None:
         grid["Offsets"] = np.arange(0, corners.size + 1, 4)
         grid["Types"] = np.full(len(kept), VTK_TETRA, np.uint8)
         cells = grid.create_group("CellData")
-        others = [str(axis) for axis in tally["value"].dims if axis != "element" and tally.sizes[axis] > 1]
+        others = [
+            str(axis) for axis in tally["value"].dims if axis != "element" and tally.sizes[axis] > 1
+        ]
         for label, place in _places(tally, others):
             for name in ("value", "value_errors"):
-                _write_array(cells, name + label, tally[name].variable.isel(place), {"element": len(kept)})
+                _write_array(
+                    cells, name + label, tally[name].variable.isel(place), {"element": len(kept)}
+                )
         next(iter(cells.values())).attrs["Attribute"] = np.bytes_("Scalars")
         cells["label"] = mesh.labels[kept]
 

@@ -22,5 +22,7 @@ def on_grid(tally: xr.Dataset, mesh: Mesh, unit: str) -> xr.Dataset:
     coordinates = {name: each for name, each in tally.coords.items() if name != "element"}
     for name, middles, ends in zip("xyz", centres, edges, strict=True):
         coordinates[name] = xr.DataArray(middles, dims=name, attrs={"units": unit})
-        coordinates[f"{name}_bounds"] = xr.DataArray(np.column_stack([ends[:-1], ends[1:]]), dims=(name, "side"))
+        coordinates[f"{name}_bounds"] = xr.DataArray(
+            np.column_stack([ends[:-1], ends[1:]]), dims=(name, "side")
+        )
     return sampled.assign_coords(coordinates)

@@ -34,12 +34,29 @@ tallies: {caught: {score: absorption, bins: {region: all}}}
   EXPECT_EQ(caught_at("4, 4.5") + caught_at("2.5, 4.5") + caught_at("-3.75, 0"), "");
 }
 
+TEST_P(Lattices, OfOnePartMayOverlap) {
+  const Result result = run(R"(
+materials: {air: {}, grey: {mua: 1}}
+geometry:
+  parts: {ball: [{sphere: {center: [0, 0, 0], radius: 0.2}, material: grey}]}
+  solids:
+    - {box: {min: [-1, -1, -1], max: [3, 3, 3]}, material: air}
+    - {lattice: {pitch: 1, origin: [0, 0, 0], shape: [2, 2, 2], fill: ball}}
+    - {lattice: {pitch: 1, origin: [0, 0, 0.5], shape: [2, 2, 2], fill: ball}}
+  tracking: surface
+source: {position: [0.5, 0.5, -2]}
+)",
+                            4e4);
+  EXPECT_TRUE(agrees(summary_value(result, "escaped"), {std::exp(-4 * 0.4), 0}, 0.003));
+  EXPECT_EQ(value(result, "cut_off"), 0);
+}
+
 TEST_P(Lattices, GiveTheSameAnswersByEitherTracking) {
   const std::string rods = R"(
 source: {type: isotropic, position: [0.1, 0, 0]}
 tallies:
   taken: {score: absorption, bins: {region: all}}
-  point: {score: fluence, at: [5, 1, 0]}
+  flux: {score: fluence, at: [5, 1, 0]}
   out: {score: escape}
 geometry:
   parts: {rod: [{cylinder: {from: [0, 0, -2], to: [0, 0, 2], radius: 0.3}, material: rod, name: rods}]}
@@ -51,6 +68,11 @@ geometry:
       "particle: neutron\nmaterials: {bath: {total: 0.5, scatter: "
       "0.45}, rod: {total: 2, scatter: 1}}" +
       rods};
+  problems.push_back(
+      "materials: {bath: {mua: 0.1, mus: 1, g: 0.8, n: 1.4}, rod: {mua: 1, mus: 3, n: 1.4}}" +
+      rods);
+  problems.back().replace(problems.back().find("at: [5, 1, 0]"), 13,
+                          "bins: {z: {edges: [0, 1, 3]}}");
   if (has_xray_data()) {
     problems.push_back(
         "particle: xray\nunits: {length: cm}\nmaterials: {bath: {formula: H2O, "
@@ -61,7 +83,7 @@ geometry:
   for (const std::string& problem : problems) {
     const Result faces = run(problem + "  tracking: surface", 6e4);
     const Result woodcock = run(problem + "  tracking: woodcock", 6e4);
-    for (const char* name : {"taken", "point", "out"}) {
+    for (const char* name : {"taken", "flux", "out"}) {
       const std::vector<Estimate> expected = tally(faces, name), ours = tally(woodcock, name);
       for (std::size_t bin = 0; bin < ours.size(); ++bin)
         EXPECT_TRUE(agrees(ours[bin], expected[bin], 0.02 * expected[bin].value)) << name << bin;

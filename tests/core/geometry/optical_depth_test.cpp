@@ -6,6 +6,7 @@
 #include <random>
 
 #include "tests/support/host_problem.hpp"
+#include "tests/support/meshes.hpp"
 
 namespace mcsim::test {
 namespace {
@@ -58,6 +59,11 @@ geometry:
   layers: [{material: a, thickness: 2}, {material: b, thickness: 1}, {material: a, thickness: 2}]
 )";
   }
+  if (std::is_same_v<Geometry, Tetrahedra>) {
+    const auto label = [](const Point& centre) { return std::abs(centre[2] - 2.5) < 0.5 ? 2 : 1; };
+    return absorbers + "geometry: {tetrahedra: {labels: {1: a, 2: b}, " +
+           meshed_box({{-20, -20, 0}, {20, 20, 5}}, {3, 3, 5}, label).keys() + "}}\n";
+  }
   if (std::is_same_v<Geometry, Voxels>) {
     return absorbers + R"(
 geometry:
@@ -81,7 +87,7 @@ constexpr double sandwich_depth = 4 * 0.1 + 0.7;
 
 template <class Geometry>
 class EveryGeometry : public testing::Test {};
-using AllGeometries = testing::Types<Layers, Voxels, Solids>;
+using AllGeometries = testing::Types<Layers, Voxels, Solids, Tetrahedra>;
 TYPED_TEST_SUITE(EveryGeometry, AllGeometries);
 
 TYPED_TEST(EveryGeometry, AnObliqueRayHasTheSlabsDepthOverItsCosine) {

@@ -210,9 +210,10 @@ class ScenarioWriter {
   Yaml any_material() { return "m" + std::to_string(dice_.whole(0, material_count_ - 1)); }
 
   Yaml optical_material(bool absorbs) {
-    YamlEntries entries{{"mua", absorbs ? dice_.pick({0.1, 0.3, 1.0, 100.0}) / scale_ : 0},
-                        {"mus", dice_.pick({0.0, 0.0, 1e-9, 0.3, 1.0, 3.0}) / scale_},
-                        {"n", dice_.pick({1.0, 1.0, 1.000001, 1.33, 1.4, 1.4, 3.5, 0.5})}};
+    YamlEntries entries{
+        {"mua", absorbs ? dice_.pick({0.1, 0.3, 1.0, 100.0}) / scale_ : 0},
+        {"mus", dice_.pick({0.0, 0.0, 1e-9, 0.3, 1.0, 3.0}) / scale_},
+        {"n", has_one_index_ ? 1.4 : dice_.pick({1.0, 1.0, 1.000001, 1.33, 1.4, 1.4, 3.5, 0.5})}};
     if (dice_.chance(0.8)) {
       entries += {{"g", dice_.pick({-1.0, -0.999999, -0.5, 0.0, 1e-7, 0.9, 0.999999, 1.0})}};
     } else {
@@ -313,8 +314,9 @@ class ScenarioWriter {
   }
 
   Yaml tracking() {
-    woodcock_ = dice_.chance(0.5) && !light() && !has_detectors_;
-    return woodcock_ ? "woodcock" : sometimes(light() ? 0 : 0.5, "surface");
+    const bool may = !light() || (shape_ == Shape::solids && has_one_index_);
+    woodcock_ = dice_.chance(0.5) && may && !has_detectors_;
+    return woodcock_ ? "woodcock" : sometimes(0.5, "surface");
   }
 
   /// Some elements are hollow, and some nearly flat.
@@ -537,7 +539,7 @@ class ScenarioWriter {
   Shape shape_ =
       dice_.pick({Shape::layers, Shape::voxels, Shape::solids, Shape::solids, Shape::tetrahedra});
   Extra extra_ = dice_.pick({Extra::none, Extra::none, Extra::splitting});
-  bool has_detectors_ = dice_.chance(0.3);
+  bool has_detectors_ = dice_.chance(0.3), has_one_index_ = dice_.chance(0.25);
   double scale_ = dice_.pick({1.0, 1.0, 0.1, 0.003, 70.0});
   Point origin_{dice_.pick({0.0, -2.0, -2.0, 100.3}), dice_.pick({0.0, -2.0, -2.0}), 0};
   int material_count_ = dice_.whole(1, xrays() ? 2 : 4);

@@ -39,7 +39,8 @@ struct Optical {
   static constexpr const char* type_name = "Optical";
   static constexpr Particle particle = Particle::optical;
   static constexpr Traits traits{.refracts = true};
-  static constexpr std::uint32_t features = feature::phase_tables | feature::several_cases;
+  static constexpr std::uint32_t features =
+      feature::phase_tables | feature::several_cases | feature::woodcock;
 
   template <class Real>
   using Medium = OpticalMedium<Real>;
@@ -47,10 +48,18 @@ struct Optical {
   const Medium<float>* media;     ///< By material, then vacuum, and then any made by property maps.
   const PhaseSlot* phase_tables;  ///< Null if there are none.
   const float* phase_densities;   ///< The same tables, as `tabulated_density` reads them.
+  std::uint32_t majorant;         ///< The medium that attenuates most.
 
   template <class Math, class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> material) const {
     gather(mask, medium, media, material);
+  }
+
+  /// The medium keeps its refractive index, since it may be that of the surroundings.
+  template <class Real>
+  MCSIM_INLINE void attenuate_as_majorant(Mask<Real> mask, Medium<Real>& medium) const {
+    set(mask, medium.attenuation, media[majorant].attenuation);
+    set(mask, medium.free_path, media[majorant].free_path);
   }
 
   template <class Math, class Real, class Features, class Draw>

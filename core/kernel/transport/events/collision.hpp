@@ -76,6 +76,8 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
 
     set(mask, track.medium.energy, collision.energy);
     Track::load_medium(kernel, mask, track.medium, track.location.medium());
+  } else if constexpr (Track::template may_use<feature::woodcock>) {
+    if (kernel.uses(feature::woodcock)) problem.physics.attenuate_as_majorant(mask, track.medium);
   }
   if constexpr (Track::template may_use<feature::multiplicity>) {
     if (kernel.uses(feature::multiplicity))

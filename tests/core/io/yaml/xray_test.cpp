@@ -298,7 +298,7 @@ TEST_F(XrayScenario, ChecksItsGeometry) {
     read_twice(xrays_and(line, one_voxel));
   }
   for (const auto& [geometry, cause] : std::map<std::string, std::string>{
-           {std::string(one_layer) + ", tracking: auto", "only for voxels"},
+           {std::string(one_layer) + ", tracking: auto", "tracking"},
            {std::string(one_layer) + ", fresnel: false", "'particle: optical'"},
            {std::string(one_layer) + ", outside: m", "only a refractive index"},
            {"layers: [{material: m, thickness: inf}]", "is a void"},

@@ -1,0 +1,63 @@
+"""A mesh and a lattice: MMC's cube against MCX, and the C5G7 core against its published figures."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.cases import CONFIGS
+from validation import mcx
+from validation.figures import Estimate, Figure, Reference
+from validation.problem import Problem, even, meshed, tally
+from validation.references import means_and_errors, read_table
+from validation.result import BATCHES, Result
+
+FUEL_PINS = 1056
+# Generations are correlated, so the errors that their scatter gives are too small by up to this.
+CORRELATION = 2.5
+
+
+def cube(name: str, fresnel: bool, table: dict[str, list[float]]) -> Problem:
+    keys = {
+        "materials": {"tissue": {"mua": 0.005, "mus": 1, "g": 0.01, "n": 1.37}},
+        "geometry": meshed([0, 60], [0, 60], ["tissue"]) | {"fresnel": fresnel},
+        "source": {"position": [29, 29, 0], "entry": "direct"},
+        "cutoff": {"time": 5},
+    }
+    (answer,) = means_and_errors(table[f"{name}.absorbed"][1:], runs=mcx.RUNS, margin=mcx.MARGIN)
+    return Problem(
+        name, 1e8, keys, lambda got: [Figure("absorbed", got.summary["absorbed"], answer)]
+    )
+
+
+def c5g7(table: dict[str, list[float]]) -> Problem:
+    inactive, halves = 50, even(42.84, 2)
+    keys = {
+        "eigenvalue": {"generations": inactive + BATCHES, "inactive": inactive},
+        "tallies.assemblies": tally("fission", y=halves, x=halves),
+    }
+
+    def answer(name: str) -> Reference:
+        value, error, half_digit = table[f"c5g7.{name}"]
+        return Reference(value, error, allowance=half_digit)
+
+    def scaled(powers: list[Estimate]) -> list[Estimate]:
+        scale = FUEL_PINS / (sum(power.value for power in powers) or 1)
+        return [Estimate(p.value * scale, p.error * scale * CORRELATION, p.freedom) for p in powers]
+
+    def figures(result: Result) -> Iterator[Figure]:
+        yield Figure("k", result.summary["k_eff"], answer("k"))
+        names = ("inner_uo2", "mox", "mox", "outer_uo2")
+        for number, power in enumerate(scaled(result.tallies["assemblies"])):
+            yield Figure("assembly", power, answer(names[number]), number)
+        # These two are on the diagonal, by their column.
+        pins = scaled(result.tallies["pin_power"])
+        for name, column in (("strongest_pin", 3), ("weakest_pin", 31)):
+            yield Figure(name, pins[35 * column], answer(name), column)
+
+    return Problem("c5g7", 3e8, keys, figures, CONFIGS / "c5g7.yaml")
+
+
+def problems(references: Path) -> Iterator[Problem]:
+    table = read_table(references / "mcx.txt")
+    yield cube("cube60", False, table)
+    yield cube("cube60b", True, table)
+    yield c5g7(read_table(references / "neutron.txt"))
