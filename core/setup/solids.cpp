@@ -86,8 +86,9 @@ class SolidCompiler {
     Universe universe{bounds, true};
     add_shape(placed(world.shape, pose),
               made_.media.of(world.material.value(), regions_.number_of(world.name)), universe);
-    universe.entries.clear();
     add_list(std::span(set.solids).subspan(1), pose, 0, universe);
+    find_shells(universe.entries);
+    universe.entries.erase(universe.entries.begin());
     made_.universe = grid_of(universe);
   }
 
@@ -181,6 +182,32 @@ class SolidCompiler {
               [&](const PartPointer& part) { add_list(part->solids, own, region, universe); },
               [&](const Lattice& lattice) { add_lattice(lattice, own, region, universe); }},
           solid.placement->content);
+    }
+  }
+
+  /// Nested spheres are the usual model of a head, a cell or a critical assembly. A history between
+  /// two of them needs no search until it meets one.
+  void find_shells(std::span<const Entry> entries) {
+    constexpr std::size_t most_compared = 1000;
+    const Shape& world = entries.front().shape;
+    for (std::size_t own = 0; own < entries.size() && entries.size() <= most_compared; ++own) {
+      const auto* sphere = std::get_if<Sphere>(&entries[own].shape);
+      if (sphere == nullptr) continue;
+      const auto* round_world = std::get_if<Sphere>(&world);
+      if (round_world ? length_of(sphere->center - round_world->center) + sphere->radius > round_world->radius
+                      : overlap(world, bounds_of(*sphere)) != Overlap::whole)
+        continue;
+      double hole = 0, reach = 0;  // How far from its centre the later solids go.
+      for (const Entry& later : entries.subspan(own + 1)) {
+        const auto* ball = std::get_if<Sphere>(&later.shape);
+        const Sphere around = ball ? *ball : Sphere{middle_of(later.bounds), length_of(later.bounds.max - later.bounds.min) / 2};
+        const double apart = length_of(around.center - sphere->center);
+        if (ball && apart == 0) hole = std::max(hole, ball->radius);
+        if (apart - around.radius < sphere->radius) reach = std::max(reach, apart + around.radius);
+      }
+      if (reach > hole) continue;
+      made_.solids[entries[own].number].count = 1;
+      made_.solids[entries[own].number].length = narrow(hole);
     }
   }
 

@@ -18,7 +18,11 @@ from mcsim.words import listed
 # The command reads these itself.
 NATIVE = (".msh", ".dat", ".node", ".ele")
 # The names under which programs keep the labels of elements, the likeliest first.
-LABEL_NAMES = ["gmsh:physical", "medit:ref", "tetgen:ref", "netgen:index", "nastran:ref", "label", "labels", "elemprop", "prop", "region", "material", "materialid", "tissue", "tag", "cellentityids", "gmsh:geometrical"]
+LABEL_NAMES = (
+    *("gmsh:physical", "medit:ref", "tetgen:ref", "netgen:index", "nastran:ref"),
+    *("label", "labels", "elemprop", "prop", "region", "material", "materialid", "tissue", "tag"),
+    *("cellentityids", "gmsh:geometrical"),
+)
 
 
 @dataclass(frozen=True)

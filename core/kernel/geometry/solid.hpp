@@ -38,15 +38,19 @@ struct alignas(16) SolidView {
   Form form;
   /// Along each axis, the size of the numbers from which its surfaces are worked out; 0 for a box.
   Vec3<float> scale;
-  float length;
+  float length;  ///< A cylinder's. For a shell, the radius of its hole.
   std::uint32_t medium;
-  std::uint32_t first, count;  ///< A compound's terms. `first` is also a lattice's number.
+  /// A compound's terms. `first` is also a lattice's number, and `count` is 1 for a shell.
+  std::uint32_t first, count;
 
   [[nodiscard]] MCSIM_INLINE bool is(Form wanted) const {
     constexpr std::uint32_t possible = forms::possible & ~forms::in_grids;
     return possible == forms::bit_of(wanted) ||
            ((possible & forms::bit_of(wanted)) != 0 && form == wanted);
   }
+
+  /// Whether it is a sphere that shows everywhere but in a concentric hole.
+  [[nodiscard]] MCSIM_INLINE bool is_shell() const { return is(Form::sphere) && count != 0; }
 
   // The rest is for the first three forms.
 

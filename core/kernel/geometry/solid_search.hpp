@@ -241,10 +241,10 @@ MCSIM_SEARCH FaceAhead look_ahead(const SolidTables& tables, const Vec3<float>& 
   return face;
 }
 
-/// A ball that holds no face.
+/// A ball that holds no face, but for any in its concentric hole.
 struct Room {
   Vec3<float> centre;
-  float radius;
+  float radius, hole;
   bool is_misplaced;  ///< The point is well outside the solid that it was thought to be in.
 };
 
@@ -253,6 +253,13 @@ struct Room {
 template <class Math>
 MCSIM_SEARCH Room room_around(const SolidTables& tables, const Vec3<float>& point,
                               std::uint32_t current) {
+  const float rounding = tables.nudge(tables.lattice_scale, point, {1, 1, 1});
+  if (current < SolidTables::unknown && tables.solids[current].is_shell()) {
+    const SolidView& shell = tables.solids[current];
+    const float margin = fma(shell.radius, 0x1p-19F, rounding), gap = shell.gap<Math>(point);
+    return {shell.a, shell.radius - margin, shell.length > 0 ? shell.length + margin : 0.F,
+            max(gap, shell.length - shell.radius - gap) > 64 * margin};
+  }
   constexpr std::uint32_t none = ~0U;
   float nearest = endless, next = endless;
   std::uint32_t touched = none;
@@ -262,7 +269,6 @@ MCSIM_SEARCH Room room_around(const SolidTables& tables, const Vec3<float>& poin
     if (gap < nearest) touched = number;
     nearest = min(nearest, gap);
   };
-  const float rounding = tables.nudge(tables.lattice_scale, point, {1, 1, 1});
   tables.scan(
       point, {}, true, current != SolidTables::any_solid,
       [&](const Neighbourhood& near, const Vec3<float>& own, const Vec3<float>& /*direction*/)
@@ -280,11 +286,11 @@ MCSIM_SEARCH Room room_around(const SolidTables& tables, const Vec3<float>& poin
         add(gap - margin, is_in_lattice || solid.is(Form::compound) ? none : number);
         return number == current && number != 0;
       });
-  if (touched == none) return {point, nearest, is_misplaced};
+  if (touched == none) return {point, nearest, 0, is_misplaced};
   const Retreat retreat =
       tables.solids[touched].retreat<Math>(point, touched == current || touched == 0);
   const float shift = min(min(retreat.limit, 0.5F * (next - nearest)), tables.span);
-  return {along(point, retreat.direction, shift), fma(shift, 1 - 0x1p-18F, nearest), is_misplaced};
+  return {along(point, retreat.direction, shift), fma(shift, 1 - 0x1p-18F, nearest), 0, is_misplaced};
 }
 
 }  // namespace mcsim

@@ -35,7 +35,9 @@ struct Solids {
     /// face they are its FaceAhead::onward and FaceAhead::shift instead.
     Vec3<Real> centre;
     Real room;
-    Word<Real> step_and_flags;  ///< Of that face. The flags replace the lowest bits of the float.
+    /// Of that face; the flags replace the lowest bits of the float. For a ball, it is the squared
+    /// radius of its hole.
+    Word<Real> step_and_flags;
     Word<Real> solid, medium_number;
 
     [[nodiscard]] MCSIM_INLINE Vec3<Real> point() const { return position; }
@@ -87,7 +89,11 @@ struct Solids {
       return max(max(max(below.x, above.x), max(below.y, above.y)), max(below.z, above.z)) < 0.F;
     }
     const Vec3<Real> offset = end - location.centre;
-    return dot(offset, offset) < location.room;
+    const Real squared = dot(offset, offset);
+    if constexpr ((forms::possible & forms::bit_of(Form::sphere)) == 0) return squared < location.room;
+    // A flight that is shorter than the tangent from its end to the hole cannot have met the hole.
+    return squared < location.room &&
+           fma(-distance, distance, squared) > bits_as<Real>(location.step_and_flags);
   }
 
   template <class Math, class Features, class Real>
@@ -98,6 +104,8 @@ struct Solids {
                                           lane_of(location.solid, lane));
       set_lane(location.centre, lane, room.centre);
       set_lane(location.room, lane, room.radius > 0 ? room.radius * room.radius : 0.F);
+      set_lane(location.step_and_flags, lane,
+               bits_as<std::uint32_t>(room.hole > 0 ? room.hole * room.hole : -endless));
       if (room.is_misplaced) set_lane(location.solid, lane, +SolidTables::unknown);
     });
   }

@@ -121,7 +121,8 @@ geometry:
     - {material: a, <<: &first {difference: [*cone, *torus]}}
     - material: a
       union: [*ellipsoid, *quadric, *mesh, *union, *both, *first, {box: {min: [0, 0, 0], max: [1, 1, 1]}},
-              {cylinder: {from: [0, 0, 0], to: [1, 0, 0], radius: 1}}]
+              {cylinder: {from: [0, 0, 0], to: [1, 0, 0], radius: 1}},
+              {sphere: {center: [0, 0, 0], radius: 1}}]
     - {part: a}
     - {lattice: {pitch: 1, key: {a: a, b: b}, rows: [a]}}
     - {lattice: {pitch: 1, key: {a: a, b: b}, layers: [[a]]}}
@@ -383,10 +384,11 @@ TEST_F(EveryKey, ChangesTheResolvedTextAndTheIdentity) {
   for (const char* text : hosts_of_keys) try_scenario(text);
   std::set<std::string> names;
   for (const auto& [row, name] : unseen_) names.insert(name);
-  // `fission` is only checked. MgxsLibrary tests that a library's values are written.
+  // `fission` is written only where it is scored. MgxsLibrary tests that a library's values are
+  // written. A half space has no volume for a source to fill.
   EXPECT_THAT(names, testing::UnorderedElementsAre(
                          "neutron_material.fission", "neutron_material.library",
-                         "neutron_material.name", "neutron_material.temperature"));
+                         "neutron_material.name", "neutron_material.temperature", "source_keys.half_space"));
 }
 
 struct InnerKnobs {
