@@ -55,7 +55,9 @@ NumberTable read_text_table(const fs::path& file) {
     if (is_numbered) {
       const std::int64_t number = tokens.whole();
       if (row == 0) table.first_number = number;
-      if (number != table.first_number.value() + row)
+      // MMC goes by the order of the rows alone, and some of its own examples repeat a number.
+      const bool is_repeated = !is_tetgen && number == table.first_number.value();
+      if (number != table.first_number.value() + row && !is_repeated)
         tokens.fail("the rows must be numbered in order, but this one is " +
                     std::to_string(number));
     }

@@ -17,10 +17,12 @@ using mesh_io::NumberTable;
 
 std::optional<Value> find_mesh(const Value& root) {
   if (auto mesh = root.find("Mesh")) return mesh;
-  const std::optional<Value> shapes = root.find("Shapes");
-  return shapes && !shapes->is_list() && (shapes->find("MeshNode") || shapes->find("MeshID"))
-             ? shapes
-             : std::nullopt;
+  for (const char* key : {"Shapes", "Domain"}) {
+    std::optional<Value> section = root.find(key);
+    if (section && !section->is_list() && (section->find("MeshNode") || section->find("MeshID")))
+      return section;
+  }
+  return std::nullopt;
 }
 
 NumberTable embedded_table(const Value& value) {
@@ -98,8 +100,8 @@ class MmcTranslator {
       }
     } else {
       const NumberTable table = mesh_io::read_table(file_of("prop"));
-      if (table.columns != 4 || table.first_number != 1)
-        throw InputError(where, "each row must have its number from 1, mua, mus, g and n");
+      if (table.columns != 4 || !table.first_number)
+        throw InputError(where, "each row must have its number, mua, mus, g and n");
       for (const double* row = table.values.data();
            row != table.values.data() + table.values.size(); row += 4)
         media.push_back({row[0], row[1], row[2], row[3]});
