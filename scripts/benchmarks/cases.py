@@ -141,4 +141,4 @@ def colin27(atlas: Volume) -> Case:
 
 def head_mesh(file: Path) -> Case:
     """Nor is MMC's."""
-    return Case("head_mesh", {"cpu": 30_000, "cuda": 20_000_000}, HeadMesh(file.resolve()))
+    return Case("head_mesh", {"cpu": 100_000, "cuda": 20_000_000}, HeadMesh(file.resolve()))

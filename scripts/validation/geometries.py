@@ -52,10 +52,9 @@ def c5g7(table: dict[str, list[float]]) -> Problem:
         names = ("inner_uo2", "mox", "mox", "outer_uo2")
         for number, power in enumerate(scaled(result.tallies["assemblies"])):
             yield Figure("assembly", power, answer(names[number]), number)
-        # These two are on the diagonal, by their column.
         pins = scaled(result.tallies["pin_power"])
-        for name, column in (("strongest_pin", 3), ("weakest_pin", 31)):
-            yield Figure(name, pins[35 * column], answer(name), column)
+        for name, row, column in (("strongest_pin", 3, 5), ("weakest_pin", 32, 32)):
+            yield Figure(name, pins[34 * row + column], answer(name), 34 * row + column)
 
     return Problem("c5g7", 3e8, keys, figures, CONFIGS / "c5g7.yaml")
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/io/arrays/formats.hpp"
-#include "core/io/arrays/text_cells.hpp"
+#include "core/io/arrays/text_table.hpp"
 #include "core/io/common/reading.hpp"
 #include "core/io/meshes/tokens.hpp"
 #include "core/scenario/errors.hpp"
@@ -41,9 +41,6 @@ void read_row(Tokens& tokens, std::vector<double>& values) {
 NumberTable read_text_table(const fs::path& file) {
   const std::string extension = lower_case(file.extension().string());
   Tokens tokens(file);
-  while (!tokens.is_at_end() &&
-         std::isalpha(static_cast<unsigned char>(tokens.rest().front())) != 0)
-    tokens.line();  // A heading.
   NumberTable table{file.string()};
   read_row(tokens, table.values);
   const bool is_tetgen = extension == ".node" || extension == ".ele";
@@ -71,6 +68,16 @@ NumberTable read_text_table(const fs::path& file) {
   if (table.values.empty() || (is_numbered && static_cast<double>(table.rows()) != announced))
     tokens.fail("the file does not have the number of rows that its first line announces");
   return table;
+}
+
+/// As a spreadsheet or a script saves it. A row that was skipped would renumber all the rest.
+NumberTable read_saved_table(const fs::path& file) {
+  volume_io::TextTable table = volume_io::read_text_table(file, 11 * max_elements);
+  if (table.doubtful_heading != 0)
+    throw InputError(
+        file.string() + ":" + std::to_string(table.doubtful_heading),
+        "this may be a heading, or a row with a mistake; correct it, or put # before it");
+  return {file.string(), table.columns, std::move(table.values)};
 }
 
 /// Unless a file or the user says, only the lowest or the highest node in use can tell.
@@ -101,7 +108,9 @@ fs::path renamed(const fs::path& file, const std::string& from, const std::strin
 }  // namespace
 
 NumberTable read_table(const fs::path& file) {
-  return volume_io::has_extension(file, ".npy") ? read_npy_table(file) : read_text_table(file);
+  const auto is = [&](const char* extension) { return volume_io::has_extension(file, extension); };
+  if (is(".npy")) return read_npy_table(file);
+  return is(".dat") || is(".node") || is(".ele") ? read_text_table(file) : read_saved_table(file);
 }
 
 ElementSoup soup_of(const NumberTable& nodes, const NumberTable& elements,

@@ -100,6 +100,7 @@ void check_size(const TriangleSoup& soup) {
 std::shared_ptr<const ClosedSurface> read_surface(const std::filesystem::path& file) {
   const std::string extension = lower_case(file.extension().string());
   Tokens tokens(file);
+  if (tokens.rest().empty()) throw InputError(file.string(), "the file is empty");
   std::optional<TriangleSoup> soup;
   if (tokens.rest().starts_with(freesurfer_magic)) {
     soup = read_freesurfer(tokens);

@@ -230,6 +230,19 @@ struct Tetrahedra {
     gather(mask, location.faces, tables.faces, face.element);
     set(mask, location.element, face.element);
     set(mask, location.medium_number, face.medium_number);
+    // A GPU runs other warps while one waits for memory, but a CPU would stand still.
+    if constexpr (lane_count < Real >> 1) {
+      for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+        for (std::uint32_t side = 0; side < 4; ++side) {
+          const std::uint32_t next = tables.neighbours[4 * lane_of(face.element, lane) + side];
+          if (next >= ElementTables::uncertain) continue;
+          __builtin_prefetch(tables.faces + next);
+          __builtin_prefetch(tables.faces[next].of + 3);
+          __builtin_prefetch(tables.neighbours + 4 * std::uint64_t{next});
+          __builtin_prefetch(media + next);
+        }
+      });
+    }
   }
 
   [[nodiscard]] MCSIM_INLINE std::uint32_t medium_at(const Vec3<float>& point) const {

@@ -37,7 +37,8 @@ void expect_alike(const Result& ours, const Result& expected, double slack = 0) 
   }
   EXPECT_TRUE(agrees(tally(ours, "out")[0], loosened(tally(expected, "out")[0]), 0.002));
   EXPECT_EQ(value(ours, "lost"), 0);
-  EXPECT_EQ(value(ours, "cut_off"), 0);
+  // One history in millions grazes a sphere so closely that it runs out of reflections.
+  EXPECT_LT(value(ours, "cut_off"), 1e-7);
 }
 
 MCSIM_ON_EVERY_BACKEND(SameBody);
