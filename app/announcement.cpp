@@ -22,6 +22,8 @@ void note_histories(const Scenario& study) {
   if (case_count(study) > 1)
     histories += " in each of " + format_count(case_count(study)) + " cases";
   log_note(fmt::format("histories {}, engine {}, seed {}", histories, study.engine, study.seed));
+  if (const std::string axes = shared_axes(study); !axes.empty())
+    log_note("the cases along " + axes + " share their paths, so their errors are correlated");
 }
 
 void warn_of_few_batches(const Scenario& study) {

@@ -245,7 +245,7 @@ std::vector<const Detector*> detectors_off_surface(const Scenario& scenario) {
   const VoxelGrid* grid = grid_with_voxels(geometry);
   const auto surface = grid ? std::nullopt : std::optional<Surface>(std::in_place, geometry);
   const auto reaches = [&](const Detector& detector) {
-    if (detector.snapped_from) return true;
+    if (detector.snapped_from || detector.type == DetectorType::fiber) return true;
     if (grid != nullptr) {
       return any_exit_face(*grid, geometry.boundaries, {detector.position, detector.radius},
                            [](Side /*side*/, std::int64_t /*plane*/) { return true; });

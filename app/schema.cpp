@@ -30,7 +30,13 @@ constexpr QuantityPattern quantity_patterns[] = {
     {"power", R"(\s*([uUµμmkK]?[wW])?)"},
     {"pulse_energy", R"(\s*([nNuUµμm]?[jJ])?)"},
     {"photon_energy", R"(\s*((?!meV)[kKmM]?[eE][vV])?)"},
-    {"density", R"(\s*(([mM]?[gG]/[cC]|[kK][gG]/)[mM](\^?3|³)|[gG]/([cC][cC]|[mM][lL]))?)"}};
+    {"density", R"(\s*(([mM]?[gG]/[cC]|[kK][gG]/)[mM](\^?3|³)|[gG]/([cC][cC]|[mM][lL]))?)"},
+    {"wavelength", R"(\s*([nNuUµμmMcC]?[mM])?)"},
+    {"frequency", R"(\s*((?!mHz)[kKmMgG]?[hH][zZ])?)"},
+    {"diffusivity", R"(\s*([nNuUµμmMcC]?[mM](\^?2|²)/s)?)"},
+    {"speed", R"(\s*([nNuUµμmMcC]?[mM]/s)?)"},
+    {"irradiance", R"(\s*(([wW]/|m?[wW]/[cCmM])[mM](\^?2|²))?)"},
+    {"duration", R"(\s*([mM]?[sS]|[mM][iI][nN]|[hH])?)"}};
 
 /// The definitions that no row says anything of.
 Json fixed_definitions() {

@@ -68,8 +68,7 @@ Messages jacobians_by_time(const Scenario& scenario) {
   };
   return about(tallies_that(scenario, is_timed),
                "a Jacobian's `t` is the time at which light passes a bin, not the time at which it "
-               "arrives, so it is no time gate. For a gate from 0 set `cutoff.time`; for others "
-               "use `records: true`, which keeps each arrival time with its paths");
+               "arrives, so it is no time gate. For gates, bin by `arrival`");
 }
 
 Messages false_pulse_heights(const Scenario& scenario) {
@@ -104,11 +103,11 @@ bool is_singular_at(const Source& source, const Point& point) {
 
 Messages points_on_sources(const Scenario& scenario) {
   const auto has_such_point = [&](const Tally& tally) {
-    return std::ranges::any_of(tally.at, [&](const Point& point) {
-      return !emitters_that(scenario, [&](const Source& source) {
-                return is_singular_at(source, point);
-              }).empty();
-    });
+    return tally.radius == 0 && std::ranges::any_of(tally.at, [&](const Point& point) {
+             return !emitters_that(scenario, [&](const Source& source) {
+                       return is_singular_at(source, point);
+                     }).empty();
+           });
   };
   return about(tallies_that(scenario, has_such_point),
                "a point lies on a pencil beam or at a point source, where the true fluence is "
@@ -120,8 +119,9 @@ Messages points_beyond_gaps(const Scenario& scenario) {
   const Geometry& geometry = scenario.geometry;
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
   const auto is_outside = [&](const Point& point) { return !geometry.material_at(point); };
-  const auto keys = tallies_that(
-      scenario, [&](const Tally& tally) { return std::ranges::any_of(tally.at, is_outside); });
+  const auto keys = tallies_that(scenario, [&](const Tally& tally) {
+    return tally.radius == 0 && std::ranges::any_of(tally.at, is_outside);
+  });
   if (keys.empty() || grid == nullptr || std::ranges::count(*grid->cells.values, 0) == 0) return {};
   return about(keys,
                "a point lies outside a grid that has `null` voxels. A ray ends its passage at the "
@@ -203,6 +203,59 @@ Messages sources_in_cavities(const Scenario& scenario, GeometryFacts& facts) {
   return about(emitters_that(scenario, is_enclosed),
                "it lies in a closed `null` cavity, so all that comes back from the walls is lost. "
                "Fill the cavity with a material");
+}
+
+/// Where no history scatters, none shows what scattered light would add.
+Messages slopes_without_scattering(const Scenario& scenario) {
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  if (grid != nullptr && (grid->maps.mus.values || grid->maps.musp.values)) return {};
+  const std::vector<bool> is_used = materials_named(scenario.geometry, scenario.materials.size());
+  std::string clear;
+  for (std::size_t number = 0; number < is_used.size(); ++number) {
+    const Material& material = scenario.materials[number];
+    if (is_used[number] && material.optical.mus == 0 && clear.size() < 60)
+      clear += (clear.empty() ? "'" : ", '") + material.name + "'";
+  }
+  if (clear.empty()) return {};
+  return about(tallies_that(scenario,
+                             [](const Tally& tally) {
+                               return tally.has_derivative(Coefficient::mus) ||
+                                      tally.of == Coefficient::mus;
+                             }),
+               "mus is 0 in " + clear +
+                   ", so the derivative by it there counts only the light that "
+                   "scattering would take away, and not what it would add. Give a small `mus` if "
+                   "you need it");
+}
+
+Messages delays_without_motion(const Scenario& scenario) {
+  const auto moves = [](const Material& material) {
+    return material.brownian > 0 || material.flow > 0;
+  };
+  if (std::ranges::any_of(scenario.materials, moves)) return {};
+  return about(tallies_that(scenario, [](const Tally& tally) { return !tally.delays.empty(); }),
+               "no material has a `brownian` or a `flow`, so g1 is 1 at every delay");
+}
+
+Messages probes_at_surface(const Scenario& scenario) {
+  const auto sticks_out = [&](const Tally& tally) {
+    const auto is_outside = [&](const Point& point) {
+      const std::optional<MaterialIndex> material = scenario.geometry.material_at(point);
+      const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape);
+      if (stack != nullptr) return point[2] < 0 || point[2] > extent_of(scenario.geometry).whole;
+      return material == scenario.geometry.outside;
+    };
+    return tally.radius > 0 && std::ranges::any_of(tally.at, [&](const Point& centre) {
+             return std::ranges::any_of(world_axes, [&](const Point& axis) {
+               return is_outside(centre + axis * (0.99 * tally.radius)) ||
+                      is_outside(centre - axis * (0.99 * tally.radius));
+             });
+           });
+  };
+  return about(
+      tallies_that(scenario, sticks_out),
+      "a probe's sphere is partly outside the geometry, where the fluence counts as 0. Move it "
+      "deeper, or give it a smaller `radius`");
 }
 
 /// Light ends at the surroundings by design. Other particles would fly on through them.
@@ -307,6 +360,9 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
       {Check::each_point, jacobians_by_time},
       {Check::each_point, false_pulse_heights},
       {Check::each_point, hollow_worlds},
+      {Check::each_point, slopes_without_scattering},
+      {Check::each_point, delays_without_motion},
+      {Check::each_point, probes_at_surface},
   };
 }
 

@@ -42,11 +42,12 @@ struct PointMaterials {
       if (!inside[index]) continue;
       const Material& material = scenario.materials[index];
       const NeutronProperties& neutron = material.neutron;
-      absorbs[index] = material.optical.mua > 0 || is_given(maps.mua) ||
+      absorbs[index] = material.optical.mua > 0 || is_given(maps.mua) || is_given(maps.blood) ||
                        material.xray.density > 0 ||
                        std::ranges::any_of(neutron.absorption, is_positive);
       scatters = scatters || material.optical.mus > 0 || is_given(maps.mus) ||
-                 material.xray.density > 0 || neutron.total != neutron.absorption;
+                 is_given(maps.musp) || material.xray.density > 0 ||
+                 neutron.total != neutron.absorption;
     }
   }
 

@@ -11,6 +11,12 @@ list(FILTER model_sources EXCLUDE REGEX "/scenario/keys[^/]*$")
 add_library(mcsim_model STATIC ${model_sources} $<TARGET_OBJECTS:mcsim_keys>)
 set_target_properties(mcsim_model PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 target_link_libraries(mcsim_model PUBLIC mcsim_options mcsim::rng)
+foreach(table haemoglobin water lipid)
+  file(READ data/tissue/${table}.csv ${table})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS data/tissue/${table}.csv)
+endforeach()
+configure_file(data/tissue/tables.hpp.in generated/core/data/tissue_tables.hpp @ONLY)
+target_include_directories(mcsim_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # The search for an importance, whose sweeps the compiler must turn into vector code.
 file(GLOB importance_sources CONFIGURE_DEPENDS importance/*.cpp)

@@ -11,8 +11,8 @@ namespace mcsim {
 
 Worker::Worker(Workload& workload, std::uint64_t slot_bytes)
     : workload_(workload),
-      cases_(static_cast<std::uint32_t>(workload.scenarios.size())),
-      bins_(static_cast<std::uint32_t>(cases_ * workload.outputs.front().bins)) {
+      cases_(static_cast<std::uint32_t>(workload.scenarios.size() / workload.sharers)),
+      bins_(static_cast<std::uint32_t>(workload.outputs.size() * workload.outputs.front().bins)) {
   // A steered run has small batches, and its launches must be long beside its deepest history.
   const std::uint64_t most_slots = is_steered(scenario()) ? 32'768 : 4096;
   const std::uint64_t batches =
@@ -29,8 +29,7 @@ Worker::Worker(Workload& workload, std::uint64_t slot_bytes)
 
 Launch Worker::launch_for(HistoryRange range) const {
   constexpr double most_record_bytes = 1e8;
-  const double record_bytes =
-      sizeof(Record) + 4.0 * static_cast<double>(scenario().materials.size());
+  const double record_bytes = sizeof(Record) + 4.0 * static_cast<double>(record_width(scenario()));
   const double most =
       std::min(static_cast<double>(most_histories_),
                most_record_bytes / std::max(record_bytes * records_per_history_, 1e-3));
@@ -67,7 +66,8 @@ LaunchResult Worker::run(HistoryRange range, std::span<const FissionSite<float>>
                         transported.kernel};
   std::ranges::sort(transported.lost_labels);
   for (const std::uint32_t label : transported.lost_labels) {
-    launched.lost.push_back({launch.case_of(label), range.first + launch.index_of(label)});
+    launched.lost.push_back(
+        {launch.case_of(label) * workload_.sharers, range.first + launch.index_of(label)});
   }
   if (scenario().records) {
     launched.records = sort_records(launch, transported);
@@ -95,7 +95,7 @@ std::vector<RecordBlock> Worker::sort_records(const Launch& launch,
     blocks[number].case_number = number;
     blocks[number].range = {launch.first_history, launch.first_history + transported.count};
   }
-  const std::size_t materials = scenario().materials.size();
+  const std::size_t materials = scenario().materials.size(), width = record_width(scenario());
   const auto as_floats = [](const Point& point) {
     return std::array{narrow(point[0]), narrow(point[1]), narrow(point[2])};
   };
@@ -106,8 +106,9 @@ std::vector<RecordBlock> Worker::sort_records(const Launch& launch,
                              transported.hits[entry].detector, weight, narrow(time + frame_.epoch),
                              as_floats(frame_.world_point(widen(point))),
                              as_floats(frame_.world_vector(widen(direction)))});
-    const float* const paths = &transported.paths[entry * materials];
+    const float* const paths = &transported.paths[entry * width];
     block.paths.insert(block.paths.end(), paths, paths + materials);
+    block.scatterings.insert(block.scatterings.end(), paths + materials, paths + width);
   }
   return blocks;
 }

@@ -71,6 +71,7 @@ class Worker {
 
   [[nodiscard]] Workload& workload() const { return workload_; }
   [[nodiscard]] const Scenario& scenario() const { return workload_.scenarios.front(); }
+  /// As a launch counts them, for which those that share a walk are one.
   [[nodiscard]] std::uint32_t cases() const { return cases_; }
   [[nodiscard]] std::uint32_t bins() const { return bins_; }
   [[nodiscard]] std::uint32_t slots() const { return slots_; }
@@ -99,7 +100,7 @@ class Worker {
   HistoryRange held_;  ///< The histories whose scores are in the slots.
 };
 
-/// Throws InputError if the device's memory is too small. Only a GPU takes several cases.
+/// Throws InputError if the device's memory is too small. Only a GPU takes several walks.
 std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device);
 
 }  // namespace mcsim

@@ -1,6 +1,8 @@
 #include "core/importance/targets.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <numeric>
 
 #include "core/scenario/steering.hpp"
 
@@ -18,10 +20,19 @@ void add_summary_value(const std::string& name, std::vector<Target>& targets) {
 }
 
 void add_tally(const Scenario& scenario, const Tally& tally, std::vector<Target>& targets) {
+  if (tally.score == Score::reading) {
+    Target& readings =
+        targets.emplace_back(Target{Kind::detectors, {tally.name, Score::reflectance, {}}});
+    std::ranges::copy_if(tally.axes, std::back_inserter(readings.tally.axes),
+                         [](const Axis& axis) { return axis.kind == AxisKind::t; });
+    readings.detectors.resize(scenario.detectors.size());
+    return std::iota(readings.detectors.begin(), readings.detectors.end(), 0U);
+  }
   if (tally.score != Score::jacobian) return targets.push_back({Kind::tally, tally});
   // The histories that make a Jacobian are those that make its readings.
   Target& readings =
       targets.emplace_back(Target{Kind::detectors, {tally.name, Score::reflectance, {}}});
+  if (tally.arrival) readings.tally.axes = {*tally.arrival};
   for (const auto& [source, detector] : tally.pairs) {
     if (source == scenario.source_number) readings.detectors.push_back(detector);
   }

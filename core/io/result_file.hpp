@@ -17,7 +17,7 @@
 namespace mcsim {
 
 /// Rises whenever an older reader would misread a file.
-inline constexpr int format_version = 2;
+inline constexpr int format_version = 3;
 
 /// Compresses on `threads` threads. Returns where an earlier file of that name was moved to, if
 /// one was. Throws std::runtime_error on failure, and then leaves the folder as it was.

@@ -38,7 +38,8 @@ bool refine_quanta(Sums& sums, const Outputs& outputs, const std::vector<double>
   for (const auto* list : {&outputs.summary, &outputs.tallies}) {
     for (const Output& output : *list) {
       const double factor = output.quantum / *quantum++ * (output.ratios.empty() ? 1 : weights);
-      if (output.bins == 0) continue;
+      // Sums with coarser quanta are from before there were formulas.
+      if (output.bins == 0 || output.formula != Formula::none) continue;
       if (!(factor >= 1 && factor <= std::ldexp(1.0, most_bits))) return false;
       const int bits = std::ilogb(factor);
       if (factor != std::ldexp(1.0, bits) || !scale_up(sums, output, bits)) return false;

@@ -38,6 +38,8 @@ struct RecordBlock {
   HistoryRange range;
   std::vector<Record> records;
   std::vector<float> paths;  ///< These are path lengths, by record and then by material.
+  /// For light, each record's collisions in each material, and then its momentum transfer in each.
+  std::vector<float> scatterings{};
 };
 
 /// Rises whenever the bits that a seed gives change.

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "core/results/formulas.hpp"
+
 namespace mcsim {
 namespace {
 
@@ -29,6 +31,24 @@ double exact_spread(const Moments& moments, std::uint64_t batches) {
   const auto square_word = static_cast<std::uint64_t>(square_lowest);
   const Uint128 difference = upper - square_upper - (word < square_word ? 1 : 0);
   return static_cast<double>(difference) * two_to_64 + static_cast<double>(word - square_word);
+}
+
+/// For each two terms of an output's formula, where the sums of their products begin.
+using TermProducts = std::array<std::array<std::uint64_t, max_formula_terms>, max_formula_terms>;
+
+TermProducts products_of(const Sums& sums, const Output& output) {
+  TermProducts firsts{};
+  for (std::size_t one = 0; one < output.terms.size(); ++one) {
+    for (std::size_t other = one + 1; other < output.terms.size(); ++other) {
+      // They come after the ratios of Jacobians, which may be many.
+      firsts[one][other] =
+          std::find_if(sums.ratios.rbegin(), sums.ratios.rend(), [&](const Ratio& ratio) {
+            return ratio.first_bin == output.terms[one].first_bin &&
+                   ratio.denominator == output.terms[other].first_bin;
+          })->first_product;
+    }
+  }
+  return firsts;
 }
 
 /// The mean score of a history, in quanta. Batches are independent, and a batch of n histories has
@@ -85,19 +105,61 @@ class BatchStatistics {
     return {value, std::sqrt(scatter * histories_ / degrees_of_freedom_) / denominator};
   }
 
+  /// To first order, a formula scatters as the sum of its terms, each times the formula's slope.
+  [[nodiscard]] Estimate of(const Output& output, const TermProducts& firsts,
+                            std::uint64_t place) const {
+    const std::size_t count = output.terms.size();
+    std::array<std::uint64_t, max_formula_terms> bins{};
+    TermValues means{};
+    for (std::size_t term = 0; term < count; ++term) {
+      bins[term] = output.terms[term].first_bin + place / output.terms[term].run;
+      means[term] = total(bins[term]) / histories_;
+    }
+    const Linearised result = evaluate(output.formula, means);
+    const TermValues& slopes = result.slopes;
+    if (!std::isfinite(result.value + slopes[0])) return nothing();
+    if (degrees_of_freedom_ < 1) return {result.value, std::numeric_limits<double>::quiet_NaN()};
+
+    double mean = 0, scatter = 0, sum_of_squares = 0;
+    for (std::size_t one = 0; one < count; ++one) {
+      mean += slopes[one] * means[one];
+      sum_of_squares += slopes[one] * slopes[one] * squares(bins[one]);
+      for (std::size_t other = one + 1; other < count; ++other) {
+        sum_of_squares += 2 * slopes[one] * slopes[other] *
+                          products(firsts[one][other] + place / output.terms[one].run);
+      }
+    }
+    for (const auto& [number, batch] : sums_.partial) {
+      double sum = 0;
+      for (std::size_t term = 0; term < count; ++term)
+        sum += slopes[term] * static_cast<double>(batch.scores[bins[term]]);
+      scatter += sum * sum / static_cast<double>(batch.histories);
+    }
+    scatter += sum_of_squares / static_cast<double>(sums_.batch_size) - histories_ * mean * mean;
+    // The last term is a divisor, or one part of it.
+    const std::uint64_t divisor = bins[output.formula == Formula::lag ? 0 : count - 1];
+    if (!is_empty(divisor) && has_one_batch(divisor)) return {result.value, std::abs(result.value)};
+    return {result.value, std::sqrt(std::max(scatter, 0.0) / (degrees_of_freedom_ * histories_))};
+  }
+
  private:
   [[nodiscard]] bool is_empty(std::uint64_t bin) const {
     return sums_.moments[bin].empty() && std::ranges::all_of(sums_.partial, [&](auto& entry) {
              return entry.second.scores[bin] == 0;
            });
   }
+  [[nodiscard]] double squares_of_all(std::uint64_t bin) const {
+    double sum = squares(bin);
+    for (const auto& [number, batch] : sums_.partial)
+      sum += static_cast<double>(batch.scores[bin]) * static_cast<double>(batch.scores[bin]);
+    return sum;
+  }
   [[nodiscard]] bool is_from_one_batch(std::uint64_t bin) const {
-    double sum_of_squares = squares(bin);
-    for (const auto& [number, batch] : sums_.partial) {
-      sum_of_squares +=
-          static_cast<double>(batch.scores[bin]) * static_cast<double>(batch.scores[bin]);
-    }
-    return sum_of_squares > 0.999 * total(bin) * total(bin);
+    return squares_of_all(bin) > 0.999 * total(bin) * total(bin);
+  }
+  /// The same for scores of either sign, whose total may be small.
+  [[nodiscard]] bool has_one_batch(std::uint64_t bin) const {
+    return is_from_one_batch(bin) && squares_of_all(bin) < 1.001 * total(bin) * total(bin);
   }
   [[nodiscard]] Estimate nothing() const {
     return {0, degrees_of_freedom_ < 1 ? std::numeric_limits<double>::quiet_NaN() : 0};
@@ -148,15 +210,22 @@ void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
   if (values.empty()) return;
   const Ratio* ratio =
       output.ratios.empty() ? nullptr : &output.ratios[first / output.ratios[0].bins];
+  const bool has_formula = output.formula != Formula::none;
+  const TermProducts products = has_formula ? products_of(sums, output) : TermProducts{};
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::uint64_t bin = output.first_bin + first + i;
     if (ratio != nullptr && bin == ratio->first_bin + ratio->bins) ++ratio;
-    const Estimate estimate = ratio != nullptr ? statistics.of(bin, *ratio) : statistics.of(bin);
+    Estimate estimate;
+    if (has_formula) {
+      estimate = statistics.of(output, products, first + i);
+    } else {
+      estimate = ratio != nullptr ? statistics.of(bin, *ratio) : statistics.of(bin);
+    }
     const bool empty = estimate.value == 0 && estimate.error == 0;
     const double size = empty ? 0 : bin_size(output, first + i);
     const double scale = size == 0 ? 0 : output.quantum / size;
     values[i] = estimate.value * scale;
-    errors[i] = estimate.error * scale;
+    errors[i] = estimate.error * std::abs(scale);
   }
 }
 

@@ -63,12 +63,13 @@ void Sums::add(Sums other) {
 
 void Sums::add_products(const std::int64_t* scores, std::uint64_t first, std::uint64_t end) {
   for (const Ratio& ratio : ratios) {
-    const std::int64_t denominator = scores[ratio.denominator];
-    if (denominator == 0) continue;
+    if (ratio.run == 0 && scores[ratio.denominator] == 0) continue;
     for (std::uint64_t bin = std::max(first, ratio.first_bin);
          bin < std::min(end, ratio.first_bin + ratio.bins); ++bin) {
+      const std::uint64_t place = bin - ratio.first_bin;
       if (scores[bin] != 0)
-        moments[ratio.first_product + bin - ratio.first_bin].add_product(scores[bin], denominator);
+        moments[ratio.first_product + place].add_product(scores[bin],
+                                                         scores[ratio.denominator_of(place)]);
     }
   }
 }

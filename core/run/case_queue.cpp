@@ -53,8 +53,8 @@ Sums empty_sums(const std::vector<Outputs>& outputs, std::uint64_t batch_size) {
   std::vector<Ratio> ratios;
   for (std::uint64_t place = 0; place < outputs.size(); ++place) {
     for (const Ratio& own : outputs[place].ratios) {
-      ratios.push_back(
-          {own.first_bin + place * bins, own.bins, own.denominator + place * bins, next_product});
+      ratios.push_back({own.first_bin + place * bins, own.bins, own.denominator + place * bins,
+                        next_product, own.run});
       next_product += own.bins;
     }
   }
@@ -114,17 +114,18 @@ void refuse_unwanted(const std::vector<HistoryRange>& done, HistoryRange wanted)
 }  // namespace
 
 CaseQueue::CaseQueue(const Scenario& study, Shard shard, CaseStore& store)
-    : cases_(study), shard_(shard), store_(store), count_(case_count(study)) {}
+    : study_(study), cases_(study), shard_(shard), store_(store), count_(case_count(study)) {}
 
 bool CaseQueue::has_case() {
   for (; waiting_.empty() && next_ < count_; ++next_) {
-    const CaseProgress progress = store_.progress(next_);
+    const std::uint64_t number = case_in_turn(study_, next_);
+    const CaseProgress progress = store_.progress(number);
     if (progress.converged) continue;
-    Scenario scenario = cases_[next_];
+    Scenario scenario = cases_[number];
     const HistoryRange wanted = shard_.of(scenario.histories);
     refuse_unwanted(progress.done, wanted);
     if (missing_from(progress.done, wanted).empty()) continue;
-    CaseResult result = start_case(next_, std::move(scenario));
+    CaseResult result = start_case(number, std::move(scenario));
     add_masses(result.scenario, result.outputs);
     store_.load(result);
     waiting_.push_back(std::move(result));
@@ -132,25 +133,54 @@ bool CaseQueue::has_case() {
   return !waiting_.empty();
 }
 
+std::vector<CaseResult> CaseQueue::take_walk() {
+  constexpr std::uint64_t most_moments = 1 << 22;
+  std::vector<CaseResult> walk;
+  const auto joins = [&](const CaseResult& next) {
+    return share_walk(walk.front().scenario, next.scenario) &&
+           next.sums.done == walk.front().sums.done &&
+           (walk.size() + 1) * next.sums.moments.size() <= most_moments;
+  };
+  do {
+    walk.push_back(std::move(waiting_.front()));
+    waiting_.pop_front();
+  } while (walk.front().scenario.walk && has_case() && joins(waiting_.front()));
+  return walk;
+}
+
 std::vector<CaseResult> CaseQueue::take(std::uint64_t most) {
   constexpr std::uint64_t most_moments = 1 << 21;
   constexpr std::uint64_t most_histories = 100'000'000;  // One such case fills its own launches.
-  std::vector<CaseResult> group;
-  const auto fits_first = [&](const CaseResult& next) {
-    const CaseResult& first = group.front();
-    return next.sums.done == first.sums.done && next.outputs.bins == first.outputs.bins &&
-           share_launches(first.scenario, next.scenario);
+  std::vector<CaseResult> group = take_walk();
+  const std::size_t sharers = group.size();
+  most = std::min(most, most_moments / group[0].sums.moments.size());
+  if (2 * sharers > most ||
+      (shard_.of(group[0].scenario.histories).size() > most_histories && !group[0].scenario.until))
+    return group;
+
+  const auto scenarios_of = [](const std::vector<CaseResult>& walk) {
+    std::vector<Scenario> scenarios(walk.size());
+    std::ranges::transform(walk, scenarios.begin(), &CaseResult::scenario);
+    return scenarios;
   };
-  while (group.size() < most && has_case() && (group.empty() || fits_first(waiting_.front()))) {
-    const CaseResult& taken = group.emplace_back(std::move(waiting_.front()));
-    waiting_.pop_front();
-    most = std::min(most, most_moments / taken.sums.moments.size());
-    if (shard_.of(taken.scenario.histories).size() > most_histories && !taken.scenario.until) break;
+  const std::vector<Scenario> first = scenarios_of(group);
+  while (group.size() + sharers <= most && has_case()) {
+    const CaseResult& next = waiting_.front();
+    if (next.sums.done != group[0].sums.done || next.outputs.bins != group[0].outputs.bins) break;
+    std::vector<CaseResult> walk = take_walk();
+    if (!walks_share_launches(first, scenarios_of(walk))) {
+      put_back(std::move(walk));
+      break;
+    }
+    std::ranges::move(walk, std::back_inserter(group));
   }
   return group;
 }
 
 void CaseQueue::put_back(std::vector<CaseResult> cases) {
+  std::ranges::stable_sort(cases, {}, [](const CaseResult& one) {
+    return one.scenario.walk ? one.scenario.walk->number : 0;
+  });
   waiting_.insert(waiting_.begin(), std::move_iterator(cases.begin()),
                   std::move_iterator(cases.end()));
 }

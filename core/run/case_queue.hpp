@@ -41,7 +41,8 @@ class CaseQueue {
   /// earlier run of that case holds histories outside this run's range.
   [[nodiscard]] bool has_case();
 
-  /// Removes the next case and, if it is small, up to `most` - 1 more that can share its launches.
+  /// Removes the next case, with those that share its walk. If they are small, others that can
+  /// share their launches follow, up to `most` in all. There must be a next case.
   std::vector<CaseResult> take(std::uint64_t most);
   void put_back(std::vector<CaseResult> cases);
 
@@ -52,10 +53,13 @@ class CaseQueue {
   std::vector<CaseResult> take_open();
 
  private:
+  std::vector<CaseResult> take_walk();
+
+  const Scenario& study_;
   Cases cases_;
   Shard shard_;
   CaseStore& store_;
-  std::uint64_t next_ = 0, count_;
+  std::uint64_t next_ = 0, count_;  ///< Turns; see case_in_turn.
   std::deque<CaseResult> waiting_;
 };
 

@@ -153,7 +153,7 @@ void transfer_reply(Archive& archive, AnyReply& reply) {
 }
 template <class Archive, class Block>
 void transfer_block(Archive& archive, Block& block) {
-  archive(block.case_number, block.range, block.records, block.paths);
+  archive(block.case_number, block.range, block.records, block.paths, block.scatterings);
 }
 
 /// Serves the requests for one study on a rank other than 0. Its sums are sent at each flush, and

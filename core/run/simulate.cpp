@@ -58,6 +58,8 @@ RecordBlock MemoryStore::records(std::uint64_t number) const {
     all.range.end = block.range.end;
     all.records.insert(all.records.end(), block.records.begin(), block.records.end());
     all.paths.insert(all.paths.end(), block.paths.begin(), block.paths.end());
+    all.scatterings.insert(all.scatterings.end(), block.scatterings.begin(),
+                           block.scatterings.end());
   }
   return all;
 }

@@ -4,12 +4,20 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "core/scenario/shapes.hpp"
 
 namespace mcsim {
 
 inline constexpr std::size_t max_detectors = 4096;
+
+/// Whether a detector's outline lies on the surface, or on the tip of a fibre.
+enum class DetectorType { surface, fiber };
+constexpr auto words(DetectorType /*tag*/) {
+  return std::to_array<std::string_view>({"surface", "fiber"});
+}
 
 /// Takes the histories that leave the geometry within `radius` of `position`. Detectors that
 /// overlap each take them.
@@ -28,6 +36,11 @@ struct Detector {
   /// Without `na`, it takes light whichever way that travels, and not only toward its `direction`.
   bool omnidirectional = false;
   std::optional<bool> given_omnidirectional{};  ///< If its key was there.
+
+  DetectorType type = DetectorType::surface;
+  double inner_radius = 0;
+  /// A rectangle's two sides, which lie across `direction`; `radius` is then half its diagonal.
+  std::vector<double> size{};
 
   bool operator==(const Detector&) const = default;
 };

@@ -57,9 +57,18 @@ struct VoxelArray {
 struct PropertyMaps {
   VoxelArray<float> mua, mus, g, n;
   VoxelArray<float> density{};  ///< For X-rays, in g/cm3.
+  VoxelArray<float> blood{}, saturation{}, musp{};
 
   [[nodiscard]] bool any() const {
-    return mua.values || mus.values || g.values || n.values || density.values;
+    return mua.values || mus.values || g.values || n.values || density.values || blood.values ||
+           saturation.values || musp.values;
+  }
+  /// This holds for an outline too, which names the maps' files and has not read them.
+  [[nodiscard]] bool are_given() const {
+    for (const auto* map : {&mua, &mus, &g, &n, &density, &blood, &saturation, &musp}) {
+      if (!map->origin.empty()) return true;
+    }
+    return any();
   }
 
   bool operator==(const PropertyMaps&) const = default;

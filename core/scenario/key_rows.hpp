@@ -24,7 +24,13 @@ enum class Dimension {
   power,
   energy,
   photon_energy,
-  density
+  density,
+  wavelength,
+  frequency,
+  diffusivity,
+  speed,
+  irradiance,
+  duration
 };
 
 /// Kernels work in floats, where the squares and cubes of these magnitudes still fit.

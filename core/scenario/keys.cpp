@@ -107,6 +107,16 @@ const Section& scenario() {
            .always_written(),
        custom<itself<Scenario>>("rng", section(random_numbers()), "The random numbers."),
        custom<itself<Scenario>>("units", section(units()), "The units of plain numbers."),
+       custom("wavelengths", series(wavelength(), max_wavelengths),
+              "Each is run by itself, along an axis `wavelength`.")
+           .only_for(particles::light)
+           .nullable()
+           .per_case(),
+       custom("absorbers", named(section(optical_spectrum()), 0, max_materials),
+              "The `mua` of further pure substances, for the `absorbers` of materials.")
+           .only_for(particles::light)
+           .nullable()
+           .per_case(),
        custom<&Scenario::materials>("materials", materials(), "At least one material.").required(),
        custom<&Scenario::geometry>("geometry", section(geometry()),
                                    "Where the materials are, and what surrounds them.")
@@ -153,12 +163,23 @@ const Section& scenario() {
            "detectors and point tallies, or else at every tally and depth.")
            .nullable()
            .written_after("roulette"),
+       key<&Scenario::share_paths>(
+           "share_paths", flag(),
+           "Whether points of a sweep that differ only in absorption take one walk.")
+           .only_for(particles::light),
        custom("sweep", sweep_forms(),
               "Runs many values of some keys. Each entry adds an axis to every result.")
            .nullable()
            .per_case()});
   return rows;
 }
+
+Type series(Type item, std::uint64_t most) {
+  const Type values = list(item, 1, most);
+  return either({values, std::move(item), section(sweep_range())});
+}
+
+Type wavelength() { return quantity(Dimension::wavelength, {100, 1e6}); }
 
 const Section& random_numbers() {
   static const Section rows(

@@ -33,6 +33,11 @@ const Section& near_pairs();         // None, since the resolved text lists the 
 /// Whether a tally of this score can have this axis.
 bool suits(AxisKind kind, Score score);
 
+/// A list of values, or a range of them as a sweep has it. Its first form is the list.
+Type series(Type item, std::uint64_t most);
+Type wavelength();
+const Section& optical_spectrum();
+
 // In keys_materials.cpp.
 const Section& material(Particle particle);  // Material
 const Section& phase();                      // Phase

@@ -183,7 +183,7 @@ const Section& regions() {
   return rows;
 }
 
-// Each has the name of a material's key, and its values have that key's range.
+// Each has the name of a material's key, and that key's range. Blood has that of a saturation.
 const Section& maps() {
   const auto file = [] { return Type{Type::Kind::volume_file}; };
   static const Section rows(
@@ -194,6 +194,17 @@ const Section& maps() {
            .only_for(particles::light),
        custom<&PropertyMaps::g>("g", file(), "Anisotropies.").only_for(particles::light),
        custom<&PropertyMaps::n>("n", file(), "Refractive indices.").only_for(particles::light),
+       custom<&PropertyMaps::musp>(
+           "musp", file(),
+           "Reduced scattering coefficients. Those of a material with a power law are for 500 nm.")
+           .only_for(particles::light)
+           .excludes({"mus"}),
+       custom<&PropertyMaps::blood>("blood", file(), "Volume fractions of blood.")
+           .only_for(particles::light)
+           .excludes({"mua"}),
+       custom<&PropertyMaps::saturation>("saturation", file(), "Oxygen saturations of the blood.")
+           .only_for(particles::light)
+           .excludes({"mua"}),
        custom<&PropertyMaps::density>("density", file(), "Densities, in g/cm3.")
            .only_for(particles::xrays)});
   return rows;

@@ -17,27 +17,48 @@ Types phase_type() {
   return types(Phase(Alternative{}).index());
 }
 
+/// Its first form is the number.
+Type or_spectrum(Type number) { return either({std::move(number), section(optical_spectrum())}); }
+
+Type reduced_scattering() {
+  Type type = or_spectrum(coefficient());
+  type.parts.push_back(word(Names(tissue_names.begin(), tissue_names.end())));
+  return type;
+}
+
 const Section& optical_material() {
   static const Section rows(
       "optical_material", "Optical material",
-      {key<&Material::optical, &OpticalProperties::mua>("mua", coefficient(),
-                                                        "Absorption coefficient.")
-           .always_written()
+      {custom<&Material::optical, &OpticalProperties::mua>(
+           "mua", or_spectrum(coefficient()), "Absorption coefficient, beside that of `absorbers`.")
            .per_case(),
-       key<&Material::optical, &OpticalProperties::mus>("mus", coefficient(),
-                                                        "Scattering coefficient.")
+       custom<&Material::optical, &OpticalProperties::mus>("mus", or_spectrum(coefficient()),
+                                                           "Scattering coefficient.")
            .excludes({"musp"})
-           .always_written()
            .per_case(),
-       key<&Material::musp>("musp", coefficient(),
-                            "Reduced scattering coefficient: mus = musp / (1 - g), for g < 1.")
+       custom<&Material::musp>(
+           "musp", reduced_scattering(),
+           "Reduced scattering coefficient: mus = musp / (1 - g), for g < 1. A word "
+           "gives that of a typical tissue.")
            .per_case(),
-       key<&Material::optical, &OpticalProperties::g>("g", number({-1, 1}),
-                                                      "Henyey-Greenstein anisotropy.")
-           .always_written()
+       custom<&Material::optical, &OpticalProperties::g>("g", or_spectrum(number({-1, 1})),
+                                                         "Henyey-Greenstein anisotropy.")
            .per_case(),
-       key<&Material::optical, &OpticalProperties::n>("n", number({0.01, 100}), "Refractive index.")
-           .always_written()
+       custom<&Material::optical, &OpticalProperties::n>("n", or_spectrum(number({0.01, 100})),
+                                                         "Refractive index.")
+           .per_case(),
+       custom("absorbers", map(text("names of absorbers"), number(not_negative)),
+              "Volume fractions of `blood`, `oxy_blood`, `deoxy_blood`, `water`, `lipid`, "
+              "`melanosome` and the scenario's own `absorbers`.")
+           .per_case(),
+       key<&Material::saturation>("saturation", number({0, 1}),
+                                  "The share of its `blood` that carries oxygen.")
+           .per_case(),
+       key<&Material::brownian>("brownian", quantity(Dimension::diffusivity, not_negative),
+                                "The diffusion coefficient of its scatterers, for `delay`.")
+           .per_case(),
+       key<&Material::flow>("flow", quantity(Dimension::speed, not_negative),
+                            "The rms speed of its scatterers in random directions, for `delay`.")
            .per_case(),
        custom<&Material::phase>("phase",
                                 either({word({"henyey_greenstein", "rayleigh"}), section(phase())}),
@@ -131,6 +152,37 @@ const Section& neutron_material() {
 }
 
 }  // namespace
+
+const Section& optical_spectrum() {
+  static const Section rows(
+      "optical_spectrum", "Optical spectrum",
+      {custom("file", path(), "A text table, with wavelengths in its first column.").one_of(),
+       custom("column", count(2, 4096), "The column of the file that has the values, from 1.")
+           .by_default("the second of two")
+           .needs({"file"}),
+       custom<&OpticalSpectrum::wavelengths>("wavelengths", list(wavelength(), 1, max_wavelengths),
+                                             "The same table in place. They rise or fall.")
+           .one_of()
+           .needs({"values"}),
+       custom<&OpticalSpectrum::values>("values", list(number({}), 1, max_wavelengths),
+                                        "One for each wavelength.")
+           .needs({"wavelengths"}),
+       custom("unit", text("a unit such as 1/cm"), "That of a table of coefficients.")
+           .by_default("from its heading, or the scenario's")
+           .excludes({"at_500nm"}),
+       key<&OpticalSpectrum::at_500nm>("at_500nm", coefficient(),
+                                       "A coefficient that follows a power law.")
+           .one_of()
+           .needs({"power"}),
+       key<&OpticalSpectrum::power>("power", number({-20, 20}),
+                                    "It falls as the wavelength to this power.")
+           .needs({"at_500nm"}),
+       key<&OpticalSpectrum::rayleigh>(
+           "rayleigh", number({0, 1}),
+           "The share of it at 500 nm that falls as the fourth power instead.")
+           .needs({"at_500nm"})});
+  return rows;
+}
 
 const Section& material(Particle particle) {
   if (particle == Particle::xray) return xray_material();

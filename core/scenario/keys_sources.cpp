@@ -66,6 +66,21 @@ std::vector<Key> common_source_rows() {
           .in_a_mix(InMix::beside)
           .written_after("groups")
           .per_case(),
+      key<&Source::irradiance>(
+          "irradiance", quantity(Dimension::irradiance, strengths),
+          "In place of `power`: the mean over its spot, or for a Gaussian beam that on its axis.")
+          .only_for(particles::light)
+          .excludes({"power", "pulse_energy"})
+          .in_a_mix(InMix::beside)
+          .written_after("groups")
+          .per_case(),
+      key<&Source::exposure>("exposure", quantity(Dimension::duration, positive),
+                             "How long its `power` or `irradiance` lasts. Scales the tallies to J.")
+          .only_for(photons, no_energies)
+          .excludes({"pulse_energy"})
+          .in_a_mix(InMix::beside)
+          .written_after("groups")
+          .per_case(),
       custom("energy",
              quantity(Dimension::photon_energy, {lowest_xray_energy, highest_xray_energy}),
              "One line. A source needs either this or a `spectrum`.")
@@ -216,7 +231,20 @@ const Section& detector() {
            .per_case(),
        key<&Detector::radius>("radius", quantity(Dimension::length, positive),
                               "The radius of that sphere.")
-           .required()
+           .required_unless({"size"})
+           .always_written()
+           .per_case(),
+       key<&Detector::inner_radius>("inner_radius", quantity(Dimension::length, not_negative),
+                                    "Makes it a ring, which leaves out what is nearer than this.")
+           .per_case(),
+       key<&Detector::size>(
+           "size", list(quantity(Dimension::length, positive), 2, 2),
+           "Makes it a rectangle, whose sides lie across its direction as a source's do.")
+           .excludes({"radius", "inner_radius"})
+           .per_case(),
+       key<&Detector::type>(
+           "type", word<DetectorType>(),
+           "A `fiber` takes the rays that go on to meet its tip, which lies across its direction.")
            .per_case(),
        key<&Detector::na>("na", number(positive),
                           "It takes only rays whose sine, times the index of the surroundings, is "

@@ -122,6 +122,21 @@ std::vector<Key> bin_rows() {
                     : (kind == AxisKind::element ? Names{"x", "y", "z", "r", "elements"} : Names{}))
             .written_after("voxels"));
   }
+  const auto modulation = [&](std::string_view name, Dimension dimension, Range range,
+                              const char* sentence) {
+    rows.push_back(custom(name, series(quantity(dimension, range), max_modulations), sentence)
+                       .only_for(particles::light));
+  };
+  modulation("frequency", Dimension::frequency, {0, 1e7},
+             "Frequencies at which the source is modulated. The value is then an amplitude, and "
+             "has a `lag`.");
+  modulation("delay", Dimension::time, not_negative,
+             "Delays of the field autocorrelation, by which each weight is multiplied.");
+  modulation("fx", Dimension::inverse_length, not_negative,
+             "Spatial frequencies along x, in cycles for a unit length.");
+  rows.push_back(custom("arrival", section(axis(AxisKind::t)),
+                        "For a `jacobian`, gates of the time at which light reaches the detector.")
+                     .only_for(particles::light));
   rows.push_back(custom("voxels", all, "The grid's own `z`, `y` and `x` bins.")
                      .excludes({"x", "y", "z", "r"}));
   rows.push_back(custom("elements", all, "The same as `element`.").excludes({"x", "y", "z", "r"}));
@@ -139,9 +154,21 @@ const Section& tally() {
            .by_default("one total"),
        custom("at", either({list(point(), 1, max_tally_points), point()}),
               "Points at which to estimate it, along an axis `at`. Its other bins can be of "
-              "time, energy or group.")
+              "time, energy, group, frequency or delay.")
+           .of_types(types(static_cast<std::size_t>(Score::fluence))),
+       key<&Tally::radius>("radius", quantity(Dimension::length, positive),
+                           "Light is averaged over a sphere of this radius about each point.")
            .of_types(types(static_cast<std::size_t>(Score::fluence)))
-           .only_for(particles::xrays | particles::neutrons),
+           .only_for(particles::light)
+           .by_default("none")
+           .needs({"at"}),
+       custom("derivatives", either({list(word<Coefficient>(), 0, 2), word<Coefficient>()}),
+              "Adds its derivatives by these coefficients of each material.")
+           .of_types(scores_where([](Score score) { return !info_of(score).is_replayed; }))
+           .only_for(particles::light),
+       key<&Tally::of>("of", word<Coefficient>(), "The coefficient that it is the sensitivity to.")
+           .of_types(types(static_cast<std::size_t>(Score::jacobian)))
+           .only_for(particles::light),
        custom("pairs", pair_forms(),
               "The pairs of a source and a detector: a list of `[source, detector]` or of "
               "detectors, or their greatest separation.")

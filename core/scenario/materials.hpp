@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/kernel/math/features.hpp"
+#include "core/scenario/optical_spectrum.hpp"
 #include "core/scenario/phase.hpp"
 
 namespace mcsim {
@@ -27,6 +28,24 @@ struct OpticalProperties {
   double mus = 0;
   double g = 0;  ///< The mean cosine, whatever the phase function.
   double n = 1;
+};
+
+/// How the properties of an optical material were given, where that was not as plain numbers.
+struct Makeup {
+  /// By the key of the property.
+  std::map<std::string, std::shared_ptr<const OpticalSpectrum>, std::less<>> spectra;
+  std::vector<std::pair<std::string, double>> absorbers;  ///< With their volume fractions.
+  double own_mua = 0;                                     ///< Before theirs is added.
+};
+
+/// What maps of blood and of saturation need to know of a material, at its wavelength.
+struct Blood {
+  double fraction = 0;
+  double oxy_mua = 0, deoxy_mua = 0;  ///< Of whole blood. They are set only where they are needed.
+
+  [[nodiscard]] double mua(double saturation) const {
+    return saturation * oxy_mua + (1 - saturation) * deoxy_mua;
+  }
 };
 
 inline constexpr double lowest_xray_energy = 1, highest_xray_energy = 3000;  ///< keV
@@ -72,6 +91,12 @@ struct Material {
   NeutronProperties neutron{};
   /// If a sweep sets a part of an X-ray or neutron material, this is its YAML as given.
   std::string swept_text{};
+
+  std::shared_ptr<const Makeup> makeup{};
+  Blood blood{};
+  std::optional<double> saturation{};
+  double brownian = 0;  ///< The diffusion coefficient of its scatterers, per second.
+  double flow = 0;      ///< Their rms speed in random directions, per second.
 };
 
 /// Whether scattering may change the number of neutrons.

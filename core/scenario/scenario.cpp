@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numbers>
 
 #include "core/scenario/steering.hpp"
 
@@ -15,7 +16,7 @@ constexpr auto row_infos = [] {
   return infos;
 }();
 
-static_assert(word_for(Score::fission) == "fission" && word_for(AxisKind::element) == "element",
+static_assert(word_for(Score::reading) == "reading" && word_for(AxisKind::element) == "element",
               "new rows go at the end of their table");
 
 }  // namespace
@@ -41,10 +42,47 @@ double Axis::edge(std::uint64_t index) const {
   return from + (to - from) * static_cast<double>(index) / static_cast<double>(count);
 }
 
+double Tally::modulations() const {
+  double product = arrival ? static_cast<double>(arrival->count) : 1;
+  for (const auto* values : {&frequencies, &delays, &wavenumbers})
+    product *= static_cast<double>(std::max<std::size_t>(values->size(), 1));
+  return product;
+}
+
 double Tally::bins() const {
-  auto product = static_cast<double>(std::max<std::size_t>(at.size(), 1));
+  double product = modulations() * static_cast<double>(std::max<std::size_t>(at.size(), 1));
   for (const Axis& axis : axes) product *= static_cast<double>(axis.count);
   return product;
+}
+
+bool needs_ledger(const Tally& tally) {
+  return info_of(tally.score).is_by_detector || tally.radius > 0 || !tally.frequencies.empty() ||
+         !tally.delays.empty() || !tally.wavenumbers.empty() || tally.arrival ||
+         !tally.derivatives.empty() || tally.of != Coefficient::mua;
+}
+
+bool keeps_ledger(const Scenario& scenario) {
+  return scenario.particle == Particle::optical &&
+         (scenario.walk || (scenario.records && is_steered(scenario)) ||
+          std::ranges::any_of(scenario.tallies, needs_ledger));
+}
+
+double beam_area(const Source& source) {
+  if (!source.mix.empty()) return 0;
+  if (source.type == SourceType::gaussian)
+    return std::numbers::pi * source.waist * source.waist / 2;
+  if (source.type == SourceType::rectangle || source.type == SourceType::pattern)
+    return length_of(cross(source.edges[0], source.edges[1]));
+  return std::numbers::pi * source.radius * source.radius;
+}
+
+std::optional<Strength> strength_of(const Source& source, double length_in_cm) {
+  if (source.pulse_energy) return Strength{*source.pulse_energy, false};
+  std::optional<double> power = source.power;
+  if (source.irradiance)
+    power = *source.irradiance / 1000 * beam_area(source) * length_in_cm * length_in_cm;
+  if (!power) return std::nullopt;
+  return Strength{*power * source.exposure.value_or(1), !source.exposure};
 }
 
 std::size_t group_count(const Scenario& scenario) {

@@ -59,7 +59,8 @@ enum class Score {
   jacobian,
   dose,
   escape,
-  fission
+  fission,
+  reading
 };
 const ScoreInfo& info_of(Score score);
 constexpr const auto& words(Score /*tag*/) { return row_names<Scores>; }
@@ -94,6 +95,16 @@ constexpr auto words(Counted /*tag*/) {
   return std::to_array<std::string_view>({"energy", "particles"});
 }
 
+/// The coefficients of light that a derivative can be by.
+enum class Coefficient { mua, mus };
+constexpr auto words(Coefficient /*tag*/) {
+  return std::to_array<std::string_view>({"mua", "mus"});
+}
+
+inline constexpr std::size_t max_modulations = 4096;
+/// A history's PathLedger has a few words for each, at each level of its stack.
+inline constexpr std::size_t max_ledger_materials = 1024;
+
 /// A quantity that the user has asked for: a score, binned along some axes.
 struct Tally {
   std::string name;
@@ -110,9 +121,25 @@ struct Tally {
 
   /// For a point tally, the points. They are an axis before all the others.
   std::vector<Point> at{};
+  double radius = 0;  ///< For light, that of the sphere about each.
 
-  /// Returns the number of bins, which for a Jacobian are those of one pair. It is a double,
-  /// because the product of a mistaken request can pass 2^64.
+  /// Each of these that is not empty is an axis, and they come in this order after any `region`.
+  std::vector<double> frequencies{};  ///< In MHz.
+  std::vector<double> delays{};
+  std::vector<double> wavenumbers{};  ///< Spatial frequencies, in cycles for a unit length.
+  std::optional<Axis> arrival{};      ///< A Jacobian's gates.
+
+  std::vector<Coefficient> derivatives{};  ///< They rise.
+  Coefficient of = Coefficient::mua;       ///< For a Jacobian.
+
+  /// The combinations of its frequencies, delays, wavenumbers and gates.
+  [[nodiscard]] double modulations() const;
+  [[nodiscard]] bool has_derivative(Coefficient by) const {
+    return std::ranges::count(derivatives, by) > 0;
+  }
+
+  /// Returns the number of bins, which are those of one pair or detector if it has them. It is a
+  /// double, because the product of a mistaken request can pass 2^64.
   [[nodiscard]] double bins() const;
 
   bool operator==(const Tally&) const = default;
@@ -127,10 +154,13 @@ inline bool has_axis(const Tally& tally, AxisKind kind) {
   return std::ranges::count(tally.axes, kind, &Axis::kind) > 0;
 }
 
+/// Whether it must be scored from a history's whole PathLedger.
+bool needs_ledger(const Tally& tally);
+
 /// Whether it needs the path in each medium, which a flight by Woodcock's method does not know.
 inline bool needs_surfaces(const Tally& tally) {
-  return scores_flights(tally) &&
-         (has_axis(tally, AxisKind::material) || has_axis(tally, AxisKind::region));
+  return needs_ledger(tally) || (scores_flights(tally) && (has_axis(tally, AxisKind::material) ||
+                                                           has_axis(tally, AxisKind::region)));
 }
 
 /// Histories that reach a limit end, and their weight shows in `cut_off`.
@@ -195,6 +225,13 @@ struct Splitting {
 
 struct Sweep;
 
+/// The walk that a case takes with others that differ from it only in absorption.
+struct SharedWalk {
+  std::uint64_t number;                  ///< Among those of its study.
+  std::vector<MaterialIndex> materials;  ///< Those whose mua differs.
+  std::vector<double> mua;               ///< For each, the least that any of the cases has.
+};
+
 /// Everything that the user asked for, checked and with all defaults filled in. Readers make it,
 /// and the rest of the program only reads it. With a sweep or named sources it is a study, which
 /// runs as many cases; see study.hpp.
@@ -226,7 +263,25 @@ struct Scenario {
   /// What the reader took by a default that could be wrong, each as "FILE:LINE: cause".
   std::vector<std::string> warnings{};
   SetupCache setup{};  ///< The cases of a study share this with the study.
+
+  std::vector<double> wavelengths{};  ///< In nm. They are the last axis of a study's sweep.
+  double wavelength = 0;              ///< That of this point.
+  std::vector<Absorber> absorbers{};
+  bool share_paths = true;
+  std::shared_ptr<const SharedWalk> walk{};  ///< `Cases` sets it.
 };
+
+inline bool share_walk(const Scenario& one, const Scenario& other) {
+  return one.walk && other.walk && one.walk->number == other.walk->number;
+}
+
+/// Whether its histories keep a whole PathLedger.
+bool keeps_ledger(const Scenario& scenario);
+
+/// The numbers that a record has for all the materials together. See Detectors::record_width.
+inline std::size_t record_width(const Scenario& scenario) {
+  return scenario.materials.size() * (scenario.particle == Particle::optical ? 3 : 1);
+}
 
 /// Returns the number of energy groups of a neutron scenario, or else 0.
 std::size_t group_count(const Scenario& scenario);

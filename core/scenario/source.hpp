@@ -117,7 +117,23 @@ struct Source {
   FlightIn flight_in = FlightIn::surroundings;  ///< A mix's counts for its parts, as `entry` does.
 
   bool operator==(const Source&) const = default;
+
+  std::optional<double> irradiance{};  ///< In mW/cm2, in place of `power`.
+  std::optional<double> exposure{};    ///< In seconds.
 };
+
+/// What a source gives in all.
+struct Strength {
+  double amount;
+  bool is_power;  ///< It is in W, and not in J.
+};
+
+/// Nothing if results are for each history. `length_in_cm` is the scenario's unit.
+std::optional<Strength> strength_of(const Source& source, double length_in_cm);
+
+/// The power of a source over its irradiance, which for a Gaussian beam is that on its axis. It is
+/// 0 for a source that has no one flat spot.
+double beam_area(const Source& source);
 
 /// Whether all the rays of a source that is no mix have its `direction`.
 bool is_parallel(const Source& source);

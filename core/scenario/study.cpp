@@ -43,7 +43,49 @@ Scenario Cases::operator[](std::uint64_t number) {
   }
   Scenario scenario = point_;
   choose_source(scenario, sources_, number);
+  if (study_.sweep && study_.sweep->sharing.sharers > 1) {
+    const auto& [is_shared, sharers, materials, least_mua] = study_.sweep->sharing;
+    const std::uint64_t sources = source_count(study_);
+    const std::uint64_t group = group_of(study_.sweep->axes, is_shared, number / sources);
+    const double* const mua = &least_mua[group * materials.size()];
+    scenario.walk = std::make_shared<const SharedWalk>(
+        SharedWalk{group * sources + number % sources, materials, {mua, mua + materials.size()}});
+  }
   return scenario;
+}
+
+std::uint64_t group_of(const std::vector<SweepAxis>& axes, const std::vector<bool>& is_shared,
+                       std::uint64_t point) {
+  std::uint64_t group = 0, stride = 1;
+  for (std::size_t axis = axes.size(); axis-- > 0; point /= axes[axis].size()) {
+    if (is_shared[axis]) continue;
+    group += point % axes[axis].size() * stride;
+    stride *= axes[axis].size();
+  }
+  return group;
+}
+
+std::uint64_t case_in_turn(const Scenario& study, std::uint64_t turn) {
+  if (!study.sweep || study.sweep->sharing.sharers == 1) return turn;
+  const Sweep& sweep = *study.sweep;
+  const std::uint64_t walk = turn / sweep.sharing.sharers;
+  std::uint64_t sharer = turn % sweep.sharing.sharers, stride = source_count(study);
+  std::uint64_t group = walk / stride, number = walk % stride;
+  for (std::size_t axis = sweep.axes.size(); axis-- > 0; stride *= sweep.axes[axis].size()) {
+    std::uint64_t& digits = sweep.sharing.is_shared[axis] ? sharer : group;
+    number += digits % sweep.axes[axis].size() * stride;
+    digits /= sweep.axes[axis].size();
+  }
+  return number;
+}
+
+std::string shared_axes(const Scenario& study) {
+  std::string names;
+  for (std::size_t axis = 0; study.sweep && axis < study.sweep->sharing.is_shared.size(); ++axis) {
+    if (study.sweep->sharing.is_shared[axis])
+      names.append(names.empty() ? "" : ", ").append(study.sweep->axes[axis].name);
+  }
+  return names;
 }
 
 Scenario case_of(const Scenario& study, std::uint64_t number) {

@@ -1,5 +1,6 @@
 // A scenario with a sweep or named sources is a study. It runs as cases, one for each point and
-// source, and each case is a plain scenario that would give the same bits alone.
+// source, and each case is a plain scenario. It would give the same bits alone, unless it shares
+// its paths with others.
 #pragma once
 
 #include <cstdint>
@@ -30,13 +31,35 @@ struct SweepAxis {
   [[nodiscard]] std::uint64_t size() const { return columns.front().values.size(); }
 };
 
+/// Which points of a sweep share their paths: those that differ only along some of its axes.
+struct PathSharing {
+  std::vector<bool> is_shared{};           ///< By axis; empty if none is.
+  std::uint64_t sharers = 1;               ///< The points in each such group.
+  std::vector<MaterialIndex> materials{};  ///< Those whose mua differs within a group.
+  std::vector<double> least_mua{};         ///< By group, and then for each of those.
+};
+
 /// The points at which a study is run: every combination of its axes.
 struct Sweep {
   std::vector<SweepAxis> axes;  ///< Slowest first.
   /// Makes a point's scenario, which has no sweep, from its number in C order. Every point has been
   /// checked, and their results have the same axes. For one thread at a time.
   std::function<Scenario(std::uint64_t)> point;
+
+  PathSharing sharing{};
+  /// By point and then by material. Only a study with wavelengths has them, unless it is vast.
+  std::vector<OpticalProperties> optical{};
 };
+
+/// The number of the group that a point is in, among those that `is_shared` makes of the axes.
+std::uint64_t group_of(const std::vector<SweepAxis>& axes, const std::vector<bool>& is_shared,
+                       std::uint64_t point);
+
+/// The number of the case that runs in that turn. Cases that share a walk have consecutive turns.
+std::uint64_t case_in_turn(const Scenario& study, std::uint64_t turn);
+
+/// The names of the axes along which cases share their paths, with commas between; else empty.
+std::string shared_axes(const Scenario& study);
 
 std::uint64_t point_count(const Scenario& study);
 std::uint64_t source_count(const Scenario& study);
@@ -59,7 +82,7 @@ class Cases {
   std::vector<NamedSource> sources_;
 };
 
-/// Makes a single case, whose `sources` does list them all.
+/// Makes a single case, which shares no walk, and whose `sources` does list them all.
 Scenario case_of(const Scenario& study, std::uint64_t number);
 
 /// Such as "materials.tissue.mua = 0.1, source left"; empty for a plain scenario.

@@ -109,12 +109,8 @@ std::uint32_t stack_level_words_of(const AnyProblem& problem) {
 }
 
 std::size_t trail_words(const AnyProblem& problem, std::uint32_t stack_depth) {
-  const auto words = [&](const auto& one) -> std::size_t {
-    if (one.windows.cells == nullptr || one.detectors.count == 0) return 0;
-    return TrailLayout{one.detectors.materials, one.detectors.pair_tally_count, stack_depth}
-        .words();
-  };
-  return std::visit(words, problem);
+  const TrailLayout layout = std::visit([](const auto& one) { return one.trails; }, problem);
+  return layout.materials == 0 ? 0 : layout.words(stack_depth);
 }
 
 }  // namespace mcsim

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/setup/derived.hpp"
 #include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
@@ -20,11 +21,22 @@ double index_around(const Scenario& scenario, const Detector& detector) {
 
 DetectorView view_of(const Scenario& scenario, const Frame& frame, const Detector& detector) {
   constexpr float any_angle = -2;
+  const bool is_tip = detector.type == DetectorType::fiber;
   DetectorView view{narrow(frame.point(detector.position)),
-                    narrow(detector.radius * detector.radius),
+                    is_tip ? endless : narrow(detector.radius * detector.radius),
                     {},
                     detector.direction.has_value(),
-                    detector.direction && !detector.omnidirectional ? 0 : any_angle};
+                    detector.direction && !detector.omnidirectional ? 0 : any_angle,
+                    is_tip || detector.inner_radius > 0 || !detector.size.empty(),
+                    narrow(detector.inner_radius * detector.inner_radius),
+                    {},
+                    {},
+                    is_tip ? narrow(detector.radius) : 0};
+  if (!detector.size.empty()) {
+    const auto sides = across(detector.direction.value());
+    view.width = narrow(frame.vector(sides[0]) * (2 / detector.size[0]));
+    view.height = narrow(frame.vector(sides[1]) * (2 / detector.size[1]));
+  }
   if (detector.direction) view.outward = narrow(frame.vector(normalised(*detector.direction) * -1));
   if (detector.na) {
     const double sine = std::min(*detector.na / index_around(scenario, detector), 1.0);
@@ -35,18 +47,37 @@ DetectorView view_of(const Scenario& scenario, const Frame& frame, const Detecto
 
 PairTally make_pair_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,
                           const Output& output, const Media& media, TableStore& store) {
+  const FurtherSums further(tally, output.bins, scenario.materials.size());
+  const auto bins = static_cast<std::uint64_t>(tally.bins());
   std::vector<std::uint32_t> first_bins(scenario.detectors.size(), no_bin);
+  std::vector<std::uint32_t> first_divisors(further.divisors != 0 ? first_bins.size() : 0);
   for (std::size_t i = 0; i < output.pairs.size(); ++i) {
-    first_bins[tally.pairs[output.pairs[i]].detector] =
-        static_cast<std::uint32_t>(output.ratios[i].first_bin);
+    const std::uint32_t detector = tally.pairs[output.pairs[i]].detector;
+    first_bins[detector] = static_cast<std::uint32_t>(output.first_bin + i * bins);
+    if (further.divisors != 0)
+      first_divisors[detector] =
+          static_cast<std::uint32_t>(output.first_bin + further.divisors + i * bins / further.run);
   }
-  return {make_tally(scenario, frame, tally, 0, media, store), store.keep(first_bins)};
+  const Filter any_time{-endless, endless, 0, 0, 0, 1, nullptr};
+  return {
+      .tally = make_tally(scenario, frame, tally, 0, media, store),
+      .first_bins = store.keep(first_bins),
+      .is_of_mus = tally.of == Coefficient::mus,
+      .tones = make_tones(tally, frame, store),
+      .arrival = tally.arrival ? make_filter(*tally.arrival, frame.epoch, 1, store) : any_time,
+      .stride = static_cast<std::uint32_t>(further.run),
+      .first_divisors = store.keep(first_divisors),
+      .regions = static_cast<std::uint32_t>(bins / further.run /
+                                            static_cast<std::uint64_t>(tally.modulations())),
+      .to_sines = static_cast<std::uint32_t>(further.sines),
+      .to_divisors_sines = static_cast<std::uint32_t>(further.divisors_sines - further.divisors)};
 }
 
 }  // namespace
 
-Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
-                         const Media& media, TableStore& store) {
+Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cases,
+                         const Frame& frame, const Outputs& outputs, const Media& media,
+                         TableStore& store) {
   if (scenario.detectors.empty()) return {};
   std::vector<DetectorView> views;
   views.reserve(scenario.detectors.size());
@@ -54,33 +85,40 @@ Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Out
     views.push_back(view_of(scenario, frame, detector));
 
   std::vector<PairTally> pair_tallies;
-  float trail_spacing = endless;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     if (outputs.tallies[i].pairs.empty()) continue;
     pair_tallies.push_back(
         make_pair_tally(scenario, frame, scenario.tallies[i], outputs.tallies[i], media, store));
-    trail_spacing = std::min(trail_spacing, pair_tallies.back().tally.sampling.least_spacing);
   }
   std::vector<std::uint32_t> material_of;
   material_of.reserve(media.size());
   for (const HostMedium& medium : media) material_of.push_back(medium.material);
+  std::vector<DetectorScales> scales;
+  scales.reserve(cases.size());
+  for (const Scenario& one : cases)
+    scales.push_back({narrow(1 / track_scales(one, detector_paths(one)).quantum),
+                      narrow(1 / longest_time(one))});
 
-  const auto first_reading =
-      static_cast<std::uint32_t>(outputs.tallies[scenario.tallies.size()].first_bin);
+  const auto first_bin = [&](std::string_view name) {
+    const Output* const output = find_tally(outputs, name);
+    return output != nullptr ? static_cast<std::uint32_t>(output->first_bin) : no_bin;
+  };
   return {.all = store.keep(views),
           .count = static_cast<std::uint32_t>(views.size()),
-          .first_reading = first_reading,
-          .first_time = first_reading + static_cast<std::uint32_t>(views.size()),
-          .first_path = static_cast<std::uint32_t>(outputs.tallies.back().first_bin),
+          .first_reading = first_bin("detectors"),
+          .first_time = first_bin("detectors") + static_cast<std::uint32_t>(views.size()),
+          .first_path = first_bin("detector_paths"),
+          .first_moment = first_bin("detector_moments"),
           .times = make_filter(scenario.detector_times, frame.epoch, 1, store),
           .materials = static_cast<std::uint32_t>(scenario.materials.size()),
           .material_of = store.keep(material_of),
-          .path_quanta_per_length =
-              narrow(1 / track_scales(scenario, detector_paths(scenario)).quantum),
+          .scales = store.keep(scales),
+          .moment_quanta_per_weight = narrow(1 / finest_quantum(scenario)),
+          .epoch = narrow(frame.epoch),
           .pair_tallies = store.keep(pair_tallies),
           .pair_tally_count = static_cast<std::uint32_t>(pair_tallies.size()),
-          .trail_spacing = trail_spacing,
-          .keeps_records = scenario.records};
+          .keeps_records = scenario.records,
+          .record_width = static_cast<std::uint32_t>(record_width(scenario))};
 }
 
 std::uint32_t most_hits_per_history(const Scenario& scenario) {
@@ -89,7 +127,8 @@ std::uint32_t most_hits_per_history(const Scenario& scenario) {
     most = std::max(
         most, std::ranges::count_if(scenario.detectors, [&](const Detector& other) {
           const double rounding = 1e-6 * (length_of(one.position) + one.radius + other.radius);
-          return length_of(one.position - other.position) <= one.radius + other.radius + rounding;
+          return one.type == DetectorType::fiber || other.type == DetectorType::fiber ||
+                 length_of(one.position - other.position) <= one.radius + other.radius + rounding;
         }));
   }
   return static_cast<std::uint32_t>(most);

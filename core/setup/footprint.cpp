@@ -3,9 +3,19 @@
 #include <algorithm>
 
 #include "core/scenario/study.hpp"
+#include "core/setup/derived.hpp"
 #include "core/setup/scales.hpp"
 
 namespace mcsim {
+namespace {
+
+/// The sums that a tally has for each of its bins, and for each of its pairs if it has any.
+double sums_per_bin(const Scenario& scenario, const Tally& tally) {
+  const std::size_t detectors = info_of(tally.score).is_by_detector ? scenario.detectors.size() : 1;
+  return static_cast<double>(detectors * FurtherSums(tally, 1, scenario.materials.size()).end);
+}
+
+}  // namespace
 
 BinLoad largest_load(const Scenario& scenario) {
   const auto detectors = static_cast<double>(scenario.detectors.size());
@@ -13,12 +23,13 @@ BinLoad largest_load(const Scenario& scenario) {
   std::vector<double> ratios(source_count(scenario),
                              detectors * static_cast<double>(scenario.materials.size()));
   for (const Tally& tally : scenario.tallies) {
-    if (tally.score != Score::jacobian) {
-      plain += tally.bins();
+    const double sums = sums_per_bin(scenario, tally);
+    if (tally.score != Score::jacobian && tally.frequencies.empty() && tally.delays.empty()) {
+      plain += sums * tally.bins();
       continue;
     }
     for (std::uint32_t source = 0; source < ratios.size(); ++source)
-      ratios[source] += bins_for_source(tally, source);
+      ratios[source] += sums * bins_for_source(tally, source);
   }
   const double most = std::ranges::max(ratios);
   return {plain + most, memory_bytes_per_bin * plain + memory_bytes_per_ratio_bin * most};

@@ -8,6 +8,7 @@
 #include "core/kernel/tally/summary.hpp"
 #include "core/scenario/host_functions.hpp"
 #include "core/scenario/steering.hpp"
+#include "core/setup/derived.hpp"
 #include "core/setup/masses.hpp"
 #include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
@@ -56,8 +57,7 @@ OutputAxis axis_of_names(std::string name, const std::vector<Named>& entries) {
 
 OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
   const AxisInfo& info = info_of(axis.kind);
-  if (info.quantity == AxisInfo::Quantity::material)
-    return axis_of_names(info.name, scenario.materials);
+  if (info.quantity == AxisInfo::Quantity::material) return material_axis(scenario);
   if (axis.kind == AxisKind::region) return region_axis(scenario);
   if (axis.kind == AxisKind::group || axis.kind == AxisKind::element)
     return counted_axis(info.name, axis.count);
@@ -83,20 +83,22 @@ struct Worth {
 
 Worth worth_of_weight(const Scenario& scenario, const Tally& tally) {
   const Source& source = scenario.source;
-  const std::optional<double> given = source.power ? source.power : source.pulse_energy;
+  const double in_cm = scenario.length_unit.in_cm();
+  const std::optional<Strength> given = strength_of(source, in_cm);
+  const bool is_power = given && given->is_power;
   constexpr double joules_per_kev = 1.602176634e-16;
   const double photon_energy = mean_energy(source) * joules_per_kev;
   if (tally.score == Score::dose) {
-    const double joules = given.value_or(photon_energy), in_cm = scenario.length_unit.in_cm();
+    const double joules = given ? given->amount : photon_energy;
     // Masses are in kg. Without them, each score has been divided by a density in g/cm3.
-    return {source.power ? "Gy/s" : "Gy",
+    return {is_power ? "Gy/s" : "Gy",
             needs_masses(scenario, tally) ? joules : joules * 1000 / (in_cm * in_cm * in_cm)};
   }
   if (!given) return {"1", 1};
   if (scenario.particle == Particle::xray && tally.counts == Counted::particles) {
-    return {source.power ? "1/s" : "1", *given / photon_energy};
+    return {is_power ? "1/s" : "1", given->amount / photon_energy};
   }
-  return {source.power ? "W" : "J", *given};
+  return {is_power ? "W" : "J", given->amount};
 }
 
 /// Such as "W/mm^2".
@@ -109,9 +111,10 @@ std::string times_length(const std::string& amount, const Scenario& scenario, in
   return amount == "1" ? lengths : amount + "*" + lengths;
 }
 
-std::string tally_units(const Scenario& scenario, const Tally& tally) {
+/// They are multiplied by a length to `length_power`.
+std::string tally_units(const Scenario& scenario, const Tally& tally, int length_power = 0) {
   const ScoreInfo& score = info_of(tally.score);
-  int length_power = score.length_power + (score.event == EventKind::flight ? 1 : 0);
+  length_power += score.length_power + (score.event == EventKind::flight ? 1 : 0);
   if (!tally.at.empty() || needs_volumes(tally)) length_power -= 3;
   std::string per;
   for (const Axis& axis : tally.axes) {
@@ -187,14 +190,35 @@ OutputAxis axis_of_points(const Scenario& scenario, const std::vector<Point>& po
   return axis;
 }
 
+/// Frequencies, delays, wavenumbers and gates go after any `at` and `region`.
+void insert_modulations(const Scenario& scenario, const Tally& tally,
+                        std::vector<OutputAxis>& axes) {
+  auto place =
+      axes.begin() + (tally.at.empty() ? 0 : 1) + (has_axis(tally, AxisKind::region) ? 1 : 0);
+  const auto insert = [&](const char* name, const std::string& units,
+                          const std::vector<double>& values) {
+    if (values.empty()) return;
+    OutputAxis axis = counted_axis(name, values.size());
+    axis.units = units;
+    axis.centres = values;
+    place = axes.insert(place, std::move(axis)) + 1;
+  };
+  insert("frequency", "MHz", tally.frequencies);
+  insert("delay", "ns", tally.delays);
+  insert("fx", "1/" + scenario.length_unit.name, tally.wavenumbers);
+  if (tally.arrival) axes.insert(place, describe_axis(scenario, *tally.arrival))->name = "arrival";
+}
+
 Output describe_tally(const Scenario& scenario, const Tally& tally) {
   Output output{tally.name, std::string(word_for(tally.score)), tally_units(scenario, tally), {}};
   if (!tally.at.empty()) output.axes.push_back(axis_of_points(scenario, tally.at));
   for (const Axis& axis : tally.axes) output.axes.push_back(describe_axis(scenario, axis));
   if (tally.score == Score::dose) output.needs_masses = needs_masses(scenario, tally);
-  output.quantum = scores_flights(tally) ? track_scales(scenario, tally).quantum
-                                         : score_quantum(scenario, as_scored(tally, output));
+  insert_modulations(scenario, tally, output.axes);
+  output.quantum = quantum_of(scenario, as_scored(tally, output));
   output.quantum *= worth_of_weight(scenario, tally).amount;
+  if (tally.radius > 0)
+    output.quantum /= 4 * std::numbers::pi / 3 * tally.radius * tally.radius * tally.radius;
   if (tally.score == Score::dose) {
     output.mass_units = times_length("kg", scenario, -endless_axes(scenario, tally));
     for (std::size_t axis = 0; axis < tally.axes.size(); ++axis) {
@@ -239,6 +263,21 @@ Output describe_jacobian(const Scenario& scenario, const Tally& tally, Outputs& 
   return output;
 }
 
+Output describe_asked(const Scenario& scenario, const Tally& tally, Outputs& outputs) {
+  Output output;
+  if (info_of(tally.score).is_replayed) {
+    output = describe_jacobian(scenario, tally, outputs);
+  } else {
+    output = describe_tally(scenario, tally);
+    if (info_of(tally.score).is_by_detector)
+      output.axes.insert(output.axes.begin(), axis_of_names("detector", scenario.detectors));
+    output = placed(std::move(output), outputs);
+  }
+  if (needs_ledger(tally))
+    add_derived(scenario, tally, tally_units(scenario, tally, 1), output, outputs);
+  return output;
+}
+
 std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& outputs) {
   if (scenario.detectors.empty()) return {};
   const OutputAxis names = axis_of_names("detector", scenario.detectors);
@@ -274,22 +313,34 @@ Outputs describe_outputs(const Scenario& scenario) {
   outputs.regions = scenario.geometry.regions.names.size();
 
   const std::vector<Output> of_detectors = describe_detectors(scenario, outputs);
-  for (const Tally& tally : scenario.tallies) {
-    outputs.tallies.push_back(info_of(tally.score).is_replayed
-                                  ? describe_jacobian(scenario, tally, outputs)
-                                  : placed(describe_tally(scenario, tally), outputs));
-  }
+  for (const Tally& tally : scenario.tallies)
+    outputs.tallies.push_back(describe_asked(scenario, tally, outputs));
   outputs.tallies.insert(outputs.tallies.end(), of_detectors.begin(), of_detectors.end());
+  if (!scenario.detectors.empty() && scenario.particle != Particle::neutron) {
+    outputs.tallies.push_back(
+        describe_moments(scenario, axis_of_names("detector", scenario.detectors), outputs));
+  }
 
   std::uint64_t next_product = outputs.bins;
-  for (Output& output : outputs.tallies) {
-    for (Ratio& ratio : output.ratios) {
+  const auto place_products = [&](std::vector<Ratio>& ratios) {
+    for (Ratio& ratio : ratios) {
       ratio.first_product = next_product;
       next_product += ratio.bins;
       outputs.ratios.push_back(ratio);
     }
+  };
+  for (Output& output : outputs.tallies) place_products(output.ratios);
+  for (const Output& output : outputs.tallies) {
+    std::vector<Ratio> products;
+    add_term_products(output, products);
+    place_products(products);
   }
   return outputs;
+}
+
+const Output* find_tally(const Outputs& outputs, std::string_view name) {
+  const auto found = std::ranges::find(outputs.tallies, name, &Output::name);
+  return found == outputs.tallies.end() ? nullptr : &*found;
 }
 
 CaseMasses masses_of(const Outputs& outputs) {
@@ -306,8 +357,12 @@ void set_masses(Outputs& outputs, const CaseMasses& masses) {
   const auto find = [&](std::uint64_t number) {
     return masses.contains(number) ? masses.at(number) : nullptr;
   };
-  for (std::uint64_t tally = 0; tally < outputs.tallies.size(); ++tally)
-    outputs.tallies[tally].masses = find(tally);
+  for (std::uint64_t number = 0; Output & tally : outputs.tallies) {
+    tally.masses = find(number++);
+    for (Output& companion : tally.companions)
+      companion.masses =
+          std::ranges::any_of(companion.axes, &OutputAxis::is_weighed) ? tally.masses : nullptr;
+  }
   outputs.region_volumes = find(region_volumes);
   outputs.region_masses = find(region_masses);
 }
@@ -322,6 +377,10 @@ OutputAxis region_axis(const Scenario& scenario) {
   OutputAxis axis = counted_axis("region", scenario.geometry.regions.names.size());
   axis.labels = scenario.geometry.regions.names;
   return axis;
+}
+
+OutputAxis material_axis(const Scenario& scenario) {
+  return axis_of_names("material", scenario.materials);
 }
 
 std::vector<OutputAxis> case_axes(const Scenario& study) {

@@ -30,6 +30,24 @@ using Masses = std::shared_ptr<const std::vector<double>>;
 using CaseMasses = std::map<std::uint64_t, Masses>;
 inline constexpr std::uint64_t region_volumes = 1U << 30, region_masses = region_volumes + 1;
 
+/// A function of the mean scores of several bins, which are its terms. C and S are the sums of a
+/// modulated weight times the cosine and the sine of its lag, and dC and dS are their derivatives.
+enum class Formula {
+  none,
+  quotient,         ///< Of two terms.
+  variance,         ///< Of the sums of the weight times a square, times the value, and times 1.
+  amplitude,        ///< Of C and S.
+  lag,              ///< In radians, from 0 up to a whole turn.
+  amplitude_slope,  ///< Of dC, dS, C and S, as are the next two.
+  relative_slope,   ///< That over the amplitude.
+  lag_slope
+};
+
+/// Bin i of an output takes this term from bin `first_bin + i / run` of the sums.
+struct FormulaTerm {
+  std::uint64_t first_bin, run = 1;
+};
+
 /// One summary value or tally: where its bins lie among the sums, and how they become values with
 /// units. It is an array in C order, or a scalar if it has no axes.
 struct Output {
@@ -51,17 +69,25 @@ struct Output {
   bool needs_masses = false;
   Masses masses{};
   std::string mass_units{};  ///< Empty unless it can have `masses`.
+
+  /// The first term is at `first_bin`. No run is shorter than the one before, and each divides the
+  /// next.
+  Formula formula = Formula::none;
+  std::vector<FormulaTerm> terms{};
+  /// Further arrays of a tally, such as `lag`. They have its axes, and a derivative has one more.
+  std::vector<Output> companions{};
 };
 
 /// Everything that one case scores, laid out one after another in a single array of bins.
 struct Outputs {
   std::vector<Output>
       summary;  ///< The terms of the balance come first, in the order of their bins.
-  /// In the order of Scenario::tallies, and then any `detectors`, `detector_times` and
-  /// `detector_paths`. The bins of `detectors` come right after the summary's.
+  /// In the order of Scenario::tallies, and then any `detectors`, `detector_times`,
+  /// `detector_paths` and `detector_moments`. The bins of `detectors` come right after the
+  /// summary's, and those of the moments last of all.
   std::vector<Output> tallies;
   std::uint64_t bins = 0;     ///< This counts the summary and the tallies together.
-  std::vector<Ratio> ratios;  ///< This joins all the tallies' lists.
+  std::vector<Ratio> ratios;  ///< The tallies' own, and then the products of their terms.
   std::size_t regions = 0;
   Masses region_volumes{}, region_masses{};  ///< `add_masses` sets them. Only X-rays have masses.
 };
@@ -72,6 +98,10 @@ void set_masses(Outputs& outputs, const CaseMasses& masses);
 /// The axes that an output's masses run along.
 std::vector<OutputAxis> weighed_axes(const Output& output);
 OutputAxis region_axis(const Scenario& scenario);
+OutputAxis material_axis(const Scenario& scenario);
+
+/// Null if there is none of that name.
+const Output* find_tally(const Outputs& outputs, std::string_view name);
 
 /// The tally that kernels score for this output, which for a dose may be plain absorption.
 Tally as_scored(Tally tally, const Output& output);

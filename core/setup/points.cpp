@@ -101,7 +101,7 @@ TallyPoints make_points(const Scenario& scenario, const Frame& frame, const Outp
   std::vector<TallyPoint> points;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally& tally = scenario.tallies[i];
-    if (tally.at.empty()) continue;
+    if (tally.at.empty() || tally.radius > 0) continue;
     const TallyView* const view =
         store.keep(std::vector{make_tally(scenario, frame, tally, 0, media, store)});
     std::uint64_t first_bin = outputs.tallies[i].first_bin;

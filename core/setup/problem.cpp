@@ -65,27 +65,33 @@ std::uint32_t features_of(const Scenario& scenario, const Problem<Physics, Geome
   note(feature::detectors, problem.detectors.count > 0);
   if constexpr (Physics::particle == Particle::optical)
     note(feature::phase_tables, problem.physics.phase_tables != nullptr);
+  note(feature::ledger, keeps_ledger(scenario));
+  note(feature::measured_flights, problem.measures.along_flights.count > 0);
+  note(feature::shared_paths, scenario.walk != nullptr);
   note(feature::woodcock, tracks_by_woodcock(scenario));
   return features;
 }
 
 template <class Geometry>
 AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenario& scenario,
-                      const Frame& frame, const Outputs& outputs, const TallyLists& tallies,
-                      TableStore& store) {
+                      std::span<const Scenario> cases, const Frame& frame, const Outputs& outputs,
+                      const TallyLists& tallies, TableStore& store) {
   const auto with = [&]<class Physics>(const Physics& physics) -> AnyProblem {
-    Problem<Physics, Geometry> problem{physics,
-                                       geometry,
-                                       make_beam(scenario, scenario.source, frame, store),
-                                       make_mix(scenario, frame, store),
-                                       make_tallies(scenario, tallies, store),
-                                       make_detectors(scenario, frame, outputs, media, store),
-                                       make_limits(scenario, frame),
-                                       make_streams(scenario),
-                                       make_importance(scenario, frame, store),
-                                       make_windows(scenario, frame, store),
-                                       make_points(scenario, frame, outputs, media, store),
-                                       0};
+    Problem<Physics, Geometry> problem{
+        physics,
+        geometry,
+        make_beam(scenario, scenario.source, frame, store),
+        make_mix(scenario, frame, store),
+        make_tallies(scenario, tallies, store),
+        make_detectors(scenario, cases, frame, outputs, media, store),
+        make_limits(scenario, frame),
+        make_streams(scenario),
+        make_importance(scenario, frame, store),
+        make_windows(scenario, frame, store),
+        make_points(scenario, frame, outputs, media, store),
+        make_trails(scenario, outputs, media, store),
+        make_measures(scenario, cases, frame, outputs, media, store),
+        0};
     problem.features = features_of(scenario, problem);
     return problem;
   };
@@ -122,15 +128,28 @@ OuterFaces outer_faces(const Geometry& geometry, int axis) {
   return {kind(0), kind(1)};
 }
 
-AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store,
+Scenario walked(Scenario scenario) {
+  for (std::size_t place = 0; scenario.walk && place < scenario.walk->materials.size(); ++place)
+    scenario.materials[scenario.walk->materials[place]].optical.mua = scenario.walk->mua[place];
+  return scenario;
+}
+
+AnyProblem make_problem(std::span<const Scenario> cases, const Outputs& outputs, TableStore& store,
                         TallyLists* tallies) {
+  const auto shared = cases.front().walk ? std::optional(walked(cases.front())) : std::nullopt;
+  const Scenario& scenario = shared ? *shared : cases.front();
   const Frame frame = frame_of(scenario);
   Media media = media_of(scenario);
   return with_geometry(scenario, frame, media, store, [&](const auto& geometry) {
     const TallyLists lists = tally_lists(scenario, frame, outputs, media, store);
     if (tallies != nullptr) *tallies = lists;
-    return problem_in(geometry, media, scenario, frame, outputs, lists, store);
+    return problem_in(geometry, media, scenario, cases, frame, outputs, lists, store);
   });
+}
+
+AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store,
+                        TallyLists* tallies) {
+  return make_problem(std::span(&scenario, 1), outputs, store, tallies);
 }
 
 void prepare_geometry(const Scenario& scenario) {
@@ -143,8 +162,16 @@ bool share_launches(const Scenario& a, const Scenario& b) {
   const auto scored_alike = [&](const Tally& tally) {
     const ScoreInfo& score = info_of(tally.score);
     if (score.is_replayed && a.source_number != b.source_number) return false;
-    return score.event != EventKind::flight || track_scales(a, tally) == track_scales(b, tally);
+    const bool is_measured = is_measure(a, tally) && score.event != EventKind::exit;
+    // These read the wavelength and the source.
+    if (is_measured && (!tally.delays.empty() || !tally.wavenumbers.empty())) return false;
+    return (score.event != EventKind::flight && !is_measured) ||
+           track_scales(a, tally) == track_scales(b, tally);
   };
+  // A replay scores a path as soon as a flight starts in another medium.
+  if (!a.detectors.empty() && !keeps_ledger(a) &&
+      track_scales(a, detector_paths(a)).quantum != track_scales(b, detector_paths(b)).quantum)
+    return false;
   // Other engines have a state in memory for each history.
   if (a.particle != Particle::optical || a.splitting ||
       a.engine != rng::engines()[xoshiro_engine].name)
@@ -152,6 +179,24 @@ bool share_launches(const Scenario& a, const Scenario& b) {
   // Keys that each case reads for itself can still change the scales that are worked out for all.
   return keys::scenario().differ_only_per_case(keys::Object(a), keys::Object(b), a.particle) &&
          std::ranges::all_of(a.tallies, scored_alike) && share_geometry(a, b);
+}
+
+bool walks_share_launches(std::span<const Scenario> a, std::span<const Scenario> b) {
+  if (a.size() != b.size() || share_walk(a.front(), b.front())) return false;
+  if (!a.front().walk) return share_launches(a.front(), b.front());
+  // Flights and roulette read the first walk's extra absorption.
+  const auto absorb_alike = [](const Scenario& one, const Scenario& other) {
+    const auto mua_in = [&](MaterialIndex material) {
+      return one.materials[material].optical.mua == other.materials[material].optical.mua;
+    };
+    const auto counted_alike = [&](const Tally& tally) {
+      return quantum_of(one, tally) == quantum_of(other, tally);
+    };
+    return std::ranges::all_of(one.walk->materials, mua_in) &&
+           std::ranges::all_of(one.tallies, counted_alike);
+  };
+  return a.front().walk->mua == b.front().walk->mua && std::ranges::equal(a, b, absorb_alike) &&
+         share_launches(walked(a.front()), walked(b.front()));
 }
 
 }  // namespace mcsim

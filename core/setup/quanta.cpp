@@ -66,22 +66,13 @@ double longest_trapped_flight(const Scenario& scenario) {
 /// The power of two that is next above `value`.
 double power_above(double value) { return std::ldexp(1.0, std::ilogb(value) + 1); }
 
-/// The finest quantum in which a batch's sum has room for a mean score of 1, and for a few rare
-/// scores that are thousands of times as large.
-double finest_quantum(const Scenario& scenario) {
-  const double multiplication =
-      has_fission(scenario) || has_multiplicity(scenario.materials) ? 1024 : 1;
-  return 0x1p-62 * multiplication *
-         power_above(4 * static_cast<double>(scenario.batch_size) + 0x1p14);
-}
-
 /// A generous bound on the mean number of flights in a history.
 double most_flights(const Scenario& scenario) {
   constexpr double fewest = 16;
   if (scenario.particle == Particle::xray) return fewest;
   const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
   auto flights = static_cast<double>(scenario.cutoff.collisions);
-  if (grid != nullptr && grid->maps.any()) return std::max(flights, fewest);
+  if (grid != nullptr && grid->maps.are_given()) return std::max(flights, fewest);
 
   double densest = 0, longest_life = 0;
   const auto consider = [&](double total, double absorption) {
@@ -147,6 +138,34 @@ double point_quantum(const Scenario& scenario, const Tally& tally) {
 }
 
 }  // namespace
+
+double finest_quantum(const Scenario& scenario) {
+  const double multiplication =
+      has_fission(scenario) || has_multiplicity(scenario.materials) ? 1024 : 1;
+  return 0x1p-62 * multiplication *
+         power_above(4 * static_cast<double>(scenario.batch_size) + 0x1p14);
+}
+
+double longest_time(const Scenario& scenario) {
+  double index = 1, span = 0;
+  for (const Material& material : scenario.materials) index = std::max(index, material.optical.n);
+  for (const Source* beam : beams_of(scenario.source)) {
+    const auto [centre, radius] = spot_of(*beam);
+    for (const Detector& detector : scenario.detectors)
+      span = std::max(span, length_of(detector.position - centre) + radius + detector.radius);
+  }
+  const double flight =
+      std::max(longest_flight_inside(scenario), longest_trapped_flight(scenario)) *
+      std::max(crossings_per_flight(scenario), 1.0);
+  const double time =
+      4 * index * (span + flight * most_flights(scenario)) / speed_of_light(scenario);
+  return power_above(std::min({time, scenario.cutoff.time, 1e12}));
+}
+
+double quantum_of(const Scenario& scenario, const Tally& tally) {
+  return scores_flights(tally) || tally.radius > 0 ? track_scales(scenario, tally).quantum
+                                                   : score_quantum(scenario, tally);
+}
 
 double weight_quantum(const Scenario& scenario) {
   constexpr double usual = 1.0 / summary::quanta_per_weight;

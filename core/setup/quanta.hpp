@@ -25,4 +25,14 @@ struct TrackScales {
 
 TrackScales track_scales(const Scenario& scenario, const Tally& tally);
 
+/// The score that one unit of a tally's sums stands for, whatever kind it is.
+double quantum_of(const Scenario& scenario, const Tally& tally);
+
+/// The finest quantum in which a batch's sum has room for a mean score of 1, and for a few rare
+/// scores that are thousands of times as large.
+double finest_quantum(const Scenario& scenario);
+
+/// A generous bound on the root mean square of the times at which detectors take histories.
+double longest_time(const Scenario& scenario);
+
 }  // namespace mcsim

@@ -56,7 +56,8 @@ double crossings_per_flight(const Scenario& scenario) {
   }
   if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
     // A map stands for its material's own coefficient, which may be left at 0.
-    for (const auto& values : {grid->maps.mua.values, grid->maps.mus.values}) {
+    for (const auto& values :
+         {grid->maps.mua.values, grid->maps.mus.values, grid->maps.musp.values}) {
       if (values && least == infinity) consider(std::ranges::max(*values));
     }
   }

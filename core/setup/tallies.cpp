@@ -86,6 +86,7 @@ void set_filters(TallyView& view, const Scenario& scenario, const Frame& frame, 
   std::uint32_t stride = 1;
   for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
     const AxisInfo& info = info_of(axis->kind);
+    if (axis->kind == AxisKind::region) stride *= static_cast<std::uint32_t>(tally.modulations());
     const auto number = std::ranges::find(order, axis->kind) - order.begin();
     double at_zero = info.quantity == AxisInfo::Quantity::time ? frame.epoch : 0;
     if (info.coordinate >= 0) at_zero = zero[info.coordinate];
@@ -127,6 +128,12 @@ Filter make_filter(const Axis& axis, double zero, std::uint32_t stride, TableSto
           store.keep(edges)};
 }
 
+FlightSampling make_sampling(const Scenario& scenario, const Tally& tally) {
+  const TrackScales scales = track_scales(scenario, tally);
+  return {narrow(1 / scales.quantum), narrow(scales.bin_width), narrow(1 / scales.bin_width),
+          narrow(scales.least_spacing), narrow(1 / scales.least_spacing)};
+}
+
 TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,
                      std::uint64_t first_bin, const Media& media, TableStore& store) {
   const ScoreInfo& score = info_of(tally.score);
@@ -137,11 +144,8 @@ TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& 
   form.counts_particles = scenario.particle == Particle::xray && tally.counts == Counted::particles;
   form.is_by_region = std::ranges::all_of(tally.axes, is_by_medium);
   if (scores_flights(tally)) {
-    const TrackScales scales = track_scales(scenario, tally);
-    view.sampling = {narrow(1 / scales.quantum), narrow(scales.bin_width),
-                     narrow(1 / scales.bin_width), narrow(scales.least_spacing),
-                     narrow(1 / scales.least_spacing)};
-  } else {
+    view.sampling = make_sampling(scenario, tally);
+  } else if (tally.radius == 0) {
     form.quanta_per_weight = narrow(1 / score_quantum(scenario, tally));
     form.is_bounded = score.is_bounded && !form.counts_particles && !is_steered(scenario) &&
                       form.quanta_per_weight <= summary::quanta_per_weight;
@@ -160,8 +164,9 @@ TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outpu
   TallyLists lists;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally tally = as_scored(scenario.tallies[i], outputs.tallies[i]);
-    // These are among the detectors' and the points'.
-    if (info_of(tally.score).is_replayed || !tally.at.empty()) continue;
+    // These are among the detectors', the points' and the measures.
+    if (info_of(tally.score).is_replayed || !tally.at.empty() || is_measure(scenario, tally))
+      continue;
     lists[static_cast<std::size_t>(info_of(tally.score).event)].push_back(
         make_tally(scenario, frame, tally, outputs.tallies[i].first_bin, media, store));
   }

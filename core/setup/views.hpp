@@ -28,10 +28,18 @@ using TallyLists = std::array<std::vector<TallyView>, event_kinds>;
 /// null.
 AnyProblem make_problem(const Scenario& scenario, const Outputs& outputs, TableStore& store,
                         TallyLists* tallies = nullptr);
+/// The same for the cases of one walk, whose bins follow one another.
+AnyProblem make_problem(std::span<const Scenario> cases, const Outputs& outputs, TableStore& store,
+                        TallyLists* tallies = nullptr);
+
+/// The scenario that a case's histories walk through, which absorbs less if that walk is shared.
+Scenario walked(Scenario scenario);
 
 /// Whether a GPU may run the two in one launch, which asks that their flights and collisions read
 /// the same constants.
 bool share_launches(const Scenario& a, const Scenario& b);
+/// The same for the cases of two walks.
+bool walks_share_launches(std::span<const Scenario> a, std::span<const Scenario> b);
 
 /// The branches that may wait in one lane, if memory allows; 0 if histories never branch.
 std::uint32_t stack_depth_wanted(const Scenario& scenario);
@@ -39,7 +47,7 @@ std::uint32_t stack_depth_wanted(const Scenario& scenario);
 /// Returns how many words each waiting branch takes.
 std::uint32_t stack_level_words_of(const AnyProblem& problem);
 
-/// Returns the words of one lane's Trail, or 0 if histories keep none.
+/// Returns the words of one lane's PathLedger and Trails, or 0 if histories keep none.
 std::size_t trail_words(const AnyProblem& problem, std::uint32_t stack_depth);
 
 /// A bound on the detectors that can take one history.
@@ -86,8 +94,22 @@ TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outpu
                        const Media& media, TableStore& store);
 Tallies make_tallies(const Scenario& scenario, const TallyLists& lists, TableStore& store);
 
-Detectors make_detectors(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
-                         const Media& media, TableStore& store);
+/// In these two, `scenario` is the walk that `cases` take.
+Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cases,
+                         const Frame& frame, const Outputs& outputs, const Media& media,
+                         TableStore& store);
+Measures make_measures(const Scenario& scenario, std::span<const Scenario> cases,
+                       const Frame& frame, const Outputs& outputs, const Media& media,
+                       TableStore& store);
+TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const Media& media,
+                        TableStore& store);
+Tones make_tones(const Tally& tally, const Frame& frame, TableStore& store);
+
+/// Whether a Meter scores it.
+inline bool is_measure(const Scenario& scenario, const Tally& tally) {
+  return !info_of(tally.score).is_replayed && (scenario.walk || needs_ledger(tally));
+}
+FlightSampling make_sampling(const Scenario& scenario, const Tally& tally);
 TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,
                      std::uint64_t first_bin, const Media& media, TableStore& store);
 /// `zero` is the axis's coordinate at the kernel's 0.

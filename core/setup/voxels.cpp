@@ -10,10 +10,52 @@
 namespace mcsim {
 namespace {
 
+/// What maps of blood, saturation and musp need to know of a material.
+struct MappedTissue {
+  double blood, saturation, oxy_mua, deoxy_mua;
+  double musp_shape;  ///< At this wavelength, over that at 500 nm.
+
+  [[nodiscard]] double blood_mua(double fraction, double oxy_share) const {
+    return fraction * Blood{fraction, oxy_mua, deoxy_mua}.mua(oxy_share);
+  }
+  bool operator==(const MappedTissue&) const = default;
+};
+
+std::vector<MappedTissue> mapped_tissues(const Scenario& scenario, const PropertyMaps& maps) {
+  std::vector<MappedTissue> tissues;
+  if (!maps.blood.values && !maps.saturation.values && !maps.musp.values) return tissues;
+  for (const Material& material : scenario.materials) {
+    const bool has_law = material.makeup && material.makeup->spectra.contains("musp") &&
+                         material.makeup->spectra.at("musp")->is_law();
+    tissues.push_back(
+        {material.blood.fraction, material.saturation.value_or(0), material.blood.oxy_mua,
+         material.blood.deoxy_mua,
+         has_law ? material.makeup->spectra.at("musp")->shape_at(scenario.wavelength) : 1});
+  }
+  return tissues;
+}
+
+void apply_tissue_maps(const PropertyMaps& maps, std::size_t voxel, const MappedTissue& tissue,
+                       HostMedium& medium) {
+  const auto value = [&](const VoxelArray<float>& map, double otherwise) {
+    return map.values ? (*map.values)[voxel] : otherwise;
+  };
+  const double others = medium.mua - tissue.blood_mua(tissue.blood, tissue.saturation);
+  if (maps.blood.values || maps.saturation.values) {
+    medium.mua =
+        narrow(std::max(others, 0.0) + tissue.blood_mua(value(maps.blood, tissue.blood),
+                                                        value(maps.saturation, tissue.saturation)));
+  }
+  // At a g of 1 a collision changes nothing.
+  if (maps.musp.values)
+    medium.mus =
+        medium.g < 1 ? narrow(value(maps.musp, 0) * tissue.musp_shape / (1.0 - medium.g)) : 0;
+}
+
 /// Gives each voxel a medium with its mapped values and its region. Voxels that are alike share
 /// one, so that maps of a few values are as fast as labels.
 std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, const Regions& regions,
-                                         Media& media) {
+                                         const std::vector<MappedTissue>& tissues, Media& media) {
   const std::size_t most_remembered = 4096 + 16 * regions.names.size();
   using Key = std::array<std::uint32_t, sizeof(HostMedium) / 4>;
   std::map<Key, std::uint32_t> known;
@@ -33,6 +75,7 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, const Regions& r
     replace(medium.g, grid.maps.g);
     replace(medium.n, grid.maps.n);
     replace(medium.density, grid.maps.density);
+    if (!tissues.empty()) apply_tissue_maps(grid.maps, voxel, tissues[medium.material], medium);
     if (regions.cells) medium.region = (*regions.cells)[voxel];
 
     if (const Key key = std::bit_cast<Key>(medium); key != last) {
@@ -85,14 +128,14 @@ void add_cuts(VoxelTables& tables, const VoxelGrid& grid, const Point& origin, s
 
 /// `origin` is the kernel's, in the grid's own coordinates.
 VoxelTables voxel_tables(const VoxelGrid& grid, const Regions& regions, const Point& origin,
-                         Media media, bool by_woodcock) {
+                         const std::vector<MappedTissue>& tissues, Media media, bool by_woodcock) {
   const bool is_mapped = grid.maps.any() || regions.cells;
   VoxelTables tables;
   const std::vector<std::uint16_t>& cells = *grid.cells.values;
   const auto vacuum = static_cast<std::uint32_t>(media.size() - 1);
   if (by_woodcock) {
     std::vector<std::uint32_t>& fine = tables.fine_media;
-    fine = is_mapped ? mapped_labels(grid, regions, media)
+    fine = is_mapped ? mapped_labels(grid, regions, tissues, media)
                      : std::vector<std::uint32_t>(cells.begin(), cells.end());
     std::vector<std::uint16_t> inside(cells.size());
     for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
@@ -102,7 +145,7 @@ VoxelTables voxel_tables(const VoxelGrid& grid, const Regions& regions, const Po
     set_cells(tables, grid, inside, 1);
   } else if (is_mapped || grid.cuts) {
     std::vector<std::uint32_t> labels =
-        is_mapped ? mapped_labels(grid, regions, media)
+        is_mapped ? mapped_labels(grid, regions, tissues, media)
                   : std::vector<std::uint32_t>(cells.begin(), cells.end());
     if (grid.cuts) add_cuts(tables, grid, origin, media.size(), labels);
     set_cells(tables, grid, labels, media.size() + tables.cuts.size());
@@ -140,11 +183,12 @@ SmoothVoxels make_smooth_voxels(const Scenario& scenario, const Frame& frame, co
   const bool by_woodcock = tracks_by_woodcock(scenario);
   const Regions& regions = scenario.geometry.regions;
   const bool is_mapped = grid.maps.any() || regions.cells;
+  const std::vector<MappedTissue> tissues = mapped_tissues(scenario, grid.maps);
   // Without maps the tables hold only the numbers of media, so a sweep of materials shares them.
   const auto tables = scenario.setup.remembered(
       std::tuple(grid.shape, grid.cells, grid.maps, regions.cells, by_woodcock, grid.cuts,
-                 grid.cuts ? origin : Point{}, media.size(), is_mapped ? media : Media{}),
-      [&] { return voxel_tables(grid, regions, origin, media, by_woodcock); });
+                 grid.cuts ? origin : Point{}, media.size(), is_mapped ? media : Media{}, tissues),
+      [&] { return voxel_tables(grid, regions, origin, tissues, media, by_woodcock); });
   if (is_mapped) media = tables->mapped_media;
 
   Voxels view{.x = make_axis(scenario.geometry, grid, origin, 0, 1),

@@ -8,25 +8,33 @@ from mcsim.errors import InputError, McsimError, RunError, RunWarning
 if TYPE_CHECKING:
     from mcsim.comparison import Comparison, compare
     from mcsim.detected import records
+    from mcsim.dose_volumes import dose_volume
     from mcsim.exports import export
+    from mcsim.fitting import Fit, fit
+    from mcsim.inverting import invert
     from mcsim.meshes import Mesh, read_mesh
     from mcsim.pictures import plot
     from mcsim.reporting import report
     from mcsim.results import open
     from mcsim.reweighting import reweight
     from mcsim.running import run
+    from mcsim.speckle import speckle_contrast
 
     __version__: str
 
 __all__ = [
     "Comparison",
+    "Fit",
     "InputError",
     "McsimError",
     "Mesh",
     "RunError",
     "RunWarning",
     "compare",
+    "dose_volume",
     "export",
+    "fit",
+    "invert",
     "open",
     "plot",
     "read_mesh",
@@ -34,14 +42,19 @@ __all__ = [
     "report",
     "reweight",
     "run",
+    "speckle_contrast",
 ]
 
 # The `mcsim` command starts through this package, and must not wait for xarray to load.
 _MODULES = {
     "Comparison": "comparison",
+    "Fit": "fitting",
     "Mesh": "meshes",
     "compare": "comparison",
+    "dose_volume": "dose_volumes",
     "export": "exports",
+    "fit": "fitting",
+    "invert": "inverting",
     "open": "results",
     "plot": "pictures",
     "read_mesh": "meshes",
@@ -49,6 +62,7 @@ _MODULES = {
     "report": "reporting",
     "reweight": "reweighting",
     "run": "running",
+    "speckle_contrast": "speckle",
 }
 
 if not TYPE_CHECKING:  # Else a type checker would accept any misspelt name.

@@ -1,4 +1,4 @@
-"""`python -m mcsim`: pictures, reports and exports, and all else by the `mcsim` command."""
+"""`python -m mcsim`: pictures, reports, exports and fits, and all else by the `mcsim` command."""
 
 import argparse
 import errno
@@ -13,7 +13,7 @@ from mcsim import program
 from mcsim.errors import InputError
 from mcsim.staging import staged
 
-COMMANDS = ("plot", "report", "export", "mesh")
+COMMANDS = ("plot", "report", "export", "mesh", "fit")
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
 # The user did nothing wrong.
 DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
@@ -80,6 +80,65 @@ def mesh(arguments: argparse.Namespace) -> None:
     print(output)
 
 
+def bounds(text: str) -> tuple[str, tuple[float, float]]:
+    """From KEY=LOW:HIGH."""
+    key, _, ends = text.partition("=")
+    low, high = map(float, ends.split(":"))
+    return key, (low, high)
+
+
+def change(text: str) -> tuple[str, object]:
+    """From KEY=VALUE."""
+    import yaml  # noqa: PLC0415 (`mcsim run` starts through this file, and must not wait for it)
+
+    key, value = text.split("=", 1)
+    try:
+        return key, yaml.safe_load(value)
+    except yaml.YAMLError:
+        raise ValueError(value) from None
+
+
+def fit(arguments: argparse.Namespace) -> None:
+    output = arguments.output or Path(f"{arguments.measured.stem}_fit.png")
+    inputs = [arguments.scenario, arguments.measured]
+    with staged(output, inputs=inputs, extensions=(".png", ".svg", ".pdf")) as (draft,):
+        found = mcsim.fit(
+            arguments.scenario,
+            arguments.measured,
+            arguments.of,
+            dict(arguments.vary),
+            arguments.errors,
+            arguments.histories,
+            scale=arguments.scale,
+            set=dict(arguments.set),
+            seed=arguments.seed,
+            backend=arguments.backend,
+            threads=arguments.threads,
+            quiet=arguments.quiet,
+        )
+        print(found)
+        found.plot().savefig(draft, format=output.suffix[1:].lower())
+    print(output)
+
+
+def add_fit_options(parser: Parser) -> None:
+    parser.set_defaults(action=fit)
+    add = parser.add_argument
+    add("scenario", type=Path, metavar="SCENARIO.yaml", help="the model, and where the fit starts")
+    add("measured", type=Path, metavar="MEASURED.csv", help="a column for each axis and value")
+    add("--of", action="append", required=True, metavar="PATH", help="what was measured, such as tallies/R; may be repeated")
+    add("--vary", action="append", required=True, type=bounds, metavar="KEY=LOW:HIGH", help="a key to fit; may be repeated")
+    add("--errors", type=lambda text: text if "%" in text else float(text), help="a standard error, or a share such as 1%% (default: the file's)")
+    add("--scale", action="store_true", help="the measurement has an unknown factor")
+    add("-n", "--histories", type=float, help="of each case in the last step")
+    add("--set", action="append", default=[], type=change, metavar="KEY=VALUE", help="as for run")
+    add("--seed", type=int, help="as for run")
+    add("--backend", choices=["auto", "cpu", "cuda", "hip"], help="as for run")
+    add("--threads", type=int, help="as for run")
+    add("-q", "--quiet", action="store_true", help="show no progress")
+    add("-o", "--output", type=Path, metavar="OUT", help="the picture (default: MEASURED_fit.png)")
+
+
 def make_parser() -> Parser:
     parser = Parser(
         prog="python -m mcsim",
@@ -144,6 +203,7 @@ def make_parser() -> Parser:
     add("file", type=Path, metavar="FILE", help="a MATLAB file, or any that meshio reads")
     add("-o", "--output", type=Path, metavar="OUT", help="a .msh (default: FILE.msh)")
     add("--label", metavar="NAME", help="the array that holds the labels of the elements")
+    add_fit_options(commands.add_parser("fit", help="fit keys of a scenario to a measurement"))
     return parser
 
 

@@ -10,18 +10,21 @@ from mcsim.errors import InputError
 from mcsim.results import ResultOrPath, as_tree, scenario_words
 
 NOT_WHOLE = "records need the whole result, unchanged; select from the answer instead"
+# The arrays that have a value for each material, and how their columns' names begin.
+BY_MATERIAL = {"paths": "path", "collisions": "collisions", "momentum_transfer": "momentum_transfer"}
 
 
 def records(result: ResultOrPath) -> pd.DataFrame:
     """A row for each detection, with a column `path_NAME` for each material.
 
+    Light also has `collisions_NAME`, and `momentum_transfer_NAME`: their sum of 1 - cos.
     The rows of one split history share its number in `history`, and are not independent.
     A study adds `source`, `point` and the swept values. `attrs["units"]` has each column's unit.
     """
     tree = as_tree(result)
     stored = stored_records(tree)
     readings = tree["tallies/detectors"].to_dataset()
-    arrays = {str(name): array for name, array in stored.data_vars.items() if name != "paths"}
+    arrays = {str(name): array for name, array in stored.data_vars.items() if name not in BY_MATERIAL}
     columns: dict[str, Any] = {name: array.values for name, array in arrays.items()}
     units = {name: array.attrs["units"] for name, array in arrays.items()}
     scenario = scenario_words(tree)
@@ -31,9 +34,10 @@ def records(result: ResultOrPath) -> pd.DataFrame:
         column = f"sweep.{name}" if name in columns else name
         columns[column] = values[columns["point"]]
         units[column] = readings[name].attrs["units"]
-    for material, paths in zip(stored["material"].values, stored["paths"].values.T, strict=True):
-        columns[f"path_{material}"] = paths
-        units[f"path_{material}"] = stored["paths"].attrs["units"]
+    for name in (each for each in BY_MATERIAL if each in stored):
+        for material, cells in zip(stored["material"].values, stored[name].values.T, strict=True):
+            columns[f"{BY_MATERIAL[name]}_{material}"] = cells
+            units[f"{BY_MATERIAL[name]}_{material}"] = stored[name].attrs["units"]
     table: pd.DataFrame = pd.DataFrame(columns)
     table.attrs["units"] = units
     return table

@@ -20,7 +20,7 @@ from xarray.core import indexing
 
 from mcsim.errors import InputError
 
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 # Arrays up to this size are read at once, so that a small result keeps no file open.
 EAGER_BYTES = 1 << 16
 QUOTED = re.compile(r"""(?:'[^']*')+|"[^"]*\"""")
@@ -64,6 +64,47 @@ def file_of(tree: xr.DataTree) -> Path | None:
 
 def tallies_of(tree: xr.DataTree) -> dict[str, xr.DataTree]:
     return dict(tree.children["tallies"].children)
+
+
+def companions_of(tally: xr.DataTree) -> dict[str, xr.DataTree]:
+    """The arrays beside a tally's `value`, such as `lag` or `d_mua`, each as a tally of its own."""
+    data = tally.to_dataset()
+    found = {}
+    for name in map(str, data.data_vars):
+        if f"{name}_errors" in data and name not in ("value", "mean"):  # The mean is the value.
+            own = data[[name, f"{name}_errors"]].rename({name: "value", f"{name}_errors": "value_errors"})
+            bounds = {f"{axis}_bounds" for axis in own.dims} & set(data.coords)
+            own = own.assign_coords({each: data[each] for each in bounds})
+            found[name] = xr.DataTree(own, name=f"{tally.name}.{name}")
+    return found
+
+
+def arrays_of(tree: xr.DataTree) -> dict[str, xr.DataTree]:
+    """Each tally by its name, and its companions as TALLY/ARRAY."""
+    found = {}
+    for name, tally in tallies_of(tree).items():
+        found[name] = tally
+        found |= {f"{name}/{array}": each for array, each in companions_of(tally).items()}
+    return found
+
+
+def coefficients_of(tree: xr.DataTree) -> xr.Dataset:
+    """The `mua` and `mus` of light by `material`, and by the axes of the sweep if they may vary."""
+    if "materials" in tree.children:
+        return tree["materials"].to_dataset()[["mua", "mus"]]
+    materials = scenario_words(tree)["materials"]
+    points = case_histories(tree).isel(source=0, drop=True, missing_dims="ignore")
+
+    def along_sweep(name: str, key: str) -> xr.DataArray:
+        given = points.coords.get(f"materials.{name}.{key}", float(materials[name].get(key, "nan")))
+        return (xr.zeros_like(points, float) + given).reset_coords(drop=True)
+
+    def of(name: str) -> xr.Dataset:
+        mus = (along_sweep(name, "musp") / (1 - along_sweep(name, "g"))).fillna(along_sweep(name, "mus"))
+        return xr.Dataset({"mua": along_sweep(name, "mua"), "mus": mus})
+
+    joined = xr.concat([of(name) for name in materials], "material")
+    return joined.assign_coords(material=list(materials)).transpose(..., "material")
 
 
 def shortcoming_of(tree: xr.DataTree) -> str:

@@ -1,7 +1,7 @@
-"""Re-weights detector records to other absorption coefficients."""
+"""Re-weights detector records to other coefficients."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,19 +11,26 @@ from numpy.typing import ArrayLike, NDArray
 from mcsim.axis import Floats
 from mcsim.detected import NOT_WHOLE, stored_records, swept_values
 from mcsim.errors import InputError, RunWarning
-from mcsim.results import ResultOrPath, as_tree, case_histories, scenario_words, sources_in
+from mcsim.results import ResultOrPath, as_tree, case_histories, coefficients_of, scenario_words, sources_in
 from mcsim.words import listed
 
 RECORDS_AT_ONCE = 1 << 18
+# The coefficient that each map of a grid sets.
+MAPPED = {"mua": "mua", "blood": "mua", "saturation": "mua", "mus": "mus", "musp": "mus"}
 
 
 def reweight(
-    result: ResultOrPath, mua: Mapping[str, ArrayLike], *, times: bool | ArrayLike = False
+    result: ResultOrPath,
+    mua: Mapping[str, ArrayLike] | None = None,
+    *,
+    mus: Mapping[str, ArrayLike] | None = None,
+    times: bool | ArrayLike = False,
 ) -> xr.Dataset:
-    """The detectors' readings with other absorption coefficients, from the records alone.
+    """The detectors' readings with other coefficients, from the records alone.
 
-    `mua` maps materials to coefficients in the result's own units; the rest keep theirs. A list
-    adds a leading axis `mua_NAME`, and DataArrays bring their own axes, which they may share.
+    `mua` and `mus` map materials to coefficients in the result's own units; the rest keep theirs.
+    A list adds a leading axis such as `mua_NAME`, and DataArrays bring their own axes, which they
+    may share. A new `mus` has to be near the old one: within 1 / sqrt(collisions) of it.
     `times` resolves the readings in time: by the bins of `detector_times`, or by these edges.
 
     Gives `value`, `value_errors` and `effective_records`, on the axes of `tallies/detectors`.
@@ -31,22 +38,31 @@ def reweight(
     tree = as_tree(result)
     stored = stored_records(tree)
     scenario = scenario_words(tree)
-    _check_reweightable(scenario)
+    given = {key: new for key, new in (("mua", mua), ("mus", mus)) if new is not None} or {"mua": {}}
+    _check_reweightable(scenario, stored, given)
     readings = tree["tallies/detectors"].to_dataset()
     reading = readings["value"]
     materials = stored["material"].values.tolist()
-    wanted = _wanted(mua, materials, reading, f"1/{stored['paths'].attrs['units']}")
+    wanted = _wanted(given, materials, reading, f"1/{stored['paths'].attrs['units']}")
     edges = _time_edges(tree, times)
 
-    # Each trial is one set of the wanted values. Changes are by trial, point and material.
-    trials = wanted.values.reshape(len(mua), -1).T
-    before = {f"materials.{name}.mua": scenario["materials"][name]["mua"] for name in mua}
-    changes = trials[:, None, :] - _at_points(readings, before)
-    columns = [materials.index(name) for name in mua]
-    own, sums = _sums(stored, scenario, changes, columns, edges)
+    # Each trial is one set of the wanted values. They are by trial, point and coefficient.
+    keys = [(key, materials.index(name)) for key, new in given.items() for name in new]
+    trials = wanted.values.reshape(len(keys), -1).T[:, None, :]
+    coefficients = coefficients_of(tree)
+    before = np.stack([coefficients[key].values[..., own].ravel() for key, own in keys], axis=1)
+    is_mus = np.array([key == "mus" for key, _ in keys])
+    if (before[:, is_mus] == 0).any() or (trials[..., is_mus] == 0).any():
+        raise InputError("a mus cannot be re-weighted from 0 or to 0")
+    # A path's density has the factor mus^collisions exp(-(mua + mus) path) in each material.
+    ratios = trials[..., is_mus] / before[:, is_mus]
+    exponents = np.concatenate([before - trials, np.log(ratios)], axis=-1)
+    columns = [("paths", own) for _, own in keys]
+    columns += [("collisions", own) for key, own in keys if key == "mus"]
+    own, sums = _sums(stored, scenario, exponents, columns, edges)
 
     # Both by point, source, detector and time.
-    power = _power(readings, scenario)[:, :, None, None]
+    power = _power(readings, scenario, own[0], case_histories(tree))[:, :, None, None]
     histories = case_histories(tree).values.astype(float).reshape(len(power), -1, 1, 1)
     _check_whole(reading, own, power, histories)
     widths = 1.0 if edges is None else np.diff(edges)
@@ -83,43 +99,56 @@ def _at_points(readings: xr.Dataset, unswept: Mapping[str, str]) -> Floats:
     )
 
 
-def _power(readings: xr.Dataset, scenario: Any) -> Floats:
+def _power(readings: xr.Dataset, scenario: Any, weights: Floats, histories: xr.DataArray) -> Floats:
     """The factor from launched weight to the readings' unit, by point and source."""
-    key = "pulse_energy" if readings["value"].attrs["units"] == "J" else "power"
     sources = sources_in(scenario)
+    if any({"irradiance", "exposure"} & each.keys() for each in sources.values()):
+        # The factor then depends on the source's shape, and the readings say what it came to.
+        totals = readings["value"].values.reshape(weights.shape).sum(axis=(2, 3))
+        recorded = weights.sum(axis=(2, 3)).clip(min=np.finfo(float).tiny)
+        return np.asarray(totals * histories.values.reshape(totals.shape) / recorded).clip(min=1e-300)
+    key = "pulse_energy" if readings["value"].attrs["units"] == "J" else "power"
     return _at_points(readings, {f"{at}.{key}": each.get(key, "1") for at, each in sources.items()})
 
 
-def _check_reweightable(scenario: Any) -> None:
+def _check_reweightable(scenario: Any, stored: xr.Dataset, given: Collection[str]) -> None:
     if scenario["particle"] != "optical":
         raise InputError(f"only light has a mua, and this result is of {scenario['particle']}s")
-    if "mua" in scenario["geometry"].get("voxels", {}).get("maps", {}):
-        raise InputError("a result with a map of mua cannot be re-weighted: paths are by material")
+    for name in scenario["geometry"].get("voxels", {}).get("maps", {}):
+        if MAPPED.get(name) in given:
+            raise InputError(
+                f"a result with a map of {name} cannot be re-weighted: paths are by material"
+            )
+    if "mus" in given and ("collisions" not in stored or stored["collisions"][:1].isnull().any()):
+        raise InputError("these records are of an earlier format, without collisions; run again")
 
 
 def _wanted(
-    mua: Mapping[str, ArrayLike], materials: list[str], reading: xr.DataArray, units: str
+    given: Mapping[str, Mapping[str, ArrayLike]], materials: list[str], reading: xr.DataArray, units: str
 ) -> xr.DataArray:
-    """The new coefficients, by material and then by any axes of their own."""
-    if not isinstance(mua, Mapping) or not mua:
-        raise InputError(f"mua must map materials to values, as in {{{materials[0]!r}: 0.01}}")
-    arrays = {}
-    for name, given in mua.items():
+    """The new values, by coefficient and then by any axes of their own."""
+
+    def array_of(key: str, name: str, new: ArrayLike) -> xr.DataArray:
         if name not in materials:
             raise InputError(f"there is no material '{name}'; there are {listed(materials)}")
-        values = np.asarray(given)
+        values = np.asarray(new)
         if values.dtype.kind not in "iuf" or not np.all(np.isfinite(values) & (values >= 0)):
-            raise InputError(f"the mua of '{name}' must be finite numbers from 0 up, in {units}")
-        if isinstance(given, xr.DataArray):
-            arrays[name] = given.astype(float)
-        elif values.ndim == 0:
-            arrays[name] = xr.DataArray(float(values))
-        elif values.ndim == 1 and values.size:
-            axis = f"mua_{name}"
-            arrays[name] = xr.DataArray(values, {axis: (axis, values, {"units": units})}, [axis])
-        else:
-            raise InputError(f"the mua of '{name}' must be a number, a list or a DataArray")
-    aligned = xr.align(*arrays.values(), join="exact")
+            raise InputError(f"the {key} of '{name}' must be finite numbers from 0 up, in {units}")
+        if isinstance(new, xr.DataArray):
+            return new.astype(float)
+        if values.ndim == 0:
+            return xr.DataArray(float(values))
+        if values.ndim > 1 or not values.size:
+            raise InputError(f"the {key} of '{name}' must be a number, a list or a DataArray")
+        axis = f"{key}_{name}"
+        return xr.DataArray(values, {axis: (axis, values, {"units": units})}, [axis])
+
+    arrays = []
+    for key, by_material in given.items():
+        if not isinstance(by_material, Mapping) or not by_material:
+            raise InputError(f"{key} must map materials to values, as in {{{materials[0]!r}: 0.01}}")
+        arrays += [array_of(key, name, new) for name, new in by_material.items()]
+    aligned = xr.align(*arrays, join="exact")
     wanted = xr.Dataset(dict(enumerate(aligned))).to_dataarray()
     if taken := {*wanted.dims, *wanted.coords} & {*reading.coords, "t"}:
         raise InputError(f"the readings have their own '{taken.pop()}'; rename that axis of mua")
@@ -139,16 +168,17 @@ def _time_edges(tree: xr.DataTree, times: bool | ArrayLike) -> Floats | None:
 
 
 def _sums(
-    stored: xr.Dataset, scenario: Any, changes: Floats, columns: list[int], edges: Floats | None
+    stored: xr.Dataset, scenario: Any, exponents: Floats, columns: list[tuple[str, int]], edges: Floats | None
 ) -> tuple[Floats, Floats]:
     """Sums of the histories' weights and of their squares, by point, source, detector and time.
 
-    The first pair is of the weights as recorded, at all times. The second has each trial's.
+    The first pair is of the weights as recorded, at all times. The second has each trial's, whose
+    logarithms grow by these columns of the records times the trial's `exponents`.
     """
-    shape = (changes.shape[1], len(sources_in(scenario)), len(scenario["detectors"]))
+    shape = (exponents.shape[1], len(sources_in(scenario)), len(scenario["detectors"]))
     bins = 1 if edges is None else len(edges) - 1
     own = np.zeros((2, np.prod(shape)))
-    sums = np.zeros((2, len(changes), np.prod(shape) * bins))
+    sums = np.zeros((2, len(exponents), np.prod(shape) * bins))
     for rows in _blocks(stored):
         history = rows["history"].values
         weight = rows["weight"].values.astype(float)
@@ -165,11 +195,11 @@ def _sums(
             time, ends = rows["time"].values, edges.astype(np.float32)
             weight *= (time >= ends[0]) & (time <= ends[-1])
             place = place * bins + np.searchsorted(ends[1:-1], time, side="right")
-        paths = rows["paths"].values[:, columns].astype(float)
+        cells = np.column_stack([rows[name].values[:, material] for name, material in columns])
         add = _adder(history, place)
-        for trial, change in enumerate(changes):
-            add(sums[:, trial], weight * np.exp(-(paths * change[point]).sum(axis=1)))
-    return own.reshape(2, *shape, 1), sums.reshape(2, len(changes), *shape, bins)
+        for trial, exponent in enumerate(exponents):
+            add(sums[:, trial], weight * np.exp((cells * exponent[point]).sum(axis=1)))
+    return own.reshape(2, *shape, 1), sums.reshape(2, len(exponents), *shape, bins)
 
 
 def _blocks(stored: xr.Dataset) -> Iterator[xr.Dataset]:
@@ -228,7 +258,7 @@ def _warn_if_few_count(own: Floats, sums: Floats) -> None:
     if np.any((effective > 0) & (effective < np.minimum(_effective(own) / 10, 100))):
         warnings.warn(
             "a few records carry some of these readings, whose errors are then unreliable; "
-            "see effective_records, and run at a mua nearer to the new one",
+            "see effective_records, and run with coefficients nearer to the new ones",
             RunWarning,
             stacklevel=3,
         )

@@ -14,7 +14,7 @@ BATCHES = 100
 @dataclass(frozen=True)
 class Result:
     summary: dict[str, Estimate]
-    tallies: dict[str, list[Estimate]]  # with the last axis fastest
+    tallies: dict[str, list[Estimate]]  # by NAME or NAME/ARRAY, with the last axis fastest
     platform: str
     transport_seconds: float
     twin: "Result | None" = None
@@ -30,7 +30,12 @@ def read_result(file: Path) -> Result:
         summary, tallies, about = result["summary"], result.get("tallies", {}), result.attrs
         return Result(
             {name: estimates(summary, name)[0] for name in summary if f"{name}_errors" in summary},
-            {name: estimates(tallies[name], "value") for name in tallies},
+            {
+                name if array == "value" else f"{name}/{array}": estimates(tally, array)
+                for name, tally in tallies.items()
+                for array in tally
+                if f"{array}_errors" in tally
+            },
             "{device}, {math} math, {engine}, mcsim {mcsim_version}".format_map(about),
             float(about["transport_seconds"]),
         )

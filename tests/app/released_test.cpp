@@ -60,6 +60,7 @@ TEST_F(ReleasedFiles, OpenWholeAndAreWrittenAgainUnchanged) {
     EXPECT_EQ(json["physics_version"], 1);
     auto again = nlohmann::json::parse(mcsim({"show", "--json", "again.h5"}).out);
     for (const char* key : {"mcsim_version", "format_version"}) again[key] = json[key];
+    again["tallies"].erase("detector_moments");  // It has no values, since the release had none.
     EXPECT_EQ(again, json);
     EXPECT_TRUE(read_state(folder_ / "again.h5").sums == read_state(folder_ / file).sums);
   }

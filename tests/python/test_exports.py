@@ -263,7 +263,7 @@ def test_csv_holds_every_tally_exactly_and_names_as_text(study, tmp_path):
     written = mcsim.export(study, tmp_path / "all.csv")
     for path, tally in zip(written, study["tallies"].children.values(), strict=True):
         table = read_csv(path)
-        for column, name in ((-2, "value"), (-1, "value_errors")):
+        for column, name in enumerate(tally.data_vars, -len(tally.data_vars)):
             assert np.array_equal(table.iloc[:, column], tally[name].values.ravel(), equal_nan=True)
     table = read_csv(tmp_path / "all.summary.csv")
     assert table.columns[:4].tolist() == ["colour (nm)", "materials.=1+1.g", "source", "material"]

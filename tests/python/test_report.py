@@ -119,8 +119,8 @@ def test_balance_readings_and_provenance_are_the_results(named):
 
 def test_tallies_beyond_the_limit_are_listed_without_pictures(named):
     _, page = named
-    assert len(page.texts("h3")) == 4 and len(page.images) == 2
-    assert "Only the first 1 of the 4" in page.texts("code")[0]
+    assert len(page.texts("h3")) == 6 and len(page.images) == 2
+    assert "Only the first 1 of the 6" in page.texts("code")[0]
 
 
 def test_shards_and_unconverged_runs_are_flagged(page_of):

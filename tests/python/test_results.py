@@ -50,7 +50,7 @@ KINDS = {
 }
 
 
-@pytest.fixture(params=[*KINDS, "format_1", "format_2"])
+@pytest.fixture(params=[*KINDS, "format_1", "format_2", "format_3"])
 def any_result(request, result_of, root):
     if request.param in KINDS:
         return result_of(*KINDS[request.param])

@@ -81,6 +81,22 @@ CORPUS = [
     tallies: {all: {score: fluence, bins: {voxels: all, t: {from: 0, to: 1, count: 2}}}}
     """,
     """
+    histories: 10
+    wavelengths: [600, 0.7 um]
+    share_paths: false
+    absorbers: {dye: {wavelengths: [500, 800], values: [1, 2], unit: 1/cm}}
+    materials:
+      a: {absorbers: {blood: 0.1, dye: 2}, saturation: 0.5, musp: skin, brownian: 1e-6, flow: 1}
+      b: {mus: {at_500nm: 1, power: 1, rayleigh: 0.5}}
+    geometry: {layers: [{material: a, thickness: 1}]}
+    source: {type: disk, radius: 1, irradiance: 100 mW/cm2, exposure: 2 min}
+    detectors: {tip: {type: fiber, position: [0, 0, 0], direction: [0, 1, 1], size: [1, 2]}}
+    tallies:
+      fd: {score: reading, bins: {frequency: [0, 1 GHz]}, derivatives: [mua]}
+      dcs: {score: reflectance, bins: {delay: 1 us, fx: 0.1}, derivatives: mus}
+      gated: {score: jacobian, of: mus, bins: {material: all, arrival: {edges: [0, 1]}}}
+    """,
+    """
     particle: xray
     histories: 10
     materials:

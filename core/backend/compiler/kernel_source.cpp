@@ -68,7 +68,8 @@ std::optional<KernelSource> kernel_source(const AnyProblem& problem, const Tally
   if (stream == stream_types.end()) return std::nullopt;
 
   // The most threads that a block can have leave each 64 registers, which only light makes do with.
-  const bool is_small = particle == Particle::optical && (features & feature::branching) == 0 &&
+  const bool is_small = particle == Particle::optical &&
+                        (features & (feature::branching | feature::ledger)) == 0 &&
                         !stream->type.starts_with("gpu::");
   // In voxels it needs a few more, and what it spills would share the cache with the grid.
   int threads = 768;

@@ -52,7 +52,9 @@ class CpuWorker final : public Worker {
       limit_launches(16'000'000 / most_hits_per_history(scenario()));
   }
 
-  [[nodiscard]] std::uint64_t least_launch_size() const override { return 256ULL * threads_; }
+  [[nodiscard]] std::uint64_t least_launch_size() const override {
+    return 256ULL * threads_ * workload().sharers;
+  }
 
  private:
   [[nodiscard]] std::size_t stack_words() const {
@@ -90,7 +92,7 @@ class CpuWorker final : public Worker {
 
     Transported share;
     std::vector<Hit<float>> hits = std::exchange(buffer.hits, {});
-    if ((problem.features & feature::windows) != 0) {
+    if ((problem.features & feature::no_replay) != 0) {
       share.hits = std::move(hits);
       share.departures = std::exchange(buffer.departures, {});
       share.paths = std::exchange(buffer.paths, {});
@@ -99,7 +101,7 @@ class CpuWorker final : public Worker {
       launch.hit_count = static_cast<std::uint32_t>(hits.size());
       if (scenario().records) {
         share.departures.resize(hits.size());
-        share.paths.resize(hits.size() * scenario().materials.size());
+        share.paths.resize(hits.size() * record_width(scenario()));
         launch.replay = {hits.data(), share.departures.data(), share.paths.data()};
       }
       kernel(problem, launch);

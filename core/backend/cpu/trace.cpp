@@ -119,8 +119,10 @@ void follow(Problem problem, std::uint64_t history, const Scenario& scenario,
   std::vector<std::uint32_t> trail(trail_words(problem, depth));
   HitList sink{{stack.data(), depth, trail.data()}, {}, {}};
   problem.detectors.keeps_records = true;
-  using Traced = Description<Problem, PortableMath, LaneStream<float>,
-                             ~(feature::replay | feature::point_tallies), 0, NoTallies>;
+  problem.detectors.record_width = problem.detectors.materials;
+  using Traced =
+      Description<Problem, PortableMath, LaneStream<float>,
+                  ~(feature::replay | feature::point_tallies | feature::measuring), 0, NoTallies>;
   const Kernel<Traced, HitList> kernel{problem, sink, {problem.features}};
   Track<float, Traced> track{};
   start_histories(track, kernel, history, {true, 0, 0, 0, 0});

@@ -54,11 +54,11 @@ class CachingSink {
   }
 
   MCSIM_DEVICE float* keep_record(const Hit<float>& hit, const Departure<float>& ray,
-                                  std::uint32_t materials) {
+                                  std::uint32_t width) {
     const std::uint64_t entry = atomicAdd(&status_->hit_count, 1U);
     arguments_.hits[entry] = hit;
     arguments_.replay.departures[entry] = ray;
-    return arguments_.replay.paths + entry * materials;
+    return arguments_.replay.paths + entry * width;
   }
 
   [[nodiscard]] MCSIM_DEVICE bool has_most_hits() const {

@@ -21,7 +21,7 @@ __global__ void products_kernel(const std::int64_t* slots, std::uint32_t bins, s
     Moments folded{};
     for (std::size_t slot = 0; slot < count; ++slot) {
       const std::int64_t score = slots[slot * bins + ratio.first_bin + bin];
-      if (score != 0) folded.add_product(score, slots[slot * bins + ratio.denominator]);
+      if (score != 0) folded.add_product(score, slots[slot * bins + ratio.denominator_of(bin)]);
     }
     add(to, ratio.first_product + bin, folded);
   }

@@ -58,8 +58,8 @@ class GpuWorker final : public Worker {
     problems.reserve(cases());
     TallyLists tallies;
     for (std::uint32_t number = 0; number < cases(); ++number) {
-      problems.push_back(
-          make_problem(shared.scenarios[number], shared.outputs[number], tables_, &tallies));
+      problems.push_back(make_problem(shared.walk(number), shared.outputs[number * shared.sharers],
+                                      tables_, &tallies));
     }
     problem_ = problems.front();
     features_ = std::visit([](const auto& first) { return first.features; }, problem_) |
@@ -68,7 +68,7 @@ class GpuWorker final : public Worker {
     for (const Scenario& one : shared.scenarios)
       hits_per_exit_ = std::max<std::uint64_t>(hits_per_exit_, most_hits_per_history(one));
     if (!change_to_compiled_kernel()) transport_.emplace(general_grid(features_));
-    if ((features_ & feature::detectors) != 0 && !is_steered(scenario())) {
+    if ((features_ & feature::detectors) != 0 && (features_ & feature::no_replay) == 0) {
       replay_.emplace(general_grid(features_ | feature::replay));
       make_room_for_hits();
     }
@@ -87,7 +87,7 @@ class GpuWorker final : public Worker {
   }
 
   [[nodiscard]] std::uint64_t least_launch_size() const override {
-    return 16 * transport_->threads();
+    return 16 * transport_->threads() * workload().sharers;
   }
 
  private:
@@ -98,7 +98,8 @@ class GpuWorker final : public Worker {
   }
 
   [[nodiscard]] Grid grid_of(std::unique_ptr<TransportKernel> kernel) const {
-    return {std::move(kernel), device_.gpu.index, workload().outputs.front(), cases(), slots()};
+    return {std::move(kernel), device_.gpu.index, workload().outputs.front(),
+            static_cast<std::uint32_t>(workload().outputs.size()), slots()};
   }
 
   [[nodiscard]] Grid general_grid(std::uint32_t features) const {
@@ -173,9 +174,9 @@ class GpuWorker final : public Worker {
                                    (std::uint64_t{stack_depth_} * stack_level_words_of(problem_) +
                                     trail_words(problem_, stack_depth_));
       if (needed > free_bytes()) {
-        throw InputError("splitting needs " + std::to_string(needed >> 20) +
-                         " MiB of GPU memory, which is more than is free. With detectors that "
-                         "grows with the number of materials, so use fewer, or `--backend cpu`");
+        throw InputError("the histories under way need " + std::to_string(needed >> 20) +
+                         " MiB of GPU memory, which is more than is free. That grows with the "
+                         "number of materials, so use fewer, or `--backend cpu`");
       }
       stacks_ = DeviceArray<std::uint32_t>(stack_threads_ * stack_depth_ *
                                            stack_level_words_of(problem_));
@@ -198,7 +199,7 @@ class GpuWorker final : public Worker {
   /// Histories that branch may make more hits than that, so the list grows, keeping those it has.
   void make_room_for_branches_hits(KernelArguments& arguments, std::uint32_t hit_count) {
     arguments.most_hits = ~0U;
-    const bool records_at_once = is_steered(scenario()) && scenario().records;
+    const bool records_at_once = (features_ & feature::no_replay) != 0 && scenario().records;
     if (!records_at_once && (!replay_ || (features_ & feature::branching) == 0)) return;
     const std::uint64_t between_looks =
         transport_->threads() * rounds_between_looks * hits_per_exit_;
@@ -209,9 +210,9 @@ class GpuWorker final : public Worker {
             "one launch has too many detector hits; set a smaller --launch-size");
       grow(hits_, hit_count, hit_room_);
       if (records_at_once) {
-        const std::size_t materials = scenario().materials.size();
+        const std::size_t width = record_width(scenario());
         grow(departures_, hit_count, hit_room_);
-        grow(paths_, hit_count * materials, hit_room_ * materials);
+        grow(paths_, hit_count * width, hit_room_ * width);
       }
     }
     arguments.hits = hits_.data();
@@ -262,7 +263,7 @@ class GpuWorker final : public Worker {
     if (scenario().records) {
       transported.hits = copy_out(hits_, status.hit_count);
       transported.departures = copy_out(departures_, status.hit_count);
-      transported.paths = copy_out(paths_, status.hit_count * scenario().materials.size());
+      transported.paths = copy_out(paths_, status.hit_count * record_width(scenario()));
     }
     if (status.overflowed != 0) throw ScoreOverflow();
     return transported;
@@ -271,7 +272,7 @@ class GpuWorker final : public Worker {
   void replay(KernelArguments arguments, LaunchStatus& status) {
     const std::size_t kept = scenario().records ? status.hit_count : 0;
     departures_ = DeviceArray<Departure<float>>(kept);
-    paths_ = DeviceArray<float>(kept * scenario().materials.size());
+    paths_ = DeviceArray<float>(kept * record_width(scenario()));
     arguments.replay = {hits_.data(), departures_.data(), paths_.data()};
     arguments.turns = status.hit_count;
     status.next_turn = 0;
@@ -289,7 +290,7 @@ class GpuWorker final : public Worker {
     const DeviceMoments to{moments_.data(), touched_.data()};
     if (const std::vector<Ratio>& ratios = workload().outputs.front().ratios; !ratios.empty()) {
       fold_products(first, bins(), count, ratios_,
-                    static_cast<std::uint32_t>(ratios.size()) * cases(),
+                    static_cast<std::uint32_t>(workload().sums.ratios.size()),
                     std::ranges::max(ratios, {}, &Ratio::bins).bins, to);
     }
     fold_slots(first, bins(), count, to);

@@ -18,7 +18,8 @@ constexpr bool has_straight_steps() {
   }
   return (Known::are_known || Known::step_has_only_map) &&
          Description::particle == Particle::optical && Description::Geometry::is_stack &&
-         !Description::may_use(feature::splitting | feature::windows);
+         !Description::may_use(feature::splitting | feature::windows | feature::measured_flights) &&
+         !Description::may_trail;
 }
 
 /// The threads of a warp, which take histories by their turns from a counter in device memory.
@@ -120,7 +121,8 @@ MCSIM_DEVICE void run_block(const typename Description::Problem& problem,
     bool must_park = false;
     while (busy && !must_park && team.seen() < flush_at) {
       busy = run_histories(track, kernel, team, rounds_between_looks);
-      const bool is_full = kernel.uses(feature::detectors) && kernel.uses(feature::branching) &&
+      const bool is_full = kernel.uses(feature::detectors) &&
+                           kernel.uses(feature::branching | feature::ledger) &&
                            sink.has_most_hits();
       must_park = warp_ballot(cycle_count() > deadline || is_full) != 0;
     }

@@ -29,9 +29,12 @@ Extents shape_of(std::span<const OutputAxis> axes) {
   return shape;
 }
 
-void describe(const EstimateArray& array, const Output& output, const GroupAxes& axes) {
+void describe(const EstimateArray& array, const Output& output, const GroupAxes& axes,
+              std::size_t leading_axes) {
+  h5::Dimensions dimensions = axes.dimensions();
+  dimensions.resize(leading_axes + output.axes.size());
   for (const hid_t dataset : {array.values(), array.errors()}) {
-    h5::label(dataset, output.units, axes.dimensions());
+    h5::label(dataset, output.units, dimensions);
     axes.name_coordinates(dataset);
   }
   h5::set_text(array.values(), "long_name", output.quantity);
@@ -108,7 +111,7 @@ EstimateWriter::EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t wh
   for (const Output& output : outputs.summary) {
     entries_.push_back(
         {{summary, output.name, shape_of(case_axes_), {}, gaps_in_summaries, chunks}, 0, true});
-    describe(entries_.back().array, output, axes);
+    describe(entries_.back().array, output, axes, case_axes_.size());
   }
 
   const h5::Handle tallies = h5::create_nexus_group(root, "tallies", "NXentry");
@@ -152,21 +155,32 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
   const bool has_divisor = !output.mass_units.empty();
   std::vector<std::string> arrays{"value"};
   if (has_divisor) arrays.emplace_back(divisor_name(output));
+  // The axis `of` of derivatives comes last.
+  std::vector<OutputAxis> all_axes = own_axes;
+  for (const Output& companion : output.companions) {
+    arrays.push_back(companion.name);
+    if (companion.axes.size() > all_axes.size()) all_axes.push_back(companion.axes.back());
+  }
   h5::Handle group = h5::create_nexus_group(tallies, output.name, "NXdata");
-  GroupAxes axes(group, leading, own_axes, arrays, chunks_);
+  GroupAxes axes(group, leading, all_axes, arrays, chunks_);
+  const std::vector<std::string> names(
+      axes.names().begin(), axes.names().begin() + std::ssize(leading) + std::ssize(own_axes));
   h5::set_text(group, "signal", "value");
-  h5::set_texts(group, "axes", axes.names());
+  h5::set_texts(group, "axes", names);
   if (asked != nullptr && asked->on_grid)
     set_affine(group, std::get<VoxelGrid>(layout_.study().geometry.shape));
-  for (std::size_t axis = 0; axis < axes.names().size(); ++axis) {
-    h5::set_number(group, axes.names()[axis] + "_indices", static_cast<int>(axis));
-  }
-  entries_.push_back(
-      {{group, "value", joined(shape_of(leading), shape_of(std::span(own_axes).first(pair_axes))),
-        shape_of(std::span(own_axes).subspan(pair_axes)), gaps, chunks_},
-       jacobian != nullptr ? jacobian->pairs.size() : 0,
-       is_readings(output)});
-  describe(entries_.back().array, output, axes);
+  for (std::size_t axis = 0; axis < names.size(); ++axis)
+    h5::set_number(group, names[axis] + "_indices", static_cast<int>(axis));
+  const auto add_array = [&](const std::string& name, const Output& own) {
+    const auto used = std::span(all_axes).first(own.axes.size());
+    entries_.push_back({{group, name, joined(shape_of(leading), shape_of(used.first(pair_axes))),
+                         shape_of(used.subspan(pair_axes)), gaps, chunks_},
+                        jacobian != nullptr ? jacobian->pairs.size() : 0,
+                        is_readings(own)});
+    describe(entries_.back().array, own, axes, leading.size());
+  };
+  add_array("value", output);
+  for (const Output& companion : output.companions) add_array(companion.name, companion);
   // At some points of a sweep, each bin may have one density, and the tally no masses.
   if (has_divisor) {
     doses_.emplace(output.name,
@@ -180,6 +194,7 @@ void EstimateWriter::add_masses(std::uint64_t number, const Output& tally) {
     masses.emplace(group, divisor_name(tally), shape_of(case_axes_), shape_of(weighed_axes(tally)),
                    gaps, chunks_, true);
     h5::Dimensions dimensions = axes.dimensions();
+    dimensions.resize(case_axes_.size() + tally.axes.size());
     for (std::size_t axis = tally.axes.size(); axis-- > 0;) {
       if (!tally.axes[axis].is_weighed)
         dimensions.erase(dimensions.begin() +
@@ -200,17 +215,20 @@ void EstimateWriter::add(std::uint64_t number, const Sums& sums, const SumsOccup
     if (sizes) region_arrays_[index].put_exact(number, *sizes);
   }
   auto entry = entries_.begin();
-  for (const auto* list : {&outputs.summary, &outputs.tallies}) {
-    for (const Output& output : *list) {
-      auto& [array, pairs, in_case_summary] = *entry++;
-      const std::uint64_t first_slab = pairs > 0 ? number / layout_.sources() * pairs : number;
-      array.close_before(first_slab);
-      if (pairs == 0) array.put(number, sums, occupancy, output, 0);
-      if (output.masses) add_masses(number, output);
-      for (std::size_t row = 0; row < output.pairs.size(); ++row) {
-        array.put(first_slab + output.pairs[row], sums, occupancy, output, row * array.slab_size());
-      }
+  const auto put = [&](const Output& output) {
+    auto& [array, pairs, in_case_summary] = *entry++;
+    const std::uint64_t first_slab = pairs > 0 ? number / layout_.sources() * pairs : number;
+    array.close_before(first_slab);
+    if (pairs == 0) array.put(number, sums, occupancy, output, 0);
+    for (std::size_t row = 0; row < output.pairs.size(); ++row) {
+      array.put(first_slab + output.pairs[row], sums, occupancy, output, row * array.slab_size());
     }
+  };
+  std::ranges::for_each(outputs.summary, put);
+  for (const Output& output : outputs.tallies) {
+    put(output);
+    std::ranges::for_each(output.companions, put);
+    if (output.masses) add_masses(number, output);
   }
 }
 
@@ -233,9 +251,30 @@ void EstimateWriter::finish() {
   chunks_.flush();
 }
 
+void write_materials(hid_t root, const Scenario& study, h5::ChunkWriter& chunks) {
+  if (!study.sweep || study.sweep->optical.empty()) return;
+  std::vector<OutputAxis> leading = case_axes(study);
+  leading.resize(study.sweep->axes.size());
+  const h5::Handle group = h5::create_nexus_group(root, "materials", "NXcollection");
+  const GroupAxes axes(group, leading, {material_axis(study)}, {"mua", "mus", "g", "n"}, chunks);
+  const h5::ArrayWriter writer(group, chunks);
+  const auto write = [&](const char* name, const std::string& units,
+                         double OpticalProperties::*member) {
+    std::vector<double> values(study.sweep->optical.size());
+    std::ranges::transform(study.sweep->optical, values.begin(), member);
+    axes.name_coordinates(writer.array(name, units, axes.dimensions(), h5::copy_from(values)));
+  };
+  write("mua", "1/" + study.length_unit.name, &OpticalProperties::mua);
+  write("mus", "1/" + study.length_unit.name, &OpticalProperties::mus);
+  write("g", h5::dimensionless, &OpticalProperties::g);
+  write("n", h5::dimensionless, &OpticalProperties::n);
+}
+
 void write_case_group(hid_t root, const Scenario& study,
                       const std::vector<std::uint64_t>& histories,
                       const std::vector<int>& converged, h5::ChunkWriter& chunks) {
+  if (const std::string shared = shared_axes(study); !shared.empty())
+    h5::set_text(root, "shared_paths", shared);
   const h5::Handle group = h5::create_nexus_group(root, "cases", "NXcollection");
   const GroupAxes axes(group, case_axes(study), {}, {"histories", "converged"}, chunks);
   if (!axes.names().empty()) h5::set_texts(group, "axes", axes.names());

@@ -59,10 +59,13 @@ class EstimateWriter {
   StudyLayout& layout_;
   h5::ChunkWriter& chunks_;
   std::vector<OutputAxis> case_axes_;
-  std::deque<Entry> entries_;  ///< The summary's, and then the tallies.
+  std::deque<Entry> entries_;  ///< The summary's, and then each tally with its companions.
   std::map<std::string, DoseGroup> doses_;
   std::deque<EstimateArray> region_arrays_;  ///< The volumes, and any masses.
 };
+
+/// Writes /materials, if the study has wavelengths.
+void write_materials(hid_t root, const Scenario& study, h5::ChunkWriter& chunks);
 
 /// Writes /cases. `histories` and `converged` have an element for each case.
 void write_case_group(hid_t root, const Scenario& study,

@@ -13,8 +13,14 @@ using Uint64 = std::uint64_t;
 /// The places of the columns in `record_table`.
 struct At {
   static constexpr std::size_t history = 0, detector = 1, weight = 2, time = 3, position = 4,
-                               direction = 7, paths = 10, first_of_case = 11;
+                               direction = 7, paths = 10;
+  /// Only light has the two columns from here on. The source and the point come last.
+  static constexpr std::size_t scatterings = 11;
 };
+
+std::size_t scattering_columns(const Scenario& study) {
+  return record_width(study) / study.materials.size() - 1;
+}
 
 h5::Table segment_table() {
   return {"state",
@@ -42,6 +48,11 @@ h5::Table record_table(const Scenario& study) {
        column<float>("time", "ns"), column<float>("x", length), column<float>("y", length),
        column<float>("z", length), column<float>("direction_x"), column<float>("direction_y"),
        column<float>("direction_z"), column<float>("paths", length, study.materials.size())}};
+  for (std::size_t number = 0; number < scattering_columns(study); ++number) {
+    table.columns.push_back(column<float>(number == 0 ? "collisions" : "momentum_transfer",
+                                          h5::dimensionless, study.materials.size()));
+    table.columns.back().may_be_absent = true;  // Format 2 had neither.
+  }
   if (!study.sources.empty()) table.columns.push_back(column<std::uint32_t>("source"));
   if (study.sweep) table.columns.push_back(column<std::uint32_t>("point"));
   return table;
@@ -84,6 +95,10 @@ RecordBlock read_block(h5::TableReader& table, const Segment& segment, const Sce
           block.records.push_back({rows.cells(At::history)[row],
                                    rows.cells<std::uint32_t>(At::detector)[row], number(At::weight),
                                    number(At::time), vector(At::position), vector(At::direction)});
+          for (std::size_t own = 0; own < scattering_columns(study); ++own) {
+            const float* cells = rows.cells<float>(At::scatterings + own) + row * materials;
+            block.scatterings.insert(block.scatterings.end(), cells, cells + materials);
+          }
         }
         const float* paths = rows.cells<float>(At::paths) + first * materials;
         block.paths.insert(block.paths.end(), paths, paths + count * materials);
@@ -103,6 +118,8 @@ void RecordWriter::add(const RecordBlock& block) {
   if (block.paths.size() != block.records.size() * materials) {
     throw std::logic_error("a block of records lacks a path for each material");
   }
+  const std::size_t further = scattering_columns(study_);
+  const bool has_scatterings = block.scatterings.size() == further * block.paths.size();
   note(block.case_number, block.range, block.records.size());
   std::vector<std::uint32_t> of_case;
   if (!study_.sources.empty()) of_case.push_back(block.case_number % source_count(study_));
@@ -119,11 +136,17 @@ void RecordWriter::add(const RecordBlock& block) {
         rows.cells<float>(At::position + axis)[row] = record.position[axis];
         rows.cells<float>(At::direction + axis)[row] = record.direction[axis];
       }
+      for (std::size_t cell = 0; cell < further * materials; ++cell) {
+        rows.cells<float>(At::scatterings + cell / materials)[row * materials + cell % materials] =
+            has_scatterings ? block.scatterings[(first + row - at) * further * materials + cell]
+                            : std::numeric_limits<float>::quiet_NaN();
+      }
     }
     std::copy_n(block.paths.data() + first * materials, count * materials,
                 rows.cells<float>(At::paths) + at * materials);
     for (std::size_t index = 0; index < of_case.size(); ++index) {
-      std::fill_n(rows.cells<std::uint32_t>(At::first_of_case + index) + at, count, of_case[index]);
+      std::fill_n(rows.cells<std::uint32_t>(At::scatterings + further + index) + at, count,
+                  of_case[index]);
     }
   });
 }
@@ -145,7 +168,9 @@ std::vector<Segment> RecordWriter::finish() {
   }
   const h5::Dimension material = writer.coordinate("material", h5::dimensionless, numbers);
   writer.texts("material_names", {&material}, names);
-  h5::set_text(table_.finish(&material)[At::paths], "coordinates", "material_names");
+  const std::vector<h5::Handle> datasets = table_.finish(&material);
+  for (std::size_t own = At::paths; own < At::scatterings + scattering_columns(study_); ++own)
+    h5::set_text(datasets[own], "coordinates", "material_names");
 
   h5::TableWriter index(state_, segment_table(), chunks_);
   for (const auto& [case_number, range, rows] : segments_) {
@@ -171,7 +196,8 @@ void RecordWriter::note(Uint64 case_number, HistoryRange range, Uint64 rows) {
 
 void RecordBuffer::add(RecordBlock block) {
   if (block.range.size() == 0) return;
-  record_bytes_ += block.records.size() * sizeof(Record) + block.paths.size() * sizeof(float);
+  record_bytes_ += block.records.size() * sizeof(Record) +
+                   (block.paths.size() + block.scatterings.size()) * sizeof(float);
   const std::pair key(block.case_number, block.range.first);
   const auto [added, is_new] = blocks_.try_emplace(key, std::move(block));
   if (!is_new) throw std::logic_error("a history was recorded twice");
@@ -191,6 +217,8 @@ void RecordBuffer::absorb_next(Blocks::iterator block) {
   first.range.end = second.range.end;
   first.records.insert(first.records.end(), second.records.begin(), second.records.end());
   first.paths.insert(first.paths.end(), second.paths.begin(), second.paths.end());
+  first.scatterings.insert(first.scatterings.end(), second.scatterings.begin(),
+                           second.scatterings.end());
   blocks_.erase(next);
 }
 

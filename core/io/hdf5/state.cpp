@@ -137,16 +137,18 @@ void write_entries(h5::TableWriter& table, const ZeroedArray<T>& entries,
   });
 }
 
+/// The file's entries skip those of `lacking`.
 template <class T>
 void add_entries(const SavedFile& file, h5::TableReader& table, RowSpan span,
-                 ZeroedArray<T>& entries, int threads) {
+                 ZeroedArray<T>& entries, int threads, RowSpan lacking = {}) {
   Uint64 next = 0;
   std::vector<Uint64> indices;
   table.read(span.first, span.count, [&](const h5::Rows& rows, Uint64 first, Uint64 count) {
     indices.clear();
     for (const Uint64 gap : std::span(rows.cells(0) + first, count)) {
-      if (gap >= entries.size() - next) throw file.damage("/state has a bin that is out of range");
-      indices.push_back(next + gap);
+      if (gap >= entries.size() - lacking.count - next)
+        throw file.damage("/state has a bin that is out of range");
+      indices.push_back(next + gap + (next + gap >= lacking.first ? lacking.count : 0));
       next += gap + 1;
     }
     // The first write to each page takes most of the time, so the threads share these too.
@@ -243,13 +245,27 @@ bool has_sound_chain(const SavedCase& saved) {
          histories_in(saved.progress.done) <= generations * saved.batch_size;
 }
 
+/// Format 2 had no `detector_moments`. They are ratios of sums of their own, so they are right for
+/// whatever histories are added later. Their quanta are left at 0, which goes with any.
+void add_empty_moments(SavedCase& saved, StudyLayout& layout) {
+  if (saved.number >= layout.cases()) return;
+  const Outputs& outputs = layout.outputs(saved.number);
+  const Output* const moments = find_tally(outputs, "detector_moments");
+  if (moments == nullptr || layout.study().detectors.empty()) return;
+  saved.lacking = {moments->first_bin, outputs.bins - moments->first_bin};
+  saved.entries += saved.lacking.count;
+  for (const Ratio& ratio : outputs.ratios)
+    saved.entries += ratio.first_bin >= moments->first_bin ? ratio.bins : 0;
+  saved.quanta.resize(saved.quanta.size() + 1 + moments->companions.size());
+}
+
 bool fits(const SavedCase& saved, StudyLayout& layout) {
   if (saved.number >= layout.cases()) return false;
   const Outputs& outputs = layout.outputs(saved.number);
   Uint64 entries = outputs.bins;
   for (const Ratio& ratio : outputs.ratios) entries += ratio.bins;
   return saved.entries == entries && masses_fit(saved.masses, outputs) &&
-         saved.quanta.size() == outputs.summary.size() + outputs.tallies.size() &&
+         saved.quanta.size() == quanta_of(outputs).size() &&
          std::ranges::all_of(saved.quanta, [](double quantum) { return std::isfinite(quantum); });
 }
 
@@ -305,7 +321,8 @@ StateReader::StateReader(const SavedFile& file, StudyLayout& layout)
       chains_(file, layout.study()),
       masses_(file) {
   const bool chained = layout.study().eigenvalue || file.read(has_chains);
-  for (const SavedCase& saved : cases_) {
+  for (SavedCase& saved : cases_) {
+    if (file.format() == 2) add_empty_moments(saved, layout);
     if (!has_sound_ranges(saved)) throw file.damage("/state has impossible ranges of histories");
     if (!fits(saved, layout)) throw file.damage("/state does not fit the scenario");
     if (chained && !has_sound_chain(saved)) {
@@ -319,7 +336,7 @@ void StateReader::add_to(Sums& sums, const SavedCase& saved, int threads) {
   if (dense) {
     file_.read([&](hid_t root) { format_1::add_moments(root, sums.moments); });
   } else {
-    add_entries(file_, moments_, saved.moments, sums.moments, threads);
+    add_entries(file_, moments_, saved.moments, sums.moments, threads, saved.lacking);
   }
   for (const HistoryRange& range : saved.progress.done) sums.mark_done(range);
   for (const SavedBatch& batch : saved.partial) {

@@ -31,6 +31,7 @@ struct SavedCase {
   std::vector<SavedBatch> partial;
   SavedChain chain;
   SavedMasses masses;
+  RowSpan lacking{};  ///< The bins that its format did not have. Later entries move up past them.
 };
 
 /// Writes the exact sums, from which a result can be resumed or merged. Cases must be added by

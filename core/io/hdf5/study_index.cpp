@@ -71,8 +71,12 @@ CaseSums StudyIndex::read_case(std::uint64_t number, StudyLayout& layout, int th
   const auto quantum_at = [&](const CaseLocation& location) {
     return saved_case(location, layout).quanta.at(0);
   };
-  const std::vector<double> quanta =
+  std::vector<double> quanta =
       saved_case(std::ranges::min(locations, {}, quantum_at), layout).quanta;
+  for (const CaseLocation& location : locations) {
+    std::ranges::transform(quanta, saved_case(location, layout).quanta, quanta.begin(),
+                           [](double own, double other) { return own == 0 ? other : own; });
+  }
   const SavedCase& first = saved_case(locations.at(0), layout);
   Sums sums = layout.empty_sums(number, first.batch_size);
   for (const CaseLocation& location : locations)
@@ -114,7 +118,10 @@ void add_saved_case(IndexedFile& from, const SavedCase& saved, StudyLayout& layo
                                " histories, which cannot be added to batches of " +
                                std::to_string(sums.batch_size));
   }
-  if (saved.quanta == quanta) return from.state->add_to(sums, saved, threads);
+  // A quantum of 0 is that of sums that an earlier format lacked.
+  const auto goes_with = [](double own, double other) { return own == other || own == 0; };
+  if (std::ranges::equal(saved.quanta, quanta, goes_with))
+    return from.state->add_to(sums, saved, threads);
   Sums coarse = layout.empty_sums(saved.number, saved.batch_size);
   from.state->add_to(coarse, saved, threads);
   if (!is_steered(layout.study()) ||

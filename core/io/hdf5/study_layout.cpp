@@ -36,6 +36,9 @@ const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<doub
   for (auto* list : {&outputs.summary, &outputs.tallies}) {
     for (Output& output : *list) output.quantum = quanta.at(index++);
   }
+  for (Output& tally : outputs.tallies) {
+    for (Output& companion : tally.companions) companion.quantum = quanta.at(index++);
+  }
   return outputs;
 }
 
@@ -53,6 +56,9 @@ std::vector<double> quanta_of(const Outputs& outputs) {
   quanta.reserve(outputs.summary.size() + outputs.tallies.size());
   for (const auto* list : {&outputs.summary, &outputs.tallies}) {
     for (const Output& output : *list) quanta.push_back(output.quantum);
+  }
+  for (const Output& tally : outputs.tallies) {
+    for (const Output& companion : tally.companions) quanta.push_back(companion.quantum);
   }
   return quanta;
 }

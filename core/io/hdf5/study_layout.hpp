@@ -44,7 +44,7 @@ class StudyLayout {
   std::uint32_t weighed_source_ = 0;
 };
 
-/// Lists the quantum of each summary value, and then of each tally.
+/// Lists the quantum of each summary value, then of each tally, and then of their companions.
 std::vector<double> quanta_of(const Outputs& outputs);
 
 }  // namespace mcsim

@@ -128,6 +128,7 @@ std::uint64_t count_rows(hid_t root, const Table& table) {
   const Handle group = open(root, table.group);
   const std::uint64_t rows = only(shape_of(open(group, table.dimension)));
   for (const Column& entry : table.columns) {
+    if (entry.may_be_absent && !has_child(group, entry.name)) continue;
     if (shape_of(open(group, entry.name)) != entry.shape(rows)) {
       throw Error("/" + table.group + "/" + entry.name + " has the wrong shape");
     }
@@ -143,6 +144,11 @@ Rows read_rows(hid_t root, const Table& table, std::uint64_t first, std::uint64_
   for (std::size_t index = 0; index < table.columns.size(); ++index) {
     const Column& entry = table.columns[index];
     const Extents box = entry.shape(count);
+    if (entry.may_be_absent && !has_child(group, entry.name)) {
+      std::fill_n(rows.cells<float>(index), element_count(box),
+                  std::numeric_limits<float>::quiet_NaN());
+      continue;
+    }
     Extents corner(box.size());
     corner[0] = first;
     read_box(open(group, entry.name), entry.type(), corner, box, rows.bytes(index).data());

@@ -20,7 +20,8 @@ struct Column {
   hid_t (*type)();
   std::size_t element_bytes;
   std::string units;
-  std::uint64_t width;  ///< The length of its second axis, or 0 if it has none.
+  std::uint64_t width;         ///< The length of its second axis, or 0 if it has none.
+  bool may_be_absent = false;  ///< It is of floats, and reads as NaN from a file that lacks it.
 
   [[nodiscard]] std::size_t row_bytes() const {
     return element_bytes * std::max<std::uint64_t>(width, 1);

@@ -131,7 +131,9 @@ void write_result_file(const std::filesystem::path& path, RunHeader& header,
     write_progress(root, study_index, layout, chunks);
     write_records(root, state, study_index, layout.study(), others, chunks);
     write_importances(root, study_index.importances, layout.study(), chunks);
+    write_materials(root, layout.study(), chunks);
     write_mesh(root, layout.study(), study_index.files, chunks);
+    write_region_maps(root, layout.study(), study_index.files, chunks);
   });
 }
 
@@ -172,11 +174,16 @@ RecordBlock records_in(const Result& result, HistoryRange range) {
   const std::vector<Record>& all = result.records.records;
   const auto first = std::ranges::lower_bound(all, range.first, {}, &Record::history);
   const auto end = std::ranges::lower_bound(all, range.end, {}, &Record::history);
-  const auto paths_at = [&](auto record) {
-    return result.records.paths.begin() +
-           (record - all.begin()) * std::ssize(result.scenario.materials);
+  const auto rows_of = [&](const std::vector<float>& cells) {
+    const std::ptrdiff_t width = all.empty() ? 0 : std::ssize(cells) / std::ssize(all);
+    return std::vector<float>(cells.begin() + (first - all.begin()) * width,
+                              cells.begin() + (end - all.begin()) * width);
   };
-  return {result.scenario.source_number, range, {first, end}, {paths_at(first), paths_at(end)}};
+  return {result.scenario.source_number,
+          range,
+          {first, end},
+          rows_of(result.records.paths),
+          rows_of(result.records.scatterings)};
 }
 
 }  // namespace

@@ -12,6 +12,8 @@ add_library(mcsim_scenario_io STATIC
   neutron_material.cpp
   node.cpp
   numbers.cpp
+  optical_material.cpp
+  optical_spectrum.cpp
   regions.cpp
   shapes.cpp
   solids.cpp

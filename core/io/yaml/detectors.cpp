@@ -1,5 +1,6 @@
 // Detectors, their pairs with sources, and snapping either to the surface.
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <set>
 #include <utility>
@@ -27,17 +28,27 @@ Detector read_detector(const Node& node, const Scenario& scenario, const Snapper
   Detector detector;
   detector.name = node.key;
   fields.read_plain(detector, scenario);
+  if (!detector.size.empty())
+    detector.radius = 0.500001 * std::hypot(detector.size[0], detector.size[1]);
+  if (detector.inner_radius >= detector.radius)
+    fields.require("inner_radius").fail_expecting("less than 'radius'");
+  const bool is_tip = detector.type == DetectorType::fiber;
   if (const auto snapped = snapper.snap(node, fields, detector.position, detector.direction)) {
     detector.snapped_from = std::exchange(detector.position, snapped->position);
     detector.given_direction = std::exchange(detector.direction, snapped->direction);
     detector.omnidirectional =
         !detector.given_direction && !reaches_through(detector, scenario.geometry);
+  } else if (!detector.direction &&
+             (is_tip || detector.inner_radius > 0 || !detector.size.empty())) {
+    // These have a side to them, and face the nearest surface.
+    detector.direction = snapper.nearest(node, node, detector.position, std::nullopt).direction;
+    detector.omnidirectional = !reaches_through(detector, scenario.geometry);
   }
   if (const Node* omnidirectional = fields.find("omnidirectional")) {
     detector.given_omnidirectional = detector.omnidirectional = read_flag(*omnidirectional);
     if (detector.omnidirectional && detector.na) fields.refuse_both("na", "omnidirectional");
   }
-  if (detector.na || !detector.direction) detector.omnidirectional = false;
+  if (detector.na || is_tip || !detector.direction) detector.omnidirectional = false;
   return detector;
 }
 
@@ -99,6 +110,11 @@ std::optional<SurfacePoint> Snapper::snap(const Node& optode, const Fields& fiel
                                           const std::optional<Point>& direction) const {
   const Node* flag = fields.find("snap");
   if (!flag || !read_flag(*flag)) return std::nullopt;
+  return nearest(optode, *flag, position, direction);
+}
+
+SurfacePoint Snapper::nearest(const Node& optode, const Node& asking, const Point& position,
+                              const std::optional<Point>& direction) const {
   if (context_.is_outline() && !has_known_surface(geometry_)) {
     return SurfacePoint{position, direction.value_or(Point{0, 0, 1})};
   }
@@ -109,11 +125,11 @@ std::optional<SurfacePoint> Snapper::snap(const Node& optode, const Fields& fiel
   };
   const std::optional<SurfacePoint> found = context_.remembered(optode, search, &node_);
   if (!found) {
-    flag->fail(
+    asking.fail(
         "there is no surface to snap to: no material meets the surroundings, and mirror and "
         "periodic faces do not count");
   }
-  return found;
+  return *found;
 }
 
 std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
@@ -130,6 +146,7 @@ std::string detectors_text(const Scenario& scenario) {
   for (const Detector& detector : scenario.detectors) {
     MapWriter out(keys::detector(), detector, scenario);
     put_snap(out, detector, scenario);
+    if (!detector.size.empty()) out.omit("radius");
     // Beside `snap` its default depends on the geometry, which a sweep may change.
     const bool snaps = is_written_as_given(scenario) && detector.snapped_from;
     if (snaps ? detector.given_omnidirectional.has_value() : detector.omnidirectional)

@@ -14,18 +14,8 @@ namespace {
 
 constexpr std::size_t max_file_bytes = 16'000'000;
 
-Scenario read_study_or_root(const std::shared_ptr<Document>& document) {
-  for (const Node& entry : document->root.children) {
-    if (!same_in_any_case(entry.key, "sweep")) continue;
-    const bool is_empty = entry.text.empty() && entry.children.empty();
-    if (is_empty) break;
-    return read_study(document, entry);
-  }
-  return read_root(document->root, document->context);
-}
-
 Scenario read_document(const std::shared_ptr<Document>& document) {
-  Scenario scenario = read_study_or_root(document);
+  Scenario scenario = read_study(document);
   scenario.warnings = document->context.warnings();
   return scenario;
 }

@@ -65,6 +65,8 @@ class Context {
     return std::any_cast<decltype(read())>(value);
   }
 
+  double wavelength = 0;  ///< That of the point that is being read, or 0.
+
  private:
   std::map<std::pair<std::string, std::type_index>, std::any> files_;
   std::filesystem::path folder_;

@@ -57,7 +57,7 @@ bool ends_histories(const Geometry& geometry, const std::vector<Material>& mater
   const std::vector<std::uint16_t>& cells = *grid.cells.values;
   const auto& map = grid.maps.mua.values ? grid.maps.mua.values : grid.maps.density.values;
   for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
-    if (cells[voxel] == 0 ||
+    if (cells[voxel] == 0 || (grid.maps.blood.values && (*grid.maps.blood.values)[voxel] > 0) ||
         (map ? (*map)[voxel] > 0 : absorbs_photons(materials[cells[voxel] - 1])))
       return true;
   }

@@ -322,7 +322,9 @@ std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& label
 
 MapValues read_map(const GridFile& input) {
   const auto particle = static_cast<Particle>(std::countr_zero(input.property->particles));
-  const Range range = keys::material(particle)[input.property->name].type.range;
+  const std::string_view name = input.property->name;
+  const keys::Type& type = keys::material(particle)[name == "blood" ? "saturation" : name].type;
+  const Range range = (type.parts.empty() ? type : type.parts.front()).range;
   // A file of floats cannot hold the ends exactly.
   const double least = std::min<double>(range.least, static_cast<float>(range.least));
   bool has_nan = false;

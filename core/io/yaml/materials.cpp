@@ -8,6 +8,7 @@
 
 #include "core/data/xray_data.hpp"
 #include "core/io/arrays/text_table.hpp"
+#include "core/io/yaml/optical_material.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -172,7 +173,7 @@ Material read_optical_material(const Node& node, const Scenario& scenario, Conte
     optical.g = context.remembered(fields.require("phase"),
                                    [&] { return phase_steps(material.phase).mean_cosine(); });
   }
-  fields.read_plain(material, scenario);
+  read_optical_properties(fields, scenario, context, material);
   if (const Node* musp = fields.find("musp")) {
     const double reduced = material.musp.value();
     if (optical.g == 1 || reduced / (1 - optical.g) > largest_magnitude) {
@@ -226,7 +227,7 @@ std::string material_text(const Material& material, const Scenario& scenario) {
     put_xray_material(out, material.xray);
     return out.flow();
   }
-  out.omit(as_given && material.musp ? "mus" : "musp");
+  put_optical_properties(out, material, scenario);
   if (!std::holds_alternative<HenyeyGreenstein>(material.phase)) {
     out.omit("g");
     out.put("phase", phase_text(material.phase, scenario));

@@ -290,11 +290,18 @@ void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, C
     if (!read_emission(fields, scenario, context, scenario.source))
       set_default_emission(node.location, scenario, scenario.source);
   }
+  const Source& source = scenario.source;
+  if (source.irradiance && !(beam_area(source) > 0))
+    fields.require("irradiance")
+        .fail("only one beam with a radius, a waist or a size has an 'irradiance'; give a 'power'");
+  if (source.exposure && !source.power && !source.irradiance)
+    fields.require("exposure").fail("'exposure' needs a 'power' or an 'irradiance'");
 }
 
 void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context) {
   const auto units_of = [](const Source& source) {
-    return std::pair(source.power.has_value(), source.pulse_energy.has_value());
+    const std::optional<Strength> strength = strength_of(source, 1);
+    return strength ? std::optional(strength->is_power) : std::nullopt;
   };
   for (const Node* entry : named_entries(node, keys::scenario()["sources"].type.most)) {
     read_source(*entry, scenario, snapper, context);

@@ -22,6 +22,9 @@ class Snapper {
   [[nodiscard]] std::optional<SurfacePoint> snap(const Node& optode, const Fields& fields,
                                                  const Point& position,
                                                  const std::optional<Point>& direction) const;
+  /// The same whether it asks or not. If there is no surface, it fails at `asking`.
+  [[nodiscard]] SurfacePoint nearest(const Node& optode, const Node& asking, const Point& position,
+                                     const std::optional<Point>& direction) const;
 
  private:
   const Node& node_;

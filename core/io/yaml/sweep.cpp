@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <set>
 #include <utility>
 
 #include "core/scenario/host_functions.hpp"
 #include "core/scenario/parse_number.hpp"
 #include "core/setup/masses.hpp"
+#include "core/setup/sharing.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -136,7 +138,8 @@ bool is_within(const std::string& path, const std::string& outer) {
 
 void check_key(const SweptKey& key, const std::vector<Override>& overrides) {
   if (is_within(key.path(), "tallies") || is_within(key.path(), "detector_times") ||
-      is_within(key.path(), "eigenvalue") || is_within(key.path(), "sweep")) {
+      is_within(key.path(), "eigenvalue") || is_within(key.path(), "sweep") ||
+      is_within(key.path(), "wavelengths")) {
     key.given.location.fail(
         in_quotes(key.path()) +
         " cannot be swept, because the results of all points must have the same axes");
@@ -153,8 +156,14 @@ void check_key(const SweptKey& key, const std::vector<Override>& overrides) {
 /// change get a new revision, so the Context need not read the rest again.
 class Points {
  public:
-  Points(std::shared_ptr<Document> document, std::vector<GivenAxis> axes, const Location& location)
-      : document_(std::move(document)), axes_(std::move(axes)), location_(location) {
+  /// Any wavelengths are one more axis, after the others.
+  Points(std::shared_ptr<Document> document, std::vector<GivenAxis> axes,
+         std::vector<double> wavelengths, const Location& location)
+      : document_(std::move(document)),
+        axes_(std::move(axes)),
+        wavelengths_(std::move(wavelengths)),
+        location_(location) {
+    if (!wavelengths_.empty()) add_wavelength_axis();
     double points = 1;
     for (const GivenAxis& axis : axes_) points *= static_cast<double>(axis.size);
     check_cases(points, "");
@@ -179,12 +188,24 @@ class Points {
       key.read.value.reset();
       for (Node* node : key.nodes) ++node->revision;
     }
+    if (!wavelengths_.empty())
+      document_->context.wavelength = wavelengths_[point % wavelengths_.size()];
     return read_root(document_->root, document_->context);
   }
 
-  /// Checks them all, and returns the first.
-  Scenario check() {
+  /// Checks them all, and returns the first. `optical` gets what Sweep::optical has, if they are of
+  /// light and not too many.
+  Scenario check(std::vector<OpticalProperties>& optical) {
+    constexpr std::uint64_t most_properties = 2'000'000;
     Scenario first = read_checked(0);
+    first.wavelengths = wavelengths_;
+    const auto note = [&](const Scenario& scenario) {
+      if (scenario.particle != Particle::optical ||
+          count_ * scenario.materials.size() > most_properties)
+        return;
+      for (const Material& material : scenario.materials) optical.push_back(material.optical);
+    };
+    note(first);
     check_cases(static_cast<double>(count_ * source_count(first)),
                 ", one for each point and source");
     for (SweptKey& key : keys_) {
@@ -194,7 +215,9 @@ class Points {
       key.given.column.values.assign(key.given.values.size(), *key.read.value);
     }
     for (std::uint64_t point = 1; point < count_; ++point) {
-      check_same_axes(read_checked(point), first, point);
+      const Scenario scenario = read_checked(point);
+      check_same_axes(scenario, first, point);
+      note(scenario);
       for (SweptKey& key : keys_) key.given.column.values[key.index_at(point)] = *key.read.value;
     }
     return first;
@@ -215,6 +238,18 @@ class Points {
     if (cases <= static_cast<double>(max_cases)) return;
     location_.fail("the sweep has " + number_text(cases) + " cases" + counted + "; the limit is " +
                    std::to_string(max_cases));
+  }
+
+  void add_wavelength_axis() {
+    for (const GivenAxis& axis : axes_) {
+      for (const GivenColumn& column : axis.columns) {
+        if (column.column.name == "wavelength")
+          column.location.fail(
+              "a sweep cannot have a column 'wavelength' beside the key 'wavelengths'");
+      }
+    }
+    axes_.push_back(
+        {"wavelength", wavelengths_.size(), {{{"wavelength", "nm", wavelengths_}, location_}}});
   }
 
   void attach_keys() {
@@ -247,6 +282,7 @@ class Points {
     try {
       scenario = read(point);
     } catch (const InputError& error) {
+      if (keys_.empty()) throw;
       throw InputError(std::string(error.what()) + " (at the sweep's point " + name_of(point) +
                        ")");
     }
@@ -283,6 +319,7 @@ class Points {
 
   std::shared_ptr<Document> document_;
   std::vector<GivenAxis> axes_;
+  std::vector<double> wavelengths_;
   Location location_;
   std::deque<SweptKey> keys_;  ///< The tree points into them.
   std::uint64_t count_ = 1;
@@ -305,19 +342,63 @@ std::string rows_text(const SweepAxis& axis) {
 
 }  // namespace
 
-Scenario read_study(const std::shared_ptr<Document>& document, const Node& sweep) {
-  std::vector<GivenAxis> axes = read_sweep_axes(sweep, *document);
-  if (axes.empty()) return read_root(document->root, document->context);
-  const auto points = std::make_shared<Points>(document, std::move(axes), sweep.location);
-  Scenario study = points->check();
-  study.sweep = std::make_shared<const Sweep>(
-      Sweep{points->axes(), [points](std::uint64_t point) { return points->read(point); }});
+Scenario read_study(const std::shared_ptr<Document>& document) {
+  std::vector<GivenAxis> axes;
+  std::vector<double> wavelengths;
+  Location location;
+  for (const Node& entry : document->root.children) {
+    const bool is_empty = entry.text.empty() && entry.children.empty();
+    if (same_in_any_case(entry.key, "sweep") && !is_empty && axes.empty()) {
+      axes = read_sweep_axes(entry, *document);
+      location = entry.location;
+    } else if (same_in_any_case(entry.key, "wavelengths") && entry.kind != Node::Kind::null &&
+               wavelengths.empty()) {
+      wavelengths = read_series(entry, keys::scenario()["wavelengths"].type, {});
+      if (axes.empty()) location = entry.location;
+    }
+  }
+  if (axes.empty() && wavelengths.empty()) return read_root(document->root, document->context);
+  const auto points =
+      std::make_shared<Points>(document, std::move(axes), std::move(wavelengths), location);
+  Sweep sweep{{}, [points](std::uint64_t point) { return points->read(point); }};
+  Scenario study = points->check(sweep.optical);
+  sweep.axes = points->axes();
+  sweep.sharing = plan_sharing(study, sweep.axes, sweep.optical);
+  if (study.wavelengths.empty()) sweep.optical = std::vector<OpticalProperties>();
+  study.sweep = std::make_shared<const Sweep>(std::move(sweep));
   return study;
 }
 
-std::string sweep_text(const Sweep& sweep) {
+std::vector<double> read_series(const Node& node, const keys::Type& type, const LengthUnit& unit) {
+  const keys::Type& list = type.parts.front();
+  GivenColumn column{{}, node.location};
+  if (node.kind == Node::Kind::map) {
+    const std::uint64_t count = read_range(node, column);
+    if (count > list.most)
+      node.fail(node.label() + " has at most " + std::to_string(list.most) + " values");
+    column.values.resize(count, column.values.front());
+    fill_range(column, list.item().dimension, unit);
+  } else if (node.kind == Node::Kind::scalar) {
+    column.values.push_back({node.text, node.location});
+  } else {
+    read_list(node, column);
+    check_length(node, list, "values");
+  }
+  std::vector<double> values;
+  std::set<double> seen;
+  for (const auto& [text, location] : column.values) {
+    values.push_back(read_quantity(scalar_node(location, node.key, text), list.item().dimension,
+                                   unit, list.item().range));
+    if (!seen.insert(values.back()).second) location.fail(node.label() + " has " + text + " twice");
+  }
+  return values;
+}
+
+std::string sweep_text(const Scenario& study) {
   std::string text;
-  for (const SweepAxis& axis : sweep.axes) {
+  const std::vector<SweepAxis>& axes = study.sweep->axes;
+  for (const SweepAxis& axis :
+       std::span(axes).first(axes.size() - (study.wavelengths.empty() ? 0 : 1))) {
     text += names_key(axis.name)
                 ? entry_text(yaml_string(axis.name), list_text(axis.columns.front().values))
                 : entry_text("rows", rows_text(axis));

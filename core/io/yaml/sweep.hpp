@@ -11,11 +11,14 @@
 
 namespace mcsim::scenario_io {
 
-/// Checks every point. `sweep` is the document's entry of that name.
-Scenario read_study(const std::shared_ptr<Document>& document, const Node& sweep);
+/// Checks every point of the document's `sweep` and `wavelengths`. With neither it is no study.
+Scenario read_study(const std::shared_ptr<Document>& document);
 
 /// The value of `sweep` in the resolved text.
-std::string sweep_text(const Sweep& sweep);
+std::string sweep_text(const Scenario& study);
+
+/// The values of a key whose type is a `keys::series`. None is there twice.
+std::vector<double> read_series(const Node& node, const keys::Type& type, const LengthUnit& unit);
 
 // The axes of a sweep as they are written, before the scenario says what their values mean.
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "core/io/yaml/source.hpp"
+#include "core/io/yaml/sweep.hpp"
 #include "core/setup/footprint.hpp"
 #include "core/setup/frame.hpp"
 
@@ -133,6 +135,42 @@ void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
   node.fail("only " + others + " have " + bins);
 }
 
+void check_delays(const Node& node, const Scenario& scenario) {
+  if (scenario.wavelength == 0) node.fail("'delay' needs a wavelength, as in 'wavelengths: [785]'");
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  if (grid && !grid->maps.n.origin.empty()) node.fail("'delay' cannot go with a map of 'n'");
+}
+
+/// Reads the axes that multiply a weight, and a Jacobian's gates.
+void read_modulations(const Fields& fields, const Scenario& scenario, Tally& tally) {
+  const bool is_jacobian = tally.score == Score::jacobian;
+  const auto read = [&](const char* key, bool suits_jacobian) {
+    const Node* const node = fields.find(key);
+    if (!node) return std::vector<double>{};
+    require_particle(Particle::optical, scenario.particle, *node, "the axis " + in_quotes(key));
+    if (is_jacobian && !suits_jacobian) node->fail("a jacobian has no " + in_quotes(key) + " bins");
+    return read_series(*node, fields.type_of(key), scenario.length_unit);
+  };
+  tally.frequencies = read("frequency", true);
+  tally.delays = read("delay", false);
+  tally.wavenumbers = read("fx", false);
+  if (!tally.delays.empty()) check_delays(fields.require("delay"), scenario);
+  if (const Node* arrival = fields.find("arrival")) {
+    if (!is_jacobian) arrival->fail("only a jacobian has 'arrival' bins; give other scores 't'");
+    tally.arrival = read_axis(*arrival, AxisKind::t, scenario);
+  }
+}
+
+std::vector<Coefficient> read_derivatives(const Node& node, Score score) {
+  if (score == Score::jacobian)
+    node.fail("a jacobian is a derivative already; choose its coefficient with 'of'");
+  std::set<Coefficient> chosen;
+  for (const Node& item :
+       node.kind == Node::Kind::list ? std::span(node.children) : std::span(&node, 1))
+    chosen.insert(read_enum<Coefficient>(item));
+  return {chosen.begin(), chosen.end()};
+}
+
 void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
   if (node.kind == Node::Kind::scalar) {
     if (same_in_any_case(node.text, "elements"))
@@ -157,6 +195,7 @@ void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
   }
   if (const Node* elements = fields.find("elements"))
     tally.axes.push_back(read_axis(*elements, AxisKind::element, scenario));
+  read_modulations(fields, scenario, tally);
   if (tally.axes.size() > max_filters)
     node.fail("a tally has at most " + std::to_string(max_filters) + " axes");
   std::ranges::sort(tally.axes, {}, [](const Axis& axis) { return info_of(axis.kind).rank; });
@@ -182,6 +221,8 @@ void read_points(const Node& node, const Scenario& scenario, Tally& tally) {
     node.fail("a tally 'at' points has no " + in_quotes(word_for(axis.kind)) +
               " bins; it can have those of time, energy or group");
   }
+  if (scenario.particle == Particle::optical && tally.radius == 0)
+    node.fail("light is averaged over a sphere about each point, so this tally needs a 'radius'");
   const std::vector<Node>& items = node.items();
   if (items.empty() || items.size() > max_tally_points)
     node.fail_expecting("a list of 1 to " + std::to_string(max_tally_points) + " points");
@@ -215,6 +256,17 @@ Tally read_tally(const Node& node, const Scenario& scenario) {
   if (tally.score == Score::fission) require_fission_data(fields.require("score"), scenario);
   if (const Node* bins = fields.find("bins")) read_bins(*bins, scenario, tally);
   if (const Node* at = fields.find("at")) read_points(*at, scenario, tally);
+  if (const Node* derivatives = fields.find("derivatives"))
+    tally.derivatives = read_derivatives(*derivatives, tally.score);
+  if (const Node* of = fields.find("of"); of && tally.score != Score::jacobian)
+    of->fail("only a jacobian has 'of'; give other scores 'derivatives'");
+  if (tally.score == Score::reading && scenario.detectors.empty())
+    fields.require("score").fail("a reading needs 'detectors'");
+  if (needs_ledger(tally) && scenario.materials.size() > max_ledger_materials) {
+    node.fail("with the tally " + node.label() + " a scenario has at most " +
+              std::to_string(max_ledger_materials) +
+              " materials; join some, or give their properties as 'maps'");
+  }
   const Node* pairs = fields.find("pairs");
   if (info_of(tally.score).is_replayed) {
     if (scenario.detectors.empty()) fields.require("score").fail("a jacobian needs 'detectors'");
@@ -241,6 +293,10 @@ std::string bins_text(const Tally& tally, const Scenario& scenario) {
     if (!tally.on_grid || !coordinate_of(axis.kind))
       out.put(word_for(axis.kind), axis_text(axis, scenario));
   }
+  if (!tally.frequencies.empty()) out.put("frequency", list_text(tally.frequencies));
+  if (!tally.delays.empty()) out.put("delay", list_text(tally.delays));
+  if (!tally.wavenumbers.empty()) out.put("fx", list_text(tally.wavenumbers));
+  if (tally.arrival) out.put("arrival", axis_text(*tally.arrival, scenario));
   return out.block();
 }
 
@@ -262,6 +318,10 @@ std::string tallies_text(const Scenario& scenario) {
     std::string points;
     for (const Point& point : tally.at) points += item_text(list_text(point));
     if (!points.empty()) out.put("at", points);
+    std::string derivatives;
+    for (const Coefficient by : tally.derivatives)
+      derivatives.append(derivatives.empty() ? "[" : ", ").append(word_for(by));
+    if (!derivatives.empty()) out.put("derivatives", derivatives + "]");
     if (info_of(tally.score).is_replayed) out.put("pairs", pairs_text(tally.pairs, scenario));
     text += entry_text(yaml_string(tally.name), out.block());
   }

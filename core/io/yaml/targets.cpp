@@ -31,9 +31,7 @@ struct Choice {
 /// Only the names matter here, and the axes could take more memory than there is.
 Outputs outputs_without_bins(Scenario scenario) {
   for (Tally& tally : scenario.tallies) {
-    tally.axes.clear();
-    tally.pairs.clear();
-    tally.at.clear();
+    tally = {tally.name, tally.score, {}};
   }
   scenario.detector_times = {AxisKind::t, 1, 0, 1, {}};
   return describe_outputs(scenario);

@@ -9,6 +9,7 @@
 #include "core/io/yaml/document.hpp"
 #include "core/io/yaml/geometry.hpp"
 #include "core/io/yaml/materials.hpp"
+#include "core/io/yaml/optical_material.hpp"
 #include "core/io/yaml/source.hpp"
 #include "core/io/yaml/sweep.hpp"
 #include "core/io/yaml/tallies.hpp"
@@ -116,6 +117,13 @@ void check_roulette(const Node& node, const Roulette& roulette) {
   }
 }
 
+void read_spectra(const Fields& fields, Scenario& scenario, Context& context) {
+  if (scenario.particle != Particle::optical) return;
+  scenario.wavelength = context.wavelength;
+  if (const Node* absorbers = fields.find_set("absorbers"))
+    scenario.absorbers = read_absorbers(*absorbers, scenario, context);
+}
+
 void read_any_sources(const Fields& fields, Scenario& scenario, const Snapper& snapper,
                       Context& context) {
   if (const Node* sources = fields.find_set("sources")) {
@@ -191,10 +199,12 @@ Scenario read_root(const Node& root, Context& context) {
   if (batch_size) check_batch_size(*batch_size, scenario);
   if (const Node* rng = fields.find("rng")) read_rng(*rng, scenario, context);
   if (const Node* roulette = fields.find("roulette")) check_roulette(*roulette, scenario.roulette);
+  read_spectra(fields, scenario, context);
   scenario.materials = read_materials(fields.require("materials"), scenario, context);
   const Node& geometry = fields.require("geometry");
   scenario.geometry = read_geometry(geometry, scenario, context);
   fields.refuse_other_particles(scenario.particle);
+  prepare_blood_maps(geometry, scenario);
   if (const Node* eigenvalue = fields.find_set("eigenvalue"))
     read_eigenvalue(*eigenvalue, fields, scenario, context);
   const Snapper snapper(geometry, scenario.geometry, context);
@@ -221,6 +231,12 @@ std::string scenario_text(const Scenario& scenario) {
   MapWriter out(keys::scenario(), scenario, scenario);
   put_histories(out, scenario);
   put_rng_and_units(out, scenario);
+  if (is_written_as_given(scenario) && !scenario.wavelengths.empty()) {
+    out.put("wavelengths", list_text(scenario.wavelengths));
+  } else if (scenario.wavelength > 0) {
+    out.put("wavelengths", list_text(std::array{scenario.wavelength}));
+  }
+  out.put("absorbers", absorbers_text(scenario));
   out.put("materials", materials_text(scenario));
   out.put("geometry", geometry_text(scenario));
   put_sources(out, scenario);
@@ -233,7 +249,7 @@ std::string scenario_text(const Scenario& scenario) {
   out.put("tallies", tallies_text(scenario));
   if (scenario.splitting) out.put("splitting", splitting_text(*scenario.splitting, scenario));
   if (scenario.until) out.put("until", until_text(*scenario.until, scenario));
-  if (scenario.sweep) out.put("sweep", sweep_text(*scenario.sweep));
+  if (scenario.sweep) out.put("sweep", sweep_text(scenario));
   return out.block().substr(1) + "\n";
 }
 

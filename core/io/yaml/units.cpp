@@ -24,10 +24,20 @@ constexpr auto density_names =
     std::to_array<std::string_view>({"g/cm3", "g/cc", "g/ml", "mg/cm3", "kg/m3"});
 constexpr std::array density_decades{0, 0, 0, -3, -3};
 
-/// Spells "^3" and the superscript as "3".
-std::string with_plain_cube(std::string_view unit) {
-  for (const std::string_view cube : {"^3", "\u00B3"}) {
-    if (unit.ends_with(cube)) return std::string(unit.substr(0, unit.size() - cube.size())) + "3";
+constexpr auto frequency_names = std::to_array<std::string_view>({"Hz", "kHz", "MHz", "GHz"});
+constexpr std::array frequency_decades{-6, -3, 0, 3};
+constexpr auto irradiance_names =
+    std::to_array<std::string_view>({"W/m2", "mW/cm2", "mW/mm2", "W/cm2", "W/mm2"});
+constexpr std::array irradiance_decades{-1, 0, 2, 3, 5};
+constexpr auto duration_names = std::to_array<std::string_view>({"ms", "s", "min", "h"});
+constexpr std::array<Conversion, 4> durations{{{-3}, {0}, {0, 60}, {0, 3600}}};
+
+/// Spells a last "^2" or "^3", or its superscript, as the digit alone.
+std::string with_plain_power(std::string_view unit) {
+  for (const auto& [power, digit] : std::to_array<std::pair<std::string_view, char>>(
+           {{"^2", '2'}, {"\u00B2", '2'}, {"^3", '3'}, {"\u00B3", '3'}})) {
+    if (unit.ends_with(power))
+      return std::string(unit.substr(0, unit.size() - power.size())) + digit;
   }
   return std::string(unit);
 }
@@ -61,6 +71,29 @@ std::optional<int> decades_to_own_length(std::string_view unit, const LengthUnit
   const auto decades = decades_of(unit, length_names, length_decades);
   if (!decades) return std::nullopt;
   return *decades - decades_of(own.name, length_names, length_decades).value();
+}
+
+/// For the dimensions of tissue optics.
+std::optional<Conversion> find_optical_conversion(std::string_view unit, Dimension dimension,
+                                                  const LengthUnit& own_length) {
+  std::optional<int> decades;
+  if (dimension == Dimension::wavelength) {
+    decades = decades_to_own_length(unit, {"nm", 1e-6});
+  } else if (dimension == Dimension::frequency && unit != "mHz") {
+    decades = decades_of(unit, frequency_names, frequency_decades);
+  } else if (dimension == Dimension::irradiance && !unit.starts_with('M')) {
+    decades = decades_of(with_plain_power(unit), irradiance_names, irradiance_decades);
+  } else if (dimension == Dimension::duration) {
+    if (const auto index = find_in_any_case(unit, duration_names)) return durations[*index];
+  } else if (unit.ends_with("/s")) {
+    std::string length = with_plain_power(unit.substr(0, unit.size() - 2));
+    const bool is_area = length.ends_with('2');
+    if (is_area) length.pop_back();
+    if (dimension == (is_area ? Dimension::diffusivity : Dimension::speed))
+      decades = decades_to_own_length(length, own_length);
+    if (decades && is_area) *decades *= 2;
+  }
+  return decades ? std::optional(Conversion{*decades}) : std::nullopt;
 }
 
 }  // namespace
@@ -103,10 +136,11 @@ std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimen
       }
       break;
     case Dimension::density:
-      if (const auto decades = decades_of(with_plain_cube(unit), density_names, density_decades)) {
+      if (const auto decades = decades_of(with_plain_power(unit), density_names, density_decades)) {
         return Conversion{*decades};
       }
       break;
+    default: return find_optical_conversion(unit, dimension, own_length);
   }
   return std::nullopt;
 }
@@ -115,7 +149,8 @@ bool is_unit(std::string_view text) {
   using enum Dimension;
   return !text.empty() &&
          std::ranges::any_of(
-             std::array{length, inverse_length, time, angle, power, energy, photon_energy, density},
+             std::array{length, inverse_length, time, angle, power, energy, photon_energy, density,
+                        frequency, diffusivity, speed, irradiance},
              [&](Dimension dimension) { return find_conversion(text, dimension, {}).has_value(); });
 }
 
@@ -130,6 +165,12 @@ std::string describe(Dimension dimension) {
     case Dimension::energy: return "an energy (" + joined(energy_names) + ")";
     case Dimension::photon_energy: return "an energy (" + joined(photon_energy_names) + ")";
     case Dimension::density: return "a density (" + joined(density_names) + ")";
+    case Dimension::wavelength: return "a wavelength (nm, um)";
+    case Dimension::frequency: return "a frequency (" + joined(frequency_names) + ")";
+    case Dimension::diffusivity: return "an area for each second (such as 1e-8 cm2/s)";
+    case Dimension::speed: return "a speed (such as 1 mm/s)";
+    case Dimension::irradiance: return "an irradiance (" + joined(irradiance_names) + ")";
+    case Dimension::duration: return "a time (" + joined(duration_names) + ")";
   }
   return "a number with no unit";
 }
@@ -145,6 +186,12 @@ std::string own_unit(Dimension dimension, const LengthUnit& length) {
     case Dimension::energy: return "J";
     case Dimension::photon_energy: return "keV";
     case Dimension::density: return "g/cm3";
+    case Dimension::wavelength: return "nm";
+    case Dimension::frequency: return "MHz";
+    case Dimension::diffusivity: return length.name + "^2/s";
+    case Dimension::speed: return length.name + "/s";
+    case Dimension::irradiance: return "mW/cm2";
+    case Dimension::duration: return "s";
   }
   return "1";
 }

@@ -29,13 +29,20 @@ inline constexpr std::uint32_t several_cases = 1U << 7;  ///< They share one lau
 inline constexpr std::uint32_t replay = 1U << 8;   ///< The launch runs detected histories again.
 inline constexpr std::uint32_t windows = 1U << 9;  ///< Weight windows steer the histories.
 inline constexpr std::uint32_t point_tallies = 1U << 10;
+/// Histories keep a whole PathLedger, and a Meter scores some tallies from it.
+inline constexpr std::uint32_t ledger = 1U << 11;
+inline constexpr std::uint32_t measured_flights = 1U << 12;  ///< Some of those are along flights.
+inline constexpr std::uint32_t shared_paths = 1U << 13;      ///< One walk scores for several cases.
 
 inline constexpr std::uint32_t all = ~0U;
 /// With any of these, a history is a tree.
 inline constexpr std::uint32_t branching = fission | multiplicity | splitting | windows;
+inline constexpr std::uint32_t measuring = ledger | measured_flights | shared_paths;
+/// With either of these, a detector scores a history at once, and not in a replay.
+inline constexpr std::uint32_t no_replay = windows | ledger;
 /// A physics or a geometry names those of these that it has code for.
 inline constexpr std::uint32_t particular =
-    phase_tables | woodcock | fission | multiplicity | several_cases | point_tallies;
+    phase_tables | woodcock | fission | multiplicity | several_cases | point_tallies | measuring;
 }  // namespace feature
 
 /// The features that a launch uses. The compiler knows that they are among `Possible` and that they

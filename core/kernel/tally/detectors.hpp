@@ -2,9 +2,11 @@
 //
 // Few histories are detected, so transport only lists them as hits. They are then run again from
 // their numbers, with their last weight known, and that replay scores all that detectors report.
-// Steered histories are detected far more often, and keep a Trail instead.
+// Steered histories are detected far more often. They keep a PathLedger and a Trail instead, as do
+// those of a run that needs a PathLedger anyway.
 #pragma once
 
+#include "core/kernel/tally/modulation.hpp"
 #include "core/kernel/tally/scorer.hpp"
 
 namespace mcsim {
@@ -24,6 +26,11 @@ struct DetectorView {
   Vec3<float> outward;  ///< The axis of its aperture, if it `has_axis`.
   bool has_axis;
   float least_cosine;
+  bool has_outline;  ///< If not, it takes all that is within its sphere, and the rest is unused.
+  float inner_radius_squared;
+  Vec3<float> width, height;  ///< A rectangle's sides, each over half its squared length.
+  /// If this is positive, the outline is on the tip of a fibre, to whose plane rays are followed.
+  float tip_radius;
 
   template <class Real>
   [[nodiscard]] MCSIM_INLINE Mask<Real> covers(const Vec3<Real>& point) const {
@@ -32,7 +39,20 @@ struct DetectorView {
   }
   template <class Real>
   [[nodiscard]] MCSIM_INLINE Mask<Real> accepts(const Departure<Real>& ray) const {
-    return (has_axis ? dot(ray.direction, splat3<Real>(outward)) : ray.cosine) >= least_cosine;
+    const Real cosine = has_axis ? dot(ray.direction, splat3<Real>(outward)) : ray.cosine;
+    Mask<Real> accepted = cosine >= least_cosine;
+    if (!has_outline) return accepted;
+    Vec3<Real> offset = ray.point - splat3<Real>(position);
+    if (tip_radius > 0) {
+      // The lower edge of a tilted tip may be in the tissue, and so behind where the ray leaves.
+      const Real to_tip = -dot(offset, splat3<Real>(outward)) / max(cosine, 1e-6F);
+      offset = along(offset, ray.direction, to_tip);
+      accepted =
+          accepted && to_tip > -4 * tip_radius && dot(offset, offset) <= tip_radius * tip_radius;
+    }
+    return accepted && dot(offset, offset) >= inner_radius_squared &&
+           max(abs(dot(offset, splat3<Real>(width))), abs(dot(offset, splat3<Real>(height)))) <=
+               1.F;
   }
 };
 
@@ -44,24 +64,46 @@ struct Hit {
   Real weight;
 };
 
-/// A tally that replays score, with a set of bins for each pair of the source and a detector.
+/// A Jacobian, which has a set of bins for each pair of the source and a detector.
 struct PairTally {
   TallyView tally;                  ///< Of one pair, from bin 0.
   const std::uint32_t* first_bins;  ///< By detector; `no_bin` if it is in no pair with the source.
+
+  // Only a run with a whole PathLedger has the rest.
+  bool is_of_mus;
+  Tones tones;
+  Filter arrival;        ///< It has one bin that takes everything if there are no gates.
+  std::uint32_t stride;  ///< From one gate to the next. Those of the next tone follow them.
+  /// By detector: the bins of the reading in each region's tones and gates. Null if it is over the
+  /// plain reading.
+  const std::uint32_t* first_divisors;
+  std::uint32_t regions;
+  std::uint32_t to_sines, to_divisors_sines;
+};
+
+/// The units of the detectors' sums that depend on the case.
+struct DetectorScales {
+  float path_quanta_per_length;
+  float inverse_time;  ///< Times are scored as shares of one that few histories reach.
 };
 
 struct Detectors {
   const DetectorView* all;
   std::uint32_t count;
   std::uint32_t first_reading, first_time, first_path;  ///< Bins.
+  std::uint32_t first_moment;                           ///< `no_bin` if particles have no times.
   Filter times;
   std::uint32_t materials;
   const std::uint32_t* material_of;  ///< By medium.
-  float path_quanta_per_length;
+  const DetectorScales* scales;      ///< For each case that shares the paths.
+  float moment_quanta_per_weight;
+  float epoch;  ///< The world's time at the kernel's 0.
   const PairTally* pair_tallies;
   std::uint32_t pair_tally_count;
-  float trail_spacing;  ///< See Trail.
   bool keeps_records;
+  /// A record's row has its path in each material. For light, its collisions and its momentum
+  /// transfer in each follow.
+  std::uint32_t record_width;
 
   /// Calls `work(lanes, detector)` for each detector that may take some of the rays.
   template <class Real, class Work>
@@ -80,13 +122,28 @@ struct Detectors {
     found.add(times, times.table != nullptr, time);
     return found;
   }
+
+  /// Adds the weight times the world's time, then times 1, the square of the kernel's time, and
+  /// that time itself. The variance comes from the last three, and so stays precise long after the
+  /// start.
+  template <class Real, class Sink>
+  MCSIM_INLINE void add_moments(Sink& sink, Mask<Real> mask, Word<Real> offset, Real weight,
+                                Real time, float inverse_time, Real rounding) const {
+    if (first_moment == no_bin) return;
+    const Real quanta = weight * moment_quanta_per_weight, share = time * inverse_time;
+    for (std::uint32_t power = 0; power < 4; ++power) {
+      Real factor = power == 0 ? (time + epoch) * inverse_time : splat<Real>(1.F);
+      if (power > 1) factor = power == 2 ? share * share : share;
+      sink.add_floor(mask, offset + (first_moment + power * count), fma(quanta, factor, rounding));
+    }
+  }
 };
 
 /// What a replay reads, and what it fills if records are kept: an entry for each hit.
 struct Replay {
   const Hit<float>* hits;
   Departure<float>* departures;  ///< Null without records.
-  float* paths;                  ///< By hit and then by material; they start as zeros.
+  float* paths;                  ///< A row for each hit; they start as zeros.
 };
 
 /// Scores the path that leads to one hit, while its history runs again: the reading and its time,
@@ -103,7 +160,7 @@ class HitScorer {
     set(mask, entry_, entry);
     set(mask, batch_offset_, batch_offset);
     set(mask, medium_, no_bin);
-    set(mask, path_, 0.F);
+    clear_path(mask);
   }
 
   [[nodiscard]] MCSIM_INLINE const Hit<Real>& hit() const { return hit_; }
@@ -127,6 +184,12 @@ class HitScorer {
     }
   }
 
+  /// `versine` is 1 - cos of the angle that it scatters through.
+  MCSIM_INLINE void collision(Mask<Real> mask, Real versine) {
+    set(mask, collisions_, collisions_ + 1.F);
+    set(mask, transfer_, transfer_ + versine);
+  }
+
   template <class Sink>
   MCSIM_INLINE void depart(const Detectors& detectors, Sink& sink, Mask<Real> mask,
                            const Departure<Real>& ray) {
@@ -135,6 +198,8 @@ class HitScorer {
     sink.add(mask, batch_offset_ + detectors.first_reading + hit_.detector, quanta);
     const FoundBin<Real> found = detectors.time_bin(mask, hit_.detector, ray.time);
     sink.add(found.inside, batch_offset_ + found.bin, quanta);
+    detectors.add_moments(sink, mask, batch_offset_ + hit_.detector, ray.weight, ray.time,
+                          detectors.scales->inverse_time, rounding());
 
     if (sink.replay().departures == nullptr) return;
     for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
@@ -155,14 +220,25 @@ class HitScorer {
     gather(mask, material, detectors.material_of, medium_);
     const Word<Real> bin = detectors.first_path + hit_.detector * detectors.materials + material;
     sink.add_floor(mask, batch_offset_ + bin,
-                   fma(path_, hit_.weight * detectors.path_quanta_per_length, rounding()));
+                   fma(path_, hit_.weight * detectors.scales->path_quanta_per_length, rounding()));
     if (float* const paths = sink.replay().paths; paths != nullptr) {
       for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
         const std::uint64_t entry = lane_of(entry_, lane);
-        paths[entry * detectors.materials + lane_of(material, lane)] += lane_of(path_, lane);
+        float* const cell = paths + entry * detectors.record_width + lane_of(material, lane);
+        cell[0] += lane_of(path_, lane);
+        if constexpr (Kind == Particle::optical) {
+          cell[detectors.materials] += lane_of(collisions_, lane);
+          cell[2 * std::uint64_t{detectors.materials}] += lane_of(transfer_, lane);
+        }
       });
     }
+    clear_path(mask);
+  }
+
+  MCSIM_INLINE void clear_path(Mask<Real> mask) {
     set(mask, path_, 0.F);
+    set(mask, collisions_, 0.F);
+    set(mask, transfer_, 0.F);
   }
 
   /// Cuts the flight into equal pieces no longer than a bin, and scores each at a random point of
@@ -195,7 +271,7 @@ class HitScorer {
   Hit<Real> hit_;
   Word<Real> entry_, batch_offset_;
   Word<Real> medium_;
-  Real path_;
+  Real path_, collisions_, transfer_;  ///< In that medium.
 };
 
 }  // namespace mcsim

@@ -44,6 +44,8 @@ struct ScoreInfo {
   /// It is scored at exits by faces of any slope. So it has bins of z but not of angle, and counts
   /// in the bin that the history came from.
   bool is_at_any_face = false;
+  /// It is scored for each detector that takes a history, and only by a Meter.
+  bool is_by_detector = false;
 };
 
 struct AxisInfo {

@@ -64,6 +64,13 @@ struct Ratio {
   std::uint64_t first_bin, bins;
   std::uint64_t denominator;
   std::uint64_t first_product;  ///< Where those Moments begin, after the ones of all bins.
+  /// If this is not 0, each run of so many bins has a denominator of its own, after the last one's.
+  std::uint64_t run = 0;
+
+  /// That of the bin at this place among its own.
+  [[nodiscard]] MCSIM_INLINE std::uint64_t denominator_of(std::uint64_t place) const {
+    return denominator + (run == 0 ? 0 : place / run);
+  }
 
   bool operator==(const Ratio&) const = default;
 };

@@ -156,11 +156,9 @@ class Scorer {
   /// Counts an `amount` of any size and sign.
   template <class Kernel, class Bin>
   MCSIM_INLINE void count_any(const Kernel& kernel, Mask<Real> mask, Bin bin, Real amount) const {
-    const float quanta = kernel.uses(feature::windows)
-                             ? kernel.problem.tallies.steered_quanta_per_weight
-                             : summary::quanta_per_weight;
     if (!kernel.uses(feature::replay))
-      kernel.sink.add_floor(mask, state_.batch_offset + bin, fma(amount, quanta, state_.rounding));
+      kernel.sink.add_floor(mask, state_.batch_offset + bin,
+                            fma(amount, quanta_per_weight(kernel), state_.rounding));
   }
 
   /// `removed` is negative for a survivor.
@@ -175,6 +173,19 @@ class Scorer {
   MCSIM_INLINE void end(const Kernel& kernel, Mask<Real> mask, Word<Real> fate, Real weight) {
     flush_absorbed(kernel, mask);
     count(kernel, mask, fate, weight);
+  }
+
+  /// Returns the quanta that have been absorbed but not yet counted, for the caller to count.
+  MCSIM_INLINE Real take_absorbed(Mask<Real> mask) {
+    const Real quanta = to_real(bits_as<Int<Real>>(state_.absorbed));
+    set(mask, state_.absorbed, 0U);
+    return quanta;
+  }
+
+  template <class Kernel>
+  static MCSIM_INLINE float quanta_per_weight(const Kernel& kernel) {
+    return kernel.uses(feature::windows) ? kernel.problem.tallies.steered_quanta_per_weight
+                                         : summary::quanta_per_weight;
   }
 
  private:
@@ -254,15 +265,9 @@ class Scorer {
   MCSIM_INLINE void score_along(const TallyForm& form, const TallyView& tally, Sink& sink,
                                 Mask<Real> mask, const Event<Real>& flight, Real per_length) {
     const FlightSampling& sampling = tally.sampling;
-    // Flights in one medium get about the same number of points, which keeps lanes in step.
-    constexpr float most_points = 256;
-    const Real share = max(sampling.bin_width * flight.attenuation, 1 / most_points);
-    const Real spacing = max(min(max(flight.length * share, sampling.bin_width), flight.length),
-                             sampling.least_spacing);
-    // Shifting the start by the path so far carries the even spacing across short flights.
-    const Real passed = state_.travelled * sampling.inverse_least_spacing;
-    const Real shifted = state_.phase - (passed - floor(passed));
-    Real distance = (shifted < 0.F ? shifted + 1.F : shifted) * spacing;
+    const auto points = sampling.along(flight, state_.phase, state_.travelled);
+    const Real spacing = points.spacing;
+    Real distance = points.first;
     const Real quanta = fma(per_length * spacing, sampling.quanta_per_length, state_.rounding);
 
     mask = mask && distance < flight.length;

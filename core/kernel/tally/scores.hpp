@@ -17,7 +17,8 @@ using Scores = TypeTable<ScoreInfo,
     scores::Jacobian,
     scores::Dose,
     scores::Escape,
-    scores::Fission>;
+    scores::Fission,
+    scores::Reading>;
 // clang-format on
 
 /// As bits, the scores that a kernel for this particle can meet at this kind of event.
@@ -26,7 +27,7 @@ constexpr std::uint64_t scores_at(EventKind kind, Particle particle, bool in_rep
   for (std::uint32_t number = 0; number < Scores::size; ++number) {
     const ScoreInfo info = Scores::info(number);
     if (info.event == kind && (info.particles & particles::only(particle)) != 0 &&
-        info.is_replayed == in_replay)
+        info.is_replayed == in_replay && !info.is_by_detector)
       found |= std::uint64_t{1} << number;
   }
   return found;

@@ -52,6 +52,26 @@ struct FlightSampling {
   float bin_width, inverse_bin_width;
   /// Flights shorter than this share points, which saves most of the scores in dense media.
   float least_spacing, inverse_least_spacing;
+
+  template <class Real>
+  struct Points {
+    Real first, spacing;
+  };
+
+  /// `phase` is a uniform of the history's own, and `travelled` its path before this flight.
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Points<Real> along(const Event<Real>& flight, Real phase,
+                                                Real travelled) const {
+    // Flights in one medium get about the same number of points, which keeps lanes in step.
+    constexpr float most_points = 256;
+    const Real share = max(bin_width * flight.attenuation, 1 / most_points);
+    const Real spacing =
+        max(min(max(flight.length * share, bin_width), flight.length), least_spacing);
+    // Shifting the start by the path so far carries the even spacing across short flights.
+    const Real passed = travelled * inverse_least_spacing;
+    const Real shifted = phase - (passed - floor(passed));
+    return {(shifted < 0.F ? shifted + 1.F : shifted) * spacing, spacing};
+  }
 };
 
 struct TallyView {

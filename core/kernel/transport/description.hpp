@@ -32,14 +32,18 @@ struct Description {
   using Features = FeatureSet<possible, Certain>;
 
   static constexpr bool may_use(std::uint32_t features) { return (possible & features) != 0; }
-  static constexpr bool may_trail = may_use(feature::windows) && may_use(feature::detectors);
+  static constexpr bool may_keep_ledger =
+      may_use(feature::ledger) || (may_use(feature::windows) && may_use(feature::detectors));
+  /// Only light has Jacobians.
+  static constexpr bool may_trail =
+      may_keep_ledger && may_use(feature::detectors) && particle == Particle::optical;
 };
 
 /// Where a back end keeps the secondaries that wait their turn: `depth` entries for each lane.
 struct Stacks {
   std::uint32_t* words;
   std::uint32_t depth;
-  std::uint32_t* trails;  ///< One for each lane, if steered histories have detectors.
+  std::uint32_t* trails;  ///< See TrailLayout.
 };
 
 /// A back end's way of taking what a kernel makes.
@@ -48,7 +52,7 @@ concept Sink = requires(Type sink, Mask<Real> mask, Word<Real> word, Real real, 
   sink.add(mask, word, word);        // To a bin, a count of quanta.
   sink.add_floor(mask, word, real);  // The same for one of any size and sign, rounded down.
   sink.note_hit(mask, hit);
-  // Keeps a record without a replay, and returns room for its path in so many materials.
+  // Keeps a record without a replay, and returns room for a row of that width.
   sink.keep_record(Hit<float>{}, Departure<float>{}, 0U);
   sink.note_lost(mask, word);  // The label of a history whose position is no longer a number.
   sink.note_runaway();         // A chain of fissions does not end.
@@ -67,9 +71,9 @@ struct Kernel {
 
   /// Whether the launch uses any of these features.
   [[nodiscard]] MCSIM_INLINE bool uses(std::uint32_t wanted) const { return features.has(wanted); }
-  /// Whether histories keep a Trail.
-  [[nodiscard]] MCSIM_INLINE bool trails() const {
-    return uses(feature::windows) && uses(feature::detectors);
+  /// Steered histories need one for their detectors, though only of their paths.
+  [[nodiscard]] MCSIM_INLINE bool keeps_ledger() const {
+    return uses(feature::ledger) || (uses(feature::windows) && uses(feature::detectors));
   }
 };
 

@@ -12,6 +12,7 @@
 #include "core/kernel/physics/optical/optical.hpp"
 #include "core/kernel/physics/xray/xray.hpp"
 #include "core/kernel/source/emitter.hpp"
+#include "core/kernel/tally/meter.hpp"
 #include "core/kernel/tally/points.hpp"
 #include "core/kernel/tally/trail.hpp"
 #include "core/kernel/transport/bank.hpp"
@@ -50,6 +51,8 @@ struct Problem {
   Importance importance;
   WeightWindows windows;
   TallyPoints points;
+  TrailLayout trails;
+  Measures measures;
   std::uint32_t features;  ///< Those that the scenario uses; a launch may add its own.
 };
 

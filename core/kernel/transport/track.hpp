@@ -42,8 +42,17 @@ struct TrackParts {
     Word<Real> copies_run;
     Real settled_weight;  ///< Its weight when the summary last counted what it had absorbed.
   };
+  struct Accounting {
+    PathLedger<Real, Description::may_use(feature::ledger)> ledger;
+  };
   struct Trailing {
-    Trail<Real, typename Description::Math, Description::particle> trail;
+    Trail<Real, typename Description::Math, 0> trail;
+  };
+  struct TrailingCollisions {
+    Trail<Real, typename Description::Math, 1> collision_trail;
+  };
+  struct Metering {
+    Meter<Real, typename Description::Math> meter;
   };
   struct Estimating {
     Word<Real> estimate_key;  ///< Seeds the random numbers of its next estimate at points.
@@ -64,7 +73,11 @@ struct TrackParts {
   struct All : With<feature::branching, Branching>,
                With<feature::splitting, Splitting>,
                With<feature::windows, Steering>,
+               OptionalPart<Description::may_keep_ledger, Accounting>,
                OptionalPart<Description::may_trail, Trailing>,
+               OptionalPart<Description::may_trail && Description::may_use(feature::ledger),
+                            TrailingCollisions>,
+               With<feature::measured_flights, Metering>,
                With<feature::point_tallies, Estimating>,
                With<feature::fission, Fission>,
                With<feature::detectors, Detection>,
@@ -104,6 +117,12 @@ struct Track : ParticleState<RealType, DescriptionType>,
   Scorer<Real, Description> scorer;
 
   MCSIM_INLINE State& state() { return *this; }
+
+  template <class Work>
+  MCSIM_INLINE void for_each_trail([[maybe_unused]] Work work) {
+    if constexpr (Description::may_trail) work(this->trail);
+    if constexpr (Description::may_trail && may_use<feature::ledger>) work(this->collision_trail);
+  }
 
   [[nodiscard]] MCSIM_INLINE Lanes idle() const { return stage == stage::idle; }
   [[nodiscard]] MCSIM_INLINE Lanes flying() const { return stage == stage::flying; }

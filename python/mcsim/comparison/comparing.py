@@ -20,6 +20,7 @@ from mcsim.words import listed, point
 BINS_AT_ONCE = 1 << 20
 # A history of light scores in one bin of these at most, so the errors of a region are known too.
 EXIT_SCORES = {"reflectance", "transmittance", "reading"}
+MOMENTS = "tallies/detector_moments"
 COLUMNS = ["verdict", "bins", "tested", "worst", "p_value", "note"]
 
 
@@ -62,6 +63,9 @@ def compare(
         raise InputError("false_alarm must lie between 0 and 1")
     first, second = Run(as_tree(a)), Run(as_tree(b))
     names = _chosen(list(first.quantities | second.quantities), only)
+    # A result of an earlier format lacks the moments, and is no different for that.
+    shared = first.quantities.keys() & second.quantities.keys()
+    names = [name for name in names if name in shared or not name.startswith(MOMENTS)]
     pooled = first.has_method_of(second)
     rows = [_row(name, first, second, pooled) for name in names]
     table = pd.DataFrame(rows, pd.Index(names, name="quantity"), COLUMNS)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mcsim.comparison.significance import Estimates
 from mcsim.conventions import fewest_batches
-from mcsim.results import case_histories, scenario_words, tallies_of
+from mcsim.results import arrays_of, case_histories, scenario_words
 from mcsim.slabs import Slab
 from mcsim.steering import same_importances
 
@@ -28,7 +28,7 @@ class Run:
             if (errors := summary.get(f"{name}_errors")) is not None
             and f"summary/{name}" not in IGNORED
         }
-        for name, tally in tallies_of(tree).items():
+        for name, tally in arrays_of(tree).items():
             self.quantities[f"tallies/{name}"] = tally.to_dataset()
 
         scenario = scenario_words(tree)
@@ -55,9 +55,12 @@ class Run:
     def has_enough_hits(self, name: str) -> NDArray[np.bool_]:
         """False where a value is a mean over too few detected histories to have a sound error."""
         value = self.quantities[name]["value"]
-        if "pair" not in value.dims and name != "tallies/detector_paths":
+        tally = "/".join(name.split("/")[:2])
+        if "pair" in value.dims or tally in ("tallies/detector_paths", "tallies/detector_moments"):
+            tally = "tallies/detectors"
+        elif tally == name:
             return np.broadcast_to(True, value.shape)
-        readings = self.quantities["tallies/detectors"]
+        readings = self.quantities[tally]
         return _spread(5 * readings["value_errors"] < readings["value"], value)
 
 

@@ -15,7 +15,7 @@ from mcsim.exports.vtkhdf import write_tetrahedra, write_vtkhdf
 from mcsim.exports.world import input_volume
 from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
-from mcsim.results import ResultOrPath, as_tree, file_of, scenario_words, shortcoming_of, tallies_of
+from mcsim.results import arrays_of, ResultOrPath, as_tree, file_of, scenario_words, shortcoming_of, tallies_of
 from mcsim.staging import staged
 from mcsim.steering import IMPORTANCE, case_axes, importance_at
 from mcsim.words import listed
@@ -95,7 +95,7 @@ def _beside(output: Path, name: str | None) -> Path:
 
 
 def _named(tree: xr.DataTree, name: str, format: str) -> xr.DataTree:
-    tallies = tallies_of(tree)
+    tallies = arrays_of(tree)
     tables: dict[str, xr.DataTree] = {
         key: each for key, each in tree.children.items() if key in TABLES
     }

@@ -40,7 +40,7 @@ def tallies_of(tree: xr.DataTree) -> list[Quantity]:
         tally = replace(Quantity.of(name, data, "value"), z_is_depth=z_is_depth)
         return _on_grid(tally, oblique) if is_on_grid(group) else tally
 
-    return [quantity_of(name, group) for name, group in results.tallies_of(tree).items()]
+    return [quantity_of(name, group) for name, group in results.arrays_of(tree).items()]
 
 
 def importance_of(tree: xr.DataTree, at: Places) -> Quantity:
@@ -80,11 +80,12 @@ def chosen(tree: xr.DataTree, names: Sequence[str], at: Places | None = None) ->
     """Those with these names; with no names, everything that is worth a picture."""
     tallies, summary = tallies_of(tree), summary_of(tree)
     if not names:
-        return [*overview_of(tree), *tallies] or [balance_of(summary)]
+        asked_for = [each for each in tallies if not each.name.startswith("detector_moments")]
+        return [*overview_of(tree), *asked_for] or [balance_of(summary)]
     known: dict[str, Subject] = {tally.name: tally for tally in tallies}
     others: list[Subject] = [balance_of(summary), *summary.values()]
     others += [Generations.of(tree)] if "generations" in tree.children else []
-    for other in others:  # A tally may be called summary, but no tally's name has a slash.
+    for other in others:  # A tally may be called summary, but no name starts with a slash.
         known[f"/{other.name}" if other.name in known else other.name] = other
     importance_name = "/" * (steering.IMPORTANCE in known) + steering.IMPORTANCE
     if importance_name in names:

@@ -53,6 +53,14 @@ class Quantity:
         """Then it has no errors, and its values do not add up."""
         return self.meaning == IMPORTANCE
 
+    @property
+    def adds_up(self) -> bool:
+        """An amplitude, a lag or a g1 over several bins is not the sum of theirs."""
+        is_modulated = any(axis.name == "frequency" for axis in self.axes) or any(
+            note.startswith("frequency = ") for note in self.notes
+        )
+        return not is_modulated and self.meaning != "field autocorrelation"
+
     def axis(self, name: str) -> Axis:
         return next(axis for axis in self.axes if axis.name == name)
 

@@ -59,7 +59,7 @@ def view_of(quantity: Quantity) -> View:
         for axis in rest:  # Histories start early and fast.
             quantity = quantity.fixed(axis, len(axis) - 1 if axis.name == "energy" else 0)
         return View(kind, quantity, order)
-    summed = _summable(quantity, order) if kind in ("map", "slices") else []
+    summed = _summable(quantity, order) if kind in ("map", "slices") and quantity.adds_up else []
     fixed = [axis for axis in rest if axis not in summed]
     for axis, index in zip(fixed, searching.first_with_scores(quantity, fixed), strict=True):
         quantity = quantity.fixed(axis, index)

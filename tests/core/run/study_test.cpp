@@ -116,10 +116,10 @@ TEST_P(Study, CheckpointsAndExtensionChangeNothing) {
 }
 
 TEST_P(Study, UntilStopsAtTheSameBatchForAnySplit) {
-  const Scenario study = scenario_of(
+  const std::string text =
       studied_slab + eight_points +
-          "batch_size: 100\nuntil: {relative_error: 0.02, of: [detectors.near, tallies.depth]}",
-      1e9);
+      "batch_size: 100\nuntil: {relative_error: 0.02, of: [detectors.near, tallies.depth]}";
+  const Scenario study = scenario_of(text + "\nshare_paths: false", 1e9);
   const MemoryStore plain = run_all(study);
   for (const auto& [number, result] : plain.cases) {
     EXPECT_TRUE(result.converged);
@@ -131,6 +131,12 @@ TEST_P(Study, UntilStopsAtTheSameBatchForAnySplit) {
   RunOptions split = several_executors();
   split.launch_size = 333;
   expect_equal(run_all(study, split), plain);
+  // Cases that share a walk end together, when the last of them is precise enough.
+  const Scenario shared = scenario_of(text, 1e9);
+  const MemoryStore together = run_all(shared);
+  for (const auto& [number, result] : together.cases)
+    EXPECT_LE(watched_error(result.scenario.until.value(), result.outputs, result.sums), 0.02);
+  expect_equal(run_all(shared, split), together);
   expect_cases_equal_lone_runs(study);
 }
 

@@ -30,6 +30,13 @@ struct OpticalMedium {
   }
   /// Its anisotropy, if it has no phase table.
   [[nodiscard]] MCSIM_INLINE Real g() const { return g_or_table; }
+
+  [[nodiscard]] MCSIM_INLINE Real mua() const { return attenuation * absorbed_share; }
+  /// 1 / mus. It is finite even where nothing scatters.
+  template <class Math>
+  [[nodiscard]] MCSIM_INLINE Real scattering_length() const {
+    return Math::divide(min(free_path, 1e20F), max(1.F - absorbed_share, 1e-7F));
+  }
 };
 
 /// Light of one wavelength, as packets with a weight. A collision has one outcome: it takes the
@@ -40,7 +47,7 @@ struct Optical {
   static constexpr Particle particle = Particle::optical;
   static constexpr Traits traits{.refracts = true};
   static constexpr std::uint32_t features =
-      feature::phase_tables | feature::several_cases | feature::woodcock;
+      feature::phase_tables | feature::several_cases | feature::woodcock | feature::measuring;
 
   template <class Real>
   using Medium = OpticalMedium<Real>;

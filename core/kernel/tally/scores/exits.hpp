@@ -47,4 +47,15 @@ struct Escape {
   }
 };
 
+struct Reading : Escape {
+  static constexpr ScoreInfo info{
+      .name = "reading",
+      .description = "What each detector takes, along an axis `detector`.",
+      .event = EventKind::exit,
+      .particles = particles::light,
+      .is_bounded = true,
+      .is_at_any_face = true,
+      .is_by_detector = true};
+};
+
 }  // namespace mcsim::scores

@@ -42,7 +42,8 @@ MCSIM_INLINE void enter_geometry(Track& track, const Kernel& kernel, Mask<Real> 
     if (!problem.source.enters_directly && any(bends)) {
       const Refraction<Real> refraction =
           fresnel<Math>(track.medium.index, next.index, face.cosine(direction));
-      track.scorer.count(kernel, bends, summary::specular, refraction.reflectance);
+      if (!count_shared(track, kernel, bends, summary::specular, refraction.reflectance, false))
+        track.scorer.count(kernel, bends, summary::specular, refraction.reflectance);
       set(bends, track.weight, 1.F - refraction.reflectance);
       if constexpr (Track::template may_use<feature::windows>)
         set(bends, track.settled_weight, track.weight);
@@ -69,9 +70,7 @@ MCSIM_INLINE void take_on(Track& track, const Kernel& kernel, std::uint64_t firs
   if constexpr (Track::template may_use<feature::windows>) set(born, track.copies_run, 0U);
   if constexpr (Track::template may_use<feature::point_tallies>)
     set(born, track.estimate_key, dither.phase);
-  if constexpr (Track::Description::may_trail) {
-    if (kernel.trails()) track.trail.begin(kernel.problem.detectors, kernel.sink, born, dither);
-  }
+  open_ledger(track, kernel, born, dither);
   if constexpr (Track::template may_use<feature::replay>) {
     if (kernel.uses(feature::replay)) {
       track.hit_scorer.begin(kernel.sink, born, dither, assigned.turn, assigned.batch_offset);

@@ -63,6 +63,7 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
           problem.physics.fission_chance(mask, track.medium, track.location.medium());
     return event;
   });
+  note_collision(track, kernel, mask, collision.direction);
   track.lose_weight(mask, absorbed);
   set(mask, track.direction, collision.direction);
   set(mask, track.collisions, track.collisions + 1U);

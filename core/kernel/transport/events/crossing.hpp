@@ -1,7 +1,7 @@
 // A history at a face.
 #pragma once
 
-#include "core/kernel/transport/track.hpp"
+#include "core/kernel/transport/events/measuring.hpp"
 
 namespace mcsim {
 
@@ -39,11 +39,7 @@ MCSIM_INLINE void cross(Track& track, const Kernel& kernel, Mask<Real> mask) {
   // A grid also stops a flight between voxels that are alike, which is no face to a tally.
   const Mask<Real> parts_media = mask && face.medium() != track.location.medium();
   track.scorer.leave_region(kernel, parts_media, track.coordinates());
-  if constexpr (Track::Description::may_trail) {
-    if (kernel.trails())
-      track.trail.leave_medium(problem.detectors, kernel.sink, parts_media,
-                               track.location.medium());
-  }
+  note_new_medium(track, kernel, parts_media);
   track.scorer.template score<EventKind::face>(kernel, parts_media || (mask && face.kind != 0U),
                                                [&]() MCSIM_LAMBDA { return track.event(problem); });
   track.keep_flying(mask);

@@ -6,7 +6,7 @@
 namespace mcsim {
 
 /// Lists the detectors' hits or, in a replay, scores the one that the history runs again for. A
-/// steered history scores its hits at once.
+/// history that keeps a PathLedger scores its hits at once.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void detect(Track& track, const Kernel& kernel, Mask<Real> mask) {
   mask = mask && track.left_by(face::leaves) && !has(track.stage, stage::never_entered);
@@ -24,11 +24,8 @@ MCSIM_INLINE void detect(Track& track, const Kernel& kernel, Mask<Real> mask) {
   const Detectors& detectors = kernel.problem.detectors;
   detectors.for_each_hit(mask, ray, [&](Mask<Real> taken, std::uint32_t detector) MCSIM_LAMBDA {
     const Hit<Real> hit{ray.label, splat<Word<Real>>(detector), branch, ray.weight};
-    if constexpr (Track::Description::may_trail) {
-      if (kernel.trails()) {
-        track.trail.leave_medium(detectors, kernel.sink, taken, track.location.medium());
-        return track.trail.score(kernel, track.scorer, taken, hit, ray);
-      }
+    if constexpr (Track::Description::may_keep_ledger) {
+      if (kernel.keeps_ledger()) return score_hit(track, kernel, taken, hit, ray);
     }
     kernel.sink.note_hit(taken, hit);
   });
@@ -41,14 +38,17 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
   if constexpr (Track::Description::Geometry::is_stack) {
     set(track.left_by(face::top), fate, summary::reflected);
     set(track.left_by(face::bottom), fate, summary::transmitted);
-    track.scorer.count(kernel, mask && fate == summary::transmitted && track.collisions == 0U,
-                       summary::transmitted_unscattered, track.weight);
+    const Mask<Real> unscattered = mask && fate == summary::transmitted && track.collisions == 0U;
+    if (!count_shared(track, kernel, unscattered, summary::transmitted_unscattered, track.weight,
+                      false))
+      track.scorer.count(kernel, unscattered, summary::transmitted_unscattered, track.weight);
   }
   MCSIM_ASSERT(mask, fate < summary::balance_terms);
   if constexpr (Track::template may_use<feature::windows>) {
     if (kernel.uses(feature::windows)) settle_absorbed(track, kernel, mask);
   }
-  track.scorer.end(kernel, mask, fate, track.weight);
+  if (!count_shared(track, kernel, mask, fate, track.weight, true))
+    track.scorer.end(kernel, mask, fate, track.weight);
   track.scorer.leave_region(kernel, mask, track.coordinates());
 
   const auto event = [&]() MCSIM_LAMBDA {
@@ -60,6 +60,7 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
     return last;
   };
   track.scorer.template score<EventKind::exit>(kernel, mask && track.left_by(face::leaves), event);
+  measure_exit(track, kernel, mask && track.left_by(face::leaves), event);
   track.scorer.template score<EventKind::end>(kernel, mask, event);
   if constexpr (Track::template may_use<feature::fission>) {
     track.scorer.count_any(kernel, mask && track.produced > 0.F, summary::produced, track.produced);

@@ -1,7 +1,7 @@
 // A history between two events.
 #pragma once
 
-#include "core/kernel/transport/track.hpp"
+#include "core/kernel/transport/events/measuring.hpp"
 
 namespace mcsim {
 
@@ -85,10 +85,7 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
                               flight());
     }
   }
-  if constexpr (Track::Description::may_trail) {
-    if (kernel.trails())
-      track.trail.flight(problem.detectors, kernel.sink, mask && !late, length, flight);
-  }
+  note_flight(track, kernel, mask, late, length, flight);
   rejoin();
 
   problem.geometry.move(track.location, track.direction, length);

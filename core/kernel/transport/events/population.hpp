@@ -2,7 +2,7 @@
 // as (n,2n). Splitting has a file of its own.
 #pragma once
 
-#include "core/kernel/transport/track.hpp"
+#include "core/kernel/transport/events/measuring.hpp"
 
 namespace mcsim {
 
@@ -18,7 +18,8 @@ MCSIM_INLINE void play_roulette(Track& track, const Kernel& kernel, Mask<Real> m
   const Mask<Real> survives =
       track.uniform(kernel.problem, mask) < limits.roulette_survival && track.weight > 0.F;
   const Real weight = survives ? track.weight * limits.roulette_gain : Real{};
-  track.scorer.roulette(kernel, mask, track.weight - weight);
+  if (!count_shared(track, kernel, mask, summary::roulette, track.weight - weight, true))
+    track.scorer.roulette(kernel, mask, track.weight - weight);
   set(mask, track.weight, weight);
 
   track.end(mask && !survives, summary::roulette);
@@ -44,10 +45,7 @@ MCSIM_INLINE void bank_secondaries(Track& track, const Kernel& kernel, Mask<Real
   typename Track::State state = track.state();
   if (from == origin::fission) state.collisions += 1U;
   track.secondaries.push(kernel.sink, mask, {to_word(copies), splat<Word<Real>>(from), state});
-  if constexpr (Track::Description::may_trail) {
-    if (kernel.trails())
-      track.trail.save(kernel.problem.detectors, kernel.sink, mask, track.secondaries.depth());
-  }
+  save_ledger(track, kernel, mask);
   if constexpr (Track::template may_use<feature::replay>) {
     if (kernel.uses(feature::replay)) track.lineage.note_push(kernel.sink, mask, track.secondaries);
   }
@@ -87,9 +85,7 @@ MCSIM_INLINE void resume_secondary(Track& track, const Kernel& kernel, Mask<Real
   if constexpr (Track::template may_use<feature::windows>) {
     if (kernel.uses(feature::windows)) resume_steered(track, kernel, mask, secondary.origin);
   }
-  if constexpr (Track::Description::may_trail) {
-    if (kernel.trails()) track.trail.restore(problem.detectors, kernel.sink, mask, old_depth);
-  }
+  restore_ledger(track, kernel, mask, old_depth);
   if constexpr (Track::template may_use<feature::replay>) {
     if (!kernel.uses(feature::replay)) return;
     track.lineage.note_pop(kernel.sink, mask, track.secondaries, old_depth,

@@ -15,6 +15,7 @@ using ::testing::ElementsAre;
 
 constexpr char format_1[] = MCSIM_SOURCE_DIR "/tests/data/format_1.h5";
 constexpr char format_2[] = MCSIM_SOURCE_DIR "/tests/data/format_2.h5";
+constexpr char format_3[] = MCSIM_SOURCE_DIR "/tests/data/format_3.h5";
 
 TEST(Format1, OverviewReads) {
   const ResultOverview overview = read_overview(format_1);
@@ -89,13 +90,15 @@ TEST(Format2, OverviewReads) {
   EXPECT_EQ(read_state(format_2, 3).sums.partial.at(2).histories, 5U);
 }
 
-TEST(Format2, StateAndRecordsGiveEveryStoredArrayAgain) {
-  const test::ScratchFolder folder;
-  merge_results({format_2}, OutputFile(folder / "again.h5", IfExists::replace), 1);
-  auto again = test::datasets_of(folder / "again.h5");
-  for (const auto& [name, dataset] : test::datasets_of(format_2)) {
-    if (!name.starts_with("./state/")) {
-      EXPECT_TRUE(again[name] == dataset) << name;
+TEST(Formats2And3, StateAndRecordsGiveEveryStoredArrayAgain) {
+  for (const char* file : {format_2, format_3}) {
+    const test::ScratchFolder folder;
+    merge_results({file}, OutputFile(folder / "again.h5", IfExists::replace), 1);
+    auto again = test::datasets_of(folder / "again.h5");
+    for (const auto& [name, dataset] : test::datasets_of(file)) {
+      if (!name.starts_with("./state/")) {
+        EXPECT_TRUE(again[name] == dataset) << file << name;
+      }
     }
   }
 }

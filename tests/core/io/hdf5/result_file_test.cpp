@@ -103,7 +103,7 @@ TEST_F(ResultFile, ProvenanceScenarioAndSummaryComeBack) {
   const Result result = filled_result();
   write(result);
   const ResultOverview overview = read_overview(path_);
-  EXPECT_EQ(overview.provenance.format_version, 2);
+  EXPECT_EQ(overview.provenance.format_version, 3);
   EXPECT_EQ(overview.provenance.stream_version, stream_version);
   EXPECT_EQ(overview.provenance.histories, 60U);
   EXPECT_FALSE(overview.provenance.complete);

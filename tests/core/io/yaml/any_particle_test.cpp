@@ -89,7 +89,7 @@ TEST(ScenarioSplitting, NamesItsTargetsAsUntilDoes) {
               "must have 'detectors'"));
 }
 
-TEST(ScenarioPoints, AreOneOrAListAndOnlyForTheFluenceOfRays) {
+TEST(ScenarioPoints, AreOneOrAListAndOnlyForFluence) {
   const std::string neutrons =
       "particle: neutron\nhistories: 1\nmaterials: {m: {total: 1}}\n"
       "geometry: {layers: [{material: m, thickness: 1}]}\ntallies:\n  p: ";
@@ -104,7 +104,7 @@ TEST(ScenarioPoints, AreOneOrAListAndOnlyForTheFluenceOfRays) {
   EXPECT_TRUE(refused(neutrons + "{score: fluence, at: []}", 6, "1 to 4096 points"));
   EXPECT_TRUE(refused(neutrons + "{score: fluence, at: [1, 2, 3], bins: {material: all}}", 6,
                       "no 'material' bins"));
-  EXPECT_TRUE(refused(slab_and("tallies: {p: {score: fluence, at: [1, 2, 3]}}"), 7, "'at'"));
+  EXPECT_TRUE(refused(slab_and("tallies: {p: {score: fluence, at: [1, 2, 3]}}"), 7, "'radius'"));
 }
 
 TEST(ScenarioSplitting, NeedsADepthInAHalfSpace) {

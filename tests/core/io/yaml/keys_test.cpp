@@ -151,6 +151,23 @@ materials: {a: {}}
 geometry:
   tetrahedra: {nodes: a.npy, elements: a.npy, fill: a, count: 1, bounds: {min: [0, 0, 0], max: [1, 1, 1]}}
 )",
+    R"(
+histories: 100
+wavelengths: 600
+absorbers: {dye: {file: colours.csv, column: 2}}
+materials:
+  a:
+    absorbers: {dye: 1}
+    saturation: 0.5
+    mua: {wavelengths: [500, 700], values: [1, 2]}
+    musp: {at_500nm: 1, power: 1}
+geometry: {voxels: {shape: [2, 2, 2], spacing: 1, fill: a, maps: {g: a}}}
+source: {type: disk, radius: 1, irradiance: 1}
+detectors: {d: {position: [0, 0, 0], size: [1, 1]}}
+tallies:
+  a: {score: fluence, at: [1, 1, 1], radius: 1, bins: {delay: 1}}
+  b: {score: jacobian, bins: {arrival: {from: 0, to: 2, count: 2}}}
+)",
     // Phase functions are slow to read, so they come when few other keys are left to try.
     R"(
 histories: 100
@@ -199,6 +216,11 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"file", "two.csv"},
     {"file", "sweep.csv"},
     {"file", "more_lines.csv"},
+    {"file", "colour.csv"},
+    {"absorbers", "{water: 1}"},
+    {"unit", "1/cm"},
+    {"values", "[3, 4]"},
+    {"wavelengths", "[400, 700]"},
     {"formula", "H2O"},
     {"from", "2"},
     {"image", "[[1, 2]]"},
@@ -266,6 +288,8 @@ class EveryKey : public testing::Test {
     write_file(folder_ / "two.csv", "0,1\n180,2\n");
     write_file(folder_ / "lines.csv", "energy,a,b\n2,1,2\n3,1,1\n");
     write_file(folder_ / "more_lines.csv", "energy,a\n20,1\n");
+    write_file(folder_ / "colours.csv", "nm,a,b,c\n500,1,2,3\n700,1,2,3\n");
+    write_file(folder_ / "colour.csv", "500,7,8\n700,7,8\n");
     write_file(folder_ / "sweep.csv", "materials.a.g\n0.5\n");
     list_keys(keys::scenario());
   }
@@ -489,7 +513,7 @@ TEST(SharedLaunches, FollowTheTableOfKeys) {
        {"materials.tissue.mua", "materials.tissue.mus", "materials.tissue.g", "materials.tissue.n",
         "geometry.layers.0.thickness", "source.half_angle", "source.position.0", "source.power",
         "detectors.d.radius", "detectors.d.na", "until.relative_error", "until.above"})
-    EXPECT_TRUE(shares_a_launch(key, "[0.2, 0.3]")) << key;
+    EXPECT_TRUE(shares_a_launch(key, "[0.2, 0.21]")) << key;
   EXPECT_TRUE(shares_a_launch("rng.seed", "[1, 2]"));
   for (const char* key : {"histories", "batch_size", "cutoff.collisions", "cutoff.time"})
     EXPECT_FALSE(shares_a_launch(key, "[10, 20]")) << key;

@@ -1,0 +1,180 @@
+// A property of light as a table over wavelength, in a file or in place, or as a power law.
+#include <algorithm>
+
+#include "core/io/arrays/text_table.hpp"
+#include "core/io/common/reading.hpp"
+#include "core/io/yaml/optical_material.hpp"
+#include "core/scenario/parse_number.hpp"
+
+namespace mcsim::scenario_io {
+namespace {
+
+using RefuseEntry = std::function<void(std::size_t row, const std::string& cause)>;
+
+/// Makes the wavelengths rise.
+void check_rows(OpticalSpectrum& table, const keys::Type& type, const RefuseEntry& refuse) {
+  const std::vector<double>& wavelengths = table.wavelengths;
+  const bool falling = wavelengths.front() > wavelengths.back();
+  const Range allowed = keys::wavelength().range;
+  for (std::size_t row = 0; row < wavelengths.size(); ++row) {
+    if (wavelengths[row] < allowed.least || wavelengths[row] > allowed.most)
+      refuse(row, "the wavelengths come first and are in nm, but this one is " +
+                      number_text(wavelengths[row]));
+    if (row > 0 && (falling ? wavelengths[row] >= wavelengths[row - 1]
+                            : wavelengths[row] <= wavelengths[row - 1])) {
+      refuse(row, "the wavelengths must all rise or all fall, but " +
+                      number_text(wavelengths[row]) + " follows " +
+                      number_text(wavelengths[row - 1]));
+    }
+    if (table.values[row] < type.range.least || table.values[row] > type.range.most) {
+      refuse(row, "the values must be from " + number_text(type.range.least) + " to " +
+                      number_text(type.range.most) + ", not " + number_text(table.values[row]));
+    }
+  }
+  if (!falling) return;
+  std::ranges::reverse(table.wavelengths);
+  std::ranges::reverse(table.values);
+}
+
+/// What a value in that unit is multiplied by; nothing if it is no unit of a coefficient.
+std::optional<double> factor_of(const std::string& unit, const Scenario& scenario) {
+  const auto conversion = find_conversion(unit, Dimension::inverse_length, scenario.length_unit);
+  if (!conversion) return std::nullopt;
+  return parse_double("1e" + std::to_string(conversion->decades));
+}
+
+/// Whether the word is in the text, and is no part of a longer one. The text ends in blanks.
+bool holds_word(const std::string& text, const std::string& word) {
+  const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  for (auto at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+    if (!(is_letter(word.front()) && is_letter(text[at - 1])) && !is_letter(text[at + word.size()]))
+      return true;
+  }
+  return false;
+}
+
+/// The units that the titles and headings of a file name.
+struct NamedUnits {
+  explicit NamedUnits(const std::vector<volume_io::Remark>& remarks) {
+    for (const auto& [line, given] : remarks) {
+      const std::string text = " " + lower_case(given) + " ";
+      const auto has = [&](const std::string& word) { return holds_word(text, word); };
+      for (const std::string length : {"m", "cm", "mm"}) {
+        const std::array spellings{"/" + length,    "/ " + length,          "per " + length,
+                                   "per_" + length, length + "-1",          length + "^-1",
+                                   length + "^{-1", length + "\u207B\u00B9"};
+        if (std::ranges::any_of(spellings, has)) coefficients.emplace("1/" + length, line);
+      }
+      has_microns =
+          has_microns ||
+          std::ranges::any_of(std::array{"um", "\u00B5m", "\u03BCm", "micron", "microns"}, has);
+      if (has("molar") || has("extinction")) molar_line = line;
+    }
+  }
+
+  std::map<std::string, int> coefficients;  ///< With the line of each.
+  bool has_microns = false;
+  int molar_line = 0;
+};
+
+/// `given` is the factor of the key `unit`, if there is one.
+OpticalSpectrum read_spectrum_table(const std::filesystem::path& file, std::uint64_t column,
+                                    std::optional<double> given, const keys::Type& type,
+                                    const Scenario& scenario, Context& context) {
+  const volume_io::TextTable text = volume_io::read_text_table(file, 16 * max_wavelengths);
+  const auto at_line = [&](int line) { return Location{file.native(), line}; };
+  const std::string has = "this table has " + std::to_string(text.columns) + " columns";
+  if (text.columns < std::max<std::uint64_t>(column, 2))
+    at_line(text.lines[0]).fail(has + ", which is too few");
+  if (column == 0 && text.columns > 2)
+    at_line(text.lines[0]).fail(has + "; say which has the values, as in 'column: 2'");
+  if (text.lines.size() > max_wavelengths)
+    at_line(text.lines[0])
+        .fail("a spectrum has at most " + std::to_string(max_wavelengths) + " rows");
+  const NamedUnits named(text.remarks);
+  if (type.dimension == Dimension::inverse_length) {
+    if (!given && named.coefficients.size() > 1)
+      at_line(named.coefficients.begin()->second)
+          .fail("the file names several units; give that of the values as 'unit'");
+    if (named.coefficients.size() == 1) {
+      const auto& [unit, line] = *named.coefficients.begin();
+      if (given && given != factor_of(unit, scenario))
+        at_line(line).fail("this line names the unit " + unit + ", but 'unit' is another");
+      given = factor_of(unit, scenario);
+    }
+    if (named.molar_line != 0) {
+      context.warn(
+          at_line(named.molar_line),
+          "this may be a molar extinction, but it was read as an absorption coefficient. A decadic "
+          "one must be multiplied by 2.303 times the concentration, as the absorber's fraction can "
+          "do");
+    }
+  }
+  OpticalSpectrum table;
+  const double to_nm = named.has_microns && text.values.front() < 100 ? 1000 : 1;
+  for (std::size_t row = 0; row < text.lines.size(); ++row) {
+    const double* const cells = &text.values[row * text.columns];
+    table.wavelengths.push_back(parse_double(rough_text(cells[0] * to_nm, 12)).value_or(0));
+    table.values.push_back(cells[std::max<std::uint64_t>(column, 2) - 1] * given.value_or(1));
+  }
+  check_rows(table, type, [&](std::size_t row, const std::string& cause) {
+    at_line(text.lines[row]).fail(cause);
+  });
+  return table;
+}
+
+OpticalSpectrum make_spectrum(const Node& node, const keys::Type& type, const Scenario& scenario,
+                              Context& context) {
+  const Fields fields(node, keys::optical_spectrum());
+  OpticalSpectrum spectrum;
+  fields.read_plain(spectrum, scenario);
+  const Node& form = fields.require_choice();
+  const Node* const unit = fields.find("unit");
+  const bool is_law = same_in_any_case(form.key, "at_500nm");
+  if (type.dimension == Dimension::none && (is_law || unit))
+    (unit ? *unit : form)
+        .fail(node.label() + " is no coefficient, so it can only be a table of plain numbers");
+  if (is_law) return spectrum;
+  const std::optional<double> factor =
+      unit ? factor_of(unit->scalar("a unit"), scenario) : std::nullopt;
+  if (unit && !factor) unit->fail_expecting("the unit of a coefficient, such as 1/cm");
+  if (same_in_any_case(form.key, "file")) {
+    const std::filesystem::path file = read_path(form, context.folder());
+    const std::uint64_t column = fields.find("column") ? fields.whole("column") : 0;
+    return reading_file(
+        form, [&] { return read_spectrum_table(file, column, factor, type, scenario, context); });
+  }
+  const Node& values = fields.require("values");
+  check_length(form, fields.type_of("wavelengths"), "wavelengths");
+  spectrum.wavelengths = read_items(form, fields.type_of("wavelengths"));
+  spectrum.values = read_items(values, fields.type_of("values"));
+  if (spectrum.values.size() != spectrum.wavelengths.size())
+    values.fail_expecting("a list of " + std::to_string(spectrum.wavelengths.size()) +
+                          ", one for each wavelength");
+  for (double& value : spectrum.values) value *= factor.value_or(1);
+  check_rows(spectrum, type,
+             [&](std::size_t row, const std::string& cause) { form.children[row].fail(cause); });
+  return spectrum;
+}
+
+}  // namespace
+
+std::shared_ptr<const OpticalSpectrum> read_optical_spectrum(const Node& node,
+                                                             const keys::Type& type,
+                                                             const Scenario& scenario,
+                                                             Context& context) {
+  return context.remembered(node, [&] {
+    return std::make_shared<const OpticalSpectrum>(make_spectrum(node, type, scenario, context));
+  });
+}
+
+std::string optical_spectrum_text(const OpticalSpectrum& spectrum) {
+  if (!spectrum.is_law())
+    return "{wavelengths: " + list_text(spectrum.wavelengths) +
+           ", values: " + list_text(spectrum.values) + "}";
+  return "{at_500nm: " + number_text(spectrum.at_500nm) +
+         ", power: " + number_text(spectrum.power) +
+         (spectrum.rayleigh > 0 ? ", rayleigh: " + number_text(spectrum.rayleigh) : "") + "}";
+}
+
+}  // namespace mcsim::scenario_io
