@@ -218,10 +218,10 @@ Messages slopes_without_scattering(const Scenario& scenario) {
   }
   if (clear.empty()) return {};
   return about(tallies_that(scenario,
-                             [](const Tally& tally) {
-                               return tally.has_derivative(Coefficient::mus) ||
-                                      tally.of == Coefficient::mus;
-                             }),
+                            [](const Tally& tally) {
+                              return tally.has_derivative(Coefficient::mus) ||
+                                     tally.of == Coefficient::mus;
+                            }),
                "mus is 0 in " + clear +
                    ", so the derivative by it there counts only the light that "
                    "scattering would take away, and not what it would add. Give a small `mus` if "

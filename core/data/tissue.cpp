@@ -3,8 +3,8 @@
 #include <numbers>
 #include <sstream>
 
-#include "core/scenario/host_functions.hpp"
 #include "core/data/tissue_tables.hpp"
+#include "core/scenario/host_functions.hpp"
 
 namespace mcsim {
 namespace {

@@ -7,7 +7,7 @@ namespace mcsim {
 
 /// The chain rule, for a function of two values whose own derivatives are given.
 static Linearised chained(double value, const Linearised& a, double by_a, const Linearised& b,
-                   double by_b) {
+                          double by_b) {
   Linearised result{value};
   for (std::size_t term = 0; term < max_formula_terms; ++term)
     result.slopes[term] = by_a * a.slopes[term] + by_b * b.slopes[term];

@@ -89,7 +89,7 @@ def bounds(text: str) -> tuple[str, tuple[float, float]]:
 
 def change(text: str) -> tuple[str, object]:
     """From KEY=VALUE."""
-    import yaml  # noqa: PLC0415 (`mcsim run` starts through this file, and must not wait for it)
+    import yaml
 
     key, value = text.split("=", 1)
     try:
@@ -126,9 +126,26 @@ def add_fit_options(parser: Parser) -> None:
     add = parser.add_argument
     add("scenario", type=Path, metavar="SCENARIO.yaml", help="the model, and where the fit starts")
     add("measured", type=Path, metavar="MEASURED.csv", help="a column for each axis and value")
-    add("--of", action="append", required=True, metavar="PATH", help="what was measured, such as tallies/R; may be repeated")
-    add("--vary", action="append", required=True, type=bounds, metavar="KEY=LOW:HIGH", help="a key to fit; may be repeated")
-    add("--errors", type=lambda text: text if "%" in text else float(text), help="a standard error, or a share such as 1%% (default: the file's)")
+    add(
+        "--of",
+        action="append",
+        required=True,
+        metavar="PATH",
+        help="what was measured, such as tallies/R; may be repeated",
+    )
+    add(
+        "--vary",
+        action="append",
+        required=True,
+        type=bounds,
+        metavar="KEY=LOW:HIGH",
+        help="a key to fit; may be repeated",
+    )
+    add(
+        "--errors",
+        type=lambda text: text if "%" in text else float(text),
+        help="a standard error, or a share such as 1%% (default: the file's)",
+    )
     add("--scale", action="store_true", help="the measurement has an unknown factor")
     add("-n", "--histories", type=float, help="of each case in the last step")
     add("--set", action="append", default=[], type=change, metavar="KEY=VALUE", help="as for run")

@@ -11,7 +11,11 @@ from mcsim.results import ResultOrPath, as_tree, scenario_words
 
 NOT_WHOLE = "records need the whole result, unchanged; select from the answer instead"
 # The arrays that have a value for each material, and how their columns' names begin.
-BY_MATERIAL = {"paths": "path", "collisions": "collisions", "momentum_transfer": "momentum_transfer"}
+BY_MATERIAL = {
+    "paths": "path",
+    "collisions": "collisions",
+    "momentum_transfer": "momentum_transfer",
+}
 
 
 def records(result: ResultOrPath) -> pd.DataFrame:
@@ -24,7 +28,9 @@ def records(result: ResultOrPath) -> pd.DataFrame:
     tree = as_tree(result)
     stored = stored_records(tree)
     readings = tree["tallies/detectors"].to_dataset()
-    arrays = {str(name): array for name, array in stored.data_vars.items() if name not in BY_MATERIAL}
+    arrays = {
+        str(name): array for name, array in stored.data_vars.items() if name not in BY_MATERIAL
+    }
     columns: dict[str, Any] = {name: array.values for name, array in arrays.items()}
     units = {name: array.attrs["units"] for name, array in arrays.items()}
     scenario = scenario_words(tree)

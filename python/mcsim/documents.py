@@ -171,7 +171,7 @@ def _foreign_mesh(scenario: Path) -> dict[str, Path]:
     # The command has the words for any fault of the file.
     with suppress(OSError, yaml.YAMLError, AttributeError, KeyError, TypeError):
         text = scenario.read_bytes()
-        found = yaml.load(text, yaml.CBaseLoader) if b"tetrahedra" in text.lower() else {}
+        found: Any = yaml.load(text, yaml.CBaseLoader) if b"tetrahedra" in text.lower() else {}
         for key in ("geometry", "tetrahedra", "file"):
             found = {name.lower(): value for name, value in found.items()}[key]
         if not _is_native_mesh(found):

@@ -33,7 +33,9 @@ def dose_volume(result: ResultOrPath, tally: str, levels: ArrayLike | None = Non
         )
     regions = maps[readout.name].to_dataset()["region"]
     space = [str(axis) for axis in regions.dims]
-    dose, errors = (each.transpose(..., *space) for each in (readout.values(tree), readout.errors(tree)))
+    dose, errors = (
+        each.transpose(..., *space) for each in (readout.values(tree), readout.errors(tree))
+    )
     if levels is None:
         levels = (float(dose.max()) or 1) * np.logspace(-DECADES, 0, LEVELS)
     heights = np.atleast_1d(np.asarray(levels, float))

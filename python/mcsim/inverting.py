@@ -53,7 +53,9 @@ def invert(
     tables = [_table_of(tree, Readout.of(path, tree), at) for path in paths]
     check_axes(at, (str(name) for table in tables for name in table.coords))
     keys = [
-        str(axis) for axis in case_histories(tree).dims if "." in str(axis) and tables[0].sizes.get(axis, 1) > 1
+        str(axis)
+        for axis in case_histories(tree).dims
+        if "." in str(axis) and tables[0].sizes.get(axis, 1) > 1
     ]
     if not keys:
         raise InputError("the result has no swept key to solve for")
@@ -65,7 +67,7 @@ def invert(
     )
     if values.shape[-1] < len(keys):
         raise InputError(
-            f"{values.shape[-1]} measured values cannot tell {listed(keys)} apart; fix some with `at`"
+            f"{values.shape[-1]} values cannot tell {listed(keys)} apart; fix some with `at`"
         )
     if not np.isfinite(values).all():
         raise InputError("the table has points without a value; finish the sweep")
@@ -98,8 +100,9 @@ def invert(
 def _table_of(tree: xr.DataTree, readout: Readout, at: Places) -> xr.Dataset:
     group = tree[readout.group].to_dataset()
     table = xr.Dataset({"value": readout.values(tree), "errors": readout.errors(tree)})
-    table = table.isel({a: Axis.of(group, a).pick(at[a]) for a in at if a in table.dims})
-    return table.squeeze()
+    places = {axis: Axis.of(group, axis).pick(at[axis]) for axis in at if axis in table.dims}
+    chosen: xr.Dataset = table.isel(places).squeeze()
+    return chosen
 
 
 def _channels(image: Any, errors: Any, like: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
@@ -115,7 +118,11 @@ def _channels(image: Any, errors: Any, like: xr.DataArray) -> tuple[xr.DataArray
     if not isinstance(errors, xr.DataArray):
         errors = image.copy(data=np.broadcast_to(0.0 if errors is None else errors, image.shape))
     both = xr.Dataset({"value": image, "errors": errors.broadcast_like(image)})
-    both = both.sel({axis: like[axis] for axis in like.dims if axis in image.indexes}, method="nearest", tolerance=1e-6)
+    both = both.sel(
+        {axis: like[axis] for axis in like.dims if axis in image.indexes},
+        method="nearest",
+        tolerance=1e-6,
+    )
     value, doubt = (both[name].transpose(..., *like.dims) for name in ("value", "errors"))
     frame = value.isel(dict.fromkeys(like.dims, 0), drop=True)
     dims, shape = (*frame.dims, "channel"), (*frame.shape, like.size)
@@ -136,7 +143,9 @@ class _Surface:
         self._is_log = (values > 0).all(axis=all_nodes)
         self._sizes = np.abs(values).max(axis=all_nodes).clip(min=np.finfo(float).tiny)
         values, noise = self._scaled(values, noise)
-        factor = int(np.clip((MOST_NODES / values[..., 0].size) ** (1 / len(grid)), 1, MOST_REFINED))
+        factor = int(
+            np.clip((MOST_NODES / values[..., 0].size) ** (1 / len(grid)), 1, MOST_REFINED)
+        )
         self._grid = []
         for axis, nodes in enumerate(grid):
             places = np.arange(len(nodes))

@@ -15,7 +15,7 @@ class Readout:
 
     @classmethod
     def of(cls, path: str, tree: xr.DataTree) -> "Readout":
-        """From `summary/NAME`, `tallies/NAME` or `tallies/NAME/ARRAY`; `tallies/` may be left out."""
+        """From `summary/NAME`, `tallies/NAME` or `tallies/NAME/ARRAY`, or without the group."""
         groups = [tree.children["summary"], *tree.children["tallies"].children.values()]
         readouts = [
             cls(group.path[1:], name)

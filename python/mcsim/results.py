@@ -72,7 +72,9 @@ def companions_of(tally: xr.DataTree) -> dict[str, xr.DataTree]:
     found = {}
     for name in map(str, data.data_vars):
         if f"{name}_errors" in data and name not in ("value", "mean"):  # The mean is the value.
-            own = data[[name, f"{name}_errors"]].rename({name: "value", f"{name}_errors": "value_errors"})
+            own = data[[name, f"{name}_errors"]].rename(
+                {name: "value", f"{name}_errors": "value_errors"}
+            )
             bounds = {f"{axis}_bounds" for axis in own.dims} & set(data.coords)
             own = own.assign_coords({each: data[each] for each in bounds})
             found[name] = xr.DataTree(own, name=f"{tally.name}.{name}")
@@ -91,20 +93,26 @@ def arrays_of(tree: xr.DataTree) -> dict[str, xr.DataTree]:
 def coefficients_of(tree: xr.DataTree) -> xr.Dataset:
     """The `mua` and `mus` of light by `material`, and by the axes of the sweep if they may vary."""
     if "materials" in tree.children:
-        return tree["materials"].to_dataset()[["mua", "mus"]]
+        stored: xr.Dataset = tree["materials"].to_dataset()[["mua", "mus"]]
+        return stored
     materials = scenario_words(tree)["materials"]
     points = case_histories(tree).isel(source=0, drop=True, missing_dims="ignore")
 
-    def along_sweep(name: str, key: str) -> xr.DataArray:
+    def along_sweep(name: str, key: str) -> Any:
         given = points.coords.get(f"materials.{name}.{key}", float(materials[name].get(key, "nan")))
         return (xr.zeros_like(points, float) + given).reset_coords(drop=True)
 
     def of(name: str) -> xr.Dataset:
-        mus = (along_sweep(name, "musp") / (1 - along_sweep(name, "g"))).fillna(along_sweep(name, "mus"))
+        mus = (along_sweep(name, "musp") / (1 - along_sweep(name, "g"))).fillna(
+            along_sweep(name, "mus")
+        )
         return xr.Dataset({"mua": along_sweep(name, "mua"), "mus": mus})
 
-    joined = xr.concat([of(name) for name in materials], "material")
-    return joined.assign_coords(material=list(materials)).transpose(..., "material")
+    names = xr.DataArray(list(materials), dims="material")
+    joined: xr.Dataset = xr.concat([of(name) for name in materials], names).transpose(
+        ..., "material"
+    )
+    return joined
 
 
 def shortcoming_of(tree: xr.DataTree) -> str:

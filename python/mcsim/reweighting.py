@@ -11,7 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from mcsim.axis import Floats
 from mcsim.detected import NOT_WHOLE, stored_records, swept_values
 from mcsim.errors import InputError, RunWarning
-from mcsim.results import ResultOrPath, as_tree, case_histories, coefficients_of, scenario_words, sources_in
+from mcsim.results import (
+    ResultOrPath,
+    as_tree,
+    case_histories,
+    coefficients_of,
+    scenario_words,
+    sources_in,
+)
 from mcsim.words import listed
 
 RECORDS_AT_ONCE = 1 << 18
@@ -38,7 +45,9 @@ def reweight(
     tree = as_tree(result)
     stored = stored_records(tree)
     scenario = scenario_words(tree)
-    given = {key: new for key, new in (("mua", mua), ("mus", mus)) if new is not None} or {"mua": {}}
+    given = {key: new for key, new in (("mua", mua), ("mus", mus)) if new is not None} or {
+        "mua": {}
+    }
     _check_reweightable(scenario, stored, given)
     readings = tree["tallies/detectors"].to_dataset()
     reading = readings["value"]
@@ -106,7 +115,9 @@ def _power(readings: xr.Dataset, scenario: Any, weights: Floats, histories: xr.D
         # The factor then depends on the source's shape, and the readings say what it came to.
         totals = readings["value"].values.reshape(weights.shape).sum(axis=(2, 3))
         recorded = weights.sum(axis=(2, 3)).clip(min=np.finfo(float).tiny)
-        return np.asarray(totals * histories.values.reshape(totals.shape) / recorded).clip(min=1e-300)
+        return np.asarray(totals * histories.values.reshape(totals.shape) / recorded).clip(
+            min=1e-300
+        )
     key = "pulse_energy" if readings["value"].attrs["units"] == "J" else "power"
     return _at_points(readings, {f"{at}.{key}": each.get(key, "1") for at, each in sources.items()})
 
@@ -124,11 +135,14 @@ def _check_reweightable(scenario: Any, stored: xr.Dataset, given: Collection[str
 
 
 def _wanted(
-    given: Mapping[str, Mapping[str, ArrayLike]], materials: list[str], reading: xr.DataArray, units: str
+    given: Mapping[str, Mapping[str, ArrayLike]],
+    materials: list[str],
+    reading: xr.DataArray,
+    units: str,
 ) -> xr.DataArray:
     """The new values, by coefficient and then by any axes of their own."""
 
-    def array_of(key: str, name: str, new: ArrayLike) -> xr.DataArray:
+    def array_of(key: str, name: str, new: ArrayLike) -> Any:
         if name not in materials:
             raise InputError(f"there is no material '{name}'; there are {listed(materials)}")
         values = np.asarray(new)
@@ -146,7 +160,9 @@ def _wanted(
     arrays = []
     for key, by_material in given.items():
         if not isinstance(by_material, Mapping) or not by_material:
-            raise InputError(f"{key} must map materials to values, as in {{{materials[0]!r}: 0.01}}")
+            raise InputError(
+                f"{key} must map materials to values, as in {{{materials[0]!r}: 0.01}}"
+            )
         arrays += [array_of(key, name, new) for name, new in by_material.items()]
     aligned = xr.align(*arrays, join="exact")
     wanted = xr.Dataset(dict(enumerate(aligned))).to_dataarray()
@@ -168,7 +184,11 @@ def _time_edges(tree: xr.DataTree, times: bool | ArrayLike) -> Floats | None:
 
 
 def _sums(
-    stored: xr.Dataset, scenario: Any, exponents: Floats, columns: list[tuple[str, int]], edges: Floats | None
+    stored: xr.Dataset,
+    scenario: Any,
+    exponents: Floats,
+    columns: list[tuple[str, int]],
+    edges: Floats | None,
 ) -> tuple[Floats, Floats]:
     """Sums of the histories' weights and of their squares, by point, source, detector and time.
 

@@ -21,7 +21,7 @@ def speckle_contrast(
     """The contrast K of a camera's speckle, for a tally with bins of `delay`.
 
     K^2 is 2 beta / T times the integral of (1 - delay / T) g1^2 up to the exposure T (Bandyopadhyay
-    and others 2005). `exposure` is in seconds, and a list of them gives an axis in place of `delay`.
+    and others 2005). `exposure` is in seconds, and a list gives an axis in place of `delay`.
     The errors take those of all delays to move together, as they nearly do.
     """
     tree = as_tree(result)
@@ -34,7 +34,9 @@ def speckle_contrast(
     group = group[["g1", "g1_errors"]].sortby("delay").transpose(..., "delay")
     group = group.isel(delay=group["delay"].values > 0)
     g1, errors, delays = group["g1"].values, group["g1_errors"].values, group["delay"].values
-    if not delays.size or (seconds.max() * NS_IN_SECOND > 1.001 * delays[-1] and (g1[..., -1] > DECAYED).any()):
+    if not delays.size or (
+        seconds.max() * NS_IN_SECOND > 1.001 * delays[-1] and (g1[..., -1] > DECAYED).any()
+    ):
         raise InputError(
             f"g1 has not decayed by the last delay, so the delays must reach {seconds.max():g} s"
         )
@@ -44,10 +46,16 @@ def speckle_contrast(
         return np.asarray(np.sqrt(beta * np.stack(squares, axis=-1)))
 
     spread = (contrast(g1 + errors) - contrast(g1 - errors)) / 2
-    dims, attrs = (*group["g1"].dims[:-1], "exposure"), {"units": "1", "long_name": "speckle contrast"}
+    dims, attrs = (
+        (*group["g1"].dims[:-1], "exposure"),
+        {"units": "1", "long_name": "speckle contrast"},
+    )
     found = xr.Dataset(
         {"value": (dims, contrast(g1), attrs), "value_errors": (dims, spread, {"units": "1"})},
-        {**group.drop_dims("delay").coords, "exposure": ("exposure", seconds.ravel(), {"units": "s"})},
+        {
+            **group.drop_dims("delay").coords,
+            "exposure": ("exposure", seconds.ravel(), {"units": "s"}),
+        },
     )
     return found if seconds.ndim else found.isel(exposure=0)
 

@@ -86,7 +86,11 @@ def frequency_slabs(case: Case) -> tuple[Keys, Callable[[Result], Figures]]:
     depth = sum(float(layer["d"]) for layer in case["layers"])
     faces = {"R": (0, 1), "T": (depth, -1)}
     keys["detectors"] = {
-        side: {"position": [0, 0, faces[side][0]], "direction": [0, 0, faces[side][1]], "radius": 1e4}
+        side: {
+            "position": [0, 0, faces[side][0]],
+            "direction": [0, 0, faces[side][1]],
+            "radius": 1e4,
+        }
         for side in sides_of(case)
     }
 
@@ -111,7 +115,9 @@ def time_slabs(case: Case) -> tuple[Keys, Callable[[Result], Figures]]:
                 gate = ours.times(row["to_ns"] - row["from_ns"])
                 yield figure(f"{side} from {row['from_ns']} ns", gate, row[side])
 
-    return exit_keys(case, t={"edges": [rows[0]["from_ns"], *(row["to_ns"] for row in rows)]}), figures
+    return exit_keys(
+        case, t={"edges": [rows[0]["from_ns"], *(row["to_ns"] for row in rows)]}
+    ), figures
 
 
 def sfdi(case: Case) -> tuple[Keys, Callable[[Result], Figures]]:
@@ -139,7 +145,11 @@ def rings(case: Case) -> tuple[Keys, Callable[[Result], Figures]]:
         wavelengths=[WAVELENGTH],
         source={"type": "gaussian", "waist": case["beam_radius_mm"]},
         detectors={
-            f"ring{number}": {"position": [0, 0, 0], "radius": row["to_mm"], "inner_radius": row["from_mm"]}
+            f"ring{number}": {
+                "position": [0, 0, 0],
+                "radius": row["to_mm"],
+                "inner_radius": row["from_mm"],
+            }
             for number, row in enumerate(case["values"])
         },
         tallies={
@@ -153,7 +163,9 @@ def rings(case: Case) -> tuple[Keys, Callable[[Result], Figures]]:
         for name, array in arrays.items():
             for row, ours in zip(case["values"], result.tallies[array], strict=True):
                 own = radians(ours) if name == "lag" else ours
-                yield figure(f"{name} from {row['from_mm']} mm", own, row[name], RING_ERROR * row[name])
+                yield figure(
+                    f"{name} from {row['from_mm']} mm", own, row[name], RING_ERROR * row[name]
+                )
 
     return keys, figures
 

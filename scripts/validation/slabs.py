@@ -104,7 +104,7 @@ def as_shapes(references: Path) -> Iterator[Problem]:
         }
         # A mesh has no periodic faces, so it is made too wide for light to reach its sides.
         sides = [-500 * half_width, 500 * half_width]
-        geometries = {
+        geometries: dict[str, Keys] = {
             "voxels": {"voxels": voxels, "boundaries": ENDLESS_SIDES},
             "solids": {"solids": boxes, "boundaries": ENDLESS_SIDES},
             "tetrahedra": meshed(sides, depths, [material for material, _ in lit.stack]),

@@ -25,7 +25,11 @@ OPTIONS = {"backend": "cpu", "quiet": True}
 
 
 def tissue(blood, saturation):
-    material = {"absorbers": {"blood": blood}, "saturation": saturation, "musp": {"at_500nm": 1, "power": 1}}
+    material = {
+        "absorbers": {"blood": blood},
+        "saturation": saturation,
+        "musp": {"at_500nm": 1, "power": 1},
+    }
     return {
         **SLAB,
         "wavelengths": [470, 500, 540, 560, 580, 600],
@@ -55,7 +59,9 @@ def test_a_slab_is_recovered_from_its_exact_r_and_t():
 
 def test_a_key_without_derivatives_is_found_by_differences():
     scenario = {**SLAB, "materials": {"t": {"mua": 1, "mus": 9, "g": 0.5}}}
-    found = mcsim.fit(scenario, EXACT[0], BOTH[0], {"materials.t.g": (0, 0.95)}, histories=1e5, **OPTIONS)
+    found = mcsim.fit(
+        scenario, EXACT[0], BOTH[0], {"materials.t.g": (0, 0.95)}, histories=1e5, **OPTIONS
+    )
     assert_recovered(found, {"materials.t.g": 0.75}, 0.01)
 
 
@@ -65,7 +71,10 @@ def test_the_errors_hold_the_measurements_through_the_chain_rule(spectrum):
     assert_recovered(found, {BLOOD: 0.03, OXYGEN: 0.7}, 0.1)
 
     def slope(blood, saturation):
-        up, down = (mcsim.run(tissue(0.03 + s * blood, 0.7 + s * saturation), 1e5, **OPTIONS) for s in (1, -1))
+        up, down = (
+            mcsim.run(tissue(0.03 + s * blood, 0.7 + s * saturation), 1e5, **OPTIONS)
+            for s in (1, -1)
+        )
         return (up["tallies/T/value"] - down["tallies/T/value"]).values / (2 * (blood + saturation))
 
     slopes = np.column_stack([slope(0.001, 0), slope(0, 0.05)]) / (0.01 * spectrum.values[:, None])
@@ -76,7 +85,9 @@ def test_the_errors_hold_the_measurements_through_the_chain_rule(spectrum):
 
 def test_keys_that_the_data_cannot_tell_apart_are_named():
     with pytest.warns(mcsim.RunWarning, match=f"cannot tell {MUA}, {MUS} apart"):
-        found = mcsim.fit(SLAB, EXACT[0], BOTH[0], {MUA: (0, 10), MUS: (1, 100)}, histories=4000, **OPTIONS)
+        found = mcsim.fit(
+            SLAB, EXACT[0], BOTH[0], {MUA: (0, 10), MUS: (1, 100)}, histories=4000, **OPTIONS
+        )
     assert np.isinf(found.errors[MUA])
 
 
@@ -104,9 +115,17 @@ def test_mistakes_are_named(changes, message):
 
 def test_the_command_fits_a_file_with_an_unknown_factor(spectrum, tmp_path):
     (tmp_path / "model.yaml").write_text(yaml.safe_dump({**tissue(0.02, 0.7), "wavelengths": 800}))
-    pd.DataFrame({"Wavelength (nm)": spectrum["wavelength"], "Counts": 500 * spectrum}).to_csv(tmp_path / "data.csv", index=False)
-    words = f"fit model.yaml data.csv --of T --vary {BLOOD}=0:0.2 --errors 0.3% --scale -n 4e4 --backend cpu"
-    done = subprocess.run([sys.executable, "-m", "mcsim", *words.split()], cwd=tmp_path, capture_output=True, text=True)
+    pd.DataFrame({"Wavelength (nm)": spectrum["wavelength"], "Counts": 500 * spectrum}).to_csv(
+        tmp_path / "data.csv", index=False
+    )
+    words = f"fit model.yaml data.csv --of T --vary {BLOOD}=0:0.2"
+    words += " --errors 0.3% --scale -n 4e4 --backend cpu"
+    done = subprocess.run(
+        [sys.executable, "-m", "mcsim", *words.split()],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 0, done.stderr
     values = [float(line.split()[2]) for line in done.stdout.splitlines()[:2]]
     assert values == pytest.approx([0.03, 500], rel=0.04)
@@ -141,7 +160,9 @@ def table():
 
 def test_an_image_is_inverted_to_what_adding_doubling_made_it_from(table):
     truth = np.array([[(0.5, 5), (1, 9)], [(2, 20), (3.5, 12)]])
-    images = np.moveaxis([[astuple(solve(Slab(*pair, 0.75, 1, 0.2)))[1:] for pair in row] for row in truth], -1, 0)
+    images = np.moveaxis(
+        [[astuple(solve(Slab(*pair, 0.75, 1, 0.2)))[1:] for pair in row] for row in truth], -1, 0
+    )
     found = mcsim.invert(table, [xr.DataArray(each, dims=("y", "x")) for each in images], BOTH)
     for key, values in zip((MUA, MUS), np.moveaxis(truth, -1, 0), strict=True):
         assert found[key].dims == ("y", "x")

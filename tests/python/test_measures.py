@@ -60,12 +60,16 @@ def test_absorbers_and_power_laws_give_the_published_coefficients():
     oxy, deoxy = (np.log(10) * each * 150 / 64500 / 10 for each in (319.6, 3226.56))
     melanosome = 6.6e10 * 660**-3.33
     assert found["mua"].sel(material="deep") == pytest.approx(deoxy, rel=2e-3)
-    assert found["mua"].sel(material="top") == pytest.approx(0.02 * oxy + 0.01 * melanosome, rel=1e-4)
+    assert found["mua"].sel(material="top") == pytest.approx(
+        0.02 * oxy + 0.01 * melanosome, rel=1e-4
+    )
     assert found["mus"].sel(material="top") == pytest.approx(40 * (660 / 500) ** -1.3)
 
 
 def test_a_users_table_is_interpolated_and_never_extended(tmp_path):
-    (tmp_path / "dye.csv").write_text("Dye 3\r\nWavelength (nm);mua (1/cm)\r\n700;1,0\r\n800;3,0\r\n")
+    (tmp_path / "dye.csv").write_text(
+        "Dye 3\r\nWavelength (nm);mua (1/cm)\r\n700;1,0\r\n800;3,0\r\n"
+    )
     keys = {
         "absorbers": {"dye": {"file": tmp_path / "dye.csv"}},
         "materials": {**SLAB["materials"], "top": {"mua": 0.5, "absorbers": {"dye": 2}}},
@@ -77,12 +81,21 @@ def test_a_users_table_is_interpolated_and_never_extended(tmp_path):
 
 
 def test_maps_of_blood_and_musp_give_what_the_material_does():
-    material = {"absorbers": {"blood": 0.04}, "saturation": 0.3, "musp": {"at_500nm": 2, "power": 1}}
+    material = {
+        "absorbers": {"blood": 0.04},
+        "saturation": 0.3,
+        "musp": {"at_500nm": 2, "power": 1},
+    }
     plain = run(BLOCK, materials={"m": material}, wavelengths=650)
     maps = {"blood": 0.04, "saturation": 0.3, "musp": 2.0}
-    voxels = {**BLOCK["geometry"]["voxels"], "maps": {k: np.full((12, 12, 6), v) for k, v in maps.items()}}
+    voxels = {
+        **BLOCK["geometry"]["voxels"],
+        "maps": {k: np.full((12, 12, 6), v) for k, v in maps.items()},
+    }
     other = {"musp": {"at_500nm": 9, "power": 1}}
-    mapped = run(BLOCK, seed=2, materials={"m": other}, wavelengths=650, geometry={"voxels": voxels})
+    mapped = run(
+        BLOCK, seed=2, materials={"m": other}, wavelengths=650, geometry={"voxels": voxels}
+    )
     assert mcsim.compare(plain, mapped)
 
 
@@ -90,7 +103,11 @@ def test_cases_that_share_paths_agree_with_their_own_walks():
     keys = {
         "detectors": RING,
         "tallies": EVERYTHING,
-        "sweep": {"materials.top.mua": [0, 0.3], "materials.top.g": [0, 0.5], "materials.deep.mua": [0.02, 1]},
+        "sweep": {
+            "materials.top.mua": [0, 0.3],
+            "materials.top.g": [0, 0.5],
+            "materials.deep.mua": [0.02, 1],
+        },
     }
     shared, apart = run(SLAB, **keys), run(SLAB, seed=2, share_paths=False, **keys)
     assert shared.attrs["shared_paths"] == "materials.top.mua, materials.deep.mua"
@@ -104,11 +121,18 @@ def test_cases_that_share_paths_agree_with_their_own_walks():
 
 
 def test_shared_paths_keep_their_bits_in_shards_and_threads(tmp_path, command):
-    scenario = {**SLAB, "detectors": RING, "tallies": EVERYTHING, "sweep": {"materials.top.mua": [0.1, 0.3, 1]}}
+    scenario = {
+        **SLAB,
+        "detectors": RING,
+        "tallies": EVERYTHING,
+        "sweep": {"materials.top.mua": [0.1, 0.3, 1]},
+    }
     options = {"backend": "cpu", "quiet": True}
     whole = mcsim.run(scenario, 3000, threads=1, **options)
     for part in (0, 1):
-        mcsim.run(scenario, 3000, threads=3, shard=f"{part}/2", output=tmp_path / f"{part}.h5", **options)
+        mcsim.run(
+            scenario, 3000, threads=3, shard=f"{part}/2", output=tmp_path / f"{part}.h5", **options
+        )
     command("merge", "0.h5", "1.h5", "-o", "all.h5", cwd=tmp_path)
     merged = mcsim.open(tmp_path / "all.h5")
     for name in ("summary", *(f"tallies/{each}" for each in EVERYTHING)):
@@ -120,19 +144,31 @@ def test_the_slab_has_the_amplitude_lag_and_moments_of_its_records():
     rows = mcsim.records(result)
     weight, time = rows["weight"].astype(float) / 4e4, rows["time"].astype(float)
     phasor = (weight * np.exp(2j * np.pi * time)).sum()
-    fd, moments = result["tallies/fd"].to_dataset().sel(frequency=1000), result["tallies/detector_moments"]
+    fd, moments = (
+        result["tallies/fd"].to_dataset().sel(frequency=1000),
+        result["tallies/detector_moments"],
+    )
     assert fd["value"].item() == pytest.approx(abs(phasor), rel=1e-4)
     assert fd["lag"].item() == pytest.approx(np.angle(phasor, deg=True), rel=1e-4)
     mean = np.average(time, weights=weight)
     assert moments["mean"].item() == pytest.approx(mean, rel=1e-4)
-    assert moments["variance"].item() == pytest.approx(np.average((time - mean) ** 2, weights=weight), rel=1e-3)
+    assert moments["variance"].item() == pytest.approx(
+        np.average((time - mean) ** 2, weights=weight), rel=1e-3
+    )
     # A collision's mean of 1 - cos is 1 - g, but for the turns that lead to the detector.
-    assert rows["momentum_transfer_deep"].sum() / rows["collisions_deep"].sum() == pytest.approx(0.7, rel=0.1)
+    assert rows["momentum_transfer_deep"].sum() / rows["collisions_deep"].sum() == pytest.approx(
+        0.7, rel=0.1
+    )
 
 
 def test_reweighting_to_another_mus_gives_a_run_with_it():
-    found = mcsim.reweight(run(SLAB, 1e5, detectors=RING, records=True), {"top": 0.1}, mus={"deep": 2.4})
-    materials = {"top": {**SLAB["materials"]["top"], "mua": 0.1}, "deep": {**SLAB["materials"]["deep"], "mus": 2.4}}
+    found = mcsim.reweight(
+        run(SLAB, 1e5, detectors=RING, records=True), {"top": 0.1}, mus={"deep": 2.4}
+    )
+    materials = {
+        "top": {**SLAB["materials"]["top"], "mua": 0.1},
+        "deep": {**SLAB["materials"]["deep"], "mus": 2.4},
+    }
     direct = run(SLAB, 2e5, 2, detectors=RING, materials=materials)["tallies/detectors"]
     errors = np.hypot(found["value_errors"], direct["value_errors"]).item()
     assert_near(found["value"].item(), errors, direct["value"].item(), 0.012)
@@ -145,26 +181,43 @@ def test_jacobians_add_up_to_the_derivatives_of_the_reading(splitting):
         "fd": {"score": "reading", "bins": {"frequency": 500}, "derivatives": ["mua", "mus"]},
         "mua": {"score": "jacobian", "bins": bins},
         "mus": {"score": "jacobian", "of": "mus", "bins": bins},
-        "gated": {"score": "jacobian", "bins": {"voxels": "all", "arrival": {"edges": [0, 0.02, 0.04]}}},
+        "gated": {
+            "score": "jacobian",
+            "bins": {"voxels": "all", "arrival": {"edges": [0, 0.02, 0.04]}},
+        },
     }
     found = run(BLOCK, detectors=RING, tallies=tallies, splitting=splitting)["tallies"]
     fd = found["fd"].to_dataset().squeeze()
     for by, most in (("mua", 0.01), ("mus", 0.1)):
         scale = found["mua/value"].sum().item()
-        assert -found[f"{by}/value"].sum().item() == pytest.approx((fd[f"d_{by}"] / fd["value"]).item(), abs=0.01 * scale)
-        assert found[f"{by}/lag"].sum().item() == pytest.approx(fd[f"lag_d_{by}"].item(), rel=3 * most)
+        assert -found[f"{by}/value"].sum().item() == pytest.approx(
+            (fd[f"d_{by}"] / fd["value"]).item(), abs=0.01 * scale
+        )
+        assert found[f"{by}/lag"].sum().item() == pytest.approx(
+            fd[f"lag_d_{by}"].item(), rel=3 * most
+        )
     # In one material a path is as long as its time, so the gates bound their mean paths.
     paths = found["gated/value"].sum(["x", "y", "z"]).values.ravel() * 1.4 / 299.792458
     assert 0.005 < paths[0] < 0.02 < paths[1] < 0.04
 
 
 def test_derivatives_of_absorption_and_of_a_probe_are_those_of_shared_paths():
-    tallies = {name: {**EVERYTHING[name], "derivatives": "mua"} for name in ("depth", "probe", "fd")}
-    found = run(SLAB, detectors=RING, tallies=tallies, sweep={"materials.deep.mua": [0.099, 0.1, 0.101]})
-    for name, array, slope in (("depth", "value", "d_mua"), ("probe", "value", "d_mua"), ("fd", "lag", "lag_d_mua")):
+    tallies = {
+        name: {**EVERYTHING[name], "derivatives": "mua"} for name in ("depth", "probe", "fd")
+    }
+    found = run(
+        SLAB, detectors=RING, tallies=tallies, sweep={"materials.deep.mua": [0.099, 0.1, 0.101]}
+    )
+    for name, array, slope in (
+        ("depth", "value", "d_mua"),
+        ("probe", "value", "d_mua"),
+        ("fd", "lag", "lag_d_mua"),
+    ):
         tally = found[f"tallies/{name}"].to_dataset()
         difference = (tally[array][2] - tally[array][0]).values / 0.002
-        assert tally[slope].sel(of="deep")[1].values == pytest.approx(difference, rel=5e-3, abs=1e-4)
+        assert tally[slope].sel(of="deep")[1].values == pytest.approx(
+            difference, rel=5e-3, abs=1e-4
+        )
 
 
 def test_a_probe_in_a_pure_absorber_has_the_exact_mean_fluence():
@@ -187,10 +240,14 @@ def test_rectangles_and_tilted_fibres_take_the_rays_that_their_shapes_say():
     inside = (abs(x - 1) < 1) & (abs(y) < 0.25)
     assert len(rays({"position": [1, 0, 0], "size": [2, 0.5]})) == inside.sum() > 100
     tilt = np.array([0.6, 0, 0.8])
-    fibre = rays({"type": "fiber", "position": [0, 0, -2], "direction": tilt, "radius": 1.5, "na": 0.6})
+    fibre = rays(
+        {"type": "fiber", "position": [0, 0, -2], "direction": tilt, "radius": 1.5, "na": 0.6}
+    )
     cosine = -(ux * tilt[0] + uz * tilt[2])
     way = (x * tilt[0] + 2 * tilt[2]) / cosine
-    miss = np.sqrt((x + way * ux) ** 2 + (y + way * every["direction_y"]) ** 2 + (2 + way * uz) ** 2)
+    miss = np.sqrt(
+        (x + way * ux) ** 2 + (y + way * every["direction_y"]) ** 2 + (2 + way * uz) ** 2
+    )
     assert len(fibre) == ((cosine >= 0.8) & (way >= 0) & (miss <= 1.5)).sum() > 100
 
 
@@ -198,24 +255,47 @@ def test_speckle_contrast_is_the_integral_over_the_records():
     materials = {name: {**each, "brownian": 1e-6} for name, each in SLAB["materials"].items()}
     delays = {"from": "1 us", "to": "100 ms", "count": 31, "scale": "log"}
     tallies = {"dcs": {"score": "reading", "bins": {"delay": delays}}}
-    result = run(SLAB, 1e4, materials=materials, wavelengths=785, detectors=RING, tallies=tallies, records=True)
+    result = run(
+        SLAB,
+        1e4,
+        materials=materials,
+        wavelengths=785,
+        detectors=RING,
+        tallies=tallies,
+        records=True,
+    )
     rows, exposure = mcsim.records(result), 5e-3
-    rates = 2 * (2 * np.pi * 1.4 / 785e-6) ** 2 * 1e-6 * (rows["momentum_transfer_top"] + rows["momentum_transfer_deep"])
+    rates = (
+        2
+        * (2 * np.pi * 1.4 / 785e-6) ** 2
+        * 1e-6
+        * (rows["momentum_transfer_top"] + rows["momentum_transfer_deep"])
+    )
     times = (np.arange(2000) + 0.5) / 2000 * exposure
     g1 = np.average(np.exp(-np.outer(times, rates)), axis=1, weights=rows["weight"])
     found = mcsim.speckle_contrast(result, "dcs", exposure, beta=0.5)
-    assert found["value"].item() == pytest.approx(np.sqrt(np.mean((1 - times / exposure) * g1**2)), rel=1e-3)
+    assert found["value"].item() == pytest.approx(
+        np.sqrt(np.mean((1 - times / exposure) * g1**2)), rel=1e-3
+    )
     assert 0 < found["value_errors"].item() < 0.01
 
 
 def test_a_dose_volume_histogram_follows_beers_law():
-    paint = [{"box": {"min": [-6, -6, 0], "max": [6, 6, depth]}, "material": "m", "name": name} for name, depth in (("deep", 6), ("upper", 2))]
+    paint = [
+        {"box": {"min": [-6, -6, 0], "max": [6, 6, depth]}, "material": "m", "name": name}
+        for name, depth in (("deep", 6), ("upper", 2))
+    ]
     result = run(
         BLOCK,
         1e5,
         materials={"m": {"mua": 0.5}},
         geometry={"voxels": {**BLOCK["geometry"]["voxels"], "paint": paint}},
-        source={"type": "rectangle", "size": [12, 12], "irradiance": "100 mW/cm2", "exposure": "10 min"},
+        source={
+            "type": "rectangle",
+            "size": [12, 12],
+            "irradiance": "100 mW/cm2",
+            "exposure": "10 min",
+        },
         tallies={"dose": {"score": "fluence", "bins": "voxels"}},
     )
     # The surface gets 60 J/cm2, and the levels are what is left at depths of 1 and 3 mm.

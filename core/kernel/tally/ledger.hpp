@@ -13,9 +13,9 @@ inline constexpr std::uint32_t scattering_length = 3;  ///< The sum of 1 / mus o
 inline constexpr std::uint32_t columns = 4;
 }  // namespace ledger
 
-/// How one lane's PathLedger and Trails lie in the back end's memory. First come rows, each with the
-/// columns of every material: one for the running branch, and one for each level of the stack of
-/// secondaries. Then come the samples of each Trail, each with its bin in every pair tally.
+/// How one lane's PathLedger and Trails lie in the back end's memory. First come rows, each with
+/// the columns of every material: one for the running branch, and one for each level of the stack
+/// of secondaries. Then come the samples of each Trail, each with its bin in every pair tally.
 struct TrailLayout {
   static constexpr std::uint32_t most_samples = 1024;
   /// A row on the stack ends with the members of the PathLedger and of two Trails at the time.
@@ -87,7 +87,11 @@ class PathLedger {
   template <class Sink>
   [[nodiscard]] MCSIM_INLINE Past<Real> past(const TrailLayout& layout, Sink& sink, Mask<Real> mask,
                                              Word<Real> medium, Real scattering_length) const {
-    Past<Real> past{layout.memory(sink, 0), layout.materials, Word<Real>{}, Word<Real>{}, {unwritten_[ledger::path]}};
+    Past<Real> past{layout.memory(sink, 0),
+                    layout.materials,
+                    Word<Real>{},
+                    Word<Real>{},
+                    {unwritten_[ledger::path]}};
     for (int lane = 1; lane < lane_count<Real>; ++lane)
       set_lane(past.start, lane, lane * layout.words(sink.stacks().depth));
     gather(mask, past.material, layout.material_of, medium);

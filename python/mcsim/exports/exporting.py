@@ -15,7 +15,15 @@ from mcsim.exports.vtkhdf import write_tetrahedra, write_vtkhdf
 from mcsim.exports.world import input_volume
 from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
-from mcsim.results import arrays_of, ResultOrPath, as_tree, file_of, scenario_words, shortcoming_of, tallies_of
+from mcsim.results import (
+    ResultOrPath,
+    arrays_of,
+    as_tree,
+    file_of,
+    scenario_words,
+    shortcoming_of,
+    tallies_of,
+)
 from mcsim.staging import staged
 from mcsim.steering import IMPORTANCE, case_axes, importance_at
 from mcsim.words import listed

@@ -28,9 +28,14 @@ class LeastSquares:
     """
 
     def __init__(
-        self, point: Floats, found: Evaluation, measured: Floats, errors: Floats | None, freedom: int
+        self,
+        point: Floats,
+        found: Evaluation,
+        measured: Floats,
+        errors: Floats | None,
+        freedom: int,
     ) -> None:
-        """Without `errors` the measurement is exact, or has the relative error that its misfit implies."""
+        """Without `errors`, the measurement has the relative error that its misfit implies."""
         self.point, self.measured, self._found = point, measured, found
         self.values, self.slopes = found.values.mean(axis=0), found.slopes.mean(axis=0)
         self.noise = found.values.std(axis=0, ddof=1) / np.sqrt(len(found.values))
@@ -43,14 +48,17 @@ class LeastSquares:
         self.errors = np.zeros(len(measured)) if errors is None else errors
         self.assumed_error = 0.0
         if errors is None:
-            self.assumed_error = _relative_error(self.values - measured, own, measured, max(freedom, 1))
+            self.assumed_error = _relative_error(
+                self.values - measured, own, measured, max(freedom, 1)
+            )
         self.weights = 1 / (own + self.errors**2 + (self.assumed_error * measured) ** 2)
         self._own = own
 
     def model(self, point: Floats) -> Floats:
         change = self.slopes @ (point - self.point)
         exponent = change / np.where(self._is_log, self.values, np.inf)
-        return np.where(self._is_log, self.values * np.exp(exponent.clip(max=50)), self.values + change)
+        grown = self.values * np.exp(exponent.clip(max=50))
+        return np.asarray(np.where(self._is_log, grown, self.values + change))
 
     def chi_square(self, values: Floats) -> float:
         return float(self.weights @ (values - self.measured) ** 2)
@@ -61,7 +69,9 @@ class LeastSquares:
 
         def residuals(step: Floats) -> Floats:
             # The second part holds still what the data say nothing of.
-            return np.append(root * (self.model(self.point + step * width) - self.measured), 1e-2 * step)
+            return np.append(
+                root * (self.model(self.point + step * width) - self.measured), 1e-2 * step
+            )
 
         bounds = (low - self.point) / width, (high - self.point) / width
         step = optimize.least_squares(residuals, np.zeros(len(width)), bounds=bounds).x * width
@@ -99,7 +109,7 @@ class LeastSquares:
         return Uncertainty(covariance, np.sqrt(np.diag(simulation)), unseen)
 
     def _noise_shares(self, keys: NDArray[np.bool_]) -> tuple[Floats, Floats, Floats]:
-        """The curvature J'WJ, and the share of it that is the slopes' noise in each own direction."""
+        """The curvature J'WJ, and the share that is the slopes' noise along each direction."""
         slopes = self.slopes[:, keys]
         curvature = slopes.T * self.weights @ slopes
         diagonal = np.diag(curvature)

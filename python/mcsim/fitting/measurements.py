@@ -30,7 +30,12 @@ class Data:
 
     def beside(self, fitted: Floats, noise: Floats, assumed_error: float) -> dict[str, xr.Dataset]:
         errors = assumed_error * np.abs(self.values) if self.errors is None else self.errors
-        arrays = {"measured": self.values, "measured_errors": errors, "fitted": fitted, "fitted_errors": noise}
+        arrays = {
+            "measured": self.values,
+            "measured_errors": errors,
+            "fitted": fitted,
+            "fitted_errors": noise,
+        }
         curves, first = {}, 0
         for readout in self.readouts:
             like = readout.values(self.blank)
@@ -65,7 +70,9 @@ def gather(blank: xr.DataTree, readouts: Sequence[Readout], measured: Any, error
         errors = [errors] * len(readouts)
     is_table = isinstance(measured, pd.DataFrame)
     if len(errors) != len(readouts) or (not is_table and len(measured) != len(readouts)):
-        raise InputError(f"of names {len(readouts)} arrays, so measured and errors must list as many")
+        raise InputError(
+            f"of names {len(readouts)} arrays, so measured and errors must list as many"
+        )
     all_values, all_errors = [], []
     for number, (readout, given) in enumerate(zip(readouts, errors, strict=True)):
         like = readout.values(blank)
@@ -76,7 +83,11 @@ def gather(blank: xr.DataTree, readouts: Sequence[Readout], measured: Any, error
         if isinstance(given, str):
             own = _share(given) * np.abs(values)
         elif given is not None:
-            own = np.full(like.size, given, float) if np.ndim(given) == 0 else _shaped(given, like, "errors")
+            own = (
+                np.full(like.size, given, float)
+                if np.ndim(given) == 0
+                else _shaped(given, like, "errors")
+            )
         all_values.append(values)
         all_errors.append(own)
     values = np.concatenate(all_values)
@@ -104,14 +115,20 @@ def _shaped(given: Any, like: xr.DataArray, what: str) -> Floats:
     if isinstance(given, xr.DataArray) and set(given.squeeze().dims) == set(like.dims):
         given = given.squeeze().transpose(*like.dims)
         for axis in given.indexes.keys() & like.indexes.keys():
-            if given.sizes[axis] == like.sizes[axis] and set(given[axis].values) == set(like[axis].values):
+            if given.sizes[axis] == like.sizes[axis] and set(given[axis].values) == set(
+                like[axis].values
+            ):
                 given = given.sel({axis: like[axis].values})
-            elif like[axis].dtype.kind == "f" and given.sizes[axis] == like.sizes[axis] and not np.allclose(given[axis], like[axis]):
+            elif (
+                like[axis].dtype.kind == "f"
+                and given.sizes[axis] == like.sizes[axis]
+                and not np.allclose(given[axis], like[axis])
+            ):
                 raise InputError(f"the measurement's {axis} has other values than the scenario's")
     array = np.asarray(given, float)
     if array.squeeze().shape != like.shape:
         raise InputError(
-            f"{what} has the axes {dict(like.sizes)}, and what was given has the shape {array.shape}"
+            f"{what} has the axes {dict(like.sizes)}, and this has the shape {array.shape}"
         )
     return array.ravel()
 
@@ -124,13 +141,20 @@ def _from_table(
     if list(table) == [str(number) for number in range(table.shape[1])]:  # It has no header.
         names = [axis.name.lower() for axis in axes if len(axis) > 1] + ["value", "error"]
         table = table.set_axis((names + list(table))[: table.shape[1]], axis=1)
+    headings = list(map(str, table))
     places = {axis: _column(table, axis.name, axis.name.rpartition(".")[2]) for axis in axes}
-    others = [each for each in table if each not in places.values() and not each.endswith(ERROR_WORDS)]
-    column = _column(table, readout.path, readout.name, readout.array, like.attrs.get("long_name", ""))
+    others = [
+        each for each in headings if each not in places.values() and not each.endswith(ERROR_WORDS)
+    ]
+    column = _column(
+        table, readout.path, readout.name, readout.array, like.attrs.get("long_name", "")
+    )
     if column is None and len(others) == len(readouts) == 1:
         column = others[0]
     if column is None:
-        raise InputError(f"the table needs a column named {readout.name}; it has {listed(table)}")
+        raise InputError(
+            f"the table needs a column named {readout.name}; it has {listed(headings)}"
+        )
     own_errors = [f"{column}{joint}{word}" for word in ERROR_WORDS for joint in "_ "]
     error_column = _column(table, *own_errors, *(ERROR_WORDS if readout == readouts[0] else ()))
     table = table[tables.numbers(table, column).notna()]
@@ -138,10 +162,19 @@ def _from_table(
     indices = []
     for axis, name in places.items():
         if name is None and len(axis) > 1:
-            raise InputError(f"the table needs a column named {axis.name}; it has {listed(table)}")
-        entries = [] if name is None else table[name] if axis.kind == "named" else tables.numbers(table, name, axis.units)
-        indices.append([axis.index_of(entry) for entry in entries] or [0] * len(table))
-    rows = np.ravel_multi_index(indices, like.shape) if axes else np.zeros(len(table), int)
+            raise InputError(
+                f"the table needs a column named {axis.name}; it has {listed(headings)}"
+            )
+        if name is None:
+            indices.append([0] * len(table))
+            continue
+        entries = table[name] if axis.kind == "named" else tables.numbers(table, name, axis.units)
+        indices.append([axis.index_of(entry) for entry in entries])
+    rows = (
+        np.ravel_multi_index(tuple(np.array(indices, int)), like.shape)
+        if axes
+        else np.zeros(len(table), int)
+    )
     if len(set(rows.tolist())) < len(rows):
         raise InputError(f"two rows of the table are for the same value of {readout.path}")
 

@@ -22,7 +22,9 @@ from mcsim.running import run
 REPLICAS = 16
 SEEDS = "rng.seed"
 # These keys act only through a material's mua or mus.
-OF_COEFFICIENTS = re.compile(r"(materials\.[^.]+\.(mua|mus|musp|absorbers|saturation)|absorbers)(\.|$)", re.IGNORECASE)
+OF_COEFFICIENTS = re.compile(
+    r"(materials\.[^.]+\.(mua|mus|musp|absorbers|saturation)|absorbers)(\.|$)", re.IGNORECASE
+)
 # The score of a tally that has the derivatives of an array that has none itself.
 STAND_INS = {
     "summary/reflected": "reflectance",
@@ -54,10 +56,14 @@ class Model:
         self.keys = list(bounds)
         self.low, self.high = np.array(list(bounds.values()), float).T
         self.warnings: list[str] = []
+        self._rates: dict[str, xr.Dataset] = {}
         (self.blank,) = self._looks([{}])
         words = scenario_words(self.blank)
         for key in ("histories", *self.keys):
-            if key in self.blank["summary"].coords or f"sweep.{key}" in self.blank["summary"].coords:
+            if (
+                key in self.blank["summary"].coords
+                or f"sweep.{key}" in self.blank["summary"].coords
+            ):
                 raise InputError(f"a fit sets {key} itself, so the scenario cannot sweep it")
         self.readouts = [Readout.of(path, self.blank) for path in of]
         self.start = np.array([_number_at(words, key) for key in self.keys])
@@ -70,29 +76,29 @@ class Model:
         self._chained = [key for key in self.keys if has_slopes and OF_COEFFICIENTS.match(key)]
         if "splitting" not in words:  # Steering may aim at the other tallies.
             used = {each.group for each in self.readouts}
-            self._changes |= {f"tallies.{t}": None for t in self._tallies if f"tallies/{t}" not in used}
+            self._changes |= {
+                f"tallies.{t}": None for t in self._tallies if f"tallies/{t}" not in used
+            }
 
     def evaluate(self, point: Floats, histories: int) -> Evaluation:
         """`histories` are those of each case, in all replicas together."""
         at = dict(zip(self.keys, point.tolist(), strict=True))
         steps = dict(zip(self.keys, self._steps(point), strict=True))
-        # Coefficients are worked out in double precision, so a tiny step gives their slopes.
-        nudges = {key: 1e-5 * max(steps[key], key=abs) for key in self._chained}
-        looks = self._looks([at | {key: at[key] + by} for key, by in nudges.items()])
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", RunWarning)
             tree = self._simulate(at | self._derivatives(), histories)
-            here = coefficients_of(tree) if nudges else xr.Dataset()
-            slopes = {
-                key: self._chain(tree, (coefficients_of(look) - here) / by)
-                for (key, by), look in zip(nudges.items(), looks, strict=True)
-            }
-            for key in (each for each in self.keys if each not in nudges):
-                down, up = (self._simulate(at | {key: at[key] + by}, histories) for by in steps[key])
+            self._update_rates(at, steps, tree)
+            slopes = {key: self._chain(tree, rates) for key, rates in self._rates.items()}
+            for key in (each for each in self.keys if each not in self._rates):
+                down, up = (
+                    self._simulate(at | {key: at[key] + by}, histories) for by in steps[key]
+                )
                 change = self.wrapped(self._read(up) - self._read(down))
                 slopes[key] = change / (steps[key][1] - steps[key][0])
         said = (str(each.message) for each in caught if each.category is RunWarning)
-        self.warnings = [m for m in dict.fromkeys(said) if not any(w in m for w in EXPECTED_WARNINGS)]
+        self.warnings = [
+            m for m in dict.fromkeys(said) if not any(w in m for w in EXPECTED_WARNINGS)
+        ]
         return Evaluation(self._read(tree), np.stack([slopes[key] for key in self.keys], axis=-1))
 
     def by_datum(self, of_readouts: Sequence[Any]) -> Any:
@@ -109,13 +115,28 @@ class Model:
         # Only a sweep's result keeps its keys as they were given, such as musp.
         brief = {**self._changes, "splitting": None, "batch_size": 1, f"sweep.{SEEDS}": [1]}
 
-        def look(changes: Mapping[str, Any]) -> xr.DataTree:
-            tree = run(self._scenario, 1, set={**brief, **changes}, backend="cpu", threads=1, quiet=True)
+        def look(changes: Mapping[str, Any]) -> Any:
+            tree = run(
+                self._scenario, 1, set={**brief, **changes}, backend="cpu", threads=1, quiet=True
+            )
             return tree.isel({SEEDS: 0}, drop=True)
 
         with warnings.catch_warnings(), ThreadPoolExecutor() as pool:
             warnings.simplefilter("ignore", RunWarning)
             return list(pool.map(look, variants))
+
+    def _update_rates(
+        self, at: Mapping[str, float], steps: Mapping[str, tuple[float, float]], tree: xr.DataTree
+    ) -> None:
+        """Finds how fast each chained key changes the coefficients, by a tiny step in doubles."""
+        is_linear = all(key.lower().endswith((".mua", ".mus", ".musp")) for key in self.keys)
+        if not self._chained or (is_linear and self._rates):
+            return
+        nudges = {key: 1e-5 * max(steps[key], key=abs) for key in self._chained}
+        looks = self._looks([{**at, key: at[key] + by} for key, by in nudges.items()])
+        here = coefficients_of(tree)
+        for (key, by), look in zip(nudges.items(), looks, strict=True):
+            self._rates[key] = (coefficients_of(look) - here) / by
 
     def _simulate(self, changes: Mapping[str, Any], histories: int) -> xr.DataTree:
         each = -(-histories // REPLICAS)
@@ -147,7 +168,10 @@ class Model:
         changes: dict[str, Any] = {}
         for readout, name in zip(self.readouts, self._sloped, strict=True):
             if wanted and readout.path in STAND_INS:
-                changes[f"tallies.{name}"] = {"score": STAND_INS[readout.path], "derivatives": wanted}
+                changes[f"tallies.{name}"] = {
+                    "score": STAND_INS[readout.path],
+                    "derivatives": wanted,
+                }
             elif wanted:
                 changes[f"tallies.{name}.derivatives"] = wanted
         return changes
@@ -159,7 +183,9 @@ class Model:
             tally = tree[f"tallies/{name}"].to_dataset()
             prefix = "lag_d_" if readout.array == "lag" else "d_"
             slope: Any = sum(
-                (tally[prefix + key].variable * rate.rename(material="of").variable).sum("of", skipna=False)
+                (tally[f"{prefix}{key}"].variable * rate.rename(material="of").variable).sum(
+                    "of", skipna=False
+                )
                 for key, rate in rates.items()
                 if f"{prefix}{key}" in tally
             )

@@ -14,13 +14,13 @@ from mcsim import words
 from mcsim.axis import Floats
 from mcsim.errors import InputError, RunWarning
 from mcsim.fitting import measurements
-from mcsim.fitting.fit import Fit
 from mcsim.fitting.least_squares import LeastSquares, Uncertainty
 from mcsim.fitting.model import Evaluation, Model
+from mcsim.fitting.outcome import Fit
 from mcsim.results import case_histories
 
 # By default the last step has this many histories in all, or more so that each case has enough.
-DEFAULT_TOTAL, DEFAULT_LEAST = 2_000_000, 100_000
+DEFAULT_TOTAL, DEFAULT_LEAST = 1_000_000, 100_000
 FEWEST_HISTORIES = 1600
 GROWTH = 8
 MOST_STEPS, MOST_LAST_STEPS = 30, 4
@@ -54,7 +54,7 @@ def fit(
         vary: For each key path, its lowest and highest value, in the scenario's units.
         errors: Standard errors, as `measured` is given, as one number, or as a share such as "1%".
             Without them, all values are taken to have the relative error that the misfit implies.
-        histories: Those of each case in the last step. By default the cases share 2 million, and
+        histories: Those of each case in the last step. By default the cases share a million, and
             each has at least 100,000.
         scale: Whether the measurement has an unknown factor, which is then fitted as `scale`.
 
@@ -69,7 +69,9 @@ def fit(
     model = Model(scenario, paths, _checked(vary), changes, seed, options)
     if isinstance(of, str):
         measured, errors = [measured], [errors]
-    data = measurements.gather(model.blank, model.readouts, measured if table is None else table, errors)
+    data = measurements.gather(
+        model.blank, model.readouts, measured if table is None else table, errors
+    )
     search = _Search(model, data, scale, quiet)
     default = max(DEFAULT_TOTAL // case_histories(model.blank).size, DEFAULT_LEAST)
     found = search.run(int(float(histories or default)))
@@ -91,11 +93,18 @@ def _checked(vary: Mapping[str, tuple[float, float]]) -> Mapping[str, tuple[floa
 class _Search:
     def __init__(self, model: Model, data: measurements.Data, scale: bool, quiet: bool) -> None:
         self.model, self.data, self.has_scale, self.quiet = model, data, scale, quiet
-        for key, start, low, high in zip(model.keys, model.start, model.low, model.high, strict=True):
+        for key, start, low, high in zip(
+            model.keys, model.start, model.low, model.high, strict=True
+        ):
             if not low <= start <= high:
-                raise InputError(f"{key} starts at {start:g}, outside its bounds {low:g} and {high:g}")
+                raise InputError(
+                    f"{key} starts at {start:g}, outside its bounds {low:g} and {high:g}"
+                )
         self.keys = model.keys + [SCALE] * scale
-        self.low, self.high = np.append(model.low, [0] * scale), np.append(model.high, [np.inf] * scale)
+        self.low, self.high = (
+            np.append(model.low, [0] * scale),
+            np.append(model.high, [np.inf] * scale),
+        )
         self.used = np.isfinite(data.values)
         self.freedom = int(self.used.sum()) - len(self.keys)
         self.steps = 0
@@ -130,7 +139,7 @@ class _Search:
     def _descend(
         self, point: Floats, histories: int, most: int, is_last: bool
     ) -> tuple[LeastSquares, Floats, bool]:
-        """Steps until more histories are needed to see further, or the answer is within its errors."""
+        """Steps until these histories can see no further."""
         best, reach = self._evaluate(point, histories), REACH
         for steps_left in reversed(range(most)):
             point = best.solve(*self._region(best.point, reach))
@@ -157,10 +166,14 @@ class _Search:
             values = measured + self.model.wrapped(values - measured)
             values = np.nan_to_num(np.where(np.isnan(values), np.nanmean(values, axis=0), values))
         if self.has_scale:
-            scaled = self.model.by_datum([each.array not in ("lag", "g1") for each in self.model.readouts])
+            scaled = self.model.by_datum(
+                [each.array not in ("lag", "g1") for each in self.model.readouts]
+            )
             if np.isnan(point[-1]):
                 total = np.abs(values.mean(axis=0)[scaled & self.used]).sum()
-                point = np.append(point[:-1], np.abs(measured[scaled & self.used]).sum() / (total or 1))
+                point = np.append(
+                    point[:-1], np.abs(measured[scaled & self.used]).sum() / (total or 1)
+                )
             factor = np.where(scaled, point[-1], 1)
             slopes = np.dstack([slopes * factor[:, None], values * scaled])
             values = values * factor
@@ -171,7 +184,9 @@ class _Search:
         squares = LeastSquares(point, found, measured[self.used], errors, self.freedom)
         self.steps += 1
         if not self.quiet:
-            misfit = np.linalg.norm(squares.values - squares.measured) / np.linalg.norm(squares.measured)
+            misfit = np.linalg.norm(squares.values - squares.measured) / np.linalg.norm(
+                squares.measured
+            )
             place = ", ".join(f"{value:.4g}" for value in point)
             print(
                 f"fit: step {self.steps}, {histories:,} histories, misfit {misfit:.2%} at {place}",
@@ -180,7 +195,9 @@ class _Search:
             )
         return squares
 
-    def _region(self, point: Floats, reach: float, to_bounds: bool = False) -> tuple[Floats, Floats]:
+    def _region(
+        self, point: Floats, reach: float, to_bounds: bool = False
+    ) -> tuple[Floats, Floats]:
         """How far the slopes are trusted. A key that cannot be negative moves by factors."""
         width = self.high - self.low
         size = np.where(np.isfinite(width), width, np.maximum(np.abs(point), 1))
@@ -199,16 +216,16 @@ class _Search:
         least = 0.1 * squares.chi_square(squares.values) if squares.assumed_error else np.inf
         return bool(is_short or gain < min(3 * len(point), least))
 
-    def _doubts(self, point: Floats, doubt: Uncertainty, chi_square: float, has_settled: bool) -> Iterator[str]:
+    def _doubts(
+        self, point: Floats, doubt: Uncertainty, chi_square: float, has_settled: bool
+    ) -> Iterator[str]:
         keys, errors = np.array(self.keys), np.sqrt(np.diag(doubt.covariance))
         if not has_settled:
             yield "the fit has not settled; start nearer to the answer, or give it more histories"
         if doubt.unseen.any():
-            is_alone = int(doubt.unseen.sum()) == 1
-            yield (
-                f"the data cannot tell {'the value of ' * is_alone}{words.listed(keys[doubt.unseen])}"
-                f"{' apart' * (not is_alone)}; fix a key, or measure more. More histories may also help"
-            )
+            names = words.listed(keys[doubt.unseen])
+            what = f"the value of {names}" if doubt.unseen.sum() == 1 else f"{names} apart"
+            yield f"the data cannot tell {what}; fix a key, measure more, or try more histories"
         with np.errstate(divide="ignore", invalid="ignore"):
             correlation = np.triu(doubt.covariance / np.outer(errors, errors), 1)
         is_vague = errors > 0.25 * np.minimum(np.abs(point), self.high - self.low)
@@ -220,10 +237,12 @@ class _Search:
                 )
         if (loose := ~doubt.unseen & (errors > (self.high - self.low) / 3)).any():
             yield f"the data say less than the bounds do of {words.listed(keys[loose])}"
-        if (held := np.minimum(point - self.low, self.high - point) <= 1e-3 * errors.clip(max=1)).any():
+        if (
+            held := np.minimum(point - self.low, self.high - point) <= 1e-3 * errors.clip(max=1)
+        ).any():
             yield f"{words.listed(keys[held])} ended at a bound, where the error is only a guide"
         if special.chdtrc(max(self.freedom, 1), chi_square) < 1e-4:
             yield (
-                f"the model does not fit: chi-square is {chi_square:.4g} for {max(self.freedom, 0)} "
-                "degrees of freedom, so the errors are too small"
+                f"the model does not fit: chi-square is {chi_square:.4g} for "
+                f"{max(self.freedom, 0)} degrees of freedom, so the errors are too small"
             )

@@ -63,9 +63,14 @@ def read(file: Path) -> pd.DataFrame:
         header = header if filled(header) == width else list(map(str, range(width)))
     body = [rows[number] for number in data if number > max(headers, default=-1)]
     if ragged := next((row for row in body if filled(row) > len(header)), None):
-        raise InputError(f"{file}: the row '{separator.join(ragged)}' has more cells than the header")
-    table = pd.DataFrame([(row + [""] * len(header))[: len(header)] for row in body], columns=header)
-    return table.loc[:, [bool(name) for name in header]]
+        raise InputError(
+            f"{file}: the row '{separator.join(ragged)}' has more cells than the header"
+        )
+    table = pd.DataFrame(
+        [(row + [""] * len(header))[: len(header)] for row in body], columns=header
+    )
+    named: pd.DataFrame = table.loc[:, [bool(name) for name in header]]
+    return named
 
 
 def with_plain_headings(table: pd.DataFrame) -> pd.DataFrame:

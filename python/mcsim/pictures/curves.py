@@ -26,6 +26,8 @@ def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
     values, errors = _rows(quantity, shown)
     if log is None and quantity.is_importance:
         log = True
+    elif log is None and quantity.meaning == "field autocorrelation":
+        log = False
     is_log = _set_value_scale(axes, "y", values, log)
     is_log_along = scales.is_geometric(along)
     axes.set(xscale="log" if is_log_along else "linear", ylabel=quantity.label)

@@ -25,4 +25,5 @@ def on_grid(tally: xr.Dataset, mesh: Mesh, unit: str) -> xr.Dataset:
         coordinates[f"{name}_bounds"] = xr.DataArray(
             np.column_stack([ends[:-1], ends[1:]]), dims=(name, "side")
         )
-    return sampled.assign_coords(coordinates)
+    gridded: xr.Dataset = sampled.assign_coords(coordinates)
+    return gridded

@@ -41,11 +41,22 @@ def _draw_curves(top: Axes, bottom: Axes, data: xr.Dataset) -> None:
         shown = shown[np.argsort(places[shown])]
         x, colour = places[shown], f"C{number % MOST_SERIES}"
         label = ", ".join(axis.entry(i) for axis, i in zip(others, index, strict=True))
-        top.errorbar(x, measured[shown], errors[shown], fmt="o", ms=3, c=colour, label=label or "measured")
+        top.errorbar(
+            x, measured[shown], errors[shown], fmt="o", ms=3, c=colour, label=label or "measured"
+        )
         style = "_" if along.kind == "named" else "-"
-        top.plot(x, fitted[shown], style, c=colour if others else "C1", ms=20, label="" if others else "fitted")
+        top.plot(
+            x,
+            fitted[shown],
+            style,
+            c=colour if others else "C1",
+            ms=20,
+            label="" if others else "fitted",
+        )
         with np.errstate(divide="ignore", invalid="ignore"):
-            bottom.plot(x, ((measured - fitted) / np.hypot(errors, noise))[shown], "o", ms=3, c=colour)
+            bottom.plot(
+                x, ((measured - fitted) / np.hypot(errors, noise))[shown], "o", ms=3, c=colour
+            )
     about = data["fitted"].attrs
     top.set_ylabel(words.with_units(about.get("long_name", "value"), about["units"]))
     top.set_yscale("log" if scales.wants_log(data["measured"].values) else "linear")

@@ -1,5 +1,5 @@
-// What each event does for a history that keeps a PathLedger: it brings that and the Trails up to date,
-// and scores measures, shared paths and hits from them.
+// What each event does for a history that keeps a PathLedger: it brings that and the Trails up to
+// date, and scores measures, shared paths and hits from them.
 #pragma once
 
 #include "core/kernel/transport/track.hpp"

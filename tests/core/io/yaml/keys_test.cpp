@@ -331,6 +331,7 @@ class EveryKey : public testing::Test {
     scenario_io::Node root = root_;
     for (const Override& change : changes) scenario_io::apply_override(root, change);
     scenario_io::Context context(folder_.path(), scenario_io::Detail::outline);
+    if (text_.find("wavelengths: 600") != std::string::npos) context.wavelength = 600;
     return scenario_io::read_root(root, context);
   }
 
@@ -410,9 +411,10 @@ TEST_F(EveryKey, ChangesTheResolvedTextAndTheIdentity) {
   for (const auto& [row, name] : unseen_) names.insert(name);
   // `fission` is written only where it is scored. MgxsLibrary tests that a library's values are
   // written. A half space has no volume for a source to fill.
-  EXPECT_THAT(names, testing::UnorderedElementsAre(
-                         "neutron_material.fission", "neutron_material.library",
-                         "neutron_material.name", "neutron_material.temperature", "source_keys.half_space"));
+  EXPECT_THAT(names,
+              testing::UnorderedElementsAre("neutron_material.fission", "neutron_material.library",
+                                            "neutron_material.name", "neutron_material.temperature",
+                                            "source_keys.half_space"));
 }
 
 struct InnerKnobs {

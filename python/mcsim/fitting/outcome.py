@@ -34,7 +34,7 @@ class Fit:
 
     def plot(self) -> "Figure":
         """The measurement with the fitted curve, and the residuals below."""
-        from mcsim.pictures.fits import draw_fit  # noqa: PLC0415 (matplotlib is slow to load)
+        from mcsim.pictures.fits import draw_fit
 
         return draw_fit(self.curves, [*self._lines(), self._verdict()])
 
@@ -49,4 +49,5 @@ class Fit:
 
     def _verdict(self) -> str:
         assumed = f", with errors of {self.assumed_error:.2%} assumed" if self.assumed_error else ""
-        return f"chi-square {self.chi_square:.1f} for {max(self.freedom, 0)} degrees of freedom{assumed}"
+        freedom = max(self.freedom, 0)
+        return f"chi-square {self.chi_square:.1f} for {freedom} degrees of freedom{assumed}"
