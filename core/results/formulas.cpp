@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/kernel/tally/detectors.hpp"
+
 namespace mcsim {
 
 /// The chain rule, for a function of two values whose own derivatives are given.
@@ -49,7 +51,8 @@ Linearised evaluate(Formula formula, const TermValues& terms) {
   switch (formula) {
     case Formula::none: break;
     case Formula::quotient: return a / b;
-    case Formula::variance: return a / c - (b / c) * (b / c);
+    case Formula::variance:
+      return (a + d * Linearised{early_share * early_share}) / c - (b / c) * (b / c);
     case Formula::amplitude: return amplitude_of(a, b);
     case Formula::lag: return lag_of(a, b);
     case Formula::amplitude_slope: return (c * a + d * b) / amplitude_of(c, d);

@@ -130,7 +130,7 @@ void add_derived(const Scenario& scenario, const Tally& tally, const std::string
 // The order of the sums is that of Detectors::add_moments.
 Output describe_moments(const Scenario& scenario, OutputAxis detectors, Outputs& outputs) {
   const std::uint64_t count = detectors.centres.size(), first = outputs.bins;
-  outputs.bins += 4 * count;
+  outputs.bins += 5 * count;
   const double time = longest_time(scenario);
   const FormulaTerm weights{first + count};
   Output moments = derived("detector_moments", "mean time of flight", "ns", time, Formula::quotient,
@@ -142,10 +142,12 @@ Output describe_moments(const Scenario& scenario, OutputAxis detectors, Outputs&
   mean.name = "mean";
   moments.companions = {
       std::move(mean),
-      companion_of(moments,
-                   derived("variance", "variance of the time of flight", "ns^2", time * time,
-                           Formula::variance, {{first + 2 * count}, {first + 3 * count}, weights}),
-                   false)};
+      companion_of(
+          moments,
+          derived("variance", "variance of the time of flight", "ns^2", time * time,
+                  Formula::variance,
+                  {{first + 3 * count}, {first + 2 * count}, weights, {first + 4 * count}}),
+          false)};
   return moments;
 }
 

@@ -35,7 +35,7 @@ inline constexpr std::uint64_t region_volumes = 1U << 30, region_masses = region
 enum class Formula {
   none,
   quotient,         ///< Of two terms.
-  variance,         ///< Of the sums of the weight times a square, times the value, and times 1.
+  variance,         ///< Of the weight times a late square, the value, 1, and an early square.
   amplitude,        ///< Of C and S.
   lag,              ///< In radians, from 0 up to a whole turn.
   amplitude_slope,  ///< Of dC, dS, C and S, as are the next two.

@@ -137,6 +137,7 @@ def test_the_command_fits_a_file_with_an_unknown_factor(spectrum, tmp_path):
     "text",
     [
         "delay (us),g1\n1,0.5\n2,0.25\n",
+        "delay,g1\nus,\n1,0.5\n2,0.25\n",
         "\ufeffProbe 3\r\ngain;4\r\n\r\nDelay [ms];G1 (%)\r\n0,001;50\r\n;\r\n0,002;25\r\n",
         "# delay g1\n  1000   0.5\n# a note\n  2000   2.5e-1\nEnd of data\n",
         'delay\tg1\t\r"1000"\t0.5\t\r2000\t0.25\t\r',

@@ -311,3 +311,11 @@ def test_companions_are_drawn_and_exported(tmp_path):
     table = pd.read_csv(mcsim.export(result, tmp_path / "R.csv", tally="R")[0])
     assert table["d_mua (mm)"].values == pytest.approx(result["tallies/R/d_mua"].values)
     assert "fd/lag" in mcsim.report(result, tmp_path / "page.html").read_text()
+
+
+def test_moments_stay_precise_where_nothing_bounds_the_time_of_flight():
+    voxels = {**BLOCK["geometry"]["voxels"], "maps": {"mua": np.full((12, 12, 6), 0.05)}}
+    result = run(BLOCK, 1e4, geometry={"voxels": voxels}, detectors=RING, records=True)
+    rows = mcsim.records(result)
+    variance = np.cov(rows["time"], aweights=rows["weight"], bias=True)
+    assert result["tallies/detector_moments/variance"].item() == pytest.approx(variance, rel=1e-4)

@@ -34,7 +34,7 @@ source:
     - {type: pattern, size: [1, 1], image: [[1, 0], [0.5, 2]]}
 cutoff: {time: 0.02}
 tallies: {image: {score: reflectance, bins: {x: {from: -1, to: 1, count: 6}, y: {from: -1, to: 1, count: 6}}}}
---- # layers_detectors 8583abc5
+--- # layers_detectors f9e566f8
 histories: 4000
 materials: {a: {mua: 0.02, mus: 1, n: 1.4}, b: {mua: 0.1, mus: 2, n: 1.4}}
 geometry: {layers: [{material: a, thickness: 2}, {material: b, thickness: 6}]}
@@ -74,7 +74,7 @@ geometry:
   boundaries: {x_min: mirror, x_max: mirror, y_min: periodic, y_max: periodic, z_max: absorb}
 source: {type: diffuse, position: [0.7, 0.7, 0]}
 tallies: {map: {score: absorption, bins: voxels}, down: {score: transmittance, bins: voxels}}
---- # voxels_oblique_detectors_mrg a7e94459
+--- # voxels_oblique_detectors_mrg 97c7e83
 histories: 2000
 rng: {engine: curand-mrg32k3a}
 materials: {a: {mua: 0.05, mus: 2, n: 1.4}}
@@ -90,7 +90,7 @@ materials: {a: {mua: 0.6, mus: 1, n: 1.4}}
 geometry: {voxels: {shape: [4, 4, 8], spacing: [5, 5, 1], origin: [-10, -10, 0], fill: a}}
 splitting: auto
 tallies: {down: {score: transmittance}}
---- # solids_nested 14d5ed90
+--- # solids_nested fbec0f4b
 histories: 2000
 materials: {a: {mua: 0.05, mus: 3, g: 0.6, n: 1.4}, b: {mua: 1, mus: 8, g: 0.9, n: 1.33}, air: {}}
 geometry:
@@ -101,7 +101,7 @@ geometry:
 source: {type: fiber, radius: 0.2, na: 0.3, position: [0, 0, -1]}
 detectors: {side: {position: [4, 0, 4], radius: 2}}
 tallies: {map: {score: fluence, bins: {z: {from: 0, to: 8, count: 8}, r: {from: 0, to: 4, count: 4}}}}
---- # solids_thin_film_twister 6cda0c0d
+--- # solids_thin_film_twister ab1491be
 histories: 300
 rng: {engine: mt19937}
 materials: {air: {}, film: {mua: 300, mus: 2000, n: 1.5}}
@@ -131,7 +131,7 @@ geometry:
   tracking: woodcock
 source: {type: collimated, energy: 70, size: [40, 30], distance: 100, position: [0, 0, -100]}
 tallies: {dose: {score: dose, bins: voxels}, organs: {score: dose, bins: {material: all}}, map: {score: fluence, bins: voxels}}
---- # xray_voxels_detectors da51fd38
+--- # xray_voxels_detectors 6f99dfab
 particle: xray
 histories: 5000
 materials: {water: {formula: H2O, density: 1}}
@@ -194,7 +194,7 @@ materials: {fuel: {total: [0.3, 0.8], scatter: [[0.2, 0.05], [0, 0.5]], nu_fissi
 geometry: {layers: [{material: fuel, thickness: 20}]}
 splitting: {z: [7, 14], importance: [1, 2, 4]}
 tallies: {down: {score: transmittance, bins: {group: all}}}
---- # voxels_steered_detectors 662bf90b
+--- # voxels_steered_detectors a6f052b1
 histories: 500
 materials: {a: {mua: 0.1, mus: 2, g: 0.5, n: 1.4}, clear: {mus: 0.02, n: 1.4}}
 geometry:
@@ -240,7 +240,7 @@ geometry:
     - {lattice: {type: hexagonal, pitch: 2, center: [0.3, 0], shape: [4, 4], fill: bead}}
 source: {position: [0, 0, -1]}
 tallies: {taken: {score: absorption, bins: {region: all}}, out: {score: escape}}
---- # tetrahedra_by_element 10bbed72
+--- # tetrahedra_by_element 4b125e40
 histories: 2000
 materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}, b: {mua: 0.5, mus: 4, n: 1.6}}
 geometry:
@@ -271,7 +271,7 @@ geometry:
   tracking: woodcock
 source: {type: isotropic}
 tallies: {power: {score: fission, bins: {x: {from: -5, to: 5, count: 5}}}}
---- # layers_measures 97c7eafb
+--- # layers_measures 52d353ba
 histories: 2000
 wavelengths: 785
 materials:
@@ -287,7 +287,7 @@ tallies:
   sfdi: {score: reflectance, bins: {fx: [0.1, 0.3]}}
   dcs: {score: transmittance, bins: {delay: [100 us]}}
   probe: {score: fluence, at: [[0.2, 0, 1]], radius: 0.4, derivatives: mua}
---- # voxels_jacobian_of_mus fad12c5c
+--- # voxels_jacobian_of_mus f2359778
 histories: 2000
 materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}}
 geometry: {voxels: {shape: [8, 8, 6], spacing: 1, origin: [-4, -4, 0], paint: [{box: {min: [-4, -4, 0], max: [4, 4, 6]}, material: a}]}}

@@ -81,6 +81,10 @@ struct PairTally {
   std::uint32_t to_sines, to_divisors_sines;
 };
 
+/// A bound on times of flight can be a million times the usual one, and no one quantum suits the
+/// squares of both. So those of times under this share of the bound have a sum of their own.
+inline constexpr float early_share = 0x1p-16F;
+
 /// The units of the detectors' sums that depend on the case.
 struct DetectorScales {
   float path_quanta_per_length;
@@ -123,19 +127,22 @@ struct Detectors {
     return found;
   }
 
-  /// Adds the weight times the world's time, then times 1, the square of the kernel's time, and
-  /// that time itself. The variance comes from the last three, and so stays precise long after the
-  /// start.
+  /// Adds the weight times the world's time, then times 1, the kernel's time, and its square. The
+  /// variance comes from those last, and so stays precise long after the start.
   template <class Real, class Sink>
   MCSIM_INLINE void add_moments(Sink& sink, Mask<Real> mask, Word<Real> offset, Real weight,
                                 Real time, float inverse_time, Real rounding) const {
     if (first_moment == no_bin) return;
     const Real quanta = weight * moment_quanta_per_weight, share = time * inverse_time;
-    for (std::uint32_t power = 0; power < 4; ++power) {
-      Real factor = power == 0 ? (time + epoch) * inverse_time : splat<Real>(1.F);
-      if (power > 1) factor = power == 2 ? share * share : share;
-      sink.add_floor(mask, offset + (first_moment + power * count), fma(quanta, factor, rounding));
-    }
+    const auto add = [&](Word<Real> sum, Real factor) MCSIM_LAMBDA {
+      sink.add_floor(mask, offset + first_moment + sum * count, fma(quanta, factor, rounding));
+    };
+    add(splat<Word<Real>>(0U), (time + epoch) * inverse_time);
+    add(splat<Word<Real>>(1U), splat<Real>(1.F));
+    add(splat<Word<Real>>(2U), share);
+    const Mask<Real> is_early = share < early_share;
+    const Real scaled = is_early ? share * (1 / early_share) : share;
+    add(is_early ? splat<Word<Real>>(4U) : splat<Word<Real>>(3U), scaled * scaled);
   }
 };
 

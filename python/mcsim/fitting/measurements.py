@@ -60,7 +60,7 @@ def wavelengths_in(table: pd.DataFrame | None) -> dict[str, Any]:
     if table is None or "wavelength" not in table:
         return {}
     unit = table.attrs["units"]["wavelength"]
-    if unit not in ("", "nm"):
+    if unit.lower() not in (*tables.UNSTATED, "nm"):
         raise InputError(f"the table's wavelengths must be in nm, not {unit}")
     return {"wavelengths": np.unique(tables.numbers(table, "wavelength").dropna()).tolist()}
 

@@ -18,9 +18,11 @@ UNITS = [
     {"ns": 1, "ps": 1e-3, "us": 1e3, "ms": 1e6, "s": 1e9},
     {"MHz": 1, "Hz": 1e-6, "kHz": 1e-3, "GHz": 1e3},
     {"degree": 1, "degrees": 1, "deg": 1, "°": 1, "rad": 57.29577951308232},
-    {"1": 1, "-": 1, "%": 0.01},
+    {"1": 1, "%": 0.01},
 ]
-UNSTATED = ("", "a.u.", "au", "counts")
+# A spreadsheet's error, such as #N/A, is no comment.
+COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")
+UNSTATED = ("", "a.u.", "au", "counts", "-")
 
 
 def read(file: Path) -> pd.DataFrame:
@@ -30,7 +32,11 @@ def read(file: Path) -> pd.DataFrame:
     except UnicodeDecodeError:
         raise InputError(f"{file} is not text in UTF-8; save it as CSV UTF-8") from None
     lines = [line for line in lines if line.strip(' \t,;"')]
-    last = next((line for line in reversed(lines) if not line.lstrip().startswith("#")), "")
+
+    def is_row(line: str) -> bool:
+        return not COMMENT.match(line) and any(letter.isdigit() for letter in line)
+
+    last = next((line for line in reversed(lines) if is_row(line)), "")
     separator = next((each for each in "\t;," if each in last), " ")
 
     def cells(line: str) -> list[str]:
@@ -45,7 +51,7 @@ def read(file: Path) -> pd.DataFrame:
     def filled(row: list[str]) -> int:
         return max((number for number, cell in enumerate(row, 1) if cell), default=0)
 
-    rows = {n: cells(line) for n, line in enumerate(lines) if not line.lstrip().startswith("#")}
+    rows = {n: cells(line) for n, line in enumerate(lines) if not COMMENT.match(line)}
     data = [number for number, row in rows.items() if has_number(row)]
     if not data:
         raise InputError(f"{file} has no row of numbers")
@@ -54,10 +60,16 @@ def read(file: Path) -> pd.DataFrame:
     headers = [
         number
         for number, row in rows.items()
-        if number < data[-1] and filled(row) >= width and not has_number(row) and all(row[1:width])
+        if number < data[-1]
+        and len(row) >= width
+        and not has_number(row)
+        and (all(row[1:width]) or all(map(_is_unit, row)))
     ]
     if headers:
         header = rows[headers[-1]]
+        if headers[-1] - 1 in headers and all(map(_is_unit, header)):
+            pairs = zip(rows[headers[-1] - 1], header, strict=False)
+            header = [name and f"{name} ({unit.strip('()[]')})" for name, unit in pairs]
     else:  # NumPy writes the header as a comment.
         header = cells(lines[data[0] - 1].lstrip("# ") or "-") if data[0] else []
         header = header if filled(header) == width else list(map(str, range(width)))
@@ -71,6 +83,11 @@ def read(file: Path) -> pd.DataFrame:
     )
     named: pd.DataFrame = table.loc[:, [bool(name) for name in header]]
     return named
+
+
+def _is_unit(cell: str) -> bool:
+    known = {word.lower() for kind in UNITS for word in kind}
+    return cell.startswith(("(", "[")) or cell.lower() in (*known, *UNSTATED)
 
 
 def with_plain_headings(table: pd.DataFrame) -> pd.DataFrame:
