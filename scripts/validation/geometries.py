@@ -53,7 +53,7 @@ def c5g7(table: dict[str, list[float]]) -> Problem:
         for number, power in enumerate(scaled(result.tallies["assemblies"])):
             yield Figure("assembly", power, answer(names[number]), number)
         pins = scaled(result.tallies["pin_power"])
-        for name, row, column in (("strongest_pin", 3, 5), ("weakest_pin", 32, 32)):
+        for name, row, column in (("strongest_pin", 3, 4), ("weakest_pin", 32, 32)):
             yield Figure(name, pins[34 * row + column], answer(name), 34 * row + column)
 
     return Problem("c5g7", 3e8, keys, figures, CONFIGS / "c5g7.yaml")

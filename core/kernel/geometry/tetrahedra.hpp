@@ -231,7 +231,8 @@ struct Tetrahedra {
     set(mask, location.element, face.element);
     set(mask, location.medium_number, face.medium_number);
     // A GPU runs other warps while one waits for memory, but a CPU would stand still.
-    if constexpr (lane_count < Real >> 1) {
+#ifndef __CUDACC_RTC__  // NVRTC does not know the name.
+    if constexpr (lane_count<Real> != 1) {
       for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
         for (std::uint32_t side = 0; side < 4; ++side) {
           const std::uint32_t next = tables.neighbours[4 * lane_of(face.element, lane) + side];
@@ -243,6 +244,7 @@ struct Tetrahedra {
         }
       });
     }
+#endif
   }
 
   [[nodiscard]] MCSIM_INLINE std::uint32_t medium_at(const Vec3<float>& point) const {
