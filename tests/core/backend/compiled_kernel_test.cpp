@@ -46,16 +46,17 @@ TEST_P(CompiledKernels, Compile) {
   EXPECT_THAT(code, testing::HasSubstr(".text.transport"));
 }
 
-INSTANTIATE_TEST_SUITE_P(, CompiledKernels,
-                         testing::Values("layers_by_material", "layers_phase_table_and_mix",
-                                         "voxels_fluence", "voxels_mirrors_xorwow",
-                                         "voxels_oblique_detectors_mrg", "solids_nested",
-                                         "voxels_steered_detectors", "xray_voxels_steered_points",
-                                         "neutron_solids_steered_points_and_fission",
-                                         "xray_voxels_woodcock", "xray_solids_splitting",
-                                         "neutron_solids_fission_and_multiplicity",
-                                         "neutron_layers_fission_splitting_philox"),
-                         [](const auto& test) { return std::string(test.param); });
+INSTANTIATE_TEST_SUITE_P(
+    , CompiledKernels,
+    testing::Values("layers_by_material", "layers_phase_table_and_mix", "voxels_fluence",
+                    "voxels_mirrors_xorwow", "voxels_oblique_detectors_mrg", "solids_nested",
+                    "voxels_steered_detectors", "xray_voxels_steered_points",
+                    "neutron_solids_steered_points_and_fission", "xray_voxels_woodcock",
+                    "xray_solids_splitting", "neutron_solids_fission_and_multiplicity",
+                    "neutron_layers_fission_splitting_philox", "tetrahedra_by_element",
+                    "voxels_smooth", "neutron_lattice_woodcock", "layers_measures",
+                    "voxels_jacobian_of_mus"),
+    [](const auto& test) { return std::string(test.param); });
 
 TEST(KernelSources, DependOnFeaturesAndNotOnNumbers) {
   const auto text_of = [](const std::string& mua, const std::string& bins) {
