@@ -237,7 +237,7 @@ def test_rectangles_and_tilted_fibres_take_the_rays_that_their_shapes_say():
 
     every = rays({"position": [0, 0, 0], "radius": 50})
     x, y, ux, uz = (every[name] for name in ("x", "y", "direction_x", "direction_z"))
-    inside = (abs(x - 1) < 1) & (abs(y) < 0.25)
+    inside = (abs(x - 1) < 1) & (abs(y) < 0.25) & (uz < 0)
     assert len(rays({"position": [1, 0, 0], "size": [2, 0.5]})) == inside.sum() > 100
     tilt = np.array([0.6, 0, 0.8])
     fibre = rays(
