@@ -194,13 +194,16 @@ class SolidCompiler {
       const auto* sphere = std::get_if<Sphere>(&entries[own].shape);
       if (sphere == nullptr) continue;
       const auto* round_world = std::get_if<Sphere>(&world);
-      if (round_world ? length_of(sphere->center - round_world->center) + sphere->radius > round_world->radius
+      if (round_world ? length_of(sphere->center - round_world->center) + sphere->radius >
+                            round_world->radius
                       : overlap(world, bounds_of(*sphere)) != Overlap::whole)
         continue;
       double hole = 0, reach = 0;  // How far from its centre the later solids go.
       for (const Entry& later : entries.subspan(own + 1)) {
         const auto* ball = std::get_if<Sphere>(&later.shape);
-        const Sphere around = ball ? *ball : Sphere{middle_of(later.bounds), length_of(later.bounds.max - later.bounds.min) / 2};
+        const Sphere around = ball ? *ball
+                                   : Sphere{middle_of(later.bounds),
+                                            length_of(later.bounds.max - later.bounds.min) / 2};
         const double apart = length_of(around.center - sphere->center);
         if (ball && apart == 0) hole = std::max(hole, ball->radius);
         if (apart - around.radius < sphere->radius) reach = std::max(reach, apart + around.radius);

@@ -39,7 +39,7 @@ class Tokens {
     std::array<char, sizeof(Value)> bytes{};
     const std::string_view from = rest();
     skip(sizeof(Value));
-    std::memcpy(bytes.data(), from.data(), sizeof(Value));
+    from.copy(bytes.data(), sizeof(Value));
     if (order != std::endian::native) std::ranges::reverse(bytes);
     has_lines_ = false;
     return std::bit_cast<Value>(bytes);

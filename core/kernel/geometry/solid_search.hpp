@@ -290,7 +290,8 @@ MCSIM_SEARCH Room room_around(const SolidTables& tables, const Vec3<float>& poin
   const Retreat retreat =
       tables.solids[touched].retreat<Math>(point, touched == current || touched == 0);
   const float shift = min(min(retreat.limit, 0.5F * (next - nearest)), tables.span);
-  return {along(point, retreat.direction, shift), fma(shift, 1 - 0x1p-18F, nearest), 0, is_misplaced};
+  return {along(point, retreat.direction, shift), fma(shift, 1 - 0x1p-18F, nearest), 0,
+          is_misplaced};
 }
 
 }  // namespace mcsim

@@ -90,7 +90,8 @@ struct Solids {
     }
     const Vec3<Real> offset = end - location.centre;
     const Real squared = dot(offset, offset);
-    if constexpr ((forms::possible & forms::bit_of(Form::sphere)) == 0) return squared < location.room;
+    if constexpr ((forms::possible & forms::bit_of(Form::sphere)) == 0)
+      return squared < location.room;
     // A flight that is shorter than the tangent from its end to the hole cannot have met the hole.
     return squared < location.room &&
            fma(-distance, distance, squared) > bits_as<Real>(location.step_and_flags);
