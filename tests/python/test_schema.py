@@ -84,7 +84,7 @@ CORPUS = [
     histories: 10
     wavelengths: [600, 0.7 um]
     share_paths: false
-    absorbers: {dye: {wavelengths: [500, 800], values: [1, 2], unit: 1/cm}}
+    absorbers: {dye: {wavelengths: [500, 800], values: [1, 2], unit: /cm}}
     materials:
       a: {absorbers: {blood: 0.1, dye: 2}, saturation: 0.5, musp: skin, brownian: 1e-6, flow: 1}
       b: {mus: {at_500nm: 1, power: 1, rayleigh: 0.5}}
