@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from validation.figures import Estimate, Figure, Reference
-from validation.problem import Keys, Problem, box, layers, tally
+from validation.problem import Keys, Problem, ball, box, layers, tally
 from validation.result import Result
 
 Case = dict[str, Any]
@@ -57,8 +57,7 @@ def frequency_infinite(case: Case) -> tuple[Keys, Callable[[Result], Figures]]:
     solids = [box([-1000] * 3, [1000] * 3, material="medium")]
     for number, radii in enumerate(shells):
         for radius, name in zip(radii[::-1], (f"shell{number}", "between"), strict=True):
-            ball = {"center": [0, 0, 0], "radius": radius}
-            solids.append({"sphere": ball, "material": "medium", "name": name})
+            solids.append(ball(radius, material="medium", name=name))
     regions = list(dict.fromkeys(solid["name"] for solid in solids[1:]))
     keys = {
         "materials": {"medium": {key: case[key] for key in ("mua", "mus", "g", "n")}},

@@ -146,7 +146,7 @@ class Model:
 
     def _steps(self, point: Floats) -> list[tuple[float, float]]:
         """Down and up for each key, within its bounds. Smaller steps would drown in the noise."""
-        reach = np.where(np.isfinite(self.high - self.low), self.high - self.low, np.inf)
+        reach = self.high - self.low
         size = 0.1 * np.minimum(np.abs(point), reach)
         size = np.where(size > 0, size, 0.02 * np.where(np.isfinite(reach), reach, 1))
         down, up = np.maximum(-size, self.low - point), np.minimum(size, self.high - point)
