@@ -19,6 +19,7 @@ dependencies:
   - assimp
   - cli11
   - fisx  # for its table of X-ray cross sections
+  - gdcm
   - hdf5=*=nompi*
   - liblzma-devel
   - libpng

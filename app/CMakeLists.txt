@@ -25,7 +25,8 @@ add_executable(mcsim
   signals.cpp
   tasks.cpp
   steering_warnings.cpp
-  text.cpp)
+  text.cpp
+  xray_warnings.cpp)
 include(Embedded.cmake)
 target_link_libraries(mcsim PRIVATE
   mcsim_input_io mcsim_result_io mcsim_run CLI11::CLI11 nlohmann_json::nlohmann_json

@@ -42,12 +42,19 @@ void describe_spectra(const Source& source, const std::string& key,
   for (std::size_t part = 0; part < source.mix.size(); ++part)
     describe_spectra(source.mix[part], fmt::format("{}.mix.{}", key, part), spectra);
   const std::vector<EnergyBin>& bins = source.spectrum.bins;
-  const bool lines = !bins.empty() && bins.front().low == bins.front().high;
-  if (bins.size() < (lines ? 2U : 1U)) return;
-  const std::string text = fmt::format("a spectrum of {} {}{} from {:g} to {:g} keV", bins.size(),
-                                       lines ? "line" : "bin", bins.size() > 1 ? "s" : "",
-                                       std::ranges::min(bins, {}, &EnergyBin::low).low,
-                                       std::ranges::max(bins, {}, &EnergyBin::high).high);
+  const auto lines = static_cast<std::size_t>(
+      std::ranges::count_if(bins, [](const EnergyBin& bin) { return bin.low == bin.high; }));
+  if (bins.size() == lines && lines < 2) return;
+  const auto counted = [](std::size_t count, const char* noun) {
+    return fmt::format("{} {}{}", count, noun, count > 1 ? "s" : "");
+  };
+  std::vector<std::string> parts;
+  if (lines < bins.size()) parts.push_back(counted(bins.size() - lines, "bin"));
+  if (lines > 0) parts.push_back(counted(lines, "line"));
+  const std::string text =
+      fmt::format("a spectrum of {} from {:g} to {:g} keV", join(parts, " and "),
+                  std::ranges::min(bins, {}, &EnergyBin::low).low,
+                  std::ranges::max(bins, {}, &EnergyBin::high).high);
   spectra.emplace_back(key, text);
 }
 

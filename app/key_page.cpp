@@ -65,7 +65,8 @@ std::string quantity_text(const Type& type) {
       {"a number", "a length", "an inverse length", "a time in ns", "an angle in degrees",
        "a power in W", "an energy in J", "an energy in keV", "a density", "a wavelength in nm",
        "a frequency in MHz", "an area for each second", "a length for each second",
-       "an irradiance in mW/cm2", "a time in seconds"});
+       "an irradiance in mW/cm2", "a time in seconds", "a charge in mAs", "an activity in Bq",
+       "a number for each second", "a voltage in kV"});
   return std::string(nouns.at(static_cast<std::size_t>(type.dimension))) + limits_text(type.range) +
          (type.range.or_infinite ? ", or `inf`" : "");
 }

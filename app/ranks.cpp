@@ -97,10 +97,11 @@ void serve(const RunCommand& command, const Cluster& cluster) {
                        "the ranks of a job share one shard; start separate shards without mpirun");
     }
     const std::size_t index = std::stoull(run_description[run_index]);
-    Scenario study = adopt_seed_and_batch_size(
+    Scenario study = adopt_earlier_settings(
         command.input, index,
         std::move(read_input(command.input.file, command.input.overrides).runs.at(index).scenario),
-        std::stoull(run_description[seed]), std::stoull(run_description[batch_size]));
+        std::stoull(run_description[seed]), std::stoull(run_description[batch_size]),
+        run_description[text]);
     if (const auto change = difference(identity_in(run_description), identity_of(study))) {
       throw InputError(command.input.file.string(),
                        "differs from what rank 0 has read: " + *change);

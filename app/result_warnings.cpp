@@ -194,6 +194,7 @@ class ResultReview {
 
   /// The summary does not count the histories that never entered, but they leave no trace in it.
   void judge_arrival(std::uint64_t number) {
+    if (separate_views(study_.source) > 0 && study_.source.orbit->feed != 0) return;
     for (const std::uint32_t bin : {summary::specular, summary::absorbed, summary::cut_off}) {
       if (summary_at(number, bin) != 0) return;
     }

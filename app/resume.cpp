@@ -10,17 +10,26 @@
 
 namespace mcsim::app {
 
-Scenario adopt_seed_and_batch_size(const ScenarioInput& input, std::size_t index, Scenario scenario,
-                                   std::uint64_t seed, std::uint64_t batch_size) {
+Scenario adopt_earlier_settings(const ScenarioInput& input, std::size_t index, Scenario scenario,
+                                std::uint64_t seed, std::uint64_t batch_size,
+                                std::string_view text) {
   if (!scenario.seed_was_drawn) seed = scenario.seed;
   if (scenario.batch_size_was_given) batch_size = scenario.batch_size;
-  if (seed == scenario.seed && batch_size == scenario.batch_size) return scenario;
+  const bool drops_doppler =
+      scenario.particle == Particle::xray && !scenario.doppler_was_given && lacks_doppler(text);
+  if (seed == scenario.seed && batch_size == scenario.batch_size && !drops_doppler) return scenario;
 
   // Through the reader, which checks them and hands them to a sweep's points.
   std::vector<Override> overrides = input.overrides;
   if (scenario.seed_was_drawn) overrides.push_back({"rng.seed", std::to_string(seed), "--resume"});
   if (batch_size != scenario.batch_size)
     overrides.push_back({"batch_size", std::to_string(batch_size), "--resume"});
+  if (drops_doppler) {
+    overrides.push_back({"doppler", "false", "--resume"});
+    log_warning(
+        "the result was begun without Doppler broadening, and goes on without it; write `doppler: "
+        "false` to say so");
+  }
   scenario = {};  // It may hold a large volume.
   return std::move(read_input(input.file, overrides).runs.at(index).scenario);
 }

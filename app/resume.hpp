@@ -10,9 +10,11 @@
 namespace mcsim::app {
 
 /// Returns run number `index` of the input. It takes another run's seed if its own was drawn at
-/// random, and that run's batch size if its own is a default.
-Scenario adopt_seed_and_batch_size(const ScenarioInput& input, std::size_t index, Scenario scenario,
-                                   std::uint64_t seed, std::uint64_t batch_size);
+/// random, and that run's batch size and `doppler` if its own are defaults. `text` is that run's
+/// resolved scenario.
+Scenario adopt_earlier_settings(const ScenarioInput& input, std::size_t index, Scenario scenario,
+                                std::uint64_t seed, std::uint64_t batch_size,
+                                std::string_view text);
 
 /// Throws InputError, naming the difference or the correction, unless `scenario` continues the
 /// result in `file`.

@@ -36,7 +36,11 @@ constexpr QuantityPattern quantity_patterns[] = {
     {"diffusivity", R"(\s*([nNuUµμmMcC]?[mM](\^?2|²)/s)?)"},
     {"speed", R"(\s*([nNuUµμmMcC]?[mM]/s)?)"},
     {"irradiance", R"(\s*(([wW]/|m?[wW]/[cCmM])[mM](\^?2|²))?)"},
-    {"duration", R"(\s*([mM]?[sS]|[mM][iI][nN]|[hH])?)"}};
+    {"duration", R"(\s*([mM]?[sS]|[mM][iI][nN]|[hH])?)"},
+    {"charge", R"(\s*([uUµμmM]?[aA][sS])?)"},
+    {"activity", R"(\s*([kKMgGtT]?[bB][qQ]|[uUµμmkK]?[cC][iI])?)"},
+    {"rate", R"(\s*([1nN]?/[sS]|[sS]\^?-1)?)"},
+    {"voltage", R"(\s*([vV]|[kK][vV][pP]?)?)"}};
 
 /// The definitions that no row says anything of.
 Json fixed_definitions() {

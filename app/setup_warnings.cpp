@@ -9,6 +9,7 @@
 #include "app/geometry_facts.hpp"
 #include "app/log.hpp"
 #include "app/progress.hpp"
+#include "app/setup_checks.hpp"
 #include "app/text.hpp"
 #include "app/warnings.hpp"
 #include "core/scenario/study.hpp"
@@ -18,48 +19,8 @@
 namespace mcsim::app {
 namespace {
 
-using Messages = std::vector<std::string>;
-
-/// The source that runs, or each part of it if it is a mix, with its key.
-std::vector<std::pair<std::string, const Source*>> emitters_of(const Scenario& scenario) {
-  const std::string key = scenario.sources.empty()
-                              ? "source"
-                              : "sources." + scenario.sources[scenario.source_number].name;
-  const std::vector<Source>& mix = scenario.source.mix;
-  if (mix.empty()) return {{key, &scenario.source}};
-  std::vector<std::pair<std::string, const Source*>> parts;
-  for (std::size_t part = 0; part < mix.size(); ++part) {
-    if (mix[part].weight > 0) parts.emplace_back(fmt::format("{}.mix.{}", key, part), &mix[part]);
-  }
-  return parts;
-}
-
 std::string point_text(const Point& point) {
   return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", point[0] + 0.0, point[1] + 0.0, point[2] + 0.0);
-}
-
-/// One message that begins with all the keys, or none if there are no keys.
-Messages about(const std::vector<std::string>& keys, const std::string& fault) {
-  if (keys.empty()) return {};
-  return {join_first(keys) + ": " + fault};
-}
-
-template <class Test>
-std::vector<std::string> tallies_that(const Scenario& scenario, Test test) {
-  std::vector<std::string> keys;
-  for (const Tally& tally : scenario.tallies) {
-    if (test(tally)) keys.push_back("tallies." + tally.name);
-  }
-  return keys;
-}
-
-template <class Test>
-std::vector<std::string> emitters_that(const Scenario& scenario, Test test) {
-  std::vector<std::string> keys;
-  for (const auto& [key, source] : emitters_of(scenario)) {
-    if (test(*source)) keys.push_back(key);
-  }
-  return keys;
 }
 
 Messages jacobians_by_time(const Scenario& scenario) {
@@ -69,17 +30,6 @@ Messages jacobians_by_time(const Scenario& scenario) {
   return about(tallies_that(scenario, is_timed),
                "a Jacobian's `t` is the time at which light passes a bin, not the time at which it "
                "arrives, so it is no time gate. For gates, bin by `arrival`");
-}
-
-Messages false_pulse_heights(const Scenario& scenario) {
-  const auto is_deposit_by_energy = [](const Tally& tally) {
-    return (tally.score == Score::absorption || tally.score == Score::dose) &&
-           has_axis(tally, AxisKind::energy);
-  };
-  return about(tallies_that(scenario, is_deposit_by_energy),
-               "`energy` bins each deposit by the energy of the photon that made it, not by all "
-               "that a history deposits, so this is no pulse-height spectrum. Drop the axis for "
-               "the total deposit, or score `fluence` for the spectrum of photons");
 }
 
 Messages exits_with_no_face(const Scenario& scenario) {
@@ -174,6 +124,8 @@ Messages fibres_on_steps(const Scenario& scenario) {
 }
 
 Messages sources_that_miss(const Scenario& scenario) {
+  // A helix may start beyond the patient, and a flat field is taken with nothing in the beam.
+  if (scenario.source.orbit || has_score(scenario, Score::image)) return {};
   const auto is_wide = [&](const Source& source) { return misses(source, scenario.geometry); };
   return about(emitters_that(scenario, is_wide),
                "the beam misses the geometry. Check its `position` and `direction`, and their "
@@ -275,7 +227,7 @@ class TurningFields {
  public:
   void look_at(const Scenario& scenario, const std::string& where) {
     for (const auto& [key, source] : emitters_of(scenario)) {
-      if (!source->size) continue;
+      if (!source->size || source->up) continue;
       const auto [width, height] = *source->size;
       if (width == height && source->type != SourceType::pattern) continue;
       const Point direction = normalised(source->direction);
@@ -295,8 +247,8 @@ class TurningFields {
       if (std::abs(std::abs(dot(before, pivot)) - std::abs(dot(after, pivot))) < 0.5) continue;
       return log_warning(fmt::format(
           "{} has its width along {}, but {} along {}: the sides of a field turn when its "
-          "direction comes within 26 degrees of the y axis. Swap the two lengths there, give "
-          "`edges` where the type has them, or rotate about y",
+          "direction comes within 26 degrees of the y axis. Give `up`, the direction of the "
+          "field's height",
           views[0]->key, point_text(before), views[1]->key, point_text(after)));
     }
   }
@@ -359,6 +311,8 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
       {Check::each_point, exits_with_no_face},
       {Check::each_point, jacobians_by_time},
       {Check::each_point, false_pulse_heights},
+      {Check::each_source, missing_bremsstrahlung},
+      {Check::each_source, bins_within_electron_range},
       {Check::each_point, hollow_worlds},
       {Check::each_point, slopes_without_scattering},
       {Check::each_point, delays_without_motion},

@@ -4,6 +4,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 #include <vector>
@@ -53,7 +54,9 @@ struct PointMaterials {
 
   /// The materials in which, or from which, a tally can score.
   [[nodiscard]] const std::vector<bool>& scoring(const Tally& tally) const {
-    return tally.score == Score::absorption || tally.score == Score::dose ? absorbs : inside;
+    constexpr std::array in_matter{Score::absorption, Score::dose, Score::heating, Score::kerma,
+                                   Score::pulse_height};
+    return std::ranges::count(in_matter, tally.score) > 0 ? absorbs : inside;
   }
 
   /// A half space, or for light the very thick layer that MCML's inputs give for one.
@@ -66,7 +69,7 @@ struct PointMaterials {
   }
 
   [[nodiscard]] bool can_score(const Tally& tally) const {
-    if (tally.score == Score::escape) return scatters;
+    if (tally.score == Score::escape || tally.score == Score::image) return scatters;
     if (tally.score == Score::fission) return has_fission(scenario);
     if (!is_of_exits(tally)) return std::ranges::count(scoring(tally), true) > 0;
     if (!has_face_across_z(scenario.geometry)) return false;  // That was said before the run.

@@ -70,8 +70,8 @@ void open_earlier_result(const RunCommand& command, Task& task) {
   task.earlier.reset();
   if (!fs::exists(path)) return;
   const ResumePoint& point = task.earlier.emplace(read_resume_point(path));
-  task.study = adopt_seed_and_batch_size(command.input, task.index, std::move(task.study),
-                                         point.seed, point.batch_size);
+  task.study = adopt_earlier_settings(command.input, task.index, std::move(task.study), point.seed,
+                                      point.batch_size, point.identity.text);
   check_resumable(path, point, task.study);
 }
 

@@ -1,8 +1,10 @@
 # Installs the examples, and core/ as one shared library: mcsim::core of the CMake package mcsim.
 # app/ installs the program, and rng/ its own library and the package.
 install(DIRECTORY configs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/mcsim/configs COMPONENT examples)
-install(FILES core/data/tissue/LICENSES.txt core/data/tissue/README.md
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/mcsim/tissue COMPONENT examples)
+foreach(tables IN ITEMS radiation tissue)
+  install(FILES core/data/${tables}/LICENSES.txt core/data/${tables}/README.md
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/mcsim/${tables} COMPONENT examples)
+endforeach()
 install(DIRECTORY scripts/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/mcsim COMPONENT examples)
 
 # Debian's archives are not built to go into a shared library.

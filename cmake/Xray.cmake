@@ -3,10 +3,15 @@
 set(xray_sources ${PROJECT_SOURCE_DIR}/core/data/xray)
 target_sources(mcsim_model PRIVATE
   ${xray_sources}/angular_tables.cpp
+  ${xray_sources}/bremsstrahlung_tables.cpp
+  ${xray_sources}/compton_transfer.cpp
   ${xray_sources}/cross_sections.cpp
+  ${xray_sources}/curves.cpp
   ${xray_sources}/fluorescence_tables.cpp
+  ${xray_sources}/spectra.cpp
   ${xray_sources}/symbols.cpp
-  ${xray_sources}/tables.cpp)
+  ${xray_sources}/tables.cpp
+  ${xray_sources}/tube.cpp)
 
 find_path(MCSIM_XRAYLIB_HEADERS xraylib.h PATH_SUFFIXES xraylib DOC "The folder of xraylib.h")
 # Debian has no archive of it, so there even a static build needs the shared library.

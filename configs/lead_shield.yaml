@@ -3,6 +3,7 @@
 particle: xray
 histories: 1e6
 units: {length: cm}
+bremsstrahlung: true
 
 materials:
   lead: {formula: Pb, density: 11.35}

@@ -140,8 +140,15 @@ void Worker::collect() {
   collect_moments();
 }
 
+std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device,
+                                    std::shared_ptr<void>& kept) {
+  return device.backend == Backend::cpu ? make_cpu_worker(workload, device)
+                                        : make_gpu_worker(workload, device, kept);
+}
+
 std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device) {
-  return (device.backend == Backend::cpu ? make_cpu_worker : make_gpu_worker)(workload, device);
+  std::shared_ptr<void> kept;
+  return make_worker(workload, device, kept);
 }
 
 }  // namespace mcsim

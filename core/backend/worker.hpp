@@ -100,7 +100,10 @@ class Worker {
   HistoryRange held_;  ///< The histories whose scores are in the slots.
 };
 
-/// Throws InputError if the device's memory is too small. Only a GPU takes several walks.
+/// Throws InputError if the device's memory is too small. Only a GPU takes several walks. It
+/// leaves in `kept` the tables that the device's next worker may use again.
+std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device,
+                                    std::shared_ptr<void>& kept);
 std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device);
 
 }  // namespace mcsim

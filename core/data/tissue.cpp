@@ -1,25 +1,20 @@
 #include "core/data/tissue.hpp"
 
 #include <numbers>
-#include <sstream>
 
-#include "core/data/tissue_tables.hpp"
+#include "core/data/table_rows.hpp"
+#include "core/data/table_texts.hpp"
 #include "core/scenario/host_functions.hpp"
 
 namespace mcsim {
 namespace {
 
-/// The first column of a table with one line of headings, and another times `factor`.
+/// The first column of a table, and another times `factor`.
 OpticalSpectrum column_of(const char* table, int column, double factor) {
   OpticalSpectrum spectrum;
-  std::istringstream lines(table);
-  lines.imbue(std::locale::classic());
-  const auto skip_line = [&] { lines.ignore(200, '\n'); };
-  skip_line();
-  for (double wavelength = 0, value = 0; lines >> wavelength; skip_line()) {
-    for (int passed = 0; passed < column; ++passed) lines.ignore() >> value;
-    spectrum.wavelengths.push_back(wavelength);
-    spectrum.values.push_back(value * factor);
+  for (const TableRow& row : table_rows(table)) {
+    spectrum.wavelengths.push_back(row.numbers[0]);
+    spectrum.values.push_back(row.numbers[column] * factor);
   }
   return spectrum;
 }
@@ -31,10 +26,10 @@ const OpticalSpectrum& built_in_absorber(std::size_t number) {
   constexpr double whole_blood = std::numbers::ln10 * 150 / 64'500 / 10;
   constexpr double melanin_power = 3.33;
   static const std::array<OpticalSpectrum, absorber_names.size()> all{
-      column_of(tissue_tables::haemoglobin, 1, whole_blood),
-      column_of(tissue_tables::haemoglobin, 2, whole_blood),
-      column_of(tissue_tables::water, 1, 1),
-      column_of(tissue_tables::lipid, 1, 1),
+      column_of(table_texts::haemoglobin, 1, whole_blood),
+      column_of(table_texts::haemoglobin, 2, whole_blood),
+      column_of(table_texts::water, 1, 1),
+      column_of(table_texts::lipid, 1, 1),
       {.at_500nm = 6.6e10 * portable_exp(-melanin_power * portable_log(500)),
        .power = melanin_power}};
   return all.at(number);

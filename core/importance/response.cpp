@@ -258,7 +258,8 @@ void add_response(const Target& target, const Survey& survey, const Matter& matt
   const auto times = overlaps_along(tally, {AxisKind::t}, time_edges, fluence.size());
   const auto energies = overlaps_along(tally, {AxisKind::energy, AxisKind::group},
                                        survey.energy_edges, matter.groups());
-  const bool absorbs = info_of(tally.score).event == EventKind::collision;
+  const bool absorbs =
+      info_of(tally.score).event == EventKind::collision || tally.score == Score::heating;
   const bool counts_photons =
       survey.scenario.particle == Particle::xray && tally.counts == Counted::particles;
   Expected scores(places.bins.size(), times.back().bin + 1, energies.back().bin + 1);

@@ -125,7 +125,7 @@ std::vector<SourceRay> source_rays(const Survey& survey, const Geometry& geometr
   FixedWords words;
   std::vector<SourceRay> rays;
   for (int i = 0; i < count; ++i) {
-    const auto [ray, way_back, energy, time] =
+    const auto [ray, way_back, energy, time, view] =
         emit<true, PortableMath, float>(beam, mix, mix.count > 0, true, std::ref(words));
     typename Geometry::template Location<float> location{};
     const Approach<float> approach =

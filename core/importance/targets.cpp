@@ -28,6 +28,14 @@ void add_tally(const Scenario& scenario, const Tally& tally, std::vector<Target>
     readings.detectors.resize(scenario.detectors.size());
     return std::iota(readings.detectors.begin(), readings.detectors.end(), 0U);
   }
+  if (tally.panel) {
+    // An image's scatter is about as bright all over as in its middle.
+    Tally middle{tally.name, Score::fluence, tally.axes, {}, tally.counts};
+    const std::vector<View> views = views_of(scenario);
+    for (std::size_t view = 0; view < views.size(); view += 1 + views.size() / 16)
+      middle.at.push_back(pose_of(*tally.panel, scenario.source, views[view].motion).origin);
+    return targets.push_back({Kind::tally, middle});
+  }
   if (tally.score != Score::jacobian) return targets.push_back({Kind::tally, tally});
   // The histories that make a Jacobian are those that make its readings.
   Target& readings =

@@ -48,4 +48,9 @@ Identity identity_of(const Scenario& scenario);
 /// where files of the same contents lie.
 std::optional<std::string> difference(const Identity& was, const Identity& is);
 
+/// Whether a resolved text turns Doppler broadening off.
+inline bool lacks_doppler(std::string_view text) {
+  return text.find("\ndoppler: false\n") != std::string_view::npos;
+}
+
 }  // namespace mcsim

@@ -188,18 +188,19 @@ class BatchStatistics {
 /// What a bin's score is divided by. It is 0 only for a dose in a bin with no mass.
 double bin_size(const Output& output, std::uint64_t bin) {
   double size = 1;
+  const bool is_weighed = output.masses && !output.is_image;
   std::uint64_t mass = 0, masses = 1;
   for (auto axis = output.axes.rbegin(); axis != output.axes.rend(); ++axis) {
     const std::uint64_t count = axis->sizes.size(), place = bin % count;
     bin /= count;
-    if (output.masses && axis->is_weighed) {
+    if (is_weighed && axis->is_weighed) {
       mass += place * masses;
       masses *= count;
     } else {
       size *= axis->sizes[place];
     }
   }
-  return output.masses ? size * (*output.masses)[mass] : size;
+  return is_weighed ? size * (*output.masses)[mass] : size;
 }
 
 }  // namespace
@@ -220,6 +221,11 @@ void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
       estimate = statistics.of(output, products, first + i);
     } else {
       estimate = ratio != nullptr ? statistics.of(bin, *ratio) : statistics.of(bin);
+    }
+    if (const std::size_t lit = output.primary ? output.primary->size() / 2 : 0; first + i < lit) {
+      const double error = (*output.primary)[lit + first + i];
+      estimate = {estimate.value + (*output.primary)[first + i],
+                  std::sqrt(estimate.error * estimate.error + error * error)};
     }
     const bool empty = estimate.value == 0 && estimate.error == 0;
     const double size = empty ? 0 : bin_size(output, first + i);

@@ -8,6 +8,7 @@
 #include "core/scenario/errors.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/masses.hpp"
+#include "core/setup/primary.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
@@ -113,8 +114,13 @@ void refuse_unwanted(const std::vector<HistoryRange>& done, HistoryRange wanted)
 
 }  // namespace
 
-CaseQueue::CaseQueue(const Scenario& study, Shard shard, CaseStore& store)
-    : study_(study), cases_(study), shard_(shard), store_(store), count_(case_count(study)) {}
+CaseQueue::CaseQueue(const Scenario& study, Shard shard, CaseStore& store, int threads)
+    : study_(study),
+      cases_(study),
+      shard_(shard),
+      store_(store),
+      threads_(threads),
+      count_(case_count(study)) {}
 
 bool CaseQueue::has_case() {
   for (; waiting_.empty() && next_ < count_; ++next_) {
@@ -127,6 +133,7 @@ bool CaseQueue::has_case() {
     if (missing_from(progress.done, wanted).empty()) continue;
     CaseResult result = start_case(number, std::move(scenario));
     add_masses(result.scenario, result.outputs);
+    add_primaries(result.scenario, result.outputs, threads_);
     store_.load(result);
     waiting_.push_back(std::move(result));
   }

@@ -35,7 +35,8 @@ Sums sums_of_case(const Workload& workload, std::size_t place);
 /// A case that a checkpoint interrupts is put back at the front.
 class CaseQueue {
  public:
-  CaseQueue(const Scenario& study, Shard shard, CaseStore& store);
+  /// `threads` work out each case's primary images.
+  CaseQueue(const Scenario& study, Shard shard, CaseStore& store, int threads = 1);
 
   /// Says whether work is left, and makes the next case if none is waiting. Throws InputError if an
   /// earlier run of that case holds histories outside this run's range.
@@ -59,6 +60,7 @@ class CaseQueue {
   Cases cases_;
   Shard shard_;
   CaseStore& store_;
+  int threads_;
   std::uint64_t next_ = 0, count_;  ///< Turns; see case_in_turn.
   std::deque<CaseResult> waiting_;
 };

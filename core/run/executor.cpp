@@ -11,7 +11,7 @@ WorkReply Executor::execute(WorkRequest request) {
     case WorkRequest::Kind::open:
       worker_.reset();  // Its memory may be needed.
       workload_ = std::move(request.workload);
-      worker_ = make_worker(*workload_, device_);
+      worker_ = make_worker(*workload_, device_, kept_);
       break;
     case WorkRequest::Kind::run: {
       try {

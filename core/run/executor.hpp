@@ -59,6 +59,7 @@ class Executor {
 
  private:
   Device device_;
+  std::shared_ptr<void> kept_;
   std::shared_ptr<Workload> workload_;
   std::unique_ptr<Worker> worker_;
 };

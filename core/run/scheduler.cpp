@@ -40,7 +40,7 @@ class Scheduler {
         plan_(plan),
         store_(store),
         observer_(observer),
-        queue_(study, plan.shard, store),
+        queue_(study, plan.shard, store, plan.devices.front().threads),
         pool_(executor_devices(study, plan.devices), plan.ranks),
         executors_(pool_.size()) {
     outcome_.effort.hardware = plan.hardware;

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/scenario/polyline.hpp"
 #include "core/scenario/regions.hpp"
 #include "core/scenario/solids.hpp"
 
@@ -110,6 +111,10 @@ struct VoxelGrid {
   VoxelSurface surface = VoxelSurface::faces;
   /// In the order of their voxels. It is null unless the surface is smooth and has any.
   std::shared_ptr<const std::vector<SurfaceCut>> cuts{};
+  /// For a CT scan, the YAML value that reads it again. Its numbers give `maps.density` through
+  /// `calibration`, and `labels` has each tissue by its lowest number.
+  std::string ct{};
+  Polyline calibration{};
 
   [[nodiscard]] std::uint64_t count() const {
     return std::uint64_t{shape[0]} * shape[1] * shape[2];

@@ -43,4 +43,13 @@ inline double portable_exp(double value) {
   return std::ldexp(series, static_cast<int>(doublings));
 }
 
+/// Returns exp(-depth) for a depth that is not negative, within 1e-7 up to a depth of 20. It has no
+/// branch, for loops that must be quick.
+inline double decay(double depth) {
+  const double x = (depth < 200 ? depth : 200) / 256;
+  double growth = 1 + x * (1 + x * (1.0 / 2 + x * (1.0 / 6 + x * (1.0 / 24 + x * (1.0 / 120)))));
+  for (int doubling = 0; doubling < 8; ++doubling) growth *= growth;
+  return 1 / growth;
+}
+
 }  // namespace mcsim

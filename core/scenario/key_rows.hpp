@@ -30,7 +30,11 @@ enum class Dimension {
   diffusivity,
   speed,
   irradiance,
-  duration
+  duration,
+  charge,
+  activity,
+  rate,
+  voltage
 };
 
 /// Kernels work in floats, where the squares and cubes of these magnitudes still fit.

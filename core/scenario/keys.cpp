@@ -117,7 +117,23 @@ const Section& scenario() {
            .only_for(particles::light)
            .nullable()
            .per_case(),
-       custom<&Scenario::materials>("materials", materials(), "At least one material.").required(),
+       custom<&Scenario::materials>("materials", materials(),
+                                    "At least one material, unless a CT scan brings its own."),
+       key<&Scenario::doppler>(
+           "doppler", flag(),
+           "Whether Compton's electrons are bound and moving, which broadens the "
+           "scattered energy and leaves vacancies that fluoresce.")
+           .only_for(particles::xrays),
+       key<&Scenario::bremsstrahlung>(
+           "bremsstrahlung", flag(),
+           "Whether electrons radiate, at the place where they are set free.")
+           .only_for(particles::xrays),
+       custom<&Scenario::group_edges>(
+           "group_edges", list(quantity(Dimension::photon_energy, not_negative), 2, max_groups + 1),
+           "The energies between the groups, each with its unit, which doses need.")
+           .by_default("those of a material's `library`")
+           .only_for(particles::neutrons)
+           .nullable(),
        custom<&Scenario::geometry>("geometry", section(geometry()),
                                    "Where the materials are, and what surrounds them.")
            .required(),
@@ -160,7 +176,7 @@ const Section& scenario() {
        custom<&Scenario::splitting>(
            "splitting", either({word({"auto"}), section(splitting())}),
            "Steers histories to faint results. `auto` aims at those of `until`, or else at the "
-           "detectors and point tallies, or else at every tally and depth.")
+           "detectors, point tallies and images, or else at every tally and depth.")
            .nullable()
            .written_after("roulette"),
        key<&Scenario::share_paths>(

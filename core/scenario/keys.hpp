@@ -30,8 +30,20 @@ const Section& bins();               // Tally
 const Section& axis(AxisKind kind);  // Axis; not for an axis of materials or groups
 const Section& near_pairs();         // None, since the resolved text lists the pairs
 
+// In keys_instruments.cpp.
+const Section& response();      // Response
+const Section& panel();         // Panel
+const Section& scintillator();  // Sheet
+const Section& grid();          // AntiScatterGrid
+const Section& broadening();    // Broadening
+
+/// One of the scenario's materials, or one that is known by name.
+Type matter_name();
+
 /// Whether a tally of this score can have this axis.
 bool suits(AxisKind kind, Score score);
+/// Whether it can be estimated `at` points.
+bool has_points(Score score);
 
 /// A list of values, or a range of them as a sweep has it. Its first form is the list.
 Type series(Type item, std::uint64_t most);
@@ -46,13 +58,14 @@ const Section& phase();                      // Phase
 Type materials();
 
 // In keys_geometry.cpp.
-const Section& geometry();    // Geometry
-const Section& layer();       // Layer
-const Section& boundaries();  // Geometry
-const Section& voxels();      // VoxelGrid
-const Section& tetrahedra();  // TetrahedralMesh
-const Section& regions();     // Regions
-const Section& maps();        // PropertyMaps
+const Section& geometry();     // Geometry
+const Section& layer();        // Layer
+const Section& boundaries();   // Geometry
+const Section& voxels();       // VoxelGrid
+const Section& tetrahedra();   // TetrahedralMesh
+const Section& regions();      // Regions
+const Section& calibration();  // VoxelGrid
+const Section& maps();         // PropertyMaps
 
 /// The keys of `boundaries`, by axis and then low or high.
 inline constexpr auto face_names =
@@ -80,6 +93,9 @@ Type positive_length();
 // In keys_sources.cpp.
 const Section& source();    // Source
 const Section& spectrum();  // Spectrum
+const Section& tube();      // Tube
+const Section& bowtie();    // Bowtie
+const Section& orbit();     // Orbit
 const Section& detector();  // Detector
 
 /// Counts of particles can be far larger than any length.

@@ -109,7 +109,7 @@ const Section& voxels() {
       "voxels", "Voxels",
       {custom("shape", list(count(1, max_voxels), 3, 3),
               "`[nx, ny, nz]`. Every file must have this shape.")
-           .required_unless({"file", "maps"}),
+           .required_unless({"file", "maps", "ct"}),
        custom<&VoxelGrid::spacing>("spacing", either({point(positive), positive_length()}),
                                    "The size of a voxel.")
            .by_default("from a header, or {}"),
@@ -126,6 +126,15 @@ const Section& voxels() {
        custom("file", {Type::Kind::volume_file}, "A volume of labels."),
        custom("labels", by_label(material_or_null()), "The materials of the file's labels.")
            .needs({"file"}),
+       custom("ct", {Type::Kind::volume_file},
+              "A folder of DICOM slices, or any volume in Hounsfield units.")
+           .only_for(particles::xrays)
+           .excludes({"file", "fill", "maps"}),
+       custom("calibration", either({path(), section(calibration())}),
+              "How CT numbers become densities and tissues. A path is that of its `density`.")
+           .by_default("Schneider's")
+           .only_for(particles::xrays)
+           .needs({"ct"}),
        custom("paint", list(section(solid()), 0, max_solids),
               "They are applied in order, after `fill` or `file`. Each takes the voxels whose "
               "centres it holds."),
@@ -179,7 +188,24 @@ const Section& regions() {
            .by_default("the labels of the voxels or elements"),
        custom("labels", by_label(text("a name")),
               "The name of each label's region. Other labels are in none.")
-           .by_default("every label but 0, named by its number")});
+           .by_default("every label but 0, named by its number"),
+       custom("masks", named({Type::Kind::volume_file}, 1, max_regions),
+              "For voxels, a volume for each region, which is not 0 within it. A later one "
+              "overrides an earlier one.")
+           .excludes({"file", "labels"})});
+  return rows;
+}
+
+const Section& calibration() {
+  static const Section rows(
+      "calibration", "CT calibration",
+      {custom("density", either({path(), list(list(number({}), 2, 2), 2, 65'536)}),
+              "Rows of a CT number and a density in g/cm3, or a text table of them. It is straight "
+              "between them, and level beyond.")
+           .by_default("Schneider's"),
+       custom("tissues", by_label(material_name()),
+              "Each material by its lowest CT number. The first also takes all that are lower.")
+           .by_default("Schneider's 24")});
   return rows;
 }
 

@@ -19,8 +19,7 @@ std::vector<Key> common_source_rows() {
   constexpr Types placed = ~types(SourceType::volume);
   constexpr Range strengths{.least = 1e-30};
   constexpr std::uint32_t photons = particles::light | particles::xrays;
-  constexpr std::string_view no_energies =
-      "whose groups have no energies; results are per source neutron";
+  constexpr std::string_view no_energies = "whose groups have no energies; give a 'strength'";
   return {
       key<&Source::type>("type", word<SourceType>(), "The kind of source.")
           .selects()
@@ -75,22 +74,56 @@ std::vector<Key> common_source_rows() {
           .written_after("groups")
           .per_case(),
       key<&Source::exposure>("exposure", quantity(Dimension::duration, positive),
-                             "How long its `power` or `irradiance` lasts. Scales the tallies to J.")
-          .only_for(photons, no_energies)
-          .excludes({"pulse_energy"})
+                             "How long its `power`, `irradiance`, `activity` or `strength` lasts.")
+          .excludes({"pulse_energy", "mAs"})
           .in_a_mix(InMix::beside)
           .written_after("groups")
           .per_case(),
+      key<&Source::mas>("mAs", quantity(Dimension::charge, strengths),
+                        "For a `tube`, and all its views together. Scales doses to Gy.")
+          .only_for(particles::xrays)
+          .of_types(types(SourceType::collimated, SourceType::cone, SourceType::isotropic))
+          .excludes({"power", "pulse_energy", "activity", "strength"})
+          .written_after("groups")
+          .per_case(),
+      key<&Source::activity>("activity", quantity(Dimension::activity, {1e-30, 1e30}),
+                             "For a `nuclide`. Results are then for each second. A cone or a "
+                             "collimated field emits only its share of all directions.")
+          .only_for(particles::xrays)
+          .excludes({"power", "pulse_energy", "strength"})
+          .in_a_mix(InMix::beside)
+          .written_after("groups")
+          .per_case(),
+      key<&Source::strength>(
+          "strength", quantity(Dimension::rate, {1e-30, 1e30}),
+          "The particles that it emits in a second. Results are then for each second.")
+          .only_for(particles::xrays | particles::neutrons, "whose sources have a 'power'")
+          .excludes({"power", "pulse_energy"})
+          .in_a_mix(InMix::beside)
+          .written_after("groups")
+          .per_case(),
+      key<&Source::orbit>("orbit", section(orbit()), "Takes it round an axis, as a gantry does.")
+          .only_for(particles::xrays)
+          .nullable()
+          .in_a_mix(InMix::beside)
+          .written_after("groups"),
+      custom("nuclide", text("a nuclide, such as Cs-137"),
+             "Its gamma rays and annihilation photons.")
+          .only_for(particles::xrays)
+          .nullable()
+          .in_a_mix(InMix::both)
+          .written_after("image")
+          .per_case(),
       custom("energy",
              quantity(Dimension::photon_energy, {lowest_xray_energy, highest_xray_energy}),
-             "One line. A source needs either this or a `spectrum`.")
+             "One line. A source needs this, a `spectrum` or a `nuclide`.")
           .only_for(particles::xrays)
           .nullable()
           .in_a_mix(InMix::both)
           .written_after("image")
           .per_case(),
       custom("spectrum", either({path(), section(spectrum())}),
-             "A text table of energies and weights, or lines or bins in place.")
+             "A text table of energies and weights, lines or bins in place, or a `tube`.")
           .only_for(particles::xrays)
           .nullable()
           .in_a_mix(InMix::both)
@@ -151,6 +184,16 @@ std::vector<Key> typed_source_rows() {
           .one_of(types(rectangle, pattern))
           .required(types(collimated))
           .stricter(types(collimated), list(quantity(Dimension::length, positive), 2, 2))
+          .per_case(),
+      key<&Source::up>("up", direction(), "The way that the height of `size` runs.")
+          .by_default("the axis of any `orbit`, or else as near to y as can be")
+          .of_types(types(rectangle, pattern, collimated))
+          .needs({"size"})
+          .per_case(),
+      custom("bowtie", section(bowtie()), "A filter whose thickness changes across the width.")
+          .only_for(particles::xrays)
+          .of_types(types(collimated))
+          .nullable()
           .per_case(),
       custom("edges", list(point(), 2, 2), "The two sides, as vectors.")
           .of_types(types(rectangle, pattern))
@@ -216,8 +259,62 @@ const Section& spectrum() {
               "The edges of bins: one more than `weights`.")
            .one_of()
            .needs({"weights"}),
+       custom("tube", section(tube()), "That of an X-ray tube, on its central ray.")
+           .one_of()
+           .excludes({"weights", "kind"}),
        custom("weights", list(number(any_scale), 1, max_spectrum_bins),
               "The photons in each line or whole bin, on any scale.")});
+  return rows;
+}
+
+const Section& tube() {
+  static const Section rows(
+      "tube", "X-ray tube",
+      {key<&Tube::kvp>("kvp", quantity(Dimension::voltage, {15, 300}),
+                       "Its constant voltage, in kV: from 20 to 50 for Mo and Rh.")
+           .required(),
+       key<&Tube::anode_angle>("anode_angle", quantity(Dimension::angle, {4, 45}),
+                               "Between the anode's face and the central ray.")
+           .always_written(),
+       key<&Tube::anode>("anode", word<Anode>(), "Its metal."),
+       custom("filters", map(matter_name(), quantity(Dimension::length, not_negative)),
+              "The thickness of each, its own window included, as in `{Al: 2.5 mm}`.")});
+  return rows;
+}
+
+const Section& bowtie() {
+  constexpr std::uint64_t most_points = 4096;
+  static const Section rows(
+      "bowtie", "Bowtie",
+      {custom("material", matter_name(), "Such as Al or PTFE.").required(),
+       custom("angles", list(quantity(Dimension::angle, {-90, 90}), 2, most_points),
+              "Rising angles from the central ray, toward the width. If none is negative, it is "
+              "symmetric.")
+           .required(),
+       custom("thickness", list(extent(), 2, most_points),
+              "Along the ray at each angle. It is straight between them, and level beyond.")
+           .required()});
+  return rows;
+}
+
+const Section& orbit() {
+  static const Section rows(
+      "orbit", "Orbit",
+      {key<&Orbit::axis>("axis", direction(),
+                         "The source turns about this by the right-hand rule."),
+       key<&Orbit::center>("center", point(), "A point of that axis."),
+       key<&Orbit::views>("views", count(1, max_views),
+                          "Of all turns together. The first is the source as it is given."),
+       key<&Orbit::turns>("turns", number({1e-6, 1e4}), "The views are spread evenly over these."),
+       key<&Orbit::arc>("arc", quantity(Dimension::angle, {1e-3, 3.6e6}), "The same, in degrees.")
+           .excludes({"turns"}),
+       key<&Orbit::feed>("feed", quantity(Dimension::length),
+                         "How far the source moves along the axis in each turn."),
+       key<&Orbit::separate>("separate", flag(),
+                             "Each view then runs all the histories, along an axis `view`."),
+       key<&Orbit::currents>("currents", list(number(positive), 1, max_views),
+                             "The tube's current in each view, on any scale.")
+           .by_default("all alike")});
   return rows;
 }
 

@@ -31,7 +31,7 @@ Type score_words() {
   for (std::size_t row = 0; row < type.words.size(); ++row) {
     const ScoreInfo& score = info_of(static_cast<Score>(row));
     std::string meaning = particles_note(score.particles) + score.description;
-    if (score.counting != Counting::energy_only) {
+    if (has_choice_of_counts(score)) {
       meaning += score.counting == Counting::particles_by_default
                      ? " For X-rays it `counts` particles by default."
                      : " For X-rays it `counts` energy by default.";
@@ -137,6 +137,8 @@ std::vector<Key> bin_rows() {
   rows.push_back(custom("arrival", section(axis(AxisKind::t)),
                         "For a `jacobian`, gates of the time at which light reaches the detector.")
                      .only_for(particles::light));
+  rows.push_back(custom("scatter", all, "For an `image`: primary, compton, rayleigh and multiple.")
+                     .only_for(particles::xrays));
   rows.push_back(custom("voxels", all, "The grid's own `z`, `y` and `x` bins.")
                      .excludes({"x", "y", "z", "r"}));
   rows.push_back(custom("elements", all, "The same as `element`.").excludes({"x", "y", "z", "r"}));
@@ -155,7 +157,28 @@ const Section& tally() {
        custom("at", either({list(point(), 1, max_tally_points), point()}),
               "Points at which to estimate it, along an axis `at`. Its other bins can be of "
               "time, energy, group, frequency or delay.")
-           .of_types(types(static_cast<std::size_t>(Score::fluence))),
+           .of_types(scores_where(has_points)),
+       custom(
+           "response",
+           either({path(), list(number(any_scale), 1, max_groups), section(response())}),
+           "Weighs each particle by its energy: a table, or for neutrons a value for each group.")
+           .of_types(types(Score::fluence, Score::response, Score::image))
+           .required(types(Score::response))
+           .only_for(particles::xrays | particles::neutrons, "which has no energies"),
+       key<&Tally::irradiation>("irradiation", word<Irradiation>(),
+                                "The side from which the person is exposed, as in ICRP 116.")
+           .of_types(types(Score::effective_dose)),
+       custom("panel", section(panel()), "The detector that takes the image.")
+           .of_types(types(Score::image))
+           .required(),
+       key<&Tally::crystal>("in", text("the name of a material or a region"),
+                            "The region, or else the material, whose deposits make a pulse.")
+           .of_types(types(Score::pulse_height))
+           .required(),
+       custom("fwhm",
+              either({quantity(Dimension::photon_energy, not_negative), section(broadening())}),
+              "The full width at half maximum of a Gaussian that broadens each pulse.")
+           .of_types(types(Score::pulse_height)),
        key<&Tally::radius>("radius", quantity(Dimension::length, positive),
                            "Light is averaged over a sphere of this radius about each point.")
            .of_types(types(static_cast<std::size_t>(Score::fluence)))
@@ -200,7 +223,13 @@ const Section& near_pairs() {
   return rows;
 }
 
+bool has_points(Score score) {
+  return score == Score::fluence ||
+         (info_of(score).folding != Folding::none && score != Score::heating);
+}
+
 bool suits(AxisKind kind, Score score) {
+  if (info_of(score).is_apart) return kind == AxisKind::energy;
   if (info_of(score).is_at_any_face) return kind != AxisKind::angle;
   return (info_of(kind).events & events::only(info_of(score).event)) != 0;
 }

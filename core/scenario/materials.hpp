@@ -60,6 +60,23 @@ struct XrayProperties {
   bool operator==(const XrayProperties&) const = default;
 };
 
+/// What a filter or a part of a panel is made of: one of the scenario's materials, or one that is
+/// known by name.
+struct NamedMatter {
+  std::string name;
+  XrayProperties xray{};
+
+  /// A sweep may change what a name stands for, and a tally is still the same tally.
+  bool operator==(const NamedMatter& other) const { return name == other.name; }
+};
+
+struct Sheet {
+  NamedMatter material;
+  double thickness = 0;
+
+  bool operator==(const Sheet&) const = default;
+};
+
 inline constexpr std::size_t max_groups = 4096;
 inline constexpr std::size_t max_legendre_orders = 12;
 inline constexpr double max_multiplicity = 100;

@@ -22,6 +22,7 @@ struct Regions {
   // These are as `geometry.regions` gave them.
   std::string file;  ///< As a YAML value.
   std::map<std::int64_t, std::string> labels;
+  std::vector<std::pair<std::string, std::string>> masks{};  ///< Names, with their files.
 
   /// Adds the name unless it is known or empty.
   void add(std::string_view name) {

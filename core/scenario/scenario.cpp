@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <numbers>
 
+#include "core/kernel/physics/collision.hpp"
 #include "core/scenario/steering.hpp"
 
 namespace mcsim {
@@ -16,7 +16,8 @@ constexpr auto row_infos = [] {
   return infos;
 }();
 
-static_assert(word_for(Score::reading) == "reading" && word_for(AxisKind::element) == "element",
+static_assert(word_for(Score::pulse_height) == "pulse_height" &&
+                  word_for(AxisKind::element) == "element",
               "new rows go at the end of their table");
 
 }  // namespace
@@ -51,6 +52,8 @@ double Tally::modulations() const {
 
 double Tally::bins() const {
   double product = modulations() * static_cast<double>(std::max<std::size_t>(at.size(), 1));
+  if (panel)
+    product *= static_cast<double>(panel->pixel_count() * (by_scatter ? scatter_kind::count : 1));
   for (const Axis& axis : axes) product *= static_cast<double>(axis.count);
   return product;
 }
@@ -67,22 +70,43 @@ bool keeps_ledger(const Scenario& scenario) {
           std::ranges::any_of(scenario.tallies, needs_ledger));
 }
 
-double beam_area(const Source& source) {
-  if (!source.mix.empty()) return 0;
-  if (source.type == SourceType::gaussian)
-    return std::numbers::pi * source.waist * source.waist / 2;
-  if (source.type == SourceType::rectangle || source.type == SourceType::pattern)
-    return length_of(cross(source.edges[0], source.edges[1]));
-  return std::numbers::pi * source.radius * source.radius;
+std::vector<View> views_of(const Scenario& scenario) {
+  const std::optional<Orbit>& orbit = scenario.source.orbit;
+  if (!orbit) return {View{}};
+  if (orbit->separate) return {{orbit->motion_to(scenario.view), 1}};
+  std::vector<View> views;
+  for (const double share : orbit->shares())
+    views.push_back({orbit->motion_to(views.size()), share});
+  return views;
 }
 
-std::optional<Strength> strength_of(const Source& source, double length_in_cm) {
-  if (source.pulse_energy) return Strength{*source.pulse_energy, false};
-  std::optional<double> power = source.power;
-  if (source.irradiance)
-    power = *source.irradiance / 1000 * beam_area(source) * length_in_cm * length_in_cm;
-  if (!power) return std::nullopt;
-  return Strength{*power * source.exposure.value_or(1), !source.exposure};
+std::optional<Strength> strength_of(const Scenario& scenario) {
+  std::optional<Strength> strength = strength_of(scenario.source, scenario.length_unit.in_cm());
+  if (const std::optional<Orbit>& orbit = scenario.source.orbit;
+      strength && orbit && orbit->separate) {
+    // A view lasts for only its part of the time.
+    strength->amount *= orbit->shares()[scenario.view] *
+                        (strength->is_power ? static_cast<double>(orbit->views) : 1);
+  }
+  return strength;
+}
+
+Pose pose_of(const Panel& panel, const Source& source, const Pose& motion) {
+  Pose pose;
+  if (panel.distance) {
+    pose.axes = axes_of(source, panel.up);
+    pose.origin = centre_of(source) + pose.axes[2] * *panel.distance;
+  } else {
+    Source facing;
+    facing.orbit = source.orbit;
+    facing.direction = panel.normal.value();
+    pose.origin = panel.center.value();
+    const Point from = centre_of(source.mix.empty() ? source : source.mix.front());
+    if (dot(pose.origin - from, facing.direction) < 0) facing.direction = facing.direction * -1;
+    pose.axes = axes_of(facing, panel.up);
+  }
+  pose.origin = pose.outer_point({panel.offset[0], panel.offset[1], 0});
+  return panel.distance ? motion.holding(pose) : pose;
 }
 
 std::size_t group_count(const Scenario& scenario) {
@@ -95,28 +119,9 @@ bool has_fission(const Scenario& scenario) {
   });
 }
 
-bool is_parallel(const Source& source) {
-  using enum SourceType;
-  constexpr std::array beams{pencil, disk, gaussian, rectangle, pattern};
-  return source.focus == infinity && std::ranges::count(beams, source.type) > 0;
-}
-
-Point centre_of(const Source& source) {
-  if (!source.shape) return source.position;
-  const Box bounds = bounds_of(*source.shape);
-  return (bounds.min + bounds.max) * 0.5;
-}
-
 bool is_within(const Detector& detector, double separation, const Source& source) {
   // One at exactly the limit is in, however its coordinates round.
   return length_of(detector.position - centre_of(source)) <= separation * (1 + 1e-9);
-}
-
-double mean_energy(const Source& source) {
-  double mean = 0;
-  for (const Source& part : source.mix) mean += part.weight * mean_energy(part);
-  for (const EnergyBin& bin : source.spectrum.bins) mean += bin.share * (bin.low + bin.high) / 2;
-  return mean;
 }
 
 double bins_for_source(const Tally& tally, std::uint32_t source) {

@@ -17,6 +17,7 @@
 #include "core/scenario/detector.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/geometry.hpp"
+#include "core/scenario/instruments.hpp"
 #include "core/scenario/materials.hpp"
 #include "core/scenario/setup_cache.hpp"
 #include "core/scenario/source.hpp"
@@ -60,7 +61,15 @@ enum class Score {
   dose,
   escape,
   fission,
-  reading
+  reading,
+  heating,
+  kerma,
+  air_kerma,
+  ambient_dose,
+  effective_dose,
+  response,
+  image,
+  pulse_height
 };
 const ScoreInfo& info_of(Score score);
 constexpr const auto& words(Score /*tag*/) { return row_names<Scores>; }
@@ -132,6 +141,13 @@ struct Tally {
   std::vector<Coefficient> derivatives{};  ///< They rise.
   Coefficient of = Coefficient::mua;       ///< For a Jacobian.
 
+  std::optional<Response> response{};
+  Irradiation irradiation = Irradiation::front;
+  std::optional<Panel> panel{};  ///< An image's. Its rows and columns are the last two axes.
+  bool by_scatter = false;       ///< An image has a first axis for each `scatter_kind`.
+  std::string crystal{};         ///< For pulse heights: a region, or else a material.
+  Broadening fwhm{};
+
   /// The combinations of its frequencies, delays, wavenumbers and gates.
   [[nodiscard]] double modulations() const;
   [[nodiscard]] bool has_derivative(Coefficient by) const {
@@ -154,13 +170,23 @@ inline bool has_axis(const Tally& tally, AxisKind kind) {
   return std::ranges::count(tally.axes, kind, &Axis::kind) > 0;
 }
 
+inline bool is_by_medium(const Tally& tally) {
+  return has_axis(tally, AxisKind::material) || has_axis(tally, AxisKind::region);
+}
+
+/// Whether it is a mean over the mass or the volume of each bin, as doses are.
+inline bool is_dose(const Tally& tally) {
+  return info_of(tally.score).averaging != Averaging::none;
+}
+
 /// Whether it must be scored from a history's whole PathLedger.
 bool needs_ledger(const Tally& tally);
 
-/// Whether it needs the path in each medium, which a flight by Woodcock's method does not know.
+/// Whether it needs the path in each medium, which a flight by Woodcock's method does not know. A
+/// score with a Folding looks up the medium at points along the flight.
 inline bool needs_surfaces(const Tally& tally) {
-  return needs_ledger(tally) || (scores_flights(tally) && (has_axis(tally, AxisKind::material) ||
-                                                           has_axis(tally, AxisKind::region)));
+  return needs_ledger(tally) || (scores_flights(tally) && is_by_medium(tally) &&
+                                 info_of(tally.score).folding == Folding::none);
 }
 
 /// Histories that reach a limit end, and their weight shows in `cut_off`.
@@ -269,7 +295,34 @@ struct Scenario {
   std::vector<Absorber> absorbers{};
   bool share_paths = true;
   std::shared_ptr<const SharedWalk> walk{};  ///< `Cases` sets it.
+
+  bool doppler = true, bremsstrahlung = false;
+  bool doppler_was_given = false, bremsstrahlung_was_given = false;
+  std::vector<double> group_edges{};  ///< In keV, falling. They may be unknown.
+  std::uint32_t view = 0;             ///< That of this point, if an orbit's views are separate.
 };
+
+inline bool has_score(const Scenario& scenario, Score score) {
+  return std::ranges::count(scenario.tallies, score, &Tally::score) > 0;
+}
+
+/// Pulse heights are not linear in the weight, so every photon must then be a real one.
+inline bool is_analogue(const Scenario& scenario) {
+  return has_score(scenario, Score::pulse_height);
+}
+
+/// One of the places from which a case's histories start.
+struct View {
+  Pose motion{};  ///< It takes the source there from where it is given.
+  double share = 1;
+};
+std::vector<View> views_of(const Scenario& scenario);
+
+/// That of the case, which for a separate view is its part of the source's.
+std::optional<Strength> strength_of(const Scenario& scenario);
+
+/// The panel's centre, and its axes u, v and its normal, which points away from the source.
+Pose pose_of(const Panel& panel, const Source& source, const Pose& motion = {});
 
 inline bool share_walk(const Scenario& one, const Scenario& other) {
   return one.walk && other.walk && one.walk->number == other.walk->number;
@@ -288,10 +341,6 @@ std::size_t group_count(const Scenario& scenario);
 
 /// Whether any material gives fission neutrons.
 bool has_fission(const Scenario& scenario);
-
-inline bool scores_fission(const Scenario& scenario) {
-  return std::ranges::count(scenario.tallies, Score::fission, &Tally::score) > 0;
-}
 
 /// The bins that a tally has while source number `source` runs.
 double bins_for_source(const Tally& tally, std::uint32_t source);

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/scenario/materials.hpp"
+#include "core/scenario/polyline.hpp"
 #include "core/scenario/shapes.hpp"
 
 namespace mcsim {
@@ -56,6 +58,7 @@ struct Pattern {
   bool operator==(const Pattern&) const = default;
 };
 
+inline constexpr double joules_per_kev = 1.602176634e-16;
 inline constexpr std::size_t max_spectrum_bins = 1'000'000;
 inline constexpr std::size_t max_mixed_sources = 1024;
 
@@ -70,8 +73,53 @@ struct EnergyBin {
 struct Spectrum {
   std::vector<EnergyBin> bins;  ///< Their shares add up to 1.
   std::string origin;           ///< The YAML value that reads it again; empty if given in place.
+  std::string nuclide{};        ///< If its lines are those of one.
+  /// The photons for each decay of that nuclide, or for each mAs and steradian of a tube. Else 0.
+  double yield = 0;
 
   bool operator==(const Spectrum&) const = default;
+};
+
+enum class Anode { tungsten, molybdenum, rhodium };
+constexpr auto words(Anode /*tag*/) { return std::to_array<std::string_view>({"W", "Mo", "Rh"}); }
+
+struct Tube {
+  double kvp = 0;
+  double anode_angle = 12;
+  Anode anode = Anode::tungsten;
+  std::vector<Sheet> filters;
+};
+
+/// A filter whose thickness changes with the angle across the width of a collimated field.
+struct Bowtie {
+  NamedMatter material;
+  Polyline thickness;  ///< Along a ray, by its angle. If no angle is negative, it is symmetric.
+  double energy_share = 1, photon_share = 1;  ///< Of the source's, that pass it.
+
+  [[nodiscard]] double thickness_at(double tangent) const;
+
+  bool operator==(const Bowtie&) const = default;
+};
+
+inline constexpr std::uint64_t max_views = 100'000;
+
+/// The places to which a gantry takes a source. The first view is the source as it is given.
+struct Orbit {
+  Point axis{0, 0, 1};
+  Point center{};
+  std::uint64_t views = 360;
+  double turns = 1;
+  std::optional<double> arc;     ///< In place of `turns`.
+  double feed = 0;               ///< Along the axis, for each turn.
+  bool separate = false;         ///< Each view is a case of its own.
+  std::vector<double> currents;  ///< One for each view, on any scale; empty if they are all alike.
+
+  [[nodiscard]] double angle_of(std::uint64_t view) const;
+  [[nodiscard]] Pose motion_to(std::uint64_t view) const;
+  /// Each view's share of the photons.
+  [[nodiscard]] std::vector<double> shares() const;
+
+  bool operator==(const Orbit&) const = default;
 };
 
 /// A source of any type, or a mix of several. Each type reads only some of the members, whose
@@ -120,12 +168,18 @@ struct Source {
 
   std::optional<double> irradiance{};  ///< In mW/cm2, in place of `power`.
   std::optional<double> exposure{};    ///< In seconds.
+
+  std::optional<Point> up{};  ///< The way that the height of `size` runs.
+  /// Each of these is in place of `power`: a tube's mAs, decays a second, or particles a second.
+  std::optional<double> mas{}, activity{}, strength{};
+  std::optional<Bowtie> bowtie{};
+  std::optional<Orbit> orbit{};  ///< A mix's counts for its parts.
 };
 
 /// What a source gives in all.
 struct Strength {
-  double amount;
-  bool is_power;  ///< It is in W, and not in J.
+  double amount;  ///< In J, or for neutrons their number.
+  bool is_power;  ///< It is for each second.
 };
 
 /// Nothing if results are for each history. `length_in_cm` is the scenario's unit.
@@ -135,13 +189,25 @@ std::optional<Strength> strength_of(const Source& source, double length_in_cm);
 /// 0 for a source that has no one flat spot.
 double beam_area(const Source& source);
 
+/// The solid angle that a source which is no mix fills evenly, or 0 if it does not.
+double solid_angle_of(const Source& source);
+
+/// The directions of the width and the height of a source's field, and of its axis. `up` takes the
+/// place of the source's own.
+Axes axes_of(const Source& source, const std::optional<Point>& up = {});
+
+/// The views of its orbit if each is a case of its own, or else 0.
+inline std::uint64_t separate_views(const Source& source) {
+  return source.orbit && source.orbit->separate ? source.orbit->views : 0;
+}
+
 /// Whether all the rays of a source that is no mix have its `direction`.
 bool is_parallel(const Source& source);
 
 /// The position of a source that is no mix, or the middle of its volume.
 Point centre_of(const Source& source);
 
-/// Returns the mean energy of the source's X-rays, in keV.
+/// Returns the mean energy of the source's X-rays, in keV, behind any bowtie.
 double mean_energy(const Source& source);
 
 inline constexpr std::size_t max_sources = 1024;

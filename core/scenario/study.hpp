@@ -47,7 +47,7 @@ struct Sweep {
   std::function<Scenario(std::uint64_t)> point;
 
   PathSharing sharing{};
-  /// By point and then by material. Only a study with wavelengths has them, unless it is vast.
+  /// By point and then by material. Only a study of light has them, unless it is vast.
   std::vector<OpticalProperties> optical{};
 };
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/data/alias_table.hpp"
+#include "core/data/xray/curves.hpp"
 #include "core/scenario/host_functions.hpp"
 #include "core/setup/compounds.hpp"
 #include "core/setup/fine_features.hpp"
@@ -64,17 +65,6 @@ void set_pixel_levels(Beam& beam, const Pattern& pattern, TableStore& store) {
   beam.pixel_columns = pattern.columns;
 }
 
-/// Of a parallelogram at a unit distance, from its centre to its edges. Each half is a triangle,
-/// whose solid angle is by Van Oosterom and Strackee (1983).
-double field_solid_angle(const Point& axis, const Point& u, const Point& v) {
-  const Point a = normalised(axis + u + v), c = normalised(axis - u - v);
-  double total = 0;
-  for (const Point& b : {normalised(axis + u - v), normalised(axis - u + v)})
-    total +=
-        2 * portable_angle(std::abs(dot(a, cross(b, c))), 1 + dot(a, b) + dot(b, c) + dot(a, c));
-  return total;
-}
-
 void set_pattern(Beam& beam, const Pattern& pattern, TableStore& store) {
   const auto column = [&](std::size_t pixel) {
     return static_cast<float>(pixel % pattern.columns);
@@ -94,6 +84,35 @@ void set_pattern(Beam& beam, const Pattern& pattern, TableStore& store) {
   beam.pixel_count = static_cast<std::uint32_t>(pixels.size());
   beam.pixel_width = narrow(2.0 / pattern.columns);
   beam.pixel_height = narrow(2.0 / pattern.rows);
+}
+
+void set_bowtie(Beam& beam, const Source& source, double length_in_cm, TableStore& store) {
+  const Bowtie& bowtie = source.bowtie.value();
+  const Point half_width = widen(beam.across_u);
+  const auto place = [](std::uint32_t node) { return 2.0 * node / BowtieView::cells - 1; };
+  const auto at = [&](std::uint32_t node) {
+    return bowtie.thickness_at(place(node) * length_of(half_width));
+  };
+  std::vector<Segment<float>> thickness;
+  for (std::uint32_t i = 0; i < BowtieView::cells; ++i)
+    thickness.push_back(segment_through(place(i), at(i), place(i + 1), at(i + 1)));
+  beam.bowtie = store.keep(std::vector{BowtieView{
+      store.keep(depth_curve(bowtie.material.xray, length_in_cm)), store.keep(thickness), beam.axis,
+      narrow(half_width * (1 / dot(half_width, half_width))), narrow(1 / bowtie.energy_share)}});
+}
+
+Views make_views(const Scenario& scenario, const Frame& frame, TableStore& store) {
+  if (!scenario.source.orbit) return {};
+  std::vector<RigidFrame<float>> motions;
+  std::vector<float> starts;
+  double start = 0;
+  for (const auto& [motion, share] : views_of(scenario)) {
+    motions.push_back(in_frame(frame, motion.holding({frame.origin, frame.axes})));
+    starts.push_back(narrow(start));
+    start += share;
+  }
+  if (scenario.source.orbit->currents.empty()) starts.clear();
+  return {store.keep(motions), store.keep(starts), static_cast<std::uint32_t>(motions.size())};
 }
 
 void set_cone(Beam& beam, double versine) {
@@ -127,12 +146,6 @@ EnergyTable make_energies(const Source& source, TableStore& store) {
   return {0, static_cast<std::uint32_t>(choices.size()), store.keep(choices)};
 }
 
-/// The source's own centre and axes.
-Frame frame_at(const Source& source) {
-  const auto [u, v] = across(source.direction);
-  return {spot_of(source).center, {u, v, normalised(source.direction)}};
-}
-
 DistantSource make_distant(const Scenario& scenario, const Source& source, const Frame& frame) {
   const auto [start, axes, epoch] = frame_at(source);
   Sphere near = sphere_around(scenario.geometry);
@@ -163,24 +176,36 @@ Vec3<float> near_centre(const Scenario& scenario, const Source& source, const Fr
 
 std::optional<Ray<float>> flat_beam_centre(const Scenario& scenario, const Frame& frame) {
   const Source& source = scenario.source;
-  if (!source.mix.empty() || source.type == SourceType::volume || spot_of(source).radius == 0 ||
-      is_distant(scenario, source))
+  if (!source.mix.empty() || source.orbit || source.type == SourceType::volume ||
+      spot_of(source).radius == 0 || is_distant(scenario, source))
     return std::nullopt;
   return Ray<float>{near_centre(scenario, source, frame),
                     narrow(frame.vector(normalised(source.direction)))};
 }
 
-Beam make_beam(const Scenario& scenario, const Source& source, const Frame& kernel_frame,
+Frame frame_at(const Source& source) {
+  const auto [u, v] = across(source.direction);
+  return {spot_of(source).center, {u, v, normalised(source.direction)}};
+}
+
+Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,
                TableStore& store) {
-  Beam beam{};
-  Frame frame = kernel_frame;
-  if (source.mix.empty() && is_distant(scenario, source)) {
+  const bool flies_in = source.mix.empty() && is_distant(scenario, source);
+  Beam beam = make_centred_beam(scenario, source, flies_in ? frame_at(source) : frame, store);
+  if (flies_in) {
     beam.distant = store.keep(std::vector{make_distant(scenario, source, frame)});
-    frame = frame_at(source);
+  } else if (scenario.source.orbit) {
+    beam.centre = narrow(frame.point(spot_of(source).center));
   } else {
     beam.centre = near_centre(scenario, source, frame);
     beam.way_back = narrow(frame.point(spot_of(source).center)) - beam.centre;
   }
+  return beam;
+}
+
+Beam make_centred_beam(const Scenario& scenario, const Source& source, const Frame& frame,
+                       TableStore& store) {
+  Beam beam{};
   beam.axis = narrow(frame.vector(normalised(source.direction)));
   beam.slowness = scenario.source.flight_in == FlightIn::surroundings
                       ? -1
@@ -197,8 +222,8 @@ Beam make_beam(const Scenario& scenario, const Source& source, const Frame& kern
       set_spot(beam, frame, Spot::point, source.edges[0] * (0.5 / source.distance),
                source.edges[1] * (0.5 / source.distance));
       beam.spread = Spread::collimated;
-      beam.field_solid_angle =
-          narrow(field_solid_angle(widen(beam.axis), widen(beam.across_u), widen(beam.across_v)));
+      beam.field_solid_angle = narrow(solid_angle_of(source));
+      if (source.bowtie) set_bowtie(beam, source, scenario.length_unit.in_cm(), store);
       break;
     case SourceType::pencil:
     case SourceType::disk: break;
@@ -228,9 +253,16 @@ Beam make_beam(const Scenario& scenario, const Source& source, const Frame& kern
   return beam;
 }
 
+double share_of_histories(const Scenario& scenario, const Source& beam) {
+  // X-ray histories are shared out by energy; see EnergyTable.
+  return beam.weight * (scenario.particle == Particle::xray
+                            ? mean_energy(beam) / mean_energy(scenario.source)
+                            : 1);
+}
+
 Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store) {
   const Source& source = scenario.source;
-  if (source.mix.empty() && !is_distant(scenario, source) &&
+  if (source.mix.empty() && !is_distant(scenario, source) && !source.orbit && !source.bowtie &&
       (!source.shape || is_simple_spot(*source.shape)))
     return {};
   std::vector<Beam> parts;
@@ -240,12 +272,10 @@ Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store) {
     const Source& part = *beam;
     parts.push_back(make_beam(scenario, part, frame, store));
     starts.push_back(narrow(start));
-    // X-ray histories are shared out by energy; see EnergyTable.
-    start += part.weight * (scenario.particle == Particle::xray
-                                ? mean_energy(part) / mean_energy(scenario.source)
-                                : 1);
+    start += share_of_histories(scenario, part);
   }
-  return {store.keep(parts), store.keep(starts), static_cast<std::uint32_t>(parts.size())};
+  return {store.keep(parts), store.keep(starts), static_cast<std::uint32_t>(parts.size()),
+          make_views(scenario, frame, store)};
 }
 
 }  // namespace mcsim

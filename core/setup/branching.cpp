@@ -100,6 +100,8 @@ std::uint32_t stack_depth_wanted(const Scenario& scenario) {
   if (scenario.eigenvalue) return scattering_multiplies ? for_scattering : 0;
   if (has_fission(scenario) || scattering_multiplies) return for_fission;
   if (is_steered(scenario)) return WeightWindows::deepest_split;
+  constexpr std::uint32_t for_photons = 24;
+  if (is_analogue(scenario)) return for_photons;
   return scenario.splitting ? Importance::deepest_split : 0;
 }
 

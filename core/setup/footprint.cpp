@@ -47,9 +47,10 @@ Footprint estimate_footprint(const Scenario& scenario) {
   Footprint footprint{program_bytes + largest_load(scenario).bytes,
                       header_bytes + file_bytes_per_case * cases};
   if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
+    const double mapped =
+        grid->ct.empty() ? memory_bytes_per_mapped_voxel : memory_bytes_per_ct_voxel;
     footprint.memory_bytes +=
-        static_cast<double>(grid->count()) *
-        (grid->maps.any() ? memory_bytes_per_mapped_voxel : memory_bytes_per_voxel);
+        static_cast<double>(grid->count()) * (grid->maps.any() ? mapped : memory_bytes_per_voxel);
   }
   constexpr double bytes_per_element = 200;
   if (const auto* mesh = std::get_if<TetrahedralMesh>(&scenario.geometry.shape))

@@ -18,6 +18,9 @@ inline constexpr double memory_bytes_per_voxel = 6;
 /// A voxel with property maps also has four values, and a medium of its own.
 inline constexpr double memory_bytes_per_mapped_voxel = 100;
 
+/// Those of a CT scan have one map, and share a few thousand media.
+inline constexpr double memory_bytes_per_ct_voxel = 20;
+
 /// The room that a run takes, in memory and on disk.
 struct Footprint {
   double memory_bytes = 0;  ///< A run takes a little more than this where that makes it faster.

@@ -15,7 +15,8 @@ namespace {
 bool has_endless_depth(const Scenario& scenario, const LayerStack& stack, const Tally& tally) {
   const Layer& last = stack.layers.back();
   return !has_axis(tally, AxisKind::z) && last.thickness == infinity &&
-         densities_of(scenario)[last.material] > 0;
+         (info_of(tally.score).averaging == Averaging::by_volume ||
+          densities_of(scenario)[last.material] > 0);
 }
 
 // Whether each bin has one density throughout, or no mass at all.
@@ -227,16 +228,22 @@ std::vector<double> weighed(const Scenario& scenario, const Tally& tally, bool o
 namespace mcsim {
 
 bool needs_masses(const Scenario& scenario, const Tally& tally) {
-  const auto is_uniform = [&](const auto& shape) {
-    return weighing::has_uniform_bins(scenario, shape, tally);
+  if (!is_dose(tally) || !tally.at.empty()) return false;
+  if (has_axis(tally, AxisKind::region)) return true;
+  const auto is_uniform = [&](const Scenario& weighed) {
+    return std::visit(
+        [&](const auto& shape) { return weighing::has_uniform_bins(weighed, shape, tally); },
+        weighed.geometry.shape);
   };
-  return tally.score == Score::dose &&
-         (has_axis(tally, AxisKind::region) || !std::visit(is_uniform, scenario.geometry.shape));
+  if (info_of(tally.score).averaging == Averaging::by_mass) return !is_uniform(scenario);
+  Scenario alike = scenario;
+  for (Material& material : alike.materials) material.xray.density = 1;
+  return !is_uniform(alike);
 }
 
 int endless_axes(const Scenario& scenario, const Tally& tally) {
   const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape);
-  if (stack == nullptr) return 0;
+  if (stack == nullptr || !tally.at.empty()) return 0;
   int count = weighing::has_endless_depth(scenario, *stack, tally) ? 3 : 2;
   for (const Axis& axis : tally.axes) {
     if (axis.kind == AxisKind::x || axis.kind == AxisKind::y) count -= 1;
@@ -246,7 +253,9 @@ int endless_axes(const Scenario& scenario, const Tally& tally) {
 }
 
 std::vector<double> bin_masses(const Scenario& scenario, const Tally& tally) {
-  std::vector<double> masses = weighing::weighed(scenario, tally, false);
+  const bool by_volume = info_of(tally.score).averaging == Averaging::by_volume;
+  std::vector<double> masses = weighing::weighed(scenario, tally, by_volume);
+  if (by_volume) return masses;
   const double in_cm = scenario.length_unit.in_cm();
   for (double& mass : masses) mass *= in_cm * in_cm * in_cm / 1000;
   return masses;

@@ -19,8 +19,8 @@ bool needs_masses(const Scenario& scenario, const Tally& tally);
 /// Whether its bins are divided by the volumes of elements, which are kept as masses are.
 inline bool needs_volumes(const Tally& tally) {
   const ScoreInfo& score = info_of(tally.score);
-  return has_axis(tally, AxisKind::element) && tally.score != Score::dose &&
-         score.event != EventKind::exit && !score.is_replayed;
+  return has_axis(tally, AxisKind::element) && !is_dose(tally) && score.event != EventKind::exit &&
+         !score.is_replayed;
 }
 
 /// How many lengths a dose is integrated over. Only layers have any: x and y if they have no bins,
@@ -28,7 +28,7 @@ inline bool needs_volumes(const Tally& tally) {
 int endless_axes(const Scenario& scenario, const Tally& tally);
 
 /// The mass of each bin in kg, for each unit of any endless axes. They are in C order over the
-/// tally's axes of region, of material and of space.
+/// tally's axes of region, of material and of space. A dose that is a mean by volume gets volumes.
 std::vector<double> bin_masses(const Scenario& scenario, const Tally& tally);
 
 /// Sets the masses of those outputs that need them, and of the regions. They are kept in the

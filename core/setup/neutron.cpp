@@ -212,7 +212,7 @@ Neutron make_neutron(const Scenario& scenario, const Media& host_media, TableSto
           store.keep(lists.transfers),
           store.keep(spectra),
           store.keep(lists.coefficients),
-          scores_fission(scenario) ? store.keep(fission_chances) : nullptr,
+          has_score(scenario, Score::fission) ? store.keep(fission_chances) : nullptr,
           static_cast<std::uint32_t>(host_media.size()),
           static_cast<std::uint32_t>(groups),
           static_cast<std::uint32_t>(orders)};

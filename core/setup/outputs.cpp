@@ -12,6 +12,7 @@
 #include "core/setup/masses.hpp"
 #include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
+#include "core/setup/units.hpp"
 
 namespace mcsim {
 namespace {
@@ -25,16 +26,6 @@ double bin_size(const AxisInfo& axis, double low, double high) {
       return 2 * std::numbers::pi * (versine_of_degrees(high) - versine_of_degrees(low));
   }
   return high - low;
-}
-
-std::string axis_units(const Scenario& scenario, const AxisInfo& axis) {
-  switch (axis.quantity) {
-    case AxisInfo::Quantity::length: return scenario.length_unit.name;
-    case AxisInfo::Quantity::time: return "ns";
-    case AxisInfo::Quantity::angle: return "degree";
-    case AxisInfo::Quantity::energy: return "keV";
-    default: return "1";
-  }
 }
 
 /// An axis whose places are only counted, unless they get coordinates later.
@@ -73,62 +64,6 @@ OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
     output.sizes.push_back(bin_size(info, low, high));
   }
   return output;
-}
-
-/// What a unit weight stands for in a tally.
-struct Worth {
-  std::string units;
-  double amount;
-};
-
-Worth worth_of_weight(const Scenario& scenario, const Tally& tally) {
-  const Source& source = scenario.source;
-  const double in_cm = scenario.length_unit.in_cm();
-  const std::optional<Strength> given = strength_of(source, in_cm);
-  const bool is_power = given && given->is_power;
-  constexpr double joules_per_kev = 1.602176634e-16;
-  const double photon_energy = mean_energy(source) * joules_per_kev;
-  if (tally.score == Score::dose) {
-    const double joules = given ? given->amount : photon_energy;
-    // Masses are in kg. Without them, each score has been divided by a density in g/cm3.
-    return {is_power ? "Gy/s" : "Gy",
-            needs_masses(scenario, tally) ? joules : joules * 1000 / (in_cm * in_cm * in_cm)};
-  }
-  if (!given) return {"1", 1};
-  if (scenario.particle == Particle::xray && tally.counts == Counted::particles) {
-    return {is_power ? "1/s" : "1", given->amount / photon_energy};
-  }
-  return {is_power ? "W" : "J", given->amount};
-}
-
-/// Such as "W/mm^2".
-std::string times_length(const std::string& amount, const Scenario& scenario, int power) {
-  if (power == 0) return amount;
-  const int size = std::abs(power);
-  const std::string lengths =
-      scenario.length_unit.name + (size > 1 ? std::string{'^', static_cast<char>('0' + size)} : "");
-  if (power < 0) return amount + "/" + lengths;
-  return amount == "1" ? lengths : amount + "*" + lengths;
-}
-
-/// They are multiplied by a length to `length_power`.
-std::string tally_units(const Scenario& scenario, const Tally& tally, int length_power = 0) {
-  const ScoreInfo& score = info_of(tally.score);
-  length_power += score.length_power + (score.event == EventKind::flight ? 1 : 0);
-  if (!tally.at.empty() || needs_volumes(tally)) length_power -= 3;
-  std::string per;
-  for (const Axis& axis : tally.axes) {
-    const AxisInfo& info = info_of(axis.kind);
-    if (info.size == AxisInfo::Size::solid_angle) {
-      per += "/sr";
-    } else if (info.quantity == AxisInfo::Quantity::length) {
-      length_power -= info.size == AxisInfo::Size::ring_area ? 2 : 1;
-    } else if (info.size == AxisInfo::Size::width && axis_units(scenario, info) != "1") {
-      per += "/" + axis_units(scenario, info);
-    }
-  }
-  if (tally.score == Score::dose) length_power = endless_axes(scenario, tally);
-  return times_length(worth_of_weight(scenario, tally).units, scenario, length_power) + per;
 }
 
 /// The detectors' readings come right after these.
@@ -209,18 +144,42 @@ void insert_modulations(const Scenario& scenario, const Tally& tally,
   if (tally.arrival) axes.insert(place, describe_axis(scenario, *tally.arrival))->name = "arrival";
 }
 
+void add_panel_axes(const Scenario& scenario, const Tally& tally, Output& output) {
+  if (tally.by_scatter) {
+    output.axes.insert(output.axes.begin(), counted_axis("scatter", 4))->labels = {
+        "primary", "compton", "rayleigh", "multiple"};
+  }
+  const Panel& panel = tally.panel.value();
+  for (const int side : {1, 0}) {
+    OutputAxis& axis = output.axes.emplace_back(describe_axis(
+        scenario,
+        {AxisKind::x, panel.pixels[side], -panel.size[side] / 2, panel.size[side] / 2, {}}));
+    axis.name = side == 0 ? "u" : "v";
+    axis.is_weighed = true;
+  }
+  output.is_image = true;
+  if (tally.counts != Counted::energy) return;
+  output.mass_name = "photon_energy";
+  output.mass_units = "keV";
+}
+
 Output describe_tally(const Scenario& scenario, const Tally& tally) {
   Output output{tally.name, std::string(word_for(tally.score)), tally_units(scenario, tally), {}};
   if (!tally.at.empty()) output.axes.push_back(axis_of_points(scenario, tally.at));
   for (const Axis& axis : tally.axes) output.axes.push_back(describe_axis(scenario, axis));
-  if (tally.score == Score::dose) output.needs_masses = needs_masses(scenario, tally);
+  output.needs_masses = needs_masses(scenario, tally);
   insert_modulations(scenario, tally, output.axes);
-  output.quantum = quantum_of(scenario, as_scored(tally, output));
-  output.quantum *= worth_of_weight(scenario, tally).amount;
+  output.quantum = quantum_of(scenario, as_scored(tally, output)) * worth_of_score(scenario, tally);
   if (tally.radius > 0)
     output.quantum /= 4 * std::numbers::pi / 3 * tally.radius * tally.radius * tally.radius;
-  if (tally.score == Score::dose) {
-    output.mass_units = times_length("kg", scenario, -endless_axes(scenario, tally));
+  if (tally.panel) {
+    add_panel_axes(scenario, tally, output);
+  } else if (is_dose(tally) && tally.at.empty()) {
+    const int endless = endless_axes(scenario, tally);
+    const bool by_mass = info_of(tally.score).averaging == Averaging::by_mass;
+    output.mass_name = by_mass ? "mass" : "volume";
+    output.mass_units =
+        by_mass ? times_length("kg", scenario, -endless) : times_length("1", scenario, 3 - endless);
     for (std::size_t axis = 0; axis < tally.axes.size(); ++axis) {
       const AxisKind kind = tally.axes[axis].kind;
       output.axes[axis].is_weighed =
@@ -302,7 +261,8 @@ std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& output
 }  // namespace
 
 Tally as_scored(Tally tally, const Output& output) {
-  if (output.needs_masses) tally.score = Score::absorption;
+  if (output.needs_masses && tally.score == Score::dose) tally.score = Score::absorption;
+  if (output.needs_masses && tally.score == Score::kerma) tally.score = Score::heating;
   return tally;
 }
 
@@ -347,6 +307,8 @@ CaseMasses masses_of(const Outputs& outputs) {
   CaseMasses masses;
   for (std::uint64_t tally = 0; tally < outputs.tallies.size(); ++tally) {
     if (outputs.tallies[tally].masses) masses[tally] = outputs.tallies[tally].masses;
+    if (outputs.tallies[tally].primary)
+      masses[first_primary + tally] = outputs.tallies[tally].primary;
   }
   if (outputs.region_volumes) masses[region_volumes] = outputs.region_volumes;
   if (outputs.region_masses) masses[region_masses] = outputs.region_masses;
@@ -358,6 +320,7 @@ void set_masses(Outputs& outputs, const CaseMasses& masses) {
     return masses.contains(number) ? masses.at(number) : nullptr;
   };
   for (std::uint64_t number = 0; Output & tally : outputs.tallies) {
+    tally.primary = find(first_primary + number);
     tally.masses = find(number++);
     for (Output& companion : tally.companions)
       companion.masses =

@@ -29,6 +29,8 @@ using Masses = std::shared_ptr<const std::vector<double>>;
 /// Those of a case, by the number of their tally or by one of the two numbers after this.
 using CaseMasses = std::map<std::uint64_t, Masses>;
 inline constexpr std::uint64_t region_volumes = 1U << 30, region_masses = region_volumes + 1;
+/// The primary of an image is kept among them too, by this plus the number of its tally.
+inline constexpr std::uint64_t first_primary = 1U << 29;
 
 /// A function of the mean scores of several bins, which are its terms. C and S are the sums of a
 /// modulated weight times the cosine and the sine of its lag, and dC and dS are their derivatives.
@@ -76,6 +78,13 @@ struct Output {
   std::vector<FormulaTerm> terms{};
   /// Further arrays of a tally, such as `lag`. They have its axes, and a derivative has one more.
   std::vector<Output> companions{};
+
+  std::string mass_name = "volume";  ///< That of the array of `masses` in a result.
+  /// An image's `masses` divide nothing. They are the energy that a photon gives in each pixel,
+  /// from which its quantum noise follows.
+  bool is_image = false;
+  /// In quanta for each history: what is added to an image's first bins, and then their errors.
+  Masses primary{};
 };
 
 /// Everything that one case scores, laid out one after another in a single array of bins.
@@ -103,7 +112,7 @@ OutputAxis material_axis(const Scenario& scenario);
 /// Null if there is none of that name.
 const Output* find_tally(const Outputs& outputs, std::string_view name);
 
-/// The tally that kernels score for this output, which for a dose may be plain absorption.
+/// The tally that kernels score for this output, which for a dose may be plain energy.
 Tally as_scored(Tally tally, const Output& output);
 
 /// Lays out the bins of one case. Dose tallies do not have their masses yet.

@@ -102,13 +102,22 @@ TallyPoints make_points(const Scenario& scenario, const Frame& frame, const Outp
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally& tally = scenario.tallies[i];
     if (tally.at.empty() || tally.radius > 0) continue;
-    const TallyView* const view =
-        store.keep(std::vector{make_tally(scenario, frame, tally, 0, media, store)});
+    TallyView view = make_tally(scenario, frame, tally, 0, media, store);
+    // Kerma has a view for each material, and any other score one for all its points.
+    std::map<std::optional<MaterialIndex>, const TallyView*> views;
+    const auto view_at = [&](const Point& point) {
+      const bool is_kerma = tally.score == Score::kerma;
+      const auto [entry, is_new] =
+          views.try_emplace(is_kerma ? scenario.geometry.material_at(point) : std::nullopt);
+      if (is_new && is_kerma) view.response = make_response(scenario, tally, store, entry->first);
+      if (is_new) entry->second = store.keep(std::vector{view});
+      return entry->second;
+    };
     std::uint64_t first_bin = outputs.tallies[i].first_bin;
     for (const Point& point : tally.at) {
       points.push_back({narrow(frame.point(point)), narrow(averaging_radius(scenario, point)),
                         scenario.geometry.material_at(point) != scenario.geometry.outside,
-                        static_cast<std::uint32_t>(first_bin), view});
+                        static_cast<std::uint32_t>(first_bin), view_at(point)});
       first_bin += outputs.tallies[i].bins / tally.at.size();
     }
   }

@@ -18,8 +18,8 @@ Limits make_limits(const Scenario& scenario, const Frame& frame) {
   // With roulette off, it still ends a history before its weight becomes a denormal number.
   constexpr float least_weight = 1e-30F;
   const float survival = narrow(scenario.roulette.survival);
-  // Splitting makes weights small on purpose.
-  double below = is_steered(scenario) ? 0 : scenario.roulette.below;
+  // Splitting makes weights small on purpose, and an analogue photon must never be dropped.
+  double below = is_steered(scenario) || is_analogue(scenario) ? 0 : scenario.roulette.below;
   if (scenario.splitting && !scenario.splitting->importance.empty()) {
     below *= std::ranges::min(scenario.splitting->importance) /
              std::ranges::max(scenario.splitting->importance);
@@ -43,7 +43,7 @@ Streams make_streams(const Scenario& scenario) {
     throw InputError("rng.engine",
                      "this build lacks '" + scenario.engine + "'; see `mcsim rng --list`");
   }
-  const std::uint64_t key = rng::hash_seed(scenario.seed);
+  const std::uint64_t key = stream_key(scenario);
   try {
     engine->check({key, scenario.histories - 1, 0});
   } catch (const std::invalid_argument& refusal) {
@@ -62,6 +62,9 @@ std::uint32_t features_of(const Scenario& scenario, const Problem<Physics, Geome
   note(feature::splitting, problem.importance.zone_count > 0);
   note(feature::windows, problem.windows.cells != nullptr);
   note(feature::point_tallies, problem.points.count > 0);
+  note(feature::panels, problem.panels.count > 0);
+  note(feature::analogue, problem.pulses.count > 0);
+  note(feature::bremsstrahlung, scenario.bremsstrahlung);
   note(feature::detectors, problem.detectors.count > 0);
   if constexpr (Physics::particle == Particle::optical)
     note(feature::phase_tables, problem.physics.phase_tables != nullptr);
@@ -91,6 +94,8 @@ AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenar
         make_points(scenario, frame, outputs, media, store),
         make_trails(scenario, outputs, media, store),
         make_measures(scenario, cases, frame, outputs, media, store),
+        make_panels(scenario, frame, outputs, store),
+        make_pulses(scenario, outputs, media, store),
         0};
     problem.features = features_of(scenario, problem);
     return problem;
@@ -117,6 +122,11 @@ bool share_geometry(const Scenario& a, const Scenario& b) {
 }
 
 }  // namespace
+
+std::uint64_t stream_key(const Scenario& scenario) {
+  const std::uint64_t key = rng::hash_seed(scenario.seed);
+  return scenario.view == 0 ? key : rng::hash_seed(key + scenario.view);
+}
 
 OuterFaces outer_faces(const Geometry& geometry, int axis) {
   const auto kind = [&](int side) {

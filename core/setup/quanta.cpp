@@ -5,6 +5,7 @@
 #include <map>
 #include <numbers>
 
+#include "core/kernel/physics/xray/xray.hpp"
 #include "core/kernel/tally/summary.hpp"
 #include "core/scenario/host_functions.hpp"
 #include "core/scenario/steering.hpp"
@@ -93,8 +94,21 @@ double most_flights(const Scenario& scenario) {
   return std::max(flights, fewest);
 }
 
+/// A power of two that is above what a unit path scores, for the source's own photons.
+double greatest_transfer(const Scenario& scenario, Folding folding) {
+  if (folding != Folding::transfer && folding != Folding::mass_transfer) return 1;
+  const double unit = Xray::transfer_unit * scenario.length_unit.in_cm();
+  double most = 0.5;
+  for (const Material& material : scenario.materials) {
+    if (material.xray.density == 0) continue;
+    const double density = folding == Folding::mass_transfer ? material.xray.density : 1;
+    most = std::max(most, typical_rates(scenario, material).collision / (density * unit));
+  }
+  return power_above(most);
+}
+
 /// About the solid angle of a source that is no mix.
-double solid_angle_of(const Source& beam) {
+double rough_solid_angle(const Source& beam) {
   using enum SourceType;
   if (beam.type == cone) return 2 * std::numbers::pi * versine_of_degrees(beam.half_angle);
   if (beam.type == fiber) return beam.na * beam.na;
@@ -115,7 +129,7 @@ double unshielded_fluence(const Scenario& scenario, const Tally& tally) {
     const double spot = beam->focus < infinity ? 1e-4 * radius * radius : radius * radius / 16;
     for (const Point& point : tally.at) {
       const double distance = length_of(point - centre);
-      const double area = solid_angle_of(*beam) * distance * distance + spot;
+      const double area = rough_solid_angle(*beam) * distance * distance + spot;
       // Beside a pencil, the nearest collisions are as far away as its axis.
       const double scale = std::min(free_path, std::max(distance_from_ray(*beam, point), least));
       most = std::max(most, 1 / (area > 0 ? area : scale * scale));
@@ -203,7 +217,9 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
   }
   const Extent extent = extent_of(scenario.geometry);
   const double reach = std::min(extent.whole, speed_of_light(scenario) * scenario.cutoff.time);
-  if (scenario.particle != Particle::optical) bin_width /= 2;
+  // Doses are mostly asked for in voxels, where a second point in each would add little.
+  if (scenario.particle != Particle::optical && info_of(tally.score).folding == Folding::none)
+    bin_width /= 2;
   const double finest = std::min({bin_width, extent.finest, reach});
   const double least_spacing = transport_length > 0 ? std::min(finest, transport_length) : finest;
 
@@ -227,6 +243,7 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
         std::min(flight * most_flights(scenario), speed_of_light(scenario) * scenario.cutoff.time);
     quantum = std::min(quantum, finest_quantum(scenario) * power_above(std::min(path, 1e30)) / 4);
   }
+  quantum *= greatest_transfer(scenario, info_of(tally.score).folding);
   return {bin_width, least_spacing, quantum, is_far_off};
 }
 

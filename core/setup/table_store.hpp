@@ -26,17 +26,18 @@ class TableStore {
   /// Like `keep`, for a table that `owner` keeps alive and unchanged. Cases that share the table
   /// get the same copy.
   template <class T>
-  const T* share(const std::vector<T>& table, std::shared_ptr<const void> owner) {
+  const T* share(const std::vector<T>& table, const std::shared_ptr<const void>& owner) {
     if (table.empty()) return nullptr;
     Shared& shared = shared_tables_[table.data()];
-    if (!shared.owner) shared = {std::move(owner), share_bytes(std::as_bytes(std::span(table)))};
+    if (!shared.owner) shared = {owner, share_bytes(std::as_bytes(std::span(table)), owner)};
     return static_cast<const T*>(shared.copy);
   }
 
  private:
   /// The copy is aligned to at least 16 bytes.
   virtual const void* keep_bytes(std::span<const std::byte> bytes) = 0;
-  virtual const void* share_bytes(std::span<const std::byte> bytes) { return keep_bytes(bytes); }
+  virtual const void* share_bytes(std::span<const std::byte> bytes,
+                                  const std::shared_ptr<const void>& owner) = 0;
 
   struct Shared {
     std::shared_ptr<const void> owner;
@@ -56,7 +57,10 @@ class HostTables final : public TableStore {
   const void* keep_bytes(std::span<const std::byte> bytes) override {
     return tables_.emplace_back(bytes.begin(), bytes.end()).data();
   }
-  const void* share_bytes(std::span<const std::byte> bytes) override { return bytes.data(); }
+  const void* share_bytes(std::span<const std::byte> bytes,
+                          const std::shared_ptr<const void>& /*owner*/) override {
+    return bytes.data();
+  }
 
   std::vector<std::vector<std::byte>> tables_;
 };

@@ -53,7 +53,7 @@ std::optional<TallyFrame> tally_frame(const Tally& tally, const Frame& frame) {
                     narrow(frame.axes[2])};
 }
 
-bool is_by_medium(const Axis& axis) {
+bool is_of_media(const Axis& axis) {
   return axis.kind == AxisKind::material || axis.kind == AxisKind::region;
 }
 
@@ -91,7 +91,7 @@ void set_filters(TallyView& view, const Scenario& scenario, const Frame& frame, 
     double at_zero = info.quantity == AxisInfo::Quantity::time ? frame.epoch : 0;
     if (info.coordinate >= 0) at_zero = zero[info.coordinate];
     Filter& filter = view.filters[number];
-    if (is_by_medium(*axis)) {
+    if (is_of_media(*axis)) {
       filter = medium_filter(media, *axis, stride, store);
     } else if (axis->kind == AxisKind::element) {
       filter.stride = stride;
@@ -103,6 +103,14 @@ void set_filters(TallyView& view, const Scenario& scenario, const Frame& frame, 
       form.axes |= static_cast<std::uint64_t>(axis->kind) << (8 * number);
     stride *= static_cast<std::uint32_t>(axis->count);
   }
+}
+
+/// A flight by Woodcock's method may cross several small regions, and needs points in each.
+void resolve_media(FlightSampling& sampling, const Scenario& scenario) {
+  const double width =
+      std::max(shortest_free_path(scenario) / 4, extent_of(scenario.geometry).finest);
+  sampling.bin_width = std::min(sampling.bin_width, narrow(width));
+  sampling.inverse_bin_width = 1 / sampling.bin_width;
 }
 
 }  // namespace
@@ -142,14 +150,19 @@ TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& 
   TallyForm& form = view.form;
   form.score = static_cast<std::uint32_t>(tally.score);
   form.counts_particles = scenario.particle == Particle::xray && tally.counts == Counted::particles;
-  form.is_by_region = std::ranges::all_of(tally.axes, is_by_medium);
+  form.is_by_region = std::ranges::all_of(tally.axes, is_of_media);
   if (scores_flights(tally)) {
     view.sampling = make_sampling(scenario, tally);
+    form.looks_up_media = (score.folding >= Folding::transfer ||
+                           (score.folding == Folding::response && is_by_medium(tally))) &&
+                          tracks_by_woodcock(scenario);
+    if (form.looks_up_media) resolve_media(view.sampling, scenario);
   } else if (tally.radius == 0) {
     form.quanta_per_weight = narrow(1 / score_quantum(scenario, tally));
     form.is_bounded = score.is_bounded && !form.counts_particles && !is_steered(scenario) &&
                       form.quanta_per_weight <= summary::quanta_per_weight;
   }
+  if (score.folding == Folding::response) view.response = make_response(scenario, tally, store);
   set_filters(view, scenario, frame, tally, media, store);
   return view;
 }
@@ -164,17 +177,18 @@ TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outpu
   TallyLists lists;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally tally = as_scored(scenario.tallies[i], outputs.tallies[i]);
-    // These are among the detectors', the points' and the measures.
-    if (info_of(tally.score).is_replayed || !tally.at.empty() || is_measure(scenario, tally))
+    // These are among the detectors', the points', the instruments' and the measures.
+    const ScoreInfo& score = info_of(tally.score);
+    if (score.is_replayed || score.is_apart || !tally.at.empty() || is_measure(scenario, tally))
       continue;
-    lists[static_cast<std::size_t>(info_of(tally.score).event)].push_back(
+    lists[static_cast<std::size_t>(score.event)].push_back(
         make_tally(scenario, frame, tally, outputs.tallies[i].first_bin, media, store));
   }
   return lists;
 }
 
 Tallies make_tallies(const Scenario& scenario, const TallyLists& lists, TableStore& store) {
-  const std::uint64_t key = rng::hash_seed(rng::hash_seed(scenario.seed));
+  const std::uint64_t key = rng::hash_seed(stream_key(scenario));
   Tallies tallies{
       {}, {}, {rng::low_word(key), rng::high_word(key)}, narrow(1 / weight_quantum(scenario))};
   for (std::uint32_t kind = 0; kind < event_kinds; ++kind) {

@@ -83,6 +83,12 @@ Neutron make_neutron(const Scenario& scenario, const Media& media, TableStore& s
 /// `source` is the scenario's, or a part of its mix.
 Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,
                TableStore& store);
+/// The same with its centre at the origin.
+Beam make_centred_beam(const Scenario& scenario, const Source& source, const Frame& frame,
+                       TableStore& store);
+/// The source's own centre and axes.
+Frame frame_at(const Source& source);
+double share_of_histories(const Scenario& scenario, const Source& beam);
 Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store);
 Importance make_importance(const Scenario& scenario, const Frame& frame, TableStore& store);
 /// Steers nowhere. A steered scenario runs with this until `resolve_splitting` has found its own.
@@ -90,6 +96,16 @@ ImportanceMap even_importance(const Scenario& scenario);
 WeightWindows make_windows(const Scenario& scenario, const Frame& frame, TableStore& store);
 TallyPoints make_points(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
                         const Media& media, TableStore& store);
+Panels make_panels(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                   TableStore& store);
+PanelView make_panel(const Scenario& scenario, const Frame& frame, const Tally& tally,
+                     TableStore& store);
+PulseTallies make_pulses(const Scenario& scenario, const Outputs& outputs, const Media& media,
+                         TableStore& store);
+/// Returns TallyView::response. Kerma at a point is that of the `material` there.
+const CurvePiece<float>* make_response(const Scenario& scenario, const Tally& tally,
+                                       TableStore& store,
+                                       std::optional<MaterialIndex> material = {});
 TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
                        const Media& media, TableStore& store);
 Tallies make_tallies(const Scenario& scenario, const TallyLists& lists, TableStore& store);
@@ -123,6 +139,9 @@ double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis);
 
 bool tracks_by_woodcock(const Scenario& scenario);
 
+/// The hashed seed. Separate views each have their own, or their noise would be alike.
+std::uint64_t stream_key(const Scenario& scenario);
+
 /// Returns the value of Solids::least_scale.
 double solids_scale(const Scenario& scenario);
 
@@ -132,6 +151,12 @@ OuterFaces outer_faces(const Geometry& geometry, int axis);
 /// The central ray of a beam with a flat spot, all of which should come from outside if that ray
 /// does. Nothing for other sources, and for a distant one, which is outside anyway.
 std::optional<Ray<float>> flat_beam_centre(const Scenario& scenario, const Frame& frame);
+
+/// A pose in the world, as kernels see it.
+inline RigidFrame<float> in_frame(const Frame& frame, const Pose& pose) {
+  return {narrow(frame.point(pose.origin)), narrow(frame.vector(pose.axes[0])),
+          narrow(frame.vector(pose.axes[1])), narrow(frame.vector(pose.axes[2]))};
+}
 
 /// The medium of the surroundings: a material, or the vacuum that follows them all.
 inline std::uint32_t surroundings(const Scenario& scenario,

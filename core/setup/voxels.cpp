@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <map>
 #include <tuple>
+#include <unordered_map>
 
 #include "core/scenario/spatial/uniform_reach.hpp"
 #include "core/setup/views.hpp"
@@ -56,9 +56,15 @@ void apply_tissue_maps(const PropertyMaps& maps, std::size_t voxel, const Mapped
 /// one, so that maps of a few values are as fast as labels.
 std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, const Regions& regions,
                                          const std::vector<MappedTissue>& tissues, Media& media) {
-  const std::size_t most_remembered = 4096 + 16 * regions.names.size();
+  // A CT scan has a few thousand numbers, any of which may be in any region.
+  const std::size_t most_remembered = grid.ct.empty() ? 4096 + 16 * regions.names.size() : 1 << 24;
   using Key = std::array<std::uint32_t, sizeof(HostMedium) / 4>;
-  std::map<Key, std::uint32_t> known;
+  const auto hash = [](const Key& key) {
+    std::uint64_t sum = 0;
+    for (const std::uint32_t word : key) sum = (sum + word) * 0x9E3779B97F4A7C15U;
+    return sum >> 32;
+  };
+  std::unordered_map<Key, std::uint32_t, decltype(hash)> known;
   Key last{~0U};
   std::uint32_t last_label = 0;
 
@@ -83,7 +89,7 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, const Regions& r
       if (found == known.end()) media.push_back(medium);
       last = key;
       last_label = found == known.end() ? static_cast<std::uint32_t>(media.size()) : found->second;
-      if (known.size() < most_remembered) known.emplace(key, last_label);
+      if (found == known.end() && known.size() < most_remembered) known.emplace(key, last_label);
     }
     labels[voxel] = last_label;
   }

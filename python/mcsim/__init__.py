@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mcsim.inverting import invert
     from mcsim.meshes import Mesh, read_mesh
     from mcsim.pictures import plot
+    from mcsim.radiographs import radiograph
     from mcsim.reporting import report
     from mcsim.results import open
     from mcsim.reweighting import reweight
@@ -37,6 +38,7 @@ __all__ = [
     "invert",
     "open",
     "plot",
+    "radiograph",
     "read_mesh",
     "records",
     "report",
@@ -57,6 +59,7 @@ _MODULES = {
     "invert": "inverting",
     "open": "results",
     "plot": "pictures",
+    "radiograph": "radiographs",
     "read_mesh": "meshes",
     "records": "detected",
     "report": "reporting",

@@ -69,6 +69,9 @@ def export(arguments: argparse.Namespace) -> None:
         format=arguments.format,
         errors=arguments.errors,
         like=arguments.like,
+        mAs=arguments.mAs,
+        photons=arguments.photons,
+        seed=arguments.seed,
     )
     print(*written, sep="\n")
 
@@ -211,6 +214,9 @@ def make_parser() -> Parser:
     add("--format", help="csv, nii, nii.gz or vtkhdf (default: by the output's extension)")
     add("--errors", action="store_true", help="NIfTI: write the standard errors, not the values")
     add("--like", metavar="VOLUME.nii", help="NIfTI: the input, if it has moved")
+    add("--mAs", "--mas", type=float, help="images: add the quantum noise of this exposure")
+    add("--photons", type=float, help="the same by the photons in a view, if the source has no mAs")
+    add("--seed", type=int, default=0, help="of that noise (default: 0)")
 
     meshing = commands.add_parser(
         "mesh", help="convert tetrahedra to a file that scenarios can name"

@@ -16,7 +16,7 @@ Floats = NDArray[np.float64]
 # For each axis, a name, a number, or a range as a slice or as the text LOW:HIGH.
 Places = Mapping[str, object]
 
-SPATIAL = ("x", "y", "z", "r")
+SPATIAL = ("x", "y", "z", "r", "u", "v")
 POINT_COLUMNS = ["at_x", "at_y", "at_z"]
 
 

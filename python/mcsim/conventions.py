@@ -7,6 +7,8 @@ stated here once, and a test holds it to the command.
 # The length of each unit of `units.length`, in mm.
 MM_IN = {"nm": 1e-6, "um": 1e-3, "mm": 1.0, "cm": 10.0, "m": 1e3}
 
+JOULES_PER_KEV = 1.602176634e-16
+
 # The keys whose text names a file, wherever they stand in a scenario.
 FILE_KEYS = {"file", "path", "image", "spectrum", "library", "sweep"}
 

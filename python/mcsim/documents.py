@@ -193,13 +193,12 @@ def _is_table(keys: Keys) -> bool:
 
 def _is_volume(keys: Keys) -> bool:
     match [key.lower() for key in keys]:
-        case ["geometry", "voxels" | "regions", "file", *rest] | [
-            "geometry",
-            "voxels",
-            "maps",
-            _,
-            *rest,
-        ]:
+        case (
+            ["geometry", "voxels" | "regions", "file", *rest]
+            | ["geometry", "voxels", "ct", *rest]
+            | ["geometry", "voxels", "maps", _, *rest]
+            | ["geometry", "regions", "masks", _, *rest]
+        ):
             return rest in ([], ["path"])
     return False
 
@@ -209,4 +208,9 @@ def _is_image(keys: Keys) -> bool:
 
 
 def _names_file(keys: Keys) -> bool:
+    match [key.lower() for key in keys]:
+        case ["geometry", "voxels", "calibration", *rest]:
+            return rest in ([], ["density"])
+        case ["tallies", _, "response"]:
+            return True
     return bool(keys) and (keys[-1].lower() in FILE_KEYS or _is_volume(keys) or _is_table(keys))

@@ -7,6 +7,7 @@ from validation import (
     closed_forms,
     exact_cube,
     geometries,
+    imaging,
     mcml,
     mcx,
     measures,
@@ -30,6 +31,7 @@ FAMILIES = {
     "mcx": mcx.problems,
     "geant4": xrays.geant4,
     "tg195": xrays.tg195,
+    "imaging": imaging.problems,
     "sood": neutrons.criticality,
     "neutrons": neutrons.fixed_sources,
     "geometries": geometries.problems,
@@ -40,7 +42,9 @@ FAMILIES = {
 }
 
 
-def all_problems(references: Path, colin27: Volume | None = None) -> dict[str, Problem]:
+def all_problems(
+    references: Path, colin27: Volume | None = None, phantom: Path | None = None
+) -> dict[str, Problem]:
     """By their full names, FAMILY/PROBLEM."""
     problems = {
         f"{family}/{problem.name}": problem
@@ -50,4 +54,8 @@ def all_problems(references: Path, colin27: Volume | None = None) -> dict[str, P
     if colin27:
         problems["mcx/colin27"] = mcx.colin27(references, colin27)
         problems["twins/colin27"] = twins.colin27(colin27)
+    if phantom:
+        problems |= {
+            f"imaging/{each.name}": each for each in imaging.with_phantom(references, phantom)
+        }
     return problems

@@ -234,6 +234,21 @@ tallies:
               ContainsRegex("warning: tallies.spec: .*no pulse-height"));
 }
 
+TEST_F(Warnings, WhereElectronsMatter) {
+  const auto wall = [&](const std::string& material, const std::string& rest) {
+    return checked("particle: xray\nhistories: 1000\nmaterials: {m: " + material +
+                   "}\ngeometry: {layers: [{material: m, thickness: 20}]}\n" + rest);
+  };
+  const std::string cobalt = "source: {nuclide: Co-60}\n";
+  EXPECT_THAT(wall("lead", cobalt), ContainsRegex("warning: bremsstrahlung: .*unsafe side"));
+  EXPECT_EQ(wall("lead", cobalt + "bremsstrahlung: false"), "");
+  EXPECT_EQ(wall("lead", "source: {energy: 140}"), "");
+  const std::string fine = ", bins: {z: {from: 0, to: 20, count: 20}}}}";
+  EXPECT_THAT(wall("water", cobalt + "tallies: {d: {score: dose" + fine),
+              ContainsRegex("warning: tallies.d: electrons do not move"));
+  EXPECT_EQ(wall("water", cobalt + "tallies: {d: {score: kerma" + fine), "");
+}
+
 TEST_F(Warnings, FieldThatTurnsInMidRotation) {
   const auto views = [&](const std::string& size, const std::string& first,
                          const std::string& second) {

@@ -52,7 +52,12 @@ target_compile_definitions(kernel_tests PRIVATE MCSIM_PROGRAM="$<TARGET_FILE:mcs
 add_dependencies(kernel_tests mcsim)
 
 mcsim_test(xray_tests
-  SOURCES setup/masses_test.cpp physics/xray_test.cpp transport/xray_answers_test.cpp
+  SOURCES
+    physics/xray_test.cpp
+    setup/masses_test.cpp
+    transport/dosimetry_test.cpp
+    transport/panel_test.cpp
+    transport/xray_answers_test.cpp
   LIBRARIES mcsim_test_support)
 
 if(TARGET mcsim_kernel_avx2)

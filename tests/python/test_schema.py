@@ -99,6 +99,40 @@ CORPUS = [
     """
     particle: xray
     histories: 10
+    doppler: false
+    bremsstrahlung: true
+    materials: {a: water}
+    geometry:
+      voxels: {ct: map.npy, calibration: {density: [[0, 1], [9, 2]], tissues: {0: a}}}
+      regions: {masks: {organ: map.npy}}
+    source:
+      type: collimated
+      position: [1, -50, 1]
+      direction: [0, 1, 0]
+      up: [0, 0, 1]
+      size: [2, 2]
+      distance: 50
+      spectrum: {tube: {kvp: 30 kV, anode_angle: 10, anode: W, filters: {Al: 1 mm}}}
+      bowtie: {material: Al, angles: [0, 5], thickness: [0, 1]}
+      mAs: 2
+      orbit: {views: 2, arc: 90, feed: 1, currents: [1, 2], separate: false}
+    tallies:
+      film:
+        score: image
+        bins: {scatter: all}
+        panel:
+          distance: 90
+          size: [2, 2]
+          pixels: [2, 2]
+          scintillator: {material: CsI, thickness: 1}
+          grid: {ratio: 8, lines: 4, strip: 0.05}
+      meter: {score: response, response: {file: lines.csv, unit: MeV, interpolation: log}}
+      person: {score: effective_dose, irradiation: ISO}
+      pulses: {score: pulse_height, in: a, fwhm: {resolution: 0.1, at: 60, noise: 1}}
+    """,
+    """
+    particle: xray
+    histories: 10
     materials:
       a: {formula: H2O, density: 1 g/cc}
       b: {element: 82}

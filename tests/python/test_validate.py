@@ -51,7 +51,7 @@ def test_a_small_run_of_each_family_passes(validate, tmp_path):
     cases += ["mcml/glass*", "mcx/spherebox", "sood/problem4", "neutrons/*3ii", "neutrons/reed"]
     cases += ["geant4/al2_100", "tg195/case4_120kVp"]
     cases += ["geometries/cube60b", "points/kobayashi3i", "steered/rings", "twins/wall"]
-    cases += ["measures/*_slab"]
+    cases += ["measures/*_slab", "imaging/water_block", "imaging/nai_662_local"]
     options = [word for case in cases for word in ("--case", case)]
     done = validate(*options, "--histories", "3e4", "--json", tmp_path / "all.json")
     assert done.returncode == 0, done.stdout + done.stderr

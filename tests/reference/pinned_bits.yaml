@@ -1,7 +1,7 @@
 # Scenarios whose portable sums are pinned, one document each. The line above each gives its name and
 # the checksum that this project's own code gave at the stream version below. They are no evidence of
 # physics: they only show that a seed's bits have not changed.
-# stream_version 6
+# stream_version 7
 --- # layers_with_maps 57873ab7
 histories: 2000
 materials: {a: {mua: 1, mus: 30, g: 0.8, n: 1.4}, b: {mua: 0.2, mus: 10, g: 0.5, n: 1.6}}
@@ -113,6 +113,7 @@ detectors: {near: {position: [10, 0, 1500], radius: 20}}
 tallies: {absorbed: {score: absorption, bins: {material: all}}}
 --- # xray_layers 1d173247
 particle: xray
+doppler: false
 histories: 5000
 materials: {water: {formula: H2O, density: 1}, lead: {element: Pb}}
 geometry: {layers: [{material: water, thickness: 30}, {material: lead, thickness: 0.3}]}
@@ -124,6 +125,7 @@ tallies:
   path: {score: fluence, bins: {material: all}}
 --- # xray_voxels_woodcock dced8588
 particle: xray
+doppler: false
 histories: 5000
 materials: {water: {formula: H2O, density: 1}, bone: {formula: CaCO3, density: 2}}
 geometry:
@@ -133,6 +135,7 @@ source: {type: collimated, energy: 70, size: [40, 30], distance: 100, position: 
 tallies: {dose: {score: dose, bins: voxels}, organs: {score: dose, bins: {material: all}}, map: {score: fluence, bins: voxels}}
 --- # xray_voxels_detectors 6f99dfab
 particle: xray
+doppler: false
 histories: 5000
 materials: {water: {formula: H2O, density: 1}}
 geometry: {voxels: {shape: [4, 4, 4], spacing: 20, origin: [-40, -40, 0], fill: water}}
@@ -141,6 +144,7 @@ detectors: {behind: {position: [0, 0, 80], radius: 25}}
 records: true
 --- # xray_solids_splitting 4cab0883
 particle: xray
+doppler: false
 histories: 1000
 materials: {air: {formula: N2, density: 0.001}, iron: {element: Fe}}
 geometry:
@@ -204,8 +208,9 @@ detectors: {far: {position: [10, 0, 0], radius: 1}}
 records: true
 splitting: auto
 tallies: {J: {score: jacobian, bins: voxels}, by_material: {score: fluence, bins: {material: all}}}
---- # xray_voxels_steered_points b6476d2f
+--- # xray_voxels_steered_points 5fa45e6e
 particle: xray
+doppler: false
 histories: 500
 units: {length: cm}
 materials: {water: {formula: H2O, density: 1}, iron: {formula: Fe, density: 7.87}}
@@ -295,3 +300,52 @@ detectors: {near: {position: [2, 0, 0], size: [2, 3]}}
 tallies:
   gated: {score: jacobian, of: mus, bins: {voxels: all, arrival: {edges: [0, 0.03, 1]}}}
   fd: {score: jacobian, bins: {voxels: all, frequency: 500}}
+--- # xray_voxels_panel_and_orbit 98243f52
+particle: xray
+histories: 1000
+units: {length: cm}
+materials: {water: water, bone: {formula: CaCO3, density: 2}}
+geometry:
+  tracking: woodcock
+  voxels: {shape: [6, 6, 6], spacing: 2, origin: [-6, -6, -6], fill: water,
+           paint: [{sphere: {center: [2, 0, 0], radius: 3}, material: bone, name: organ}]}
+source:
+  type: collimated
+  position: [0, -40, 0]
+  direction: [0, 1, 0]
+  size: [12, 4]
+  distance: 40
+  spectrum: {tube: {kvp: 90, filters: {Al: 3 mm}}}
+  bowtie: {material: Al, angles: [0, 8], thickness: [0, 9 mm]}
+  mAs: 10
+  orbit: {views: 3, feed: 2, currents: [1, 2, 1]}
+tallies:
+  image:
+    score: image
+    bins: {scatter: all}
+    panel: {distance: 60, size: [20, 10], pixels: [6, 4], scintillator: {material: CsI, thickness: 0.5 mm},
+            grid: {ratio: 8, lines: 40 /cm, strip: 40 um}}
+  organs: {score: kerma, bins: {region: all}}
+  air: {score: air_kerma, bins: voxels}
+--- # xray_solids_pulses dcfa5a5f
+particle: xray
+histories: 3000
+bremsstrahlung: true
+materials: {nai: {formula: NaI, density: 3.67}, lead: lead}
+geometry:
+  solids:
+    - {sphere: {center: [0, 0, 0], radius: 40}, material: lead}
+    - {sphere: {center: [0, 0, 0], radius: 25}, material: nai}
+source: {type: isotropic, nuclide: Co-60}
+tallies:
+  pulses: {score: pulse_height, in: nai, fwhm: 20, bins: {energy: {from: 0, to: 1400, count: 14}}}
+--- # xray_layers_bremsstrahlung 9537a7be
+particle: xray
+histories: 2000
+bremsstrahlung: true
+materials: {lead: lead}
+geometry: {layers: [{material: lead, thickness: 20}]}
+source: {energy: 2.6 MeV}
+tallies:
+  behind: {score: ambient_dose, at: [5, 0, 90]}
+  heat: {score: heating, bins: {z: {from: 0, to: 20, count: 4}}}

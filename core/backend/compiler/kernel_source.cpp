@@ -42,12 +42,13 @@ void write_known_tallies(std::ostream& out, const TallyLists& tallies) {
     for (std::size_t number = 0; number < tallies[kind].size(); ++number) {
       // Naming every member makes a new one an error here.
       const auto& [score, layout, filter_count, uneven, axes, quanta_per_weight, counts_particles,
-                   is_bounded, is_framed, is_by_region] = tallies[kind][number].form;
+                   is_bounded, is_framed, is_by_region, looks_up_media] =
+          tallies[kind][number].form;
       out << "    if (kind == EventKind{" << kind << "} && number == " << number << ") return {"
           << score << ", Layout{" << static_cast<int>(layout) << "}, " << filter_count << ", "
           << uneven << ", " << axes << "U, " << std::hexfloat << quanta_per_weight << "F, "
           << std::boolalpha << counts_particles << ", " << is_bounded << ", " << is_framed << ", "
-          << is_by_region << "};\n";
+          << is_by_region << ", " << looks_up_media << "};\n";
     }
   }
   out << "    return {};\n  }\n};\n";

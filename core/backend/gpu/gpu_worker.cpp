@@ -45,11 +45,13 @@ void grow(DeviceArray<T>& array, std::size_t kept, std::size_t size) {
 class GpuWorker final : public Worker {
  public:
   /// The slots, the streams' states and the hits may each take `spare_bytes`.
-  GpuWorker(Workload& shared, Device device, std::uint64_t spare_bytes)
+  GpuWorker(Workload& shared, Device device, std::uint64_t spare_bytes,
+            std::shared_ptr<ResidentTables> resident)
       : Worker(shared, spare_bytes),
         device_(std::move(device)),
         spare_bytes_(spare_bytes),
         moment_count_(shared.sums.moments.size()),
+        tables_(std::move(resident)),
         slots_(std::size_t{slots()} * bins()),
         moments_(moment_count_),
         touched_(pages()),
@@ -363,7 +365,8 @@ class GpuWorker final : public Worker {
 
 namespace mcsim {
 
-std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device) {
+std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device,
+                                        std::shared_ptr<void>& kept) {
   gpu::check(MCSIM_GPU_API(SetDevice)(device.gpu.index), "starting");
   const std::size_t free = gpu::free_bytes();
   constexpr std::size_t kernel_bytes = 100'000'000;
@@ -374,8 +377,10 @@ std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device
                                      static_cast<double>(free), "GPU memory"));
   }
   constexpr std::size_t most_spare_bytes = 8'000'000'000;
+  if (!kept) kept = std::make_shared<gpu::ResidentTables>();
   return std::make_unique<gpu::GpuWorker>(workload, device,
-                                          std::min((free - needed) / 8, most_spare_bytes));
+                                          std::min((free - needed) / 8, most_spare_bytes),
+                                          std::static_pointer_cast<gpu::ResidentTables>(kept));
 }
 
 }  // namespace mcsim

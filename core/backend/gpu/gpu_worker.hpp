@@ -4,6 +4,7 @@
 
 namespace mcsim {
 
-std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device);
+std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device,
+                                        std::shared_ptr<void>& kept);
 
 }  // namespace mcsim

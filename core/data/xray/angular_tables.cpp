@@ -28,22 +28,6 @@ void add_by_odds(const std::vector<double>& cumulative, std::vector<Segment<floa
   }
 }
 
-/// Integrates over all directions, by Gauss's two-point rule on panels that crowd toward the
-/// forward direction, where binding changes fastest.
-template <class Function>
-double over_directions(Function of_versine) {
-  constexpr int panels = 16;
-  constexpr double gauss_offset = 0.28867513459481287;
-  double sum = 0;
-  for (int panel = 0; panel < panels; ++panel) {
-    for (const double within : {0.5 - gauss_offset, 0.5 + gauss_offset}) {
-      const double x = (panel + within) / panels;
-      sum += 3 * x * x * of_versine(2 * x * x * x);
-    }
-  }
-  return two_pi * sum / panels;
-}
-
 /// One material's function of the transfer, as a share of its value straight backward.
 class OverAngles {
  public:
@@ -110,7 +94,7 @@ const std::vector<AtomicFactors>& AngularTables::factors(int z) {
   return nodes;
 }
 
-std::uint32_t AngularTables::add(const MassFractions& fractions) {
+void AngularTables::add(const MassFractions& fractions) {
   constexpr std::size_t count = TransferGrid::cells + 1;
   std::vector<double> scattering(count), squared_form(count), cumulative(count);
   for (const auto& [z, fraction] : fractions) {
@@ -134,7 +118,6 @@ std::uint32_t AngularTables::add(const MassFractions& fractions) {
   add_by_odds(cumulative, segments);
   add_by_energy(compton_integral, first, segments);
   add_by_energy(rayleigh_integral, first, segments);
-  return first;
 }
 
 }  // namespace mcsim

@@ -37,21 +37,32 @@ constexpr std::array<ShellLines, 4> fluorescent_shells{{{K_SHELL, KL1_LINE, KP5_
                                                         {L2_SHELL, L2M1_LINE, L2Q1_LINE},
                                                         {L3_SHELL, L3M1_LINE, L3Q1_LINE}}};
 
-void add_lines(int z, const ShellLines& shell, double energy, std::vector<EmissionLine>& lines) {
+/// Their photons are their shares of all that the shell emits. `first` is set to xraylib's number
+/// for the first.
+std::vector<EmissionLine> lines_of(int z, const ShellLines& shell, int& first) {
   constexpr double weakest_rate = 1e-4;
-  double emitted = -1;  // By the whole shell, for each photoabsorption.
+  std::vector<EmissionLine> lines;
   for (int line = shell.first; line >= shell.last; --line) {
     // An error here means that the element has no such line.
     const double rate = RadRate(z, line, nullptr);
     if (rate < weakest_rate) continue;
-    const double line_energy = coarsened(LineEnergy(z, line, nullptr));
-    if (line_energy < lowest_xray_energy) continue;
-    if (emitted < 0) {
-      emitted = required(CS_FluorLine_Kissel_Cascade, z, line, energy) /
-                (rate * required(CS_Photo_Total, z, energy));
-    }
-    lines.push_back({line_energy, emitted * rate});
+    const double energy = coarsened(LineEnergy(z, line, nullptr));
+    if (energy < lowest_xray_energy) continue;
+    if (lines.empty()) first = line;
+    lines.push_back({energy, rate, shell.shell == K_SHELL});
   }
+  return lines;
+}
+
+void add_lines(int z, const ShellLines& shell, double energy, std::vector<EmissionLine>& lines) {
+  int first = 0;
+  const std::vector<EmissionLine> own = lines_of(z, shell, first);
+  if (own.empty()) return;
+  // By the whole shell, for each photoabsorption.
+  const double emitted = required(CS_FluorLine_Kissel_Cascade, z, first, energy) /
+                         (own.front().photons * required(CS_Photo_Total, z, energy));
+  for (const auto& [line_energy, rate, is_k] : own)
+    lines.push_back({line_energy, emitted * rate, is_k});
 }
 
 }  // namespace
@@ -85,6 +96,25 @@ std::vector<EmissionLine> emission_lines(int z, std::size_t deepest_open, double
   for (std::size_t shell = deepest_open; shell < edges.size(); ++shell)
     add_lines(z, fluorescent_shells[shell], energy, lines);
   return lines;
+}
+
+std::vector<ElectronShell> electron_shells(int z) {
+  std::vector<ElectronShell> shells;
+  for (int shell = K_SHELL; shell <= Q3_SHELL; ++shell) {
+    const double electrons = coarsened(ElectronConfig(z, shell, nullptr));
+    if (!(electrons > 0)) continue;
+    // The profiles of light atoms are not split by spin, and a few outer shells have none.
+    const double profile = coarsened(ComptonProfile_Partial(z, shell, 0, nullptr));
+    ElectronShell own{electrons,
+                      coarsened(EdgeEnergy(z, shell, nullptr)),
+                      profile > 0 ? profile : shells.back().profile,
+                      {}};
+    if (int first = 0; shell <= L3_SHELL) own.lines = lines_of(z, fluorescent_shells[shell], first);
+    for (EmissionLine& line : own.lines) line.photons *= coarsened(FluorYield(z, shell, nullptr));
+    std::erase_if(own.lines, [](const EmissionLine& line) { return line.photons == 0; });
+    shells.push_back(std::move(own));
+  }
+  return shells;
 }
 
 }  // namespace mcsim

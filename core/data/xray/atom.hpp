@@ -22,7 +22,8 @@ AtomicFactors atomic_factors(int z, double transfer);
 
 struct EmissionLine {
   double energy;   ///< keV
-  double photons;  ///< For each photoabsorption.
+  double photons;  ///< For each photoabsorption, or for each vacancy in an ElectronShell.
+  bool is_k;
 };
 
 /// Of the K and L shells that lie above the lowest energy, deepest first, in keV.
@@ -31,5 +32,18 @@ std::vector<double> shell_edges(int z);
 /// The K and L lines, with cascades, when the shells from `deepest_open` outward absorb. Other
 /// tables put the edges a little elsewhere, so `energy` is moved to where that holds in xraylib.
 std::vector<EmissionLine> emission_lines(int z, std::size_t deepest_open, double energy);
+
+/// One subshell, as Compton scattering sees it.
+struct ElectronShell {
+  double electrons;
+  double binding;  ///< keV
+  double profile;  ///< Its Compton profile at no momentum, in atomic units (Biggs et al. 1975).
+  std::vector<EmissionLine> lines;
+
+  /// See Shell::width.
+  [[nodiscard]] float width() const { return static_cast<float>(1 / (193.798 * profile)); }
+};
+
+std::vector<ElectronShell> electron_shells(int z);
 
 }  // namespace mcsim

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
 #include <stdexcept>
 #include <string>
 
 #include "core/data/xray/atom.hpp"
 #include "core/kernel/physics/xray/xray.hpp"
 #include "core/scenario/host_functions.hpp"
+#include "core/scenario/materials.hpp"
 #include "core/scenario/parse_number.hpp"
 
 namespace mcsim {
@@ -111,11 +113,24 @@ CrossSections ElementCrossSections::interpolate(float energy, std::size_t row) c
                               : rows_[row + 1].pair * excess * excess * excess};
 }
 
-CrossSections CrossSectionLibrary::mixture(const std::map<int, double>& mass_fractions,
-                                           float energy, EdgeSide side) {
+const ElementCrossSections& element_cross_sections(int z) {
+  static std::array<std::once_flag, heaviest_element + 1> made;
+  static std::array<std::optional<ElementCrossSections>, heaviest_element + 1> elements;
+  std::call_once(made.at(z), [&] { elements[z].emplace(z); });
+  return elements[z].value();
+}
+
+std::vector<float> cuts_of(const MassFractions& fractions) {
+  std::vector<float> cuts;
+  for (const auto& [z, fraction] : fractions)
+    std::ranges::copy(element_cross_sections(z).cuts(), std::back_inserter(cuts));
+  return cuts;
+}
+
+CrossSections cross_sections_of(const MassFractions& fractions, float energy, EdgeSide side) {
   CrossSections sum;
-  for (const auto& [z, fraction] : mass_fractions) {
-    const CrossSections part = element(z).at(energy, side);
+  for (const auto& [z, fraction] : fractions) {
+    const CrossSections part = element_cross_sections(z).at(energy, side);
     sum.rayleigh += fraction * part.rayleigh;
     sum.compton += fraction * part.compton;
     sum.photo += fraction * part.photo;

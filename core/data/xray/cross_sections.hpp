@@ -39,15 +39,16 @@ class ElementCrossSections {
   std::vector<CrossSections> on_grid_;  ///< Where each cell of the EnergyGrid starts.
 };
 
-/// Gives a mixture's cross sections as the sum of its elements' by mass, and reads each element
-/// only once.
-class CrossSectionLibrary {
- public:
-  const ElementCrossSections& element(int z) { return elements_.try_emplace(z, z).first->second; }
-  CrossSections mixture(const std::map<int, double>& mass_fractions, float energy, EdgeSide side);
+/// Each element is read only once.
+const ElementCrossSections& element_cross_sections(int z);
 
- private:
-  std::map<int, ElementCrossSections> elements_;
-};
+using MassFractions = std::map<int, double>;
+
+/// A mixture's are the sum of its elements' by mass.
+CrossSections cross_sections_of(const MassFractions& fractions, float energy,
+                                EdgeSide side = EdgeSide::above);
+
+/// The `cuts` of all its elements.
+std::vector<float> cuts_of(const MassFractions& fractions);
 
 }  // namespace mcsim

@@ -25,14 +25,13 @@ std::vector<float> opening_energies(int z, const std::vector<float>& xcom_edges)
 
 }  // namespace
 
-std::map<float, std::uint32_t> FluorescenceTables::add(const MassFractions& fractions,
-                                                       CrossSectionLibrary& library) {
+std::map<float, std::uint32_t> FluorescenceTables::add(const MassFractions& fractions) {
   std::set<float> starts;
   for (std::uint32_t i = 0; BandGrid::start(i) < Xray::highest_energy; ++i)
     starts.insert(BandGrid::start(i));
   std::map<int, std::vector<float>> openings;
   for (const auto& [z, fraction] : fractions) {
-    const std::vector<float>& edges = library.element(z).edges();
+    const std::vector<float>& edges = element_cross_sections(z).edges();
     starts.insert(edges.begin(), edges.end());
     openings[z] = opening_energies(z, edges);
   }
@@ -41,15 +40,17 @@ std::map<float, std::uint32_t> FluorescenceTables::add(const MassFractions& frac
   for (const float from : starts) {
     const auto next = starts.upper_bound(from);
     const float middle = (from + (next == starts.end() ? Xray::highest_energy : *next)) / 2;
-    const double photo = library.mixture(fractions, middle, EdgeSide::below).photo;
+    const double photo = cross_sections_of(fractions, middle, EdgeSide::below).photo;
     std::vector<EmissionLine> lines;
     for (const auto& [z, fraction] : fractions) {
       const std::vector<float>& shells = openings[z];
       const auto open = std::ranges::find_if(shells, [&](float edge) { return edge <= from; });
       if (open == shells.end()) continue;
-      const double share = fraction * library.element(z).at(middle, EdgeSide::below).photo / photo;
-      for (const auto& [energy, photons] : emission_lines(z, open - shells.begin(), middle))
-        if (share * photons > 0) lines.push_back({std::min<double>(energy, from), share * photons});
+      const double share =
+          fraction * element_cross_sections(z).at(middle, EdgeSide::below).photo / photo;
+      for (const auto& [energy, photons, is_k] : emission_lines(z, open - shells.begin(), middle))
+        if (share * photons > 0)
+          lines.push_back({std::min<double>(energy, from), share * photons, is_k});
     }
     numbers[from] = add_band(lines);
   }
@@ -58,11 +59,24 @@ std::map<float, std::uint32_t> FluorescenceTables::add(const MassFractions& frac
 
 std::uint32_t FluorescenceTables::add_band(const std::vector<EmissionLine>& lines) {
   if (lines.empty()) return 0;
+  const auto number = static_cast<std::uint32_t>(bands.size());
+  add_group(lines, true);
+  for (const bool of_k : {true, false}) {
+    std::vector<EmissionLine> group = lines;
+    std::erase_if(group, [&](const EmissionLine& line) { return line.is_k != of_k; });
+    add_group(group, false);
+  }
+  return number;
+}
+
+void FluorescenceTables::add_group(const std::vector<EmissionLine>& lines, bool by_energy) {
+  if (lines.empty()) return bands.push_back({});
   double photons = 0, radiated = 0;
   std::vector<double> shares;
   for (const EmissionLine& line : lines) {
     photons += line.photons;
-    radiated += shares.emplace_back(line.photons * line.energy);
+    radiated += line.photons * line.energy;
+    shares.push_back(line.photons * (by_energy ? line.energy : 1));
   }
   const double chance = std::min(photons, 1.0);
   bands.push_back({static_cast<float>(chance), static_cast<float>(radiated / chance),
@@ -72,7 +86,6 @@ std::uint32_t FluorescenceTables::add_band(const std::vector<EmissionLine>& line
     slots.push_back({static_cast<float>(keep), static_cast<float>(lines[own++].energy),
                      static_cast<float>(lines[other].energy)});
   }
-  return static_cast<std::uint32_t>(bands.size() - 1);
 }
 
 }  // namespace mcsim

@@ -22,6 +22,7 @@ XrayProperties nist_material(const std::string& /*exact_name*/) { refuse_xrays()
 std::string_view xcom_text() { refuse_xrays(); }
 double atomic_weight(int /*z*/) { refuse_xrays(); }
 AtomicFactors atomic_factors(int /*z*/, double /*transfer*/) { refuse_xrays(); }
+std::vector<ElectronShell> electron_shells(int /*z*/) { refuse_xrays(); }
 std::vector<double> shell_edges(int /*z*/) { refuse_xrays(); }
 std::vector<EmissionLine> emission_lines(int /*z*/, std::size_t /*deepest_open*/,
                                          double /*energy*/) {

@@ -36,6 +36,10 @@ Volume open_mgh(const std::filesystem::path& file);
 /// back, so both change sign, and an image lies where ITK's NIfTI file of it would.
 Volume open_metaimage(const std::filesystem::path& file);
 
+/// Opens the slices of one DICOM series, in a folder and those below it, or a lone slice. Their
+/// coordinates change sign as ITK's do. Values are rescaled, which for CT gives Hounsfield units.
+Volume open_dicom(const VolumeFile& file);
+
 /// Returns the stored grey values, times their opacity. Throws InputError on a coloured image.
 Pattern read_png(const std::filesystem::path& file);
 

@@ -13,6 +13,15 @@ Volume open_nifti(const std::filesystem::path& file) {
 }
 #endif
 
+#if !MCSIM_HAS_DICOM
+Volume open_dicom(const VolumeFile& file) {
+  throw InputError(
+      file.path.string(),
+      "this build cannot read a directory of DICOM slices; install libgdcm-dev and build "
+      "again, or make them one volume, as with dcm2niix");
+}
+#endif
+
 #if !MCSIM_HAS_PNG
 Pattern read_png(const std::filesystem::path& file) {
   throw InputError(file.string(),

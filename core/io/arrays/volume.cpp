@@ -26,6 +26,8 @@ constexpr auto formats_by_extension =
                                                         {".mgh", Format::mgh},
                                                         {".mgz", Format::mgh},
                                                         {".mgh.gz", Format::mgh},
+                                                        {".dcm", Format::dicom},
+                                                        {".ima", Format::dicom},
                                                         {".mha", Format::metaimage},
                                                         {".mhd", Format::metaimage}});
 
@@ -114,6 +116,8 @@ std::optional<std::filesystem::path> pair_header(const std::filesystem::path& im
 
 Format VolumeFile::format() const {
   if (!dataset.empty()) return Format::hdf5;
+  if (std::error_code error; !series.empty() || std::filesystem::is_directory(path, error))
+    return Format::dicom;
   for (const auto& [extension, format] : formats_by_extension) {
     if (has_extension(path, extension)) return format;
   }
@@ -123,12 +127,9 @@ Format VolumeFile::format() const {
 GridShape Volume::shape() const { return grid_shape(sizes_of(array), axes); }
 
 Volume open_volume(const VolumeFile& file, const std::optional<GridShape>& raw_shape) {
-  if (std::error_code error; std::filesystem::is_directory(file.path, error)) {
-    throw InputError(file.path.string(),
-                     "it is a directory; a series of DICOM or other slices must first be made one "
-                     "volume, as with dcm2niix");
-  }
-  size_of_file(file.path);  // The system says better than any library why a file is not there.
+  // The system says better than any library why a file is not there.
+  if (std::error_code error; !std::filesystem::is_directory(file.path, error))
+    size_of_file(file.path);
   Volume volume;
   switch (file.format()) {
     case Format::raw: volume = open_raw(file, raw_shape); break;
@@ -137,6 +138,7 @@ Volume open_volume(const VolumeFile& file, const std::optional<GridShape>& raw_s
     case Format::mcx: volume = open_mcx(file.path); break;
     case Format::nifti: volume = open_nifti(file.path); break;
     case Format::mgh: volume = open_mgh(file.path); break;
+    case Format::dicom: volume = open_dicom(file); break;
     case Format::metaimage: volume = open_metaimage(file.path); break;
   }
   check_sizes(file.path, volume.array);

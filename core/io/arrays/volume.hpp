@@ -19,7 +19,9 @@ enum class AxisOrder { xyz, zyx };
 constexpr auto words(AxisOrder /*tag*/) { return std::to_array<std::string_view>({"xyz", "zyx"}); }
 
 /// `nifti` includes Analyze 7.5.
-enum class Format { raw, npy, hdf5, mcx, nifti, mgh, metaimage };
+enum class Format { raw, npy, hdf5, mcx, nifti, mgh, metaimage, dicom };
+
+inline constexpr std::string_view only_series = "only";
 
 /// A volume file as a scenario names it, with the keys that say how to read it.
 struct VolumeFile {
@@ -28,8 +30,10 @@ struct VolumeFile {
   std::optional<ElementType> type;  ///< Raw; uint8 by default.
   std::optional<AxisOrder> order;   ///< .npy and HDF5; xyz by default.
   std::optional<bool> resample;     ///< Whether a sheared affine is honoured, or its shear dropped.
+  std::string series{};             ///< DICOM; if empty or `only_series`, the folder's only one.
 
-  /// HDF5 if there is a dataset, and otherwise by the extension.
+  /// HDF5 if there is a dataset, DICOM if there is a series or a folder, and otherwise by the
+  /// extension.
   [[nodiscard]] Format format() const;
 };
 
@@ -46,6 +50,7 @@ struct Volume {
   std::optional<Affine> affine;
   std::optional<Placement> placement;  ///< What open_volume makes of the affine.
   std::vector<Doubt> doubts;
+  std::string modality;  ///< Such as CT or MR, if the file says.
 
   /// Along x, y and z, before any resampling.
   [[nodiscard]] GridShape shape() const;

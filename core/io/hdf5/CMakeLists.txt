@@ -23,6 +23,7 @@ add_library(mcsim_result_io STATIC
   result_store.cpp
   run_header.cpp
   saved_file.cpp
+  settings.cpp
   state.cpp
   study_index.cpp
   study_layout.cpp

@@ -82,7 +82,8 @@ void EstimateArray::put(std::uint64_t slab, const Sums& sums, const SumsOccupanc
     bool empty = true;
     for (const ChunkGrid::Run& run : grid_->runs(number)) {
       const std::uint64_t bin = output.first_bin + first + run.in_array;
-      const std::uint64_t skipped = occupancy.next(bin, bin + run.length) - bin;
+      const std::uint64_t skipped =
+          output.primary ? 0 : occupancy.next(bin, bin + run.length) - bin;
       if (skipped == run.length) continue;
       if (std::exchange(empty, false)) {
         for (const std::size_t array : {0, 1}) chunk[array].assign(size, of_empty_bin[array]);

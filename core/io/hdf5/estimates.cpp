@@ -9,10 +9,6 @@ namespace {
 
 bool is_readings(const Output& tally) { return tally.name == "detectors"; }
 
-const char* divisor_name(const Output& tally) {
-  return tally.quantity == "dose" ? "mass" : "volume";
-}
-
 std::vector<const Output*> brief_outputs(const Outputs& outputs) {
   std::vector<const Output*> chosen;
   chosen.reserve(outputs.summary.size() + 1);
@@ -154,7 +150,7 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
 
   const bool has_divisor = !output.mass_units.empty();
   std::vector<std::string> arrays{"value"};
-  if (has_divisor) arrays.emplace_back(divisor_name(output));
+  if (has_divisor) arrays.emplace_back(output.mass_name);
   // The axis `of` of derivatives comes last.
   std::vector<OutputAxis> all_axes = own_axes;
   for (const Output& companion : output.companions) {
@@ -191,7 +187,7 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
 void EstimateWriter::add_masses(std::uint64_t number, const Output& tally) {
   auto& [group, axes, gaps, masses] = doses_.at(tally.name);
   if (!masses) {
-    masses.emplace(group, divisor_name(tally), shape_of(case_axes_), shape_of(weighed_axes(tally)),
+    masses.emplace(group, tally.mass_name, shape_of(case_axes_), shape_of(weighed_axes(tally)),
                    gaps, chunks_, true);
     h5::Dimensions dimensions = axes.dimensions();
     dimensions.resize(case_axes_.size() + tally.axes.size());
@@ -249,25 +245,6 @@ void EstimateWriter::finish() {
     if (dose.masses) dose.masses->finish();
   }
   chunks_.flush();
-}
-
-void write_materials(hid_t root, const Scenario& study, h5::ChunkWriter& chunks) {
-  if (!study.sweep || study.sweep->optical.empty()) return;
-  std::vector<OutputAxis> leading = case_axes(study);
-  leading.resize(study.sweep->axes.size());
-  const h5::Handle group = h5::create_nexus_group(root, "materials", "NXcollection");
-  const GroupAxes axes(group, leading, {material_axis(study)}, {"mua", "mus", "g", "n"}, chunks);
-  const h5::ArrayWriter writer(group, chunks);
-  const auto write = [&](const char* name, const std::string& units,
-                         double OpticalProperties::*member) {
-    std::vector<double> values(study.sweep->optical.size());
-    std::ranges::transform(study.sweep->optical, values.begin(), member);
-    axes.name_coordinates(writer.array(name, units, axes.dimensions(), h5::copy_from(values)));
-  };
-  write("mua", "1/" + study.length_unit.name, &OpticalProperties::mua);
-  write("mus", "1/" + study.length_unit.name, &OpticalProperties::mus);
-  write("g", h5::dimensionless, &OpticalProperties::g);
-  write("n", h5::dimensionless, &OpticalProperties::n);
 }
 
 void write_case_group(hid_t root, const Scenario& study,

@@ -64,9 +64,6 @@ class EstimateWriter {
   std::deque<EstimateArray> region_arrays_;  ///< The volumes, and any masses.
 };
 
-/// Writes /materials, if the study has wavelengths.
-void write_materials(hid_t root, const Scenario& study, h5::ChunkWriter& chunks);
-
 /// Writes /cases. `histories` and `converged` have an element for each case.
 void write_case_group(hid_t root, const Scenario& study,
                       const std::vector<std::uint64_t>& histories,

@@ -45,12 +45,12 @@ Losses carry_over(StudyIndex& study_index, PartFolder& parts) {
   }
 
   const std::set<std::uint64_t> lost_cases = follow_files(study_index.cases, numbers);
-  const auto is_of_lost_case = [&](const Segment& segment) {
+  const auto is_of_lost_case = [&](const RecordSegment& segment) {
     return lost_cases.contains(segment.case_number);
   };
   Losses losses{study_index.files.size() - copies.size(), lost_cases.size(), 0};
   for (std::size_t file = 0; file < numbers.size(); ++file) {
-    for (const Segment& segment : study_index.files[file].segments) {
+    for (const RecordSegment& segment : study_index.files[file].segments) {
       if (!numbers[file] && !is_of_lost_case(segment)) losses.records += segment.rows.count;
     }
   }

@@ -330,6 +330,13 @@ std::string get_padded_text(hid_t object, const std::string& name) {
   return text;
 }
 
+std::vector<double> get_numbers(hid_t object, const std::string& name) {
+  const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
+  std::vector<double> numbers(size_of(Handle(H5Aget_space(attribute))));
+  if (!numbers.empty()) check(H5Aread(attribute, H5T_NATIVE_DOUBLE, numbers.data()));
+  return numbers;
+}
+
 std::vector<std::string> get_texts(hid_t object, const std::string& name) {
   const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
   std::vector<char*> pointers(size_of(Handle(H5Aget_space(attribute))));

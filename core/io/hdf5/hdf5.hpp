@@ -173,6 +173,7 @@ std::string get_text(hid_t object, const std::string& name);
 /// Also reads text of fixed length, as other programs write it, with any padding that it has.
 std::string get_padded_text(hid_t object, const std::string& name);
 std::vector<std::string> get_texts(hid_t object, const std::string& name);
+std::vector<double> get_numbers(hid_t object, const std::string& name);
 
 template <class T>
 T get_number(hid_t object, const std::string& name) {

@@ -50,8 +50,15 @@ bool masses_fit(const SavedMasses& saved, const Outputs& outputs) {
   return std::ranges::all_of(saved, [&](const auto& entry) {
     if (entry.first == region_volumes || entry.first == region_masses)
       return entry.second.count == outputs.regions;
-    if (entry.first >= outputs.tallies.size()) return false;
-    const Output& tally = outputs.tallies[entry.first];
+    const bool is_primary = entry.first >= first_primary;
+    const std::uint64_t number = entry.first - (is_primary ? first_primary : 0);
+    if (number >= outputs.tallies.size()) return false;
+    const Output& tally = outputs.tallies[number];
+    if (is_primary)
+      return tally.is_image &&
+             entry.second.count ==
+                 2 * tally.bins /
+                     (tally.axes[0].name == "scatter" ? tally.axes[0].sizes.size() : 1);
     std::uint64_t count = 1;
     for (const OutputAxis& axis : tally.axes) count *= axis.is_weighed ? axis.sizes.size() : 1;
     return !tally.mass_units.empty() && entry.second.count == count;

@@ -29,11 +29,11 @@ h5::Table segment_table() {
            column("segment_records")}};
 }
 
-bool follows(const Segment& last, Uint64 case_number, HistoryRange range) {
+bool follows(const RecordSegment& last, Uint64 case_number, HistoryRange range) {
   return std::tie(case_number, range.first) >= std::tie(last.case_number, last.range.end);
 }
 
-Uint64 end_row(const std::vector<Segment>& segments) {
+Uint64 end_row(const std::vector<RecordSegment>& segments) {
   return segments.empty() ? 0 : segments.back().rows.first + segments.back().rows.count;
 }
 
@@ -58,17 +58,17 @@ h5::Table record_table(const Scenario& study) {
   return table;
 }
 
-std::vector<Segment> read_segments(const SavedFile& file, const Scenario& study) {
+std::vector<RecordSegment> read_segments(const SavedFile& file, const Scenario& study) {
   if (!study.records) return {};
   return file.read([&](hid_t root) {
     const h5::Rows rows = h5::read_rows(root, segment_table());
     const Uint64 records = h5::count_rows(root, record_table(study));
     const auto misfit = [] { return h5::Error("/state does not fit /records"); };
-    std::vector<Segment> segments;
+    std::vector<RecordSegment> segments;
     for (Uint64 row = 0; row < rows.size(); ++row) {
-      const Segment segment{rows.cells(0)[row],
-                            {rows.cells(1)[row], rows.cells(2)[row]},
-                            {end_row(segments), rows.cells(3)[row]}};
+      const RecordSegment segment{rows.cells(0)[row],
+                                  {rows.cells(1)[row], rows.cells(2)[row]},
+                                  {end_row(segments), rows.cells(3)[row]}};
       if (segment.case_number >= case_count(study) || segment.range.first >= segment.range.end ||
           segment.rows.count > records - segment.rows.first ||
           (row > 0 && !follows(segments.back(), segment.case_number, segment.range))) {
@@ -81,7 +81,8 @@ std::vector<Segment> read_segments(const SavedFile& file, const Scenario& study)
   });
 }
 
-RecordBlock read_block(h5::TableReader& table, const Segment& segment, const Scenario& study) {
+RecordBlock read_block(h5::TableReader& table, const RecordSegment& segment,
+                       const Scenario& study) {
   RecordBlock block{segment.case_number, segment.range, {}, {}};
   const std::size_t materials = study.materials.size();
   table.read(
@@ -151,14 +152,14 @@ void RecordWriter::add(const RecordBlock& block) {
   });
 }
 
-void RecordWriter::add(h5::TableReader& table, const Segment& segment) {
+void RecordWriter::add(h5::TableReader& table, const RecordSegment& segment) {
   note(segment.case_number, segment.range, segment.rows.count);
   table.read(
       segment.rows.first, segment.rows.count,
       [&](const h5::Rows& rows, Uint64 first, Uint64 count) { table_.append(rows, first, count); });
 }
 
-std::vector<Segment> RecordWriter::finish() {
+std::vector<RecordSegment> RecordWriter::finish() {
   const h5::ArrayWriter writer(group_, chunks_);
   std::vector<double> numbers;
   std::vector<std::string> names;
@@ -183,7 +184,7 @@ std::vector<Segment> RecordWriter::finish() {
 /// Neighbours become one segment, so that the file does not show how the work was split.
 void RecordWriter::note(Uint64 case_number, HistoryRange range, Uint64 rows) {
   if (!segments_.empty()) {
-    Segment& last = segments_.back();
+    RecordSegment& last = segments_.back();
     if (!follows(last, case_number, range)) throw std::logic_error("a history was recorded twice");
     if (last.case_number == case_number && last.range.end == range.first) {
       last.range.end = range.end;

@@ -13,7 +13,7 @@ namespace mcsim {
 
 /// The rows of a file that hold all the records of a range of one case's histories. Ranges never
 /// overlap, so files are joined by sorting their segments and not their records.
-struct Segment {
+struct RecordSegment {
   std::uint64_t case_number = 0;
   HistoryRange range;
   RowSpan rows;
@@ -22,10 +22,10 @@ struct Segment {
 h5::Table record_table(const Scenario& study);
 
 /// Throws InputError if they are damaged.
-std::vector<Segment> read_segments(const SavedFile& file, const Scenario& study);
+std::vector<RecordSegment> read_segments(const SavedFile& file, const Scenario& study);
 
 /// The reverse of RecordWriter::add.
-RecordBlock read_block(h5::TableReader& table, const Segment& segment, const Scenario& study);
+RecordBlock read_block(h5::TableReader& table, const RecordSegment& segment, const Scenario& study);
 
 /// Writes /records, from memory or from other files. They must come in order of case and history.
 class RecordWriter {
@@ -33,10 +33,10 @@ class RecordWriter {
   RecordWriter(hid_t root, hid_t state, const Scenario& study, h5::ChunkWriter& chunks);
 
   void add(const RecordBlock& block);
-  void add(h5::TableReader& table, const Segment& segment);
+  void add(h5::TableReader& table, const RecordSegment& segment);
 
   /// Returns the segments that the file has.
-  std::vector<Segment> finish();
+  std::vector<RecordSegment> finish();
 
  private:
   void note(std::uint64_t case_number, HistoryRange range, std::uint64_t rows);
@@ -46,7 +46,7 @@ class RecordWriter {
   h5::ChunkWriter& chunks_;
   h5::Handle group_;
   h5::TableWriter table_;
-  std::vector<Segment> segments_;
+  std::vector<RecordSegment> segments_;
 };
 
 /// The records that wait in memory, in order of case and history. Neighbouring blocks are joined,

@@ -122,7 +122,7 @@ struct ResultStore::Contents {
     secure_resumed_file();
     std::vector<std::uint64_t> numbers;
     if (with_cases) numbers.assign(held_cases.begin(), held_cases.end());
-    std::vector<Segment> segments;
+    std::vector<RecordSegment> segments;
     const fs::path part = output.parts().write([&](const fs::path& temporary) {
       segments = write_part(temporary, study_index, numbers, study, threads);
     });
@@ -163,7 +163,7 @@ struct ResultStore::Contents {
       bytes += case_bytes(saved.entries, saved.partial.size()) +
                chain_bytes(saved.chain.generations.count, saved.chain.sites.count);
     }
-    for (const Segment& segment : resumed.segments) {
+    for (const RecordSegment& segment : resumed.segments) {
       bytes += segment.rows.count * (sizeof(Record) + study.materials.size() * sizeof(float));
     }
     if (bytes > most_held_bytes) {
@@ -183,7 +183,7 @@ struct ResultStore::Contents {
     h5::TableReader table(resumed.file, record_table(study));
     std::vector<RecordBlock> blocks;
     blocks.reserve(resumed.segments.size());
-    for (const Segment& segment : resumed.segments)
+    for (const RecordSegment& segment : resumed.segments)
       blocks.push_back(read_block(table, segment, study));
     for (RecordBlock& block : blocks) study_index.records.add(std::move(block));
     study_index.files.pop_back();

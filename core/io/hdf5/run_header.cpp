@@ -206,6 +206,11 @@ RunHeader read_comparable_header(const SavedFile& file) {
   RunHeader header = file.read(read_header);
   if (file.format() == 1)
     header.identity.text = scenario_text(outline_of(file, header.identity.text));
+  // X-rays had no Doppler broadening before this version, and so no key that says so.
+  constexpr int first_with_doppler = 7;
+  if (header.provenance.stream_version < first_with_doppler &&
+      header.identity.text.starts_with("particle: xray\n") && !lacks_doppler(header.identity.text))
+    header.identity.text += "doppler: false\n";
   return header;
 }
 

@@ -101,7 +101,7 @@ std::uint64_t StudyIndex::record_count() const {
   std::uint64_t total = 0;
   for (const auto& [key, block] : records.blocks()) total += block.records.size();
   for (const IndexedFile& file : files) {
-    for (const Segment& segment : file.segments) total += segment.rows.count;
+    for (const RecordSegment& segment : file.segments) total += segment.rows.count;
   }
   return total;
 }

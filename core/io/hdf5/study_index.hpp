@@ -15,14 +15,14 @@ namespace mcsim {
 
 /// A result or a part that holds some of the study's cases or records.
 struct IndexedFile {
-  IndexedFile(SavedFile saved, std::vector<Segment> own_segments)
+  IndexedFile(SavedFile saved, std::vector<RecordSegment> own_segments)
       : file(std::move(saved)), segments(std::move(own_segments)) {}
 
   /// Returns the reader of its sums, which is made when first needed. `state.reset()` frees it.
   StateReader& open_state(StudyLayout& layout);
 
   SavedFile file;
-  std::vector<Segment> segments;
+  std::vector<RecordSegment> segments;
   std::unique_ptr<StateReader> state;
 };
 

@@ -5,6 +5,7 @@
 #include "core/io/hdf5/generations.hpp"
 #include "core/io/hdf5/mesh.hpp"
 #include "core/io/hdf5/parts.hpp"
+#include "core/io/hdf5/settings.hpp"
 #include "core/io/result_file.hpp"
 
 namespace mcsim {
@@ -87,21 +88,22 @@ void write_cases(hid_t root, hid_t state_group, StudyIndex& study_index, StudyLa
   if (layout.study().eigenvalue) generations.write(root, layout, chunks);
 }
 
-std::vector<Segment> write_records(hid_t root, hid_t state, const StudyIndex& study_index,
-                                   const Scenario& study, Others others, h5::ChunkWriter& chunks) {
+std::vector<RecordSegment> write_records(hid_t root, hid_t state, const StudyIndex& study_index,
+                                         const Scenario& study, Others others,
+                                         h5::ChunkWriter& chunks) {
   if (!study.records) return {};
   struct Piece {
     std::pair<std::uint64_t, std::uint64_t> start;  ///< Case and history.
     const RecordBlock* block;
     std::size_t file;
-    const Segment* segment;
+    const RecordSegment* segment;
   };
   std::vector<Piece> pieces;
   for (const auto& [start, block] : study_index.records.blocks()) {
     pieces.push_back({start, &block, 0, nullptr});
   }
   for (std::size_t file = 0; others == Others::joined && file < study_index.files.size(); ++file) {
-    for (const Segment& segment : study_index.files[file].segments) {
+    for (const RecordSegment& segment : study_index.files[file].segments) {
       pieces.push_back({{segment.case_number, segment.range.first}, nullptr, file, &segment});
     }
   }
@@ -132,6 +134,7 @@ void write_result_file(const std::filesystem::path& path, RunHeader& header,
     write_records(root, state, study_index, layout.study(), others, chunks);
     write_importances(root, study_index.importances, layout.study(), chunks);
     write_materials(root, layout.study(), chunks);
+    write_xray_settings(root, layout.study(), chunks);
     write_mesh(root, layout.study(), study_index.files, chunks);
     write_region_maps(root, layout.study(), study_index.files, chunks);
   });
@@ -150,10 +153,11 @@ void write_checkpoint(const std::filesystem::path& path, RunHeader header, Study
   write_result_file(path, header, study_index, layout, Others::left_out, threads);
 }
 
-std::vector<Segment> write_part(const std::filesystem::path& path, const StudyIndex& study_index,
-                                const std::vector<std::uint64_t>& numbers, const Scenario& study,
-                                int threads) {
-  std::vector<Segment> segments;
+std::vector<RecordSegment> write_part(const std::filesystem::path& path,
+                                      const StudyIndex& study_index,
+                                      const std::vector<std::uint64_t>& numbers,
+                                      const Scenario& study, int threads) {
+  std::vector<RecordSegment> segments;
   create(path, threads, [&](hid_t root, hid_t state_group, h5::ChunkWriter& chunks) {
     write_versions(root);
     StateWriter state(state_group, study, chunks);

@@ -18,8 +18,9 @@ void write_checkpoint(const std::filesystem::path& path, RunHeader header, Study
                       StudyLayout& layout, int threads);
 
 /// Writes the records in memory and the cases `numbers`, which rise. Returns the part's segments.
-std::vector<Segment> write_part(const std::filesystem::path& path, const StudyIndex& study_index,
-                                const std::vector<std::uint64_t>& numbers, const Scenario& study,
-                                int threads);
+std::vector<RecordSegment> write_part(const std::filesystem::path& path,
+                                      const StudyIndex& study_index,
+                                      const std::vector<std::uint64_t>& numbers,
+                                      const Scenario& study, int threads);
 
 }  // namespace mcsim

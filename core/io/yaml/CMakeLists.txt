@@ -1,10 +1,12 @@
 add_library(mcsim_scenario_io STATIC
+  ct.cpp
   detectors.cpp
   document.cpp
   fields.cpp
   geometry.cpp
   grid_files.cpp
   identity.cpp
+  instruments.cpp
   lattice.cpp
   map_writer.cpp
   materials.cpp
@@ -29,7 +31,8 @@ add_library(mcsim_scenario_io STATIC
   top_level.cpp
   units.cpp
   voxels.cpp
-  xray_material.cpp)
+  xray_material.cpp
+  xray_source.cpp)
 target_link_libraries(mcsim_scenario_io
   PUBLIC mcsim_model
   PRIVATE mcsim_io_common mcsim_mesh_io mcsim_mgxs mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)

@@ -26,10 +26,14 @@ const keys::Section& volume_file_keys() {
   static const keys::Section rows(
       "volume_file", "Volume file",
       {keys::custom("path", keys::path(),
-                    "NIfTI, Analyze, MGH, MetaImage, `.npy`, HDF5, an MCX input, or raw.")
+                    "NIfTI, Analyze, MGH, MetaImage, a folder of DICOM slices, `.npy`, HDF5, an "
+                    "MCX input, or raw.")
            .required(),
        key<&VolumeFile::dataset>("dataset", dataset_name(), "For HDF5: the array to read.")
            .by_default("its only array of three axes"),
+       key<&VolumeFile::series>("series", keys::text("a number, description or UID"),
+                                "For DICOM: the series to read.")
+           .by_default("`only`, for its only one"),
        key<&VolumeFile::type>("type", keys::word<volume_io::ElementType>(),
                               "For a raw file: the type of its values.")
            .first_by_default(),
@@ -45,7 +49,8 @@ const keys::Section& volume_file_keys() {
 bool has_order(Format format) { return format == Format::npy || format == Format::hdf5; }
 
 bool has_affine(Format format) {
-  return format == Format::nifti || format == Format::mgh || format == Format::metaimage;
+  return format == Format::nifti || format == Format::mgh || format == Format::metaimage ||
+         format == Format::dicom;
 }
 
 std::filesystem::path header_or_itself(const Node& node, const std::filesystem::path& path) {
@@ -83,7 +88,9 @@ void warn_of_shear(const GridFile& input, const GridShape& shape, Context& conte
   if (!input.placement || input.placement->shear == 0 || input.file.resample) return;
   input.warn(
       context,
-      "its affine is sheared by " + degrees_text(input.placement->shear) +
+      (input.file.format() == Format::dicom ? "its gantry is tilted by "
+                                            : "its affine is sheared by ") +
+          degrees_text(input.placement->shear) +
           (input.resampling()
                ? ", so it was resampled by nearest voxel onto " + counts_text(shape) +
                      " voxels with right angles; give the file 'resample: true' to accept that"
@@ -199,6 +206,7 @@ VolumeFile read_volume_file(const Node& node, const Scenario& scenario,
   const Fields fields(node, volume_file_keys());
   file.path = read_path(fields.require("path"), folder);
   fields.read_first("dataset", file, scenario);
+  fields.read_first("series", file, scenario);
   if (const Node* type = fields.find("type")) {
     if (file.format() != Format::raw)
       type->fail("'type' is only for raw files; this one states its own");
@@ -206,7 +214,8 @@ VolumeFile read_volume_file(const Node& node, const Scenario& scenario,
     file.path = header_or_itself(node, file.path);
   }
   if (const Node* resample = fields.find("resample"); resample && !has_affine(file.format()))
-    resample->fail("'resample' is only for NIfTI, MGH and MetaImage files, which can be sheared");
+    resample->fail(
+        "'resample' is only for NIfTI, MGH, MetaImage and DICOM files, which can be sheared");
   if (const Node* order = fields.find("order"); order && !has_order(file.format())) {
     order->fail(
         "'order' is only for .npy and HDF5 files; a raw file has x fastest, and the others state "
@@ -219,6 +228,9 @@ VolumeFile read_volume_file(const Node& node, const Scenario& scenario,
 std::string volume_file_text(const VolumeFile& file, const Scenario& scenario) {
   MapWriter out(volume_file_keys(), file, scenario);
   out.put("path", yaml_string(file.path.string()));
+  // A result must still open when the folder has gone.
+  if (file.format() == Format::dicom && file.series.empty())
+    out.put("series", std::string(volume_io::only_series));
   if (file.format() == Format::raw)
     out.put("type", std::string(word_for(file.type.value_or(volume_io::ElementType{}))));
   if (has_order(file.format()))

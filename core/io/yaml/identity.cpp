@@ -200,9 +200,12 @@ Identity identity_of(const Scenario& scenario) {
     if (grid->cells.values && !grid->cells.origin.empty()) {
       identity.checksums["geometry.voxels.file"] = cells_checksum(scenario, *grid);
     }
+    if (grid->cells.values && !grid->ct.empty())
+      identity.checksums["geometry.voxels.ct"] =
+          Checksum().add(*grid->cells.values).add(*grid->maps.density.values).text();
     add_meshes(identity, "geometry.voxels.paint", grid->paint);
     for (const keys::Key& property : keys::maps().rows()) {
-      if (const auto& values = map_of(property, *grid).values) {
+      if (const auto& values = map_of(property, *grid).values; values && grid->ct.empty()) {
         identity.checksums["geometry.voxels.maps." + std::string(property.name)] =
             Checksum().add(*values).text();
       }
@@ -221,6 +224,11 @@ Identity identity_of(const Scenario& scenario) {
   }
   if (const Regions& regions = scenario.geometry.regions; regions.cells && !regions.file.empty())
     identity.checksums["geometry.regions.file"] = Checksum().add(*regions.cells).text();
+  if (const Regions& regions = scenario.geometry.regions; regions.cells && !regions.masks.empty()) {
+    const std::string sum = Checksum().add(*regions.cells).text();
+    for (const auto& [name, file] : regions.masks)
+      identity.checksums["geometry.regions.masks." + name] = sum;
+  }
   for (const PartPointer& part : scenario.geometry.parts)
     add_meshes(identity, "geometry.parts." + part->name, part->solids);
   const auto add_image = [&](const std::string& key, const Pattern& pattern) {

@@ -220,7 +220,7 @@ std::string material_text(const Material& material, const Scenario& scenario) {
   if (as_given && !material.swept_text.empty()) return material.swept_text;
   MapWriter out(keys::material(scenario.particle), material, scenario);
   if (scenario.particle == Particle::neutron) {
-    put_neutron_material(out, material.neutron, scores_fission(scenario));
+    put_neutron_material(out, material.neutron, has_score(scenario, Score::fission));
     return out.block();
   }
   if (scenario.particle == Particle::xray) {

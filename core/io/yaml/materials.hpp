@@ -50,7 +50,16 @@ void put_xray_material(MapWriter& out, const XrayProperties& xray);
 /// and so are not tin and cobalt.
 std::optional<XrayProperties> material_named(std::string_view name);
 
+/// One of the scenario's materials, or else one that `material_named` knows.
+NamedMatter read_matter(const Node& node, const Scenario& scenario);
+
 // Neutrons, in neutron_material.cpp.
+
+/// Sets them from `group_edges`, or else from the first library among `materials`, if a tally needs
+/// them. `root` is the top level.
+void read_group_edges(const Fields& root, Scenario& scenario, Context& context);
+
+std::string group_edges_text(const Scenario& scenario);
 
 /// `{}` gives a void of one group.
 NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit, Context& context);

@@ -240,4 +240,46 @@ void put_neutron_material(MapWriter& out, const NeutronProperties& neutron, bool
   out.put("multiplicity", matrix_text(neutron.multiplicity));
 }
 
+void read_group_edges(const Fields& root, Scenario& scenario, Context& context) {
+  std::vector<double> edges;
+  if (const Node* node = root.find_set("group_edges")) {
+    edges = read_items(*node, root.type_of("group_edges"));
+    for (const Node& item : node->children) {
+      const auto number = leading_number(item.text);
+      if (number && number->value != 0 && number->rest.empty())
+        item.fail_expecting("an energy with its unit, such as 0.625 eV or 20 MeV");
+    }
+    if (edges.size() != group_count(scenario) + 1)
+      node->fail_expecting("a list of " + std::to_string(group_count(scenario) + 1),
+                           "one more than there are groups");
+    if (edges.front() < edges.back()) std::ranges::reverse(edges);
+    if (std::ranges::adjacent_find(edges, std::less_equal()) != edges.end())
+      node->fail("'group_edges' must all fall, or all rise");
+  }
+  const auto needy = std::ranges::find_if(scenario.tallies, [](const Tally& tally) {
+    return is_dose(tally) || (tally.response && !tally.response->energies.empty());
+  });
+  if (needy == scenario.tallies.end()) return;
+  for (const Node& material : root.require("materials").children) {
+    const Node* library = Fields(material, keys::material(Particle::neutron)).find("library");
+    if (!library || !edges.empty()) continue;
+    const std::filesystem::path file = read_path(*library, context.folder());
+    edges = context.remembered(
+        *library, [&] { return reading_file(*library, [&] { return mgxs::group_edges(file); }); });
+  }
+  if (edges.size() != group_count(scenario) + 1) {
+    root.require("tallies").fail(
+        "the tally " + in_quotes(needy->name) +
+        " needs the energies of the groups; give them, as in 'group_edges: [20 MeV, 0.625 eV, 0]'");
+  }
+  scenario.group_edges = std::move(edges);
+}
+
+std::string group_edges_text(const Scenario& scenario) {
+  std::string text;
+  for (const double edge : scenario.group_edges)
+    text += (text.empty() ? "[" : ", ") + number_text(edge) + " keV";
+  return text.empty() ? "" : text + "]";
+}
+
 }  // namespace mcsim::scenario_io

@@ -23,8 +23,9 @@ struct LabelMap {
   }
 };
 
-LabelMap read_voxel_labels(const Node& node, const Node& voxels, const VoxelGrid& grid,
-                           const Scenario& scenario, Context& context) {
+/// Opens a volume that must lie on the grid.
+GridFile open_on_grid(const Node& node, const Node& voxels, const VoxelGrid& grid,
+                      const Scenario& scenario, const Context& context) {
   const Fields fields(voxels, keys::voxels());
   std::vector<GridFile> files{{&node, nullptr, read_volume_file(node, scenario, context.folder())}};
   // A header that was read for the grid, or for an earlier point of a sweep, has no values left.
@@ -38,11 +39,37 @@ LabelMap read_voxel_labels(const Node& node, const Node& voxels, const VoxelGrid
   if (shift > 0.1 * std::ranges::min(grid.spacing))
     files.front().fail("its header puts it " + rough_text(shift, 3) + " " +
                        scenario.length_unit.name + " from the grid; resample it onto the grid");
+  return std::move(files.front());
+}
+
+LabelMap read_voxel_labels(const GridFile& input) {
   LabelMap map;
-  map.cells = reading_file(node, [&] {
-    return read_cells(files.front(), {}, [&](std::int64_t label) { return map.place_of(label); });
+  map.cells = reading_file(*input.node, [&] {
+    return read_cells(input, {}, [&](std::int64_t label) { return map.place_of(label); });
   });
   return map;
+}
+
+/// Returns the number of each voxel's region.
+std::vector<std::uint16_t> read_masks(const Node& node, const Node& voxels, const VoxelGrid& grid,
+                                      const Scenario& scenario, Context& context,
+                                      Regions& regions) {
+  std::vector<std::uint16_t> cells(context.is_outline() ? 0 : grid.count());
+  for (const Node* entry : named_entries(node, max_regions)) {
+    regions.add(entry->key);
+    regions.masks.emplace_back(
+        entry->key,
+        volume_file_text(read_volume_file(*entry, scenario, context.folder()), scenario));
+    if (context.is_outline()) continue;
+    const LabelMap mask = read_voxel_labels(open_on_grid(*entry, voxels, grid, scenario, context));
+    if (mask.places.empty())
+      context.warn(entry->location, "the mask of " + entry->label() + " is empty");
+    const std::uint16_t number = regions.number_of(entry->key);
+    for (std::size_t voxel = 0; voxel < cells.size(); ++voxel)
+      cells[voxel] = mask.cells[voxel] != 0 ? number : cells[voxel];
+  }
+  if (regions.masks.empty()) node.fail("'masks' needs at least one region");
+  return cells;
 }
 
 LabelMap read_element_labels(const Node* node, const TetrahedralMesh& mesh,
@@ -74,6 +101,11 @@ std::vector<std::uint16_t> read_map(const Node& node, const Node& shape, const G
   const auto* mesh = std::get_if<TetrahedralMesh>(&geometry.shape);
   if (!grid && !mesh)
     node.fail("'regions' is for voxels and tetrahedra; give solids a 'name' instead");
+  fields.refuse_conflicts();
+  if (const Node* masks = fields.find("masks")) {
+    if (!grid) masks->fail("'masks' is only for voxels");
+    return read_masks(*masks, shape, *grid, scenario, context, regions);
+  }
   const Node* file = fields.find("file");
   if (file) {
     regions.file =
@@ -86,7 +118,7 @@ std::vector<std::uint16_t> read_map(const Node& node, const Node& shape, const G
   }
   LabelMap map;
   if (!context.is_outline()) {
-    map = grid ? read_voxel_labels(*file, shape, *grid, scenario, context)
+    map = grid ? read_voxel_labels(open_on_grid(*file, shape, *grid, scenario, context))
                : reading_file(file ? *file : node,
                               [&] { return read_element_labels(file, *mesh, context); });
   }
@@ -155,9 +187,12 @@ Regions read_regions(const Node* node, const Node& shape, const Geometry& geomet
 }
 
 std::string regions_text(const Regions& regions, const Scenario& scenario) {
-  if (regions.labels.empty()) return "";
+  if (regions.labels.empty() && regions.masks.empty()) return "";
   MapWriter out(keys::regions(), regions, scenario);
   out.put("file", regions.file);
+  std::string masks;
+  for (const auto& [name, file] : regions.masks) masks += entry_text(yaml_string(name), file);
+  out.put("masks", masks);
   std::string labels;
   for (const auto& [label, name] : regions.labels)
     labels += entry_text(std::to_string(label), yaml_string(name));

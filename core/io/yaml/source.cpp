@@ -96,11 +96,13 @@ void read_edges(const Fields& fields, const LengthUnit& unit, Source& source) {
                                 : "two vectors, [[x, y, z], [x, y, z]]");
   }
   if (is_size) source.size = std::array<double, 2>{};
+  if (source.up) check_across(fields.require("up"), *source.up, source.direction, "'direction'");
+  const Axes axes = axes_of(source);
   for (std::size_t side = 0; side < source.edges.size(); ++side) {
     const Node& item = node.children[side];
     if (is_size) {
       (*source.size)[side] = read_quantity(item, side_type.dimension, unit, side_type.range);
-      source.edges[side] = across(source.direction)[side] * (*source.size)[side];
+      source.edges[side] = axes[side] * (*source.size)[side];
     } else {
       source.edges[side] = read_point(item, Dimension::length, unit);
     }
@@ -186,11 +188,15 @@ Source read_mix_part(const Node& node, const Source& whole, bool has_default, Sc
   read_source_shape(node, fields, scenario, snapper, context);
   Source part = scenario.source;
   part.given_weight = fields.quantity("weight");
-  if (read_emission(fields, scenario, context, part)) return part;
-  part.emits_as_mix = has_default;
-  part.spectrum = whole.spectrum;
-  part.groups = whole.groups;
-  if (!has_default) set_default_emission(node.location, scenario, part);
+  if (const Node* mas = fields.find("mAs"))
+    mas->fail("a mix has no 'mAs'; give it a 'strength' and an 'exposure'");
+  if (!read_emission(fields, scenario, context, part)) {
+    part.emits_as_mix = has_default;
+    part.spectrum = whole.spectrum;
+    part.groups = whole.groups;
+    if (!has_default) set_default_emission(node.location, scenario, part);
+  }
+  if (const Node* bowtie = fields.find_set("bowtie")) read_bowtie(*bowtie, scenario, context, part);
   return part;
 }
 
@@ -214,7 +220,10 @@ void read_mix(const Node& node, const Fields& fields, Scenario& scenario, const 
   std::vector<double> weights;
   for (const Node& item : parts.items()) {
     whole.mix.push_back(read_mix_part(item, whole, has_default, scenario, snapper, context));
-    weights.push_back(whole.mix.back().given_weight);
+    // With an activity the weights are those of the decays.
+    const Source& part = whole.mix.back();
+    weights.push_back(part.given_weight *
+                      (whole.activity && part.spectrum.yield > 0 ? part.spectrum.yield : 1));
   }
   if (sum_of(weights) == 0) parts.fail("'mix' needs at least one weight above 0");
   weights = shares_of(weights);
@@ -238,12 +247,14 @@ std::string image_text(const Pattern& pattern) {
 void put_beam(MapWriter& out, const Source& source, const Scenario& scenario) {
   put_snap(out, source, scenario);
   if (source.shape) put_shape(out, *source.shape, scenario);
-  if (source.size && (is_written_as_given(scenario) || source.type == SourceType::collimated)) {
+  if (source.size &&
+      (is_written_as_given(scenario) || source.up || source.type == SourceType::collimated)) {
     out.put("size", list_text(*source.size));
   } else {
     out.put("edges", "[" + list_text(source.edges[0]) + ", " + list_text(source.edges[1]) + "]");
   }
   out.put("image", image_text(source.pattern));
+  if (source.bowtie) out.put("bowtie", bowtie_text(*source.bowtie, scenario));
 }
 
 void omit_keys(MapWriter& out, keys::InMix place) {
@@ -256,7 +267,7 @@ std::string mix_part_text(const Source& part, const Source& whole, const Scenari
   const bool as_given = is_written_as_given(scenario);
   MapWriter out(keys::source(), part, scenario);
   omit_keys(out, keys::InMix::beside);
-  out.put("weight", number_text(as_given ? part.given_weight : part.weight));
+  out.put("weight", number_text(as_given || whole.activity ? part.given_weight : part.weight));
   put_beam(out, part, scenario);
   const bool follows_sweep = as_given && part.emits_as_mix && !whole.swept_emission.empty();
   if (!follows_sweep) put_emission(out, part, scenario);
@@ -279,6 +290,12 @@ std::string source_text(const Source& source, const Scenario& scenario) {
 
 }  // namespace
 
+void check_across(const Node& node, const Point& up, const Point& axis,
+                  const std::string& its_name) {
+  if (length_of(cross(normalised(up), normalised(axis))) < 1e-3)
+    node.fail("'up' cannot lie along " + its_name);
+}
+
 void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context) {
   const Fields fields = source_fields(node);
   if (fields.find("mix")) {
@@ -289,13 +306,20 @@ void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, C
     read_source_shape(node, fields, scenario, snapper, context);
     if (!read_emission(fields, scenario, context, scenario.source))
       set_default_emission(node.location, scenario, scenario.source);
+    if (const Node* bowtie = fields.find_set("bowtie"))
+      read_bowtie(*bowtie, scenario, context, scenario.source);
   }
   const Source& source = scenario.source;
+  check_xray_source(fields, source);
   if (source.irradiance && !(beam_area(source) > 0))
     fields.require("irradiance")
         .fail("only one beam with a radius, a waist or a size has an 'irradiance'; give a 'power'");
-  if (source.exposure && !source.power && !source.irradiance)
-    fields.require("exposure").fail("'exposure' needs a 'power' or an 'irradiance'");
+  if (source.exposure && !source.power && !source.irradiance && !source.activity &&
+      !source.strength)
+    fields.require("exposure")
+        .fail(scenario.particle == Particle::optical
+                  ? "'exposure' needs a 'power' or an 'irradiance'"
+                  : "'exposure' needs a 'power', an 'activity' or a 'strength'");
 }
 
 void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context) {
@@ -307,6 +331,9 @@ void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, 
     read_source(*entry, scenario, snapper, context);
     scenario.sources.push_back({entry->key, scenario.source});
     const NamedSource& first = scenario.sources.front();
+    if (separate_views(scenario.source) != separate_views(first.source))
+      entry->fail(entry->label() + " and " + in_quotes(first.name) +
+                  " must have the same number of separate views");
     if (units_of(scenario.source) == units_of(first.source)) continue;
     entry->fail("the results of " + entry->label() + " and " + in_quotes(first.name) +
                 " would have different units; give all sources a 'power', all a 'pulse_energy', or "

@@ -41,6 +41,10 @@ void put_snap(MapWriter& out, const Optode& optode, const Scenario& scenario) {
   out.put("snap", "true");
 }
 
+/// Fails at `node`, which gave `up`, if that lies along `axis`.
+void check_across(const Node& node, const Point& up, const Point& axis,
+                  const std::string& its_name);
+
 /// Sets the source of `scenario`, which has its geometry already.
 void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context);
 
@@ -67,7 +71,8 @@ std::string pairs_text(const std::vector<OptodePair>& pairs, const Scenario& sce
 
 // The energies or groups that a source emits, in spectrum.cpp.
 
-/// Sets them if `fields` has `energy`, `spectrum` or `groups`, and returns whether it has.
+/// Sets them if `fields` has `energy`, `spectrum`, `nuclide` or `groups`, and returns whether it
+/// has.
 bool read_emission(const Fields& fields, const Scenario& scenario, Context& context,
                    Source& source);
 
@@ -75,6 +80,19 @@ bool read_emission(const Fields& fields, const Scenario& scenario, Context& cont
 void set_default_emission(const Location& location, const Scenario& scenario, Source& source);
 
 void put_emission(MapWriter& out, const Source& source, const Scenario& scenario);
+
+// Tubes, nuclides, bowties and orbits, in xray_source.cpp.
+
+Spectrum read_tube(const Node& node, const Scenario& scenario, Context& context);
+Spectrum read_nuclide(const Node& node, Context& context);
+
+/// For a collimated source that has its spectrum.
+void read_bowtie(const Node& node, const Scenario& scenario, Context& context, Source& source);
+std::string bowtie_text(const Bowtie& bowtie, const Scenario& scenario);
+
+/// Fails unless the keys of a whole source agree: its strength with its spectrum, and those of its
+/// orbit.
+void check_xray_source(const Fields& fields, const Source& source);
 
 // In spectrum_file.cpp.
 
@@ -91,6 +109,9 @@ struct SpectrumColumns {
   const Node* weights = nullptr;  ///< Their heading, if it is given.
   std::string unit{};             ///< Of the energies; empty if the file must tell.
 };
+
+/// `fields` has the keys `column` and `unit`.
+SpectrumColumns read_spectrum_columns(const Fields& fields);
 
 /// `file` must outlive the rows.
 SpectrumRows read_spectrum_file(const std::string& file, const SpectrumColumns& columns,

@@ -120,13 +120,6 @@ Spectrum spectrum_of_file(const Node& node, const SpectrumColumns& columns,
   });
 }
 
-std::string read_energy_unit(const Node* node) {
-  const Words units = keys::spectrum()["unit"].type.words;
-  if (!node) return "";
-  if (node->text == "meV") node->fail_expecting("one of: " + joined(units));
-  return std::string(units[read_choice(*node, units)]);
-}
-
 SpectrumRows read_listed_spectrum(const Node& energies, const Node& weights, bool are_edges) {
   const keys::Type& weights_type = keys::spectrum()["weights"].type;
   SpectrumRows rows{read_items(energies, keys::spectrum()[are_edges ? "edges" : "energies"].type),
@@ -153,7 +146,7 @@ Spectrum read_line_energy(const Fields& source) {
 Spectrum read_spectrum_map(const Node& node, const Fields& fields, Context& context) {
   const Node& given = fields.require_choice();
   const std::optional<SpectrumKind> kind = read_spectrum_kind(fields.find("kind"));
-  const SpectrumColumns columns{fields.find("column"), read_energy_unit(fields.find("unit"))};
+  const SpectrumColumns columns = read_spectrum_columns(fields);
   fields.refuse_conflicts();
   if (fields.find("file")) return spectrum_of_file(given, columns, kind, context);
   for (const std::string_view key : {"column", "unit"}) {
@@ -172,15 +165,25 @@ Spectrum read_spectrum_map(const Node& node, const Fields& fields, Context& cont
 Spectrum read_spectrum(const Node& node, const Scenario& scenario, Context& context) {
   if (node.kind == Node::Kind::scalar) return spectrum_of_file(node, {}, {}, context);
   if (node.kind != Node::Kind::map)
-    node.fail_expecting("the path of a CSV file, {energies, weights} or {edges, weights}");
+    node.fail_expecting("the path of a CSV file, {energies, weights}, {edges, weights} or {tube}");
   const Fields fields(node, keys::spectrum());
   Spectrum spectrum = read_spectrum_map(node, fields, context);
   fields.read_plain(spectrum, scenario);
   return spectrum;
 }
 
-/// Puts `energy` or `spectrum` into a source, with no file.
+const Node* tube_in(const Node& spectrum) {
+  if (spectrum.kind != Node::Kind::map) return nullptr;
+  const Fields fields(spectrum, keys::spectrum());
+  if (!fields.find("tube")) return nullptr;
+  if (spectrum.children.size() > 1) spectrum.fail("a spectrum with a 'tube' has no other keys");
+  return fields.find("tube");
+}
+
+/// Puts `energy`, `nuclide` or `spectrum` into a source, with no file.
 void put_spectrum(MapWriter& source, const Spectrum& spectrum, const Scenario& scenario) {
+  if (!spectrum.nuclide.empty()) return source.put("nuclide", spectrum.nuclide);
+  if (!spectrum.origin.empty()) return source.put("spectrum", spectrum.origin);
   MapWriter out(keys::spectrum(), spectrum, scenario);
   const EnergyBin& first = spectrum.bins.at(0);
   const bool has_lines = first.low == first.high;
@@ -214,13 +217,20 @@ std::vector<double> read_group_shares(const Node& node, std::size_t groups) {
 
 }  // namespace
 
+SpectrumColumns read_spectrum_columns(const Fields& fields) {
+  const Words units = fields.type_of("unit").words;
+  const Node* const unit = fields.find("unit");
+  if (unit && unit->text == "meV") unit->fail_expecting("one of: " + joined(units));
+  return {fields.find("column"), unit ? std::string(units[read_choice(*unit, units)]) : ""};
+}
+
 bool read_emission(const Fields& fields, const Scenario& scenario, Context& context,
                    Source& source) {
   const Node* given = nullptr;
-  for (const std::string_view key : {"energy", "spectrum", "groups"}) {
+  for (const std::string_view key : {"energy", "spectrum", "nuclide", "groups"}) {
     const Node* node = fields.find_set(key);
     if (!node) continue;
-    if (given) fields.refuse_both("energy", "spectrum");
+    if (given) fields.refuse_both(lower_case(given->key), key);
     given = node;
   }
   if (!given) return false;
@@ -229,6 +239,10 @@ bool read_emission(const Fields& fields, const Scenario& scenario, Context& cont
     source.groups = read_group_shares(*given, group_count(scenario));
   } else if (key == "energy") {
     source.spectrum = read_line_energy(fields);
+  } else if (key == "nuclide") {
+    source.spectrum = read_nuclide(*given, context);
+  } else if (const Node* tube = tube_in(*given)) {
+    source.spectrum = read_tube(*tube, scenario, context);
   } else {
     source.spectrum =
         context.remembered(*given, [&] { return read_spectrum(*given, scenario, context); });
@@ -239,7 +253,7 @@ bool read_emission(const Fields& fields, const Scenario& scenario, Context& cont
 
 void set_default_emission(const Location& location, const Scenario& scenario, Source& source) {
   if (scenario.particle == Particle::xray)
-    location.fail("a source of X-rays needs an 'energy' or a 'spectrum'");
+    location.fail("a source of X-rays needs an 'energy' or a 'spectrum', or a 'nuclide'");
   if (scenario.particle != Particle::neutron) return;
   source.groups.assign(group_count(scenario), 0);
   source.groups.front() = 1;

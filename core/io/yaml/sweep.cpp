@@ -296,6 +296,9 @@ class Points {
 
   void check_same_axes(const Scenario& scenario, const Scenario& first, std::uint64_t point) const {
     check_same_dose_units(scenario, first, point);
+    if (separate_views(scenario.source) != separate_views(first.source))
+      location_.fail(
+          "the number of separate views cannot be swept, because all points share one array");
     const auto [tally, expected] = std::ranges::mismatch(scenario.tallies, first.tallies);
     if (tally == scenario.tallies.end()) return;
     location_.fail("the tally " + in_quotes(tally->name) + " has other " +
@@ -309,8 +312,7 @@ class Points {
                              std::uint64_t point) const {
     if (document_->context.is_outline()) return;
     for (const Tally& tally : first.tallies) {
-      if (tally.score != Score::dose || endless_axes(scenario, tally) == endless_axes(first, tally))
-        continue;
+      if (!is_dose(tally) || endless_axes(scenario, tally) == endless_axes(first, tally)) continue;
       location_.fail(
           "the dose " + in_quotes(tally.name) + " has other units at the point " + name_of(point) +
           " than at the first, because only one of them has an endless depth; give it 'z' bins");
@@ -340,6 +342,38 @@ std::string rows_text(const SweepAxis& axis) {
   return text;
 }
 
+/// Makes an orbit's separate views the study's last axis. They differ in nothing that is read, so
+/// each point is read only once for all of them.
+Scenario with_views(Scenario study, const Location& location) {
+  const std::uint64_t views = separate_views(study.source);
+  if (views == 0) return study;
+  if (case_count(study) * views > max_cases)
+    location.fail("with its views the study has over " + std::to_string(max_cases) + " cases");
+  Sweep sweep =
+      study.sweep ? *study.sweep : Sweep{{}, [study](std::uint64_t /*point*/) { return study; }};
+  for (const SweepAxis& axis : sweep.axes) {
+    if (std::ranges::count(axis.columns, "view", &SweepColumn::name) > 0)
+      location.fail("a sweep cannot have a column 'view' beside separate views");
+  }
+  SweepAxis& axis =
+      sweep.axes.emplace_back(SweepAxis{"view", {{"view", "1", {}}, {"view_angle", "degree", {}}}});
+  for (std::uint64_t view = 0; view < views; ++view) {
+    axis.columns[0].values.push_back(static_cast<double>(view));
+    axis.columns[1].values.push_back(study.source.orbit->angle_of(view));
+  }
+  sweep.point =
+      [read = sweep.point, views,
+       last = std::make_shared<std::pair<std::uint64_t, Scenario>>(0, study)](std::uint64_t point) {
+        if (last->first != point / views) *last = {point / views, read(point / views)};
+        Scenario scenario = last->second;
+        scenario.sweep = nullptr;
+        scenario.view = static_cast<std::uint32_t>(point % views);
+        return scenario;
+      };
+  study.sweep = std::make_shared<const Sweep>(std::move(sweep));
+  return study;
+}
+
 }  // namespace
 
 Scenario read_study(const std::shared_ptr<Document>& document) {
@@ -357,16 +391,16 @@ Scenario read_study(const std::shared_ptr<Document>& document) {
       if (axes.empty()) location = entry.location;
     }
   }
-  if (axes.empty() && wavelengths.empty()) return read_root(document->root, document->context);
+  if (axes.empty() && wavelengths.empty())
+    return with_views(read_root(document->root, document->context), document->root.location);
   const auto points =
       std::make_shared<Points>(document, std::move(axes), std::move(wavelengths), location);
   Sweep sweep{{}, [points](std::uint64_t point) { return points->read(point); }};
   Scenario study = points->check(sweep.optical);
   sweep.axes = points->axes();
   sweep.sharing = plan_sharing(study, sweep.axes, sweep.optical);
-  if (study.wavelengths.empty()) sweep.optical = std::vector<OpticalProperties>();
   study.sweep = std::make_shared<const Sweep>(std::move(sweep));
-  return study;
+  return with_views(std::move(study), location);
 }
 
 std::vector<double> read_series(const Node& node, const keys::Type& type, const LengthUnit& unit) {
@@ -397,8 +431,9 @@ std::vector<double> read_series(const Node& node, const keys::Type& type, const 
 std::string sweep_text(const Scenario& study) {
   std::string text;
   const std::vector<SweepAxis>& axes = study.sweep->axes;
-  for (const SweepAxis& axis :
-       std::span(axes).first(axes.size() - (study.wavelengths.empty() ? 0 : 1))) {
+  for (const SweepAxis& axis : std::span(axes).first(
+           axes.size() -
+           (study.wavelengths.empty() && separate_views(study.source) == 0 ? 0 : 1))) {
     text += names_key(axis.name)
                 ? entry_text(yaml_string(axis.name), list_text(axis.columns.front().values))
                 : entry_text("rows", rows_text(axis));

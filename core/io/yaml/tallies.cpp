@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "core/io/yaml/instruments.hpp"
 #include "core/io/yaml/source.hpp"
 #include "core/io/yaml/sweep.hpp"
 #include "core/setup/footprint.hpp"
@@ -16,7 +17,7 @@ namespace {
 using keys::suits;
 
 /// Whether a tally of X-rays has a choice of `counts`.
-bool can_count_particles(Score score) { return info_of(score).counting != Counting::energy_only; }
+bool can_count_particles(Score score) { return has_choice_of_counts(info_of(score)); }
 
 /// Whether the axis has a bin for each material or group, and so is written as `all`.
 bool is_listed(AxisKind kind) {
@@ -122,6 +123,11 @@ void add_voxel_axes(const Node& node, const Geometry& geometry, Tally& tally) {
 void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
   if (suits(kind, score)) return;
   const std::string bins = in_quotes(word_for(kind)) + " bins";
+  if (info_of(score).is_apart)
+    node.fail(std::string(word_for(score)) + " has no " + bins +
+              (score == Score::image
+                   ? "; its panel gives its pixels, and it can have those of energy and scatter"
+                   : ", only those of energy"));
   if (info_of(score).is_at_any_face)
     node.fail("escape has no " + bins +
               ", since its faces can have any slope; use reflectance or transmittance");
@@ -196,14 +202,22 @@ void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
   if (const Node* elements = fields.find("elements"))
     tally.axes.push_back(read_axis(*elements, AxisKind::element, scenario));
   read_modulations(fields, scenario, tally);
+  if (const Node* scatter = fields.find("scatter")) {
+    if (tally.score != Score::image) scatter->fail("only an image has 'scatter' bins");
+    read_choice(*scatter, fields.type_of("scatter").words);
+    tally.by_scatter = true;
+  }
   if (tally.axes.size() > max_filters)
     node.fail("a tally has at most " + std::to_string(max_filters) + " axes");
   std::ranges::sort(tally.axes, {}, [](const Axis& axis) { return info_of(axis.kind).rank; });
 }
 
 Counted read_counts(const Node* node, Score score, Particle particle) {
+  const Counting counting = info_of(score).counting;
+  if (node && counting == Counting::particles_only)
+    node->fail(std::string(word_for(score)) + " has no choice of 'counts'");
   if (!node)
-    return particle == Particle::xray && info_of(score).counting == Counting::particles_by_default
+    return particle == Particle::xray && counting >= Counting::particles_by_default
                ? Counted::particles
                : Counted::energy;
   const auto counts = read_enum<Counted>(*node);
@@ -214,7 +228,12 @@ Counted read_counts(const Node* node, Score score, Particle particle) {
 }
 
 void read_points(const Node& node, const Scenario& scenario, Tally& tally) {
-  if (tally.score != Score::fluence) node.fail("only fluence can be scored 'at' points");
+  if (!keys::has_points(tally.score))
+    node.fail(std::string("only fluence ") +
+              (scenario.particle == Particle::optical
+                   ? ""
+                   : "and the doses that follow from it, such as kerma, ") +
+              "can be scored 'at' points");
   for (const Axis& axis : tally.axes) {
     if (info_of(axis.kind).rank < info_of(AxisKind::material).rank && axis.kind != AxisKind::region)
       continue;
@@ -240,7 +259,7 @@ void require_fission_data(const Node& node, const Scenario& scenario) {
   }
 }
 
-Tally read_tally(const Node& node, const Scenario& scenario) {
+Tally read_tally(const Node& node, const Scenario& scenario, Context& context) {
   if (node.key == "detectors" || node.key.starts_with("detector_")) {
     node.fail("the tally name " + node.label() +
               " is reserved, like 'detectors' and all that start with 'detector_'");
@@ -252,9 +271,12 @@ Tally read_tally(const Node& node, const Scenario& scenario) {
   require_particles(info_of(tally.score).particles, scenario.particle, fields.require("score"),
                     "the score " + in_quotes(word_for(tally.score)));
   fields.refuse_other_particles(scenario.particle);
+  read_instruments(fields, scenario, context, tally);
   tally.counts = read_counts(fields.find("counts"), tally.score, scenario.particle);
   if (tally.score == Score::fission) require_fission_data(fields.require("score"), scenario);
   if (const Node* bins = fields.find("bins")) read_bins(*bins, scenario, tally);
+  for (const Axis& axis : tally.axes)
+    check_axis_suits_score(fields.require("bins"), axis.kind, tally.score);
   if (const Node* at = fields.find("at")) read_points(*at, scenario, tally);
   if (const Node* derivatives = fields.find("derivatives"))
     tally.derivatives = read_derivatives(*derivatives, tally.score);
@@ -289,6 +311,7 @@ void check_bin_limit(const Node& added, const Scenario& scenario) {
 std::string bins_text(const Tally& tally, const Scenario& scenario) {
   MapWriter out(keys::bins(), tally, scenario);
   if (tally.on_grid) out.put("voxels", "all");
+  if (tally.by_scatter) out.put("scatter", "all");
   for (const Axis& axis : tally.axes) {
     if (!tally.on_grid || !coordinate_of(axis.kind))
       out.put(word_for(axis.kind), axis_text(axis, scenario));
@@ -302,9 +325,9 @@ std::string bins_text(const Tally& tally, const Scenario& scenario) {
 
 }  // namespace
 
-void read_tallies(const Node& node, Scenario& scenario) {
+void read_tallies(const Node& node, Scenario& scenario, Context& context) {
   for (const Node* entry : named_entries(node, keys::scenario()["tallies"].type.most)) {
-    scenario.tallies.push_back(read_tally(*entry, scenario));
+    scenario.tallies.push_back(read_tally(*entry, scenario, context));
     check_bin_limit(*entry, scenario);
   }
 }
@@ -315,6 +338,7 @@ std::string tallies_text(const Scenario& scenario) {
     MapWriter out(keys::tally(), tally, scenario);
     if (can_count_particles(tally.score)) out.put("counts", std::string(word_for(tally.counts)));
     out.put("bins", bins_text(tally, scenario));
+    put_instruments(out, tally, scenario);
     std::string points;
     for (const Point& point : tally.at) points += item_text(list_text(point));
     if (!points.empty()) out.put("at", points);

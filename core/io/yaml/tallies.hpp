@@ -8,7 +8,7 @@
 namespace mcsim::scenario_io {
 
 /// Sets the tallies of `scenario`, which has its geometry, sources and detectors already.
-void read_tallies(const Node& node, Scenario& scenario);
+void read_tallies(const Node& node, Scenario& scenario, Context& context);
 std::string tallies_text(const Scenario& scenario);
 
 /// Sets the bins of the detectors' times.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/data/xray_data.hpp"
+#include "core/io/yaml/ct.hpp"
 #include "core/io/yaml/document.hpp"
 #include "core/io/yaml/geometry.hpp"
 #include "core/io/yaml/materials.hpp"
@@ -124,6 +125,23 @@ void read_spectra(const Fields& fields, Scenario& scenario, Context& context) {
     scenario.absorbers = read_absorbers(*absorbers, scenario, context);
 }
 
+/// A CT scan may bring all that it needs.
+void read_all_materials(const Fields& fields, Scenario& scenario, Context& context) {
+  const Node* geometry = fields.find("geometry");
+  const bool has_tissues =
+      geometry && scenario.particle == Particle::xray && needs_ct_tissues(*geometry);
+  if (!has_tissues || fields.find_set("materials"))
+    scenario.materials = read_materials(fields.require("materials"), scenario, context);
+  if (has_tissues) add_ct_tissues(scenario.materials);
+}
+
+void check_analogue(const Node& splitting, const Scenario& scenario) {
+  if (is_analogue(scenario))
+    splitting.fail(
+        "'splitting' cannot go with a 'pulse_height', which needs every history to be one real "
+        "photon");
+}
+
 void read_any_sources(const Fields& fields, Scenario& scenario, const Snapper& snapper,
                       Context& context) {
   if (const Node* sources = fields.find_set("sources")) {
@@ -200,7 +218,9 @@ Scenario read_root(const Node& root, Context& context) {
   if (const Node* rng = fields.find("rng")) read_rng(*rng, scenario, context);
   if (const Node* roulette = fields.find("roulette")) check_roulette(*roulette, scenario.roulette);
   read_spectra(fields, scenario, context);
-  scenario.materials = read_materials(fields.require("materials"), scenario, context);
+  scenario.doppler_was_given = fields.find("doppler") != nullptr;
+  scenario.bremsstrahlung_was_given = fields.find("bremsstrahlung") != nullptr;
+  read_all_materials(fields, scenario, context);
   const Node& geometry = fields.require("geometry");
   scenario.geometry = read_geometry(geometry, scenario, context);
   fields.refuse_other_particles(scenario.particle);
@@ -210,10 +230,12 @@ Scenario read_root(const Node& root, Context& context) {
   const Snapper snapper(geometry, scenario.geometry, context);
   read_any_sources(fields, scenario, snapper, context);
   read_detection(fields, scenario, snapper);
-  if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario);
+  if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario, context);
+  if (scenario.particle == Particle::neutron) read_group_edges(fields, scenario, context);
   check_tracking(geometry, scenario);
   // The summary's names depend on whether there is splitting, and its targets on `until`.
   const Node* splitting = fields.find_set("splitting");
+  if (splitting) check_analogue(*splitting, scenario);
   if (splitting) scenario.splitting.emplace();
   if (const Node* until = fields.find_set("until"))
     scenario.until = read_until(*until, scenario, context);
@@ -238,6 +260,7 @@ std::string scenario_text(const Scenario& scenario) {
   }
   out.put("absorbers", absorbers_text(scenario));
   out.put("materials", materials_text(scenario));
+  out.put("group_edges", group_edges_text(scenario));
   out.put("geometry", geometry_text(scenario));
   put_sources(out, scenario);
   if (scenario.detectors.empty()) {

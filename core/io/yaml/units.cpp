@@ -32,6 +32,17 @@ constexpr std::array irradiance_decades{-1, 0, 2, 3, 5};
 constexpr auto duration_names = std::to_array<std::string_view>({"ms", "s", "min", "h"});
 constexpr std::array<Conversion, 4> durations{{{-3}, {0}, {0, 60}, {0, 3600}}};
 
+constexpr auto charge_names = std::to_array<std::string_view>({"uAs", "mAs", "As"});
+constexpr std::array charge_decades{-3, 0, 3};
+constexpr auto voltage_names = std::to_array<std::string_view>({"V", "kV", "kVp"});
+constexpr std::array voltage_decades{-3, 0, 0};
+constexpr auto rate_names = std::to_array<std::string_view>({"/s", "1/s", "n/s", "s^-1", "s-1"});
+constexpr std::array rate_decades{0, 0, 0, 0, 0};
+constexpr auto activity_names =
+    std::to_array<std::string_view>({"Bq", "kBq", "MBq", "GBq", "TBq", "uCi", "mCi", "Ci", "kCi"});
+constexpr std::array<Conversion, 9> activities{
+    {{0}, {3}, {6}, {9}, {12}, {3, 37}, {6, 37}, {9, 37}, {12, 37}}};
+
 /// Spells a last "^2" or "^3", or its superscript, as the digit alone.
 std::string with_plain_power(std::string_view unit) {
   for (const auto& [power, digit] : std::to_array<std::pair<std::string_view, char>>(
@@ -96,6 +107,21 @@ std::optional<Conversion> find_optical_conversion(std::string_view unit, Dimensi
   return decades ? std::optional(Conversion{*decades}) : std::nullopt;
 }
 
+/// For the dimensions of sources of radiation.
+std::optional<Conversion> find_source_conversion(std::string_view unit, Dimension dimension) {
+  std::optional<int> decades;
+  if (dimension == Dimension::charge) decades = decades_of(unit, charge_names, charge_decades);
+  if (dimension == Dimension::voltage) decades = decades_of(unit, voltage_names, voltage_decades);
+  if (dimension == Dimension::rate) decades = decades_of(unit, rate_names, rate_decades);
+  // Milli and mega must not pass for each other.
+  if (dimension == Dimension::activity && !unit.starts_with("mB") && !unit.starts_with("mb") &&
+      !unit.starts_with("MC")) {
+    if (const auto index = find_in_any_case(with_ascii_micro(unit), activity_names))
+      return activities[*index];
+  }
+  return decades ? std::optional(Conversion{*decades}) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimension,
@@ -140,6 +166,10 @@ std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimen
         return Conversion{*decades};
       }
       break;
+    case Dimension::charge:
+    case Dimension::activity:
+    case Dimension::rate:
+    case Dimension::voltage: return find_source_conversion(unit, dimension);
     default: return find_optical_conversion(unit, dimension, own_length);
   }
   return std::nullopt;
@@ -171,6 +201,10 @@ std::string describe(Dimension dimension) {
     case Dimension::speed: return "a speed (such as 1 mm/s)";
     case Dimension::irradiance: return "an irradiance (" + joined(irradiance_names) + ")";
     case Dimension::duration: return "a time (" + joined(duration_names) + ")";
+    case Dimension::charge: return "a charge (" + joined(charge_names) + ")";
+    case Dimension::activity: return "an activity (" + joined(activity_names) + ")";
+    case Dimension::rate: return "a number for each second (such as 1e6 /s)";
+    case Dimension::voltage: return "a voltage (" + joined(voltage_names) + ")";
   }
   return "a number with no unit";
 }
@@ -192,6 +226,10 @@ std::string own_unit(Dimension dimension, const LengthUnit& length) {
     case Dimension::speed: return length.name + "/s";
     case Dimension::irradiance: return "mW/cm2";
     case Dimension::duration: return "s";
+    case Dimension::charge: return "mAs";
+    case Dimension::activity: return "Bq";
+    case Dimension::rate: return "1/s";
+    case Dimension::voltage: return "kV";
   }
   return "1";
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/io/common/reading.hpp"
+#include "core/io/yaml/ct.hpp"
 #include "core/io/yaml/geometry.hpp"
 #include "core/io/yaml/grid_files.hpp"
 #include "core/scenario/paint.hpp"
@@ -50,12 +51,14 @@ void refuse_maps_outside_maps(const Node& grid) {
   }
 }
 
-/// The labels come first, if there are any.
+/// The labels or the CT numbers come first, if there are any.
 std::vector<GridFile> list_inputs(const Fields& fields, const Scenario& scenario,
                                   const std::filesystem::path& folder) {
   std::vector<GridFile> inputs;
-  if (const Node* file = fields.find("file"))
-    inputs.push_back({file, nullptr, read_volume_file(*file, scenario, folder)});
+  for (const char* key : {"file", "ct"}) {
+    if (const Node* file = fields.find(key))
+      inputs.push_back({file, nullptr, read_volume_file(*file, scenario, folder)});
+  }
   const Node* maps = fields.find("maps");
   if (!maps) return inputs;
   const Fields properties(*maps, keys::maps());
@@ -85,7 +88,7 @@ void check_resolution(const Node& node, const VoxelGrid& grid) {
 }
 
 void check_memory(const Node& node, const VoxelGrid& grid, const std::vector<GridFile>& inputs) {
-  double bytes_per_voxel = sizeof(std::uint16_t);
+  double bytes_per_voxel = sizeof(std::uint16_t) + (grid.ct.empty() ? 0 : sizeof(float));
   double reordering = 0;
   for (const GridFile& input : inputs) {
     if (input.property) bytes_per_voxel += sizeof(float);
@@ -157,8 +160,7 @@ std::vector<std::uint16_t> filled_cells(const VoxelGrid& grid,
   return resampling ? resampling->apply<std::uint16_t>(cells, 0) : std::move(cells);
 }
 
-std::shared_ptr<const std::vector<std::uint16_t>> make_cells(const VoxelGrid& grid,
-                                                             const Fields& fields,
+std::shared_ptr<const std::vector<std::uint16_t>> make_cells(VoxelGrid& grid, const Fields& fields,
                                                              const std::vector<GridFile>& inputs,
                                                              Context& context) {
   std::vector<std::uint16_t> cells;
@@ -167,6 +169,8 @@ std::shared_ptr<const std::vector<std::uint16_t>> make_cells(const VoxelGrid& gr
     auto unpainted = read_once(labels, context, [&] { return read_cells(labels, grid.labels); });
     if (grid.paint.empty()) return unpainted;
     cells = *unpainted;
+  } else if (fields.find("ct")) {
+    cells = load_ct(inputs.front(), context, grid);
   } else {
     cells = filled_cells(grid, inputs);
   }
@@ -191,8 +195,13 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
                           const MaterialNames& materials, Parts& parts, Context& context) {
   refuse_maps_outside_maps(node);
   const Fields fields(node, keys::voxels());
-  const bool has_file = fields.find("file") != nullptr;
+  const bool has_file = fields.find("file") != nullptr, has_ct = fields.find("ct") != nullptr;
   VoxelGrid grid;
+  fields.refuse_other_particles(scenario.particle);
+  fields.refuse_conflicts();
+  if (const Node* calibration = fields.find("calibration"); calibration && !has_ct)
+    calibration->fail("'calibration' needs a 'ct'");
+  if (has_ct) read_calibration(fields, materials, context, grid);
   grid.fill = materials.read_or_null(fields.find("fill"));
   if (grid.fill) fields.refuse_both("fill", "file");
   if (const Node* labels = fields.find("labels")) {
@@ -202,7 +211,7 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
   if (const Node* solids = fields.find("paint")) grid.paint = parts.read_list(*solids).solids;
 
   std::vector<GridFile> inputs = list_inputs(fields, scenario, context.folder());
-  if (!inputs.empty() && !has_file && !grid.fill && grid.paint.empty()) {
+  if (!inputs.empty() && !has_file && !has_ct && !grid.fill && grid.paint.empty()) {
     fields.require("maps").fail(
         "maps replace the values of a voxel's material, so the grid needs one: add 'fill: "
         "MATERIAL'");
@@ -215,7 +224,8 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
   place_grid(grid, fields, inputs, scenario.length_unit, context);
   check_resolution(node, grid);
   for (const GridFile& input : inputs) {
-    (input.property ? map_to_fill(*input.property, grid).origin : grid.cells.origin) =
+    (input.property ? map_to_fill(*input.property, grid).origin
+                    : (has_ct ? grid.ct : grid.cells.origin)) =
         volume_file_text(input.file, scenario);
   }
   if (context.is_outline()) return grid;
@@ -234,7 +244,10 @@ VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
   VoxelGrid grid = context.remembered(
       node, [&] { return make_voxel_grid(node, scenario, materials, parts, context); }, parts_node);
   // Not remembered, because a sweep can make a material a void and leave the grid as it is.
-  if (grid.maps.density.values) {
+  if (!grid.ct.empty()) {
+    if (grid.cells.values && !grid.paint.empty())
+      paint_densities(node, scenario.materials, context, grid);
+  } else if (grid.maps.density.values) {
     const Fields maps(Fields(node, keys::voxels()).require("maps"), keys::maps());
     check_density_map_suits(maps.require("density"), grid, scenario.materials);
   }
@@ -250,7 +263,10 @@ std::string voxel_grid_text(const VoxelGrid& grid, const Scenario& scenario) {
     out.put("axes", "[" + list_text(grid.axes[0]) + ", " + list_text(grid.axes[1]) + ", " +
                         list_text(grid.axes[2]) + "]");
   }
-  if (grid.cells.origin.empty()) {
+  if (!grid.ct.empty()) {
+    out.put("ct", grid.ct);
+    out.put("calibration", calibration_text(grid, scenario));
+  } else if (grid.cells.origin.empty()) {
     out.put("fill", material_name_text(grid.fill, scenario));
   } else {
     out.put("file", grid.cells.origin);

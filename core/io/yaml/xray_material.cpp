@@ -295,6 +295,18 @@ std::optional<XrayProperties> material_named(std::string_view name) {
   return element_material(*z);
 }
 
+NamedMatter read_matter(const Node& node, const Scenario& scenario) {
+  const std::string& name = node.scalar("the name of a material");
+  const auto own = std::ranges::find(scenario.materials, name, &Material::name);
+  if (own != scenario.materials.end()) return {name, own->xray};
+  if (!has_xray_data()) return {name};
+  const std::optional<XrayProperties> known = material_named(name);
+  if (!known) node.fail(unknown_material(name));
+  if (known->density == 0 && !known->mass_fractions.empty())
+    node.fail(in_quotes(name) + " has no usual density; give it one under 'materials'");
+  return {name, *known};
+}
+
 XrayProperties read_xray_material(const Node& node, Context& context) {
   const Node* given = nullptr;
   double density = 0;

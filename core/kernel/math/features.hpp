@@ -18,7 +18,7 @@ inline constexpr std::uint32_t light = only(Particle::optical), xrays = only(Par
 
 /// Each feature is a bit. A scenario pays only for those that it uses.
 namespace feature {
-inline constexpr std::uint32_t source_mix = 1U << 0;  ///< Several beams, or a distant one.
+inline constexpr std::uint32_t source_mix = 1U << 0;  ///< Any source but one plain beam.
 inline constexpr std::uint32_t phase_tables = 1U << 1;
 inline constexpr std::uint32_t woodcock = 1U << 2;
 inline constexpr std::uint32_t fission = 1U << 3;
@@ -33,16 +33,22 @@ inline constexpr std::uint32_t point_tallies = 1U << 10;
 inline constexpr std::uint32_t ledger = 1U << 11;
 inline constexpr std::uint32_t measured_flights = 1U << 12;  ///< Some of those are along flights.
 inline constexpr std::uint32_t shared_paths = 1U << 13;      ///< One walk scores for several cases.
+inline constexpr std::uint32_t panels = 1U << 14;
+inline constexpr std::uint32_t bremsstrahlung = 1U << 15;
+/// Each photon that a collision emits is a branch of its own, as pulse heights need.
+inline constexpr std::uint32_t analogue = 1U << 16;
 
 inline constexpr std::uint32_t all = ~0U;
 /// With any of these, a history is a tree.
-inline constexpr std::uint32_t branching = fission | multiplicity | splitting | windows;
+inline constexpr std::uint32_t branching = fission | multiplicity | splitting | windows | analogue;
+inline constexpr std::uint32_t next_event = point_tallies | panels;
 inline constexpr std::uint32_t measuring = ledger | measured_flights | shared_paths;
 /// With either of these, a detector scores a history at once, and not in a replay.
 inline constexpr std::uint32_t no_replay = windows | ledger;
 /// A physics or a geometry names those of these that it has code for.
-inline constexpr std::uint32_t particular =
-    phase_tables | woodcock | fission | multiplicity | several_cases | point_tallies | measuring;
+inline constexpr std::uint32_t particular = phase_tables | woodcock | fission | multiplicity |
+                                            several_cases | next_event | measuring |
+                                            bremsstrahlung | analogue;
 }  // namespace feature
 
 /// The features that a launch uses. The compiler knows that they are among `Possible` and that they

@@ -89,6 +89,23 @@ MCSIM_INLINE Vec3<Real> along(const Vec3<Real>& start, const Vec3<Component>& di
           fma(direction.z, distance, start.z)};
 }
 
+/// Where an origin and three axes at right angles lie, in the kernel's coordinates.
+template <class Real>
+struct RigidFrame {
+  Vec3<Real> origin, x, y, z;
+
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> outer_vector(const Vec3<Real>& own) const {
+    return along(along(x * own.x, y, own.y), z, own.z);
+  }
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> outer_point(const Vec3<Real>& own) const {
+    return origin + outer_vector(own);
+  }
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> own_point(const Vec3<Real>& outer) const {
+    const Vec3<Real> offset = outer - origin;
+    return {dot(offset, x), dot(offset, y), dot(offset, z)};
+  }
+};
+
 /// Turns a unit vector through the angle whose versine (1 - cosine) is given. The versine keeps
 /// small angles precise. Errors of length shrink on average, so nothing needs renormalising.
 template <class Math, class Real>

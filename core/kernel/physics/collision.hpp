@@ -30,12 +30,20 @@ struct Collision {
 /// particle's weight times `share` times `density` as the weight for each steradian that way.
 template <class Real>
 struct Scattering {
-  Real density;  ///< Of the outcome's directions, for each steradian. It integrates to 1.
+  /// Of the outcome's directions, for each steradian. It integrates to 1, or for X-rays, whose
+  /// outcomes are taken together, to the chance that anything goes on.
+  Real density;
   /// The mean share of the weight that goes on, with that of any new particles. It is 0 for an
   /// outcome that sends nothing on.
   Real share;
-  Real energy;  ///< Of what goes on.
+  Real energy;        ///< Of what goes on.
+  Word<Real> kind{};  ///< For X-rays, one of `scatter_kind`.
 };
+
+/// What has happened to an X-ray on its way to a panel.
+namespace scatter_kind {
+inline constexpr std::uint32_t primary = 0, compton = 1, rayleigh = 2, multiple = 3, count = 4;
+}  // namespace scatter_kind
 
 /// A whole turn, which takes a density over the versine to one over the solid angle.
 inline constexpr float two_pi = 6.2831853F;
@@ -89,9 +97,9 @@ concept PhysicsModel = requires(const Type physics, typename Type::template Medi
   // Samples a collision from the direction, a uniform that selects the outcome, and an azimuth.
   {
     physics.template collide<Math>(used, mask, medium, vector, real, azimuth, draw)
-    } -> std::same_as<Collision<Real>>;
-  // Gives what `collide` sends through an angle, for the outcome that the same uniform selects. It
-  // takes the number of the medium, that uniform, and the angle's versine. It draws only where the
+    } -> std::convertible_to<Collision<Real>>;
+  // Gives what `collide` sends through an angle, for an outcome that a uniform selects. It takes
+  // the number of the medium, that uniform, and the angle's versine. It draws only where the
   // outcome and the angle leave the energy open.
   {
     physics.template evaluate<Math>(used, mask, medium, number, real, real, draw)

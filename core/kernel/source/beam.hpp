@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/kernel/geometry/compound.hpp"
+#include "core/kernel/source/bowtie.hpp"
 #include "core/kernel/source/distant.hpp"
 #include "core/kernel/source/spectrum.hpp"
 
@@ -58,7 +59,9 @@ struct Beam {
   /// If not null, all the above is along its axes and about its position. Only a part of a Mix can
   /// be distant, which keeps doubles out of the kernels for one beam.
   const DistantSource* distant;
-  const SourceShape* shape;  ///< This too is null unless it is a part of a Mix.
+  /// These too are null unless it is a part of a Mix.
+  const SourceShape* shape;
+  const BowtieView* bowtie;
 
   /// A point of the spot, from -1 to 1 along each of the three vectors across it.
   template <class Math, class Real, bool MayHaveShape = true, class Draw>

@@ -1,4 +1,4 @@
-// A whole source: one beam with its spectrum, or a mix of them.
+// A whole source: one beam with its spectrum, or a mix of them, and the orbit that carries it.
 #pragma once
 
 #include "core/kernel/math/search.hpp"
@@ -13,13 +13,36 @@ struct Emission {
   Vec3<Real> way_back;  ///< See Beam.
   Real energy;
   Real time;  ///< Not 0 only for a distant source.
+  Word<Real> view{};
+};
+
+/// The views of an orbit, one of which each history draws.
+struct Views {
+  const RigidFrame<float>* motions;  ///< Each takes the source from where it is given to its view.
+  const float* starts;  ///< The first uniform that chooses each; null if they are even.
+  std::uint32_t count;  ///< 0 if there is no orbit.
+
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Word<Real> choose(Mask<Real> mask, Word<Real> word) const {
+    return starts == nullptr ? high_product(word, count)
+                             : find_interval(mask, starts, count, to_uniform<Real>(word));
+  }
+
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Ray<Real> moved(Mask<Real> mask, Word<Real> view,
+                                             const Ray<Real>& ray) const {
+    RigidFrame<Real> motion{};
+    gather(mask, motion, motions, view);
+    return {motion.outer_point(ray.point), motion.outer_vector(ray.direction)};
+  }
 };
 
 /// Several beams, of which each history draws one by a search of their cumulative shares.
 struct Mix {
   const Beam* parts;
   const float* starts;  ///< The first uniform that chooses each.
-  std::uint32_t count;  ///< 0 for a lone beam that is not distant and has no SourceShape.
+  std::uint32_t count;  ///< 0 for a lone beam that is near, and has no shape, bowtie or orbit.
+  Views views;
 };
 
 /// Brings the rays of a distant source near the geometry.
@@ -47,8 +70,19 @@ MCSIM_INLINE Emission<Real> emit(const Beam& lone, const Mix& mix, bool is_mixed
     return emission;
   };
   const auto emit_from_part = [&](const Beam& beam, Mask<Real> chosen) MCSIM_LAMBDA {
-    Emission<Real> emission = emit_from(beam, chosen, Constant<1>{});
+    Emission<Real> emission{};
+    for (Mask<Real> trying = chosen; any(trying);) {
+      set_members<Real>(trying, emission, emit_from(beam, trying, Constant<1>{}));
+      if (!HasEnergy || beam.bowtie == nullptr) break;
+      trying =
+          trying && to_uniform<Real>(draw(trying).x) >
+                        beam.bowtie->passing<Math>(trying, emission.ray.direction, emission.energy);
+    }
     if (beam.distant != nullptr) emission = flown_in<Real>(*beam.distant, chosen, emission);
+    if (HasEnergy && mix.views.count > 0) {
+      emission.view = mix.views.choose<Real>(chosen, draw(chosen).x);
+      emission.ray = mix.views.moved<Real>(chosen, emission.view, emission.ray);
+    }
     return emission;
   };
   const auto choose = [&]() MCSIM_LAMBDA {

@@ -23,7 +23,14 @@ inline constexpr std::uint32_t all = (1U << event_kinds) - 1;
 inline constexpr std::uint32_t max_filters = 8;
 
 /// What X-ray tallies may add up, since there a weight is a share of the launched energy.
-enum class Counting { energy_only, energy_by_default, particles_by_default };
+enum class Counting { energy_only, energy_by_default, particles_by_default, particles_only };
+
+/// The function of energy that a flight's path is multiplied by: the tally's own response, or the
+/// medium's coefficient of energy transfer, for a unit length or by mass.
+enum class Folding { none, response, transfer, mass_transfer };
+
+/// What a score is a mean over, if it is a dose.
+enum class Averaging { none, by_mass, by_volume };
 
 struct ScoreInfo {
   const char* name;
@@ -46,7 +53,16 @@ struct ScoreInfo {
   bool is_at_any_face = false;
   /// It is scored for each detector that takes a history, and only by a Meter.
   bool is_by_detector = false;
+  Folding folding = Folding::none;
+  Averaging averaging = Averaging::none;
+  /// It has an estimator of its own in place of an event, and of the axes only `energy`.
+  bool is_apart = false;
 };
+
+constexpr bool has_choice_of_counts(const ScoreInfo& score) {
+  return score.counting == Counting::energy_by_default ||
+         score.counting == Counting::particles_by_default;
+}
 
 struct AxisInfo {
   /// What a coordinate is. Kernels see an angle as its versine, 1 - cos. Those from `material` on

@@ -102,9 +102,11 @@ class Scorer {
     set(mask, state_.rounding, next - floor(next));
   }
 
-  /// Scores every tally of this kind of event. `make_event` is called only if there is one.
-  template <EventKind Kind, class Kernel, class MakeEvent>
-  MCSIM_INLINE void score(const Kernel& kernel, Mask<Real> mask, MakeEvent make_event) {
+  /// Scores every tally of this kind of event. `make_event` is called only if there is one. A
+  /// flight also has `matter`, as events/flight.hpp describes it.
+  template <EventKind Kind, class Kernel, class MakeEvent, class Matter = int>
+  MCSIM_INLINE void score(const Kernel& kernel, Mask<Real> mask, MakeEvent make_event,
+                          const Matter& matter = {}) {
     constexpr auto kind = static_cast<std::uint32_t>(Kind);
     constexpr std::uint32_t known_count = Known::count(Kind);
     if constexpr (candidates<Kind> != 0 && (known_count > 0 || !Known::are_known)) {
@@ -112,10 +114,10 @@ class Scorer {
       if (!Known::are_known && (tallies.lists[kind].count == 0 || kernel.uses(feature::replay)))
         return;
       Event<Real> event = make_event();  // g++ keeps a const aggregate in memory.
-      for_each_tally<Kind>(
-          tallies, [&](const TallyForm& form, const TallyView& tally, auto held_in) MCSIM_LAMBDA {
-            score_one<Kind, decltype(held_in)::value>(form, tally, kernel.sink, mask, event);
-          });
+      for_each_tally<Kind>(tallies, [&](const TallyForm& form, const TallyView& tally,
+                                        auto held_in) MCSIM_LAMBDA {
+        score_one<Kind, decltype(held_in)::value>(form, tally, kernel.sink, mask, event, matter);
+      });
       if constexpr (Kind == EventKind::flight)
         set(mask, state_.travelled, state_.travelled + event.length);
     }
@@ -232,22 +234,31 @@ class Scorer {
     }
   }
 
-  template <EventKind Kind, std::uint32_t Register, class Sink>
+  template <EventKind Kind, std::uint32_t Register, class Sink, class Matter>
   MCSIM_INLINE void score_one(const TallyForm& form, const TallyView& tally, Sink& sink,
-                              Mask<Real> mask, Event<Real>& event) {
+                              Mask<Real> mask, Event<Real>& event,
+                              [[maybe_unused]] const Matter& matter) {
     const Real weight = event.weight;
     if (Description::particle == Particle::xray && form.counts_particles)
       event.weight = event.particles;
     Real amount{};
     bool is_at_any_face = false;
+    [[maybe_unused]] Folding folding = Folding::none;
     Scores::visit<candidates<Kind>>(form.score, [&](auto row) MCSIM_LAMBDA {
       constexpr bool of_row = decltype(row)::info.is_at_any_face;
+      constexpr Folding folding_of_row = decltype(row)::info.folding;
       is_at_any_face = of_row;
+      folding = folding_of_row;
       amount = decltype(row)::of(event);
     });
     event.weight = weight;
     if constexpr (Kind == EventKind::flight) {
-      score_along<Register>(form, tally, sink, mask, event, amount);
+      if constexpr (Description::particle != Particle::optical) {
+        if (folding == Folding::response)
+          amount *= tally.response_at<Description::particle>(mask, event.at.energy);
+      }
+      score_along<Register>(form, tally, sink, mask, event, amount,
+                            matter.factor(folding, event.at.energy), matter);
     } else {
       if constexpr (Kind != EventKind::collision) {
         mask = mask && amount != 0.F;
@@ -261,22 +272,34 @@ class Scorer {
     }
   }
 
-  template <std::uint32_t Register, class Sink>
+  /// `factor(mask, medium)` is the part of the score that depends on the medium.
+  template <std::uint32_t Register, class Sink, class Factor, class Matter>
   MCSIM_INLINE void score_along(const TallyForm& form, const TallyView& tally, Sink& sink,
-                                Mask<Real> mask, const Event<Real>& flight, Real per_length) {
+                                Mask<Real> mask, const Event<Real>& flight, Real per_length,
+                                Factor factor, [[maybe_unused]] const Matter& matter) {
+    constexpr bool may_look_up =
+        Description::may_use(feature::woodcock) && Description::particle != Particle::optical;
     const FlightSampling& sampling = tally.sampling;
     const auto points = sampling.along(flight, state_.phase, state_.travelled);
     const Real spacing = points.spacing;
     Real distance = points.first;
-    const Real quanta = fma(per_length * spacing, sampling.quanta_per_length, state_.rounding);
-
     mask = mask && distance < flight.length;
+    const auto quanta_in = [&](Word<Real> medium) MCSIM_LAMBDA {
+      return fma(per_length * spacing * factor(mask, medium), sampling.quanta_per_length,
+                 state_.rounding);
+    };
+    Real quanta = may_look_up && form.looks_up_media ? Real{} : quanta_in(flight.at.medium);
+
     if constexpr (Register != no_register) {
       // With no bins in space or time, the spacing is at least the flight.
       add<Register>(form, tally, sink, mask, flight.at, quanta, false);
     } else {
       for (; any(mask); mask = mask && distance < flight.length) {
-        add<Register>(form, tally, sink, mask, flight.after(distance), quanta, false);
+        Coordinates<Real> at = flight.after(distance);
+        if constexpr (may_look_up) {
+          if (form.looks_up_media) quanta = quanta_in(at.medium = matter.medium_at(mask, at.point));
+        }
+        add<Register>(form, tally, sink, mask, at, quanta, false);
         distance += spacing;
       }
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/kernel/math/search.hpp"
+#include "core/kernel/math/segments.hpp"
 #include "core/kernel/tally/axes.hpp"
 
 namespace mcsim {
@@ -36,13 +37,12 @@ struct TallyForm {
   bool is_bounded;          ///< No score is negative or above 2^30 quanta.
   bool is_framed;           ///< It has a TallyFrame.
   bool is_by_region;        ///< Its bin cannot change between two faces.
+  bool looks_up_media;      ///< It needs the medium along a flight by Woodcock's method.
 };
 
 /// From the kernel's coordinates to those of a tally's axes, where they are turned or `r` is not
 /// about the kernel's origin.
-struct TallyFrame {
-  Vec3<float> origin, x, y, z;
-};
+using TallyFrame = RigidFrame<float>;
 
 /// A flight is scored at evenly spaced points along it, with a random start. Whatever the spacing,
 /// the expected score of a bin is that of the path inside it.
@@ -80,6 +80,17 @@ struct TallyView {
   FlightSampling sampling;
   const TallyFrame* frame;
   Filter filters[max_filters];
+  /// What a unit weight gives in a unit path: a curve for X-rays, and for neutrons a level piece
+  /// for each group. It is null unless its score has Folding::response.
+  const CurvePiece<float>* response;
+
+  template <Particle Kind, class Real>
+  [[nodiscard]] MCSIM_INLINE Real response_at(Mask<Real> mask, Real energy) const {
+    if constexpr (Kind == Particle::xray) return on_curve(mask, response, energy);
+    CurvePiece<Real> group{};
+    gather(mask, group, response, to_word(energy));
+    return group.line.intercept;
+  }
 };
 
 /// A run's tallies, by the kind of event that they score.

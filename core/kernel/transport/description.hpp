@@ -65,6 +65,8 @@ concept Sink = requires(Type sink, Mask<Real> mask, Word<Real> word, Real real, 
 /// What every event is given beside the track: the problem, the sink and the launch's features.
 template <class Description, class SinkType>
 struct Kernel {
+  static constexpr std::uint32_t possible = Description::possible;
+
   const typename Description::Problem& problem;
   SinkType& sink;
   typename Description::Features features;

@@ -25,18 +25,22 @@ class PointEstimator {
   using Medium = typename Problem::Physics::template Medium<float>;
 
   MCSIM_INLINE PointEstimator(const Problem& problem, const TallyPoint& point, std::uint32_t key)
-      : problem_(problem), point_(point), key_(mix_bits(key)) {}
+      : problem_(problem), point_(point), random_(key) {}
 
-  /// `outcome` is the uniform that selects the kind of collision.
+  /// `outcome` is the uniform that selects the kind of collision. An X-ray's afterglow depends on
+  /// that, so there the estimate draws another.
   template <class Features>
   MCSIM_INLINE Arrival<float> from_collision(Features used, const Location& location,
                                              const Medium& medium, const Vec3<float>& direction,
-                                             float outcome) {
+                                             float outcome, const Afterglow<float>& glow) {
     return from_inside(location, medium, [&](const Vec3<float>& onward) MCSIM_LAMBDA {
       const Vec3<float> turn = onward - direction;
-      return problem_.physics.template evaluate<Math>(
-          used, true, medium, location.medium(), outcome, 0.5F * dot(turn, turn),
-          [&](bool /*mask*/) MCSIM_LAMBDA { return to_uniforms<float>(draw()); });
+      const float versine = 0.5F * dot(turn, turn);
+      Scattering<float> sent = problem_.physics.template evaluate<Math>(
+          used, true, medium, location.medium(), is_xray ? random_.uniform(true) : outcome, versine,
+          [&](bool mask) MCSIM_LAMBDA { return random_.uniforms(mask); });
+      if constexpr (is_xray) glow.amend<Math>(sent, versine);
+      return sent;
     });
   }
 
@@ -56,14 +60,22 @@ class PointEstimator {
                           ? problem_.source
                           : mix.parts[find_interval(true, mix.starts, mix.count, choice)];
     const DistantSource* const distant = beam.distant;
+    const Views& views = mix.views;
+    const std::uint32_t view = views.count > 0 ? views.choose<float>(true, draw().x) : 0;
+    const Vec3<float> centre =
+        views.count > 0 ? views.motions[view].outer_point(beam.centre) : beam.centre;
     const Image image = problem_.points.template draw_image<Math>(
-        point_, distant != nullptr ? point_.position : beam.centre, draw());
-    auto [ray, distance, density, spreads] = direct_ray<Math>(
-        beam, distant != nullptr ? distant->as_seen(image.position) : image.position, words);
+        point_, distant != nullptr ? point_.position : centre, draw());
+    Vec3<float> target = distant != nullptr ? distant->as_seen(image.position) : image.position;
+    if (views.count > 0) target = views.motions[view].own_point(target);
+    auto [ray, distance, density, spreads] = direct_ray<Math>(beam, target, words);
     if (!(density > 0)) return {};
 
     Medium medium{};
     medium.energy = beam.energies.template sample<Math, float>(true, words);
+    if (const BowtieView* const bowtie = beam.bowtie; is_xray && bowtie != nullptr)
+      density *= bowtie->inverse_share * bowtie->passing<Math>(true, ray.direction, medium.energy);
+    if (views.count > 0) ray = views.moved<float>(true, view, ray);
     float left = distance;
     float delay = 0;
     if (distant != nullptr) {
@@ -92,10 +104,9 @@ class PointEstimator {
   }
 
  private:
-  MCSIM_INLINE Vec3<std::uint32_t> draw() {
-    const auto next = [&]() MCSIM_LAMBDA { return mix_bits(key_ += 0x9E3779B9U); };
-    return {next(), next(), next()};
-  }
+  static constexpr bool is_xray = Problem::Physics::particle == Particle::xray;
+
+  MCSIM_INLINE Vec3<std::uint32_t> draw() { return random_.words(true); }
 
   MCSIM_INLINE void load(Medium& medium, std::uint32_t number) const {
     problem_.physics.template load<Math>(true, medium, number);
@@ -156,7 +167,7 @@ class PointEstimator {
 
   const Problem& problem_;
   const TallyPoint& point_;
-  std::uint32_t key_;
+  HashedStream<float> random_;
 };
 
 }  // namespace mcsim

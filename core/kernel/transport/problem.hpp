@@ -10,10 +10,12 @@
 #include "core/kernel/geometry/voxels.hpp"
 #include "core/kernel/physics/neutron/neutron.hpp"
 #include "core/kernel/physics/optical/optical.hpp"
-#include "core/kernel/physics/xray/xray.hpp"
+#include "core/kernel/physics/xray/afterglow.hpp"
 #include "core/kernel/source/emitter.hpp"
 #include "core/kernel/tally/meter.hpp"
+#include "core/kernel/tally/panel.hpp"
 #include "core/kernel/tally/points.hpp"
+#include "core/kernel/tally/pulses.hpp"
 #include "core/kernel/tally/trail.hpp"
 #include "core/kernel/transport/bank.hpp"
 #include "core/kernel/transport/importance.hpp"
@@ -53,6 +55,8 @@ struct Problem {
   TallyPoints points;
   TrailLayout trails;
   Measures measures;
+  Panels panels;
+  PulseTallies pulses;
   std::uint32_t features;  ///< Those that the scenario uses; a launch may add its own.
 };
 

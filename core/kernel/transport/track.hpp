@@ -55,7 +55,14 @@ struct TrackParts {
     Meter<Real, typename Description::Math> meter;
   };
   struct Estimating {
-    Word<Real> estimate_key;  ///< Seeds the random numbers of its next estimate at points.
+    Word<Real> estimate_key;  ///< Seeds the random numbers of its next estimate.
+  };
+  struct Imaging {
+    Word<Real> view;
+  };
+  struct Counting {
+    PulseCounter<Real> pulses;
+    Word<Real> pulse_key;  ///< Seeds the noise that broadens them.
   };
   struct Fission {
     Real produced;  ///< The neutrons that the summary has yet to count.
@@ -78,7 +85,9 @@ struct TrackParts {
                OptionalPart<Description::may_trail && Description::may_use(feature::ledger),
                             TrailingCollisions>,
                With<feature::measured_flights, Metering>,
-               With<feature::point_tallies, Estimating>,
+               With<feature::next_event, Estimating>,
+               With<feature::panels, Imaging>,
+               With<feature::analogue, Counting>,
                With<feature::fission, Fission>,
                With<feature::detectors, Detection>,
                With<feature::replay, Replaying> {};

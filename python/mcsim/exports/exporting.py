@@ -1,5 +1,6 @@
 """Chooses what goes into which file."""
 
+import itertools
 import os
 import warnings
 from pathlib import Path
@@ -10,11 +11,13 @@ from mcsim.axis import Axis, Places, check_axes
 from mcsim.errors import InputError, RunWarning
 from mcsim.exports.grid import Grid
 from mcsim.exports.nifti import write_nifti
+from mcsim.exports.stacks import write_geometry, write_stack
 from mcsim.exports.tables import write_records, write_table
 from mcsim.exports.vtkhdf import write_tetrahedra, write_vtkhdf
 from mcsim.exports.world import input_volume
 from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
+from mcsim.radiographs import Exposure, is_image
 from mcsim.results import (
     ResultOrPath,
     arrays_of,
@@ -41,11 +44,16 @@ def export(
     format: str | None = None,
     errors: bool = False,
     like: str | os.PathLike[str] | None = None,
+    mAs: float | None = None,  # noqa: N803
+    photons: float | None = None,
+    seed: int = 0,
 ) -> list[Path]:
     """Writes `tally`, or each tally that fits the format, and gives the paths of the files.
 
     The first goes to `output`, and any more to `STEM.NAME.EXTENSION`. `at` is as for `plot`.
     For NIfTI, `errors` writes standard errors, and `like` is the input volume if it has moved.
+    A panel's image becomes a stack of projections, with their geometry in a JSON file beside it.
+    `mAs` or `photons`, and `seed`, add noise to it as in `radiograph`.
     """
     output = Path(output).expanduser()
     format = _format_of(output, format)
@@ -60,15 +68,25 @@ def export(
         groups = [importance_at(tree, at)]
     parts = _selected(groups, at, case_axes(tree) if is_importance else [])
     scenario = scenario_words(tree)
-    volume = input_volume(tree, scenario, like) if is_nifti else None
+    stacks = [is_nifti and is_image(group) for group in groups]
+    if (mAs is not None or photons is not None) and not any(stacks):
+        raise InputError("--mAs and --photons are for a panel's image, as NIfTI")
+    volume = input_volume(tree, scenario, like) if is_nifti and not all(stacks) else None
     paths = [output, *(_beside(output, group.name) for group in groups[1:])]
+    paths += [path.with_name(f"{_stem(path)}.json") for path in itertools.compress(paths, stacks)]
+    exposure = Exposure(tree, mAs, photons, seed)
     with staged(*paths, inputs=[file_of(tree), volume.path if volume else None]) as drafts:
-        for group, data, draft in zip(groups, parts, drafts, strict=True):
+        geometries = iter(drafts[len(groups) :])
+        for group, data, draft in zip(groups, parts, drafts, strict=False):
             oblique = ObliqueGrid.of(scenario) if is_importance or is_on_grid(group) else None
             if group.path == "/records":
                 write_records(tree, draft)
             elif format == "csv":
                 write_table(data, draft, oblique)
+            elif is_image(group):
+                write_stack(data, exposure, draft, errors=errors, compress=format == "nii.gz")
+                places = _kept_of(tree[f"panels/{group.name}"].to_dataset(), at)
+                write_geometry(data, places, next(geometries))
             elif is_nifti:
                 grid, compress = Grid.of(data, oblique), format == "nii.gz"
                 write_nifti(data, grid, draft, volume, errors=errors, compress=compress)
@@ -96,9 +114,13 @@ def _format_of(output: Path, given: str | None) -> str:
     return "nii.gz" if format == "nii" and output.suffix.lower() == ".gz" else format
 
 
-def _beside(output: Path, name: str | None) -> Path:
+def _stem(output: Path) -> str:
     extension = _extension(output)
-    stem = output.name[: -len(extension) - 1] if extension else output.stem
+    return output.name[: -len(extension) - 1] if extension else output.stem
+
+
+def _beside(output: Path, name: str | None) -> Path:
+    stem = _stem(output)
     return output.with_name(f"{stem}.{name}{output.name[len(stem) :]}")
 
 
@@ -135,6 +157,8 @@ def _all_fitting(tree: xr.DataTree, format: str) -> list[xr.DataTree]:
 
 def _misfit(tally: xr.DataTree, format: str) -> str | None:
     """Why it is not an image, if it is not."""
+    if is_image(tally):
+        return None if format.startswith("nii") else f"{tally.name!r} is a panel's, for NIfTI"
     if "element" in tally.dims:
         return (
             None if format == "vtkhdf" else f"{tally.name!r} is by element, which VTKHDF can hold"
@@ -154,10 +178,12 @@ def _selected(groups: list[xr.DataTree], at: Places, used: list[Axis]) -> list[x
     check_axes(
         at, [*(axis.name for axis in used), *(str(n) for part in parts for n in part.indexes)]
     )
-    return [
-        part.isel({axis: _kept(Axis.of(part, axis), at[axis]) for axis in at if axis in part.dims})
-        for part in parts
-    ]
+    return [_kept_of(part, at) for part in parts]
+
+
+def _kept_of(part: xr.Dataset, at: Places) -> xr.Dataset:
+    has_axis = [axis for axis in at if axis in part.dims]
+    return part.isel({axis: _kept(Axis.of(part, axis), at[axis]) for axis in has_axis})
 
 
 def _kept(axis: Axis, wanted: object) -> slice:

@@ -38,7 +38,7 @@ def write_nifti(
     space = [SPACE[axis] for axis in layout.axes]
     sizes: dict[Hashable, int] = {axis: tally.sizes.get(axis, 1) for axis in [*space, *frames]}
 
-    header = _header(tuple(sizes.values()), affine, volume.space if volume else SCANNER)
+    header = nifti_header(tuple(sizes.values()), affine, volume.space if volume else SCANNER)
     _describe(header, tally, frames, errors)
     array = tally["value_errors" if errors else "value"].variable
     falling = [axis for axis, falls in zip(space, layout.falling, strict=True) if falls]
@@ -63,7 +63,7 @@ def _frame_axes(tally: xr.Dataset) -> list[str]:
     return axes
 
 
-def _header(shape: tuple[int, ...], affine: Affine, space: int) -> Any:
+def nifti_header(shape: tuple[int, ...], affine: Affine, space: int) -> Any:
     kind: Any = nibabel.Nifti1Header if max(shape) <= LONGEST_NIFTI1_AXIS else nibabel.Nifti2Header
     header = kind()
     header.set_data_dtype(np.float64)

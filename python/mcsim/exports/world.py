@@ -105,7 +105,7 @@ def input_volume(
 
 def _placed_file(voxels: dict[str, Any]) -> dict[str, str] | None:
     """The first of the grid's files whose format has an affine."""
-    files = [voxels.get("file"), *voxels.get("maps", {}).values()]
+    files = [voxels.get("file"), voxels.get("ct"), *voxels.get("maps", {}).values()]
     named = [file for file in files if isinstance(file, dict) and "dataset" not in file]
     return next((file for file in named if file["path"].lower().endswith(EXTENSIONS)), None)
 

@@ -81,7 +81,8 @@ def chosen(tree: xr.DataTree, names: Sequence[str], at: Places | None = None) ->
     tallies, summary = tallies_of(tree), summary_of(tree)
     if not names:
         asked_for = [each for each in tallies if not each.name.startswith("detector_moments")]
-        return [*overview_of(tree), *asked_for] or [balance_of(summary)]
+        drawn = [each for tally in asked_for for each in (tally, *_scatter_of(tally, at or {}))]
+        return [*overview_of(tree), *drawn] or [balance_of(summary)]
     known: dict[str, Subject] = {tally.name: tally for tally in tallies}
     others: list[Subject] = [balance_of(summary), *summary.values()]
     others += [Generations.of(tree)] if "generations" in tree.children else []
@@ -95,6 +96,15 @@ def chosen(tree: xr.DataTree, names: Sequence[str], at: Places | None = None) ->
             choices = {**known, importance_name: None} if steering.importances_of(tree) else known
             raise InputError(f"no tally {name!r}; there are {words.listed(choices)}")
     return [known[name] for name in names]
+
+
+def _scatter_of(tally: Quantity, at: Places) -> list[Quantity]:
+    """Beside the whole of an image, all but its primary."""
+    if "scatter" in at or "scatter" not in tally.value.dims:
+        return []
+    return [
+        replace(tally.part(tally.axis("scatter"), slice(1, None)), name=f"{tally.name}: scatter")
+    ]
 
 
 def _on_grid(quantity: Quantity, oblique: ObliqueGrid | None) -> Quantity:

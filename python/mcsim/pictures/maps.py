@@ -101,12 +101,13 @@ def _mesh(axes: Axes, quantity: Quantity, across: Axis, up: Axis, norm: Normaliz
     x, y = scales.drawn_edges(across, is_log[0]), scales.drawn_edges(up, is_log[1])
     axes.set(xscale="log" if is_log[0] else "linear", yscale="log" if is_log[1] else "linear")
     axes.set(xlabel=quantity.label_of(across), ylabel=quantity.label_of(up), facecolor=EMPTY_COLOUR)
+    colours = "bone_r" if quantity.meaning == "image" else "viridis"  # As on film.
     mesh = axes.pcolormesh(
         x,
         y,
         np.ma.masked_where(~(np.abs(values) > 0), values),
         norm=norm,
-        cmap=colormaps["plasma" if quantity.is_relative_error else "viridis"],
+        cmap=colormaps["plasma" if quantity.is_relative_error else colours],
         rasterized=True,
     )
     scored = np.flatnonzero((values > 0).any(axis=0))

@@ -14,6 +14,10 @@ from mcsim.steering import IMPORTANCE
 
 # The most numbers that are in memory as one array.
 MOST_READ = 1 << 24
+# A dose is a mean, and this array beside it has the weight of each bin.
+WEIGHED_BY = {"dose": "mass", "kerma": "mass"} | dict.fromkeys(
+    ("air_kerma", "ambient_dose", "effective_dose"), "volume"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +43,8 @@ class Quantity:
         axes = tuple(Axis.of(group, str(each)) for each in value.dims)
         meaning = meaning or value.attrs["long_name"]
         errors = group.variables[f"{array}_errors"]
-        mass = group.variables.get("mass") if meaning == "dose" else None
-        if mass is not None and not mass.attrs["units"].startswith("kg"):
+        mass = group.variables.get(WEIGHED_BY.get(meaning, ""))
+        if meaning == "dose" and mass is not None and not mass.attrs["units"].startswith("kg"):
             mass = None  # In an older file, it may be a column of a sweep.
         return cls(name, meaning, value.attrs["units"], value, errors, axes, mass=mass)
 

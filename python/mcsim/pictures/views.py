@@ -17,7 +17,7 @@ MOST_DODGED = 4
 SAMPLED_SERIES = 6
 MOST_SUMMED = 1 << 26
 # Axes of names inside one case, whose entries add up. A sweep cannot use these names.
-COUNTED = ("group", "material")
+COUNTED = ("group", "material", "scatter")
 
 
 @dataclass(frozen=True)

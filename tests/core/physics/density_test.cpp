@@ -21,6 +21,8 @@ class OneOutcome {
         medium_(medium_of(physics_, true, 0U, energy)),
         uniform_(outcome_uniform) {}
 
+  void select(float outcome_uniform) { uniform_ = outcome_uniform; }
+
   Scattering<float> evaluate(double versine) {
     return physics_.template evaluate<PortableMath>(used_, true, medium_, 0U, uniform_,
                                                     static_cast<float>(versine), draw());
@@ -180,66 +182,73 @@ HostProblem xray_problem(const std::string& material) {
                      material + "}}" + any_layer);
 }
 
-/// The least uniforms that select Compton's scattering and Rayleigh's.
-std::array<float, 2> scattering_uniforms(const HostProblem& host, float energy) {
-  const Xray& xray = host.as<Xray>().physics;
-  const XrayChannels<float>& shares = xray.channels[medium_of(xray, true, 0U, energy).piece];
-  return {shares.pair.at(energy), shares.compton.at(energy)};
-}
+/// What goes on from collisions of one energy: sums by the versine, and then by the energy.
+class Emission {
+ public:
+  static constexpr int angles = 8, energies = 8;
 
-TEST(Densities, OfScatteredXraysAreThoseOfTheirCollisions) {
-  MCSIM_NEEDS_XRAY_DATA();
-  for (const auto& [material, energy] :
-       {std::pair{"formula: H2O", 1.002F}, {"formula: H2O", 60.F}, {"element: Pb", 3000.F}}) {
-    const HostProblem host = xray_problem(material);
-    for (const float uniform : scattering_uniforms(host, energy)) {
-      SCOPED_TRACE(testing::Message() << material << " at " << energy << " with " << uniform);
-      OneOutcome<Xray> outcome(host, energy, uniform);
-      outcome.expect_agreement();
-      outcome.expect_same_share_and_energy();
+  void add(double versine, double energy_share, double weight) {
+    const int angle = std::min(static_cast<int>(angles * std::sqrt(versine / 2)), angles - 1);
+    const int energy = std::min(static_cast<int>(energies * energy_share), energies - 1);
+    for (const int bin : {angle, angles + energy}) {
+      sums_[bin] += weight;
+      squares_[bin] += weight * weight;
     }
+  }
+
+  [[nodiscard]] std::vector<Estimate> estimates() const {
+    std::vector<Estimate> bins;
+    for (std::size_t bin = 0; bin < sums_.size(); ++bin)
+      bins.push_back({sums_[bin], std::sqrt(squares_[bin])});
+    return bins;
+  }
+
+ private:
+  std::array<double, angles + energies> sums_{}, squares_{};
+};
+
+TEST(Densities, OfXraysSendOnWhatTheirCollisionsDo) {
+  MCSIM_NEEDS_XRAY_DATA();
+  std::mt19937 words(3);
+  for (const auto& [material, energy] : {std::pair{"formula: H2O", 5.F},
+                                         {"formula: H2O", 60.F},
+                                         {"element: Pb", 20.F},
+                                         {"element: Pb", 100.F},
+                                         {"element: Pb", 3000.F}}) {
+    const HostProblem host = xray_problem(material);
+    OneOutcome<Xray> outcome(host, energy, 0);
+    Emission sampled, evaluated;
+    for (int i = 0; i < 300'000; ++i) {
+      outcome.select(rng::uniform(words()));
+      const Collision<float> collision = outcome.collide();
+      sampled.add(std::max(1.0 - collision.direction.z, 0.0), collision.energy / energy,
+                  1 - collision.absorbed_share);
+      const double part = rng::uniform(words()), versine = 2 * std::pow(part, 4);
+      const Scattering<float> sent = outcome.evaluate(versine);
+      evaluated.add(versine, sent.energy / energy,
+                    16 * std::numbers::pi * std::pow(part, 3) * sent.density * sent.share);
+    }
+    EXPECT_TRUE(profiles_agree(evaluated.estimates(), sampled.estimates(), 9))
+        << material << " at " << energy;
   }
 }
 
-TEST(Densities, OfScatteredXraysIntegrateToOneAtEveryEnergy) {
+TEST(Densities, OfXraysIntegrateToTheChanceThatAPhotonGoesOn) {
   MCSIM_NEEDS_XRAY_DATA();
   for (const std::string element : {"H", "C", "Ca", "I", "U"}) {
     const HostProblem host = xray_problem("element: " + element);
+    const Xray& xray = host.as<Xray>().physics;
     for (int step = 0; step <= 12; ++step) {
       const auto energy = static_cast<float>(std::pow(highest_xray_energy, step / 12.0));
-      for (const float uniform : scattering_uniforms(host, energy)) {
-        EXPECT_NEAR(OneOutcome<Xray>(host, energy, uniform).integrals(4000).back(), 1, 1e-3)
-            << element << " at " << energy << " with " << uniform;
-      }
+      const XrayChannels<float>& shares = xray.channels[medium_of(xray, true, 0U, energy).piece];
+      const double scatters = shares.rayleigh.at(energy);
+      const double glows = shares.fluorescence != 0 ? xray.bands[shares.fluorescence].chance : 0;
+      EXPECT_NEAR(OneOutcome<Xray>(host, energy, 0.5F).integrals(4000).back() /
+                      (scatters + (1 - scatters) * glows),
+                  1, 1e-3)
+          << element << " at " << energy;
     }
   }
-}
-
-TEST(Densities, AnnihilationAndFluorescenceAreIsotropic) {
-  MCSIM_NEEDS_XRAY_DATA();
-  const HostProblem lead = xray_problem("element: Pb");
-  OneOutcome<Xray> pair(lead, 2000, 0);
-  EXPECT_EQ(pair.evaluate(0.1).density, isotropic_density);
-  pair.expect_same_share_and_energy();
-
-  // Below the K edge most absorptions radiate nothing.
-  for (const float energy : {20.F, 100.F}) {
-    OneOutcome<Xray> glow(lead, energy, 1);
-    EXPECT_EQ(glow.evaluate(1.9).density, isotropic_density);
-    double sampled = 0, evaluated = 0, sampled_energy = 0, evaluated_energy = 0;
-    for (int i = 0; i < 40'000; ++i) {
-      const Collision<float> collision = glow.collide();
-      const Scattering<float> sent = glow.evaluate(1);
-      sampled += 1 - collision.absorbed_share;
-      sampled_energy += (1 - collision.absorbed_share) * collision.energy;
-      evaluated += sent.share;
-      evaluated_energy += sent.share * sent.energy;
-    }
-    EXPECT_NEAR(evaluated / sampled, 1, 0.03) << energy;
-    EXPECT_NEAR(evaluated_energy / evaluated / (sampled_energy / sampled), 1, 0.01) << energy;
-  }
-  const HostProblem water = xray_problem("formula: H2O");
-  EXPECT_EQ(OneOutcome<Xray>(water, 20, 1).evaluate(1).share, 0);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "core/data/xray/atom.hpp"
 #include "core/data/xray/cross_sections.hpp"
+#include "core/data/xray/tables.hpp"
 #include "core/data/xray_data.hpp"
 #include "core/scenario/errors.hpp"
 #include "mcsim/rng/uniform.hpp"
@@ -21,8 +22,10 @@ const XrayProperties pure_lead{11.35, {{82, 1}}};
 /// The tables of some materials, in cm, and random numbers to use on them.
 class XrayBench {
  public:
-  explicit XrayBench(const std::vector<XrayProperties>& materials, const Media& variants = {}) {
+  explicit XrayBench(const std::vector<XrayProperties>& materials, const Media& variants = {},
+                     bool doppler = false) {
     Scenario scenario;
+    scenario.doppler = doppler;
     scenario.length_unit = {"cm", 10};
     scenario.source.spectrum.bins = {{50, 50, 1}};
     for (const XrayProperties& material : materials)
@@ -213,6 +216,50 @@ TEST_F(XrayPhysics, ComptonAnglesFollowKleinNishinaTimesS) {
                         })))
         << energy;
     EXPECT_LT(worst, 1e-5) << energy;
+  }
+}
+
+TEST_F(XrayPhysics, DopplerBroadeningShowsTheComptonProfile) {
+  // Straight back, the momentum along the transfer follows from the two energies (Ribberfors 1975).
+  // Its density at 0 is the profile's J(0) over the electrons. These are xraylib's for whole atoms,
+  // in atomic units.
+  for (const auto& [z, peak] : {std::pair{6, 2.89}, {8, 2.78}, {13, 5.15}}) {
+    XrayBench bench({{1, {{z, 1}}}}, {}, true);
+    const XrayMedium<float> medium = bench.at(300);
+    const float channel = bench.xray.channels[medium.piece].pair.at(medium.energy);
+    constexpr double window = 0.08, atomic_unit = 1 / 137.036;
+    double all = 0, central = 0, gaining = 0;
+    for (int i = 0; i < 400'000; ++i) {
+      const Collision<float> collision = bench.collide(medium, channel);
+      const double v = versine_from_z(collision.direction), before = 300, after = collision.energy;
+      if (v < 1) continue;
+      const double transfer =
+          std::sqrt((before - after) * (before - after) + 2 * before * after * v);
+      const double momentum = (before * after * v / electron_energy - before + after) / transfer;
+      all += 1;
+      central += std::abs(momentum) < window * atomic_unit ? 1 : 0;
+      gaining += momentum > 0 ? 1 : 0;
+    }
+    EXPECT_NEAR(central / all / (2 * window) * z / peak, 1, 0.05) << z;
+    EXPECT_NEAR(gaining / all, 0.5, 0.015) << z;
+  }
+}
+
+TEST_F(XrayPhysics, ElectronsSlowAndRadiateAsInEstar) {
+  struct Row {
+    const XrayProperties& material;
+    double energy, range, yield;
+  };
+  // NIST's ESTAR: keV, the CSDA range in g/cm2, and the yield that its stopping powers give.
+  for (const Row& row : std::vector<Row>{{pure_water, 100, 0.01431, 0.000583},
+                                         {pure_water, 1000, 0.4367, 0.00359},
+                                         {pure_water, 3000, 1.514, 0.0109},
+                                         {pure_lead, 100, 0.03113, 0.0116},
+                                         {pure_lead, 1000, 0.7843, 0.0684},
+                                         {pure_lead, 3000, 2.381, 0.145}}) {
+    const ElectronSlowing slowing(row.material.mass_fractions);
+    EXPECT_NEAR(slowing.range(row.energy) / row.range, 1, 0.04) << row.energy;
+    EXPECT_NEAR(slowing.radiated_share(row.energy) / row.yield, 1, 0.07) << row.energy;
   }
 }
 

@@ -33,6 +33,8 @@ class ScenarioWriter {
         {"histories", dice_.whole(100, 400)},
         {"batch_size", sometimes(criticality() ? 0 : 0.7, dice_.whole(7, 49))},
         {"rng", map_of({{"engine", engine()}, {"seed", dice_.whole(0, 1'000'000)}})},
+        {"doppler", xrays() ? sometimes(0.2, "false") : Yaml()},
+        {"bremsstrahlung", xrays() ? sometimes(0.4, "true") : Yaml()},
         {"materials", materials()},
         {"geometry", geometry()},
         {"source", source()},
@@ -373,6 +375,9 @@ class ScenarioWriter {
     has_surface_ = std::ranges::any_of(faces, [](const YamlEntry& face) {
       return face.value.text == "open" || face.value.text == "absorb";
     });
+    has_folds_ = std::ranges::any_of(faces, [](const YamlEntry& face) {
+      return face.value.text == "mirror" || face.value.text == "periodic";
+    });
     return map_of(faces);
   }
 
@@ -391,11 +396,19 @@ class ScenarioWriter {
       entries = beam();
     }
     if (light()) entries += {{"entry", sometimes(0.2, "direct")}};
-    if (xrays()) entries += {xray_energy()};
+    if (xrays()) entries += {xray_energy(), {"orbit", sometimes(0.2, orbit())}};
     if (neutrons()) {
       entries += {{"groups", sometimes(0.5, several(groups_, [&] { return dice_.whole(1, 3); }))}};
     }
     return map_of(entries);
+  }
+
+  Yaml orbit() {
+    return map_of({{"axis", "[0.3, 0.2, 1]"},
+                   {"center", position(point())},
+                   {"views", 3},
+                   {"feed", sometimes(0.5, length())},
+                   {"currents", sometimes(0.5, "[1, 5, 2]")}});
   }
 
   /// The ends of the range, both sides of lead's K edge, and the threshold of pair production.
@@ -463,7 +476,42 @@ class ScenarioWriter {
     return named("tally", dice_.whole(0, 4), [&] { return any_tally(); });
   }
 
+  Yaml image() {
+    const Yaml panel = map_of({{"center", position({2, 2, dice_.pick({-2000.0, 2000.0})})},
+                               {"normal", "[0, 0, 1]"},
+                               {"size", list_of({scale_ * 3000, scale_ * 2000})},
+                               {"pixels", "[3, 2]"},
+                               {"samples", 2},
+                               {"scintillator", sometimes(0.3, "{material: CsI, thickness: 0.5}")},
+                               {"grid", sometimes(0.3, "{ratio: 8, lines: 4, strip: 0.04}")}});
+    return map_of({{"score", "image"},
+                   {"panel", panel},
+                   {"counts", sometimes(0.3, "particles")},
+                   {"bins", map_of({{"scatter", sometimes(0.5, "all")},
+                                    {"energy", sometimes(0.3, edges(0, 3000))}})}});
+  }
+
+  Yaml xray_tally() {
+    if (!has_folds_ && !half_space_ && !has_images_ && dice_.chance(0.3)) {
+      has_images_ = true;
+      return image();
+    }
+    if (extra_ == Extra::none && dice_.chance(0.3)) {
+      return map_of({{"score", "pulse_height"},
+                     {"in", "m0"},
+                     {"fwhm", sometimes(0.5, 9.0)},
+                     {"bins", map_of({{"energy", edges(0, 3000)}})}});
+    }
+    if (dice_.chance(0.2))
+      return map_of(
+          {{"score", dice_.pick({"kerma", "ambient_dose"})}, {"at", position({1.3, 2.7, 2.1})}});
+    const char* const score =
+        shape_ <= Shape::voxels ? dice_.pick({"heating", "kerma", "air_kerma"}) : "heating";
+    return map_of({{"score", score}, {"bins", bins(score, false)}});
+  }
+
   Yaml any_tally() {
+    if (xrays() && dice_.chance(0.4)) return xray_tally();
     std::vector<std::string> scores{"fluence", "absorption", "reflectance", "transmittance",
                                     "escape"};
     if (shape_ == Shape::tetrahedra && dice_.chance(0.3))
@@ -545,6 +593,7 @@ class ScenarioWriter {
   int material_count_ = dice_.whole(1, xrays() ? 2 : 4);
   int groups_ = dice_.whole(1, 3);
   bool all_absorb_ = true, half_space_ = false, woodcock_ = false, has_surface_ = true;
+  bool has_images_ = false, has_folds_ = false;
   // Finding the volumes of regions takes much longer than such small runs do.
   bool may_name_ = dice_.chance(shape_ == Shape::solids ? 0.1 : 0.5), has_regions_ = false;
 };

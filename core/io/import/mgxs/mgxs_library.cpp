@@ -220,4 +220,18 @@ NeutronProperties read_entry(const std::filesystem::path& file, const std::strin
       file, [&](hid_t root) { return EntryReader(file, root, name, temperature).read(); });
 }
 
+std::vector<double> group_edges(const std::filesystem::path& file) {
+  return reading_library(file, [](hid_t root) {
+    constexpr const char* name = "group structure";
+    std::vector<double> edges =
+        h5::has_attribute(root, name) ? h5::get_numbers(root, name) : std::vector<double>{};
+    for (double& edge : edges) edge /= 1000;
+    std::ranges::reverse(edges);
+    const bool fall = std::ranges::adjacent_find(edges, [](double high, double low) {
+                        return !(high > low && low >= 0);
+                      }) == edges.end();
+    return fall ? edges : std::vector<double>{};
+  });
+}
+
 }  // namespace mcsim::mgxs

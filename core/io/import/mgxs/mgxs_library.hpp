@@ -19,8 +19,11 @@ struct Entry {
   std::vector<int> temperatures;  ///< In K, rising; at least one.
 };
 
-/// Both of these throw InputError, as "FILE: cause".
+/// All of these throw InputError, as "FILE: cause".
 std::vector<Entry> list_entries(const std::filesystem::path& file);
+
+/// In keV, falling; empty if the file has none that could be right.
+std::vector<double> group_edges(const std::filesystem::path& file);
 
 /// In 1/cm, as the file has them: the lists are not checked against each other, and those that it
 /// lacks are empty. Only `scatter` differs: the file's counts the neutrons that come out, and is

@@ -1,12 +1,15 @@
-// What follows photoabsorption. An atom may emit several lines, but a history goes on as at most
-// one, chosen by its radiated energy with Walker's alias method. It carries the energy of all.
+// What follows a vacancy in an inner shell. An atom may emit several lines, but a history goes on
+// as at most one, chosen by its radiated energy with Walker's alias method. It carries the energy
+// of all.
 #pragma once
 
 #include "core/kernel/math/lanes.hpp"
 
 namespace mcsim {
 
-/// The lines that one material emits, over a band of energies in which no shell opens.
+/// The lines that one material emits, over a band of energies in which no shell opens, or after
+/// Compton scattering by one shell. Two more groups follow each in its table, for analogue runs:
+/// its K lines and its L lines, which are chosen by their number.
 template <class Real>
 struct Fluorescence {
   Real chance;   ///< That the history goes on: the photons for each absorption, but at most 1.

@@ -28,22 +28,4 @@ MCSIM_INLINE Proposal<Real> propose_rayleigh(Mask<Real> mask, const Segment<floa
   return {versine, versine <= 2.F ? thomson_factor(versine) : Real{}};
 }
 
-/// The share of proposals for each unit of the versine, before Thomson's factor. It differentiates
-/// the very segments that they are drawn from, and so must search for the one with this transfer.
-template <class Math, class Real>
-MCSIM_INLINE Real rayleigh_proposal_density(Mask<Real> mask, const Segment<float>* inverses,
-                                            Word<Real> first, Real squared_energy, Real versine) {
-  const Real transfer = squared_energy * versine;
-  Word<Real> cell{};
-  Segment<Real> segment{};
-  for (std::uint32_t left = OddsGrid::cells; left > 1; left -= left / 2) {
-    const Word<Real> middle = cell + left / 2;
-    gather(mask, segment, inverses, first + middle);
-    set(segment.at(OddsGrid::start<Real>(middle) - odds_offset) <= transfer, cell, middle);
-  }
-  gather(mask, segment, inverses, first + cell);
-  const Real inverse_tail = 1.F + Math::divide(transfer - segment.intercept, segment.slope);
-  return Math::divide(squared_energy, segment.slope * inverse_tail * inverse_tail);
-}
-
 }  // namespace mcsim

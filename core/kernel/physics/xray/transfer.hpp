@@ -2,7 +2,7 @@
 // energy^2 * versine, which is called the transfer here, in keV^2.
 #pragma once
 
-#include "core/kernel/physics/xray/segments.hpp"
+#include "core/kernel/math/segments.hpp"
 
 namespace mcsim {
 

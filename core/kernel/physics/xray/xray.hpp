@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/kernel/physics/collision.hpp"
-#include "core/kernel/physics/xray/compton.hpp"
+#include "core/kernel/physics/xray/bremsstrahlung.hpp"
+#include "core/kernel/physics/xray/doppler.hpp"
 #include "core/kernel/physics/xray/fluorescence.hpp"
 #include "core/kernel/physics/xray/rayleigh.hpp"
 
@@ -24,19 +25,24 @@ struct XrayFilling {
   Word<Real> first_piece;
 };
 
-/// In keV. A material has a piece for each cell up to the highest energy, and further ones where a
-/// tabulated energy, such as an edge, cuts a cell.
-using EnergyGrid = OctaveGrid<0, 7, 12>;
-
 /// In keV, for the integrals that turn the laws of scattering into densities.
 using IntegralGrid = OctaveGrid<0, 4, 12>;
 
-/// A stretch of energies over which a material's attenuation is a straight line.
+/// What the tables of one material have, whatever the energy.
 template <class Real>
-struct XrayPiece {
-  Segment<Real> attenuation;  ///< At a density of 1.
-  Real end;                   ///< From this energy on, see the piece `next`.
-  Word<Real> next;
+struct XrayMaterial {
+  Word<Real> first_shell;
+  Real shells;
+  Real electron_scattering;  ///< See thick_target::mean_cosine.
+  Real unused;               ///< With four words, a GPU reads it in one load.
+};
+
+/// A collision as `Xray::collide` leaves it, and as `radiate` takes it up.
+template <class Real>
+struct XrayCollision : Collision<Real> {
+  Mask<Real> is_pair, is_compton;
+  Word<Real> vacancy;  ///< The band of fluorescence that is yet to be emitted, or 0.
+  Word<Real> material;
 };
 
 /// The chances of each kind of collision over one piece. They are cumulative, and photoabsorption
@@ -44,7 +50,7 @@ struct XrayPiece {
 template <class Real>
 struct XrayChannels {
   Segment<Real> pair, compton, rayleigh;
-  Word<Real> first_angular;
+  Word<Real> material;      ///< The number of its tables.
   Word<Real> fluorescence;  ///< 0 if there is none.
 };
 
@@ -56,7 +62,8 @@ struct Xray {
   static constexpr const char* type_name = "Xray";
   static constexpr Particle particle = Particle::xray;
   static constexpr Traits traits{.has_energy = true, .has_density = true};
-  static constexpr std::uint32_t features = feature::woodcock | feature::point_tallies;
+  static constexpr std::uint32_t features =
+      feature::woodcock | feature::next_event | feature::bremsstrahlung | feature::analogue;
 
   template <class Real>
   using Medium = XrayMedium<Real>;
@@ -69,13 +76,22 @@ struct Xray {
   /// divided by `straight_back`, which leaves a function that changes slowly with the energy.
   static constexpr std::uint32_t compton_integrals = inverse_table + OddsGrid::cells;
   static constexpr std::uint32_t rayleigh_integrals = compton_integrals + IntegralGrid::cells;
+  static constexpr std::uint32_t angular_length = rayleigh_integrals + IntegralGrid::cells;
+  /// `transfers` are in this many cm2/g, which is about that of tissue.
+  static constexpr float transfer_unit = 0x1p-5F;
 
   const XrayFilling<float>* media;
-  const XrayPiece<float>* pieces;
+  const CurvePiece<float>* pieces;  ///< Of the attenuation at a density of 1.
   const XrayChannels<float>* channels;
   const Segment<float>* angular;
   const Fluorescence<float>* bands;
   const LineSlot<float>* lines;
+  const XrayMaterial<float>* materials;
+  const ShellSlot<float>* shells;       ///< Null without Doppler broadening.
+  const Segment<float>* thick_targets;  ///< Null without bremsstrahlung.
+  /// The mass coefficient of the energy that collisions leave behind, laid out as `pieces` is. It
+  /// is null unless a tally needs it.
+  const CurvePiece<float>* transfers;
   float slowness;
   float mean_energy;       ///< Of the source.
   std::uint32_t majorant;  ///< A medium that attenuates at least as much as every other.
@@ -85,17 +101,8 @@ struct Xray {
     MCSIM_ASSERT(mask, number <= majorant);
     XrayFilling<Real> filling{};
     gather(mask, filling, media, number);
-    const Real energy = within_tables(medium.energy);
-    Word<Real> place = filling.first_piece + EnergyGrid::cell(energy);
-    XrayPiece<Real> piece{};
-    gather(mask, piece, pieces, place);
-    for (Mask<Real> past = mask && energy >= piece.end; rarely(past);
-         past = past && energy >= piece.end) {
-      set(past, place, piece.next);
-      gather(past, piece, pieces, place);
-    }
-
-    const Real by_mass = piece.attenuation.at(energy);
+    Word<Real> place = filling.first_piece;
+    const Real by_mass = find_on_curve(mask, pieces, place, within_tables(medium.energy));
     const Real attenuation = by_mass * filling.density;
     const Mask<Real> filled = attenuation > 1 / endless;
     const Real free_path = Math::divide(splat<Real>(1.F), attenuation);
@@ -106,21 +113,45 @@ struct Xray {
     set(mask, medium.piece, place);
   }
 
+  template <class Real>
+  MCSIM_INLINE Real attenuation(Mask<Real> mask, Word<Real> number, Real energy) const {
+    XrayFilling<Real> filling{};
+    gather(mask, filling, media, number);
+    return filling.density * on_curve(mask, pieces, within_tables(energy), filling.first_piece);
+  }
+
+  /// The share of a weight that is left behind in a unit length, or with `by_mass` that over the
+  /// density. It is 0 in a void.
+  template <class Real>
+  MCSIM_INLINE Real transfer(Mask<Real> mask, Word<Real> number, Real energy, bool by_mass) const {
+    XrayFilling<Real> filling{};
+    gather(mask, filling, media, number);
+    const Real coefficient = on_curve(mask && filling.density > 0.F, transfers,
+                                      within_tables(energy), filling.first_piece);
+    return by_mass ? coefficient : coefficient * filling.density;
+  }
+
+  /// This is the main outcome, which `radiate` completes.
   template <class Math, class Real, class Features, class Draw>
-  MCSIM_INLINE Collision<Real> collide(Features /*used*/, Mask<Real> mask,
-                                       const Medium<Real>& medium, const Vec3<Real>& direction,
-                                       Real channel_uniform, Azimuth<Real> azimuth,
-                                       Draw draw) const {
+  MCSIM_INLINE XrayCollision<Real> collide(Features used, Mask<Real> mask,
+                                           const Medium<Real>& medium, const Vec3<Real>& direction,
+                                           Real channel_uniform, Azimuth<Real> azimuth,
+                                           Draw draw) const {
     const Real energy = within_tables(medium.energy);
     XrayChannels<Real> channel{};
     gather(mask, channel, channels, medium.piece);
-    const auto [pair, compton, scatters, excites] = select(mask, channel, energy, channel_uniform);
+    auto [pair, compton, scatters, excites] = select(mask, channel, energy, channel_uniform);
 
-    const Angle<Real> angle = draw_angle<Math, Real>(scatters || pair || excites, scatters, compton,
-                                                     channel.first_angular, energy, draw);
-    Real absorbed = compton ? compton_loss<Math>(energy, angle.versine) : Real{};
+    const Angle<Real> angle =
+        draw_angle<Math, Real>(scatters || pair || excites, scatters, compton,
+                               channel.material * angular_length, energy, draw);
+    auto [absorbed, vacancy] = recoil<Math>(compton, channel.material, energy, angle.versine, draw);
     Real new_energy = fma(-absorbed, energy, energy);
     set(!scatters, absorbed, 1.F);
+    if (used.has(feature::analogue)) {
+      set(excites, vacancy, channel.fluorescence);
+      excites = Mask<Real>{};
+    }
     if (any(pair || excites)) {
       Fluorescence<Real> band{};
       gather(excites, band, bands, channel.fluorescence);
@@ -128,40 +159,56 @@ struct Xray {
       set(glows, new_energy, line_energy(glows, lines, band, angle.spare_second));
       // The positron annihilates at rest, and one photon stands for both.
       set(pair, new_energy, electron_energy);
-      set(pair, band.carried, 2 * electron_energy);
+      set(pair, band.carried, used.has(feature::analogue) ? electron_energy : 2 * electron_energy);
       set(pair || glows, absorbed, max(1.F - Math::divide(band.carried, energy), 0.F));
     }
     set(new_energy < lowest_energy, absorbed, 1.F);
-    return {absorbed, deflect<Math>(direction, angle.versine, azimuth),
-            max(new_energy, lowest_energy)};
+    return {{absorbed, deflect<Math>(direction, angle.versine, azimuth),
+             max(new_energy, lowest_energy)},
+            pair,
+            compton,
+            vacancy,
+            channel.material};
   }
 
-  /// Annihilation and fluorescence are isotropic. A fluorescent line is drawn, but whether the atom
-  /// radiates is not: its chance is in the share.
+  /// The density is that of all main outcomes together, and the uniform selects one by its part in
+  /// that. Rayleigh's narrow peak would be far noisier if it came only with its own collisions.
   template <class Math, class Real, class Features, class Draw>
   MCSIM_INLINE Scattering<Real> evaluate(Features /*used*/, Mask<Real> mask,
                                          const Medium<Real>& medium, Word<Real> /*number*/,
-                                         Real channel_uniform, Real versine, Draw draw) const {
+                                         Real uniform, Real versine, Draw draw) const {
     const Real energy = within_tables(medium.energy);
     versine = clamp_versine(mask, versine);
     XrayChannels<Real> channel{};
     gather(mask, channel, channels, medium.piece);
-    const auto [pair, compton, scatters, excites] = select(mask, channel, energy, channel_uniform);
+    Fluorescence<Real> band{};
+    gather(mask && channel.fluorescence != 0U, band, bands, channel.fluorescence);
 
-    const Real loss = compton ? compton_loss<Math>(energy, versine) : Real{};
-    Scattering<Real> sent{splat<Real>(isotropic_density), scatters ? 1.F - loss : Real{},
-                          fma(-loss, energy, energy)};
-    if (any(scatters)) {
-      set(scatters, sent.density,
-          angle_density<Math, Real>(scatters, compton, channel.first_angular, energy, versine));
-    }
-    if (any(pair || excites)) {
-      Fluorescence<Real> band{splat<Real>(1.F), splat<Real>(2 * electron_energy), {}, {}};
-      gather(excites, band, bands, channel.fluorescence);
-      set(pair || excites, sent.share, band.chance * min(Math::divide(band.carried, energy), 1.F));
+    // These are cumulative, in the order of the channels.
+    const Word<Real> first = channel.material * angular_length;
+    const Real pairs = max(channel.pair.at(energy), 0.F), comptons = channel.compton.at(energy);
+    const Real scatterings = channel.rayleigh.at(energy);
+    const Real to_pair = pairs * isotropic_density;
+    const Real to_compton =
+        fma(comptons - pairs, compton_density<Math>(mask, first, energy, versine), to_pair);
+    const Real to_rayleigh = fma(scatterings - comptons,
+                                 rayleigh_density<Math>(mask, first, energy, versine), to_compton);
+    const Real all = fma(max(1.F - scatterings, 0.F) * band.chance, isotropic_density, to_rayleigh);
+
+    const Real choice = uniform * all;
+    const Mask<Real> pair = mask && choice < to_pair;
+    const Mask<Real> compton = mask && !pair && choice < to_compton;
+    const Mask<Real> glows = mask && choice > to_rayleigh;
+    const Real loss = recoil<Math>(compton, channel.material, energy, versine, draw).loss;
+    Scattering<Real> sent{all, 1.F - loss, fma(-loss, energy, energy),
+                          compton ? splat<Word<Real>>(scatter_kind::compton)
+                                  : splat<Word<Real>>(scatter_kind::rayleigh)};
+    if (any(pair || glows)) {
+      set(pair, band.carried, 2 * electron_energy);
+      set(pair || glows, sent.share, min(Math::divide(band.carried, energy), 1.F));
+      set(pair || glows, sent.kind, scatter_kind::multiple);
       set(pair, sent.energy, electron_energy);
-      if (any(excites))
-        set(excites, sent.energy, line_energy(excites, lines, band, draw(excites).z));
+      set(glows, sent.energy, line_energy(glows, lines, band, draw(glows).z));
     }
     set(sent.energy < lowest_energy, sent.share, 0.F);
     sent.energy = max(sent.energy, lowest_energy);
@@ -209,24 +256,47 @@ struct Xray {
                        squared_energy + squared_energy);
   }
 
-  /// The density, for each steradian, of the angles that `draw_angle` keeps.
+  /// No loss and no vacancy outside `compton`.
+  template <class Math, class Real, class Draw>
+  MCSIM_INLINE Recoil<Real> recoil(Mask<Real> compton, Word<Real> number, Real energy, Real versine,
+                                   Draw& draw) const {
+    const Mask<Real> moves = shells != nullptr ? compton : Mask<Real>{};
+    XrayMaterial<Real> material{};
+    gather(moves, material, materials, number);
+    Recoil<Real> drawn = draw_recoil<Math>(moves, shells, material.first_shell, material.shells,
+                                           energy, versine, draw);
+    set(!compton, drawn.loss, 0.F);
+    return drawn;
+  }
+
+  /// Turns a law into a density for each steradian. `table` is its function of the transfer.
   template <class Math, class Real>
-  MCSIM_INLINE Real angle_density(Mask<Real> scatters, Mask<Real> compton, Word<Real> first,
-                                  Real energy, Real versine) const {
-    const Real squared = energy * energy;
-    Real law = klein_nishina_shape<Math>(energy, versine) *
-               at_transfer(compton, angular, first, squared * versine);
-    if (const Mask<Real> coherent = scatters && !compton; any(coherent)) {
-      set(coherent, law,
-          thomson_factor(versine) * rayleigh_proposal_density<Math>(coherent, angular,
-                                                                    first + inverse_table, squared,
-                                                                    versine));
-    }
-    const Word<Real> integrals = compton ? first + compton_integrals : first + rayleigh_integrals;
+  MCSIM_INLINE Real normalised(Mask<Real> mask, Real law, Word<Real> table, Word<Real> integrals,
+                               Real energy) const {
     Segment<Real> integral{};
-    gather(scatters, integral, angular, integrals + IntegralGrid::cell(energy));
-    return Math::divide(law,
-                        integral.at(energy) * straight_back(scatters, compton, first, squared));
+    gather(mask, integral, angular, integrals + IntegralGrid::cell(energy));
+    return Math::divide(
+        law, integral.at(energy) * at_transfer(mask, angular, table, 2.F * energy * energy));
+  }
+
+  template <class Math, class Real>
+  MCSIM_INLINE Real compton_density(Mask<Real> mask, Word<Real> first, Real energy,
+                                    Real versine) const {
+    const Real law = klein_nishina_shape<Math>(energy, versine) *
+                     at_transfer(mask, angular, first, energy * energy * versine);
+    return normalised<Math>(mask, law, first, first + compton_integrals, energy);
+  }
+
+  /// F^2 is the slope of its cumulative share.
+  template <class Math, class Real>
+  MCSIM_INLINE Real rayleigh_density(Mask<Real> mask, Word<Real> first, Real energy,
+                                     Real versine) const {
+    const Real squared = energy * energy;
+    Segment<Real> share{};
+    gather(mask, share, angular,
+           first + cumulative_table + TransferGrid::cell(fma(squared, versine, transfer_offset)));
+    return normalised<Math>(mask, thomson_factor(versine) * squared * share.slope,
+                            first + cumulative_table, first + rayleigh_integrals, energy);
   }
 
   /// Isotropic in the lanes that do not scatter. All kinds share one loop, and so each draw.

@@ -23,7 +23,8 @@ struct Dose {
   static constexpr ScoreInfo info{.name = "dose",
                                   .description = "The absorbed energy over the mass, in Gy.",
                                   .event = EventKind::collision,
-                                  .particles = particles::xrays};
+                                  .particles = particles::xrays,
+                                  .averaging = Averaging::by_mass};
 
   template <class Real>
   static MCSIM_INLINE Real of(const Event<Real>& collision) {

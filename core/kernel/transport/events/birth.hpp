@@ -68,8 +68,10 @@ MCSIM_INLINE void take_on(Track& track, const Kernel& kernel, std::uint64_t firs
   set(born, track.label, assigned.label);
   if constexpr (Track::template may_use<feature::branching>) track.secondaries.begin(born);
   if constexpr (Track::template may_use<feature::windows>) set(born, track.copies_run, 0U);
-  if constexpr (Track::template may_use<feature::point_tallies>)
+  if constexpr (Track::template may_use<feature::next_event>)
     set(born, track.estimate_key, dither.phase);
+  if constexpr (Track::template may_use<feature::analogue>)
+    set(born, track.pulse_key, dither.phase ^ dither.rounding);
   open_ledger(track, kernel, born, dither);
   if constexpr (Track::template may_use<feature::replay>) {
     if (kernel.uses(feature::replay)) {
@@ -89,12 +91,16 @@ MCSIM_INLINE void start_histories(Track& track, const Kernel& kernel, std::uint6
   MCSIM_ASSERT(born, track.idle());
   take_on(track, kernel, first_history, assigned);
 
-  const auto [ray, way_back, energy, time] = first_ray(track, kernel, assigned);
+  const auto [ray, way_back, energy, time, view] = first_ray(track, kernel, assigned);
   const Approach<Real> approach =
       problem.geometry.template start<Math>(born, track.location, ray.point, ray.direction);
   problem.geometry.move(track.location, way_back,
                         born && !approach.outside ? splat<Real>(1.F) : Real{});
   if constexpr (Track::traits.has_energy) set(born, track.medium.energy, energy);
+  if constexpr (Track::template may_use<feature::panels>) set(born, track.view, view);
+  if constexpr (Track::template may_use<feature::analogue>) {
+    if (kernel.uses(feature::analogue)) track.pulses.begin(born, energy);
+  }
   if constexpr (Track::template may_use<feature::splitting>) {
     if (kernel.uses(feature::splitting))
       track.zone.template begin<Math>(problem.importance, born, track.location.point().z);

@@ -20,10 +20,49 @@ MCSIM_INLINE Mask<Real> real_collisions(Track& track, const typename Track::Prob
   return mask;
 }
 
+/// Draws an X-ray's afterglow, and returns the weight that leaves as branches of its own.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Real emit_afterglow(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                 XrayCollision<Real>& collision, Afterglow<Real>& glow) {
+  Real emitted{};
+  glow = radiate<typename Track::Math>(
+      kernel.problem.physics, kernel.features, mask, track.medium.energy, track.direction,
+      collision,
+      [&](Mask<Real> drawing) MCSIM_LAMBDA { return track.uniforms(kernel.problem, drawing); },
+      [&]([[maybe_unused]] Mask<Real> lanes, [[maybe_unused]] Real energy,
+          [[maybe_unused]] const Vec3<Real>& direction) MCSIM_LAMBDA {
+        if constexpr (Track::template may_use<feature::analogue>)
+          emitted += bank_photon(track, kernel, lanes, energy, direction);
+      });
+  return emitted;
+}
+
+/// Scores what a collision absorbs, before it has changed the particle.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void score_collision(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                  Real absorbed) {
+  const auto& problem = kernel.problem;
+  track.scorer.absorb(mask, absorbed);
+  track.scorer.template score<EventKind::collision>(kernel, mask, [&]() MCSIM_LAMBDA {
+    Event<Real> event = track.event(problem);
+    event.at.point = problem.geometry.inner_point(track.location);
+    event.absorbed = absorbed;
+    if constexpr (Track::Description::particle == Particle::neutron)
+      event.fission_chance =
+          problem.physics.fission_chance(mask, track.medium, track.location.medium());
+    return event;
+  });
+  if constexpr (Track::template may_use<feature::analogue>) {
+    if (kernel.uses(feature::analogue))
+      track.pulses.deposit(problem.pulses, mask, track.location.medium(), absorbed);
+  }
+}
+
 /// Absorbs a share of the weight, and scatters the rest.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
   using Math = typename Track::Math;
+  constexpr bool is_xray = Track::Description::particle == Particle::xray;
   const auto& problem = kernel.problem;
   mask = known_any(mask);
   // These particles have few collisions, each of which may decide where they end.
@@ -38,33 +77,28 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
   if constexpr (Track::template may_use<feature::woodcock>) {
     if (kernel.uses(feature::woodcock)) mask = real_collisions(track, problem, mask);
   }
-  if constexpr (Track::template may_use<feature::point_tallies>) {
-    if (kernel.uses(feature::point_tallies))
-      estimate_from_collision(track, kernel, mask, Math::template uniform<Real>(outcome));
-  }
 
-  const Collision<Real> collision = problem.physics.template collide<Math>(
+  auto collision = problem.physics.template collide<Math>(
       kernel.features, mask, track.medium, track.direction, Math::template uniform<Real>(outcome),
       Math::template azimuth_of_word<Real>(azimuth),
       [&](Mask<Real> drawing) MCSIM_LAMBDA { return track.uniforms(problem, drawing); });
+  [[maybe_unused]] Afterglow<Real> glow;
+  [[maybe_unused]] Real emitted{};
+  if constexpr (is_xray) emitted = emit_afterglow(track, kernel, mask, collision, glow);
   MCSIM_ASSERT(mask, !(collision.absorbed_share < 0.F || collision.absorbed_share > 1.F));
+  if constexpr (Track::template may_use<feature::next_event>) {
+    if (kernel.uses(feature::next_event))
+      estimate_from_collision(track, kernel, mask, Math::template uniform<Real>(outcome), glow);
+  }
   if constexpr (Track::template may_use<feature::fission>) {
     if (kernel.uses(feature::fission)) fission(track, kernel, mask, collision.offspring);
   }
 
-  const Real absorbed = mask ? track.weight * collision.absorbed_share : Real{};
-  track.scorer.absorb(mask, absorbed);
-  track.scorer.template score<EventKind::collision>(kernel, mask, [&]() MCSIM_LAMBDA {
-    Event<Real> event = track.event(problem);
-    event.at.point = problem.geometry.inner_point(track.location);
-    event.absorbed = absorbed;
-    if constexpr (Track::Description::particle == Particle::neutron)
-      event.fission_chance =
-          problem.physics.fission_chance(mask, track.medium, track.location.medium());
-    return event;
-  });
+  const Real lost = mask ? track.weight * collision.absorbed_share : Real{};
+  score_collision(track, kernel, mask,
+                  kernel.uses(feature::analogue) ? max(lost - emitted, 0.F) : lost);
   note_collision(track, kernel, mask, collision.direction);
-  track.lose_weight(mask, absorbed);
+  track.lose_weight(mask, lost);
   set(mask, track.direction, collision.direction);
   set(mask, track.collisions, track.collisions + 1U);
   set(mask, track.turns, 0U);

@@ -69,6 +69,18 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
   return fate;
 }
 
+/// For histories whose last branch has ended.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void count_pulses(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  if (!any(mask) || kernel.uses(feature::replay)) return;
+  track.pulses.template count<typename Track::Math>(
+      kernel.problem.pulses, mask, kernel.problem.physics.mean_energy, track.pulse_key,
+      [&](Mask<Real> lanes, Word<Real> bin, Real quanta) MCSIM_LAMBDA {
+        kernel.sink.add_floor(lanes, track.scorer.batch_offset() + bin,
+                              quanta + track.scorer.rounding());
+      });
+}
+
 /// Scores what is left of histories that have ended, which frees their lanes unless a secondary is
 /// waiting. Returns the summary's bin that took it.
 template <class Track, class Kernel, class Real = typename Track::Real>
@@ -89,6 +101,10 @@ MCSIM_INLINE Word<Real> finish(Track& track, const Kernel& kernel, Mask<Real> ma
   const Word<Real> fate = score_end(track, kernel, mask);
   if constexpr (Track::template may_use<feature::detectors>) {
     if (kernel.uses(feature::detectors)) detect(track, kernel, mask);
+  }
+  if constexpr (Track::template may_use<feature::analogue>) {
+    if (kernel.uses(feature::analogue))
+      count_pulses(track, kernel, mask && track.secondaries.depth() == 0U);
   }
   set(mask, track.stage, stage::idle);
   if constexpr (Track::template may_use<feature::branching>) {

@@ -1,6 +1,7 @@
 // A history between two events.
 #pragma once
 
+#include "core/kernel/geometry/optical_depth.hpp"
 #include "core/kernel/transport/events/measuring.hpp"
 
 namespace mcsim {
@@ -18,6 +19,32 @@ MCSIM_INLINE Event<Real> flight_of(const Track& track, const typename Track::Pro
   flight.length = length;
   return flight;
 }
+
+/// What tallies may ask of the matter that a flight passes through.
+template <class Real, class Description>
+struct MatterAlong {
+  const typename Description::Problem& problem;
+
+  [[nodiscard]] MCSIM_INLINE Word<Real> medium_at(Mask<Real> mask, const Vec3<Real>& point) const {
+    return medium_within<typename Description::Math, Real>(problem.geometry, mask, point);
+  }
+
+  /// Returns the function of the medium that a score with this Folding is multiplied by.
+  [[nodiscard]] MCSIM_INLINE auto factor([[maybe_unused]] Folding folding,
+                                         [[maybe_unused]] Real energy) const {
+    if constexpr (Description::particle == Particle::xray) {
+      const Xray& xray = problem.physics;
+      return by_medium<Real>(
+          [&xray, folding, energy](Mask<Real> mask, Word<Real> medium) MCSIM_LAMBDA {
+            return folding < Folding::transfer
+                       ? splat<Real>(1.F)
+                       : xray.transfer(mask, medium, energy, folding == Folding::mass_transfer);
+          });
+    } else {
+      return [](Mask<Real> /*mask*/, Word<Real> /*medium*/) MCSIM_LAMBDA { return 1.F; };
+    }
+  }
+};
 
 struct Proceed {
   MCSIM_INLINE void operator()() const {}
@@ -78,7 +105,8 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
   const Real arrival = fma(length, track.medium.slowness, track.time);
   const Mask<Real> late = mask && arrival > problem.limits.time;
   const auto flight = [&]() MCSIM_LAMBDA { return flight_of(track, problem, length, late); };
-  track.scorer.template score<EventKind::flight>(kernel, mask, flight);
+  track.scorer.template score<EventKind::flight>(
+      kernel, mask, flight, MatterAlong<Real, typename Track::Description>{problem});
   if constexpr (Track::template may_use<feature::replay>) {
     if (kernel.uses(feature::replay)) {
       track.hit_scorer.flight(problem.detectors, kernel.sink, mask && track.lineage.is_on_path(),

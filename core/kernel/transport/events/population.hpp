@@ -37,18 +37,41 @@ MCSIM_INLINE void apply_cutoffs(Track& track, const Kernel& kernel) {
   play_roulette(track, kernel, track.flying() && spent);
 }
 
-/// Puts copies of the particle on its stack. `from` is one of `origin`.
+/// Puts copies of a particle on the track's stack. `from` is one of `origin`.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void bank(Track& track, const Kernel& kernel, Mask<Real> mask, Real copies,
+                       std::uint32_t from, const typename Track::State& state) {
+  track.secondaries.push(kernel.sink, mask, {to_word(copies), splat<Word<Real>>(from), state});
+  save_ledger(track, kernel, mask);
+  if constexpr (Track::template may_use<feature::replay>) {
+    if (kernel.uses(feature::replay)) track.lineage.note_push(kernel.sink, mask, track.secondaries);
+  }
+}
+
+/// The same for copies of the track's own particle.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void bank_secondaries(Track& track, const Kernel& kernel, Mask<Real> mask, Real copies,
                                    std::uint32_t from) {
   if (!any(mask)) return;
   typename Track::State state = track.state();
   if (from == origin::fission) state.collisions += 1U;
-  track.secondaries.push(kernel.sink, mask, {to_word(copies), splat<Word<Real>>(from), state});
-  save_ledger(track, kernel, mask);
-  if constexpr (Track::template may_use<feature::replay>) {
-    if (kernel.uses(feature::replay)) track.lineage.note_push(kernel.sink, mask, track.secondaries);
-  }
+  bank(track, kernel, mask, copies, from, state);
+}
+
+/// Makes a branch of a photon that an analogue collision emits, and returns its weight. One for
+/// which the stack has no room leaves its energy on the spot.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Real bank_photon(Track& track, const Kernel& kernel, Mask<Real> mask, Real energy,
+                              const Vec3<Real>& direction) {
+  mask = mask && track.secondaries.depth() < kernel.sink.stacks().depth;
+  typename Track::State photon = track.state();
+  photon.weight *= Track::Math::divide(energy, photon.medium.energy);
+  photon.medium.energy = energy;
+  photon.direction = direction;
+  photon.collisions += 1U;
+  Track::load_medium(kernel, mask, photon.medium, photon.location.medium());
+  bank(track, kernel, mask, splat<Real>(1.F), origin::flight, photon);
+  return mask ? photon.weight : Real{};
 }
 
 /// What a steered history does as it takes up a secondary that is from `from`.

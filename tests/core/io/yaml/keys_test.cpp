@@ -93,6 +93,43 @@ sources:
 tallies: {a: {score: fluence, bins: {}}}
 )",
     R"(
+particle: xray
+histories: 100
+materials: {a: water, b: lead}
+geometry:
+  voxels: {shape: [1, 1, 1], ct: {path: a}, calibration: {tissues: {0: a}}}
+  regions: {masks: {a: a.npy}}
+source:
+  type: collimated
+  position: [-9, 0, 0]
+  direction: [1, 0, 0]
+  size: [1, 1]
+  distance: 9
+  spectrum: {tube: {kvp: 30}}
+  mAs: 1
+  bowtie: {material: a, angles: [0, 1], thickness: [0, 0.1]}
+  orbit: {views: 2}
+tallies:
+  a: {score: response, response: {energies: [10, 20], values: [1, 2]}}
+  b: {score: response, response: {file: lines.csv, column: a}}
+  c: {score: effective_dose}
+  d: {score: pulse_height, in: a, fwhm: {resolution: 0.1, at: 10}}
+)",
+    R"(
+particle: xray
+histories: 100
+materials: {a: water, b: lead}
+geometry: {solids: [{material: a, box: {min: [0, 0, 0], max: [1, 1, 1]}}]}
+source: {type: cone, half_angle: 9, nuclide: Cs-137, activity: 1, orbit: {views: 2}}
+tallies:
+  a:
+    score: image
+    bins: {}
+    panel: {distance: 9, size: [1, 1], pixels: [1, 1], scintillator: {material: a, thickness: 1},
+            grid: {ratio: 5, lines: 1, strip: 0.1}}
+  b: {score: image, panel: {center: [0, 0, 9], normal: [0, 0, 1], size: [1, 1], pixels: [1, 1]}}
+)",
+    R"(
 particle: neutron
 histories: 100
 materials:
@@ -100,7 +137,8 @@ materials:
   b: {total: [2, 2], scatter: [[1, 0], [0, 1]], absorption: [1, 1]}
 geometry: {solids: [{material: a, sphere: {center: [0, 0, 0], radius: 1}}]}
 source: {}
-tallies: {a: {score: fluence, bins: {}}}
+group_edges: [2 MeV, 1 eV, 0 eV]
+tallies: {a: {score: fluence, bins: {}}, b: {score: ambient_dose}}
 eigenvalue: {generations: 10, inactive: 1}
 )",
     R"(
@@ -195,6 +233,15 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"box", "{min: [0, 0, 0], max: [3, 3, 3]}"},
     {"cylinder", "{from: [0, 0, 0], to: [3, 0, 0], radius: 1}"},
     {"sphere", "{center: [0, 0, 0], radius: 3}"},
+    {"angles", "[0, 2]"},
+    {"center", "[0, 0, 20]"},
+    {"density", "[[0, 1], [9, 2]]"},
+    {"filters", "{Al: 1}"},
+    {"group_edges", "[9 MeV, 1 eV, 0 eV]"},
+    {"masks", "{b: a.npy}"},
+    {"normal", "[0, 0.1, 1]"},
+    {"nuclide", "Co-60"},
+    {"tissues", "{0: b}"},
     {"chi", "[0, 1]"},
     {"bounds", "{min: [0, 0, 0], max: [3, 3, 3]}"},
     {"ellipsoid", "{center: [0, 0, 0], radii: [1, 2, 3]}"},
@@ -217,6 +264,7 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"file", "sweep.csv"},
     {"file", "more_lines.csv"},
     {"file", "colour.csv"},
+    {"file", "curve.csv"},
     {"absorbers", "{water: 1}"},
     {"unit", "1/cm"},
     {"values", "[3, 4]"},
@@ -290,6 +338,7 @@ class EveryKey : public testing::Test {
     write_file(folder_ / "more_lines.csv", "energy,a\n20,1\n");
     write_file(folder_ / "colours.csv", "nm,a,b,c\n500,1,2,3\n700,1,2,3\n");
     write_file(folder_ / "colour.csv", "500,7,8\n700,7,8\n");
+    write_file(folder_ / "curve.csv", "energy,a\n20,1\n30,1\n");
     write_file(folder_ / "sweep.csv", "materials.a.g\n0.5\n");
     list_keys(keys::scenario());
   }

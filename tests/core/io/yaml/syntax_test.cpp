@@ -40,7 +40,7 @@ TEST(ScenarioKeys, SuggestTheNearestWord) {
 
 TEST(ScenarioKeys, SuggestNoWordThatIsFar) {
   EXPECT_TRUE(refused(slab_and("colour: 800"), 7, "unknown key 'colour' (valid: "));
-  EXPECT_TRUE(refused(slab_and("source: {activity: 1}"), 7, "unknown key 'activity' (valid: "));
+  EXPECT_TRUE(refused(slab_and("source: {flavour: 1}"), 7, "unknown key 'flavour' (valid: "));
   EXPECT_TRUE(refused(slab_with("mua", "q"), 3, "unknown key 'q' (valid: mua, "));
   EXPECT_TRUE(
       refused(slab_with("material: tissue", "material: bone"), 6, "'bone' (valid: tissue)"));

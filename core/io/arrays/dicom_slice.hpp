@@ -1,0 +1,34 @@
+// One file of a DICOM series, as GDCM reads it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/scenario/points.hpp"
+
+namespace mcsim::volume_io {
+
+/// Its header. Lengths are in mm, along the patient's left, back and head.
+struct DicomSlice {
+  std::filesystem::path file;
+  std::string series_uid, series_number, description, modality;
+  std::uint32_t columns = 0, rows = 0;
+  std::array<Point, 2> steps{};  ///< From one column to the next, and from one row to the next.
+  Point position{};              ///< The centre of its first pixel.
+  double thickness = 0;
+  double slope = 1, intercept = 0;
+  std::optional<double> padding;  ///< The stored value of pixels outside the scan.
+  std::string fault;              ///< Why it cannot be part of a volume, if it cannot.
+};
+
+/// Nothing for a file that is no DICOM image, or is a scout view. Throws InputError if it is marked
+/// as DICOM and cannot be read.
+std::optional<DicomSlice> read_dicom_header(const std::filesystem::path& file);
+
+/// Row by row, rescaled. Padding reads as air. Throws InputError.
+std::vector<float> read_dicom_pixels(const DicomSlice& slice);
+
+}  // namespace mcsim::volume_io

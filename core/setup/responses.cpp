@@ -1,0 +1,96 @@
+#include "core/setup/responses.hpp"
+
+#include <cmath>
+
+#include "core/data/radiation.hpp"
+#include "core/data/xray/curves.hpp"
+#include "core/scenario/host_functions.hpp"
+#include "core/setup/views.hpp"
+
+namespace mcsim {
+namespace {
+
+Response table_of(const Scenario& scenario, const Tally& tally) {
+  if (tally.score == Score::ambient_dose) return ambient_dose_coefficients(scenario.particle);
+  if (tally.score == Score::effective_dose)
+    return effective_dose_coefficients(scenario.particle, tally.irradiation);
+  return tally.response.value();
+}
+
+/// The mean over a group, as if its fluence were even in lethargy. The lowest group is taken to
+/// start among thermal energies, whatever its edge.
+double group_mean(const Response& table, double low, double high) {
+  constexpr int steps = 256;
+  constexpr double thermal = 1e-5;
+  if (low < thermal) low = std::min(thermal, high / 2);
+  double sum = 0;
+  for (int step = 0; step < steps; ++step) {
+    const double energy = low * portable_exp(portable_log(high / low) * (step + 0.5) / steps);
+    sum += table.at(energy);
+  }
+  return sum / steps;
+}
+
+Curve by_group(const Scenario& scenario, const Tally& tally) {
+  Response table = table_of(scenario, tally);
+  if (is_dose(tally)) {
+    // Published coefficients are level beyond their ends, near enough.
+    table.energies.insert(table.energies.begin(), 0);
+    table.values.insert(table.values.begin(), table.values.front());
+    table.energies.push_back(1e12);
+    table.values.push_back(table.values.back());
+  }
+  Curve groups;
+  for (std::size_t group = 0; group < group_count(scenario); ++group) {
+    const double value = table.energies.empty() ? table.values[group]
+                                                : group_mean(table, scenario.group_edges[group + 1],
+                                                             scenario.group_edges[group]);
+    groups.push_back({{narrow(value / response_unit(scenario, tally)), 0}, endless, 0});
+  }
+  return groups;
+}
+
+Curve by_energy(const Scenario& scenario, const Tally& tally) {
+  const Response table = table_of(scenario, tally);
+  // A weight is a share of the energy, and a dose's table is for each photon.
+  const double mean = mean_energy(scenario.source), unit = response_unit(scenario, tally);
+  return tabulate({table.energies.begin(), table.energies.end()}, [&](float energy, EdgeSide side) {
+    const double within = energy * (side == EdgeSide::above ? 1 + 1e-7 : 1 - 1e-7);
+    return table.at(within) / unit * (is_dose(tally) ? mean / energy : 1);
+  });
+}
+
+Curve of_transfer(const MassFractions& fractions, bool doppler, bool bremsstrahlung,
+                  double factor) {
+  if (fractions.empty()) return tabulate({}, [](float /*energy*/, EdgeSide /*side*/) { return 0; });
+  const auto transfer = energy_transfer(fractions, doppler, bremsstrahlung);
+  return tabulate(cuts_of(fractions),
+                  [&](float energy, EdgeSide side) { return factor * transfer(energy, side); });
+}
+
+Curve of_air(const Scenario& scenario) {
+  // NIST's dry air, near sea level.
+  const MassFractions air{{6, 0.000124}, {7, 0.755268}, {8, 0.231781}, {18, 0.012827}};
+  constexpr double picograys = joules_per_kev * 1e3 * 1e12;
+  const double factor = mean_energy(scenario.source) * picograys;
+  return *scenario.setup.remembered(factor, [&] { return of_transfer(air, false, false, factor); });
+}
+
+}  // namespace
+
+double response_unit(const Scenario& scenario, const Tally& tally) {
+  if (tally.response) return std::ldexp(1.0, std::ilogb(std::ranges::max(tally.response->values)));
+  return scenario.particle == Particle::neutron && is_dose(tally) ? 128 : 1;
+}
+
+const CurvePiece<float>* make_response(const Scenario& scenario, const Tally& tally,
+                                       TableStore& store, std::optional<MaterialIndex> material) {
+  if (scenario.particle == Particle::neutron) return store.keep(by_group(scenario, tally));
+  if (tally.score == Score::air_kerma) return store.keep(of_air(scenario));
+  if (tally.score != Score::kerma) return store.keep(by_energy(scenario, tally));
+  return store.keep(
+      of_transfer(material ? scenario.materials[*material].xray.mass_fractions : MassFractions{},
+                  scenario.doppler, scenario.bremsstrahlung, 1 / Xray::transfer_unit));
+}
+
+}  // namespace mcsim
