@@ -92,15 +92,15 @@ PanelView make_panel(const Scenario& scenario, const Frame& frame, const Tally& 
 
 Panels make_panels(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
                    TableStore& store) {
-  constexpr std::uint32_t rays_per_collision = 2;
+  // More would still gain a little for the image, but would slow the other tallies.
+  constexpr std::uint32_t rays_per_collision = 4;
   std::vector<PanelView> panels;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     if (!scenario.tallies[i].panel) continue;
     panels.push_back(make_panel(scenario, frame, scenario.tallies[i], store));
     panels.back().first_bin = static_cast<std::uint32_t>(outputs.tallies[i].first_bin);
   }
-  return {store.keep(panels), static_cast<std::uint32_t>(panels.size()),
-          getenv("RAYS") ? static_cast<std::uint32_t>(atoi(getenv("RAYS"))) : rays_per_collision};
+  return {store.keep(panels), static_cast<std::uint32_t>(panels.size()), rays_per_collision};
 }
 
 PulseTallies make_pulses(const Scenario& scenario, const Outputs& outputs, const Media& media,

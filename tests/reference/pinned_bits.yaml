@@ -300,7 +300,7 @@ detectors: {near: {position: [2, 0, 0], size: [2, 3]}}
 tallies:
   gated: {score: jacobian, of: mus, bins: {voxels: all, arrival: {edges: [0, 0.03, 1]}}}
   fd: {score: jacobian, bins: {voxels: all, frequency: 500}}
---- # xray_voxels_panel_and_orbit 98243f52
+--- # xray_voxels_panel_and_orbit 4d7389e6
 particle: xray
 histories: 1000
 units: {length: cm}

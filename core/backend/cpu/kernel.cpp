@@ -23,6 +23,7 @@ class VectorTeam {
   static constexpr bool lanes_leave = false, searches_together = false;
   static constexpr int width = lane_count<Real>;
   static constexpr int face_patience = width * 5 / 4, refill_patience = width;
+  static constexpr int collision_patience = 0;
 
   explicit VectorTeam(const CpuLaunch& launch)
       : queue_(launch.queue), hits_(launch.replay.hits), hit_count_(launch.hit_count) {}

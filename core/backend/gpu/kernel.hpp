@@ -22,6 +22,19 @@ constexpr bool has_straight_steps() {
          !Description::may_trail;
 }
 
+/// An X-ray among cells crosses several faces for each collision, which is dear, and far dearer
+/// with rays to a panel. By Woodcock's method nearly every flight ends in one, so waiting would not
+/// pay.
+template <class Description>
+constexpr int patience_at_collisions() {
+  if (Description::particle != Particle::xray || Description::may_use(feature::woodcock)) return 0;
+  if (Description::may_use(feature::panels)) return 12 * warp_width;
+  const bool is_steered = Description::may_use(feature::splitting | feature::windows);
+  using Geometry = typename Description::Geometry;
+  const bool has_cells = !Geometry::is_stack && !KeepsRoom<Geometry>;
+  return has_cells && !is_steered ? warp_width : 0;
+}
+
 /// The threads of a warp, which take histories by their turns from a counter in device memory.
 template <class Description>
 class WarpTeam {
@@ -34,6 +47,11 @@ class WarpTeam {
   static constexpr bool searches_together = true;
   static constexpr int search_patience = width * 3;
   static constexpr int refill_patience = width * 3 / 2;
+  static constexpr int collision_patience = patience_at_collisions<Description>();
+  // A round is then only one flight. The room for detectors' hits goes by the usual number.
+  static constexpr int rounds = collision_patience > 0 && !Description::may_use(feature::detectors)
+                                    ? 4 * rounds_between_looks
+                                    : rounds_between_looks;
 
   MCSIM_DEVICE explicit WarpTeam(const KernelArguments& arguments) : arguments_(arguments) {}
 
@@ -120,7 +138,7 @@ MCSIM_DEVICE void run_block(const typename Description::Problem& problem,
     bool busy = true;
     bool must_park = false;
     while (busy && !must_park && team.seen() < flush_at) {
-      busy = run_histories(track, kernel, team, rounds_between_looks);
+      busy = run_histories(track, kernel, team, WarpTeam<Description>::rounds);
       const bool is_full = kernel.uses(feature::detectors) &&
                            kernel.uses(feature::branching | feature::ledger) &&
                            sink.has_most_hits();

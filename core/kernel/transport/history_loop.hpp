@@ -17,6 +17,8 @@ concept Team = requires(Type team, Mask<Real> mask, Word<Real> label, const Prob
   Type::width;
   Type::face_patience;    // The steps, summed over lanes, that may be missed by waiting at faces.
   Type::refill_patience;  // The same, in rounds, for lanes that wait for a new history.
+  // The same, in rounds, for lanes that wait at a collision. With 0 they never wait.
+  Type::collision_patience;
   // Whether waiting lanes leave the loop of flights, rather than idle through it. If they do, the
   // team also has count_present(), for those that have not.
   Type::lanes_leave;
@@ -72,6 +74,27 @@ MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
   }
 }
 
+/// Where collisions are dear and faces are many, lanes wait at a collision while others fly on.
+template <class Team, class Real>
+struct CollisionQueue {
+  Mask<Real> waiting{};
+  int missed = 0;
+
+  /// Flies each other lane once. Nothing is left waiting after the round that `is_last`.
+  template <class Track, class Kernel>
+  MCSIM_INLINE void advance(Track& track, const Kernel& kernel, bool is_last) {
+    const Mask<Real> lanes = track.flying() && !waiting;
+    find_room(track, kernel, lanes);
+    waiting = fly(track, kernel, lanes, []() MCSIM_LAMBDA { Team::rejoin(); }) || waiting;
+    missed += Team::count(waiting);
+    const bool more_may_come = !is_last && Team::count(waiting || track.idle()) < Team::width;
+    if (more_may_come && missed <= Team::collision_patience) return;
+    if (any(waiting)) collide(track, kernel, waiting);
+    Team::rejoin();
+    *this = {};
+  }
+};
+
 /// Finds work for idle lanes. One that has rehearsed a replay gets the same history again.
 template <class Track, class Team, class Real = typename Track::Real>
 MCSIM_INLINE Assignments<Real> assign_histories(const Track& track, Team& team) {
@@ -100,9 +123,14 @@ MCSIM_INLINE bool run_histories(Track<Real, Description>& track,
     return Kernel<Description, SinkType>{team.problem_of(kernel.problem, label), kernel.sink,
                                          kernel.features};
   };
+  CollisionQueue<TeamType, Real> queue;
   for (int missed = 0; rounds-- > 0;) {
-    fly_and_collide<TeamType>(track, kernel);
-    apply_cutoffs(track, kernel);
+    if constexpr (TeamType::collision_patience > 0) {
+      queue.advance(track, kernel, rounds == 0);
+    } else {
+      fly_and_collide<TeamType>(track, kernel);
+    }
+    apply_cutoffs(track, kernel, queue.waiting);
     leave_stops(track, kernel);
     if (any(track.at_face())) cross(track, for_case(track.label), track.at_face());
 

@@ -27,13 +27,14 @@ MCSIM_INLINE void play_roulette(Track& track, const Kernel& kernel, Mask<Real> m
 
 /// Applies the limits to histories that have just flown or collided.
 template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE void apply_cutoffs(Track& track, const Kernel& kernel) {
+MCSIM_INLINE void apply_cutoffs(Track& track, const Kernel& kernel,
+                                Mask<Real> spared = Mask<Real>{}) {
   const Limits& limits = kernel.problem.limits;
   const Mask<Real> late = track.is_late(limits);
-  const Mask<Real> spent = track.is_spent(limits);
+  const Mask<Real> spent = track.is_spent(limits) && !spared;
   track.end(track.under_way() && late, summary::cut_off);
   if (!rarely(track.flying() && spent)) return;
-  track.end(track.flying() && track.collisions >= limits.collisions, summary::cut_off);
+  track.end(track.flying() && spent && track.collisions >= limits.collisions, summary::cut_off);
   play_roulette(track, kernel, track.flying() && spent);
 }
 
