@@ -70,7 +70,7 @@ void add_collisions(const Physics& physics, std::uint32_t features, std::uint32_
   FixedWords words;
   double straight_on = 0;
   for (int i = 0; i < collisions; ++i) {
-    const Collision<float> collision = physics.template collide<PortableMath>(
+    const auto collision = physics.template collide<PortableMath>(
         used, true, medium, Vec3<float>{0, 0, 1}, (static_cast<float>(i) + 0.5F) / collisions,
         Azimuth<float>{1, 0}, [&](bool /*mask*/) { return words.uniforms(); });
     const double going_on = each * (1 - collision.absorbed_share) * (1 + collision.gain);

@@ -40,6 +40,7 @@ MaterialTables material_tables(const std::vector<XrayProperties>& materials, dou
 
 Xray make_xray(const Scenario& scenario, const Media& media, TableStore& store) {
   std::vector<XrayProperties> materials;
+  materials.reserve(scenario.materials.size() + 1);
   for (const Material& material : scenario.materials)
     materials.push_back({0, material.xray.mass_fractions});
   materials.emplace_back();

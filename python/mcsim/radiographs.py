@@ -1,13 +1,14 @@
 """Images as a panel would give them: scatter and primary together, and with quantum noise."""
 
 import math
+import warnings
 
 import numpy as np
 import xarray as xr
 
 from mcsim.axis import Axis
 from mcsim.conventions import JOULES_PER_KEV
-from mcsim.errors import InputError
+from mcsim.errors import InputError, RunWarning
 from mcsim.results import ResultOrPath, as_tree, scenario_words, sources_in, tallies_of
 from mcsim.words import listed
 
@@ -52,6 +53,7 @@ class Exposure:
         if seed < 0:
             raise InputError("a seed cannot be negative")
         self._tree, self._charge, self._photons = tree, charge, photons
+        self._has_warned = False
         self._random = np.random.default_rng(seed)
         self._sources = list(sources_in(scenario_words(tree)).values())
 
@@ -67,9 +69,20 @@ class Exposure:
             means = (value * scale / quantum).transpose(*value.dims).clip(0, MOST_PHOTONS)
             counts = means.copy(data=self._random.poisson(means.fillna(0).values))
             value, errors = (counts * quantum).where(means.notnull()), errors * scale
+            self._warn_of_own_noise(float((errors**2 > means * quantum**2).mean()))
         about = {"units": units, "long_name": "image"}
         arrays = {"value": value, "value_errors": errors}
         return xr.Dataset({name: each.assign_attrs(about) for name, each in arrays.items()})
+
+    def _warn_of_own_noise(self, share: float) -> None:
+        if share > 0.1 and not self._has_warned:
+            self._has_warned = True
+            warnings.warn(
+                f"in {share:.0%} of the pixels the simulation's own noise is above the quantum "
+                "noise, so the image is too noisy; run more histories, or take the primary alone",
+                RunWarning,
+                stacklevel=4,
+            )
 
     def _scale(self, image: xr.Dataset, units: str) -> tuple[xr.DataArray | float, str]:
         """What turns the image into the joules or the photons of the exposure, and their unit."""
@@ -98,4 +111,4 @@ class Exposure:
         if "photon_energy" not in image:
             return xr.DataArray(1 / size)
         energy = image["energy"] if "energy" in image.dims else image["photon_energy"]
-        return energy * JOULES_PER_KEV / size
+        return xr.DataArray(energy * JOULES_PER_KEV / size)

@@ -93,7 +93,7 @@ class McGpu:
         middle, side = cylinder.HALF_SIDE, cylinder.PANEL_SIDE
         position = f"{middle} {middle - cylinder.SOURCE_TO_AXIS} {middle}"
         dose = "YES" if with_dose else "NO"
-        sections = {
+        sections: dict[str, list[Any]] = {
             "SIMULATION CONFIG v.2009-05-12": [job.photons, job.seed, 0, 128, 150],
             "SOURCE v.2011-07-12": ["beam.spc", position, "0 1 0", "-1 -1"],
             "IMAGE DETECTOR v.2009-12-02": [

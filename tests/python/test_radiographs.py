@@ -26,7 +26,10 @@ source:
   mAs: 6
   orbit: {views: 3, feed: 3, separate: true}
 tallies:
-  film: {score: image, bins: {scatter: all}, panel: &panel {distance: 100, size: [24, 16], pixels: [60, 32], offset: [1, 0], samples: 4}}
+  film:
+    score: image
+    bins: {scatter: all}
+    panel: &panel {distance: 100, size: [24, 16], pixels: [60, 32], offset: [1, 0], samples: 4}
   counter: {score: image, counts: particles, panel: *panel}
 """
 
@@ -73,6 +76,12 @@ def test_a_result_for_each_history_takes_photons(scan, result_of):
         mcsim.radiograph(bare, "film", mAs=1)
     with pytest.raises(mcsim.InputError, match="give mAs"):
         mcsim.radiograph(scan, "film", photons=1)
+
+
+def test_noise_that_the_simulations_own_would_hide_is_warned_of(result_of):
+    thick = result_of(SCAN.replace("air: air", "air: water").replace("[60, 32]", "[6, 4]"))
+    with pytest.warns(mcsim.RunWarning, match="own noise"):
+        mcsim.radiograph(thick, "film", mAs=100)
 
 
 def test_the_default_picture_shows_the_whole_and_the_scatter(scan):

@@ -183,7 +183,8 @@ def _selected(groups: list[xr.DataTree], at: Places, used: list[Axis]) -> list[x
 
 def _kept_of(part: xr.Dataset, at: Places) -> xr.Dataset:
     has_axis = [axis for axis in at if axis in part.dims]
-    return part.isel({axis: _kept(Axis.of(part, axis), at[axis]) for axis in has_axis})
+    kept: xr.Dataset = part.isel({axis: _kept(Axis.of(part, axis), at[axis]) for axis in has_axis})
+    return kept
 
 
 def _kept(axis: Axis, wanted: object) -> slice:

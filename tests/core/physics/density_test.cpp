@@ -21,6 +21,12 @@ class OneOutcome {
         medium_(medium_of(physics_, true, 0U, energy)),
         uniform_(outcome_uniform) {}
 
+  auto draw() {
+    return [this](bool /*mask*/) {
+      return Vec3<float>{rng::uniform(words_()), rng::uniform(words_()), rng::uniform(words_())};
+    };
+  }
+
   void select(float outcome_uniform) { uniform_ = outcome_uniform; }
 
   Scattering<float> evaluate(double versine) {
@@ -29,7 +35,7 @@ class OneOutcome {
   }
 
   /// Light has one outcome, and takes its angle from the uniform.
-  Collision<float> collide(float polar_uniform = 0) {
+  auto collide(float polar_uniform = 0) {
     return physics_.template collide<PortableMath>(
         used_, true, medium_, Vec3<float>{0, 0, 1},
         Physics::traits.has_energy ? uniform_ : polar_uniform, Azimuth<float>{1, 0}, draw());
@@ -63,7 +69,7 @@ class OneOutcome {
   /// For an outcome in which the angle decides all else.
   void expect_same_share_and_energy() {
     for (int i = 0; i < 100; ++i) {
-      const Collision<float> collision = collide(0.5F);
+      const auto collision = collide(0.5F);
       const Scattering<float> sent = evaluate(versine_of(collision));
       ASSERT_NEAR(sent.share, (1 - collision.absorbed_share) * (1 + collision.gain), 1e-5);
       ASSERT_NEAR(sent.energy, collision.energy, 1e-5 * collision.energy);
@@ -77,12 +83,6 @@ class OneOutcome {
   static double versine_of(const Collision<float>& collision) {
     const Vec3<float>& u = collision.direction;
     return u.z > 0 ? double{u.x} * u.x / (1 + u.z) : 1.0 - u.z;
-  }
-
-  auto draw() {
-    return [this](bool /*mask*/) {
-      return Vec3<float>{rng::uniform(words_()), rng::uniform(words_()), rng::uniform(words_())};
-    };
   }
 
   Physics physics_;
@@ -198,6 +198,7 @@ class Emission {
 
   [[nodiscard]] std::vector<Estimate> estimates() const {
     std::vector<Estimate> bins;
+    bins.reserve(sums_.size());
     for (std::size_t bin = 0; bin < sums_.size(); ++bin)
       bins.push_back({sums_[bin], std::sqrt(squares_[bin])});
     return bins;
@@ -220,7 +221,7 @@ TEST(Densities, OfXraysSendOnWhatTheirCollisionsDo) {
     Emission sampled, evaluated;
     for (int i = 0; i < 300'000; ++i) {
       outcome.select(rng::uniform(words()));
-      const Collision<float> collision = outcome.collide();
+      const auto collision = outcome.collide();
       sampled.add(std::max(1.0 - collision.direction.z, 0.0), collision.energy / energy,
                   1 - collision.absorbed_share);
       const double part = rng::uniform(words()), versine = 2 * std::pow(part, 4);

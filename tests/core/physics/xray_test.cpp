@@ -45,7 +45,7 @@ class XrayBench {
   float uniform() { return rng::uniform(words_()); }
 
   /// Of a photon that runs along z.
-  Collision<float> collide(const XrayMedium<float>& medium, float channel_uniform) {
+  XrayCollision<float> collide(const XrayMedium<float>& medium, float channel_uniform) {
     return xray.collide<PortableMath>(FeatureSet<0>{}, true, medium, {0, 0, 1}, channel_uniform,
                                       PortableMath::azimuth(uniform()), [&](bool /*mask*/) {
                                         return Vec3<float>{uniform(), uniform(), uniform()};
@@ -203,7 +203,7 @@ TEST_F(XrayPhysics, ComptonAnglesFollowKleinNishinaTimesS) {
     const float channel = bench.xray.channels[medium.piece].pair.at(medium.energy);
     double worst = 0;
     const auto sample = [&](float /*first*/, float /*second*/) {
-      const Collision<float> collision = bench.collide(medium, channel);
+      const auto collision = bench.collide(medium, channel);
       const double v = versine_from_z(collision.direction);
       worst = std::max({worst, std::abs(collision.energy / energy - kept(v)),
                         std::abs(1 - collision.absorbed_share - kept(v))});
@@ -230,7 +230,7 @@ TEST_F(XrayPhysics, DopplerBroadeningShowsTheComptonProfile) {
     constexpr double window = 0.08, atomic_unit = 1 / 137.036;
     double all = 0, central = 0, gaining = 0;
     for (int i = 0; i < 400'000; ++i) {
-      const Collision<float> collision = bench.collide(medium, channel);
+      const auto collision = bench.collide(medium, channel);
       const double v = versine_from_z(collision.direction), before = 300, after = collision.energy;
       if (v < 1) continue;
       const double transfer =
@@ -287,7 +287,7 @@ TEST_F(XrayPhysics, PairGoesOnAsTwoIsotropicPhotons) {
   XrayMedium<float> medium = bench.at(2000);
   EXPECT_TRUE(follows([&](float, float) { return bench.collide(medium, 0).direction.z; },
                       [](double z) { return (1 + z) / 2; }));
-  const Collision<float> collision = bench.collide(medium, 0);
+  const auto collision = bench.collide(medium, 0);
   medium.energy = collision.energy;
   EXPECT_NEAR(collision.energy, 511, 0.01);
   const float weight = 2000 / bench.xray.mean_energy * (1 - collision.absorbed_share);
@@ -300,7 +300,7 @@ TEST_F(XrayPhysics, FluorescenceStartsAtTheEdge) {
     constexpr int draws = 50'000;
     double sum = 0;
     for (int i = 0; i < draws; ++i) {
-      const Collision<float> collision = bench.collide(medium, 1);
+      const auto collision = bench.collide(medium, 1);
       if (collision.energy >= from && collision.energy < to)
         sum += (1 - collision.absorbed_share) * medium.energy / collision.energy;
     }

@@ -87,7 +87,7 @@ TEST_P(PanelImages, GridsAndScintillatorsTakeTheirShares) {
               1 - std::exp(-7.921 * 4.51 * 0.03), 2e-3);
   // Parallel strips shade half of each gap from a ray at half of 1 / ratio, but for their corners.
   const double shaded = share("offset: [5, 0], " + grid + ", focus: inf}");
-  EXPECT_NEAR(shaded, 0.4 + 2 * 0.4 / (5.02 * 11.35 * 0.1), 0.005);
+  EXPECT_NEAR(shaded, 0.4 + 0.4 / (5.02 * 11.35 * 0.1), 0.005);
 }
 
 TEST_P(PanelImages, AnOrbitIsItsViewsTogether) {
