@@ -94,6 +94,7 @@ void set_bowtie(Beam& beam, const Source& source, double length_in_cm, TableStor
     return bowtie.thickness_at(place(node) * length_of(half_width));
   };
   std::vector<Segment<float>> thickness;
+  thickness.reserve(BowtieView::cells);
   for (std::uint32_t i = 0; i < BowtieView::cells; ++i)
     thickness.push_back(segment_through(place(i), at(i), place(i + 1), at(i + 1)));
   beam.bowtie = store.keep(std::vector{BowtieView{

@@ -48,7 +48,7 @@ template <class Short = std::uint16_t>
 std::optional<Short> short_in(std::string_view bytes) {
   Short value = 0;
   if (bytes.size() != sizeof value) return std::nullopt;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  std::memcpy(&value, bytes.data(), bytes.size());
   return value;
 }
 
