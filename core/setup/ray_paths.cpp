@@ -25,7 +25,7 @@ std::pair<double, double> within(const Box& box, const Point& from, const Point&
   return {enter, leave};
 }
 
-/// Goes from voxel to voxel, as Siddon (1985) does.
+/// Goes from voxel to voxel.
 void cross_voxels(const VoxelGrid& grid, const std::vector<double>& densities, const Point& from,
                   const Point& line, std::span<double> amounts) {
   auto [now, end] = within(grid.bounds(), from, line);

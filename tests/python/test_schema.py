@@ -321,7 +321,7 @@ def test_scenarios_and_parts_of_them_in_the_docs_are_valid():
             part = load(block)
             if not isinstance(part, dict) or not part.keys() & SCHEMA["properties"].keys():
                 continue
-            rest = {"materials": {}, "geometry": SCENARIOS[-1]["geometry"]}
+            rest = {"materials": {"a": {}}, "geometry": SCENARIOS[-1]["geometry"]}
             if "total:" in block:
                 rest["particle"] = "neutron"
             assert not [error.message for error in VALIDATOR.iter_errors(rest | part)], page

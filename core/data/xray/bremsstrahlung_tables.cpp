@@ -15,7 +15,7 @@ namespace {
 constexpr std::array tabulated_shares{0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0};
 constexpr std::size_t tabulated_energies = 10;
 
-/// In keV, by Sternheimer's rule of thumb.
+/// In keV, by a rule of thumb.
 double mean_excitation(int z) {
   if (z == 1) return 0.0192;
   return 1e-3 * (z < 13 ? 12 * z + 7 : z * (9.76 + 58.8 * portable_exp(-1.19 * portable_log(z))));
@@ -123,7 +123,7 @@ double ElectronSlowing::range(double energy) const {
   });
 }
 
-// Scattering goes as Z (Z + 1), and stopping as Z (Spencer 1955).
+// Scattering goes as Z (Z + 1), and stopping as Z.
 double ElectronSlowing::scattering() const { return 0.3 * (squared_charges_ / electrons_ + 1); }
 
 void ElectronSlowing::add_tables(std::vector<Segment<float>>& tables) const {

@@ -19,7 +19,7 @@ struct Image {
 }  // namespace scores
 
 /// A ray's way through a panel. Pixels do not resolve a grid's strips, so the path in them is known
-/// only by its distribution: two plateaus, with an even ramp between (Day and Dance 1983).
+/// only by its distribution: two plateaus, with an even ramp between.
 template <class Real>
 struct PanelPaths {
   Real secant;  ///< To the normal.

@@ -52,8 +52,7 @@ MCSIM_INLINE PanelPoint<Real> draw_panel_point(const PanelView& panel, const Vec
 }
 
 /// The share of photons of that energy that go `distance` without a collision. Where Woodcock's
-/// method is used, neighbouring media seldom agree, and it is estimated by ratio tracking (Cramer
-/// 1978).
+/// method is used, neighbouring media seldom agree, and it is estimated by ratio tracking.
 template <class Math, class Real, class Kernel, class Location>
 MCSIM_INLINE Real ray_survival(const Kernel& kernel, Mask<Real> mask, const Location& location,
                                const Vec3<Real>& direction, Real distance, Real energy,

@@ -220,7 +220,7 @@ TEST_F(XrayPhysics, ComptonAnglesFollowKleinNishinaTimesS) {
 }
 
 TEST_F(XrayPhysics, DopplerBroadeningShowsTheComptonProfile) {
-  // Straight back, the momentum along the transfer follows from the two energies (Ribberfors 1975).
+  // Straight back, the momentum along the transfer follows from the two energies.
   // Its density at 0 is the profile's J(0) over the electrons. These are xraylib's for whole atoms,
   // in atomic units.
   for (const auto& [z, peak] : {std::pair{6, 2.89}, {8, 2.78}, {13, 5.15}}) {

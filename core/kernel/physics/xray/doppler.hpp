@@ -1,6 +1,6 @@
 // Doppler broadening. The electron of a Compton collision is bound and moves, so the photon's
-// energy is spread about that of its angle (the impulse approximation, Ribberfors 1975). Each shell
-// has the one-parameter Compton profile of Brusa and others (1996), whose distribution inverts in
+// energy is spread about that of its angle (the impulse approximation). Each shell
+// has a Compton profile with one parameter, whose distribution inverts in
 // closed form.
 #pragma once
 
