@@ -249,6 +249,7 @@ struct Splitting {
   std::shared_ptr<const ImportanceMap> map{};  ///< Null until `resolve_splitting` has found it.
 };
 
+struct Probe;
 struct Sweep;
 
 /// The walk that a case takes with others that differ from it only in absorption.
@@ -300,6 +301,9 @@ struct Scenario {
   bool doppler_was_given = false, bremsstrahlung_was_given = false;
   std::vector<double> group_edges{};  ///< In keV, falling. They may be unknown.
   std::uint32_t view = 0;             ///< That of this point, if an orbit's views are separate.
+
+  std::shared_ptr<const Probe> probe{};  ///< If the sources and detectors came from one.
+  bool adjoint = false;                  ///< Each detector also runs as a source.
 };
 
 inline bool has_score(const Scenario& scenario, Score score) {
