@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mcsim.results import open
     from mcsim.reweighting import reweight
     from mcsim.running import run
+    from mcsim.sensitivities import sensitivity
     from mcsim.speckle import speckle_contrast
 
     __version__: str
@@ -44,6 +45,7 @@ __all__ = [
     "report",
     "reweight",
     "run",
+    "sensitivity",
     "speckle_contrast",
 ]
 
@@ -65,6 +67,7 @@ _MODULES = {
     "report": "reporting",
     "reweight": "reweighting",
     "run": "running",
+    "sensitivity": "sensitivities",
     "speckle_contrast": "speckle",
 }
 

@@ -89,18 +89,21 @@ def read_mesh(source: Any, *, label: str | None = None) -> Mesh:
         raise InputError(f"{path}: there is no such file")
     if path.suffix.lower() == ".mat":
         return _from_matlab(path, label)
+    return _from_meshio(read_with_meshio(path), label, str(path))
+
+
+def read_with_meshio(path: Path) -> Any:
     import meshio  # It takes long to load.
 
     try:
         # It prints its complaints and then exits.
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            mesh = meshio.read(path)
+            return meshio.read(path)
     except (Exception, SystemExit) as error:
         cause = (
             error if isinstance(error, Exception) else "it is not of the format that its name says"
         )
         raise InputError(f"{path} cannot be read as a mesh: {cause}") from None
-    return _from_meshio(mesh, label, str(path))
 
 
 def mesh_of(tree: xr.DataTree) -> Mesh:
@@ -177,7 +180,7 @@ def _labels_of_sets(mesh: Any, blocks: list[int]) -> tuple[NDArray[np.int64], di
     return labels, names
 
 
-def _matlab_variables(path: Path) -> dict[str, Any]:
+def matlab_variables(path: Path) -> dict[str, Any]:
     """By their names in lower case, with the fields of structs such as `cfg` among them."""
     found: dict[str, Any] = {}
 
@@ -203,7 +206,7 @@ def _matlab_variables(path: Path) -> dict[str, Any]:
 
 
 def _from_matlab(path: Path, label: str | None) -> Mesh:
-    variables = _matlab_variables(path)
+    variables = matlab_variables(path)
 
     def first_of(*names: str) -> NDArray[Any]:
         for name in names:
