@@ -72,6 +72,12 @@ def export(arguments: argparse.Namespace) -> None:
         mAs=arguments.mAs,
         photons=arguments.photons,
         seed=arguments.seed,
+        wavelength=arguments.wavelength,
+        max_separation=arguments.max_separation,
+        onto=arguments.onto,
+        method=arguments.method,
+        tissues=arguments.tissues,
+        within=arguments.within,
     )
     print(*written, sep="\n")
 
@@ -159,6 +165,25 @@ def add_fit_options(parser: Parser) -> None:
     add("-o", "--output", type=Path, metavar="OUT", help="the picture (default: MEASURED_fit.png)")
 
 
+def tissue_names(text: str) -> str | list[str]:
+    return text if text == "all" else [name.strip() for name in text.split(",")]
+
+
+def add_channel_options(parser: Parser) -> None:
+    add = parser.add_argument_group("for SNIRF, Homer and MATLAB files").add_argument
+    add("--wavelength", type=float, metavar="NM", help="that of a result which has none")
+    add("--max-separation", type=float, metavar="LENGTH", help="leave out longer channels")
+    add(
+        "--onto",
+        action="append",
+        metavar="SURFACE",
+        help=".mat: put the sensitivity on this surface; may be repeated",
+    )
+    add("--method", help=".mat: jacobian (default), or the approximation fluence_product")
+    add("--tissues", type=tissue_names, metavar="A,B", help=".mat: the materials to count, or all")
+    add("--within", type=float, metavar="LENGTH", help=".mat: count only this near the surface")
+
+
 def make_parser() -> Parser:
     parser = Parser(
         prog="python -m mcsim",
@@ -180,8 +205,8 @@ def make_parser() -> Parser:
     command(report, "write a result as one HTML page", "the page (default: RESULT.html)")
     exporting = command(
         export,
-        "write tallies as CSV, NIfTI or VTKHDF",
-        "a .csv, .nii, .nii.gz or .vtkhdf (default: RESULT.csv)",
+        "write tallies as CSV, NIfTI, VTKHDF, SNIRF or MATLAB files",
+        "a .csv, .nii, .nii.gz, .vtkhdf, .snirf, .nirs or .mat (default: RESULT.csv)",
     )
     for each in (plotting, exporting):
         each.add_argument(
@@ -211,12 +236,13 @@ def make_parser() -> Parser:
         help="a tally, or for CSV also summary, records, generations or importance "
         "(default: each that fits)",
     )
-    add("--format", help="csv, nii, nii.gz or vtkhdf (default: by the output's extension)")
+    add("--format", help="one of those extensions (default: the output's)")
     add("--errors", action="store_true", help="NIfTI: write the standard errors, not the values")
     add("--like", metavar="VOLUME.nii", help="NIfTI: the input, if it has moved")
     add("--mAs", "--mas", type=float, help="images: add the quantum noise of this exposure")
     add("--photons", type=float, help="the same by the photons in a view, if the source has no mAs")
     add("--seed", type=int, default=0, help="of that noise (default: 0)")
+    add_channel_options(exporting)
 
     meshing = commands.add_parser(
         "mesh", help="convert tetrahedra to a file that scenarios can name"

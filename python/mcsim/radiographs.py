@@ -57,13 +57,17 @@ class Exposure:
         self._random = np.random.default_rng(seed)
         self._sources = list(sources_in(scenario_words(tree)).values())
 
+    @property
+    def adds_noise(self) -> bool:
+        return self._charge is not None or self._photons is not None
+
     def of(self, image: xr.Dataset) -> xr.Dataset:
         value, variance = image["value"], image["value_errors"] ** 2
         if "scatter" in image.dims:
             value = value.sum("scatter", skipna=False)
             variance = variance.sum("scatter", skipna=False)
         errors, units = variance**0.5, image["value"].attrs["units"]
-        if self._charge is not None or self._photons is not None:
+        if self.adds_noise:
             scale, units = self._scale(image, units)
             quantum = self._quantum(image)
             means = (value * scale / quantum).transpose(*value.dims).clip(0, MOST_PHOTONS)

@@ -1,4 +1,4 @@
-"""Writes a result's tallies as CSV, NIfTI or VTKHDF."""
+"""Writes a result's tallies as CSV, NIfTI, VTKHDF, SNIRF or MATLAB files."""
 
 from mcsim.exports.exporting import export
 

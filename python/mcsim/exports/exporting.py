@@ -4,6 +4,7 @@ import itertools
 import os
 import warnings
 from pathlib import Path
+from typing import Any
 
 import xarray as xr
 
@@ -31,7 +32,8 @@ from mcsim.staging import staged
 from mcsim.steering import IMPORTANCE, case_axes, importance_at
 from mcsim.words import listed
 
-FORMATS = ("csv", "nii", "nii.gz", "vtkhdf")
+CHANNEL_FORMATS = ("snirf", "nirs", "mat")
+FORMATS = ("csv", "nii", "nii.gz", "vtkhdf", *CHANNEL_FORMATS)
 TABLES = ("summary", "records", "generations", IMPORTANCE)
 
 
@@ -47,6 +49,12 @@ def export(
     mAs: float | None = None,  # noqa: N803
     photons: float | None = None,
     seed: int = 0,
+    wavelength: float | None = None,
+    max_separation: float | None = None,
+    onto: Any = None,
+    method: str | None = None,
+    tissues: Any = None,
+    within: float | None = None,
 ) -> list[Path]:
     """Writes `tally`, or each tally that fits the format, and gives the paths of the files.
 
@@ -54,27 +62,61 @@ def export(
     For NIfTI, `errors` writes standard errors, and `like` is the input volume if it has moved.
     A panel's image becomes a stack of projections, with their geometry in a JSON file beside it.
     `mAs` or `photons`, and `seed`, add noise to it as in `radiograph`.
+
+    SNIRF and Homer's `.nirs` hold the readings of `tally`, in the channels within `max_separation`.
+    `wavelength` is for a result that has none. A `.mat` file adds the matrix of `sensitivity`,
+    whose arguments are the last four.
     """
     output = Path(output).expanduser()
     format = _format_of(output, format)
-    is_nifti = format.startswith("nii")
-    if (errors or like) and not is_nifti:
+    if (errors or like) and not format.startswith("nii"):
         raise InputError("--errors and --like are for NIfTI; other formats always hold the errors")
+    given = {"onto": onto, "method": method, "tissues": tissues, "within": within}
+    mapping = {name: value for name, value in given.items() if value is not None}
+    if mapping and format != "mat":
+        raise InputError(f"--{next(iter(mapping))} is for the sensitivity in a .mat file")
+    if (wavelength, max_separation) != (None, None) and format not in CHANNEL_FORMATS:
+        raise InputError(f"--wavelength and --max-separation are for {listed(CHANNEL_FORMATS)}")
     tree = as_tree(result)
+    exposure = Exposure(tree, mAs, photons, seed)
+    if format in CHANNEL_FORMATS:
+        from mcsim.exports.fnirs import write_channels  # SciPy takes long to load.
+
+        _check_exposure(exposure, has_stack=False)
+        paths = [output]
+        with staged(output, inputs=[file_of(tree), *_files_in(onto)]) as (draft,):
+            write_channels(
+                tree, draft, format, tally, at or {}, wavelength, max_separation, mapping
+            )
+    else:
+        paths = _write_tallies(tree, output, format, tally, at or {}, errors, like, exposure)
+    if shortcoming := shortcoming_of(tree):  # No format has a place to say so.
+        warnings.warn(shortcoming, RunWarning, stacklevel=2)
+    return paths
+
+
+def _write_tallies(
+    tree: xr.DataTree,
+    output: Path,
+    format: str,
+    tally: str | None,
+    at: Places,
+    errors: bool,
+    like: str | os.PathLike[str] | None,
+    exposure: Exposure,
+) -> list[Path]:
+    is_nifti = format.startswith("nii")
     groups = [_named(tree, tally, format)] if tally is not None else _all_fitting(tree, format)
-    at = at or {}
     is_importance = groups[0].path == f"/{IMPORTANCE}"
     if is_importance:
         groups = [importance_at(tree, at)]
     parts = _selected(groups, at, case_axes(tree) if is_importance else [])
     scenario = scenario_words(tree)
     stacks = [is_nifti and is_image(group) for group in groups]
-    if (mAs is not None or photons is not None) and not any(stacks):
-        raise InputError("--mAs and --photons are for a panel's image, as NIfTI")
+    _check_exposure(exposure, has_stack=any(stacks))
     volume = input_volume(tree, scenario, like) if is_nifti and not all(stacks) else None
     paths = [output, *(_beside(output, group.name) for group in groups[1:])]
     paths += [path.with_name(f"{_stem(path)}.json") for path in itertools.compress(paths, stacks)]
-    exposure = Exposure(tree, mAs, photons, seed)
     with staged(*paths, inputs=[file_of(tree), volume.path if volume else None]) as drafts:
         geometries = iter(drafts[len(groups) :])
         for group, data, draft in zip(groups, parts, drafts, strict=False):
@@ -94,9 +136,19 @@ def export(
                 write_tetrahedra(data, mesh_of(tree), draft)
             else:
                 write_vtkhdf(data, Grid.of(data, oblique), draft)
-    if shortcoming := shortcoming_of(tree):  # No format has a place to say so.
-        warnings.warn(shortcoming, RunWarning, stacklevel=2)
     return paths
+
+
+def _check_exposure(exposure: Exposure, *, has_stack: bool) -> None:
+    if exposure.adds_noise and not has_stack:
+        raise InputError("--mAs and --photons are for a panel's image, as NIfTI")
+
+
+def _files_in(onto: Any) -> list[Path]:
+    if isinstance(onto, dict | list | tuple):
+        parts = onto.values() if isinstance(onto, dict) else onto
+        return [file for part in parts for file in _files_in(part)]
+    return [Path(onto).expanduser()] if isinstance(onto, str | os.PathLike) else []
 
 
 def _extension(output: Path) -> str | None:
