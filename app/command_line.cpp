@@ -223,6 +223,11 @@ void add_options(CLI::App& app, RunCommand& run) {
 
 void add_options(CLI::App& app, CheckCommand& check) { add_scenario_input(app, check.input); }
 
+void add_options(CLI::App& app, PositionsCommand& positions) {
+  add_scenario_input(app, positions.input);
+  add_choice<ScalpSystem>(app, "--system", "Default: 10-10", positions.system);
+}
+
 void add_options(CLI::App& app, TraceCommand& trace) {
   add_scenario_input(app, trace.input);
   app.get_option("FILE")->description("Any input of 'mcsim run', or a result (.h5)");
@@ -316,6 +321,8 @@ std::optional<Command> parse_command_line(int argc, const char* const* argv) {
   add_command<RunCommand>(app, "run", "Run a scenario and write its result", chosen);
   add_command<CheckCommand>(app, "check", "Validate a scenario and print it with every default",
                             chosen);
+  add_command<PositionsCommand>(app, "positions", "Print a table of the 10-10 positions on a head",
+                                chosen);
   add_command<TraceCommand>(app, "trace", "Print the events of one history", chosen);
   add_command<MergeCommand>(app, "merge", "Join shards into one result", chosen);
   add_command<ConvertCommand>(app, "convert", "Rewrite an MCML, MCX or MMC input as a scenario",

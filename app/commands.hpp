@@ -10,6 +10,7 @@
 #include "core/backend/devices.hpp"
 #include "core/io/scenario_file.hpp"
 #include "core/results/sums.hpp"
+#include "core/scenario/ten_twenty.hpp"
 #include "mcsim/rng/engine.hpp"
 
 namespace mcsim::app {
@@ -36,6 +37,11 @@ struct RunCommand {
 
 struct CheckCommand {
   ScenarioInput input;
+};
+
+struct PositionsCommand {
+  ScenarioInput input;
+  ScalpSystem system = ScalpSystem::ten_ten;
 };
 
 struct TraceCommand {
@@ -90,6 +96,7 @@ struct RngCommand {
 
 void execute(const RunCommand& command);
 void execute(const CheckCommand& command);
+void execute(const PositionsCommand& command);
 void execute(const TraceCommand& command);
 void execute(const MergeCommand& command);
 void execute(const ConvertCommand& command);
@@ -100,9 +107,9 @@ void execute(const DevicesCommand& command);
 void execute(const CompileKernelCommand& command);
 void execute(const RngCommand& command);
 
-using Command =
-    std::variant<RunCommand, CheckCommand, TraceCommand, MergeCommand, ConvertCommand, ShowCommand,
-                 ExampleCommand, SchemaCommand, DevicesCommand, RngCommand>;
+using Command = std::variant<RunCommand, CheckCommand, PositionsCommand, TraceCommand, MergeCommand,
+                             ConvertCommand, ShowCommand, ExampleCommand, SchemaCommand,
+                             DevicesCommand, RngCommand>;
 
 /// Gives nothing once it has answered --help or --version. Throws InputError on bad usage.
 std::optional<Command> parse_command_line(int argc, const char* const* argv);

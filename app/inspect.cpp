@@ -1,4 +1,4 @@
-// The commands that look into a scenario and write no result: `check` and `trace`.
+// The commands that look into a scenario and write no result: `check`, `positions` and `trace`.
 #include <spdlog/fmt/fmt.h>
 #include <spdlog/fmt/ranges.h>
 
@@ -34,6 +34,33 @@ void execute(const CheckCommand& command) {
               << "# memory: about " << format_bytes(footprint.memory_bytes) << '\n'
               << "# file size: at most " << format_bytes(footprint.file_bytes)
               << (scenario.records ? ", and the records" : "") << '\n';
+    for (const std::string& line : describe_probe(scenario)) std::cout << "# " << line << '\n';
+  }
+}
+
+void execute(const PositionsCommand& command) {
+  const auto [runs, warnings] = read_input(command.input.file, command.input.overrides);
+  for (const std::string& warning : warnings) log_warning(warning);
+  const Scenario& head = runs.front().scenario;
+  const std::string file = command.input.file.string();
+  if (!head.probe || !has_fiducials(head.probe->landmarks))
+    throw InputError(file, "the positions need the 'landmarks' Nz, Iz, LPA and RPA");
+  std::vector<Landmark> positions = head.probe->landmarks;
+  try {
+    std::ranges::copy(scalp_positions(head.geometry, Surface(head.geometry), head.probe->landmarks),
+                      std::back_inserter(positions));
+  } catch (const InputError& error) {
+    throw InputError(file, error.what());
+  }
+  std::vector<std::string> names = scalp_names(command.system);
+  std::erase_if(
+      names, [](const std::string& name) { return std::ranges::count(fiducial_names, name) > 0; });
+  names.insert(names.begin(), fiducial_names.begin(), fiducial_names.end());
+  std::cout << "name\tx\ty\tz\tunit\n";
+  for (const std::string& name : names) {
+    std::cout << fmt::format("{}\t{:.9g}\t{}\n", name,
+                             fmt::join(*find_landmark(positions, name), "\t"),
+                             head.length_unit.name);
   }
 }
 

@@ -161,7 +161,8 @@ class KeyPage {
       case Type::Kind::list:
         if (type.is_direction) return "`[x, y, z]`, of any length but zero";
         if (type.least == 3 && type.most == 3 && type.item().kind == Type::Kind::number)
-          return "`[x, y, z]`, each " + describe(type.item());
+          return "`[x, y, z]`, each " + describe(type.item()) +
+                 (type.noun.empty() ? "" : "; or " + std::string(type.noun));
         return "a list" + (lengths_text(type).empty() ? "" : " of" + lengths_text(type)) +
                ", each " + describe(type.item());
       case Type::Kind::nested_list: return describe(type.item()) + ", or nested lists of them";

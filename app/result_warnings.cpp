@@ -12,6 +12,7 @@
 #include "core/io/result_file.hpp"
 #include "core/io/tally_reader.hpp"
 #include "core/kernel/tally/summary.hpp"
+#include "core/scenario/probe.hpp"
 #include "core/scenario/steering.hpp"
 
 namespace mcsim::app {
@@ -207,23 +208,27 @@ class ResultReview {
     return hits_behind(value, error);
   }
 
-  /// Whether `until` says that the detector is too far from every source to matter.
-  [[nodiscard]] bool is_left_out(std::size_t detector) const {
-    if (!study_.until || !study_.until->max_separation) return false;
-    const auto is_near = [&, most = *study_.until->max_separation](const Source& source) {
-      return is_within(study_.detectors[detector], most, source);
-    };
-    return !is_near(study_.source) &&
-           std::ranges::none_of(study_.sources, is_near, &NamedSource::source);
+  /// Whether the detector is in no channel, or `until` says that all of them are too long to
+  /// matter.
+  [[nodiscard]] bool is_left_out(std::uint32_t detector) const {
+    const double most = study_.until ? study_.until->max_separation.value_or(infinity) : infinity;
+    for (std::uint32_t source = 0; source < real_source_count(study_); ++source) {
+      const Source& from = study_.sources.empty() ? study_.source : study_.sources[source].source;
+      if (is_within(study_.detectors[detector], most, from) &&
+          is_channel(study_, {source, detector}))
+        return false;
+    }
+    return true;
   }
 
   /// For one point. Most pairs of a large probe are too far apart to matter, so a detector needs
   /// only one source that reaches it, and a source only one detector.
   void judge_detectors(std::uint64_t first_case) {
-    std::vector<double> by_source(sources_);
-    for (std::size_t detector = 0; detector < study_.detectors.size(); ++detector) {
+    const std::uint64_t sources = real_source_count(study_);
+    std::vector<double> by_source(sources);
+    for (std::uint32_t detector = 0; detector < study_.detectors.size(); ++detector) {
       double most = 0;
-      for (std::uint64_t source = 0; source < sources_; ++source) {
+      for (std::uint64_t source = 0; source < sources; ++source) {
         const double hits = hits_at(first_case + source, detector);
         most = std::max(most, hits);
         by_source[source] = std::max(by_source[source], hits);
@@ -231,7 +236,7 @@ class ResultReview {
       if (most >= enough_hits || is_left_out(detector)) continue;
       (most == 0 ? dark_ : dim_).add(first_case, "detectors." + study_.detectors[detector].name);
     }
-    for (std::uint64_t source = 0; source < sources_ && sources_ > 1; ++source) {
+    for (std::uint64_t source = 0; source < sources && sources > 1; ++source) {
       if (by_source[source] < enough_hits) unread_.add(first_case + source, source_key(source));
     }
   }

@@ -217,7 +217,11 @@ class SchemaWriter {
       case Type::Kind::text: return text_schema(type);
       case Type::Kind::null: return {{"type", "null"}};
       case Type::Kind::never: break;
-      case Type::Kind::list: return list_schema(type, schema_of(type.item()));
+      case Type::Kind::list: {
+        const Json list = list_schema(type, schema_of(type.item()));
+        if (type.noun.empty()) return list;
+        return {{"anyOf", Json::array({list, text_schema(keys::string(type.noun, type.pattern))})}};
+      }
       case Type::Kind::nested_list:
         return {{"anyOf", Json::array({schema_of(type.item()),
                                        list_schema(type, reference_to(type.shared_as))})}};

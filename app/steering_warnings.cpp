@@ -8,6 +8,7 @@
 #include "app/warnings.hpp"
 #include "core/results/statistics.hpp"
 #include "core/run/checks.hpp"
+#include "core/scenario/probe.hpp"
 #include "core/scenario/steering.hpp"
 
 namespace mcsim::app {
@@ -61,6 +62,7 @@ void CaseWarnings::look_at_steering(const CaseResult& result) {
     importance_.add(result.number, std::max(std::ranges::max(map->importance), 1.F));
   const double held_back = estimate_bin(result.sums, result.outputs.summary.back()).value;
   if (held_back > 0.01) held_back_.add(result.number, held_back);
+  if (adjoint_detector(result.scenario)) return;  // Its targets are no results of the user's.
 
   std::vector<Watched> targets = targets_of(result.scenario);
   if (targets.empty() && !result.scenario.until) targets = all_results(result.scenario);
@@ -75,6 +77,7 @@ void CaseWarnings::look_for_gain(const CaseResult& result) {
   // Steered, it takes from ten to a few hundred histories to do the work of one hit.
   constexpr double worthwhile = 20'000;
   const Scenario& scenario = result.scenario;
+  if (adjoint_detector(scenario)) return;
   const auto histories = static_cast<double>(result.sums.histories());
   const std::vector<Watched> targets = targets_of(scenario);
   Noisiest worst = noisiest_of(targets.empty() ? all_results(scenario) : targets, result);

@@ -23,6 +23,9 @@ void warn_of_setup(const Scenario& study);
 /// wait while the driver compiles.
 void warn_of_devices(const std::vector<Device>& devices);
 
+/// Says how a probe was registered and how far its optodes moved. Empty if there is none.
+std::vector<std::string> describe_probe(const Scenario& study);
+
 /// Logs what is about to run, and any doubts about it. `earlier` is the arithmetic of the result
 /// that the run continues.
 void announce(const Scenario& study, const Hardware& hardware,

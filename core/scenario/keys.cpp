@@ -109,6 +109,7 @@ const Section& scenario() {
        custom<itself<Scenario>>("units", section(units()), "The units of plain numbers."),
        custom("wavelengths", series(wavelength(), max_wavelengths),
               "Each is run by itself, along an axis `wavelength`.")
+           .by_default("those of any `probe`")
            .only_for(particles::light)
            .nullable()
            .per_case(),
@@ -150,6 +151,20 @@ const Section& scenario() {
        custom<&Scenario::detectors>("detectors", named(section(detector()), 0, max_detectors),
                                     "Each takes the histories that leave near it.")
            .nullable(),
+       custom("probe", either({path(), section(probe())}),
+              "In place of `sources` and `detectors`: those of SNIRF or BIDS files, with their "
+              "channels and wavelengths.")
+           .only_for(particles::light)
+           .nullable()
+           .per_case(),
+       custom("landmarks", landmarks(),
+              "Points of the head, such as Nz, Iz, LPA and RPA. They register a `probe`, and give "
+              "the 10-20 positions.")
+           .nullable()
+           .per_case(),
+       key<&Scenario::adjoint>("adjoint", flag(),
+                               "Each detector also runs as a source, after the real ones.")
+           .only_for(particles::light),
        custom<&Scenario::detector_times>("detector_times", section(axis(AxisKind::t)),
                                          "The bins of the detectors' time-of-flight curves.")
            .by_default("100 up to `cutoff.time`; if that is infinite or swept, one up to 0.1 ps "
@@ -226,7 +241,8 @@ const Section& until() {
            .required()
            .per_case(),
        custom("of", watched_results(),
-              "`summary.NAME`, `tallies.NAME`, `detectors` (all the readings), `detectors.NAME`, "
+              "`summary.NAME`, `tallies.NAME`, `detectors` (all the readings, or a probe's "
+              "channels), `detectors.NAME`, "
               "`tallies.detector_times` or `tallies.detector_paths`.")
            .required()
            .per_case(),

@@ -50,6 +50,12 @@ Type series(Type item, std::uint64_t most);
 Type wavelength();
 const Section& optical_spectrum();
 
+// In keys_probe.cpp.
+const Section& probe();  // None, since the resolved text lists the optodes
+Type landmarks();
+/// A point, or the name of one on a head.
+Type place();
+
 // In keys_materials.cpp.
 const Section& material(Particle particle);  // Material
 const Section& phase();                      // Phase

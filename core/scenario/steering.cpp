@@ -1,10 +1,18 @@
 #include "core/scenario/steering.hpp"
 
+#include "core/scenario/probe.hpp"
+
 namespace mcsim {
 namespace {
 
+double watched_separation(const Scenario& scenario) {
+  return scenario.until ? scenario.until->max_separation.value_or(infinity) : infinity;
+}
+
+/// With `detectors` turned into those of the source's channels that are near enough.
 std::vector<Watched> within_separation(const std::vector<Watched>& all, const Scenario& scenario) {
-  if (!scenario.until || !scenario.until->max_separation) return all;
+  const double most = watched_separation(scenario);
+  if (most == infinity && !has_channels(scenario)) return all;
   std::vector<Watched> kept;
   for (const Watched& watched : all) {
     if (watched.name != "detectors" || watched.detector) {
@@ -12,31 +20,75 @@ std::vector<Watched> within_separation(const std::vector<Watched>& all, const Sc
       continue;
     }
     for (std::uint32_t detector = 0; detector < scenario.detectors.size(); ++detector) {
-      if (is_within(scenario.detectors[detector], *scenario.until->max_separation, scenario.source))
+      if (is_within(scenario.detectors[detector], most, scenario.source) &&
+          is_channel(scenario, {scenario.source_number, detector}))
         kept.push_back({false, watched.name, detector});
     }
   }
   return kept;
 }
 
+/// A detector's own light must reach its sources, where nothing reads it. So other detectors stand
+/// in for them: those that are no farther, or half as far again if all of those are much nearer.
+std::vector<std::uint32_t> neighbours_of(const Scenario& scenario, std::uint32_t own) {
+  const auto distance_to = [&](const Point& point) {
+    return length_of(point - scenario.detectors[own].position);
+  };
+  double reach = 0;
+  for (std::uint32_t source = 0; source < real_source_count(scenario); ++source) {
+    const double distance = distance_to(scenario.probe->sources[source]);
+    if (distance > reach && distance <= watched_separation(scenario) &&
+        is_channel(scenario, {source, own}))
+      reach = distance;
+  }
+  const bool has_enough = std::ranges::any_of(scenario.detectors, [&](const Detector& other) {
+    return distance_to(other.position) > 0.7 * reach && distance_to(other.position) <= reach;
+  });
+  std::vector<std::uint32_t> near;
+  for (std::uint32_t other = 0; other < scenario.detectors.size(); ++other) {
+    if (other != own &&
+        distance_to(scenario.detectors[other].position) <= (has_enough ? 1 : 1.5) * reach)
+      near.push_back(other);
+  }
+  return near;
+}
+
+bool is_of_detectors(const Watched& watched, const Scenario& scenario) {
+  if (watched.in_summary) return false;
+  const auto tally = std::ranges::find(scenario.tallies, watched.name, &Tally::name);
+  return tally == scenario.tallies.end() || tally->score == Score::jacobian ||
+         tally->score == Score::reading;
+}
+
+/// What the case watches in place of the study's `all`.
+std::vector<Watched> watched_in_case(std::vector<Watched> all, const Scenario& scenario) {
+  const std::optional<std::uint32_t> own = adjoint_detector(scenario);
+  if (!own) return within_separation(all, scenario);
+  if (std::erase_if(all, [&](const Watched& one) { return is_of_detectors(one, scenario); }) == 0)
+    return all;
+  for (const std::uint32_t other : neighbours_of(scenario, *own))
+    all.push_back({false, "detectors", other});
+  return all;
+}
+
 }  // namespace
 
 Until until_of_case(const Scenario& scenario) {
   Until until = scenario.until.value();
-  until.of = within_separation(until.of, scenario);
+  until.of = watched_in_case(until.of, scenario);
   return until;
 }
 
 std::vector<Watched> targets_of(const Scenario& scenario) {
   if (scenario.splitting && !scenario.splitting->toward.empty())
-    return within_separation(scenario.splitting->toward, scenario);
+    return watched_in_case(scenario.splitting->toward, scenario);
   if (scenario.until) return until_of_case(scenario).of;
   std::vector<Watched> targets;
   if (!scenario.detectors.empty()) targets.push_back({false, "detectors", {}});
   for (const Tally& tally : scenario.tallies) {
     if (!tally.at.empty() || tally.panel) targets.push_back({false, tally.name, {}});
   }
-  return targets;
+  return watched_in_case(targets, scenario);
 }
 
 }  // namespace mcsim

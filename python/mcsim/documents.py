@@ -211,6 +211,8 @@ def _names_file(keys: Keys) -> bool:
     match [key.lower() for key in keys]:
         case ["geometry", "voxels", "calibration", *rest]:
             return rest in ([], ["density"])
-        case ["tallies", _, "response"]:
+        case ["tallies", _, "response"] | ["probe"]:
+            return True
+        case ["probe", "optodes" | "channels" | "coordsystem"]:
             return True
     return bool(keys) and (keys[-1].lower() in FILE_KEYS or _is_volume(keys) or _is_table(keys))

@@ -141,9 +141,16 @@ def _with_escapes(quoted: re.Match[str]) -> str:
 
 
 def sources_in(scenario: Any) -> dict[str, Any]:
-    """Each source of `scenario_words`, by its key path."""
+    """Each source of `scenario_words`, by its key path. A detector stands for its `adjoint`."""
     named = {f"sources.{name}": source for name, source in scenario.get("sources", {}).items()}
-    return named or {"source": scenario["source"]}
+    sources = named or {"source": scenario["source"]}
+    if scenario.get("adjoint") == "true":
+        for name, detector in scenario["detectors"].items():
+            own = {"type": "diffuse", "direction": ["0", "0", "1"]}
+            sources[f"detectors.{name}"] = own | {
+                key: detector[key] for key in ("position", "direction") if key in detector
+            }
+    return sources
 
 
 def case_histories(tree: xr.DataTree) -> xr.DataArray:

@@ -18,6 +18,7 @@ add_library(mcsim_result_io STATIC
   output_claim.cpp
   output_file.cpp
   parts.cpp
+  probe_group.cpp
   read_result.cpp
   records.cpp
   result_store.cpp

@@ -5,6 +5,7 @@
 #include "core/io/hdf5/generations.hpp"
 #include "core/io/hdf5/mesh.hpp"
 #include "core/io/hdf5/parts.hpp"
+#include "core/io/hdf5/probe_group.hpp"
 #include "core/io/hdf5/settings.hpp"
 #include "core/io/result_file.hpp"
 
@@ -135,6 +136,7 @@ void write_result_file(const std::filesystem::path& path, RunHeader& header,
     write_importances(root, study_index.importances, layout.study(), chunks);
     write_materials(root, layout.study(), chunks);
     write_xray_settings(root, layout.study(), chunks);
+    write_probe(root, layout.study(), study_index.files, chunks);
     write_mesh(root, layout.study(), study_index.files, chunks);
     write_region_maps(root, layout.study(), study_index.files, chunks);
   });

@@ -5,6 +5,7 @@ add_library(mcsim_scenario_io STATIC
   fields.cpp
   geometry.cpp
   grid_files.cpp
+  head.cpp
   identity.cpp
   instruments.cpp
   lattice.cpp
@@ -16,6 +17,9 @@ add_library(mcsim_scenario_io STATIC
   numbers.cpp
   optical_material.cpp
   optical_spectrum.cpp
+  probe.cpp
+  probe_layout.cpp
+  probe_placement.cpp
   regions.cpp
   shapes.cpp
   solids.cpp
@@ -35,4 +39,5 @@ add_library(mcsim_scenario_io STATIC
   xray_source.cpp)
 target_link_libraries(mcsim_scenario_io
   PUBLIC mcsim_model
-  PRIVATE mcsim_io_common mcsim_mesh_io mcsim_mgxs mcsim_volume_io yaml-cpp::yaml-cpp ZLIB::ZLIB)
+  PRIVATE mcsim_io_common mcsim_mesh_io mcsim_mgxs mcsim_probe_io mcsim_volume_io
+    yaml-cpp::yaml-cpp ZLIB::ZLIB)

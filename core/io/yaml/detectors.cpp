@@ -1,12 +1,12 @@
 // Detectors, their pairs with sources, and snapping either to the surface.
 #include <algorithm>
 #include <cmath>
-#include <memory>
 #include <set>
 #include <utility>
 
+#include "core/io/yaml/head.hpp"
+#include "core/io/yaml/probe.hpp"
 #include "core/io/yaml/source.hpp"
-#include "core/scenario/study.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -62,12 +62,16 @@ OptodePair read_pair(const Node& node, const Scenario& scenario) {
       node.fail_expecting("the name of a detector", "a lone 'source' has no name");
     return {0, detector(node)};
   }
+  if (scenario.adjoint && real_source_count(scenario) == 1 && node.kind == Node::Kind::scalar)
+    return {0, detector(node)};
   if (node.kind != Node::Kind::list || node.children.size() != 2)
     node.fail_expecting("two names, [source, detector]");
   const Node& source = node.children[0];
-  return {index_of_name(scenario.sources, source.scalar("the name of a source"), "source",
-                        source.location),
-          detector(node.children[1])};
+  const std::uint32_t place = index_of_name(scenario.sources, source.scalar("the name of a source"),
+                                            "source", source.location);
+  if (place >= real_source_count(scenario))
+    source.fail(in_quotes(source.text) + " is a detector; a pair is [source, detector]");
+  return {place, detector(node.children[1])};
 }
 
 std::vector<OptodePair> read_listed_pairs(const Node& node, const Scenario& scenario) {
@@ -89,7 +93,7 @@ std::vector<OptodePair> read_near_pairs(const Node& limit, const Scenario& scena
   const double most = read_quantity(limit, type.dimension, scenario.length_unit, type.range);
   std::vector<OptodePair> pairs;
   double least = infinity;
-  for (const OptodePair& pair : all_pairs(scenario)) {
+  for (const OptodePair& pair : channels_of(scenario)) {
     const Source& source =
         scenario.sources.empty() ? scenario.source : scenario.sources[pair.source].source;
     const Detector& detector = scenario.detectors[pair.detector];
@@ -115,14 +119,9 @@ std::optional<SurfacePoint> Snapper::snap(const Node& optode, const Fields& fiel
 
 SurfacePoint Snapper::nearest(const Node& optode, const Node& asking, const Point& position,
                               const std::optional<Point>& direction) const {
-  if (context_.is_outline() && !has_known_surface(geometry_)) {
-    return SurfacePoint{position, direction.value_or(Point{0, 0, 1})};
-  }
-  const auto search = [&] {
-    const auto surface =
-        context_.remembered(node_, [&] { return std::make_shared<const Surface>(geometry_); });
-    return surface->nearest(position, direction);
-  };
+  const auto surface = surface_of(node_, geometry_, context_);
+  if (!surface) return SurfacePoint{position, direction.value_or(Point{0, 0, 1})};
+  const auto search = [&] { return surface->nearest(position, direction); };
   const std::optional<SurfacePoint> found = context_.remembered(optode, search, &node_);
   if (!found) {
     asking.fail(
@@ -158,11 +157,15 @@ std::string detectors_text(const Scenario& scenario) {
 
 std::vector<OptodePair> all_pairs(const Scenario& scenario) {
   std::vector<OptodePair> pairs;
-  for (std::uint32_t source = 0; source < source_count(scenario); ++source) {
+  for (std::uint32_t source = 0; source < real_source_count(scenario); ++source) {
     for (std::uint32_t detector = 0; detector < scenario.detectors.size(); ++detector)
       pairs.push_back({source, detector});
   }
   return pairs;
+}
+
+std::vector<OptodePair> channels_of(const Scenario& scenario) {
+  return has_channels(scenario) ? scenario.probe->channels : all_pairs(scenario);
 }
 
 std::vector<OptodePair> read_pairs(const Node& node, const Scenario& scenario) {
@@ -171,8 +174,13 @@ std::vector<OptodePair> read_pairs(const Node& node, const Scenario& scenario) {
     return read_near_pairs(Fields(node, keys::near_pairs()).require("max_separation"), scenario);
   if (node.text.find_first_of("0123456789") != std::string::npos)
     return read_near_pairs(node, scenario);
+  if (same_in_any_case(node.text, "channels")) {
+    if (!has_channels(scenario)) node.fail("'pairs: channels' needs a 'probe'");
+    return channels_of(scenario);
+  }
   if (!same_in_any_case(node.text, "all"))
-    node.fail_expecting("'all', a list of pairs, or {max_separation: LENGTH}");
+    node.fail_expecting(std::string(has_channels(scenario) ? "'channels', " : "") +
+                        "'all', a list of pairs, or {max_separation: LENGTH}");
   return all_pairs(scenario);
 }
 

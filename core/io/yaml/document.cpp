@@ -108,13 +108,7 @@ Node& sweep_entry_at(Node& map, std::string_view& path, const Location& location
 }
 
 Node& node_in_sweep(Node& sweep, std::string_view path, const Location& location) {
-  if (sweep.kind == Node::Kind::scalar) {  // The short form of {file: ...}.
-    Node file = sweep;
-    file.key = "file";
-    sweep.kind = Node::Kind::map;
-    sweep.text.clear();
-    sweep.children.push_back(std::move(file));
-  }
+  expand_path_to_map(sweep);
   Node* node = &sweep;
   while (!path.empty()) {
     if (node->kind == Node::Kind::list) {
@@ -141,6 +135,12 @@ Document::Document(const std::string& text, const std::filesystem::path& file,
     root.fail("this is not a scenario, which has lines of 'key: value' such as 'histories: 1e6'");
   }
   for (const Override& change : overrides) apply_override(root, change);
+}
+
+void expand_path_to_map(Node& node) {
+  if (node.kind != Node::Kind::scalar) return;
+  node.children.push_back(scalar_node(node.location, "file", std::exchange(node.text, {})));
+  node.kind = Node::Kind::map;
 }
 
 std::string canonical_path(std::string_view path) {
@@ -173,6 +173,7 @@ std::vector<Node*> follow_path(Node& root, std::string_view path, const Location
                      : entry_at(*parent, steps[depth], is_name, location);
     if (!is_name && goes_on && node.kind == Node::Kind::null)
       fill_default_vector(node, *parent, steps[0]);
+    if (depth == 0 && goes_on && same_in_any_case(steps[0], "probe")) expand_path_to_map(node);
     nodes.push_back(parent = &node);
   }
   return nodes;

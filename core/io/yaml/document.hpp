@@ -26,6 +26,9 @@ struct Document {
   Context context;
 };
 
+/// Turns a path, which is the short form of a sweep or a probe, into {file: PATH}.
+void expand_path_to_map(Node& node);
+
 /// With our keys in lower case, elements as their symbols, and users' names as they are.
 std::string canonical_path(std::string_view path);
 

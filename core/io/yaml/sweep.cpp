@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "core/io/yaml/probe.hpp"
 #include "core/scenario/host_functions.hpp"
 #include "core/scenario/parse_number.hpp"
 #include "core/setup/masses.hpp"
@@ -374,12 +375,36 @@ Scenario with_views(Scenario study, const Location& location) {
   return study;
 }
 
+/// Those of a probe, unless the sweep has a column for them.
+std::vector<double> default_wavelengths(Document& document, const std::vector<GivenAxis>& axes) {
+  std::vector<double> own = probe_wavelengths(document.root, document.context);
+  const std::set<double> wanted(own.begin(), own.end());
+  for (const GivenAxis& axis : axes) {
+    for (const GivenColumn& given : axis.columns) {
+      const auto& [name, units, values] = given.column;
+      if (!same_in_any_case(name, "wavelength")) continue;
+      if (!own.empty() && (units == "nm" || units == "1") &&
+          std::set(values.begin(), values.end()) != wanted)
+        document.context.warn(given.location,
+                              "these wavelengths are not the probe's, " + list_text(own));
+      return {};
+    }
+  }
+  const Range range = keys::wavelength().range;
+  if (!own.empty() && (own.size() > max_wavelengths || *wanted.begin() < range.least ||
+                       *wanted.rbegin() > range.most)) {
+    document.root.fail("the probe's file has wavelengths such as " + number_text(*wanted.begin()) +
+                       ", which cannot be in nm, or has too many; give 'wavelengths'");
+  }
+  return own;
+}
+
 }  // namespace
 
 Scenario read_study(const std::shared_ptr<Document>& document) {
   std::vector<GivenAxis> axes;
   std::vector<double> wavelengths;
-  Location location;
+  Location location = document->root.location;
   for (const Node& entry : document->root.children) {
     const bool is_empty = entry.text.empty() && entry.children.empty();
     if (same_in_any_case(entry.key, "sweep") && !is_empty && axes.empty()) {
@@ -391,6 +416,7 @@ Scenario read_study(const std::shared_ptr<Document>& document) {
       if (axes.empty()) location = entry.location;
     }
   }
+  if (wavelengths.empty()) wavelengths = default_wavelengths(*document, axes);
   if (axes.empty() && wavelengths.empty())
     return with_views(read_root(document->root, document->context), document->root.location);
   const auto points =

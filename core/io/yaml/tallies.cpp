@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/io/yaml/instruments.hpp"
+#include "core/io/yaml/probe.hpp"
 #include "core/io/yaml/source.hpp"
 #include "core/io/yaml/sweep.hpp"
 #include "core/setup/footprint.hpp"
@@ -292,7 +293,7 @@ Tally read_tally(const Node& node, const Scenario& scenario, Context& context) {
   const Node* pairs = fields.find("pairs");
   if (info_of(tally.score).is_replayed) {
     if (scenario.detectors.empty()) fields.require("score").fail("a jacobian needs 'detectors'");
-    tally.pairs = pairs ? read_pairs(*pairs, scenario) : all_pairs(scenario);
+    tally.pairs = pairs ? read_pairs(*pairs, scenario) : channels_of(scenario);
   } else if (pairs) {
     pairs->fail("only a jacobian has 'pairs'");
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/io/yaml/probe.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/outputs.hpp"
 
@@ -89,13 +90,12 @@ void check_separation(const Node& node, const Until& until, const Scenario& scen
   const auto is_all = [](const Watched& one) { return one.name == "detectors" && !one.detector; };
   if (std::ranges::none_of(until.of, is_all))
     node.fail("'max_separation' chooses among the readings, so 'of' must have 'detectors'");
-  const auto has_near = [&](const Source& source) {
-    return std::ranges::any_of(scenario.detectors, [&](const Detector& detector) {
-      return is_within(detector, until.max_separation.value(), source);
-    });
+  const auto is_near = [&](const OptodePair& pair) {
+    return is_within(
+        scenario.detectors[pair.detector], until.max_separation.value(),
+        scenario.sources.empty() ? scenario.source : scenario.sources[pair.source].source);
   };
-  if (!has_near(scenario.source) &&
-      std::ranges::none_of(scenario.sources, has_near, &NamedSource::source))
+  if (std::ranges::none_of(channels_of(scenario), is_near))
     node.fail("no detector is this near to a source");
 }
 

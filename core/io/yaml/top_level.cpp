@@ -11,6 +11,7 @@
 #include "core/io/yaml/geometry.hpp"
 #include "core/io/yaml/materials.hpp"
 #include "core/io/yaml/optical_material.hpp"
+#include "core/io/yaml/probe.hpp"
 #include "core/io/yaml/source.hpp"
 #include "core/io/yaml/sweep.hpp"
 #include "core/io/yaml/tallies.hpp"
@@ -142,13 +143,14 @@ void check_analogue(const Node& splitting, const Scenario& scenario) {
         "photon");
 }
 
-void read_any_sources(const Fields& fields, Scenario& scenario, const Snapper& snapper,
-                      Context& context) {
-  if (const Node* sources = fields.find_set("sources")) {
+void read_any_sources(const Fields& fields, const Optodes& optodes, Scenario& scenario,
+                      const Snapper& snapper, Context& context) {
+  if (const Node* sources = optodes.find("sources")) {
     if (fields.find_set("source")) fields.refuse_both("source", "sources");
     read_sources(*sources, scenario, snapper, context);
   } else if (const Node* source = fields.find("source")) {
-    read_source(*source, scenario, snapper, context);
+    read_source(optodes.find("source") ? *optodes.find("source") : *source, scenario, snapper,
+                context);
   } else if (const Node* particle = fields.find("particle")) {
     set_default_emission(particle->location, scenario, scenario.source);
   }
@@ -161,10 +163,7 @@ bool sweeps_time_limit(const Fields& fields) {
          });
 }
 
-void read_detection(const Fields& fields, Scenario& scenario, const Snapper& snapper) {
-  if (const Node* detectors = fields.find_set("detectors")) {
-    scenario.detectors = read_detectors(*detectors, scenario, snapper);
-  }
+void read_detection(const Fields& fields, Scenario& scenario) {
   if (const Node* times = fields.find_set("detector_times")) {
     read_detector_times(*times, scenario);
   } else if (!scenario.detectors.empty() && scenario.particle != Particle::neutron) {
@@ -228,8 +227,12 @@ Scenario read_root(const Node& root, Context& context) {
   if (const Node* eigenvalue = fields.find_set("eigenvalue"))
     read_eigenvalue(*eigenvalue, fields, scenario, context);
   const Snapper snapper(geometry, scenario.geometry, context);
-  read_any_sources(fields, scenario, snapper, context);
-  read_detection(fields, scenario, snapper);
+  const Optodes optodes(root, fields, scenario, context);
+  read_any_sources(fields, optodes, scenario, snapper, context);
+  if (const Node* detectors = optodes.find("detectors"))
+    scenario.detectors = read_detectors(*detectors, scenario, snapper);
+  optodes.complete(scenario, context);
+  read_detection(fields, scenario);
   if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario, context);
   if (scenario.particle == Particle::neutron) read_group_edges(fields, scenario, context);
   check_tracking(geometry, scenario);
@@ -262,7 +265,7 @@ std::string scenario_text(const Scenario& scenario) {
   out.put("materials", materials_text(scenario));
   out.put("group_edges", group_edges_text(scenario));
   out.put("geometry", geometry_text(scenario));
-  put_sources(out, scenario);
+  put_sources_and_probe(out, scenario);
   if (scenario.detectors.empty()) {
     out.omit("records");
   } else {
