@@ -65,6 +65,12 @@ void execute(const ConvertCommand& command) {
              volume_io::write_npy(stream, run.volume->shape, run.volume->labels);
            }});
     }
+    for (const SavedArray& array : run.arrays) {
+      files.push_back({checked_output(path.parent_path() / array.file, command),
+                       [&array](std::ostream& stream) {
+                         volume_io::write_npy(stream, array.shape, array.values);
+                       }});
+    }
     files.push_back(
         {checked_output(path, command), [&run](std::ostream& stream) { stream << run.text; }});
   }

@@ -143,8 +143,9 @@ struct Envelope {
   double radius, slope;
 };
 
-/// Nothing for a source that shines over a half space or more.
+/// Nothing for a source that may shine over a half space or more.
 std::optional<Envelope> envelope_of(const Source& source) {
+  if (source.spread || source.rayleigh_range) return std::nullopt;
   const double half_size = (length_of(source.edges[0]) + length_of(source.edges[1])) / 2;
   const double radius = std::max({source.radius, 4 * source.waist, half_size});
   switch (source.type) {

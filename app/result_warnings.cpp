@@ -190,7 +190,7 @@ class ResultReview {
   static bool shines_across_z(const Source& source) {
     if (!source.mix.empty()) return std::ranges::any_of(source.mix, shines_across_z);
     return source.type != SourceType::isotropic && source.type != SourceType::volume &&
-           std::abs(normalised(source.direction)[2]) < 0.7;
+           !source.spread && std::abs(normalised(source.direction)[2]) < 0.7;
   }
 
   /// The summary does not count the histories that never entered, but they leave no trace in it.

@@ -99,15 +99,16 @@ bool is_result_file(const fs::path& file) { return hdf5_kind_of(file) == Hdf5Kin
 InputFile<ConvertedRun> convert_input(const fs::path& file, const std::string& volume_file) {
   const Format format = format_of(file);
   if (format == Format::scenario) {
-    throw InputError(
-        file.string(),
-        "only an MCML input (.mci) or an MCX input (.json), or one of MMC, can be converted");
+    throw InputError(file.string(),
+                     "only an MCML input (.mci) or an MCX input (.json or .inp), or one of MMC, "
+                     "can be converted");
   }
   // Reading it as a run does is what validates it.
   InputFile<ConvertedRun> input{{}, read_input(file).warnings};
   if (format == Format::mcx) {
     McxInput mcx = read_mcx_input(file, volume_file);
-    input.runs.push_back({file.stem().string(), mcx.translation.text(), std::move(mcx.volume)});
+    input.runs.push_back({file.stem().string(), mcx.translation.text(), std::move(mcx.volume),
+                          std::move(mcx.arrays)});
   } else {
     const McmlInput mcml = read_named_runs(file);
     for (const auto& [name, translation] : mcml.runs) {

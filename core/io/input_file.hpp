@@ -36,6 +36,7 @@ struct ConvertedRun {
   std::string name;
   std::string text;                  ///< A scenario that needs nothing of the original.
   std::optional<VolumeData> volume;  ///< To be saved beside the scenario, as `volume_file`.
+  std::vector<SavedArray> arrays{};  ///< These too, each under its own name.
 };
 
 /// Translates an MCML or MCX input into the text of scenarios.

@@ -45,6 +45,10 @@ struct Detector {
   bool operator==(const Detector&) const = default;
 };
 
+/// Takes all that leaves through one face of a box, and nothing that leaves nearer its middle. It
+/// is a narrow rectangle seen edge on, whose outline then cuts out a thin slab about the face.
+Detector detector_on_face(const Box& box, int axis, bool is_high);
+
 /// Indices into Scenario::sources (0 for a lone source) and Scenario::detectors.
 struct OptodePair {
   std::uint32_t source = 0, detector = 0;

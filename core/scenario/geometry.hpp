@@ -84,7 +84,7 @@ constexpr auto words(VoxelSurface /*tag*/) {
 /// The plane along which a smooth surface passes through a voxel, in the grid's own coordinates.
 struct SurfaceCut {
   std::uint32_t voxel;
-  std::uint32_t donor;  ///< The neighbour whose medium fills the part with normal . x > level.
+  std::uint32_t donor;  ///< The voxel whose medium fills the part with normal . x > level.
   Point normal;
   double level;
 };
@@ -109,12 +109,13 @@ struct VoxelGrid {
 
   Axes axes = world_axes;  ///< The directions in the world along which its three indices rise.
   VoxelSurface surface = VoxelSurface::faces;
-  /// In the order of their voxels. It is null unless the surface is smooth and has any.
+  /// In the order of their voxels. It is null unless the surface is smooth or cut, and has any.
   std::shared_ptr<const std::vector<SurfaceCut>> cuts{};
   /// For a CT scan, the YAML value that reads it again. Its numbers give `maps.density` through
   /// `calibration`, and `labels` has each tissue by its lowest number.
   std::string ct{};
   Polyline calibration{};
+  std::string given_cuts{};  ///< The YAML value that reads `cuts` again, if files gave them.
 
   [[nodiscard]] std::uint64_t count() const {
     return std::uint64_t{shape[0]} * shape[1] * shape[2];

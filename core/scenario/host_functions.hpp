@@ -15,6 +15,11 @@ constexpr double versine_of_degrees(double degrees) {
   return 2 * (half * series) * (half * series);
 }
 
+/// The cosine of any angle in degrees.
+inline double cosine_of_degrees(double degrees) {
+  return 1 - versine_of_degrees(std::abs(std::remainder(degrees, 360)));
+}
+
 /// Returns atan2(y, x) for a positive y, to about 1e-15.
 inline double portable_angle(double y, double x) {
   constexpr int halvings = 5;

@@ -72,6 +72,7 @@ const Section& tetrahedra();   // TetrahedralMesh
 const Section& regions();      // Regions
 const Section& calibration();  // VoxelGrid
 const Section& maps();         // PropertyMaps
+const Section& voxel_cuts();   // VoxelGrid
 
 /// The keys of `boundaries`, by axis and then low or high.
 inline constexpr auto face_names =

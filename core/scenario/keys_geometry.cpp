@@ -143,8 +143,24 @@ const Section& voxels() {
                                 "the surroundings, is cut back to the slope that it stands for.")
            .only_for(particles::light, "only light is refracted")
            .or_at_default(),
+       custom("cuts", section(voxel_cuts()), "Planes that part voxels into two materials.")
+           .only_for(particles::light)
+           .needs({"file"})
+           .excludes({"paint"}),
        custom("maps", section(maps()),
               "Volumes whose values replace a property of each voxel's material.")});
+  return rows;
+}
+
+const Section& voxel_cuts() {
+  const auto file = [](std::string_view name, std::string sentence) {
+    return custom(name, {Type::Kind::volume_file}, std::move(sentence)).required();
+  };
+  static const Section rows(
+      "voxel_cuts", "Cuts",
+      {file("labels", "The label beyond each voxel's plane, seen from the voxel's centre."),
+       file("x", "The way from that centre to the nearest point of the plane, in voxels along x."),
+       file("y", "The same along y."), file("z", "The same along z.")});
   return rows;
 }
 

@@ -2,6 +2,7 @@
 // in a shared launch each case has its own.
 #include "core/scenario/key_binding.hpp"
 #include "core/scenario/keys.hpp"
+#include "core/scenario/keys_source_forms.hpp"
 
 namespace mcsim::keys {
 namespace {
@@ -31,9 +32,9 @@ std::vector<Key> common_source_rows() {
           .of_types(placed)
           .always_written()
           .per_case(),
-      key<&Source::direction>(
-          "direction", direction(),
-          "The way that it points. It has no effect on `isotropic` and `volume`.")
+      key<&Source::direction>("direction", direction(),
+                              "The way that it points. It has no effect on `isotropic`, or on a "
+                              "`volume` with no `spread`.")
           .always_written()
           .per_case(),
       snap_row().of_types(placed),
@@ -176,7 +177,7 @@ std::vector<Key> typed_source_rows() {
       key<&Source::focus>("focus", quantity(Dimension::length, {.or_infinite = true}),
                           "Aims every ray at the point this far along `direction`. A negative one "
                           "makes them diverge from a point behind the source.")
-          .of_types(types(disk, gaussian, rectangle, pattern))
+          .of_types(types(disk, gaussian, rectangle, pattern, line))
           .always_written()
           .per_case(),
       custom("size", list(extent(), 2, 2), "`[width, height]`, across the beam.")
@@ -213,6 +214,7 @@ std::vector<Key> source_rows(const Section* whole) {
   for (Key& row : shape_rows())
     rows.push_back(
         std::move(row).of_types(types(SourceType::volume)).written_after("type").per_case());
+  for (Key& row : source_form_rows()) rows.push_back(std::move(row));
 
   Type part = narrow({.kind = Type::Kind::section, .section = whole}, "mix", {Type::Kind::never});
   Names of_parts;

@@ -6,13 +6,6 @@
 #include "core/scenario/host_functions.hpp"
 
 namespace mcsim {
-namespace {
-
-double cosine_of_degrees(double degrees) {
-  return 1 - versine_of_degrees(std::abs(std::remainder(degrees, 360.0)));
-}
-
-}  // namespace
 
 Point operator+(const Point& a, const Point& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
 Point operator-(const Point& a, const Point& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }

@@ -29,7 +29,32 @@ double particles_of(const Source& source) {
          (is_cut ? solid_angle_of(source) / (4 * std::numbers::pi) : 1);
 }
 
+/// The mean of cos(phase + 360 (x u + y v)) over u and v from 0 to 1, where `cycles` is x and y.
+double mean_of_wave(const std::array<double, 2>& cycles, double phase) {
+  double mean = cosine_of_degrees(phase + 180 * (cycles[0] + cycles[1]));
+  for (const double count : cycles) {
+    if (std::abs(count) > 1e-6)
+      mean *= cosine_of_degrees(180 * count - 90) / (std::numbers::pi * count);
+  }
+  return mean;
+}
+
 }  // namespace
+
+double Stripes::mean_brightness() const {
+  // A product of two cosines is half the sum of those of their angles' sum and difference.
+  double mean = 1;
+  for (const double sign : {1.0, -1.0}) {
+    mean += depth / 2 *
+            mean_of_wave({cycles[0] + sign * cross_cycles[0], cycles[1] + sign * cross_cycles[1]},
+                         phase + sign * cross_phase);
+  }
+  return mean;
+}
+
+Point SourceMap::size() const {
+  return {spacing[0] * shape[0], spacing[1] * shape[1], spacing[2] * shape[2]};
+}
 
 double Bowtie::thickness_at(double tangent) const {
   const double size =
@@ -56,17 +81,25 @@ std::vector<double> Orbit::shares() const {
 }
 
 double beam_area(const Source& source) {
-  if (!source.mix.empty()) return 0;
+  if (!source.mix.empty() || source.pencils) return 0;
   if (source.type == SourceType::gaussian)
-    return std::numbers::pi * source.waist * source.waist / 2;
+    return std::numbers::pi * starting_waist(source) * starting_waist(source) / 2;
   if (source.type == SourceType::rectangle || source.type == SourceType::pattern)
     return length_of(cross(source.edges[0], source.edges[1]));
-  return std::numbers::pi * source.radius * source.radius;
+  const double share = source.sector ? ((*source.sector)[1] - (*source.sector)[0]) / 360 : 1;
+  return share * (std::numbers::pi * source.radius * source.radius -
+                  std::numbers::pi * source.inner_radius * source.inner_radius);
+}
+
+double starting_waist(const Source& source) {
+  if (!source.rayleigh_range || source.focus == infinity) return source.waist;
+  const double ranges = source.focus / *source.rayleigh_range;
+  return source.waist * std::sqrt(1 + ranges * ranges);
 }
 
 double solid_angle_of(const Source& source) {
   using enum SourceType;
-  if (!source.mix.empty()) return 0;
+  if (!source.mix.empty() || source.spread) return 0;
   if (source.type == cone) return 2 * std::numbers::pi * versine_of_degrees(source.half_angle);
   if (source.type != collimated)
     return source.type == isotropic || source.type == volume ? 4 * std::numbers::pi : 0;
@@ -103,8 +136,9 @@ std::optional<Strength> strength_of(const Source& source, double length_in_cm) {
 
 bool is_parallel(const Source& source) {
   using enum SourceType;
-  constexpr std::array beams{pencil, disk, gaussian, rectangle, pattern};
-  return source.focus == infinity && std::ranges::count(beams, source.type) > 0;
+  constexpr std::array beams{pencil, disk, gaussian, rectangle, pattern, line};
+  return source.focus == infinity && !source.spread && !source.rayleigh_range &&
+         std::ranges::count(beams, source.type) > 0;
 }
 
 Point centre_of(const Source& source) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,12 +26,13 @@ enum class SourceType {
   fiber,
   pattern,
   volume,
-  collimated
+  collimated,
+  line
 };
 constexpr auto words(SourceType /*tag*/) {
   return std::to_array<std::string_view>({"pencil", "isotropic", "cone", "disk", "gaussian",
                                           "diffuse", "rectangle", "fiber", "pattern", "volume",
-                                          "collimated"});
+                                          "collimated", "line"});
 }
 
 /// How light from the surroundings passes the first face.
@@ -56,6 +58,60 @@ struct Pattern {
   std::string origin;           ///< The YAML value that reads it again; empty if given in place.
 
   bool operator==(const Pattern&) const = default;
+};
+
+/// A brightness of 1 + depth cos(A) cos(B) over a rectangle. Each of the angles A and B has its
+/// phase at the corner where both sides start, and goes through its cycles along each side.
+struct Stripes {
+  std::array<double, 2> cycles{};
+  double phase = 0;
+  double depth = 1;
+  std::array<double, 2> cross_cycles{};
+  double cross_phase = 0;
+
+  [[nodiscard]] double mean_brightness() const;
+
+  bool operator==(const Stripes&) const = default;
+};
+
+enum class SpreadType { isotropic, lambertian, cone, table, fan, gaussian, parallel };
+constexpr auto words(SpreadType /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"isotropic", "lambertian", "cone", "table", "fan", "gaussian", "parallel"});
+}
+
+inline constexpr std::size_t max_launch_angles = 100'000;
+
+/// The directions in which every point of a source emits, about the source's `direction`.
+struct AngularSpread {
+  SpreadType type = SpreadType::isotropic;
+  double half_angle = 0;       ///< cone, fan.
+  std::vector<double> angles;  ///< table: they do not fall.
+  /// table: the share between each two angles, or at each if there are as many. Or else empty.
+  std::vector<double> weights;
+  std::vector<double> intensities;  ///< table: per solid angle at each angle, or else empty.
+  std::array<double, 2> slopes{};   ///< gaussian: along the source's first side, and across it.
+  double focus = infinity;          ///< parallel: as a source's.
+
+  bool operator==(const AngularSpread&) const = default;
+};
+
+inline constexpr std::uint64_t max_emitting_voxels = 250'000'000;
+
+/// How strongly each voxel of a grid emits. Its place is given as a VoxelGrid's is.
+struct SourceMap {
+  std::array<std::uint32_t, 3> shape{1, 1, 1};
+  Point spacing{1, 1, 1};
+  Point origin{0, 0, 0};
+  Axes axes = world_axes;
+  /// x fastest; finite, not negative and not all zero. It is null in an outline.
+  std::shared_ptr<const std::vector<float>> weights;
+  std::string file;  ///< The YAML value that reads them again.
+
+  /// From one face to the other, along each of `axes`.
+  [[nodiscard]] Point size() const;
+
+  bool operator==(const SourceMap&) const = default;
 };
 
 inline constexpr double joules_per_kev = 1.602176634e-16;
@@ -132,7 +188,7 @@ struct Source {
   double radius = 0;             ///< disk, fiber; optional for cone and diffuse.
   double waist = 0;              ///< gaussian: the 1/e^2 radius.
   double na = 0;                 ///< fiber: at most the index around it; see `index_at_source`.
-  std::array<Point, 2> edges{};  ///< rectangle, pattern, collimated: its two sides, as vectors.
+  std::array<Point, 2> edges{};  ///< rectangle, pattern, collimated: its two sides. line: its one.
   /// collimated: how far along `direction` the centre of the rectangle is, which lies across it. At
   /// least a twentieth of the longer side.
   double distance = 0;
@@ -174,6 +230,15 @@ struct Source {
   std::optional<double> mas{}, activity{}, strength{};
   std::optional<Bowtie> bowtie{};
   std::optional<Orbit> orbit{};  ///< A mix's counts for its parts.
+
+  double inner_radius = 0;                         ///< At most `radius`.
+  std::optional<std::array<double, 2>> sector{};   ///< Two rising angles, at most a turn apart.
+  std::optional<Stripes> stripes{};                ///< rectangle.
+  std::optional<std::array<double, 2>> pencils{};  ///< rectangle: how many along each side.
+  /// gaussian: with this, `waist` is the narrowest, and lies at `focus`.
+  std::optional<double> rayleigh_range{};
+  std::optional<AngularSpread> spread{};  ///< In place of the directions that its type has.
+  std::optional<SourceMap> map{};         ///< volume: `shape` is then the map's box.
 };
 
 /// What a source gives in all.
@@ -200,6 +265,9 @@ Axes axes_of(const Source& source, const std::optional<Point>& up = {});
 inline std::uint64_t separate_views(const Source& source) {
   return source.orbit && source.orbit->separate ? source.orbit->views : 0;
 }
+
+/// The 1/e^2 radius of a Gaussian beam where it starts.
+double starting_waist(const Source& source);
 
 /// Whether all the rays of a source that is no mix have its `direction`.
 bool is_parallel(const Source& source);

@@ -7,6 +7,7 @@
 #include "core/scenario/host_functions.hpp"
 #include "core/setup/compounds.hpp"
 #include "core/setup/fine_features.hpp"
+#include "core/setup/source_forms.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
@@ -229,7 +230,7 @@ Beam make_centred_beam(const Scenario& scenario, const Source& source, const Fra
     case SourceType::pencil:
     case SourceType::disk: break;
     case SourceType::gaussian:
-      set_round_spot(beam, frame, Spot::gaussian, source.direction, source.waist);
+      set_round_spot(beam, frame, Spot::gaussian, source.direction, starting_waist(source));
       break;
     case SourceType::diffuse: beam.spread = Spread::cosine; break;
     case SourceType::isotropic: set_cone(beam, 2); break;
@@ -239,18 +240,27 @@ Beam make_centred_beam(const Scenario& scenario, const Source& source, const Fra
       set_cone(beam, sine * sine / (1 + std::sqrt(1 - sine * sine)));
       break;
     }
+    case SourceType::line:
     case SourceType::rectangle:
     case SourceType::pattern:
       set_spot(beam, frame, Spot::rectangle, source.edges[0] * 0.5, source.edges[1] * 0.5);
-      if (source.type == SourceType::rectangle) break;
+      if (source.type != SourceType::pattern) break;
       set_pattern(beam, source.pattern, store);
       if (scenario.particle != Particle::optical) set_pixel_levels(beam, source.pattern, store);
       break;
     case SourceType::volume:
-      set_volume(beam, frame, source.shape.value(), spot_of(source).center, store);
+      if (source.map) {
+        const Point half = source.map->size() * 0.5;
+        const Axes& axes = source.map->axes;
+        set_spot(beam, frame, Spot::rectangle, axes[0] * half[0], axes[1] * half[1],
+                 axes[2] * half[2]);
+      } else {
+        set_volume(beam, frame, source.shape.value(), spot_of(source).center, store);
+      }
       set_cone(beam, 2);
       break;
   }
+  add_forms(beam, scenario, source, frame, store);
   return beam;
 }
 
@@ -264,7 +274,7 @@ double share_of_histories(const Scenario& scenario, const Source& beam) {
 Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store) {
   const Source& source = scenario.source;
   if (source.mix.empty() && !is_distant(scenario, source) && !source.orbit && !source.bowtie &&
-      (!source.shape || is_simple_spot(*source.shape)))
+      !has_rare_form(source) && (!source.shape || is_simple_spot(*source.shape)))
     return {};
   std::vector<Beam> parts;
   std::vector<float> starts;

@@ -323,7 +323,7 @@ Sphere spot_of(const Source& beam) {
   }
   if (beam.type == SourceType::collimated) return {beam.position, 0};
   constexpr double widest_in_waists = 4;  // No uniform is small enough to give more.
-  return {beam.position, beam.radius + widest_in_waists * beam.waist +
+  return {beam.position, beam.radius + widest_in_waists * starting_waist(beam) +
                              (length_of(beam.edges[0]) + length_of(beam.edges[1])) / 2};
 }
 

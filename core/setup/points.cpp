@@ -57,6 +57,7 @@ bool is_uniform(const Scenario& scenario, const Sphere& sphere) {
 double scale_of_source(const Source& beam, const Point& point) {
   const auto [centre, radius] = spot_of(beam);
   const Point offset = point - centre;
+  if (beam.map) return std::max(length_of(offset) - radius, std::ranges::min(beam.map->spacing));
   if (beam.type == SourceType::volume)
     return std::max(length_of(offset) - radius, thinnest_width(beam.shape.value()));
   const double from_axis = length_of(cross(offset, normalised(beam.direction)));

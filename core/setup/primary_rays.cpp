@@ -81,8 +81,9 @@ PrimaryRays::Window PrimaryRays::window() const {
         beam_.ray_from<PortableMath>(side * (beam_.spot == Spot::gaussian ? 4.F : 1.F));
     if (beam_.spread == Spread::collimated) ray = {{}, beam_.axis + ray.point};
     if (is_cone) ray.direction = beam_.axis + side * tangent;
-    const bool is_bounded =
-        beam_.spread != Spread::cosine && (beam_.spread != Spread::cone || is_cone);
+    const bool is_bounded = dot(beam_.across_w, beam_.across_w) == 0 &&
+                            beam_.spread != Spread::cosine && beam_.spread != Spread::by_angles &&
+                            (beam_.spread != Spread::cone || is_cone);
     const std::optional<Point> point = is_bounded ? landing(ray) : std::nullopt;
     if (point || !is_pencil()) field = point ? hull_of(field, {*point, *point}) : all_space;
   }

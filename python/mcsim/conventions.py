@@ -10,7 +10,7 @@ MM_IN = {"nm": 1e-6, "um": 1e-3, "mm": 1.0, "cm": 10.0, "m": 1e3}
 JOULES_PER_KEV = 1.602176634e-16
 
 # The keys whose text names a file, wherever they stand in a scenario.
-FILE_KEYS = {"file", "path", "image", "spectrum", "library", "sweep"}
+FILE_KEYS = {"file", "path", "image", "map", "spectrum", "library", "sweep"}
 
 
 def fewest_batches(*, has_until: bool) -> int:

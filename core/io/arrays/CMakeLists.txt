@@ -10,7 +10,6 @@ add_library(mcsim_volume_io STATIC
   placement.cpp
   raw.cpp
   stored_array.cpp
-  text_cells.cpp
   text_table.cpp
   volume.cpp)
 target_link_libraries(mcsim_volume_io

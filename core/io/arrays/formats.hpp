@@ -22,6 +22,7 @@ StoredArray open_npy(const std::filesystem::path& file);
 /// Writes labels, which have x fastest, as an array indexed [x, y, z]. Each takes one byte if that
 /// holds them all.
 void write_npy(std::ostream& stream, const GridShape& shape, std::span<const std::uint16_t> labels);
+void write_npy(std::ostream& stream, const GridShape& shape, std::span<const float> values);
 
 /// Opens `file.dataset` or, if that is empty, the file's only array of three axes.
 Volume open_hdf5(const VolumeFile& file);

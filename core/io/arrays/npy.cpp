@@ -40,6 +40,15 @@ std::vector<std::uint64_t> read_sizes(std::string tuple, const std::filesystem::
   return sizes;
 }
 
+void write_header(std::ostream& stream, const std::string& type, const GridShape& shape) {
+  constexpr char header_bytes = 118;  // With the 10 before it, a multiple of 64.
+  std::string header = "{'descr': '" + type + "', 'fortran_order': True, 'shape': (";
+  for (const std::uint32_t size : shape) header += std::to_string(size) + ", ";
+  header += ")}";
+  header.resize(header_bytes - 1, ' ');
+  stream << magic << '\1' << '\0' << header_bytes << '\0' << header << '\n';
+}
+
 }  // namespace
 
 StoredArray open_npy(const std::filesystem::path& file) {
@@ -73,16 +82,16 @@ StoredArray open_npy(const std::filesystem::path& file) {
   return array;
 }
 
+void write_npy(std::ostream& stream, const GridShape& shape, std::span<const float> values) {
+  write_header(stream, std::endian::native == std::endian::little ? "<f4" : ">f4", shape);
+  stream.write(reinterpret_cast<const char*>(values.data()),
+               static_cast<std::streamsize>(values.size_bytes()));
+}
+
 void write_npy(std::ostream& stream, const GridShape& shape,
                std::span<const std::uint16_t> labels) {
-  constexpr char header_bytes = 118;  // With the 10 before it, a multiple of 64.
   const bool wide = std::ranges::max(labels) > UINT8_MAX;
-  std::string header = wide ? "{'descr': '<u2'" : "{'descr': '|u1'";
-  header += ", 'fortran_order': True, 'shape': (";
-  for (const std::uint32_t size : shape) header += std::to_string(size) + ", ";
-  header += ")}";
-  header.resize(header_bytes - 1, ' ');
-  stream << magic << '\1' << '\0' << header_bytes << '\0' << header << '\n';
+  write_header(stream, wide ? "<u2" : "|u1", shape);
   for (const std::uint16_t label : labels) {
     stream.put(static_cast<char>(label));
     if (wide) stream.put(static_cast<char>(label >> 8));

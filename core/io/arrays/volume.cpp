@@ -19,6 +19,7 @@ constexpr auto formats_by_extension =
                                                         {".hdf5", Format::hdf5},
                                                         {".npy", Format::npy},
                                                         {".json", Format::mcx},
+                                                        {".inp", Format::mcx},
                                                         {".nii", Format::nifti},
                                                         {".nii.gz", Format::nifti},
                                                         {".hdr", Format::nifti},
@@ -31,8 +32,8 @@ constexpr auto formats_by_extension =
                                                         {".mha", Format::metaimage},
                                                         {".mhd", Format::metaimage}});
 
-Volume open_mcx(const std::filesystem::path& file) {
-  const auto data = std::make_shared<const VolumeData>(read_mcx_volume(file));
+Volume open_mcx(const VolumeFile& file) {
+  const auto data = std::make_shared<const VolumeData>(read_mcx_volume(file.path, file.array));
   Volume volume;
   if (data->states_spacing) {
     volume.doubts.push_back(
@@ -40,12 +41,13 @@ Volume open_mcx(const std::filesystem::path& file) {
   }
   StoredArray& array = volume.array;
   array.sizes.assign(data->shape.begin(), data->shape.end());
-  array.type = ElementType::uint16;
-  array.next_bytes =
-      [data, unread = std::as_bytes(std::span(data->labels))](std::span<std::byte> bytes) mutable {
-        std::ranges::copy(unread.first(bytes.size()), bytes.begin());
-        unread = unread.subspan(bytes.size());
-      };
+  array.type = file.array.empty() ? ElementType::uint16 : ElementType::float32;
+  auto unread = file.array.empty() ? std::as_bytes(std::span(data->labels))
+                                   : std::as_bytes(std::span(data->arrays.at(file.array)));
+  array.next_bytes = [data, unread](std::span<std::byte> bytes) mutable {
+    std::ranges::copy(unread.first(bytes.size()), bytes.begin());
+    unread = unread.subspan(bytes.size());
+  };
   return volume;
 }
 
@@ -135,7 +137,7 @@ Volume open_volume(const VolumeFile& file, const std::optional<GridShape>& raw_s
     case Format::raw: volume = open_raw(file, raw_shape); break;
     case Format::npy: volume.array = open_npy(file.path); break;
     case Format::hdf5: volume = open_hdf5(file); break;
-    case Format::mcx: volume = open_mcx(file.path); break;
+    case Format::mcx: volume = open_mcx(file); break;
     case Format::nifti: volume = open_nifti(file.path); break;
     case Format::mgh: volume = open_mgh(file.path); break;
     case Format::dicom: volume = open_dicom(file); break;

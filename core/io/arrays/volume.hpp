@@ -31,6 +31,7 @@ struct VolumeFile {
   std::optional<AxisOrder> order;   ///< .npy and HDF5; xyz by default.
   std::optional<bool> resample;     ///< Whether a sheared affine is honoured, or its shear dropped.
   std::string series{};             ///< DICOM; if empty or `only_series`, the folder's only one.
+  std::string array{};              ///< An MCX input's; if empty, its labels.
 
   /// HDF5 if there is a dataset, DICOM if there is a series or a folder, and otherwise by the
   /// extension.

@@ -5,8 +5,12 @@ add_library(mcsim_input_io STATIC
   ../input_file.cpp
   mcml/mcml_input.cpp
   mcml/records.cpp
+  mcx/angles.cpp
+  mcx/array_files.cpp
+  mcx/beam.cpp
   mcx/domain.cpp
   mcx/mcx_input.cpp
+  mcx/outputs.cpp
   mcx/session.cpp
   mcx/source.cpp
   mcx/source_rays.cpp

@@ -38,9 +38,11 @@ std::string yaml_bins(double from, double to, std::uint64_t count) {
          ", count: " + std::to_string(count) + "}";
 }
 
-std::string yaml_point(const Point& point) {
-  return "[" + yaml_number(point[0]) + ", " + yaml_number(point[1]) + ", " + yaml_number(point[2]) +
-         "]";
+std::string yaml_list(std::span<const double> values) {
+  std::string text;
+  for (const double value : values)
+    text.append(text.empty() ? "" : ", ").append(yaml_number(value));
+  return "[" + text + "]";
 }
 
 std::string yaml_number(double value) { return scenario_io::rough_text(value, 15); }

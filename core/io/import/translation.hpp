@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,8 @@ class Translation {
 /// Such as "{from: 0, to: 2, count: 10}".
 std::string yaml_bins(double from, double to, std::uint64_t count);
 
-std::string yaml_point(const Point& point);
+std::string yaml_list(std::span<const double> values);
+inline std::string yaml_point(const Point& point) { return yaml_list(point); }
 
 /// To 15 digits, which keeps what people type and drops the rounding of a product.
 std::string yaml_number(double value);

@@ -74,10 +74,14 @@ void Tokens::skip(std::size_t bytes) {
   place_ += bytes;
 }
 
-void Tokens::fail(const std::string& cause) const {
+int Tokens::line_number() const {
   const std::string_view read(text_.data(), place_);
-  const auto lines = std::max(std::ranges::count(read, '\n'), std::ranges::count(read, '\r'));
-  throw InputError(has_lines_ ? file_ + ":" + std::to_string(lines + 1) : file_, cause);
+  return 1 +
+         static_cast<int>(std::max(std::ranges::count(read, '\n'), std::ranges::count(read, '\r')));
+}
+
+void Tokens::fail(const std::string& cause) const {
+  throw InputError(has_lines_ ? file_ + ":" + std::to_string(line_number()) : file_, cause);
 }
 
 }  // namespace mcsim::mesh_io

@@ -45,6 +45,8 @@ class Tokens {
     return std::bit_cast<Value>(bytes);
   }
 
+  /// That of the last word that was read, from 1.
+  [[nodiscard]] int line_number() const;
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:

@@ -24,6 +24,7 @@ add_library(mcsim_scenario_io STATIC
   shapes.cpp
   solids.cpp
   source.cpp
+  source_forms.cpp
   spectrum.cpp
   spectrum_file.cpp
   spelling.cpp
@@ -34,6 +35,7 @@ add_library(mcsim_scenario_io STATIC
   tetrahedra.cpp
   top_level.cpp
   units.cpp
+  voxel_cuts.cpp
   voxels.cpp
   xray_material.cpp
   xray_source.cpp)

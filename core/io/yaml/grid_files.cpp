@@ -7,6 +7,7 @@
 #include "core/io/arrays/voxel_values.hpp"
 #include "core/io/yaml/geometry.hpp"
 #include "core/scenario/key_binding.hpp"
+#include "core/setup/footprint.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -34,6 +35,10 @@ const keys::Section& volume_file_keys() {
        key<&VolumeFile::series>("series", keys::text("a number, description or UID"),
                                 "For DICOM: the series to read.")
            .by_default("`only`, for its only one"),
+       key<&VolumeFile::array>("array", keys::text("the name of an array"),
+                               "For an MCX input: `mua`, `mus`, `g` or `n` of a continuous medium, "
+                               "`cut_labels` or `cut_x` to `cut_z`, or such as `pattern_1`.")
+           .by_default("its labels"),
        key<&VolumeFile::type>("type", keys::word<volume_io::ElementType>(),
                               "For a raw file: the type of its values.")
            .first_by_default(),
@@ -64,11 +69,6 @@ struct GridHeader {
   std::optional<volume_io::Placement> placement;
   std::vector<volume_io::Doubt> doubts;
 };
-
-std::string voxel_text(const std::array<std::int64_t, 3>& voxel) {
-  return "voxel [" + std::to_string(voxel[0]) + ", " + std::to_string(voxel[1]) + ", " +
-         std::to_string(voxel[2]) + "]";
-}
 
 std::string degrees_text(double angle) { return rough_text(angle, 3) + " degrees"; }
 
@@ -213,6 +213,8 @@ VolumeFile read_volume_file(const Node& node, const Scenario& scenario,
   } else if (file.dataset.empty()) {
     file.path = header_or_itself(node, file.path);
   }
+  if (const Node* array = fields.find("array"); array && file.format() != Format::mcx)
+    array->fail("'array' is only for MCX inputs; an HDF5 file has a 'dataset'");
   if (const Node* resample = fields.find("resample"); resample && !has_affine(file.format()))
     resample->fail(
         "'resample' is only for NIfTI, MGH, MetaImage and DICOM files, which can be sheared");
@@ -240,6 +242,39 @@ std::string volume_file_text(const VolumeFile& file, const Scenario& scenario) {
 
 std::string counts_text(const volume_io::GridShape& shape) {
   return volume_io::sizes_text(std::array<std::uint64_t, 3>{shape[0], shape[1], shape[2]});
+}
+
+std::string voxel_text(const std::array<std::int64_t, 3>& voxel) {
+  return "voxel [" + std::to_string(voxel[0]) + ", " + std::to_string(voxel[1]) + ", " +
+         std::to_string(voxel[2]) + "]";
+}
+
+GridShape read_grid_shape(const Node& node) {
+  if (node.kind != Node::Kind::list || node.children.size() != 3)
+    node.fail_expecting("three counts, [nx, ny, nz]");
+  const keys::Type& type = keys::voxels()["shape"].type.item();
+  GridShape shape{};
+  double count = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    shape[axis] =
+        static_cast<std::uint32_t>(read_count(node.children[axis], type.least, type.most));
+    count *= shape[axis];
+  }
+  if (count > max_voxels) {
+    node.fail(counts_text(shape) + " voxels would need " +
+              format_bytes(count * memory_bytes_per_voxel) + " of memory; the limit is " +
+              std::to_string(max_voxels) + " voxels");
+  }
+  return shape;
+}
+
+std::string shape_text(const GridShape& shape) {
+  return "[" + std::to_string(shape[0]) + ", " + std::to_string(shape[1]) + ", " +
+         std::to_string(shape[2]) + "]";
+}
+
+std::string axes_text(const Axes& axes) {
+  return "[" + list_text(axes[0]) + ", " + list_text(axes[1]) + ", " + list_text(axes[2]) + "]";
 }
 
 GridShape open_grid_files(std::vector<GridFile>& files, const Fields& fields,
@@ -332,26 +367,28 @@ std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& label
   return input.resampling() ? input.resampling()->apply<std::uint16_t>(cells, 0) : std::move(cells);
 }
 
+std::vector<float> read_values(const GridFile& input, std::string_view name, const Range& range,
+                               std::optional<float> around) {
+  // A file of floats cannot hold the ends exactly.
+  const double least = std::min<double>(range.least, static_cast<float>(range.least));
+  auto values = volume_io::read_voxels<float>(input.volume, [&](double value, auto where) {
+    if ((value >= least && value <= range.most) || std::isnan(value))
+      return static_cast<float>(value);
+    throw InputError(input.file.path.string(),
+                     voxel_text(where()) + " holds " + number_text(value) + ", but " +
+                         std::string(name) + " must be from " + number_text(range.least) + " to " +
+                         number_text(range.most));
+  });
+  return input.resampling() ? input.resampling()->apply<float>(values, around) : std::move(values);
+}
+
 MapValues read_map(const GridFile& input) {
   const auto particle = static_cast<Particle>(std::countr_zero(input.property->particles));
   const std::string_view name = input.property->name;
   const keys::Type& type = keys::material(particle)[name == "blood" ? "saturation" : name].type;
   const Range range = (type.parts.empty() ? type : type.parts.front()).range;
-  // A file of floats cannot hold the ends exactly.
-  const double least = std::min<double>(range.least, static_cast<float>(range.least));
-  bool has_nan = false;
-  MapValues map;
-  map.values = volume_io::read_voxels<float>(input.volume, [&](double value, auto where) {
-    if (value >= least && value <= range.most) return static_cast<float>(value);
-    has_nan = true;
-    if (std::isnan(value)) return static_cast<float>(value);
-    throw InputError(input.file.path.string(),
-                     voxel_text(where()) + " holds " + number_text(value) + ", but " +
-                         std::string(input.property->name) + " must be from " +
-                         number_text(range.least) + " to " + number_text(range.most));
-  });
-  if (input.resampling()) map.values = input.resampling()->apply<float>(map.values, std::nullopt);
-  if (!has_nan) return map;
+  MapValues map{read_values(input, name, range, std::nullopt), {}};
+  if (std::ranges::none_of(map.values, [](float value) { return std::isnan(value); })) return map;
   const float stand_in = input.property->name == "n" ? 1 : 0;
   map.is_missing.reserve(map.values.size());
   for (float& value : map.values) {

@@ -60,6 +60,10 @@ std::vector<std::uint16_t> read_cells(
     const GridFile& input, const Labels& labels,
     const std::function<std::uint16_t(std::int64_t)>& cell_for = {});
 
+/// NaN stays. `name` is for messages, and `around` fills what resampling adds to a sheared file.
+std::vector<float> read_values(const GridFile& input, std::string_view name, const Range& range,
+                               std::optional<float> around);
+
 struct MapValues {
   std::vector<float> values;
   /// Empty, or for each voxel whether the file holds NaN, which a valid value has replaced.
@@ -70,6 +74,17 @@ MapValues read_map(const GridFile& input);
 /// NaN is the usual background of a masked map, but no voxel with a material can have it.
 void check_map_covers(const GridFile& input, const MapValues& map, const VoxelGrid& grid);
 
+volume_io::GridShape read_grid_shape(const Node& node);
+
+/// For messages.
 std::string counts_text(const volume_io::GridShape& shape);
+std::string voxel_text(const std::array<std::int64_t, 3>& voxel);
+
+/// As YAML.
+std::string shape_text(const volume_io::GridShape& shape);
+std::string axes_text(const Axes& axes);
+
+/// Reads the key `cuts` of a grid that has its cells, in voxel_cuts.cpp.
+void read_cuts(const Fields& fields, const Scenario& scenario, Context& context, VoxelGrid& grid);
 
 }  // namespace mcsim::scenario_io

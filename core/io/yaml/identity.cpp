@@ -203,6 +203,11 @@ Identity identity_of(const Scenario& scenario) {
     if (grid->cells.values && !grid->ct.empty())
       identity.checksums["geometry.voxels.ct"] =
           Checksum().add(*grid->cells.values).add(*grid->maps.density.values).text();
+    if (grid->cuts && !grid->given_cuts.empty()) {
+      const std::string sum = Checksum().add(*grid->cuts).text();
+      for (const std::string_view key : keys::voxel_cuts().names())
+        identity.checksums["geometry.voxels.cuts." + std::string(key)] = sum;
+    }
     add_meshes(identity, "geometry.voxels.paint", grid->paint);
     for (const keys::Key& property : keys::maps().rows()) {
       if (const auto& values = map_of(property, *grid).values; values && grid->ct.empty()) {
@@ -238,6 +243,8 @@ Identity identity_of(const Scenario& scenario) {
   };
   const auto add_beam = [&](const std::string& key, const Source& beam) {
     add_image(key, beam.pattern);
+    if (beam.map && beam.map->weights)
+      identity.checksums[key + ".map.file"] = Checksum().add(*beam.map->weights).text();
     if (beam.shape) add_meshes(identity, key, *beam.shape);
   };
   const auto add_images = [&](const std::string& key, const Source& source) {

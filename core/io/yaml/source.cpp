@@ -169,7 +169,8 @@ void read_source_shape(const Node& node, const Fields& fields, Scenario& scenari
     const Node& image = fields.require("image");
     source.pattern = context.remembered(image, [&] { return read_pattern(image, context); });
   }
-  if (source.type == SourceType::volume)
+  read_source_forms(fields, scenario, context, source);
+  if (source.type == SourceType::volume && !source.map)
     source.shape = read_source_volume(node, fields, scenario, context);
   if (source.type == SourceType::fiber && !context.is_outline())
     check_aperture(fields.require("na"), scenario);
@@ -246,7 +247,8 @@ std::string image_text(const Pattern& pattern) {
 /// The custom keys of a source that is no mix, but for its energies.
 void put_beam(MapWriter& out, const Source& source, const Scenario& scenario) {
   put_snap(out, source, scenario);
-  if (source.shape) put_shape(out, *source.shape, scenario);
+  if (source.shape && !source.map) put_shape(out, *source.shape, scenario);
+  put_source_forms(out, source, scenario);
   if (source.size &&
       (is_written_as_given(scenario) || source.up || source.type == SourceType::collimated)) {
     out.put("size", list_text(*source.size));

@@ -54,6 +54,14 @@ void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, 
 /// Puts `source` or `sources` into the top level of the resolved text.
 void put_sources(MapWriter& out, const Scenario& scenario);
 
+// Rings, stripes, spreads and maps, in source_forms.cpp.
+
+/// For a source that has its plain keys. A map also gives it its shape.
+void read_source_forms(const Fields& fields, const Scenario& scenario, Context& context,
+                       Source& source);
+
+void put_source_forms(MapWriter& out, const Source& source, const Scenario& scenario);
+
 // In detectors.cpp.
 
 std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,

@@ -10,7 +10,6 @@
 #include "core/io/yaml/grid_files.hpp"
 #include "core/scenario/paint.hpp"
 #include "core/scenario/smoothing.hpp"
-#include "core/setup/footprint.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -19,25 +18,6 @@ using volume_io::GridShape;
 
 VoxelArray<float>& map_to_fill(const keys::Key& property, VoxelGrid& grid) {
   return *static_cast<VoxelArray<float>*>(property.member_of(keys::Object(grid.maps)));
-}
-
-GridShape read_grid_shape(const Node& node) {
-  if (node.kind != Node::Kind::list || node.children.size() != 3)
-    node.fail_expecting("three counts, [nx, ny, nz]");
-  const keys::Type& type = keys::voxels()["shape"].type.item();
-  GridShape shape{};
-  double count = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    shape[axis] =
-        static_cast<std::uint32_t>(read_count(node.children[axis], type.least, type.most));
-    count *= shape[axis];
-  }
-  if (count > max_voxels) {
-    node.fail(counts_text(shape) + " voxels would need " +
-              format_bytes(count * memory_bytes_per_voxel) + " of memory; the limit is " +
-              std::to_string(max_voxels) + " voxels");
-  }
-  return shape;
 }
 
 void refuse_maps_outside_maps(const Node& grid) {
@@ -228,11 +208,15 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
                     : (has_ct ? grid.ct : grid.cells.origin)) =
         volume_file_text(input.file, scenario);
   }
-  if (context.is_outline()) return grid;
-
-  check_memory(node, grid, inputs);
-  grid.cells.values = make_cells(grid, fields, inputs, context);
-  load_maps(grid, inputs, scenario.materials, context);
+  if (!context.is_outline()) {
+    check_memory(node, grid, inputs);
+    grid.cells.values = make_cells(grid, fields, inputs, context);
+    load_maps(grid, inputs, scenario.materials, context);
+  }
+  if (fields.find("cuts")) {
+    if (!has_file) fields.require("cuts").fail("'cuts' needs a 'file' of labels");
+    read_cuts(fields, scenario, context, grid);
+  }
   return grid;
 }
 
@@ -256,13 +240,9 @@ VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
 
 std::string voxel_grid_text(const VoxelGrid& grid, const Scenario& scenario) {
   MapWriter out(keys::voxels(), grid, scenario);
-  out.put("shape", "[" + std::to_string(grid.shape[0]) + ", " + std::to_string(grid.shape[1]) +
-                       ", " + std::to_string(grid.shape[2]) + "]");
+  out.put("shape", shape_text(grid.shape));
   out.put("spacing", list_text(grid.spacing));
-  if (grid.is_oblique()) {
-    out.put("axes", "[" + list_text(grid.axes[0]) + ", " + list_text(grid.axes[1]) + ", " +
-                        list_text(grid.axes[2]) + "]");
-  }
+  if (grid.is_oblique()) out.put("axes", axes_text(grid.axes));
   if (!grid.ct.empty()) {
     out.put("ct", grid.ct);
     out.put("calibration", calibration_text(grid, scenario));
@@ -272,6 +252,7 @@ std::string voxel_grid_text(const VoxelGrid& grid, const Scenario& scenario) {
     out.put("file", grid.cells.origin);
     out.put("labels", labels_text(grid.labels, scenario));
   }
+  out.put("cuts", grid.given_cuts);
   out.put("paint", solids_text(grid.paint, scenario));
   MapWriter maps(keys::maps(), grid.maps, scenario);
   for (const keys::Key& property : keys::maps().rows())

@@ -4,12 +4,13 @@
 #include "core/kernel/geometry/compound.hpp"
 #include "core/kernel/source/bowtie.hpp"
 #include "core/kernel/source/distant.hpp"
+#include "core/kernel/source/launch_angles.hpp"
 #include "core/kernel/source/spectrum.hpp"
 
 namespace mcsim {
 
 enum class Spot : std::int32_t { point, disk, gaussian, rectangle, pattern, ball };
-enum class Spread : std::int32_t { parallel, focused, cone, cosine, collimated };
+enum class Spread : std::int32_t { parallel, focused, cone, cosine, collimated, by_angles };
 
 template <class Real>
 struct Ray {
@@ -62,14 +63,20 @@ struct Beam {
   /// These too are null unless it is a part of a Mix.
   const SourceShape* shape;
   const BowtieView* bowtie;
+  const SpotProfile* profile;
+  const LaunchAngles* angles;  ///< For Spread::by_angles.
+  /// The skew of a focused beam's rays: their slope about the axis, for a unit distance from it.
+  /// It is 0 unless the beam is a part of a Mix.
+  float twist;
 
   /// A point of the spot, from -1 to 1 along each of the three vectors across it.
-  template <class Math, class Real, bool MayHaveShape = true, class Draw>
+  template <class Math, class Real, bool MayBePart = true, class Draw>
   [[nodiscard]] MCSIM_INLINE Vec3<Real> sample_spot(Mask<Real> mask, Draw draw) const {
+    if (MayBePart && profile != nullptr) return profile->sample<Math, Real>(mask, draw);
     Vec3<Real> point{};
     do {
       set(mask, point, sample_simple_spot<Math, Real>(mask, draw));
-      if (!MayHaveShape || shape == nullptr) break;
+      if (!MayBePart || shape == nullptr) break;
       Real gap{};
       for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
         set_lane(gap, lane,
@@ -129,27 +136,32 @@ struct Beam {
   }
 
   /// The ray from a point of the spot, as `sample_spot` gives it, before any random spread.
-  template <class Math, class Real>
+  template <class Math, class Real, bool MayBePart = false>
   [[nodiscard]] MCSIM_INLINE Ray<Real> ray_from(const Vec3<Real>& at) const {
     const Vec3<Real> offset =
         along(along(along(Vec3<Real>{}, across_u, at.x), across_v, at.y), across_w, at.z);
     Ray<Real> ray{along(splat3<Real>(centre), offset, splat<Real>(1.F)), splat3<Real>(axis)};
+    if (MayBePart && twist != 0)
+      ray.direction =
+          along(ray.direction, cross_product(ray.direction, offset), splat<Real>(twist));
     if (spread == Spread::focused)
       ray.direction = unit<Math>(along(ray.direction, offset, splat<Real>(-convergence)));
     return ray;
   }
 
   /// `draw(mask)` gives a Vec3 of random words in the lanes of `mask`.
-  template <class Math, class Real, bool MayHaveShape = true, class Draw>
+  template <class Math, class Real, bool MayBePart = true, class Draw>
   MCSIM_INLINE Ray<Real> emit(Mask<Real> mask, Draw draw) const {
     Ray<Real> ray{splat3<Real>(centre), splat3<Real>(axis)};
     if (spot != Spot::point)
-      ray = ray_from<Math>(sample_spot<Math, Real, MayHaveShape>(mask, draw));
+      ray = ray_from<Math, Real, MayBePart>(sample_spot<Math, Real, MayBePart>(mask, draw));
     if (spread == Spread::cone || spread == Spread::cosine) {
       const Vec3<Real> u = to_uniforms<Real>(draw(mask));
       ray.direction = sample_direction<Math>(u.x, u.y);
     }
     if (spread == Spread::collimated) collimate<Math>(mask, draw, ray.direction);
+    if (MayBePart && spread == Spread::by_angles)
+      ray.direction = angles->sample<Math>(mask, axis, to_uniforms<Real>(draw(mask)));
     return ray;
   }
 };

@@ -18,15 +18,13 @@ struct DirectRay {
 /// The parts of `vector` along the two vectors across a beam, and along its axis.
 template <class Math>
 MCSIM_INLINE Vec3<float> in_beam_axes(const Beam& beam, const Vec3<float>& vector) {
-  const Vec3<float> normal = cross_product(beam.across_u, beam.across_v);
-  const Vec3<float> parts{dot(vector, cross_product(beam.across_v, beam.axis)),
-                          dot(vector, cross_product(beam.axis, beam.across_u)),
-                          dot(vector, normal)};
-  return parts * Math::divide(1.F, dot(normal, beam.axis));
+  return parts_along<Math>(vector, beam.across_u, beam.across_v, beam.axis);
 }
 
 /// The density of the points that `Beam::sample_spot` draws from a flat spot.
+template <class Math>
 MCSIM_INLINE float spot_density(const Beam& beam, float u, float v) {
+  if (beam.profile != nullptr) return beam.profile->density<Math>(u, v);
   constexpr float pi = 3.14159265F;
   const float squared = fma(u, u, v * v);
   if (beam.spot == Spot::gaussian) return 2 / pi * transmission(2 * squared);
@@ -45,6 +43,7 @@ MCSIM_INLINE float spot_density(const Beam& beam, float u, float v) {
 template <class Math>
 MCSIM_INLINE float direction_density(const Beam& beam, const Vec3<float>& direction) {
   constexpr float pi = 3.14159265F;
+  if (beam.spread == Spread::by_angles) return beam.angles->density<Math>(beam.axis, direction);
   const float cosine = dot(direction, beam.axis);
   if (beam.spread == Spread::cosine) return max(cosine, 0.F) * (1 / pi);
   if (beam.spread == Spread::cone) {
@@ -78,7 +77,7 @@ MCSIM_INLINE DirectRay direct_ray(const Beam& beam, const Vec3<float>& target, D
   const float area = abs(dot(cross_product(beam.across_u, beam.across_v), ray.direction)) *
                      (magnification * magnification);
   return {ray, dot(target - ray.point, ray.direction),
-          Math::divide(spot_density(beam, at.x, at.y), area), false};
+          Math::divide(spot_density<Math>(beam, at.x, at.y), area), false};
 }
 
 }  // namespace mcsim

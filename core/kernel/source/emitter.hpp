@@ -41,7 +41,7 @@ struct Views {
 struct Mix {
   const Beam* parts;
   const float* starts;  ///< The first uniform that chooses each.
-  std::uint32_t count;  ///< 0 for a lone beam that is near, and has no shape, bowtie or orbit.
+  std::uint32_t count;  ///< 0 for a lone beam that has none of what only a part can have.
   Views views;
 };
 

@@ -1,5 +1,6 @@
 # Apart from the translation, because the scenario reader needs it.
-add_library(mcsim_mcx_volume STATIC array.cpp json.cpp shapes.cpp unpack.cpp volume.cpp)
+add_library(mcsim_mcx_volume STATIC
+  array.cpp json.cpp media.cpp patterns.cpp shapes.cpp text_input.cpp unpack.cpp volume.cpp)
 target_link_libraries(mcsim_mcx_volume
   PUBLIC mcsim_model
   PRIVATE mcsim_io_common nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -1,57 +1,23 @@
 #include "core/io/import/mcx/domain.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/io/import/mcx/angles.hpp"
 #include "core/io/import/mcx/shapes.hpp"
-#include "core/io/yaml/spelling.hpp"
 
 namespace mcsim::mcx {
 namespace {
 
-constexpr std::array face_names{"x_min", "y_min", "z_min", "x_max", "y_max", "z_max"};
-
-/// The values of mua, mus, g and n.
-std::vector<Value> medium_values(const Value& medium) {
-  if (medium.is_list()) {
-    if (medium.items().size() != 4) medium.fail("this must be a list of 4 numbers");
-    return medium.items();
-  }
-  std::vector<Value> values;
-  for (const char* key : {"mua", "mus", "g", "n"}) {
-    const std::optional<Value> value = medium.find_written(key);
-    values.push_back(value ? *value : medium.require(key));
-  }
-  return values;
-}
-
-/// MCX reads null as 0, and other programs write NaN as null or as "_NaN_".
-Medium read_medium(const Value& medium, bool is_outside) {
-  const std::vector<Value> values = medium_values(medium);
-  const auto number = [&](const Value& value, bool counts) {
-    if (!value.is_null() && !(value.is_text() && value.word() == "_nan_")) return value.number();
-    if (counts) value.warn("this has no value, and is taken as 0, as in MCX; write a number");
-    return 0.0;
-  };
-  const double mua = number(values[0], !is_outside), mus = number(values[1], !is_outside);
-  return {mua, mus, number(values[2], !is_outside && mus != 0), values[3].number()};
-}
-
-double read_voxel_size(const Value& section) {
-  const auto positive = [](const Value& value) {
-    if (value.number() <= 0) value.fail("this must be above 0");
-    return value.number();
-  };
-  const std::optional<Value> unit = section.find("LengthUnit"), step = section.find("Step");
-  const double size = unit ? positive(*unit) : 1;
-  if (!step) return size;
-  const auto [x, y, z] = step->triple();
-  if (x != y || y != z) step->fail("the three steps must be equal, as in MCX");
-  return size == 1 ? positive(step->items()[0]) : size;
-}
-
 std::vector<std::uint16_t> labels_in(const VolumeData& volume) {
   std::vector<char> seen(max_label + 1);
   for (const std::uint16_t label : volume.labels) seen[label] = 1;
+  if (const auto beyond = volume.arrays.find("cut_labels"); beyond != volume.arrays.end()) {
+    for (std::size_t voxel = 0; voxel < volume.labels.size(); ++voxel) {
+      const auto label = static_cast<std::size_t>(beyond->second[voxel]);
+      if (label != 0) seen[label] = 1;
+    }
+  }
   std::vector<std::uint16_t> labels;
   for (std::size_t label = 0; label < seen.size(); ++label) {
     if (seen[label]) labels.push_back(label);
@@ -61,21 +27,26 @@ std::vector<std::uint16_t> labels_in(const VolumeData& volume) {
 
 std::string material_name(std::size_t label) { return "medium_" + std::to_string(label); }
 
-void translate_media(const Value& list, const Domain& domain, Translation& translation) {
+void translate_media(const Value& section, const Domain& domain, Translation& translation) {
+  const Value list = section.require("Media");
+  const std::optional<Value> table = section.find("InverseCDF");
   const std::vector<Value> items = list.items();
   translation.add(list.where(), "materials:");
   translation.add(items[0].where(), "  medium_0: {n: " + yaml_number(domain.media[0].n) + "}");
   for (std::size_t label = 1; label < items.size(); ++label) {
     const auto [mua, mus, g, n] = domain.media[label];
-    translation.add(items[label].where(),
-                    "  " + material_name(label) + ": {mua: " + yaml_number(mua) +
-                        ", mus: " + yaml_number(mus) + ", g: " + yaml_number(g) +
-                        ", n: " + yaml_number(n) + "}");
+    // One table serves all the media, in place of their g.
+    const std::string phase =
+        !table ? "g: " + yaml_number(g)
+               : (label > 1 ? "phase: *table" : "phase: &table " + phase_table(*table));
+    translation.add(items[label].where(), "  " + material_name(label) + ": {mua: " +
+                                              yaml_number(mua) + ", mus: " + yaml_number(mus) +
+                                              ", " + phase + ", n: " + yaml_number(n) + "}");
   }
 }
 
-void translate_voxels(const std::string& where, const Domain& domain,
-                      const std::string& volume_file, Translation& translation) {
+void translate_voxels(const std::string& where, const Domain& domain, ArrayFiles& files,
+                      Translation& translation) {
   const std::string size = yaml_number(domain.voxel_size);
   translation.add(where, "  voxels:");
   translation.add(where, "    spacing: [" + size + ", " + size + ", " + size + "]");
@@ -86,11 +57,25 @@ void translate_voxels(const std::string& where, const Domain& domain,
     translation.add(where, "    fill: " + material_name(domain.labels_in_use[0]));
     return;
   }
-  translation.add(where, "    file: " + scenario_io::yaml_string(volume_file));
+  translation.add(where, "    file: " + files.labels());
   translation.add(where, "    labels:");
   for (const std::uint16_t label : domain.labels_in_use) {
     if (label != 0)
       translation.add(where, "      " + std::to_string(label) + ": " + material_name(label));
+  }
+}
+
+/// The maps of a continuous medium, or the cuts of split voxels.
+void translate_arrays(const Value& section, const Domain& domain, ArrayFiles& files,
+                      Translation& translation) {
+  bool has_any = false;
+  for (const auto& [name, values] : domain.volume.arrays) {
+    if (name == "g" && section.find("InverseCDF")) continue;
+    const bool is_cut = name.starts_with("cut_");
+    if (!std::exchange(has_any, true))
+      translation.add(section.where(), is_cut ? "    cuts:" : "    maps:");
+    translation.add(section.where(), "      " + name.substr(is_cut ? 4 : 0) + ": " +
+                                         files.add(name, domain.volume.shape, values));
   }
 }
 
@@ -102,9 +87,6 @@ std::string read_face_letters(const Value& flags) {
   if (letters.find_first_not_of("_ramc") != std::string::npos ||
       digits.find_first_not_of("01") != std::string::npos || digits.size() > face_names.size()) {
     flags.fail("this must be six letters out of '_ramc', and may go on with six digits 0 or 1");
-  }
-  if (digits.find('1') != std::string::npos) {
-    flags.warn("faces that act as detectors are not supported, and detect nothing");
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if ((letters[axis] == 'c') != (letters[axis + 3] == 'c')) {
@@ -148,6 +130,11 @@ void translate_boundaries(const Value& root, const Domain& domain, Translation& 
 }  // namespace
 
 bool Domain::has_only_index(double n) const {
+  if (const auto map = volume.arrays.find("n"); map != volume.arrays.end()) {
+    return std::ranges::all_of(map->second, [&](float own) {
+      return (std::isnan(own) ? static_cast<float>(media[0].n) : own) == static_cast<float>(n);
+    });
+  }
   return std::ranges::all_of(labels_in_use,
                              [&](std::uint16_t label) { return media[label].n == n; });
 }
@@ -170,23 +157,18 @@ Domain read_domain(const Value& root) {
   const Value section = root.require("Domain");
   section.ignore({"Dim", "CacheBoxP0", "CacheBoxP1"});
   section.refuse("MieScatter", "polarised light");
-  section.refuse("InverseCDF", "a phase function given this way");
   section.refuse("VoxelSize", "a grid of uneven voxels");
 
   Domain domain;
   domain.voxel_size = read_voxel_size(section);
   const Value media = section.require("Media");
-  for (const Value& medium : media.items())
-    domain.media.push_back(read_medium(medium, domain.media.empty()));
+  domain.media = read_media(media);
   domain.volume = read_volume(root);
   domain.labels_in_use = labels_in(domain.volume);
 
   const std::uint16_t highest = domain.labels_in_use.back();
   if (highest == 0) section.fail("every voxel has label 0, which is the outside");
-  if (highest >= domain.media.size()) {
-    media.fail("the volume has label " + std::to_string(highest) +
-               ", but this list ends at label " + std::to_string(domain.media.size() - 1));
-  }
+  if (highest >= domain.media.size()) fail_on_missing_medium(media, highest);
   if (std::ranges::count(domain.volume.shape, 1U) == 1) {
     section.fail(
         "MCX runs a volume that is one voxel thick in two dimensions, which is not supported");
@@ -194,12 +176,24 @@ Domain read_domain(const Value& root) {
   return domain;
 }
 
-void translate_domain(const Value& root, const Domain& domain, const std::string& volume_file,
+std::vector<std::size_t> detecting_faces(const Value& root) {
+  const std::optional<Value> session = root.find("Session");
+  const std::optional<Value> flags = session ? session->find("BCFlags") : std::nullopt;
+  std::vector<std::size_t> faces;
+  for (std::size_t face = 0; flags && face < face_names.size(); ++face) {
+    const std::size_t digit = face_names.size() + face;
+    if (digit < flags->text().size() && flags->text()[digit] == '1') faces.push_back(face);
+  }
+  return faces;
+}
+
+void translate_domain(const Value& root, const Domain& domain, ArrayFiles& files,
                       Translation& translation) {
   const Value section = root.require("Domain");
-  translate_media(section.require("Media"), domain, translation);
+  translate_media(section, domain, translation);
   translation.add(section.where(), "geometry:");
-  translate_voxels(section.where(), domain, volume_file, translation);
+  translate_voxels(section.where(), domain, files, translation);
+  translate_arrays(section, domain, files, translation);
   translation.add(section.where(), "  outside: medium_0");
   translate_boundaries(root, domain, translation);
 }

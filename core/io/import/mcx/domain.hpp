@@ -4,15 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "core/io/import/mcx/json.hpp"
-#include "core/io/import/mcx/volume.hpp"
+#include "core/io/import/mcx/array_files.hpp"
+#include "core/io/import/mcx/media.hpp"
 #include "core/io/import/translation.hpp"
 
 namespace mcsim::mcx {
 
-struct Medium {
-  double mua, mus, g, n;
-};
+/// In the order of BCFlags.
+inline constexpr std::array face_names{"x_min", "y_min", "z_min", "x_max", "y_max", "z_max"};
 
 /// MCX's Domain section: the labelled voxels, and the optical properties of each label.
 struct Domain {
@@ -33,7 +32,10 @@ Domain read_domain(const Value& root);
 /// Whether light reflects and refracts where the index changes.
 bool has_mismatch(const Value& root);
 
-void translate_domain(const Value& root, const Domain& domain, const std::string& volume_file,
+/// The numbers of the faces that act as detectors.
+std::vector<std::size_t> detecting_faces(const Value& root);
+
+void translate_domain(const Value& root, const Domain& domain, ArrayFiles& files,
                       Translation& translation);
 
 }  // namespace mcsim::mcx

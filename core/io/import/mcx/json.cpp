@@ -158,7 +158,12 @@ std::string Value::where() const {
 void Value::fail(const std::string& cause) const { throw InputError(where(), cause); }
 
 void Value::warn(const std::string& cause) const {
-  document_->warnings_.push_back(where() + ": " + cause);
+  // Several sources may share a value, and so its warning.
+  std::vector<std::string>& warnings = document_->warnings_;
+  std::string warning = where() + ": " + cause;
+  const auto recent = warnings.end() - std::min<std::ptrdiff_t>(std::ssize(warnings), 4096);
+  if (std::find(recent, warnings.end(), warning) == warnings.end())
+    warnings.push_back(std::move(warning));
 }
 
 void Value::expect(Node::Kind kind, const std::string& description) const {

@@ -91,6 +91,9 @@ class Document {
   Document(std::filesystem::path file, const std::string& where);
   /// For JSON that has been made from the file, line by line.
   Document(std::filesystem::path file, std::in_place_t /*tag*/, std::string text);
+  /// For values that have been read from a file of another kind.
+  Document(std::filesystem::path file, Node root)
+      : file_(std::move(file)), root_(std::move(root)) {}
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 

@@ -15,6 +15,7 @@ struct McxInput {
   Translation translation;
   std::optional<VolumeData> volume;  ///< Absent if it is uniform, and the scenario needs no file.
   std::vector<std::string> warnings;
+  std::vector<SavedArray> arrays{};  ///< None if the scenario reads them from the input itself.
 };
 
 /// It also takes the inputs of MMC. The scenario reads its voxels from `volume_file`: the input's

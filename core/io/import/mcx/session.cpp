@@ -4,54 +4,83 @@
 #include <cmath>
 
 #include "core/io/yaml/numbers.hpp"
+#include "core/scenario/parse_number.hpp"
 
 namespace mcsim::mcx {
 namespace {
 
-/// In the units of the file.
+/// MCX gives a photon to the first detector that holds it, and drops it if that has a negative
+/// radius. Returns the radius of the hole that the `earlier` ones so leave in the middle of
+/// `sphere`.
+double hole_in(const Sphere& sphere, const std::vector<Sphere>& earlier, const Value& item) {
+  double hole = 0;
+  for (const Sphere& other : earlier) {
+    const double distance = length_of(other.center - sphere.center);
+    if (other.radius >= 0 || distance >= sphere.radius - other.radius) continue;
+    if (distance > 1e-6 * sphere.radius || -other.radius >= sphere.radius) {
+      item.fail(
+          "an earlier detector with a negative radius cuts into this one, which is supported "
+          "only for a smaller one with the same centre, as in a ring");
+    }
+    hole = std::max(hole, -other.radius);
+  }
+  return hole;
+}
+
+}  // namespace
+
+std::vector<Value> detector_items(const Value& detectors) {
+  // MATLAB writes a list of one as the item itself.
+  std::vector<Value> items = detectors.is_list() ? detectors.items() : std::vector{detectors};
+  if (items.size() > max_detectors)
+    detectors.fail("there can be at most " + std::to_string(max_detectors) + " detectors");
+  return items;
+}
+
 Sphere read_detector(const Value& detector) {
   if (detector.is_list()) {
     const std::vector<double> row = detector.numbers(4, 4);
     return {{row[0], row[1], row[2]}, row[3]};
   }
+  detector.ignore(
+      {"Dir"});  // It is for when the detector shines, and limits nothing that it takes.
   return {detector.require("Pos").triple(), detector.require("R").number()};
 }
 
-}  // namespace
-
 void translate_detectors(const Value& detectors, double corner, double scale,
                          Translation& translation) {
-  // MATLAB writes a list of one as the item itself.
-  const std::vector<Value> items = detectors.is_list() ? detectors.items() : std::vector{detectors};
-  if (items.size() > max_detectors)
-    detectors.fail("there can be at most " + std::to_string(max_detectors) + " detectors");
   std::vector<Sphere> earlier;
-  bool warned = false;
+  bool warned = false, has_any = false;
   translation.add(detectors.where(), "detectors:");
-  for (const Value& item : items) {
+  for (const Value& item : detector_items(detectors)) {
     const Sphere sphere = read_detector(item);
-    if (sphere.radius < 0) {
-      item.fail(
-          "a negative radius, with which MCX cuts a hole in later detectors to make a ring, is not "
-          "supported; make it positive, and subtract this detector's reading from the outer one's");
-    }
-    const std::string name = std::to_string(earlier.size() + 1);
-    const Point position = (sphere.center - Point{corner, corner, corner}) * scale;
-    translation.add(item.where(), "  " + name + ": {position: " + yaml_point(position) +
-                                      ", radius: " + yaml_number(sphere.radius * scale) + "}");
+    const double hole = sphere.radius > 0 ? hole_in(sphere, earlier, item) : 0;
     const auto overlapped = std::ranges::find_if(earlier, [&](const Sphere& other) {
-      return length_of(other.center - sphere.center) < other.radius + sphere.radius;
+      const double distance = length_of(other.center - sphere.center);
+      return other.radius > 0 && distance < other.radius + sphere.radius &&
+             distance + other.radius > hole;
     });
-    if (overlapped != earlier.end() && !warned) {
-      warned = true;
+    const std::string name = std::to_string(earlier.size() + 1);
+    if (sphere.radius > 0 && overlapped != earlier.end() && !std::exchange(warned, true)) {
       item.warn("detectors " + std::to_string(overlapped - earlier.begin() + 1) + " and " + name +
                 " overlap; where any do, each takes the photon, but in MCX only the first");
     }
     earlier.push_back(sphere);
+    if (sphere.radius < 0) continue;
+    has_any = true;
+    const Point position = (sphere.center - Point{corner, corner, corner}) * scale;
+    // A ring would otherwise take only the light that comes toward it.
+    const std::string ring = ", inner_radius: " + yaml_number(hole * scale) +
+                             ", direction: [0, 0, 1], omnidirectional: true";
+    translation.add(item.where(), "  " + name + ": {position: " + yaml_point(position) +
+                                      ", radius: " + yaml_number(sphere.radius * scale) +
+                                      (hole > 0 ? ring : "") + "}");
   }
+  if (!has_any)
+    detectors.fail("a negative radius only cuts a hole in later detectors, and there are none");
 }
 
-void translate_photons(const Value& root, Translation& translation) {
+void translate_photons(const Value& root, Translation& translation, bool may_replay) {
   const std::optional<Value> session = root.find("Session");
   const std::optional<Value> photons = session ? session->find("Photons") : std::nullopt;
   if (photons && photons->number() != 0) {
@@ -62,8 +91,10 @@ void translate_photons(const Value& root, Translation& translation) {
     translation.add(root.where(), "histories: 1e6");
   }
   const std::optional<Value> seed = session ? session->find("RNGSeed") : std::nullopt;
-  if (seed && seed->is_text()) seed->fail("replaying photons from a file is not supported");
-  if (seed && seed->number() > 0) {
+  if (seed && seed->is_text() && (!may_replay || parse_double(seed->text())))
+    seed->fail(may_replay ? "this must be a number, without quotes"
+                          : "replaying photons from a file is not supported");
+  if (seed && !seed->is_text() && seed->number() > 0) {
     constexpr std::uint64_t exact_in_a_double = std::uint64_t{1} << 53;
     translation.add(
         seed->where(),

@@ -198,9 +198,9 @@ class Painter {
 
 }  // namespace
 
-VolumeData blank_volume(const Value& sizes) {
+VolumeData blank_volume(const Value& sizes, bool has_fourth) {
   const std::vector<Value> items = sizes.items();
-  if (items.size() != 3) sizes.fail("this must list the 3 sizes of a volume of labels");
+  if (items.size() != (has_fourth ? 4 : 3)) sizes.fail("this must list the 3 sizes of a volume");
   VolumeData volume{};
   double count = 1;
   for (int axis = 0; axis < 3; ++axis) {

@@ -10,8 +10,8 @@ namespace mcsim::mcx {
 
 inline constexpr std::uint16_t max_label = 65'535;
 
-/// A volume of zeros, with the three sizes that `sizes` lists.
-VolumeData blank_volume(const Value& sizes);
+/// A volume of zeros, with the three sizes that `sizes` lists before any fourth.
+VolumeData blank_volume(const Value& sizes, bool has_fourth = false);
 
 /// `sizes` is the volume's until a Grid gives others, and `corner` is the origin until an Origin.
 VolumeData paint_shapes(const Value& shapes, const std::optional<Value>& sizes, double corner);

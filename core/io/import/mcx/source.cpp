@@ -2,277 +2,269 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
-#include "core/io/import/mcx/array.hpp"
+#include "core/io/import/mcx/beam.hpp"
+#include "core/io/import/mcx/session.hpp"
 #include "core/io/yaml/numbers.hpp"
 
 namespace mcsim::mcx {
 namespace {
 
-/// A list of rows describes several sources.
-Value only_row(const Value& value) {
-  if (!value.is_list_of_lists()) return value;
-  const std::vector<Value> rows = value.items();
-  if (rows.size() > 1) value.fail("several sources in one file are not supported");
-  return rows[0];
+constexpr std::array row_keys{"Pos", "Dir", "Param1", "Param2"};
+
+/// A list of lists has a row for each source, and a lone row serves them all.
+std::vector<Value> rows_of(const Value& value) {
+  return value.is_list_of_lists() ? value.items() : std::vector{value};
 }
 
-/// Param1 or Param2. What is not given is 0.
-struct Parameters {
-  Parameters(const Value& source, const char* key) : place(source.find(key).value_or(source)) {
-    if (source.find(key)) std::ranges::copy(only_row(place).numbers(1, 4), values.begin());
+std::size_t count_sources(const Value& source) {
+  std::size_t count = 1;
+  for (const char* key : row_keys) {
+    const std::optional<Value> value = source.find(key);
+    const std::size_t rows = value ? rows_of(*value).size() : 1;
+    if (rows > max_sources)
+      value->fail("there can be at most " + std::to_string(max_sources) + " sources");
+    if (rows > 1 && count > 1 && rows != count)
+      value->fail("this has " + std::to_string(rows) + " rows, for " + std::to_string(count) +
+                  " sources");
+    count = std::max(count, rows);
   }
-
-  [[nodiscard]] Point edge() const { return {values[0], values[1], values[2]}; }
-
-  Value place;
-  std::array<double, 4> values{};
-};
-
-/// Dir: a direction, and then a focal length or a word for how the rays spread.
-struct Aim {
-  explicit Aim(const Value& source) : place(only_row(source.require("Dir"))) {
-    const std::vector<Value> items = place.items();
-    if (items.size() != 3 && items.size() != 4) place.fail("this must be a list of 3 to 4 numbers");
-    direction = {items[0].number(), items[1].number(), items[2].number()};
-    if (!(length_of(direction) > 0)) place.fail("the direction cannot be zero");
-    if (items.size() == 3) return;
-    if (!items[3].is_text()) {
-      focus = items[3].number();
-      if (focus != 0) spread = Spread::focused;
-    } else if (items[3].word() == "_nan_") {
-      spread = Spread::isotropic;
-    } else if (items[3].word() == "-_inf_") {
-      spread = Spread::lambertian;
-    } else if (items[3].word() != "_inf_") {
-      items[3].fail(R"(this must be a focal length, "_NaN_", "_Inf_" or "-_Inf_")");
-    }
-  }
-
-  Value place;
-  Point direction{};
-  Spread spread = Spread::parallel;
-  double focus = 0;
-};
-
-Array read_pixels(const Value& pattern, std::uint64_t count) {
-  pattern.ignore({"Nx", "Ny", "Nz", "_ArraySize_"});
-  if (pattern.find("_ArrayType_")) return read_embedded_array(pattern, count);
-  const Value data = pattern.require("Data");
-  return data.is_text() ? read_raw_array(data, element_type("single", data), count)
-                        : read_listed_array(data, count);
+  return count;
 }
+
+Point from_corner(const Point& position, const Value& root) {
+  return position - Point{1, 1, 1} * first_corner(root);
+}
+
+SourceRow read_row(const Value& root, const Value& source, std::size_t number) {
+  const auto row = [&](const Value& value) {
+    const std::vector<Value> rows = rows_of(value);
+    return rows[rows.size() > 1 ? number : 0];
+  };
+  const auto parameters = [&](const char* key) {
+    const std::optional<Value> value = source.find(key);
+    Parameters own{value ? row(*value) : source};
+    if (value) std::ranges::copy(own.place.numbers(1, 4), own.values.begin());
+    return own;
+  };
+  const Value position = row(source.require("Pos"));
+  std::vector<double> given = position.numbers(3, 4);
+  given.resize(4);
+  const std::optional<Value> type = source.find("Type"), weight = source.find("Weight");
+  if (weight && number == 0) given[3] = weight->number();
+  return {source,
+          type ? type->word() : "pencil",
+          position,
+          from_corner({given[0], given[1], given[2]}, root),
+          given[3] == 0 ? 1 : given[3],
+          Aim(row(source.require("Dir"))),
+          parameters("Param1"),
+          parameters("Param2")};
+}
+
+/// With an ID of -2, each detector shines as a disk along its own Dir.
+SourceRow detector_row(const Value& root, const Value& source, const Value& detector) {
+  const Sphere sphere = read_detector(detector);
+  if (detector.is_list() || !detector.find("Dir"))
+    detector.fail("to be a source too, a detector needs a 'Dir'");
+  return {source,
+          "disk",
+          detector,
+          from_corner(sphere.center, root),
+          1,
+          Aim(detector.require("Dir")),
+          {detector, {std::abs(sphere.radius)}},
+          {detector}};
+}
+
+/// A source that has been translated and surveyed.
+struct Part {
+  SourceRow row;
+  BeamKeys keys;
+  RaySurvey survey;
+  bool is_along_axis;  ///< All its rays are parallel to one of the grid's.
+  std::string name;
+
+  [[nodiscard]] double reaching() const { return survey.inside + survey.entering; }
+};
 
 class SourceTranslator {
  public:
-  SourceTranslator(const Value& root, const Domain& domain, Translation& translation)
+  SourceTranslator(const Value& root, const Domain& domain, ArrayFiles& files,
+                   Translation& translation)
       : root_(root),
         source_(root.require("Optode").require("Source")),
         domain_(domain),
-        translation_(translation),
-        first_(source_, "Param1"),
-        second_(source_, "Param2"),
-        aim_(source_) {}
+        files_(files),
+        translation_(translation) {}
 
-  void translate() {
-    refuse_other_physics();
-    const Value position = only_row(source_.require("Pos"));
-    const std::vector<double> given = position.numbers(3, 4);  // The last is a weight.
-    for (int axis = 0; axis < 3; ++axis) rays_.centre[axis] = given[axis] - first_corner(root_);
-
-    translation_.add(source_.where(), "source:");
-    translate_type();
-    rays_.direction = aim_.direction;
-    rays_.spread = aim_.spread;
-    rays_.focus = aim_.focus;
-    const RaySurvey survey = survey_rays(rays_, domain_);
-    const bool reflects = reflects_on_entry(survey);
-    add(position, "position", yaml_point(centre_off_faces(survey, reflects) * domain_.voxel_size));
-    add(aim_.place, "direction", yaml_point(aim_.direction));
-    add(source_, "entry", reflects ? "fresnel" : "direct");
-    translate_flight_in(survey);
-    warn_of_misses(survey);
+  void translate(bool keeps_apart) {
+    // Polarisation matters only with MieScatter, and patterns only to some types.
+    source_.ignore({"IQUV", "WaveLength", "Pattern", "SrcNum"});
+    const std::size_t count = count_sources(source_);
+    const std::optional<Value> id = source_.find("ID");
+    const double chosen = id ? id->number() : 0;
+    for (std::size_t number = 0; number < count; ++number) {
+      if (chosen < 1 || count == 1 || id->whole_number(1, count) == number + 1)
+        add_parts(read_row(root_, source_, number), number, count);
+    }
+    if (chosen == -2) add_detector_parts();
+    if (parts_.size() == 1) return put_whole("source:", "  ", parts_);
+    if (chosen == 0 && !keeps_apart && count > 1) return put_whole("source:", "  ", parts_);
+    put_apart();
   }
 
  private:
-  void add(const Value& place, const std::string& key, const std::string& value) {
-    translation_.add(place.where(), "  " + key + ": " + value);
-  }
-  void set_type(const std::string& type) { add(source_, "type", type); }
-  [[nodiscard]] std::string length(double voxels) const {
-    return yaml_number(voxels * domain_.voxel_size);
+  /// One for each of its patterns.
+  void add_parts(SourceRow row, std::size_t number, std::size_t sources) {
+    if (const std::optional<PatternShape> shape = pattern_shape_of(row)) {
+      const SourceRow first = read_row(root_, source_, 0);
+      if (shape != pattern_shape_of(first))
+        row.first.place.fail(
+            "all the sources share one pattern, so they must count its pixels alike");
+      if (!patterns_) patterns_.emplace(source_, *shape);
+      if (sources > 1 && patterns_->count() > 1)
+        source_.fail("as in MCX, several sources cannot go with several patterns");
+      row.patterns = &*patterns_;
+    }
+    for (; row.pattern < (row.patterns ? row.patterns->count() : 1); ++row.pattern)
+      add_part(row, std::to_string(number + row.pattern + 1));
   }
 
-  void refuse_other_physics() const {
-    // Results are per unit of weight, and the others matter only with keys that are refused.
-    source_.ignore({"Weight", "ID", "IQUV", "WaveLength", "Pattern"});
-    source_.refuse("AngleInverseCDF", "a table of launch angles");
-    if (source_.flag("Frequency", false)) source_.refuse("Frequency", "a modulated source");
-    if (const auto count = source_.find("SrcNum"); count && count->number() > 1) {
-      count->fail("several patterns in one run are not supported");
+  void add_detector_parts() {
+    const std::vector<Value> detectors =
+        detector_items(root_.require("Optode").require("Detector"));
+    for (std::size_t number = 0; number < detectors.size(); ++number)
+      add_part(detector_row(root_, source_, detectors[number]),
+               "detector_" + std::to_string(number + 1));
+  }
+
+  /// The survey draws from the very source that will run, so it reads that as a scenario of its
+  /// own.
+  void add_part(const SourceRow& row, std::string name) {
+    BeamKeys keys = translate_beam(row, domain_.voxel_size);
+    Translation alone;
+    for (const char* line : {"histories: 1", "materials: {any: {mua: 1}}",
+                             "geometry: {layers: [{material: any, thickness: 1}]}", "source:"})
+      alone.add(source_.where(), line);
+    for (const auto& [where, text] : keys.lines) alone.add(where, "  " + text);
+    if (row.type == "pattern3d")
+      alone.add(source_.where(), "  " + map_key(row, files_.in_input(pattern_name(row.pattern))));
+    const Scenario scenario = alone.parse(files_.input(), {});
+    const RaySurvey survey = survey_rays(scenario, keys.centre, domain_);
+    const bool is_along_axis =
+        is_parallel(scenario.source) && std::ranges::count(row.aim.direction, 0.0) == 2;
+    parts_.push_back({row, std::move(keys), survey, is_along_axis, std::move(name)});
+  }
+
+  [[nodiscard]] std::string map_key(const SourceRow& row, const std::string& file) const {
+    return "map: {file: " + file + ", spacing: " + yaml_number(domain_.voxel_size) +
+           ", origin: " + yaml_point(row.position * domain_.voxel_size) + "}";
+  }
+
+  void put_apart() {
+    translation_.add(source_.where(), "sources:");
+    for (const Part& part : parts_) put_whole("  " + part.name + ":", "    ", {&part, 1});
+    const auto differs = [&](const Part& part) { return part.row.weight != parts_[0].row.weight; };
+    if (std::ranges::any_of(parts_, differs)) {
+      source_.warn(
+          "each source's results are per photon that it launches, whatever its weight; MCX "
+          "scales each by its weight over the mean of all");
     }
   }
 
-  void translate_type() {
-    const std::optional<Value> type = source_.find("Type");
-    const std::string name = type ? type->word() : "pencil";
-    if (name == "pencil") return pencil();
-    if (name == "isotropic") return isotropic();
-    if (name == "cone") return cone();
-    if (name == "disk") return disk();
-    if (name == "gaussian") return gaussian();
-    if (name == "planar") return rectangle("rectangle");
-    if (name == "pattern") return pattern();
-    type->fail(
-        "the source type '" + name +
-        "' is not supported; pencil, isotropic, cone, disk, gaussian, planar and pattern are");
-  }
-
-  void pencil() {
-    if (aim_.spread == Spread::isotropic || aim_.spread == Spread::lambertian) {
-      aim_.place.warn(
-          "the pencil spreads as the fourth element says, which MCX v2025.10 ignores for this "
-          "type");
-      return set_type(aim_.spread == Spread::isotropic ? "isotropic" : "diffuse");
+  /// One source of the scenario, which is a mix if it has several parts.
+  void put_whole(const std::string& heading, const std::string& indent,
+                 std::span<const Part> parts) {
+    RaySurvey whole;
+    double total = 0;
+    for (const Part& part : parts) total += parts.size() > 1 ? weight_of(part) : 1;
+    for (const Part& part : parts) {
+      const double share = (parts.size() > 1 ? weight_of(part) : 1) / total;
+      whole.inside += share * part.survey.inside;
+      whole.entering += share * part.survey.entering;
+      whole.missing += share * part.survey.missing;
     }
-    aim_.spread = Spread::parallel;
-    set_type("pencil");
-  }
-
-  void isotropic() {
-    aim_.spread = Spread::isotropic;
-    set_type("isotropic");
-  }
-
-  void cone() {
-    if (first_.values[1] > 0) first_.place.fail("a cone that is uniform in angle is not supported");
-    aim_.spread = Spread::isotropic;
-    set_type("cone");
-    // Files round pi up, as in 3.1416.
-    const double degrees = std::min(first_.values[0] / std::numbers::pi * 180, 180.0);
-    add(first_.place, "half_angle", yaml_number(degrees));
-    rays_.least_cosine = std::cos(degrees / 180 * std::numbers::pi);
-  }
-
-  void disk() {
-    if (first_.values[1] != 0) first_.place.fail("a disk with a hole is not supported");
-    if (first_.values[0] == 0) return pencil();
-    if (aim_.spread == Spread::isotropic) {
-      set_type("cone");
-      add(aim_.place, "half_angle", "180");
-    } else if (aim_.spread == Spread::lambertian) {
-      set_type("diffuse");
-    } else {
-      beam("disk");
+    const bool reflects =
+        reflects_on_entry(whole, std::ranges::all_of(parts, &Part::is_along_axis));
+    translation_.add(source_.where(), heading);
+    if (parts.size() > 1) translation_.add(source_.where(), indent + "mix:");
+    for (const Part& part : parts) {
+      if (parts.size() > 1)
+        translation_.add(part.row.place.where(),
+                         indent + "  - weight: " + yaml_number(weight_of(part)));
+      put_part(part, parts.size() > 1 ? indent + "    " : indent, reflects);
     }
-    rays_.spot = SourceRays::Spot::disk;
-    rays_.radius = first_.values[0];
-    add(first_.place, "radius", length(rays_.radius));
+    translation_.add(source_.where(), indent + "entry: " + (reflects ? "fresnel" : "direct"));
+    put_flight_in(whole, indent);
+    warn_of_misses(whole, parts.size() < parts_.size() ? "source " + parts[0].name : "this source");
   }
 
-  /// With a wavelength, the waist is the one at the focus, and the beam starts wider.
-  void gaussian() {
-    const double waist = first_.values[0], wavelength = first_.values[1];
-    if (waist == 0) return pencil();
-    const double spreading = aim_.focus * wavelength / (std::numbers::pi * waist);
-    beam("gaussian");
-    rays_.spot = SourceRays::Spot::gaussian;
-    rays_.radius = waist * std::sqrt(1 + spreading * spreading / (waist * waist));
-    add(first_.place, "waist", length(rays_.radius));
+  /// MCX draws its sources evenly, and launches from the same one until a photon enters.
+  static double weight_of(const Part& part) {
+    if (part.row.weight < 0)
+      part.row.place.fail(
+          "a negative weight is not supported; run the sources apart, with an ID of -1, and "
+          "subtract");
+    return part.row.weight * part.keys.brightness / (part.reaching() > 0 ? part.reaching() : 1);
   }
 
-  /// Pos is a corner.
-  void rectangle(const std::string& type) {
-    beam(type);
-    rays_.spot = SourceRays::Spot::rectangle;
-    rays_.edges = {first_.edge(), second_.edge()};
-    rays_.centre = rays_.centre + (first_.edge() + second_.edge()) * 0.5;
-    add(first_.place, "edges",
-        "[" + yaml_point(first_.edge() * domain_.voxel_size) + ", " +
-            yaml_point(second_.edge() * domain_.voxel_size) + "]");
-  }
-
-  void pattern() {
-    const auto pixels_along = [](const Parameters& edge) {
-      const double count = edge.values[3];
-      if (count < 1 || count > max_pixels || count != std::floor(count)) {
-        edge.place.fail(
-            "the fourth number of Param1 and of Param2 must count the pattern's pixels");
-      }
-      return static_cast<std::uint64_t>(count);
-    };
-    const std::uint64_t columns = pixels_along(first_), rows = pixels_along(second_);
-    const Value image = source_.require("Pattern");
-    if (columns * rows > max_pixels)
-      image.fail("a pattern has at most " + std::to_string(max_pixels) + " pixels");
-    const Array pixels = read_pixels(image, columns * rows);
-
-    rectangle("pattern");
-    rays_.columns = columns;
-    double sum = 0;
-    for (std::size_t pixel = 0; pixel < pixels.size(); ++pixel)
-      rays_.pixel_sums.push_back(sum += pixels[pixel] > 0 ? pixels[pixel] : 0);
-    translation_.add(image.where(), "  image:");
-    for (std::size_t row = 0; row < rows; ++row) {
-      std::string line = "    - [";
-      for (std::size_t column = 0; column < columns; ++column) {
-        line += yaml_number(pixels[row * columns + column]) + (column + 1 < columns ? ", " : "]");
-      }
-      translation_.add(image.where(), line);
+  void put_part(const Part& part, const std::string& indent, bool reflects) {
+    for (const auto& [where, text] : part.keys.lines) translation_.add(where, indent + text);
+    const SourceRow& row = part.row;
+    if (row.type != "pattern3d") {
+      return translation_.add(
+          row.place.where(), indent + "position: " +
+                                 yaml_point(centre_off_faces(part, reflects) * domain_.voxel_size));
     }
-  }
-
-  void beam(const std::string& type) {
-    if (aim_.spread == Spread::isotropic || aim_.spread == Spread::lambertian) {
-      aim_.place.fail("isotropic or Lambertian emission is supported only for pencil and disk");
-    }
-    set_type(type);
-    if (aim_.spread == Spread::focused) add(aim_.place, "focus", length(aim_.focus));
+    const std::vector<double> pixels = row.patterns->pixels(row.pattern);
+    const std::string file = files_.add(pattern_name(row.pattern), pattern_shape_of(row).value(),
+                                        std::vector<float>(pixels.begin(), pixels.end()));
+    translation_.add(row.place.where(), indent + map_key(row, file));
   }
 
   /// On a face, MCX's source is on the high side, but a scenario's has no side: a ray that heads
   /// down passes the face without meeting it, and one that heads in from the surroundings is
   /// reflected if the entry `reflects`. Where either would happen, the source moves to MCX's side.
-  [[nodiscard]] Point centre_off_faces(const RaySurvey& survey, bool reflects) const {
-    Point centre = rays_.centre;
+  static Point centre_off_faces(const Part& part, bool reflects) {
+    Point centre = part.keys.centre;
     for (int axis = 0; axis < 3; ++axis) {
       // A source within 1e-9 of a voxel, or of its own coordinate, still counts as on the face.
-      if (survey.on_face[axis] && (survey.heads_down[axis] || reflects))
+      if (part.survey.on_face[axis] && (part.survey.heads_down[axis] || reflects))
         centre[axis] += std::max(1e-6, 1e-8 * centre[axis]);
     }
     return centre;
   }
 
   /// MCX flies to the tissue at the speed of light in a vacuum, whatever the index of label 0.
-  void translate_flight_in(const RaySurvey& survey) {
+  void put_flight_in(const RaySurvey& survey, const std::string& indent) {
     const std::optional<Value> session = root_.find("Session");
     if (session && !session->flag("VoidTime", true)) {
       const Value flag = session->require("VoidTime");
       flag.warn(
           "time starts at the tissue, as this says; MCX does so only when it is run with -k 0");
-      add(flag, "flight_in", "untimed");
+      translation_.add(flag.where(), indent + "flight_in: untimed");
     } else if (survey.entering > 0 && domain_.media[0].n != 1) {
-      add(source_, "flight_in", "vacuum");
+      translation_.add(source_.where(), indent + "flight_in: vacuum");
     }
   }
 
-  void warn_of_misses(const RaySurvey& survey) const {
+  void warn_of_misses(const RaySurvey& survey, const std::string& name) const {
     constexpr double least_told = 1e-3;
     const double reaching = survey.inside + survey.entering;
     if (reaching == 0) {
-      source_.warn(
-          "all or nearly all of this source misses the labelled voxels; check Pos, Dir and "
-          "Domain.OriginType, and note that a grid's high faces lie outside it");
+      source_.warn("all or nearly all of " + name +
+                   " misses the labelled voxels; check Pos, Dir and Domain.OriginType, and note "
+                   "that a grid's high faces lie outside it");
     } else if (survey.missing > least_told) {
-      source_.warn("about " + scenario_io::rough_text(100 * survey.missing, 2) +
-                   "% of this source misses the labelled voxels. Results are per launched photon, "
+      source_.warn("about " + scenario_io::rough_text(100 * survey.missing, 2) + "% of " + name +
+                   " misses the labelled voxels. Results are per launched photon, "
                    "but MCX counts only those that enter; to compare, multiply them by " +
                    scenario_io::rough_text(1 / reaching, 3));
     }
   }
 
-  [[nodiscard]] bool reflects_on_entry(const RaySurvey& survey) const {
+  [[nodiscard]] bool reflects_on_entry(const RaySurvey& survey, bool is_along_axis) const {
     const std::optional<Value> session = root_.find("Session");
     if (!session || !session->flag("DoSpecular", false)) return false;
     const Value flag = session->require("DoSpecular");
@@ -282,9 +274,8 @@ class SourceTranslator {
     }
     if (has_mismatch(root_) || domain_.has_only_index(domain_.media[0].n)) return true;
     // At normal incidence nothing refracts, and MCX divides the loss out of its results.
-    if (aim_.spread != Spread::parallel || std::ranges::count(aim_.direction, 0.0) != 2) {
+    if (!is_along_axis)
       flag.fail("with DoMismatch off, this is supported only for a parallel beam along an axis");
-    }
     flag.warn("with DoMismatch off all the light enters, and results are per weight that entered");
     return false;
   }
@@ -292,16 +283,17 @@ class SourceTranslator {
   const Value& root_;
   Value source_;
   const Domain& domain_;
+  ArrayFiles& files_;
   Translation& translation_;
-  Parameters first_, second_;
-  Aim aim_;
-  SourceRays rays_;
+  std::optional<Patterns> patterns_;
+  std::vector<Part> parts_;
 };
 
 }  // namespace
 
-void translate_source(const Value& root, const Domain& domain, Translation& translation) {
-  SourceTranslator(root, domain, translation).translate();
+void translate_sources(const Value& root, const Domain& domain, bool keeps_apart, ArrayFiles& files,
+                       Translation& translation) {
+  SourceTranslator(root, domain, files, translation).translate(keeps_apart);
 }
 
 }  // namespace mcsim::mcx

@@ -1,4 +1,4 @@
-// MCX's Optode.Source, as a scenario's source.
+// MCX's Optode.Source, as a scenario's source or sources.
 //
 // MCX starts a photon in the voxel whose indices are its position rounded down, so a source that
 // lies on a face is on that face's high side. If that voxel has no label, the photon flies on to
@@ -6,30 +6,9 @@
 // `survey_rays` finds which of these happen to a source by following an even sample of its rays.
 #pragma once
 
-#include <vector>
-
 #include "core/io/import/mcx/domain.hpp"
 
 namespace mcsim::mcx {
-
-enum class Spread { parallel, focused, isotropic, lambertian };
-
-/// A source as a spot, which gives a ray's start, and a spread, which gives its direction. Lengths
-/// are in voxels, from the grid's corner.
-struct SourceRays {
-  enum class Spot { point, disk, gaussian, rectangle };
-
-  Point centre{}, direction{};
-  Spot spot = Spot::point;
-  double radius = 0;             ///< A disk's radius, or a Gaussian's waist.
-  std::array<Point, 2> edges{};  ///< A rectangle's two sides.
-  /// The running sum of a rectangle's pixels, row by row; empty if it is lit evenly.
-  std::vector<double> pixel_sums;
-  std::size_t columns = 1;
-  Spread spread = Spread::parallel;
-  double least_cosine = -1;  ///< An isotropic spread is cut to this cone about `direction`.
-  double focus = 0;
-};
 
 /// What became of the sample of rays.
 struct RaySurvey {
@@ -42,8 +21,11 @@ struct RaySurvey {
   std::array<bool, 3> heads_down{};
 };
 
-RaySurvey survey_rays(const SourceRays& source, const Domain& domain);
+/// Follows the source of `scenario`, as if its centre were at `centre`, in voxels.
+RaySurvey survey_rays(const Scenario& scenario, const Point& centre, const Domain& domain);
 
-void translate_source(const Value& root, const Domain& domain, Translation& translation);
+/// With `keeps_apart`, several sources run one by one even if the input would run them together.
+void translate_sources(const Value& root, const Domain& domain, bool keeps_apart, ArrayFiles& files,
+                       Translation& translation);
 
 }  // namespace mcsim::mcx

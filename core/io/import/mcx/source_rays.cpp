@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+#include <functional>
 
 #include "core/io/import/mcx/source.hpp"
+#include "core/kernel/math/mix_bits.hpp"
+#include "core/setup/views.hpp"
 
 namespace mcsim::mcx {
 namespace {
@@ -19,42 +21,29 @@ double radical_inverse(int index, int base) {
   return value;
 }
 
-/// A vector of that length across `axis`, turned about it by a share of a full turn.
-Point sideways(const Point& axis, double length, double turn) {
-  const auto [u, v] = across(axis);
-  const double angle = 2 * std::numbers::pi * turn;
-  return u * (length * std::cos(angle)) + v * (length * std::sin(angle));
-}
+/// Words that fill a cube evenly as `index` runs up to `count`. The first goes in even steps.
+class EvenWords {
+ public:
+  EvenWords(int index, int count) : index_(index), count_(count), more_(index) {}
 
-/// From the centre to a point of the spot, given three numbers between 0 and 1.
-Point spot_offset(const SourceRays& source, double first, double second, double third) {
-  using Spot = SourceRays::Spot;
-  if (source.spot == Spot::point) return {};
-  if (source.spot != Spot::rectangle) {
-    const double squared = source.spot == Spot::disk ? first : -std::log(first) / 2;
-    return sideways(source.direction, source.radius * std::sqrt(squared), second);
+  Vec3<std::uint32_t> operator()(bool mask) {
+    if (drawn_ == bases.size()) return more_.words(mask);
+    return {next(), next(), next()};
   }
-  if (const std::vector<double>& sums = source.pixel_sums; !sums.empty()) {
-    const std::size_t pixel = std::ranges::lower_bound(sums, first * sums.back()) - sums.begin();
-    const std::size_t row = pixel / source.columns, rows = sums.size() / source.columns;
-    first = (pixel % source.columns + third) / source.columns;
-    second = (row + second) / rows;
-  }
-  return source.edges[0] * (first - 0.5) + source.edges[1] * (second - 0.5);
-}
 
-SampledRay sample_ray(const SourceRays& source, int index, int count) {
-  const double even = (index + 0.5) / count;
-  const auto uniform = [&](int base) { return radical_inverse(index + 1, base); };
-  const Point offset = spot_offset(source, even, uniform(2), uniform(3));
-  const Point start = source.centre + offset, axis = normalised(source.direction);
-  if (source.spread == Spread::parallel) return {start, axis};
-  if (source.spread == Spread::focused) return {start, axis - offset * (1 / source.focus)};
-  const double polar = source.spot == SourceRays::Spot::point ? even : uniform(5);
-  const double cosine = source.spread == Spread::lambertian ? std::sqrt(polar)
-                                                            : 1 - polar * (1 - source.least_cosine);
-  return {start, axis * cosine + sideways(axis, std::sqrt(1 - cosine * cosine), uniform(7))};
-}
+ private:
+  static constexpr std::array bases{0, 2, 3, 5, 7, 11};
+
+  std::uint32_t next() {
+    const int base = bases[drawn_++];
+    return static_cast<std::uint32_t>(
+        0x1p32 * (base == 0 ? (index_ + 0.5) / count_ : radical_inverse(index_ + 1, base)));
+  }
+
+  int index_, count_;
+  std::size_t drawn_ = 0;
+  HashedStream<float> more_;  ///< For samplers that go on drawing until a point is kept.
+};
 
 /// The stretch of the ray, as distances along it, that lies within the grid.
 std::array<double, 2> stretch_in_grid(const SampledRay& ray, const Domain& domain) {
@@ -102,20 +91,22 @@ bool is_on_interface(const Point& point, int axis, const Domain& domain) {
 
 }  // namespace
 
-RaySurvey survey_rays(const SourceRays& source, const Domain& domain) {
-  const bool is_one_ray =
-      source.spot == SourceRays::Spot::point && source.spread == Spread::parallel;
-  const int count = is_one_ray ? 1 : 4096;
+RaySurvey survey_rays(const Scenario& scenario, const Point& centre, const Domain& domain) {
+  HostTables tables;
+  const Beam beam = make_centred_beam(scenario, scenario.source, Frame{}, tables);
+  const int count = beam.spot == Spot::point && beam.spread == Spread::parallel ? 1 : 4096;
   RaySurvey survey;
   for (int index = 0; index < count; ++index) {
-    const SampledRay ray = sample_ray(source, index, count);
+    EvenWords words(index, count);
+    const Ray<float> own = beam.emit<PortableMath, float>(true, std::ref(words));
+    const SampledRay ray{centre + widen(own.point) * (1 / domain.voxel_size), widen(own.direction)};
     const bool is_inside = domain.label_at(ray.start) != 0;
     double& share = is_inside ? survey.inside
                               : (reaches_tissue(ray, domain) ? survey.entering : survey.missing);
     share += 1.0 / count;
     for (int axis = 0; axis < 3 && is_inside; ++axis) {
       if (ray.direction[axis] < 0) survey.heads_down[axis] = true;
-      if (ray.start[axis] == source.centre[axis] && is_on_interface(ray.start, axis, domain))
+      if (ray.start[axis] == centre[axis] && is_on_interface(ray.start, axis, domain))
         survey.on_face[axis] = true;
     }
   }

@@ -1,9 +1,10 @@
 #include "core/io/import/mcx/volume.hpp"
 
-#include <cmath>
-
-#include "core/io/import/mcx/array.hpp"
+#include "core/io/import/mcx/media.hpp"
+#include "core/io/import/mcx/patterns.hpp"
 #include "core/io/import/mcx/shapes.hpp"
+#include "core/io/import/mcx/text_input.hpp"
+#include "core/scenario/errors.hpp"
 
 namespace mcsim::mcx {
 namespace {
@@ -13,55 +14,64 @@ std::optional<Value> find_in_domain(const Value& root, std::string_view key) {
   return domain ? domain->find(key) : std::nullopt;
 }
 
-const ElementType& label_type(const Value& root) {
-  const std::optional<Value> format = find_in_domain(root, "MediaFormat");
-  const std::string name = format ? format->word() : "byte";
-  if (name == "byte") return element_type("uint8", root);
-  if (name == "short") return element_type("uint16", root);
-  if (name == "integer") return element_type("uint32", root);
-  format->fail("the format '" + name + "' is not supported; byte, short and integer labels are");
-}
-
-std::uint16_t to_label(double value, const Value& where) {
-  if (!(value >= 0 && value <= max_label) || value != std::floor(value)) {
-    where.fail("the volume holds " + std::to_string(value) +
-               ", and labels are whole numbers from 0 to " + std::to_string(max_label));
-  }
-  return static_cast<std::uint16_t>(value);
-}
-
 /// The file has x fastest.
-VolumeData read_raw_volume(const Value& file_name, const Value& sizes, const ElementType& type) {
-  VolumeData volume = blank_volume(sizes);
-  const Array array = read_raw_array(file_name, type, volume.labels.size());
-  for (std::size_t voxel = 0; voxel < volume.labels.size(); ++voxel) {
-    volume.labels[voxel] = to_label(array[voxel], file_name);
-  }
+VolumeData read_raw_volume(const Value& file_name, const Value& root) {
+  const MediaFormat& format = media_format(root);
+  VolumeData volume = blank_volume(root.require("Domain").require("Dim"));
+  const Array array = read_raw_array(file_name, element_type(format.type, root),
+                                     volume.labels.size() * format.count);
+  decode_voxels(root, array, false, file_name, volume);
   return volume;
 }
 
-/// The array has z fastest.
-VolumeData read_embedded_volume(const Value& object) {
-  VolumeData volume = blank_volume(object.require("_ArraySize_"));
-  const Array array = read_embedded_array(object, volume.labels.size());
-  const auto [nx, ny, nz] = volume.shape;
-  for (std::size_t y = 0; y < ny; ++y) {
-    for (std::size_t z = 0; z < nz; ++z) {
-      for (std::size_t x = 0; x < nx; ++x) {
-        volume.labels[(z * ny + y) * nx + x] = to_label(array[(x * ny + y) * nz + z], object);
-      }
+/// The array has z fastest. A voxel's numbers lie along a fourth axis, or are packed into wider
+/// ones.
+VolumeData read_embedded_volume(const Value& object, const Value& root) {
+  const MediaFormat& format = media_format(root);
+  const Value sizes = object.require("_ArraySize_");
+  const bool has_fourth = sizes.is_list() && sizes.items().size() == 4;
+  const std::uint64_t count = has_fourth ? sizes.items()[3].whole_number(1, 16) : 1;
+  VolumeData volume = blank_volume(sizes, has_fourth);
+  Array array = read_embedded_array(object, volume.labels.size() * count);
+  if (count != format.count) {
+    const ElementType& type = element_type(format.type, root);
+    const std::optional<Value> plain = object.find("_ArrayData_");
+    if (count * array.type.bytes != format.count * type.bytes || (plain && !plain->is_text())) {
+      sizes.fail("each voxel of the MediaFormat '" + std::string(format.name) + "' has " +
+                 std::to_string(format.count) + " " + std::string(format.type) +
+                 ", along a fourth axis");
     }
+    array.type = type;
   }
+  decode_voxels(root, array, true, object, volume);
   return volume;
 }
 
 VolumeData read_shapes(const Value& shapes, const Value& root) {
-  const std::optional<Value> sizes = find_in_domain(root, "Dim");
-  return shapes.is_list() ? paint_shapes(shapes, sizes, first_corner(root))
-                          : read_embedded_volume(shapes);
+  if (!shapes.is_list()) return read_embedded_volume(shapes, root);
+  if (media_format(root).kind != MediaFormat::Kind::labels)
+    shapes.fail("a list of shapes gives labels, so MediaFormat must be byte, short or integer");
+  return paint_shapes(shapes, find_in_domain(root, "Dim"), first_corner(root));
+}
+
+/// `name` is such as "pattern_2".
+VolumeData read_pattern_volume(const Value& root, const std::string& name) {
+  const Value source = root.require("Optode").require("Source"), sizes = source.require("Param1");
+  std::vector<double> counts = sizes.all_numbers();
+  counts.resize(3);
+  VolumeData volume{pattern_shape({counts[0], counts[1], counts[2]}, sizes), {}};
+  const Patterns patterns(source, volume.shape);
+  for (std::size_t number = 0; number < patterns.count(); ++number) {
+    if (name != pattern_name(number)) continue;
+    const std::vector<double> pixels = patterns.pixels(number);
+    volume.arrays[name].assign(pixels.begin(), pixels.end());
+  }
+  return volume;
 }
 
 }  // namespace
+
+std::string pattern_name(std::size_t number) { return "pattern_" + std::to_string(number + 1); }
 
 double first_corner(const Value& root) {
   const std::optional<Value> domain = root.find("Domain");
@@ -69,16 +79,20 @@ double first_corner(const Value& root) {
 }
 
 VolumeData read_volume(const Value& root) {
-  const ElementType& type = label_type(root);
   const std::optional<Value> shapes = root.find("Shapes");
   const std::optional<Value> file_name = find_in_domain(root, "VolumeFile");
   if (shapes && file_name) file_name->fail("give either this or Shapes, not both");
   if (shapes) return read_shapes(*shapes, root);
   if (!file_name) root.fail("there is no volume: give Shapes or Domain.VolumeFile");
-  if (file_name->word().find(".json") == std::string::npos) {
-    return read_raw_volume(*file_name, root.require("Domain").require("Dim"), type);
+  const std::filesystem::path file = file_name->file();
+  if (std::error_code error; !std::filesystem::exists(file, error) && !error) {
+    file_name->fail("cannot read " + file.string() +
+                    ": there is no such file. MCX looks in the folder that it runs in, and mcsim "
+                    "beside the input, so copy it there, or first run the script that makes it");
   }
-  Document other(file_name->file(), file_name->where());
+  if (file_name->word().find(".json") == std::string::npos)
+    return read_raw_volume(*file_name, root);
+  Document other(file, file_name->where());
   return read_shapes(other.root().require("Shapes"), root);
 }
 
@@ -86,9 +100,13 @@ VolumeData read_volume(const Value& root) {
 
 namespace mcsim {
 
-VolumeData read_mcx_volume(const std::filesystem::path& file) {
-  mcx::Document document(file, file.string());
-  VolumeData volume = mcx::read_volume(document.root());
+VolumeData read_mcx_volume(const std::filesystem::path& file, const std::string& array) {
+  mcx::Document document = mcx::open_input(file);
+  VolumeData volume = array.starts_with("pattern")
+                          ? mcx::read_pattern_volume(document.root(), array)
+                          : mcx::read_volume(document.root());
+  if (!array.empty() && !volume.arrays.contains(array))
+    throw InputError(file.string(), "it has no array '" + array + "'");
   const std::optional<mcx::Value> unit = mcx::find_in_domain(document.root(), "LengthUnit");
   const std::optional<mcx::Value> step = mcx::find_in_domain(document.root(), "Step");
   volume.states_spacing = (unit && unit->number() != 1) || (step && step->triple()[0] != 1);

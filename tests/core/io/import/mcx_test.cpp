@@ -113,7 +113,6 @@ TEST_F(Mcx, DetectorsAreInVoxelsAndTakeTheGates) {
               ElementsAre(HasSubstr(":7: Optode.Detector[1]: detectors 1 and 2 overlap")));
   EXPECT_THAT(refusal(detecting(R"([{"Pos": [2, 3, 1], "R": 0}])")),
               HasSubstr(":7: Optode.Detector[0]: 'radius' must be"));
-  EXPECT_THAT(refusal(detecting("[[2, 3, 1, -1], [2, 3, 1, 2]]")), HasSubstr("to make a ring"));
 }
 
 TEST_F(Mcx, GatesBecomeATimeAxis) {
@@ -344,21 +343,14 @@ TEST_F(Mcx, ConvertsToTheSameVoxelsWithoutTheOriginal) {
 }
 
 TEST_F(Mcx, RefusesOtherPhysicsByName) {
-  for (const std::string key : {R"("Type": "fourier")", R"("Frequency": 1e8)", R"("SrcNum": 2)",
-                                R"("AngleInverseCDF": [0, 1])"}) {
-    EXPECT_THAT(refusal(with_source(pencil + ", " + key)),
-                AllOf(StartsWith(":7: Optode.Source." + key.substr(1, key.find(':') - 2)),
-                      HasSubstr("not supported")));
-  }
-  for (const std::string key :
-       {R"("MediaFormat": "svmc")", R"("MieScatter": [{}])", R"("InverseCDF": [0])"}) {
+  for (const std::string key : {R"("MieScatter": [{}])", R"("VoxelSize": {"Dx": [1]})"}) {
     EXPECT_THAT(refusal(with(block, R"("Media")", key + R"(, "Media")")),
                 AllOf(StartsWith(":4: Domain." + key.substr(1, key.find(':') - 2)),
                       HasSubstr("not supported")));
   }
-  EXPECT_THAT(refusal(with_session(R"("OutputType": "j")")), StartsWith(":1: Session.OutputType"));
-  EXPECT_THAT(refusal(with(block, "[4, 3, 0]", "[[4, 3, 0], [1, 1, 0]]")),
-              HasSubstr("several sources"));
+  EXPECT_THAT(refusal(with_source(pencil + R"(, "Type": "laser")")),
+              StartsWith(":7: Optode.Source.Type: 'laser'"));
+  EXPECT_THAT(refusal(with_session(R"("OutputType": "t")")), StartsWith(":1: Session.OutputType"));
 }
 
 TEST_F(Mcx, NamesTheLineAndKeyOfEachMistake) {
