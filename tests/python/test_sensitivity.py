@@ -21,15 +21,17 @@ histories: 5000
 wavelengths: [830, 690]
 materials:
   skin: {{mua: 0.02, mus: 1}}
-  bone: {{mua: 0.02, mus: 1}}
+  shell: {{mua: 0.02, mus: 1}}
+  lump: {{mua: 0.05, mus: 1}}
   gm: {{mua: {{at_500nm: 0.1, power: 3}}, mus: 1}}
 geometry:
   voxels:
     shape: [44, 40, 24]
     fill: gm
     paint:
-      - {{box: {{min: [0, 0, 0], max: [44, 40, 4]}}, material: bone}}
+      - {{box: {{min: [0, 0, 0], max: [44, 40, 4]}}, material: shell}}
       - {{box: {{min: [0, 0, 0], max: [44, 40, 2]}}, material: skin}}
+      - {{sphere: {{center: [18, 20, 7], radius: 2.5}}, material: lump}}
 {OPTODES}
 tallies:
   J: {{score: jacobian, bins: voxels}}
@@ -76,7 +78,9 @@ def test_each_surface_gets_the_path_in_its_tissue(head):
     assert adot["source"].values.tolist() == ["S1", "S2"]
     assert adot["wavelength"].values.tolist() == [690, 830]
     assert adot["is_brain"].values.tolist() == [True] * len(CORTEX) + [False] * len(SCALP)
-    np.testing.assert_allclose(adot[:, : len(CORTEX)].sum("vertex"), paths(head, "gm"), rtol=1e-3)
+    np.testing.assert_allclose(
+        adot[:, : len(CORTEX)].sum("vertex"), paths(head, "gm", "lump"), rtol=1e-3
+    )
     np.testing.assert_allclose(adot[:, len(CORTEX) :].sum("vertex"), paths(head, "skin"), rtol=1e-3)
     weights = adot.values[:, : len(CORTEX), 0]
     middles = weights @ CORTEX / weights.sum(axis=1, keepdims=True)
@@ -85,8 +89,10 @@ def test_each_surface_gets_the_path_in_its_tissue(head):
 
 def test_tissues_and_distance_choose_what_counts(head):
     whole = mcsim.sensitivity(head, CORTEX, tissues="all").sum("vertex")
-    np.testing.assert_allclose(whole, paths(head, "skin", "bone", "gm"), rtol=1e-3)
-    near = mcsim.sensitivity(head, plane(4, 0.5), tissues=["bone", "gm"], within=2, errors=True)
+    np.testing.assert_allclose(whole, paths(head, "skin", "shell", "gm", "lump"), rtol=1e-3)
+    near = mcsim.sensitivity(
+        head, plane(4, 0.5), tissues=["shell", "gm", "lump"], within=2, errors=True
+    )
     errors = head["tallies/J/value_errors"].sel(z=slice(2, 6)).sum(["x", "y", "z"])
     np.testing.assert_allclose(near.sum("vertex"), errors.sortby("wavelength").T)
 
@@ -112,6 +118,8 @@ def test_surfaces_from_files_and_objects(head, tmp_path):
     faces = np.array([[0, 1, 22], [1, 23, 22]], np.int32)
     mesh = meshio.Mesh(CORTEX, [("triangle", faces)])
     mesh.write(tmp_path / "brain.ply")
+    lines = [f"v {x} {y} {z} 0.5 0.5 0.5" for x, y, z in CORTEX]
+    (tmp_path / "brain.OBJ").write_text("\r\n".join([*lines, "vn 0 0 1"]), "utf-8-sig")
     points = nibabel.gifti.GiftiDataArray(CORTEX.astype(np.float32), "pointset")
     nibabel.save(nibabel.GiftiImage(darrays=[points]), tmp_path / "brain.surf.gii")
     volume = dict(zip(("xras", "yras", "zras"), np.eye(3), strict=True))
@@ -137,7 +145,7 @@ def test_surfaces_from_files_and_objects(head, tmp_path):
         (CORTEX[:, :2], {}, "rows of x, y and z"),
         ("absent.obj", {}, "no such file"),
         ({"cortex": CORTEX}, {}, "takes brain and scalp"),
-        (CORTEX, {"tissues": ["grey"]}, "it has skin, bone, gm"),
+        (CORTEX, {"tissues": ["grey"]}, "it has skin, shell, lump, gm"),
         (None, {"within": 2}, "needs `onto`"),
         (None, {"method": "fluence_product"}, "no fluence tally"),
         (None, {"at": {"wavelength": 700}}, "has no 700"),
@@ -210,7 +218,7 @@ def test_elements_go_by_their_labels():
 
 
 def test_a_head_model_gives_its_own_masks(head):
-    """Its voxels are the scenario's in another frame, and it takes the bone for brain."""
+    """Its voxels are the scenario's in another frame, and it takes the shell for brain."""
     masks = np.zeros((2, 44, 40, 24), np.uint8)
     masks[0, :, :, 2:], masks[1, :, :, :2] = 1, 2
     affine = np.eye(4) + np.outer([-90, 40, 10, 0], [0, 0, 0, 1])
@@ -223,7 +231,7 @@ def test_a_head_model_gives_its_own_masks(head):
         )
         setattr(model, f"voxel_to_vertex_{kind}", mask.reshape(-1, 1))
     both = {"brain": plane(2), "scalp": SCALP}
-    expected = mcsim.sensitivity(head, both, tissues={"brain": ["bone", "gm"]})
+    expected = mcsim.sensitivity(head, both, tissues={"brain": ["shell", "gm", "lump"]})
     xr.testing.assert_allclose(mcsim.sensitivity(head, model), expected)
 
 

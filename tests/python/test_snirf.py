@@ -1,5 +1,7 @@
 """Readings as SNIRF, Homer and NIRFAST files."""
 
+import warnings
+
 import h5py
 import numpy as np
 import pytest
@@ -194,3 +196,35 @@ def test_mne_reads_it(study, tmp_path):
     )
     distances = mne.preprocessing.nirs.source_detector_distances(raw.info)
     assert distances[-1] == pytest.approx(np.hypot(0.004, 0.001))
+
+
+def test_a_probe_comes_back_from_its_own_file(study, tmp_path):
+    """Its channels keep their order, in the readings and in both kinds of matrix."""
+    (cap,) = mcsim.export(study, tmp_path / "cap.snirf", max_separation=1)
+    with h5py.File(cap, "r+") as file:
+        file["nirs/probe/detectorPos3D"][2] = [39, 19, 0]
+    scenario = {
+        "materials": {"tissue": {"mua": 0.3, "mus": 2}},
+        "geometry": {"voxels": {"shape": [20, 10, 10], "spacing": 2, "fill": "tissue"}},
+        "probe": {"file": cap, "channels": [["B", "P"], ["A", "lost"], ["A", "P"]]},
+        "adjoint": True,
+        "tallies": {name: {"score": name, "bins": "voxels"} for name in ("jacobian", "fluence")},
+    }
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RunWarning)
+        result = mcsim.run(scenario, 8000, threads=1, quiet=True)
+    with pytest.warns(RunWarning, match="1 of 3 channels, so those readings are NaN: Alost"):
+        nirs, lists = written(result, tmp_path / "again.snirf")
+    assert lists["sourceIndex"][::2] == [2, 1, 1] and lists["detectorIndex"][::2] == [1, 3, 1]
+    assert np.isnan(nirs["data1/dataTimeSeries"][0]).tolist() == [0, 0, 1, 1, 0, 0]
+    assert nirs["probe/sourceLabels"].asstr()[()].tolist() == ["A", "B"]
+    for name in ("wavelengths", "sourcePos3D", "detectorPos3D"):
+        np.testing.assert_allclose(
+            nirs["probe"][name], h5py.File(cap)["nirs/probe"][name], atol=0.3
+        )
+    paths = result["tallies/detector_paths/value"].sel(detector="P", source=["B", "A"])
+    for method in ("jacobian", "fluence_product"):
+        with pytest.warns(RunWarning, match="their sensitivity is 0: Alost"):
+            sums = mcsim.sensitivity(result, method=method).sum("voxel")
+        assert sums["channel"].values.tolist() == ["BP", "Alost", "AP"] and not sums[1].any()
+        np.testing.assert_allclose(sums[::2], paths.squeeze().T, rtol=5e-3)

@@ -9,6 +9,7 @@ import h5py
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from mcsim import slabs
 from mcsim.axis import Floats
@@ -78,6 +79,13 @@ class Bins:
     def holds(self, points: Floats) -> NDArray[np.bool_]:
         low, high = self.box
         return np.asarray(((points > low - self.width) & (points < high + self.width)).all(axis=1))
+
+    def nearest(self, points: Floats, among: NDArray[np.bool_]) -> tuple[Floats, Indices]:
+        """For each of a few points, the distance to the nearest of some bins, and that bin."""
+        bins = np.flatnonzero(among)
+        tree = KDTree(self.centres(bins), 64, compact_nodes=False, balanced_tree=False)
+        distances, places = tree.query(points)
+        return distances, bins[places]
 
     @cached_property
     def materials(self) -> NDArray[np.int16]:

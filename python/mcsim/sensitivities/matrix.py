@@ -17,8 +17,9 @@ from mcsim.errors import InputError, RunWarning
 from mcsim.results import ResultOrPath, arrays_of, as_tree, shortcoming_of, tallies_of
 from mcsim.sensitivities.bins import GRID, Bins, space_of
 from mcsim.sensitivities.maps import FluenceProduct, Jacobian, Point
-from mcsim.sensitivities.projection import Projection, Tissues, brain_names, chosen_tissues
+from mcsim.sensitivities.projection import Projection
 from mcsim.sensitivities.surfaces import BRAIN
+from mcsim.sensitivities.tissues import Tissues, chosen_tissues, default_tissues
 from mcsim.words import listed
 
 # The score that each method reads.
@@ -166,11 +167,10 @@ def _in_bins(
 
     axis = "voxel" if bins.space == GRID else "element"
     columns: dict[str, Any] = {axis: numbers, **dict(zip("xyz", bins.centres(kept).T, strict=True))}
-    try:
-        brain = brain_names(bins)
-        columns["is_brain"] = bins.made_of(brain)[kept] if brain else np.zeros(len(kept), bool)
-    except InputError as error:
-        warnings.warn(f"{error}. So there is no is_brain", RunWarning, stacklevel=3)
+    if (known := default_tissues(bins, "there is no is_brain")) is not None:
+        columns["is_brain"] = (
+            bins.made_of(known[BRAIN])[kept] if known else np.zeros_like(kept, bool)
+        )
     rows = _Rows((len(channels), len(kept), *points.shape), row)
     matrix = _labelled(rows, axis, columns, bins.probe, channels)
     matrix.attrs = {"counted": listed(names), "shape": list(bins.shape[::-1])}

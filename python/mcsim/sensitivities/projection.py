@@ -1,8 +1,6 @@
 """Gives each bin to the nearest vertex of the surface that it counts toward."""
 
-import re
 import warnings
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,17 +12,10 @@ from mcsim.axis import Floats
 from mcsim.channels import Indices
 from mcsim.errors import InputError, RunWarning
 from mcsim.sensitivities.bins import Bins, Sparse
-from mcsim.sensitivities.surfaces import BRAIN, KINDS, SCALP, Surface, surfaces_of
+from mcsim.sensitivities.surfaces import BRAIN, SCALP, Surface, surfaces_of
+from mcsim.sensitivities.tissues import Tissues, chosen_tissues, default_tissues
 from mcsim.words import listed, point
 
-Tissues = str | Sequence[str] | Mapping[str, str | Sequence[str]]
-
-NAMES = {
-    BRAIN: re.compile(
-        r"(?<!non.)brain|cortex|gr[ae]y|white|cerebell|(?<![a-z])[gw]m(?![a-z])", re.I
-    ),
-    SCALP: re.compile(r"scalp|skin", re.I),
-}
 # In mm: how far a surface may be from its tissue, and how far it cannot.
 NEAR, FAR = 3.0, 10.0
 NOWHERE, UNKNOWN = -1, -2
@@ -46,7 +37,7 @@ class Projection:
         if self._members:
             self._check_scalp(surfaces[1])
         elif not self._takes_all:
-            self._count(default_tissues(bins))
+            self._count(default_tissues(bins, "the brain is not told by its tissue") or {})
         self.surfaces = [self._placed(surface) for surface in surfaces]
         self.vertices = np.concatenate([surface.vertices for surface in self.surfaces])
         self.is_brain = np.concatenate([[s.kind == BRAIN] * len(s.vertices) for s in self.surfaces])
@@ -154,8 +145,7 @@ class Projection:
         return replace(surface, kind=kind)
 
     def _gaps(self, vertices: Floats, is_member: NDArray[np.bool_]) -> Floats:
-        centres = self._bins.centres(np.flatnonzero(is_member))
-        return np.asarray(KDTree(centres, 64, False, False, False).query(vertices)[0])
+        return self._bins.nearest(vertices, among=is_member)[0]
 
     def _optode_gap(self, surface: Surface) -> float:
         """How far the optodes are from it, beyond what the spacing of its vertices explains."""
@@ -184,37 +174,6 @@ class Projection:
             f"{fault}. Is it in another frame or unit than the scenario? It reaches from {own}, "
             f"and the bins from {bins}"
         )
-
-
-def brain_names(bins: Bins) -> list[str]:
-    return [name for name in bins.probe.scenario["materials"] if NAMES[BRAIN].search(name)]
-
-
-def default_tissues(bins: Bins) -> dict[str, list[str]]:
-    """The materials of the brain and the scalp, by their names. None, if they cannot be told."""
-    if not (brain := brain_names(bins)):
-        return {}
-    try:
-        bins.made_of(brain)
-    except InputError as error:
-        _warn(f"{error}. So the brain is not told by its tissue")
-        return {}
-    others = [name for name in bins.probe.scenario["materials"] if name not in brain]
-    return {BRAIN: brain, SCALP: [n for n in others if NAMES[SCALP].search(n)] or others}
-
-
-def chosen_tissues(bins: Bins, tissues: Tissues, kind: str) -> dict[str, list[str]]:
-    """Names that are not given by kind are for `kind`."""
-    given = tissues if isinstance(tissues, Mapping) else {kind: tissues}
-    if not given.keys() <= set(KINDS):
-        raise InputError(f"tissues has the keys {listed(given)}; it takes brain and scalp")
-    chosen = {
-        key: [names] if isinstance(names, str) else list(names) for key, names in given.items()
-    }
-    materials = bins.probe.scenario["materials"]
-    for name in (name for names in chosen.values() for name in names if name not in materials):
-        raise InputError(f"the result has no material {name!r}; it has {listed(materials)}")
-    return chosen
 
 
 def _sample(vertices: Floats) -> Floats:

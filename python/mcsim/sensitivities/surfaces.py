@@ -105,12 +105,15 @@ def _read(path: Path, mm: float) -> tuple[Any, float]:
         raise InputError(f"{path} has no variable 'vertices' or 'node'")
     with path.open("rb") as file:
         is_freesurfer = file.read(3) in FREESURFER_MAGIC
-    if not is_freesurfer and not name.endswith((".gii", ".gii.gz", ".npy")):
+    if not is_freesurfer and not name.endswith((".gii", ".gii.gz", ".npy", ".obj")):
         return read_with_meshio(path).points, mm
     nib: Any = nibabel
     try:
         if name.endswith(".npy"):
             return np.load(path), mm
+        if name.endswith(".obj"):  # meshio fails on shared normals, and misreads a BOM.
+            lines = map(str.split, path.read_text("utf-8-sig", "replace").splitlines())
+            return np.array([words[1:4] for words in lines if words[:1] == ["v"]], float), mm
         if not is_freesurfer:
             return nib.load(path).agg_data("pointset"), 1
         vertices, _, volume = nib.freesurfer.read_geometry(path, read_metadata=True)
