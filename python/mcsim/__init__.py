@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from mcsim.errors import InputError, McsimError, RunError, RunWarning
 
 if TYPE_CHECKING:
+    from mcsim import pmcx
     from mcsim.comparison import Comparison, compare
     from mcsim.detected import records
     from mcsim.dose_volumes import dose_volume
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from mcsim.results import open
     from mcsim.reweighting import reweight
     from mcsim.running import run
+    from mcsim.scalp import scalp_positions
     from mcsim.sensitivities import sensitivity
     from mcsim.speckle import speckle_contrast
 
@@ -39,12 +41,14 @@ __all__ = [
     "invert",
     "open",
     "plot",
+    "pmcx",
     "radiograph",
     "read_mesh",
     "records",
     "report",
     "reweight",
     "run",
+    "scalp_positions",
     "sensitivity",
     "speckle_contrast",
 ]
@@ -67,6 +71,7 @@ _MODULES = {
     "report": "reporting",
     "reweight": "reweighting",
     "run": "running",
+    "scalp_positions": "scalp",
     "sensitivity": "sensitivities",
     "speckle_contrast": "speckle",
 }
@@ -76,6 +81,8 @@ if not TYPE_CHECKING:  # Else a type checker would accept any misspelt name.
     def __getattr__(name: str) -> object:
         if name == "__version__":
             return import_module("mcsim.running").version()
+        if name == "pmcx":
+            return import_module("mcsim.pmcx")
         if name not in _MODULES:
             raise AttributeError(f"module 'mcsim' has no attribute {name!r}")
         return getattr(import_module(f"mcsim.{_MODULES[name]}"), name)

@@ -237,14 +237,14 @@ def test_a_head_model_gives_its_own_masks(head):
 
 # The lower layer's index is far above the upper's, so a product without 1 / n^2 would show.
 ADJOINT = """
-histories: 60000
-materials: {top: {mua: 0.03, mus: 1.5, n: 1.1}, deep: {mua: 0.03, mus: 1.5, n: 1.6}}
+histories: 200000
+materials: {top: {mua: 0.03, mus: 1.5, n: 1.1}, deep: {mua: 0.06, mus: 1.5, n: 1.6}}
 geometry: {layers: [{material: top, thickness: 2}, {material: deep, thickness: 12}]}
 sources:
   S1: {type: diffuse, radius: 1}
-  D1: {type: diffuse, radius: 2, position: [7, 0, 0]}
-detectors: {D1: {radius: 2, position: [7, 0, 0]}}
-roulette: {below: 0.05}
+  D1: {type: diffuse, radius: 3, position: [7, 0, 0]}
+detectors: {D1: {radius: 3, position: [7, 0, 0]}}
+roulette: {below: 0.1}
 tallies:
   J:
     score: jacobian
@@ -264,10 +264,10 @@ def test_the_product_is_near_the_jacobian(result_of):
     product = mcsim.sensitivity(result, method="fluence_product", tally="F").squeeze()
     assert product["channel"] == "S1D1" and "not the exact" in product.attrs["approximation"]
     assert product.sum().item() == pytest.approx(exact.sum().item(), rel=0.01)
-    # The deep part has an error of about 2%, and would be 30% higher without the indices.
+    # The deep part has an error of 4.5%, and would be 60% higher without the indices.
     deep = [each[each["z"] > 2].sum().item() for each in (product, exact)]
-    assert deep[0] == pytest.approx(deep[1], rel=0.08)
+    assert deep[0] == pytest.approx(deep[1], rel=0.15)
     product, exact = xr.align(product, exact, join="outer", fill_value=0)
-    assert np.linalg.norm(product - exact) < 0.3 * np.linalg.norm(exact)
+    assert np.linalg.norm(product - exact) < 0.15 * np.linalg.norm(exact)
     with pytest.warns(RunWarning, match="outermost bins"):
         mcsim.sensitivity(result, method="fluence_product", tally="narrow")
