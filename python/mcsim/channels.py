@@ -114,13 +114,13 @@ class Probe:
         self.has_adjoints = self._has_adjoints()
         own = [name for name in self.all_sources if name not in self.detectors]
         self.sources = own if own and self.has_adjoints else self.all_sources
-        names = self.sources if "sources" in self.scenario else [LONE_SOURCE]
+        names: list[str] = self.sources if "sources" in self.scenario else [LONE_SOURCE]
         # SNIRF wants a label to be unique among both kinds.
         labels = names, self.detectors
         if not set(names).isdisjoint(self.detectors):
             labels = [f"S{name}" for name in names], [f"D{name}" for name in self.detectors]
-        self.source_labels = dict(zip(self.sources, labels[0], strict=True))
-        self.detector_labels = dict(zip(self.detectors, labels[1], strict=True))
+        self.source_labels: dict[str, str] = dict(zip(self.sources, labels[0], strict=True))
+        self.detector_labels: dict[str, str] = dict(zip(self.detectors, labels[1], strict=True))
 
     @property
     def lists_channels(self) -> bool:
