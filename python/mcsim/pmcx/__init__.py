@@ -1,0 +1,67 @@
+"""Takes what pmcx takes and returns what it returns, with standard errors beside the arrays.
+
+Write `from mcsim import pmcx` in place of `import pmcx`. A key that cannot be honoured raises
+`InputError`.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from mcsim.errors import InputError
+from mcsim.pmcx.engine import gpuinfo
+from mcsim.pmcx.photons import detphoton, dettime, detweight, meanpath, meanscat
+from mcsim.pmcx.settings import Settings
+from mcsim.pmcx.simulating import simulate
+from mcsim.running import version
+
+__all__ = [
+    "detphoton",
+    "dettime",
+    "detweight",
+    "gpuinfo",
+    "mcxlab",
+    "meanpath",
+    "meanscat",
+    "run",
+    "version",
+]
+
+
+def run(cfg: Mapping[str, Any] | None = None, /, **keys: Any) -> dict[str, Any]:
+    """Runs pmcx's dict, or its keys given by name.
+
+    The result has `flux` and `stat`, and `detp`, `dref`, `seeds` and `vol` if they are asked for.
+    `flux_errors` and `dref_errors` are standard errors.
+    """
+    return simulate(Settings({**(cfg or {}), **keys})).arrays
+
+
+def mcxlab(cfg: Mapping[str, Any] | str, option: str = "cuda") -> Any:
+    """As `run`, but `detp` is a dict of named columns, and patterns have a last axis of their own.
+
+    `cfg` may also be "gpuinfo" or "version".
+    """
+    if option not in ("cuda", "opencl"):
+        raise InputError(f"the option '{option}' is not supported")
+    if isinstance(cfg, str):
+        if cfg not in ("gpuinfo", "version"):
+            raise InputError(f"expected a dict, 'gpuinfo' or 'version', and got '{cfg}'")
+        return gpuinfo() if cfg == "gpuinfo" else version()
+    settings = Settings(cfg)
+    output = simulate(settings)
+    result = output.arrays
+    if settings.patterns > 1:
+        for name in result.keys() & {"flux", "flux_errors", "dref", "dref_errors"}:
+            shape = (settings.patterns, -1, *result[name].shape[1:])
+            result[name] = np.moveaxis(result[name].reshape(shape, order="F"), 0, -1)
+    if "detp" in result:
+        media = np.array(cfg["prop"], float)
+        result["detp"] = {
+            **detphoton(result["detp"], len(media) - 1, output.columns),
+            "prop": media,
+            "unitinmm": output.grid.unit,
+            "data": result["detp"],
+        }
+    return result

@@ -1,0 +1,168 @@
+"""Hands MCX inputs to the `mcsim` command, and puts its messages in pmcx's words."""
+
+import json
+import re
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+import yaml
+from numpy.typing import NDArray
+
+from mcsim import results
+from mcsim.errors import InputError, RunError, RunWarning
+from mcsim.pmcx.document import Document, with_source, write_document
+from mcsim.pmcx.keys import PLACES
+from mcsim.pmcx.settings import Settings, fail
+from mcsim.process import execute
+
+# The importer warns where a scenario's answer differs from MCX's. This package makes up for these
+# differences, or there is none. Any other of its warnings is an error.
+COMPENSATED = re.compile(
+    "misses the labelled voxels|overlap; where any do|results are per weight that entered"
+    "|time starts at the tissue|as in MCX this has no effect|is taken as 0, as in MCX"
+)
+# With this tally, a run tells how much of its light entered the tissue.
+EXITS = {"exits": {"score": "escape"}}
+NO_DETECTORS = {"detectors": None, "detector_times": None}
+GPU_LINE = re.compile(r"^gpu (\d+): ([^,\n]+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Grid:
+    shape: tuple[int, ...]
+    unit: float  # The edge of a voxel, in mm.
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Shares of the light that a run launched."""
+
+    reached: float
+    entered: float  # What reached the tissue, less the specular reflection.
+    absorbed: float
+
+    @staticmethod
+    def of(result: xr.DataTree) -> "Entry":
+        summary = {name: float(value) for name, value in result["summary"].data_vars.items()}
+        ended = sum(summary[name] for name in ("absorbed", "cut_off", "lost", "roulette"))
+        entered = ended + result["tallies/exits/value"].item()
+        return Entry(entered + summary["specular"], entered, summary["absorbed"])
+
+
+class Engine:
+    """Runs one domain with any source. Its files are in `folder`."""
+
+    def __init__(self, settings: Settings, document: Document, folder: Path) -> None:
+        self.document = document
+        self._settings = settings
+        self._input = folder / "input.json"
+        self._told: set[str] = set()
+
+    def run(
+        self,
+        source: Document,
+        histories: int,
+        seed: int,
+        changes: Mapping[str, Any],
+        *,
+        is_pilot: bool = False,
+    ) -> xr.DataTree:
+        """The result has the tally `exits` beside those of `changes`. A pilot gives no warning."""
+        write_document(with_source(self.document, source), self._input)
+        output = self._input.with_name("result.h5")
+        changes = {**changes, "tallies": {**EXITS, **changes.get("tallies", {})}}
+        arguments = [f"--set={key}={json.dumps(value)}" for key, value in changes.items()]
+        arguments += [f"--histories={histories}", f"--seed={seed}", f"--output={output}"]
+        arguments += ["--backend=cpu", *self._threads] if is_pilot else self._hardware
+        quiet = is_pilot or not self._settings.shows_progress
+        for message in self._execute(["run", *arguments, *["--quiet"] * quiet], quiet):
+            if not is_pilot and not message.startswith(("tallies.exits", "tallies.extra")):
+                self.warn(message)
+        result = results.open(output)
+        output.unlink()  # The open file outlives its name.
+        if not result.attrs["complete"]:
+            raise RunError("the run was stopped before its end")
+        return result
+
+    def labels(self, document: Document, source: Document) -> NDArray[Any]:
+        """The label of each voxel as the importer paints it, indexed [x, y, z]."""
+        write_document(with_source(document, source), self._input)
+        scenario = self._input.with_name("converted.yaml")
+        self._execute(["convert", "--force", f"--output={scenario}"], True)
+        voxels = yaml.load(scenario.read_bytes(), yaml.CBaseLoader)["geometry"]["voxels"]
+        if "file" not in voxels:
+            return np.full([int(count) for count in voxels["shape"]], label_of(voxels["fill"]))
+        labels: NDArray[Any] = np.load(scenario.with_name(voxels["file"]))
+        return labels
+
+    def warn(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            warnings.warn(message, RunWarning, stacklevel=2)
+
+    def _execute(self, arguments: Sequence[str], quiet: bool) -> list[str]:
+        """Gives the warnings that are not the importer's."""
+        outcome = execute([*arguments, str(self._input)], quiet=quiet, keeps_output=False)
+        outcome.check(self._reworded)
+        imported = [each for each in outcome.warnings if each.startswith(str(self._input))]
+        if faults := [each for each in imported if not COMPENSATED.search(each)]:
+            raise InputError(self._reworded("\n".join(faults)))
+        return [self._reworded(each) for each in outcome.warnings if each not in imported]
+
+    def _reworded(self, message: str) -> str:
+        message = re.sub(re.escape(str(self._input)) + r"(:\d+)?: ", "", message)
+        for key, place in PLACES.items():
+            message = re.sub(re.escape(place) + r"\b", key, message)
+        message = re.sub(r"^detectors\.(\d+)", r"detector \1", message)
+        message = message.replace("tallies.flux", "flux").replace("`histories`", "`nphoton`")
+        return message.partition("; `splitting")[0]
+
+    @cached_property
+    def _threads(self) -> list[str]:
+        is_given = "threads" in self._settings.cfg
+        return [f"--threads={self._settings.whole('threads', least=1)}"] if is_given else []
+
+    @cached_property
+    def _hardware(self) -> list[str]:
+        backend = self._settings.text("backend", "auto")
+        options = [f"--backend={backend}", *self._threads]
+        if "gpuid" in self._settings.cfg:
+            devices = _chosen_devices(self._settings)
+            if backend != "cpu" and GPU_LINE.search(_device_list()):
+                options.append(f"--devices={','.join(map(str, devices))}")
+        return options
+
+
+def label_of(material: str) -> int:
+    """The importer calls label N `medium_N`."""
+    return int(material.removeprefix("medium_"))
+
+
+def gpuinfo() -> list[dict[str, Any]]:
+    """The `name` and `id` of each GPU, or of the CPU if there is none."""
+    names = [name for _, name in GPU_LINE.findall(_device_list())] or ["CPU"]
+    return [
+        {"name": name, "id": number, "devcount": len(names)} for number, name in enumerate(names, 1)
+    ]
+
+
+def _device_list() -> str:
+    outcome = execute(["devices"], quiet=True, keeps_output=False)
+    outcome.check()
+    return outcome.printed
+
+
+def _chosen_devices(settings: Settings) -> list[int]:
+    """`gpuid` is a number from 1, or a string with a 1 in the place of each device to use."""
+    chosen = settings.cfg["gpuid"]
+    if not isinstance(chosen, str):
+        return [settings.whole("gpuid", least=1) - 1]
+    if not re.fullmatch("0*1[01]*", chosen):
+        fail("gpuid", "expected a number from 1, or a string such as '101'")
+    return [place for place, digit in enumerate(chosen) if digit == "1"]

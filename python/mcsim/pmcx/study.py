@@ -1,0 +1,125 @@
+"""One call's beams and domain, and the short runs that survey them before the long ones start."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from mcsim.axis import Floats
+from mcsim.pmcx.beams import Beam, beams_of
+from mcsim.pmcx.document import (
+    LABEL_FORMATS,
+    Document,
+    common_document,
+    label_keys,
+    media_format,
+)
+from mcsim.pmcx.engine import Engine, Entry, Grid
+from mcsim.pmcx.settings import Settings, fail
+from mcsim.results import scenario_words
+
+FIRST_PILOT, LONGEST_PILOT = 20_000, 4_000_000
+# MCX gives up on a photon after 1000 launches.
+LEAST_REACH = 1e-3
+
+
+class Study:
+    def __init__(
+        self, settings: Settings, base: Document, photons: int, seed: int, folder: Path
+    ) -> None:
+        self.settings = settings
+        self.photons = photons
+        self.seed = seed
+        self.beams = beams_of(settings, photons, seed, folder)
+        self.engine = Engine(settings, common_document(settings, base, folder), folder)
+        self.media_format = media_format(self.engine.document)
+        if "shapes" in settings.cfg:
+            self._paint_shapes(folder / "painted.raw")
+        self._reaches: dict[str, float] = {}
+        self._precise_reaches: dict[str, float] = {}
+        first = self._pilot(self.beams[0].source, FIRST_PILOT)
+        self.scenario = scenario_words(first)
+        voxels = self.scenario["geometry"]["voxels"]
+        self.grid = Grid(tuple(map(int, voxels["shape"])), float(voxels["spacing"][0]))
+        for beam in self.beams:
+            if self.reach(beam.source) < LEAST_REACH:
+                fail(
+                    "srcpos",
+                    f"all or nearly all of source {beam.number + 1} misses the labelled voxels; "
+                    "check srcdir and issrcfrom0, and note that a grid's high faces lie outside it",
+                )
+
+    def reach(self, source: Document) -> float:
+        """The share of a source that reaches the tissue, to about 1% of the whole."""
+        if repr(source) not in self._reaches:
+            self._pilot(source, FIRST_PILOT)
+        return self._reaches[repr(source)]
+
+    def precise_reach(self, source: Document) -> float:
+        """The same, where its error would pass into the result."""
+        rough = self.reach(source)
+        if rough < 1 and repr(source) not in self._precise_reaches:
+            wanted = max(FIRST_PILOT, 4 * self.photons / max(rough, LEAST_REACH))
+            self._pilot(source, int(min(wanted, LONGEST_PILOT)))
+            self._precise_reaches[repr(source)] = self.reach(source)
+        return self.reach(source)
+
+    def run(self, beam: Beam, changes: dict[str, Any]) -> xr.DataTree:
+        """Launches so many that the beam's photons enter."""
+        histories = round(beam.photons / self.reach(beam.source))
+        return self.engine.run(beam.source, histories, beam.seed, changes)
+
+    @cached_property
+    def labels(self) -> NDArray[Any]:
+        return self.engine.labels(self.engine.document, self.beams[0].source)
+
+    def by_voxel(self, name: str, key: str) -> Floats:
+        """The `mus` or `g` of each voxel, as the key of that name needs it."""
+        self.require_labels(key)
+        return self.settings.rows("prop", 4, 4)[self.labels, ("mua", "mus", "g").index(name)]
+
+    def require_labels(self, key: str) -> None:
+        if self.media_format not in LABEL_FORMATS:
+            fail(key, f"this needs a volume of labels, and not one of '{self.media_format}'")
+
+    def _pilot(self, source: Document, histories: int) -> xr.DataTree:
+        """Follows light to its first collision. It also has the importer judge the whole input."""
+        changes = {"cutoff.collisions": 1}
+        result = self.engine.run(source, histories, self.seed + (1 << 63), changes, is_pilot=True)
+        reached = Entry.of(result).reached
+        # Sums are rounded, but one miss would show.
+        self._reaches[repr(source)] = 1.0 if reached > 1 - 0.5 / histories else reached
+        return result
+
+    def _paint_shapes(self, file: Path) -> None:
+        """pmcx paints over `vol`. The importer paints over a spare label, which then gives way."""
+        self.require_labels("shapes")
+        document = self.engine.document
+        domain = document["Domain"]
+        spare = len(domain["Media"])
+        blank = {"Grid": {"Tag": spare, "Size": domain["Dim"]}}
+        canvas = {key: value for key, value in domain.items() if key != "VolumeFile"}
+        canvas["Media"] = [*domain["Media"], domain["Media"][-1]]
+        shapes = [blank, *_listed_shapes(self.settings.cfg["shapes"])]
+        drawn = {**document, "Domain": canvas, "Shapes": shapes}
+        painted = self.engine.labels(drawn, self.beams[0].source)
+        if (painted == spare).any():
+            if painted.shape != domain["Dim"]:
+                fail("shapes", f"label {spare} has no row in prop")
+            painted = np.where(painted == spare, self.settings.cfg["vol"], painted)
+        domain |= label_keys(painted, file)
+
+
+def _listed_shapes(shapes: Any) -> list[Any]:
+    try:
+        found = json.loads(shapes, strict=False) if isinstance(shapes, str) else shapes
+    except ValueError as error:
+        fail("shapes", f"this is not JSON: {error}")
+    found = found.get("Shapes") if isinstance(found, dict) else found
+    if not isinstance(found, list):
+        fail("shapes", 'expected JSON such as {"Shapes": [{"Sphere": ...}]}')
+    return found
