@@ -4,16 +4,17 @@ Write `from mcsim import pmcx` in place of `import pmcx`. A key that cannot be h
 `InputError`.
 """
 
+import warnings
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mcsim.errors import InputError
+from mcsim.errors import InputError, RunWarning
 from mcsim.pmcx.engine import gpuinfo
 from mcsim.pmcx.photons import detphoton, dettime, detweight, meanpath, meanscat
 from mcsim.pmcx.settings import Settings
-from mcsim.pmcx.simulating import simulate
+from mcsim.pmcx.simulating import Output, simulate
 from mcsim.running import version
 
 __all__ = [
@@ -35,7 +36,7 @@ def run(cfg: Mapping[str, Any] | None = None, /, **keys: Any) -> dict[str, Any]:
     The result has `flux` and `stat`, and `detp`, `dref`, `seeds` and `vol` if they are asked for.
     `flux_errors` and `dref_errors` are standard errors.
     """
-    return simulate(Settings({**(cfg or {}), **keys})).arrays
+    return _simulated(Settings({**(cfg or {}), **keys})).arrays
 
 
 def mcxlab(cfg: Mapping[str, Any] | str, option: str = "cuda") -> Any:
@@ -50,7 +51,7 @@ def mcxlab(cfg: Mapping[str, Any] | str, option: str = "cuda") -> Any:
             raise InputError(f"expected a dict, 'gpuinfo' or 'version', and got '{cfg}'")
         return gpuinfo() if cfg == "gpuinfo" else version()
     settings = Settings(cfg)
-    output = simulate(settings)
+    output = _simulated(settings)
     result = output.arrays
     if settings.patterns > 1:
         for name in result.keys() & {"flux", "flux_errors", "dref", "dref_errors"}:
@@ -65,3 +66,18 @@ def mcxlab(cfg: Mapping[str, Any] | str, option: str = "cuda") -> Any:
             "data": result["detp"],
         }
     return result
+
+
+def _simulated(settings: Settings) -> Output:
+    output = simulate(settings)
+    for message in output.warnings:
+        warnings.warn(message, RunWarning, stacklevel=3)
+    return output
+
+
+if not TYPE_CHECKING:  # Else a type checker would accept any misspelt name.
+
+    def __getattr__(name: str) -> object:
+        raise AttributeError(
+            f"mcsim.pmcx has no {name!r}; pmcx's own plots, readers and formulas take its results"
+        )

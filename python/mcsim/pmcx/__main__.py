@@ -3,7 +3,6 @@
 import argparse
 import signal
 import sys
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -72,9 +71,13 @@ WORDS = {
 }
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main() -> int:
+    # An exit in place of the default lets the temporary files be removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
-    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    return execute(sys.argv[1:])
+
+
+def execute(arguments: Sequence[str]) -> int:
     parser = _parser()
     parsed, others = parser.parse_known_args(arguments)
     flags = {key: value for key, value in vars(parsed).items() if value is not None}
@@ -112,6 +115,8 @@ def _run(file: Path, flags: dict[str, Any]) -> None:
         settings = Settings(given.cfg)
         files.refuse_unwritable(settings, given.stem, given.format)
         output = simulate(settings, given.domain)
+    for message in output.warnings:
+        print(f"warning: {message}", file=sys.stderr)
     for written in files.write_output(output, settings, given.stem, given.format):
         print(f"wrote {written}")
     if stat := output.arrays.get("stat"):

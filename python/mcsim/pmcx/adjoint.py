@@ -17,7 +17,7 @@ def adjoint_jacobians(study: Study, fluence: Estimate) -> dict[str, NDArray[Any]
     """`fluence` is indexed [x, y, z, gate, optode], with the detectors last."""
     steady = Estimate(fluence.value.sum(axis=3), np.hypot.reduce(fluence.errors, axis=3))
     detectors, unit = len(study.settings.detectors), study.grid.unit
-    arrays = {}
+    arrays: dict[str, NDArray[Any]] = {}
     for name in ADJOINTS[study.settings.output]:
         if name == "jmua":
             jacobian = _products(steady, detectors) * -(unit**3)
@@ -41,7 +41,8 @@ def _products(fields: Estimate, detectors: int) -> Estimate:
 def _slope(fields: Estimate, axis: int) -> Estimate:
     """Differences of second order. Their errors take the voxels to be independent."""
     count = fields.value.shape[axis]
-    weights = np.gradient(np.eye(count, dtype=np.float32), axis=0, edge_order=min(count - 1, 2))
+    identity = np.eye(count, dtype=np.float32)
+    weights = np.asarray(np.gradient(identity, axis=0, edge_order=2 if count > 2 else 1))
 
     def applied(matrix: NDArray[Any], array: NDArray[Any]) -> NDArray[Any]:
         return np.moveaxis(np.tensordot(matrix, array, (1, axis)), 0, axis)

@@ -4,6 +4,7 @@ MCX's photons take steps by `mus` alone and play no roulette, so that users can 
 paths for any absorption. mcsim's steps depend on `mua` too, so these come from a run without it.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,7 @@ def detected_photons(study: Study) -> tuple[NDArray[np.float32], NDArray[np.int6
     changes: dict[str, Any] = {"records": True, "roulette.below": 0, **_no_absorption(study)}
     tables, numbers, histories = [], [], []
     for beam in study.beams:
-        study.precise_reach(beam.source)
-        result = study.run(beam, changes)
+        result = study.run(beam, changes, study.precise_reach(beam.source))
         records, number = _first_detections(result)
         if len(study.beams) > 1:
             number |= (beam.number + 1) << SOURCE_SHIFT
@@ -57,15 +57,16 @@ def detected_photons(study: Study) -> tuple[NDArray[np.float32], NDArray[np.int6
 
 def _no_absorption(study: Study) -> dict[str, Any]:
     changes: dict[str, Any] = {f"materials.{name}.mua": 0 for name in study.scenario["materials"]}
-    if "mua" in study.scenario["geometry"]["voxels"].get("maps", {}):
-        changes["geometry.voxels.maps.mua"] = None
+    maps = study.scenario["geometry"]["voxels"].get("maps", {})
+    if "mua" in maps:
+        changes["geometry.voxels.maps"] = {name: maps[name] for name in maps if name != "mua"}
     return changes
 
 
 def _first_detections(result: xr.DataTree) -> tuple[xr.Dataset, NDArray[np.int64]]:
     """MCX gives a photon to a face that detects, or else to the first detector that it meets."""
     records = result["records"].to_dataset()
-    names = result["tallies/detectors/detector_names"].values
+    names = result["tallies/detectors"].to_dataset()["detector_names"].values
     numbers = np.array([int(name) if name.isdigit() else FACE for name in names])
     number = numbers[records["detector"].values]
     order = np.lexsort((number, records["history"].values))
@@ -88,7 +89,7 @@ def _table(
     def vectors(prefix: str) -> NDArray[Any]:
         return np.stack([records[prefix + axis].values for axis in "xyz"], axis=1)
 
-    columns = {
+    columns: dict[str, Callable[[], NDArray[Any]]] = {
         "d": lambda: number[:, np.newaxis],
         "s": lambda: by_medium("s").astype(np.uint32).view(np.float32),  # MCX stores the bits.
         "p": lambda: by_medium("p") / unit,

@@ -2,7 +2,6 @@
 
 import json
 import re
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +14,7 @@ import yaml
 from numpy.typing import NDArray
 
 from mcsim import results
-from mcsim.errors import InputError, RunError, RunWarning
+from mcsim.errors import InputError, RunError
 from mcsim.pmcx.document import Document, with_source, write_document
 from mcsim.pmcx.keys import PLACES
 from mcsim.pmcx.settings import Settings, fail
@@ -62,7 +61,7 @@ class Engine:
         self.document = document
         self._settings = settings
         self._input = folder / "input.json"
-        self._told: set[str] = set()
+        self.warnings: list[str] = []
 
     def run(
         self,
@@ -83,7 +82,7 @@ class Engine:
         quiet = is_pilot or not self._settings.shows_progress
         for message in self._execute(["run", *arguments, *["--quiet"] * quiet], quiet):
             if not is_pilot and not message.startswith(("tallies.exits", "tallies.extra")):
-                self.warn(message)
+                self.warn(message.partition(". ")[0])  # The remedy is in a scenario's keys.
         result = results.open(output)
         output.unlink()  # The open file outlives its name.
         if not result.attrs["complete"]:
@@ -102,9 +101,8 @@ class Engine:
         return labels
 
     def warn(self, message: str) -> None:
-        if message not in self._told:
-            self._told.add(message)
-            warnings.warn(message, RunWarning, stacklevel=2)
+        if message not in self.warnings:
+            self.warnings.append(message)
 
     def _execute(self, arguments: Sequence[str], quiet: bool) -> list[str]:
         """Gives the warnings that are not the importer's."""
@@ -120,8 +118,7 @@ class Engine:
         for key, place in PLACES.items():
             message = re.sub(re.escape(place) + r"\b", key, message)
         message = re.sub(r"^detectors\.(\d+)", r"detector \1", message)
-        message = message.replace("tallies.flux", "flux").replace("`histories`", "`nphoton`")
-        return message.partition("; `splitting")[0]
+        return message.replace("tallies.flux", "flux").replace("`histories`", "`nphoton`")
 
     @cached_property
     def _threads(self) -> list[str]:

@@ -43,7 +43,8 @@ def in_voxels(tally: xr.Dataset, name: str = "value") -> Estimate:
     """One array of a tally, indexed [x, y, z, gate]."""
 
     def arranged(array: xr.DataArray) -> NDArray[Any]:
-        values = array.isel(frequency=0, missing_dims="ignore").values.astype(np.float32).T
+        values: NDArray[Any] = array.isel(frequency=0, missing_dims="ignore").values
+        values = values.astype(np.float32).T
         return values if values.ndim == 4 else values[..., np.newaxis]
 
     return Estimate(arranged(tally[name]), arranged(tally[f"{name}_errors"]))
@@ -53,4 +54,4 @@ def widths(tally: xr.Dataset, axis: str) -> NDArray[Any]:
     """Those of the bins that a tally's value was divided by, or 1 if it has no such axis."""
     if axis not in tally.dims:
         return np.ones(1, np.float32)
-    return np.diff(tally[f"{axis}_bounds"].values)[:, 0].astype(np.float32)
+    return np.asarray(np.diff(tally[f"{axis}_bounds"].values)[:, 0], np.float32)

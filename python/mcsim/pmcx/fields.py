@@ -26,11 +26,14 @@ class Fields:
 
 def forward_fields(study: Study) -> Fields:
     settings = study.settings
-    is_apart = settings.source_id < 0 or settings.has_adjoint_sources
-    sources = len({beam.number for beam in study.beams}) if settings.patterns == 1 else 1
-    shape = (settings.patterns, *study.grid.shape, settings.gates.count, sources if is_apart else 1)
+    is_shared = settings.patterns > 1
+    is_apart = not is_shared and (settings.source_id < 0 or settings.has_adjoint_sources)
+    sources = len({beam.number for beam in study.beams}) if is_apart else 1
+    shape = (settings.patterns, *study.grid.shape, settings.gates.count, sources)
     fields = Fields({"flux": Estimate.zeros(shape, settings.omega > 0)})
     tallies = {"flux": _tally(settings)}
+    if settings.saves_reflectance and study.media_format == "svmc":
+        fail("issaveref", "this is not supported with split voxels")
     surface = Surface(study.labels, study.grid) if settings.saves_reflectance else None
     if surface:
         fields.maps["dref"] = Estimate.zeros(shape)
@@ -40,18 +43,16 @@ def forward_fields(study: Study) -> Fields:
         result = study.run(beam, {**NO_DETECTORS, "tallies": tallies})
         entry = Entry.of(result)
         launched = _launched_weight(study, beam, entry)
-        is_shared = settings.patterns > 1
-        place = (beam.number * is_shared, ..., beam.number * (is_apart and not is_shared))
+        place = (beam.number * is_shared, ..., beam.number * is_apart)
         fields.maps["flux"][place].add(_deposits(study, result) * launched)
         if surface:
             fields.maps["dref"][place].add(surface.escaped(result, shape[1:-1]) * launched)
         fields.entered += launched * entry.entered
         fields.absorbed += launched * entry.absorbed
-        if is_shared and beam is study.beams[-1]:
-            # Shared photons have a weight of 1, whatever the patterns hold.
-            total = beam.photons * entry.entered / entry.reached
-            fields.absorbed = total * fields.absorbed / (fields.entered or np.inf)
-            fields.entered = total
+    if is_shared:
+        # Shared photons have a weight of 1, whatever the patterns hold.
+        fields.entered = study.photons * entry.entered / entry.reached
+        fields.absorbed = study.photons * entry.absorbed / entry.reached
     if settings.normalisation:
         _normalise(study, fields)
     return fields
@@ -90,7 +91,7 @@ def _deposits(study: Study, result: xr.DataTree) -> Estimate:
 
 
 def _normalise(study: Study, fields: Fields) -> None:
-    """Divides by the weight that entered, by the voxel's face for fluence, and the gate for flux."""
+    """Divides by the weight that entered, a voxel's face for fluence, and a gate for flux."""
     settings = study.settings
     size = 1.0
     if settings.output not in ("energy", "length"):
@@ -98,7 +99,8 @@ def _normalise(study: Study, fields: Fields) -> None:
         size = study.grid.unit**2 * (settings.gates.step if is_rate else 1)
     weights = np.full(settings.patterns, fields.entered / fields.maps["flux"].value.shape[-1])
     if settings.patterns > 1:
-        weights *= np.bincount(*zip(*((b.number, b.weight) for b in study.beams), strict=True))
+        numbers = [beam.number for beam in study.beams]
+        weights = weights * np.bincount(numbers, [beam.weight for beam in study.beams])
     if not np.all(np.abs(weights) > 1e-9 * study.photons * abs(study.beams[0].weight)):
         fail("isnormalized", "a pattern's weights add up to 0, so set this to 0")
     factors = 1 / (weights * size)

@@ -43,7 +43,7 @@ def write_output(output: Output, settings: Settings, stem: Path, output_format: 
                 values = values + output.arrays[f"dref{suffix}"] * (1 if suffix else -1)
             contents[f"{suffix}.{output_format}"] = _map(values, output, settings, output_format)
     if settings.saves_photons:
-        media = output.media
+        media = len(output.media) - 1
         rows = sum({"d": 1, "w": 1, "x": 3, "v": 3}.get(each, media) for each in output.columns)
         detp = output.arrays.get("detp", np.empty((rows, 0), np.float32))
         info = _history_info(detp, output, settings)
@@ -87,7 +87,7 @@ def _history_info(detp: NDArray[Any], output: Output, settings: Settings) -> dic
     """In the order of `HISTORY_HEADER`, and with the names of the JSON file."""
     return {
         "Version": 1,
-        "MediaNum": output.media,
+        "MediaNum": len(output.media) - 1,
         "DetNum": len(settings.detectors),
         "ColumnNum": len(detp),
         "TotalPhoton": min(settings.photons(), 2**32 - 1),
@@ -105,7 +105,13 @@ def _history_info(detp: NDArray[Any], output: Output, settings: Settings) -> dic
 
 def _photons_as_json(detp: NDArray[Any], output: Output, info: dict[str, Any]) -> bytes:
     columns = {}
-    for name, values in detphoton(detp, output.media, output.columns).items():
+    for name, values in detphoton(detp, len(output.media) - 1, output.columns).items():
         table = values[:, np.newaxis] if values.ndim == 1 else values
         columns[name] = jdata.encode(table.astype(np.uint32) if name.endswith("id") else table)
-    return json.dumps({"MCXData": {"Info": info, "PhotonData": columns}}).encode()
+    names = ("mua", "mus", "g", "n")
+    media = [
+        dict(zip(names, row, strict=True)) if isinstance(row, list) else row for row in output.media
+    ]
+    return json.dumps(
+        {"MCXData": {"Info": {**info, "Media": media}, "PhotonData": columns}}
+    ).encode()

@@ -64,6 +64,7 @@ def opened(file: Path, flags: dict[str, Any]) -> Iterator[Input]:
     document = _document(file)
     cfg = {key: _take(document, place) for key, place in TAKEN.items()}
     cfg = {key: value for key, value in cfg.items() if value is not None} | flags
+    cfg.setdefault("seed", -1)  # Unlike pmcx, the program then draws one.
     root = Path(cfg.pop("root", ""))
     stem = root / (cfg.pop("session", "") or "default")
     output_format = str(cfg.pop("format", "jnii")).lower()
@@ -127,7 +128,7 @@ def _read_optodes(cfg: dict[str, Any], folders: list[Path]) -> None:
         fail("Optode.Source.Frequency", "modulated light is given only by mcsim.pmcx.run")
     if detectors := cfg.get("detpos"):
         listed = detectors if isinstance(detectors, list) else [detectors]
-        cfg["detpos"] = [[*d["Pos"], d["R"]] if isinstance(d, dict) else d for d in listed]
+        cfg["detpos"] = [_detector(each) if isinstance(each, dict) else each for each in listed]
     if pattern := cfg.pop("srcpattern", None):
         if "_ArrayType_" in pattern:
             array = jdata.decode(pattern)
@@ -138,6 +139,13 @@ def _read_optodes(cfg: dict[str, Any], folders: list[Path]) -> None:
             cfg["srcpattern"] = np.fromfile(_found(pattern["Data"], folders), "<f4")
         else:
             cfg["srcpattern"] = np.ravel(pattern["Data"])
+
+
+def _detector(keys: dict[str, Any]) -> list[Any]:
+    """`Dir` matters only to adjoint outputs, which are refused."""
+    if others := keys.keys() - {"Pos", "R", "Dir"}:
+        fail("Optode.Detector", f"the key '{min(others)}' is not known")
+    return [*keys["Pos"], keys["R"]]
 
 
 def _read_codes(cfg: dict[str, Any]) -> None:

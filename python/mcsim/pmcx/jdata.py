@@ -41,4 +41,5 @@ def decode(annotated: dict[str, Any]) -> NDArray[Any]:
         stored = UNPACKERS[method](base64.b64decode(annotated["_ArrayZipData_"]))
     except (KeyError, OSError, EOFError, zlib.error, lzma.LZMAError):
         raise InputError(f"an array that is packed with '{method}' cannot be unpacked") from None
-    return np.frombuffer(stored, annotated["_ArrayType_"]).reshape(annotated["_ArraySize_"])
+    values = np.frombuffer(stored, np.dtype(str(annotated["_ArrayType_"])))
+    return np.reshape(values, annotated["_ArraySize_"])

@@ -47,8 +47,8 @@ def detweight(
     detp: Photons, prop: ArrayLike | None = None, unitinmm: float | None = None
 ) -> Floats:
     """The weight with which each photon is detected, for the absorption in `prop`."""
-    weights: Floats = np.exp(-_paths(detp, unitinmm) @ _media(detp, prop)[:, 0])
-    return weights * np.ravel(detp.get("w0", 1))
+    absorption = _paths(detp, unitinmm) @ _media(detp, prop)[:, 0]
+    return np.asarray(np.exp(-absorption) * np.ravel(detp.get("w0", 1)))
 
 
 def dettime(detp: Photons, prop: ArrayLike | None = None, unitinmm: float | None = None) -> Floats:
@@ -67,8 +67,10 @@ def meanscat(detp: Photons, prop: ArrayLike | None = None) -> Floats:
 
 
 def _paths(detp: Photons, unit: float | None) -> Floats:
-    return np.asarray(detp["ppath"], float) * float(unit or detp.get("unitinmm", 1))
+    paths: Floats = np.asarray(detp["ppath"], float)
+    return paths * float(unit or detp.get("unitinmm", 1))
 
 
 def _media(detp: Photons, prop: ArrayLike | None) -> Floats:
-    return np.asarray(detp["prop"] if prop is None else prop, float)[1:]
+    media: Floats = np.asarray(detp["prop"] if prop is None else prop, float)
+    return media[1:]

@@ -62,8 +62,9 @@ class Surface:
             name: {"from": first * unit, "to": end * unit, "count": end - first}
             for name, first, end in zip(AXES, low, high, strict=True)
         }
-        # It is as thin as single precision allows, since it also takes exits through other faces.
-        half = 1e-6 * max(*self._grid.shape, 50)
+        # An exit is scored within the voxel that it leaves, by up to 2^-19 of the grid's length.
+        # The bin is little wider than that, since it also takes exits through other faces.
+        half = 2**-18 * self._grid.shape[axis]
         planes = np.unique(faces[:, axis]) + 1
         bins[AXES[axis]] = {"edges": (np.add.outer(planes, [-half, half]).ravel() * unit).tolist()}
         return bins

@@ -25,7 +25,8 @@ from mcsim.pmcx.study import Study
 # detector, which shows whether a replay was given them all.
 SEED = np.dtype([("mark_and_photons", "<u8"), ("seed", "<u4"), ("peers", "<u4")])
 PHOTON_BITS, MARK = 50, 0x2D63
-# Sums that are weighted by time come from modulation that turns this far, in radians, by `tend`.
+# Sums that are weighted by time come from modulation that turns this far, in radians, by the last
+# arrival.
 SMALL_TURN = 0.03
 
 
@@ -35,7 +36,7 @@ def seeds_of(study: Study, numbers: NDArray[np.int64]) -> NDArray[np.uint8]:
     seeds["seed"] = study.seed
     _, group, counts = np.unique(numbers, return_inverse=True, return_counts=True)
     seeds["peers"] = counts[group]
-    return seeds.view(np.uint8).reshape(-1, SEED.itemsize).T
+    return np.asarray(seeds.view(np.uint8).reshape(-1, SEED.itemsize).T, np.uint8)
 
 
 @dataclass
@@ -69,6 +70,8 @@ class Replay:
 
 
 class Replayer:
+    """Picks the photons that `replaydet`, `srcid` and the gates choose, and maps their sums."""
+
     def __init__(self, study: Study, replay: Replay) -> None:
         self._study = study
         settings = self._settings = study.settings
@@ -93,6 +96,9 @@ class Replayer:
         self.weights = detweight(paths)[chosen]
         self._source, self._detector = source[chosen], detector[chosen]
         self.normaliser = 1.0
+        self._omega = settings.omega if settings.output in ("rf", "rfmus") else 0.0
+        if settings.output in ("wltof", "wptof") and chosen.any():
+            self._omega = SMALL_TURN / time[chosen].max()
         for number in np.unique(self._detector):
             _refuse_overlap(settings.detectors, number)
 
@@ -129,19 +135,6 @@ class Replayer:
         if rows != len(detp):
             fail("detphotons", f"this has {len(detp)} rows, and savedetflag stands for {rows}")
         return named
-
-    @property
-    def _omega(self) -> float:
-        if self._settings.output in ("wltof", "wptof"):
-            return SMALL_TURN / float(np.minimum(self._settings.gates.end, self._latest))
-        return self._settings.omega if self._settings.output in ("rf", "rfmus") else 0.0
-
-    @property
-    def _latest(self) -> float:
-        """About when the last photon arrived, which may be long before `tend`."""
-        media = self._settings.rows("prop", 4, 4)
-        named = detphoton(self.detp, len(media) - 1, self._settings.columns)
-        return float(dettime(named, media, self._study.grid.unit).max())
 
     @property
     def _counts_collisions(self) -> bool:

@@ -45,10 +45,9 @@ class Gates:
 
     def bins(self, axis: str) -> dict[str, Any]:
         """The bins of a tally along that axis of time. One gate that holds all light needs none."""
-        last = self.start + self.count * self.step
-        if self.count == 1 and self.start <= 0 and last >= self.end * (1 - 1e-6):
+        if self.count == 1 and self.start <= 0:
             return {}
-        low, high = self.start * NS_PER_SECOND, last * NS_PER_SECOND
+        low, high = self.start * NS_PER_SECOND, self.end * NS_PER_SECOND
         return {axis: {"from": low, "to": high, "count": self.count}}
 
 
@@ -149,7 +148,8 @@ class Settings:
         gates = Gates(start, end, self.number("tstep", end - start) or end)
         if gates.count < 1:
             fail("tstep", "this must divide the time from tstart to tend into at least one gate")
-        return gates
+        # MCX ends its photons with the last whole gate.
+        return Gates(start, start + gates.count * gates.step, gates.step)
 
     def _output(self) -> str:
         name = self.text("outputtype", "flux")

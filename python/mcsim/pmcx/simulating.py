@@ -23,7 +23,8 @@ class Output:
     arrays: dict[str, Any]  # What pmcx returns.
     grid: Grid
     columns: str  # The letters of the rows of `detp`.
-    media: int  # Their number, without label 0.
+    media: list[Any]  # As in the JSON, from label 0.
+    warnings: list[str]
 
 
 def simulate(settings: Settings, base: Document | None = None) -> Output:
@@ -42,7 +43,8 @@ def simulate(settings: Settings, base: Document | None = None) -> Output:
     if "stat" in arrays:
         milliseconds = round(1e3 * (time.perf_counter() - started))
         arrays["stat"] |= {"runtime": milliseconds, "unitinmm": study.grid.unit, "workload": [1.0]}
-    return Output(arrays, study.grid, columns, len(study.engine.document["Domain"]["Media"]) - 1)
+    media = study.engine.document["Domain"]["Media"]
+    return Output(arrays, study.grid, columns, list(media), study.engine.warnings)
 
 
 def _forward(study: Study) -> dict[str, Any]:

@@ -28,6 +28,8 @@ LEAST_REACH = 1e-3
 
 
 class Study:
+    """Once it is made, the importer has accepted every beam, and each reaches the tissue."""
+
     def __init__(
         self, settings: Settings, base: Document, photons: int, seed: int, folder: Path
     ) -> None:
@@ -40,7 +42,7 @@ class Study:
         if "shapes" in settings.cfg:
             self._paint_shapes(folder / "painted.raw")
         self._reaches: dict[str, float] = {}
-        self._precise_reaches: dict[str, float] = {}
+        self._refined: set[str] = set()
         first = self._pilot(self.beams[0].source, FIRST_PILOT)
         self.scenario = scenario_words(first)
         voxels = self.scenario["geometry"]["voxels"]
@@ -62,15 +64,15 @@ class Study:
     def precise_reach(self, source: Document) -> float:
         """The same, where its error would pass into the result."""
         rough = self.reach(source)
-        if rough < 1 and repr(source) not in self._precise_reaches:
+        if rough < 1 and repr(source) not in self._refined:
             wanted = max(FIRST_PILOT, 4 * self.photons / max(rough, LEAST_REACH))
             self._pilot(source, int(min(wanted, LONGEST_PILOT)))
-            self._precise_reaches[repr(source)] = self.reach(source)
+            self._refined.add(repr(source))
         return self.reach(source)
 
-    def run(self, beam: Beam, changes: dict[str, Any]) -> xr.DataTree:
+    def run(self, beam: Beam, changes: dict[str, Any], reach: float | None = None) -> xr.DataTree:
         """Launches so many that the beam's photons enter."""
-        histories = round(beam.photons / self.reach(beam.source))
+        histories = round(beam.photons / (reach or self.reach(beam.source)))
         return self.engine.run(beam.source, histories, beam.seed, changes)
 
     @cached_property
@@ -78,9 +80,9 @@ class Study:
         return self.engine.labels(self.engine.document, self.beams[0].source)
 
     def by_voxel(self, name: str, key: str) -> Floats:
-        """The `mus` or `g` of each voxel, as the key of that name needs it."""
+        """The `mus` or `g` of each voxel. `key` is the one to blame if there are no labels."""
         self.require_labels(key)
-        return self.settings.rows("prop", 4, 4)[self.labels, ("mua", "mus", "g").index(name)]
+        return np.take(self.settings.rows("prop", 4, 4)[:, {"mus": 1, "g": 2}[name]], self.labels)
 
     def require_labels(self, key: str) -> None:
         if self.media_format not in LABEL_FORMATS:
