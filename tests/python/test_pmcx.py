@@ -1,8 +1,6 @@
 import copy
 import functools
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -253,7 +251,7 @@ def test_what_cannot_be_honoured_is_an_error_that_names_its_key(keys, message):
 
 
 def test_keys_of_hardware_change_nothing_and_a_full_buffer_warns():
-    cfg = {**BLOCK, **CASES["missing"], "issave2pt": 0, "maxdetphoton": 100}
+    cfg = {**BLOCK, **CASES["missing"], "issave2pt": 0, "maxdetphoton": 100, "respin": 10**6}
     with pytest.warns(mcsim.RunWarning, match="only 100 are kept"):
         result = pmcx.run(cfg, cuda=True, gpuid=1, autopilot=1, nthread=64, session="a")
     np.testing.assert_array_equal(result["detp"], result_of_case("missing")["detp"][:, :100])
@@ -281,7 +279,7 @@ def mcx_input(tmp_path, monkeypatch):
 
 def test_the_stand_in_writes_the_arrays_of_the_same_dict(mcx_input):
     flags = ["-f", "in.json", "-a", "1", "-F", "jnii", "--savedetflag", "DXV"]
-    subprocess.run([sys.executable, "-m", "mcsim.pmcx", *flags], check=True)
+    assert execute(flags) == 0
     expected = result_of_case("continuous")
     flux = jdata.decode(json.loads((mcx_input / "out.jnii").read_text())["NIFTIData"])
     np.testing.assert_array_equal(flux[..., 0], expected["flux"])

@@ -4,6 +4,7 @@ MCX's photons take steps by `mus` alone and play no roulette, so that users can 
 paths for any absorption. mcsim's steps depend on `mua` too, so these come from a run without it.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -22,6 +23,7 @@ UNLABELLED = ("mua_float", "muamus_float", "muamus_half", "muamus_short", "asgn_
 BY_MEDIUM = {"s": "collisions", "p": "paths", "m": "momentum_transfer"}
 FACE = -1  # The number of any face of the grid that detects.
 SOURCE_SHIFT = 16
+SHORTEST_TRIAL = 10_000
 
 
 def columns_of(study: Study) -> str:
@@ -35,24 +37,44 @@ def columns_of(study: Study) -> str:
 
 def detected_photons(study: Study) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
     """`detp`, with a column for each photon, and each one's number of detector and source."""
+    most, share = study.settings.most_saved, _share_to_run(study)
+    table, numbers = _detect(study, share)
+    if len(numbers) > most:
+        study.engine.warn(
+            f"maxdetphoton: about {len(numbers) / share:.3g} photons are detected, and only {most} "
+            "are kept; raise it"
+        )
+    return table[:most].T, numbers[:most]
+
+
+def _share_to_run(study: Study) -> float:
+    """Of the photons. Once `maxdetphoton` are detected, more would only fill the disk."""
+    most = study.settings.most_saved
+    trial = max(most, SHORTEST_TRIAL) / study.photons
+    if trial > 0.25:
+        return 1.0
+    warned = list(study.engine.warnings)
+    count = len(_detect(study, trial)[1])
+    study.engine.warnings = warned  # Few hits in the trial say nothing of the run.
+    surely = count - 4 * math.sqrt(count)
+    return min(1.0, trial * (1.1 * most + 200) / surely) if surely > 0 else 1.0
+
+
+def _detect(study: Study, share: float) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """The sources' photons are interleaved, so that the first of them are a fair sample."""
     changes: dict[str, Any] = {"records": True, "roulette.below": 0, **_no_absorption(study)}
-    tables, numbers, histories = [], [], []
+    tables, numbers, places = [], [], []
     for beam in study.beams:
-        result = study.run(beam, changes, study.precise_reach(beam.source))
+        whole = beam.photons / study.precise_reach(beam.source)
+        result = study.engine.run(beam.source, max(round(whole * share), 1), beam.seed, changes)
         records, number = _first_detections(result)
         if len(study.beams) > 1:
             number |= (beam.number + 1) << SOURCE_SHIFT
         tables.append(_table(study, beam, records, number))
         numbers.append(number)
-        histories.append(records["history"].values / result.attrs["histories"])
-    # The sources' photons are interleaved, so that the first of them are a fair sample.
-    order = np.argsort(np.concatenate(histories), kind="stable")
-    if len(order) > (most := study.settings.most_saved):
-        study.engine.warn(
-            f"maxdetphoton: {len(order)} photons were detected, and only {most} are kept; raise it"
-        )
-    kept = order[:most]
-    return np.concatenate(tables)[kept].T, np.concatenate(numbers)[kept]
+        places.append(records["history"].values / whole)
+    order = np.argsort(np.concatenate(places), kind="stable")
+    return np.concatenate(tables)[order], np.concatenate(numbers)[order]
 
 
 def _no_absorption(study: Study) -> dict[str, Any]:

@@ -117,6 +117,7 @@ class Engine:
         message = re.sub(re.escape(str(self._input)) + r"(:\d+)?: ", "", message)
         for key, place in PLACES.items():
             message = re.sub(re.escape(place) + r"\b", key, message)
+        message = re.sub("^Domain:", "vol:", message)
         message = re.sub(r"^detectors\.(\d+)", r"detector \1", message)
         return message.replace("tallies.flux", "flux").replace("`histories`", "`nphoton`")
 

@@ -38,6 +38,8 @@ def forward_fields(study: Study) -> Fields:
     if surface:
         fields.maps["dref"] = Estimate.zeros(shape)
         tallies |= surface.tallies(settings.gates)
+        if study.labels.all():
+            study.engine.warn("issaveref: dref is 0, since it is kept only in voxels of label 0")
 
     for beam in study.beams:
         result = study.run(beam, {**NO_DETECTORS, "tallies": tallies})

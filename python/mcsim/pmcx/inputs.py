@@ -81,7 +81,7 @@ def opened(file: Path, flags: dict[str, Any]) -> Iterator[Input]:
         raise InputError(f"{file}: its Optode or Session is malformed: {error!r}") from None
     with tempfile.TemporaryDirectory(prefix="mcsim-") as folder:
         volume = domain.get("VolumeFile")
-        if isinstance(volume, str):
+        if volume and isinstance(volume, str):
             volume = _found(volume, [root, file.parent])
             if is_row_major and volume.suffix != ".json":
                 volume = _column_major(volume, domain.get("Dim"), Path(folder, "volume.raw"))

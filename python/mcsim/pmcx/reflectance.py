@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mcsim.pmcx.engine import Grid
 from mcsim.pmcx.estimates import Estimate, in_voxels, widths
-from mcsim.pmcx.settings import Gates, fail
+from mcsim.pmcx.settings import Gates
 
 AXES = "xyz"
 
@@ -26,10 +26,6 @@ class Surface:
         # For each axis, the index of the voxel on the low side of each face.
         faces = {axis: np.argwhere(np.diff(self._is_empty, axis=axis)) for axis in range(3)}
         self._faces = {axis: found for axis, found in faces.items() if len(found)}
-        if not self._faces:
-            fail(
-                "issaveref", "dref is kept in voxels of label 0; put a layer of them on the tissue"
-            )
 
     def tallies(self, gates: Gates) -> dict[str, Any]:
         return {

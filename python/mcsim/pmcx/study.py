@@ -70,9 +70,9 @@ class Study:
             self._refined.add(repr(source))
         return self.reach(source)
 
-    def run(self, beam: Beam, changes: dict[str, Any], reach: float | None = None) -> xr.DataTree:
+    def run(self, beam: Beam, changes: dict[str, Any]) -> xr.DataTree:
         """Launches so many that the beam's photons enter."""
-        histories = round(beam.photons / (reach or self.reach(beam.source)))
+        histories = round(beam.photons / self.reach(beam.source))
         return self.engine.run(beam.source, histories, beam.seed, changes)
 
     @cached_property
