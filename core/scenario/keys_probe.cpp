@@ -57,7 +57,7 @@ const Section& probe() {
            .first_by_default(),
        custom("mirror", flag(), "Whether the file is a mirror image of the head.")
            .by_default("`false`, and a probe that seems to be one is refused"),
-       custom("affine", list(number({}), 16, 16),
+       custom("affine", either({list(number({}), 16, 16), list(list(number({}), 4, 4), 4, 4)}),
               "In place of a fit: the matrix from the file's numbers to the world, row by row.")
            .excludes({"fit", "mirror", "unit"}),
        custom("max_move", quantity(Dimension::length, positive),

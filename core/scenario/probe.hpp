@@ -61,7 +61,10 @@ inline std::optional<std::uint32_t> adjoint_detector(const Scenario& scenario) {
 
 /// Whether the pair is a channel. Without a probe, every one is.
 inline bool is_channel(const Scenario& scenario, const OptodePair& pair) {
-  return !has_channels(scenario) || std::ranges::count(scenario.probe->channels, pair) > 0;
+  if (!has_channels(scenario)) return true;
+  const std::vector<OptodePair>& channels = scenario.probe->channels;
+  return channels.size() == real_source_count(scenario) * scenario.detectors.size() ||
+         std::ranges::find(channels, pair) != channels.end();
 }
 
 inline const Point* find_landmark(const std::vector<Landmark>& landmarks, std::string_view name) {

@@ -33,6 +33,8 @@ constexpr auto words(FitKind /*tag*/) {
   return std::to_array<std::string_view>({"similarity", "rigid", "affine"});
 }
 
+/// The upper one of two in the middle; 0 if there are none.
+double median_of(std::vector<double> values);
 double root_mean_square(const std::vector<double>& values);
 
 /// The standard deviations of points along their principal axes, largest first.

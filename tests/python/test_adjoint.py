@@ -48,6 +48,26 @@ def test_readings_between_detectors_are_reciprocal():
     assert (np.abs(value - value.T) <= 4 * np.hypot(error, error.T)).all()
 
 
+def test_a_detectors_fluence_gives_what_it_reads_from_inside_a_ball():
+    ball = {"material": "a", "sphere": {"center": [0, 0, 0], "radius": 50}}
+    way = np.array([1, 2, 3]) / np.sqrt(14)
+    scenario = {
+        "materials": {"a": {"mua": 0.1, "mus": 0.5, "n": 1.4}},
+        "geometry": {"solids": [ball]},
+        "source": {"type": "volume", "sphere": {"center": 47 * way, "radius": 1.5}},
+        "detectors": {"d": {"position": 50 * way, "radius": 1.5, "snap": True}},
+        "tallies": {"f": {"score": "fluence", "at": [47 * way], "radius": 1.5}},
+        "adjoint": True,
+    }
+    tallies = mcsim.run(scenario, 4e5)["tallies"]
+    reading = tallies["detectors"].to_dataset().sel(source="source").squeeze()
+    fluence = tallies["f"].to_dataset().sel(source="d").squeeze()
+    error = np.hypot(*(float(each["value_errors"] / each["value"]) for each in (reading, fluence)))
+    assert error < 0.015
+    ratio = np.pi * 1.5**2 * fluence["value"] / (4 * 1.4**2) / reading["value"]
+    assert float(ratio) == pytest.approx(1, abs=4 * error)
+
+
 @pytest.mark.parametrize("splitting", [None, "auto"])
 def test_until_waits_for_channels_and_for_nothing_far_from_an_adjoint(splitting):
     places = {"near": [3, 0, 0], "other": [0, 3, 0], "unread": [90, 0, 0]}
@@ -58,7 +78,6 @@ def test_until_waits_for_channels_and_for_nothing_far_from_an_adjoint(splitting)
             "sources": {"S": [0, 0, 0]},
             "detectors": places,
             "channels": [["S", "near"], ["S", "other"]],
-            "unit": "mm",
         },
         until={"relative_error": 0.05, "of": "detectors"},
         splitting=splitting,

@@ -157,7 +157,10 @@ def test_without_landmarks_the_file_is_in_the_world(check, tmp_path):
     assert_in_place(check(file, HEAD))
     matrix = [10, 0, 0, 0, 0, 10, 0, 0, 0, 0, 10, 0, 0, 0, 0, 1]
     assert check(file, HEAD)["probe"]["affine"] == matrix
-    assert_in_place(check({"file": file, "affine": matrix}))
+    assert_in_place(check({"file": file, "affine": np.reshape(matrix, (4, 4)).tolist()}))
+    assert_refused(check({"file": file, "fit": "rigid"}, HEAD), "needs landmarks")
+    file = write_snirf(tmp_path / "b.snirf", np.copy, "mm", {"Nz": CENTRE})
+    assert "own landmark Nz lies 80 mm" in check(file, HEAD)["log"]
 
 
 def test_a_wrong_unit_is_put_right_or_named(check, tmp_path):
@@ -174,7 +177,7 @@ def test_a_wrong_unit_is_put_right_or_named(check, tmp_path):
 def test_a_probe_far_from_the_head_names_the_cause(check, tmp_path):
     assert_refused(check(write_snirf(tmp_path / "a.snirf"), HEAD), "far from", "give 'landmarks'")
     assert_refused(check(write_snirf(tmp_path / "b.snirf", marks={})), "has no 3-D landmarks")
-    astray = digitised(DETECTORS + [[0, 0, 0], [0, 0, 50], [0, 0, 0], [0, 0, 0]])
+    astray = digitised(DETECTORS + np.outer([0, 1, 0, 0], [0, 0, 50]))
     file = write_snirf(tmp_path / "c.snirf", detectorPos3D=astray)
     assert_refused(check(file), "'D2' is far from the head")
     assert "'D2' by 49.8 mm" in check({"file": file, "max_move": 60})["log"]
@@ -205,10 +208,27 @@ def test_a_flat_layout_suits_a_slab_and_needs_places_on_a_head(check, tmp_path):
     np.testing.assert_allclose(found, [SOURCES[0], FIVE["Cz"]], atol=1e-3)
 
 
+def test_optodes_without_positions_may_be_named_after_them(check, tmp_path):
+    names = {"sourceLabels": ["Cz", "T3"], "detectorLabels": ["FCz", "CPz", "C1", "C2"]}
+    resolved = check(write_snirf(tmp_path / "a.snirf", np.zeros_like, **names))
+    left = on_sphere(-np.cos(np.pi / 10), 0, np.sin(np.pi / 10))
+    np.testing.assert_allclose(positions(resolved, "sources"), [FIVE["Cz"], left], atol=0.03)
+    lost = {"sourceLabels": ["T2", "T3"], "sourcePos3D": digitised(SOURCES) * [[1], [np.nan]]}
+    assert_refused(check(write_snirf(tmp_path / "b.snirf", **lost)), "'T3' has no position")
+
+
+def test_a_probe_that_collapses_when_snapped_is_refused(check):
+    probe = {"sources": {"S": [0, 0, -20]}, "detectors": {"D": [1, 0, 0]}}
+    assert_refused(check(probe, SLAB), "collapses")
+    probe["detectors"] = {"D": [20, 0, 0]}
+    assert "S/D from 28.3 mm to 20 mm" in check(probe, SLAB)["log"]
+
+
 def write_bids(folder, columns=("x", "y", "z")):
     names = [("S1", "source"), ("S2", "source")] + [(f"D{n}", "detector") for n in range(1, 5)]
     rows = [["name", "type", *columns]]
-    rows += [[*name, *point] for name, point in zip(names, digitised([*SOURCES, *DETECTORS]))]
+    points = digitised([*SOURCES, *DETECTORS])
+    rows += [[*name, *point] for name, point in zip(names, points, strict=True)]
     channels = [["name", "type", "source", "detector", "wavelength_nominal", "status"]]
     for wavelength in (760, 850):
         channels += [
@@ -223,7 +243,7 @@ def write_bids(folder, columns=("x", "y", "z")):
         "NIRSCoordinateUnits": "m",
         "AnatomicalLandmarkCoordinateUnits": "mm",
         "AnatomicalLandmarkCoordinates": dict(
-            zip(["NAS", "INI", "LPA", "RPA"], (MARKS * 1e3).tolist())
+            zip(["NAS", "INI", "LPA", "RPA"], (MARKS[:4] * 1e3).tolist(), strict=True)
         ),
     }
     (folder / "sub-1_coordsystem.json").write_text(json.dumps(system))
@@ -298,7 +318,7 @@ def test_a_result_has_the_probe_and_runs_again_without_its_file(tmp_path, monkey
     probe = result["probe"]
     np.testing.assert_allclose(probe["source_positions"], SOURCES, atol=1e-3)
     np.testing.assert_allclose(probe["landmark_positions"].sel(landmark="Nz"), FIVE["Nz"])
-    assert list(zip(probe["channel_source"].values, probe["channel_detector"].values)) == CHANNELS
+    np.testing.assert_equal(np.c_[probe["channel_source"], probe["channel_detector"]], CHANNELS)
     moved = np.c_[digitised(DETECTORS), [1] * 4] @ np.reshape(probe.attrs["affine"], (4, 4)).T
     np.testing.assert_allclose(moved[:, :3], probe["detector_positions"], atol=1e-3)
     readings = result["tallies/detectors/value"]

@@ -30,7 +30,7 @@ def at(polar, azimuth):
 
 
 def halfway(start, end):
-    """Along the small circle through a point on the left, its mirror image and one on the midline."""
+    """Along the circle through a point on the left, its mirror image and one on the midline."""
     normal = np.cross([1, 0, 0], end - start)
     centre = normal * (normal @ end) / (normal @ normal)
     middle = (start + end) / 2 - centre

@@ -20,6 +20,7 @@ add_library(mcsim_scenario_io STATIC
   probe.cpp
   probe_layout.cpp
   probe_placement.cpp
+  probe_snapping.cpp
   regions.cpp
   shapes.cpp
   solids.cpp

@@ -25,10 +25,10 @@ std::map<std::string, std::string> landmark_synonyms() {
       usual[std::string(synonym)] = name;
   };
   for (const std::string& name : scalp_names(ScalpSystem::ten_five)) add(name, "");
-  add("Nz", "nasion nas nasio nose fidnz");
-  add("Iz", "inion ini in");
+  add("Nz", "nasion nas nasio fidnz");
+  add("Iz", "inion ini");
   add("Cz", "vertex");
-  add("LPA", "al le lear leftear leftpreauricular preauricularleft leftauricular lpoint fidt9");
+  add("LPA", "al le lear leftear leftpreauricular preauricularleft leftauricular fidt9");
   add("RPA", "ar re rear rightear rightpreauricular preauricularright rightauricular fidt10");
   // Their names before the 10-10 system.
   add("T7", "t3");

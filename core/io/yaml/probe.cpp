@@ -98,9 +98,15 @@ void refuse_sweep_of(const Node* node) {
 /// Whether `probe` brings its own optodes. If not, it stands beside those of the top level.
 bool brings_optodes(const Node& node, const Fields& probe, const Fields& root) {
   const Node* const channels = probe.find("channels");
-  bool brings = channels && channels->kind != Node::Kind::list;
-  for (const char* key : {"file", "optodes", "coordsystem", "sources", "detectors"})
-    brings = brings || probe.find(key);
+  bool has_file = channels && channels->kind != Node::Kind::list;
+  for (const char* key : {"file", "optodes", "coordsystem"}) has_file = has_file || probe.find(key);
+  const bool brings = has_file || probe.find("sources") || probe.find("detectors");
+  for (const std::string_view key : {"unit", "fit", "mirror", "affine"}) {
+    // A resolved text has `affine` as a record, beside how far the optodes moved.
+    const bool is_record = key == "affine" && probe.find("source_moved");
+    if (const Node* entry = probe.find(key); entry && !has_file && !is_record)
+      entry->fail(entry->label() + " is for the positions in a probe's 'file'");
+  }
   if (!brings && root.find_set("sources") && root.find_set("detectors")) return false;
   for (const std::string_view key : optode_keys) {
     const Node* const other = root.find_set(key);
@@ -137,6 +143,7 @@ std::shared_ptr<PlacedProbe> place_probe(const Fields& root, const Scenario& sce
   if (probe && brings_optodes(*placed->node, *probe, root)) {
     placed->layout = read_layout(*placed->node, *probe, head, context);
     place_layout(*placed->node, *probe, head, context, *placed->layout);
+    check_snapping(*placed->node, head, *placed->layout, context);
   }
   return placed;
 }

@@ -73,19 +73,20 @@ void put_on_head(const Node& node, std::string_view kind, bool has_file, Head& h
   }
 }
 
-/// A file with no 3-D positions may call its optodes after those of the 10-20 system.
+/// A file that lacks 3-D positions may call its optodes after those of the 10-20 system. It must
+/// call all of them so, since T3 may also be just a third transmitter.
 void put_by_own_names(Head& head, ProbeLayout& layout) {
   std::vector<ProbeOptode*> lacking;
   for (auto* optodes : {&layout.sources, &layout.detectors}) {
     for (ProbeOptode& optode : *optodes) {
-      if (!optode.in_world && (!optode.in_file || layout.file->is_2d)) lacking.push_back(&optode);
+      if (optode.in_world) continue;
+      if (!usual_landmark_name(optode.name)) return;
+      if (!optode.in_file || layout.file->is_2d) lacking.push_back(&optode);
     }
   }
-  if (!std::ranges::all_of(lacking,
-                           [&](auto* optode) { return head.find(optode->name).has_value(); }))
-    return;
-  for (ProbeOptode* optode : lacking)
-    *optode = {optode->name, std::nullopt, head.find(optode->name)};
+  for (ProbeOptode* optode : lacking) {
+    if (const auto place = head.find(optode->name)) *optode = {optode->name, std::nullopt, place};
+  }
 }
 
 bool lacks_position(const ProbeOptode& optode) { return !optode.in_file && !optode.in_world; }

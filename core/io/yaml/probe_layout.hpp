@@ -1,4 +1,4 @@
-// The two steps from the key `probe` to optodes on a head: gathering them, and placing them.
+// The steps from the key `probe` to optodes on a head: gathering, placing and checking them.
 #pragma once
 
 #include <memory>
@@ -39,12 +39,18 @@ std::vector<OptodePair> read_channels(const Node* list, const std::vector<ProbeO
 
 // In probe_placement.cpp.
 
-/// Takes 16 numbers.
+/// Takes 16 numbers, or 4 rows of 4.
 Affine read_affine(const Node& node);
 
 /// Gives every optode its place in the world. Fails, with the likely cause, unless that is near the
 /// surface.
 void place_layout(const Node& node, const Fields& probe, Head& head, Context& context,
                   ProbeLayout& layout);
+
+// In probe_snapping.cpp.
+
+/// Warns, or fails, if snapping would move the placed optodes far or change their separations.
+void check_snapping(const Node& node, const Head& head, const ProbeLayout& layout,
+                    Context& context);
 
 }  // namespace mcsim::scenario_io

@@ -12,12 +12,6 @@ namespace {
 /// The units that files really have, whatever they say.
 constexpr auto likely_units = std::to_array<std::string_view>({"mm", "cm", "m"});
 
-double median_of(std::vector<double> values) {
-  if (values.empty()) return 0;
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
 /// The landmarks that the file and the head both have.
 struct CommonLandmarks {
   std::vector<std::string> names;
@@ -64,6 +58,7 @@ class ProbePlacer {
 
   void place() {
     if (optodes_.empty()) return;
+    check_numbers();
     if (const Node* affine = keys_.find("affine")) {
       layout_.affine = read_affine(*affine);
     } else if (const CommonLandmarks common = common_landmarks(); common.names.size() >= 3) {
@@ -74,10 +69,34 @@ class ProbePlacer {
     for (ProbeOptode* optode : optodes_) optode->in_world = layout_.affine(*optode->in_file);
     check_size();
     check_distances();
+    if (!layout_.fit && !keys_.find("affine")) check_own_landmarks();
   }
 
  private:
   void warn(const std::string& cause) const { context_.warn(node_.location, cause); }
+
+  void check_numbers() const {
+    const auto is_vast = [](const Point& point) {
+      return !(length_of(point) <= largest_magnitude);
+    };
+    if (std::ranges::any_of(points_, is_vast) ||
+        std::ranges::any_of(landmarks_, is_vast, &Landmark::position))
+      node_.fail("the probe's file has a coordinate beyond " + number_text(largest_magnitude));
+    if (points_.size() > 2 && std::ranges::count(points_, points_.front()) == std::ssize(points_))
+      node_.fail("the probe has no true 3-D positions: the file has all its optodes at one point");
+  }
+
+  /// A probe in another frame may lie near the head by chance, but its landmarks then seldom do.
+  void check_own_landmarks() const {
+    for (const std::string_view name : fiducial_names) {
+      const Point* const point = find_landmark(landmarks_, name);
+      const double distance = point ? head_.distance_to_surface(layout_.affine(*point)) : 0;
+      if (distance <= head_.max_move() / 2) continue;
+      return warn("the probe is not registered, and the file's own landmark " + std::string(name) +
+                  " lies " + head_.length_text(distance) +
+                  " from the surface, so its frame may not be the head's; give 'landmarks'");
+    }
+  }
 
   /// A file that has too few may call all its optodes after 10-20 positions.
   [[nodiscard]] std::vector<Landmark> landmarks_in_file() const {
@@ -143,6 +162,10 @@ class ProbePlacer {
   }
 
   void take_as_world() {
+    for (const char* key : {"fit", "mirror"}) {
+      if (const Node* node = keys_.find(key))
+        node->fail(node->label() + " needs landmarks to fit, but " + lack_of_landmarks());
+    }
     if (unit_.empty()) {
       unit_ = unit_by_separations();
       const std::string fault = "the probe's file names no length unit that is known";
@@ -292,7 +315,8 @@ class ProbePlacer {
       return "Its optodes all lie in a plane, so the file has a 2-D layout and no true 3-D "
              "positions";
     if (layout_.fit)
-      return "Its landmarks fit, so the file's optodes may have another frame or unit than those";
+      return "Its landmarks fit, so either the file's optodes have another frame or unit than "
+             "those, or the head has another shape than the cap; for that, raise 'max_move'";
     if (head_.landmarks().empty() && landmarks_.size() >= 3) {
       return "Its coordinates are in another frame than the head's. To register it, give "
              "'landmarks': "
@@ -336,63 +360,17 @@ class ProbePlacer {
   std::string unit_;  ///< Empty while it is unknown.
 };
 
-/// Where each optode goes. `moves` gets how far that is, with its name.
-std::vector<Point> snapped_points(const Node& node, const Head& head,
-                                  const std::vector<ProbeOptode>& optodes,
-                                  std::vector<std::pair<double, std::string>>& moves) {
-  std::vector<Point> points;
-  for (const ProbeOptode& optode : optodes) {
-    points.push_back(head.nearest(*optode.in_world).position);
-    moves.emplace_back(length_of(points.back() - *optode.in_world), optode.name);
-    if (moves.back().first <= head.max_move()) continue;
-    node.fail("the optode " + in_quotes(optode.name) +
-              " is far from the head: " + head.length_text(moves.back().first) +
-              " from the surface. Check its position, the frame and the 'landmarks'; give it a "
-              "place in the probe's 'sources' or 'detectors'; or raise 'max_move'");
-  }
-  return points;
-}
-
-void check_snapping(const Node& node, const Head& head, const ProbeLayout& layout,
-                    Context& context) {
-  std::vector<std::pair<double, std::string>> moves;
-  const std::vector<Point> sources = snapped_points(node, head, layout.sources, moves);
-  const std::vector<Point> detectors = snapped_points(node, head, layout.detectors, moves);
-  if (const auto [most, name] = std::ranges::max(moves); most > head.max_move() / 3) {
-    const auto far =
-        std::ranges::count_if(moves, [&](auto& move) { return move.first > head.max_move() / 3; });
-    context.warn(node.location, "snapping moves " + std::to_string(far) +
-                                    " of the optodes far, and " + in_quotes(name) + " by " +
-                                    head.length_text(most) +
-                                    "; check the probe's frame and the 'landmarks'");
-  }
-  std::vector<double> ratios;
-  std::pair<double, std::string> worst{0.2, ""};
-  for (const auto& [source, detector] : layout.channels) {
-    const ProbeOptode &from = layout.sources[source], &to = layout.detectors[detector];
-    const double before = length_of(*from.in_world - *to.in_world);
-    const double after = length_of(sources[source] - detectors[detector]);
-    if (before > 0) ratios.push_back(after / before);
-    const double change = std::abs(after - before);
-    if (change <= head.max_move() / 10 || change <= worst.first * before) continue;
-    worst = {change / before, from.name + "/" + to.name + " from " + head.length_text(before) +
-                                  " to " + head.length_text(after)};
-  }
-  if (!ratios.empty() && median_of(ratios) < 0.5)
-    node.fail(
-        "the probe collapses when it is snapped: most channels lose over half their length. Check "
-        "its unit, its frame and the 'landmarks'");
-  if (!worst.second.empty())
-    context.warn(node.location,
-                 "snapping changes separations by over 20%, most of all that of " + worst.second);
-}
-
 }  // namespace
 
 Affine read_affine(const Node& node) {
-  const keys::Type& type = keys::probe()["affine"].type;
-  const std::vector<double> numbers = read_items(node, type);
-  check_length(node, type, "numbers");
+  const std::vector<keys::Type>& forms = keys::probe()["affine"].type.parts;
+  const bool has_rows = !node.items().empty() && node.children.front().kind == Node::Kind::list;
+  check_length(node, has_rows ? forms.back() : forms.front(), has_rows ? "rows" : "numbers");
+  std::vector<double> numbers;
+  for (const Node& row : has_rows ? std::span(node.children) : std::span(&node, 1)) {
+    if (has_rows) check_length(row, forms.back().item(), "numbers");
+    std::ranges::copy(read_items(row, forms.front()), std::back_inserter(numbers));
+  }
   Affine affine;
   for (std::size_t row = 0; row < 3; ++row) {
     std::copy_n(&numbers[4 * row], 3, affine.rows[row].begin());
@@ -400,13 +378,13 @@ Affine read_affine(const Node& node) {
   }
   if (affine.matrix() != numbers)
     node.fail("'affine' is a 4 by 4 matrix, row by row, so it must end with 0, 0, 0, 1");
+  if (affine.scale() == 0) node.fail("'affine' is singular, so it would flatten the probe");
   return affine;
 }
 
 void place_layout(const Node& node, const Fields& probe, Head& head, Context& context,
                   ProbeLayout& layout) {
   ProbePlacer(node, probe, head, context, layout).place();
-  check_snapping(node, head, layout, context);
 }
 
 }  // namespace mcsim::scenario_io
