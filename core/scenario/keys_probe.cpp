@@ -15,7 +15,8 @@ Type optodes(std::uint64_t most) {
 /// Their values are checked where each optode is read.
 Type shared_keys(std::string_view noun) {
   const Type value = text("a value");
-  return map(string(noun), either({value, list(either({value, list(value)}))}));
+  const Type values = either({value, list(either({value, list(value)}))});
+  return map(string(noun), either({values, map(string("its own keys"), values)}));
 }
 
 Type moves(std::uint64_t most) { return named(quantity(Dimension::length, not_negative), 0, most); }

@@ -92,7 +92,7 @@ struct PositionColumns {
 std::optional<PositionColumns> position_columns(const BidsTable& table) {
   for (const bool is_2d : {false, true}) {
     for (const char* prefix : {"", "template_"}) {
-      const PositionColumns columns{prefix, is_2d};
+      PositionColumns columns{prefix, is_2d};
       const auto is_set = [&](const BidsTable::Row& row) {
         return columns.in(table, row).value_or(Point{}) != Point{};
       };
