@@ -78,3 +78,7 @@ if(TARGET mcsim_kernel_avx2)
 endif()
 
 add_subdirectory(io)
+
+mcsim_test(source_tests
+  SOURCES source/forms_test.cpp
+  LIBRARIES mcsim_test_support mcsim_volume_io)

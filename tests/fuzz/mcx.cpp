@@ -41,7 +41,8 @@ std::vector<std::string> mcx_seeds() {
         array + R"("_ArrayZipType_": ")" + method + R"(", "_ArrayZipData_": "$)" + method + "\"}, ",
         "", ""));
   }
-  for (const std::string type : {"isotropic", "cone", "gaussian", "disk", "planar"}) {
+  for (const std::string type : {"isotropic", "cone", "gaussian", "disk", "planar", "ring", "line",
+                                 "slit", "fourier", "fourierx2d", "zgaussian"}) {
     seeds.push_back(mcx_input(
         R"("Shapes": [{"Grid": {"Tag": 1, "Size": [4, 3, 2]}}], )", "",
         R"(, "Type": ")" + type + R"(", "Param1": [1, 0, 0, 0], "Param2": [0, 1, 0, 0])"));

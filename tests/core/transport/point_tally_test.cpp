@@ -37,6 +37,10 @@ TEST_P(PointTallies, EverySourceGivesWhatASmallBinReads) {
   const std::string box = "x: {edges: [0.3, 0.5]}, y: {edges: [0.1, 0.3]}, z: {edges: [1.9, 2.1]}";
   for (const char* source :
        {"type: disk, radius: 1, position: [0, 0, -1], direction: [0.1, 0, 1]",
+        "type: disk, radius: 1, inner_radius: 0.2, sector: [-20, 200]",
+        "type: rectangle, size: [3, 2], stripes: {cycles: [0.7, 0.2], depth: 0.6}",
+        "type: line, edge: [1, 0, 0], spread: {type: gaussian, slopes: [0.2, 0.3]}",
+        "spread: {type: table, angles: [0, 40], intensities: [1, 0.5]}",
         "type: gaussian, waist: 2, focus: 9", "type: rectangle, size: [3, 2], focus: -5",
         "type: pattern, image: [[1, 2], [0, 5]], size: [2, 2]", "type: diffuse, radius: 0.5",
         "type: cone, half_angle: 30",
