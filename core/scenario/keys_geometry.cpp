@@ -145,8 +145,7 @@ const Section& voxels() {
            .or_at_default(),
        custom("cuts", section(voxel_cuts()), "Planes that part voxels into two materials.")
            .only_for(particles::light)
-           .needs({"file"})
-           .excludes({"paint"}),
+           .needs({"file"}),
        custom("maps", section(maps()),
               "Volumes whose values replace a property of each voxel's material.")});
   return rows;

@@ -83,6 +83,7 @@ std::vector<SurfaceCut> load_cuts(const std::vector<GridFile>& files, const Voxe
 void read_cuts(const Fields& fields, const Scenario& scenario, Context& context, VoxelGrid& grid) {
   const Node& node = fields.require("cuts");
   if (grid.surface == VoxelSurface::smooth) fields.refuse_both("cuts", "surface");
+  if (!grid.paint.empty()) fields.refuse_both("cuts", "paint");
   const Fields own(node, keys::voxel_cuts());
   std::vector<GridFile> files;
   for (const std::string_view key : keys::voxel_cuts().names()) {

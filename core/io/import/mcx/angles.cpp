@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "core/io/import/translation.hpp"
 #include "core/scenario/host_functions.hpp"
@@ -64,26 +65,32 @@ std::string launch_table(const Value& list, bool is_discrete) {
 }
 
 std::string phase_table(const Value& list) {
-  // A table is joined by straight lines, so each level step has a steep ramp to the next. Steps
-  // that are too narrow for that join their neighbours.
+  // A table is joined by straight lines, so each level step has a steep ramp to the next. Those
+  // that are too narrow for that are gathered into one that is not.
   constexpr double narrowest = 1e-3, ramp = 1e-8;
   std::vector<double> cosines = rising_numbers(list, -1);
   std::ranges::reverse(cosines);
-  cosines.push_back(-1);
   std::vector<double> angles, values;
-  double start = 0, share = 0;
-  for (std::size_t i = 0; i < cosines.size(); ++i) {
-    const bool is_last = i + 1 == cosines.size();
-    const double cosine = cosines[i];
-    const double angle = angle_of(std::sqrt((1 - cosine) * (1 + cosine)), cosine);
-    const double end = is_last ? 180 : std::clamp(angle, narrowest, 180 - narrowest);
-    share += 1;
-    if (end - start < 0.99 * narrowest) continue;
-    angles.insert(angles.end(), {start, is_last ? end : end - ramp});
+  double start = 0, gathered = 0;
+  const auto add_step = [&](double end, double share) {
+    angles.insert(angles.end(), {start, end < 180 ? end - ramp : end});
     values.insert(values.end(), 2, share / (versine_of_degrees(end) - versine_of_degrees(start)));
     start = end;
-    share = 0;
+  };
+  const auto reach = [&](double end) {
+    if (gathered > 0) add_step(start + narrowest, std::exchange(gathered, 0));
+    add_step(end, 1);
+  };
+  for (const double cosine : cosines) {
+    const double angle = angle_of(std::sqrt((1 - cosine) * (1 + cosine)), cosine);
+    const double end = std::min(angle, 180 - 10 * narrowest);
+    if (end - start < 2 * narrowest) {
+      ++gathered;
+    } else {
+      reach(end);
+    }
   }
+  reach(180);
   return "{type: table, angles: " + yaml_list(angles) + ", values: " + yaml_list(values) + "}";
 }
 
