@@ -85,7 +85,8 @@ endif()
 
 if(MCSIM_GPU)
   target_sources(mcsim_backend PRIVATE
-    gpu/device_bank.cpp gpu/gpu_worker.cpp gpu/grid.cpp gpu/survey.cpp gpu/transport_kernel.cpp)
+    gpu/device_bank.cpp gpu/device_pages.cpp gpu/gpu_worker.cpp gpu/grid.cpp gpu/survey.cpp
+    gpu/transport_kernel.cpp)
   target_link_libraries(mcsim_backend PRIVATE mcsim_gpu_headers)
   mcsim_gpu_sources(mcsim_backend gpu/comb.cu gpu/fold.cu gpu/stream_starts.cu ${kernels.cu})
 else()

@@ -6,13 +6,30 @@
 #include "core/backend/cpu/cpu_worker.hpp"
 #include "core/backend/gpu/gpu_worker.hpp"
 #include "core/scenario/steering.hpp"
+#include "core/setup/pages.hpp"
 
 namespace mcsim {
+namespace {
 
-Worker::Worker(Workload& workload, std::uint64_t slot_bytes)
+std::uint32_t bins_of_slot(const Workload& workload, std::uint64_t fixed_pages,
+                           std::uint64_t free_pages) {
+  const std::uint64_t bins = fixed_pages > 0
+                                 ? (fixed_pages + free_pages) * PageTable::page_bins
+                                 : workload.outputs.size() * workload.outputs.front().bins;
+  if (fixed_pages > 0 && bins > max_bins)
+    throw std::runtime_error("the Jacobians have reached too many bins; ask for fewer pairs");
+  return static_cast<std::uint32_t>(bins);
+}
+
+}  // namespace
+
+Worker::Worker(Workload& workload, std::uint64_t slot_bytes, std::uint64_t free_pages)
     : workload_(workload),
+      fixed_pages_(has_sparse_tally(workload.outputs.front())
+                       ? mcsim::fixed_pages(workload.outputs.front())
+                       : std::vector<std::uint32_t>{}),
       cases_(static_cast<std::uint32_t>(workload.scenarios.size() / workload.sharers)),
-      bins_(static_cast<std::uint32_t>(workload.outputs.size() * workload.outputs.front().bins)) {
+      bins_(bins_of_slot(workload, fixed_pages_.size(), free_pages)) {
   // A steered run has small batches, and its launches must be long beside its deepest history.
   const std::uint64_t most_slots = is_steered(scenario()) ? 32'768 : 4096;
   const std::uint64_t batches =
@@ -25,6 +42,16 @@ Worker::Worker(Workload& workload, std::uint64_t slot_bytes)
   for (const Scenario& each : workload.scenarios) {
     records_per_history_ = std::max<double>(records_per_history_, most_hits_per_history(each));
   }
+}
+
+std::vector<SortedRatio> Worker::sorted_ratios() const {
+  if (!is_paged()) return {};
+  std::vector<SortedRatio> sorted;
+  for (const Ratio& ratio : workload_.sums.ratios) sorted.push_back({ratio, 0});
+  std::ranges::sort(sorted, {}, [](const SortedRatio& one) { return one.ratio.first_bin; });
+  for (std::uint64_t reach = 0; SortedRatio & one : sorted)
+    one.reach = reach = std::max(reach, one.ratio.first_bin + one.ratio.bins);
+  return sorted;
 }
 
 Launch Worker::launch_for(HistoryRange range) const {
@@ -58,6 +85,7 @@ LaunchResult Worker::run(HistoryRange range, std::span<const FissionSite<float>>
                                                                                     : 0);
   Transported transported = transport(launch, {parents.empty() ? nullptr : parents.data(),
                                                children.empty() ? nullptr : children.data()});
+  if (is_paged() && pages_used() > bins_ / PageTable::page_bins) throw OutOfPages();
   if (!children.empty()) children.resize(transported.count);
   LaunchResult launched{{range.first, range.first + transported.count},
                         {},
@@ -75,9 +103,10 @@ LaunchResult Worker::run(HistoryRange range, std::span<const FissionSite<float>>
         static_cast<double>(transported.hits.size() + 10) / transported.count / cases_;
   }
 
-  // An unfinished batch stays in the first slot, in case the next range continues it.
+  // An unfinished batch stays in the first slot, in case the next range continues it. One in
+  // pages does not, since the next launch may run out of them.
   held_.end = launched.range.end;
-  if (held_.first / launch.batch_size != held_.end / launch.batch_size) empty_slots();
+  if (is_paged() || held_.first / launch.batch_size != held_.end / launch.batch_size) empty_slots();
   return launched;
 }
 
@@ -127,12 +156,24 @@ void Worker::empty_slots() {
       workload_.sums.mark_done(piece);
       slot += static_cast<std::uint32_t>(whole);
     } else {
-      ZeroedArray<std::int64_t> scores = take(slot++);
+      BinArray<std::int64_t> scores = take_bins(slot++);
       const std::scoped_lock lock(workload_.sums_mutex);
       workload_.sums.add_partial(piece, std::move(scores));
     }
     held_.first = piece.end;
   }
+}
+
+BinArray<std::int64_t> Worker::take_bins(std::uint32_t slot) {
+  ZeroedArray<std::int64_t> taken = take(slot);
+  if (!is_paged()) return {std::move(taken)};
+  std::vector<std::uint32_t> owners = page_owners();
+  const PageTable pages{nullptr, owners.data(), nullptr, 0};
+  BinArray<std::int64_t> scores = workload_.sums.empty_scores();
+  for (std::uint64_t place = 0; place < owners.size() * PageTable::page_bins; ++place) {
+    if (taken[place] != 0) scores[pages.bin_at(place)] = taken[place];
+  }
+  return scores;
 }
 
 void Worker::collect() {
@@ -141,9 +182,9 @@ void Worker::collect() {
 }
 
 std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device,
-                                    std::shared_ptr<void>& kept) {
-  return device.backend == Backend::cpu ? make_cpu_worker(workload, device)
-                                        : make_gpu_worker(workload, device, kept);
+                                    std::shared_ptr<void>& kept, std::uint64_t free_pages) {
+  return device.backend == Backend::cpu ? make_cpu_worker(workload, device, free_pages)
+                                        : make_gpu_worker(workload, device, kept, free_pages);
 }
 
 std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device) {

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
 #include "core/backend/devices.hpp"
+#include "core/backend/paged_batches.hpp"
 #include "core/backend/workload.hpp"
 #include "core/results/result.hpp"
 
@@ -24,6 +26,15 @@ struct LaunchResult {
   std::vector<LostHistory> lost;               ///< Only the first few are listed.
   std::vector<FissionSite<float>> children{};  ///< In a criticality run, one for each history.
   KernelKind kernel = KernelKind::general;
+};
+
+/// The pages that a worker has at first for sparse tallies; see PageTable.
+inline constexpr std::uint64_t usual_free_pages = 1 << 17;
+
+/// A launch has reached more pages than its worker has. It has added nothing to the sums, which
+/// hold all the launches before it. So a new worker with more pages can take over.
+struct OutOfPages : std::runtime_error {
+  OutOfPages() : std::runtime_error("a sparse tally has outgrown its pages") {}
 };
 
 /// Runs a workload's histories on one device. Several workers may share a workload.
@@ -62,7 +73,7 @@ class Worker {
   };
 
   /// Takes as many slots as fit `slot_bytes`, and at least one.
-  Worker(Workload& workload, std::uint64_t slot_bytes);
+  Worker(Workload& workload, std::uint64_t slot_bytes, std::uint64_t free_pages);
 
   /// Caps the histories of a launch, counting all cases together.
   void limit_launches(std::uint64_t histories) {
@@ -76,6 +87,12 @@ class Worker {
   [[nodiscard]] std::uint32_t bins() const { return bins_; }
   [[nodiscard]] std::uint32_t slots() const { return slots_; }
 
+  /// Slots are in pages if a tally is sparse. The next two are empty otherwise.
+  [[nodiscard]] bool is_paged() const { return !fixed_pages_.empty(); }
+  /// The first entries of PageTable::owners.
+  [[nodiscard]] const std::vector<std::uint32_t>& fixed_pages() const { return fixed_pages_; }
+  [[nodiscard]] std::vector<SortedRatio> sorted_ratios() const;
+
  private:
   /// Adds the scores of the launch, and of the replay of its hits, to the slots.
   /// `bank` is in the host's memory.
@@ -86,13 +103,18 @@ class Worker {
   virtual ZeroedArray<std::int64_t> take(std::uint32_t slot) = 0;
   /// Adds to the sums any moments that are kept elsewhere.
   virtual void collect_moments() {}
+  /// These give PageTable::used, and that many of PageTable::owners.
+  [[nodiscard]] virtual std::uint32_t pages_used() const = 0;
+  [[nodiscard]] virtual std::vector<std::uint32_t> page_owners() const = 0;
 
   [[nodiscard]] Launch launch_for(HistoryRange range) const;
   [[nodiscard]] std::vector<RecordBlock> sort_records(const Launch& launch,
                                                       const Transported& transported) const;
   void empty_slots();
+  BinArray<std::int64_t> take_bins(std::uint32_t slot);
 
   Workload& workload_;
+  std::vector<std::uint32_t> fixed_pages_;
   std::uint32_t cases_, bins_, slots_;
   std::uint64_t most_histories_ = max_launch_size;
   double records_per_history_ = 0;  ///< The last launch's rate sizes the next one.
@@ -103,7 +125,8 @@ class Worker {
 /// Throws InputError if the device's memory is too small. Only a GPU takes several walks. It
 /// leaves in `kept` the tables that the device's next worker may use again.
 std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device,
-                                    std::shared_ptr<void>& kept);
+                                    std::shared_ptr<void>& kept,
+                                    std::uint64_t free_pages = usual_free_pages);
 std::unique_ptr<Worker> make_worker(Workload& workload, const Device& device);
 
 }  // namespace mcsim

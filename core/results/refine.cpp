@@ -5,27 +5,30 @@
 namespace mcsim {
 namespace {
 
-/// Doubles the sum `sum_bits` times, and the squares or products `square_bits` times, which is no
-/// fewer.
-void scale_up(Moments& moments, int sum_bits, int square_bits) {
-  if (moments.empty()) return;
-  for (int bit = 0; bit < square_bits; ++bit) {
-    Moments same = moments;
-    if (bit >= sum_bits) same.sum_low = same.sum_high = 0;
-    moments.add(same);
-  }
+/// In the entries from `first` up to `end`, doubles the sum `sum_bits` times, and the squares or
+/// products `square_bits` times, which is no fewer.
+void scale_up(Sums& sums, std::uint64_t first, std::uint64_t end, int sum_bits, int square_bits) {
+  sums.moments.for_each(first, end, [&](std::size_t entry, const Moments& /*unscaled*/) {
+    Moments& moments = sums.moments[entry];
+    for (int bit = 0; bit < square_bits; ++bit) {
+      Moments same = moments;
+      if (bit >= sum_bits) same.sum_low = same.sum_high = 0;
+      moments.add(same);
+    }
+  });
 }
 
 bool scale_up(Sums& sums, const Output& output, int bits) {
-  for (std::uint64_t bin = output.first_bin; bin < output.first_bin + output.bins; ++bin) {
-    scale_up(sums.moments[bin], bits, 2 * bits);
-    for (auto& [number, batch] : sums.partial) {
-      std::int64_t& score = batch.scores[bin];
-      if (score != 0 && __builtin_mul_overflow(score, std::int64_t{1} << bits, &score))
-        return false;
-    }
+  const std::uint64_t first = output.first_bin, end = first + output.bins;
+  scale_up(sums, first, end, bits, 2 * bits);
+  bool overflowed = false;
+  for (auto& entry : sums.partial) {
+    BinArray<std::int64_t>& scores = entry.second.scores;
+    scores.for_each(first, end, [&](std::size_t bin, std::int64_t score) {
+      overflowed |= __builtin_mul_overflow(score, std::int64_t{1} << bits, &scores[bin]);
+    });
   }
-  return true;
+  return !overflowed;
 }
 
 }  // namespace
@@ -44,8 +47,8 @@ bool refine_quanta(Sums& sums, const Outputs& outputs, const std::vector<double>
       const int bits = std::ilogb(factor);
       if (factor != std::ldexp(1.0, bits) || !scale_up(sums, output, bits)) return false;
       for (const Ratio& ratio : output.ratios) {
-        for (std::uint64_t bin = 0; bin < ratio.bins; ++bin)
-          scale_up(sums.moments[ratio.first_product + bin], 0, bits + std::ilogb(weights));
+        scale_up(sums, ratio.first_product, ratio.first_product + ratio.bins, 0,
+                 bits + std::ilogb(weights));
       }
     }
   }

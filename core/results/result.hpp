@@ -43,7 +43,7 @@ struct RecordBlock {
 };
 
 /// Rises whenever the bits that a seed gives change.
-inline constexpr int stream_version = 7;
+inline constexpr int stream_version = 8;
 
 enum class MathMode { fast, portable };
 constexpr auto words(MathMode /*tag*/) {

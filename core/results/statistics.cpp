@@ -203,6 +203,19 @@ double bin_size(const Output& output, std::uint64_t bin) {
   return is_weighed ? size * (*output.masses)[mass] : size;
 }
 
+/// Drops the digits that are far below the error. They are noise, which a file cannot compress.
+void shorten(double& value, double& error) {
+  const auto rounded = [](double number, int bits) {
+    const int exponent = std::ilogb(number) - bits;
+    return std::ldexp(std::round(std::ldexp(number, -exponent)), exponent);
+  };
+  constexpr int error_bits = 8, least_value_bits = 12, all_bits = 52;
+  if (value == 0 || !(error > 0) || !std::isfinite(value + error)) return;
+  value = rounded(value, std::clamp(std::ilogb(value) - std::ilogb(error) + error_bits,
+                                    least_value_bits, all_bits));
+  error = rounded(error, error_bits);
+}
+
 }  // namespace
 
 void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
@@ -232,6 +245,7 @@ void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
     const double scale = size == 0 ? 0 : output.quantum / size;
     values[i] = estimate.value * scale;
     errors[i] = estimate.error * std::abs(scale);
+    if (output.is_sparse) shorten(values[i], errors[i]);
   }
 }
 

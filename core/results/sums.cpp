@@ -9,11 +9,12 @@
 namespace mcsim {
 
 Sums::Sums(std::uint64_t bin_count, std::uint64_t histories_per_batch,
-           std::vector<Ratio> ratio_list)
+           std::vector<Ratio> ratio_list, bool is_sparse)
     : bins(bin_count),
       batch_size(histories_per_batch),
       ratios(std::move(ratio_list)),
-      moments(ratios.empty() ? bins : ratios.back().first_product + ratios.back().bins) {}
+      moments(ratios.empty() ? bins : ratios.back().first_product + ratios.back().bins, is_sparse) {
+}
 
 std::uint64_t Sums::histories() const { return histories_in(done); }
 
@@ -27,7 +28,7 @@ void Sums::mark_done(HistoryRange range) {
   if (!insert_range(done, range)) throw std::logic_error("a history was scored twice");
 }
 
-void Sums::add_partial(HistoryRange range, ZeroedArray<std::int64_t> scores) {
+void Sums::add_partial(HistoryRange range, BinArray<std::int64_t> scores) {
   mark_done(range);
   add_to_batch(range.first / batch_size, {range.size(), std::move(scores)});
 }
@@ -37,26 +38,28 @@ void Sums::add_to_batch(std::uint64_t number, PartialBatch batch) {
   if (total.histories == 0) {
     total.scores = std::move(batch.scores);
   } else {
-    for (std::size_t bin = 0; bin < bins; ++bin) {
-      if (batch.scores[bin] == 0) continue;
-      if (__builtin_add_overflow(total.scores[bin], batch.scores[bin], &total.scores[bin])) {
-        throw ScoreOverflow();
-      }
-    }
+    batch.scores.for_each([&](std::size_t bin, std::int64_t score) {
+      std::int64_t& sum = total.scores[bin];
+      if (__builtin_add_overflow(sum, score, &sum)) throw ScoreOverflow();
+    });
   }
   total.histories += batch.histories;
   if (total.histories < batch_size) return;
-  add_products(total.scores.data(), 0, bins);
-  for (std::size_t bin = 0; bin < bins; ++bin) {
-    if (total.scores[bin] != 0) moments[bin].add_batch(total.scores[bin]);
+  const BinArray<std::int64_t>& scores = total.scores;
+  for (const Ratio& ratio : ratios) {
+    scores.for_each(ratio.first_bin, ratio.first_bin + ratio.bins,
+                    [&](std::size_t bin, std::int64_t score) {
+                      const std::uint64_t place = bin - ratio.first_bin;
+                      moments[ratio.first_product + place].add_product(
+                          score, scores[ratio.denominator_of(place)]);
+                    });
   }
+  scores.for_each([&](std::size_t bin, std::int64_t score) { moments[bin].add_batch(score); });
   partial.erase(number);
 }
 
 void Sums::add(Sums other) {
-  for (std::size_t entry = 0; entry < moments.size(); ++entry) {
-    if (!other.moments[entry].empty()) moments[entry].add(other.moments[entry]);
-  }
+  other.moments.for_each([&](std::size_t entry, const Moments& more) { moments[entry].add(more); });
   for (const HistoryRange& range : other.done) mark_done(range);
   for (auto& [number, batch] : other.partial) add_to_batch(number, std::move(batch));
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/kernel/tally/moments.hpp"
-#include "core/setup/zeroed_array.hpp"
+#include "core/results/bin_array.hpp"
 
 namespace mcsim {
 
@@ -21,7 +21,7 @@ struct HistoryRange {
 /// The scores of a batch that has not been run in full. It is squared only once it has.
 struct PartialBatch {
   std::uint64_t histories = 0;
-  ZeroedArray<std::int64_t> scores;
+  BinArray<std::int64_t> scores;
 
   bool operator==(const PartialBatch&) const = default;
 };
@@ -34,7 +34,7 @@ struct PartialBatch {
 struct Sums {
   Sums() = default;
   Sums(std::uint64_t bin_count, std::uint64_t histories_per_batch,
-       std::vector<Ratio> ratio_list = {});
+       std::vector<Ratio> ratio_list = {}, bool is_sparse = false);
 
   std::uint64_t bins = 0;
   std::uint64_t batch_size = 1;
@@ -43,17 +43,20 @@ struct Sums {
   std::vector<HistoryRange> done;
   /// These cover the whole batches in `done`. There is one for each bin, and then come the products
   /// of `ratios`.
-  ZeroedArray<Moments> moments;
+  BinArray<Moments> moments;
   std::map<std::uint64_t, PartialBatch> partial;  ///< The rest of `done`, by batch number.
 
   [[nodiscard]] std::uint64_t histories() const;
   [[nodiscard]] std::uint64_t whole_batches() const;
 
+  /// Zeros for the bins of one batch, which are sparse if the moments are.
+  [[nodiscard]] BinArray<std::int64_t> empty_scores() const { return {bins, moments.is_sparse()}; }
+
   /// Notes that `range` has been scored. Throws if any of it had been before.
   void mark_done(HistoryRange range);
 
   /// Adds and marks the scores of `range`, which lies within one batch.
-  void add_partial(HistoryRange range, ZeroedArray<std::int64_t> scores);
+  void add_partial(HistoryRange range, BinArray<std::int64_t> scores);
 
   /// Adds `batch` to batch `number`, and squares that if it is now whole. `done` is left as it is.
   void add_to_batch(std::uint64_t number, PartialBatch batch);

@@ -8,6 +8,7 @@
 #include "core/scenario/errors.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/masses.hpp"
+#include "core/setup/pages.hpp"
 #include "core/setup/primary.hpp"
 #include "core/setup/views.hpp"
 
@@ -44,7 +45,8 @@ CaseResult start_case(std::uint64_t number, Scenario scenario) {
   result.number = number;
   result.scenario = std::move(scenario);
   result.outputs = describe_outputs(result.scenario);
-  result.sums = Sums(result.outputs.bins, result.scenario.batch_size, result.outputs.ratios);
+  result.sums = Sums(result.outputs.bins, result.scenario.batch_size, result.outputs.ratios,
+                     has_sparse_tally(result.outputs));
   return result;
 }
 
@@ -59,7 +61,7 @@ Sums empty_sums(const std::vector<Outputs>& outputs, std::uint64_t batch_size) {
       next_product += own.bins;
     }
   }
-  return {bins * outputs.size(), batch_size, std::move(ratios)};
+  return {bins * outputs.size(), batch_size, std::move(ratios), has_sparse_tally(outputs.front())};
 }
 
 std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases) {
@@ -161,7 +163,7 @@ std::vector<CaseResult> CaseQueue::take(std::uint64_t most) {
   std::vector<CaseResult> group = take_walk();
   const std::size_t sharers = group.size();
   most = std::min(most, most_moments / group[0].sums.moments.size());
-  if (2 * sharers > most ||
+  if (2 * sharers > most || has_sparse_tally(group[0].outputs) ||
       (shard_.of(group[0].scenario.histories).size() > most_histories && !group[0].scenario.until))
     return group;
 

@@ -4,18 +4,34 @@
 
 namespace mcsim {
 
+void Executor::start_worker() {
+  worker_.reset();  // Its memory may be needed.
+  worker_ = make_worker(*workload_, device_, kept_, free_pages_);
+}
+
+LaunchResult Executor::run(const WorkRequest& request) {
+  for (;;) {
+    try {
+      return worker_->run(request.range, request.parents);
+    } catch (const OutOfPages&) {
+      free_pages_ *= 2;
+      start_worker();
+    }
+  }
+}
+
 WorkReply Executor::execute(WorkRequest request) {
   const Stopwatch stopwatch;
   WorkReply reply;
   switch (request.kind) {
     case WorkRequest::Kind::open:
-      worker_.reset();  // Its memory may be needed.
+      worker_.reset();  // It refers to the last workload.
       workload_ = std::move(request.workload);
-      worker_ = make_worker(*workload_, device_, kept_);
+      start_worker();
       break;
     case WorkRequest::Kind::run: {
       try {
-        reply.yield = worker_->run(request.range, request.parents);
+        reply.yield = run(request);
       } catch (const RunawayFission&) {
         reply.ran_away = true;
       }

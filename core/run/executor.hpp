@@ -49,7 +49,8 @@ struct WorkReply {
 /// threads. It lasts for the whole run, and makes a new Worker for each workload that it opens.
 class Executor {
  public:
-  explicit Executor(Device device) : device_(std::move(device)) {}
+  explicit Executor(Device device, std::uint64_t free_pages = usual_free_pages)
+      : device_(std::move(device)), free_pages_(free_pages) {}
 
   /// Returns when the request is done. After a flush, the workload's sums hold all that it has run.
   WorkReply execute(WorkRequest request);
@@ -58,7 +59,11 @@ class Executor {
   WorkReply obey(WorkRequest request) { return execute(std::move(request)); }
 
  private:
+  void start_worker();
+  LaunchResult run(const WorkRequest& request);
+
   Device device_;
+  std::uint64_t free_pages_;  ///< It grows until it serves every case.
   std::shared_ptr<void> kept_;
   std::shared_ptr<Workload> workload_;
   std::unique_ptr<Worker> worker_;

@@ -112,10 +112,8 @@ Unpacker opened(const Cluster::Message& message) {
 
 /// Only the entries that are not empty travel, each after its index plus one.
 template <class T>
-void pack_sparse(Packer& to, const ZeroedArray<T>& array) {
-  for (std::uint64_t index = 0; index < array.size(); ++index) {
-    if (array[index] != T{}) to(index + 1, array[index]);
-  }
+void pack_sparse(Packer& to, const BinArray<T>& array) {
+  array.for_each([&](std::uint64_t index, const T& entry) { to(index + 1, entry); });
   to(std::uint64_t{0});
 }
 
@@ -138,7 +136,7 @@ void add_packed_sums(Unpacker& from, Sums& sums) {
       from, [&](std::uint64_t index, const Moments& more) { sums.moments[index].add(more); });
   for (std::size_t i = 0; i < partial_batches; ++i) {
     const auto number = from.next<std::uint64_t>();
-    PartialBatch batch{from.next<std::uint64_t>(), ZeroedArray<std::int64_t>(sums.bins)};
+    PartialBatch batch{from.next<std::uint64_t>(), sums.empty_scores()};
     unpack_sparse<std::int64_t>(
         from, [&](std::uint64_t bin, std::int64_t score) { batch.scores[bin] = score; });
     sums.add_to_batch(number, std::move(batch));

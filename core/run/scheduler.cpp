@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/importance/search.hpp"
 #include "core/run/case_queue.hpp"
 #include "core/run/checks.hpp"
 #include "core/run/executor.hpp"
 #include "core/run/executor_pool.hpp"
 #include "core/run/job.hpp"
+#include "core/run/searches.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/scenario/study.hpp"
@@ -41,6 +41,8 @@ class Scheduler {
         store_(store),
         observer_(observer),
         queue_(study, plan.shard, store, plan.devices.front().threads),
+        searches_(study, plan.all_gpus ? std::min(plan.devices.front().threads / 2, 8) : 0,
+                  [&store](std::uint64_t number) { return !store.progress(number).converged; }),
         pool_(executor_devices(study, plan.devices), plan.ranks),
         executors_(pool_.size()) {
     outcome_.effort.hardware = plan.hardware;
@@ -157,7 +159,7 @@ class Scheduler {
         executors_.size() == 1 ? queue_.size() : queue_.size() / (2 * executors_.size()) + 1;
     const std::uint64_t most = plan_.all_gpus ? std::min(fair_share, most_cases_in_launch) : 1;
     std::vector<CaseResult> cases = queue_.take(most);
-    if (find_importance(cases.front().scenario)) {  // Steered cases never share a job.
+    if (find_importance(cases.front())) {  // Steered cases never share a job.
       jobs_.push_back(std::make_shared<Job>(std::move(cases), plan_.shard));
       jobs_.back()->workload->has_one_worker = executors_.size() == 1;
     } else {
@@ -167,12 +169,14 @@ class Scheduler {
   }
 
   /// Returns false if it was stopped.
-  bool find_importance(Scenario& scenario) {
+  bool find_importance(CaseResult& next) {
+    Scenario& scenario = next.scenario;
     if (!is_steered(scenario)) return true;
     prepare_geometry(scenario);  // Any run needs that, so it is no part of the search.
     const Stopwatch search_time;
-    const bool is_found = resolve_splitting(
-        scenario, [this] { return is_asked_to_stop(); }, plan_.devices.front().threads);
+    const bool is_found = searches_.resolve(
+        next.number, scenario, [this] { return is_asked_to_stop(); },
+        plan_.devices.front().threads);
     outcome_.effort.search_seconds += search_time.seconds();
     return is_found;
   }
@@ -310,6 +314,7 @@ class Scheduler {
   CaseStore& store_;
   const RunObserver& observer_;
   CaseQueue queue_;
+  Searches searches_;
   ExecutorPool pool_;
   std::vector<ExecutorState> executors_;
   std::vector<std::shared_ptr<Job>> jobs_;

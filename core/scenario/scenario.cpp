@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/kernel/physics/collision.hpp"
+#include "core/scenario/sparse.hpp"
 #include "core/scenario/steering.hpp"
 
 namespace mcsim {
@@ -158,7 +159,8 @@ std::uint64_t default_batch_size(const Scenario& scenario) {
   if (!scenario.until && !is_steered(scenario)) return usual;
   // Every batch costs a pass over all the bins.
   double bins = 0;
-  for (const Tally& tally : scenario.tallies) bins += tally.bins();
+  for (const Tally& tally : scenario.tallies)
+    bins += is_steered(scenario) ? held_bins(tally) : tally.bins();
   // A steered history does the work of many. Even so, a GPU needs millions in each launch.
   const std::uint64_t most_batches = scenario.until ? max_batches : 1'000'000;
   std::uint64_t size = is_steered(scenario) ? 1000 : 10'000;

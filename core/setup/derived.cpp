@@ -16,6 +16,7 @@ Output companion_of(const Output& parent, Output own, bool is_sized) {
   own.axes = parent.axes;
   own.bins = parent.bins;
   own.pairs = parent.pairs;
+  own.is_sparse = parent.is_sparse;
   own.first_bin = own.terms.front().first_bin;
   for (OutputAxis& axis : own.axes) {
     if (is_sized) break;

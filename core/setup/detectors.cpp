@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/scenario/steering.hpp"
 #include "core/setup/derived.hpp"
+#include "core/setup/pages.hpp"
 #include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
@@ -46,7 +48,8 @@ DetectorView view_of(const Scenario& scenario, const Frame& frame, const Detecto
 }
 
 PairTally make_pair_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,
-                          const Output& output, const Media& media, TableStore& store) {
+                          const Output& output, const Outputs& outputs, const Media& media,
+                          TableStore& store) {
   const FurtherSums further(tally, output.bins, scenario.materials.size());
   const auto bins = static_cast<std::uint64_t>(tally.bins());
   std::vector<std::uint32_t> first_bins(scenario.detectors.size(), no_bin);
@@ -55,13 +58,14 @@ PairTally make_pair_tally(const Scenario& scenario, const Frame& frame, const Ta
     const std::uint32_t detector = tally.pairs[output.pairs[i]].detector;
     first_bins[detector] = static_cast<std::uint32_t>(output.first_bin + i * bins);
     if (further.divisors != 0)
-      first_divisors[detector] =
-          static_cast<std::uint32_t>(output.first_bin + further.divisors + i * bins / further.run);
+      first_divisors[detector] = static_cast<std::uint32_t>(
+          place_in_slot(outputs, output.first_bin + further.divisors) + i * bins / further.run);
   }
   const Filter any_time{-endless, endless, 0, 0, 0, 1, nullptr};
   return {
       .tally = make_tally(scenario, frame, tally, 0, media, store),
       .first_bins = store.keep(first_bins),
+      .is_sparse = output.is_sparse,
       .is_of_mus = tally.of == Coefficient::mus,
       .tones = make_tones(tally, frame, store),
       .arrival = tally.arrival ? make_filter(*tally.arrival, frame.epoch, 1, store) : any_time,
@@ -87,8 +91,8 @@ Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cas
   std::vector<PairTally> pair_tallies;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     if (outputs.tallies[i].pairs.empty()) continue;
-    pair_tallies.push_back(
-        make_pair_tally(scenario, frame, scenario.tallies[i], outputs.tallies[i], media, store));
+    pair_tallies.push_back(make_pair_tally(scenario, frame, scenario.tallies[i], outputs.tallies[i],
+                                           outputs, media, store));
   }
   std::vector<std::uint32_t> material_of;
   material_of.reserve(media.size());
@@ -118,7 +122,8 @@ Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cas
           .pair_tallies = store.keep(pair_tallies),
           .pair_tally_count = static_cast<std::uint32_t>(pair_tallies.size()),
           .keeps_records = scenario.records,
-          .record_width = static_cast<std::uint32_t>(record_width(scenario))};
+          .record_width = static_cast<std::uint32_t>(record_width(scenario)),
+          .rounds_weights = is_steered(scenario) && has_sparse_tally(outputs)};
 }
 
 std::uint32_t most_hits_per_history(const Scenario& scenario) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/scenario/sparse.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/derived.hpp"
 #include "core/setup/scales.hpp"
@@ -15,24 +16,35 @@ double sums_per_bin(const Scenario& scenario, const Tally& tally) {
   return static_cast<double>(detectors * FurtherSums(tally, 1, scenario.materials.size()).end);
 }
 
+/// The memory for each bin of a tally whose values are ratios. A sparse one has tables of its
+/// pages.
+double bytes_per_ratio_bin(const Tally& tally) {
+  constexpr double table_bytes = 0.5;
+  return memory_bytes_per_ratio_bin * held_bins(tally) / tally.bins() +
+         (is_sparse(tally) ? table_bytes : 0);
+}
+
 }  // namespace
 
 BinLoad largest_load(const Scenario& scenario) {
   const auto detectors = static_cast<double>(scenario.detectors.size());
   double plain = detectors * static_cast<double>(1 + scenario.detector_times.count);
-  std::vector<double> ratios(source_count(scenario),
-                             detectors * static_cast<double>(scenario.materials.size()));
+  const double paths = detectors * static_cast<double>(scenario.materials.size());
+  std::vector<BinLoad> ratios(source_count(scenario), {paths, paths * memory_bytes_per_ratio_bin});
   for (const Tally& tally : scenario.tallies) {
     const double sums = sums_per_bin(scenario, tally);
     if (tally.score != Score::jacobian && tally.frequencies.empty() && tally.delays.empty()) {
       plain += sums * tally.bins();
       continue;
     }
-    for (std::uint32_t source = 0; source < ratios.size(); ++source)
-      ratios[source] += sums * bins_for_source(tally, source);
+    for (std::uint32_t source = 0; source < ratios.size(); ++source) {
+      const double bins = sums * bins_for_source(tally, source);
+      ratios[source].bins += bins;
+      ratios[source].bytes += bins * bytes_per_ratio_bin(tally);
+    }
   }
-  const double most = std::ranges::max(ratios);
-  return {plain + most, memory_bytes_per_bin * plain + memory_bytes_per_ratio_bin * most};
+  return {plain + std::ranges::max(ratios, {}, &BinLoad::bins).bins,
+          memory_bytes_per_bin * plain + std::ranges::max(ratios, {}, &BinLoad::bytes).bytes};
 }
 
 Footprint estimate_footprint(const Scenario& scenario) {
@@ -62,7 +74,7 @@ Footprint estimate_footprint(const Scenario& scenario) {
     const double bin_bytes =
         tally.score == Score::jacobian ? file_bytes_per_ratio_bin : file_bytes_per_bin;
     footprint.memory_bytes += axis_bytes;
-    footprint.file_bytes += bin_bytes * tally.bins() * copies + axis_bytes + header_bytes;
+    footprint.file_bytes += bin_bytes * held_bins(tally) * copies + axis_bytes + header_bytes;
   };
   for (const Tally& tally : scenario.tallies) {
     add(tally,
@@ -89,7 +101,7 @@ std::string largest_tally_note(const Scenario& scenario) {
     for (std::uint32_t source = 0; source < source_count(scenario); ++source)
       most = std::max(most, bins_for_source(tally, source));
     return most *
-           (tally.score == Score::jacobian ? memory_bytes_per_ratio_bin : memory_bytes_per_bin);
+           (tally.score == Score::jacobian ? bytes_per_ratio_bin(tally) : memory_bytes_per_bin);
   };
   const auto largest = std::ranges::max_element(scenario.tallies, {}, bytes_of);
   if (largest == scenario.tallies.end()) return "";

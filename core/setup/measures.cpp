@@ -1,10 +1,12 @@
 // From a scenario to what a Meter and a PathLedger read.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
 #include "core/scenario/steering.hpp"
 #include "core/setup/derived.hpp"
+#include "core/setup/pages.hpp"
 #include "core/setup/quanta.hpp"
 #include "core/setup/views.hpp"
 
@@ -143,6 +145,9 @@ TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const 
     layout.trails = std::max(layout.trails, tally.of == Coefficient::mus ? 2U : 1U);
     layout.spacing = std::min(layout.spacing, make_sampling(scenario, tally).least_spacing);
   }
+  // It keeps three bits, for the reason that `rounded_weight` gives.
+  if (is_steered(scenario) && has_sparse_tally(outputs))
+    layout.spacing = std::bit_cast<float>(std::bit_cast<std::uint32_t>(layout.spacing) & ~0U << 21);
   return layout;
 }
 

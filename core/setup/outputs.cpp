@@ -7,6 +7,7 @@
 
 #include "core/kernel/tally/summary.hpp"
 #include "core/scenario/host_functions.hpp"
+#include "core/scenario/sparse.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/derived.hpp"
 #include "core/setup/masses.hpp"
@@ -219,6 +220,8 @@ Output describe_jacobian(const Scenario& scenario, const Tally& tally, Outputs& 
   Output output =
       describe_mean_path(scenario, tally, counted_axis("pair", pairs.size()), detectors, outputs);
   output.pairs = std::move(pairs);
+  output.is_sparse = is_sparse(tally) && output.bins > 0;
+  if (output.is_sparse) output.sparse_bins = output.bins * (tally.frequencies.empty() ? 1 : 2);
   return output;
 }
 

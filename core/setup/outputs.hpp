@@ -85,6 +85,10 @@ struct Output {
   bool is_image = false;
   /// In quanta for each history: what is added to an image's first bins, and then their errors.
   Masses primary{};
+
+  bool is_sparse = false;  ///< See pages.hpp.
+  /// If so, these sums from `first_bin` on are. A companion has none of its own.
+  std::uint64_t sparse_bins = 0;
 };
 
 /// Everything that one case scores, laid out one after another in a single array of bins.

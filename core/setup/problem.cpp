@@ -5,6 +5,7 @@
 #include "core/scenario/keys.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/fine_features.hpp"
+#include "core/setup/pages.hpp"
 #include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
@@ -144,8 +145,10 @@ Scenario walked(Scenario scenario) {
   return scenario;
 }
 
-AnyProblem make_problem(std::span<const Scenario> cases, const Outputs& outputs, TableStore& store,
+AnyProblem make_problem(std::span<const Scenario> cases, const Outputs& given, TableStore& store,
                         TallyLists* tallies) {
+  const auto placed = has_sparse_tally(given) ? std::optional(in_slots(given)) : std::nullopt;
+  const Outputs& outputs = placed ? *placed : given;
   const auto shared = cases.front().walk ? std::optional(walked(cases.front())) : std::nullopt;
   const Scenario& scenario = shared ? *shared : cases.front();
   const Frame frame = frame_of(scenario);

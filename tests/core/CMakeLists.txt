@@ -25,7 +25,7 @@ mcsim_test(transport_tests
   LIBRARIES mcsim_test_support)
 
 mcsim_test(steering_tests
-  SOURCES transport/point_tally_test.cpp transport/steering_test.cpp
+  SOURCES tally/sparse_test.cpp transport/point_tally_test.cpp transport/steering_test.cpp
   LIBRARIES mcsim_test_support)
 
 mcsim_test(geometry_tests

@@ -5,6 +5,7 @@
 
 #include "core/backend/cpu/kernel.hpp"
 #include "core/scenario/parallel.hpp"
+#include "core/setup/pages.hpp"
 
 namespace mcsim {
 namespace {
@@ -32,10 +33,16 @@ void append(std::vector<T>& all, const std::vector<T>& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
+/// Slots in pages are large, and a launch needs several batches to keep many threads busy.
+std::uint64_t slot_bytes_for(const Workload& workload, int threads) {
+  if (has_sparse_tally(workload.outputs.front())) return 32'000'000ULL * std::min(threads, 16);
+  return threads == 1 ? 4'000'000 : 16'000'000;
+}
+
 class CpuWorker final : public Worker {
  public:
-  CpuWorker(Workload& shared, const Device& device)
-      : Worker(shared, device.threads == 1 ? 4'000'000 : 16'000'000),
+  CpuWorker(Workload& shared, const Device& device, std::uint64_t free_pages)
+      : Worker(shared, slot_bytes_for(shared, device.threads), free_pages),
         threads_(device.threads),
         instruction_set_(device.instruction_set),
         problem_(shared.host_problem()),
@@ -44,9 +51,13 @@ class CpuWorker final : public Worker {
         trail_words_(ScoreBuffer::widest_vector * trail_words(problem_, stack_depth_)),
         trails_(threads_ * trail_words_),
         slots_(std::size_t{slots()} * bins()),
-        touched_(slots() == 1 && bins() > 2'000'000 ? bins() / ScoreBuffer::page_bins + 1 : 0) {
+        touched_(slots() == 1 && bins() > 2'000'000 && !is_paged()
+                     ? bins() / ScoreBuffer::page_bins + 1
+                     : 0),
+        ratios_(sorted_ratios()) {
+    if (is_paged()) set_up_pages();
     for (int thread = 0; thread < threads_; ++thread)
-      buffers_.emplace_back(slots_.data(), bins(), threads_ > 1, touched_.data());
+      buffers_.emplace_back(slots_.data(), bins(), threads_ > 1, touched_.data()).pages = pages_;
     // Bounds the list of hits.
     if (!scenario().detectors.empty())
       limit_launches(16'000'000 / most_hits_per_history(scenario()));
@@ -57,6 +68,19 @@ class CpuWorker final : public Worker {
   }
 
  private:
+  void set_up_pages() {
+    rooms_ = ZeroedArray<std::uint32_t>(PageTable::pages_for(workload().sums.bins));
+    for (const std::uint32_t page : fixed_pages()) rooms_[page] = ++pages_used_;
+    owners_ = fixed_pages();
+    owners_.resize(bins() / PageTable::page_bins);
+    pages_ = {rooms_.data(), owners_.data(), &pages_used_, bins() / PageTable::page_bins};
+  }
+
+  [[nodiscard]] std::uint32_t pages_used() const override { return pages_used_; }
+  [[nodiscard]] std::vector<std::uint32_t> page_owners() const override {
+    return {owners_.begin(), owners_.begin() + pages_used_};
+  }
+
   [[nodiscard]] std::size_t stack_words() const {
     return std::size_t{ScoreBuffer::widest_vector} * stack_depth_ * stack_level_words_of(problem_);
   }
@@ -122,9 +146,31 @@ class CpuWorker final : public Worker {
     }
   }
 
+  void fold_pages(std::int64_t* slot, Sums& sums) const {
+    constexpr std::uint64_t job_bins = 4096;
+    const std::uint64_t end = std::uint64_t{pages_used_} * PageTable::page_bins;
+    const PagedBatches batch{pages_, slot,           bins(),
+                             1,      ratios_.data(), static_cast<std::uint32_t>(ratios_.size())};
+    parallel_for(end / job_bins + 1, threads_, [&](std::uint64_t job) {
+      for (std::uint64_t place = job * job_bins; place < std::min(end, (job + 1) * job_bins);
+           ++place) {
+        if (slot[place] == 0) continue;
+        batch.fold(place, [&](std::uint64_t entry, const Moments& more) {
+          sums.moments[entry].add(more);
+        });
+      }
+    });
+    std::fill_n(slot, end, 0);
+  }
+
   void fold(std::uint32_t first_slot, std::uint32_t count) override {
     Sums& sums = workload().sums;
     const std::scoped_lock lock(workload().sums_mutex);
+    if (is_paged()) {
+      for (std::size_t slot = first_slot; slot < first_slot + count; ++slot)
+        fold_pages(slots_.data() + slot * bins(), sums);
+      return;
+    }
     const auto in_parallel = [&](auto work) {
       parallel_for(threads_, threads_, [&](int thread) {
         for (std::size_t slot = first_slot; slot < first_slot + count; ++slot) {
@@ -170,12 +216,19 @@ class CpuWorker final : public Worker {
   /// Only for a tally so large that there is one slot, most of which a batch may leave empty.
   std::vector<std::uint8_t> touched_;
   std::vector<ScoreBuffer> buffers_;
+
+  std::vector<SortedRatio> ratios_;
+  ZeroedArray<std::uint32_t> rooms_;
+  std::vector<std::uint32_t> owners_;
+  std::uint32_t pages_used_ = 0;
+  PageTable pages_{};  ///< It points to those three.
 };
 
 }  // namespace
 
-std::unique_ptr<Worker> make_cpu_worker(Workload& workload, const Device& device) {
-  return std::make_unique<CpuWorker>(workload, device);
+std::unique_ptr<Worker> make_cpu_worker(Workload& workload, const Device& device,
+                                        std::uint64_t free_pages) {
+  return std::make_unique<CpuWorker>(workload, device, free_pages);
 }
 
 }  // namespace mcsim

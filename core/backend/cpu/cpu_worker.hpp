@@ -4,6 +4,7 @@
 
 namespace mcsim {
 
-std::unique_ptr<Worker> make_cpu_worker(Workload& workload, const Device& device);
+std::unique_ptr<Worker> make_cpu_worker(Workload& workload, const Device& device,
+                                        std::uint64_t free_pages);
 
 }  // namespace mcsim

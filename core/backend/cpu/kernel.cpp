@@ -72,6 +72,22 @@ class VectorTeam {
   std::uint32_t hit_count_, next_hit_ = 0;
 };
 
+/// What a PageTable needs of the threads that share it.
+struct HostAtomics {
+  static MCSIM_INLINE std::uint32_t read(const std::uint32_t* word) {
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+  }
+  // NOLINTBEGIN(readability-non-const-parameter): the builtins write through them.
+  static MCSIM_INLINE std::uint32_t increment(std::uint32_t* word) {
+    return __atomic_fetch_add(word, 1, __ATOMIC_RELAXED);
+  }
+  static MCSIM_INLINE std::uint32_t set_if_zero(std::uint32_t* word, std::uint32_t value) {
+    const std::uint32_t old = __sync_val_compare_and_swap(word, 0, value);
+    return old == 0 ? value : old;
+  }
+  // NOLINTEND(readability-non-const-parameter)
+};
+
 class QueueSink {
  public:
   explicit QueueSink(const CpuLaunch& launch)
@@ -88,6 +104,12 @@ class QueueSink {
   }
   MCSIM_INLINE void add_floor(Mask<Real> mask, Word<Real> bin, Real quanta) {
     append(scores_.reals, lane_bits(mask), bin, bits_as<Word<Real>>(floor(quanta)));
+  }
+  void add_sparse(Mask<Real> mask, Word<Real> batch_offset, Word<Real> bin, Real quanta) {
+    for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+      set_lane(bin, lane, scores_.pages.claim<HostAtomics>(lane_of(bin, lane)));
+    });
+    add_floor(mask && bin != no_bin, batch_offset + bin, quanta);
   }
   void note_hit(Mask<Real> mask, const Hit<Real>& hit) {
     for_each_lane(mask, [&](int lane) { scores_.note_hit(record_in_lane<Hit<float>>(hit, lane)); });

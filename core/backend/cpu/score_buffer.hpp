@@ -41,6 +41,7 @@ class ScoreBuffer {
   Queue<std::uint32_t> counts{};
   Queue<float> reals{};  ///< Whole numbers.
   Bank bank{};
+  PageTable pages{};
   std::vector<Hit<float>> hits;
   // A steered run lists only the hits that it records, with these as in Replay.
   std::vector<Departure<float>> departures;

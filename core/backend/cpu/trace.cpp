@@ -21,6 +21,8 @@ struct HitList {
   [[nodiscard]] const Stacks& stacks() const { return own_stacks; }
   static void add(bool /*mask*/, std::uint32_t /*bin*/, std::uint32_t /*quanta*/) {}
   static void add_floor(bool /*mask*/, std::uint32_t /*bin*/, float /*quanta*/) {}
+  static void add_sparse(bool /*mask*/, std::uint32_t /*batch_offset*/, std::uint32_t /*bin*/,
+                         float /*quanta*/) {}
   static void note_runaway() { throw RunawayFission(); }
   static void note_lost(bool /*mask*/, std::uint32_t /*label*/) {}
   void note_hit(bool mask, const Hit<float>& hit) {

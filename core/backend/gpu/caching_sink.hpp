@@ -6,6 +6,16 @@
 
 namespace mcsim::gpu {
 
+/// What a PageTable needs of the threads that share it.
+struct DeviceAtomics {
+  static MCSIM_DEVICE std::uint32_t read(const volatile std::uint32_t* word) { return *word; }
+  static MCSIM_DEVICE std::uint32_t increment(std::uint32_t* word) { return atomicAdd(word, 1U); }
+  static MCSIM_DEVICE std::uint32_t set_if_zero(std::uint32_t* word, std::uint32_t value) {
+    const std::uint32_t old = atomicCAS(word, 0U, value);
+    return old == 0 ? value : old;
+  }
+};
+
 /// One address in device memory takes about 1e9 atomic additions a second, and a source's bin needs
 /// far more, so the low words of bins are cached in shared memory. An entry goes to the first bin
 /// that asks for it, which is nearly always the hottest, and stays for the kernel.
@@ -44,9 +54,17 @@ class CachingSink {
 
   MCSIM_DEVICE void add_floor(bool mask, std::uint32_t bin, float quanta) {
     if (!mask) return;
-    const bool fits = __float_as_uint(quanta) < __float_as_uint(0x1p32F);  // and is not negative
-    if (__builtin_expect(!fits, 0)) return add_large(bin, __float2ll_rd(quanta));
+    if (__builtin_expect(!fits_word(quanta), 0)) return add_large(bin, __float2ll_rd(quanta));
     add(true, bin, static_cast<std::uint32_t>(quanta));
+  }
+
+  /// None of these bins is hot, so they stay out of the cache.
+  MCSIM_DEVICE void add_sparse(bool mask, std::uint32_t batch_offset, std::uint32_t bin,
+                               float quanta) {
+    const std::uint32_t place = mask ? arguments_.pages.claim<DeviceAtomics>(bin) : no_bin;
+    if (place == no_bin) return;
+    if (!fits_word(quanta)) return add_large(batch_offset + place, __float2ll_rd(quanta));
+    add_small(batch_offset + place, static_cast<std::uint32_t>(quanta));
   }
 
   MCSIM_DEVICE void note_hit(bool mask, const Hit<float>& hit) {
@@ -87,6 +105,11 @@ class CachingSink {
   MCSIM_DEVICE void set_shift(std::uint32_t shift) { shift_ = shift; }
 
  private:
+  /// A negative number does not.
+  static MCSIM_DEVICE bool fits_word(float quanta) {
+    return __float_as_uint(quanta) < __float_as_uint(0x1p32F);
+  }
+
   MCSIM_DEVICE unsigned long long* slot(std::uint32_t bin) const {
     return reinterpret_cast<unsigned long long*>(slots_ + bin);
   }

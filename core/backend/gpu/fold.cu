@@ -41,6 +41,16 @@ __global__ void fold_kernel(std::int64_t* slots, std::uint32_t bins, std::uint32
   add(to, bin, folded);
 }
 
+__global__ void pages_kernel(PagedBatches batches, std::uint64_t places, FoldedEntry* list,
+                             std::uint64_t room, unsigned long long* count) {
+  const std::size_t place = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (place >= places) return;
+  batches.fold(place, [&](std::uint64_t entry, const Moments& moments) MCSIM_LAMBDA {
+    const std::uint64_t row = atomicAdd(count, 1ULL);
+    if (row < room) list[row] = {entry, moments};
+  });
+}
+
 }  // namespace
 
 const void* small_kernel() { return reinterpret_cast<const void*>(fold_kernel); }
@@ -57,6 +67,13 @@ void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t 
 
 void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, DeviceMoments to) {
   fold_kernel<<<bins / block_threads + 1, block_threads>>>(slots, bins, count, to);
+  rng::gpu::finish_launch("folding batches");
+}
+
+void fold_pages(const PagedBatches& batches, std::uint64_t places, FoldedEntry* list,
+                std::uint64_t room, unsigned long long* count) {
+  const auto blocks = static_cast<std::uint32_t>(places / block_threads + 1);
+  pages_kernel<<<blocks, block_threads>>>(batches, places, list, room, count);
   rng::gpu::finish_launch("folding batches");
 }
 

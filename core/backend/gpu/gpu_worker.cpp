@@ -8,12 +8,14 @@
 #include "core/backend/compiler/kernel_compiler.hpp"
 #include "core/backend/compiler/kernel_source.hpp"
 #include "core/backend/gpu/device_bank.hpp"
+#include "core/backend/gpu/device_pages.hpp"
 #include "core/backend/gpu/device_tables.hpp"
 #include "core/backend/gpu/grid.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/parallel.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/footprint.hpp"
+#include "core/setup/pages.hpp"
 
 namespace mcsim::gpu {
 namespace {
@@ -23,6 +25,17 @@ std::size_t free_bytes() {
   std::size_t total = 0;
   check(MCSIM_GPU_API(MemGetInfo)(&free, &total), "starting");
   return free;
+}
+
+/// The memory for one slot, and for the moments or else for the list that a fold of pages makes.
+std::size_t least_bytes(const Workload& workload, std::uint64_t free_pages) {
+  const Sums& sums = workload.sums;
+  const Outputs& outputs = workload.outputs.front();
+  if (!has_sparse_tally(outputs))
+    return sums.moments.size() * sizeof(Moments) + sums.bins * sizeof(std::int64_t);
+  const std::uint64_t bins = place_in_slot(outputs, sums.bins) + free_pages * PageTable::page_bins;
+  return bins * (sizeof(std::int64_t) + 2 * sizeof(FoldedEntry)) +
+         PageTable::pages_for(sums.bins) * sizeof(std::uint32_t);
 }
 
 template <class T>
@@ -46,16 +59,17 @@ class GpuWorker final : public Worker {
  public:
   /// The slots, the streams' states and the hits may each take `spare_bytes`.
   GpuWorker(Workload& shared, Device device, std::uint64_t spare_bytes,
-            std::shared_ptr<ResidentTables> resident)
-      : Worker(shared, spare_bytes),
+            std::shared_ptr<ResidentTables> resident, std::uint64_t free_pages)
+      : Worker(shared, spare_bytes, free_pages),
         device_(std::move(device)),
         spare_bytes_(spare_bytes),
-        moment_count_(shared.sums.moments.size()),
+        moment_count_(is_paged() ? 0 : shared.sums.moments.size()),
         tables_(std::move(resident)),
         slots_(std::size_t{slots()} * bins()),
         moments_(moment_count_),
         touched_(pages()),
         ratios_(tables_.keep(shared.sums.ratios)) {
+    if (is_paged()) paged_.emplace(shared.sums.bins, bins(), fixed_pages(), sorted_ratios());
     std::vector<AnyProblem> problems;
     problems.reserve(cases());
     TallyLists tallies;
@@ -93,14 +107,21 @@ class GpuWorker final : public Worker {
   }
 
  private:
-  [[nodiscard]] std::size_t pages() const { return (moment_count_ - 1) / DeviceMoments::page + 1; }
+  [[nodiscard]] std::size_t pages() const { return moment_count_ / DeviceMoments::page + 1; }
+
+  [[nodiscard]] std::uint32_t pages_used() const override { return paged_.value().used(); }
+  [[nodiscard]] std::vector<std::uint32_t> page_owners() const override {
+    return paged_.value().owners();
+  }
 
   [[nodiscard]] std::uint64_t most_threads() const {
     return std::max(transport_->threads(), replay_ ? replay_->threads() : 0);
   }
 
   [[nodiscard]] Grid grid_of(std::unique_ptr<TransportKernel> kernel) const {
-    return {std::move(kernel), device_.gpu.index, workload().outputs.front(),
+    std::optional<Outputs> placed;
+    if (paged_) placed.emplace(in_slots(workload().outputs.front())).bins = bins();
+    return {std::move(kernel), device_.gpu.index, placed ? *placed : workload().outputs.front(),
             static_cast<std::uint32_t>(workload().outputs.size()), slots()};
   }
 
@@ -233,6 +254,7 @@ class GpuWorker final : public Worker {
     arguments.hits = hits_.data();
     arguments.stacks = stacks();
     arguments.slots = slots_.data();
+    if (paged_) arguments.pages = paged_->table();
     if (bank_) {
       arguments.bank =
           bank_->for_launch(workload().bank ? launch.into_batch : 0, launch.count, bank.parents);
@@ -289,6 +311,11 @@ class GpuWorker final : public Worker {
 
   void fold(std::uint32_t first_slot, std::uint32_t count) override {
     std::int64_t* const first = slots_.data() + std::size_t{first_slot} * bins();
+    if (paged_) {
+      const std::scoped_lock lock(workload().sums_mutex);
+      paged_->fold(first, count, workload().sums, device_.threads);
+      return slots_.clear(std::size_t{first_slot} * bins(), std::size_t{count} * bins());
+    }
     const DeviceMoments to{moments_.data(), touched_.data()};
     if (const std::vector<Ratio>& ratios = workload().outputs.front().ratios; !ratios.empty()) {
       fold_products(first, bins(), count, ratios_,
@@ -309,6 +336,7 @@ class GpuWorker final : public Worker {
   /// In pieces, so that the host holds no second tally; and on several threads, because first
   /// touching the host's pages takes longer than the copy.
   void collect_moments() override {
+    if (paged_) return;
     constexpr std::size_t page = DeviceMoments::page;
     constexpr std::size_t piece_pages = 16;
     const std::vector<std::uint8_t> touched = copy_out(touched_, pages());
@@ -357,6 +385,7 @@ class GpuWorker final : public Worker {
   std::uint64_t stack_threads_ = 0;
   std::uint32_t stack_depth_ = 0;
   std::shared_ptr<DeviceBank> bank_;
+  std::optional<DevicePages> paged_;
   std::optional<Grid> transport_, replay_;
 };
 
@@ -366,21 +395,20 @@ class GpuWorker final : public Worker {
 namespace mcsim {
 
 std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device,
-                                        std::shared_ptr<void>& kept) {
+                                        std::shared_ptr<void>& kept, std::uint64_t free_pages) {
   gpu::check(MCSIM_GPU_API(SetDevice)(device.gpu.index), "starting");
   const std::size_t free = gpu::free_bytes();
   constexpr std::size_t kernel_bytes = 100'000'000;
-  const std::size_t needed = kernel_bytes + workload.sums.moments.size() * sizeof(Moments) +
-                             workload.sums.bins * sizeof(std::int64_t);
+  const std::size_t needed = kernel_bytes + gpu::least_bytes(workload, free_pages);
   if (needed > free) {
     throw InputError(memory_shortage(workload.scenarios.front(), static_cast<double>(needed),
                                      static_cast<double>(free), "GPU memory"));
   }
   constexpr std::size_t most_spare_bytes = 8'000'000'000;
   if (!kept) kept = std::make_shared<gpu::ResidentTables>();
-  return std::make_unique<gpu::GpuWorker>(workload, device,
-                                          std::min((free - needed) / 8, most_spare_bytes),
-                                          std::static_pointer_cast<gpu::ResidentTables>(kept));
+  return std::make_unique<gpu::GpuWorker>(
+      workload, device, std::min((free - needed) / 8, most_spare_bytes),
+      std::static_pointer_cast<gpu::ResidentTables>(kept), free_pages);
 }
 
 }  // namespace mcsim

@@ -55,6 +55,7 @@ struct KernelArguments {
   /// The cache moves on when a new batch begins, but not before this many more histories have.
   std::uint32_t histories_between_flushes;
   std::int64_t most_cycles;  ///< After which the kernel parks its histories and returns.
+  PageTable pages;
 };
 
 }  // namespace mcsim::gpu

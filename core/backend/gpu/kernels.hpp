@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "core/backend/gpu/kernel_arguments.hpp"
-#include "core/kernel/tally/moments.hpp"
+#include "core/backend/paged_batches.hpp"
 #include "core/kernel/transport/comb.hpp"
 
 namespace mcsim::gpu {
@@ -36,6 +36,17 @@ void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t 
 
 /// Adds those slots themselves, and clears them.
 void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, DeviceMoments to);
+
+/// What some batches add to one entry of Sums::moments.
+struct FoldedEntry {
+  std::uint64_t entry;
+  Moments moments;
+};
+
+/// Lists what the first `places` of the slots add, as far as `room` allows, and adds the whole
+/// length of that list to `count`.
+void fold_pages(const PagedBatches& batches, std::uint64_t places, FoldedEntry* list,
+                std::uint64_t room, unsigned long long* count);
 
 /// A generation's fission sites, in tiles that a block of threads each adds up.
 struct SiteTiles {

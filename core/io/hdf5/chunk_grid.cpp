@@ -51,6 +51,16 @@ Extents ChunkGrid::corner(std::uint64_t chunk) const {
   return corner;
 }
 
+ChunkGrid::Run ChunkGrid::bounds(std::uint64_t chunk) const {
+  const Extents low = corner(chunk);
+  std::uint64_t first = 0, last = 0;
+  for (std::size_t axis = 0; axis < array_.size(); ++axis) {
+    first = first * array_[axis] + low[axis];
+    last = last * array_[axis] + std::min(low[axis] + chunk_[axis], array_[axis]) - 1;
+  }
+  return {first, 0, last + 1 - first};
+}
+
 std::vector<ChunkGrid::Run> ChunkGrid::runs(std::uint64_t chunk) const {
   const Extents first = corner(chunk);
   const auto inside = [&](std::size_t axis) {

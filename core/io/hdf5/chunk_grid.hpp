@@ -35,6 +35,9 @@ class ChunkGrid {
   /// The coordinates of the first element of chunk number `chunk`.
   [[nodiscard]] Extents corner(std::uint64_t chunk) const;
 
+  /// The elements of the array from that chunk's first up to its last, with others among them.
+  [[nodiscard]] Run bounds(std::uint64_t chunk) const;
+
   /// The part of that chunk that lies inside the array.
   [[nodiscard]] std::vector<Run> runs(std::uint64_t chunk) const;
 

@@ -25,6 +25,18 @@ bool is_noise(std::span<const Bytef> bytes) {
   return equal_pairs * least_odds < count * (count - 1) / 2;
 }
 
+/// The bits that are set in any element. Only those of 8 bytes are looked at.
+std::uint64_t used_bits(std::span<const std::byte> chunk, std::size_t element_bytes) {
+  if (element_bytes != 8) return UINT64_MAX;
+  std::uint64_t used = 0;
+  for (std::size_t at = 0; at < chunk.size(); at += 8) {
+    std::uint64_t element = 0;
+    std::memcpy(&element, &chunk[at], 8);
+    used |= element;
+  }
+  return used;
+}
+
 }  // namespace
 
 ChunkCompressor::ChunkCompressor() {
@@ -43,7 +55,12 @@ std::span<const std::byte> ChunkCompressor::pack(std::span<const std::byte> chun
   packed_ = {0x78, 0x01};
   plane_.resize(chunk.size() / element_bytes);
   uLong checksum = 1;
+  const std::uint64_t used = used_bits(chunk, element_bytes);
   for (std::size_t place = 0; place < element_bytes; ++place) {
+    if ((used >> 8 * place & 0xFF) == 0) {
+      add_zeros(checksum);
+      continue;
+    }
     const std::byte* next = chunk.data() + place;
     const std::span<Bytef> plane = plane_;
     for (std::size_t index = 0; index < plane.size(); ++index) {
@@ -59,6 +76,21 @@ std::span<const std::byte> ChunkCompressor::pack(std::span<const std::byte> chun
   add_stored({}, true);
   for (const int shift : {24, 16, 8, 0}) packed_.push_back(static_cast<Bytef>(checksum >> shift));
   return std::as_bytes(std::span(packed_));
+}
+
+/// Most planes of a sparse tally are zeros, so they are compressed only once.
+void ChunkCompressor::add_zeros(uLong& checksum) {
+  if (zeros_.count != plane_.size()) {
+    const auto start = std::ssize(packed_);
+    std::ranges::fill(plane_, 0);
+    add_deflated(plane_);
+    zeros_ = {plane_.size(),
+              adler32(1, plane_.data(), plane_.size()),
+              {packed_.begin() + start, packed_.end()}};
+  } else {
+    packed_.insert(packed_.end(), zeros_.deflated.begin(), zeros_.deflated.end());
+  }
+  checksum = adler32_combine(checksum, zeros_.checksum, static_cast<z_off_t>(zeros_.count));
 }
 
 void ChunkCompressor::add_stored(std::span<const Bytef> bytes, bool last) {

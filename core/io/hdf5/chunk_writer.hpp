@@ -28,11 +28,19 @@ class ChunkCompressor {
   std::span<const std::byte> pack(std::span<const std::byte> chunk, std::size_t element_bytes);
 
  private:
+  struct Zeros {
+    std::size_t count = 0;
+    uLong checksum = 1;
+    std::vector<Bytef> deflated;
+  };
+
+  void add_zeros(uLong& checksum);
   void add_stored(std::span<const Bytef> bytes, bool last);
   void add_deflated(std::span<Bytef> bytes);
 
   z_stream stream_{};
   std::vector<Bytef> plane_, deflated_, packed_;
+  Zeros zeros_;
 };
 
 /// A dataset that is written chunk by chunk.

@@ -77,13 +77,18 @@ void EstimateArray::put(std::uint64_t slab, const Sums& sums, const SumsOccupanc
   const std::array<double, 2> of_empty_bin{0, has_errors ? 0 : not_a_number};
   const std::uint64_t size = element_count(grid_->chunk_shape());
   const Extents place = coordinates_of(slab, leading_);
-  parallel_for(grid_->chunks(), chunks_.threads(), [&](std::uint64_t number) {
+  const auto empty_start = [&](const ChunkGrid::Run& run) -> std::uint64_t {
+    const std::uint64_t bin = output.first_bin + first + run.in_array;
+    return output.primary ? 0 : occupancy.next(bin, bin + run.length) - bin;
+  };
+  const bool is_empty = empty_start({0, 0, slab_size_}) == slab_size_;
+  parallel_for(grid_->chunks(), is_empty ? 1 : chunks_.threads(), [&](std::uint64_t number) {
     thread_local std::array<std::vector<double>, 2> chunk;
     bool empty = true;
-    for (const ChunkGrid::Run& run : grid_->runs(number)) {
-      const std::uint64_t bin = output.first_bin + first + run.in_array;
-      const std::uint64_t skipped =
-          output.primary ? 0 : occupancy.next(bin, bin + run.length) - bin;
+    const ChunkGrid::Run bounds = grid_->bounds(number);
+    const bool is_reached = empty_start(bounds) < bounds.length;
+    for (const auto& run : is_reached ? grid_->runs(number) : std::vector<ChunkGrid::Run>{}) {
+      const std::uint64_t skipped = empty_start(run);
       if (skipped == run.length) continue;
       if (std::exchange(empty, false)) {
         for (const std::size_t array : {0, 1}) chunk[array].assign(size, of_empty_bin[array]);

@@ -26,29 +26,37 @@ std::uint64_t occupied_bits(std::span<const T> entries) {
 }  // namespace
 
 template <class T>
-Occupancy::Occupancy(const ZeroedArray<T>& entries, int threads)
+Occupancy::Occupancy(const BinArray<T>& entries, int threads)
     : words_((entries.size() + 63) / 64),
       before_block_((words_.size() + block_words - 1) / block_words + 1) {
   // Each job spans a few huge pages, so that threads do not wait on each other's faults.
-  constexpr std::uint64_t job_words = 16 * block_words;
-  parallel_for((words_.size() + job_words - 1) / job_words, threads, [&](std::uint64_t job) {
-    const std::uint64_t end = std::min<std::uint64_t>((job + 1) * job_words, words_.size());
-    for (std::uint64_t word = job * job_words; word < end; ++word) {
-      const auto rest = entries.span().subspan(word * 64);
+  constexpr std::uint64_t job_entries = 16 * block_words * 64;
+  const auto note = [&](std::uint64_t first, std::span<const T> run) {
+    for (std::uint64_t at = first; at < first + run.size(); at += 64) {
+      const auto rest = run.subspan(at - first);
       const std::uint64_t bits = occupied_bits(rest.first(std::min<std::size_t>(64, rest.size())));
       if (bits == 0) continue;
-      words_[word] = bits;
-      before_block_[word / block_words + 1] += std::popcount(bits);
+      words_[at / 64] |= bits << at % 64;  // No page of a sparse array spans two words.
+      before_block_[at / 64 / block_words + 1] += std::popcount(bits);
     }
+  };
+  parallel_for((entries.size() + job_entries - 1) / job_entries, threads, [&](std::uint64_t job) {
+    entries.for_each_run(job * job_entries,
+                         std::min<std::uint64_t>((job + 1) * job_entries, entries.size()), note);
   });
   std::partial_sum(before_block_.begin(), before_block_.end(), before_block_.begin());
 }
 
-template Occupancy::Occupancy(const ZeroedArray<Moments>&, int);
-template Occupancy::Occupancy(const ZeroedArray<std::int64_t>&, int);
+template Occupancy::Occupancy(const BinArray<Moments>&, int);
+template Occupancy::Occupancy(const BinArray<std::int64_t>&, int);
 
 std::uint64_t Occupancy::next(std::uint64_t first, std::uint64_t end) const {
   for (; first < end; first = (first | 63) + 1) {
+    const std::uint64_t block = first / 64 / block_words;
+    if (before_block_[block] == before_block_[block + 1]) {
+      first = (block + 1) * block_words * 64 - 1;
+      continue;
+    }
     const std::uint64_t bits = words_[first / 64] >> first % 64;
     if (bits != 0) return std::min(first + std::countr_zero(bits), end);
   }

@@ -15,7 +15,7 @@ class Occupancy {
  public:
   /// `T` is Moments or std::int64_t.
   template <class T>
-  Occupancy(const ZeroedArray<T>& entries, int threads);
+  Occupancy(const BinArray<T>& entries, int threads);
 
   [[nodiscard]] std::uint64_t count() const { return before_block_.back(); }
 
@@ -28,7 +28,7 @@ class Occupancy {
  private:
   static constexpr std::uint64_t block_words = 256;
 
-  std::vector<std::uint64_t> words_;
+  ZeroedArray<std::uint64_t> words_;
   std::vector<std::uint64_t> before_block_;  ///< The last element is the total.
 };
 

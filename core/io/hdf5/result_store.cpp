@@ -7,6 +7,7 @@
 #include "core/io/hdf5/guarded_output.hpp"
 #include "core/io/hdf5/parts.hpp"
 #include "core/io/hdf5/write_file.hpp"
+#include "core/setup/job_limits.hpp"
 
 namespace mcsim {
 namespace {
@@ -22,19 +23,29 @@ std::uint64_t chain_bytes(std::uint64_t generations, std::uint64_t sites) {
   return generations * 2 * sizeof(double) + sites * sizeof(FissionSite<float>);
 }
 
+/// A GPU runs a sparse case sooner than a part can be written and read back. So its bytes count
+/// for less: the usual limit then holds up to 2 GB of them, but at most a quarter of the memory.
+std::uint64_t sparse_bytes(const Sums& sums) {
+  static const auto discount = static_cast<std::uint64_t>(
+      std::clamp(free_memory() / 4 / ResultStore::usual_held_bytes, 1.0, 256.0));
+  std::uint64_t bytes = sums.moments.bytes();
+  for (const auto& [number, batch] : sums.partial) bytes += batch.scores.bytes();
+  return bytes / discount;
+}
+
 std::uint64_t case_bytes(const CaseSums& held) {
   std::uint64_t masses = 0;
   for (const auto& [tally, own] : held.masses) masses += own->size();
-  return case_bytes(held.sums->moments.size(), held.sums->partial.size()) +
+  const Sums& sums = *held.sums;
+  return (sums.moments.is_sparse() ? sparse_bytes(sums)
+                                   : case_bytes(sums.moments.size(), sums.partial.size())) +
          masses * sizeof(double) + chain_bytes(held.chain->k.size(), held.chain->sites.size());
 }
 
 /// Leaves the pages of empty bins untouched.
 template <class T>
-void copy_occupied(const ZeroedArray<T>& from, ZeroedArray<T>& to) {
-  for (std::size_t index = 0; index < from.size(); ++index) {
-    if (from[index] != T{}) to[index] = from[index];
-  }
+void copy_occupied(const BinArray<T>& from, BinArray<T>& to) {
+  from.for_each([&](std::size_t index, const T& entry) { to[index] = entry; });
 }
 
 void copy_into_empty(const Sums& from, Sums& to) {
@@ -44,7 +55,7 @@ void copy_into_empty(const Sums& from, Sums& to) {
   to.done = from.done;
   copy_occupied(from.moments, to.moments);
   for (const auto& [number, batch] : from.partial) {
-    to.partial[number] = {batch.histories, ZeroedArray<std::int64_t>(from.bins)};
+    to.partial[number] = {batch.histories, to.empty_scores()};
     copy_occupied(batch.scores, to.partial[number].scores);
   }
 }

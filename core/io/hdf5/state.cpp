@@ -34,7 +34,7 @@ std::vector<SavedCase> read_cases(hid_t root) {
   return {saved};
 }
 
-void add_moments(hid_t root, ZeroedArray<Moments>& moments) {
+void add_moments(hid_t root, BinArray<Moments>& moments) {
   const h5::Table table{"state",
                         "bin",
                         {column("sum_low"), column("squares_low"), column("squares_middle"),
@@ -51,7 +51,7 @@ void add_moments(hid_t root, ZeroedArray<Moments>& moments) {
   }
 }
 
-void read_scores(hid_t root, std::uint64_t row, ZeroedArray<std::int64_t>& scores) {
+void read_scores(hid_t root, std::uint64_t row, BinArray<std::int64_t>& scores) {
   const h5::Handle dataset = h5::open(root, "state/partial_scores");
   for (std::uint64_t first = 0; first < scores.size(); first += bins_per_read) {
     const std::uint64_t count = std::min<std::uint64_t>(bins_per_read, scores.size() - first);
@@ -124,8 +124,7 @@ void add_row(const h5::Rows& rows, Uint64 row, std::int64_t& score) {
 }
 
 template <class T>
-void write_entries(h5::TableWriter& table, const ZeroedArray<T>& entries,
-                   const Occupancy& occupancy) {
+void write_entries(h5::TableWriter& table, const BinArray<T>& entries, const Occupancy& occupancy) {
   table.append(occupancy.count(), [&](Uint64 first, Uint64 count, h5::Rows& rows, Uint64 at) {
     Uint64 after_last = first == 0 ? 0 : occupancy.select(first - 1) + 1;
     for (Uint64 row = at; row < at + count; ++row) {
@@ -139,8 +138,8 @@ void write_entries(h5::TableWriter& table, const ZeroedArray<T>& entries,
 
 /// The file's entries skip those of `lacking`.
 template <class T>
-void add_entries(const SavedFile& file, h5::TableReader& table, RowSpan span,
-                 ZeroedArray<T>& entries, int threads, RowSpan lacking = {}) {
+void add_entries(const SavedFile& file, h5::TableReader& table, RowSpan span, BinArray<T>& entries,
+                 int threads, RowSpan lacking = {}) {
   Uint64 next = 0;
   std::vector<Uint64> indices;
   table.read(span.first, span.count, [&](const h5::Rows& rows, Uint64 first, Uint64 count) {
@@ -340,7 +339,7 @@ void StateReader::add_to(Sums& sums, const SavedCase& saved, int threads) {
   }
   for (const HistoryRange& range : saved.progress.done) sums.mark_done(range);
   for (const SavedBatch& batch : saved.partial) {
-    ZeroedArray<std::int64_t> scores(sums.bins);
+    BinArray<std::int64_t> scores = sums.empty_scores();
     if (dense) {
       file_.read([&](hid_t root) { format_1::read_scores(root, batch.scores.first, scores); });
     } else {

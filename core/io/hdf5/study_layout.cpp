@@ -1,5 +1,7 @@
 #include "core/io/hdf5/study_layout.hpp"
 
+#include "core/setup/pages.hpp"
+
 namespace mcsim {
 
 StudyLayout::StudyLayout(const Scenario& study)
@@ -44,7 +46,7 @@ const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<doub
 
 Sums StudyLayout::empty_sums(std::uint64_t number, std::uint64_t batch_size) {
   const Outputs& described = outputs(number);
-  return {described.bins, batch_size, described.ratios};
+  return {described.bins, batch_size, described.ratios, has_sparse_tally(described)};
 }
 
 std::uint64_t StudyLayout::histories(std::uint64_t number) const {

@@ -6,7 +6,9 @@
 // those of a run that needs a PathLedger anyway.
 #pragma once
 
+#include "core/kernel/math/mix_bits.hpp"
 #include "core/kernel/tally/modulation.hpp"
+#include "core/kernel/tally/pages.hpp"
 #include "core/kernel/tally/scorer.hpp"
 
 namespace mcsim {
@@ -68,6 +70,7 @@ struct Hit {
 struct PairTally {
   TallyView tally;                  ///< Of one pair, from bin 0.
   const std::uint32_t* first_bins;  ///< By detector; `no_bin` if it is in no pair with the source.
+  bool is_sparse;                   ///< Its bins are then found through a PageTable.
 
   // Only a run with a whole PathLedger has the rest.
   bool is_of_mus;
@@ -79,7 +82,24 @@ struct PairTally {
   const std::uint32_t* first_divisors;
   std::uint32_t regions;
   std::uint32_t to_sines, to_divisors_sines;
+
+  template <class Real, class Sink>
+  MCSIM_INLINE void add(Sink& sink, Mask<Real> mask, Word<Real> batch_offset, Word<Real> bin,
+                        Real quanta) const {
+    if (is_sparse) return sink.add_sparse(mask, batch_offset, bin, quanta);
+    sink.add_floor(mask, batch_offset + bin, quanta);
+  }
 };
+
+/// Rounds a hit's weight at random to three bits, which keeps every mean and adds under 1% to a
+/// variance. The hits of a steered pair have much the same weight, so the low bits of its sums
+/// stay zero, and a result's file needs well under half the room for them.
+template <class Real>
+MCSIM_INLINE Real rounded_weight(Real weight, Real rounding) {
+  constexpr std::uint32_t dropped = (1U << 21) - 1;
+  const Word<Real> noise = mix_bits(bits_as<Word<Real>>(rounding) + 1U) & dropped;
+  return bits_as<Real>((bits_as<Word<Real>>(weight) + noise) & ~dropped);
+}
 
 /// A bound on times of flight can be a million times the usual one, and no one quantum suits the
 /// squares of both. So those of times under this share of the bound have a sum of their own.
@@ -108,6 +128,7 @@ struct Detectors {
   /// A record's row has its path in each material. For light, its collisions and its momentum
   /// transfer in each follow.
   std::uint32_t record_width;
+  bool rounds_weights;  ///< See `rounded_weight`.
 
   /// Calls `work(lanes, detector)` for each detector that may take some of the rays.
   template <class Real, class Work>
@@ -270,7 +291,7 @@ class HitScorer {
     for (Real piece{}; any(mask); piece += 1.F, mask = mask && piece < pieces) {
       const FoundBin<Real> found = BinFinder<Math, Kind, false>::find(
           tally.form, tally, mask, flight.after((piece + phase) * length));
-      sink.add_floor(found.inside, batch_offset_ + first_bin + found.bin, quanta);
+      pairs.add(sink, found.inside, batch_offset_, first_bin + found.bin, quanta);
     }
   }
 

@@ -59,18 +59,18 @@ class Trail {
   /// on.
   template <class Kernel>
   MCSIM_INLINE void score(const Kernel& kernel, Mask<Real> mask, const Past<Real>& past,
-                          std::uint32_t tally, Word<Real> first_bin, Real weight,
-                          Real rounding) const {
+                          std::uint32_t tally, Word<Real> batch_offset, Word<Real> first_bin,
+                          Real weight, Real rounding) const {
     const TrailLayout& layout = kernel.problem.trails;
-    const FlightSampling& sampling = kernel.problem.detectors.pair_tallies[tally].tally.sampling;
+    const PairTally& pairs = kernel.problem.detectors.pair_tallies[tally];
     const Word<Real> place =
         past.start + (layout.first_sample(kernel.sink.stacks().depth, Number) + tally);
-    const Real quanta =
-        fma(weight * spacing<Real>(layout, thinnings_), sampling.quanta_per_length, rounding);
+    const Real quanta = fma(weight * spacing<Real>(layout, thinnings_),
+                            pairs.tally.sampling.quanta_per_length, rounding);
     for (std::uint32_t sample = 0; any(mask = mask && samples_ > sample); ++sample) {
       Word<Real> bin{};
       gather(mask, bin, past.words, place + sample * layout.pair_tallies);
-      kernel.sink.add_floor(mask && bin != no_bin, first_bin + bin, quanta);
+      pairs.add(kernel.sink, mask && bin != no_bin, batch_offset, first_bin + bin, quanta);
     }
   }
 

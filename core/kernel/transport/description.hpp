@@ -49,8 +49,9 @@ struct Stacks {
 /// A back end's way of taking what a kernel makes.
 template <class Type, class Real>
 concept Sink = requires(Type sink, Mask<Real> mask, Word<Real> word, Real real, Hit<Real> hit) {
-  sink.add(mask, word, word);        // To a bin, a count of quanta.
-  sink.add_floor(mask, word, real);  // The same for one of any size and sign, rounded down.
+  sink.add(mask, word, word);               // To a bin, a count of quanta.
+  sink.add_floor(mask, word, real);         // The same for one of any size and sign, rounded down.
+  sink.add_sparse(mask, word, word, real);  // The same after a batch's offset, by a PageTable.
   sink.note_hit(mask, hit);
   // Keeps a record without a replay, and returns room for a row of that width.
   sink.keep_record(Hit<float>{}, Departure<float>{}, 0U);

@@ -21,6 +21,8 @@ struct Recorder {
     if (mask && quanta != 0) bins[bin] += quanta;
   }
   void add_floor(bool mask, std::uint32_t bin, float quanta) { add(mask, bin, to_word(quanta)); }
+  static void add_sparse(bool /*mask*/, std::uint32_t /*batch_offset*/, std::uint32_t /*bin*/,
+                         float /*quanta*/) {}
   static void note_hit(bool /*mask*/, const Hit<float>& /*hit*/) {}
   static void note_runaway() {}
   void note_lost(bool /*mask*/, std::uint32_t index) { lost.push_back(index); }

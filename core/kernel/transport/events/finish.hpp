@@ -10,6 +10,10 @@ namespace mcsim {
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void detect(Track& track, const Kernel& kernel, Mask<Real> mask) {
   mask = mask && track.left_by(face::leaves) && !has(track.stage, stage::never_entered);
+  if constexpr (Track::Description::may_trail) {
+    if (kernel.problem.detectors.rounds_weights)
+      set(mask, track.weight, rounded_weight(track.weight, track.scorer.rounding()));
+  }
   const Departure<Real> ray{track.location.point(), track.direction, track.exit_cosine, track.time,
                             track.weight,           track.label};
   Word<Real> branch{};

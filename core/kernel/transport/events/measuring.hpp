@@ -202,7 +202,7 @@ MCSIM_INLINE void score_pair(const Track& track, const Kernel& kernel, Mask<Real
   Word<Real> first_bin{};
   gather(mask, first_bin, pairs.first_bins, detector);
   FoundBin<Real> gate{Word<Real>{}, mask && first_bin != no_bin};
-  first_bin += track.scorer.batch_offset();
+  const Word<Real> offset = track.scorer.batch_offset();
   const bool may_differ = kernel.uses(feature::ledger);
   if (may_differ) gate.add(pairs.arrival, pairs.arrival.table != nullptr, track.time);
   const std::uint32_t tones = may_differ ? pairs.tones.count : 1, gates = pairs.arrival.last + 1;
@@ -215,10 +215,11 @@ MCSIM_INLINE void score_pair(const Track& track, const Kernel& kernel, Mask<Real
         weight *= part == 0 ? lag.cosine : lag.sine;
       }
       const Word<Real> bin = first_bin + gate.bin * pairs.stride + part * pairs.to_sines;
-      track.trail.score(kernel, gate.inside, past, number, bin, weight, rounding);
+      track.trail.score(kernel, gate.inside, past, number, offset, bin, weight, rounding);
       if constexpr (Track::template may_use<feature::ledger>) {
         if (pairs.is_of_mus)
-          track.collision_trail.score(kernel, gate.inside, past, number, bin, -weight, rounding);
+          track.collision_trail.score(kernel, gate.inside, past, number, offset, bin, -weight,
+                                      rounding);
         if (pairs.first_divisors == nullptr) continue;
         Word<Real> divisor{};
         gather(gate.inside, divisor, pairs.first_divisors, detector);
