@@ -6,6 +6,8 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <memory_resource>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -24,7 +26,8 @@ class BinArray {
   BinArray(std::size_t size, bool is_sparse)
       : size_(size),
         dense_(is_sparse ? 0 : size),
-        blocks_(is_sparse ? size / block_entries + 1 : 0) {}
+        blocks_(is_sparse ? size / block_entries + 1 : 0),
+        arena_(is_sparse ? std::make_unique<Arena>() : nullptr) {}
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool is_sparse() const { return !blocks_.empty(); }
@@ -39,8 +42,8 @@ class BinArray {
   /// This makes the entry's page, so read through a const array.
   T& operator[](std::size_t index) {
     if (!is_sparse()) return dense_[index];
-    Block& block = blocks_[index / block_entries].made();
-    return block[index % block_entries / page_entries].made()[index % page_entries];
+    Block& block = blocks_[index / block_entries].made(*arena_);
+    return block[index % block_entries / page_entries].made(*arena_)[index % page_entries];
   }
 
   /// Calls `work(index, entries)` for rising runs that hold all the entries from `first` up to
@@ -72,7 +75,7 @@ class BinArray {
     for_each(0, size_, work);
   }
 
-  /// The memory that it would take if every entry of a dense array had been written.
+  /// Its memory, which for a dense array counts the entries that were never written too.
   [[nodiscard]] std::size_t bytes() const {
     std::size_t total = blocks_.size() * sizeof(blocks_[0]);
     for (const Lazy<Block>& block : blocks_) total += block.get() ? sizeof(Block) : 0;
@@ -97,18 +100,27 @@ class BinArray {
   }
 
  private:
-  /// Owns an object that the first thread to need it makes.
+  /// Freeing millions of pages one by one would take longer than writing them to a file.
+  struct Arena {
+    void* allocate(std::size_t bytes) {
+      const std::scoped_lock lock(mutex);
+      return memory.allocate(bytes);
+    }
+
+    std::mutex mutex;
+    std::pmr::monotonic_buffer_resource memory{1 << 20};
+  };
+
+  /// An object that the first thread to need it makes.
   template <class Object>
   class Lazy {
    public:
-    ~Lazy() { delete object_.load(); }
-
     [[nodiscard]] const Object* get() const { return object_.load(std::memory_order_acquire); }
-    Object& made() {
+    Object& made(Arena& arena) {
       Object* object = object_.load(std::memory_order_acquire);
       if (object != nullptr) return *object;
-      auto own = std::make_unique<Object>();
-      return object_.compare_exchange_strong(object, own.get()) ? *own.release() : *object;
+      auto* const own = new (arena.allocate(sizeof(Object))) Object{};
+      return object_.compare_exchange_strong(object, own) ? *own : *object;
     }
 
    private:
@@ -130,6 +142,7 @@ class BinArray {
   std::size_t size_ = 0;
   mutable ZeroedArray<T> dense_;
   mutable std::vector<Lazy<Block>> blocks_;
+  std::unique_ptr<Arena> arena_;
 };
 
 }  // namespace mcsim

@@ -100,7 +100,7 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, const Regions& r
 struct VoxelTables {
   std::vector<std::uint32_t> cells, fine_media;
   std::uint32_t pairs = 0, reach_bits = 0;
-  std::vector<VoxelCut<float>> cuts;
+  std::vector<VoxelCut<float>> cuts;  ///< Their levels are not yet set.
   Media mapped_media;  ///< All the media, if maps have added to those of the materials.
 };
 
@@ -123,17 +123,26 @@ void set_cells(VoxelTables& view, const VoxelGrid& grid, const std::vector<Label
 }
 
 /// Gives each voxel that is cut a label after those of the media.
-void add_cuts(VoxelTables& tables, const VoxelGrid& grid, const Point& origin, std::size_t media,
+void add_cuts(VoxelTables& tables, const VoxelGrid& grid, std::size_t media,
               std::vector<std::uint32_t>& labels) {
   for (const auto& [voxel, donor, normal, level] : *grid.cuts)
-    tables.cuts.push_back(
-        {{narrow(normal), narrow(level - dot(normal, origin))}, labels[voxel], labels[donor]});
+    tables.cuts.push_back({{narrow(normal), 0}, labels[voxel], labels[donor]});
   auto label = static_cast<std::uint32_t>(media);
   for (const SurfaceCut& cut : *grid.cuts) labels[cut.voxel] = ++label;
 }
 
-/// `origin` is the kernel's, in the grid's own coordinates.
-VoxelTables voxel_tables(const VoxelGrid& grid, const Regions& regions, const Point& origin,
+/// `origin` is the kernel's, in the grid's own coordinates. It may differ for each source, which is
+/// why the shared tables do not depend on it.
+std::vector<VoxelCut<float>> cuts_about(const Point& origin, const VoxelGrid& grid,
+                                        std::vector<VoxelCut<float>> cuts) {
+  for (std::size_t i = 0; i < cuts.size(); ++i) {
+    const auto& [voxel, donor, normal, level] = (*grid.cuts)[i];
+    cuts[i].plane = {narrow(normal), narrow(level - dot(normal, origin))};
+  }
+  return cuts;
+}
+
+VoxelTables voxel_tables(const VoxelGrid& grid, const Regions& regions,
                          const std::vector<MappedTissue>& tissues, Media media, bool by_woodcock) {
   const bool is_mapped = grid.maps.any() || regions.cells;
   VoxelTables tables;
@@ -153,7 +162,7 @@ VoxelTables voxel_tables(const VoxelGrid& grid, const Regions& regions, const Po
     std::vector<std::uint32_t> labels =
         is_mapped ? mapped_labels(grid, regions, tissues, media)
                   : std::vector<std::uint32_t>(cells.begin(), cells.end());
-    if (grid.cuts) add_cuts(tables, grid, origin, media.size(), labels);
+    if (grid.cuts) add_cuts(tables, grid, media.size(), labels);
     set_cells(tables, grid, labels, media.size() + tables.cuts.size());
   } else {
     set_cells(tables, grid, cells, media.size());
@@ -193,8 +202,8 @@ SmoothVoxels make_smooth_voxels(const Scenario& scenario, const Frame& frame, co
   // Without maps the tables hold only the numbers of media, so a sweep of materials shares them.
   const auto tables = scenario.setup.remembered(
       std::tuple(grid.shape, grid.cells, grid.maps, regions.cells, by_woodcock, grid.cuts,
-                 grid.cuts ? origin : Point{}, media.size(), is_mapped ? media : Media{}, tissues),
-      [&] { return voxel_tables(grid, regions, origin, tissues, media, by_woodcock); });
+                 media.size(), is_mapped ? media : Media{}, tissues),
+      [&] { return voxel_tables(grid, regions, tissues, media, by_woodcock); });
   if (is_mapped) media = tables->mapped_media;
 
   Voxels view{.x = make_axis(scenario.geometry, grid, origin, 0, 1),
@@ -210,7 +219,9 @@ SmoothVoxels make_smooth_voxels(const Scenario& scenario, const Frame& frame, co
     const auto passage = view.passage<PortableMath>(centre->point, centre->direction);
     view.beam_from_outside = passage.before && !passage.past && passage.enter < passage.exit;
   }
-  return {view, store.share(tables->cuts, tables), static_cast<std::uint32_t>(media.size())};
+  const auto cuts = scenario.setup.remembered(
+      std::pair(tables, origin), [&] { return cuts_about(origin, grid, tables->cuts); });
+  return {view, store.share(*cuts, cuts), static_cast<std::uint32_t>(media.size())};
 }
 
 Voxels make_geometry(const Scenario& scenario, const Frame& frame, const VoxelGrid& grid,

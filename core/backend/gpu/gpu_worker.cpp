@@ -9,8 +9,8 @@
 #include "core/backend/compiler/kernel_source.hpp"
 #include "core/backend/gpu/device_bank.hpp"
 #include "core/backend/gpu/device_pages.hpp"
-#include "core/backend/gpu/device_tables.hpp"
 #include "core/backend/gpu/grid.hpp"
+#include "core/backend/gpu/kept_memory.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/parallel.hpp"
 #include "core/scenario/steering.hpp"
@@ -59,16 +59,19 @@ class GpuWorker final : public Worker {
  public:
   /// The slots, the streams' states and the hits may each take `spare_bytes`.
   GpuWorker(Workload& shared, Device device, std::uint64_t spare_bytes,
-            std::shared_ptr<ResidentTables> resident, std::uint64_t free_pages)
+            std::shared_ptr<KeptMemory> kept, std::uint64_t free_pages)
       : Worker(shared, spare_bytes, free_pages),
         device_(std::move(device)),
         spare_bytes_(spare_bytes),
         moment_count_(is_paged() ? 0 : shared.sums.moments.size()),
-        tables_(std::move(resident)),
-        slots_(std::size_t{slots()} * bins()),
+        kept_(std::move(kept)),
+        tables_(kept_->tables),
+        slots_(kept_->slots),
         moments_(moment_count_),
         touched_(pages()),
         ratios_(tables_.keep(shared.sums.ratios)) {
+    slots_.resize(std::size_t{slots()} * bins());
+    slots_.clear(0, slots_.size());
     if (is_paged()) paged_.emplace(shared.sums.bins, bins(), fixed_pages(), sorted_ratios());
     std::vector<AnyProblem> problems;
     problems.reserve(cases());
@@ -191,21 +194,22 @@ class GpuWorker final : public Worker {
           stack_depth_wanted(scenario()),
           std::max<std::uint64_t>(spare_bytes_ / (4 * stack_threads_ * level_words),
                                   WeightWindows::deepest_split)));
-      stacks_ = {};
-      trails_ = {};
-      const std::uint64_t needed = 4 * stack_threads_ *
-                                   (std::uint64_t{stack_depth_} * stack_level_words_of(problem_) +
-                                    trail_words(problem_, stack_depth_));
-      if (needed > free_bytes()) {
-        throw InputError("the histories under way need " + std::to_string(needed >> 20) +
-                         " MiB of GPU memory, which is more than is free. That grows with the "
-                         "number of materials, so use fewer, or `--backend cpu`");
-      }
-      stacks_ = DeviceArray<std::uint32_t>(stack_threads_ * stack_depth_ *
-                                           stack_level_words_of(problem_));
-      trails_ = DeviceArray<std::uint32_t>(stack_threads_ * trail_words(problem_, stack_depth_));
+      make_room_for_stacks(stack_threads_ * stack_depth_ * stack_level_words_of(problem_),
+                           stack_threads_ * trail_words(problem_, stack_depth_));
     }
-    return {stacks_.data(), stack_depth_, trails_.data()};
+    return {kept_->stacks.data(), stack_depth_, kept_->trails.data()};
+  }
+
+  void make_room_for_stacks(std::uint64_t stack_words, std::uint64_t words_of_trails) {
+    if (stack_words == kept_->stacks.size() && words_of_trails == kept_->trails.size()) return;
+    kept_->free_stacks();
+    if (const std::uint64_t needed = 4 * (stack_words + words_of_trails); needed > free_bytes()) {
+      throw InputError("the histories under way need " + std::to_string(needed >> 20) +
+                       " MiB of GPU memory, which is more than is free. That grows with the "
+                       "number of materials, so use fewer, or `--backend cpu`");
+    }
+    kept_->stacks.resize(stack_words);
+    kept_->trails.resize(words_of_trails);
   }
 
   /// Launches are kept so small that the list could hold a hit of every history.
@@ -365,8 +369,9 @@ class GpuWorker final : public Worker {
   Device device_;
   std::uint64_t spare_bytes_;
   std::size_t moment_count_;
+  std::shared_ptr<KeptMemory> kept_;
   DeviceTables tables_;
-  DeviceArray<std::int64_t> slots_;
+  KeptArray<std::int64_t>& slots_;
   DeviceArray<Moments> moments_;
   DeviceArray<std::uint8_t> touched_;
   const Ratio* ratios_;
@@ -381,7 +386,6 @@ class GpuWorker final : public Worker {
   std::uint64_t hit_room_ = 0, hits_per_exit_ = 1;
   DeviceArray<Departure<float>> departures_;
   DeviceArray<float> paths_;
-  DeviceArray<std::uint32_t> stacks_, trails_;
   std::uint64_t stack_threads_ = 0;
   std::uint32_t stack_depth_ = 0;
   std::shared_ptr<DeviceBank> bank_;
@@ -397,7 +401,9 @@ namespace mcsim {
 std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device,
                                         std::shared_ptr<void>& kept, std::uint64_t free_pages) {
   gpu::check(MCSIM_GPU_API(SetDevice)(device.gpu.index), "starting");
-  const std::size_t free = gpu::free_bytes();
+  if (!kept) kept = std::make_shared<gpu::KeptMemory>();
+  const auto memory = std::static_pointer_cast<gpu::KeptMemory>(kept);
+  const std::size_t free = gpu::free_bytes() + memory->array_bytes();
   constexpr std::size_t kernel_bytes = 100'000'000;
   const std::size_t needed = kernel_bytes + gpu::least_bytes(workload, free_pages);
   if (needed > free) {
@@ -405,10 +411,13 @@ std::unique_ptr<Worker> make_gpu_worker(Workload& workload, const Device& device
                                      static_cast<double>(free), "GPU memory"));
   }
   constexpr std::size_t most_spare_bytes = 8'000'000'000;
-  if (!kept) kept = std::make_shared<gpu::ResidentTables>();
+  // The arrays of the last case give way if they might crowd this one.
+  if (2 * (needed + memory->array_bytes()) > free) {
+    memory->slots.resize(0);
+    memory->free_stacks();
+  }
   return std::make_unique<gpu::GpuWorker>(
-      workload, device, std::min((free - needed) / 8, most_spare_bytes),
-      std::static_pointer_cast<gpu::ResidentTables>(kept), free_pages);
+      workload, device, std::min((free - needed) / 8, most_spare_bytes), memory, free_pages);
 }
 
 }  // namespace mcsim

@@ -81,8 +81,8 @@ void EstimateArray::put(std::uint64_t slab, const Sums& sums, const SumsOccupanc
     const std::uint64_t bin = output.first_bin + first + run.in_array;
     return output.primary ? 0 : occupancy.next(bin, bin + run.length) - bin;
   };
-  const bool is_empty = empty_start({0, 0, slab_size_}) == slab_size_;
-  parallel_for(grid_->chunks(), is_empty ? 1 : chunks_.threads(), [&](std::uint64_t number) {
+  if (has_errors && !gaps_ && empty_start({0, 0, slab_size_}) == slab_size_) return;
+  parallel_for(grid_->chunks(), chunks_.threads(), [&](std::uint64_t number) {
     thread_local std::array<std::vector<double>, 2> chunk;
     bool empty = true;
     const ChunkGrid::Run bounds = grid_->bounds(number);

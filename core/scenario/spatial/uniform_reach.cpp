@@ -32,10 +32,11 @@ void for_each_shift(std::int64_t row, std::int64_t other, std::int64_t length, C
 template <class Label>
 void mark_changes(const Label* labels, std::uint8_t* reach, const Rows& rows, std::int64_t y,
                   std::int64_t z) {
-  const auto mark = [&](std::int64_t mine, std::int64_t theirs, std::int64_t count) {
-    for (std::int64_t x = 0; x < count; ++x) {
-      reach[mine + x] &= labels[mine + x] == labels[theirs + x] ? 0xFF : 0;
-    }
+  const auto mark = [=](std::int64_t mine, std::int64_t theirs, std::int64_t count) {
+    // A byte may alias anything, so the loop reads only local copies of the pointers.
+    std::uint8_t* const own = reach + mine;
+    const Label *const one = labels + mine, *const other = labels + theirs;
+    for (std::int64_t x = 0; x < count; ++x) own[x] &= one[x] == other[x] ? 0xFF : 0;
   };
   for (std::int64_t near_z = z - 1; near_z <= z + 1; ++near_z) {
     for (std::int64_t near_y = y - 1; near_y <= y + 1; ++near_y) {
@@ -47,10 +48,11 @@ void mark_changes(const Label* labels, std::uint8_t* reach, const Rows& rows, st
 
 /// Takes in the four neighbouring rows that come before this one, going `way`.
 void relax(std::uint8_t* reach, const Rows& rows, std::int64_t y, std::int64_t z, int way) {
-  const auto lower = [&](std::int64_t mine, std::int64_t theirs, std::int64_t count) {
-    for (std::int64_t x = 0; x < count; ++x) {
-      reach[mine + x] = std::min(reach[mine + x], static_cast<std::uint8_t>(reach[theirs + x] + 1));
-    }
+  const auto lower = [=](std::int64_t mine, std::int64_t theirs, std::int64_t count) {
+    std::uint8_t* const own = reach + mine;
+    const std::uint8_t* const other = reach + theirs;
+    for (std::int64_t x = 0; x < count; ++x)
+      own[x] = std::min(own[x], static_cast<std::uint8_t>(other[x] + 1));
   };
   const std::int64_t row = rows.start(y, z);
   for (const auto& [near_y, near_z] :
