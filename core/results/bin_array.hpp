@@ -6,12 +6,10 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <memory_resource>
-#include <mutex>
 #include <span>
 #include <vector>
 
-#include "core/setup/zeroed_array.hpp"
+#include "core/results/arena.hpp"
 
 namespace mcsim {
 
@@ -100,17 +98,6 @@ class BinArray {
   }
 
  private:
-  /// Freeing millions of pages one by one would take longer than writing them to a file.
-  struct Arena {
-    void* allocate(std::size_t bytes) {
-      const std::scoped_lock lock(mutex);
-      return memory.allocate(bytes);
-    }
-
-    std::mutex mutex;
-    std::pmr::monotonic_buffer_resource memory{1 << 20};
-  };
-
   /// An object that the first thread to need it makes.
   template <class Object>
   class Lazy {

@@ -10,6 +10,8 @@ namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
+bool has_errors(const Sums& sums) { return sums.whole_batches() + sums.partial.size() >= 2; }
+
 }  // namespace
 
 EstimateArray::EstimateArray(hid_t group, const std::string& name, Extents leading,
@@ -65,48 +67,70 @@ void EstimateArray::put_small(std::uint64_t slab, FillSlab fill) {
   if (++chunk.filled == chunk.end - first) store(found);
 }
 
-void EstimateArray::put(std::uint64_t slab, const Sums& sums, const SumsOccupancy& occupancy,
-                        const Output& output, std::uint64_t first) {
-  if (!grid_) {
-    put_small(slab, [&](std::span<double> values, std::span<double> errors) {
-      estimate_bins(sums, output, first, values, errors);
-    });
-    return;
-  }
-  const bool has_errors = sums.whole_batches() + sums.partial.size() >= 2;
-  const std::array<double, 2> of_empty_bin{0, has_errors ? 0 : not_a_number};
-  const std::uint64_t size = element_count(grid_->chunk_shape());
-  const Extents place = coordinates_of(slab, leading_);
-  const auto empty_start = [&](const ChunkGrid::Run& run) -> std::uint64_t {
+/// A slab that has chunks of its own, and the sums that it comes from.
+struct EstimateArray::LargeSlab {
+  const Sums& sums;
+  const SumsOccupancy& occupancy;
+  const Output& output;
+  std::uint64_t first;  ///< Among the output's bins.
+  Extents place;
+
+  /// How many bins at the start of the run have no score.
+  [[nodiscard]] std::uint64_t empty_start(const ChunkGrid::Run& run) const {
     const std::uint64_t bin = output.first_bin + first + run.in_array;
     return output.primary ? 0 : occupancy.next(bin, bin + run.length) - bin;
-  };
-  if (has_errors && !gaps_ && empty_start({0, 0, slab_size_}) == slab_size_) return;
-  parallel_for(grid_->chunks(), chunks_.threads(), [&](std::uint64_t number) {
-    thread_local std::array<std::vector<double>, 2> chunk;
-    bool empty = true;
-    const ChunkGrid::Run bounds = grid_->bounds(number);
-    const bool is_reached = empty_start(bounds) < bounds.length;
-    for (const auto& run : is_reached ? grid_->runs(number) : std::vector<ChunkGrid::Run>{}) {
-      const std::uint64_t skipped = empty_start(run);
-      if (skipped == run.length) continue;
-      if (std::exchange(empty, false)) {
-        for (const std::size_t array : {0, 1}) chunk[array].assign(size, of_empty_bin[array]);
-      }
-      estimate_bins(sums, output, first + run.in_array + skipped,
-                    std::span(chunk[0]).subspan(run.in_chunk + skipped, run.length - skipped),
-                    std::span(chunk[1]).subspan(run.in_chunk + skipped, run.length - skipped));
+  }
+  [[nodiscard]] bool is_empty(const ChunkGrid::Run& run) const {
+    return empty_start(run) == run.length;
+  }
+};
+
+void EstimateArray::put_chunk(const LargeSlab& slab, std::uint64_t number) {
+  const ChunkGrid& grid = grid_.value();
+  const std::array<double, 2> of_empty_bin{0, has_errors(slab.sums) ? 0 : not_a_number};
+  const std::uint64_t size = element_count(grid.chunk_shape());
+  thread_local std::array<std::vector<double>, 2> chunk;
+  bool empty = true;
+  for (const ChunkGrid::Run& run :
+       slab.is_empty(grid.bounds(number)) ? std::vector<ChunkGrid::Run>{} : grid.runs(number)) {
+    const std::uint64_t skipped = slab.empty_start(run);
+    if (skipped == run.length) continue;
+    if (std::exchange(empty, false)) {
+      for (const std::size_t array : {0, 1}) chunk[array].assign(size, of_empty_bin[array]);
     }
-    const Extents corner = joined(place, grid_->corner(number));
-    for (const std::size_t array : {0, 1}) {
-      if (empty) {
-        chunks_.store_uniform(target(array), corner,
-                              std::as_bytes(std::span(&of_empty_bin[array], 1)), size);
-      } else {
-        chunks_.store(target(array), corner, std::as_bytes(std::span(chunk[array])));
-      }
+    estimate_bins(slab.sums, slab.output, slab.first + run.in_array + skipped,
+                  std::span(chunk[0]).subspan(run.in_chunk + skipped, run.length - skipped),
+                  std::span(chunk[1]).subspan(run.in_chunk + skipped, run.length - skipped));
+  }
+  const Extents corner = joined(slab.place, grid.corner(number));
+  for (const std::size_t array : {0, 1}) {
+    if (empty) {
+      chunks_.store_uniform(target(array), corner,
+                            std::as_bytes(std::span(&of_empty_bin[array], 1)), size);
+    } else {
+      chunks_.store(target(array), corner, std::as_bytes(std::span(chunk[array])));
     }
-  });
+  }
+}
+
+void EstimateArray::put(const std::vector<std::uint64_t>& slabs, const Sums& sums,
+                        const SumsOccupancy& occupancy, const Output& output) {
+  std::vector<LargeSlab> large;
+  for (std::uint64_t first = 0; const std::uint64_t slab : slabs) {
+    if (grid_) {
+      large.push_back({sums, occupancy, output, first, coordinates_of(slab, leading_)});
+      // Chunks that are left out then read as they should.
+      if (!gaps_ && has_errors(sums) && large.back().is_empty({0, 0, slab_size_})) large.pop_back();
+    } else {
+      put_small(slab, [&](std::span<double> values, std::span<double> errors) {
+        estimate_bins(sums, output, first, values, errors);
+      });
+    }
+    first += slab_size_;
+  }
+  const std::uint64_t each = grid_ ? grid_->chunks() : 1;
+  parallel_for(large.size() * each, chunks_.threads(),
+               [&](std::uint64_t job) { put_chunk(large[job / each], job % each); });
 }
 
 void EstimateArray::put(std::uint64_t slab, const double* values, const double* errors) {

@@ -26,9 +26,9 @@ class EstimateArray {
   [[nodiscard]] hid_t errors() const { return datasets_[1]; }
   [[nodiscard]] std::uint64_t slab_size() const { return slab_size_; }
 
-  /// Takes a slab from the bins of `output` that begin at number `first`.
-  void put(std::uint64_t slab, const Sums& sums, const SumsOccupancy& occupancy,
-           const Output& output, std::uint64_t first);
+  /// Takes these slabs from the bins of `output`, in which they lie one after another.
+  void put(const std::vector<std::uint64_t>& slabs, const Sums& sums,
+           const SumsOccupancy& occupancy, const Output& output);
 
   /// Takes a small slab as it is.
   void put(std::uint64_t slab, const double* values, const double* errors);
@@ -51,7 +51,10 @@ class EstimateArray {
   };
   using SharedChunks = std::map<std::uint64_t, SharedChunk>;  ///< By first slab.
 
+  struct LargeSlab;
+
   Extents share_chunks();
+  void put_chunk(const LargeSlab& slab, std::uint64_t number);
   template <class FillSlab>
   void put_small(std::uint64_t slab, FillSlab fill);
   void store(SharedChunks::iterator chunk);

@@ -215,10 +215,9 @@ void EstimateWriter::add(std::uint64_t number, const Sums& sums, const SumsOccup
     auto& [array, pairs, in_case_summary] = *entry++;
     const std::uint64_t first_slab = pairs > 0 ? number / layout_.sources() * pairs : number;
     array.close_before(first_slab);
-    if (pairs == 0) array.put(number, sums, occupancy, output, 0);
-    for (std::size_t row = 0; row < output.pairs.size(); ++row) {
-      array.put(first_slab + output.pairs[row], sums, occupancy, output, row * array.slab_size());
-    }
+    std::vector<std::uint64_t> slabs = pairs > 0 ? output.pairs : std::vector<std::uint64_t>{0};
+    for (std::uint64_t& slab : slabs) slab += first_slab;
+    array.put(slabs, sums, occupancy, output);
   };
   std::ranges::for_each(outputs.summary, put);
   for (const Output& output : outputs.tallies) {
