@@ -18,8 +18,8 @@ namespace mcsim {
 ///
 /// Finished cases and records stay in memory, and so in each checkpoint, while they are small. Past
 /// `most_held_bytes` they go to parts: files in a folder beside the result, which are written once
-/// and joined by `finish`. Every write throws std::runtime_error on failure, and then leaves the
-/// last checkpoint whole.
+/// and joined by `finish`. Sparse cases count for less than their size. Every write throws
+/// std::runtime_error on failure, and then leaves the last checkpoint whole.
 class ResultStore final : public CaseStore {
  public:
   static constexpr std::uint64_t usual_held_bytes = 8'000'000;
