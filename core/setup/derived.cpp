@@ -67,13 +67,15 @@ void add_derivative(const Scenario& scenario, Coefficient by, const FurtherSums&
 }
 
 /// Its sums are of the weight times the path, which is the derivative with its sign turned.
-void derive_jacobian(const Scenario& scenario, const FurtherSums& further, Output& output) {
+void derive_jacobian(const Scenario& scenario, const Tally& tally, const FurtherSums& further,
+                     Output& output) {
   const std::uint64_t first = output.first_bin;
   const FormulaTerm divisor{first + further.divisors, further.run};
   output.ratios.clear();
-  output.formula = further.sines != 0 ? Formula::relative_slope : Formula::quotient;
+  // A source that is in no pair has no sines, but its outputs must match those of the others.
+  output.formula = tally.frequencies.empty() ? Formula::quotient : Formula::relative_slope;
   output.terms = {{first}, divisor};
-  if (further.sines == 0) return;
+  if (tally.frequencies.empty()) return;
   output.terms = {
       {first}, {first + further.sines}, divisor, {first + further.divisors_sines, further.run}};
   output.companions.push_back(
@@ -108,7 +110,7 @@ void add_derived(const Scenario& scenario, const Tally& tally, const std::string
   const FurtherSums further(tally, output.bins, scenario.materials.size());
   const std::uint64_t first = output.first_bin;
   outputs.bins = first + further.end;
-  if (has_own_divisors(tally)) return derive_jacobian(scenario, further, output);
+  if (has_own_divisors(tally)) return derive_jacobian(scenario, tally, further, output);
   if (further.sines != 0) {
     output.formula = Formula::amplitude;
     output.terms = {{first}, {first + further.sines}};

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from mcsim.axis import Axis, Floats, Places, check_axes
 from mcsim.conventions import MM_IN
 from mcsim.errors import InputError, RunWarning
+from mcsim.placing import PLACING_KEYS, scenario_at, snapped
 from mcsim.results import case_histories, tallies_of
-from mcsim.surveying import PLACING_KEYS, scenario_at, snapped
 from mcsim.words import listed
 
 LONE_SOURCE = "S1"

@@ -319,3 +319,23 @@ def test_moments_stay_precise_where_nothing_bounds_the_time_of_flight():
     rows = mcsim.records(result)
     variance = np.cov(rows["time"], aweights=rows["weight"], bias=True)
     assert result["tallies/detector_moments/variance"].item() == pytest.approx(variance, rel=1e-4)
+
+
+@pytest.mark.parametrize("paired", ["A", "B"])
+def test_a_source_in_no_pair_of_a_modulated_jacobian_keeps_its_readings(paired):
+    scenario = {
+        "materials": {"tissue": {"mua": 0.01, "mus": 1}},
+        "geometry": {"layers": [{"material": "tissue", "thickness": 10}]},
+        "sources": {"A": {"position": [2, 0, 0]}, "B": {"position": [1, 0, 0]}},
+        "detectors": {
+            name: {"position": [x, 0, 0], "radius": 2} for name, x in (("P", 3), ("Q", 4))
+        },
+    }
+    results = []
+    for pairs in ([[paired, "P"]], "all"):
+        tallies = {"J": {"score": "jacobian", "bins": {"frequency": 200}, "pairs": pairs}}
+        results.append(mcsim.run(scenario | {"tallies": tallies}, 1000, threads=1, quiet=True))
+    few, every = (result["tallies"] for result in results)
+    for path in ("detectors/value", "detector_paths/value"):
+        np.testing.assert_array_equal(few[path], every[path])
+    assert few["J/lag"].item() == every["J/lag"].sel(pair=f"{paired}/P").item() != 0

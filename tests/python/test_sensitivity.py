@@ -194,8 +194,10 @@ def test_an_oblique_grid_in_centimetres_whose_volume_is_gone(tmp_path):
     in_brain = result["tallies/detector_paths/value"].sel(material="brain").item()
     assert adot.sum().item() == pytest.approx(10 * in_brain, rel=1e-3)
     next((tmp_path / "a.h5.arrays").iterdir()).unlink()
-    with pytest.warns(RunWarning, match="cannot be read again"):
-        np.testing.assert_allclose(mcsim.sensitivity(result, cortex), adot)
+    np.testing.assert_array_equal(mcsim.sensitivity(result, cortex), adot)
+    with pytest.warns(RunWarning, match="no map of its materials"):
+        older = result.drop_nodes("material_maps")
+        np.testing.assert_allclose(mcsim.sensitivity(older, cortex), adot)
 
 
 def test_elements_go_by_their_labels():

@@ -4,6 +4,7 @@ target_link_libraries(mcsim_hdf5 PUBLIC mcsim_io_common hdf5::hdf5)
 add_library(mcsim_result_io STATIC
   arrays.cpp
   axes.cpp
+  bin_maps.cpp
   chain_state.cpp
   chunk_writer.cpp
   estimate_array.cpp

@@ -3,7 +3,6 @@
 #include "core/io/hdf5/arrays.hpp"
 #include "core/scenario/spatial/element_mesh.hpp"
 #include "core/scenario/surface.hpp"
-#include "core/setup/region_maps.hpp"
 
 namespace mcsim {
 namespace {
@@ -32,42 +31,7 @@ std::optional<MeshArrays> read_arrays(hid_t root) {
   return arrays;
 }
 
-bool sweeps_geometry(const Scenario& study) {
-  return study.sweep && std::ranges::any_of(study.sweep->axes, [](const SweepAxis& axis) {
-           return std::ranges::any_of(axis.columns, [](const SweepColumn& column) {
-             return column.name.starts_with("geometry.");
-           });
-         });
-}
-
 }  // namespace
-
-void write_region_maps(hid_t root, const Scenario& study, const std::vector<IndexedFile>& files,
-                       h5::ChunkWriter& chunks) {
-  std::optional<h5::Handle> maps;
-  for (const Tally& tally : study.tallies) {
-    const std::vector<Axis> axes = mapped_axes(study, tally);
-    if (axes.empty() || sweeps_geometry(study)) continue;
-    std::vector<int> regions;
-    for (auto from = files.begin(); regions.empty() && from != files.end(); ++from) {
-      regions = from->file.read([&](hid_t old) {
-        if (!h5::has_child(old, "region_maps")) return std::vector<int>{};
-        return h5::read_numbers<int>(h5::open(old, "region_maps/" + tally.name + "/region"));
-      });
-    }
-    if (regions.empty() && has_known_surface(study.geometry)) regions = region_map(study, tally);
-    if (static_cast<double>(regions.size()) != Tally{"", tally.score, axes}.bins()) continue;
-    if (!maps) maps.emplace(h5::create_nexus_group(root, "region_maps", "NXcollection"));
-    const h5::Handle group = h5::create_nexus_group(*maps, tally.name, "NXcollection");
-    const h5::ArrayWriter writer(group, chunks);
-    std::deque<h5::Dimension> own;
-    h5::Dimensions dimensions;
-    for (const Axis& axis : axes)
-      dimensions.push_back(
-          &own.emplace_back(writer.dimension(info_of(axis.kind).name, axis.count)));
-    writer.array("region", h5::dimensionless, dimensions, h5::copy_from(regions));
-  }
-}
 
 void write_mesh(hid_t root, const Scenario& study, const std::vector<IndexedFile>& files,
                 h5::ChunkWriter& chunks) {

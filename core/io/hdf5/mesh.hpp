@@ -10,9 +10,4 @@ namespace mcsim {
 void write_mesh(hid_t root, const Scenario& study, const std::vector<IndexedFile>& files,
                 h5::ChunkWriter& chunks);
 
-/// Writes /region_maps, with the region of each bin of the tallies that have one. An outline takes
-/// them from `files`. There are none if a sweep changes the geometry.
-void write_region_maps(hid_t root, const Scenario& study, const std::vector<IndexedFile>& files,
-                       h5::ChunkWriter& chunks);
-
 }  // namespace mcsim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/hdf5/bin_maps.hpp"
 #include "core/io/hdf5/generations.hpp"
 #include "core/io/hdf5/mesh.hpp"
 #include "core/io/hdf5/parts.hpp"
@@ -138,7 +139,7 @@ void write_result_file(const std::filesystem::path& path, RunHeader& header,
     write_xray_settings(root, layout.study(), chunks);
     write_probe(root, layout.study(), study_index.files, chunks);
     write_mesh(root, layout.study(), study_index.files, chunks);
-    write_region_maps(root, layout.study(), study_index.files, chunks);
+    write_bin_maps(root, layout.study(), study_index.files, chunks);
   });
 }
 

@@ -17,7 +17,6 @@ from mcsim.channels import Indices, Probe
 from mcsim.errors import InputError
 from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
-from mcsim.surveying import materials_in
 
 GRID, ELEMENTS = ("z", "y", "x"), ("element",)
 # A compressed chunk of zeros is smaller than this.
@@ -35,8 +34,8 @@ def space_of(tally: xr.Dataset | xr.DataTree) -> tuple[str, ...]:
 class Bins:
     """They are numbered in C order. Lengths are in mm, in the scenario's world."""
 
-    def __init__(self, tally: xr.Dataset, probe: Probe) -> None:
-        self.tally, self.probe = tally, probe
+    def __init__(self, name: str, tally: xr.Dataset, probe: Probe) -> None:
+        self.name, self.tally, self.probe = name, tally, probe
         self.space = space_of(tally)
         self.shape = tuple(tally.sizes[axis] for axis in self.space)
         self.count = math.prod(self.shape)
@@ -88,11 +87,22 @@ class Bins:
         return distances, bins[places]
 
     @cached_property
-    def materials(self) -> NDArray[np.int16]:
-        for key, values in self.probe.points.swept().items():
-            if key.startswith("geometry.") and np.ptp(values) > 0:
-                raise InputError(f"the sweep of {key} moves the tissues; choose one with `at`")
-        return materials_in(self.probe.tree, self.tally, self.probe.scenario)
+    def materials(self) -> NDArray[np.int32]:
+        """The place among the scenario's materials of that in each bin, or -1."""
+        tree, scenario = self.probe.tree, self.probe.scenario
+        if self.space == ELEMENTS:
+            numbers = {name: number for number, name in enumerate(scenario["materials"])}
+            mesh = scenario["geometry"]["tetrahedra"]
+            labels, places = np.unique(mesh_of(tree).labels, return_inverse=True)
+            names = [(mesh.get("labels") or {}).get(str(n), mesh.get("fill")) for n in labels]
+            return np.array([numbers.get(name, -1) for name in names], np.int32)[places]
+        maps = tree.children["material_maps"].children if "material_maps" in tree.children else {}
+        if self.name not in maps:
+            raise InputError(
+                "the result has no map of its materials, since it is of an earlier mcsim or its "
+                "sweep changes the geometry"
+            )
+        return np.asarray(maps[self.name]["material"].values, np.int32).ravel()
 
     def made_of(self, names: list[str]) -> NDArray[np.bool_]:
         is_named = [name in names for name in self.probe.scenario["materials"]]

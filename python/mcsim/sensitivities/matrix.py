@@ -64,7 +64,7 @@ def sensitivity(
     name, group = _tally(tree, tally, method)
     axes = [str(a) for a in group["value"].dims if a not in (*space_of(group), "pair", "source")]
     probe = Probe(tree, Points.of(group, axes, at or {}, wavelength))
-    bins = Bins(group, probe)
+    bins = Bins(name.partition("/")[0], group, probe)
     maps = (Jacobian if method == "jacobian" else FluenceProduct)(bins, errors)
     channels = probe.near(maps.channels, max_separation)
     if shortcoming := shortcoming_of(tree):

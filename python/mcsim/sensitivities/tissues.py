@@ -24,7 +24,7 @@ SAMPLE = 200
 def default_tissues(bins: Bins, consequence: str) -> dict[str, list[str]] | None:
     """The materials of each kind, or none if no name is a brain's.
 
-    If the geometry cannot be read again, it warns of the `consequence` and gives None.
+    If the result has no map of them, it warns of the `consequence` and gives None.
     """
     names = list(bins.probe.scenario["materials"])
     brain = [name for name in names if BRAIN_NAME.search(name)]
