@@ -46,8 +46,8 @@ Messages exits_with_no_face(const Scenario& scenario) {
 /// Whether the fluence of this source is infinite at the point.
 bool is_singular_at(const Source& source, const Point& point) {
   if (spot_of(source).radius > 0) return false;
-  const double distance = source.type == SourceType::pencil ? distance_from_ray(source, point)
-                                                            : length_of(point - source.position);
+  const double distance =
+      is_parallel(source) ? distance_from_ray(source, point) : length_of(point - source.position);
   return distance <= 1e-6 * (length_of(point) + length_of(source.position));
 }
 
@@ -91,7 +91,7 @@ Messages buried_detectors(const Scenario& scenario) {
 
 bool is_smooth(const Geometry& geometry) {
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
-  return grid != nullptr && grid->surface == VoxelSurface::smooth;
+  return grid != nullptr && (grid->surface == VoxelSurface::smooth || grid->cuts);
 }
 
 Messages apertures_on_steps(const Scenario& scenario) {

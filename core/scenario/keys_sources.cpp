@@ -326,11 +326,11 @@ const Section& detector() {
       {key<&Detector::position>(
            "position", point(),
            "The centre of the sphere within which it takes the histories that leave the geometry.")
-           .required()
+           .required_unless({"face"})
            .per_case(),
        key<&Detector::radius>("radius", quantity(Dimension::length, positive),
                               "The radius of that sphere.")
-           .required_unless({"size"})
+           .required_unless({"size", "face"})
            .always_written()
            .per_case(),
        key<&Detector::inner_radius>("inner_radius", quantity(Dimension::length, not_negative),
@@ -340,6 +340,11 @@ const Section& detector() {
            "size", list(quantity(Dimension::length, positive), 2, 2),
            "Makes it a rectangle, whose sides lie across its direction as a source's do.")
            .excludes({"radius", "inner_radius"})
+           .per_case(),
+       custom("face", word(Names(face_names.begin(), face_names.end())),
+              "Makes it the whole of this face of a grid, or of a world that is a box.")
+           .excludes({"position", "radius", "inner_radius", "size", "type", "na", "direction",
+                      "snap", "omnidirectional"})
            .per_case(),
        key<&Detector::type>(
            "type", word<DetectorType>(),

@@ -196,10 +196,12 @@ def _is_volume(keys: Keys) -> bool:
         case (
             ["geometry", "voxels" | "regions", "file", *rest]
             | ["geometry", "voxels", "ct", *rest]
-            | ["geometry", "voxels", "maps", _, *rest]
+            | ["geometry", "voxels", "maps" | "cuts", _, *rest]
             | ["geometry", "regions", "masks", _, *rest]
         ):
             return rest in ([], ["path"])
+        case ["source" | "sources", *_, "map"] | ["source" | "sources", *_, "map", "file"]:
+            return True
     return False
 
 

@@ -23,11 +23,46 @@ bool reaches_through(const Detector& detector, const Geometry& geometry) {
   return geometry.material_at(deepest) == geometry.outside;
 }
 
+/// The detector on face number `face`, in the order of `keys::face_names`, if the geometry is a
+/// box.
+std::optional<Detector> face_detector(const Geometry& geometry, std::size_t face,
+                                      const std::string& name) {
+  const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
+  const auto* set = std::get_if<SolidSet>(&geometry.shape);
+  if (grid ? grid->is_oblique()
+           : !set || !std::holds_alternative<Box>(placed(set->solids.front().shape)))
+    return std::nullopt;
+  Detector detector =
+      detector_on_face(bounds_of(geometry), static_cast<int>(face / 2), face % 2 == 1);
+  detector.name = name;
+  return detector;
+}
+
+Detector read_face(const Node& node, const Scenario& scenario, const std::string& name) {
+  const auto detector = face_detector(scenario.geometry, read_choice(node, keys::face_names), name);
+  if (!detector)
+    node.fail(
+        "'face' needs a grid along the world's axes, or a world that is a box; for layers, score "
+        "'reflectance' or 'transmittance'");
+  if (scenario.adjoint)
+    node.fail("a whole 'face' cannot run as a source for 'adjoint'; give a 'size'");
+  return *detector;
+}
+
+/// Empty unless it is a whole face.
+std::string_view face_of(const Detector& detector, const Geometry& geometry) {
+  for (std::size_t face = 0; !detector.size.empty() && face < keys::face_names.size(); ++face) {
+    if (face_detector(geometry, face, detector.name) == detector) return keys::face_names[face];
+  }
+  return "";
+}
+
 Detector read_detector(const Node& node, const Scenario& scenario, const Snapper& snapper) {
   const Fields fields(node, keys::detector());
   Detector detector;
   detector.name = node.key;
   fields.read_plain(detector, scenario);
+  if (const Node* face = fields.find("face")) return read_face(*face, scenario, node.key);
   if (!detector.size.empty())
     detector.radius = 0.500001 * std::hypot(detector.size[0], detector.size[1]);
   if (detector.inner_radius >= detector.radius)
@@ -143,6 +178,10 @@ std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
 std::string detectors_text(const Scenario& scenario) {
   std::string text;
   for (const Detector& detector : scenario.detectors) {
+    if (const std::string face(face_of(detector, scenario.geometry)); !face.empty()) {
+      text += entry_text(yaml_string(detector.name), "{face: " + face + "}");
+      continue;
+    }
     MapWriter out(keys::detector(), detector, scenario);
     put_snap(out, detector, scenario);
     if (!detector.size.empty()) out.omit("radius");

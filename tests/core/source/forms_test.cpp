@@ -199,6 +199,17 @@ TEST_P(SourceForms, RunAgainFromTheirResolvedTextToTheSameBits) {
   }
 }
 
+TEST_P(SourceForms, WholeFacesShareAllThatLeaves) {
+  const Scenario scenario = read("type: isotropic, position: [5.2, 2, 4]", block + R"(
+detectors: {a: {face: x_min}, b: {face: x_max}, c: {face: y_min}, d: {face: y_max}, e: {face: z_min}, f: {face: z_max}})");
+  const Result result = simulate(parse_scenario(scenario_text(scenario)), options());
+  const std::vector<Estimate> faces = tally(result, "detectors");
+  double sum = 0;
+  for (const Estimate& face : faces) sum += face.value;
+  EXPECT_NEAR(sum, value(result, "escaped"), 1e-3);
+  EXPECT_GT(faces[0].value, 0.9 * sum);
+}
+
 TEST_P(SourceForms, MistakesAreNamed) {
   write_map();
   EXPECT_THAT(refusal("type: disk, radius: 1, inner_radius: 2"), HasSubstr("at most 'radius'"));

@@ -69,16 +69,6 @@ const OutputType& output_type(const Value& root) {
   return *found;
 }
 
-/// A rectangle that is seen edge on, and so takes a thin slab about the face.
-std::string face_detector(const Domain& domain, std::size_t face) {
-  const auto [nx, ny, nz] = domain.volume.shape;
-  const Box grid{{}, Point{1.0 * nx, 1.0 * ny, 1.0 * nz} * domain.voxel_size};
-  const Detector detector = detector_on_face(grid, static_cast<int>(face % 3), face >= 3);
-  return "{position: " + yaml_point(detector.position) +
-         ", direction: " + yaml_point(detector.direction.value()) +
-         ", size: " + yaml_list(detector.size) + ", omnidirectional: true}";
-}
-
 /// Returns whether there are any.
 bool translate_all_detectors(const Value& root, const Domain& domain, Translation& translation) {
   const std::optional<Value> spheres = root.require("Optode").find("Detector");
@@ -90,7 +80,7 @@ bool translate_all_detectors(const Value& root, const Domain& domain, Translatio
   }
   for (const std::size_t face : faces) {
     translation.add(find_in_session(root, "BCFlags")->where(),
-                    "  " + std::string(face_names[face]) + ": " + face_detector(domain, face));
+                    "  " + std::string(face_names[face]) + ": {face: " + face_names[face] + "}");
   }
   return spheres || !faces.empty();
 }
