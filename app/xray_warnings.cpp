@@ -33,9 +33,8 @@ std::vector<const Material*> matter_in(const Scenario& scenario) {
 double narrowest_bin(const Tally& tally) {
   double narrowest = infinity;
   for (const Axis& axis : tally.axes) {
-    if (!is_spatial(axis.kind) || axis.count == 1) continue;
-    for (std::uint64_t bin = 0; bin < (axis.edges.empty() ? 1 : axis.count); ++bin)
-      narrowest = std::min(narrowest, axis.edge(bin + 1) - axis.edge(bin));
+    if (is_spatial(axis.kind) && axis.count > 1)
+      narrowest = std::min(narrowest, axis.narrowest_bin());
   }
   return narrowest;
 }

@@ -27,7 +27,7 @@ std::vector<Key> common_source_rows() {
           .always_written()
           .per_case(),
       key<&Source::position>(
-          "position", point(),
+          "position", place(),
           "The centre. On the surface and pointing inward, a source starts just outside it.")
           .of_types(placed)
           .always_written()
@@ -324,7 +324,7 @@ const Section& detector() {
   static const Section rows(
       "detector", "Detector",
       {key<&Detector::position>(
-           "position", point(),
+           "position", place(),
            "The centre of the sphere within which it takes the histories that leave the geometry.")
            .required_unless({"face"})
            .per_case(),

@@ -43,7 +43,7 @@ Type score_words() {
 
 Type pair_forms() {
   const Type name = text("a name");
-  return either({word({"all"}), near_pairs()["max_separation"].type,
+  return either({word({"all", "channels"}), near_pairs()["max_separation"].type,
                  list(either({name, list(name, 2, 2)})), section(near_pairs())});
 }
 
@@ -196,7 +196,7 @@ const Section& tally() {
               "The pairs of a source and a detector: a list of `[source, detector]` or of "
               "detectors, or their greatest separation.")
            .of_types(scores_where([](Score score) { return info_of(score).is_replayed; }))
-           .first_by_default(),
+           .by_default("a probe's `channels`, or else `all`"),
        custom("counts", word<Counted>(),
               "What it adds up. A score that has no default for this can count only energy.")
            .by_default("by the score")

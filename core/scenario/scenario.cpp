@@ -44,6 +44,13 @@ double Axis::edge(std::uint64_t index) const {
   return from + (to - from) * static_cast<double>(index) / static_cast<double>(count);
 }
 
+double Axis::narrowest_bin() const {
+  if (edges.empty()) return (to - from) / static_cast<double>(count);
+  double width = infinity;
+  for (std::uint64_t i = 0; i < count; ++i) width = std::min(width, edges[i + 1] - edges[i]);
+  return width;
+}
+
 double Tally::modulations() const {
   double product = arrival ? static_cast<double>(arrival->count) : 1;
   for (const auto* values : {&frequencies, &delays, &wavenumbers})

@@ -94,6 +94,7 @@ struct Axis {
   std::vector<double> edges;  ///< count + 1 rising edges, or empty for even bins.
 
   [[nodiscard]] double edge(std::uint64_t index) const;
+  [[nodiscard]] double narrowest_bin() const;
 
   bool operator==(const Axis&) const = default;
 };

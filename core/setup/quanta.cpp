@@ -15,15 +15,6 @@
 namespace mcsim {
 namespace {
 
-double narrowest_bin(const Axis& axis) {
-  if (axis.edges.empty()) return (axis.to - axis.from) / static_cast<double>(axis.count);
-  double width = infinity;
-  for (std::uint64_t i = 0; i < axis.count; ++i) {
-    width = std::min(width, axis.edges[i + 1] - axis.edges[i]);
-  }
-  return width;
-}
-
 /// The longest flight in the layers or the solids themselves; for voxels, the size of the grid.
 double longest_flight_inside(const Scenario& scenario) {
   std::map<MaterialIndex, double> spans;
@@ -110,6 +101,14 @@ double greatest_transfer(const Scenario& scenario, Folding folding) {
 /// About the solid angle of a source that is no mix.
 double rough_solid_angle(const Source& beam) {
   using enum SourceType;
+  if (const std::optional<AngularSpread>& spread = beam.spread) {
+    if (spread->type == SpreadType::gaussian)
+      return std::min(2 * std::numbers::pi * spread->slopes[0] * spread->slopes[1], 4.0);
+    if (spread->type == SpreadType::isotropic || spread->type == SpreadType::lambertian) return 4;
+    return spread->type == SpreadType::cone
+               ? 2 * std::numbers::pi * versine_of_degrees(spread->half_angle)
+               : 0;
+  }
   if (beam.type == cone) return 2 * std::numbers::pi * versine_of_degrees(beam.half_angle);
   if (beam.type == fiber) return beam.na * beam.na;
   if (beam.type == collimated)
@@ -202,7 +201,7 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
     const AxisInfo::Quantity quantity = info_of(axis.kind).quantity;
     if (quantity != AxisInfo::Quantity::length && quantity != AxisInfo::Quantity::time) continue;
     const double length = quantity == AxisInfo::Quantity::time ? speed_of_light(scenario) : 1;
-    bin_width = std::min(bin_width, narrowest_bin(axis) * length);
+    bin_width = std::min(bin_width, axis.narrowest_bin() * length);
   }
   bin_width = std::max(bin_width, tally.least_width);
 

@@ -80,7 +80,7 @@ def rods(beam: Tg195Beam, table: Table, *, separate: bool) -> Problem:
         "source": fan | beam.keys | {"size": [32, 1], "distance": 60, "orbit": orbit},
         "tallies": {"rods": tally("kerma", region="all")},
     }
-    kilograms = 1.19e-3 * math.pi * 0.5**2 * 10
+    kilograms = PMMA["density"] / 1000 * math.pi * 0.5**2 * 10
 
     def figures(result: Result) -> Iterator[Figure]:
         for number, rod in enumerate(("centre", "periphery")):

@@ -190,6 +190,28 @@ CORPUS = [
     """,
     """
     histories: 10
+    materials: {a: {mua: 1}}
+    geometry:
+      voxels:
+        file: map.npy
+        labels: {1: a}
+        cuts: {labels: map.npy, x: small.npy, y: small.npy, z: small.npy}
+    source:
+      mix:
+        - {type: line, edge: [1, 0, 0], spread: {type: fan, half_angle: 30}}
+        - {type: rectangle, size: [1, 1], stripes: {cycles: [2, 0], depth: 0.5}, spread: lambertian}
+        - {type: volume, map: {file: map.npy, spacing: 1}}
+    detectors: {far: {face: z_max}}
+    """,
+    """
+    histories: 10
+    materials: {a: {mua: 1}}
+    geometry: {layers: [{material: a, thickness: 1}]}
+    probe: {file: cap_optodes.tsv, unit: mm, fit: rigid, max_move: 5}
+    adjoint: true
+    """,
+    """
+    histories: 10
     materials: {a: {}}
     geometry: {layers: [{material: a, thickness: 1}]}
     sweep:
@@ -278,7 +300,11 @@ def refusal(tmp_path_factory):
     (folder / "corner.asc").write_text(
         "#!ascii\n4 4\n0 0 0 0\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 2 1 0\n0 1 3 0\n0 3 2 0\n1 2 3 0\n"
     )
+    (folder / "cap_optodes.tsv").write_text(
+        "name\ttype\tx\ty\tz\nS1\tsource\t0\t0\t0\nD1\tdetector\t20\t0\t0\n"
+    )
     np.save(folder / "map.npy", np.ones((2, 2, 2)))
+    np.save(folder / "small.npy", np.full((2, 2, 2), 0.1))
 
     def check(scenario):
         (folder / "s.yaml").write_text(json.dumps(scenario, ensure_ascii=False), encoding="utf-8")
@@ -393,7 +419,10 @@ def test_every_choice_has_the_words_of_the_parser(refusal):
     unlisted = [
         part["enum"] for part in schema_parts() if "enum" in part and id(part) not in compared
     ]
-    assert sorted(unlisted) == [["all"], ["auto"]]  # Of `pairs` and `splitting`; see VARIANTS.
+    assert sorted(unlisted) == [
+        ["all", "channels"],
+        ["auto"],
+    ]  # Of `pairs` and `splitting`; see VARIANTS.
 
 
 def test_numbers_have_the_ranges_of_the_parser(refusal):

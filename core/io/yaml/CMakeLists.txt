@@ -22,6 +22,7 @@ add_library(mcsim_scenario_io STATIC
   probe_placement.cpp
   probe_snapping.cpp
   regions.cpp
+  series.cpp
   shapes.cpp
   solids.cpp
   source.cpp

@@ -125,4 +125,8 @@ SpectrumColumns read_spectrum_columns(const Fields& fields);
 SpectrumRows read_spectrum_file(const std::string& file, const SpectrumColumns& columns,
                                 Context& context);
 
+/// Makes an orbit's separate views the study's last axis. They differ in nothing that is read, so
+/// each point is read only once for all of them.
+Scenario with_views(Scenario study, const Location& location);
+
 }  // namespace mcsim::scenario_io

@@ -7,40 +7,13 @@
 #include <utility>
 
 #include "core/io/yaml/probe.hpp"
-#include "core/scenario/host_functions.hpp"
+#include "core/io/yaml/source.hpp"
 #include "core/scenario/parse_number.hpp"
 #include "core/setup/masses.hpp"
 #include "core/setup/sharing.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
-
-/// Returns its count. It has only its first value until the whole sweep is known to be small
-/// enough.
-std::uint64_t read_range(const Node& node, GivenColumn& column) {
-  const Fields fields(node, keys::sweep_range());
-  const Node& from = fields.require("from");
-  column.range = {from, fields.require("to"), fields.whole("scale") == 1};
-  column.values.push_back({from.scalar("a number"), from.location});
-  return fields.whole("count");
-}
-
-/// Returns its length.
-std::uint64_t read_list(const Node& node, GivenColumn& column) {
-  if (node.kind != Node::Kind::list || node.children.empty()) {
-    node.fail_expecting("a list of numbers, or {from, to, count}");
-  }
-  refuse_decimal_commas(node.children);
-  for (const Node& item : node.children) {
-    if (item.kind != Node::Kind::scalar) {
-      item.fail_expecting("a number", item.kind == Node::Kind::list
-                                          ? "sweep one item of a list, such as " + node.key + ".0"
-                                          : "");
-    }
-    column.values.push_back({item.text, item.location});
-  }
-  return column.values.size();
-}
 
 GivenAxis read_grid_axis(const Node& node) {
   GivenColumn column{{canonical_path(node.key), "", {}}, node.location};
@@ -49,20 +22,6 @@ GivenAxis read_grid_axis(const Node& node) {
   return {column.column.name, size, {std::move(column)}};
 }
 
-/// Drops rounding error, so that a range holds 0.3 as it would be typed.
-double rounded(double value) { return parse_double(rough_text(value, 12)).value_or(value); }
-
-double linear_value(double from, double to, double step, double steps) {
-  const double value = from + (to - from) * step / steps;
-  if (value == std::trunc(value)) return value;  // A count keeps all its digits.
-  return std::abs(value) < 1e-13 * std::abs(to - from) ? 0 : rounded(value);
-}
-
-double logarithmic_value(double from, double to, double step, double steps) {
-  return rounded(from * portable_exp(portable_log(to / from) * step / steps));
-}
-
-/// There may be none, after --set has dropped them.
 std::vector<GivenAxis> read_sweep_axes(const Node& node, Document& document) {
   if (node.kind == Node::Kind::scalar) return {read_table_file(node, document)};
   if (node.kind != Node::Kind::map)
@@ -98,26 +57,6 @@ void warn_of_remarked_unit(const GivenColumn& column, Dimension dimension, const
                                       "; put its unit in its heading, as in '" + key + " (" + text +
                                       ")'");
   }
-}
-
-/// Works out the values of a column's range.
-void fill_range(GivenColumn& column, Dimension dimension, const LengthUnit& unit) {
-  const GivenRange& range = column.range.value();
-  constexpr double largest = 1e18;  // The key's own range is checked at each point.
-  const Range ends{range.logarithmic ? 1e-30 : -largest, largest};
-  for (const Node* end : {&range.from, &range.to}) {
-    if (range.logarithmic && read_quantity(*end, dimension, unit, {-largest, largest}) <= 0) {
-      end->fail_expecting("above 0 on a log scale");
-    }
-  }
-  const double from = read_quantity(range.from, dimension, unit, ends);
-  const double to = read_quantity(range.to, dimension, unit, ends);
-  const std::size_t steps = column.values.size() - 1;
-  for (std::size_t step = 1; step < steps; ++step) {
-    column.values[step].text = number_text((range.logarithmic ? logarithmic_value : linear_value)(
-        from, to, static_cast<double>(step), static_cast<double>(steps)));
-  }
-  if (steps > 0) column.values.back() = {range.to.text, range.to.location};
 }
 
 /// A key that the sweep sets, and its place in the tree.
@@ -343,38 +282,6 @@ std::string rows_text(const SweepAxis& axis) {
   return text;
 }
 
-/// Makes an orbit's separate views the study's last axis. They differ in nothing that is read, so
-/// each point is read only once for all of them.
-Scenario with_views(Scenario study, const Location& location) {
-  const std::uint64_t views = separate_views(study.source);
-  if (views == 0) return study;
-  if (case_count(study) * views > max_cases)
-    location.fail("with its views the study has over " + std::to_string(max_cases) + " cases");
-  Sweep sweep =
-      study.sweep ? *study.sweep : Sweep{{}, [study](std::uint64_t /*point*/) { return study; }};
-  for (const SweepAxis& axis : sweep.axes) {
-    if (std::ranges::count(axis.columns, "view", &SweepColumn::name) > 0)
-      location.fail("a sweep cannot have a column 'view' beside separate views");
-  }
-  SweepAxis& axis =
-      sweep.axes.emplace_back(SweepAxis{"view", {{"view", "1", {}}, {"view_angle", "degree", {}}}});
-  for (std::uint64_t view = 0; view < views; ++view) {
-    axis.columns[0].values.push_back(static_cast<double>(view));
-    axis.columns[1].values.push_back(study.source.orbit->angle_of(view));
-  }
-  sweep.point =
-      [read = sweep.point, views,
-       last = std::make_shared<std::pair<std::uint64_t, Scenario>>(0, study)](std::uint64_t point) {
-        if (last->first != point / views) *last = {point / views, read(point / views)};
-        Scenario scenario = last->second;
-        scenario.sweep = nullptr;
-        scenario.view = static_cast<std::uint32_t>(point % views);
-        return scenario;
-      };
-  study.sweep = std::make_shared<const Sweep>(std::move(sweep));
-  return study;
-}
-
 /// Those of a probe, unless the sweep has a column for them.
 std::vector<double> default_wavelengths(Document& document, const std::vector<GivenAxis>& axes) {
   std::vector<double> own = probe_wavelengths(document.root, document.context);
@@ -427,31 +334,6 @@ Scenario read_study(const std::shared_ptr<Document>& document) {
   sweep.sharing = plan_sharing(study, sweep.axes, sweep.optical);
   study.sweep = std::make_shared<const Sweep>(std::move(sweep));
   return with_views(std::move(study), location);
-}
-
-std::vector<double> read_series(const Node& node, const keys::Type& type, const LengthUnit& unit) {
-  const keys::Type& list = type.parts.front();
-  GivenColumn column{{}, node.location};
-  if (node.kind == Node::Kind::map) {
-    const std::uint64_t count = read_range(node, column);
-    if (count > list.most)
-      node.fail(node.label() + " has at most " + std::to_string(list.most) + " values");
-    column.values.resize(count, column.values.front());
-    fill_range(column, list.item().dimension, unit);
-  } else if (node.kind == Node::Kind::scalar) {
-    column.values.push_back({node.text, node.location});
-  } else {
-    read_list(node, column);
-    check_length(node, list, "values");
-  }
-  std::vector<double> values;
-  std::set<double> seen;
-  for (const auto& [text, location] : column.values) {
-    values.push_back(read_quantity(scalar_node(location, node.key, text), list.item().dimension,
-                                   unit, list.item().range));
-    if (!seen.insert(values.back()).second) location.fail(node.label() + " has " + text + " twice");
-  }
-  return values;
 }
 
 std::string sweep_text(const Scenario& study) {

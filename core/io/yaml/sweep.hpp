@@ -52,6 +52,18 @@ struct GivenAxis {
   std::vector<GivenColumn> columns;
 };
 
+// Lists and ranges, in series.cpp.
+
+/// Returns its count. It has only its first value until the whole sweep is known to be small
+/// enough.
+std::uint64_t read_range(const Node& node, GivenColumn& column);
+
+/// Returns its length.
+std::uint64_t read_list(const Node& node, GivenColumn& column);
+
+/// Works out the values of a column's range.
+void fill_range(GivenColumn& column, Dimension dimension, const LengthUnit& unit);
+
 // Tables, in sweep_table.cpp.
 
 /// Whether a column of this name sets a key.

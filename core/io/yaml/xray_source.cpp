@@ -8,6 +8,7 @@
 #include "core/io/common/reading.hpp"
 #include "core/io/yaml/materials.hpp"
 #include "core/io/yaml/source.hpp"
+#include "core/scenario/study.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -180,6 +181,36 @@ void check_xray_source(const Fields& fields, const Source& source) {
         .fail_expecting("a list of " + std::to_string(source.orbit->views),
                         "one for each of 'views'");
   }
+}
+
+Scenario with_views(Scenario study, const Location& location) {
+  const std::uint64_t views = separate_views(study.source);
+  if (views == 0) return study;
+  if (case_count(study) * views > max_cases)
+    location.fail("with its views the study has over " + std::to_string(max_cases) + " cases");
+  Sweep sweep =
+      study.sweep ? *study.sweep : Sweep{{}, [study](std::uint64_t /*point*/) { return study; }};
+  for (const SweepAxis& axis : sweep.axes) {
+    if (std::ranges::count(axis.columns, "view", &SweepColumn::name) > 0)
+      location.fail("a sweep cannot have a column 'view' beside separate views");
+  }
+  SweepAxis& axis =
+      sweep.axes.emplace_back(SweepAxis{"view", {{"view", "1", {}}, {"view_angle", "degree", {}}}});
+  for (std::uint64_t view = 0; view < views; ++view) {
+    axis.columns[0].values.push_back(static_cast<double>(view));
+    axis.columns[1].values.push_back(study.source.orbit->angle_of(view));
+  }
+  sweep.point =
+      [read = sweep.point, views,
+       last = std::make_shared<std::pair<std::uint64_t, Scenario>>(0, study)](std::uint64_t point) {
+        if (last->first != point / views) *last = {point / views, read(point / views)};
+        Scenario scenario = last->second;
+        scenario.sweep = nullptr;
+        scenario.view = static_cast<std::uint32_t>(point % views);
+        return scenario;
+      };
+  study.sweep = std::make_shared<const Sweep>(std::move(sweep));
+  return study;
 }
 
 }  // namespace mcsim::scenario_io

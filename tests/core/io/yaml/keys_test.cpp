@@ -206,6 +206,41 @@ tallies:
   a: {score: fluence, at: [1, 1, 1], radius: 1, bins: {delay: 1}}
   b: {score: jacobian, bins: {arrival: {from: 0, to: 2, count: 2}}}
 )",
+    R"(
+histories: 100
+materials: {a: {}, b: {}}
+geometry:
+  voxels: {shape: [1, 1, 1], file: {path: a.json}, cuts: {labels: c.npy, x: c.npy, y: c.npy, z: c.npy}}
+sources:
+  a: {type: disk, radius: 3, spread: {type: fan, half_angle: 9}}
+  b: {type: line, edge: [1, 0, 0], spread: {type: gaussian, slopes: [1, 1]}}
+  c: {type: rectangle, size: [1, 1], stripes: {cycles: [1, 0], cross_cycles: [0, 1]}}
+  d: {type: rectangle, size: [1, 1], spread: {type: table, angles: [0, 9], weights: [1]}}
+  e: {spread: {type: table, angles: [0, 9], intensities: [1, 0]}}
+  f: {type: volume, map: {file: a.npy, shape: [1, 1, 1]}, spread: {type: parallel}}
+detectors: {a: {face: z_min}}
+)",
+    R"(
+histories: 100
+materials: {a: {}}
+geometry: {solids: [{material: a, sphere: {center: [0, 0, 0], radius: 80}}]}
+probe: {file: a_optodes.tsv, coordsystem: a_coordsystem.json, max_move: 50}
+landmarks: {Nz: [0, 80, 0], LPA: [-80, 0, 0], RPA: [80, 0, 0]}
+)",
+    R"(
+histories: 100
+materials: {a: {}}
+geometry: {layers: [{material: a, thickness: 9}]}
+probe: {optodes: b_optodes.tsv, unit: mm, landmarks: {a: [0, 0, 0]}}
+)",
+    R"(
+histories: 100
+materials: {a: {}}
+geometry: {layers: [{material: a, thickness: 9}]}
+sources: {a: {}}
+detectors: {a: {position: [9, 0, 0], radius: 1}, b: {position: [0, 9, 0], radius: 1}}
+probe: {channels: [[a, a]]}
+)",
     // Phase functions are slow to read, so they come when few other keys are left to try.
     R"(
 histories: 100
@@ -234,6 +269,18 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"cylinder", "{from: [0, 0, 0], to: [3, 0, 0], radius: 1}"},
     {"sphere", "{center: [0, 0, 0], radius: 3}"},
     {"angles", "[0, 2]"},
+    {"affine", "[1, 0, 0, 1, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]"},
+    {"channels", "[[a, b]]"},
+    {"coordsystem", "b.json"},
+    {"detector", "{radius: 1}"},
+    {"detector_moved", "{a: 1}"},
+    {"detectors", "{D1: [11, 0, 0]}"},
+    {"file", "c_optodes.tsv"},
+    {"landmarks", "{a: [1, 0, 0]}"},
+    {"optodes", "d_optodes.tsv"},
+    {"source", "{entry: direct}"},
+    {"source_moved", "{a: 1}"},
+    {"sources", "{S1: [1, 0, 0]}"},
     {"center", "[0, 0, 20]"},
     {"density", "[[0, 1], [9, 2]]"},
     {"filters", "{Al: 1}"},
@@ -340,6 +387,21 @@ class EveryKey : public testing::Test {
     write_file(folder_ / "colour.csv", "500,7,8\n700,7,8\n");
     write_file(folder_ / "curve.csv", "energy,a\n20,1\n30,1\n");
     write_file(folder_ / "sweep.csv", "materials.a.g\n0.5\n");
+    for (const auto& [name, source, detector] : {std::tuple{"a", "0\t0\t80", "20\t0\t77"},
+                                                 {"b", "0\t0\t0", "9\t0\t0"},
+                                                 {"c", "0\t0\t80", "30\t0\t74"},
+                                                 {"d", "0\t0\t0", "8\t0\t0"}}) {
+      write_file(folder_ / (std::string(name) + "_optodes.tsv"),
+                 std::string("name\ttype\tx\ty\tz\nS1\tsource\t") + source + "\nD1\tdetector\t" +
+                     detector + "\n");
+    }
+    for (const auto& [name, nasion] :
+         {std::pair{"a_coordsystem.json", "70, 0"}, {"b.json", "70, 5"}}) {
+      write_file(folder_ / name,
+                 std::string(R"({"NIRSCoordinateUnits": "mm", "AnatomicalLandmarkCoordinates": )"
+                             R"({"LPA": [-70, 0, 0], "RPA": [70, 0, 0], "NAS": [0, )") +
+                     nasion + "]}}");
+    }
     list_keys(keys::scenario());
   }
 
