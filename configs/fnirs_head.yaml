@@ -1,5 +1,5 @@
 # An fNIRS forward model: 16 sources, 32 detectors and two wavelengths, with a sensitivity map for
-# each neighbouring pair. docs/fnirs.md puts a real head in place of this one.
+# each neighbouring pair. Its optodes are typed in; fnirs_cap.yaml has a probe in their place.
 histories: 1e8                 # at most, for each source and wavelength
 until: {relative_error: 0.01, of: detectors, max_separation: 45}
 splitting: auto                # steers each source's light toward those detectors
