@@ -1,6 +1,8 @@
 import copy
 import functools
 import json
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +12,8 @@ import mcsim
 from mcsim import pmcx
 from mcsim.pmcx import jdata
 from mcsim.pmcx.__main__ import execute
+from mcsim.pmcx.engine import Engine
+from mcsim.pmcx.simulating import Output
 
 pytestmark = pytest.mark.filterwarnings("error::mcsim.RunWarning")
 
@@ -80,9 +84,41 @@ def figures(result):
     return found
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _pilots_run_once():
+    """Most of the time goes in starting the program, and many tests share a source and a volume.
+
+    Detectors, gates and coefficients do not change what reaches the tissue, and the long runs still
+    check them.
+    """
+    known, pilot = {}, Engine.pilot
+
+    def content(value):
+        is_file = isinstance(value, str) and value.endswith(".raw")
+        return Path(value).read_bytes() if is_file else repr(value)
+
+    def shared(engine, source, *run):
+        domain = engine.document["Domain"]
+        keys = {**domain, **source, "Media": len(domain["Media"])}
+        keys |= keys.pop("Pattern", {})
+        key = (frozenset((name, content(value)) for name, value in keys.items()), run)
+        # The scenario of a volume of values names a file, which is gone by the next call.
+        if key not in known or "maps" in known[key][1]["geometry"]["voxels"]:
+            known[key] = pilot(engine, source, *run)
+        return known[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Engine, "pilot", shared)
+        yield
+
+
 @functools.cache
 def result_of_case(name):
-    return pmcx.run({**BLOCK, **CASES[name]})
+    cfg = {**BLOCK, **CASES[name]}
+    before = copy.deepcopy(cfg)
+    result = pmcx.run(cfg)
+    np.testing.assert_equal(cfg, before)
+    return result
 
 
 @pytest.fixture(scope="module")
@@ -151,12 +187,48 @@ def test_a_negative_radius_cuts_a_hole_in_a_later_detector():
     np.testing.assert_array_equal(ring, others[:, others[0] == 2])
 
 
-def test_mcxlab_gives_patterns_an_axis_and_leaves_the_dict_alone():
-    cfg = {**BLOCK, **CASES["patterns"]}
+def test_mcxlab_gives_patterns_an_axis_and_leaves_the_dict_alone(monkeypatch):
+    cfg, arrays = {**BLOCK, **CASES["patterns"]}, result_of_case("patterns")
+    monkeypatch.setattr(pmcx, "simulate", lambda _: Output(dict(arrays), None, "", [], []))
     before = copy.deepcopy(cfg)
     flux = pmcx.mcxlab(cfg)["flux"]
     np.testing.assert_equal(cfg, before)
-    np.testing.assert_array_equal(flux[..., 1], result_of_case("patterns")["flux"][1::2])
+    np.testing.assert_array_equal(flux[..., 1], arrays["flux"][1::2])
+
+
+# The far half of this lies beside the grid.
+OVERHANG = {**BLOCK, "nphoton": 1000, "srcpos": [0, 0, 0]}
+
+
+def test_the_initial_weight_is_that_of_the_pixels_over_the_tissue():
+    cfg = {**OVERHANG, "srctype": "pattern", "srcpattern": [[0.4], [1]], "issave2pt": 0}
+    cfg |= {"srcparam1": [24, 0, 0, 2], "srcparam2": [0, 10, 0, 1]}
+    photons = pmcx.mcxlab({**cfg, "bc": "______111111", "savedetflag": "w"})["detp"]
+    # The pilots' error is 1%, and the mean of the whole pattern is 0.7.
+    assert photons["w0"] == pytest.approx(0.4, rel=0.04)
+
+
+def test_stripes_have_their_mean_weight_over_the_tissue():
+    stripes = {"srctype": "fourier", "srcparam1": [24, 0, 0, 1.25], "srcparam2": [0, 10, 0, 0]}
+    # The grid has the half cycle of (1 - sin) / 2 that is dim. The error is 2%.
+    found = pmcx.run(OVERHANG, **stripes, nphoton=2500)["stat"]["energytot"]
+    assert found == pytest.approx(2500 * (0.5 - 1 / np.pi), rel=0.07)
+
+
+def test_a_pencil_does_not_spread_and_a_volume_of_values_needs_no_savedetflag():
+    clear = np.multiply.outer([0.01, 0, 0, 1], np.ones(SHAPE))
+    cfg = {**BLOCK, "nphoton": 100, "vol": clear, "detpos": [5.3, 4.2, 8, 0.1], "issave2pt": 0}
+    with pytest.warns(mcsim.RunWarning, match="a pencil ignores the fourth number"):
+        detp = pmcx.run(cfg, srcdir=[0, 0, 1, np.nan], isreflect=0)["detp"]
+    np.testing.assert_array_equal(detp, np.ones((1, 100)))
+
+
+def test_the_module_has_a_version_and_sends_users_to_pmcx_for_its_helpers():
+    assert re.match(r"\d+\.\d+", pmcx.__version__)
+    with pytest.raises(AttributeError, match="still come from pmcx"):
+        _ = pmcx.mcxcreate
+    with pytest.raises(mcsim.InputError, match="one dict for each call"):
+        pmcx.mcxlab([BLOCK, BLOCK])
 
 
 def test_shapes_are_painted_over_the_volume():
@@ -242,7 +314,12 @@ def test_a_replay_refuses_photons_that_it_cannot_stand_for(baseline):
         ({"vol": LABELS + 1}, "^prop: the volume has label 3"),
         ({"srctype": "laser"}, "^srctype: .*laser"),
         ({"srcpos": [5, 4, 9]}, "srcpos: all or nearly all of source 1 misses"),
-        ({"srcdir": [0, 0, 1, np.nan]}, "^srcdir: the pencil spreads"),
+        ({"srcdir": [0, 0, np.nan]}, "^srcdir: the first three numbers must be finite"),
+        ({"detpoz": None, "polprop": []}, "^detpoz: pmcx has no such key; did you mean 'detpos'.$"),
+        ({"prop": [*BLOCK["prop"][:2], [np.nan, 1, 0, 1]]}, "^prop: expected finite .* label 2"),
+        ({"shapes": [{"Sphere": {"O": [5, 5, 5], "R": 2, "Tag": 3}}]}, "^shapes: tag 3 has no row"),
+        ({"shapes": [{"ZLayers": [[1, 7, 1], [7, 8, 3]]}]}, "^shapes: tag 3 has no row"),
+        ({**SHEET, "srctype": "pattern", "srcpattern": np.ones((4, 5))}, "20 pixels, .* 4 x 3$"),
     ],
 )
 def test_what_cannot_be_honoured_is_an_error_that_names_its_key(keys, message):
@@ -251,10 +328,10 @@ def test_what_cannot_be_honoured_is_an_error_that_names_its_key(keys, message):
 
 
 def test_keys_of_hardware_change_nothing_and_a_full_buffer_warns():
-    cfg = {**BLOCK, **CASES["missing"], "issave2pt": 0, "maxdetphoton": 100, "respin": 10**6}
+    cfg = {**BLOCK, **CASES["specular"], "issave2pt": 0, "maxdetphoton": 100, "respin": 10**6}
     with pytest.warns(mcsim.RunWarning, match="only 100 are kept"):
         result = pmcx.run(cfg, cuda=True, gpuid=1, autopilot=1, nthread=64, session="a")
-    np.testing.assert_array_equal(result["detp"], result_of_case("missing")["detp"][:, :100])
+    np.testing.assert_array_equal(result["detp"], result_of_case("specular")["detp"][:, :100])
     assert pmcx.gpuinfo()[0]["id"] == 1
 
 

@@ -36,7 +36,7 @@ def run(cfg: Mapping[str, Any] | None = None, /, **keys: Any) -> dict[str, Any]:
     The result has `flux` and `stat`, and `detp`, `dref`, `seeds` and `vol` if they are asked for.
     `flux_errors` and `dref_errors` are standard errors.
     """
-    return _simulated(Settings({**(cfg or {}), **keys})).arrays
+    return _simulated(Settings({**_one_dict(cfg or {}), **keys})).arrays
 
 
 def mcxlab(cfg: Mapping[str, Any] | str, option: str = "cuda") -> Any:
@@ -50,7 +50,7 @@ def mcxlab(cfg: Mapping[str, Any] | str, option: str = "cuda") -> Any:
         if cfg not in ("gpuinfo", "version"):
             raise InputError(f"expected a dict, 'gpuinfo' or 'version', and got '{cfg}'")
         return gpuinfo() if cfg == "gpuinfo" else version()
-    settings = Settings(cfg)
+    settings = Settings(_one_dict(cfg))
     output = _simulated(settings)
     result = output.arrays
     if settings.patterns > 1:
@@ -68,6 +68,12 @@ def mcxlab(cfg: Mapping[str, Any] | str, option: str = "cuda") -> Any:
     return result
 
 
+def _one_dict(cfg: object) -> Mapping[str, Any]:
+    if not isinstance(cfg, Mapping):
+        raise InputError(f"expected one dict for each call, and got a {type(cfg).__name__}")
+    return cfg
+
+
 def _simulated(settings: Settings) -> Output:
     output = simulate(settings)
     for message in output.warnings:
@@ -75,9 +81,14 @@ def _simulated(settings: Settings) -> Output:
     return output
 
 
-if not TYPE_CHECKING:  # Else a type checker would accept any misspelt name.
+if TYPE_CHECKING:
+    __version__: str
+else:  # Else a type checker would accept any misspelt name.
 
     def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return version()
         raise AttributeError(
-            f"mcsim.pmcx has no {name!r}; pmcx's own plots, readers and formulas take its results"
+            f"mcsim.pmcx has no {name!r}; helpers that do not simulate, such as bench, mcxcreate "
+            "and cwdref, still come from pmcx itself"
         )

@@ -43,7 +43,7 @@ def beams_of(settings: Settings, photons: int, seed: int, folder: Path) -> list[
     for place, number in enumerate(numbers):
         source, weight = sources[number]
         share = (photons + place) // len(numbers)
-        beam = Beam(source, number, share, weight * _mean_of_stripes(source))
+        beam = Beam(source, number, share, weight * _mean_of_stripes(source), 0, _unstriped(source))
         if source["Type"] in ("pattern", "pattern3d"):
             beams += _pattern_beams(settings, beam, folder)
         elif settings.patterns > 1:
@@ -52,6 +52,16 @@ def beams_of(settings: Settings, photons: int, seed: int, folder: Path) -> list[
             beams.append(beam)
     # Beams are added up, so each needs random numbers of its own.
     return [replace(beam, seed=seed + (place << 32)) for place, beam in enumerate(beams)]
+
+
+def has_idle_spread(settings: Settings) -> bool:
+    """Whether srcdir asks a pencil to spread. MCX does so only with a table or adjoint sources."""
+    return (
+        settings.text("srctype", "pencil") == "pencil"
+        and "angleinvcdf" not in settings.cfg
+        and not settings.has_adjoint_sources
+        and not np.isfinite(settings.rows("srcdir", 3, 4)[:, 3]).all()
+    )
 
 
 def _sources(settings: Settings) -> list[tuple[Document, float]]:
@@ -67,6 +77,10 @@ def _sources(settings: Settings) -> list[tuple[Document, float]]:
         tables[name] = np.broadcast_to(table, (len(positions), 4))
     if not np.isfinite(positions).all():
         fail("srcpos", "expected finite numbers")
+    if not np.isfinite(tables["Dir"][:, :3]).all():
+        fail("srcdir", "the first three numbers must be finite; only a fourth may be nan or inf")
+    if has_idle_spread(settings):
+        tables["Dir"] = tables["Dir"][:, :3]
     common: Document = {"Type": settings.text("srctype", "pencil")}
     if "angleinvcdf" in settings.cfg:
         common["AngleInverseCDF"] = settings.array("angleinvcdf").ravel(order="F")
@@ -105,6 +119,26 @@ def _mean_of_stripes(source: Document) -> float:
     return float(1 + (1 - damping) * (mean_wave(along, phase) * mean_wave(across, 0)).real) / 2
 
 
+def _unstriped(source: Document) -> Document | None:
+    """The outline of a Fourier source: one with no cycles and no phase, which is even."""
+    if source["Type"] == "fourier":
+        return {**source, **{name: [*source[name][:3], 0] for name in ("Param1", "Param2")}}
+    if source["Type"] in ("fourierx", "fourierx2d"):
+        return {**source, "Type": "fourierx", "Param2": [0, 0, 0, 0]}
+    return None
+
+
+def _refuse_other_size(source: Document, pixels: int) -> None:
+    """Counts that are no counts at all are left to the importer."""
+    if source["Type"] == "pattern3d":
+        counts, given = source["Param1"][:3], "srcparam1 counts"
+    else:
+        counts, given = [source["Param1"][3], source["Param2"][3]], "srcparam1 and srcparam2 count"
+    if min(counts) >= 1 and np.prod(counts) != pixels:
+        sizes = " x ".join(f"{count:g}" for count in counts)
+        fail("srcpattern", f"a pattern has {pixels} pixels, but {given} {sizes}")
+
+
 def _pattern_beams(settings: Settings, beam: Beam, folder: Path) -> Iterator[Beam]:
     """A beam for each pattern, and another for its negative pixels.
 
@@ -114,6 +148,7 @@ def _pattern_beams(settings: Settings, beam: Beam, folder: Path) -> Iterator[Bea
     values = settings.array("srcpattern").ravel(order="F")
     if values.size % settings.patterns or not np.isfinite(values).all():
         fail("srcpattern", f"expected finite numbers for {settings.patterns} patterns of one size")
+    _refuse_other_size(beam.source, values.size // settings.patterns)
 
     def emitting(pixels: Floats, name: str) -> Document:
         file = folder / f"pattern-{name}.raw"

@@ -30,9 +30,13 @@ def columns_of(study: Study) -> str:
     columns = study.settings.columns
     if study.media_format in UNLABELLED:
         return "".join(letter for letter in columns if letter not in BY_MEDIUM)
-    if study.media_format not in (*LABEL_FORMATS, "svmc") and set(columns) & set(BY_MEDIUM):
+    if study.media_format in (*LABEL_FORMATS, "svmc"):
+        return columns
+    if study.settings.number("ismomentum", 0):
+        fail("ismomentum", f"a volume of '{study.media_format}' has no momentum by medium")
+    if "savedetflag" in study.settings.cfg and set(columns) & set(BY_MEDIUM):
         fail("savedetflag", f"a volume of '{study.media_format}' has no S, P or M; try 'DXV'")
-    return columns
+    return columns.replace("p", "")  # It was only the default.
 
 
 def detected_photons(study: Study) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
@@ -96,6 +100,13 @@ def _first_detections(result: xr.DataTree) -> tuple[xr.Dataset, NDArray[np.int64
     return records.load().isel({records["history"].dims[0]: first}), number[first]
 
 
+def _entering_weight(study: Study, beam: Beam) -> float:
+    """The mean over the photons that reach the tissue, since MCX launches the others again."""
+    if not beam.outline:
+        return beam.weight
+    return beam.weight * study.precise_reach(beam.source) / study.precise_reach(beam.outline)
+
+
 def _table(
     study: Study, beam: Beam, records: xr.Dataset, number: NDArray[np.int64]
 ) -> NDArray[np.float32]:
@@ -118,7 +129,7 @@ def _table(
         "m": lambda: by_medium("m"),
         "x": lambda: vectors("") / unit,
         "v": lambda: vectors("direction_"),
-        "w": lambda: records["weight"].values[:, np.newaxis] * beam.weight,
+        "w": lambda: records["weight"].values[:, np.newaxis] * _entering_weight(study, beam),
     }
     wanted = [columns[letter]().astype(np.float32) for letter in columns_of(study)]
     return np.concatenate([np.empty((len(number), 0), np.float32), *wanted], axis=1)

@@ -40,7 +40,7 @@ def common_document(settings: Settings, base: Document, folder: Path) -> Documen
     if "unitinmm" in cfg:
         values["unitinmm"] = settings.number("unitinmm")
     if "prop" in cfg or "Domain" not in base:
-        values["prop"] = settings.rows("prop", 4, 4)
+        values["prop"] = _media(settings)
     detects = settings.saves_photons or settings.is_replay
     if "bc" in cfg:
         values["bc"] = settings.text("bc", "")[: None if detects else 6]
@@ -106,6 +106,14 @@ def label_keys(labels: NDArray[Any], file: Path) -> Document:
     name, stored = ("byte", "u1") if labels.max() <= 0xFF else ("short", "<u2")
     labels.astype(stored).ravel(order="F").tofile(file)
     return {"VolumeFile": str(file), "Dim": labels.shape, "MediaFormat": name}
+
+
+def _media(settings: Settings) -> NDArray[Any]:
+    """Label 0 is no tissue, so the importer alone judges its row."""
+    media = settings.rows("prop", 4, 4)
+    if len(labels := np.flatnonzero(~np.isfinite(media[1:]).all(axis=1)) + 1):
+        fail("prop", f"expected finite numbers for label {labels[0]}, and got {media[labels[0]]}")
+    return media
 
 
 def _packed_label_and_value(volume: NDArray[Any], unit: float) -> NDArray[Any]:

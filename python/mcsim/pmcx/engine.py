@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
 import xarray as xr
 import yaml
@@ -21,11 +22,14 @@ from mcsim.pmcx.settings import Settings, fail
 from mcsim.process import execute
 
 # The importer warns where a scenario's answer differs from MCX's. This package makes up for these
-# differences, or there is none. Any other of its warnings is an error.
+# differences, or there is none. Any other of its warnings but PASSED_ON is an error.
 COMPENSATED = re.compile(
     "misses the labelled voxels|overlap; where any do|results are per weight that entered"
-    "|time starts at the tissue|as in MCX this has no effect|is taken as 0, as in MCX"
+    "|time starts at the tissue|as in MCX this has no effect|the pencil spreads"
 )
+# MCX does the same with a null in its JSON, but the user is still told.
+PASSED_ON = "is taken as 0, as in MCX"
+REFUSAL = "So this input is refused; as MCX's JSON, `mcsim run` takes it with a warning"
 # With this tally, a run tells how much of its light entered the tissue.
 EXITS = {"exits": {"score": "escape"}}
 NO_DETECTORS = {"detectors": None, "detector_times": None}
@@ -47,11 +51,15 @@ class Entry:
     absorbed: float
 
     @staticmethod
-    def of(result: xr.DataTree) -> "Entry":
-        summary = {name: float(value) for name, value in result["summary"].data_vars.items()}
-        ended = sum(summary[name] for name in ("absorbed", "cut_off", "lost", "roulette"))
-        entered = ended + result["tallies/exits/value"].item()
-        return Entry(entered + summary["specular"], entered, summary["absorbed"])
+    def of(result: xr.DataTree | h5py.File) -> "Entry":
+        def share(path: str) -> float:
+            return float(np.asarray(result[path]).item())
+
+        ended = sum(
+            share(f"summary/{fate}") for fate in ("absorbed", "cut_off", "lost", "roulette")
+        )
+        entered = ended + share("tallies/exits/value")
+        return Entry(entered + share("summary/specular"), entered, share("summary/absorbed"))
 
 
 class Engine:
@@ -61,33 +69,34 @@ class Engine:
         self.document = document
         self._settings = settings
         self._input = folder / "input.json"
+        self._output = folder / "result.h5"
         self.warnings: list[str] = []
 
     def run(
-        self,
-        source: Document,
-        histories: int,
-        seed: int,
-        changes: Mapping[str, Any],
-        *,
-        is_pilot: bool = False,
+        self, source: Document, histories: int, seed: int, changes: Mapping[str, Any]
     ) -> xr.DataTree:
-        """The result has the tally `exits` beside those of `changes`. A pilot gives no warning."""
+        """The result has the tally `exits` beside those of `changes`."""
+        quiet = not self._settings.shows_progress
+        options = [*self._options(histories, seed, changes), *self._hardware, *["--quiet"] * quiet]
         write_document(with_source(self.document, source), self._input)
-        output = self._input.with_name("result.h5")
-        changes = {**changes, "tallies": {**EXITS, **changes.get("tallies", {})}}
-        arguments = [f"--set={key}={json.dumps(value)}" for key, value in changes.items()]
-        arguments += [f"--histories={histories}", f"--seed={seed}", f"--output={output}"]
-        arguments += ["--backend=cpu", *self._threads] if is_pilot else self._hardware
-        quiet = is_pilot or not self._settings.shows_progress
-        for message in self._execute(["run", *arguments, *["--quiet"] * quiet], quiet):
-            if not is_pilot and not message.startswith(("tallies.exits", "tallies.extra")):
+        for message in self._execute(["run", *options], quiet):
+            if not message.startswith(("tallies.exits", "tallies.extra")):
                 self.warn(message.partition(". ")[0])  # The remedy is in a scenario's keys.
-        result = results.open(output)
-        output.unlink()  # The open file outlives its name.
-        if not result.attrs["complete"]:
-            raise RunError("the run was stopped before its end")
+        result = results.open(self._output)
+        self._take(result)
         return result
+
+    def pilot(self, source: Document, histories: int, seed: int) -> tuple[Entry, Any]:
+        """Follows light to its first collision, and gives the scenario's words too."""
+        options = self._options(histories, seed, {"cutoff.collisions": 1})
+        write_document(with_source(self.document, source), self._input)
+        self._execute(["run", *options, "--backend=cpu", *self._threads, "--quiet"], True)
+        # Opening the whole tree would take as long as the pilot did.
+        with h5py.File(self._output, locking=False) as file:
+            self._take(file)
+            entry = Entry.of(file)
+            scenario = xr.Dataset({"scenario": file["scenario"].asstr("utf-8")[()]})
+        return entry, results.scenario_words(xr.DataTree(scenario))
 
     def labels(self, document: Document, source: Document) -> NDArray[Any]:
         """The label of each voxel as the importer paints it, indexed [x, y, z]."""
@@ -104,21 +113,36 @@ class Engine:
         if message not in self.warnings:
             self.warnings.append(message)
 
+    def _options(self, histories: int, seed: int, changes: Mapping[str, Any]) -> list[str]:
+        changes = {**changes, "tallies": {**EXITS, **changes.get("tallies", {})}}
+        options = [f"--set={key}={json.dumps(value)}" for key, value in changes.items()]
+        return [*options, f"--histories={histories}", f"--seed={seed}", f"--output={self._output}"]
+
+    def _take(self, result: xr.DataTree | h5py.File) -> None:
+        self._output.unlink()  # The open file outlives its name.
+        if not result.attrs["complete"]:
+            raise RunError("the run was stopped before its end")
+
     def _execute(self, arguments: Sequence[str], quiet: bool) -> list[str]:
         """Gives the warnings that are not the importer's."""
         outcome = execute([*arguments, str(self._input)], quiet=quiet, keeps_output=False)
         outcome.check(self._reworded)
         imported = [each for each in outcome.warnings if each.startswith(str(self._input))]
-        if faults := [each for each in imported if not COMPENSATED.search(each)]:
-            raise InputError(self._reworded("\n".join(faults)))
+        left = [self._reworded(each) for each in imported if not COMPENSATED.search(each)]
+        if faults := [each for each in left if PASSED_ON not in each]:
+            raise InputError("\n".join(faults) + f". {REFUSAL}")
+        for message in left:
+            self.warn(message)
         return [self._reworded(each) for each in outcome.warnings if each not in imported]
 
     def _reworded(self, message: str) -> str:
         message = re.sub(re.escape(str(self._input)) + r"(:\d+)?: ", "", message)
         for key, place in PLACES.items():
             message = re.sub(re.escape(place) + r"\b", key, message)
-        message = re.sub("^Domain:", "vol:", message)
-        message = re.sub(r"^detectors\.(\d+)", r"detector \1", message)
+        message = re.sub(r"^Domain(\.MediaFormat)?:", "vol:", message)
+        message = re.sub(r"\bdetectors\.(\d+)", r"detector \1", message)
+        if "vol" in self._settings.cfg:  # A dict's nan and inf are words in the JSON.
+            message = message.replace("a number, without quotes", "a finite number")
         return message.replace("tallies.flux", "flux").replace("`histories`", "`nphoton`")
 
     @cached_property

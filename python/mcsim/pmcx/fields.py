@@ -104,7 +104,9 @@ def _normalise(study: Study, fields: Fields) -> None:
         numbers = [beam.number for beam in study.beams]
         weights = weights * np.bincount(numbers, [beam.weight for beam in study.beams])
     if not np.all(np.abs(weights) > 1e-9 * study.photons * abs(study.beams[0].weight)):
-        fail("isnormalized", "a pattern's weights add up to 0, so set this to 0")
+        is_pattern = "Pattern" in study.beams[0].source and len(settings.rows("srcpos", 3, 4)) == 1
+        whose = "a pattern's weights" if is_pattern else "the weights of the sources"
+        fail("isnormalized", f"{whose} add up to 0, so set this to 0")
     factors = 1 / (weights * size)
     fields.normaliser = float(factors[0])
     for name, estimate in fields.maps.items():

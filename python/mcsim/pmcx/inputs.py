@@ -95,6 +95,8 @@ def _document(file: Path) -> Document:
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from None
     except ValueError as error:
+        if file.suffix.lower() == ".inp":
+            raise InputError(f"{file}: only JSON is read here; `mcsim run` reads .inp") from None
         raise InputError(f"{file}: this is not JSON: {error}") from None
     if not isinstance(document, dict) or not isinstance(document.get("Domain"), dict):
         raise InputError(f"{file}: this is not an MCX input, since it has no 'Domain'")

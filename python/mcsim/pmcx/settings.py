@@ -56,7 +56,7 @@ class Settings:
 
     def __init__(self, cfg: Mapping[str, Any]) -> None:
         self.cfg = {name: value for name, value in cfg.items() if not _is_empty(value)}
-        keys.refuse_others(self.cfg)
+        keys.refuse_others(name for name in cfg if name in self.cfg or name not in keys.REFUSED)
         self.gates = self._gates()
         self.is_replay = np.size(self.cfg.get("seed", 0)) > 1
         self.output = self._output()

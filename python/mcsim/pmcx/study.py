@@ -1,6 +1,8 @@
 """One call's beams and domain, and the short runs that survey them before the long ones start."""
 
 import json
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from mcsim.axis import Floats
-from mcsim.pmcx.beams import Beam, beams_of
+from mcsim.pmcx.beams import Beam, beams_of, has_idle_spread
 from mcsim.pmcx.document import (
     LABEL_FORMATS,
     Document,
@@ -18,9 +20,8 @@ from mcsim.pmcx.document import (
     label_keys,
     media_format,
 )
-from mcsim.pmcx.engine import Engine, Entry, Grid
+from mcsim.pmcx.engine import Engine, Grid
 from mcsim.pmcx.settings import Settings, fail
-from mcsim.results import scenario_words
 
 FIRST_PILOT, LONGEST_PILOT = 20_000, 4_000_000
 # MCX gives up on a photon after 1000 launches.
@@ -39,12 +40,16 @@ class Study:
         self.beams = beams_of(settings, photons, seed, folder)
         self.engine = Engine(settings, common_document(settings, base, folder), folder)
         self.media_format = media_format(self.engine.document)
+        if has_idle_spread(settings):
+            self.engine.warn(
+                "srcdir: as in MCX, a pencil ignores the fourth number; to spread the light, "
+                "use the srctype 'isotropic', or a small 'disk'"
+            )
         if "shapes" in settings.cfg:
             self._paint_shapes(folder / "painted.raw")
         self._reaches: dict[str, float] = {}
         self._refined: set[str] = set()
-        first = self._pilot(self.beams[0].source, FIRST_PILOT)
-        self.scenario = scenario_words(first)
+        self.scenario = self._pilot(self.beams[0].source, FIRST_PILOT)
         voxels = self.scenario["geometry"]["voxels"]
         self.grid = Grid(tuple(map(int, voxels["shape"])), float(voxels["spacing"][0]))
         for beam in self.beams:
@@ -65,8 +70,9 @@ class Study:
         """The same, where its error would pass into the result."""
         rough = self.reach(source)
         if rough < 1 and repr(source) not in self._refined:
-            wanted = max(FIRST_PILOT, 4 * self.photons / max(rough, LEAST_REACH))
-            self._pilot(source, int(min(wanted, LONGEST_PILOT)))
+            wanted = 4 * self.photons / max(rough, LEAST_REACH)
+            if wanted > FIRST_PILOT:
+                self._pilot(source, int(min(wanted, LONGEST_PILOT)))
             self._refined.add(repr(source))
         return self.reach(source)
 
@@ -88,14 +94,12 @@ class Study:
         if self.media_format not in LABEL_FORMATS:
             fail(key, f"this needs a volume of labels, and not one of '{self.media_format}'")
 
-    def _pilot(self, source: Document, histories: int) -> xr.DataTree:
-        """Follows light to its first collision. It also has the importer judge the whole input."""
-        changes = {"cutoff.collisions": 1}
-        result = self.engine.run(source, histories, self.seed + (1 << 63), changes, is_pilot=True)
-        reached = Entry.of(result).reached
+    def _pilot(self, source: Document, histories: int) -> Any:
+        """Notes the reach, and gives the scenario. The importer also judges the whole input."""
+        entry, scenario = self.engine.pilot(source, histories, self.seed + (1 << 63))
         # Sums are rounded, but one miss would show.
-        self._reaches[repr(source)] = 1.0 if reached > 1 - 0.5 / histories else reached
-        return result
+        self._reaches[repr(source)] = 1.0 if entry.reached > 1 - 0.5 / histories else entry.reached
+        return scenario
 
     def _paint_shapes(self, file: Path) -> None:
         """pmcx paints over `vol`. The importer paints over a spare label, which then gives way."""
@@ -103,15 +107,17 @@ class Study:
         document = self.engine.document
         domain = document["Domain"]
         spare = len(domain["Media"])
+        shapes = _listed_shapes(self.settings.cfg["shapes"])
+        if (highest := max(_tags(shapes), default=0)) >= spare:
+            fail(
+                "shapes", f"tag {highest:g} has no row in prop, whose last is for label {spare - 1}"
+            )
         blank = {"Grid": {"Tag": spare, "Size": domain["Dim"]}}
         canvas = {key: value for key, value in domain.items() if key != "VolumeFile"}
         canvas["Media"] = [*domain["Media"], domain["Media"][-1]]
-        shapes = [blank, *_listed_shapes(self.settings.cfg["shapes"])]
-        drawn = {**document, "Domain": canvas, "Shapes": shapes}
+        drawn = {**document, "Domain": canvas, "Shapes": [blank, *shapes]}
         painted = self.engine.labels(drawn, self.beams[0].source)
         if (painted == spare).any():
-            if painted.shape != domain["Dim"]:
-                fail("shapes", f"label {spare} has no row in prop")
             painted = np.where(painted == spare, self.settings.cfg["vol"], painted)
         domain |= label_keys(painted, file)
 
@@ -125,3 +131,14 @@ def _listed_shapes(shapes: Any) -> list[Any]:
     if not isinstance(found, list):
         fail("shapes", 'expected JSON such as {"Shapes": [{"Sphere": ...}]}')
     return found
+
+
+def _tags(shapes: list[Any]) -> Iterator[float]:
+    """The labels that the shapes paint. A malformed shape is left to the importer."""
+    for shape in shapes:
+        with suppress(AttributeError, TypeError, ValueError):
+            for kind, keys in shape.items():
+                if kind.lower().endswith("layers"):
+                    yield from np.asarray(keys, float).ravel()[2::3]
+                else:
+                    yield from (float(tag) for key, tag in keys.items() if key.lower() == "tag")
