@@ -13,6 +13,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON) # for libmcsim.so
 set(MCSIM_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
 set(MCSIM_HIP AUTO CACHE STRING "Build the HIP back end in its place: AUTO, ON (hipcc), NVIDIA (nvcc) or OFF")
 set(MCSIM_HIP_ARCHITECTURES "" CACHE STRING "The AMD GPUs to build for; by default those found, or gfx90a")
+set(MCSIM_HIP_FLAGS -O3 CACHE STRING "The options that say how hipcc optimises, as a list")
 set(MCSIM_MPI AUTO CACHE STRING "Run under mpirun: AUTO (if MPI is found), ON or OFF")
 option(MCSIM_TESTS "Build the tests" OFF)
 option(MCSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

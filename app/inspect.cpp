@@ -14,6 +14,7 @@
 #include "core/io/input_file.hpp"
 #include "core/io/result_file.hpp"
 #include "core/scenario/errors.hpp"
+#include "core/scenario/sparse.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/footprint.hpp"
 
@@ -28,11 +29,16 @@ void execute(const CheckCommand& command) {
     if (runs.size() > 1) std::cout << "--- # " << name << '\n';
     warn_of_setup(scenario);
     const Footprint footprint = estimate_footprint(scenario);
+    const std::string proviso =
+        std::ranges::any_of(scenario.tallies, is_sparse)
+            ? ", if the light of a pair reaches at most " +
+                  format_count(static_cast<std::uint64_t>(usual_pair_bins)) + " bins"
+            : "";
     // As comments, so that the whole output is a scenario that runs.
     std::cout << scenario_text(scenario) << '\n'
               << "# cases: " << case_count(scenario) << '\n'
-              << "# memory: about " << format_bytes(footprint.memory_bytes) << '\n'
-              << "# file size: at most " << format_bytes(footprint.file_bytes)
+              << "# memory: about " << format_bytes(footprint.memory_bytes) << proviso << '\n'
+              << "# file size: at most " << format_bytes(footprint.file_bytes) << proviso
               << (scenario.records ? ", and the records" : "") << '\n';
     for (const std::string& line : describe_probe(scenario)) std::cout << "# " << line << '\n';
   }

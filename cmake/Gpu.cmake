@@ -96,7 +96,7 @@ function(mcsim_gpu_sources target)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${target}_${stem}.o)
     add_custom_command(OUTPUT ${object}
       COMMAND ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd
-              ${MCSIM_HIPCC} -x hip -std=c++20 -O3 -fPIC -ffp-contract=off ${architectures}
+              ${MCSIM_HIPCC} -x hip -std=c++20 ${MCSIM_HIP_FLAGS} -fPIC -ffp-contract=off ${architectures}
               $<$<BOOL:${MCSIM_WERROR}>:-Werror> "-I$<JOIN:${folders},;-I>"
               "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
               -MD -MF ${object}.d -c ${source} -o ${object}

@@ -94,6 +94,26 @@ class Places {
     return sum;
   }
 
+  /// The sphere about a large rectangle may reach other sides of the body, which it does not see.
+  [[nodiscard]] bool is_seen(const Cell& cell, const Detector& detector) const {
+    if (detector.size.empty()) return true;
+    const Point position = survey_.frame.point(detector.position);
+    const auto sides = across(detector.direction.value());
+    for (const int number : {0, 1}) {
+      const Point side = survey_.frame.vector(sides[number]);
+      double reach = detector.size[number] / 2;
+      for (int axis = 0; axis < 3; ++axis) reach += std::abs(side[axis]) * cell.width[axis];
+      if (std::abs(dot(cell.centre() - position, side)) > reach) return false;
+    }
+    if (detector.omnidirectional) return true;
+    const Point inward = survey_.frame.vector(normalised(detector.direction.value()));
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::abs(inward[axis]) > 0.1 && matter_.is_exit(cell, axis, inward[axis] < 0 ? 1 : 0))
+        return true;
+    }
+    return false;
+  }
+
   void add_detector(const Detector& detector) {
     const Point position = survey_.frame.point(detector.position);
     const std::size_t place = new_place(1), before = sites.size();
@@ -101,6 +121,7 @@ class Places {
     Site nearest{0, place, area};
     double least = infinity;
     for (const Cell& cell : exits()) {
+      if (!is_seen(cell, detector)) continue;
       const double gap = squared_gap(cell, position);
       if (gap < 0.9 * area)
         sites.push_back({cell.number, place, std::min(exit_area(cell), area) * (1 - gap / area)});

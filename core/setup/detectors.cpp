@@ -52,14 +52,16 @@ PairTally make_pair_tally(const Scenario& scenario, const Frame& frame, const Ta
                           TableStore& store) {
   const FurtherSums further(tally, output.bins, scenario.materials.size());
   const auto bins = static_cast<std::uint64_t>(tally.bins());
+  // A dense output already begins at its place in a slot.
+  std::uint64_t divisors = output.first_bin + further.divisors;
+  if (output.is_sparse) divisors = place_in_slot(outputs, divisors);
   std::vector<std::uint32_t> first_bins(scenario.detectors.size(), no_bin);
   std::vector<std::uint32_t> first_divisors(further.divisors != 0 ? first_bins.size() : 0);
   for (std::size_t i = 0; i < output.pairs.size(); ++i) {
     const std::uint32_t detector = tally.pairs[output.pairs[i]].detector;
     first_bins[detector] = static_cast<std::uint32_t>(output.first_bin + i * bins);
     if (further.divisors != 0)
-      first_divisors[detector] = static_cast<std::uint32_t>(
-          place_in_slot(outputs, output.first_bin + further.divisors) + i * bins / further.run);
+      first_divisors[detector] = static_cast<std::uint32_t>(divisors + i * bins / further.run);
   }
   const Filter any_time{-endless, endless, 0, 0, 0, 1, nullptr};
   return {

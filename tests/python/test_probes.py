@@ -194,6 +194,12 @@ def test_a_mirror_image_is_refused_unless_it_is_meant(check, tmp_path, marks):
     assert_in_place(check({"file": file, "mirror": True}))
 
 
+def test_a_file_in_the_heads_own_frame_is_no_mirror_image_whatever_its_hand(check, tmp_path):
+    swapped = LANDMARKS | {"LPA": LANDMARKS["RPA"], "RPA": LANDMARKS["LPA"]}
+    file = write_snirf(tmp_path / "a.snirf", lambda points: points / 1000, marks=swapped)
+    assert_in_place(check(file, HEAD | {"landmarks": swapped}))
+
+
 def test_a_flat_layout_suits_a_slab_and_needs_places_on_a_head(check, tmp_path):
     flat = {"sourcePos2D": SOURCES[:, :2] / 1000, "detectorPos2D": DETECTORS[:, :2] / 1000}
     file = write_snirf(tmp_path / "a.snirf", np.zeros_like, **flat)

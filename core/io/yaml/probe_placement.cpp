@@ -221,7 +221,10 @@ class ProbePlacer {
     if (misfit > 0.25 * principal_spreads(common.on_head)[0] &&
         root_mean_square(common.residuals(mirrored)) < misfit / 2)
       return true;
-    if (!common.are_nearly_planar()) return false;
+    // A file that has the head's own coordinates needs no fit, whichever hand they are of.
+    const bool is_in_place =
+        root_mean_square(common.residuals(in_unit(unit_))) < head_.max_move() / 3;
+    if (!common.are_nearly_planar() || is_in_place) return false;
     const double own = typical_distance(upright), other = typical_distance(mirrored);
     if (std::max(own, other) > head_.max_move() / 4 + 2 * std::min(own, other)) return other < own;
     std::vector<double> heights;
@@ -256,7 +259,8 @@ class ProbePlacer {
       node_.fail(
           "the probe fits the head only as its mirror image: left and right (LPA and RPA), or Nz "
           "and Iz, are swapped in 'landmarks' or in the file. If one of the two frames is "
-          "left-handed, give 'mirror: true'");
+          "left-handed, give 'mirror: true'; if the probe really lies below the ears, give "
+          "'mirror: false'");
     }
     layout_.fit = {kind, unit_, layout_.affine.scale() / length_of_unit(unit_), common.names,
                    common.residuals(layout_.affine)};
@@ -332,10 +336,16 @@ class ProbePlacer {
     const auto is_off = [&](const ProbeOptode* optode) {
       return head_.distance_to_surface(*optode->in_world) > head_.max_move() / 100;
     };
-    if (std::ranges::none_of(optodes_, is_off)) return;
+    const auto off = std::ranges::find_if(optodes_, is_off);
+    if (off == optodes_.end()) return;
     node_.fail(
-        "the probe has no 3-D positions, only a 2-D layout, which suits only a flat surface at z = "
-        "0. For a head, give its 'landmarks', and each optode a 10-20 position in the probe's "
+        "the probe has no 3-D positions, only a 2-D layout, which must lie on a flat surface at z "
+        "= "
+        "0, but " +
+        in_quotes((*off)->name) + " is " +
+        head_.length_text(head_.distance_to_surface(*(*off)->in_world)) +
+        " from the surface. For a head, give its 'landmarks', and each optode a 10-20 position in "
+        "the probe's "
         "'sources' and 'detectors', as in {" +
         optodes_.front()->name + ": C3}");
   }

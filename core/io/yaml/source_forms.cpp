@@ -17,7 +17,8 @@ void check_spot(const Fields& fields, const Source& source) {
     const auto [from, to] = *source.sector;
     if (source.radius == 0) fields.require("sector").fail("'sector' needs a 'radius' above 0");
     if (to < from || to - from > 360 + 1e-9)
-      fields.require("sector").fail_expecting("two rising angles, at most 360 degrees apart");
+      fields.require("sector").fail(
+          "'sector' must be two rising angles, at most 360 degrees apart, as in [350, 370]");
   }
   const auto is_whole = [](double count) { return count == std::floor(count); };
   if (source.pencils && !std::ranges::all_of(*source.pencils, is_whole))

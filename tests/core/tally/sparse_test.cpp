@@ -25,6 +25,7 @@ tallies:
          keys + "bins: {" + axes + "z: {from: 0, to: " + z + ", count: " + z + R"(},
       x: {from: -32, to: 31, count: 63}, y: {from: -31, to: 30, count: 61}}}
   after: {score: reflectance, bins: {r: {from: 0, to: 5, count: 5}}}
+  gated: {score: jacobian, bins: {arrival: {edges: [0, 0.2, 1]}}}
 )";
 }
 
@@ -61,7 +62,7 @@ TEST_P(SparseJacobians, GiveWhatDenseOnesDo) {
     if (!axes.empty())
       expect_same_estimates(sparse, deep.companions[0], dense, shallow.companions[0]);
     for (const char* name :
-         {"before", "after", "detectors", "detector_paths", "detector_moments"}) {
+         {"before", "after", "gated", "detectors", "detector_paths", "detector_moments"}) {
       const std::vector<Estimate> ours = tally(sparse, name), exact = tally(dense, name);
       for (std::size_t bin = 0; bin < exact.size(); ++bin) {
         EXPECT_GT(ours[bin].value, 0) << name;

@@ -262,6 +262,20 @@ splitting: auto
   EXPECT_EQ(one.splitting->map->paths, other.splitting->map->paths);
 }
 
+TEST(ImportanceSearch, AimsAtOnlyTheFaceThatALargeDetectorSees) {
+  for (const std::string detector : {"{face: z_max}", "{position: [15, 15, 10], size: [30, 30]}"}) {
+    const Scenario scenario = scenario_of(R"(
+materials: {a: {mua: 0.1, mus: 1, n: 1.37}}
+geometry: {voxels: {shape: [30, 30, 10], fill: a}}
+source: {position: [15, 15, 0]}
+splitting: auto
+detectors: {far: )" + detector + "}",
+                                          1e4);
+    const Estimate reading = tally(simulate(scenario, on_cpu()), "detectors")[0];
+    EXPECT_LT(reading.error, 0.035 * reading.value) << detector;  // A plain run has 8%.
+  }
+}
+
 TEST(ImportanceSearch, AimsAtTheDetectorsThatUntilWaitsFor) {
   const std::string until = "splitting: auto\nuntil: {relative_error: 0.05, of: detectors";
   const auto span = [&](const std::string& rest) {

@@ -217,7 +217,7 @@ sources:
   c: {type: rectangle, size: [1, 1], stripes: {cycles: [1, 0], cross_cycles: [0, 1]}}
   d: {type: rectangle, size: [1, 1], spread: {type: table, angles: [0, 9], weights: [1]}}
   e: {spread: {type: table, angles: [0, 9], intensities: [1, 0]}}
-  f: {type: volume, map: {file: a.npy, shape: [1, 1, 1]}, spread: {type: parallel}}
+  f: {type: volume, map: {file: a.npy, shape: [1, 1, 1], spacing: 1, origin: [0, 0, 0]}, spread: {type: parallel}}
 detectors: {a: {face: z_min}}
 )",
     R"(

@@ -96,11 +96,15 @@ TEST(Jacobian, CountsOneSourceInMemoryAndAllInTheFile) {
   const auto bins = [](const std::string& count) {
     return "bins: {x: {from: 0, to: 1, count: 1e5}, y: {from: 0, to: 1, count: " + count + "}}, ";
   };
-  const Footprint footprint =
-      estimate_footprint(parse_scenario(jacobian(bins("1e4")) + "sweep: {rng.seed: [1, 2, 3]}"));
-  EXPECT_NEAR(footprint.memory_bytes / 1e9, 2 * 80, 0.1);
-  EXPECT_NEAR(footprint.file_bytes / 1e9, 3 * 4 * 88, 0.1);
-  EXPECT_TRUE(refused(jacobian(bins("3e4")), 9, "480 GB"));
+  const auto footprint = [&](const std::string& count) {
+    return estimate_footprint(
+        parse_scenario(jacobian(bins(count)) + "sweep: {rng.seed: [1, 2, 3]}"));
+  };
+  EXPECT_NEAR((footprint("2").memory_bytes - footprint("1").memory_bytes) / 1e5, 2 * 80, 0.1);
+  EXPECT_NEAR((footprint("2").file_bytes - footprint("1").file_bytes) / 1e5, 3 * 4 * 88, 0.1);
+  // A sparse one needs its tables of pages, and little else.
+  EXPECT_NEAR(footprint("1e4").memory_bytes / 1e9, 2 * 0.5, 0.1);
+  EXPECT_TRUE(refused(jacobian(bins("3e4")), 9, "the limit is 4000000000 bins"));
   EXPECT_NO_THROW(parse_scenario(jacobian(bins("3e4") + "pairs: [[a, near], [b, near]]")));
 }
 
