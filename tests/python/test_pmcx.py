@@ -178,7 +178,8 @@ def test_detected_photons_can_be_weighed_for_any_absorption():
     assert pmcx.detweight(photons).sum() / 1e5 == pytest.approx(reading, rel=0.03)
     path = tallies["detector_paths/value"].sum().item()
     assert pmcx.meanpath(photons).sum() == pytest.approx(path, rel=0.03)
-    assert pmcx.dettime(photons)[0] == pytest.approx(photons["ppath"].sum(1) / 599_584_916e3, 1e-5)
+    times = photons["ppath"].sum(1) / 599_584_916e3
+    np.testing.assert_allclose(pmcx.dettime(photons)[0], times, rtol=1e-5)
 
 
 def test_a_negative_radius_cuts_a_hole_in_a_later_detector():
