@@ -1,5 +1,6 @@
 """A result of light as fNIRS programs see it: optodes, channels and wavelengths."""
 
+import itertools
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,7 +39,7 @@ class Points:
         cls, group: xr.Dataset, axes: list[str], at: Places, wavelength: float | None
     ) -> "Points":
         """Those of `axes` that `at` keeps. `wavelength` is for a result that has none."""
-        column = _column(group, axes, ("wavelength", "wavelengths", "lambda"))
+        column = _wavelength_column(group, axes)
         check_axes(at, [*axes, *([column] if column else [])])
         kept = {axis: np.arange(group.sizes[axis]) for axis in axes}
         for axis in at.keys() - {column}:
@@ -140,7 +141,8 @@ class Probe:
         for key, values in self._swept.items():
             if key.startswith(PLACING_KEYS) and ".position." in key and np.ptp(values) > 0:
                 raise InputError(f"the sweep of {key} moves an optode; choose one place with --at")
-        if self._stored is not None:
+        # The stored ones are those of the sweep's first point.
+        if self._stored is not None and not self._is_placed_anew():
             sources, detectors = (
                 self._stored[f"{kind}_positions"].values * self.mm
                 for kind in ("source", "detector")
@@ -167,8 +169,15 @@ class Probe:
         return np.array([(self.sources.index(s), self.detectors.index(d)) for s, d in channels])
 
     def name(self, channel: Channel) -> str:
-        """As Cedalion joins the labels."""
-        return self.source_labels[channel[0]] + self.detector_labels[channel[1]]
+        return self.source_labels[channel[0]] + self._joint + self.detector_labels[channel[1]]
+
+    def labelled(self, labels: list[tuple[str, str]]) -> list[Channel]:
+        """The channels whose source and detector have these labels."""
+        sources, detectors = (
+            {label: name for name, label in each.items()}
+            for each in (self.source_labels, self.detector_labels)
+        )
+        return [(sources[source], detectors[detector]) for source, detector in labels]
 
     def near(self, channels: list[Channel], max_separation: float | None) -> list[Channel]:
         if max_separation is None:
@@ -194,6 +203,22 @@ class Probe:
             count = f"{len(names)} of {len(channels)} channels"
             shown = listed(names[:8]) + (" ..." if len(names) > 8 else "")
             warnings.warn(f"{message.format(count)}: {shown}", RunWarning, stacklevel=4)
+
+    @cached_property
+    def _joint(self) -> str:
+        """Nothing, as Cedalion joins the labels, unless two pairs would then have one name."""
+        pairs = list(itertools.product(self.source_labels.values(), self.detector_labels.values()))
+        joint = ""
+        while len({joint.join(pair) for pair in pairs}) < len(pairs):
+            joint = f"_{joint}-" if joint else "_"
+        return joint
+
+    def _is_placed_anew(self) -> bool:
+        """Whether what places the optodes differs from that at the sweep's first point."""
+        return any(
+            key.startswith(PLACING_KEYS) and values[0] != self.points.group[key].values[0]
+            for key, values in self._swept.items()
+        )
 
     def _source(self, name: str) -> Any:
         sources = self.scenario.get("sources")
@@ -235,6 +260,19 @@ def _column(group: xr.Dataset, axes: list[str], names: tuple[str, ...]) -> str |
     """The coordinate along one of `axes` that has one of these names, in any letter case."""
     along = (str(n) for n, each in group.coords.items() if each.ndim == 1 and each.dims[0] in axes)
     return next((name for name in along if name.lower() in names), None)
+
+
+def _wavelength_column(group: xr.Dataset, axes: list[str]) -> str | None:
+    """The run knows only `wavelength`, so another name serves only where there is none."""
+    own, other = (_column(group, axes, n) for n in (("wavelength",), ("wavelengths", "lambda")))
+    if own and other:
+        warnings.warn(
+            f"the sweep's column {other!r} is not used as the wavelength, since the result has "
+            "its own; if it is meant to be, name it `wavelength` and run again",
+            RunWarning,
+            stacklevel=4,
+        )
+    return own or other
 
 
 def _given_wavelength(wavelength: float | None, column: str | None) -> Floats:

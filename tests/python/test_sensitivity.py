@@ -129,6 +129,7 @@ def test_surfaces_from_files_and_objects(head, tmp_path):
     nibabel.freesurfer.write_geometry(tmp_path / "lh.pial", moved, faces, volume_info=volume)
     in_metres = xr.DataArray(CORTEX / 1000, attrs={"units": "m"})
     forms = [*tmp_path.iterdir(), mesh, SimpleNamespace(vertices=CORTEX), (CORTEX, faces)]
+    forms += [(CORTEX, faces + 1.0)]  # As MATLAB has them.
     forms += [CORTEX.tolist(), in_metres]
     adot = mcsim.sensitivity(head, forms, tissues="all", at={"wavelength": 830})
     by_form = adot.values.reshape(2, len(forms), -1).sum(axis=1)
@@ -174,6 +175,73 @@ def test_without_a_brain_by_name_a_surface_takes_what_is_beneath_it(result_of):
     np.testing.assert_allclose(late, adot[:, : len(CORTEX), :, 1])
 
 
+def sphere(radius, count):
+    turns = np.arange(count) + 0.5
+    z, angles = 1 - 2 * turns / count, 2.39996 * turns
+    rings = np.sqrt(1 - z**2)
+    return radius * np.column_stack([rings * np.cos(angles), rings * np.sin(angles), z])
+
+
+def round_head(radii):
+    """Each material is a sphere, and the first has a radius of 45."""
+    paint = [
+        {"sphere": {"center": [0, 0, 0], "radius": r}, "material": m} for m, r in radii.items()
+    ]
+    scenario = {
+        "materials": {name: {"mua": 0.02, "mus": 0.5} for name in radii},
+        "geometry": {
+            "voxels": {"shape": [48] * 3, "spacing": 2, "origin": [-48] * 3, "paint": paint}
+        },
+        "source": {"position": [-7, 1, 44], "direction": [0, 0, -1], "snap": True},
+        "detectors": {"D1": {"position": [7, 1, 44], "radius": 5, "snap": True}},
+        "tallies": {"J": {"score": "jacobian", "bins": "voxels"}},
+    }
+    result = mcsim.run(scenario, 4000, threads=1, quiet=True)
+    return result, result["tallies/detector_paths/value"].squeeze("detector")
+
+
+@pytest.mark.parametrize(
+    ("radii", "cortex"),
+    [({"scalp": 45, "brain": 35}, 35), ({"scalp": 45, "skull": 40, "csf": 34, "gm": 32}, 36)],
+)
+def test_a_cortex_beside_the_scalp_is_not_taken_for_it(radii, cortex):
+    result, measured = round_head(radii)
+    for count in (42, 162, 3000):
+        adot = mcsim.sensitivity(result, [sphere(cortex, count), sphere(45, count)])
+        assert adot["is_brain"].values.tolist() == [True] * count + [False] * count
+        sums = adot.values.reshape(2, -1).sum(axis=1)
+        np.testing.assert_allclose(sums, measured[[-1, 0]], rtol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["tissue", "brain"])
+def test_a_surface_in_one_material(name):
+    result, measured = round_head({name: 45})
+    voxels = mcsim.sensitivity(result).squeeze()
+    deep = voxels[voxels["x"] ** 2 + voxels["y"] ** 2 + voxels["z"] ** 2 < 35**2].sum().item()
+    whole = measured.item()
+    for count in (162, 3000):
+        adot = mcsim.sensitivity(result, sphere(35, count))
+        assert adot["is_brain"].all()
+        assert adot.sum().item() == pytest.approx(whole if name == "brain" else deep, rel=0.03)
+    both = mcsim.sensitivity(result, [sphere(35, 500), sphere(45, 500)])
+    assert both.values.reshape(2, -1).sum(axis=1) == pytest.approx([deep, whole - deep], rel=0.03)
+    assert mcsim.sensitivity(result, sphere(45, 500)).sum() == pytest.approx(whole, rel=1e-3)
+    flat = mcsim.sensitivity(result, plane(0, 1) * 2.4 - [50, 48, -30]).sum().item()
+    below = voxels[voxels["z"] < 30].sum().item()
+    assert flat == pytest.approx(whole if name == "brain" else below, rel=1e-3)
+    for misplaced in (sphere(3.5, 500), np.add(sphere(35, 500), [0, 0, 20])):
+        with pytest.warns(RunWarning, match="another frame or unit"):
+            mcsim.sensitivity(result, misplaced)
+
+
+def test_a_detector_that_is_a_whole_face_needs_no_position(result_of):
+    scenario = HEAD.replace("{position: [22, 20, 0], radius: 3}", "{face: z_min}")
+    scenario = scenario.replace("lump", "white").replace("shell", "skull")
+    result = mcsim.open(result_of(scenario.replace("5000", "200")))
+    adot = mcsim.sensitivity(result, [CORTEX, SCALP])
+    assert adot["is_brain"].values.tolist() == [True] * len(CORTEX) + [False] * len(SCALP)
+
+
 def test_an_oblique_grid_in_centimetres_whose_volume_is_gone(tmp_path):
     labels = np.ones((12, 12, 8), np.uint8)
     labels[:, :, 2:] = 2
@@ -217,6 +285,9 @@ def test_elements_go_by_their_labels():
     np.testing.assert_allclose(adot.values.ravel(), measured, rtol=1e-3)
     onto = mcsim.sensitivity(result, {"brain": nodes[1:]})
     assert onto.sum().item() == pytest.approx(measured[1], rel=1e-3)
+    shares = np.random.default_rng(0).dirichlet([1, 1, 1], 200)
+    both = mcsim.sensitivity(result, [shares @ nodes[1:4], shares @ nodes[:3]])
+    np.testing.assert_allclose(both.values.reshape(2, -1).sum(axis=1), measured[::-1], rtol=1e-3)
 
 
 def test_a_head_model_gives_its_own_masks(head):

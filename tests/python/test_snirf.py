@@ -228,3 +228,54 @@ def test_a_probe_comes_back_from_its_own_file(study, tmp_path):
             sums = mcsim.sensitivity(result, method=method).sum("voxel")
         assert sums["channel"].values.tolist() == ["BP", "Alost", "AP"] and not sums[1].any()
         np.testing.assert_allclose(sums[::2], paths.squeeze().T, rtol=5e-3)
+
+
+def probed(study, tmp_path, sweep):
+    """A run of two channels of the study's probe, on a box whose top is at 0."""
+    (cap,) = mcsim.export(study, tmp_path / "cap.snirf", max_separation=1)
+    with h5py.File(cap, "r+") as file:
+        file["nirs/probe/detectorPos3D"][2] = [30, 10, 0]
+    box = {"box": {"min": [0, 0, 0], "max": [40, 20, 20]}, "material": "tissue"}
+    scenario = {
+        "materials": {"tissue": {"mua": 0.02, "mus": 1}},
+        "geometry": {"solids": [box]},
+        "probe": {"file": cap, "channels": [["A", "P"], ["B", "Q"]], "detector": {"radius": 2}},
+        "sweep": sweep,
+    }
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RunWarning)
+        return mcsim.run(scenario, 3000, threads=1, quiet=True)
+
+
+def test_a_column_lambda_is_not_the_wavelength_of_a_probe(study, tmp_path):
+    rows = [{"lambda": f"{w} nm", "materials.tissue.mua": w / 1e4} for w in (760, 850)]
+    result = probed(study, tmp_path, {"rows": rows})
+    with pytest.warns(RunWarning, match="'lambda' is not used as the wavelength"):
+        nirs, _ = written(result, tmp_path / "a.snirf")
+    assert nirs["probe/wavelengths"][()].tolist() == [690, 830]
+    readings = result["tallies/detectors/value"].sel(source="A", detector="P")
+    np.testing.assert_array_equal(
+        nirs["data1/dataTimeSeries"][:, :2], readings.transpose(..., "wavelength")
+    )
+
+
+def test_optodes_are_those_of_the_chosen_geometry(study, tmp_path):
+    key = "geometry.solids.0.box.min.2"
+    result = probed(study, tmp_path, {key: [0, 2]})
+    for top in (0, 2):
+        nirs, _ = written(result, tmp_path / f"{top}.snirf", at={key: top})
+        for kind in ("source", "detector"):
+            np.testing.assert_allclose(nirs[f"probe/{kind}Pos3D"][:, 2], top, atol=1e-3)
+
+
+def test_pairs_whose_labels_join_alike_stay_apart(result_of, tmp_path):
+    optodes = """
+sources: {"1": {position: [0, 0, 0]}, "11": {position: [1, 0, 0]}}
+detectors: {"12": {position: [3, 0, 0], radius: 2}, "2": {position: [0, 3, 0], radius: 2}}
+tallies: {J: {score: jacobian, bins: {x: &all {edges: [-50, 0, 50]}, y: *all, z: *all}}}
+"""
+    result = mcsim.open(result_of(SLAB.partition("detectors")[0] + optodes))
+    file = loadmat(mcsim.export(result, tmp_path / "a.mat")[0], simplify_cells=True)
+    assert file["channels"].tolist() == ["1_12", "1_2", "11_12", "11_2"]
+    assert file["link"][:, :2].tolist() == [[1, 1], [1, 2], [2, 1], [2, 2]]
+    np.testing.assert_array_equal(file["d"][0], result["tallies/detectors/value"].values.ravel())

@@ -61,7 +61,8 @@ def _variables(
     if tally not in reading_tallies(tree) and (tally or mapping or maps_of(tree, "jacobian")):
         options = {"at": at, "wavelength": wavelength, "max_separation": max_separation, **mapping}
         matrix, lag = sensitivity(tree, tally=tally, **options), None
-        of_readings, pairs = (None, of_sweep), matrix["channel"].values.tolist()
+        of_readings = None, of_sweep
+        pairs = list(zip(matrix["source"].values, matrix["detector"].values, strict=True))
         if "frequency" in matrix.coords:
             lag = sensitivity(tree, tally=f"{matrix.attrs['tally']}/lag", **options)
             of_readings = _modulated(tree, matrix["frequency"].values, of_sweep)

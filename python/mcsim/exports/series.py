@@ -49,9 +49,9 @@ def series_of(
     at: Places,
     wavelength: float | None,
     max_separation: float | None,
-    pairs: list[str] | None = None,
+    pairs: list[tuple[str, str]] | None = None,
 ) -> Series:
-    """The readings of a tally, in the channels named in `pairs` or else in the probe's."""
+    """The readings of a tally, in the channels with the labels in `pairs` or else the probe's."""
     readings = readings_of(tree)
     group = _reading_tally(tree, tally or "detectors")
     own = [
@@ -91,13 +91,10 @@ def _reading_tally(tree: xr.DataTree, name: str) -> xr.Dataset:
 
 
 def _lit_channels(
-    probe: Probe, pairs: list[str] | None, max_separation: float | None
+    probe: Probe, pairs: list[tuple[str, str]] | None, max_separation: float | None
 ) -> list[Channel]:
     """A channel that was asked for keeps its place even if it is dark."""
-    channels = probe.channels
-    if pairs is not None:
-        every = {probe.name(c): c for c in itertools.product(probe.sources, probe.detectors)}
-        channels = [every[name] for name in pairs]
+    channels = probe.channels if pairs is None else probe.labelled(pairs)
     channels = probe.near(channels, max_separation)
     is_dark = at_any_point(probe.is_dark(channels))
     if is_dark.all():

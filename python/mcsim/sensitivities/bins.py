@@ -21,6 +21,8 @@ from mcsim.oblique import ObliqueGrid, is_on_grid
 GRID, ELEMENTS = ("z", "y", "x"), ("element",)
 # A compressed chunk of zeros is smaller than this.
 BLANK_BYTES = 4096
+# The bin that is nearest to a point is sought among this many, whose centres are nearest.
+CANDIDATES = 8
 
 Sparse = tuple[Indices, NDArray[np.floating[Any]]]  # Some bins, and their values.
 
@@ -81,10 +83,40 @@ class Bins:
 
     def nearest(self, points: Floats, among: NDArray[np.bool_]) -> tuple[Floats, Indices]:
         """For each of a few points, the distance to the nearest of some bins, and that bin."""
-        bins = np.flatnonzero(among)
-        tree = KDTree(self.centres(bins), 64, compact_nodes=False, balanced_tree=False)
+        bins, tree = self._tree(among)
         distances, places = tree.query(points)
         return distances, bins[places]
+
+    def gaps(self, points: Floats, among: NDArray[np.bool_]) -> Floats:
+        """How far each of a few points lies outside some bins, whose centres may be far off."""
+        bins, tree = self._tree(among)
+        places = tree.query(points, np.arange(min(len(bins), CANDIDATES)) + 1)[1]
+        offsets = points[:, None] - tree.data[places]
+        outside = self._outside_elements if self.space == ELEMENTS else self._outside_voxels
+        return np.asarray(outside(offsets, bins[places]).min(axis=1))
+
+    def _tree(self, among: NDArray[np.bool_]) -> tuple[Indices, KDTree]:
+        bins = np.flatnonzero(among)
+        return bins, KDTree(self.centres(bins), 64, compact_nodes=False, balanced_tree=False)
+
+    def _outside_voxels(self, offsets: Floats, bins: Indices) -> Floats:
+        """The distance from each bin of a point at that offset from its centre."""
+        places = zip(GRID, np.unravel_index(bins, self.shape), strict=True)
+        sides = [np.diff(self.tally[f"{a}_bounds"].values)[place, 0] for a, place in places]
+        own = offsets @ self._oblique.rotation if self._oblique else offsets
+        beyond = abs(own) - np.stack(sides[::-1], axis=-1) * self.probe.mm / 2
+        return np.asarray(np.linalg.norm(np.maximum(beyond, 0), axis=-1))
+
+    def _outside_elements(self, offsets: Floats, bins: Indices) -> Floats:
+        """A lower bound of the same, from the planes of the faces and the enclosing sphere."""
+        corners = self._corners[bins] - self._corners[bins].mean(axis=-2, keepdims=True)
+        a, b, c = (np.roll(corners, step, axis=-2) for step in range(3))
+        normals = np.cross(b - a, c - a)
+        normals *= np.sign((normals * a).sum(axis=-1, keepdims=True))
+        lengths = np.maximum(np.linalg.norm(normals, axis=-1), np.finfo(float).tiny)
+        planes = (((offsets[..., None, :] - a) * normals).sum(axis=-1) / lengths).max(axis=-1)
+        sphere = np.linalg.norm(offsets, axis=-1) - np.linalg.norm(corners, axis=-1).max(axis=-1)
+        return np.asarray(np.maximum(np.maximum(planes, sphere), 0))
 
     @cached_property
     def materials(self) -> NDArray[np.int32]:

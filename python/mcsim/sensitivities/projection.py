@@ -1,17 +1,18 @@
 """Gives each bin to the nearest vertex of the surface that it counts toward."""
 
+import contextlib
 import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from mcsim.axis import Floats
 from mcsim.channels import Indices
 from mcsim.errors import InputError, RunWarning
 from mcsim.sensitivities.bins import Bins, Sparse
+from mcsim.sensitivities.depth import depth_of, distances_to, heights_over, sample, spacing
 from mcsim.sensitivities.surfaces import BRAIN, SCALP, Surface, surfaces_of
 from mcsim.sensitivities.tissues import Tissues, chosen_tissues, default_tissues
 from mcsim.words import listed, point
@@ -19,7 +20,6 @@ from mcsim.words import listed, point
 # In mm: how far a surface may be from its tissue, and how far it cannot.
 NEAR, FAR = 3.0, 10.0
 NOWHERE, UNKNOWN = -1, -2
-SAMPLE = 2000
 
 
 class Projection:
@@ -38,7 +38,11 @@ class Projection:
             self._check_scalp(surfaces[1])
         elif not self._takes_all:
             self._count(default_tissues(bins, "the brain is not told by its tissue") or {})
-        self.surfaces = [self._placed(surface) for surface in surfaces]
+        self._leeway = 0.0  # How far above the surface what counts toward it is meant to reach.
+        if self._is_all_brain():
+            self.surfaces = self._placed_in_brain(surfaces)
+        else:
+            self.surfaces = [self._placed(surface) for surface in surfaces]
         self.vertices = np.concatenate([surface.vertices for surface in self.surfaces])
         self.is_brain = np.concatenate([[s.kind == BRAIN] * len(s.vertices) for s in self.surfaces])
         self._is_chosen = tissues is not None
@@ -77,10 +81,11 @@ class Projection:
     def check_distances(self) -> None:
         """Once all maps have come: whether their values lay near the vertices that got them."""
         if not self._weight:
-            _warn(f"no light reached what counts toward the surface ({self.rules})")
+            fault = f"no light reached what counts toward the surface ({self.rules})"
+            _warn(self._misplaced(fault, self.vertices))
             return
         distance = self._moment / self._weight
-        usual = max(FAR, self._bins.width, 2 * _spacing(self.vertices))
+        usual = max(FAR, self._bins.width, 2 * spacing(self.vertices)) + self._leeway
         fault = f"the sensitivity lies {distance:.3g} mm from its nearest vertices, on average"
         if distance > 3 * usual:
             raise InputError(self._misplaced(fault, self.vertices))
@@ -100,29 +105,39 @@ class Projection:
             distances, nearest = tree.query(centres, distance_upper_bound=self._within, workers=-1)
             counts = np.isfinite(distances)
             if kind == BRAIN and kind not in self._members:
-                counts[counts] = self._is_beneath(centres[counts], tree.data[nearest[counts]])
+                optodes = np.concatenate(self._bins.probe.positions)
+                heights = heights_over(tree, nearest[counts], centres[counts], optodes)
+                counts[counts] = heights <= 1e-6
             self._owners[left[counts]] = numbers[nearest[counts]]
             self._distances[left[counts]] = distances[counts]
 
-    def _is_beneath(self, centres: Floats, vertices: Floats) -> NDArray[np.bool_]:
-        """Whether each is on the far side of its vertex, along the surface's normal there.
+    def _is_all_brain(self) -> bool:
+        """Whether the brain is all there is, so that its tissue says nothing of a surface."""
+        if BRAIN not in self._members or self._members[SCALP].any():
+            return False
+        if self._members[BRAIN].any():
+            with contextlib.suppress(InputError):  # The optodes may have no one position.
+                gaps = self._bins.gaps(self._bins.probe.positions[1], self._members[BRAIN])
+                return bool(gaps.min() < self._bins.width)
+        return False
 
-        Bare vertices have no normal, so it is that of a plane through the vertex's neighbours,
-        turned toward the nearest optode.
-        """
-        tree, optodes = self._groups[BRAIN][1], np.concatenate(self._bins.probe.positions)
-        distinct, places = np.unique(vertices, axis=0, return_inverse=True)
-        outward = optodes[KDTree(optodes).query(distinct)[1]] - distinct
-        if tree.n >= 3:
-            patches = tree.data[tree.query(distinct, min(tree.n, 9))[1]]
-            normals = np.linalg.svd(patches - patches.mean(axis=1, keepdims=True))[2][:, 2]
-            outward = normals * np.sign((normals * outward).sum(axis=1, keepdims=True))
-        return np.asarray(((centres - vertices) * outward[places.ravel()]).sum(axis=1) <= 1e-6)
+    def _placed_in_brain(self, given: list[Surface]) -> list[Surface]:
+        """They share all of it, unless a scalp's is to have what lies above a brain's."""
+        members, self._members = self._members, {}
+        surfaces = [self._placed(surface) for surface in given]
+        if len({each.kind for each in surfaces}) > 1 or any(s.kind == SCALP for s in given):
+            self._rules = {}
+            return surfaces
+        self._members = members
+        # One in too large a unit is deep too, but it is small.
+        vertices = np.concatenate([each.vertices for each in surfaces])
+        self._leeway = min(depth_of(vertices, self._bins), np.ptp(vertices, axis=0).max() / 2)
+        return [replace(surface, kind=BRAIN) for surface in surfaces]
 
     def _placed(self, surface: Surface) -> Surface:
         """The surface with its kind, after a check that it lies where the tissues do."""
         vertices, bins = surface.vertices, self._bins
-        inside = _sample(vertices[bins.holds(vertices)])
+        inside = sample(vertices[bins.holds(vertices)])
         if not len(inside):
             raise InputError(self._misplaced("the surface is outside the tally's bins", vertices))
         if (
@@ -130,36 +145,54 @@ class Projection:
             and np.ptp(vertices, axis=0).max() < np.ptp(bins.box, axis=0).max() / 200
         ):
             raise InputError(self._misplaced("the surface is far too small", vertices))
-        kinds = [k for k in self._members if surface.kind in (None, k) and self._members[k].any()]
-        if not kinds:
-            return replace(surface, kind=surface.kind or self._kind_by_optodes(surface))
-        gaps = {kind: self._gaps(inside, self._members[kind]) for kind in kinds}
-        kind = min(gaps, key=lambda each: float(np.median(gaps[each])))
-        near, gap = max(NEAR, bins.width), float(np.median(gaps[kind]))
+        gaps = {
+            kind: bins.gaps(inside, is_member)
+            for kind, is_member in self._members.items()
+            if surface.kind in (None, kind) and is_member.any()
+        }
+        kind = surface.kind or self._kind(vertices, gaps.get(BRAIN))
+        if kind in gaps:
+            self._check_gaps(vertices, kind, gaps[kind])
+        else:
+            self._check_in_tissue(vertices)
+        return replace(surface, kind=kind)
+
+    def _kind(self, vertices: Floats, from_brain: Floats | None) -> str:
+        """A scalp's is nearer to the outer boundary than to the brain, or else lies on it.
+
+        The scalp's own tissue cannot tell, since it may reach down to the cortex.
+        """
+        deepest = min(NEAR, self._bins.width) if from_brain is None else np.median(from_brain)
+        return SCALP if depth_of(vertices, self._bins) < deepest else BRAIN
+
+    def _check_gaps(self, vertices: Floats, kind: str, gaps: Floats) -> None:
+        near, gap = max(NEAR, self._bins.width), float(np.median(gaps))
         if gap > max(FAR, 2 * near):
             fault = f"the surface lies {gap:.3g} mm from the {kind}'s tissue"
             raise InputError(self._misplaced(fault, vertices))
-        if (share := (gaps[kind] > near).mean()) > 0.2:
+        if (share := (gaps > near).mean()) > 0.2:
             fault = f"{share:.0%} of the surface is over {near:.2g} mm from the {kind}'s tissue"
             _warn(self._misplaced(fault, vertices))
-        return replace(surface, kind=kind)
 
-    def _gaps(self, vertices: Floats, is_member: NDArray[np.bool_]) -> Floats:
-        return self._bins.nearest(vertices, among=is_member)[0]
-
-    def _optode_gap(self, surface: Surface) -> float:
-        """How far the optodes are from it, beyond what the spacing of its vertices explains."""
-        distances = KDTree(surface.vertices).query(np.concatenate(self._bins.probe.positions))[0]
-        return float(
-            np.sqrt(max(np.median(distances) ** 2 - _spacing(surface.vertices) ** 2 / 2, 0))
-        )
-
-    def _kind_by_optodes(self, surface: Surface) -> str:
-        is_scalp = len(surface.vertices) > 2 and self._optode_gap(surface) < NEAR
-        return SCALP if is_scalp else BRAIN
+    def _check_in_tissue(self, vertices: Floats) -> None:
+        """Only beside the detectors, since a plane may reach out of a round head elsewhere."""
+        bins = self._bins
+        try:
+            detectors, is_tissue = bins.probe.positions[1], bins.materials >= 0
+        except InputError:
+            return
+        beside = vertices[KDTree(vertices).query(detectors)[1]]
+        if is_tissue.any():
+            gap = np.median(bins.gaps(beside, is_tissue) - bins.gaps(detectors, is_tissue))
+            if gap > max(NEAR, bins.width):
+                _warn(
+                    self._misplaced(f"the surface lies {gap:.3g} mm outside the tissue", vertices)
+                )
 
     def _check_scalp(self, scalp: Surface) -> None:
-        if (gap := self._optode_gap(scalp)) > max(NEAR, self._bins.width):
+        optodes = np.concatenate(self._bins.probe.positions)
+        gap = float(np.median(distances_to(scalp.vertices, optodes)))
+        if gap > max(NEAR, self._bins.width):
             fault = f"the optodes lie {gap:.3g} mm from the head model's scalp"
             if gap > FAR:
                 raise InputError(self._misplaced(fault, scalp.vertices))
@@ -174,16 +207,6 @@ class Projection:
             f"{fault}. Is it in another frame or unit than the scenario? It reaches from {own}, "
             f"and the bins from {bins}"
         )
-
-
-def _sample(vertices: Floats) -> Floats:
-    return vertices[:: len(vertices) // SAMPLE + 1]
-
-
-def _spacing(vertices: Floats) -> float:
-    """The usual distance from a vertex to its neighbours. It is infinite for a lone one."""
-    distances = KDTree(vertices).query(_sample(vertices), [min(max(len(vertices), 2), 4)])[0]
-    return float(np.median(distances))
 
 
 def _warn(message: str) -> None:

@@ -1,7 +1,7 @@
 """Reads the vertices of surfaces, from arrays, files and other programs' objects."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -51,12 +51,27 @@ def _each_of(given: Any, mm: float) -> list[Surface]:
     is_list = isinstance(given, list | tuple) and given
     if not is_list or (isinstance(given[0], list | tuple | np.ndarray) and np.ndim(given[0]) == 1):
         return [_surface(given, mm)]
-    if len(given) == 2 and isinstance(given[1], np.ndarray | list):
-        faces = np.asarray(given[1])
-        is_mesh = faces.dtype.kind in "iu" and faces.size and hasattr(given[0], "__len__")
-        if is_mesh and 0 <= faces.min() <= 1 and faces.max() <= len(given[0]):
-            return [_surface(given[0], mm)]
+    if len(given) == 2 and _are_faces(given[1], given[0]):
+        return [_surface(given[0], mm)]
     return [surface for each in given for surface in _each_of(each, mm)]
+
+
+def _are_faces(given: Any, vertices: Any) -> bool:
+    """They count from 0 or 1, and MATLAB's are floats."""
+    if not isinstance(given, np.ndarray | list) or not isinstance(vertices, Sized):
+        return False
+    try:
+        faces = np.asarray(given, float)
+    except (TypeError, ValueError):
+        return False
+    if not faces.size or not (0 <= faces.min() <= 1 and faces.max() <= len(vertices)):
+        return False
+    if np.asarray(given).dtype.kind in "iu":
+        return True
+    if faces.ndim != 2 or (faces != np.rint(faces)).any():
+        return False
+    # Vertices may be whole numbers too, but a face has three different corners.
+    return bool(np.diff(np.sort(faces[:, :3])).all() or faces.max() >= len(vertices) - 1)
 
 
 def _surface(given: Any, mm: float) -> Surface:
