@@ -331,6 +331,13 @@ tallies:
 """
 
 
+def test_a_noisy_product_says_so(result_of):
+    with pytest.warns(RunWarning, match="map of S1D1 has an error of"):
+        mcsim.sensitivity(
+            result_of(ADJOINT.replace("200000", "500")), method="fluence_product", tally="F"
+        )
+
+
 def test_the_product_is_near_the_jacobian(result_of):
     result = mcsim.open(result_of(ADJOINT))
     exact = mcsim.sensitivity(result).squeeze()

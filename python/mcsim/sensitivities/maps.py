@@ -16,6 +16,8 @@ Point = tuple[int, ...]
 # Of all the fluences that are kept at once, counting dark bins too.
 MOST_KEPT_BINS = 1 << 29
 EDGE_SHARE = 0.01
+# The noise of about this many channels is looked at, since it takes a second read.
+NOISE_SAMPLE, NOISY = 8, 0.2
 
 
 class Jacobian:
@@ -80,6 +82,7 @@ class FluenceProduct:
         self._read = lru_cache(max(MOST_KEPT_BINS // bins.count, 4))(self._read_anew)
         self._point: Point | None = None
         self._weights = bins.volumes
+        self._unchecked = set(self.channels[:: len(self.channels) // NOISE_SAMPLE + 1])
         self._may_be_cut = bins.space == GRID and not _covers_grid(bins)
         paths = bins.probe.tree["tallies/detector_paths"].to_dataset()
         self._paths, self._path_errors = (
@@ -107,13 +110,29 @@ class FluenceProduct:
         if self._may_be_cut:
             self._check_edges(bins, values)
         values *= path * self._probe.mm / values.sum()
-        if self._errors:
-            values *= (
-                self._at(bins, source, "value_errors") / of_source
-                + self._at(bins, detector, "value_errors") / of_detector
-                + self._path_errors[channel][point] / path
+        if not self._errors and channel not in self._unchecked:
+            return bins, values
+        errors = values * (
+            self._at(bins, source, "value_errors") / of_source
+            + self._at(bins, detector, "value_errors") / of_detector
+            + self._path_errors[channel][point] / path
+        )
+        if channel in self._unchecked:
+            self._check_noise(channel, float(np.linalg.norm(errors) / np.linalg.norm(values)))
+        return bins, errors if self._errors else values
+
+    def _check_noise(self, channel: Channel, noise: float) -> None:
+        """Precise readings hide it, since no reading tells of a detector's light at a source."""
+        self._unchecked.remove(channel)
+        if noise > NOISY:
+            self._unchecked.clear()
+            warnings.warn(
+                f"the product's map of {self._probe.name(channel)} has an error of {noise:.0%} of "
+                "its norm. `until` and steering do not watch a detector's light at the sources, so "
+                "run more histories, use coarser bins, or take the exact Jacobian",
+                RunWarning,
+                stacklevel=2,
             )
-        return bins, values
 
     def _read_anew(self, optode: str, array: str) -> Sparse:
         place = self._probe.points.place(self._point or ())
