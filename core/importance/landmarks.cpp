@@ -41,8 +41,7 @@ void add_target(Landmarks& landmarks, Box& hull, const Survey& survey, const Tar
     hull = hull_of(hull, landmarks.places.back());
     landmarks.is_endless[0] = landmarks.is_endless[1] = false;
   };
-  for (const std::uint32_t number : target.detectors)
-    add_place(scenario.detectors[number].position, scenario.detectors[number].radius);
+  for (const Detector& detector : target.detectors) add_place(detector.position, detector.radius);
   const double near =
       std::min(shortest_free_path(scenario), extent_of(scenario.geometry).whole / 50);
   for (const Point& point : target.tally.at) add_place(point, near);

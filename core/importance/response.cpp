@@ -57,8 +57,7 @@ class Places {
 
   Places(const Target& target, const Survey& survey, const Matter& matter)
       : survey_(survey), matter_(matter) {
-    for (const std::uint32_t number : target.detectors)
-      add_detector(survey.scenario.detectors[number]);
+    for (const Detector& detector : target.detectors) add_detector(detector);
     for (const Point& point : target.tally.at) add_point(survey.frame.point(point));
     if (target.kind == Target::Kind::detectors || !target.tally.at.empty()) return;
     for_each_cell(matter.mesh, [&](const Cell& cell) {

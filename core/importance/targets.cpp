@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <iterator>
-#include <numeric>
 
+#include "core/scenario/probe.hpp"
 #include "core/scenario/steering.hpp"
 
 namespace mcsim::importance {
@@ -25,8 +25,8 @@ void add_tally(const Scenario& scenario, const Tally& tally, std::vector<Target>
         targets.emplace_back(Target{Kind::detectors, {tally.name, Score::reflectance, {}}});
     std::ranges::copy_if(tally.axes, std::back_inserter(readings.tally.axes),
                          [](const Axis& axis) { return axis.kind == AxisKind::t; });
-    readings.detectors.resize(scenario.detectors.size());
-    return std::iota(readings.detectors.begin(), readings.detectors.end(), 0U);
+    readings.detectors = scenario.detectors;
+    return;
   }
   if (tally.panel) {
     // An image's scatter is about as bright all over as in its middle.
@@ -42,7 +42,8 @@ void add_tally(const Scenario& scenario, const Tally& tally, std::vector<Target>
       targets.emplace_back(Target{Kind::detectors, {tally.name, Score::reflectance, {}}});
   if (tally.arrival) readings.tally.axes = {*tally.arrival};
   for (const auto& [source, detector] : tally.pairs) {
-    if (source == scenario.source_number) readings.detectors.push_back(detector);
+    if (source == scenario.source_number)
+      readings.detectors.push_back(scenario.detectors[detector]);
   }
 }
 
@@ -51,7 +52,18 @@ void add_detectors(const Scenario& scenario, const Watched& watched, std::vector
       targets.emplace_back(Target{Kind::detectors, {watched.name, Score::reflectance, {}}});
   if (watched.name == "detector_times") readings.tally.axes = {scenario.detector_times};
   for (std::uint32_t detector = 0; detector < scenario.detectors.size(); ++detector) {
-    if (watched.detector.value_or(detector) == detector) readings.detectors.push_back(detector);
+    if (watched.detector.value_or(detector) == detector)
+      readings.detectors.push_back(scenario.detectors[detector]);
+  }
+}
+
+/// A detector that runs as a source is wanted where its real sources are, though nothing reads
+/// there.
+void add_real_sources(const Scenario& scenario, std::uint32_t own, std::vector<Target>& targets) {
+  for (const Point& position : partners_of(scenario, own)) {
+    targets.push_back({Kind::detectors,
+                       {"", Score::reflectance, {}},
+                       {{"", position, scenario.detectors[own].radius, {}, {}, {}}}});
   }
 }
 
@@ -84,6 +96,7 @@ std::vector<Target> targets_in(const Scenario& scenario) {
         (tally == scenario.tallies.end() || tally->score != Score::jacobian))
       targets.back().above = scenario.until->above;
   }
+  if (const auto own = adjoint_detector(scenario)) add_real_sources(scenario, *own, targets);
   if (named.empty() && !scenario.until) {
     for (const Tally& tally : scenario.tallies) add_tally(scenario, tally, targets);
     add_depths(scenario, targets);

@@ -11,7 +11,7 @@ struct Target {
 
   Kind kind;
   Tally tally;
-  std::vector<std::uint32_t> detectors{};
+  std::vector<Detector> detectors{};
   double above = 0;  ///< Bins below this share of its largest need not be steered to.
 };
 

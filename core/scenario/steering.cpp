@@ -28,19 +28,16 @@ std::vector<Watched> within_separation(const std::vector<Watched>& all, const Sc
   return kept;
 }
 
-/// A detector's own light must reach its sources, where nothing reads it. So other detectors stand
-/// in for them: those that are no farther, or half as far again if all of those are much nearer.
+/// A detector's own light must reach its sources, where nothing reads it. So for `until` other
+/// detectors stand in for them: those that are no farther, or half as far again if all of those are
+/// much nearer.
 std::vector<std::uint32_t> neighbours_of(const Scenario& scenario, std::uint32_t own) {
   const auto distance_to = [&](const Point& point) {
     return length_of(point - scenario.detectors[own].position);
   };
   double reach = 0;
-  for (std::uint32_t source = 0; source < real_source_count(scenario); ++source) {
-    const double distance = distance_to(scenario.probe->sources[source]);
-    if (distance > reach && distance <= watched_separation(scenario) &&
-        is_channel(scenario, {source, own}))
-      reach = distance;
-  }
+  for (const Point& source : partners_of(scenario, own))
+    reach = std::max(reach, distance_to(source));
   const bool has_enough = std::ranges::any_of(scenario.detectors, [&](const Detector& other) {
     return distance_to(other.position) > 0.7 * reach && distance_to(other.position) <= reach;
   });
@@ -72,6 +69,18 @@ std::vector<Watched> watched_in_case(std::vector<Watched> all, const Scenario& s
 }
 
 }  // namespace
+
+std::vector<Point> partners_of(const Scenario& scenario, std::uint32_t detector) {
+  std::vector<Point> positions;
+  for (std::uint32_t source = 0; source < real_source_count(scenario); ++source) {
+    const Point& position = scenario.probe->sources[source];
+    if (length_of(position - scenario.detectors[detector].position) <=
+            watched_separation(scenario) &&
+        is_channel(scenario, {source, detector}))
+      positions.push_back(position);
+  }
+  return positions;
+}
 
 Until until_of_case(const Scenario& scenario) {
   Until until = scenario.until.value();

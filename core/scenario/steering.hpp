@@ -35,6 +35,9 @@ inline bool is_steered(const Scenario& scenario) {
   return scenario.splitting && scenario.splitting->automatic;
 }
 
+/// With `adjoint`: where the real sources are whose pairs with this detector are watched.
+std::vector<Point> partners_of(const Scenario& scenario, std::uint32_t detector);
+
 /// The `until` of one case, with `max_separation` turned into the detectors that it leaves.
 Until until_of_case(const Scenario& scenario);
 
