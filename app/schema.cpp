@@ -218,7 +218,7 @@ class SchemaWriter {
       case Type::Kind::null: return {{"type", "null"}};
       case Type::Kind::never: break;
       case Type::Kind::list: {
-        const Json list = list_schema(type, schema_of(type.item()));
+        Json list = list_schema(type, schema_of(type.item()));
         if (type.noun.empty()) return list;
         return {{"anyOf", Json::array({list, text_schema(keys::string(type.noun, type.pattern))})}};
       }

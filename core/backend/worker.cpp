@@ -47,6 +47,7 @@ Worker::Worker(Workload& workload, std::uint64_t slot_bytes, std::uint64_t free_
 std::vector<SortedRatio> Worker::sorted_ratios() const {
   if (!is_paged()) return {};
   std::vector<SortedRatio> sorted;
+  sorted.reserve(workload_.sums.ratios.size());
   for (const Ratio& ratio : workload_.sums.ratios) sorted.push_back({ratio, 0});
   std::ranges::sort(sorted, {}, [](const SortedRatio& one) { return one.ratio.first_bin; });
   for (std::uint64_t reach = 0; SortedRatio & one : sorted)

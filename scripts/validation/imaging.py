@@ -11,7 +11,7 @@ from validation.figures import Estimate, Figure, Reference, profile
 from validation.problem import Keys, Problem, box, tally
 from validation.references import means_and_errors, read_table
 from validation.result import Result
-from validation.xrays import AIR, PMMA, TISSUE, WATER, XRAYS, Table, Tg195Beam
+from validation.xrays import AIR, PMMA, PMMA_DENSITY, TISSUE, WATER, XRAYS, Table, Tg195Beam
 
 # Each is allowed beside the answers' own spread or errors. MC-GPU's cross sections are not XCOM's.
 TG195_MARGIN, MCGPU_MARGIN, GEANT4_MARGIN = 0.01, 0.03, 0.02
@@ -80,7 +80,7 @@ def rods(beam: Tg195Beam, table: Table, *, separate: bool) -> Problem:
         "source": fan | beam.keys | {"size": [32, 1], "distance": 60, "orbit": orbit},
         "tallies": {"rods": tally("kerma", region="all")},
     }
-    kilograms = PMMA["density"] / 1000 * math.pi * 0.5**2 * 10
+    kilograms = PMMA_DENSITY / 1000 * math.pi * 0.5**2 * 10
 
     def figures(result: Result) -> Iterator[Figure]:
         for number, rod in enumerate(("centre", "periphery")):

@@ -25,7 +25,8 @@ AIR = {
     "mass_fractions": {"C": 0.000124, "N": 0.755268, "O": 0.231781, "Ar": 0.012827},
     "density": 0.001205,
 }
-PMMA = {"mass_fractions": {"H": 0.080541, "C": 0.599846, "O": 0.319613}, "density": 1.19}
+PMMA_DENSITY = 1.19
+PMMA = {"mass_fractions": {"H": 0.080541, "C": 0.599846, "O": 0.319613}, "density": PMMA_DENSITY}
 TISSUE = {
     "mass_fractions": {"H": 0.105, "C": 0.256, "N": 0.027, "O": 0.602, "Na": 0.001, "P": 0.002}
     | {"S": 0.003, "Cl": 0.002, "K": 0.002},

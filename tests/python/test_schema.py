@@ -208,6 +208,7 @@ CORPUS = [
     materials: {a: {mua: 1}}
     geometry: {layers: [{material: a, thickness: 1}]}
     probe: {file: cap_optodes.tsv, unit: mm, fit: rigid, max_move: 5}
+    landmarks: {a: [0, 0, 0], b: [50, 0, 0], c: [0, 40, 0]}
     adjoint: true
     """,
     """
@@ -302,6 +303,10 @@ def refusal(tmp_path_factory):
     )
     (folder / "cap_optodes.tsv").write_text(
         "name\ttype\tx\ty\tz\nS1\tsource\t0\t0\t0\nD1\tdetector\t20\t0\t0\n"
+    )
+    marks = {"a": [0, 0, 0], "b": [50, 0, 0], "c": [0, 40, 0]}
+    (folder / "cap_coordsystem.json").write_text(
+        json.dumps({"AnatomicalLandmarkCoordinates": marks})
     )
     np.save(folder / "map.npy", np.ones((2, 2, 2)))
     np.save(folder / "small.npy", np.full((2, 2, 2), 0.1))
