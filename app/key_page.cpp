@@ -14,7 +14,7 @@ using keys::Section;
 using keys::Type;
 
 constexpr std::string_view page_opening =
-    R"(<!-- Made by `mcsim schema --markdown > docs/keys.md`, from core/scenario/keys*.cpp. -->
+    R"(<!-- Made by `mcsim schema --markdown > docs/reference/keys.md`. -->
 # Scenario keys
 
 Every key of a scenario, with its values and its default. [Scenarios](scenario.md),

@@ -7,7 +7,7 @@
 
 namespace mcsim::app {
 
-/// The text of docs/keys.md.
+/// The text of docs/reference/keys.md.
 std::string key_page();
 
 /// A row's sentence, with the particles, types and other keys that it goes with, in Markdown.

@@ -1,5 +1,5 @@
 // What a run tells its user, in the order in which it is said: about the scenario, the devices, the
-// cases as they finish, and the result. docs/warnings.md lists the warnings.
+// cases as they finish, and the result. docs/reference/warnings.md lists the warnings.
 #pragma once
 
 #include <filesystem>
@@ -16,7 +16,7 @@
 namespace mcsim::app {
 
 /// Logs what can be told, before any history runs, about a scenario that is valid but unlikely to
-/// give what its author expects. docs/warnings.md lists the checks.
+/// give what its author expects. docs/reference/warnings.md lists the checks.
 void warn_of_setup(const Scenario& study);
 
 /// Logs how the chosen devices fall short of what the user may expect: cards that were left out, a

@@ -1,4 +1,4 @@
-# The CT dose index of a 32 cm body phantom, for 100 mAs at 120 kV. See docs/ct-dose.md.
+# The CT dose index of a 32 cm body phantom, for 100 mAs at 120 kV. See docs/guides/ct-dose.md.
 particle: xray
 histories: 2e6
 units: {length: cm}

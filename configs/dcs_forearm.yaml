@@ -1,4 +1,5 @@
-# Diffuse correlation spectroscopy of muscle under fat. docs/dcs.md fits the flow in the muscle.
+# Diffuse correlation spectroscopy of muscle under fat.
+# docs/guides/dcs.md fits the flow in the muscle.
 histories: 2e5
 wavelengths: 785
 

@@ -1,5 +1,5 @@
 # An fNIRS cap over the left motor cortex, placed by the 10-10 system on a head of four shells.
-# docs/fnirs.md puts a real head and a SNIRF file in their place.
+# docs/guides/fnirs.md puts a real head and a SNIRF file in their place.
 histories: 1e8                 # at most, for each source and wavelength
 until: {relative_error: 0.01, of: detectors}     # the readings of the probe's channels
 splitting: auto                # steers each source's light toward them

@@ -1,4 +1,4 @@
-# Photodynamic therapy of a tumour under the skin. docs/light-dose.md plans its exposure.
+# Photodynamic therapy of a tumour under the skin. docs/guides/light-dose.md plans its exposure.
 histories: 2e6
 wavelengths: 635
 

@@ -1,5 +1,5 @@
 # What a 3 x 3 inch NaI detector shows of 100 kBq of sodium-22, 10 cm from its face.
-# See docs/nai-spectrum.md.
+# See docs/guides/nai-spectrum.md.
 particle: xray
 histories: 1e7
 units: {length: cm}

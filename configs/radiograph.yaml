@@ -1,4 +1,4 @@
-# A radiograph of a limb, at 70 kV and 5 mAs, with its scatter apart. See docs/radiograph.md.
+# A radiograph of a limb, at 70 kV and 5 mAs, with its scatter apart. See docs/guides/radiograph.md.
 particle: xray
 histories: 2e6
 units: {length: cm}

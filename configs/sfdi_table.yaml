@@ -1,4 +1,5 @@
-# Diffuse reflectance under plain and striped light, as a table. docs/sfdi.md inverts images with it.
+# Diffuse reflectance under plain and striped light, as a table.
+# docs/guides/sfdi.md inverts images with it.
 histories: 1e5
 
 materials:

@@ -1,5 +1,5 @@
 # The dose rate around a room in which 10 GBq of caesium-137 lies bare, at the height of the
-# source. The doorway has a baffle and no door. See docs/shielded-room.md.
+# source. The doorway has a baffle and no door. See docs/guides/shielded-room.md.
 particle: xray
 histories: 1e6
 units: {length: cm}

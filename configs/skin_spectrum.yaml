@@ -1,4 +1,5 @@
-# The spectrum that a ring of fibres sees on skin with two layers. docs/spectroscopy.md fits it.
+# The spectrum that a ring of fibres sees on skin with two layers.
+# docs/guides/spectroscopy.md fits it.
 histories: 2e4
 wavelengths: {from: 450, to: 1000, count: 56}
 

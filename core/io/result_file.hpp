@@ -1,5 +1,5 @@
-// Results to and from HDF5. docs/results.md gives the layout. This header is part of the library's
-// interface.
+// Results to and from HDF5. docs/reference/results.md gives the layout. This header is part of the
+// library's interface.
 #pragma once
 
 #include <cstdint>

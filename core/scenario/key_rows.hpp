@@ -179,7 +179,7 @@ constexpr Types types(Enum... each) {
 enum class InMix { parts, beside, both };
 
 /// One row: all that is known of a key. The reader, the resolved text, a run's identity, the
-/// sharing of launches, the JSON Schema and docs/keys.md all take it from here.
+/// sharing of launches, the JSON Schema and docs/reference/keys.md all take it from here.
 ///
 /// `key` makes the row of a plain key, which needs no other code. `custom` makes the row of a key
 /// that the functions for its section, in core/io/yaml, read and write themselves. Then chain the

@@ -1,4 +1,4 @@
-// What a fuzzer needs to know of a reader. docs/robustness.md says how to run them.
+// What a fuzzer needs to know of a reader. docs/methods/robustness.md says how to run them.
 #pragma once
 
 #include <array>

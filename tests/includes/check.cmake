@@ -125,5 +125,5 @@ endforeach()
 
 get_property(complaints GLOBAL PROPERTY complaints)
 if(complaints)
-  message(FATAL_ERROR "Includes must run one way; see docs/architecture.md.\n${complaints}")
+  message(FATAL_ERROR "Includes must run one way; see docs/methods/architecture.md.\n${complaints}")
 endif()

@@ -322,7 +322,8 @@ def refusal(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("file", "options"), [("configs/scenario.schema.json", []), ("docs/keys.md", ["--markdown"])]
+    ("file", "options"),
+    [("configs/scenario.schema.json", []), ("docs/reference/keys.md", ["--markdown"])],
 )
 def test_the_files_made_from_the_table_of_keys_are_current(file, options, command):
     remedy = " ".join(["mcsim schema", *options, ">", file])
@@ -347,7 +348,7 @@ def test_configs_are_valid_as_written_and_as_resolved(path, command):
 
 def test_scenarios_and_parts_of_them_in_the_docs_are_valid():
     checked = 0
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
         for block in re.findall(r"```yaml\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
             part = load(block)
             if not isinstance(part, dict) or not part.keys() & SCHEMA["properties"].keys():

@@ -11,7 +11,7 @@ from mcsim import program
 
 
 def test_every_block_of_the_tutorial_runs(root, tmp_path):
-    page = (root / "docs/tutorial.md").read_text(encoding="utf-8")
+    page = (root / "docs/guides/first-run.md").read_text(encoding="utf-8")
     folders = [Path(sys.executable).parent, program.find().parent, os.environ["PATH"]]
     environment = os.environ | {
         "PATH": os.pathsep.join(map(str, folders)),

@@ -1,4 +1,4 @@
-"""Draws results. `plot` is the way in; docs/pictures.md says what it chooses."""
+"""Draws results. `plot` is the way in; docs/reference/pictures.md says what it chooses."""
 
 from mcsim.pictures.composing import plot
 
