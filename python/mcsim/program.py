@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -22,9 +23,9 @@ def find() -> Path:
     return Path(found)
 
 
-def main() -> NoReturn:
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Becomes the command, so that signals and the exit status are its own."""
     # Python ignores these, and the command would inherit that.
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored, signal.SIG_DFL)
-    os.execv(find(), ["mcsim", *sys.argv[1:]])
+    os.execv(find(), ["mcsim", *(sys.argv[1:] if arguments is None else arguments)])

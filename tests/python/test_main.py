@@ -99,6 +99,16 @@ def test_a_full_disk_is_a_failure_that_keeps_the_old_picture(call, monkeypatch):
     assert contents() == before
 
 
+def test_compare_says_by_its_status_whether_results_agree(call, result_of):
+    shutil.copy(result_of(SLAB, "--seed", "2"), "again.h5")
+    shutil.copy(result_of(SLAB, "--set", "materials.tissue.mua=2"), "darker.h5")
+    status, out, _ = call("compare slab.h5 again.h5")
+    assert status == 0 and out.startswith("The results agree")
+    status, out, _ = call("compare slab.h5 darker.h5 --only summary")
+    assert status == 1 and out.startswith("The results differ") and "depth" not in out
+    assert call("compare slab.h5 text.h5")[0] == 2
+
+
 def test_other_words_go_to_the_command(call, command, result_of):
     result = result_of(SLAB)
     assert "goes to the mcsim command" in " ".join(call("--help")[1].split())
