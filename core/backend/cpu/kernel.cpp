@@ -17,6 +17,16 @@ std::int32_t lane_numbers() { return 0; }
 std::uint32_t pack(unsigned /*bits*/, std::uint32_t value) { return value; }
 #endif
 
+/// How many lanes `bits` has, which comes from `lane_bits`.
+MCSIM_INLINE int count_lanes(unsigned bits) {
+#ifdef __aarch64__
+  // Arm counts bits only in vector registers, so the 16 answers are the digits of a constant.
+  return static_cast<int>(0x4332322132212110U >> 4 * bits & 7);
+#else
+  return __builtin_popcount(bits);
+#endif
+}
+
 /// The lanes of a vector. They take histories from the queue or, in a replay, from the hits.
 class VectorTeam {
  public:
@@ -29,7 +39,7 @@ class VectorTeam {
       : queue_(launch.queue), hits_(launch.replay.hits), hit_count_(launch.hit_count) {}
 
   static void rejoin() {}
-  static MCSIM_INLINE int count(Mask<Real> mask) { return __builtin_popcount(lane_bits(mask)); }
+  static MCSIM_INLINE int count(Mask<Real> mask) { return count_lanes(lane_bits(mask)); }
   [[nodiscard]] std::uint64_t first_history() const { return queue_.launch().first_history; }
   template <class Problem>
   static MCSIM_INLINE const Problem& problem_of(const Problem& problem, Word<Real> /*label*/) {
@@ -129,7 +139,7 @@ class QueueSink {
     quanta = pack(bits, quanta);
     __builtin_memcpy(queue.bins + size, &bin, sizeof(bin));
     __builtin_memcpy(queue.quanta + size, &quanta, sizeof(quanta));
-    queue.size = size + __builtin_popcount(bits);
+    queue.size = size + count_lanes(bits);
     if (__builtin_expect(queue.size >= ScoreBuffer::queue_size, 0)) scores_.drain();
   }
 

@@ -1,11 +1,13 @@
 // The primitives of lanes.hpp for MCSIM_VECTOR_LANES lanes, on the compiler's vector types: 16 with
-// AVX-512, 8 with AVX2, and 4 on any processor.
+// AVX-512, 8 with AVX2, and 4 with Arm's NEON or on any other processor.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #if MCSIM_VECTOR_LANES > 4
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #include "core/kernel/math/inline.hpp"
@@ -96,6 +98,40 @@ MCSIM_INLINE Words pack(unsigned bits, Words value) {
   return Words(_mm256_permutevar8x32_epi32(__m256i(value), __m256i(order)));
 }
 
+#elif defined(__aarch64__)
+
+// NEON's minimum and maximum treat NaN and the two zeros otherwise than x86's do, so `lesser` and
+// `greater` stay a comparison and a choice.
+MCSIM_INLINE Ints lane_numbers() { return Ints{0, 1, 2, 3}; }
+MCSIM_INLINE unsigned lane_bits(Ints mask) { return vaddvq_s32(mask & Ints{1, 2, 4, 8}); }
+/// Narrowing the mask to one register is quicker than the sum across lanes of `lane_bits`.
+MCSIM_INLINE bool any(Ints mask) {
+  return vget_lane_u64(vreinterpret_u64_s16(vmovn_s32(mask)), 0) != 0;
+}
+MCSIM_INLINE Floats fused_multiply_add(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
+MCSIM_INLINE Floats sqrt(Floats value) { return vsqrtq_f32(value); }
+MCSIM_INLINE Floats floor(Floats value) { return vrndmq_f32(value); }
+MCSIM_INLINE Words high_product(Words a, std::uint32_t b) {
+  return vuzp2q_u32(vreinterpretq_u32_u64(vmull_n_u32(vget_low_u32(a), b)),
+                    vreinterpretq_u32_u64(vmull_high_n_u32(a, b)));
+}
+
+/// For each of the 16 masks, the numbers of the bytes of its lanes.
+struct PackOrders {
+  std::uint8_t of[16][16]{};
+  constexpr PackOrders() {
+    for (unsigned bits = 0; bits < 16; ++bits) {
+      for (std::uint8_t byte = 0, next = 0; byte < 16; ++byte) {
+        if ((bits >> byte / 4 & 1) != 0) of[bits][next++] = byte;
+      }
+    }
+  }
+};
+inline constexpr PackOrders pack_orders;
+MCSIM_INLINE Words pack(unsigned bits, Words value) {
+  return Words(vqtbl1q_u8(vreinterpretq_u8_u32(value), vld1q_u8(pack_orders.of[bits])));
+}
+
 #else
 
 // The compiler turns these into vector instructions where the processor has them.
@@ -127,7 +163,9 @@ MCSIM_INLINE Words pack(unsigned bits, Words value) {
 
 #endif
 
+#ifndef __aarch64__
 MCSIM_INLINE bool any(Ints mask) { return lane_bits(mask) != 0; }
+#endif
 
 template <class Target, class Entry, class Index>
 MCSIM_INLINE void gather(Ints mask, Target& target, const Entry* table, Index index) {
