@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import FigureBase
+from matplotlib.lines import Line2D
 
 from mcsim import words
 from mcsim.axis import Axis, Floats
@@ -14,6 +16,10 @@ from mcsim.pictures.quantity import Quantity
 
 LINE_LENGTH = 58
 LONGEST_LEGEND_ENTRY = 25
+MOST_KEYS = 30
+
+# The entries of a legend: each label with its handle.
+Keys = dict[str, Artist]
 
 
 def title(name: str, notes: Sequence[str], line_length: int = LINE_LENGTH) -> str:
@@ -52,6 +58,42 @@ def add_legend(axes: Axes, handles: Sequence[Artist], series: Axis) -> None:
     )
     for text, entry in zip(legend.get_texts(), entries, strict=True):
         text.set_text(words.shortened(entry, LONGEST_LEGEND_ENTRY))
+
+
+def add_key(figure: FigureBase, keys: Keys) -> None:
+    """A legend beneath a figure or subfigure with a constrained layout, in the rows it needs."""
+    if not keys:
+        return
+    entries = [words.shortened(label, LONGEST_LEGEND_ENTRY) for label in keys]
+    handles = list(keys.values())
+    if len(keys) > MOST_KEYS:  # Materials come first, and the sources and the like last.
+        head = MOST_KEYS - 7
+        entries = [*entries[:head], f"and {len(keys) - MOST_KEYS + 1} more", *entries[-6:]]
+        handles = [*handles[:head], Line2D([], [], linestyle=""), *handles[-6:]]
+    legend = figure.legend(
+        handles,
+        ["?"] * len(entries),
+        loc="outside lower center",
+        ncols=-(-len(entries) // key_rows(entries, figure.bbox.width / figure.dpi)),
+        frameon=False,
+        fontsize=8,
+        handlelength=1.4,
+        handletextpad=0.5,
+        columnspacing=1.3,
+        borderaxespad=0.1,
+    )
+    for text, entry in zip(legend.get_texts(), entries, strict=True):
+        text.set(text=entry, parse_math=False)
+
+
+def key_rows(entries: Sequence[str], inches: float) -> int:
+    """The fewest rows in which a legend fits this width."""
+    widths = [0.37 + 0.064 * min(len(entry), LONGEST_LEGEND_ENTRY) for entry in entries[:MOST_KEYS]]
+    for rows in range(1, len(widths)):
+        columns = np.array_split(widths, -(-len(widths) // rows))
+        if sum(column.max() for column in columns) <= inches:
+            return rows
+    return len(widths)
 
 
 def _broken_at_dots(key: str) -> str:

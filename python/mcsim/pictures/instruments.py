@@ -1,0 +1,308 @@
+"""Sources with their beams, detectors and panels, where they fall on a plane."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib import patheffects
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from numpy.typing import NDArray
+from scipy.spatial import ConvexHull
+
+from mcsim import words
+from mcsim.axis import Floats
+from mcsim.pictures.labels import Keys
+from mcsim.pictures.planes import Plane
+
+if TYPE_CHECKING:
+    from mcsim.anatomy import Anatomy
+
+SOURCE_COLOUR, DETECTOR_COLOUR, PANEL_COLOUR = "#e8202a", "#1f6fff", "#00876c"
+FAINT = 0.4
+MOST_NAMED = 12
+# Of more things than this, the markers are smaller, and those far from the plane are left out.
+MANY = 16
+FAR_SHARE = 0.12
+# How far a beam that scatters at once is drawn into the geometry, as a share of the picture.
+STUB_SHARE = 0.06
+ARROW_INCHES = 0.24
+HALO = [patheffects.withStroke(linewidth=1.8, foreground="white")]
+
+
+def draw_sources(
+    axes: Axes,
+    plane: Plane,
+    anatomy: Anatomy,
+    sources: Sequence[Any] | None = None,
+    *,
+    named: bool = True,
+) -> Keys:
+    """The place, direction, beam and orbit of each: by default, of all the geometry's sources.
+
+    A beam of X-rays is drawn right through the geometry, and any other a little way into it.
+    """
+    plane.frame(axes)
+    sources = anatomy.sources if sources is None else sources
+    if not sources:
+        return {}
+    places = np.array([source.position for source in sources], float)
+    opacities = _opacities(plane, places, np.zeros(len(sources)))
+    names = [source.name if named and len(sources) > 1 else "" for source in sources]
+    keys = _mark(axes, plane, places, opacities, names, "source")
+    is_xray = anatomy.sample(places[:1]).density is not None
+    for source, opacity in zip(sources, opacities, strict=True):
+        if opacity == 1 or len(sources) <= MANY:
+            keys |= _draw_beam(axes, plane, anatomy, source, is_xray)
+            keys |= _draw_orbit(axes, plane, source)
+    is_drawn = (opacities > 0) & plane.shows(plane.flat(places))
+    is_drawn &= [not _is_isotropic(_rays_of(source)[1]) for source in sources]
+    directions = np.array([source.direction for source in sources], float)
+    _draw_arrows(axes, plane, places[is_drawn], directions[is_drawn], opacities[is_drawn])
+    return keys
+
+
+def draw_detectors(
+    axes: Axes,
+    plane: Plane,
+    detectors: Sequence[Any],
+    *,
+    is_layered: bool = False,
+    named: bool = True,
+) -> Keys:
+    """The place and the rim of each. On layers, one with no direction lies flat on the face."""
+    plane.frame(axes)
+    detectors = [
+        each for each in detectors if np.isfinite([*each.position, each.radius or 0]).all()
+    ]
+    if not detectors:
+        return {}
+    rims = [_rims_of(each, plane, is_layered) for each in detectors]
+    places = np.array([each.position for each in detectors], float)
+    reaches = np.array([np.ptp(plane.offsets(own[0])) / 2 for own in rims])
+    opacities = _opacities(plane, places, reaches)
+    for number, own in enumerate(rims):
+        if len(own) == 2:  # A ring's centre is often the source, so its marker goes on the ring.
+            places[number] = (own[0] + own[1])[plane.flat(own[0])[:, 0].argmax()] / 2
+        if opacities[number] > 0:
+            lines = _drawn_rims(plane, own)
+            style = {"color": DETECTOR_COLOUR, "alpha": opacities[number], "linewidth": 1.3}
+            axes.add_collection(LineCollection(lines, zorder=4, **style), autolim=False)
+    names = [each.name if named else "" for each in detectors]
+    return _mark(axes, plane, places, opacities, names, "detector")
+
+
+def draw_panels(axes: Axes, plane: Plane, panels: Sequence[Any]) -> Keys:
+    """The frame of each, which is a thick line where the panel is seen from its edge."""
+    plane.frame(axes)
+    keys: Keys = {}
+    for panel in panels:
+        frame = plane.flat(panel.corners)
+        opacity = 1 if _meets(plane, panel.corners) else FAINT
+        style = {"color": PANEL_COLOUR, "linewidth": 2}
+        axes.add_artist(Polygon(frame, fill=False, alpha=opacity, zorder=4, **style))
+        if _overlaps(plane, frame):
+            keys["panel"] = Line2D([], [], color=PANEL_COLOUR, linewidth=2)
+    return keys
+
+
+def _opacities(plane: Plane, places: Floats, reaches: Floats) -> Floats:
+    distances = np.abs(plane.offsets(places)) - reaches
+    is_too_far = (distances > FAR_SHARE * plane.size) & (len(places) > MANY)
+    return np.where(distances <= plane.nearness, 1, np.where(is_too_far, 0, FAINT))
+
+
+def _mark(
+    axes: Axes, plane: Plane, places: Floats, opacities: Floats, names: Sequence[str], kind: str
+) -> Keys:
+    """Filled markers in the plane, and hollow ones off it."""
+    drawn = plane.flat(places)
+    is_shown = plane.shows(drawn) & (opacities > 0)
+    colour, marker = (SOURCE_COLOUR, "o") if kind == "source" else (DETECTOR_COLOUR, "s")
+    size = 5.5 if is_shown.sum() <= MANY else 3.5
+    keys: Keys = {}
+    for label, is_own, face, edge in (
+        (kind, is_shown & (opacities == 1), colour, "white"),
+        (f"{kind} off the plane", is_shown & (opacities < 1), "#ffffff80", colour),
+    ):
+        if is_own.any():
+            style: dict[str, Any] = {"marker": marker, "ms": size, "mfc": face, "mec": edge}
+            style |= {"mew": 0.7, "ls": "", "alpha": None, "zorder": 6 if face == colour else 5}
+            axes.add_artist(Line2D(*drawn[is_own].T, clip_on=False, in_layout=False, **style))
+            keys[label] = Line2D([], [], **style)
+    is_named = is_shown if is_shown.sum() <= MOST_NAMED else is_shown & (opacities == 1)
+    if is_named.sum() <= MOST_NAMED:
+        order = [i for i in np.argsort(-opacities, kind="stable") if is_named[i] and names[i]]
+        for number in order:
+            _write_name(axes, plane, drawn[number], names[number], colour)
+    return keys
+
+
+def _write_name(axes: Axes, plane: Plane, place: Floats, name: str, colour: str) -> None:
+    """On the side toward the picture's middle, unless another name is already there."""
+    name = words.shortened(name, 16)
+    for other in axes.texts:
+        apart = np.abs(np.array(getattr(other, "xy", np.inf)) - place) / plane.size
+        if (apart < [0.02 * max(len(name), len(other.get_text())) + 0.02, 0.045]).all():
+            return
+    right, above = axes.transLimits.transform(place) < [0.8, 0.85]
+    axes.annotate(
+        name,
+        (place[0], place[1]),
+        (4 if right else -4, 4 if above else -5),
+        textcoords="offset points",
+        ha="left" if right else "right",
+        va="bottom" if above else "top",
+        color=colour,
+        fontsize=7.5,
+        path_effects=HALO,
+        parse_math=False,
+        annotation_clip=False,
+        in_layout=False,
+        zorder=7,
+    )
+
+
+def _draw_arrows(
+    axes: Axes, plane: Plane, places: Floats, directions: Floats, opacities: Floats
+) -> None:
+    """An arrow is shorter the more it points out of the plane."""
+    flat = plane.flat_directions(directions)
+    is_seen = np.linalg.norm(flat, axis=1) > 0.3
+    if is_seen.any():
+        axes.quiver(
+            *plane.flat(places[is_seen]).T,
+            *flat[is_seen].T * 1e-6 * plane.size,
+            angles="xy",
+            units="inches",
+            scale_units="inches",
+            scale=1e-6 * plane.size / (ARROW_INCHES if len(places) <= MANY else ARROW_INCHES / 2),
+            width=0.014,
+            headwidth=4.5,
+            color=SOURCE_COLOUR,
+            alpha=opacities[is_seen],
+            zorder=5,
+        )
+
+
+def _rays_of(source: Any) -> tuple[Floats, Floats]:
+    """Of an orbit, only those that start from the view that is drawn."""
+    starts, directions = np.asarray(source.starts, float), np.asarray(source.directions, float)
+    if source.orbit is None or len(source.orbit) < 2:
+        return starts, directions
+    gaps = np.linalg.norm(source.orbit - source.position, axis=1)
+    is_own = np.linalg.norm(starts - source.position, axis=1) <= np.sort(gaps)[1] / 2
+    is_spread = np.linalg.norm(starts.mean(axis=0) - source.position) > gaps.max() / 4
+    return (starts[is_own], directions[is_own]) if is_spread else (starts, directions)
+
+
+def _is_isotropic(directions: Floats) -> bool:
+    return bool(len(directions) and np.linalg.norm(directions.mean(axis=0)) < 0.3)
+
+
+def _draw_beam(axes: Axes, plane: Plane, anatomy: Anatomy, source: Any, is_xray: bool) -> Keys:
+    """Seen from the side, its silhouette. Seen from ahead, where it crosses the plane."""
+    starts, directions = _rays_of(source)
+    if not len(starts):
+        return {}
+    points = starts
+    if not _is_isotropic(directions):
+        lengths = _beam_lengths(plane, anatomy, starts, directions, is_xray)
+        points = np.vstack([starts, starts + lengths[:, None] * directions])
+        slopes = directions @ plane.normal
+        if abs(slopes.mean()) > 0.7 and not plane.is_revolved:
+            steps = -plane.offsets(starts) / np.where(slopes == 0, np.nan, slopes)
+            crosses = (steps >= 0) & (steps <= lengths)
+            crossings = (starts + steps[:, None] * directions)[crosses]
+            points = crossings if crosses.mean() > 0.5 else starts
+    outline = _hull(plane.flat(points))
+    if (np.ptp(outline, axis=0) < 1.5 * STUB_SHARE * plane.sides).all() and not is_xray:
+        width = np.ptp(plane.flat(starts), axis=0) / plane.sides
+        if width.max() < 0.02:  # The marker and the arrow say as much.
+            return {}
+    if not _overlaps(plane, outline):
+        return {}
+    style: dict[str, Any] = {"color": SOURCE_COLOUR, "linewidth": 0.9, "linestyle": (0, (4, 2))}
+    opacity = 0.9 if _meets(plane, points) else FAINT
+    axes.add_artist(Polygon(outline, fill=False, alpha=opacity, zorder=3, **style))
+    return {"beam": Line2D([], [], **style)}
+
+
+def _beam_lengths(
+    plane: Plane, anatomy: Anatomy, starts: Floats, directions: Floats, is_xray: bool
+) -> Floats:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        steps = (anatomy.bounds[:, None, :] - starts) / directions
+    entries = np.fmax(np.fmax.reduce(np.fmin(*steps), axis=1), 0)
+    reach = np.linalg.norm(starts - plane.in_world(*plane.limits.mean(axis=1)), axis=1) + plane.size
+    if not is_xray:
+        hits = entries[entries <= np.fmin.reduce(np.fmax(*steps), axis=1)]
+        entry = np.median(hits) if hits.size else 0
+        return np.asarray(np.minimum(entry + STUB_SHARE * plane.sides.min(), reach))
+    for panel in anatomy.panels[:1]:
+        normal = np.cross(*(panel.corners[[1, 3]] - panel.corners[0]))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            to_panel = (panel.corners[0] - starts) @ normal / (directions @ normal)
+        reach = np.where(to_panel > 0, np.minimum(to_panel, reach), reach)
+    return np.asarray(reach)
+
+
+def _draw_orbit(axes: Axes, plane: Plane, source: Any) -> Keys:
+    if source.orbit is None or not plane.shows(path := plane.flat(source.orbit)).any():
+        return {}
+    style: dict[str, Any] = {"color": SOURCE_COLOUR, "alpha": 0.6, "linewidth": 0.6, "ms": 2.5}
+    style |= {"marker": "o", "linestyle": ""} if len(path) <= 72 else {}
+    axes.add_artist(Line2D(*path.T, zorder=3, **style))
+    return {"orbit": Line2D([], [], **style)}
+
+
+def _rims_of(detector: Any, plane: Plane, is_layered: bool) -> list[Floats]:
+    """Closed lines in the world, the outer one first."""
+    facing = detector.direction
+    if facing is None:
+        facing = np.array([0.0, 0, 1]) if is_layered else plane.normal
+    facing = np.asarray(facing, float) / np.linalg.norm(facing)
+    # The sides lie as a scenario lays those of a `size`.
+    width = np.cross([0, 0, 1] if abs(facing[1]) > 0.9 else [0, 1, 0], facing)
+    width /= np.linalg.norm(width)
+    sides = np.array([width, np.cross(facing, width)])
+    if detector.size is not None:
+        sides = detector.size if np.ndim(detector.size) == 2 else sides * np.c_[detector.size]
+        square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) / 2
+        return [detector.position + square @ sides]
+    turn = np.linspace(0, 2 * np.pi, 49)
+    circle = np.column_stack([np.cos(turn), np.sin(turn)]) @ sides
+    radii = [detector.radius or 0, *([detector.inner_radius] if detector.inner_radius else [])]
+    return [detector.position + radius * circle for radius in radii]
+
+
+def _drawn_rims(plane: Plane, rims: Sequence[Floats]) -> list[Floats]:
+    """A ring seen from its edge is drawn as its cut, with the gap in its middle."""
+    lines = [plane.flat(rim) for rim in rims]
+    spans = np.linalg.svd(lines[0] - lines[0].mean(axis=0), compute_uv=False)
+    if len(lines) == 1 or (spans[1] > 0.05 * spans[0] and not plane.is_revolved):
+        return lines
+    along = lines[0][:, np.ptp(lines[0], axis=0).argmax()]
+    return [np.array([line[end] for line in lines]) for end in (along.argmin(), along.argmax())]
+
+
+def _meets(plane: Plane, points: Floats) -> bool:
+    offsets = plane.offsets(points)
+    return bool(offsets.min() <= plane.nearness and offsets.max() >= -plane.nearness)
+
+
+def _overlaps(plane: Plane, drawn: Floats) -> bool:
+    low, high = plane.limits.T
+    return bool((drawn.min(axis=0) <= high).all() and (drawn.max(axis=0) >= low).all())
+
+
+def _hull(points: Floats) -> Floats:
+    """Joggling lets Qhull take points that lie on one line, as those of a pencil beam do."""
+    if len(points) < 4 or not np.ptp(points, axis=0).any():
+        return points[:3]
+    corners: NDArray[np.intp] = ConvexHull(points, qhull_options="QJ Pp").vertices
+    return points[corners]
