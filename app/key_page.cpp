@@ -2,6 +2,7 @@
 // from the top level.
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "app/key_reference.hpp"
 #include "core/io/yaml/fields.hpp"
@@ -13,25 +14,67 @@ using keys::Key;
 using keys::Section;
 using keys::Type;
 
-constexpr std::string_view page_opening =
-    R"(<!-- Made by `mcsim schema --markdown > docs/reference/keys.md`. -->
-# Scenario keys
+constexpr std::string_view page_opening = R"(# Scenario keys
 
-Every key of a scenario, with its values and its default. [Scenarios](scenario.md),
-[volumes](volumes.md) and [sweeps](sweeps.md) explain them, with examples.
+This page lists every key that a scenario can have, with its meaning, its values and its default.
+If you have not written a scenario before, start with [Scenarios](scenario.md). The
+[glossary](glossary.md) defines words such as history, tally and bin. `mcsim schema --markdown`
+prints this page from the table by which mcsim itself reads scenarios.
 
-A quantity may carry [its own unit](scenario.md#numbers-and-units). Lengths and their limits are in
-`units.length`. Where no limit is shown, the [general one](scenario.md#limits) holds.
+- A link in the column "value" means that the value is a map with the keys of that section.
+- A plain length is in the unit `units.length`, which is mm by default. An inverse length, such as
+  `mua`, is in the inverse of that unit. Any quantity can also carry
+  [its own unit](scenario.md#numbers-and-units), as in `10 /cm`.
+- "Above 0" means at least 1e-12. Where no limit is shown, the
+  [general limits](scenario.md#limits) hold.
+
+The keys at the [top level](#top-level) lead to these sections:
 )";
+
+/// The page that explains a section with examples, by the section's name.
+std::string explanation_of(const Section& section) {
+  static const std::map<std::string_view, std::vector<std::string_view>> pages{
+      {"[Scenarios](scenario.md)",
+       {"scenario", "units", "geometry", "layer", "regions", "boundaries", "cutoff", "roulette"}},
+      {"[Random numbers](rng.md)", {"rng"}},
+      {"[Materials](materials.md)",
+       {"optical_material", "phase", "xray_material", "neutron_material"}},
+      {"[Tissue](tissue.md)", {"optical_spectrum"}},
+      {"[Voxels and volume files](volumes.md)",
+       {"voxels", "volume_file", "calibration", "voxel_cuts", "maps"}},
+      {"[Solids](solids.md)", {"solid", "operand", "lattice", "rotation"}},
+      {"[Surfaces and tetrahedra](meshes.md)", {"mesh", "tetrahedra"}},
+      {"[Sources](sources.md)", {"source_keys", "spectrum", "stripes", "spread", "source_map"}},
+      {"[X-ray sources](xray-sources.md)", {"tube", "bowtie", "orbit"}},
+      {"[Detectors](detectors.md)", {"detector"}},
+      {"[Probes](probes.md)", {"probe"}},
+      {"[Tallies](tallies.md)", {"tally", "bins", "near_pairs"}},
+      {"[X-ray detectors](xray-detectors.md)", {"panel", "scintillator", "grid", "broadening"}},
+      {"[Neutrons](neutrons.md)", {"eigenvalue"}},
+      {"[Steering](steering.md)", {"splitting"}},
+      {"[Sweeps](sweeps.md)", {"sweep", "sweep_range", "until"}}};
+  for (const auto& [link, names] : pages) {
+    if (std::ranges::count(names, section.name) > 0)
+      return "The page " + std::string(link) + " explains them.\n";
+  }
+  return "";
+}
+
+std::string joined(const std::vector<std::string>& items, std::string_view between,
+                   std::string_view last) {
+  std::string text;
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (index > 0) text += index + 1 == items.size() ? last : between;
+    text += items[index];
+  }
+  return text;
+}
 
 /// Such as "`a`, `b` or `c`".
 std::string code_list(const keys::Names& names, std::string_view last = " or ") {
-  std::string text;
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    if (index > 0) text += index + 1 == names.size() ? last : ", ";
-    text += "`" + std::string(names[index]) + "`";
-  }
-  return text;
+  std::vector<std::string> items;
+  for (const std::string_view name : names) items.push_back("`" + std::string(name) + "`");
+  return joined(items, ", ", last);
 }
 
 /// As people write it: "1e7", and not "1.0e+07".
@@ -54,6 +97,7 @@ std::string limits_text(const keys::Range& range) {
   const std::string least = short_number(range.least), most = short_number(range.most);
   if (has_least && has_most && !range.excludes_least && !range.excludes_most)
     return " from " + least + " to " + most;
+  if (range.least == keys::smallest_size && !has_most) return " above 0";
   if (has_least && !has_most && !range.excludes_least) return " of " + least + " or more";
   const std::string low = has_least ? (range.excludes_least ? " above " : " from ") + least : "";
   const std::string high = has_most ? (range.excludes_most ? " below " : " up to ") + most : "";
@@ -63,10 +107,10 @@ std::string limits_text(const keys::Range& range) {
 std::string quantity_text(const Type& type) {
   constexpr auto nouns = std::to_array<std::string_view>(
       {"a number", "a length", "an inverse length", "a time in ns", "an angle in degrees",
-       "a power in W", "an energy in J", "an energy in keV", "a density", "a wavelength in nm",
-       "a frequency in MHz", "an area for each second", "a length for each second",
+       "a power in W", "an energy in J", "an energy in keV", "a density in g/cm3",
+       "a wavelength in nm", "a frequency in MHz", "an area per second", "a length per second",
        "an irradiance in mW/cm2", "a time in seconds", "a charge in mAs", "an activity in Bq",
-       "a number for each second", "a voltage in kV"});
+       "a number per second", "a voltage in kV"});
   return std::string(nouns.at(static_cast<std::size_t>(type.dimension))) + limits_text(type.range) +
          (type.range.or_infinite ? ", or `inf`" : "");
 }
@@ -86,34 +130,83 @@ std::string link_to(const Section& section) {
   return "[" + section.title + "](#" + anchor + ")";
 }
 
+bool is_vector(const Type& list) {
+  return list.least == 3 && list.most == 3 && list.item().kind == Type::Kind::number;
+}
+
 /// Collects the page. Describing a type queues the sections that it refers to.
 class KeyPage {
  public:
   std::string text() && {
-    add(keys::scenario());
-    return std::move(text_);
+    add(keys::scenario(), 0);
+    std::string page = std::string(page_opening) + contents_ + "\n";
+    for (const auto& [section, tables] : sections_) {
+      const std::string lead = uses_of(*section) + explanation_of(*section) + choice_of(*section);
+      page.append("\n## ").append(section->title).append("\n\n").append(lead).append(tables);
+    }
+    return page;
   }
 
  private:
-  void add(const Section& section) {
-    text_ += "\n## " + section.title + "\n\n" + choice_of(section) +
-             "| key | value | default | meaning |\n| --- | --- | --- | --- |\n";
+  /// The keys of one section whose values hold another section.
+  struct Use {
+    const Section* section;
+    std::vector<std::string> names;
+  };
+
+  void add(const Section& section, int depth) {
+    add_to_contents(section, depth);
+    std::string tables = "\n| key | meaning | value | default |\n| --- | --- | --- | --- |\n";
     const std::size_t first_new = seen_.size();
+    section_ = &section;
     for (const Key& row : section.rows()) {
-      const std::string name = row.has_any_name ? std::string(row.name) : code_list({row.name});
-      text_ += "| " + name + " | " + values_of(row, section) + " | " + presence_of(row, section) +
-               " | " + meaning_of(row, section) + " |\n";
+      name_ = row.has_any_name ? std::string(row.name) : code_list({row.name});
+      tables += "| " + name_ + " | " + meaning_of(row, section) + " | " + values_of(row, section) +
+                " | " + presence_of(row, section) + " |\n";
     }
-    for (const Key& row : section.rows()) add_meanings(row);
+    for (const Key& row : section.rows()) tables += meanings_of_words(row);
+    sections_.emplace_back(&section, std::move(tables));
     const std::vector<const Section*> inner(seen_.begin() + first_new, seen_.end());
-    for (const Section* each : inner) add(*each);
+    for (const Section* each : inner) add(*each, depth + 1);
   }
 
-  void add_meanings(const Key& row) {
-    if (row.type.meanings.empty()) return;
-    text_ += "\n| " + code_list({row.name}) + " | meaning |\n| --- | --- |\n";
+  /// Each section of the top level starts a line, and the sections within it follow on that line.
+  void add_to_contents(const Section& section, int depth) {
+    if (depth == 0) return;
+    if (depth == 1)
+      contents_ += "\n- ";
+    else
+      contents_ += follows_line_start_ ? ", with " : ", ";
+    contents_ += link_to(section);
+    follows_line_start_ = depth == 1;
+  }
+
+  /// Notes that the key which is being described holds this section.
+  void refer_to(const Section& inner) {
+    std::vector<Use>& uses = uses_[&inner];
+    if (uses.empty()) seen_.push_back(&inner);
+    if (uses.empty() || uses.back().section != section_) uses.push_back({section_, {}});
+    std::vector<std::string>& names = uses.back().names;
+    if (names.empty() || names.back() != name_) names.push_back(name_);
+  }
+
+  std::string uses_of(const Section& section) {
+    if (&section == &keys::scenario()) return "These keys start at the left edge of the file.\n";
+    std::vector<std::string> places;
+    for (const Use& use : uses_[&section]) {
+      places.push_back("inside " + joined(use.names, ", ", " or ") +
+                       (use.section == &keys::scenario() ? " at the top level"
+                                                         : " of " + link_to(*use.section)));
+    }
+    return "These keys are used " + joined(places, "; ", "; and ") + ".\n";
+  }
+
+  static std::string meanings_of_words(const Key& row) {
+    if (row.type.meanings.empty()) return "";
+    std::string text = "\n| " + code_list({row.name}) + " | meaning |\n| --- | --- |\n";
     for (std::size_t word = 0; word < row.type.words.size(); ++word)
-      text_ += "| " + code_list({row.type.words[word]}) + " | " + row.type.meanings[word] + " |\n";
+      text += "| " + code_list({row.type.words[word]}) + " | " + row.type.meanings[word] + " |\n";
+    return text;
   }
 
   static std::string choice_of(const Section& section) {
@@ -122,11 +215,11 @@ class KeyPage {
     for (std::size_t type = 0; type < (selector ? selector->type.words.size() : 1); ++type) {
       const keys::Names names = section.choices(keys::types(type));
       if (names.empty()) continue;
-      text += (selector ? code_list({selector->type.words[type]}) : "It") +
-              (section[names.front()].is_choice ? " takes at most one of " : " takes one of ") +
+      text += (selector ? "For " + code_list({selector->type.words[type]}) + ", give" : "Give") +
+              (section[names.front()].is_choice ? " at most one of " : " exactly one of ") +
               code_list(names, " and ") + ".\n";
     }
-    return text.empty() ? "" : text + "\n";
+    return text;
   }
 
   static std::string presence_of(const Key& row, const Section& section) {
@@ -158,46 +251,98 @@ class KeyPage {
       case Type::Kind::text: return std::string(type.noun);
       case Type::Kind::null: return "`null`";
       case Type::Kind::never: break;
-      case Type::Kind::list:
-        if (type.is_direction) return "`[x, y, z]`, of any length but zero";
-        if (type.least == 3 && type.most == 3 && type.item().kind == Type::Kind::number)
-          return "`[x, y, z]`, each " + describe(type.item()) +
-                 (type.noun.empty() ? "" : "; or " + std::string(type.noun));
-        return "a list" + (lengths_text(type).empty() ? "" : " of" + lengths_text(type)) +
-               ", each " + describe(type.item());
+      case Type::Kind::list: return describe_list(type);
       case Type::Kind::nested_list: return describe(type.item()) + ", or nested lists of them";
-      case Type::Kind::map:
-        return "a map from" + (lengths_text(type).empty() ? "" : lengths_text(type) + " of") + " " +
-               std::string(type.parts.front().noun) + ", each to " + describe(type.item());
+      case Type::Kind::map: return describe_map(type);
       case Type::Kind::section:
-        if (std::ranges::count(seen_, type.section) == 0) seen_.push_back(type.section);
+        refer_to(*type.section);
         return link_to(*type.section) +
                (type.most == keys::unlimited ? "" : ", with" + lengths_text(type) + " entries");
       case Type::Kind::volume_file: return describe(scenario_io::volume_file_type());
-      case Type::Kind::either:
-      case Type::Kind::by_particle: return describe_forms(type);
+      case Type::Kind::either: return describe_forms(type);
+      case Type::Kind::by_particle: return describe_by_particle(type);
     }
     return "";
   }
 
-  std::string describe_forms(const Type& type) {
-    std::string text;
-    for (std::size_t form = 0; form < type.parts.size(); ++form) {
-      if (type.kind == Type::Kind::by_particle) {
-        text.append(form > 0 ? "<br>for " : "for ")
-            .append(keys::plural_of(static_cast<Particle>(form)))
-            .append(": ");
-      } else if (form > 0) {
-        text += "; or ";
-      }
-      text += describe(type.parts[form]);
-    }
-    return text;
+  /// Brackets keep the forms of an item apart from the forms of the list or map that holds it.
+  std::string describe_item(const Type& type) {
+    const std::string text = describe(type.item());
+    return type.item().kind == Type::Kind::either ? "(" + text + ")" : text;
   }
 
-  std::string text_{page_opening};
+  std::string describe_list(const Type& type) {
+    if (type.is_direction) return "a direction `[x, y, z]`";
+    if (is_vector(type))
+      return "`[x, y, z]`, each " + describe(type.item()) +
+             (type.noun.empty() ? "" : "; or " + std::string(type.noun));
+    const std::string lengths = lengths_text(type);
+    return "a list" + (lengths.empty() ? "" : " of" + lengths) + ", each " + describe_item(type);
+  }
+
+  std::string describe_map(const Type& type) {
+    if (!type.noun.empty()) return std::string(type.noun);
+    const std::string lengths = lengths_text(type);
+    return "a map from " + std::string(type.parts.front().noun) +
+           (lengths.empty() ? "" : " (" + lengths.substr(1) + ")") + " to " + describe_item(type);
+  }
+
+  /// A list whose item is one of the other forms is joined to that form, to say the item once.
+  std::string describe_forms(const Type& type) {
+    std::vector<std::string> forms;
+    forms.reserve(type.parts.size());
+    for (const Type& part : type.parts) forms.push_back(describe(part));
+    for (std::size_t form = 0; form < forms.size(); ++form) {
+      const Type& part = type.parts[form];
+      if (part.kind != Type::Kind::list || is_vector(part)) continue;
+      const auto single = std::ranges::find(forms, describe(part.item()));
+      if (single == forms.end()) continue;
+      const std::string lengths = lengths_text(part);
+      *single += ", or a list of" + lengths + (lengths.empty() ? " them" : " of them");
+      forms[form].clear();
+    }
+    std::erase(forms, std::string());
+    return joined(forms, "; or ", "; or ");
+  }
+
+  std::string describe_by_particle(const Type& type) {
+    std::vector<std::string> forms;
+    forms.reserve(type.parts.size());
+    for (std::size_t form = 0; form < type.parts.size(); ++form) {
+      forms.push_back("for " + std::string(keys::plural_of(static_cast<Particle>(form))) + ", " +
+                      describe(type.parts[form]));
+    }
+    return joined(forms, "; ", "; ");
+  }
+
+  std::string contents_;
+  bool follows_line_start_ = false;
+  std::vector<std::pair<const Section*, std::string>> sections_;  ///< Each with its tables.
   std::vector<const Section*> seen_;
+  std::map<const Section*, std::vector<Use>> uses_;
+  /// The section and the name of the key that is being described.
+  const Section* section_ = nullptr;
+  std::string name_;
 };
+
+std::string suited_particles(const Key& row) {
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < words(Particle{}).size(); ++index) {
+    const auto particle = static_cast<Particle>(index);
+    if (row.suits(particle)) names.emplace_back(keys::plural_of(particle));
+  }
+  return joined(names, ", ", " and ");
+}
+
+/// Names the types that can have the key, or those that cannot if they are fewer.
+std::string type_rule(const Key& row, const Section& section) {
+  const std::string selector = code_list({section.selector()->name});
+  const keys::Names own = words_among(row.for_types, section);
+  const keys::Names others = words_among(~row.for_types, section);
+  return own.size() <= others.size()
+             ? "needs " + selector + " to be " + code_list(own)
+             : "cannot be used when " + selector + " is " + code_list(others);
+}
 
 std::string initial_text(const Key& row) {
   if (const auto* number = std::get_if<double>(&row.initial)) return short_number(*number);
@@ -217,18 +362,14 @@ keys::Names words_among(keys::Types types, const Section& section) {
 }
 
 std::string meaning_of(const Key& row, const Section& section) {
-  std::string text = keys::particles_note(row.particles);
-  if (row.for_types != keys::all_types) {
-    const keys::Names own = words_among(row.for_types, section);
-    const keys::Names others = words_among(~row.for_types, section);
-    text += (own.size() <= others.size() ? "For " + code_list(own, " and ")
-                                         : "Not for " + code_list(others)) +
-            ". ";
-  }
-  text += row.sentence;
+  std::vector<std::string> rules;
+  if (row.particles != particles::all) rules.push_back("is only for " + suited_particles(row));
+  if (row.for_types != keys::all_types) rules.push_back(type_rule(row, section));
+  if (!row.needed.empty()) rules.push_back("needs " + code_list(row.needed, " and "));
+  if (!row.excluded.empty()) rules.push_back("cannot be used with " + code_list(row.excluded));
+  std::string text = row.sentence;
   if (!row.advice.empty()) text += " " + std::string(row.advice) + ".";
-  if (!row.needed.empty()) text += " It needs " + code_list(row.needed, " and ") + ".";
-  if (!row.excluded.empty()) text += " Not with " + code_list(row.excluded) + ".";
+  if (!rules.empty()) text += " This key " + joined(rules, ", ", ", and ") + ".";
   return text;
 }
 

@@ -13,11 +13,15 @@ Type by_label(Type item) { return map(string("whole numbers", R"(^-?\d+$)"), std
 std::vector<Key> face_rows() {
   const Type boundary = shared("boundary", word<Boundary>());
   std::vector<Key> rows{
-      custom("all", boundary, "Every face that is not named.").first_by_default()};
+      custom("all", boundary,
+             "What happens to a particle at every face that has no key of its own here.")
+          .first_by_default()};
   for (const std::string_view face : face_names) {
     const std::string end = face.ends_with("min") ? "lowest " : "highest ";
     rows.push_back(
-        custom(face, boundary, "The face at the " + end + face.front() + ".").by_default("`all`"));
+        custom(face, boundary,
+               "What happens to a particle at the face with the " + end + face.front() + ".")
+            .by_default("`all`"));
   }
   return rows;
 }
@@ -31,57 +35,67 @@ const Section& geometry() {
       "geometry", "Geometry",
       {custom<&Geometry::shape, as<AnyShape, LayerStack>, &LayerStack::layers>(
            "layers", list(section(layer())),
-           "They are stacked from z = 0 toward +z, and unbounded in x and y.")
+           "A stack of flat layers. They run from z = 0 toward +z, and have no end in x and y.")
            .one_of()
            .excludes({"boundaries"}),
-       custom<&Geometry::shape, as<AnyShape, VoxelGrid>>("voxels", section(voxels()),
-                                                         "A grid, painted or read from a file.")
+       custom<&Geometry::shape, as<AnyShape, VoxelGrid>>(
+           "voxels", section(voxels()),
+           "A grid of voxels, which is read from a file or painted with shapes.")
            .one_of(),
        custom<&Geometry::shape, as<AnyShape, SolidSet>>(
            "solids", list(narrow(section(solid()), "material", material_name()), 1, max_solids),
-           "They have exact surfaces. The first is the world, and a later one overrides an earlier "
-           "one.")
+           "A list of shapes with exact surfaces. The first solid is the world, which holds the "
+           "others. Where solids overlap, the later one wins.")
            .one_of(),
        custom<&Geometry::shape, as<AnyShape, TetrahedralMesh>>(
-           "tetrahedra", section(tetrahedra()), "A mesh, with a label for each element.")
+           "tetrahedra", section(tetrahedra()),
+           "A mesh of tetrahedra, with a label for each element.")
            .one_of()
            .excludes({"boundaries", "parts", "tracking"}),
        custom<&Geometry::regions>("regions", section(regions()),
-                                  "Regions of voxels or elements, by their labels.")
+                                  "Named parts of a voxel grid or a mesh, such as organs, which a "
+                                  "tally can have as its bins.")
            .excludes({"layers", "solids"}),
        custom<&Geometry::parts>(
            "parts", named(list(section(solid()), 0, max_solids), 0, max_solids),
-           "Lists of solids, each about its own origin, for `part` and `lattice`.")
+           "Named lists of solids, each placed about its own origin. A solid's `part` or `lattice` "
+           "puts copies of them into the geometry.")
            .excludes({"layers"}),
        custom<&Geometry::boundaries>("boundaries", section(boundaries()),
-                                     "The faces of a grid or a box world."),
-       custom<&Geometry::outside>("outside", material_name(),
-                                  "The material that gives the surroundings their refractive "
-                                  "index. A history that reaches them ends.")
+                                     "What happens to a particle at the six outer faces of a voxel "
+                                     "grid, or of a world that is a box."),
+       custom<&Geometry::outside>(
+           "outside", material_name(),
+           "The material whose refractive index the surroundings have. Its other properties are "
+           "not used, since a history that reaches the surroundings ends.")
            .by_default("vacuum")
            .only_for(particles::light, only_an_index)
            .nullable()
            .written_after("below"),
-       custom("above", material_name(), "The same for the top of the layers.")
+       custom("above", material_name(),
+              "The material whose refractive index the surroundings have above the first layer, "
+              "where z < 0.")
            .by_default("`outside`")
            .only_for(particles::light, only_an_index)
            .needs({"layers"})
            .nullable()
            .per_case(),
-       custom("below", material_name(), "The same for the bottom of the layers.")
+       custom("below", material_name(),
+              "The material whose refractive index the surroundings have below the last layer.")
            .by_default("`outside`")
            .only_for(particles::light, only_an_index)
            .needs({"layers"})
            .nullable()
            .per_case(),
-       key<&Geometry::fresnel>(
-           "fresnel", flag(),
-           "With `false` nothing reflects or refracts, and `n` sets only the speed.")
+       key<&Geometry::fresnel>("fresnel", flag(),
+                               "Whether light reflects and refracts where the refractive index "
+                               "changes. With `false`, `n` sets only the speed of light.")
            .only_for(particles::light, "only light is refracted")
            .always_written(),
        key<&Geometry::tracking>("tracking", word<Tracking>(),
-                                "How histories cross voxels or solids. Light can use `woodcock` "
-                                "only in solids of one refractive index.")
+                                "The method by which histories cross voxels or solids: from face "
+                                "to face (`surface`), or by delta tracking (`woodcock`). Light can "
+                                "use `woodcock` only in solids that all have one refractive index.")
            .excludes({"layers"})
            .always_written()});
   return rows;
@@ -91,9 +105,11 @@ const Section& geometry() {
 const Section& layer() {
   static const Section rows(
       "layer", "Layer",
-      {custom("material", material_name(), "What fills it.").required().per_case(),
+      {custom("material", material_name(), "The material that fills the layer.")
+           .required()
+           .per_case(),
        key<&Layer::thickness>("thickness", quantity(Dimension::length, positive_or_infinite),
-                              "Only the last layer can be infinite.")
+                              "The thickness of the layer. Only the last layer can be `inf`.")
            .required()
            .per_case()});
   return rows;
@@ -108,46 +124,60 @@ const Section& voxels() {
   static const Section rows(
       "voxels", "Voxels",
       {custom("shape", list(count(1, max_voxels), 3, 3),
-              "`[nx, ny, nz]`. Every file must have this shape.")
+              "The number of voxels along each axis, as `[nx, ny, nz]`. Every file of the grid "
+              "must have this shape.")
            .required_unless({"file", "maps", "ct"}),
-       custom<&VoxelGrid::spacing>("spacing", either({point(positive), positive_length()}),
-                                   "The size of a voxel.")
-           .by_default("from a header, or {}"),
-       key<&VoxelGrid::origin>("origin", point(),
-                               "The low corner of the first voxel, in the world.")
-           .by_default("from a header, or {}")
+       custom<&VoxelGrid::spacing>(
+           "spacing", either({point(positive), positive_length()}),
+           "The size of a voxel: one length for a cube, or one for each axis.")
+           .by_default("from the file's header, or else {}"),
+       key<&VoxelGrid::origin>(
+           "origin", point(),
+           "The position of the grid's low corner, which is the outer corner of its first voxel.")
+           .by_default("from the file's header, or else {}")
            .always_written(),
        custom("axes", list(direction(), 3, 3),
-              "The directions of the grid's own x, y and z: right-handed, and at right angles.")
-           .by_default("from a header, or the world's"),
-       custom("fill", material_name(), "The material of every voxel; not with `file`.")
+              "The directions of the grid's own x, y and z axes in the world. They must be "
+              "right-handed, and at right angles.")
+           .by_default("from the file's header, or else the world's axes"),
+       custom("fill", material_name(),
+              "The material of every voxel, before any `paint`. It cannot be used with `file`.")
            .by_default("the surroundings")
            .nullable(),
-       custom("file", {Type::Kind::volume_file}, "A volume of labels."),
-       custom("labels", by_label(material_or_null()), "The materials of the file's labels.")
+       custom("file", {Type::Kind::volume_file},
+              "A volume file with a whole number, called a label, for each voxel."),
+       custom("labels", by_label(material_or_null()),
+              "The material of each label in the file. `null` stands for the surroundings, and so "
+              "does label 0 unless it is listed.")
            .needs({"file"}),
        custom("ct", {Type::Kind::volume_file},
-              "A folder of DICOM slices, or any volume in Hounsfield units.")
+              "A CT scan, as a folder of DICOM slices or any volume file in Hounsfield units. Each "
+              "voxel gets a tissue and a density from its CT number.")
            .only_for(particles::xrays)
            .excludes({"file", "fill", "maps"}),
        custom("calibration", either({path(), section(calibration())}),
-              "How CT numbers become densities and tissues. A path is that of its `density`.")
-           .by_default("Schneider's")
+              "The tables that turn CT numbers into densities and tissues. A path alone names the "
+              "table of densities.")
+           .by_default("the tables of Schneider and others (2000)")
            .only_for(particles::xrays)
            .needs({"ct"}),
        custom("paint", list(section(solid()), 0, max_solids),
-              "They are applied in order, after `fill` or `file`. Each takes the voxels whose "
-              "centres it holds."),
-       key<&VoxelGrid::surface>("surface", word<VoxelSurface>(),
-                                "With `smooth`, a staircase between two refractive indices, or at "
-                                "the surroundings, is cut back to the slope that it stands for.")
+              "Shapes that are painted onto the grid in order, after `fill` or `file`. Each gives "
+              "its material to the voxels whose centres lie inside it."),
+       key<&VoxelGrid::surface>(
+           "surface", word<VoxelSurface>(),
+           "The surface at which light reflects and refracts. `faces` uses the faces of the "
+           "voxels. `smooth` replaces a staircase of voxels by the slope that it stands for, at "
+           "the outer surface and between two refractive indices.")
            .only_for(particles::light, "only light is refracted")
            .or_at_default(),
-       custom("cuts", section(voxel_cuts()), "Planes that part voxels into two materials.")
+       custom("cuts", section(voxel_cuts()),
+              "A plane for each voxel, which divides the voxel between two materials.")
            .only_for(particles::light)
            .needs({"file"}),
        custom("maps", section(maps()),
-              "Volumes whose values replace a property of each voxel's material.")});
+              "Volume files that give a property voxel by voxel. Their values replace those of "
+              "each voxel's material.")});
   return rows;
 }
 
@@ -155,11 +185,19 @@ const Section& voxel_cuts() {
   const auto file = [](std::string_view name, std::string sentence) {
     return custom(name, {Type::Kind::volume_file}, std::move(sentence)).required();
   };
-  static const Section rows(
-      "voxel_cuts", "Cuts",
-      {file("labels", "The label beyond each voxel's plane, seen from the voxel's centre."),
-       file("x", "The way from that centre to the nearest point of the plane, in voxels along x."),
-       file("y", "The same along y."), file("z", "The same along z.")});
+  static const Section rows("voxel_cuts", "Cuts",
+                            {file("labels",
+                                  "A volume with the label that lies beyond each voxel's plane, as "
+                                  "seen from the voxel's centre."),
+                             file("x",
+                                  "A volume with the x component, in voxels, of the vector from "
+                                  "each voxel's centre to the nearest point of its plane."),
+                             file("y",
+                                  "A volume with the y component, in voxels, of the vector from "
+                                  "each voxel's centre to the nearest point of its plane."),
+                             file("z",
+                                  "A volume with the z component, in voxels, of the vector from "
+                                  "each voxel's centre to the nearest point of its plane.")});
   return rows;
 }
 
@@ -168,28 +206,40 @@ const Section& tetrahedra() {
   static const Section rows(
       "tetrahedra", "Tetrahedra",
       {custom("file", path(),
-              "Gmsh's `.msh`, MMC's `node_NAME.dat` or `elem_NAME.dat`, or TetGen's `.node` or "
-              "`.ele`.")
+              "The mesh file. It can be Gmsh's `.msh`, MMC's `node_NAME.dat` or `elem_NAME.dat`, "
+              "or TetGen's `.node` or `.ele`.")
            .required_unless({"nodes"})
            .excludes({"nodes", "elements"}),
-       custom("nodes", table, "Rows of x, y and z, or a `.npy` or text file of them.")
+       custom("nodes", table,
+              "The nodes of the mesh, as rows of x, y and z, or as a `.npy` or text file of such "
+              "rows.")
            .needs({"elements"}),
-       custom("elements", table, "Rows of four nodes and perhaps a label, or a file of them.")
+       custom("elements", table,
+              "The tetrahedra, as rows of four node numbers and an optional label, or as a `.npy` "
+              "or text file of such rows.")
            .needs({"nodes"}),
-       key<&TetrahedralMesh::base>("base", count(0, 1), "The number of the first node.")
-           .by_default("from the elements"),
-       custom("labels", by_label(material_or_null()), "The materials of the labels.")
-           .by_default(
-               "the materials that have the names of Gmsh's groups; the surroundings for 0"),
-       custom("fill", material_name(), "The material of every other label."),
-       key<&TetrahedralMesh::scale>("scale", positive_length(),
-                                    "The length that 1 in the nodes stands for."),
-       custom("rotate", section(rotation()), "Turns the mesh."),
-       custom("translate", point(), "Moves the mesh, after any `rotate`."),
+       key<&TetrahedralMesh::base>("base", count(0, 1),
+                                   "The number by which the elements refer to the first node.")
+           .by_default("worked out from the elements"),
+       custom("labels", by_label(material_or_null()),
+              "The material of each label in the mesh. `null` stands for the surroundings.")
+           .by_default("the material that has the name of the label's Gmsh group; the surroundings "
+                       "for label 0"),
+       custom("fill", material_name(),
+              "The material of every label that gets none from `labels` or from a Gmsh group."),
+       key<&TetrahedralMesh::scale>(
+           "scale", positive_length(),
+           "The length that a coordinate of 1 in the mesh stands for, such as `1 cm`."),
+       custom("rotate", section(rotation()),
+              "A rotation of the mesh, which is applied after `scale`."),
+       custom("translate", point(), "A vector by which the mesh is moved, after any `rotate`."),
        custom("bounds", section(box()),
-              "The box around the mesh. Results note it, so that they open without the file.")
+              "The box around the mesh. You need not give it. mcsim writes it into a result, so "
+              "that the result opens without the mesh file.")
            .by_default("from the mesh"),
-       custom("count", count(1, max_elements), "The number of elements, which results note too.")
+       custom("count", count(1, max_elements),
+              "The number of elements. You need not give it. mcsim writes it into a result, so "
+              "that the result opens without the mesh file.")
            .by_default("from the mesh")});
   return rows;
 }
@@ -198,15 +248,16 @@ const Section& regions() {
   static const Section rows(
       "regions", "Regions",
       {custom("file", {Type::Kind::volume_file},
-              "For voxels, a volume of labels on the same grid. For tetrahedra, a `.npy` or text "
-              "file with a label for each element.")
+              "The labels that define the regions. For voxels, give a volume file on the same "
+              "grid. For tetrahedra, give a `.npy` or text file with a label for each element.")
            .by_default("the labels of the voxels or elements"),
        custom("labels", by_label(text("a name")),
-              "The name of each label's region. Other labels are in none.")
+              "The name of the region that each label belongs to. A label that is not listed is in "
+              "no region.")
            .by_default("every label but 0, named by its number"),
        custom("masks", named({Type::Kind::volume_file}, 1, max_regions),
-              "For voxels, a volume for each region, which is not 0 within it. A later one "
-              "overrides an earlier one.")
+              "A volume file for each region of a voxel grid. The region is wherever its file is "
+              "not 0. Where masks overlap, the later one wins.")
            .excludes({"file", "labels"})});
   return rows;
 }
@@ -215,12 +266,14 @@ const Section& calibration() {
   static const Section rows(
       "calibration", "CT calibration",
       {custom("density", either({path(), list(list(number({}), 2, 2), 2, 65'536)}),
-              "Rows of a CT number and a density in g/cm3, or a text table of them. It is straight "
-              "between them, and level beyond.")
-           .by_default("Schneider's"),
+              "The density at each CT number, as rows of a CT number and a density in g/cm3, or as "
+              "a text table of such rows. It is interpolated linearly between the rows, and is "
+              "constant beyond them.")
+           .by_default("the table of Schneider and others (2000)"),
        custom("tissues", by_label(material_name()),
-              "Each material by its lowest CT number. The first also takes all that are lower.")
-           .by_default("Schneider's 24")});
+              "The material of each range of CT numbers, listed by the lowest number of the range. "
+              "The first material also gets all lower numbers.")
+           .by_default("the 24 tissues of Schneider and others (2000)")});
   return rows;
 }
 
@@ -229,24 +282,33 @@ const Section& maps() {
   const auto file = [] { return Type{Type::Kind::volume_file}; };
   static const Section rows(
       "maps", "Property maps",
-      {custom<&PropertyMaps::mua>("mua", file(), "Absorption coefficients.")
+      {custom<&PropertyMaps::mua>("mua", file(),
+                                  "A volume with the absorption coefficient of each voxel.")
            .only_for(particles::light),
-       custom<&PropertyMaps::mus>("mus", file(), "Scattering coefficients.")
+       custom<&PropertyMaps::mus>("mus", file(),
+                                  "A volume with the scattering coefficient of each voxel.")
            .only_for(particles::light),
-       custom<&PropertyMaps::g>("g", file(), "Anisotropies.").only_for(particles::light),
-       custom<&PropertyMaps::n>("n", file(), "Refractive indices.").only_for(particles::light),
+       custom<&PropertyMaps::g>("g", file(),
+                                "A volume with the Henyey-Greenstein anisotropy of each voxel.")
+           .only_for(particles::light),
+       custom<&PropertyMaps::n>("n", file(), "A volume with the refractive index of each voxel.")
+           .only_for(particles::light),
        custom<&PropertyMaps::musp>(
            "musp", file(),
-           "Reduced scattering coefficients. Those of a material with a power law are for 500 nm.")
+           "A volume with the reduced scattering coefficient of each voxel. Where the material's "
+           "`musp` is a power law, the map gives the value at 500 nm.")
            .only_for(particles::light)
            .excludes({"mus"}),
-       custom<&PropertyMaps::blood>("blood", file(), "Volume fractions of blood.")
+       custom<&PropertyMaps::blood>("blood", file(),
+                                    "A volume with the volume fraction of blood in each voxel.")
            .only_for(particles::light)
            .excludes({"mua"}),
-       custom<&PropertyMaps::saturation>("saturation", file(), "Oxygen saturations of the blood.")
+       custom<&PropertyMaps::saturation>(
+           "saturation", file(), "A volume with the oxygen saturation of the blood in each voxel.")
            .only_for(particles::light)
            .excludes({"mua"}),
-       custom<&PropertyMaps::density>("density", file(), "Densities, in g/cm3.")
+       custom<&PropertyMaps::density>("density", file(),
+                                      "A volume with the density of each voxel, in g/cm3.")
            .only_for(particles::xrays)});
   return rows;
 }

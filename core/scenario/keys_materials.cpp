@@ -30,39 +30,45 @@ const Section& optical_material() {
   static const Section rows(
       "optical_material", "Optical material",
       {custom<&Material::optical, &OpticalProperties::mua>(
-           "mua", or_spectrum(coefficient()), "Absorption coefficient, beside that of `absorbers`.")
+           "mua", or_spectrum(coefficient()),
+           "The absorption coefficient. The absorption of any `absorbers` is added to it.")
            .per_case(),
        custom<&Material::optical, &OpticalProperties::mus>("mus", or_spectrum(coefficient()),
-                                                           "Scattering coefficient.")
+                                                           "The scattering coefficient.")
            .excludes({"musp"})
            .per_case(),
        custom<&Material::musp>(
            "musp", reduced_scattering(),
-           "Reduced scattering coefficient: mus = musp / (1 - g), for g < 1. A word "
-           "gives that of a typical tissue.")
+           "The reduced scattering coefficient, which sets mus = musp / (1 - g) and so needs g < "
+           "1. The name of a tissue gives that tissue's typical spectrum.")
            .per_case(),
-       custom<&Material::optical, &OpticalProperties::g>("g", or_spectrum(number({-1, 1})),
-                                                         "Henyey-Greenstein anisotropy.")
+       custom<&Material::optical, &OpticalProperties::g>(
+           "g", or_spectrum(number({-1, 1})),
+           "The anisotropy of the Henyey-Greenstein phase function, which is the mean cosine of "
+           "the scattering angle.")
            .per_case(),
        custom<&Material::optical, &OpticalProperties::n>("n", or_spectrum(number({0.01, 100})),
-                                                         "Refractive index.")
+                                                         "The refractive index.")
            .per_case(),
        custom("absorbers", map(text("names of absorbers"), number(not_negative)),
-              "Volume fractions of `blood`, `oxy_blood`, `deoxy_blood`, `water`, `lipid`, "
-              "`melanosome` and the scenario's own `absorbers`.")
+              "The volume fraction of each absorbing substance in the material. The substances are "
+              "`blood`, `oxy_blood`, `deoxy_blood`, `water`, `lipid`, `melanosome` and any in the "
+              "top-level `absorbers`.")
            .per_case(),
        key<&Material::saturation>("saturation", number({0, 1}),
-                                  "The share of its `blood` that carries oxygen.")
+                                  "The oxygen saturation of the material's `blood`.")
            .per_case(),
        key<&Material::brownian>("brownian", quantity(Dimension::diffusivity, not_negative),
-                                "The diffusion coefficient of its scatterers, for `delay`.")
+                                "The diffusion coefficient of the material's scatterers, which is "
+                                "the blood flow index of DCS. Tallies with bins of `delay` use it.")
            .per_case(),
        key<&Material::flow>("flow", quantity(Dimension::speed, not_negative),
-                            "The rms speed of its scatterers in random directions, for `delay`.")
+                            "The rms speed at which the material's scatterers move in random "
+                            "directions. Tallies with bins of `delay` use it.")
            .per_case(),
-       custom<&Material::phase>("phase",
-                                either({word({"henyey_greenstein", "rayleigh"}), section(phase())}),
-                                "The phase function.")
+       custom<&Material::phase>(
+           "phase", either({word({"henyey_greenstein", "rayleigh"}), section(phase())}),
+           "The phase function, which gives the chance of scattering by each angle.")
            .first_by_default()
            .written_after("g")});
   return rows;
@@ -77,20 +83,24 @@ Type formula() {
 const Section& xray_material() {
   static const Section rows(
       "xray_material", "X-ray material",
-      {custom("formula", formula(), "A chemical formula, such as `H2O`.").at_most_one(),
+      {custom("formula", formula(), "The material's chemical formula, such as `H2O`.")
+           .at_most_one(),
        custom("element", either({string("a name"), count(1, heaviest_element)}),
-              "A symbol such as `Pb`, a name such as `lead`, or an atomic number.")
+              "The element that the material consists of. Give a symbol such as `Pb`, a name such "
+              "as `lead`, or an atomic number.")
            .at_most_one(),
        custom("nist", string("a name"),
-              "One of NIST's compounds, such as `\"Water, Liquid\"`, an element, or an everyday "
-              "name such as `steel`.")
+              "The name of a built-in material. It can be one of NIST's compounds, such as "
+              "`\"Water, Liquid\"`, an element, or an everyday name such as `steel`.")
            .at_most_one(),
        custom("mass_fractions", map(string("elements"), number(not_negative), 1),
-              "They add up to within 1% of 1 or of 100, and are normalised.")
+              "The share of the mass that each element has. The shares must add up to within 1% of "
+              "1 or of 100, and are then normalised.")
            .at_most_one(),
        custom("density", quantity(Dimension::density, {0, 1e6}),
-              "In g/cm3, whatever the length unit. 0 is a void.")
-           .by_default("the usual one of an element or a named compound")});
+              "The density in g/cm3, whatever the scenario's length unit. A density of 0 makes a "
+              "void.")
+           .by_default("the usual density of an element or a named compound")});
   return rows;
 }
 
@@ -117,36 +127,44 @@ const Section& neutron_material() {
   static const Section rows(
       "neutron_material", "Neutron material",
       {custom("total", cross_sections(), "The macroscopic total cross section of each group."),
-       custom("absorption", cross_sections(), "It includes fission.")
-           .by_default("`total` less `scatter`")
+       custom("absorption", cross_sections(),
+              "The macroscopic absorption cross section of each group, fission included.")
+           .by_default("`total` minus the scattering")
            .needs({"total"}),
        custom("scatter", by_groups("moments", quantity(Dimension::inverse_length)),
-              "Legendre moments as `[l][from][to]`, without the factor 2l + 1, or P0 alone as "
-              "`[from][to]`. With one group, a number or `[P0, P1, ...]`.")
+              "The Legendre moments of the macroscopic scattering cross section, as "
+              "`[l][from][to]` and without the factor 2l + 1. For isotropic scattering give only "
+              "P0, as `[from][to]`. With one group, give a number or `[P0, P1, ...]`.")
            .needs({"total"})
            .written_after("chi"),
        custom("fission", cross_sections(),
-              "For the score `fission`. It cannot exceed `absorption`.")
+              "The macroscopic fission cross section of each group, which the score `fission` "
+              "needs. It cannot exceed `absorption`.")
            .needs({"total"}),
-       custom("nu_fission", cross_sections(), "Fission neutrons per unit path; it goes with `chi`.")
+       custom("nu_fission", cross_sections(),
+              "The number of fission neutrons that are made in a unit length of path, for each "
+              "group. Give it together with `chi`.")
            .needs({"total"}),
        custom("chi", by_group(number(not_negative)),
-              "The share of fission neutrons born in each group; it goes with `nu_fission`.")
+              "The share of fission neutrons that are born in each group. Give it together with "
+              "`nu_fission`.")
            .needs({"total"}),
        custom("multiplicity", by_groups("multiplicities", number({0, max_multiplicity})),
-              "The mean number of neutrons that come out of a scattering, as in (n,2n). It is "
-              "`[from][to]`, or a number with one group. `scatter` counts the collisions, without "
-              "it.")
+              "The mean number of neutrons that come out of a scattering, which (n,2n) raises "
+              "above 1. Give it as `[from][to]`, or as a number for one group. `scatter` must "
+              "count the collisions, without this factor.")
            .by_default("1")
            .needs({"total", "scatter"}),
-       custom("library", path(), "A library in OpenMC's format.")
+       custom("library", path(),
+              "A multigroup library in OpenMC's format, from which the cross sections are read.")
            .excludes(
                {"total", "absorption", "scatter", "fission", "nu_fission", "chi", "multiplicity"}),
-       custom("name", text("a name"), "The entry in the library.")
-           .by_default("the material's own")
+       custom("name", text("a name"), "The name of the material's entry in the library.")
+           .by_default("the material's own name")
            .needs({"library"}),
        custom("temperature", temperature(),
-              "It is needed if the library has several, since nothing is interpolated.")
+              "The temperature whose data are read. Give it if the library has several. It must be "
+              "one of them, since mcsim does not interpolate.")
            .needs({"library"})});
   return rows;
 }
@@ -156,30 +174,38 @@ const Section& neutron_material() {
 const Section& optical_spectrum() {
   static const Section rows(
       "optical_spectrum", "Optical spectrum",
-      {custom("file", path(), "A text table, with wavelengths in its first column.").one_of(),
-       custom("column", count(2, 4096), "The column of the file that has the values, from 1.")
-           .by_default("the second of two")
+      {custom("file", path(),
+              "A text table of the spectrum, with the wavelengths in its first column.")
+           .one_of(),
+       custom("column", count(2, 4096),
+              "The number of the file's column that holds the values. The first column is 1.")
+           .by_default("`2`, if the file has two columns")
            .needs({"file"}),
        custom<&OpticalSpectrum::wavelengths>("wavelengths", list(wavelength(), 1, max_wavelengths),
-                                             "The same table in place. They rise or fall.")
+                                             "The wavelengths of a table that is written in the "
+                                             "scenario, in rising or falling order.")
            .one_of()
            .needs({"values"}),
        custom<&OpticalSpectrum::values>("values", list(number({}), 1, max_wavelengths),
-                                        "One for each wavelength.")
+                                        "The value at each of the `wavelengths`.")
            .needs({"wavelengths"}),
-       custom("unit", text("a unit such as 1/cm"), "That of a table of coefficients.")
-           .by_default("from its heading, or the scenario's")
+       custom("unit", text("a unit such as 1/cm"),
+              "The unit of the table's values, if they are coefficients.")
+           .by_default("the unit in the column's heading, or else the scenario's")
            .excludes({"at_500nm"}),
-       key<&OpticalSpectrum::at_500nm>("at_500nm", coefficient(),
-                                       "A coefficient that follows a power law.")
+       key<&OpticalSpectrum::at_500nm>(
+           "at_500nm", coefficient(),
+           "The value at 500 nm of a coefficient that follows a power law of the wavelength.")
            .one_of()
            .needs({"power"}),
        key<&OpticalSpectrum::power>("power", number({-20, 20}),
-                                    "It falls as the wavelength to this power.")
+                                    "The exponent of the power law. The coefficient is `at_500nm` "
+                                    "times (wavelength / 500 nm)^-power.")
            .needs({"at_500nm"}),
        key<&OpticalSpectrum::rayleigh>(
            "rayleigh", number({0, 1}),
-           "The share of it at 500 nm that falls as the fourth power instead.")
+           "The share of `at_500nm` that is Rayleigh scattering. This share falls as the fourth "
+           "power of the wavelength, and the rest by `power`.")
            .needs({"at_500nm"})});
   return rows;
 }
@@ -206,38 +232,45 @@ const Section& phase() {
       "phase", "Phase function",
       {custom("type", phase_names(), "The kind of phase function.").selects().required(),
        key<as<Phase, TwoTerm>, &TwoTerm::g1>("g1", number(peaked),
-                                             "The anisotropy of the first term.")
+                                             "The anisotropy of the first Henyey-Greenstein term.")
            .of_types(phase_type<TwoTerm>())
            .required(),
        key<as<Phase, TwoTerm>, &TwoTerm::g2>("g2", number(peaked),
-                                             "The anisotropy of the second term.")
+                                             "The anisotropy of the second Henyey-Greenstein term.")
            .of_types(phase_type<TwoTerm>())
            .required(),
-       key<as<Phase, TwoTerm>, &TwoTerm::fraction>("fraction", number({0, 1}),
-                                                   "The share of the first term.")
+       key<as<Phase, TwoTerm>, &TwoTerm::fraction>(
+           "fraction", number({0, 1}), "The share of the scattering that follows the first term.")
            .of_types(phase_type<TwoTerm>())
            .required(),
-       key<as<Phase, Gegenbauer>, &Gegenbauer::g>("g", number(peaked), "The kernel's g.")
+       key<as<Phase, Gegenbauer>, &Gegenbauer::g>(
+           "g", number(peaked),
+           "The parameter g of the Gegenbauer function, (1 + g^2 - 2 g cos)^-(alpha + 1).")
            .of_types(phase_type<Gegenbauer>())
            .required(),
        key<as<Phase, Gegenbauer>, &Gegenbauer::alpha>(
            "alpha", number({.least = -0.5, .most = 20, .excludes_least = true}),
-           "The kernel's alpha.")
+           "The parameter alpha of the Gegenbauer function. An alpha of 0.5 gives "
+           "Henyey-Greenstein.")
            .of_types(phase_type<Gegenbauer>())
            .required(),
-       custom("file", path(), "A text table of `angles`, in degrees, and `values`.")
+       custom("file", path(),
+              "A text table with two columns: the scattering angle in degrees, and the value per "
+              "solid angle.")
            .of_types(phase_type<PhaseTable>())
            .one_of()
            .excludes({"values"}),
        custom(
            "angles",
            list(quantity(Dimension::angle, {-angle_tolerance, 180 + angle_tolerance}), 2, max_rows),
-           "They rise or fall, and cover 0 to 180 degrees.")
+           "The scattering angles of the table, in rising or falling order. They must cover 0 to "
+           "180 degrees.")
            .of_types(phase_type<PhaseTable>())
            .one_of()
            .needs({"values"}),
        custom("values", list(number(any_scale), 2, max_rows),
-              "The value at each angle, per solid angle and on any scale.")
+              "The value of the phase function at each of the `angles`, per solid angle and on any "
+              "scale.")
            .of_types(phase_type<PhaseTable>())
            .needs({"angles"})});
   return rows;

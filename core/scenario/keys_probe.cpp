@@ -12,11 +12,13 @@ Type optodes(std::uint64_t most) {
   return either({named(place(), 1, most), list(place_name(), 1, most)});
 }
 
-/// Their values are checked where each optode is read.
-Type shared_keys(std::string_view noun) {
+/// Their values are checked where each optode is read. The manual describes the map by `noun`.
+Type shared_keys(std::string_view names, std::string_view noun) {
   const Type value = text("a value");
   const Type values = either({value, list(either({value, list(value)}))});
-  return map(string(noun), either({values, map(string("its own keys"), values)}));
+  Type type = map(string(names), either({values, map(string("its own keys"), values)}));
+  type.noun = noun;
+  return type;
 }
 
 Type moves(std::uint64_t most) { return named(quantity(Dimension::length, not_negative), 0, most); }
@@ -35,38 +37,63 @@ Type landmarks() { return named(point(), 0, max_landmarks); }
 const Section& probe() {
   static const Section rows(
       "probe", "Probe",
-      {custom("file", path(), "A SNIRF file, a BIDS table of optodes or channels, or its folder.")
+      {custom("file", path(),
+              "The file that describes the probe. It can be a SNIRF file, a BIDS table of optodes "
+              "or channels, or the folder that holds such tables.")
            .excludes({"optodes"}),
-       custom("optodes", path(), "A BIDS `_optodes.tsv`."),
+       custom(
+           "optodes", path(),
+           "The BIDS `_optodes.tsv` file, which has the positions of the sources and detectors."),
        custom("channels", either({path(), list(list(text("a name"), 2, 2))}),
-              "A BIDS `_channels.tsv`, or a list of `[source, detector]`.")
-           .by_default("the file's, or those beside it, or else all pairs"),
-       custom("coordsystem", path(), "A BIDS `_coordsystem.json`, with the unit and the landmarks.")
-           .by_default("the one beside the optodes"),
+              "The pairs of a source and a detector that are measured. Give a BIDS `_channels.tsv` "
+              "file, or a list of `[source, detector]`.")
+           .by_default(
+               "the channels in the probe's file or in the table beside it, or else all pairs"),
+       custom("coordsystem", path(),
+              "The BIDS `_coordsystem.json` file, which has the unit and the landmarks.")
+           .by_default("the file beside the table of optodes"),
        custom("unit", word(Names(length_names.begin(), length_names.end())),
-              "Of the file's positions.")
-           .by_default("the file's own"),
+              "The unit of the positions in the probe's file. It overrules the unit that the file "
+              "states.")
+           .by_default("the unit that the file states"),
        custom("sources", optodes(max_sources),
-              "Places on the head, instead of a file or of its positions for these."),
-       custom("detectors", optodes(max_detectors), "The same for detectors."),
-       custom("source", shared_keys("the keys of a source"), "What all its sources share.")
+              "The places of the sources, as points or by names such as C3. They replace the "
+              "file's positions for these sources, or make a probe with no file."),
+       custom("detectors", optodes(max_detectors),
+              "The places of the detectors, as points or by names such as C3. They replace the "
+              "file's positions for these detectors, or make a probe with no file."),
+       custom("source", shared_keys("the keys of a source", "[Source](#source)"),
+              "The keys that every source of the probe gets, such as `type` and `radius`.")
            .by_default("`{snap: true}`"),
-       custom("detector", shared_keys("the keys of a detector"), "What all its detectors share.")
+       custom("detector", shared_keys("the keys of a detector", "[Detector](#detector)"),
+              "The keys that every detector of the probe gets, such as `radius` and `na`.")
            .by_default("`{snap: true, radius: 2 mm}`"),
-       custom("landmarks", landmarks(), "In place of those at the top level.").nullable(),
-       custom("fit", word<FitKind>(), "How the file's landmarks are taken onto the head's.")
+       custom("landmarks", landmarks(),
+              "Named points of the head, such as Nz, Iz, LPA and RPA. Give them either here or at "
+              "the top level.")
+           .nullable(),
+       custom("fit", word<FitKind>(),
+              "How the file's landmarks are fitted to the head's. `rigid` turns and moves the "
+              "probe, `similarity` also scales it, and `affine` also stretches and shears it.")
            .first_by_default(),
-       custom("mirror", flag(), "Whether the file is a mirror image of the head.")
-           .by_default("`false`, and a probe that seems to be one is refused"),
+       custom("mirror", flag(),
+              "Whether the file's positions are a mirror image of the head, with left and right "
+              "swapped.")
+           .by_default("`false`, and a probe that seems to be mirrored is refused"),
        custom("affine", either({list(number({}), 16, 16), list(list(number({}), 4, 4), 4, 4)}),
-              "In place of a fit: the matrix from the file's numbers to the world, row by row.")
+              "A 4 by 4 matrix, row by row, that takes the file's own numbers to the world. It is "
+              "used in place of a fit to landmarks.")
            .excludes({"fit", "mirror", "unit"}),
        custom("max_move", quantity(Dimension::length, positive),
-              "An optode or a landmark that is farther from the surface is refused.")
-           .by_default("30 mm, or 15% of a smaller geometry's diagonal"),
+              "The farthest that an optode or a landmark may be from the surface. A probe with one "
+              "that is farther is refused.")
+           .by_default("30 mm, or 15% of the geometry's diagonal if that is less"),
        custom("source_moved", moves(max_sources),
-              "A resolved scenario's record of how far snapping moved each source."),
-       custom("detector_moved", moves(max_detectors), "The same for detectors.")});
+              "How far snapping moved each source. You need not give it. mcsim writes it into the "
+              "resolved scenario."),
+       custom("detector_moved", moves(max_detectors),
+              "How far snapping moved each detector. You need not give it. mcsim writes it into "
+              "the resolved scenario.")});
   return rows;
 }
 

@@ -1,4 +1,5 @@
 // The keys of tallies and their bins.
+#include <bit>
 #include <deque>
 
 #include "core/scenario/key_binding.hpp"
@@ -26,6 +27,16 @@ std::string score_names(Types scores) {
   return names;
 }
 
+/// Names the scores that can have this axis, or those that cannot if they are fewer.
+std::string scores_note(AxisKind kind) {
+  const Types suited = scores_where([&](Score score) { return suits(kind, score); });
+  const Types unsuited = scores_where([&](Score score) { return !suits(kind, score); });
+  if (unsuited == 0) return "";
+  if (std::popcount(suited) < std::popcount(unsuited))
+    return " Only these scores can have this axis: " + score_names(suited) + ".";
+  return " These scores cannot have this axis: " + score_names(unsuited) + ".";
+}
+
 Type score_words() {
   Type type = word<Score>();
   for (std::size_t row = 0; row < type.words.size(); ++row) {
@@ -33,8 +44,8 @@ Type score_words() {
     std::string meaning = particles_note(score.particles) + score.description;
     if (has_choice_of_counts(score)) {
       meaning += score.counting == Counting::particles_by_default
-                     ? " For X-rays it `counts` particles by default."
-                     : " For X-rays it `counts` energy by default.";
+                     ? " With X-rays, `counts` is `particles` by default."
+                     : " With X-rays, `counts` is `energy` by default.";
     }
     type.meanings.push_back(meaning);
   }
@@ -65,9 +76,12 @@ std::vector<Key> axis_rows(const Type& edge) {
   return {
       key<&Axis::from>("from", edge, "The low edge of the first bin.").required_unless({"edges"}),
       key<&Axis::to>("to", edge, "The high edge of the last bin.").required_unless({"edges"}),
-      key<&Axis::count>("count", count(1, max_axis_bins), "The number of equal bins.")
+      key<&Axis::count>("count", count(1, max_axis_bins),
+                        "The number of bins of equal width between `from` and `to`.")
           .required_unless({"edges"}),
-      key<&Axis::edges>("edges", list(edge, 2, max_axis_bins + 1), "Rising edges.")
+      key<&Axis::edges>(
+          "edges", list(edge, 2, max_axis_bins + 1),
+          "The edges of the bins, in rising order. There is one more edge than there are bins.")
           .excludes({"from", "to", "count"})};
 }
 
@@ -110,9 +124,7 @@ std::vector<Key> bin_rows() {
   for (std::size_t row = 0; row < words(AxisKind{}).size(); ++row) {
     const auto kind = static_cast<AxisKind>(row);
     const AxisInfo& info = info_of(kind);
-    std::string sentence = info.description;
-    if (const Types unsuited = scores_where([&](Score score) { return !suits(kind, score); }))
-      sentence += " Not for " + score_names(unsuited) + ".";
+    const std::string sentence = info.description + scores_note(kind);
     rows.push_back(
         custom(info.name, has_edges(info) ? section(axis(kind)) : all, sentence)
             .only_for(info.particles, info.quantity == AxisInfo::Quantity::time ? no_speeds : "")
@@ -128,20 +140,31 @@ std::vector<Key> bin_rows() {
                        .only_for(particles::light));
   };
   modulation("frequency", Dimension::frequency, {0, 1e7},
-             "Frequencies at which the source is modulated. The value is then an amplitude, and "
-             "has a `lag`.");
+             "The frequencies at which the source is modulated. The tally's value is then an "
+             "amplitude, and its phase is in `lag`.");
   modulation("delay", Dimension::time, not_negative,
-             "Delays of the field autocorrelation, by which each weight is multiplied.");
+             "The delays at which to give the field autocorrelation, as in DCS. Each weight is "
+             "multiplied by its autocorrelation, and `g1` holds the normalised sum.");
   modulation("fx", Dimension::inverse_length, not_negative,
-             "Spatial frequencies along x, in cycles for a unit length.");
-  rows.push_back(custom("arrival", section(axis(AxisKind::t)),
-                        "For a `jacobian`, gates of the time at which light reaches the detector.")
-                     .only_for(particles::light));
-  rows.push_back(custom("scatter", all, "For an `image`: primary, compton, rayleigh and multiple.")
-                     .only_for(particles::xrays));
-  rows.push_back(custom("voxels", all, "The grid's own `z`, `y` and `x` bins.")
-                     .excludes({"x", "y", "z", "r"}));
-  rows.push_back(custom("elements", all, "The same as `element`.").excludes({"x", "y", "z", "r"}));
+             "The spatial frequencies of stripes of light, as in SFDI. They are in cycles per unit "
+             "length along x.");
+  rows.push_back(
+      custom(
+          "arrival", section(axis(AxisKind::t)),
+          "Gates of the time at which light reaches the detector. Only a `jacobian` can have them.")
+          .only_for(particles::light));
+  rows.push_back(
+      custom(
+          "scatter", all,
+          "One bin for each kind of photon in an `image`: primary, compton, rayleigh and multiple.")
+          .only_for(particles::xrays));
+  rows.push_back(
+      custom("voxels", all,
+             "One bin for each voxel of the geometry's grid, along the axes `z`, `y` and `x`.")
+          .excludes({"x", "y", "z", "r"}));
+  rows.push_back(
+      custom("elements", all, "One bin for each tetrahedron. This is another name for `element`.")
+          .excludes({"x", "y", "z", "r"}));
   return rows;
 }
 
@@ -150,56 +173,67 @@ std::vector<Key> bin_rows() {
 const Section& tally() {
   static const Section rows(
       "tally", "Tally",
-      {key<&Tally::score>("score", score_words(), "What to add up.").selects().required(),
+      {key<&Tally::score>("score", score_words(), "The quantity that the tally adds up.")
+           .selects()
+           .required(),
        custom("bins", either({word({"voxels", "elements"}), section(bins())}),
-              "Its axes, or `voxels` or `elements` for the geometry's own.")
-           .by_default("one total"),
+              "The axes along which the tally is divided into bins. `voxels` or `elements` gives "
+              "one bin for each voxel or tetrahedron of the geometry.")
+           .by_default("one bin for the whole geometry"),
        custom("at", either({list(point(), 1, max_tally_points), point()}),
-              "Points at which to estimate it, along an axis `at`. Its other bins can be of "
-              "time, energy, group, frequency or delay.")
+              "The points at which to estimate the score, which make an axis `at`. The tally can "
+              "then have bins only of time, energy, group, frequency or delay.")
            .of_types(scores_where(has_points)),
-       custom(
-           "response",
-           either({path(), list(number(any_scale), 1, max_groups), section(response())}),
-           "Weighs each particle by its energy: a table, or for neutrons a value for each group.")
+       custom("response",
+              either({path(), list(number(any_scale), 1, max_groups), section(response())}),
+              "A response function, by which each particle is weighted according to its energy. "
+              "Give a table of energies and values, or for neutrons a value for each group.")
            .of_types(types(Score::fluence, Score::response, Score::image))
            .required(types(Score::response))
            .only_for(particles::xrays | particles::neutrons, "which has no energies"),
        key<&Tally::irradiation>("irradiation", word<Irradiation>(),
-                                "The side from which the person is exposed, as in ICRP 116.")
+                                "The side from which the person is exposed, as in ICRP 116: front, "
+                                "back, left, right, all round, or all directions.")
            .of_types(types(Score::effective_dose)),
-       custom("panel", section(panel()), "The detector that takes the image.")
+       custom("panel", section(panel()), "The flat detector that takes the image.")
            .of_types(types(Score::image))
            .required(),
-       key<&Tally::crystal>("in", text("the name of a material or a region"),
-                            "The region, or else the material, whose deposits make a pulse.")
+       key<&Tally::crystal>(
+           "in", text("the name of a material or a region"),
+           "The region or the material that acts as the detector. A pulse is all the energy that "
+           "one history leaves there. If both have this name, the region is meant.")
            .of_types(types(Score::pulse_height))
            .required(),
        custom("fwhm",
               either({quantity(Dimension::photon_energy, not_negative), section(broadening())}),
               "The full width at half maximum of a Gaussian that broadens each pulse.")
            .of_types(types(Score::pulse_height)),
-       key<&Tally::radius>("radius", quantity(Dimension::length, positive),
-                           "Light is averaged over a sphere of this radius about each point.")
+       key<&Tally::radius>(
+           "radius", quantity(Dimension::length, positive),
+           "The radius of the sphere about each point of `at`, over which the fluence is averaged.")
            .of_types(types(static_cast<std::size_t>(Score::fluence)))
            .only_for(particles::light)
            .by_default("none")
            .needs({"at"}),
        custom("derivatives", either({list(word<Coefficient>(), 0, 2), word<Coefficient>()}),
-              "Adds its derivatives by these coefficients of each material.")
+              "The coefficients by which to differentiate the tally. The result then holds the "
+              "derivative by that coefficient of each material.")
            .of_types(scores_where([](Score score) { return !info_of(score).is_replayed; }))
            .only_for(particles::light),
-       key<&Tally::of>("of", word<Coefficient>(), "The coefficient that it is the sensitivity to.")
+       key<&Tally::of>("of", word<Coefficient>(),
+                       "The coefficient to which the Jacobian gives the reading's sensitivity.")
            .of_types(types(static_cast<std::size_t>(Score::jacobian)))
            .only_for(particles::light),
        custom("pairs", pair_forms(),
-              "The pairs of a source and a detector: a list of `[source, detector]` or of "
-              "detectors, or their greatest separation.")
+              "The pairs of a source and a detector that get a Jacobian. Give a list of `[source, "
+              "detector]`, a list of detectors if there is one source, or the greatest separation "
+              "of a pair.")
            .of_types(scores_where([](Score score) { return info_of(score).is_replayed; }))
            .by_default("a probe's `channels`, or else `all`"),
        custom("counts", word<Counted>(),
-              "What it adds up. A score that has no default for this can count only energy.")
-           .by_default("by the score")
+              "Whether the tally adds up energy or the number of photons. Absorption, doses and "
+              "pulse heights have no such choice.")
+           .by_default("depends on the score")
            .only_for(particles::xrays)
            .written_after("score")});
   return rows;
@@ -218,7 +252,8 @@ const Section& axis(AxisKind kind) {
 const Section& near_pairs() {
   static const Section rows("near_pairs", "Near pairs",
                             {custom("max_separation", quantity(Dimension::length, not_negative),
-                                    "Takes the pairs that are at most this far apart.")
+                                    "The greatest distance between a source and a detector for "
+                                    "which their pair gets a Jacobian.")
                                  .required()});
   return rows;
 }
