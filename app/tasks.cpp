@@ -53,8 +53,8 @@ std::vector<Task> read_tasks(const RunCommand& command, bool is_unjoined) {
     refuse_input_as_output(command.input.file, paths[index]);
     check_fits(command, runs[index].scenario);
     const IfExists if_exists = command.force ? IfExists::replace_unchanged : IfExists::move_aside;
-    Task& task = tasks.emplace_back(index, runs[index].name, std::move(runs[index].scenario),
-                                    OutputFile(paths[index], if_exists), std::nullopt);
+    Task& task = tasks.emplace_back(Task{index, runs[index].name, std::move(runs[index].scenario),
+                                         OutputFile(paths[index], if_exists), std::nullopt});
     task.output.check_writable();
     if (index == 0 && is_unjoined) refuse_shared_output(command, task.output.path());
     if (command.resume) open_earlier_result(command, task);

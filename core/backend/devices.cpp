@@ -14,7 +14,10 @@ namespace {
 InstructionSet choose_instruction_set(std::optional<InstructionSet> wanted) {
   const std::vector<InstructionSet> usable = usable_instruction_sets();
   if (wanted && std::ranges::count(usable, *wanted) == 0) {
-    throw InputError("--isa", "this processor lacks " + std::string(word_for(*wanted)));
+    throw InputError("--isa",
+                     "this processor lacks " + std::string(word_for(*wanted)) +
+                         "; leave the option out, and mcsim takes the widest that it has, " +
+                         std::string(word_for(usable.back())));
   }
   return wanted.value_or(usable.back());
 }
@@ -94,8 +97,10 @@ std::vector<Device> usable_gpus(const std::vector<Gpu>& candidates, const GpuSur
 std::vector<Device> choose_gpus(const RunOptions& options, const GpuSurvey& survey,
                                 std::optional<int> local_rank, std::vector<std::string>& unusable) {
   std::vector<Gpu> candidates = candidate_gpus(options, survey);
-  if (local_rank && !candidates.empty())
-    std::ranges::rotate(candidates, candidates.begin() + *local_rank % std::ssize(candidates));
+  if (local_rank && !candidates.empty()) {
+    std::rotate(candidates.begin(), candidates.begin() + *local_rank % std::ssize(candidates),
+                candidates.end());
+  }
   const bool were_listed = !options.devices.empty();
   const bool takes_all =
       !local_rank && (were_listed || options.all_devices || gpus_were_allotted());
@@ -161,7 +166,8 @@ Hardware combined(const std::vector<Hardware>& parts) {
                     (count > 1 ? std::to_string(count) + " x " : "") + name;
   }
   std::ranges::sort(whole.arithmetic);
-  whole.arithmetic.erase(std::ranges::unique(whole.arithmetic).begin(), whole.arithmetic.end());
+  whole.arithmetic.erase(std::unique(whole.arithmetic.begin(), whole.arithmetic.end()),
+                         whole.arithmetic.end());
   return whole;
 }
 

@@ -160,7 +160,8 @@ std::optional<SurfacePoint> nearest_on_parts(const Shape& shape, const Point& po
                   [&](const SurfacePoint& one) { return !std::isfinite(remoteness(one)); });
     std::ranges::stable_sort(candidates, {}, remoteness);
     const std::vector<Point> tried = std::exchange(starts, {});
-    for (const auto& [position, direction] : candidates) {
+    for (const SurfacePoint& candidate : candidates) {
+      const Point &position = candidate.position, &direction = candidate.direction;
       if (best && remoteness({position, {}}) >= remoteness(*best) - margin) break;
       const Point step = direction * (margin / 4);
       const bool is_ahead = contains(shape, position + step);

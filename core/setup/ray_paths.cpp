@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "core/kernel/geometry/optical_depth.hpp"
 #include "core/setup/views.hpp"
@@ -28,7 +29,8 @@ std::pair<double, double> within(const Box& box, const Point& from, const Point&
 /// Goes from voxel to voxel.
 void cross_voxels(const VoxelGrid& grid, const std::vector<double>& densities, const Point& from,
                   const Point& line, std::span<double> amounts) {
-  auto [now, end] = within(grid.bounds(), from, line);
+  double now = 0, end = 0;
+  std::tie(now, end) = within(grid.bounds(), from, line);
   if (!(now < end)) return;
   const std::array<std::int64_t, 3> strides{1, grid.shape[0],
                                             std::int64_t{grid.shape[0]} * grid.shape[1]};

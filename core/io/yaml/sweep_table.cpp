@@ -12,7 +12,7 @@ namespace mcsim::scenario_io {
 namespace {
 
 constexpr std::size_t max_columns = 4096;
-constexpr std::string_view example = "such as materials.tissue.mua";
+constexpr std::string_view key_example = "such as materials.tissue.mua";
 
 /// Splits "wavelength (nm)" or "wavelength [nm]".
 SweepColumn name_and_units(std::string_view heading) {
@@ -62,7 +62,7 @@ void check_label_name(const std::string& name, const Location& location) {
   if (find_in_any_case(name, likely_keys) || find_in_any_case(name, keys::scenario().names())) {
     location.fail("the column " + in_quotes(name) +
                   " would only label the rows; to set a key give its whole path, " +
-                  std::string(example) + ", and otherwise another name");
+                  std::string(key_example) + ", and otherwise another name");
   }
 }
 
@@ -209,7 +209,7 @@ GivenAxis table_axis(std::vector<GivenColumn> columns, const Location& location)
   }
   if (axis.size == 0)
     location.fail("the table changes nothing, since no column is named by a key path, " +
-                  std::string(example));
+                  std::string(key_example));
   if (axis.name.empty()) axis.name = "row";
   return axis;
 }
@@ -227,7 +227,8 @@ bool names_key(std::string_view heading) {
 GivenAxis read_table_file(const Node& node, Document& document) {
   const std::filesystem::path file = read_path(node, document.context.folder());
   const volume_io::HeadedTable table = reading_file(node, [&] {
-    return volume_io::read_headed_table(file, marks_header, "a key path, " + std::string(example));
+    return volume_io::read_headed_table(file, marks_header,
+                                        "a key path, " + std::string(key_example));
   });
   const std::string& name = document.file_names.emplace_back(file.string());
   const Location header{name, table.header_line};

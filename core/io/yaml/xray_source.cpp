@@ -67,7 +67,7 @@ std::string nuclide_key(std::string_view name) {
       (is_digit(letter) ? digits : letters) += letter;
   }
   if (is_digit(name.front()) && letters.size() == 3 && letters.front() == 'm')
-    std::ranges::rotate(letters, letters.begin() + 1);
+    std::rotate(letters.begin(), letters.begin() + 1, letters.end());
   return letters + digits;
 }
 
