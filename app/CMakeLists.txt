@@ -8,8 +8,10 @@ add_executable(mcsim
   geometry_facts.cpp
   inspect.cpp
   key_page.cpp
+  locate.cpp
   log.cpp
   main.cpp
+  materials.cpp
   merge.cpp
   output_paths.cpp
   progress.cpp

@@ -274,6 +274,25 @@ void add_options(CLI::App& app, ExampleCommand& example) {
             [&example](const std::string& name) { example.name = name; });
 }
 
+void add_options(CLI::App& app, MaterialsCommand& materials) {
+  const auto take = [&materials](const std::vector<std::string>& words) {
+    materials.words = join(words, " ");
+  };
+  app.add_option_function<std::vector<std::string>>("WORD", take, "List only names that hold it")
+      ->type_name("");
+}
+
+void add_options(CLI::App& app, PackageCommand& package) {
+  package.name = app.get_name();
+  app.group("Commands of the Python package")->prefix_command()->set_help_flag();
+}
+
+void add_options(CLI::App& app, LocateCommand& locate) {
+  add_scenario_input(app, locate.input);
+  app.add_flag("--outline", locate.outline);
+  app.group("");
+}
+
 void add_options(CLI::App& app, SchemaCommand& schema) {
   app.add_flag("--markdown", schema.markdown, "Print the reference of all keys instead");
 }
@@ -311,7 +330,25 @@ void add_command(CLI::App& app, const std::string& name, const std::string& help
   subcommand.callback([command, &chosen] { chosen = *command; });
 }
 
+/// python/mcsim/commands/__init__.py has the same list.
+constexpr std::pair<const char*, const char*> package_commands[]{
+    {"view", "Draw a scenario before it runs, and print its volumes and masses"},
+    {"plot", "Draw a result's tallies"},
+    {"report", "Write a result as one HTML page"},
+    {"export", "Write tallies as CSV, NIfTI, VTKHDF, SNIRF or MATLAB files"},
+    {"compare", "Say whether two results agree within their errors"},
+    {"fit", "Fit keys of a scenario to a measurement"},
+    {"mesh", "Convert tetrahedra to a file that scenarios can name"}};
+
 }  // namespace
+
+void execute(const PackageCommand& command) {
+  throw InputError("mcsim " + command.name,
+                   "this command is part of mcsim's Python package, and this is the program alone. "
+                   "In the source folder, run 'scripts/install' to add the package to the program "
+                   "that you have built, or 'pip install .' to build both. Then use the mcsim "
+                   "command that it installs");
+}
 
 std::optional<Command> parse_command_line(int argc, const char* const* argv) {
   CLI::App app("Monte Carlo transport on GPUs and CPUs.", "mcsim");
@@ -329,10 +366,15 @@ std::optional<Command> parse_command_line(int argc, const char* const* argv) {
                               chosen);
   add_command<ShowCommand>(app, "show", "Print a result's summary and list its tallies", chosen);
   add_command<ExampleCommand>(app, "example", "Print a scenario to start from", chosen);
+  add_command<MaterialsCommand>(app, "materials",
+                                "List the materials and nuclides that are built in", chosen);
   add_command<SchemaCommand>(app, "schema", "Print the JSON Schema of scenarios, for editors",
                              chosen);
   add_command<DevicesCommand>(app, "devices", "List the back ends and the devices found", chosen);
   add_command<RngCommand>(app, "rng", "Print an engine's random words", chosen);
+  for (const auto& [name, help] : package_commands)
+    add_command<PackageCommand>(app, name, help, chosen);
+  add_command<LocateCommand>(app, "locate", "", chosen);
 
   try {
     app.parse(argc, argv);

@@ -73,6 +73,21 @@ struct ExampleCommand {
   std::optional<std::string> name;  ///< If empty, they are listed.
 };
 
+struct MaterialsCommand {
+  std::string words;  ///< Only names that hold them all are listed.
+};
+
+/// One that the Python package does, and that this program can only point to.
+struct PackageCommand {
+  std::string name;
+};
+
+/// What the Python package starts to look at a geometry. It is not for users.
+struct LocateCommand {
+  ScenarioInput input;
+  bool outline = false;  ///< The first line of its input is the text of a result's scenario.
+};
+
 struct SchemaCommand {
   bool markdown = false;
 };
@@ -102,14 +117,18 @@ void execute(const MergeCommand& command);
 void execute(const ConvertCommand& command);
 void execute(const ShowCommand& command);
 void execute(const ExampleCommand& command);
+void execute(const MaterialsCommand& command);
+void execute(const PackageCommand& command);
+void execute(const LocateCommand& command);
 void execute(const SchemaCommand& command);
 void execute(const DevicesCommand& command);
 void execute(const CompileKernelCommand& command);
 void execute(const RngCommand& command);
 
-using Command = std::variant<RunCommand, CheckCommand, PositionsCommand, TraceCommand, MergeCommand,
-                             ConvertCommand, ShowCommand, ExampleCommand, SchemaCommand,
-                             DevicesCommand, RngCommand>;
+using Command =
+    std::variant<RunCommand, CheckCommand, PositionsCommand, TraceCommand, MergeCommand,
+                 ConvertCommand, ShowCommand, ExampleCommand, SchemaCommand, DevicesCommand,
+                 RngCommand, MaterialsCommand, PackageCommand, LocateCommand>;
 
 /// Gives nothing once it has answered --help or --version. Throws InputError on bad usage.
 std::optional<Command> parse_command_line(int argc, const char* const* argv);

@@ -235,12 +235,27 @@ Shape placed(const Shape& shape, const Pose& pose) {
       shape);
 }
 
-bool lacks_triangles(const Shape& shape) {
-  if (const auto* mesh = std::get_if<SurfaceMesh>(&shape)) return !mesh->surface;
-  if (const auto* moved = std::get_if<Moved>(&shape)) return lacks_triangles(moved->operand->shape);
+namespace {
+
+/// Whether the shape holds a mesh that passes the test.
+bool has_mesh_that(const Shape& shape, bool (*test)(const SurfaceMesh&)) {
+  if (const auto* mesh = std::get_if<SurfaceMesh>(&shape)) return test(*mesh);
+  if (const auto* moved = std::get_if<Moved>(&shape))
+    return has_mesh_that(moved->operand->shape, test);
   const auto* combination = std::get_if<Combination>(&shape);
-  return combination &&
-         std::ranges::any_of(combination->operands, lacks_triangles, &Operand::shape);
+  return combination && std::ranges::any_of(combination->operands, [&](const Operand& operand) {
+           return has_mesh_that(operand.shape, test);
+         });
+}
+
+}  // namespace
+
+bool has_mesh(const Shape& shape) {
+  return has_mesh_that(shape, [](const SurfaceMesh& /*mesh*/) { return true; });
+}
+
+bool lacks_triangles(const Shape& shape) {
+  return has_mesh_that(shape, [](const SurfaceMesh& mesh) { return !mesh.surface; });
 }
 
 bool Combination::operator==(const Combination& other) const {

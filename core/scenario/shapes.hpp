@@ -140,6 +140,8 @@ Shape placed(const Shape& shape, const Pose& pose = {});
 
 /// Whether it has a mesh whose triangles are missing, as in an outline.
 bool lacks_triangles(const Shape& shape);
+/// Whether any part of it is a mesh of triangles.
+bool has_mesh(const Shape& shape);
 
 // In overlap.cpp.
 

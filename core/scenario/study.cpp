@@ -88,6 +88,14 @@ std::string shared_axes(const Scenario& study) {
   return names;
 }
 
+bool sweeps_key(const Scenario& study, std::string_view start) {
+  return study.sweep && std::ranges::any_of(study.sweep->axes, [&](const SweepAxis& axis) {
+           return std::ranges::any_of(axis.columns, [&](const SweepColumn& column) {
+             return column.name.starts_with(start);
+           });
+         });
+}
+
 Scenario case_of(const Scenario& study, std::uint64_t number) {
   Scenario scenario = point_of(study, number / source_count(study));
   choose_source(scenario, scenario.sources, number);

@@ -61,6 +61,9 @@ std::uint64_t case_in_turn(const Scenario& study, std::uint64_t turn);
 /// The names of the axes along which cases share their paths, with commas between; else empty.
 std::string shared_axes(const Scenario& study);
 
+/// Whether the sweep sets a key whose path starts so.
+bool sweeps_key(const Scenario& study, std::string_view start);
+
 std::uint64_t point_count(const Scenario& study);
 std::uint64_t source_count(const Scenario& study);
 /// Returns the number of points times that of sources, which is 1 for a plain scenario.

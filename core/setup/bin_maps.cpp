@@ -1,6 +1,6 @@
 #include "core/setup/bin_maps.hpp"
 
-#include "core/setup/views.hpp"
+#include "core/setup/locator.hpp"
 
 namespace mcsim {
 namespace {
@@ -45,31 +45,21 @@ std::vector<int> bin_map(const Scenario& scenario, const Tally& tally, BinMap ma
   const auto centre = [&](std::size_t axis, std::uint64_t bin) {
     return (axes[axis].edge(bin) + axes[axis].edge(bin + 1)) / 2;
   };
-  // By Woodcock's method a grid does not tell its media apart.
-  Scenario plain = scenario;
-  plain.geometry.tracking = Tracking::surface;
-  const Frame frame = frame_of(plain);
-  const Point grid_origin = origin_in(plain.geometry, frame);
-  Media media = media_of(plain);
-  HostTables tables;
-  const auto number_of = [&](std::uint32_t medium) {
-    if (medium >= media.size()) return -1;
-    const std::uint32_t material = media[medium].material;
-    if (map == BinMap::region) return static_cast<int>(media[medium].region) - 1;
-    return material < scenario.materials.size() ? static_cast<int>(material) : -1;
+  const Locator locator(scenario);
+  const auto number_at = [&](const Point& point) {
+    const HostMedium* const medium =
+        tally.on_grid ? locator.on_grid(point) : locator.in_world(point);
+    if (medium == nullptr) return -1;
+    return map == BinMap::region ? static_cast<int>(medium->region) - 1
+                                 : static_cast<int>(medium->material);
   };
   std::vector<int> numbers;
-  with_geometry(plain, frame, media, tables, [&](const auto& geometry) {
-    for (std::uint64_t z = 0; z < axes[0].count; ++z) {
-      for (std::uint64_t y = 0; y < axes[1].count; ++y) {
-        for (std::uint64_t x = 0; x < axes[2].count; ++x) {
-          const Point point{centre(2, x), centre(1, y), centre(0, z)};
-          numbers.push_back(number_of(geometry.medium_at(
-              narrow(tally.on_grid ? point - grid_origin : frame.point(point)))));
-        }
-      }
+  for (std::uint64_t z = 0; z < axes[0].count; ++z) {
+    for (std::uint64_t y = 0; y < axes[1].count; ++y) {
+      for (std::uint64_t x = 0; x < axes[2].count; ++x)
+        numbers.push_back(number_at({centre(2, x), centre(1, y), centre(0, z)}));
     }
-  });
+  }
   return numbers;
 }
 

@@ -261,6 +261,17 @@ std::vector<double> bin_masses(const Scenario& scenario, const Tally& tally) {
   return masses;
 }
 
+Amounts amounts_by(const Scenario& scenario, AxisKind material_or_region) {
+  const std::size_t count = material_or_region == AxisKind::region
+                                ? scenario.geometry.regions.names.size()
+                                : scenario.materials.size();
+  if (count == 0) return {};
+  const Tally tally{"", Score::dose, {{material_or_region, count, 0, 0, {}}}};
+  return {weighing::weighed(scenario, tally, true), scenario.particle == Particle::xray
+                                                        ? bin_masses(scenario, tally)
+                                                        : std::vector<double>{}};
+}
+
 void add_masses(const Scenario& scenario, Outputs& outputs) {
   const std::size_t regions = scenario.geometry.regions.names.size();
   if (regions == 0 &&
@@ -278,10 +289,9 @@ void add_masses(const Scenario& scenario, Outputs& outputs) {
       const Tally by_element{"", tally.score, {tally.axes.back()}};
       masses[index] = shared(weighing::weighed(scenario, by_element, true));
     }
-    const Tally by_region{"", Score::dose, {{AxisKind::region, regions, 0, 0, {}}}};
-    if (regions > 0) masses[region_volumes] = shared(weighing::weighed(scenario, by_region, true));
-    if (regions > 0 && scenario.particle == Particle::xray)
-      masses[region_masses] = shared(bin_masses(scenario, by_region));
+    auto [volumes, kilograms] = amounts_by(scenario, AxisKind::region);
+    if (!volumes.empty()) masses[region_volumes] = shared(std::move(volumes));
+    if (!kilograms.empty()) masses[region_masses] = shared(std::move(kilograms));
     return masses;
   };
   set_masses(outputs, *scenario.setup.remembered(

@@ -31,6 +31,13 @@ int endless_axes(const Scenario& scenario, const Tally& tally);
 /// tally's axes of region, of material and of space. A dose that is a mean by volume gets volumes.
 std::vector<double> bin_masses(const Scenario& scenario, const Tally& tally);
 
+/// The volume of each material or region, in the scenario's unit, and for X-rays its mass in kg.
+/// Those of layers are for a unit of area.
+struct Amounts {
+  std::vector<double> volumes, masses;
+};
+Amounts amounts_by(const Scenario& scenario, AxisKind material_or_region);
+
 /// Sets the masses of those outputs that need them, and of the regions. They are kept in the
 /// scenario's SetupCache, so a case with the geometry and densities of the one before shares its
 /// masses.

@@ -79,13 +79,20 @@ void cross_voxels(const VoxelGrid& grid, const std::vector<double>& densities, c
 template <class Geometry>
 struct KernelPaths {
   void operator()(const Point& from, const Point& to, std::span<double> amounts) const {
+    follow(from, to, [&](const HostMedium& medium, double /*start*/, double length) {
+      if (medium.material < amounts.size()) amounts[medium.material] += length * medium.density;
+    });
+  }
+
+  template <class Visit>
+  void follow(const Point& from, const Point& to, const Visit& visit) const {
     const Point start = frame.point(from), line = frame.vector(to - from);
     const double length = length_of(line);
     const Vec3<float> direction = narrow(line * (1 / length));
+    double reached = 0;
     const auto add = [&](bool /*mask*/, std::uint32_t number, float step) {
-      const HostMedium& medium = media[number];
-      if (medium.material < amounts.size())
-        amounts[medium.material] += double{step} * medium.density;
+      visit(media[number], reached, step);
+      reached += step;
       return true;
     };
     // Floats start near the geometry, so a distant source costs them no precision.
@@ -98,6 +105,7 @@ struct KernelPaths {
       if (approach.outside)
         geometry.enter(true, location,
                        geometry.template reach_face<PortableMath>(true, location, direction));
+      reached = now * length;
       now += follow_ray<PortableMath, float>(geometry, true, location, direction,
                                              narrow((end - now) * length), add)
                  .length /
@@ -114,7 +122,7 @@ struct KernelPaths {
 };
 
 template <class Shape>
-PathFinder paths_in(Scenario scenario, const Shape& shape) {
+auto paths_in(Scenario scenario, const Shape& shape) {
   scenario.geometry.tracking = Tracking::surface;
   const Frame frame = frame_of(scenario);
   Media media = media_of(scenario);
@@ -145,8 +153,19 @@ PathFinder path_finder(const Scenario& scenario) {
                    amounts);
     };
   };
-  const auto of_others = [&](const auto& shape) { return paths_in(scenario, shape); };
+  const auto of_others = [&](const auto& shape) -> PathFinder { return paths_in(scenario, shape); };
   return std::visit(Overloaded{of_voxels, of_others}, scenario.geometry.shape);
+}
+
+StretchFinder stretch_finder(const Scenario& scenario) {
+  const auto in = [&](const auto& shape) -> StretchFinder {
+    return [paths = paths_in(scenario, shape)](const Point& from, const Point& to,
+                                               const VisitStretch& visit) {
+      paths.follow(from, to, visit);
+    };
+  };
+  if (const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape)) return in(*set);
+  return in(std::get<TetrahedralMesh>(scenario.geometry.shape));
 }
 
 }  // namespace mcsim

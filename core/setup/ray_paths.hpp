@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "core/scenario/scenario.hpp"
+#include "core/setup/media.hpp"
 
 namespace mcsim {
 
@@ -15,5 +15,12 @@ using PathFinder =
 
 /// The scenario must outlive it.
 PathFinder path_finder(const Scenario& scenario);
+
+/// Takes one stretch of a line: its medium, how far along the line it starts, and its length.
+using VisitStretch = std::function<void(const HostMedium& medium, double start, double length)>;
+using StretchFinder = std::function<void(const Point& from, const Point& to, const VisitStretch&)>;
+
+/// The same walk, stretch by stretch, through solids or tetrahedra.
+StretchFinder stretch_finder(const Scenario& scenario);
 
 }  // namespace mcsim

@@ -10,6 +10,7 @@ add_library(mcsim_result_io STATIC
   estimate_array.cpp
   estimates.cpp
   generations.cpp
+  geometry_group.cpp
   guarded_output.cpp
   importance.cpp
   mass_state.cpp

@@ -9,14 +9,6 @@
 namespace mcsim {
 namespace {
 
-bool sweeps_geometry(const Scenario& study) {
-  return study.sweep && std::ranges::any_of(study.sweep->axes, [](const SweepAxis& axis) {
-           return std::ranges::any_of(axis.columns, [](const SweepColumn& column) {
-             return column.name.starts_with("geometry.");
-           });
-         });
-}
-
 void write_maps(hid_t root, const Scenario& study, BinMap map,
                 const std::vector<IndexedFile>& files, h5::ChunkWriter& chunks) {
   const std::string name(word_for(map)), folder = name + "_maps";
@@ -49,7 +41,7 @@ void write_maps(hid_t root, const Scenario& study, BinMap map,
 
 void write_bin_maps(hid_t root, const Scenario& study, const std::vector<IndexedFile>& files,
                     h5::ChunkWriter& chunks) {
-  if (sweeps_geometry(study)) return;
+  if (sweeps_key(study, "geometry.")) return;
   for (const BinMap map : {BinMap::region, BinMap::material})
     write_maps(root, study, map, files, chunks);
 }

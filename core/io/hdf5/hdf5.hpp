@@ -53,6 +53,8 @@ hid_t type_of() {
     return H5T_NATIVE_DOUBLE;
   } else if constexpr (std::is_same_v<T, float>) {
     return H5T_NATIVE_FLOAT;
+  } else if constexpr (std::is_same_v<T, std::uint16_t>) {
+    return H5T_NATIVE_UINT16;
   } else if constexpr (std::is_same_v<T, std::uint32_t>) {
     return H5T_NATIVE_UINT32;
   } else if constexpr (std::is_same_v<T, std::uint64_t>) {

@@ -43,14 +43,6 @@ void write_panels(hid_t root, const Scenario& study,
   }
 }
 
-bool sweeps_source(const Scenario& study) {
-  return study.sweep && std::ranges::any_of(study.sweep->axes, [](const SweepAxis& axis) {
-           return std::ranges::any_of(axis.columns, [](const SweepColumn& column) {
-             return column.name.starts_with("source");
-           });
-         });
-}
-
 }  // namespace
 
 void write_materials(hid_t root, const Scenario& study, h5::ChunkWriter& chunks) {
@@ -76,7 +68,7 @@ void write_xray_settings(hid_t root, const Scenario& study, h5::ChunkWriter& chu
   if (study.particle != Particle::xray) return;
   std::vector<double> energies{mean_energy(study.source)};
   std::map<std::string, PanelPlaces> panels;
-  if (has_score(study, Score::image) || sweeps_source(study) || !study.sources.empty()) {
+  if (has_score(study, Score::image) || sweeps_key(study, "source") || !study.sources.empty()) {
     energies.clear();
     for (Cases cases(study); energies.size() < case_count(study);) {
       const Scenario scenario = cases[energies.size()];

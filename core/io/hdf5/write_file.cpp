@@ -4,6 +4,7 @@
 
 #include "core/io/hdf5/bin_maps.hpp"
 #include "core/io/hdf5/generations.hpp"
+#include "core/io/hdf5/geometry_group.hpp"
 #include "core/io/hdf5/mesh.hpp"
 #include "core/io/hdf5/parts.hpp"
 #include "core/io/hdf5/probe_group.hpp"
@@ -139,6 +140,7 @@ void write_result_file(const std::filesystem::path& path, RunHeader& header,
     write_xray_settings(root, layout.study(), chunks);
     write_probe(root, layout.study(), study_index.files, chunks);
     write_mesh(root, layout.study(), study_index.files, chunks);
+    write_geometry(root, layout.study(), study_index.files, chunks);
     write_bin_maps(root, layout.study(), study_index.files, chunks);
   });
 }

@@ -174,7 +174,7 @@ ElementSoup read_elements(const fs::path& file, std::optional<std::uint64_t> bas
       file.string(),
       "a mesh must be Gmsh's .msh, MMC's node_NAME.dat and elem_NAME.dat, or TetGen's .node and "
       ".ele. The Python "
-      "package reads the others: use mcsim.run, or `python -m mcsim mesh FILE -o mesh.msh`");
+      "package reads the others: use mcsim.run, or `mcsim mesh FILE -o mesh.msh`");
 }
 
 }  // namespace mcsim::mesh_io

@@ -37,12 +37,7 @@ class Checksum {
 };
 
 bool sweeps_voxels(const Scenario& study) {
-  return study.sweep && std::ranges::any_of(study.sweep->axes, [](const SweepAxis& axis) {
-           return std::ranges::any_of(axis.columns, [](const SweepColumn& column) {
-             return column.name.starts_with("geometry.voxels.") ||
-                    column.name.starts_with("geometry.parts.");
-           });
-         });
+  return sweeps_key(study, "geometry.voxels.") || sweeps_key(study, "geometry.parts.");
 }
 
 std::string cells_checksum(const Scenario& study, const VoxelGrid& grid) {

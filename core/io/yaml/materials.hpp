@@ -50,6 +50,18 @@ void put_xray_material(MapWriter& out, const XrayProperties& xray);
 /// and so are not tin and cobalt.
 std::optional<XrayProperties> material_named(std::string_view name);
 
+struct NamedMaterial {
+  std::string name;
+  std::vector<std::string> other_names;
+  XrayProperties xray;
+};
+
+/// All that `material_named` knows: the elements, and then the compounds and alloys.
+std::vector<NamedMaterial> named_materials();
+
+/// The word in lower case, and as NIST spells it.
+std::string in_american(std::string_view word);
+
 /// One of the scenario's materials, or else one that `material_named` knows.
 NamedMatter read_matter(const Node& node, const Scenario& scenario);
 

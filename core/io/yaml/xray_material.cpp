@@ -106,17 +106,6 @@ const std::map<std::string_view, XrayProperties>& alloys() {
   return table;
 }
 
-/// In lower case, and as NIST spells it.
-std::string in_american(std::string_view word) {
-  constexpr std::pair<std::string_view, std::string_view> spellings[]{
-      {"aluminium", "aluminum"}, {"caesium", "cesium"},         {"sulphur", "sulfur"},
-      {"sulphate", "sulfate"},   {"oxysulphide", "oxysulfide"}, {"vapour", "vapor"}};
-  for (const auto& [british, american] : spellings) {
-    if (same_in_any_case(word, british)) return std::string(american);
-  }
-  return lower_case(word);
-}
-
 /// What two names must share to be the same: their words, in any order.
 std::vector<std::string> sorted_words(std::string_view name) {
   std::vector<std::string> words;
@@ -293,6 +282,31 @@ std::optional<XrayProperties> material_named(std::string_view name) {
   const std::optional<int> z = element_named(name);
   if (!z || is_formula_of_compound(name)) return std::nullopt;
   return element_material(*z);
+}
+
+std::string in_american(std::string_view word) {
+  constexpr std::pair<std::string_view, std::string_view> spellings[]{
+      {"aluminium", "aluminum"}, {"caesium", "cesium"},         {"sulphur", "sulfur"},
+      {"sulphate", "sulfate"},   {"oxysulphide", "oxysulfide"}, {"vapour", "vapor"}};
+  for (const auto& [british, american] : spellings) {
+    if (same_in_any_case(word, british)) return std::string(american);
+  }
+  return lower_case(word);
+}
+
+std::vector<NamedMaterial> named_materials() {
+  std::vector<NamedMaterial> all;
+  for (int z = 1; z <= heaviest_element; ++z)
+    all.push_back({std::string(element_names[z - 1]), {element_symbol(z)}, element_material(z)});
+  std::vector<std::string> names = full_names();
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    all.push_back({name, {}, compound_named(name).value_or(XrayProperties{})});
+    for (const auto& [everyday, meant] : everyday_names) {
+      if (meant == name) all.back().other_names.emplace_back(everyday);
+    }
+  }
+  return all;
 }
 
 NamedMatter read_matter(const Node& node, const Scenario& scenario) {

@@ -1,0 +1,31 @@
+// A few rays of each source, from the kernels' own code, so that a picture shows the beam that
+// runs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/scenario/scenario.hpp"
+
+namespace mcsim {
+
+/// A source that is no mix, or one part of a mix.
+struct ListedBeam {
+  std::uint32_t source;  ///< Its source's place in the study.
+  std::string name;
+  const Source* whole;  ///< The mix, or else the beam itself.
+  const Source* beam;
+};
+
+/// Every beam of every source, which stay the scenario's.
+std::vector<ListedBeam> list_beams(const Scenario& scenario);
+
+struct WorldRay {
+  Point start, direction;
+};
+
+/// The same rays each time, in the world, before any orbit moves them. The scenario may be an
+/// outline; what its files would shape is then taken to be even.
+std::vector<WorldRay> sample_rays(const Scenario& scenario, Source beam, std::size_t count);
+
+}  // namespace mcsim
