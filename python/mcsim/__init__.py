@@ -7,6 +7,8 @@ from mcsim.errors import InputError, McsimError, RunError, RunWarning
 
 if TYPE_CHECKING:
     from mcsim import pmcx
+    from mcsim.anatomy.amounts import volumes
+    from mcsim.anatomy.bins import labels, maps, on_axes
     from mcsim.comparison import Comparison, compare
     from mcsim.detected import records
     from mcsim.dose_volumes import dose_volume
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from mcsim.inverting import invert
     from mcsim.meshes import Mesh, read_mesh
     from mcsim.pictures import plot
+    from mcsim.pictures.scenes import view
     from mcsim.radiographs import radiograph
     from mcsim.reporting import report
     from mcsim.results import open
@@ -39,6 +42,9 @@ __all__ = [
     "export",
     "fit",
     "invert",
+    "labels",
+    "maps",
+    "on_axes",
     "open",
     "plot",
     "pmcx",
@@ -51,6 +57,8 @@ __all__ = [
     "scalp_positions",
     "sensitivity",
     "speckle_contrast",
+    "view",
+    "volumes",
 ]
 
 # The `mcsim` command starts through this package, and must not wait for xarray to load.
@@ -63,6 +71,9 @@ _MODULES = {
     "export": "exports",
     "fit": "fitting",
     "invert": "inverting",
+    "labels": "anatomy.bins",
+    "maps": "anatomy.bins",
+    "on_axes": "anatomy.bins",
     "open": "results",
     "plot": "pictures",
     "radiograph": "radiographs",
@@ -74,6 +85,8 @@ _MODULES = {
     "scalp_positions": "scalp",
     "sensitivity": "sensitivities",
     "speckle_contrast": "speckle",
+    "view": "pictures.scenes",
+    "volumes": "anatomy.amounts",
 }
 
 if not TYPE_CHECKING:  # Else a type checker would accept any misspelt name.

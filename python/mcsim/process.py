@@ -27,6 +27,15 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
+    def take(self, line: str) -> str | None:
+        """Keeps a line of the log if it is a warning or an error, and else gives its note."""
+        logged = LOG_LINE.search(line)
+        level, message = logged.groups() if logged else ("error", line)
+        if level == "info":
+            return message
+        (self.warnings if level == "warning" else self.errors).append(message)
+        return None
+
     def check(self, reworded: Callable[[str], str] = str) -> None:
         """Raises the command's message, if it failed."""
         message = reworded("\n".join(self.errors))
@@ -36,6 +45,14 @@ class Outcome:
             raise RunError(f"mcsim was ended by signal {-self.status}\n{message}".strip())
         if self.status not in (DONE, STOPPED_EARLY):
             raise RunError(message or f"mcsim ended with status {self.status}")
+
+
+def outcome_in(log: bytes) -> Outcome:
+    """The warnings and errors in all that the command has written to stderr."""
+    outcome = Outcome()
+    for line in log.splitlines():
+        outcome.take(_visible(line))
+    return outcome
 
 
 def execute(arguments: Sequence[str], *, quiet: bool, keeps_output: bool) -> Outcome:
@@ -139,14 +156,9 @@ class _Log:
             return b""
 
     def _take(self, line: str) -> None:
-        logged = LOG_LINE.search(line)
-        level, message = logged.groups() if logged else ("error", line)
-        if level == "warning":
-            self.outcome.warnings.append(message)
-        elif level == "error":
-            self.outcome.errors.append(message)
-        elif self._keeps_output or not message.startswith("wrote "):
-            self.show(message)
+        note = self.outcome.take(line)
+        if note is not None and (self._keeps_output or not note.startswith("wrote ")):
+            self.show(note)
 
 
 def _visible(written: bytes) -> str:

@@ -15,6 +15,7 @@ from mcsim.commands.options import BAD_INPUT, FAILURE, INTERRUPTED, Parser
 
 # app/command_line.cpp lists these too, for its help and for a build without the package.
 COMMANDS = {
+    "view": "draw a scenario before it runs, and print its volumes and masses",
     "plot": "draw a result's tallies",
     "report": "write a result as one HTML page",
     "export": "write tallies as CSV, NIfTI, VTKHDF, SNIRF or MATLAB files",

@@ -103,6 +103,11 @@ def input_volume(
         return None
 
 
+def layout_of(path: Path) -> Layout:
+    """How the indices of a file run, as a scenario would read it."""
+    return _layout(read_header(path), is_early=False)
+
+
 def _placed_file(voxels: dict[str, Any]) -> dict[str, str] | None:
     """The first of the grid's files whose format has an affine."""
     files = [voxels.get("file"), voxels.get("ct"), *voxels.get("maps", {}).values()]

@@ -1,0 +1,165 @@
+"""Chooses where `view` cuts a geometry, and how much of the world it shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mcsim.anatomy import Anatomy
+from mcsim.axis import Floats, Places
+from mcsim.errors import InputError
+
+MARGIN = 0.05
+# If the whole scene is this much larger than the geometry, a second row shows the geometry alone.
+CLOSE_UP_RATIO = 2.5
+SURVEY_SIDE = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Framing:
+    through: Floats
+    normals: list[tuple[int, str]]  # The axis that each slice lies across, by number and name.
+    boxes: list[Floats]  # The low and high corner of what each row of slices shows.
+
+    @classmethod
+    def of(cls, anatomy: Anatomy, at: Places, through: Sequence[float] | None) -> "Framing":
+        if through is not None and (len(through) != 3 or not np.isfinite(through).all()):
+            raise InputError("through takes three numbers: x, y and z")
+        body = _around_layers(anatomy) if anatomy.kind == "layers" else anatomy.bounds
+        scene = _box_around([body, *_instrument_points(anatomy)])
+        places, window = _asked(at)
+        boxes = [_padded(scene)]
+        if np.isfinite(window).any():
+            boxes = [np.where(np.isfinite(window), window, _padded(body))]
+            if (boxes[0][0] >= boxes[0][1]).any():
+                raise InputError("the range to zoom in on holds none of the geometry")
+        elif np.ptp(scene, axis=0).max() > CLOSE_UP_RATIO * np.ptp(body, axis=0).max():
+            boxes.append(_padded(body))
+        if through is None:
+            point = _telling_point(anatomy, np.clip(body, *boxes[-1]))
+        else:
+            point = np.array(through, float)
+        normals = [(2, "z"), (1, "y"), (0, "x")]
+        if anatomy.kind == "layers":
+            spread = np.ptp([each.position for each in (*anatomy.sources, *anatomy.detectors)], 0)
+            normals = [(0, "x") if spread[1] > spread[0] else (1, "y")]
+            normals += [(2, "z")] if anatomy.detectors or spread[:2].any() else []
+        return cls(np.where(np.isnan(places), point, places), normals, boxes)
+
+
+def is_depth(anatomy: Anatomy) -> bool:
+    """Whether z runs downward, as it does in the pictures of a result."""
+    return anatomy.kind == "layers" or all(
+        each.directions[:, 2].mean() > 0.5 and each.direction[2] > 0.7 for each in anatomy.sources
+    )
+
+
+def _asked(at: Places) -> tuple[Floats, Floats]:
+    """The places of the slices and the corners of the window, with NaN for those not given."""
+    places, window = np.full(3, np.nan), np.full((2, 3), np.nan)
+    for axis, name in enumerate("xyz"):
+        if name not in at:
+            continue
+        given = at[name]
+        ends = [given.start, given.stop] if isinstance(given, slice) else str(given).split(":")
+        try:
+            numbers = [np.nan if end in (None, "") else float(end) for end in ends]
+        except ValueError:
+            numbers = []
+        if len(numbers) == 1 and np.isfinite(numbers[0]):
+            places[axis] = numbers[0]
+        elif len(numbers) == 2 and not numbers[0] >= numbers[1]:
+            window[:, axis] = numbers
+        else:
+            raise InputError(f"{name} takes a plain number, or LOW:HIGH, and not {given!r}")
+    return places, window
+
+
+def _instrument_points(anatomy: Anatomy) -> list[Floats]:
+    points = [each.starts for each in anatomy.sources]
+    points += [each.orbit for each in anatomy.sources if each.orbit is not None]
+    points += [each.position[None] for each in anatomy.detectors]
+    points += [each.corners for each in anatomy.panels]
+    return points + [each.points for each in anatomy.tallies if each.points is not None]
+
+
+def _box_around(points: Sequence[Floats]) -> Floats:
+    joined = np.concatenate(points)
+    return np.array([joined.min(axis=0), joined.max(axis=0)])
+
+
+def _padded(box: Floats) -> Floats:
+    sides = np.ptp(box, axis=0)
+    return np.asarray(box + np.outer([-1, 1], MARGIN * np.maximum(sides, 0.2 * sides.max())))
+
+
+def _around_layers(anatomy: Anatomy) -> Floats:
+    """Layers have no sides and may have no end, so what looks at them decides."""
+    points = [each.corners for each in anatomy.tallies if each.corners is not None]
+    points += [
+        each.position + each.radius * np.array([[-1, -1, 0], [1, 1, 0]])
+        for each in anatomy.detectors
+    ]
+    points += [each.starts * [1, 1, 0] for each in anatomy.sources]
+    box = _box_around(points)
+    box[0, 2], depth = 0, anatomy.faces[-1]
+    width = np.ptp(box[:, :2], axis=0).max()
+    if np.isinf(anatomy.bounds[1, 2]):
+        depth = max(1.5 * depth, box[1, 2] if depth == 0 else 0) or 0.4 * width or 1
+    box[1, 2] = depth
+    half = max(width, depth if width == 0 else 0) / 2
+    box[:, :2] = box[:, :2].mean(axis=0) + np.outer(
+        [-1, 1], np.maximum(np.ptp(box[:, :2], axis=0) / 2, 0.6 * half)
+    )
+    return box
+
+
+def _telling_point(anatomy: Anatomy, box: Floats) -> Floats:
+    """On the source's path, but for any slice that would then miss some of the materials."""
+    point = np.clip(_on_beam(anatomy, box), *_inside(box))
+    if anatomy.kind == "layers":
+        return np.array([*point[:2], box[0, 2] + 1e-4 * np.ptp(box[:, 2])])
+    steps = [np.append(_centres(*box[:, axis]), point[axis]) for axis in range(3)]
+    found = anatomy.sample(np.stack(np.meshgrid(*steps, indexing="ij"), axis=-1))
+    if found.density is not None and anatomy.kind == "voxels" and len(anatomy.materials) > 16:
+        return point  # Every slice of a CT scan lacks one or other of its many tissues.
+    kinds = np.unique(
+        found.material.astype(np.int64) << 20 | found.region + 1, return_inverse=True
+    )[1]
+    kinds = kinds.reshape(found.material.shape)
+    # What is rare counts for more, so a small inclusion is cut through its widest part.
+    rarity = 1 / np.bincount(kinds.ravel())
+    for axis in range(3):
+        planes = np.moveaxis(kinds, axis, 0)
+        counts = np.array([len(np.unique(plane)) for plane in planes])
+        if counts.max() > counts[-1]:
+            scores = np.where(counts == counts.max(), rarity[planes].sum(axis=(1, 2)), 0)
+            best = np.flatnonzero(scores[:-1] >= 0.999 * scores.max())
+            point[axis] = steps[axis][best[len(best) // 2]]
+    return point
+
+
+def _on_beam(anatomy: Anatomy, box: Floats) -> Floats:
+    """The middle of the central ray in the geometry, or the place of a source with no aim."""
+    source = next(each for each in anatomy.sources if each.active)
+    if len(anatomy.sources) > 8:
+        return np.asarray(box.mean(axis=0))
+    if np.linalg.norm(source.directions.mean(axis=0)) < 0.3:
+        return source.position
+    nearest = (box.mean(axis=0) - source.position) @ source.direction
+    reach = np.linalg.norm(np.ptp(box, axis=0)) / 2
+    steps = np.linspace(max(nearest - reach, 0), max(nearest + reach, 0), 1001)
+    path = source.position + steps[:, None] * source.direction
+    inside = path[
+        (anatomy.sample(path).material >= 0) & ((box[0] <= path) & (path <= box[1])).all(axis=1)
+    ]
+    return np.asarray((inside[0] + inside[-1]) / 2 if len(inside) else box.mean(axis=0))
+
+
+def _inside(box: Floats) -> Floats:
+    """A slice along an outer face would show nothing."""
+    return np.asarray(box + np.outer([1, -1], 1e-3 * np.ptp(box, axis=0)))
+
+
+def _centres(low: float, high: float) -> Floats:
+    return low + (high - low) * (np.arange(SURVEY_SIDE) + 0.5) / SURVEY_SIDE

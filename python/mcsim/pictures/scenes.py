@@ -1,0 +1,154 @@
+"""Draws a scenario before it runs: its materials in slices, with all that looks at them."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from scipy.spatial import ConvexHull
+
+from mcsim import words
+from mcsim.anatomy import Anatomy, Study
+from mcsim.anatomy.inputs import Viewable, opened
+from mcsim.anatomy.studies import Case
+from mcsim.axis import Floats, Places
+from mcsim.pictures import overlays
+from mcsim.pictures.framing import Framing, is_depth
+from mcsim.pictures.overlays import Keys, Plane, Section
+from mcsim.pictures.picture import Picture
+from mcsim.pictures.planes import SIDES
+
+WIDTH, TALLEST_ROW, MARGINS = 11.0, 4.2, 0.75  # inches
+# A slice is drawn to scale up to this shape.
+MOST_STRETCHED = 8
+TALLY_COLOURS = ("#5b21b6", "#0e7490", "#b45309", "#4d7c0f", "#9d174d", "#374151")
+MOST_NAMED_LAYERS = 24
+
+
+def view(
+    scenario: Viewable,
+    *,
+    at: Places | None = None,
+    through: Sequence[float] | None = None,
+    set: Mapping[str, Any] | None = None,
+) -> Figure:
+    """A figure of the materials, sources, detectors and tallies. Nothing is simulated.
+
+    Args:
+        scenario: Whatever `mcsim.run` takes, or a result.
+        at: For `x`, `y` or `z`, the place of the slice across it, or a `slice` to zoom in on.
+            For an axis of a study, such as `source` or `view`, the case to draw.
+        through: The point (x, y, z) where the slices meet.
+        set: Changes to the scenario, as for `mcsim.run`.
+    """
+    with opened(scenario, set or {}, at or {}) as (study, case):
+        return draw_scene(study, case, at or {}, through)
+
+
+def draw_scene(study: Study, case: Case, at: Places, through: Sequence[float] | None) -> Figure:
+    anatomy = study.anatomy(case)
+    framing = Framing.of(anatomy, at, through)
+    rows = [
+        [Plane.square_to(normal, framing.through[axis], *box) for axis, normal in framing.normals]
+        for box in framing.boxes
+    ]
+    shapes = np.array([[_drawn_shape(anatomy, plane) for plane in row] for row in rows])
+    heights = np.minimum((WIDTH - MARGINS * shapes.shape[1]) / shapes.sum(axis=1), TALLEST_ROW)
+    picture = Picture(WIDTH, float(heights.sum()) + MARGINS * len(rows) + 0.9)
+    parts = picture.subfigures(len(rows), 1, squeeze=False, height_ratios=heights + MARGINS)[:, 0]
+    sections, keys = [], {}
+    for part, row, widths in zip(parts, rows, shapes, strict=True):
+        panels = part.subplots(1, len(row), squeeze=False, width_ratios=widths)[0]
+        for axes, plane, (axis, normal) in zip(panels, row, framing.normals, strict=True):
+            sections.append(Section.of(anatomy, plane))
+            keys |= _draw_slice(axes, sections[-1], normal)
+            if anatomy.kind != "layers" or normal != "z":
+                place = words.amount(float(f"{framing.through[axis]:.4g}"), anatomy.unit)
+                axes.set_title(f"{normal} = {place}", fontsize=9)
+    overlays.add_key(picture, overlays.material_keys(sections) | keys)
+    picture.suptitle(_title(study, case), fontsize=10)
+    picture.keep_names_literal()
+    return picture
+
+
+def _drawn_shape(anatomy: Anatomy, plane: Plane) -> float:
+    """Its width over its height."""
+    if anatomy.kind == "layers" and plane.up[2]:
+        return 1.8
+    return float(np.clip(plane.sides[0] / plane.sides[1], 1 / MOST_STRETCHED, MOST_STRETCHED))
+
+
+def _draw_slice(axes: Axes, section: Section, normal: str) -> Keys:
+    anatomy, plane = section.anatomy, section.plane
+    is_layered = anatomy.kind == "layers"
+    axes.set_box_aspect(1 / _drawn_shape(anatomy, plane))
+    plane.frame(axes)
+    if normal != "z" and is_depth(anatomy):
+        axes.invert_yaxis()
+    overlays.draw_materials(axes, section)
+    overlays.draw_outlines(axes, section)
+    keys = overlays.draw_outlines(axes, section, "region") if anatomy.regions else {}
+    keys |= overlays.draw_sources(axes, plane, anatomy)
+    keys |= overlays.draw_detectors(axes, plane, anatomy.detectors, is_layered=is_layered)
+    keys |= overlays.draw_panels(axes, plane, anatomy.panels)
+    keys |= _draw_tallies(axes, plane, anatomy)
+    if is_layered and normal != "z":
+        _mark_layers(axes, anatomy, plane)
+    across, up = (words.with_units(name, anatomy.unit) for name in SIDES[normal])
+    axes.set(xlabel=across, ylabel=up)
+    return keys
+
+
+def _draw_tallies(axes: Axes, plane: Plane, anatomy: Anatomy) -> Keys:
+    """The box of each one's bins, or its points. A box that the plane misses is faint."""
+    placed = [t for t in anatomy.tallies if t.corners is not None or t.points is not None]
+    keys: Keys = {}
+    for number, (tally, colour) in enumerate(zip(placed, cycle(TALLY_COLOURS))):
+        label = f"tally {tally.name}" if len(placed) <= len(TALLY_COLOURS) else "tallies"
+        style: dict[str, Any] = {"color": colour if label != "tallies" else TALLY_COLOURS[0]}
+        if tally.points is not None:
+            style |= {"marker": "x", "markersize": 5, "linestyle": ""}
+            is_near = np.abs(plane.offsets(tally.points)) <= plane.nearness
+            for points, opacity in ((tally.points[is_near], 1), (tally.points[~is_near], 0.4)):
+                axes.add_artist(Line2D(*plane.flat(points).T, alpha=opacity, zorder=5, **style))
+        elif tally.corners is not None:
+            # Dashes that start at different places let boxes with the same edge all show.
+            style |= {"linewidth": 1.2, "linestyle": (2.5 * number, (2, 3))}
+            corners = _with_endless_sides(tally.corners, anatomy, plane)
+            offsets = plane.offsets(corners)
+            opacity = 1 if offsets.min() <= plane.nearness >= -offsets.max() else 0.4
+            drawn = plane.flat(corners)
+            outline = drawn[ConvexHull(drawn, qhull_options="QJ Pp").vertices]
+            axes.add_artist(Polygon(outline, fill=False, alpha=opacity, zorder=3.5, **style))
+        keys[label] = Line2D([], [], **style)
+    return keys
+
+
+def _with_endless_sides(corners: Floats, anatomy: Anatomy, plane: Plane) -> Floats:
+    """In layers, a tally with no bins along x or y reaches on without end."""
+    if anatomy.kind != "layers":
+        return corners
+    is_endless = (np.ptp(corners, axis=0) == 0) & [True, True, False]
+    signs = 2 * ((np.arange(8)[:, None] >> np.arange(3)) & 1) - 1
+    far = 10 * (np.abs(plane.limits).max() + np.abs(plane.origin).max())
+    return np.where(is_endless, far * signs, corners)
+
+
+def _mark_layers(axes: Axes, anatomy: Anatomy, plane: Plane) -> None:
+    """A line at each face, since a thin layer can fall between two rows of the picture."""
+    if len(anatomy.faces) <= MOST_NAMED_LAYERS:
+        axes.hlines(anatomy.faces, *plane.limits[0], color="0.1", linewidth=0.4, zorder=2)
+
+
+def _title(study: Study, case: Case) -> str:
+    notes = [
+        f"{words.shortened(axis.name)} = {axis.entry(case.get(axis.name, 0))}"
+        for axis in study.axes
+        if len(axis) > 1 and (axis.name != "source" or "source" in case)
+    ]
+    name = words.shortened(study.facts["name"]) or "the scenario of the result"
+    return name + (f" ({', '.join(notes)})" if notes else "")
