@@ -80,6 +80,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(mcsim_kernel_scalar PRIVATE -O1 -DMCSIM_MAY_CALL)
   target_compile_options(mcsim_kernel_portable PRIVATE -O1 -DMCSIM_MAY_CALL)
   mcsim_cpu_kernel(avx2 kernels.cpp -DMCSIM_VECTOR_LANES=8 -mavx2 -mfma)
+  # clang 14 takes a struct of two vectors for one vector of AVX-512, and warns of how it is passed.
+  target_compile_options(mcsim_kernel_avx2 PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-psabi>)
   mcsim_cpu_kernel(avx512 optical_kernels -DMCSIM_VECTOR_LANES=16 -mavx512f -mavx512dq -mfma)
 endif()
 
