@@ -10,17 +10,21 @@ import xarray as xr
 
 from mcsim import results, steering, words
 from mcsim.axis import Axis, Places
+from mcsim.dose_volumes import dose_volume
 from mcsim.errors import InputError
 from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
 from mcsim.pictures import elements, importance
 from mcsim.pictures.generations import Generations
-from mcsim.pictures.quantity import Quantity
+from mcsim.pictures.quantity import MOST_READ, Quantity
+from mcsim.pictures.setting import Setting
+from mcsim.pictures.views import MOST_SERIES
 
 Subject = Quantity | Generations
 # The terms that add up to the launched weight.
 BALANCE = "specular reflected transmitted escaped absorbed cut_off lost roulette".split()  # noqa: SIM905
 FISSION = ("k_eff", "produced")
+HISTOGRAM, HISTOGRAM_LEVELS = "dvh", 200
 
 
 def summary_of(tree: xr.DataTree) -> dict[str, Quantity]:
@@ -33,11 +37,13 @@ def tallies_of(tree: xr.DataTree) -> list[Quantity]:
     scenario = results.scenario_words(tree)
     z_is_depth, oblique = _is_z_depth(scenario), ObliqueGrid.of(scenario)
 
+    setting = Setting(tree)
+
     def quantity_of(name: str, group: xr.DataTree) -> Quantity:
         data = group.to_dataset()
         if "element" in data.dims:
             data = elements.on_grid(data, mesh_of(tree), tree["mesh/nodes"].attrs["units"])
-        tally = replace(Quantity.of(name, data, "value"), z_is_depth=z_is_depth)
+        tally = replace(Quantity.of(name, data, "value"), z_is_depth=z_is_depth, setting=setting)
         return _on_grid(tally, oblique) if is_on_grid(group) else tally
 
     return [quantity_of(name, group) for name, group in results.arrays_of(tree).items()]
@@ -46,8 +52,17 @@ def tallies_of(tree: xr.DataTree) -> list[Quantity]:
 def importance_of(tree: xr.DataTree, at: Places) -> Quantity:
     """That of the first case at these places."""
     scenario = results.scenario_words(tree)
-    quantity = importance.quantity_of(steering.importance_at(tree, at))
-    return _on_grid(replace(quantity, z_is_depth=_is_z_depth(scenario)), ObliqueGrid.of(scenario))
+    group, axes = steering.importance_at(tree, at), steering.case_axes(tree)
+    quantity = importance.quantity_of(group)
+    # The number of its case counts through the study with the last axis fastest.
+    fixed_at, number = {}, int(str(group.name))
+    for axis in reversed(axes):
+        number, index = divmod(number, len(axis))
+        fixed_at[axis.name] = index, axis.part(slice(index, index + 1))
+    quantity = replace(
+        quantity, z_is_depth=_is_z_depth(scenario), setting=Setting(tree), fixed_at=fixed_at
+    )
+    return _on_grid(quantity, ObliqueGrid.of(scenario))
 
 
 def overview_of(tree: xr.DataTree) -> list[Subject]:
@@ -80,9 +95,7 @@ def chosen(tree: xr.DataTree, names: Sequence[str], at: Places | None = None) ->
     """Those with these names; with no names, everything that is worth a picture."""
     tallies, summary = tallies_of(tree), summary_of(tree)
     if not names:
-        asked_for = [each for each in tallies if not each.name.startswith("detector_moments")]
-        drawn = [each for tally in asked_for for each in (tally, *_scatter_of(tally, at or {}))]
-        return [*overview_of(tree), *drawn] or [balance_of(summary)]
+        return _worth_drawing(tree, tallies, at or {}) or [balance_of(summary)]
     known: dict[str, Subject] = {tally.name: tally for tally in tallies}
     others: list[Subject] = [balance_of(summary), *summary.values()]
     others += [Generations.of(tree)] if "generations" in tree.children else []
@@ -91,6 +104,9 @@ def chosen(tree: xr.DataTree, names: Sequence[str], at: Places | None = None) ->
     importance_name = "/" * (steering.IMPORTANCE in known) + steering.IMPORTANCE
     if importance_name in names:
         known[importance_name] = importance_of(tree, at or {})
+    for tally in tallies:
+        if f"{tally.name}/{HISTOGRAM}" in names and _has_histogram(tree, tally):
+            known[f"{tally.name}/{HISTOGRAM}"] = histogram_of(tree, tally)
     for name in names:
         if name not in known:
             choices = {**known, importance_name: None} if steering.importances_of(tree) else known
@@ -98,13 +114,72 @@ def chosen(tree: xr.DataTree, names: Sequence[str], at: Places | None = None) ->
     return [known[name] for name in names]
 
 
+def _worth_drawing(tree: xr.DataTree, tallies: Sequence[Quantity], at: Places) -> list[Subject]:
+    drawn: list[Subject] = []
+    for tally in tallies:
+        if not _is_repeat(tally, tallies):
+            drawn += [tally, *_scatter_of(tally, at)]
+        if tally.is_dose and _has_histogram(tree, tally) and not {*"xyz"} & {*at}:
+            drawn.append(histogram_of(tree, tally))
+    # Over sources, views or a pair of wavelengths, the balance says little beside the tallies.
+    sizes = results.case_histories(tree).sizes
+    is_swept = any(size > 2 for name, size in sizes.items() if name not in ("source", "view"))
+    is_wanted = is_swept or not drawn or "generations" in tree.children
+    return [*drawn, *(overview_of(tree) if is_wanted else [])]
+
+
+def _is_repeat(tally: Quantity, tallies: Sequence[Quantity]) -> bool:
+    """Whether other pictures of the default figure say all that its own would."""
+    others = [other for other in tallies if other is not tally]
+    if tally.name == "detectors":
+        return any((o.meaning, o.value.dims) == (tally.meaning, tally.value.dims) for o in others)
+    if tally.name == "detector_times":
+        return tally.value.sizes.get("t") == 1
+    has_g1 = any(other.name == f"{tally.name}/g1" for other in others)
+    return has_g1 or tally.name.startswith("detector_moments")
+
+
+def histogram_of(tree: xr.DataTree, dose: Quantity) -> Quantity:
+    """The cumulative dose-volume histogram of each region, or of those with the most dose."""
+    levels = np.linspace(0, 1.02, HISTOGRAM_LEVELS) * (_hottest_in_regions(tree, dose) or 1)
+    shares = dose_volume(tree, f"tallies/{dose.name}", levels)
+    cases = [dose.axis(str(name)) for name in shares["value"].dims[:-2]]
+    regions = Axis("region", "named", shares["region"].values.astype(str))
+    level = Axis("level", "swept", levels, dose.units, caption=dose.meaning.replace("_", " "))
+    histogram = Quantity(
+        f"{dose.name}: dose-volume histogram",
+        "volume with at least this dose",
+        "%",
+        100 * shares["value"].variable,
+        100 * shares["value_errors"].variable,
+        (*cases, regions, level),
+    )
+    if len(regions) <= MOST_SERIES:
+        return histogram
+    means = histogram.value.sum([axis.name for axis in (*cases, level)]).values
+    kept = np.sort(np.argsort(-means)[:MOST_SERIES])
+    note = f"the {MOST_SERIES} of {len(regions)} regions with the highest mean"
+    return histogram.part(regions, kept).noted(note)
+
+
+def _has_histogram(tree: xr.DataTree, tally: Quantity) -> bool:
+    maps = tree.children["region_maps"].children if "region_maps" in tree.children else {}
+    is_plain = all(axis.is_spatial or axis.name in tree["summary"].dims for axis in tally.axes)
+    return tally.name in maps and is_plain and tally.value.size <= MOST_READ
+
+
+def _hottest_in_regions(tree: xr.DataTree, dose: Quantity) -> float:
+    values = tree["tallies"][dose.name]["value"].variable[...].values
+    inside = tree["region_maps"][dose.name].to_dataset()["region"].values >= 0
+    return float(np.fmax.reduce(values[..., inside], axis=None, initial=0))
+
+
 def _scatter_of(tally: Quantity, at: Places) -> list[Quantity]:
     """Beside the whole of an image, all but its primary."""
     if "scatter" in at or "scatter" not in tally.value.dims:
         return []
-    return [
-        replace(tally.part(tally.axis("scatter"), slice(1, None)), name=f"{tally.name}: scatter")
-    ]
+    scatter = tally.part(tally.axis("scatter"), slice(1, None))
+    return [replace(scatter, name=f"{tally.name}: scatter", is_smooth=True)]
 
 
 def _on_grid(quantity: Quantity, oblique: ObliqueGrid | None) -> Quantity:

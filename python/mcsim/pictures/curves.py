@@ -1,5 +1,6 @@
 """Values along one axis: steps over bins, lines over a sweep, or points by name."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,40 +8,75 @@ from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
+from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 from matplotlib.typing import ColorType
 
 from mcsim import words
 from mcsim.axis import Axis, Floats
-from mcsim.pictures import labels, scales
+from mcsim.pictures import backdrops, labels, pairs, scales
 from mcsim.pictures.quantity import Quantity
+from mcsim.pictures.style import Style
+from mcsim.pictures.views import View
 
 MOST_STEPS = 5000
 MOST_MARKED = 50
-MOST_WRITTEN_OUT = 16
+MOST_WRITTEN_OUT = 40
 BAND_OPACITY = 0.25
+MOST_LISTED = 64
+# Empty bins at the ends are cropped if the rest are under this share of the axis.
+MOST_KEPT = 0.7
+# In inches: a chart of curves, a row of points, and the room for their title and labels.
+HEIGHT, ROW, FRAME = 3.9, 0.17, 1.35
+
+
+@dataclass(frozen=True)
+class Chart:
+    view: View
+    style: Style
+    is_wide = False
+
+    def height(self, width: float) -> float:
+        """In inches. A list of points is as tall as it is long."""
+        if self.view.kind == "curves":
+            return HEIGHT
+        counts = [len(axis) for axis in self.view.axes] + [1, 1]
+        rows = max(counts[0] * (1 + counts[1]) / 2, counts[1] + 2, 4)
+        return FRAME + ROW * min(rows + 1, MOST_LISTED)
+
+    def draw(self, place: SubFigure) -> None:
+        axes, quantity, shown = place.subplots(), self.view.quantity, self.view.axes
+        if self.view.kind == "points":
+            draw_points(axes, quantity, shown, self.style.log)
+            return
+        draw_curves(axes, quantity, shown, self.style.log)
+        remarks = _crop(axes, quantity, shown) if self.style.crop else []
+        bands = backdrops.bands_along(quantity, shown[0]) if self.style.anatomy else []
+        if bands:  # Their names need the top of the chart.
+            low, high = axes.transScale.transform([(1, end) for end in axes.get_ylim()])[:, 1]
+            axes.set_ylim(
+                top=axes.transScale.inverted().transform((1, high + 0.07 * (high - low)))[1]
+            )
+        inches = place.bbox.width / place.dpi - (2.2 if len(shown) == 2 else 1)
+        labels.add_key(place, backdrops.draw_bands(axes, bands, inches), remarks)
 
 
 def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | None) -> None:
     along = shown[0]
     values, errors = _rows(quantity, shown)
-    if log is None and quantity.is_importance:
-        log = True
-    elif log is None and quantity.meaning == "field autocorrelation":
-        log = False
+    log = _fitting_scale(quantity, along) if log is None else log
     is_log = _set_value_scale(axes, "y", values, log)
-    is_log_along = scales.is_geometric(along)
+    is_log_along = scales.is_geometric(along) and along.name != pairs.PAIRS
     axes.set(xscale="log" if is_log_along else "linear", ylabel=quantity.label)
     axes.set_xlabel(words.shortened(quantity.label_of(along), labels.LINE_LENGTH))
     drawn = _without_zeros(values) if is_log or quantity.is_relative_error else values
+    if along.name == pairs.PAIRS:  # A pair that no light joined has no mean path either.
+        drawn = np.where((values != 0).any(axis=0), drawn, np.nan)
     handles: list[Artist] = []
     if along.kind == "binned":
         edges = scales.drawn_edges(along, is_log_along)
         for row, error, colour in zip(drawn, errors, _colours(shown), strict=True):
-            handles.append(_steps(axes, edges, row, error, colour))
-        scored = np.flatnonzero((values > 0).any(axis=0))
-        if is_log_along and scored.size:  # Such bins are made to reach far beyond any score.
-            edges = edges[max(scored[0] - 1, 0) : scored[-1] + 3]
+            handles.append(_steps(axes, edges, row, error, colour, is_log))
         axes.set_xlim(edges[0], edges[-1])
     else:
         # Cases that have not run keep their place.
@@ -48,11 +84,47 @@ def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
         axes.autoscale(axis="x")
         for row, error, colour in zip(drawn, errors, _colours(shown), strict=True):
             draw = _line if along.points is None else _bars
+            draw = _dots if along.name == pairs.PAIRS else draw
             handles.append(draw(axes, along.values, row, error, colour))
         if along.name == "row":
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set_ylim(_value_limits(values, errors, is_log) or axes.get_ylim())
+    if (values < 0).any():
+        axes.axhline(0, color="0.4", linewidth=0.7, zorder=1)
     _finish(axes, axes.yaxis, quantity, shown, handles)
+
+
+def _fitting_scale(quantity: Quantity, along: Axis) -> bool | None:
+    """Whether the field's custom is a log scale; None where the range of the values decides."""
+    if quantity.is_importance:
+        return True
+    if quantity.is_relative_error:
+        return None
+    if along.name == "frequency" and "detector" in quantity.value.dims and not quantity.is_angle:
+        return True
+    if along.name == pairs.PAIRS:
+        return quantity.meaning == "reading"
+    return False if quantity.is_angle or quantity.units == "%" or along.name == "delay" else None
+
+
+def _crop(axes: Axes, quantity: Quantity, shown: list[Axis]) -> list[str]:
+    """Leaves out the ends where nothing scored, and gives the remarks that say so."""
+    along = shown[0]
+    is_scored = (np.abs(_rows(quantity, shown)[0]) > 0).any(axis=0)
+    if along.name == pairs.PAIRS and is_scored.any() and not is_scored.all():
+        axes.set_xlim(0.9 * along.values[is_scored].min(), 1.05 * along.values[is_scored].max())
+        return [f"{np.sum(~is_scored)} of {len(along)} pairs have no score, and are left out."]
+    if along.kind != "binned" or not is_scored.any() or len(along) <= 16:
+        return []
+    scored, is_log = np.flatnonzero(is_scored), axes.get_xscale() == "log"
+    margin = 1 + (scored[-1] - scored[0]) // 20
+    first, last = max(scored[0] - margin, 0), min(scored[-1] + 1 + margin, len(along))
+    if not is_log and first < (last - first):  # An origin nearby is worth its room.
+        first = 0
+    if last - first > (0.95 if is_log else MOST_KEPT) * len(along):
+        return []
+    axes.set_xlim(*scales.drawn_edges(along, is_log)[[first, last]])
+    return [f"Cropped to the bins with scores; all span {along.reach}."]
 
 
 def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | None) -> None:
@@ -75,7 +147,7 @@ def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
     axes.set_xlim(_value_limits(values, errors, is_log) or axes.get_xlim())
     axes.set(ylim=(count - 0.5, -0.5), xlabel=axes.get_xlabel() or quantity.label, yticks=[])
     if shown:
-        scales.name_ticks(axes.yaxis, shown[0])
+        scales.name_ticks(axes.yaxis, shown[0], MOST_LISTED)
         axes.set_ylabel(words.shortened(shown[0].label))
         if series == 1 and count <= MOST_WRITTEN_OUT and not quantity.is_relative_error:
             texts = [words.measured(*pair) for pair in zip(values[0], errors[0], strict=True)]
@@ -103,10 +175,16 @@ def _colours(shown: list[Axis]) -> list[ColorType]:
     return [colormaps["viridis"](0.85 * rank / ranks.max()) for rank in ranks]
 
 
-def _steps(axes: Axes, edges: Floats, row: Floats, error: Floats, colour: ColorType) -> Artist:
+def _steps(
+    axes: Axes, edges: Floats, row: Floats, error: Floats, colour: ColorType, is_log: bool
+) -> Artist:
     low, high = np.repeat(row - error, 2), np.repeat(row + error, 2)
     corners = np.repeat(edges, 2)[1:-1]
-    axes.fill_between(corners, low, high, color=colour, alpha=BAND_OPACITY, linewidth=0)
+    # On a log scale the band of a bin with a hit or two reaches the floor, and would hide the rest.
+    is_deep = is_log & (low < high / 10)
+    for where, opacity in ((~is_deep, BAND_OPACITY), (is_deep, BAND_OPACITY / 4)):
+        if where.any():
+            axes.fill_between(corners, low, high, where, color=colour, alpha=opacity, linewidth=0)
     return axes.plot(corners, np.repeat(row, 2), color=colour, linewidth=1.2)[0]
 
 
@@ -125,6 +203,13 @@ def _line(axes: Axes, swept: Floats, row: Floats, error: Floats, colour: ColorTy
     return axes.plot(x, y, shape, ms=3, lw=1.2, **style)[0]
 
 
+def _dots(axes: Axes, places: Floats, row: Floats, error: Floats, colour: ColorType) -> Artist:
+    """Pairs at one separation differ by what lies beneath them, so no line joins them."""
+    size = 4 if len(places) <= MOST_MARKED else 2.5
+    axes.vlines(places, row - error, row + error, color=colour, lw=0.7, alpha=0.4)
+    return axes.plot(places, row, "o", ms=size, mew=0, c=colour)[0]
+
+
 def _bars(axes: Axes, places: Floats, row: Floats, error: Floats, colour: ColorType) -> Artist:
     """Nothing is known between the points of a tally, so they get no band."""
     order = np.argsort(places, kind="stable")
@@ -134,12 +219,17 @@ def _bars(axes: Axes, places: Floats, row: Floats, error: Floats, colour: ColorT
 
 
 def _set_value_scale(axes: Axes, side: str, values: Floats, log: bool | None) -> bool:
-    is_log = scales.wants_log(values) if log is None else log and bool((values > 0).any())
-    if is_log:
-        axes.set(**{f"{side}scale": "log"})
-    else:
-        axes.ticklabel_format(axis="x" if side == "x" else "y", scilimits=(-3, 4), useOffset=False)
-    return is_log
+    """Whether the scale is a plain log one. Signed values get one that passes through zero."""
+    sizes = np.abs(values)
+    if not (scales.wants_log(sizes) if log is None else log and bool((sizes > 0).any())):
+        (axes.xaxis if side == "x" else axes.yaxis).set_major_formatter(scales.plain_numbers())
+        return False
+    set_scale = axes.set_xscale if side == "x" else axes.set_yscale
+    if (values < 0).any():
+        set_scale("symlog", linthresh=scales.linear_reach(sizes[sizes > 0]))
+        return False
+    set_scale("log")
+    return True
 
 
 def _value_limits(values: Floats, errors: Floats, is_log: bool) -> tuple[float, float] | None:

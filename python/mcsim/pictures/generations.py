@@ -29,6 +29,21 @@ class Generations:
         return self.k_eff.axes
 
 
+@dataclass(frozen=True)
+class Course:
+    """The drawing of one case's generations."""
+
+    run: Generations
+    at: Places
+    is_wide = True
+
+    def height(self, width: float) -> float:
+        return 3.6
+
+    def draw(self, place: SubFigure) -> None:
+        draw_generations(place, self.run, self.at)
+
+
 def draw_generations(panel: SubFigure, run: Generations, at: Places) -> None:
     k_eff = views.selected(run.k_eff, at)
     case = {axis.name: axis.index_of(at[axis.name]) for axis in run.axes if axis.name in at}

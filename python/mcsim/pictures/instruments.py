@@ -1,9 +1,7 @@
 """Sources with their beams, detectors and panels, where they fall on a plane."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib import patheffects
@@ -15,12 +13,10 @@ from numpy.typing import NDArray
 from scipy.spatial import ConvexHull
 
 from mcsim import words
+from mcsim.anatomy import Anatomy, Beam, Detector, Panel
 from mcsim.axis import Floats
 from mcsim.pictures.labels import Keys
 from mcsim.pictures.planes import Plane
-
-if TYPE_CHECKING:
-    from mcsim.anatomy import Anatomy
 
 SOURCE_COLOUR, DETECTOR_COLOUR, PANEL_COLOUR = "#e8202a", "#1f6fff", "#00876c"
 FAINT = 0.4
@@ -38,7 +34,7 @@ def draw_sources(
     axes: Axes,
     plane: Plane,
     anatomy: Anatomy,
-    sources: Sequence[Any] | None = None,
+    sources: Sequence[Beam] | None = None,
     *,
     named: bool = True,
 ) -> Keys:
@@ -52,9 +48,9 @@ def draw_sources(
         return {}
     places = np.array([source.position for source in sources], float)
     opacities = _opacities(plane, places, np.zeros(len(sources)))
-    names = [source.name if named and len(sources) > 1 else "" for source in sources]
+    names = [source.name if named and source.name != "source" else "" for source in sources]
     keys = _mark(axes, plane, places, opacities, names, "source")
-    is_xray = anatomy.sample(places[:1]).density is not None
+    is_xray = anatomy.particle == "xray"
     for source, opacity in zip(sources, opacities, strict=True):
         if opacity == 1 or len(sources) <= MANY:
             keys |= _draw_beam(axes, plane, anatomy, source, is_xray)
@@ -69,7 +65,7 @@ def draw_sources(
 def draw_detectors(
     axes: Axes,
     plane: Plane,
-    detectors: Sequence[Any],
+    detectors: Sequence[Detector],
     *,
     is_layered: bool = False,
     named: bool = True,
@@ -96,14 +92,14 @@ def draw_detectors(
     return _mark(axes, plane, places, opacities, names, "detector")
 
 
-def draw_panels(axes: Axes, plane: Plane, panels: Sequence[Any]) -> Keys:
+def draw_panels(axes: Axes, plane: Plane, panels: Sequence[Panel]) -> Keys:
     """The frame of each, which is a thick line where the panel is seen from its edge."""
     plane.frame(axes)
     keys: Keys = {}
     for panel in panels:
         frame = plane.flat(panel.corners)
         opacity = 1 if _meets(plane, panel.corners) else FAINT
-        style = {"color": PANEL_COLOUR, "linewidth": 2}
+        style: dict[str, Any] = {"color": PANEL_COLOUR, "linewidth": 2}
         axes.add_artist(Polygon(frame, fill=False, alpha=opacity, zorder=4, **style))
         if _overlaps(plane, frame):
             keys["panel"] = Line2D([], [], color=PANEL_COLOUR, linewidth=2)
@@ -127,15 +123,20 @@ def _mark(
     keys: Keys = {}
     for label, is_own, face, edge in (
         (kind, is_shown & (opacities == 1), colour, "white"),
-        (f"{kind} off the plane", is_shown & (opacities < 1), "#ffffff80", colour),
+        (f"{kind} off the plane", is_shown & (opacities < 1), "none", colour),
     ):
         if is_own.any():
             style: dict[str, Any] = {"marker": marker, "ms": size, "mfc": face, "mec": edge}
-            style |= {"mew": 0.7, "ls": "", "alpha": None, "zorder": 6 if face == colour else 5}
+            style |= {"mew": 0.8, "ls": "", "zorder": 6 if face == colour else 5}
+            style |= {} if face == colour else {"path_effects": HALO}
             axes.add_artist(Line2D(*drawn[is_own].T, clip_on=False, in_layout=False, **style))
             keys[label] = Line2D([], [], **style)
     is_named = is_shown if is_shown.sum() <= MOST_NAMED else is_shown & (opacities == 1)
     if is_named.sum() <= MOST_NAMED:
+        # A name beside a heap of markers could belong to any of them.
+        gaps = np.linalg.norm(drawn[is_named, None] - drawn[is_shown], axis=-1)
+        is_named = is_named.copy()
+        is_named[is_named] = (gaps < 0.025 * plane.size).sum(axis=1) == 1
         order = [i for i in np.argsort(-opacities, kind="stable") if is_named[i] and names[i]]
         for number in order:
             _write_name(axes, plane, drawn[number], names[number], colour)
@@ -149,7 +150,7 @@ def _write_name(axes: Axes, plane: Plane, place: Floats, name: str, colour: str)
         apart = np.abs(np.array(getattr(other, "xy", np.inf)) - place) / plane.size
         if (apart < [0.02 * max(len(name), len(other.get_text())) + 0.02, 0.045]).all():
             return
-    right, above = axes.transLimits.transform(place) < [0.8, 0.85]
+    right, above = axes.transLimits.transform(place) < [0.85, 0.92]
     axes.annotate(
         name,
         (place[0], place[1]),
@@ -183,13 +184,14 @@ def _draw_arrows(
             scale=1e-6 * plane.size / (ARROW_INCHES if len(places) <= MANY else ARROW_INCHES / 2),
             width=0.014,
             headwidth=4.5,
+            path_effects=[patheffects.withStroke(linewidth=0.9, foreground="white")],
             color=SOURCE_COLOUR,
             alpha=opacities[is_seen],
             zorder=5,
         )
 
 
-def _rays_of(source: Any) -> tuple[Floats, Floats]:
+def _rays_of(source: Beam) -> tuple[Floats, Floats]:
     """Of an orbit, only those that start from the view that is drawn."""
     starts, directions = np.asarray(source.starts, float), np.asarray(source.directions, float)
     if source.orbit is None or len(source.orbit) < 2:
@@ -204,7 +206,7 @@ def _is_isotropic(directions: Floats) -> bool:
     return bool(len(directions) and np.linalg.norm(directions.mean(axis=0)) < 0.3)
 
 
-def _draw_beam(axes: Axes, plane: Plane, anatomy: Anatomy, source: Any, is_xray: bool) -> Keys:
+def _draw_beam(axes: Axes, plane: Plane, anatomy: Anatomy, source: Beam, is_xray: bool) -> Keys:
     """Seen from the side, its silhouette. Seen from ahead, where it crosses the plane."""
     starts, directions = _rays_of(source)
     if not len(starts):
@@ -220,10 +222,10 @@ def _draw_beam(axes: Axes, plane: Plane, anatomy: Anatomy, source: Any, is_xray:
             crossings = (starts + steps[:, None] * directions)[crosses]
             points = crossings if crosses.mean() > 0.5 else starts
     outline = _hull(plane.flat(points))
-    if (np.ptp(outline, axis=0) < 1.5 * STUB_SHARE * plane.sides).all() and not is_xray:
-        width = np.ptp(plane.flat(starts), axis=0) / plane.sides
-        if width.max() < 0.02:  # The marker and the arrow say as much.
-            return {}
+    breadth = np.ptp(outline if is_xray else plane.flat(starts), axis=0).max() / plane.size
+    is_short = (np.ptp(outline, axis=0) < 1.5 * STUB_SHARE * plane.sides).all()
+    if is_short and breadth < 0.02:  # The marker and the arrow say as much.
+        return {}
     if not _overlaps(plane, outline):
         return {}
     style: dict[str, Any] = {"color": SOURCE_COLOUR, "linewidth": 0.9, "linestyle": (0, (4, 2))}
@@ -251,7 +253,7 @@ def _beam_lengths(
     return np.asarray(reach)
 
 
-def _draw_orbit(axes: Axes, plane: Plane, source: Any) -> Keys:
+def _draw_orbit(axes: Axes, plane: Plane, source: Beam) -> Keys:
     if source.orbit is None or not plane.shows(path := plane.flat(source.orbit)).any():
         return {}
     style: dict[str, Any] = {"color": SOURCE_COLOUR, "alpha": 0.6, "linewidth": 0.6, "ms": 2.5}
@@ -260,7 +262,7 @@ def _draw_orbit(axes: Axes, plane: Plane, source: Any) -> Keys:
     return {"orbit": Line2D([], [], **style)}
 
 
-def _rims_of(detector: Any, plane: Plane, is_layered: bool) -> list[Floats]:
+def _rims_of(detector: Detector, plane: Plane, is_layered: bool) -> list[Floats]:
     """Closed lines in the world, the outer one first."""
     facing = detector.direction
     if facing is None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import FigureBase
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
 from mcsim import words
@@ -17,6 +17,7 @@ from mcsim.pictures.quantity import Quantity
 LINE_LENGTH = 58
 LONGEST_LEGEND_ENTRY = 25
 MOST_KEYS = 30
+CAPTION_COLOUR = "0.3"
 
 # The entries of a legend: each label with its handle.
 Keys = dict[str, Artist]
@@ -60,9 +61,15 @@ def add_legend(axes: Axes, handles: Sequence[Artist], series: Axis) -> None:
         text.set_text(words.shortened(entry, LONGEST_LEGEND_ENTRY))
 
 
-def add_key(figure: FigureBase, keys: Keys) -> None:
-    """A legend beneath a figure or subfigure with a constrained layout, in the rows it needs."""
+def add_key(figure: Figure | SubFigure, keys: Keys, remarks: Sequence[str] = ()) -> None:
+    """A legend beneath a figure or subfigure with a constrained layout, in the rows it needs.
+
+    The remarks say what has been done to the picture, and stand above the legend.
+    """
+    caption = "\n".join(caption_lines(remarks, figure.bbox.width / figure.dpi))
     if not keys:
+        if caption:
+            figure.supxlabel(caption, fontsize=8, color=CAPTION_COLOUR)
         return
     entries = [words.shortened(label, LONGEST_LEGEND_ENTRY) for label in keys]
     handles = list(keys.values())
@@ -81,9 +88,16 @@ def add_key(figure: FigureBase, keys: Keys) -> None:
         handletextpad=0.5,
         columnspacing=1.3,
         borderaxespad=0.1,
+        title=caption or None,
+        title_fontsize=8,
     )
+    legend.get_title().set(color=CAPTION_COLOUR, multialignment="center")
     for text, entry in zip(legend.get_texts(), entries, strict=True):
         text.set(text=entry, parse_math=False)
+
+
+def caption_lines(remarks: Sequence[str], inches: float) -> list[str]:
+    return textwrap.wrap(" ".join(remarks), int(15.5 * inches))
 
 
 def key_rows(entries: Sequence[str], inches: float) -> int:

@@ -1,164 +1,296 @@
-"""Values over two axes as colours, and volumes as three such slices."""
+"""Values over two axes as colours: one map, or a row of them with one colour bar."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import QuadMesh
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Colormap, ListedColormap, LogNorm, Normalize
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from mcsim import words
 from mcsim.axis import Axis, Floats
-from mcsim.errors import InputError
-from mcsim.pictures import labels, scales, searching
+from mcsim.pictures import backdrops, labels, naming, scales
+from mcsim.pictures.backdrops import Backdrop
+from mcsim.pictures.isodose import Isodose
+from mcsim.pictures.picture import Picture
 from mcsim.pictures.quantity import Quantity
+from mcsim.pictures.sheets import Sheet, is_mostly_noise, window_of
+from mcsim.pictures.style import Style
 
 MOST_CELLS = 1000  # along a side
 MOST_TRUE_ASPECT = 8
 MOST_LEVEL_CHARACTERS = 36  # of names under a map
 EMPTY_COLOUR = "0.92"
-# Each slice's normal, and its axes across and up.
-PLANES = (("z", "x", "y"), ("y", "x", "z"), ("x", "y", "z"))
+# Low values are pale, so that outlines show through them and noise fades into the greys beneath.
+FIELD = ListedColormap(colormaps["YlGnBu"](np.linspace(0.06, 1, 256)), "field")
+# Upright slices that are wider than this for their height stand one above the other.
+STACKED_ASPECT, STACKED = 1.9, 4.3  # The height of the two together is in inches.
+WASH = 0.55  # The opacity of a field over a scan.
+# In inches: the tallest map, and the room for ticks and labels, for a colour bar and for a line.
+TALLEST, TICKS, BAR, LINE = 3.7, 0.75, 1.05, 0.17
 
 
-def draw_map(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | None) -> None:
-    across, up = shown
-    values = quantity.arrays(up, across)[0]
-    mesh = _mesh(axes, quantity, across, up, _norm(quantity, values, log))
-    if across.is_spatial and up.is_spatial and not _keep_to_scale(axes, across, up):
-        quantity = quantity.noted("not to scale")
-    axes.set_title(labels.title_of(quantity), fontsize=10)
-    _add_colour_bar(axes, mesh, quantity, values)
+class Maps:
+    """All that is decided about them before the figure is laid out."""
+
+    def __init__(self, whole: Quantity, sheets: Sequence[Sheet], style: Style) -> None:
+        self.whole, self.sheets, self.style = whole, sheets, style
+        self.quantity = quantity = sheets[0].quantity
+        self.is_wide = len(sheets) > 1
+        self.is_image = (quantity.measured or quantity).meaning == "image"
+        self.is_noise = is_mostly_noise(sheets, style.noisy)
+        # A faded grey would pass for another grey.
+        is_exempt = self.is_noise or self.is_image or quantity.is_relative_error
+        is_noisy = any(((s.noise > style.noisy) & (s.sizes > 0)).any() for s in sheets)
+        self.is_faded = bool(style.fade) and is_noisy and not is_exempt
+        self.values = np.concatenate([sheet.values.ravel() for sheet in sheets])
+        self.window = {}
+        if style.crop and not self.is_image and not quantity.is_importance:
+            self.window = window_of(sheets, style.noisy, backdrops.optode_places(quantity))
+        self.limits = [np.array([self._ends(s.across), self._ends(s.up)]) for s in sheets]
+        self.backdrops = [
+            Backdrop.of(*each, style) for each in zip(sheets, self.limits, strict=True)
+        ]
+        self.norm, self.colours = self._norm(), self._colour_map()
+        self.isodose = (
+            None
+            if self.is_noise and style.isodose is None
+            else Isodose.of(sheets, self.norm, style)
+        )
+
+    def height(self, width: float) -> float:
+        """In inches, of the whole panel."""
+        lines: float = self._title().count("\n") + 1 + self.is_wide
+        lines += len(labels.caption_lines(self._remarks(), width))
+        lines += any(self.backdrops) * (1 if self.is_wide else 1.5)
+        tallest = STACKED if self._is_stacked else max(self._inches(width)[:, 1].max(), 1.7)
+        return float(tallest + 0.8 * TICKS + LINE * lines)
+
+    def draw(self, place: SubFigure) -> None:
+        inches = self._inches(place.bbox.width / place.dpi)
+        if self._is_stacked:
+            grid = place.add_gridspec(2, 2, width_ratios=[inches[0, 0], inches[1:, 0].max()])
+            row = [place.add_subplot(cell) for cell in (grid[:, 0], grid[0, 1], grid[1, 1])]
+        else:
+            grid = place.add_gridspec(1, len(self.sheets), width_ratios=inches[:, 0])
+            row = [place.add_subplot(grid[column]) for column in range(len(self.sheets))]
+        keys: labels.Keys = {}
+        for axes, sheet, limits, backdrop in zip(
+            row, self.sheets, self.limits, self.backdrops, strict=True
+        ):
+            self._draw_sheet(axes, sheet, limits, backdrop)
+            keys |= backdrop.draw(axes, self.style) if backdrop else {}
+            if self.isodose:
+                self.isodose.draw(axes, sheet)
+            if self.is_wide:
+                notes = [*sheet.quantity.notes, *_scale_notes(sheet, limits)]
+                axes.set_title("\n".join(notes), fontsize=9, pad=7)
+        if self.is_wide:
+            place.suptitle(self._title(), fontsize=10)
+        else:
+            row[0].set_title(self._title(), fontsize=10, pad=8)
+        self._add_colour_bar(row[1:] if self._is_stacked else row[-1:])
+        labels.add_key(
+            place,
+            self._name_materials(row, inches) | dict(sorted(keys.items(), reverse=True)),
+            self._remarks(),
+        )
+
+    @property
+    def _is_stacked(self) -> bool:
+        flat = [STACKED_ASPECT < _aspect(limits) <= MOST_TRUE_ASPECT for limits in self.limits]
+        return flat == [False, True, True] and _is_to_scale(self.sheets[0], self.limits[0])
+
+    @property
+    def _is_wrapped(self) -> bool:
+        """A lag of nearly a full turn is next to one of nearly none, and should look so."""
+        return self.quantity.is_angle and bool((self.values > 330).any())
+
+    def _ends(self, axis: Axis) -> tuple[float, float]:
+        return self.window.get(axis.name, (axis.edges[0], axis.edges[-1]))
+
+    def _inches(self, width: float) -> Floats:
+        """The width and height of each map. Those that are to scale share one."""
+        room = width - BAR - TICKS * len(self.sheets)
+        sides = np.array([np.ptp(limits, axis=1) for limits in self.limits])
+        if not all(map(_is_to_scale, self.sheets, self.limits)):
+            shares = np.clip(sides[:, 0] / sides[:, 1], 0.7, 1.5)
+            return np.column_stack(
+                [room * shares / shares.sum(), np.full(len(shares), 0.8 * TALLEST)]
+            )
+        if self._is_stacked:
+            first = sides[0] * STACKED / sides[0].max()
+            scale = min(
+                (room + TICKS - first[0]) / sides[1:, 0].max(), (STACKED - TICKS) / 2 / sides[1, 1]
+            )
+            return np.vstack([first, sides[1:] * scale])
+        return np.asarray(sides * min(room / sides[:, 0].sum(), TALLEST / sides[:, 1].max()))
+
+    def _norm(self) -> Normalize:
+        quantity, values, log = self.quantity, self.values, self.style.log
+        if quantity.is_importance and log is not False:  # It has no stray values to leave out.
+            return LogNorm(values.min(), max(values.max(), 10 * values.min()))
+        if quantity.is_relative_error:  # One scale, so that a colour means the same on every map.
+            return LogNorm(1e-3, 1)
+        if self._is_wrapped and not log:
+            return Normalize(0, 360)
+        sure = np.concatenate([s.values[s.is_sure(self.style.noisy)] for s in self.sheets])
+        sure = sure[:0] if self.is_noise else sure
+        is_plain = quantity.is_angle or quantity.meaning == "field autocorrelation"
+        if log is None and (is_plain or (self.is_noise and (values < 0).any())):
+            log = False
+        elif log is None and sure.size and quantity.is_dose:
+            # Isodose lines at shares of the peak suit a dose that fills a good part of the map.
+            log = bool(np.mean(sure > sure.max() / 10) < 0.1)
+        elif log is None and sure.size and self.is_image:
+            log = bool(np.quantile(sure, 0.05) < sure.max() / 10)
+        return scales.colour_scale(values, sure, log)
+
+    def _colour_map(self) -> Colormap:
+        if self.quantity.is_relative_error:
+            return colormaps["plasma"]
+        if (self.values < 0).any():
+            return colormaps["RdBu_r"]
+        if self._is_wrapped:
+            return colormaps["twilight"]
+        if self.is_image:  # On film, what stops the rays is white.
+            return colormaps["gray_r"]
+        return colormaps["viridis"] if any(b and b.is_scan for b in self.backdrops) else FIELD
+
+    def _title(self) -> str:
+        whole = self.whole
+        if not self.is_wide:
+            notes = _scale_notes(self.sheets[0], self.limits[0])
+            return labels.title_of(replace(whole, notes=(*whole.notes, *notes)))
+        if self.quantity.is_relative_error:
+            is_combined = any(sheet.quantity.has_combined_errors for sheet in self.sheets)
+            whole = replace(whole, is_relative_error=True, has_combined_errors=is_combined)
+        return labels.title_of(whole, 2 * labels.LINE_LENGTH)
+
+    def _remarks(self) -> list[str]:
+        noisy = f"{100 * self.style.noisy:g}%"
+        if (self.quantity.measured or self.quantity).is_angle:
+            noisy = f"{np.degrees(self.style.noisy):.0f}°"
+        remarks = []
+        if self.is_noise and not self.quantity.is_relative_error:
+            remarks.append(f"Mostly noise, with errors over {noisy}: run more histories.")
+        if self.is_faded:
+            remarks.append(f"Bins with errors over {noisy} are faded.")
+        axes = {axis.name: axis for sheet in self.sheets for axis in (sheet.across, sheet.up)}
+        if self.quantity.own_frame is not None:
+            remarks.append("Cropped to the pair.")
+        elif self.window:
+            wholes = ", ".join(f"{name} = {axes[name].reach}" for name in sorted(self.window))
+            remarks.append(f"Cropped; the bins span {wholes}.")
+        remarks += [self.isodose.remark] if self.isodose else []
+        return remarks + [each.remark for each in self.backdrops[:1] if each and each.remark]
+
+    def _draw_sheet(
+        self, axes: Axes, sheet: Sheet, limits: Floats, backdrop: Backdrop | None
+    ) -> None:
+        across, up, values = sheet.across, sheet.up, sheet.values
+        is_log = [
+            a.kind == "binned" and not sheet.is_place and scales.is_geometric(a)
+            for a in (across, up)
+        ]
+        x, y = scales.drawn_edges(across, is_log[0]), scales.drawn_edges(up, is_log[1])
+        axes.set(xscale="log" if is_log[0] else "linear", yscale="log" if is_log[1] else "linear")
+        axes.set(xlabel=sheet.quantity.label_of(across), ylabel=sheet.quantity.label_of(up))
+        axes.set_facecolor("white" if self.colours.name == "gray_r" else EMPTY_COLOUR)
+        opacity: Any = WASH if backdrop and backdrop.is_scan else 1
+        axes.pcolormesh(
+            x,
+            y,
+            np.ma.masked_where(~(np.abs(values) > 0), values),
+            norm=self.norm,
+            cmap=self.colours,
+            alpha=opacity * sheet.opacities(self.style.noisy) if self.is_faded else opacity,
+            rasterized=True,
+        )
+        axes.set(
+            xlim=(max(limits[0, 0], x[0]), limits[0, 1]),
+            ylim=(max(limits[1, 0], y[0]), limits[1, 1]),
+        )
+        # Depth and lists both run down a page.
+        if (up.name == "z" and sheet.quantity.z_is_depth) or up.kind == "named":
+            axes.invert_yaxis()
+        _set_ticks(axes, sheet, limits)
+        if self.style.anatomy and not sheet.is_place:
+            for axis in (across, up):
+                backdrops.draw_faces(
+                    axes, backdrops.bands_along(sheet.quantity, axis), axis is across
+                )
+        labels.remark_if_blank(axes, values, sheet.quantity.is_relative_error)
+
+    def _name_materials(self, row: Sequence[Axes], inches: Floats) -> labels.Keys:
+        maps = [
+            (axes, backdrop.section, (size[0], size[1]))
+            for axes, backdrop, size in zip(row, self.backdrops, inches, strict=True)
+            if backdrop and backdrop.section
+        ]
+        is_bare = self.is_faded or bool(np.mean(np.abs(self.values) > 0) < 0.95)
+        return naming.name_materials(maps, is_bare) if maps else {}
+
+    def _add_colour_bar(self, beside: list[Axes]) -> None:
+        scores, norm = self.values[np.abs(self.values) > 0], self.norm
+        if not scores.size:
+            return
+        is_film = self.colours.name == "gray_r"
+        is_empty = (self.values == 0).any() and not is_film
+        blank = "no value" if np.isnan(self.values).any() else ""
+        grey = " or ".join(filter(None, ["empty" if is_empty else "", blank]))
+        beyond = int(scores.min() < norm.vmin) + 2 * int(scores.max() > norm.vmax)
+        bar = beside[0].figure.colorbar(
+            ScalarMappable(norm, self.colours),
+            ax=beside,
+            pad=0.03,
+            panchor=(0.5, 0.5),
+            aspect=25,
+            label=self.quantity.label + (f"; grey: {grey}" if grey else ""),
+            extend=("neither", "min", "max", "both")[beyond],
+        )
+        if self.quantity.is_relative_error:
+            bar.formatter = FuncFormatter(scales.percent)
+        elif type(norm) is Normalize:
+            bar.formatter = scales.plain_numbers()
+        if scores.max() < 0:
+            bar.ax.set_ylim(top=0)
+        if isinstance(picture := beside[0].figure.figure, Picture):
+            picture.colour_bars.append((bar.ax, beside))
 
 
-def slices_through(
-    volume: Quantity, point: Sequence[float] | None
-) -> tuple[Quantity, list[Quantity]]:
-    """The volume, with a note of where it is cut, and the slices in the order of PLANES."""
-    if point is None:
-        indices, is_certain = searching.peak_of(volume.value)
-        if volume.is_importance:
-            indices = searching.smallest_peak_of(volume)
-        where = "the peak" if is_certain else "the largest value found"
-        if not volume.value.isel(indices).values > 0:
-            where = "the middle"
-        if volume.oblique:
-            own = np.array([volume.axis(name).values[indices[name]] for name in "xyz"])
-            where += f", at {words.point(volume.oblique.in_world(own).round(9))}"
-    else:
-        indices, where = _bin_at(volume, point), words.point(point)
-    where += " in the world" if volume.oblique else ""
-    bare = replace(volume, notes=())
-    slices = [bare.fixed(bare.axis(normal), indices[normal]) for normal, _, _ in PLANES]
-    return volume.noted(f"slices through {where}"), slices
+def _aspect(limits: Floats) -> float:
+    return float(np.ptp(limits[0]) / np.ptp(limits[1]))
 
 
-def _bin_at(volume: Quantity, point: Sequence[float]) -> dict[str, int]:
-    """`point` is in the world's coordinates."""
-    own = volume.oblique.in_grid(np.array(point, float)) if volume.oblique else point
-    try:
-        return {name: volume.axis(name).index_of(at) for name, at in zip("xyz", own, strict=True)}
-    except InputError as error:
-        if volume.oblique is None:
-            raise
-        raise InputError(f"{words.point(point)} is not in the oblique grid: its {error}") from None
+def _is_to_scale(sheet: Sheet, limits: Floats) -> bool:
+    """Both sides of a map of space have one scale, unless it would be a sliver."""
+    return sheet.is_place and 1 / MOST_TRUE_ASPECT <= _aspect(limits) <= MOST_TRUE_ASPECT
 
 
-def draw_slices(
-    panel: SubFigure, volume: Quantity, slices: Sequence[Quantity], log: bool | None
-) -> None:
-    values = np.concatenate([each.value.values.ravel() for each in slices])
-    norm = _norm(slices[0], values, log)
-    sides = [(cut.axis(a), cut.axis(b)) for cut, (_, a, b) in zip(slices, PLANES, strict=True)]
-    widths = np.clip([_aspect(across, up) for across, up in sides], 0.7, 1.5).tolist()
-    row = panel.subplots(1, 3, width_ratios=widths)
-    for axes, cut, (across, up) in zip(row, slices, sides, strict=True):
-        mesh = _mesh(axes, cut, across, up, norm)
-        notes = [*cut.notes, *([] if _keep_to_scale(axes, across, up) else ["not to scale"])]
-        axes.set_title("\n".join(notes), fontsize=9)
-    if slices[0].is_relative_error:
-        is_combined = any(each.has_combined_errors for each in slices)
-        volume = replace(volume, is_relative_error=True, has_combined_errors=is_combined)
-    panel.suptitle(labels.title_of(volume, 2 * labels.LINE_LENGTH), fontsize=10)
-    _add_colour_bar(row[-1], mesh, slices[0], values)
+def _scale_notes(sheet: Sheet, limits: Floats) -> list[str]:
+    return ["not to scale"] if sheet.is_place and not _is_to_scale(sheet, limits) else []
 
 
-def _norm(quantity: Quantity, values: Floats, log: bool | None) -> Normalize:
-    if quantity.is_importance and log is not False:  # It has no stray values to leave out.
-        return LogNorm(values.min(), max(values.max(), 10 * values.min()))
-    # One scale for all relative errors, so that a colour means the same on every map.
-    return LogNorm(1e-3, 1) if quantity.is_relative_error else scales.colour_scale(values, log)
-
-
-def _mesh(axes: Axes, quantity: Quantity, across: Axis, up: Axis, norm: Normalize) -> QuadMesh:
-    values = quantity.arrays(up, across)[0]
-    is_place = across.is_spatial and up.is_spatial
-    is_log = [a.kind == "binned" and not is_place and scales.is_geometric(a) for a in (across, up)]
-    x, y = scales.drawn_edges(across, is_log[0]), scales.drawn_edges(up, is_log[1])
-    axes.set(xscale="log" if is_log[0] else "linear", yscale="log" if is_log[1] else "linear")
-    axes.set(xlabel=quantity.label_of(across), ylabel=quantity.label_of(up), facecolor=EMPTY_COLOUR)
-    colours = "bone_r" if quantity.meaning == "image" else "viridis"  # As on film.
-    mesh = axes.pcolormesh(
-        x,
-        y,
-        np.ma.masked_where(~(np.abs(values) > 0), values),
-        norm=norm,
-        cmap=colormaps["plasma" if quantity.is_relative_error else colours],
-        rasterized=True,
-    )
-    scored = np.flatnonzero((values > 0).any(axis=0))
-    if is_log[0] and scored.size:
-        axes.set_xlim(x[max(scored[0] - 1, 0)], x[min(scored[-1] + 2, len(across))])
+def _set_ticks(axes: Axes, sheet: Sheet, limits: Floats) -> None:
+    if sheet.is_place:
+        for side in (axes.xaxis, axes.yaxis):  # Steps of 2.5 need a digit more, and crowd.
+            side.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+    if _is_to_scale(sheet, limits):
+        axes.set_aspect("equal")
+        if _aspect(limits) < 1 / 4:
+            axes.tick_params("x", labelrotation=90)
     most_names = scales.MOST_NAMED_TICKS
-    if across.kind != "binned":
-        lengths = [len(name) for name in scales.name_ticks(axes.xaxis, across)]
+    if sheet.across.kind != "binned":
+        lengths = [len(name) for name in scales.name_ticks(axes.xaxis, sheet.across)]
         if len(lengths) * max(lengths) > MOST_LEVEL_CHARACTERS:
             axes.tick_params("x", labelrotation=90, labelsize=7)
             most_names //= 2 if max(lengths) > 6 else 1  # Upright names take from the height.
-    if up.kind != "binned":
-        scales.name_ticks(axes.yaxis, up, most_names)
-    # Depth and lists both run down a page.
-    if (up.name == "z" and quantity.z_is_depth) or up.kind == "named":
-        axes.invert_yaxis()
-    labels.remark_if_blank(axes, values, quantity.is_relative_error)
-    return mesh
-
-
-def _aspect(across: Axis, up: Axis) -> float:
-    return float(np.ptp(across.edges) / np.ptp(up.edges))
-
-
-def _keep_to_scale(axes: Axes, across: Axis, up: Axis) -> bool:
-    """Gives both sides one scale, unless the map would be a sliver."""
-    fits = 1 / MOST_TRUE_ASPECT <= _aspect(across, up) <= MOST_TRUE_ASPECT
-    for side in (axes.xaxis, axes.yaxis):  # Steps of 2.5 need a digit more, and crowd.
-        side.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
-    if fits:
-        axes.set_aspect("equal")
-        if _aspect(across, up) < 1 / 4:
-            axes.tick_params("x", labelrotation=90)
-    return fits
-
-
-def _add_colour_bar(beside: Axes, mesh: QuadMesh, quantity: Quantity, values: Floats) -> None:
-    scores = values[np.abs(values) > 0]
-    if not scores.size:
-        return
-    is_empty = (values == 0).any()
-    blank = "no value" if np.isnan(values).any() else ""
-    grey = " or ".join(filter(None, ["empty" if is_empty else "", blank]))
-    bar = beside.figure.colorbar(
-        mesh,
-        ax=beside,
-        pad=0.03,
-        panchor=(0.5, 0.5),
-        aspect=25,
-        label=quantity.label + (f"; grey: {grey}" if grey else ""),
-        extend="min" if scores.min() < mesh.norm.vmin else "neither",
-    )
-    if quantity.is_relative_error:
-        bar.formatter = FuncFormatter(scales.percent)
+    if sheet.up.kind != "binned":
+        scales.name_ticks(
+            axes.yaxis, sheet.up, most_names // (1 if sheet.up.kind == "named" else 3)
+        )

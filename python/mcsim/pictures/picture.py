@@ -8,11 +8,13 @@ from functools import cache
 from typing import Any
 
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 
 class _Layout(ConstrainedLayoutEngine):
@@ -25,6 +27,17 @@ class _Layout(ConstrainedLayoutEngine):
         super().execute(fig)
         for axes in to_scale:
             axes.set_aspect("equal")
+        for bar, beside in getattr(fig, "colour_bars", ()):
+            _fit_bar(bar, beside)
+
+
+def _fit_bar(bar: Axes, beside: list[Axes]) -> None:
+    """Moves a colour bar up to its maps, which may be smaller than the boxes that they got."""
+    room = Bbox.union([axes.get_position(original=True) for axes in beside])
+    box, old = Bbox.union([axes.get_position() for axes in beside]), bar.get_position(original=True)
+    height = max(box.height, 0.7 * room.height)
+    bar.set_position((old.x0 + box.x1 - room.x1, room.y0 + (room.height - height) / 2, old.width, height))
+    bar.set_in_layout(True)
 
 
 class Picture(Figure):
@@ -34,6 +47,7 @@ class Picture(Figure):
         layout = _Layout(w_pad=0.08, h_pad=0.06)
         super().__init__(figsize=(width, height), dpi=120, layout=layout)
         FigureCanvasAgg(self)
+        self.colour_bars: list[tuple[Axes, list[Axes]]] = []  # Each with the maps beside it.
 
     def keep_names_literal(self) -> None:
         """Turns mathtext off in all that is written so far, and finds fonts for other scripts."""

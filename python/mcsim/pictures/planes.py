@@ -64,7 +64,7 @@ class Plane:
         return drawn
 
     def flat_directions(self, directions: ArrayLike) -> Floats:
-        return np.asarray(directions, float) @ np.column_stack([self.across, self.up])
+        return np.asarray(np.asarray(directions, float) @ np.column_stack([self.across, self.up]))
 
     def offsets(self, points: ArrayLike) -> Floats:
         """How far points lie from the plane, along its normal."""

@@ -1,15 +1,17 @@
 """Values with their errors and axes, and the ways to cut them down to what a picture holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
 from mcsim import words
+from mcsim.anatomy import Anatomy
 from mcsim.axis import Axis, Floats
 from mcsim.oblique import ObliqueGrid
+from mcsim.pictures.setting import Fixed, Setting
 from mcsim.steering import IMPORTANCE
 
 # The most numbers that are in memory as one array.
@@ -18,6 +20,7 @@ MOST_READ = 1 << 24
 WEIGHED_BY = {"dose": "mass", "kerma": "mass"} | dict.fromkeys(
     ("air_kerma", "ambient_dose", "effective_dose"), "volume"
 )
+AMPLITUDES = ("reading", "fluence", "absorption", "reflectance", "transmittance", "escape")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,11 @@ class Quantity:
     z_is_depth: bool = False
     oblique: ObliqueGrid | None = None  # If x, y and z are its own, and not the world's.
     mass: xr.Variable | None = None  # Of a dose's bins, if they are not each of one density.
+    is_smooth: bool = False  # As an image's scatter is, whose noisy pixels may be averaged.
+    setting: Setting | None = None
+    fixed_at: Fixed = field(default_factory=dict)
+    own_frame: Floats | None = None  # The 4 x 4 matrix to the world, if it has been resampled.
+    measured: "Quantity | None" = None  # What a relative error is the error of.
 
     @classmethod
     def of(cls, name: str, group: xr.Dataset, array: str, meaning: str = "") -> "Quantity":
@@ -50,7 +58,38 @@ class Quantity:
 
     @property
     def label(self) -> str:
-        return words.with_units(self.meaning, self.units)
+        meaning = self.meaning.replace("_", " ") if self.meaning in WEIGHED_BY else self.meaning
+        meaning = "pulses" if meaning == "pulse_height" else meaning
+        is_amplitude = self.is_modulated and meaning in AMPLITUDES
+        return words.with_units(f"amplitude of {meaning}" if is_amplitude else meaning, self.units)
+
+    @property
+    def is_modulated(self) -> bool:
+        return "frequency" in {*self.value.dims, *self.fixed_at}
+
+    @property
+    def is_dose(self) -> bool:
+        """Of X-rays, or of light: a fluence in joules, as for photodynamic therapy."""
+        is_light_dose = self.meaning == "fluence" and self.units.startswith("J/")
+        return self.meaning in WEIGHED_BY or is_light_dose
+
+    @property
+    def is_angle(self) -> bool:
+        return self.meaning == "phase lag"
+
+    @property
+    def to_world(self) -> Floats:
+        """The 4 x 4 matrix from its x, y and z."""
+        if self.own_frame is not None:
+            return self.own_frame
+        return self.oblique.to_world if self.oblique else np.eye(4)
+
+    @property
+    def anatomy(self) -> Anatomy | None:
+        """That of the case at which it is fixed, unless it differs along an axis that is left."""
+        if self.setting is None or any(map(self.setting.varies_along, self.axes)):
+            return None
+        return self.setting.anatomy(self.fixed_at)
 
     @property
     def is_importance(self) -> bool:
@@ -60,10 +99,7 @@ class Quantity:
     @property
     def adds_up(self) -> bool:
         """An amplitude, a lag or a g1 over several bins is not the sum of theirs."""
-        is_modulated = any(axis.name == "frequency" for axis in self.axes) or any(
-            note.startswith("frequency = ") for note in self.notes
-        )
-        return not is_modulated and self.meaning != "field autocorrelation"
+        return not self.is_modulated and self.meaning != "field autocorrelation"
 
     def axis(self, name: str) -> Axis:
         return next(axis for axis in self.axes if axis.name == name)
@@ -86,7 +122,8 @@ class Quantity:
         at = {axis.name: index}
         fixed = self._without(axis, self.value.isel(at), self.errors.isel(at))
         note = f"{self.name_of(axis)} = {axis.entry(index)}"
-        return replace(fixed, mass=self._mass_at(at)).noted(note)
+        fixed_at = {**self.fixed_at, axis.name: (index, axis.part(slice(index, index + 1)))}
+        return replace(fixed, mass=self._mass_at(at), fixed_at=fixed_at).noted(note)
 
     def part(self, axis: Axis, key: slice | NDArray[np.intp]) -> "Quantity":
         at = {axis.name: key}
@@ -117,7 +154,7 @@ class Quantity:
         units = self.units
         if is_density:
             units = "".join(units.rsplit("/sr" if axis.name == "angle" else f"/{axis.units}", 1))
-        note = f"summed over {axis.name}"
+        note = " + ".join(axis.values) if axis.name == "scatter" else f"summed over {axis.name}"
         if axis.kind == "binned":
             note += f", {axis.reach}"
         return replace(total, units=units, has_combined_errors=True).noted(note)
@@ -126,13 +163,17 @@ class Quantity:
         """In memory, with neighbours averaged along any axis that has more bins than this."""
         # Through a new view, or the result's own array would keep what is read.
         read = replace(self, value=self.value[...].load(), errors=self.errors[...].load())
-        steps = {a: -(-len(a) // most_bins) for a in self.axes if a.kind == "binned"}
+        return read.averaged({a: -(-len(a) // most_bins) for a in self.axes if a.kind == "binned"})
+
+    def averaged(self, steps: Mapping[Axis, int]) -> "Quantity":
+        """With so many neighbours along each axis as one bin."""
         if max(steps.values(), default=1) == 1:
-            return read
+            return self
+        coarse = self
         for axis, step in steps.items():
-            read = read._coarsened(axis, step)
+            coarse = coarse._coarsened(axis, step)
         counts = " by ".join(str(step) for step in steps.values())
-        return replace(read, has_combined_errors=True).noted(f"means of {counts} bins")
+        return replace(coarse, has_combined_errors=True).noted(f"means of {counts} bins")
 
     def unread(self) -> "Quantity":
         """Only its words, so that a large array can be freed."""
@@ -152,6 +193,7 @@ class Quantity:
             value=variable,
             errors=xr.zeros_like(variable),
             is_relative_error=True,
+            measured=self,
         )
 
     def _mass_at(self, at: Mapping[str, int | slice | NDArray[np.intp]]) -> xr.Variable | None:

@@ -2,13 +2,15 @@
 
 import numpy as np
 from matplotlib.axis import Axis as DrawnAxis
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import LogNorm, Normalize, SymLogNorm
+from matplotlib.ticker import ScalarFormatter
 
 from mcsim import words
 from mcsim.axis import Axis, Floats
 
 LOG_RATIO = 100
 MOST_COLOUR_RATIO = 1e12
+MOST_SIGNED_RATIO = 1e4
 MOST_NAMED_TICKS = 32
 LONGEST_TICK = 25
 
@@ -42,18 +44,39 @@ def drawn_edges(axis: Axis, is_log: bool) -> Floats:
     return edges
 
 
-def colour_scale(values: Floats, log: bool | None) -> Normalize:
-    scores = values[np.abs(values) > 0]
+def colour_scale(values: Floats, sure: Floats, log: bool | None) -> Normalize:
+    """`sure` are those of the values that stand above their noise, and they set the range."""
+    scores = np.abs(values[np.abs(values) > 0])
     if not scores.size:
         return Normalize(0, 1)
-    low, high = float(scores.min()), float(scores.max())
-    if log is False or low < 0:
-        return Normalize(min(low, 0), high)
-    if log is None and 1.001 * low < high < 10 * low:
-        return Normalize(low, high)
+    sure = np.abs(sure) if sure.size else scores
+    # A lone hit in a thin medium may lie far above all that is known.
+    high = float(scores.max() if scores.max() < 2 * sure.max() else sure.max())
     # A few stray scores would take most of the colours.
-    low = max(float(np.quantile(scores, 0.01, method="lower")), high / MOST_COLOUR_RATIO)
-    return LogNorm(min(low, high / 10), high)
+    low = max(float(np.quantile(sure, 0.01, method="lower")), high / MOST_COLOUR_RATIO)
+    is_log = bool(np.median(sure) < high / 10) if log is None else log
+    if (values < 0).any():
+        if is_log and (decade := linear_reach(sure)) < high:
+            return SymLogNorm(decade, linscale=0.7, vmin=-high, vmax=high)
+        return Normalize(-high, high)
+    if is_log:
+        is_all_sure = len(sure) == len(scores)
+        return LogNorm(min(low if is_all_sure else max(low / 5, scores.min()), high / 10), high)
+    is_narrow = log is None and 1.001 * scores.min() < high < 10 * scores.min()
+    return Normalize(scores.min() if is_narrow else 0, high)
+
+
+def linear_reach(sizes: Floats) -> float:
+    """The power of ten within which a log scale for both signs is linear."""
+    low = max(np.quantile(sizes, 0.05, method="lower"), sizes.max() / MOST_SIGNED_RATIO)
+    return float(10.0 ** np.ceil(np.log10(low)))
+
+
+def plain_numbers() -> ScalarFormatter:
+    """For a linear scale: with a power of ten set apart where it is needed, and no offset."""
+    formatter = ScalarFormatter(useOffset=False, useMathText=True)
+    formatter.set_powerlimits((-3, 4))
+    return formatter
 
 
 def percent(share: float, _: object) -> str:

@@ -41,13 +41,16 @@ def first_with_scores(quantity: Quantity, axes: Sequence[Axis]) -> tuple[int, ..
     return tuple(int(index) for index in np.unravel_index(best, shape))
 
 
-def peak_of(volume: xr.Variable) -> tuple[dict[str, int], bool]:
-    """Where the largest value is, and whether that is certain. If all are empty, the middle."""
-    middle = {str(name): size // 2 for name, size in volume.sizes.items()}
-    if volume.size <= MOST_READ:
-        point, height = _highest(volume, {})
-        return (point if height > 0 else middle), True
-    point, height = middle, 0.0
+def peak_of(volume: Quantity) -> tuple[dict[str, int] | None, bool]:
+    """Where its peak is, or None if it is empty; and whether that is certain."""
+    if volume.value.size <= MOST_READ:
+        return _heart_of(volume), True
+    return _climb_to_peak(volume.value), False
+
+
+def _climb_to_peak(volume: xr.Variable) -> dict[str, int] | None:
+    """A peak of a volume that is too large to read, which may be a local one; None if empty."""
+    point, height = {str(name): size // 2 for name, size in volume.sizes.items()}, 0.0
     for plane in _starting_planes(volume):
         found, found_height = _highest(volume, plane)
         if found_height > 0:
@@ -55,13 +58,33 @@ def peak_of(volume: xr.Variable) -> tuple[dict[str, int], bool]:
             break
     # Each plane through the best point so far may hold a better one.
     seen = []
-    for name in list(middle) * CLIMBING_ROUNDS:
+    for name in list(point) * CLIMBING_ROUNDS:
         if height > 0 and (plane := {name: point[name]}) not in seen:
             seen.append(plane)
             found, found_height = _highest(volume, plane)
             if found_height > height:
                 point, height = found, found_height
-    return point, False
+    return point if height > 0 else None
+
+
+def _heart_of(volume: Quantity) -> dict[str, int] | None:
+    """The middle of the bins within half of the peak, or else the peak; None if all are empty.
+
+    Under a broad beam the very highest bin is a matter of chance, and in air it may be one hit.
+    So the peak is taken of the values less two errors, if any stand that far above their noise.
+    """
+    heights = np.abs(np.nan_to_num(volume.value[...].values), dtype=np.float32)
+    peak = np.unravel_index(heights.argmax(), heights.shape)
+    if not heights[peak] > 0:
+        return None
+    if volume.errors[peak].values > 0.2 * heights[peak]:
+        sure = heights - 2 * volume.errors[...].values.astype(np.float32)
+        if sure.max() > 0:
+            heights, peak = sure, np.unravel_index(sure.argmax(), heights.shape)
+    high = np.nonzero(heights >= heights[peak] / 2)
+    middle = tuple(round(np.average(each, weights=heights[high] / heights[peak])) for each in high)
+    place = middle if heights[middle] >= heights[peak] / 2 else peak
+    return {str(name): int(index) for name, index in zip(volume.value.dims, place, strict=True)}
 
 
 def smallest_peak_of(importance: Quantity) -> dict[str, int]:
@@ -92,7 +115,7 @@ def _starting_planes(volume: xr.Variable) -> Iterator[dict[str, int]]:
 
 def _highest(volume: xr.Variable, plane: dict[str, int]) -> tuple[dict[str, int], float]:
     part = volume.isel(plane)
-    values = np.fmax(part.values, 0)
+    values = np.fmax(np.abs(part.values), 0)
     place = np.unravel_index(values.argmax(), values.shape)
     found = {str(name): int(index) for name, index in zip(part.dims, place, strict=True)}
     return plane | found, float(values[place])

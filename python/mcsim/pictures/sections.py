@@ -1,10 +1,8 @@
 """A geometry sampled on a plane, and drawn as filled materials or as their outlines."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import contourpy
 import numpy as np
@@ -14,13 +12,11 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from mcsim.anatomy import Anatomy
 from mcsim.axis import Floats
 from mcsim.pictures import palette
 from mcsim.pictures.labels import Keys
 from mcsim.pictures.planes import Plane
-
-if TYPE_CHECKING:
-    from mcsim.anatomy import Anatomy
 
 Labels = NDArray[np.integer[Any]]
 Outlined = Literal["material", "region"]
@@ -29,6 +25,7 @@ PIXELS, FEWEST_PIXELS = 500, 120  # along the longer and the shorter side
 # In g/cm3: between air or lung and soft tissue, and between that and bone.
 DENSITY_BORDERS = (0.6, 1.25)
 MOST_OUTLINED = 64
+REGION_COLOUR = "#d6249f"
 # Halving the gap between two samples this often puts a border well within a printed dot.
 BISECTIONS = 4
 # An outline with more corners than this goes into an SVG or a PDF as an image.
@@ -48,17 +45,31 @@ class Section:
     material: Labels
     region: Labels
     density: Floats | None  # Only where it shades the picture.
+    is_rounded: bool = False
 
     @classmethod
-    def of(cls, anatomy: Anatomy, plane: Plane, pixels: int = PIXELS) -> Section:
+    def of(cls, anatomy: Anatomy, plane: Plane, pixels: int = PIXELS) -> "Section":
         counts = np.maximum(pixels * plane.sides / plane.size, min(pixels, FEWEST_PIXELS))
         a, b = (
             low + (high - low) * (np.arange(count) + 0.5) / count
             for (low, high), count in zip(plane.limits, counts.astype(int), strict=True)
         )
         found = anatomy.sample(plane.in_world(a[None, :], b[:, None]))
-        density = found.density if is_shaded_by_density(anatomy) else None
+        density = np.asarray(found.density, float) if is_shaded_by_density(anatomy) else None
         return cls(anatomy, plane, a, b, found.material, found.region, density)
+
+    def rounded(self, length: float) -> "Section":
+        """With corners smoothed over this length, for a plane that cuts voxels at a slant."""
+        blur = (
+            np.ceil(length * np.array(self.material.shape) / self.plane.sides[::-1]).astype(int) | 1
+        )
+        best, material = np.zeros(self.material.shape), self.material.copy()
+        for label in np.unique(self.material):
+            share = ndimage.uniform_filter(
+                ndimage.uniform_filter(1.0 * (self.material == label), blur), blur
+            )
+            material[share > best], best = label, np.maximum(share, best)
+        return replace(self, material=material, is_rounded=True)
 
     def image(self, grey: bool = False) -> NDArray[np.uint8]:
         """Red, green, blue and opacity. The surroundings are clear."""
@@ -67,7 +78,7 @@ class Section:
         else:
             colours_of = palette.material_greys if grey else palette.material_colours
             colours = colours_of(self.anatomy.materials)[self.material]
-        return np.round(255 * np.dstack([colours, self.material >= 0])).astype(np.uint8)
+        return np.asarray(np.round(255 * np.dstack([colours, self.material >= 0])), np.uint8)
 
     def borders(self, of: Outlined = "material") -> Floats:
         """The corners (a, b) of the lines between materials or regions. NaN parts the lines."""
@@ -102,7 +113,7 @@ class Section:
         first, last = (ends(corners[is_corner]).astype(int).T for ends in (np.floor, np.ceil))
         own = getattr(self, of)[first[1], first[0]][:, None]
         near, far = (np.column_stack([self.a[i], self.b[j]]) for i, j in (first, last))
-        for _ in range(BISECTIONS):
+        for _ in range(0 if self.is_rounded and of == "material" else BISECTIONS):
             middle = (near + far) / 2
             found = self.anatomy.sample(self.plane.in_world(*middle.T))
             is_same = getattr(found, of)[:, None] == own
@@ -144,7 +155,7 @@ def draw_outlines(axes: Axes, section: Section, of: Outlined = "material", **sty
         return {}
     crowding = max(1, len(corners) / section.material.size / CROWDED)
     style = {
-        "edgecolor": "0.1" if of == "material" else "#d6249f",
+        "edgecolor": "0.1" if of == "material" else REGION_COLOUR,
         "linewidth": max(0.15, 0.5 / crowding) if of == "material" else 0.9,
         "linestyle": "-" if of == "material" else (0, (3, 1.5)),
         "alpha": max(0.25, 0.8 / crowding**0.5),

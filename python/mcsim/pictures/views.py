@@ -99,7 +99,8 @@ def _layout(axes: Sequence[Axis]) -> tuple[Kind, list[Axis]]:
     else:
         pair = named[:2]
         return "map" if len(pair) == 2 and len(pair[1]) > MOST_DODGED else "points", pair
-    if series and series[0].kind == "named" and len(series[0]) > MOST_SERIES:
+    is_many = bool(series) and len(series[0]) > MOST_SERIES
+    if is_many and (series[0].kind == "named" or (along.name, series[0].name) == ("u", "view")):
         return "map", [along, *series]
     return "curves", [along, *series]
 
@@ -129,5 +130,6 @@ def _summable(quantity: Quantity, order: Sequence[str]) -> list[Axis]:
     """The tally's own axes that are not shown, unless adding them up would read too much."""
     rest = [axis for axis in quantity.axes if axis.name not in order]
     own = [axis for axis in rest if axis.kind == "binned" or axis.name in COUNTED]
+    own = [axis for axis in own if axis.name != "arrival"]  # Each gate has its own reading.
     shown = math.prod(len(quantity.axis(name)) for name in order)
     return own if shown <= MOST_READ and shown * math.prod(map(len, own)) <= MOST_SUMMED else []

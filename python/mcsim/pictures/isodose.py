@@ -1,0 +1,132 @@
+"""Lines of equal value on a map."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import contourpy
+import numpy as np
+from matplotlib import patheffects
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LogNorm, Normalize
+from scipy import ndimage
+
+from mcsim import words
+from mcsim.axis import Floats
+from mcsim.pictures.quantity import Quantity
+from mcsim.pictures.sheets import Sheet
+from mcsim.pictures.style import Style
+
+PERCENTS = (10, 20, 50, 80)
+COLOUR = "#e06a00"
+MOST_DECADES = 8
+# Above this relative error, lines through the bare values would wander.
+ROUGH = 0.03
+# A closed line of fewer corners goes round no more than a few bins.
+FEWEST_CORNERS = 12
+LABEL_ROOM = 0.11  # As a share of the picture.
+
+
+@dataclass(frozen=True)
+class Isodose:
+    labels: dict[float, str]  # By the value of each line.
+    is_smoothed: bool
+    remark: str
+    noisy: float
+
+    @classmethod
+    def of(cls, sheets: Sequence[Sheet], norm: Normalize, style: Style) -> "Isodose | None":
+        """By default a dose has them: at shares of its peak, or at decades on a log scale."""
+        quantity = sheets[0].quantity
+        is_asked = bool(len(style.contours) or len(style.percents) or style.isodose is True)
+        sure = [sheet.is_sure(style.noisy) for sheet in sheets]
+        noise = np.concatenate([s.noise[own] for s, own in zip(sheets, sure, strict=True)])
+        is_apt = sheets[0].is_place and not quantity.is_relative_error and noise.size
+        if not is_apt or not (is_asked or (quantity.is_dose and style.isodose is None)):
+            return None
+        is_smoothed = bool(np.median(noise) > ROUGH)
+        peak = max(s.values[own].max(initial=0) for s, own in zip(sheets, sure, strict=True))
+        levels, remark = _levels(quantity, peak, norm, style)
+        remark += ", smoothed where noisy." if is_smoothed else "."
+        return cls(levels, is_smoothed, remark, style.noisy) if levels else None
+
+    def draw(self, axes: Axes, sheet: Sheet) -> None:
+        # One noisy bin among sure ones should not break a line.
+        noise = ndimage.median_filter(np.where(sheet.sizes > 0, sheet.noise, 1), 3)
+        values = sheet.values
+        if self.is_smoothed:
+            values = values + (_smoothed(sheet) - values) * np.clip(noise / ROUGH - 0.5, 0, 1)
+        field = np.ma.masked_where((noise > 1.5 * self.noisy) | ~(sheet.sizes > 0), values)
+        if min(field.shape) < 2 or not field.count():
+            return
+        levels = sorted(level for level in self.labels if field.min() < level < field.max())
+        if not levels:
+            return
+        tracer = contourpy.contour_generator(
+            sheet.across.values, sheet.up.values, field, line_type="Separate"
+        )
+        fewest = FEWEST_CORNERS if self.is_smoothed else 2
+        for level in levels:
+            lines = [np.asarray(line) for line in tracer.lines(level)]
+            lines = [line for line in lines if len(line) >= fewest]
+            style: dict[str, Any] = {"color": COLOUR, "lw": 0.9, "path_effects": _edged(1.7, 0.6)}
+            drawn = LineCollection(lines, zorder=2.5, label=self.labels[level], **style)
+            axes.add_collection(drawn, autolim=False)
+            if lines:
+                _write_level(axes, max(lines, key=len), self.labels[level])
+
+
+def _levels(
+    quantity: Quantity, peak: float, norm: Normalize, style: Style
+) -> tuple[dict[float, str], str]:
+    """The label of each line by its value, and the start of a sentence that explains them."""
+    unit = words.followed_by("", quantity.units)
+    in_unit = f"Lines: {'isodoses' if quantity.is_dose else 'equal values'}"
+    in_unit += f" in{unit}" if unit else ""
+    if len(style.contours):
+        return {level: f"{level:g}" for level in style.contours}, in_unit
+    if isinstance(norm, LogNorm) and not len(style.percents):
+        return {10.0**power: f"1e{power}" for power in _decades(norm)}, in_unit
+    percents = style.percents if len(style.percents) else PERCENTS
+    levels = {peak * percent / 100: f"{percent:g}%" for percent in percents if peak > 0}
+    return levels, f"Lines: shares of the peak shown, {peak:.3g}{unit}"
+
+
+def _write_level(axes: Axes, line: Floats, label: str) -> None:
+    """On the line, away from the frame and from what is written already."""
+    shares = axes.transLimits.transform(line)
+    taken = [axes.transLimits.transform(getattr(t, "xy", t.get_position())) for t in axes.texts]
+    room = 2 * np.minimum(shares, 1 - shares).min(axis=1)
+    for other in taken:
+        room = np.minimum(room, np.linalg.norm((shares - other) * [1, 1.5], axis=1))
+    is_free = room > LABEL_ROOM
+    if is_free.any() and np.ptp(shares, axis=0).max() > LABEL_ROOM:
+        # Labels line up down one side, where a reader can follow them.
+        x, y = line[np.argmax(np.where(is_free, shares @ [1, -0.6], -np.inf))]
+        style: dict[str, Any] = {
+            "color": "#8c3c00",
+            "path_effects": _edged(2.2, 0.95),
+            "fontsize": 7,
+        }
+        axes.text(x, y, label, ha="center", va="center", zorder=6, in_layout=False, **style)
+
+
+def _edged(width: float, opacity: float) -> list[patheffects.AbstractPathEffect]:
+    return [patheffects.withStroke(linewidth=width, foreground=(1, 1, 1, opacity))]
+
+
+def _decades(norm: LogNorm) -> range:
+    low, high = (math.floor(math.log10(end or 1)) for end in (norm.vmin, norm.vmax))
+    return range(high, low, -max(1, -(-(high - low) // MOST_DECADES)))
+
+
+def _smoothed(sheet: Sheet) -> Floats:
+    """In the logarithm where it can be, which keeps the place of a steep exponential fall."""
+    is_scored, is_signed = sheet.sizes > 0, bool((sheet.values < 0).any())
+    values = np.where(is_scored, sheet.values, 1)
+    values = values if is_signed else np.log(values)
+    total, weight = (ndimage.gaussian_filter(a, 0.8) for a in (values * is_scored, 1.0 * is_scored))
+    mean = total / np.where(is_scored, weight, 1)
+    return np.asarray(mean if is_signed else np.exp(mean))

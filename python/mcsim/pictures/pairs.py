@@ -1,0 +1,231 @@
+"""Pictures that follow from where sources and detectors lie: bananas, and curves by separation."""
+
+from dataclasses import replace
+
+import numpy as np
+import xarray as xr
+
+from mcsim import words
+from mcsim.anatomy import Detector
+from mcsim.axis import Axis, Floats
+from mcsim.pictures.quantity import MOST_READ, Quantity
+from mcsim.pictures.views import MOST_SERIES, SAMPLED_SERIES
+
+# The name of the axis of all pairs. No sweep has it, since their names hold no slash.
+PAIRS = "source/detector"
+MOST_LISTED = 16
+SAMPLES = 360  # across a resampled slice
+# A banana's slices reach this share of the separation past the optodes, and at least so many bins.
+REACH, FEWEST_BINS = 0.75, 16
+
+
+def banana_of(volume: Quantity) -> tuple[Quantity, list[Quantity]] | None:
+    """Slices of a Jacobian along the line between its optodes, across it, and beneath them.
+
+    Each sample has the value of the bin that it lies in. Gives None if there is no such line.
+    """
+    ends = _ends_of(volume)
+    if ends is None:
+        return None
+    bin_size = max(float(np.median(np.diff(axis.edges))) for axis in volume.axes)
+    middle, length = ends.mean(axis=0), float(np.linalg.norm(ends[1] - ends[0]))
+    reach = max(REACH * length, FEWEST_BINS * bin_size)
+    block = _block_about(volume, middle, 1.3 * (reach + length / 2))
+    if length < 3 * bin_size or block is None:
+        return None
+    along = (ends[1] - ends[0]) / length
+    inward, depth = _bend_of(block, middle, along, length)
+    frame = np.eye(4)
+    frame[:3] = np.column_stack([along, np.cross(inward, along), inward, middle])
+    frame = volume.to_world @ frame
+    is_bent = depth > 0.05 * length
+    half, step = length / 2 + reach, (length + 2 * reach) / SAMPLES
+    top = 0.3 * reach if is_bent else reach
+    units = volume.axes[0].units
+    x = _even("x", -half, half, step, units, "along the pair")
+    y = _even("y", -reach, reach, step, units, "across the pair")
+    z = _even(
+        "z",
+        -top,
+        1.3 * reach if is_bent else reach,
+        step,
+        units,
+        "depth below the optodes" if is_bent else "off the line",
+    )
+    cuts = [
+        _resampled(block, frame, (z, x), _one_bin(y, 0, bin_size), "through both optodes"),
+        _resampled(block, frame, (z, y), _one_bin(x, 0, bin_size), "midway between them"),
+        _resampled(
+            block,
+            frame,
+            (y, x),
+            _one_bin(z, depth, bin_size),
+            f"{depth:.2g} {units} {'deep' if is_bent else 'off the line'}",
+        ),
+    ]
+    centre = words.point(float(f"{each:.4g}") for each in frame[:3, 3].round(9))
+    return volume.noted(f"optodes {length:.3g} {units} apart, about {centre}"), cuts
+
+
+def by_separation(readings: Quantity) -> Quantity:
+    """Too many pairs to list become one axis of separations. Of their curves, the nearest stay."""
+    lengths = {axis.name: len(axis) for axis in readings.axes}
+    sources = lengths.get("source", 1)
+    count = sources * lengths.get("detector", 0)
+    if count <= (MOST_SERIES if sources > 1 else MOST_LISTED) or readings.setting is None:
+        return readings
+    separations = _separations(readings)
+    if separations is None or not np.ptp(separations) > 0.01 * separations.max():
+        return readings
+    others = [axis for axis in readings.axes if axis.name not in ("source", "detector")]
+    if any(a.kind == "binned" or (a.kind == "swept" and len(a) > MOST_SERIES) for a in others):
+        return _nearest(readings, separations)
+    order = [axis.name for axis in readings.axes if axis not in others]
+    dims, shape = [*(axis.name for axis in others), PAIRS], [*map(len, others), count]
+    value, errors = (
+        xr.Variable(dims, each.transpose(..., *order).values.reshape(shape))
+        for each in (readings.value, readings.errors)
+    )
+    pairs = Axis(PAIRS, "swept", separations.ravel(), _unit_of(readings), caption="separation")
+    return replace(readings, value=value, errors=errors, axes=(*others, pairs), mass=None)
+
+
+def _nearest(curves: Quantity, separations: Floats) -> Quantity:
+    """One source's nearest detectors, named with their separations."""
+    if len(curves.axis("detector")) <= MOST_SERIES or "source" not in {
+        *curves.value.dims,
+        *curves.fixed_at,
+    }:
+        return curves
+    if "source" in curves.value.dims:
+        curves = curves.fixed(curves.axis("source"), 0)
+    kept = np.argsort(separations[0], kind="stable")[:SAMPLED_SERIES]
+    near = curves.part(curves.axis("detector"), kept).value
+    is_scored = (abs(near) > 0).any([name for name in near.dims if name != "detector"]).values
+    kept = kept[is_scored] if is_scored.any() else kept
+    every, unit = curves.axis("detector"), _unit_of(curves)
+    names = [f"{every.values[i]}, {separations[0, i]:.3g} {unit}" for i in kept]
+    nearest = curves.part(every, kept).with_axis(Axis("detector", "named", np.array(names)))
+    return nearest.noted(f"{len(kept)} near detectors of {len(every)}")
+
+
+def _separations(readings: Quantity) -> Floats | None:
+    """By source and detector, if the place of each is known, and is the same in all cases."""
+    setting = readings.setting
+    if setting is None or any(map(setting.varies_along, readings.axes)):
+        return None
+    sources, detectors = setting.places(readings.fixed_at)
+    names = [setting.optode_names(readings.fixed_at)[0] or ""]
+    names = list(readings.axis("source").values) if "source" in readings.value.dims else names
+    ends = list(readings.axis("detector").values)
+    if not (sources.keys() >= {*names} and detectors.keys() >= {*ends}):
+        return None
+    found = np.array([[_separation(sources[s], detectors[d]) for d in ends] for s in names])
+    return found if np.isfinite(found).all() else None
+
+
+def _separation(source: Floats, detector: Detector) -> float:
+    """A ring has one only if it is centred on the source."""
+    distance = float(np.linalg.norm(detector.position - source))
+    if not detector.inner_radius:
+        return distance
+    middle = (detector.radius + detector.inner_radius) / 2
+    return middle if distance < 0.05 * middle else np.nan
+
+
+def _unit_of(quantity: Quantity) -> str:
+    return quantity.setting.unit if quantity.setting else "1"
+
+
+def _ends_of(volume: Quantity) -> Floats | None:
+    """Where its source and its detector are, in its own coordinates."""
+    if volume.setting is None or "pair" not in volume.fixed_at:
+        return None
+    source, detector = volume.setting.optode_names(volume.fixed_at)
+    sources, detectors = volume.setting.places(volume.fixed_at)
+    if (source or "") not in sources or detector not in detectors:
+        return None
+    ends = np.array([sources[source or ""], detectors[detector].position])
+    return _in_own(volume, ends) if np.isfinite(ends).all() else None
+
+
+def _in_own(volume: Quantity, points: Floats) -> Floats:
+    return np.asarray((points - volume.to_world[:3, 3]) @ volume.to_world[:3, :3])
+
+
+def _block_about(volume: Quantity, middle: Floats, reach: float) -> Quantity | None:
+    """The bins near a point, in memory. None if the point is far from any that has a score."""
+    for name, centre in zip("xyz", middle, strict=True):
+        edges = volume.axis(name).edges
+        near = np.flatnonzero((edges[1:] > centre - reach) & (edges[:-1] < centre + reach))
+        if len(near) < 2:
+            return None
+        volume = volume.part(volume.axis(name), slice(int(near[0]), int(near[-1]) + 1))
+    if volume.value.size > MOST_READ:
+        return None
+    block = volume.read(MOST_READ)
+    return block if (np.abs(block.value.values) > 0).any() else None
+
+
+def _bend_of(block: Quantity, middle: Floats, along: Floats, length: float) -> tuple[Floats, float]:
+    """Which way, and how far, the banana's middle third lies from the line between its ends."""
+    axes = [block.axis(name) for name in "xyz"]
+    weights = np.nan_to_num(np.abs(block.arrays(*axes)[0]))
+    scored = np.nonzero(weights)
+    offsets = np.column_stack([a.values[i] for a, i in zip(axes, scored, strict=True)]) - middle
+    weights = weights[scored] * (np.abs(offsets @ along) < length / 6)
+    bend = weights @ offsets / (weights.sum() or 1)
+    bend -= (bend @ along) * along
+    depth = float(np.linalg.norm(bend))
+    # Noise should not tilt the slices of a flat medium, nor turn those of a straight path.
+    square = np.eye(3)[::-1] - np.outer(along[::-1], along)
+    lengths = np.linalg.norm(square, axis=1)
+    if depth < 0.05 * length:
+        return square[lengths.argmax()] / lengths.max(), 0
+    cosines = square @ bend / depth * (lengths > 0.9999)
+    best = int(np.abs(cosines).argmax())
+    return (
+        np.sign(cosines[best]) * square[best] if abs(cosines[best]) > 0.99 else bend / depth
+    ), depth
+
+
+def _even(name: str, low: float, high: float, step: float, units: str, caption: str) -> Axis:
+    edges = np.linspace(low, high, round((high - low) / step) + 1)
+    bounds = np.column_stack([edges[:-1], edges[1:]])
+    return Axis(name, "binned", bounds.mean(axis=1), units, bounds, caption=caption)
+
+
+def _one_bin(axis: Axis, at: float, size: float) -> Axis:
+    return _even(axis.name, at - size / 2, at + size / 2, size, axis.units, axis.caption)
+
+
+def _resampled(
+    block: Quantity, frame: Floats, axes: tuple[Axis, Axis], cut: Axis, note: str
+) -> Quantity:
+    places = {
+        axes[0].name: axes[0].values[:, None],
+        axes[1].name: axes[1].values,
+        cut.name: cut.values,
+    }
+    points = np.stack(np.broadcast_arrays(*(places[name] for name in "xyz")), axis=-1)
+    own = _in_own(block, points @ frame[:3, :3].T + frame[:3, 3])
+    stored = [block.axis(name) for name in "xyz"]
+    # A plane that runs along the faces of bins must not flicker between the two sides.
+    nudged = own + 1e-6 * np.ptp(cut.edges)
+    bins = [np.searchsorted(a.edges, nudged[..., i], "right") - 1 for i, a in enumerate(stored)]
+    is_inside = np.all([(i >= 0) & (i < len(a)) for i, a in zip(bins, stored, strict=True)], axis=0)
+    index = tuple(np.where(is_inside, each, 0) for each in bins)
+    dims = [axis.name for axis in axes]
+    value, errors = (
+        xr.Variable(dims, np.where(is_inside, a[index], 0)) for a in block.arrays(*stored)
+    )
+    return replace(
+        block,
+        value=value,
+        errors=errors,
+        axes=axes,
+        notes=(note,),
+        z_is_depth=True,
+        own_frame=frame,
+        fixed_at={**block.fixed_at, cut.name: (0, cut)},
+    )

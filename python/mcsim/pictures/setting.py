@@ -1,0 +1,112 @@
+"""Where a tally was scored: the geometry of each case, and the optodes that belong to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import xarray as xr
+
+from mcsim.anatomy import Anatomy, Detector, Study, anatomy_of
+from mcsim.axis import Axis, Floats
+from mcsim.placing import PLACING_KEYS
+from mcsim.results import case_histories, scenario_words
+
+# The entry that each fixed axis is left at: its place, and an axis of that entry alone.
+Fixed = Mapping[str, tuple[int, Axis]]
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """The geometry is not asked for until a picture needs it."""
+
+    tree: xr.DataTree
+    _anatomies: dict[object, Anatomy | None] = field(default_factory=dict)
+
+    @property
+    def unit(self) -> str:
+        return str(scenario_words(self.tree)["units"]["length"])
+
+    def anatomy(self, fixed: Fixed) -> Anatomy | None:
+        """With the case's source alone, and with one detector if these entries single it out."""
+        anatomy = self._whole(fixed)
+        if anatomy is None:
+            return None
+        detector = self.optode_names(fixed)[1]
+        return replace(
+            anatomy,
+            sources=[each for each in anatomy.sources if each.active],
+            detectors=[each for each in anatomy.detectors if detector in (None, each.name)],
+        )
+
+    def optode_names(self, fixed: Fixed) -> tuple[str | None, str | None]:
+        """Those of the source and the detector that are fixed, alone or as a pair."""
+        if "pair" not in fixed:
+            source, detector = (
+                str(fixed[name][1].values[0]) if name in fixed else None
+                for name in ("source", "detector")
+            )
+            return source, detector
+        pair = str(fixed["pair"][1].values[0])
+        sources = [name for name in self._names("source") if pair.startswith(f"{name}/")]
+        for name in sources:
+            if pair[len(name) + 1 :] in self._names("detector"):
+                return name, pair[len(name) + 1 :]
+        return None, pair if pair in self._names("detector") else pair.partition("/")[2]
+
+    def places(self, fixed: Fixed) -> tuple[dict[str, Floats], dict[str, Detector]]:
+        """The sources' positions and the detectors, by name. A lone source's name is empty."""
+        anatomy = self._whole(fixed)
+        if anatomy is None:
+            return self._probe()
+        if self._names("source"):
+            sources = {each.name: each.position for each in anatomy.sources}
+        else:
+            sources = {"": anatomy.sources[0].position} if len(anatomy.sources) == 1 else {}
+        return sources, {each.name: each for each in anatomy.detectors}
+
+    def varies_along(self, axis: Axis) -> bool:
+        """Whether the geometry or the optodes may change along this axis."""
+        if axis.name == "source" or axis.name not in case_histories(self.tree).dims:
+            return False
+        keys = [name for name, each in self.tree["cases"].coords.items() if axis.name in each.dims]
+        return any(str(key).startswith(PLACING_KEYS) for key in keys)
+
+    def _whole(self, fixed: Fixed) -> Anatomy | None:
+        case = {name: index for name, (index, _) in fixed.items()}
+        if (source := self.optode_names(fixed)[0]) in self._names("source"):
+            case["source"] = self._names("source").index(str(source))
+        if self._anatomy_at({}) is None:
+            return None
+        axes = Study.of(self.tree).axes
+        return self._anatomy_at({a.name: self._place_in(a, case.get(a.name, 0)) for a in axes})
+
+    def _anatomy_at(self, case: Mapping[str, int]) -> Anatomy | None:
+        key = frozenset((name, index) for name, index in case.items() if index)
+        if key not in self._anatomies:
+            self._anatomies[key] = anatomy_of(self.tree, case)
+        return self._anatomies[key]
+
+    def _place_in(self, whole: Axis, index: int) -> int:
+        """A user may have selected some cases of the result, so they are found by their values."""
+        kept = self.tree["summary"].coords.get(whole.name)
+        if kept is None:
+            return index
+        matches = np.flatnonzero(whole.values == np.ravel(kept)[index])
+        return int(matches[0]) if len(matches) else index
+
+    def _names(self, axis: str) -> list[str]:
+        readings = self.tree["tallies"].children.get("detectors")
+        group = self.tree["summary"] if axis == "source" or readings is None else readings
+        names = group.coords.get(f"{axis}_names")
+        return [] if names is None else [str(name) for name in np.atleast_1d(names.values)]
+
+    def _probe(self) -> tuple[dict[str, Floats], dict[str, Detector]]:
+        """An older result knows the places of a probe's optodes, though not its geometry."""
+        if "probe" not in self.tree.children:
+            return {}, {}
+        probe = self.tree["probe"].to_dataset()
+        sources, detectors = (
+            dict(zip(probe[f"{kind}_names"].values, probe[f"{kind}_positions"].values, strict=True))
+            for kind in ("source", "detector")
+        )
+        return sources, {name: Detector(name, at, None, 0) for name, at in detectors.items()}

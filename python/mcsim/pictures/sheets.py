@@ -1,0 +1,111 @@
+"""One map's values, with how noisy each is, and the part of the map that matters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcsim.axis import Axis, Floats
+from mcsim.pictures.quantity import Quantity
+
+# The least and the greatest coordinate that is shown, by the name of the axis.
+Window = dict[str, tuple[float, float]]
+
+FAINTEST = 0.2
+# A picture whose sure bins hold less of its total than this is mostly noise.
+LEAST_SURE_SHARE = 0.2
+# A crop leaves out at most this share of the total at each side, and no sure bin.
+CROPPED_SHARE = 0.001
+MARGIN = 0.12
+FEWEST_BINS_SHOWN = 16
+# A crop that keeps more of an axis than this gains too little.
+MOST_KEPT = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    quantity: Quantity
+    across: Axis
+    up: Axis
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.quantity.arrays(self.up, self.across)[0]
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """The size of what was measured in each bin, also where its error is what is drawn."""
+        measured = self.quantity.measured or self.quantity
+        return np.nan_to_num(np.abs(measured.arrays(self.up, self.across)[0]))
+
+    @cached_property
+    def contents(self) -> Floats:
+        """What each bin holds: a wide ring far out may hold much, though its value is low."""
+        return np.asarray(self.sizes * np.outer(self.up.sizes, self.across.sizes))
+
+    @cached_property
+    def noise(self) -> Floats:
+        """Each error over its value, or over a radian for a lag. It is 0 where it is unknown."""
+        measured = self.quantity.measured or self.quantity
+        errors = measured.arrays(self.up, self.across)[1]
+        scale = np.degrees(1) if measured.is_angle else np.where(self.sizes > 0, self.sizes, np.inf)
+        return np.asarray(np.nan_to_num(errors / scale))
+
+    @property
+    def is_place(self) -> bool:
+        return self.across.is_spatial and self.up.is_spatial
+
+    def is_sure(self, noisy: float) -> NDArray[np.bool_]:
+        return (self.sizes > 0) & (self.noise <= noisy)
+
+    def opacities(self, noisy: float) -> Floats:
+        """A bin with one hit has an error as large as its value, and is among the faintest."""
+        return np.asarray(np.interp(self.noise, [noisy, min(2.5 * noisy, 1)], [1, FAINTEST]))
+
+
+def is_mostly_noise(sheets: Sequence[Sheet], noisy: float) -> bool:
+    sure = sum(sheet.sizes[sheet.is_sure(noisy)].sum() for sheet in sheets)
+    return bool(sure < LEAST_SURE_SHARE * sum(sheet.sizes.sum() for sheet in sheets))
+
+
+def window_of(sheets: Sequence[Sheet], noisy: float, kept: Sequence[dict[str, float]]) -> Window:
+    """For the axes that are worth cropping, one range that all the sheets share.
+
+    It holds every sure bin, nearly all of the total, and the `kept` places, such as optodes.
+    """
+    axes = {a.name: a for sheet in sheets for a in (sheet.across, sheet.up) if a.kind == "binned"}
+    spans: dict[str, list[float]] = {name: [] for name in axes}
+    for sheet in sheets:
+        is_sure = sheet.is_sure(noisy)
+        for axis, other in ((sheet.across, 0), (sheet.up, 1)):
+            if axis.name in axes and sheet.sizes.any():
+                shares = np.cumsum(sheet.contents.sum(axis=other)) / sheet.contents.sum()
+                bulk = np.searchsorted(shares, [CROPPED_SHARE, 1 - CROPPED_SHARE])
+                bins = np.append(np.flatnonzero(is_sure.any(axis=other)), bulk)
+                spans[axis.name] += [axis.edges[bins.min()], axis.edges[bins.max() + 1]]
+    if not all(spans.values()):
+        return {}
+    for name, span in spans.items():
+        span += [place[name] for place in kept if name in place]
+    # Equal margins in space leave a narrow beam some surroundings.
+    widest = max((np.ptp(spans[name]) for name in axes if axes[name].is_spatial), default=0)
+    window = {
+        name: _padded(axis, spans[name], widest if axis.is_spatial else 0)
+        for name, axis in axes.items()
+    }
+    return {
+        n: ends for n, ends in window.items() if np.ptp(ends) < MOST_KEPT * np.ptp(axes[n].edges)
+    }
+
+
+def _padded(axis: Axis, span: Sequence[float], widest: float) -> tuple[float, float]:
+    """With a margin, and out to the edges of bins."""
+    edges, length = axis.edges, np.ptp(span)
+    margin = max(MARGIN * max(length, widest), (widest / 2 - length) / 2)
+    first = max(int(np.searchsorted(edges, min(span) - margin, "right")) - 1, 0)
+    last = min(int(np.searchsorted(edges, max(span) + margin)), len(axis))
+    count = max(last - first, min(FEWEST_BINS_SHOWN, len(axis)))
+    first = int(np.clip((first + last - count) // 2, 0, len(axis) - count))
+    return float(edges[first]), float(edges[first + count])
