@@ -7,6 +7,14 @@ foreach(tables IN ITEMS radiation tissue)
 endforeach()
 install(DIRECTORY scripts/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/mcsim COMPONENT examples)
 
+# scripts/wheel keeps its CUDA toolkit under the source tree. CMake refuses to export such a folder
+# of headers with mcsim::rng, unless the folder is written as a generator expression.
+foreach(property IN ITEMS INTERFACE_INCLUDE_DIRECTORIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES)
+  get_property(folders TARGET mcsim_rng PROPERTY ${property})
+  list(TRANSFORM folders REPLACE "^/.*" "$<1:\\0>")
+  set_property(TARGET mcsim_rng PROPERTY ${property} ${folders})
+endforeach()
+
 # Debian's archives are not built to go into a shared library.
 if(MCSIM_STATIC)
   return()

@@ -48,4 +48,8 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_EXTENSIONS OFF)
 target_compile_options(mcsim_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-ffp-contract=off>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
+
+# A program that is made to be copied should be small. Any other keeps its lines for the profiler.
+target_compile_options(mcsim_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CUDA>:$<IF:$<BOOL:${MCSIM_STATIC}>,-Xfatbin=-compress-all,-lineinfo>>")
