@@ -2,11 +2,11 @@
 #
 #   micromamba create -f environment.yml     # or conda env create, or mamba
 #   micromamba activate mcsim
-#   cmake -B build && cmake --build build -j
+#   pip install .                            # or cmake -B build && cmake --build build -j
 #
 # For a GPU, load the cluster's CUDA or ROCm first. For several nodes, leave out openmpi and load the
-# cluster's MPI, which knows its network. NIfTI files also need nifti_clib's nifti2, which is optional
-# and not listed here.
+# cluster's MPI, which knows its network. NIfTI files also need nifti_clib's nifti2, which conda-forge
+# lacks; docs/reference/building.md says how to add it.
 name: mcsim
 channels:
   - conda-forge
@@ -25,6 +25,7 @@ dependencies:
   - libpng
   - nlohmann_json
   - openmpi
+  - pip
   - spdlog
   - xraylib
   - yaml-cpp
