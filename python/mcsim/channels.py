@@ -153,8 +153,15 @@ class Probe:
         for name, optode in zip([*self.sources, *self.detectors], optodes, strict=True):
             if "position" not in optode:
                 raise InputError(f"{name} has no one position, as an optode must")
-        positions = np.array(snapped(self.scenario, optodes), float) * self.mm
-        return positions[: len(self.sources)], positions[len(self.sources) :]
+        positions = np.array([optode["position"] for optode in optodes], float)
+        if any(optode.get("snap") == "true" for optode in optodes):
+            case = self.points.place((0,) * len(self.points.shape))
+            found = snapped(self.tree, case, is_first=not self._is_placed_anew())
+            sources = [found.sources[0].name] if "source" in self.scenario else self.sources
+            beams = {beam.name: beam.position for beam in found.sources}
+            detectors = [detector.position for detector in found.detectors]
+            positions = np.array([*(beams[name] for name in sources), *detectors])
+        return positions[: len(self.sources)] * self.mm, positions[len(self.sources) :] * self.mm
 
     @property
     def landmarks(self) -> dict[str, Floats]:

@@ -1,25 +1,18 @@
-"""Where the optodes of a result without a probe lay, which its stored scenario does not say.
+"""Where the optodes of a result without a probe lay, which its stored scenario does not say."""
 
-The command knows where they snap to, from that scenario and the volume files that it names.
-"""
-
-import json
-import tempfile
 import warnings
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import xarray as xr
-import yaml
 
-from mcsim.errors import McsimError, RunWarning
-from mcsim.process import execute
+from mcsim.anatomy import Anatomy, Study
+from mcsim.anatomy.studies import Case
+from mcsim.errors import InputError, RunWarning
 from mcsim.results import scenario_words
 
 # The keys of a sweep that move an optode or change the geometry start with these.
 PLACING_KEYS = ("geometry.", "source.", "sources.", "detectors.")
-SNAPPING_KEYS = ("position", "direction", "snap")
 
 
 def scenario_at(tree: xr.DataTree, swept: Mapping[str, float]) -> Any:
@@ -35,49 +28,15 @@ def scenario_at(tree: xr.DataTree, swept: Mapping[str, float]) -> Any:
     return scenario
 
 
-def snapped(scenario: Any, optodes: list[Any]) -> list[Any]:
-    """The positions of these sources and detectors of a scenario, after any `snap`."""
-    positions = [optode["position"] for optode in optodes]
-    moving = {
-        str(place): {key: optode[key] for key in SNAPPING_KEYS if key in optode}
-        for place, optode in enumerate(optodes)
-        if optode.get("snap") == "true"
-    }
-    if not moving:
-        return positions
-    try:
-        found = _checked({**_bare(scenario), "sources": moving})["sources"]
-    except (McsimError, OSError) as error:
-        warnings.warn(
-            f"the optodes' positions are those before snapping, since the geometry cannot be "
-            f"read again: {error}",
-            RunWarning,
-            stacklevel=2,
-        )
-        return positions
-    return [found.get(str(n), optode)["position"] for n, optode in enumerate(optodes)]
-
-
-def _bare(scenario: Any) -> dict[str, Any]:
-    """The geometry alone, in materials that need no wavelength."""
-    geometry = {k: v for k, v in scenario["geometry"].items() if k not in ("regions", "tracking")}
-    if "voxels" in geometry:
-        geometry["voxels"] = {k: v for k, v in geometry["voxels"].items() if k != "maps"}
-    return {
-        "histories": 1,
-        "units": scenario["units"],
-        "materials": {name: {"mua": 1} for name in scenario["materials"]},
-        "geometry": geometry,
-    }
-
-
-def _checked(scenario: dict[str, Any]) -> Any:
-    with tempfile.TemporaryDirectory(prefix="mcsim-") as folder:
-        path = Path(folder, "scenario.yaml")
-        path.write_text(json.dumps(scenario, ensure_ascii=False), encoding="utf-8")
-        outcome = execute(["check", str(path)], quiet=True, keeps_output=False)
-    outcome.check(lambda message: message.removeprefix(f"{path}:1: "))
-    return yaml.load(outcome.printed, yaml.CBaseLoader)
+def snapped(tree: xr.DataTree, case: Case, *, is_first: bool) -> Anatomy:
+    """The optodes after any `snap`. `is_first` says that the sweep has not placed them anew."""
+    study = Study.of(tree)
+    if not study.facts["whole"] and not (study.stored and is_first):
+        try:
+            study = Study.from_files(tree, "the optodes' positions are those before snapping")
+        except InputError as error:
+            warnings.warn(str(error), RunWarning, stacklevel=2)
+    return study.anatomy(case)
 
 
 def _with_nulls(value: Any) -> Any:

@@ -55,7 +55,7 @@ def amounts_in(study: Study, case: Case) -> pd.DataFrame:
     is_exact = study.stored is None or (
         study.stored.is_exact and not ("mass" in units and scene["has_maps"])
     )
-    table.attrs = {"units": units, "exact": is_exact}
+    table.attrs = {"units": units, "exact": is_exact, "outside": scene.get("outside")}
     return table
 
 
@@ -65,11 +65,13 @@ def amounts_text(table: pd.DataFrame) -> str:
     names = [words.shortened(name) for name in table.index.get_level_values("name")]
     width = max(map(len, [*names, "material"]))
     lines, last_kind = [], None
-    for (kind, _), name, amounts in zip(table.index, names, table.to_numpy(), strict=True):
+    for (kind, whole_name), name, amounts in zip(table.index, names, table.to_numpy(), strict=True):
         if kind != last_kind:
             lines += ["", f"{kind:<{width}}" + "".join(f"  {head:>15}" for head in heads)]
         last_kind = kind
         remark = "" if amounts[0] else "  (nowhere in the geometry)"
+        if kind == "material" and whole_name == table.attrs["outside"]:
+            remark = "  (and the surroundings)" if amounts[0] else "  (only the surroundings)"
         lines.append(f"{name:<{width}}" + "".join(f"  {each:>15.6g}" for each in amounts) + remark)
     if not table.attrs["exact"]:
         lines.append("These are estimates from the result's coarser copy of the geometry.")

@@ -5,6 +5,7 @@ Each module here is one command that is written in Python. All the others go to 
 
 import argparse
 import errno
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -43,7 +44,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = _parse(words)
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
-            return arguments.action(arguments) or 0
+            status = arguments.action(arguments) or 0
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # As under `| head`. Python must not try to flush again as it ends.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILURE
     except OSError as error:
         _say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
         return FAILURE if error.errno in DISK_FAILURES else BAD_INPUT

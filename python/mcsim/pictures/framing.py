@@ -8,11 +8,13 @@ import numpy as np
 from mcsim.anatomy import Anatomy
 from mcsim.axis import Floats, Places
 from mcsim.errors import InputError
+from mcsim.pictures.overlays import is_shaded_by_density
 
 MARGIN = 0.05
 # If the whole scene is this much larger than the geometry, a second row shows the geometry alone.
 CLOSE_UP_RATIO = 2.5
 SURVEY_SIDE = 48
+THIN_SHARE = 0.02  # of the depth that is shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +30,15 @@ class Framing:
         body = _around_layers(anatomy) if anatomy.kind == "layers" else anatomy.bounds
         scene = _box_around([body, *_instrument_points(anatomy)])
         places, window = _asked(at)
-        boxes = [_padded(scene)]
+        boxes = [_padded(scene, is_flat=anatomy.kind == "layers")]
         if np.isfinite(window).any():
             boxes = [np.where(np.isfinite(window), window, _padded(body))]
             if (boxes[0][0] >= boxes[0][1]).any():
                 raise InputError("the range to zoom in on holds none of the geometry")
         elif np.ptp(scene, axis=0).max() > CLOSE_UP_RATIO * np.ptp(body, axis=0).max():
             boxes.append(_padded(body))
+        elif depth := _depth_of_thin_layers(anatomy, body):
+            boxes.append(_padded(np.array([body[0], [*body[1, :2], depth]]), is_flat=True))
         if through is None:
             point = _telling_point(anatomy, np.clip(body, *boxes[-1]))
         else:
@@ -88,9 +92,22 @@ def _box_around(points: Sequence[Floats]) -> Floats:
     return np.array([joined.min(axis=0), joined.max(axis=0)])
 
 
-def _padded(box: Floats) -> Floats:
+def _padded(box: Floats, *, is_flat: bool = False) -> Floats:
+    """A flat box is drawn with its depth stretched, so each side gets its own margin."""
     sides = np.ptp(box, axis=0)
-    return np.asarray(box + np.outer([-1, 1], MARGIN * np.maximum(sides, 0.2 * sides.max())))
+    margins = MARGIN * (sides if is_flat else np.maximum(sides, 0.2 * sides.max()))
+    return np.asarray(box + np.outer([-1, 1], margins))
+
+
+def _depth_of_thin_layers(anatomy: Anatomy, body: Floats) -> float:
+    """How deep a close-up must reach to show the top layers, or 0 if they need none."""
+    is_thin = np.diff(anatomy.faces) < THIN_SHARE * body[1, 2]
+    count = int(np.argmin(np.append(is_thin, False)))
+    return (
+        1.3 * float(anatomy.faces[count])
+        if count > 0 and anatomy.faces[count] < body[1, 2] / 4
+        else 0
+    )
 
 
 def _around_layers(anatomy: Anatomy) -> Floats:
@@ -115,27 +132,29 @@ def _around_layers(anatomy: Anatomy) -> Floats:
 
 
 def _telling_point(anatomy: Anatomy, box: Floats) -> Floats:
-    """On the source's path, but for any slice that would then miss some of the materials."""
+    """On the source's path, but for any slice that can show a material or region that is missed."""
     point = np.clip(_on_beam(anatomy, box), *_inside(box))
     if anatomy.kind == "layers":
         return np.array([*point[:2], box[0, 2] + 1e-4 * np.ptp(box[:, 2])])
+    if is_shaded_by_density(anatomy) and not anatomy.regions:
+        return point  # Every slice of a CT scan lacks one or other of its many tissues.
     steps = [np.append(_centres(*box[:, axis]), point[axis]) for axis in range(3)]
     found = anatomy.sample(np.stack(np.meshgrid(*steps, indexing="ij"), axis=-1))
-    if found.density is not None and anatomy.kind == "voxels" and len(anatomy.materials) > 16:
-        return point  # Every slice of a CT scan lacks one or other of its many tissues.
-    kinds = np.unique(
-        found.material.astype(np.int64) << 20 | found.region + 1, return_inverse=True
-    )[1]
-    kinds = kinds.reshape(found.material.shape)
+    pairs = found.material.astype(np.int64) << 20 | found.region + 1
+    kinds = np.unique(pairs, return_inverse=True)[1].reshape(pairs.shape)
     # What is rare counts for more, so a small inclusion is cut through its widest part.
     rarity = 1 / np.bincount(kinds.ravel())
-    for axis in range(3):
+    chosen = [-1, -1, -1]
+    for axis in (2, 1, 0):
+        others = [kinds.take(chosen[other], other).ravel() for other in range(3) if other != axis]
+        shown = np.unique(np.concatenate(others))
         planes = np.moveaxis(kinds, axis, 0)
-        counts = np.array([len(np.unique(plane)) for plane in planes])
+        counts = np.array([len(np.union1d(plane, shown)) for plane in planes])
         if counts.max() > counts[-1]:
             scores = np.where(counts == counts.max(), rarity[planes].sum(axis=(1, 2)), 0)
-            best = np.flatnonzero(scores[:-1] >= 0.999 * scores.max())
-            point[axis] = steps[axis][best[len(best) // 2]]
+            best = np.flatnonzero(scores >= 0.999 * scores.max())
+            chosen[axis] = best[len(best) // 2]
+            point[axis] = steps[axis][chosen[axis]]
     return point
 
 
@@ -153,7 +172,16 @@ def _on_beam(anatomy: Anatomy, box: Floats) -> Floats:
     inside = path[
         (anatomy.sample(path).material >= 0) & ((box[0] <= path) & (path <= box[1])).all(axis=1)
     ]
-    return np.asarray((inside[0] + inside[-1]) / 2 if len(inside) else box.mean(axis=0))
+    if not len(inside):
+        return np.asarray(box.mean(axis=0))
+    middle = (inside[0] + inside[-1]) / 2
+    return np.where(np.abs(source.direction) < 1e-9, source.position, _rounded(middle, box))
+
+
+def _rounded(point: Floats, box: Floats) -> Floats:
+    """To the digits that a picture of the box can show."""
+    step = 10 ** np.floor(np.log10(np.ptp(box, axis=0) / 100))
+    return np.asarray(np.round(point / step) * step + 0.0)
 
 
 def _inside(box: Floats) -> Floats:
@@ -162,4 +190,5 @@ def _inside(box: Floats) -> Floats:
 
 
 def _centres(low: float, high: float) -> Floats:
-    return low + (high - low) * (np.arange(SURVEY_SIDE) + 0.5) / SURVEY_SIDE
+    centres = low + (high - low) * (np.arange(SURVEY_SIDE) + 0.5) / SURVEY_SIDE
+    return _rounded(centres, np.array([low, high]))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from scipy.spatial import ConvexHull
@@ -56,18 +56,20 @@ def draw_scene(study: Study, case: Case, at: Places, through: Sequence[float] | 
         [Plane.square_to(normal, framing.through[axis], *box) for axis, normal in framing.normals]
         for box in framing.boxes
     ]
-    shapes = np.array([[_drawn_shape(anatomy, plane) for plane in row] for row in rows])
-    heights = np.minimum((WIDTH - MARGINS * shapes.shape[1]) / shapes.sum(axis=1), TALLEST_ROW)
-    picture = Picture(WIDTH, float(heights.sum()) + MARGINS * len(rows) + 0.9)
-    parts = picture.subfigures(len(rows), 1, squeeze=False, height_ratios=heights + MARGINS)[:, 0]
-    sections, keys = [], {}
-    for part, row, widths in zip(parts, rows, shapes, strict=True):
-        panels = part.subplots(1, len(row), squeeze=False, width_ratios=widths)[0]
-        for axes, plane, (axis, normal) in zip(panels, row, framing.normals, strict=True):
+    shapes = [np.array([_drawn_shape(anatomy, plane) for plane in row]) for row in rows]
+    heights = np.array([_row_height(row) for row in shapes]) + MARGINS
+    picture = Picture(WIDTH, float(heights.sum()) + 0.9)
+    parts = picture.subfigures(len(rows), 1, squeeze=False, height_ratios=heights)[:, 0]
+    sections: list[Section] = []
+    keys: Keys = {}
+    for part, row, own in zip(parts, rows, shapes, strict=True):
+        for axes, plane, (axis, normal) in zip(
+            _panels(part, own), row, framing.normals, strict=True
+        ):
             sections.append(Section.of(anatomy, plane))
             keys |= _draw_slice(axes, sections[-1], normal)
             if anatomy.kind != "layers" or normal != "z":
-                place = words.amount(float(f"{framing.through[axis]:.4g}"), anatomy.unit)
+                place = words.amount(framing.through[axis], anatomy.unit)
                 axes.set_title(f"{normal} = {place}", fontsize=9)
     overlays.add_key(picture, overlays.material_keys(sections) | keys)
     picture.suptitle(_title(study, case), fontsize=10)
@@ -78,8 +80,27 @@ def draw_scene(study: Study, case: Case, at: Places, through: Sequence[float] | 
 def _drawn_shape(anatomy: Anatomy, plane: Plane) -> float:
     """Its width over its height."""
     if anatomy.kind == "layers" and plane.up[2]:
-        return 1.8
+        return 3.0
     return float(np.clip(plane.sides[0] / plane.sides[1], 1 / MOST_STRETCHED, MOST_STRETCHED))
+
+
+def _is_stacked(shapes: Floats) -> bool:
+    """The side views of a flat scene lie one above the other, so that its plan can be large."""
+    return len(shapes) == 3 and shapes[0] < 2 and shapes[1:].min() > 1.7 * shapes[0]
+
+
+def _row_height(shapes: Floats) -> float:
+    if _is_stacked(shapes):
+        return TALLEST_ROW
+    return float(min((WIDTH - MARGINS * len(shapes)) / shapes.sum(), TALLEST_ROW))
+
+
+def _panels(part: FigureBase, shapes: Floats) -> list[Axes]:
+    if not _is_stacked(shapes):
+        return list(part.subplots(1, len(shapes), squeeze=False, width_ratios=shapes)[0])
+    plan = shapes[0] * TALLEST_ROW
+    grid = part.add_gridspec(2, 2, width_ratios=[plan, max(WIDTH - 2 * MARGINS - plan, 2)])
+    return [part.add_subplot(place) for place in (grid[:, 0], grid[0, 1], grid[1, 1])]
 
 
 def _draw_slice(axes: Axes, section: Section, normal: str) -> Keys:
