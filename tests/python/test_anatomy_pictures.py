@@ -35,12 +35,12 @@ tallies:
   F: {score: fluence, derivatives: [mua], bins: {z: &ten {from: 0, to: 10, count: 10}, r: *ten}}
   J: {score: jacobian, bins: {x: &wide {from: -8, to: 12, count: 20}, y: *wide, z: *ten}}
 """
-ROW = ", ".join(f"D{x}: {{position: [{x}, 0, 0], radius: 0.5}}" for x in range(1, 7))
+ROW = ", ".join(f"D{x}: {{position: [{x}, 0, 0], radius: 0.5}}" for x in range(1, 10))
 PROBE = f"""
 histories: 3000
 materials: {{tissue: {{mua: 0.02, mus: 1}}}}
 geometry: {{layers: [{{material: tissue, thickness: 5}}]}}
-sources: {{A: {{position: [0, 0, 0]}}, B: {{position: [6.5, 0, 0]}}}}
+sources: {{A: {{position: [0, 0, 0]}}, B: {{position: [9.5, 0, 0]}}}}
 detectors: {{{ROW}}}
 """
 
@@ -148,8 +148,10 @@ def test_a_jacobian_is_sliced_through_both_optodes(opened):
 def test_many_pairs_are_drawn_against_their_separation(opened):
     (axes,) = mcsim.plot(opened(PROBE), "detectors").axes
     separations, readings = axes.lines[0].get_data()
-    assert separations.tolist() == [1, 2, 3, 4, 5, 6, 5.5, 4.5, 3.5, 2.5, 1.5, 0.5]
-    assert np.array_equal(readings, opened(PROBE)["tallies/detectors/value"].values.ravel())
+    assert separations.tolist() == [*range(1, 10), *np.arange(8.5, 0, -1)]
+    assert np.array_equal(
+        np.nan_to_num(readings), opened(PROBE)["tallies/detectors/value"].values.ravel()
+    )
     assert (axes.get_xlabel(), axes.get_yscale()) == ("separation (mm)", "log")
 
 

@@ -44,7 +44,10 @@ class Backdrop:
         if (anatomy := quantity.anatomy) is None:
             return None
         plane, remark = _plane_of(sheet, limits, anatomy)
-        if not style.anatomy or (quantity.measured or quantity).meaning in ON_SURFACE:
+        if (
+            not (style.anatomy and anatomy.materials)
+            or (quantity.measured or quantity).meaning in ON_SURFACE
+        ):
             return cls(anatomy, plane, None)
         section = Section.of(anatomy, plane)
         is_slanted = quantity.own_frame is not None and np.abs(plane.normal).max() < 0.999

@@ -102,6 +102,8 @@ def _fitting_scale(quantity: Quantity, along: Axis) -> bool | None:
         return None
     if along.name == "frequency" and "detector" in quantity.value.dims and not quantity.is_angle:
         return True
+    if along.name == "t" and quantity.meaning == "reading":
+        return True
     if along.name == pairs.PAIRS:
         return quantity.meaning == "reading"
     return False if quantity.is_angle or quantity.units == "%" or along.name == "delay" else None
@@ -150,12 +152,28 @@ def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
         scales.name_ticks(axes.yaxis, shown[0], MOST_LISTED)
         axes.set_ylabel(words.shortened(shown[0].label))
         if series == 1 and count <= MOST_WRITTEN_OUT and not quantity.is_relative_error:
-            texts = [words.measured(*pair) for pair in zip(values[0], errors[0], strict=True)]
+            texts = _written_out(values[0], errors[0], is_log)
             axes.secondary_yaxis("right").set_ticks(range(count), texts, fontsize=8)
     elif abs(values.item()) > 0:
         text = words.measured(values.item(), errors.item())
         axes.text(0.5, 0.7, text, transform=axes.transAxes, ha="center", fontsize=14)
     _finish(axes, axes.xaxis, quantity, shown, handles)
+
+
+def _written_out(values: Floats, errors: Floats, is_log: bool) -> list[str]:
+    """Small values on a linear scale share a power of ten, so that they compare at a glance."""
+    largest = np.fmax.reduce(np.abs(values))
+    if is_log or not 0 < largest < 0.01:
+        return [words.measured(*pair) for pair in zip(values, errors, strict=True)]
+    power = int(np.floor(np.log10(largest)))
+    texts = [
+        words.measured(*pair)
+        for pair in zip(values / 10.0**power, errors / 10.0**power, strict=True)
+    ]
+    return [
+        f"({text})e{power}" if abs(value) > largest / 100 else words.measured(value, error)
+        for text, value, error in zip(texts, values, errors, strict=True)
+    ]
 
 
 def _rows(quantity: Quantity, shown: list[Axis]) -> tuple[Floats, Floats]:

@@ -71,5 +71,7 @@ def draw_generations(panel: SubFigure, run: Generations, at: Places) -> None:
         left.plot(active, [mean, mean], "C1", label=f"k_eff = {words.measured(mean, error)}")
         left.fill_between(active, mean - error, mean + error, color="C1", alpha=0.3, lw=0)
     if inactive or np.isfinite(mean):
-        left.legend(loc="upper right", fontsize=8)
+        low, high = left.get_ylim()
+        left.set_ylim(top=high + 0.15 * (high - low))  # The legend then hides no generation.
+        left.legend(loc="upper right", fontsize=8, ncols=2)
     panel.suptitle(labels.title(run.name, k_eff.notes, 2 * labels.LINE_LENGTH), fontsize=10)

@@ -154,7 +154,7 @@ def _write_name(axes: Axes, plane: Plane, place: Floats, name: str, colour: str)
     axes.annotate(
         name,
         (place[0], place[1]),
-        (4 if right else -4, 4 if above else -5),
+        ((4 if above else 6) * (1 if right else -1), 4 if above else -1.5),
         textcoords="offset points",
         ha="left" if right else "right",
         va="bottom" if above else "top",
@@ -231,7 +231,8 @@ def _draw_beam(axes: Axes, plane: Plane, anatomy: Anatomy, source: Beam, is_xray
     style: dict[str, Any] = {"color": SOURCE_COLOUR, "linewidth": 0.9, "linestyle": (0, (4, 2))}
     opacity = 0.9 if _meets(plane, points) else FAINT
     axes.add_artist(Polygon(outline, fill=False, alpha=opacity, zorder=3, **style))
-    return {"beam": Line2D([], [], **style)}
+    label = "beam" if source.orbit is None else "beam of one view"
+    return {"extent of the source" if _is_isotropic(directions) else label: Line2D([], [], **style)}
 
 
 def _beam_lengths(

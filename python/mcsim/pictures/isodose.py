@@ -47,7 +47,9 @@ class Isodose:
         if not is_apt or not (is_asked or (quantity.is_dose and style.isodose is None)):
             return None
         is_smoothed = bool(np.median(noise) > ROUGH)
-        peak = max(s.values[own].max(initial=0) for s, own in zip(sheets, sure, strict=True))
+        # The very highest of many noisy bins lies well above the true peak.
+        lows = [s.values * (1 - 2 * s.noise * (s.noise > ROUGH)) for s in sheets]
+        peak = max(low[own].max(initial=0) for low, own in zip(lows, sure, strict=True))
         levels, remark = _levels(quantity, peak, norm, style)
         remark += ", smoothed where noisy." if is_smoothed else "."
         return cls(levels, is_smoothed, remark, style.noisy) if levels else None
@@ -57,8 +59,10 @@ class Isodose:
         noise = ndimage.median_filter(np.where(sheet.sizes > 0, sheet.noise, 1), 3)
         values = sheet.values
         if self.is_smoothed:
-            values = values + (_smoothed(sheet) - values) * np.clip(noise / ROUGH - 0.5, 0, 1)
-        field = np.ma.masked_where((noise > 1.5 * self.noisy) | ~(sheet.sizes > 0), values)
+            values = values + (_smoothed(sheet, noise) - values) * np.clip(
+                noise / ROUGH - 0.5, 0, 1
+            )
+        field = np.ma.masked_where((noise > self.noisy) | ~(sheet.sizes > 0), values)
         if min(field.shape) < 2 or not field.count():
             return
         levels = sorted(level for level in self.labels if field.min() < level < field.max())
@@ -91,7 +95,7 @@ def _levels(
         return {10.0**power: f"1e{power}" for power in _decades(norm)}, in_unit
     percents = style.percents if len(style.percents) else PERCENTS
     levels = {peak * percent / 100: f"{percent:g}%" for percent in percents if peak > 0}
-    return levels, f"Lines: shares of the peak shown, {peak:.3g}{unit}"
+    return levels, f"Lines: shares of the peak, {peak:.3g}{unit}"
 
 
 def _write_level(axes: Axes, line: Floats, label: str) -> None:
@@ -122,11 +126,15 @@ def _decades(norm: LogNorm) -> range:
     return range(high, low, -max(1, -(-(high - low) // MOST_DECADES)))
 
 
-def _smoothed(sheet: Sheet) -> Floats:
+def _smoothed(sheet: Sheet, noise: Floats) -> Floats:
     """In the logarithm where it can be, which keeps the place of a steep exponential fall."""
     is_scored, is_signed = sheet.sizes > 0, bool((sheet.values < 0).any())
     values = np.where(is_scored, sheet.values, 1)
     values = values if is_signed else np.log(values)
-    total, weight = (ndimage.gaussian_filter(a, 0.8) for a in (values * is_scored, 1.0 * is_scored))
-    mean = total / np.where(is_scored, weight, 1)
+    narrow, wide = (
+        ndimage.gaussian_filter(values * is_scored, width)
+        / np.where(is_scored, ndimage.gaussian_filter(1.0 * is_scored, width), 1)
+        for width in (0.8, 2)
+    )
+    mean = narrow + (wide - narrow) * np.interp(noise, [3 * ROUGH, 6 * ROUGH], [0, 1])
     return np.asarray(mean if is_signed else np.exp(mean))

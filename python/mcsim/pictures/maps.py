@@ -17,7 +17,7 @@ from mcsim.pictures import backdrops, labels, naming, scales
 from mcsim.pictures.backdrops import Backdrop
 from mcsim.pictures.isodose import Isodose
 from mcsim.pictures.picture import Picture
-from mcsim.pictures.quantity import Quantity
+from mcsim.pictures.quantity import Quantity, span_of
 from mcsim.pictures.sheets import Sheet, is_mostly_noise, window_of
 from mcsim.pictures.style import Style
 
@@ -28,8 +28,13 @@ EMPTY_COLOUR = "0.92"
 # Low values are pale, so that outlines show through them and noise fades into the greys beneath.
 FIELD = ListedColormap(colormaps["YlGnBu"](np.linspace(0.06, 1, 256)), "field")
 # Upright slices that are wider than this for their height stand one above the other.
-STACKED_ASPECT, STACKED = 1.9, 4.3  # The height of the two together is in inches.
-WASH = 0.55  # The opacity of a field over a scan.
+STACKED_ASPECT, STACKED = 1.5, 4.3  # The height of the two together is in inches.
+# Over a scan's greys only hue can tell values apart. The lowest are clear, and leave the scan bare.
+WASH = ListedColormap(
+    colormaps["turbo"](np.linspace(0.12, 0.95, 256), np.clip(np.arange(256) / 16 - 0.15, 0, 1)),
+    "wash",
+)
+WASH_OPACITY = 0.6
 # In inches: the tallest map, and the room for ticks and labels, for a colour bar and for a line.
 TALLEST, TICKS, BAR, LINE = 3.7, 0.75, 1.05, 0.17
 
@@ -82,7 +87,7 @@ class Maps:
         for axes, sheet, limits, backdrop in zip(
             row, self.sheets, self.limits, self.backdrops, strict=True
         ):
-            self._draw_sheet(axes, sheet, limits, backdrop)
+            self._draw_sheet(axes, sheet, limits)
             keys |= backdrop.draw(axes, self.style) if backdrop else {}
             if self.isodose:
                 self.isodose.draw(axes, sheet)
@@ -110,6 +115,10 @@ class Maps:
         """A lag of nearly a full turn is next to one of nearly none, and should look so."""
         return self.quantity.is_angle and bool((self.values > 330).any())
 
+    @property
+    def _is_on_scan(self) -> bool:
+        return any(each and each.is_scan for each in self.backdrops)
+
     def _ends(self, axis: Axis) -> tuple[float, float]:
         return self.window.get(axis.name, (axis.edges[0], axis.edges[-1]))
 
@@ -123,7 +132,7 @@ class Maps:
                 [room * shares / shares.sum(), np.full(len(shares), 0.8 * TALLEST)]
             )
         if self._is_stacked:
-            first = sides[0] * STACKED / sides[0].max()
+            first = sides[0] * min(STACKED / sides[0, 1], 0.6 * room / sides[0, 0])
             scale = min(
                 (room + TICKS - first[0]) / sides[1:, 0].max(), (STACKED - TICKS) / 2 / sides[1, 1]
             )
@@ -159,7 +168,7 @@ class Maps:
             return colormaps["twilight"]
         if self.is_image:  # On film, what stops the rays is white.
             return colormaps["gray_r"]
-        return colormaps["viridis"] if any(b and b.is_scan for b in self.backdrops) else FIELD
+        return WASH if self._is_on_scan else FIELD
 
     def _title(self) -> str:
         whole = self.whole
@@ -184,14 +193,13 @@ class Maps:
         if self.quantity.own_frame is not None:
             remarks.append("Cropped to the pair.")
         elif self.window:
-            wholes = ", ".join(f"{name} = {axes[name].reach}" for name in sorted(self.window))
+            wholes = ", ".join(f"{name} = {span_of(axes[name])}" for name in sorted(self.window))
             remarks.append(f"Cropped; the bins span {wholes}.")
+        remarks += ["The lowest values are clear."] if self.colours is WASH else []
         remarks += [self.isodose.remark] if self.isodose else []
         return remarks + [each.remark for each in self.backdrops[:1] if each and each.remark]
 
-    def _draw_sheet(
-        self, axes: Axes, sheet: Sheet, limits: Floats, backdrop: Backdrop | None
-    ) -> None:
+    def _draw_sheet(self, axes: Axes, sheet: Sheet, limits: Floats) -> None:
         across, up, values = sheet.across, sheet.up, sheet.values
         is_log = [
             a.kind == "binned" and not sheet.is_place and scales.is_geometric(a)
@@ -201,7 +209,9 @@ class Maps:
         axes.set(xscale="log" if is_log[0] else "linear", yscale="log" if is_log[1] else "linear")
         axes.set(xlabel=sheet.quantity.label_of(across), ylabel=sheet.quantity.label_of(up))
         axes.set_facecolor("white" if self.colours.name == "gray_r" else EMPTY_COLOUR)
-        opacity: Any = WASH if backdrop and backdrop.is_scan else 1
+        opacity: Any = WASH_OPACITY if self._is_on_scan else 1
+        if self.colours is WASH:
+            opacity *= WASH(self.norm(np.nan_to_num(values)))[..., 3]
         axes.pcolormesh(
             x,
             y,
@@ -240,10 +250,10 @@ class Maps:
         if not scores.size:
             return
         is_film = self.colours.name == "gray_r"
-        is_empty = (self.values == 0).any() and not is_film
+        is_empty = (self.values == 0).any() and not (is_film or self._is_on_scan)
         blank = "no value" if np.isnan(self.values).any() else ""
         grey = " or ".join(filter(None, ["empty" if is_empty else "", blank]))
-        beyond = int(scores.min() < norm.vmin) + 2 * int(scores.max() > norm.vmax)
+        beyond = int(scores.min() < norm.vmin) + 2 * int(scores.max() > 1.001 * norm.vmax)
         bar = beside[0].figure.colorbar(
             ScalarMappable(norm, self.colours),
             ax=beside,
@@ -257,6 +267,7 @@ class Maps:
             bar.formatter = FuncFormatter(scales.percent)
         elif type(norm) is Normalize:
             bar.formatter = scales.plain_numbers()
+            bar.ax.yaxis.set_offset_position("left")
         if scores.max() < 0:
             bar.ax.set_ylim(top=0)
         if isinstance(picture := beside[0].figure.figure, Picture):

@@ -35,7 +35,7 @@ class _Page:
         )
         self.is_free = np.ones((len(self.rows), len(self.columns)), bool)
         for text in axes.texts:
-            self.take(getattr(text, "xy", text.get_position()), len(text.get_text()) + 3)
+            self.take(getattr(text, "xy", text.get_position()), 2 * len(text.get_text()) + 4)
         for line in axes.lines:
             for place in np.asarray(line.get_xydata())[:64]:
                 self.take(place, 4)

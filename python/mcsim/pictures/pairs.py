@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import xarray as xr
 
-from mcsim import words
 from mcsim.anatomy import Detector
 from mcsim.axis import Axis, Floats
 from mcsim.pictures.quantity import MOST_READ, Quantity
+from mcsim.pictures.slicing import rounded_point
 from mcsim.pictures.views import MOST_SERIES, SAMPLED_SERIES
 
 # The name of the axis of all pairs. No sweep has it, since their names hold no slash.
@@ -35,6 +35,8 @@ def banana_of(volume: Quantity) -> tuple[Quantity, list[Quantity]] | None:
         return None
     along = (ends[1] - ends[0]) / length
     inward, depth = _bend_of(block, middle, along, length)
+    if (aim := _aim_of(volume, along)) is not None and aim @ inward > 0:
+        inward, depth = aim, depth * (aim @ inward)
     frame = np.eye(4)
     frame[:3] = np.column_stack([along, np.cross(inward, along), inward, middle])
     frame = volume.to_world @ frame
@@ -63,16 +65,15 @@ def banana_of(volume: Quantity) -> tuple[Quantity, list[Quantity]] | None:
             f"{depth:.2g} {units} {'deep' if is_bent else 'off the line'}",
         ),
     ]
-    centre = words.point(float(f"{each:.4g}") for each in frame[:3, 3].round(9))
+    centre = rounded_point(frame[:3, 3])
     return volume.noted(f"optodes {length:.3g} {units} apart, about {centre}"), cuts
 
 
 def by_separation(readings: Quantity) -> Quantity:
     """Too many pairs to list become one axis of separations. Of their curves, the nearest stay."""
     lengths = {axis.name: len(axis) for axis in readings.axes}
-    sources = lengths.get("source", 1)
-    count = sources * lengths.get("detector", 0)
-    if count <= (MOST_SERIES if sources > 1 else MOST_LISTED) or readings.setting is None:
+    count = lengths.get("source", 1) * lengths.get("detector", 0)
+    if count <= MOST_LISTED:
         return readings
     separations = _separations(readings)
     if separations is None or not np.ptp(separations) > 0.01 * separations.max():
@@ -147,6 +148,16 @@ def _ends_of(volume: Quantity) -> Floats | None:
         return None
     ends = np.array([sources[source or ""], detectors[detector].position])
     return _in_own(volume, ends) if np.isfinite(ends).all() else None
+
+
+def _aim_of(volume: Quantity, along: Floats) -> Floats | None:
+    """The way that both optodes face, if they say. It is free of the noise in a banana's bend."""
+    anatomy = volume.anatomy
+    if anatomy is None or len(anatomy.sources) != 1 or anatomy.detectors[0].direction is None:
+        return None
+    aim = (anatomy.sources[0].direction + anatomy.detectors[0].direction) @ volume.to_world[:3, :3]
+    aim -= (aim @ along) * along
+    return np.asarray(aim / np.linalg.norm(aim)) if np.linalg.norm(aim) > 1 else None
 
 
 def _in_own(volume: Quantity, points: Floats) -> Floats:

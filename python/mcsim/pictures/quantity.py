@@ -23,6 +23,15 @@ WEIGHED_BY = {"dose": "mass", "kerma": "mass"} | dict.fromkeys(
 AMPLITUDES = ("reading", "fluence", "absorption", "reflectance", "transmittance", "escape")
 
 
+def span_of(axis: Axis) -> str:
+    """From the first edge to the last, to three digits of the distance between them."""
+    low, high = axis.edges[[0, -1]]
+    if not np.isfinite(high - low):
+        return axis.reach
+    decimals = max(0, 2 - int(np.floor(np.log10(high - low))))
+    return words.span(round(low, decimals), round(high, decimals), axis.units)
+
+
 @dataclass(frozen=True, eq=False)
 class Quantity:
     """Nothing is read until values are asked for. `notes` say what has been done to it."""
@@ -121,8 +130,9 @@ class Quantity:
     def fixed(self, axis: Axis, index: int) -> "Quantity":
         at = {axis.name: index}
         fixed = self._without(axis, self.value.isel(at), self.errors.isel(at))
-        note = f"{self.name_of(axis)} = {axis.entry(index)}"
-        fixed_at = {**self.fixed_at, axis.name: (index, axis.part(slice(index, index + 1)))}
+        entry = axis.part(slice(index, index + 1))
+        note = f"{self.name_of(axis)} = {span_of(entry) if axis.is_spatial else axis.entry(index)}"
+        fixed_at = {**self.fixed_at, axis.name: (index, entry)}
         return replace(fixed, mass=self._mass_at(at), fixed_at=fixed_at).noted(note)
 
     def part(self, axis: Axis, key: slice | NDArray[np.intp]) -> "Quantity":

@@ -54,7 +54,7 @@ def colour_scale(values: Floats, sure: Floats, log: bool | None) -> Normalize:
     high = float(scores.max() if scores.max() < 2 * sure.max() else sure.max())
     # A few stray scores would take most of the colours.
     low = max(float(np.quantile(sure, 0.01, method="lower")), high / MOST_COLOUR_RATIO)
-    is_log = bool(np.median(sure) < high / 10) if log is None else log
+    is_log = bool(np.median(scores) < high / 10) if log is None else log
     if (values < 0).any():
         if is_log and (decade := linear_reach(sure)) < high:
             return SymLogNorm(decade, linscale=0.7, vmin=-high, vmax=high)

@@ -41,11 +41,12 @@ def first_with_scores(quantity: Quantity, axes: Sequence[Axis]) -> tuple[int, ..
     return tuple(int(index) for index in np.unravel_index(best, shape))
 
 
-def peak_of(volume: Quantity) -> tuple[dict[str, int] | None, bool]:
-    """Where its peak is, or None if it is empty; and whether that is certain."""
+def peak_of(volume: Quantity) -> tuple[dict[str, int], str] | None:
+    """Where its slices should meet, and that place in words. None if it is empty."""
     if volume.value.size <= MOST_READ:
-        return _heart_of(volume), True
-    return _climb_to_peak(volume.value), False
+        return _heart_of(volume)
+    found = _climb_to_peak(volume.value)
+    return (found, "the largest value found") if found else None
 
 
 def _climb_to_peak(volume: xr.Variable) -> dict[str, int] | None:
@@ -67,7 +68,7 @@ def _climb_to_peak(volume: xr.Variable) -> dict[str, int] | None:
     return point if height > 0 else None
 
 
-def _heart_of(volume: Quantity) -> dict[str, int] | None:
+def _heart_of(volume: Quantity) -> tuple[dict[str, int], str] | None:
     """The middle of the bins within half of the peak, or else the peak; None if all are empty.
 
     Under a broad beam the very highest bin is a matter of chance, and in air it may be one hit.
@@ -83,8 +84,12 @@ def _heart_of(volume: Quantity) -> dict[str, int] | None:
             heights, peak = sure, np.unravel_index(sure.argmax(), heights.shape)
     high = np.nonzero(heights >= heights[peak] / 2)
     middle = tuple(round(np.average(each, weights=heights[high] / heights[peak])) for each in high)
-    place = middle if heights[middle] >= heights[peak] / 2 else peak
-    return {str(name): int(index) for name, index in zip(volume.value.dims, place, strict=True)}
+    # The middle of a ring of high bins is low, but a slice through it still shows them.
+    seen = max(heights.take(index, axis).max() for axis, index in enumerate(middle))
+    is_fit = heights[middle] >= heights[peak] / 10 and seen >= 0.7 * heights[peak]
+    place = middle if is_fit else peak
+    where = "the peak" if heights[place] >= heights[peak] / 2 else "the middle of the highest bins"
+    return {str(name): int(i) for name, i in zip(volume.value.dims, place, strict=True)}, where
 
 
 def smallest_peak_of(importance: Quantity) -> dict[str, int]:

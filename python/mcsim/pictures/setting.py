@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import xarray as xr
 
-from mcsim.anatomy import Anatomy, Detector, Study, anatomy_of
+from mcsim.anatomy import Anatomy, Beam, Detector, Samples, Study, anatomy_of
 from mcsim.axis import Axis, Floats
 from mcsim.placing import PLACING_KEYS
 from mcsim.results import case_histories, scenario_words
@@ -32,9 +32,11 @@ class Setting:
         if anatomy is None:
             return None
         detector = self.optode_names(fixed)[1]
+        # The source of a criticality run is only a first guess.
+        has_source = "generations" not in self.tree.children
         return replace(
             anatomy,
-            sources=[each for each in anatomy.sources if each.active],
+            sources=[each for each in anatomy.sources if each.active and has_source],
             detectors=[each for each in anatomy.detectors if detector in (None, each.name)],
         )
 
@@ -57,7 +59,7 @@ class Setting:
         """The sources' positions and the detectors, by name. A lone source's name is empty."""
         anatomy = self._whole(fixed)
         if anatomy is None:
-            return self._probe()
+            return {}, {}
         if self._names("source"):
             sources = {each.name: each.position for each in anatomy.sources}
         else:
@@ -76,7 +78,7 @@ class Setting:
         if (source := self.optode_names(fixed)[0]) in self._names("source"):
             case["source"] = self._names("source").index(str(source))
         if self._anatomy_at({}) is None:
-            return None
+            return self._probe_alone(case.get("source", 0))
         axes = Study.of(self.tree).axes
         return self._anatomy_at({a.name: self._place_in(a, case.get(a.name, 0)) for a in axes})
 
@@ -100,13 +102,28 @@ class Setting:
         names = group.coords.get(f"{axis}_names")
         return [] if names is None else [str(name) for name in np.atleast_1d(names.values)]
 
-    def _probe(self) -> tuple[dict[str, Floats], dict[str, Detector]]:
-        """An older result knows the places of a probe's optodes, though not its geometry."""
+    def _probe_alone(self, source: int) -> Anatomy | None:
+        """An older result knows where a probe's optodes are, though it has no materials to draw."""
         if "probe" not in self.tree.children:
-            return {}, {}
+            return None
         probe = self.tree["probe"].to_dataset()
         sources, detectors = (
-            dict(zip(probe[f"{kind}_names"].values, probe[f"{kind}_positions"].values, strict=True))
-            for kind in ("source", "detector")
+            zip(map(str, probe[f"{k}_names"].values), probe[f"{k}_positions"].values, strict=True)
+            for k in ("source", "detector")
         )
-        return sources, {name: Detector(name, at, None, 0) for name, at in detectors.items()}
+        rays, active = np.empty((0, 3)), self._names("source")[source : source + 1]
+        return Anatomy(
+            unit=self.unit,
+            particle="optical",
+            kind="solids",
+            materials=[],
+            regions=[],
+            bounds=np.outer([-1, 1], np.full(3, np.inf)),
+            faces=np.zeros(0),
+            spacing=None,
+            sources=[Beam(n, at, np.zeros(3), rays, rays, n in active) for n, at in sources],
+            detectors=[Detector(name, at, None, 0) for name, at in detectors],
+            panels=[],
+            tallies=[],
+            locate=lambda points: Samples(*np.full((2, *points.shape[:-1]), -1)),
+        )

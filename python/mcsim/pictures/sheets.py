@@ -13,9 +13,10 @@ from mcsim.pictures.quantity import Quantity
 # The least and the greatest coordinate that is shown, by the name of the axis.
 Window = dict[str, tuple[float, float]]
 
-FAINTEST = 0.2
-# A picture whose sure bins hold less of its total than this is mostly noise.
-LEAST_SURE_SHARE = 0.2
+FAINTEST = 0.25
+# A picture is mostly noise if its sure bins hold less than this share of its total, or are fewer
+# than this share of its bins with scores.
+LEAST_SURE_SHARE, LEAST_SURE_BINS = 0.2, 0.05
 # A crop leaves out at most this share of the total at each side, and no sure bin.
 CROPPED_SHARE = 0.001
 MARGIN = 0.12
@@ -66,8 +67,10 @@ class Sheet:
 
 
 def is_mostly_noise(sheets: Sequence[Sheet], noisy: float) -> bool:
-    sure = sum(sheet.sizes[sheet.is_sure(noisy)].sum() for sheet in sheets)
-    return bool(sure < LEAST_SURE_SHARE * sum(sheet.sizes.sum() for sheet in sheets))
+    sure = np.concatenate([sheet.sizes[sheet.is_sure(noisy)] for sheet in sheets])
+    scored = np.concatenate([sheet.sizes[sheet.sizes > 0] for sheet in sheets])
+    is_faint = sure.sum() < LEAST_SURE_SHARE * scored.sum()
+    return bool(is_faint or sure.size < LEAST_SURE_BINS * scored.size)
 
 
 def window_of(sheets: Sequence[Sheet], noisy: float, kept: Sequence[dict[str, float]]) -> Window:

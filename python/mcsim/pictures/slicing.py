@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mcsim import words
+from mcsim.axis import Floats
 from mcsim.errors import InputError
 from mcsim.pictures import searching, views
 from mcsim.pictures.quantity import Quantity
@@ -22,7 +23,7 @@ def slices_through(
         indices, where = _peak_of(volume)
         if volume.oblique:
             own = np.array([volume.axis(name).values[indices[name]] for name in "xyz"])
-            where += f", at {words.point(volume.oblique.in_world(own).round(9))}"
+            where += f", at {rounded_point(volume.oblique.in_world(own))}"
     else:
         indices, where = _bin_at(volume, point), words.point(point)
     where += " in the world" if volume.oblique else ""
@@ -46,16 +47,15 @@ def views_of(images: Quantity) -> tuple[Quantity, list[Quantity]] | None:
     return replace(shown[0], notes=notes), [replace(s, notes=s.notes[own : own + 1]) for s in shown]
 
 
+def rounded_point(point: Floats) -> str:
+    return words.point(float(f"{each:.4g}") for each in point.round(9))
+
+
 def _peak_of(volume: Quantity) -> tuple[dict[str, int], str]:
     if volume.is_importance:
         return searching.smallest_peak_of(volume), "the peak"
     middle = {axis.name: len(axis) // 2 for axis in volume.axes}
-    if volume.is_angle:
-        return middle, "the middle"
-    found, is_certain = searching.peak_of(volume)
-    if found is None:
-        return middle, "the middle"
-    return found, "the peak" if is_certain else "the largest value found"
+    return (None if volume.is_angle else searching.peak_of(volume)) or (middle, "the middle")
 
 
 def _bin_at(volume: Quantity, point: Sequence[float]) -> dict[str, int]:
