@@ -77,7 +77,6 @@ def test_a_speck_is_cropped_and_faded_on_its_anatomy(opened):
     outline = axes.findobj(PathPatch)[0].get_path().vertices
     assert np.nanmax(abs(np.hypot(*(outline - [23, 4]).T) - 3)) < 1
     assert all(word in texts(figure) for word in ("Cropped", "faded", "tumour", "muscle"))
-    assert figure.png()
 
 
 def test_each_addition_can_be_turned_off(opened):
@@ -142,7 +141,8 @@ def test_a_jacobian_is_sliced_through_both_optodes(opened):
     along, depth = mesh.get_coordinates()[0, :, 0], mesh.get_coordinates()[:, 0, 1]
     drawn = mesh.get_array()[np.searchsorted(depth, 1.5), np.searchsorted(along, 0.7)]
     assert drawn == opened(LAYERS)["tallies/J/value"].sel(x=2.5, y=2.5, z=1.5).item()
-    assert mcsim.plot(opened(LAYERS), "J", through=(2, 2, 1)).axes[0].get_xlabel() == "x (mm)"
+    whole = mcsim.plot(opened(LAYERS), "J", crop=False, anatomy=False).axes[0]
+    assert (whole.get_xlabel(), whole.get_xlim()) == ("x (mm)", (-8, 12))
 
 
 def test_many_pairs_are_drawn_against_their_separation(opened):

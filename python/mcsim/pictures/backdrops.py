@@ -34,6 +34,7 @@ class Backdrop:
     plane: Plane
     section: Section | None
     remark: str = ""
+    is_scan: bool = False  # Then it shows through the field, and needs no outlines.
 
     @classmethod
     def of(cls, sheet: Sheet, limits: Floats, style: Style) -> "Backdrop | None":
@@ -53,18 +54,16 @@ class Backdrop:
         is_slanted = quantity.own_frame is not None and np.abs(plane.normal).max() < 0.999
         if is_slanted and anatomy.spacing is not None:
             section, remark = section.rounded(anatomy.spacing.max()), "Outlines are smoothed."
-        return cls(anatomy, plane, section, remark * (anatomy.kind != "layers"))
-
-    @property
-    def is_scan(self) -> bool:
-        return self.section is not None and self.section.density is not None
+        # The colours of relative errors must be the same on every map, so they are opaque.
+        is_scan = section.density is not None and not quantity.is_relative_error
+        return cls(anatomy, plane, section, remark * (anatomy.kind != "layers"), is_scan)
 
     def draw(self, axes: Axes, style: Style) -> Keys:
         keys: Keys = {}
         if self.section is not None:
             axes.set_facecolor("white")
             overlays.draw_materials(axes, self.section, grey=True)
-            if not self.is_scan:  # A scan shows through the field.
+            if not self.is_scan:
                 overlays.draw_outlines(axes, self.section)
             if 0 < len(np.unique(self.section.region)) - 1 <= MOST_REGIONS_OUTLINED:
                 keys |= overlays.draw_outlines(axes, self.section, "region")
@@ -72,7 +71,7 @@ class Backdrop:
             anatomy, is_layered = self.anatomy, self.anatomy.kind == "layers"
             keys |= overlays.draw_sources(axes, self.plane, anatomy)
             keys |= overlays.draw_detectors(
-                axes, self.plane, anatomy.detectors, is_layered=is_layered
+                axes, self.plane, anatomy.detectors, is_layered=is_layered, bounds=anatomy.bounds
             )
         return keys
 

@@ -11,15 +11,14 @@ from mcsim.pictures.curves import Chart
 from mcsim.pictures.generations import Course, Generations
 from mcsim.pictures.maps import Maps
 from mcsim.pictures.panel import Panel
-from mcsim.pictures.picture import Picture
+from mcsim.pictures.picture import PANEL_WIDTH, Picture
 from mcsim.pictures.quantity import Quantity
 from mcsim.pictures.style import Style
 from mcsim.results import ResultOrPath, as_tree, shortcoming_of
 from mcsim.steering import case_axes
 
 MOST_PANELS = 36
-PANEL_WIDTH, PANEL_HEIGHT = 6.0, 4.2  # inches
-SHORT = 2.6  # The height of a short list of points.
+SHORT = 2.6  # The height of a short list of points, in inches.
 
 Drawing = Course | Chart | Maps
 
@@ -56,7 +55,7 @@ def plot(
         isodose: Draw isodose lines, or those at these percentages of the peak. Doses have them.
         contours: Draw lines at these values, in the tally's unit, in place of isodose lines.
     """
-    style = Style(log, anatomy, optodes, crop, fade, isodose, contours)
+    style = Style(log, anatomy, optodes, crop, fade, isodose, contours, tuple(at or ()))
     tree, at = as_tree(result), at or {}
     names = [tally] if isinstance(tally, str) else list(tally or [])
     subjects = contents.chosen(tree, names, at)
@@ -73,8 +72,11 @@ def plot(
         warnings.append(f"The first {MOST_PANELS} of {len(subjects)}; ask for the rest by name")
         subjects = subjects[:MOST_PANELS]
 
+    close_up = crop and not {*"xyz"} & {*at}
     panels = [
-        each if isinstance(each, Generations) else Panel.of(views.selected(each, at), through)
+        each
+        if isinstance(each, Generations)
+        else Panel.of(views.selected(each, at), through, close_up=close_up)
         for each in subjects
     ]
     if through is not None and not any(isinstance(p, Panel) and p.is_volume for p in panels):

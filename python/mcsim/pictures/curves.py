@@ -50,7 +50,8 @@ class Chart:
             draw_points(axes, quantity, shown, self.style.log)
             return
         draw_curves(axes, quantity, shown, self.style.log)
-        remarks = _crop(axes, quantity, shown) if self.style.crop else []
+        may_crop = self.style.crop and shown[0].name not in self.style.ranged
+        remarks = _crop(axes, quantity, shown) if may_crop else []
         bands = backdrops.bands_along(quantity, shown[0]) if self.style.anatomy else []
         if bands:  # Their names need the top of the chart.
             low, high = axes.transScale.transform([(1, end) for end in axes.get_ylim()])[:, 1]

@@ -9,8 +9,7 @@ from matplotlib.axes import Axes
 from mcsim import words
 from mcsim.axis import Axis
 from mcsim.pictures import scales
-from mcsim.pictures.composing import PANEL_HEIGHT, PANEL_WIDTH
-from mcsim.pictures.picture import Picture
+from mcsim.pictures.picture import PANEL_HEIGHT, PANEL_WIDTH, Picture
 from mcsim.pictures.views import MOST_SERIES
 
 

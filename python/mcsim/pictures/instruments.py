@@ -26,6 +26,7 @@ MANY = 16
 FAR_SHARE = 0.12
 # How far a beam that scatters at once is drawn into the geometry, as a share of the picture.
 STUB_SHARE = 0.06
+THINNEST = 1e-4
 ARROW_INCHES = 0.24
 HALO = [patheffects.withStroke(linewidth=1.8, foreground="white")]
 
@@ -68,16 +69,20 @@ def draw_detectors(
     detectors: Sequence[Detector],
     *,
     is_layered: bool = False,
+    bounds: Floats | None = None,
     named: bool = True,
 ) -> Keys:
-    """The place and the rim of each. On layers, one with no direction lies flat on the face."""
+    """The place and the rim of each. On layers, one with no direction lies flat on the face.
+
+    A detector that is a whole face ends at the geometry's `bounds`, if they are given.
+    """
     plane.frame(axes)
     detectors = [
         each for each in detectors if np.isfinite([*each.position, each.radius or 0]).all()
     ]
     if not detectors:
         return {}
-    rims = [_rims_of(each, plane, is_layered) for each in detectors]
+    rims = [_rims_of(each, plane, is_layered, bounds) for each in detectors]
     places = np.array([each.position for each in detectors], float)
     reaches = np.array([np.ptp(plane.offsets(own[0])) / 2 for own in rims])
     opacities = _opacities(plane, places, reaches)
@@ -243,8 +248,9 @@ def _beam_lengths(
     entries = np.fmax(np.fmax.reduce(np.fmin(*steps), axis=1), 0)
     reach = np.linalg.norm(starts - plane.in_world(*plane.limits.mean(axis=1)), axis=1) + plane.size
     if not is_xray:
-        hits = entries[entries <= np.fmin.reduce(np.fmax(*steps), axis=1)]
-        entry = np.median(hits) if hits.size else 0
+        hits = entries <= np.fmin.reduce(np.fmax(*steps), axis=1)
+        entry = np.where(hits, entries, np.median(entries[hits]) if hits.any() else 0)
+        entry = np.minimum(entry, 2 * np.median(entry))  # A grazing ray would go far aside.
         return np.asarray(np.minimum(entry + STUB_SHARE * plane.sides.min(), reach))
     for panel in anatomy.panels[:1]:
         normal = np.cross(*(panel.corners[[1, 3]] - panel.corners[0]))
@@ -263,7 +269,9 @@ def _draw_orbit(axes: Axes, plane: Plane, source: Beam) -> Keys:
     return {"orbit": Line2D([], [], **style)}
 
 
-def _rims_of(detector: Detector, plane: Plane, is_layered: bool) -> list[Floats]:
+def _rims_of(
+    detector: Detector, plane: Plane, is_layered: bool, bounds: Floats | None
+) -> list[Floats]:
     """Closed lines in the world, the outer one first."""
     facing = detector.direction
     if facing is None:
@@ -274,9 +282,13 @@ def _rims_of(detector: Detector, plane: Plane, is_layered: bool) -> list[Floats]
     width /= np.linalg.norm(width)
     sides = np.array([width, np.cross(facing, width)])
     if detector.size is not None:
-        sides = detector.size if np.ndim(detector.size) == 2 else sides * np.c_[detector.size]
         square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) / 2
-        return [detector.position + square @ sides]
+        if min(detector.size) > THINNEST * max(detector.size):
+            return [detector.position + square * detector.size @ sides]
+        # A face is held as a slit that is seen from its edge, and that reaches past the geometry.
+        sides[np.argmin(detector.size)] = facing
+        corners = detector.position + square * max(detector.size) @ sides
+        return [corners if bounds is None else np.clip(corners, *bounds)]
     turn = np.linspace(0, 2 * np.pi, 49)
     circle = np.column_stack([np.cos(turn), np.sin(turn)]) @ sides
     radii = [detector.radius or 0, *([detector.inner_radius] if detector.inner_radius else [])]

@@ -40,16 +40,16 @@ class Isodose:
     def of(cls, sheets: Sequence[Sheet], norm: Normalize, style: Style) -> "Isodose | None":
         """By default a dose has them: at shares of its peak, or at decades on a log scale."""
         quantity = sheets[0].quantity
-        is_asked = bool(len(style.contours) or len(style.percents) or style.isodose is True)
         sure = [sheet.is_sure(style.noisy) for sheet in sheets]
         noise = np.concatenate([s.noise[own] for s, own in zip(sheets, sure, strict=True)])
         is_apt = sheets[0].is_place and not quantity.is_relative_error and noise.size
-        if not is_apt or not (is_asked or (quantity.is_dose and style.isodose is None)):
+        if not is_apt or not (style.asks_for_lines or (quantity.is_dose and style.isodose is None)):
             return None
         is_smoothed = bool(np.median(noise) > ROUGH)
         # The very highest of many noisy bins lies well above the true peak.
         lows = [s.values * (1 - 2 * s.noise * (s.noise > ROUGH)) for s in sheets]
-        peak = max(low[own].max(initial=0) for low, own in zip(lows, sure, strict=True))
+        heights = np.concatenate([low[own] for low, own in zip(lows, sure, strict=True)])
+        peak = float(heights[np.abs(heights).argmax()])
         levels, remark = _levels(quantity, peak, norm, style)
         remark += ", smoothed where noisy." if is_smoothed else "."
         return cls(levels, is_smoothed, remark, style.noisy) if levels else None
@@ -94,7 +94,7 @@ def _levels(
     if isinstance(norm, LogNorm) and not len(style.percents):
         return {10.0**power: f"1e{power}" for power in _decades(norm)}, in_unit
     percents = style.percents if len(style.percents) else PERCENTS
-    levels = {peak * percent / 100: f"{percent:g}%" for percent in percents if peak > 0}
+    levels = {peak * percent / 100: f"{percent:g}%" for percent in percents}
     return levels, f"Lines: shares of the peak, {peak:.3g}{unit}"
 
 

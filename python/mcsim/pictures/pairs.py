@@ -34,39 +34,35 @@ def banana_of(volume: Quantity) -> tuple[Quantity, list[Quantity]] | None:
     if length < 3 * bin_size or block is None:
         return None
     along = (ends[1] - ends[0]) / length
-    inward, depth = _bend_of(block, middle, along, length)
-    if (aim := _aim_of(volume, along)) is not None and aim @ inward > 0:
+    inward, depth = _bend_of(block, middle, along, length, _is_head_on(volume, along))
+    if depth and (aim := _aim_of(volume, along)) is not None and aim @ inward > 0:
         inward, depth = aim, depth * (aim @ inward)
     frame = np.eye(4)
     frame[:3] = np.column_stack([along, np.cross(inward, along), inward, middle])
     frame = volume.to_world @ frame
-    is_bent = depth > 0.05 * length
-    half, step = length / 2 + reach, (length + 2 * reach) / SAMPLES
-    top = 0.3 * reach if is_bent else reach
-    units = volume.axes[0].units
+    cuts = _cuts_of(block, frame, length, reach, depth, bin_size)
+    centre, units = rounded_point(frame[:3, 3]), block.axes[0].units
+    return volume.noted(f"optodes {length:.3g} {units} apart, about {centre}"), cuts
+
+
+def _cuts_of(
+    block: Quantity, frame: Floats, length: float, reach: float, depth: float, bin_size: float
+) -> list[Quantity]:
+    """The frame's x runs from the source to the detector, and its z into the banana's bend."""
+    half, units = length / 2 + reach, block.axes[0].units
+    step = 2 * half / SAMPLES
     x = _even("x", -half, half, step, units, "along the pair")
     y = _even("y", -reach, reach, step, units, "across the pair")
-    z = _even(
-        "z",
-        -top,
-        1.3 * reach if is_bent else reach,
-        step,
-        units,
-        "depth below the optodes" if is_bent else "off the line",
-    )
-    cuts = [
+    if depth:
+        z = _even("z", -0.3 * reach, 1.3 * reach, step, units, "depth below the optodes")
+    else:
+        z = _even("z", -reach, reach, step, units, "off the line")
+    level = f"{depth:.2g} {units} deep" if depth else "at right angles to the first"
+    return [
         _resampled(block, frame, (z, x), _one_bin(y, 0, bin_size), "through both optodes"),
         _resampled(block, frame, (z, y), _one_bin(x, 0, bin_size), "midway between them"),
-        _resampled(
-            block,
-            frame,
-            (y, x),
-            _one_bin(z, depth, bin_size),
-            f"{depth:.2g} {units} {'deep' if is_bent else 'off the line'}",
-        ),
+        _resampled(block, frame, (y, x), _one_bin(z, depth, bin_size), level),
     ]
-    centre = rounded_point(frame[:3, 3])
-    return volume.noted(f"optodes {length:.3g} {units} apart, about {centre}"), cuts
 
 
 def by_separation(readings: Quantity) -> Quantity:
@@ -139,15 +135,22 @@ def _unit_of(quantity: Quantity) -> str:
 
 
 def _ends_of(volume: Quantity) -> Floats | None:
-    """Where its source and its detector are, in its own coordinates."""
-    if volume.setting is None or "pair" not in volume.fixed_at:
+    """Where its source and its detector are, in its own coordinates, if both are small."""
+    anatomy = volume.anatomy if "pair" in volume.fixed_at else None
+    if anatomy is None or len(anatomy.sources) != 1 or len(anatomy.detectors) != 1:
         return None
-    source, detector = volume.setting.optode_names(volume.fixed_at)
-    sources, detectors = volume.setting.places(volume.fixed_at)
-    if (source or "") not in sources or detector not in detectors:
-        return None
-    ends = np.array([sources[source or ""], detectors[detector].position])
-    return _in_own(volume, ends) if np.isfinite(ends).all() else None
+    (source,), (detector,) = anatomy.sources, anatomy.detectors
+    ends = np.array([source.position, detector.position])
+    width = np.linalg.norm(source.starts - source.position, axis=1).max(initial=0)
+    # Between a wide beam or a whole face and anything else, no one line matters.
+    is_narrow = max(width, detector.radius) < np.linalg.norm(ends[1] - ends[0]) / 2
+    return _in_own(volume, ends) if is_narrow else None
+
+
+def _is_head_on(volume: Quantity, along: Floats) -> bool:
+    """Whether the source shines toward the detector, as through a slab."""
+    sources = volume.anatomy.sources if volume.anatomy else []
+    return any(each.direction @ volume.to_world[:3, :3] @ along > 0.7 for each in sources)
 
 
 def _aim_of(volume: Quantity, along: Floats) -> Floats | None:
@@ -178,7 +181,9 @@ def _block_about(volume: Quantity, middle: Floats, reach: float) -> Quantity | N
     return block if (np.abs(block.value.values) > 0).any() else None
 
 
-def _bend_of(block: Quantity, middle: Floats, along: Floats, length: float) -> tuple[Floats, float]:
+def _bend_of(
+    block: Quantity, middle: Floats, along: Floats, length: float, is_straight: bool
+) -> tuple[Floats, float]:
     """Which way, and how far, the banana's middle third lies from the line between its ends."""
     axes = [block.axis(name) for name in "xyz"]
     weights = np.nan_to_num(np.abs(block.arrays(*axes)[0]))
@@ -191,7 +196,7 @@ def _bend_of(block: Quantity, middle: Floats, along: Floats, length: float) -> t
     # Noise should not tilt the slices of a flat medium, nor turn those of a straight path.
     square = np.eye(3)[::-1] - np.outer(along[::-1], along)
     lengths = np.linalg.norm(square, axis=1)
-    if depth < 0.05 * length:
+    if is_straight or depth < 0.05 * length:
         return square[lengths.argmax()] / lengths.max(), 0
     cosines = square @ bend / depth * (lengths > 0.9999)
     best = int(np.abs(cosines).argmax())

@@ -23,7 +23,10 @@ class Panel:
     slices: Sequence[Quantity] = ()  # Maps that stand in a row, with one colour bar.
 
     @classmethod
-    def of(cls, quantity: Quantity, through: Sequence[float] | None = None) -> "Panel":
+    def of(
+        cls, quantity: Quantity, through: Sequence[float] | None = None, *, close_up: bool = True
+    ) -> "Panel":
+        """With `close_up`, a Jacobian is cut through its optodes, and only near them."""
         row = slicing.views_of(quantity)
         if row is None:
             view = views.view_of(pairs.by_separation(quantity))
@@ -36,7 +39,7 @@ class Panel:
                         view.order,
                     )
                 )
-            row = pairs.banana_of(view.quantity) if through is None else None
+            row = pairs.banana_of(view.quantity) if close_up and through is None else None
             row = row or slicing.slices_through(view.quantity, through)
         whole, slices = row
         slices = _denoised([each.read(maps.MOST_CELLS) for each in slices])

@@ -16,6 +16,8 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
+PANEL_WIDTH, PANEL_HEIGHT = 6.0, 4.2  # inches
+
 
 class _Layout(ConstrainedLayoutEngine):
     """Leaves room as if every map filled its box. Otherwise maps to scale lose their labels."""
@@ -36,7 +38,9 @@ def _fit_bar(bar: Axes, beside: list[Axes]) -> None:
     room = Bbox.union([axes.get_position(original=True) for axes in beside])
     box, old = Bbox.union([axes.get_position() for axes in beside]), bar.get_position(original=True)
     height = max(box.height, 0.7 * room.height)
-    bar.set_position((old.x0 + box.x1 - room.x1, room.y0 + (room.height - height) / 2, old.width, height))
+    bar.set_position(
+        (old.x0 + box.x1 - room.x1, room.y0 + (room.height - height) / 2, old.width, height)
+    )
     bar.set_in_layout(True)
 
 

@@ -83,6 +83,10 @@ class Quantity:
         return self.meaning in WEIGHED_BY or is_light_dose
 
     @property
+    def is_image(self) -> bool:
+        return (self.measured or self).meaning == "image"
+
+    @property
     def is_angle(self) -> bool:
         return self.meaning == "phase lag"
 

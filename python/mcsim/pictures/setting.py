@@ -48,19 +48,15 @@ class Setting:
                 for name in ("source", "detector")
             )
             return source, detector
-        pair = str(fixed["pair"][1].values[0])
-        sources = [name for name in self._names("source") if pair.startswith(f"{name}/")]
-        for name in sources:
-            if pair[len(name) + 1 :] in self._names("detector"):
-                return name, pair[len(name) + 1 :]
-        return None, pair if pair in self._names("detector") else pair.partition("/")[2]
+        first, _, second = str(fixed["pair"][1].values[0]).rpartition("/")
+        return first or None, second
 
     def places(self, fixed: Fixed) -> tuple[dict[str, Floats], dict[str, Detector]]:
         """The sources' positions and the detectors, by name. A lone source's name is empty."""
         anatomy = self._whole(fixed)
         if anatomy is None:
             return {}, {}
-        if self._names("source"):
+        if self._sources:
             sources = {each.name: each.position for each in anatomy.sources}
         else:
             sources = {"": anatomy.sources[0].position} if len(anatomy.sources) == 1 else {}
@@ -75,8 +71,8 @@ class Setting:
 
     def _whole(self, fixed: Fixed) -> Anatomy | None:
         case = {name: index for name, (index, _) in fixed.items()}
-        if (source := self.optode_names(fixed)[0]) in self._names("source"):
-            case["source"] = self._names("source").index(str(source))
+        if (source := self.optode_names(fixed)[0]) in self._sources:
+            case["source"] = self._sources.index(str(source))
         if self._anatomy_at({}) is None:
             return self._probe_alone(case.get("source", 0))
         axes = Study.of(self.tree).axes
@@ -96,10 +92,9 @@ class Setting:
         matches = np.flatnonzero(whole.values == np.ravel(kept)[index])
         return int(matches[0]) if len(matches) else index
 
-    def _names(self, axis: str) -> list[str]:
-        readings = self.tree["tallies"].children.get("detectors")
-        group = self.tree["summary"] if axis == "source" or readings is None else readings
-        names = group.coords.get(f"{axis}_names")
+    @property
+    def _sources(self) -> list[str]:
+        names = self.tree["summary"].coords.get("source_names")
         return [] if names is None else [str(name) for name in np.atleast_1d(names.values)]
 
     def _probe_alone(self, source: int) -> Anatomy | None:
@@ -111,7 +106,7 @@ class Setting:
             zip(map(str, probe[f"{k}_names"].values), probe[f"{k}_positions"].values, strict=True)
             for k in ("source", "detector")
         )
-        rays, active = np.empty((0, 3)), self._names("source")[source : source + 1]
+        rays, active = np.empty((0, 3)), self._sources[source : source + 1]
         return Anatomy(
             unit=self.unit,
             particle="optical",

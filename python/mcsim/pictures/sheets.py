@@ -70,7 +70,9 @@ def is_mostly_noise(sheets: Sequence[Sheet], noisy: float) -> bool:
     sure = np.concatenate([sheet.sizes[sheet.is_sure(noisy)] for sheet in sheets])
     scored = np.concatenate([sheet.sizes[sheet.sizes > 0] for sheet in sheets])
     is_faint = sure.sum() < LEAST_SURE_SHARE * scored.sum()
-    return bool(is_faint or sure.size < LEAST_SURE_BINS * scored.size)
+    # A small field on a large panel is a good image, however noisy the scatter about it.
+    is_sparse = sure.size < LEAST_SURE_BINS * scored.size and not sheets[0].quantity.is_image
+    return bool(is_faint or is_sparse)
 
 
 def window_of(sheets: Sequence[Sheet], noisy: float, kept: Sequence[dict[str, float]]) -> Window:

@@ -1,7 +1,7 @@
 """What a user may choose about how pictures are drawn."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from mcsim.errors import InputError
@@ -22,6 +22,7 @@ class Style:
     fade: bool | float = True
     isodose: bool | Sequence[float] | None = None
     contours: Sequence[float] = ()
+    ranged: Collection[str] = ()  # The axes whose range the user has chosen, which stay whole.
 
     def __post_init__(self) -> None:
         if not isinstance(self.fade, bool) and not 0 < self.fade < 1:
@@ -39,6 +40,10 @@ class Style:
     def percents(self) -> Sequence[float]:
         """The isodose levels that the user has chosen."""
         return () if self.isodose is None or isinstance(self.isodose, bool) else self.isodose
+
+    @property
+    def asks_for_lines(self) -> bool:
+        return bool(len(self.contours) or len(self.percents) or self.isodose is True)
 
     @property
     def noisy(self) -> float:

@@ -1,0 +1,135 @@
+"""How the values of maps become colours: their scale, their fading and their colour bar."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Colormap, ListedColormap, LogNorm, Normalize
+from matplotlib.ticker import FuncFormatter
+
+from mcsim.axis import Floats
+from mcsim.pictures import scales
+from mcsim.pictures.picture import Picture
+from mcsim.pictures.sheets import Sheet, is_mostly_noise
+from mcsim.pictures.style import Style
+
+EMPTY_COLOUR = "0.92"
+# Low values are pale, so that outlines show through them and noise fades into the greys beneath.
+FIELD = ListedColormap(colormaps["YlGnBu"](np.linspace(0.06, 1, 256)), "field")
+# Over a scan's greys only hue can tell values apart. The lowest are clear, and leave the scan bare.
+WASH = ListedColormap(
+    colormaps["turbo"](np.linspace(0.12, 0.95, 256), np.clip(np.arange(256) / 16 - 0.15, 0, 1)),
+    "wash",
+)
+WASH_OPACITY = 0.6
+
+
+class Colouring:
+    """One scale for all the maps of a panel."""
+
+    def __init__(self, sheets: Sequence[Sheet], style: Style, is_on_scan: bool) -> None:
+        self.sheets, self.style, self.is_on_scan = sheets, style, is_on_scan
+        self.quantity = quantity = sheets[0].quantity
+        self.values = np.concatenate([sheet.values.ravel() for sheet in sheets])
+        self.is_noise = is_mostly_noise(sheets, style.noisy)
+        # In an image, a faded grey would pass for another grey.
+        is_exempt = self.is_noise or quantity.is_image or quantity.is_relative_error
+        is_noisy = any(((s.noise > style.noisy) & (s.sizes > 0)).any() for s in sheets)
+        self.is_faded = bool(style.fade) and is_noisy and not is_exempt
+        self.norm, self.colours = self._norm(), self._colour_map()
+
+    @property
+    def leaves_gaps(self) -> bool:
+        """Whether what lies beneath the maps shows through."""
+        return self.is_faded or bool(np.mean(np.abs(self.values) > 0) < 0.95)
+
+    def paint(self, axes: Axes, sheet: Sheet, x: Floats, y: Floats) -> None:
+        """`x` and `y` are the edges of the bins, as they are drawn."""
+        axes.set_facecolor("white" if self.colours.name == "gray_r" else EMPTY_COLOUR)
+        opacity: Any = WASH_OPACITY if self.is_on_scan else 1
+        if self.colours is WASH:
+            opacity *= WASH(self.norm(np.nan_to_num(sheet.values)))[..., 3]
+        if self.is_faded:
+            opacity *= sheet.opacities(self.style.noisy)
+        scored = np.ma.masked_where(~(np.abs(sheet.values) > 0), sheet.values)
+        axes.pcolormesh(
+            x, y, scored, norm=self.norm, cmap=self.colours, alpha=opacity, rasterized=True
+        )
+
+    def remarks(self) -> list[str]:
+        noisy = f"{100 * self.style.noisy:g}%"
+        if (self.quantity.measured or self.quantity).is_angle:
+            noisy = f"{np.degrees(self.style.noisy):.0f}°"
+        remarks = []
+        if self.is_noise and not self.quantity.is_relative_error:
+            remarks.append(f"Mostly noise, with errors over {noisy}: run more histories.")
+        if self.is_faded:
+            remarks.append(f"Bins with errors over {noisy} are faded.")
+        return remarks + (["The lowest values are clear."] if self.colours is WASH else [])
+
+    def add_bar(self, beside: list[Axes]) -> None:
+        scores, norm = self.values[np.abs(self.values) > 0], self.norm
+        if not scores.size:
+            return
+        is_film = self.colours.name == "gray_r"
+        is_empty = (self.values == 0).any() and not (is_film or self.is_on_scan)
+        blank = "no value" if np.isnan(self.values).any() else ""
+        grey = " or ".join(filter(None, ["empty" if is_empty else "", blank]))
+        beyond = int(scores.min() < norm.vmin) + 2 * int(scores.max() > 1.001 * norm.vmax)
+        bar = beside[0].figure.colorbar(
+            ScalarMappable(norm, self.colours),
+            ax=beside,
+            pad=0.03,
+            panchor=(0.5, 0.5),
+            aspect=25,
+            label=self.quantity.label + (f"; grey: {grey}" if grey else ""),
+            extend=("neither", "min", "max", "both")[beyond],
+        )
+        if self.quantity.is_relative_error:
+            bar.formatter = FuncFormatter(scales.percent)
+        elif type(norm) is Normalize:
+            bar.formatter = scales.plain_numbers()
+            bar.ax.yaxis.set_offset_position("left")
+        if scores.max() < 0:
+            bar.ax.set_ylim(top=0)
+        if isinstance(picture := beside[0].figure.figure, Picture):
+            picture.colour_bars.append((bar.ax, beside))
+
+    @property
+    def _is_wrapped(self) -> bool:
+        """A lag of nearly a full turn is next to one of nearly none, and should look so."""
+        return self.quantity.is_angle and bool((self.values > 330).any())
+
+    def _norm(self) -> Normalize:
+        quantity, values, log = self.quantity, self.values, self.style.log
+        if quantity.is_importance and log is not False:  # It has no stray values to leave out.
+            return LogNorm(values.min(), max(values.max(), 10 * values.min()))
+        if quantity.is_relative_error:  # One scale, so that a colour means the same on every map.
+            return LogNorm(1e-3, 1)
+        if self._is_wrapped and not log:
+            return Normalize(0, 360)
+        sure = np.concatenate([s.values[s.is_sure(self.style.noisy)] for s in self.sheets])
+        sure = sure[:0] if self.is_noise else sure
+        is_plain = quantity.is_angle or quantity.meaning == "field autocorrelation"
+        if log is None and (is_plain or (self.is_noise and (values < 0).any())):
+            log = False
+        elif log is None and sure.size and quantity.is_dose:
+            # Isodose lines at shares of the peak suit a dose that fills a good part of the map.
+            log = bool(np.mean(sure > sure.max() / 10) < 0.1)
+        elif log is None and sure.size and self.quantity.is_image:
+            log = bool(np.quantile(sure, 0.05) < sure.max() / 10)
+        return scales.colour_scale(values, sure, log)
+
+    def _colour_map(self) -> Colormap:
+        if self.quantity.is_relative_error:
+            return colormaps["plasma"]
+        if (self.values < 0).any():
+            return colormaps["RdBu_r"]
+        if self._is_wrapped:
+            return colormaps["twilight"]
+        if self.quantity.is_image:  # On film, what stops the rays is white.
+            return colormaps["gray_r"]
+        return WASH if self.is_on_scan else FIELD
