@@ -1,0 +1,1 @@
+"""Follows the README and the guides as a reader would, for their test and for their figures."""
