@@ -12,7 +12,7 @@ endfunction()
 
 # The package's tests share a process, since each would spend as long on imports as on testing.
 file(GLOB package_tests CONFIGURE_DEPENDS test_*.py)
-foreach(name test_benchmark test_schema test_tutorial test_validate test_wheel)
+foreach(name test_benchmark test_manual test_schema test_validate test_wheel)
   add_python_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
   list(REMOVE_ITEM package_tests ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
 endforeach()
