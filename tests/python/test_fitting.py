@@ -59,6 +59,8 @@ def test_a_slab_is_recovered_from_its_exact_r_and_t():
 
 def test_a_key_without_derivatives_is_found_by_differences():
     scenario = {**SLAB, "materials": {"t": {"mua": 1, "mus": 9, "g": 0.5}}}
+    # A tally that is not fitted must not be in the way.
+    scenario["tallies"] = {"depth": {"score": "fluence", "bins": {"z": {"edges": [0, 0.1, 0.2]}}}}
     found = mcsim.fit(
         scenario, EXACT[0], BOTH[0], {"materials.t.g": (0, 0.95)}, histories=1e5, **OPTIONS
     )
