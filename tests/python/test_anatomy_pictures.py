@@ -159,6 +159,7 @@ def test_many_pairs_are_drawn_against_their_separation(opened):
     ("options", "message"),
     [
         ({"fade": 30}, "between 0 and 1"),
+        ({"isodose": 50}, "a list of numbers"),
         ({"isodose": [0]}, "percentages"),
         ({"isodose": [50], "contours": [1]}, "not both"),
         ({"contours": [1], "tally": "depth"}, "no map of space"),

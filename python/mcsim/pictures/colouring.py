@@ -78,7 +78,7 @@ class Colouring:
         is_empty = (self.values == 0).any() and not (is_film or self.is_on_scan)
         blank = "no value" if np.isnan(self.values).any() else ""
         grey = " or ".join(filter(None, ["empty" if is_empty else "", blank]))
-        beyond = int(scores.min() < norm.vmin) + 2 * int(scores.max() > 1.001 * norm.vmax)
+        beyond = int(scores.min() < norm.vmin) + 2 * int(scores.max() / 1.001 > norm.vmax)
         bar = beside[0].figure.colorbar(
             ScalarMappable(norm, self.colours),
             ax=beside,

@@ -36,7 +36,7 @@ def banana_of(volume: Quantity) -> tuple[Quantity, list[Quantity]] | None:
     along = (ends[1] - ends[0]) / length
     inward, depth = _bend_of(block, middle, along, length, _is_head_on(volume, along))
     if depth and (aim := _aim_of(volume, along)) is not None and aim @ inward > 0:
-        inward, depth = aim, depth * (aim @ inward)
+        inward, depth = aim, depth * float(aim @ inward)
     frame = np.eye(4)
     frame[:3] = np.column_stack([along, np.cross(inward, along), inward, middle])
     frame = volume.to_world @ frame

@@ -8,7 +8,7 @@ from matplotlib.colors import hsv_to_rgb, to_rgb
 
 from mcsim.axis import Floats
 
-EMPTY_WORDS = {"air", "void", "vacuum", "gas", "helium"}
+EMPTY_WORDS = {"air", "void", "vacuum", "vac", "gas", "helium"}
 EMPTY_COLOUR = "#eef4f8"
 # The colours that readers expect, for materials with one of these words in their name.
 CUSTOMARY = {

@@ -1,7 +1,7 @@
 """What a user may choose about how pictures are drawn."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from mcsim.errors import InputError
@@ -25,6 +25,8 @@ class Style:
     ranged: Collection[str] = ()  # The axes whose range the user has chosen, which stay whole.
 
     def __post_init__(self) -> None:
+        if not isinstance(self.percents, Iterable) or not isinstance(self.contours, Iterable):
+            raise InputError("isodose and contours take a list of numbers, such as [90, 50]")
         if not isinstance(self.fade, bool) and not 0 < self.fade < 1:
             raise InputError(f"fade takes a relative error between 0 and 1, not {self.fade:g}")
         if not all(0 < percent <= 100 for percent in self.percents):
