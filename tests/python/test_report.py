@@ -1,10 +1,14 @@
 import base64
+import hashlib
+import json
+import re
 from html.parser import HTMLParser
 
 import pytest
 
 import mcsim
 from mcsim.reporting import tables
+from mcsim.reporting.page import Image
 
 SLAB = """
 histories: 1000
@@ -37,7 +41,8 @@ class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
         self.elements, self.rows = [], []
-        self.feed(path.read_text(encoding="utf-8"))
+        self.source = path.read_text(encoding="utf-8")
+        self.feed(self.source)
 
     def handle_starttag(self, tag, attributes):
         self.elements.append([tag, dict(attributes), ""])
@@ -54,6 +59,10 @@ class Page(HTMLParser):
 
     def texts(self, tag):
         return [text.strip() for name, _, text in self.elements if name == tag]
+
+    def data(self, name):
+        texts = [text for _, attributes, text in self.elements if attributes.get("id") == name]
+        return json.loads(texts[0])
 
     def row(self, first):
         return next(row[1:] for row in self.rows if row[0] == first)
@@ -76,7 +85,14 @@ def named(result_of, tmp_path_factory):
 
 
 @pytest.fixture
-def page_of(result_of, tmp_path):
+def no_images(monkeypatch):
+    """Still pictures take most of the time, and only the page of `named` needs them."""
+    monkeypatch.setattr("mcsim.reporting.page._image", lambda _, text: Image("", text, False))
+    monkeypatch.setattr("mcsim.reporting.page._geometry_section", lambda *_: None)
+
+
+@pytest.fixture
+def page_of(result_of, tmp_path, no_images):
     def make(scenario, *options):
         result = result_of(scenario, *options)
         return Page(mcsim.report(result, tmp_path / "page.html"))
@@ -86,10 +102,23 @@ def page_of(result_of, tmp_path):
 
 def test_names_stay_text(named):
     result, page = named
-    assert page.texts("script") == []
+    assert not any('<script>"a"' in script for script in page.texts("script"))
+    assert page.data("live-tally-1-data")["name"] == NAME
     assert page.texts("h3")[0] == NAME
-    assert [image["alt"] for image in page.images] == [NAME, f"relative error of {NAME}"]
+    assert [image["alt"] for image in page.images[1:]] == [NAME, f"relative error of {NAME}"]
     assert page.texts("pre") == [result["scenario"].item().strip()]
+
+
+def test_the_name_of_a_pair_does_not_end_a_script(page_of):
+    page = page_of(
+        SLAB
+        + """
+sources: {"<": {type: pencil}}
+detectors: {"script>": {position: [0, 0, 0], radius: 1}, b: {position: [0, 0, 0], radius: 2}}
+tallies: {map: {score: jacobian, pairs: all, bins: {z: {from: 0, to: 1, count: 2}}}}
+"""
+    )
+    assert page.data("live-tally-1-data")["axes"][0]["entries"] == ["</script>", "</b"]
 
 
 def test_the_page_needs_nothing_else(named):
@@ -102,6 +131,25 @@ def test_the_page_needs_nothing_else(named):
         head, _, content = image["src"].partition(",")
         assert head == "data:image/png;base64"
         assert base64.b64decode(content).startswith(b"\x89PNG")
+
+
+def test_the_policy_lets_only_the_pages_own_scripts_run(named):
+    _, page = named
+    (policy,) = [each["content"] for _, each, _ in page.elements if "http-equiv" in each]
+    rules = {name: set(values) for name, *values in map(str.split, policy.split(";"))}
+    scripts = re.findall("<script>(.*?)</script>", page.source, re.DOTALL)
+    digests = [hashlib.sha256(script.encode()).digest() for script in scripts]
+    assert rules["script-src"] == {f"'sha256-{base64.b64encode(d).decode()}'" for d in digests}
+    assert rules["default-src"] == {"'none'"} and "connect-src" not in rules
+
+
+def test_at_keeps_a_part_of_each_picture(named, tmp_path, no_images):
+    result, _ = named
+    page = Page(mcsim.report(result, tmp_path / "page.html", at={"z": 0.3}))
+    assert page.data("live-tally-1-data")["notes"] == ["Shown for: z = 0.25 to 0.5 mm."]
+    assert any("hold only z = 0.3" in text for text in page.texts("p"))
+    with pytest.raises(ValueError, match="no axis 'depth'"):
+        mcsim.report(result, tmp_path / "page.html", at={"depth": 1})
 
 
 def test_balance_readings_and_provenance_are_the_results(named):
@@ -119,8 +167,8 @@ def test_balance_readings_and_provenance_are_the_results(named):
 
 def test_tallies_beyond_the_limit_are_listed_without_pictures(named):
     _, page = named
-    assert len(page.texts("h3")) == 6 and len(page.images) == 2
-    assert "Only the first 1 of the 6" in page.texts("code")[0]
+    assert len(page.texts("h3")) == 6 and len(page.images) == 3
+    assert "Only the first 1 of the 6" in page.texts("code")[-1]
 
 
 def test_shards_and_unconverged_runs_are_flagged(page_of):
@@ -130,7 +178,7 @@ def test_shards_and_unconverged_runs_are_flagged(page_of):
     assert page.row("converged") == ["no"]
 
 
-def test_a_broken_balance_is_flagged(result_of, tmp_path):
+def test_a_broken_balance_is_flagged(result_of, tmp_path, no_images):
     result = mcsim.open(result_of(SLAB))
     result["summary/absorbed"].values += 0.1
     assert "off by 0.1" in Page(mcsim.report(result, tmp_path / "page.html")).alerts[0]

@@ -153,7 +153,7 @@ class SparseReader:
         self._array, self._space = array, space
         self._leading = array.ndim - len(space)
         self._shape = array.shape[self._leading :]
-        self._stored = _chunked_dataset(array)
+        self._stored = chunked_dataset(array)
         self._blanks: set[bytes] = set()
 
     def read(self, place: dict[str, int]) -> Sparse:
@@ -202,7 +202,7 @@ class SparseReader:
         return chunks
 
 
-def _chunked_dataset(array: xr.Variable) -> Any:
+def chunked_dataset(array: xr.Variable) -> Any:
     """The dataset under xarray's lazy wrappers, if the array is all of it and still unread."""
     layer: Any = array._data
     while hasattr(layer, "array"):

@@ -1,0 +1,189 @@
+// Draws the geometry, as geometry.py describes it: in 3-D and as slices.
+
+async function drawScene(place, spec, shape, grid, marks, state) {
+  const meshes = await Promise.all(
+    read(shape.surfaces).map(async ({ material, points, corners, ...look }) => {
+      const [[x, y, z], [i, j, k]] = await Promise.all(
+        [points, corners].map((each) => Promise.all(each.map(unpack))),
+      );
+      const { name, colour } = spec.materials[material];
+      return {
+        type: "mesh3d",
+        x,
+        y,
+        z,
+        i,
+        j,
+        k,
+        name: plain(name),
+        color: colour,
+        showlegend: true,
+        opacity: state.seesThrough ? look.opacity : 1,
+        visible: look.hidden ? "legendonly" : true,
+        hoverinfo: "skip",
+        flatshading: look.flat,
+        lighting: {
+          ambient: 0.62,
+          diffuse: 0.55,
+          specular: 0.05,
+          facenormalsepsilon: 0,
+          vertexnormalsepsilon: 0,
+        },
+      };
+    }),
+  );
+  const lines = marks.map((mark) => ({
+    type: "scatter3d",
+    ...markTrace(mark),
+    x: mark.x,
+    y: mark.y,
+    z: mark.z,
+  }));
+  const side = (name) => ({ title: { text: `${name} (${spec.unit})` }, showspikes: false });
+  const camera = cameraFor(spec, grid, marks);
+  const scene = {
+    xaxis: side("x"),
+    yaxis: side("y"),
+    zaxis: side("z"),
+    camera,
+    aspectmode: spec.layered ? "manual" : "data",
+    aspectratio: spec.layered ? { x: 1.2, y: 1.2, z: 0.7 } : undefined,
+    dragmode: spec.down ? "orbit" : "turntable",
+  };
+  return plot(place, [...meshes, ...lines], {
+    scene,
+    uirevision: "kept",
+    showlegend: true,
+    legend: { y: 0.9 },
+    margin: { t: 0, r: 0, b: 0, l: 0 },
+  });
+}
+
+// From above and from the broad side, far enough away to see it all.
+function cameraFor(spec, grid, marks) {
+  const spans = ["x", "y", "z"].map((name) => {
+    const places = [...grid.edges[name], ...marks.flatMap((mark) => mark[name])].filter(
+      (x) => x !== null,
+    );
+    return places.reduce((a, b) => Math.max(a, b)) - places.reduce((a, b) => Math.min(a, b));
+  });
+  // Plotly scales the sides of a scene so that their product is 1.
+  const reach = spec.layered
+    ? 2.3
+    : (1.3 * Math.hypot(...spans)) / Math.cbrt(spans[0] * spans[1] * spans[2]);
+  const [x, y] = spans[1] > 1.5 * spans[0] ? [0.72, 0.3] : [0.52, 0.7],
+    up = spec.down ? -1 : 1;
+  return {
+    eye: { x: reach * x, y: -reach * y * up, z: reach * 0.45 * up },
+    up: { x: 0, y: 0, z: up },
+    center: { x: 0, y: 0, z: -0.12 * up },
+  };
+}
+
+function markTrace({ name, colour, symbol, text }) {
+  const look = symbol
+    ? {
+        mode: "markers",
+        marker: { symbol, color: colour, size: 5 },
+        hoverinfo: "text",
+        text: text.map(plain),
+      }
+    : { mode: "lines", line: { color: colour, width: 2 }, hoverinfo: "skip" };
+  return { name: plain(name), ...look };
+}
+
+function drawSlices(places, spec, grid, marks, axes, state, moved) {
+  const colours = ["#ffffff", ...spec.materials.map(({ colour }) => colour)];
+  const colorscale = colours.flatMap((colour, i) => [
+    [i / colours.length, colour],
+    [(i + 1) / colours.length, colour],
+  ]);
+  return Promise.all(
+    (spec.layered ? [PLANES[1]] : PLANES).map((plane, p) => {
+      const [across, up, normal] = plane.map((name) => axes[name]),
+        index = state.at[normal.name];
+      const z = labelRows(grid, plane, index),
+        atOf = ([j, i]) => ({ ...state.at, [across.name]: i, [up.name]: j });
+      const map = {
+        type: "heatmap",
+        x: across.edges,
+        y: up.edges,
+        z,
+        colorscale,
+        zmin: -0.5,
+        zmax: colours.length - 0.5,
+        showscale: false,
+        hoverinfo: "none",
+      };
+      const describe = ({ z: label, pointIndex }) => [
+        spec.materials[label - 1]?.name ?? "the surroundings",
+        ...["x", "y", "z"].map((name) => `${name}: ${axes[name].entries[atOf(pointIndex)[name]]}`),
+      ];
+      const layout = mapLayout(
+        across,
+        up,
+        !spec.layered && `${normal.name} = ${normal.entries[index]}`,
+      );
+      const near = marksNear(marks, grid, plane, middle(normal.edges, index));
+      return plot(places[p], [map, ...near], layout, describe, (point) =>
+        moved(atOf(point.pointIndex)),
+      );
+    }),
+  );
+}
+
+function showGeometry(root, spec) {
+  const state = {
+    at: Object.fromEntries(spec.axes.map(({ name }) => [name, 0])),
+    seesThrough: true,
+  };
+  const options = add(add(root, "div", { className: "controls" }), "div"),
+    scene = add(root, "div", { className: "scene" });
+  const sliders = add(add(root, "div", { className: "controls" }), "div"),
+    plots = add(root, "div", { className: "plots" });
+  const places = count(spec.layered ? 1 : 3, () => add(plots, "div")),
+    key = add(root, "p", { className: "key" });
+  for (const { name, colour } of spec.materials)
+    add(key, "span", { textContent: name }).style.borderColor = colour;
+  let drawn = {};
+  const redraw = redrawer(root, async () => {
+    const { marks, shape: number } = spec.cases[flatIndex(spec.axes, state.at)],
+      shape = spec.shapes[number];
+    const grid = await labelGrid(shape.grid),
+      axes = {};
+    for (const [name, edges] of Object.entries(grid.edges)) {
+      const entries = count(
+        edges.length - 1,
+        (i) => `${Number(middle(edges, i).toPrecision(5))} ${spec.unit}`,
+      );
+      axes[name] = {
+        name,
+        edges,
+        entries,
+        label: `${name} (${spec.unit})`,
+        spatial: !spec.layered,
+        down: name === "z" && spec.down,
+      };
+      if (shape !== drawn.shape) state.at[name] = binAt(edges, shape.through[name]);
+    }
+    const addSliders = () => {
+      sliders.replaceChildren();
+      for (const name of spec.layered ? "" : "xyz") chooser(sliders, axes[name], state.at, redraw);
+    };
+    if (shape !== drawn.shape) addSliders();
+    await drawSlices(places, spec, grid, marks, axes, state, (at) => {
+      Object.assign(state.at, at);
+      addSliders();
+      redraw();
+    });
+    const isNew = marks !== drawn.marks || state.seesThrough !== drawn.seesThrough;
+    drawn = { shape, marks, seesThrough: state.seesThrough };
+    if (isNew) await drawScene(scene, spec, shape, grid, marks, state);
+  });
+  checkbox(options, "see through outer materials", true, (seesThrough) => {
+    state.seesThrough = seesThrough;
+    redraw();
+  });
+  for (const axis of spec.axes) chooser(options, axis, state.at, redraw);
+  return redraw();
+}

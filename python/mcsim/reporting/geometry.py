@@ -1,0 +1,253 @@
+"""Describes a result's geometry to the page's script: for its own section, and for outlines."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import xarray as xr
+from matplotlib.colors import to_hex
+
+from mcsim import words
+from mcsim.anatomy import Anatomy, Study, anatomy_of
+from mcsim.anatomy.studies import Case
+from mcsim.axis import Axis, Floats, Places
+from mcsim.pictures import palette
+from mcsim.pictures.framing import Framing, is_depth
+from mcsim.pictures.quantity import Quantity
+from mcsim.reporting import marks
+from mcsim.reporting.explorers import axis_json
+from mcsim.reporting.frames import spread
+from mcsim.reporting.label_grids import LabelGrid, Survey
+from mcsim.reporting.opacities import FAINT, HIDDEN, opacities_of
+from mcsim.reporting.packing import Json, packed
+from mcsim.reporting.surfaces import Surface, cells_of, surfaces_of
+from mcsim.steering import case_axes
+
+# These bound the size of the page, and the time to make it and to open it.
+MOST_CASES, MOST_SHAPES, MOST_OUTLINED_BOXES = 48, 12, 6
+MOST_VOXELS, MOST_CELLS = 1 << 23, 1 << 22  # Colin27 has a little under 2^23 voxels.
+MOST_TRIANGLES = 300_000
+# The keys of a scenario whose sweeps move what is drawn in a geometry.
+PLACING = {"source", "sources", "detectors", "probe", "tallies", "view"}
+
+
+class Geometry:
+    """Large arrays go in `stores`, by an id, since cases and tallies share them."""
+
+    def __init__(self, tree: xr.DataTree, at: Places) -> None:
+        self.stores: dict[str, object] = {}
+        self._tree, self._all_axes = tree, case_axes(tree)
+        self._fixed = {a.name: a.index_of(at[a.name]) for a in self._all_axes if a.name in at}
+        self.first = anatomy_of(tree) and self._anatomy({})
+        free = [axis for axis in self._all_axes if len(axis) > 1 and axis.name not in at]
+        self._shaping = [axis for axis in free if "geometry" in self._swept_keys(axis)]
+        # All sources are drawn at once, but each has its own panels.
+        placing = PLACING - (set() if self.first and self.first.panels else {"source"})
+        self._placing = [
+            axis
+            for axis in free
+            if axis not in self._shaping
+            and self._swept_keys(axis) & (placing if axis.name == "source" else PLACING)
+        ]
+        self._kept = _thinned(self._shaping, MOST_SHAPES)
+        cases = _cases(self._shaping, self._kept) if self.first else {}
+        found = {key: self._anatomy(case) for key, case in cases.items()}
+        self._shapes = {key: anatomy for key, anatomy in found.items() if anatomy}
+        if len(self._shapes) < len(found):  # Of a geometry from files, only the first is stored.
+            self._shapes = dict(list(self._shapes.items())[:1])
+            self._kept = {name: [0] for name in self._kept}
+        self._kept |= _thinned(self._placing, MOST_CASES // max(len(self._shapes), 1))
+        self._grids: dict[object, tuple[str, LabelGrid]] = {}
+        self._boxes: set[object] = set()
+
+    def view(self) -> Json | None:
+        """What the section of the geometry draws."""
+        if not self.first or not self._shapes:
+            return None
+        axes = [*self._shaping, *self._placing]
+        shapes = {key: self._shape(key, anatomy) for key, anatomy in self._shapes.items()}
+        cases = []
+        for case in _cases(axes, self._kept).values():
+            key = _key(self._shaping, case)
+            anatomy = self._anatomy(case) or self._shapes[key]
+            own = marks.marks_of(anatomy, _box_of(self._shapes[key]))
+            cases.append({"shape": list(shapes).index(key), "marks": own})
+        colours = palette.material_colours(self.first.materials)
+        return {
+            "unit": self.first.unit,
+            "down": is_depth(self.first),
+            "layered": self.first.kind == "layers",
+            "materials": [
+                {"name": name, "colour": to_hex(tuple(colour))}
+                for name, colour in zip(self.first.materials, colours, strict=True)
+            ],
+            "axes": [axis_json(axis, self._kept[axis.name]) for axis in axes],
+            "shapes": list(shapes.values()),
+            "cases": cases,
+            "notes": list(self._notes(self.first, next(iter(shapes.values())))),
+        }
+
+    def outlines(self, tally: Quantity, shown: Sequence[str]) -> Json | None:
+        """For a map or a volume, the materials on its own axes in each case that has them."""
+        if not self.first or (box := _tally_box(tally, shown, self.first)) is None:
+            return None
+        place = (box.tobytes(), tally.oblique is None)
+        if len(self._boxes | {place}) > MOST_OUTLINED_BOXES and self.first.kind != "layers":
+            return None
+        self._boxes.add(place)
+        grids = {
+            key: self._grid(key, Survey(anatomy, box[0], box[1], tally.oblique))[0]
+            for key, anatomy in self._shapes.items()
+        }
+        sides = [name.replace("r", "x") for name in shown[:2]]
+        is_still = not (self._shaping or self._placing or tally.oblique or "r" in shown)
+        own = marks.marks_of(self.first, _box_of(self.first)) if is_still else []
+        return {
+            "axes": [axis.name for axis in self._shaping],
+            "grids": grids,
+            "plane": [*sides, *(set("xyz") - set(sides))],
+            "marks": [mark for mark in own if "symbol" in mark],
+            "note": "the outlines are those in the plane y = 0"
+            * ("r" in shown and self.first.kind != "layers"),
+        }
+
+    def in_study(self, case: Case) -> Case:
+        """The case as the whole study counts it, since a user may have selected some of them."""
+        given, found = {**self._fixed, **case}, {}
+        for axis in Study.of(self._tree).axes:
+            found[axis.name] = given.get(axis.name, 0)
+            kept = np.ravel(self._tree["summary"].coords.get(axis.name, axis.values))
+            if not np.array_equal(kept, axis.values):
+                matches = np.flatnonzero(axis.values == kept[found[axis.name]])
+                found[axis.name] = int(matches[0]) if len(matches) else found[axis.name]
+        return found
+
+    def _anatomy(self, case: Case) -> Anatomy | None:
+        return anatomy_of(self._tree, self.in_study(case))
+
+    def _swept_keys(self, axis: Axis) -> set[str]:
+        """The first word of each key that an axis sets."""
+        columns = self._tree["summary"].to_dataset()[axis.name].attrs.get("columns", [])
+        return {name.removeprefix("sweep.").split(".")[0] for name in [axis.name, *columns]}
+
+    def _store(self, content: object) -> str:
+        name = f"store-{len(self.stores)}"
+        self.stores[name] = content
+        return name
+
+    def _grid(self, case: str, survey: Survey) -> tuple[str, LabelGrid]:
+        key = (case, *np.array([*survey.low, *survey.high], np.float32), survey.oblique is None)
+        if key not in self._grids:
+            most = MOST_CELLS if survey.anatomy.spacing is None else MOST_VOXELS
+            grid = survey.grid(most / len(self._shapes))
+            edges = {name: _digits(each) for name, each in zip("xyz", grid.edges, strict=True)}
+            name = self._store({"edges": edges, "labels": packed(grid.labels, "uint16")})
+            self._grids[key] = name, grid
+        return self._grids[key]
+
+    def _shape(self, case: str, anatomy: Anatomy) -> Json:
+        box = _box_of(anatomy)
+        survey = Survey(anatomy, box[0], box[1])
+        name, fine = self._grid(case, survey)
+        grid, cells = cells_of(survey, fine, MOST_TRIANGLES / math.sqrt(len(self._shapes)))
+        opacities = opacities_of(anatomy, cells)
+        meshes = [_mesh(each, opacities[each.material]) for each in surfaces_of(survey, cells)]
+        return {
+            "grid": name,
+            "surfaces": self._store(meshes),
+            "through": dict(
+                zip("xyz", Framing.of(anatomy, {}, None).through.tolist(), strict=True)
+            ),
+            "cells": [_cell_words(each, anatomy.unit) for each in (grid, fine)],
+        }
+
+    def _notes(self, anatomy: Anatomy, shape: Json) -> Iterator[str]:
+        if anatomy.kind == "layers":
+            depth = ", and the last has no bottom" * bool(np.isinf(anatomy.bounds[1, 2]))
+            yield f"The layers have no sides{depth}. A part is drawn, not to scale."
+        else:
+            yield (
+                "The surfaces come from samples up to {} apart, and the slices from samples up to "
+                "{} apart. Smaller things may be missing, unless they are wide and lie square to "
+                "an axis, as a wall does."
+            ).format(*shape["cells"])
+        if far := [each.name for each in anatomy.sources if marks.is_far(each, _box_of(anatomy))]:
+            yield f"Too far away to be marked, so that only their beams show: {words.listed(far)}."
+        for axis in self._all_axes:
+            if axis.name in self._fixed:
+                yield f"Shown for {axis.name} = {axis.entry(self._fixed[axis.name])}."
+            elif (count := len(self._kept.get(axis.name, axis.values))) < len(axis):
+                yield f"The page holds {count} of the {len(axis):,} entries of {axis.name}."
+
+
+def _thinned(axes: Sequence[Axis], most: int) -> dict[str, list[int]]:
+    counts = {axis: min(len(axis), most) for axis in axes}
+    while math.prod(counts.values()) > most:
+        counts[max(counts, key=counts.__getitem__)] -= 1
+    return {axis.name: spread(len(axis), count).tolist() for axis, count in counts.items()}
+
+
+def _key(axes: Sequence[Axis], case: Case) -> str:
+    """As the script joins it."""
+    return ",".join(str(case[axis.name]) for axis in axes)
+
+
+def _cases(axes: Sequence[Axis], kept: Mapping[str, list[int]]) -> dict[str, dict[str, int]]:
+    names = [axis.name for axis in axes]
+    places = itertools.product(*(kept[name] for name in names))
+    cases = [dict(zip(names, place, strict=True)) for place in places]
+    return {_key(axes, case): case for case in cases}
+
+
+def _box_of(anatomy: Anatomy) -> Floats:
+    """The low and the high corner. Of layers, a part that holds the sources and detectors."""
+    if anatomy.kind != "layers":
+        return anatomy.bounds
+    return np.clip(Framing.of(anatomy, {}, None).boxes[-1], *anatomy.bounds)
+
+
+def _tally_box(tally: Quantity, shown: Sequence[str], anatomy: Anatomy) -> Floats | None:
+    """What a map or a volume covers. None where no one plane of the geometry lies beneath it."""
+    spans = {axis.name: axis.edges[[0, -1]] for axis in tally.axes if axis.is_spatial}
+    if len(shown) < 2 or not set(shown) <= set("xyzr") or ("r" in spans and "z" not in shown):
+        return None
+    if "r" in shown:
+        return np.column_stack([spans["r"], [0, 0], spans["z"]])
+    for number, name in enumerate("xyz"):
+        if name not in spans and anatomy.kind != "layers":
+            if not _is_extruded(anatomy, number):
+                return None
+            spans[name] = anatomy.bounds[:, number]
+        if name not in shown:
+            spans[name] = np.full(2, np.mean(spans.get(name, 0.0)))
+    return np.column_stack([spans[name] for name in "xyz"])
+
+
+def _is_extruded(anatomy: Anatomy, axis: int) -> bool:
+    """Whether the geometry is the same all along an axis, as a lattice of pins is."""
+    shares = np.random.default_rng(0).random((2, 20_000, 3))
+    shares[1] = np.where(np.arange(3) == axis, shares[1], shares[0])
+    found = anatomy.sample(anatomy.bounds[0] + shares * np.ptp(anatomy.bounds, axis=0)).material
+    return bool((found[0] == found[1]).all())
+
+
+def _digits(edges: Floats) -> list[float]:
+    """Without the noise of arithmetic, which would double the length of an outline."""
+    return [float(f"{edge:.9g}") for edge in edges]
+
+
+def _cell_words(grid: LabelGrid, unit: str) -> str:
+    widths = [words.amount(float(f"{width:.2g}")) for width in grid.widest_cells]
+    return f"{' by '.join(widths if len(set(widths)) > 1 else widths[:1])} {unit}"
+
+
+def _mesh(surface: Surface, opacity: float) -> Json:
+    return {
+        "material": surface.material,
+        "points": [packed(each, "float32") for each in surface.points.T],
+        "corners": [packed(each, "int32") for each in surface.triangles.T],
+        "opacity": opacity or FAINT,
+        "hidden": opacity == HIDDEN,
+        "flat": surface.is_flat,
+    }
