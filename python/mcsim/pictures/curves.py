@@ -157,6 +157,9 @@ def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
             axes.secondary_yaxis("right").set_ticks(range(count), texts, fontsize=8)
     elif abs(values.item()) > 0:
         text = words.measured(values.item(), errors.item())
+        if axes.get_xscale() == "linear":  # Against zero, the bar shows how large the error is.
+            ends = 1.1 * np.array(axes.get_xlim())
+            axes.set_xlim(min(0, ends[0]), max(0, ends[1]))
         axes.text(0.5, 0.7, text, transform=axes.transAxes, ha="center", fontsize=14)
     _finish(axes, axes.xaxis, quantity, shown, handles)
 

@@ -22,7 +22,7 @@ SOURCE_COLOUR, DETECTOR_COLOUR, PANEL_COLOUR = "#e8202a", "#1f6fff", "#00876c"
 FAINT = 0.4
 MOST_NAMED = 12
 # Of more things than this, the markers are smaller, and those far from the plane are left out.
-MANY = 16
+MANY = 12
 FAR_SHARE = 0.12
 # How far a beam that scatters at once is drawn into the geometry, as a share of the picture.
 STUB_SHARE = 0.06

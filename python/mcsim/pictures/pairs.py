@@ -42,7 +42,7 @@ def banana_of(volume: Quantity) -> tuple[Quantity, list[Quantity]] | None:
     frame = volume.to_world @ frame
     cuts = _cuts_of(block, frame, length, reach, depth, bin_size)
     centre, units = rounded_point(frame[:3, 3]), block.axes[0].units
-    return volume.noted(f"optodes {length:.3g} {units} apart, about {centre}"), cuts
+    return volume.noted(f"optodes {length:.3g} {units} apart, midway at {centre} {units}"), cuts
 
 
 def _cuts_of(
