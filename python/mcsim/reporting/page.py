@@ -14,9 +14,10 @@ from mcsim.anatomy import Study
 from mcsim.axis import Places, check_axes
 from mcsim.errors import InputError
 from mcsim.pictures import contents, labels, views
-from mcsim.pictures.composing import PANEL_WIDTH, compose
+from mcsim.pictures.composing import compose
 from mcsim.pictures.generations import Generations
 from mcsim.pictures.panel import Panel
+from mcsim.pictures.picture import PANEL_WIDTH
 from mcsim.pictures.quantity import Quantity
 from mcsim.pictures.scenes import draw_scene
 from mcsim.reporting import tables
