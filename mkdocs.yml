@@ -97,6 +97,8 @@ nav:
           - methods/light.md
           - methods/xrays.md
           - methods/neutrons.md
+          - methods/geometry.md
+          - methods/steering.md
           - methods/errors.md
           - methods/fits.md
       - Evidence:

@@ -17,10 +17,13 @@ from manual.reader import PageError, Reader
 from mcsim import program
 
 # No run has more histories than this, for each case or generation.
-HISTORIES = {"lookup-table": 20, "criticality": 100, "fnirs": 200, "spectroscopy": 100, "sfdi": 300}
+HISTORIES = {"lookup-table": 20, "criticality": 100, "fnirs": 300, "spectroscopy": 100, "sfdi": 300}
 USUAL_HISTORIES = 2000
-# These spare the work that does not fall with the histories.
-CHEAPER = {"radiograph": ["--set=tallies.image.panel.pixels=[16, 20]"]}
+# These spare work that does not fall with the histories, or leave a short run its errors.
+CHANGES = {
+    "radiograph": ["tallies.image.panel.pixels=[16, 20]", "tallies.image.panel.samples=1"],
+    "fnirs": ["batch_size=30"],
+}
 
 # The last of a repeated option counts, and Python puts `--` before the scenario.
 WRAPPER = """#!/bin/bash
@@ -35,7 +38,7 @@ while (($#)) && [[ $1 != -- ]]; do
   shift
 done
 ((histories < {most})) || histories={most}
-exec {program} "${{options[@]}}" -n "$histories" --backend cpu --threads 1 {cheaper} "$@"
+exec {program} "${{options[@]}}" -n "$histories" --backend cpu --threads 1 {changes} "$@"
 """
 
 
@@ -49,13 +52,17 @@ def reader(request, tmp_path, monkeypatch):
         WRAPPER.format(
             program=shlex.quote(str(program.find().resolve())),
             most=HISTORIES.get(page, USUAL_HISTORIES),
-            cheaper=shlex.join(CHEAPER.get(page, [])),
+            changes=shlex.join(f"--set={change}" for change in CHANGES.get(page, [])),
         )
     )
     wrapper.chmod(0o755)
     monkeypatch.setenv("MCSIM_PROGRAM", str(wrapper))
     monkeypatch.setenv("PATH", str(wrapper.parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
+    # A fit on so few histories would never settle, so it takes one step, at its last level.
+    monkeypatch.setattr("mcsim.fitting.searching.MOST_STEPS", 1)
+    monkeypatch.setattr("mcsim.fitting.searching.FEWEST_HISTORIES", 10**9)
+    monkeypatch.setitem(matplotlib.rcParams, "savefig.dpi", 40)
     matplotlib.use("agg")
     yield Reader()
     sys.modules.pop("pmcx", None)  # A guide puts mcsim's module in its place.
