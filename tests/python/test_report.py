@@ -146,7 +146,7 @@ def test_the_policy_lets_only_the_pages_own_scripts_run(named):
 def test_at_keeps_a_part_of_each_picture(named, tmp_path, no_images):
     result, _ = named
     page = Page(mcsim.report(result, tmp_path / "page.html", at={"z": 0.3}))
-    assert page.data("live-tally-1-data")["notes"] == ["Shown for: z = 0.25 to 0.5 mm."]
+    assert page.data("live-tally-1-data")["notes"] == ["Shown here: z = 0.25 to 0.5 mm."]
     assert any("hold only z = 0.3" in text for text in page.texts("p"))
     with pytest.raises(ValueError, match="no axis 'depth'"):
         mcsim.report(result, tmp_path / "page.html", at={"depth": 1})

@@ -180,7 +180,7 @@ def test_a_volume_shows_the_slices_of_its_sliders(page, result):
     total = np.tensordot(values[0, 0], [0.02, 0.98], (0, 0))
     assert reader.places("z", "y", "x") == np.unravel_index(total.argmax(), total.shape)
     np.testing.assert_allclose(10 ** reader.map(0), total[0], rtol=3e-3)
-    assert "Summed over t" in reader.root.text_content()
+    assert "summed over t" in reader.root.text_content()
 
     reader.choose("source", NAME)
     assert reader.places("z", "y", "x") == (0, 1, 6)  # It has gone to this source's peak.

@@ -16,7 +16,7 @@ from mcsim.pictures.quantity import Quantity
 from mcsim.reporting import explorers, frames
 from mcsim.reporting.geometry import Geometry
 from mcsim.reporting.label_grids import Survey
-from mcsim.reporting.surfaces import Cells, surfaces_of
+from mcsim.reporting.surfaces import Cells, cells_of, surfaces_of
 
 ROOM = """
 particle: xray
@@ -30,6 +30,15 @@ geometry:
     - {box: {min: [612.9, 0, 0], max: [613, 600, 300]}, material: lead}
     - {sphere: {center: [200, 300, 150], radius: 100}, material: water}
 source: {type: isotropic, position: [400, 300, 150], energy: 100}
+"""
+LATTICE = """
+histories: 10
+materials: {water: {mua: 1}, pin: {mua: 2}}
+geometry:
+  parts: {rod: [{cylinder: {from: [0, 0, 0], to: [0, 0, 10], radius: 0.4}, material: pin}]}
+  solids:
+    - {box: {min: [0, 0, 0], max: [3, 3, 10]}, material: water}
+    - lattice: {pitch: 1, origin: [0, 0], key: {R: rod}, rows: [RRR, RRR, RRR]}
 """
 LAYERS = """
 histories: 10
@@ -80,6 +89,15 @@ def explorer_of(values):
     return explorers.explorers_of([quantity])[quantity]
 
 
+def volumes_of(survey, cells):
+    """What each material's surface encloses. A hole or a face turned inward would spoil it."""
+    return {
+        survey.anatomy.materials[each.material]: np.linalg.det(each.points[each.triangles]).sum()
+        / 6
+        for each in surfaces_of(survey, cells)
+    }
+
+
 def test_packing_loses_far_less_than_the_error_however_small_the_values():
     values = 1e-50 * np.random.default_rng(1).lognormal(0, 4, (2, 20, 21, 22))
     values[0, :3], values[1, 5] = 0, np.nan
@@ -122,14 +140,37 @@ def test_only_the_stored_part_of_a_sparse_jacobian_is_read(result_of):
 def test_surfaces_enclose_the_volumes_of_a_room_with_a_thin_lining(result_of):
     anatomy = anatomy_of(mcsim.open(result_of(ROOM)))
     survey = Survey(anatomy, *anatomy.bounds)
-    volumes = {}
-    for surface in surfaces_of(survey, Cells.of(survey.grid(200_000))):
-        corners = surface.points[surface.triangles]
-        volumes[anatomy.materials[surface.material]] = np.linalg.det(corners).sum() / 6
+    volumes = volumes_of(survey, Cells.of(survey.grid(200_000)))
     assert volumes["lead"] == pytest.approx(0.1 * 600 * 300, rel=0.01)
     assert volumes["concrete"] == pytest.approx(24 * 600 * 300, rel=1e-4)
     assert volumes["water"] == pytest.approx(4 / 3 * np.pi * 100**3, rel=0.02)
     assert sum(volumes.values()) == pytest.approx(800 * 600 * 300)
+
+
+def test_a_lattice_keeps_a_fine_grid_by_joining_its_faces(result_of):
+    anatomy = anatomy_of(mcsim.open(result_of(LATTICE)))
+    survey = Survey(anatomy, *anatomy.bounds)
+    fine = survey.grid(100_000)
+    grid, cells = cells_of(survey, fine, 10_000)
+    assert grid is fine and cells.is_stepped and cells.triangle_count <= 10_000
+    volumes = volumes_of(survey, cells)
+    assert volumes["pin"] == pytest.approx(9 * np.pi * 0.4**2 * 10, rel=0.01)
+    assert volumes["pin"] + volumes["water"] == pytest.approx(3 * 3 * 10)
+
+
+def test_a_scan_is_drawn_by_density():
+    numbers = np.full((8, 8, 8), -1000, np.int16)
+    numbers[1:7, 1:7, 1:7] = np.random.default_rng(3).integers(-50, 50, (6, 6, 6))
+    numbers[3:5, 3:5, 3:5] = 900
+    scenario = {
+        "particle": "xray",
+        "geometry": {"voxels": {"ct": numbers, "spacing": 1}},
+        "source": {"type": "isotropic", "position": [4, 4, 4], "energy": 60},
+    }
+    geometry = Geometry(mcsim.run(scenario, histories=10, threads=1), {})
+    meshes = geometry.stores[geometry.view()["shapes"][0]["surfaces"]]
+    assert [mesh["name"] for mesh in meshes] == ["air", "soft tissue", "bone"]
+    assert [np.ptp(unpacked(each)) for each in meshes[2]["points"]] == pytest.approx([2] * 3, 0.1)
 
 
 def test_each_case_of_a_swept_geometry_has_its_own_outlines(result_of):

@@ -43,6 +43,7 @@ def axis_json(axis: Axis, kept: Sequence[int]) -> Json:
     entry = axis.bare_entry if axis.kind == "named" and axis.units == "1" else axis.entry
     return {
         "name": axis.name,
+        "caption": axis.name,
         "kind": axis.kind,
         "entries": ["all" if index == SUM else entry(index) for index in kept],
         "indices": [int(index) for index in kept],
@@ -108,6 +109,7 @@ def _drawn_axis(frames: Frames, whole: Axis) -> Json:
     kept = frames.kept[axis.name] if axis is whole else np.arange(len(axis))
     is_log = scales.is_geometric(axis) and not (axis.is_spatial and len(frames.shown) > 1)
     drawn = axis_json(axis, kept.tolist()) | {
+        "caption": quantity.name_of(axis),
         "label": quantity.label_of(axis),
         "log": is_log,
         "down": axis.name == "z" and quantity.z_is_depth,
@@ -158,12 +160,12 @@ def _scale(frames: Frames, blocks: Sequence[Block]) -> Json:
     wants_log = scales.wants_log(scores) if is_curve else sizes.max() > 10 * scores.min() > 0
     # A few stray scores would take most of the scale. That of a curve grows where it must.
     least = max(np.quantile(sizes, 0.05 if is_curve else 0.01), sizes.max() / 1e12)
-    notes = list(blocks[0].notes)
-    if notes:
-        notes.append("errors are combined as if bins were independent, and may be too small")
+    note = "; ".join(blocks[0].notes)
+    if note:
+        note = f"Shown here: {note}. Errors are combined as if bins were independent."
     return {
         "label": blocks[0].label,
-        "note": "; ".join(notes),
+        "note": note,
         "low": float(scores.min()),
         "high": float(scores.max()),
         "least": float(least),
@@ -174,7 +176,7 @@ def _scale(frames: Frames, blocks: Sequence[Block]) -> Json:
 def _notes(frames: Frames) -> Iterator[str]:
     quantity = frames.quantity
     if quantity.notes:
-        yield f"Shown for: {'; '.join(quantity.notes)}."
+        yield f"Shown here: {'; '.join(quantity.notes)}."
     joined = {name: step for name, step in frames.steps.items() if step > 1}
     if joined:
         steps = words.listed(f"{step} along {name}" for name, step in joined.items())

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import xarray as xr
-from matplotlib.colors import to_hex
 
 from mcsim import words
 from mcsim.anatomy import Anatomy, Study, anatomy_of
@@ -15,13 +14,12 @@ from mcsim.axis import Axis, Floats, Places
 from mcsim.pictures import palette
 from mcsim.pictures.framing import Framing, is_depth
 from mcsim.pictures.quantity import Quantity
-from mcsim.reporting import marks
+from mcsim.reporting import marks, scans
 from mcsim.reporting.explorers import axis_json
 from mcsim.reporting.frames import spread
 from mcsim.reporting.label_grids import LabelGrid, Survey
-from mcsim.reporting.opacities import FAINT, HIDDEN, opacities_of
+from mcsim.reporting.meshes import legend_of, meshes_of, spacing_of
 from mcsim.reporting.packing import Json, packed
-from mcsim.reporting.surfaces import Surface, cells_of, surfaces_of
 from mcsim.steering import case_axes
 
 # These bound the size of the page, and the time to make it and to open it.
@@ -40,6 +38,7 @@ class Geometry:
         self._tree, self._all_axes = tree, case_axes(tree)
         self._fixed = {a.name: a.index_of(at[a.name]) for a in self._all_axes if a.name in at}
         self.first = anatomy_of(tree) and self._anatomy({})
+        self._is_scan = bool(self.first and scans.is_scan(self.first))
         free = [axis for axis in self._all_axes if len(axis) > 1 and axis.name not in at]
         self._shaping = [axis for axis in free if "geometry" in self._swept_keys(axis)]
         # All sources are drawn at once, but each has its own panels.
@@ -73,15 +72,16 @@ class Geometry:
             anatomy = self._anatomy(case) or self._shapes[key]
             own = marks.marks_of(anatomy, _box_of(self._shapes[key]))
             cases.append({"shape": list(shapes).index(key), "marks": own})
-        colours = palette.material_colours(self.first.materials)
+        colours = (
+            scans.greys_of(self.first)
+            if self._is_scan
+            else palette.material_colours(self.first.materials)
+        )
         return {
             "unit": self.first.unit,
             "down": is_depth(self.first),
             "layered": self.first.kind == "layers",
-            "materials": [
-                {"name": name, "colour": to_hex(tuple(colour))}
-                for name, colour in zip(self.first.materials, colours, strict=True)
-            ],
+            "materials": legend_of(self.first.materials, colours),
             "axes": [axis_json(axis, self._kept[axis.name]) for axis in axes],
             "shapes": list(shapes.values()),
             "cases": cases,
@@ -97,7 +97,9 @@ class Geometry:
             return None
         self._boxes.add(place)
         grids = {
-            key: self._grid(key, Survey(anatomy, box[0], box[1], tally.oblique))[0]
+            key: self._grid(key, Survey(self._simplified(anatomy), box[0], box[1], tally.oblique))[
+                0
+            ]
             for key, anatomy in self._shapes.items()
         }
         sides = [name.replace("r", "x") for name in shown[:2]]
@@ -108,7 +110,7 @@ class Geometry:
             "grids": grids,
             "plane": [*sides, *(set("xyz") - set(sides))],
             "marks": [mark for mark in own if "symbol" in mark],
-            "note": "the outlines are those in the plane y = 0"
+            "note": "The outlines are those in the plane y = 0."
             * ("r" in shown and self.first.kind != "layers"),
         }
 
@@ -137,7 +139,8 @@ class Geometry:
         return name
 
     def _grid(self, case: str, survey: Survey) -> tuple[str, LabelGrid]:
-        key = (case, *np.array([*survey.low, *survey.high], np.float32), survey.oblique is None)
+        corners = np.array([survey.low, survey.high], np.float32).tobytes()
+        key = (case, corners, survey.oblique is None, *survey.anatomy.materials)
         if key not in self._grids:
             most = MOST_CELLS if survey.anatomy.spacing is None else MOST_VOXELS
             grid = survey.grid(most / len(self._shapes))
@@ -146,20 +149,21 @@ class Geometry:
             self._grids[key] = name, grid
         return self._grids[key]
 
+    def _simplified(self, anatomy: Anatomy) -> Anatomy:
+        return scans.by_density(anatomy) if self._is_scan else anatomy
+
     def _shape(self, case: str, anatomy: Anatomy) -> Json:
-        box = _box_of(anatomy)
-        survey = Survey(anatomy, box[0], box[1])
-        name, fine = self._grid(case, survey)
-        grid, cells = cells_of(survey, fine, MOST_TRIANGLES / math.sqrt(len(self._shapes)))
-        opacities = opacities_of(anatomy, cells)
-        meshes = [_mesh(each, opacities[each.material]) for each in surfaces_of(survey, cells)]
+        low, high = _box_of(anatomy)
+        survey = Survey(self._simplified(anatomy), low, high)
+        most_triangles = MOST_TRIANGLES / math.sqrt(len(self._shapes))
+        meshes, note = meshes_of(survey, self._grid(case, survey)[1], most_triangles)
+        name, grid = self._grid(case, Survey(anatomy, low, high))
+        through = Framing.of(anatomy, {}, None).through.tolist()
         return {
             "grid": name,
             "surfaces": self._store(meshes),
-            "through": dict(
-                zip("xyz", Framing.of(anatomy, {}, None).through.tolist(), strict=True)
-            ),
-            "cells": [_cell_words(each, anatomy.unit) for each in (grid, fine)],
+            "through": dict(zip("xyz", through, strict=True)),
+            "note": f"{note} The slices come from {spacing_of(grid, anatomy.unit)}.",
         }
 
     def _notes(self, anatomy: Anatomy, shape: Json) -> Iterator[str]:
@@ -167,11 +171,10 @@ class Geometry:
             depth = ", and the last has no bottom" * bool(np.isinf(anatomy.bounds[1, 2]))
             yield f"The layers have no sides{depth}. A part is drawn, not to scale."
         else:
-            yield (
-                "The surfaces come from samples up to {} apart, and the slices from samples up to "
-                "{} apart. Smaller things may be missing, unless they are wide and lie square to "
-                "an axis, as a wall does."
-            ).format(*shape["cells"])
+            yield shape["note"]
+            yield "Smaller things may be missing, unless they are wide and lie square to an axis."
+        if self._is_scan:
+            yield scans.NOTE
         if far := [each.name for each in anatomy.sources if marks.is_far(each, _box_of(anatomy))]:
             yield f"Too far away to be marked, so that only their beams show: {words.listed(far)}."
         for axis in self._all_axes:
@@ -204,7 +207,7 @@ def _box_of(anatomy: Anatomy) -> Floats:
     """The low and the high corner. Of layers, a part that holds the sources and detectors."""
     if anatomy.kind != "layers":
         return anatomy.bounds
-    return np.clip(Framing.of(anatomy, {}, None).boxes[-1], *anatomy.bounds)
+    return np.clip(Framing.of(anatomy, {}, None).boxes[0], *anatomy.bounds)
 
 
 def _tally_box(tally: Quantity, shown: Sequence[str], anatomy: Anatomy) -> Floats | None:
@@ -235,19 +238,3 @@ def _is_extruded(anatomy: Anatomy, axis: int) -> bool:
 def _digits(edges: Floats) -> list[float]:
     """Without the noise of arithmetic, which would double the length of an outline."""
     return [float(f"{edge:.9g}") for edge in edges]
-
-
-def _cell_words(grid: LabelGrid, unit: str) -> str:
-    widths = [words.amount(float(f"{width:.2g}")) for width in grid.widest_cells]
-    return f"{' by '.join(widths if len(set(widths)) > 1 else widths[:1])} {unit}"
-
-
-def _mesh(surface: Surface, opacity: float) -> Json:
-    return {
-        "material": surface.material,
-        "points": [packed(each, "float32") for each in surface.points.T],
-        "corners": [packed(each, "int32") for each in surface.triangles.T],
-        "opacity": opacity or FAINT,
-        "hidden": opacity == HIDDEN,
-        "flat": surface.is_flat,
-    }

@@ -37,10 +37,6 @@ class LabelGrid:
     faces: list[Floats]  # Those edges at which the geometry has a flat face.
     labels: Labels  # [x, y, z]
 
-    @property
-    def widest_cells(self) -> Floats:
-        return np.array([np.diff(each).max() for each in self.edges])
-
 
 @dataclass(frozen=True, eq=False)
 class Survey:

@@ -12,7 +12,7 @@ from mcsim.pictures.instruments import DETECTOR_COLOUR, PANEL_COLOUR, SOURCE_COL
 from mcsim.reporting.packing import Json
 
 TALLY_COLOUR = "#7a3fb5"
-MOST_RAYS, FEWEST_RAYS = 48, 3  # of all sources together, and of each
+MOST_RAYS, FEWEST_RAYS = 36, 3  # of all sources together, and of each
 MOST_TALLIES_NAMED = 8
 MOST_ORBIT_POINTS = 1000
 # In diagonals of the geometry: how far a short ray reaches, and where a source is too far to show.
@@ -32,7 +32,7 @@ def marks_of(anatomy: Anatomy, box: Floats) -> list[Json]:
     rims = [rim for each in detectors for rim in _rims(each, anatomy.kind == "layers")]
     marks = [
         _points("sources", SOURCE_COLOUR, "circle", [(each.name, each.position) for each in near]),
-        _lines("beams", f"{SOURCE_COLOUR}88", rays),
+        _lines("beams", f"{SOURCE_COLOUR}66", rays),
         _lines("orbit", SOURCE_COLOUR, [o[:: -(-len(o) // MOST_ORBIT_POINTS)] for o in orbits]),
         _points("detectors", DETECTOR_COLOUR, "square", [(d.name, d.position) for d in detectors]),
         _lines("rims of detectors", DETECTOR_COLOUR, rims),
@@ -70,17 +70,18 @@ def _coordinates(points: Sequence[Floats]) -> Json:
 def _rays(anatomy: Anatomy, source: Beam, box: Floats, count: int) -> Floats:
     """A beam of X-rays goes right through the geometry, and any other a little way into it."""
     size = np.linalg.norm(box[1] - box[0])
+    stub = min(STUB * size, (box[1] - box[0]).min() / 4)
     starts, directions = source.starts[:count], source.directions[:count]
     if not len(starts):
         return np.zeros((0, 2, 3))
     if np.linalg.norm(source.directions.mean(axis=0)) < 0.3 and source.orbit is None:
-        return np.stack([starts, starts + STUB * size * directions], axis=1)
+        return np.stack([starts, starts + stub * directions], axis=1)
     with np.errstate(divide="ignore", invalid="ignore"):
         to_faces = (box[:, None, :] - starts) / directions
     entry = np.fmin(*to_faces).max(axis=1, initial=0, where=directions != 0)
     leaving = np.fmax(*to_faces).min(axis=1, initial=np.inf, where=directions != 0)
     nearest = np.maximum(np.sum((box.mean(axis=0) - starts) * directions, axis=1), 0)
-    lengths = np.where(entry <= leaving, entry, nearest) + STUB * size
+    lengths = np.where(entry <= leaving, entry, nearest) + stub
     if anatomy.particle == "xray":
         lengths = np.where(entry <= leaving, leaving, nearest + size / 2)
         for panel in anatomy.panels[:1]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from mcsim.anatomy import Anatomy
 from mcsim.pictures import palette
 from mcsim.reporting.label_grids import Labels
+from mcsim.reporting.scans import CLASSES
 from mcsim.reporting.surfaces import Cells
 
 HIDDEN, FAINT, THIN = 0.0, 0.12, 0.35
@@ -20,6 +21,8 @@ IN_SIGHT = 0.5
 
 def opacities_of(anatomy: Anatomy, cells: Cells) -> list[float]:
     """One for each material. Outer ones are peeled off until all the rest are in sight."""
+    if anatomy.materials is CLASSES:
+        return [HIDDEN, FAINT, FAINT, 1.0]  # Bones show best where a patient lies.
     labels = cells.labels[
         tuple(slice(None, None, 1 + n // MOST_CELLS_ALONG) for n in cells.labels.shape)
     ]

@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 
 from mcsim.reporting.packing import Json
 
-SCRIPTS = ("common", "maps", "tallies", "geometry", "start")
+SCRIPTS = ("common", "maps", "tallies", "explorer", "geometry", "start")
 COLOUR_MAPS = {"value": "viridis", "error": "plasma", "signed": "RdBu_r", "image": "gray_r"}
 
 

@@ -34,13 +34,13 @@ async function unpack({ type, data }) {
     int32: Int32Array,
     uint16: Uint16Array,
   }[type];
-  const text = atob(data),
-    deflated = new Uint8Array(text.length);
+  const text = atob(data);
+  const deflated = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) deflated[i] = text.charCodeAt(i);
   const stream = new Response(deflated).body.pipeThrough(new DecompressionStream("deflate"));
   const shuffled = new Uint8Array(await new Response(stream).arrayBuffer());
-  const width = Type.BYTES_PER_ELEMENT,
-    length = shuffled.length / width;
+  const width = Type.BYTES_PER_ELEMENT;
+  const length = shuffled.length / width;
   const bytes = new Uint8Array(shuffled.length);
   for (let byte = 0; byte < width; byte++) {
     for (let i = 0; i < length; i++) bytes[i * width + byte] = shuffled[byte * length + i];
@@ -50,7 +50,8 @@ async function unpack({ type, data }) {
 
 // Keeps the latest answer, since a slider mostly stays within one block.
 function remembered(work) {
-  let key, answer;
+  let key;
+  let answer;
   return (given) => (given === key ? answer : ((key = given), (answer = work(given))));
 }
 
@@ -79,8 +80,8 @@ function menu(parent, name, entries, index, choose) {
 }
 
 function checkbox(parent, name, checked, choose) {
-  const label = add(parent, "label"),
-    box = add(label, "input", { type: "checkbox", checked });
+  const label = add(parent, "label");
+  const box = add(label, "input", { type: "checkbox", checked });
   label.append(name);
   box.onchange = () => choose(box.checked);
 }
@@ -88,18 +89,18 @@ function checkbox(parent, name, checked, choose) {
 // Sets at[axis.name]: by a menu for names, and else by a slider. For a slider, it gives the
 // function that moves it to where at[axis.name] has been set by other means.
 function chooser(parent, axis, at, changed) {
-  const { name, entries } = axis,
-    choose = (index) => {
-      at[name] = index;
-      changed();
-    };
-  if (axis.kind === "named") return menu(parent, name, entries, at[name], choose);
-  const label = add(parent, "label", { textContent: name, className: "slider" });
+  const { name, caption, entries } = axis;
+  const choose = (index) => {
+    at[name] = index;
+    changed();
+  };
+  if (axis.kind === "named") return menu(parent, caption, entries, at[name], choose);
+  const label = add(parent, "label", { textContent: caption, className: "slider" });
   const slider = add(label, "input", {
     type: "range",
     max: entries.length - 1,
     value: at[name],
-    ariaLabel: name,
+    ariaLabel: caption,
   });
   const output = add(label, "output", { textContent: entries[at[name]] });
   // A width that changed would move the sliders from under the mouse.
@@ -136,8 +137,8 @@ function redrawer(root, draw) {
 
 // `describe` gives the lines of text for a point under the mouse, and `pick` takes a click on one.
 async function plot(place, traces, layout, describe, pick) {
-  const isNew = !place.on,
-    tip = document.getElementById("tip");
+  const isNew = !place.on;
+  const tip = document.getElementById("tip");
   const shared = {
     font: { family: "system-ui, sans-serif" },
     hovermode: "closest",

@@ -2,11 +2,10 @@
 
 async function drawScene(place, spec, shape, grid, marks, state) {
   const meshes = await Promise.all(
-    read(shape.surfaces).map(async ({ material, points, corners, ...look }) => {
+    read(shape.surfaces).map(async ({ name, colour, points, corners, ...look }) => {
       const [[x, y, z], [i, j, k]] = await Promise.all(
         [points, corners].map((each) => Promise.all(each.map(unpack))),
       );
-      const { name, colour } = spec.materials[material];
       return {
         type: "mesh3d",
         x,
@@ -23,8 +22,8 @@ async function drawScene(place, spec, shape, grid, marks, state) {
         hoverinfo: "skip",
         flatshading: look.flat,
         lighting: {
-          ambient: 0.62,
-          diffuse: 0.55,
+          ambient: 0.68,
+          diffuse: 0.5,
           specular: 0.05,
           facenormalsepsilon: 0,
           vertexnormalsepsilon: 0,
@@ -71,8 +70,8 @@ function cameraFor(spec, grid, marks) {
   const reach = spec.layered
     ? 2.3
     : (1.3 * Math.hypot(...spans)) / Math.cbrt(spans[0] * spans[1] * spans[2]);
-  const [x, y] = spans[1] > 1.5 * spans[0] ? [0.72, 0.3] : [0.52, 0.7],
-    up = spec.down ? -1 : 1;
+  const [x, y] = spans[1] > 1.5 * spans[0] ? [0.72, 0.3] : [0.52, 0.7];
+  const up = spec.down ? -1 : 1;
   return {
     eye: { x: reach * x, y: -reach * y * up, z: reach * 0.45 * up },
     up: { x: 0, y: 0, z: up },
@@ -100,10 +99,10 @@ function drawSlices(places, spec, grid, marks, axes, state, moved) {
   ]);
   return Promise.all(
     (spec.layered ? [PLANES[1]] : PLANES).map((plane, p) => {
-      const [across, up, normal] = plane.map((name) => axes[name]),
-        index = state.at[normal.name];
-      const z = labelRows(grid, plane, index),
-        atOf = ([j, i]) => ({ ...state.at, [across.name]: i, [up.name]: j });
+      const [across, up, normal] = plane.map((name) => axes[name]);
+      const index = state.at[normal.name];
+      const z = labelRows(grid, plane, index);
+      const atOf = ([j, i]) => ({ ...state.at, [across.name]: i, [up.name]: j });
       const map = {
         type: "heatmap",
         x: across.edges,
@@ -132,48 +131,42 @@ function drawSlices(places, spec, grid, marks, axes, state, moved) {
   );
 }
 
+// Each cell is named by its centre, where it was sampled, to the second digit of its width.
+function cellAxis(spec, name, edges) {
+  const entries = count(edges.length - 1, (i) => {
+    const decimals = Math.max(0, 1 - Math.floor(Math.log10(edges[i + 1] - edges[i])));
+    return `${Number(middle(edges, i).toFixed(decimals))} ${spec.unit}`;
+  });
+  const look = { spatial: !spec.layered, down: name === "z" && spec.down };
+  return { name, caption: name, edges, entries, label: `${name} (${spec.unit})`, ...look };
+}
+
 function showGeometry(root, spec) {
-  const state = {
-    at: Object.fromEntries(spec.axes.map(({ name }) => [name, 0])),
-    seesThrough: true,
-  };
-  const options = add(add(root, "div", { className: "controls" }), "div"),
-    scene = add(root, "div", { className: "scene" });
-  const sliders = add(add(root, "div", { className: "controls" }), "div"),
-    plots = add(root, "div", { className: "plots" });
-  const places = count(spec.layered ? 1 : 3, () => add(plots, "div")),
-    key = add(root, "p", { className: "key" });
+  const at = Object.fromEntries(spec.axes.map(({ name }) => [name, 0]));
+  const state = { at, seesThrough: true };
+  const [above, scene, below, plots, key] = ["controls", "scene", "controls", "plots", "key"].map(
+    (className) => add(root, "div", { className }),
+  );
+  const [options, sliders] = [above, below].map((each) => add(each, "div"));
+  const places = count(spec.layered ? 1 : 3, () => add(plots, "div"));
   for (const { name, colour } of spec.materials)
     add(key, "span", { textContent: name }).style.borderColor = colour;
   let drawn = {};
   const redraw = redrawer(root, async () => {
-    const { marks, shape: number } = spec.cases[flatIndex(spec.axes, state.at)],
-      shape = spec.shapes[number];
-    const grid = await labelGrid(shape.grid),
-      axes = {};
-    for (const [name, edges] of Object.entries(grid.edges)) {
-      const entries = count(
-        edges.length - 1,
-        (i) => `${Number(middle(edges, i).toPrecision(5))} ${spec.unit}`,
-      );
-      axes[name] = {
-        name,
-        edges,
-        entries,
-        label: `${name} (${spec.unit})`,
-        spatial: !spec.layered,
-        down: name === "z" && spec.down,
-      };
-      if (shape !== drawn.shape) state.at[name] = binAt(edges, shape.through[name]);
-    }
-    const addSliders = () => {
+    const { marks, shape: number } = spec.cases[flatIndex(spec.axes, at)];
+    const shape = spec.shapes[number];
+    const grid = await labelGrid(shape.grid);
+    const axes = Object.fromEntries(
+      [..."xyz"].map((name) => [name, cellAxis(spec, name, grid.edges[name])]),
+    );
+    const moveTo = (place) => {
+      for (const name of "xyz") at[name] = place(name);
       sliders.replaceChildren();
-      for (const name of spec.layered ? "" : "xyz") chooser(sliders, axes[name], state.at, redraw);
+      for (const name of spec.layered ? "" : "xyz") chooser(sliders, axes[name], at, redraw);
     };
-    if (shape !== drawn.shape) addSliders();
-    await drawSlices(places, spec, grid, marks, axes, state, (at) => {
-      Object.assign(state.at, at);
-      addSliders();
+    if (shape !== drawn.shape) moveTo((name) => binAt(grid.edges[name], shape.through[name]));
+    await drawSlices(places, spec, grid, marks, axes, state, (clicked) => {
+      moveTo((name) => clicked[name]);
       redraw();
     });
     const isNew = marks !== drawn.marks || state.seesThrough !== drawn.seesThrough;
@@ -184,6 +177,6 @@ function showGeometry(root, spec) {
     state.seesThrough = seesThrough;
     redraw();
   });
-  for (const axis of spec.axes) chooser(options, axis, state.at, redraw);
+  for (const axis of spec.axes) chooser(options, axis, at, redraw);
   return redraw();
 }

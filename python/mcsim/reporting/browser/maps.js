@@ -36,8 +36,8 @@ const asCells = (axis) =>
 function mapLayout(across, up, title) {
   const ends = (axis) =>
     [axis.edges[0], axis.edges.at(-1)].map((x) => (axis.log ? Math.log10(x) : x));
-  const [[left, right], [bottom, top]] = [ends(across), ends(up)],
-    isPlace = across.spatial && up.spatial;
+  const [[left, right], [bottom, top]] = [ends(across), ends(up)];
+  const isPlace = across.spatial && up.spatial;
   const isToScale =
     isPlace && Math.abs(Math.log((right - left) / (top - bottom))) <= Math.log(MOST_TRUE_ASPECT);
   const side = (axis, range) => ({
@@ -65,8 +65,8 @@ const labelGrid = (() => {
 
 // The rows of a grid's labels in one plane, where `index` counts along its normal.
 function labelRows({ edges, labels }, [across, up, normal], index) {
-  const size = (name) => edges[name].length - 1,
-    stride = { x: size("y") * size("z"), y: size("z"), z: 1 };
+  const size = (name) => edges[name].length - 1;
+  const stride = { x: size("y") * size("z"), y: size("z"), z: 1 };
   const first = index * stride[normal];
   return count(size(up), (j) =>
     count(size(across), (i) => labels[first + i * stride[across] + j * stride[up]]),

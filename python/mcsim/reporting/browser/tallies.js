@@ -1,6 +1,4 @@
-// Draws a tally, as explorers.py describes it: as curves, a map or three slices.
-
-const MOST_SERIES = 10;
+// Draws one frame of a tally: as curves, a map or three slices.
 
 // The least and the greatest number of a scale, as drawn. `fitted` holds numbers to fit it to.
 function limits(scale, state, fitted) {
@@ -26,8 +24,8 @@ function colouring(spec, view, state, fitted) {
     exponentformat: "power",
   };
   if (state.isLog) {
-    const digits = zmax - zmin < 2.5 ? [1, 2, 5] : [1],
-      step = Math.ceil((zmax - zmin) / 8);
+    const digits = zmax - zmin < 2.5 ? [1, 2, 5] : [1];
+    const step = Math.ceil((zmax - zmin) / 8);
     const ticks = count(14, (i) => Math.floor(zmin) + i * step).flatMap((power) =>
       digits.map((d) => [d, power]),
     );
@@ -64,19 +62,19 @@ function viewOf(spec, state, block, [values, errors]) {
     return [state.isLog ? Math.abs(value) : value, error];
   };
   const describe = (at) => {
-    const [value, error] = measurement(at),
-      share = (100 * error) / Math.abs(value);
+    const [value, error] = measurement(at);
+    const share = (100 * error) / Math.abs(value);
     return [
       `${scale.label}: ${value === 0 ? "0 (nothing scored)" : measured(value, error)}`,
       ...(share > 0 ? [`relative error: ${Number(share.toPrecision(2))}%`] : []),
-      ...spec.axes.map((axis) => `${axis.name}: ${axis.entries[at[axis.name]]}`),
+      ...spec.axes.map((axis) => `${axis.caption}: ${axis.entries[at[axis.name]]}`),
     ];
   };
   const peak = (at) => {
     // It is sought among the bins of this frame.
-    const found = { ...at },
-      here = { ...at },
-      sides = spec.shown.map((name) => spec.inner.indexOf(name));
+    const found = { ...at };
+    const here = { ...at };
+    const sides = spec.shown.map((name) => spec.inner.indexOf(name));
     let height = 0;
     const search = ([side, ...rest]) => {
       for (let i = 0; i < block.shape[side]; i++) {
@@ -97,78 +95,68 @@ function viewOf(spec, state, block, [values, errors]) {
   return { scale, label, drawn, describe, peak };
 }
 
-function drawCurves(place, view, state, along, series) {
-  const colour = (i) => COLOURS.series[i % COLOURS.series.length],
-    numbers = [],
-    reach = [];
-  const atOf = (i, s) => ({ ...state.at, ...(series && { [series.name]: s }), [along.name]: i });
+// One curve. `points` are its values and errors, at the entries `order` of the axis `along`.
+function curveTraces(along, order, points, { number, name, shift }) {
+  const color = COLOURS.series[number % COLOURS.series.length];
+  const y = points.map(([value]) => value);
+  const shared = { legendgroup: `${number}`, name: plain(name), line: { color, width: 1.5 } };
+  // Rows of a table can share a value, and then are no curve.
+  const isJoined = along.values && new Set(along.values).size === order.length;
+  const placeOf = (i) => (along.edges ? middle(along.edges, i) : (along.values?.[i] ?? i + shift));
+  const marks = {
+    ...shared,
+    x: order.map(placeOf),
+    y,
+    meta: number,
+    uid: `marks${number}`,
+    hoverinfo: "none",
+    showlegend: !along.edges,
+    mode: isJoined ? "lines+markers" : "markers",
+    marker: { color, size: order.length > 50 ? 3 : 6, opacity: along.edges ? 0 : 1 },
+    error_y: {
+      array: points.map(([, error]) => error),
+      color: `${color}77`,
+      thickness: 1,
+      width: 0,
+    },
+  };
+  if (!along.edges) return [marks];
+  const steps = {
+    x: order.flatMap((i) => along.edges.slice(i, i + 2)),
+    y: y.flatMap((v) => [v, v]),
+  };
+  return [{ ...shared, ...steps, uid: `steps${number}`, mode: "lines", hoverinfo: "skip" }, marks];
+}
+
+// Bars on a log scale can reach down without end, so the range is not left to plotly.
+function valueRange(view, state, points) {
+  const tips = points.flatMap(([value, error]) => {
+    const bar = Math.sign(value) * error;
+    return [value, value + bar, state.isLog ? value : value - bar];
+  });
+  const ends = limits(view.scale, state, tips);
+  if (state.hasSliders && !state.isFitted) ends.push(...limits(view.scale, state));
+  if (!state.isLog && tips.includes(0)) ends.push(0);
+  const margin = 0.05 * (Math.max(...ends) - Math.min(...ends));
+  return [Math.min(...ends) - margin, Math.max(...ends) + margin];
+}
+
+// Like drawMaps, it gives the numbers that it drew.
+async function drawCurves(place, view, state, along, series) {
+  const names = series?.entries ?? [""];
   const order = count(along.entries.length, (i) => i);
   if (along.values) order.sort((a, b) => along.values[a] - along.values[b]);
-  const places = order.map((i) =>
-    along.edges ? middle(along.edges, i) : (along.values?.[i] ?? i),
-  );
-  const isJoined = along.values && new Set(along.values).size === order.length;
-  const traces = (series?.entries ?? [""]).flatMap((name, s, all) => {
-    const points = order.map((i) => view.drawn(atOf(i, s)));
-    const y = points.map(([value]) =>
-      value === 0 && (state.isLog || state.isError) ? NaN : value,
-    );
-    const style = {
-      legendgroup: `${s}`,
-      name: plain(name),
-      line: { color: colour(s), width: 1.5 },
-    };
-    const dodge = along.kind === "named" ? (0.6 * (s - (all.length - 1) / 2)) / all.length : 0;
-    numbers.push(...y);
-    reach.push(...y, ...points.map(([value, error]) => value + Math.sign(value) * error));
-    if (!state.isLog)
-      reach.push(...points.map(([value, error]) => value - Math.sign(value) * error));
-    const marks = {
-      ...style,
-      x: places.map((x) => x + dodge),
-      y,
-      meta: s,
-      uid: `marks${s}`,
-      hoverinfo: "none",
-      showlegend: !along.edges,
-      mode: isJoined ? "lines+markers" : "markers",
-      marker: { color: colour(s), size: order.length > 50 ? 3 : 6, opacity: along.edges ? 0 : 1 },
-      error_y: {
-        array: points.map(([, error]) => error),
-        visible: !state.isError,
-        color: `${colour(s)}77`,
-        thickness: 1,
-        width: 0,
-      },
-    };
-    if (!along.edges) return [marks];
-    return [
-      {
-        ...style,
-        x: order.flatMap((i) => along.edges.slice(i, i + 2)),
-        y: y.flatMap((value) => [value, value]),
-        uid: `steps${s}`,
-        mode: "lines",
-        hoverinfo: "skip",
-      },
-      marks,
-    ];
+  const atOf = (i, s) => ({ ...state.at, ...(series && { [series.name]: s }), [along.name]: i });
+  const gapped = (point) => (point[0] === 0 && (state.isLog || state.isError) ? [NaN, 0] : point);
+  const curves = names.map((_, s) => order.map((i) => gapped(view.drawn(atOf(i, s)))));
+  const traces = names.flatMap((name, number) => {
+    const shift = (0.6 * (number - (names.length - 1) / 2)) / names.length;
+    return curveTraces(along, order, curves[number], { number, name, shift });
   });
-  const ends = [
-    ...limits(view.scale, state, reach),
-    ...(state.isFitted || !state.sliders ? [] : limits(view.scale, state)),
-  ];
-  // Bars on a log scale can reach down without end, so the range is not left to plotly.
-  const hasZeros = !state.isLog && numbers.includes(0);
-  const [low, high] = [Math.min, Math.max].map((best) => best(...ends, ...(hasZeros ? [0] : []))),
-    margin = 0.05 * (high - low);
-  const yaxis = {
-    ...axisLayout({ label: view.label, log: state.isLog }),
-    range: [low - margin, high + margin],
-  };
+  const range = valueRange(view, state, curves.flat());
   const layout = {
     xaxis: axisLayout(along),
-    yaxis,
+    yaxis: { ...axisLayout({ label: view.label, log: state.isLog }), range },
     uirevision: along.name,
     showlegend: Boolean(series),
     legend: {
@@ -178,167 +166,44 @@ function drawCurves(place, view, state, along, series) {
     },
   };
   const describe = (point) => view.describe(atOf(order[point.pointIndex], point.data.meta));
-  return plot(place, traces, layout, describe).then(() => numbers);
+  await plot(place, traces, layout, describe);
+  return curves.flat().map(([value]) => value);
+}
+
+function mapRows(view, state, [across, up]) {
+  const at = { ...state.at };
+  return count(up.entries.length, (j) =>
+    count(across.entries.length, (i) => {
+      at[across.name] = i;
+      at[up.name] = j;
+      return view.drawn(at)[0];
+    }),
+  );
 }
 
 // Each of `planes` has the axes across and up a map and, in a volume, its normal.
-async function drawMaps(places, spec, view, state, planes, grid, moved) {
-  const atOf = ([across, up], [j, i], at = { ...state.at }) =>
-    Object.assign(at, { [across.name]: i, [up.name]: j });
-  const maps = planes.map(([across, up]) => {
-    const at = { ...state.at };
-    return count(up.entries.length, (j) =>
-      count(across.entries.length, (i) => {
-        at[across.name] = i;
-        at[up.name] = j;
-        return view.drawn(at)[0];
-      }),
-    );
-  });
-  const numbers = maps.flat(2),
-    colours = colouring(spec, view, state, state.isFitted ? numbers : null);
-  await Promise.all(
-    planes.map((plane, p) => {
-      const [across, up] = plane.map(asCells),
-        normal = plane[2],
-        index = state.at[normal?.name];
-      const z = maps[p].map((row) =>
-        row.map((number) => (!number ? null : state.isLog ? Math.log10(number) : number)),
-      );
-      const traces = [
-        {
-          type: "heatmap",
-          x: across.edges,
-          y: up.edges,
-          z,
-          hoverinfo: "none",
-          ...colours,
-          showscale: p === planes.length - 1,
-        },
-      ];
-      const layout = mapLayout(across, up, normal && `${normal.name} = ${normal.entries[index]}`);
-      if (grid) {
-        const names = normal ? PLANES[p] : spec.outlines.plane,
-          place = normal ? middle(normal.edges, index) : grid.edges[names[2]][0];
-        layout.shapes = outlines(grid, names, place);
-        traces.push(...marksNear(spec.outlines.marks, grid, names, place));
-      }
-      const pick = normal && ((point) => moved(atOf(plane, point.pointIndex)));
-      return plot(
-        places[p],
-        traces,
-        layout,
-        (point) => view.describe(atOf(plane, point.pointIndex)),
-        pick,
-      );
-    }),
-  );
+async function drawMaps(places, spec, view, state, planes, grid, moveTo) {
+  const maps = planes.map((plane) => mapRows(view, state, plane));
+  const numbers = maps.flat(2);
+  const colours = colouring(spec, view, state, state.isFitted ? numbers : null);
+  const scaled = (number) => (!number ? null : state.isLog ? Math.log10(number) : number);
+  const draw = (plane, p) => {
+    const [across, up, normal] = plane.map(asCells);
+    const index = state.at[normal?.name];
+    const atOf = ({ pointIndex: [j, i] }) => ({ ...state.at, [across.name]: i, [up.name]: j });
+    const cells = { x: across.edges, y: up.edges, z: maps[p].map((row) => row.map(scaled)) };
+    const showscale = p === planes.length - 1;
+    const traces = [{ type: "heatmap", hoverinfo: "none", ...cells, ...colours, showscale }];
+    const layout = mapLayout(across, up, normal && `${normal.caption} = ${normal.entries[index]}`);
+    if (grid) {
+      const names = normal ? PLANES[p] : spec.outlines.plane;
+      const place = normal ? middle(normal.edges, index) : grid.edges[names[2]][0];
+      layout.shapes = outlines(grid, names, place);
+      traces.push(...marksNear(spec.outlines.marks, grid, names, place));
+    }
+    const pick = normal && ((point) => moveTo(atOf(point)));
+    return plot(places[p], traces, layout, (point) => view.describe(atOf(point)), pick);
+  };
+  await Promise.all(planes.map(draw));
   return numbers;
-}
-
-function explore(root, spec) {
-  const axis = (name) => spec.axes.find((each) => each.name === name),
-    isVolume = spec.shown.length === 3;
-  const outer = spec.axes.filter(({ name }) => !spec.inner.includes(name));
-  const state = {
-    at: spec.start,
-    across: spec.shown[0],
-    up: spec.shown[1] ?? spec.series,
-    hasOutlines: true,
-    isLog: spec.scales[0].log,
-    isError: false,
-    isFitted: false,
-  };
-  const controls = add(root, "div", { className: "controls" }),
-    plots = add(root, "div", { className: "plots" });
-  const places = count(isVolume ? 3 : 1, () => add(plots, "div")),
-    status = add(root, "p", { className: "note status" });
-  const unpacked = remembered((block) => Promise.all([unpack(block.value), unpack(block.errors)]));
-  const set = (changes) => {
-    Object.assign(state, changes);
-    redraw();
-  };
-  let followers = [];
-  const moveTo = (at) => {
-    for (const name of spec.shown) state.at[name] = at[name];
-    followers.forEach((follow) => follow?.());
-    redraw();
-  };
-  const rebuild = (changes) => {
-    set(changes);
-    addControls();
-  };
-
-  const redraw = redrawer(root, async () => {
-    const now = { ...state, at: { ...state.at } },
-      block = spec.blocks[flatIndex(outer, now.at)];
-    const view = viewOf(spec, now, block, await unpacked(block)),
-      [across, up] = [axis(now.across), axis(now.up)];
-    if (now.seeksPeak) {
-      state.seeksPeak = false;
-      return moveTo(view.peak(now.at));
-    }
-    const key = spec.outlines?.axes.map((name) => axis(name).indices[now.at[name]]).join();
-    const id = spec.outlines?.grids[key],
-      grid = now.hasOutlines && id && (await labelGrid(id));
-    const isMap = spec.shown.length > 1 || up?.entries.length > MOST_SERIES;
-    const planes = isVolume ? PLANES.map((names) => names.map(axis)) : [[across, up]];
-    plots.dataset.shape = isVolume ? "volume" : spec.shown.length > 1 ? "map" : "curves";
-    const numbers = await (isMap
-      ? drawMaps(places, spec, view, now, planes, grid, moveTo)
-      : drawCurves(places[0], view, now, across, up));
-    status.textContent = [
-      view.scale.note,
-      !numbers.some(Boolean) &&
-        "nothing to draw here: no score, no error yet, or a case that has not run",
-      isMap &&
-        `grey bins are empty or have no ${now.isError ? "error" : "value"}; the colour bar's ends also stand for all beyond them`,
-      grid && spec.outlines.note,
-      spec.outlines && !id && "the page has no outlines for this case",
-    ]
-      .filter(Boolean)
-      .join("; ")
-      .replace(/^.+/, (text) => `${text[0].toUpperCase()}${text.slice(1)}.`);
-  });
-
-  function addControls() {
-    controls.replaceChildren();
-    const [options, sliders] = count(2, () => add(controls, "div"));
-    menu(options, "show", ["value", "relative error"], Number(state.isError), (i) =>
-      set({ isError: i === 1 }),
-    );
-    checkbox(options, "log scale", state.isLog, (isLog) => set({ isLog }));
-    checkbox(options, "fit the scale to what is shown", state.isFitted, (isFitted) =>
-      set({ isFitted }),
-    );
-    if (spec.outlines)
-      checkbox(options, "outlines", state.hasOutlines, (hasOutlines) => set({ hasOutlines }));
-    if (isVolume)
-      add(options, "button", {
-        textContent: "go to the peak",
-        onclick: () => set({ seeksPeak: true }),
-      });
-    const free = spec.inner.filter((name) => axis(name).kind !== "binned" || axis(name).edges);
-    if (spec.shown.length === 1 && free.length > 1) {
-      const others = free.filter((name) => name !== state.across);
-      menu(options, "along", free, free.indexOf(state.across), (i) =>
-        rebuild({ across: free[i], up: free[i] === state.up ? null : state.up }),
-      );
-      menu(options, "together", ["no other axis", ...others], others.indexOf(state.up) + 1, (i) =>
-        rebuild({ up: others[i - 1] }),
-      );
-    }
-    const hidden = spec.axes.filter(
-      ({ name }) => isVolume || (name !== state.across && name !== state.up),
-    );
-    state.sliders = hidden.length;
-    // Another source or pair has its light elsewhere in a volume.
-    followers = hidden.map((each) =>
-      chooser(sliders, each, state.at, () =>
-        set({ seeksPeak: isVolume && ["source", "pair"].includes(each.name) }),
-      ),
-    );
-  }
-  addControls();
-  return redraw();
 }

@@ -1,0 +1,46 @@
+"""Simplifies a CT scan, whose noise scatters its two dozen materials like confetti."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mcsim.anatomy import Anatomy, Samples
+from mcsim.axis import Floats
+from mcsim.pictures import palette
+from mcsim.pictures.sections import DENSITY_BORDERS, is_shaded_by_density
+
+FEWEST_MATERIALS = 9
+BORDERS = (0.1, *DENSITY_BORDERS)  # g/cm3
+CLASSES = ["air", "lung", "soft tissue", "bone"]
+NOTE = (
+    "In 3-D and in outlines, the scan is divided by density into air, lung, soft tissue and bone, "
+    "at {:g}, {:g} and {:g} g/cm³, so blurred skin counts as lung. In the slices, denser "
+    "materials are lighter."
+).format(*BORDERS)
+
+
+def is_scan(anatomy: Anatomy) -> bool:
+    return len(anatomy.materials) >= FEWEST_MATERIALS and is_shaded_by_density(anatomy)
+
+
+def by_density(scan: Anatomy) -> Anatomy:
+    """With a few classes of density in place of its materials."""
+
+    def locate(points: Floats) -> Samples:
+        found = scan.sample(points)
+        classes = np.digitize(np.asarray(found.density), BORDERS)
+        return replace(found, material=np.where(found.material < 0, -1, classes))
+
+    return replace(scan, materials=CLASSES, locate=locate)
+
+
+def greys_of(scan: Anatomy) -> Floats:
+    """Red, green and blue for each material, by its mean density. One not found is white."""
+    shares = np.random.default_rng(0).random((100_000, 3))
+    found = scan.sample(scan.bounds[0] + shares * np.ptp(scan.bounds, axis=0))
+    sums, counts = (
+        np.bincount(found.material + 1, weights, len(scan.materials) + 1)[1:]
+        for weights in (found.density, None)
+    )
+    greys = np.where(counts, palette.density_greys(sums / np.maximum(counts, 1)), 1)
+    return np.repeat(greys[:, None], 3, axis=1)
