@@ -167,7 +167,7 @@ def test_a_scan_is_drawn_by_density():
         "geometry": {"voxels": {"ct": numbers, "spacing": 1}},
         "source": {"type": "isotropic", "position": [4, 4, 4], "energy": 60},
     }
-    geometry = Geometry(mcsim.run(scenario, histories=10, threads=1), {})
+    geometry = Geometry(mcsim.run(scenario, histories=1000, threads=1), {})
     meshes = geometry.stores[geometry.view()["shapes"][0]["surfaces"]]
     assert [mesh["name"] for mesh in meshes] == ["air", "soft tissue", "bone"]
     assert [np.ptp(unpacked(each)) for each in meshes[2]["points"]] == pytest.approx([2] * 3, 0.1)

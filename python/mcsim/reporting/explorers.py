@@ -123,10 +123,11 @@ def _drawn_axis(frames: Frames, whole: Axis) -> Json:
 
 
 def _series(frames: Frames) -> str | None:
-    """The axis that starts with a curve for each of its entries."""
-    few = [axis for axis in frames.inner if axis.kind == "named" and len(axis) <= MOST_SERIES]
-    few = [axis for axis in few if axis not in frames.shown]
-    return few[-1].name if few and len(frames.shown) == 1 else None
+    """The axis that starts with a curve for each entry, or with a row of a map of names."""
+    along = frames.shown[0]
+    named = [axis for axis in frames.inner if axis.kind == "named" and axis is not along]
+    fitting = [axis for axis in named if len(axis) <= MOST_SERIES or along.kind == "named"]
+    return fitting[-1].name if fitting and len(frames.shown) == 1 else None
 
 
 def _start(frames: Frames) -> dict[str, int]:

@@ -37,7 +37,7 @@ def _text_of(name: str) -> str:
 
 
 def _colours() -> Json:
-    """Those of the still pictures."""
+    """Plotly takes a colour map as a list of stops."""
     shares = np.linspace(0, 1, 17).tolist()
     scales = {
         use: [[share, to_hex(colormaps[name](share))] for share in shares]

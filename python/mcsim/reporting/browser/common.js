@@ -11,6 +11,7 @@ const CONFIG = {
   showSendToCloud: false,
   typesetMath: false,
   showTips: false,
+  displayNotifier: false,
   plotGlPixelRatio: devicePixelRatio,
   modeBarButtonsToRemove: ["select2d", "lasso2d", "resetCameraLastSave3d"],
 };
