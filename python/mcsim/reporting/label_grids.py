@@ -119,6 +119,9 @@ class Survey:
         sides = self.high - self.low
         if self.anatomy.kind == "layers":
             return sides
+        spacing = self.anatomy.spacing
+        if spacing is not None and np.prod(np.maximum(sides / spacing, 1)) <= most_cells:
+            return spacing
         strays = np.array([strays for _, strays in self._found])
         if not strays.any():
             return self._in_voxels(sides / min(CELLS_OF_BOXES, most_cells ** (1 / 3)))

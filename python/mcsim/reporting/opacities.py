@@ -1,11 +1,10 @@
 """Chooses which materials the 3-D view starts by seeing through, so that none hides another."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
 from mcsim.anatomy import Anatomy
+from mcsim.axis import Floats
 from mcsim.pictures import palette
 from mcsim.reporting.label_grids import Labels
 from mcsim.reporting.scans import CLASSES
@@ -15,7 +14,7 @@ HIDDEN, FAINT, THIN = 0.0, 0.12, 0.35
 # More translucent materials than this are a fog. Among many, further ones start hidden instead.
 MOST_PEELED, MANY = 3, 8
 MOST_CELLS_ALONG = 64
-# A material is in sight if this share of its silhouette shows from some side.
+# A material is in sight if this share of its largest silhouette shows from some side.
 IN_SIGHT = 0.5
 
 
@@ -23,32 +22,40 @@ def opacities_of(anatomy: Anatomy, cells: Cells) -> list[float]:
     """One for each material. Outer ones are peeled off until all the rest are in sight."""
     if anatomy.materials is CLASSES:
         return [HIDDEN, FAINT, FAINT, 1.0]  # Bones show best where a patient lies.
-    labels = cells.labels[
-        tuple(slice(None, None, 1 + n // MOST_CELLS_ALONG) for n in cells.labels.shape)
-    ]
     opacities = np.array([HIDDEN, *(not palette.is_empty(name) for name in anatomy.materials)])
-    present = np.unique(labels)
+    present = np.flatnonzero(np.bincount(cells.labels.ravel()))
     if not opacities[present].any():
         return [FAINT] * len(anatomy.materials)
-    silhouettes = np.zeros((len(opacities), 6))
-    for label in present:
-        silhouettes[label] = [(view == label).any(axis=0).sum() for view in _views(labels)]
-    for peeled in range(len(present) if len(present) > MANY else MOST_PEELED):
-        seen = np.array([_seen(view, opacities == 1) for view in _views(labels)]).T
-        in_sight = (seen >= IN_SIGHT * silhouettes).any(axis=1)[present][opacities[present] == 1]
-        if in_sight.mean() >= (1 if len(present) <= MANY else IN_SIGHT):
-            break
-        opacities[seen.sum(axis=1).argmax()] = FAINT if peeled < MOST_PEELED else HIDDEN
+    is_lattice = cells.is_stepped and min(map(len, cells.edges)) == 2
+    if anatomy.kind != "layers" and not is_lattice:  # These show best at their edges.
+        _peel(opacities, _evenly(cells))
     if np.count_nonzero(opacities[present]) == 1:
         opacities[opacities == 1] = THIN
     opacities[_around_sources(anatomy, cells, opacities == 1)] = THIN
     return [float(opacity) for opacity in opacities[1:]]
 
 
-def _views(labels: Labels) -> Iterator[Labels]:
-    """From each of the six sides, with the line of sight along the first axis."""
-    for axis in range(3):
-        yield from (np.moveaxis(labels, axis, 0)[::step] for step in (1, -1))
+def _evenly(cells: Cells) -> Labels:
+    """The labels on a coarse grid of cubes, in which areas can be counted."""
+    width = max(edges[-1] - edges[0] for edges in cells.edges) / MOST_CELLS_ALONG
+    places = [
+        np.linspace(e[0], e[-1], 3 + round((e[-1] - e[0]) / width))[1:-1] for e in cells.edges
+    ]
+    return cells.labels[np.ix_(*map(np.searchsorted, cells.edges, places))]
+
+
+def _peel(opacities: Floats, labels: Labels) -> None:
+    """Sees through the material that shows most, again and again."""
+    present = np.unique(labels)
+    views = [np.moveaxis(labels, axis, 0)[::step] for axis in range(3) for step in (1, -1)]
+    silhouettes = np.array([max((v == own).any(axis=0).sum() for v in views) for own in present])
+    is_many = len(present) > MANY
+    for peeled in range(len(present) if is_many else MOST_PEELED):
+        seen = np.array([_seen(view, opacities == 1) for view in views])
+        in_sight = (seen.max(axis=0)[present] >= IN_SIGHT * silhouettes)[opacities[present] == 1]
+        if in_sight.sum() >= len(in_sight) * (IN_SIGHT if is_many else 1):
+            return
+        opacities[seen.sum(axis=0).argmax()] = FAINT if peeled < MOST_PEELED else HIDDEN
 
 
 def _seen(view: Labels, is_opaque: NDArray[np.bool_]) -> NDArray[np.intp]:

@@ -18,7 +18,8 @@ from mcsim.reporting.label_grids import LabelGrid, Labels, Survey
 
 Indices = NDArray[np.intp]
 HALVINGS = 6
-WORTH_STEPS = 3  # times fewer triangles
+# Steps are ugly, so they must save this factor of triangles, and that must be needed.
+WORTH_STEPS = 3
 FEWEST_CELLS = 1000
 # The corners of a face, anticlockwise about its normal, as steps along the next two axes.
 AROUND = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
@@ -97,7 +98,7 @@ def cells_of(survey: Survey, grid: LabelGrid, most_triangles: float) -> tuple[La
     cells, most_cells = Cells.of(grid), float(grid.labels.size)
     count = cells.triangle_count
     stepped = replace(cells, is_stepped=True)
-    if count > most_triangles and count > WORTH_STEPS * stepped.triangle_count:
+    if count > WORTH_STEPS * most_triangles and count > WORTH_STEPS * stepped.triangle_count:
         cells, count = stepped, stepped.triangle_count
     while count > most_triangles and most_cells > FEWEST_CELLS:
         most_cells *= min(0.85, most_triangles / count)
