@@ -5,7 +5,13 @@ site_description: Monte Carlo transport of light, X-rays and neutrons on GPUs an
 theme:
   name: material
   font: false # The theme would otherwise fetch its fonts from the network.
-  features: [content.code.copy, navigation.footer, navigation.sections, navigation.tabs, search.highlight]
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+    - navigation.tabs
+    - search.highlight
+    - toc.integrate # This leaves room for code of 100 columns.
 
 use_directory_urls: false # Links then work from the disk too. Only the search needs a server.
 
