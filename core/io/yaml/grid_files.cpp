@@ -27,26 +27,29 @@ const keys::Section& volume_file_keys() {
   static const keys::Section rows(
       "volume_file", "Volume file",
       {keys::custom("path", keys::path(),
-                    "NIfTI, Analyze, MGH, MetaImage, a folder of DICOM slices, `.npy`, HDF5, an "
-                    "MCX input, or raw.")
+                    "The volume file. It can be NIfTI, Analyze, MGH, MetaImage, a folder of DICOM "
+                    "slices, `.npy`, HDF5, an MCX input, or raw values.")
            .required(),
-       key<&VolumeFile::dataset>("dataset", dataset_name(), "For HDF5: the array to read.")
-           .by_default("its only array of three axes"),
+       key<&VolumeFile::dataset>("dataset", dataset_name(), "The array to read from an HDF5 file.")
+           .by_default("the file's only array of three axes"),
        key<&VolumeFile::series>("series", keys::text("a number, description or UID"),
-                                "For DICOM: the series to read.")
-           .by_default("`only`, for its only one"),
+                                "The series to read from a folder of DICOM slices.")
+           .by_default("`only`, which stands for the folder's only series"),
        key<&VolumeFile::array>("array", keys::text("the name of an array"),
-                               "For an MCX input: `mua`, `mus`, `g` or `n` of a continuous medium, "
-                               "`cut_labels` or `cut_x` to `cut_z`, or such as `pattern_1`.")
-           .by_default("its labels"),
+                               "The array to read from an MCX input. It can be `mua`, `mus`, `g` "
+                               "or `n` of a continuous medium, `cut_labels`, `cut_x`, `cut_y`, "
+                               "`cut_z`, or a pattern such as `pattern_1`.")
+           .by_default("the input's labels"),
        key<&VolumeFile::type>("type", keys::word<volume_io::ElementType>(),
-                              "For a raw file: the type of its values.")
+                              "The type of the values in a raw file.")
            .first_by_default(),
        key<&VolumeFile::order>("order", keys::word<volume_io::AxisOrder>(),
-                               "For `.npy` and HDF5: the order of the array's axes.")
+                               "The order of the axes of an array in a `.npy` or HDF5 file. "
+                               "mcsim's own results are `zyx`.")
            .first_by_default(),
        key<&VolumeFile::resample>("resample", keys::flag(),
-                                  "For a sheared file: whether it is resampled.")
+                                  "Whether a sheared volume, such as a CT scan with a tilted "
+                                  "gantry, is resampled onto a grid with right angles.")
            .by_default("`true`, unless the grid has an `origin`")});
   return rows;
 }

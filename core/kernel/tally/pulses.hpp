@@ -10,7 +10,8 @@ namespace scores {
 struct PulseHeight {
   static constexpr ScoreInfo info{
       .name = "pulse_height",
-      .description = "The histories that leave energy `in` a material or a region, by that energy.",
+      .description =
+          "The spectrum of the total energy that each history leaves `in` a material or a region.",
       .event = EventKind::end,
       .particles = particles::xrays,
       .counting = Counting::particles_only,

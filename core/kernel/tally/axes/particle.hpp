@@ -7,7 +7,7 @@ namespace mcsim::axes {
 
 struct Time {
   static constexpr AxisInfo info{.name = "t",
-                                 .description = "The time since launch.",
+                                 .description = "Bins of the time since the history was launched.",
                                  .rank = 10,
                                  .quantity = AxisInfo::Quantity::time,
                                  .particles = particles::light | particles::xrays,
@@ -22,7 +22,8 @@ struct Time {
 struct Energy {
   static constexpr AxisInfo info{
       .name = "energy",
-      .description = "The energy of the X-ray, before any collision there.",
+      .description =
+          "Bins of the photon's energy. At a collision, the energy before the collision counts.",
       .rank = 20,
       .quantity = AxisInfo::Quantity::energy,
       .particles = particles::xrays};
@@ -45,7 +46,8 @@ struct Group : Energy {
 struct ExitAngle {
   static constexpr AxisInfo info{
       .name = "angle",
-      .description = "The angle from the outward normal, after refraction.",
+      .description =
+          "Bins of the angle from the outward normal at which a particle leaves, after refraction.",
       .rank = 50,
       .quantity = AxisInfo::Quantity::angle,
       .size = AxisInfo::Size::solid_angle,

@@ -9,7 +9,8 @@ template <int Coordinate>
 struct Cartesian {
   static constexpr AxisInfo info{
       .name = Coordinate == 0 ? "x" : (Coordinate == 1 ? "y" : "z"),
-      .description = Coordinate == 2 ? "Depth." : "Position.",
+      .description = Coordinate == 2 ? "Bins of z, which in layers is the depth."
+                                     : "Bins of this coordinate of the position.",
       .rank = 80 - 10 * Coordinate,
       .quantity = AxisInfo::Quantity::length,
       .events = Coordinate == 2 ? events::all & ~events::only(EventKind::exit) : events::all,
@@ -24,7 +25,7 @@ struct Cartesian {
 
 struct Radius {
   static constexpr AxisInfo info{.name = "r",
-                                 .description = "The distance from the z axis.",
+                                 .description = "Rings by their distance from the z axis.",
                                  .rank = 90,
                                  .quantity = AxisInfo::Quantity::length,
                                  .size = AxisInfo::Size::ring_area};

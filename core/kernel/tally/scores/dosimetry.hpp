@@ -7,19 +7,22 @@
 namespace mcsim::scores {
 
 struct Heating : Fluence {
-  static constexpr ScoreInfo info{
-      .name = "heating",
-      .description = "The same as `absorption`, but scored along flights.",
-      .event = EventKind::flight,
-      .particles = particles::xrays,
-      .length_power = -1,
-      .folding = Folding::transfer};
+  static constexpr ScoreInfo info{.name = "heating",
+                                  .description =
+                                      "The absorbed energy, as in `absorption`, but added up along "
+                                      "flights and so with less noise.",
+                                  .event = EventKind::flight,
+                                  .particles = particles::xrays,
+                                  .length_power = -1,
+                                  .folding = Folding::transfer};
 };
 
 /// As with Dose, a tally whose bins have several densities scores Heating in its place.
 struct Kerma : Fluence {
   static constexpr ScoreInfo info{.name = "kerma",
-                                  .description = "The same as `dose`, but scored along flights.",
+                                  .description =
+                                      "The absorbed energy over the mass, in Gy, added up along "
+                                      "flights and so with less noise than `dose`.",
                                   .event = EventKind::flight,
                                   .particles = particles::xrays,
                                   .folding = Folding::mass_transfer,

@@ -6,12 +6,13 @@
 namespace mcsim::scores {
 
 struct Reflectance {
-  static constexpr ScoreInfo info{
-      .name = "reflectance",
-      .description = "What leaves through a flat face whose outward normal is -z.",
-      .event = EventKind::exit,
-      .counting = Counting::energy_by_default,
-      .is_bounded = true};
+  static constexpr ScoreInfo info{.name = "reflectance",
+                                  .description =
+                                      "The weight that leaves through a flat face whose outward "
+                                      "normal is -z, such as the top of layers.",
+                                  .event = EventKind::exit,
+                                  .counting = Counting::energy_by_default,
+                                  .is_bounded = true};
 
   template <class Real>
   static MCSIM_INLINE Real of(const Event<Real>& exit) {
@@ -20,12 +21,13 @@ struct Reflectance {
 };
 
 struct Transmittance {
-  static constexpr ScoreInfo info{
-      .name = "transmittance",
-      .description = "What leaves through a flat face whose outward normal is +z.",
-      .event = EventKind::exit,
-      .counting = Counting::energy_by_default,
-      .is_bounded = true};
+  static constexpr ScoreInfo info{.name = "transmittance",
+                                  .description =
+                                      "The weight that leaves through a flat face whose outward "
+                                      "normal is +z, such as the bottom of layers.",
+                                  .event = EventKind::exit,
+                                  .counting = Counting::energy_by_default,
+                                  .is_bounded = true};
 
   template <class Real>
   static MCSIM_INLINE Real of(const Event<Real>& exit) {
@@ -34,12 +36,13 @@ struct Transmittance {
 };
 
 struct Escape {
-  static constexpr ScoreInfo info{.name = "escape",
-                                  .description = "What leaves through any face.",
-                                  .event = EventKind::exit,
-                                  .counting = Counting::energy_by_default,
-                                  .is_bounded = true,
-                                  .is_at_any_face = true};
+  static constexpr ScoreInfo info{
+      .name = "escape",
+      .description = "The weight that leaves the geometry through any face.",
+      .event = EventKind::exit,
+      .counting = Counting::energy_by_default,
+      .is_bounded = true,
+      .is_at_any_face = true};
 
   template <class Real>
   static MCSIM_INLINE Real of(const Event<Real>& exit) {
@@ -50,7 +53,7 @@ struct Escape {
 struct Reading : Escape {
   static constexpr ScoreInfo info{
       .name = "reading",
-      .description = "What each detector takes, along an axis `detector`.",
+      .description = "The weight that each detector collects, along an axis `detector`.",
       .event = EventKind::exit,
       .particles = particles::light,
       .is_bounded = true,
