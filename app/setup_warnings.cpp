@@ -89,6 +89,20 @@ Messages buried_detectors(const Scenario& scenario) {
                "`fluence` for a probe inside");
 }
 
+Messages detectors_on_both_faces(const Scenario& scenario) {
+  if (!std::holds_alternative<LayerStack>(scenario.geometry.shape)) return {};
+  const double bottom = extent_of(scenario.geometry).whole;
+  std::vector<std::string> keys;
+  for (const Detector& detector : scenario.detectors) {
+    const double z = detector.position[2];
+    if (!detector.direction && std::max(std::abs(z), std::abs(z - bottom)) < detector.radius)
+      keys.push_back("detectors." + detector.name);
+  }
+  return about(keys,
+               "the sphere reaches both faces of the layers, so it reads what is reflected and "
+               "what is transmitted together. Give it a `direction` that looks into one face");
+}
+
 bool is_smooth(const Geometry& geometry) {
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
   return grid != nullptr && (grid->surface == VoxelSurface::smooth || grid->cuts);
@@ -304,6 +318,7 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
       {Check::each_point, [&](const Scenario& one) { return closed_cavities(one, facts); }},
       {Check::each_source, [&](const Scenario& one) { return sources_in_cavities(one, facts); }},
       {Check::each_point, buried_detectors},
+      {Check::each_point, detectors_on_both_faces},
       {Check::each_point, apertures_on_steps},
       {Check::each_source, fibres_on_steps},
       {Check::each_source, points_on_sources},

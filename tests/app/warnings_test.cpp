@@ -57,6 +57,15 @@ materials: {wall: {total: 1, scatter: 0.3}, door: {total: 0.1, scatter: 0.05}, g
   }
 };
 
+TEST_F(Warnings, DetectorReachesBothFacesOfLayers) {
+  const std::string film = tissue_ + "geometry: {layers: [{material: t, thickness: 0.2}]}\n";
+  EXPECT_THAT(checked(film + "detectors: {d: {position: [0, 0, 0], radius: 1}}"),
+              HasSubstr("detectors.d: the sphere reaches both faces"));
+  EXPECT_EQ(checked(film + "detectors: {d: {position: [0, 0, 0], radius: 0.15}}"), "");
+  EXPECT_EQ(
+      checked(film + "detectors: {d: {position: [0, 0, 0], radius: 1, direction: [0, 0, 1]}}"), "");
+}
+
 TEST_F(Warnings, MaterialBehindAShieldHadNoHits) {
   const std::string said =
       ran(shield_ + "tallies: {a: {score: absorption, bins: {material: all}}}");
