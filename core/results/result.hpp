@@ -10,7 +10,7 @@
 #include "core/kernel/transport/bank.hpp"
 #include "core/results/sums.hpp"
 #include "core/scenario/scenario.hpp"
-#include "core/setup/outputs.hpp"
+#include "core/setup/pages.hpp"
 
 namespace mcsim {
 
@@ -101,5 +101,10 @@ struct Result {
     return converged || sums.histories() == scenario.histories;
   }
 };
+
+/// Sums with nothing in them, for one case with these outputs.
+inline Sums empty_sums_for(const Outputs& outputs, std::uint64_t batch_size) {
+  return {outputs.bins, batch_size, outputs.ratios, has_sparse_tally(outputs)};
+}
 
 }  // namespace mcsim

@@ -45,8 +45,7 @@ CaseResult start_case(std::uint64_t number, Scenario scenario) {
   result.number = number;
   result.scenario = std::move(scenario);
   result.outputs = describe_outputs(result.scenario);
-  result.sums = Sums(result.outputs.bins, result.scenario.batch_size, result.outputs.ratios,
-                     has_sparse_tally(result.outputs));
+  result.sums = empty_sums_for(result.outputs, result.scenario.batch_size);
   return result;
 }
 

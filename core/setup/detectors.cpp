@@ -96,9 +96,6 @@ Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cas
     pair_tallies.push_back(make_pair_tally(scenario, frame, scenario.tallies[i], outputs.tallies[i],
                                            outputs, media, store));
   }
-  std::vector<std::uint32_t> material_of;
-  material_of.reserve(media.size());
-  for (const HostMedium& medium : media) material_of.push_back(medium.material);
   std::vector<DetectorScales> scales;
   scales.reserve(cases.size());
   for (const Scenario& one : cases)
@@ -117,7 +114,7 @@ Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cas
           .first_moment = first_bin("detector_moments"),
           .times = make_filter(scenario.detector_times, frame.epoch, 1, store),
           .materials = static_cast<std::uint32_t>(scenario.materials.size()),
-          .material_of = store.keep(material_of),
+          .material_of = store.keep(materials_of(media)),
           .scales = store.keep(scales),
           .moment_quanta_per_weight = narrow(1 / finest_quantum(scenario)),
           .epoch = narrow(frame.epoch),
@@ -125,7 +122,7 @@ Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cas
           .pair_tally_count = static_cast<std::uint32_t>(pair_tallies.size()),
           .keeps_records = scenario.records,
           .record_width = static_cast<std::uint32_t>(record_width(scenario)),
-          .rounds_weights = is_steered(scenario) && has_sparse_tally(outputs)};
+          .rounds_weights = rounds_hits(scenario, outputs)};
 }
 
 std::uint32_t most_hits_per_history(const Scenario& scenario) {

@@ -131,13 +131,13 @@ TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const 
                         TableStore& store) {
   const bool is_whole = keeps_ledger(scenario);
   if (!is_whole && (!is_steered(scenario) || scenario.detectors.empty())) return {};
-  std::vector<std::uint32_t> material_of;
-  material_of.reserve(media.size());
-  for (const HostMedium& medium : media) material_of.push_back(medium.material);
   const std::uint32_t materials = word_of(scenario.materials.size());
-  TrailLayout layout{
-      materials, materials * (is_whole ? ledger::columns : 1), 0, 0, store.keep(material_of),
-      endless};
+  TrailLayout layout{materials,
+                     materials * (is_whole ? ledger::columns : 1),
+                     0,
+                     0,
+                     store.keep(materials_of(media)),
+                     endless};
   for (std::size_t number = 0; number < scenario.tallies.size(); ++number) {
     if (outputs.tallies[number].pairs.empty()) continue;
     const Tally& tally = scenario.tallies[number];
@@ -146,7 +146,7 @@ TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const 
     layout.spacing = std::min(layout.spacing, make_sampling(scenario, tally).least_spacing);
   }
   // It keeps three bits, for the reason that `rounded_weight` gives.
-  if (is_steered(scenario) && has_sparse_tally(outputs))
+  if (rounds_hits(scenario, outputs))
     layout.spacing = std::bit_cast<float>(std::bit_cast<std::uint32_t>(layout.spacing) & ~0U << 21);
   return layout;
 }

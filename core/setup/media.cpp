@@ -17,6 +17,13 @@ Media media_of(const Scenario& scenario) {
   return media;
 }
 
+std::vector<std::uint32_t> materials_of(const Media& media) {
+  std::vector<std::uint32_t> materials;
+  materials.reserve(media.size());
+  for (const HostMedium& medium : media) materials.push_back(medium.material);
+  return materials;
+}
+
 std::uint32_t MediumNumbers::of(MaterialIndex material, std::uint32_t region) {
   if (region == 0) return material;
   return numbers_.try_emplace({material, region}, first_ + numbers_.size()).first->second;

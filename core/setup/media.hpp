@@ -23,6 +23,9 @@ using Media = std::vector<HostMedium>;
 /// Those of the materials, and vacuum.
 Media media_of(const Scenario& scenario);
 
+/// The material of each medium.
+std::vector<std::uint32_t> materials_of(const Media& media);
+
 /// Gives a medium to each material in each region. It keeps none of their properties, so the cases
 /// of a sweep can share it.
 class MediumNumbers {

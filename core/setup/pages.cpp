@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/kernel/tally/pages.hpp"
+#include "core/scenario/steering.hpp"
 
 namespace mcsim {
 namespace {
@@ -21,6 +22,10 @@ PageRange sparse_pages(const Output& output) {
 
 bool has_sparse_tally(const Outputs& outputs) {
   return std::ranges::any_of(outputs.tallies, &Output::is_sparse);
+}
+
+bool rounds_hits(const Scenario& scenario, const Outputs& outputs) {
+  return is_steered(scenario) && has_sparse_tally(outputs);
 }
 
 std::uint64_t place_in_slot(const Outputs& outputs, std::uint64_t bin) {

@@ -10,6 +10,10 @@ namespace mcsim {
 
 bool has_sparse_tally(const Outputs& outputs);
 
+/// Whether it is steered and has a sparse tally. Its hits' weights are then rounded, so that the
+/// sums compress.
+bool rounds_hits(const Scenario& scenario, const Outputs& outputs);
+
 /// Where a bin that is not sparse lies in a slot. Those come first, and keep their order.
 std::uint64_t place_in_slot(const Outputs& outputs, std::uint64_t bin);
 

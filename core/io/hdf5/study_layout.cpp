@@ -1,6 +1,6 @@
 #include "core/io/hdf5/study_layout.hpp"
 
-#include "core/setup/pages.hpp"
+#include "core/results/result.hpp"
 
 namespace mcsim {
 
@@ -45,8 +45,7 @@ const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<doub
 }
 
 Sums StudyLayout::empty_sums(std::uint64_t number, std::uint64_t batch_size) {
-  const Outputs& described = outputs(number);
-  return {described.bins, batch_size, described.ratios, has_sparse_tally(described)};
+  return empty_sums_for(outputs(number), batch_size);
 }
 
 std::uint64_t StudyLayout::histories(std::uint64_t number) const {
