@@ -82,6 +82,7 @@ Reply describe_geometry(const Scenario& scenario) {
     for (const auto& [material, thickness] : stack->layers)
       reply["layers"].push_back({material, thickness});
   }
+  if (geometry.outside) reply["outside"] = scenario.materials[*geometry.outside].name;
   for (const Material& material : scenario.materials) {
     const auto [mua, mus, g, n] = material.optical;
     reply["materials"].push_back(material.name);
@@ -161,6 +162,10 @@ Reply describe_tally(const Geometry& geometry, const Tally& tally) {
       box.min[0] = box.min[1] = -high;
       box.max[0] = box.max[1] = high;
     }
+  }
+  if (std::holds_alternative<LayerStack>(geometry.shape)) {
+    if (tally.score == Score::reflectance) box.max[2] = box.min[2];
+    if (tally.score == Score::transmittance) box.min[2] = box.max[2];
   }
   entry["corners"] = world_corners(box, tally.on_grid ? grid : nullptr);
   return entry;

@@ -25,6 +25,25 @@ TEST_F(Program, AnswersHelpAndVersion) {
   EXPECT_THAT(mcsim({"--version"}).out, ContainsRegex("^mcsim [0-9]+\\.[0-9]+\\.[0-9]+\n$"));
 }
 
+TEST_F(Program, SaysHowToGetTheCommandsOfThePackage) {
+  for (const char* name : {"view", "plot", "report", "export", "compare", "fit", "mesh"}) {
+    EXPECT_THAT(mcsim({"--help"}).out, HasSubstr(std::string("  ") + name + " "));
+    expect_refusal({name, "slab.yaml", "-o", "slab.png"}, "pip install");
+  }
+}
+
+TEST_F(Program, ListsWhatIsBuiltIn) {
+  EXPECT_THAT(mcsim({"materials"}).out,
+              AllOf(HasSubstr("melanosome"), HasSubstr("fibrous_tissue"), HasSubstr("Co-60")));
+  EXPECT_THAT(mcsim({"materials", "cs-137"}).out,
+              ContainsRegex("^Gamma.*\n  Cs-137 .*661.7 keV\n$"));
+  expect_refusal({"materials", "unobtainium"}, "nothing built in has 'unobtainium'");
+  if (!has_xray_data()) return;
+  EXPECT_THAT(mcsim({"materials", "LEAD", "glass"}).out, HasSubstr("Glass, Lead  6.22 g/cm3"));
+  EXPECT_THAT(mcsim({"materials", "aluminium"}).out, ContainsRegex("aluminum +2.699 g/cm3; also Al"));
+  EXPECT_THAT(mcsim({"materials", "perspex"}).out, HasSubstr("PMMA"));
+}
+
 TEST_F(Program, PrintsExamplesThatNeedNoOtherFile) {
   const std::string list = mcsim({"example"}).out;
   for (const auto& file : std::filesystem::directory_iterator(MCSIM_SOURCE_DIR "/configs")) {
