@@ -56,6 +56,8 @@ def draw_scene(study: Study, case: Case, at: Places, through: Sequence[float] | 
         [Plane.square_to(normal, framing.through[axis], *box) for axis, normal in framing.normals]
         for box in framing.boxes
     ]
+    if anatomy.kind == "layers":  # A closer look changes only the view from the side.
+        rows[1:] = [row[:1] for row in rows[1:]]
     shapes = [np.array([_drawn_shape(anatomy, plane) for plane in row]) for row in rows]
     heights = np.array([_row_height(row) for row in shapes]) + MARGINS
     picture = Picture(WIDTH, float(heights.sum()) + 0.9)
@@ -64,7 +66,7 @@ def draw_scene(study: Study, case: Case, at: Places, through: Sequence[float] | 
     keys: Keys = {}
     for part, row, own in zip(parts, rows, shapes, strict=True):
         for axes, plane, (axis, normal) in zip(
-            _panels(part, own), row, framing.normals, strict=True
+            _panels(part, own), row, framing.normals, strict=False
         ):
             sections.append(Section.of(anatomy, plane))
             keys |= _draw_slice(axes, sections[-1], normal)
@@ -80,7 +82,7 @@ def draw_scene(study: Study, case: Case, at: Places, through: Sequence[float] | 
 def _drawn_shape(anatomy: Anatomy, plane: Plane) -> float:
     """Its width over its height."""
     if anatomy.kind == "layers" and plane.up[2]:
-        return 3.0
+        return 3.5
     return float(np.clip(plane.sides[0] / plane.sides[1], 1 / MOST_STRETCHED, MOST_STRETCHED))
 
 
