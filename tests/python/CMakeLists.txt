@@ -1,10 +1,13 @@
 set(MCSIM_PYTHON "" CACHE FILEPATH "A Python with the test requirements of pyproject.toml")
 
+# Containers often turn Python's cache off, and every process would then compile pandas again.
+set(environment MCSIM_PROGRAM=$<TARGET_FILE:mcsim>
+  PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache)
+
 function(add_python_test name)
   add_test(NAME Python.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${MCSIM_PYTHON} -m pytest --quiet -p no:cacheprovider ${ARGN})
-  set_tests_properties(Python.${name} PROPERTIES COST 20
-    ENVIRONMENT MCSIM_PROGRAM=$<TARGET_FILE:mcsim>)
+  set_tests_properties(Python.${name} PROPERTIES COST 20 ENVIRONMENT "${environment}")
   if(NOT MCSIM_PYTHON)
     set_tests_properties(Python.${name} PROPERTIES DISABLED ON)
   endif()
