@@ -49,7 +49,8 @@ def amounts_in(study: Study, case: Case) -> pd.DataFrame:
             rows += [
                 (kind, *row) for row in zip(scene[f"{kind}s"], own["volumes"], masses, strict=True)
             ]
-    table = pd.DataFrame(rows, columns=["kind", "name", *units]).set_index(["kind", "name"])
+    table: pd.DataFrame = pd.DataFrame(rows, columns=["kind", "name", *units])
+    table = table.set_index(["kind", "name"])
     if study.facts["particle"] != "xray":  # Only their materials have a density.
         del table["mass"], units["mass"]
     is_exact = study.stored is None or (

@@ -40,19 +40,13 @@ def labels(
     if of not in ("material", "region"):
         raise InputError(f"of is material or region, not {of!r}")
     bins = _Bins(as_tree(result), tally)
-    study = bins.study
-    names = study.scene({})[f"{of}s"]
+    names = bins.study.scene({})[f"{of}s"]
     if not names:
         raise InputError("the scenario has no regions; name some solids, or give geometry.regions")
-    swept = study.sweep_axes if study.facts["sweeps_geometry"] else []
-    if bins.dims == ["element"] and not swept:
-        numbers = _of_elements(bins, of, names)
-    else:
-        is_kept = study.stored is not None and study.stored.is_exact and not swept
-        if not study.facts["whole"] and not is_kept:
-            study = Study.from_files(bins.tree, "the result does not hold its exact geometry")
-        numbers = bins.gathered(swept, lambda case, at: getattr(study.sample(case, at), of))
-    return bins.array(np.array([*names, ""], object)[numbers], swept).rename(of)
+    numbers = _numbers(bins, of)
+    named: xr.DataArray = numbers.copy(data=np.array([*names, ""], object)[numbers.values])
+    named.name = of
+    return named
 
 
 def maps(result: ResultOrPath, tally: str) -> xr.Dataset:
@@ -158,7 +152,7 @@ class _Bins:
             yield np.column_stack([self.group[name].values for name in POINT_COLUMNS])
             return
         if self.dims == ["element"]:
-            mesh = self.tree["mesh"]
+            mesh = self.tree.children["mesh"].to_dataset()
             yield mesh["nodes"].values[mesh["elements"].values].mean(axis=1)
             return
         if self.dims != ["z", "y", "x"] and not (
@@ -180,26 +174,36 @@ class _Bins:
             yield grid.origin + (points - grid.origin) @ grid.rotation.T if grid else points
 
 
-def _of_elements(bins: _Bins, of: str, names: list[str]) -> NDArray[np.intp]:
+def _numbers(bins: _Bins, of: str) -> xr.DataArray:
+    """Of the material or the region in each bin, from 0, or -1."""
+    study = bins.study
+    swept = study.sweep_axes if study.facts["sweeps_geometry"] else []
+    swept = [axis for axis in swept if axis.name != "view"]
+    if bins.dims == ["element"] and not swept:
+        return bins.array(_of_elements(bins, of, study.scene({})["materials"]), [])
+    is_kept = study.stored is not None and study.stored.is_exact and not swept
+    if not study.facts["whole"] and not is_kept:
+        study = Study.from_files(bins.tree, "the result does not hold its exact geometry")
+    found = bins.gathered(swept, lambda case, at: getattr(study.sample(case, at), of))
+    return bins.array(found, swept)
+
+
+def _of_elements(bins: _Bins, of: str, materials: list[str]) -> NDArray[np.intp]:
     """The result has the label of each element, and its region if the tally is of a volume."""
     if of == "region":
         if bins.name not in getattr(bins.tree.get("region_maps"), "children", ()):
             raise InputError(f"the result does not hold the regions of the elements of {bins.name}")
-        return bins.tree["region_maps"][bins.name]["region"].values.astype(np.intp)
+        return np.asarray(bins.tree["region_maps"][bins.name]["region"], np.intp)
     mesh = scenario_words(bins.tree)["geometry"]["tetrahedra"]
-    found, places = np.unique(bins.tree["mesh"]["labels"].values, return_inverse=True)
+    found, places = np.unique(np.asarray(bins.tree["mesh/labels"]), return_inverse=True)
     given = [mesh.get("labels", {}).get(str(label), mesh.get("fill")) for label in found]
-    return np.array([names.index(name) if name in names else -1 for name in given])[places]
+    numbers = {name: number for number, name in enumerate(materials)}
+    return np.array([numbers.get(name, -1) for name in given], np.intp).take(places)
 
 
 def _by_material(bins: _Bins, swept: list[Axis], wanted: list[str]) -> dict[str, xr.DataArray]:
     study = bins.study
-    named = labels(bins.tree, bins.name)
-    numbers = xr.full_like(named, -1, dtype=np.intp)
-    for number, name in enumerate(study.scene({})["materials"]):
-        numbers.values[named.values == name] = number
-    cases = bins.cases(swept)
-    numbers = numbers.isel(view=0, missing_dims="ignore")
+    cases, numbers = bins.cases(swept), _numbers(bins, "material")
     rows = np.broadcast_to(numbers.values, (*map(len, swept), *bins.shape)).reshape(len(cases), -1)
     tables = [study.properties(case) for case in cases]
     arrays = {}

@@ -15,7 +15,7 @@ NUDGE = 1e-6
 
 class StoredGeometry:
     def __init__(self, group: xr.DataTree) -> None:
-        self._group = group
+        self._group = group.to_dataset()
         self.is_exact = bool(group.attrs["exact"])
         self.spacing = np.array(group.attrs["spacing"], float)
         self._origin = np.array(group.attrs["origin"], float)

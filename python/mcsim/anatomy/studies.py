@@ -36,7 +36,7 @@ class Study:
     @classmethod
     def of(cls, tree: xr.DataTree) -> "Study":
         """From the result alone."""
-        stored = StoredGeometry(tree["geometry"]) if "geometry" in tree.children else None
+        stored = StoredGeometry(tree.children["geometry"]) if "geometry" in tree.children else None
         return cls(_outline(tree["scenario"].item()), stored=stored)
 
     @classmethod

@@ -45,7 +45,8 @@ class Framing:
             point = np.array(through, float)
         normals = [(2, "z"), (1, "y"), (0, "x")]
         if anatomy.kind == "layers":
-            spread = np.ptp([each.position for each in (*anatomy.sources, *anatomy.detectors)], 0)
+            optodes = [each.position for each in anatomy.sources]
+            spread = np.ptp(optodes + [each.position for each in anatomy.detectors], axis=0)
             normals = [(0, "x") if spread[1] > spread[0] else (1, "y")]
             normals += [(2, "z")] if anatomy.detectors or spread[:2].any() else []
         return cls(np.where(np.isnan(places), point, places), normals, boxes)

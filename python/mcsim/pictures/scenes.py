@@ -99,7 +99,7 @@ def _row_height(shapes: Floats) -> float:
 
 def _panels(part: FigureBase, shapes: Floats) -> list[Axes]:
     if not _is_stacked(shapes):
-        return list(part.subplots(1, len(shapes), squeeze=False, width_ratios=shapes)[0])
+        return list(part.subplots(1, len(shapes), squeeze=False, width_ratios=list(shapes))[0])
     plan = shapes[0] * TALLEST_ROW
     grid = part.add_gridspec(2, 2, width_ratios=[plan, max(WIDTH - 2 * MARGINS - plan, 2)])
     return [part.add_subplot(place) for place in (grid[:, 0], grid[0, 1], grid[1, 1])]
