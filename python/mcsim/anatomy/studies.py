@@ -102,9 +102,12 @@ def anatomy_of(tree: xr.DataTree, case: Case | None = None) -> Anatomy | None:
     try:
         study = Study.of(tree)
         return study.anatomy(case or {}) if study.knows(case or {}) else None
-    except (InputError, FileNotFoundError) as error:
-        warnings.warn(f"the geometry is left out: {error}", RunWarning, stacklevel=2)
-        return None
+    except FileNotFoundError:
+        cause = "the mcsim program was not found; set MCSIM_PROGRAM to its path"
+    except InputError as error:
+        cause = str(error)
+    warnings.warn(f"the geometry is left out: {cause}", RunWarning, stacklevel=2)
+    return None
 
 
 @lru_cache(maxsize=2)

@@ -155,7 +155,10 @@ def _telling_point(anatomy: Anatomy, box: Floats) -> Floats:
             scores = np.where(counts == counts.max(), rarity[planes].sum(axis=(1, 2)), 0)
             best = np.flatnonzero(scores >= 0.999 * scores.max())
             chosen[axis] = best[len(best) // 2]
-            point[axis] = steps[axis][chosen[axis]]
+        elif np.ptp(planes[-1]) == 0:  # It may run between the pins of a lattice.
+            nearest = np.argsort(np.abs(steps[axis] - point[axis]))[:3]
+            chosen[axis] = next((place for place in nearest if np.ptp(planes[place])), -1)
+        point[axis] = steps[axis][chosen[axis]]
     return point
 
 

@@ -116,7 +116,9 @@ def _draw_slice(axes: Axes, section: Section, normal: str) -> Keys:
     overlays.draw_outlines(axes, section)
     keys = overlays.draw_outlines(axes, section, "region") if anatomy.regions else {}
     keys |= overlays.draw_sources(axes, plane, anatomy)
-    keys |= overlays.draw_detectors(axes, plane, anatomy.detectors, is_layered=is_layered)
+    keys |= overlays.draw_detectors(
+        axes, plane, anatomy.detectors, is_layered=is_layered, bounds=anatomy.bounds
+    )
     keys |= overlays.draw_panels(axes, plane, anatomy.panels)
     keys |= _draw_tallies(axes, plane, anatomy)
     if is_layered and normal != "z":
