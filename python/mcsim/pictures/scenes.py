@@ -175,5 +175,5 @@ def _title(study: Study, case: Case) -> str:
         for axis in study.axes
         if len(axis) > 1 and (axis.name != "source" or "source" in case)
     ]
-    name = words.shortened(study.facts["name"]) or "the scenario of the result"
+    name = words.shortened(study.facts["name"]) or "geometry"
     return name + (f" ({', '.join(notes)})" if notes else "")
