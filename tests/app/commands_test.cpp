@@ -32,6 +32,16 @@ TEST_F(Program, SaysHowToGetTheCommandsOfThePackage) {
   }
 }
 
+TEST_F(Program, SetRemovesATally) {
+  const Arguments two{"check", "slab.yaml", "--set",
+                      "tallies={first: {score: escape}, second: {score: absorption}}", "--set"};
+  Arguments right = two, misspelt = two;
+  right.emplace_back("tallies.first=null");
+  EXPECT_THAT(mcsim(right).out, AllOf(HasSubstr("second"), ::testing::Not(HasSubstr("first"))));
+  misspelt.emplace_back("tallies.frist=null");
+  expect_refusal(misspelt, "'first'");
+}
+
 TEST_F(Program, ListsWhatIsBuiltIn) {
   EXPECT_THAT(mcsim({"materials"}).out,
               AllOf(HasSubstr("melanosome"), HasSubstr("fibrous_tissue"), HasSubstr("Co-60")));
@@ -40,7 +50,8 @@ TEST_F(Program, ListsWhatIsBuiltIn) {
   expect_refusal({"materials", "unobtainium"}, "nothing built in has 'unobtainium'");
   if (!has_xray_data()) return;
   EXPECT_THAT(mcsim({"materials", "LEAD", "glass"}).out, HasSubstr("Glass, Lead  6.22 g/cm3"));
-  EXPECT_THAT(mcsim({"materials", "aluminium"}).out, ContainsRegex("aluminum +2.699 g/cm3; also Al"));
+  EXPECT_THAT(mcsim({"materials", "aluminium"}).out,
+              ContainsRegex("aluminum +2.699 g/cm3; also Al"));
   EXPECT_THAT(mcsim({"materials", "perspex"}).out, HasSubstr("PMMA"));
 }
 

@@ -122,6 +122,19 @@ Node& node_in_sweep(Node& sweep, std::string_view path, const Location& location
   return *node;
 }
 
+/// Takes a tally or a detector out, if that is what the path names. Neither can be null.
+bool remove_named(Node& root, std::string_view path, const Location& location) {
+  const std::vector<std::string_view> steps = split_key_path(path, location);
+  if (steps.size() != 2 ||
+      !(same_in_any_case(steps[0], "tallies") || same_in_any_case(steps[0], "detectors")))
+    return false;
+  Node& all = entry_at(root, steps[0], false, location);
+  if (all.kind == Node::Kind::list) return false;
+  require_name(all, steps[1], location);
+  std::erase_if(all.children, [&](const Node& entry) { return entry.key == steps[1]; });
+  return true;
+}
+
 }  // namespace
 
 Document::Document(const std::string& text, const std::filesystem::path& file,
@@ -185,10 +198,11 @@ void apply_override(Node& root, const Override& change) {
   const std::string_view path = change.key_path;
   const bool in_sweep =
       path.size() > sweep.size() && same_in_any_case(path.substr(0, sweep.size()), sweep);
+  Node value = parse_yaml(change.value, change.origin, Origin::option);
+  if (value.kind == Node::Kind::null && !in_sweep && remove_named(root, path, location)) return;
   Node& node = in_sweep ? node_in_sweep(entry_at(root, "sweep", false, location),
                                         path.substr(sweep.size()), location)
                         : *follow_path(root, path, location).back();
-  Node value = parse_yaml(change.value, change.origin, Origin::option);
   node.kind = value.kind;
   node.location = location;
   node.text = std::move(value.text);

@@ -40,6 +40,7 @@ def add_view_options(parser: Parser) -> None:
         help="where the slices meet (default: on the beam)",
     )
     add_at(
-        parser, "place the slice across x, y or z, zoom in on LOW:HIGH, or choose a study's case"
+        parser,
+        "draw only the slice at this x, y or z, zoom in on LOW:HIGH, or choose a study's case",
     )
     add_set(parser)

@@ -76,11 +76,8 @@ class Model:
         self._chained = [key for key in self.keys if has_slopes and OF_COEFFICIENTS.match(key)]
         if "splitting" not in words:  # Steering may aim at the other tallies.
             used = {each.group for each in self.readouts}
-            # A tally cannot be taken out by a change, so it becomes one that costs next to nothing.
             self._changes |= {
-                f"tallies.{t}": {"score": "escape"}
-                for t in self._tallies
-                if f"tallies/{t}" not in used
+                f"tallies.{t}": None for t in self._tallies if f"tallies/{t}" not in used
             }
 
     def evaluate(self, point: Floats, histories: int) -> Evaluation:

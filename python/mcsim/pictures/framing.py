@@ -49,6 +49,8 @@ class Framing:
             spread = np.ptp(optodes + [each.position for each in anatomy.detectors], axis=0)
             normals = [(0, "x") if spread[1] > spread[0] else (1, "y")]
             normals += [(2, "z")] if anatomy.detectors or spread[:2].any() else []
+        if np.isfinite(places).any():
+            normals = [(axis, "xyz"[axis]) for axis in (2, 1, 0) if np.isfinite(places[axis])]
         return cls(np.where(np.isnan(places), point, places), normals, boxes)
 
 

@@ -22,7 +22,7 @@ from mcsim.pictures.overlays import Keys, Plane, Section
 from mcsim.pictures.picture import Picture
 from mcsim.pictures.planes import SIDES
 
-WIDTH, TALLEST_ROW, MARGINS = 11.0, 4.2, 0.75  # inches
+WIDTH, NARROWEST, TALLEST_ROW, MARGINS = 11.0, 6.0, 4.2, 0.75  # inches
 # A slice is drawn to scale up to this shape.
 MOST_STRETCHED = 8
 TALLY_COLOURS = ("#5b21b6", "#0e7490", "#b45309", "#4d7c0f", "#9d174d", "#374151")
@@ -40,7 +40,7 @@ def view(
 
     Args:
         scenario: Whatever `mcsim.run` takes, or a result.
-        at: For `x`, `y` or `z`, the place of the slice across it, or a `slice` to zoom in on.
+        at: For `x`, `y` or `z`, the place of the only slice to draw, or a `slice` to zoom in on.
             For an axis of a study, such as `source` or `view`, the case to draw.
         through: The point (x, y, z) where the slices meet.
         set: Changes to the scenario, as for `mcsim.run`.
@@ -60,7 +60,11 @@ def draw_scene(study: Study, case: Case, at: Places, through: Sequence[float] | 
         rows[1:] = [row[:1] for row in rows[1:]]
     shapes = [np.array([_drawn_shape(anatomy, plane) for plane in row]) for row in rows]
     heights = np.array([_row_height(row) for row in shapes]) + MARGINS
-    picture = Picture(WIDTH, float(heights.sum()) + 0.9)
+    needed = max(
+        (height - MARGINS) * row.sum() + MARGINS * len(row)
+        for height, row in zip(heights, shapes, strict=True)
+    )
+    picture = Picture(float(np.clip(needed, NARROWEST, WIDTH)), float(heights.sum()) + 0.9)
     parts = picture.subfigures(len(rows), 1, squeeze=False, height_ratios=heights)[:, 0]
     sections: list[Section] = []
     keys: Keys = {}
@@ -101,7 +105,9 @@ def _panels(part: FigureBase, shapes: Floats) -> list[Axes]:
     if not _is_stacked(shapes):
         return list(part.subplots(1, len(shapes), squeeze=False, width_ratios=list(shapes))[0])
     plan = shapes[0] * TALLEST_ROW
-    grid = part.add_gridspec(2, 2, width_ratios=[plan, max(WIDTH - 2 * MARGINS - plan, 2)])
+    grid = part.add_gridspec(
+        2, 2, hspace=0.12, width_ratios=[plan, max(WIDTH - 2 * MARGINS - plan, 2)]
+    )
     return [part.add_subplot(place) for place in (grid[:, 0], grid[0, 1], grid[1, 1])]
 
 
