@@ -25,6 +25,7 @@ add_executable(mcsim
   setup_warnings.cpp
   show.cpp
   signals.cpp
+  snapping.cpp
   tasks.cpp
   steering_warnings.cpp
   text.cpp

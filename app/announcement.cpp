@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/log.hpp"
+#include "app/snapping.hpp"
 #include "app/text.hpp"
 #include "app/warnings.hpp"
 #include "core/scenario/probe.hpp"
@@ -152,7 +153,7 @@ bool is_colourless(const Scenario& study) {
 }  // namespace
 
 std::vector<std::string> describe_probe(const Scenario& study) {
-  if (!has_channels(study)) return {};
+  if (!has_channels(study)) return describe_snapping(study);
   const Probe& probe = *study.probe;
   std::vector<double> lengths;
   lengths.reserve(probe.channels.size());

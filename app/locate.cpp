@@ -72,11 +72,13 @@ Reply describe_geometry(const Scenario& scenario) {
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
   constexpr std::array kinds{"layers", "voxels", "solids", "tetrahedra"};
   static_assert(kinds.size() == std::variant_size_v<decltype(geometry.shape)>);
-  Reply reply{{"kind", kinds[geometry.shape.index()]},
-              {"corners", world_corners(bounds_of(geometry), grid)},
-              {"regions", geometry.regions.names},
-              {"has_maps", grid && (grid->maps.are_given() || !grid->ct.empty())},
-              {"layers", Reply::array()}};
+  Reply reply{
+      {"kind", kinds[geometry.shape.index()]},
+      {"corners", world_corners(bounds_of(geometry), grid)},
+      {"regions", geometry.regions.names},
+      {"has_maps", grid && (grid->maps.are_given() || !grid->ct.empty())},
+      {"is_cut", grid && (grid->surface == VoxelSurface::smooth || !grid->given_cuts.empty())},
+      {"layers", Reply::array()}};
   if (grid) reply["spacing"] = grid->spacing;
   if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
     for (const auto& [material, thickness] : stack->layers)

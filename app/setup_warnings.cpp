@@ -10,6 +10,7 @@
 #include "app/log.hpp"
 #include "app/progress.hpp"
 #include "app/setup_checks.hpp"
+#include "app/snapping.hpp"
 #include "app/text.hpp"
 #include "app/warnings.hpp"
 #include "core/scenario/study.hpp"
@@ -317,6 +318,7 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
       {Check::each_source, sources_that_miss},
       {Check::each_point, [&](const Scenario& one) { return closed_cavities(one, facts); }},
       {Check::each_source, [&](const Scenario& one) { return sources_in_cavities(one, facts); }},
+      {Check::each_point, warnings_of_snapping},
       {Check::each_point, buried_detectors},
       {Check::each_point, detectors_on_both_faces},
       {Check::each_point, apertures_on_steps},

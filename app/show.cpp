@@ -8,6 +8,7 @@
 #include "app/result_text.hpp"
 #include "app/resume.hpp"
 #include "app/text.hpp"
+#include "app/warnings.hpp"
 #include "core/io/result_file.hpp"
 
 namespace mcsim::app {
@@ -176,6 +177,11 @@ void execute(const ShowCommand& command) {
     print_json(overview);
   } else {
     print_text(overview);
+    try {
+      warn_of_result(parse_outline(overview.scenario), command.file);
+    } catch (const InputError&) {
+      return;  // Its scenario is one that this version refuses, which has been said.
+    }
   }
 }
 

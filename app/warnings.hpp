@@ -23,7 +23,7 @@ void warn_of_setup(const Scenario& study);
 /// wait while the driver compiles.
 void warn_of_devices(const std::vector<Device>& devices);
 
-/// Says how a probe was registered and how far its optodes moved. Empty if there is none.
+/// Says how any probe was registered, and how far snapping moved the optodes.
 std::vector<std::string> describe_probe(const Scenario& study);
 
 /// Logs what is about to run, and any doubts about it. `earlier` is the arithmetic of the result

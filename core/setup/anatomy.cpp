@@ -71,6 +71,16 @@ std::vector<T> thinned(const std::vector<T>& voxels, const VoxelGrid& grid,
   return cells;
 }
 
+/// A smooth surface takes tissue into some voxels of the surroundings. Their bins then have scores,
+/// which a sum over that tissue must not lose.
+void fill_cut_voxels(const std::vector<SurfaceCut>& cuts, Anatomy& anatomy) {
+  for (const SurfaceCut& cut : cuts) {
+    if (anatomy.materials[cut.voxel] != 0) continue;
+    anatomy.materials[cut.voxel] = anatomy.materials[cut.donor];
+    if (!anatomy.regions.empty()) anatomy.regions[cut.voxel] = anatomy.regions[cut.donor];
+  }
+}
+
 Anatomy of_voxels(const VoxelGrid& grid, const Regions& regions, std::uint64_t most) {
   const Point size = grid.bounds().max - grid.bounds().min;
   Anatomy anatomy =
@@ -79,6 +89,7 @@ Anatomy of_voxels(const VoxelGrid& grid, const Regions& regions, std::uint64_t m
   anatomy.is_exact = anatomy.cells() == grid.count();
   anatomy.materials = thinned(*grid.cells.values, grid, anatomy.shape);
   if (regions.cells) anatomy.regions = thinned(*regions.cells, grid, anatomy.shape);
+  if (grid.cuts && anatomy.is_exact) fill_cut_voxels(*grid.cuts, anatomy);
   if (grid.maps.density.values)
     anatomy.densities = thinned(*grid.maps.density.values, grid, anatomy.shape);
   // The low bits of a scan are noise, which does not compress.

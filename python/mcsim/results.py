@@ -166,6 +166,11 @@ def _open_file(path: Path) -> h5py.File:
         # With the default driver, HDF5 would refuse other readers in this process that want locks.
         file = h5py.File(path, "r", driver="stdio", locking=False)
     except OSError as error:
+        if path.suffix.lower() in (".yaml", ".yml", ".json", ".mci"):
+            raise InputError(
+                f"{path} is an input, not an mcsim result; `mcsim run` makes a result of it, and "
+                "`mcsim view` draws it as it is"
+            ) from None
         raise InputError(f"{path} is not an mcsim result, or is damaged: {error}") from None
     if not {"format_version", "mcsim_version"} <= file.attrs.keys():
         raise InputError(f"{path} is an HDF5 file, but not an mcsim result")

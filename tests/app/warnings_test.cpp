@@ -66,6 +66,25 @@ TEST_F(Warnings, DetectorReachesBothFacesOfLayers) {
       checked(film + "detectors: {d: {position: [0, 0, 0], radius: 1, direction: [0, 0, 1]}}"), "");
 }
 
+TEST_F(Warnings, SnappingSaysWhereItWentAndWarnsOfALongWay) {
+  write_file(folder_ / "block.raw", std::string(1000, 1));
+  const std::string scan = tissue_ + R"(wavelengths: [600, 700]
+geometry: {voxels: {file: {path: block.raw, dtype: uint8}, shape: [10, 10, 10], labels: {1: t}}}
+detectors: {d: {position: [8, 5, -1], radius: 1, snap: true}}
+)";
+  EXPECT_THAT(checked(scan + "source: {position: [5, 5, -9], snap: true}"),
+              HasSubstr("source: snapping moved it 9 mm to [5, 5, 0], which is far"));
+  EXPECT_EQ(checked(scan + "source: {position: [5, 5, -2], snap: true}"), "");
+  EXPECT_THAT(mcsim({"check", "a.yaml"}).out, HasSubstr("to [8, 5, 0], 3 mm from the source"));
+}
+
+TEST_F(Warnings, ShowRepeatsThoseOfTheResult) {
+  const std::string warning = "detectors.far";
+  EXPECT_THAT(ran(half_space_ + "detectors: {far: {position: [900, 0, 0], radius: 1}}"),
+              HasSubstr(warning));
+  EXPECT_THAT(mcsim({"show", "a.h5"}).err, HasSubstr(warning));
+}
+
 TEST_F(Warnings, MaterialBehindAShieldHadNoHits) {
   const std::string said =
       ran(shield_ + "tallies: {a: {score: absorption, bins: {material: all}}}");

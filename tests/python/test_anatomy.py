@@ -156,10 +156,22 @@ def test_a_nifti_file_is_turned_as_the_geometry_was(tmp_path, tilt):
     )
     assert (anatomy_of(result).sample(centres).material + 1 == block).all()
     with (
-        pytest.warns(mcsim.RunWarning, match="do not rise"),
+        pytest.warns(mcsim.RunWarning, match="mirrored"),
         pytest.raises(ValueError, match="shape"),
     ):
         mcsim.on_axes(result, "fluence", block)
+
+
+def test_maps_lose_no_score_in_the_voxels_that_a_smooth_surface_cuts():
+    ball = (np.linalg.norm(np.indices((14, 14, 14)) - 6.5, axis=0) < 6).astype(np.uint8)
+    tissue = {name: {"mua": 0.1, "mus": 1, "n": 1.4} for name in "abc"}
+    geometry = voxels(ball, surface="smooth")
+    scenario = {"materials": tissue, "geometry": geometry, "source": {"position": [7, 5, -1]}}
+    result = run(scenario | {"tallies": FLUENCE})
+    fluence = result["tallies/fluence/value"]
+    assert fluence.values[ball.T == 0].sum() > 0.01 * fluence.sum()
+    absorbed = fluence * mcsim.maps(result, "fluence")["mua"]
+    assert absorbed.sum().item() == pytest.approx(0.1 * fluence.sum().item(), 1e-3)
 
 
 def test_solids_are_exact_from_the_scenario_alone():

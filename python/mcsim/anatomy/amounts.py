@@ -54,7 +54,9 @@ def amounts_in(study: Study, case: Case) -> pd.DataFrame:
     if study.facts["particle"] != "xray":  # Only their materials have a density.
         del table["mass"], units["mass"]
     is_exact = study.stored is None or (
-        study.stored.is_exact and not ("mass" in units and scene["has_maps"])
+        study.stored.is_exact
+        and not scene.get("is_cut")
+        and not ("mass" in units and scene["has_maps"])
     )
     table.attrs = {"units": units, "exact": is_exact, "outside": scene.get("outside")}
     return table
@@ -75,5 +77,5 @@ def amounts_text(table: pd.DataFrame) -> str:
             remark = "  (and the surroundings)" if amounts[0] else "  (only the surroundings)"
         lines.append(f"{name:<{width}}" + "".join(f"  {each:>15.6g}" for each in amounts) + remark)
     if not table.attrs["exact"]:
-        lines.append("These are estimates from the result's coarser copy of the geometry.")
+        lines.append("These are estimates from the result's copy of the geometry.")
     return "\n".join(lines[1:])

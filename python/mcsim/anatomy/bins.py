@@ -64,7 +64,7 @@ def maps(result: ResultOrPath, tally: str) -> xr.Dataset:
         raise InputError("neutrons have no maps; mcsim.labels gives the material of each bin")
     swept = [axis for axis in study.sweep_axes if axis.name != "view"]
     if study.scene({})["has_maps"]:
-        whole = Study.from_files(bins.tree, "the result does not hold the maps of its voxels")
+        whole = _read_again(bins, "the result does not hold the maps of its voxels")
         media = bins.gathered(swept, whole.media)
         found = {name: np.where(media["material"] < 0, np.nan, media[name]) for name in units}
         arrays = {name: bins.array(values, swept) for name, values in found.items()}
@@ -183,9 +183,20 @@ def _numbers(bins: _Bins, of: str) -> xr.DataArray:
         return bins.array(_of_elements(bins, of, study.scene({})["materials"]), [])
     is_kept = study.stored is not None and study.stored.is_exact and not swept
     if not study.facts["whole"] and not is_kept:
-        study = Study.from_files(bins.tree, "the result does not hold its exact geometry")
+        study = _read_again(bins, "the result does not hold its exact geometry")
     found = bins.gathered(swept, lambda case, at: getattr(study.sample(case, at), of))
     return bins.array(found, swept)
+
+
+def _read_again(bins: _Bins, lack: str) -> Study:
+    if bins.study.scene({}).get("is_cut"):
+        warnings.warn(
+            "the surface cuts some voxels, and those whose centre lies outside it count as the "
+            "surroundings although they have scores; for sums, use bins: {material: all}",
+            RunWarning,
+            stacklevel=2,
+        )
+    return Study.from_files(bins.tree, lack)
 
 
 def _of_elements(bins: _Bins, of: str, materials: list[str]) -> NDArray[np.intp]:
@@ -221,8 +232,9 @@ def _warn_if_turned(tree: xr.DataTree, given: object) -> None:
         volume = input_volume(tree, scenario_words(tree), None)
     if volume and volume.layout != Layout() and not isinstance(given, xr.DataArray):
         warnings.warn(
-            f"the indices of {volume.path.name} do not rise along x, y and z, and this array is "
-            "taken to; if it was read from such a file, give that file's path in its place",
+            f"your array may be mirrored or turned, because {volume.path.name} stores its voxels "
+            "in another order than x, y and z rising; if the array came from such a file, pass the "
+            "file's path instead",
             RunWarning,
             stacklevel=3,
         )

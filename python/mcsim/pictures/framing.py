@@ -153,8 +153,9 @@ def _telling_point(anatomy: Anatomy, box: Floats) -> Floats:
         shown = np.unique(np.concatenate(others))
         planes = np.moveaxis(kinds, axis, 0)
         counts = np.array([len(np.union1d(plane, shown)) for plane in planes])
-        if counts.max() > counts[-1]:
-            scores = np.where(counts == counts.max(), rarity[planes].sum(axis=(1, 2)), 0)
+        if counts.max() > counts[-1] and chosen.count(-1) > 1:  # One slice stays with the source.
+            worth = np.where(np.isin(np.arange(len(rarity)), shown), 0, rarity)
+            scores = np.where(counts == counts.max(), worth[planes].sum(axis=(1, 2)), 0)
             best = np.flatnonzero(scores >= 0.999 * scores.max())
             chosen[axis] = best[len(best) // 2]
         elif np.ptp(planes[-1]) == 0:  # It may run between the pins of a lattice.
@@ -181,6 +182,8 @@ def _on_beam(anatomy: Anatomy, box: Floats) -> Floats:
     if not len(inside):
         return np.asarray(box.mean(axis=0))
     middle = (inside[0] + inside[-1]) / 2
+    if anatomy.particle == "optical" and np.abs(source.direction).max() < 0.999:
+        middle = inside[0]  # Light stays near where it enters, and a slanted ray leaves that place.
     return np.where(np.abs(source.direction) < 1e-9, source.position, _rounded(middle, box))
 
 
