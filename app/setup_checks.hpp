@@ -54,6 +54,7 @@ std::vector<std::string> emitters_that(const Scenario& scenario, Test test) {
 
 // Those of X-rays are in xray_warnings.cpp.
 Messages false_pulse_heights(const Scenario& scenario);
+Messages empty_images(const Scenario& scenario);
 Messages missing_bremsstrahlung(const Scenario& scenario);
 Messages bins_within_electron_range(const Scenario& scenario);
 

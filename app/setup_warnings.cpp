@@ -316,6 +316,7 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
   return {
       {Check::each_source, precision_warnings},
       {Check::each_source, sources_that_miss},
+      {Check::each_source, empty_images},
       {Check::each_point, [&](const Scenario& one) { return closed_cavities(one, facts); }},
       {Check::each_source, [&](const Scenario& one) { return sources_in_cavities(one, facts); }},
       {Check::each_point, warnings_of_snapping},

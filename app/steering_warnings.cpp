@@ -100,7 +100,7 @@ void CaseWarnings::log_steering() const {
   }
   if (carried_by_few_.cases > 0) {
     log_warning(fmt::format(
-        "{}: the equal of only {:.0f} histories carry it{}, so rare heavy ones may be missing from "
+        "{}: in effect only {:.0f} histories contribute{}, so rare heavy ones may be missing from "
         "both its value and its error. Run more `histories`, until its error is below 10%",
         carried_by_few_.detail, 1 / carried_by_few_.amount, where(carried_by_few_)));
   }

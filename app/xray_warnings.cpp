@@ -6,6 +6,7 @@
 
 #include "app/setup_checks.hpp"
 #include "core/data/xray/tables.hpp"
+#include "core/setup/fine_features.hpp"
 
 namespace mcsim::app {
 namespace {
@@ -50,6 +51,20 @@ Messages false_pulse_heights(const Scenario& scenario) {
                "`energy` bins each deposit by the energy of the photon that made it, not by all "
                "that a history deposits, so this is no pulse-height spectrum. Drop the axis for "
                "the total deposit, or score `pulse_height`");
+}
+
+Messages empty_images(const Scenario& scenario) {
+  if (std::holds_alternative<LayerStack>(scenario.geometry.shape)) return {};
+  const Sphere body = sphere_around(scenario.geometry);
+  const double ahead =
+      dot(body.center - centre_of(scenario.source), normalised(scenario.source.direction));
+  const auto sees_nothing = [&](const Tally& tally) {
+    return tally.panel && tally.panel->distance &&
+           (ahead + body.radius < 0 || ahead - body.radius > *tally.panel->distance);
+  };
+  return about(tallies_that(scenario, sees_nothing),
+               "none of the geometry lies between the source and the panel. Check the source's "
+               "`direction`, and the unit of the panel's `distance`");
 }
 
 Messages missing_bremsstrahlung(const Scenario& scenario) {

@@ -57,8 +57,19 @@ void refuse_hdf5(const fs::path& file) {
   }
 }
 
+void refuse_volume(const fs::path& file) {
+  const std::string name = lower_case(file.filename().string());
+  for (const char* ending : {".nii", ".nii.gz", ".npy", ".mgz", ".mha", ".mhd", ".dcm", ".raw"}) {
+    if (!name.ends_with(ending)) continue;
+    throw InputError(file.string(),
+                     "this is a volume, not a scenario. Name it in a scenario, as "
+                     "`geometry.voxels.file`, or as `geometry.voxels.ct` if it is a CT scan");
+  }
+}
+
 Format format_of(const fs::path& file) {
   refuse_hdf5(file);
+  refuse_volume(file);
   const std::string extension = lower_case(file.extension().string());
   if (extension == ".mci") return Format::mcml;
   return extension == ".json" || extension == ".inp" ? Format::mcx : Format::scenario;

@@ -175,29 +175,48 @@ class CoverProof {
   double work_left_ = 5e6;
 };
 
+/// The exact search, among the spheres, boxes and cylinders. What they hide stays hidden whatever
+/// other shapes there are.
+std::vector<HiddenSolid> hidden_by_plain_solids(const std::vector<Solid>& solids,
+                                                std::size_t most) {
+  std::vector<Solid> plain;
+  std::vector<std::size_t> numbers;
+  for (std::size_t number = 0; number < solids.size(); ++number) {
+    if (!is_plain(std::vector{solids[number]})) continue;
+    plain.push_back(solids[number]);
+    numbers.push_back(number);
+  }
+  std::vector<HiddenSolid> hidden;
+  if (numbers.empty() || numbers.front() != 0) return hidden;
+  const std::vector<Body> bodies = bodies_of(plain);
+  if (const auto world = swallowed_world(bodies)) hidden.push_back(*world);
+  double work_left = 5e7;
+  for (const Probe& probe : unseen_bodies(bodies)) {
+    if (hidden.size() >= most || work_left <= 0) break;
+    if (const auto found = covers_of(bodies, *probe.body, work_left)) hidden.push_back(*found);
+  }
+  for (HiddenSolid& solid : hidden) {
+    solid.number = numbers[solid.number];
+    for (std::size_t& cover : solid.covers) cover = numbers[cover];
+  }
+  return hidden;
+}
+
 }  // namespace
 }  // namespace mcsim::weighing
 
 namespace mcsim {
 
 std::vector<HiddenSolid> hidden_solids(const SolidSet& set, std::size_t most) {
-  std::vector<HiddenSolid> hidden;
-  if (!is_plain(set.solids)) {
-    weighing::CoverProof proof(set.solids);
-    for (std::size_t number = 1;
-         number < set.solids.size() && hidden.size() < most && proof.has_work_left(); ++number) {
-      if (const auto found = proof.of(number)) hidden.push_back(*found);
-    }
-    return hidden;
+  std::vector<HiddenSolid> hidden = weighing::hidden_by_plain_solids(set.solids, most);
+  if (is_plain(set.solids)) return hidden;
+  weighing::CoverProof proof(set.solids);
+  for (std::size_t number = 1;
+       number < set.solids.size() && hidden.size() < most && proof.has_work_left(); ++number) {
+    if (std::ranges::count(hidden, number, &HiddenSolid::number) > 0) continue;
+    if (const auto found = proof.of(number)) hidden.push_back(*found);
   }
-  const std::vector<weighing::Body> bodies = weighing::bodies_of(set.solids);
-  if (const auto world = weighing::swallowed_world(bodies)) hidden.push_back(*world);
-  double work_left = 5e7;
-  for (const weighing::Probe& probe : weighing::unseen_bodies(bodies)) {
-    if (hidden.size() >= most || work_left <= 0) break;
-    if (const auto found = weighing::covers_of(bodies, *probe.body, work_left))
-      hidden.push_back(*found);
-  }
+  std::ranges::sort(hidden, {}, &HiddenSolid::number);
   return hidden;
 }
 

@@ -42,6 +42,11 @@ TEST_F(Program, SetRemovesATally) {
   expect_refusal(misspelt, "'first'");
 }
 
+TEST_F(Program, KnowsAVolumeFromAScenario) {
+  write_file(folder_ / "head.NII.gz", "\x1f\x8b");
+  expect_refusal({"run", "head.NII.gz"}, "this is a volume, not a scenario");
+}
+
 TEST_F(Program, ListsWhatIsBuiltIn) {
   EXPECT_THAT(mcsim({"materials"}).out,
               AllOf(HasSubstr("melanosome"), HasSubstr("fibrous_tissue"), HasSubstr("Co-60")));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/data/xray_data.hpp"
 #include "tests/app/program.hpp"
 
 namespace mcsim::test {
@@ -83,6 +84,41 @@ TEST_F(Warnings, ShowRepeatsThoseOfTheResult) {
   EXPECT_THAT(ran(half_space_ + "detectors: {far: {position: [900, 0, 0], radius: 1}}"),
               HasSubstr(warning));
   EXPECT_THAT(mcsim({"show", "a.h5"}).err, HasSubstr(warning));
+}
+
+TEST_F(Warnings, PaintIsThinnerThanAVoxel) {
+  const auto painted = [&](const std::string& top) {
+    return tissue_ + "geometry: {voxels: {shape: [4, 4, 4], fill: t, paint: [{box: {min: [0, 0, " +
+           top + "], max: [4, 4, 1.9]}, material: air}]}}";
+  };
+  EXPECT_THAT(checked(painted("1.4")), HasSubstr("'paint.0' is thinner than a voxel"));
+  EXPECT_EQ(checked(painted("1")), "");
+}
+
+TEST_F(Warnings, ASolidIsCoveredFlushBesideAnotherShape) {
+  EXPECT_THAT(checked(tissue_ + R"(geometry:
+  solids:
+    - {box: {min: [-9, -9, 0], max: [9, 9, 9]}, material: t}
+    - {ellipsoid: {center: [-5, 0, 4], radii: [1, 2, 3]}, material: air}
+    - {box: {min: [2, -5, 1], max: [2.1, 5, 8]}, material: air}
+    - {box: {min: [1, -5, 1], max: [3, 5, 8]}, material: t}
+)"),
+              AllOf(HasSubstr("(solids.2) has no volume left"), HasSubstr("(solids.3)")));
+}
+
+TEST_F(Warnings, NothingLiesBeforeThePanel) {
+  if (!has_xray_data()) GTEST_SKIP() << "this build has no X-ray data";
+  const auto imaged = [](const std::string& distance) {
+    return R"(particle: xray
+histories: 100
+materials: {water: water}
+geometry: {solids: [{sphere: {center: [0, 0, 900], radius: 50}, material: water}]}
+source: {type: collimated, energy: 60, size: [100, 100], distance: 1000}
+tallies: {i: {score: image, panel: {size: [99, 99], pixels: [2, 2], distance: )" +
+           distance + "}}}";
+  };
+  EXPECT_THAT(checked(imaged("100")), HasSubstr("none of the geometry lies between"));
+  EXPECT_EQ(checked(imaged("100 cm")), "");
 }
 
 TEST_F(Warnings, MaterialBehindAShieldHadNoHits) {
@@ -325,7 +361,7 @@ TEST_F(Warnings, SteeringIsSuggestedAndJudged) {
   EXPECT_THAT(notes(wall("12", "")), HasSubstr("Add `splitting: {toward: [summary.transmitted]}`"));
   EXPECT_THAT(notes(wall("3", "")), Not(HasSubstr("splitting")));
   EXPECT_THAT(ran(wall("12", "splitting: auto"), {"-n", "200", "--force"}),
-              ContainsRegex("summary.transmitted: the equal of only ..? histories carry it"));
+              ContainsRegex("summary.transmitted: in effect only ..? histories contribute"));
   EXPECT_EQ(ran(wall("12", "splitting: auto"), {"-n", "2e4", "--force"}), "");
   EXPECT_THAT(ran(wall("42", "splitting: auto"), {"-n", "2e4", "--force"}), HasSubstr("rounding"));
 }

@@ -113,6 +113,32 @@ auto read_once(const GridFile& input, Context& context, Read read) {
   return context.remembered(*input.node, [&] { return shared(reading_file(*input.node, read)); });
 }
 
+/// Whether a solid is so much thinner than a voxel that any voxel which it takes overstates it.
+bool is_thinner_than_voxels(const Solid& solid, const VoxelGrid& grid) {
+  constexpr double least_share = 0.7;
+  if (solid.placement) return false;
+  const auto* box = std::get_if<Box>(&solid.shape);
+  if (box == nullptr || grid.is_oblique())
+    return thinnest_width(solid) < least_share * std::ranges::min(grid.spacing);
+  return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+    return box->max[axis] - box->min[axis] < least_share * grid.spacing[axis];
+  });
+}
+
+void warn_of_thin_paint(const Node& solids, const VoxelGrid& grid,
+                        const std::vector<PaintOutcome>& outcomes, Context& context) {
+  for (std::size_t number = 0; number < outcomes.size(); ++number) {
+    if (outcomes[number] != PaintOutcome::shows ||
+        !is_thinner_than_voxels(grid.paint[number], grid))
+      continue;
+    return context.warn(
+        solids.children[number].location,
+        "'paint." + std::to_string(number) +
+            "' is thinner than a voxel but fills whole ones, so there is more of it than you "
+            "drew. Make it one voxel thick, and scale its density or coefficients down to match");
+  }
+}
+
 /// `solids` is the list that `grid.paint` was read from.
 void warn_of_lost_paint(const Node& solids, const std::vector<PaintOutcome>& outcomes,
                         Context& context) {
@@ -155,8 +181,11 @@ std::shared_ptr<const std::vector<std::uint16_t>> make_cells(VoxelGrid& grid, co
     cells = filled_cells(grid, inputs);
   }
   const auto by_material = [](FoundSolid found) { return cell_of(found.solid->material); };
-  if (!grid.paint.empty())
-    warn_of_lost_paint(fields.require("paint"), paint(grid, by_material, cells), context);
+  if (!grid.paint.empty()) {
+    const std::vector<PaintOutcome> outcomes = paint(grid, by_material, cells);
+    warn_of_lost_paint(fields.require("paint"), outcomes, context);
+    warn_of_thin_paint(fields.require("paint"), grid, outcomes, context);
+  }
   return shared(std::move(cells));
 }
 
@@ -202,6 +231,11 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
     shape = read_grid_shape(fields.require("shape"));
   grid.shape = context.is_outline() ? *shape : open_grid_files(inputs, fields, shape, context);
   place_grid(grid, fields, inputs, scenario.length_unit, context);
+  if (has_ct && !context.is_outline() && !inputs.front().placement && !fields.find("spacing")) {
+    context.warn(node.location,
+                 "the scan's file does not say how large its voxels are, so they are taken as 1 " +
+                     scenario.length_unit.name + "; give 'spacing'");
+  }
   check_resolution(node, grid);
   for (const GridFile& input : inputs) {
     (input.property ? map_to_fill(*input.property, grid).origin
