@@ -102,6 +102,11 @@ def test_view_refuses_bad_input(options, message):
         mcsim.view(yaml.safe_load(SHIELD), **options)
 
 
+def test_view_names_what_its_slices_miss():
+    (legend,) = mcsim.view(yaml.safe_load(SHIELD), at={"z": 40}).legends
+    assert "not seen in these slices: shield" in legend.get_title().get_text()
+
+
 def test_view_draws_the_case_that_is_asked_for():
     layers = {"layers": [{"material": "a", "thickness": 1}, {"material": "b", "thickness": "inf"}]}
     study = {

@@ -9,6 +9,7 @@ from matplotlib.patches import Polygon
 
 from mcsim.anatomy import Anatomy, Beam, Detector, Samples
 from mcsim.pictures import overlays
+from mcsim.pictures.framing import Framing
 from mcsim.pictures.overlays import Plane, Section
 
 
@@ -61,6 +62,50 @@ def test_a_scan_is_grey_and_only_its_bone_is_outlined():
     assert not np.ptp(section.image()[..., :3], axis=-1).any()
     assert np.nanmax(abs(np.hypot(*section.borders().T) - 3)) < 0.4
     assert all("g/cm³" in label for label in overlays.material_keys([section]))
+
+
+def test_what_is_painted_on_a_scan_has_a_colour_and_a_name():
+    names = ["shield", *(f"ct_soft_{number}" for number in range(40))]
+
+    def painted(points):
+        found = scan(points)
+        return replace(found, material=np.where(points[..., 0] > 9, 0, found.material + 1))
+
+    ct = replace(BALL, kind="voxels", materials=names, spacing=np.full(3, 0.5), locate=painted)
+    section = Section.of(ct, EQUATOR, pixels=120)
+    is_coloured = np.ptp(section.image()[..., :3], axis=-1) > 0
+    assert np.array_equal(is_coloured, section.material == 0)
+    assert [key for key in overlays.material_keys([section]) if "g/cm³" not in key] == ["shield"]
+
+
+def test_slices_cut_a_region_of_a_scan_through_its_middle_and_one_stays_on_the_beam():
+    centre, down = np.array([6.0, 7, -5]), np.array([0.0, 0, -1])
+
+    def with_organ(points):
+        is_in = np.linalg.norm(points - centre, axis=-1) < 3
+        return replace(scan(points), region=np.where(is_in, 0, -1))
+
+    beam = Beam("tube", -20 * down, down, -20 * down[None], down[None])
+    names = [f"ct_soft_{number}" for number in range(40)]
+    ct = replace(BALL, kind="voxels", materials=names, sources=[beam], locate=with_organ)
+    through = Framing.of(ct, {}, None).through
+    assert np.abs(through - centre).min() < 0.5
+    assert (through[:2] == 0).any()
+
+
+@pytest.mark.parametrize("behind", [0, 1])
+def test_a_sheet_thinner_than_a_pixel_is_found_with_or_without_a_wall_behind_it(behind):
+    def room(points):
+        x = points[..., 0]
+        return Samples(np.select([x < 5.03, x < 5.035], [0, 2], behind), np.full(x.shape, -1))
+
+    lined = replace(BALL, materials=["air", "wall", "lead"], locate=room)
+    section = Section.of(lined, EQUATOR, pixels=120)
+    assert 2 not in section.material and list(section.films) == [2]
+    assert section.films[2][:, 0] == pytest.approx(5.0325, abs=0.003)
+    assert np.ptp(section.films[2][:, 1]) > 23
+    assert "lead" in overlays.material_keys([section], grey=True)
+    assert not Section.of(BALL, EQUATOR, pixels=120).films
 
 
 def test_colours_are_distinct_and_customary():

@@ -4,16 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
 
 from mcsim.anatomy import Anatomy
 from mcsim.axis import Floats, Places
 from mcsim.errors import InputError
-from mcsim.pictures.overlays import is_shaded_by_density
+from mcsim.pictures.sections import is_painted, is_shaded_by_density
 
 MARGIN = 0.05
 # If the whole scene is this much larger than the geometry, a second row shows the geometry alone.
 CLOSE_UP_RATIO = 2.5
-SURVEY_SIDE = 48
+SURVEY_SIDE = 80
+MOST_SOUGHT = 100  # materials, and as many regions
+# Showing a material or region is worth 1, and a slice leaves the beam only to gain more than this.
+COST_OF_MOVING = 0.3
 THIN_SHARE = 0.02  # of the depth that is shown
 
 
@@ -139,30 +144,55 @@ def _telling_point(anatomy: Anatomy, box: Floats) -> Floats:
     point = np.clip(_on_beam(anatomy, box), *_inside(box))
     if anatomy.kind == "layers":
         return np.array([*point[:2], box[0, 2] + 1e-4 * np.ptp(box[:, 2])])
-    if is_shaded_by_density(anatomy) and not anatomy.regions:
-        return point  # Every slice of a CT scan lacks one or other of its many tissues.
     steps = [np.append(_centres(*box[:, axis]), point[axis]) for axis in range(3)]
     found = anatomy.sample(np.stack(np.meshgrid(*steps, indexing="ij"), axis=-1))
-    pairs = found.material.astype(np.int64) << 20 | found.region + 1
-    kinds = np.unique(pairs, return_inverse=True)[1].reshape(pairs.shape)
+    material, is_scan = found.material, is_shaded_by_density(anatomy)
+    if is_scan:  # Every slice of a CT scan lacks one or other of its many tissues.
+        material = np.where(is_painted(anatomy)[material], material, -1)
+    worths = [
+        np.hstack([_worth(material, axis, is_scan), _worth(found.region, axis, True)])
+        for axis in range(3)
+    ]
+    source = next(each for each in anatomy.sources if each.active)
+    is_on_source = np.abs(source.position - point) <= 0.02 * np.ptp(box, axis=0)
+    staying = np.flatnonzero(is_on_source | ~is_on_source.any()).tolist()
+    _, chosen = max((_best_slices(worths, axis) for axis in staying), key=lambda best: best[0])
+    for axis, place in enumerate(chosen):
+        planes = np.moveaxis(found.material, axis, 0)
+        if place == SURVEY_SIDE and np.ptp(planes[place]) == 0:  # It may run between pins.
+            nearest = np.argsort(np.abs(steps[axis] - point[axis]))[:4]
+            chosen[axis] = next((near for near in nearest if np.ptp(planes[near])), place)
+    return np.array([own[place] for own, place in zip(steps, chosen, strict=True)])
+
+
+def _worth(labels: NDArray[np.int32], axis: int, needs_width: bool) -> Floats:
+    """For each slice across an axis, what it shows of each label. The last is the beam's slice."""
+    counts = np.bincount(labels.ravel() + 1)
+    sought = 1 + np.flatnonzero(counts[1:])[:MOST_SOUGHT]
+    planes = np.moveaxis(labels, axis, 0) + 1
+    areas = np.array([np.bincount(p.ravel(), minlength=len(counts))[sought] for p in planes], float)
+    if not len(sought):
+        return areas
+    widths = areas / areas.max(axis=0)
+    # Of slices that are equally wide, the middle one is best.
+    widths[:-1] += 0.01 * ndimage.gaussian_filter1d(widths[:-1], 8, axis=0, mode="constant")
     # What is rare counts for more, so a small inclusion is cut through its widest part.
-    rarity = 1 / np.bincount(kinds.ravel())
-    chosen = [-1, -1, -1]
-    for axis in (2, 1, 0):
-        others = [kinds.take(chosen[other], other).ravel() for other in range(3) if other != axis]
-        shown = np.unique(np.concatenate(others))
-        planes = np.moveaxis(kinds, axis, 0)
-        counts = np.array([len(np.union1d(plane, shown)) for plane in planes])
-        if counts.max() > counts[-1] and chosen.count(-1) > 1:  # One slice stays with the source.
-            worth = np.where(np.isin(np.arange(len(rarity)), shown), 0, rarity)
-            scores = np.where(counts == counts.max(), worth[planes].sum(axis=(1, 2)), 0)
-            best = np.flatnonzero(scores >= 0.999 * scores.max())
-            chosen[axis] = best[len(best) // 2]
-        elif np.ptp(planes[-1]) == 0:  # It may run between the pins of a lattice.
-            nearest = np.argsort(np.abs(steps[axis] - point[axis]))[:3]
-            chosen[axis] = next((place for place in nearest if np.ptp(planes[place])), -1)
-        point[axis] = steps[axis][chosen[axis]]
-    return point
+    rarity = counts[sought].min() / counts[sought]
+    weights = min(1, 4 / len(sought)) if needs_width else 0.2 * rarity / rarity.sum()
+    return np.asarray((areas > 0) * (1 + weights * widths))
+
+
+def _best_slices(worths: Sequence[Floats], staying: int) -> tuple[float, list[int]]:
+    """What three slices show at best, and their places, if one stays on the beam."""
+    first, second = (worths[axis] for axis in range(3) if axis != staying)
+    shown = np.maximum(np.maximum(first[:, None], second), worths[staying][-1]).sum(axis=-1)
+    costs = COST_OF_MOVING * (np.arange(len(first)) < SURVEY_SIDE)
+    # Where the whole is as good, each slice should show as much as it can.
+    own = [1e-3 * each.sum(axis=1) / max(each.shape[1], 1) - costs for each in (first, second)]
+    scores = shown + own[0][:, None] + own[1]
+    places = [int(place) for place in np.unravel_index(scores.argmax(), scores.shape)]
+    places.insert(staying, SURVEY_SIDE)
+    return float(scores.max()), places
 
 
 def _on_beam(anatomy: Anatomy, box: Floats) -> Floats:

@@ -9,24 +9,29 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from scipy import ndimage
 from scipy.spatial import ConvexHull
 
 from mcsim import words
 from mcsim.anatomy import Anatomy, Study
+from mcsim.anatomy.amounts import amounts_in
 from mcsim.anatomy.inputs import Viewable, opened
 from mcsim.anatomy.studies import Case
 from mcsim.axis import Floats, Places
 from mcsim.pictures import overlays
 from mcsim.pictures.framing import Framing, is_depth
+from mcsim.pictures.naming import LONGEST_WRITTEN, MOST_WRITTEN, NAME_STYLE
 from mcsim.pictures.overlays import Keys, Plane, Section
 from mcsim.pictures.picture import Picture
 from mcsim.pictures.planes import SIDES
+from mcsim.pictures.sections import REGION_COLOUR, is_painted
 
 WIDTH, NARROWEST, TALLEST_ROW, MARGINS = 11.0, 6.0, 4.2, 0.75  # inches
 # A slice is drawn to scale up to this shape.
 MOST_STRETCHED = 8
 TALLY_COLOURS = ("#5b21b6", "#0e7490", "#b45309", "#4d7c0f", "#9d174d", "#374151")
 MOST_NAMED_LAYERS = 24
+MOST_NAMED_MISSING = 12
 
 
 def view(
@@ -67,20 +72,80 @@ def draw_scene(study: Study, case: Case, at: Places, through: Sequence[float] | 
     picture = Picture(float(np.clip(needed, NARROWEST, WIDTH)), float(heights.sum()) + 0.9)
     parts = picture.subfigures(len(rows), 1, squeeze=False, height_ratios=heights)[:, 0]
     sections: list[Section] = []
+    panels: list[Axes] = []
     keys: Keys = {}
     for part, row, own in zip(parts, rows, shapes, strict=True):
         for axes, plane, (axis, normal) in zip(
             _panels(part, own), row, framing.normals, strict=False
         ):
             sections.append(Section.of(anatomy, plane))
+            panels.append(axes)
             keys |= _draw_slice(axes, sections[-1], normal)
             if anatomy.kind != "layers" or normal != "z":
                 place = words.amount(framing.through[axis], anatomy.unit)
                 axes.set_title(f"{normal} = {place}", fontsize=9)
-    overlays.add_key(picture, overlays.material_keys(sections) | keys)
+    last_row = slice(-len(rows[-1]), None)
+    _name_regions(panels[last_row], sections[last_row])
+    remarks = _missing(study, case, sections)
+    overlays.add_key(picture, overlays.material_keys(sections) | keys, remarks)
     picture.suptitle(_title(study, case), fontsize=10)
     picture.keep_names_literal()
     return picture
+
+
+def _missing(study: Study, case: Case, sections: Sequence[Section]) -> list[str]:
+    """A remark on the materials and regions that are in the geometry, and in none of the slices."""
+    anatomy = sections[0].anatomy
+    sought = is_painted(anatomy) | (sections[0].density is None)
+    materials = {*np.flatnonzero(sought).tolist()}.difference(*(each.shown for each in sections))
+    regions = {*range(len(anatomy.regions))}.difference(*(np.unique(s.region) for s in sections))
+    unseen = {(False, anatomy.materials[number]) for number in materials}
+    unseen |= {(True, anatomy.regions[number]) for number in regions}
+    if not unseen:
+        return []
+    amounts = amounts_in(study, case)
+    names = dict.fromkeys(
+        "region " * (kind == "region") + words.shortened(name)
+        for (kind, name), amount in zip(amounts.index, amounts.to_numpy()[:, 0], strict=True)
+        if amount > 0 and (kind == "region", name) in unseen
+    )
+    listed = ", ".join([*names][:MOST_NAMED_MISSING])
+    more = f" and {len(names) - MOST_NAMED_MISSING} more" * (len(names) > MOST_NAMED_MISSING)
+    return [f"In the geometry, but not seen in these slices: {listed}{more}."] if names else []
+
+
+def _name_regions(panels: Sequence[Axes], sections: Sequence[Section]) -> None:
+    """Each is named on the slice that shows most of it, and beside it if the name would hide it."""
+    anatomy = sections[0].anatomy
+    shares = np.array(
+        [
+            np.bincount(each.region.ravel() + 1, minlength=len(anatomy.regions) + 1)[1:]
+            / each.region.size
+            for each in sections
+        ]
+    )
+    present = np.flatnonzero(shares.any(axis=0))
+    for number in present if len(present) <= MOST_WRITTEN else ():
+        if (name := anatomy.regions[number]) in anatomy.materials:
+            continue
+        best = int(shares[:, number].argmax())
+        section = sections[best]
+        depths = ndimage.distance_transform_edt(np.pad(section.region == number, 1))[1:-1, 1:-1]
+        deepest = np.argwhere(depths == depths.max())
+        row, column = deepest[len(deepest) // 2]
+        is_small = depths.max() < 0.04 * max(depths.shape)
+        is_high = (row > len(depths) / 2) != panels[best].yaxis_inverted()
+        panels[best].annotate(
+            words.shortened(name, LONGEST_WRITTEN),
+            (section.a[column], section.b[row]),
+            (0, 16 * is_small * (-1 if is_high else 1)),
+            textcoords="offset points",
+            arrowprops={"arrowstyle": "-", "color": REGION_COLOUR, "lw": 0.6} if is_small else None,
+            ha="center",
+            va="center",
+            color=REGION_COLOUR,
+            **NAME_STYLE,
+        )
 
 
 def _drawn_shape(anatomy: Anatomy, plane: Plane) -> float:
@@ -106,7 +171,7 @@ def _panels(part: FigureBase, shapes: Floats) -> list[Axes]:
         return list(part.subplots(1, len(shapes), squeeze=False, width_ratios=list(shapes))[0])
     plan = shapes[0] * TALLEST_ROW
     grid = part.add_gridspec(
-        2, 2, hspace=0.12, width_ratios=[plan, max(WIDTH - 2 * MARGINS - plan, 2)]
+        2, 2, hspace=0.2, width_ratios=[plan, max(WIDTH - 2 * MARGINS - plan, 2)]
     )
     return [part.add_subplot(place) for place in (grid[:, 0], grid[0, 1], grid[1, 1])]
 

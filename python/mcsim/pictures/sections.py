@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import contourpy
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from scipy import ndimage
 from mcsim.anatomy import Anatomy
 from mcsim.axis import Floats
 from mcsim.pictures import palette
+from mcsim.pictures.films import films_in
 from mcsim.pictures.labels import Keys
 from mcsim.pictures.planes import Plane
 
@@ -32,6 +35,8 @@ BISECTIONS = 4
 MOST_VECTOR_CORNERS = 40_000
 # Above this many corners for each sample, full lines would hide what lies beneath them.
 CROWDED = 0.07
+FILM_WIDTH = 2.0  # points
+SCAN_PREFIX = "ct_"  # The names of a scan's own tissues start with this.
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +63,30 @@ class Section:
         density = np.asarray(found.density, float) if is_shaded_by_density(anatomy) else None
         return cls(anatomy, plane, a, b, found.material, found.region, density)
 
+    @cached_property
+    def films(self) -> dict[int, Floats]:
+        """Points (a, b) along the layers of each material that are thinner than a pixel or two."""
+        first, steps = (
+            np.array([self.a[0], self.b[0]]),
+            self.plane.sides / self.material.shape[::-1],
+        )
+        spacing = self.anatomy.spacing
+        is_drawn = is_painted(self.anatomy) | (self.density is None)
+        if self.is_rounded or (spacing is not None and spacing.min() > steps.max()):
+            return {}  # The pixels show every voxel.
+
+        def lookup(places: Floats) -> Labels:
+            a, b = np.moveaxis(first + steps * places[..., ::-1], -1, 0)
+            return self.anatomy.sample(self.plane.in_world(a, b)).material
+
+        found = films_in(self.material, lookup) if is_drawn.any() else {}
+        return {n: first + steps * own[:, ::-1] for n, own in found.items() if is_drawn[n]}
+
+    @property
+    def shown(self) -> set[int]:
+        """The numbers of the materials that it shows."""
+        return {*np.unique(self.material).tolist(), *self.films} - {-1}
+
     def rounded(self, length: float) -> "Section":
         """With corners smoothed over this length, for a plane that cuts voxels at a slant."""
         blur = (
@@ -75,6 +104,9 @@ class Section:
         """Red, green, blue and opacity. The surroundings are clear."""
         if self.density is not None:
             colours = np.repeat(palette.density_greys(self.density)[..., None], 3, axis=-1)
+            is_coloured = is_painted(self.anatomy)[self.material]
+            own = palette.material_colours(self.anatomy.materials)
+            colours[is_coloured] = own[self.material[is_coloured]]
         else:
             colours_of = palette.material_greys if grey else palette.material_colours
             colours = colours_of(self.anatomy.materials)[self.material]
@@ -134,6 +166,12 @@ def is_shaded_by_density(anatomy: Anatomy) -> bool:
     return len(pairs) > len(np.unique(found.material))
 
 
+def is_painted(scan: Anatomy) -> NDArray[np.bool_]:
+    """For each material, whether it was added to a CT scan. Without the default names, none was."""
+    is_tissue = np.array([name.startswith(SCAN_PREFIX) for name in scan.materials], bool)
+    return np.asarray(~is_tissue & is_tissue.any())
+
+
 def draw_materials(axes: Axes, section: Section, *, grey: bool = False) -> None:
     """Fills each material with its colour, or with a grey that leaves the colours to a field."""
     section.plane.frame(axes)
@@ -145,6 +183,19 @@ def draw_materials(axes: Axes, section: Section, *, grey: bool = False) -> None:
         aspect=axes.get_aspect(),
         zorder=0,
     )
+    colours = palette.material_colours(section.anatomy.materials)
+    lines = dict(section.films)
+    if section.density is not None:  # A field would hide what is painted on a scan.
+        for number in section.shown & {*np.flatnonzero(is_painted(section.anatomy)).tolist()}:
+            is_own = section.material == number
+            rows, columns = np.nonzero(is_own & ~ndimage.binary_erosion(is_own))
+            rim = np.column_stack([section.a[columns], section.b[rows]])
+            lines[number] = np.concatenate([rim, lines.get(number, rim[:0])])
+    dots: dict[str, Any] = {"marker": "s", "markersize": FILM_WIDTH, "markeredgewidth": 0}
+    for number, points in lines.items():
+        line = Line2D(*points.T, color=tuple(colours[number]), linestyle="", **dots)
+        line.set(zorder=2.5, rasterized=True, snap=False)
+        axes.add_artist(line)
 
 
 def draw_outlines(axes: Axes, section: Section, of: Outlined = "material", **style: Any) -> Keys:
@@ -169,14 +220,28 @@ def draw_outlines(axes: Axes, section: Section, of: Outlined = "material", **sty
 
 def material_keys(sections: Sequence[Section], *, grey: bool = False) -> Keys:
     """The materials that these sections of one geometry show. A CT has a few densities instead."""
-    names = sections[0].anatomy.materials
+    anatomy = sections[0].anatomy
+    names, shown = anatomy.materials, sorted(set().union(*(each.shown for each in sections)))
+    colours = palette.material_colours(names)
     if sections[0].density is not None:
-        densities = np.array([0.3, 1, 1.8])
+        densities, painted = np.array([0.3, 1, 1.8]), is_painted(anatomy)
         greys = zip(densities, palette.density_greys(densities), strict=True)
-        return {f"{density:g} g/cm³": _swatch(str(shade)) for density, shade in greys}
-    colours = palette.material_greys(names) if grey else palette.material_colours(names)
-    present = np.unique(np.concatenate([np.unique(each.material) for each in sections]))
-    return {names[number]: _swatch(colours[number]) for number in present[present >= 0]}
+        keys: Keys = {f"{density:g} g/cm³": _swatch(str(shade)) for density, shade in greys}
+        return keys | {names[n]: _swatch(colours[n]) for n in shown if painted[n]}
+    fills = palette.material_greys(names) if grey else colours
+    return {
+        names[n]: Line2D([], [], color=tuple(colours[n]), linewidth=FILM_WIDTH)
+        if _is_only_film(sections, n)
+        else _swatch(fills[n])
+        for n in shown
+    }
+
+
+def _is_only_film(sections: Sequence[Section], number: int) -> bool:
+    on_films = sum(len(each.films.get(number, ())) for each in sections)
+    return (
+        on_films > 0 and sum((each.material == number).sum() for each in sections) <= 2 * on_films
+    )
 
 
 def _swatch(colour: Any) -> Patch:
