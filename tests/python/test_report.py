@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 import pytest
 
 import mcsim
+from mcsim.process import Outcome
 from mcsim.reporting import tables
 from mcsim.reporting.page import Image
 
@@ -178,6 +179,35 @@ def test_shards_and_unconverged_runs_are_flagged(page_of):
     assert page.row("converged") == ["no"]
 
 
+def test_the_warnings_that_show_repeats_are_alerts(page_of, monkeypatch):
+    def show(arguments, **_):
+        return Outcome(warnings=[f"{arguments[0]}: detectors.far has few hits"])
+
+    monkeypatch.setattr("mcsim.reporting.page.execute", show)
+    assert page_of(SLAB).alerts[0].strip() == "show: detectors.far has few hits"
+
+
+def test_a_fluence_by_material_has_its_mean_and_noisy_values_are_flagged(
+    result_of, tmp_path, no_images
+):
+    scenario = """
+histories: 200
+materials: {tissue: {mua: 1, mus: 9}}
+geometry: {solids: [{box: {min: [-1, -1, 0], max: [1, 1, 2]}, material: tissue}]}
+tallies: {parts: {score: fluence, bins: {material: all}}}
+"""
+    result = mcsim.open(result_of(scenario))
+    total = result["tallies/parts/value"].item()
+    result["tallies/parts/value_errors"].values = [0.21 * total]
+    page = Page(mcsim.report(result, tmp_path / "page.html"))
+    value, volume, mean = page.row("tissue")
+    assert page.row("material") == ["fluence (mm)", "volume (mm³)", "mean fluence (1/mm²)"]
+    assert float(volume) == pytest.approx(8, rel=1e-3)
+    assert float(mean.split()[0]) == pytest.approx(total / 8, rel=0.02)
+    assert value.endswith(tables.FLAG) and mean.endswith(tables.FLAG)
+    assert not page.row("absorbed")[0].endswith(tables.FLAG)
+
+
 def test_a_broken_balance_is_flagged(result_of, tmp_path, no_images):
     result = mcsim.open(result_of(SLAB))
     result["summary/absorbed"].values += 0.1
@@ -186,7 +216,7 @@ def test_a_broken_balance_is_flagged(result_of, tmp_path, no_images):
 
 def test_fission_adds_to_the_balance(page_of):
     page = page_of(FUEL)
-    produced, error = map(float, page.row("produced")[0].split(" ± "))
+    produced, error = map(float, page.row("produced")[0].removesuffix(tables.FLAG).split(" ± "))
     assert float(page.row("sum")[0]) == pytest.approx(1 + produced, abs=error / 10)
     assert page.alerts == []
 

@@ -3,14 +3,19 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from mcsim import words
 from mcsim.anatomy import Anatomy, Study, anatomy_of
+from mcsim.anatomy.amounts import amounts_in
 from mcsim.anatomy.studies import Case
 from mcsim.axis import Axis, Floats, Places
+from mcsim.errors import InputError
 from mcsim.pictures import palette
 from mcsim.pictures.framing import Framing, is_depth
 from mcsim.pictures.quantity import Quantity
@@ -18,7 +23,7 @@ from mcsim.reporting import marks, scans
 from mcsim.reporting.explorers import axis_json
 from mcsim.reporting.frames import spread
 from mcsim.reporting.label_grids import LabelGrid, Survey
-from mcsim.reporting.meshes import legend_of, meshes_of, spacing_of
+from mcsim.reporting.meshes import legend_of, meshes_of, region_meshes_of, spacing_of
 from mcsim.reporting.packing import Json, packed
 from mcsim.steering import case_axes
 
@@ -53,12 +58,39 @@ class Geometry:
         cases = _cases(self._shaping, self._kept) if self.first else {}
         found = {key: self._anatomy(case) for key, case in cases.items()}
         self._shapes = {key: anatomy for key, anatomy in found.items() if anatomy}
-        if len(self._shapes) < len(found):  # Of a geometry from files, only the first is stored.
+        self._lacks_shapes = len(self._shapes) < len(found)
+        if self._lacks_shapes:  # Of a geometry from files, only the first is stored.
             self._shapes = dict(list(self._shapes.items())[:1])
             self._kept = {name: [0] for name in self._kept}
         self._kept |= _thinned(self._placing, MOST_CASES // max(len(self._shapes), 1))
         self._grids: dict[object, tuple[str, LabelGrid]] = {}
         self._boxes: set[object] = set()
+
+    @cached_property
+    def study(self) -> Study:
+        """From the scenario's files if they are still there, and the result's copy lacks much."""
+        study = Study.of(self._tree)
+        if study.stored and (study.facts["sweeps_geometry"] or study.scene({})["kind"] == "solids"):
+            return self._from_files or study
+        return study
+
+    @cached_property
+    def _from_files(self) -> Study | None:
+        with suppress(InputError):
+            return Study.from_files(self._tree, "the result holds only a copy of the geometry")
+        return None
+
+    @cached_property
+    def amounts(self) -> pd.DataFrame | None:
+        """The volumes and masses, where they are exact and the same in every case."""
+        if not self.first or self.first.kind == "layers" or self.study.facts["sweeps_geometry"]:
+            return None
+        amounts = amounts_in(self.study, {})
+        if not amounts.attrs["exact"] and self._from_files:
+            amounts = amounts_in(self._from_files, {})
+        if any("materials" in self._swept_keys(axis) for axis in self._all_axes):
+            amounts = amounts.drop(columns="mass", errors="ignore")
+        return amounts if amounts.attrs["exact"] else None
 
     def view(self) -> Json | None:
         """What the section of the geometry draws."""
@@ -126,7 +158,8 @@ class Geometry:
         return found
 
     def _anatomy(self, case: Case) -> Anatomy | None:
-        return anatomy_of(self._tree, self.in_study(case))
+        own = self.in_study(case)
+        return self.study.anatomy(own) if self.study.knows(own) else None
 
     def _swept_keys(self, axis: Axis) -> set[str]:
         """The first word of each key that an axis sets."""
@@ -157,6 +190,7 @@ class Geometry:
         survey = Survey(self._simplified(anatomy), low, high)
         most_triangles = MOST_TRIANGLES / math.sqrt(len(self._shapes))
         meshes, note = meshes_of(survey, self._grid(case, survey)[1], most_triangles)
+        meshes += region_meshes_of(Survey(anatomy, low, high))
         name, grid = self._grid(case, Survey(anatomy, low, high))
         through = Framing.of(anatomy, {}, None).through.tolist()
         return {
@@ -182,6 +216,8 @@ class Geometry:
                 yield f"Shown for {axis.name} = {axis.entry(self._fixed[axis.name])}."
             elif (count := len(self._kept.get(axis.name, axis.values))) < len(axis):
                 yield f"The page holds {count} of the {len(axis):,} entries of {axis.name}."
+        if self._lacks_shapes:
+            yield "The result keeps only its first geometry, and its files cannot be read again."
 
 
 def _thinned(axes: Sequence[Axis], most: int) -> dict[str, list[int]]:

@@ -6,14 +6,17 @@ import numpy as np
 from matplotlib.colors import to_hex
 
 from mcsim import words
+from mcsim.anatomy import Samples
 from mcsim.axis import Floats
 from mcsim.pictures import palette
+from mcsim.pictures.sections import REGION_COLOUR
 from mcsim.reporting.label_grids import LabelGrid, Survey
 from mcsim.reporting.opacities import FAINT, HIDDEN, opacities_of
 from mcsim.reporting.packing import Json, packed
 from mcsim.reporting.surfaces import Cells, Surface, cells_of, surfaces_of
 
 PIECE = 0.06  # The length of the piece of a lattice that is drawn, as a share of its width.
+MOST_REGIONS, REGION_CELLS, REGION_TRIANGLES, REGION_OPACITY = 12, 1 << 20, 40_000, 0.6
 
 
 def meshes_of(survey: Survey, fine: LabelGrid, most_triangles: float) -> tuple[list[Json], str]:
@@ -25,6 +28,26 @@ def meshes_of(survey: Survey, fine: LabelGrid, most_triangles: float) -> tuple[l
     opacities = opacities_of(anatomy, cells)
     meshes = [legend[each.material] | _mesh(each, opacities[each.material]) for each in surfaces]
     return meshes, f"The surfaces come from {spacing_of(grid, anatomy.unit)}.{note}"
+
+
+def region_meshes_of(survey: Survey) -> list[Json]:
+    """They start hidden, since the surface of a region is often that of a material too."""
+    anatomy = survey.anatomy
+    if not 0 < len(anatomy.regions) <= MOST_REGIONS or anatomy.kind == "layers":
+        return []
+
+    def locate(points: Floats) -> Samples:
+        found = anatomy.sample(points)
+        return replace(found, material=found.region)
+
+    survey = replace(survey, anatomy=replace(anatomy, materials=anatomy.regions, locate=locate))
+    _, cells = cells_of(survey, survey.grid(REGION_CELLS), REGION_TRIANGLES)
+    return [
+        _mesh(each, REGION_OPACITY)
+        | {"name": f"region {anatomy.regions[each.material]}", "colour": REGION_COLOUR}
+        | {"hidden": True}
+        for each in surfaces_of(survey, cells)
+    ]
 
 
 def legend_of(names: list[str], colours: Floats) -> list[Json]:

@@ -10,7 +10,6 @@ from pathlib import Path
 import xarray as xr
 from matplotlib.figure import Figure
 
-from mcsim.anatomy import Study
 from mcsim.axis import Places, check_axes
 from mcsim.errors import InputError
 from mcsim.pictures import contents, labels, views
@@ -20,6 +19,7 @@ from mcsim.pictures.panel import Panel
 from mcsim.pictures.picture import PANEL_WIDTH
 from mcsim.pictures.quantity import Quantity
 from mcsim.pictures.scenes import draw_scene
+from mcsim.process import execute
 from mcsim.reporting import tables
 from mcsim.reporting.explorers import explorers_of
 from mcsim.reporting.geometry import Geometry
@@ -85,17 +85,19 @@ def _page(tree: xr.DataTree, title: str, at: Places) -> str:
     geometry, overview = Geometry(tree, at), contents.overview_of(tree)
     swept = [each for each in overview if isinstance(each, Quantity)]
     live = _live_pictures([*swept, *tallies[:MOST_PICTURED]], geometry, at)
-    sections = [_section(tree, tally, at, i < MOST_PICTURED) for i, tally in enumerate(tallies)]
+    sections = [_section(tally, at, i < MOST_PICTURED) for i, tally in enumerate(tallies)]
     for section, tally in zip(sections, tallies, strict=True):
+        section.table = _table_of(tree, tally, geometry)
         section.live = live.get(tally)
         section.notes = _notes_on(tree, tally, section.live) if tally in live else ()
     return filled(
         title=title,
+        flag=tables.FLAG,
         alerts=list(_alerts(tree, summary)),
         places=[f"{name} = {_place_words(place)}" for name, place in at.items()],
         balance=tables.balance_of(tree, summary),
         overview=[_overview_section(subject, live, at) for subject in overview],
-        geometry=_geometry_section(tree, geometry),
+        geometry=_geometry_section(geometry),
         readings=readings and tables.readings_of(readings),
         sections=sections,
         importance=_importance_image(tree) if importances_of(tree) else None,
@@ -121,6 +123,17 @@ def _alerts(tree: xr.DataTree, summary: dict[str, Quantity]) -> Iterator[str]:
         yield f"The balance is off by {imbalance:.2g}."
     if (summary["lost"].value > 0).any():
         yield "The geometry lost track of some histories; see lost in the balance."
+    yield from _warnings_of(tree)
+
+
+def _warnings_of(tree: xr.DataTree) -> list[str]:
+    """Those that the run gave of its numbers. The program finds them again from the file."""
+    if (path := file_of(tree)) is None:
+        return []
+    try:
+        return execute(["show", str(path.absolute())], quiet=True, keeps_output=False).warnings
+    except FileNotFoundError:  # The geometry warns that there is no program.
+        return []
 
 
 def _live_pictures(
@@ -171,10 +184,10 @@ def _overview_section(
     return Section(subject.name, "", [image], live=own, notes=own["notes"] if own else ())
 
 
-def _geometry_section(tree: xr.DataTree, geometry: Geometry) -> Section | None:
+def _geometry_section(geometry: Geometry) -> Section | None:
     if (live := geometry.view()) is None:
         return None
-    figure = draw_scene(Study.of(tree), geometry.in_study({}), {}, None)
+    figure = draw_scene(geometry.study, geometry.in_study({}), {}, None)
     image = _image_of(figure, "slices of the geometry")
     return Section("", "", [image], live=live, notes=live["notes"])
 
@@ -184,14 +197,20 @@ def _importance_image(tree: xr.DataTree) -> Image:
     return _image(panel, labels.title_of(panel.view.quantity).replace("\n", "; "))
 
 
-def _section(tree: xr.DataTree, tally: Quantity, at: Places, is_pictured: bool) -> Section:
+def _table_of(tree: xr.DataTree, tally: Quantity, geometry: Geometry) -> tables.Table | None:
+    if any(axis.kind == "binned" for axis in tally.axes):
+        return None
+    if any(axis.name in ("material", "region") for axis in tally.axes):
+        return tables.parts_of(tree, tally, geometry.amounts)
+    has_points = any(axis.points is not None for axis in tally.axes)
+    return tables.readings_of(tally) if has_points else None
+
+
+def _section(tally: Quantity, at: Places, is_pictured: bool) -> Section:
     if not tally.axes:
         return Section(tally.name, f"{tally.label}: {tables.cell(tally)}", [])
     sizes = " \N{MULTIPLICATION SIGN} ".join(f"{axis.name} ({len(axis)})" for axis in tally.axes)
     section = Section(tally.name, f"{tally.label}, by {sizes}", [])
-    has_points = any(axis.points is not None for axis in tally.axes)
-    if has_points and all(axis.kind != "binned" for axis in tally.axes):
-        section.table = tables.readings_of(tally)
     if is_pictured:
         panel = Panel.of(views.selected(tally, at))
         description = labels.title_of(panel.view.quantity).replace("\n", "; ")

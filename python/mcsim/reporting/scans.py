@@ -1,13 +1,14 @@
 """Simplifies a CT scan, whose noise scatters its two dozen materials like confetti."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from mcsim.anatomy import Anatomy, Samples
 from mcsim.axis import Floats
 from mcsim.pictures import palette
-from mcsim.pictures.sections import DENSITY_BORDERS, is_shaded_by_density
+from mcsim.pictures.sections import DENSITY_BORDERS, is_painted, is_shaded_by_density
 
 FEWEST_MATERIALS = 9
 BORDERS = (0.1, *DENSITY_BORDERS)  # g/cm3
@@ -24,18 +25,22 @@ def is_scan(anatomy: Anatomy) -> bool:
 
 
 def by_density(scan: Anatomy) -> Anatomy:
-    """With a few classes of density in place of its materials."""
+    """With a few classes of density in place of its tissues. Painted materials are kept."""
+    painted = is_painted(scan)
+    numbers = len(CLASSES) + np.cumsum(painted) - 1
 
     def locate(points: Floats) -> Samples:
         found = scan.sample(points)
         classes = np.digitize(np.asarray(found.density), BORDERS)
+        classes = np.where(painted[found.material], numbers[found.material], classes)
         return replace(found, material=np.where(found.material < 0, -1, classes))
 
-    return replace(scan, materials=CLASSES, locate=locate)
+    names = [*CLASSES, *compress(scan.materials, painted)]
+    return replace(scan, materials=names, locate=locate)
 
 
 def greys_of(scan: Anatomy) -> Floats:
-    """Red, green and blue for each material, by its mean density. One not found is white."""
+    """Red, green and blue for each tissue, by its mean density. Painted materials have colours."""
     shares = np.random.default_rng(0).random((100_000, 3))
     found = scan.sample(scan.bounds[0] + shares * np.ptp(scan.bounds, axis=0))
     sums, counts = (
@@ -43,4 +48,5 @@ def greys_of(scan: Anatomy) -> Floats:
         for weights in (found.density, None)
     )
     greys = np.where(counts, palette.density_greys(sums / np.maximum(counts, 1)), 1)
-    return np.repeat(greys[:, None], 3, axis=1)
+    colours = palette.material_colours(scan.materials)
+    return np.where(is_painted(scan)[:, None], colours, greys[:, None])

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from mcsim import words
@@ -14,6 +15,8 @@ from mcsim.pictures.quantity import MOST_READ, Quantity
 # These bound the size of the page.
 MOST_ROWS = 200
 MOST_COLUMNS = 12
+NOISY = 0.2  # A value with a larger relative error is flagged.
+FLAG = f" (error over {NOISY:.0%})"
 
 
 @dataclass
@@ -43,7 +46,14 @@ def _balance_note(summary: dict[str, Quantity]) -> str:
 
 
 def cell(quantity: Quantity, index: tuple[int, ...] = ()) -> str:
-    return words.measured(float(quantity.value.values[index]), float(quantity.errors.values[index]))
+    value, error = float(quantity.value.values[index]), float(quantity.errors.values[index])
+    if quantity.name == "summary.roulette":  # It is noise about zero.
+        return words.measured(value, error)
+    return _measured(value, error)
+
+
+def _measured(value: float, error: float) -> str:
+    return words.measured(value, error) + FLAG * (error > NOISY * abs(value))
 
 
 def _sum_cell(total: float) -> str:
@@ -101,8 +111,55 @@ def readings_of(readings: Quantity) -> Table:
     if readings.value.size <= MOST_READ // 16:  # One read is quicker than many.
         readings = readings.read(MOST_READ)
     for row, index in zip(table.rows, _listed(readings.axes), strict=True):
-        row.append(words.measured(float(readings.value[index]), float(readings.errors[index])))
+        row.append(_measured(float(readings.value[index]), float(readings.errors[index])))
     return table
+
+
+def parts_of(tree: xr.DataTree, tally: Quantity, amounts: pd.DataFrame | None) -> Table:
+    """A tally by material or region, with the size of each, and a fluence's mean in it."""
+    table, sizes = readings_of(tally), _sizes_of(tree, tally, amounts)
+    places = [dict(zip(tally.value.dims, index, strict=True)) for index in _listed(tally.axes)]
+    for name, size in sizes.items():
+        table.headings.append(words.with_units(name, size.attrs["units"]))
+        for row, place in zip(table.rows, places, strict=True):
+            row.append(f"{float(size.isel(place, missing_dims='ignore')):.6g}")
+    if "volume" in sizes and tally.meaning in ("fluence", "flux"):
+        length = sizes["volume"].attrs["units"].removesuffix("^3")
+        if tally.units.rpartition("*")[2] == length:
+            units = f"{tally.units.rpartition('*')[0] or 1}/{length}^2"
+            table.headings.append(words.with_units(f"mean {tally.meaning}", units))
+            for row, place in zip(table.rows, places, strict=True):
+                volume = float(sizes["volume"].isel(place, missing_dims="ignore")) or math.nan
+                row.append(
+                    _measured(*(float(v[place]) / volume for v in (tally.value, tally.errors)))
+                )
+            table.notes.append("The value is a total over the volume, and the mean is their ratio.")
+    return table
+
+
+def _sizes_of(
+    tree: xr.DataTree, tally: Quantity, amounts: pd.DataFrame | None
+) -> dict[str, xr.Variable]:
+    """The volume and the mass of each bin, as far as they are known."""
+    own = [axis for axis in tally.axes if axis.name not in tree["summary"].dims]
+    if len(own) != 1:
+        return {}
+    kind, names, sizes = own[0].name, own[0].values.tolist(), {}
+    if amounts is not None and all((kind, name) in amounts.index for name in names):
+        rows = amounts.loc[[(kind, name) for name in names]]
+        for column in map(str, amounts.columns):
+            units = {"units": amounts.attrs["units"][column]}
+            sizes[column] = xr.Variable(kind, rows[column].to_numpy(), units)
+    groups = [tree["tallies"][tally.name.split("/")[0]].to_dataset()]
+    if kind == "region" and "regions" in tree.children:
+        regions = tree["regions"].to_dataset()
+        if set(names) <= set(regions["region"].values):
+            groups.insert(0, regions.sel(region=names))
+    for group in groups:
+        sizes |= {
+            name: group[name].variable for name in ("volume", "mass") if name in group.data_vars
+        }
+    return {name: size for name, size in sizes.items() if np.isfinite(size.values).any()}
 
 
 def _listed(axes: tuple[Axis, ...]) -> list[tuple[int, ...]]:

@@ -58,7 +58,7 @@ async function drawScene(place, spec, shape, grid, marks, state) {
   });
 }
 
-// From above and from the broad side, far enough away to see it all.
+// From the broad side and the side of the sources, far enough away to see it all.
 function cameraFor(spec, grid, marks) {
   const spans = ["x", "y", "z"].map((name) => {
     const places = [...grid.edges[name], ...marks.flatMap((mark) => mark[name])].filter(
@@ -72,8 +72,20 @@ function cameraFor(spec, grid, marks) {
     : (1.3 * Math.hypot(...spans)) / Math.cbrt(spans[0] * spans[1] * spans[2]);
   const [x, y] = spans[1] > 1.5 * spans[0] ? [0.72, 0.3] : [0.52, 0.7];
   const up = spec.down ? -1 : 1;
+  const sources = marks.find(({ name }) => name === "sources");
+  const side = (name, usual) => {
+    if (spec.layered || !sources) return usual;
+    const [low, high] = [grid.edges[name][0], grid.edges[name].at(-1)];
+    const mean = sources[name].reduce((a, b) => a + b) / sources[name].length;
+    const share = (mean - low) / (high - low) - 0.5;
+    return Math.abs(share) > (name === "z" ? 0.4 : 0.1) ? Math.sign(share) : usual;
+  };
   return {
-    eye: { x: reach * x, y: -reach * y * up, z: reach * 0.45 * up },
+    eye: {
+      x: reach * x * side("x", 1),
+      y: reach * y * side("y", -up),
+      z: reach * 0.45 * side("z", up),
+    },
     up: { x: 0, y: 0, z: up },
     center: { x: 0, y: 0, z: -0.12 * up },
   };
