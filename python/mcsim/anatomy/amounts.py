@@ -55,7 +55,7 @@ def amounts_in(study: Study, case: Case) -> pd.DataFrame:
         del table["mass"], units["mass"]
     is_exact = study.stored is None or (
         study.stored.is_exact
-        and not scene.get("is_cut")
+        and not scene["is_cut"]
         and not ("mass" in units and scene["has_maps"])
     )
     table.attrs = {"units": units, "exact": is_exact, "outside": scene.get("outside")}

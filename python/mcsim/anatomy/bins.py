@@ -189,7 +189,7 @@ def _numbers(bins: _Bins, of: str) -> xr.DataArray:
 
 
 def _read_again(bins: _Bins, lack: str) -> Study:
-    if bins.study.scene({}).get("is_cut"):
+    if bins.study.scene({})["is_cut"]:
         warnings.warn(
             "the surface cuts some voxels, and those whose centre lies outside it count as the "
             "surroundings although they have scores; for sums, use bins: {material: all}",

@@ -32,7 +32,7 @@ def opened(
     if tree is not None:
         if changes:
             raise InputError("a result's scenario cannot be changed; look at the input instead")
-        study = Study.of(tree)
+        study = Study.for_pictures(tree)
         case = _case_of(study, at)
         if not study.knows(case):
             study = Study.from_files(tree, "the result does not hold this geometry")

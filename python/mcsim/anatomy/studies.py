@@ -2,7 +2,9 @@
 
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,15 +42,31 @@ class Study:
         return cls(_outline(tree["scenario"].item()), stored=stored)
 
     @classmethod
+    def for_pictures(cls, tree: xr.DataTree) -> "Study":
+        """From the scenario's files if they are still there, and the result's copy lacks much.
+
+        That copy has only the first geometry of a sweep, and loses thin solids beside a mesh.
+        """
+        study, path = cls.of(tree), file_of(tree)
+        if (
+            study.stored
+            and path
+            and (study.facts["sweeps_geometry"] or study.scene({})["kind"] == "solids")
+        ):
+            with suppress(InputError, OSError):
+                return cls(
+                    _remembered_files(path, tree["scenario"].item(), path.stat().st_mtime_ns)
+                )
+        return study
+
+    @classmethod
     def from_files(cls, tree: xr.DataTree, lack: str) -> "Study":
         """With the files that the result's scenario names. `lack` says why they are needed."""
         path = file_of(tree)
         if path is None:
             raise InputError(f"{lack}; run with an output, which keeps the input's arrays too")
         try:
-            if open_result(path)["scenario"].item() != tree["scenario"].item():
-                raise InputError(f"{path} is now the result of another run")
-            return cls(Locator(["--", str(path)]))
+            return cls(_read_files(path, tree["scenario"].item()))
         except (InputError, OSError) as error:
             raise InputError(f"{lack}, and its files cannot be read again: {error}") from None
 
@@ -100,7 +118,7 @@ class Study:
 def anatomy_of(tree: xr.DataTree, case: Case | None = None) -> Anatomy | None:
     """That of one case of a result, or None if the result does not hold its geometry."""
     try:
-        study = Study.of(tree)
+        study = Study.for_pictures(tree)
         return study.anatomy(case or {}) if study.knows(case or {}) else None
     except FileNotFoundError:
         cause = "the mcsim program was not found; set MCSIM_PROGRAM to its path"
@@ -108,6 +126,17 @@ def anatomy_of(tree: xr.DataTree, case: Case | None = None) -> Anatomy | None:
         cause = str(error)
     warnings.warn(f"the geometry is left out: {cause}", RunWarning, stacklevel=2)
     return None
+
+
+def _read_files(result: Path, scenario: str) -> Locator:
+    if open_result(result)["scenario"].item() != scenario:
+        raise InputError(f"{result} is now the result of another run")
+    return Locator(["--", str(result)])
+
+
+@lru_cache(maxsize=1)
+def _remembered_files(result: Path, scenario: str, _written_at: int) -> Locator:
+    return _read_files(result, scenario)
 
 
 @lru_cache(maxsize=2)

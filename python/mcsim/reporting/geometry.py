@@ -68,11 +68,7 @@ class Geometry:
 
     @cached_property
     def study(self) -> Study:
-        """From the scenario's files if they are still there, and the result's copy lacks much."""
-        study = Study.of(self._tree)
-        if study.stored and (study.facts["sweeps_geometry"] or study.scene({})["kind"] == "solids"):
-            return self._from_files or study
-        return study
+        return Study.for_pictures(self._tree)
 
     @cached_property
     def _from_files(self) -> Study | None:
