@@ -55,10 +55,6 @@ class Toolchain:
     def compiler(self, name: str) -> Path:
         return self.prefix / "bin" / f"{platform.machine()}-conda-linux-gnu-{name}"
 
-    @property
-    def cuda_folder(self) -> Path:
-        return next(self.prefix.glob("targets/*-linux"))
-
     def cmake_options(self) -> dict[str, object]:
         """With these, CMake finds no library of the machine's own."""
         roots = f"{self.built};{self.prefix}"
