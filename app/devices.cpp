@@ -21,7 +21,9 @@ std::string support_text(const KernelSupport& support) {
 std::string kernels_text(const GpuSurvey& survey) {
   if (survey.backend != Backend::cuda) return "general only, since NVRTC compiles for CUDA alone";
   const std::optional<std::string> version = nvrtc_version();
-  if (!version) return "general only, since libnvrtc was not found; MCSIM_NVRTC can name its file";
+  if (!version)
+    return "general only, since libnvrtc was not found; a wheel's extra [nvrtc] installs it, and "
+           "MCSIM_NVRTC can name its file";
   const std::string folder = KernelCache().folder().string();
   return "compiled for each scenario by NVRTC " + *version +
          (folder.empty() ? ", with no cache" : ", and cached in " + folder);

@@ -76,7 +76,7 @@ void refuse_shared_output(const RunCommand& command, const fs::path& output) {
                   Cluster::is_built_in() ? "MPI did not join them" : "this build has no MPI",
                   Cluster::is_built_in()
                       ? "Use the mpirun of the MPI that mcsim was built with, or srun --mpi=pmix"
-                      : "Install libopenmpi-dev and build again"));
+                      : "Build mcsim from source with your MPI, such as libopenmpi-dev"));
 }
 
 std::vector<std::string> describe_run(std::size_t index, const Scenario& study, MathMode math,
