@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.collections import LineCollection
 from matplotlib.colors import SymLogNorm
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Polygon
 from matplotlib.text import Text
 
 import mcsim
@@ -42,6 +42,25 @@ materials: {{tissue: {{mua: 0.02, mus: 1}}}}
 geometry: {{layers: [{{material: tissue, thickness: 5}}]}}
 sources: {{A: {{position: [0, 0, 0]}}, B: {{position: [9.5, 0, 0]}}}}
 detectors: {{{ROW}}}
+"""
+# The shield is as light as lung, and takes far more dose than the water.
+SHIELDED = """
+particle: xray
+histories: 4000
+materials: {water: water, shield: {element: Bi, density: 0.28}}
+geometry:
+  voxels:
+    shape: [6, 6, 8]
+    spacing: 4
+    fill: water
+    paint: [{box: {min: [0, 0, 0], max: [12, 24, 4]}, material: shield}]
+source: {type: collimated, position: [12, 12, -100], size: [24, 24], distance: 100, energy: 60}
+tallies:
+  dose: {score: kerma, bins: voxels}
+  image:
+    score: image
+    bins: {scatter: all}
+    panel: {distance: 150, size: [40, 40], pixels: [48, 48]}
 """
 
 
@@ -109,8 +128,43 @@ def test_isodose_lines_lie_at_their_values(opened):
         assert np.allclose(np.hypot(*(line - [40.5, 30.5]).T), radius, atol=0.05)
 
 
+def test_a_shield_takes_neither_the_slices_nor_the_scale_of_a_dose(opened):
+    value = opened(SHIELDED)["tallies/dose/value"].values
+    figure = mcsim.plot(opened(SHIELDED), "dose")
+    assert value[0].max() > 20 * value[1:].max()
+    assert value[1:].max() / 2 < figure.axes[0].collections[0].norm.vmax < 2 * value[1:].max()
+    assert figure.axes[0].get_title() != "z = 0 to 4 mm" and "in tissue" in texts(figure)
+
+
+def test_a_caption_tells_only_of_lines_that_are_drawn(opened):
+    shown = texts(mcsim.plot(opened(BLOCK), "dose", at={"y": 40.5}, contours=[99]))
+    assert "No line at 99" in shown.replace("\n", " ") and "Lines:" not in shown
+
+
+def test_an_image_keeps_its_primary_and_averages_its_scatter(opened):
+    parts = opened(SHIELDED)["tallies/image/value"]
+    figure = mcsim.plot(opened(SHIELDED), "image")
+    drawn = (
+        figure.axes[0].collections[0].get_array().filled(0) - parts.sel(scatter="primary").values
+    )
+    scatter = (parts.sum("scatter") - parts.sel(scatter="primary")).values
+    assert drawn.sum() == pytest.approx(scatter.sum(), rel=0.02)
+    assert drawn.std() < 0.7 * scatter.std() and "scatter averaged" in texts(figure)
+
+
+def test_a_lambertian_disk_is_drawn_as_its_face(opened):
+    result = opened(
+        BLOCK.replace("source: {", "source: {type: disk, radius: 4, spread: lambertian, ")
+    )
+    (face,) = mcsim.plot(result, "dose", at={"y": 40.5}).axes[0].findobj(Polygon)
+    assert np.allclose(np.ptp(face.get_xy(), axis=0), [8, 0], atol=0.7)
+
+
 def test_a_dose_with_regions_gets_its_histogram(opened):
-    level, share = mcsim.plot(opened(BLOCK), "dose/dvh").axes[0].lines[0].get_data()
+    (axes,) = mcsim.plot(opened(BLOCK), "dose/dvh").axes
+    level, share = axes.lines[0].get_data()
+    band = axes.collections[0].get_paths()[0].vertices[:, 1]
+    assert (band.min(), band.max()) == (0, 100)
     expected = mcsim.dose_volume(opened(BLOCK), "dose", level)["value"].values[0]
     assert np.allclose(share, 100 * expected) and (share[0], share[-1]) == (100, 0)
 

@@ -1,6 +1,7 @@
 import shutil
 import warnings
 from functools import cache
+from itertools import pairwise
 
 import h5py
 import numpy as np
@@ -121,7 +122,8 @@ def test_a_map_is_to_scale_with_depth_down_and_empty_bins_masked(opened):
     assert mesh.get_array().mask[-1].all()
     assert isinstance(mesh.norm, LogNorm)
     assert axes.get_aspect() == 1 and axes.yaxis_inverted()
-    assert bar.get_ylabel() == "fluence (1/mm²); grey: empty"
+    assert bar.get_ylabel() == "fluence (1/mm²)"
+    assert "Bins with no score have no colour." in texts(axes.figure)
 
 
 def test_a_sum_over_time_equals_the_tally_without_time_bins(opened):
@@ -129,7 +131,7 @@ def test_a_sum_over_time_equals_the_tally_without_time_bins(opened):
     expected = opened(BINNED)["tallies/map/value"].values
     assert np.allclose(mesh_of(axes)[2].get_array().filled(0), expected, rtol=1e-4)
     assert "summed over t, 0 to 9 ns" in axes.get_title()
-    assert bar.get_ylabel().startswith("fluence (1/mm²);")
+    assert bar.get_ylabel() == "fluence (1/mm²)"
 
 
 def test_a_map_of_relative_errors(opened):
@@ -249,6 +251,33 @@ def test_sweep_curves_are_sorted_and_say_what_is_fixed(opened):
     (axes,) = mcsim.plot(opened(STUDY), "depth", at={"source": "_left"}).axes
     assert axes.get_title() == "depth\nsource = _left"
     assert legend_of(axes) == ["1 /mm", "0.01 /mm", "0.1 /mm"]
+
+
+def test_a_few_swept_values_are_points_and_a_wide_fall_has_a_log_scale(opened):
+    result = opened(STUDY).copy(deep=True)
+    for top, scale in ((0.3, "log"), (0.9, "linear")):
+        result["summary/reflected"].values[:] = top / np.array([[30], [1], [5]])
+        (axes,) = mcsim.plot(result, "summary.reflected").axes
+        assert (axes.get_yscale(), axes.lines[0].get_linestyle()) == (scale, "None")
+
+
+def test_long_numbers_under_a_chart_stay_apart(opened):
+    sweep = "sweep: {source.position.0: [2000.05, 2000.1, 2000.15, 2000.2]}"
+    figure = mcsim.plot(opened(SLAB + sweep), "summary")
+    figure.draw_without_rendering()
+    boxes = [label.get_window_extent() for label in figure.axes[0].get_xticklabels()]
+    assert len(boxes) > 2 and all(a.x1 + 5 < b.x0 for a, b in pairwise(boxes))
+
+
+def test_a_few_frequencies_get_a_map_each_and_a_steady_source_gives_rates(opened):
+    bins = "{frequency: [0, 500], z: &two {edges: [0, 0.5, 1]}, r: *two}"
+    result = opened(
+        SLAB + f"source: {{power: 1 W}}\ntallies: {{F: {{score: fluence, bins: {bins}}}}}"
+    )
+    shown = texts(mcsim.plot(result, "F"))
+    assert all(f"frequency = {each} MHz" in shown for each in (0, 500))
+    assert "fluence rate (W/mm²)" in shown
+    assert len(mcsim.plot(result, "F", at={"frequency": 500}).axes) == 2
 
 
 def test_readings_are_points_with_error_bars_by_name(opened):

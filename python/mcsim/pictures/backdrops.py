@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
+from numpy.typing import NDArray
 
 from mcsim import words
 from mcsim.anatomy import Anatomy
@@ -23,6 +24,7 @@ from mcsim.pictures.style import Style
 ON_SURFACE = ("reflectance", "transmittance", "escape", "reading")
 FACES = {"reflectance": 0, "transmittance": 1}  # The low and the high face along z.
 MOST_REGIONS_OUTLINED = 30
+DENSEST_AIR = 0.1  # In g/cm3, with the noise of a scan.
 MOST_BANDS, LINE_SAMPLES = 40, 2000
 
 
@@ -58,11 +60,24 @@ class Backdrop:
         is_scan = section.density is not None and not quantity.is_relative_error
         return cls(anatomy, plane, section, remark * (anatomy.kind != "layers"), is_scan)
 
+    def air_in(self, sheet: Sheet) -> NDArray[np.bool_] | bool:
+        """The bins of a map that lie in a scan's air."""
+        section = self.section
+        if section is None or section.density is None:
+            return False
+        rows = np.searchsorted(section.b[:-1], sheet.up.values)
+        columns = np.searchsorted(section.a[:-1], sheet.across.values)
+        return np.asarray(section.density[np.ix_(rows, columns)] < DENSEST_AIR)
+
     def draw(self, axes: Axes, style: Style) -> Keys:
         keys: Keys = {}
         if self.section is not None:
             axes.set_facecolor("white")
-            overlays.draw_materials(axes, self.section, grey=True)
+            shaded = self.section
+            if shaded.density is not None:  # Black air would darken the colours over it.
+                is_air = shaded.density < DENSEST_AIR
+                shaded = replace(shaded, material=np.where(is_air, -1, shaded.material))
+            overlays.draw_materials(axes, shaded, grey=True)
             if not self.is_scan:
                 overlays.draw_outlines(axes, self.section)
             if 0 < len(np.unique(self.section.region)) - 1 <= MOST_REGIONS_OUTLINED:

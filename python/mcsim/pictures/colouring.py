@@ -9,11 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Colormap, ListedColormap, LogNorm, Normalize
 from matplotlib.ticker import FuncFormatter
+from numpy.typing import NDArray
 
 from mcsim.axis import Floats
 from mcsim.pictures import scales
 from mcsim.pictures.picture import Picture
-from mcsim.pictures.sheets import Sheet, is_mostly_noise
+from mcsim.pictures.sheets import Peak, Sheet, is_mostly_noise
 from mcsim.pictures.style import Style
 
 EMPTY_COLOUR = "0.92"
@@ -25,6 +26,8 @@ WASH = ListedColormap(
     "wash",
 )
 WASH_OPACITY = 0.6
+# Tissue sets both ends of a scale if it has this share of the sure bins, and else only the top.
+LEAST_TISSUE = 0.2
 
 
 class Colouring:
@@ -39,6 +42,8 @@ class Colouring:
         is_exempt = self.is_noise or quantity.is_image or quantity.is_relative_error
         is_noisy = any(((s.noise > style.noisy) & (s.sizes > 0)).any() for s in sheets)
         self.is_faded = bool(style.fade) and is_noisy and not is_exempt
+        has_peak = quantity.is_dose and sheets[0].is_place and not self.is_noise
+        self.peak = Peak.of(sheets, style.noisy) if has_peak else None
         self.norm, self.colours = self._norm(), self._colour_map()
 
     @property
@@ -46,14 +51,16 @@ class Colouring:
         """Whether what lies beneath the maps shows through."""
         return self.is_faded or bool(np.mean(np.abs(self.values) > 0) < 0.95)
 
-    def paint(self, axes: Axes, sheet: Sheet, x: Floats, y: Floats) -> None:
-        """`x` and `y` are the edges of the bins, as they are drawn."""
+    def paint(
+        self, axes: Axes, sheet: Sheet, x: Floats, y: Floats, is_air: NDArray[np.bool_] | bool
+    ) -> None:
+        """`x` and `y` are the edges of the bins. In air, a scan has nothing to show through."""
         axes.set_facecolor("white" if self.colours.name == "gray_r" else EMPTY_COLOUR)
-        opacity: Any = WASH_OPACITY if self.is_on_scan else 1
+        opacity: Any = np.where(is_air, 1, WASH_OPACITY) if self.is_on_scan else 1
         if self.colours is WASH:
-            opacity *= WASH(self.norm(np.nan_to_num(sheet.values)))[..., 3]
+            opacity = opacity * WASH(self.norm(np.nan_to_num(sheet.values)))[..., 3]
         if self.is_faded:
-            opacity *= sheet.opacities(self.style.noisy)
+            opacity = opacity * sheet.opacities(self.style.noisy)
         scored = np.ma.masked_where(~(np.abs(sheet.values) > 0), sheet.values)
         axes.pcolormesh(
             x, y, scored, norm=self.norm, cmap=self.colours, alpha=opacity, rasterized=True
@@ -68,16 +75,24 @@ class Colouring:
             remarks.append(f"Mostly noise, with errors over {noisy}: run more histories.")
         if self.is_faded:
             remarks.append(f"Bins with errors over {noisy} are faded.")
-        return remarks + (["The lowest values are clear."] if self.colours is WASH else [])
+        if self.peak and self.peak.is_in_tissue:
+            remarks.append("The scale ends at the peak in tissue, not in air or shielding.")
+        elif self.peak and np.nanmax(self.values) > 1.1 * self.peak.value:
+            remarks.append("The scale ends at the peak, less its noise.")
+        if self.colours is WASH:
+            remarks.append("The scan shows through the colours, and the lowest values are clear.")
+        return remarks + self._remarks_on_gaps()
+
+    def _remarks_on_gaps(self) -> list[str]:
+        is_empty = (self.values == 0).any() and not (self.quantity.is_image or self.is_on_scan)
+        kinds = ["score"] * bool(is_empty) + ["value"] * bool(np.isnan(self.values).any())
+        is_needed = kinds and (np.abs(self.values) > 0).any()
+        return [f"Bins with no {' or '.join(kinds)} have no colour."] if is_needed else []
 
     def add_bar(self, beside: list[Axes]) -> None:
         scores, norm = self.values[np.abs(self.values) > 0], self.norm
         if not scores.size:
             return
-        is_film = self.colours.name == "gray_r"
-        is_empty = (self.values == 0).any() and not (is_film or self.is_on_scan)
-        blank = "no value" if np.isnan(self.values).any() else ""
-        grey = " or ".join(filter(None, ["empty" if is_empty else "", blank]))
         beyond = int(scores.min() < norm.vmin) + 2 * int(scores.max() / 1.001 > norm.vmax)
         bar = beside[0].figure.colorbar(
             ScalarMappable(norm, self.colours),
@@ -85,7 +100,7 @@ class Colouring:
             pad=0.03,
             panchor=(0.5, 0.5),
             aspect=25,
-            label=self.quantity.label + (f"; grey: {grey}" if grey else ""),
+            label=self.quantity.label,
             extend=("neither", "min", "max", "both")[beyond],
         )
         if self.quantity.is_relative_error:
@@ -113,6 +128,11 @@ class Colouring:
             return Normalize(0, 360)
         sure = np.concatenate([s.values[s.is_sure(self.style.noisy)] for s in self.sheets])
         sure = sure[:0] if self.is_noise else sure
+        top = self.peak.value if self.peak else 0
+        if self.peak and top > 0:
+            own = [s.values[bins] for s, bins in zip(self.sheets, self.peak.bins, strict=True)]
+            sure = np.concatenate(own) if sum(map(len, own)) > LEAST_TISSUE * len(sure) else sure
+            sure = np.minimum(sure, top)
         is_plain = quantity.is_angle or quantity.meaning == "field autocorrelation"
         if log is None and (is_plain or (self.is_noise and (values < 0).any())):
             log = False
@@ -121,7 +141,7 @@ class Colouring:
             log = bool(np.mean(sure > sure.max() / 10) < 0.1)
         elif log is None and sure.size and self.quantity.is_image:
             log = bool(np.quantile(sure, 0.05) < sure.max() / 10)
-        return scales.colour_scale(values, sure, log)
+        return scales.colour_scale(values, sure, log, max(top, 0))
 
     def _colour_map(self) -> Colormap:
         if self.quantity.is_relative_error:

@@ -73,12 +73,12 @@ def plot(
         subjects = subjects[:MOST_PANELS]
 
     close_up = crop and not {*"xyz"} & {*at}
-    panels = [
-        each
-        if isinstance(each, Generations)
-        else Panel.of(views.selected(each, at), through, close_up=close_up)
-        for each in subjects
-    ]
+    panels: list[Panel | Generations] = []
+    for each in subjects:
+        if isinstance(each, Generations):
+            panels.append(each)
+        else:
+            panels += Panel.each_of(views.selected(each, at), through, close_up=close_up)
     if through is not None and not any(isinstance(p, Panel) and p.is_volume for p in panels):
         raise InputError("through is for slices of a volume, and no volume is drawn")
     has_lines = len(style.percents) or len(contours)

@@ -44,6 +44,7 @@ def tallies_of(tree: xr.DataTree) -> list[Quantity]:
         if "element" in data.dims:
             data = elements.on_grid(data, mesh_of(tree), tree["mesh/nodes"].attrs["units"])
         tally = replace(Quantity.of(name, data, "value"), z_is_depth=z_is_depth, setting=setting)
+        tally = replace(tally, is_sampled="element" in group.dims)
         return _on_grid(tally, oblique) if is_on_grid(group) else tally
 
     return [quantity_of(name, group) for name, group in results.arrays_of(tree).items()]
@@ -145,7 +146,7 @@ def histogram_of(tree: xr.DataTree, dose: Quantity) -> Quantity:
     shares = dose_volume(tree, f"tallies/{dose.name}", levels)
     cases = [dose.axis(str(name)) for name in shares["value"].dims[:-2]]
     regions = Axis("region", "named", shares["region"].values.astype(str))
-    level = Axis("level", "swept", levels, dose.units, caption=dose.meaning.replace("_", " "))
+    level = Axis("level", "swept", levels, dose.units, caption=dose.spoken_meaning)
     histogram = Quantity(
         f"{dose.name}: dose-volume histogram",
         "volume with at least this dose",

@@ -21,6 +21,7 @@ from mcsim.pictures.views import View
 
 MOST_STEPS = 5000
 MOST_MARKED = 50
+MOST_UNJOINED = 3  # A line through so few swept values would invent what lies between them.
 MOST_WRITTEN_OUT = 40
 BAND_OPACITY = 0.25
 MOST_LISTED = 64
@@ -52,6 +53,7 @@ class Chart:
         draw_curves(axes, quantity, shown, self.style.log)
         may_crop = self.style.crop and shown[0].name not in self.style.ranged
         remarks = _crop(axes, quantity, shown) if may_crop else []
+        _set_ticks(axes, shown[0])
         bands = backdrops.bands_along(quantity, shown[0]) if self.style.anatomy else []
         if bands:  # Their names need the top of the chart.
             low, high = axes.transScale.transform([(1, end) for end in axes.get_ylim()])[:, 1]
@@ -66,6 +68,9 @@ def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
     along = shown[0]
     values, errors = _rows(quantity, shown)
     log = _fitting_scale(quantity, along) if log is None else log
+    if log is None and along.kind == "swept" and not quantity.is_relative_error:
+        is_near_one = quantity.units == "1" and 0.5 < np.fmax.reduce(values, axis=None) < 1.05
+        log = True if scales.spans_widely(values) and not is_near_one else None
     is_log = _set_value_scale(axes, "y", values, log)
     is_log_along = scales.is_geometric(along) and along.name != pairs.PAIRS
     axes.set(xscale="log" if is_log_along else "linear", ylabel=quantity.label)
@@ -82,17 +87,33 @@ def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
     else:
         # Cases that have not run keep their place.
         axes.update_datalim([(along.values.min(), 1), (along.values.max(), 1)], updatey=False)
+        axes.set_xmargin(0.25 if along.points is None and len(along) <= MOST_UNJOINED else 0.05)
         axes.autoscale(axis="x")
         for row, error, colour in zip(drawn, errors, _colours(shown), strict=True):
-            draw = _line if along.points is None else _bars
-            draw = _dots if along.name == pairs.PAIRS else draw
-            handles.append(draw(axes, along.values, row, error, colour))
-        if along.name == "row":
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+            if along.name == pairs.PAIRS or (along.points is None and len(along) <= MOST_UNJOINED):
+                handles.append(_dots(axes, along.values, row, error, colour))
+            elif along.points is not None:
+                handles.append(_bars(axes, along.values, row, error, colour))
+            else:
+                ends = (0, 100) if quantity.units == "%" else (-np.inf, np.inf)
+                handles.append(_line(axes, along.values, row, error, colour, ends))
     axes.set_ylim(_value_limits(values, errors, is_log) or axes.get_ylim())
+    if quantity.units == "%" and not is_log:
+        axes.set_ylim(-3, 103)
     if (values < 0).any():
         axes.axhline(0, color="0.4", linewidth=0.7, zorder=1)
     _finish(axes, axes.yaxis, quantity, shown, handles)
+
+
+def _set_ticks(axes: Axes, along: Axis) -> None:
+    if along.name == "row":
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        return
+    scales.space_ticks(axes)
+    is_few = along.kind == "swept" and len(along) <= MOST_UNJOINED
+    gaps = np.diff(np.sort(along.values))
+    if is_few and axes.get_xscale() == "linear" and gaps.min() > gaps.sum() / 4:
+        axes.set_xticks(along.values, [f"{value:g}" for value in along.values])
 
 
 def _fitting_scale(quantity: Quantity, along: Axis) -> bool | None:
@@ -148,6 +169,10 @@ def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
             axes.plot(np.full(len(empty), 0.015), empty, "<", c=colour, mfc="none", transform=side)
             axes.set_xlabel(f"{quantity.label}; ◁ nothing scored")
     axes.set_xlim(_value_limits(values, errors, is_log) or axes.get_xlim())
+    if axes.get_xscale() == "linear":  # Only against zero do the values and their errors compare.
+        low, high = axes.get_xlim()
+        axes.set_xlim(min(low, -0.03 * high), max(high, -0.03 * low))
+    scales.space_ticks(axes)
     axes.set(ylim=(count - 0.5, -0.5), xlabel=axes.get_xlabel() or quantity.label, yticks=[])
     if shown:
         scales.name_ticks(axes.yaxis, shown[0], MOST_LISTED)
@@ -210,7 +235,15 @@ def _steps(
     return axes.plot(corners, np.repeat(row, 2), color=colour, linewidth=1.2)[0]
 
 
-def _line(axes: Axes, swept: Floats, row: Floats, error: Floats, colour: ColorType) -> Artist:
+def _line(
+    axes: Axes,
+    swept: Floats,
+    row: Floats,
+    error: Floats,
+    colour: ColorType,
+    ends: tuple[float, float],
+) -> Artist:
+    """The band stays within the `ends` that a value can have."""
     order = np.argsort(swept, kind="stable")
     x, y, error = swept[order], row[order], error[order]
     # Rows of a table can share a label, and then are no curve.
@@ -218,7 +251,8 @@ def _line(axes: Axes, swept: Floats, row: Floats, error: Floats, colour: ColorTy
         axes.vlines(x, y - error, y + error, color=colour, lw=1)
         return axes.plot(x, y, "o", ms=3, c=colour)[0]
     style: dict[str, Any] = {"color": colour, "rasterized": len(x) > MOST_STEPS}
-    axes.fill_between(x, y - error, y + error, alpha=BAND_OPACITY, lw=0, **style)
+    low, high = np.clip([y - error, y + error], *ends)
+    axes.fill_between(x, low, high, alpha=BAND_OPACITY, lw=0, **style)
     if has_gaps := np.isnan(y).any():  # Neither a line nor a band shows a point between two gaps.
         axes.vlines(x, y - error, y + error, lw=1, **style)
     shape = "o-" if has_gaps or len(x) <= MOST_MARKED else "-"
@@ -226,9 +260,12 @@ def _line(axes: Axes, swept: Floats, row: Floats, error: Floats, colour: ColorTy
 
 
 def _dots(axes: Axes, places: Floats, row: Floats, error: Floats, colour: ColorType) -> Artist:
-    """Pairs at one separation differ by what lies beneath them, so no line joins them."""
-    size = 4 if len(places) <= MOST_MARKED else 2.5
-    axes.vlines(places, row - error, row + error, color=colour, lw=0.7, alpha=0.4)
+    """No line joins a few swept values, nor pairs, which differ by what lies beneath them."""
+    if is_few := len(places) <= MOST_UNJOINED:
+        places, row, error = (each[np.argsort(places)] for each in (places, row, error))
+    size = 5.5 if is_few else 4 if len(places) <= MOST_MARKED else 2.5
+    width, opacity = (1.3, 0.7) if is_few else (0.7, 0.4)
+    axes.vlines(places, row - error, row + error, color=colour, lw=width, alpha=opacity)
     return axes.plot(places, row, "o", ms=size, mew=0, c=colour)[0]
 
 

@@ -26,6 +26,9 @@ MANY = 12
 FAR_SHARE = 0.12
 # How far a beam that scatters at once is drawn into the geometry, as a share of the picture.
 STUB_SHARE = 0.06
+# Light whose mean direction is shorter than this has no beam to outline. A Lambertian one has 2/3.
+WIDE_SPREAD = 0.85
+MOST_CUT_RAYS = 200
 THINNEST = 1e-4
 ARROW_INCHES = 0.24
 HALO = [patheffects.withStroke(linewidth=1.8, foreground="white")]
@@ -216,6 +219,9 @@ def _draw_beam(axes: Axes, plane: Plane, anatomy: Anatomy, source: Beam, is_xray
     starts, directions = _rays_of(source)
     if not len(starts):
         return {}
+    is_wide = np.linalg.norm(directions.mean(axis=0)) < WIDE_SPREAD
+    if is_wide and anatomy.particle == "optical" and not _is_isotropic(directions):
+        return _draw_face(axes, plane, starts)
     points = starts
     if not _is_isotropic(directions):
         lengths = _beam_lengths(plane, anatomy, starts, directions, is_xray)
@@ -238,6 +244,23 @@ def _draw_beam(axes: Axes, plane: Plane, anatomy: Anatomy, source: Beam, is_xray
     axes.add_artist(Polygon(outline, fill=False, alpha=opacity, zorder=3, **style))
     label = "beam" if source.orbit is None else "beam of one view"
     return {"extent of the source" if _is_isotropic(directions) else label: Line2D([], [], **style)}
+
+
+def _draw_face(axes: Axes, plane: Plane, starts: Floats) -> Keys:
+    """The whole of a source's face if it lies in the plane, and else where the plane cuts it."""
+    offsets, points = plane.offsets(starts), starts
+    if np.abs(offsets).max() > plane.nearness:
+        above, below = (starts[side][:MOST_CUT_RAYS] for side in (offsets > 0, offsets <= 0))
+        high, low = plane.offsets(above)[:, None, None], plane.offsets(below)[:, None]
+        points = ((high * below - low * above[:, None]) / (high - low)).reshape(-1, 3)
+    if not len(points):
+        return {}
+    outline = _hull(plane.flat(points))
+    if np.ptp(outline, axis=0).max() < 0.02 * plane.size or not _overlaps(plane, outline):
+        return {}
+    style: dict[str, Any] = {"color": SOURCE_COLOUR, "linewidth": 1.6}
+    axes.add_artist(Polygon(outline, fill=False, zorder=3, joinstyle="round", **style))
+    return {"emitting face": Line2D([], [], **style)}
 
 
 def _beam_lengths(

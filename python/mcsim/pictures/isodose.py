@@ -11,19 +11,18 @@ from matplotlib import patheffects
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LogNorm, Normalize
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from mcsim import words
 from mcsim.axis import Floats
 from mcsim.pictures.quantity import Quantity
-from mcsim.pictures.sheets import Sheet
+from mcsim.pictures.sheets import ROUGH, Peak, Sheet
 from mcsim.pictures.style import Style
 
 PERCENTS = (10, 20, 50, 80)
 COLOUR = "#e06a00"
 MOST_DECADES = 8
-# Above this relative error, lines through the bare values would wander.
-ROUGH = 0.03
 # A closed line of fewer corners goes round no more than a few bins.
 FEWEST_CORNERS = 12
 LABEL_ROOM = 0.11  # As a share of the picture.
@@ -31,59 +30,67 @@ LABEL_ROOM = 0.11  # As a share of the picture.
 
 @dataclass(frozen=True)
 class Isodose:
-    labels: dict[float, str]  # By the value of each line.
-    is_smoothed: bool
+    lines: dict[Sheet, dict[str, list[Floats]]]  # Those of each map, by their labels.
     remark: str
-    noisy: float
 
     @classmethod
     def of(cls, sheets: Sequence[Sheet], norm: Normalize, style: Style) -> "Isodose | None":
         """By default a dose has them: at shares of its peak, or at decades on a log scale."""
         quantity = sheets[0].quantity
-        sure = [sheet.is_sure(style.noisy) for sheet in sheets]
-        noise = np.concatenate([s.noise[own] for s, own in zip(sheets, sure, strict=True)])
-        is_apt = sheets[0].is_place and not quantity.is_relative_error and noise.size
-        if not is_apt or not (style.asks_for_lines or (quantity.is_dose and style.isodose is None)):
+        is_wanted = style.asks_for_lines or (quantity.is_dose and style.isodose is None)
+        if not is_wanted or not sheets[0].is_place or quantity.is_relative_error:
             return None
+        if (peak := Peak.of(sheets, style.noisy)) is None:
+            return cls({}, "No lines: no bin stands above its noise." * style.asks_for_lines)
+        noise = np.concatenate([s.noise[own] for s, own in zip(sheets, peak.bins, strict=True)])
         is_smoothed = bool(np.median(noise) > ROUGH)
-        # The very highest of many noisy bins lies well above the true peak.
-        lows = [s.values * (1 - 2 * s.noise * (s.noise > ROUGH)) for s in sheets]
-        heights = np.concatenate([low[own] for low, own in zip(lows, sure, strict=True)])
-        peak = float(heights[np.abs(heights).argmax()])
-        levels, remark = _levels(quantity, peak, norm, style)
-        remark += ", smoothed where noisy." if is_smoothed else "."
-        return cls(levels, is_smoothed, remark, style.noisy) if levels else None
+        levels, meaning = _levels(quantity, peak, norm, style)
+        lines = {sheet: _traced(sheet, levels, is_smoothed, style.noisy) for sheet in sheets}
+        drawn = {label for own in lines.values() for label in own}
+        remarks = [meaning + (", smoothed where noisy." if is_smoothed else ".")] if drawn else []
+        absent = [label for label in levels.values() if label not in drawn]
+        if absent and (len(style.percents) or len(style.contours)):
+            remarks.append(f"No line at {', '.join(absent)}: not reached here, or lost in noise.")
+        elif style.asks_for_lines and not drawn:
+            remarks.append("No lines: their levels are not reached here, or are lost in noise.")
+        return cls(lines, " ".join(remarks))
 
     def draw(self, axes: Axes, sheet: Sheet) -> None:
-        # One noisy bin among sure ones should not break a line.
-        noise = ndimage.median_filter(np.where(sheet.sizes > 0, sheet.noise, 1), 3)
-        values = sheet.values
-        if self.is_smoothed:
-            values = values + (_smoothed(sheet, noise) - values) * np.clip(
-                noise / ROUGH - 0.5, 0, 1
-            )
-        field = np.ma.masked_where((noise > self.noisy) | ~(sheet.sizes > 0), values)
-        if min(field.shape) < 2 or not field.count():
-            return
-        levels = sorted(level for level in self.labels if field.min() < level < field.max())
-        if not levels:
-            return
-        tracer = contourpy.contour_generator(
-            sheet.across.values, sheet.up.values, field, line_type="Separate"
-        )
-        fewest = FEWEST_CORNERS if self.is_smoothed else 2
-        for level in levels:
-            lines = [np.asarray(line) for line in tracer.lines(level)]
-            lines = [line for line in lines if len(line) >= fewest]
+        for label, lines in self.lines.get(sheet, {}).items():
             style: dict[str, Any] = {"color": COLOUR, "lw": 0.9, "path_effects": _edged(1.7, 0.6)}
-            drawn = LineCollection(lines, zorder=2.5, label=self.labels[level], **style)
+            drawn = LineCollection(lines, zorder=2.5, label=label, **style)
             axes.add_collection(drawn, autolim=False)
-            if lines:
-                _write_level(axes, max(lines, key=len), self.labels[level])
+            _write_level(axes, max(lines, key=len), label)
+
+
+def _traced(
+    sheet: Sheet, levels: dict[float, str], is_smoothed: bool, noisy: float
+) -> dict[str, list[Floats]]:
+    """The lines of each level that has any, by its label."""
+    # One noisy bin among sure ones should not break a line.
+    noise = ndimage.median_filter(np.where(sheet.sizes > 0, sheet.noise, 1), 3)
+    values = sheet.values
+    if is_smoothed:
+        smooth = _smoothed(sheet, noise, ~sheet.tissue)
+        if sheet.tissue.any():  # A shield's dose must not be smeared into the skin beneath it.
+            smooth = np.where(sheet.tissue, _smoothed(sheet, noise, sheet.tissue), smooth)
+        values = values + (smooth - values) * np.clip(noise / ROUGH - 0.5, 0, 1)
+    field = np.ma.masked_where((noise > noisy) | ~(sheet.sizes > 0), values)
+    if min(field.shape) < 2 or not field.count():
+        return {}
+    tracer = contourpy.contour_generator(
+        sheet.across.values, sheet.up.values, field, line_type="Separate"
+    )
+    fewest, traced = FEWEST_CORNERS if is_smoothed else 2, {}
+    for level in sorted(level for level in levels if field.min() < level < field.max()):
+        lines = [np.asarray(line) for line in tracer.lines(level)]
+        if lines := [line for line in lines if len(line) >= fewest]:
+            traced[levels[level]] = lines
+    return traced
 
 
 def _levels(
-    quantity: Quantity, peak: float, norm: Normalize, style: Style
+    quantity: Quantity, peak: Peak, norm: Normalize, style: Style
 ) -> tuple[dict[float, str], str]:
     """The label of each line by its value, and the start of a sentence that explains them."""
     unit = words.followed_by("", quantity.units)
@@ -94,8 +101,9 @@ def _levels(
     if isinstance(norm, LogNorm) and not len(style.percents):
         return {10.0**power: f"1e{power}" for power in _decades(norm)}, in_unit
     percents = style.percents if len(style.percents) else PERCENTS
-    levels = {peak * percent / 100: f"{percent:g}%" for percent in percents}
-    return levels, f"Lines: shares of the peak, {peak:.3g}{unit}"
+    levels = {peak.value * percent / 100: f"{percent:g}%" for percent in percents}
+    matter = " in tissue" if peak.is_in_tissue else ""
+    return levels, f"Lines: shares of the peak{matter}, {peak.value:.3g}{unit}"
 
 
 def _write_level(axes: Axes, line: Floats, label: str) -> None:
@@ -126,9 +134,9 @@ def _decades(norm: LogNorm) -> range:
     return range(high, low, -max(1, -(-(high - low) // MOST_DECADES)))
 
 
-def _smoothed(sheet: Sheet, noise: Floats) -> Floats:
+def _smoothed(sheet: Sheet, noise: Floats, among: NDArray[np.bool_]) -> Floats:
     """In the logarithm where it can be, which keeps the place of a steep exponential fall."""
-    is_scored, is_signed = sheet.sizes > 0, bool((sheet.values < 0).any())
+    is_scored, is_signed = among & (sheet.sizes > 0), bool((sheet.values < 0).any())
     values = np.where(is_scored, sheet.values, 1)
     values = values if is_signed else np.log(values)
     narrow, wide = (

@@ -67,7 +67,7 @@ class Maps:
         for axes, sheet, limits, backdrop in zip(
             row, self.sheets, self.limits, self.backdrops, strict=True
         ):
-            self._draw_sheet(axes, sheet, limits)
+            self._draw_sheet(axes, sheet, limits, backdrop)
             keys |= backdrop.draw(axes, self.style) if backdrop else {}
             if self.isodose:
                 self.isodose.draw(axes, sheet)
@@ -131,10 +131,12 @@ class Maps:
         elif self.window:
             wholes = ", ".join(f"{name} = {span_of(axes[name])}" for name in sorted(self.window))
             remarks.append(f"Cropped; the bins span {wholes}.")
-        remarks += [self.isodose.remark] if self.isodose else []
+        remarks += [self.isodose.remark] if self.isodose and self.isodose.remark else []
         return remarks + [each.remark for each in self.backdrops[:1] if each and each.remark]
 
-    def _draw_sheet(self, axes: Axes, sheet: Sheet, limits: Floats) -> None:
+    def _draw_sheet(
+        self, axes: Axes, sheet: Sheet, limits: Floats, backdrop: Backdrop | None
+    ) -> None:
         across, up, values = sheet.across, sheet.up, sheet.values
         is_log = [
             a.kind == "binned" and not sheet.is_place and scales.is_geometric(a)
@@ -143,7 +145,7 @@ class Maps:
         x, y = scales.drawn_edges(across, is_log[0]), scales.drawn_edges(up, is_log[1])
         axes.set(xscale="log" if is_log[0] else "linear", yscale="log" if is_log[1] else "linear")
         axes.set(xlabel=sheet.quantity.label_of(across), ylabel=sheet.quantity.label_of(up))
-        self.colouring.paint(axes, sheet, x, y)
+        self.colouring.paint(axes, sheet, x, y, backdrop.air_in(sheet) if backdrop else False)
         axes.set(
             xlim=(max(limits[0, 0], x[0]), limits[0, 1]),
             ylim=(max(limits[1, 0], y[0]), limits[1, 1]),
@@ -185,6 +187,8 @@ def _set_ticks(axes: Axes, sheet: Sheet, limits: Floats) -> None:
     if sheet.is_place:
         for side in (axes.xaxis, axes.yaxis):  # Steps of 2.5 need a digit more, and crowd.
             side.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+    elif sheet.across.kind == "binned":
+        scales.space_ticks(axes)
     if _is_to_scale(sheet, limits):
         axes.set_aspect("equal")
         if _aspect(limits) < 1 / 4:

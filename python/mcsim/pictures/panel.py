@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from mcsim.pictures import curves, maps, pairs, scales, slicing, views
+from mcsim.pictures.denoising import denoised
 from mcsim.pictures.quantity import Quantity
 from mcsim.pictures.sheets import Sheet
 from mcsim.pictures.style import Style
 from mcsim.pictures.views import View
 
-# The relative error that averaging aims for, and the fewest pixels that it leaves along a side.
-SMOOTH_NOISE, FEWEST_AVERAGED = 0.05, 16
+# Each entry of these axes is a measurement of its own, and so many of them get a picture each.
+TRANSFORMS, MOST_APART = ("fx", "frequency", "delay"), 4
 
 
 @dataclass(frozen=True)
@@ -35,15 +34,29 @@ class Panel:
                 return cls(
                     View(
                         view.kind,
-                        _with_log_notes(_denoised([view.quantity.read(most)])[0]),
+                        _with_log_notes(denoised([view.quantity.read(most)])[0]),
                         view.order,
                     )
                 )
             row = pairs.banana_of(view.quantity) if close_up and through is None else None
             row = row or slicing.slices_through(view.quantity, through)
         whole, slices = row
-        slices = _denoised([each.read(maps.MOST_CELLS) for each in slices])
+        slices = denoised([each.read(maps.MOST_CELLS) for each in slices])
         return cls(View("slices", whole.unread(), ()), slices)
+
+    @classmethod
+    def each_of(
+        cls, quantity: Quantity, through: Sequence[float] | None, *, close_up: bool
+    ) -> list["Panel"]:
+        """One for each of a few frequencies or delays, if one picture has no room for them."""
+        panel = cls.of(quantity, through, close_up=close_up)
+        for axis in quantity.axes:
+            is_left_out = axis.name in TRANSFORMS and axis.name in panel.view.quantity.fixed_at
+            if is_left_out and 1 < len(axis) <= MOST_APART:
+                # Steady light has no lag.
+                kept = [i for i, at in enumerate(axis.values) if at or not quantity.is_angle]
+                return [cls.of(quantity.fixed(axis, i), through, close_up=close_up) for i in kept]
+        return [panel]
 
     @property
     def is_volume(self) -> bool:
@@ -67,17 +80,6 @@ class Panel:
                 self.view.quantity, [Sheet(self.view.quantity, *self.view.axes)], style
             )
         return curves.Chart(self.view, style)
-
-
-def _denoised(images: list[Quantity]) -> list[Quantity]:
-    """Smooth images are averaged over squares of pixels, until their noise is modest."""
-    first = images[0]
-    if not first.is_smooth or not all(axis.is_spatial for axis in first.axes):
-        return images
-    value, errors = (np.nansum(each) for each in first.arrays(*first.axes))
-    most = min(map(len, first.axes), default=0) // FEWEST_AVERAGED
-    step = max(1, min(round(errors / (value or 1) / SMOOTH_NOISE), most))
-    return [each.averaged(dict.fromkeys(each.axes, step)) for each in images]
 
 
 def _with_log_notes(quantity: Quantity) -> Quantity:

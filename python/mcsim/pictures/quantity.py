@@ -20,6 +20,7 @@ MOST_READ = 1 << 24
 WEIGHED_BY = {"dose": "mass", "kerma": "mass"} | dict.fromkeys(
     ("air_kerma", "ambient_dose", "effective_dose"), "volume"
 )
+RATES = (*WEIGHED_BY, "fluence", "absorption", "fission")
 AMPLITUDES = ("reading", "fluence", "absorption", "reflectance", "transmittance", "escape")
 
 
@@ -49,6 +50,7 @@ class Quantity:
     oblique: ObliqueGrid | None = None  # If x, y and z are its own, and not the world's.
     mass: xr.Variable | None = None  # Of a dose's bins, if they are not each of one density.
     is_smooth: bool = False  # As an image's scatter is, whose noisy pixels may be averaged.
+    is_sampled: bool = False  # Its values are those at the middles of its bins, as on a mesh.
     setting: Setting | None = None
     fixed_at: Fixed = field(default_factory=dict)
     own_frame: Floats | None = None  # The 4 x 4 matrix to the world, if it has been resampled.
@@ -67,10 +69,18 @@ class Quantity:
 
     @property
     def label(self) -> str:
-        meaning = self.meaning.replace("_", " ") if self.meaning in WEIGHED_BY else self.meaning
-        meaning = "pulses" if meaning == "pulse_height" else meaning
-        is_amplitude = self.is_modulated and meaning in AMPLITUDES
+        meaning = self.spoken_meaning
+        is_amplitude = self.is_modulated and self.meaning in AMPLITUDES
         return words.with_units(f"amplitude of {meaning}" if is_amplitude else meaning, self.units)
+
+    @property
+    def spoken_meaning(self) -> str:
+        """A steady source gives rates, which have names of their own."""
+        meaning = self.meaning.replace("_", " ") if self.meaning in WEIGHED_BY else self.meaning
+        is_rate = self.units.startswith("W") or "s" in self.units.split("/")[1:]
+        if meaning == "pulse_height":
+            return "pulse rate" if is_rate else "pulses"
+        return f"{meaning} rate" if is_rate and self.meaning in RATES else meaning
 
     @property
     def is_modulated(self) -> bool:
@@ -135,7 +145,11 @@ class Quantity:
         at = {axis.name: index}
         fixed = self._without(axis, self.value.isel(at), self.errors.isel(at))
         entry = axis.part(slice(index, index + 1))
-        note = f"{self.name_of(axis)} = {span_of(entry) if axis.is_spatial else axis.entry(index)}"
+        place = span_of(entry) if axis.is_spatial else axis.entry(index)
+        if axis.is_spatial and self.is_sampled:
+            decimals = 1 - int(np.floor(np.log10(np.ptp(entry.edges))))
+            place = words.amount(round(entry.values[0], decimals) + 0.0, axis.units)
+        note = f"{self.name_of(axis)} = {place}"
         fixed_at = {**self.fixed_at, axis.name: (index, entry)}
         return replace(fixed, mass=self._mass_at(at), fixed_at=fixed_at).noted(note)
 

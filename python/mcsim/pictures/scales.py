@@ -1,14 +1,18 @@
 """Chooses between linear and log scales, and their limits."""
 
+from collections.abc import Sequence
+from typing import cast
+
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.colors import LogNorm, Normalize, SymLogNorm
-from matplotlib.ticker import ScalarFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, ScalarFormatter
 
 from mcsim import words
 from mcsim.axis import Axis, Floats
 
-LOG_RATIO = 100
+LOG_RATIO, SWEPT_LOG_RATIO = 100, 20
 MOST_COLOUR_RATIO = 1e12
 MOST_SIGNED_RATIO = 1e4
 MOST_NAMED_TICKS = 32
@@ -21,6 +25,14 @@ def wants_log(values: Floats) -> bool:
     if not scores.size or (values < 0).any():
         return False
     return bool(scores.max() > LOG_RATIO * np.quantile(scores, 0.1, method="lower"))
+
+
+def spans_widely(curves: Floats) -> bool:
+    """Whether any curve over a sweep, which is a row, falls too far for a linear scale."""
+    if (curves <= 0).any():
+        return False
+    highs, lows = np.fmax.reduce(curves, axis=1), np.fmin.reduce(curves, axis=1)
+    return bool((highs >= SWEPT_LOG_RATIO * lows).any())
 
 
 def is_geometric(axis: Axis) -> bool:
@@ -44,14 +56,14 @@ def drawn_edges(axis: Axis, is_log: bool) -> Floats:
     return edges
 
 
-def colour_scale(values: Floats, sure: Floats, log: bool | None) -> Normalize:
-    """`sure` are those of the values that stand above their noise, and they set the range."""
+def colour_scale(values: Floats, sure: Floats, log: bool | None, top: float = 0) -> Normalize:
+    """`sure` are the values that stand above their noise. They set the range, up to any `top`."""
     scores = np.abs(values[np.abs(values) > 0])
     if not scores.size:
         return Normalize(0, 1)
     sure = np.abs(sure) if sure.size else scores
     # A lone hit in a thin medium may lie far above all that is known.
-    high = float(scores.max() if scores.max() < 2 * sure.max() else sure.max())
+    high = top or float(scores.max() if scores.max() < 2 * sure.max() else sure.max())
     # A few stray scores would take most of the colours.
     low = max(float(np.quantile(sure, 0.01, method="lower")), high / MOST_COLOUR_RATIO)
     is_log = bool(np.median(scores) < high / 10) if log is None else log
@@ -77,6 +89,33 @@ def plain_numbers() -> ScalarFormatter:
     formatter = ScalarFormatter(useOffset=False, useMathText=True)
     formatter.set_powerlimits((-3, 4))
     return formatter
+
+
+class _RoomyTicks(MaxNLocator):
+    """matplotlib leaves each tick the room of four digits, however many it has."""
+
+    def __call__(self) -> Sequence[float]:
+        axis = cast("DrawnAxis", self.axis)
+        room = 3 * axis.get_tick_space()  # In heights of a letter.
+        for count in range(min(9, max(room // 3, 2)), 1, -1):
+            self.set_params(nbins=count)
+            ticks = super().__call__()
+            texts = axis.get_major_formatter().format_ticks(list(ticks))
+            digits = max(sum(map(str.isdigit, text)) for text in texts)
+            if count * (0.65 * digits + 1.3) <= room:
+                break
+        return ticks
+
+
+def space_ticks(axes: Axes) -> None:
+    """Keeps the numbers under a chart apart. Its limits must be set."""
+    low, high = sorted(axes.get_xlim())
+    if axes.get_xscale() == "linear":
+        axes.xaxis.set_major_locator(_RoomyTicks(steps=[1, 2, 5, 10]))
+    elif axes.get_xscale() == "log" and high < 100 * low:
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter(NullFormatter())
 
 
 def percent(share: float, _: object) -> str:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mcsim.axis import Axis, Floats
 from mcsim.pictures.quantity import MOST_READ, Quantity
+from mcsim.pictures.tissue import tissue_in
 
 MOST_TRIED = 32
 MOST_SAMPLED = 1 << 22
@@ -75,6 +76,9 @@ def _heart_of(volume: Quantity) -> tuple[dict[str, int], str] | None:
     So the peak is taken of the values less two errors, if any stand that far above their noise.
     """
     heights = np.abs(np.nan_to_num(volume.value[...].values), dtype=np.float32)
+    is_tissue, matter = tissue_in(volume), ""
+    if is_tissue is not None and heights[is_tissue].any() and heights[~is_tissue].any():
+        heights, matter = heights * is_tissue, " in tissue"
     peak = np.unravel_index(heights.argmax(), heights.shape)
     if not heights[peak] > 0:
         return None
@@ -89,6 +93,7 @@ def _heart_of(volume: Quantity) -> tuple[dict[str, int], str] | None:
     is_fit = heights[middle] >= heights[peak] / 10 and seen >= 0.7 * heights[peak]
     place = middle if is_fit else peak
     where = "the peak" if heights[place] >= heights[peak] / 2 else "the middle of the highest bins"
+    where += matter
     return {str(name): int(i) for name, i in zip(volume.value.dims, place, strict=True)}, where
 
 

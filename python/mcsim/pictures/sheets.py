@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 
 from mcsim.axis import Axis, Floats
 from mcsim.pictures.quantity import Quantity
+from mcsim.pictures.tissue import tissue_in
 
 # The least and the greatest coordinate that is shown, by the name of the axis.
 Window = dict[str, tuple[float, float]]
 
 FAINTEST = 0.25
+# Above this relative error, the highest bin is a matter of chance, and lines would wander.
+ROUGH = 0.03
 # A picture is mostly noise if its sure bins hold less than this share of its total, or are fewer
 # than this share of its bins with scores.
 LEAST_SURE_SHARE, LEAST_SURE_BINS = 0.2, 0.05
@@ -54,6 +57,14 @@ class Sheet:
         scale = np.degrees(1) if measured.is_angle else np.where(self.sizes > 0, self.sizes, np.inf)
         return np.asarray(np.nan_to_num(errors / scale))
 
+    @cached_property
+    def tissue(self) -> NDArray[np.bool_]:
+        """The bins of a dose that lie in tissue. Nothing else has any."""
+        found = tissue_in(self.quantity)
+        if found is None:
+            return np.zeros(self.values.shape, bool)
+        return found if self.quantity.axes[0].name == self.up.name else found.T
+
     @property
     def is_place(self) -> bool:
         return self.across.is_spatial and self.up.is_spatial
@@ -64,6 +75,28 @@ class Sheet:
     def opacities(self, noisy: float) -> Floats:
         """A bin with one hit has an error as large as its value, and is among the faintest."""
         return np.asarray(np.interp(self.noise, [noisy, min(2.5 * noisy, 1)], [1, FAINTEST]))
+
+
+@dataclass(frozen=True)
+class Peak:
+    """The top of some maps, as far as their noise lets it be known."""
+
+    value: float
+    bins: list[NDArray[np.bool_]]  # Those of each map that it is taken from.
+    is_in_tissue: bool
+
+    @classmethod
+    def of(cls, sheets: Sequence[Sheet], noisy: float) -> "Peak | None":
+        bins = [sheet.is_sure(noisy) for sheet in sheets]
+        own = [sure & sheet.tissue for sheet, sure in zip(sheets, bins, strict=True)]
+        if is_in_tissue := any(o.any() and (o != b).any() for o, b in zip(own, bins, strict=True)):
+            bins = own
+        # The very highest of many noisy bins lies well above the true peak.
+        lows = [s.values * (1 - 2 * np.minimum(s.noise, 0.4) * (s.noise > ROUGH)) for s in sheets]
+        heights = np.concatenate([low[kept] for low, kept in zip(lows, bins, strict=True)])
+        if not heights.size:
+            return None
+        return cls(float(heights[np.abs(heights).argmax()]), bins, is_in_tissue)
 
 
 def is_mostly_noise(sheets: Sequence[Sheet], noisy: float) -> bool:

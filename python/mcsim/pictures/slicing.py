@@ -43,7 +43,8 @@ def views_of(images: Quantity) -> tuple[Quantity, list[Quantity]] | None:
     places = np.arange(VIEWS_SHOWN) * reach // VIEWS_SHOWN
     shown = [views.view_of(images.fixed(axis, int(place))).quantity for place in places]
     own = len(images.notes)
-    notes = (*images.notes, *shown[0].notes[own + 1 :], f"{VIEWS_SHOWN} of {len(axis)} views")
+    later = dict.fromkeys(note for each in shown for note in each.notes[own + 1 :])
+    notes = (*images.notes, *later, f"{VIEWS_SHOWN} of {len(axis)} views")
     return replace(shown[0], notes=notes), [replace(s, notes=s.notes[own : own + 1]) for s in shown]
 
 

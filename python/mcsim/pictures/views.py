@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from mcsim.axis import Axis, Places
-from mcsim.pictures import searching
+from mcsim.pictures import denoising, searching
 from mcsim.pictures.quantity import MOST_READ, Quantity
 
 Kind = Literal["curves", "points", "map", "slices"]
@@ -63,8 +63,9 @@ def view_of(quantity: Quantity) -> View:
     fixed = [axis for axis in rest if axis not in summed]
     for axis, index in zip(fixed, searching.first_with_scores(quantity, fixed), strict=True):
         quantity = quantity.fixed(axis, index)
-    for axis in summed:
-        quantity = quantity.summed(axis)
+    for axis in sorted(summed, key=lambda axis: axis.name == "scatter"):
+        is_of_image = axis.name == "scatter" and quantity.is_image
+        quantity = denoising.whole_image(quantity, axis) if is_of_image else quantity.summed(axis)
     return View(kind, quantity, order)
 
 
