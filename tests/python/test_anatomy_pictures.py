@@ -152,6 +152,13 @@ def test_an_image_keeps_its_primary_and_averages_its_scatter(opened):
     assert drawn.std() < 0.7 * scatter.std() and "scatter averaged" in texts(figure)
 
 
+def test_the_views_of_one_row_are_a_sinogram_even_with_scatter_apart(opened):
+    orbit = "energy: 60, orbit: {axis: [0, 1, 0], views: 12, separate: true}"
+    scan = SHIELDED.replace("energy: 60", orbit).replace("48]", "1]").replace("4000", "50")
+    axes = mcsim.plot(opened(scan), "image").axes[0]
+    assert axes.collections[0].get_array().shape == (12, 48)
+
+
 def test_a_lambertian_disk_is_drawn_as_its_face(opened):
     result = opened(
         BLOCK.replace("source: {", "source: {type: disk, radius: 4, spread: lambertian, ")

@@ -94,7 +94,10 @@ def _layout(axes: Sequence[Axis]) -> tuple[Kind, list[Axis]]:
         across, up = binned[:2]
         return "map", [up, across] if across.name == "z" else [across, up]
     if binned:
-        along, series = binned[0], (named + swept)[:1]
+        # The views of one row of pixels are a sinogram, whatever other axes it has.
+        orbit = [a for a in swept if (binned[0].name, a.name) == ("u", "view")]
+        orbit = [axis for axis in orbit if len(axis) > MOST_SERIES]
+        along, series = binned[0], (orbit + named + swept)[:1]
     elif swept and (len(named) < 2 or len(swept[0]) > 2):
         along, series = swept[0], (named + swept[1:])[:1]
     else:
