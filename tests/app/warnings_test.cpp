@@ -70,7 +70,7 @@ TEST_F(Warnings, DetectorReachesBothFacesOfLayers) {
 TEST_F(Warnings, SnappingSaysWhereItWentAndWarnsOfALongWay) {
   write_file(folder_ / "block.raw", std::string(1000, 1));
   const std::string scan = tissue_ + R"(wavelengths: [600, 700]
-geometry: {voxels: {file: {path: block.raw, dtype: uint8}, shape: [10, 10, 10], labels: {1: t}}}
+geometry: {voxels: {file: {path: block.raw, type: uint8}, shape: [10, 10, 10], labels: {1: t}}}
 detectors: {d: {position: [8, 5, -1], radius: 1, snap: true}}
 )";
   EXPECT_THAT(checked(scan + "source: {position: [5, 5, -9], snap: true}"),
