@@ -21,6 +21,7 @@ add_executable(mcsim
   resume.cpp
   rng.cpp
   run.cpp
+  scene.cpp
   schema.cpp
   setup_warnings.cpp
   show.cpp

@@ -19,8 +19,6 @@ build_packages+=(libopenmpi-dev openmpi-bin)
 test_packages=(libgtest-dev libgmock-dev python3-venv)
 # Tests are left out without these, and not every release or processor has them.
 optional_test_packages=(librocrand-dev ocl-icd-opencl-dev pocl-opencl-icd)
-# The tests that click through the report are skipped without this.
-browser_packages=(chromium-headless-shell)
 if [[ $(uname -m) == x86_64 ]]; then
   test_packages+=(qemu-user) # plays older processors, to test the choice of instruction set
 fi
