@@ -157,7 +157,7 @@ def _drawn_shape(anatomy: Anatomy, plane: Plane) -> float:
 
 def _is_stacked(shapes: Floats) -> bool:
     """The side views of a flat scene lie one above the other, so that its plan can be large."""
-    return len(shapes) == 3 and shapes[0] < 2 and shapes[1:].min() > 1.7 * shapes[0]
+    return len(shapes) == 3 and 0.6 < shapes[0] < 2 and shapes[1:].min() > 1.7 * shapes[0]
 
 
 def _row_height(shapes: Floats) -> float:
@@ -180,6 +180,8 @@ def _draw_slice(axes: Axes, section: Section, normal: str) -> Keys:
     anatomy, plane = section.anatomy, section.plane
     is_layered = anatomy.kind == "layers"
     axes.set_box_aspect(1 / _drawn_shape(anatomy, plane))
+    if _drawn_shape(anatomy, plane) < 0.5:  # The usual numbers would run into each other.
+        axes.locator_params(axis="x", nbins=1, min_n_ticks=1)
     plane.frame(axes)
     if normal != "z" and is_depth(anatomy):
         axes.invert_yaxis()
