@@ -1,4 +1,5 @@
-add_executable(mcsim
+# A program's own sources would wait for every library, and leave all cores but one idle at the end.
+add_library(mcsim_app OBJECT
   announcement.cpp
   case_warnings.cpp
   command_line.cpp
@@ -10,7 +11,6 @@ add_executable(mcsim
   key_page.cpp
   locate.cpp
   log.cpp
-  main.cpp
   materials.cpp
   merge.cpp
   output_paths.cpp
@@ -32,20 +32,22 @@ add_executable(mcsim
   text.cpp
   xray_warnings.cpp)
 include(Embedded.cmake)
-target_link_libraries(mcsim PRIVATE
-  mcsim_input_io mcsim_result_io mcsim_run CLI11::CLI11 nlohmann_json::nlohmann_json
-  spdlog::spdlog)
-target_compile_definitions(mcsim PRIVATE MCSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mcsim_app PUBLIC
+  mcsim_options mcsim::rng CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
+target_compile_definitions(mcsim_app PRIVATE MCSIM_VERSION="${PROJECT_VERSION}")
 if(TARGET mcsim::rng_gpu)
-  target_link_libraries(mcsim PRIVATE mcsim::rng_gpu)
+  target_link_libraries(mcsim_app PUBLIC mcsim::rng_gpu)
   set_source_files_properties(rng.cpp PROPERTIES COMPILE_DEFINITIONS MCSIM_HAS_RNG_GPU)
 endif()
 # Only printing words and passing over voxels are hot, and optimising CLI11 and JSON would double
 # the time to build.
-target_compile_options(mcsim PRIVATE -O0)
+target_compile_options(mcsim_app PUBLIC -O0)
 set_source_files_properties(geometry_facts.cpp rng.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_target_properties(mcsim_app PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
+
+add_executable(mcsim main.cpp)
+target_link_libraries(mcsim PRIVATE mcsim_app mcsim_input_io mcsim_result_io mcsim_run)
 set_target_properties(mcsim PROPERTIES
-  UNITY_BUILD_BATCH_SIZE 32
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS mcsim COMPONENT program)

@@ -11,4 +11,4 @@ foreach(example IN LISTS examples)
 endforeach()
 
 configure_file(embedded.hpp.in app/embedded.hpp @ONLY)
-target_include_directories(mcsim PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(mcsim_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
