@@ -232,7 +232,7 @@ def _draw_beam(axes: Axes, plane: Plane, anatomy: Anatomy, source: Beam, is_xray
             crosses = (steps >= 0) & (steps <= lengths)
             crossings = (starts + steps[:, None] * directions)[crosses]
             points = crossings if crosses.mean() > 0.5 else starts
-    outline = _hull(plane.flat(points))
+    outline = hull_of(plane.flat(points))
     breadth = np.ptp(outline if is_xray else plane.flat(starts), axis=0).max() / plane.size
     is_short = (np.ptp(outline, axis=0) < 1.5 * STUB_SHARE * plane.sides).all()
     if is_short and breadth < 0.02:  # The marker and the arrow say as much.
@@ -255,7 +255,7 @@ def _draw_face(axes: Axes, plane: Plane, starts: Floats) -> Keys:
         points = ((high * below - low * above[:, None]) / (high - low)).reshape(-1, 3)
     if not len(points):
         return {}
-    outline = _hull(plane.flat(points))
+    outline = hull_of(plane.flat(points))
     if np.ptp(outline, axis=0).max() < 0.02 * plane.size or not _overlaps(plane, outline):
         return {}
     style: dict[str, Any] = {"color": SOURCE_COLOUR, "linewidth": 1.6}
@@ -338,7 +338,7 @@ def _overlaps(plane: Plane, drawn: Floats) -> bool:
     return bool((drawn.min(axis=0) <= high).all() and (drawn.max(axis=0) >= low).all())
 
 
-def _hull(points: Floats) -> Floats:
+def hull_of(points: Floats) -> Floats:
     """Joggling lets Qhull take points that lie on one line, as those of a pencil beam do."""
     if len(points) < 4 or not np.ptp(points, axis=0).any():
         return points[:3]

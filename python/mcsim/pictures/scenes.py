@@ -10,7 +10,6 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from scipy import ndimage
-from scipy.spatial import ConvexHull
 
 from mcsim import words
 from mcsim.anatomy import Anatomy, Study
@@ -20,6 +19,7 @@ from mcsim.anatomy.studies import Case
 from mcsim.axis import Floats, Places
 from mcsim.pictures import overlays
 from mcsim.pictures.framing import Framing, is_depth
+from mcsim.pictures.instruments import hull_of
 from mcsim.pictures.naming import LONGEST_WRITTEN, MOST_WRITTEN, NAME_STYLE
 from mcsim.pictures.overlays import Keys, Plane, Section
 from mcsim.pictures.picture import Picture
@@ -219,8 +219,7 @@ def _draw_tallies(axes: Axes, plane: Plane, anatomy: Anatomy) -> Keys:
             corners = _with_endless_sides(tally.corners, anatomy, plane)
             offsets = plane.offsets(corners)
             opacity = 1 if offsets.min() <= plane.nearness >= -offsets.max() else 0.4
-            drawn = plane.flat(corners)
-            outline = drawn[ConvexHull(drawn, qhull_options="QJ Pp").vertices]
+            outline = hull_of(plane.flat(corners))
             axes.add_artist(Polygon(outline, fill=False, alpha=opacity, zorder=3.5, **style))
         keys[label] = Line2D([], [], **style)
     return keys
