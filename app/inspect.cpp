@@ -13,6 +13,7 @@
 #include "core/importance/search.hpp"
 #include "core/io/input_file.hpp"
 #include "core/io/result_file.hpp"
+#include "core/run/emission.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/sparse.hpp"
 #include "core/scenario/study.hpp"
@@ -119,6 +120,7 @@ void execute(const TraceCommand& command) {
                      "it cannot be traced alone");
   }
   resolve_splitting(scenario);
+  resolve_emission(scenario);
   if (command.history >= scenario.histories) {
     log_note(fmt::format("a run of this scenario ends with history {}", scenario.histories - 1));
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/importance/search.hpp"
+#include "core/run/emission.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/masses.hpp"
@@ -68,6 +69,7 @@ std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases) {
   std::vector<Outputs> outputs;
   for (CaseResult& one : cases) {
     resolve_splitting(one.scenario);
+    resolve_emission(one.scenario);
     scenarios.push_back(std::move(one.scenario));
     outputs.push_back(std::move(one.outputs));
   }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/scenario/polarisation.hpp"
 #include "core/scenario/shapes.hpp"
 
 namespace mcsim {
@@ -17,6 +18,12 @@ inline constexpr std::size_t max_detectors = 4096;
 enum class DetectorType { surface, fiber };
 constexpr auto words(DetectorType /*tag*/) {
   return std::to_array<std::string_view>({"surface", "fiber"});
+}
+
+/// The light that a detector's filter passes, where there is fluorescence.
+enum class Band { all, excitation, emission };
+constexpr auto words(Band /*tag*/) {
+  return std::to_array<std::string_view>({"all", "excitation", "emission"});
 }
 
 /// Takes the histories that leave the geometry within `radius` of `position`. Detectors that
@@ -41,6 +48,8 @@ struct Detector {
   double inner_radius = 0;
   /// A rectangle's two sides, which lie across `direction`; `radius` is then half its diagonal.
   std::vector<double> size{};
+  std::optional<StokesVector> analyser{};  ///< What it passes whole.
+  Band band = Band::all;
 
   bool operator==(const Detector&) const = default;
 };

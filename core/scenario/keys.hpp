@@ -31,11 +31,15 @@ const Section& axis(AxisKind kind);  // Axis; not for an axis of materials or gr
 const Section& near_pairs();         // None, since the resolved text lists the pairs
 
 // In keys_instruments.cpp.
-const Section& response();      // Response
-const Section& panel();         // Panel
-const Section& scintillator();  // Sheet
-const Section& grid();          // AntiScatterGrid
-const Section& broadening();    // Broadening
+const Section& response();             // Response
+const Section& panel();                // Panel
+const Section& scintillator();         // Sheet
+const Section& grid();                 // AntiScatterGrid
+const Section& broadening();           // Broadening
+const Section& camera();               // Camera
+const Section& linear_polarisation();  // None, since the resolved text has the Stokes vector
+/// The forms of a Stokes vector.
+std::vector<Type> stokes_forms();
 
 /// One of the scenario's materials, or one that is known by name.
 Type matter_name();

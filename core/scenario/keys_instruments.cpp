@@ -1,4 +1,4 @@
-// The keys of what measures X-rays and neutrons.
+// The keys of instruments: cameras and polarisers, and what measures X-rays and neutrons.
 #include "core/scenario/key_binding.hpp"
 #include "core/scenario/keys.hpp"
 
@@ -69,6 +69,62 @@ const Section& panel() {
               "A scintillator on the panel. The image is then only what this layer absorbs."),
        custom("grid", section(grid()), "An anti-scatter grid in front of the panel.")});
   return rows;
+}
+
+const Section& camera() {
+  static const Section rows(
+      "camera", "Camera",
+      {key<&Camera::position>("position", point(),
+                              "The centre of the lens, which must be outside the geometry.")
+           .required(),
+       key<&Camera::direction>("direction", direction(),
+                               "The direction in which the camera looks."),
+       key<&Camera::up>("up", direction(),
+                        "The direction in which the image's vertical axis, `v`, rises.")
+           .by_default("the y axis for a camera that looks along +z"),
+       key<&Camera::size>(
+           "size", list(positive_length(), 2, 2),
+           "The field that the camera sees in its focal plane, as `[width, height]`. The width "
+           "runs along the image's axis `u`, and the height along `v`.")
+           .required(),
+       custom("pixels", list(count(1, max_panel_side), 2, 2),
+              "The number of pixels along the field's width, and the number along its height.")
+           .required(),
+       key<&Camera::na>(
+           "na", number({1e-5, 10}),
+           "The numerical aperture on the side of the sample. It is the sine of the half angle of "
+           "the rays that the camera takes, times the refractive index of the surroundings.")
+           .required_unless({"aperture"})
+           .excludes({"aperture"}),
+       key<&Camera::aperture>("aperture", positive_length(),
+                              "The diameter of the lens, for a camera in perspective."),
+       key<&Camera::projection>(
+           "projection", word<Projection>(),
+           "An `orthographic` camera looks along its direction at every point of its field, as a "
+           "telecentric lens does. In `perspective`, it looks from its lens.")
+           .by_default("{}, or `perspective` with an `aperture`"),
+       key<&Camera::focus>("focus", positive_length(),
+                           "The distance from the lens to the plane that is in focus.")
+           .by_default("the distance to the surface in the middle of the field"),
+       key<&Camera::next_event>(
+           "next_event", flag(),
+           "Whether scattering light sends the camera estimates. With `false`, it only counts the "
+           "histories that leave toward it, which gives the same image with more noise.")});
+  return rows;
+}
+
+const Section& linear_polarisation() {
+  static const Section rows(
+      "linear_polarization", "Linear polarisation",
+      {custom("angle", quantity(Dimension::angle, {-360, 360}),
+              "The angle of the electric field, from the first axis of the Stokes basis toward the "
+              "second. For light along +z those are x and y.")
+           .required()});
+  return rows;
+}
+
+std::vector<Type> stokes_forms() {
+  return {list(number({}), 4, 4), section(linear_polarisation())};
 }
 
 const Section& scintillator() {

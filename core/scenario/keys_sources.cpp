@@ -7,6 +7,12 @@
 namespace mcsim::keys {
 namespace {
 
+Type source_polarisation() {
+  std::vector<Type> forms = stokes_forms();
+  forms.push_back(word({"mueller"}));
+  return either(forms);
+}
+
 Type extent() { return quantity(Dimension::length, not_negative); }
 
 Key snap_row() {
@@ -50,6 +56,15 @@ std::vector<Key> common_source_rows() {
           .always_written()
           .written_after("groups")
           .per_case(),
+      custom<&Source::polarisation>(
+          "polarization", source_polarisation(),
+          "The polarisation of the light, as a Stokes vector `[I, Q, U, V]` or the angle of a "
+          "linear polarisation. With `mueller`, one run gives the response to every polarisation, "
+          "along an axis `stokes_in`.")
+          .by_default("unpolarised")
+          .nullable()
+          .only_for(particles::light)
+          .in_a_mix(InMix::beside),
       key<&Source::flight_in>(
           "flight_in", word<FlightIn>(),
           "How the flight from a source outside to the geometry is timed. Light flies at its speed "
@@ -420,7 +435,16 @@ const Section& detector() {
            "`direction`. It cannot be `true` with `na`.")
            .by_default("{}; but `true` if `snap` gives the direction, and the sphere does not come "
                        "out at the far side of the geometry")
-           .per_case()});
+           .per_case(),
+       custom<&Detector::analyser>("analyzer", either(stokes_forms()),
+                                   "An ideal polariser before the detector. Give the Stokes vector "
+                                   "that it passes, or its angle.")
+           .nullable()
+           .only_for(particles::light),
+       key<&Detector::band>("band", word<Band>(),
+                            "A filter before the detector, which passes only the source's own "
+                            "light or only fluorescence.")
+           .only_for(particles::light)});
   return rows;
 }
 

@@ -18,6 +18,10 @@ Types scores_where(Test is_wanted) {
   return found;
 }
 
+bool is_of_light_leaving(Score score) {
+  return score == Score::image || info_of(score).event == EventKind::exit;
+}
+
 std::string score_names(Types scores) {
   std::string names;
   for (std::size_t row = 0; row < words(Score{}).size(); ++row) {
@@ -59,12 +63,13 @@ Type pair_forms() {
 }
 
 Type edge_of(const AxisInfo& info) {
-  const Range range =
-      info.greatest > 0 ? Range{0, info.greatest} : (info.may_be_negative ? Range{} : not_negative);
+  Range range = info.may_be_negative ? Range{} : not_negative;
+  if (info.greatest > 0) range = {info.may_be_negative ? -info.greatest : 0, info.greatest};
   switch (info.quantity) {
     case AxisInfo::Quantity::length: return quantity(Dimension::length, range);
     case AxisInfo::Quantity::time: return quantity(Dimension::time, range);
-    case AxisInfo::Quantity::angle: return quantity(Dimension::angle, range);
+    case AxisInfo::Quantity::angle:
+    case AxisInfo::Quantity::azimuth: return quantity(Dimension::angle, range);
     case AxisInfo::Quantity::energy: return quantity(Dimension::photon_energy, range);
     default: return number(range);
   }
@@ -159,6 +164,14 @@ std::vector<Key> bin_rows() {
           "One bin for each kind of photon in an `image`: primary, compton, rayleigh and multiple.")
           .only_for(particles::xrays));
   rows.push_back(
+      custom("stokes", all,
+             "One bin for each Stokes parameter of the light that leaves: I, Q, U and V.")
+          .only_for(particles::light));
+  rows.push_back(custom("stokes_in", all,
+                        "With `polarization: mueller`, one bin for each Stokes parameter of the "
+                        "source. A tally that has `stokes` bins or an analyser then has these too.")
+                     .only_for(particles::light));
+  rows.push_back(
       custom("voxels", all,
              "One bin for each voxel of the geometry's grid, along the axes `z`, `y` and `x`.")
           .excludes({"x", "y", "z", "r"}));
@@ -182,7 +195,7 @@ const Section& tally() {
            .by_default("one bin for the whole geometry"),
        custom("at", either({list(point(), 1, max_tally_points), point()}),
               "The points at which to estimate the score, which make an axis `at`. The tally can "
-              "then have bins only of time, energy, group, frequency or delay.")
+              "then have bins only of time, energy, group, band, frequency or delay.")
            .of_types(scores_where(has_points)),
        custom("response",
               either({path(), list(number(any_scale), 1, max_groups), section(response())}),
@@ -197,7 +210,23 @@ const Section& tally() {
            .of_types(types(Score::effective_dose)),
        custom("panel", section(panel()), "The flat detector that takes the image.")
            .of_types(types(Score::image))
-           .required(),
+           .only_for(particles::xrays, "which takes a 'camera'"),
+       custom("camera", section(camera()), "The camera that takes the image.")
+           .of_types(types(Score::image))
+           .only_for(particles::light),
+       custom("analyzer", either(stokes_forms()),
+              "An ideal polariser that the light passes before it is scored. Give the Stokes "
+              "vector that it passes, or its angle.")
+           .of_types(scores_where(is_of_light_leaving))
+           .nullable()
+           .only_for(particles::light),
+       key<&Tally::basis>(
+           "basis", word<Basis>(),
+           "What Stokes vectors refer to. `meridian` is the plane of each ray and the z axis. `xy` "
+           "is the x and y behind a lens that gathers the rays, or a camera's own `u` and `v`.")
+           .by_default("`xy` for a camera or an analyser, and else `meridian`")
+           .of_types(scores_where(is_of_light_leaving))
+           .only_for(particles::light),
        key<&Tally::crystal>(
            "in", text("the name of a material or a region"),
            "The region or the material that acts as the detector. A pulse is all the energy that "
@@ -264,8 +293,11 @@ bool has_points(Score score) {
 }
 
 bool suits(AxisKind kind, Score score) {
+  if (score == Score::image && kind != AxisKind::region &&
+      info_of(kind).rank < info_of(AxisKind::energy).rank)
+    return true;
   if (info_of(score).is_apart) return kind == AxisKind::energy;
-  if (info_of(score).is_at_any_face) return kind != AxisKind::angle;
+  if (info_of(score).is_at_any_face) return kind != AxisKind::angle && kind != AxisKind::azimuth;
   return (info_of(kind).events & events::only(info_of(score).event)) != 0;
 }
 

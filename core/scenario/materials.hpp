@@ -13,6 +13,7 @@
 #include "core/kernel/math/features.hpp"
 #include "core/scenario/optical_spectrum.hpp"
 #include "core/scenario/phase.hpp"
+#include "core/scenario/polarisation.hpp"
 
 namespace mcsim {
 
@@ -36,6 +37,15 @@ struct Makeup {
   std::map<std::string, std::shared_ptr<const OpticalSpectrum>, std::less<>> spectra;
   std::vector<std::pair<std::string, double>> absorbers;  ///< With their volume fractions.
   double own_mua = 0;                                     ///< Before theirs is added.
+};
+
+/// A dye, which absorbs light and emits a share of it again in other bands.
+struct Fluorophore {
+  double mua = 0;  ///< At the source's wavelength.
+  double quantum_yield = 1;
+  double lifetime = 0;
+
+  bool operator==(const Fluorophore&) const = default;
 };
 
 /// What maps of blood and of saturation need to know of a material, at its wavelength.
@@ -114,6 +124,8 @@ struct Material {
   std::optional<double> saturation{};
   double brownian = 0;  ///< The diffusion coefficient of its scatterers, per second.
   double flow = 0;      ///< Their rms speed in random directions, per second.
+  std::optional<Birefringence> birefringence{};
+  std::optional<Fluorophore> fluorophore{};
 };
 
 /// Whether scattering may change the number of neutrons.

@@ -18,7 +18,7 @@ constexpr auto row_infos = [] {
 }();
 
 static_assert(word_for(Score::pulse_height) == "pulse_height" &&
-                  word_for(AxisKind::element) == "element",
+                  word_for(AxisKind::emission_wavelength) == "emission_wavelength",
               "new rows go at the end of their table");
 
 }  // namespace
@@ -38,6 +38,8 @@ std::optional<int> coordinate_of(AxisKind kind) {
 
 bool is_spatial(AxisKind kind) { return info_of(kind).quantity == AxisInfo::Quantity::length; }
 
+bool leads(AxisKind kind) { return info_of(kind).rank < info_of(AxisKind::t).rank; }
+
 double Axis::edge(std::uint64_t index) const {
   if (!edges.empty()) return edges[index];
   if (index == count) return to;
@@ -55,13 +57,20 @@ double Tally::modulations() const {
   double product = arrival ? static_cast<double>(arrival->count) : 1;
   for (const auto* values : {&frequencies, &delays, &wavenumbers})
     product *= static_cast<double>(std::max<std::size_t>(values->size(), 1));
-  return product;
+  return product * (by_stokes_in ? 4 : 1) * (by_stokes ? 4 : 1);
+}
+
+std::uint64_t Tally::modulation_stride() const {
+  std::uint64_t stride = camera ? camera->pixel_count() : 1;
+  for (const Axis& axis : axes) stride *= leads(axis.kind) ? 1 : axis.count;
+  return stride;
 }
 
 double Tally::bins() const {
   double product = modulations() * static_cast<double>(std::max<std::size_t>(at.size(), 1));
   if (panel)
     product *= static_cast<double>(panel->pixel_count() * (by_scatter ? scatter_kind::count : 1));
+  if (camera) product *= static_cast<double>(camera->pixel_count());
   for (const Axis& axis : axes) product *= static_cast<double>(axis.count);
   return product;
 }
@@ -69,12 +78,38 @@ double Tally::bins() const {
 bool needs_ledger(const Tally& tally) {
   return info_of(tally.score).is_by_detector || tally.radius > 0 || !tally.frequencies.empty() ||
          !tally.delays.empty() || !tally.wavenumbers.empty() || tally.arrival ||
-         !tally.derivatives.empty() || tally.of != Coefficient::mua;
+         !tally.derivatives.empty() || tally.of != Coefficient::mua ||
+         (tally.by_stokes_in && !tally.camera && info_of(tally.score).event != EventKind::exit);
+}
+
+bool has_analysers(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.detectors,
+                             [](const Detector& one) { return one.analyser.has_value(); });
+}
+
+bool is_polarised(const Scenario& scenario) {
+  return scenario.source.polarisation || has_analysers(scenario) ||
+         std::ranges::any_of(scenario.tallies, &Tally::reads_polarisation);
+}
+
+bool is_birefringent(const Scenario& scenario) {
+  return is_polarised(scenario) && std::ranges::any_of(scenario.materials, [](const Material& one) {
+           return one.birefringence.has_value();
+         });
+}
+
+bool is_fluorescent(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.materials,
+                             [](const Material& one) { return one.fluorophore.has_value(); });
+}
+
+bool has_faint_weights(const Scenario& scenario) {
+  return is_steered(scenario) || is_fluorescent(scenario);
 }
 
 bool keeps_ledger(const Scenario& scenario) {
   return scenario.particle == Particle::optical &&
-         (scenario.walk || (scenario.records && is_steered(scenario)) ||
+         (scenario.walk || (scenario.records && has_faint_weights(scenario)) ||
           std::ranges::any_of(scenario.tallies, needs_ledger));
 }
 

@@ -14,6 +14,7 @@
 
 #include "core/kernel/tally/axes.hpp"
 #include "core/kernel/tally/scores.hpp"
+#include "core/scenario/camera.hpp"
 #include "core/scenario/detector.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/geometry.hpp"
@@ -75,7 +76,22 @@ const ScoreInfo& info_of(Score score);
 constexpr const auto& words(Score /*tag*/) { return row_names<Scores>; }
 
 /// The number of a row in the table of axes.
-enum class AxisKind { t, energy, group, material, angle, z, y, x, r, region, element };
+enum class AxisKind {
+  t,
+  energy,
+  group,
+  material,
+  angle,
+  z,
+  y,
+  x,
+  r,
+  region,
+  element,
+  azimuth,
+  band,
+  emission_wavelength
+};
 const AxisInfo& info_of(AxisKind kind);
 constexpr const auto& words(AxisKind /*tag*/) { return row_names<TallyAxes>; }
 
@@ -84,6 +100,9 @@ std::optional<int> coordinate_of(AxisKind kind);
 
 /// Whether it is x, y, z or r.
 bool is_spatial(AxisKind kind);
+
+/// Whether it comes before a tally's Stokes parameters and modulations, and not after them.
+bool leads(AxisKind kind);
 
 /// The bins of a tally along one coordinate. They are even, or lie between given edges.
 struct Axis {
@@ -98,6 +117,12 @@ struct Axis {
 
   bool operator==(const Axis&) const = default;
 };
+
+/// The pixels along one side of an image, about its centre.
+inline Axis pixel_axis(const std::array<double, 2>& size,
+                       const std::array<std::uint64_t, 2>& pixels, int side) {
+  return {AxisKind::x, pixels[side], -size[side] / 2, size[side] / 2, {}};
+}
 
 /// What a tally of X-rays adds up. For other particles the two are the same.
 enum class Counted { energy, particles };
@@ -133,7 +158,8 @@ struct Tally {
   std::vector<Point> at{};
   double radius = 0;  ///< For light, that of the sphere about each.
 
-  /// Each of these that is not empty is an axis, and they come in this order after any `region`.
+  /// Each of these that is not empty is an axis, and they come in this order after those
+  /// that lead, and after any Stokes parameters.
   std::vector<double> frequencies{};  ///< In MHz.
   std::vector<double> delays{};
   std::vector<double> wavenumbers{};  ///< Spatial frequencies, in cycles for a unit length.
@@ -149,8 +175,16 @@ struct Tally {
   std::string crystal{};         ///< For pulse heights: a region, or else a material.
   Broadening fwhm{};
 
-  /// The combinations of its frequencies, delays, wavenumbers and gates.
+  std::optional<Camera> camera{};                ///< As `panel`, for light.
+  bool by_stokes_in = false, by_stokes = false;  ///< Each is an axis of I, Q, U and V.
+  std::optional<Basis> basis{};
+  std::optional<StokesVector> analyser{};  ///< What it passes whole.
+
+  /// The combinations of its Stokes parameters, frequencies, delays, wavenumbers and gates.
   [[nodiscard]] double modulations() const;
+  /// The bins from one of those to the next.
+  [[nodiscard]] std::uint64_t modulation_stride() const;
+  [[nodiscard]] bool reads_polarisation() const { return by_stokes_in || by_stokes || analyser; }
   [[nodiscard]] bool has_derivative(Coefficient by) const {
     return std::ranges::count(derivatives, by) > 0;
   }
@@ -186,8 +220,9 @@ bool needs_ledger(const Tally& tally);
 /// Whether it needs the path in each medium, which a flight by Woodcock's method does not know. A
 /// score with a Folding looks up the medium at points along the flight.
 inline bool needs_surfaces(const Tally& tally) {
-  return needs_ledger(tally) || (scores_flights(tally) && is_by_medium(tally) &&
-                                 info_of(tally.score).folding == Folding::none);
+  return needs_ledger(tally) || tally.camera ||
+         (scores_flights(tally) && is_by_medium(tally) &&
+          info_of(tally.score).folding == Folding::none);
 }
 
 /// Histories that reach a limit end, and their weight shows in `cut_off`.
@@ -305,11 +340,41 @@ struct Scenario {
 
   std::shared_ptr<const Probe> probe{};  ///< If the sources and detectors came from one.
   bool adjoint = false;                  ///< Each detector also runs as a source.
+
+  /// The bins of the wavelengths that dyes emit, in nm. Without them there is one emitted band.
+  std::optional<Axis> emission_wavelengths{};
+  double emitted_weight = 0;  ///< See `resolve_emission`.
 };
 
 inline bool has_score(const Scenario& scenario, Score score) {
   return std::ranges::count(scenario.tallies, score, &Tally::score) > 0;
 }
+
+inline bool has_cameras(const Scenario& scenario) {
+  return scenario.particle == Particle::optical && has_score(scenario, Score::image);
+}
+
+bool has_analysers(const Scenario& scenario);
+
+/// Whether histories carry their polarisation, which they do if anything gives it or reads it.
+bool is_polarised(const Scenario& scenario);
+
+inline bool is_mueller(const Scenario& scenario) {
+  return scenario.source.polarisation && scenario.source.polarisation->is_mueller;
+}
+
+/// Unpolarised runs ignore birefringence, which cannot change what they score.
+bool is_birefringent(const Scenario& scenario);
+
+bool is_fluorescent(const Scenario& scenario);
+
+/// The bands that dyes emit in, which follow that of the source's own light.
+inline std::uint32_t emitted_bands(const Scenario& scenario) {
+  return static_cast<std::uint32_t>(scenario.emission_wavelengths.value_or(Axis{}).count);
+}
+
+/// Whether weights span many decades, as they do under steering and from a weak dye.
+bool has_faint_weights(const Scenario& scenario);
 
 /// Pulse heights are not linear in the weight, so every photon must then be a real one.
 inline bool is_analogue(const Scenario& scenario) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/scenario/materials.hpp"
+#include "core/scenario/polarisation.hpp"
 #include "core/scenario/polyline.hpp"
 #include "core/scenario/shapes.hpp"
 
@@ -239,6 +240,8 @@ struct Source {
   std::optional<double> rayleigh_range{};
   std::optional<AngularSpread> spread{};  ///< In place of the directions that its type has.
   std::optional<SourceMap> map{};         ///< volume: `shape` is then the map's box.
+
+  std::optional<SourcePolarisation> polarisation{};  ///< A mix's counts for its parts.
 };
 
 /// What a source gives in all.

@@ -95,7 +95,8 @@ std::vector<Watched> targets_of(const Scenario& scenario) {
   std::vector<Watched> targets;
   if (!scenario.detectors.empty()) targets.push_back({false, "detectors", {}});
   for (const Tally& tally : scenario.tallies) {
-    if (!tally.at.empty() || tally.panel) targets.push_back({false, tally.name, {}});
+    if (!tally.at.empty() || tally.panel || tally.camera)
+      targets.push_back({false, tally.name, {}});
   }
   return watched_in_case(targets, scenario);
 }

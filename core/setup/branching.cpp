@@ -99,15 +99,26 @@ std::uint32_t stack_depth_wanted(const Scenario& scenario) {
   const bool scattering_multiplies = has_multiplicity(scenario.materials);
   if (scenario.eigenvalue) return scattering_multiplies ? for_scattering : 0;
   if (has_fission(scenario) || scattering_multiplies) return for_fission;
-  if (is_steered(scenario)) return WeightWindows::deepest_split;
+  // Each emission in a chain of reabsorptions leaves one branch waiting.
+  const std::uint32_t for_dyes = is_fluorescent(scenario) ? 16 : 0;
+  if (is_steered(scenario)) return WeightWindows::deepest_split + for_dyes;
   constexpr std::uint32_t for_photons = 24;
   if (is_analogue(scenario)) return for_photons;
-  return scenario.splitting ? Importance::deepest_split : 0;
+  return (scenario.splitting ? Importance::deepest_split : 0) + for_dyes;
 }
 
 std::uint32_t stack_level_words_of(const AnyProblem& problem) {
-  return std::visit([]<class Problem>(const Problem&) { return stack_level_words<Problem>; },
+  return light_words_of(problem) +
+         std::visit([]<class Problem>(const Problem&) { return stack_level_words<Problem>; },
                     problem);
+}
+
+std::uint32_t light_words_of(const AnyProblem& problem) {
+  return std::visit(
+      []<class Problem>(const Problem& one) {
+        return (one.features & feature::light_state) != 0 ? light_state_words<Problem> : 0;
+      },
+      problem);
 }
 
 std::size_t trail_words(const AnyProblem& problem, std::uint32_t stack_depth) {

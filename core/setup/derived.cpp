@@ -97,7 +97,7 @@ FurtherSums::FurtherSums(const Tally& tally, std::uint64_t bins, std::size_t mat
   if (tally.has_derivative(Coefficient::mua)) by_mua = take(parts * bins * materials);
   if (tally.has_derivative(Coefficient::mus)) by_mus = take(parts * bins * materials);
   if (!has_own_divisors(tally)) return;
-  for (const Axis& axis : tally.axes) run *= axis.kind == AxisKind::region ? 1 : axis.count;
+  run = tally.modulation_stride();
   divisors = take(bins / run);
   if (is_modulated) divisors_sines = take(bins / run);
 }

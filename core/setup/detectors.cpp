@@ -4,6 +4,7 @@
 #include "core/scenario/steering.hpp"
 #include "core/setup/derived.hpp"
 #include "core/setup/pages.hpp"
+#include "core/setup/polarisation.hpp"
 #include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
@@ -40,6 +41,13 @@ DetectorView view_of(const Scenario& scenario, const Frame& frame, const Detecto
     view.height = narrow(frame.vector(sides[1]) * (2 / detector.size[1]));
   }
   if (detector.direction) view.outward = narrow(frame.vector(normalised(*detector.direction) * -1));
+  // A detector that faces along z shares its x with the tallies.
+  const Point facing = normalised(detector.direction.value_or(world_axes[2]));
+  const auto [first, second] = across(facing[2] < 0 ? facing * -1 : facing);
+  view.analyser =
+      make_analyser(make_basis(frame, Basis::xy, {first, second, facing}), detector.analyser);
+  if (detector.band == Band::excitation) view.most_band = 0;
+  if (detector.band == Band::emission) view.least_band = 1;
   if (detector.na) {
     const double sine = std::min(*detector.na / index_around(scenario, detector), 1.0);
     view.least_cosine = narrow(std::sqrt(1 - sine * sine));
@@ -122,7 +130,8 @@ Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cas
           .pair_tally_count = static_cast<std::uint32_t>(pair_tallies.size()),
           .keeps_records = scenario.records,
           .record_width = static_cast<std::uint32_t>(record_width(scenario)),
-          .rounds_weights = rounds_hits(scenario, outputs)};
+          .rounds_weights = rounds_hits(scenario, outputs),
+          .meridian = make_basis(frame, Basis::meridian)};
 }
 
 std::uint32_t most_hits_per_history(const Scenario& scenario) {

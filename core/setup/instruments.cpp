@@ -60,9 +60,8 @@ PanelView make_panel(const Scenario& scenario, const Frame& frame, const Tally& 
   for (const View& one : panel.distance ? views_of(scenario) : std::vector{View{}})
     places.push_back(in_frame(frame, pose_of(panel, scenario.source, one.motion)));
   const auto side = [&](int axis, std::uint64_t stride) {
-    return make_filter(
-        {AxisKind::x, panel.pixels[axis], -panel.size[axis] / 2, panel.size[axis] / 2, {}}, 0,
-        static_cast<std::uint32_t>(stride), store);
+    return make_filter(pixel_axis(panel.size, panel.pixels, axis), 0,
+                       static_cast<std::uint32_t>(stride), store);
   };
   PanelView view{};
   view.places = store.keep(places);

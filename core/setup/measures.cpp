@@ -7,6 +7,7 @@
 #include "core/scenario/steering.hpp"
 #include "core/setup/derived.hpp"
 #include "core/setup/pages.hpp"
+#include "core/setup/polarisation.hpp"
 #include "core/setup/quanta.hpp"
 #include "core/setup/views.hpp"
 
@@ -20,44 +21,6 @@ const float* keep_floats(const std::vector<double>& values, double factor, Table
   floats.reserve(values.size());
   for (const double value : values) floats.push_back(narrow(value * factor));
   return store.keep(floats);
-}
-
-Measure make_measure(const Scenario& scenario, std::span<const Scenario> cases, const Frame& frame,
-                     std::size_t number, const Output& output, const Media& media,
-                     TableStore& store) {
-  const Tally& tally = scenario.tallies[number];
-  std::vector<double> quanta;
-  quanta.reserve(cases.size());
-  for (const Scenario& one : cases) quanta.push_back(1 / quantum_of(one, tally));
-  std::vector<Vec3<float>> probes;
-  probes.reserve(tally.at.size());
-  for (const Point& point : tally.at) probes.push_back(narrow(frame.point(point)));
-  std::uint64_t stride = 1;
-  for (const Axis& axis : tally.axes) stride *= axis.kind == AxisKind::region ? 1 : axis.count;
-
-  const FurtherSums further(tally, output.bins, scenario.materials.size());
-  Measure measure{.tally = make_tally(scenario, frame, tally, output.first_bin, media, store),
-                  .quanta = keep_floats(quanta, 1, store),
-                  .is_absorption = tally.score == Score::absorption,
-                  .is_at_any_face = info_of(tally.score).is_at_any_face,
-                  .tones = make_tones(tally, frame, store),
-                  .delays = keep_floats(tally.delays, 1e-9, store),
-                  .wavenumbers = keep_floats(tally.wavenumbers, 1, store),
-                  .delay_count = word_of(std::max<std::size_t>(tally.delays.size(), 1)),
-                  .wavenumber_count = word_of(std::max<std::size_t>(tally.wavenumbers.size(), 1)),
-                  .stride = word_of(stride),
-                  .place_bins = word_of(static_cast<std::uint64_t>(tally.bins()) /
-                                        std::max<std::size_t>(tally.at.size(), 1)),
-                  .to_sines = word_of(further.sines),
-                  .to_undelayed = word_of(further.undelayed),
-                  .to_by_mua = word_of(further.by_mua),
-                  .to_by_mus = word_of(further.by_mus),
-                  .derivative_scale = narrow(1 / derivative_quantum(scenario)),
-                  .probes = store.keep(probes),
-                  .probe_count = word_of(probes.size()),
-                  .probe_radius = narrow(tally.radius)};
-  if (measure.is_absorption) measure.tally.sampling = make_sampling(scenario, tally);
-  return measure;
 }
 
 SharedPaths make_shared_paths(const Scenario& scenario, std::span<const Scenario> cases,
@@ -101,13 +64,53 @@ Tones make_tones(const Tally& tally, const Frame& frame, TableStore& store) {
   return {store.keep(tones), word_of(std::max<std::size_t>(tones.size(), 1))};
 }
 
+Measure make_measure(const Scenario& scenario, std::span<const Scenario> cases, const Frame& frame,
+                     std::size_t number, const Output& output, const Media& media,
+                     TableStore& store) {
+  const Tally& tally = scenario.tallies[number];
+  std::vector<double> quanta;
+  quanta.reserve(cases.size());
+  for (const Scenario& one : cases) quanta.push_back(1 / quantum_of(one, tally));
+  std::vector<Vec3<float>> probes;
+  probes.reserve(tally.at.size());
+  for (const Point& point : tally.at) probes.push_back(narrow(frame.point(point)));
+  const std::uint64_t place_bins = tally.camera ? 1
+                                                : static_cast<std::uint64_t>(tally.bins()) /
+                                                      std::max<std::size_t>(tally.at.size(), 1);
+
+  const FurtherSums further(tally, output.bins, scenario.materials.size());
+  Measure measure{.tally = make_tally(scenario, frame, tally, output.first_bin, media, store),
+                  .quanta = keep_floats(quanta, 1, store),
+                  .is_absorption = tally.score == Score::absorption,
+                  .is_at_any_face = info_of(tally.score).is_at_any_face,
+                  .stokes = make_stokes_bins(tally, frame),
+                  .tones = make_tones(tally, frame, store),
+                  .delays = keep_floats(tally.delays, 1e-9, store),
+                  .wavenumbers = keep_floats(tally.wavenumbers, 1, store),
+                  .delay_count = word_of(std::max<std::size_t>(tally.delays.size(), 1)),
+                  .wavenumber_count = word_of(std::max<std::size_t>(tally.wavenumbers.size(), 1)),
+                  .stride = word_of(tally.modulation_stride()),
+                  .place_bins = word_of(place_bins),
+                  .to_sines = word_of(further.sines),
+                  .to_undelayed = word_of(further.undelayed),
+                  .to_by_mua = word_of(further.by_mua),
+                  .to_by_mus = word_of(further.by_mus),
+                  .derivative_scale = narrow(1 / derivative_quantum(scenario)),
+                  .probes = store.keep(probes),
+                  .probe_count = word_of(probes.size()),
+                  .probe_radius = narrow(tally.radius)};
+  if (measure.is_absorption) measure.tally.sampling = make_sampling(scenario, tally);
+  return measure;
+}
+
 Measures make_measures(const Scenario& scenario, std::span<const Scenario> cases,
                        const Frame& frame, const Outputs& outputs, const Media& media,
                        TableStore& store) {
-  if (!keeps_ledger(scenario)) return {};
+  if (!keeps_ledger(scenario) && !is_polarised(scenario)) return {};
   std::vector<Measure> along_flights, at_exits, at_detectors;
   for (std::size_t number = 0; number < scenario.tallies.size(); ++number) {
-    if (!is_measure(scenario, scenario.tallies[number])) continue;
+    if (!is_measure(scenario, scenario.tallies[number]) || scenario.tallies[number].camera)
+      continue;
     const ScoreInfo& score = info_of(scenario.tallies[number].score);
     auto& list = score.is_by_detector ? at_detectors
                                       : (score.event == EventKind::exit ? at_exits : along_flights);
@@ -130,7 +133,7 @@ Measures make_measures(const Scenario& scenario, std::span<const Scenario> cases
 TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const Media& media,
                         TableStore& store) {
   const bool is_whole = keeps_ledger(scenario);
-  if (!is_whole && (!is_steered(scenario) || scenario.detectors.empty())) return {};
+  if (!is_whole && (!has_faint_weights(scenario) || scenario.detectors.empty())) return {};
   const std::uint32_t materials = word_of(scenario.materials.size());
   TrailLayout layout{materials,
                      materials * (is_whole ? ledger::columns : 1),

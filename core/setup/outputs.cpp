@@ -47,10 +47,20 @@ OutputAxis axis_of_names(std::string name, const std::vector<Named>& entries) {
   return axis;
 }
 
+constexpr auto band_names = words(Band{});
+
+OutputAxis axis_of_words(std::string name, std::span<const std::string_view> labels) {
+  OutputAxis axis = counted_axis(std::move(name), labels.size());
+  axis.labels.assign(labels.begin(), labels.end());
+  return axis;
+}
+
 OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
   const AxisInfo& info = info_of(axis.kind);
   if (info.quantity == AxisInfo::Quantity::material) return material_axis(scenario);
   if (axis.kind == AxisKind::region) return region_axis(scenario);
+  if (axis.kind == AxisKind::band)
+    return axis_of_words(info.name, std::span(band_names).subspan(1));
   if (axis.kind == AxisKind::group || axis.kind == AxisKind::element)
     return counted_axis(info.name, axis.count);
   OutputAxis output;
@@ -69,8 +79,8 @@ OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
 
 /// The detectors' readings come right after these.
 std::uint64_t summary_bins(const Scenario& scenario) {
-  const bool may_branch =
-      has_fission(scenario) || has_multiplicity(scenario.materials) || scenario.splitting;
+  const bool may_branch = has_fission(scenario) || has_multiplicity(scenario.materials) ||
+                          is_fluorescent(scenario) || scenario.splitting;
   return may_branch ? summary::bins_with_branching : summary::bins;
 }
 
@@ -99,6 +109,8 @@ std::vector<Output> describe_summary(const Scenario& scenario) {
     add(summary::produced, "produced", "born in fission, or gained in scattering");
   } else if (has_fission(scenario)) {
     add(summary::produced, "produced", "born in fission");
+  } else if (is_fluorescent(scenario)) {
+    add(summary::produced, "produced", "emitted by fluorophores");
   }
   if (scenario.splitting) {
     add(summary::splits_capped, "splits_capped",
@@ -126,11 +138,14 @@ OutputAxis axis_of_points(const Scenario& scenario, const std::vector<Point>& po
   return axis;
 }
 
-/// Frequencies, delays, wavenumbers and gates go after any `at` and `region`.
+/// Stokes parameters, frequencies, delays, wavenumbers and gates go after `at` and the axes that
+/// lead.
 void insert_modulations(const Scenario& scenario, const Tally& tally,
                         std::vector<OutputAxis>& axes) {
-  auto place =
-      axes.begin() + (tally.at.empty() ? 0 : 1) + (has_axis(tally, AxisKind::region) ? 1 : 0);
+  auto place = axes.begin() + (tally.at.empty() ? 0 : 1) +
+               std::ranges::count_if(tally.axes, leads, &Axis::kind);
+  if (tally.by_stokes_in) place = axes.insert(place, axis_of_words("stokes_in", stokes_names)) + 1;
+  if (tally.by_stokes) place = axes.insert(place, axis_of_words("stokes", stokes_names)) + 1;
   const auto insert = [&](const char* name, const std::string& units,
                           const std::vector<double>& values) {
     if (values.empty()) return;
@@ -145,19 +160,23 @@ void insert_modulations(const Scenario& scenario, const Tally& tally,
   if (tally.arrival) axes.insert(place, describe_axis(scenario, *tally.arrival))->name = "arrival";
 }
 
+/// An image's rows and columns are its last two axes.
+template <class Instrument>
+void add_pixel_axes(const Scenario& scenario, const Instrument& instrument, Output& output) {
+  for (const int side : {1, 0}) {
+    output.axes.push_back(
+        describe_axis(scenario, pixel_axis(instrument.size, instrument.pixels, side)));
+    output.axes.back().name = side == 0 ? "u" : "v";
+  }
+}
+
 void add_panel_axes(const Scenario& scenario, const Tally& tally, Output& output) {
   if (tally.by_scatter) {
     output.axes.insert(output.axes.begin(), counted_axis("scatter", 4))->labels = {
         "primary", "compton", "rayleigh", "multiple"};
   }
-  const Panel& panel = tally.panel.value();
-  for (const int side : {1, 0}) {
-    OutputAxis& axis = output.axes.emplace_back(describe_axis(
-        scenario,
-        {AxisKind::x, panel.pixels[side], -panel.size[side] / 2, panel.size[side] / 2, {}}));
-    axis.name = side == 0 ? "u" : "v";
-    axis.is_weighed = true;
-  }
+  add_pixel_axes(scenario, tally.panel.value(), output);
+  for (OutputAxis& axis : std::span(output.axes).last(2)) axis.is_weighed = true;
   output.is_image = true;
   if (tally.counts != Counted::energy) return;
   output.mass_name = "photon_energy";
@@ -167,7 +186,12 @@ void add_panel_axes(const Scenario& scenario, const Tally& tally, Output& output
 Output describe_tally(const Scenario& scenario, const Tally& tally) {
   Output output{tally.name, std::string(word_for(tally.score)), tally_units(scenario, tally), {}};
   if (!tally.at.empty()) output.axes.push_back(axis_of_points(scenario, tally.at));
-  for (const Axis& axis : tally.axes) output.axes.push_back(describe_axis(scenario, axis));
+  for (const Axis& axis : tally.axes) {
+    output.axes.push_back(describe_axis(scenario, axis));
+    // With a polar angle it is a share of that ring's solid angle.
+    if (axis.kind != AxisKind::azimuth || !has_axis(tally, AxisKind::angle)) continue;
+    for (double& size : output.axes.back().sizes) size /= 360;
+  }
   output.needs_masses = needs_masses(scenario, tally);
   insert_modulations(scenario, tally, output.axes);
   output.quantum = quantum_of(scenario, as_scored(tally, output)) * worth_of_score(scenario, tally);
@@ -175,6 +199,8 @@ Output describe_tally(const Scenario& scenario, const Tally& tally) {
     output.quantum /= 4 * std::numbers::pi / 3 * tally.radius * tally.radius * tally.radius;
   if (tally.panel) {
     add_panel_axes(scenario, tally, output);
+  } else if (tally.camera) {
+    add_pixel_axes(scenario, *tally.camera, output);
   } else if (is_dose(tally) && tally.at.empty()) {
     const int endless = endless_axes(scenario, tally);
     const bool by_mass = info_of(tally.score).averaging == Averaging::by_mass;

@@ -194,7 +194,7 @@ PrimaryImage primary_of(const Scenario& scenario, const Tally& tally, const Path
 }  // namespace
 
 void add_primaries(const Scenario& scenario, Outputs& outputs, int threads) {
-  if (!has_score(scenario, Score::image)) return;
+  if (scenario.particle != Particle::xray || !has_score(scenario, Score::image)) return;
   const PathFinder paths = path_finder(scenario);
   for (std::size_t index = 0; index < scenario.tallies.size(); ++index) {
     const Tally& tally = scenario.tallies[index];

@@ -4,8 +4,10 @@
 #include "core/scenario/errors.hpp"
 #include "core/scenario/keys.hpp"
 #include "core/scenario/steering.hpp"
+#include "core/setup/cameras.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/pages.hpp"
+#include "core/setup/polarisation.hpp"
 #include "core/setup/quanta.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
@@ -73,6 +75,11 @@ std::uint32_t features_of(const Scenario& scenario, const Problem<Physics, Geome
   note(feature::measured_flights, problem.measures.along_flights.count > 0);
   note(feature::shared_paths, scenario.walk != nullptr);
   note(feature::woodcock, tracks_by_woodcock(scenario));
+  note(feature::polarisation, is_polarised(scenario));
+  note(feature::mueller, is_mueller(scenario));
+  note(feature::birefringence, is_birefringent(scenario));
+  note(feature::fluorescence, is_fluorescent(scenario));
+  note(feature::cameras, problem.cameras.count > 0);
   return features;
 }
 
@@ -97,6 +104,8 @@ AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenar
         make_measures(scenario, cases, frame, outputs, media, store),
         make_panels(scenario, frame, outputs, store),
         make_pulses(scenario, outputs, media, store),
+        make_polarised_source(scenario, frame),
+        make_cameras(scenario, frame, outputs, media, store),
         0};
     problem.features = features_of(scenario, problem);
     return problem;
@@ -189,6 +198,8 @@ bool share_launches(const Scenario& a, const Scenario& b) {
   if (a.particle != Particle::optical || a.splitting ||
       a.engine != rng::engines()[xoshiro_engine].name)
     return false;
+  // Flights and collisions read the tables of these.
+  if (is_fluorescent(a) || is_birefringent(a) || has_cameras(a)) return false;
   // Keys that each case reads for itself can still change the scales that are worked out for all.
   return keys::scenario().differ_only_per_case(keys::Object(a), keys::Object(b), a.particle) &&
          std::ranges::all_of(a.tallies, scored_alike) && share_geometry(a, b);

@@ -170,8 +170,9 @@ double longest_time(const Scenario& scenario) {
   const double flight =
       std::max(longest_flight_inside(scenario), longest_trapped_flight(scenario)) *
       std::max(crossings_per_flight(scenario), 1.0);
-  const double time =
-      4 * index * (span + flight * most_flights(scenario)) / speed_of_light(scenario);
+  double time = 4 * index * (span + flight * most_flights(scenario)) / speed_of_light(scenario);
+  for (const Material& material : scenario.materials)
+    time += 16 * material.fluorophore.value_or(Fluorophore{}).lifetime;
   return power_above(std::min({time, scenario.cutoff.time, 1e12}));
 }
 
@@ -182,11 +183,12 @@ double quantum_of(const Scenario& scenario, const Tally& tally) {
 
 double weight_quantum(const Scenario& scenario) {
   constexpr double usual = 1.0 / summary::quanta_per_weight;
-  return is_steered(scenario) ? std::min(finest_quantum(scenario), usual) : usual;
+  return has_faint_weights(scenario) ? std::min(finest_quantum(scenario), usual) : usual;
 }
 
 double score_quantum(const Scenario& scenario, const Tally& tally) {
   if (!tally.at.empty()) return point_quantum(scenario, tally);
+  if (tally.camera) return std::min(finest_quantum(scenario), weight_quantum(scenario));
   const ScoreInfo& score = info_of(tally.score);
   const double refinement = weight_quantum(scenario) * summary::quanta_per_weight;
   return std::ldexp(std::min(refinement * (score.is_bounded ? 1 : 4096), 1.0),
@@ -230,7 +232,7 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
   if (is_far_off) typical = inside;
   // Splitting makes weights small, so it gets as many bits as a weight has.
   double quantum = std::ldexp(1.0, std::ilogb(typical) - (scenario.splitting ? 30 : 22));
-  if (is_steered(scenario)) {
+  if (has_faint_weights(scenario)) {
     // A flight along a thin, clear layer is far longer than the layer is thick.
     const bool may_graze =
         std::holds_alternative<LayerStack>(scenario.geometry.shape) && longest_flight > inside;

@@ -5,8 +5,8 @@
 
 namespace mcsim {
 
-/// The weight that one unit of the integer sums stands for. A steered run's weights are small, so
-/// it takes as fine a one as the sum of a batch leaves room for.
+/// The weight that one unit of the integer sums stands for. A run with faint weights
+/// takes as fine a one as the sum of a batch leaves room for.
 double weight_quantum(const Scenario& scenario);
 
 /// The same for a tally that is not scored along flights: an amount of its score. At points that is

@@ -127,15 +127,11 @@ auto paths_in(Scenario scenario, const Shape& shape) {
   const Frame frame = frame_of(scenario);
   Media media = media_of(scenario);
   auto tables = std::make_shared<HostTables>();
-  auto geometry = make_geometry(scenario, frame, shape, media, *tables);
+  auto geometry = without_beam(make_geometry(scenario, frame, shape, media, *tables));
   Box box = bounds_of(scenario.geometry);
   const double size = length_of(box.max - box.min);
-  if constexpr (decltype(geometry)::is_stack) {
-    geometry.source_side = 0;
+  if constexpr (decltype(geometry)::is_stack)
     box = {{-infinity, -infinity, 0}, {infinity, infinity, extent_of(scenario.geometry).whole}};
-  } else {
-    geometry.beam_from_outside = false;
-  }
   box = widened({box.min - frame.origin, box.max - frame.origin}, 0.01 * size);
   return KernelPaths<decltype(geometry)>{geometry, frame,       std::move(media),
                                          box,      1e-5 * size, std::move(tables)};

@@ -17,7 +17,7 @@ bool allows_sharing(const Scenario& scenario) {
   return scenario.share_paths && !scenario.splitting && !scenario.records &&
          scenario.materials.size() <= most_materials && largest_load(scenario).bins <= most_bins &&
          std::ranges::count(scenario.tallies, Score::jacobian, &Tally::score) == 0 &&
-         !tracks_by_woodcock(scenario);
+         !tracks_by_woodcock(scenario) && !is_fluorescent(scenario) && !has_cameras(scenario);
 }
 
 /// Whether the column sets a key that can change nothing but a material's mua, or only labels rows.
@@ -33,13 +33,15 @@ bool is_of_absorption(const SweepColumn& column) {
 
 std::vector<bool> absorbing_axes(const Scenario& first, const std::vector<SweepAxis>& axes,
                                  const std::vector<OpticalProperties>& optical) {
-  const bool has_delays =
+  // The phases of delays and of birefringence depend on the wavelength itself.
+  const bool has_phases =
+      is_birefringent(first) ||
       std::ranges::any_of(first.tallies, [](const Tally& tally) { return !tally.delays.empty(); });
   std::vector<bool> found(axes.size());
   std::uint64_t stride = first.materials.size();
   for (std::size_t axis = axes.size(); axis-- > 0; stride *= axes[axis].size()) {
     const bool is_wavelength = !first.wavelengths.empty() && axis + 1 == axes.size();
-    if ((is_wavelength && has_delays) || !std::ranges::all_of(axes[axis].columns, is_of_absorption))
+    if ((is_wavelength && has_phases) || !std::ranges::all_of(axes[axis].columns, is_of_absorption))
       continue;
     bool scatters_alike = true, absorbs_alike = true;
     for (std::size_t entry = 0; entry < optical.size() && scatters_alike; ++entry) {

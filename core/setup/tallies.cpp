@@ -1,6 +1,7 @@
 // From a scenario's tallies to the forms and filters that kernels read.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/scenario/host_functions.hpp"
 #include "core/scenario/steering.hpp"
@@ -69,6 +70,22 @@ Filter medium_filter(const Media& media, const Axis& axis, std::uint32_t stride,
   return {0, 0, 0, 0, 0, stride, store.keep(bins)};
 }
 
+/// Kernels know light's band by its number plus a half.
+Axis in_bands(const Axis& axis, const Scenario& scenario) {
+  const double end = 1 + emitted_bands(scenario);
+  return axis.kind == AxisKind::band ? Axis{axis.kind, 2, 0, end, {0, 1, end}}
+                                     : Axis{axis.kind, axis.count, 1, end, {}};
+}
+
+/// An edge of an axis, as kernels have that coordinate.
+double in_kernel(const Axis& axis, double edge, double zero) {
+  if (axis.kind == AxisKind::angle) return versine_of_degrees(edge);
+  if (axis.kind != AxisKind::azimuth) return edge - zero;
+  const double quarters = std::floor(edge / 90), rest = edge - 90 * quarters;
+  const double sine = rest == 0 ? 0 : cosine_of_degrees(90 - rest);
+  return quarters + sine / (sine + cosine_of_degrees(rest));
+}
+
 /// Gives the view its layout, its frame and its filters.
 void set_filters(TallyView& view, const Scenario& scenario, const Frame& frame, const Tally& tally,
                  const Media& media, TableStore& store) {
@@ -83,10 +100,11 @@ void set_filters(TallyView& view, const Scenario& scenario, const Frame& frame, 
   constexpr float unbounded = std::numeric_limits<float>::infinity();
   std::ranges::fill(view.filters, Filter{-unbounded, unbounded, 0, 0, 0, 0, nullptr});
 
-  std::uint32_t stride = 1;
+  auto stride = static_cast<std::uint32_t>(tally.camera ? tally.camera->pixel_count() : 1);
+  auto modulations = static_cast<std::uint32_t>(tally.modulations());
   for (auto axis = tally.axes.rbegin(); axis != tally.axes.rend(); ++axis) {
     const AxisInfo& info = info_of(axis->kind);
-    if (axis->kind == AxisKind::region) stride *= static_cast<std::uint32_t>(tally.modulations());
+    if (leads(axis->kind)) stride *= std::exchange(modulations, 1);
     const auto number = std::ranges::find(order, axis->kind) - order.begin();
     double at_zero = info.quantity == AxisInfo::Quantity::time ? frame.epoch : 0;
     if (info.coordinate >= 0) at_zero = zero[info.coordinate];
@@ -96,7 +114,9 @@ void set_filters(TallyView& view, const Scenario& scenario, const Frame& frame, 
     } else if (axis->kind == AxisKind::element) {
       filter.stride = stride;
     } else {
-      filter = make_filter(*axis, at_zero, stride, store);
+      filter =
+          make_filter(info.quantity == AxisInfo::Quantity::band ? in_bands(*axis, scenario) : *axis,
+                      at_zero, stride, store);
       if (filter.table != nullptr) form.uneven |= 1U << number;
     }
     if (form.layout == Layout::general)
@@ -116,10 +136,9 @@ void resolve_media(FlightSampling& sampling, const Scenario& scenario) {
 }  // namespace
 
 Filter make_filter(const Axis& axis, double zero, std::uint32_t stride, TableStore& store) {
-  const bool is_angle = info_of(axis.kind).quantity == AxisInfo::Quantity::angle;
+  const bool is_angle = axis.kind == AxisKind::angle || axis.kind == AxisKind::azimuth;
   const auto coordinate = [&](std::uint64_t edge) {
-    const double value = axis.edge(edge);
-    return narrow(is_angle ? versine_of_degrees(value) : value - zero);
+    return narrow(in_kernel(axis, axis.edge(edge), zero));
   };
   std::vector<float> edges;
   if (!axis.edges.empty() || is_angle) {
@@ -159,7 +178,7 @@ TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& 
     if (form.looks_up_media) resolve_media(view.sampling, scenario);
   } else if (tally.radius == 0) {
     form.quanta_per_weight = narrow(1 / score_quantum(scenario, tally));
-    form.is_bounded = score.is_bounded && !form.counts_particles && !is_steered(scenario) &&
+    form.is_bounded = score.is_bounded && !form.counts_particles && !has_faint_weights(scenario) &&
                       form.quanta_per_weight <= summary::quanta_per_weight;
   }
   if (score.folding == Folding::response) view.response = make_response(scenario, tally, store);

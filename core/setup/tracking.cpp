@@ -123,8 +123,8 @@ bool tracks_by_woodcock(const Scenario& scenario) {
       (!std::holds_alternative<SolidSet>(geometry.shape) || !has_one_index(scenario)))
     return false;
   if (geometry.tracking != Tracking::automatic) return geometry.tracking == Tracking::woodcock;
-  if (!scenario.detectors.empty() || scenario.walk ||
-      std::ranges::any_of(scenario.tallies, needs_surfaces))
+  if (!scenario.detectors.empty() || scenario.walk || is_fluorescent(scenario) ||
+      is_birefringent(scenario) || std::ranges::any_of(scenario.tallies, needs_surfaces))
     return false;
   if (const auto* set = std::get_if<SolidSet>(&geometry.shape))
     return woodcock_is_faster(scenario, *set);

@@ -27,7 +27,9 @@ std::string axis_units(const Scenario& scenario, const AxisInfo& axis) {
   switch (axis.quantity) {
     case AxisInfo::Quantity::length: return scenario.length_unit.name;
     case AxisInfo::Quantity::time: return "ns";
-    case AxisInfo::Quantity::angle: return "degree";
+    case AxisInfo::Quantity::angle:
+    case AxisInfo::Quantity::azimuth: return "degree";
+    case AxisInfo::Quantity::band: return axis.size == AxisInfo::Size::width ? "nm" : "1";
     case AxisInfo::Quantity::energy: return "keV";
     default: return "1";
   }
@@ -68,6 +70,8 @@ std::string tally_units(const Scenario& scenario, const Tally& tally, int length
     const AxisInfo& info = info_of(axis.kind);
     if (info.size == AxisInfo::Size::solid_angle) {
       per += "/sr";
+    } else if (axis.kind == AxisKind::azimuth && has_axis(tally, AxisKind::angle)) {
+      continue;
     } else if (info.quantity == AxisInfo::Quantity::length) {
       length_power -= info.size == AxisInfo::Size::ring_area ? 2 : 1;
     } else if (info.size == AxisInfo::Size::width && axis_units(scenario, info) != "1") {

@@ -46,6 +46,8 @@ std::uint32_t stack_depth_wanted(const Scenario& scenario);
 
 /// Returns how many words each waiting branch takes.
 std::uint32_t stack_level_words_of(const AnyProblem& problem);
+/// Returns how many of those are for its LightState.
+std::uint32_t light_words_of(const AnyProblem& problem);
 
 /// Returns the words of one lane's PathLedger and Trails, or 0 if histories keep none.
 std::size_t trail_words(const AnyProblem& problem, std::uint32_t stack_depth);
@@ -117,13 +119,18 @@ Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cas
 Measures make_measures(const Scenario& scenario, std::span<const Scenario> cases,
                        const Frame& frame, const Outputs& outputs, const Media& media,
                        TableStore& store);
+/// That of the tally with this number.
+Measure make_measure(const Scenario& scenario, std::span<const Scenario> cases, const Frame& frame,
+                     std::size_t number, const Output& output, const Media& media,
+                     TableStore& store);
 TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const Media& media,
                         TableStore& store);
 Tones make_tones(const Tally& tally, const Frame& frame, TableStore& store);
 
 /// Whether a Meter scores it.
 inline bool is_measure(const Scenario& scenario, const Tally& tally) {
-  return !info_of(tally.score).is_replayed && (scenario.walk || needs_ledger(tally));
+  return !info_of(tally.score).is_replayed &&
+         (scenario.walk || needs_ledger(tally) || tally.reads_polarisation());
 }
 FlightSampling make_sampling(const Scenario& scenario, const Tally& tally);
 TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,

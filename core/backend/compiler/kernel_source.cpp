@@ -70,7 +70,8 @@ std::optional<KernelSource> kernel_source(const AnyProblem& problem, const Tally
 
   // The most threads that a block can have leave each 64 registers, which only light makes do with.
   const bool is_small = particle == Particle::optical &&
-                        (features & (feature::branching | feature::ledger)) == 0 &&
+                        (features & (feature::branching | feature::ledger | feature::mueller |
+                                     feature::birefringence | feature::cameras)) == 0 &&
                         !stream->type.starts_with("gpu::");
   // In voxels it needs a few more, and what it spills would share the cache with the grid.
   int threads = 768;

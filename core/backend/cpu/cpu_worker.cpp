@@ -110,7 +110,7 @@ class CpuWorker final : public Worker {
     const auto kernel = kernel_for<Problem>(instruction_set_);
     LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
     const Stacks stacks{stacks_.data() + thread * stack_words(), stack_depth_,
-                        trails_.data() + thread * trail_words_};
+                        trails_.data() + thread * trail_words_, light_words_of(problem_)};
     CpuLaunch launch{queue, buffer, engines, stacks};
     kernel(problem, launch);
 

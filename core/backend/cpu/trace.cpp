@@ -68,7 +68,7 @@ class Narrator {
       name = scenario_.materials[*material].name;
     tell_({std::string(kind), frame_.world_point(widen(point)),
            frame_.world_vector(widen(now.at.direction)), time + frame_.epoch, now.weight,
-           scenario_.particle == Particle::neutron ? floor(energy) : energy, name});
+           scenario_.particle == Particle::xray ? energy : floor(energy), name});
   }
 
  private:
@@ -106,7 +106,10 @@ void follow_branch(AnyTrack& track, const AnyKernel& kernel, const Narrator& tel
       if (track.flying()) tell_if_changed(crossed ? "crossing" : "reflection", crossed);
     } else if (track.at_stop()) {
       leave_stops(track, kernel);
-      tell_if_changed("reweighted", track.weight != before.weight);
+      tell_if_changed(dot(track.direction, before.at.direction) < 0.9999F && track.flying()
+                          ? "emission"
+                          : "reweighted",
+                      track.weight != before.weight);
     }
   }
 }
@@ -117,14 +120,17 @@ void follow(Problem problem, std::uint64_t history, const Scenario& scenario,
   LaneEngines engines(rng::engines()[problem.streams.engine], problem.streams.key);
   problem.streams.states = &engines;
   const std::uint32_t depth = stack_depth_wanted(scenario);
-  std::vector<std::uint32_t> stack(std::size_t{depth} * stack_level_words<Problem>);
+  std::vector<std::uint32_t> stack(std::size_t{depth} *
+                                   (stack_level_words<Problem> + light_state_words<Problem>));
   std::vector<std::uint32_t> trail(trail_words(problem, depth));
-  HitList sink{{stack.data(), depth, trail.data()}, {}, {}};
+  HitList sink{{stack.data(), depth, trail.data(), light_state_words<Problem>}, {}, {}};
+  problem.measures = {};
   problem.detectors.keeps_records = true;
   problem.detectors.record_width = problem.detectors.materials;
-  using Traced =
-      Description<Problem, PortableMath, LaneStream<float>,
-                  ~(feature::replay | feature::point_tallies | feature::measuring), 0, NoTallies>;
+  using Traced = Description<Problem, PortableMath, LaneStream<float>,
+                             ~(feature::replay | feature::point_tallies | feature::measuring |
+                               feature::cameras),
+                             0, NoTallies>;
   const Kernel<Traced, HitList> kernel{problem, sink, {problem.features}};
   Track<float, Traced> track{};
   start_histories(track, kernel, history, {true, 0, 0, 0, 0});

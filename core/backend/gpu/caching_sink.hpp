@@ -54,7 +54,7 @@ class CachingSink {
 
   MCSIM_DEVICE void add_floor(bool mask, std::uint32_t bin, float quanta) {
     if (!mask) return;
-    if (__builtin_expect(!fits_word(quanta), 0)) return add_large(bin, __float2ll_rd(quanta));
+    if (__builtin_expect(!fits_word(quanta), 0)) return add_signed(bin, __float2ll_rd(quanta));
     add(true, bin, static_cast<std::uint32_t>(quanta));
   }
 
@@ -117,6 +117,19 @@ class CachingSink {
   /// Leaves the old sum unread, so the thread does not wait for it.
   MCSIM_DEVICE void add_small(std::uint32_t bin, std::uint32_t quanta) {
     atomicAdd(slot(bin), quanta);
+  }
+
+  /// Half the scores of a Stokes parameter are negative. A cached word takes one as its complement,
+  /// and the bin itself is touched only if that word has to borrow.
+  MCSIM_DEVICE void add_signed(std::uint32_t bin, std::int64_t quanta) {
+    const std::uint32_t key = bin + shift_;
+    const SharedWord tag = first_tag_ + tag_offset(key, cache_bytes_);
+    if (quanta >> 32 == -1 && tag.read() == key) {
+      const auto complement = static_cast<std::uint32_t>(quanta);
+      if ((tag + row_bytes / 2).add(complement) > ~complement) return;
+      quanta = -(std::int64_t{1} << 32);
+    }
+    add_large(bin, quanta);
   }
 
   /// A bin cannot come near overflow without passing here, so this is where it is checked.

@@ -197,7 +197,7 @@ class GpuWorker final : public Worker {
       make_room_for_stacks(stack_threads_ * stack_depth_ * stack_level_words_of(problem_),
                            stack_threads_ * trail_words(problem_, stack_depth_));
     }
-    return {kept_->stacks.data(), stack_depth_, kept_->trails.data()};
+    return {kept_->stacks.data(), stack_depth_, kept_->trails.data(), light_words_of(problem_)};
   }
 
   void make_room_for_stacks(std::uint64_t stack_words, std::uint64_t words_of_trails) {

@@ -1,4 +1,5 @@
 add_library(mcsim_scenario_io STATIC
+  camera.cpp
   ct.cpp
   detectors.cpp
   document.cpp
@@ -17,6 +18,7 @@ add_library(mcsim_scenario_io STATIC
   numbers.cpp
   optical_material.cpp
   optical_spectrum.cpp
+  polarisation.cpp
   probe.cpp
   probe_layout.cpp
   probe_placement.cpp

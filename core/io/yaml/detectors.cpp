@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/io/yaml/head.hpp"
+#include "core/io/yaml/polarisation.hpp"
 #include "core/io/yaml/probe.hpp"
 #include "core/io/yaml/source.hpp"
 
@@ -49,10 +50,17 @@ Detector read_face(const Node& node, const Scenario& scenario, const std::string
   return *detector;
 }
 
+Detector with_filters_of(const Detector& filtered, Detector bare) {
+  bare.analyser = filtered.analyser;
+  bare.band = filtered.band;
+  return bare;
+}
+
 /// Empty unless it is a whole face.
 std::string_view face_of(const Detector& detector, const Geometry& geometry) {
   for (std::size_t face = 0; !detector.size.empty() && face < keys::face_names.size(); ++face) {
-    if (face_detector(geometry, face, detector.name) == detector) return keys::face_names[face];
+    const std::optional<Detector> bare = face_detector(geometry, face, detector.name);
+    if (bare && with_filters_of(detector, *bare) == detector) return keys::face_names[face];
   }
   return "";
 }
@@ -62,7 +70,12 @@ Detector read_detector(const Node& node, const Scenario& scenario, const Snapper
   Detector detector;
   detector.name = node.key;
   fields.read_plain(detector, scenario);
-  if (const Node* face = fields.find("face")) return read_face(*face, scenario, node.key);
+  detector.analyser = read_analyser(fields);
+  if (scenario.adjoint && detector.analyser)
+    fields.require("analyzer")
+        .fail("a detector with an 'analyzer' cannot run as a source for 'adjoint'");
+  if (const Node* face = fields.find("face"))
+    return with_filters_of(detector, read_face(*face, scenario, node.key));
   if (!detector.size.empty())
     detector.radius = 0.500001 * std::hypot(detector.size[0], detector.size[1]);
   if (detector.inner_radius >= detector.radius)
@@ -179,11 +192,15 @@ std::string detectors_text(const Scenario& scenario) {
   std::string text;
   for (const Detector& detector : scenario.detectors) {
     if (const std::string face(face_of(detector, scenario.geometry)); !face.empty()) {
-      text += entry_text(yaml_string(detector.name), "{face: " + face + "}");
+      std::string keys = "face: " + face;
+      if (detector.analyser) keys += ", analyzer: " + analyser_text(detector.analyser);
+      if (detector.band != Band::all) keys += ", band: " + std::string(word_for(detector.band));
+      text += entry_text(yaml_string(detector.name), "{" + keys + "}");
       continue;
     }
     MapWriter out(keys::detector(), detector, scenario);
     put_snap(out, detector, scenario);
+    out.put("analyzer", analyser_text(detector.analyser));
     if (!detector.size.empty()) out.omit("radius");
     // Beside `snap` its default depends on the geometry, which a sweep may change.
     const bool snaps = is_written_as_given(scenario) && detector.snapped_from;

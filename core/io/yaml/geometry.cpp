@@ -260,6 +260,8 @@ void check_tracking(const Node& node, const Scenario& scenario) {
              " must; use 'auto' or 'surface'");
   };
   if (!scenario.detectors.empty()) refuse("'detectors'");
+  if (is_fluorescent(scenario)) refuse("a 'fluorophore'");
+  if (is_birefringent(scenario)) refuse("'birefringence'");
   for (const Tally& tally : scenario.tallies) {
     if (needs_surfaces(tally)) refuse("the tally " + in_quotes(tally.name));
   }

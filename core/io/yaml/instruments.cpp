@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/xray_data.hpp"
+#include "core/io/yaml/camera.hpp"
 #include "core/io/yaml/materials.hpp"
 #include "core/io/yaml/source.hpp"
 #include "core/setup/fine_features.hpp"
@@ -139,10 +140,7 @@ Panel read_panel(const Node& node, const Scenario& scenario) {
   const Fields fields(node, keys::panel());
   Panel panel;
   fields.read_plain(panel, scenario);
-  const Node& pixels = fields.require("pixels");
-  check_length(pixels, fields.type_of("pixels"), "counts");
-  for (const int side : {0, 1})
-    panel.pixels[side] = read_count(pixels.children[side], 1, max_panel_side);
+  panel.pixels = read_pixel_counts(fields);
   if (const Node* layer = fields.find("scintillator"))
     panel.scintillator = read_scintillator(*layer, scenario);
   if (const Node* grid = fields.find("grid")) panel.grid = read_grid(*grid, scenario);
@@ -152,8 +150,7 @@ Panel read_panel(const Node& node, const Scenario& scenario) {
 
 std::string panel_text(const Panel& panel, const Scenario& scenario) {
   MapWriter out(keys::panel(), panel, scenario);
-  out.put("pixels",
-          "[" + std::to_string(panel.pixels[0]) + ", " + std::to_string(panel.pixels[1]) + "]");
+  out.put("pixels", pixel_counts_text(panel.pixels));
   if (panel.scintillator) {
     MapWriter layer(keys::scintillator(), *panel.scintillator, scenario);
     layer.put("material", yaml_string(panel.scintillator->material.name));
@@ -194,6 +191,17 @@ Broadening read_fwhm(const Node& node, const Scenario& scenario) {
 
 }  // namespace
 
+std::array<std::uint64_t, 2> read_pixel_counts(const Fields& fields) {
+  const Node& pixels = fields.require("pixels");
+  check_length(pixels, fields.type_of("pixels"), "counts");
+  return {read_count(pixels.children[0], 1, max_panel_side),
+          read_count(pixels.children[1], 1, max_panel_side)};
+}
+
+std::string pixel_counts_text(const std::array<std::uint64_t, 2>& pixels) {
+  return "[" + std::to_string(pixels[0]) + ", " + std::to_string(pixels[1]) + "]";
+}
+
 void read_instruments(const Fields& fields, const Scenario& scenario, Context& context,
                       Tally& tally) {
   const auto find = [&](std::string_view key) {
@@ -210,6 +218,11 @@ void read_instruments(const Fields& fields, const Scenario& scenario, Context& c
     if (tally.score == Score::fluence) tally.score = Score::response;
   }
   if (const Node* node = find("panel")) tally.panel = read_panel(*node, scenario);
+  if (const Node* node = find("camera")) tally.camera = read_camera(*node, scenario, context);
+  if (tally.score == Score::image && !tally.camera && !tally.panel)
+    fields.require("score").fail(scenario.particle == Particle::optical
+                                     ? "an image of light needs a 'camera'"
+                                     : "an image needs a 'panel'");
   if (const Node* node = find("in")) check_crystal(*node, scenario);
   if (const Node* node = find("fwhm")) tally.fwhm = read_fwhm(*node, scenario);
 }
@@ -222,6 +235,7 @@ void put_instruments(MapWriter& out, const Tally& tally, const Scenario& scenari
     out.put("response", response->energies.empty() ? list_text(response->values) : table.flow());
   }
   if (tally.panel) out.put("panel", panel_text(*tally.panel, scenario));
+  if (tally.camera) out.put("camera", camera_text(*tally.camera, scenario));
   if (tally.fwhm.at > 0) {
     out.put("fwhm", MapWriter(keys::broadening(), tally.fwhm, scenario).flow());
   } else if (tally.fwhm.noise > 0) {

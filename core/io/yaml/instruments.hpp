@@ -1,4 +1,4 @@
-// What tallies of X-rays and neutrons measure with: responses, panels and spectrometers.
+// What tallies measure with: responses, panels, cameras and spectrometers.
 #pragma once
 
 #include "core/io/yaml/fields.hpp"
@@ -10,5 +10,9 @@ void read_instruments(const Fields& fields, const Scenario& scenario, Context& c
                       Tally& tally);
 
 void put_instruments(MapWriter& out, const Tally& tally, const Scenario& scenario);
+
+/// The key `pixels` of a panel or a camera.
+std::array<std::uint64_t, 2> read_pixel_counts(const Fields& fields);
+std::string pixel_counts_text(const std::array<std::uint64_t, 2>& pixels);
 
 }  // namespace mcsim::scenario_io

@@ -7,6 +7,7 @@
 
 #include "core/io/arrays/image.hpp"
 #include "core/io/yaml/geometry.hpp"
+#include "core/io/yaml/polarisation.hpp"
 #include "core/setup/compounds.hpp"
 
 namespace mcsim::scenario_io {
@@ -286,6 +287,7 @@ std::string source_text(const Source& source, const Scenario& scenario) {
     for (const Source& part : source.mix) parts += item_text(mix_part_text(part, source, scenario));
     out.put("mix", parts);
   }
+  out.put("polarization", polarisation_text(source.polarisation));
   put_emission(out, source, scenario);
   return out.block();
 }
@@ -311,6 +313,7 @@ void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, C
     if (const Node* bowtie = fields.find_set("bowtie"))
       read_bowtie(*bowtie, scenario, context, scenario.source);
   }
+  scenario.source.polarisation = read_polarisation(fields);
   const Source& source = scenario.source;
   check_xray_source(fields, source);
   if (source.irradiance && !(beam_area(source) > 0))
@@ -336,6 +339,12 @@ void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, 
     if (separate_views(scenario.source) != separate_views(first.source))
       entry->fail(entry->label() + " and " + in_quotes(first.name) +
                   " must have the same number of separate views");
+    if (is_mueller(scenario) != first.source.polarisation.value_or(SourcePolarisation{}).is_mueller)
+      entry->fail(entry->label() + " and " + in_quotes(first.name) +
+                  " must both have 'polarization: mueller', or neither");
+    if (scenario.source.polarisation.has_value() != first.source.polarisation.has_value())
+      entry->fail(entry->label() + " and " + in_quotes(first.name) +
+                  " must both have a 'polarization', or neither; [1, 0, 0, 0] is unpolarised");
     if (units_of(scenario.source) == units_of(first.source)) continue;
     entry->fail("the results of " + entry->label() + " and " + in_quotes(first.name) +
                 " would have different units; give all sources a 'power', all a 'pulse_energy', or "

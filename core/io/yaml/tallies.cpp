@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/io/yaml/instruments.hpp"
+#include "core/io/yaml/polarisation.hpp"
 #include "core/io/yaml/probe.hpp"
 #include "core/io/yaml/source.hpp"
 #include "core/io/yaml/sweep.hpp"
@@ -78,6 +79,14 @@ Axis listed_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
   if (kind == AxisKind::group)
     return {kind, group_count(scenario), 0, static_cast<double>(group_count(scenario)), {}};
   if (kind == AxisKind::material) return {kind, scenario.materials.size(), 0, 0, {}};
+  if (kind == AxisKind::band) return {kind, 2, 0, 0, {}};
+  if (kind == AxisKind::emission_wavelength) {
+    if (!scenario.emission_wavelengths)
+      node.fail("this axis needs the scenario's 'emission_wavelengths', as {from, to, count}");
+    Axis axis = *scenario.emission_wavelengths;
+    axis.kind = kind;
+    return axis;
+  }
   if (kind == AxisKind::region) {
     if (geometry.regions.names.empty())
       node.fail("the geometry has no regions; give solids a 'name', or set geometry.regions");
@@ -106,6 +115,8 @@ Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
   } else {
     check_even_bins(fields, scenario, axis);
   }
+  if (kind == AxisKind::azimuth && axis.to - axis.from > 360)
+    node.fail("bins of azimuth span at most 360 degrees");
   return axis;
 }
 
@@ -127,7 +138,8 @@ void check_axis_suits_score(const Node& node, AxisKind kind, Score score) {
   if (info_of(score).is_apart)
     node.fail(std::string(word_for(score)) + " has no " + bins +
               (score == Score::image
-                   ? "; its panel gives its pixels, and it can have those of energy and scatter"
+                   ? "; its camera or panel gives its pixels. It can have bins of energy and "
+                     "scatter for X-rays, and of time and band for light"
                    : ", only those of energy"));
   if (info_of(score).is_at_any_face)
     node.fail("escape has no " + bins +
@@ -146,6 +158,8 @@ void check_delays(const Node& node, const Scenario& scenario) {
   if (scenario.wavelength == 0) node.fail("'delay' needs a wavelength, as in 'wavelengths: [785]'");
   const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
   if (grid && !grid->maps.n.origin.empty()) node.fail("'delay' cannot go with a map of 'n'");
+  if (is_fluorescent(scenario))
+    node.fail("'delay' cannot go with a 'fluorophore', whose light is not coherent");
 }
 
 /// Reads the axes that multiply a weight, and a Jacobian's gates.
@@ -161,6 +175,8 @@ void read_modulations(const Fields& fields, const Scenario& scenario, Tally& tal
   tally.frequencies = read("frequency", true);
   tally.delays = read("delay", false);
   tally.wavenumbers = read("fx", false);
+  if (!tally.wavenumbers.empty() && tally.camera)
+    fields.require("fx").fail("an image has no 'fx' bins; give the source 'stripes'");
   if (!tally.delays.empty()) check_delays(fields.require("delay"), scenario);
   if (const Node* arrival = fields.find("arrival")) {
     if (!is_jacobian) arrival->fail("only a jacobian has 'arrival' bins; give other scores 't'");
@@ -194,6 +210,7 @@ void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
     if (!axis) continue;
     const auto kind = static_cast<AxisKind>(index);
     check_axis_suits_score(*axis, kind, tally.score);
+    if (tally.panel && kind == AxisKind::t) axis->fail("the image of a panel has no 't' bins");
     tally.axes.push_back(read_axis(*axis, kind, scenario));
   }
   if (const Node* voxels = fields.find("voxels")) {
@@ -204,7 +221,7 @@ void read_bins(const Node& node, const Scenario& scenario, Tally& tally) {
     tally.axes.push_back(read_axis(*elements, AxisKind::element, scenario));
   read_modulations(fields, scenario, tally);
   if (const Node* scatter = fields.find("scatter")) {
-    if (tally.score != Score::image) scatter->fail("only an image has 'scatter' bins");
+    if (!tally.panel) scatter->fail("only the image of a panel has 'scatter' bins");
     read_choice(*scatter, fields.type_of("scatter").words);
     tally.by_scatter = true;
   }
@@ -239,7 +256,7 @@ void read_points(const Node& node, const Scenario& scenario, Tally& tally) {
     if (info_of(axis.kind).rank < info_of(AxisKind::material).rank && axis.kind != AxisKind::region)
       continue;
     node.fail("a tally 'at' points has no " + in_quotes(word_for(axis.kind)) +
-              " bins; it can have those of time, energy or group");
+              " bins; it can have those of time, energy, group or band");
   }
   if (scenario.particle == Particle::optical && tally.radius == 0)
     node.fail("light is averaged over a sphere about each point, so this tally needs a 'radius'");
@@ -278,6 +295,7 @@ Tally read_tally(const Node& node, const Scenario& scenario, Context& context) {
   if (const Node* bins = fields.find("bins")) read_bins(*bins, scenario, tally);
   for (const Axis& axis : tally.axes)
     check_axis_suits_score(fields.require("bins"), axis.kind, tally.score);
+  read_stokes_bins(fields, scenario, tally);
   if (const Node* at = fields.find("at")) read_points(*at, scenario, tally);
   if (const Node* derivatives = fields.find("derivatives"))
     tally.derivatives = read_derivatives(*derivatives, tally.score);
@@ -313,6 +331,8 @@ std::string bins_text(const Tally& tally, const Scenario& scenario) {
   MapWriter out(keys::bins(), tally, scenario);
   if (tally.on_grid) out.put("voxels", "all");
   if (tally.by_scatter) out.put("scatter", "all");
+  if (tally.by_stokes) out.put("stokes", "all");
+  if (tally.by_stokes_in) out.put("stokes_in", "all");
   for (const Axis& axis : tally.axes) {
     if (!tally.on_grid || !coordinate_of(axis.kind))
       out.put(word_for(axis.kind), axis_text(axis, scenario));
@@ -340,6 +360,7 @@ std::string tallies_text(const Scenario& scenario) {
     if (can_count_particles(tally.score)) out.put("counts", std::string(word_for(tally.counts)));
     out.put("bins", bins_text(tally, scenario));
     put_instruments(out, tally, scenario);
+    out.put("analyzer", analyser_text(tally.analyser));
     std::string points;
     for (const Point& point : tally.at) points += item_text(list_text(point));
     if (!points.empty()) out.put("at", points);

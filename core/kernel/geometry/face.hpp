@@ -161,6 +161,20 @@ concept KeepsRoom = requires(const Type geometry, typename Type::template Locati
   geometry.template find_room<Math>(used, mask, location);
 };
 
+/// A geometry may take the rays of its source's beam back to where they came in. This copy starts
+/// every ray where it is given.
+template <class Geometry>
+MCSIM_INLINE Geometry without_beam(Geometry geometry) {
+  if constexpr (Geometry::is_stack) {
+    geometry.source_side = 0;
+  } else if constexpr (requires { geometry.beam_from_outside; }) {
+    geometry.beam_from_outside = false;
+  } else {
+    geometry.grid.beam_from_outside = false;
+  }
+  return geometry;
+}
+
 /// From between two planes to the one ahead; infinite along them, and never negative, even where
 /// rounding has put the position just beyond.
 template <class Math, class Real>

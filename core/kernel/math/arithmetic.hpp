@@ -61,6 +61,13 @@ struct PortableMath {
   }
 };
 
+/// The cosine and sine of any number of whole turns.
+template <class Math, class Real>
+MCSIM_INLINE Azimuth<Real> angle_of_turns(Real turns) {
+  turns += 0.5F;
+  return Math::azimuth(turns - floor(turns));
+}
+
 /// exp(-depth) for a depth that is not negative, within 3e-7. It is 0 from a depth of 87 on.
 template <class Real>
 MCSIM_INLINE Real transmission(Real depth) {

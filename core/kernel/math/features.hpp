@@ -37,18 +37,33 @@ inline constexpr std::uint32_t panels = 1U << 14;
 inline constexpr std::uint32_t bremsstrahlung = 1U << 15;
 /// Each photon that a collision emits is a branch of its own, as pulse heights need.
 inline constexpr std::uint32_t analogue = 1U << 16;
+inline constexpr std::uint32_t polarisation = 1U << 17;
+/// Histories carry a whole Mueller matrix. This and the next come only with `polarisation`.
+inline constexpr std::uint32_t mueller = 1U << 18;
+inline constexpr std::uint32_t birefringence = 1U << 19;
+inline constexpr std::uint32_t fluorescence = 1U << 20;
+inline constexpr std::uint32_t cameras = 1U << 21;
 
 inline constexpr std::uint32_t all = ~0U;
 /// With any of these, a history is a tree.
-inline constexpr std::uint32_t branching = fission | multiplicity | splitting | windows | analogue;
+inline constexpr std::uint32_t branching =
+    fission | multiplicity | splitting | windows | analogue | fluorescence;
+/// With any of these, a flight may end at a stop.
+inline constexpr std::uint32_t stops = splitting | windows | fluorescence;
+/// With either of these, weights span many decades, and the summary counts them in finer quanta.
+inline constexpr std::uint32_t faint_weights = windows | fluorescence;
+/// With any of these, a history has a LightState.
+inline constexpr std::uint32_t light_state = polarisation | fluorescence | cameras;
+/// With either of these, a medium has more to it than an OpticalMedium holds.
+inline constexpr std::uint32_t rich_media = birefringence | fluorescence;
 inline constexpr std::uint32_t next_event = point_tallies | panels;
 inline constexpr std::uint32_t measuring = ledger | measured_flights | shared_paths;
-/// With either of these, a detector scores a history at once, and not in a replay.
-inline constexpr std::uint32_t no_replay = windows | ledger;
+/// With any of these, a detector scores a history at once, and not in a replay.
+inline constexpr std::uint32_t no_replay = faint_weights | ledger;
 /// A physics or a geometry names those of these that it has code for.
-inline constexpr std::uint32_t particular = phase_tables | woodcock | fission | multiplicity |
-                                            several_cases | next_event | measuring |
-                                            bremsstrahlung | analogue;
+inline constexpr std::uint32_t particular =
+    phase_tables | woodcock | fission | multiplicity | several_cases | next_event | measuring |
+    bremsstrahlung | analogue | light_state | mueller | birefringence;
 }  // namespace feature
 
 /// The features that a launch uses. The compiler knows that they are among `Possible` and that they

@@ -76,6 +76,20 @@ MCSIM_INLINE One record_in_lane(const Many& many, [[maybe_unused]] int lane) {
   }
 }
 
+/// Puts such a record back.
+template <class Many, class One>
+MCSIM_INLINE void set_record_in_lane(Many& many, [[maybe_unused]] int lane, const One& one) {
+  if constexpr (sizeof(One) == sizeof(Many)) {
+    many = one;
+  } else {
+    constexpr unsigned lanes = sizeof(Many) / sizeof(One);
+    for (unsigned member = 0; member < sizeof(One) / 4; ++member) {
+      __builtin_memcpy(reinterpret_cast<char*>(&many) + sizeof(float) * (member * lanes + lane),
+                       reinterpret_cast<const char*>(&one) + sizeof(float) * member, 4);
+    }
+  }
+}
+
 /// Calls `work(lane)` for each lane of `mask`: for events that are too branchy for vectors.
 template <class Condition, class Work>
 MCSIM_INLINE void for_each_lane(Condition mask, Work work) {

@@ -20,7 +20,10 @@ using TallyAxes = TypeTable<AxisInfo,
     axes::Cartesian<0>,
     axes::Radius,
     axes::Region,
-    axes::Element>;
+    axes::Element,
+    axes::ExitAzimuth,
+    axes::Band,
+    axes::EmissionWavelength>;
 // clang-format on
 
 /// As bits, the axes that a kernel for this particle can meet.

@@ -2,11 +2,12 @@
 //
 // Few histories are detected, so transport only lists them as hits. They are then run again from
 // their numbers, with their last weight known, and that replay scores all that detectors report.
-// Steered histories are detected far more often. They keep a PathLedger and a Trail instead, as do
-// those of a run that needs a PathLedger anyway.
+// Steered histories are detected far more often, and fluorescent ones branch. They keep a
+// PathLedger and a Trail instead, as do those of a run that needs a PathLedger anyway.
 #pragma once
 
 #include "core/kernel/math/mix_bits.hpp"
+#include "core/kernel/tally/analyser.hpp"
 #include "core/kernel/tally/modulation.hpp"
 #include "core/kernel/tally/pages.hpp"
 #include "core/kernel/tally/scorer.hpp"
@@ -19,7 +20,9 @@ struct Departure {
   Vec3<Real> point, direction;
   Real cosine;  ///< To the normal of the face that it left by.
   Real time, weight;
-  Word<Real> label;  ///< See Assignments.
+  Word<Real> label;     ///< See Assignments.
+  Vec3<Real> stokes{};  ///< Q, U and V over I, in the meridian basis. Only a record has them.
+  Word<Real> band{};
 };
 
 struct DetectorView {
@@ -33,6 +36,8 @@ struct DetectorView {
   Vec3<float> width, height;  ///< A rectangle's sides, each over half its squared length.
   /// If this is positive, the outline is on the tip of a fibre, to whose plane rays are followed.
   float tip_radius;
+  Analyser analyser{};
+  std::uint32_t least_band = 0, most_band = ~0U;
 
   template <class Real>
   [[nodiscard]] MCSIM_INLINE Mask<Real> covers(const Vec3<Real>& point) const {
@@ -42,7 +47,7 @@ struct DetectorView {
   template <class Real>
   [[nodiscard]] MCSIM_INLINE Mask<Real> accepts(const Departure<Real>& ray) const {
     const Real cosine = has_axis ? dot(ray.direction, splat3<Real>(outward)) : ray.cosine;
-    Mask<Real> accepted = cosine >= least_cosine;
+    Mask<Real> accepted = cosine >= least_cosine && ray.band >= least_band && ray.band <= most_band;
     if (!has_outline) return accepted;
     Vec3<Real> offset = ray.point - splat3<Real>(position);
     if (tip_radius > 0) {
@@ -128,7 +133,8 @@ struct Detectors {
   /// A record's row has its path in each material. For light, its collisions and its momentum
   /// transfer in each follow.
   std::uint32_t record_width;
-  bool rounds_weights;  ///< See `rounded_weight`.
+  bool rounds_weights;   ///< See `rounded_weight`.
+  StokesBasis meridian;  ///< That of the records.
 
   /// Calls `work(lanes, detector)` for each detector that may take some of the rays.
   template <class Real, class Work>

@@ -11,7 +11,7 @@ template <class Real>
 struct Coordinates {
   Vec3<Real> point, direction;
   Real time;
-  Real energy;  ///< In keV, or a neutron's group plus a half.
+  Real energy;  ///< In keV. For a neutron it is its group plus a half, and for light its band.
   Word<Real> medium;
   Word<Real> collisions;  ///< Before this event.
   Word<Real> element;     ///< In a mesh of tetrahedra.

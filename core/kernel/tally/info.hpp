@@ -55,7 +55,7 @@ struct ScoreInfo {
   bool is_by_detector = false;
   Folding folding = Folding::none;
   Averaging averaging = Averaging::none;
-  /// It has an estimator of its own in place of an event, and of the axes only `energy`.
+  /// It has an estimator of its own in place of an event, and no axes of position or direction.
   bool is_apart = false;
 };
 
@@ -65,9 +65,22 @@ constexpr bool has_choice_of_counts(const ScoreInfo& score) {
 }
 
 struct AxisInfo {
-  /// What a coordinate is. Kernels see an angle as its versine, 1 - cos. Those from `material` on
+  /// What a coordinate is. Kernels see an angle as its versine, 1 - cos, and an azimuth in
+  /// `quarter_turns`. Those from `material` on
   /// have a bin for each of their kind, and no edges.
-  enum class Quantity { length, time, angle, energy, number, material, group, region, element };
+  enum class Quantity {
+    length,
+    time,
+    angle,
+    azimuth,
+    energy,
+    number,
+    material,
+    group,
+    region,
+    element,
+    band
+  };
   /// What a bin's score is divided by.
   enum class Size { one, width, ring_area, solid_angle };
 

@@ -7,6 +7,7 @@
 // k collisions in a path L (Hayakawa and others 2001).
 #pragma once
 
+#include "core/kernel/tally/analyser.hpp"
 #include "core/kernel/tally/modulation.hpp"
 #include "core/kernel/tally/scores.hpp"
 #include "core/kernel/tally/shared_paths.hpp"
@@ -19,12 +20,12 @@ struct Measure {
   const float* quanta;  ///< For a unit score, in each case that shares the paths.
   bool is_absorption;   ///< It is scored along flights, as mua times the fluence.
   bool is_at_any_face;
-
+  StokesBins stokes;
   Tones tones;
   const float *delays, *wavenumbers;  ///< Each is null if it has no such axis, and then counts 1.
   std::uint32_t delay_count, wavenumber_count;
   std::uint32_t stride;      ///< From one of all their combinations to the next.
-  std::uint32_t place_bins;  ///< From one detector or probe to the next.
+  std::uint32_t place_bins;  ///< From one detector, probe or pixel to the next.
 
   /// From the tally's first bin to those of its other sums, or 0 if it lacks them. A derivative has
   /// a bin for each material, and its own sines follow it. That by mua is kept with its sign
@@ -55,7 +56,7 @@ struct Measures {
   float source_x;
 };
 
-/// One score, before it is spread over cases, modulations and derivatives.
+/// One score, before it is spread over Stokes parameters, cases, modulations and derivatives.
 template <class Real>
 struct Measured {
   Coordinates<Real> at;
@@ -63,7 +64,7 @@ struct Measured {
   Real amount;
   Real mua;           ///< The walk's, at the event.
   Word<Real> offset;  ///< To the bins of its batch.
-  Word<Real> place;   ///< The number of its detector or probe.
+  Word<Real> place;   ///< The number of its detector, probe or pixel.
   Real rounding;
 };
 
@@ -78,9 +79,9 @@ class Meter {
 
   /// Scores the measures along a flight. `start()` gives what is known at its start, and is called
   /// only if there is something to score.
-  template <class Sink, class Start>
+  template <class Sink, class Start, class Light>
   MCSIM_INLINE void flight(const Measures& all, bool is_shared, Sink& sink, Mask<Real> mask,
-                           const Event<Real>& flight, Start start) {
+                           const Event<Real>& flight, Start start, const Light& light) {
     for (std::uint32_t number = 0; number < all.along_flights.count; ++number) {
       const Measure& measure = all.along_flights.all[number];
       for (std::uint32_t place = 0; place < max(measure.probe_count, 1U); ++place) {
@@ -95,7 +96,7 @@ class Meter {
           sample.past.unwritten[ledger::path] += distance;
           sample.amount = flight.weight * spacing;
           sample.place = splat<Word<Real>>(place);
-          add(all, measure, is_shared, sink, scores, sample);
+          add(all, measure, is_shared, sink, scores, sample, light.polarised());
           if (measure.probes != nullptr) break;
           distance += spacing;
           scores = scores && distance < flight.length;
@@ -105,9 +106,10 @@ class Meter {
     set(mask, travelled_, travelled_ + flight.length);
   }
 
-  template <class Sink>
+  template <class Sink, class Light>
   static MCSIM_APART void add(const Measures& all, const Measure& measure, bool is_shared,
-                              Sink sink, Mask<Real> mask, const Measured<Real>& sample) {
+                              Sink sink, Mask<Real> mask, const Measured<Real>& sample,
+                              const Light& light) {
     const FoundBin<Real> found = BinFinder<Math, Particle::optical, false>::find(
         measure.tally.form, measure.tally, mask, sample.at);
     mask = found.inside;
@@ -116,26 +118,29 @@ class Meter {
     const Decay decay = measure.delays != nullptr ? decay_of(all, mask, sample.past) : Decay{};
     const Real x = dot(sample.at.point, splat3<Real>(all.x_axis)) - all.source_x;
     Target target{sample.offset, found.bin + sample.place * measure.place_bins, {}};
-    for (std::uint32_t tone = 0; tone < measure.tones.count; ++tone) {
-      target.lag = measure.tones.template lag<Math>(tone, sample.at.time);
-      for (std::uint32_t delay = 0; delay < measure.delay_count; ++delay) {
-        const Real g1 =
-            measure.delays != nullptr ? decay.g1(measure.delays[delay]) : splat<Real>(1.F);
-        for (std::uint32_t wave = 0; wave < measure.wavenumber_count; ++wave) {
-          Real amount = sample.amount;
-          if (measure.wavenumbers != nullptr)
-            amount *= angle_of_turns<Math>(x * measure.wavenumbers[wave]).cosine;
-          for (std::uint32_t number = 0; number < depths.cases(); ++number) {
-            target.offset = sample.offset + depths.offset(number);
-            const Real quanta = depths.weigh(number, amount) * measure.quanta[number];
-            const Real mua =
-                measure.is_absorption ? sample.mua + depths.extra_mua(number) : splat<Real>(1.F);
-            add_to(measure, sink, mask, sample, target, quanta, mua, g1);
+    const auto add_modulated = [&](Real share) MCSIM_LAMBDA {
+      for (std::uint32_t tone = 0; tone < measure.tones.count; ++tone) {
+        target.lag = measure.tones.template lag<Math>(tone, sample.at.time);
+        for (std::uint32_t delay = 0; delay < measure.delay_count; ++delay) {
+          const Real g1 =
+              measure.delays != nullptr ? decay.g1(measure.delays[delay]) : splat<Real>(1.F);
+          for (std::uint32_t wave = 0; wave < measure.wavenumber_count; ++wave) {
+            Real amount = sample.amount * share;
+            if (measure.wavenumbers != nullptr)
+              amount *= angle_of_turns<Math>(x * measure.wavenumbers[wave]).cosine;
+            for (std::uint32_t number = 0; number < depths.cases(); ++number) {
+              target.offset = sample.offset + depths.offset(number);
+              const Real quanta = depths.weigh(number, amount) * measure.quanta[number];
+              const Real mua =
+                  measure.is_absorption ? sample.mua + depths.extra_mua(number) : splat<Real>(1.F);
+              add_to(measure, sink, mask, sample, target, quanta, mua, g1);
+            }
+            target.bin += measure.stride;
           }
-          target.bin += measure.stride;
         }
       }
-    }
+    };
+    measure.stokes.for_each<Math>(light, sample.at.direction, add_modulated);
   }
 
  private:

@@ -5,13 +5,6 @@
 
 namespace mcsim {
 
-/// The cosine and sine of any number of whole turns.
-template <class Math, class Real>
-MCSIM_INLINE Azimuth<Real> angle_of_turns(Real turns) {
-  turns += 0.5F;
-  return Math::azimuth(turns - floor(turns));
-}
-
 /// A frequency at which the source is modulated. A weight that is scored at time t is multiplied by
 /// exp(-i 2 pi f t), whose two parts go to bins of their own.
 struct Tone {

@@ -8,14 +8,15 @@ namespace mcsim {
 
 namespace scores {
 struct Image {
-  static constexpr ScoreInfo info{
-      .name = "image",
-      .description = "The energy or the photons that reach each pixel of a `panel`.",
-      .event = EventKind::end,
-      .particles = particles::xrays,
-      .length_power = -2,
-      .counting = Counting::energy_by_default,
-      .is_apart = true};
+  static constexpr ScoreInfo info{.name = "image",
+                                  .description =
+                                      "What reaches each pixel: the light that a `camera` takes, "
+                                      "or the energy or the photons at a `panel`.",
+                                  .event = EventKind::end,
+                                  .particles = particles::light | particles::xrays,
+                                  .length_power = -2,
+                                  .counting = Counting::energy_by_default,
+                                  .is_apart = true};
 };
 }  // namespace scores
 

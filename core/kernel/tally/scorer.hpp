@@ -140,15 +140,15 @@ class Scorer {
 
   // The summary follows. It is no tally, since every run has it and its terms must balance.
 
-  /// A steered history's weights do not fit 32 bits, so it counts what it absorbs by itself.
+  /// Faint weights do not fit 32 bits, so a history that has them counts what it absorbs by itself.
   MCSIM_INLINE void absorb(Mask<Real> mask, Real weight) {
     set(mask, state_.absorbed, state_.absorbed + to_word(dithered(weight)));
   }
 
-  /// Counts `weight`, which is at most 1 unless the run is steered.
+  /// Counts `weight`, which is at most 1 unless the run has faint weights.
   template <class Kernel, class Bin>
   MCSIM_INLINE void count(const Kernel& kernel, Mask<Real> mask, Bin bin, Real weight) const {
-    if (kernel.uses(feature::windows)) {
+    if (kernel.uses(feature::faint_weights)) {
       count_any(kernel, mask && weight != 0.F, bin, weight);
     } else if (!kernel.uses(feature::replay)) {
       kernel.sink.add(mask, state_.batch_offset + bin, to_word(dithered(weight)));
@@ -186,8 +186,8 @@ class Scorer {
 
   template <class Kernel>
   static MCSIM_INLINE float quanta_per_weight(const Kernel& kernel) {
-    return kernel.uses(feature::windows) ? kernel.problem.tallies.steered_quanta_per_weight
-                                         : summary::quanta_per_weight;
+    return kernel.uses(feature::faint_weights) ? kernel.problem.tallies.fine_quanta_per_weight
+                                               : summary::quanta_per_weight;
   }
 
  private:
@@ -198,7 +198,7 @@ class Scorer {
 
   template <class Kernel>
   MCSIM_INLINE void flush_absorbed(const Kernel& kernel, Mask<Real> mask) {
-    if (!kernel.uses(feature::replay | feature::windows))
+    if (!kernel.uses(feature::replay | feature::faint_weights))
       kernel.sink.add(mask, state_.batch_offset + summary::absorbed, state_.absorbed);
     set(mask, state_.absorbed, 0U);
   }

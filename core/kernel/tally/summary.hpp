@@ -18,7 +18,7 @@ inline constexpr std::uint32_t balance_terms = 8;  ///< Those above add up to th
 inline constexpr std::uint32_t transmitted_unscattered = 8;
 inline constexpr std::uint32_t bins = 9;
 
-// With fission or splitting, two more follow. The detectors' bins come after them.
+// With fission, fluorescence or splitting, two more follow. The detectors' bins come after them.
 inline constexpr std::uint32_t produced = 9;
 inline constexpr std::uint32_t splits_capped = 10;
 /// A criticality run has k in `produced`, and no splitting. This takes the gain from scattering.

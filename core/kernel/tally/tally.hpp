@@ -105,8 +105,8 @@ struct Tallies {
   /// Copies of the first few that score at every step, which a GPU reads as constants.
   TallyView held[step_event_kinds][held_count];
   std::uint32_t hash_keys[2];  ///< See Dither.
-  /// In a steered run this takes the place of `summary::quanta_per_weight`.
-  float steered_quanta_per_weight;
+  /// With faint weights this takes the place of `summary::quanta_per_weight`.
+  float fine_quanta_per_weight;
 };
 
 /// The bin of an event in each lane, as filters narrow it down.
@@ -186,8 +186,12 @@ class BinFinder {
     }
     const auto apply = [&](std::uint32_t number) MCSIM_LAMBDA {
       TallyAxes::visit<candidates>(form.axes >> (8 * number) & 0xFFU, [&](auto axis) MCSIM_LAMBDA {
-        found.add(tally.filters[number], (form.uneven >> number & 1U) != 0,
-                  decltype(axis)::template of<Math>(at));
+        const Filter& filter = tally.filters[number];
+        auto value = decltype(axis)::template of<Math>(at);
+        // Bins of azimuth may start anywhere on the circle.
+        if constexpr (decltype(axis)::info.quantity == AxisInfo::Quantity::azimuth)
+          value = fma(floor((value - filter.from) * 0.25F), -4.F, value);
+        found.add(filter, (form.uneven >> number & 1U) != 0, value);
       });
     };
     if constexpr (FormIsKnown) {

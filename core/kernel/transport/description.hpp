@@ -33,7 +33,7 @@ struct Description {
 
   static constexpr bool may_use(std::uint32_t features) { return (possible & features) != 0; }
   static constexpr bool may_keep_ledger =
-      may_use(feature::ledger) || (may_use(feature::windows) && may_use(feature::detectors));
+      may_use(feature::ledger) || (may_use(feature::faint_weights) && may_use(feature::detectors));
   /// Only light has Jacobians.
   static constexpr bool may_trail =
       may_keep_ledger && may_use(feature::detectors) && particle == Particle::optical;
@@ -43,7 +43,8 @@ struct Description {
 struct Stacks {
   std::uint32_t* words;
   std::uint32_t depth;
-  std::uint32_t* trails;  ///< See TrailLayout.
+  std::uint32_t* trails;          ///< See TrailLayout.
+  std::uint32_t light_words = 0;  ///< The room beside each entry for a LightState.
 };
 
 /// A back end's way of taking what a kernel makes.
@@ -66,6 +67,7 @@ concept Sink = requires(Type sink, Mask<Real> mask, Word<Real> word, Real real, 
 /// What every event is given beside the track: the problem, the sink and the launch's features.
 template <class Description, class SinkType>
 struct Kernel {
+  using SinkOfKernel = SinkType;
   static constexpr std::uint32_t possible = Description::possible;
 
   const typename Description::Problem& problem;
@@ -74,9 +76,9 @@ struct Kernel {
 
   /// Whether the launch uses any of these features.
   [[nodiscard]] MCSIM_INLINE bool uses(std::uint32_t wanted) const { return features.has(wanted); }
-  /// Steered histories need one for their detectors, though only of their paths.
+  /// Histories of faint weights need one for their detectors, though only of their paths.
   [[nodiscard]] MCSIM_INLINE bool keeps_ledger() const {
-    return uses(feature::ledger) || (uses(feature::windows) && uses(feature::detectors));
+    return uses(feature::ledger) || (uses(feature::faint_weights) && uses(feature::detectors));
   }
 };
 

@@ -37,7 +37,6 @@ concept Team = requires(Type team, Mask<Real> mask, Word<Real> label, const Prob
 /// Flies from collision to collision, until enough lanes wait for some other event.
 template <class Team, class Track, class Kernel>
 MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
-  const Limits& limits = kernel.problem.limits;
   auto lanes = track.flying();
   int missed = 0;  // Each step counts one more, which ends a round in which no lane waits.
   if constexpr (Team::lanes_leave) {
@@ -45,7 +44,7 @@ MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
       lanes = fly(track, kernel, known_any(lanes));
       if (!any(lanes)) break;
       collide(track, kernel, lanes);
-      lanes = track.flies_on(limits, known_any(lanes));
+      lanes = track.flies_on(kernel, known_any(lanes));
       if (!any(lanes)) break;
       missed += 1 + Team::width - Team::count_present();
     }
@@ -61,14 +60,14 @@ MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
       const auto flying = is_last ? lanes : roomy;
       const auto colliding = fly(track, kernel, flying, []() MCSIM_LAMBDA { Team::rejoin(); });
       if (any(colliding)) collide(track, kernel, colliding);
-      lanes = (lanes && !flying) || track.flies_on(limits, colliding);
+      lanes = (lanes && !flying) || track.flies_on(kernel, colliding);
     }
   } else {
     while (missed <= Team::face_patience) {
       find_room(track, kernel, lanes);
       lanes = fly(track, kernel, lanes, []() MCSIM_LAMBDA { Team::rejoin(); });
       if (any(lanes)) collide(track, kernel, lanes);
-      lanes = track.flies_on(limits, lanes);
+      lanes = track.flies_on(kernel, lanes);
       missed += 1 + Team::count(!lanes);
     }
   }

@@ -12,6 +12,8 @@
 #include "core/kernel/physics/optical/optical.hpp"
 #include "core/kernel/physics/xray/afterglow.hpp"
 #include "core/kernel/source/emitter.hpp"
+#include "core/kernel/source/polarised_source.hpp"
+#include "core/kernel/tally/camera.hpp"
 #include "core/kernel/tally/meter.hpp"
 #include "core/kernel/tally/panel.hpp"
 #include "core/kernel/tally/points.hpp"
@@ -57,6 +59,8 @@ struct Problem {
   Measures measures;
   Panels panels;
   PulseTallies pulses;
+  PolarisedSource polarised_source;
+  Cameras cameras;
   std::uint32_t features;  ///< Those that the scenario uses; a launch may add its own.
 };
 

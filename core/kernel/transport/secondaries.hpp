@@ -1,4 +1,5 @@
-// The branches of a history that wait their turn: copies from splitting, and neutrons from fission.
+// The branches of a history that wait their turn: copies from splitting, neutrons from fission,
+// and light that has excited a dye.
 // They run one after another in the history's own lane and on its own stream, last in, first out.
 #pragma once
 
@@ -72,13 +73,38 @@ class SecondaryStack {
   template <class Sink>
   static MCSIM_INLINE std::uint32_t* level_at(Sink& sink, int lane, std::uint32_t level) {
     const std::uint64_t stack = sink.first_lane() + lane;
-    return sink.stacks().words + (stack * sink.stacks().depth + level) * level_words;
+    return sink.stacks().words +
+           (stack * sink.stacks().depth + level) * (level_words + sink.stacks().light_words);
+  }
+
+  /// Keeps a LightState beside the entry that has made the stack `depth` deep.
+  template <class Sink, class Light>
+  static MCSIM_APART void save(Sink sink, Mask<Real> mask, Word<Real> depth, const Light& light) {
+    const auto words = bits_as<WordsOf<Light>>(light);
+    for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+      std::uint32_t* room = level_at(sink, lane, lane_of(depth, lane) - 1) + level_words;
+      for (const Word<Real>& word : words.of) *room++ = lane_of(word, lane);
+    });
+  }
+
+  /// Returns `light`, with what `save` kept in the lanes of `mask`.
+  template <class Sink, class Light>
+  static MCSIM_APART Light restored(Sink sink, Mask<Real> mask, Word<Real> depth,
+                                    const Light& light) {
+    auto words = bits_as<WordsOf<Light>>(light);
+    for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+      const std::uint32_t* room = level_at(sink, lane, lane_of(depth, lane) - 1) + level_words;
+      for (Word<Real>& word : words.of) set_lane(word, lane, *room++);
+    });
+    return bits_as<Light>(words);
   }
 
  private:
-  struct Words {
-    Word<Real> of[entry_words];
+  template <class Record>
+  struct WordsOf {
+    Word<Real> of[sizeof(Record) / sizeof(Real)];
   };
+  using Words = WordsOf<Entry>;
 
   Word<Real> depth_, pushes_, pops_;
 };

@@ -2,11 +2,12 @@
 // where physics, geometry, source and tallies meet.
 #pragma once
 
+#include "core/kernel/transport/light_state.hpp"
 #include "core/kernel/transport/secondaries.hpp"
 
 namespace mcsim {
 
-/// What a lane is waiting for. A stop is a place in a flight where it may split or play roulette.
+/// What a lane is waiting for. At a stop in its flight it may split, play roulette or fluoresce.
 namespace stage {
 inline constexpr std::uint32_t idle = 0, flying = 1, at_face = 2, at_stop = 3;
 /// The summary's bin for its weight is added to this, and the next byte holds the kind of face that
@@ -15,8 +16,8 @@ inline constexpr std::uint32_t ended = 4;
 inline constexpr std::uint32_t never_entered = 1U << 16;
 }  // namespace stage
 
-/// All that a particle carries, which a new branch copies whole. State that a feature adds to a
-/// particle goes here, as an OptionalPart. Its energy is in its medium, which depends on it.
+/// All that every particle carries, which a new branch copies whole. Its energy is in its medium,
+/// which depends on it. Light may have a LightState too.
 template <class Real, class Description>
 struct ParticleState {
   typename Description::Geometry::template Location<Real> location;
@@ -40,7 +41,22 @@ struct TrackParts {
   struct Steering {
     Real paths_to_look;  ///< The free paths left before it next looks at its window.
     Word<Real> copies_run;
+  };
+  struct Settling {
     Real settled_weight;  ///< Its weight when the summary last counted what it had absorbed.
+  };
+  struct RichMedium {
+    Word<Real> known_medium;  ///< The next two parts are those of this medium, or of `no_medium`.
+  };
+  struct Retarding {
+    OpticAxis<Real> optic_axis;
+  };
+  struct Emitting {
+    Real emission_rate;       ///< See Dye.
+    Real emission_weight;     ///< Of the next photon.
+    Real weight_to_emission;  ///< What it is expected to emit before it really does.
+    Real emitted;             ///< What it was expected to emit, and the summary has yet to count.
+    Word<Real> emissions;
   };
   struct Accounting {
     PathLedger<Real, Description::may_use(feature::ledger)> ledger;
@@ -80,12 +96,16 @@ struct TrackParts {
   struct All : With<feature::branching, Branching>,
                With<feature::splitting, Splitting>,
                With<feature::windows, Steering>,
+               With<feature::faint_weights, Settling>,
+               With<feature::rich_media, RichMedium>,
+               With<feature::birefringence, Retarding>,
+               With<feature::fluorescence, Emitting>,
                OptionalPart<Description::may_keep_ledger, Accounting>,
                OptionalPart<Description::may_trail, Trailing>,
                OptionalPart<Description::may_trail && Description::may_use(feature::ledger),
                             TrailingCollisions>,
                With<feature::measured_flights, Metering>,
-               With<feature::next_event, Estimating>,
+               With<feature::next_event | feature::cameras, Estimating>,
                With<feature::panels, Imaging>,
                With<feature::analogue, Counting>,
                With<feature::fission, Fission>,
@@ -97,6 +117,7 @@ struct TrackParts {
 /// bytes carries on where it stopped.
 template <class RealType, class DescriptionType>
 struct Track : ParticleState<RealType, DescriptionType>,
+               LightState<RealType, DescriptionType>,
                TrackParts<RealType, DescriptionType>::All {
   using Real = RealType;
   using Description = DescriptionType;
@@ -126,6 +147,7 @@ struct Track : ParticleState<RealType, DescriptionType>,
   Scorer<Real, Description> scorer;
 
   MCSIM_INLINE State& state() { return *this; }
+  MCSIM_INLINE LightState<Real, Description>& light() { return *this; }
 
   template <class Work>
   MCSIM_INLINE void for_each_trail([[maybe_unused]] Work work) {
@@ -148,13 +170,20 @@ struct Track : ParticleState<RealType, DescriptionType>,
     return time > limits.time;
   }
   /// Whether its weight or its number of collisions has reached a limit.
-  [[nodiscard]] MCSIM_INLINE Lanes is_spent(const Limits& limits) const {
-    return weight < limits.roulette_below || collisions >= limits.collisions;
+  template <class Kernel>
+  [[nodiscard]] MCSIM_INLINE Lanes is_spent(const Kernel& kernel) const {
+    const Limits& limits = kernel.problem.limits;
+    Real least = splat<Real>(limits.roulette_below);
+    if constexpr (may_use<feature::fluorescence>) {
+      if (kernel.uses(feature::fluorescence)) least = max(least * this->unit_weight, 1 / endless);
+    }
+    return weight < least || collisions >= limits.collisions;
   }
 
   /// Those of the lanes that have just collided that need no other event before their next flight.
-  [[nodiscard]] MCSIM_INLINE Lanes flies_on(const Limits& limits, Lanes collided) const {
-    const Lanes spent = is_spent(limits);
+  template <class Kernel>
+  [[nodiscard]] MCSIM_INLINE Lanes flies_on(const Kernel& kernel, Lanes collided) const {
+    const Lanes spent = is_spent(kernel);
     if constexpr (traits.has_energy) collided = collided && flying();
     return collided && !spent;
   }
@@ -162,6 +191,8 @@ struct Track : ParticleState<RealType, DescriptionType>,
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> coordinates() const {
     Real energy{};
     if constexpr (traits.has_energy) energy = medium.energy;
+    if constexpr (may_use<feature::fluorescence>)
+      energy = to_real(bits_as<Int<Real>>(this->band)) + 0.5F;
     Word<Real> element{};
     if constexpr (requires { location.element; }) element = location.element;
     return {location.point(), direction, time, energy, location.medium(), collisions, element};
@@ -211,10 +242,15 @@ struct Track : ParticleState<RealType, DescriptionType>,
     set(mask, free_paths, -Math::log(uniform(problem, mask)));
     keep_flying(mask);
     set(mask, turns, 0U);
-    if constexpr (may_use<feature::windows>) {
+    if constexpr (may_use<feature::windows>)
       set(mask, this->paths_to_look, +WeightWindows::least_step);
-      set(mask, this->settled_weight, weight);
-    }
+    if constexpr (may_use<feature::faint_weights>) set(mask, this->settled_weight, weight);
+    forget_medium(mask);
+  }
+
+  /// Has the next flight look up its medium's dye and optic axis anew.
+  MCSIM_INLINE void forget_medium([[maybe_unused]] Lanes mask) {
+    if constexpr (may_use<feature::rich_media>) set(mask, this->known_medium, no_medium);
   }
 
   /// Rounding can leave no free paths, and none times an endless one must not be a collision.
@@ -246,5 +282,10 @@ struct Track : ParticleState<RealType, DescriptionType>,
 template <class Problem>
 inline constexpr std::uint32_t stack_level_words =
     TrackParts<float, Description<Problem, PortableMath, void>>::Stack::level_words;
+
+/// The same for the LightState beside it, in a run that has one.
+template <class Problem>
+inline constexpr std::uint32_t light_state_words =
+    sizeof(LightState<float, Description<Problem, PortableMath, void>>) / 4;
 
 }  // namespace mcsim

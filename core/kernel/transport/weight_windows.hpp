@@ -52,12 +52,13 @@ struct WeightWindows {
   float doublings_per_copy;
   std::uint32_t many_copies;  ///< A history with this many counts in the summary as held back.
 
-  /// The factor on the windows of a history that has run so many copies.
+  /// The weight of a window for a history that has run so many copies.
   template <class Real>
-  [[nodiscard]] MCSIM_INLINE Real easing(Word<Real> copies) const {
+  [[nodiscard]] MCSIM_INLINE Real eased(const Window<Real>& window, Word<Real> copies) const {
     const Real doublings = fma(to_real(bits_as<Int<Real>>(copies)), doublings_per_copy, -0.5F);
     // The bits of a float are nearly its logarithm.
-    return bits_as<Real>(to_word((min(max(doublings, 0.F), 100.F) + 127.F) * 0x1p23F));
+    const Real factor = bits_as<Real>(to_word((min(max(doublings, 0.F), 100.F) + 127.F) * 0x1p23F));
+    return max(window.weight, min(window.weight * factor, 1.F));
   }
 
   template <bool HasEnergy, class Real>

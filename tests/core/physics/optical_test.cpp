@@ -36,7 +36,7 @@ std::function<double(float, float)> cosines_of(const Phase& phase, HostTables& s
   scenario.materials.push_back({"m", {}, phase});
   const PhaseSlot* table = make_optical(scenario, media_of(scenario), store).phase_tables;
   return [=](float uniform, float /*unused*/) {
-    return 1.0 - tabulated_versine(true, table, 0U, uniform);
+    return 1.0 - tabulated_angle(true, table, 0U, uniform).versine;
   };
 }
 

@@ -1,4 +1,4 @@
-// Unpolarised light at a smooth face between two refractive indices.
+// Light at a smooth face between two refractive indices.
 #pragma once
 
 #include "core/kernel/math/lanes.hpp"
@@ -8,9 +8,10 @@ namespace mcsim {
 /// What a face does to a ray, by Snell's law and the mean of Fresnel's two reflectances.
 template <class Real>
 struct Refraction {
-  Real reflectance;  ///< 1 past the critical angle.
+  Real reflectance;  ///< Of unpolarised light; 1 past the critical angle.
   Real sine_ratio;   ///< Scales the direction's part along the face.
-  Real cosine;       ///< Of the refracted ray to the normal.
+  Real cosine;       ///< Of the refracted ray to the normal; 0 past the critical angle.
+  Real s, p;  ///< The reflected amplitudes of a field across the plane of incidence, and within it.
 };
 
 /// `cosine`, from 0 to 1, is that of the incident ray to the normal.
@@ -21,7 +22,7 @@ MCSIM_INLINE Refraction<Real> fresnel(Real index_here, Real index_beyond, Real c
   const Real refracted = Math::root(max(squared, 0.F));
   const Real s = Math::divide(fma(ratio, cosine, -refracted), fma(ratio, cosine, refracted));
   const Real p = Math::divide(fma(ratio, refracted, -cosine), fma(ratio, refracted, cosine));
-  return {squared > 0.F ? 0.5F * fma(s, s, p * p) : splat<Real>(1.F), ratio, refracted};
+  return {squared > 0.F ? 0.5F * fma(s, s, p * p) : splat<Real>(1.F), ratio, refracted, s, -p};
 }
 
 }  // namespace mcsim

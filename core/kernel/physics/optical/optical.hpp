@@ -2,8 +2,10 @@
 #pragma once
 
 #include "core/kernel/physics/collision.hpp"
+#include "core/kernel/physics/optical/dye.hpp"
 #include "core/kernel/physics/optical/fresnel.hpp"
 #include "core/kernel/physics/optical/phase_function.hpp"
+#include "core/kernel/physics/optical/polarised.hpp"
 
 namespace mcsim {
 
@@ -39,7 +41,7 @@ struct OpticalMedium {
   }
 };
 
-/// Light of one wavelength, as packets with a weight. A collision has one outcome: it takes the
+/// Light as packets with a weight. A collision has one outcome: it takes the
 /// absorbed share of the weight, and scatters the rest by the medium's phase function (Wang,
 /// Jacques and Zheng 1995).
 struct Optical {
@@ -47,15 +49,21 @@ struct Optical {
   static constexpr Particle particle = Particle::optical;
   static constexpr Traits traits{.refracts = true};
   static constexpr std::uint32_t features =
-      feature::phase_tables | feature::several_cases | feature::woodcock | feature::measuring;
+      feature::phase_tables | feature::several_cases | feature::woodcock | feature::measuring |
+      feature::light_state | feature::mueller | feature::birefringence;
 
   template <class Real>
   using Medium = OpticalMedium<Real>;
 
-  const Medium<float>* media;     ///< By material, then vacuum, and then any made by property maps.
+  /// By material, then vacuum, and then any made by property maps. Each emitted band repeats them.
+  const Medium<float>* media;
   const PhaseSlot* phase_tables;  ///< Null if there are none.
   const float* phase_densities;   ///< The same tables, as `tabulated_density` reads them.
   std::uint32_t majorant;         ///< The medium that attenuates most.
+  ScatteringMatrices matrices{};  ///< Only a polarised run has them.
+  const OpticAxis<float>* optic_axes =
+      nullptr;  ///< Numbered as `media` are, if any is birefringent.
+  Dyes dyes{};
 
   template <class Math, class Real>
   MCSIM_INLINE void load(Mask<Real> mask, Medium<Real>& medium, Word<Real> material) const {
@@ -77,25 +85,66 @@ struct Optical {
     if (used.has(feature::phase_tables)) {
       const Mask<Real> tabulated = mask && medium.has_phase_table();
       set(tabulated, versine,
-          tabulated_versine(tabulated, phase_tables, medium.phase_table(), polar_uniform));
+          tabulated_angle(tabulated, phase_tables, medium.phase_table(), polar_uniform).versine);
     } else {
       MCSIM_ASSERT(mask, !medium.has_phase_table());
     }
     return {medium.absorbed_share, deflect<Math>(direction, versine, azimuth)};
   }
 
+  /// The same for polarised `light`, which it changes. The polar angle has the same density.
+  template <class Math, class Real, class Features, class Light>
+  MCSIM_INLINE Collision<Real> collide_polarised(Features used, Mask<Real> mask,
+                                                 const Medium<Real>& medium,
+                                                 const Vec3<Real>& direction, Light& light,
+                                                 Real polar_uniform, Azimuth<Real> azimuth,
+                                                 Real azimuth_uniform) const {
+    Real versine = henyey_greenstein_versine<Math>(medium.g(), polar_uniform);
+    BlockMatrix<Real> elements = dipole_matrix<Math>(versine);
+    if (used.has(feature::phase_tables)) {
+      const Mask<Real> tabulated = mask && medium.has_phase_table();
+      const TabulatedAngle<Real> angle =
+          tabulated_angle(tabulated, phase_tables, medium.phase_table(), polar_uniform);
+      set(tabulated, versine, angle.versine);
+      matrices.load(tabulated, elements, angle.entry);
+    }
+    return {medium.absorbed_share,
+            scatter_polarised<Math>(used.has(feature::mueller), mask, light, direction, versine,
+                                    elements, azimuth, azimuth_uniform)};
+  }
+
+  /// The density for each steradian of a `phase`, which is a medium's `g_or_table`.
+  template <class Math, class Real, class Features>
+  MCSIM_INLINE Real density(Features used, Mask<Real> mask, Real phase, Real versine) const {
+    Real found = henyey_greenstein_density<Math>(phase, versine);
+    if (used.has(feature::phase_tables)) {
+      const Real table = phase - Medium<Real>::first_table;
+      mask = mask && table >= 0.F;
+      set(mask, found, tabulated_density(mask, phase_densities, to_word(table), versine));
+    }
+    return found;
+  }
+
+  /// Its scattering matrix, over that density.
+  template <class Math, class Real, class Features>
+  MCSIM_INLINE BlockMatrix<Real> matrix(Features used, Mask<Real> mask, Real phase,
+                                        Real versine) const {
+    BlockMatrix<Real> elements = dipole_matrix<Math>(versine);
+    if (used.has(feature::phase_tables)) {
+      const Real table = phase - Medium<Real>::first_table;
+      mask = mask && table >= 0.F;
+      const Word<Real> step = find_interval(mask, phase_densities, phase_slots, versine);
+      matrices.load(mask, elements, 2U * (to_word(table) * phase_slots + step));
+    }
+    return elements;
+  }
+
   template <class Math, class Real, class Features, class Draw>
   MCSIM_INLINE Scattering<Real> evaluate(Features used, Mask<Real> mask, const Medium<Real>& medium,
                                          Word<Real> /*number*/, Real /*outcome_uniform*/,
                                          Real versine, Draw /*draw*/) const {
-    versine = clamp_versine(mask, versine);
-    Real density = henyey_greenstein_density<Math>(medium.g(), versine);
-    if (used.has(feature::phase_tables)) {
-      const Mask<Real> tabulated = mask && medium.has_phase_table();
-      set(tabulated, density,
-          tabulated_density(tabulated, phase_densities, medium.phase_table(), versine));
-    }
-    return {density, 1.F - medium.absorbed_share, Real{}};
+    return {density<Math>(used, mask, medium.g_or_table, clamp_versine(mask, versine)),
+            1.F - medium.absorbed_share, Real{}};
   }
 
   template <class Math, class Real>

@@ -41,14 +41,22 @@ struct PhaseSlotOf {
 using PhaseSlot = PhaseSlotOf<float>;
 
 template <class Real>
-MCSIM_INLINE Real tabulated_versine(Mask<Real> mask, const PhaseSlot* tables, Word<Real> table,
-                                    Real uniform) {
+struct TabulatedAngle {
+  Real versine;
+  Word<Real> entry;  ///< Twice the number of its slot, and one more for the second step.
+};
+
+template <class Real>
+MCSIM_INLINE TabulatedAngle<Real> tabulated_angle(Mask<Real> mask, const PhaseSlot* tables,
+                                                  Word<Real> table, Real uniform) {
   const Real scaled = uniform * static_cast<float>(phase_slots);
   PhaseSlotOf<Real> slot{};
-  gather(mask, slot, tables, table * phase_slots + to_word(scaled));
+  const Word<Real> number = table * phase_slots + to_word(scaled);
+  gather(mask, slot, tables, number);
   const Real within = scaled - floor(scaled);
-  return within < slot.split ? fma(within, slot.first_slope, slot.first_start)
-                             : fma(within - slot.split, slot.second_slope, slot.second_start);
+  return {within < slot.split ? fma(within, slot.first_slope, slot.first_start)
+                              : fma(within - slot.split, slot.second_slope, slot.second_start),
+          within < slot.split ? 2U * number : 2U * number + 1U};
 }
 
 /// For each steradian. `steps` holds the versine at which each step starts, which is the same in

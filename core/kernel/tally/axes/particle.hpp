@@ -62,4 +62,50 @@ struct ExitAngle {
   }
 };
 
+/// A number that rises with the angle of (x, y) from the x axis, by 1 for each quarter turn. It
+/// runs from -1 up to 3, and spares a kernel the arc tangent.
+template <class Math, class Real>
+MCSIM_INLINE Real quarter_turns(Real x, Real y) {
+  const Real rise = Math::divide(y, max(abs(x) + abs(y), 1 / endless));
+  return x < 0.F ? 2.F - rise : rise;
+}
+
+struct ExitAzimuth {
+  static constexpr AxisInfo info{.name = "azimuth",
+                                 .description =
+                                     "Bins of the azimuth in which a particle travels as it "
+                                     "leaves, from the x axis toward the y axis.",
+                                 .rank = 55,
+                                 .quantity = AxisInfo::Quantity::azimuth,
+                                 .events = events::only(EventKind::exit),
+                                 .may_be_negative = true,
+                                 .greatest = 360};
+
+  template <class Math, class Real>
+  static MCSIM_INLINE Real of(const Coordinates<Real>& at) {
+    return quarter_turns<Math>(at.direction.x, at.direction.y);
+  }
+};
+
+struct Band : Energy {
+  static constexpr AxisInfo info{
+      .name = "band",
+      .description =
+          "One bin for the source's own light, `excitation`, and one for fluorescence, `emission`.",
+      .rank = 6,
+      .quantity = AxisInfo::Quantity::band,
+      .size = AxisInfo::Size::one,
+      .particles = particles::light};
+};
+
+struct EmissionWavelength : Energy {
+  static constexpr AxisInfo info{.name = "emission_wavelength",
+                                 .description =
+                                     "One bin for each of the scenario's `emission_wavelengths`. "
+                                     "The source's own light is in none.",
+                                 .rank = 7,
+                                 .quantity = AxisInfo::Quantity::band,
+                                 .particles = particles::light};
+};
+
 }  // namespace mcsim::axes

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/kernel/transport/events/crossing.hpp"
+#include "core/kernel/transport/events/imaging.hpp"
 #include "core/kernel/transport/events/next_event.hpp"
 
 namespace mcsim {
@@ -40,14 +41,16 @@ MCSIM_INLINE void enter_geometry(Track& track, const Kernel& kernel, Mask<Real> 
   if constexpr (Track::traits.refracts) {
     const Mask<Real> bends = mask && next.index != track.medium.index;
     if (!problem.source.enters_directly && any(bends)) {
-      const Refraction<Real> refraction =
-          fresnel<Math>(track.medium.index, next.index, face.cosine(direction));
+      const Real cosine = face.cosine(direction);
+      const Refraction<Real> refraction = refraction_at(track, kernel, face, next, cosine);
       if (!count_shared(track, kernel, bends, summary::specular, refraction.reflectance, false))
         track.scorer.count(kernel, bends, summary::specular, refraction.reflectance);
       set(bends, track.weight, 1.F - refraction.reflectance);
-      if constexpr (Track::template may_use<feature::windows>)
+      if constexpr (Track::template may_use<feature::faint_weights>)
         set(bends, track.settled_weight, track.weight);
+      const Vec3<Real> arriving = direction;
       set(bends, direction, face.redirect(direction, refraction.sine_ratio, refraction.cosine));
+      polarise_at_face(track, kernel, bends, face, next, arriving, Mask<Real>{});
       track.end(bends && track.weight <= 0.F, summary::specular);
     }
   }
@@ -68,7 +71,8 @@ MCSIM_INLINE void take_on(Track& track, const Kernel& kernel, std::uint64_t firs
   set(born, track.label, assigned.label);
   if constexpr (Track::template may_use<feature::branching>) track.secondaries.begin(born);
   if constexpr (Track::template may_use<feature::windows>) set(born, track.copies_run, 0U);
-  if constexpr (Track::template may_use<feature::next_event>)
+  if constexpr (Track::template may_use<feature::fluorescence>) set(born, track.emissions, 0U);
+  if constexpr (Track::template may_use<feature::next_event | feature::cameras>)
     set(born, track.estimate_key, dither.phase);
   if constexpr (Track::template may_use<feature::analogue>)
     set(born, track.pulse_key, dither.phase ^ dither.rounding);
@@ -78,6 +82,27 @@ MCSIM_INLINE void take_on(Track& track, const Kernel& kernel, std::uint64_t firs
       track.hit_scorer.begin(kernel.sink, born, dither, assigned.turn, assigned.batch_offset);
       track.lineage.begin(born, track.hit_scorer.hit().branch);
     }
+  }
+}
+
+/// Gives new histories their LightState. `is_inside` has those that start within the geometry.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void start_light(Track& track, const Kernel& kernel, Mask<Real> born,
+                              [[maybe_unused]] Mask<Real> is_inside) {
+  if constexpr (Track::template may_use<feature::polarisation>) {
+    if (kernel.uses(feature::polarisation))
+      kernel.problem.polarised_source.template polarise<typename Track::Math>(born, track.direction,
+                                                                              track.polarisation);
+  }
+  if constexpr (Track::template may_use<feature::fluorescence>) {
+    set(born, track.band, 0U);
+    set(born, track.unit_weight, 1.F);
+  }
+  if constexpr (Track::template may_use<feature::cameras>) {
+    if (!kernel.uses(feature::cameras)) return;
+    track.sight.lose(born);
+    if (kernel.problem.cameras.source_is_isotropic)
+      image_emission(track, kernel, born && is_inside);
   }
 }
 
@@ -113,6 +138,10 @@ MCSIM_INLINE void start_histories(Track& track, const Kernel& kernel, std::uint6
   set(born, track.time, fma(approach.distance, slowness, time));
   set(born, track.collisions, 0U);
   track.set_out(problem, born);
+  if constexpr (Track::template may_use<feature::light_state>) {
+    if (kernel.uses(feature::light_state))
+      start_light(track, kernel, born, !approach.outside && approach.missed == 0U);
+  }
   track.scorer.template score<EventKind::birth>(
       kernel, born, [&]() MCSIM_LAMBDA { return track.event(problem); });
   if constexpr (Track::template may_use<feature::point_tallies>) {

@@ -1,6 +1,7 @@
 // A history at a collision.
 #pragma once
 
+#include "core/kernel/transport/events/imaging.hpp"
 #include "core/kernel/transport/events/next_event.hpp"
 #include "core/kernel/transport/events/splitting.hpp"
 
@@ -58,6 +59,24 @@ MCSIM_INLINE void score_collision(Track& track, const Kernel& kernel, Mask<Real>
   }
 }
 
+/// Draws what a collision does. It changes nothing of the particle yet but its polarisation.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE auto draw_collision(Track& track, const Kernel& kernel, Mask<Real> mask, Real outcome,
+                                 Azimuth<Real> azimuth) {
+  using Math = typename Track::Math;
+  const auto& problem = kernel.problem;
+  if constexpr (Track::template may_use<feature::polarisation>) {
+    if (kernel.uses(feature::polarisation)) {
+      return problem.physics.template collide_polarised<Math>(
+          kernel.features, mask, track.medium, track.direction, track.polarisation, outcome,
+          azimuth, track.uniform(problem, mask));
+    }
+  }
+  return problem.physics.template collide<Math>(
+      kernel.features, mask, track.medium, track.direction, outcome, azimuth,
+      [&](Mask<Real> drawing) MCSIM_LAMBDA { return track.uniforms(problem, drawing); });
+}
+
 /// Absorbs a share of the weight, and scatters the rest.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
@@ -78,10 +97,11 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
     if (kernel.uses(feature::woodcock)) mask = real_collisions(track, problem, mask);
   }
 
-  auto collision = problem.physics.template collide<Math>(
-      kernel.features, mask, track.medium, track.direction, Math::template uniform<Real>(outcome),
-      Math::template azimuth_of_word<Real>(azimuth),
-      [&](Mask<Real> drawing) MCSIM_LAMBDA { return track.uniforms(problem, drawing); });
+  if constexpr (Track::template may_use<feature::cameras>) {
+    if (kernel.uses(feature::cameras)) image_collision(track, kernel, mask);
+  }
+  auto collision = draw_collision(track, kernel, mask, Math::template uniform<Real>(outcome),
+                                  Math::template azimuth_of_word<Real>(azimuth));
   [[maybe_unused]] Afterglow<Real> glow;
   [[maybe_unused]] Real emitted{};
   if constexpr (is_xray) emitted = emit_afterglow(track, kernel, mask, collision, glow);

@@ -10,8 +10,55 @@ MCSIM_INLINE typename Track::Medium medium_beyond(const Track& track, const Kern
                                                   typename Track::Lanes mask,
                                                   const typename Track::Face& face) {
   typename Track::Medium next = track.medium;
-  Track::load_medium(kernel, mask, next, face.medium());
+  Track::load_medium(kernel, mask, next, track.in_band(kernel.problem, face.medium()));
   return next;
+}
+
+/// What a face does to the history, whose polarisation decides how much of it is reflected.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Refraction<Real> refraction_at(const Track& track,
+                                            [[maybe_unused]] const Kernel& kernel,
+                                            [[maybe_unused]] const typename Track::Face& face,
+                                            const typename Track::Medium& next, Real cosine) {
+  using Math = typename Track::Math;
+  Refraction<Real> refraction = fresnel<Math>(track.medium.index, next.index, cosine);
+  if constexpr (Track::template may_use<feature::polarisation>) {
+    if (kernel.uses(feature::polarisation))
+      refraction.reflectance = polarised_reflectance<Math>(
+          track.polarisation, refraction, track.direction, face.normal(track.direction));
+  }
+  return refraction;
+}
+
+/// Brings the polarisation after a direction that the face has just turned from `arriving`.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void polarise_at_face(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                   const typename Track::Face& face,
+                                   const typename Track::Medium& next, const Vec3<Real>& arriving,
+                                   Mask<Real> reflects) {
+  if constexpr (Track::template may_use<feature::polarisation>) {
+    if (!kernel.uses(feature::polarisation) || !any(mask)) return;
+    track.polarisation = after_face<typename Track::Math, Real>(
+        kernel.uses(feature::mueller), mask, track.polarised(),
+        {arriving, face.normal(arriving), track.direction, track.medium.index, next.index,
+         face.cosine(arriving), reflects, has(face.kind, face::mirrors)});
+  }
+}
+
+/// Brings the whole LightState after it.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void turn_light(Track& track, const Kernel& kernel, Mask<Real> mask,
+                             const typename Track::Face& face, const typename Track::Medium& next,
+                             const Vec3<Real>& arriving, Mask<Real> reflects) {
+  const Mask<Real> differs = mask && next.index != track.medium.index;
+  const Mask<Real> absorbs = has(face.kind, face::absorbs);
+  polarise_at_face(track, kernel, reflects || (differs && !absorbs), face, next, arriving,
+                   reflects);
+  if constexpr (Track::template may_use<feature::cameras>) {
+    if (!kernel.uses(feature::cameras)) return;
+    track.sight.refract(differs, face.normal(arriving));
+    track.sight.lose(reflects || (differs && absorbs) || (mask && has(face.kind, face::wraps)));
+  }
 }
 
 /// Into the next medium, or out of the geometry.
@@ -44,12 +91,13 @@ MCSIM_INLINE void cross(Track& track, const Kernel& kernel, Mask<Real> mask) {
                                                [&]() MCSIM_LAMBDA { return track.event(problem); });
   track.keep_flying(mask);
 
+  [[maybe_unused]] const Vec3<Real> arriving = direction;
   Real margin = splat<Real>(1.F);  // Negative where Fresnel's law reflects.
   if constexpr (Track::traits.refracts) {
     const Mask<Real> bends =
         mask && next.index != track.medium.index && !has(face.kind, face::absorbs | face::mirrors);
     if (any(bends)) {
-      const Refraction<Real> refraction = fresnel<Math>(track.medium.index, next.index, cosine);
+      const Refraction<Real> refraction = refraction_at(track, kernel, face, next, cosine);
       set(bends, margin, track.uniform(problem, bends) - refraction.reflectance);
       set(bends && margin >= 0.F, direction,
           face.redirect(direction, refraction.sine_ratio, refraction.cosine));
@@ -57,6 +105,10 @@ MCSIM_INLINE void cross(Track& track, const Kernel& kernel, Mask<Real> mask) {
   }
   const Mask<Real> reflects = margin < 0.F || (mask && has(face.kind, face::mirrors));
   set(reflects, direction, face.redirect(direction, splat<Real>(1.F), -cosine));
+  if constexpr (Track::template may_use<feature::polarisation | feature::cameras>) {
+    if (kernel.uses(feature::polarisation | feature::cameras))
+      turn_light(track, kernel, mask, face, next, arriving, reflects);
+  }
 
   const Mask<Real> turns_back = reflects || (mask && has(face.kind, face::wraps));
   set(turns_back, track.turns,

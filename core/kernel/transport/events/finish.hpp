@@ -1,9 +1,29 @@
 // The end of a history, or of one of its branches.
 #pragma once
 
+#include "core/kernel/transport/events/fluorescence.hpp"
+#include "core/kernel/transport/events/imaging.hpp"
 #include "core/kernel/transport/events/splitting.hpp"
 
 namespace mcsim {
+
+/// Describes a history that has left the geometry.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Departure<Real> departure_of(const Track& track,
+                                          [[maybe_unused]] const Kernel& kernel) {
+  Departure<Real> ray{track.location.point(), track.direction, track.exit_cosine, track.time,
+                      track.weight,           track.label};
+  if constexpr (Track::template may_use<feature::fluorescence>) ray.band = track.band;
+  if constexpr (Track::template may_use<feature::polarisation>) {
+    const Detectors& detectors = kernel.problem.detectors;
+    if (kernel.uses(feature::polarisation) && detectors.keeps_records) {
+      const Stokes<Real> own = track.polarisation.column(0).turned(
+          detectors.meridian.turn_of<typename Track::Math>(track.polarisation, track.direction));
+      ray.stokes = {own.q, own.u, own.v};
+    }
+  }
+  return ray;
+}
 
 /// Lists the detectors' hits or, in a replay, scores the one that the history runs again for. A
 /// history that keeps a PathLedger scores its hits at once.
@@ -14,22 +34,31 @@ MCSIM_INLINE void detect(Track& track, const Kernel& kernel, Mask<Real> mask) {
     if (kernel.problem.detectors.rounds_weights)
       set(mask, track.weight, rounded_weight(track.weight, track.scorer.rounding()));
   }
-  const Departure<Real> ray{track.location.point(), track.direction, track.exit_cosine, track.time,
-                            track.weight,           track.label};
+  Departure<Real> ray = departure_of(track, kernel);
   Word<Real> branch{};
   if constexpr (Track::template may_use<feature::branching>) branch = track.secondaries.pops();
   if constexpr (Track::template may_use<feature::replay>) {
     if (kernel.uses(feature::replay)) {
       mask = mask && branch == track.hit_scorer.hit().branch;
+      ray.weight = track.hit_scorer.hit().weight;
       track.hit_scorer.depart(kernel.problem.detectors, kernel.sink, mask, ray);
       return track.secondaries.clear(mask);
     }
   }
   const Detectors& detectors = kernel.problem.detectors;
   detectors.for_each_hit(mask, ray, [&](Mask<Real> taken, std::uint32_t detector) MCSIM_LAMBDA {
+    [[maybe_unused]] auto light = track.polarised();
+    ray.weight = track.weight;
+    if constexpr (Track::template may_use<feature::polarisation>) {
+      const Analyser& analyser = detectors.all[detector].analyser;
+      if (kernel.uses(feature::polarisation) && analyser.is_there) {
+        ray.weight *= analyser.filter<typename Track::Math>(light, track.direction);
+        taken = taken && ray.weight > 0.F;
+      }
+    }
     const Hit<Real> hit{ray.label, splat<Word<Real>>(detector), branch, ray.weight};
     if constexpr (Track::Description::may_keep_ledger) {
-      if (kernel.keeps_ledger()) return score_hit(track, kernel, taken, hit, ray);
+      if (kernel.keeps_ledger()) return score_hit(track, kernel, taken, hit, ray, light);
     }
     kernel.sink.note_hit(taken, hit);
   });
@@ -48,8 +77,11 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
       track.scorer.count(kernel, unscattered, summary::transmitted_unscattered, track.weight);
   }
   MCSIM_ASSERT(mask, fate < summary::balance_terms);
-  if constexpr (Track::template may_use<feature::windows>) {
-    if (kernel.uses(feature::windows)) settle_absorbed(track, kernel, mask);
+  if constexpr (Track::template may_use<feature::faint_weights>) {
+    if (kernel.uses(feature::faint_weights)) settle_absorbed(track, kernel, mask);
+  }
+  if constexpr (Track::template may_use<feature::fluorescence>) {
+    if (kernel.uses(feature::fluorescence)) settle_emitted(track, kernel, mask);
   }
   if (!count_shared(track, kernel, mask, fate, track.weight, true))
     track.scorer.end(kernel, mask, fate, track.weight);
@@ -65,6 +97,11 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
   };
   track.scorer.template score<EventKind::exit>(kernel, mask && track.left_by(face::leaves), event);
   measure_exit(track, kernel, mask && track.left_by(face::leaves), event);
+  if constexpr (Track::template may_use<feature::cameras>) {
+    if (kernel.uses(feature::cameras))
+      image_exit(track, kernel,
+                 mask && track.left_by(face::leaves) && !has(track.stage, stage::never_entered));
+  }
   track.scorer.template score<EventKind::end>(kernel, mask, event);
   if constexpr (Track::template may_use<feature::fission>) {
     track.scorer.count_any(kernel, mask && track.produced > 0.F, summary::produced, track.produced);

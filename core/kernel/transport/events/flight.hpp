@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/kernel/geometry/optical_depth.hpp"
+#include "core/kernel/transport/events/fluorescence.hpp"
 #include "core/kernel/transport/events/measuring.hpp"
 
 namespace mcsim {
@@ -65,7 +66,40 @@ MCSIM_INLINE Real distance_to_stop(const Track& track, const Kernel& kernel) {
     if (kernel.uses(feature::windows))
       to_stop = min(to_stop, abs(track.paths_to_look) * track.medium.free_path);
   }
+  if constexpr (Track::template may_use<feature::fluorescence>) {
+    if (kernel.uses(feature::fluorescence)) to_stop = min(to_stop, distance_to_emission(track));
+  }
   return to_stop;
+}
+
+/// Looks up the dye and the optic axis, for lanes that are about to fly in another medium.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void look_up_medium(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  mask = mask && track.known_medium != track.location.medium();
+  if (!any(mask)) return;
+  set(mask, track.known_medium, track.location.medium());
+  const Word<Real> medium = track.in_band(kernel.problem, track.location.medium());
+  if constexpr (Track::template may_use<feature::birefringence>) {
+    if (kernel.uses(feature::birefringence))
+      gather(mask, track.optic_axis, kernel.problem.physics.optic_axes, medium);
+  }
+  if constexpr (Track::template may_use<feature::fluorescence>) {
+    if (kernel.uses(feature::fluorescence)) plan_emission(track, kernel, mask, medium);
+  }
+}
+
+/// What those do over a flight of `length`, whose event `flight()` a time limit may cut short.
+template <class Track, class Kernel, class MakeEvent, class Real = typename Track::Real>
+MCSIM_INLINE void pass_through_medium(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                      Real length, [[maybe_unused]] MakeEvent flight) {
+  if constexpr (Track::template may_use<feature::birefringence>) {
+    if (kernel.uses(feature::birefringence))
+      retard<typename Track::Math>(kernel.uses(feature::mueller), mask, track.polarisation,
+                                   track.direction, track.optic_axis, length);
+  }
+  if constexpr (Track::template may_use<feature::fluorescence>) {
+    if (kernel.uses(feature::fluorescence)) excite(track, mask, length, flight().length);
+  }
 }
 
 template <class Track>
@@ -94,6 +128,9 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
   using Math = typename Track::Math;
   const auto& problem = kernel.problem;
   MCSIM_ASSERT(mask, !(abs(dot(track.direction, track.direction) - 1.F) > 0.01F));
+  if constexpr (Track::template may_use<feature::rich_media>) {
+    if (kernel.uses(feature::rich_media)) look_up_medium(track, kernel, mask);
+  }
   const Real to_collision = abs(track.free_paths) * track.medium.free_path;
   const Real to_stop = distance_to_stop(track, kernel);
   Mask<Real> searches = mask;
@@ -114,6 +151,9 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
     }
   }
   note_flight(track, kernel, mask, late, length, flight);
+  if constexpr (Track::template may_use<feature::rich_media>) {
+    if (kernel.uses(feature::rich_media)) pass_through_medium(track, kernel, mask, length, flight);
+  }
   rejoin();
 
   problem.geometry.move(track.location, track.direction, length);
@@ -121,7 +161,7 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
 
   track.free_paths = fma(-length, track.medium.attenuation, track.free_paths);
   Mask<Real> collides = mask && to_face > to_stop && !late;
-  if (kernel.uses(feature::splitting | feature::windows)) {
+  if (kernel.uses(feature::stops)) {
     if constexpr (Track::template may_use<feature::windows>)
       track.paths_to_look = fma(-length, track.medium.attenuation, track.paths_to_look);
     set(mask && to_stop < to_collision, track.stage, stage::at_stop);

@@ -24,9 +24,12 @@ MCSIM_INLINE Past<Real> past_of(const Track& track, const Kernel& kernel, Mask<R
 /// A score of the history's weight, where it is.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE Measured<Real> measured_of(const Track& track, const Kernel& kernel, Mask<Real> mask) {
-  return {track.coordinates(),    past_of(track, kernel, mask), track.weight,
-          track.medium.mua(),     track.scorer.batch_offset(),  Word<Real>{},
-          track.scorer.rounding()};
+  Past<Real> past{};
+  if constexpr (Track::template may_use<feature::ledger>) {
+    if (kernel.uses(feature::ledger)) past = past_of(track, kernel, mask);
+  }
+  return {track.coordinates(),         past,         track.weight,           track.medium.mua(),
+          track.scorer.batch_offset(), Word<Real>{}, track.scorer.rounding()};
 }
 
 template <class Track, class Kernel, class Real = typename Track::Real>
@@ -50,9 +53,10 @@ MCSIM_INLINE void note_flight(Track& track, const Kernel& kernel, Mask<Real> mas
     if (!kernel.keeps_ledger()) return;
     if constexpr (Track::template may_use<feature::measured_flights>) {
       if (kernel.uses(feature::measured_flights)) {
-        track.meter.flight(kernel.problem.measures, kernel.uses(feature::shared_paths), kernel.sink,
-                           mask, flight(),
-                           [&]() MCSIM_LAMBDA { return measured_of(track, kernel, mask); });
+        track.meter.flight(
+            kernel.problem.measures, kernel.uses(feature::shared_paths), kernel.sink, mask,
+            flight(), [&]() MCSIM_LAMBDA { return measured_of(track, kernel, mask); },
+            track.light());
       }
     }
     if constexpr (Track::Description::may_trail) {
@@ -74,14 +78,19 @@ template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void note_collision(Track& track, const Kernel& kernel, Mask<Real> mask,
                                  const Vec3<Real>& direction) {
   if constexpr (Track::Description::particle == Particle::optical) {
-    if (!kernel.uses(feature::ledger | feature::replay)) return;
+    if (!kernel.uses(feature::ledger | feature::replay | feature::cameras)) return;
     const Vec3<Real> turn = direction - track.direction;
     const Real versine = 0.5F * dot(turn, turn);
+    if constexpr (Track::template may_use<feature::cameras>) {
+      if (kernel.uses(feature::cameras))
+        track.sight.begin(mask, track.location.point(), track.medium.g_or_table, min(versine, 2.F));
+    }
     if constexpr (Track::template may_use<feature::replay>) {
       if (kernel.uses(feature::replay))
         return track.hit_scorer.collision(mask && track.lineage.is_on_path(), versine);
     }
     if constexpr (Track::template may_use<feature::ledger>) {
+      if (!kernel.uses(feature::ledger)) return;
       track.ledger.collision(mask, versine);
       if constexpr (Track::Description::may_trail) {
         if (kernel.problem.trails.trails < 2) return;
@@ -148,9 +157,9 @@ MCSIM_INLINE bool count_shared(Track& track, const Kernel& kernel, Mask<Real> ma
 template <class Track, class Kernel, class MakeEvent, class Real = typename Track::Real>
 MCSIM_INLINE void measure_exit(Track& track, const Kernel& kernel, Mask<Real> mask,
                                MakeEvent make_event) {
-  if constexpr (Track::template may_use<feature::ledger>) {
+  if constexpr (Track::template may_use<feature::ledger | feature::polarisation>) {
     const Measures& all = kernel.problem.measures;
-    if (!kernel.uses(feature::ledger) || all.at_exits.count == 0 || !any(mask)) return;
+    if (all.at_exits.count == 0 || kernel.uses(feature::replay) || !any(mask)) return;
     const Event<Real> exit = make_event();
     Measured<Real> sample = measured_of(track, kernel, mask);
     for (std::uint32_t number = 0; number < all.at_exits.count; ++number) {
@@ -160,7 +169,8 @@ MCSIM_INLINE void measure_exit(Track& track, const Kernel& kernel, Mask<Real> ma
           [&](auto row) MCSIM_LAMBDA { sample.amount = decltype(row)::of(exit); });
       sample.at.point = measure.is_at_any_face ? exit.inner_point : exit.at.point;
       Meter<Real, typename Track::Math>::add(all, measure, kernel.uses(feature::shared_paths),
-                                             kernel.sink, mask && sample.amount != 0.F, sample);
+                                             kernel.sink, mask && sample.amount != 0.F, sample,
+                                             track.polarised());
     }
   }
 }
@@ -168,7 +178,8 @@ MCSIM_INLINE void measure_exit(Track& track, const Kernel& kernel, Mask<Real> ma
 /// Scores the reading, its time and its paths, in each case that shares the walk.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void score_reading(const Track& track, const Kernel& kernel, Mask<Real> mask,
-                                Word<Real> detector, const Past<Real>& past) {
+                                const Hit<Real>& hit, const Past<Real>& past) {
+  const Word<Real> detector = hit.detector;
   const Detectors& detectors = kernel.problem.detectors;
   auto& sink = kernel.sink;
   const Real rounding = track.scorer.rounding();
@@ -177,7 +188,7 @@ MCSIM_INLINE void score_reading(const Track& track, const Kernel& kernel, Mask<R
                                  mask, past);
   for (std::uint32_t number = 0; number < depths.cases(); ++number) {
     const Word<Real> offset = track.scorer.batch_offset() + depths.offset(number);
-    const Real weight = depths.weigh(number, track.weight);
+    const Real weight = depths.weigh(number, hit.weight);
     const Real quanta = fma(weight, track.scorer.quanta_per_weight(kernel), rounding);
     sink.add_floor(mask, offset + detectors.first_reading + detector, quanta);
     sink.add_floor(time.inside, offset + time.bin, quanta);
@@ -196,11 +207,11 @@ MCSIM_INLINE void score_reading(const Track& track, const Kernel& kernel, Mask<R
 /// Scores one Jacobian from the Trails, in the gate that the history has arrived in.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void score_pair(const Track& track, const Kernel& kernel, Mask<Real> mask,
-                             Word<Real> detector, const Past<Real>& past, std::uint32_t number) {
+                             const Hit<Real>& hit, const Past<Real>& past, std::uint32_t number) {
   const PairTally& pairs = kernel.problem.detectors.pair_tallies[number];
   const Real rounding = track.scorer.rounding();
   Word<Real> first_bin{};
-  gather(mask, first_bin, pairs.first_bins, detector);
+  gather(mask, first_bin, pairs.first_bins, hit.detector);
   FoundBin<Real> gate{Word<Real>{}, mask && first_bin != no_bin};
   const Word<Real> offset = track.scorer.batch_offset();
   const bool may_differ = kernel.uses(feature::ledger);
@@ -209,7 +220,7 @@ MCSIM_INLINE void score_pair(const Track& track, const Kernel& kernel, Mask<Real
   const std::uint32_t parts = may_differ && pairs.tones.all != nullptr ? 2 : 1;
   for (std::uint32_t tone = 0; tone < tones; ++tone, gate.bin += gates) {
     for (std::uint32_t part = 0; part < parts; ++part) {
-      Real weight = track.weight;
+      Real weight = hit.weight;
       if (parts == 2) {
         const auto lag = pairs.tones.template lag<typename Track::Math>(tone, track.time);
         weight *= part == 0 ? lag.cosine : lag.sine;
@@ -222,7 +233,7 @@ MCSIM_INLINE void score_pair(const Track& track, const Kernel& kernel, Mask<Real
                                       rounding);
         if (pairs.first_divisors == nullptr) continue;
         Word<Real> divisor{};
-        gather(gate.inside, divisor, pairs.first_divisors, detector);
+        gather(gate.inside, divisor, pairs.first_divisors, hit.detector);
         divisor += gate.bin + part * pairs.to_divisors_sines;
         for (std::uint32_t region = 0; region < pairs.regions; ++region)
           track.scorer.count_any(kernel, gate.inside, divisor + region * tones * gates, weight);
@@ -231,26 +242,29 @@ MCSIM_INLINE void score_pair(const Track& track, const Kernel& kernel, Mask<Real
   }
 }
 
-/// Scores all that a detector reports of a hit, with no replay.
-template <class Track, class Kernel, class Real = typename Track::Real>
+/// Scores all that a detector reports of a hit, with no replay. `light` is its polarisation behind
+/// any analyser.
+template <class Track, class Kernel, class Light, class Real = typename Track::Real>
 MCSIM_INLINE void score_hit(const Track& track, const Kernel& kernel, Mask<Real> mask,
-                            const Hit<Real>& hit, const Departure<Real>& ray) {
+                            const Hit<Real>& hit, const Departure<Real>& ray,
+                            [[maybe_unused]] const Light& light) {
   const Detectors& detectors = kernel.problem.detectors;
   const Past<Real> past = past_of(track, kernel, mask);
-  score_reading(track, kernel, mask, hit.detector, past);
+  score_reading(track, kernel, mask, hit, past);
   if constexpr (Track::Description::may_trail) {
     for (std::uint32_t number = 0; number < detectors.pair_tally_count; ++number)
-      score_pair(track, kernel, mask, hit.detector, past, number);
+      score_pair(track, kernel, mask, hit, past, number);
   }
   if constexpr (Track::template may_use<feature::ledger>) {
     const Measures& all = kernel.problem.measures;
     for (std::uint32_t number = 0; number < all.at_detectors.count; ++number) {
       Measured<Real> sample = measured_of(track, kernel, mask);
       sample.place = hit.detector;
+      sample.amount = hit.weight;
       sample.at.point = kernel.problem.geometry.inner_point(track.location);
       Meter<Real, typename Track::Math>::add(all, all.at_detectors.all[number],
                                              kernel.uses(feature::shared_paths), kernel.sink, mask,
-                                             sample);
+                                             sample, light);
     }
   }
   if (!detectors.keeps_records) return;

@@ -9,6 +9,28 @@ namespace mcsim {
 /// A chain of more fissions than this is taken to be endless.
 inline constexpr std::uint32_t most_fissions = 2'000'000;
 
+/// Counts in the summary what a branch of faint weights has absorbed since it last did so.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void settle_absorbed(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  const Real absorbed = (track.settled_weight - track.weight) + track.weight_residue;
+  track.scorer.count(kernel, mask, summary::absorbed, absorbed);
+  set(mask, track.weight_residue, 0.F);
+}
+
+/// Gives a history the weight that a roulette or a split has left it. What it has absorbed so far
+/// is counted first, where the summary works that out from the weight.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void reweigh(Track& track, [[maybe_unused]] const Kernel& kernel, Mask<Real> mask,
+                          Real weight) {
+  if constexpr (Track::template may_use<feature::fluorescence>) {
+    if (kernel.uses(feature::fluorescence)) {
+      settle_absorbed(track, kernel, mask);
+      set(mask, track.settled_weight, weight);
+    }
+  }
+  set(mask, track.weight, weight);
+}
+
 /// Ends most histories of low weight, and gives their weight to the rest.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void play_roulette(Track& track, const Kernel& kernel, Mask<Real> mask) {
@@ -20,8 +42,7 @@ MCSIM_INLINE void play_roulette(Track& track, const Kernel& kernel, Mask<Real> m
   const Real weight = survives ? track.weight * limits.roulette_gain : Real{};
   if (!count_shared(track, kernel, mask, summary::roulette, track.weight - weight, true))
     track.scorer.roulette(kernel, mask, track.weight - weight);
-  set(mask, track.weight, weight);
-
+  reweigh(track, kernel, mask, weight);
   track.end(mask && !survives, summary::roulette);
 }
 
@@ -31,7 +52,7 @@ MCSIM_INLINE void apply_cutoffs(Track& track, const Kernel& kernel,
                                 Mask<Real> spared = Mask<Real>{}) {
   const Limits& limits = kernel.problem.limits;
   const Mask<Real> late = track.is_late(limits);
-  const Mask<Real> spent = track.is_spent(limits) && !spared;
+  const Mask<Real> spent = track.is_spent(kernel) && !spared;
   track.end(track.under_way() && late, summary::cut_off);
   if (!rarely(track.flying() && spent)) return;
   track.end(track.flying() && spent && track.collisions >= limits.collisions, summary::cut_off);
@@ -44,6 +65,12 @@ MCSIM_INLINE void bank(Track& track, const Kernel& kernel, Mask<Real> mask, Real
                        std::uint32_t from, const typename Track::State& state) {
   track.secondaries.push(kernel.sink, mask, {to_word(copies), splat<Word<Real>>(from), state});
   save_ledger(track, kernel, mask);
+  if constexpr (Track::template may_use<feature::light_state>) {
+    if (kernel.uses(feature::light_state)) {
+      const auto light = track.light();
+      track.secondaries.save(kernel.sink, mask, track.secondaries.depth(), light);
+    }
+  }
   if constexpr (Track::template may_use<feature::replay>) {
     if (kernel.uses(feature::replay)) track.lineage.note_push(kernel.sink, mask, track.secondaries);
   }
@@ -94,6 +121,12 @@ MCSIM_INLINE void resume_secondary(Track& track, const Kernel& kernel, Mask<Real
   [[maybe_unused]] const Word<Real> old_depth = track.secondaries.depth();
   const auto secondary = track.secondaries.pop(kernel.sink, mask);
   set_members<Real>(mask, track.state(), secondary.state);
+  if constexpr (Track::template may_use<feature::light_state>) {
+    if (kernel.uses(feature::light_state)) {
+      const auto light = track.light();
+      track.light() = track.secondaries.restored(kernel.sink, mask, old_depth, light);
+    }
+  }
   if constexpr (Track::template may_use<feature::fission>) {
     const Mask<Real> newborn = mask && secondary.origin == origin::fission;
     problem.physics.template emit_fission_neutron<typename Track::Math>(

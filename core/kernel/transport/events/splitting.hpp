@@ -1,6 +1,7 @@
 // Splitting and roulette by importance: in zones along z, or by weight windows.
 #pragma once
 
+#include "core/kernel/transport/events/fluorescence.hpp"
 #include "core/kernel/transport/events/population.hpp"
 
 namespace mcsim {
@@ -11,7 +12,10 @@ template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void enter_zone(Track& track, const Kernel& kernel, Mask<Real> mask) {
   const Real importance =
       track.zone.enter(kernel.problem.importance, mask, track.location.point().z);
-  const Real wanted = track.weight * track.zone.copies_at(importance);
+  Real wanted = track.weight * track.zone.copies_at(importance);
+  if constexpr (Track::template may_use<feature::fluorescence>) {
+    if (kernel.uses(feature::fluorescence)) wanted = Track::Math::divide(wanted, track.unit_weight);
+  }
   mask = mask && (wanted >= 1.5F || wanted <= 0.7F);
   const Mask<Real> may_split = track.secondaries.depth() < Importance::deepest_split &&
                                track.secondaries.pushes() < Importance::most_splits;
@@ -22,18 +26,10 @@ MCSIM_INLINE void enter_zone(Track& track, const Kernel& kernel, Mask<Real> mask
   const Real copies = floor(share + min(track.uniform(kernel.problem, mask), 0.99999F));
   const Real weight = copies > 0.F ? Track::Math::divide(track.weight, share) : Real{};
   track.scorer.roulette(kernel, mask, fma(-copies, weight, track.weight));
-  set(mask, track.weight, weight);
+  reweigh(track, kernel, mask, weight);
   set(mask, track.weight_residue, 0.F);
   track.end(mask && copies == 0.F, summary::roulette);
   bank_secondaries(track, kernel, mask && copies > 1.F, copies - 1.F, origin::flight);
-}
-
-/// Counts in the summary what a steered branch has absorbed since it last did so.
-template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE void settle_absorbed(Track& track, const Kernel& kernel, Mask<Real> mask) {
-  const Real absorbed = (track.settled_weight - track.weight) + track.weight_residue;
-  track.scorer.count(kernel, mask, summary::absorbed, absorbed);
-  set(mask, track.weight_residue, 0.F);
 }
 
 /// Brings a history's weight into its window, by splitting or by roulette. `from` is the `origin`
@@ -44,13 +40,16 @@ MCSIM_INLINE void look_at_window(Track& track, const Kernel& kernel, Mask<Real> 
   using Math = typename Track::Math;
   const Coordinates<Real> at = track.coordinates();
   const WeightWindows& windows = kernel.problem.windows;
-  const Window<Real> window =
-      windows.template at<Track::traits.has_energy>(mask, at.point, at.energy, at.time);
+  constexpr bool has_groups =
+      Track::traits.has_energy || Track::template may_use<feature::fluorescence>;
+  const Window<Real> window = windows.template at<has_groups>(mask, at.point, at.energy, at.time);
+  // The weight that a dye emits follows the windows too.
+  if constexpr (Track::template may_use<feature::fluorescence>)
+    track.forget_medium(mask && track.emission_rate > 0.F);
   set(mask, track.paths_to_look,
       max(window.path * track.medium.attenuation, +WeightWindows::least_step));
 
-  const Real eased = window.weight * windows.template easing<Real>(track.copies_run);
-  const Real wanted = max(window.weight, min(eased, 1.F));
+  const Real wanted = windows.eased(window, track.copies_run);
   const Mask<Real> is_light = mask && track.weight + track.weight < wanted;
   const Mask<Real> splits = mask && track.weight > wanted + wanted &&
                             track.secondaries.depth() < WeightWindows::deepest_split;
@@ -72,13 +71,20 @@ MCSIM_INLINE void look_at_window(Track& track, const Kernel& kernel, Mask<Real> 
   bank_secondaries(track, kernel, splits, share - 1.F, from);
 }
 
-/// Lets the histories that are at a stop split or play roulette, and fly on.
+/// Lets the histories that are at a stop fluoresce, split or play roulette, and fly on.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void leave_stops(Track& track, const Kernel& kernel) {
-  if constexpr (Track::template may_use<feature::splitting | feature::windows>) {
-    const Mask<Real> mask = track.at_stop();
+  if constexpr (Track::template may_use<feature::stops>) {
+    Mask<Real> mask = track.at_stop();
     if (!any(mask)) return;
     track.keep_flying(mask);
+    if constexpr (Track::template may_use<feature::fluorescence>) {
+      if (kernel.uses(feature::fluorescence)) {
+        const Mask<Real> emits = mask && track.weight_to_emission <= 0.F;
+        if (any(emits)) fluoresce(track, kernel, emits);
+        mask = mask && !emits;
+      }
+    }
     if constexpr (Track::template may_use<feature::splitting>) {
       if (kernel.uses(feature::splitting)) enter_zone(track, kernel, mask);
     }

@@ -1,0 +1,274 @@
+// What reaches a camera. A small aperture takes few of the histories that leave, so light that is
+// about to scatter also sends it a next-event estimate: the share that would go straight there.
+//
+// Each way from the last scattering to the camera is scored by exactly one of the two. Estimates
+// take the ways that go only through one of the camera's panes, or through no refracting face at
+// all. Exits take all others, such as those with a reflection or through a curved surface.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "core/kernel/geometry/optical_depth.hpp"
+#include "core/kernel/math/mix_bits.hpp"
+#include "core/kernel/physics/optical/optical.hpp"
+#include "core/kernel/tally/camera.hpp"
+#include "core/kernel/transport/track.hpp"
+
+namespace mcsim {
+
+/// Most estimates would add next to nothing, so they play roulette. This is the chance of one that
+/// has an optical depth to cross. It falls far more slowly than the estimate does, so a poor guess
+/// at the depth costs little.
+struct EstimateRoulette {
+  static constexpr float sure_depth = 1.6F, sure_density = 0.5F;
+
+  template <class Math, class Real>
+  static MCSIM_INLINE Real at_depth(Real depth) {
+    const Real ratio = Math::divide(splat<Real>(+sure_depth), max(depth, +sure_depth));
+    return (ratio * ratio) * (ratio * ratio);
+  }
+  /// The greatest depth at which `chance` is reached.
+  template <class Math, class Real>
+  static MCSIM_INLINE Real depth_for(Real chance) {
+    return Math::divide(splat<Real>(+sure_depth), Math::root(Math::root(chance)));
+  }
+  template <class Real>
+  static MCSIM_INLINE Real at_density(Real density) {
+    return min(density * (1 / sure_density), 1.F);
+  }
+};
+
+/// A direction that leads from a point, through a pane, toward a camera.
+template <class Real>
+struct Aim {
+  Vec3<Real> direction;
+  Real versine;      ///< Of the angle that light must scatter through to take it.
+  Real density;      ///< Of the phase function that way; 0 if no estimate is to be made.
+  Real solid_angle;  ///< That it stands for.
+};
+
+/// An estimate is noisier than a count where the phase function is narrower than the aperture.
+template <class Real>
+MCSIM_INLINE Mask<Real> suits_estimate(Real phase, Real density, const DirectionCone<Real>& cone) {
+  return abs(phase) != Sight<Real>::hidden && density * cone.solid_angle() <= 1.F;
+}
+
+/// Draws a direction outside, and refracts it back into the particle's medium.
+template <class Math, class Real, class Features, class State>
+MCSIM_INLINE Aim<Real> aim_through(const Optical& physics, Features used, const CameraView& camera,
+                                   const Pane& pane, Mask<Real> mask, const State& particle,
+                                   Real phase, Word<Real> key) {
+  HashedStream<Real> random(key);
+  const DirectionCone<Real> cone = camera.cone_from<Math>(particle.location.point());
+  const Real versine = random.uniform(mask) * cone.versine;
+  const Vec3<Real> outside = deflect<Math>(cone.axis, versine, Math::azimuth(random.uniform(mask)));
+  const Real ratio = Math::divide(splat<Real>(camera.index), particle.medium.index);
+  const Real outer = dot(outside, splat3<Real>(pane.normal));
+  const Real squared = fma(ratio * ratio, fma(outer, outer, -1.F), 1.F);
+  const Real inner = Math::root(max(squared, 1e-12F));
+  const Mask<Real> bends = particle.medium.index != camera.index;
+
+  Aim<Real> aim{outside, {}, {}, cone.solid_angle()};
+  set(bends, aim.direction, along(outside * ratio, pane.normal, fma(-ratio, outer, inner)));
+  set(bends, aim.solid_angle, aim.solid_angle * ratio * ratio * Math::divide(outer, inner));
+  mask = mask && (!bends || (outer > 0.F && squared > 0.F));
+  const Vec3<Real> turn = aim.direction - particle.direction;
+  aim.versine = min(0.5F * dot(turn, turn), 2.F);
+  const Real density = physics.density<Math>(used, mask, phase, aim.versine);
+  set(mask && suits_estimate(phase, density, cone), aim.density, density);
+  return aim;
+}
+
+/// Light on its way to a camera, copied so that the track's address is never taken.
+template <class Real, class Description>
+struct CameraRay {
+  ParticleState<Real, Description> state;
+  LightState<Real, Description> light;
+};
+
+/// The roulette of one estimate, as far as its sender has played it.
+template <class Real>
+struct Wager {
+  Word<Real> key;
+  Real uniform, chance;
+};
+
+/// Scores images for a launch. It has a copy of the sink, so that calls need no address of that.
+template <class Real, class Description, class Sink>
+struct Photographer {
+  using Math = typename Description::Math;
+  using Ray = CameraRay<Real, Description>;
+  using OneRay = CameraRay<float, Description>;
+
+  const typename Description::Problem& problem;
+  Sink sink;
+  typename Description::Features used;
+
+  /// Scores light that has just left the geometry, unless an estimate has stood for it.
+  MCSIM_RARE void count(const CameraView& camera, Mask<Real> mask, const Ray& ray,
+                        const Measured<Real>& sample) const {
+    const Sight<Real>& sight = ray.light.sight;
+    Mask<Real> has_pane = camera.pane_count > 0 ? sight.is_straight() : Mask<Real>{};
+    for (std::uint32_t pane = 0; pane < camera.pane_count; ++pane)
+      has_pane = has_pane || camera.panes[pane].has(sight.normal);
+    const DirectionCone<Real> cone = camera.cone_from<Math>(sight.from);
+    const Real density =
+        problem.physics.template density<Math>(used, mask, sight.phase, sight.versine);
+    const Mask<Real> is_estimated =
+        has_pane && cone.holds(ray.state.direction) && suits_estimate(sight.phase, density, cone);
+    if (any(mask && !is_estimated)) expose(camera, mask && !is_estimated, ray, sample);
+  }
+
+  /// Scores what the weight of `ray` would send through a pane as it scatters by `phase`.
+  MCSIM_RARE void estimate(const CameraView& camera, std::uint32_t pane, Mask<Real> mask, Ray ray,
+                           Real phase, const Wager<Real>& wager, Measured<Real> sample) const {
+    const Aim<Real> aim = aim_through<Math>(problem.physics, used, camera, camera.panes[pane], mask,
+                                            ray.state, phase, wager.key);
+    const Real by_density = EstimateRoulette::at_density(aim.density);
+    mask = mask && wager.uniform < by_density;
+    if (!any(mask)) return;
+    ray.state.weight *= aim.density * aim.solid_angle * scatter(mask, ray, phase, aim);
+    ray.state.direction = aim.direction;
+    sample.past.unwritten[ledger::transfer] += aim.versine;
+
+    const Real most_depth =
+        EstimateRoulette::depth_for<Math>(Math::divide(wager.uniform, max(by_density, 1e-20F)));
+    Real depth = splat<Real>(endless);
+    for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
+      auto one = record_in_lane<OneRay>(ray, lane);
+      set_lane(depth, lane, follow_out(camera, pane, one, lane_of(most_depth, lane)));
+      set_record_in_lane(ray, lane, one);
+    });
+    mask = mask && depth < endless && ray.state.time <= problem.limits.time;
+    const Real chance = min(wager.chance, by_density * EstimateRoulette::at_depth<Math>(depth));
+    ray.state.weight *= Math::divide(transmission(depth), max(chance, 1e-20F));
+    if (any(mask)) expose(camera, mask, ray, sample);
+  }
+
+ private:
+  /// Turns the ray's polarisation to the aim, and returns the factor that this puts on the density.
+  MCSIM_INLINE Real scatter([[maybe_unused]] Mask<Real> mask, [[maybe_unused]] Ray& ray,
+                            [[maybe_unused]] Real phase,
+                            [[maybe_unused]] const Aim<Real>& aim) const {
+    if constexpr (Description::may_use(feature::polarisation)) {
+      if (!used.has(feature::polarisation)) return splat<Real>(1.F);
+      auto& light = ray.light.polarisation;
+      // Fluorescence and isotropic sources have no direction to scatter from, and are unpolarised.
+      const Mask<Real> is_emitted = dot(ray.state.direction, ray.state.direction) == 0.F;
+      light.template forget<Math>(is_emitted, aim.direction);
+      const Real gain = light.template redirect<Math>(
+          used.has(feature::mueller), mask && !is_emitted,
+          light.template angle_to<Math>(ray.state.direction, aim.direction),
+          problem.physics.template matrix<Math>(used, mask, phase, aim.versine),
+          ray.state.direction, aim.direction);
+      return is_emitted ? splat<Real>(1.F) : gain;
+    }
+    return splat<Real>(1.F);
+  }
+
+  /// Takes a ray out of the geometry, and returns the optical depth on the way. That is `endless`
+  /// if it would pass `most_depth`, or if the way is not one of the pane's.
+  MCSIM_INLINE float follow_out(const CameraView& camera, std::uint32_t pane, OneRay& ray,
+                                float most_depth) const {
+    const auto& geometry = problem.geometry;
+    auto& particle = ray.state;
+    bool is_straight = true;
+    float depth = 0;
+    for (std::uint32_t steps = 0; steps < most_ray_steps; ++steps) {
+      const float reach = max(most_depth - depth, 0.F) * particle.medium.free_path;
+      const float length = geometry.template distance_to_face<Math>(true, particle.location,
+                                                                    particle.direction, reach);
+      if (!(length <= reach)) break;
+      advance(ray, length);
+      depth = fma(length, particle.medium.attenuation, depth);
+      const auto face =
+          geometry.template reach_face<Math>(true, particle.location, particle.direction);
+      auto next = particle.medium;
+      problem.physics.template load<Math>(true, next, ray.light.in_band(problem, face.medium()));
+      const bool bends = next.index != particle.medium.index;
+      if (has(face.kind, face::mirrors | face::wraps | (bends ? face::absorbs : 0U))) break;
+      if (bends && !(camera.panes[pane].has(face.normal(particle.direction)) &&
+                     refract(ray, face, next.index)))
+        break;
+      is_straight = is_straight && !bends;
+      // A straight way is the same through every pane, so only the first takes it.
+      if (has(face.kind, face::leaves)) return is_straight && pane > 0 ? endless : depth;
+      geometry.enter(true, particle.location, face);
+      particle.medium = next;
+    }
+    return endless;
+  }
+
+  MCSIM_INLINE void advance(OneRay& ray, float length) const {
+    auto& particle = ray.state;
+    if constexpr (Description::may_use(feature::birefringence)) {
+      if (used.has(feature::birefringence)) {
+        retard<Math>(
+            used.has(feature::mueller), true, ray.light.polarisation, particle.direction,
+            problem.physics.optic_axes[ray.light.in_band(problem, particle.location.medium())],
+            length);
+      }
+    }
+    problem.geometry.move(particle.location, particle.direction, length);
+    particle.time = fma(length, particle.medium.slowness, particle.time);
+  }
+
+  /// Passes on the share that a face transmits. Returns false if it reflects everything.
+  template <class Face>
+  MCSIM_INLINE bool refract(OneRay& ray, const Face& face, float index_beyond) const {
+    auto& particle = ray.state;
+    const Vec3<float> direction = particle.direction;
+    const float cosine = face.cosine(direction);
+    const Refraction<float> refraction = fresnel<Math>(particle.medium.index, index_beyond, cosine);
+    particle.direction = face.redirect(direction, refraction.sine_ratio, refraction.cosine);
+    float share = 1 - refraction.reflectance;
+    if constexpr (Description::may_use(feature::polarisation)) {
+      if (auto& light = ray.light.polarisation; used.has(feature::polarisation)) {
+        share = light.template redirect<Math>(
+            used.has(feature::mueller), true,
+            light.template angle_to<Math>(direction, face.normal(direction)),
+            fresnel_matrix<Math>(refraction, cosine, false), direction, particle.direction);
+      }
+    }
+    particle.weight *= share;
+    return refraction.cosine > 0;
+  }
+
+  /// Whether another part of the geometry stands between an exit and the lens.
+  [[nodiscard]] MCSIM_INLINE bool is_hidden(const CameraView& camera, const Vec3<float>& point,
+                                            const Vec3<float>& direction) const {
+    if constexpr (Description::Geometry::is_stack) {
+      const float lens = fma(-camera.focus, camera.place.z.z, camera.place.origin.z);
+      return (lens <= problem.geometry.top) != (direction.z < 0);
+    } else {
+      if (problem.cameras.leap == 0) return false;
+
+      typename Description::Geometry::template Location<float> location{};
+      const Approach<float> approach =
+          without_beam(problem.geometry)
+              .template start<Math>(true, location, along(point, direction, problem.cameras.leap),
+                                    direction);
+      return approach.outside && approach.missed == 0 &&
+             approach.distance < camera.distance_along<Math>(point, direction);
+    }
+  }
+
+  MCSIM_RARE void expose(const CameraView& camera, Mask<Real> mask, const Ray& ray,
+                         Measured<Real> sample) const {
+    sample.at.point = ray.state.location.point();
+    sample.at.direction = ray.state.direction;
+    sample.at.time = ray.state.time;
+    const FoundBin<Real> pixel = camera.pixel_of<Math>(mask, sample.at.point, sample.at.direction);
+    sample.place = pixel.bin;
+    sample.amount = Real{};
+    for_each_lane(pixel.inside, [&](int lane) MCSIM_LAMBDA {
+      if (!is_hidden(camera, lane_of(sample.at.point, lane), lane_of(sample.at.direction, lane)))
+        set_lane(sample.amount, lane, lane_of(ray.state.weight, lane));
+    });
+    Meter<Real, Math>::add(problem.measures, camera.measure, false, sink, sample.amount > 0.F,
+                           sample, ray.light.polarised());
+  }
+};
+
+}  // namespace mcsim

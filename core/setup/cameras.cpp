@@ -1,0 +1,220 @@
+#include "core/setup/cameras.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <optional>
+
+#include "core/kernel/geometry/optical_depth.hpp"
+#include "core/setup/fine_features.hpp"
+
+namespace mcsim {
+namespace {
+
+/// Where a camera's ray first meets a face that refracts it, or matter that is not clear.
+struct Sighting {
+  double distance;
+  Vec3<float> direction;
+  Vec3<float> normal;  ///< Outward.
+  float index;         ///< Behind the face.
+};
+
+using SightingFinder = std::function<std::optional<Sighting>(const Point&, const Point&)>;
+
+/// Points and directions are in the kernel's frame.
+template <class Geometry>
+std::optional<Sighting> first_sighting(const Geometry& geometry, const Scenario& scenario,
+                                       const Media& media, float index, const Point& from,
+                                       const Point& toward) {
+  using Math = PortableMath;
+  const Vec3<float> direction = narrow(toward);
+  typename Geometry::template Location<float> location{};
+  const Approach<float> approach =
+      geometry.template start<Math>(true, location, narrow(from), direction);
+  if (approach.missed != 0 || !approach.outside) return std::nullopt;
+  double distance = approach.distance;
+  for (std::uint32_t steps = 0; steps < most_ray_steps; ++steps) {
+    const auto face = geometry.template reach_face<Math>(true, location, direction);
+    if (steps > 0 && has(face.kind, face::leaves | face::mirrors)) break;
+    const HostMedium& beyond = media[face.medium()];
+    const float next = scenario.geometry.fresnel ? beyond.n : 1;
+    if (next != index || beyond.mua + beyond.mus > 0)
+      return Sighting{distance, direction, face.normal(direction) * -1.F, next};
+    geometry.enter(true, location, face);
+    const float length =
+        geometry.template distance_to_face<Math>(true, location, direction, endless);
+    if (!(length < endless)) break;
+    geometry.move(location, direction, length);
+    distance += length;
+  }
+  return std::nullopt;
+}
+
+/// The flat faces that a good share of the rays meet, the commonest first. Each costs every
+/// collision a little, so there are few.
+std::vector<Pane> panes_among(std::vector<Sighting> refracted, float index, std::size_t& covered) {
+  constexpr std::size_t most_panes = 3;
+  const std::size_t least = std::max<std::size_t>(refracted.size() / 32, 3);
+  const auto count_like = [&](const Sighting& one) {
+    return static_cast<std::size_t>(std::ranges::count_if(refracted, [&](const Sighting& other) {
+      return Pane::are_parallel(one.normal, other.normal);
+    }));
+  };
+  std::vector<Pane> panes;
+  while (panes.size() < most_panes && !refracted.empty()) {
+    // The rays are spread evenly in any order, so the first few stand for all.
+    const auto tried = std::span(refracted).first(std::min<std::size_t>(refracted.size(), 64));
+    const Sighting best = *std::ranges::max_element(tried, {}, count_like);
+    if (count_like(best) < least) break;
+    const float cosine = -dot(best.direction, best.normal);
+    const auto bent = fresnel<PortableMath>(index, best.index, cosine);
+    const Vec3<float> across = along(best.direction, best.normal, cosine) * -bent.sine_ratio;
+    panes.push_back(
+        {best.normal, unit<PortableMath>(along(across, best.normal, max(bent.cosine, 0.1F)))});
+    covered += std::erase_if(refracted,
+                             [&](const Sighting& other) { return panes.back().has(other.normal); });
+  }
+  return panes;
+}
+
+CameraScene scene_from(const SightingFinder& find, const Camera& camera, const Pose& lens,
+                       float index, double size) {
+  constexpr int rays = 1024;
+  const auto on_axis = find(lens.origin, lens.axes[2]);
+  CameraScene scene{camera.focus.value_or(on_axis ? on_axis->distance : size), 0, 0, {}};
+  const bool is_parallel = camera.projection == Projection::orthographic;
+  std::vector<Sighting> refracted;
+  std::size_t met = 0;
+  double depths = 0;
+  for (int ray = 0; ray < rays; ++ray) {
+    // Irrational steps keep the rays off any one line of a cylinder, whose normals would agree.
+    const auto spread = [&](int side, double step) {
+      return (std::fmod(0.5 + ray * step, 1.0) - 0.5) * camera.size[side];
+    };
+    const Point offset{spread(0, 0.7548776662466927), spread(1, 0.5698402909980532), 0};
+    const Point toward = is_parallel
+                             ? lens.axes[2]
+                             : normalised(lens.outer_vector({offset[0], offset[1], scene.focus}));
+    const auto sighting = find(is_parallel ? lens.outer_point(offset) : lens.origin, toward);
+    if (!sighting) continue;
+    ++met;
+    depths += sighting->distance * dot(toward, lens.axes[2]);
+    if (sighting->index != index) refracted.push_back(*sighting);
+  }
+  if (!camera.focus && !on_axis && met > 0) scene.focus = depths / static_cast<double>(met);
+  std::size_t covered = met - refracted.size();
+  const bool is_matched = covered > 0;
+  scene.panes = panes_among(std::move(refracted), index, covered);
+  // Light that nothing refracts needs no pane, but only a pane sends estimates.
+  const Vec3<float> back = narrow(lens.axes[2] * -1);
+  if (scene.panes.empty() && is_matched) scene.panes.push_back({back, back});
+  scene.filled = static_cast<double>(met) / rays;
+  scene.estimated = static_cast<double>(covered) / rays;
+  return scene;
+}
+
+float index_at_faces(const Scenario& scenario, const Camera& camera) {
+  return scenario.geometry.fresnel ? narrow(index_at(scenario, camera)) : 1;
+}
+
+/// On a face, the way that a ray starts decides its medium, so an estimate could not stand for it.
+bool is_clear_of_faces(const Scenario& scenario, const Point& point) {
+  const double step = 1e-3 * std::min(extent_of(scenario.geometry).finest, 1.0);
+  const auto material = scenario.geometry.material_at(point);
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  if (grid != nullptr && (grid->maps.n.values || grid->cuts)) return false;
+  return std::ranges::all_of(world_axes, [&](const Point& axis) {
+    return scenario.geometry.material_at(point + axis * step) == material &&
+           scenario.geometry.material_at(point - axis * step) == material;
+  });
+}
+
+bool emits_evenly(const Scenario& scenario) {
+  if (scenario.source.polarisation.value_or(SourcePolarisation{}) != SourcePolarisation{})
+    return false;
+  return std::ranges::all_of(beams_of(scenario.source), [&](const Source* beam) {
+    return !beam->spread &&
+           (beam->type == SourceType::volume ||
+            (beam->type == SourceType::isotropic && is_clear_of_faces(scenario, beam->position)));
+  });
+}
+
+CameraView make_camera(const Scenario& scenario, const Frame& frame, const Tally& tally,
+                       TableStore& store) {
+  const Camera& camera = tally.camera.value();
+  CameraScene scene = scene_before(scenario, camera);
+  // An estimate does not know its path in each material, which a derivative needs.
+  if (!camera.next_event || !tally.derivatives.empty()) scene.panes.clear();
+  Pose focal_plane = pose_of(camera);
+  focal_plane.origin = focal_plane.outer_point({0, 0, scene.focus});
+  const double sine = std::min(camera.na.value_or(0) / index_at(scenario, camera), 1.0);
+  const double cosine = std::sqrt(1 - sine * sine);
+  const double radius =
+      camera.aperture ? *camera.aperture / 2 : scene.focus * sine / std::max(cosine, 1e-6);
+  const auto side = [&](int axis, std::uint64_t stride) {
+    return make_filter(pixel_axis(camera.size, camera.pixels, axis), 0,
+                       static_cast<std::uint32_t>(stride), store);
+  };
+  return {.place = in_frame(frame, focal_plane),
+          .focus = narrow(scene.focus),
+          .lens_radius =
+              camera.projection == Projection::perspective ? narrow(std::max(radius, 1e-12)) : 0,
+          .versine = narrow(sine * sine / (1 + cosine)),
+          .index = index_at_faces(scenario, camera),
+          .u = side(0, 1),
+          .v = side(1, camera.pixels[0]),
+          .measure = {},
+          .panes = store.keep(scene.panes),
+          .pane_count = static_cast<std::uint32_t>(scene.panes.size())};
+}
+
+}  // namespace
+
+Pose pose_of(const Camera& camera) {
+  Source facing;
+  facing.direction = camera.direction;
+  return {camera.position, axes_of(facing, camera.up)};
+}
+
+double index_at(const Scenario& scenario, const Camera& camera) {
+  std::optional<MaterialIndex> side;
+  if (const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape))
+    side = camera.position[2] <= 0 ? stack->above : stack->below;
+  const std::uint32_t medium = surroundings(scenario, side);
+  return medium < scenario.materials.size() ? scenario.materials[medium].optical.n : 1;
+}
+
+CameraScene scene_before(const Scenario& scenario, const Camera& camera) {
+  const Frame frame = frame_of(scenario);
+  const Pose world = pose_of(camera);
+  const Pose lens{
+      frame.point(world.origin),
+      {frame.vector(world.axes[0]), frame.vector(world.axes[1]), frame.vector(world.axes[2])}};
+  const float index = index_at_faces(scenario, camera);
+  Media media = media_of(scenario);
+  HostTables tables;
+  SightingFinder find;
+  with_geometry(scenario, frame, media, tables, [&](const auto& geometry) {
+    find = [&, own = without_beam(geometry)](const Point& from, const Point& toward) {
+      return first_sighting(own, scenario, media, index, from, toward);
+    };
+  });
+  return scene_from(find, camera, lens, index, std::max(length_of(lens.origin), 1e-6));
+}
+
+Cameras make_cameras(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
+                     const Media& media, TableStore& store) {
+  if (!has_cameras(scenario)) return {};
+  std::vector<CameraView> views;
+  for (std::size_t number = 0; number < scenario.tallies.size(); ++number) {
+    if (!scenario.tallies[number].camera) continue;
+    views.push_back(make_camera(scenario, frame, scenario.tallies[number], store));
+    views.back().measure = make_measure(scenario, std::span(&scenario, 1), frame, number,
+                                        outputs.tallies[number], media, store);
+  }
+  const bool is_stack = std::holds_alternative<LayerStack>(scenario.geometry.shape);
+  return {store.keep(views), static_cast<std::uint32_t>(views.size()),
+          is_stack ? 0 : narrow(4e-5 * extent_of(scenario.geometry).whole), emits_evenly(scenario)};
+}
+
+}  // namespace mcsim
