@@ -130,7 +130,8 @@ std::vector<RecordBlock> Worker::sort_records(const Launch& launch,
     return std::array{narrow(point[0]), narrow(point[1]), narrow(point[2])};
   };
   for (const auto& [key, entry] : order) {
-    const auto& [point, direction, cosine, time, weight, label] = transported.departures[entry];
+    const auto& [point, direction, cosine, time, weight, label, stokes, band] =
+        transported.departures[entry];
     RecordBlock& block = blocks[launch.case_of(label)];
     block.records.push_back({launch.first_history + launch.index_of(label),
                              transported.hits[entry].detector, weight, narrow(time + frame_.epoch),
