@@ -134,9 +134,13 @@ std::vector<RecordBlock> Worker::sort_records(const Launch& launch,
         transported.departures[entry];
     RecordBlock& block = blocks[launch.case_of(label)];
     block.records.push_back({launch.first_history + launch.index_of(label),
-                             transported.hits[entry].detector, weight, narrow(time + frame_.epoch),
+                             transported.hits[entry].detector,
+                             weight,
+                             narrow(time + frame_.epoch),
                              as_floats(frame_.world_point(widen(point))),
-                             as_floats(frame_.world_vector(widen(direction)))});
+                             as_floats(frame_.world_vector(widen(direction))),
+                             {stokes.x, stokes.y, stokes.z},
+                             band});
     const float* const paths = &transported.paths[entry * width];
     block.paths.insert(block.paths.end(), paths, paths + materials);
     block.scatterings.insert(block.scatterings.end(), paths + materials, paths + width);

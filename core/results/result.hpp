@@ -28,6 +28,9 @@ struct Record {
   std::uint32_t detector;
   float weight, time;
   std::array<float, 3> position, direction;
+  /// For polarised light, Q, U and V over I, in the meridian basis and before any analyser.
+  std::array<float, 3> stokes{};
+  std::uint32_t band = 0;  ///< The source's own light is in band 0, and what dyes emit from 1 on.
 
   bool operator==(const Record&) const = default;
 };
