@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 def student_tail(size: float, freedom: float) -> float:
@@ -50,12 +50,20 @@ class Figure:
     ours: Estimate
     reference: Reference
     bin: int | None = None  # its place in a profile
+    # A figure that may be 0 or negative, such as Stokes's Q, is measured against this one.
+    whole: "Figure | None" = None
 
     def is_testable(self, histories: int) -> bool:
         """Whether both sides have enough hits. A total that is dark but should not be, has."""
+        if self.whole:
+            return self.whole.ours.is_bright and self.whole.reference.is_bright
         if not self.reference.is_bright:
             return False
         return self.ours.is_bright or (self.bin is None and self.reference.value * histories > 1e3)
+
+    def part(self, quantity: str, ours: Estimate, answer: float) -> "Figure":
+        """A figure that is measured against this one, and whose answer is known as closely."""
+        return Figure(quantity, ours, replace(self.reference, value=answer), self.bin, self)
 
     @property
     def label(self) -> str:
@@ -66,8 +74,12 @@ class Figure:
         return math.hypot(self.ours.error, self.reference.error)
 
     @property
+    def size(self) -> float:
+        return (self.whole or self).reference.value
+
+    @property
     def relative_difference(self) -> float:
-        return self.ours.value / self.reference.value - 1
+        return (self.ours.value - self.reference.value) / self.size
 
     @property
     def distance(self) -> float:

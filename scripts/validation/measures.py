@@ -8,12 +8,11 @@ from typing import Any
 import yaml
 
 from validation.figures import Estimate, Figure, Reference
-from validation.problem import Keys, Problem, ball, box, layers, tally
+from validation.problem import FACES, Keys, Problem, ball, box, layers, tally
 from validation.result import Result
 
 Case = dict[str, Any]
 Figures = Iterator[Figure]
-SIDES = {"R": "reflectance", "T": "transmittance"}
 TABLE_ERROR, RING_ERROR = 1e-6, 2e-5
 WAVELENGTH = 785
 NS_IN_SECOND = 1e9
@@ -31,7 +30,7 @@ def radians(lag: Estimate) -> Estimate:
 
 def sides_of(case: Case) -> dict[str, str]:
     is_endless = case["layers"][-1]["d"] == "inf"
-    return {"R": SIDES["R"]} if is_endless else SIDES
+    return {"R": FACES["R"]} if is_endless else FACES
 
 
 def slab_keys(case: Case, **more: Any) -> Keys:

@@ -27,7 +27,7 @@ def figure_cells(figure: Figure) -> list[str]:
 def allowance_cells(figure: Figure) -> list[str]:
     if not figure.reference.allowance:
         return ["", ""]
-    return [f"{figure.reference.allowance / figure.reference.value:.2%}", f"{figure.excess:.1f}"]
+    return [f"{figure.reference.allowance / figure.size:.2%}", f"{figure.excess:.1f}"]
 
 
 def total_rows(outcome: Outcome) -> Iterator[list[str]]:

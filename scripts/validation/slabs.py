@@ -1,6 +1,5 @@
 """Slabs against Prahl's adding-doubling: as layers, voxels, solids and tetrahedra."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from validation.adding_doubling import Slab
 from validation.figures import Estimate, Figure, Reference
-from validation.problem import ENDLESS_SIDES, Keys, Problem, box, layers, meshed, tally
+from validation.problem import Keys, Problem, layers, stack_as_shapes, tally
 from validation.references import read_table
 from validation.result import Result
 
@@ -90,26 +89,7 @@ def as_shapes(references: Path) -> Iterator[Problem]:
     slabs = read_slabs(references)
     for name in ("van_de_hulst_pencil", "s04_diffuse", "s08_pencil", "s12_diffuse"):
         lit = slabs[name]
-        half_width, spacing = 2 * lit.slab.thickness, lit.slab.thickness / 4
-        depths = [0.0, *itertools.accumulate(depth for _, depth in lit.stack)]
-        boxes = [
-            box([-half_width, -half_width, 0], [half_width, half_width, end], material=material)
-            for (material, _), end in zip(lit.stack, depths[1:], strict=True)
-        ][::-1]
-        voxels = {
-            "shape": [16, 16, round(depths[-1] / spacing)],
-            "spacing": spacing,
-            "origin": [-half_width, -half_width, 0],
-            "paint": boxes,
-        }
-        # A mesh has no periodic faces, so it is made too wide for light to reach its sides.
-        sides = [-500 * half_width, 500 * half_width]
-        geometries: dict[str, Keys] = {
-            "voxels": {"voxels": voxels, "boundaries": ENDLESS_SIDES},
-            "solids": {"solids": boxes, "boundaries": ENDLESS_SIDES},
-            "tetrahedra": meshed(sides, depths, [material for material, _ in lit.stack]),
-        }
-        for kind, geometry in geometries.items():
+        for kind, geometry in stack_as_shapes(lit.stack, lit.slab.thickness).items():
             keys = lit.keys(geometry)
             keys["tallies"] = {
                 "up": tally("reflectance"),
