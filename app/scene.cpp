@@ -4,6 +4,8 @@
 
 #include "core/scenario/study.hpp"
 #include "core/setup/anatomy.hpp"
+#include "core/setup/cameras.hpp"
+#include "core/setup/mass_table.hpp"
 #include "core/setup/masses.hpp"
 #include "core/setup/source_rays.hpp"
 
@@ -14,9 +16,7 @@ namespace {
 std::vector<Point> world_corners(const Box& box, const VoxelGrid* grid) {
   std::vector<Point> corners;
   for (unsigned number = 0; number < 8; ++number) {
-    Point corner{};
-    for (unsigned axis = 0; axis < 3; ++axis)
-      corner[axis] = ((number >> axis) & 1U) != 0 ? box.max[axis] : box.min[axis];
+    const Point corner = weighing::corner_of(box, number);
     corners.push_back(grid ? grid->to_world(corner) : corner);
   }
   return corners;
@@ -48,11 +48,6 @@ Reply describe_geometry(const Scenario& scenario) {
   return reply;
 }
 
-/// Views that are summed are drawn as the first.
-Pose motion_of(const Scenario& scenario, const Source& source) {
-  return source.orbit ? source.orbit->motion_to(scenario.view) : Pose{};
-}
-
 Reply describe_beams(const Scenario& scenario) {
   constexpr std::uint64_t most_views = 2000;
   const std::vector<ListedBeam> beams = list_beams(scenario);
@@ -77,11 +72,10 @@ Reply describe_beams(const Scenario& scenario) {
 }
 
 Reply describe_detector(const Detector& detector) {
-  Reply entry{{"name", detector.name},
-              {"position", detector.position},
-              {"radius", detector.radius},
-              {"inner_radius", detector.inner_radius},
-              {"size", detector.size}};
+  Reply entry{
+      {"name", detector.name},     {"position", detector.position},
+      {"radius", detector.radius}, {"inner_radius", detector.inner_radius},
+      {"size", detector.size},     {"sides", across(detector.direction.value_or(world_axes[2]))}};
   if (detector.direction) entry["direction"] = normalised(*detector.direction);
   return entry;
 }
@@ -98,6 +92,23 @@ Reply describe_panel(const Scenario& scenario, const Tally& tally, const Panel& 
   };
   if (scenario.sources.empty()) add(scenario.source);
   for (const NamedSource& named : scenario.sources) add(named.source);
+  return entry;
+}
+
+/// An outline has no surface to focus on, so it gives only a focus that the scenario states.
+Reply describe_camera(const Scenario& scenario, const Tally& tally, const Camera& camera) {
+  Reply entry{{"name", tally.name},
+              {"position", camera.position},
+              {"axes", pose_of(camera).axes},
+              {"size", camera.size},
+              {"is_parallel", camera.projection == Projection::orthographic},
+              {"aperture", camera.aperture.value_or(0)},
+              {"sine", camera.na.value_or(0) / index_at(scenario, camera)}};
+  if (camera.focus) {
+    entry["focus"] = *camera.focus;
+  } else if (is_whole(scenario.geometry)) {
+    entry["focus"] = scene_before(scenario, camera).focus;
+  }
   return entry;
 }
 
@@ -155,12 +166,14 @@ Reply describe_study(const NamedScenario& run) {
 Reply describe_scene(const Scenario& scenario) {
   Reply scene = describe_geometry(scenario);
   scene["beams"] = describe_beams(scenario);
-  scene["detectors"] = scene["panels"] = scene["tallies"] = Reply::array();
+  scene["detectors"] = scene["panels"] = scene["cameras"] = scene["tallies"] = Reply::array();
   for (const Detector& detector : scenario.detectors)
     scene["detectors"].push_back(describe_detector(detector));
   for (const Tally& tally : scenario.tallies) {
     if (tally.panel) {
       scene["panels"].push_back(describe_panel(scenario, tally, *tally.panel));
+    } else if (tally.camera) {
+      scene["cameras"].push_back(describe_camera(scenario, tally, *tally.camera));
     } else {
       scene["tallies"].push_back(describe_tally(scenario.geometry, tally));
     }

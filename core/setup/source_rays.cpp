@@ -26,6 +26,10 @@ void fill_in_for_files(const Scenario& scenario, Source& beam) {
 
 }  // namespace
 
+Pose motion_of(const Scenario& scenario, const Source& source) {
+  return source.orbit ? source.orbit->motion_to(scenario.view) : Pose{};
+}
+
 std::vector<ListedBeam> list_beams(const Scenario& scenario) {
   std::vector<ListedBeam> beams;
   std::uint32_t number = 0;

@@ -20,6 +20,10 @@ struct ListedBeam {
 /// Every beam of every source, which stay the scenario's.
 std::vector<ListedBeam> list_beams(const Scenario& scenario);
 
+/// What takes a source to the scenario's view of its orbit. Views that are summed count as the
+/// first.
+Pose motion_of(const Scenario& scenario, const Source& source);
+
 struct WorldRay {
   Point start, direction;
 };

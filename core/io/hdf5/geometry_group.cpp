@@ -1,7 +1,10 @@
 #include "core/io/hdf5/geometry_group.hpp"
 
+#include <algorithm>
+
 #include "core/io/hdf5/arrays.hpp"
 #include "core/setup/anatomy.hpp"
+#include "core/setup/cameras.hpp"
 #include "core/setup/source_rays.hpp"
 
 namespace mcsim {
@@ -20,15 +23,23 @@ struct Placements {
 struct KeptGeometry {
   Anatomy anatomy;
   Placements beams, detectors;
+  std::vector<double> detector_widths;  ///< The direction of the first side of each.
+  std::vector<double> camera_foci;      ///< From each lens to the plane that is in focus.
 };
 
 KeptGeometry kept_geometry(const Scenario& study, int threads) {
-  KeptGeometry kept{anatomy_of(study, threads), {}, {}};
+  KeptGeometry kept{anatomy_of(study, threads), {}, {}, {}, {}};
   for (const ListedBeam& listed : list_beams(study))
     kept.beams.add(centre_of(*listed.beam), normalised(listed.beam->direction));
-  for (const Detector& detector : study.detectors)
+  for (const Detector& detector : study.detectors) {
     kept.detectors.add(detector.position,
                        detector.direction ? normalised(*detector.direction) : Point{});
+    const Point width = across(detector.direction.value_or(world_axes[2]))[0];
+    kept.detector_widths.insert(kept.detector_widths.end(), width.begin(), width.end());
+  }
+  for (const Tally& tally : study.tallies) {
+    if (tally.camera) kept.camera_foci.push_back(scene_before(study, *tally.camera).focus);
+  }
   return kept;
 }
 
@@ -62,6 +73,11 @@ std::optional<KeptGeometry> read_geometry(hid_t root, const Scenario& study) {
   };
   kept.beams = placements("beam", list_beams(study).size());
   kept.detectors = placements("detector", study.detectors.size());
+  kept.detector_widths =
+      read_if_there<double>(group, "detector_widths", 3 * study.detectors.size());
+  const auto cameras = std::ranges::count(study.tallies, Score::image, &Tally::score);
+  kept.camera_foci =
+      read_if_there<double>(group, "camera_foci", static_cast<std::uint64_t>(cameras));
   return kept;
 }
 
@@ -92,15 +108,21 @@ void write_placements(hid_t group, const KeptGeometry& kept, const std::string& 
                       h5::ChunkWriter& chunks) {
   const h5::ArrayWriter writer(group, chunks);
   const h5::Dimension xyz = writer.dimension("xyz", 3);
-  const auto write = [&](const std::string& kind, const Placements& placed) {
+  const auto write = [&](const std::string& kind, const Placements& placed,
+                         const std::vector<double>& widths) {
     if (placed.positions.empty() || placed.directions.empty()) return;
     const h5::Dimension own = writer.dimension(kind, placed.positions.size() / 3);
     writer.array(kind + "_positions", unit, {&own, &xyz}, h5::copy_from(placed.positions));
     writer.array(kind + "_directions", h5::dimensionless, {&own, &xyz},
                  h5::copy_from(placed.directions));
+    if (!widths.empty())
+      writer.array(kind + "_widths", h5::dimensionless, {&own, &xyz}, h5::copy_from(widths));
   };
-  write("beam", kept.beams);
-  write("detector", kept.detectors);
+  write("beam", kept.beams, {});
+  write("detector", kept.detectors, kept.detector_widths);
+  if (kept.camera_foci.empty()) return;
+  const h5::Dimension camera = writer.dimension("camera", kept.camera_foci.size());
+  writer.array("camera_foci", unit, {&camera}, h5::copy_from(kept.camera_foci));
 }
 
 }  // namespace

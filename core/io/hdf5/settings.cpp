@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/setup/fine_features.hpp"
+#include "core/setup/source_rays.hpp"
 
 namespace mcsim {
 namespace {
@@ -11,10 +12,8 @@ constexpr std::array panel_arrays{"source", "center", "u", "v"};
 /// For each of those, x, y and z in one case after another.
 using PanelPlaces = std::array<std::vector<double>, panel_arrays.size()>;
 
-/// Views that are summed are given as the first.
 void add_place(const Scenario& scenario, const Panel& panel, PanelPlaces& places) {
-  const Pose motion =
-      scenario.source.orbit ? scenario.source.orbit->motion_to(scenario.view) : Pose{};
+  const Pose motion = motion_of(scenario, scenario.source);
   const Pose pose = pose_of(panel, scenario.source, motion);
   const std::array points{motion.outer_point(centre_of(*beams_of(scenario.source).front())),
                           pose.origin, pose.axes[0], pose.axes[1]};
