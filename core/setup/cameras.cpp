@@ -103,7 +103,8 @@ CameraScene scene_from(const SightingFinder& find, const Camera& camera, const P
   }
   if (!camera.focus && !on_axis && met > 0) scene.focus = depths / static_cast<double>(met);
   std::size_t covered = met - refracted.size();
-  const bool is_matched = covered > 0;
+  // The rays may all miss what is clear, or far smaller than the field.
+  const bool is_matched = covered > 0 || met == 0;
   scene.panes = panes_among(std::move(refracted), index, covered);
   // Light that nothing refracts needs no pane, but only a pane sends estimates.
   const Vec3<float> back = narrow(lens.axes[2] * -1);
