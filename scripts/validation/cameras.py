@@ -66,7 +66,7 @@ def against_count(name: str, keys: Keys, *cameras: Keys, **bins: Any) -> Problem
                 yield Figure(view, each.ours, each.reference, number, whole)
 
     plain = tallies(next_event=False) | {"splitting": None}
-    return Problem(name, 1e8, keys | tallies(), figures, twin=Twin(1e9, plain))
+    return Problem(name, 3e8, keys | tallies(), figures, twin=Twin(2e9, plain))
 
 
 def flat_samples() -> Iterator[Problem]:

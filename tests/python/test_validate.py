@@ -13,6 +13,7 @@ from validation import verdict
 from validation.adding_doubling import Slab, solve
 from validation.families import FAMILIES, all_problems
 from validation.figures import Estimate, Figure, Reference, student_tail
+from validation.mie import read_spheres
 from validation.references import FOLDER
 from validation.running import Outcome, seed_of
 from validation.scatter import judged, stated_over_scatter
@@ -46,12 +47,31 @@ def test_the_solver_has_converged(n):
     assert solve(replace(slab, mua=0)).absorbed == pytest.approx(0, abs=1e-7)
 
 
+def test_the_series_gives_the_table_of_spheres():
+    spheres = read_spheres(FOLDER)
+    assert len(spheres) == 5
+    for sphere, rows in spheres.values():
+        degrees, *listed = np.transpose(rows)
+        found = sphere.matrix(np.cos(np.radians(degrees)))
+        assert found / listed[0] == pytest.approx(listed / listed[0], abs=1e-7)
+
+
+def test_a_figure_of_either_sign_is_measured_against_its_intensity():
+    whole = Figure("I", Estimate(0.5, 1e-3), Reference(0.5))
+    part = whole.part("Q", Estimate(-0.01, 1e-3), 0)
+    assert part.is_testable(1)
+    assert (part.distance, part.relative_difference) == pytest.approx((-10, -0.02))
+    assert not replace(part, whole=replace(whole, ours=Estimate(0.5, 0.1))).is_testable(10**9)
+
+
 def test_a_small_run_of_each_family_passes(validate, tmp_path):
     cases = ["slabs/s16*", "slab_shapes/s12*", "closed_forms", "exact_cube/mismatched"]
     cases += ["mcml/glass*", "mcx/spherebox", "sood/problem4", "neutrons/*3ii", "neutrons/reed"]
     cases += ["geant4/al2_100", "tg195/case4_120kVp"]
     cases += ["geometries/cube60b", "points/kobayashi3i", "steered/rings", "twins/wall"]
     cases += ["measures/*_slab", "imaging/water_block", "imaging/nai_662_local"]
+    cases += ["mie/bead*", "polarised/oblique_rayleigh", "optics/rhomb", "fluorescence/matched"]
+    cases += ["cameras/under_glass"]
     options = [word for case in cases for word in ("--case", case)]
     done = validate(*options, "--histories", "3e4", "--json", tmp_path / "all.json")
     assert done.returncode == 0, done.stdout + done.stderr
