@@ -34,6 +34,11 @@ class VectorTeam {
   static constexpr int width = lane_count<Real>;
   static constexpr int face_patience = width * 5 / 4, refill_patience = width;
   static constexpr int collision_patience = 0;
+#ifdef MCSIM_MAY_CALL
+  static constexpr bool has_plain_loop = false;
+#else
+  static constexpr bool has_plain_loop = true;
+#endif
 
   explicit VectorTeam(const CpuLaunch& launch)
       : queue_(launch.queue), hits_(launch.replay.hits), hit_count_(launch.hit_count) {}

@@ -46,6 +46,7 @@ class WarpTeam {
   static constexpr int face_patience =
       (Description::certain & feature::windows) != 0 ? width * 5 / 2 : width * 5 / 4;
   static constexpr bool searches_together = true;
+  static constexpr bool has_plain_loop = false;  // Plain launches get kernels of their own.
   static constexpr int search_patience = width * 3;
   static constexpr int refill_patience = width * 3 / 2;
   static constexpr int collision_patience = patience_at_collisions<Description>();

@@ -65,14 +65,20 @@ concept Sink = requires(Type sink, Mask<Real> mask, Word<Real> word, Real real, 
 };
 
 /// What every event is given beside the track: the problem, the sink and the launch's features.
-template <class Description, class SinkType>
+template <class Description, class SinkType, std::uint32_t Possible = Description::possible>
 struct Kernel {
   using SinkOfKernel = SinkType;
-  static constexpr std::uint32_t possible = Description::possible;
+  static constexpr std::uint32_t possible = Possible;
 
   const typename Description::Problem& problem;
   SinkType& sink;
-  typename Description::Features features;
+  FeatureSet<Possible, Description::certain> features;
+
+  /// The same for a launch that is known to use none of these, so that no code asks for them.
+  template <std::uint32_t Features>
+  [[nodiscard]] MCSIM_INLINE Kernel<Description, SinkType, Possible & ~Features> without() const {
+    return {problem, sink, {features.bits}};
+  }
 
   /// Whether the launch uses any of these features.
   [[nodiscard]] MCSIM_INLINE bool uses(std::uint32_t wanted) const { return features.has(wanted); }

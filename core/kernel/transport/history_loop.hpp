@@ -25,6 +25,7 @@ concept Team = requires(Type team, Mask<Real> mask, Word<Real> label, const Prob
   // Whether a search for a face costs all lanes the same as one. If so, `search_patience` takes the
   // place of `face_patience` in a geometry that KeepsRoom.
   Type::searches_together;
+  Type::has_plain_loop;  // See `take_steps`.
   Type::count(mask);
   Type::rejoin();         // Brings back into step lanes that have left a loop at different times.
   team.take(mask).lanes;  // Assignments for idle lanes, while the launch has histories left.
@@ -71,6 +72,17 @@ MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
       missed += 1 + Team::count(!lanes);
     }
   }
+}
+
+/// Merely asking for every feature at every step would cost a general kernel a fifth of its rate.
+/// So it may have a second copy of that loop, for launches that use none of them.
+template <class Team, class Track, class Kernel>
+MCSIM_INLINE void take_steps(Track& track, const Kernel& kernel) {
+  if constexpr (Team::has_plain_loop && Track::Description::particle == Particle::optical) {
+    if (!kernel.uses(feature::at_every_step))
+      return fly_and_collide<Team>(track, kernel.template without<feature::at_every_step>());
+  }
+  fly_and_collide<Team>(track, kernel);
 }
 
 /// Where collisions are dear and faces are many, lanes wait at a collision while others fly on.
@@ -127,7 +139,7 @@ MCSIM_INLINE bool run_histories(Track<Real, Description>& track,
     if constexpr (TeamType::collision_patience > 0) {
       queue.advance(track, kernel, rounds == 0);
     } else {
-      fly_and_collide<TeamType>(track, kernel);
+      take_steps<TeamType>(track, kernel);
     }
     apply_cutoffs(track, kernel, queue.waiting);
     leave_stops(track, kernel);

@@ -13,7 +13,7 @@ template <class Track, class Kernel>
 MCSIM_INLINE auto photographer_of(const Track& /*track*/, const Kernel& kernel) {
   using Sink = typename Kernel::SinkOfKernel;
   return Photographer<typename Track::Real, typename Track::Description, Sink>{
-      kernel.problem, kernel.sink, kernel.features};
+      kernel.problem, kernel.sink, {kernel.features.bits}};
 }
 
 /// Calls `work(camera, pane, wager)` for each pane of each camera, with new random numbers. They do
