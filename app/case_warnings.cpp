@@ -64,8 +64,7 @@ void CaseWarnings::look_at(const CaseResult& result) {
     ++converged_;
     dark_.add(result.number, dark_detectors(result));
   } else if (result.scenario.until) {
-    unconverged_.add(result.number,
-                     watched_error(until_of_case(result.scenario), result.outputs, result.sums));
+    unconverged_.add(result.number, watched_error(result.scenario, result.outputs, result.sums));
   }
 }
 

@@ -59,7 +59,7 @@ std::vector<Watched> all_results(const Scenario& scenario) {
 
 void CaseWarnings::look_at_steering(const CaseResult& result) {
   if (const auto& map = result.scenario.splitting.value().map)
-    importance_.add(result.number, std::max(std::ranges::max(map->importance), 1.F));
+    importance_.add(result.number, map->span());
   const double held_back = estimate_bin(result.sums, result.outputs.summary.back()).value;
   if (held_back > 0.01) held_back_.add(result.number, held_back);
   if (adjoint_detector(result.scenario)) return;  // Its targets are no results of the user's.
@@ -82,7 +82,7 @@ void CaseWarnings::look_for_gain(const CaseResult& result) {
   const std::vector<Watched> targets = targets_of(scenario);
   Noisiest worst = noisiest_of(targets.empty() ? all_results(scenario) : targets, result);
   if (scenario.until && worst.key.empty()) {
-    const double error = watched_error(until_of_case(scenario), result.outputs, result.sums);
+    const double error = watched_error(scenario, result.outputs, result.sums);
     if (error < infinity) worst = {"what `until` watches", 1 / (error * error)};
   }
   if (histories < worthwhile * worst.hits) return;

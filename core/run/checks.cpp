@@ -6,8 +6,10 @@
 #include <string>
 
 #include "core/kernel/tally/summary.hpp"
+#include "core/results/light_bins.hpp"
 #include "core/results/statistics.hpp"
 #include "core/scenario/errors.hpp"
+#include "core/scenario/steering.hpp"
 #include "core/setup/footprint.hpp"
 #include "core/setup/job_limits.hpp"
 
@@ -76,7 +78,31 @@ bool is_spill(const Sums& sums, const Output& output, std::uint64_t bin, double 
   return false;
 }
 
-double worst_error(const Watched& watched, double above, const Outputs& outputs, const Sums& sums) {
+/// The largest relative error among the Stokes parameters that have their intensity in this bin.
+/// The others may be 0 on average, so all are measured against that intensity.
+double relative_error(const Sums& sums, const Output& output, const LightBins& light,
+                      std::uint64_t bin, const Estimate& intensity) {
+  double error = intensity.error;
+  for (std::uint64_t part = 1; part < light.stokes_parts(); ++part)
+    error = std::max(error, estimate_bin(sums, output, bin + part * light.stokes_stride()).error);
+  return error / intensity.value;
+}
+
+/// Whether dyes have emitted light that the output's bins of `band` could take.
+bool awaits_emission(const Scenario& scenario, const Outputs& outputs, const Sums& sums,
+                     const Output& output) {
+  const auto has = [&](const char* axis) {
+    return std::ranges::count(output.axes, axis, &OutputAxis::name) > 0;
+  };
+  if (!is_fluorescent(scenario) || !has("band")) return false;
+  const auto is_blind = [](const Detector& detector) { return detector.band == Band::excitation; };
+  if (has("detector") && std::ranges::all_of(scenario.detectors, is_blind)) return false;
+  return estimate_bin(sums, *std::ranges::find(outputs.summary, "produced", &Output::name)).value >
+         0;
+}
+
+double worst_error(const Watched& watched, double above, const Scenario& scenario,
+                   const Outputs& outputs, const Sums& sums) {
   const Output& output = *std::ranges::find(watched.in_summary ? outputs.summary : outputs.tallies,
                                             watched.name, &Output::name);
   if (output.bins == 0) return 0;  // A Jacobian in which this source has no pair.
@@ -85,20 +111,30 @@ double worst_error(const Watched& watched, double above, const Outputs& outputs,
     const Estimate hits = estimate_bin(sums, {"", "", "", {}, ratio.denominator});
     if (hits.error > 0.2 * hits.value) return infinity;
   }
-  const std::uint64_t begin = watched.detector.value_or(0);
-  const std::uint64_t end = watched.detector ? begin + 1 : output.bins;
-  double largest = 0;
+  const LightBins light(scenario, output);
+  const auto for_each_intensity = [&](auto visit) {
+    const std::uint64_t begin = watched.detector.value_or(0);
+    for_each_estimate(sums, output, begin, watched.detector ? begin + 1 : output.bins,
+                      [&](std::uint64_t bin, double value, double error) {
+                        if (value > 0 && light.is_intensity(bin))
+                          visit(bin, light.is_emitted(bin) ? 1 : 0, Estimate{value, error});
+                      });
+  };
+  // Fluorescence may be far fainter than the light that excites it, so each band is judged alone.
+  std::array<double, 2> largest{}, worst{-1, -1};
   if (above > 0) {
-    for_each_estimate(sums, output, begin, end, [&](std::uint64_t, double value, double) {
-      largest = std::max(largest, value);
+    for_each_intensity([&](std::uint64_t /*bin*/, int band, const Estimate& intensity) {
+      largest[band] = std::max(largest[band], intensity.value);
     });
   }
-  double worst = -1;
-  for_each_estimate(sums, output, begin, end, [&](std::uint64_t bin, double value, double error) {
-    if (value == 0 || value < above * largest || error / value <= worst) return;
-    if (!is_spill(sums, output, bin, value)) worst = error / value;
+  for_each_intensity([&](std::uint64_t bin, int band, const Estimate& intensity) {
+    if (intensity.value < above * largest[band]) return;
+    const double error = relative_error(sums, output, light, bin, intensity);
+    if (error > worst[band] && !is_spill(sums, output, bin, intensity.value)) worst[band] = error;
   });
-  return worst < 0 ? infinity : worst;
+  if (worst[1] < 0 && (worst[0] < 0 || awaits_emission(scenario, outputs, sums, output)))
+    return infinity;
+  return std::max(worst[0], worst[1]);
 }
 
 }  // namespace
@@ -125,11 +161,12 @@ std::uint64_t planned_check(const Scenario& scenario, std::uint64_t done, double
          scenario.batch_size;
 }
 
-double watched_error(const Until& until, const Outputs& outputs, const Sums& sums) {
+double watched_error(const Scenario& scenario, const Outputs& outputs, const Sums& sums) {
   if (sums.whole_batches() < fewest_batches / 2) return infinity;
+  const Until until = until_of_case(scenario);
   double worst = 0;
   for (const Watched& watched : until.of) {
-    worst = std::max(worst, worst_error(watched, until.above, outputs, sums));
+    worst = std::max(worst, worst_error(watched, until.above, scenario, outputs, sums));
   }
   return worst;
 }

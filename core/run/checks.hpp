@@ -26,8 +26,8 @@ std::uint64_t first_check(const Scenario& scenario);
 /// error that is wanted.
 std::uint64_t planned_check(const Scenario& scenario, std::uint64_t done, double excess);
 
-/// The largest relative error among the bins that `until` watches; infinite if anything that it
-/// watches has no score, or there are too few batches to tell.
-double watched_error(const Until& until, const Outputs& outputs, const Sums& sums);
+/// The largest relative error among the bins that a case's `until` watches; infinite if anything
+/// that it watches has no score, or there are too few batches to tell.
+double watched_error(const Scenario& scenario, const Outputs& outputs, const Sums& sums);
 
 }  // namespace mcsim

@@ -62,10 +62,10 @@ bool Job::advance() {
     end_generation(scenario(), children_, k_sum_before_, chain_, workload->sums);
   }
   for (std::size_t place = 0; scenario().until && place < cases.size(); ++place) {
-    const Until until = until_of_case(workload->scenarios[place]);
+    const Until& until = workload->scenarios[place].until.value();
     const Sums share = cases.size() > 1 ? sums_of_case(*workload, place) : Sums();
-    const double error =
-        watched_error(until, workload->outputs[place], cases.size() > 1 ? share : workload->sums);
+    const double error = watched_error(workload->scenarios[place], workload->outputs[place],
+                                       cases.size() > 1 ? share : workload->sums);
     converged_[place] = error <= until.relative_error;
     // A look at the cap changes no plan, so that a run that goes on from there ends as one that
     // never had that cap.

@@ -124,7 +124,7 @@ TEST_P(Study, UntilStopsAtTheSameBatchForAnySplit) {
   for (const auto& [number, result] : plain.cases) {
     EXPECT_TRUE(result.converged);
     EXPECT_EQ(result.sums.histories() % 100, 0);
-    const double error = watched_error(result.scenario.until.value(), result.outputs, result.sums);
+    const double error = watched_error(result.scenario, result.outputs, result.sums);
     EXPECT_LE(error, 0.02);
     EXPECT_GT(error, 0.016) << "it ran for too long";
   }
@@ -135,7 +135,7 @@ TEST_P(Study, UntilStopsAtTheSameBatchForAnySplit) {
   const Scenario shared = scenario_of(text, 1e9);
   const MemoryStore together = run_all(shared);
   for (const auto& [number, result] : together.cases)
-    EXPECT_LE(watched_error(result.scenario.until.value(), result.outputs, result.sums), 0.02);
+    EXPECT_LE(watched_error(result.scenario, result.outputs, result.sums), 0.02);
   expect_equal(run_all(shared, split), together);
   expect_cases_equal_lone_runs(study);
 }
