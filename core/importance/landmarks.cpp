@@ -31,16 +31,47 @@ void add_faces(Landmarks& landmarks, const Geometry& geometry, const Point& orig
              geometry.shape);
 }
 
+/// Has the mesh fine about a box, which is added to the `hull` of all that matters.
+void add_box(Landmarks& landmarks, Box& hull, const Box& box) {
+  landmarks.places.push_back(box);
+  add_planes(landmarks, box);
+  hull = hull_of(hull, box);
+  landmarks.is_endless[0] = landmarks.is_endless[1] = false;
+}
+
+/// A box around the surface that a camera sees, but for what lies toward the horizon of layers.
+Box field_of(const std::vector<SightLine>& lines) {
+  Box field = no_space;
+  const double steepest = std::ranges::max(lines, {}, [](const SightLine& line) {
+                            return std::abs(line.direction[2]);
+                          }).direction[2];
+  for (const SightLine& line : lines) {
+    if (4 * std::abs(line.direction[2]) >= std::abs(steepest))
+      field = hull_of(field, {line.point, line.point});
+  }
+  return field;
+}
+
+/// The mesh must reach a dyed layer however deep it lies, and must resolve a small inclusion.
+void add_dyes(Landmarks& landmarks, Box& hull, const Fluorescence& fluorescence) {
+  const double whole = length_of(landmarks.bounds.max - landmarks.bounds.min);
+  for (const Box& body : fluorescence.bodies()) {
+    if (!is_finite(body)) {
+      hull.max[2] = std::max(hull.max[2], body.min[2]);
+    } else if (length_of(body.max - body.min) < whole / 3) {
+      add_box(landmarks, hull, body);
+    }
+  }
+}
+
 /// Adds the ends of the target's bins to the planes, and to the `hull` of all that matters.
 void add_target(Landmarks& landmarks, Box& hull, const Survey& survey, const Target& target) {
   const Scenario& scenario = survey.scenario;
   const auto add_place = [&](const Point& world, double radius) {
     const Point centre = survey.frame.point(world), half{radius, radius, radius};
-    landmarks.places.push_back({centre - half, centre + half});
-    add_planes(landmarks, landmarks.places.back());
-    hull = hull_of(hull, landmarks.places.back());
-    landmarks.is_endless[0] = landmarks.is_endless[1] = false;
+    add_box(landmarks, hull, {centre - half, centre + half});
   };
+  if (!target.sight.empty()) add_box(landmarks, hull, field_of(target.sight));
   for (const Detector& detector : target.detectors) add_place(detector.position, detector.radius);
   const double near =
       std::min(shortest_free_path(scenario), extent_of(scenario.geometry).whole / 50);
@@ -88,6 +119,19 @@ void bound_layers(Landmarks& landmarks, const Box& hull, const Scenario& scenari
     landmarks.bounds.max[2] = std::max(hull.max[2], landmarks.bounds.min[2]) + margin;
 }
 
+/// The path in vacuum over whose time the dyes, and then their light, fade to nothing.
+double longest_afterglow(const Survey& survey) {
+  double decay = 0, flight = 0;
+  for (std::uint32_t medium = 0; medium < survey.scenario.materials.size(); ++medium) {
+    const Material& material = survey.scenario.materials[medium];
+    if (material.fluorophore) decay = std::max(decay, material.fluorophore->lifetime);
+    const LightRates rates = survey.light_in(emission, medium);
+    if (rates.mus > 0)
+      flight = std::max(flight, rates.mua > 0 ? material.optical.n / rates.mua : infinity);
+  }
+  return 40 * (decay * speed_of_light(survey.scenario) + flight);
+}
+
 }  // namespace
 
 Landmarks landmarks_of(const Survey& survey, const std::vector<Target>& targets) {
@@ -107,6 +151,7 @@ Landmarks landmarks_of(const Survey& survey, const std::vector<Target>& targets)
   for (const SourceRay& ray : survey.rays) hull = hull_of(hull, {ray.point, ray.point});
   landmarks.places.push_back(hull);
   for (const Target& target : targets) add_target(landmarks, hull, survey, target);
+  if (survey.fluorescence) add_dyes(landmarks, hull, *survey.fluorescence);
   if (is_stack) bound_layers(landmarks, hull, scenario);
 
   const double whole = length_of(landmarks.bounds.max - landmarks.bounds.min);
@@ -130,6 +175,7 @@ TimeSlices time_slices_of(const Survey& survey, const std::vector<Target>& targe
     const auto& [mua, mus, g, n] = material.optical;
     if (mus > 0) longest = std::max(longest, mua > 0 ? 40 * n / mua : infinity);
   }
+  if (survey.fluorescence) longest += longest_afterglow(survey);
   if (scenario.particle != Particle::optical) longest = 10 * extent_of(scenario.geometry).whole;
   span = std::min(span, longest / speed_of_light(scenario));
   if (!(span > 0)) return {};

@@ -76,29 +76,38 @@ Matter::Matter(Survey& survey, Mesh cells)
     if (is_light) return add_light(survey, cell, media);
     add_groups(cell);
   });
+  if (survey.fluorescence) dye = survey.fluorescence->on(mesh);
 }
 
-void Matter::add_light(const Survey& survey, const Cell& cell,
-                       std::span<const std::uint32_t> media) {
+void Matter::add_light_group(const Survey& survey, std::size_t group, const Cell& cell,
+                             std::span<const std::uint32_t> media) {
   const double each = 1 / static_cast<double>(media.size());
   const auto resistance_of = [&](std::uint32_t number) {
-    const HostMedium& medium = survey.media[number];
+    const LightRates medium = survey.light_in(group, number);
     return 3.0 * medium.mus * (1 - medium.g) + medium.mua;
   };
   const double least = clear_resistance(mesh, cell, 1);
   const auto clear =
       std::ranges::count_if(media, [&](auto one) { return resistance_of(one) < least / 8; });
-  double conduction = 0, index = 0;
+  double conduction = 0;
   for (const std::uint32_t number : media) {
-    const HostMedium& medium = survey.media[number];
-    absorption[0][cell.number] += each * medium.mua;
-    within[0][cell.number] += each * medium.mus * (1 - medium.g);
-    index += each * medium.n;
+    const LightRates medium = survey.light_in(group, number);
+    absorption[group][cell.number] += each * medium.mua;
+    within[group][cell.number] += each * medium.mus * (1 - medium.g);
     const double own = resistance_of(number);
     conduction += each / (own < least / 8 ? least / (each * static_cast<double>(clear)) : own);
   }
-  total[0][cell.number] = absorption[0][cell.number] + within[0][cell.number];
-  resistance[0][cell.number] = 1 / conduction;
+  total[group][cell.number] = absorption[group][cell.number] + within[group][cell.number];
+  resistance[group][cell.number] = 1 / conduction;
+}
+
+void Matter::add_light(const Survey& survey, const Cell& cell,
+                       std::span<const std::uint32_t> media) {
+  for (std::size_t group = 0; group < groups(); ++group)
+    add_light_group(survey, group, cell, media);
+  const double each = 1 / static_cast<double>(media.size());
+  double index = 0;
+  for (const std::uint32_t number : media) index += each * survey.media[number].n;
   slowness[cell.number] *= index;
   // A line through the values for indices of 1 and 1.4 (Haskell and others 1994).
   const double step = index / survey.media[surroundings(survey.scenario)].n - 1;

@@ -23,6 +23,7 @@ class Matter {
   Matter(Survey& survey, Mesh cells);
 
   [[nodiscard]] std::size_t groups() const { return total.size(); }
+  [[nodiscard]] bool has_dye() const { return !dye.rate.empty(); }
   [[nodiscard]] bool is_inside(std::size_t cell) const { return first_[cell + 1] > first_[cell]; }
   [[nodiscard]] std::span<const Constituent> constituents(std::size_t cell) const {
     return {constituents_.data() + first_[cell], constituents_.data() + first_[cell + 1]};
@@ -38,9 +39,12 @@ class Matter {
   GroupFields resistance;
   Field exit_resistance;  ///< The fluence at an exit, over what leaves through a unit of its area.
   Field slowness;
+  DyeFields dye;  ///< Empty without fluorescence.
 
  private:
   void add_light(const Survey& survey, const Cell& cell, std::span<const std::uint32_t> media);
+  void add_light_group(const Survey& survey, std::size_t group, const Cell& cell,
+                       std::span<const std::uint32_t> media);
   void add_groups(const Cell& cell);
 
   std::vector<Constituent> constituents_;

@@ -1,6 +1,7 @@
 // The mesh of boxes on which an importance is worked out.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <vector>
@@ -62,6 +63,60 @@ void for_each_cell(const Mesh& mesh, Work work) {
   }
 }
 
+/// Calls `work(cell, part)` with the number of each cell that shares some volume with the box.
+template <class Work>
+void for_each_overlap(const Mesh& mesh, const Box& box, Work work) {
+  const auto& [x, y, z] = mesh.edges;
+  std::array<std::size_t, 3> first{}, last{};
+  for (int axis = 0; axis < 3; ++axis) {
+    first[axis] = mesh.index_at(axis, box.min[axis]);
+    last[axis] = mesh.index_at(axis, box.max[axis]);
+  }
+  for (std::size_t k = first[2]; k <= last[2]; ++k) {
+    for (std::size_t j = first[1]; j <= last[1]; ++j) {
+      for (std::size_t i = first[0]; i <= last[0]; ++i) {
+        const Box part = meeting_of(box, {{x[i], y[j], z[k]}, {x[i + 1], y[j + 1], z[k + 1]}});
+        if (has_volume(part)) work(i + j * mesh.stride(1) + k * mesh.stride(2), part);
+      }
+    }
+  }
+}
+
+/// Calls `visit(cell, length)` for the cells that a ray passes, until that returns false or the ray
+/// leaves. Closed faces reflect it. The length is infinite if the ray stays in the cell for good.
+template <class Visit>
+void walk(const Mesh& mesh, Point point, Point direction, Visit visit) {
+  constexpr int most_steps = 10'000;
+  std::array<std::size_t, 3> index{};
+  for (int axis = 0; axis < 3; ++axis) {
+    index[axis] = mesh.index_at(axis, point[axis]);
+    if (mesh.is_endless(axis)) direction[axis] = 0;
+  }
+  for (int step = 0; step < most_steps; ++step) {
+    double length = infinity;
+    int across = -1;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (direction[axis] == 0) continue;
+      const double plane = mesh.edges[axis][index[axis] + (direction[axis] > 0 ? 1 : 0)];
+      const double to_plane = std::max((plane - point[axis]) / direction[axis], 0.0);
+      if (to_plane < length) across = axis;
+      length = std::min(length, to_plane);
+    }
+    const std::size_t cell = index[0] + index[1] * mesh.stride(1) + index[2] * mesh.stride(2);
+    if (!visit(cell, length) || across < 0) return;
+
+    point = point + direction * length;
+    const int side = direction[across] > 0 ? 1 : 0;
+    if (index[across] != (side == 0 ? 0 : mesh.count(across) - 1)) {
+      index[across] += 2 * side - 1;
+    } else if (mesh.closed[across][side]) {
+      direction[across] = -direction[across];
+    } else {
+      return;
+    }
+  }
+}
+
 /// By how many octaves `field` changes across a cell along an axis, from its steeper side. The step
 /// to a neighbour is shared between the two by their widths, unless the cell `takes_all`.
 double octaves_across(const Mesh& mesh, const Field& field, const Cell& cell, int axis,
@@ -73,8 +128,8 @@ struct Landmarks {
   std::array<std::array<bool, 2>, 3> closed{};
   std::array<bool, 3> is_endless{};
   std::array<std::vector<double>, 3> planes;  ///< Faces, and the ends of tallies.
-  std::vector<Box> places;                    ///< The source, and then each detector and point.
-  double least_width = 0;                     ///< Of the cells around those.
+  std::vector<Box> places;  ///< The source, and then each target or dye that is small.
+  double least_width = 0;   ///< Of the cells around those.
 };
 
 /// A mesh of at most `most_cells`, with planes at the landmarks' and with cells that widen away

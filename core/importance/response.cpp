@@ -1,9 +1,11 @@
 // Which cells, groups and slices of time score in each bin of a target, and how much each counts.
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <unordered_map>
 
 #include "core/importance/targets.hpp"
+#include "core/scenario/host_functions.hpp"
 
 namespace mcsim::importance {
 namespace {
@@ -55,9 +57,16 @@ class Places {
     double size;  ///< The volume or area of the cell that scores.
   };
 
-  Places(const Target& target, const Survey& survey, const Matter& matter)
+  /// `band` is the group of light that scores.
+  Places(const Target& target, std::size_t band, const Survey& survey, const Matter& matter)
       : survey_(survey), matter_(matter) {
-    for (const Detector& detector : target.detectors) add_detector(detector);
+    if (target.kind == Target::Kind::camera) {
+      add_camera(target.sight, band);
+      return;
+    }
+    for (const Detector& detector : target.detectors) {
+      if (passes(detector, band)) add_detector(detector);
+    }
     for (const Point& point : target.tally.at) add_point(survey.frame.point(point));
     if (target.kind == Target::Kind::detectors || !target.tally.at.empty()) return;
     for_each_cell(matter.mesh, [&](const Cell& cell) {
@@ -131,6 +140,30 @@ class Places {
     if (sites.size() == before && least < infinity) sites.push_back(nearest);
   }
 
+  /// A camera sees the light that scatters toward it along each line, as far as the line is clear.
+  void add_camera(const std::vector<SightLine>& lines, std::size_t band) {
+    constexpr double most_depth = 4;
+    std::vector<std::map<std::size_t, double>> tiles(most_tiles);
+    for (const SightLine& line : lines) {
+      double depth = 0;
+      walk(matter_.mesh, line.point, line.direction, [&](std::size_t cell, double length) {
+        double rate = matter_.within[band][cell];
+        // A dye shines straight at the camera even where nothing scatters.
+        if (band == emission && matter_.dye.rate[cell] > 0)
+          rate = std::max(rate, matter_.resistance[band][cell] / 3);
+        const double own = matter_.total[band][cell] * length;
+        if (rate > 0) tiles[line.tile][cell] += rate * length / (1 + own) * portable_exp(-depth);
+        depth += own;
+        return depth < most_depth;
+      });
+    }
+    for (const std::map<std::size_t, double>& tile : tiles) {
+      if (tile.empty()) continue;
+      const std::size_t place = new_place(1);
+      for (const auto& [cell, size] : tile) sites.push_back({cell, place, size});
+    }
+  }
+
   void add_point(const Point& point) {
     const std::size_t place = new_place(1), cell = matter_.mesh.cell_at(point);
     if (survey_.medium_at(narrow(point)) != no_medium && matter_.is_inside(cell))
@@ -189,6 +222,7 @@ class Places {
   void add_binned(const Target& target, const Cell& cell) {
     const Tally& tally = target.tally;
     double size = cell.volume();
+    if (target.kind == Target::Kind::produced) size *= matter_.dye.rate[cell.number];
     if (target.kind == Target::Kind::escapes || info_of(tally.score).is_at_any_face) {
       size = exit_area(cell);
     } else if (info_of(tally.score).event == EventKind::exit) {
@@ -270,11 +304,11 @@ class Expected {
   std::vector<double> values_;
 };
 
-void add_response(const Target& target, const Survey& survey, const Matter& matter,
-                  const std::vector<double>& time_edges, const TimeFields& fluence,
-                  TimeFields& response) {
+void add_response(const Target& target, std::size_t band, const Survey& survey,
+                  const Matter& matter, const std::vector<double>& time_edges,
+                  const TimeFields& fluence, TimeFields& response) {
   const Tally& tally = target.tally;
-  const Places places(target, survey, matter);
+  const Places places(target, band, survey, matter);
   const auto times = overlaps_along(tally, {AxisKind::t}, time_edges, fluence.size());
   const auto energies = overlaps_along(tally, {AxisKind::energy, AxisKind::group},
                                        survey.energy_edges, matter.groups());
@@ -286,6 +320,7 @@ void add_response(const Target& target, const Survey& survey, const Matter& matt
   const auto for_each_term = [&](auto work) {
     for (std::size_t slice = 0; slice < times.size(); ++slice) {
       for (std::size_t group = 0; group < energies.size(); ++group) {
+        if (matter.has_dye() && group != band) continue;
         const double share = times[slice].share * energies[group].share /
                              (counts_photons ? survey.energy_edges[group + 1] : 1);
         for (const auto& [cell, place, size] : places.sites) {
@@ -320,8 +355,12 @@ TimeFields response_of(const std::vector<Target>& targets, const Survey& survey,
     time_edges.push_back(survey.frame.epoch + slices.start +
                          slices.duration * static_cast<double>(slice));
   TimeFields response(slices.count, GroupFields(matter.groups(), Field(matter.mesh.cells())));
-  for (const Target& target : targets)
-    add_response(target, survey, matter, time_edges, fluence, response);
+  for (const Target& target : targets) {
+    for (const std::size_t band : {excitation, emission}) {
+      if (matter.has_dye() ? target.takes(band) : band == excitation)
+        add_response(target, band, survey, matter, time_edges, fluence, response);
+    }
+  }
   return response;
 }
 

@@ -73,8 +73,8 @@ Slabs slabs_of(const Solution& solution) {
 std::optional<ImportanceMap> search(const Scenario& scenario,
                                     const std::function<bool()>& wants_stop, int threads) {
   constexpr int most_meshes = 8;
-  const std::vector<Target> targets = targets_in(scenario);
   Survey survey(scenario);
+  const std::vector<Target> targets = targets_in(survey);
   if (targets.empty() || survey.rays.empty()) return even_importance(scenario);
   const TimeSlices slices = time_slices_of(survey, targets);
   const Landmarks landmarks = landmarks_of(survey, targets);
@@ -95,7 +95,7 @@ std::optional<ImportanceMap> search(const Scenario& scenario,
       if (10 * mesh.cells() > 11 * cells) continue;
     }
     const bool is_sound = solution.at_source > 0 && solution.at_source < infinity;
-    return is_sound ? map_of(survey, solution, slices, targets.size()) : even_importance(scenario);
+    return is_sound ? map_of(survey, solution, slices, targets) : even_importance(scenario);
   }
 }
 

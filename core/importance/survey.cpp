@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "core/kernel/geometry/optical_depth.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/xray.hpp"
 
@@ -25,6 +26,7 @@ std::vector<double> xray_edges(const Scenario& scenario) {
 }
 
 std::vector<double> energy_edges_of(const Scenario& scenario) {
+  if (is_fluorescent(scenario)) return {0, 1, 2};
   if (scenario.particle == Particle::optical) return {};
   if (scenario.particle == Particle::xray) return xray_edges(scenario);
   const std::size_t fine = group_count(scenario);
@@ -132,10 +134,21 @@ std::vector<SourceRay> source_rays(const Survey& survey, const Geometry& geometr
         geometry.template start<PortableMath>(true, location, ray.point, ray.direction);
     if (approach.missed != 0) continue;
     rays.push_back({widen(location.point()), widen(ray.direction),
-                    group_at(survey.energy_edges, energy),
+                    survey.scenario.particle == Particle::optical
+                        ? excitation
+                        : group_at(survey.energy_edges, energy),
                     time + approach.distance * slowness_of_flight_in(scenario, scenario.source)});
   }
   return rays;
+}
+
+template <class Geometry>
+std::optional<Point> entry_into(const Geometry& geometry, const Point& from, const Point& toward) {
+  typename Geometry::template Location<float> location{};
+  if (geometry.template start<PortableMath>(true, location, narrow(from), narrow(toward)).missed !=
+      0)
+    return std::nullopt;
+  return widen(location.point());
 }
 
 }  // namespace
@@ -148,7 +161,11 @@ Survey::Survey(const Scenario& surveyed)
   with_geometry(scenario, frame, media, tables_, [&](const auto& geometry) {
     medium_at = [geometry](const Vec3<float>& point) { return geometry.medium_at(point); };
     rays = source_rays(*this, geometry, tables_);
+    entry_of = [own = without_beam(geometry)](const Point& from, const Point& toward) {
+      return entry_into(own, from, toward);
+    };
   });
+  if (is_fluorescent(scenario)) fluorescence.emplace(*this);
   const std::uint32_t features = has_multiplicity(scenario.materials) ? feature::multiplicity : 0;
   const auto sample_with = [&](const auto& physics) {
     sample_ = [this, physics, features](std::uint32_t medium) {

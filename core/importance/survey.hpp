@@ -4,8 +4,10 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <vector>
 
+#include "core/importance/fluorescence.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim::importance {
@@ -39,6 +41,11 @@ class Survey {
   /// the medium is.
   std::pair<const GroupConstants*, double> constants_of(std::uint32_t medium);
 
+  [[nodiscard]] LightRates light_in(std::size_t group, std::uint32_t medium) const {
+    if (fluorescence) return fluorescence->rates(group, medium);
+    return {media[medium].mua, media[medium].mus, media[medium].g};
+  }
+
   const Scenario& scenario;
   const Frame frame;
   Media media;
@@ -46,6 +53,9 @@ class Survey {
   std::vector<SourceRay> rays;       ///< Always the same ones, whatever the seed.
   /// Gives `no_medium` outside the geometry.
   std::function<std::uint32_t(const Vec3<float>&)> medium_at;
+  /// Where a ray from a point and in a direction is first inside the geometry, if it ever is.
+  std::function<std::optional<Point>(const Point&, const Point&)> entry_of;
+  std::optional<Fluorescence> fluorescence;
 
  private:
   HostTables tables_;

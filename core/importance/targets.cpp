@@ -11,20 +11,26 @@ namespace {
 
 using Kind = Target::Kind;
 
-void add_summary_value(const std::string& name, std::vector<Target>& targets) {
+void add_summary_value(const Scenario& scenario, const std::string& name,
+                       std::vector<Target>& targets) {
   const auto add = [&](Kind kind, Score score) { targets.push_back({kind, {name, score, {}}}); };
   if (name == "reflected") add(Kind::tally, Score::reflectance);
   if (name.starts_with("transmitted")) add(Kind::tally, Score::transmittance);
   if (name == "absorbed") add(Kind::tally, Score::absorption);
   if (name == "escaped") add(Kind::escapes, Score::reflectance);
+  if (name == "produced" && is_fluorescent(scenario)) add(Kind::produced, Score::fluence);
 }
 
-void add_tally(const Scenario& scenario, const Tally& tally, std::vector<Target>& targets) {
+void add_tally(const Survey& survey, const Tally& tally, std::vector<Target>& targets) {
+  const Scenario& scenario = survey.scenario;
+  if (tally.camera)
+    return targets.push_back({Kind::camera, tally, {}, 0, sight_lines(survey, *tally.camera)});
   if (tally.score == Score::reading) {
     Target& readings =
         targets.emplace_back(Target{Kind::detectors, {tally.name, Score::reflectance, {}}});
-    std::ranges::copy_if(tally.axes, std::back_inserter(readings.tally.axes),
-                         [](const Axis& axis) { return axis.kind == AxisKind::t; });
+    std::ranges::copy_if(tally.axes, std::back_inserter(readings.tally.axes), [](const Axis& axis) {
+      return axis.kind == AxisKind::t || axis.kind == AxisKind::emission_wavelength;
+    });
     readings.detectors = scenario.detectors;
     return;
   }
@@ -74,21 +80,29 @@ void add_depths(const Scenario& scenario, std::vector<Target>& targets) {
   Tally depths{"depths", Score::fluence, {{AxisKind::z, 4, bounds.min[2], bounds.max[2], {}}}};
   depths.on_grid = true;
   targets.push_back({Kind::tally, depths});
-  add_summary_value("reflected", targets);
-  add_summary_value("transmitted", targets);
+  add_summary_value(scenario, "reflected", targets);
+  add_summary_value(scenario, "transmitted", targets);
 }
 
 }  // namespace
 
-std::vector<Target> targets_in(const Scenario& scenario) {
+bool Target::takes(std::size_t group) const {
+  if (kind == Kind::produced) return group == excitation;
+  if (group == excitation && has_axis(tally, AxisKind::emission_wavelength)) return false;
+  return kind != Kind::detectors ||
+         std::ranges::any_of(detectors, [&](const Detector& one) { return passes(one, group); });
+}
+
+std::vector<Target> targets_in(const Survey& survey) {
+  const Scenario& scenario = survey.scenario;
   std::vector<Target> targets;
   const std::vector<Watched> named = targets_of(scenario);
   for (const Watched& watched : named) {
     const auto tally = std::ranges::find(scenario.tallies, watched.name, &Tally::name);
     if (watched.in_summary) {
-      add_summary_value(watched.name, targets);
+      add_summary_value(scenario, watched.name, targets);
     } else if (tally != scenario.tallies.end()) {
-      add_tally(scenario, *tally, targets);
+      add_tally(survey, *tally, targets);
     } else {
       add_detectors(scenario, watched, targets);
     }
@@ -98,9 +112,11 @@ std::vector<Target> targets_in(const Scenario& scenario) {
   }
   if (const auto own = adjoint_detector(scenario)) add_real_sources(scenario, *own, targets);
   if (named.empty() && !scenario.until) {
-    for (const Tally& tally : scenario.tallies) add_tally(scenario, tally, targets);
+    for (const Tally& tally : scenario.tallies) add_tally(survey, tally, targets);
     add_depths(scenario, targets);
   }
+  // Only a solution can tell how light the photons of a dye must be.
+  if (targets.empty()) add_summary_value(scenario, "produced", targets);
   return targets;
 }
 

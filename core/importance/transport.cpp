@@ -40,6 +40,7 @@ RoughTransport::RoughTransport(const Survey& survey, const Matter& matter, TimeS
       particle_(survey.scenario.particle),
       slices_(slices),
       threads_(threads),
+      rays_(static_cast<double>(survey.rays.size())),
       uncollided_(matter.groups(), Field(matter.mesh.cells())),
       first_looks_(uncollided_) {
   if (particle_ == Particle::neutron && has_upscatter(matter)) passes_ = 3;
@@ -49,29 +50,11 @@ RoughTransport::RoughTransport(const Survey& survey, const Matter& matter, TimeS
 /// Discrete directions would serve a beam badly, so the source's own rays go as far as their first
 /// collisions.
 void RoughTransport::follow_ray(const SourceRay& ray) {
-  constexpr int most_steps = 10'000;
   const double most_depth = particle_ == Particle::optical ? 50 : 70;
-  const Mesh& mesh = matter_.mesh;
-  Point point = ray.point, direction = ray.direction;
-  std::array<std::size_t, 3> index{};
-  for (int axis = 0; axis < 3; ++axis) {
-    index[axis] = mesh.index_at(axis, point[axis]);
-    if (mesh.is_endless(axis)) direction[axis] = 0;
-  }
   double depth = 0, left = 1;
-  for (int step = 0; step < most_steps && depth < most_depth; ++step) {
-    double length = infinity;
-    int across = -1;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (direction[axis] == 0) continue;
-      const double plane = mesh.edges[axis][index[axis] + (direction[axis] > 0 ? 1 : 0)];
-      const double to_plane = std::max((plane - point[axis]) / direction[axis], 0.0);
-      if (to_plane < length) across = axis;
-      length = std::min(length, to_plane);
-    }
-    const std::size_t cell = index[0] + index[1] * mesh.stride(1) + index[2] * mesh.stride(2);
+  walk(matter_.mesh, ray.point, ray.direction, [&](std::size_t cell, double length) {
     const double total = matter_.total[ray.group][cell];
-    if (across < 0) length = total > 0 ? most_depth / total : 1;
+    if (length == infinity) length = total > 0 ? most_depth / total : 1;
     const double own = total * length;
     const double passes = own < 0.01 ? 1 - own : portable_exp(-std::min(own, most_depth));
     if (matter_.is_inside(cell))
@@ -80,18 +63,8 @@ void RoughTransport::follow_ray(const SourceRay& ray) {
     first_looks_[ray.group][cell] += std::clamp(WeightWindows::least_step - depth, 0.0, own);
     depth += own;
     left *= passes;
-    if (across < 0) return;
-
-    point = point + direction * length;
-    const int side = direction[across] > 0 ? 1 : 0;
-    if (index[across] != (side == 0 ? 0 : mesh.count(across) - 1)) {
-      index[across] += 2 * side - 1;
-    } else if (mesh.closed[across][side]) {
-      direction[across] = -direction[across];
-    } else {
-      return;
-    }
-  }
+    return depth < most_depth;
+  });
 }
 
 /// Adds to `source` what the other groups send to `group`.
@@ -141,7 +114,7 @@ Field RoughTransport::solve_group(std::size_t group, const Field& source) const 
   return fluence;
 }
 
-GroupFields RoughTransport::solve(const GroupFields& source, Way way) const {
+GroupFields RoughTransport::solve_groups(const GroupFields& source, Way way) const {
   const std::size_t groups = matter_.groups();
   const bool starts_at_first = (particle_ == Particle::neutron) == (way == Way::forward);
   GroupFields fluence(groups, Field(matter_.mesh.cells()));
@@ -154,14 +127,43 @@ GroupFields RoughTransport::solve(const GroupFields& source, Way way) const {
   return fluence;
 }
 
+/// The share of a cell's excited dye that has yet to emit at the end of a slice of time.
+double RoughTransport::share_delayed(std::size_t cell) const {
+  const double lifetime = matter_.dye.lifetime[cell];
+  return 50 * lifetime > slices_.duration ? portable_exp(-slices_.duration / lifetime) : 0;
+}
+
+/// Solves one slice of time. `excited` carries the dye from slice to slice: going forward, the
+/// photons that each cell has yet to emit, and in the adjoint the importance of one of them.
+GroupFields RoughTransport::solve(GroupFields source, Way way, Field& excited) const {
+  if (!matter_.has_dye()) return solve_groups(source, way);
+  const std::size_t first = way == Way::forward ? excitation : emission, second = 1 - first;
+  GroupFields fluence(2);
+  fluence[first] = solve_group(first, source[first]);
+  for (std::size_t cell = 0; cell < excited.size(); ++cell) {
+    const double yield = matter_.dye.rate[cell] * matter_.volume[cell], kept = share_delayed(cell);
+    if (way == Way::forward) {
+      excited[cell] += yield * fluence[first][cell];
+      source[second][cell] += (1 - kept) * excited[cell];
+      excited[cell] *= kept;
+    } else {
+      excited[cell] = (1 - kept) * fluence[first][cell] + kept * excited[cell];
+      source[second][cell] += yield * excited[cell];
+    }
+  }
+  fluence[second] = solve_group(second, source[second]);
+  return fluence;
+}
+
 /// Adds to the source of one slice of time what its neighbour leaves.
 void RoughTransport::carry_over(const GroupFields& fluence, GroupFields& source) const {
   for (std::size_t group = 0; group < source.size(); ++group) {
     for (std::size_t cell = 0; cell < source[group].size(); ++cell) {
       const double path = slices_.duration / matter_.slowness[cell];
       // An implicit step absorbs too little, which this makes good.
-      const double depth =
-          particle_ == Particle::optical ? std::min(matter_.absorption[0][cell] * path, 50.0) : 0;
+      const double depth = particle_ == Particle::optical
+                               ? std::min(matter_.absorption[group][cell] * path, 50.0)
+                               : 0;
       source[group][cell] +=
           fluence[group][cell] * matter_.volume[cell] / path * (1 + depth) * portable_exp(-depth);
     }
@@ -175,11 +177,14 @@ TimeFields RoughTransport::forward() const {
       source[group][cell] *= matter_.within[group][cell] * matter_.volume[cell];
     add_transfers(uncollided_, group, Way::forward, source[group]);
   }
-  TimeFields fluence{solve(source, Way::forward)};
+  Field excited = matter_.dye.rate;
+  for (std::size_t cell = 0; cell < excited.size(); ++cell)
+    excited[cell] *= uncollided_[excitation][cell] * matter_.volume[cell];
+  TimeFields fluence{solve(source, Way::forward, excited)};
   while (fluence.size() < slices_.count) {
     for (Field& field : source) std::ranges::fill(field, 0);
     carry_over(fluence.back(), source);
-    fluence.push_back(solve(source, Way::forward));
+    fluence.push_back(solve(source, Way::forward, excited));
   }
   for (std::size_t group = 0; group < source.size(); ++group)
     add_to(fluence[0][group], uncollided_[group]);
@@ -188,10 +193,15 @@ TimeFields RoughTransport::forward() const {
 
 TimeFields RoughTransport::adjoint(const TimeFields& response) const {
   TimeFields importance(slices_.count);
+  GroupFields later;
+  Field excited(matter_.dye.rate.size());
   for (std::size_t slice = slices_.count; slice-- > 0;) {
     GroupFields source = response[slice];
-    if (slice + 1 < slices_.count) carry_over(importance[slice + 1], source);
-    importance[slice] = solve(source, Way::adjoint);
+    if (!later.empty()) carry_over(later, source);
+    importance[slice] = later = solve(std::move(source), Way::adjoint, excited);
+    // A photon gets its weight before its delay is drawn, so its window must allow for that delay.
+    for (std::size_t cell = 0; cell < excited.size(); ++cell)
+      importance[slice][emission][cell] = std::max(later[emission][cell], excited[cell]);
   }
   return importance;
 }
@@ -204,7 +214,21 @@ double RoughTransport::mean_at_source(const TimeFields& importance) const {
       looks += first_looks_[group][cell];
     }
   }
-  return looks > 0 ? sum / looks : 0;
+  // Diffusion knows little of a beam in a clear dye, which is worth what it makes that emit.
+  double direct = 0;
+  for (std::size_t cell = 0; cell < matter_.dye.rate.size(); ++cell)
+    direct += uncollided_[excitation][cell] * matter_.dye.rate[cell] * matter_.volume[cell] *
+              importance[0][emission][cell];
+  return std::max(looks > 0 ? sum / looks : 0, direct / rays_);
+}
+
+double RoughTransport::emitted(const TimeFields& fluence) const {
+  double sum = 0;
+  for (const GroupFields& slice : fluence) {
+    for (std::size_t cell = 0; cell < matter_.dye.rate.size(); ++cell)
+      sum += slice[excitation][cell] * matter_.dye.rate[cell] * matter_.volume[cell];
+  }
+  return sum / rays_;
 }
 
 }  // namespace mcsim::importance

@@ -15,7 +15,8 @@ struct TimeSlices {
 };
 
 /// Light diffuses. X-rays and neutrons stream from each collision, group by group, and diffuse only
-/// once they have scattered several times within a group. Time goes by implicit steps.
+/// once they have scattered several times within a group. Time goes by implicit steps, and a dye
+/// keeps what it has absorbed from one to the next.
 class RoughTransport {
  public:
   RoughTransport(const Survey& survey, const Matter& matter, TimeSlices slices, int threads);
@@ -28,19 +29,25 @@ class RoughTransport {
   /// The mean of `importance` where the source's histories first look at their windows.
   [[nodiscard]] double mean_at_source(const TimeFields& importance) const;
 
+  /// The photons that dyes emit for each history, in the `fluence` that `forward` gave.
+  [[nodiscard]] double emitted(const TimeFields& fluence) const;
+
  private:
   enum class Way { forward, adjoint };
 
   void follow_ray(const SourceRay& ray);
   void add_transfers(const GroupFields& fluence, std::size_t group, Way way, Field& source) const;
   [[nodiscard]] Field solve_group(std::size_t group, const Field& source) const;
-  [[nodiscard]] GroupFields solve(const GroupFields& source, Way way) const;
+  [[nodiscard]] GroupFields solve_groups(const GroupFields& source, Way way) const;
+  [[nodiscard]] GroupFields solve(GroupFields source, Way way, Field& excited) const;
+  [[nodiscard]] double share_delayed(std::size_t cell) const;
   void carry_over(const GroupFields& fluence, GroupFields& source) const;
 
   const Matter& matter_;
   Particle particle_;
   TimeSlices slices_;
   int threads_;
+  double rays_;
   int passes_ = 1;  ///< Over the groups; more if particles also gain energy.
   GroupFields uncollided_, first_looks_;
 };

@@ -48,7 +48,7 @@ void soften_steps(const Matter& matter, Field& importance) {
 
 /// Keeps three bits, since more would only make the result's file larger.
 float rounded(double importance) {
-  const float limited = narrow(std::clamp(importance, 1.0 / WeightWindows::heaviest, 0x1p72));
+  const float limited = narrow(std::min(importance, 0x1p72));
   return std::bit_cast<float>((std::bit_cast<std::uint32_t>(limited) + (1U << 20)) & ~0U << 21);
 }
 
@@ -72,13 +72,60 @@ double path_between_looks(const Matter& matter, std::size_t group, const Field& 
   return std::min({path, 0.7 / std::max(matter.absorption[group][cell.number], 1e-30), 1e20});
 }
 
+/// A dye's photons take their weight from the window where the exciting light last looked.
+double path_in(const Matter& matter, std::size_t group, const GroupFields& importance,
+               const Cell& cell) {
+  const double own = path_between_looks(matter, group, importance[group], cell);
+  if (!matter.has_dye() || group == emission || matter.dye.rate[cell.number] == 0) return own;
+  return std::min(own, path_between_looks(matter, group, importance[emission], cell));
+}
+
+/// The weight that a dye emits for each unit that excites it, as the windows of the two groups have
+/// it where the photons that matter are made.
+double emitted_weight_of(const Solution& solution) {
+  const Matter& matter = solution.matter;
+  double before = 0, after = 0;
+  for (std::size_t slice = 0; slice < solution.fluence.size(); ++slice) {
+    for (std::size_t cell = 0; cell < matter.dye.rate.size(); ++cell) {
+      const double photons =
+          solution.fluence[slice][excitation][cell] * matter.dye.rate[cell] * matter.volume[cell];
+      before += photons * solution.importance[slice][excitation][cell];
+      after += photons * solution.importance[slice][emission][cell];
+    }
+  }
+  return after > 0 ? std::min(before / after, 1.0) : solution.emitted;
+}
+
+/// From one group's importance, over its mean at the source, to that of its windows.
+class WindowScale {
+ public:
+  WindowScale(const Survey& survey, const Solution& solution, const std::vector<Target>& targets,
+              std::size_t group)
+      : targets_(targets_of(survey.scenario).empty() ? targets.size() : 0) {
+    if (!survey.fluorescence || group != emission) return;
+    // Emitted light has the limits of the source's own, but in proportion to the dye's strength.
+    unit_ = std::clamp(solution.emitted, 0x1p-60, 1.0);
+    const auto is_of_emission = [](const Target& target) { return target.takes(emission); };
+    if (std::ranges::none_of(targets, is_of_emission)) least_ = 0.25;
+  }
+
+  [[nodiscard]] float operator()(double importance) const {
+    const double own = importance * unit_;
+    return rounded(std::max(targets_ > 0 ? for_every_result(own, targets_) : own, least_) / unit_);
+  }
+
+ private:
+  std::size_t targets_;  ///< 0 if the run names any.
+  double unit_ = 1, least_ = 1.0 / WeightWindows::heaviest;
+};
+
 }  // namespace
 
 ImportanceMap map_of(const Survey& survey, const Solution& solution, const TimeSlices& slices,
-                     std::size_t targets) {
+                     const std::vector<Target>& targets) {
   const Matter& matter = solution.matter;
-  const bool names_none = targets_of(survey.scenario).empty();
   ImportanceMap map{matter.mesh.edges, survey.energy_edges, {}, {}, {}};
+  if (matter.has_dye()) map.emitted_weight = emitted_weight_of(solution);
   const Point origin = origin_in(survey.scenario.geometry, survey.frame);
   for (int axis = 0; axis < 3; ++axis) {
     for (double& edge : map.edges[axis]) edge += origin[axis];
@@ -90,12 +137,11 @@ ImportanceMap map_of(const Survey& survey, const Solution& solution, const TimeS
     for (std::size_t group = 0; group < by_group.size(); ++group) {
       Field importance = by_group[group];
       soften_steps(matter, importance);
+      const WindowScale scale(survey, solution, targets, group);
       for_each_cell(matter.mesh, [&](const Cell& cell) {
-        const double own = importance[cell.number] / solution.at_source;
-        map.importance.push_back(rounded(names_none ? for_every_result(own, targets) : own));
-        map.paths.push_back(
-            narrow(std::min(path_between_looks(matter, group, by_group[group], cell),
-                            0.5 * slices.duration / matter.slowness[cell.number])));
+        map.importance.push_back(scale(importance[cell.number] / solution.at_source));
+        map.paths.push_back(narrow(std::min(path_in(matter, group, by_group, cell),
+                                            0.5 * slices.duration / matter.slowness[cell.number])));
       });
       for (std::vector<float>* values : {&map.importance, &map.paths})
         extend_outward(matter, std::span(*values).last(matter.mesh.cells()));

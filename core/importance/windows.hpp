@@ -15,15 +15,17 @@ struct Solution {
     fluence = transport.forward();
     importance = transport.adjoint(response_of(targets, survey, matter, slices, fluence));
     at_source = transport.mean_at_source(importance);
+    emitted = transport.emitted(fluence);
   }
 
   Matter matter;
   TimeFields fluence, importance;
   double at_source = 0;
+  double emitted = 0;  ///< The photons that dyes give for each history.
 };
 
-/// `targets` counts those that the solution is for.
+/// `targets` are those that the solution is for.
 ImportanceMap map_of(const Survey& survey, const Solution& solution, const TimeSlices& slices,
-                     std::size_t targets);
+                     const std::vector<Target>& targets);
 
 }  // namespace mcsim::importance

@@ -70,6 +70,16 @@ std::vector<Watched> watched_in_case(std::vector<Watched> all, const Scenario& s
 
 }  // namespace
 
+double ImportanceMap::span() const {
+  const std::size_t cells = importance.size() / (slices() * groups());
+  double most = 1;
+  for (std::size_t place = 0; place < importance.size(); ++place) {
+    const bool is_emitted = emitted_weight > 0 && place / cells % 2 == 1;
+    most = std::max(most, importance[place] * (is_emitted ? emitted_weight : 1));
+  }
+  return most;
+}
+
 std::vector<Point> partners_of(const Scenario& scenario, std::uint32_t detector) {
   std::vector<Point> positions;
   for (std::uint32_t source = 0; source < real_source_count(scenario); ++source) {

@@ -14,7 +14,8 @@ struct ImportanceMap {
   /// Of the cells along x, y and z, in the coordinates of `bounds_of(geometry)`. The outer cells
   /// reach on without end.
   std::array<std::vector<double>, 3> edges;
-  /// Rising, in keV or in numbers of groups. It is empty for light.
+  /// Rising, in keV or in numbers of groups. For light it is empty, or with fluorescence 0, 1 and
+  /// 2: the source's own light is the first group, and all that dyes emit is the second.
   std::vector<double> energy_edges;
   std::vector<double> time_edges;  ///< Evenly spaced; empty unless time matters.
   /// By time, energy, z, y and x, with x fastest. It is 1 on average where histories start.
@@ -22,6 +23,12 @@ struct ImportanceMap {
   /// In the same order, the path over which a history's importance may change by a factor of 2. A
   /// result does not store it.
   std::vector<float> paths;
+  /// With fluorescence, the usual weight of an emitted photon over that of the light that excites
+  /// it; else 0. A result does not store this either.
+  double emitted_weight = 0;
+
+  /// About how many copies a history is split into on its way to the targets; at least 1.
+  [[nodiscard]] double span() const;
 
   [[nodiscard]] std::size_t groups() const {
     return std::max<std::size_t>(energy_edges.size(), 2) - 1;

@@ -26,12 +26,29 @@ WindowAxis make_window_axis(const std::vector<double>& edges, double origin, std
   return {store.keep(ends), store.keep(guide), narrow(1 / step), narrow(1 - from / step), stride};
 }
 
+/// About the photons that dyes would emit for each history if the strongest filled the geometry.
+double most_emitted(const Scenario& scenario) {
+  double most = 0x1p-60;
+  for (const Material& material : scenario.materials) {
+    if (!material.fluorophore) continue;
+    const double removal = material.optical.mua + 1 / extent_of(scenario.geometry).whole;
+    const double rate = material.fluorophore->mua * material.fluorophore->quantum_yield;
+    if (rate > 0) most = std::max(most, rate / std::max(removal, rate));
+  }
+  return most;
+}
+
 }  // namespace
 
 ImportanceMap even_importance(const Scenario& scenario) {
   const Box bounds = bounds_of(scenario.geometry);
   ImportanceMap map{{}, {}, {}, {1}, {narrow(std::min(30 * shortest_free_path(scenario), 1e20))}};
   for (int axis = 0; axis < 3; ++axis) map.edges[axis] = {bounds.min[axis], bounds.max[axis]};
+  if (!is_fluorescent(scenario)) return map;
+  map.energy_edges = {0, 1, 2};
+  map.emitted_weight = most_emitted(scenario);
+  map.importance.push_back(narrow(1 / map.emitted_weight));
+  map.paths.push_back(map.paths.front());
   return map;
 }
 
@@ -53,7 +70,7 @@ WeightWindows make_windows(const Scenario& scenario, const Frame& frame, TableSt
   }
   // The trees that reach a target have about the square of the octaves on the way in copies. Those
   // of light take far longer for each.
-  const double octaves = std::ilogb(std::max(std::ranges::max(map.importance), 1.F));
+  const double octaves = std::ilogb(map.span());
   const double patience =
       (scenario.particle == Particle::optical ? 0.3 : 4) * (octaves * octaves + 64);
   windows.doublings_per_copy = narrow(1 / patience);

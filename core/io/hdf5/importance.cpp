@@ -21,7 +21,9 @@ OutputAxis axis_between(std::string name, std::string units, const std::vector<d
 std::vector<OutputAxis> axes_of_map(const ImportanceMap& map, const Scenario& study) {
   std::vector<OutputAxis> axes;
   if (!map.time_edges.empty()) axes.push_back(axis_between("t", "ns", map.time_edges));
-  if (!map.energy_edges.empty()) {
+  if (!map.energy_edges.empty() && study.particle == Particle::optical) {
+    axes.push_back({"band", "1", {0, 1}, {}, {"excitation", "emission"}, {}, {}});
+  } else if (!map.energy_edges.empty()) {
     const bool is_xray = study.particle == Particle::xray;
     OutputAxis& axis = axes.emplace_back(
         axis_between(is_xray ? "energy" : "group", is_xray ? "keV" : "1", map.energy_edges));
@@ -47,6 +49,7 @@ ImportanceMap read_map(hid_t group) {
   ImportanceMap map;
   map.time_edges = read_edges(group, "t");
   map.energy_edges = read_edges(group, h5::has_child(group, "group") ? "group" : "energy");
+  if (h5::has_child(group, "band")) map.energy_edges = {0, 1, 2};
   double cells = static_cast<double>(map.groups()) * static_cast<double>(map.slices());
   for (int along = 0; along < 3; ++along) {
     map.edges[along] = read_edges(group, coordinate_names[along]);

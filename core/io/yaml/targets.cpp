@@ -103,7 +103,8 @@ void require_depth(const Node& node, const Scenario& scenario) {
   const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape);
   if (!stack || stack->layers.back().thickness < infinity) return;
   const auto has_bins = [](const Tally& tally) {
-    return !tally.axes.empty() || !tally.at.empty() || tally.panel || tally.camera;
+    return !tally.axes.empty() || !tally.at.empty() || tally.panel || tally.camera ||
+           tally.by_stokes;
   };
   if (scenario.until || !scenario.detectors.empty() ||
       std::ranges::any_of(scenario.tallies, has_bins))
