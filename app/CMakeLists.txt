@@ -9,6 +9,7 @@ add_library(mcsim_app OBJECT
   geometry_facts.cpp
   inspect.cpp
   key_page.cpp
+  light_warnings.cpp
   locate.cpp
   log.cpp
   materials.cpp

@@ -177,6 +177,7 @@ void announce(const Scenario& study, const Hardware& hardware,
                        word_for(hardware.math)));
   note_histories(study);
   for (const std::string& line : describe_probe(study)) log_note(line);
+  for (const std::string& line : describe_light(study)) log_note(line);
   warn_of_few_batches(study);
   note_spectra(study);
   warn_of_negative_kernel(study);

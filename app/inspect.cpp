@@ -8,6 +8,7 @@
 #include "app/commands.hpp"
 #include "app/log.hpp"
 #include "app/progress.hpp"
+#include "app/text.hpp"
 #include "app/warnings.hpp"
 #include "core/backend/cpu/trace.hpp"
 #include "core/importance/search.hpp"
@@ -42,6 +43,7 @@ void execute(const CheckCommand& command) {
               << "# file size: at most " << format_bytes(footprint.file_bytes) << proviso
               << (scenario.records ? ", and the records" : "") << '\n';
     for (const std::string& line : describe_probe(scenario)) std::cout << "# " << line << '\n';
+    for (const std::string& line : describe_light(scenario)) std::cout << "# " << line << '\n';
   }
 }
 
@@ -103,6 +105,28 @@ std::uint64_t source_number(const Scenario& study, const std::optional<std::stri
   throw InputError("--source", "the scenario has no source named '" + *name + "'");
 }
 
+/// The heading of a trace's column for what kind of particle it is; empty if all are alike.
+std::string kind_heading(const Scenario& scenario) {
+  if (scenario.particle == Particle::xray) return "keV";
+  if (scenario.particle == Particle::neutron) return "group";
+  return is_fluorescent(scenario) ? "band" : "";
+}
+
+/// An entry of that column. Emitted light goes by the middle of its bin of wavelengths.
+std::string kind_of(const Scenario& scenario, const TraceEvent& event) {
+  if (scenario.particle != Particle::optical) return fmt::format("{:.7g}", event.energy);
+  if (!is_fluorescent(scenario)) return "";
+  const auto band = static_cast<std::uint64_t>(event.energy);
+  if (band == 0) return "excitation";
+  if (emitted_bands(scenario) == 1) return "emission";
+  const Axis& bins = scenario.emission_wavelengths.value();
+  return fmt::format("{:.6g} nm", (bins.edge(band - 1) + bins.edge(band)) / 2);
+}
+
+std::string as_column(const std::string& text) {
+  return text.empty() ? "" : fmt::format(" {:>10}", text);
+}
+
 }  // namespace
 
 void execute(const TraceCommand& command) {
@@ -131,15 +155,12 @@ void execute(const TraceCommand& command) {
             << fmt::format(
                    "# {:<9} {:>14} {:>14} {:>14} {:>10} {:>10} {:>10} {:>14} {:>14}{}  {}\n",
                    "event", "x", "y", "z", "ux", "uy", "uz", "time", "weight",
-                   std::array{"", "        keV",
-                              "      group"}[static_cast<int>(scenario.particle)],
-                   "in");
+                   as_column(kind_heading(scenario)), "in");
   trace_history(scenario, command.history, [&](const TraceEvent& event) {
-    const std::string energy =
-        scenario.particle == Particle::optical ? "" : fmt::format(" {:10.7g}", event.energy);
     std::cout << fmt::format("{:<11} {:14.8g} {:10.7f} {:14.8g} {:14.8g}{}  {}\n", event.kind,
                              fmt::join(event.position, " "), fmt::join(event.direction, " "),
-                             event.time, event.weight, energy, event.name);
+                             event.time, event.weight, as_column(kind_of(scenario, event)),
+                             event.name);
   });
 }
 

@@ -12,6 +12,7 @@
 #include "core/io/result_file.hpp"
 #include "core/io/tally_reader.hpp"
 #include "core/kernel/tally/summary.hpp"
+#include "core/results/light_bins.hpp"
 #include "core/scenario/probe.hpp"
 #include "core/scenario/steering.hpp"
 
@@ -64,6 +65,7 @@ class ResultReview {
     for (std::uint64_t number = 0; number < overview_.cases.size(); ++number) {
       judge_arrival(number);
       judge_exits(number);
+      judge_dyes(number);
       if (number % sources_ != 0 || study_.detectors.empty()) continue;
       judge_detectors(number);
       judge_pairs(number);
@@ -94,26 +96,46 @@ class ResultReview {
     return overview_.cases[number].summary[bin].value;
   }
 
+  [[nodiscard]] bool has_emitted(std::uint64_t number) const {
+    const auto produced = std::ranges::find(overview_.summary, "produced", &SummaryEntry::name);
+    return study_.particle == Particle::optical && produced != overview_.summary.end() &&
+           overview_.cases[number].summary[produced - overview_.summary.begin()].value > 0;
+  }
+
   /// Reads no more of a case than it takes to find enough hits, unless its exits must be added up.
   void scan(std::size_t index) {
     const Tally& tally = study_.tallies[index];
     const TallyParts parts(tally, study_.particle);
-    const auto bins = static_cast<std::uint64_t>(tally.bins());
-    const bool integrates =
-        is_of_exits(tally) && !std::holds_alternative<LayerStack>(study_.geometry.shape);
-    const Output output = integrates ? output_of(tally, study_.source) : Output{};
+    const std::uint64_t bins = static_cast<std::uint64_t>(tally.bins()) *
+                               (tally.score == Score::reading ? study_.detectors.size() : 1);
+    const bool integrates = is_of_exits(tally) && takes_all_light(tally) &&
+                            !std::holds_alternative<LayerStack>(study_.geometry.shape);
+    const bool is_spectrum = has_axis(tally, AxisKind::emission_wavelength);
+    const bool has_emission = is_fluorescent(study_) &&
+                              (is_spectrum || has_axis(tally, AxisKind::band)) &&
+                              is_unfiltered(tally);
+    const Output output = integrates || has_emission || tally.reads_polarisation()
+                              ? output_of(tally, study_.source)
+                              : Output{};
+    const LightBins light(study_, output);
     TallyTotals totals(parts.count);
     std::uint64_t next = 0;
     scan_tally(file_, tally.name, [&](const TallyBlock& block) {
       while (next < block.end()) {
         const std::uint64_t number = next / bins, bin = next % bins;
-        if (const double value = block.values[next - block.first]; value != 0) {
-          totals.add_hits(parts.of(bin), hits_behind(value, block.errors[next - block.first]));
+        if (const double value = block.values[next - block.first];
+            value != 0 && light.is_intensity(bin)) {
+          const double hits = hits_behind(value, block.errors[next - block.first]);
+          totals.add_hits(parts.of(bin), hits);
+          if (is_spectrum || light.is_emitted(bin)) totals.emitted_hits += hits;
           if (integrates) totals.integral += value * size_of_bin(output, bin);
         }
-        next = totals.wanting > 0 || integrates ? next + 1 : (number + 1) * bins;
+        const bool wants_emission = has_emission && totals.emitted_hits < enough_hits;
+        next = totals.wanting > 0 || wants_emission || integrates ? next + 1 : (number + 1) * bins;
         if (next % bins != 0) continue;
         if (totals.wanting > 0) judge_hits(number, tally, parts, totals.hits);
+        if (wants_emission && (totals.wanting < parts.count || totals.emitted_hits == 0))
+          judge_emission(number, tally, totals.emitted_hits);
         if (integrates) note_exits(number, tally, totals.integral);
         totals = TallyTotals(parts.count);
       }
@@ -126,6 +148,9 @@ class ResultReview {
     alone.particle = study_.particle;
     alone.length_unit = study_.length_unit;
     alone.materials = study_.materials;
+    // A dye would make the quantum finer than `note_exits` takes it to be.
+    for (Material& material : alone.materials) material.fluorophore.reset();
+    if (tally.score == Score::reading) alone.detectors = study_.detectors;
     alone.geometry.regions = study_.geometry.regions;
     alone.source = source;
     alone.tallies = {tally};
@@ -147,6 +172,37 @@ class ResultReview {
       if (parts.kind == TallyParts::by_place) name += " (" + place_name(tally, part) + ")";
       if (parts.kind == TallyParts::by_point) name += fmt::format(" (at {})", part);
       (hits[part] == 0 ? unhit_ : barely_hit_).add(number, name);
+    }
+  }
+
+  /// Whether it is no reading, or some detector's filter passes fluorescence.
+  [[nodiscard]] bool is_unfiltered(const Tally& tally) const {
+    return tally.score != Score::reading ||
+           std::ranges::any_of(study_.detectors,
+                               [](const Detector& one) { return one.band != Band::excitation; });
+  }
+
+  /// The many hits of the source's own light must not hide that the fluorescence had few.
+  void judge_emission(std::uint64_t number, const Tally& tally, double hits) {
+    if (!has_emitted(number)) return;
+    const Geometry& geometry = materials_at(number).scenario.geometry;
+    const bool is_shut_in =
+        (is_of_exits(tally) && !has_face_across_z(geometry)) ||
+        (tally.score == Score::transmittance && materials_at(number).is_opaque());
+    // The emitted light may be absorbed nowhere.
+    if (hits == 0 && (is_shut_in || tally.score == Score::absorption)) return;
+    (hits == 0 ? unhit_ : barely_hit_).add(number, "tallies." + tally.name + " (emission)");
+  }
+
+  /// A dye that was given no strength, as at the start of a sweep, is expected to stay dark.
+  void judge_dyes(std::uint64_t number) {
+    if (!is_fluorescent(study_) || has_emitted(number)) return;
+    const PointMaterials& materials = materials_at(number);
+    for (std::size_t index = 0; index < materials.inside.size(); ++index) {
+      const Material& material = materials.scenario.materials[index];
+      if (materials.emits(material))
+        (materials.inside[index] ? unlit_ : unplaced_)
+            .add(number, "materials." + material.name + ".fluorophore");
     }
   }
 
@@ -174,7 +230,7 @@ class ResultReview {
     const auto [top, bottom] = taken_[number];
     const double escaped = summary_at(number, summary::escaped);
     const double unseen = escaped - top.value_or(0) - bottom.value_or(0);
-    const bool has_escape = std::ranges::count(study_.tallies, Score::escape, &Tally::score) > 0;
+    const bool has_escape = has_score(study_, Score::escape) || has_cameras(study_);
     if ((!top && !bottom) || has_escape || unseen < 0.1 || unseen < escaped / 2) return;
     // A slab that is tallied on one side is expected to lose weight on the other.
     const Geometry& geometry = materials_at(number).scenario.geometry;
@@ -221,6 +277,17 @@ class ResultReview {
     return true;
   }
 
+  /// Whether its filter or its polariser may stop all the light that there is.
+  bool is_rightly_dark(std::uint64_t first_case, const Detector& detector) {
+    if (detector.band == Band::emission) {
+      for (std::uint64_t source = 0; source < sources_; ++source) {
+        if (has_emitted(first_case + source)) return false;
+      }
+      return true;
+    }
+    return detector.analyser && !materials_at(first_case).scatters;
+  }
+
   /// For one point. Most pairs of a large probe are too far apart to matter, so a detector needs
   /// only one source that reaches it, and a source only one detector.
   void judge_detectors(std::uint64_t first_case) {
@@ -234,6 +301,7 @@ class ResultReview {
         by_source[source] = std::max(by_source[source], hits);
       }
       if (most >= enough_hits || is_left_out(detector)) continue;
+      if (most == 0 && is_rightly_dark(first_case, study_.detectors[detector])) continue;
       (most == 0 ? dark_ : dim_).add(first_case, "detectors." + study_.detectors[detector].name);
     }
     for (std::uint64_t source = 0; source < sources && sources > 1; ++source) {
@@ -273,6 +341,10 @@ class ResultReview {
     const std::string few = "very few hits, so neither the value nor its error can be trusted";
     const std::string for_tallies =
         with_steering("Run more `histories`, or score over a larger region");
+    unlit_.log(study_, "no light reached the dye, so nothing was emitted",
+               with_steering("Check where the dye and the source are, or run more `histories`"));
+    unplaced_.log(study_, "the geometry holds none of this material, so nothing was emitted",
+                  "Give a layer, a solid or some voxels this material");
     unhit_.log(study_, "no hits", not_zero + for_tallies);
     barely_hit_.log(study_, few, for_tallies);
     const std::string remedy =
@@ -295,7 +367,8 @@ class ResultReview {
   /// By case: the weight that reflectance and transmittance took, if there are such tallies.
   std::vector<std::array<std::optional<double>, 2>> taken_;
   double most_unseen_ = 0;
-  Findings astray_, bypassed_, unhit_, barely_hit_, dark_, dim_, unread_, faint_pairs_;
+  Findings astray_, bypassed_, unhit_, barely_hit_, dark_, dim_, unread_, faint_pairs_, unlit_,
+      unplaced_;
 };
 
 }  // namespace

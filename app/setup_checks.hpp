@@ -52,6 +52,12 @@ std::vector<std::string> emitters_that(const Scenario& scenario, Test test) {
   return keys;
 }
 
+// Those of cameras and fluorescence are in light_warnings.cpp.
+Messages doubtful_cameras(const Scenario& scenario);
+Messages bands_added_together(const Scenario& scenario);
+Messages filters_without_dye(const Scenario& scenario);
+Messages decays_cut_off(const Scenario& scenario);
+
 // Those of X-rays are in xray_warnings.cpp.
 Messages false_pulse_heights(const Scenario& scenario);
 Messages empty_images(const Scenario& scenario);

@@ -140,7 +140,8 @@ Messages fibres_on_steps(const Scenario& scenario) {
 
 Messages sources_that_miss(const Scenario& scenario) {
   // A helix may start beyond the patient, and a flat field is taken with nothing in the beam.
-  if (scenario.source.orbit || has_score(scenario, Score::image)) return {};
+  if (scenario.source.orbit || (has_score(scenario, Score::image) && !has_cameras(scenario)))
+    return {};
   const auto is_wide = [&](const Source& source) { return misses(source, scenario.geometry); };
   return about(emitters_that(scenario, is_wide),
                "the beam misses the geometry. Check its `position` and `direction`, and their "
@@ -335,6 +336,10 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
       {Check::each_point, slopes_without_scattering},
       {Check::each_point, delays_without_motion},
       {Check::each_point, probes_at_surface},
+      {Check::each_point, doubtful_cameras},
+      {Check::each_point, bands_added_together},
+      {Check::each_point, filters_without_dye},
+      {Check::each_point, decays_cut_off},
   };
 }
 

@@ -24,7 +24,8 @@ struct Noisiest {
 /// A map or a spectrum has faint bins however good the run, so only plain totals are judged.
 bool has_only_totals(const Output& output) {
   return output.ratios.empty() && std::ranges::all_of(output.axes, [](const OutputAxis& axis) {
-           return axis.name == "detector" || axis.name == "material" || axis.name == "at";
+           return axis.name == "detector" || axis.name == "material" || axis.name == "at" ||
+                  axis.name == "band";
          });
 }
 

@@ -44,12 +44,18 @@ struct PointMaterials {
       const Material& material = scenario.materials[index];
       const NeutronProperties& neutron = material.neutron;
       absorbs[index] = material.optical.mua > 0 || is_given(maps.mua) || is_given(maps.blood) ||
+                       material.fluorophore.value_or(Fluorophore{}).mua > 0 ||
                        material.xray.density > 0 ||
                        std::ranges::any_of(neutron.absorption, is_positive);
       scatters = scatters || material.optical.mus > 0 || is_given(maps.mus) ||
                  is_given(maps.musp) || material.xray.density > 0 ||
                  neutron.total != neutron.absorption;
     }
+  }
+
+  [[nodiscard]] bool emits(const Material& material) const {
+    const Fluorophore dye = material.fluorophore.value_or(Fluorophore{});
+    return dye.mua * dye.quantum_yield > 0;
   }
 
   /// The materials in which, or from which, a tally can score.
@@ -69,6 +75,9 @@ struct PointMaterials {
   }
 
   [[nodiscard]] bool can_score(const Tally& tally) const {
+    // A polariser can stop all of a beam. Whether there is fluorescence at all is judged apart.
+    if ((tally.analyser && !scatters) || has_axis(tally, AxisKind::emission_wavelength))
+      return false;
     if (tally.score == Score::escape || tally.score == Score::image) return scatters;
     if (tally.score == Score::fission) return has_fission(scenario);
     if (!is_of_exits(tally)) return std::ranges::count(scoring(tally), true) > 0;
@@ -147,8 +156,14 @@ struct TallyTotals {
 
   std::vector<double> hits;  ///< By part.
   std::uint64_t wanting;     ///< The parts that have too few.
+  double emitted_hits = 0;   ///< In the bins that hold only fluorescence.
   double integral = 0;
 };
+
+/// Whether a tally of exits adds up to all the weight that leaves within its bins.
+inline bool takes_all_light(const Tally& tally) {
+  return !tally.analyser && !has_axis(tally, AxisKind::emission_wavelength);
+}
 
 inline double size_of_bin(const Output& output, std::uint64_t bin) {
   double size = 1;

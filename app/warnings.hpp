@@ -26,6 +26,9 @@ void warn_of_devices(const std::vector<Device>& devices);
 /// Says how any probe was registered, and how far snapping moved the optodes.
 std::vector<std::string> describe_probe(const Scenario& study);
 
+/// Says whether polarisation and fluorescence are followed, and what each camera has before it.
+std::vector<std::string> describe_light(const Scenario& study);
+
 /// Logs what is about to run, and any doubts about it. `earlier` is the arithmetic of the result
 /// that the run continues.
 void announce(const Scenario& study, const Hardware& hardware,
