@@ -43,7 +43,7 @@ void send_media(const Locator& locator, std::size_t count) {
     for (std::size_t i = number * block; i < std::min(count, (number + 1) * block); ++i) {
       const HostMedium* const medium = locator.in_world(points[i]);
       if (medium == nullptr) continue;
-      const auto& [material, mua, mus, g, n, density, region] = *medium;
+      const auto& [material, mua, mus, g, n, density, region, voxel] = *medium;
       found[i] = {static_cast<std::int32_t>(material),
                   static_cast<std::int32_t>(region) - 1,
                   mua,

@@ -59,14 +59,16 @@ struct PropertyMaps {
   VoxelArray<float> mua, mus, g, n;
   VoxelArray<float> density{};  ///< For X-rays, in g/cm3.
   VoxelArray<float> blood{}, saturation{}, musp{};
+  VoxelArray<float> fluorophore{};  ///< The mua of the dye, at the source's wavelength.
 
   [[nodiscard]] bool any() const {
     return mua.values || mus.values || g.values || n.values || density.values || blood.values ||
-           saturation.values || musp.values;
+           saturation.values || musp.values || fluorophore.values;
   }
   /// This holds for an outline too, which names the maps' files and has not read them.
   [[nodiscard]] bool are_given() const {
-    for (const auto* map : {&mua, &mus, &g, &n, &density, &blood, &saturation, &musp}) {
+    for (const auto* map :
+         {&mua, &mus, &g, &n, &density, &blood, &saturation, &musp, &fluorophore}) {
       if (!map->origin.empty()) return true;
     }
     return any();

@@ -34,7 +34,9 @@ enum class Dimension {
   charge,
   activity,
   rate,
-  voltage
+  voltage,
+  number_density,
+  molarity
 };
 
 /// Kernels work in floats, where the squares and cubes of these magnitudes still fit.

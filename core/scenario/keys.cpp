@@ -126,6 +126,13 @@ const Section& scenario() {
            .only_for(particles::light)
            .nullable()
            .per_case(),
+       custom<&Scenario::emission_wavelengths>(
+           "emission_wavelengths", either({wavelength(), section(emission_wavelengths())}),
+           "The wavelength at which fluorophores emit, or bins for their whole spectra. Emitted "
+           "light sees every material as it is at that wavelength, or at the middle of its bin.")
+           .by_default("bins that cover each fluorophore's `spectrum`, if there is one")
+           .only_for(particles::light)
+           .nullable(),
        custom("absorbers", named(section(optical_spectrum()), 0, max_materials),
               "Your own absorbing substances, each with the spectrum of its `mua` when pure. A "
               "material can then list them in its `absorbers`.")

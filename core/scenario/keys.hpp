@@ -63,6 +63,12 @@ Type place();
 // In keys_materials.cpp.
 const Section& material(Particle particle);  // Material
 const Section& phase();                      // Phase
+const Section& sphere_sizes();               // None, as for the next
+const Section& sphere_index();
+const Section& fluorophore();           // Fluorophore
+const Section& emission_spectrum();     // Fluorophore
+const Section& emission();              // None
+const Section& emission_wavelengths();  // Axis
 
 /// The type of the key `materials`.
 Type materials();

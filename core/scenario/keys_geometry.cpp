@@ -307,6 +307,11 @@ const Section& maps() {
            "saturation", file(), "A volume with the oxygen saturation of the blood in each voxel.")
            .only_for(particles::light)
            .excludes({"mua"}),
+       custom<&PropertyMaps::fluorophore>(
+           "fluorophore", file(),
+           "A volume with the `mua` of the fluorophore in each voxel, at the source's wavelength. "
+           "The voxel's material gives the rest of the `fluorophore`.")
+           .only_for(particles::light),
        custom<&PropertyMaps::density>("density", file(),
                                       "A volume with the density of each voxel, in g/cm3.")
            .only_for(particles::xrays)});

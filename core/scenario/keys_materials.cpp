@@ -1,4 +1,5 @@
 // The keys of materials, for each particle.
+#include "core/scenario/bands.hpp"
 #include "core/scenario/key_binding.hpp"
 #include "core/scenario/keys.hpp"
 
@@ -8,7 +9,7 @@ namespace {
 Type coefficient() { return quantity(Dimension::inverse_length, not_negative); }
 
 Type phase_names() {
-  return word({"henyey_greenstein", "two_term", "gegenbauer", "rayleigh", "table"});
+  return word({"henyey_greenstein", "two_term", "gegenbauer", "rayleigh", "table", "mie"});
 }
 
 /// `type` has its words in the order of Phase's alternatives.
@@ -26,12 +27,31 @@ Type reduced_scattering() {
   return type;
 }
 
+Type anisotropy() { return or_spectrum(number({-1, 1})); }
+Type refractive_index() { return or_spectrum(number({0.01, 100})); }
+Type phase_forms() { return either({word({"henyey_greenstein", "rayleigh"}), section(phase())}); }
+Type spheres_per_volume() { return quantity(Dimension::number_density, {0, 1e40}); }
+
+const Section& birefringence() {
+  static const Section rows(
+      "birefringence", "Birefringence",
+      {key<&Birefringence::delta_n>("delta_n", number({-0.5, 0.5}),
+                                    "The refractive index for a field along the `axis`, minus that "
+                                    "for a field across it.")
+           .required(),
+       key<&Birefringence::axis>("axis", direction(),
+                                 "The direction of the optic axis, such as that of the fibres.")
+           .required()});
+  return rows;
+}
+
 const Section& optical_material() {
   static const Section rows(
       "optical_material", "Optical material",
       {custom<&Material::optical, &OpticalProperties::mua>(
            "mua", or_spectrum(coefficient()),
-           "The absorption coefficient. The absorption of any `absorbers` is added to it.")
+           "The absorption coefficient. The absorption of any `absorbers`, of a `fluorophore` and "
+           "of spheres with a `concentration` or `volume_fraction` is added to it.")
            .per_case(),
        custom<&Material::optical, &OpticalProperties::mus>("mus", or_spectrum(coefficient()),
                                                            "The scattering coefficient.")
@@ -43,11 +63,11 @@ const Section& optical_material() {
            "1. The name of a tissue gives that tissue's typical spectrum.")
            .per_case(),
        custom<&Material::optical, &OpticalProperties::g>(
-           "g", or_spectrum(number({-1, 1})),
+           "g", anisotropy(),
            "The anisotropy of the Henyey-Greenstein phase function, which is the mean cosine of "
            "the scattering angle.")
            .per_case(),
-       custom<&Material::optical, &OpticalProperties::n>("n", or_spectrum(number({0.01, 100})),
+       custom<&Material::optical, &OpticalProperties::n>("n", refractive_index(),
                                                          "The refractive index.")
            .per_case(),
        custom("absorbers", map(text("names of absorbers"), number(not_negative)),
@@ -67,10 +87,32 @@ const Section& optical_material() {
                             "directions. Tallies with bins of `delay` use it.")
            .per_case(),
        custom<&Material::phase>(
-           "phase", either({word({"henyey_greenstein", "rayleigh"}), section(phase())}),
+           "phase", phase_forms(),
            "The phase function, which gives the chance of scattering by each angle.")
            .first_by_default()
-           .written_after("g")});
+           .written_after("g"),
+       custom("concentration", spheres_per_volume(),
+              "The number of spheres in a unit volume, for a `phase` of the type `mie`. It sets "
+              "`mus`, and adds what the spheres absorb to `mua`.")
+           .excludes({"mus", "musp", "volume_fraction"})
+           .per_case(),
+       custom("volume_fraction", number({0, 1}),
+              "The share of the volume that the spheres fill, in place of their `concentration`.")
+           .excludes({"mus", "musp"})
+           .per_case(),
+       key<&Material::birefringence>("birefringence", section(birefringence()),
+                                     "Linear birefringence, which retards polarised light along "
+                                     "its path. It needs `wavelengths`.")
+           .nullable(),
+       custom<&Material::fluorophore>(
+           "fluorophore", section(fluorophore()),
+           "A dye in the material, which absorbs light and emits a share of it again.")
+           .nullable(),
+       custom<&Material::emission>(
+           "emission", section(emission()),
+           "The properties that differ for the light that fluorophores emit. Any material may have "
+           "this key, with or without a `fluorophore` of its own.")
+           .nullable()});
   return rows;
 }
 
@@ -228,6 +270,12 @@ const Section& phase() {
   constexpr Range peaked{-0.999, 0.999};
   constexpr double angle_tolerance = 1e-4;  // For angles that were converted from radians.
   constexpr std::size_t max_rows = 100'000;
+  const auto element = [](std::string_view name, std::string sentence, Names needed) {
+    return custom(name, list(number({-any_scale.most, any_scale.most}), 2, max_rows),
+                  std::move(sentence))
+        .of_types(phase_type<PhaseTable>())
+        .needs(std::move(needed));
+  };
   static const Section rows(
       "phase", "Phase function",
       {custom("type", phase_names(), "The kind of phase function.").selects().required(),
@@ -256,7 +304,7 @@ const Section& phase() {
            .required(),
        custom("file", path(),
               "A text table with two columns: the scattering angle in degrees, and the value per "
-              "solid angle.")
+              "solid angle. For polarised light, more columns give the scattering matrix.")
            .of_types(phase_type<PhaseTable>())
            .one_of()
            .excludes({"values"}),
@@ -272,7 +320,152 @@ const Section& phase() {
               "The value of the phase function at each of the `angles`, per solid angle and on any "
               "scale.")
            .of_types(phase_type<PhaseTable>())
-           .needs({"angles"})});
+           .needs({"angles"}),
+       element("s12",
+               "The element S12 of the scattering matrix at each of the `angles`. All elements are "
+               "on the scale of `values`, which are S11.",
+               {"angles", "s33"}),
+       element("s22", "The element S22 of the scattering matrix.", {"s12"})
+           .by_default("`values`, as for spheres"),
+       element("s33", "The element S33 of the scattering matrix.", {"s12"}),
+       element("s34", "The element S34 of the scattering matrix.", {"s12"}).by_default("0"),
+       element("s44", "The element S44 of the scattering matrix.", {"s12"})
+           .by_default("`s33`, as for spheres"),
+       custom("diameter", either({positive_length(), section(sphere_sizes())}),
+              "The diameter of the spheres, or a distribution of diameters. Write its unit, as in "
+              "`0.5 um`, since a plain number is in the scenario's length unit.")
+           .of_types(phase_type<Mie>())
+           .required(),
+       custom("index",
+              either({number({0.01, 100}), list(number({0, 100}), 2, 2), section(sphere_index())}),
+              "The refractive index of the spheres themselves. For spheres that absorb, give n + "
+              "ik as `[n, k]` or as `{n, k}`.")
+           .of_types(phase_type<Mie>())
+           .required(),
+       custom("medium_index", refractive_index(), "The refractive index around the spheres.")
+           .by_default("the material's `n`")
+           .of_types(phase_type<Mie>()),
+       custom("concentration", spheres_per_volume(),
+              "The material's `concentration`, which may be written here instead.")
+           .of_types(phase_type<Mie>())
+           .excludes({"volume_fraction"}),
+       custom("volume_fraction", number({0, 1}),
+              "The material's `volume_fraction`, which may be written here instead.")
+           .of_types(phase_type<Mie>())});
+  return rows;
+}
+
+const Section& sphere_sizes() {
+  constexpr std::size_t max_sizes = 1000;
+  static const Section rows(
+      "sphere_sizes", "Sizes of spheres",
+      {custom("mean", positive_length(), "The mean diameter, by number. Give `cv` or `sd` with it.")
+           .one_of(),
+       custom("cv", number({0, 2}),
+              "The coefficient of variation, which is the standard deviation of the diameter "
+              "divided by its mean.")
+           .needs({"mean"})
+           .excludes({"sd"}),
+       custom("sd", quantity(Dimension::length, not_negative),
+              "The standard deviation of the diameter.")
+           .needs({"mean"}),
+       custom("distribution", word<SizeDistribution>(),
+              "The shape of the distribution. A normal one is cut off at a diameter of 0.")
+           .first_by_default()
+           .needs({"mean"}),
+       custom("values", list(positive_length(), 1, max_sizes), "The diameters of a mixture.")
+           .one_of(),
+       custom("weights", list(number(any_scale), 1, max_sizes),
+              "The number of spheres that have each of the `values`, on any scale.")
+           .by_default("equal numbers")
+           .needs({"values"})});
+  return rows;
+}
+
+const Section& sphere_index() {
+  static const Section rows(
+      "sphere_index", "Index of spheres",
+      {custom("n", refractive_index(), "The real part of the spheres' refractive index.")
+           .required(),
+       custom("k", or_spectrum(number({0, 100})),
+              "The imaginary part of the index, which is positive for spheres that absorb.")
+           .by_default("0")});
+  return rows;
+}
+
+const Section& fluorophore() {
+  static const Section rows(
+      "fluorophore", "Fluorophore",
+      {custom("mua", or_spectrum(coefficient()),
+              "The dye's absorption coefficient, which is added to the material's. A number is for "
+              "the source's light alone. With a spectrum the dye also absorbs emitted light, and "
+              "emits it again.")
+           .excludes({"extinction"}),
+       custom("extinction", or_spectrum(number(not_negative)),
+              "The dye's decadic molar extinction coefficient in 1/(M cm), in place of `mua`. Then "
+              "mua is ln(10) times this times the `concentration`.")
+           .needs({"concentration"}),
+       key<&Fluorophore::concentration>("concentration", quantity(Dimension::molarity, {0, 100}),
+                                        "The dye's molar concentration, such as `2 uM`.")
+           .needs({"extinction"}),
+       key<&Fluorophore::quantum_yield>("quantum_yield", number({0, 1}),
+                                        "The photons that the dye emits for each that it absorbs."),
+       key<&Fluorophore::lifetime>(
+           "lifetime", quantity(Dimension::time, not_negative),
+           "The mean of the exponential delay between absorption and emission."),
+       custom("spectrum", section(emission_spectrum()),
+              "The dye's emission spectrum, in photons per nm and on any scale. It shares the "
+              "photons among the bins of `emission_wavelengths`.")});
+  return rows;
+}
+
+const Section& emission_spectrum() {
+  const Section& table = optical_spectrum();
+  static const Section rows(
+      "emission_spectrum", "Emission spectrum",
+      {table["file"], table["column"],
+       custom("wavelengths", table["wavelengths"].type, table["wavelengths"].sentence)
+           .one_of()
+           .needs({"values"}),
+       custom("values", table["values"].type, table["values"].sentence).needs({"wavelengths"}),
+       key<&Fluorophore::peak>("peak", wavelength(),
+                               "The wavelength at the peak of a Gaussian spectrum.")
+           .one_of()
+           .needs({"fwhm"}),
+       key<&Fluorophore::fwhm>("fwhm", quantity(Dimension::wavelength, {0.001, 1e6}),
+                               "The full width of the Gaussian at half of its height.")
+           .needs({"peak"})});
+  return rows;
+}
+
+const Section& emission() {
+  static const Section rows(
+      "emission", "Properties for emitted light",
+      {custom("mua", or_spectrum(coefficient()),
+              "The absorption coefficient for emitted light. It replaces the material's `mua`, and "
+              "what its `absorbers` and spheres add. Only a fluorophore's spectrum adds to it."),
+       custom("mus", or_spectrum(coefficient()), "The scattering coefficient for emitted light.")
+           .excludes({"musp"}),
+       custom("musp", reduced_scattering(),
+              "The reduced scattering coefficient for emitted light."),
+       custom("g", anisotropy(), "The Henyey-Greenstein anisotropy for emitted light."),
+       custom("n", refractive_index(), "The refractive index for emitted light."),
+       custom("phase", phase_forms(), "The phase function for emitted light.")});
+  return rows;
+}
+
+const Section& emission_wavelengths() {
+  static const Section rows(
+      "emission_wavelengths", "Bins of emitted wavelengths",
+      {key<&Axis::from>("from", wavelength(), "The lower edge of the first bin.")
+           .required_unless({"edges"}),
+       key<&Axis::to>("to", wavelength(), "The upper edge of the last bin.")
+           .required_unless({"edges"}),
+       key<&Axis::count>("count", count(1, max_emitted_bands), "The number of even bins.")
+           .required_unless({"edges"}),
+       key<&Axis::edges>("edges", list(wavelength(), 2, max_emitted_bands + 1),
+                         "The edges of uneven bins, in rising order.")
+           .excludes({"from", "to", "count"})});
   return rows;
 }
 

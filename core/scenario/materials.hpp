@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,16 +37,35 @@ struct Makeup {
   /// By the key of the property.
   std::map<std::string, std::shared_ptr<const OpticalSpectrum>, std::less<>> spectra;
   std::vector<std::pair<std::string, double>> absorbers;  ///< With their volume fractions.
-  double own_mua = 0;                                     ///< Before theirs is added.
+  double own_mua = 0;  ///< Before that of absorbers, spheres and a dye is added.
+  /// The key that says how many spheres there are, or empty, and its value.
+  std::string amount_key{};
+  double amount = 0;
+  bool amount_is_in_phase = false;
 };
 
 /// A dye, which absorbs light and emits a share of it again in other bands.
 struct Fluorophore {
-  double mua = 0;  ///< At the source's wavelength.
+  double mua = 0;  ///< At the source's wavelength. The material's `optical.mua` includes it.
   double quantum_yield = 1;
   double lifetime = 0;
+  /// The share of its photons that each emitted band gets. What they lack of 1 is lost. If this is
+  /// empty, the first band gets all.
+  std::vector<double> shares{};
+
+  /// Its `mua` as given or, if it has a `concentration` in mol/L, its molar extinction.
+  SpectralValue absorption{};
+  std::optional<double> concentration{};
+  std::shared_ptr<const OpticalSpectrum> spectrum{};  ///< A table of photons for each nm, or null.
+  double peak = 0, fwhm = 0;                          ///< If that table is of a Gaussian.
 
   bool operator==(const Fluorophore&) const = default;
+};
+
+/// What a material's key `emission` gives: the properties that differ for emitted light.
+struct EmissionChanges {
+  std::map<std::string, SpectralValue, std::less<>> properties;  ///< By their keys.
+  std::shared_ptr<const Phase> phase{};
 };
 
 /// What maps of blood and of saturation need to know of a material, at its wavelength.
@@ -56,6 +76,15 @@ struct Blood {
   [[nodiscard]] double mua(double saturation) const {
     return saturation * oxy_mua + (1 - saturation) * deoxy_mua;
   }
+};
+
+/// What a material is to light of one band. See bands.hpp.
+struct BandOptics {
+  OpticalProperties optical;             ///< Its mua includes the dye's.
+  std::shared_ptr<const Phase> phase{};  ///< Null where it is the material's own.
+  double dye_mua = 0;
+  double dye_ratio = 0;  ///< That over the dye's mua at the source's wavelength.
+  Blood blood{};
 };
 
 inline constexpr double lowest_xray_energy = 1, highest_xray_energy = 3000;  ///< keV
@@ -126,6 +155,10 @@ struct Material {
   double flow = 0;      ///< Their rms speed in random directions, per second.
   std::optional<Birefringence> birefringence{};
   std::optional<Fluorophore> fluorophore{};
+  std::shared_ptr<const EmissionChanges> emission{};
+  /// For each emitted band. If it is empty, they differ from the source's only in that the dye
+  /// absorbs none of them.
+  std::vector<BandOptics> emitted{};
 };
 
 /// Whether scattering may change the number of neutrons.

@@ -26,6 +26,14 @@ struct OpticalSpectrum {
   [[nodiscard]] std::optional<double> at(double wavelength) const;
 };
 
+/// A property that was given as a number or as a spectrum.
+struct SpectralValue {
+  double value = 0;  ///< At the wavelength for which it was read.
+  std::shared_ptr<const OpticalSpectrum> spectrum{};
+
+  bool operator==(const SpectralValue&) const = default;
+};
+
 /// The tissues whose typical scattering is built in.
 inline constexpr auto tissue_names = std::to_array<std::string_view>(
     {"skin", "brain", "breast", "bone", "soft_tissue", "fibrous_tissue", "fat"});

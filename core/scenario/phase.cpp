@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "core/scenario/host_functions.hpp"
+#include "core/scenario/mie.hpp"
 
 namespace mcsim {
 namespace {
@@ -39,11 +40,57 @@ double density(const Rayleigh& /*phase*/, double degrees) {
   return 1 + cosine * cosine;
 }
 
-double density(const PhaseTable& table, double degrees) {
+double column_at(const PhaseTable& table, const std::vector<double>& column, double degrees) {
   const auto above = std::upper_bound(table.angles.begin() + 1, table.angles.end() - 1, degrees);
   const auto i = static_cast<std::size_t>(above - table.angles.begin());
   const double part = (degrees - table.angles[i - 1]) / (table.angles[i] - table.angles[i - 1]);
-  return table.values[i - 1] + part * (table.values[i] - table.values[i - 1]);
+  return column[i - 1] + part * (column[i] - column[i - 1]);
+}
+
+double density(const PhaseTable& table, double degrees) {
+  return column_at(table, table.values, degrees);
+}
+
+double density(const Mie& /*phase*/, double /*degrees*/) {
+  throw std::logic_error("spheres bring their own table");
+}
+
+/// `value_in` reads any of the table's columns at one angle.
+template <class ValueIn>
+MatrixRatios table_ratios(const PhaseTable& table, ValueIn value_in) {
+  const double first = value_in(table.values);
+  if (first <= 0) return {};
+  const auto ratio = [&](const std::vector<double>& column, double otherwise) {
+    return column.empty() ? otherwise : value_in(column) / first;
+  };
+  const double f33 = ratio(table.s33, 0);
+  return {ratio(table.s12, 0), ratio(table.s22, 1), f33, ratio(table.s34, 0),
+          ratio(table.s44, f33)};
+}
+
+MatrixRatios ratios_at(const Phase& phase, double degrees) {
+  if (const auto* table = std::get_if<PhaseTable>(&phase); table != nullptr && has_matrix(phase)) {
+    return table_ratios(*table, [&](const std::vector<double>& column) {
+      return column_at(*table, column, degrees);
+    });
+  }
+  const double cosine = 1 - versine_of_degrees(degrees), sum = 1 + cosine * cosine;
+  return {1 - 2 / sum, 1, 2 * cosine / sum, 0, 2 * cosine / sum};
+}
+
+constexpr std::array ratio_members{&MatrixRatios::f12, &MatrixRatios::f22, &MatrixRatios::f33,
+                                   &MatrixRatios::f34, &MatrixRatios::f44};
+
+/// Shrinks the ratios of a matrix that rounding has taken just past what light can do.
+MatrixRatios made_physical(MatrixRatios ratios) {
+  for (double shrinking = 1e-8; !ratios.is_physical(1e-9); shrinking *= 1.25) {
+    for (const auto member : ratio_members) ratios.*member /= 1 + shrinking;
+  }
+  return ratios;
+}
+
+std::shared_ptr<const MieTable> table_of_spheres(const Mie& mie) {
+  return mie.table ? mie.table : std::make_shared<const MieTable>(mie_table(mie.spheres));
 }
 
 /// The ends of the pieces over which a step is integrated: a table's corners are among them.
@@ -59,7 +106,37 @@ std::vector<double> piece_ends(const Phase& phase, double from, double to) {
   return ends;
 }
 
+/// Calls `visit` with the middle angle of each piece of a step, and with the piece's share.
+template <class Visit>
+void for_each_piece(const Phase& phase, int step, Visit visit) {
+  const std::vector<double> ends =
+      piece_ends(phase, PhaseSteps::angle(step), PhaseSteps::angle(step + 1));
+  for (std::size_t i = 1; i < ends.size(); ++i) {
+    const double middle = (ends[i - 1] + ends[i]) / 2;
+    visit(middle, std::visit([&](const auto& kind) { return density(kind, middle); }, phase) *
+                      (versine_of_degrees(ends[i]) - versine_of_degrees(ends[i - 1])));
+  }
+}
+
+MatrixRatios mean_ratios(const Phase& phase, int step) {
+  MatrixRatios mean;
+  double total = 0;
+  for_each_piece(phase, step, [&](double degrees, double share) {
+    const MatrixRatios own = ratios_at(phase, degrees);
+    for (const auto member : ratio_members) mean.*member += share * own.*member;
+    total += share;
+  });
+  if (total <= 0) return {};
+  for (const auto member : ratio_members) mean.*member /= total;
+  return mean;
+}
+
 }  // namespace
+
+double PhaseSteps::angle(int edge) {
+  const double part = static_cast<double>(edge) / count;
+  return 180 * part * part * (3 - 2 * part);
+}
 
 double PhaseSteps::mean_cosine() const {
   double mean = 0;
@@ -68,25 +145,46 @@ double PhaseSteps::mean_cosine() const {
 }
 
 PhaseSteps phase_steps(const Phase& phase) {
-  const auto angle = [](int edge) {
-    const double part = static_cast<double>(edge) / PhaseSteps::count;
-    return 180 * part * part * (3 - 2 * part);
-  };
+  if (const auto* mie = std::get_if<Mie>(&phase)) return table_of_spheres(*mie)->steps;
   PhaseSteps steps{{0}, {}};
   for (int step = 0; step < PhaseSteps::count; ++step) {
-    const std::vector<double> ends = piece_ends(phase, angle(step), angle(step + 1));
     double share = 0;
-    for (std::size_t i = 1; i < ends.size(); ++i) {
-      const double middle = (ends[i - 1] + ends[i]) / 2;
-      share += std::visit([&](const auto& kind) { return density(kind, middle); }, phase) *
-               (versine_of_degrees(ends[i]) - versine_of_degrees(ends[i - 1]));
-    }
-    steps.edges.push_back(versine_of_degrees(angle(step + 1)));
+    for_each_piece(phase, step, [&](double /*degrees*/, double piece) { share += piece; });
+    steps.edges.push_back(versine_of_degrees(PhaseSteps::angle(step + 1)));
     steps.shares.push_back(std::max(share, 0.0));
   }
   const double total = std::accumulate(steps.shares.begin(), steps.shares.end(), 0.0);
   for (double& share : steps.shares) share /= total;
   return steps;
+}
+
+// Fully polarised light with Q = q leaves with I^2 - Q^2 - U^2 - V^2 of at least a q^2 + b q + c.
+bool MatrixRatios::is_physical(double slack) const {
+  const double mean = (f33 + f44) / 2;
+  const double gain = std::sqrt(mean * mean + f34 * f34) + std::abs(f33 - f44) / 2;  // Of U and V.
+  const double a = f12 * f12 - f22 * f22 + gain * gain, b = 2 * f12 * (1 - f22);
+  const double c = 1 - f12 * f12 - gain * gain;
+  const double least = std::abs(b) < 2 * a ? c - b * b / (4 * a) : a - std::abs(b) + c;
+  return least >= -slack && std::abs(f12) <= 1 + slack;
+}
+
+bool has_matrix(const Phase& phase) {
+  if (const auto* table = std::get_if<PhaseTable>(&phase)) return !table->s12.empty();
+  return std::holds_alternative<Rayleigh>(phase) || std::holds_alternative<Mie>(phase);
+}
+
+std::vector<MatrixRatios> phase_matrix(const Phase& phase) {
+  const auto* mie = std::get_if<Mie>(&phase);
+  std::vector<MatrixRatios> matrix;
+  if (mie != nullptr) matrix = table_of_spheres(*mie)->matrix;
+  for (int step = 0; mie == nullptr && step < PhaseSteps::count; ++step)
+    matrix.push_back(mean_ratios(phase, step));
+  std::ranges::transform(matrix, matrix.begin(), made_physical);
+  return matrix;
+}
+
+MatrixRatios ratios_in_row(const PhaseTable& table, std::size_t row) {
+  return table_ratios(table, [&](const std::vector<double>& column) { return column[row]; });
 }
 
 }  // namespace mcsim

@@ -343,7 +343,9 @@ struct Scenario {
 
   /// The bins of the wavelengths that dyes emit, in nm. Without them there is one emitted band.
   std::optional<Axis> emission_wavelengths{};
-  double emitted_weight = 0;  ///< See `resolve_emission`.
+  double emitted_weight = 0;               ///< See `resolve_emission`.
+  double emission_wavelength = 0;          ///< That of the one emitted band, in nm, if it is known.
+  bool emission_bins_are_default = false;  ///< They were chosen to cover the dyes' spectra.
 };
 
 inline bool has_score(const Scenario& scenario, Score score) {

@@ -15,6 +15,9 @@ struct HostMedium {
   float mua, mus, g, n;
   float density;             ///< In g/cm3.
   std::uint32_t region = 0;  ///< See Regions.
+  /// One of the voxels that have it, counted from 1, if maps made it. Emitted bands read them
+  /// there.
+  std::uint32_t voxel = 0;
 
   bool operator==(const HostMedium&) const = default;
 };

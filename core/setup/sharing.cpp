@@ -33,9 +33,13 @@ bool is_of_absorption(const SweepColumn& column) {
 
 std::vector<bool> absorbing_axes(const Scenario& first, const std::vector<SweepAxis>& axes,
                                  const std::vector<OpticalProperties>& optical) {
-  // The phases of delays and of birefringence depend on the wavelength itself.
+  // Spheres, and the phases of delays and of birefringence, depend on the wavelength itself.
   const bool has_phases =
-      is_birefringent(first) ||
+      std::ranges::any_of(first.materials,
+                          [](const Material& material) {
+                            return material.birefringence ||
+                                   std::holds_alternative<Mie>(material.phase);
+                          }) ||
       std::ranges::any_of(first.tallies, [](const Tally& tally) { return !tally.delays.empty(); });
   std::vector<bool> found(axes.size());
   std::uint64_t stride = first.materials.size();

@@ -5,52 +5,17 @@
 #include <unordered_map>
 
 #include "core/scenario/spatial/uniform_reach.hpp"
+#include "core/setup/property_maps.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
 namespace {
 
-/// What maps of blood, saturation and musp need to know of a material.
-struct MappedTissue {
-  double blood, saturation, oxy_mua, deoxy_mua;
-  double musp_shape;  ///< At this wavelength, over that at 500 nm.
-
-  [[nodiscard]] double blood_mua(double fraction, double oxy_share) const {
-    return fraction * Blood{fraction, oxy_mua, deoxy_mua}.mua(oxy_share);
-  }
-  bool operator==(const MappedTissue&) const = default;
+/// All that two voxels must have in common to be alike in every band.
+struct MediumTraits {
+  HostMedium medium;
+  float dye_mua, blood, saturation, own_mua;
 };
-
-std::vector<MappedTissue> mapped_tissues(const Scenario& scenario, const PropertyMaps& maps) {
-  std::vector<MappedTissue> tissues;
-  if (!maps.blood.values && !maps.saturation.values && !maps.musp.values) return tissues;
-  for (const Material& material : scenario.materials) {
-    const bool has_law = material.makeup && material.makeup->spectra.contains("musp") &&
-                         material.makeup->spectra.at("musp")->is_law();
-    tissues.push_back(
-        {material.blood.fraction, material.saturation.value_or(0), material.blood.oxy_mua,
-         material.blood.deoxy_mua,
-         has_law ? material.makeup->spectra.at("musp")->shape_at(scenario.wavelength) : 1});
-  }
-  return tissues;
-}
-
-void apply_tissue_maps(const PropertyMaps& maps, std::size_t voxel, const MappedTissue& tissue,
-                       HostMedium& medium) {
-  const auto value = [&](const VoxelArray<float>& map, double otherwise) {
-    return map.values ? (*map.values)[voxel] : otherwise;
-  };
-  const double others = medium.mua - tissue.blood_mua(tissue.blood, tissue.saturation);
-  if (maps.blood.values || maps.saturation.values) {
-    medium.mua =
-        narrow(std::max(others, 0.0) + tissue.blood_mua(value(maps.blood, tissue.blood),
-                                                        value(maps.saturation, tissue.saturation)));
-  }
-  // At a g of 1 a collision changes nothing.
-  if (maps.musp.values)
-    medium.mus =
-        medium.g < 1 ? narrow(value(maps.musp, 0) * tissue.musp_shape / (1.0 - medium.g)) : 0;
-}
 
 /// Gives each voxel a medium with its mapped values and its region. Voxels that are alike share
 /// one, so that maps of a few values are as fast as labels.
@@ -58,7 +23,7 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, const Regions& r
                                          const std::vector<MappedTissue>& tissues, Media& media) {
   // A CT scan has a few thousand numbers, any of which may be in any region.
   const std::size_t most_remembered = grid.ct.empty() ? 4096 + 16 * regions.names.size() : 1 << 24;
-  using Key = std::array<std::uint32_t, sizeof(HostMedium) / 4>;
+  using Key = std::array<std::uint32_t, sizeof(MediumTraits) / 4>;
   const auto hash = [](const Key& key) {
     std::uint64_t sum = 0;
     for (const std::uint32_t word : key) sum = (sum + word) * 0x9E3779B97F4A7C15U;
@@ -73,18 +38,20 @@ std::vector<std::uint32_t> mapped_labels(const VoxelGrid& grid, const Regions& r
   for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
     if (cells[voxel] == 0) continue;
     HostMedium medium = media[cells[voxel] - 1];
-    const auto replace = [&](float& value, const VoxelArray<float>& map) {
-      if (map.values) value = (*map.values)[voxel];
-    };
-    replace(medium.mua, grid.maps.mua);
-    replace(medium.mus, grid.maps.mus);
-    replace(medium.g, grid.maps.g);
-    replace(medium.n, grid.maps.n);
-    replace(medium.density, grid.maps.density);
-    if (!tissues.empty()) apply_tissue_maps(grid.maps, voxel, tissues[medium.material], medium);
+    const MappedTissue& tissue = tissues[medium.material];
+    const float dye_mua = apply_maps(grid.maps, voxel, tissue, medium);
     if (regions.cells) medium.region = (*regions.cells)[voxel];
 
-    if (const Key key = std::bit_cast<Key>(medium); key != last) {
+    MediumTraits traits{medium, dye_mua, 0, 0, 0};
+    if (tissue.has_bands) {
+      const auto value = [&](const VoxelArray<float>& map) {
+        return map.values ? (*map.values)[voxel] : 0;
+      };
+      traits = {medium, dye_mua, value(grid.maps.blood), value(grid.maps.saturation),
+                value(grid.maps.mua)};
+    }
+    medium.voxel = static_cast<std::uint32_t>(voxel + 1);
+    if (const Key key = std::bit_cast<Key>(traits); key != last) {
       const auto found = known.find(key);
       if (found == known.end()) media.push_back(medium);
       last = key;
@@ -198,7 +165,8 @@ SmoothVoxels make_smooth_voxels(const Scenario& scenario, const Frame& frame, co
   const bool by_woodcock = tracks_by_woodcock(scenario);
   const Regions& regions = scenario.geometry.regions;
   const bool is_mapped = grid.maps.any() || regions.cells;
-  const std::vector<MappedTissue> tissues = mapped_tissues(scenario, grid.maps);
+  const std::vector<MappedTissue> tissues =
+      is_mapped ? mapped_tissues(scenario, 0) : std::vector<MappedTissue>{};
   // Without maps the tables hold only the numbers of media, so a sweep of materials shares them.
   const auto tables = scenario.setup.remembered(
       std::tuple(grid.shape, grid.cells, grid.maps, regions.cells, by_woodcock, grid.cuts,

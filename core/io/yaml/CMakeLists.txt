@@ -4,6 +4,7 @@ add_library(mcsim_scenario_io STATIC
   detectors.cpp
   document.cpp
   fields.cpp
+  fluorescence.cpp
   geometry.cpp
   grid_files.cpp
   head.cpp
@@ -18,6 +19,8 @@ add_library(mcsim_scenario_io STATIC
   numbers.cpp
   optical_material.cpp
   optical_spectrum.cpp
+  phase.cpp
+  phase_table.cpp
   polarisation.cpp
   probe.cpp
   probe_layout.cpp
@@ -32,6 +35,7 @@ add_library(mcsim_scenario_io STATIC
   spectrum.cpp
   spectrum_file.cpp
   spelling.cpp
+  spheres.cpp
   sweep.cpp
   sweep_table.cpp
   tallies.cpp

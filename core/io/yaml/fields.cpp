@@ -135,6 +135,13 @@ void Fields::refuse_conflicts() const {
   }
 }
 
+void Fields::check_needs(std::string_view key) const {
+  const Node* const node = find(key);
+  for (const std::string_view other : section_[key].needed) {
+    if (node && !find_set(other)) node->fail(node->label() + " needs " + in_quotes(other));
+  }
+}
+
 void Fields::refuse_other_particles(Particle particle) const {
   for (const Key& row : section_.rows()) {
     if (row.suits(particle) || row.others_take_default) continue;
@@ -189,9 +196,7 @@ void Fields::read_row(const Key& row, const Node& node, keys::Object owner,
   if (!row.suits(scenario.particle) &&
       !(row.others_take_default && read_value(node, row, unit) == row.initial))
     require_particles(row.particles, scenario.particle, node, node.label(), row.reason);
-  for (const std::string_view other : row.needed) {
-    if (!find_set(other)) node.fail(node.label() + " needs " + in_quotes(other));
-  }
+  check_needs(row.name);
   void* member = row.member_of(owner);
   if (!member) node.fail(node.label() + " does not go with the keys beside it");
   if (row.type.kind == TypeKind::section) {

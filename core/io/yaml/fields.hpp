@@ -17,6 +17,7 @@
 #include "core/io/yaml/numbers.hpp"
 #include "core/scenario/errors.hpp"
 #include "core/scenario/keys.hpp"
+#include "core/scenario/mie.hpp"
 
 namespace mcsim::scenario_io {
 
@@ -66,6 +67,7 @@ class Context {
   }
 
   double wavelength = 0;  ///< That of the point that is being read, or 0.
+  MieTables mie_tables;
 
  private:
   std::map<std::pair<std::string, std::type_index>, std::any> files_;
@@ -99,6 +101,8 @@ class Fields {
   void refuse_both(std::string_view first, std::string_view second) const;
   /// The same for all the keys whose rows exclude each other.
   void refuse_conflicts() const;
+  /// Fails if a custom key is there without those that its row needs.
+  void check_needs(std::string_view key) const;
   /// Fails on any key that is for other particles.
   void refuse_other_particles(Particle particle) const;
 

@@ -3,6 +3,7 @@
 #include "core/io/yaml/geometry.hpp"
 
 #include <algorithm>
+#include "core/scenario/bands.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -43,7 +44,7 @@ std::optional<std::size_t> endless_group(const std::vector<const Material*>& mat
 
 /// Of light or X-rays.
 bool absorbs_photons(const Material& material) {
-  return static_cast<float>(material.optical.mua) > 0 ||
+  return (static_cast<float>(material.optical.mua) > 0 && ends_emitted_light(material)) ||
          static_cast<float>(material.xray.density) > 0;
 }
 
@@ -77,6 +78,10 @@ void refuse_endless_half_space(const Node& thickness, const Material& material,
                    "; give it some absorption, or use a finite layer");
   }
   if (absorbs_photons(material) || scenario.cutoff.time < infinity) return;
+  if (static_cast<float>(material.optical.mua) > 0)
+    thickness.fail(start +
+                   " does not absorb emitted light for good; set its mua or that of its "
+                   "'emission', set cutoff.time, or use a finite layer and 'below'");
   thickness.fail(start +
                  (scenario.particle == Particle::xray
                       ? " is a void; leave the layer out, since the surroundings are a void too"

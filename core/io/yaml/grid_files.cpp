@@ -388,7 +388,9 @@ std::vector<float> read_values(const GridFile& input, std::string_view name, con
 MapValues read_map(const GridFile& input) {
   const auto particle = static_cast<Particle>(std::countr_zero(input.property->particles));
   const std::string_view name = input.property->name;
-  const keys::Type& type = keys::material(particle)[name == "blood" ? "saturation" : name].type;
+  const std::string_view like =
+      name == "blood" ? "saturation" : (name == "fluorophore" ? "mua" : name);
+  const keys::Type& type = keys::material(particle)[like].type;
   const Range range = (type.parts.empty() ? type : type.parts.front()).range;
   MapValues map{read_values(input, name, range, std::nullopt), {}};
   if (std::ranges::none_of(map.values, [](float value) { return std::isnan(value); })) return map;

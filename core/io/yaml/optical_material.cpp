@@ -4,31 +4,21 @@
 
 #include "core/data/tissue.hpp"
 #include "core/io/common/reading.hpp"
+#include "core/io/yaml/fluorescence.hpp"
+#include "core/io/yaml/phase.hpp"
+#include "core/scenario/bands.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-/// `node` asks for the spectrum, which messages call `what`.
-double value_at_wavelength(const OpticalSpectrum& spectrum, const Scenario& scenario,
-                           const Node& node, const std::string& what) {
-  if (scenario.wavelength == 0)
-    node.fail(what +
-              " depends on the wavelength, so the scenario needs 'wavelengths', such as [800]");
-  const std::optional<double> value = spectrum.at(scenario.wavelength);
-  if (value) return *value;
-  node.fail("the table of " + what + " covers " + number_text(spectrum.wavelengths.front()) +
-            " to " + number_text(spectrum.wavelengths.back()) + " nm, and not " +
-            number_text(scenario.wavelength) + " nm");
-}
-
 /// That of the pure substance. The scenario's own tables win over those that are built in.
-double absorption_of(std::string_view name, const Scenario& scenario, const Node& node) {
+double absorption_of(std::string_view name, const AtWavelength& light, const Node& node) {
+  const Scenario& scenario = light.scenario;
   const auto own = std::ranges::find(scenario.absorbers, name, &Absorber::name);
-  if (own != scenario.absorbers.end())
-    return value_at_wavelength(*own->mua, scenario, node, in_quotes(name));
+  if (own != scenario.absorbers.end()) return light.value_of(*own->mua, node, in_quotes(name));
   if (const auto number = find_in_any_case(name, absorber_names)) {
     return scenario.length_unit.in_mm *
-           value_at_wavelength(built_in_absorber(*number), scenario, node, in_quotes(name));
+           light.value_of(built_in_absorber(*number), node, in_quotes(name));
   }
   std::vector<std::string_view> known{"blood"};
   known.insert(known.end(), absorber_names.begin(), absorber_names.end());
@@ -36,12 +26,14 @@ double absorption_of(std::string_view name, const Scenario& scenario, const Node
   node.fail(unknown_word("absorber", name, known));
 }
 
-void look_up_blood(const Scenario& scenario, const Node& node, Blood& blood) {
-  blood.oxy_mua = absorption_of("oxy_blood", scenario, node);
-  blood.deoxy_mua = absorption_of("deoxy_blood", scenario, node);
+void look_up_blood(const AtWavelength& light, const Node& node, Blood& blood) {
+  blood.oxy_mua = absorption_of("oxy_blood", light, node);
+  blood.deoxy_mua = absorption_of("deoxy_blood", light, node);
 }
 
-void add_absorbers(const Node& node, const Scenario& scenario, Material& material, Makeup& makeup) {
+void add_absorbers(const Node& node, const AtWavelength& light, std::optional<double> saturation,
+                   BandOptics& optics, Makeup& makeup) {
+  const Scenario& scenario = light.scenario;
   for (const Node* entry : distinct_entries(node)) {
     const bool is_own = std::ranges::count(scenario.absorbers, entry->key, &Absorber::name) > 0;
     const double fraction = read_number(*entry, not_negative);
@@ -55,81 +47,214 @@ void add_absorbers(const Node& node, const Scenario& scenario, Material& materia
     // What is not there needs no table at this wavelength.
     if (fraction == 0 && (is_own || is_blood || find_in_any_case(name, absorber_names))) continue;
     if (!is_blood) {
-      material.optical.mua += fraction * absorption_of(entry->key, scenario, *entry);
+      optics.optical.mua += fraction * absorption_of(entry->key, light, *entry);
       continue;
     }
-    if (!material.saturation) entry->fail("'blood' needs the material's 'saturation', from 0 to 1");
-    material.blood.fraction = fraction;
-    look_up_blood(scenario, *entry, material.blood);
-    material.optical.mua += fraction * material.blood.mua(*material.saturation);
+    if (!saturation) entry->fail("'blood' needs the material's 'saturation', from 0 to 1");
+    optics.blood.fraction = fraction;
+    look_up_blood(light, *entry, optics.blood);
+    optics.optical.mua += fraction * optics.blood.mua(*saturation);
   }
 }
 
-std::shared_ptr<const OpticalSpectrum> spectrum_of(const Node& node, const keys::Type& forms,
-                                                   const Scenario& scenario, Context& context) {
-  if (node.kind == Node::Kind::map)
-    return read_optical_spectrum(node, forms.parts.front(), scenario, context);
-  const bool is_word = forms.parts.back().kind == keys::Type::Kind::word && !node.text.empty() &&
-                       node.text.find_first_of("0123456789.") == std::string::npos;
-  if (!is_word) return nullptr;
-  OpticalSpectrum law = typical_scattering(read_choice(node, tissue_names));
-  law.at_500nm *= scenario.length_unit.in_mm;
-  return std::make_shared<const OpticalSpectrum>(std::move(law));
+/// Works out what one material is to light of one wavelength, but for its dye. For emitted light,
+/// the keys of `emission` come before the material's own.
+class OpticsReader {
+ public:
+  OpticsReader(const Fields& fields, const Fields* emission, const AtWavelength& light)
+      : fields_(fields), emission_(emission), light_(light) {}
+
+  /// Its `phase` is null if no key gives one.
+  BandOptics read(std::optional<double> saturation) {
+    optics_.optical.n = property("n").value_or(1);
+    read_angles();
+    optics_.optical.mua = makeup.own_mua = property("mua").value_or(0);
+    const Node* const absorbers = fields_.find("absorbers");
+    if (absorbers && !is_changed("mua"))
+      add_absorbers(*absorbers, light_, saturation, optics_, makeup);
+    read_scattering();
+    return optics_;
+  }
+
+  Makeup makeup;
+  std::optional<double> musp;
+
+ private:
+  [[nodiscard]] bool is_changed(std::string_view key) const {
+    return emission_ != nullptr && emission_->find(key) != nullptr;
+  }
+  [[nodiscard]] const Node* find(std::string_view key) const {
+    return is_changed(key) ? emission_->find(key) : fields_.find(key);
+  }
+  [[nodiscard]] const Mie* spheres() const { return std::get_if<Mie>(optics_.phase.get()); }
+
+  std::optional<double> property(const char* key) {
+    const Node* const node = find(key);
+    if (!node) return std::nullopt;
+    const SpectralValue found = light_.read(*node, fields_.type_of(key));
+    if (found.spectrum) makeup.spectra[key] = found.spectrum;
+    return found.value;
+  }
+
+  void read_angles() {
+    const Node *const phase = find("phase"), *const g = find("g");
+    if (phase)
+      std::tie(optics_.phase, optics_.optical.g) = read_phase(*phase, optics_.optical.n, light_);
+    if (!phase || std::holds_alternative<HenyeyGreenstein>(*optics_.phase)) {
+      optics_.optical.g = property("g").value_or(0);
+    } else if (g && (is_changed("g") || !is_changed("phase"))) {
+      culprit(*phase, *g)
+          .fail(
+              "'g' belongs to the Henyey-Greenstein phase function; this material's 'phase' sets "
+              "its "
+              "own");
+    }
+  }
+
+  void read_scattering() {
+    OpticalProperties& optical = optics_.optical;
+    const bool is_replaced = is_changed("mus") || is_changed("musp");
+    if (const Node* amount = find_amount_of_spheres(fields_)) {
+      if (!spheres() && !is_replaced)
+        amount->fail(amount->label() + " counts spheres, so it needs 'phase: {type: mie, ...}'" +
+                     (is_changed("phase") ? " in 'emission' too, or a 'mus' there" : ""));
+      if (spheres()) add_spheres(*amount);
+      if (!is_replaced) return;
+    }
+    if (is_changed("mus") || !find("musp")) {
+      optical.mus = property("mus").value_or(0);
+    } else {
+      musp = property("musp");
+      if (optical.g == 1 || musp.value() / (1 - optical.g) > largest_magnitude) {
+        const Node* const cause = find("g") ? find("g") : find("phase");
+        culprit(cause ? *cause : *find("musp"), *find("musp"))
+            .fail("mus = musp / (1 - g) is undefined or too large at g = " +
+                  number_text(optical.g) + "; give 'mus', or a smaller 'g'");
+      }
+      optical.mus = musp.value() / (1 - optical.g);
+    }
+    if (spheres()) warn_of_given_scattering(*find("phase"), *spheres(), optical, light_.context);
+  }
+
+  void add_spheres(const Node& amount) {
+    makeup.amount_key = lower_case(amount.key);
+    makeup.amount =
+        read_quantity(amount, fields_.type_of(makeup.amount_key).dimension,
+                      light_.scenario.length_unit, fields_.type_of(makeup.amount_key).range);
+    makeup.amount_is_in_phase = fields_.find(makeup.amount_key) == nullptr;
+    const MieTable& table = *spheres()->table;
+    const double count = spheres_per_volume(amount, makeup.amount, table, light_);
+    optics_.optical.mus = count * table.scattering;
+    if (!is_changed("mua")) optics_.optical.mua += count * table.absorption;
+  }
+
+  const Fields& fields_;
+  const Fields* emission_;
+  AtWavelength light_;
+  BandOptics optics_;
+};
+
+std::string absorber_fractions_text(const Makeup& makeup) {
+  std::string text;
+  for (const auto& [name, fraction] : makeup.absorbers)
+    text.append(text.empty() ? "{" : ", ").append(yaml_string(name) + ": " + number_text(fraction));
+  return text.empty() ? text : text + "}";
 }
 
 }  // namespace
 
-void read_optical_properties(const Fields& fields, const Scenario& scenario, Context& context,
-                             Material& material) {
+Material read_optical_material(const Node& node, const Scenario& scenario, Context& context) {
+  const Fields fields(node, keys::material(Particle::optical));
+  const AtWavelength light{scenario, context, scenario.wavelength};
+  Material material{node.key, {}};
   fields.read_plain(material, scenario);
-  Makeup makeup;
-  const auto read = [&](const char* key) -> std::optional<double> {
-    const Node* const node = fields.find(key);
-    if (!node) return std::nullopt;
-    const keys::Type &forms = fields.type_of(key), &number = forms.parts.front();
-    const auto spectrum = spectrum_of(*node, forms, scenario, context);
-    if (!spectrum)
-      return read_quantity(*node, number.dimension, scenario.length_unit, number.range);
-    makeup.spectra[key] = spectrum;
-    const double value = value_at_wavelength(*spectrum, scenario, *node, in_quotes(key));
-    if (value > number.range.most)
-      node->fail("this law gives " + number_text(value) + ", which is too large");
-    return value;
-  };
-  OpticalProperties& optical = material.optical;
-  optical.mua = makeup.own_mua = read("mua").value_or(optical.mua);
-  optical.mus = read("mus").value_or(optical.mus);
-  material.musp = read("musp");
-  optical.g = read("g").value_or(optical.g);
-  optical.n = read("n").value_or(optical.n);
-  if (const Node* absorbers = fields.find("absorbers"))
-    add_absorbers(*absorbers, scenario, material, makeup);
-  if (!makeup.spectra.empty() || !makeup.absorbers.empty())
+  if (material.birefringence) light.require(fields.require("birefringence"), "'birefringence'");
+  OpticsReader reader(fields, nullptr, light);
+  const BandOptics optics = reader.read(material.saturation);
+  material.optical = optics.optical;
+  material.blood = optics.blood;
+  material.musp = reader.musp;
+  if (optics.phase) material.phase = *optics.phase;
+  if (const Node* dye = fields.find_set("fluorophore"))
+    material.optical.mua += material.fluorophore.emplace(read_fluorophore(*dye, light)).mua;
+  Makeup& makeup = reader.makeup;
+  if (!makeup.spectra.empty() || !makeup.absorbers.empty() || !makeup.amount_key.empty() ||
+      material.fluorophore)
     material.makeup = std::make_shared<const Makeup>(std::move(makeup));
+  return material;
 }
 
-void put_optical_properties(MapWriter& out, const Material& material, const Scenario& scenario) {
-  const bool as_given = is_written_as_given(scenario);
+BandOptics read_emitted_optics(const Fields& fields, const Fields* emission,
+                               const Material& material, const AtWavelength& light) {
+  BandOptics optics = OpticsReader(fields, emission, light).read(material.saturation);
+  const bool has_other_phase =
+      (emission && emission->find("phase")) ||
+      (std::holds_alternative<Mie>(material.phase) && *optics.phase != material.phase);
+  if (!has_other_phase) optics.phase = nullptr;
+  return optics;
+}
+
+void put_optical_material(MapWriter& out, const Material& material, const Scenario& scenario) {
+  // Emitted light needs the spectra, and the text should say how many spheres there are.
+  const bool as_given = is_written_as_given(scenario) || !material.emitted.empty() ||
+                        std::holds_alternative<Mie>(material.phase);
   const Makeup* const makeup = as_given ? material.makeup.get() : nullptr;
   const auto put = [&](const char* key, double value) {
     const bool is_spectrum = makeup && makeup->spectra.contains(key);
-    out.put(key,
-            is_spectrum ? optical_spectrum_text(*makeup->spectra.at(key)) : number_text(value));
+    out.put(key, spectral_text({value, is_spectrum ? makeup->spectra.at(key) : nullptr}));
   };
-  put("mua", makeup ? makeup->own_mua : material.optical.mua);
-  if (as_given && material.musp) {
+  put("mua", makeup
+                 ? makeup->own_mua
+                 : optics_in_band(material, 0).optical.mua - optics_in_band(material, 0).dye_mua);
+  if (makeup && !makeup->amount_key.empty()) {
+    if (!makeup->amount_is_in_phase) out.put(makeup->amount_key, amount_text(*makeup, scenario));
+  } else if (as_given && material.musp) {
     put("musp", *material.musp);
   } else {
     put("mus", material.optical.mus);
   }
-  put("g", material.optical.g);
+  if (std::holds_alternative<HenyeyGreenstein>(material.phase)) {
+    put("g", material.optical.g);
+  } else {
+    out.put("phase", phase_text(material.phase, makeup, scenario));
+  }
   put("n", material.optical.n);
-  if (!makeup || makeup->absorbers.empty()) return;
-  std::string absorbers;
-  for (const auto& [name, fraction] : makeup->absorbers)
-    absorbers.append(absorbers.empty() ? "{" : ", ")
-        .append(yaml_string(name) + ": " + number_text(fraction));
-  out.put("absorbers", absorbers + "}");
+  if (makeup) out.put("absorbers", absorber_fractions_text(*makeup));
+  if (material.fluorophore)
+    out.put("fluorophore", fluorophore_text(*material.fluorophore, scenario));
+  if (material.emission) out.put("emission", emission_text(*material.emission, scenario));
+}
+
+void check_polarised_materials(const Node& node, const Scenario& scenario, Context& context) {
+  const bool is_used =
+      is_polarised(scenario) || std::ranges::any_of(scenario.sources, [](const NamedSource& one) {
+        return one.source.polarisation.has_value();
+      });
+  const std::vector<const Node*> entries = distinct_entries(node);
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  const bool has_map = grid && !(grid->maps.mus.origin.empty() && grid->maps.musp.origin.empty());
+  const std::vector<bool> is_named = materials_named(scenario.geometry, entries.size());
+  for (std::size_t number = 0; number < entries.size(); ++number) {
+    if (!is_named[number]) continue;
+    const Material& material = scenario.materials[number];
+    const Location& place = entries[number]->location;
+    if (!is_used && material.birefringence) {
+      return context.warn(place, "the 'birefringence' of " + in_quotes(material.name) +
+                                     " has no effect, because no source is polarised and nothing "
+                                     "reads polarisation");
+    }
+    const auto lacks_matrix = [&](const BandOptics& band) {
+      return (has_map || band.optical.mus > 0) &&
+             !has_matrix(band.phase ? *band.phase : material.phase);
+    };
+    if (is_used && (lacks_matrix(optics_in_band(material, 0)) ||
+                    std::ranges::any_of(material.emitted, lacks_matrix))) {
+      return context.warn(place, "the phase function of " + in_quotes(material.name) +
+                                     " has no scattering matrix, so it polarises light as "
+                                     "Rayleigh scattering does at each angle; for a true matrix, "
+                                     "give a 'phase' of the type mie, rayleigh or table");
+    }
+  }
 }
 
 std::vector<Absorber> read_absorbers(const Node& node, const Scenario& scenario, Context& context) {
@@ -148,7 +273,7 @@ std::string absorbers_text(const Scenario& scenario) {
   return text;
 }
 
-void prepare_blood_maps(const Node& node, Scenario& scenario) {
+void prepare_blood_maps(const Node& node, Scenario& scenario, Context& context) {
   const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
   if (!grid || (grid->maps.blood.origin.empty() && grid->maps.saturation.origin.empty())) return;
   const Node& maps =
@@ -160,7 +285,11 @@ void prepare_blood_maps(const Node& node, Scenario& scenario) {
     if (!material.saturation && grid->maps.saturation.origin.empty())
       maps.fail("a map of blood needs the 'saturation' of " + in_quotes(material.name) +
                 ", or a map of that");
-    look_up_blood(scenario, maps, material.blood);
+    look_up_blood({scenario, context, scenario.wavelength}, maps, material.blood);
+    if (material.emission && material.emission->properties.contains("mua")) continue;
+    for (std::uint32_t band = 0; band < material.emitted.size(); ++band)
+      look_up_blood({scenario, context, band_wavelength(scenario, band + 1)}, maps,
+                    material.emitted[band].blood);
   }
 }
 

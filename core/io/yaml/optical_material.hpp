@@ -5,18 +5,42 @@
 
 namespace mcsim::scenario_io {
 
-/// Sets the coefficients, g and n, for the scenario's wavelength. The material has its phase
-/// function already, and the g of that if it is not Henyey and Greenstein's.
-void read_optical_properties(const Fields& fields, const Scenario& scenario, Context& context,
-                             Material& material);
-void put_optical_properties(MapWriter& out, const Material& material, const Scenario& scenario);
+/// A dye's spectra are taken as they were measured, with noise just below zero.
+enum class SpectrumOf { property, dye };
+
+/// Reads properties for light of one wavelength. It is in optical_spectrum.cpp.
+struct AtWavelength {
+  const Scenario& scenario;
+  Context& context;
+  double wavelength;  ///< In nm, or 0 if the scenario has none.
+
+  /// Fails at `node`, which asks for `what`, unless the wavelength is known.
+  void require(const Node& node, const std::string& what) const;
+  [[nodiscard]] double value_of(const OpticalSpectrum& spectrum, const Node& node,
+                                const std::string& what) const;
+  /// `forms` are a number, a spectrum, and perhaps the name of a tissue.
+  [[nodiscard]] SpectralValue read(const Node& node, const keys::Type& forms,
+                                   SpectrumOf use = SpectrumOf::property) const;
+};
+
+/// Reads it for the source's light. `read_emitted_bands` does the rest.
+Material read_optical_material(const Node& node, const Scenario& scenario, Context& context);
+/// The material that has these `fields` and perhaps an `emission`, for emitted light and without
+/// its dye.
+BandOptics read_emitted_optics(const Fields& fields, const Fields* emission,
+                               const Material& material, const AtWavelength& light);
+void put_optical_material(MapWriter& out, const Material& material, const Scenario& scenario);
+
+/// Warns of materials that lack what polarised light needs, or that have it in vain. `node` is
+/// `materials`, and the scenario has its sources, detectors and tallies.
+void check_polarised_materials(const Node& node, const Scenario& scenario, Context& context);
 
 std::vector<Absorber> read_absorbers(const Node& node, const Scenario& scenario, Context& context);
 std::string absorbers_text(const Scenario& scenario);
 
 /// Gives the materials of a grid what its maps of blood and saturation need. `node` is the
 /// geometry.
-void prepare_blood_maps(const Node& node, Scenario& scenario);
+void prepare_blood_maps(const Node& node, Scenario& scenario, Context& context);
 
 // In optical_spectrum.cpp.
 
@@ -24,7 +48,9 @@ void prepare_blood_maps(const Node& node, Scenario& scenario);
 std::shared_ptr<const OpticalSpectrum> read_optical_spectrum(const Node& node,
                                                              const keys::Type& type,
                                                              const Scenario& scenario,
-                                                             Context& context);
+                                                             Context& context,
+                                                             SpectrumOf use = SpectrumOf::property);
 std::string optical_spectrum_text(const OpticalSpectrum& spectrum);
+std::string spectral_text(const SpectralValue& given);
 
 }  // namespace mcsim::scenario_io

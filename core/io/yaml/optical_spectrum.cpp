@@ -1,6 +1,7 @@
 // A property of light as a table over wavelength, in a file or in place, or as a power law.
 #include <algorithm>
 
+#include "core/data/tissue.hpp"
 #include "core/io/arrays/text_table.hpp"
 #include "core/io/common/reading.hpp"
 #include "core/io/yaml/optical_material.hpp"
@@ -11,8 +12,21 @@ namespace {
 
 using RefuseEntry = std::function<void(std::size_t row, const std::string& cause)>;
 
+/// Fails on a value that is too far below zero to be the noise of a baseline.
+void drop_baseline_noise(OpticalSpectrum& table, const RefuseEntry& refuse) {
+  const double noise = 0.05 * std::max(std::ranges::max(table.values), 0.0);
+  for (std::size_t row = 0; row < table.values.size(); ++row) {
+    if (table.values[row] < -noise)
+      refuse(row, "a dye's spectrum cannot be negative, and " + number_text(table.values[row]) +
+                      " is too far below 0 to be noise");
+    table.values[row] = std::max(table.values[row], 0.0);
+  }
+}
+
 /// Makes the wavelengths rise.
-void check_rows(OpticalSpectrum& table, const keys::Type& type, const RefuseEntry& refuse) {
+void check_rows(OpticalSpectrum& table, const keys::Type& type, SpectrumOf use,
+                const RefuseEntry& refuse) {
+  if (use == SpectrumOf::dye) drop_baseline_noise(table, refuse);
   const std::vector<double>& wavelengths = table.wavelengths;
   const bool falling = wavelengths.front() > wavelengths.back();
   const Range allowed = keys::wavelength().range;
@@ -80,7 +94,7 @@ struct NamedUnits {
 /// `given` is the factor of the key `unit`, if there is one.
 OpticalSpectrum read_spectrum_table(const std::filesystem::path& file, std::uint64_t column,
                                     std::optional<double> given, const keys::Type& type,
-                                    const Scenario& scenario, Context& context) {
+                                    const Scenario& scenario, Context& context, SpectrumOf use) {
   const volume_io::TextTable text = volume_io::read_text_table(file, 16 * max_wavelengths);
   const auto at_line = [&](int line) { return Location{file.native(), line}; };
   const std::string has = "this table has " + std::to_string(text.columns) + " columns";
@@ -102,7 +116,11 @@ OpticalSpectrum read_spectrum_table(const std::filesystem::path& file, std::uint
         at_line(line).fail("this line names the unit " + unit + ", but 'unit' is another");
       given = factor_of(unit, scenario);
     }
-    if (named.molar_line != 0) {
+    if (named.molar_line != 0 && use == SpectrumOf::dye) {
+      context.warn(at_line(named.molar_line),
+                   "this may be a molar extinction, but it was read as an absorption coefficient; "
+                   "if so, give it as the fluorophore's 'extinction', with a 'concentration'");
+    } else if (named.molar_line != 0) {
       context.warn(
           at_line(named.molar_line),
           "this may be a molar extinction, but it was read as an absorption coefficient. A decadic "
@@ -117,14 +135,14 @@ OpticalSpectrum read_spectrum_table(const std::filesystem::path& file, std::uint
     table.wavelengths.push_back(parse_double(rough_text(cells[0] * to_nm, 12)).value_or(0));
     table.values.push_back(cells[std::max<std::uint64_t>(column, 2) - 1] * given.value_or(1));
   }
-  check_rows(table, type, [&](std::size_t row, const std::string& cause) {
+  check_rows(table, type, use, [&](std::size_t row, const std::string& cause) {
     at_line(text.lines[row]).fail(cause);
   });
   return table;
 }
 
 OpticalSpectrum make_spectrum(const Node& node, const keys::Type& type, const Scenario& scenario,
-                              Context& context) {
+                              Context& context, SpectrumOf use) {
   const Fields fields(node, keys::optical_spectrum());
   OpticalSpectrum spectrum;
   fields.read_plain(spectrum, scenario);
@@ -141,8 +159,9 @@ OpticalSpectrum make_spectrum(const Node& node, const keys::Type& type, const Sc
   if (same_in_any_case(form.key, "file")) {
     const std::filesystem::path file = read_path(form, context.folder());
     const std::uint64_t column = fields.find("column") ? fields.whole("column") : 0;
-    return reading_file(
-        form, [&] { return read_spectrum_table(file, column, factor, type, scenario, context); });
+    return reading_file(form, [&] {
+      return read_spectrum_table(file, column, factor, type, scenario, context, use);
+    });
   }
   const Node& values = fields.require("values");
   check_length(form, fields.type_of("wavelengths"), "wavelengths");
@@ -152,7 +171,7 @@ OpticalSpectrum make_spectrum(const Node& node, const keys::Type& type, const Sc
     values.fail_expecting("a list of " + std::to_string(spectrum.wavelengths.size()) +
                           ", one for each wavelength");
   for (double& value : spectrum.values) value *= factor.value_or(1);
-  check_rows(spectrum, type,
+  check_rows(spectrum, type, use,
              [&](std::size_t row, const std::string& cause) { form.children[row].fail(cause); });
   return spectrum;
 }
@@ -162,9 +181,10 @@ OpticalSpectrum make_spectrum(const Node& node, const keys::Type& type, const Sc
 std::shared_ptr<const OpticalSpectrum> read_optical_spectrum(const Node& node,
                                                              const keys::Type& type,
                                                              const Scenario& scenario,
-                                                             Context& context) {
+                                                             Context& context, SpectrumOf use) {
   return context.remembered(node, [&] {
-    return std::make_shared<const OpticalSpectrum>(make_spectrum(node, type, scenario, context));
+    return std::make_shared<const OpticalSpectrum>(
+        make_spectrum(node, type, scenario, context, use));
   });
 }
 
@@ -175,6 +195,46 @@ std::string optical_spectrum_text(const OpticalSpectrum& spectrum) {
   return "{at_500nm: " + number_text(spectrum.at_500nm) +
          ", power: " + number_text(spectrum.power) +
          (spectrum.rayleigh > 0 ? ", rayleigh: " + number_text(spectrum.rayleigh) : "") + "}";
+}
+
+std::string spectral_text(const SpectralValue& given) {
+  return given.spectrum ? optical_spectrum_text(*given.spectrum) : number_text(given.value);
+}
+
+void AtWavelength::require(const Node& node, const std::string& what) const {
+  if (wavelength == 0)
+    node.fail(what +
+              " depends on the wavelength, so the scenario needs 'wavelengths', such as [800]");
+}
+
+double AtWavelength::value_of(const OpticalSpectrum& spectrum, const Node& node,
+                              const std::string& what) const {
+  require(node, what);
+  if (const std::optional<double> value = spectrum.at(wavelength)) return *value;
+  node.fail(
+      "the table of " + what + " covers " + number_text(spectrum.wavelengths.front()) + " to " +
+      number_text(spectrum.wavelengths.back()) + " nm, and not " + number_text(wavelength) + " nm" +
+      (wavelength == scenario.wavelength ? "" : ", which is among the 'emission_wavelengths'"));
+}
+
+SpectralValue AtWavelength::read(const Node& node, const keys::Type& forms, SpectrumOf use) const {
+  const keys::Type& number = forms.parts.front();
+  const bool is_word = forms.parts.back().kind == keys::Type::Kind::word && !node.text.empty() &&
+                       node.text.find_first_of("0123456789.") == std::string::npos;
+  SpectralValue found;
+  if (node.kind == Node::Kind::map) {
+    found.spectrum = read_optical_spectrum(node, number, scenario, context, use);
+  } else if (is_word) {
+    OpticalSpectrum law = typical_scattering(read_choice(node, tissue_names));
+    law.at_500nm *= scenario.length_unit.in_mm;
+    found.spectrum = std::make_shared<const OpticalSpectrum>(std::move(law));
+  } else {
+    return {read_quantity(node, number.dimension, scenario.length_unit, number.range)};
+  }
+  found.value = value_of(*found.spectrum, node, in_quotes(lower_case(node.key)));
+  if (found.value > number.range.most)
+    node.fail("this law gives " + number_text(found.value) + ", which is too large");
+  return found;
 }
 
 }  // namespace mcsim::scenario_io

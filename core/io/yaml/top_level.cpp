@@ -8,6 +8,7 @@
 #include "core/data/xray_data.hpp"
 #include "core/io/yaml/ct.hpp"
 #include "core/io/yaml/document.hpp"
+#include "core/io/yaml/fluorescence.hpp"
 #include "core/io/yaml/geometry.hpp"
 #include "core/io/yaml/materials.hpp"
 #include "core/io/yaml/optical_material.hpp"
@@ -134,6 +135,7 @@ void read_all_materials(const Fields& fields, Scenario& scenario, Context& conte
   if (!has_tissues || fields.find_set("materials"))
     scenario.materials = read_materials(fields.require("materials"), scenario, context);
   if (has_tissues) add_ct_tissues(scenario.materials);
+  if (scenario.particle == Particle::optical) read_emitted_bands(fields, scenario, context);
 }
 
 void check_analogue(const Node& splitting, const Scenario& scenario) {
@@ -223,7 +225,7 @@ Scenario read_root(const Node& root, Context& context) {
   const Node& geometry = fields.require("geometry");
   scenario.geometry = read_geometry(geometry, scenario, context);
   fields.refuse_other_particles(scenario.particle);
-  prepare_blood_maps(geometry, scenario);
+  prepare_blood_maps(geometry, scenario, context);
   if (const Node* eigenvalue = fields.find_set("eigenvalue"))
     read_eigenvalue(*eigenvalue, fields, scenario, context);
   const Snapper snapper(geometry, scenario.geometry, context);
@@ -235,6 +237,10 @@ Scenario read_root(const Node& root, Context& context) {
   read_detection(fields, scenario);
   if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario, context);
   if (scenario.particle == Particle::neutron) read_group_edges(fields, scenario, context);
+  if (scenario.particle == Particle::optical) {
+    check_polarised_materials(fields.require("materials"), scenario, context);
+    check_fluorescence(fields, scenario, context);
+  }
   check_tracking(geometry, scenario);
   // The summary's names depend on whether there is splitting, and its targets on `until`.
   const Node* splitting = fields.find_set("splitting");
@@ -261,6 +267,7 @@ std::string scenario_text(const Scenario& scenario) {
   } else if (scenario.wavelength > 0) {
     out.put("wavelengths", list_text(std::array{scenario.wavelength}));
   }
+  out.put("emission_wavelengths", emission_wavelengths_text(scenario));
   out.put("absorbers", absorbers_text(scenario));
   out.put("materials", materials_text(scenario));
   out.put("group_edges", group_edges_text(scenario));

@@ -107,6 +107,32 @@ std::optional<Conversion> find_optical_conversion(std::string_view unit, Dimensi
   return decades ? std::optional(Conversion{*decades}) : std::nullopt;
 }
 
+/// Reads such as "/um^3", "cm-3" or "/mL".
+std::optional<Conversion> find_per_volume(std::string_view unit, const LengthUnit& own_length) {
+  constexpr auto litres = std::to_array<std::string_view>({"L", "mL", "cc", "uL", "nL"});
+  constexpr std::array litre_decades{6, 3, 3, 0, -3};  // In cubic millimetres.
+  std::string volume = with_plain_power(inverted_unit(unit));
+  for (const std::string_view suffix : {"^-3", "-3", "\u207B\u00B3"}) {
+    if (volume.empty() && unit.ends_with(suffix))
+      volume = std::string(unit.substr(0, unit.size() - suffix.size())) + '3';
+  }
+  if (const auto decades = decades_of(volume, litres, litre_decades))
+    return Conversion{-*decades - 3 * decades_to_own_length("mm", own_length).value()};
+  if (!volume.ends_with('3')) return std::nullopt;
+  volume.pop_back();
+  const auto decades = decades_to_own_length(volume, own_length);
+  return decades ? std::optional(Conversion{-3 * *decades}) : std::nullopt;
+}
+
+std::optional<Conversion> find_molarity(std::string_view unit) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"pM", "nM", "uM", "mM", "M", "pmol/L", "nmol/L", "umol/L", "mmol/L", "mol/L"});
+  constexpr std::array decades{-12, -9, -6, -3, 0, -12, -9, -6, -3, 0};
+  if (unit.ends_with('m')) return std::nullopt;  // A length must not pass for one.
+  const auto found = decades_of(unit, names, decades);
+  return found ? std::optional(Conversion{*found}) : std::nullopt;
+}
+
 /// For the dimensions of sources of radiation.
 std::optional<Conversion> find_source_conversion(std::string_view unit, Dimension dimension) {
   std::optional<int> decades;
@@ -170,6 +196,8 @@ std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimen
     case Dimension::activity:
     case Dimension::rate:
     case Dimension::voltage: return find_source_conversion(unit, dimension);
+    case Dimension::number_density: return find_per_volume(unit, own_length);
+    case Dimension::molarity: return find_molarity(unit);
     default: return find_optical_conversion(unit, dimension, own_length);
   }
   return std::nullopt;
@@ -180,7 +208,7 @@ bool is_unit(std::string_view text) {
   return !text.empty() &&
          std::ranges::any_of(
              std::array{length, inverse_length, time, angle, power, energy, photon_energy, density,
-                        frequency, diffusivity, speed, irradiance},
+                        frequency, diffusivity, speed, irradiance, number_density, molarity},
              [&](Dimension dimension) { return find_conversion(text, dimension, {}).has_value(); });
 }
 
@@ -205,6 +233,9 @@ std::string describe(Dimension dimension) {
     case Dimension::activity: return "an activity (" + joined(activity_names) + ")";
     case Dimension::rate: return "a number for each second (such as 1e6 /s)";
     case Dimension::voltage: return "a voltage (" + joined(voltage_names) + ")";
+    case Dimension::number_density:
+      return "a number for each volume (such as 0.1 /um^3 or 1e9 /mL)";
+    case Dimension::molarity: return "a molar concentration (pM, nM, uM, mM, M)";
   }
   return "a number with no unit";
 }
@@ -230,6 +261,8 @@ std::string own_unit(Dimension dimension, const LengthUnit& length) {
     case Dimension::activity: return "Bq";
     case Dimension::rate: return "1/s";
     case Dimension::voltage: return "kV";
+    case Dimension::number_density: return "1/" + length.name + "^3";
+    case Dimension::molarity: return "mol/L";
   }
   return "1";
 }

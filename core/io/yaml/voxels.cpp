@@ -329,11 +329,13 @@ void smooth_voxels(const Node& node, const Scenario& scenario, Geometry& geometr
   auto& grid = std::get<VoxelGrid>(geometry.shape);
   if (grid.surface != VoxelSurface::smooth || context.is_outline()) return;
   std::vector<std::uint16_t> kinds{0};
-  std::map<double, std::uint16_t> by_index;
-  for (const Material& material : scenario.materials)
-    kinds.push_back(
-        by_index.try_emplace(geometry.fresnel ? material.optical.n : 1, by_index.size() + 1)
-            .first->second);
+  std::map<std::vector<double>, std::uint16_t> by_index;
+  for (const Material& material : scenario.materials) {
+    std::vector<double> indices{material.optical.n};
+    for (const BandOptics& band : material.emitted) indices.push_back(band.optical.n);
+    if (!geometry.fresnel) indices.clear();
+    kinds.push_back(by_index.try_emplace(indices, by_index.size() + 1).first->second);
+  }
   const SetupCache cache = context.remembered(node, [] { return SetupCache{}; });
   grid.cuts =
       cache.remembered(std::tuple(grid.cells, kinds), [&] { return smooth_surfaces(grid, kinds); });

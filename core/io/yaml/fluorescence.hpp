@@ -1,0 +1,21 @@
+// Fluorophores, the bands that they emit in, and what materials are to the light of those.
+#pragma once
+
+#include "core/io/yaml/optical_material.hpp"
+
+namespace mcsim::scenario_io {
+
+/// Reads all but its `shares`, which need the bands.
+Fluorophore read_fluorophore(const Node& node, const AtWavelength& light);
+std::string fluorophore_text(const Fluorophore& dye, const Scenario& scenario);
+
+/// Sets the emitted bands, and each material's properties in them. The scenario has its materials
+/// for the source's light. `root` is the top level.
+void read_emitted_bands(const Fields& root, Scenario& scenario, Context& context);
+std::string emission_wavelengths_text(const Scenario& scenario);
+std::string emission_text(const EmissionChanges& emission, const Scenario& scenario);
+
+/// Checks fluorescence against the maps, the sources and the rest of the scenario.
+void check_fluorescence(const Fields& root, const Scenario& scenario, Context& context);
+
+}  // namespace mcsim::scenario_io
