@@ -11,6 +11,7 @@ add_library(mcsim_input_io STATIC
   mcx/domain.cpp
   mcx/mcx_input.cpp
   mcx/outputs.cpp
+  mcx/polarised.cpp
   mcx/session.cpp
   mcx/source.cpp
   mcx/source_rays.cpp

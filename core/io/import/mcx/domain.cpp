@@ -31,9 +31,17 @@ void translate_media(const Value& section, const Domain& domain, Translation& tr
   const Value list = section.require("Media");
   const std::optional<Value> table = section.find("InverseCDF");
   const std::vector<Value> items = list.items();
+  if (table && domain.is_polarised())
+    table->warn("as in MCX this has no effect on polarised light");
   translation.add(list.where(), "materials:");
   translation.add(items[0].where(), "  medium_0: {n: " + yaml_number(domain.media[0].n) + "}");
   for (std::size_t label = 1; label < items.size(); ++label) {
+    if (domain.is_polarised()) {
+      const Suspension& spheres = domain.suspensions[label - 1];
+      translation.add(spheres.where, "  " + material_name(label) + ": {" +
+                                         suspension_keys(spheres, domain.media[label]) + "}");
+      continue;
+    }
     const auto [mua, mus, g, n] = domain.media[label];
     // One table serves all the media, in place of their g.
     const std::string phase =
@@ -96,6 +104,13 @@ std::string read_face_letters(const Value& flags) {
   return letters;
 }
 
+/// Whether light can be reflected anywhere, given the `letters` of the grid's faces.
+bool has_reflections(const Domain& domain, const std::string& letters, bool fresnel) {
+  if (letters.find('m') != std::string::npos) return true;
+  const bool is_open = letters.empty() || letters.find_first_of("_r") != std::string::npos;
+  return fresnel && !domain.has_only_index(domain.media[is_open ? 0 : domain.labels_in_use[0]].n);
+}
+
 void translate_boundaries(const Value& root, const Domain& domain, Translation& translation) {
   const std::optional<Value> session = root.find("Session");
   const std::optional<Value> flags = session ? session->find("BCFlags") : std::nullopt;
@@ -125,6 +140,13 @@ void translate_boundaries(const Value& root, const Domain& domain, Translation& 
   }
   if (!faces.empty()) translation.add(flags->where(), "  boundaries: {" + faces + "}");
   translation.add(root.where(), fresnel ? "  fresnel: true" : "  fresnel: false");
+  if (domain.is_polarised() && has_reflections(domain, letters, fresnel)) {
+    root.require("Domain")
+        .require("MieScatter")
+        .warn(
+            "the answer differs from MCX's: here reflection and refraction depend on the "
+            "polarisation and change it, which MCX leaves out");
+  }
 }
 
 }  // namespace
@@ -156,13 +178,15 @@ bool has_mismatch(const Value& root) {
 Domain read_domain(const Value& root) {
   const Value section = root.require("Domain");
   section.ignore({"Dim", "CacheBoxP0", "CacheBoxP1"});
-  section.refuse("MieScatter", "polarised light");
   section.refuse("VoxelSize", "a grid of uneven voxels");
 
   Domain domain;
   domain.voxel_size = read_voxel_size(section);
   const Value media = section.require("Media");
   domain.media = read_media(media);
+  domain.suspensions = read_suspensions(root);
+  for (std::size_t label = 1; label <= domain.suspensions.size(); ++label)
+    domain.media[label].n = domain.suspensions[label - 1].medium_index;
   domain.volume = read_volume(root);
   domain.labels_in_use = labels_in(domain.volume);
 
@@ -190,6 +214,8 @@ std::vector<std::size_t> detecting_faces(const Value& root) {
 void translate_domain(const Value& root, const Domain& domain, ArrayFiles& files,
                       Translation& translation) {
   const Value section = root.require("Domain");
+  if (domain.is_polarised())
+    translate_wavelength(root.require("Optode").require("Source"), translation);
   translate_media(section, domain, translation);
   translation.add(section.where(), "geometry:");
   translate_voxels(section.where(), domain, files, translation);

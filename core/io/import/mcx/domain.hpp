@@ -6,6 +6,7 @@
 
 #include "core/io/import/mcx/array_files.hpp"
 #include "core/io/import/mcx/media.hpp"
+#include "core/io/import/mcx/polarised.hpp"
 #include "core/io/import/translation.hpp"
 
 namespace mcsim::mcx {
@@ -19,7 +20,9 @@ struct Domain {
   double voxel_size = 1;                     ///< In mm.
   std::vector<Medium> media;                 ///< By label.
   std::vector<std::uint16_t> labels_in_use;  ///< In rising order, and not only 0.
+  std::vector<Suspension> suspensions;       ///< From label 1 on, if the light is polarised.
 
+  [[nodiscard]] bool is_polarised() const { return !suspensions.empty(); }
   [[nodiscard]] bool is_uniform() const { return labels_in_use.size() == 1; }
   /// Whether every voxel has this refractive index.
   [[nodiscard]] bool has_only_index(double n) const;

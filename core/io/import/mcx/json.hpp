@@ -41,6 +41,7 @@ class Value {
   void warn(const std::string& cause) const;
 
   [[nodiscard]] bool is_null() const { return node_->kind == Node::Kind::null; }
+  [[nodiscard]] bool is_number() const { return node_->kind == Node::Kind::number; }
   [[nodiscard]] bool is_list() const { return node_->kind == Node::Kind::list; }
   [[nodiscard]] bool is_text() const { return node_->kind == Node::Kind::text; }
   [[nodiscard]] bool is_list_of_lists() const;

@@ -85,6 +85,16 @@ bool translate_all_detectors(const Value& root, const Domain& domain, Translatio
   return spheres || !faces.empty();
 }
 
+/// The letter I asks for each detected photon's Stokes vector. MCX also takes the letters as bits.
+void translate_saved_stokes(const Value& root, Translation& translation) {
+  constexpr unsigned stokes_bit = 128;
+  const std::optional<Value> mask = find_in_session(root, "SaveDataMask");
+  if (!mask || !root.require("Session").flag("DoPartialPath", true)) return;
+  if (mask->is_text() ? mask->word().find('i') != std::string::npos
+                      : (mask->whole_number(0, 2 * stokes_bit - 1) & stokes_bit) != 0)
+    translation.add(mask->where(), "records: true");
+}
+
 class TallyTranslator {
  public:
   TallyTranslator(const Value& root, const Gates& gates, Translation& translation)
@@ -94,7 +104,7 @@ class TallyTranslator {
       frequency_ = ", frequency: " + yaml_number(given->number() / 1e6);
   }
 
-  void translate(bool has_detectors) {
+  void translate(bool has_detectors, bool is_polarised) {
     const std::optional<Value> seed = find_in_session(root_, "RNGSeed");
     const bool is_replay = seed && seed->is_text();
     const bool is_rf = type_.letter == 'r' || type_.letter == 's';
@@ -109,6 +119,7 @@ class TallyTranslator {
     if (flag("DoSaveRef", false)) add("escape", "escape", bins("t"));
     if (has_detectors && !frequency_.empty())
       add("reading", "reading", "{" + frequency_.substr(2) + "}");
+    if (has_detectors && is_polarised) add("stokes", "reading, basis: xy", "{stokes: all}");
     if (is_replay) {
       seed->warn("this file of photons is not read: all are simulated afresh" +
                  std::string(tallies < by_mua ? ", and the undetected ones count too" : ""));
@@ -166,7 +177,8 @@ void translate_outputs(const Value& root, const Domain& domain, const Gates& gat
   const bool has_detectors = translate_all_detectors(root, domain, translation);
   if (has_detectors)
     translation.add(root.require("Forward").where(), "detector_times: " + gates.bins);
-  TallyTranslator(root, gates, translation).translate(has_detectors);
+  if (has_detectors && domain.is_polarised()) translate_saved_stokes(root, translation);
+  TallyTranslator(root, gates, translation).translate(has_detectors, domain.is_polarised());
 }
 
 }  // namespace mcsim::mcx

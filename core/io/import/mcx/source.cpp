@@ -82,9 +82,12 @@ struct Part {
   SourceRow row;
   BeamKeys keys;
   RaySurvey survey;
-  bool is_along_axis;  ///< All its rays are parallel to one of the grid's.
+  bool has_parallel_rays;
   std::string name;
 
+  [[nodiscard]] bool is_along_axis() const {
+    return has_parallel_rays && std::ranges::count(row.aim.direction, 0.0) == 2;
+  }
   [[nodiscard]] double reaching() const { return survey.inside + survey.entering; }
 };
 
@@ -152,9 +155,7 @@ class SourceTranslator {
       alone.add(source_.where(), "  " + map_key(row, files_.in_input(pattern_name(row.pattern))));
     const Scenario scenario = alone.parse(files_.input(), {});
     const RaySurvey survey = survey_rays(scenario, keys.centre, domain_);
-    const bool is_along_axis =
-        is_parallel(scenario.source) && std::ranges::count(row.aim.direction, 0.0) == 2;
-    parts_.push_back({row, std::move(keys), survey, is_along_axis, std::move(name)});
+    parts_.push_back({row, std::move(keys), survey, is_parallel(scenario.source), std::move(name)});
   }
 
   [[nodiscard]] std::string map_key(const SourceRow& row, const std::string& file) const {
@@ -197,7 +198,16 @@ class SourceTranslator {
     }
     translation_.add(source_.where(), indent + "entry: " + (reflects ? "fresnel" : "direct"));
     put_flight_in(whole, indent);
+    if (domain_.is_polarised())
+      translate_stokes(source_, has_one_basis(parts), indent, translation_);
     warn_of_misses(whole, parts.size() < parts_.size() ? "source " + parts[0].name : "this source");
+  }
+
+  /// The parts of a mix go by the x axis, which is in their meridian plane only if they have no y.
+  static bool has_one_basis(std::span<const Part> parts) {
+    return std::ranges::all_of(parts, [&](const Part& part) {
+      return part.has_parallel_rays && (parts.size() == 1 || part.row.aim.direction[1] == 0);
+    });
   }
 
   /// MCX draws its sources evenly, and launches from the same one until a photon enters.

@@ -343,11 +343,8 @@ TEST_F(Mcx, ConvertsToTheSameVoxelsWithoutTheOriginal) {
 }
 
 TEST_F(Mcx, RefusesOtherPhysicsByName) {
-  for (const std::string key : {R"("MieScatter": [{}])", R"("VoxelSize": {"Dx": [1]})"}) {
-    EXPECT_THAT(refusal(with(block, R"("Media")", key + R"(, "Media")")),
-                AllOf(StartsWith(":4: Domain." + key.substr(1, key.find(':') - 2)),
-                      HasSubstr("not supported")));
-  }
+  EXPECT_THAT(refusal(with(block, R"("Media")", R"("VoxelSize": {"Dx": [1]}, "Media")")),
+              AllOf(StartsWith(":4: Domain.VoxelSize"), HasSubstr("not supported")));
   EXPECT_THAT(refusal(with_source(pencil + R"(, "Type": "laser")")),
               StartsWith(":7: Optode.Source.Type: 'laser'"));
   EXPECT_THAT(refusal(with_session(R"("OutputType": "t")")), StartsWith(":1: Session.OutputType"));
