@@ -3,9 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.grids import Grid
 from benchmarks.sample import LIT_SHARE, Noise
+
+
+def well_lit(light: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The places of the brightest cells that together hold LIT_SHARE of the light."""
+    order = np.argsort(-light)
+    return order[: np.searchsorted(np.cumsum(light[order]), LIT_SHARE * light.sum()) + 1]
 
 
 def compare_noise(ours: Sequence[Grid], theirs: Sequence[Grid]) -> Noise:
@@ -15,8 +22,7 @@ def compare_noise(ours: Sequence[Grid], theirs: Sequence[Grid]) -> Noise:
     our_sum, their_sum = (np.asarray(sum(side), dtype=np.float64) for side in (ours, theirs))
     # Scaling each side to one total takes out its units.
     light = our_sum / our_sum.sum() + their_sum / their_sum.sum()
-    order = np.argsort(-light)
-    lit = order[: np.searchsorted(np.cumsum(light[order]), LIT_SHARE * light.sum()) + 1]
+    lit = well_lit(light)
     our_runs = np.array([grid[lit] for grid in ours], dtype=np.float64) / our_sum[lit].sum()
     their_runs = np.array([grid[lit] for grid in theirs], dtype=np.float64) / their_sum[lit].sum()
 

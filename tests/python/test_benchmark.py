@@ -88,6 +88,19 @@ def test_whole_adds_the_time_of_the_process(benchmark):
     assert "| slab | cpu | 100,000 |" in done.stdout.partition("whole process")[2]
 
 
+def test_a_camera_is_timed_beside_its_count(benchmark):
+    done = benchmark("--optics", "--case", "camera", "--scale", 0.02, "--repeats", 1)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(r"\| NA 0.05 \|.* \+/- ", done.stdout)
+
+
+def test_polarised_light_is_timed_beside_plain_light(benchmark):
+    done = benchmark("--optics", "--case", "polarised", "--scale", 0.002, "--repeats", 1)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert len(re.findall(r"\| (layers|voxels) \| (plain|polarised|Mueller) \|", done.stdout)) == 6
+    assert "needs --mcx" in benchmark("--optics", "--case", "polarised_example").stderr
+
+
 def test_to_error_needs_repeats(benchmark):
     done = benchmark("--to-error", "--repeats", 1)
     assert done.returncode == 2
