@@ -82,3 +82,12 @@ add_subdirectory(io)
 mcsim_test(source_tests
   SOURCES source/forms_test.cpp
   LIBRARIES mcsim_test_support mcsim_volume_io)
+
+mcsim_test(light_tests
+  SOURCES
+    backend/light_state_test.cpp
+    physics/polarised_test.cpp
+    transport/camera_test.cpp
+    transport/fluorescence_test.cpp
+    transport/polarisation_test.cpp
+  LIBRARIES mcsim_test_support)

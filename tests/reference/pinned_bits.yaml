@@ -349,3 +349,70 @@ source: {energy: 2.6 MeV}
 tallies:
   behind: {score: ambient_dose, at: [5, 0, 90]}
   heat: {score: heating, bins: {z: {from: 0, to: 20, count: 4}}}
+--- # light_layers_mueller_camera 0
+histories: 2000
+wavelengths: [633]
+materials:
+  glass: {n: 1.5}
+  beads: {mua: 0.1, mus: 4, n: 1.33, phase: {type: mie, diameter: 0.6 um, index: {n: 1.59, k: 0.001}}}
+geometry: {layers: [{material: glass, thickness: 0.2}, {material: beads, thickness: 1}]}
+source: {direction: [0.3, 0, 1], polarization: mueller}
+tallies:
+  up: {score: reflectance, bins: {stokes: all, angle: {edges: [0, 40, 90]}, azimuth: {from: -180, to: 180, count: 3}}}
+  view: {score: image, bins: {stokes: all}, camera: {position: [0, 0, -9], size: [3, 3], pixels: [2, 2], na: 0.1}}
+--- # light_voxels_birefringent_analysers 0
+histories: 2000
+wavelengths: [550]
+materials:
+  muscle: {mua: 0.1, mus: 3, n: 1.4, phase: rayleigh, birefringence: {delta_n: 2e-4, axis: [1, 2, 0]}}
+  fat: {mua: 0.05, mus: 2, g: 0.7, n: 1.45}
+geometry:
+  voxels: {shape: [8, 8, 4], spacing: 0.5, origin: [-2, -2, 0], fill: muscle,
+           paint: [{sphere: {center: [0.5, 0, 1], radius: 0.8}, material: fat}]}
+  boundaries: {x_min: mirror}
+source: {type: disk, radius: 0.5, polarization: {angle: 30}}
+detectors:
+  crossed: {position: [1, 0, 0], radius: 1, analyzer: {angle: 120}}
+  circular: {position: [0, 1, 0], radius: 1, analyzer: [1, 0, 0, 1]}
+records: true
+tallies: {map: {score: jacobian, bins: {z: {from: 0, to: 2, count: 4}}}}
+--- # light_solids_reabsorption_perspective 0
+histories: 2000
+wavelengths: [500]
+emission_wavelengths: {from: 520, to: 640, count: 3}
+materials:
+  water: {mua: 0.02, mus: 1, g: 0.5, n: 1.33}
+  dyed:
+    n: 1.33
+    fluorophore: {mua: {wavelengths: [500, 640], values: [3, 0]}, quantum_yield: 0.9, lifetime: 2,
+                  spectrum: {wavelengths: [520, 640], values: [2, 1]}}
+geometry:
+  solids: [{box: {min: [-2, -2, 0], max: [2, 2, 3]}, material: water},
+           {sphere: {center: [0, 0, 1], radius: 0.8}, material: dyed}]
+source: {polarization: [1, 0, 0, 1]}
+tallies:
+  out: {score: escape, bins: {emission_wavelength: all, stokes: all}}
+  view:
+    score: image
+    bins: {band: all, t: {edges: [0, 1, 20]}}
+    camera: {position: [6, 0, -6], direction: [-1, 0, 1], size: [5, 5], pixels: [2, 2], aperture: 2}
+--- # light_voxels_steered_dye 0
+histories: 1000
+materials:
+  skin: {mua: 0.2, mus: 2, n: 1.4, emission: {mua: 0.05}}
+  tumour: {mua: 0.2, mus: 2, n: 1.4, emission: {mua: 0.05}, fluorophore: {mua: 1e-3, quantum_yield: 0.1, lifetime: 1}}
+geometry:
+  voxels: {shape: [8, 8, 6], origin: [-4, -4, 0], fill: skin,
+           paint: [{box: {min: [-1, -1, 2], max: [2, 2, 4]}, material: tumour}]}
+detectors: {d: {position: [2, 0, 0], radius: 1.5, band: emission}}
+splitting: {toward: detectors}
+tallies: {F: {score: reading, bins: {frequency: [100]}}}
+--- # light_tetrahedra_dye_camera 0
+histories: 2000
+materials: {m: {mua: 0.1, mus: 2, g: 0.5, n: 1.4, fluorophore: {mua: 0.2, quantum_yield: 0.5}}}
+geometry:
+  tetrahedra: {nodes: [[-3, -3, 0], [5, -3, 0], [-3, 5, 0], [0, 0, 4]], elements: [[0, 1, 2, 3, 1]], labels: {1: m}}
+source: {type: isotropic, position: [0, 0, 1]}
+tallies:
+  F: {score: fluence, bins: {band: all, z: {from: 0, to: 4, count: 4}}}
+  view: {score: image, bins: {band: all}, camera: {position: [0, 0, -9], size: [6, 6], pixels: [3, 3], na: 0.05}}

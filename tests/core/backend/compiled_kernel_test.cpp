@@ -56,7 +56,9 @@ INSTANTIATE_TEST_SUITE_P(
                     "neutron_solids_fission_and_multiplicity",
                     "neutron_layers_fission_splitting_philox", "tetrahedra_by_element",
                     "voxels_smooth", "neutron_lattice_woodcock", "layers_measures",
-                    "voxels_jacobian_of_mus"),
+                    "voxels_jacobian_of_mus", "light_layers_mueller_camera",
+                    "light_voxels_birefringent_analysers", "light_solids_reabsorption_perspective",
+                    "light_voxels_steered_dye", "light_tetrahedra_dye_camera"),
     [](const auto& test) { return std::string(test.param); });
 
 TEST(KernelSources, DependOnFeaturesAndNotOnNumbers) {
