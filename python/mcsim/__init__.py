@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mcsim.meshes import Mesh, read_mesh
     from mcsim.pictures import plot
     from mcsim.pictures.scenes import view
+    from mcsim.polarisation import apply_mueller, degree_of_polarization, mueller_matrix
     from mcsim.radiographs import radiograph
     from mcsim.reporting import report
     from mcsim.results import open
@@ -37,13 +38,16 @@ __all__ = [
     "Mesh",
     "RunError",
     "RunWarning",
+    "apply_mueller",
     "compare",
+    "degree_of_polarization",
     "dose_volume",
     "export",
     "fit",
     "invert",
     "labels",
     "maps",
+    "mueller_matrix",
     "on_axes",
     "open",
     "plot",
@@ -66,13 +70,16 @@ _MODULES = {
     "Comparison": "comparison",
     "Fit": "fitting",
     "Mesh": "meshes",
+    "apply_mueller": "polarisation",
     "compare": "comparison",
+    "degree_of_polarization": "polarisation",
     "dose_volume": "dose_volumes",
     "export": "exports",
     "fit": "fitting",
     "invert": "inverting",
     "labels": "anatomy.bins",
     "maps": "anatomy.bins",
+    "mueller_matrix": "polarisation",
     "on_axes": "anatomy.bins",
     "open": "results",
     "plot": "pictures",

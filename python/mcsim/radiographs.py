@@ -20,6 +20,11 @@ def is_image(tally: xr.DataTree | xr.Dataset) -> bool:
     return "u_bounds" in tally.coords and "v_bounds" in tally.coords
 
 
+def is_photograph(tree: xr.DataTree, tally: xr.DataTree | xr.Dataset) -> bool:
+    """Whether a camera took it, and not an X-ray panel."""
+    return is_image(tally) and scenario_words(tree)["particle"] == "optical"
+
+
 def radiograph(
     result: ResultOrPath,
     tally: str,
@@ -37,6 +42,8 @@ def radiograph(
     images = {name: each for name, each in tallies_of(tree).items() if is_image(each)}
     if tally not in images:
         raise InputError(f"the result has no image {tally!r}; it has {listed(images) or 'none'}")
+    if is_photograph(tree, images[tally]):
+        raise InputError(f"{tally!r} is a camera's image of light, and a radiograph is of X-rays")
     return Exposure(tree, mAs, photons, seed).of(images[tally].to_dataset())
 
 

@@ -4,12 +4,13 @@ The program answers from the kernels' own geometry (`locator`). A result whose g
 voxels or meshes holds a copy instead (`stored`), since those files may have gone.
 """
 
-from mcsim.anatomy.scene import Anatomy, Beam, Detector, Panel, Samples, TallyBounds
+from mcsim.anatomy.scene import Anatomy, Beam, Camera, Detector, Panel, Samples, TallyBounds
 from mcsim.anatomy.studies import Study, anatomy_of
 
 __all__ = [
     "Anatomy",
     "Beam",
+    "Camera",
     "Detector",
     "Panel",
     "Samples",

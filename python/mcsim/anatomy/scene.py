@@ -1,7 +1,7 @@
 """What there is to draw of one case, in the world's coordinates and the scenario's unit."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from mcsim.axis import Floats
 
 Kind = Literal["layers", "voxels", "solids", "tetrahedra"]
+SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) / 2
+_TURN = np.linspace(0, 2 * np.pi, 49)
+CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,46 @@ class Detector:
     radius: float
     inner_radius: float = 0
     size: Floats | None = None  # The two sides of a rectangle.
+    # The unit vectors along those sides. If it has no direction, they are x and y.
+    sides: Floats = field(default_factory=lambda: np.eye(3)[:2])
+
+    def rims(self, sides: Floats | None = None) -> list[Floats]:
+        """Closed lines in the world, the outer one first. A sphere can be cut along any `sides`."""
+        shapes = [self.radius * CIRCLE] + [self.inner_radius * CIRCLE] * bool(self.inner_radius)
+        shapes = shapes if self.size is None else [self.size * SQUARE]
+        return [self.position + each @ (self.sides if sides is None else sides) for each in shapes]
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    name: str
+    position: Floats  # Of the middle of its lens.
+    axes: Floats  # In rows: the image's u and v, and the way that it looks.
+    size: Floats  # Of its field, in the focal plane.
+    focus: float
+    is_parallel: bool  # It is orthographic.
+    aperture: float = 0  # The diameter of its lens, if the scenario gives that.
+    sine: float = 0  # Otherwise, that of the half angle of the rays that it takes.
+
+    @property
+    def field(self) -> Floats:
+        """A closed line around what it sees of the focal plane."""
+        middle = self.position + self.focus * self.axes[2]
+        return np.asarray(middle + self.size * SQUARE @ self.axes[:2])
+
+    @property
+    def lens(self) -> Floats:
+        """A closed line around it. That of an orthographic camera is as large as its field."""
+        if self.is_parallel:
+            return np.asarray(self.field - self.focus * self.axes[2])
+        radius = self.aperture / 2 or self.focus * self.sine / max(1 - self.sine**2, 1e-2) ** 0.5
+        return np.asarray(self.position + radius * CIRCLE @ self.axes[:2])
+
+    @property
+    def sight_lines(self) -> Floats:
+        """The two ends of the line from the lens to each corner of the field."""
+        starts = self.lens[:4] if self.is_parallel else np.tile(self.position, (4, 1))
+        return np.stack([starts, self.field[:4]], axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +115,7 @@ class Anatomy:
     panels: list[Panel]
     tallies: list[TallyBounds]
     locate: Callable[[Floats], Samples]
+    cameras: list[Camera] = field(default_factory=list)
 
     def sample(self, points: ArrayLike) -> Samples:
         """What lies at each of the points, which have the shape (..., 3)."""
@@ -108,6 +152,7 @@ def anatomy_in(
             for each in scene["tallies"]
         ],
         locate=locate,
+        cameras=[_camera(each) for each in scene["cameras"]],
     )
 
 
@@ -131,4 +176,12 @@ def _detector(entry: Mapping[str, Any]) -> Detector:
         entry["radius"],
         entry["inner_radius"],
         _optional(entry, "size"),
+        np.array(entry["sides"], float),
     )
+
+
+def _camera(entry: Mapping[str, Any]) -> Camera:
+    """If the program was not given the surface that it focuses on, its focus is NaN."""
+    position, axes, size = (np.array(entry[key], float) for key in ("position", "axes", "size"))
+    optics = (entry[key] for key in ("is_parallel", "aperture", "sine"))
+    return Camera(entry["name"], position, axes, size, entry.get("focus", np.nan), *optics)

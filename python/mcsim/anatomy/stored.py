@@ -1,12 +1,13 @@
 """The group /geometry of a result: a grid of materials, and where the optodes snapped to."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from mcsim.anatomy.scene import Anatomy, Beam, Detector, Samples
+from mcsim.anatomy.scene import Anatomy, Beam, Camera, Detector, Samples
 from mcsim.axis import Floats
 
 # A point on a face belongs to the cell above it, as in the kernels, however it was rounded.
@@ -65,9 +66,11 @@ class StoredGeometry:
         Only those of the sweep's first point are stored, so any that the sweep has moved stay.
         """
         beams = zip(anatomy.sources, first.sources, *self._placements("beam"), strict=False)
+        widths = self._group.get("detector_widths", [None] * len(first.detectors))
         detectors = zip(
-            anatomy.detectors, first.detectors, *self._placements("detector"), strict=False
+            anatomy.detectors, first.detectors, *self._placements("detector"), widths, strict=False
         )
+        foci = np.asarray(self._group.get("camera_foci", []))
         return replace(
             anatomy,
             spacing=self.spacing,
@@ -76,11 +79,10 @@ class StoredGeometry:
                 for beam, given, position, direction in beams
             ],
             detectors=[
-                replace(detector, position=position, direction=axis if axis.any() else None)
-                if _is_as(detector, given)
-                else detector
-                for detector, given, position, axis in detectors
+                _snapped(detector, *place) if _is_as(detector, given) else detector
+                for detector, given, *place in detectors
             ],
+            cameras=list(map(_focused, anatomy.cameras, first.cameras, foci)),
         )
 
     def _placements(self, kind: str) -> list[Floats]:
@@ -94,12 +96,32 @@ def _is_as(optode: Beam | Detector, other: Beam | Detector) -> bool:
     )
 
 
+def _snapped(detector: Detector, position: Floats, axis: Floats, width: Any) -> Detector:
+    """An older result has no `width`, so there the sides are only turned with the detector."""
+    if not axis.any():
+        return replace(detector, position=position, direction=None)
+    if width is None:
+        width = _least_turn(np.cross(*detector.sides), axis) @ detector.sides[0]
+    sides = np.array([width, np.cross(axis, width)])
+    return replace(detector, position=position, direction=axis, sides=sides)
+
+
+def _focused(camera: Camera, first: Camera, focus: float) -> Camera:
+    """One that a sweep has moved is taken to focus as deep as it did at first."""
+    if np.isfinite(camera.focus):
+        return camera
+    middle = first.position + focus * first.axes[2]
+    return replace(camera, focus=float((middle - camera.position) @ camera.axes[2]))
+
+
+def _least_turn(start: Floats, end: Floats) -> Floats:
+    """Two reflections make the least turn that takes one direction to another."""
+    turn = _reflection(end)
+    return turn @ _reflection(start + end) if np.linalg.norm(start + end) > 1e-9 else turn
+
+
 def _moved(beam: Beam, position: Floats, direction: Floats) -> Beam:
-    # Two reflections make the least turn that takes one direction to the other.
-    between = beam.direction + direction
-    turn = _reflection(direction)
-    if np.linalg.norm(between) > 1e-9:
-        turn = turn @ _reflection(between)
+    turn = _least_turn(beam.direction, direction)
     return replace(
         beam,
         position=position,

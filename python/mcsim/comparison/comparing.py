@@ -91,6 +91,7 @@ def _row(name: str, first: Run, second: Run, pooled: bool) -> dict[str, Any]:
     if note := mismatch(name, first, second):
         return {"verdict": "mismatch", "bins": 0, "tested": 0, "p_value": math.nan, "note": note}
     value = first.quantities[name]["value"]
+    pooled = pooled and first.counts_exits(name) == second.counts_exits(name)
     enough_hits = [run.has_enough_hits(name) for run in (first, second)]
     region_axes: tuple[int, ...] = ()
     if value.attrs.get("long_name") in EXIT_SCORES and not (

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from mcsim.comparison.significance import Estimates
 from mcsim.conventions import fewest_batches
+from mcsim.polarisation import STOKES_AXES
 from mcsim.results import arrays_of, case_histories, scenario_words
 from mcsim.slabs import Slab
 from mcsim.steering import same_importances
@@ -34,8 +35,15 @@ class Run:
         scenario = scenario_words(tree)
         self.particle = scenario["particle"]
         self.has_branches = self.particle != "optical" or "splitting" in scenario
+        self.has_branches |= "produced" in summary
         tracking = scenario["geometry"].get("tracking", "auto")
         self._method = [scenario.get("splitting"), scenario["roulette"], tracking]
+        self._counting_cameras = {
+            f"tallies/{name}"
+            for name, tally in scenario.get("tallies", {}).items()
+            if "camera" in tally
+            and (tally["camera"]["next_event"] == "false" or "derivatives" in tally)
+        }
         self._allowance = CRITICALITY_ALLOWANCE if "eigenvalue" in scenario else 1
         self.histories = case_histories(tree).astype(float)
         batches = np.ceil(self.histories / _batch_size(scenario, self.histories)).values
@@ -46,11 +54,20 @@ class Run:
         # The same words can steer toward other targets.
         return self._method == other._method and same_importances(self._tree, other._tree)
 
+    def counts_exits(self, name: str) -> bool:
+        """Whether this is the image of a camera that takes no estimates, and so is far noisier."""
+        return "/".join(name.split("/")[:2]) in self._counting_cameras
+
     def read(self, name: str, slab: Slab) -> Estimates:
         value, errors = (self.quantities[name][each] for each in ("value", "value_errors"))
         variance = np.square(errors.variable[slab].values * self._allowance)
         histories = _spread(self.histories, value)[tuple(slab.values())]
-        return Estimates(value.variable[slab].values, variance, histories)
+        own = value.variable[slab].values
+        first: Slab = {axis: slice(1) for axis in STOKES_AXES if axis in value.dims}
+        if not first or name.count("/") > 1:
+            return Estimates(own, variance, histories)
+        intensity = np.broadcast_to(value.variable[slab | first].values, own.shape)
+        return Estimates(own, variance, histories, intensity)
 
     def has_enough_hits(self, name: str) -> NDArray[np.bool_]:
         """False where a value is a mean over too few detected histories to have a sound error."""
@@ -61,7 +78,7 @@ class Run:
         elif tally == name:
             return np.broadcast_to(True, value.shape)
         readings = self.quantities[tally]
-        return _spread(5 * readings["value_errors"] < readings["value"], value)
+        return _spread(5 * readings["value_errors"] < abs(readings["value"]), value)
 
 
 def mismatch(name: str, first: Run, second: Run) -> str | None:

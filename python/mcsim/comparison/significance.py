@@ -18,22 +18,31 @@ class Estimates:
     value: Floats
     variance: Floats
     histories: Floats
+    # Of Stokes parameters, the I of each. A Q near 0 is as well known as a large one.
+    intensity: Floats | None = None
+
+    @property
+    def size(self) -> Floats:
+        """What an error is judged beside."""
+        return np.abs(self.value if self.intensity is None else self.intensity)
 
     def known(self) -> NDArray[np.bool_]:
         return np.asarray(np.isfinite(self.value + self.variance))
 
     def bright(self) -> NDArray[np.bool_]:
         """Where the relative error is under a tenth, which takes 100 hits or more."""
-        return 100 * self.variance < self.value**2
+        return 100 * self.variance < self.size**2
 
     def coarser(self, axes: tuple[int, ...]) -> "Estimates":
         """With neighbours joined in twos along these axes."""
         value, variance, histories = self.value, self.variance, self.histories
+        intensity = self.intensity
         for axis in axes:
             starts = np.arange(0, value.shape[axis], 2)
             value, variance = (np.add.reduceat(each, starts, axis) for each in (value, variance))
+            intensity = None if intensity is None else np.add.reduceat(intensity, starts, axis)
             histories = histories.take(starts, axis)
-        return Estimates(value, variance, histories)
+        return Estimates(value, variance, histories, intensity)
 
 
 def testable(a: Estimates, b: Estimates, *, pooled: bool) -> NDArray[np.bool_]:
@@ -50,13 +59,13 @@ def deviations(a: Estimates, b: Estimates, *, pooled: bool) -> Floats:
     larger of the two errors then keeps both tails within Student's, however dim the bin.
     Otherwise both relative errors are taken to be of the larger value.
     """
-    larger = np.maximum(np.abs(a.value), np.abs(b.value))
+    larger = np.maximum(a.size, b.size)
     with np.errstate(divide="ignore", invalid="ignore"):
         if pooled:
             ratio = a.histories / b.histories
             variance = np.maximum(a.variance + b.variance, a.variance * ratio + b.variance / ratio)
         else:
-            variance = (a.variance / a.value**2 + b.variance / b.value**2) * larger**2
+            variance = (a.variance / a.size**2 + b.variance / b.size**2) * larger**2
         return np.asarray((b.value - a.value) / np.sqrt(variance + (ROUNDING * larger) ** 2))
 
 

@@ -18,7 +18,7 @@ from mcsim.exports.vtkhdf import write_tetrahedra, write_vtkhdf
 from mcsim.exports.world import input_volume
 from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
-from mcsim.radiographs import Exposure, is_image
+from mcsim.radiographs import Exposure, is_image, is_photograph
 from mcsim.results import (
     ResultOrPath,
     arrays_of,
@@ -113,7 +113,7 @@ def _write_tallies(
     parts = _selected(groups, at, case_axes(tree) if is_importance else [])
     scenario = scenario_words(tree)
     stacks = [is_nifti and is_image(group) for group in groups]
-    _check_exposure(exposure, has_stack=any(stacks))
+    _check_exposure(exposure, has_stack=any(stacks) and scenario["particle"] != "optical")
     volume = input_volume(tree, scenario, like) if is_nifti and not all(stacks) else None
     paths = [output, *(_beside(output, group.name) for group in groups[1:])]
     paths += [path.with_name(f"{_stem(path)}.json") for path in itertools.compress(paths, stacks)]
@@ -125,6 +125,9 @@ def _write_tallies(
                 write_records(tree, draft)
             elif format == "csv":
                 write_table(data, draft, oblique)
+            elif is_photograph(tree, group):
+                write_stack(data, None, draft, errors=errors, compress=format == "nii.gz")
+                write_geometry(data, None, next(geometries))
             elif is_image(group):
                 write_stack(data, exposure, draft, errors=errors, compress=format == "nii.gz")
                 places = _kept_of(tree[f"panels/{group.name}"].to_dataset(), at)
@@ -210,7 +213,7 @@ def _all_fitting(tree: xr.DataTree, format: str) -> list[xr.DataTree]:
 def _misfit(tally: xr.DataTree, format: str) -> str | None:
     """Why it is not an image, if it is not."""
     if is_image(tally):
-        return None if format.startswith("nii") else f"{tally.name!r} is a panel's, for NIfTI"
+        return None if format.startswith("nii") else f"{tally.name!r} is an image, for NIfTI"
     if "element" in tally.dims:
         return (
             None if format == "vtkhdf" else f"{tally.name!r} is by element, which VTKHDF can hold"

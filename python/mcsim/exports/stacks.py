@@ -30,8 +30,9 @@ def pitches_of(image: xr.Dataset) -> list[float]:
 
 
 def write_stack(
-    image: xr.Dataset, exposure: Exposure, path: Path, *, errors: bool, compress: bool
+    image: xr.Dataset, exposure: Exposure | None, path: Path, *, errors: bool, compress: bool
 ) -> None:
+    """A camera's image has no `exposure`, and is written as it is."""
     axes, pitches = frame_axes(image), pitches_of(image)
     counts = [image.sizes[axis] for axis in axes]
     affine = np.diag([*pitches, 1.0, 1.0])
@@ -41,16 +42,28 @@ def write_stack(
     with gzip.open(path, "wb", compresslevel=1) if compress else path.open("wb") as file:
         for number, place in enumerate(np.ndindex(*counts)):
             part = image.isel({axis: [index] for axis, index in zip(axes, place, strict=True)})
-            frame = exposure.of(part)["value_errors" if errors else "value"]
+            frame = (exposure.of(part) if exposure else part)["value_errors" if errors else "value"]
             if number == 0:
-                quantity = "standard error of image" if errors else "image"
+                quantity = "standard error of " * errors + image["value"].attrs["long_name"]
                 header["descrip"] = f"{quantity} ({frame.attrs['units']})".encode()
                 header.write_to(file)
             file.write(frame.transpose(..., "v", "u").values.astype("=f8").tobytes())
 
 
-def write_geometry(image: xr.Dataset, places: xr.Dataset, path: Path) -> None:
-    """`places` is the image's group under /panels, with the same cases."""
+def write_geometry(image: xr.Dataset, places: xr.Dataset | None, path: Path) -> None:
+    """`places` is the image's group under /panels, with the same cases. A camera has none."""
+    axes = frame_axes(image)
+    about = {
+        "units": "mm",
+        "pixels": [image.sizes["u"], image.sizes["v"]],
+        "axes": [{"name": axis, "values": image[axis].values.tolist()} for axis in axes[::-1]],
+    }
+    if places is not None:
+        about["frames"] = _projections(image, places)
+    path.write_text(json.dumps(about) + "\n", encoding="utf-8")
+
+
+def _projections(image: xr.Dataset, places: xr.Dataset) -> list[dict[str, list[float]]]:
     axes, pitches = frame_axes(image), pitches_of(image)
     to_mm = MM_IN[image["u"].attrs["units"]]
     middle = [float(image[axis].values.mean()) for axis in "uv"]  # `at` may have cropped it.
@@ -67,10 +80,4 @@ def write_geometry(image: xr.Dataset, places: xr.Dataset, path: Path) -> None:
         matrix = np.column_stack([to_pixels, -to_pixels @ source])
         arrays = {"source": source, "center": centre, "u": u, "v": v, "matrix": matrix}
         frames.append({name: (array + 0.0).tolist() for name, array in arrays.items()})
-    about = {
-        "units": "mm",
-        "pixels": [image.sizes["u"], image.sizes["v"]],
-        "axes": [{"name": axis, "values": image[axis].values.tolist()} for axis in axes[::-1]],
-        "frames": frames,
-    }
-    path.write_text(json.dumps(about) + "\n", encoding="utf-8")
+    return frames

@@ -34,24 +34,26 @@ class LeastSquares:
         measured: Floats,
         errors: Floats | None,
         freedom: int,
+        sizes: Floats | None = None,
     ) -> None:
-        """Without `errors`, the measurement has the relative error that its misfit implies."""
+        """Without `errors`, they are the share of the `sizes` that the misfit implies."""
         self.point, self.measured, self._found = point, measured, found
+        self._sizes = sizes = np.abs(measured) if sizes is None else sizes
         self.values, self.slopes = found.values.mean(axis=0), found.slopes.mean(axis=0)
         self.noise = found.values.std(axis=0, ddof=1) / np.sqrt(len(found.values))
         self._is_log = (self.values > 3 * self.noise) & (measured > 0)
         # A value that came out low by chance must not get more weight for that.
         ratio = np.divide(measured, self.values, np.ones(len(measured)), where=self._is_log)
-        floor = 1e-6 * np.abs(measured) + 1e-12 * np.abs(measured).max()
+        floor = 1e-6 * sizes + 1e-12 * np.abs(measured).max()
         own = self.noise**2 * ratio.clip(0.1, 10) + floor**2
-        own = np.where(self.values == 0, own + measured**2, own)  # Nothing has scored there yet.
+        own = np.where(self.values == 0, own + sizes**2, own)  # Nothing has scored there yet.
         self.errors = np.zeros(len(measured)) if errors is None else errors
         self.assumed_error = 0.0
         if errors is None:
             self.assumed_error = _relative_error(
-                self.values - measured, own, measured, max(freedom, 1)
+                self.values - measured, own, sizes, max(freedom, 1)
             )
-        self.weights = 1 / (own + self.errors**2 + (self.assumed_error * measured) ** 2)
+        self.weights = 1 / (own + self.errors**2 + (self.assumed_error * sizes) ** 2)
         self._own = own
 
     def model(self, point: Floats) -> Floats:
@@ -93,8 +95,8 @@ class LeastSquares:
         variances = self.errors**2
         if self.assumed_error and freedom > 0:
             residuals = self.model(point) - self.measured
-            self.assumed_error = _relative_error(residuals, self._own, self.measured, freedom)
-            variances = (self.assumed_error * self.measured) ** 2
+            self.assumed_error = _relative_error(residuals, self._own, self._sizes, freedom)
+            variances = (self.assumed_error * self._sizes) ** 2
             self.weights = 1 / (self._own + variances)
         elif self.assumed_error:
             self.assumed_error, self.weights = 0.0, 1 / self._own
@@ -121,11 +123,11 @@ class LeastSquares:
         return curvature, shares, directions
 
 
-def _relative_error(residuals: Floats, variances: Floats, measured: Floats, freedom: int) -> float:
+def _relative_error(residuals: Floats, variances: Floats, sizes: Floats, freedom: int) -> float:
     """The one that brings chi-square down to its degrees of freedom, or 0."""
 
     def excess(share: float) -> float:
-        return float((residuals**2 / (variances + (share * measured) ** 2)).sum() - freedom)
+        return float((residuals**2 / (variances + (share * sizes) ** 2)).sum() - freedom)
 
     most = 1e6
     if excess(0) <= 0:

@@ -13,6 +13,7 @@ import xarray as xr
 from mcsim.axis import Axis, Floats
 from mcsim.errors import InputError
 from mcsim.fitting import tables
+from mcsim.polarisation import intensity_of
 from mcsim.readout import Readout
 from mcsim.words import listed
 
@@ -27,9 +28,10 @@ class Data:
     readouts: Sequence[Readout]
     values: Floats
     errors: Floats | None
+    sizes: Floats  # What a relative error is a share of.
 
     def beside(self, fitted: Floats, noise: Floats, assumed_error: float) -> dict[str, xr.Dataset]:
-        errors = assumed_error * np.abs(self.values) if self.errors is None else self.errors
+        errors = assumed_error * self.sizes if self.errors is None else self.errors
         arrays = {
             "measured": self.values,
             "measured_errors": errors,
@@ -73,15 +75,16 @@ def gather(blank: xr.DataTree, readouts: Sequence[Readout], measured: Any, error
         raise InputError(
             f"of names {len(readouts)} arrays, so measured and errors must list as many"
         )
-    all_values, all_errors = [], []
+    all_values, all_errors, all_sizes = [], [], []
     for number, (readout, given) in enumerate(zip(readouts, errors, strict=True)):
         like = readout.values(blank)
         if is_table:
             values, own = _from_table(measured, blank, readout, readouts)
         else:
             values, own = _shaped(measured[number], like, readout.path), None
+        all_sizes.append(_sizes_of(values, like, readout))
         if isinstance(given, str):
-            own = _share(given) * np.abs(values)
+            own = _share(given) * all_sizes[-1]
         elif given is not None:
             own = (
                 np.full(like.size, given, float)
@@ -90,15 +93,23 @@ def gather(blank: xr.DataTree, readouts: Sequence[Readout], measured: Any, error
             )
         all_values.append(values)
         all_errors.append(own)
-    values = np.concatenate(all_values)
+    values, sizes = np.concatenate(all_values), np.concatenate(all_sizes)
     if not np.nan_to_num(values).any() or np.isinf(values).any():
         raise InputError("the measurement must have finite values, and some that are not 0")
     known = [each for each in all_errors if each is not None]
     if not known:
-        return Data(blank, readouts, values, None)
+        return Data(blank, readouts, values, None, sizes)
     if len(known) < len(readouts) or not (np.concatenate(known)[np.isfinite(values)] >= 0).all():
         raise InputError("each measured value needs an error from 0 up, if any has one")
-    return Data(blank, readouts, values, np.concatenate(known))
+    return Data(blank, readouts, values, np.concatenate(known), sizes)
+
+
+def _sizes_of(values: Floats, like: xr.DataArray, readout: Readout) -> Floats:
+    """A Q, U or V is a difference of intensities, so its error goes with theirs, if I is given."""
+    if readout.array != "value":
+        return np.abs(values)
+    totals = intensity_of(xr.Variable(like.dims, values.reshape(like.shape))).values.ravel()
+    return np.asarray(np.abs(np.where(np.isnan(totals), values, totals)))
 
 
 def _share(text: str) -> float:

@@ -73,6 +73,8 @@ class Model:
         self._sloped = [self._sloped_tally(each, words) for each in self.readouts]
         has_slopes = None not in self._sloped and words["particle"] == "optical"
         has_slopes = has_slopes and "maps" not in words["geometry"].get("voxels", {})
+        # A derivative is by the same change in every band, and a key may change only one.
+        has_slopes = has_slopes and "produced" not in self.blank["summary"].data_vars
         self._chained = [key for key in self.keys if has_slopes and OF_COEFFICIENTS.match(key)]
         if "splitting" not in words:  # Steering may aim at the other tallies.
             used = {each.group for each in self.readouts}
@@ -159,7 +161,12 @@ class Model:
             return f"fit_{readout.name}" if is_sound else None
         name = readout.group.removeprefix("tallies/")
         score = self._tallies.get(name, {}).get("score", "jacobian")
-        return name if score != "jacobian" and readout.array in ("value", "lag") else None
+        # A camera that gives derivatives takes no estimates, and would be far noisier.
+        return (
+            name
+            if score not in ("jacobian", "image") and readout.array in ("value", "lag")
+            else None
+        )
 
     def _derivatives(self) -> dict[str, Any]:
         """The changes that make a run give them."""

@@ -181,7 +181,9 @@ class _Search:
             raise InputError("the simulation scores nothing where the measurement has values")
         errors = None if self.data.errors is None else self.data.errors[self.used]
         found = Evaluation(values[:, self.used], np.nan_to_num(slopes[:, self.used]))
-        squares = LeastSquares(point, found, measured[self.used], errors, self.freedom)
+        squares = LeastSquares(
+            point, found, measured[self.used], errors, self.freedom, self.data.sizes[self.used]
+        )
         self.steps += 1
         if not self.quiet:
             misfit = np.linalg.norm(squares.values - squares.measured) / np.linalg.norm(

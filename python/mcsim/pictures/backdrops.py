@@ -88,7 +88,28 @@ class Backdrop:
             keys |= overlays.draw_detectors(
                 axes, self.plane, anatomy.detectors, is_layered=is_layered, bounds=anatomy.bounds
             )
+            keys |= overlays.draw_cameras(axes, self.plane, anatomy.cameras, with_sights=False)
         return keys
+
+
+def remarks_on_camera(image: Quantity) -> list[str]:
+    """Where u and v run. They and the line of sight are right-handed, as x, y and z are."""
+    anatomy = image.anatomy if image.is_photograph else None
+    name = image.name.partition("/")[0]
+    camera = (
+        next((each for each in anatomy.cameras if each.name == name), None) if anatomy else None
+    )
+    if camera is None:
+        return []
+    u, v = map(_direction_words, camera.axes[:2])
+    return [f"u runs along {u} and v along {v}. A photograph is its mirror image."]
+
+
+def _direction_words(unit: Floats) -> str:
+    longest = int(np.abs(unit).argmax())
+    if abs(unit[longest]) > 1 - 1e-9:
+        return ("+" if unit[longest] > 0 else "\N{MINUS SIGN}") + "xyz"[longest]
+    return words.point(unit.round(2) + 0.0)
 
 
 def optode_places(quantity: Quantity) -> list[dict[str, float]]:

@@ -26,8 +26,29 @@ WASH = ListedColormap(
     "wash",
 )
 WASH_OPACITY = 0.6
+UNEXPOSED = {"gray_r": "white", "inferno": "black"}  # The colour of a pixel that nothing reached.
+SIGNED = colormaps["RdBu_r"]
+LIGHT = colormaps["inferno"]  # As in a photograph, more light is brighter.
 # Tissue sets both ends of a scale if it has this share of the sure bins, and else only the top.
 LEAST_TISSUE = 0.2
+
+
+def paint_bins(
+    axes: Axes,
+    x: Floats,
+    y: Floats,
+    values: Floats,
+    opacity: Any,
+    norm: Normalize,
+    colours: Colormap,
+) -> None:
+    """Bins have straight sides, so those of a polar map are cut into thin slices."""
+    if axes.name == "polar":
+        cuts = int(np.ceil(np.diff(x).max() / np.radians(3)))
+        x = np.interp(np.arange((len(x) - 1) * cuts + 1) / cuts, np.arange(len(x)), x)
+        opacity = np.broadcast_to(opacity, values.shape).repeat(cuts, axis=1).astype(float)
+        values = values.repeat(cuts, axis=1)
+    axes.pcolormesh(x, y, values, norm=norm, cmap=colours, alpha=opacity, rasterized=True)
 
 
 class Colouring:
@@ -39,9 +60,10 @@ class Colouring:
         self.values = np.concatenate([sheet.values.ravel() for sheet in sheets])
         self.is_noise = is_mostly_noise(sheets, style.noisy)
         # In an image, a faded grey would pass for another grey.
-        is_exempt = self.is_noise or quantity.is_image or quantity.is_relative_error
-        is_noisy = any(((s.noise > style.noisy) & (s.sizes > 0)).any() for s in sheets)
-        self.is_faded = bool(style.fade) and is_noisy and not is_exempt
+        is_image = quantity.is_image and not quantity.is_signed
+        is_exempt = self.is_noise or is_image or quantity.is_relative_error
+        self.has_noisy_bins = any(((s.noise > style.noisy) & (s.sizes > 0)).any() for s in sheets)
+        self.is_faded = bool(style.fade) and self.has_noisy_bins and not is_exempt
         has_peak = quantity.is_dose and sheets[0].is_place and not self.is_noise
         self.peak = Peak.of(sheets, style.noisy) if has_peak else None
         self.norm, self.colours = self._norm(), self._colour_map()
@@ -55,16 +77,15 @@ class Colouring:
         self, axes: Axes, sheet: Sheet, x: Floats, y: Floats, is_air: NDArray[np.bool_] | bool
     ) -> None:
         """`x` and `y` are the edges of the bins. In air, a scan has nothing to show through."""
-        axes.set_facecolor("white" if self.colours.name == "gray_r" else EMPTY_COLOUR)
+        axes.set_facecolor(UNEXPOSED.get(self.colours.name, EMPTY_COLOUR))
         opacity: Any = np.where(is_air, 1, WASH_OPACITY) if self.is_on_scan else 1
         if self.colours is WASH:
             opacity = opacity * WASH(self.norm(np.nan_to_num(sheet.values)))[..., 3]
         if self.is_faded:
             opacity = opacity * sheet.opacities(self.style.noisy)
-        scored = np.ma.masked_where(~(np.abs(sheet.values) > 0), sheet.values)
-        axes.pcolormesh(
-            x, y, scored, norm=self.norm, cmap=self.colours, alpha=opacity, rasterized=True
-        )
+        sizes = sheet.sizes if self.quantity.is_signed else np.abs(sheet.values)
+        scored = np.ma.masked_where(~(sizes > 0), sheet.values)
+        paint_bins(axes, x, y, scored, opacity, self.norm, self.colours)
 
     def remarks(self) -> list[str]:
         noisy = f"{100 * self.style.noisy:g}%"
@@ -74,7 +95,8 @@ class Colouring:
         if self.is_noise and not self.quantity.is_relative_error:
             remarks.append(f"Mostly noise, with errors over {noisy}: run more histories.")
         if self.is_faded:
-            remarks.append(f"Bins with errors over {noisy} are faded.")
+            whose = "whose intensity has" if self.quantity.intensity else "with"
+            remarks.append(f"Bins {whose} errors over {noisy} are faded.")
         if self.peak and self.peak.is_in_tissue:
             remarks.append("The scale ends at the peak in tissue, not in air or shielding.")
         elif self.peak and np.nanmax(self.values) > 1.1 * self.peak.value:
@@ -89,7 +111,9 @@ class Colouring:
         is_needed = kinds and (np.abs(self.values) > 0).any()
         return [f"Bins with no {' or '.join(kinds)} have no colour."] if is_needed else []
 
-    def add_bar(self, beside: list[Axes]) -> None:
+    def add_bar(
+        self, beside: list[Axes], *, location: str = "right", has_label: bool = True
+    ) -> None:
         scores, norm = self.values[np.abs(self.values) > 0], self.norm
         if not scores.size:
             return
@@ -97,10 +121,11 @@ class Colouring:
         bar = beside[0].figure.colorbar(
             ScalarMappable(norm, self.colours),
             ax=beside,
-            pad=0.03,
+            location=location,
+            pad=0.1 if beside[0].name == "polar" else 0.03,
             panchor=(0.5, 0.5),
             aspect=25,
-            label=self.quantity.label,
+            label=self.quantity.label if has_label else "",
             extend=("neither", "min", "max", "both")[beyond],
         )
         if self.quantity.is_relative_error:
@@ -108,9 +133,9 @@ class Colouring:
         elif type(norm) is Normalize:
             bar.formatter = scales.plain_numbers()
             bar.ax.yaxis.set_offset_position("left")
-        if scores.max() < 0:
+        if scores.max() < 0 and not self.quantity.is_signed:
             bar.ax.set_ylim(top=0)
-        if isinstance(picture := beside[0].figure.figure, Picture):
+        if isinstance(picture := beside[0].figure.figure, Picture) and location == "right":
             picture.colour_bars.append((bar.ax, beside))
 
     @property
@@ -133,23 +158,29 @@ class Colouring:
             own = [s.values[bins] for s, bins in zip(self.sheets, self.peak.bins, strict=True)]
             sure = np.concatenate(own) if sum(map(len, own)) > LEAST_TISSUE * len(sure) else sure
             sure = np.minimum(sure, top)
+        if log is None and quantity.intensity is not None:
+            # By its own range, the noise about a Q of 0 would call for a log scale.
+            sizes = np.concatenate([sheet.sizes[sheet.sizes > 0] for sheet in self.sheets])
+            log = bool(sizes.size and np.median(sizes) < sizes.max() / 10)
         is_plain = quantity.is_angle or quantity.meaning == "field autocorrelation"
         if log is None and (is_plain or (self.is_noise and (values < 0).any())):
             log = False
         elif log is None and sure.size and quantity.is_dose:
             # Isodose lines at shares of the peak suit a dose that fills a good part of the map.
             log = bool(np.mean(sure > sure.max() / 10) < 0.1)
-        elif log is None and sure.size and self.quantity.is_image:
+        elif log is None and sure.size and quantity.is_image and not quantity.is_photograph:
             log = bool(np.quantile(sure, 0.05) < sure.max() / 10)
-        return scales.colour_scale(values, sure, log, max(top, 0))
+        return scales.colour_scale(values, sure, log, max(top, 0), is_signed=quantity.is_signed)
 
     def _colour_map(self) -> Colormap:
         if self.quantity.is_relative_error:
             return colormaps["plasma"]
-        if (self.values < 0).any():
-            return colormaps["RdBu_r"]
+        if self.quantity.is_signed or (self.values < 0).any():
+            return SIGNED
         if self._is_wrapped:
             return colormaps["twilight"]
+        if self.quantity.is_image and self.quantity.is_photograph:
+            return LIGHT
         if self.quantity.is_image:  # On film, what stops the rays is white.
             return colormaps["gray_r"]
         return WASH if self.is_on_scan else FIELD

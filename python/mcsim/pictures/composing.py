@@ -6,7 +6,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from mcsim.axis import Places, check_axes
 from mcsim.errors import InputError
-from mcsim.pictures import contents, views
+from mcsim.pictures import contents, stokes, views
 from mcsim.pictures.curves import Chart
 from mcsim.pictures.generations import Course, Generations
 from mcsim.pictures.maps import Maps
@@ -14,13 +14,15 @@ from mcsim.pictures.panel import Panel
 from mcsim.pictures.picture import PANEL_WIDTH, Picture
 from mcsim.pictures.quantity import Quantity
 from mcsim.pictures.style import Style
+from mcsim.polarisation import STOKES_AXES
 from mcsim.results import ResultOrPath, as_tree, shortcoming_of
 from mcsim.steering import case_axes
 
 MOST_PANELS = 36
 SHORT = 2.6  # The height of a short list of points, in inches.
 
-Drawing = Course | Chart | Maps
+Drawing = Course | Chart | Maps | stokes.Grid
+ReadPanel = Panel | stokes.Matrix
 
 
 def plot(
@@ -73,12 +75,12 @@ def plot(
         subjects = subjects[:MOST_PANELS]
 
     close_up = crop and not {*"xyz"} & {*at}
-    panels: list[Panel | Generations] = []
+    panels: list[ReadPanel | Generations] = []
     for each in subjects:
         if isinstance(each, Generations):
             panels.append(each)
         else:
-            panels += Panel.each_of(views.selected(each, at), through, close_up=close_up)
+            panels += panels_of(each, at, through, close_up=close_up)
     if through is not None and not any(isinstance(p, Panel) and p.is_volume for p in panels):
         raise InputError("through is for slices of a volume, and no volume is drawn")
     has_lines = len(style.percents) or len(contours)
@@ -87,12 +89,29 @@ def plot(
     ):
         raise InputError("isodose and contours are for values, and no map of space draws any")
     if relative_error:
-        panels = [each.relative_error() if isinstance(each, Panel) else each for each in panels]
+        panels = [
+            each if isinstance(each, Generations) else each.relative_error() for each in panels
+        ]
     return compose(panels, at, style, "\n".join(filter(None, warnings)))
 
 
+def panels_of(
+    quantity: Quantity, at: Places, through: Sequence[float] | None = None, *, close_up: bool = True
+) -> list[ReadPanel]:
+    """The pictures of one tally. Fluorescence is faint, so each band has its own."""
+    quantity = views.selected(quantity, {name: at[name] for name in at if name not in STOKES_AXES})
+    bands = [quantity]
+    if "band" in quantity.value.dims and quantity.value.size > len(quantity.axis("band")):
+        bands = [
+            quantity.fixed(quantity.axis("band"), i) for i in range(quantity.value.sizes["band"])
+        ]
+    if any(name in quantity.value.dims for name in STOKES_AXES):
+        return [p for each in bands for p in stokes.panels_of(each, at, through, close_up=close_up)]
+    return [panel for each in bands for panel in Panel.each_of(each, through, close_up=close_up)]
+
+
 def compose(
-    panels: Sequence[Panel | Generations],
+    panels: Sequence[ReadPanel | Generations],
     at: Places,
     style: Style = Style(),  # noqa: B008
     warning: str = "",

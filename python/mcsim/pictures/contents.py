@@ -19,6 +19,7 @@ from mcsim.pictures.generations import Generations
 from mcsim.pictures.quantity import MOST_READ, Quantity
 from mcsim.pictures.setting import Setting
 from mcsim.pictures.views import MOST_SERIES
+from mcsim.radiographs import is_photograph
 
 Subject = Quantity | Generations
 # The terms that add up to the launched weight.
@@ -44,7 +45,8 @@ def tallies_of(tree: xr.DataTree) -> list[Quantity]:
         if "element" in data.dims:
             data = elements.on_grid(data, mesh_of(tree), tree["mesh/nodes"].attrs["units"])
         tally = replace(Quantity.of(name, data, "value"), z_is_depth=z_is_depth, setting=setting)
-        tally = replace(tally, is_sampled="element" in group.dims)
+        tally = replace(tally, is_sampled="element" in group.dims, is_companion="/" in name)
+        tally = replace(tally, is_photograph=is_photograph(tree, group))
         return _on_grid(tally, oblique) if is_on_grid(group) else tally
 
     return [quantity_of(name, group) for name, group in results.arrays_of(tree).items()]
@@ -84,6 +86,8 @@ def overview_of(tree: xr.DataTree) -> list[Subject]:
 def balance_of(summary: dict[str, Quantity]) -> Quantity:
     """The summary's terms, along an axis of their own."""
     names = _terms_to_draw(summary)
+    if "produced" in summary and "k_eff" not in summary:  # The others add up to 1 more than it.
+        names.append("produced")
     terms = [summary[name] for name in names]
     axis = Axis("summary term", "named", np.array(names))
     dims = (*terms[0].value.dims, axis.name)

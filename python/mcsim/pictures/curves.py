@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.figure import SubFigure
-from matplotlib.ticker import MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator, MultipleLocator, NullFormatter
 from matplotlib.typing import ColorType
 
 from mcsim import words
@@ -52,8 +52,8 @@ class Chart:
             return
         draw_curves(axes, quantity, shown, self.style.log)
         may_crop = self.style.crop and shown[0].name not in self.style.ranged
-        remarks = _crop(axes, quantity, shown) if may_crop else []
-        _set_ticks(axes, shown[0])
+        remarks = crop(axes, quantity, shown) if may_crop else []
+        set_ticks(axes, shown[0])
         bands = backdrops.bands_along(quantity, shown[0]) if self.style.anatomy else []
         if bands:  # Their names need the top of the chart.
             low, high = axes.transScale.transform([(1, end) for end in axes.get_ylim()])[:, 1]
@@ -100,16 +100,18 @@ def draw_curves(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
     axes.set_ylim(_value_limits(values, errors, is_log) or axes.get_ylim())
     if quantity.units == "%" and not is_log:
         axes.set_ylim(-3, 103)
-    if (values < 0).any():
+    if quantity.is_signed or (values < 0).any():
         axes.axhline(0, color="0.4", linewidth=0.7, zorder=1)
     _finish(axes, axes.yaxis, quantity, shown, handles)
 
 
-def _set_ticks(axes: Axes, along: Axis) -> None:
+def set_ticks(axes: Axes, along: Axis) -> None:
     if along.name == "row":
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         return
     scales.space_ticks(axes)
+    if along.name == "azimuth" and np.ptp(along.edges) > 180:
+        axes.xaxis.set_major_locator(MultipleLocator(90))
     is_few = along.kind == "swept" and len(along) <= MOST_UNJOINED
     gaps = np.diff(np.sort(along.values))
     if is_few and axes.get_xscale() == "linear" and gaps.min() > gaps.sum() / 4:
@@ -122,6 +124,10 @@ def _fitting_scale(quantity: Quantity, along: Axis) -> bool | None:
         return True
     if quantity.is_relative_error:
         return None
+    if quantity.is_signed or along.name == "emission_wavelength":
+        return False
+    if along.name == "t" and quantity.is_emission:  # A decay is then a straight line.
+        return True
     if along.name == "frequency" and "detector" in quantity.value.dims and not quantity.is_angle:
         return True
     if along.name == "t" and quantity.meaning == "reading":
@@ -131,7 +137,7 @@ def _fitting_scale(quantity: Quantity, along: Axis) -> bool | None:
     return False if quantity.is_angle or quantity.units == "%" or along.name == "delay" else None
 
 
-def _crop(axes: Axes, quantity: Quantity, shown: list[Axis]) -> list[str]:
+def crop(axes: Axes, quantity: Quantity, shown: list[Axis]) -> list[str]:
     """Leaves out the ends where nothing scored, and gives the remarks that say so."""
     along = shown[0]
     is_scored = (np.abs(_rows(quantity, shown)[0]) > 0).any(axis=0)
@@ -154,7 +160,9 @@ def _crop(axes: Axes, quantity: Quantity, shown: list[Axis]) -> list[str]:
 def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | None) -> None:
     """Names go down the side, where there is room for them. With no axis there is one point."""
     values, errors = _rows(quantity, shown)
-    is_log = _set_value_scale(axes, "x", values, log)
+    is_log = _set_value_scale(
+        axes, "x", values, False if log is None and quantity.is_signed else log
+    )
     count, series = values.shape[1], len(values)
     is_hidden = is_log or quantity.is_relative_error
     handles: list[Artist] = []

@@ -1,6 +1,6 @@
 """A measurement beside the curve that was fitted to it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import xarray as xr
@@ -11,9 +11,11 @@ from mcsim.axis import Axis
 from mcsim.pictures import scales
 from mcsim.pictures.picture import PANEL_HEIGHT, PANEL_WIDTH, Picture
 from mcsim.pictures.views import MOST_SERIES
+from mcsim.polarisation import STOKES_AXES
 
 
 def draw_fit(curves: Mapping[str, xr.Dataset], lines: Sequence[str]) -> Picture:
+    curves = dict(_by_band(curves))
     picture = Picture(PANEL_WIDTH * len(curves), PANEL_HEIGHT + 1 + 0.2 * len(lines))
     grid = picture.subplots(2, len(curves), sharex="col", height_ratios=[3, 1], squeeze=False)
     for (path, data), (top, bottom) in zip(curves.items(), grid.T, strict=True):
@@ -24,10 +26,25 @@ def draw_fit(curves: Mapping[str, xr.Dataset], lines: Sequence[str]) -> Picture:
     return picture
 
 
+def _by_band(curves: Mapping[str, xr.Dataset]) -> Iterator[tuple[str, xr.Dataset]]:
+    """Each band that was measured gets a chart, and so a scale, of its own."""
+    for path, data in curves.items():
+        if "band" not in data.dims or data["fitted"].size == data.sizes["band"]:
+            yield path, data
+            continue
+        for band in data["band"].values:
+            if data["measured"].sel(band=band).notnull().any():
+                yield f"{path}, {band}", data.sel(band=[band])
+
+
 def _draw_curves(top: Axes, bottom: Axes, data: xr.Dataset) -> None:
     """The longest axis runs across, and each place on the others has a colour."""
     axes = [Axis.of(data, str(name)) for name, size in data["fitted"].sizes.items() if size > 1]
-    along = max(axes, key=len, default=Axis("", "named", np.array([""])))
+    along = max(
+        axes,
+        key=lambda a: (a.name not in STOKES_AXES, len(a)),
+        default=Axis("", "named", np.array([""])),
+    )
     others = [axis for axis in axes if axis is not along]
     places = np.arange(len(along)) if along.kind == "named" else along.values
     for number, index in enumerate(np.ndindex(*map(len, others))):
@@ -58,7 +75,10 @@ def _draw_curves(top: Axes, bottom: Axes, data: xr.Dataset) -> None:
             )
     about = data["fitted"].attrs
     top.set_ylabel(words.with_units(about.get("long_name", "value"), about["units"]))
-    top.set_yscale("log" if scales.wants_log(data["measured"].values) else "linear")
+    is_signed = any(name in data.dims for name in STOKES_AXES)
+    top.set_yscale(
+        "log" if scales.wants_log(data["measured"].values) and not is_signed else "linear"
+    )
     if np.prod([len(axis) for axis in others]) <= MOST_SERIES:
         top.legend(frameon=False, fontsize=8)
     bottom.axhline(0, color="0.5", lw=0.8)

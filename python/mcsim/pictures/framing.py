@@ -40,8 +40,8 @@ class Framing:
             boxes = [np.where(np.isfinite(window), window, _padded(body))]
             if (boxes[0][0] >= boxes[0][1]).any():
                 raise InputError("the range to zoom in on holds none of the geometry")
-        elif np.ptp(scene, axis=0).max() > CLOSE_UP_RATIO * np.ptp(body, axis=0).max():
-            boxes.append(_padded(body))
+        elif _needs_close_up(anatomy, scene, body):
+            boxes.append(_padded(body, is_flat=anatomy.kind == "layers" and bool(anatomy.cameras)))
         elif depth := _depth_of_thin_layers(anatomy, body):
             boxes.append(_padded(np.array([body[0], [*body[1, :2], depth]]), is_flat=True))
         if through is None:
@@ -53,7 +53,9 @@ class Framing:
             optodes = [each.position for each in anatomy.sources]
             spread = np.ptp(optodes + [each.position for each in anatomy.detectors], axis=0)
             normals = [(0, "x") if spread[1] > spread[0] else (1, "y")]
-            normals += [(2, "z")] if anatomy.detectors or spread[:2].any() else []
+            normals += (
+                [(2, "z")] if anatomy.detectors or anatomy.cameras or spread[:2].any() else []
+            )
         if np.isfinite(places).any():
             normals = [(axis, "xyz"[axis]) for axis in (2, 1, 0) if np.isfinite(places[axis])]
         return cls(np.where(np.isnan(places), point, places), normals, boxes)
@@ -87,11 +89,20 @@ def _asked(at: Places) -> tuple[Floats, Floats]:
     return places, window
 
 
+def _needs_close_up(anatomy: Anatomy, scene: Floats, body: Floats) -> bool:
+    """Layers are stretched to fill the height of their picture, which a distant lens would take."""
+    whole, own = np.ptp(scene, axis=0), np.ptp(body, axis=0)
+    if anatomy.kind == "layers" and anatomy.cameras and whole[2] > CLOSE_UP_RATIO * own[2]:
+        return True
+    return bool(whole.max() > CLOSE_UP_RATIO * own.max())
+
+
 def _instrument_points(anatomy: Anatomy) -> list[Floats]:
     points = [each.starts for each in anatomy.sources]
     points += [each.orbit for each in anatomy.sources if each.orbit is not None]
     points += [each.position[None] for each in anatomy.detectors]
     points += [each.corners for each in anatomy.panels]
+    points += [line for each in anatomy.cameras for line in (each.lens, each.field)]
     return points + [each.points for each in anatomy.tallies if each.points is not None]
 
 
@@ -126,6 +137,7 @@ def _around_layers(anatomy: Anatomy) -> Floats:
         for each in anatomy.detectors
     ]
     points += [each.starts * [1, 1, 0] for each in anatomy.sources]
+    points += [each.field * [1, 1, 0] for each in anatomy.cameras]
     box = _box_around(points)
     box[0, 2], depth = 0, anatomy.faces[-1]
     width = np.ptp(box[:, :2], axis=0).max()

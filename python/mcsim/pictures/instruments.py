@@ -1,6 +1,7 @@
-"""Sources with their beams, detectors and panels, where they fall on a plane."""
+"""Sources with their beams, detectors, cameras and panels, where they fall on a plane."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,15 @@ from numpy.typing import NDArray
 from scipy.spatial import ConvexHull
 
 from mcsim import words
-from mcsim.anatomy import Anatomy, Beam, Detector, Panel
+from mcsim.anatomy import Anatomy, Beam, Camera, Detector, Panel
 from mcsim.axis import Floats
 from mcsim.pictures.labels import Keys
 from mcsim.pictures.planes import Plane
 
 SOURCE_COLOUR, DETECTOR_COLOUR, PANEL_COLOUR = "#e8202a", "#1f6fff", "#00876c"
+CAMERA_COLOUR = "#d96b00"
+FIELD_LOOK: dict[str, Any] = {"linewidth": 1.5, "linestyle": (0, (5, 1.5))}
+LENS_LOOK: dict[str, Any] = {"linewidth": 3, "solid_capstyle": "round"}
 FAINT = 0.4
 MOST_NAMED = 12
 # Of more things than this, the markers are smaller, and those far from the plane are left out.
@@ -111,6 +115,32 @@ def draw_panels(axes: Axes, plane: Plane, panels: Sequence[Panel]) -> Keys:
         axes.add_artist(Polygon(frame, fill=False, alpha=opacity, zorder=4, **style))
         if _overlaps(plane, frame):
             keys["panel"] = Line2D([], [], color=PANEL_COLOUR, linewidth=2)
+    return keys
+
+
+def draw_cameras(
+    axes: Axes, plane: Plane, cameras: Sequence[Camera], *, with_sights: bool = True
+) -> Keys:
+    """The lens of each, its field in the focal plane, and the lines of sight between them."""
+    plane.frame(axes)
+    keys: Keys = {}
+    for camera in [] if plane.is_revolved else cameras:
+        is_met = _meets(plane, np.vstack([camera.lens, camera.field]))
+        style: dict[str, Any] = {"color": CAMERA_COLOUR, "alpha": 1 if is_met else FAINT}
+        is_ahead = abs(camera.axes[2] @ plane.normal) > 0.999
+        if with_sights and not is_ahead:
+            sights = list(plane.flat(camera.sight_lines))
+            axes.add_collection(LineCollection(sights, lw=0.6, zorder=4, **style), autolim=False)
+        lines = {"camera's field": (camera.field, FIELD_LOOK)}
+        if not (is_ahead and camera.is_parallel):  # It would cover the field.
+            lines["lens"] = camera.lens, LENS_LOOK
+        for label, (line, look) in lines.items():
+            drawn = plane.flat(line)
+            # An edge that is drawn twice would fill the gaps of its own dashes.
+            drawn = drawn[_ends_of(drawn)] if _is_edge_on(drawn) else drawn
+            axes.add_artist(Line2D(*drawn.T, zorder=4, **style, **look))
+            if plane.shows(np.vstack([drawn, drawn.mean(axis=0)]), 0).any():
+                keys[label] = Line2D([], [], color=CAMERA_COLOUR, **look)
     return keys
 
 
@@ -296,36 +326,33 @@ def _rims_of(
     detector: Detector, plane: Plane, is_layered: bool, bounds: Floats | None
 ) -> list[Floats]:
     """Closed lines in the world, the outer one first."""
-    facing = detector.direction
-    if facing is None:
-        facing = np.array([0.0, 0, 1]) if is_layered else plane.normal
-    facing = np.asarray(facing, float) / np.linalg.norm(facing)
-    # The sides lie as a scenario lays those of a `size`.
-    width = np.cross([0, 0, 1] if abs(facing[1]) > 0.9 else [0, 1, 0], facing)
-    width /= np.linalg.norm(width)
-    sides = np.array([width, np.cross(facing, width)])
-    if detector.size is not None:
-        square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) / 2
-        if min(detector.size) > THINNEST * max(detector.size):
-            return [detector.position + square * detector.size @ sides]
-        # A face is held as a slit that is seen from its edge, and that reaches past the geometry.
-        sides[np.argmin(detector.size)] = facing
-        corners = detector.position + square * max(detector.size) @ sides
-        return [corners if bounds is None else np.clip(corners, *bounds)]
-    turn = np.linspace(0, 2 * np.pi, 49)
-    circle = np.column_stack([np.cos(turn), np.sin(turn)]) @ sides
-    radii = [detector.radius or 0, *([detector.inner_radius] if detector.inner_radius else [])]
-    return [detector.position + radius * circle for radius in radii]
+    if detector.direction is None:
+        return detector.rims(None if is_layered else np.array([plane.across, plane.up]))
+    if detector.size is None or min(detector.size) > THINNEST * max(detector.size):
+        return detector.rims()
+    # A face is held as a slit that is seen from its edge, and that reaches past the geometry.
+    sides = np.array([detector.sides[np.argmax(detector.size)], detector.direction])
+    (corners,) = replace(detector, size=np.full(2, max(detector.size))).rims(sides)
+    return [corners if bounds is None else np.clip(corners, *bounds)]
 
 
 def _drawn_rims(plane: Plane, rims: Sequence[Floats]) -> list[Floats]:
     """A ring seen from its edge is drawn as its cut, with the gap in its middle."""
     lines = [plane.flat(rim) for rim in rims]
-    spans = np.linalg.svd(lines[0] - lines[0].mean(axis=0), compute_uv=False)
-    if len(lines) == 1 or (spans[1] > 0.05 * spans[0] and not plane.is_revolved):
+    if len(lines) == 1 or not (_is_edge_on(lines[0]) or plane.is_revolved):
         return lines
-    along = lines[0][:, np.ptp(lines[0], axis=0).argmax()]
-    return [np.array([line[end] for line in lines]) for end in (along.argmin(), along.argmax())]
+    return [np.array([line[end] for line in lines]) for end in _ends_of(lines[0])]
+
+
+def _is_edge_on(line: Floats) -> bool:
+    spans = np.linalg.svd(line - line.mean(axis=0), compute_uv=False)
+    return bool(spans[1] <= 0.05 * spans[0])
+
+
+def _ends_of(line: Floats) -> list[int]:
+    """The places of the two points that lie farthest apart, of a closed line seen from its edge."""
+    along = line[:, np.ptp(line, axis=0).argmax()]
+    return [int(along.argmin()), int(along.argmax())]
 
 
 def _meets(plane: Plane, points: Floats) -> bool:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
-from mcsim.axis import Axis, Floats
+from mcsim.axis import Floats
 from mcsim.pictures import backdrops, labels, naming, scales
 from mcsim.pictures.backdrops import Backdrop
 from mcsim.pictures.colouring import Colouring
@@ -36,10 +36,10 @@ class Maps:
         self.quantity = quantity = sheets[0].quantity
         self.is_wide = len(sheets) > 1
         self.window: Window = {}
-        if style.crop and not quantity.is_image and not quantity.is_importance:
+        if style.crop and not (quantity.is_image or quantity.is_importance or sheets[0].is_polar):
             self.window = window_of(sheets, style.noisy, backdrops.optode_places(quantity))
             self.window = {n: ends for n, ends in self.window.items() if n not in style.ranged}
-        self.limits = [np.array([self._ends(s.across), self._ends(s.up)]) for s in sheets]
+        self.limits = [limits_of(sheet, self.window) for sheet in sheets]
         self.backdrops = [
             Backdrop.of(*each, style) for each in zip(sheets, self.limits, strict=True)
         ]
@@ -62,7 +62,10 @@ class Maps:
             row = [place.add_subplot(cell) for cell in (grid[:, 0], grid[0, 1], grid[1, 1])]
         else:
             grid = place.add_gridspec(1, len(self.sheets), width_ratios=inches[:, 0])
-            row = [place.add_subplot(grid[column]) for column in range(len(self.sheets))]
+            row = [
+                place.add_subplot(grid[column], projection="polar" if sheet.is_polar else None)
+                for column, sheet in enumerate(self.sheets)
+            ]
         keys: labels.Keys = {}
         for axes, sheet, limits, backdrop in zip(
             row, self.sheets, self.limits, self.backdrops, strict=True
@@ -90,13 +93,12 @@ class Maps:
         flat = [STACKED_ASPECT < _aspect(limits) <= MOST_TRUE_ASPECT for limits in self.limits]
         return flat == [False, True, True] and _is_to_scale(self.sheets[0], self.limits[0])
 
-    def _ends(self, axis: Axis) -> tuple[float, float]:
-        return self.window.get(axis.name, (axis.edges[0], axis.edges[-1]))
-
     def _inches(self, width: float) -> Floats:
         """The width and height of each map. Those that are to scale share one."""
         room = width - BAR - TICKS * len(self.sheets)
         sides = np.array([np.ptp(limits, axis=1) for limits in self.limits])
+        if self.sheets[0].is_polar:
+            return np.full((1, 2), TALLEST)
         if not all(map(_is_to_scale, self.sheets, self.limits)):
             shares = np.clip(sides[:, 0] / sides[:, 1], 0.7, 1.5)
             return np.column_stack(
@@ -124,42 +126,21 @@ class Maps:
         return labels.title_of(whole, 2 * labels.LINE_LENGTH)
 
     def _remarks(self) -> list[str]:
-        remarks = self.colouring.remarks()
-        axes = {axis.name: axis for sheet in self.sheets for axis in (sheet.across, sheet.up)}
-        if self.quantity.own_frame is not None:
-            remarks.append("Cropped to the pair.")
-        elif self.window:
-            wholes = ", ".join(f"{name} = {span_of(axes[name])}" for name in sorted(self.window))
-            remarks.append(f"Cropped; the bins span {wholes}.")
+        remarks = self.colouring.remarks() + remarks_on(self.sheets, self.window)
         remarks += [self.isodose.remark] if self.isodose and self.isodose.remark else []
         return remarks + [each.remark for each in self.backdrops[:1] if each and each.remark]
 
     def _draw_sheet(
         self, axes: Axes, sheet: Sheet, limits: Floats, backdrop: Backdrop | None
     ) -> None:
-        across, up, values = sheet.across, sheet.up, sheet.values
-        is_log = [
-            a.kind == "binned" and not sheet.is_place and scales.is_geometric(a)
-            for a in (across, up)
-        ]
-        x, y = scales.drawn_edges(across, is_log[0]), scales.drawn_edges(up, is_log[1])
-        axes.set(xscale="log" if is_log[0] else "linear", yscale="log" if is_log[1] else "linear")
-        axes.set(xlabel=sheet.quantity.label_of(across), ylabel=sheet.quantity.label_of(up))
+        x, y = frame_sheet(axes, sheet, limits)
         self.colouring.paint(axes, sheet, x, y, backdrop.air_in(sheet) if backdrop else False)
-        axes.set(
-            xlim=(max(limits[0, 0], x[0]), limits[0, 1]),
-            ylim=(max(limits[1, 0], y[0]), limits[1, 1]),
-        )
-        # Depth and lists both run down a page.
-        if (up.name == "z" and sheet.quantity.z_is_depth) or up.kind == "named":
-            axes.invert_yaxis()
-        _set_ticks(axes, sheet, limits)
         if self.style.anatomy and not sheet.is_place:
-            for axis in (across, up):
+            for axis in (sheet.across, sheet.up):
                 backdrops.draw_faces(
-                    axes, backdrops.bands_along(sheet.quantity, axis), axis is across
+                    axes, backdrops.bands_along(sheet.quantity, axis), axis is sheet.across
                 )
-        labels.remark_if_blank(axes, values, sheet.quantity.is_relative_error)
+        labels.remark_if_blank(axes, sheet.values, sheet.quantity.is_relative_error)
 
     def _name_materials(self, row: Sequence[Axes], inches: Floats) -> labels.Keys:
         maps = [
@@ -168,6 +149,65 @@ class Maps:
             if backdrop and backdrop.section
         ]
         return naming.name_materials(maps, self.colouring.leaves_gaps) if maps else {}
+
+
+def limits_of(sheet: Sheet, window: Window) -> Floats:
+    """The least and the greatest coordinate that is shown, across a map and up it."""
+    return np.array([window.get(a.name, a.edges[[0, -1]]) for a in (sheet.across, sheet.up)])
+
+
+def drawn_shape(sheet: Sheet, limits: Floats) -> float:
+    """Its width over its height."""
+    return _aspect(limits) if _is_to_scale(sheet, limits) else 1 if sheet.is_polar else 1.2
+
+
+def frame_sheet(axes: Axes, sheet: Sheet, limits: Floats) -> tuple[Floats, Floats]:
+    """Sets the scales, limits and labels of a map, and gives the drawn edges of its bins."""
+    across, up = sheet.across, sheet.up
+    if sheet.is_polar:
+        return _frame_polar(axes, sheet)
+    is_log = [
+        a.kind == "binned" and not sheet.is_place and scales.is_geometric(a) for a in (across, up)
+    ]
+    x, y = scales.drawn_edges(across, is_log[0]), scales.drawn_edges(up, is_log[1])
+    axes.set(xscale="log" if is_log[0] else "linear", yscale="log" if is_log[1] else "linear")
+    axes.set(xlabel=sheet.quantity.label_of(across), ylabel=sheet.quantity.label_of(up))
+    axes.set(
+        xlim=(max(limits[0, 0], x[0]), limits[0, 1]), ylim=(max(limits[1, 0], y[0]), limits[1, 1])
+    )
+    # Depth and lists both run down a page.
+    if (up.name == "z" and sheet.quantity.z_is_depth) or up.kind == "named":
+        axes.invert_yaxis()
+    _set_ticks(axes, sheet, limits)
+    return x, y
+
+
+def remarks_on(sheets: Sequence[Sheet], window: Window) -> list[str]:
+    """What a reader must know of the axes of these maps."""
+    quantity = sheets[0].quantity
+    axes = {axis.name: axis for sheet in sheets for axis in (sheet.across, sheet.up)}
+    if quantity.own_frame is not None:
+        return ["Cropped to the pair."]
+    if window:
+        wholes = ", ".join(f"{name} = {span_of(axes[name])}" for name in sorted(window))
+        return [f"Cropped; the bins span {wholes}."]
+    if sheets[0].is_polar:
+        return ["The angle grows outward, and the azimuth turns from +x toward +y."]
+    return backdrops.remarks_on_camera(quantity) if {*axes} == {*"uv"} else []
+
+
+def _frame_polar(axes: Axes, sheet: Sheet) -> tuple[Floats, Floats]:
+    angles = sheet.up.edges
+    axes.set_ylim(0, angles[-1])
+    axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 1.5, 2, 3, 6, 10], prune="both"))
+    axes.yaxis.set_major_formatter("{x:g}°")
+    marks = np.arange(0, 360, 45)
+    lowest = min(sheet.across.edges[0], 0)  # The numbers are those of the bins, such as -90.
+    names = [f"{mark if mark <= lowest + 360 else mark - 360}°" for mark in marks]
+    axes.set_xticks(np.radians(marks), names)
+    axes.tick_params(labelsize=8, pad=0)
+    axes.grid(color="0.3", alpha=0.3, linewidth=0.5)
+    return np.radians(sheet.across.edges), angles
 
 
 def _aspect(limits: Floats) -> float:

@@ -11,6 +11,7 @@ all that is drawn of it:
     keys |= draw_sources(axes, plane, anatomy)
     keys |= draw_detectors(axes, plane, anatomy.detectors, is_layered=anatomy.kind == "layers")
     keys |= draw_panels(axes, plane, anatomy.panels)
+    keys |= draw_cameras(axes, plane, anatomy.cameras)
     add_key(figure, keys)
 
 Axes that have no limits yet get the plane's, and the limits never change after that. So invert
@@ -22,7 +23,7 @@ project onto it. For other drawing libraries there are `material_colours`, `Sect
 `Section.borders`, which give plain arrays.
 """
 
-from mcsim.pictures.instruments import draw_detectors, draw_panels, draw_sources
+from mcsim.pictures.instruments import draw_cameras, draw_detectors, draw_panels, draw_sources
 from mcsim.pictures.labels import Keys, add_key
 from mcsim.pictures.palette import material_colours
 from mcsim.pictures.planes import Plane
@@ -39,6 +40,7 @@ __all__ = [
     "Plane",
     "Section",
     "add_key",
+    "draw_cameras",
     "draw_detectors",
     "draw_materials",
     "draw_outlines",

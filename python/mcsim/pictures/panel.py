@@ -66,6 +66,13 @@ class Panel:
     def is_place(self) -> bool:
         return bool(self.slices) or sum(axis.is_spatial for axis in self.view.axes) == 2
 
+    @property
+    def meeting_point(self) -> list[float]:
+        """Where the slices of a volume meet, in the world."""
+        cuts = {name: cut for each in self.slices for name, (_, cut) in each.fixed_at.items()}
+        own = [*(cuts[name].values[0] for name in "xyz"), 1]
+        return [float(each) for each in (self.slices[0].to_world @ own)[:3]]
+
     def relative_error(self) -> "Panel":
         if self.slices:
             return Panel(self.view, [each.relative_error() for each in self.slices])

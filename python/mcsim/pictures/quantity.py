@@ -12,6 +12,7 @@ from mcsim.anatomy import Anatomy
 from mcsim.axis import Axis, Floats
 from mcsim.oblique import ObliqueGrid
 from mcsim.pictures.setting import Fixed, Setting
+from mcsim.polarisation import STOKES_AXES
 from mcsim.steering import IMPORTANCE
 
 # The most numbers that are in memory as one array.
@@ -21,7 +22,7 @@ WEIGHED_BY = {"dose": "mass", "kerma": "mass"} | dict.fromkeys(
     ("air_kerma", "ambient_dose", "effective_dose"), "volume"
 )
 RATES = (*WEIGHED_BY, "fluence", "absorption", "fission")
-AMPLITUDES = ("reading", "fluence", "absorption", "reflectance", "transmittance", "escape")
+AMPLITUDES = ("reading", "fluence", "absorption", "reflectance", "transmittance", "escape", "image")
 
 
 def span_of(axis: Axis) -> str:
@@ -55,6 +56,11 @@ class Quantity:
     fixed_at: Fixed = field(default_factory=dict)
     own_frame: Floats | None = None  # The 4 x 4 matrix to the world, if it has been resampled.
     measured: "Quantity | None" = None  # What a relative error is the error of.
+    is_photograph: bool = False  # It is a camera's, and not an X-ray panel's.
+    is_companion: bool = False  # It is an array beside a tally's value, such as a lag.
+    # Of Q, U, V or an element of a Mueller matrix: I or M00 in the same bins, once they are read.
+    intensity: "Quantity | None" = None
+    is_share: bool = False  # It has been divided by that intensity.
 
     @classmethod
     def of(cls, name: str, group: xr.Dataset, array: str, meaning: str = "") -> "Quantity":
@@ -71,7 +77,12 @@ class Quantity:
     def label(self) -> str:
         meaning = self.spoken_meaning
         is_amplitude = self.is_modulated and self.meaning in AMPLITUDES
-        return words.with_units(f"amplitude of {meaning}" if is_amplitude else meaning, self.units)
+        meaning = f"amplitude of {meaning}" if is_amplitude else meaning
+        return words.with_units(meaning, self.shown_units)
+
+    @property
+    def shown_units(self) -> str:
+        return "1" if self.is_share else self.units
 
     @property
     def spoken_meaning(self) -> str:
@@ -95,6 +106,27 @@ class Quantity:
     @property
     def is_image(self) -> bool:
         return (self.measured or self).meaning == "image"
+
+    @property
+    def is_stokes(self) -> bool:
+        """Whether it holds Stokes parameters, which may be read as shares of their intensity."""
+        has_axis = any(name in self.value.dims or name in self.fixed_at for name in STOKES_AXES)
+        return has_axis and not self.is_companion
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it is fixed at a Q, U or V, whose sign matters and which may well be 0."""
+        entries = (
+            self.fixed_at[name][1].values[0] for name in STOKES_AXES if name in self.fixed_at
+        )
+        is_plain = self.is_stokes and not (self.is_modulated or self.is_relative_error)
+        return is_plain and any(entry != "I" for entry in entries)
+
+    @property
+    def is_emission(self) -> bool:
+        band = self.fixed_at.get("band")
+        has_spectrum = "emission_wavelength" in {*self.value.dims, *self.fixed_at}
+        return has_spectrum or (band is not None and band[1].values[0] == "emission")
 
     @property
     def is_angle(self) -> bool:
@@ -167,7 +199,7 @@ class Quantity:
         if self.mass is not None and axis.name in self.mass.dims:
             return self._mean_by_mass(axis, self.mass[...].load())
         is_density = axis.kind == "binned" and self.meaning != "jacobian"
-        weights = axis.sizes if is_density else np.ones(len(axis))
+        weights, units = self._measure_of(axis) if is_density else (np.ones(len(axis)), self.units)
         place = self.value.get_axis_num(axis.name)
         step = max(1, MOST_READ // 4 * len(axis) // self.value.size)
         shape = [len(other) for other in self.axes if other.name != axis.name]
@@ -179,9 +211,6 @@ class Quantity:
             variance += np.tensordot(block.errors.values**2, weights[key] ** 2, (place, 0))
         dims = [name for name in self.value.dims if name != axis.name]
         total = self._without(axis, xr.Variable(dims, value), xr.Variable(dims, np.sqrt(variance)))
-        units = self.units
-        if is_density:
-            units = "".join(units.rsplit("/sr" if axis.name == "angle" else f"/{axis.units}", 1))
         note = " + ".join(axis.values) if axis.name == "scatter" else f"summed over {axis.name}"
         if axis.kind == "binned":
             note += f", {axis.reach}"
@@ -211,18 +240,34 @@ class Quantity:
     def relative_error(self) -> "Quantity":
         """The error over the value: 0 in an empty bin, and NaN where it is not known."""
         value, errors = self.arrays(*self.axes)
+        if self.intensity is not None:  # A Q near 0 is no less sure than a large one.
+            value = self.intensity.arrays(*self.axes)[0]
+            errors = np.where(value == 0, 0, errors * value) if self.is_share else errors
         # The floor tells a bin with no scatter from an empty one.
         ratio = np.maximum(errors / np.where(value == 0, 1, np.abs(value)), 1e-12)
         variable = xr.Variable(self.value.dims, np.where(value == 0, 0, ratio))
         return replace(
             self,
-            meaning="relative error",
+            meaning="relative error" if self.intensity is None else "error over the intensity",
             units="1",
             value=variable,
             errors=xr.zeros_like(variable),
             is_relative_error=True,
             measured=self,
         )
+
+    def _measure_of(self, axis: Axis) -> tuple[Floats, str]:
+        """What each bin of a density counts for in a sum, and the units of that sum.
+
+        With both `angle` and `azimuth`, a value is for a unit of the solid angle that they bound.
+        """
+        has_azimuth = "azimuth" in {*self.value.dims, *self.fixed_at}
+        if axis.name == "azimuth" and "/sr" in self.units:
+            return axis.sizes / 360, self.units
+        if axis.name == "angle" and has_azimuth:
+            return axis.sizes / 360, "/degree".join(self.units.rsplit("/sr", 1))
+        own = "/sr" if axis.name == "angle" else f"/{axis.units}"
+        return axis.sizes, "".join(self.units.rsplit(own, 1))
 
     def _mass_at(self, at: Mapping[str, int | slice | NDArray[np.intp]]) -> xr.Variable | None:
         return None if self.mass is None else self.mass.isel(at, missing_dims="ignore")

@@ -56,18 +56,20 @@ def drawn_edges(axis: Axis, is_log: bool) -> Floats:
     return edges
 
 
-def colour_scale(values: Floats, sure: Floats, log: bool | None, top: float = 0) -> Normalize:
+def colour_scale(
+    values: Floats, sure: Floats, log: bool | None, top: float = 0, *, is_signed: bool = False
+) -> Normalize:
     """`sure` are the values that stand above their noise. They set the range, up to any `top`."""
     scores = np.abs(values[np.abs(values) > 0])
     if not scores.size:
-        return Normalize(0, 1)
-    sure = np.abs(sure) if sure.size else scores
+        return Normalize(-1 if is_signed else 0, 1)
+    sure = np.abs(sure[sure != 0]) if sure.any() else scores
     # A lone hit in a thin medium may lie far above all that is known.
     high = top or float(scores.max() if scores.max() < 2 * sure.max() else sure.max())
     # A few stray scores would take most of the colours.
     low = max(float(np.quantile(sure, 0.01, method="lower")), high / MOST_COLOUR_RATIO)
     is_log = bool(np.median(scores) < high / 10) if log is None else log
-    if (values < 0).any():
+    if is_signed or (values < 0).any():
         if is_log and (decade := linear_reach(sure)) < high:
             return SymLogNorm(decade, linscale=0.7, vmin=-high, vmax=high)
         return Normalize(-high, high)

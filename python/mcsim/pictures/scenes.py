@@ -193,6 +193,7 @@ def _draw_slice(axes: Axes, section: Section, normal: str) -> Keys:
         axes, plane, anatomy.detectors, is_layered=is_layered, bounds=anatomy.bounds
     )
     keys |= overlays.draw_panels(axes, plane, anatomy.panels)
+    keys |= overlays.draw_cameras(axes, plane, anatomy.cameras)
     keys |= _draw_tallies(axes, plane, anatomy)
     if is_layered and normal != "z":
         _mark_layers(axes, anatomy, plane)

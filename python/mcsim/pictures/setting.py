@@ -67,7 +67,7 @@ class Setting:
         if axis.name == "source" or axis.name not in case_histories(self.tree).dims:
             return False
         keys = [name for name, each in self.tree["cases"].coords.items() if axis.name in each.dims]
-        return any(str(key).startswith(PLACING_KEYS) for key in keys)
+        return any(str(key).startswith(PLACING_KEYS) or ".camera." in str(key) for key in keys)
 
     def _whole(self, fixed: Fixed) -> Anatomy | None:
         case = {name: index for name, (index, _) in fixed.items()}

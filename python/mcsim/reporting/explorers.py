@@ -11,8 +11,9 @@ from mcsim.axis import Axis
 from mcsim.pictures import scales
 from mcsim.pictures.quantity import Quantity
 from mcsim.pictures.views import COUNTED
+from mcsim.polarisation import STOKES_AXES
 from mcsim.reporting.chunks import StoredBoxes
-from mcsim.reporting.frames import SUM, Allowance, Block, Frames, frames_of
+from mcsim.reporting.frames import APART, SUM, Allowance, Block, Frames, frames_of
 from mcsim.reporting.packing import Json, packed_measurements
 
 # For all tallies together, these bound the size of the page and the time to make it.
@@ -73,7 +74,8 @@ def _shown(axes: Sequence[Axis]) -> list[Axis]:
         return sorted(spatial[:2], key=lambda axis: axis.name == "z")
     binned = [axis for axis in inner_first if axis.kind == "binned"]
     swept = [axis for axis in axes if axis.kind == "swept" and len(axis) > 2]
-    return (binned or sorted(swept, key=len, reverse=True) or inner_first)[:1]
+    named = sorted(inner_first, key=lambda axis: axis.name in APART)
+    return (binned or sorted(swept, key=len, reverse=True) or named)[:1]
 
 
 def _explorer(frames: Frames) -> Json:
@@ -81,11 +83,16 @@ def _explorer(frames: Frames) -> Json:
     is_exact = sum(block.value.size for block in frames.blocks) <= MOST_EXACT
     places = list(itertools.product(*(frames.kept[axis.name] for axis in frames.outer)))
     # A sum has other units than its terms, and so a scale of its own.
-    sums = [tuple(index == SUM for index in place) for place in places]
-    groups = {
-        key: [block for block, own in zip(frames.blocks, sums, strict=True) if own == key]
-        for key in dict.fromkeys(sums)
-    }
+    keys = [
+        tuple(
+            int(i) if a.name in APART else bool(i == SUM)
+            for a, i in zip(frames.outer, place, strict=True)
+        )
+        for place in places
+    ]
+    groups: dict[tuple[int, ...], list[Block]] = {}
+    for block, key in zip(frames.blocks, keys, strict=True):
+        groups.setdefault(key, []).append(block)
     return {
         "name": quantity.name,
         "axes": [_drawn_axis(frames, axis) for axis in quantity.axes],
@@ -93,15 +100,33 @@ def _explorer(frames: Frames) -> Json:
         "shown": [axis.name for axis in frames.shown],
         "series": _series(frames),
         "start": _start(frames),
-        "colours": "image" if quantity.meaning == "image" else "value",
-        "scales": [_scale(frames, blocks) for blocks in groups.values()],
+        "colours": _colours_of(quantity),
+        "parts": [a.name for a in quantity.axes if a.name in STOKES_AXES and quantity.is_stokes],
+        "scales": [
+            _scale(frames, blocks, _is_signed(frames, key)) for key, blocks in groups.items()
+        ],
         "blocks": [
             {"start": block.start, "shape": block.value.shape, "group": list(groups).index(key)}
             | packed_measurements(block.value, block.errors, is_exact)
-            for block, key in zip(frames.blocks, sums, strict=True)
+            for block, key in zip(frames.blocks, keys, strict=True)
         ],
         "notes": list(_notes(frames)),
     }
+
+
+def _colours_of(quantity: Quantity) -> str:
+    if quantity.meaning != "image":
+        return "value"
+    return "light" if quantity.is_photograph else "image"
+
+
+def _is_signed(frames: Frames, key: Sequence[int]) -> bool:
+    """Whether the blocks at this place on the outer axes hold a Q, U or V."""
+    quantity = frames.quantity
+    for axis, index in zip(frames.outer, key, strict=True):
+        quantity = quantity.fixed(axis, index) if axis.name in STOKES_AXES else quantity
+    is_shown = any(axis.name in STOKES_AXES for axis in frames.inner)
+    return quantity.is_signed or (is_shown and quantity.is_stokes)
 
 
 def _drawn_axis(frames: Frames, whole: Axis) -> Json:
@@ -148,7 +173,7 @@ def _start(frames: Frames) -> dict[str, int]:
     return start
 
 
-def _scale(frames: Frames, blocks: Sequence[Block]) -> Json:
+def _scale(frames: Frames, blocks: Sequence[Block], is_signed: bool) -> Json:
     """One scale for these blocks, so that a colour or a height means the same in each frame."""
     samples = [np.zeros(0)]
     for block in blocks:
@@ -161,6 +186,8 @@ def _scale(frames: Frames, blocks: Sequence[Block]) -> Json:
     wants_log = scales.wants_log(scores) if is_curve else sizes.max() > 10 * scores.min() > 0
     # A few stray scores would take most of the scale. That of a curve grows where it must.
     least = max(np.quantile(sizes, 0.05 if is_curve else 0.01), sizes.max() / 1e12)
+    is_plain = is_signed or frames.quantity.meaning == "field autocorrelation"
+    is_plain = is_plain or frames.shown[0].name == "emission_wavelength"
     note = "; ".join(blocks[0].notes)
     if note:
         note = f"Shown here: {note}. Errors are combined as if bins were independent."
@@ -170,7 +197,8 @@ def _scale(frames: Frames, blocks: Sequence[Block]) -> Json:
         "low": float(scores.min()),
         "high": float(scores.max()),
         "least": float(least),
-        "log": bool(wants_log) and frames.quantity.meaning != "field autocorrelation",
+        "log": bool(wants_log) and not is_plain,
+        "signed": is_signed,
     }
 
 

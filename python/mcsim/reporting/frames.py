@@ -15,10 +15,13 @@ from numpy.typing import NDArray
 
 from mcsim.axis import Axis, Floats
 from mcsim.pictures.quantity import MOST_READ, Quantity
+from mcsim.polarisation import STOKES_AXES
 from mcsim.reporting.chunks import Box, StoredBoxes
 
 Indices = NDArray[np.intp]
 SUM = -1  # In place of an index, it stands for the sum over the axis.
+# Each entry of these axes has a scale of its own, so no block holds two, and none is left out.
+APART = ("band", *STOKES_AXES)
 # The most entries along a side of a curve, a map and a volume.
 LONGEST_SIDE = {1: 5000, 2: 1024, 3: 512}
 MOST_ENTRIES = 2000  # of a slider or a menu
@@ -186,7 +189,7 @@ def frames_of(
     inner, size = list(shown), math.prod(len(kept[axis.name]) for axis in shown)
     for axis in reversed(quantity.axes):
         fits = size * len(kept[axis.name]) <= LARGEST_SHARED_BLOCK
-        if fits and axis not in (*shown, *summed):
+        if fits and axis not in (*shown, *summed) and not _is_apart(axis, shown):
             inner.append(axis)
             size *= len(kept[axis.name])
     longest = LONGEST_SIDE[len(shown)]
@@ -233,10 +236,16 @@ def _kept(
             and math.prod(len(kept[axis.name]) for axis in summed) <= MOST_BLOCKS
             and share * size * frames_read <= allowance.read
         )
-        if fits or max(counts.values(), default=1) == 1:
+        sliders = [axis for axis in counts if counts[axis] > 1 and axis.name not in APART]
+        if fits or not sliders:
             return kept
-        longest_slider = max(counts, key=counts.__getitem__)
+        longest_slider = max(sliders, key=counts.__getitem__)
         counts[longest_slider] -= max(1, counts[longest_slider] // 16)
+
+
+def _is_apart(axis: Axis, shown: Sequence[Axis]) -> bool:
+    """A tally that is only a Mueller matrix is drawn whole."""
+    return axis.name in APART and not (axis.name in STOKES_AXES and shown[0].name in STOKES_AXES)
 
 
 def _entries_read(axis: Axis, kept: Indices) -> int:

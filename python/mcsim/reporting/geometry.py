@@ -11,7 +11,7 @@ import pandas as pd
 import xarray as xr
 
 from mcsim import words
-from mcsim.anatomy import Anatomy, Study, anatomy_of
+from mcsim.anatomy import Anatomy, Beam, Camera, Study, anatomy_of
 from mcsim.anatomy.amounts import amounts_in
 from mcsim.anatomy.studies import Case
 from mcsim.axis import Axis, Floats, Places
@@ -63,6 +63,7 @@ class Geometry:
             self._shapes = dict(list(self._shapes.items())[:1])
             self._kept = {name: [0] for name in self._kept}
         self._kept |= _thinned(self._placing, MOST_CASES // max(len(self._shapes), 1))
+        self._framings = {key: Framing.of(each, {}, None) for key, each in self._shapes.items()}
         self._grids: dict[object, tuple[str, LabelGrid]] = {}
         self._boxes: set[object] = set()
 
@@ -98,7 +99,7 @@ class Geometry:
         for case in _cases(axes, self._kept).values():
             key = _key(self._shaping, case)
             anatomy = self._anatomy(case) or self._shapes[key]
-            own = marks.marks_of(anatomy, _box_of(self._shapes[key]))
+            own = marks.marks_of(anatomy, self._box_of(key))
             cases.append({"shape": list(shapes).index(key), "marks": own})
         colours = (
             scans.greys_of(self.first)
@@ -132,7 +133,7 @@ class Geometry:
         }
         sides = [name.replace("r", "x") for name in shown[:2]]
         is_still = not (self._shaping or self._placing or tally.oblique or "r" in shown)
-        own = marks.marks_of(self.first, _box_of(self.first)) if is_still else []
+        own = marks.marks_of(self.first, self._box_of()) if is_still else []
         return {
             "axes": [axis.name for axis in self._shaping],
             "grids": grids,
@@ -162,6 +163,14 @@ class Geometry:
         columns = self._tree["summary"].to_dataset()[axis.name].attrs.get("columns", [])
         return {name.removeprefix("sweep.").split(".")[0] for name in [axis.name, *columns]}
 
+    def _box_of(self, case: str | None = None) -> Floats:
+        """The corners of a shape, or of the first. Of layers, a part with the instruments in it."""
+        case = next(iter(self._shapes)) if case is None else case
+        bounds = self._shapes[case].bounds
+        if self._shapes[case].kind != "layers":
+            return bounds
+        return np.clip(self._framings[case].boxes[0], *bounds)
+
     def _store(self, content: object) -> str:
         name = f"store-{len(self.stores)}"
         self.stores[name] = content
@@ -182,13 +191,13 @@ class Geometry:
         return scans.by_density(anatomy) if self._is_scan else anatomy
 
     def _shape(self, case: str, anatomy: Anatomy) -> Json:
-        low, high = _box_of(anatomy)
+        low, high = self._box_of(case)
         survey = Survey(self._simplified(anatomy), low, high)
         most_triangles = MOST_TRIANGLES / math.sqrt(len(self._shapes))
         meshes, note = meshes_of(survey, self._grid(case, survey)[1], most_triangles)
         meshes += region_meshes_of(Survey(anatomy, low, high))
         name, grid = self._grid(case, Survey(anatomy, low, high))
-        through = Framing.of(anatomy, {}, None).through.tolist()
+        through = self._framings[case].through.tolist()
         return {
             "grid": name,
             "surfaces": self._store(meshes),
@@ -205,7 +214,8 @@ class Geometry:
             yield "Smaller things may be missing, unless they are wide and lie square to an axis."
         if self._is_scan:
             yield scans.NOTE
-        if far := [each.name for each in anatomy.sources if marks.is_far(each, _box_of(anatomy))]:
+        instruments: list[Beam | Camera] = [*anatomy.sources, *anatomy.cameras]
+        if far := [each.name for each in instruments if marks.is_far(each, self._box_of())]:
             yield f"Too far away to be marked, so that only their beams show: {words.listed(far)}."
         for axis in self._all_axes:
             if axis.name in self._fixed:
@@ -233,13 +243,6 @@ def _cases(axes: Sequence[Axis], kept: Mapping[str, list[int]]) -> dict[str, dic
     places = itertools.product(*(kept[name] for name in names))
     cases = [dict(zip(names, place, strict=True)) for place in places]
     return {_key(axes, case): case for case in cases}
-
-
-def _box_of(anatomy: Anatomy) -> Floats:
-    """The low and the high corner. Of layers, a part that holds the sources and detectors."""
-    if anatomy.kind != "layers":
-        return anatomy.bounds
-    return np.clip(Framing.of(anatomy, {}, None).boxes[0], *anatomy.bounds)
 
 
 def _tally_box(tally: Quantity, shown: Sequence[str], anatomy: Anatomy) -> Floats | None:

@@ -1,4 +1,4 @@
-"""Sources, beams, detectors, panels and the bounds of tallies, as points and lines in 3-D."""
+"""Sources, detectors, cameras, panels and the bounds of tallies, as points and lines in 3-D."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,9 +6,9 @@ import numpy as np
 from scipy.linalg import null_space
 
 from mcsim import words
-from mcsim.anatomy import Anatomy, Beam, Detector
+from mcsim.anatomy import Anatomy, Beam, Camera, Detector
 from mcsim.axis import Floats
-from mcsim.pictures.instruments import DETECTOR_COLOUR, PANEL_COLOUR, SOURCE_COLOUR
+from mcsim.pictures.instruments import CAMERA_COLOUR, DETECTOR_COLOUR, PANEL_COLOUR, SOURCE_COLOUR
 from mcsim.reporting.packing import Json
 
 TALLY_COLOUR = "#7a3fb5"
@@ -37,13 +37,14 @@ def marks_of(anatomy: Anatomy, box: Floats) -> list[Json]:
         _points("detectors", DETECTOR_COLOUR, "square", [(d.name, d.position) for d in detectors]),
         _lines("rims of detectors", DETECTOR_COLOUR, rims),
         _lines("panels", PANEL_COLOUR, [each.corners[[0, 1, 2, 3, 0]] for each in anatomy.panels]),
+        *_cameras(anatomy.cameras, box),
         *_tallies(anatomy, box),
     ]
     return [mark for mark in marks if mark["x"]]
 
 
-def is_far(source: Beam, box: Floats) -> bool:
-    """Whether the geometry would be a speck in a view that held this source."""
+def is_far(source: Beam | Camera, box: Floats) -> bool:
+    """Whether the geometry would be a speck in a view that held this source or lens."""
     distance = np.linalg.norm(source.position - box.mean(axis=0))
     return bool(distance > FAR * np.linalg.norm(box[1] - box[0]))
 
@@ -95,20 +96,25 @@ def _rays(anatomy: Anatomy, source: Beam, box: Floats, count: int) -> Floats:
     return np.stack([starts + each[:, None] * directions for each in (skipped, lengths)], axis=1)
 
 
-def _rims(detector: Detector, is_layered: bool) -> Iterator[Floats]:
+def _rims(detector: Detector, is_layered: bool) -> list[Floats]:
     """One with no direction takes light within a sphere, unless it lies on layers."""
-    facing = np.array([0.0, 0, 1]) if detector.direction is None else detector.direction
-    is_ball = detector.direction is None and not is_layered and detector.size is None
-    turn = np.linspace(0, 2 * np.pi, 25)
-    for normal in np.eye(3) if is_ball else [facing / np.linalg.norm(facing)]:
-        first = np.cross(np.eye(3)[2 if abs(normal[1]) > 0.9 else 1], normal)
-        sides = np.array([first, np.cross(normal, first)]) / np.linalg.norm(first)
-        if detector.size is not None:
-            shapes = [detector.size / 2 * [[1, 1], [-1, 1], [-1, -1], [1, -1], [1, 1]]]
-        else:
-            radii = filter(None, [detector.radius, detector.inner_radius])
-            shapes = [radius * np.column_stack([np.cos(turn), np.sin(turn)]) for radius in radii]
-        yield from (detector.position + shape @ sides for shape in shapes)
+    if detector.direction is not None or is_layered:
+        return [rim[:: 2 if len(rim) > 5 else 1] for rim in detector.rims()]
+    return [detector.rims(np.delete(np.eye(3), normal, 0))[0][::2] for normal in range(3)]
+
+
+def _cameras(cameras: Sequence[Camera], box: Floats) -> Iterator[Json]:
+    """The lines of sight of a far lens are cut short, as the beam of a far source is."""
+    near = [each for each in cameras if not is_far(each, box)]
+    sights = []
+    for camera in cameras:
+        lens, field = camera.sight_lines.swapaxes(0, 1)
+        share = 1 if camera in near else min(np.linalg.norm(box[1] - box[0]) / camera.focus, 1)
+        sights += list(np.stack([field + share * (lens - field), field], axis=1))
+    yield _points("cameras", CAMERA_COLOUR, "cross", [(each.name, each.position) for each in near])
+    yield _lines("lenses", CAMERA_COLOUR, [each.lens for each in near])
+    yield _lines("fields in focus", CAMERA_COLOUR, [each.field for each in cameras])
+    yield _lines("lines of sight", f"{CAMERA_COLOUR}66", sights)
 
 
 def _tallies(anatomy: Anatomy, box: Floats) -> Iterator[Json]:

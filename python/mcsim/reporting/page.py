@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from mcsim.axis import Places, check_axes
 from mcsim.errors import InputError
 from mcsim.pictures import contents, labels, views
-from mcsim.pictures.composing import compose
+from mcsim.pictures.composing import ReadPanel, compose, panels_of
 from mcsim.pictures.generations import Generations
 from mcsim.pictures.panel import Panel
 from mcsim.pictures.picture import PANEL_WIDTH
@@ -22,6 +22,7 @@ from mcsim.pictures.scenes import draw_scene
 from mcsim.process import execute
 from mcsim.reporting import tables
 from mcsim.reporting.explorers import explorers_of
+from mcsim.reporting.frames import APART
 from mcsim.reporting.geometry import Geometry
 from mcsim.reporting.packing import Json
 from mcsim.reporting.template import filled
@@ -30,7 +31,7 @@ from mcsim.staging import staged
 from mcsim.steering import case_axes, importances_of
 
 # These bound the size of the page.
-MOST_PICTURED = 24
+MOST_PICTURED, MOST_STILLS = 24, 8
 MOST_SCENARIO_CHARACTERS = 200_000
 # Scores are rounded at random, to 1e-9 of a launched weight, and weights are single precision.
 BALANCE_TOLERANCE = 1e-4
@@ -170,7 +171,7 @@ def _image_of(figure: Figure, description: str) -> Image:
     return Image(base64.b64encode(png.getvalue()).decode(), description, is_wide)
 
 
-def _image(panel: Panel | Generations, description: str) -> Image:
+def _image(panel: ReadPanel | Generations, description: str) -> Image:
     return _image_of(compose([panel], {}), description)
 
 
@@ -202,8 +203,8 @@ def _table_of(tree: xr.DataTree, tally: Quantity, geometry: Geometry) -> tables.
         return None
     if any(axis.name in ("material", "region") for axis in tally.axes):
         return tables.parts_of(tree, tally, geometry.amounts)
-    has_points = any(axis.points is not None for axis in tally.axes)
-    return tables.readings_of(tally) if has_points else None
+    is_listed = any(axis.points is not None or axis.name in APART for axis in tally.axes)
+    return tables.readings_of(tally) if is_listed else None
 
 
 def _section(tally: Quantity, at: Places, is_pictured: bool) -> Section:
@@ -211,12 +212,18 @@ def _section(tally: Quantity, at: Places, is_pictured: bool) -> Section:
         return Section(tally.name, f"{tally.label}: {tables.cell(tally)}", [])
     sizes = " \N{MULTIPLICATION SIGN} ".join(f"{axis.name} ({len(axis)})" for axis in tally.axes)
     section = Section(tally.name, f"{tally.label}, by {sizes}", [])
-    if is_pictured:
-        panel = Panel.of(views.selected(tally, at))
+    for panel in _stills_of(tally, at) if is_pictured else ():
         description = labels.title_of(panel.view.quantity).replace("\n", "; ")
         section.images.append(_image(panel, description))
-        if panel.view.quantity.axes or panel.slices:
+        if panel.view.quantity.axes or (isinstance(panel, Panel) and panel.slices):
             section.images.append(
                 _image(panel.relative_error(), f"relative error of {description}")
             )
     return section
+
+
+def _stills_of(tally: Quantity, at: Places) -> list[ReadPanel]:
+    """One picture stands for all frequencies or delays, but each band has its own."""
+    if not any(axis.name in APART for axis in tally.axes):
+        return [Panel.of(views.selected(tally, at))]
+    return panels_of(tally, at)[:MOST_STILLS]

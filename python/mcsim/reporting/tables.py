@@ -11,6 +11,8 @@ from mcsim import words
 from mcsim.axis import Axis
 from mcsim.pictures import contents
 from mcsim.pictures.quantity import MOST_READ, Quantity
+from mcsim.polarisation import STOKES_AXES
+from mcsim.reporting.frames import APART
 
 # These bound the size of the page.
 MOST_ROWS = 200
@@ -52,8 +54,19 @@ def cell(quantity: Quantity, index: tuple[int, ...] = ()) -> str:
     return _measured(value, error)
 
 
-def _measured(value: float, error: float) -> str:
-    return words.measured(value, error) + FLAG * (error > NOISY * abs(value))
+def _measured(value: float, error: float, size: float | None = None) -> str:
+    """The error is judged beside `size`, which by default is the value."""
+    return words.measured(value, error) + FLAG * (
+        error > NOISY * abs(value if size is None else size)
+    )
+
+
+def _reading(tally: Quantity, index: tuple[int, ...], divisor: float = 1) -> str:
+    """A Q, U or V near 0 is as sure as the intensity that it is a part of."""
+    places = zip(tally.value.dims, index, strict=True)
+    whole = tuple(0 if name in STOKES_AXES and tally.is_stokes else i for name, i in places)
+    numbers = tally.value[index], tally.errors[index], tally.value[whole]
+    return _measured(*(float(each) / divisor for each in numbers))
 
 
 def _sum_cell(total: float) -> str:
@@ -111,7 +124,7 @@ def readings_of(readings: Quantity) -> Table:
     if readings.value.size <= MOST_READ // 16:  # One read is quicker than many.
         readings = readings.read(MOST_READ)
     for row, index in zip(table.rows, _listed(readings.axes), strict=True):
-        row.append(_measured(float(readings.value[index]), float(readings.errors[index])))
+        row.append(_reading(readings, index))
     return table
 
 
@@ -130,9 +143,7 @@ def parts_of(tree: xr.DataTree, tally: Quantity, amounts: pd.DataFrame | None) -
             table.headings.append(words.with_units(f"mean {tally.meaning}", units))
             for row, place in zip(table.rows, places, strict=True):
                 volume = float(sizes["volume"].isel(place, missing_dims="ignore")) or math.nan
-                row.append(
-                    _measured(*(float(v[place]) / volume for v in (tally.value, tally.errors)))
-                )
+                row.append(_reading(tally, tuple(place.values()), volume))
             table.notes.append("The value is a total over the volume, and the mean is their ratio.")
     return table
 
@@ -141,7 +152,7 @@ def _sizes_of(
     tree: xr.DataTree, tally: Quantity, amounts: pd.DataFrame | None
 ) -> dict[str, xr.Variable]:
     """The volume and the mass of each bin, as far as they are known."""
-    own = [axis for axis in tally.axes if axis.name not in tree["summary"].dims]
+    own = [axis for axis in tally.axes if axis.name not in (*tree["summary"].dims, *APART)]
     if len(own) != 1:
         return {}
     kind, names, sizes = own[0].name, own[0].values.tolist(), {}

@@ -13,7 +13,13 @@ from plotly.offline import get_plotlyjs
 from mcsim.reporting.packing import Json
 
 SCRIPTS = ("common", "maps", "tallies", "explorer", "geometry", "start")
-COLOUR_MAPS = {"value": "viridis", "error": "plasma", "signed": "RdBu_r", "image": "gray_r"}
+COLOUR_MAPS = {
+    "value": "viridis",
+    "error": "plasma",
+    "signed": "RdBu_r",
+    "image": "gray_r",
+    "light": "inferno",
+}
 
 
 def filled(**contents: object) -> str:

@@ -1,6 +1,7 @@
 // The live picture of a tally, as explorers.py describes it, with its controls.
 
 const MOST_SERIES = 10;
+const APART = ["band", "stokes", "stokes_in"]; // Each entry has its own scale, as in frames.py.
 
 class Explorer {
   constructor(root, spec) {
@@ -10,7 +11,7 @@ class Explorer {
       at: spec.start,
       across: spec.shown[0],
       up: spec.shown[1] ?? spec.series,
-      isLog: spec.scales[0].log,
+      isLog: spec.scales[this.blockAt(spec.start).group].log,
       isError: false,
       isFitted: false,
       hasOutlines: true,
@@ -20,12 +21,28 @@ class Explorer {
     plots.dataset.shape = ["curves", "map", "volume"][spec.shown.length - 1];
     this.places = count(this.isVolume ? 3 : 1, () => add(plots, "div"));
     this.status = add(root, "p", { className: "note" });
-    this.unpacked = remembered((block) => Promise.all([block.value, block.errors].map(unpack)));
+    const readerOf = async (block) =>
+      reader(spec, block, await Promise.all([block.value, block.errors].map(unpack)));
+    [this.values, this.intensities] = count(2, () => remembered(readerOf));
     this.redraw = redrawer(root, () => this.draw({ ...this.state, at: { ...this.state.at } }));
     this.addControls();
   }
 
   axis = (name) => this.spec.axes.find((each) => each.name === name);
+
+  blockAt(at) {
+    const outer = this.spec.axes.filter(({ name }) => !this.spec.inner.includes(name));
+    return this.spec.blocks[flatIndex(outer, at)];
+  }
+
+  async viewAt(state) {
+    const first = Object.fromEntries(this.spec.parts.map((name) => [name, 0]));
+    const [block, whole] = [state.at, { ...state.at, ...first }].map((at) => this.blockAt(at));
+    const values = await this.values(block);
+    const totals = whole === block ? values : await this.intensities(whole);
+    const intensity = this.spec.parts.length ? (at) => totals({ ...at, ...first }) : values;
+    return viewOf(this.spec, state, block, values, intensity);
+  }
 
   set(changes) {
     Object.assign(this.state, changes);
@@ -40,9 +57,7 @@ class Explorer {
 
   async draw(state) {
     const { spec, axis, places } = this;
-    const outer = spec.axes.filter(({ name }) => !spec.inner.includes(name));
-    const block = spec.blocks[flatIndex(outer, state.at)];
-    const view = viewOf(spec, state, block, await this.unpacked(block));
+    const view = await this.viewAt(state);
     if (state.seeksPeak) return this.moveTo(view.peak(state.at));
     const shape = spec.outlines?.axes.map((name) => axis(name).indices[state.at[name]]).join();
     const id = spec.outlines?.grids[shape];
@@ -85,8 +100,17 @@ class Explorer {
     this.followers = rest.map((axis) => {
       // Another source or pair has its light elsewhere in a volume.
       const seeksPeak = isVolume && ["source", "pair"].includes(axis.name);
-      return chooser(sliders, axis, state.at, () => this.set({ seeksPeak }));
+      return chooser(sliders, axis, state.at, () => {
+        if (APART.includes(axis.name)) this.takeOwnScale(options);
+        this.set({ seeksPeak });
+      });
     });
+  }
+
+  // A log scale suits an intensity, but would hide the sign of a Q.
+  takeOwnScale(options) {
+    this.state.isLog = this.spec.scales[this.blockAt(this.state.at).group].log;
+    options.querySelector("input").checked = this.state.isLog;
   }
 
   // A curve can run along any axis that a block holds, unless some of its bins are left out.

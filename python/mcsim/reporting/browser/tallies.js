@@ -10,6 +10,7 @@ function limits(scale, state, fitted) {
   }
   const most = Math.max(high, -low);
   if (state.isLog) return [Math.log10(Math.min(least, most / 10)), Math.log10(most)];
+  if (scale.signed && !state.isError) return [-most, most];
   return [low > high / 10 && low < 0.999 * high ? low : Math.min(low, 0), Math.max(high, 0)];
 }
 
@@ -44,10 +45,9 @@ function colouring(spec, view, state, fitted) {
   };
 }
 
-// The numbers of one block, and the words for them.
-function viewOf(spec, state, block, [values, errors]) {
-  const scale = spec.scales[block.group];
-  const measurement = (at) => {
+// Gives the value and the error at a place in a block.
+function reader(spec, block, [values, errors]) {
+  return (at) => {
     let flat = 0;
     for (let i = 0; i < spec.inner.length; i++) {
       const index = at[spec.inner[i]] - block.start[i];
@@ -56,17 +56,28 @@ function viewOf(spec, state, block, [values, errors]) {
     }
     return [values[flat] * block.scale, errors[flat] * block.scale];
   };
+}
+
+// The numbers of one block, and the words for them. `intensity` reads the I or the M00 of the same
+// bins, beside which the error of a Q, U or V is judged. For other tallies it is the value itself.
+function viewOf(spec, state, block, measurement, intensity) {
+  const scale = spec.scales[block.group];
+  const shareAt = (at) => {
+    const size = Math.abs(intensity(at)[0]);
+    return size && (100 * measurement(at)[1]) / size;
+  };
+  const shareName = spec.parts.length ? "error over the intensity" : "relative error";
   const drawn = (at) => {
     const [value, error] = measurement(at);
-    if (state.isError) return [value && (100 * error) / Math.abs(value), 0];
+    if (state.isError) return [shareAt(at), 0];
     return [state.isLog ? Math.abs(value) : value, error];
   };
   const describe = (at) => {
     const [value, error] = measurement(at);
-    const share = (100 * error) / Math.abs(value);
+    const share = shareAt(at);
     return [
-      `${scale.label}: ${value === 0 ? "0 (nothing scored)" : measured(value, error)}`,
-      ...(share > 0 ? [`relative error: ${Number(share.toPrecision(2))}%`] : []),
+      `${scale.label}: ${intensity(at)[0] === 0 ? "0 (nothing scored)" : measured(value, error)}`,
+      ...(share > 0 ? [`${shareName}: ${Number(share.toPrecision(2))}%`] : []),
       ...spec.axes.map((axis) => `${axis.caption}: ${axis.entries[at[axis.name]]}`),
     ];
   };
@@ -90,7 +101,7 @@ function viewOf(spec, state, block, [values, errors]) {
     return found;
   };
   const label = state.isError
-    ? "relative error (%)"
+    ? `${shareName} (%)`
     : `${state.isLog && scale.low < 0 ? "magnitude of " : ""}${scale.label}`;
   return { scale, label, drawn, describe, peak };
 }
