@@ -19,6 +19,8 @@ class ScenarioWriter : public WorldWriter {
         {"rng", map_of({{"engine", engine()}, {"seed", dice_.whole(0, 1'000'000)}})},
         {"doppler", xrays() ? sometimes(0.2, "false") : Yaml()},
         {"bremsstrahlung", xrays() ? sometimes(0.4, "true") : Yaml()},
+        {"wavelengths", has_wavelength_ ? "[532]" : ""},
+        {"emission_wavelengths", emission_wavelengths()},
         {"materials", materials()},
         {"geometry", geometry()},
         {"source", source()},
@@ -27,6 +29,7 @@ class ScenarioWriter : public WorldWriter {
         {"splitting", extra_ == Extra::splitting ? splitting() : Yaml()},
         {"eigenvalue", criticality() ? "{generations: 4, inactive: 1}" : ""},
         {"tallies", tallies()},
+        {"sweep", light() ? sweep() : Yaml()},
         {"cutoff", cutoff()},
         {"roulette", sometimes(0.5, map_of({{"below", dice_.pick({0.0, 1e-6, 0.01, 0.1})},
                                             {"survival", dice_.pick({0.1, 0.5, 0.99})}}))}};
@@ -34,7 +37,30 @@ class ScenarioWriter : public WorldWriter {
   }
 
  private:
+  Yaml emission_wavelengths() {
+    if (has_spectra_)
+      return dice_.pick({"{from: 550, to: 750, count: 4}", "{edges: [540, 600, 790]}"});
+    return has_dye_ && has_wavelength_ ? 620 : Yaml();
+  }
+
+  /// Cases that differ only in absorption may share their paths.
+  Yaml sweep() {
+    const std::string key = has_dye_ && dice_.chance(0.5) ? "fluorophore.lifetime" : "mua";
+    return sometimes(0.15,
+                     map_of({{"materials.m0." + key, list_of({0.2 / scale_, 0.3 / scale_})}}));
+  }
+
   // Sources and detectors.
+
+  Yaml pure_polarisation() {
+    return dice_.pick(
+        {"[1, 1, 0, 0]", "[2, 0, 0, -2]", "[1, 0.6, 0, 0.8]", "{angle: 30}", "{angle: 90}"});
+  }
+
+  Yaml polarisation() {
+    if (is_mueller_) return "mueller";
+    return dice_.chance(0.7) ? pure_polarisation() : dice_.pick({"[1, 0, 0.5, 0]", ""});
+  }
 
   Yaml source() {
     if (criticality()) return map_of({{"type", "volume"}, box({1, 1, 1}, {3, 3, 3})});
@@ -49,6 +75,7 @@ class ScenarioWriter : public WorldWriter {
       entries = beam();
     }
     if (light()) entries += {{"entry", sometimes(0.2, "direct")}};
+    if (is_polarised_) entries += {{"polarization", polarisation()}};
     if (xrays()) entries += {xray_energy(), {"orbit", sometimes(0.2, orbit())}};
     if (neutrons()) {
       entries += {{"groups", sometimes(0.5, several(groups_, [&] { return dice_.whole(1, 3); }))}};
@@ -140,18 +167,65 @@ class ScenarioWriter : public WorldWriter {
 
   Yaml detectors() {
     return named("d", dice_.whole(1, 3), [&] {
-      return map_of({{"position", position(point())},
-                     {"radius", scale_ * dice_.pick({1, 2, 10})},
-                     {"na", sometimes(light() ? 0.3 : 0, dice_.pick({0.2, 0.5}))},
-                     {"direction", sometimes(0.2, direction())},
-                     {"snap", snap(0.3)}});
+      YamlEntries entries{{"position", position(point())},
+                          {"radius", scale_ * dice_.pick({1, 2, 10})},
+                          {"na", sometimes(light() ? 0.3 : 0, dice_.pick({0.2, 0.5}))},
+                          {"direction", sometimes(0.2, direction())},
+                          {"snap", snap(0.3)}};
+      if (is_polarised_) entries += {{"analyzer", sometimes(0.4, pure_polarisation())}};
+      if (has_dye_) entries += {{"band", dice_.pick({"all", "excitation", "emission"})}};
+      return map_of(entries);
     });
   }
 
   // Tallies and endings.
 
   Yaml tallies() {
-    return named("tally", dice_.whole(0, 4), [&] { return any_tally(); });
+    const int others = dice_.whole(0, 4), cameras = has_camera_ ? dice_.whole(1, 2) : 0;
+    int made = 0;
+    return named("tally", others + cameras,
+                 [&] { return made++ < cameras ? photograph() : any_tally(); });
+  }
+
+  /// From well outside any geometry, toward the middle of the cube.
+  Yaml camera() {
+    const Point away{dice_.pick({0.0, 0.0, 0.3, -4.0}), dice_.pick({0.0, 0.0, 1e-7, 1.0}),
+                     half_space_ ? -1 : dice_.pick({-1.0, -1.0, 1.0})};
+    const bool has_lens = dice_.chance(0.2);
+    return map_of(
+        {{"position", position({2 + 40 * away[0], 2 + 40 * away[1], 40 * away[2]})},
+         {"direction", list_of({-away[0], -away[1], -away[2]})},
+         {"up", sometimes(0.2, "[1, 3, 0]")},
+         {"size", list_of({scale_ * 6, length()})},
+         {"pixels", dice_.pick({"[1, 1]", "[3, 2]"})},
+         has_lens ? YamlEntry{"aperture", length()} : YamlEntry{"na", dice_.pick({1e-3, 0.1, 0.5})},
+         {"projection", sometimes(0.3, "perspective")},
+         {"focus", sometimes(0.3, scale_ * dice_.pick({1.0, 41.0}))},
+         {"next_event", sometimes(0.15, "false")}});
+  }
+
+  Yaml photograph() {
+    YamlEntries entries{{"score", "image"}, {"camera", camera()}};
+    return tally_of_light(entries, {{"t", sometimes(0.25, edges(0, time_to_cross()))}}, true);
+  }
+
+  /// Adds to a tally what only light has: bands, polarisation, frequencies and derivatives.
+  Yaml tally_of_light(YamlEntries entries, YamlEntries axes, bool leaves) {
+    const bool is_jacobian = entries.front().value.text == "jacobian";
+    if (has_dye_ && dice_.chance(0.6))
+      axes += {{has_spectra_ && dice_.chance(0.5) ? "emission_wavelength" : "band", "all"}};
+    if (is_polarised_ && leaves && dice_.chance(0.7)) {
+      const bool is_analysed = dice_.chance(0.3);
+      axes += {{"stokes", sometimes(is_analysed ? 0 : 1, "all")}};
+      entries += {{"analyzer", is_analysed ? pure_polarisation() : Yaml()},
+                  {"basis", sometimes(0.4, dice_.pick({"xy", "meridian"}))}};
+    }
+    const double measured = woodcock_ || is_jacobian ? 0 : 0.1;
+    axes += {{"stokes_in", sometimes(is_mueller_ ? 3 * measured : 0, "all")},
+             {"frequency", sometimes(measured, list_of({0, 100 / scale_}))}};
+    entries += {{"derivatives", sometimes(measured, dice_.pick({"[mua]", "[mua, mus]"}))},
+                {"bins", map_of(axes)}};
+    return map_of(entries);
   }
 
   Yaml image() {
@@ -185,7 +259,7 @@ class ScenarioWriter : public WorldWriter {
           {{"score", dice_.pick({"kerma", "ambient_dose"})}, {"at", position({1.3, 2.7, 2.1})}});
     const char* const score =
         shape_ <= Shape::voxels ? dice_.pick({"heating", "kerma", "air_kerma"}) : "heating";
-    return map_of({{"score", score}, {"bins", bins(score, false)}});
+    return map_of({{"score", score}, {"bins", map_of(bins(score, false))}});
   }
 
   Yaml any_tally() {
@@ -196,20 +270,29 @@ class ScenarioWriter : public WorldWriter {
       return map_of(
           {{"score", dice_.pick({"fluence", "absorption", "escape"})}, {"bins", "elements"}});
     if (xrays() && (shape_ <= Shape::voxels || dice_.chance(0.2))) scores.emplace_back("dose");
-    if (light() && has_detectors_) scores.insert(scores.end(), 2, "jacobian");
+    if (light() && has_detectors_) scores.insert(scores.end(), {"jacobian", "jacobian", "reading"});
     const std::string score = dice_.among(scores);
     const bool at_exit = score == "reflectance" || score == "transmittance";
     if (score == "fluence" && !light() && dice_.chance(0.3))
       return map_of(
           {{"score", score},
            {"at", position({dice_.pick({0.0, 1.3, -2.0}), 2.7, dice_.pick({0.0, 2.0, 9.0})})}});
+    if (score == "reading")
+      return tally_of_light({{"score", score}}, {{"t", sometimes(0.5, edges(0, time_to_cross()))}},
+                            true);
+    if (light()) {
+      YamlEntries axes = dice_.chance(0.85) ? bins(score, at_exit) : YamlEntries{};
+      axes += {{"azimuth", sometimes(at_exit ? 0.3 : 0,
+                                     dice_.chance(0.5) ? edges(-180, 180) : edges(90, 360))}};
+      return tally_of_light({{"score", score}}, axes, at_exit || score == "escape");
+    }
     const bool has_counts = xrays() && (at_exit || score == "fluence");
     return map_of({{"score", score},
                    {"counts", sometimes(has_counts ? 0.5 : 0, dice_.pick({"energy", "particles"}))},
-                   {"bins", sometimes(0.85, bins(score, at_exit))}});
+                   {"bins", sometimes(0.85, map_of(bins(score, at_exit)))}});
   }
 
-  Yaml bins(const std::string& score, bool at_exit) {
+  YamlEntries bins(const std::string& score, bool at_exit) {
     const bool by_material = !(woodcock_ && score == "fluence");
     YamlEntries axes{{"t", sometimes(neutrons() ? 0 : 0.25, edges(0, time_to_cross()))},
                      {"energy", sometimes(xrays() ? 0.3 : 0, edges(0, dice_.pick({140, 3000})))},
@@ -227,7 +310,7 @@ class ScenarioWriter : public WorldWriter {
         axes += {{"y", sometimes(0.4, edges_along(1))}, {"x", sometimes(0.4, edges_along(0))}};
       }
     }
-    return map_of(axes);
+    return axes;
   }
 
   Yaml edges(double from, double to) {

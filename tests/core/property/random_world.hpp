@@ -7,6 +7,7 @@
 #include "core/scenario/materials.hpp"
 #include "mcsim/rng/catalogue.hpp"
 #include "tests/core/property/dice.hpp"
+#include "tests/core/property/random_scenario.hpp"
 #include "tests/core/property/yaml_text.hpp"
 #include "tests/support/meshes.hpp"
 
@@ -25,6 +26,13 @@ class WorldWriter {
   WorldWriter(Particle particle, std::uint64_t seed) : particle_(particle), dice_(seed) {
     if (shape_ != Shape::layers) origin_[2] = dice_.pick({0.0, 0.0, -2.0, 30.7});
     if (neutrons() && dice_.chance(0.3)) extra_ = dice_.pick({Extra::fission, Extra::eigenvalue});
+    if (!light()) return;
+    is_polarised_ = dice_.chance(0.3);
+    is_mueller_ = is_polarised_ && dice_.chance(0.3);
+    has_dye_ = dice_.chance(0.3);
+    has_spectra_ = has_dye_ && dice_.chance(0.4);
+    has_camera_ = dice_.chance(0.25);
+    has_wavelength_ = has_spectra_ || dice_.chance(is_polarised_ ? 0.7 : 0.15);
   }
 
  protected:
@@ -180,7 +188,7 @@ class WorldWriter {
     for (int i = 0; i < material_count_; ++i) {
       const bool absorbs = i == 0 || criticality() || dice_.chance(0.6);
       all_absorb_ = all_absorb_ && absorbs;
-      entries.push_back({"m" + std::to_string(i), light()   ? optical_material(absorbs)
+      entries.push_back({"m" + std::to_string(i), light()   ? optical_material(absorbs, i == 0)
                                                   : xrays() ? xray_material(absorbs)
                                                             : neutron_material(absorbs)});
     }
@@ -189,20 +197,75 @@ class WorldWriter {
 
   Yaml any_material() { return "m" + std::to_string(dice_.whole(0, material_count_ - 1)); }
 
-  Yaml optical_material(bool absorbs) {
+  Yaml optical_material(bool absorbs, bool is_first) {
     YamlEntries entries{
         {"mua", absorbs ? dice_.pick({0.1, 0.3, 1.0, 100.0}) / scale_ : 0},
-        {"mus", dice_.pick({0.0, 0.0, 1e-9, 0.3, 1.0, 3.0}) / scale_},
         {"n", has_one_index_ ? 1.4 : dice_.pick({1.0, 1.0, 1.000001, 1.33, 1.4, 1.4, 3.5, 0.5})}};
-    if (dice_.chance(0.8)) {
-      entries += {{"g", dice_.pick({-1.0, -0.999999, -0.5, 0.0, 1e-7, 0.9, 0.999999, 1.0})}};
-    } else {
-      entries += {{"phase", dice_.pick({"rayleigh", "{type: gegenbauer, g: 0.9, alpha: 1.5}",
-                                        "{type: two_term, g1: 0.999, g2: -0.999, fraction: 0.7}",
-                                        "{type: table, angles: [0, 10, 90, 180], "
-                                        "values: [9, 0, 0, 1]}"})}};
+    entries += scattering();
+    if (is_polarised_ && has_wavelength_ && dice_.chance(0.3)) {
+      is_birefringent_ = true;
+      entries += {{"birefringence",
+                   map_of({{"delta_n", dice_.pick({0.0, 1e-4, -0.2})}, {"axis", direction()}})}};
+    }
+    if (has_dye_) {
+      entries += {{"fluorophore", sometimes(is_first ? 1 : 0.4, fluorophore())},
+                  {"emission", sometimes(0.4, emission(absorbs))}};
     }
     return map_of(entries);
+  }
+
+  YamlEntries scattering() {
+    const YamlEntry mus{"mus", dice_.pick({0.0, 0.0, 1e-9, 0.3, 1.0, 3.0}) / scale_};
+    if (has_wavelength_ && dice_.chance(0.3)) {
+      // Such spheres have a cross section of less than 1 um^2, which is 1e-6 mm^2.
+      const YamlEntry amount = dice_.pick<YamlEntry>(
+          {mus, mus, {"concentration", 1e6 / scale_}, {"volume_fraction", 1e-4 / scale_}});
+      return {amount, {"phase", spheres()}};
+    }
+    if (dice_.chance(is_polarised_ ? 0.4 : 0.8))
+      return {mus, {"g", dice_.pick({-1.0, -0.999999, -0.5, 0.0, 1e-7, 0.9, 0.999999, 1.0})}};
+    return {mus, {"phase", other_phase()}};
+  }
+
+  Yaml other_phase() {
+    return dice_.pick({"rayleigh", "{type: gegenbauer, g: 0.9, alpha: 1.5}",
+                       "{type: two_term, g1: 0.999, g2: -0.999, fraction: 0.7}",
+                       "{type: table, angles: [0, 10, 90, 180], values: [9, 0, 0, 1]}",
+                       "{type: table, angles: [0, 90, 180], values: [4, 1, 2], s12: [0, -1, 0], "
+                       "s33: [4, 0, -2]}",
+                       "{type: table, angles: [0, 90, 180], values: [4, 1, 2], s12: [0, 0.2, 0], "
+                       "s22: [2, 0.5, 1], s33: [2, 0.1, -1], s34: [0, 0.2, 0], s44: [1, 0, 0]}"});
+  }
+
+  Yaml spheres() {
+    return map_of(
+        {{"type", "mie"},
+         {"diameter", dice_.pick({"0.01 um", "0.3 um", "0.5 um", "{values: [0.1 um, 0.4 um]}",
+                                  has_spectra_ ? "0.2 um" : "{mean: 0.1 um, cv: 0.1}"})},
+         {"index", dice_.pick({"1.59", "1.2", "{n: 1.59, k: 0.01}", "[0.2, 3]"})},
+         {"medium_index", sometimes(0.3, 1.33)}});
+  }
+
+  /// With spectra it absorbs its own light, and may emit it again many times.
+  Yaml fluorophore() {
+    const double mua = dice_.pick({0.0, 1e-9, 1e-3, 0.3, 0.3, 10.0}) / scale_;
+    const Yaml absorption = map_of({{"wavelengths", "[500, 600, 800]"},
+                                    {"values", list_of({mua, mua * dice_.pick({0.0, 1.0}), 0})}});
+    return map_of({{"mua", has_spectra_ && dice_.chance(0.7) ? absorption : mua},
+                   {"quantum_yield", sometimes(0.7, dice_.pick({0.0, 1e-6, 0.5, 0.5, 1.0}))},
+                   {"lifetime", sometimes(0.7, scale_ * dice_.pick({1e-3, 0.01, 3.0}))},
+                   {"spectrum",
+                    sometimes(has_spectra_ ? 1 : 0,
+                              dice_.pick({"{peak: 600, fwhm: 40}",
+                                          "{wavelengths: [540, 560, 790], values: [0, 1, 0]}"}))}});
+  }
+
+  /// A material that absorbs the source's light must absorb the dye's too.
+  Yaml emission(bool absorbs) {
+    return map_of({{"mua", dice_.pick({absorbs ? 0.1 : 0.0, 1.0}) / scale_},
+                   {"mus", sometimes(0.5, dice_.pick({0.0, 1.0}) / scale_)},
+                   {"n", sometimes(has_one_index_ ? 0 : 0.2, 1.5)},
+                   dice_.pick<YamlEntry>({{"g", 0.5}, {"phase", "rayleigh"}, {}})});
   }
 
   Yaml xray_material(bool absorbs) {
@@ -271,9 +334,10 @@ class WorldWriter {
   }
 
   YamlEntries voxels() {
+    const bool has_map = has_dye_ && dice_.chance(0.4);
     std::vector<Yaml> counts, spacing, paint;
     for (int axis = 0; axis < 3; ++axis) {
-      const int count = dice_.pick({1, 3, 4, 8, 12});
+      const int count = has_map ? dye_map_side : dice_.pick({1, 3, 4, 8, 12});
       counts.emplace_back(count);
       spacing.emplace_back(scale_ * side / count);
     }
@@ -283,19 +347,22 @@ class WorldWriter {
       paint.push_back(filled(any_body(), material));
     }
     paint.push_back(absorber());
-    return {{"voxels", map_of({{"shape", list_of(counts)},
-                               {"spacing", list_of(spacing)},
-                               {"origin", position({})},
-                               {"fill", any_material()},
-                               {"surface", sometimes(light() ? 0.4 : 0, "smooth")},
-                               {"paint", list_of(paint)}})},
-            {"boundaries", boundaries()},
-            {"tracking", tracking()}};
+    return {
+        {"voxels", map_of({{"shape", list_of(counts)},
+                           {"spacing", list_of(spacing)},
+                           {"origin", position({})},
+                           {"fill", any_material()},
+                           {"surface", sometimes(light() ? 0.4 : 0, "smooth")},
+                           {"maps", has_map ? "{fluorophore: {path: dye.raw, type: float32}}" : ""},
+                           {"paint", list_of(paint)}})},
+        {"boundaries", boundaries()},
+        {"tracking", tracking()}};
   }
 
   Yaml tracking() {
     const bool may = !light() || (shape_ == Shape::solids && has_one_index_);
-    woodcock_ = dice_.chance(0.5) && may && !has_detectors_;
+    woodcock_ = dice_.chance(0.5) && may && !has_detectors_ && !has_dye_ && !is_birefringent_ &&
+                !has_camera_;
     return woodcock_ ? "woodcock" : sometimes(0.5, "surface");
   }
 
@@ -371,6 +438,8 @@ class WorldWriter {
   int groups_ = dice_.whole(1, 3);
   bool all_absorb_ = true, half_space_ = false, woodcock_ = false, has_surface_ = true;
   bool has_images_ = false, has_folds_ = false;
+  bool is_polarised_ = false, is_mueller_ = false, is_birefringent_ = false, has_camera_ = false;
+  bool has_wavelength_ = false, has_dye_ = false, has_spectra_ = false;
   // Finding the volumes of regions takes much longer than such small runs do.
   bool may_name_ = dice_.chance(shape_ == Shape::solids ? 0.1 : 0.5), has_regions_ = false;
 };
