@@ -44,8 +44,7 @@ struct PointMaterials {
       const Material& material = scenario.materials[index];
       const NeutronProperties& neutron = material.neutron;
       absorbs[index] = material.optical.mua > 0 || is_given(maps.mua) || is_given(maps.blood) ||
-                       material.fluorophore.value_or(Fluorophore{}).mua > 0 ||
-                       material.xray.density > 0 ||
+                       is_given(maps.fluorophore) || material.xray.density > 0 ||
                        std::ranges::any_of(neutron.absorption, is_positive);
       scatters = scatters || material.optical.mus > 0 || is_given(maps.mus) ||
                  is_given(maps.musp) || material.xray.density > 0 ||
@@ -54,8 +53,10 @@ struct PointMaterials {
   }
 
   [[nodiscard]] bool emits(const Material& material) const {
-    const Fluorophore dye = material.fluorophore.value_or(Fluorophore{});
-    return dye.mua * dye.quantum_yield > 0;
+    const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+    const bool has_map = grid != nullptr && !grid->maps.fluorophore.origin.empty();
+    const std::optional<Fluorophore>& dye = material.fluorophore;
+    return dye && dye->quantum_yield > 0 && (dye->mua > 0 || has_map);
   }
 
   /// The materials in which, or from which, a tally can score.

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/kernel/transport/track.hpp"
+#include "core/scenario/bands.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
@@ -28,11 +29,15 @@ WindowAxis make_window_axis(const std::vector<double>& edges, double origin, std
 
 /// About the photons that dyes would emit for each history if the strongest filled the geometry.
 double most_emitted(const Scenario& scenario) {
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  const auto map = grid != nullptr ? grid->maps.fluorophore.values : nullptr;
+  const double mapped = map ? std::ranges::max(*map) : 0;
   double most = 0x1p-60;
   for (const Material& material : scenario.materials) {
     if (!material.fluorophore) continue;
     const double removal = material.optical.mua + 1 / extent_of(scenario.geometry).whole;
-    const double rate = material.fluorophore->mua * material.fluorophore->quantum_yield;
+    const double rate =
+        (map ? mapped : material.fluorophore->mua) * yield_in_bands(*material.fluorophore);
     if (rate > 0) most = std::max(most, rate / std::max(removal, rate));
   }
   return most;

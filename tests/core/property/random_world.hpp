@@ -31,6 +31,7 @@ class WorldWriter {
     is_mueller_ = is_polarised_ && dice_.chance(0.3);
     has_dye_ = dice_.chance(0.3);
     has_spectra_ = has_dye_ && dice_.chance(0.4);
+    has_map_ = has_dye_ && shape_ == Shape::voxels && dice_.chance(0.4);
     has_camera_ = dice_.chance(0.25);
     has_wavelength_ = has_spectra_ || dice_.chance(is_polarised_ ? 0.7 : 0.15);
   }
@@ -208,7 +209,7 @@ class WorldWriter {
                    map_of({{"delta_n", dice_.pick({0.0, 1e-4, -0.2})}, {"axis", direction()}})}};
     }
     if (has_dye_) {
-      entries += {{"fluorophore", sometimes(is_first ? 1 : 0.4, fluorophore())},
+      entries += {{"fluorophore", sometimes(is_first || has_map_ ? 1 : 0.4, fluorophore())},
                   {"emission", sometimes(0.4, emission(absorbs))}};
     }
     return map_of(entries);
@@ -248,7 +249,7 @@ class WorldWriter {
 
   /// With spectra it absorbs its own light, and may emit it again many times.
   Yaml fluorophore() {
-    const double mua = dice_.pick({0.0, 1e-9, 1e-3, 0.3, 0.3, 10.0}) / scale_;
+    const double mua = dice_.pick({has_map_ ? 1.0 : 0.0, 1e-9, 1e-3, 0.3, 0.3, 10.0}) / scale_;
     const Yaml absorption = map_of({{"wavelengths", "[500, 600, 800]"},
                                     {"values", list_of({mua, mua * dice_.pick({0.0, 1.0}), 0})}});
     return map_of({{"mua", has_spectra_ && dice_.chance(0.7) ? absorption : mua},
@@ -334,10 +335,9 @@ class WorldWriter {
   }
 
   YamlEntries voxels() {
-    const bool has_map = has_dye_ && dice_.chance(0.4);
     std::vector<Yaml> counts, spacing, paint;
     for (int axis = 0; axis < 3; ++axis) {
-      const int count = has_map ? dye_map_side : dice_.pick({1, 3, 4, 8, 12});
+      const int count = has_map_ ? dye_map_side : dice_.pick({1, 3, 4, 8, 12});
       counts.emplace_back(count);
       spacing.emplace_back(scale_ * side / count);
     }
@@ -347,16 +347,16 @@ class WorldWriter {
       paint.push_back(filled(any_body(), material));
     }
     paint.push_back(absorber());
-    return {
-        {"voxels", map_of({{"shape", list_of(counts)},
-                           {"spacing", list_of(spacing)},
-                           {"origin", position({})},
-                           {"fill", any_material()},
-                           {"surface", sometimes(light() ? 0.4 : 0, "smooth")},
-                           {"maps", has_map ? "{fluorophore: {path: dye.raw, type: float32}}" : ""},
-                           {"paint", list_of(paint)}})},
-        {"boundaries", boundaries()},
-        {"tracking", tracking()}};
+    return {{"voxels",
+             map_of({{"shape", list_of(counts)},
+                     {"spacing", list_of(spacing)},
+                     {"origin", position({})},
+                     {"fill", any_material()},
+                     {"surface", sometimes(light() ? 0.4 : 0, "smooth")},
+                     {"maps", has_map_ ? "{fluorophore: {path: dye.raw, type: float32}}" : ""},
+                     {"paint", list_of(paint)}})},
+            {"boundaries", boundaries()},
+            {"tracking", tracking()}};
   }
 
   Yaml tracking() {
@@ -439,7 +439,7 @@ class WorldWriter {
   bool all_absorb_ = true, half_space_ = false, woodcock_ = false, has_surface_ = true;
   bool has_images_ = false, has_folds_ = false;
   bool is_polarised_ = false, is_mueller_ = false, is_birefringent_ = false, has_camera_ = false;
-  bool has_wavelength_ = false, has_dye_ = false, has_spectra_ = false;
+  bool has_wavelength_ = false, has_dye_ = false, has_spectra_ = false, has_map_ = false;
   // Finding the volumes of regions takes much longer than such small runs do.
   bool may_name_ = dice_.chance(shape_ == Shape::solids ? 0.1 : 0.5), has_regions_ = false;
 };
