@@ -33,12 +33,15 @@ RunOptions on_one_thread() {
 
 /// The result of each case of a study, or the one result of any other scenario.
 std::vector<Result> results_of(const Scenario& study, const RunOptions& options) {
-  if (case_count(study) == 1) return {simulate(study, options)};
+  std::vector<Result> results;
+  if (case_count(study) == 1) {
+    results.push_back(simulate(study, options));
+    return results;
+  }
   Plan plan = plan_for(choose_devices(options));
   plan.launch_size = options.launch_size;
   MemoryStore store;
   EXPECT_TRUE(run_study(study, plan, store).lost.empty());
-  std::vector<Result> results;
   results.reserve(store.cases.size());
   for (auto& [number, one] : store.cases)
     results.push_back(
