@@ -87,7 +87,7 @@ def cross_sections(name: str, sphere: Sphere) -> Problem:
 
 def anisotropy(name: str, sphere: Sphere) -> Problem:
     """mcsim finds mus from `musp` by its own g, so the unscattered light shows 1 - g."""
-    keys = sphere.keys(layers(("spheres", 1)), 1, musp=sphere.albedo * (1 - sphere.g))
+    keys = sphere.keys(layers(("spheres", 1)), 1, musp=1 - sphere.g)
 
     def figures(result: Result) -> Iterator[Figure]:
         yield Figure("1 - g", result.summary["transmitted_unscattered"], exact(math.exp(-1)))
