@@ -121,8 +121,8 @@ std::uint32_t stack_depth_wanted(const Scenario& scenario) {
   const bool scattering_multiplies = has_multiplicity(scenario.materials);
   if (scenario.eigenvalue) return scattering_multiplies ? for_scattering : 0;
   if (has_fission(scenario) || scattering_multiplies) return for_fission;
-  // Each emission in a chain of reabsorptions leaves one branch waiting.
-  const std::uint32_t for_dyes = is_fluorescent(scenario) ? 16 : 0;
+  // The source's light waits while a photon that it has made runs.
+  const std::uint32_t for_dyes = is_fluorescent(scenario) ? 1 : 0;
   if (is_steered(scenario)) return WeightWindows::deepest_split + for_dyes;
   constexpr std::uint32_t for_photons = 24;
   if (is_analogue(scenario)) return for_photons;

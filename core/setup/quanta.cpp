@@ -153,8 +153,13 @@ double point_quantum(const Scenario& scenario, const Tally& tally) {
 }  // namespace
 
 double finest_quantum(const Scenario& scenario) {
-  const double multiplication =
-      has_fission(scenario) || has_multiplicity(scenario.materials) ? 1024 : 1;
+  double multiplication = has_fission(scenario) || has_multiplicity(scenario.materials) ? 1024 : 1;
+  // A dye with a spectrum may absorb and emit one photon many times.
+  for (const Material& material : scenario.materials) {
+    for (const BandOptics& band : material.emitted) {
+      if (band.dye_mua > 0 || band.dye_ratio > 0) multiplication = 256;
+    }
+  }
   return 0x1p-62 * multiplication *
          power_above(4 * static_cast<double>(scenario.batch_size) + 0x1p14);
 }

@@ -193,7 +193,7 @@ class GpuWorker final : public Worker {
       stack_depth_ = static_cast<std::uint32_t>(std::min<std::uint64_t>(
           stack_depth_wanted(scenario()),
           std::max<std::uint64_t>(spare_bytes_ / (4 * stack_threads_ * level_words),
-                                  WeightWindows::deepest_split)));
+                                  WeightWindows::deepest_split + 1)));
       make_room_for_stacks(stack_threads_ * stack_depth_ * stack_level_words_of(problem_),
                            stack_threads_ * trail_words(problem_, stack_depth_));
     }

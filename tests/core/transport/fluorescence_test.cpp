@@ -70,9 +70,9 @@ materials:
          std::to_string(host);
 }
 
-TEST_P(FluorescentRuns, SumTheGenerationsOfReabsorptionEvenWhenTheStackIsFull) {
-  // With the weaker host, chains of a hundred emissions are common, and the stack holds 16.
-  for (const auto& [host, histories, error] : {std::array{0.3, 1e5, 0.005}, {0.02, 1e4, 0.03}}) {
+TEST_P(FluorescentRuns, SumTheGenerationsOfReabsorption) {
+  // With the weaker host, chains of a hundred emissions are common.
+  for (const auto& [host, histories, error] : {std::array{0.3, 1e5, 0.005}, {0.02, 1e4, 0.015}}) {
     const double blue = 0.75 / (0.8 + host), red = 0.25 / (0.6 + host);
     const double produced = 1 / (1 + host) / (1 - 0.8 * blue - 0.6 * red);
     const Result result = run(endless_dye(host), histories);

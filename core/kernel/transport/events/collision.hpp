@@ -1,6 +1,7 @@
 // A history at a collision.
 #pragma once
 
+#include "core/kernel/transport/events/fluorescence.hpp"
 #include "core/kernel/transport/events/imaging.hpp"
 #include "core/kernel/transport/events/next_event.hpp"
 #include "core/kernel/transport/events/splitting.hpp"
@@ -117,8 +118,10 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
   const Real lost = mask ? track.weight * collision.absorbed_share : Real{};
   score_collision(track, kernel, mask,
                   kernel.uses(feature::analogue) ? max(lost - emitted, 0.F) : lost);
-  note_collision(track, kernel, mask, collision.direction);
+  const Reabsorption<Real> reabsorption = draw_reabsorption(track, kernel, mask);
+  note_collision(track, kernel, mask && !reabsorption.emits, collision.direction);
   track.lose_weight(mask, lost);
+  reabsorb(track, kernel, reabsorption);
   set(mask, track.direction, collision.direction);
   set(mask, track.collisions, track.collisions + 1U);
   set(mask, track.turns, 0U);

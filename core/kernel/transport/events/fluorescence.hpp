@@ -1,6 +1,9 @@
-// Fluorescence. A dye absorbs at collisions like anything else, but emits along flights, so that
-// even one in a clear medium is sampled. The emissions are a Poisson process of photons of a chosen
-// weight, and each is a branch of the history.
+// Fluorescence. A dye absorbs at collisions like anything else. The source's light makes it emit
+// along flights, so that even one in a clear medium is sampled. Those emissions are a Poisson
+// process of photons of a chosen weight, and each is a branch of the history.
+//
+// A photon that is absorbed and emitted again stays one branch. If it made branches too, a chain of
+// reabsorptions would be a nearly critical tree, whose size is far noisier than a chain's length.
 #pragma once
 
 #include "core/kernel/transport/events/imaging.hpp"
@@ -18,7 +21,7 @@ MCSIM_INLINE void plan_emission(Track& track, const Kernel& kernel, Mask<Real> m
   gather(mask, dye, problem.physics.dyes.all, medium);
   set(mask, track.emission_rate, dye.emission_rate);
   set(mask, track.weight_to_emission, endless);
-  mask = mask && dye.emission_rate > 0.F;
+  mask = mask && dye.emission_rate > 0.F && track.band == 0U;
   if (!any(mask)) return;
   Real weight = problem.physics.dyes.template weight_after<Real>(track.emissions);
   if constexpr (Track::template may_use<feature::windows>) {
@@ -55,20 +58,54 @@ MCSIM_INLINE void settle_emitted(Track& track, const Kernel& kernel, Mask<Real> 
   set(mask, track.emitted, 0.F);
 }
 
-/// Lets the exciting light wait on the stack, and returns the lanes that go on as the photon that
-/// it has made, with that photon's weight. Where photons have been absorbed and emitted again until
-/// the stack is full, one of the two takes the weight of both.
+/// What a collision of emitted light in a dye gives back. The photon goes on with both that and the
+/// weight that is scattered, in one of the two ways.
+template <class Real>
+struct Reabsorption {
+  Real regained;
+  Mask<Real> emits;
+};
+
 template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE Mask<Real> branch_for_emission(Track& track, const Kernel& kernel, Mask<Real> mask) {
-  const Real emitted = track.emission_weight, both = track.weight + emitted;
+MCSIM_INLINE Reabsorption<Real> draw_reabsorption([[maybe_unused]] Track& track,
+                                                  [[maybe_unused]] const Kernel& kernel,
+                                                  [[maybe_unused]] Mask<Real> mask) {
+  if constexpr (Track::template may_use<feature::fluorescence>) {
+    if (!kernel.uses(feature::fluorescence)) return {};
+    mask = mask && track.band != 0U && track.emission_rate > 0.F;
+    if (!rarely(mask)) return {};
+    const Real again = track.emission_rate * track.medium.free_path;
+    const Real scattered = 1.F - track.medium.absorbed_share;
+    return {mask ? track.weight * again : Real{},
+            mask && track.uniform(kernel.problem, mask) * (again + scattered) >= scattered};
+  }
+  return {};
+}
+
+/// This follows the collision's loss of weight. A photon that is to be emitted stops at once.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void reabsorb([[maybe_unused]] Track& track, [[maybe_unused]] const Kernel& kernel,
+                           [[maybe_unused]] const Reabsorption<Real>& drawn) {
+  if constexpr (Track::template may_use<feature::fluorescence>) {
+    const Mask<Real> mask = drawn.regained > 0.F;
+    if (!kernel.uses(feature::fluorescence) || !rarely(mask)) return;
+    const Real weight = track.weight + drawn.regained;
+    track.scorer.count(kernel, mask, summary::roulette, track.weight - weight);
+    reweigh(track, kernel, mask, weight);
+    set(drawn.emits, track.weight_to_emission, 0.F);
+  }
+}
+
+/// Lets the source's light wait on the stack, and gives the track the weight of the photon that it
+/// has made.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void branch_for_emission(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  set(mask, track.emissions, track.emissions + 1U);
   settle_absorbed(track, kernel, mask);
-  track.scorer.count(kernel, mask, summary::roulette, -emitted);
-  const Mask<Real> is_full = mask && track.secondaries.depth() >= kernel.sink.stacks().depth;
-  bank_secondaries(track, kernel, mask && !is_full, splat<Real>(1.F), origin::flight);
-  set(mask, track.weight, is_full ? both : emitted);
-  set(mask, track.settled_weight, track.weight);
-  if (!rarely(is_full)) return mask;
-  return mask && !(is_full && track.uniform(kernel.problem, is_full) * both >= emitted);
+  track.scorer.count(kernel, mask, summary::roulette, -track.emission_weight);
+  bank_secondaries(track, kernel, mask, splat<Real>(1.F), origin::flight);
+  set(mask, track.weight, track.emission_weight);
+  set(mask, track.unit_weight, track.weight);
 }
 
 /// Emits a photon after the dye's delay: unpolarised, and with equal chance in every direction.
@@ -77,10 +114,8 @@ MCSIM_INLINE void fluoresce(Track& track, const Kernel& kernel, Mask<Real> mask)
   using Math = typename Track::Math;
   const auto& problem = kernel.problem;
   const Dyes& dyes = problem.physics.dyes;
-  set(mask, track.emissions, track.emissions + 1U);
-  track.forget_medium(mask);
   note_new_medium(track, kernel, mask);
-  mask = branch_for_emission(track, kernel, mask);
+  branch_for_emission(track, kernel, mask && track.band == 0U);
 
   Dye<Real> dye{};
   gather(mask, dye, dyes.all, track.in_band(problem, track.location.medium()));
@@ -90,7 +125,6 @@ MCSIM_INLINE void fluoresce(Track& track, const Kernel& kernel, Mask<Real> mask)
       deflect<Math>(Vec3<Real>{Real{}, Real{}, splat<Real>(1.F)}, 2.F * uniforms.y,
                     Math::azimuth(uniforms.z)));
   set(mask, track.band, dyes.draw_band(mask, dye, track.uniform(problem, mask)));
-  set(mask, track.unit_weight, track.weight);
   set(mask, track.collisions, max(track.collisions, 1U));  // It is not the unscattered beam.
   Track::load_medium(kernel, mask, track.medium, track.in_band(problem, track.location.medium()));
   if constexpr (Track::template may_use<feature::polarisation>) {
