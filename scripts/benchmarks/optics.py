@@ -29,11 +29,12 @@ MOST_ERRORS = 5  # Two answers disagree if they are more standard errors apart t
 # Polystyrene in water, which is the usual phantom.
 BEADS = {"mua": 0.01, "mus": 10, "n": 1.33}
 SPHERES = {"type": "mie", "diameter": "1 um", "index": 1.59}
+RINGS = {"r": {"from": 0, "to": 10, "count": 100}}
 SUSPENSIONS: dict[str, Keys] = {
     "layers": {
         "geometry": {"layers": [{"material": "beads", "thickness": 10}]},
         "source": {},
-        "tallies": {"exits": {"score": "reflectance", "bins": {"r": {"to": 10, "count": 100}}}},
+        "tallies": {"exits": {"score": "reflectance", "bins": RINGS}},
     },
     "voxels": {
         "geometry": {"voxels": {"shape": [60] * 3, "spacing": [0.5] * 3, "fill": "beads"}},
@@ -48,7 +49,7 @@ CAMERA = {"position": [0, 0, -50], "size": [20, 20], "pixels": [32, 32], "na": 0
 
 # For each back end. Counting exits needs many more, to put enough of them in each pixel.
 EXAMPLE_PHOTONS = {"cpu": 1e5, "cuda": 1e7}
-SUSPENSION_PHOTONS = {"cpu": 5e4, "cuda": 5e7}
+SUSPENSION_PHOTONS = {"cpu": 5e4, "cuda": 2e7}
 ESTIMATED_PHOTONS = {"cpu": 5e4, "cuda": 2e7}
 COUNTED_PHOTONS = {"cpu": 2e6, "cuda": 2e8}
 
@@ -134,7 +135,7 @@ class OpticsBench:
         return table(["beads in", "light", "photons per ms", "share of the plain rate"], rows)
 
     def beside_counting(self) -> str:
-        """The variances are compared in the brightest pixels, by their median ratio."""
+        """An image's error is the root mean square of the relative errors of its lit pixels."""
         sides = [
             self._runs(flat_sample(next_event=estimates), photons, "tallies/image/value")
             for estimates, photons in ((True, ESTIMATED_PHOTONS), (False, COUNTED_PHOTONS))
@@ -142,7 +143,10 @@ class OpticsBench:
         (estimated, variance), (counted, counted_variance) = map(mean_of, sides)
         lit = well_lit(estimated)
         seconds = [sum(run.seconds for run in side) for side in sides]
-        sooner = np.median(counted_variance[lit] / variance[lit]) * seconds[1] / seconds[0]
+        squares = [
+            np.mean(each[lit] / estimated[lit] ** 2) for each in (variance, counted_variance)
+        ]
+        sooner = squares[1] * seconds[1] / (squares[0] * seconds[0])
         # Exits are independent counts, and their noise is the larger by far.
         total_error = math.sqrt(counted_variance.sum() + variance.sum()) / counted.sum()
         total_ratio = estimated.sum() / counted.sum()
