@@ -5,14 +5,13 @@
 #include <optional>
 #include <stdexcept>
 #include <tuple>
+#include <utility>
 
 namespace mcsim {
 namespace {
 
 using h5::column;
 using Uint64 = std::uint64_t;
-
-constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
 
 /// The places of the columns in `record_table`.
 struct At {
@@ -26,21 +25,11 @@ std::size_t scattering_columns(const Scenario& study) {
   return record_width(study) / study.materials.size() - 1;
 }
 
-/// Whether the histories of the study's source of that number carry their polarisation.
-bool carries_stokes(const Scenario& study, std::size_t source) {
-  if (study.sources.empty()) return is_polarised(study);
-  return study.sources[source].source.polarisation || has_analysers(study) ||
-         std::ranges::any_of(study.tallies, &Tally::reads_polarisation);
-}
-
 /// The places of the columns that only some runs have.
 struct OptionalColumns {
   explicit OptionalColumns(const Scenario& study)
       : of_case(At::scatterings + scattering_columns(study)) {
-    for (std::size_t source = 0; source < source_count(study); ++source) {
-      if (carries_stokes(study, source)) stokes = of_case;
-    }
-    if (stokes) of_case += 3;
+    if (is_polarised(study)) stokes = std::exchange(of_case, of_case + 3);
     if (is_fluorescent(study)) band = of_case++;
   }
 
@@ -117,7 +106,6 @@ RecordBlock read_block(h5::TableReader& table, const RecordSegment& segment,
   RecordBlock block{segment.case_number, segment.range, {}, {}};
   const std::size_t materials = study.materials.size();
   const OptionalColumns optional(study);
-  const bool has_stokes = carries_stokes(study, segment.case_number % source_count(study));
   table.read(
       segment.rows.first, segment.rows.count,
       [&](const h5::Rows& rows, Uint64 first, Uint64 count) {
@@ -130,7 +118,7 @@ RecordBlock read_block(h5::TableReader& table, const RecordSegment& segment,
                                    rows.cells<std::uint32_t>(At::detector)[row], number(At::weight),
                                    number(At::time), vector(At::position), vector(At::direction)});
           Record& record = block.records.back();
-          if (optional.stokes && has_stokes) record.stokes = vector(*optional.stokes);
+          if (optional.stokes) record.stokes = vector(*optional.stokes);
           if (optional.band) record.band = rows.cells<std::uint32_t>(*optional.band)[row];
           for (std::size_t own = 0; own < scattering_columns(study); ++own) {
             const float* cells = rows.cells<float>(At::scatterings + own) + row * materials;
@@ -158,7 +146,6 @@ void RecordWriter::add(const RecordBlock& block) {
   const std::size_t further = scattering_columns(study_);
   const bool has_scatterings = block.scatterings.size() == further * block.paths.size();
   const OptionalColumns optional(study_);
-  const bool has_stokes = carries_stokes(study_, block.case_number % source_count(study_));
   note(block.case_number, block.range, block.records.size());
   std::vector<std::uint32_t> of_case;
   if (!study_.sources.empty()) of_case.push_back(block.case_number % source_count(study_));
@@ -174,15 +161,13 @@ void RecordWriter::add(const RecordBlock& block) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
         rows.cells<float>(At::position + axis)[row] = record.position[axis];
         rows.cells<float>(At::direction + axis)[row] = record.direction[axis];
-        if (optional.stokes)
-          rows.cells<float>(*optional.stokes + axis)[row] =
-              has_stokes ? record.stokes[axis] : unknown;
+        if (optional.stokes) rows.cells<float>(*optional.stokes + axis)[row] = record.stokes[axis];
       }
       if (optional.band) rows.cells<std::uint32_t>(*optional.band)[row] = record.band;
       for (std::size_t cell = 0; cell < further * materials; ++cell) {
         rows.cells<float>(At::scatterings + cell / materials)[row * materials + cell % materials] =
             has_scatterings ? block.scatterings[(first + row - at) * further * materials + cell]
-                            : unknown;
+                            : std::numeric_limits<float>::quiet_NaN();
       }
     }
     std::copy_n(block.paths.data() + first * materials, count * materials,
