@@ -71,15 +71,15 @@ MCSIM_INLINE Reabsorption<Real> draw_reabsorption([[maybe_unused]] Track& track,
                                                   [[maybe_unused]] const Kernel& kernel,
                                                   [[maybe_unused]] Mask<Real> mask) {
   if constexpr (Track::template may_use<feature::fluorescence>) {
-    if (!kernel.uses(feature::fluorescence)) return {};
+    if (!kernel.uses(feature::fluorescence)) return {Real{}, Mask<Real>{}};
     mask = mask && track.band != 0U && track.emission_rate > 0.F;
-    if (!rarely(mask)) return {};
+    if (!rarely(mask)) return {Real{}, Mask<Real>{}};
     const Real again = track.emission_rate * track.medium.free_path;
     const Real scattered = 1.F - track.medium.absorbed_share;
     return {mask ? track.weight * again : Real{},
             mask && track.uniform(kernel.problem, mask) * (again + scattered) >= scattered};
   }
-  return {};
+  return {Real{}, Mask<Real>{}};
 }
 
 /// This follows the collision's loss of weight. A photon that is to be emitted stops at once.
