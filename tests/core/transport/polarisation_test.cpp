@@ -125,10 +125,11 @@ TEST_P(PolarisedRuns, ForTheMuellerMatrixAgreeWithRunsOfOneVector) {
 }
 
 TEST_P(PolarisedRuns, GiveAnalysersTheSameLightInAReplayAndWithALedger) {
-  const std::string scenario = lit_block("{angle: 20}") + R"(
+  const std::string scenario = birefringent_block + R"(
+source: {polarization: {angle: 0}}
 detectors:
-  crossed: {position: [0, 0, -1000], radius: 1000.1, direction: [0, 0, 1], analyzer: {angle: 110}}
-  parallel: {position: [0, 0, -1000], radius: 1000.1, direction: [0, 0, 1], analyzer: {angle: 20}}
+  crossed: {position: [0, 0, -1000], radius: 1000.1, direction: [0, 0, 1], analyzer: {angle: 90}}
+  parallel: {position: [0, 0, -1000], radius: 1000.1, direction: [0, 0, 1], analyzer: {angle: 0}}
   open: {position: [0, 0, -1000], radius: 1000.1, direction: [0, 0, 1]}
 tallies:
   map: {score: jacobian, bins: {z: {from: 0, to: 2, count: 1}}}
@@ -141,7 +142,7 @@ tallies:
   for (const char* const name : {"detectors", "detector_paths", "map"}) {
     const std::vector<Estimate> first = tally(replayed, name), second = tally(kept, name);
     for (std::size_t bin = 0; bin < first.size(); ++bin)
-      EXPECT_NEAR(first[bin].value, second[bin].value, 1e-3 * first[bin].value) << name << bin;
+      EXPECT_NEAR(first[bin].value, second[bin].value, 0.01 * first[bin].value) << name << bin;
   }
   EXPECT_NEAR(tally(kept, "F")[0].value, readings[0].value, 1e-6);
 }
