@@ -110,12 +110,27 @@ std::string limits_text(const keys::Range& range) {
 }
 
 std::string quantity_text(const Type& type) {
-  constexpr auto nouns = std::to_array<std::string_view>(
-      {"a number", "a length", "an inverse length", "a time in ns", "an angle in degrees",
-       "a power in W", "an energy in J", "an energy in keV", "a density in g/cm3",
-       "a wavelength in nm", "a frequency in MHz", "an area per second", "a length per second",
-       "an irradiance in mW/cm2", "a time in seconds", "a charge in mAs", "an activity in Bq",
-       "a number per second", "a voltage in kV"});
+  constexpr auto nouns = std::to_array<std::string_view>({"a number",
+                                                          "a length",
+                                                          "an inverse length",
+                                                          "a time in ns",
+                                                          "an angle in degrees",
+                                                          "a power in W",
+                                                          "an energy in J",
+                                                          "an energy in keV",
+                                                          "a density in g/cm3",
+                                                          "a wavelength in nm",
+                                                          "a frequency in MHz",
+                                                          "an area per second",
+                                                          "a length per second",
+                                                          "an irradiance in mW/cm2",
+                                                          "a time in seconds",
+                                                          "a charge in mAs",
+                                                          "an activity in Bq",
+                                                          "a number per second",
+                                                          "a voltage in kV",
+                                                          "a number per volume",
+                                                          "a concentration in mol/L"});
   return std::string(nouns.at(static_cast<std::size_t>(type.dimension))) + limits_text(type.range) +
          (type.range.or_infinite ? ", or `inf`" : "");
 }

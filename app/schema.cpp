@@ -40,7 +40,10 @@ constexpr QuantityPattern quantity_patterns[] = {
     {"charge", R"(\s*([uUµμmM]?[aA][sS])?)"},
     {"activity", R"(\s*([kKMgGtT]?[bB][qQ]|[uUµμmkK]?[cC][iI])?)"},
     {"rate", R"(\s*([1nN]?/[sS]|[sS]\^?-1)?)"},
-    {"voltage", R"(\s*([vV]|[kK][vV][pP]?)?)"}};
+    {"voltage", R"(\s*([vV]|[kK][vV][pP]?)?)"},
+    {"number_density", R"(\s*((/ ?|1/)([nNuUµμmMcC]?[mM](\^?3|³)|[nNuUµμmM]?[lL]|[cC][cC])|)"
+                       R"([nNuUµμmMcC]?[mM](\^?-3|⁻³)|([nNuUµμmM]?[lL]|[cC][cC])(\^?-1|⁻¹))?)"},
+    {"molarity", R"(\s*([pPnNuUµμmM]?(M|[mM][oO][lL]/[lL]))?)"}};
 
 /// The definitions that no row says anything of.
 Json fixed_definitions() {
