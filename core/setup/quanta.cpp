@@ -15,6 +15,14 @@
 namespace mcsim {
 namespace {
 
+/// The least rate of collisions of any band, since emitted light may fly much farther.
+double least_collision_rate(const Scenario& scenario, const Material& material) {
+  double least = typical_rates(scenario, material).collision;
+  for (const BandOptics& band : material.emitted)
+    least = std::min(least, band.optical.mua + band.optical.mus);
+  return least;
+}
+
 /// The longest flight in the layers or the solids themselves; for voxels, the size of the grid.
 double longest_flight_inside(const Scenario& scenario) {
   std::map<MaterialIndex, double> spans;
@@ -36,7 +44,7 @@ double longest_flight_inside(const Scenario& scenario) {
   };
   std::visit(Overloaded{of_layers, of_solids, of_cells}, scenario.geometry.shape);
   for (const auto& [material, span] : spans) {
-    const double rate = typical_rates(scenario, scenario.materials[material]).collision;
+    const double rate = least_collision_rate(scenario, scenario.materials[material]);
     longest = std::max(longest, rate > 0 ? std::min(1 / rate, span) : span);
   }
   return longest;
@@ -49,7 +57,7 @@ double longest_trapped_flight(const Scenario& scenario) {
       static_cast<double>(scenario.cutoff.reflections) * extent_of(scenario.geometry).whole;
   double longest = 0;
   for (const Material& material : scenario.materials) {
-    const double rate = typical_rates(scenario, material).collision;
+    const double rate = least_collision_rate(scenario, material);
     if (material.optical.n > 1) longest = std::max(longest, rate * reach > 1 ? 1 / rate : reach);
   }
   return longest;
@@ -74,6 +82,8 @@ double most_flights(const Scenario& scenario) {
   };
   for (const Material& material : scenario.materials) {
     consider(material.optical.mua + material.optical.mus, material.optical.mua);
+    for (const BandOptics& band : material.emitted)
+      consider(band.optical.mua + band.optical.mus, band.optical.mua - band.dye_mua);
     for (std::size_t group = 0; group < material.neutron.total.size(); ++group)
       consider(material.neutron.total[group], material.neutron.absorption[group]);
   }

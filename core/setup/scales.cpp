@@ -18,8 +18,11 @@ double narrowest_cell(const Geometry& geometry) {
 
 double shortest_free_path(const Scenario& scenario) {
   double densest = 0;
-  for (const Material& material : scenario.materials)
+  for (const Material& material : scenario.materials) {
     densest = std::max(densest, typical_rates(scenario, material).collision);
+    for (const BandOptics& band : material.emitted)
+      densest = std::max(densest, band.optical.mua + band.optical.mus);
+  }
   return densest > 0 ? 1 / densest : infinity;
 }
 
@@ -52,12 +55,14 @@ double crossings_per_flight(const Scenario& scenario) {
   for (std::size_t i = 0; i < scenario.materials.size(); ++i) {
     if (!is_used[i]) continue;
     consider(typical_rates(scenario, scenario.materials[i]).collision);
+    for (const BandOptics& band : scenario.materials[i].emitted)
+      consider(band.optical.mua + band.optical.mus);
     std::ranges::for_each(scenario.materials[i].neutron.total, consider);
   }
   if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
     // A map stands for its material's own coefficient, which may be left at 0.
-    for (const auto& values :
-         {grid->maps.mua.values, grid->maps.mus.values, grid->maps.musp.values}) {
+    for (const auto& values : {grid->maps.mua.values, grid->maps.mus.values, grid->maps.musp.values,
+                               grid->maps.fluorophore.values}) {
       if (values && least == infinity) consider(std::ranges::max(*values));
     }
   }
