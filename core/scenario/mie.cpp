@@ -238,17 +238,17 @@ double MieSeries::mean_cosine() const {
 
 std::vector<SphereMatrix> MieSeries::matrices(std::span<const double> cosines) const {
   // The angular functions pi of two orders, and the amplitudes S1 and S2, at one angle.
-  struct Sums {
+  struct AtAngle {
     double cosine, pi = 1, pi_before = 0, re1 = 0, im1 = 0, re2 = 0, im2 = 0;
   };
-  std::vector<Sums> sums;
+  std::vector<AtAngle> sums;
   for (const double cosine : cosines) sums.push_back({cosine});
   for (std::size_t i = 0; i < a_.size(); ++i) {
     const auto n = static_cast<double>(i + 1);
     const double scale = (2 * n + 1) / (n * (n + 1)), growth = (n + 1) / n;
     const double re_a = scale * a_[i].real(), im_a = scale * a_[i].imag();
     const double re_b = scale * b_[i].real(), im_b = scale * b_[i].imag();
-    for (Sums& at : sums) {
+    for (AtAngle& at : sums) {
       const double product = at.cosine * at.pi, rise = product - at.pi_before;
       const double tau = n * rise - at.pi_before;
       at.re1 += re_a * at.pi + re_b * tau;
@@ -260,7 +260,7 @@ std::vector<SphereMatrix> MieSeries::matrices(std::span<const double> cosines) c
     }
   }
   std::vector<SphereMatrix> found;
-  for (const Sums& at : sums) {
+  for (const AtAngle& at : sums) {
     const double across = at.re1 * at.re1 + at.im1 * at.im1;
     const double within = at.re2 * at.re2 + at.im2 * at.im2;
     found.push_back({(within + across) / 2, (within - across) / 2,

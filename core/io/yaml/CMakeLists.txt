@@ -3,8 +3,10 @@ add_library(mcsim_scenario_io STATIC
   ct.cpp
   detectors.cpp
   document.cpp
+  emitted_bands.cpp
   fields.cpp
   fluorescence.cpp
+  fluorophore.cpp
   geometry.cpp
   grid_files.cpp
   head.cpp

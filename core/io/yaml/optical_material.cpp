@@ -154,6 +154,15 @@ class OpticsReader {
   BandOptics optics_;
 };
 
+/// Whether it scatters in any band by a phase function that has none.
+bool lacks_matrix(const Material& material, bool has_map_of_scattering) {
+  const auto lacks = [&](const BandOptics& band) {
+    return (has_map_of_scattering || band.optical.mus > 0) &&
+           !has_matrix(band.phase ? *band.phase : material.phase);
+  };
+  return lacks(optics_in_band(material, 0)) || std::ranges::any_of(material.emitted, lacks);
+}
+
 std::string absorber_fractions_text(const Makeup& makeup) {
   std::string text;
   for (const auto& [name, fraction] : makeup.absorbers)
@@ -225,35 +234,34 @@ void put_optical_material(MapWriter& out, const Material& material, const Scenar
   if (material.emission) out.put("emission", emission_text(*material.emission, scenario));
 }
 
-void check_polarised_materials(const Node& node, const Scenario& scenario, Context& context) {
-  const bool is_used =
+void check_optical_materials(const Node& node, const Scenario& scenario, Context& context) {
+  const bool is_ever_polarised =
       is_polarised(scenario) || std::ranges::any_of(scenario.sources, [](const NamedSource& one) {
         return one.source.polarisation.has_value();
       });
   const std::vector<const Node*> entries = distinct_entries(node);
   const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
   const bool has_map = grid && !(grid->maps.mus.origin.empty() && grid->maps.musp.origin.empty());
-  const std::vector<bool> is_named = materials_named(scenario.geometry, entries.size());
+  const std::vector<bool> is_used = materials_named(scenario.geometry, entries.size());
+  bool has_warned = false;
   for (std::size_t number = 0; number < entries.size(); ++number) {
-    if (!is_named[number]) continue;
+    if (!is_used[number]) continue;
     const Material& material = scenario.materials[number];
-    const Location& place = entries[number]->location;
-    if (!is_used && material.birefringence) {
-      return context.warn(place, "the 'birefringence' of " + in_quotes(material.name) +
-                                     " has no effect, because no source is polarised and nothing "
-                                     "reads polarisation");
-    }
-    const auto lacks_matrix = [&](const BandOptics& band) {
-      return (has_map || band.optical.mus > 0) &&
-             !has_matrix(band.phase ? *band.phase : material.phase);
-    };
-    if (is_used && (lacks_matrix(optics_in_band(material, 0)) ||
-                    std::ranges::any_of(material.emitted, lacks_matrix))) {
-      return context.warn(place, "the phase function of " + in_quotes(material.name) +
-                                     " has no scattering matrix, so it polarises light as "
-                                     "Rayleigh scattering does at each angle; for a true matrix, "
-                                     "give a 'phase' of the type mie, rayleigh or table");
-    }
+    if (!has_map && std::holds_alternative<Mie>(material.phase))
+      warn_of_idle_spheres(*entries[number], context);
+    if (has_warned) continue;
+    has_warned =
+        is_ever_polarised ? lacks_matrix(material, has_map) : material.birefringence.has_value();
+    if (!has_warned) continue;
+    context.warn(entries[number]->location,
+                 is_ever_polarised
+                     ? "the phase function of " + in_quotes(material.name) +
+                           " has no scattering matrix, so it polarises light as Rayleigh "
+                           "scattering does at each angle; for a true matrix, give a 'phase' of "
+                           "the type mie, rayleigh or table"
+                     : "the 'birefringence' of " + in_quotes(material.name) +
+                           " has no effect, because no source is polarised and nothing reads "
+                           "polarisation");
   }
 }
 

@@ -23,6 +23,12 @@ struct AtWavelength {
                                    SpectrumOf use = SpectrumOf::property) const;
 };
 
+/// Whether the user wrote it without a unit. What a sweep sets may have had one.
+inline bool is_plain_number(const Node& node) {
+  const auto number = leading_number(node.text);
+  return number && number->rest.empty() && !node.swept;
+}
+
 /// Reads it for the source's light. `read_emitted_bands` does the rest.
 Material read_optical_material(const Node& node, const Scenario& scenario, Context& context);
 /// The material that has these `fields` and perhaps an `emission`, for emitted light and without
@@ -31,9 +37,9 @@ BandOptics read_emitted_optics(const Fields& fields, const Fields* emission,
                                const Material& material, const AtWavelength& light);
 void put_optical_material(MapWriter& out, const Material& material, const Scenario& scenario);
 
-/// Warns of materials that lack what polarised light needs, or that have it in vain. `node` is
-/// `materials`, and the scenario has its sources, detectors and tallies.
-void check_polarised_materials(const Node& node, const Scenario& scenario, Context& context);
+/// Warns of materials that lack what the rest of the scenario needs, or have something in vain.
+/// `node` is `materials`, and the scenario has its sources, detectors and tallies.
+void check_optical_materials(const Node& node, const Scenario& scenario, Context& context);
 
 std::vector<Absorber> read_absorbers(const Node& node, const Scenario& scenario, Context& context);
 std::string absorbers_text(const Scenario& scenario);

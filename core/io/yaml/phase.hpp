@@ -31,6 +31,8 @@ double spheres_per_volume(const Node& amount, double value, const MieTable& tabl
                           const AtWavelength& light);
 std::string amount_text(const Makeup& makeup, const Scenario& scenario);
 
+/// For a material of spheres whose scattering no map gives.
+void warn_of_idle_spheres(const Node& material, Context& context);
 /// Warns if a material that gives its own mus could not be made of its spheres.
 void warn_of_given_scattering(const Node& phase, const Mie& mie, const OpticalProperties& optical,
                               Context& context);

@@ -165,6 +165,21 @@ PhaseTable table_of_columns(const volume_io::TextTable& text, const std::vector<
   return table;
 }
 
+/// A file may list the whole matrix. Kernels have only the two blocks on its diagonal.
+void check_other_elements(const volume_io::TextTable& text, const std::vector<FileColumn>& held,
+                          const PhaseTable& table, const RefuseRow& refuse) {
+  for (const FileColumn& column : held) {
+    if ((column.indices[0] < '3') == (column.indices[1] < '3')) continue;
+    for (std::size_t row = 0; row < text.lines.size(); ++row) {
+      const double value = text.values[row * text.columns + column.place];
+      if (std::abs(value) > 0.05 * (column.is_ratio ? 1 : table.values[row]))
+        refuse(row, "S" + column.indices +
+                        " is not 0, so these scatterers are aligned or chiral, which mcsim cannot "
+                        "follow; remove that column to do without it");
+    }
+  }
+}
+
 PhaseTable read_phase_file(const std::filesystem::path& file) {
   const volume_io::TextTable text =
       volume_io::read_text_table(file, 8 * keys::phase()["angles"].type.most);
@@ -180,7 +195,9 @@ PhaseTable read_phase_file(const std::filesystem::path& file) {
     Location{file.native(), text.doubtful_heading}.fail(
         "this row is not two plain numbers, and the rows after it do not cover 0 to 180 degrees");
   }
-  return checked_table(table_of_columns(text, held), refuse);
+  PhaseTable table = table_of_columns(text, held);
+  check_other_elements(text, held, table, refuse);
+  return checked_table(std::move(table), refuse);
 }
 
 /// Tables are also published per angle and as cumulative sums, and both of those start at zero.

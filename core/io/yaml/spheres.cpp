@@ -60,6 +60,7 @@ void read_sphere_sizes(const Node& node, const AtWavelength& light, Mie& mie) {
 void read_sphere_index(const Node& node, const AtWavelength& light, Mie& mie) {
   const keys::Section& rows = keys::sphere_index();
   const Node *n = &node, *k = nullptr;
+  std::vector<Node> pair;
   mie.given.index = GivenIndex::number;
   if (node.kind == Node::Kind::map) {
     const Fields fields(node, rows);
@@ -70,8 +71,11 @@ void read_sphere_index(const Node& node, const AtWavelength& light, Mie& mie) {
     if (node.children.size() != 2 ||
         std::ranges::count(node.children, Node::Kind::map, &Node::kind) > 0)
       node.fail_expecting("a number, [n, k] or {n, k}");
-    n = &node.children.front();
-    k = &node.children.back();
+    pair = node.children;
+    pair.front().key = "n";  // For messages.
+    pair.back().key = "k";
+    n = &pair.front();
+    k = &pair.back();
     mie.given.index = GivenIndex::pair;
   }
   const SpectralValue real = light.read(*n, rows["n"].type);
@@ -100,11 +104,32 @@ void check_size_parameter(const Node& diameter, const Spheres& spheres, const At
                 ", so write the unit, as in '0.5 um'");
 }
 
+/// Microns that were written without their unit can still be within the series' reach.
+bool may_be_microns(const Spheres& spheres, const LengthUnit& unit) {
+  return unit.in_mm >= 1 && spheres.diameters.size() == 1 && spheres.diameters.front() >= 0.02;
+}
+
+std::string diameter_text(const Spheres& spheres, const LengthUnit& unit) {
+  return number_text(spheres.diameters.front()) +
+         (may_be_microns(spheres, unit) ? " " + unit.name : "");
+}
+
+void warn_of_plain_diameter(const Node& node, const Spheres& spheres, const AtWavelength& light) {
+  const Node* const given =
+      node.kind == Node::Kind::map ? Fields(node, keys::sphere_sizes()).find("mean") : &node;
+  const LengthUnit& unit = light.scenario.length_unit;
+  if (!given || !is_plain_number(*given) || !may_be_microns(spheres, unit)) return;
+  light.context.warn(given->location,
+                     "this 'diameter' has no unit, so the spheres are " +
+                         rough_text(spheres.diameters.front() * unit.in_mm * 1000) +
+                         " um across; write the unit, as in '0.5 um'");
+}
+
 std::string sphere_sizes_text(const Mie& mie, const Scenario& scenario) {
   const Spheres& spheres = mie.spheres;
   const bool is_list = mie.given.sizes == GivenSizes::list || spheres.diameters.size() > 1;
   if (!is_list && mie.given.sizes == GivenSizes::one && spheres.cv == 0)
-    return number_text(spheres.diameters.front());
+    return diameter_text(spheres, scenario.length_unit);
   MapWriter out(keys::sphere_sizes(), spheres, scenario);
   if (is_list) {
     out.put("values", list_text(spheres.diameters));
@@ -112,7 +137,7 @@ std::string sphere_sizes_text(const Mie& mie, const Scenario& scenario) {
     return out.flow();
   }
   const bool has_sd = mie.given.sizes == GivenSizes::sd;
-  out.put("mean", number_text(spheres.diameters.front()));
+  out.put("mean", diameter_text(spheres, scenario.length_unit));
   out.put(has_sd ? "sd" : "cv", number_text(has_sd ? mie.given.sd : spheres.cv));
   out.put("distribution", std::string(word_for(spheres.distribution)));
   return out.flow();
@@ -149,6 +174,7 @@ Mie read_mie(const Fields& fields, double medium_index, const AtWavelength& ligh
   mie.spheres.medium_index = medium_index;
   mie.spheres.wavelength = light.wavelength * 1e-6 / light.scenario.length_unit.in_mm;
   check_size_parameter(diameter, mie.spheres, light);
+  warn_of_plain_diameter(diameter, mie.spheres, light);
   mie.table = light.context.mie_tables.of(mie.spheres);
   return mie;
 }
@@ -190,9 +216,8 @@ double spheres_per_volume(const Node& amount, double value, const MieTable& tabl
   if (count * (table.scattering + table.absorption) > largest_magnitude)
     amount.fail("with this " + amount.label() + " the coefficients are too large");
   warn_of_dependent_scattering(amount, is_fraction ? value : count * table.volume, light.context);
-  const auto number = leading_number(amount.text);
   const double rate = count * (table.scattering + table.absorption) / std::min(unit.in_mm, 1.0);
-  if (!is_fraction && number && number->rest.empty() && !amount.swept && rate > 0 && rate < 1e-4)
+  if (!is_fraction && is_plain_number(amount) && rate > 0 && rate < 1e-4)
     light.context.warn(amount.location,
                        "at this 'concentration' the spheres scatter next to nothing; " + advice);
   return count;
@@ -203,14 +228,19 @@ std::string amount_text(const Makeup& makeup, const Scenario& scenario) {
   return number_text(makeup.amount) + " /" + scenario.length_unit.name + "^3";
 }
 
+void warn_of_idle_spheres(const Node& material, Context& context) {
+  const Fields fields(material, keys::material(Particle::optical));
+  if (fields.find("mus") || fields.find("musp") || find_amount_of_spheres(fields)) return;
+  context.warn(material.location,
+               "the spheres of " + material.label() +
+                   " scatter nothing, because nothing says how many there are; give 'mus', "
+                   "'musp', 'concentration' or 'volume_fraction'");
+}
+
 void warn_of_given_scattering(const Node& phase, const Mie& mie, const OpticalProperties& optical,
                               Context& context) {
   const MieTable& table = *mie.table;
-  if (optical.mus == 0) {
-    context.warn(phase.location,
-                 "the spheres of this 'phase' scatter nothing, because mus is 0; give the material "
-                 "'mus', 'musp', 'concentration' or 'volume_fraction'");
-  } else if (table.scattering == 0) {
+  if (optical.mus > 0 && table.scattering == 0) {
     context.warn(phase.location,
                  "the 'index' of these spheres is that of the medium around them, so they would "
                  "not scatter at all; give their own index, and not the ratio of the two");

@@ -238,7 +238,7 @@ Scenario read_root(const Node& root, Context& context) {
   if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario, context);
   if (scenario.particle == Particle::neutron) read_group_edges(fields, scenario, context);
   if (scenario.particle == Particle::optical) {
-    check_polarised_materials(fields.require("materials"), scenario, context);
+    check_optical_materials(fields.require("materials"), scenario, context);
     check_fluorescence(fields, scenario, context);
   }
   check_tracking(geometry, scenario);
