@@ -213,6 +213,45 @@ CORPUS = [
     """,
     """
     histories: 10
+    wavelengths: 500
+    materials:
+      a:
+        volume_fraction: 0.01
+        birefringence: {delta_n: 1e-4, axis: [1, 0, 0]}
+        phase: {type: mie, diameter: {mean: 9 nm, cv: 0.1, distribution: normal},
+                index: {n: 2, k: 0}}
+      b: {phase: {type: table, angles: [0, 180], values: [2, 2], s12: [0, 0], s33: [1, -1]}}
+    geometry: {layers: [{material: a, thickness: 1}]}
+    source: {polarization: mueller}
+    detectors: {crossed: {position: [1, 0, 0], radius: 1, analyzer: {angle: 90}}}
+    tallies:
+      matrix:
+        score: reflectance
+        basis: xy
+        bins: {stokes: all, stokes_in: all, azimuth: {from: -180, to: 180, count: 2}}
+      picture:
+        score: image
+        analyzer: [1, 1, 0, 0]
+        camera: {position: [0, 0, -9], size: [1, 1], pixels: [2, 2], na: 0.1,
+                 projection: perspective, next_event: false}
+    """,
+    """
+    histories: 10
+    wavelengths: 500
+    emission_wavelengths: {from: 550, to: 650, count: 2}
+    materials:
+      a:
+        fluorophore: {extinction: 8e4, concentration: 2 uM, quantum_yield: 0.5, lifetime: 3 ns,
+                      spectrum: {peak: 600, fwhm: 30}}
+        emission: {mua: 0.1, g: 0.5}
+    geometry: {voxels: {fill: a, maps: {fluorophore: map.npy}}}
+    detectors: {filtered: {position: [1, 1, 0], radius: 1, band: emission}}
+    tallies:
+      bands: {score: fluence, bins: {band: all}}
+      colours: {score: reflectance, bins: {emission_wavelength: all}}
+    """,
+    """
+    histories: 10
     materials: {a: {}}
     geometry: {layers: [{material: a, thickness: 1}]}
     sweep:
@@ -475,7 +514,21 @@ def quantity(place, good, bad):
 
 DETECTOR = "detectors: {d: {position: [0, 0, 0], radius: 1}}\n"
 XRAYS = "particle: xray\nsource: {energy: %s}\n"
+SPHERES = "wavelengths: 500\nmaterials: {a: {%s, phase: {type: mie, diameter: 9 nm, index: %s}}}"
 VARIANTS = [
+    *quantity(
+        SPHERES % ("concentration: %s", 2),
+        ["1 /um^3", "1 1/µm³", "1e9 /mL", "1e9 cm-3", "1e6 uL^-1"],
+        ["1 /um", "1 uM", "-1"],
+    ),
+    *quantity(SPHERES % ("mus: 1", "%s"), ["[1.5, 0.1]"], ["[1.5]", "[1.5, -1]", "{k: 1}"]),
+    *quantity(
+        "materials: {a: {fluorophore: {extinction: 1, concentration: %s}}}",
+        ["1 µM", "1 mmol/L"],
+        ["1 um", "1 /mL"],
+    ),
+    *quantity("materials: {a: {fluorophore: {mua: 1, quantum_yield: %s}}}", ["1"], ["1.01"]),
+    *quantity("emission_wavelengths: %s", ["0.6 um", "{edges: [500, 600]}"], ["[500, 600]"]),
     *quantity("histories: %s", ["1e7", "2.5e6", "'20_000'", "1.0e+3"], ["1.5", "1e-3", "many"]),
     *quantity(
         "geometry: {layers: [{material: a, thickness: %s}]}",

@@ -241,6 +241,35 @@ sources: {a: {}}
 detectors: {a: {position: [9, 0, 0], radius: 1}, b: {position: [0, 9, 0], radius: 1}}
 probe: {channels: [[a, a]]}
 )",
+    R"(
+histories: 100
+materials: {a: {mua: 1}}
+geometry: {layers: [{material: a, thickness: 1}]}
+source: {polarization: {angle: 0}}
+tallies:
+  a: {score: reflectance, bins: {stokes: all}}
+  b: {score: image, camera: {position: [0, 0, -9], size: [1, 1], pixels: [1, 1], na: 0.1}}
+  c: {score: image, camera: {position: [0, 0, -9], size: [1, 1], pixels: [1, 1], aperture: 1}}
+)",
+    R"(
+histories: 100
+wavelengths: 600
+emission_wavelengths: {from: 600, to: 700, count: 1}
+materials:
+  a: {birefringence: {delta_n: 0.1, axis: [1, 0, 0]}, emission: {}, fluorophore: {mua: 1}}
+  b: {fluorophore: {extinction: 1, concentration: 1 uM, spectrum: {peak: 650, fwhm: 9}}}
+  c: {fluorophore: {mua: 1, spectrum: {file: colours.csv, column: 2}}}
+  d: {fluorophore: {mua: 1, spectrum: {wavelengths: [500, 700], values: [1, 2]}}}
+geometry: {voxels: {shape: [1, 1, 1], fill: a, maps: {}}}
+source: {polarization: mueller}
+tallies: {a: {score: reflectance, bins: {}}}
+)",
+    R"(
+histories: 100
+emission_wavelengths: {edges: [600, 700]}
+materials: {a: {}}
+geometry: {layers: [{material: a, thickness: 1}]}
+)",
     // Phase functions are slow to read, so they come when few other keys are left to try.
     R"(
 histories: 100
@@ -250,7 +279,17 @@ materials:
   d: {phase: {type: table, angles: [0, 90, 180], values: [1, 2, 3]}}
   e: {phase: {type: table, file: one.csv}}
   f: {phase: {type: rayleigh}}
+  g: {phase: {type: table, angles: [0, 180], values: [9, 9], s12: [0, 0], s33: [0, 0]}}
 geometry: {layers: [{material: b, thickness: 1}]}
+)",
+    R"(
+histories: 100
+wavelengths: 600
+materials:
+  a: {phase: {type: mie, diameter: {mean: 1 nm, cv: 0}, index: {n: 1.5}}}
+  b: {phase: {type: mie, diameter: {mean: 1 nm, sd: 0}, index: 1.5}}
+  c: {phase: {type: mie, diameter: {values: [1 nm]}, index: 1.5}}
+geometry: {layers: [{material: a, thickness: 1}]}
 )",
     R"(
 histories: 100
@@ -316,6 +355,14 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"unit", "1/cm"},
     {"values", "[3, 4]"},
     {"wavelengths", "[400, 700]"},
+    {"values", "[2 nm]"},
+    {"mean", "2 nm"},
+    {"sd", "0.1 nm"},
+    {"diameter", "2 nm"},
+    {"analyzer", "[1, 0, 1, 0]"},
+    {"edges", "[600, 800]"},
+    {"from", "610"},
+    {"to", "710"},
     {"formula", "H2O"},
     {"from", "2"},
     {"image", "[[1, 2]]"},
