@@ -63,7 +63,7 @@ void translate_wavelength(const Value& source, Translation& translation) {
   translation.add(wavelength->where(), "wavelengths: [" + yaml_number(wavelength->number()) + "]");
 }
 
-void translate_stokes(const Value& source, bool has_one_basis, const std::string& indent,
+void translate_stokes(const Value& source, std::string_view difference, const std::string& indent,
                       Translation& translation) {
   const std::optional<Value> given = source.find("IQUV");
   if (!given) return translation.add(source.where(), indent + "polarization: [1, 0, 0, 0]");
@@ -72,11 +72,8 @@ void translate_stokes(const Value& source, bool has_one_basis, const std::string
     stokes[3] = -stokes[3];
     given->warn("V has the opposite sign to MCX's, in the scenario and in its results");
   }
-  if (!has_one_basis && (stokes[1] != 0 || stokes[2] != 0)) {
-    given->warn(
-        "the answer differs from MCX's: here all the rays are polarised as by one sheet, but MCX "
-        "refers Q and U to each ray's own plane with the z axis");
-  }
+  if (!difference.empty() && (stokes[1] != 0 || stokes[2] != 0))
+    given->warn("the answer differs from MCX's: " + std::string(difference));
   translation.add(given->where(), indent + "polarization: " + yaml_list(stokes));
 }
 

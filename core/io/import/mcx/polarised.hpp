@@ -5,6 +5,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/io/import/mcx/media.hpp"
@@ -29,9 +30,8 @@ std::string suspension_keys(const Suspension& spheres, const Medium& medium);
 
 void translate_wavelength(const Value& source, Translation& translation);
 
-/// Adds the source's `polarization`. `has_one_basis` says whether all its rays refer their Stokes
-/// vector to the same axes in MCX as they do here.
-void translate_stokes(const Value& source, bool has_one_basis, const std::string& indent,
+/// Adds the source's `polarization`. If it has Q or U, it warns of any `difference` from MCX.
+void translate_stokes(const Value& source, std::string_view difference, const std::string& indent,
                       Translation& translation);
 
 }  // namespace mcsim::mcx

@@ -199,15 +199,22 @@ class SourceTranslator {
     translation_.add(source_.where(), indent + "entry: " + (reflects ? "fresnel" : "direct"));
     put_flight_in(whole, indent);
     if (domain_.is_polarised())
-      translate_stokes(source_, has_one_basis(parts), indent, translation_);
+      translate_stokes(source_, difference_of_bases(parts), indent, translation_);
     warn_of_misses(whole, parts.size() < parts_.size() ? "source " + parts[0].name : "this source");
   }
 
-  /// The parts of a mix go by the x axis, which is in their meridian plane only if they have no y.
-  static bool has_one_basis(std::span<const Part> parts) {
-    return std::ranges::all_of(parts, [&](const Part& part) {
-      return part.has_parallel_rays && (parts.size() == 1 || part.row.aim.direction[1] == 0);
-    });
+  /// Says how MCX's axes for Q and U differ from ours, if they do. The parts of a mix go by the x
+  /// axis here, which is in their meridian plane only if their direction has no y.
+  static std::string_view difference_of_bases(std::span<const Part> parts) {
+    for (const Part& part : parts) {
+      const Point& direction = part.row.aim.direction;
+      if (!part.has_parallel_rays || (parts.size() > 1 && direction[1] != 0))
+        return "here all the rays are polarised as by one sheet, but MCX refers Q and U to each "
+               "ray's own plane with the z axis";
+      if (direction[0] == 0 && direction[1] == 0 && direction[2] < 0)
+        return "MCX mirrors the first scattering of a beam that runs exactly along -z";
+    }
+    return {};
   }
 
   /// MCX draws its sources evenly, and launches from the same one until a photon enters.

@@ -90,6 +90,8 @@ TEST_F(McxPolarised, WarnsOfPhysicsThatMcxLeavesOut) {
   EXPECT_THAT(read(with(mismatched, "______", "aaaaaa")).warnings, IsEmpty());
   EXPECT_THAT(read(with(slab, R"("Pos")", R"("Type": "cone", "Param1": [0.3], "Pos")")).warnings,
               ElementsAre(HasSubstr("each ray's own plane")));
+  EXPECT_THAT(read(with(slab, R"(0], "Dir": [0, 0, 1])", R"(3.5], "Dir": [0, 0, -1])")).warnings,
+              ElementsAre(HasSubstr("along -z")));
 }
 
 TEST_F(McxPolarised, MistakesNameTheirKey) {
