@@ -27,7 +27,7 @@ ALLOWANCE = 1e-3
 
 
 def inputs_in(folders: Sequence[Path]) -> Iterator[tuple[str, Path]]:
-    """Gives each a name. Lists of shapes, inputs of polarised light and copies are left out."""
+    """Gives each a name. Lists of shapes and copies are left out."""
     seen = set()
     for folder in map(Path.resolve, folders):
         for file in sorted(folder.rglob("*")):
@@ -35,7 +35,7 @@ def inputs_in(folders: Sequence[Path]) -> Iterator[tuple[str, Path]]:
                 continue
             text = file.read_text(errors="replace")
             is_input = file.suffix == ".inp" or '"Optode"' in text
-            if is_input and "MieScatter" not in text and text not in seen:
+            if is_input and text not in seen:
                 seen.add(text)
                 yield f"{folder.parent.name}/{file.relative_to(folder)}", file
 
@@ -140,7 +140,12 @@ class Comparison:
         for axis, edges in layout.edges.items():
             bins = {"from": edges[0], "to": edges[-1], "count": len(edges) - 1}
             tallies[axis] = {"score": "fluence", "bins": {axis: bins}}
-        keys = {"tallies": tallies, "sweep": {"rng.seed": seeds}, "detectors": None}
+        keys = {
+            "tallies": tallies,
+            "sweep": {"rng.seed": seeds},
+            "detectors": None,
+            "records": False,
+        }
         options = [f"--set={key}={json.dumps(value)}" for key, value in keys.items()]
         with self._simulate(file, launcher, "-n", str(self.photons), *options) as result:
 

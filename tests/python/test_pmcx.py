@@ -305,7 +305,7 @@ def test_a_replay_refuses_photons_that_it_cannot_stand_for(baseline):
     ("keys", "message"),
     [
         ({"nphotons": 1}, "nphotons: pmcx has no such key; did you mean 'nphoton'"),
-        ({"polprop": [[0, 1, 1, 1.5, 1.3]]}, "polprop: polarised"),
+        ({"polprop": [[0, 1, 1, 1.5, 1.3]]}, "^lambda: this key is required"),
         ({"debuglevel": "PM"}, "debuglevel: 'M' is not supported"),
         ({"gscatter": 10}, "gscatter: "),
         ({"issaveref": 2}, "issaveref: 2 is not supported"),

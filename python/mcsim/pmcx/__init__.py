@@ -34,6 +34,7 @@ def run(cfg: Mapping[str, Any] | None = None, /, **keys: Any) -> dict[str, Any]:
     """Runs pmcx's dict, or its keys given by name.
 
     The result has `flux` and `stat`, and `detp`, `dref`, `seeds` and `vol` if they are asked for.
+    With `polprop` it has `prop` too, with a column for each medium.
     `flux_errors` and `dref_errors` are standard errors.
     """
     return _simulated(Settings({**_one_dict(cfg or {}), **keys})).arrays
@@ -58,7 +59,7 @@ def mcxlab(cfg: Mapping[str, Any] | str, option: str = "cuda") -> Any:
             shape = (settings.patterns, -1, *result[name].shape[1:])
             result[name] = np.moveaxis(result[name].reshape(shape, order="F"), 0, -1)
     if "detp" in result:
-        media = np.array(cfg["prop"], float)
+        media = np.array(output.media if settings.is_polarised else cfg["prop"], float)
         result["detp"] = {
             **detphoton(result["detp"], len(media) - 1, output.columns),
             "prop": media,

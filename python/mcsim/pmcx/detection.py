@@ -122,6 +122,11 @@ def _table(
     def vectors(prefix: str) -> NDArray[Any]:
         return np.stack([records[prefix + axis].values for axis in "xyz"], axis=1)
 
+    def stokes() -> NDArray[Any]:
+        """Both programs refer it to the meridian plane, but their V have opposite signs."""
+        q, u, v = (records[f"stokes_{name}"].values for name in "quv")
+        return np.stack([np.ones_like(q), q, u, -v], axis=1)
+
     columns: dict[str, Callable[[], NDArray[Any]]] = {
         "d": lambda: number[:, np.newaxis],
         "s": lambda: by_medium("s").astype(np.uint32).view(np.float32),  # MCX stores the bits.
@@ -130,6 +135,7 @@ def _table(
         "x": lambda: vectors("") / unit,
         "v": lambda: vectors("direction_"),
         "w": lambda: records["weight"].values[:, np.newaxis] * _entering_weight(study, beam),
+        "i": stokes,
     }
     wanted = [columns[letter]().astype(np.float32) for letter in columns_of(study)]
     return np.concatenate([np.empty((len(number), 0), np.float32), *wanted], axis=1)

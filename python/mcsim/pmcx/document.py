@@ -41,6 +41,10 @@ def common_document(settings: Settings, base: Document, folder: Path) -> Documen
         values["unitinmm"] = settings.number("unitinmm")
     if "prop" in cfg or "Domain" not in base:
         values["prop"] = _media(settings)
+    if settings.is_polarised:
+        values |= {"polprop": settings.rows("polprop", 5, 5), "lambda": settings.number("lambda")}
+        if "srciquv" in cfg:
+            values["srciquv"] = settings.array("srciquv").ravel()
     detects = settings.saves_photons or settings.is_replay
     if "bc" in cfg:
         values["bc"] = settings.text("bc", "")[: None if detects else 6]

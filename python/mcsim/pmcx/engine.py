@@ -26,9 +26,13 @@ from mcsim.process import execute
 COMPENSATED = re.compile(
     "misses the labelled voxels|overlap; where any do|results are per weight that entered"
     "|time starts at the tissue|as in MCX this has no effect|the pencil spreads"
+    "|V has the opposite sign"
 )
-# MCX does the same with a null in its JSON, but the user is still told.
-PASSED_ON = "is taken as 0, as in MCX"
+# MCX does the same with a null in its JSON, but the user is still told. So is one whose polarised
+# light meets physics that MCX leaves out, or that both programs do.
+PASSED_ON = re.compile(
+    "is taken as 0, as in MCX|the answer differs from MCX's|taken to scatter independently"
+)
 REFUSAL = "So this input is refused; as MCX's JSON, `mcsim run` takes it with a warning"
 # With this tally, a run tells how much of its light entered the tissue.
 EXITS = {"exits": {"score": "escape"}}
@@ -71,6 +75,8 @@ class Engine:
         self._input = folder / "input.json"
         self._output = folder / "result.h5"
         self.warnings: list[str] = []
+        # Once a pilot has run, these are the rows of `prop` that `polprop` stands for.
+        self.suspensions = np.empty((0, 4))
 
     def run(
         self, source: Document, histories: int, seed: int, changes: Mapping[str, Any]
@@ -84,7 +90,8 @@ class Engine:
                 self.warn(message.partition(". ")[0])  # The remedy is in a scenario's keys.
         result = results.open(self._output)
         self._take(result)
-        return result
+        # Polarised light has its one wavelength as an axis.
+        return result.isel(wavelength=0, drop=True) if self._settings.is_polarised else result
 
     def pilot(self, source: Document, histories: int, seed: int) -> tuple[Entry, Any]:
         """Follows light to its first collision, and gives the scenario's words too."""
@@ -95,6 +102,9 @@ class Engine:
         with h5py.File(self._output, locking=False) as file:
             self._take(file)
             entry = Entry.of(file)
+            if self._settings.is_polarised:
+                columns = [file[f"materials/{name}"][0] for name in ("mua", "mus", "g", "n")]
+                self.suspensions = np.column_stack(columns)[1:]
             scenario = xr.Dataset({"scenario": file["scenario"].asstr("utf-8")[()]})
         return entry, results.scenario_words(xr.DataTree(scenario))
 
@@ -129,7 +139,7 @@ class Engine:
         outcome.check(self._reworded)
         imported = [each for each in outcome.warnings if each.startswith(str(self._input))]
         left = [self._reworded(each) for each in imported if not COMPENSATED.search(each)]
-        if faults := [each for each in left if PASSED_ON not in each]:
+        if faults := [each for each in left if not PASSED_ON.search(each)]:
             raise InputError("\n".join(faults) + f". {REFUSAL}")
         for message in left:
             self.warn(message)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mcsim.errors import InputError
 from mcsim.pmcx import jdata
-from mcsim.pmcx.photons import detphoton
+from mcsim.pmcx.photons import WIDTHS, detphoton
 from mcsim.pmcx.settings import COLUMNS, Settings, fail
 from mcsim.pmcx.simulating import Output
 from mcsim.staging import staged
@@ -44,7 +44,7 @@ def write_output(output: Output, settings: Settings, stem: Path, output_format: 
             contents[f"{suffix}.{output_format}"] = _map(values, output, settings, output_format)
     if settings.saves_photons:
         media = len(output.media) - 1
-        rows = sum({"d": 1, "w": 1, "x": 3, "v": 3}.get(each, media) for each in output.columns)
+        rows = sum(WIDTHS.get(each, media) for each in output.columns)
         detp = output.arrays.get("detp", np.empty((rows, 0), np.float32))
         info = _history_info(detp, output, settings)
         if output_format == "jnii":

@@ -46,6 +46,7 @@ TAKEN = {
     "frequency": "Optode.Source.Frequency",
 }
 OUTPUTS = {"x": "flux", "f": "fluence", "e": "energy", "l": "length"}
+SPHERE_KEYS = ("mua", "radius", "rho", "nsph", "nmed")
 MEDIA_BYTES = {"1": "byte", "2": "short", "4": "integer"}
 NOT_FINITE = {"_nan_": math.nan, "_inf_": math.inf, "-_inf_": -math.inf}
 
@@ -126,6 +127,9 @@ def _read_optodes(cfg: dict[str, Any], folders: list[Path]) -> None:
             positions = np.pad(positions, ((0, 0), (0, 1)))
         positions[0, 3] = cfg.pop("weight")
         cfg["srcpos"] = positions
+    if isinstance(spheres := cfg.get("polprop"), list | dict):
+        listed = spheres if isinstance(spheres, list) else [spheres]
+        cfg["polprop"] = [_spheres(each) if isinstance(each, dict) else each for each in listed]
     if cfg.pop("frequency", 0):
         fail("Optode.Source.Frequency", "modulated light is given only by mcsim.pmcx.run")
     if detectors := cfg.get("detpos"):
@@ -150,6 +154,15 @@ def _detector(keys: dict[str, Any]) -> list[Any]:
     return [*keys["Pos"], keys["R"]]
 
 
+def _spheres(keys: dict[str, Any]) -> list[Any]:
+    given = {key.lower(): value for key, value in keys.items()}
+    if given.keys() != set(SPHERE_KEYS):
+        fail(
+            "Domain.MieScatter", f"each entry needs the keys {', '.join(SPHERE_KEYS)}, and no other"
+        )
+    return [given[key] for key in SPHERE_KEYS]
+
+
 def _read_codes(cfg: dict[str, Any]) -> None:
     """The program has letters and bit masks where pmcx has words."""
     if "outputtype" in cfg:
@@ -157,7 +170,7 @@ def _read_codes(cfg: dict[str, Any]) -> None:
         if given[0].lower() not in OUTPUTS:
             fail("outputtype", f"'{given}' is given only by mcsim.pmcx.run; use X, F, E or L")
         cfg["outputtype"] = OUTPUTS[given[0].lower()]
-    for key, letters in (("savedetflag", COLUMNS + "i"), ("debuglevel", "rmpt")):
+    for key, letters in (("savedetflag", COLUMNS), ("debuglevel", "rmpt")):
         if str(cfg.get(key)).isdigit():
             mask = int(cfg[key])
             cfg[key] = "".join(letter for bit, letter in enumerate(letters) if mask >> bit & 1)

@@ -10,6 +10,7 @@ PLACES = {
     "vol": "Domain.VolumeFile",
     "shapes": "Shapes",
     "prop": "Domain.Media",
+    "polprop": "Domain.MieScatter",
     "unitinmm": "Domain.LengthUnit",
     "steps": "Domain.Step",
     "issrcfrom0": "Domain.OriginType",
@@ -28,6 +29,8 @@ PLACES = {
     "srcparam2": "Optode.Source.Param2",
     "srcpattern": "Optode.Source.Pattern",
     "angleinvcdf": "Optode.Source.AngleInverseCDF",
+    "lambda": "Optode.Source.WaveLength",
+    "srciquv": "Optode.Source.IQUV",
     "detpos": "Optode.Detector",
 }
 
@@ -50,12 +53,11 @@ HARMLESS = {
     *("minenergy", "maxvoidstep"),
     # Its kernel no longer reads these.
     *("isref3", "isrefint", "faststep"),
-    # These act only with `polprop` or trajectories, which are refused.
-    *("lambda", "srciquv", "istrajstokes", "maxjumpdebug"),
+    # These act only with trajectories, which are refused.
+    *("istrajstokes", "maxjumpdebug"),
 }
 
 REFUSED = {
-    "polprop": "polarised light is not supported",
     "kernelfile": "there is no OpenCL kernel to replace",
     "internalsrc": "this is not supported; a source in the tissue needs no such key",
 }

@@ -9,7 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from mcsim.axis import Floats
 from mcsim.errors import InputError
 
-NAMES = {"d": "detid", "s": "nscat", "p": "ppath", "m": "mom", "x": "p", "v": "v", "w": "w0"}
+NAMES = {
+    **{"d": "detid", "s": "nscat", "p": "ppath", "m": "mom"},
+    **{"x": "p", "v": "v", "w": "w0", "i": "s"},
+}
+# The rows of each letter. The others have one for each medium.
+WIDTHS = {"d": 1, "x": 3, "v": 3, "w": 1, "i": 4}
 LIGHT_SPEED = 299_792_458e3  # In mm/s.
 
 Photons = Mapping[str, Any]
@@ -26,9 +31,10 @@ def detphoton(
     if (issaveref or 0) > 1 or (srcnum or 0) > 1:
         raise InputError("mcsim.pmcx gives no detp with issaveref or srcnum above 1")
     data = np.asarray(detp, np.float32)
-    widths = {"d": 1, "s": medianum, "p": medianum, "m": medianum, "x": 3, "v": 3, "w": 1}
     letters = [letter for letter in NAMES if letter in savedetflag.lower()]
-    ends = np.cumsum([0, *(widths[letter] for letter in letters)])
+    ends = np.cumsum([0, *(WIDTHS.get(letter, medianum) for letter in letters)])
+    if letters[-1:] == ["i"] and data.shape[:1] == (ends[-2],):
+        letters, ends = letters[:-1], ends[:-1]  # MCX drops I from a run that is not polarised.
     if data.ndim != 2 or len(data) < ends[-1]:
         raise InputError(f"savedetflag: '{savedetflag}' needs {ends[-1]} rows of detected photons")
     named = {NAMES[each]: data[ends[i] : ends[i + 1]].T for i, each in enumerate(letters)}

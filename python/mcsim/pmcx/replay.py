@@ -82,7 +82,7 @@ class Replayer:
             fail("replaydet", f"a replay is of the {count} detectors of detpos, and of no face")
         if settings.normalisation == 2 and self._choice != -1:
             fail("isnormalized", "in a replay, 2 needs a replaydet of -1")
-        media = settings.rows("prop", 4, 4)
+        media = study.media
         named = self._columns(replay.detp, len(media) - 1)
         detector = named.get("detid", np.ones(replay.detp.shape[1], int))
         source = named.get("srcid", np.full_like(detector, study.beams[0].number + 1)) - 1

@@ -12,7 +12,7 @@ from mcsim.errors import InputError
 from mcsim.pmcx import keys
 
 DEFAULT_SEED = 0x623F9A9E
-COLUMNS = "dspmxvw"
+COLUMNS = "dspmxvwi"
 FIELDS = ("flux", "fluence", "energy", "length")
 REPLAYS = ("jacobian", "nscat", "rf", "rfmus", "wltof", "wptof")
 # The Jacobians that each adjoint output returns.
@@ -72,6 +72,7 @@ class Settings:
             len(self.detectors) > 0 or self.has_face_detectors
         )
         self.most_saved = self.whole("maxdetphoton", 10**6, least=0)
+        self.is_polarised = "polprop" in self.cfg
         self.columns = self._columns()
         self.shows_progress = "p" in self.letters("debuglevel", "", "p")
         self._refuse_combinations()
@@ -165,8 +166,9 @@ class Settings:
         return name
 
     def _columns(self) -> str:
-        """The letters of the detected photons' columns. MCX too drops I without polarisation."""
-        letters = self.letters("savedetflag", "dp", COLUMNS + "i")
+        """The letters of the detected photons' columns. As in MCX, polarisation decides on I."""
+        letters = self.letters("savedetflag", "dp", COLUMNS) - {"i"}
+        letters |= set("pvwi" if self.is_polarised else "")
         letters |= set("xv" if self.number("issaveexit", 0) else "")
         letters |= set("m" if self.number("ismomentum", 0) else "")
         return "".join(letter for letter in COLUMNS if letter in letters) or "dp"

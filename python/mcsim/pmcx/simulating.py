@@ -44,6 +44,9 @@ def simulate(settings: Settings, base: Document | None = None) -> Output:
         milliseconds = round(1e3 * (time.perf_counter() - started))
         arrays["stat"] |= {"runtime": milliseconds, "unitinmm": study.grid.unit, "workload": [1.0]}
     media = study.engine.document["Domain"]["Media"]
+    if settings.is_polarised:
+        media = study.media.tolist()
+        arrays["prop"] = np.asfortranarray(study.media.T, np.float32)
     return Output(arrays, study.grid, columns, list(media), study.engine.warnings)
 
 

@@ -85,10 +85,18 @@ class Study:
     def labels(self) -> NDArray[Any]:
         return self.engine.labels(self.engine.document, self.beams[0].source)
 
+    @cached_property
+    def media(self) -> Floats:
+        """The table `prop`, with the coefficients that any `polprop` puts in its place."""
+        if not self.settings.is_polarised:
+            return self.settings.rows("prop", 4, 4)
+        outside = float(self.scenario["materials"]["medium_0"]["n"])
+        return np.vstack([[0, 0, 1, outside], self.engine.suspensions])
+
     def by_voxel(self, name: str, key: str) -> Floats:
         """The `mus` or `g` of each voxel. `key` is the one to blame if there are no labels."""
         self.require_labels(key)
-        return np.take(self.settings.rows("prop", 4, 4)[:, {"mus": 1, "g": 2}[name]], self.labels)
+        return np.take(self.media[:, {"mus": 1, "g": 2}[name]], self.labels)
 
     def require_labels(self, key: str) -> None:
         if self.media_format not in LABEL_FORMATS:
@@ -115,6 +123,8 @@ class Study:
         blank = {"Grid": {"Tag": spare, "Size": domain["Dim"]}}
         canvas = {key: value for key, value in domain.items() if key != "VolumeFile"}
         canvas["Media"] = [*domain["Media"], domain["Media"][-1]]
+        if self.settings.is_polarised:
+            canvas["MieScatter"] = [*domain["MieScatter"], domain["MieScatter"][-1]]
         drawn = {**document, "Domain": canvas, "Shapes": [blank, *shapes]}
         painted = self.engine.labels(drawn, self.beams[0].source)
         if (painted == spare).any():
