@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 
@@ -10,6 +11,7 @@ from mcsim.errors import InputError
 from mcsim.results import ResultOrPath, as_tree, scenario_words
 
 NOT_WHOLE = "records need the whole result, unchanged; select from the answer instead"
+BANDS = ("excitation", "emission")
 # The arrays that have a value for each material, and how their columns' names begin.
 BY_MATERIAL = {
     "paths": "path",
@@ -22,6 +24,8 @@ def records(result: ResultOrPath) -> pd.DataFrame:
     """A row for each detection, with a column `path_NAME` for each material.
 
     Light also has `collisions_NAME`, and `momentum_transfer_NAME`: their sum of 1 - cos.
+    Polarised light has `stokes_q`, `stokes_u` and `stokes_v`. With fluorescence `band` is
+    "excitation" or "emission", and `emission_wavelength` is the middle of any bin of wavelength.
     The rows of one split history share its number in `history`, and are not independent.
     A study adds `source`, `point` and the swept values. `attrs["units"]` has each column's unit.
     """
@@ -36,6 +40,12 @@ def records(result: ResultOrPath) -> pd.DataFrame:
     scenario = scenario_words(tree)
     for name in columns.keys() & {"source", "detector"}:
         columns[name] = pd.Categorical.from_codes(columns[name], pd.Index(scenario[f"{name}s"]))
+    if "band" in columns:
+        bands = columns["band"]
+        columns["band"] = pd.Categorical.from_codes(np.minimum(bands, 1), pd.Index(BANDS))
+        if isinstance(bins := scenario.get("emission_wavelengths"), dict):
+            columns["emission_wavelength"] = _band_wavelengths(bins)[bands]
+            units["emission_wavelength"] = "nm"
     for name, values in swept_values(readings).items():
         column = f"sweep.{name}" if name in columns else name
         columns[column] = values[columns["point"]]
@@ -47,6 +57,15 @@ def records(result: ResultOrPath) -> pd.DataFrame:
     table: pd.DataFrame = pd.DataFrame(columns)
     table.attrs["units"] = units
     return table
+
+
+def _band_wavelengths(bins: dict[str, Any]) -> Floats:
+    """The middle of each band. Band 0 is the source's own light, which was not emitted."""
+    if "edges" in bins:
+        edges = np.array(bins["edges"], float)
+    else:
+        edges = np.linspace(float(bins["from"]), float(bins["to"]), int(bins["count"]) + 1)
+    return np.concatenate([[np.nan], (edges[:-1] + edges[1:]) / 2])
 
 
 def stored_records(tree: xr.DataTree) -> xr.Dataset:

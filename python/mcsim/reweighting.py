@@ -125,6 +125,11 @@ def _power(readings: xr.Dataset, scenario: Any, weights: Floats, histories: xr.D
 def _check_reweightable(scenario: Any, stored: xr.Dataset, given: Collection[str]) -> None:
     if scenario["particle"] != "optical":
         raise InputError(f"only light has a mua, and this result is of {scenario['particle']}s")
+    if "band" in stored:
+        raise InputError(
+            "records with fluorescence cannot be re-weighted: a path adds up the light of several "
+            "wavelengths, each with coefficients of its own; use a sweep"
+        )
     for name in scenario["geometry"].get("voxels", {}).get("maps", {}):
         if MAPPED.get(name) in given:
             raise InputError(

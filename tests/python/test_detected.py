@@ -29,6 +29,25 @@ sweep:
     - {wavelength: 850, materials.no.mua: 0.4, histories: 4000}
 """
 )
+DYED = """
+histories: 3000
+batch_size: 100
+wavelengths: [500]
+emission_wavelengths: {edges: [520, 560, 640]}
+materials:
+  gel:
+    mus: 2
+    n: 1.4
+    phase: rayleigh
+    fluorophore: {mua: 0.5, spectrum: {peak: 570, fwhm: 30}}
+geometry: {layers: [{material: gel, thickness: 1}]}
+source: {polarization: [1, 0.4, 0.5, 0.7]}
+detectors: {top: {position: [0, 0, 0], radius: 3}}
+records: true
+tallies:
+  light: {score: reading, bins: {band: all, stokes: all}}
+  spectrum: {score: reading, bins: {emission_wavelength: all}}
+"""
 
 
 def assert_agree(reweighted, run):
@@ -136,3 +155,38 @@ def test_a_run_that_detects_nothing_reads_zero(result_of):
     path = result_of(PLAIN + "source: {position: [-90, 0, 0]}", "-n", "100")
     assert mcsim.records(path).empty
     assert not mcsim.reweight(path, {"deep": 2})["value"].any()
+
+
+def test_records_add_up_to_the_stokes_vector_of_each_band(result_of):
+    result = mcsim.open(result_of(DYED))
+    table = mcsim.records(result).assign(stokes_i=1.0)
+    scores = table[[f"stokes_{name}" for name in "iquv"]].mul(table["weight"] / 3000, axis=0)
+    sums = scores.groupby(table["band"], observed=True).sum()
+    light = result["tallies/light/value"].squeeze().sel(band=list(sums.index))
+    assert abs(sums.loc["excitation", "stokes_v"]) > 0.01
+    np.testing.assert_allclose(sums, light, atol=1e-5)
+    by_wavelength = scores["stokes_i"].groupby(table["emission_wavelength"]).sum()
+    assert list(by_wavelength.index) == [540, 600]
+    spectrum = result["tallies/spectrum/value"].squeeze()
+    np.testing.assert_allclose(by_wavelength / [40, 80], spectrum, rtol=1e-3)
+
+
+def test_stokes_vectors_and_bands_survive_shards_and_a_resume(result_of, command, tmp_path):
+    whole, scenario = result_of(DYED), result_of(DYED).with_name("scenario.yaml")
+    run = ("run", scenario, "--backend", "cpu", "--threads", 1, "-q", "-o")
+    command(
+        "merge", *(result_of(DYED, "--shard", f"{n}/2") for n in (1, 0)), "-o", tmp_path / "a.h5"
+    )
+    command(*run, tmp_path / "b.h5", "-n", 1000)
+    command(*run, tmp_path / "b.h5", "--resume")
+    for name in ("a.h5", "b.h5"):
+        assert mcsim.records(tmp_path / name).equals(mcsim.records(whole))
+
+
+def test_plain_light_has_neither_stokes_vectors_nor_bands(result_of):
+    assert not {"stokes_q", "band"} & set(mcsim.records(result_of(PLAIN)))
+
+
+def test_fluorescent_records_are_not_reweighted(result_of):
+    with pytest.raises(mcsim.InputError, match="several wavelengths"):
+        mcsim.reweight(result_of(DYED), {"gel": 0.1})

@@ -35,6 +35,19 @@ tallies:
 """
 CENTRE_IN_CM = [1.25, -1.7, 4.35]
 
+PHOTOGRAPHED = """
+histories: 2000
+materials: {gel: {mus: 2, fluorophore: {mua: 0.5, quantum_yield: 0.5}}}
+geometry: {layers: [{material: gel, thickness: 2}]}
+source: {position: [1, 0.3, 0]}
+detectors: {top: {position: [0, 0, 0], radius: 3}}
+tallies:
+  photo:
+    score: image
+    camera: {position: [0, 0, -9], size: [4, 3], pixels: [4, 2], na: 0.3}
+    bins: {band: all}
+"""
+
 STUDY = """
 histories: 300
 materials: {"=1+1": {mua: 0.2, mus: 2}, 'é, "b"': {}}
@@ -403,3 +416,17 @@ def test_neither_the_result_nor_a_special_file_is_replaced(one_voxel, tmp_path):
         with pytest.raises(ValueError, match=r"is an input|name a file"):
             mcsim.export(one_voxel, output, format="csv")
     assert mcsim.open(one_voxel).attrs["complete"] == 1
+
+
+def test_a_cameras_image_lies_in_its_own_plane(result_of, tmp_path):
+    path = result_of(PHOTOGRAPHED)
+    image = mcsim.open(path)["tallies/photo/value"]
+    mcsim.export(path, tmp_path / "a.nii")
+    written = nibabel.load(tmp_path / "a.nii")
+    np.testing.assert_array_equal(written.get_fdata(), image.values.T)
+    np.testing.assert_allclose(apply_affine(written.affine, [0, 0, 0]), [-1.5, -0.75, 0])
+
+
+def test_snirf_warns_that_it_mislabels_emitted_light(result_of, tmp_path):
+    with pytest.warns(mcsim.RunWarning, match="dyes emitted"):
+        mcsim.export(result_of(PHOTOGRAPHED), tmp_path / "a.snirf", wavelength=700)

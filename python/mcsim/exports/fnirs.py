@@ -1,5 +1,6 @@
 """Chooses what goes into a file for an fNIRS program."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,11 @@ import xarray as xr
 
 from mcsim.axis import Places
 from mcsim.channels import sweep_axes
-from mcsim.errors import InputError
+from mcsim.errors import InputError, RunWarning
 from mcsim.exports import matlab
 from mcsim.exports.series import AMPLITUDE, CONTINUOUS, Series, reading_tallies, series_of
 from mcsim.exports.snirf import write_snirf
+from mcsim.results import scenario_words
 from mcsim.sensitivities.matrix import maps_of, sensitivity
 
 
@@ -26,6 +28,7 @@ def write_channels(
     mapping: dict[str, Any],
 ) -> None:
     """`mapping` has the arguments of `sensitivity` that were given."""
+    _warn_of_fluorescence(tree)
     if format == "mat":
         variables = _variables(tree, tally, at, wavelength, max_separation, mapping)
         matlab.write_matlab(variables, path)
@@ -42,6 +45,20 @@ def write_channels(
         matlab.write_matlab(matlab.homer_variables(series), path)
     else:
         raise InputError(f"a .nirs file holds only continuous readings; write {tally!r} as SNIRF")
+
+
+def _warn_of_fluorescence(tree: xr.DataTree) -> None:
+    scenario = scenario_words(tree)
+    has_dye = any("fluorophore" in each for each in scenario["materials"].values())
+    if has_dye and any(
+        each.get("band") != "excitation" for each in scenario.get("detectors", {}).values()
+    ):
+        warnings.warn(
+            "these readings hold light that dyes emitted, but the file labels them all with the "
+            "source's wavelength; CSV can keep the bands apart",
+            RunWarning,
+            stacklevel=4,
+        )
 
 
 def _variables(
