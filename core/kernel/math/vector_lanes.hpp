@@ -188,4 +188,36 @@ MCSIM_INLINE void gather(Ints mask, Target& target, const Entry* table, Index in
   __builtin_memcpy(&target, lanes, sizeof(Target));
 }
 
+/// The same for entries of four floats, where nearly all lanes read. Each entry is then one load,
+/// and the other lanes read the table's first.
+template <class Target, class Entry>
+MCSIM_INLINE void gather_quads(Ints mask, Target& target, const Entry* table, Words index) {
+#if MCSIM_VECTOR_LANES == 8
+  static_assert(sizeof(Entry) == 16);
+  index = mask ? index : Words{};
+  const auto pair = [&](int lane) MCSIM_LAMBDA {
+    return _mm256_loadu2_m128(reinterpret_cast<const float*>(table + index[lane + 4]), reinterpret_cast<const float*>(table + index[lane]));
+  };
+  const __m256 a = pair(0), b = pair(1), c = pair(2), d = pair(3);
+  const __m256 low = _mm256_unpacklo_ps(a, b), high = _mm256_unpackhi_ps(a, b);
+  const __m256 next_low = _mm256_unpacklo_ps(c, d), next_high = _mm256_unpackhi_ps(c, d);
+  auto& [first, second, third, fourth] = target;
+  first = mask ? _mm256_shuffle_ps(low, next_low, 0x44) : first;
+  second = mask ? _mm256_shuffle_ps(low, next_low, 0xEE) : second;
+  third = mask ? _mm256_shuffle_ps(high, next_high, 0x44) : third;
+  fourth = mask ? _mm256_shuffle_ps(high, next_high, 0xEE) : fourth;
+#elif MCSIM_VECTOR_LANES == 16
+  const auto* const floats = reinterpret_cast<const float*>(table);
+  const auto bits = static_cast<__mmask16>(lane_bits(mask));
+  const auto offsets = __m512i(index * 4U);
+  auto& [first, second, third, fourth] = target;
+  first = _mm512_mask_i32gather_ps(first, bits, offsets, floats, 4);
+  second = _mm512_mask_i32gather_ps(second, bits, offsets, floats + 1, 4);
+  third = _mm512_mask_i32gather_ps(third, bits, offsets, floats + 2, 4);
+  fourth = _mm512_mask_i32gather_ps(fourth, bits, offsets, floats + 3, 4);
+#else
+  gather(mask, target, table, index);
+#endif
+}
+
 }  // namespace mcsim

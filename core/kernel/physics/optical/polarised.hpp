@@ -21,7 +21,7 @@ struct ScatteringMatrices {
   template <class Real>
   MCSIM_INLINE void load(Mask<Real> mask, BlockMatrix<Real>& matrix, Word<Real> number) const {
     MatrixEntry<Real> entry{matrix.f12, matrix.f22, matrix.f33, matrix.f34};
-    gather(mask, entry, entries, number);
+    gather_quads(mask, entry, entries, number);
     matrix = {matrix.f11, entry.f12, entry.f22, entry.f33, entry.f34, entry.f33};
     if (f44 != nullptr) gather(mask, matrix.f44, f44, number);
   }

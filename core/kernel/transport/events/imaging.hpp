@@ -45,21 +45,27 @@ MCSIM_INLINE void image_collision(Track& track, const Kernel& kernel, Mask<Real>
     const Vec3<Real> ahead = splat3<Real>(camera.panes[pane].ahead);
     const Real reach = EstimateRoulette::depth_for<Math>(wager.uniform) * medium.free_path;
     Mask<Real> sends = mask;
-    auto location = track.location;
-    if constexpr (KeepsRoom<typename Track::Description::Geometry>)
-      sends = sends && !problem.geometry.has_room(kernel.features, location, ahead, reach);
-    const Real to_face =
-        problem.geometry.template distance_to_face<Math>(sends, location, ahead, reach);
-    wager.chance = EstimateRoulette::at_depth<Math>(min(to_face, endless) * medium.attenuation);
-    sends = sends && wager.uniform < wager.chance;
-    if (!any(sends)) return;
-
-    const Aim<Real> aim =
-        aim_through<Math>(problem.physics, kernel.features, camera, camera.panes[pane], sends,
-                          track.state(), medium.g_or_table, wager.key);
-    wager.chance *= EstimateRoulette::at_density(aim.density);
-    sends = sends && wager.uniform < wager.chance && medium.absorbed_share < 1.F;
-    if (!rarely(sends)) return;
+    const auto survives = [&](Real chance) MCSIM_LAMBDA {
+      wager.chance *= chance;
+      sends = sends && wager.uniform < wager.chance;
+      return any(sends);
+    };
+    const auto by_depth = [&]() MCSIM_LAMBDA {
+      auto location = track.location;
+      const Real to_face = problem.geometry.template distance_to_face<Math>(sends, location, ahead, reach);
+      return EstimateRoulette::at_depth<Math>(min(to_face, endless) * medium.attenuation);
+    };
+    const auto by_density = [&]() MCSIM_LAMBDA {
+      const Aim<Real> aim = aim_through<Math>(problem.physics, kernel.features, camera, camera.panes[pane], sends, track.state(), medium.g_or_table, wager.key);
+      return medium.absorbed_share < 1.F ? EstimateRoulette::at_density(aim.density) : Real{};
+    };
+    if constexpr (KeepsRoom<typename Track::Description::Geometry>) {
+      // A search is dearer than the aim, and most collisions have room enough to need neither.
+      sends = sends && !problem.geometry.has_room(kernel.features, track.location, ahead, reach);
+      if (!any(sends) || !survives(by_density()) || !survives(by_depth())) return;
+    } else {
+      if (!survives(by_depth()) || !survives(by_density())) return;
+    }
 
     CameraRay<Real, typename Track::Description> ray{track.state(), track.light()};
     ray.state.weight *= 1.F - medium.absorbed_share;
