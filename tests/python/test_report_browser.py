@@ -282,3 +282,35 @@ def test_still_pictures_are_there_on_request_in_print_and_without_scripts(page, 
     plain = browser.new_page(java_script_enabled=False, offline=True)
     plain.goto(address)
     assert shows(plain) == [False, True]
+
+
+POLARISED = """
+histories: 3000
+materials: {m: {mua: 0.1, mus: 2, phase: rayleigh}}
+geometry: {layers: [{material: m, thickness: 2}]}
+source: {polarization: [1, 1, 0, 0]}
+tallies:
+  image:
+    score: image
+    camera: {position: [0, 0, -9], size: [5, 3], pixels: [5, 3], na: 0.1}
+    bins: {stokes: all}
+"""
+
+
+def test_a_stokes_parameter_has_a_signed_scale_and_errors_over_the_intensity(
+    browser, result_of, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("mcsim.reporting.page._image", lambda _, text: Image("", text, False))
+    monkeypatch.setattr("mcsim.reporting.page._geometry_section", lambda _: None)
+    result, page = mcsim.open(result_of(POLARISED)), browser.new_page(offline=True)
+    values, errors = arrays_of(result, "image")
+    page.goto(mcsim.report(result, tmp_path / "page.html").as_uri())
+    reader = Reader(page, "tally-1")
+    assert reader.root.get_by_label("log scale").is_checked()
+    reader.choose("stokes", "U")
+    np.testing.assert_array_equal(reader.map(0), values[2])
+    reach = np.abs(values[2]).max()
+    assert reader.traces(0, "zmin") + reader.traces(0, "zmax") == [-reach, reach]
+    reader.choose("show", "relative error")
+    np.testing.assert_allclose(reader.map(0), 100 * errors[2] / values[0])
+    page.close()

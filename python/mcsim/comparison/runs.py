@@ -42,7 +42,7 @@ class Run:
             f"tallies/{name}"
             for name, tally in scenario.get("tallies", {}).items()
             if "camera" in tally
-            and (tally["camera"]["next_event"] == "false" or "derivatives" in tally)
+            and (tally["camera"].get("next_event") == "false" or "derivatives" in tally)
         }
         self._allowance = CRITICALITY_ALLOWANCE if "eigenvalue" in scenario else 1
         self.histories = case_histories(tree).astype(float)

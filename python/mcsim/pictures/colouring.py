@@ -122,7 +122,7 @@ class Colouring:
             ScalarMappable(norm, self.colours),
             ax=beside,
             location=location,
-            pad=0.1 if beside[0].name == "polar" else 0.03,
+            pad=0.1 if beside[0].name == "polar" or location == "left" else 0.03,
             panchor=(0.5, 0.5),
             aspect=25,
             label=self.quantity.label if has_label else "",
@@ -152,6 +152,10 @@ class Colouring:
         if self._is_wrapped and not log:
             return Normalize(0, 360)
         sure = np.concatenate([s.values[s.is_sure(self.style.noisy)] for s in self.sheets])
+        if quantity.intensity is not None:  # The noise about 0 should not get colours of its own.
+            sure = np.concatenate(
+                [s.values[s.is_sure(self.style.noisy) & s.stands_out(3)] for s in self.sheets]
+            )
         sure = sure[:0] if self.is_noise else sure
         top = self.peak.value if self.peak else 0
         if self.peak and top > 0:
@@ -161,14 +165,14 @@ class Colouring:
         if log is None and quantity.intensity is not None:
             # By its own range, the noise about a Q of 0 would call for a log scale.
             sizes = np.concatenate([sheet.sizes[sheet.sizes > 0] for sheet in self.sheets])
-            log = bool(sizes.size and np.median(sizes) < sizes.max() / 10)
+            log = bool(sure.size and np.median(sizes) < sizes.max() / 10)
         is_plain = quantity.is_angle or quantity.meaning == "field autocorrelation"
         if log is None and (is_plain or (self.is_noise and (values < 0).any())):
             log = False
-        elif log is None and sure.size and quantity.is_dose:
-            # Isodose lines at shares of the peak suit a dose that fills a good part of the map.
+        elif log is None and sure.size and (quantity.is_dose or quantity.is_photograph):
+            # A linear scale suits a dose or a glow that fills a good part of the map.
             log = bool(np.mean(sure > sure.max() / 10) < 0.1)
-        elif log is None and sure.size and quantity.is_image and not quantity.is_photograph:
+        elif log is None and sure.size and quantity.is_image:
             log = bool(np.quantile(sure, 0.05) < sure.max() / 10)
         return scales.colour_scale(values, sure, log, max(top, 0), is_signed=quantity.is_signed)
 

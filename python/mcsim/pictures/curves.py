@@ -188,7 +188,7 @@ def draw_points(axes: Axes, quantity: Quantity, shown: list[Axis], log: bool | N
         if series == 1 and count <= MOST_WRITTEN_OUT and not quantity.is_relative_error:
             texts = _written_out(values[0], errors[0], is_log)
             axes.secondary_yaxis("right").set_ticks(range(count), texts, fontsize=8)
-    elif abs(values.item()) > 0:
+    elif abs(values.item()) > 0 or quantity.is_signed:
         text = words.measured(values.item(), errors.item())
         if axes.get_xscale() == "linear":  # Against zero, the bar shows how large the error is.
             ends = 1.1 * np.array(axes.get_xlim())
@@ -322,7 +322,8 @@ def _finish(
         value_axis.set_minor_formatter(NullFormatter())
     if len(shown) == 2:
         labels.add_legend(axes, handles, shown[1])
-    labels.remark_if_blank(axes, quantity.value.values, quantity.is_relative_error)
+    scores = quantity if quantity.is_relative_error else quantity.intensity or quantity
+    labels.remark_if_blank(axes, scores.value.values, quantity.is_relative_error)
     if (np.isnan(quantity.errors) & np.isfinite(quantity.value)).any():
         quantity = quantity.noted("too few batches for errors")
     axes.set_title(labels.title_of(quantity), fontsize=10)

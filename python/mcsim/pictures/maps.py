@@ -140,7 +140,8 @@ class Maps:
                 backdrops.draw_faces(
                     axes, backdrops.bands_along(sheet.quantity, axis), axis is sheet.across
                 )
-        labels.remark_if_blank(axes, sheet.values, sheet.quantity.is_relative_error)
+        scores = sheet.sizes if sheet.quantity.is_signed and sheet.sizes.any() else sheet.values
+        labels.remark_if_blank(axes, scores, sheet.quantity.is_relative_error)
 
     def _name_materials(self, row: Sequence[Axes], inches: Floats) -> labels.Keys:
         maps = [

@@ -76,6 +76,12 @@ class Sheet:
     def is_sure(self, noisy: float) -> NDArray[np.bool_]:
         return (self.sizes > 0) & (self.noise <= noisy)
 
+    def stands_out(self, errors: float) -> NDArray[np.bool_]:
+        """The bins that lie more than so many standard errors from 0."""
+        return np.asarray(
+            np.abs(self.values) > errors * self.quantity.arrays(self.up, self.across)[1]
+        )
+
     def opacities(self, noisy: float) -> Floats:
         """A bin with one hit has an error as large as its value, and is among the faintest."""
         return np.asarray(np.interp(self.noise, [noisy, min(2.5 * noisy, 1)], [1, FAINTEST]))

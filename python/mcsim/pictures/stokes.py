@@ -23,6 +23,7 @@ from mcsim.polarisation import NAMES, STOKES_AXES, ratio_of
 
 # A faint element is drawn so many times stronger, if its values and their noise then still fit.
 GAINS, FITTING_SHARE = (20, 10, 5, 2), 0.98
+SIGNAL_ERRORS, LEAST_SIGNAL = 5, 1e-4  # A share stands out of noise and rounding above these.
 # In inches: a row of each kind of picture, and the room for titles, labels and the caption.
 NUMBERS, CURVES, TALLEST_MAP, FRAME = 0.62, 2.1, 2.35, 1.3
 LEAST_REACH = 0.02  # Of the axis of a curve, so that rounding does not pass for a signal.
@@ -102,7 +103,8 @@ class Matrix:
             cell = replace(panel.view.quantity, name=_name_of(axes, place), notes=())
             if cell.intensity is not None:
                 value, errors = ratio_of(cell.value, cell.errors, total.value, total.errors)
-                name = f"{cell.name} / {first}"
+                # An amplitude has no sign.
+                name = (f"|{cell.name}|" if cell.is_modulated else cell.name) + f" / {first}"
                 cell = replace(cell, name=name, value=value, errors=errors, is_share=True)
             cells.append(cell)
         return cls(replace(whole.view, quantity=total), cells)
@@ -121,6 +123,17 @@ def _name_of(axes: Sequence[Axis], place: Sequence[int]) -> str:
     if "stokes_in" not in at:
         return NAMES[at["stokes"]]
     return f"M{at.get('stokes', 0)}{at['stokes_in']}"
+
+
+def _gain_for(share: Sheet, noisy: float) -> int:
+    """The largest that leaves its peak within the colour bar. Mere noise is not magnified."""
+    is_sure = share.is_sure(noisy)
+    sizes = np.abs(share.values[is_sure])
+    is_signal = share.stands_out(SIGNAL_ERRORS)[is_sure] & (sizes > LEAST_SIGNAL)
+    if not is_signal.any():
+        return 1
+    reach = max(sizes[is_signal].max(), np.quantile(sizes, FITTING_SHARE))
+    return next((gain for gain in GAINS if gain * reach <= 1), 1)
 
 
 class Grid:
@@ -220,7 +233,9 @@ class Grid:
             cell = self._without_noise(cell)
             tips = np.abs(cell.value.values) + np.nan_to_num(cell.errors.values)
             reach = 1.1 * min(np.fmax.reduce(tips, axis=None, initial=LEAST_REACH), 1)
-            (axes.set_ylim if is_curve else axes.set_xlim)(-reach, reach)
+            (axes.set_ylim if is_curve else axes.set_xlim)(
+                0 if cell.is_modulated else -reach, reach
+            )
             (axes.axhline if is_curve else axes.axvline)(0, color="0.4", linewidth=0.7, zorder=1)
 
     def _without_noise(self, cell: Quantity) -> Quantity:
@@ -258,11 +273,7 @@ class Grid:
 
     def _paint_share(self, axes: Axes, sheet: Sheet, x: Floats, y: Floats) -> int:
         """Gives the factor that it is drawn with."""
-        is_sure = sheet.is_sure(self.style.noisy)
-        errors = np.nan_to_num(sheet.quantity.arrays(sheet.up, sheet.across)[1])
-        tips = (np.abs(sheet.values) + errors)[is_sure]
-        reach = np.quantile(tips, FITTING_SHARE) if tips.size else 1
-        gain = next((each for each in GAINS if each * reach <= 1), 1)
+        gain = _gain_for(sheet, self.style.noisy)
         opacity = sheet.opacities(self.style.noisy) if self.style.fade else 1
         axes.set_facecolor(EMPTY_COLOUR)
         drawn = np.ma.masked_invalid(gain * sheet.values)
@@ -287,7 +298,7 @@ class Grid:
         if last.is_relative_error and last.is_share:
             remarks.append("The error of a share is given as it is, and not over its value.")
         if not self.view.order and not first.is_relative_error:
-            remarks.append(f"These are of the {self.view.quantity.spoken_meaning}.")
+            remarks.append(f"The tally is the {self.view.quantity.label}.")
         if last.is_share and (not self.sheets or last.is_relative_error):
             remarks.append("The errors of shares ignore correlations, and tend to be too large.")
         return remarks
