@@ -140,12 +140,17 @@ bool emits_evenly(const Scenario& scenario) {
   });
 }
 
+/// Adds to `aheads` those of its panes that are new.
 CameraView make_camera(const Scenario& scenario, const Frame& frame, const Tally& tally,
-                       TableStore& store) {
+                       std::vector<Vec3<float>>& aheads, TableStore& store) {
   const Camera& camera = tally.camera.value();
   CameraScene scene = scene_before(scenario, camera);
   // An estimate does not know its path in each material, which a derivative needs.
   if (!camera.next_event || !tally.derivatives.empty()) scene.panes.clear();
+  for (const Pane& pane : scene.panes) {
+    const auto is_same = [&](const Vec3<float>& one) { return widen(one) == widen(pane.ahead); };
+    if (std::ranges::none_of(aheads, is_same)) aheads.push_back(pane.ahead);
+  }
   Pose focal_plane = pose_of(camera);
   focal_plane.origin = focal_plane.outer_point({0, 0, scene.focus});
   const double sine = std::min(camera.na.value_or(0) / index_at(scenario, camera), 1.0);
@@ -207,15 +212,21 @@ Cameras make_cameras(const Scenario& scenario, const Frame& frame, const Outputs
                      const Media& media, TableStore& store) {
   if (!has_cameras(scenario)) return {};
   std::vector<CameraView> views;
+  std::vector<Vec3<float>> aheads;
   for (std::size_t number = 0; number < scenario.tallies.size(); ++number) {
     if (!scenario.tallies[number].camera) continue;
-    views.push_back(make_camera(scenario, frame, scenario.tallies[number], store));
+    views.push_back(make_camera(scenario, frame, scenario.tallies[number], aheads, store));
     views.back().measure = make_measure(scenario, std::span(&scenario, 1), frame, number,
                                         outputs.tallies[number], media, store);
   }
   const bool is_stack = std::holds_alternative<LayerStack>(scenario.geometry.shape);
-  return {store.keep(views), static_cast<std::uint32_t>(views.size()),
-          is_stack ? 0 : narrow(4e-5 * extent_of(scenario.geometry).whole), emits_evenly(scenario)};
+  return {store.keep(views),
+          static_cast<std::uint32_t>(views.size()),
+          store.keep(aheads),
+          static_cast<std::uint32_t>(aheads.size()),
+          aheads.empty() ? Vec3<float>{} : aheads.front(),
+          is_stack ? 0 : narrow(4e-5 * extent_of(scenario.geometry).whole),
+          emits_evenly(scenario)};
 }
 
 }  // namespace mcsim

@@ -70,13 +70,17 @@ std::optional<KernelSource> kernel_source(const AnyProblem& problem, const Tally
 
   // The most threads that a block can have leave each 64 registers, which only light makes do with.
   const bool is_small = particle == Particle::optical &&
-                        (features & (feature::branching | feature::ledger | feature::mueller |
-                                     feature::birefringence | feature::cameras)) == 0 &&
+                        (features & (feature::branching | feature::ledger | feature::birefringence |
+                                     feature::cameras)) == 0 &&
                         !stream->type.starts_with("gpu::");
   // In voxels it needs a few more, and what it spills would share the cache with the grid.
   int threads = 768;
   if (is_small && std::string_view(geometry) == Layers::type_name) threads = 1024;
   if (is_small && std::string_view(geometry) == Voxels::type_name) threads = 896;
+  // Shared memory leaves little cache for spills, so these gain by having fewer threads.
+  if ((features & feature::polarisation) != 0) threads = std::min(threads, 896);
+  if ((features & (feature::mueller | feature::cameras)) != 0) threads = 640;
+  if ((features & feature::mueller) != 0 && (features & feature::cameras) != 0) threads = 512;
   std::size_t tally_count = 0;
   for (const std::vector<TallyView>& list : tallies) tally_count += list.size();
   const bool knows_tallies = tally_count <= most_known_tallies;

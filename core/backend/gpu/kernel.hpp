@@ -18,8 +18,7 @@ constexpr bool has_straight_steps() {
   }
   return (Known::are_known || Known::step_has_only_map) &&
          Description::particle == Particle::optical && Description::Geometry::is_stack &&
-         !Description::may_use(feature::splitting | feature::windows | feature::measured_flights |
-                               feature::cameras) &&
+         !Description::may_use(feature::splitting | feature::windows | feature::measured_flights) &&
          !Description::may_trail;
 }
 

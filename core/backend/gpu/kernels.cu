@@ -1,5 +1,5 @@
 // The general kernels of one MCSIM_PROBLEM. There are three, whatever features exist. Light has one
-// more for steering, and another in layers.
+// more for steering, one for its LightState, and another in layers.
 #include "core/backend/gpu/any_stream.hpp"
 #include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
@@ -42,8 +42,14 @@ GeneralKernel general_kernel(const Problem& problem, std::uint32_t features, boo
     if (has_default_engine && (features & feature::windows) != 0 && (features & ~steered) == 0)
       return build<Description<Problem, FastMath, Stream, steered, feature::windows>, 768>();
   }
+  // A LightState takes so many registers that the runs without one have a kernel that lacks it.
+  constexpr std::uint32_t of_light =
+      feature::light_state | feature::mueller | feature::birefringence;
+  if constexpr (is_light) {
+    if ((features & of_light) != 0) return build<Description<Problem, FastMath, AnyStream>, 384>();
+  }
   if (!has_default_engine || (features & ~common_features) != 0)
-    return build<Description<Problem, FastMath, AnyStream>, 512>();
+    return build<Description<Problem, FastMath, AnyStream, ~of_light>, 512>();
   if constexpr (is_light && Problem::Geometry::is_stack) {
     constexpr std::uint32_t plain = common_features & ~feature::phase_tables;
     if ((features & ~plain) == 0 && OnlyMapAtSteps::holds(problem.tallies))

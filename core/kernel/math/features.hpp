@@ -60,9 +60,8 @@ inline constexpr std::uint32_t next_event = point_tallies | panels;
 inline constexpr std::uint32_t measuring = ledger | measured_flights | shared_paths;
 /// With any of these, a detector scores a history at once, and not in a replay.
 inline constexpr std::uint32_t no_replay = faint_weights | ledger;
-/// These add to every flight or collision of light. So does polarisation, but it asks only once.
-inline constexpr std::uint32_t at_every_step =
-    stops | measuring | replay | mueller | birefringence | cameras;
+/// These add to every flight or collision of light. Polarisation and cameras add only a little.
+inline constexpr std::uint32_t at_every_step = stops | measuring | replay | mueller | birefringence;
 
 /// A physics or a geometry names those of these that it has code for.
 inline constexpr std::uint32_t particular =

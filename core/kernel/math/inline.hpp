@@ -24,14 +24,6 @@
 #define MCSIM_APART inline __attribute__((noinline))
 #endif
 
-// Marks long code that is seldom run, and is called on a GPU too. Its class or its signature must
-// hold lanes, for the same reason.
-#if defined(__CUDACC__) || defined(__HIPCC__)
-#define MCSIM_RARE __host__ __device__ __attribute__((noinline))
-#else
-#define MCSIM_RARE __attribute__((noinline))
-#endif
-
 // These mark long functions of one lane, which cannot be members. Each source file gets a copy of
 // its own, for its own instruction set. The second is for searches that are worth inlining, but
 // only into a kernel for one scenario, since a general one would take minutes to compile.

@@ -126,6 +126,10 @@ struct CameraView {
 struct Cameras {
   const CameraView* all;
   std::uint32_t count;
+  /// The `ahead` of every pane, each once. A GPU reads the copy of the first as a constant.
+  const Vec3<float>* aheads;
+  std::uint32_t ahead_count;
+  Vec3<float> first_ahead;
   /// A ray that has left the geometry is moved this far on, before it is asked whether it meets
   /// another part. It is 0 for a convex geometry, where none does.
   float leap;

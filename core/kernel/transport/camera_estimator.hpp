@@ -28,6 +28,12 @@ struct EstimateRoulette {
     const Real ratio = Math::divide(splat<Real>(+sure_depth), max(depth, +sure_depth));
     return (ratio * ratio) * (ratio * ratio);
   }
+  /// Whether `uniform` may be under that chance. It takes no division, and allows for rounding.
+  template <class Real>
+  static MCSIM_INLINE Mask<Real> may_win(Real depth, Real uniform) {
+    const Real squared = depth * depth;
+    return uniform * squared * squared < 1.001F * sure_depth * sure_depth * sure_depth * sure_depth;
+  }
   /// The greatest depth at which `chance` is reached.
   template <class Math, class Real>
   static MCSIM_INLINE Real depth_for(Real chance) {
@@ -58,7 +64,8 @@ MCSIM_INLINE Mask<Real> suits_estimate(Real phase, Real density, const Direction
 template <class Math, class Real, class Features, class State>
 MCSIM_INLINE Aim<Real> aim_through(const Optical& physics, Features used, const CameraView& camera,
                                    const Pane& pane, Mask<Real> mask, const State& particle,
-                                   Real phase, Word<Real> key) {
+                                   Word<Real> key) {
+  const Real phase = particle.medium.g_or_table;
   HashedStream<Real> random(key);
   const DirectionCone<Real> cone = camera.cone_from<Math>(particle.location.point());
   const Real versine = random.uniform(mask) * cone.versine;
@@ -87,14 +94,8 @@ struct CameraRay {
   LightState<Real, Description> light;
 };
 
-/// The roulette of one estimate, as far as its sender has played it.
-template <class Real>
-struct Wager {
-  Word<Real> key;
-  Real uniform, chance;
-};
-
-/// Scores images for a launch. It has a copy of the sink, so that calls need no address of that.
+/// Scores images for a launch. It has a copy of the sink, so that a CPU's calls need no address of
+/// that.
 template <class Real, class Description, class Sink>
 struct Photographer {
   using Math = typename Description::Math;
@@ -106,8 +107,8 @@ struct Photographer {
   typename Description::Features used;
 
   /// Scores light that has just left the geometry, unless an estimate has stood for it.
-  MCSIM_RARE void count(const CameraView& camera, Mask<Real> mask, const Ray& ray,
-                        const Measured<Real>& sample) const {
+  MCSIM_APART void count(const CameraView& camera, Mask<Real> mask, const Ray& ray,
+                         const Measured<Real>& sample) const {
     const Sight<Real>& sight = ray.light.sight;
     Mask<Real> has_pane = camera.pane_count > 0 ? sight.is_straight() : Mask<Real>{};
     for (std::uint32_t pane = 0; pane < camera.pane_count; ++pane)
@@ -117,54 +118,74 @@ struct Photographer {
         problem.physics.template density<Math>(used, mask, sight.phase, sight.versine);
     const Mask<Real> is_estimated =
         has_pane && cone.holds(ray.state.direction) && suits_estimate(sight.phase, density, cone);
-    if (any(mask && !is_estimated)) expose(camera, mask && !is_estimated, ray, sample);
+    if (any(mask && !is_estimated)) expose(camera, mask && !is_estimated, ray, sample, Real{});
   }
 
-  /// Scores what the weight of `ray` would send through a pane as it scatters by `phase`.
-  MCSIM_RARE void estimate(const CameraView& camera, std::uint32_t pane, Mask<Real> mask, Ray ray,
-                           Real phase, const Wager<Real>& wager, Measured<Real> sample) const {
-    const Aim<Real> aim = aim_through<Math>(problem.physics, used, camera, camera.panes[pane], mask,
-                                            ray.state, phase, wager.key);
-    const Real by_density = EstimateRoulette::at_density(aim.density);
-    mask = mask && wager.uniform < by_density;
+  /// Scores what the weight of `ray` would send through a pane, as it scatters or is emitted. `key`
+  /// gives the uniform of its roulette, and seeds its direction.
+  MCSIM_APART void estimate(const CameraView& camera, std::uint32_t pane, Mask<Real> mask,
+                            Mask<Real> is_emitted, const Ray& sender, Word<Real> key,
+                            const Measured<Real>& start) const {
+    const Aim<Real> aim = aim_through<Math, Real>(problem.physics, used, camera, camera.panes[pane],
+                                                  mask, sender.state, key);
+    const Real uniform = to_uniform<Real>(key),
+               by_density = EstimateRoulette::at_density(aim.density);
+    mask = mask && uniform < by_density;
     if (!any(mask)) return;
-    ray.state.weight *= aim.density * aim.solid_angle * scatter(mask, ray, phase, aim);
+    Ray ray = sender;
+    ray.state.weight *= Math::divide(aim.density, max(by_density, 1e-20F)) * aim.solid_angle *
+                        scatter(mask, is_emitted, ray, aim);
     ray.state.direction = aim.direction;
-    sample.past.unwritten[ledger::transfer] += aim.versine;
-
-    const Real most_depth =
-        EstimateRoulette::depth_for<Math>(Math::divide(wager.uniform, max(by_density, 1e-20F)));
-    Real depth = splat<Real>(endless);
+    const Real least_chance = Math::divide(uniform, max(by_density, 1e-20F));
+    const Word<Real> was_held = is_emitted ? Word<Real>{} : splat<Word<Real>>(1U);
     for_each_lane(mask, [&](int lane) MCSIM_LAMBDA {
       auto one = record_in_lane<OneRay>(ray, lane);
-      set_lane(depth, lane, follow_out(camera, pane, one, lane_of(most_depth, lane)));
+      const float share =
+          passing(camera, pane, one, lane_of(least_chance, lane), lane_of(was_held, lane) != 0);
+      one.state.weight *= share;
       set_record_in_lane(ray, lane, one);
     });
-    mask = mask && depth < endless && ray.state.time <= problem.limits.time;
-    const Real chance = min(wager.chance, by_density * EstimateRoulette::at_depth<Math>(depth));
-    ray.state.weight *= Math::divide(transmission(depth), max(chance, 1e-20F));
-    if (any(mask)) expose(camera, mask, ray, sample);
+    mask = mask && ray.state.weight > 0.F && ray.state.time <= problem.limits.time;
+    if (any(mask)) expose(camera, mask, ray, start, aim.versine);
   }
 
  private:
   /// Turns the ray's polarisation to the aim, and returns the factor that this puts on the density.
-  MCSIM_INLINE Real scatter([[maybe_unused]] Mask<Real> mask, [[maybe_unused]] Ray& ray,
-                            [[maybe_unused]] Real phase,
+  MCSIM_INLINE Real scatter([[maybe_unused]] Mask<Real> mask,
+                            [[maybe_unused]] Mask<Real> is_emitted, [[maybe_unused]] Ray& ray,
                             [[maybe_unused]] const Aim<Real>& aim) const {
     if constexpr (Description::may_use(feature::polarisation)) {
       if (!used.has(feature::polarisation)) return splat<Real>(1.F);
       auto& light = ray.light.polarisation;
-      // Fluorescence and isotropic sources have no direction to scatter from, and are unpolarised.
-      const Mask<Real> is_emitted = dot(ray.state.direction, ray.state.direction) == 0.F;
       light.template forget<Math>(is_emitted, aim.direction);
       const Real gain = light.template redirect<Math>(
           used.has(feature::mueller), mask && !is_emitted,
           light.template angle_to<Math>(ray.state.direction, aim.direction),
-          problem.physics.template matrix<Math>(used, mask, phase, aim.versine),
+          problem.physics.template matrix<Math>(used, mask, ray.state.medium.g_or_table,
+                                                aim.versine),
           ray.state.direction, aim.direction);
       return is_emitted ? splat<Real>(1.F) : gain;
     }
     return splat<Real>(1.F);
+  }
+
+  /// Takes a ray out, and returns the share that gets there over its chance of winning by depth.
+  /// That is 0 if the chance is under `least_chance`. A collision `was_held` by the depth straight
+  /// ahead, so that counts if it is the greater.
+  MCSIM_INLINE float passing(const CameraView& camera, std::uint32_t pane, OneRay& ray,
+                             float least_chance, bool was_held) const {
+    const float most_depth = EstimateRoulette::depth_for<Math>(least_chance);
+    float ahead = 0;
+    if (was_held) {
+      auto location = ray.state.location;
+      const float to_face = problem.geometry.template distance_to_face<Math>(
+          true, location, camera.panes[pane].ahead, most_depth * ray.state.medium.free_path);
+      ahead = min(to_face, endless) * ray.state.medium.attenuation;
+      if (ahead > most_depth) return 0;
+    }
+    const float depth = follow_out(camera, pane, ray, most_depth);
+    if (depth == endless) return 0;
+    return Math::divide(transmission(depth), EstimateRoulette::at_depth<Math>(max(depth, ahead)));
   }
 
   /// Takes a ray out of the geometry, and returns the optical depth on the way. That is `endless`
@@ -254,8 +275,10 @@ struct Photographer {
     }
   }
 
-  MCSIM_RARE void expose(const CameraView& camera, Mask<Real> mask, const Ray& ray,
-                         Measured<Real> sample) const {
+  /// `versine` is of a last scattering that the sample's ledger does not have yet.
+  MCSIM_APART void expose(const CameraView& camera, Mask<Real> mask, const Ray& ray,
+                          Measured<Real> sample, Real versine) const {
+    sample.past.unwritten[ledger::transfer] += versine;
     sample.at.point = ray.state.location.point();
     sample.at.direction = ray.state.direction;
     sample.at.time = ray.state.time;

@@ -8,6 +8,7 @@
 #include "core/kernel/transport/events/collision.hpp"
 #include "core/kernel/transport/events/finish.hpp"
 #include "core/kernel/transport/events/flight.hpp"
+#include "core/kernel/transport/events/imaging.hpp"
 
 namespace mcsim {
 
@@ -143,6 +144,7 @@ MCSIM_INLINE bool run_histories(Track<Real, Description>& track,
     }
     apply_cutoffs(track, kernel, queue.waiting);
     leave_stops(track, kernel);
+    send_estimates(track, kernel);
     if (any(track.at_face())) cross(track, for_case(track.label), track.at_face());
 
     missed += team.count(!track.flying());

@@ -10,9 +10,10 @@ namespace mcsim {
 /// What a lane is waiting for. At a stop in its flight it may split, play roulette or fluoresce.
 namespace stage {
 inline constexpr std::uint32_t idle = 0, flying = 1, at_face = 2, at_stop = 3;
+inline constexpr std::uint32_t before_camera = 4;  ///< It is about to send estimates.
 /// The summary's bin for its weight is added to this, and the next byte holds the kind of face that
 /// it left by.
-inline constexpr std::uint32_t ended = 4;
+inline constexpr std::uint32_t ended = 5;
 inline constexpr std::uint32_t never_entered = 1U << 16;
 }  // namespace stage
 
@@ -246,6 +247,8 @@ struct Track : ParticleState<RealType, DescriptionType>,
       set(mask, this->paths_to_look, +WeightWindows::least_step);
     if constexpr (may_use<feature::faint_weights>) set(mask, this->settled_weight, weight);
     forget_medium(mask);
+    if constexpr (may_use<feature::cameras>)
+      set(mask, this->estimate_key, this->estimate_key & ~1U);
   }
 
   /// Has the next flight look up its medium's dye and optic axis anew.

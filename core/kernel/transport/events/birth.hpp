@@ -101,8 +101,7 @@ MCSIM_INLINE void start_light(Track& track, const Kernel& kernel, Mask<Real> bor
   if constexpr (Track::template may_use<feature::cameras>) {
     if (!kernel.uses(feature::cameras)) return;
     track.sight.lose(born);
-    if (kernel.problem.cameras.source_is_isotropic)
-      image_emission(track, kernel, born && is_inside);
+    if (kernel.problem.cameras.source_is_isotropic) hold_emitted(track, kernel, born && is_inside);
   }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/kernel/transport/events/fluorescence.hpp"
-#include "core/kernel/transport/events/imaging.hpp"
+
 #include "core/kernel/transport/events/next_event.hpp"
 #include "core/kernel/transport/events/splitting.hpp"
 
@@ -98,9 +98,6 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
     if (kernel.uses(feature::woodcock)) mask = real_collisions(track, problem, mask);
   }
 
-  if constexpr (Track::template may_use<feature::cameras>) {
-    if (kernel.uses(feature::cameras)) image_collision(track, kernel, mask);
-  }
   auto collision = draw_collision(track, kernel, mask, Math::template uniform<Real>(outcome),
                                   Math::template azimuth_of_word<Real>(azimuth));
   [[maybe_unused]] Afterglow<Real> glow;

@@ -3,6 +3,7 @@
 
 #include "core/kernel/geometry/optical_depth.hpp"
 #include "core/kernel/transport/events/fluorescence.hpp"
+#include "core/kernel/transport/events/imaging.hpp"
 #include "core/kernel/transport/events/measuring.hpp"
 
 namespace mcsim {
@@ -169,6 +170,9 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
   }
   set(mask && !(to_face > to_stop), track.stage, stage::at_face);
 
+  if constexpr (Track::template may_use<feature::cameras>) {
+    if (kernel.uses(feature::cameras)) collides = hold_for_cameras(track, kernel, collides);
+  }
   return collides;
 }
 

@@ -135,7 +135,7 @@ MCSIM_INLINE void fluoresce(Track& track, const Kernel& kernel, Mask<Real> mask)
   track.scorer.change_rounding(mask);
   track.end(mask && track.is_late(problem.limits), summary::cut_off);
   if constexpr (Track::template may_use<feature::cameras>) {
-    if (kernel.uses(feature::cameras)) image_emission(track, kernel, mask && track.flying());
+    if (kernel.uses(feature::cameras)) hold_emitted(track, kernel, mask && track.flying());
   }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
 #include "core/kernel/transport/camera_estimator.hpp"
 #include "core/kernel/transport/events/measuring.hpp"
@@ -16,79 +15,74 @@ MCSIM_INLINE auto photographer_of(const Track& /*track*/, const Kernel& kernel) 
       kernel.problem, kernel.sink, {kernel.features.bits}};
 }
 
-/// Calls `work(camera, pane, wager)` for each pane of each camera, with new random numbers. They do
-/// not come from the history's stream, so a camera changes no path.
-template <class Track, class Kernel, class Work, class Real = typename Track::Real>
-MCSIM_INLINE void for_each_pane(Track& track, const Kernel& kernel, Mask<Real> mask, Work work) {
-  const Cameras& cameras = kernel.problem.cameras;
-  for (std::uint32_t number = 0; number < cameras.count; ++number) {
-    const CameraView& camera = cameras.all[number];
-    for (std::uint32_t pane = 0; pane < camera.pane_count; ++pane) {
-      set(mask, track.estimate_key, track.estimate_key + 0x9E3779B9U);
-      work(camera, pane,
-           Wager<Real>{track.estimate_key, to_uniform<Real>(track.estimate_key), splat<Real>(1.F)});
-    }
+/// Whether an estimate along `ahead` may win the first round of its roulette, with this uniform.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Mask<Real> is_shallow(const Track& track, const Kernel& kernel, Mask<Real> mask,
+                                   const Vec3<float>& ahead, Real uniform) {
+  using Math = typename Track::Math;
+  const auto& geometry = kernel.problem.geometry;
+  if constexpr (KeepsRoom<typename Track::Description::Geometry>) {
+    const Real reach = EstimateRoulette::depth_for<Math>(uniform) * track.medium.free_path;
+    return !geometry.has_room(kernel.features, track.location, splat3<Real>(ahead), reach);
+  } else {
+    auto location = track.location;
+    const Real to_face = geometry.template distance_to_face<Math>(
+        mask, location, splat3<Real>(ahead), splat<Real>(endless));
+    return EstimateRoulette::may_win(min(to_face, endless) * track.medium.attenuation, uniform);
   }
 }
 
-/// Sends estimates from light that is about to collide. Nearly all lose at roulette, so the
-/// cheapest part of that comes first: the depth of the next face along the way that they would
-/// roughly take.
+/// Holds back the few lanes at a collision whose estimates are worth a closer look, and returns the
+/// others. A held lane sends them with others of its team, and then comes to the same collision by
+/// a flight of no length. The low bit of its key says that it has been held.
 template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE void image_collision(Track& track, const Kernel& kernel, Mask<Real> mask) {
-  using Math = typename Track::Math;
-  const auto& problem = kernel.problem;
-  const auto& medium = track.medium;
-  mask = mask && track.collisions + 1U < problem.limits.collisions;
-  const auto send = [&](const CameraView& camera, std::uint32_t pane,
-                        Wager<Real> wager) MCSIM_LAMBDA {
-    const Vec3<Real> ahead = splat3<Real>(camera.panes[pane].ahead);
-    const Real reach = EstimateRoulette::depth_for<Math>(wager.uniform) * medium.free_path;
-    Mask<Real> sends = mask;
-    const auto survives = [&](Real chance) MCSIM_LAMBDA {
-      wager.chance *= chance;
-      sends = sends && wager.uniform < wager.chance;
-      return any(sends);
-    };
-    const auto by_depth = [&]() MCSIM_LAMBDA {
-      auto location = track.location;
-      const Real to_face = problem.geometry.template distance_to_face<Math>(sends, location, ahead, reach);
-      return EstimateRoulette::at_depth<Math>(min(to_face, endless) * medium.attenuation);
-    };
-    const auto by_density = [&]() MCSIM_LAMBDA {
-      const Aim<Real> aim = aim_through<Math>(problem.physics, kernel.features, camera, camera.panes[pane], sends, track.state(), medium.g_or_table, wager.key);
-      return medium.absorbed_share < 1.F ? EstimateRoulette::at_density(aim.density) : Real{};
-    };
-    if constexpr (KeepsRoom<typename Track::Description::Geometry>) {
-      // A search is dearer than the aim, and most collisions have room enough to need neither.
-      sends = sends && !problem.geometry.has_room(kernel.features, track.location, ahead, reach);
-      if (!any(sends) || !survives(by_density()) || !survives(by_depth())) return;
-    } else {
-      if (!survives(by_depth()) || !survives(by_density())) return;
-    }
-
-    CameraRay<Real, typename Track::Description> ray{track.state(), track.light()};
-    ray.state.weight *= 1.F - medium.absorbed_share;
-    photographer_of(track, kernel)
-        .estimate(camera, pane, sends, ray, medium.g_or_table, wager,
-                  measured_of(track, kernel, sends));
-  };
-  if (!kernel.uses(feature::replay)) for_each_pane(track, kernel, mask, send);
+MCSIM_INLINE Mask<Real> hold_for_cameras(Track& track, const Kernel& kernel, Mask<Real> mask) {
+  const Cameras& cameras = kernel.problem.cameras;
+  if (cameras.ahead_count == 0 || kernel.uses(feature::replay)) return mask;
+  const Word<Real> key = track.estimate_key;
+  const Real uniform = to_uniform<Real>(key);
+  Mask<Real> held = is_shallow(track, kernel, mask, cameras.first_ahead, uniform);
+  for (std::uint32_t number = 1; number < cameras.ahead_count; ++number)
+    held = held || is_shallow(track, kernel, mask, cameras.aheads[number], uniform);
+  held = held && mask && !has(key, 1U);
+  set(held, track.stage, stage::before_camera);
+  set(held, track.free_paths, 0.F);
+  // The keys step by the golden share of a turn. They are not the history's stream, so a camera
+  // changes no path.
+  set(mask, track.estimate_key, held ? key | 1U : (key & ~1U) + 0x9E3779BAU);
+  return mask && !held;
 }
 
-/// Sends estimates from light that has just been emitted, with equal chance in every direction.
+/// Has light that was just emitted, with equal chance in every direction, send estimates.
 template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE void image_emission(Track& track, const Kernel& kernel, Mask<Real> mask) {
+MCSIM_INLINE void hold_emitted(Track& track, const Kernel& kernel, Mask<Real> mask) {
   track.sight.begin(mask, track.location.point(), Real{}, Real{});
-  if (kernel.uses(feature::replay) || !any(mask)) return;
-  for_each_pane(track, kernel, mask,
-                [&](const CameraView& camera, std::uint32_t pane, Wager<Real> wager) MCSIM_LAMBDA {
-                  CameraRay<Real, typename Track::Description> ray{track.state(), track.light()};
-                  ray.state.direction = Vec3<Real>{};
-                  photographer_of(track, kernel)
-                      .estimate(camera, pane, mask, ray, Real{}, wager,
-                                measured_of(track, kernel, mask));
-                });
+  if (!kernel.uses(feature::replay)) set(mask, track.stage, stage::before_camera);
+}
+
+/// Sends the estimates of the lanes that have been held, and lets them fly on.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void send_estimates(Track& track, const Kernel& kernel) {
+  if constexpr (Track::template may_use<feature::cameras>) {
+    Mask<Real> mask = track.stage == stage::before_camera;
+    if (!kernel.uses(feature::cameras) || !any(mask)) return;
+    set(mask, track.stage, stage::flying);
+    const auto& problem = kernel.problem;
+    const Mask<Real> is_emitted = track.free_paths > 0.F;
+    CameraRay<Real, typename Track::Description> ray{track.state(), track.light()};
+    set(is_emitted, ray.state.medium.g_or_table, 0.F);
+    set(!is_emitted, ray.state.weight, track.weight * (1.F - track.medium.absorbed_share));
+    mask = mask && ray.state.weight > 0.F &&
+           (is_emitted || track.collisions + 1U < problem.limits.collisions);
+    const Measured<Real> sample = measured_of(track, kernel, mask);
+    for (std::uint32_t number = 0; number < problem.cameras.count; ++number) {
+      const CameraView& camera = problem.cameras.all[number];
+      for (std::uint32_t pane = 0; pane < camera.pane_count; ++pane) {
+        photographer_of(track, kernel)
+            .estimate(camera, pane, mask, is_emitted, ray, track.estimate_key, sample);
+      }
+    }
+  }
 }
 
 /// Offers light that has left the geometry to each camera.
