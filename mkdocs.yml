@@ -101,6 +101,7 @@ nav:
   - Methods:
       - Physics and statistics:
           - methods/light.md
+          - methods/mie.md
           - methods/xrays.md
           - methods/neutrons.md
           - methods/geometry.md
