@@ -103,7 +103,7 @@ def _explorer(frames: Frames) -> Json:
         "colours": _colours_of(quantity),
         "parts": [a.name for a in quantity.axes if a.name in STOKES_AXES and quantity.is_stokes],
         "scales": [
-            _scale(frames, blocks, _is_signed(frames, key)) for key, blocks in groups.items()
+            _scale(frames, blocks, _entry_of(frames, key)) for key, blocks in groups.items()
         ],
         "blocks": [
             {"start": block.start, "shape": block.value.shape, "group": list(groups).index(key)}
@@ -120,13 +120,12 @@ def _colours_of(quantity: Quantity) -> str:
     return "light" if quantity.is_photograph else "image"
 
 
-def _is_signed(frames: Frames, key: Sequence[int]) -> bool:
-    """Whether the blocks at this place on the outer axes hold a Q, U or V."""
+def _entry_of(frames: Frames, key: Sequence[int]) -> Quantity:
+    """The band and the Stokes parameter that the blocks of one scale hold."""
     quantity = frames.quantity
     for axis, index in zip(frames.outer, key, strict=True):
-        quantity = quantity.fixed(axis, index) if axis.name in STOKES_AXES else quantity
-    is_shown = any(axis.name in STOKES_AXES for axis in frames.inner)
-    return quantity.is_signed or (is_shown and quantity.is_stokes)
+        quantity = quantity.fixed(axis, index) if axis.name in APART else quantity
+    return quantity
 
 
 def _drawn_axis(frames: Frames, whole: Axis) -> Json:
@@ -173,7 +172,7 @@ def _start(frames: Frames) -> dict[str, int]:
     return start
 
 
-def _scale(frames: Frames, blocks: Sequence[Block], is_signed: bool) -> Json:
+def _scale(frames: Frames, blocks: Sequence[Block], entry: Quantity) -> Json:
     """One scale for these blocks, so that a colour or a height means the same in each frame."""
     samples = [np.zeros(0)]
     for block in blocks:
@@ -186,6 +185,8 @@ def _scale(frames: Frames, blocks: Sequence[Block], is_signed: bool) -> Json:
     wants_log = scales.wants_log(scores) if is_curve else sizes.max() > 10 * scores.min() > 0
     # A few stray scores would take most of the scale. That of a curve grows where it must.
     least = max(np.quantile(sizes, 0.05 if is_curve else 0.01), sizes.max() / 1e12)
+    wants_log = wants_log or (entry.is_emission and frames.shown[0].name == "t")
+    is_signed = entry.is_signed or (entry.is_stokes and frames.shown[0].name in STOKES_AXES)
     is_plain = is_signed or frames.quantity.meaning == "field autocorrelation"
     is_plain = is_plain or frames.shown[0].name == "emission_wavelength"
     note = "; ".join(blocks[0].notes)

@@ -11,7 +11,7 @@ from mcsim.axis import Floats
 from mcsim.pictures.instruments import CAMERA_COLOUR, DETECTOR_COLOUR, PANEL_COLOUR, SOURCE_COLOUR
 from mcsim.reporting.packing import Json
 
-TALLY_COLOUR = "#7a3fb5"
+TALLY_COLOUR, SIGHT_COLOUR = "#7a3fb5", "#eab584"
 MOST_RAYS, FEWEST_RAYS = 36, 3  # of all sources together, and of each
 MOST_TALLIES_NAMED = 8
 MOST_ORBIT_POINTS = 1000
@@ -114,7 +114,7 @@ def _cameras(cameras: Sequence[Camera], box: Floats) -> Iterator[Json]:
     yield _points("cameras", CAMERA_COLOUR, "cross", [(each.name, each.position) for each in near])
     yield _lines("lenses", CAMERA_COLOUR, [each.lens for each in near])
     yield _lines("fields in focus", CAMERA_COLOUR, [each.field for each in cameras])
-    yield _lines("lines of sight", f"{CAMERA_COLOUR}66", sights)
+    yield _lines("lines of sight", SIGHT_COLOUR, sights)
 
 
 def _tallies(anatomy: Anatomy, box: Floats) -> Iterator[Json]:
