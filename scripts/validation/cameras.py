@@ -132,7 +132,7 @@ def cone_share(sine: float) -> float:
 
 def glowing_point(name: str, keys: Keys, **views: tuple[Keys, list[float]]) -> Problem:
     """Each view is a camera and the share in each of its pixels. Each also runs as a count."""
-    both = {
+    both: dict[str, tuple[Keys, list[float]]] = {
         f"{view}{ending}": (camera | {"next_event": not ending}, shares)
         for view, (camera, shares) in views.items()
         for ending in ("", "_counted")

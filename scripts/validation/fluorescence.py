@@ -139,8 +139,8 @@ def reabsorption(name: str, host: float, quantum_yield: float) -> Problem:
     """
     edges = [520, 540, 560, 600, 620]
     middles = [(low + high) / 2 for low, high in itertools.pairwise(edges)]
-    absorbs = {"wavelengths": [500, 620], "values": [0.6, 0.0]}
-    emits = {"wavelengths": [520, 620], "values": [3.0, 1.0]}
+    absorbs: Keys = {"wavelengths": [500, 620], "values": [0.6, 0.0]}
+    emits: Keys = {"wavelengths": [520, 620], "values": [3.0, 1.0]}
     dye = {"mua": absorbs, "spectrum": emits, "quantum_yield": quantum_yield}
     keys = {
         "wavelengths": [500],

@@ -26,9 +26,8 @@ def mueller(first: complex, second: complex, turn: float = 0) -> Floats:
     """Of what multiplies two crossed fields by these, with the first `turn` radians from e1."""
     axes = np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]])
     jones = axes @ np.diag([first, second]) @ axes.T
-    return (
-        np.array([[np.trace(a @ jones @ b @ jones.conj().T).real for b in PAULI] for a in PAULI])
-        / 2
+    return np.array(
+        [[np.trace(a @ jones @ b @ jones.conj().T).real / 2 for b in PAULI] for a in PAULI]
     )
 
 
