@@ -203,6 +203,7 @@ class WorldWriter {
         {"mua", absorbs ? dice_.pick({0.1, 0.3, 1.0, 100.0}) / scale_ : 0},
         {"n", has_one_index_ ? 1.4 : dice_.pick({1.0, 1.0, 1.000001, 1.33, 1.4, 1.4, 3.5, 0.5})}};
     entries += scattering();
+    const bool has_g = entries.back().key == "g";
     if (is_polarised_ && has_wavelength_ && dice_.chance(0.3)) {
       is_birefringent_ = true;
       entries += {{"birefringence",
@@ -210,7 +211,7 @@ class WorldWriter {
     }
     if (has_dye_) {
       entries += {{"fluorophore", sometimes(is_first || has_map_ ? 1 : 0.4, fluorophore())},
-                  {"emission", sometimes(0.4, emission(absorbs))}};
+                  {"emission", sometimes(0.4, emission(absorbs, has_g))}};
     }
     return map_of(entries);
   }
@@ -262,11 +263,13 @@ class WorldWriter {
   }
 
   /// A material that absorbs the source's light must absorb the dye's too.
-  Yaml emission(bool absorbs) {
+  Yaml emission(bool absorbs, bool has_g) {
+    const bool has_own_phase = dice_.chance(0.3);
     return map_of({{"mua", dice_.pick({absorbs ? 0.1 : 0.0, 1.0}) / scale_},
-                   {"mus", sometimes(0.5, dice_.pick({0.0, 1.0}) / scale_)},
+                   {"mus", sometimes(has_own_phase ? 1 : 0.5, dice_.pick({0.0, 1.0}) / scale_)},
                    {"n", sometimes(has_one_index_ ? 0 : 0.2, 1.5)},
-                   dice_.pick<YamlEntry>({{"g", 0.5}, {"phase", "rayleigh"}, {}})});
+                   {"phase", has_own_phase ? dice_.pick({"rayleigh", "henyey_greenstein"}) : ""},
+                   {"g", sometimes(has_g && !has_own_phase ? 0.5 : 0, 0.5)}});
   }
 
   Yaml xray_material(bool absorbs) {
