@@ -56,7 +56,7 @@ class Blocks {
   }
 
  private:
-  static constexpr std::size_t side = 24;
+  static constexpr std::size_t side = 16;
 
   Mesh grid_;
   std::vector<Box> hulls_;
@@ -192,7 +192,7 @@ std::vector<Box> Fluorescence::bodies() const {
 
 DyeFields Fluorescence::on(const Mesh& mesh) const {
   // The fewer cells a dye is in, the harder it is looked for in each.
-  constexpr std::size_t points_in_all = 300'000, points_for_patch = 8192;
+  constexpr std::size_t points_in_all = 100'000, points_for_patch = 8192;
   const std::size_t budget =
       std::min(points_in_all / std::max<std::size_t>(patches_.size(), 1), points_for_patch);
   const std::size_t least = patches_.size() > 64 ? 2 : 8;

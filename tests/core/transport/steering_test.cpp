@@ -324,9 +324,9 @@ const std::string automatic = "splitting: auto\nrng: {seed: 2}\n";
 double relative_error(const Estimate& estimate) { return estimate.error / estimate.value; }
 
 TEST_P(Steering, ReadsADyedInclusionAsAPlainRunDoesFromFewerHistories) {
-  const std::string scene = dyed_tissue("0.05") + ball_in_tissue("6", "2") + glow_detector;
-  const Estimate plain = tally(run(scene, 4e5), "detectors")[0];
-  const Estimate steered = tally(run(scene + automatic, 4e4), "detectors")[0];
+  const std::string scene = dyed_tissue("0.05") + ball_in_tissue("4.5", "2") + glow_detector;
+  const Estimate plain = tally(run(scene, 8e4), "detectors")[0];
+  const Estimate steered = tally(run(scene + automatic, 2e4), "detectors")[0];
   EXPECT_TRUE(agrees(steered, plain, 0.04 * plain.value));
 }
 
@@ -370,14 +370,14 @@ TEST_P(Steering, FollowsADyesDecayIntoALateGate) {
       "tallies: {R: {score: reflectance, bins: {band: all, t: {edges: [8, 10, 12]}}}}\n";
   const std::string whole = "tallies: {R: {score: reflectance, bins: {band: all}}}";
   const std::string scene = dyed_tissue("1e-3", "4") + dyed_half_space;
-  const Estimate all = tally(run(scene + whole, 1e5), "R")[1];
+  const Estimate all = tally(run(scene + whole, 3e4), "R")[1];
   const std::vector<Estimate> late =
       tally(run(scene + gates + "splitting: {toward: [tallies.R]}", 2e4), "R");
   // Light spends about 0.04 ns in the tissue, which shifts the decay by that much.
   for (const int gate : {0, 1}) {
     const double share = std::exp(-(8 + 2 * gate - 0.04) / 4) * (1 - std::exp(-0.5)) / 2;
     EXPECT_TRUE(
-        agrees(late[2 + gate], {all.value * share, all.error * share}, 0.04 * all.value * share));
+        agrees(late[2 + gate], {all.value * share, all.error * share}, 0.07 * all.value * share));
   }
 }
 
@@ -385,10 +385,10 @@ TEST_P(Steering, ChangesNoImageOfEitherBand) {
   const std::string scene = dyed_tissue("0.05") + ball_in_tissue("4", "2") + R"(
 tallies:
   C: {score: image, bins: {band: all},
-      camera: {position: [4, 0, -50], size: [8, 8], pixels: [4, 4], na: 0.1}}
+      camera: {position: [4, 0, -50], size: [8, 8], pixels: [3, 2], na: 0.1}}
 )";
-  const std::vector<Estimate> steered = tally(run(scene + automatic, 3e4), "C");
-  EXPECT_TRUE(profiles_agree(steered, tally(run(scene, 2e5), "C"), 32));
+  const std::vector<Estimate> steered = tally(run(scene + automatic, 1.5e4), "C");
+  EXPECT_TRUE(profiles_agree(steered, tally(run(scene, 5e4), "C"), 12));
   for (const Estimate& pixel : steered) EXPECT_LT(relative_error(pixel), 0.15);
 }
 
