@@ -99,13 +99,16 @@ def panels_of(
     quantity: Quantity, at: Places, through: Sequence[float] | None = None, *, close_up: bool = True
 ) -> list[ReadPanel]:
     """The pictures of one tally. Fluorescence is faint, so each band has its own."""
-    quantity = views.selected(quantity, {name: at[name] for name in at if name not in STOKES_AXES})
+    # A user's own selection of a result may have left out the intensity.
+    firsts = {axis.values[0] for axis in quantity.axes if axis.name in STOKES_AXES}
+    parts = STOKES_AXES if firsts == {"I"} else ()
+    quantity = views.selected(quantity, {name: at[name] for name in at if name not in parts})
     bands = [quantity]
     if "band" in quantity.value.dims and quantity.value.size > len(quantity.axis("band")):
         bands = [
             quantity.fixed(quantity.axis("band"), i) for i in range(quantity.value.sizes["band"])
         ]
-    if any(name in quantity.value.dims for name in STOKES_AXES):
+    if parts:
         return [p for each in bands for p in stokes.panels_of(each, at, through, close_up=close_up)]
     return [panel for each in bands for panel in Panel.each_of(each, through, close_up=close_up)]
 

@@ -138,7 +138,7 @@ def draw_cameras(
             drawn = plane.flat(line)
             # An edge that is drawn twice would fill the gaps of its own dashes.
             drawn = drawn[_ends_of(drawn)] if _is_edge_on(drawn) else drawn
-            axes.add_artist(Line2D(*drawn.T, zorder=4, **style, **look))
+            axes.add_artist(Line2D(*drawn.T, **(style | look | {"zorder": 4})))
             if plane.shows(np.vstack([drawn, drawn.mean(axis=0)]), 0).any():
                 keys[label] = Line2D([], [], color=CAMERA_COLOUR, **look)
     return keys

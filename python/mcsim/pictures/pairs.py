@@ -99,7 +99,8 @@ def _nearest(curves: Quantity, separations: Floats) -> Quantity:
     kept = np.argsort(separations[0], kind="stable")[:SAMPLED_SERIES]
     near = curves.part(curves.axis("detector"), kept).value
     is_scored = (abs(near) > 0).any([name for name in near.dims if name != "detector"]).values
-    kept = kept[is_scored] if is_scored.any() else kept
+    # All Stokes parameters must keep the same detectors, though some may be exactly 0.
+    kept = kept[is_scored] if is_scored.any() and not curves.is_stokes else kept
     every, unit = curves.axis("detector"), _unit_of(curves)
     names = [f"{every.values[i]}, {separations[0, i]:.3g} {unit}" for i in kept]
     nearest = curves.part(every, kept).with_axis(Axis("detector", "named", np.array(names)))
