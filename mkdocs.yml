@@ -45,6 +45,8 @@ nav:
           - guides/spectroscopy.md
           - guides/sfdi.md
           - guides/dcs.md
+          - guides/mueller.md
+          - guides/fluorescence.md
       - X-rays and gamma rays:
           - guides/radiograph.md
           - guides/ct-dose.md
@@ -73,6 +75,9 @@ nav:
           - reference/meshes.md
       - Light:
           - reference/tissue.md
+          - reference/polarisation.md
+          - reference/fluorescence.md
+          - reference/cameras.md
           - reference/probes.md
           - reference/sensitivity.md
           - reference/fitting.md
@@ -102,6 +107,9 @@ nav:
       - Physics and statistics:
           - methods/light.md
           - methods/mie.md
+          - methods/polarisation.md
+          - methods/fluorescence.md
+          - methods/cameras.md
           - methods/xrays.md
           - methods/neutrons.md
           - methods/geometry.md

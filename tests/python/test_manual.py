@@ -18,10 +18,12 @@ from mcsim import program
 
 # No run has more histories than this, for each case or generation.
 HISTORIES = {"lookup-table": 20, "criticality": 100, "fnirs": 300, "spectroscopy": 100, "sfdi": 300}
+HISTORIES["mueller"] = 300
 USUAL_HISTORIES = 2000
 # These spare work that does not fall with the histories, or leave a short run its errors.
 CHANGES = {
     "radiograph": ["tallies.image.panel.pixels=[16, 20]", "tallies.image.panel.samples=1"],
+    "mueller": ["tallies.image.camera.pixels=[5, 5]"],
     "fnirs": ["batch_size=30"],
 }
 
