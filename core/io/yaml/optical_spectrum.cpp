@@ -91,6 +91,22 @@ struct NamedUnits {
   int molar_line = 0;
 };
 
+/// A dye's table need not cover any range, so nothing else would show that it has lost a row.
+void check_dye_table(const volume_io::TextTable& text, const NamedUnits& named,
+                     const keys::Type& type, const std::string& file, Context& context) {
+  for (const auto& [line, remark] : text.remarks) {
+    if (line == text.doubtful_heading && leading_number(remark))
+      context.warn({file, line}, "this row is not all plain numbers, so it was taken as a heading");
+  }
+  if (type.dimension != Dimension::inverse_length || named.molar_line == 0) return;
+  const Location place{file, named.molar_line};
+  const std::string advice = "give it as the fluorophore's 'extinction', with a 'concentration'";
+  // A unit such as cm-1/M looks like two.
+  if (named.coefficients.size() > 1)
+    place.fail("this is a molar extinction, and no mua; " + advice);
+  context.warn(place, "this may be a molar extinction, but it was read as a mua; if so, " + advice);
+}
+
 /// `given` is the factor of the key `unit`, if there is one.
 OpticalSpectrum read_spectrum_table(const std::filesystem::path& file, std::uint64_t column,
                                     std::optional<double> given, const keys::Type& type,
@@ -106,6 +122,7 @@ OpticalSpectrum read_spectrum_table(const std::filesystem::path& file, std::uint
     at_line(text.lines[0])
         .fail("a spectrum has at most " + std::to_string(max_wavelengths) + " rows");
   const NamedUnits named(text.remarks);
+  if (use == SpectrumOf::dye) check_dye_table(text, named, type, file.native(), context);
   if (type.dimension == Dimension::inverse_length) {
     if (!given && named.coefficients.size() > 1)
       at_line(named.coefficients.begin()->second)
@@ -116,11 +133,7 @@ OpticalSpectrum read_spectrum_table(const std::filesystem::path& file, std::uint
         at_line(line).fail("this line names the unit " + unit + ", but 'unit' is another");
       given = factor_of(unit, scenario);
     }
-    if (named.molar_line != 0 && use == SpectrumOf::dye) {
-      context.warn(at_line(named.molar_line),
-                   "this may be a molar extinction, but it was read as an absorption coefficient; "
-                   "if so, give it as the fluorophore's 'extinction', with a 'concentration'");
-    } else if (named.molar_line != 0) {
+    if (named.molar_line != 0 && use == SpectrumOf::property) {
       context.warn(
           at_line(named.molar_line),
           "this may be a molar extinction, but it was read as an absorption coefficient. A decadic "

@@ -193,7 +193,8 @@ PhaseTable read_phase_file(const std::filesystem::path& file) {
   if (text.doubtful_heading > 0 && end_tolerance() < first_angle &&
       first_angle < 180 - end_tolerance()) {
     Location{file.native(), text.doubtful_heading}.fail(
-        "this row is not two plain numbers, and the rows after it do not cover 0 to 180 degrees");
+        "this row is not " + (text.columns == 2 ? "two" : std::to_string(text.columns)) +
+        " plain numbers, and the rows after it do not cover 0 to 180 degrees");
   }
   PhaseTable table = table_of_columns(text, held);
   check_other_elements(text, held, table, refuse);

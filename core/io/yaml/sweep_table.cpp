@@ -220,7 +220,9 @@ bool names_key(std::string_view heading) {
   if (heading.find('.') != std::string_view::npos) return true;
   const auto index = find_in_any_case(heading, keys::scenario().names());
   if (!index) return false;
-  const keys::Type::Kind kind = keys::scenario().rows()[*index].type.kind;
+  const keys::Type& type = keys::scenario().rows()[*index].type;
+  const keys::Type::Kind kind =
+      type.kind == keys::Type::Kind::either ? type.parts.front().kind : type.kind;
   return kind == keys::Type::Kind::number || kind == keys::Type::Kind::count;
 }
 

@@ -129,8 +129,8 @@ TEST(MieSeries, HoldsAtBothEndsOfItsRange) {
 }
 
 /// Their diameters are size parameters.
-Spheres spheres_of_size(std::vector<double> sizes, double k = 0) {
-  return {.diameters = std::move(sizes), .wavelength = std::numbers::pi, .n = 1.2, .k = k};
+Spheres spheres_of_size(std::vector<double> diameters, double k = 0) {
+  return {.diameters = std::move(diameters), .wavelength = std::numbers::pi, .n = 1.2, .k = k};
 }
 
 TEST(MieTables, HoldTheMeansOverEachStep) {

@@ -104,8 +104,12 @@ TEST(Fluorophores, TakeAMolarExtinctionAsItWasMeasured) {
     EXPECT_DOUBLE_EQ(scenario.materials[0].emitted[0].dye_mua, 0.008 * std::numbers::ln10);
     EXPECT_THAT(scenario.warnings, testing::IsEmpty());
   }
-  EXPECT_TRUE(warned(lit("fluorophore: {mua: {file: dye.txt}}", "emission_wavelengths: 550"),
-                     "as the fluorophore's 'extinction'", folder / "in.yaml"));
+  const std::string as_mua =
+      lit("fluorophore: {mua: {file: dye.txt}}", "emission_wavelengths: 550");
+  EXPECT_TRUE(fails([&] { parse_scenario(as_mua, folder / "in.yaml"); },
+                    (folder / "in.yaml").string() + ":3", "as the fluorophore's 'extinction'"));
+  write_file(folder / "dye.txt", "nm,mua\n400,n/a\n500,1\n600,0\n");
+  EXPECT_TRUE(warned(as_mua, "dye.txt:2: this row is not all plain numbers", folder / "in.yaml"));
 }
 
 TEST(Fluorophores, AreRefusedWithTheirKeys) {

@@ -256,7 +256,7 @@ histories: 100
 wavelengths: 600
 emission_wavelengths: {from: 600, to: 700, count: 1}
 materials:
-  a: {birefringence: {delta_n: 0.1, axis: [1, 0, 0]}, emission: {}, fluorophore: {mua: 1}}
+  a: {birefringence: {delta_n: 0.1, axis: [1, 0, 0]}, emission: {}}
   b: {fluorophore: {extinction: 1, concentration: 1 uM, spectrum: {peak: 650, fwhm: 9}}}
   c: {fluorophore: {mua: 1, spectrum: {file: colours.csv, column: 2}}}
   d: {fluorophore: {mua: 1, spectrum: {wavelengths: [500, 700], values: [1, 2]}}}
