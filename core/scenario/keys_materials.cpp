@@ -428,12 +428,11 @@ const Section& emission_spectrum() {
            .one_of()
            .needs({"values"}),
        custom("values", table["values"].type, table["values"].sentence).needs({"wavelengths"}),
-       key<&Fluorophore::peak>("peak", wavelength(),
-                               "The wavelength at the peak of a Gaussian spectrum.")
+       custom("peak", wavelength(), "The wavelength at the peak of a Gaussian spectrum.")
            .one_of()
            .needs({"fwhm"}),
-       key<&Fluorophore::fwhm>("fwhm", quantity(Dimension::wavelength, {0.001, 1e6}),
-                               "The full width of the Gaussian at half of its height.")
+       custom("fwhm", quantity(Dimension::wavelength, {0.001, 1e6}),
+              "The full width of the Gaussian at half of its height.")
            .needs({"peak"})});
   return rows;
 }

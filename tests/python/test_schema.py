@@ -457,6 +457,9 @@ def test_every_choice_has_the_words_of_the_parser(refusal):
             words = {word for word in choices[0].validator_value if isinstance(word, str)}
             if path[-1] == "bins":
                 assert words == {"voxels", "elements"}
+            elif path[-1] == "polarization":  # Its message lists its other forms too.
+                assert words == {"mueller"}
+                assert "or 'mueller'" in refusal(wrong)
             elif path[-1] == "phase":  # The others have parameters.
                 assert words < offered(refusal(wrong))
             else:

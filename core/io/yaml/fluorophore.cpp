@@ -20,9 +20,11 @@ OpticalSpectrum gaussian_spectrum(double peak, double fwhm) {
 
 void read_emission_spectrum(const Node& node, const AtWavelength& light, Fluorophore& dye) {
   const Fields fields(node, keys::emission_spectrum());
-  fields.read_plain(dye, light.scenario);
-  if (same_in_any_case(fields.require_choice().key, "peak")) {
-    for (const char* key : {"column", "values"}) fields.check_needs(key);
+  const bool is_gaussian = same_in_any_case(fields.require_choice().key, "peak");
+  for (const std::string_view key : keys::emission_spectrum().names()) fields.check_needs(key);
+  if (is_gaussian) {
+    dye.peak = fields.quantity("peak");
+    dye.fwhm = fields.quantity("fwhm");
     dye.spectrum = light.context.remembered(node, [&] {
       return std::make_shared<const OpticalSpectrum>(gaussian_spectrum(dye.peak, dye.fwhm));
     });
@@ -67,9 +69,11 @@ std::string fluorophore_text(const Fluorophore& dye, const Scenario& scenario) {
   } else {
     out.put("mua", spectral_text({dye.mua, dye.absorption.spectrum}));
   }
-  if (dye.spectrum) {
-    out.put("spectrum", dye.fwhm > 0 ? MapWriter(keys::emission_spectrum(), dye, scenario).flow()
-                                     : optical_spectrum_text(*dye.spectrum));
+  if (dye.fwhm > 0) {
+    out.put("spectrum",
+            "{peak: " + number_text(dye.peak) + ", fwhm: " + number_text(dye.fwhm) + "}");
+  } else if (dye.spectrum) {
+    out.put("spectrum", optical_spectrum_text(*dye.spectrum));
   }
   return out.flow();
 }
