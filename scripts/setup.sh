@@ -75,7 +75,10 @@ install_test_packages() {
 
 # Makes $venv, with all that the Python package and its tests need.
 install_python_environment() {
-  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  # Debian optimises its Python with profiles. One that pyenv has built is about a fifth slower.
+  local python=python3
+  if is_installed python3-venv; then python=/usr/bin/python3; fi
+  [[ -x $venv/bin/pip ]] || "$python" -m venv "$venv"
   local pip=("$venv/bin/pip" --quiet --disable-pip-version-check)
   if ! cmp --silent pyproject.toml "$venv/pyproject.toml"; then
     say "Installing Python packages in $venv"

@@ -1,8 +1,8 @@
 set(MCSIM_PYTHON "" CACHE FILEPATH "A Python with the test requirements of pyproject.toml")
 
-# Containers often turn Python's cache off, and every process would then compile pandas again.
-set(environment MCSIM_PROGRAM=$<TARGET_FILE:mcsim>
-  PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/pycache)
+# Containers often turn Python's cache off, and every process would then compile pandas again. Each
+# test has one core, from which the idle threads of BLAS would only take time.
+set(environment MCSIM_PROGRAM=$<TARGET_FILE:mcsim> PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1)
 
 function(add_python_test name)
   add_test(NAME Python.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
