@@ -15,6 +15,7 @@ set(MCSIM_HIP AUTO CACHE STRING "Build the HIP back end in its place: AUTO, ON (
 set(MCSIM_HIP_ARCHITECTURES "" CACHE STRING "The AMD GPUs to build for; by default those found, or gfx90a")
 set(MCSIM_HIP_FLAGS -O3 CACHE STRING "The options that say how hipcc optimises, as a list")
 set(MCSIM_MPI AUTO CACHE STRING "Run under mpirun: AUTO (if MPI is found), ON or OFF")
+option(MCSIM_AVX512 "On x86-64, build the kernels of light for AVX-512 too" ON)
 option(MCSIM_TESTS "Build the tests" OFF)
 option(MCSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(MCSIM_FUZZ "Build the fuzzers of the readers, with both sanitizers; needs clang" OFF)
@@ -30,6 +31,7 @@ set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 include(GNUInstallDirs)
 include(cmake/Options.cmake)
+include(cmake/Precompiled.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Gpu.cmake)
 

@@ -6,12 +6,12 @@ add_library(mcsim_app OBJECT
   convert.cpp
   devices.cpp
   example.cpp
-  geometry_facts.cpp
   inspect.cpp
   key_page.cpp
   light_warnings.cpp
   locate.cpp
   log.cpp
+  main.cpp
   materials.cpp
   merge.cpp
   output_paths.cpp
@@ -20,7 +20,6 @@ add_library(mcsim_app OBJECT
   result_text.cpp
   result_warnings.cpp
   resume.cpp
-  rng.cpp
   run.cpp
   scene.cpp
   schema.cpp
@@ -36,18 +35,22 @@ include(Embedded.cmake)
 target_link_libraries(mcsim_app PUBLIC
   mcsim_options mcsim::rng CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
 target_compile_definitions(mcsim_app PRIVATE MCSIM_VERSION="${PROJECT_VERSION}")
-if(TARGET mcsim::rng_gpu)
-  target_link_libraries(mcsim_app PUBLIC mcsim::rng_gpu)
-  set_source_files_properties(rng.cpp PROPERTIES COMPILE_DEFINITIONS MCSIM_HAS_RNG_GPU)
-endif()
-# Only printing words and passing over voxels are hot, and optimising CLI11 and JSON would double
-# the time to build.
-target_compile_options(mcsim_app PUBLIC -O0)
-set_source_files_properties(geometry_facts.cpp rng.cpp PROPERTIES COMPILE_OPTIONS -O2)
-set_target_properties(mcsim_app PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
+# Optimising CLI11 and JSON would double the time to build.
+target_compile_options(mcsim_app PRIVATE -O0)
+set_target_properties(mcsim_app PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
-add_executable(mcsim main.cpp)
-target_link_libraries(mcsim PRIVATE mcsim_app mcsim_input_io mcsim_result_io mcsim_run)
+# Only passing over voxels and printing random words are hot.
+add_library(mcsim_app_loops OBJECT geometry_facts.cpp rng.cpp)
+target_link_libraries(mcsim_app_loops PUBLIC mcsim_options mcsim::rng spdlog::spdlog)
+mcsim_use_flavour(mcsim_optimised mcsim_app_loops)
+if(TARGET mcsim::rng_gpu)
+  target_link_libraries(mcsim_app_loops PUBLIC mcsim::rng_gpu)
+  target_compile_definitions(mcsim_app_loops PRIVATE MCSIM_HAS_RNG_GPU)
+endif()
+
+add_executable(mcsim)
+target_link_libraries(mcsim PRIVATE
+  mcsim_app_loops mcsim_app mcsim_input_io mcsim_result_io mcsim_run)
 set_target_properties(mcsim PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   INSTALL_RPATH_USE_LINK_PATH ON)

@@ -32,6 +32,10 @@ target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-se
 # g++ 12 reports overlaps that cannot happen in `"text" + std::string`.
 target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 
+# Collecting garbage takes a tenth of the time of g++. This makes it start at 800 MB, not at 256 MB.
+target_compile_options(mcsim_options INTERFACE
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=400000>)
+
 if(MCSIM_WERROR)
   target_compile_options(mcsim_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()

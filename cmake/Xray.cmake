@@ -36,7 +36,7 @@ unset(xcom_text)
 # xraylib's macros, such as PI, must not reach other sources.
 set(xraylib_users ${xray_sources}/atom.cpp ${xray_sources}/compounds.cpp)
 set_source_files_properties(${xraylib_users} ${CMAKE_CURRENT_BINARY_DIR}/xcom_text.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 target_sources(mcsim_model PRIVATE ${xraylib_users} ${CMAKE_CURRENT_BINARY_DIR}/xcom_text.cpp)
 target_include_directories(mcsim_model SYSTEM PRIVATE ${MCSIM_XRAYLIB_HEADERS})
 target_link_libraries(mcsim_model PRIVATE ${MCSIM_XRAYLIB_LIBRARY})

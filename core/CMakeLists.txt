@@ -1,3 +1,7 @@
+# -O3 would take much longer to unroll and copy code that runs once. Its vector loops are worth having.
+mcsim_add_flavour(mcsim_optimised OPTIONS
+  $<$<CONFIG:Release>:-O2> $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+
 # The table of keys is filled once, and would take long to optimise.
 file(GLOB key_sources CONFIGURE_DEPENDS scenario/keys*.cpp)
 add_library(mcsim_keys OBJECT ${key_sources})
@@ -33,9 +37,11 @@ add_library(mcsim_run STATIC ${run_sources})
 target_link_libraries(mcsim_run PUBLIC mcsim_backend mcsim_importance)
 if(TARGET MPI::MPI_C)
   target_link_libraries(mcsim_run PRIVATE MPI::MPI_C)
-  set_source_files_properties(run/cluster.cpp
-    PROPERTIES COMPILE_DEFINITIONS "MCSIM_HAS_MPI;OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
+  set_source_files_properties(run/cluster.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_DEFINITIONS "MCSIM_HAS_MPI;OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
 endif()
+
+mcsim_use_flavour(mcsim_optimised mcsim_model mcsim_backend mcsim_run)
 
 add_subdirectory(io)
 include(${PROJECT_SOURCE_DIR}/cmake/Xray.cmake)

@@ -19,6 +19,7 @@ build_packages+=(libopenmpi-dev openmpi-bin)
 test_packages=(libgtest-dev libgmock-dev python3-venv)
 # Tests are left out without these, and not every release or processor has them.
 optional_test_packages=(librocrand-dev ocl-icd-opencl-dev pocl-opencl-icd)
+optional_test_packages+=(mold) # links the tests sooner
 if [[ $(uname -m) == x86_64 ]]; then
   test_packages+=(qemu-user) # plays older processors, to test the choice of instruction set
 fi
@@ -148,12 +149,14 @@ backend_options() {
   printf '%s\n' -DMCSIM_CUDA=OFF -DMCSIM_HIP=OFF
 }
 
-# Configures the default preset with the given CMake options.
+# Configures the default preset for this machine, with the given CMake options.
 configure() {
-  local backends overrides
+  local backends overrides avx512=OFF
+  if grep -qsw avx512dq /proc/cpuinfo; then avx512=ON; fi
   mapfile -t backends < <(backend_options)
   read -ra overrides <<<"${MCSIM_CMAKE_ARGS:-}"
-  cmake --preset default -B "$build_dir" "${backends[@]}" "$@" "${overrides[@]}"
+  cmake --preset default -B "$build_dir" "${backends[@]}" "-DMCSIM_AVX512=$avx512" "$@" \
+    "${overrides[@]}"
 }
 
 build() { cmake --build "$build_dir" --parallel "$jobs"; }

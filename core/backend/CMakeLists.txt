@@ -12,7 +12,8 @@ add_library(mcsim_backend STATIC
 target_link_libraries(mcsim_backend PUBLIC mcsim_model Threads::Threads ${CMAKE_DL_LIBS})
 
 # One history needs no speed, and this file holds a track for every problem.
-set_source_files_properties(cpu/trace.cpp PROPERTIES COMPILE_OPTIONS "-O0;-DMCSIM_MAY_CALL")
+set_source_files_properties(cpu/trace.cpp
+  PROPERTIES COMPILE_OPTIONS "-O0;-DMCSIM_MAY_CALL" SKIP_PRECOMPILE_HEADERS ON)
 
 # NVRTC compiles from copies of the kernels' headers that the program carries.
 file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -29,7 +30,7 @@ add_custom_command(OUTPUT ${embedded} VERBATIM
           -P ${CMAKE_CURRENT_SOURCE_DIR}/compiler/embed_headers.cmake
   DEPENDS ${kernel_headers} compiler/embed_headers.cmake)
 target_sources(mcsim_backend PRIVATE ${embedded})
-set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 set(toolkit_nvrtc "")
 if(MCSIM_HAS_NVCC)
   # The library in the toolkit's folder of stubs loads, but compiles nothing.
@@ -70,6 +71,14 @@ function(mcsim_cpu_kernel set sources)
   target_compile_definitions(mcsim_kernel_${set} PRIVATE MCSIM_INSTRUCTION_SET=${set})
   # Unoptimised lanes are too slow to test, even in a debug build.
   target_compile_options(mcsim_kernel_${set} PRIVATE -O2 ${ARGN})
+  # These passes of g++ are slow on functions as long as a kernel, and do not make it faster.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(mcsim_kernel_${set} PRIVATE -fno-gcse -fno-rerun-cse-after-loop
+      -fno-schedule-insns2 -fno-tree-vectorize --param=sccvn-max-alias-queries-per-access=200)
+  endif()
+  mcsim_precompile(mcsim_kernel_${set} ${CMAKE_CURRENT_SOURCE_DIR}/cpu/kernel.hpp
+    ${CMAKE_CURRENT_SOURCE_DIR}/cpu/lane_stream.hpp
+    ${PROJECT_SOURCE_DIR}/core/kernel/transport/history_loop.hpp)
   target_sources(mcsim_backend PRIVATE $<TARGET_OBJECTS:mcsim_kernel_${set}>)
 endfunction()
 
@@ -82,7 +91,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   mcsim_cpu_kernel(avx2 kernels.cpp -DMCSIM_VECTOR_LANES=8 -mavx2 -mfma)
   # clang 14 takes a struct of two vectors for one vector of AVX-512, and warns of how it is passed.
   target_compile_options(mcsim_kernel_avx2 PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-psabi>)
-  mcsim_cpu_kernel(avx512 optical_kernels -DMCSIM_VECTOR_LANES=16 -mavx512f -mavx512dq -mfma)
+  if(MCSIM_AVX512)
+    mcsim_cpu_kernel(avx512 optical_kernels -DMCSIM_VECTOR_LANES=16 -mavx512f -mavx512dq -mfma)
+    target_compile_definitions(mcsim_backend PRIVATE $<$<COMPILE_LANGUAGE:CXX>:MCSIM_HAS_AVX512>)
+  endif()
 endif()
 
 if(MCSIM_GPU)

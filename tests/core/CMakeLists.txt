@@ -36,8 +36,8 @@ mcsim_test(job_tests
   SOURCES setup/corrections_test.cpp setup/job_limits_test.cpp
   LIBRARIES mcsim_scenario_io)
 
-set_source_files_properties(physics/next_event_test.cpp
-  PROPERTIES COMPILE_DEFINITIONS MCSIM_VECTOR_LANES=4 SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(physics/next_event_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS MCSIM_VECTOR_LANES=4 SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 mcsim_test(kernel_tests
   SOURCES
     backend/compiled_kernel_test.cpp
@@ -61,9 +61,12 @@ mcsim_test(xray_tests
   LIBRARIES mcsim_test_support)
 
 if(TARGET mcsim_kernel_avx2)
+  set(wide_kernels $<TARGET_OBJECTS:mcsim_kernel_avx2>)
+  if(TARGET mcsim_kernel_avx512)
+    string(APPEND wide_kernels $<SEMICOLON>$<TARGET_OBJECTS:mcsim_kernel_avx512>)
+  endif()
   add_test(NAME Dispatch.WideKernelsShareNoCode
-    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
-            "-DOBJECTS=$<TARGET_OBJECTS:mcsim_kernel_avx2>$<SEMICOLON>$<TARGET_OBJECTS:mcsim_kernel_avx512>"
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<FILTER:${wide_kernels},EXCLUDE,cmake_pch>"
             -P ${CMAKE_CURRENT_SOURCE_DIR}/backend/shared_symbols.cmake)
 
   # A processor from before AVX and FMA must pick the portable kernel, and get the same bits.

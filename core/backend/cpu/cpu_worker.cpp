@@ -19,10 +19,12 @@ auto kernel_for(InstructionSet set) {
   if constexpr (is_light) {
     if (set == scalar) return &run_cpu_kernel<scalar, Problem>;
   }
-#ifdef __x86_64__
+#ifdef MCSIM_HAS_AVX512
   if constexpr (is_light) {
     if (set == avx512) return &run_cpu_kernel<avx512, Problem>;
   }
+#endif
+#ifdef __x86_64__
   if (set >= avx2) return &run_cpu_kernel<avx2, Problem>;
 #endif
   return &run_cpu_kernel<portable, Problem>;

@@ -17,6 +17,8 @@ std::vector<InstructionSet> usable_instruction_sets() {
 #ifdef __x86_64__
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return sets;
   sets.push_back(InstructionSet::avx2);
+#endif
+#ifdef MCSIM_HAS_AVX512
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
     sets.push_back(InstructionSet::avx512);
   }

@@ -35,5 +35,4 @@ add_library(mcsim_result_io STATIC
 target_link_libraries(mcsim_result_io
   PUBLIC mcsim_model
   PRIVATE mcsim_scenario_io mcsim_hdf5 hdf5::hdf5_hl ZLIB::ZLIB Threads::Threads)
-set_source_files_properties(run_header.cpp
-  PROPERTIES COMPILE_DEFINITIONS MCSIM_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(mcsim_result_io PRIVATE MCSIM_VERSION="${PROJECT_VERSION}")
