@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/importance/search.hpp"
 #include "core/results/light_bins.hpp"
 #include "tests/core/property/dice.hpp"
 #include "tests/core/property/random_scenario.hpp"
@@ -133,11 +134,18 @@ class RandomScenarios : public testing::TestWithParam<Particle> {
       const std::string yaml = random_scenario(GetParam(), seed);
       SCOPED_TRACE("MCSIM_PROPERTY_SEED=" + std::to_string(seed) + " gives\n" + yaml);
       Dice dice(~seed);
-      EXPECT_NO_THROW(check(parse_scenario(yaml, folder_ / "random.yaml"), dice));
+      EXPECT_NO_THROW(check(prepared(yaml), dice));
     }
   }
 
  private:
+  /// The search for an importance takes longer than such small runs, so they share one.
+  [[nodiscard]] Scenario prepared(const std::string& yaml) const {
+    Scenario scenario = parse_scenario(yaml, folder_ / "random.yaml");
+    if (case_count(scenario) == 1) resolve_splitting(scenario);
+    return scenario;
+  }
+
   std::filesystem::path folder_ =
       std::filesystem::path(testing::TempDir()) / ("mcsim_property_" + std::to_string(getpid()));
 };
