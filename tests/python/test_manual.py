@@ -18,7 +18,7 @@ from mcsim import program
 
 # No run has more histories than this, for each case or generation.
 HISTORIES = {"lookup-table": 20, "criticality": 100, "fnirs": 300, "spectroscopy": 100, "sfdi": 300}
-HISTORIES["mueller"] = 300
+HISTORIES |= {"mueller": 300, "fluorescence": 1000}
 USUAL_HISTORIES = 2000
 # These spare work that does not fall with the histories, or leave a short run its errors.
 CHANGES = {
