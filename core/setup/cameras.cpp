@@ -35,7 +35,7 @@ std::optional<Sighting> first_sighting(const Geometry& geometry, const Scenario&
   double distance = approach.distance;
   for (std::uint32_t steps = 0; steps < most_ray_steps; ++steps) {
     const auto face = geometry.template reach_face<Math>(true, location, direction);
-    if (steps > 0 && has(face.kind, face::leaves | face::mirrors)) break;
+    if (steps > 0 && has(face.kind, face::leaves | face::mirrors | face::wraps)) break;
     const HostMedium& beyond = media[face.medium()];
     const float next = scenario.geometry.fresnel ? beyond.n : 1;
     if (next != index || beyond.mua + beyond.mus > 0)
