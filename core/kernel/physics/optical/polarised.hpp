@@ -129,7 +129,8 @@ struct OpticAxis {
 template <class Math, class Real, class Light>
 MCSIM_INLINE void retard(bool is_mueller, Mask<Real> mask, Light& light,
                          const Vec3<Real>& direction, const OpticAxis<Real>& medium, Real length) {
-  mask = mask && medium.turns_per_length != 0.F;
+  // A collision that waits for a camera adds a flight of no length, which must round nothing.
+  mask = mask && medium.turns_per_length != 0.F && length > 0.F;
   if (!any(mask)) return;
   const Real cosine = dot(direction, medium.axis), one = splat<Real>(1.F);
   const Azimuth<Real> lag = angle_of_turns<Math>(min(length, 1e12F) * medium.turns_per_length *
