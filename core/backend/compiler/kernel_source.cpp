@@ -29,6 +29,25 @@ constexpr std::array stream_types{
 /// Each known tally is code of its own, so past this many the kernel reads them at run time.
 constexpr std::size_t most_known_tallies = 16;
 
+/// The most threads in a block that leave each enough registers. Spills are dear, since they share
+/// what cache the tallies leave.
+int threads_for(Particle particle, std::string_view geometry, std::uint32_t features,
+                bool has_large_engine) {
+  const auto has_any = [&](std::uint32_t wanted) { return (features & wanted) != 0; };
+  const bool is_layers = geometry == Layers::type_name;
+  const bool is_simple = is_layers || geometry == Voxels::type_name;
+  const bool is_small = particle == Particle::optical && is_simple && !has_large_engine &&
+                        !has_any(feature::branching | feature::ledger | feature::birefringence);
+  if (has_any(feature::cameras)) {
+    if (!is_simple || has_any(feature::mueller)) return 512;
+    if (!is_small || has_any(feature::polarisation)) return 640;
+    return is_layers ? 896 : 768;
+  }
+  if (has_any(feature::mueller)) return 640;
+  if (!is_small) return 768;
+  return is_layers && !has_any(feature::polarisation) ? 1024 : 896;
+}
+
 /// Writes a type in the place of AnyTallies.
 void write_known_tallies(std::ostream& out, const TallyLists& tallies) {
   out << "struct KnownTallies {\n  static constexpr bool are_known = true;\n"
@@ -68,19 +87,7 @@ std::optional<KernelSource> kernel_source(const AnyProblem& problem, const Tally
       std::ranges::find(stream_types, rng::engines()[engine].name, &StreamType::engine);
   if (stream == stream_types.end()) return std::nullopt;
 
-  // The most threads that a block can have leave each 64 registers, which only light makes do with.
-  const bool is_small = particle == Particle::optical &&
-                        (features & (feature::branching | feature::ledger | feature::birefringence |
-                                     feature::cameras)) == 0 &&
-                        !stream->type.starts_with("gpu::");
-  // In voxels it needs a few more, and what it spills would share the cache with the grid.
-  int threads = 768;
-  if (is_small && std::string_view(geometry) == Layers::type_name) threads = 1024;
-  if (is_small && std::string_view(geometry) == Voxels::type_name) threads = 896;
-  // Shared memory leaves little cache for spills, so these gain by having fewer threads.
-  if ((features & feature::polarisation) != 0) threads = std::min(threads, 896);
-  if ((features & (feature::mueller | feature::cameras)) != 0) threads = 640;
-  if ((features & feature::mueller) != 0 && (features & feature::cameras) != 0) threads = 512;
+  const int threads = threads_for(particle, geometry, features, stream->type.starts_with("gpu::"));
   std::size_t tally_count = 0;
   for (const std::vector<TallyView>& list : tallies) tally_count += list.size();
   const bool knows_tallies = tally_count <= most_known_tallies;

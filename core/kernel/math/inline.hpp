@@ -24,6 +24,13 @@
 #define MCSIM_APART inline __attribute__((noinline))
 #endif
 
+// The same for code that a GPU's general kernels call too, or they would take minutes to compile.
+#if defined(__CUDACC_RTC__) || !(defined(__CUDACC__) || defined(__HIPCC__))
+#define MCSIM_RARE MCSIM_APART
+#else
+#define MCSIM_RARE __host__ __device__ inline __attribute__((noinline))
+#endif
+
 // These mark long functions of one lane, which cannot be members. Each source file gets a copy of
 // its own, for its own instruction set. The second is for searches that are worth inlining, but
 // only into a kernel for one scenario, since a general one would take minutes to compile.

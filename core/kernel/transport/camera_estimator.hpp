@@ -64,8 +64,7 @@ MCSIM_INLINE Mask<Real> suits_estimate(Real phase, Real density, const Direction
 template <class Math, class Real, class Features, class State>
 MCSIM_INLINE Aim<Real> aim_through(const Optical& physics, Features used, const CameraView& camera,
                                    const Pane& pane, Mask<Real> mask, const State& particle,
-                                   Word<Real> key) {
-  const Real phase = particle.medium.g_or_table;
+                                   Real phase, Word<Real> key) {
   HashedStream<Real> random(key);
   const DirectionCone<Real> cone = camera.cone_from<Math>(particle.location.point());
   const Real versine = random.uniform(mask) * cone.versine;
@@ -94,7 +93,7 @@ struct CameraRay {
   LightState<Real, Description> light;
 };
 
-/// Scores images for a launch. It has a copy of the sink, so that a CPU's calls need no address of
+/// Scores images for a launch. It has a copy of the sink, so that calls need no address of
 /// that.
 template <class Real, class Description, class Sink>
 struct Photographer {
@@ -107,8 +106,8 @@ struct Photographer {
   typename Description::Features used;
 
   /// Scores light that has just left the geometry, unless an estimate has stood for it.
-  MCSIM_APART void count(const CameraView& camera, Mask<Real> mask, const Ray& ray,
-                         const Measured<Real>& sample) const {
+  MCSIM_RARE void count(const CameraView& camera, Mask<Real> mask, const Ray& ray,
+                        const Measured<Real>& sample) const {
     const Sight<Real>& sight = ray.light.sight;
     Mask<Real> has_pane = camera.pane_count > 0 ? sight.is_straight() : Mask<Real>{};
     for (std::uint32_t pane = 0; pane < camera.pane_count; ++pane)
@@ -121,18 +120,12 @@ struct Photographer {
     if (any(mask && !is_estimated)) expose(camera, mask && !is_estimated, ray, sample, Real{});
   }
 
-  /// Scores what the weight of `ray` would send through a pane, as it scatters or is emitted. `key`
-  /// gives the uniform of its roulette, and seeds its direction.
-  MCSIM_APART void estimate(const CameraView& camera, std::uint32_t pane, Mask<Real> mask,
-                            Mask<Real> is_emitted, const Ray& sender, Word<Real> key,
-                            const Measured<Real>& start) const {
-    const Aim<Real> aim = aim_through<Math, Real>(problem.physics, used, camera, camera.panes[pane],
-                                                  mask, sender.state, key);
-    const Real uniform = to_uniform<Real>(key),
-               by_density = EstimateRoulette::at_density(aim.density);
-    mask = mask && uniform < by_density;
-    if (!any(mask)) return;
-    Ray ray = sender;
+  /// Scores what the weight of `ray` would send along `aim`, as it scatters or is emitted.
+  /// `uniform` is that of its roulette, which it has won so far.
+  MCSIM_RARE void estimate(const CameraView& camera, std::uint32_t pane, Mask<Real> mask,
+                           Mask<Real> is_emitted, Ray ray, const Aim<Real>& aim, Real uniform,
+                           const Measured<Real>& start) const {
+    const Real by_density = EstimateRoulette::at_density(aim.density);
     ray.state.weight *= Math::divide(aim.density, max(by_density, 1e-20F)) * aim.solid_angle *
                         scatter(mask, is_emitted, ray, aim);
     ray.state.direction = aim.direction;
@@ -276,8 +269,8 @@ struct Photographer {
   }
 
   /// `versine` is of a last scattering that the sample's ledger does not have yet.
-  MCSIM_APART void expose(const CameraView& camera, Mask<Real> mask, const Ray& ray,
-                          Measured<Real> sample, Real versine) const {
+  MCSIM_RARE void expose(const CameraView& camera, Mask<Real> mask, const Ray& ray,
+                         Measured<Real> sample, Real versine) const {
     sample.past.unwritten[ledger::transfer] += versine;
     sample.at.point = ray.state.location.point();
     sample.at.direction = ray.state.direction;

@@ -102,8 +102,8 @@ struct FaceMeeting {
 /// The polarisation with which light goes on from a face. A mirror gives its mirror image, as a
 /// perfect conductor does.
 template <class Math, class Real, class Light>
-MCSIM_APART Light after_face(bool is_mueller, Mask<Real> mask, Light light,
-                             const FaceMeeting<Real>& meeting) {
+MCSIM_RARE Light after_face(bool is_mueller, Mask<Real> mask, Light light,
+                            const FaceMeeting<Real>& meeting) {
   BlockMatrix<Real> matrix =
       fresnel_matrix<Math>(fresnel<Math>(meeting.index_here, meeting.index_beyond, meeting.cosine),
                            meeting.cosine, meeting.reflects);

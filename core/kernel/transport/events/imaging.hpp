@@ -15,6 +15,22 @@ MCSIM_INLINE auto photographer_of(const Track& /*track*/, const Kernel& kernel) 
       kernel.problem, kernel.sink, {kernel.features.bits}};
 }
 
+/// Does rare work that needs many registers and does not change the track. Left to itself, a GPU's
+/// compiler would find them by spilling at every collision. So the track waits in memory meanwhile.
+template <class Track, class Work>
+MCSIM_INLINE void set_aside([[maybe_unused]] Track& track, Work work) {
+#if defined(__CUDACC_RTC__)
+  Track kept = track;
+  Track* place = &kept;
+  asm volatile("" : "+l"(place) : : "memory");
+  work();
+  asm volatile("" : "+l"(place) : : "memory");
+  track = *place;
+#else
+  work();
+#endif
+}
+
 /// Whether an estimate along `ahead` may win the first round of its roulette, with this uniform.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE Mask<Real> is_shallow(const Track& track, const Kernel& kernel, Mask<Real> mask,
@@ -60,6 +76,27 @@ MCSIM_INLINE void hold_emitted(Track& track, const Kernel& kernel, Mask<Real> ma
   if (!kernel.uses(feature::replay)) set(mask, track.stage, stage::before_camera);
 }
 
+/// Sends estimates through one pane, from the lanes that win the second round of the roulette.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void send_through(Track& track, const Kernel& kernel, Mask<Real> mask,
+                               const CameraView& camera, std::uint32_t pane) {
+  const Mask<Real> is_emitted = track.free_paths > 0.F;
+  const Real phase = is_emitted ? Real{} : track.medium.g_or_table;
+  const Aim<Real> aim = aim_through<typename Track::Math, Real>(
+      kernel.problem.physics, kernel.features, camera, camera.panes[pane], mask, track.state(),
+      phase, track.estimate_key);
+  const Real uniform = to_uniform<Real>(track.estimate_key);
+  mask = mask && uniform < EstimateRoulette::at_density(aim.density);
+  if (!rarely(mask)) return;
+  set_aside(track, [&]() MCSIM_LAMBDA {
+    CameraRay<Real, typename Track::Description> ray{track.state(), track.light()};
+    set(!is_emitted, ray.state.weight, track.weight * (1.F - track.medium.absorbed_share));
+    photographer_of(track, kernel)
+        .estimate(camera, pane, mask, is_emitted, ray, aim, uniform,
+                  measured_of(track, kernel, mask));
+  });
+}
+
 /// Sends the estimates of the lanes that have been held, and lets them fly on.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void send_estimates(Track& track, const Kernel& kernel) {
@@ -67,20 +104,13 @@ MCSIM_INLINE void send_estimates(Track& track, const Kernel& kernel) {
     Mask<Real> mask = track.stage == stage::before_camera;
     if (!kernel.uses(feature::cameras) || !any(mask)) return;
     set(mask, track.stage, stage::flying);
-    const auto& problem = kernel.problem;
-    const Mask<Real> is_emitted = track.free_paths > 0.F;
-    CameraRay<Real, typename Track::Description> ray{track.state(), track.light()};
-    set(is_emitted, ray.state.medium.g_or_table, 0.F);
-    set(!is_emitted, ray.state.weight, track.weight * (1.F - track.medium.absorbed_share));
-    mask = mask && ray.state.weight > 0.F &&
-           (is_emitted || track.collisions + 1U < problem.limits.collisions);
-    const Measured<Real> sample = measured_of(track, kernel, mask);
-    for (std::uint32_t number = 0; number < problem.cameras.count; ++number) {
-      const CameraView& camera = problem.cameras.all[number];
-      for (std::uint32_t pane = 0; pane < camera.pane_count; ++pane) {
-        photographer_of(track, kernel)
-            .estimate(camera, pane, mask, is_emitted, ray, track.estimate_key, sample);
-      }
+    const Mask<Real> scatters = track.medium.absorbed_share < 1.F &&
+                                track.collisions + 1U < kernel.problem.limits.collisions;
+    mask = mask && (track.free_paths > 0.F || scatters);
+    const Cameras& cameras = kernel.problem.cameras;
+    for (std::uint32_t number = 0; number < cameras.count; ++number) {
+      for (std::uint32_t pane = 0; pane < cameras.all[number].pane_count; ++pane)
+        send_through(track, kernel, mask, cameras.all[number], pane);
     }
   }
 }
@@ -95,8 +125,10 @@ MCSIM_INLINE void image_exit(Track& track, const Kernel& kernel, Mask<Real> mask
     const Mask<Real> seen =
         camera.pixel_of<typename Track::Math>(mask, track.location.point(), track.direction).inside;
     if (rarely(seen)) {
-      photographer_of(track, kernel)
-          .count(camera, seen, {track.state(), track.light()}, measured_of(track, kernel, seen));
+      set_aside(track, [&]() MCSIM_LAMBDA {
+        photographer_of(track, kernel)
+            .count(camera, seen, {track.state(), track.light()}, measured_of(track, kernel, seen));
+      });
     }
   }
 }
