@@ -243,7 +243,7 @@ CORPUS = [
       a:
         fluorophore: {extinction: 8e4, concentration: 2 uM, quantum_yield: 0.5, lifetime: 3 ns,
                       spectrum: {peak: 600, fwhm: 30}}
-        emission: {mua: 0.1, g: 0.5}
+        emission: {mua: 0.1, musp: skin, g: 0.5, phase: henyey_greenstein}
     geometry: {voxels: {fill: a, maps: {fluorophore: map.npy}}}
     detectors: {filtered: {position: [1, 1, 0], radius: 1, band: emission}}
     tallies:
