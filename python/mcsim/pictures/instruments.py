@@ -127,10 +127,11 @@ def draw_cameras(
     for camera in [] if plane.is_revolved else cameras:
         is_met = _meets(plane, np.vstack([camera.lens, camera.field]))
         style: dict[str, Any] = {"color": CAMERA_COLOUR, "alpha": 1 if is_met else FAINT}
+        style["zorder"] = 4
         is_ahead = abs(camera.axes[2] @ plane.normal) > 0.999
         if with_sights and not is_ahead:
             sights = list(plane.flat(camera.sight_lines))
-            axes.add_collection(LineCollection(sights, lw=0.6, zorder=4, **style), autolim=False)
+            axes.add_collection(LineCollection(sights, lw=0.6, **style), autolim=False)
         lines = {"camera's field": (camera.field, FIELD_LOOK)}
         if not (is_ahead and camera.is_parallel):  # It would cover the field.
             lines["lens"] = camera.lens, LENS_LOOK
@@ -138,7 +139,7 @@ def draw_cameras(
             drawn = plane.flat(line)
             # An edge that is drawn twice would fill the gaps of its own dashes.
             drawn = drawn[_ends_of(drawn)] if _is_edge_on(drawn) else drawn
-            axes.add_artist(Line2D(*drawn.T, **(style | look | {"zorder": 4})))
+            axes.add_artist(Line2D(*drawn.T, **(style | look)))
             if plane.shows(np.vstack([drawn, drawn.mean(axis=0)]), 0).any():
                 keys[label] = Line2D([], [], color=CAMERA_COLOUR, **look)
     return keys
