@@ -23,7 +23,7 @@ std::string subject_of(std::string_view text) {
 void execute(const ExampleCommand& command) {
   if (!command.name) {
     for (const auto& [name, text] : examples)
-      std::cout << std::left << std::setw(20) << name << subject_of(text) << '\n';
+      std::cout << std::left << std::setw(19) << name << ' ' << subject_of(text) << '\n';
     return;
   }
   std::vector<std::string_view> names;

@@ -48,7 +48,7 @@ struct Detector {
   double inner_radius = 0;
   /// A rectangle's two sides, which lie across `direction`; `radius` is then half its diagonal.
   std::vector<double> size{};
-  std::optional<StokesVector> analyser{};  ///< What it passes whole.
+  std::optional<Polariser> analyser{};
   Band band = Band::all;
 
   bool operator==(const Detector&) const = default;

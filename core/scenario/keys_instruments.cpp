@@ -117,8 +117,8 @@ const Section& linear_polarisation() {
   static const Section rows(
       "linear_polarization", "Linear polarisation",
       {custom("angle", quantity(Dimension::angle, {-360, 360}),
-              "The angle of the electric field, from the first axis of the Stokes basis toward the "
-              "second. For light along +z those are x and y.")
+              "The angle of the electric field. It turns from x toward y whichever way the light "
+              "travels, or for a camera from `u` toward `v`.")
            .required()});
   return rows;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 
 #include "core/scenario/points.hpp"
@@ -11,8 +12,18 @@ namespace mcsim {
 /// Q, U and V, each over I. Its length is at most 1.
 using StokesVector = Point;
 
-struct SourcePolarisation {
+/// The light that a source gives, or that an analyser passes whole.
+struct Polariser {
   StokesVector stokes{};
+  /// If it was given as an angle, it is fixed in the laboratory and not in the light's own basis.
+  /// `stokes` is then that of light along +z, and light that travels the other way has the opposite
+  /// U.
+  std::optional<double> angle{};
+
+  bool operator==(const Polariser&) const = default;
+};
+
+struct SourcePolarisation : Polariser {
   bool is_mueller =
       false;  ///< The run gives the response to every Stokes vector. `stokes` is zero.
 

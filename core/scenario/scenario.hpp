@@ -178,7 +178,7 @@ struct Tally {
   std::optional<Camera> camera{};                ///< As `panel`, for light.
   bool by_stokes_in = false, by_stokes = false;  ///< Each is an axis of I, Q, U and V.
   std::optional<Basis> basis{};
-  std::optional<StokesVector> analyser{};  ///< What it passes whole.
+  std::optional<Polariser> analyser{};
 
   /// The combinations of its Stokes parameters, frequencies, delays, wavenumbers and gates.
   [[nodiscard]] double modulations() const;

@@ -114,8 +114,11 @@ CameraScene scene_from(const SightingFinder& find, const Camera& camera, const P
   return scene;
 }
 
-float index_at_faces(const Scenario& scenario, const Camera& camera) {
-  return scenario.geometry.fresnel ? narrow(index_at(scenario, camera)) : 1;
+std::uint32_t medium_at(const Scenario& scenario, const Camera& camera) {
+  std::optional<MaterialIndex> side;
+  if (const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape))
+    side = camera.position[2] <= 0 ? stack->above : stack->below;
+  return surroundings(scenario, side);
 }
 
 /// On a face, the way that a ray starts decides its medium, so an estimate could not stand for it.
@@ -166,7 +169,7 @@ CameraView make_camera(const Scenario& scenario, const Frame& frame, const Tally
           .lens_radius =
               camera.projection == Projection::perspective ? narrow(std::max(radius, 1e-12)) : 0,
           .versine = narrow(sine * sine / (1 + cosine)),
-          .index = index_at_faces(scenario, camera),
+          .surroundings = medium_at(scenario, camera),
           .u = side(0, 1),
           .v = side(1, camera.pixels[0]),
           .measure = {},
@@ -183,10 +186,7 @@ Pose pose_of(const Camera& camera) {
 }
 
 double index_at(const Scenario& scenario, const Camera& camera) {
-  std::optional<MaterialIndex> side;
-  if (const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape))
-    side = camera.position[2] <= 0 ? stack->above : stack->below;
-  const std::uint32_t medium = surroundings(scenario, side);
+  const std::uint32_t medium = medium_at(scenario, camera);
   return medium < scenario.materials.size() ? scenario.materials[medium].optical.n : 1;
 }
 
@@ -196,7 +196,7 @@ CameraScene scene_before(const Scenario& scenario, const Camera& camera) {
   const Pose lens{
       frame.point(world.origin),
       {frame.vector(world.axes[0]), frame.vector(world.axes[1]), frame.vector(world.axes[2])}};
-  const float index = index_at_faces(scenario, camera);
+  const float index = scenario.geometry.fresnel ? narrow(index_at(scenario, camera)) : 1;
   Media media = media_of(scenario);
   HostTables tables;
   SightingFinder find;

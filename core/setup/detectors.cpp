@@ -41,9 +41,10 @@ DetectorView view_of(const Scenario& scenario, const Frame& frame, const Detecto
     view.height = narrow(frame.vector(sides[1]) * (2 / detector.size[1]));
   }
   if (detector.direction) view.outward = narrow(frame.vector(normalised(*detector.direction) * -1));
-  // A detector that faces along z shares its x with the tallies.
-  const Point facing = normalised(detector.direction.value_or(world_axes[2]));
-  const auto [first, second] = across(facing[2] < 0 ? facing * -1 : facing);
+  // A detector that faces along z shares its x and y with the tallies.
+  Point facing = normalised(detector.direction.value_or(world_axes[2]));
+  if (facing[2] < 0) facing = facing * -1;
+  const auto [first, second] = across(facing);
   view.analyser =
       make_analyser(make_basis(frame, Basis::xy, {first, second, facing}), detector.analyser);
   if (detector.band == Band::excitation) view.most_band = 0;

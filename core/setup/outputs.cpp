@@ -116,6 +116,7 @@ std::vector<Output> describe_summary(const Scenario& scenario) {
     add(summary::splits_capped, "splits_capped",
         is_steered(scenario) ? "histories that grew so large that their splitting was held back"
                              : "splits that made fewer copies than the importances ask for");
+    if (!is_steered(scenario)) values.back().quantum = 1.0 / summary::quanta_per_weight;
   }
   return values;
 }

@@ -12,7 +12,7 @@ PolarisedSource make_polarised_source(const Scenario& scenario, const Frame& fra
 /// `axes` are the x and y of the basis and its pole, in the world.
 StokesBasis make_basis(const Frame& frame, Basis basis, const Axes& axes = world_axes);
 
-Analyser make_analyser(const StokesBasis& basis, const std::optional<StokesVector>& passes);
+Analyser make_analyser(const StokesBasis& basis, const std::optional<Polariser>& passes);
 
 StokesBins make_stokes_bins(const Tally& tally, const Frame& frame);
 

@@ -14,7 +14,7 @@ import xarray as xr
 from mcsim.axis import Floats
 from mcsim.errors import InputError
 from mcsim.readout import Readout
-from mcsim.results import ResultOrPath, as_tree
+from mcsim.results import ResultOrPath, as_tree, scenario_words
 from mcsim.words import listed
 
 # M[i, j] is at stokes = i and stokes_in = j. Each axis has the entries I, Q, U and V.
@@ -58,17 +58,26 @@ def apply_mueller(
         result: What `mcsim.open` or `mcsim.run` gave, or the path of a result.
         tally: One with the axis `stokes_in`.
         polarization: The source's, as `[I, Q, U, V]` or `{"angle": degrees}`.
-        analyzer: The state that an ideal polariser passes, in the tally's own basis. The answer is
-            then the light behind it, and has no axis `stokes`.
+        analyzer: The state that an ideal polariser passes: a vector in the tally's own basis, or an
+            angle as in a scenario. The answer is then the light behind it, with no axis `stokes`.
 
     The errors ignore that the elements are correlated, so they may be off by a factor of about 2.
     """
     found = _read(result, tally, STOKES_AXES[analyzer is None :])
-    factors = _along("stokes_in", _stokes_vector(polarization, "polarization"))
+    given = _stokes_vector(polarization, "polarization")
+    if isinstance(polarization, Mapping) and abs(given[2]) > 1e-12 and _starts_upward(result):
+        given[2] *= -1
+    factors = _along("stokes_in", given)
     if analyzer is not None:
         passed = _stokes_vector(analyzer, "analyzer")
         if math.hypot(*passed[1:]) < 1 - ROUNDING:
             raise InputError("analyzer is what an ideal polariser passes, so it is fully polarised")
+        if (
+            isinstance(analyzer, Mapping)
+            and abs(passed[2]) > 1e-12
+            and _leaves_upward(result, tally)
+        ):
+            passed[2] *= -1
         factors = factors * _along("stokes", passed / 2)
     value = (found["value"] * factors).sum(factors.dims, skipna=False)
     variance = ((found["value_errors"] * factors) ** 2).sum(factors.dims, skipna=False)
@@ -145,6 +154,34 @@ def _stokes_vector(state: State, name: str) -> Floats:
     if degree > 1 + ROUNDING:
         raise InputError(f"{name} is more than fully polarised: its degree is {degree:.3g}")
     return np.append(1, vector[1:] / vector[0] / max(degree, 1))
+
+
+def _rise(keys: Mapping[str, Sequence[str]]) -> float:
+    """The z of a source's or a camera's direction."""
+    return float(keys["direction"][2]) if "direction" in keys else 1
+
+
+def _starts_upward(result: ResultOrPath) -> bool:
+    """Whether the source's light travels toward -z, which reverses the U of a given angle."""
+    scenario = scenario_words(as_tree(result))
+    sources = scenario["sources"].values() if "sources" in scenario else [scenario["source"]]
+    ways = {_rise(each.get("mix", [each])[0]) < 0 for each in sources}
+    if len(ways) > 1:
+        raise InputError("the sources face both ways along z, so give a vector and not an angle")
+    return ways.pop()
+
+
+def _leaves_upward(result: ResultOrPath, tally: str) -> bool:
+    """The same for the light that a tally scores. A camera's travels against the way it looks."""
+    tree = as_tree(result)
+    given = scenario_words(tree)["tallies"][Readout.of(tally, tree).group.rpartition("/")[2]]
+    if given["score"] in ("escape", "reading"):
+        raise InputError(
+            f"{tally!r} may hold light of both ways, so give a vector and not an angle"
+        )
+    if given.get("basis") == "meridian" and "camera" in given:
+        return _rise(given["camera"]) > 0
+    return bool(given["score"] != "transmittance")
 
 
 def _along(axis: str, vector: Floats) -> xr.DataArray:

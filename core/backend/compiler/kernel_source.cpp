@@ -39,7 +39,7 @@ int threads_for(Particle particle, std::string_view geometry, std::uint32_t feat
   const bool is_small = particle == Particle::optical && is_simple && !has_large_engine &&
                         !has_any(feature::branching | feature::ledger | feature::birefringence);
   if (has_any(feature::cameras)) {
-    if (!is_simple || has_any(feature::mueller)) return 512;
+    if (!is_simple && has_any(feature::mueller)) return 512;
     if (!is_small || has_any(feature::polarisation)) return 640;
     return is_layers ? 896 : 768;
   }

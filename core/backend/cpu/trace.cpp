@@ -105,11 +105,11 @@ void follow_branch(AnyTrack& track, const AnyKernel& kernel, const Narrator& tel
       const bool crossed = track.location.medium() != before.at.medium;
       if (track.flying()) tell_if_changed(crossed ? "crossing" : "reflection", crossed);
     } else if (track.at_stop()) {
+      bool emits = false;
+      if constexpr (AnyTrack::template may_use<feature::fluorescence>)
+        emits = kernel.uses(feature::fluorescence) && track.weight_to_emission <= 0;
       leave_stops(track, kernel);
-      tell_if_changed(dot(track.direction, before.at.direction) < 0.9999F && track.flying()
-                          ? "emission"
-                          : "reweighted",
-                      track.weight != before.weight);
+      tell_if_changed(emits ? "emission" : "reweighted", emits || track.weight != before.weight);
     }
   }
 }

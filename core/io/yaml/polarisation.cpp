@@ -15,14 +15,14 @@ namespace {
 /// People type 0.707 or 0.71 for the root of a half.
 constexpr double rounding_of_degree = 0.005;
 
-/// Its length is the degree of polarisation, which may be above 1 by the rounding.
-StokesVector read_stokes(const Node& node, const std::string& other_forms) {
+/// The length of its vector is the degree of polarisation, which may be above 1 by the rounding.
+Polariser read_polariser(const Node& node, const std::string& other_forms) {
   if (node.kind == Node::Kind::map) {
-    const double twice = 2 * Fields(node, keys::linear_polarisation()).quantity("angle");
+    const double angle = Fields(node, keys::linear_polarisation()).quantity("angle");
     const auto cosine = [](double degrees) {
       return std::remainder(degrees - 90, 180) == 0 ? 0 : cosine_of_degrees(degrees);
     };
-    return {cosine(twice), cosine(twice - 90), 0};
+    return {{cosine(2 * angle), cosine(2 * angle - 90), 0}, angle};
   }
   if (node.kind != Node::Kind::list || node.children.size() != 4)
     node.fail_expecting("a Stokes vector [I, Q, U, V], or {angle: DEGREES}" + other_forms);
@@ -33,7 +33,7 @@ StokesVector read_stokes(const Node& node, const std::string& other_forms) {
     node.fail(node.label() + " is more than fully polarised: the root of Q^2 + U^2 + V^2 is " +
               rough_text(length_of(stokes)) + " times I, and can be at most I");
   }
-  return stokes;
+  return {stokes};
 }
 
 /// One that has been written out is left as it is, so that it reads back the same.
@@ -41,7 +41,9 @@ StokesVector at_unit_length(const StokesVector& stokes) {
   return std::abs(length_of(stokes) - 1) < 1e-12 ? stokes : normalised(stokes);
 }
 
-std::string stokes_text(const StokesVector& stokes) {
+std::string polariser_text(const Polariser& polariser) {
+  if (polariser.angle) return "{angle: " + number_text(*polariser.angle) + "}";
+  const StokesVector& stokes = polariser.stokes;
   return list_text(std::vector{1.0, stokes[0], stokes[1], stokes[2]});
 }
 
@@ -52,28 +54,29 @@ std::optional<SourcePolarisation> read_polarisation(const Fields& fields) {
   if (!node) return std::nullopt;
   if (node->kind == Node::Kind::scalar && same_in_any_case(node->text, "mueller"))
     return SourcePolarisation{{}, true};
-  const StokesVector stokes = read_stokes(*node, ", or 'mueller'");
-  return SourcePolarisation{length_of(stokes) > 1 ? at_unit_length(stokes) : stokes};
+  Polariser given = read_polariser(*node, ", or 'mueller'");
+  if (length_of(given.stokes) > 1) given.stokes = at_unit_length(given.stokes);
+  return SourcePolarisation{given};
 }
 
-std::optional<StokesVector> read_analyser(const Fields& fields) {
+std::optional<Polariser> read_analyser(const Fields& fields) {
   const Node* const node = fields.find_set("analyzer");
   if (!node) return std::nullopt;
-  const StokesVector stokes = read_stokes(*node, "");
-  if (length_of(stokes) < 1 - rounding_of_degree)
+  const Polariser given = read_polariser(*node, "");
+  if (length_of(given.stokes) < 1 - rounding_of_degree)
     node->fail(node->label() +
                " is the light that an ideal polariser passes, so it must be fully polarised, as "
                "[1, 1, 0, 0] is");
-  return at_unit_length(stokes);
+  return Polariser{at_unit_length(given.stokes), given.angle};
 }
 
 std::string polarisation_text(const std::optional<SourcePolarisation>& polarisation) {
   if (!polarisation) return "";
-  return polarisation->is_mueller ? "mueller" : stokes_text(polarisation->stokes);
+  return polarisation->is_mueller ? "mueller" : polariser_text(*polarisation);
 }
 
-std::string analyser_text(const std::optional<StokesVector>& analyser) {
-  return analyser ? stokes_text(*analyser) : "";
+std::string analyser_text(const std::optional<Polariser>& analyser) {
+  return analyser ? polariser_text(*analyser) : "";
 }
 
 void read_stokes_bins(const Fields& fields, const Scenario& scenario, Tally& tally) {

@@ -43,17 +43,21 @@ struct Analyser {
   StokesBasis basis;
   Vec3<float> passes;  ///< The Q, U and V of the light that it passes whole.
   bool is_there;
+  bool is_fixed;  ///< Its angle is that of the laboratory, so U is reversed for light against the
+                  ///< pole.
 
   /// Leaves `light` as it is behind the analyser, and returns the share that gets there.
   template <class Math, class Real, class Light>
   MCSIM_INLINE Real filter(Light& light, const Vec3<Real>& direction) const {
     const Azimuth<Real> twice = basis.turn_of<Math>(light, direction);
     light.reference = basis.reference<Math>(direction);
+    Vec3<Real> own = splat3<Real>(passes);
+    if (is_fixed) set(dot(direction, splat3<Real>(basis.pole)) < 0.F, own.y, -passes.y);
     return light.template transform<Math>(
         true, !Mask<Real>{}, [&](const Stokes<Real>& column) MCSIM_LAMBDA {
           const auto [i, q, u, v] = column.turned(twice);
-          const Real passed = 0.5F * (i + dot(Vec3<Real>{q, u, v}, splat3<Real>(passes)));
-          return Stokes<Real>{passed, passed * passes.x, passed * passes.y, passed * passes.z};
+          const Real passed = 0.5F * (i + dot(Vec3<Real>{q, u, v}, own));
+          return Stokes<Real>{passed, passed * own.x, passed * own.y, passed * own.z};
         });
   }
 };

@@ -72,8 +72,8 @@ struct CameraView {
   /// In perspective, the radius of the lens. It is 0 for an orthographic camera, which takes a cone
   /// about its axis from every point.
   float lens_radius;
-  float versine;  ///< Of that cone.
-  float index;    ///< Of the surroundings, as faces see it.
+  float versine;               ///< Of that cone.
+  std::uint32_t surroundings;  ///< The number of the medium that it stands in.
   Filter u, v;
   Measure measure;  ///< A pixel is one of its places.
   const Pane* panes;

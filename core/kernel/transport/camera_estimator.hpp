@@ -61,19 +61,26 @@ MCSIM_INLINE Mask<Real> suits_estimate(Real phase, Real density, const Direction
 }
 
 /// Draws a direction outside, and refracts it back into the particle's medium.
-template <class Math, class Real, class Features, class State>
-MCSIM_INLINE Aim<Real> aim_through(const Optical& physics, Features used, const CameraView& camera,
-                                   const Pane& pane, Mask<Real> mask, const State& particle,
-                                   Real phase, Word<Real> key) {
-  HashedStream<Real> random(key);
+template <class Math, class Real, class Kernel, class Track>
+MCSIM_INLINE Aim<Real> aim_through(const Kernel& kernel, const CameraView& camera, const Pane& pane,
+                                   Mask<Real> mask, const Track& particle, Real phase) {
+  const Optical& physics = kernel.problem.physics;
+  Real index = splat<Real>(physics.media[camera.surroundings].index);
+  if (kernel.uses(feature::fluorescence)) {
+    OpticalMedium<Real> around = particle.medium;
+    physics.load<Math>(mask, around,
+                       particle.in_band(kernel.problem, splat<Word<Real>>(camera.surroundings)));
+    index = around.index;
+  }
+  HashedStream<Real> random(particle.estimate_key);
   const DirectionCone<Real> cone = camera.cone_from<Math>(particle.location.point());
   const Real versine = random.uniform(mask) * cone.versine;
   const Vec3<Real> outside = deflect<Math>(cone.axis, versine, Math::azimuth(random.uniform(mask)));
-  const Real ratio = Math::divide(splat<Real>(camera.index), particle.medium.index);
+  const Real ratio = Math::divide(index, particle.medium.index);
   const Real outer = dot(outside, splat3<Real>(pane.normal));
   const Real squared = fma(ratio * ratio, fma(outer, outer, -1.F), 1.F);
   const Real inner = Math::root(max(squared, 1e-12F));
-  const Mask<Real> bends = particle.medium.index != camera.index;
+  const Mask<Real> bends = particle.medium.index != index;
 
   Aim<Real> aim{outside, {}, {}, cone.solid_angle()};
   set(bends, aim.direction, along(outside * ratio, pane.normal, fma(-ratio, outer, inner)));
@@ -81,7 +88,7 @@ MCSIM_INLINE Aim<Real> aim_through(const Optical& physics, Features used, const 
   mask = mask && (!bends || (outer > 0.F && squared > 0.F));
   const Vec3<Real> turn = aim.direction - particle.direction;
   aim.versine = min(0.5F * dot(turn, turn), 2.F);
-  const Real density = physics.density<Math>(used, mask, phase, aim.versine);
+  const Real density = physics.density<Math>(kernel.features, mask, phase, aim.versine);
   set(mask && suits_estimate(phase, density, cone), aim.density, density);
   return aim;
 }

@@ -147,6 +147,24 @@ tallies:
   EXPECT_NEAR(tally(kept, "F")[0].value, readings[0].value, 1e-6);
 }
 
+// A plate's far face sends the field back as it came, whichever side the beam is on.
+TEST_P(PolarisedRuns, MeasureAnglesInTheLaboratoryWhicheverWayLightTravels) {
+  for (const std::string beam :
+       {"position: [0, 0, -1]", "position: [0, 0, 2], direction: [0, 0, -1]"}) {
+    const Result result = run(R"(
+materials: {glass: {n: 1.5}}
+geometry: {layers: [{material: glass, thickness: 1}]}
+tallies:
+  parallel: {score: escape, analyzer: {angle: 30}}
+  crossed: {score: escape, analyzer: {angle: 120}}
+source: {polarization: {angle: 30}, )" +
+                                  beam + "}",
+                              1e3);
+    EXPECT_NEAR(tally(result, "parallel")[0].value, 0.96, 1e-5) << beam;
+    EXPECT_NEAR(tally(result, "crossed")[0].value, 0, 1e-5) << beam;
+  }
+}
+
 TEST_P(PolarisedRuns, KeepTheirBitsWhenStokesBinsOrACameraAreAdded) {
   const std::string scenario = lit_block("[1, 0.6, 0, 0.8]") + R"(tallies:
   z: {score: fluence, bins: {z: {from: 0, to: 2, count: 8}}}

@@ -8,6 +8,10 @@
 
 namespace mcsim {
 
+/// From one estimate's key to the next: the golden share of a turn, and even. The keys are not the
+/// history's stream, so a camera changes no path.
+inline constexpr std::uint32_t key_step = 0x9E3779BAU;
+
 template <class Track, class Kernel>
 MCSIM_INLINE auto photographer_of(const Track& /*track*/, const Kernel& kernel) {
   using Sink = typename Kernel::SinkOfKernel;
@@ -63,9 +67,8 @@ MCSIM_INLINE Mask<Real> hold_for_cameras(Track& track, const Kernel& kernel, Mas
   held = held && mask && !has(key, 1U);
   set(held, track.stage, stage::before_camera);
   set(held, track.free_paths, 0.F);
-  // The keys step by the golden share of a turn. They are not the history's stream, so a camera
-  // changes no path.
-  set(mask, track.estimate_key, held ? key | 1U : (key & ~1U) + 0x9E3779BAU);
+
+  set(mask, track.estimate_key, held ? key | 1U : (key & ~1U) + key_step);
   return mask && !held;
 }
 
@@ -73,6 +76,7 @@ MCSIM_INLINE Mask<Real> hold_for_cameras(Track& track, const Kernel& kernel, Mas
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void hold_emitted(Track& track, const Kernel& kernel, Mask<Real> mask) {
   track.sight.begin(mask, track.location.point(), Real{}, Real{});
+  set(mask, track.estimate_key, track.estimate_key + key_step);
   if (!kernel.uses(feature::replay)) set(mask, track.stage, stage::before_camera);
 }
 
@@ -82,9 +86,8 @@ MCSIM_INLINE void send_through(Track& track, const Kernel& kernel, Mask<Real> ma
                                const CameraView& camera, std::uint32_t pane) {
   const Mask<Real> is_emitted = track.free_paths > 0.F;
   const Real phase = is_emitted ? Real{} : track.medium.g_or_table;
-  const Aim<Real> aim = aim_through<typename Track::Math, Real>(
-      kernel.problem.physics, kernel.features, camera, camera.panes[pane], mask, track.state(),
-      phase, track.estimate_key);
+  const Aim<Real> aim = aim_through<typename Track::Math, Real>(kernel, camera, camera.panes[pane],
+                                                                mask, track, phase);
   const Real uniform = to_uniform<Real>(track.estimate_key);
   mask = mask && uniform < EstimateRoulette::at_density(aim.density);
   if (!rarely(mask)) return;

@@ -21,7 +21,10 @@ MCSIM_INLINE void enter_zone(Track& track, const Kernel& kernel, Mask<Real> mask
                                track.secondaries.pushes() < Importance::most_splits;
   const Real share =
       min(wanted, may_split ? splat<Real>(Importance::most_copies) : splat<Real>(1.F));
-  track.scorer.count(kernel, mask && share < wanted, summary::splits_capped, splat<Real>(1.F));
+  // One history can be capped very often, so these are counted in the usual quanta even with a dye.
+  track.scorer.count(
+      kernel, mask && share < wanted, summary::splits_capped,
+      splat<Real>(summary::quanta_per_weight / track.scorer.quanta_per_weight(kernel)));
 
   const Real copies = floor(share + min(track.uniform(kernel.problem, mask), 0.99999F));
   const Real weight = copies > 0.F ? Track::Math::divide(track.weight, share) : Real{};
