@@ -21,7 +21,7 @@ MCSIM_INLINE std::uint32_t tag_offset(std::uint32_t key, std::uint32_t cache_byt
 inline constexpr int rounds_between_looks = 16;
 
 /// The host cannot know the size of a track in a kernel that is compiled at run time.
-inline constexpr std::uint32_t most_compiled_track_bytes = 448;
+inline constexpr std::uint32_t most_compiled_track_bytes = 512;
 
 /// What a launch tells the host.
 struct LaunchStatus {

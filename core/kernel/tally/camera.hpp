@@ -79,6 +79,17 @@ struct CameraView {
   const Pane* panes;
   std::uint32_t pane_count;  ///< 0 if it only counts exits.
 
+  /// The number of the one pane whose estimates take this way, or `pane_count` if there is none. A
+  /// straight way is the same through every pane, and two panes may share the facets of a rough
+  /// mesh.
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Word<Real> pane_of(const Sight<Real>& sight) const {
+    Word<Real> first = splat<Word<Real>>(pane_count);
+    for (std::uint32_t pane = pane_count; pane-- > 0;)
+      set(sight.is_straight() || panes[pane].has(sight.normal), first, pane);
+    return first;
+  }
+
   /// The directions, outside the geometry, that estimates from this point are spread over. In
   /// perspective they reach past the lens, since refraction shifts a ray a little to one side.
   template <class Math, class Real>

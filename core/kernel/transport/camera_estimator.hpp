@@ -116,9 +116,7 @@ struct Photographer {
   MCSIM_RARE void count(const CameraView& camera, Mask<Real> mask, const Ray& ray,
                         const Measured<Real>& sample) const {
     const Sight<Real>& sight = ray.light.sight;
-    Mask<Real> has_pane = camera.pane_count > 0 ? sight.is_straight() : Mask<Real>{};
-    for (std::uint32_t pane = 0; pane < camera.pane_count; ++pane)
-      has_pane = has_pane || camera.panes[pane].has(sight.normal);
+    const Mask<Real> has_pane = camera.pane_of(sight) < camera.pane_count;
     const DirectionCone<Real> cone = camera.cone_from<Math>(sight.from);
     const Real density =
         problem.physics.template density<Math>(used, mask, sight.phase, sight.versine);
@@ -194,7 +192,7 @@ struct Photographer {
                                 float most_depth) const {
     const auto& geometry = problem.geometry;
     auto& particle = ray.state;
-    bool is_straight = true;
+    Sight<float> sight{};
     float depth = 0;
     for (std::uint32_t steps = 0; steps < most_ray_steps; ++steps) {
       const float reach = max(most_depth - depth, 0.F) * particle.medium.free_path;
@@ -209,12 +207,13 @@ struct Photographer {
       problem.physics.template load<Math>(true, next, ray.light.in_band(problem, face.medium()));
       const bool bends = next.index != particle.medium.index;
       if (has(face.kind, face::mirrors | face::wraps | (bends ? face::absorbs : 0U))) break;
-      if (bends && !(camera.panes[pane].has(face.normal(particle.direction)) &&
-                     refract(ray, face, next.index)))
+      sight.refract(bends, face.normal(particle.direction));
+      const bool leaves = has(face.kind, face::leaves);
+      if ((bends || leaves) &&
+          (sight.phase == Sight<float>::hidden || camera.pane_of(sight) != pane))
         break;
-      is_straight = is_straight && !bends;
-      // A straight way is the same through every pane, so only the first takes it.
-      if (has(face.kind, face::leaves)) return is_straight && pane > 0 ? endless : depth;
+      if (bends && !refract(ray, face, next.index)) break;
+      if (leaves) return depth;
       geometry.enter(true, particle.location, face);
       particle.medium = next;
     }

@@ -134,10 +134,16 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
   }
   const Real to_collision = abs(track.free_paths) * track.medium.free_path;
   const Real to_stop = distance_to_stop(track, kernel);
-  Mask<Real> searches = mask;
-  if constexpr (keeps_room<Track>) searches = mask && !has_room(track, kernel);
-  const Real to_face = problem.geometry.template distance_to_face<Math>(searches, track.location,
-                                                                        track.direction, to_stop);
+  // A lane that was held for a camera is at its collision, even if that has rounded onto a face.
+  Mask<Real> was_held{};
+  if constexpr (Track::template may_use<feature::cameras>) {
+    if (kernel.uses(feature::cameras)) was_held = has(track.estimate_key, 1U);
+  }
+  Mask<Real> searches = mask && !was_held;
+  if constexpr (keeps_room<Track>) searches = searches && !has_room(track, kernel);
+  Real to_face = problem.geometry.template distance_to_face<Math>(searches, track.location,
+                                                                  track.direction, to_stop);
+  set(was_held, to_face, endless);
   MCSIM_ASSERT(mask, !(to_face < 0.F));
   const Real length = mask ? min(to_face, to_stop) : Real{};
   const Real arrival = fma(length, track.medium.slowness, track.time);

@@ -32,7 +32,8 @@ MCSIM_INLINE void plan_emission(Track& track, const Kernel& kernel, Mask<Real> m
     }
   }
   set(mask, track.emission_weight, weight);
-  set(mask, track.weight_to_emission, -Track::Math::log(track.uniform(problem, mask)) * weight);
+  set(mask, track.weight_to_emission,
+      max(-Track::Math::log(track.uniform(problem, mask)), 1e-9F) * weight);
 }
 
 template <class Track, class Real = typename Track::Real>
