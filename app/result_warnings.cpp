@@ -96,11 +96,13 @@ class ResultReview {
     return overview_.cases[number].summary[bin].value;
   }
 
-  [[nodiscard]] bool has_emitted(std::uint64_t number) const {
+  [[nodiscard]] double emitted_in(std::uint64_t number) const {
     const auto produced = std::ranges::find(overview_.summary, "produced", &SummaryEntry::name);
-    return study_.particle == Particle::optical && produced != overview_.summary.end() &&
-           overview_.cases[number].summary[produced - overview_.summary.begin()].value > 0;
+    if (study_.particle != Particle::optical || produced == overview_.summary.end()) return 0;
+    return overview_.cases[number].summary[produced - overview_.summary.begin()].value;
   }
+
+  [[nodiscard]] bool has_emitted(std::uint64_t number) const { return emitted_in(number) > 0; }
 
   /// Reads no more of a case than it takes to find enough hits, unless its exits must be added up.
   void scan(std::size_t index) {
@@ -196,6 +198,10 @@ class ResultReview {
 
   /// A dye that was given no strength, as at the start of a sweep, is expected to stay dark.
   void judge_dyes(std::uint64_t number) {
+    // Emission is summed along flights, and absorption only where a history happens to collide.
+    const Estimate absorbed = overview_.cases[number].summary[summary::absorbed];
+    if (emitted_in(number) > 1.2 * absorbed.value + 5 * absorbed.error)
+      unabsorbed_.add(number, "summary.absorbed");
     if (!is_fluorescent(study_) || has_emitted(number)) return;
     const PointMaterials& materials = materials_at(number);
     for (std::size_t index = 0; index < materials.inside.size(); ++index) {
@@ -343,6 +349,10 @@ class ResultReview {
         with_steering("Run more `histories`, or score over a larger region");
     unlit_.log(study_, "no light reached the dye, so nothing was emitted",
                with_steering("Check where the dye and the source are, or run more `histories`"));
+    unabsorbed_.log(study_,
+                    "the dye is so dilute that too few histories were absorbed, so this and any "
+                    "tally of `absorption` are too low. The fluorescence itself is right",
+                    "For the absorption, multiply the fluence by mua, or run more `histories`");
     unplaced_.log(study_, "the geometry holds none of this material, so nothing was emitted",
                   "Give a layer, a solid or some voxels this material");
     unhit_.log(study_, "no hits", not_zero + for_tallies);
@@ -368,7 +378,7 @@ class ResultReview {
   std::vector<std::array<std::optional<double>, 2>> taken_;
   double most_unseen_ = 0;
   Findings astray_, bypassed_, unhit_, barely_hit_, dark_, dim_, unread_, faint_pairs_, unlit_,
-      unplaced_;
+      unplaced_, unabsorbed_;
 };
 
 }  // namespace

@@ -198,7 +198,8 @@ std::uint64_t default_batch_size(std::uint64_t histories) {
 
 std::uint64_t default_batch_size(const Scenario& scenario) {
   const std::uint64_t usual = default_batch_size(scenario.histories);
-  if (!scenario.until && !is_steered(scenario)) return usual;
+  const bool detects_faint_light = is_fluorescent(scenario) && !scenario.detectors.empty();
+  if (!scenario.until && !is_steered(scenario) && !detects_faint_light) return usual;
   // Every batch costs a pass over all the bins.
   double bins = 0;
   for (const Tally& tally : scenario.tallies)

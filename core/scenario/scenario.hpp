@@ -429,7 +429,7 @@ double index_at_source(const Scenario& scenario, const Source& source);
 std::uint64_t default_batch_size(std::uint64_t histories);
 
 /// The same, but no larger than its tallies make worthwhile with `until`, so that it can end early,
-/// and with steering, whose quanta are the finer for it.
+/// and with steering or detectors of fluorescence, whose quanta are the finer for it.
 std::uint64_t default_batch_size(const Scenario& scenario);
 
 /// 100 even bins up to a finite `time_limit`; else one up to 0.1 ps, then 20 a decade up to 1 us.

@@ -95,6 +95,35 @@ double most_flights(const Scenario& scenario) {
   return std::max(flights, fewest);
 }
 
+/// A tighter bound on the mean path of a history, where there is a dye. Its faint light needs all
+/// the room that the sums can spare.
+double longest_path_with_dye(const Scenario& scenario) {
+  if (!is_fluorescent(scenario)) return infinity;
+  const Geometry& geometry = scenario.geometry;
+  const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
+  const auto is_mapped = [&](auto map) {
+    return grid != nullptr && (!(grid->maps.*map).origin.empty() || (grid->maps.*map).values);
+  };
+  const std::vector<bool> is_used = materials_named(geometry, scenario.materials.size());
+  double least_mua = is_mapped(&PropertyMaps::mua) || is_mapped(&PropertyMaps::blood) ||
+                             is_mapped(&PropertyMaps::saturation)
+                         ? 0
+                         : infinity;
+  for (std::size_t number = 0; number < is_used.size(); ++number) {
+    if (!is_used[number]) continue;
+    const Material& material = scenario.materials[number];
+    least_mua = std::min(least_mua,
+                         material.optical.mua - material.fluorophore.value_or(Fluorophore{}).mua);
+    for (const BandOptics& band : material.emitted)
+      least_mua = std::min(least_mua, band.optical.mua - band.dye_mua);
+  }
+  double path = least_mua > 0 ? 8 / least_mua : infinity;
+  if (!std::holds_alternative<LayerStack>(geometry.shape) && geometry.boundaries == Boundaries{})
+    path = std::min(path,
+                    1024 * std::max(extent_of(geometry).whole, longest_trapped_flight(scenario)));
+  return path;
+}
+
 /// A power of two that is above what a unit path scores, for the source's own photons.
 double greatest_transfer(const Scenario& scenario, Folding folding) {
   if (folding != Folding::transfer && folding != Folding::mass_transfer) return 1;
@@ -185,7 +214,8 @@ double longest_time(const Scenario& scenario) {
   const double flight =
       std::max(longest_flight_inside(scenario), longest_trapped_flight(scenario)) *
       std::max(crossings_per_flight(scenario), 1.0);
-  double time = 4 * index * (span + flight * most_flights(scenario)) / speed_of_light(scenario);
+  const double path = std::min(flight * most_flights(scenario), longest_path_with_dye(scenario));
+  double time = 4 * index * (span + path) / speed_of_light(scenario);
   for (const Material& material : scenario.materials)
     time += 16 * material.fluorophore.value_or(Fluorophore{}).lifetime;
   return power_above(std::min({time, scenario.cutoff.time, 1e12}));
@@ -256,7 +286,8 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
                  longest_trapped_flight(scenario)) *
         std::max(crossings_per_flight(scenario), 1.0);
     const double path =
-        std::min(flight * most_flights(scenario), speed_of_light(scenario) * scenario.cutoff.time);
+        std::min({flight * most_flights(scenario), speed_of_light(scenario) * scenario.cutoff.time,
+                  longest_path_with_dye(scenario)});
     quantum = std::min(quantum, finest_quantum(scenario) * power_above(std::min(path, 1e30)) / 4);
   }
   quantum *= greatest_transfer(scenario, info_of(tally.score).folding);

@@ -36,6 +36,28 @@ void read_emission_spectrum(const Node& node, const AtWavelength& light, Fluorop
     node.fail("an emission 'spectrum' needs at least two wavelengths, and a value above 0");
 }
 
+void warn_of_units(const Fields& fields, const Fluorophore& dye, Context& context) {
+  const auto warn = [&](const char* key, const std::string& cause) {
+    context.warn(fields.require(key).location, cause);
+  };
+  if (dye.concentration > 0.05 && is_plain_number(fields.require("concentration")))
+    warn("concentration",
+         "a plain 'concentration' of a dye is in mol/L, which makes this one very high; write the "
+         "unit, as in '2 uM'");
+  const auto& table = dye.absorption.spectrum;
+  if (dye.concentration && table && !table->is_law() && std::ranges::max(table->values) < 500) {
+    warn("extinction",
+         "'extinction' was read in 1/(M cm), in which dyes peak at 1e3 to 1e6, but this one peaks "
+         "at " +
+             rough_text(std::ranges::max(table->values)) +
+             "; if it is for each mM, or normalised, convert it");
+  }
+  if (dye.lifetime > 0 && dye.lifetime < 1e-4 && is_plain_number(fields.require("lifetime")))
+    warn("lifetime",
+         "a plain 'lifetime' is in ns, which makes this one very short; write the unit, as in '4 "
+         "ns'");
+}
+
 }  // namespace
 
 double mua_per_absorption(const Fluorophore& dye, const Scenario& scenario) {
@@ -53,10 +75,8 @@ Fluorophore read_fluorophore(const Node& node, const AtWavelength& light) {
     dye.absorption = light.read(*absorption, fields.type_of(key), SpectrumOf::dye);
   dye.mua = dye.absorption.value * mua_per_absorption(dye, light.scenario);
   if (dye.mua > largest_magnitude) node.fail("the mua of this 'fluorophore' is too large");
-  if (dye.concentration > 0.05 && is_plain_number(fields.require("concentration")))
-    light.context.warn(fields.require("concentration").location,
-                       "a plain 'concentration' of a dye is in mol/L, which makes this one very "
-                       "high; write the unit, as in '2 uM'");
+
+  warn_of_units(fields, dye, light.context);
   if (const Node* spectrum = fields.find("spectrum")) read_emission_spectrum(*spectrum, light, dye);
   return dye;
 }

@@ -173,6 +173,12 @@ Mie read_mie(const Fields& fields, double medium_index, const AtWavelength& ligh
         mie.given.medium_index.emplace(light.read(*medium, fields.type_of("medium_index"))).value;
   mie.spheres.medium_index = medium_index;
   mie.spheres.wavelength = light.wavelength * 1e-6 / light.scenario.length_unit.in_mm;
+  if (mie.spheres.n > 1.001 && mie.spheres.n < 1.2 && medium_index > 1.3 && mie.spheres.k == 0) {
+    light.context.warn(fields.require("index").location,
+                       "'index' is the spheres' own refractive index, and this one is below their "
+                       "medium's; if it is the ratio of the two, multiply it by " +
+                           number_text(medium_index));
+  }
   check_size_parameter(diameter, mie.spheres, light);
   warn_of_plain_diameter(diameter, mie.spheres, light);
   mie.table = light.context.mie_tables.of(mie.spheres);

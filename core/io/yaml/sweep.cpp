@@ -76,10 +76,26 @@ bool is_within(const std::string& path, const std::string& outer) {
   return path == outer || path.starts_with(outer + ".");
 }
 
+/// Whether it is a key of a tally's analyser or camera that leaves the tally's axes as they are.
+bool is_of_optics(const std::string& path) {
+  const std::size_t after_name = path.find('.', path.find('.') + 1);
+  if (after_name == std::string::npos) return false;
+  const std::string key = path.substr(after_name + 1);
+  return is_within(key, "analyzer") ||
+         (is_within(key, "camera") && !is_within(key, "camera.size") &&
+          !is_within(key, "camera.pixels"));
+}
+
+bool have_same_bins(Tally one, const Tally& other) {
+  one.analyser = other.analyser;
+  one.camera = other.camera;
+  return one == other;
+}
+
 void check_key(const SweptKey& key, const std::vector<Override>& overrides) {
-  if (is_within(key.path(), "tallies") || is_within(key.path(), "detector_times") ||
-      is_within(key.path(), "eigenvalue") || is_within(key.path(), "sweep") ||
-      is_within(key.path(), "wavelengths")) {
+  if ((is_within(key.path(), "tallies") && !is_of_optics(key.path())) ||
+      is_within(key.path(), "detector_times") || is_within(key.path(), "eigenvalue") ||
+      is_within(key.path(), "sweep") || is_within(key.path(), "wavelengths")) {
     key.given.location.fail(
         in_quotes(key.path()) +
         " cannot be swept, because the results of all points must have the same axes");
@@ -239,7 +255,8 @@ class Points {
     if (separate_views(scenario.source) != separate_views(first.source))
       location_.fail(
           "the number of separate views cannot be swept, because all points share one array");
-    const auto [tally, expected] = std::ranges::mismatch(scenario.tallies, first.tallies);
+    const auto [tally, expected] =
+        std::ranges::mismatch(scenario.tallies, first.tallies, have_same_bins);
     if (tally == scenario.tallies.end()) return;
     location_.fail("the tally " + in_quotes(tally->name) + " has other " +
                    (tally->pairs == expected->pairs ? "bins" : "pairs") + " at the point " +

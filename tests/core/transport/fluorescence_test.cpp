@@ -37,6 +37,26 @@ TEST_P(FluorescentRuns, GiveDiscreteOrdinatesAsPreciselyForAWeakDyeAsForAStrongO
   }
 }
 
+// The emitted light takes the same paths whatever the yield, so only quanta can make these differ.
+TEST_P(FluorescentRuns, GiveADetectorTheTimesAndPathsOfAWeakDye) {
+  const auto with_yield = [&](const std::string& yield) {
+    return run(
+        "materials: {m: {mua: 0.1, mus: 2, n: 1.4, fluorophore: {mua: 0.1, lifetime: 1, "
+        "quantum_yield: " +
+            yield + R"(}}}
+geometry: {voxels: {shape: [400, 400, 4], spacing: 1, origin: [-200, -200, 0], fill: m}}
+detectors: {d: {position: [0, 0, 0], radius: 3, band: emission}}
+)",
+        2e4);
+  };
+  const Result strong = with_yield("0.1"), weak = with_yield("1e-8");
+  for (const char* name : {"detector_moments", "detector_paths"}) {
+    const Estimate expected = tally(strong, name)[0], found = tally(weak, name)[0];
+    EXPECT_NEAR(found.value, expected.value, 2 * expected.error) << name;
+    EXPECT_LT(found.error, 1.3 * expected.error) << name;
+  }
+}
+
 TEST_P(FluorescentRuns, AreNotBiasedBySteering) {
   const double emitted = read_reference("fluorescence.txt").at("tissue.faces")[1];
   const Result result = run(dyed_tissue(0.1) + "splitting: {toward: tallies.R}", 5e4);

@@ -160,6 +160,11 @@ TEST(Fluorophores, GiveAWarningWhereTheyAreDoubtful) {
               testing::IsEmpty());
   EXPECT_TRUE(warned(lit("emission: {mua: 1}"), "'emission' has no effect"));
   EXPECT_TRUE(warned(lit("fluorophore: {extinction: 8e4, concentration: 2}"), "is in mol/L"));
+  EXPECT_TRUE(warned(lit("fluorophore: {mua: 1, lifetime: 4e-9}"), "is in ns"));
+  EXPECT_TRUE(warned(lit("fluorophore: {extinction: {wavelengths: [400, 500, 600], values: [0, "
+                         "116, 0]}, concentration: 1 uM}",
+                         "emission_wavelengths: 550"),
+                     "for each mM"));
   EXPECT_TRUE(warned(lit("fluorophore: {mua: {wavelengths: [400, 500], values: [1, 2]}}",
                          "emission_wavelengths: 550"),
                      "still strong"));

@@ -221,6 +221,18 @@ TEST(StokesVectors, AreReadAndWritten) {
   EXPECT_NEAR(stokes("[1, 0.71, 0.71, 0]")[0], std::sqrt(0.5), 1e-15);
 }
 
+TEST(PolarisersAndCameras, CanBeSweptWhereTheAxesStay) {
+  const std::string text =
+      lit("",
+          "source: {polarization: {angle: 0}}\ntallies: {c: {score: image, analyzer: {angle: 0}, "
+          "camera: {position: [0, 0, -9], size: [1, 1], pixels: [2, 2], na: 0.1}}}");
+  for (const char* key :
+       {"source.polarization.angle", "tallies.c.analyzer.angle", "tallies.c.camera.focus"})
+    expect_sweeps_light(text, key, "30");
+  EXPECT_TRUE(refused(text + "\nsweep: {tallies.c.camera.size.0: [1, 2]}",
+                      static_cast<int>(std::ranges::count(text, '\n')) + 2, "same axes"));
+}
+
 TEST(PolarisedKeys, AreRefusedWhereTheyCannotBeRight) {
   const std::string camera = "camera: {size: [1, 1], pixels: [2, 2], na: 0.1, position: ";
   for (const auto& [lines, cause] : std::vector<std::pair<std::string, std::string>>{
