@@ -360,7 +360,7 @@ source: {direction: [0.3, 0, 1], polarization: mueller}
 tallies:
   up: {score: reflectance, bins: {stokes: all, angle: {edges: [0, 40, 90]}, azimuth: {from: -180, to: 180, count: 3}}}
   view: {score: image, bins: {stokes: all}, camera: {position: [0, 0, -9], size: [3, 3], pixels: [2, 2], na: 0.1}}
---- # light_voxels_birefringent_analysers bd262763
+--- # light_voxels_birefringent_analysers f459856c
 histories: 2000
 wavelengths: [550]
 materials:
@@ -376,7 +376,7 @@ detectors:
   circular: {position: [0, 1, 0], radius: 1, analyzer: [1, 0, 0, 1]}
 records: true
 tallies: {map: {score: jacobian, bins: {z: {from: 0, to: 2, count: 4}}}}
---- # light_solids_reabsorption_perspective fe3cef0e
+--- # light_solids_reabsorption_perspective e1f7cd41
 histories: 2000
 wavelengths: [500]
 emission_wavelengths: {from: 520, to: 640, count: 3}
@@ -396,7 +396,7 @@ tallies:
     score: image
     bins: {band: all, t: {edges: [0, 1, 20]}}
     camera: {position: [6, 0, -6], direction: [-1, 0, 1], size: [5, 5], pixels: [2, 2], aperture: 2}
---- # light_voxels_steered_dye f3a045d8
+--- # light_voxels_steered_dye 193846b9
 histories: 1000
 materials:
   skin: {mua: 0.2, mus: 2, n: 1.4, emission: {mua: 0.05}}
@@ -407,7 +407,7 @@ geometry:
 detectors: {d: {position: [2, 0, 0], radius: 1.5, band: emission}}
 splitting: {toward: detectors}
 tallies: {F: {score: reading, bins: {frequency: [100]}}}
---- # light_tetrahedra_dye_camera 7b0619fb
+--- # light_tetrahedra_dye_camera 8d361d16
 histories: 2000
 materials: {m: {mua: 0.1, mus: 2, g: 0.5, n: 1.4, fluorophore: {mua: 0.2, quantum_yield: 0.5}}}
 geometry:
