@@ -126,6 +126,11 @@ std::vector<RecordBlock> Worker::sort_records(const Launch& launch,
     blocks[number].range = {launch.first_history, launch.first_history + transported.count};
   }
   const std::size_t materials = scenario().materials.size(), width = record_width(scenario());
+  if (cases_ == 1) {
+    blocks[0].records.reserve(order.size());
+    blocks[0].paths.reserve(order.size() * materials);
+    blocks[0].scatterings.reserve(order.size() * (width - materials));
+  }
   const auto as_floats = [](const Point& point) {
     return std::array{narrow(point[0]), narrow(point[1]), narrow(point[2])};
   };

@@ -1,5 +1,7 @@
+#include <cmath>
 #include <map>
 #include <numeric>
+#include <span>
 
 #include "core/data/alias_table.hpp"
 #include "core/scenario/bands.hpp"
@@ -22,6 +24,23 @@ void add_phase_slots(const PhaseSteps& steps, const std::vector<Alias>& aliases,
     slots.push_back({narrow(keep), narrow(steps.edges[step]), slope(step, keep),
                      narrow(steps.edges[other]), slope(other, 1 - keep)});
     ++step;
+  }
+}
+
+/// A kernel's uniform is a float, so its place within a slot lies on a grid as coarse as 2^-14. A
+/// `split` then gives its first step half a cell too much on average, which shows in the rare steps
+/// of backscatter. This puts each between two places, and carries what that rounds off to the next.
+void fit_splits_to_floats(std::span<PhaseSlot> slots) {
+  double owed = 0;
+  for (std::size_t number = 0; number < slots.size(); ++number) {
+    PhaseSlot& slot = slots[number];
+    if (number < 4 || slot.split <= 0 || slot.split >= 1) continue;
+    const double cell = std::ldexp(1.0, std::ilogb(static_cast<double>(number)) - 23);
+    const double cells = std::max(std::round((slot.split + owed) / cell), 0.0);
+    owed += slot.split - cells * cell;
+    // The step is spread over the places that now lead to it.
+    if (cells > 0) slot.first_slope *= narrow(slot.split / (cells * cell));
+    slot.split = narrow((cells - 0.5) * cell);
   }
 }
 
@@ -66,6 +85,9 @@ class PhaseTables {
     const PhaseSteps steps = phase_steps(phase);
     const std::vector<Alias> aliases = alias_table(steps.shares);
     add_phase_slots(steps, aliases, slots_);
+    // Other tables keep the bits that their seeds have given.
+    if (with_matrices_ || std::holds_alternative<Mie>(phase))
+      fit_splits_to_floats(std::span(slots_).last(phase_slots));
     add_phase_densities(steps, densities_);
     if (!with_matrices_) return;
     const std::vector<MatrixRatios> matrix = phase_matrix(phase);

@@ -349,7 +349,7 @@ source: {energy: 2.6 MeV}
 tallies:
   behind: {score: ambient_dose, at: [5, 0, 90]}
   heat: {score: heating, bins: {z: {from: 0, to: 20, count: 4}}}
---- # light_layers_mueller_camera e77bd148
+--- # light_layers_mueller_camera a572a356
 histories: 2000
 wavelengths: [633]
 materials:
@@ -360,7 +360,7 @@ source: {direction: [0.3, 0, 1], polarization: mueller}
 tallies:
   up: {score: reflectance, bins: {stokes: all, angle: {edges: [0, 40, 90]}, azimuth: {from: -180, to: 180, count: 3}}}
   view: {score: image, bins: {stokes: all}, camera: {position: [0, 0, -9], size: [3, 3], pixels: [2, 2], na: 0.1}}
---- # light_voxels_birefringent_analysers f459856c
+--- # light_voxels_birefringent_analysers 70f87d43
 histories: 2000
 wavelengths: [550]
 materials:

@@ -1,5 +1,6 @@
 // Spheres, scattering matrices and birefringence, and the keys of polarised sources and cameras.
 #include <numbers>
+#include <numeric>
 
 #include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/core/io/yaml/light.hpp"
@@ -110,6 +111,23 @@ TEST(Spheres, ShareNothingBetweenCasesThatScatterDifferently) {
   EXPECT_TRUE(share_launches(case_of(study, 0), case_of(study, 1)));
   EXPECT_EQ(std::get<Mie>(case_of(study, 0).materials[0].phase).table,
             std::get<Mie>(case_of(study, 1).materials[0].phase).table);
+}
+
+// Every float that a uniform can be from 1/2 on, which is where the slots of backscatter lie.
+TEST(Spheres, ScatterBackAsOftenAsTheirDensitySays) {
+  const Scenario scenario = parse_scenario(lit(beads("mus: 1", "2 um")));
+  const PhaseSteps steps = phase_steps(scenario.materials[0].phase);
+  constexpr int first_step = 960;
+  const double expected =
+      std::accumulate(steps.shares.begin() + first_step, steps.shares.end(), 0.0);
+  const LightTables tables(scenario);
+  double found = 0;
+  for (std::uint32_t place = 1U << 23; place < 1U << 24; ++place) {
+    const float uniform = static_cast<float>(place) * 0x1p-24F;
+    const auto angle = tabulated_angle<float>(true, tables.optical.phase_tables, 0, uniform);
+    if (angle.entry % 2 == 0 && angle.entry / 2 >= first_step) found += 0x1p-24;
+  }
+  EXPECT_NEAR(found, expected, 0x1p-23);
 }
 
 TEST(Matrices, GoWithTheStepsThatKernelsDraw) {
