@@ -14,10 +14,10 @@ namespace {
 InstructionSet choose_instruction_set(std::optional<InstructionSet> wanted) {
   const std::vector<InstructionSet> usable = usable_instruction_sets();
   if (wanted && std::ranges::count(usable, *wanted) == 0) {
-    throw InputError("--isa",
-                     "this processor, or this build of mcsim, lacks " + std::string(word_for(*wanted)) +
-                         "; leave the option out, and mcsim takes the widest that it has, " +
-                         std::string(word_for(usable.back())));
+    throw InputError(
+        "--isa", "this processor, or this build of mcsim, lacks " + std::string(word_for(*wanted)) +
+                     "; leave the option out, and mcsim takes the widest that it has, " +
+                     std::string(word_for(usable.back())));
   }
   return wanted.value_or(usable.back());
 }

@@ -9,7 +9,7 @@ PolarisedSource make_polarised_source(const Scenario& scenario, const Frame& fra
   if (!is_polarised(scenario)) return {};
   // The parts of a mix have no one meridian, so they all go by the x axis.
   const Point direction = source.mix.empty() ? normalised(source.direction) : world_axes[2];
-  Polariser given = source.polarisation.value_or(SourcePolarisation{});
+  SourcePolarisation given = source.polarisation.value_or(SourcePolarisation{});
   const Source& first = source.mix.empty() ? source : source.mix.front();
   if (given.angle && first.direction[2] < 0) given.stokes[1] = -given.stokes[1];
   return {

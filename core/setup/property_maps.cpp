@@ -34,6 +34,7 @@ MappedTissue mapped_tissue(const Scenario& scenario, const Material& material, s
 
 std::vector<MappedTissue> mapped_tissues(const Scenario& scenario, std::uint32_t band) {
   std::vector<MappedTissue> tissues;
+  tissues.reserve(scenario.materials.size());
   for (const Material& material : scenario.materials)
     tissues.push_back(mapped_tissue(scenario, material, band));
   return tissues;

@@ -196,7 +196,8 @@ MCSIM_INLINE void gather_quads(Ints mask, Target& target, const Entry* table, Wo
   static_assert(sizeof(Entry) == 16);
   index = mask ? index : Words{};
   const auto pair = [&](int lane) MCSIM_LAMBDA {
-    return _mm256_loadu2_m128(reinterpret_cast<const float*>(table + index[lane + 4]), reinterpret_cast<const float*>(table + index[lane]));
+    return _mm256_loadu2_m128(reinterpret_cast<const float*>(table + index[lane + 4]),
+                              reinterpret_cast<const float*>(table + index[lane]));
   };
   const __m256 a = pair(0), b = pair(1), c = pair(2), d = pair(3);
   const __m256 low = _mm256_unpacklo_ps(a, b), high = _mm256_unpackhi_ps(a, b);

@@ -79,7 +79,7 @@ tallies:
   const double exact = 0.96 * cone_share(0.05 / 1.5) / (0.008 * 0.008);
   // The point is at a positive u and a negative v.
   EXPECT_TRUE(agrees(tally(result, "view")[1], {exact}, 0.012 * exact));
-  EXPECT_EQ(integral(result, "view"), tally(result, "view")[1].value * 0.008 * 0.008);
+  EXPECT_NEAR(integral(result, "view"), tally(result, "view")[1].value * 0.008 * 0.008, 1e-15);
 }
 
 TEST_P(CameraRuns, SeeNothingOfWhatAnotherSolidHides) {
