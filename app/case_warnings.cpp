@@ -10,6 +10,8 @@
 #include "core/results/statistics.hpp"
 #include "core/run/checks.hpp"
 #include "core/scenario/steering.hpp"
+#include "core/scenario/study.hpp"
+#include "core/setup/gaps.hpp"
 
 namespace mcsim::app {
 namespace {
@@ -104,6 +106,12 @@ void CaseWarnings::log_endings(const std::vector<LostHistory>& lost) const {
     log_warning(fmt::format(
         "{:.3g} of the weight was lost{}, in histories that include {}; see `mcsim trace`",
         lost_.amount, where(lost_), join(numbers, ", ")));
+    // Reading the scenario made a shorter search, which a small gap can escape.
+    constexpr std::uint64_t faces = 30'000'000;
+    const Scenario worst = case_of(study_, lost_.number);
+    const bool has_cells = std::holds_alternative<CellSet>(worst.geometry.shape);
+    if (const std::optional<Gap> gap = has_cells ? find_gap(worst, faces) : std::nullopt)
+      log_warning(describe_gap(worst, *gap));
   }
 }
 

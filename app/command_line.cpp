@@ -123,7 +123,10 @@ Override parse_setting(const std::string& setting) {
 }
 
 void add_scenario_input(CLI::App& app, ScenarioInput& input) {
-  add_file(app, "A scenario (.yaml), or an input of MCML (.mci), MCX or MMC (.json)", input.file);
+  add_file(app,
+           "A scenario (.yaml), or an input of MCML (.mci), MCX or MMC (.json), or OpenMC (.xml or "
+           "a folder)",
+           input.file);
   // CLI11 calls back in the order of declaration, so the options below win over --set.
   const auto take_settings = [&input](const CLI::results_t& settings) {
     for (const std::string& setting : settings) input.overrides.push_back(parse_setting(setting));
@@ -256,7 +259,8 @@ void add_options(CLI::App& app, MergeCommand& merge) {
 }
 
 void add_options(CLI::App& app, ConvertCommand& convert) {
-  add_file(app, "An input of MCML (.mci), MCX or MMC (.json)", convert.file);
+  add_file(app, "An input of MCML (.mci), MCX or MMC (.json), or OpenMC (.xml or a folder)",
+           convert.file);
   add_value(app, "-o,--output", "OUT.yaml",
             "Default: the input's stem, in the current folder. For several runs, a folder",
             [&convert](const std::string& text) { convert.output = file_name("-o", text); });
@@ -362,8 +366,8 @@ std::optional<Command> parse_command_line(int argc, const char* const* argv) {
                                 chosen);
   add_command<TraceCommand>(app, "trace", "Print the events of one history", chosen);
   add_command<MergeCommand>(app, "merge", "Join shards into one result", chosen);
-  add_command<ConvertCommand>(app, "convert", "Rewrite an MCML, MCX or MMC input as a scenario",
-                              chosen);
+  add_command<ConvertCommand>(app, "convert",
+                              "Rewrite an MCML, MCX, MMC or OpenMC input as a scenario", chosen);
   add_command<ShowCommand>(app, "show", "Print a result's summary and list its tallies", chosen);
   add_command<ExampleCommand>(app, "example", "Print a scenario to start from", chosen);
   add_command<MaterialsCommand>(app, "materials",

@@ -119,7 +119,11 @@ double distance_to(const Geometry& geometry, const Point& point) {
   const auto to_elements = [&](const TetrahedralMesh& mesh) {
     return distance_to(Shape(mesh.bounds), point);
   };
-  return std::visit(Overloaded{to_layers, to_voxels, to_solids, to_elements}, geometry.shape);
+  const auto to_cells = [&](const CellSet& set) {
+    return distance_to(Shape(set.model->reach), point);
+  };
+  return std::visit(Overloaded{to_layers, to_voxels, to_solids, to_elements, to_cells},
+                    geometry.shape);
 }
 
 /// True if that cannot be ruled out.
@@ -252,6 +256,8 @@ std::vector<const Detector*> detectors_off_surface(const Scenario& scenario) {
                            [](Side /*side*/, std::int64_t /*plane*/) { return true; });
     }
     const auto nearest = surface->nearest(detector.position);
+    if (std::holds_alternative<CellSet>(geometry.shape))
+      return distance_to(geometry, detector.position) < detector.radius;
     return nearest && length_of(nearest->position - detector.position) < detector.radius;
   };
   std::vector<const Detector*> off;

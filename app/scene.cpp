@@ -25,7 +25,7 @@ std::vector<Point> world_corners(const Box& box, const VoxelGrid* grid) {
 Reply describe_geometry(const Scenario& scenario) {
   const Geometry& geometry = scenario.geometry;
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
-  constexpr std::array kinds{"layers", "voxels", "solids", "tetrahedra"};
+  constexpr std::array kinds{"layers", "voxels", "solids", "tetrahedra", "cells"};
   static_assert(kinds.size() == std::variant_size_v<decltype(geometry.shape)>);
   Reply reply{
       {"kind", kinds[geometry.shape.index()]},

@@ -237,6 +237,13 @@ Messages hollow_worlds(const Scenario& scenario) {
       "it would fly on into another part of it. Put a box of air or void before it in the list"};
 }
 
+Messages doses_without_gammas(const Scenario& scenario) {
+  if (!is_continuous(scenario)) return {};
+  return about(tallies_that(scenario, is_dose),
+               "this dose is of neutrons only. The gamma rays of capture, inelastic scattering and "
+               "fission are not followed, and behind water or concrete they can give more");
+}
+
 /// `size` is laid across a beam by one rule near the y axis and by another elsewhere, so a field
 /// that goes round the z axis turns by a right angle on the way. Only a whole study shows that.
 class TurningFields {
@@ -333,6 +340,7 @@ std::vector<Check> all_checks(GeometryFacts& facts) {
       {Check::each_source, missing_bremsstrahlung},
       {Check::each_source, bins_within_electron_range},
       {Check::each_point, hollow_worlds},
+      {Check::each_point, doses_without_gammas},
       {Check::each_point, slopes_without_scattering},
       {Check::each_point, delays_without_motion},
       {Check::each_point, probes_at_surface},

@@ -44,10 +44,10 @@ struct PointMaterials {
       const Material& material = scenario.materials[index];
       const NeutronProperties& neutron = material.neutron;
       absorbs[index] = material.optical.mua > 0 || is_given(maps.mua) || is_given(maps.blood) ||
-                       is_given(maps.fluorophore) || material.xray.density > 0 ||
+                       is_given(maps.fluorophore) || material.xray.density > 0 || material.recipe ||
                        std::ranges::any_of(neutron.absorption, is_positive);
       scatters = scatters || material.optical.mus > 0 || is_given(maps.mus) ||
-                 is_given(maps.musp) || material.xray.density > 0 ||
+                 is_given(maps.musp) || material.xray.density > 0 || material.recipe ||
                  neutron.total != neutron.absorption;
     }
   }
@@ -81,6 +81,7 @@ struct PointMaterials {
       return false;
     if (tally.score == Score::escape || tally.score == Score::image) return scatters;
     if (tally.score == Score::fission) return has_fission(scenario);
+    if (tally.score == Score::reaction_rate) return false;  // A reaction may truly be absent.
     if (!is_of_exits(tally)) return std::ranges::count(scoring(tally), true) > 0;
     if (!has_face_across_z(scenario.geometry)) return false;  // That was said before the run.
     return tally.score == Score::reflectance ? scatters : !is_opaque();

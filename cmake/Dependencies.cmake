@@ -84,6 +84,7 @@ if(MCSIM_STATIC) # An archive does not say what it needs.
 endif()
 mcsim_import_optional(libgdcm-dev DICOM gdcm::gdcm gdcmImageReader.h ${gdcm_parts})
 mcsim_import_optional(libpng-dev PNG png::png png.h png)
+mcsim_import_optional(libpugixml-dev XML pugixml::pugixml pugixml.hpp pugixml)
 if(MCSIM_MPI STREQUAL "AUTO")
   find_package(MPI QUIET COMPONENTS C)
   if(NOT MPI_FOUND)

@@ -13,7 +13,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 build_packages=(g++ make cmake libcli11-dev libhdf5-dev libspdlog-dev libyaml-cpp-dev
   nlohmann-json3-dev zlib1g-dev)
 # Without one of these, the build refuses the file format that needs it.
-build_packages+=(libassimp-dev libgdcm-dev liblzma-dev libnifti2-dev libpng-dev)
+build_packages+=(libassimp-dev libgdcm-dev liblzma-dev libnifti2-dev libpng-dev libpugixml-dev)
 build_packages+=(libxrl-dev python-fisx-common) # X-ray data
 build_packages+=(libopenmpi-dev openmpi-bin)
 test_packages=(libgtest-dev libgmock-dev python3-venv)

@@ -45,10 +45,12 @@ target_compile_definitions(mcsim_backend PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:MCSIM_TOOLKIT_NVRTC=\"${toolkit_nvrtc}\">")
 
 # Each particle in each geometry gets sources of its own, to build in parallel. Features add none.
-foreach(physics IN ITEMS Optical Xray Neutron)
+foreach(physics IN ITEMS Optical Xray Neutron ContinuousNeutron)
   set(geometries Layers Voxels Solids Tetrahedra)
   if(physics STREQUAL Optical)
     list(APPEND geometries SmoothVoxels) # Only light is refracted.
+  elseif(physics MATCHES Neutron)
+    list(APPEND geometries Cells)
   endif()
   foreach(geometry IN LISTS geometries)
     foreach(kernel IN ITEMS cpu/kernel.cpp gpu/kernels.cu)
@@ -82,12 +84,17 @@ function(mcsim_cpu_kernel set sources)
   target_sources(mcsim_backend PRIVATE $<TARGET_OBJECTS:mcsim_kernel_${set}>)
 endfunction()
 
-mcsim_cpu_kernel(scalar optical_kernels)
-mcsim_cpu_kernel(portable kernels.cpp -DMCSIM_VECTOR_LANES=4)
+if(MCSIM_BEFORE_AVX2 OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  mcsim_cpu_kernel(scalar optical_kernels)
+  mcsim_cpu_kernel(portable kernels.cpp -DMCSIM_VECTOR_LANES=4)
+  target_compile_definitions(mcsim_backend PRIVATE $<$<COMPILE_LANGUAGE:CXX>:MCSIM_HAS_PORTABLE>)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  # Here only processors without FMA run these two, and calls to fmaf set their speed.
-  target_compile_options(mcsim_kernel_scalar PRIVATE -O1 -DMCSIM_MAY_CALL)
-  target_compile_options(mcsim_kernel_portable PRIVATE -O1 -DMCSIM_MAY_CALL)
+  if(MCSIM_BEFORE_AVX2)
+    # Here only processors without FMA run these two, and calls to fmaf set their speed.
+    target_compile_options(mcsim_kernel_scalar PRIVATE -O1 -DMCSIM_MAY_CALL)
+    target_compile_options(mcsim_kernel_portable PRIVATE -O1 -DMCSIM_MAY_CALL)
+  endif()
   mcsim_cpu_kernel(avx2 kernels.cpp -DMCSIM_VECTOR_LANES=8 -mavx2 -mfma)
   # clang 14 takes a struct of two vectors for one vector of AVX-512, and warns of how it is passed.
   target_compile_options(mcsim_kernel_avx2 PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-psabi>)

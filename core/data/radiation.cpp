@@ -37,6 +37,15 @@ std::vector<EnergyBin> gamma_lines(std::string_view nuclide) {
   return lines;
 }
 
+std::vector<Isotope> natural_isotopes(std::string_view element) {
+  static const std::vector<TableRow> rows = table_rows(table_texts::isotopes);
+  std::vector<Isotope> found;
+  for (const auto& [words, numbers] : rows) {
+    if (words[0] == element) found.push_back({static_cast<int>(numbers[0]), numbers[1]});
+  }
+  return found;
+}
+
 bool has_strong_xrays(std::string_view nuclide) {
   constexpr auto nuclides = std::to_array<std::string_view>(
       {"Am-241", "Ba-133", "Cd-109", "Eu-152", "I-123", "In-111", "Lu-177"});

@@ -19,6 +19,14 @@ std::vector<EnergyBin> gamma_lines(std::string_view nuclide);
 /// Whether the X-rays of its decay, which are not among its lines, add much to its dose.
 bool has_strong_xrays(std::string_view nuclide);
 
+struct Isotope {
+  int mass_number;
+  double abundance;  ///< Its share of the atoms.
+};
+
+/// None for a symbol that is no element's, or that of one which is not found in nature.
+std::vector<Isotope> natural_isotopes(std::string_view element);
+
 /// In pSv cm2. Both are for X-rays or neutrons.
 Response ambient_dose_coefficients(Particle particle);
 Response effective_dose_coefficients(Particle particle, Irradiation irradiation);

@@ -55,6 +55,7 @@ class Fluorescence {
   void add_patches(const SolidSet& set);
   void add_patches(const VoxelGrid& grid);
   void add_patches(const TetrahedralMesh& mesh);
+  static void add_patches(const CellSet& /*set*/) {}  // Only neutrons have cells.
   [[nodiscard]] Emitter emitter_at(const Point& point, const Solid* solid = nullptr) const;
 
   const Survey& survey_;

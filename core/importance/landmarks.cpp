@@ -25,8 +25,14 @@ void add_faces(Landmarks& landmarks, const Geometry& geometry, const Point& orig
       if (has_volume(bounds)) add_planes(landmarks, {bounds.min - origin, bounds.max - origin});
     }
   };
+  const auto of_cells = [&](const CellSet& set) {
+    for (const csg::Cell& cell : set.model->universes.front().cells) {
+      const Box bounds = meeting_of(cell.bounds, widened(set.model->bounds, 1));
+      if (has_volume(bounds)) add_planes(landmarks, {bounds.min - origin, bounds.max - origin});
+    }
+  };
   // The faces of voxels and elements are found as the mesh is refined.
-  std::visit(Overloaded{of_layers, [](const auto& /*cells*/) {},
+  std::visit(Overloaded{of_layers, of_cells, [](const auto& /*voxels_or_elements*/) {},
                         [&](const SolidSet& set) { of_list(set.solids); }},
              geometry.shape);
 }
@@ -162,6 +168,7 @@ Landmarks landmarks_of(const Survey& survey, const std::vector<Target>& targets)
 
 TimeSlices time_slices_of(const Survey& survey, const std::vector<Target>& targets) {
   const Scenario& scenario = survey.scenario;
+  if (is_continuous(scenario)) return {};  // Neutrons have too many speeds for even slices.
   double end = -infinity;
   for (const Target& target : targets) {
     for (const Axis& axis : target.tally.axes)

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "core/kernel/geometry/optical_depth.hpp"
+#include "core/scenario/host_functions.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/xray.hpp"
 
@@ -25,10 +26,27 @@ std::vector<double> xray_edges(const Scenario& scenario) {
   return edges;
 }
 
+/// The groups are narrow among the fast neutrons, which go deepest, and have one for thermal ones.
+std::vector<double> neutron_edges(const Scenario& scenario) {
+  // A thermal source is still scattered up, and may cause fissions.
+  double highest = has_fission(scenario) ? 1e4 : 1e-2;
+  for (const Source* beam : beams_of(scenario.source)) {
+    for (const EnergyBin& bin : beam->spectrum.bins) highest = std::max(highest, bin.high);
+  }
+  std::vector<double> edges{0};
+  for (const double edge :
+       {4e-4, 1e-2, 1.0, 30.0, 200.0, 600.0, 1300.0, 2400.0, 4000.0, 6500.0, 1e4}) {
+    if (1.1 * edge < highest) edges.push_back(edge);
+  }
+  edges.push_back(highest);
+  return edges;
+}
+
 std::vector<double> energy_edges_of(const Scenario& scenario) {
   if (is_fluorescent(scenario)) return {0, 1, 2};
   if (scenario.particle == Particle::optical) return {};
   if (scenario.particle == Particle::xray) return xray_edges(scenario);
+  if (is_continuous(scenario)) return neutron_edges(scenario);
   const std::size_t fine = group_count(scenario);
   const std::size_t coarse = std::min<std::size_t>(fine, WeightWindows::most_groups);
   std::vector<double> edges;
@@ -61,10 +79,11 @@ template <class Physics>
 void add_collisions(const Physics& physics, std::uint32_t features, std::uint32_t number,
                     float energy, double share, const std::vector<double>& edges,
                     GroupConstants& constants) {
-  constexpr int collisions = 1024;
+  constexpr int collisions = std::is_same_v<Physics, ContinuousNeutron> ? 128 : 1024;
   typename Physics::template Medium<float> medium{};
   medium.energy = energy;
   physics.template load<PortableMath>(true, medium, number);
+  if (medium.attenuation == 0) return;
   const std::size_t from = group_at(edges, energy);
   double* const transfer = &constants.transfer[from * constants.total.size()];
   const double each = share * medium.attenuation / collisions;
@@ -82,11 +101,10 @@ void add_collisions(const Physics& physics, std::uint32_t features, std::uint32_
     if (to == from) straight_on += going_on * collision.direction.z;
     if constexpr ((Physics::features & feature::fission) != 0) {
       if (collision.offspring == 0) continue;
-      Vec3<float> direction{};
-      float born = 0;
-      physics.template emit_fission_neutron<PortableMath>(true, number, words.uniforms(), direction,
-                                                          born);
-      transfer[group_at(edges, born)] += each * collision.offspring;
+      const FissionNeutron<float> born = physics.template emit_fission_neutron<PortableMath, float>(
+          true, Physics::traits.has_groups ? number : collision.parent,
+          [&](bool /*mask*/) { return words.uniforms(); });
+      transfer[group_at(edges, born.energy)] += each * collision.offspring;
     }
   }
   straight_on = std::clamp(straight_on, 0.0, 0.9 * each * collisions);
@@ -101,6 +119,17 @@ GroupConstants sample_constants(const Physics& physics, std::uint32_t features,
   GroupConstants constants{std::vector<double>(groups), std::vector<double>(groups),
                            std::vector<double>(groups * groups)};
   for (std::size_t group = 0; group < groups; ++group) {
+    if constexpr (std::is_same_v<Physics, ContinuousNeutron>) {
+      // The energies are even in lethargy, and enough that one resonance does not decide.
+      constexpr int energies = 32;
+      const double top = group == 0 ? std::min(edges[1], 1e-4) : edges[group + 1];
+      const double span = portable_log(top / std::max(edges[group], 2e-5));
+      for (int i = 0; i < energies; ++i)
+        add_collisions(physics, features, number,
+                       narrow(top * portable_exp(-span * (i + 0.5) / energies)), 1.0 / energies,
+                       edges, constants);
+      continue;
+    }
     const double low = edges[group], width = edges[group + 1] - low;
     const bool is_xray = Physics::particle == Particle::xray;
     const int energies = is_xray ? 1 : std::min(static_cast<int>(width), 8);
@@ -173,7 +202,8 @@ Survey::Survey(const Scenario& surveyed)
     };
   };
   if (scenario.particle == Particle::xray) sample_with(make_xray(scenario, media, tables_));
-  if (scenario.particle == Particle::neutron) sample_with(make_neutron(scenario, media, tables_));
+  if (is_continuous(scenario)) sample_with(make_continuous(scenario, media, tables_));
+  if (has_groups(scenario)) sample_with(make_neutron(scenario, media, tables_));
 }
 
 std::pair<const GroupConstants*, double> Survey::constants_of(std::uint32_t medium) {

@@ -12,15 +12,18 @@ namespace mcsim::importance {
 namespace {
 
 /// Whether neutrons go to faster groups often enough to matter, by fission or by scattering.
-bool has_upscatter(const Matter& matter) {
+bool has_upscatter(const Matter& matter, bool is_fastest_first) {
   std::set<const GroupConstants*> seen{nullptr};
   const std::size_t groups = matter.groups();
   for (std::size_t cell = 0; cell < matter.mesh.cells(); ++cell) {
     for (const Constituent& part : matter.constituents(cell)) {
       if (!seen.insert(part.constants).second) continue;
-      for (std::size_t from = 1; from < groups; ++from) {
+      for (std::size_t slower = 1; slower < groups; ++slower) {
+        const std::size_t from = is_fastest_first ? slower : groups - 1 - slower;
         const double* const row = &part.constants->transfer[from * groups];
-        if (*std::max_element(row, row + from) > 0.1 * (part.constants->total[from] - row[from]))
+        const double* const faster = is_fastest_first ? row : row + from + 1;
+        if (*std::max_element(faster, faster + slower) >
+            0.1 * (part.constants->total[from] - row[from]))
           return true;
       }
     }
@@ -38,12 +41,13 @@ RoughTransport::RoughTransport(const Survey& survey, const Matter& matter, TimeS
                                int threads)
     : matter_(matter),
       particle_(survey.scenario.particle),
+      is_fastest_first_(has_groups(survey.scenario)),
       slices_(slices),
       threads_(threads),
       rays_(static_cast<double>(survey.rays.size())),
       uncollided_(matter.groups(), Field(matter.mesh.cells())),
       first_looks_(uncollided_) {
-  if (particle_ == Particle::neutron && has_upscatter(matter)) passes_ = 3;
+  if (particle_ == Particle::neutron && has_upscatter(matter, is_fastest_first_)) passes_ = 3;
   for (const SourceRay& ray : survey.rays) follow_ray(ray);
 }
 
@@ -116,7 +120,7 @@ Field RoughTransport::solve_group(std::size_t group, const Field& source) const 
 
 GroupFields RoughTransport::solve_groups(const GroupFields& source, Way way) const {
   const std::size_t groups = matter_.groups();
-  const bool starts_at_first = (particle_ == Particle::neutron) == (way == Way::forward);
+  const bool starts_at_first = is_fastest_first_ == (way == Way::forward);
   GroupFields fluence(groups, Field(matter_.mesh.cells()));
   for (std::size_t turn = 0; turn < passes_ * groups; ++turn) {
     const std::size_t group = starts_at_first ? turn % groups : groups - 1 - turn % groups;

@@ -45,6 +45,7 @@ class RoughTransport {
 
   const Matter& matter_;
   Particle particle_;
+  bool is_fastest_first_;  ///< Groups of neutrons are in that order, while energies rise.
   TimeSlices slices_;
   int threads_;
   double rays_;

@@ -2,12 +2,13 @@ add_subdirectory(common)
 add_subdirectory(arrays)
 add_subdirectory(meshes)
 add_subdirectory(probes)
+add_subdirectory(nuclear)
 add_subdirectory(yaml)
 add_subdirectory(hdf5)
 add_subdirectory(import)
 
 # The time of these goes into the libraries that they call, so they are built for a short build.
-set(cold mcsim_scenario_io mcsim_input_io mcsim_mgxs mcsim_probe_io mcsim_result_io)
+set(cold mcsim_scenario_io mcsim_input_io mcsim_mgxs mcsim_nuclear_io mcsim_probe_io mcsim_result_io)
 mcsim_add_flavour(mcsim_lightly_optimised OPTIONS $<$<CONFIG:Release>:-O1>)
 mcsim_use_flavour(mcsim_lightly_optimised ${cold})
 

@@ -6,6 +6,7 @@
 #include "core/io/hdf5/hdf5.hpp"
 #include "core/io/import/mcml/mcml_input.hpp"
 #include "core/io/import/mcx/mcx_input.hpp"
+#include "core/io/import/openmc/openmc_input.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim {
@@ -13,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class Format { scenario, mcml, mcx };
+enum class Format { scenario, mcml, mcx, openmc };
 
 enum class Hdf5Kind { none, result, part, cross_sections, foreign };
 
@@ -71,6 +72,8 @@ Format format_of(const fs::path& file) {
   refuse_hdf5(file);
   refuse_volume(file);
   const std::string extension = lower_case(file.extension().string());
+  if (std::error_code error; extension == ".xml" || fs::is_directory(file, error))
+    return Format::openmc;
   if (extension == ".mci") return Format::mcml;
   return extension == ".json" || extension == ".inp" ? Format::mcx : Format::scenario;
 }
@@ -97,6 +100,10 @@ InputFile<NamedScenario> read_input(const fs::path& file, const std::vector<Over
     mcx.volume.reset();  // The scenario reads its own.
     input.runs.push_back({file.stem().string(), mcx.translation.parse(file, overrides)});
     input.warnings = std::move(mcx.warnings);
+  } else if (format == Format::openmc) {
+    OpenmcInput openmc = read_openmc_input(file);
+    input.runs.push_back({openmc.name, openmc.parse(file, overrides)});
+    input.warnings = std::move(openmc.warnings);
   } else {
     input.runs.push_back({file.stem().string(), read_scenario(file, overrides)});
   }
@@ -111,8 +118,8 @@ InputFile<ConvertedRun> convert_input(const fs::path& file, const std::string& v
   const Format format = format_of(file);
   if (format == Format::scenario) {
     throw InputError(file.string(),
-                     "only an MCML input (.mci) or an MCX input (.json or .inp), or one of MMC, "
-                     "can be converted");
+                     "only an MCML input (.mci), an MCX input (.json or .inp), one of MMC, or a "
+                     "model of OpenMC can be converted");
   }
   // Reading it as a run does is what validates it.
   InputFile<ConvertedRun> input{{}, read_input(file).warnings};
@@ -120,6 +127,9 @@ InputFile<ConvertedRun> convert_input(const fs::path& file, const std::string& v
     McxInput mcx = read_mcx_input(file, volume_file);
     input.runs.push_back({file.stem().string(), mcx.translation.text(), std::move(mcx.volume),
                           std::move(mcx.arrays)});
+  } else if (format == Format::openmc) {
+    const OpenmcInput openmc = read_openmc_input(file);
+    input.runs.push_back({openmc.name, openmc.translation.text(), std::nullopt});
   } else {
     const McmlInput mcml = read_named_runs(file);
     for (const auto& [name, translation] : mcml.runs) {

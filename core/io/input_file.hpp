@@ -1,4 +1,5 @@
-// Any file that mcsim runs: by its extension an MCML input, an MCX input, or else a scenario.
+// Any file that mcsim runs: by its extension an input of MCML, MCX or OpenMC, or else a scenario. A
+// folder is a model of OpenMC.
 #pragma once
 
 #include <filesystem>
@@ -39,7 +40,7 @@ struct ConvertedRun {
   std::vector<SavedArray> arrays{};  ///< These too, each under its own name.
 };
 
-/// Translates an MCML or MCX input into the text of scenarios.
+/// Translates another program's input into the text of scenarios.
 InputFile<ConvertedRun> convert_input(const std::filesystem::path& file,
                                       const std::string& volume_file);
 

@@ -29,7 +29,7 @@ std::optional<Box> outer_box(const Geometry& geometry) {
     const auto* world = std::get_if<Box>(&set.solids.front().shape);
     return world != nullptr ? std::optional(*world) : std::nullopt;
   };
-  const auto of_elements = [](const TetrahedralMesh& /*mesh*/) { return std::optional<Box>(); };
+  const auto of_elements = [](const auto& /*elements_or_cells*/) { return std::optional<Box>(); };
   return std::visit(Overloaded{of_layers, of_voxels, of_solids, of_elements}, geometry.shape);
 }
 

@@ -49,6 +49,17 @@ Found material_in(const TetrahedralMesh& mesh, const Point& point) {
   return element ? mesh.material_of(mesh.elements->labels()[*element]) : std::nullopt;
 }
 
+Found material_in(const CellSet& set, const Point& point) {
+  const csg::Cell* const cell = csg::cell_at(*set.model, point);
+  return cell != nullptr ? cell->material : std::nullopt;
+}
+
+Box bounds_in(const CellSet& set) { return set.model->bounds; }
+
+Extent extent_in(const CellSet& set) {
+  return {set.model->finest, length_of(set.model->bounds.max - set.model->bounds.min)};
+}
+
 Extent extent_in(const TetrahedralMesh& mesh) {
   const Point size = mesh.bounds.max - mesh.bounds.min;
   const double mean =
@@ -131,7 +142,11 @@ std::vector<bool> materials_named(const Geometry& geometry, std::size_t count) {
     mark(mesh.fill);
     for (const auto& [label, material] : mesh.labels) mark(material);
   };
-  std::visit(Overloaded{of_layers, of_voxels, of_solids, of_elements}, geometry.shape);
+  const auto of_cells = [&](const CellSet& set) {
+    csg::for_each_cell(
+        *set.model, [&](const csg::Cell& cell, std::string_view /*name*/) { mark(cell.material); });
+  };
+  std::visit(Overloaded{of_layers, of_voxels, of_solids, of_elements, of_cells}, geometry.shape);
   return named;
 }
 

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/scenario/cells.hpp"
 #include "core/scenario/polyline.hpp"
 #include "core/scenario/regions.hpp"
 #include "core/scenario/solids.hpp"
@@ -182,8 +183,9 @@ constexpr auto words(Tracking /*tag*/) {
 /// Where the materials are, and what happens at the outer faces. Code that must treat every kind of
 /// `shape` uses std::visit, so that a new kind fails to compile until it is handled.
 struct Geometry {
-  std::variant<LayerStack, VoxelGrid, SolidSet, TetrahedralMesh> shape;
-  /// Only a voxel grid or a box world has these. Periodic ones come in pairs.
+  std::variant<LayerStack, VoxelGrid, SolidSet, TetrahedralMesh, CellSet> shape;
+  /// Only a voxel grid or a box world has these. Periodic ones come in pairs. Cells have theirs on
+  /// their surfaces, and here those that are faces of the box around them.
   Boundaries boundaries{};
   std::optional<MaterialIndex> outside;  ///< Vacuum if absent.
   bool fresnel = true;

@@ -8,15 +8,12 @@
 namespace mcsim::keys {
 namespace {
 
-constexpr std::uint32_t timed_particles = particles::light | particles::xrays;
-
 const Section& cutoff() {
   static const Section rows(
       "cutoff", "Cut-offs",
-      {key<&Cutoff::time>("time", quantity(Dimension::time, positive_or_infinite),
-                          "The time of flight at which a history ends.")
-           .only_for(timed_particles, no_speeds)
-           .or_at_default()
+      {key<&Cutoff::time>(
+           "time", quantity(Dimension::time, positive_or_infinite),
+           "The time of flight at which a history ends. Neutrons in groups have no time.")
            .always_written(),
        key<&Cutoff::collisions>("collisions", count(1, max_event_limit),
                                 "The number of collisions after which a history ends.")
@@ -139,6 +136,19 @@ const Section& scenario() {
            .only_for(particles::light)
            .nullable()
            .per_case(),
+       custom<&Scenario::nuclear_data>("nuclear_data", path(),
+                                       "The library from which materials of `nuclides` are read: "
+                                       "OpenMC's `cross_sections.xml`, "
+                                       "or a folder of its HDF5 files.")
+           .by_default("the variable `OPENMC_CROSS_SECTIONS`")
+           .only_for(particles::neutrons)
+           .nullable(),
+       key<&Scenario::probability_tables>(
+           "probability_tables", flag(),
+           "Whether cross sections in the unresolved range of resonances are drawn from the "
+           "library's "
+           "probability tables. With `false` they are the smooth means.")
+           .only_for(particles::neutrons),
        custom<&Scenario::materials>("materials", materials(),
                                     "The materials, under names that you choose. A scenario needs "
                                     "at least one, unless a CT scan brings its own."),
@@ -197,8 +207,7 @@ const Section& scenario() {
        custom<&Scenario::detector_times>("detector_times", section(axis(AxisKind::t)),
                                          "The time bins of each detector's time-of-flight curve.")
            .by_default("100 bins up to `cutoff.time`; if that is infinite or swept, one bin up to "
-                       "0.1 ps and then 20 in each decade up to 1 µs")
-           .only_for(timed_particles, no_speeds)
+                       "0.1 ps and then 20 in each decade up to 1 µs, or for neutrons up to 1 s")
            .nullable(),
        key<&Scenario::records>("records", flag(),
                                "Whether the result stores a record of every history that a "

@@ -21,8 +21,6 @@ const Section& splitting();       // Splitting
 const Section& sweep_range();     // None, since the resolved text lists the values
 
 inline constexpr auto length_names = std::to_array<std::string_view>({"nm", "um", "mm", "cm", "m"});
-/// Why neutrons have no times.
-inline constexpr std::string_view no_speeds = "whose groups have no speeds";
 
 // In keys_tallies.cpp.
 const Section& tally();              // Tally
@@ -107,9 +105,14 @@ Type material_name();
 Type material_or_null();
 Type positive_length();
 
+// In keys_cells.cpp.
+const Section& surface();  // csg::Surface
+const Section& cell();     // csg::Cell
+
 // In keys_sources.cpp.
 const Section& source();    // Source
 const Section& spectrum();  // Spectrum
+const Section& watt();      // None, since the resolved text has it as it was given
 const Section& tube();      // Tube
 const Section& bowtie();    // Bowtie
 const Section& orbit();     // Orbit

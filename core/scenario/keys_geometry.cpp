@@ -52,6 +52,23 @@ const Section& geometry() {
            "A mesh of tetrahedra, with a label for each element.")
            .one_of()
            .excludes({"boundaries", "parts", "tracking"}),
+       custom<&Geometry::shape, as<AnyShape, CellSet>>(
+           "cells", list(section(cell()), 1, csg::max_cells),
+           "A list of cells, which are bounded by `surfaces` as in OpenMC. They must not overlap, "
+           "and must "
+           "fill all the space within the surfaces that are boundaries.")
+           .one_of()
+           .only_for(particles::neutrons, "use 'solids'")
+           .excludes({"boundaries", "parts", "tracking", "regions"}),
+       custom("surfaces", named(section(surface()), 0, csg::max_surfaces),
+              "The planes and quadrics that bound cells, under names that you choose.")
+           .only_for(particles::neutrons)
+           .needs({"cells"}),
+       custom("universes", named(list(section(cell()), 1, csg::max_cells), 0, csg::max_cells),
+              "Named lists of cells, each about its own origin. A cell's `fill` or `lattice` puts "
+              "them into the geometry.")
+           .only_for(particles::neutrons)
+           .needs({"cells"}),
        custom<&Geometry::regions>("regions", section(regions()),
                                   "Named parts of a voxel grid or a mesh, such as organs, which a "
                                   "tally can have as its bins.")

@@ -168,7 +168,31 @@ const Section& neutron_material() {
   const auto cross_sections = [] { return shared("cross_sections", by_group(coefficient())); };
   static const Section rows(
       "neutron_material", "Neutron material",
-      {custom("total", cross_sections(), "The macroscopic total cross section of each group."),
+      {custom("nuclides", map(string("nuclides or elements"), number({0, 1e30}), 1),
+              "The amount of each nuclide, such as `U235`, or of each element in its natural mix. "
+              "They "
+              "are atoms in a barn-cm, or with a density they are ratios. Neutrons then have a "
+              "continuous energy.")
+           .excludes({"total", "absorption", "scatter", "fission", "nu_fission", "chi",
+                      "multiplicity", "library", "name"}),
+       custom("density", quantity(Dimension::density, {1e-30, 1e6}),
+              "The mass density of the nuclides together.")
+           .needs({"nuclides"})
+           .excludes({"atom_density"}),
+       custom("atom_density", number({1e-30, 1e6}),
+              "The atoms in a barn-cm of the nuclides together.")
+           .needs({"nuclides"}),
+       custom("fractions", word<nuclear::Fractions>(),
+              "Whether the ratios of `nuclides` are by atoms or by weight.")
+           .first_by_default()
+           .needs({"nuclides"}),
+       custom("thermal", either({text("a name"), list(text("a name"), 0)}),
+              "The library's thermal scattering laws for the atoms that are bound, such as "
+              "`c_H_in_H2O`.")
+           .by_default("a free gas")
+           .needs({"nuclides"})
+           .nullable(),
+       custom("total", cross_sections(), "The macroscopic total cross section of each group."),
        custom("absorption", cross_sections(),
               "The macroscopic absorption cross section of each group, fission included.")
            .by_default("`total` minus the scattering")
@@ -205,9 +229,10 @@ const Section& neutron_material() {
            .by_default("the material's own name")
            .needs({"library"}),
        custom("temperature", temperature(),
-              "The temperature whose data are read. Give it if the library has several. It must be "
-              "one of them, since mcsim does not interpolate.")
-           .needs({"library"})});
+              "The temperature in K. Nuclides take the nearest that their library has. With a "
+              "multigroup "
+              "`library` it must be one of those in it, and is needed only if there are several.")
+           .by_default("293.6 for nuclides")});
   return rows;
 }
 

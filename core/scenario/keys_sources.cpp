@@ -28,7 +28,7 @@ std::vector<Key> common_source_rows() {
   constexpr Types placed = ~types(SourceType::volume);
   constexpr Range strengths{.least = 1e-30};
   constexpr std::uint32_t photons = particles::light | particles::xrays;
-  constexpr std::string_view no_energies = "whose groups have no energies; give a 'strength'";
+  constexpr std::string_view no_energies = "whose sources have a 'strength'";
   return {
       key<&Source::type>("type", word<SourceType>(),
                          "The kind of source, which decides the other keys that it takes.")
@@ -145,19 +145,20 @@ std::vector<Key> common_source_rows() {
           .in_a_mix(InMix::both)
           .written_after("image")
           .per_case(),
-      custom("energy",
-             quantity(Dimension::photon_energy, {lowest_xray_energy, highest_xray_energy}),
-             "The energy of every photon. An X-ray source needs an `energy`, a `spectrum` or a "
-             "`nuclide`.")
-          .only_for(particles::xrays)
+      custom("energy", quantity(Dimension::photon_energy, {1e-8, nuclear::highest_energy}),
+             "The energy of every particle, which for X-rays is from 1 to 3000 keV. X-rays, and "
+             "neutrons "
+             "of continuous energy, need this or a `spectrum`. X-rays can also have a `nuclide`.")
+          .only_for(particles::xrays | particles::neutrons, "which has no energies")
           .nullable()
           .in_a_mix(InMix::both)
           .written_after("image")
           .per_case(),
       custom("spectrum", either({path(), section(spectrum())}),
-             "The energies of the photons. Give a text table of energies and weights, lines or "
-             "bins written in the scenario, or a `tube`.")
-          .only_for(particles::xrays)
+             "The energies of the particles. Give a text table of energies and weights, lines or "
+             "bins written in the scenario, a `tube`, or for neutrons `watt` or `maxwell`.")
+          .by_default("Watt's, in a criticality run of continuous energy")
+          .only_for(particles::xrays | particles::neutrons, "which has no energies")
           .nullable()
           .in_a_mix(InMix::both)
           .written_after("image")
@@ -310,10 +311,31 @@ const Section& spectrum() {
        custom("tube", section(tube()),
               "An X-ray tube, whose spectrum on the central ray is worked out from a model.")
            .one_of()
+           .only_for(particles::xrays)
+           .excludes({"weights", "kind"}),
+       custom("watt", section(watt()),
+              "Watt's spectrum of fission neutrons, exp(-E / a) sinh(sqrt(b E)), up to 20 MeV.")
+           .one_of()
+           .only_for(particles::neutrons)
+           .excludes({"weights", "kind"}),
+       custom("maxwell", quantity(Dimension::photon_energy, {1e-7, 1e4}),
+              "The temperature kT of Maxwell's spectrum, sqrt(E) exp(-E / kT), up to 20 MeV. Write "
+              "its unit.")
+           .one_of()
+           .only_for(particles::neutrons)
            .excludes({"weights", "kind"}),
        custom("weights", list(number(any_scale), 1, max_spectrum_bins),
-              "The number of photons in each line or whole bin, on any scale. It is not a number "
+              "The number of particles in each line or whole bin, on any scale. It is not a number "
               "per keV.")});
+  return rows;
+}
+
+const Section& watt() {
+  static const Section rows(
+      "watt", "Watt's spectrum",
+      {custom("a", quantity(Dimension::photon_energy, {1, 1e4}), "The parameter a. Write its unit.")
+           .by_default("0.988 MeV, as for the fission of U235 by slow neutrons"),
+       custom("b", number({1e-6, 100}), "The parameter b, in 1/MeV.").by_default("2.249")});
   return rows;
 }
 

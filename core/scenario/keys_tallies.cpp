@@ -87,7 +87,11 @@ std::vector<Key> axis_rows(const Type& edge) {
       key<&Axis::edges>(
           "edges", list(edge, 2, max_axis_bins + 1),
           "The edges of the bins, in rising order. There is one more edge than there are bins.")
-          .excludes({"from", "to", "count"})};
+          .excludes({"from", "to", "count"}),
+      custom("scale", word({"linear", "log"}),
+             "With `log`, the `count` bins have equal ratios in place of equal widths.")
+          .first_by_default()
+          .excludes({"edges"})};
 }
 
 /// A section for each axis. Those whose edges have the same type share one.
@@ -130,14 +134,13 @@ std::vector<Key> bin_rows() {
     const auto kind = static_cast<AxisKind>(row);
     const AxisInfo& info = info_of(kind);
     const std::string sentence = info.description + scores_note(kind);
-    rows.push_back(
-        custom(info.name, has_edges(info) ? section(axis(kind)) : all, sentence)
-            .only_for(info.particles, info.quantity == AxisInfo::Quantity::time ? no_speeds : "")
-            .excludes(
-                kind == AxisKind::r
-                    ? Names{"x", "y"}
-                    : (kind == AxisKind::element ? Names{"x", "y", "z", "r", "elements"} : Names{}))
-            .written_after("voxels"));
+    rows.push_back(custom(info.name, has_edges(info) ? section(axis(kind)) : all, sentence)
+                       .only_for(info.particles)
+                       .excludes(kind == AxisKind::r ? Names{"x", "y"}
+                                                     : (kind == AxisKind::element
+                                                            ? Names{"x", "y", "z", "r", "elements"}
+                                                            : Names{}))
+                       .written_after("voxels"));
   }
   const auto modulation = [&](std::string_view name, Dimension dimension, Range range,
                               const char* sentence) {
@@ -163,6 +166,11 @@ std::vector<Key> bin_rows() {
           "scatter", all,
           "One bin for each kind of photon in an `image`: primary, compton, rayleigh and multiple.")
           .only_for(particles::xrays));
+  rows.push_back(
+      custom("nuclide", either({all, list(text("a nuclide or an element"))}),
+             "One bin for each of these nuclides or elements, or for all that the materials "
+             "have. Only a `reaction_rate` can have them.")
+          .only_for(particles::neutrons));
   rows.push_back(
       custom("stokes", all,
              "One bin for each Stokes parameter of the light that leaves: I, Q, U and V.")
@@ -200,10 +208,17 @@ const Section& tally() {
        custom("response",
               either({path(), list(number(any_scale), 1, max_groups), section(response())}),
               "A response function, by which each particle is weighted according to its energy. "
-              "Give a table of energies and values, or for neutrons a value for each group.")
+              "Give a table of energies and values, or for neutrons in groups a value for each.")
            .of_types(types(Score::fluence, Score::response, Score::image))
            .required(types(Score::response))
            .only_for(particles::xrays | particles::neutrons, "which has no energies"),
+       custom("reaction", text("a reaction"),
+              "The reaction to count: `total`, `scatter`, `elastic`, `absorption`, `capture`, "
+              "`fission`, "
+              "`nu_fission`, a name such as `\"(n,2n)\"`, or an MT number.")
+           .of_types(types(Score::reaction_rate))
+           .required()
+           .only_for(particles::neutrons),
        key<&Tally::irradiation>("irradiation", word<Irradiation>(),
                                 "The side from which the person is exposed, as in ICRP 116: front, "
                                 "back, left, right, all round, or all directions.")
@@ -288,8 +303,8 @@ const Section& near_pairs() {
 }
 
 bool has_points(Score score) {
-  return score == Score::fluence ||
-         (info_of(score).folding != Folding::none && score != Score::heating);
+  return score == Score::fluence || (info_of(score).folding != Folding::none &&
+                                     score != Score::heating && score != Score::reaction_rate);
 }
 
 bool suits(AxisKind kind, Score score) {

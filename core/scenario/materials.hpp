@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/kernel/math/features.hpp"
+#include "core/scenario/nuclear_data.hpp"
 #include "core/scenario/optical_spectrum.hpp"
 #include "core/scenario/phase.hpp"
 #include "core/scenario/polarisation.hpp"
@@ -159,12 +160,15 @@ struct Material {
   /// For each emitted band. If it is empty, they differ from the source's only in that the dye
   /// absorbs none of them.
   std::vector<BandOptics> emitted{};
+  /// For neutrons of continuous energy, in place of `neutron`. It is null for a void.
+  std::shared_ptr<const nuclear::Recipe> recipe{};
 };
 
 /// Whether scattering may change the number of neutrons.
 inline bool has_multiplicity(const std::vector<Material>& materials) {
-  return std::ranges::any_of(
-      materials, [](const Material& material) { return !material.neutron.multiplicity.empty(); });
+  return std::ranges::any_of(materials, [](const Material& material) {
+    return material.recipe || !material.neutron.multiplicity.empty();
+  });
 }
 
 }  // namespace mcsim

@@ -17,7 +17,7 @@ constexpr auto row_infos = [] {
   return infos;
 }();
 
-static_assert(word_for(Score::pulse_height) == "pulse_height" &&
+static_assert(word_for(Score::reaction_rate) == "reaction_rate" &&
                   word_for(AxisKind::emission_wavelength) == "emission_wavelength",
               "new rows go at the end of their table");
 
@@ -71,6 +71,7 @@ double Tally::bins() const {
   if (panel)
     product *= static_cast<double>(panel->pixel_count() * (by_scatter ? scatter_kind::count : 1));
   if (camera) product *= static_cast<double>(camera->pixel_count());
+  product *= static_cast<double>(std::max<std::size_t>(nuclides.size(), 1));
   for (const Axis& axis : axes) product *= static_cast<double>(axis.count);
   return product;
 }
@@ -156,10 +157,34 @@ std::size_t group_count(const Scenario& scenario) {
   return scenario.materials.front().neutron.total.size();
 }
 
+std::vector<const nuclear::Ingredient*> ingredients_of(const Scenario& scenario) {
+  std::vector<const nuclear::Ingredient*> all;
+  for (const Material& material : scenario.materials) {
+    if (!material.recipe) continue;
+    for (const nuclear::Ingredient& one : material.recipe->ingredients) all.push_back(&one);
+  }
+  return all;
+}
+
+std::vector<AskedRate> rates_asked(const Scenario& scenario) {
+  std::vector<AskedRate> rates;
+  for (const Tally& tally : scenario.tallies) {
+    if (tally.score != Score::reaction_rate) continue;
+    if (tally.nuclides.empty()) rates.push_back({tally.reaction, ""});
+    for (const std::string& nuclide : tally.nuclides) rates.push_back({tally.reaction, nuclide});
+  }
+  return rates;
+}
+
+bool is_fissile(const Material& material) {
+  const auto fissions = [](const nuclear::Ingredient& one) { return one.nuclide->is_fissile(); };
+  return material.recipe ? std::ranges::any_of(material.recipe->ingredients, fissions)
+                         : std::ranges::any_of(material.neutron.nu_fission,
+                                               [](double rate) { return rate > 0; });
+}
+
 bool has_fission(const Scenario& scenario) {
-  return std::ranges::any_of(scenario.materials, [](const Material& material) {
-    return std::ranges::any_of(material.neutron.nu_fission, [](double rate) { return rate > 0; });
-  });
+  return std::ranges::any_of(scenario.materials, is_fissile);
 }
 
 bool is_within(const Detector& detector, double separation, const Source& source) {
@@ -212,7 +237,7 @@ std::uint64_t default_batch_size(const Scenario& scenario) {
   return std::min(size, usual);
 }
 
-Axis default_detector_times(double time_limit) {
+Axis default_detector_times(double time_limit, bool are_slow) {
   if (time_limit < infinity) return {AxisKind::t, 100, 0, time_limit, {}};
   // The preferred numbers R20 of ISO 3.
   constexpr std::array steps{100, 112, 125, 140, 160, 180, 200, 224, 250, 280,
@@ -221,7 +246,10 @@ Axis default_detector_times(double time_limit) {
   for (int divisor = 1'000'000; divisor >= 1; divisor /= 10) {
     for (const int step : steps) edges.push_back(static_cast<double>(step) / divisor);
   }
-  edges.push_back(1000);
+  for (double factor = 10; are_slow && factor <= 1e6; factor *= 10) {
+    for (const int step : steps) edges.push_back(step * factor);
+  }
+  edges.push_back(are_slow ? 1e9 : 1000);
   return {AxisKind::t, edges.size() - 1, 0, edges.back(), edges};
 }
 

@@ -70,7 +70,8 @@ enum class Score {
   effective_dose,
   response,
   image,
-  pulse_height
+  pulse_height,
+  reaction_rate
 };
 const ScoreInfo& info_of(Score score);
 constexpr const auto& words(Score /*tag*/) { return row_names<Scores>; }
@@ -179,6 +180,9 @@ struct Tally {
   bool by_stokes_in = false, by_stokes = false;  ///< Each is an axis of I, Q, U and V.
   std::optional<Basis> basis{};
   std::optional<Polariser> analyser{};
+  std::string reaction{};  ///< That of a reaction rate, as `canonical_reaction` gives it.
+  std::vector<std::string>
+      nuclides{};  ///< If there are any, they are an axis before all the others.
 
   /// The combinations of its Stokes parameters, frequencies, delays, wavenumbers and gates.
   [[nodiscard]] double modulations() const;
@@ -346,7 +350,27 @@ struct Scenario {
   double emitted_weight = 0;               ///< See `resolve_emission`.
   double emission_wavelength = 0;          ///< That of the one emitted band, in nm, if it is known.
   bool emission_bins_are_default = false;  ///< They were chosen to cover the dyes' spectra.
+  std::string nuclear_data{};  ///< The path of the library, if neutrons have a continuous energy.
+  bool probability_tables = true;
 };
+
+inline bool is_continuous(const Scenario& scenario) { return !scenario.nuclear_data.empty(); }
+
+/// Whether its particles are neutrons in groups.
+inline bool has_groups(const Scenario& scenario) {
+  return scenario.particle == Particle::neutron && !is_continuous(scenario);
+}
+
+/// Those of all the materials, in order. An outline has none.
+std::vector<const nuclear::Ingredient*> ingredients_of(const Scenario& scenario);
+
+/// A reaction that a tally counts, of one nuclide or element, or of all if that is empty.
+struct AskedRate {
+  std::string reaction, nuclide;
+};
+
+/// Those of all the tallies in order, which is how kernels number them.
+std::vector<AskedRate> rates_asked(const Scenario& scenario);
 
 inline bool has_score(const Scenario& scenario, Score score) {
   return std::ranges::count(scenario.tallies, score, &Tally::score) > 0;
@@ -408,10 +432,13 @@ inline std::size_t record_width(const Scenario& scenario) {
   return scenario.materials.size() * (scenario.particle == Particle::optical ? 3 : 1);
 }
 
-/// Returns the number of energy groups of a neutron scenario, or else 0.
+/// Returns the number of energy groups if the scenario has them, or else 0.
 std::size_t group_count(const Scenario& scenario);
 
-/// Whether any material gives fission neutrons.
+/// Whether it gives fission neutrons. An outline does not know that of nuclides.
+bool is_fissile(const Material& material);
+
+/// Whether any material does.
 bool has_fission(const Scenario& scenario);
 
 /// The bins that a tally has while source number `source` runs.
@@ -432,8 +459,9 @@ std::uint64_t default_batch_size(std::uint64_t histories);
 /// and with steering or detectors of fluorescence, whose quanta are the finer for it.
 std::uint64_t default_batch_size(const Scenario& scenario);
 
-/// 100 even bins up to a finite `time_limit`; else one up to 0.1 ps, then 20 a decade up to 1 us.
-Axis default_detector_times(double time_limit);
+/// 100 even bins up to a finite `time_limit`; else one up to 0.1 ps, then 20 a decade up to 1 us,
+/// or for slow particles up to 1 s.
+Axis default_detector_times(double time_limit, bool are_slow = false);
 
 /// Whether all the materials that the geometry names have the same refractive index.
 bool has_one_index(const Scenario& scenario);

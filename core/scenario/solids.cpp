@@ -7,29 +7,6 @@
 namespace mcsim {
 namespace {
 
-/// The part in the cell at a point, and the point from that cell's centre.
-std::pair<const Part*, Point> cell_at(const Lattice& lattice, const Point& point) {
-  const Point own = point - lattice.first, pitch = lattice.pitch;
-  const double slant = lattice.type == LatticeType::hexagonal ? 0.5 : 0;
-  const double layer = pitch[2] > 0 ? std::floor(own[2] / pitch[2] + 0.5) : 0;
-  Point index{}, offset{infinity, 0, 0};
-  for (const double row : {std::floor(own[1] / pitch[1]) + 1, std::floor(own[1] / pitch[1])}) {
-    const double x = own[0] - slant * row * pitch[0], column = std::floor(x / pitch[0] + 0.5);
-    const Point from_centre{x - column * pitch[0], own[1] - row * pitch[1], 0};
-    if (length_of(from_centre) >= length_of(offset)) continue;
-    index = {column, row, layer};
-    offset = from_centre;
-  }
-  offset[2] = own[2] - layer * pitch[2];
-  std::size_t cell = 0;
-  for (int axis = 2; axis >= 0; --axis) {
-    if (index[axis] < 0 || index[axis] >= lattice.counts[axis]) return {};
-    cell = cell * lattice.counts[axis] + static_cast<std::size_t>(index[axis]);
-  }
-  const std::size_t place = lattice.cells.empty() ? 1 : lattice.cells[cell];
-  return {place == 0 ? nullptr : lattice.key[place - 1].second.get(), offset};
-}
-
 void visit_solids(std::span<const Solid> solids, std::string_view outer_name,
                   std::set<std::pair<const Part*, std::string_view>>& seen,
                   const std::function<void(FoundSolid)>& visit) {
@@ -66,6 +43,27 @@ Part make_part(std::string name, std::vector<Solid> solids) {
   return part;
 }
 
+std::pair<std::size_t, Point> Lattice::cell_at(const Point& point) const {
+  const Point own = point - first;
+  const double slant = type == LatticeType::hexagonal ? 0.5 : 0;
+  const double layer = pitch[2] > 0 ? std::floor(own[2] / pitch[2] + 0.5) : 0;
+  Point index{}, offset{infinity, 0, 0};
+  for (const double row : {std::floor(own[1] / pitch[1]) + 1, std::floor(own[1] / pitch[1])}) {
+    const double x = own[0] - slant * row * pitch[0], column = std::floor(x / pitch[0] + 0.5);
+    const Point from_centre{x - column * pitch[0], own[1] - row * pitch[1], 0};
+    if (length_of(from_centre) >= length_of(offset)) continue;
+    index = {column, row, layer};
+    offset = from_centre;
+  }
+  offset[2] = own[2] - layer * pitch[2];
+  std::size_t cell = 0;
+  for (int axis = 2; axis >= 0; --axis) {
+    if (index[axis] < 0 || index[axis] >= counts[axis]) return {0, offset};
+    cell = cell * counts[axis] + static_cast<std::size_t>(index[axis]);
+  }
+  return {cells.empty() ? 1 : cells[cell], offset};
+}
+
 Point Lattice::half_cell() const {
   return {pitch[0] / 2, type == LatticeType::hexagonal ? pitch[1] * 2 / 3 : pitch[1] / 2,
           pitch[2] > 0 ? pitch[2] / 2 : infinity};
@@ -87,10 +85,14 @@ FoundSolid find_solid(const Solid& entry, const Point& point) {
   if (!contains(entry.shape, point)) return {};
   if (!entry.placement) return {&entry, entry.name};
   const Point own = entry.placement->pose.own_point(point);
-  const auto [part, inner] =
-      std::visit(Overloaded{[&](const PartPointer& one) { return std::pair(one.get(), own); },
-                            [&](const Lattice& lattice) { return cell_at(lattice, own); }},
-                 entry.placement->content);
+  const auto [part, inner] = std::visit(
+      Overloaded{[&](const PartPointer& one) { return std::pair(one.get(), own); },
+                 [&](const Lattice& lattice) {
+                   const auto [place, from_centre] = lattice.cell_at(own);
+                   return std::pair(place == 0 ? nullptr : lattice.key[place - 1].second.get(),
+                                    from_centre);
+                 }},
+      entry.placement->content);
   FoundSolid found = part ? find_solid(part->solids, inner) : FoundSolid{};
   if (found.name.empty()) found.name = entry.name;
   return found;

@@ -76,6 +76,8 @@ struct Lattice {
 
   /// From a cell's centre to its furthest reach along each axis.
   [[nodiscard]] Point half_cell() const;
+  /// What `cells` has at a point, or 0 beyond them, and the point from the centre of its cell.
+  [[nodiscard]] std::pair<std::size_t, Point> cell_at(const Point& point) const;
 };
 
 /// A part or a lattice, where a list of solids puts it.

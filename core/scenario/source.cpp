@@ -150,6 +150,7 @@ Point centre_of(const Source& source) {
 double mean_energy(const Source& source) {
   double mean = 0;
   for (const Source& part : source.mix) mean += part.weight * mean_energy(part);
+  if (source.spectrum.is_of_neutrons) return 0;
   for (const EnergyBin& bin : source.spectrum.bins) mean += bin.share * (bin.low + bin.high) / 2;
   return source.bowtie ? mean * source.bowtie->energy_share / source.bowtie->photon_share : mean;
 }

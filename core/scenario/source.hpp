@@ -126,14 +126,14 @@ struct EnergyBin {
   bool operator==(const EnergyBin&) const = default;
 };
 
-/// The energies of an X-ray source, as lines and bins.
+/// The energies of a source of X-rays or of neutrons without groups, as lines and bins.
 struct Spectrum {
   std::vector<EnergyBin> bins;  ///< Their shares add up to 1.
   std::string origin;           ///< The YAML value that reads it again; empty if given in place.
   std::string nuclide{};        ///< If its lines are those of one.
   /// The photons for each decay of that nuclide, or for each mAs and steradian of a tube. Else 0.
   double yield = 0;
-
+  bool is_of_neutrons = false;
   bool operator==(const Spectrum&) const = default;
 };
 
@@ -202,7 +202,7 @@ struct Source {
   /// At most one, and positive. It scales the tallies, to W or to J.
   std::optional<double> power, pulse_energy;
 
-  Spectrum spectrum;           ///< X-rays.
+  Spectrum spectrum;
   std::vector<double> groups;  ///< Neutrons: the share of each group; they add up to 1.
 
   /// If not empty, each history comes from one of these, which are no mixes themselves. Of the rest

@@ -53,6 +53,7 @@ bool has_known_surface(const Geometry& geometry) {
       Overloaded{[](const LayerStack& /*stack*/) { return true; },
                  [](const VoxelGrid& grid) { return grid.cells.values != nullptr; },
                  [](const TetrahedralMesh& mesh) { return mesh.elements != nullptr; },
+                 [](const CellSet& /*set*/) { return true; },
                  [](const SolidSet& set) { return !lacks_triangles(set.solids.front().shape); }},
       geometry.shape);
 }
@@ -73,6 +74,8 @@ std::optional<SurfacePoint> Surface::nearest(const Point& point,
             return nearest_on(grid, boundaries, open_air_, point, wanted);
           },
           [&](const TetrahedralMesh& mesh) { return aimed(mesh.elements->nearest(point), wanted); },
+          // The outer surface of cells is not known as a whole.
+          [](const CellSet& /*set*/) { return std::optional<SurfacePoint>(); },
           [&](const SolidSet& set) { return aimed(nearest_on(set, boundaries, point), wanted); }},
       geometry_.shape);
   if (!found) return found;

@@ -151,7 +151,8 @@ double compressed_bytes(const Anatomy& anatomy) {
 bool needs_anatomy(const Geometry& geometry) {
   if (const auto* set = std::get_if<SolidSet>(&geometry.shape))
     return has_shape_that(*set, has_mesh);
-  return !std::holds_alternative<LayerStack>(geometry.shape);
+  return !std::holds_alternative<LayerStack>(geometry.shape) &&
+         !std::holds_alternative<CellSet>(geometry.shape);
 }
 
 bool is_whole(const Geometry& geometry) {

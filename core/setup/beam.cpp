@@ -124,7 +124,12 @@ void set_cone(Beam& beam, double versine) {
 
 EnergyTable make_energies(const Source& source, TableStore& store) {
   std::vector<EnergyBin> bins = source.spectrum.bins;
-  for (EnergyBin& bin : bins) bin.share *= bin.low + bin.high;
+  const bool is_level = source.spectrum.is_of_neutrons;
+  for (EnergyBin& bin : bins) {
+    bin.share *= is_level ? 1 : bin.low + bin.high;
+    bin.low = std::max<double>(bin.low, nuclear::lowest_energy);
+    bin.high = std::max(bin.high, bin.low);
+  }
   for (std::size_t group = 0; group < source.groups.size(); ++group) {
     const double energy = static_cast<double>(group) + 0.5;
     bins.push_back({energy, energy, source.groups[group]});
@@ -135,8 +140,8 @@ EnergyTable make_energies(const Source& source, TableStore& store) {
 
   std::vector<double> shares(bins.size());
   std::ranges::transform(bins, shares.begin(), &EnergyBin::share);
-  const auto span = [](const EnergyBin& bin) {
-    return narrow((bin.high - bin.low) * (bin.high + bin.low));
+  const auto span = [&](const EnergyBin& bin) {
+    return narrow((bin.high - bin.low) * (is_level ? 1 - 0x1p-22 : bin.high + bin.low));
   };
   std::vector<EnergyChoice<float>> choices;
   choices.reserve(bins.size());
@@ -145,7 +150,7 @@ EnergyTable make_energies(const Source& source, TableStore& store) {
     choices.push_back(
         {narrow(keep), narrow(own.low), span(own), narrow(bins[other].low), span(bins[other])});
   }
-  return {0, static_cast<std::uint32_t>(choices.size()), store.keep(choices)};
+  return {0, static_cast<std::uint32_t>(choices.size()), store.keep(choices), is_level};
 }
 
 DistantSource make_distant(const Scenario& scenario, const Source& source, const Frame& frame) {

@@ -120,6 +120,8 @@ std::uint32_t stack_depth_wanted(const Scenario& scenario) {
   constexpr std::uint32_t for_scattering = 256;
   const bool scattering_multiplies = has_multiplicity(scenario.materials);
   if (scenario.eigenvalue) return scattering_multiplies ? for_scattering : 0;
+  if (is_continuous(scenario) && !has_fission(scenario))
+    return for_scattering + (scenario.splitting ? WeightWindows::deepest_split : 0);
   if (has_fission(scenario) || scattering_multiplies) return for_fission;
   // The source's light waits while a photon that it has made runs.
   const std::uint32_t for_dyes = is_fluorescent(scenario) ? 1 : 0;

@@ -191,6 +191,18 @@ const TriangleMesh* CompoundTables::keep_meshes(TableStore& store) const {
   return store.keep(meshes);
 }
 
+Tiling tiling_of(const Lattice& lattice, std::uint32_t first_cell) {
+  const auto [columns, rows, layers] = lattice.counts;
+  const Point& pitch = lattice.pitch;
+  return {narrow(pitch),
+          narrow({1 / pitch[0], 1 / pitch[1], lattice.has_layers ? 1 / pitch[2] : 0}),
+          narrow({columns - 1.0, rows - 1.0, layers - 1.0}),
+          first_cell,
+          lattice.cells.empty() ? Vec3<std::uint32_t>{}
+                                : Vec3<std::uint32_t>{1, columns, columns * rows},
+          lattice.type == LatticeType::hexagonal};
+}
+
 OwnFrame own_frame(const Pose& pose) {
   return {narrow(pose.origin), narrow(pose.axes[0]), narrow(pose.axes[1]), narrow(pose.axes[2])};
 }

@@ -1,8 +1,8 @@
 // From shapes to the expressions of primitives that kernels read.
 #pragma once
 
-#include "core/kernel/geometry/compound.hpp"
-#include "core/scenario/shapes.hpp"
+#include "core/kernel/geometry/lattice.hpp"
+#include "core/scenario/solids.hpp"
 #include "core/setup/table_store.hpp"
 
 namespace mcsim {
@@ -23,6 +23,9 @@ struct CompoundTables {
 };
 
 OwnFrame own_frame(const Pose& pose);
+
+/// `first_cell` is where the lattice's cells start in a table of all of them.
+Tiling tiling_of(const Lattice& lattice, std::uint32_t first_cell);
 
 /// The pose in which a box fits the shape best, and the shape within that.
 std::pair<Pose, Shape> in_own_pose(const Shape& shape);

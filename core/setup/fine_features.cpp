@@ -196,6 +196,18 @@ Point landing_point(const Point& start, const Point& direction, const Box& bound
   return clamped(enter <= exit ? start + direction * enter : start, bounds);
 }
 
+/// A cell that holds others is as fine as the finest of all.
+Features features_of(const csg::Model& model) {
+  Features features;
+  for (std::uint32_t number = 0; const csg::Cell& cell : model.universes.front().cells) {
+    const Box place = meeting_of(cell.bounds, model.bounds);
+    const Point widths = cell.material ? cell.bounds.max - cell.bounds.min : all_axes(model.finest);
+    if (has_volume(place)) features.push_back({FeatureKind::cell, place, widths, number});
+    ++number;
+  }
+  return features;
+}
+
 void add_beam(const Scenario& scenario, const Source& beam, const std::vector<double>& rates,
               Features& features) {
   auto [start, radius] = spot_of(beam);
@@ -255,6 +267,7 @@ std::string FineFeature::description(const Scenario& scenario) const {
     case Kind::layer: text << "geometry.layers." << number; break;
     case Kind::voxels: text << "a voxel of geometry.voxels"; break;
     case Kind::elements: text << "an element of geometry.tetrahedra"; break;
+    case Kind::cell: text << "geometry.cells." << number; break;
     case Kind::solid: text << solid(number); break;
     case Kind::gap: text << "the gap between " << solid(number) << " and " << solid(other); break;
     case Kind::spot: text << "the source's spot"; break;
@@ -285,7 +298,10 @@ std::shared_ptr<const Features> geometry_features(const Scenario& scenario) {
     return std::make_shared<const Features>(Features{
         {FeatureKind::elements, mesh.bounds, all_axes(extent_of(scenario.geometry).finest)}});
   };
-  return std::visit(Overloaded{of_layers, of_voxels, of_solids, of_elements},
+  const auto of_cells = [&](const CellSet& set) {
+    return scenario.setup.remembered(set, [&] { return features_of(*set.model); });
+  };
+  return std::visit(Overloaded{of_layers, of_voxels, of_solids, of_elements, of_cells},
                     scenario.geometry.shape);
 }
 

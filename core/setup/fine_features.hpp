@@ -12,7 +12,7 @@ namespace mcsim {
 /// Something within `place` that is only `widths` across along each axis; infinity along an axis
 /// that does not matter. Places are in the grid's own coordinates if the geometry is a voxel grid.
 struct FineFeature {
-  enum class Kind { layer, voxels, elements, solid, gap, free_path, spot };
+  enum class Kind { layer, voxels, elements, cell, solid, gap, free_path, spot };
 
   Kind kind;
   Box place;

@@ -221,7 +221,7 @@ Point origin_in(const Geometry& geometry, const Frame& frame) {
 bool is_distant(const Scenario& scenario, const Source& beam) {
   const Geometry& geometry = scenario.geometry;
   const double distance = clear_distance(geometry, beam);
-  if (distance <= 0 || scenario.source.orbit) return false;
+  if (distance <= 0 || scenario.source.orbit || is_continuous(scenario)) return false;
   if (!std::holds_alternative<LayerStack>(geometry.shape)) {
     return distance > std::min(32 * sphere_around(geometry).radius,
                                0x1p14 * finest_width(*geometry_features(scenario)));

@@ -91,7 +91,9 @@ bool has_uniform_bins(const Scenario& scenario, const SolidSet& set, const Tally
                       densities);
 }
 
-bool has_uniform_bins(const Scenario& /*scenario*/, const TetrahedralMesh& /*mesh*/,
+/// Tetrahedra and cells are always weighed.
+template <class Kind>
+bool has_uniform_bins(const Scenario& /*scenario*/, const Kind& /*geometry*/,
                       const Tally& /*tally*/) {
   return false;
 }
@@ -215,6 +217,11 @@ void weigh(const Scenario& scenario, const TetrahedralMesh& mesh, const Tally& t
   }
 }
 
+void weigh(const Scenario& scenario, const CellSet& /*set*/, const Tally& /*tally*/,
+           MassTable& table) {
+  weigh_by_rays(scenario, table);
+}
+
 std::vector<double> weighed(const Scenario& scenario, const Tally& tally, bool only_volumes) {
   MassTable table(scenario, tally, only_volumes);
   std::visit([&](const auto& shape) { weigh(scenario, shape, tally, table); },
@@ -266,6 +273,9 @@ Amounts amounts_by(const Scenario& scenario, AxisKind material_or_region) {
                                 ? scenario.geometry.regions.names.size()
                                 : scenario.materials.size();
   if (count == 0) return {};
+  if (const auto* set = std::get_if<CellSet>(&scenario.geometry.shape);
+      set && !is_finite(set->model->reach))
+    return {std::vector(count, std::numeric_limits<double>::quiet_NaN()), {}};
   const Tally tally{"", Score::dose, {{material_or_region, count, 0, 0, {}}}};
   return {weighing::weighed(scenario, tally, true), scenario.particle == Particle::xray
                                                         ? bin_masses(scenario, tally)

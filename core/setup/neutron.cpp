@@ -145,6 +145,32 @@ void add_majorant(const Scenario& scenario, std::vector<NeutronMedium<float>>& m
   }
 }
 
+double rate_in(const NeutronProperties& data, nuclear::Rate rate, std::size_t group) {
+  using enum nuclear::Rate;
+  const double fissions = data.fission.empty() ? 0 : data.fission[group];
+  if (rate == total) return data.total[group];
+  if (rate == fission) return fissions;
+  if (rate == nu_fission) return data.nu_fission[group];
+  if (rate == absorption) return data.absorption[group];
+  return rate == capture ? data.absorption[group] - fissions
+                         : data.total[group] - data.absorption[group];
+}
+
+std::vector<float> reaction_rates(const Scenario& scenario, const Media& media) {
+  std::vector<float> rates;
+  for (const AskedRate& asked : rates_asked(scenario)) {
+    const nuclear::Rate rate = nuclear::rate_named(asked.reaction).value();
+    for (const HostMedium& medium : media) {
+      const bool is_vacuum = medium.material == scenario.materials.size();
+      for (std::size_t group = 0; group < group_count(scenario); ++group)
+        rates.push_back(
+            is_vacuum ? 0
+                      : narrow(rate_in(scenario.materials[medium.material].neutron, rate, group)));
+    }
+  }
+  return rates;
+}
+
 }  // namespace
 
 Neutron make_neutron(const Scenario& scenario, const Media& host_media, TableStore& store) {
@@ -213,6 +239,7 @@ Neutron make_neutron(const Scenario& scenario, const Media& host_media, TableSto
           store.keep(spectra),
           store.keep(lists.coefficients),
           has_score(scenario, Score::fission) ? store.keep(fission_chances) : nullptr,
+          store.keep(reaction_rates(scenario, host_media)),
           static_cast<std::uint32_t>(host_media.size()),
           static_cast<std::uint32_t>(groups),
           static_cast<std::uint32_t>(orders)};

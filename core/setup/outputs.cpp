@@ -196,6 +196,9 @@ Output describe_tally(const Scenario& scenario, const Tally& tally) {
   output.needs_masses = needs_masses(scenario, tally);
   insert_modulations(scenario, tally, output.axes);
   output.quantum = quantum_of(scenario, as_scored(tally, output)) * worth_of_score(scenario, tally);
+  if (!tally.nuclides.empty())
+    output.axes.insert(output.axes.begin(), counted_axis("nuclide", tally.nuclides.size()))
+        ->labels = tally.nuclides;
   if (tally.radius > 0)
     output.quantum /= 4 * std::numbers::pi / 3 * tally.radius * tally.radius * tally.radius;
   if (tally.panel) {
@@ -284,7 +287,7 @@ std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& output
       describe_mean_path(scenario, detector_paths(scenario), names, all, outputs)};
   described.back().quantity = "mean path";
   // Groups have no speeds, so those bins are scored but mean nothing.
-  if (scenario.particle == Particle::neutron) described.erase(described.begin() + 1);
+  if (has_groups(scenario)) described.erase(described.begin() + 1);
   return described;
 }
 

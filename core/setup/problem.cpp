@@ -111,10 +111,17 @@ AnyProblem problem_in(const Geometry& geometry, const Media& media, const Scenar
     return problem;
   };
   if constexpr (!std::is_same_v<Geometry, SmoothVoxels>) {
-    if (scenario.particle == Particle::xray) return with(make_xray(scenario, media, store));
+    if (is_continuous(scenario)) return with(make_continuous(scenario, media, store));
     if (scenario.particle == Particle::neutron) return with(make_neutron(scenario, media, store));
   }
-  return with(make_optical(scenario, media, store));
+  if constexpr (std::is_same_v<Geometry, Cells>) {
+    throw InputError("geometry.cells", "only neutrons can fly through cells");
+  } else {
+    if constexpr (!std::is_same_v<Geometry, SmoothVoxels>) {
+      if (scenario.particle == Particle::xray) return with(make_xray(scenario, media, store));
+    }
+    return with(make_optical(scenario, media, store));
+  }
 }
 
 /// Whether two geometries with the same keys are also set up alike. Layers are read only at faces.

@@ -82,12 +82,15 @@ double most_flights(const Scenario& scenario) {
   };
   for (const Material& material : scenario.materials) {
     consider(material.optical.mua + material.optical.mus, material.optical.mua);
+    // A slow neutron in water has some twenty times the collisions of a fast one.
+    if (material.recipe) consider(20 * typical_rates(scenario, material).collision, 0);
     for (const BandOptics& band : material.emitted)
       consider(band.optical.mua + band.optical.mus, band.optical.mua - band.dye_mua);
     for (std::size_t group = 0; group < material.neutron.total.size(); ++group)
       consider(material.neutron.total[group], material.neutron.absorption[group]);
   }
-  flights = std::min(flights, longest_life);
+  // Only in heavy water and the like does a neutron outlive this many.
+  flights = std::min(flights, is_continuous(scenario) ? 1e4 : longest_life);
   if (scenario.geometry.boundaries == Boundaries{} && densest > 0) {
     const double width = extent_of(scenario.geometry).whole * densest;
     flights = std::min(flights, width * width);
@@ -291,6 +294,14 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
     quantum = std::min(quantum, finest_quantum(scenario) * power_above(std::min(path, 1e30)) / 4);
   }
   quantum *= greatest_transfer(scenario, info_of(tally.score).folding);
+  if (tally.score == Score::reaction_rate) {
+    // A trace nuclide needs the finest quantum. A history is absorbed once, but scatters very
+    // often.
+    const std::optional<nuclear::Rate> rate = nuclear::rate_named(tally.reaction);
+    const bool is_frequent = rate == nuclear::Rate::total || rate == nuclear::Rate::scatter ||
+                             rate == nuclear::Rate::elastic;
+    quantum = finest_quantum(scenario) * (is_frequent ? 0x1p14 : 16);
+  }
   return {bin_width, least_spacing, quantum, is_far_off};
 }
 

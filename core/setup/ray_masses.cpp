@@ -21,6 +21,10 @@ std::vector<double> breaks_along(const Scenario& scenario, const BinGrid& bins, 
       of_solids.insert(of_solids.end(),
                        {bounds_of(solid.shape).min[axis], bounds_of(solid.shape).max[axis]});
   }
+  if (const auto* set = std::get_if<CellSet>(&scenario.geometry.shape)) {
+    for (const csg::Cell& cell : set->model->universes.front().cells)
+      of_solids.insert(of_solids.end(), {cell.bounds.min[axis], cell.bounds.max[axis]});
+  }
   std::ranges::sort(of_solids);
   of_solids.erase(std::unique(of_solids.begin(), of_solids.end()), of_solids.end());
   std::vector<double> breaks = bins.along[axis].at;
@@ -131,7 +135,9 @@ class RayWeigher {
 }  // namespace
 
 void weigh_by_rays(const Scenario& scenario, MassTable& table) {
-  const std::optional<Box> box = common_part(bounds_of(scenario.geometry), table.bins.bounds());
+  const auto* cells = std::get_if<CellSet>(&scenario.geometry.shape);
+  const std::optional<Box> box =
+      common_part(cells ? cells->model->reach : bounds_of(scenario.geometry), table.bins.bounds());
   if (!box) return;
   Scenario open = scenario;
   open.geometry.boundaries = {};
@@ -140,13 +146,13 @@ void weigh_by_rays(const Scenario& scenario, MassTable& table) {
   Media media = media_of(open);
   HostTables tables;
   const auto weigh_in = [&](const auto& shape) {
-    auto geometry = make_geometry(open, frame, shape, media, tables);
-    geometry.beam_from_outside = false;
+    const auto geometry = for_measuring(make_geometry(open, frame, shape, media, tables));
     RayWeigher(geometry, media, frame, *box, table)
         .weigh(breaks_along(scenario, table.bins, *box, 0),
                breaks_along(scenario, table.bins, *box, 1));
   };
   if (const auto* set = std::get_if<SolidSet>(&open.geometry.shape)) return weigh_in(*set);
+  if (cells != nullptr) return weigh_in(*cells);
   weigh_in(std::get<TetrahedralMesh>(open.geometry.shape));
 }
 

@@ -127,7 +127,7 @@ auto paths_in(Scenario scenario, const Shape& shape) {
   const Frame frame = frame_of(scenario);
   Media media = media_of(scenario);
   auto tables = std::make_shared<HostTables>();
-  auto geometry = without_beam(make_geometry(scenario, frame, shape, media, *tables));
+  auto geometry = for_measuring(make_geometry(scenario, frame, shape, media, *tables));
   Box box = bounds_of(scenario.geometry);
   const double size = length_of(box.max - box.min);
   if constexpr (decltype(geometry)::is_stack)
@@ -161,6 +161,7 @@ StretchFinder stretch_finder(const Scenario& scenario) {
     };
   };
   if (const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape)) return in(*set);
+  if (const auto* set = std::get_if<CellSet>(&scenario.geometry.shape)) return in(*set);
   return in(std::get<TetrahedralMesh>(scenario.geometry.shape));
 }
 

@@ -31,7 +31,7 @@ double group_mean(const Response& table, double low, double high) {
   return sum / steps;
 }
 
-Curve by_group(const Scenario& scenario, const Tally& tally) {
+Response table_for_neutrons(const Scenario& scenario, const Tally& tally) {
   Response table = table_of(scenario, tally);
   if (is_dose(tally)) {
     // Published coefficients are level beyond their ends, near enough.
@@ -40,6 +40,23 @@ Curve by_group(const Scenario& scenario, const Tally& tally) {
     table.energies.push_back(1e12);
     table.values.push_back(table.values.back());
   }
+  return table;
+}
+
+Curve by_neutron_energy(const Scenario& scenario, const Tally& tally) {
+  constexpr double scale = ContinuousNeutron::curve_scale;
+  const Response table = table_for_neutrons(scenario, tally);
+  const double unit = response_unit(scenario, tally);
+  std::vector<float> cuts;
+  for (const double energy : table.energies) cuts.push_back(narrow(energy * scale));
+  const auto value = [&](float scaled, EdgeSide side) {
+    return table.at(scaled / scale * (side == EdgeSide::above ? 1 + 1e-7 : 1 - 1e-7)) / unit;
+  };
+  return tabulate(cuts, value, narrow(1.001 * nuclear::highest_energy * scale));
+}
+
+Curve by_group(const Scenario& scenario, const Tally& tally) {
+  const Response table = table_for_neutrons(scenario, tally);
   Curve groups;
   for (std::size_t group = 0; group < group_count(scenario); ++group) {
     const double value = table.energies.empty() ? table.values[group]
@@ -85,6 +102,7 @@ double response_unit(const Scenario& scenario, const Tally& tally) {
 
 const CurvePiece<float>* make_response(const Scenario& scenario, const Tally& tally,
                                        TableStore& store, std::optional<MaterialIndex> material) {
+  if (is_continuous(scenario)) return store.keep(by_neutron_energy(scenario, tally));
   if (scenario.particle == Particle::neutron) return store.keep(by_group(scenario, tally));
   if (tally.score == Score::air_kerma) return store.keep(of_air(scenario));
   if (tally.score != Score::kerma) return store.keep(by_energy(scenario, tally));

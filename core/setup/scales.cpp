@@ -32,7 +32,14 @@ Rates typical_rates(const Scenario& scenario, const Material& material) {
     return {mua + mus, mua + mus * (1 - g)};
   }
   double rate = 0;
-  if (scenario.particle == Particle::neutron) {
+  if (is_continuous(scenario)) {
+    // Most nuclei have about this many barns for a fast neutron. The data are not asked, so that a
+    // result is described alike without them.
+    constexpr double usual_barns = 4;
+    rate = material.recipe
+               ? usual_barns * material.recipe->rough_atoms * scenario.length_unit.in_cm()
+               : 0;
+  } else if (scenario.particle == Particle::neutron) {
     rate = std::ranges::min(material.neutron.total);
   } else if (material.xray.density > 0) {
     const double energy =
@@ -48,7 +55,7 @@ double crossings_per_flight(const Scenario& scenario) {
   const double cell = narrowest_cell(scenario.geometry);
   if (cell == infinity) return 0;
   std::vector<bool> is_used(scenario.materials.size(), true);
-  if (std::holds_alternative<SolidSet>(scenario.geometry.shape))
+  if (!std::holds_alternative<VoxelGrid>(scenario.geometry.shape))
     is_used = materials_named(scenario.geometry, is_used.size());
   double least = infinity;
   const auto consider = [&](double rate) { least = rate > 0 ? std::min(least, rate) : least; };

@@ -254,19 +254,12 @@ class SolidCompiler {
         meeting_of(pose.outer_box(lattice.bounds), widened(universe.domain, 4 * margin()));
     if (!has_volume(bounds)) return;
     const Pose own = pose.holding({lattice.first});
-    const auto [columns, rows, layers] = lattice.counts;
-    const Point& pitch = lattice.pitch;
     // Along z, a lattice without layers leaves the ends to its parts.
     const Point slack{0, 0, lattice.has_layers ? 0 : 64 * margin()};
     const std::uint32_t first_cell = first_cell_of(lattice, region, copy_for(bounds, universe));
-    made_.lattices.push_back(
-        {own_frame(own), narrow(lattice.bounds.min - lattice.first - slack),
-         narrow(lattice.bounds.max - lattice.first + slack), narrow(pitch),
-         narrow({1 / pitch[0], 1 / pitch[1], lattice.has_layers ? 1 / pitch[2] : 0}),
-         narrow({columns - 1.0, rows - 1.0, layers - 1.0}), first_cell,
-         lattice.cells.empty() ? Vec3<std::uint32_t>{}
-                               : Vec3<std::uint32_t>{1, columns, columns * rows},
-         lattice.type == LatticeType::hexagonal});
+    made_.lattices.push_back({tiling_of(lattice, first_cell), own_frame(own),
+                              narrow(lattice.bounds.min - lattice.first - slack),
+                              narrow(lattice.bounds.max - lattice.first + slack)});
     note_scale(lattice, own, universe.is_world);
     SolidView view{};
     view.form = Form::lattice;

@@ -99,8 +99,10 @@ std::vector<Beside> beside(const Kind& /*shape*/, const Point& /*point*/) {
   return {{{}, infinity, 0}};
 }
 
-Point step_from(const Scenario& /*scenario*/, const Frame& /*frame*/,
-                const TetrahedralMesh& /*mesh*/, const Point& /*point*/) {
+/// So are tetrahedra and cells.
+template <class Kind>
+Point step_from(const Scenario& /*scenario*/, const Frame& /*frame*/, const Kind& /*geometry*/,
+                const Point& /*point*/) {
   return {};
 }
 

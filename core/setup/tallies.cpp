@@ -172,7 +172,7 @@ TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& 
   form.is_by_region = std::ranges::all_of(tally.axes, is_of_media);
   if (scores_flights(tally)) {
     view.sampling = make_sampling(scenario, tally);
-    form.looks_up_media = (score.folding >= Folding::transfer ||
+    form.looks_up_media = (score.folding >= Folding::reaction ||
                            (score.folding == Folding::response && is_by_medium(tally))) &&
                           tracks_by_woodcock(scenario);
     if (form.looks_up_media) resolve_media(view.sampling, scenario);
@@ -194,14 +194,21 @@ CellScale cell_scale(double from, double width) {
 TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
                        const Media& media, TableStore& store) {
   TallyLists lists;
+  std::uint32_t rates = 0;
   for (std::size_t i = 0; i < scenario.tallies.size(); ++i) {
     const Tally tally = as_scored(scenario.tallies[i], outputs.tallies[i]);
     // These are among the detectors', the points', the instruments' and the measures.
     const ScoreInfo& score = info_of(tally.score);
     if (score.is_replayed || score.is_apart || !tally.at.empty() || is_measure(scenario, tally))
       continue;
-    lists[static_cast<std::size_t>(score.event)].push_back(
-        make_tally(scenario, frame, tally, outputs.tallies[i].first_bin, media, store));
+    TallyView view = make_tally(scenario, frame, tally, outputs.tallies[i].first_bin, media, store);
+    // A flight scores for every nuclide at once, so each of those is a tally of its own.
+    const std::size_t copies = std::max<std::size_t>(tally.nuclides.size(), 1);
+    for (std::size_t copy = 0; copy < copies; ++copy) {
+      if (score.folding == Folding::reaction) view.rate = rates++;
+      lists[static_cast<std::size_t>(score.event)].push_back(view);
+      view.first_bin += static_cast<std::uint32_t>(outputs.tallies[i].bins / copies);
+    }
   }
   return lists;
 }

@@ -119,6 +119,7 @@ bool woodcock_is_faster(const Scenario& scenario, const SolidSet& set) {
 
 bool tracks_by_woodcock(const Scenario& scenario) {
   const Geometry& geometry = scenario.geometry;
+  if (is_continuous(scenario)) return false;
   if (scenario.particle == Particle::optical &&
       (!std::holds_alternative<SolidSet>(geometry.shape) || !has_one_index(scenario)))
     return false;

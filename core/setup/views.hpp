@@ -18,8 +18,9 @@ namespace mcsim {
 template <class... Physics>
 using InEveryGeometry = std::variant<Problem<Physics, Layers>..., Problem<Physics, Voxels>...,
                                      Problem<Physics, Solids>..., Problem<Physics, Tetrahedra>...,
-                                     Problem<Optical, SmoothVoxels>>;
-using AnyProblem = InEveryGeometry<Optical, Xray, Neutron>;
+                                     Problem<Optical, SmoothVoxels>, Problem<Neutron, Cells>,
+                                     Problem<ContinuousNeutron, Cells>>;
+using AnyProblem = InEveryGeometry<Optical, Xray, Neutron, ContinuousNeutron>;
 
 /// A case's tallies, by the kind of event that they score.
 using TallyLists = std::array<std::vector<TallyView>, event_kinds>;
@@ -68,6 +69,9 @@ Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSe
 Tetrahedra make_geometry(const Scenario& scenario, const Frame& frame, const TetrahedralMesh& mesh,
                          Media& media, TableStore& store);
 
+Cells make_geometry(const Scenario& scenario, const Frame& frame, const CellSet& set, Media& media,
+                    TableStore& store);
+
 /// Returns `use(geometry)` for the view of the scenario's geometry, whichever kind that is.
 template <class Use>
 auto with_geometry(const Scenario& scenario, const Frame& frame, Media& media, TableStore& store,
@@ -79,9 +83,17 @@ auto with_geometry(const Scenario& scenario, const Frame& frame, Media& media, T
       scenario.geometry.shape);
 }
 
+/// A copy for straight rays that only measure the geometry. Those must end at the mirrors of cells.
+template <class Geometry>
+Geometry for_measuring(Geometry geometry) {
+  if constexpr (std::is_same_v<Geometry, Cells>) geometry.is_open = true;
+  return without_beam(geometry);
+}
+
 /// Makes those tables of the geometry that take long, and that Scenario::setup then remembers.
 void prepare_geometry(const Scenario& scenario);
 Neutron make_neutron(const Scenario& scenario, const Media& media, TableStore& store);
+ContinuousNeutron make_continuous(const Scenario& scenario, const Media& media, TableStore& store);
 /// `source` is the scenario's, or a part of its mix.
 Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,
                TableStore& store);

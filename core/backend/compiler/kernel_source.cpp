@@ -87,7 +87,11 @@ std::optional<KernelSource> kernel_source(const AnyProblem& problem, const Tally
       std::ranges::find(stream_types, rng::engines()[engine].name, &StreamType::engine);
   if (stream == stream_types.end()) return std::nullopt;
 
-  const int threads = threads_for(particle, geometry, features, stream->type.starts_with("gpu::"));
+  // The loops of a neutron's collision in continuous energy hold many values at once.
+  const int threads =
+      std::string_view(physics) == ContinuousNeutron::type_name
+          ? 512
+          : threads_for(particle, geometry, features, stream->type.starts_with("gpu::"));
   std::size_t tally_count = 0;
   for (const std::vector<TallyView>& list : tallies) tally_count += list.size();
   const bool knows_tallies = tally_count <= most_known_tallies;

@@ -15,10 +15,7 @@ namespace {
 template <class Problem>
 auto kernel_for(InstructionSet set) {
   using enum InstructionSet;
-  constexpr bool is_light = Problem::Physics::particle == Particle::optical;
-  if constexpr (is_light) {
-    if (set == scalar) return &run_cpu_kernel<scalar, Problem>;
-  }
+  [[maybe_unused]] constexpr bool is_light = Problem::Physics::particle == Particle::optical;
 #ifdef MCSIM_HAS_AVX512
   if constexpr (is_light) {
     if (set == avx512) return &run_cpu_kernel<avx512, Problem>;
@@ -27,7 +24,15 @@ auto kernel_for(InstructionSet set) {
 #ifdef __x86_64__
   if (set >= avx2) return &run_cpu_kernel<avx2, Problem>;
 #endif
+#ifdef MCSIM_HAS_PORTABLE
+  if constexpr (is_light) {
+    if (set == scalar) return &run_cpu_kernel<scalar, Problem>;
+  }
   return &run_cpu_kernel<portable, Problem>;
+#else
+  throw std::runtime_error(
+      "this build has kernels only for AVX2 and later; build again with -DMCSIM_BEFORE_AVX2=ON");
+#endif
 }
 
 template <class T>

@@ -1,5 +1,5 @@
 // The general kernels of one MCSIM_PROBLEM. There are three, whatever features exist. Light has one
-// more for steering, one for its LightState, and another in layers.
+// more for steering, one for its LightState, and another in layers. Continuous neutrons have two.
 #include "core/backend/gpu/any_stream.hpp"
 #include "core/backend/gpu/kernel.hpp"
 #include "core/backend/gpu/kernels.hpp"
@@ -34,31 +34,37 @@ GeneralKernel general_kernel(const Problem& problem, std::uint32_t features, boo
   if (!fast_math) return build<Description<Problem, PortableMath, AnyStream>, 512>();
   constexpr bool is_light = Problem::Physics::particle == Particle::optical;
   using Stream = XoshiroStream<float>;
-  const bool has_default_engine = problem.streams.engine == xoshiro_engine;
-  if constexpr (is_light) {
-    // Such runs are often over before a kernel of their own could be compiled.
-    constexpr std::uint32_t steered =
-        (common_features | feature::windows) & ~feature::several_cases;
-    if (has_default_engine && (features & feature::windows) != 0 && (features & ~steered) == 0)
-      return build<Description<Problem, FastMath, Stream, steered, feature::windows>, 768>();
+  if constexpr (std::is_same_v<typename Problem::Physics, ContinuousNeutron>) {
+    // Nearly every nuclide multiplies neutrons, so the common features would never be enough.
+    return build<Description<Problem, FastMath, AnyStream>, 512>();
+  } else {
+    const bool has_default_engine = problem.streams.engine == xoshiro_engine;
+    if constexpr (is_light) {
+      // Such runs are often over before a kernel of their own could be compiled.
+      constexpr std::uint32_t steered =
+          (common_features | feature::windows) & ~feature::several_cases;
+      if (has_default_engine && (features & feature::windows) != 0 && (features & ~steered) == 0)
+        return build<Description<Problem, FastMath, Stream, steered, feature::windows>, 768>();
+    }
+    // A LightState takes so many registers that the runs without one have a kernel that lacks it.
+    constexpr std::uint32_t of_light =
+        feature::light_state | feature::mueller | feature::birefringence;
+    if constexpr (is_light) {
+      if ((features & of_light) != 0)
+        return build<Description<Problem, FastMath, AnyStream>, 384>();
+    }
+    if (!has_default_engine || (features & ~common_features) != 0)
+      return build<Description<Problem, FastMath, AnyStream, ~of_light>, 512>();
+    if constexpr (is_light && Problem::Geometry::is_stack) {
+      constexpr std::uint32_t plain = common_features & ~feature::phase_tables;
+      if ((features & ~plain) == 0 && OnlyMapAtSteps::holds(problem.tallies))
+        return build<Description<Problem, FastMath, Stream, plain, 0, OnlyMapAtSteps>, 1024>();
+    }
+    constexpr bool is_small = is_light && (Problem::Geometry::is_stack ||
+                                           std::is_same_v<typename Problem::Geometry, Voxels>);
+    constexpr int threads = is_small ? 1024 : 768;
+    return build<Description<Problem, FastMath, Stream, common_features>, threads>();
   }
-  // A LightState takes so many registers that the runs without one have a kernel that lacks it.
-  constexpr std::uint32_t of_light =
-      feature::light_state | feature::mueller | feature::birefringence;
-  if constexpr (is_light) {
-    if ((features & of_light) != 0) return build<Description<Problem, FastMath, AnyStream>, 384>();
-  }
-  if (!has_default_engine || (features & ~common_features) != 0)
-    return build<Description<Problem, FastMath, AnyStream, ~of_light>, 512>();
-  if constexpr (is_light && Problem::Geometry::is_stack) {
-    constexpr std::uint32_t plain = common_features & ~feature::phase_tables;
-    if ((features & ~plain) == 0 && OnlyMapAtSteps::holds(problem.tallies))
-      return build<Description<Problem, FastMath, Stream, plain, 0, OnlyMapAtSteps>, 1024>();
-  }
-  constexpr bool is_small = is_light && (Problem::Geometry::is_stack ||
-                                         std::is_same_v<typename Problem::Geometry, Voxels>);
-  constexpr int threads = is_small ? 1024 : 768;
-  return build<Description<Problem, FastMath, Stream, common_features>, threads>();
 }
 
 template GeneralKernel general_kernel(const Problem<MCSIM_PROBLEM>&, std::uint32_t, bool);

@@ -40,12 +40,11 @@ double escape_chance(double beam, double own) {
 
 }  // namespace
 
-std::vector<CurveSpan> lay_out(Curve& pieces, std::vector<float> cuts) {
-  std::erase_if(cuts,
-                [](float cut) { return cut < Xray::lowest_energy || cut >= Xray::highest_energy; });
-  const std::uint32_t cells = EnergyGrid::cell(Xray::highest_energy) + 1;
+std::vector<CurveSpan> lay_out(Curve& pieces, std::vector<float> cuts, float highest) {
+  std::erase_if(cuts, [&](float cut) { return cut < Xray::lowest_energy || cut >= highest; });
+  const std::uint32_t cells = EnergyGrid::cell(highest) + 1;
   for (std::uint32_t cell = 0; cell < cells; ++cell) cuts.push_back(EnergyGrid::start(cell));
-  cuts.push_back(Xray::highest_energy);
+  cuts.push_back(highest);
   std::ranges::sort(cuts);
   cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
 
@@ -66,9 +65,10 @@ std::vector<CurveSpan> lay_out(Curve& pieces, std::vector<float> cuts) {
   return spans;
 }
 
-Curve tabulate(std::vector<float> cuts, const std::function<double(float, EdgeSide)>& function) {
+Curve tabulate(std::vector<float> cuts, const std::function<double(float, EdgeSide)>& function,
+               float highest) {
   Curve pieces;
-  for (const auto& [from, to, piece] : lay_out(pieces, std::move(cuts)))
+  for (const auto& [from, to, piece] : lay_out(pieces, std::move(cuts), highest))
     pieces[piece].line =
         segment_through(from, function(from, EdgeSide::above), to, function(to, EdgeSide::below));
   return pieces;

@@ -24,10 +24,12 @@ struct CurveSpan {
 };
 
 /// Adds linked, empty pieces, cut at the cells and at `cuts`, and lists them by rising energy.
-std::vector<CurveSpan> lay_out(Curve& pieces, std::vector<float> cuts);
+std::vector<CurveSpan> lay_out(Curve& pieces, std::vector<float> cuts,
+                               float highest = highest_xray_energy);
 
 /// The function may jump or bend at `cuts`.
-Curve tabulate(std::vector<float> cuts, const std::function<double(float, EdgeSide)>& function);
+Curve tabulate(std::vector<float> cuts, const std::function<double(float, EdgeSide)>& function,
+               float highest = highest_xray_energy);
 
 /// The attenuation of a `thickness` in cm.
 Curve depth_curve(const XrayProperties& material, double thickness);

@@ -21,9 +21,9 @@ h5::Table site_table(const std::string& length = h5::dimensionless) {
            h5::column<float>("site_neutrons")}};
 }
 
-bool is_possible_site(const FissionSite<float>& site, std::size_t materials) {
+bool is_possible_site(const FissionSite<float>& site, std::size_t parents) {
   return std::isfinite(site.point.x) && std::isfinite(site.point.y) &&
-         std::isfinite(site.point.z) && site.medium < materials && std::isfinite(site.neutrons);
+         std::isfinite(site.point.z) && site.parent < parents && std::isfinite(site.neutrons);
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ void ChainWriter::add(const FissionChain& chain) {
                     rows.cells<float>(0)[at] = site.point.x;
                     rows.cells<float>(1)[at] = site.point.y;
                     rows.cells<float>(2)[at] = site.point.z;
-                    rows.cells<std::uint32_t>(3)[at] = site.medium;
+                    rows.cells<std::uint32_t>(3)[at] = site.parent;
                     rows.cells<float>(4)[at] = site.neutrons;
                     ++at;
                   }
@@ -75,7 +75,9 @@ std::vector<SavedChain> read_saved_chains(hid_t root, std::uint64_t cases) {
 
 ChainReader::ChainReader(const SavedFile& file, const Scenario& study)
     : file_(file),
-      materials_(study.materials.size()),
+      parents_(is_continuous(study) || !study.geometry.regions.names.empty()
+                   ? std::numeric_limits<std::size_t>::max()
+                   : study.materials.size()),
       generations_(file, generation_table()),
       sites_(file, site_table()) {}
 
@@ -97,7 +99,7 @@ FissionChain ChainReader::read(const SavedChain& saved) {
           {{rows.cells<float>(0)[row], rows.cells<float>(1)[row], rows.cells<float>(2)[row]},
            rows.cells<std::uint32_t>(3)[row],
            rows.cells<float>(4)[row]});
-      if (!is_possible_site(chain.sites.back(), materials_)) {
+      if (!is_possible_site(chain.sites.back(), parents_)) {
         throw file_.damage("/state has a fission site that is not finite, or in no material");
       }
     }

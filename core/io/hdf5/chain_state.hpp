@@ -42,7 +42,9 @@ class ChainReader {
 
  private:
   SavedFile file_;
-  std::size_t materials_;
+  /// A site has a lower number than this as its parent. Where that is no material, kernels check
+  /// it.
+  std::size_t parents_;
   h5::TableReader generations_, sites_;
 };
 

@@ -330,6 +330,20 @@ std::string get_padded_text(hid_t object, const std::string& name) {
   return text;
 }
 
+std::vector<std::string> get_padded_texts(hid_t object, const std::string& name) {
+  const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
+  const Handle type(H5Aget_type(attribute));
+  if (H5Tget_class(type) != H5T_STRING) throw Error(name + " is not text");
+  if (H5Tis_variable_str(type) > 0) return get_texts(object, name);
+  const std::size_t width = H5Tget_size(type);
+  std::string all(width * size_of(Handle(H5Aget_space(attribute))), '\0');
+  check(H5Aread(attribute, type, all.data()));
+  std::vector<std::string> texts;
+  for (std::size_t start = 0; start < all.size(); start += width)
+    texts.emplace_back(all.substr(start, width).c_str());
+  return texts;
+}
+
 std::vector<double> get_numbers(hid_t object, const std::string& name) {
   const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
   std::vector<double> numbers(size_of(Handle(H5Aget_space(attribute))));

@@ -174,6 +174,8 @@ void get_scalar(hid_t object, const std::string& name, hid_t type, void* value);
 std::string get_text(hid_t object, const std::string& name);
 /// Also reads text of fixed length, as other programs write it, with any padding that it has.
 std::string get_padded_text(hid_t object, const std::string& name);
+/// The same for a list, without the padding.
+std::vector<std::string> get_padded_texts(hid_t object, const std::string& name);
 std::vector<std::string> get_texts(hid_t object, const std::string& name);
 std::vector<double> get_numbers(hid_t object, const std::string& name);
 

@@ -24,11 +24,11 @@ std::vector<OutputAxis> axes_of_map(const ImportanceMap& map, const Scenario& st
   if (!map.energy_edges.empty() && study.particle == Particle::optical) {
     axes.push_back({"band", "1", {0, 1}, {}, {"excitation", "emission"}, {}, {}});
   } else if (!map.energy_edges.empty()) {
-    const bool is_xray = study.particle == Particle::xray;
-    OutputAxis& axis = axes.emplace_back(
-        axis_between(is_xray ? "energy" : "group", is_xray ? "keV" : "1", map.energy_edges));
+    const bool is_by_energy = !has_groups(study);
+    OutputAxis& axis = axes.emplace_back(axis_between(
+        is_by_energy ? "energy" : "group", is_by_energy ? "keV" : "1", map.energy_edges));
     // As in a tally, a group goes by its number: here, the first of those that were joined.
-    if (!is_xray) axis.centres.assign(axis.edges.begin(), axis.edges.end() - 1);
+    if (!is_by_energy) axis.centres.assign(axis.edges.begin(), axis.edges.end() - 1);
   }
   for (const int along : {2, 1, 0})
     axes.push_back(axis_between(coordinate_names[along], study.length_unit.name, map.edges[along]));

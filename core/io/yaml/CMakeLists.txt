@@ -1,5 +1,6 @@
 add_library(mcsim_scenario_io STATIC
   camera.cpp
+  cells.cpp
   ct.cpp
   detectors.cpp
   document.cpp
@@ -18,6 +19,7 @@ add_library(mcsim_scenario_io STATIC
   neutron_checks.cpp
   neutron_material.cpp
   node.cpp
+  nuclides.cpp
   numbers.cpp
   optical_material.cpp
   optical_spectrum.cpp
@@ -51,5 +53,5 @@ add_library(mcsim_scenario_io STATIC
   xray_source.cpp)
 target_link_libraries(mcsim_scenario_io
   PUBLIC mcsim_model
-  PRIVATE mcsim_io_common mcsim_mesh_io mcsim_mgxs mcsim_probe_io mcsim_volume_io
+  PRIVATE mcsim_io_common mcsim_mesh_io mcsim_mgxs mcsim_nuclear_io mcsim_probe_io mcsim_volume_io
     yaml-cpp::yaml-cpp ZLIB::ZLIB)

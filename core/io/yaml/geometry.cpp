@@ -42,24 +42,25 @@ std::optional<std::size_t> endless_group(const std::vector<const Material*>& mat
   return endless - ends.begin();
 }
 
-/// Of light or X-rays.
-bool absorbs_photons(const Material& material) {
+/// Of any particle but neutrons in groups.
+bool absorbs_particles(const Material& material) {
   return (static_cast<float>(material.optical.mua) > 0 && ends_emitted_light(material)) ||
-         static_cast<float>(material.xray.density) > 0;
+         static_cast<float>(material.xray.density) > 0 || material.recipe;
 }
 
 /// Whether anything inside absorbs photons, or belongs to the surroundings.
 bool ends_histories(const Geometry& geometry, const std::vector<Material>& materials) {
   if (!std::holds_alternative<VoxelGrid>(geometry.shape)) {
-    return std::ranges::any_of(materials_in(geometry, materials),
-                               [](const Material* material) { return absorbs_photons(*material); });
+    return std::ranges::any_of(materials_in(geometry, materials), [](const Material* material) {
+      return absorbs_particles(*material);
+    });
   }
   const auto& grid = std::get<VoxelGrid>(geometry.shape);
   const std::vector<std::uint16_t>& cells = *grid.cells.values;
   const auto& map = grid.maps.mua.values ? grid.maps.mua.values : grid.maps.density.values;
   for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
     if (cells[voxel] == 0 || (grid.maps.blood.values && (*grid.maps.blood.values)[voxel] > 0) ||
-        (map ? (*map)[voxel] > 0 : absorbs_photons(materials[cells[voxel] - 1])))
+        (map ? (*map)[voxel] > 0 : absorbs_particles(materials[cells[voxel] - 1])))
       return true;
   }
   return false;
@@ -71,19 +72,20 @@ void refuse_endless_half_space(const Node& thickness, const Material& material,
                                const Scenario& scenario) {
   const std::string start =
       "histories may never end in this infinite layer, because " + in_quotes(material.name);
-  if (scenario.particle == Particle::neutron) {
+  if (material.recipe) return;  // Every nuclide but helium captures neutrons.
+  if (has_groups(scenario)) {
     const auto group = endless_group({&material}, group_count(scenario));
     if (!group) return;
     thickness.fail(start + " never absorbs neutrons of group " + std::to_string(*group) +
                    "; give it some absorption, or use a finite layer");
   }
-  if (absorbs_photons(material) || scenario.cutoff.time < infinity) return;
+  if (absorbs_particles(material) || scenario.cutoff.time < infinity) return;
   if (static_cast<float>(material.optical.mua) > 0)
     thickness.fail(start +
                    " does not absorb emitted light for good; set its mua or that of its "
                    "'emission', set cutoff.time, or use a finite layer and 'below'");
   thickness.fail(start +
-                 (scenario.particle == Particle::xray
+                 (scenario.particle != Particle::optical
                       ? " is a void; leave the layer out, since the surroundings are a void too"
                       : " has mua = 0; set its mua, set cutoff.time, or use a finite layer and "
                         "'below'"));
@@ -98,9 +100,9 @@ void refuse_endless_closed_world(const Node& boundaries, const Geometry& geometr
     }
   }
   if (scenario.cutoff.time < infinity || ends_histories(geometry, scenario.materials)) return;
-  std::string advice = scenario.particle == Particle::xray ? "; set a density, set cutoff.time,"
-                                                           : "; set a mua, set cutoff.time,";
-  if (scenario.particle == Particle::neutron) {
+  std::string advice = scenario.particle != Particle::optical ? "; set a density, set cutoff.time,"
+                                                              : "; set a mua, set cutoff.time,";
+  if (has_groups(scenario)) {
     const auto group =
         endless_group(materials_in(geometry, scenario.materials), group_count(scenario));
     if (!group) return;
@@ -192,6 +194,7 @@ Geometry read_geometry(const Node& node, const Scenario& scenario, Context& cont
   const Node& shape = fields.require_choice();
   const Node* above = fields.find("above");
   const Node* below = fields.find("below");
+  for (const std::string_view key : {"surfaces", "universes"}) fields.check_needs(key);
   Geometry geometry;
   const Node* parts_node = fields.find("parts");
   Parts parts(parts_node, scenario, materials, context);
@@ -203,6 +206,8 @@ Geometry read_geometry(const Node& node, const Scenario& scenario, Context& cont
     side->fail(side->label() + " is only for layers; use 'outside'");
   } else if (same_in_any_case(shape.key, "voxels")) {
     geometry.shape = read_voxel_grid(shape, scenario, materials, parts, parts_node, context);
+  } else if (same_in_any_case(shape.key, "cells")) {
+    read_cell_set(node, scenario, materials, context, geometry);
   } else if (same_in_any_case(shape.key, "tetrahedra")) {
     geometry.shape = read_tetrahedra(shape, scenario, materials, context);
   } else {
@@ -237,6 +242,8 @@ std::string geometry_text(const Scenario& scenario) {
     out.put("solids", solids_text(set->solids, scenario));
   } else if (const auto* mesh = std::get_if<TetrahedralMesh>(&geometry.shape)) {
     out.put("tetrahedra", tetrahedra_text(*mesh, scenario));
+  } else if (const auto* cells = std::get_if<CellSet>(&geometry.shape)) {
+    put_cell_set(out, *cells, scenario);
   } else {
     out.put("voxels", voxel_grid_text(std::get<VoxelGrid>(geometry.shape), scenario));
   }
@@ -260,6 +267,8 @@ void check_tracking(const Node& node, const Scenario& scenario) {
   if (scenario.particle == Particle::optical &&
       (!std::holds_alternative<SolidSet>(scenario.geometry.shape) || !has_one_index(scenario)))
     key.fail("light can use Woodcock tracking only in solids that all have the same 'n'");
+  if (is_continuous(scenario))
+    key.fail("neutrons of continuous energy cannot use Woodcock tracking; use 'auto' or 'surface'");
   const auto refuse = [&](const std::string& what) {
     key.fail("Woodcock tracking does not measure the path in each material, as " + what +
              " must; use 'auto' or 'surface'");

@@ -84,7 +84,10 @@ inline std::uint16_t cell_of(std::optional<MaterialIndex> material) {
 
 // In lattice.cpp.
 
-Lattice read_lattice(const Node& node, const Scenario& scenario, Parts& parts);
+/// Gives the part that a node names.
+using FindPart = std::function<PartPointer(const Node&)>;
+
+Lattice read_lattice(const Node& node, const Scenario& scenario, const FindPart& find_part);
 std::string lattice_text(const Lattice& lattice, const Scenario& scenario);
 
 // Grids, in voxels.cpp.
@@ -112,6 +115,16 @@ const VoxelArray<float>& map_of(const keys::Key& property, const VoxelGrid& grid
 TetrahedralMesh read_tetrahedra(const Node& node, const Scenario& scenario,
                                 const MaterialNames& materials, Context& context);
 std::string tetrahedra_text(const TetrahedralMesh& mesh, const Scenario& scenario);
+
+// In cells.cpp.
+
+/// Gives `geometry`, which is read from `node`, its shape and its boundaries.
+void read_cell_set(const Node& node, const Scenario& scenario, const MaterialNames& materials,
+                   Context& context, Geometry& geometry);
+void put_cell_set(MapWriter& out, const CellSet& set, const Scenario& scenario);
+
+/// Fails on a gap between cells, and on tallies that they cannot have. `root` is the top level.
+void check_cell_set(const Fields& root, const Scenario& scenario, Context& context);
 
 // In regions.cpp.
 

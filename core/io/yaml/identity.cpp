@@ -26,6 +26,8 @@ class Checksum {
     return *this;
   }
 
+  explicit Checksum(uLong start = 0) : crc_(start) {}
+
   [[nodiscard]] std::string text() const {
     std::array<char, 32> text{};
     std::snprintf(text.data(), text.size(), "crc32:%08lx", crc_);
@@ -33,7 +35,7 @@ class Checksum {
   }
 
  private:
-  uLong crc_ = 0;
+  uLong crc_;
 };
 
 bool sweeps_voxels(const Scenario& study) {
@@ -73,6 +75,25 @@ void add_meshes(Identity& identity, const std::string& path, const std::vector<S
     if (!is_plain(solids[index].shape))
       add_meshes(identity, path + "." + std::to_string(index), solids[index].shape);
   }
+}
+
+/// The library as a whole is what two runs compare. Each of its tables is recorded too.
+void add_nuclear_data(Identity& identity, const Scenario& scenario) {
+  std::map<std::string, std::uint32_t> used;
+  for (const nuclear::Ingredient* ingredient : ingredients_of(scenario)) {
+    for (const nuclear::Evaluation* data : std::array<const nuclear::Evaluation*, 2>{
+             ingredient->nuclide.get(), ingredient->thermal.get()}) {
+      if (data != nullptr)
+        used[data->name + "." + std::to_string(std::lround(data->temperature)) + "K"] =
+            data->checksum;
+    }
+  }
+  Checksum whole;
+  for (const auto& [name, checksum] : used) {
+    identity.checksums["nuclear_data." + name] = Checksum(checksum).text();
+    whole.add(std::vector{checksum});
+  }
+  if (!used.empty()) identity.checksums["nuclear_data"] = whole.text();
 }
 
 const Node* find_entry(const Node& map, const std::string& key) {
@@ -229,6 +250,7 @@ Identity identity_of(const Scenario& scenario) {
     for (const auto& [name, file] : regions.masks)
       identity.checksums["geometry.regions.masks." + name] = sum;
   }
+  add_nuclear_data(identity, scenario);
   for (const PartPointer& part : scenario.geometry.parts)
     add_meshes(identity, "geometry.parts." + part->name, part->solids);
   const auto add_image = [&](const std::string& key, const Pattern& pattern) {

@@ -67,13 +67,11 @@ Response read_response(const Node& node, const Scenario& scenario, Context& cont
     response = read_response_map(node, scenario, context);
   } else if (node.kind != Node::Kind::list) {
     read_response_file(node, {}, context, response);
-  } else if (scenario.particle == Particle::neutron &&
-             node.children.size() == group_count(scenario)) {
+  } else if (has_groups(scenario) && node.children.size() == group_count(scenario)) {
     response.values = read_quantities(node, Dimension::none, {}, keys::any_scale);
   } else {
-    node.fail_expecting(scenario.particle == Particle::neutron
-                            ? "a value for each group, or a table"
-                            : "a file, or {energies, values}");
+    node.fail_expecting(has_groups(scenario) ? "a value for each group, or a table"
+                                             : "a file, or {energies, values}");
   }
   if (!(std::ranges::max(response.values) > 0))
     node.fail("the response needs at least one value above 0");
@@ -89,7 +87,9 @@ void warn_of_short_response(const Node& node, const Response& response, const Sc
     };
     if (std::ranges::none_of(beam->spectrum.bins, is_beyond)) continue;
     context.warn(node.location, "the response ends at " + number_text(response.energies.back()) +
-                                    " keV, so the source's harder photons count as 0; extend it, "
+                                    " keV, so the source's harder " +
+                                    (is_continuous(scenario) ? "neutrons" : "photons") +
+                                    " count as 0; extend it, "
                                     "or check the unit of its energies");
   }
 }

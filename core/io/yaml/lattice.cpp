@@ -77,14 +77,14 @@ class RowReader {
   std::map<std::string_view, std::uint16_t> places_;
 };
 
-void read_key(const Node& node, Parts& parts, Lattice& lattice) {
+void read_key(const Node& node, const FindPart& find_part, Lattice& lattice) {
   for (const Node* entry : distinct_entries(node)) {
     if (words_of(entry->key, " \t\r\n,") != std::vector<std::string_view>{entry->key})
       entry->fail("a word of a lattice's 'key' cannot be empty, or hold a space or a comma");
     if (lattice.key.size() == max_key_words)
       entry->fail("'key' has more than " + std::to_string(max_key_words) + " words");
     lattice.key.emplace_back(entry->key,
-                             entry->kind == Node::Kind::null ? nullptr : parts.named(*entry));
+                             entry->kind == Node::Kind::null ? nullptr : find_part(*entry));
   }
 }
 
@@ -207,7 +207,7 @@ std::string rows_text(const Rows& rows, const Lattice& lattice) {
 
 }  // namespace
 
-Lattice read_lattice(const Node& node, const Scenario& scenario, Parts& parts) {
+Lattice read_lattice(const Node& node, const Scenario& scenario, const FindPart& find_part) {
   const Fields fields(node, keys::lattice());
   Lattice lattice;
   fields.read_plain(lattice, scenario);
@@ -219,13 +219,13 @@ Lattice read_lattice(const Node& node, const Scenario& scenario, Parts& parts) {
     for (const Node& item : cells.items())
       lattice.given_shape.push_back(static_cast<double>(read_count(item, 1, max_lattice_width)));
     const Node& fill = fields.require("fill");
-    lattice.key = {{"", parts.named(fill)}};
+    lattice.key = {{"", find_part(fill)}};
     lattice.has_layers = lattice.given_shape.size() == 3;
     widths.assign(static_cast<std::size_t>(lattice.given_shape[1]),
                   static_cast<std::size_t>(lattice.given_shape[0]));
     if (lattice.has_layers) layers = static_cast<std::size_t>(lattice.given_shape[2]);
   } else {
-    read_key(fields.require("key"), parts, lattice);
+    read_key(fields.require("key"), find_part, lattice);
     lattice.has_layers = same_in_any_case(cells.key, "layers");
     read_layers(cells, lattice);
     layers = lattice.layers.size();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/data/xray_data.hpp"
+#include "core/io/yaml/nuclides.hpp"
 #include "core/io/yaml/optical_material.hpp"
 
 namespace mcsim::scenario_io {
@@ -32,6 +33,8 @@ Material read_material(const Node& node, const Scenario& scenario, Context& cont
     Material material{node.key, {}};
     if (particle == Particle::xray) {
       material.xray = read_xray_material(node, context);
+    } else if (is_continuous(scenario)) {
+      material.recipe = read_recipe(node, scenario, context);
     } else {
       material.neutron = read_neutron_material(node, scenario.length_unit, context);
     }
@@ -45,8 +48,13 @@ std::string material_text(const Material& material, const Scenario& scenario) {
   const bool as_given = is_written_as_given(scenario);
   if (as_given && !material.swept_text.empty()) return material.swept_text;
   MapWriter out(keys::material(scenario.particle), material, scenario);
+  if (is_continuous(scenario)) {
+    if (material.recipe) put_recipe(out, *material.recipe);
+    return out.flow();
+  }
   if (scenario.particle == Particle::neutron) {
-    put_neutron_material(out, material.neutron, has_score(scenario, Score::fission));
+    put_neutron_material(out, material.neutron,
+                         std::ranges::any_of(scenario.tallies, needs_fission_data));
     return out.block();
   }
   if (scenario.particle == Particle::xray) {
@@ -74,7 +82,7 @@ std::vector<Material> read_materials(const Node& node, const Scenario& scenario,
                   " materials can have a phase function other than Henyey-Greenstein");
     }
   }
-  if (scenario.particle == Particle::neutron) match_groups(materials, entries);
+  if (has_groups(scenario)) match_groups(materials, entries);
   return materials;
 }
 

@@ -83,6 +83,12 @@ void count_moments(const NeutronProperties& neutron, const Node& node, std::size
 /// were read from `nodes`.
 void match_groups(std::vector<Material>& materials, const std::vector<const Node*>& nodes);
 
+/// Whether it needs the cross section `fission`, which transport does not.
+inline bool needs_fission_data(const Tally& tally) {
+  return tally.score == Score::fission || tally.reaction == "fission" ||
+         tally.reaction == "capture";
+}
+
 /// `fission` changes no history, so it is written only where it is scored.
 void put_neutron_material(MapWriter& out, const NeutronProperties& neutron, bool with_fission);
 

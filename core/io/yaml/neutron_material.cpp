@@ -188,6 +188,8 @@ NeutronProperties read_neutron_material(const Node& node, const LengthUnit& unit
                                         Context& context) {
   const Fields fields(node, keys::material(Particle::neutron));
   if (node.children.empty()) return neutron_void(1);
+  for (const std::string_view key : {"density", "atom_density", "fractions", "thermal"})
+    fields.check_needs(key);
   if (fields.find("library")) return read_library_material(node, fields, unit, context);
   for (const std::string_view key : {"name", "temperature"}) {
     if (const Node* entry = fields.find(key)) entry->fail(entry->label() + " needs a 'library'");

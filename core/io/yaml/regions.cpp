@@ -155,14 +155,17 @@ Regions make_regions(const Node* node, const Node& shape, const Geometry& geomet
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
   const auto* set = std::get_if<SolidSet>(&geometry.shape);
   bool has_names = false;
-  if (grid || set) {
-    for_each_solid(grid ? grid->paint : set->solids, [&](FoundSolid found) {
-      has_names = has_names || !found.name.empty();
-      regions.add(found.name);
-      if (regions.names.size() > max_regions)
-        shape.fail("a geometry can have at most " + std::to_string(max_regions) + " regions");
-    });
-  }
+  const auto add = [&](std::string_view name) {
+    has_names = has_names || !name.empty();
+    regions.add(name);
+    if (regions.names.size() > max_regions)
+      shape.fail("a geometry can have at most " + std::to_string(max_regions) + " regions");
+  };
+  if (grid || set)
+    for_each_solid(grid ? grid->paint : set->solids, [&](FoundSolid found) { add(found.name); });
+  if (const auto* model = std::get_if<CellSet>(&geometry.shape))
+    csg::for_each_cell(*model->model,
+                       [&](const csg::Cell& /*cell*/, std::string_view name) { add(name); });
   if (grid && has_names && !context.is_outline()) {
     // Paint that has no name hides earlier paint, but not the map.
     std::vector<std::uint16_t> painted(grid->count());

@@ -107,7 +107,8 @@ Solid Parts::read_solid(const Node& node) {
     if (same_in_any_case(content.key, "part")) {
       placement.content = named(content);
     } else {
-      placement.content = read_lattice(content, scenario_, *this);
+      placement.content =
+          read_lattice(content, scenario_, [&](const Node& name) { return named(name); });
     }
     solid.shape = placement.bounds();
     solid.placement = std::make_shared<const Placement>(std::move(placement));

@@ -1,7 +1,9 @@
-// What a source emits: the lines or bins of X-rays, or the groups of neutrons.
+// What a source emits: lines or bins of energy, or the groups of neutrons.
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/neutron_spectra.hpp"
+#include "core/io/yaml/nuclides.hpp"
 #include "core/io/yaml/source.hpp"
 
 namespace mcsim::scenario_io {
@@ -12,6 +14,11 @@ enum class SpectrumKind { bins, lines };
 
 /// From this many on, evenly spaced energies are a grid, and not lines that are so by chance.
 constexpr std::size_t many_energies = 10;
+
+Range energies_of(const Scenario& scenario) {
+  return is_continuous(scenario) ? Range{0, nuclear::highest_energy}
+                                 : Range{lowest_xray_energy, highest_xray_energy};
+}
 
 std::optional<SpectrumKind> read_spectrum_kind(const Node* node) {
   if (!node) return std::nullopt;
@@ -48,21 +55,20 @@ std::vector<double> edges_around(const std::vector<double>& centres) {
 }
 
 /// `rows` has an energy for each line, or else the edges of the bins.
-Spectrum weighted_spectrum(const SpectrumRows& rows, const Location& whole) {
+Spectrum weighted_spectrum(const SpectrumRows& rows, Range allowed, const Location& whole) {
   const std::size_t width = rows.energies.size() - rows.weights.size();
   Spectrum spectrum;
   std::vector<double> weights;
   for (std::size_t index = 0; index < rows.weights.size(); ++index) {
     if (rows.weights[index] == 0) continue;
     const double low = rows.energies[index], high = rows.energies[index + width];
-    if (low < lowest_xray_energy || high > highest_xray_energy) {
-      const bool may_be_mev = std::ranges::max(rows.energies) * 1000 <= highest_xray_energy;
+    if (low < allowed.least || high > allowed.most) {
+      const bool may_be_mev = std::ranges::max(rows.energies) * 1000 <= allowed.most;
       const char* advice = may_be_mev ? "; if these are in MeV, give them that unit" : "";
       rows.places[index].fail(
           (width == 0 ? "the line at " : "the bin from " + rough_text(low) + " to ") +
           rough_text(high) + " keV has a weight, but energies must be from " +
-          number_text(lowest_xray_energy) + " to " + number_text(highest_xray_energy) + " keV" +
-          advice);
+          number_text(allowed.least) + " to " + number_text(allowed.most) + " keV" + advice);
     }
     spectrum.bins.push_back({low, high, 0});
     weights.push_back(rows.weights[index]);
@@ -90,7 +96,7 @@ void warn_of_reading(const SpectrumRows& rows, std::optional<SpectrumKind> given
   }
 }
 
-Spectrum spectrum_of_rows(SpectrumRows rows, std::optional<SpectrumKind> kind,
+Spectrum spectrum_of_rows(SpectrumRows rows, std::optional<SpectrumKind> kind, Range allowed,
                           const Location& whole, Context& context) {
   warn_of_reading(rows, kind, whole, context);
   if (!kind) kind = evident_kind(rows.energies);
@@ -109,14 +115,15 @@ Spectrum spectrum_of_rows(SpectrumRows rows, std::optional<SpectrumKind> kind,
     check_energies_rise(rows);
     rows.energies = edges_around(rows.energies);
   }
-  return weighted_spectrum(rows, whole);
+  return weighted_spectrum(rows, allowed, whole);
 }
 
 Spectrum spectrum_of_file(const Node& node, const SpectrumColumns& columns,
-                          std::optional<SpectrumKind> kind, Context& context) {
+                          std::optional<SpectrumKind> kind, Range allowed, Context& context) {
   const std::string file = read_path(node, context.folder()).string();
   return reading_file(node, [&] {
-    return spectrum_of_rows(read_spectrum_file(file, columns, context), kind, {file}, context);
+    return spectrum_of_rows(read_spectrum_file(file, columns, context), kind, allowed, {file},
+                            context);
   });
 }
 
@@ -136,45 +143,73 @@ SpectrumRows read_listed_spectrum(const Node& energies, const Node& weights, boo
   return rows;
 }
 
-Spectrum read_line_energy(const Fields& source) {
+Spectrum read_line_energy(const Fields& source, const Scenario& scenario) {
   const Node& node = source.require("energy");
   if (node.kind == Node::Kind::list) node.fail_expecting("one energy", "several make a 'spectrum'");
-  const double energy = source.quantity("energy");
+  const double energy = is_continuous(scenario) ? source.quantity("energy")
+                                                : read_quantity(node, Dimension::photon_energy, {},
+                                                                energies_of(scenario));
   return {{{energy, energy, 1}}, {}};
 }
 
-Spectrum read_spectrum_map(const Node& node, const Fields& fields, Context& context) {
+/// A plain number would be in keV, which is never how these are quoted.
+double read_with_unit(const Fields& fields, std::string_view key) {
+  const Node& node = fields.require(key);
+  if (const auto number = leading_number(node.text); number && number->rest.empty() && !node.swept)
+    node.fail_expecting("an energy with its unit, such as 1.3 MeV");
+  return fields.quantity(key);
+}
+
+Spectrum watt_spectrum(double a, double b) {
+  return {watt_bins(a, b), "{watt: {a: " + number_text(a) + " keV, b: " + number_text(b) + "}}"};
+}
+
+Spectrum read_formula(const Fields& fields) {
+  if (fields.find("maxwell")) {
+    const double temperature = read_with_unit(fields, "maxwell");
+    return {maxwell_bins(temperature), "{maxwell: " + number_text(temperature) + " keV}"};
+  }
+  const Fields watt(fields.require("watt"), keys::watt());
+  return watt_spectrum(watt.find("a") ? read_with_unit(watt, "a") : usual_watt_a,
+                       watt.find("b") ? watt.quantity("b") : usual_watt_b);
+}
+
+Spectrum read_spectrum_map(const Node& node, const Fields& fields, Range allowed,
+                           Context& context) {
   const Node& given = fields.require_choice();
   const std::optional<SpectrumKind> kind = read_spectrum_kind(fields.find("kind"));
   const SpectrumColumns columns = read_spectrum_columns(fields);
   fields.refuse_conflicts();
-  if (fields.find("file")) return spectrum_of_file(given, columns, kind, context);
+  if (fields.find("file")) return spectrum_of_file(given, columns, kind, allowed, context);
   for (const std::string_view key : {"column", "unit"}) {
     if (const Node* entry = fields.find(key)) entry->fail(entry->label() + " needs a 'file'");
   }
+  if (fields.find("watt") || fields.find("maxwell")) return read_formula(fields);
   const bool has_edges = fields.find("edges") != nullptr;
   const SpectrumRows rows = read_listed_spectrum(given, fields.require("weights"), has_edges);
-  if (!has_edges) return spectrum_of_rows(rows, kind, node.location, context);
+  if (!has_edges) return spectrum_of_rows(rows, kind, allowed, node.location, context);
   if (kind == SpectrumKind::lines)
     fields.require("kind").fail("lines have 'energies', not 'edges'");
   check_energies_rise(rows);
-  return weighted_spectrum(rows, node.location);
+  return weighted_spectrum(rows, allowed, node.location);
 }
 
 /// Bins with no weight are left out.
 Spectrum read_spectrum(const Node& node, const Scenario& scenario, Context& context) {
-  if (node.kind == Node::Kind::scalar) return spectrum_of_file(node, {}, {}, context);
+  if (node.kind == Node::Kind::scalar)
+    return spectrum_of_file(node, {}, {}, energies_of(scenario), context);
   if (node.kind != Node::Kind::map)
     node.fail_expecting("the path of a CSV file, {energies, weights}, {edges, weights} or {tube}");
   const Fields fields(node, keys::spectrum());
-  Spectrum spectrum = read_spectrum_map(node, fields, context);
+  Spectrum spectrum = read_spectrum_map(node, fields, energies_of(scenario), context);
   fields.read_plain(spectrum, scenario);
   return spectrum;
 }
 
-const Node* tube_in(const Node& spectrum) {
+const Node* tube_in(const Node& spectrum, Particle particle) {
   if (spectrum.kind != Node::Kind::map) return nullptr;
   const Fields fields(spectrum, keys::spectrum());
+  fields.refuse_other_particles(particle);
   if (!fields.find("tube")) return nullptr;
   if (spectrum.children.size() > 1) spectrum.fail("a spectrum with a 'tube' has no other keys");
   return fields.find("tube");
@@ -235,18 +270,21 @@ bool read_emission(const Fields& fields, const Scenario& scenario, Context& cont
   }
   if (!given) return false;
   const std::string key = lower_case(given->key);
+  if (key != "groups") refuse_with_groups(*given, given->label(), "energies", scenario);
   if (key == "groups") {
+    refuse_without_groups(*given, "give an 'energy' or a 'spectrum'", scenario);
     source.groups = read_group_shares(*given, group_count(scenario));
   } else if (key == "energy") {
-    source.spectrum = read_line_energy(fields);
+    source.spectrum = read_line_energy(fields, scenario);
   } else if (key == "nuclide") {
     source.spectrum = read_nuclide(*given, context);
-  } else if (const Node* tube = tube_in(*given)) {
+  } else if (const Node* tube = tube_in(*given, scenario.particle)) {
     source.spectrum = read_tube(*tube, scenario, context);
   } else {
     source.spectrum =
         context.remembered(*given, [&] { return read_spectrum(*given, scenario, context); });
   }
+  source.spectrum.is_of_neutrons = is_continuous(scenario);
   if (is_swept(*given)) source.swept_emission = key + ": " + text_if_swept(*given);
   return true;
 }
@@ -254,7 +292,13 @@ bool read_emission(const Fields& fields, const Scenario& scenario, Context& cont
 void set_default_emission(const Location& location, const Scenario& scenario, Source& source) {
   if (scenario.particle == Particle::xray)
     location.fail("a source of X-rays needs an 'energy' or a 'spectrum', or a 'nuclide'");
-  if (scenario.particle != Particle::neutron) return;
+  if (is_continuous(scenario)) {
+    if (!scenario.eigenvalue)
+      location.fail("a source of neutrons needs an 'energy' or a 'spectrum'");
+    source.spectrum = watt_spectrum(usual_watt_a, usual_watt_b);
+    source.spectrum.is_of_neutrons = true;
+  }
+  if (!has_groups(scenario)) return;
   source.groups.assign(group_count(scenario), 0);
   source.groups.front() = 1;
 }

@@ -6,10 +6,13 @@
 #include <utility>
 
 #include "core/io/yaml/instruments.hpp"
+#include "core/io/yaml/materials.hpp"
+#include "core/io/yaml/nuclides.hpp"
 #include "core/io/yaml/polarisation.hpp"
 #include "core/io/yaml/probe.hpp"
 #include "core/io/yaml/source.hpp"
 #include "core/io/yaml/sweep.hpp"
+#include "core/scenario/host_functions.hpp"
 #include "core/setup/footprint.hpp"
 #include "core/setup/frame.hpp"
 
@@ -74,6 +77,23 @@ void check_even_bins(const Fields& fields, const Scenario& scenario, const Axis&
                   (axis.to - axis.from) / static_cast<double>(axis.count), axis.from, axis.to);
 }
 
+/// Gives an axis of even bins the edges that have equal ratios.
+void make_logarithmic(const Fields& fields, Axis& axis) {
+  if (!(axis.from >= smallest_size && axis.to > axis.from))
+    fields.require("from").fail("bins on a log scale need a 'from' above 0, and a 'to' above that");
+  const double step = portable_log(axis.to / axis.from) / static_cast<double>(axis.count);
+  if (step < 1e-6)
+    fields.require("count").fail("these bins are too narrow to tell apart in single precision");
+  // Edges that were meant to be round, such as whole decades, are so.
+  for (std::uint64_t edge = 1; edge < axis.count; ++edge)
+    axis.edges.push_back(
+        leading_number(rough_text(axis.from * portable_exp(step * static_cast<double>(edge)), 10))
+            .value()
+            .value);
+  axis.edges.insert(axis.edges.begin(), axis.from);
+  axis.edges.push_back(axis.to);
+}
+
 Axis listed_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
   const Geometry& geometry = scenario.geometry;
   if (kind == AxisKind::group)
@@ -99,8 +119,11 @@ Axis listed_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
 
 Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
   const keys::Key& row = keys::bins()[word_for(kind)];
-  const std::string what = row.reason.empty() ? "the axis " + in_quotes(row.name) : node.label();
-  require_particles(row.particles, scenario.particle, node, what, row.reason);
+  const std::string what = "the axis " + in_quotes(row.name);
+  require_particles(row.particles, scenario.particle, node, what);
+  if (kind == AxisKind::t) refuse_with_groups(node, node.label(), "speeds", scenario);
+  if (kind == AxisKind::energy) refuse_with_groups(node, what, "energies", scenario);
+  if (kind == AxisKind::group) refuse_without_groups(node, "use 'energy'", scenario);
   if (is_listed(kind)) {
     read_choice(node, row.type.words);
     return listed_axis(node, kind, scenario);
@@ -112,6 +135,8 @@ Axis read_axis(const Node& node, AxisKind kind, const Scenario& scenario) {
   fields.read_plain(axis, scenario);
   if (const Node* edges = fields.find("edges")) {
     complete_listed_edges(*edges, scenario, axis);
+  } else if (fields.whole("scale") == 1) {
+    make_logarithmic(fields, axis);
   } else {
     check_even_bins(fields, scenario, axis);
   }
@@ -271,7 +296,7 @@ void read_points(const Node& node, const Scenario& scenario, Tally& tally) {
 void require_fission_data(const Node& node, const Scenario& scenario) {
   for (const Material& material : scenario.materials) {
     if (material.neutron.fission.empty() && sum_of(material.neutron.nu_fission) > 0) {
-      node.fail("the score 'fission' needs the cross section 'fission' of " +
+      node.fail("the score " + in_quotes(node.text) + " needs the cross section 'fission' of " +
                 in_quotes(material.name) + ", which has only 'nu_fission'");
     }
   }
@@ -291,7 +316,8 @@ Tally read_tally(const Node& node, const Scenario& scenario, Context& context) {
   fields.refuse_other_particles(scenario.particle);
   read_instruments(fields, scenario, context, tally);
   tally.counts = read_counts(fields.find("counts"), tally.score, scenario.particle);
-  if (tally.score == Score::fission) require_fission_data(fields.require("score"), scenario);
+  read_reaction_rate(fields, scenario, context, tally);
+  if (needs_fission_data(tally)) require_fission_data(fields.require("score"), scenario);
   if (const Node* bins = fields.find("bins")) read_bins(*bins, scenario, tally);
   for (const Axis& axis : tally.axes)
     check_axis_suits_score(fields.require("bins"), axis.kind, tally.score);
@@ -330,6 +356,7 @@ void check_bin_limit(const Node& added, const Scenario& scenario) {
 std::string bins_text(const Tally& tally, const Scenario& scenario) {
   MapWriter out(keys::bins(), tally, scenario);
   if (tally.on_grid) out.put("voxels", "all");
+  out.put("nuclide", nuclide_bins_text(tally));
   if (tally.by_scatter) out.put("scatter", "all");
   if (tally.by_stokes) out.put("stokes", "all");
   if (tally.by_stokes_in) out.put("stokes_in", "all");
@@ -359,6 +386,7 @@ std::string tallies_text(const Scenario& scenario) {
     MapWriter out(keys::tally(), tally, scenario);
     if (can_count_particles(tally.score)) out.put("counts", std::string(word_for(tally.counts)));
     out.put("bins", bins_text(tally, scenario));
+    out.put("reaction", tally.reaction);
     put_instruments(out, tally, scenario);
     out.put("analyzer", analyser_text(tally.analyser));
     std::string points;

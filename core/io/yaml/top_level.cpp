@@ -11,6 +11,7 @@
 #include "core/io/yaml/fluorescence.hpp"
 #include "core/io/yaml/geometry.hpp"
 #include "core/io/yaml/materials.hpp"
+#include "core/io/yaml/nuclides.hpp"
 #include "core/io/yaml/optical_material.hpp"
 #include "core/io/yaml/probe.hpp"
 #include "core/io/yaml/source.hpp"
@@ -36,9 +37,12 @@ void refuse_beside_eigenvalue(const Node& node, const Fields& root) {
 
 void require_fissile_material(const Node& node, const Scenario& scenario) {
   for (const Material* material : materials_in(scenario.geometry, scenario.materials)) {
-    if (sum_of(material->neutron.nu_fission) > 0) return;
+    if (is_fissile(*material)) return;
   }
-  node.fail("'eigenvalue' needs a fissile material, with 'nu_fission' above 0, in the geometry");
+  node.fail(
+      is_continuous(scenario)
+          ? "'eigenvalue' needs a nuclide that fissions in the geometry"
+          : "'eigenvalue' needs a fissile material, with 'nu_fission' above 0, in the geometry");
 }
 
 /// Makes `scenario`, which has its geometry already, a criticality run, and sets its histories and
@@ -168,10 +172,10 @@ bool sweeps_time_limit(const Fields& fields) {
 void read_detection(const Fields& fields, Scenario& scenario) {
   if (const Node* times = fields.find_set("detector_times")) {
     read_detector_times(*times, scenario);
-  } else if (!scenario.detectors.empty() && scenario.particle != Particle::neutron) {
+  } else if (!scenario.detectors.empty() && !has_groups(scenario)) {
     // Every point of a sweep must have the same bins.
-    scenario.detector_times =
-        default_detector_times(sweeps_time_limit(fields) ? infinity : scenario.cutoff.time);
+    scenario.detector_times = default_detector_times(
+        sweeps_time_limit(fields) ? infinity : scenario.cutoff.time, is_continuous(scenario));
   }
   if (const Node* records = fields.find("records")) {
     if (scenario.records && scenario.detectors.empty())
@@ -221,7 +225,10 @@ Scenario read_root(const Node& root, Context& context) {
   read_spectra(fields, scenario, context);
   scenario.doppler_was_given = fields.find("doppler") != nullptr;
   scenario.bremsstrahlung_was_given = fields.find("bremsstrahlung") != nullptr;
+  read_nuclear_data(fields, scenario, context);
   read_all_materials(fields, scenario, context);
+  if (scenario.cutoff.time < infinity)
+    refuse_with_groups(fields.require("cutoff"), "'time'", "speeds", scenario);
   const Node& geometry = fields.require("geometry");
   scenario.geometry = read_geometry(geometry, scenario, context);
   fields.refuse_other_particles(scenario.particle);
@@ -236,7 +243,11 @@ Scenario read_root(const Node& root, Context& context) {
   optodes.complete(scenario, context);
   read_detection(fields, scenario);
   if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario, context);
-  if (scenario.particle == Particle::neutron) read_group_edges(fields, scenario, context);
+  if (has_groups(scenario)) read_group_edges(fields, scenario, context);
+  if (const Node* edges = fields.find_set("group_edges"))
+    refuse_without_groups(*edges, "leave it out", scenario);
+  check_source_energies(fields.find("source") ? *fields.find("source") : root, scenario, context);
+  check_cell_set(fields, scenario, context);
   if (scenario.particle == Particle::optical) {
     check_optical_materials(fields.require("materials"), scenario, context);
     check_fluorescence(fields, scenario, context);
@@ -269,6 +280,12 @@ std::string scenario_text(const Scenario& scenario) {
   }
   out.put("emission_wavelengths", emission_wavelengths_text(scenario));
   out.put("absorbers", absorbers_text(scenario));
+  if (is_continuous(scenario)) out.put("nuclear_data", yaml_string(scenario.nuclear_data));
+  if (has_groups(scenario)) {
+    MapWriter cutoff(*keys::scenario()["cutoff"].type.section, scenario.cutoff, scenario);
+    cutoff.omit("time");
+    out.put("cutoff", cutoff.flow());
+  }
   out.put("materials", materials_text(scenario));
   out.put("group_edges", group_edges_text(scenario));
   out.put("geometry", geometry_text(scenario));
@@ -277,7 +294,8 @@ std::string scenario_text(const Scenario& scenario) {
     out.omit("records");
   } else {
     out.put("detectors", detectors_text(scenario));
-    out.put("detector_times", axis_text(scenario.detector_times, scenario));
+    if (!has_groups(scenario))
+      out.put("detector_times", axis_text(scenario.detector_times, scenario));
   }
   out.put("tallies", tallies_text(scenario));
   if (scenario.splitting) out.put("splitting", splitting_text(*scenario.splitting, scenario));

@@ -5,14 +5,11 @@
 
 namespace mcsim {
 
-/// Its frame has its origin at the centre of the first cell. Hexagons have neighbours along x, and
-/// each row of them starts half a cell further along x than the one before.
-struct LatticeView {
-  static constexpr std::uint32_t deepest = 8;
+/// Cells that fill all space, about an origin at the centre of the first. Hexagons have neighbours
+/// along x, and each row of them starts half a cell further along x than the one before.
+struct Tiling {
   static constexpr float row_height = 0.8660254F;  ///< Of hexagons, over their pitch.
 
-  OwnFrame frame;
-  Vec3<float> low, high;  ///< Around all that it holds.
   /// From one cell, row and layer to the next. Both are 0 along z if it has no layers.
   Vec3<float> pitch, inverse_pitch;
   Vec3<float> last;  ///< The highest index along each axis.
@@ -63,6 +60,37 @@ struct LatticeView {
     if (pitch.z > 0) visit(Vec3<float>{0, 0, 1}, 0.5F * pitch.z);
   }
 
+  [[nodiscard]] MCSIM_INLINE Vec3<float> centre_of(const Vec3<float>& index) const {
+    return product({is_hexagonal ? fma(index.y, 0.5F, index.x) : index.x, index.y, index.z}, pitch);
+  }
+
+  /// The first wall on a ray from a point within a cell, which is given from its centre.
+  template <class Math>
+  [[nodiscard]] MCSIM_INLINE Crossing first_wall(const Vec3<float>& point,
+                                                 const Vec3<float>& direction) const {
+    Crossing wall{endless, {}};
+    float level = 0;
+    for_each_wall([&](const Vec3<float>& normal, float half) MCSIM_LAMBDA {
+      const float closing = dot(direction, normal);
+      const Vec3<float> outward = normal * (closing < 0 ? -1.F : 1.F);
+      const float distance =
+          Math::divide(max(half - dot(point, outward), 0.F), max(abs(closing), 1e-20F));
+      if (distance >= wall.distance || closing == 0) return;
+      wall = {distance, {outward, 0, true}};
+      level = half;
+    });
+    wall.tangent.offset = dot(along(point, direction, wall.distance), wall.tangent.normal) - level;
+    return wall;
+  }
+};
+
+/// A lattice among solids.
+struct LatticeView : Tiling {
+  static constexpr std::uint32_t deepest = 8;
+
+  OwnFrame frame;
+  Vec3<float> low, high;  ///< Around all that it holds.
+
   /// The distance to the nearest wall, from a point within a cell or outside the lattice.
   [[nodiscard]] MCSIM_INLINE float clearance(const Vec3<float>& point, bool is_within) const {
     if (!is_within) return gap_to_box(low, high, point);
@@ -77,26 +105,12 @@ struct LatticeView {
   [[nodiscard]] MCSIM_INLINE Crossing wall_ahead(const Vec3<float>& point,
                                                  const Vec3<float>& direction,
                                                  bool is_within) const {
-    if (!is_within) {
-      const Block bounds{low, high};
-      const Contact contact = bounds.first<Math>(point, direction, true);
-      if (contact.distance < 0 || contact.distance == endless) return {endless, {}};
-      return {contact.distance,
-              bounds.tangent(along(point, direction, contact.distance), contact.surface)};
-    }
-    Crossing wall{endless, {}};
-    float level = 0;
-    for_each_wall([&](const Vec3<float>& normal, float half) MCSIM_LAMBDA {
-      const float closing = dot(direction, normal);
-      const Vec3<float> outward = normal * (closing < 0 ? -1.F : 1.F);
-      const float distance =
-          Math::divide(max(half - dot(point, outward), 0.F), max(abs(closing), 1e-20F));
-      if (distance >= wall.distance || closing == 0) return;
-      wall = {distance, {outward, 0, true}};
-      level = half;
-    });
-    wall.tangent.offset = dot(along(point, direction, wall.distance), wall.tangent.normal) - level;
-    return wall;
+    if (is_within) return first_wall<Math>(point, direction);
+    const Block bounds{low, high};
+    const Contact contact = bounds.first<Math>(point, direction, true);
+    if (contact.distance < 0 || contact.distance == endless) return {endless, {}};
+    return {contact.distance,
+            bounds.tangent(along(point, direction, contact.distance), contact.surface)};
   }
 };
 

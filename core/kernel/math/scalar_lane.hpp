@@ -74,7 +74,14 @@ MCSIM_INLINE void gather(bool mask, Entry& target, const Entry* table, Index ind
   if (mask) target = *static_cast<const Entry*>(__builtin_assume_aligned(table + index, alignment));
 }
 
-/// The same for entries of four floats, which several lanes read in a quicker way.
+/// Returns word `index` of a table of 4-byte words in the lanes of `mask`, and 0 in the others.
+MCSIM_INLINE std::uint32_t gather_words(bool mask, const void* table, std::uint32_t index) {
+  std::uint32_t word = 0;
+  if (mask) __builtin_memcpy(&word, static_cast<const std::uint32_t*>(table) + index, sizeof(word));
+  return word;
+}
+
+/// Like `gather`, for entries of four floats, which several lanes read in a quicker way.
 template <class Entry>
 MCSIM_INLINE void gather_quads(bool mask, Entry& target, const Entry* table, std::uint32_t index) {
   gather(mask, target, table, index);

@@ -188,8 +188,19 @@ MCSIM_INLINE void gather(Ints mask, Target& target, const Entry* table, Index in
   __builtin_memcpy(&target, lanes, sizeof(Target));
 }
 
-/// The same for entries of four floats, where nearly all lanes read. Each entry is then one load,
-/// and the other lanes read the table's first.
+MCSIM_INLINE Words gather_words(Ints mask, const void* table, Words index) {
+#if MCSIM_VECTOR_LANES == 8
+  return Words(_mm256_mask_i32gather_epi32(__m256i{}, static_cast<const int*>(table),
+                                           __m256i(index), __m256i(mask), 4));
+#else
+  Words words{};
+  gather(mask, words, static_cast<const std::uint32_t*>(table), index);
+  return words;
+#endif
+}
+
+/// Like `gather`, for entries of four floats, where nearly all lanes read. Each entry is then one
+/// load, and the other lanes read the table's first.
 template <class Target, class Entry>
 MCSIM_INLINE void gather_quads(Ints mask, Target& target, const Entry* table, Words index) {
 #if MCSIM_VECTOR_LANES == 8

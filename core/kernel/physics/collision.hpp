@@ -14,6 +14,7 @@ struct Traits {
   bool refracts = false;     ///< Faces reflect and bend it by Fresnel's law.
   bool has_energy = false;   ///< It has an energy, which a collision may change.
   bool has_density = false;  ///< Its media have a mass density, and so a dose.
+  bool has_groups = false;   ///< Its energy is the number of a group, and it has no speed.
 };
 
 /// One sampled collision.
@@ -22,8 +23,16 @@ struct Collision {
   Real absorbed_share;  ///< Of the weight. At exactly 1 the particle is gone.
   Vec3<Real> direction;
   Real energy{};
-  Real offspring{};  ///< The mean number of new particles.
-  Real gain{};       ///< The mean number of scattered particles, less one.
+  Real offspring{};     ///< The mean number of new particles.
+  Real gain{};          ///< The mean number of scattered particles, less one.
+  Word<Real> parent{};  ///< All that the physics needs to know of a fission to emit its neutrons.
+};
+
+template <class Real>
+struct FissionNeutron {
+  Vec3<Real> direction;
+  Real energy;
+  Real delay;  ///< From the fission to its birth.
 };
 
 /// What one outcome of a collision sends through a given angle. A next-event estimate takes the
@@ -38,6 +47,7 @@ struct Scattering {
   Real share;
   Real energy;        ///< Of what goes on.
   Word<Real> kind{};  ///< For X-rays, one of `scatter_kind`.
+  Real delay{};       ///< Before it goes on.
 };
 
 /// What has happened to an X-ray on its way to a panel.
@@ -48,6 +58,12 @@ inline constexpr std::uint32_t primary = 0, compton = 1, rayleigh = 2, multiple 
 /// A whole turn, which takes a density over the versine to one over the solid angle.
 inline constexpr float two_pi = 6.2831853F;
 inline constexpr float isotropic_density = 1 / (2 * two_pi);
+
+/// Takes the first two uniforms.
+template <class Math, class Real>
+MCSIM_INLINE Vec3<Real> isotropic_direction(const Vec3<Real>& uniforms) {
+  return deflect<Math>(splat3<Real>({0, 0, 1}), 2.F * uniforms.x, Math::azimuth(uniforms.y));
+}
 
 /// Brings a versine (1 - cos) that was worked out from two directions back within 0 and 2.
 template <class Real>
@@ -109,10 +125,12 @@ concept PhysicsModel = requires(const Type physics, typename Type::template Medi
 
   // For Woodcock's method, it numbers a medium that attenuates at least as much as every other.
   requires(Type::features & feature::woodcock) == 0 || requires { physics.majorant; };
-  // For fission, it gives a collision's mean offspring, and a new particle's direction and energy.
+  // For fission, it gives a collision's mean offspring, and a new particle from a parent.
   requires(Type::features & feature::fission) == 0 || requires {
     physics.mean_offspring(medium);
-    physics.template emit_fission_neutron<Math>(mask, number, vector, vector, real);
+    {
+      physics.template emit_fission_neutron<Math, Real>(mask, number, draw)
+      } -> std::same_as<FissionNeutron<Real>>;
   };
 };
 

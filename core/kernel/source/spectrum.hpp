@@ -5,7 +5,8 @@
 
 namespace mcsim {
 
-/// An entry of Walker's alias table. A bin runs from `low` to the root of low^2 + `span`.
+/// An entry of Walker's alias table. A bin of X-rays runs from `low` to the root of low^2 + `span`,
+/// and a level one to `low` + `span`.
 template <class Real>
 struct EnergyChoice {
   Real keep;
@@ -20,6 +21,7 @@ struct EnergyTable {
   float only;  ///< The energy if there is no table.
   std::uint32_t count;
   const EnergyChoice<float>* choices;
+  bool is_level = false;  ///< Energies are even within each bin, as those of neutrons are.
 
   template <class Math, class Real, class Draw>
   [[nodiscard]] MCSIM_INLINE Real sample(Mask<Real> mask, Draw draw) const {
@@ -30,6 +32,7 @@ struct EnergyTable {
     const Mask<Real> keeps = to_uniform<Real>(words.y) <= choice.keep;
     const Real low = keeps ? choice.low : choice.other_low;
     const Real span = keeps ? choice.span : choice.other_span;
+    if (is_level) return fma(to_uniform<Real>(words.z), span, low);
     return span > 0.F ? max(Math::root(fma(to_uniform<Real>(words.z), span, low * low)), low) : low;
   }
 };

@@ -11,7 +11,7 @@ template <class Real>
 struct Coordinates {
   Vec3<Real> point, direction;
   Real time;
-  Real energy;  ///< In keV. For a neutron it is its group plus a half, and for light its band.
+  Real energy;  ///< In keV; or else a neutron's group or light's band, plus a half.
   Word<Real> medium;
   Word<Real> collisions;  ///< Before this event.
   Word<Real> element;     ///< In a mesh of tetrahedra.

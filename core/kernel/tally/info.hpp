@@ -26,8 +26,9 @@ inline constexpr std::uint32_t max_filters = 8;
 enum class Counting { energy_only, energy_by_default, particles_by_default, particles_only };
 
 /// The function of energy that a flight's path is multiplied by: the tally's own response, or the
-/// medium's coefficient of energy transfer, for a unit length or by mass.
-enum class Folding { none, response, transfer, mass_transfer };
+/// medium's cross section for a reaction, or its coefficient of energy transfer, for a unit length
+/// or by mass.
+enum class Folding { none, response, reaction, transfer, mass_transfer };
 
 /// What a score is a mean over, if it is a dose.
 enum class Averaging { none, by_mass, by_volume };

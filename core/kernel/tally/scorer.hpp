@@ -255,10 +255,10 @@ class Scorer {
     if constexpr (Kind == EventKind::flight) {
       if constexpr (Description::particle != Particle::optical) {
         if (folding == Folding::response)
-          amount *= tally.response_at<Description::particle>(mask, event.at.energy);
+          amount *= Description::Physics::response_at(mask, tally.response, event.at.energy);
       }
       score_along<Register>(form, tally, sink, mask, event, amount,
-                            matter.factor(folding, event.at.energy), matter);
+                            matter.factor(folding, tally.rate), matter);
     } else {
       if constexpr (Kind != EventKind::collision) {
         mask = mask && amount != 0.F;

@@ -30,7 +30,8 @@ using Scores = TypeTable<ScoreInfo,
     scores::EffectiveDose,
     scores::Response,
     scores::Image,
-    scores::PulseHeight>;
+    scores::PulseHeight,
+    scores::ReactionRate>;
 // clang-format on
 
 /// As bits, the scores that a kernel for this particle can meet at this kind of event.

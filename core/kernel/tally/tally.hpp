@@ -80,17 +80,10 @@ struct TallyView {
   FlightSampling sampling;
   const TallyFrame* frame;
   Filter filters[max_filters];
-  /// What a unit weight gives in a unit path: a curve for X-rays, and for neutrons a level piece
-  /// for each group. It is null unless its score has Folding::response.
+  /// What a unit weight gives in a unit path, as the physics' `response_at` reads it. It is null
+  /// unless its score has Folding::response.
   const CurvePiece<float>* response;
-
-  template <Particle Kind, class Real>
-  [[nodiscard]] MCSIM_INLINE Real response_at(Mask<Real> mask, Real energy) const {
-    if constexpr (Kind == Particle::xray) return on_curve(mask, response, energy);
-    CurvePiece<Real> group{};
-    gather(mask, group, response, to_word(energy));
-    return group.line.intercept;
-  }
+  std::uint32_t rate;  ///< With Folding::reaction, its number among the physics' reaction rates.
 };
 
 /// A run's tallies, by the kind of event that they score.

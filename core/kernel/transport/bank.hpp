@@ -9,8 +9,8 @@ namespace mcsim {
 template <class Real>
 struct FissionSite {
   Vec3<Real> point;
-  Word<Real> medium;
-  Real neutrons;  ///< The mean number that it gives; 0 if the history left no site.
+  Word<Real> parent;  ///< See Collision.
+  Real neutrons;      ///< The mean number that it gives; 0 if the history left no site.
 };
 
 /// Both are by index within the launch.

@@ -73,6 +73,7 @@ class PointEstimator {
 
     Medium medium{};
     medium.energy = beam.energies.template sample<Math, float>(true, words);
+    if constexpr (is_continuous) medium.ladder = draw().x;
     if (const BowtieView* const bowtie = beam.bowtie; is_xray && bowtie != nullptr)
       density *= bowtie->inverse_share * bowtie->passing<Math>(true, ray.direction, medium.energy);
     if (views.count > 0) ray = views.moved<float>(true, view, ray);
@@ -105,6 +106,8 @@ class PointEstimator {
 
  private:
   static constexpr bool is_xray = Problem::Physics::particle == Particle::xray;
+  static constexpr bool is_continuous =
+      std::is_same_v<typename Problem::Physics, ContinuousNeutron>;
 
   MCSIM_INLINE Vec3<std::uint32_t> draw() { return random_.words(true); }
 
@@ -122,9 +125,10 @@ class PointEstimator {
     const Scattering<float> sent = send(onward);
     if (sent.share == 0) return {};
     medium.energy = sent.energy;
+    if constexpr (is_continuous) load(medium, location.medium());  // Its speed has changed.
     return {sent.share * sent.density * image.inverse_chance *
                 spread_and_pass(location, medium, onward, distance, distance),
-            sent.energy, distance * medium.slowness};
+            sent.energy, fma(distance, medium.slowness, sent.delay)};
   }
 
   /// The share that goes `distance` without a collision, at the energy of `medium`.

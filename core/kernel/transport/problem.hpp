@@ -3,11 +3,13 @@
 
 #include <cstdint>
 
+#include "core/kernel/geometry/cells.hpp"
 #include "core/kernel/geometry/layers.hpp"
 #include "core/kernel/geometry/smooth_voxels.hpp"
 #include "core/kernel/geometry/solids.hpp"
 #include "core/kernel/geometry/tetrahedra.hpp"
 #include "core/kernel/geometry/voxels.hpp"
+#include "core/kernel/physics/neutron/continuous.hpp"
 #include "core/kernel/physics/neutron/neutron.hpp"
 #include "core/kernel/physics/optical/optical.hpp"
 #include "core/kernel/physics/xray/afterglow.hpp"

@@ -11,8 +11,9 @@ namespace mcsim {
 /// Where a secondary takes up its way.
 namespace origin {
 inline constexpr std::uint32_t flight = 0;
-inline constexpr std::uint32_t fission = 1;    ///< Its direction and energy are yet to be drawn.
-inline constexpr std::uint32_t collision = 2;  ///< It is about to collide.
+inline constexpr std::uint32_t collision = 1;  ///< It is about to collide.
+/// Its direction and energy are yet to be drawn. The fission's parent is added to this.
+inline constexpr std::uint32_t fission = 2;
 }  // namespace origin
 
 template <class Real, class State>

@@ -1,6 +1,7 @@
 // Multigroup neutrons.
 #pragma once
 
+#include "core/kernel/math/segments.hpp"
 #include "core/kernel/physics/collision.hpp"
 #include "core/kernel/physics/neutron/legendre.hpp"
 
@@ -31,7 +32,7 @@ struct Transfer {
 struct Neutron {
   static constexpr const char* type_name = "Neutron";
   static constexpr Particle particle = Particle::neutron;
-  static constexpr Traits traits{.has_energy = true};
+  static constexpr Traits traits{.has_energy = true, .has_groups = true};
   static constexpr std::uint32_t features =
       feature::fission | feature::multiplicity | feature::point_tallies | feature::woodcock;
 
@@ -43,7 +44,8 @@ struct Neutron {
   const std::uint32_t* fission_spectra;  ///< By medium: its first transfer.
   const float* coefficients;  ///< With feature::multiplicity, each series is followed by its gain.
   const float* fission_chances;  ///< Of a collision, laid out as `media`. Null unless it is scored.
-  std::uint32_t majorant;        ///< A medium that attenuates at least as much as every other.
+  const float* rates;  ///< Those that tallies ask for, each laid out as `media` up to the majorant.
+  std::uint32_t majorant;  ///< A medium that attenuates at least as much as every other.
   std::uint32_t groups, orders;
 
   template <class Math, class Real>
@@ -104,7 +106,7 @@ struct Neutron {
     return medium.absorption_chance * medium.neutrons_per_absorption;
   }
 
-  template <class Real>
+  template <class Math, class Real>
   [[nodiscard]] MCSIM_INLINE Real fission_chance(Mask<Real> mask, const Medium<Real>& medium,
                                                  Word<Real> number) const {
     Real chance{};
@@ -113,14 +115,32 @@ struct Neutron {
     return chance;
   }
 
-  /// Gives the direction and energy of a neutron from a fission in that medium.
+  /// The parent of a fission is the number of its medium. One from a checkpoint is not trusted.
+  template <class Math, class Real, class Draw>
+  MCSIM_INLINE FissionNeutron<Real> emit_fission_neutron(Mask<Real> mask, Word<Real> parent,
+                                                         Draw draw) const {
+    const Vec3<Real> uniforms = draw(mask);
+    return {isotropic_direction<Math>(uniforms),
+            fission_energy<Real>(mask, min(parent, majorant - 1), uniforms.z), Real{}};
+  }
+
+  /// The curve has a level piece for each group.
+  template <class Real>
+  static MCSIM_INLINE Real response_at(Mask<Real> mask, const CurvePiece<float>* curve,
+                                       Real energy) {
+    CurvePiece<Real> group{};
+    gather(mask, group, curve, to_word(energy));
+    return group.line.intercept;
+  }
+
+  /// The reactions of rate number `rate` in a unit length of the medium with this `number`.
   template <class Math, class Real>
-  MCSIM_INLINE void emit_fission_neutron(Mask<Real> mask, Word<Real> medium,
-                                         const Vec3<Real>& uniforms, Vec3<Real>& direction,
-                                         Real& energy) const {
-    set(mask, energy, fission_energy<Real>(mask, medium, uniforms.z));
-    set(mask, direction,
-        deflect<Math>(splat3<Real>({0, 0, 1}), 2.F * uniforms.x, Math::azimuth(uniforms.y)));
+  [[nodiscard]] MCSIM_INLINE Real reaction_rate(Mask<Real> mask, std::uint32_t rate,
+                                                Word<Real> number,
+                                                const Medium<Real>& medium) const {
+    Real value{};
+    gather(mask, value, rates, (rate * majorant + number) * groups + to_word(medium.energy));
+    return value;
   }
 
  private:

@@ -220,6 +220,12 @@ struct Xray {
     return weight * Math::divide(splat<Real>(mean_energy), medium.energy);
   }
 
+  template <class Real>
+  static MCSIM_INLINE Real response_at(Mask<Real> mask, const CurvePiece<float>* curve,
+                                       Real energy) {
+    return on_curve(mask, curve, energy);
+  }
+
  private:
   /// The lanes with each kind of collision. `scatters` holds Compton's and Rayleigh's, and
   /// `excites` the photoabsorptions that fluorescence may follow.

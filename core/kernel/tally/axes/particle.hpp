@@ -10,7 +10,7 @@ struct Time {
                                  .description = "Bins of the time since the history was launched.",
                                  .rank = 10,
                                  .quantity = AxisInfo::Quantity::time,
-                                 .particles = particles::light | particles::xrays,
+
                                  .may_be_negative = true};
 
   template <class Math, class Real>
@@ -23,10 +23,10 @@ struct Energy {
   static constexpr AxisInfo info{
       .name = "energy",
       .description =
-          "Bins of the photon's energy. At a collision, the energy before the collision counts.",
+          "Bins of the particle's energy. At a collision, the energy before the collision counts.",
       .rank = 20,
       .quantity = AxisInfo::Quantity::energy,
-      .particles = particles::xrays};
+      .particles = particles::xrays | particles::neutrons};
 
   template <class Math, class Real>
   static MCSIM_INLINE Real of(const Coordinates<Real>& at) {

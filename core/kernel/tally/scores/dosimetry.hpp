@@ -58,6 +58,16 @@ struct EffectiveDose : Fluence {
       .averaging = Averaging::by_volume};
 };
 
+struct ReactionRate : Fluence {
+  static constexpr ScoreInfo info{
+      .name = "reaction_rate",
+      .description = "The number of reactions of the tally's `reaction`, added up along flights.",
+      .event = EventKind::flight,
+      .particles = particles::neutrons,
+      .length_power = -1,
+      .folding = Folding::reaction};
+};
+
 struct Response : Fluence {
   static constexpr ScoreInfo info{.name = "response",
                                   .description = "The `fluence` times the tally's `response`.",

@@ -17,11 +17,12 @@ MCSIM_INLINE Emission<Real> first_ray(Track& track, const Kernel& kernel,
     if (kernel.sink.bank().parents != nullptr) {
       FissionSite<Real> site{};
       gather(assigned.lanes, site, kernel.sink.bank().parents, assigned.index);
-      Emission<Real> emission{{site.point, {}}, {}, {}, {}};
-      problem.physics.template emit_fission_neutron<Math>(assigned.lanes, site.medium,
-                                                          track.uniforms(problem, assigned.lanes),
-                                                          emission.ray.direction, emission.energy);
-      return emission;
+      const FissionNeutron<Real> neutron =
+          problem.physics.template emit_fission_neutron<Math, Real>(
+              assigned.lanes, site.parent,
+              [&](Mask<Real> mask) MCSIM_LAMBDA { return track.uniforms(problem, mask); });
+      // Each generation has a clock of its own, so the delay does not count.
+      return Emission<Real>{{site.point, neutron.direction}, {}, neutron.energy, {}};
     }
   }
   return emit<Track::traits.has_energy, Math, Real>(
@@ -121,6 +122,8 @@ MCSIM_INLINE void start_histories(Track& track, const Kernel& kernel, std::uint6
   problem.geometry.move(track.location, way_back,
                         born && !approach.outside ? splat<Real>(1.F) : Real{});
   if constexpr (Track::traits.has_energy) set(born, track.medium.energy, energy);
+  if constexpr (requires { track.medium.ladder; })
+    set(born, track.medium.ladder, track.template draw<1>(problem, born).x);
   if constexpr (Track::template may_use<feature::panels>) set(born, track.view, view);
   if constexpr (Track::template may_use<feature::analogue>) {
     if (kernel.uses(feature::analogue)) track.pulses.begin(born, energy);

@@ -50,8 +50,8 @@ MCSIM_INLINE void score_collision(Track& track, const Kernel& kernel, Mask<Real>
     event.at.point = problem.geometry.inner_point(track.location);
     event.absorbed = absorbed;
     if constexpr (Track::Description::particle == Particle::neutron)
-      event.fission_chance =
-          problem.physics.fission_chance(mask, track.medium, track.location.medium());
+      event.fission_chance = problem.physics.template fission_chance<typename Track::Math>(
+          mask, track.medium, track.location.medium());
     return event;
   });
   if constexpr (Track::template may_use<feature::analogue>) {
@@ -109,7 +109,9 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
       estimate_from_collision(track, kernel, mask, Math::template uniform<Real>(outcome), glow);
   }
   if constexpr (Track::template may_use<feature::fission>) {
-    if (kernel.uses(feature::fission)) fission(track, kernel, mask, collision.offspring);
+    if (kernel.uses(feature::fission))
+      fission(track, kernel, mask, collision.offspring,
+              Track::traits.has_groups ? track.location.medium() : collision.parent);
   }
 
   const Real lost = mask ? track.weight * collision.absorbed_share : Real{};

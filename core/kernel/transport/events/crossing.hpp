@@ -61,6 +61,20 @@ MCSIM_INLINE void turn_light(Track& track, const Kernel& kernel, Mask<Real> mask
   }
 }
 
+/// What only the boundaries of cells do to a direction. A periodic one may turn it, and a white one
+/// draws it anew.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void turn_at_boundary(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                   const typename Track::Face& face) {
+  using Math = typename Track::Math;
+  set(mask && has(face.kind, face::wraps), track.direction, face.heading);
+  mask = mask && has(face.kind, face::diffuses);
+  if (!rarely(mask)) return;
+  const Vec3<Real> uniforms = track.uniforms(kernel.problem, mask);
+  set(mask, track.direction,
+      deflect<Math>(face.onward, 1.F + Math::root(uniforms.x), Math::azimuth(uniforms.y)));
+}
+
 /// Into the next medium, or out of the geometry.
 template <class Track>
 MCSIM_INLINE void pass(Track& track, const typename Track::Problem& problem,
@@ -105,6 +119,7 @@ MCSIM_INLINE void cross(Track& track, const Kernel& kernel, Mask<Real> mask) {
   }
   const Mask<Real> reflects = margin < 0.F || (mask && has(face.kind, face::mirrors));
   set(reflects, direction, face.redirect(direction, splat<Real>(1.F), -cosine));
+  if constexpr (requires { face.heading; }) turn_at_boundary(track, kernel, mask, face);
   if constexpr (Track::template may_use<feature::polarisation | feature::cameras>) {
     if (kernel.uses(feature::polarisation | feature::cameras))
       turn_light(track, kernel, mask, face, next, arriving, reflects);

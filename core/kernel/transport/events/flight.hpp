@@ -26,6 +26,7 @@ MCSIM_INLINE Event<Real> flight_of(const Track& track, const typename Track::Pro
 template <class Real, class Description>
 struct MatterAlong {
   const typename Description::Problem& problem;
+  const typename Description::Physics::template Medium<Real>& own;
 
   [[nodiscard]] MCSIM_INLINE Word<Real> medium_at(Mask<Real> mask, const Vec3<Real>& point) const {
     return medium_within<typename Description::Math, Real>(problem.geometry, mask, point);
@@ -33,15 +34,22 @@ struct MatterAlong {
 
   /// Returns the function of the medium that a score with this Folding is multiplied by.
   [[nodiscard]] MCSIM_INLINE auto factor([[maybe_unused]] Folding folding,
-                                         [[maybe_unused]] Real energy) const {
+                                         [[maybe_unused]] std::uint32_t rate) const {
     if constexpr (Description::particle == Particle::xray) {
       const Xray& xray = problem.physics;
       return by_medium<Real>(
-          [&xray, folding, energy](Mask<Real> mask, Word<Real> medium) MCSIM_LAMBDA {
+          [&xray, folding, energy = own.energy](Mask<Real> mask, Word<Real> medium) MCSIM_LAMBDA {
             return folding < Folding::transfer
                        ? splat<Real>(1.F)
                        : xray.transfer(mask, medium, energy, folding == Folding::mass_transfer);
           });
+    } else if constexpr (Description::particle == Particle::neutron) {
+      return [&physics = problem.physics, &own = own, folding, rate](
+                 Mask<Real> mask, Word<Real> medium) MCSIM_LAMBDA {
+        if (folding != Folding::reaction) return splat<Real>(1.F);
+        return physics.template reaction_rate<typename Description::Math, Real>(mask, rate, medium,
+                                                                                own);
+      };
     } else {
       return [](Mask<Real> /*mask*/, Word<Real> /*medium*/) MCSIM_LAMBDA { return 1.F; };
     }
@@ -150,7 +158,7 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
   const Mask<Real> late = mask && arrival > problem.limits.time;
   const auto flight = [&]() MCSIM_LAMBDA { return flight_of(track, problem, length, late); };
   track.scorer.template score<EventKind::flight>(
-      kernel, mask, flight, MatterAlong<Real, typename Track::Description>{problem});
+      kernel, mask, flight, MatterAlong<Real, typename Track::Description>{problem, track.medium});
   if constexpr (Track::template may_use<feature::replay>) {
     if (kernel.uses(feature::replay)) {
       track.hit_scorer.flight(problem.detectors, kernel.sink, mask && track.lineage.is_on_path(),

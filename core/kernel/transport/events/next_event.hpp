@@ -74,7 +74,7 @@ MCSIM_INLINE void estimate_at_points(Track& track, const Kernel& kernel, Mask<Re
       amount = problem.physics.template particles<Math>(medium, amount);
     }
     if (tally.response != nullptr)
-      amount *= tally.response_at<Track::Description::particle>(arrives, arrival.energy);
+      amount *= problem.physics.response_at(arrives, tally.response, arrival.energy);
     const FoundBin<Real> found =
         BinFinder<Math, Track::Description::particle, false>::find(tally.form, tally, arrives, at);
     kernel.sink.add_floor(found.inside, track.scorer.batch_offset() + point.first_bin + found.bin,

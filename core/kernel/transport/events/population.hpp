@@ -60,9 +60,9 @@ MCSIM_INLINE void apply_cutoffs(Track& track, const Kernel& kernel,
 }
 
 /// Puts copies of a particle on the track's stack. `from` is one of `origin`.
-template <class Track, class Kernel, class Real = typename Track::Real>
+template <class Track, class Kernel, class Origin, class Real = typename Track::Real>
 MCSIM_INLINE void bank(Track& track, const Kernel& kernel, Mask<Real> mask, Real copies,
-                       std::uint32_t from, const typename Track::State& state) {
+                       Origin from, const typename Track::State& state) {
   track.secondaries.push(kernel.sink, mask, {to_word(copies), splat<Word<Real>>(from), state});
   save_ledger(track, kernel, mask);
   if constexpr (Track::template may_use<feature::light_state>) {
@@ -81,8 +81,7 @@ template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void bank_secondaries(Track& track, const Kernel& kernel, Mask<Real> mask, Real copies,
                                    std::uint32_t from) {
   if (!any(mask)) return;
-  typename Track::State state = track.state();
-  if (from == origin::fission) state.collisions += 1U;
+  const typename Track::State state = track.state();
   bank(track, kernel, mask, copies, from, state);
 }
 
@@ -108,10 +107,25 @@ MCSIM_INLINE void resume_steered(Track& track, const Kernel& kernel, Mask<Real> 
                                  Word<Real> from) {
   set(mask && from == origin::collision, track.free_paths, 1e-9F);
   track.scorer.change_rounding(mask);
-  mask = mask && from != origin::fission;
+  mask = mask && from < origin::fission;
   set(mask, track.copies_run, track.copies_run + 1U);
   mask = mask && track.copies_run == kernel.problem.windows.many_copies;
   if (rarely(mask)) track.scorer.count(kernel, mask, summary::splits_capped, splat<Real>(1.F));
+}
+
+/// Makes a neutron of a secondary that holds only the place and time of its fission.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE void emit_secondary(Track& track, const Kernel& kernel, Mask<Real> mask,
+                                 Word<Real> parent) {
+  const auto& problem = kernel.problem;
+  const FissionNeutron<Real> neutron =
+      problem.physics.template emit_fission_neutron<typename Track::Math, Real>(
+          mask, parent,
+          [&](Mask<Real> drawing) MCSIM_LAMBDA { return track.uniforms(problem, drawing); });
+  set(mask, track.direction, neutron.direction);
+  set(mask, track.medium.energy, neutron.energy);
+  set(mask, track.time, track.time + neutron.delay);
+  Track::load_medium(kernel, mask, track.medium, track.location.medium());
 }
 
 /// Goes on with the latest secondary, in lanes whose branch has ended.
@@ -128,11 +142,8 @@ MCSIM_INLINE void resume_secondary(Track& track, const Kernel& kernel, Mask<Real
     }
   }
   if constexpr (Track::template may_use<feature::fission>) {
-    const Mask<Real> newborn = mask && secondary.origin == origin::fission;
-    problem.physics.template emit_fission_neutron<typename Track::Math>(
-        newborn, track.location.medium(), track.uniforms(problem, newborn), track.direction,
-        track.medium.energy);
-    Track::load_medium(kernel, newborn, track.medium, track.location.medium());
+    const Mask<Real> newborn = mask && secondary.origin >= origin::fission;
+    if (any(newborn)) emit_secondary(track, kernel, newborn, secondary.origin - origin::fission);
   }
   if constexpr (Track::template may_use<feature::splitting>) {
     if (kernel.uses(feature::splitting))
@@ -165,7 +176,7 @@ MCSIM_INLINE Mask<Real> stop_runaways(Track& track, const Kernel& kernel, Mask<R
 /// entry has all their neutrons, at one of their sites chosen in proportion to its own.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void bank_fission_site(Track& track, const Kernel& kernel, Mask<Real> mask,
-                                    Real neutrons) {
+                                    Word<Real> parent, Real neutrons) {
   const bool may_branch = kernel.uses(feature::multiplicity);
   Real choice{};
   if (may_branch && any(mask)) choice = track.uniform(kernel.problem, mask);
@@ -177,24 +188,27 @@ MCSIM_INLINE void bank_fission_site(Track& track, const Kernel& kernel, Mask<Rea
     if (lane_of(choice, lane) * all < earlier) {
       site.neutrons = all;
     } else {
-      site = {lane_of(track.location.point(), lane), lane_of(track.location.medium(), lane), all};
+      site = {lane_of(track.location.point(), lane), lane_of(parent, lane), all};
     }
   });
 }
 
 /// A criticality run banks a fission for the next generation, and any other follows its neutrons.
 template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE void fission(Track& track, const Kernel& kernel, Mask<Real> mask, Real offspring) {
+MCSIM_INLINE void fission(Track& track, const Kernel& kernel, Mask<Real> mask, Real offspring,
+                          Word<Real> parent) {
   const Mask<Real> fissions = mask && offspring > 0.F;
   if (kernel.sink.bank().children != nullptr) {
     set(mask, track.produced,
         fma(track.weight, kernel.problem.physics.mean_offspring(track.medium), track.produced));
-    bank_fission_site(track, kernel, fissions, track.weight * offspring);
+    bank_fission_site(track, kernel, fissions, parent, track.weight * offspring);
   } else if (any(fissions)) {
     const Real copies = floor(offspring + track.uniform(kernel.problem, fissions));
     const Mask<Real> goes_on = stop_runaways(track, kernel, fissions);
     set(fissions, track.produced, fma(track.weight, copies, track.produced));
-    bank_secondaries(track, kernel, goes_on && copies > 0.F, copies, origin::fission);
+    typename Track::State state = track.state();
+    state.collisions += 1U;
+    bank(track, kernel, goes_on && copies > 0.F, copies, parent + origin::fission, state);
   }
 }
 

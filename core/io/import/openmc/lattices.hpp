@@ -1,0 +1,14 @@
+// OpenMC's <lattice> and <hex_lattice>.
+#pragma once
+
+#include "core/io/import/openmc/values.hpp"
+
+namespace mcsim::openmc {
+
+/// Those in its tiles and beyond them, each once.
+std::set<Id> universes_in(const Element& lattice);
+
+/// The keys of a cell that the lattice fills.
+std::string lattice_text(const Element& lattice);
+
+}  // namespace mcsim::openmc
