@@ -77,15 +77,17 @@ Launch Worker::launch_for(HistoryRange range) const {
           .index_bits = 31 - static_cast<std::uint32_t>(std::bit_width(cases_ - 1))};
 }
 
-LaunchResult Worker::run(HistoryRange range, std::span<const FissionSite<float>> parents) {
+LaunchResult Worker::run(HistoryRange range, std::span<const FissionSite<float>> parents,
+                         float last_k) {
   if (held_.end != range.first) empty_slots();
   if (held_.size() == 0) held_ = {range.first, range.first};
 
   const Launch launch = launch_for(range);
   std::vector<FissionSite<float>> children(scenario().eigenvalue && !workload_.bank ? launch.count
                                                                                     : 0);
-  Transported transported = transport(launch, {parents.empty() ? nullptr : parents.data(),
-                                               children.empty() ? nullptr : children.data()});
+  Transported transported =
+      transport(launch, {parents.empty() ? nullptr : parents.data(),
+                         children.empty() ? nullptr : children.data(), last_k});
   if (is_paged() && pages_used() > bins_ / PageTable::page_bins) throw OutOfPages();
   if (!children.empty()) children.resize(transported.count);
   LaunchResult launched{{range.first, range.first + transported.count},

@@ -55,7 +55,8 @@ class Worker {
   /// Runs the start of `range` in every case: as much as fits the device's memory and about a
   /// second, and at least one history. The workload's sums hold the scores only after `collect`. In
   /// a criticality run, `parents` has the fission site at which each history of the range starts.
-  LaunchResult run(HistoryRange range, std::span<const FissionSite<float>> parents = {});
+  LaunchResult run(HistoryRange range, std::span<const FissionSite<float>> parents = {},
+                   float last_k = 1);
 
   /// Brings the sums up to date with all that has run.
   void collect();

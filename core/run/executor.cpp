@@ -12,7 +12,7 @@ void Executor::start_worker() {
 LaunchResult Executor::run(const WorkRequest& request) {
   for (;;) {
     try {
-      return worker_->run(request.range, request.parents);
+      return worker_->run(request.range, request.parents, request.last_k);
     } catch (const OutOfPages&) {
       free_pages_ *= 2;
       start_worker();

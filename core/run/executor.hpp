@@ -33,6 +33,7 @@ struct WorkRequest {
   std::shared_ptr<Workload> workload{};
   /// In a criticality run, `run` takes a site for each history.
   std::vector<FissionSite<float>> parents{};
+  float last_k = 1;  ///< See Bank.
 };
 
 /// An executor's answer to one request. Its first two members keep their released names.

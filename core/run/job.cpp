@@ -48,6 +48,11 @@ std::vector<FissionSite<float>> Job::parents_of(HistoryRange range) const {
   return {first, first + range.size()};
 }
 
+float Job::last_k() const {
+  // Generations of a few neutrons could otherwise feed their own noise.
+  return chain_.k.empty() ? 1 : static_cast<float>(std::clamp(chain_.k.back(), 0.0, 2.0));
+}
+
 void Job::take(const LaunchResult& launched) {
   left -= launched.range.size();
   if (launched.children.empty()) return;

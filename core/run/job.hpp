@@ -36,6 +36,7 @@ class Job {
   /// Returns the fission sites at which these histories start. There are none in a first
   /// generation, with a fixed source, or once a ResidentBank has them.
   [[nodiscard]] std::vector<FissionSite<float>> parents_of(HistoryRange range) const;
+  [[nodiscard]] float last_k() const;  ///< See Bank.
   /// Notes that a launch has run, and keeps its fission sites.
   void take(const LaunchResult& launched);
 

@@ -163,7 +163,7 @@ class RankServer {
 
   void execute(Unpacker& from, Packer& to, const std::function<bool()>& was_signalled) {
     WorkRequest request;
-    from(request.kind, request.range, request.cases, request.parents);
+    from(request.kind, request.range, request.cases, request.parents, request.last_k);
     const bool flushes = request.kind == WorkRequest::Kind::flush;
     if (request.kind == WorkRequest::Kind::open) {
       std::vector<CaseResult> cases;
@@ -207,10 +207,10 @@ std::vector<Hardware> OtherRanks::start_study(const std::vector<std::string>& ru
 
 void OtherRanks::submit(std::size_t executor, WorkRequest request) {
   if (request.kind == WorkRequest::Kind::open) workloads_[executor] = std::move(request.workload);
-  Cluster::send(
-      static_cast<int>(executor) + 1,
-      Packer()(MessageKind::work, request.kind, request.range, request.cases, request.parents)
-          .bytes());
+  Cluster::send(static_cast<int>(executor) + 1,
+                Packer()(MessageKind::work, request.kind, request.range, request.cases,
+                         request.parents, request.last_k)
+                    .bytes());
 }
 
 std::optional<WorkReply> OtherRanks::poll() {

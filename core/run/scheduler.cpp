@@ -100,7 +100,8 @@ class Scheduler {
         executor.job && (!pausing_ || (!stopping_ && executor.job->is_amid_generation()));
     if (goes_on && (executor.lease.size() > 0 || claim(executor, executor.job))) {
       const HistoryRange range = executor.next_launch(executors_.size() > 1, plan_.launch_size);
-      return WorkRequest{WorkRequest::Kind::run, range, {}, {}, executor.job->parents_of(range)};
+      return WorkRequest{WorkRequest::Kind::run, range, {}, {}, executor.job->parents_of(range),
+                         executor.job->last_k()};
     }
     if (executor.holds_scores) return WorkRequest{WorkRequest::Kind::flush};
     if (!pausing_ && has_room_for_job() && queue_.has_case()) open_job();

@@ -63,7 +63,7 @@ void add_to_mixture(std::vector<MixedNode>& sums, std::span<const Node<float>> n
       const float width = above.energy - below.energy;
       const float fraction = width > 0 ? (side.energy - below.energy) / width : 0;
       for (const auto value :
-           {&Node<float>::total, &Node<float>::fission, &Node<float>::nu_fission})
+           {&Node<float>::total, &Node<float>::absorption, &Node<float>::nu_fission})
         side.*value +=
             constituent.density * ((1 - fraction) * below.*value + fraction * above.*value);
     }

@@ -171,9 +171,9 @@ class SpeciesTabulator {
       elastic = value_at(thermal_->inelastic, limit) + bound_elastic;
       row = GridPlace(thermal_->incident, limit).row();
     }
-    return {{limit.energy, narrow(elastic + absorption + sum_of(&Sums::inelastic)), narrow(fission),
-             narrow(fission * value_at(data_.neutrons_per_fission, limit))},
-            {narrow(absorption), narrow(elastic), narrow(row), narrow(bound_elastic)}};
+    return {{limit.energy, narrow(elastic + absorption + sum_of(&Sums::inelastic)),
+             narrow(absorption), narrow(fission * value_at(data_.neutrons_per_fission, limit))},
+            {narrow(fission), narrow(elastic), narrow(row), narrow(bound_elastic)}};
   }
 
   void add_running_sums(Limit limit) {

@@ -28,12 +28,16 @@ MCSIM_INLINE int count_lanes(unsigned bits) {
 }
 
 /// The lanes of a vector. They take histories from the queue or, in a replay, from the hits.
+template <class Physics>
 class VectorTeam {
  public:
   static constexpr bool lanes_leave = false, searches_together = false;
   static constexpr int width = lane_count<Real>;
-  static constexpr int face_patience = width * 5 / 4, refill_patience = width;
-  static constexpr int collision_patience = 0;
+  static constexpr int face_patience = width * 5 / 4;
+  // A collision with a nuclide costs several times a birth or a face, so it alone is waited for.
+  static constexpr bool meets_nuclides = std::is_same_v<Physics, ContinuousNeutron>;
+  static constexpr int refill_patience = meets_nuclides ? 0 : width;
+  static constexpr int collision_patience = meets_nuclides ? width / 2 : 0;
 #ifdef MCSIM_MAY_CALL
   static constexpr bool has_plain_loop = false;
 #else
@@ -164,7 +168,7 @@ void run_cpu_kernel(const Problem& shared_problem, const CpuLaunch& launch) {
       LaneStream<Real, Problem::Physics::particle == Particle::optical && (lane_count<Real> > 4)>;
   using General = Description<Problem, PortableMath, Stream, ~feature::several_cases>;
   QueueSink sink(launch);
-  VectorTeam team(launch);
+  VectorTeam<typename Problem::Physics> team(launch);
   const Kernel<General, QueueSink> kernel{
       problem, sink, {problem.features | (launch.replay.hits != nullptr ? feature::replay : 0)}};
   Track<Real, General> track{};

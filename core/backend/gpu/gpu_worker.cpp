@@ -262,6 +262,7 @@ class GpuWorker final : public Worker {
     if (bank_) {
       arguments.bank =
           bank_->for_launch(workload().bank ? launch.into_batch : 0, launch.count, bank.parents);
+      arguments.bank.last_k = bank.last_k;
     }
     LaunchStatus status{};
     make_room_for_branches_hits(arguments, 0);

@@ -201,7 +201,7 @@ class CellReader {
   }
 
   void read_region(const Node& node, bool is_root, csg::Cell& cell) {
-    node.scalar("sides of surfaces, such as '-pin +bottom'");
+    std::ignore = node.scalar("sides of surfaces, such as '-pin +bottom'");
     cell.region = RegionParser(node, surfaces_).parse();
     for (const std::string_view word : words_of(node.text, region_blanks))
       cell.within.append(cell.within.empty() ? "" : " ").append(word);
@@ -237,7 +237,7 @@ class CellReader {
     if (++cells_ > csg::max_cells)
       node.fail("a geometry has at most " + std::to_string(csg::max_cells) + " cells");
     const Fields fields(node, keys::cell());
-    fields.require_choice();
+    std::ignore = fields.require_choice();
     csg::Cell cell;
     fields.read_plain(cell, scenario_);
     if (const Node* name = fields.find("name")) check_name(cell.name, name->location);

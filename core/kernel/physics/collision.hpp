@@ -125,9 +125,9 @@ concept PhysicsModel = requires(const Type physics, typename Type::template Medi
 
   // For Woodcock's method, it numbers a medium that attenuates at least as much as every other.
   requires(Type::features & feature::woodcock) == 0 || requires { physics.majorant; };
-  // For fission, it gives a collision's mean offspring, and a new particle from a parent.
+  // For fission, it gives what a collision adds to k, and a new particle from a parent.
   requires(Type::features & feature::fission) == 0 || requires {
-    physics.mean_offspring(medium);
+    physics.k_at_collision(medium, 1.F, Real{});
     {
       physics.template emit_fission_neutron<Math, Real>(mask, number, draw)
       } -> std::same_as<FissionNeutron<Real>>;

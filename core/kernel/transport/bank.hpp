@@ -13,10 +13,13 @@ struct FissionSite {
   Real neutrons;      ///< The mean number that it gives; 0 if the history left no site.
 };
 
-/// Both are by index within the launch.
+/// The sites are by index within the launch.
 struct Bank {
   const FissionSite<float>* parents;  ///< Null in the first generation, which the source emits.
   FissionSite<float>* children;       ///< Null unless it is a criticality run. They start as zeros.
+  /// The k of the generation before, which is about what a neutron will give. Any value leaves the
+  /// estimate of k unbiased.
+  float last_k = 1;
 };
 
 }  // namespace mcsim

@@ -37,7 +37,7 @@ struct Composition {
 
 /// A rate that a tally asks for is a sum of these.
 struct RateTerm {
-  /// The first five stand for the members of Partials. `capture` is absorption without fission, and
+  /// Five stand for the members of Partials. `capture` is absorption without fission, and
   /// `scattering` all but absorption.
   enum class Kind : std::uint32_t {
     total,
@@ -72,7 +72,7 @@ struct ContinuousNeutron {
   template <class Real>
   struct Medium {
     Real attenuation, free_path, slowness, energy;
-    Real nu_fission;
+    Real nu_fission, absorption;
     Word<Real> first_constituent;
     Word<Real> ladder;  ///< It is drawn at birth, and fixes the history's unresolved resonances.
   };
@@ -102,6 +102,7 @@ struct ContinuousNeutron {
         Math::divide(slowness_of_light * (energy + rest_energy),
                      Math::root(energy * (energy + 2 * rest_energy))));
     set(mask, medium.nu_fission, sum.nu_fission);
+    set(mask, medium.absorption, sum.absorption);
     set(mask, medium.first_constituent, composition.first_constituent);
   }
 
@@ -171,17 +172,25 @@ struct ContinuousNeutron {
     return weight;
   }
 
-  /// Of a collision whose outcome is not yet known.
+  /// What a unit length of flight adds to k. A neutron that survives in fuel will give about
+  /// `last_k`, so the luck of being absorbed there or not is taken out: flights pay that much for
+  /// the absorptions that they risk, and an absorption gets it back. That halves the variance.
   template <class Real>
-  static MCSIM_INLINE Real mean_offspring(const Medium<Real>& medium) {
-    return medium.nu_fission * medium.free_path;
+  static MCSIM_INLINE Real k_along_flight(const Medium<Real>& medium, float last_k) {
+    return medium.nu_fission > 0.F ? fma(medium.absorption, -last_k, medium.nu_fission) : Real{};
+  }
+
+  template <class Real>
+  static MCSIM_INLINE Real k_at_collision(const Medium<Real>& medium, float last_k,
+                                          Real absorbed_share) {
+    return medium.nu_fission > 0.F ? absorbed_share * last_k : Real{};
   }
 
   template <class Math, class Real>
   [[nodiscard]] MCSIM_INLINE Real fission_chance(Mask<Real> mask, const Medium<Real>& medium,
-                                                 Word<Real> number) const {
+                                                 Word<Real> /*number*/) const {
     if (!scores_fission) return Real{};
-    return fission_in<Math, Real>(mask, number, medium.energy, medium.ladder) * medium.free_path;
+    return fission_in<Math, Real>(mask && medium.nu_fission > 0.F, medium) * medium.free_path;
   }
 
   template <class Math, class Real, class Draw>
@@ -267,7 +276,7 @@ struct ContinuousNeutron {
           any(lanes)) {
         const auto own = meet<Math>(lanes, constituent, energy, ladder).partials;
         set(lanes, sum.total, fma(constituent.density, own.total, sum.total));
-        set(lanes, sum.fission, fma(constituent.density, own.fission, sum.fission));
+        set(lanes, sum.absorption, fma(constituent.density, own.absorption, sum.absorption));
         set(lanes, sum.nu_fission, fma(constituent.density, own.nu_fission, sum.nu_fission));
       }
       mask = mask && !has(constituent.nuclide, nuclear::Constituent<Real>::is_last);
@@ -276,10 +285,16 @@ struct ContinuousNeutron {
   }
 
   template <class Math, class Real>
-  [[nodiscard]] MCSIM_RARE Real fission_in(Mask<Real> mask, Word<Real> number, Real energy,
-                                           Word<Real> ladder) const {
-    return sum_at<Math>(mask, read_record<Real>(mask, compositions, number), energy, ladder)
-        .fission;
+  [[nodiscard]] MCSIM_RARE Real fission_in(Mask<Real> mask, Medium<Real> medium) const {
+    Real sum{};
+    for (Word<Real> place = medium.first_constituent; any(mask); place += 1U) {
+      const auto constituent = read_record<Real>(mask, constituents, place);
+      auto met = meet<Math>(mask, constituent, medium.energy, medium.ladder);
+      met.complete(nuclides, mask);
+      set(mask, sum, fma(constituent.density, met.partials.fission, sum));
+      mask = mask && !has(constituent.nuclide, nuclear::Constituent<Real>::is_last);
+    }
+    return sum;
   }
 
   /// Walks through the constituents until their cross sections pass `level`.
@@ -327,7 +342,7 @@ struct ContinuousNeutron {
       return rate_curves.at<Math>(true, term.curve, energy).total;
     nuclear::Encounter<float> met = meet<Math>(true, term.constituent, energy, ladder);
     met.complete(nuclides, true);
-    const auto [total, fission, nu_fission, absorption, elastic] = met.partials;
+    const auto [total, absorption, nu_fission, fission, elastic] = met.partials;
     switch (term.kind) {
       case Kind::total: return total;
       case Kind::fission: return fission;

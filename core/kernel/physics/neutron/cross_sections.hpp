@@ -28,14 +28,14 @@ MCSIM_INLINE Real between(Real low, Real high, Real fraction) {
 /// length for a mixture.
 template <class Real>
 struct Node {
-  Real energy, total, fission, nu_fission;
+  Real energy, total, absorption, nu_fission;  ///< Absorption includes fission.
 };
 
 /// What a collision needs to know of a nuclide besides.
 template <class Real>
 struct Detail {
-  Real absorption;  ///< This includes fission.
-  Real elastic;     ///< For a bound atom, all that its thermal scattering law gives.
+  Real fission;
+  Real elastic;  ///< For a bound atom, all that its thermal scattering law gives.
   /// The row of that scattering's distributions, with the way to the next row as its fraction.
   Real row;
   Real bound_elastic;  ///< The part of a bound atom's scattering that leaves the energy as it is.
@@ -46,7 +46,7 @@ template <class Real>
 struct Reading {
   Word<Real> node;  ///< The last that is not above it.
   Real fraction;    ///< Of the way to the next.
-  Real total, fission, nu_fission;
+  Real total, absorption, nu_fission;
 };
 
 /// Numbered tables of nodes, with a guide that leaves at most a few to search. Each octave of a
@@ -79,7 +79,7 @@ struct Tables {
     const Real fraction =
         Math::divide(energy - below.energy, mask ? above.energy - below.energy : splat<Real>(1.F));
     return {low, fraction, between(below.total, above.total, fraction),
-            between(below.fission, above.fission, fraction),
+            between(below.absorption, above.absorption, fraction),
             between(below.nu_fission, above.nu_fission, fraction)};
   }
 };
@@ -89,7 +89,7 @@ MCSIM_INLINE Detail<Real> detail_at(Mask<Real> mask, const Detail<float>* detail
                                     const Reading<Real>& reading) {
   const Detail<Real> below = read_record<Real>(mask, details, reading.node),
                      above = read_record<Real>(mask, details + 1, reading.node);
-  return {between(below.absorption, above.absorption, reading.fraction),
+  return {between(below.fission, above.fission, reading.fraction),
           between(below.elastic, above.elastic, reading.fraction),
           between(below.row, above.row, reading.fraction),
           between(below.bound_elastic, above.bound_elastic, reading.fraction)};
@@ -112,7 +112,7 @@ struct Function {
 /// A nuclide's cross sections at one energy, in barns.
 template <class Real>
 struct Partials {
-  Real total, fission, nu_fission, absorption, elastic;
+  Real total, absorption, nu_fission, fission, elastic;
 };
 
 /// Where resonances are too close to have been resolved, a cross section is drawn from bands of
@@ -151,8 +151,8 @@ struct ProbabilityTables {
     const float absorption = fission + drawn(3, max(smooth.absorption - smooth.fission, 0.F));
     const float inelastic =
         has_inelastic ? max(smooth.total - smooth.elastic - smooth.absorption, 0.F) : 0.F;
-    return {elastic + absorption + inelastic, fission, fission * between(*below, *above, fraction),
-            absorption, elastic};
+    return {elastic + absorption + inelastic, absorption,
+            fission * between(*below, *above, fraction), fission, elastic};
   }
 
  private:

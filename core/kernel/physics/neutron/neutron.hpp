@@ -100,9 +100,10 @@ struct Neutron {
     return weight;
   }
 
-  /// Of a collision whose outcome is not yet known.
+  /// The mean offspring of a collision whose outcome is not yet known.
   template <class Real>
-  static MCSIM_INLINE Real mean_offspring(const Medium<Real>& medium) {
+  static MCSIM_INLINE Real k_at_collision(const Medium<Real>& medium, float /*last_k*/,
+                                          Real /*absorbed_share*/) {
     return medium.absorption_chance * medium.neutrons_per_absorption;
   }
 

@@ -68,7 +68,7 @@ MCSIM_CALLED Partials<float> unresolved_partials(const Nuclides& nuclides, std::
   const Detail<float> detail = detail_at<float>(true, nuclides.details, smooth);
   return nuclides.reactions[nuclide].unresolved.at<Math>(
       nuclides.numbers, energy, ladder,
-      {smooth.total, smooth.fission, smooth.nu_fission, detail.absorption, detail.elastic});
+      {smooth.total, smooth.absorption, smooth.nu_fission, detail.fission, detail.elastic});
 }
 
 /// The kind of inelastic scattering that a uniform selects at this place in a nuclide's table.
@@ -164,7 +164,8 @@ struct Encounter {
   static MCSIM_INLINE Encounter of(const Nuclides& nuclides, Mask<Real> mask, Word<Real> nuclide,
                                    Mask<Real> unresolved, Real energy, Word<Real> ladder) {
     const Reading<Real> at = nuclides.cross_sections.at<Math>(mask, nuclide, energy);
-    Encounter met{nuclide, at, {at.total, at.fission, at.nu_fission, {}, {}}, mask && unresolved};
+    Encounter met{
+        nuclide, at, {at.total, at.absorption, at.nu_fission, {}, {}}, mask && unresolved};
     if (!rarely(met.is_unresolved)) return met;
     const Reading<Real> smooth = at;
     Partials<Real> drawn = met.partials;
@@ -180,7 +181,7 @@ struct Encounter {
 
   MCSIM_INLINE Detail<Real> complete(const Nuclides& nuclides, Mask<Real> mask) {
     const Detail<Real> detail = detail_at(mask, nuclides.details, reading);
-    set(!is_unresolved, partials.absorption, detail.absorption);
+    set(!is_unresolved, partials.fission, detail.fission);
     set(!is_unresolved, partials.elastic, detail.elastic);
     return detail;
   }

@@ -109,9 +109,7 @@ MCSIM_INLINE void collide(Track& track, const Kernel& kernel, Mask<Real> mask) {
       estimate_from_collision(track, kernel, mask, Math::template uniform<Real>(outcome), glow);
   }
   if constexpr (Track::template may_use<feature::fission>) {
-    if (kernel.uses(feature::fission))
-      fission(track, kernel, mask, collision.offspring,
-              Track::traits.has_groups ? track.location.medium() : collision.parent);
+    if (kernel.uses(feature::fission)) fission(track, kernel, mask, collision);
   }
 
   const Real lost = mask ? track.weight * collision.absorbed_share : Real{};

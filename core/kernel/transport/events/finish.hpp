@@ -104,7 +104,8 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
   }
   track.scorer.template score<EventKind::end>(kernel, mask, event);
   if constexpr (Track::template may_use<feature::fission>) {
-    track.scorer.count_any(kernel, mask && track.produced > 0.F, summary::produced, track.produced);
+    track.scorer.count_any(kernel, mask && track.produced != 0.F, summary::produced,
+                           track.produced);
     set(mask, track.produced, 0.F);
   }
   return fate;

@@ -195,12 +195,15 @@ MCSIM_INLINE void bank_fission_site(Track& track, const Kernel& kernel, Mask<Rea
 
 /// A criticality run banks a fission for the next generation, and any other follows its neutrons.
 template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE void fission(Track& track, const Kernel& kernel, Mask<Real> mask, Real offspring,
-                          Word<Real> parent) {
+MCSIM_INLINE void fission(Track& track, const Kernel& kernel, Mask<Real> mask,
+                          const Collision<Real>& collision) {
+  const Real offspring = collision.offspring;
+  const Word<Real> parent = Track::traits.has_groups ? track.location.medium() : collision.parent;
   const Mask<Real> fissions = mask && offspring > 0.F;
   if (kernel.sink.bank().children != nullptr) {
-    set(mask, track.produced,
-        fma(track.weight, kernel.problem.physics.mean_offspring(track.medium), track.produced));
+    const Real score = kernel.problem.physics.k_at_collision(
+        track.medium, kernel.sink.bank().last_k, collision.absorbed_share);
+    set(mask, track.produced, fma(track.weight, score, track.produced));
     bank_fission_site(track, kernel, fissions, parent, track.weight * offspring);
   } else if (any(fissions)) {
     const Real copies = floor(offspring + track.uniform(kernel.problem, fissions));
