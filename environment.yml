@@ -27,6 +27,7 @@ dependencies:
   - openmpi
   - pip
   - spdlog
+  - pugixml
   - xraylib
   - yaml-cpp
   - zlib

@@ -36,6 +36,7 @@ nav:
           - guides/first-run.md
           - guides/from-mcx.md
           - guides/from-mcml.md
+          - guides/from-openmc.md
       - Light:
           - guides/own-volume.md
           - guides/mesh.md
@@ -73,6 +74,7 @@ nav:
           - reference/volumes.md
           - reference/solids.md
           - reference/meshes.md
+          - reference/cells.md
       - Light:
           - reference/tissue.md
           - reference/polarisation.md
@@ -88,6 +90,8 @@ nav:
           - reference/xray-sources.md
           - reference/xray-detectors.md
           - reference/neutrons.md
+          - reference/nuclides.md
+          - reference/openmc.md
       - Running:
           - reference/commands.md
           - reference/viewing.md

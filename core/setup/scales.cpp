@@ -80,11 +80,13 @@ double most_mirror_turns(const Scenario& scenario) {
   const double cell = narrowest_cell(scenario.geometry);
   // A flight may be 22 free paths long, and matter may fill only a part of the cell.
   constexpr double spare = 100, most = 1e8;
-  if (cell == infinity) return scenario.geometry.boundaries == Boundaries{} ? 0 : spare;
+  // Among cells every face counts, and a flight may pass through a whole lattice of clear ones.
+  const double least = std::holds_alternative<CellSet>(scenario.geometry.shape) ? 1e6 : 0;
+  if (cell == infinity) return scenario.geometry.boundaries == Boundaries{} ? least : least + spare;
   const Extent extent = extent_of(scenario.geometry);
   const double sparseness = std::clamp(cell / extent.finest, 1.0, spare);
-  return std::min(spare * (sparseness * crossings_per_flight(scenario) + extent.whole / cell),
-                  most);
+  return std::min(
+      least + spare * (sparseness * crossings_per_flight(scenario) + extent.whole / cell), most);
 }
 
 double speed_of_light(const Scenario& scenario) { return 299.792458 / scenario.length_unit.in_mm; }

@@ -166,7 +166,7 @@ def _open_file(path: Path) -> h5py.File:
         # With the default driver, HDF5 would refuse other readers in this process that want locks.
         file = h5py.File(path, "r", driver="stdio", locking=False)
     except OSError as error:
-        if path.suffix.lower() in (".yaml", ".yml", ".json", ".mci"):
+        if path.suffix.lower() in (".yaml", ".yml", ".json", ".mci", ".xml"):
             raise InputError(
                 f"{path} is an input, not an mcsim result; `mcsim run` makes a result of it, and "
                 "`mcsim view` draws it as it is"

@@ -1,7 +1,7 @@
 """The libraries that are built here, as archives, from Debian's source packages.
 
-conda-forge has no nifti2. Its GDCM and Assimp are shared libraries that need a newer libstdc++
-than a cluster has, and libstdc++ is free of the GPL's terms only when it is linked in.
+conda-forge has no nifti2. Its GDCM, Assimp and pugixml are shared libraries that need a newer
+libstdc++ than a cluster has, and libstdc++ is free of the GPL's terms only when it is linked in.
 """
 
 import shutil
@@ -20,6 +20,7 @@ OPTIONS: dict[str, dict[str, object]] = {
         "NIFTI_INSTALL_NO_DOCS": "ON",
         "USE_NIFTICDF_CODE": "OFF",
     },
+    "pugixml": {},
     "gdcm": {
         "GDCM_BUILD_DOCBOOK_MANPAGES": "OFF",
         "GDCM_USE_SYSTEM_OPENJPEG": "ON",

@@ -10,6 +10,7 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import pytest
+import toy_nuclides as toy
 from PIL import Image
 
 from manual.blocks import IMAGES, ROOT, Block, blocks_of, images_of, pages
@@ -18,7 +19,7 @@ from mcsim import program
 
 # No run has more histories than this, for each case or generation.
 HISTORIES = {"lookup-table": 20, "criticality": 100, "fnirs": 300, "spectroscopy": 100, "sfdi": 300}
-HISTORIES |= {"mueller": 300, "fluorescence": 1000}
+HISTORIES |= {"mueller": 300, "fluorescence": 1000, "from-openmc": 100}
 USUAL_HISTORIES = 2000
 # These spare work that does not fall with the histories, or leave a short run its errors.
 CHANGES = {
@@ -61,6 +62,9 @@ def reader(request, tmp_path, monkeypatch):
     monkeypatch.setenv("MCSIM_PROGRAM", str(wrapper))
     monkeypatch.setenv("PATH", str(wrapper.parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
+    if page == "from-openmc":
+        toy.write_stand_ins(tmp_path / "bin")
+        monkeypatch.setenv("OPENMC_CROSS_SECTIONS", str(tmp_path / "bin"))
     # A fit on so few histories would never settle, so it takes one step, at its last level.
     monkeypatch.setattr("mcsim.fitting.searching.MOST_STEPS", 1)
     monkeypatch.setattr("mcsim.fitting.searching.FEWEST_HISTORIES", 10**9)

@@ -416,3 +416,38 @@ source: {type: isotropic, position: [0, 0, 1]}
 tallies:
   F: {score: fluence, bins: {band: all, z: {from: 0, to: 4, count: 4}}}
   view: {score: image, bins: {band: all}, camera: {position: [0, 0, -9], size: [6, 6], pixels: [3, 3], na: 0.05}}
+--- # nuclides_cells_criticality 0
+particle: neutron
+histories: 500
+eigenvalue: {generations: 4, inactive: 1}
+units: {length: cm}
+nuclear_data: nuclides # Made up by tests/python/toy_nuclides.py.
+materials: {fuel: {nuclides: {U235: 0.05}}, water: {nuclides: {H1: 0.7}, thermal: c_H_toy}}
+geometry:
+  surfaces:
+    pin: {z_cylinder: [0, 0, 0.7]}
+    tank: {quadric: [1, 2, 0, 0.5, 0, 0, 0, 0, 0, -30], boundary: white}
+    low: {z_plane: -4, boundary: mirror}
+    high: {z_plane: 4, boundary: vacuum}
+  universes:
+    rod: [{name: rods, within: -pin, material: fuel}, {within: +pin, material: water}]
+    pool: [{material: water}]
+  cells:
+    - within: -tank +low -high
+      lattice: {type: hexagonal, pitch: 2, center: [0, 0], shape: [3, 3], fill: rod}
+      outer: pool
+      rotate: {axis: [0, 1, 4], angle: 20}
+tallies:
+  rates: {score: reaction_rate, reaction: absorption, bins: {region: all, nuclide: all}}
+  fissions: {score: fission, bins: {energy: {edges: [0, 1, 2e4]}}}
+--- # nuclides_layers_point 0
+particle: neutron
+histories: 2000
+units: {length: cm}
+nuclear_data: nuclides
+materials: {m: {nuclides: {H1: 0.7, U235: 0.01}, thermal: c_H_toy}}
+geometry: {layers: [{material: m, thickness: 4}]}
+source: {spectrum: {maxwell: 4 MeV}}
+tallies:
+  meter: {score: ambient_dose, at: [0, 0, 10]}
+  late: {score: transmittance, bins: {t: {from: 1, to: 1e11, count: 11, scale: log}}}

@@ -26,7 +26,7 @@ std::vector<PinnedScenario> pinned_scenarios() {
     PinnedScenario pinned;
     std::istringstream(document.substr(mark.size() - 1)) >> pinned.name >> pinned.checksum;
     if (pinned.name.starts_with("xray") && !has_xray_data()) continue;
-    pinned.scenario = parse_scenario(document, pinned.name);
+    pinned.scenario = parse_scenario(document, MCSIM_SOURCE_DIR "/tests/data/" + pinned.name);
     all.push_back(std::move(pinned));
   }
   return all;

@@ -108,12 +108,8 @@ MCSIM_CALLED Passage<float> pass_face(const Universes& all, Vec3<float> point,
   if (next.medium == no_medium) {
     passage.here.x = __builtin_inff();  // So it counts as lost.
     passage.kind = face::leaves;
-  } else if (passage.kind == 0 && next.path.low == path.low && next.path.high == path.high) {
-    // It must step on, or it would meet the same face again. A turn bounds how often it may.
-    passage.beyond = probe;
-    passage.kind = face::wraps;
-  } else if (next.is_doubtful) {
-    passage.kind = face::wraps;
+  } else if (next.is_off_lattice || (next.path.low == path.low && next.path.high == path.high)) {
+    if (passage.kind == 0) passage.beyond = probe;  // Or it would meet the same face again.
   }
   return passage;
 }

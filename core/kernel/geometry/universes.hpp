@@ -107,7 +107,7 @@ struct InTile {
 struct Whereabouts {
   Path<float> path;
   std::uint32_t medium;  ///< `no_medium` in a gap, or outside.
-  bool is_doubtful;      ///< It is only within rounding of its cell.
+  bool is_off_lattice;   ///< It is in a tile beyond a lattice, which only its position can tell.
 };
 
 /// The side that a history has just left, and how many cells down from the root that was.
@@ -207,7 +207,7 @@ class CellSearch {
     }
     return {{static_cast<std::uint32_t>(path_), static_cast<std::uint32_t>(path_ >> 32)},
             has(filling, fill::nothing) ? no_medium : fill::number(filling),
-            is_doubtful_};
+            is_off_lattice_};
   }
 
  private:
@@ -237,7 +237,7 @@ class CellSearch {
       }
       if (next > 0 && has(cells[next - 1].frame, CellView<float>::is_last)) {
         if (is_lenient) return none;
-        is_lenient = is_doubtful_ = true;
+        is_lenient = true;
         next = 0;
       }
       place = next == old ? none : next;
@@ -264,7 +264,7 @@ class CellSearch {
       if (own == fill::nothing) continue;
       const std::uint32_t field = is_within ? lattice.field_of(index) : 0;
       is_as_before_ = is_as_before_ && field == old;
-      is_doubtful_ = is_doubtful_ || trial > 0;
+      is_off_lattice_ = is_off_lattice_ || !is_within;
       push(field, filling);
       point_ = lattice.turned(lattice.from_centre(point, index));
       return own;
@@ -277,7 +277,7 @@ class CellSearch {
   float margin_;
   Path<float> before_;
   Crossed crossed_;
-  bool is_as_before_, is_doubtful_ = false;
+  bool is_as_before_, is_off_lattice_ = false;
   std::uint64_t path_ = 0;
   std::uint32_t bits_ = 0;
 };

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mcsim.axis import Floats
 
-Kind = Literal["layers", "voxels", "solids", "tetrahedra"]
+Kind = Literal["layers", "voxels", "solids", "tetrahedra", "cells"]
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) / 2
 _TURN = np.linspace(0, 2 * np.pi, 49)
 CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])

@@ -25,7 +25,8 @@ Matrix read_rotation(const Element& rotation) {
   for (std::size_t column = 0; column < 3; ++column) {
     Point turned{};
     turned[column] = 1;
-    for (std::size_t axis = 0; axis < 3 && given.size() == 3; ++axis) {
+    // The turns are about the universe's own axes, so that about z is the first to act on a point.
+    for (std::size_t axis = 3; given.size() == 3 && axis-- > 0;) {
       Rotation step{{}, given[axis]};
       step.axis[axis] = 1;
       turned = Motion{step}.pose().outer_vector(turned);
@@ -80,11 +81,11 @@ std::string region_text(const Element& region) {
 std::string boundary_of(const Element& surface) {
   const std::string given = lower_case(surface.text_of("boundary", "transmission"));
   if (given == "transmission" || given == "transmit" || given.empty()) return "";
+  if (const Element* albedo = surface.find("albedo"); albedo && number_in(*albedo) != 1)
+    refuse(*albedo, "a boundary with an 'albedo'");
   if (given == "reflective" || given == "reflect" || given == "reflecting") return "mirror";
   if (given != "vacuum" && given != "white" && given != "periodic")
     refuse(surface, "the boundary condition " + in_quotes(given));
-  if (const Element* albedo = surface.find("albedo"); albedo && number_in(*albedo) != 1)
-    refuse(*albedo, "a boundary with an 'albedo'");
   return given;
 }
 

@@ -135,7 +135,7 @@ std::string Materials::groups_text(const Element& material, double temperature) 
 }
 
 void Materials::translate(Output& out) const {
-  if (!library_.empty() && !settings_.has_groups && !used_.empty())
+  if (!library_.empty() && !settings_.has_groups)
     out.add(library_place_, "nuclear_data: " + yaml_string(library_));
   out.add(list_, "materials:");
   for (const auto& [key, name] : used_) {
@@ -147,7 +147,10 @@ void Materials::translate(Output& out) const {
                           (settings_.has_groups ? groups_text(material, temperature)
                                                 : nuclides_text(material, temperature)));
   }
-  if (!void_name_.empty()) out.add(list_, "  " + void_name_ + ": {}");
+  // Neutrons have a continuous energy only where some material has nuclides.
+  const bool needs_trace = used_.empty() && !settings_.has_groups;
+  if (!void_name_.empty())
+    out.add(list_, "  " + void_name_ + (needs_trace ? ": {nuclides: {H1: 1.0e-25}}" : ": {}"));
 }
 
 }  // namespace mcsim::openmc

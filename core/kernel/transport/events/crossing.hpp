@@ -125,7 +125,9 @@ MCSIM_INLINE void cross(Track& track, const Kernel& kernel, Mask<Real> mask) {
       turn_light(track, kernel, mask, face, next, arriving, reflects);
   }
 
-  const Mask<Real> turns_back = reflects || (mask && has(face.kind, face::wraps));
+  Mask<Real> turns_back = reflects || (mask && has(face.kind, face::wraps));
+  // Cells that overlap, or a void lattice with no end, could pass a history on for ever.
+  if constexpr (requires { face.heading; }) turns_back = mask;
   set(turns_back, track.turns,
       margin < 0.F ? track.turns + problem.limits.reflection_turns : track.turns + 1U);
   track.end(turns_back && track.turns > problem.limits.turns, summary::cut_off);

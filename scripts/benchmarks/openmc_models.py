@@ -1,0 +1,96 @@
+"""Runs OpenMC's criticality models in both programs, and compares k and the time to its error."""
+
+import math
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+from benchmarks.process import Launcher, RunError
+
+# Many short generations give a precise error, on which the ratio of times rests.
+INACTIVE, ACTIVE, PARTICLES = 30, 400, 1000
+HEADING = """| model | k | OpenMC's k | distance | times its rate | times sooner to the same error |
+| --- | --: | --: | --: | --: | --: |"""
+
+
+@dataclass(frozen=True)
+class Answer:
+    k: float
+    error: float
+    seconds: float
+
+    def __str__(self) -> str:
+        return f"{self.k:.5f} ± {self.error:.5f}"
+
+
+def _numbers(pattern: str, printed: str) -> list[float]:
+    found = re.search(pattern, printed)
+    if not found:
+        raise RunError(f"nothing printed matches {pattern}")
+    return [float(group) for group in found.groups()]
+
+
+@dataclass(frozen=True)
+class ModelBench:
+    """On the CPU each program has one core. Against a GPU, OpenMC has them all."""
+
+    mcsim: Path
+    openmc: Path
+    backend: str
+    core: int
+    scale: float
+    timeout: float
+
+    def report(self, models: list[Path]) -> bool:
+        """Prints a table, and says whether every model ran and agreed."""
+        print(HEADING)
+        gaps = []
+        for model in models:
+            try:
+                ours, theirs = self._answers(model)
+            except (RunError, OSError, ElementTree.ParseError) as error:
+                print(f"| {model} | **{error}** |", flush=True)
+                continue
+            gap, noise = ours.k - theirs.k, math.hypot(ours.error, theirs.error)
+            gaps.append((gap, noise))
+            rate = theirs.seconds / ours.seconds
+            sooner = rate * (theirs.error / ours.error) ** 2
+            cells = (model, ours, theirs, f"{gap / noise:.1f}", f"{rate:.1f}", f"{sooner:.1f}")
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
+        if gaps:
+            weight = sum(noise**-2 for _, noise in gaps)
+            bias = sum(gap / noise**2 for gap, noise in gaps) / weight
+            rms = math.sqrt(sum((gap / noise) ** 2 for gap, noise in gaps) / len(gaps))
+            print(f"\nThe rms distance is {rms:.2f}, and the bias {bias:.5f} ± {weight**-0.5:.5f}.")
+        return len(gaps) == len(models) and all(abs(gap) < 4.5 * noise for gap, noise in gaps)
+
+    def _copy(self, model: Path, folder: Path) -> None:
+        """Without its tallies, and with the same counts as every other."""
+        counts = {"batches": INACTIVE + ACTIVE, "inactive": INACTIVE}
+        counts["particles"] = round(PARTICLES * self.scale)
+        for name in "geometry.xml", "materials.xml":
+            shutil.copy(model / name, folder)
+        settings = ElementTree.parse(model / "settings.xml")
+        for name, count in counts.items():
+            for element in settings.iter(name):
+                element.text = str(count)
+        settings.write(folder / "settings.xml")
+
+    def _answers(self, model: Path) -> tuple[Answer, Answer]:
+        is_cpu = self.backend == "cpu"
+        threads = ["--threads", "1"] if is_cpu else []
+        with tempfile.TemporaryDirectory(prefix="mcsim-benchmark-") as folder:
+            self._copy(model, Path(folder))
+            launcher = Launcher(Path(folder), self.core if is_cpu else None, self.timeout)
+            ours = launcher.run([self.mcsim, "run", ".", "--backend", self.backend, *threads]).stdout
+            theirs = launcher.run([self.openmc, *threads]).stdout
+        (rate,) = _numbers(r"([\d.]+) (?:[kMG] )?histories/s", ours)
+        rate *= next((1e3**n for n, unit in enumerate("kMG", 1) if f"{unit} histories/s" in ours), 1)
+        histories = (INACTIVE + ACTIVE) * round(PARTICLES * self.scale)
+        k, error = _numbers(r"k_eff +(\S+) +\+/- (\S+)", ours)
+        other_k, other_error = _numbers(r"Combined k-effective += (\S+) \+/- (\S+)", theirs)
+        (seconds,) = _numbers(r"Time in transport only += (\S+)", theirs)
+        return Answer(k, error, histories / rate), Answer(other_k, other_error, seconds)

@@ -1,0 +1,190 @@
+"""Writes made-up nuclides, whose answers are exact, in OpenMC's HDF5 format. Energies are in eV.
+
+`python tests/python/toy_nuclides.py tests/data/nuclides` renews the files of the pinned scenarios.
+"""
+
+import sys
+from pathlib import Path
+
+import h5py
+import numpy as np
+from scipy.special import erf
+
+KT = 0.0253
+LABEL = "294K"
+EVERYWHERE = np.array([1e-5, 2e7])
+
+
+def _mark(node, **attributes):
+    for name, value in attributes.items():
+        node.attrs[name] = np.bytes_(value) if isinstance(value, str) else value
+    return node
+
+
+def _function(group, name, values, energies=EVERYWHERE):
+    table = np.array([energies, np.broadcast_to(values, len(energies))], float)
+    dataset = group.create_dataset(name, data=table)
+    _mark(dataset, type="Tabulated1D", breakpoints=[len(energies)], interpolation=[2])
+
+
+def _rows(group, name, rows, energies=EVERYWHERE):
+    """Each row has values, the densities there, which are joined straight, and other columns."""
+    tables = []
+    for values, densities, *others in rows:
+        areas = np.diff(values) * (np.array(densities[1:]) + densities[:-1]) / 2
+        sums = np.concatenate([[0], np.cumsum(areas)])
+        tables.append([values, np.divide(densities, sums[-1]), sums / sums[-1], *others])
+    _mark(group.create_dataset("energy", data=energies), interpolation=[[len(energies)], [2]])
+    offsets = np.cumsum([0] + [len(table[0]) for table in tables[:-1]])
+    dataset = group.create_dataset(name, data=np.concatenate(tables, axis=1))
+    _mark(dataset, offsets=offsets, interpolation=[2] * len(rows))
+
+
+def elastic(densities=(1, 1)):
+    """The densities are those of the cosines -1 and 1."""
+
+    def write(group):
+        _mark(group, type="uncorrelated")
+        _rows(group.create_group("angle"), "mu", [([-1, 1], densities)] * 2)
+
+    return write
+
+
+def formula(kind, functions=(), **attributes):
+    """An isotropic law of energies, such as "level" or "watt"."""
+
+    def write(group):
+        law = _mark(_mark(group, type="uncorrelated").create_group("energy"), type=kind)
+        for name, value in dict(functions).items():
+            _function(law, name, value)
+        _mark(law, **attributes)
+
+    return write
+
+
+def tabulated(rows, energies=EVERYWHERE):
+    def write(group):
+        law = _mark(group, type="uncorrelated").create_group("energy")
+        _rows(_mark(law, type="continuous"), "distribution", rows, energies)
+
+    return write
+
+
+def kalbach_mann(values, densities, forward, slope):
+    row = (values, densities, [forward] * len(values), [slope] * len(values))
+    return lambda group: _rows(_mark(group, type="kalbach-mann"), "distribution", [row] * 2)
+
+
+def correlated(values, densities):
+    """The density of its cosines is (1 + cosine) / 2."""
+
+    def write(group):
+        count = len(values)
+        rows = [
+            (values, densities, [2] * count, 2 * (count * row + np.arange(count))) for row in (0, 1)
+        ]
+        _rows(_mark(group, type="correlated"), "energy_out", rows)
+        group["mu"] = np.tile([[-1.0, 1], [0, 1], [0, 1]], 2 * count)
+
+    return write
+
+
+def phase_space(**attributes):
+    return lambda group: _mark(group, type="nbody", **attributes)
+
+
+def neutrons(law, number=1, decay_rate=0):
+    def write(group):
+        mode = "delayed" if decay_rate else "prompt"
+        _mark(group, particle="neutron", emission_mode=mode, n_distribution=1, decay_rate=decay_rate)
+        _function(group, "yield", number)
+        law(group.create_group("distribution_0"))
+
+    return write
+
+
+def _create(folder, name, kind, **attributes):
+    file = _mark(h5py.File(Path(folder, f"{name}.h5"), "w"), filetype=kind, version=[3, 0])
+    top = _mark(file.create_group(name), **attributes)
+    top[f"kTs/{LABEL}"] = KT
+    return file, top
+
+
+def write_nuclide(folder, name, mass, energies, reactions, *, centred=True, nu=None, bands=None):
+    """`reactions` maps an MT number to its barns, and to its neutrons.
+
+    `bands` are the barns of capture between 1 and 100 keV, which are equally likely.
+    """
+    file, top = _create(folder, name, "data_neutron", atomic_weight_ratio=mass)
+    with file:
+        top[f"energy/{LABEL}"] = np.array(energies, float)
+        for mt, (barns, *products) in ({2: (0, neutrons(elastic()))} | reactions).items():
+            group = top.create_group(f"reactions/reaction_{mt:03}")
+            _mark(group, mt=mt, center_of_mass=int(centred or mt == 2), redundant=0)
+            group[f"{LABEL}/xs"] = np.broadcast_to(barns, len(energies)).astype(float)
+            _mark(group[f"{LABEL}/xs"], threshold_idx=0)
+            for number, product in enumerate(products):
+                product(group.create_group(f"product_{number}"))
+        if nu:
+            _function(top.create_group("total_nu"), "yield", nu)
+        if bands:
+            table = np.zeros((2, 6, len(bands)))
+            table[:, 0], table[:, 4] = np.arange(1, len(bands) + 1) / len(bands), bands
+            group = top.create_group(f"urr/{LABEL}")
+            _mark(group, interpolation=2, multiply_smooth=0, inelastic=-1, absorption=-1)
+            group["energy"], group["table"] = [1e3, 1e5], table
+
+
+def write_thermal_law(folder, name, nuclide, barns, outgoing, cosines, bragg=None):
+    """Neutrons between 0.5 and 1 eV meet it, and leave with one of the `outgoing` energies.
+
+    `bragg` has edges, and the running sums of their strengths in eV barns.
+    """
+    file, top = _create(folder, name, "data_thermal", energy_max=1.0, nuclides=[np.bytes_(nuclide)])
+    with file:
+        group = top.create_group(f"{LABEL}/inelastic")
+        _function(group, "xs", [0, 0, barns, barns], [1e-5, 0.4, 0.5, 1])
+        law = _mark(group.create_group("distribution"), type="incoherent_inelastic_discrete")
+        law["energy_out"], law["skewed"] = np.tile(outgoing, (4, 1)), 0
+        law["mu_out"] = np.tile(cosines, (4, len(outgoing), 1))
+        if bragg:
+            group = top.create_group(f"{LABEL}/elastic")
+            _mark(group.create_dataset("xs", data=np.array(bragg, float)), type="CoherentElastic")
+            _mark(group.create_group("distribution"), type="coherent_elastic")
+
+
+def write_gas(folder, name, mass, capture=0):
+    """One barn at every relative speed, as the motion of its atoms broadens it."""
+    energies = np.concatenate([np.geomspace(1e-5, 100, 240), [2e7]])
+    x = np.sqrt(mass * energies / KT)
+    barns = (1 + 0.5 / x**2) * erf(x) + np.exp(-(x**2)) / (x * np.sqrt(np.pi))
+    reactions = {2: (barns, neutrons(elastic())), 102: (capture * np.sqrt(KT / energies),)}
+    write_nuclide(folder, name, mass, energies, reactions)
+
+
+def write_reactor(folder):
+    """A moderator, H1 with c_H_toy, and a fuel, U235, that have most kinds of data between them."""
+    write_gas(folder, "H1", 1, capture=0.02)
+    write_thermal_law(folder, "c_H_toy", "H1", 1, [0.5, 0.6], [-0.5, 0.5], [[1e-3], [0.02]])
+    watt = formula("watt", {"a": 1e6, "b": 2e-6}, u=-2e7)
+    slow = tabulated([([0, 1e6], [1, 0])] * 2)
+    reactions = {
+        2: (4, neutrons(elastic((1, 3)))),
+        16: ([0, 0, 0, 0.5], neutrons(kalbach_mann([0, 1e6], [1, 1], 0.5, 1), 2)),
+        18: ([40, 1, 1, 1], neutrons(watt, 2.4), neutrons(slow, 0.1, decay_rate=0.1)),
+        51: ([0, 0, 2, 2], neutrons(formula("level", threshold=1e5, mass_ratio=0.99))),
+        102: ([10, 0.5, 0.1, 0.1],),
+    }
+    write_nuclide(folder, "U235", 233, [1e-5, 1e5, 2e6, 2e7], reactions, nu=2.5, bands=[0.1, 2])
+
+
+def write_stand_ins(folder):
+    """All that rods of uranium in water need."""
+    write_reactor(folder)
+    write_gas(folder, "O16", 16)
+    write_gas(folder, "U238", 236, capture=2)
+    write_thermal_law(folder, "c_H_in_H2O", "H1", 1, [0.05, 0.1], [-0.5, 0.5])
+
+
+if __name__ == "__main__":
+    write_reactor(sys.argv[1])
