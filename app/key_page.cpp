@@ -48,6 +48,8 @@ std::string explanation_of(const Section& section) {
       {"[Voxels and volume files](volumes.md)",
        {"voxels", "volume_file", "calibration", "voxel_cuts", "maps"}},
       {"[Solids](solids.md)", {"solid", "operand", "lattice", "rotation"}},
+      {"[Cells](cells.md)", {"cell", "surface"}},
+      {"[Continuous energy](nuclides.md)", {"watt"}},
       {"[Surfaces and tetrahedra](meshes.md)", {"mesh", "tetrahedra"}},
       {"[Sources](sources.md)", {"source_keys", "spectrum", "stripes", "spread", "source_map"}},
       {"[X-ray sources](xray-sources.md)", {"tube", "bowtie", "orbit"}},

@@ -329,8 +329,21 @@ class SchemaWriter {
       Json rule{{"if", particle == 0 ? Json::object() : requiring({"particle"})}};
       rule["if"]["properties"]["particle"]["const"] = word_for(static_cast<Particle>(particle));
       rule["then"]["properties"][std::string(row.name)] = schema_of(row.type.parts[particle]);
+      if (static_cast<Particle>(particle) == Particle::xray) narrow_energies(rule["then"]);
       schema["allOf"].push_back(rule);
     }
+  }
+
+  /// The key `energy` of a source has the range of neutrons, which is wider than that of X-rays.
+  void narrow_energies(Json& scenario) {
+    const Json source{{"$ref", "#/definitions/xray_source"}};
+    Json energy = schema_of(
+        keys::quantity(keys::Dimension::photon_energy, {lowest_xray_energy, highest_xray_energy}));
+    definitions_["xray_source"]["properties"] = {
+        {"energy", {{"if", {{"type", "null"}}}, {"else", std::move(energy)}}},
+        {"mix", {{"items", source}}}};
+    scenario["properties"]["source"] = source;
+    scenario["properties"]["sources"]["additionalProperties"] = source;
   }
 
   Json definitions_ = Json::object();

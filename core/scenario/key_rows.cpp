@@ -208,7 +208,7 @@ Names Section::choices(Types some) const {
 
 bool Section::differ_only_per_case(Object one, Object other, Particle particle) const {
   return std::ranges::all_of(rows_, [&](const Key& row) {
-    return row.is_per_case || is_alike(row, one, other, particle);
+    return row.is_per_case || !row.suits(particle) || is_alike(row, one, other, particle);
   });
 }
 

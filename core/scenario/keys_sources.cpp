@@ -332,7 +332,7 @@ const Section& spectrum() {
 
 const Section& watt() {
   static const Section rows(
-      "watt", "Watt's spectrum",
+      "watt", "Watt spectrum",
       {custom("a", quantity(Dimension::photon_energy, {1, 1e4}), "The parameter a. Write its unit.")
            .by_default("0.988 MeV, as for the fission of U235 by slow neutrons"),
        custom("b", number({1e-6, 100}), "The parameter b, in 1/MeV.").by_default("2.249")});

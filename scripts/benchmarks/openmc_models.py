@@ -85,10 +85,14 @@ class ModelBench:
         with tempfile.TemporaryDirectory(prefix="mcsim-benchmark-") as folder:
             self._copy(model, Path(folder))
             launcher = Launcher(Path(folder), self.core if is_cpu else None, self.timeout)
-            ours = launcher.run([self.mcsim, "run", ".", "--backend", self.backend, *threads]).stdout
+            ours = launcher.run(
+                [self.mcsim, "run", ".", "--backend", self.backend, *threads]
+            ).stdout
             theirs = launcher.run([self.openmc, *threads]).stdout
         (rate,) = _numbers(r"([\d.]+) (?:[kMG] )?histories/s", ours)
-        rate *= next((1e3**n for n, unit in enumerate("kMG", 1) if f"{unit} histories/s" in ours), 1)
+        rate *= next(
+            (1e3**n for n, unit in enumerate("kMG", 1) if f"{unit} histories/s" in ours), 1
+        )
         histories = (INACTIVE + ACTIVE) * round(PARTICLES * self.scale)
         k, error = _numbers(r"k_eff +(\S+) +\+/- (\S+)", ours)
         other_k, other_error = _numbers(r"Combined k-effective += (\S+) \+/- (\S+)", theirs)

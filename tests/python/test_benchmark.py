@@ -145,6 +145,25 @@ def test_mcx_is_timed_beside_one_core_and_checked(tmp_path):
     assert row.problems == ["mcsim and MCX disagree on absorbed"]
 
 
+def test_a_model_whose_k_differs_from_openmcs_is_shown(benchmark, root, tmp_path, monkeypatch):
+    files = {
+        "materials.xml": '<materials><material id="1"><density units="sum"/>'
+        '<nuclide name="U235" ao="0.05"/></material></materials>',
+        "geometry.xml": '<geometry><cell id="1" material="1" region="-1"/>'
+        '<surface id="1" type="sphere" coeffs="0 0 0 5" boundary="vacuum"/></geometry>',
+        "settings.xml": "<settings><batches/><inactive/><particles/></settings>",
+        "openmc": "#!/bin/sh\necho 'Time in transport only = 1.0e+00 seconds'\n"
+        "echo 'Combined k-effective = 9.00000 +/- 0.00100'\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "openmc").chmod(0o755)
+    monkeypatch.setenv("OPENMC_CROSS_SECTIONS", str(root / "tests" / "data" / "nuclides"))
+    done = benchmark("--openmc", tmp_path / "openmc", "--openmc-models", tmp_path, "--scale", 0.1)
+    assert "| 9.00000 ± 0.00100 | -" in done.stdout
+    assert done.returncode == 1
+
+
 def test_a_plain_run_with_few_hits_gets_no_time():
     goal, bins, means = all_goals(None)["door_point"], np.arange(1), np.ones(1)
 

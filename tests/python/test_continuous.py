@@ -89,7 +89,10 @@ def test_a_gas_brings_neutrons_to_maxwells_spectrum(tmp_path, run, mass):
 MEV = np.linspace(0, 6e6, 13)
 LAWS = {
     "maxwell": (toy.formula("maxwell", {"theta": 2e6}, u=8e6), lambda e: e**0.5 * np.exp(-e / 2)),
-    "evaporation": (toy.formula("evaporation", {"theta": 2e6}, u=8e6), lambda e: e * np.exp(-e / 2)),
+    "evaporation": (
+        toy.formula("evaporation", {"theta": 2e6}, u=8e6),
+        lambda e: e * np.exp(-e / 2),
+    ),
     "watt": (
         toy.formula("watt", {"a": 1e6, "b": 3e-6}, u=8e6),
         lambda e: np.exp(-e) * np.sinh(np.sqrt(3 * e)),
@@ -241,7 +244,9 @@ SOLUTION = {"nuclides": {"H1": 0.7, "U235": 0.01}, "thermal": "c_H_toy"}
 
 def test_a_point_tally_and_steering_agree_with_the_flights_there(tmp_path, run):
     toy.write_reactor(tmp_path)
-    cube = {axis: {"edges": [low, low + 1]} for axis, low in zip("xyz", [8, -0.5, -0.5], strict=True)}
+    cube = {
+        axis: {"edges": [low, low + 1]} for axis, low in zip("xyz", [8, -0.5, -0.5], strict=True)
+    }
     air = {"box": {"min": [-10] * 3, "max": [10] * 3}, "material": "air"}
     keys = {
         "materials": {"m": SOLUTION, "air": {}},

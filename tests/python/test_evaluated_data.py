@@ -18,7 +18,15 @@ pytestmark = pytest.mark.skipif(
 )
 
 # The checksums of the data that gave the answers. Other evaluations differ from them a little.
-CHECKSUMS = {"crc32:0e60ec32", "crc32:573877b2", "crc32:6281e721", "crc32:640db4b2", "crc32:6e16b402", "crc32:dbc611e9", "crc32:fd373ff7"}
+CHECKSUMS = {
+    "crc32:0e60ec32",
+    "crc32:573877b2",
+    "crc32:6281e721",
+    "crc32:640db4b2",
+    "crc32:6e16b402",
+    "crc32:dbc611e9",
+    "crc32:fd373ff7",
+}
 WATER = {"nuclides": {"H1": 2, "O16": 1}, "density": 1, "thermal": "c_H_in_H2O"}
 GODIVA = {"U234": 0.00049184, "U235": 0.044994, "U238": 0.0024984}
 JEZEBEL = {"U233": 0.046712, "U234": 0.00059026, "U235": 1.4281e-05, "U238": 0.00028561}
@@ -111,5 +119,7 @@ def test_the_spectra_of_a_ball_of_water(run):
         ],
     }
     for name, answer in answers.items():
-        assert_agrees(result, f"tallies/{name}", "value", np.transpose(answer), np.diff(edges), 0.05)
+        assert_agrees(
+            result, f"tallies/{name}", "value", np.transpose(answer), np.diff(edges), 0.05
+        )
     assert_agrees(result, "summary", "absorbed", [0.81852, 0.0032])

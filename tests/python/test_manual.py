@@ -19,13 +19,14 @@ from mcsim import program
 
 # No run has more histories than this, for each case or generation.
 HISTORIES = {"lookup-table": 20, "criticality": 100, "fnirs": 300, "spectroscopy": 100, "sfdi": 300}
-HISTORIES |= {"mueller": 300, "fluorescence": 1000, "from-openmc": 100}
+HISTORIES |= {"mueller": 300, "fluorescence": 1000, "from-openmc": 200}
 USUAL_HISTORIES = 2000
 # These spare work that does not fall with the histories, or leave a short run its errors.
 CHANGES = {
     "radiograph": ["tallies.image.panel.pixels=[16, 20]", "tallies.image.panel.samples=1"],
     "mueller": ["tallies.image.camera.pixels=[5, 5]"],
     "fnirs": ["batch_size=30"],
+    "from-openmc": ["eigenvalue={generations: 12, inactive: 2}"],
 }
 
 # The last of a repeated option counts, and Python puts `--` before the scenario.

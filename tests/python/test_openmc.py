@@ -1,5 +1,6 @@
 """Models of OpenMC, in made-up nuclides."""
 
+import h5py
 import numpy as np
 import pytest
 import toy_nuclides as toy
@@ -144,7 +145,8 @@ def test_closed_boundaries_give_the_k_of_an_infinite_medium(model):
 
 def test_tallies_on_cells_and_meshes_with_a_mix_of_sources(model):
     geometry = f"""{BALL}<surface id="1" type="sphere" coeffs="0 0 0 1"/>
-      <cell id="1" name="core" material="1" region="-1"/><cell id="2" material="1" region="1 -9"/>"""
+      <cell id="1" name="core" material="1" region="-1"/>
+      <cell id="2" material="1" region="1 -9"/>"""
     sources = """
       <source strength="1"><energy type="discrete" parameters="1e3 1e6 0.5 0.5"/></source>
       <source strength="3"><energy type="normal" parameters="14e6 1e5"/></source>"""
@@ -159,6 +161,31 @@ def test_tallies_on_cells_and_meshes_with_a_mix_of_sources(model):
     assert near(captures, "value", -4 * np.diff(np.exp([0, -1, -9])))
     mesh = result["tally_2"].to_dataset()[["value", "value_errors"]].squeeze().transpose("x", ...)
     assert near(mesh * 9 * 18 * np.diff([0, 10, 2e3, 2e4]), "value", [[0.25, 0.25, 1.5]] * 2)
+
+
+def test_a_multigroup_model_takes_its_source_and_filter_in_groups(model, tmp_path):
+    with h5py.File(tmp_path / "groups.h5", "w") as file:
+        file.attrs.update({"filetype": np.bytes_("mgxs"), "version": [1, 0], "energy_groups": 2})
+        file.attrs["group structure"] = [0, 1, 2e7]
+        entry = file.create_group("absorber")
+        words = {"representation": "isotropic", "scatter_format": "legendre"}
+        words["scatter_shape"] = "[G][G'][Order]"
+        entry.attrs.update({name: np.bytes_(word) for name, word in words.items()})
+        entry.attrs.update(fissionable=0, order=0)
+        entry["kTs/294K"] = toy.KT
+        entry["294K/total"] = entry["294K/absorption"] = [2.0, 4.0]
+        for name, values in ("g_min", [1, 2]), ("g_max", [1, 2]), ("scatter_matrix", [0.0, 0.0]):
+            entry[f"294K/scatter_data/{name}"] = values
+    energies = source(rest='<energy type="discrete" parameters="0.5 1e6 1 3"/>')
+    path = model(
+        BLACK_BALL,
+        f"{FIXED}<energy_mode>multi-group</energy_mode>{energies}",
+        '<tally id="1" scores="flux"><filter type="energy" bins="0 1 2e7"/></tally>',
+    )
+    materials = """<materials><cross_sections>groups.h5</cross_sections><material id="1">
+      <density units="macro" value="1"/><macroscopic name="absorber"/></material></materials>"""
+    path.write_text(path.read_text().replace(MATERIALS, materials))
+    assert near(run(path)["tallies/tally_1"], "value", [0.75 / 2, 0.25 / 4])
 
 
 def test_a_folder_and_a_converted_model_give_the_same_bits(model, command, tmp_path):
@@ -185,7 +212,12 @@ def test_a_folder_and_a_converted_model_give_the_same_bits(model, command, tmp_p
         (BLACK_BALL.replace('"1" region', '"3" region'), "", "", "'Unused99'.* library"),
         (BLACK_BALL.replace("0 0 0 9", "0 0 0 9,5"), "", "", "'9,5' .* not a number"),
         (BLACK_BALL.replace('"vacuum"', '"transmission"'), "", "", r"gap .* at \["),
-        (BLACK_BALL + '<cell id="2" universe="2" material="1"/>', "", "", "only one can be the root"),
+        (
+            BLACK_BALL + '<cell id="2" universe="2" material="1"/>',
+            "",
+            "",
+            "only one can be the root",
+        ),
         (BLACK_BALL, "<photon_transport>true</photon_transport>", "", "'photon_transport'"),
         (BLACK_BALL, source('<space type="box" parameters="0 0 0 9 9 9"/>'), "", "% of the source"),
         (BLACK_BALL, "", '<tally id="1" scores="heating"/>', r"model.xml:9: the score 'heating'"),

@@ -251,6 +251,22 @@ CORPUS = [
       colours: {score: reflectance, bins: {emission_wavelength: all}}
     """,
     """
+    particle: neutron
+    histories: 10
+    nuclear_data: nuclides
+    probability_tables: false
+    materials: {a: {nuclides: {H1: 1, U235: 1}, fractions: weight, density: 1, thermal: c_H_toy}}
+    geometry:
+      surfaces: {ball: {sphere: [0, 0, 0, 1], boundary: vacuum}}
+      cells: [{within: -ball, material: a}]
+    source: {spectrum: {watt: {a: 1 MeV, b: 2}}}
+    tallies:
+      a:
+        score: reaction_rate
+        reaction: total
+        bins: {nuclide: all, t: {from: 1, to: 9, count: 2, scale: log}}
+    """,
+    """
     histories: 10
     materials: {a: {}}
     geometry: {layers: [{material: a, thickness: 1}]}
@@ -335,6 +351,7 @@ def schema_parts(node=SCHEMA):
 def refusal(tmp_path_factory):
     """Gives the parser's message about a scenario, which is empty if it is valid."""
     folder = tmp_path_factory.mktemp("schema")
+    (folder / "nuclides").symlink_to(ROOT / "tests/data/nuclides")
     (folder / "labels.raw").write_bytes(bytes([1] * 8))
     (folder / "lines.csv").write_text("1.17,1\n1.33,1\n")
     (folder / "corner.asc").write_text(
@@ -393,7 +410,7 @@ def test_scenarios_and_parts_of_them_in_the_docs_are_valid():
             if not isinstance(part, dict) or not part.keys() & SCHEMA["properties"].keys():
                 continue
             rest = {"materials": {"a": {}}, "geometry": SCENARIOS[-1]["geometry"]}
-            if "total:" in block:
+            if "total:" in block or "within:" in block:
                 rest["particle"] = "neutron"
             assert not [error.message for error in VALIDATOR.iter_errors(rest | part)], page
             checked += 1
@@ -467,6 +484,7 @@ def test_every_choice_has_the_words_of_the_parser(refusal):
     unlisted = [
         part["enum"] for part in schema_parts() if "enum" in part and id(part) not in compared
     ]
+    unlisted = [words for words in unlisted if words != ["linear", "log"]]  # Every axis has them.
     assert sorted(unlisted) == [
         ["all", "channels"],
         ["auto"],

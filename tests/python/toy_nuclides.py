@@ -96,7 +96,9 @@ def phase_space(**attributes):
 def neutrons(law, number=1, decay_rate=0):
     def write(group):
         mode = "delayed" if decay_rate else "prompt"
-        _mark(group, particle="neutron", emission_mode=mode, n_distribution=1, decay_rate=decay_rate)
+        _mark(
+            group, particle="neutron", emission_mode=mode, n_distribution=1, decay_rate=decay_rate
+        )
         _function(group, "yield", number)
         law(group.create_group("distribution_0"))
 
@@ -182,7 +184,7 @@ def write_stand_ins(folder):
     """All that rods of uranium in water need."""
     write_reactor(folder)
     write_gas(folder, "O16", 16)
-    write_gas(folder, "U238", 236, capture=2)
+    write_gas(folder, "U238", 236, capture=0.1)
     write_thermal_law(folder, "c_H_in_H2O", "H1", 1, [0.05, 0.1], [-0.5, 0.5])
 
 

@@ -416,7 +416,7 @@ source: {type: isotropic, position: [0, 0, 1]}
 tallies:
   F: {score: fluence, bins: {band: all, z: {from: 0, to: 4, count: 4}}}
   view: {score: image, bins: {band: all}, camera: {position: [0, 0, -9], size: [6, 6], pixels: [3, 3], na: 0.05}}
---- # nuclides_cells_criticality 0
+--- # nuclides_cells_criticality 69dfe21a
 particle: neutron
 histories: 500
 eigenvalue: {generations: 4, inactive: 1}
@@ -440,7 +440,7 @@ geometry:
 tallies:
   rates: {score: reaction_rate, reaction: absorption, bins: {region: all, nuclide: all}}
   fissions: {score: fission, bins: {energy: {edges: [0, 1, 2e4]}}}
---- # nuclides_layers_point 0
+--- # nuclides_layers_point df91038f
 particle: neutron
 histories: 2000
 units: {length: cm}

@@ -58,7 +58,8 @@ INSTANTIATE_TEST_SUITE_P(
                     "voxels_smooth", "neutron_lattice_woodcock", "layers_measures",
                     "voxels_jacobian_of_mus", "light_layers_mueller_camera",
                     "light_voxels_birefringent_analysers", "light_solids_reabsorption_perspective",
-                    "light_voxels_steered_dye", "light_tetrahedra_dye_camera"),
+                    "light_voxels_steered_dye", "light_tetrahedra_dye_camera",
+                    "nuclides_cells_criticality"),
     [](const auto& test) { return std::string(test.param); });
 
 TEST(KernelSources, DependOnFeaturesAndNotOnNumbers) {

@@ -270,6 +270,32 @@ emission_wavelengths: {edges: [600, 700]}
 materials: {a: {}}
 geometry: {layers: [{material: a, thickness: 1}]}
 )",
+    R"(
+particle: neutron
+histories: 100
+nuclear_data: library
+materials: {a: {nuclides: {H1: 0.1}}, b: {nuclides: {H1: 1}, density: 1}}
+geometry:
+  surfaces:
+    a: {x_plane: 1, boundary: periodic, partner: b}
+    b: {x_plane: -1, boundary: periodic, partner: a}
+    x: {x_plane: 3, boundary: periodic, partner: a}
+    c: {y_plane: 1}
+    d: {z_plane: 1}
+    e: {plane: [1, 1, 1, 1]}
+    f: {x_cylinder: [0, 0, 1]}
+    g: {y_cylinder: [0, 0, 1]}
+    h: {z_cylinder: [0, 0, 1]}
+    i: {sphere: [0, 0, 0, 1]}
+    j: {x_cone: [0, 0, 0, 1]}
+    k: {y_cone: [0, 0, 0, 1]}
+    l: {z_cone: [0, 0, 0, 1]}
+    m: {quadric: [1, 1, 1, 0, 0, 0, 0, 0, 0, -1]}
+  universes: {a: [{material: a}], b: [{material: b}]}
+  cells: [{material: a}, {fill: a}, {lattice: {pitch: 1, shape: [2, 2], fill: a}}]
+sources: {a: {spectrum: {watt: {}}}, b: {spectrum: {maxwell: 1 MeV}}}
+tallies: {a: {score: reaction_rate, reaction: total, bins: {}}}
+)",
     // Phase functions are slow to read, so they come when few other keys are left to try.
     R"(
 histories: 100
@@ -329,6 +355,18 @@ const std::multimap<std::string_view, std::string> values_of_custom_keys{
     {"nuclide", "Co-60"},
     {"tissues", "{0: b}"},
     {"chi", "[0, 1]"},
+    {"a", "1 MeV"},
+    {"maxwell", "2 MeV"},
+    {"lattice", "{pitch: 2, shape: [2, 2], fill: a}"},
+    {"temperature", "600"},
+    {"nuclides", "{H2: 0.1}"},
+    {"plane", "[1, 1, 1, 2]"},
+    {"quadric", "[1, 1, 1, 0, 0, 0, 0, 0, 0, -2]"},
+    {"reaction", "fission"},
+    {"sphere", "[0, 0, 0, 2]"},
+    {"x_cone", "[0, 0, 0, 2]"},
+    {"y_cone", "[0, 0, 0, 2]"},
+    {"z_cone", "[0, 0, 0, 2]"},
     {"bounds", "{min: [0, 0, 0], max: [3, 3, 3]}"},
     {"ellipsoid", "{center: [0, 0, 0], radii: [1, 2, 3]}"},
     {"torus", "{center: [0, 0, 0], radii: [4, 1]}"},
@@ -406,7 +444,7 @@ std::vector<std::string> values_of_type(const Type& type) {
       break;
     case Type::Kind::section:
       if (type.section->name.ends_with("_axis"))
-        return {"{from: 0, to: 1, count: 1}", "{edges: [0, 1]}"};
+        return {"{from: 0, to: 1, count: 1}", "{from: 1, to: 9, count: 2}", "{edges: [0, 1]}"};
       break;
     default: break;
   }
@@ -568,10 +606,11 @@ TEST_F(EveryKey, ChangesTheResolvedTextAndTheIdentity) {
   std::set<std::string> names;
   for (const auto& [row, name] : unseen_) names.insert(name);
   // `fission` is written only where it is scored. MgxsLibrary tests that a library's values are
-  // written. A half space has no volume for a source to fill.
+  // written. A half space has no volume for a source to fill. Nuclear data go by their checksums,
+  // so a library may move.
   EXPECT_THAT(names,
               testing::UnorderedElementsAre("neutron_material.fission", "neutron_material.library",
-                                            "neutron_material.name", "neutron_material.temperature",
+                                            "neutron_material.name", "scenario.nuclear_data",
                                             "source_keys.half_space"));
 }
 

@@ -73,7 +73,7 @@ TEST(NeutronScenario, SourcesAndTalliesHaveGroups) {
   for (const auto& [line, cause] : std::map<std::string, std::string>{
            {"source: {groups: [1]}", "a list of 2"},
            {"source: {groups: [0, 0]}", "above 0"},
-           {"source: {energy: 1 MeV}", "'particle: xray'"},
+           {"source: {energy: 1 MeV}", "needs materials of 'nuclides'"},
            {"source: {power: 1}", "not for neutrons"},
            {"cutoff: {time: 1}", "no speeds"},
            {"detector_times: {edges: [0, 1]}", "no speeds"},
