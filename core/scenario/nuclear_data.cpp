@@ -51,7 +51,8 @@ std::optional<std::string> canonical_reaction(std::string_view name) {
   int mt = 0;
   for (const auto& [label, number] : named_reactions) mt = label == name ? number : mt;
   const char* const end = name.data() + name.size();
-  if (mt == 0 && std::from_chars(name.data(), end, mt).ptr != end) return std::nullopt;
+  if (mt == 0 && std::from_chars(name.data(), name.data() + name.size(), mt).ptr != end)
+    return std::nullopt;
   for (const auto& [number, rate] : numbered_rates) {
     if (number == mt) return std::string(word_for(rate));
   }

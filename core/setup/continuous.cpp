@@ -195,6 +195,7 @@ ContinuousNeutron make_continuous(const Scenario& scenario, const Media& media, 
   const auto nuclides = scenario.setup.remembered(
       inventory.species, [&] { return tabulate_nuclides(inventory.species); });
   std::vector<std::shared_ptr<const Recipe>> recipes;
+  recipes.reserve(scenario.materials.size());
   for (const Material& material : scenario.materials) recipes.push_back(material.recipe);
   const auto mixtures = scenario.setup.remembered(
       std::tuple(recipes, scenario.probability_tables, scenario.length_unit.in_mm),

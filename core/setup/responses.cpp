@@ -48,6 +48,7 @@ Curve by_neutron_energy(const Scenario& scenario, const Tally& tally) {
   const Response table = table_for_neutrons(scenario, tally);
   const double unit = response_unit(scenario, tally);
   std::vector<float> cuts;
+  cuts.reserve(table.energies.size());
   for (const double energy : table.energies) cuts.push_back(narrow(energy * scale));
   const auto value = [&](float scaled, EdgeSide side) {
     return table.at(scaled / scale * (side == EdgeSide::above ? 1 + 1e-7 : 1 - 1e-7)) / unit;

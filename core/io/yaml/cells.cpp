@@ -23,6 +23,7 @@ class Numbering {
   [[nodiscard]] std::uint32_t of(std::string_view name, const Node& user) const {
     if (const auto found = numbers_.find(name); found != numbers_.end()) return found->second;
     std::vector<std::string_view> names;
+    names.reserve(numbers_.size());
     for (const auto& [known, number] : numbers_) names.push_back(known);
     std::ranges::sort(names);
     user.fail(unknown_word(kind_, name, names));

@@ -28,6 +28,7 @@ std::vector<Piece> read_discrete(const Element& parameters) {
   if (values.size() != shares.size())
     parameters.fail("a discrete distribution needs its values, and then a probability for each");
   std::vector<Piece> pieces;
+  pieces.reserve(values.size());
   for (std::size_t one = 0; one < values.size(); ++one)
     pieces.push_back({values[one], values[one], shares[one]});
   return pieces;
@@ -69,6 +70,7 @@ std::vector<Piece> read_tabular(const Element& distribution) {
 
 std::vector<Piece> in_electronvolts(const std::vector<EnergyBin>& bins) {
   std::vector<Piece> pieces;
+  pieces.reserve(bins.size());
   for (const EnergyBin& bin : bins) pieces.push_back({bin.low * 1000, bin.high * 1000, bin.share});
   return pieces;
 }

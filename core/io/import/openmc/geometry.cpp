@@ -79,7 +79,7 @@ std::string region_text(const Element& region) {
 }
 
 std::string boundary_of(const Element& surface) {
-  const std::string given = lower_case(surface.text_of("boundary", "transmission"));
+  std::string given = lower_case(surface.text_of("boundary", "transmission"));
   if (given == "transmission" || given == "transmit" || given.empty()) return "";
   if (const Element* albedo = surface.find("albedo"); albedo && number_in(*albedo) != 1)
     refuse(*albedo, "a boundary with an 'albedo'");

@@ -44,7 +44,7 @@ xml::Element read_model(const fs::path& path, bool is_folder) {
 }
 
 std::string name_of(const fs::path& path, bool is_folder) {
-  const std::string stem = path.stem().string();
+  std::string stem = path.stem().string();
   if (!is_folder && stem != "geometry" && stem != "materials" && stem != "settings" &&
       stem != "tallies")
     return stem;

@@ -66,18 +66,18 @@ void check_setting(const Element& setting, Output& out) {
 }
 
 /// Old files have the counts within <eigenvalue> or <fixed_source>, and no <run_mode>.
-const Element& read_mode(const Element& settings, Settings& read) {
+const Element* read_mode(const Element& settings, Settings& read) {
   const Element* const mode = settings.find("run_mode");
   if (mode == nullptr) {
     read.is_eigenvalue = settings.find("fixed_source") == nullptr;
     const Element* const counts = settings.find(read.is_eigenvalue ? "eigenvalue" : "fixed_source");
-    return counts != nullptr ? *counts : settings;
+    return counts != nullptr ? counts : &settings;
   }
   const std::string word = lower_case(mode->text);
   read.is_eigenvalue = word == "eigenvalue";
   if (!read.is_eigenvalue && word != "fixed source")
     refuse(*mode, "the run mode " + in_quotes(mode->text), "give 'eigenvalue' or 'fixed source'");
-  return settings;
+  return &settings;
 }
 
 void translate_counts(const Element& counts, const Settings& read, Output& out) {
@@ -114,7 +114,7 @@ Settings translate_settings(const Element& settings, Output& out) {
   Settings read;
   out.add(settings, "particle: neutron");
   out.add(settings, "units: {length: cm}");
-  translate_counts(read_mode(settings, read), read, out);
+  translate_counts(*read_mode(settings, read), read, out);
   if (const Element* mode = settings.find("energy_mode")) {
     read.has_groups = is_among(lower_case(mode->text), "mg multi-group");
     if (!read.has_groups && !is_among(lower_case(mode->text), "ce continuous-energy"))

@@ -90,6 +90,7 @@ class TallyReader {
       edges.insert(edges.begin(), 0);
     }
     std::vector<std::string> words;
+    words.reserve(edges.size());
     for (const double edge : edges) words.push_back(yaml_number(edge) + " eV");
     return "{edges: " + yaml_words(words) + "}";
   }
