@@ -26,12 +26,8 @@ GeneralKernel build() {
           sizeof(Track<float, Description>)};
 }
 
-}  // namespace
-
 template <class Problem>
-GeneralKernel general_kernel(const Problem& problem, std::uint32_t features, bool fast_math) {
-  // Fewer threads leave each more registers, for the larger state.
-  if (!fast_math) return build<Description<Problem, PortableMath, AnyStream>, 512>();
+GeneralKernel fast_kernel(const Problem& problem, std::uint32_t features) {
   constexpr bool is_light = Problem::Physics::particle == Particle::optical;
   using Stream = XoshiroStream<float>;
   if constexpr (std::is_same_v<typename Problem::Physics, ContinuousNeutron>) {
@@ -65,6 +61,20 @@ GeneralKernel general_kernel(const Problem& problem, std::uint32_t features, boo
     constexpr int threads = is_small ? 1024 : 768;
     return build<Description<Problem, FastMath, Stream, common_features>, threads>();
   }
+}
+
+}  // namespace
+
+template <class Problem>
+GeneralKernel general_kernel([[maybe_unused]] const Problem& problem,
+                             [[maybe_unused]] std::uint32_t features,
+                             [[maybe_unused]] bool fast_math) {
+  // The portable kernel has every feature, so a build that only checks the code needs no other.
+#ifndef MCSIM_ONLY_PORTABLE_KERNELS
+  if (fast_math) return fast_kernel(problem, features);
+#endif
+  // Fewer threads leave each more registers, for the larger state.
+  return build<Description<Problem, PortableMath, AnyStream>, 512>();
 }
 
 template GeneralKernel general_kernel(const Problem<MCSIM_PROBLEM>&, std::uint32_t, bool);

@@ -1,6 +1,7 @@
 #include "core/io/import/openmc/materials.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "core/io/common/reading.hpp"

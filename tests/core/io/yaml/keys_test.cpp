@@ -606,12 +606,10 @@ TEST_F(EveryKey, ChangesTheResolvedTextAndTheIdentity) {
   std::set<std::string> names;
   for (const auto& [row, name] : unseen_) names.insert(name);
   // `fission` is written only where it is scored. MgxsLibrary tests that a library's values are
-  // written. A half space has no volume for a source to fill. Nuclear data go by their checksums,
-  // so a library may move.
+  // written. A half space has no volume for a source to fill.
   EXPECT_THAT(names,
               testing::UnorderedElementsAre("neutron_material.fission", "neutron_material.library",
-                                            "neutron_material.name", "scenario.nuclear_data",
-                                            "source_keys.half_space"));
+                                            "neutron_material.name", "source_keys.half_space"));
 }
 
 struct InnerKnobs {
