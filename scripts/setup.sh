@@ -34,7 +34,7 @@ is_offered() { [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) == *"Candidate: 
 
 # Installs those of the given Debian packages that are missing. Where it cannot, it names them
 # and returns, since the same software may have been installed in another way.
-install_packages() {
+install_packages() (
   if ! has apt-get; then
     say "There is no apt-get here. Going on, but the equivalents of these are needed: $*"
     return
@@ -52,6 +52,9 @@ install_packages() {
     fi
     as_root=(sudo)
   fi
+  # Scripts that run side by side take turns, until this subshell ends.
+  exec 9</etc/apt
+  flock 9
   say "Installing ${missing[*]}"
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   "${apt[@]}" update || say "Some package lists could not be updated."
@@ -66,7 +69,7 @@ install_packages() {
   ((${#offered[@]})) || return 0
   "${apt[@]}" install --yes --no-install-recommends "${offered[@]}" ||
     say "Going on, although these could not be installed: ${offered[*]}"
-}
+)
 
 install_build_packages() { install_packages "${build_packages[@]}"; }
 

@@ -146,8 +146,7 @@ const Section& scenario() {
        key<&Scenario::probability_tables>(
            "probability_tables", flag(),
            "Whether cross sections in the unresolved range of resonances are drawn from the "
-           "library's "
-           "probability tables. With `false` they are the smooth means.")
+           "library's probability tables. With `false` they are the smooth means.")
            .only_for(particles::neutrons),
        custom<&Scenario::materials>("materials", materials(),
                                     "The materials, under names that you choose. A scenario needs "

@@ -30,11 +30,11 @@ std::vector<Key> surface_rows() {
         custom(word_for(example.kind), count == 1 ? item : list(item, count, count), sentences[row])
             .one_of());
   }
-  rows.push_back(key<&csg::Surface::boundary>(
-      "boundary", word<csg::Condition>(),
-      "What happens to a neutron that leaves a cell by this surface. `vacuum` lets it out, "
-      "`mirror` "
-      "reflects it, `white` sends it back at random, and `periodic` takes it to the `partner`."));
+  rows.push_back(
+      key<&csg::Surface::boundary>("boundary", word<csg::Condition>(),
+                                   "What happens to a neutron that leaves a cell by this surface. "
+                                   "`vacuum` lets it out, `mirror` reflects it, `white` sends it "
+                                   "back at random, and `periodic` takes it to the `partner`."));
   rows.push_back(
       custom("partner", text("the name of a surface"),
              "The plane at which a neutron comes back in, if this one is periodic. If the "

@@ -55,8 +55,7 @@ const Section& geometry() {
        custom<&Geometry::shape, as<AnyShape, CellSet>>(
            "cells", list(section(cell()), 1, csg::max_cells),
            "A list of cells, which are bounded by `surfaces` as in OpenMC. They must not overlap, "
-           "and must "
-           "fill all the space within the surfaces that are boundaries.")
+           "and must fill all the space within the surfaces that are boundaries.")
            .one_of()
            .only_for(particles::neutrons, "use 'solids'")
            .excludes({"boundaries", "parts", "tracking", "regions"}),

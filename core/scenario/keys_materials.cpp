@@ -170,9 +170,8 @@ const Section& neutron_material() {
       "neutron_material", "Neutron material",
       {custom("nuclides", map(string("nuclides or elements"), number({0, 1e30}), 1),
               "The amount of each nuclide, such as `U235`, or of each element in its natural mix. "
-              "They "
-              "are atoms in a barn-cm, or with a density they are ratios. Neutrons then have a "
-              "continuous energy.")
+              "They are atoms in a barn-cm, or with a density they are ratios. Neutrons then have "
+              "a continuous energy.")
            .excludes({"total", "absorption", "scatter", "fission", "nu_fission", "chi",
                       "multiplicity", "library", "name"}),
        custom("density", quantity(Dimension::density, {1e-30, 1e6}),
@@ -230,8 +229,8 @@ const Section& neutron_material() {
            .needs({"library"}),
        custom("temperature", temperature(),
               "The temperature in K. Nuclides take the nearest that their library has. With a "
-              "multigroup "
-              "`library` it must be one of those in it, and is needed only if there are several.")
+              "multigroup `library` it must be one of those in it, and is needed only if there are "
+              "several.")
            .by_default("293.6 for nuclides")});
   return rows;
 }

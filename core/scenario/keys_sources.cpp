@@ -147,8 +147,8 @@ std::vector<Key> common_source_rows() {
           .per_case(),
       custom("energy", quantity(Dimension::photon_energy, {1e-8, nuclear::highest_energy}),
              "The energy of every particle, which for X-rays is from 1 to 3000 keV. X-rays, and "
-             "neutrons "
-             "of continuous energy, need this or a `spectrum`. X-rays can also have a `nuclide`.")
+             "neutrons of continuous energy, need this or a `spectrum`. X-rays can also have a "
+             "`nuclide`.")
           .only_for(particles::xrays | particles::neutrons, "which has no energies")
           .nullable()
           .in_a_mix(InMix::both)

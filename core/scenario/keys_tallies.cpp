@@ -214,8 +214,7 @@ const Section& tally() {
            .only_for(particles::xrays | particles::neutrons, "which has no energies"),
        custom("reaction", text("a reaction"),
               "The reaction to count: `total`, `scatter`, `elastic`, `absorption`, `capture`, "
-              "`fission`, "
-              "`nu_fission`, a name such as `\"(n,2n)\"`, or an MT number.")
+              "`fission`, `nu_fission`, a name such as `\"(n,2n)\"`, or an MT number.")
            .of_types(types(Score::reaction_rate))
            .required()
            .only_for(particles::neutrons),

@@ -292,8 +292,8 @@ void read_nuclear_data(const Fields& root, Scenario& scenario, const Context& co
   } else {
     user->fail(
         "nuclides need a library of nuclear data; set OPENMC_CROSS_SECTIONS or the key "
-        "'nuclear_data' to "
-        "its cross_sections.xml, or to its folder. https://openmc.org/data has several");
+        "'nuclear_data' to its cross_sections.xml, or to its folder. https://openmc.org/data has "
+        "several");
   }
 }
 
