@@ -1,13 +1,15 @@
 """Runs OpenMC's criticality models in both programs, and compares k and the time to its error."""
 
+import json
 import math
-import re
 import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
+from benchmarks.mcsim import RESULT
+from benchmarks.peers import find_number
 from benchmarks.process import Launcher, RunError
 
 # Many short generations give a precise error, on which the ratio of times rests.
@@ -24,13 +26,6 @@ class Answer:
 
     def __str__(self) -> str:
         return f"{self.k:.5f} ± {self.error:.5f}"
-
-
-def _numbers(pattern: str, printed: str) -> list[float]:
-    found = re.search(pattern, printed)
-    if not found:
-        raise RunError(f"nothing printed matches {pattern}")
-    return [float(group) for group in found.groups()]
 
 
 @dataclass(frozen=True)
@@ -85,16 +80,13 @@ class ModelBench:
         with tempfile.TemporaryDirectory(prefix="mcsim-benchmark-") as folder:
             self._copy(model, Path(folder))
             launcher = Launcher(Path(folder), self.core if is_cpu else None, self.timeout)
-            ours = launcher.run(
-                [self.mcsim, "run", ".", "--backend", self.backend, *threads]
-            ).stdout
-            theirs = launcher.run([self.openmc, *threads]).stdout
-        (rate,) = _numbers(r"([\d.]+) (?:[kMG] )?histories/s", ours)
-        rate *= next(
-            (1e3**n for n, unit in enumerate("kMG", 1) if f"{unit} histories/s" in ours), 1
+            options = ["--backend", self.backend, *threads, "-o", RESULT]
+            launcher.run([self.mcsim, "run", ".", *options])
+            result = json.loads(launcher.run([self.mcsim, "show", RESULT, "--json"]).stdout)
+            printed = launcher.run([self.openmc, *threads]).stdout
+        k = result["summary"]["k_eff"]
+        return Answer(k["value"], k["error"], result["transport_seconds"]), Answer(
+            find_number(printed, "k", r"Combined k-effective += {}"),
+            find_number(printed, "error of k", r"Combined k-effective += \S+ \+/- {}"),
+            find_number(printed, "time", r"Time in transport only += {}"),
         )
-        histories = (INACTIVE + ACTIVE) * round(PARTICLES * self.scale)
-        k, error = _numbers(r"k_eff +(\S+) +\+/- (\S+)", ours)
-        other_k, other_error = _numbers(r"Combined k-effective += (\S+) \+/- (\S+)", theirs)
-        (seconds,) = _numbers(r"Time in transport only += (\S+)", theirs)
-        return Answer(k, error, histories / rate), Answer(other_k, other_error, seconds)
