@@ -13,7 +13,7 @@ namespace {
 using scenario_io::in_quotes;
 using scenario_io::yaml_string;
 
-/// The keys that give the density, which are none if the amounts are atoms in a barn-cm.
+/// The key that gives the density. `sum` is that of the amounts of the nuclides.
 std::string density_text(const Element& density, double sum, bool is_by_weight) {
   const std::string units = lower_case(density.text_of("units", "g/cm3"));
   if (units == "sum") {
