@@ -1,32 +1,18 @@
-"""Opens result files as xarray trees.
-
-xarray's own engines read these files too, but they lock them, and open them again by name. After
-the next run that name is another file.
-"""
+"""Opens a result and finds its parts: its tallies, its cases and the scenario that it ran."""
 
 import os
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
-import h5py
-import numpy as np
 import xarray as xr
 import yaml
-from numpy.typing import NDArray
-from xarray.backends import BackendArray
-from xarray.core import indexing
 
 from mcsim.errors import InputError
+from mcsim.result_file import read_tree
 
-NEWEST_FORMAT = 3
-# Arrays up to this size are read at once, so that a small result keeps no file open.
-EAGER_BYTES = 1 << 16
 QUOTED = re.compile(r"""(?:'[^']*')+|"[^"]*\"""")
-SCALE_ATTRIBUTES = {"CLASS", "NAME", "DIMENSION_LIST", "REFERENCE_LIST", "coordinates"}
-BARE_DIMENSION = b"This is a netCDF dimension but not a netCDF variable"
-OTHER_PROCESS = "an unread array cannot go to another process; call .load() on it first"
 
 ResultOrPath = xr.DataTree | str | os.PathLike[str]
 
@@ -36,16 +22,7 @@ def open(path: str | os.PathLike[str]) -> xr.DataTree:
 
     The tree goes on showing the file as it was, even if a later run replaces it.
     """
-    path = Path(path).expanduser()
-    file = _open_file(path)
-    stored: list[_StoredArray] = []
-    groups = {group.name: _dataset(group, stored) for group in _public_groups(file)}
-    tree: xr.DataTree = xr.DataTree.from_dict(groups)
-    if parts := len(file.get("state/part_checksum", ())):
-        tree.attrs["parts"] = parts
-    tree.encoding["source"] = str(path.absolute())
-    tree.set_close(_Closer(stored))
-    return tree
+    return read_tree(Path(path).expanduser())
 
 
 def as_tree(result: ResultOrPath) -> xr.DataTree:
@@ -127,9 +104,16 @@ def shortcoming_of(tree: xr.DataTree) -> str:
 
 
 def scenario_words(tree: xr.DataTree) -> Any:
-    """The stored scenario as dicts and lists, with every name and number left as text."""
-    text = QUOTED.sub(_with_escapes, tree["scenario"].item())
-    return yaml.load(text, yaml.CBaseLoader)
+    """The stored scenario as dicts and lists, with every name and number left as text.
+
+    Callers share what it gives, so they must not change it.
+    """
+    return _parsed(tree["scenario"].item())
+
+
+@lru_cache(maxsize=4)
+def _parsed(scenario: str) -> Any:
+    return yaml.load(QUOTED.sub(_with_escapes, scenario), yaml.CBaseLoader)
 
 
 def _with_escapes(quoted: re.Match[str]) -> str:
@@ -158,112 +142,3 @@ def case_histories(tree: xr.DataTree) -> xr.DataArray:
     if "cases" in tree.children:
         return tree["cases"].to_dataset()["histories"]
     return xr.DataArray(tree.attrs["histories"])
-
-
-def _open_file(path: Path) -> h5py.File:
-    path.open("rb").close()  # Python words a missing or forbidden file better than HDF5 does.
-    try:
-        # With the default driver, HDF5 would refuse other readers in this process that want locks.
-        file = h5py.File(path, "r", driver="stdio", locking=False)
-    except OSError as error:
-        if path.suffix.lower() in (".yaml", ".yml", ".json", ".mci", ".xml"):
-            raise InputError(
-                f"{path} is an input, not an mcsim result; `mcsim run` makes a result of it, and "
-                "`mcsim view` draws it as it is"
-            ) from None
-        raise InputError(f"{path} is not an mcsim result, or is damaged: {error}") from None
-    if not {"format_version", "mcsim_version"} <= file.attrs.keys():
-        raise InputError(f"{path} is an HDF5 file, but not an mcsim result")
-    if (version := file.attrs["format_version"]) > NEWEST_FORMAT:
-        raise InputError(
-            f"{path} has format {version}, and this mcsim reads up to {NEWEST_FORMAT}; "
-            "install a newer one"
-        )
-    return file
-
-
-def _public_groups(group: h5py.Group) -> Iterator[h5py.Group]:
-    yield group
-    for member in group.values():
-        if isinstance(member, h5py.Group) and member.name != "/state":
-            yield from _public_groups(member)
-
-
-def _dataset(group: h5py.Group, stored: list["_StoredArray"]) -> xr.Dataset:
-    arrays = {name: each for name, each in group.items() if isinstance(each, h5py.Dataset)}
-    axes = {array: name for name, array in arrays.items() if array.is_scale}
-    variables = {
-        name: xr.Variable(
-            [name] if array in axes else [axes[dimension[0]] for dimension in array.dims],
-            _values(array, stored),
-            _attributes(array),
-        )
-        for name, array in arrays.items()
-        if not array.attrs.get("NAME", b"").startswith(BARE_DIMENSION)
-    }
-    labels = {name for array in arrays.values() for name in array.attrs.get("columns", [])}
-    for axis in axes.values():
-        labels |= {axis, f"{axis}_names", f"{axis}_bounds"}
-        if (names := variables.get(f"{axis}_names")) is not None and names.dtype.kind == "U":
-            variables[axis] = names.copy()
-    coordinates = {name: variables.pop(name) for name in list(variables) if name in labels}
-    return xr.Dataset(variables, coordinates, _attributes(group))
-
-
-def _values(array: h5py.Dataset, stored: list["_StoredArray"]) -> Any:
-    if h5py.check_string_dtype(array.dtype):
-        return np.array(array.asstr("utf-8")[()], dtype=str)
-    if array.nbytes <= EAGER_BYTES:
-        return array[()]
-    stored.append(_StoredArray(array))
-    lazy: Any = indexing.LazilyIndexedArray(stored[-1])
-    return indexing.MemoryCachedArray(indexing.CopyOnWriteArray(lazy))  # type: ignore[no-untyped-call]
-
-
-def _attributes(holder: h5py.HLObject) -> dict[str, Any]:
-    values = {name: holder.attrs[name] for name in holder.attrs if name not in SCALE_ATTRIBUTES}
-    return {
-        name: value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-        for name, value in values.items()
-    }
-
-
-class _StoredArray(BackendArray):
-    """An array on disk. Its file stays open for as long as it lives."""
-
-    def __init__(self, array: h5py.Dataset) -> None:
-        self.shape = array.shape
-        self.dtype = array.dtype
-        self.array: h5py.Dataset | None = array
-        self._process = os.getpid()
-
-    def __getitem__(self, key: indexing.ExplicitIndexer) -> Any:
-        support = indexing.IndexingSupport.OUTER_1VECTOR
-        return indexing.explicit_indexing_adapter(key, self.shape, support, self._read)
-
-    def _read(self, key: tuple[Any, ...]) -> NDArray[Any]:
-        if self.array is None:
-            raise ValueError("this result was closed before the array was read")
-        if os.getpid() != self._process:  # Forked processes share one position in the file.
-            raise RuntimeError(OTHER_PROCESS)
-        return np.asarray(self.array[key])
-
-    def __deepcopy__(self, _: object) -> "_StoredArray":
-        return self
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError(OTHER_PROCESS)
-
-
-class _Closer:
-    """Lets go of a tree's file. A pickled one has nothing to close, so a loaded tree pickles."""
-
-    def __init__(self, stored: list[_StoredArray]) -> None:
-        self._stored = stored
-
-    def __call__(self) -> None:
-        for each in self._stored:
-            each.array = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Closer, ([],)

@@ -117,6 +117,14 @@ def test_a_slice_of_a_huge_tally_takes_little_memory(result_of, tmp_path):
     assert peak < 20e6
 
 
+@pytest.mark.parametrize("units", [["mm", "ns"], np.bytes_("mm"), 3])
+def test_an_attribute_that_another_program_wrote_keeps_its_form(units, result_of, tmp_path):
+    path = shutil.copy(result_of(*KINDS["plain"]), tmp_path)
+    with h5py.File(path, "r+") as file:
+        file["summary/absorbed"].attrs["units"] = units
+    assert mcsim.open(path)["summary/absorbed"].attrs["units"] == units
+
+
 def test_an_open_result_outlives_the_run_that_replaces_it(result_of, command, tmp_path):
     original = result_of(*KINDS["voxels"])
     path = shutil.copy(original, tmp_path)

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from mcsim.axis import Axis
 from mcsim.pictures.quantity import Quantity
-from mcsim.sensitivities.bins import GRID, chunked_dataset
+from mcsim.result_file import chunked_dataset
+from mcsim.sensitivities.bins import GRID
 
 Box = tuple[slice, ...]
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
-import h5py
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
@@ -17,6 +16,7 @@ from mcsim.channels import Indices, Probe
 from mcsim.errors import InputError
 from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
+from mcsim.result_file import chunked_dataset
 
 GRID, ELEMENTS = ("z", "y", "x"), ("element",)
 # A compressed chunk of zeros is smaller than this.
@@ -200,15 +200,3 @@ class SparseReader:
 
         self._stored.id.chunk_iter(add)
         return chunks
-
-
-def chunked_dataset(array: xr.Variable) -> Any:
-    """The dataset under xarray's lazy wrappers, if the array is all of it and still unread."""
-    layer: Any = array._data
-    while hasattr(layer, "array"):
-        key = getattr(getattr(layer, "key", None), "tuple", ())
-        if not all(isinstance(cut, slice) and cut == slice(None) for cut in key):
-            return None
-        layer = layer.array
-    is_chunked = isinstance(layer, h5py.Dataset) and layer.chunks
-    return layer if is_chunked and hasattr(layer.id, "chunk_iter") else None
