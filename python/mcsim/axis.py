@@ -13,6 +13,7 @@ from mcsim import words
 from mcsim.errors import InputError
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
 # For each axis, a name, a number, or a range as a slice or as the text LOW:HIGH.
 Places = Mapping[str, object]
 

@@ -12,6 +12,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
+from mcsim.axis import Floats, Indices
 from mcsim.errors import InputError
 from mcsim.words import listed
 
@@ -23,6 +24,9 @@ LABEL_NAMES = (
     *("label", "labels", "elemprop", "prop", "region", "material", "materialid", "tissue", "tag"),
     *("cellentityids", "gmsh:geometrical"),
 )
+POINTS_AT_ONCE = 1 << 20
+# A point on a face lies in both its elements, however it was rounded.
+ON_FACE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -56,25 +60,52 @@ class Mesh:
         found = np.full(last[::-1] + 1, -1)
         corners = (self.nodes[self.elements] - low) / step
         first = np.maximum(np.ceil(corners.min(axis=1)), 0).astype(int)
-        sizes = np.maximum(np.minimum(np.floor(corners.max(axis=1)), last) - first + 1, 0).astype(
-            int
-        )
-        edges = corners[:, 1:] - corners[:, :1]
-        counts = sizes.prod(axis=1) * (np.linalg.det(edges) != 0)
-        groups = np.cumsum(counts) >> 20
+        ends = np.minimum(np.floor(corners.max(axis=1)), last).astype(int) + 1
+        sizes = np.maximum(ends - first, 0)
+        counts = sizes.prod(axis=1) * (signed_volumes(corners) != 0)
+        groups = np.cumsum(counts) // POINTS_AT_ONCE
         for group in np.unique(groups):
             own = np.flatnonzero((groups == group) & (counts > 0))
-            each = np.repeat(np.arange(len(own)), counts[own])
-            place = np.arange(len(each)) - (np.cumsum(counts[own]) - counts[own])[each]
-            nx, ny, _ = sizes[own][each].T
-            point = first[own][each] + np.column_stack(
-                [place % nx, place // nx % ny, place // nx // ny]
-            )
-            offset = point - corners[own, 0][each]
-            shares = np.einsum("ni,nij->nj", offset, np.linalg.inv(edges[own])[each])
-            inside = (shares.min(axis=1) > -1e-9) & (shares.sum(axis=1) < 1 + 1e-9)
-            found[tuple(point[inside].T[::-1])] = own[each[inside]]
+            element, x, y, z = _points_within(corners[own], first[own], sizes[own])
+            found[z, y, x] = own[element]
         return found
+
+
+def signed_volumes(corners: Floats) -> Floats:
+    """Those of tetrahedra with these four corners each. One that is inside out has one below 0."""
+    return np.asarray(np.linalg.det(corners[:, 1:] - corners[:, :1]) / 6)
+
+
+def _points_within(corners: Floats, first: Indices, sizes: Indices) -> tuple[Indices, ...]:
+    """The tetrahedron, x, y and z of each whole point inside one, within its box of points.
+
+    Along a row of x the four barycentric coordinates are linear. So the points where none is
+    negative form one run, and only its ends have to be found.
+    """
+    gradients = np.linalg.inv(corners[:, 1:] - corners[:, :1])
+    gradients = np.concatenate([-gradients.sum(axis=2, keepdims=True), gradients], axis=2)
+    element, place = _runs(sizes[:, 1] * sizes[:, 2])
+    up, across = np.divmod(place, sizes[element, 1])
+    starts = first[element] + np.column_stack([np.zeros_like(place), across, up])
+
+    shares = np.einsum("ni,nij->nj", starts - corners[element, 0], gradients[element])
+    shares += np.array([1, 0, 0, 0]) + ON_FACE
+    slopes = gradients[element, 0]
+    zeros = -shares / np.where(slopes == 0, 1, slopes)
+    low = np.where(slopes > 0, zeros, 0).max(axis=1, initial=0)
+    high = np.minimum(np.where(slopes < 0, zeros, np.inf).min(axis=1), sizes[element, 0] - 1)
+    is_met = ((slopes != 0) | (shares >= 0)).all(axis=1) & (low <= high)
+    element, starts, low, high = (each[is_met] for each in (element, starts, low, high))
+
+    starts[:, 0] += np.ceil(low).astype(int)
+    row, along = _runs((np.floor(high) - np.ceil(low) + 1).astype(int))
+    return element[row], starts[row, 0] + along, starts[row, 1], starts[row, 2]
+
+
+def _runs(lengths: Indices) -> tuple[Indices, Indices]:
+    """For runs of these lengths laid end to end, the run of each entry and its place in it."""
+    run = np.repeat(np.arange(len(lengths)), lengths)
+    return run, np.arange(len(run)) - (np.cumsum(lengths) - lengths)[run]
 
 
 def read_mesh(source: Any, *, label: str | None = None) -> Mesh:

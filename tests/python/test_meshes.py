@@ -145,6 +145,18 @@ def test_elements_add_up_to_their_regions_and_go_to_paraview(tmp_path, cube):
     assert mcsim.plot(tmp_path / "a.h5", tally="map").axes
 
 
+def test_each_point_of_a_grid_gets_an_element_that_holds_it():
+    axes = [np.linspace(-1, 5, count) for count in (13, 25, 10)]  # Many lie on faces and edges.
+    found = mcsim.Mesh(NODES, ELEMENTS, DEPTHS).elements_on(axes).T
+    points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
+    is_inside = (abs(points - 2) <= 2).all(axis=-1)
+    np.testing.assert_array_equal(found >= 0, is_inside)
+    corners = NODES[ELEMENTS[found[is_inside]]]
+    offsets = points[is_inside][:, None] - corners[:, :1]
+    shares = offsets @ np.linalg.inv(corners[:, 1:] - corners[:, :1])
+    assert shares.min() > -1e-8 and shares.sum(axis=-1).max() < 1 + 1e-8
+
+
 def in_surface(file):
     return taken({"solids": [{"mesh": {"file": file}, "material": "skin"}]})
 
