@@ -42,13 +42,12 @@ class Locator:
     def media(self, run: int, point: int, points: Floats) -> NDArray[np.void]:
         """A record of `FOUND` for each of the points, which have the shape (..., 3)."""
         flat = np.ascontiguousarray(points, float).reshape(-1, 3)
-        found = np.empty(len(flat), FOUND)
+        found = bytearray()  # NumPy would copy records field by field, which is far slower.
         for first in range(0, len(flat), POINTS_AT_ONCE):
             part = flat[first : first + POINTS_AT_ONCE]
             request = _line({"run": run, "point": point, "for": "media", "count": len(part)})
-            reply = self._exchange(request + part.tobytes(), len(part) * FOUND.itemsize)
-            found[first : first + len(part)] = np.frombuffer(reply, FOUND)
-        return found.reshape(np.shape(points)[:-1])
+            found += self._exchange(request + part.tobytes(), len(part) * FOUND.itemsize)
+        return np.frombuffer(found, FOUND).reshape(np.shape(points)[:-1])
 
     def close(self) -> None:
         self._stop()

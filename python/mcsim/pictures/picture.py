@@ -8,7 +8,9 @@ from functools import cache
 from typing import Any
 
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -56,7 +58,7 @@ class Picture(Figure):
     def keep_names_literal(self) -> None:
         """Turns mathtext off in all that is written so far, and finds fonts for other scripts."""
         # Numbers on ticks do use mathtext, but have no text until they are drawn.
-        texts = [text for text in self.findobj(Text) if "\\mathdefault" not in text.get_text()]
+        texts = [text for text in _texts_in(self) if "\\mathdefault" not in text.get_text()]
         texts = [text for text in texts if text.get_text()]
         families, missing = _fonts_for({char for text in texts for char in text.get_text()})
         for text in texts:
@@ -81,6 +83,17 @@ class Picture(Figure):
         return buffer.getvalue()
 
     _repr_png_ = png  # Jupyter shows a plain Figure only once pyplot is in use.
+
+
+def _texts_in(artist: Artist) -> Iterator[Text]:
+    """Unlike `findobj`, this does not have each axis make its ticks, which is slow."""
+    if isinstance(artist, Text):
+        yield artist
+    children = (
+        [artist.label, *artist.majorTicks] if isinstance(artist, Axis) else artist.get_children()
+    )
+    for child in children:
+        yield from _texts_in(child)
 
 
 @cache

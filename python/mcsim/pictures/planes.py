@@ -51,8 +51,9 @@ class Plane:
 
     def in_world(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """The points at these coordinates, which broadcast, with x, y and z on a last axis."""
-        steps = np.multiply.outer(a, self.across) + np.multiply.outer(b, self.up)
-        return np.asarray(self.origin + steps)
+        a, b = np.asarray(a), np.asarray(b)
+        parts = zip(self.origin, self.across, self.up, strict=True)
+        return np.stack([origin + (a * across + b * up) for origin, across, up in parts], axis=-1)
 
     def flat(self, points: ArrayLike) -> Floats:
         """Where points of the world are drawn, with a and b on the last axis."""

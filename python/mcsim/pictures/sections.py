@@ -53,7 +53,8 @@ class Section:
     is_rounded: bool = False
 
     @classmethod
-    def of(cls, anatomy: Anatomy, plane: Plane, pixels: int = PIXELS) -> "Section":
+    def of(cls, anatomy: Anatomy, plane: Plane, pixels: int | None = None) -> "Section":
+        pixels = pixels or PIXELS
         counts = np.maximum(pixels * plane.sides / plane.size, min(pixels, FEWEST_PIXELS))
         a, b = (
             low + (high - low) * (np.arange(count) + 0.5) / count
@@ -82,7 +83,7 @@ class Section:
         found = films_in(self.material, lookup) if is_drawn.any() else {}
         return {n: first + steps * own[:, ::-1] for n, own in found.items() if is_drawn[n]}
 
-    @property
+    @cached_property
     def shown(self) -> set[int]:
         """The numbers of the materials that it shows."""
         return {*np.unique(self.material).tolist(), *self.films} - {-1}
@@ -102,15 +103,17 @@ class Section:
 
     def image(self, grey: bool = False) -> NDArray[np.uint8]:
         """Red, green, blue and opacity. The surroundings are clear."""
+        is_plain = grey and self.density is None
+        colours_of = palette.material_greys if is_plain else palette.material_colours
+        colours = colours_of(self.anatomy.materials)
+        table = np.round(255 * np.column_stack([colours, np.ones(len(colours))])).astype(np.uint8)
+        image = table.take(self.material, axis=0)
         if self.density is not None:
-            colours = np.repeat(palette.density_greys(self.density)[..., None], 3, axis=-1)
-            is_coloured = is_painted(self.anatomy)[self.material]
-            own = palette.material_colours(self.anatomy.materials)
-            colours[is_coloured] = own[self.material[is_coloured]]
-        else:
-            colours_of = palette.material_greys if grey else palette.material_colours
-            colours = colours_of(self.anatomy.materials)[self.material]
-        return np.asarray(np.round(255 * np.dstack([colours, self.material >= 0])), np.uint8)
+            is_scanned = ~is_painted(self.anatomy)[self.material]
+            greys = np.round(255 * palette.density_greys(self.density[is_scanned]))
+            image[is_scanned, :3] = greys[:, None]
+        image[self.material < 0, 3] = 0
+        return image
 
     def borders(self, of: Outlined = "material") -> Floats:
         """The corners (a, b) of the lines between materials or regions. NaN parts the lines."""
