@@ -3,9 +3,10 @@
 import copy
 import json
 import math
+import operator
 import re
 import subprocess
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import jsonschema
@@ -292,18 +293,29 @@ def places(node, path=()):
                 yield from places(child, (*path, index))
 
 
-def distinct_places():
-    """One of each kind. A sweep fills in what its keys lack, so only the sweep of one is probed."""
-    seen = set()
+def all_places():
+    """A sweep fills in what its keys lack, so only the sweep of a scenario with one is probed."""
     for scenario in SCENARIOS:
         for path, value in places(scenario):
-            keys = [key for key in path if isinstance(key, str)]
-            role = (type(value), *keys[-2:])
-            if keys[:1] == ["materials"]:
-                role = (type(value), scenario.get("particle", "optical"), *keys[2:], len(keys))
-            if role not in seen and ("sweep" not in scenario or keys[:1] == ["sweep"]):
-                seen.add(role)
+            if "sweep" not in scenario or path[:1] == ("sweep",):
                 yield scenario, path, value
+
+
+def distinct_places():
+    """One of each kind."""
+    seen = set()
+    for scenario, path, value in all_places():
+        keys = [key for key in path if isinstance(key, str)]
+        role = (type(value), *keys[-2:])
+        if keys[:1] == ["materials"]:
+            role = (type(value), scenario.get("particle", "optical"), *keys[2:], len(keys))
+        if role not in seen:
+            seen.add(role)
+            yield scenario, path, value
+
+
+def value_at(scenario, path):
+    return reduce(operator.getitem, path, scenario)
 
 
 def changed(scenario, path, value):
@@ -329,6 +341,16 @@ def faults(scenario, keyword, path):
     for error in pending:
         pending += error.context
     return [e for e in pending if e.validator == keyword and tuple(e.absolute_path) == path]
+
+
+def row_of(scenario, path):
+    """Stands for the row in the table of keys that describes a place, or the list that holds it."""
+    if isinstance(path[-1], int):
+        return *row_of(scenario, path[:-1]), "item"
+    wrong = changed(scenario, (*path[:-1], NONSENSE), 1)
+    if strict := faults(wrong, "additionalProperties", path[:-1]):
+        return frozenset(id(each.schema) for each in strict), path[-1]
+    return (path,) if path[0] == "sweep" else (scenario.get("particle"), path[:-1])
 
 
 def offered(message):
@@ -492,10 +514,13 @@ def test_every_choice_has_the_words_of_the_parser(refusal):
 
 
 def test_numbers_have_the_ranges_of_the_parser(refusal):
-    compared = 0
+    compared, probed = 0, set()
     for scenario, path, value in distinct_places():
         if not re.match(r"-?\d", str(value)) or path[0] == "sweep":
             continue
+        if (row := row_of(scenario, path)) in probed:
+            continue
+        probed.add(row)
         huge = changed(scenario, path, 1e200)
         assert errors(huge, path), path
         found = re.search(r"must be (a whole number )?from (\S+) to ([^\s,]+)", refusal(huge))
@@ -512,21 +537,24 @@ def test_numbers_have_the_ranges_of_the_parser(refusal):
     assert compared > 60
 
 
-def test_both_take_null_in_the_same_places_and_refuse_a_wrong_type(refusal):
-    for scenario, path, _ in distinct_places():
+def test_both_need_the_same_keys_and_take_null_in_the_same_places(refusal):
+    """The parser either refuses null or takes it for no key. So a needed key takes one probe."""
+    probed = set()
+    for scenario, path, _ in all_places():
         if not path or isinstance(path[-1], int):
             continue
+        others = {k: v for k, v in value_at(scenario, path[:-1]).items() if k != path[-1]}
+        less, empty = changed(scenario, path[:-1], others), changed(scenario, path, None)
+        is_needed, refuses_null = bool(errors(less, path[:-1])), bool(errors(empty, path))
+        if (role := (row_of(scenario, path), is_needed, refuses_null)) in probed:
+            continue
+        probed.add(role)
         assert errors(changed(scenario, path, [[{}]]), path), path
-        empty = changed(scenario, path, None)
-        message = refusal(empty)
-        assert message if errors(empty, path) else "not empty" not in message, path
-
-
-def test_the_schema_requires_no_key_that_the_parser_does_without(refusal):
-    for scenario, path, value in distinct_places():
-        for key in value if isinstance(value, dict) else ():
-            less = changed(scenario, path, {k: v for k, v in value.items() if k != key})
-            assert not errors(less, path) or refusal(less), (path, key)
+        assert not is_needed or refusal(less), path
+        if not refuses_null:
+            assert "not empty" not in refusal(empty), path
+        elif not is_needed:
+            assert refusal(empty), path
 
 
 def quantity(place, good, bad):
