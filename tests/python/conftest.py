@@ -40,6 +40,27 @@ def command():
     return run
 
 
+@pytest.fixture
+def no_images(monkeypatch):
+    """Leaves the still pictures and the geometry out of reports, which they make much slower."""
+    from mcsim.reporting import page
+
+    monkeypatch.setattr(page, "_image", lambda _, text: page.Image("", text, False))
+    monkeypatch.setattr(page, "_geometry_section", lambda _: None)
+
+
+@pytest.fixture(scope="module")
+def coarse_pictures():
+    """Samples geometries and meshes at fewer points, for tests that need no fine detail."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("mcsim.pictures.sections.PIXELS", 120)
+        patch.setattr("mcsim.pictures.framing.SURVEY_SIDE", 24)
+        patch.setattr("mcsim.pictures.films.FINE_ROWS", 12)
+        patch.setattr("mcsim.pictures.elements.MOST_POINTS", 1 << 15)
+        patch.setattr("mcsim.reporting.geometry.MOST_CELLS", 1 << 15)
+        yield
+
+
 @pytest.fixture(scope="session")
 def result_of(command, tmp_path_factory):
     """Runs a scenario's text, or the name of one in configs/, once, and gives the result's path."""

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import astuple
 
 import numpy as np
@@ -9,6 +7,7 @@ import xarray as xr
 import yaml
 
 import mcsim
+from mcsim.commands import main
 from mcsim.fitting import tables
 from validation.adding_doubling import Slab, solve
 
@@ -115,23 +114,19 @@ def test_mistakes_are_named(changes, message):
         mcsim.fit(SLAB, **{"measured": 0.1, "of": BOTH[0], "vary": {MUA: (0, 1)}, **changes})
 
 
-def test_the_command_fits_a_file_with_an_unknown_factor(spectrum, tmp_path):
+def test_the_command_fits_a_file_with_an_unknown_factor(spectrum, tmp_path, monkeypatch, capsys):
     (tmp_path / "model.yaml").write_text(yaml.safe_dump({**tissue(0.02, 0.7), "wavelengths": 800}))
     pd.DataFrame({"Wavelength (nm)": spectrum["wavelength"], "Counts": 500 * spectrum}).to_csv(
         tmp_path / "data.csv", index=False
     )
     words = f"fit model.yaml data.csv --of T --vary {BLOOD}=0:0.2"
     words += " --errors 0.3% --scale -n 4e4 --backend cpu"
-    done = subprocess.run(
-        [sys.executable, "-m", "mcsim", *words.split()],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    values = [float(line.split()[2]) for line in done.stdout.splitlines()[:2]]
+    monkeypatch.chdir(tmp_path)
+    status, (printed, progress) = main(words.split()), capsys.readouterr()
+    assert status == 0, progress
+    values = [float(line.split()[2]) for line in printed.splitlines()[:2]]
     assert values == pytest.approx([0.03, 500], rel=0.04)
-    assert "step 1" in done.stderr
+    assert "step 1" in progress
     assert (tmp_path / "data_fit.png").stat().st_size > 10_000
 
 

@@ -8,6 +8,8 @@ import pytest
 
 from mcsim.__main__ import main
 
+pytestmark = pytest.mark.usefixtures("coarse_pictures")
+
 SLAB = """
 histories: 1000
 materials: {tissue: {mua: 1, mus: 9}}

@@ -47,7 +47,7 @@ exec {program} "${{options[@]}}" -n "$histories" --backend cpu --threads 1 {chan
 
 
 @pytest.fixture
-def reader(request, tmp_path, monkeypatch):
+def reader(request, tmp_path, monkeypatch, coarse_pictures):
     """A reader in an empty folder, whose `mcsim` cuts every run short."""
     page = request.node.callspec.params.get("page")
     wrapper = tmp_path / "bin" / "mcsim"

@@ -305,9 +305,10 @@ def test_a_dose_volume_histogram_follows_beers_law():
     assert found["value"].sel(region="deep").values == pytest.approx([0, 0.25], abs=0.01)
 
 
-def test_companions_are_drawn_and_exported(tmp_path):
+def test_companions_are_drawn_and_exported(tmp_path, no_images):
     result = run(SLAB, 2000, detectors=RING, tallies=EVERYTHING)
     assert "degree" in mcsim.plot(result, "fd/lag").axes[0].get_ylabel()
+    assert mcsim.plot(result, ["R/d_mus", "fd/lag_d_mua"], relative_error=True).png()
     table = pd.read_csv(mcsim.export(result, tmp_path / "R.csv", tally="R")[0])
     assert table["d_mua (mm)"].values == pytest.approx(result["tallies/R/d_mua"].values)
     assert "fd/lag" in mcsim.report(result, tmp_path / "page.html").read_text()

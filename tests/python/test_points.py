@@ -75,9 +75,7 @@ def test_a_point_that_is_not_there_is_refused(result, point):
         mcsim.plot(result, "spectra", at={"at": point})
 
 
-def test_the_report_lists_the_points(result, tmp_path):
-    for name in ("line", "slant", "spectra"):  # Pictures take time.
-        del result["tallies"][name]
+def test_the_report_lists_the_points(result, tmp_path, no_images):
     assert "<td>(0, 0, -20)</td>" in mcsim.report(result, tmp_path / "page.html").read_text()
 
 

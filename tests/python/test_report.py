@@ -9,7 +9,8 @@ import pytest
 import mcsim
 from mcsim.process import Outcome
 from mcsim.reporting import tables
-from mcsim.reporting.page import Image
+
+pytestmark = pytest.mark.usefixtures("coarse_pictures")
 
 SLAB = """
 histories: 1000
@@ -83,13 +84,6 @@ def named(result_of, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("mcsim.reporting.page.MOST_PICTURED", 1)
         return result, Page(mcsim.report(result, tmp_path_factory.mktemp("page") / "page.html"))
-
-
-@pytest.fixture
-def no_images(monkeypatch):
-    """Still pictures take most of the time, and only the page of `named` needs them."""
-    monkeypatch.setattr("mcsim.reporting.page._image", lambda _, text: Image("", text, False))
-    monkeypatch.setattr("mcsim.reporting.page._geometry_section", lambda *_: None)
 
 
 @pytest.fixture

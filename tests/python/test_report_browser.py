@@ -102,7 +102,7 @@ def result(result_of):
 
 
 @pytest.fixture(scope="module")
-def address(result, tmp_path_factory):
+def address(result, tmp_path_factory, coarse_pictures):
     with pytest.MonkeyPatch.context() as patch:
         # Still pictures take long, and other tests look at them.
         patch.setattr("mcsim.reporting.page._image", lambda _, text: Image("", text, False))
@@ -298,10 +298,8 @@ tallies:
 
 
 def test_a_stokes_parameter_has_a_signed_scale_and_errors_over_the_intensity(
-    browser, result_of, tmp_path, monkeypatch
+    browser, result_of, tmp_path, no_images
 ):
-    monkeypatch.setattr("mcsim.reporting.page._image", lambda _, text: Image("", text, False))
-    monkeypatch.setattr("mcsim.reporting.page._geometry_section", lambda _: None)
     result, page = mcsim.open(result_of(POLARISED)), browser.new_page(offline=True)
     values, errors = arrays_of(result, "image")
     page.goto(mcsim.report(result, tmp_path / "page.html").as_uri())

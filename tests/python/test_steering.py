@@ -142,7 +142,7 @@ def test_a_case_exports_to_csv(result_of, tmp_path):
     np.testing.assert_allclose(pd.read_csv(path)["value"], stored[0].values.ravel(), rtol=1e-6)
 
 
-def test_the_report_has_the_importance_and_its_time(result_of, tmp_path):
+def test_the_report_has_the_importance_and_its_time(result_of, tmp_path, no_images):
     page = mcsim.report(result_of(*SHIELD), tmp_path / "page.html").read_text()
     assert '<img alt="importance' in page
     assert "search for the importance" in page
