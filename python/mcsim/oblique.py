@@ -40,7 +40,8 @@ class ObliqueGrid:
         return float(np.degrees(np.arccos(np.clip(self.rotation.diagonal().min(), -1, 1))))
 
     def in_world(self, own: Floats) -> Floats:
-        return self.origin + self.rotation @ (own - self.origin)
+        """The points have x, y and z on their last axis."""
+        return self.origin + np.asarray(own - self.origin) @ self.rotation.T
 
     def in_grid(self, world: Floats) -> Floats:
         return self.origin + np.asarray(world - self.origin) @ self.rotation

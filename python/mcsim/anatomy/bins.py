@@ -171,7 +171,7 @@ class _Bins:
                 points[:, "xyz".index("x" if axis == "r" else axis)] = self.group[axis].values[
                     places
                 ]
-            yield grid.origin + (points - grid.origin) @ grid.rotation.T if grid else points
+            yield grid.in_world(points) if grid else points
 
 
 def _numbers(bins: _Bins, of: str) -> xr.DataArray:

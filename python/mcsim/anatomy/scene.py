@@ -121,6 +121,11 @@ class Anatomy:
         """What lies at each of the points, which have the shape (..., 3)."""
         return self.locate(np.asarray(points, float))
 
+    def sample_at_random(self, count: int) -> Samples:
+        """What lies at so many points within its bounds. Each call takes the same points."""
+        shares = np.random.default_rng(0).random((count, 3))
+        return self.sample(self.bounds[0] + shares * np.ptp(self.bounds, axis=0))
+
 
 def anatomy_in(
     study: Mapping[str, Any],

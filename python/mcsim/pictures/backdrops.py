@@ -47,10 +47,7 @@ class Backdrop:
         if (anatomy := quantity.anatomy) is None:
             return None
         plane, remark = _plane_of(sheet, limits, anatomy)
-        if (
-            not (style.anatomy and anatomy.materials)
-            or (quantity.measured or quantity).meaning in ON_SURFACE
-        ):
+        if not (style.anatomy and anatomy.materials) or quantity.score in ON_SURFACE:
             return cls(anatomy, plane, None)
         section = Section.of(anatomy, plane)
         is_slanted = quantity.own_frame is not None and np.abs(plane.normal).max() < 0.999
@@ -118,7 +115,7 @@ def optode_places(quantity: Quantity) -> list[dict[str, float]]:
     if anatomy is None:
         return []
     places = [each.position for each in anatomy.sources] + [d.position for d in anatomy.detectors]
-    own = (np.reshape(places, (-1, 3)) - quantity.to_world[:3, 3]) @ quantity.to_world[:3, :3]
+    own = quantity.on_own_axes(np.reshape(places, (-1, 3)))
     return [dict(zip("xyz", place, strict=True)) for place in own if np.isfinite(place).all()]
 
 
@@ -135,8 +132,8 @@ def _plane_of(sheet: Sheet, limits: Floats, anatomy: Anatomy) -> tuple[Plane, st
     if name in quantity.fixed_at:
         cut = quantity.fixed_at[name][1]
         at, thickness = cut.values[0], float(np.ptp(cut.edges))
-    elif name == "z" and (meaning := (quantity.measured or quantity).meaning) in FACES:
-        at, thickness = np.nan_to_num(anatomy.bounds[FACES[meaning], 2], posinf=0), 0
+    elif name == "z" and quantity.score in FACES:
+        at, thickness = np.nan_to_num(anatomy.bounds[FACES[quantity.score], 2], posinf=0), 0
     else:
         at, thickness = _middle_of(anatomy, third), np.inf
         remark = f"The anatomy is cut at {name} = {words.amount(float(f'{at:.4g}'), anatomy.unit)}."
@@ -165,7 +162,7 @@ def bands_along(quantity: Quantity, axis: Axis) -> list[Band]:
     """The layers along z, or the materials along a line of bins. None if there is only one."""
     name = axis.name if axis.kind == "binned" else axis.caption
     others = [other for other in "xyz" if other != name]
-    if len(others) != 2 or (quantity.measured or quantity).meaning in ON_SURFACE:
+    if len(others) != 2 or quantity.score in ON_SURFACE:
         return []
     if (anatomy := quantity.anatomy) is None:
         return []
@@ -182,9 +179,7 @@ def bands_along(quantity: Quantity, axis: Axis) -> list[Band]:
     else:
         return []
     own = np.broadcast_arrays(*(place.get(each, (edges[1:] + edges[:-1]) / 2) for each in "xyz"))
-    found = anatomy.sample(
-        np.column_stack(own) @ quantity.to_world[:3, :3].T + quantity.to_world[:3, 3]
-    )
+    found = anatomy.sample(quantity.in_world(np.column_stack(own)))
     starts = np.flatnonzero(np.diff(found.material, prepend=-2))
     colours = palette.material_colours(anatomy.materials)
     bands = [

@@ -145,7 +145,7 @@ def _ends_of(volume: Quantity) -> Floats | None:
     width = np.linalg.norm(source.starts - source.position, axis=1).max(initial=0)
     # Between a wide beam or a whole face and anything else, no one line matters.
     is_narrow = max(width, detector.radius) < np.linalg.norm(ends[1] - ends[0]) / 2
-    return _in_own(volume, ends) if is_narrow else None
+    return volume.on_own_axes(ends) if is_narrow else None
 
 
 def _is_head_on(volume: Quantity, along: Floats) -> bool:
@@ -162,10 +162,6 @@ def _aim_of(volume: Quantity, along: Floats) -> Floats | None:
     aim = (anatomy.sources[0].direction + anatomy.detectors[0].direction) @ volume.to_world[:3, :3]
     aim -= (aim @ along) * along
     return np.asarray(aim / np.linalg.norm(aim)) if np.linalg.norm(aim) > 1 else None
-
-
-def _in_own(volume: Quantity, points: Floats) -> Floats:
-    return np.asarray((points - volume.to_world[:3, 3]) @ volume.to_world[:3, :3])
 
 
 def _block_about(volume: Quantity, middle: Floats, reach: float) -> Quantity | None:
@@ -225,7 +221,7 @@ def _resampled(
         cut.name: cut.values,
     }
     points = np.stack(np.broadcast_arrays(*(places[name] for name in "xyz")), axis=-1)
-    own = _in_own(block, points @ frame[:3, :3].T + frame[:3, 3])
+    own = block.on_own_axes(points @ frame[:3, :3].T + frame[:3, 3])
     stored = [block.axis(name) for name in "xyz"]
     # A plane that runs along the faces of bins must not flicker between the two sides.
     nudged = own + 1e-6 * np.ptp(cut.edges)

@@ -94,6 +94,11 @@ class Quantity:
         return f"{meaning} rate" if is_rate and self.meaning in RATES else meaning
 
     @property
+    def score(self) -> str:
+        """The meaning of what was scored, even if this is its relative error."""
+        return (self.measured or self).meaning
+
+    @property
     def is_modulated(self) -> bool:
         return "frequency" in {*self.value.dims, *self.fixed_at}
 
@@ -105,7 +110,7 @@ class Quantity:
 
     @property
     def is_image(self) -> bool:
-        return (self.measured or self).meaning == "image"
+        return self.score == "image"
 
     @property
     def is_stokes(self) -> bool:
@@ -155,6 +160,13 @@ class Quantity:
     def adds_up(self) -> bool:
         """An amplitude, a lag or a g1 over several bins is not the sum of theirs."""
         return not self.is_modulated and self.meaning != "field autocorrelation"
+
+    def in_world(self, own: Floats) -> Floats:
+        """Where points on its own x, y and z lie."""
+        return np.asarray(own @ self.to_world[:3, :3].T + self.to_world[:3, 3])
+
+    def on_own_axes(self, world: Floats) -> Floats:
+        return np.asarray((world - self.to_world[:3, 3]) @ self.to_world[:3, :3])
 
     def axis(self, name: str) -> Axis:
         return next(axis for axis in self.axes if axis.name == name)

@@ -161,8 +161,7 @@ def is_shaded_by_density(anatomy: Anatomy) -> bool:
     """Whether the density varies within its materials, as in a CT."""
     if anatomy.kind != "voxels":
         return False
-    shares = np.random.default_rng(0).random((4000, 3))
-    found = anatomy.sample(anatomy.bounds[0] + shares * np.ptp(anatomy.bounds, axis=0))
+    found = anatomy.sample_at_random(4000)
     if found.density is None:
         return False
     pairs = np.unique(np.column_stack([found.material, np.nan_to_num(found.density)]), axis=0)

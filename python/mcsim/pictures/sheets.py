@@ -41,8 +41,7 @@ class Sheet:
     @cached_property
     def sizes(self) -> Floats:
         """The size of what was measured in each bin, even if its error or its Q is drawn."""
-        measured = self.quantity.intensity or self.quantity.measured or self.quantity
-        return np.nan_to_num(np.abs(measured.arrays(self.up, self.across)[0]))
+        return np.nan_to_num(np.abs(self._measured.arrays(self.up, self.across)[0]))
 
     @cached_property
     def contents(self) -> Floats:
@@ -52,7 +51,7 @@ class Sheet:
     @cached_property
     def noise(self) -> Floats:
         """Each error over its value, or over a radian for a lag. It is 0 where it is unknown."""
-        measured = self.quantity.intensity or self.quantity.measured or self.quantity
+        measured = self._measured
         errors = measured.arrays(self.up, self.across)[1]
         scale = np.degrees(1) if measured.is_angle else np.where(self.sizes > 0, self.sizes, np.inf)
         return np.asarray(np.nan_to_num(errors / scale))
@@ -72,6 +71,10 @@ class Sheet:
     @property
     def is_polar(self) -> bool:
         return (self.across.name, self.up.name) == ("azimuth", "angle")
+
+    @property
+    def _measured(self) -> Quantity:
+        return self.quantity.intensity or self.quantity.measured or self.quantity
 
     def is_sure(self, noisy: float) -> NDArray[np.bool_]:
         return (self.sizes > 0) & (self.noise <= noisy)

@@ -65,4 +65,4 @@ def _points_in(
     for axis, index, share in zip(axes, indices, shares, strict=True):
         places = axis.edges[:-1] + share * np.diff(axis.edges)
         own[:, "xyz".index(axis.name.replace("r", "x"))] = places[index]
-    return np.asarray(own @ dose.to_world[:3, :3].T + dose.to_world[:3, 3])
+    return dose.in_world(own)

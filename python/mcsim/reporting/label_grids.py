@@ -49,7 +49,7 @@ class Survey:
 
     def labels_at(self, points: Floats) -> Labels:
         if self.oblique:
-            points = points @ self.oblique.rotation.T + self.oblique.to_world[:3, 3]
+            points = self.oblique.in_world(points)
         return (self.anatomy.sample(points).material + 1).astype(np.uint16)
 
     def crossings(self, near: Floats, far: Floats, labels: Labels, halvings: int) -> Floats:

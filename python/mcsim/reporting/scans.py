@@ -41,8 +41,7 @@ def by_density(scan: Anatomy) -> Anatomy:
 
 def greys_of(scan: Anatomy) -> Floats:
     """Red, green and blue for each tissue, by its mean density. Painted materials have colours."""
-    shares = np.random.default_rng(0).random((100_000, 3))
-    found = scan.sample(scan.bounds[0] + shares * np.ptp(scan.bounds, axis=0))
+    found = scan.sample_at_random(100_000)
     sums, counts = (
         np.bincount(found.material + 1, weights, len(scan.materials) + 1)[1:]
         for weights in (found.density, None)

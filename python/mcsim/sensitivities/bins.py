@@ -49,7 +49,7 @@ class Bins:
         places = zip(GRID, np.unravel_index(bins, self.shape), strict=True)
         own = np.column_stack([self.tally[axis].values[place] for axis, place in places][::-1])
         if self._oblique:
-            own = own @ self._oblique.rotation.T + self._oblique.to_world[:3, 3]
+            own = self._oblique.in_world(own)
         return np.asarray(own * self.probe.mm)
 
     @cached_property
