@@ -17,7 +17,8 @@ Indices = NDArray[np.intp]
 # For each axis, a name, a number, or a range as a slice or as the text LOW:HIGH.
 Places = Mapping[str, object]
 
-SPATIAL = ("x", "y", "z", "r", "u", "v")
+SPACE = ("x", "y", "z")
+SPATIAL = (*SPACE, "r", "u", "v")
 POINT_COLUMNS = ["at_x", "at_y", "at_z"]
 
 
@@ -82,10 +83,15 @@ class Axis:
             return -2 * np.pi * np.diff(np.cos(np.radians(self.edges)))
         return np.diff(self.edges)
 
-    def part(self, key: slice | NDArray[np.intp]) -> "Axis":
+    def part(self, key: slice | Indices) -> "Axis":
         bounds = None if self.bounds is None else self.bounds[key]
         points = None if self.points is None else self.points[key]
         return replace(self, values=self.values[key], bounds=bounds, points=points)
+
+    def coarsened(self, step: int) -> "Axis":
+        """With so many neighbours joined as one bin. The last bin may hold fewer."""
+        bounds = bounds_between(np.append(self.edges[:-1:step], self.edges[-1]))
+        return replace(self, values=bounds.mean(axis=1), bounds=bounds)
 
     def along_line(self) -> "Axis | None":
         """Its points as places on a line, if they lie on one: by a coordinate, or by distance."""
@@ -128,6 +134,11 @@ class Axis:
         if isinstance(wanted, str) and self.kind != "named" and wanted.count(":") == 1:
             wanted = slice(*wanted.split(":"))
         return self._range_of(wanted) if isinstance(wanted, slice) else self.index_of(wanted)
+
+    def slice_of(self, wanted: object) -> slice:
+        """As `pick`, but one entry is a range too, so that a selection keeps the axis."""
+        key = self.pick(wanted)
+        return key if isinstance(key, slice) else slice(key, key + 1)
 
     def index_of(self, wanted: object) -> int:
         """The place of a name, of the bin that holds a number, of a swept value or of a point."""
@@ -198,6 +209,11 @@ class Axis:
         except ValueError:
             units = "" if self.units == "1" else f", in {self.units}"
             raise InputError(f"{self.name} takes a plain number{units}, not {wanted!r}") from None
+
+
+def bounds_between(edges: Floats) -> Floats:
+    """A row with the low and the high edge of each bin."""
+    return np.column_stack([edges[:-1], edges[1:]])
 
 
 def check_axes(at: Places, axes: Iterable[str]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from mcsim.axis import Axis, Floats, Places, check_axes
+from mcsim.axis import Axis, Floats, Indices, Places, check_axes
 from mcsim.conventions import MM_IN
 from mcsim.errors import InputError, RunWarning
 from mcsim.placing import PLACING_KEYS, scenario_at, snapped
@@ -21,7 +21,6 @@ LONE_SOURCE = "S1"
 NM_IN = {"1": 1.0, "µm": 1e3, **{unit: mm * 1e6 for unit, mm in MM_IN.items()}}
 
 Channel = tuple[str, str]  # The names of a source and a detector.
-Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
-from mcsim.axis import Floats
+from mcsim.axis import Axis, Floats, bounds_between
 from mcsim.detected import NOT_WHOLE, stored_records, swept_values
 from mcsim.errors import InputError, RunWarning
 from mcsim.results import (
@@ -90,7 +90,7 @@ def reweight(
     }
     coordinates: dict[Any, Any] = {**wanted.drop_vars("variable").coords, **reading.coords}
     if edges is not None:
-        bounds = np.stack([edges[:-1], edges[1:]], axis=1)
+        bounds = bounds_between(edges)
         coordinates["t"] = ("t", bounds.mean(axis=1), {"units": "ns", "bounds": "t_bounds"})
         coordinates["t_bounds"] = (("t", "side"), bounds, {"units": "ns"})
     return xr.Dataset(
@@ -180,8 +180,7 @@ def _time_edges(tree: xr.DataTree, times: bool | ArrayLike) -> Floats | None:
     if times is False:
         return None
     if times is True:
-        bounds = tree["tallies/detector_times"].to_dataset()["t_bounds"].values
-        times = np.append(bounds[:, 0], bounds[-1, 1])
+        times = Axis.of(tree["tallies/detector_times"].to_dataset(), "t").edges
     edges = np.asarray(times, dtype=float)
     if edges.ndim != 1 or edges.size < 2 or not np.all(np.diff(edges) > 0):
         raise InputError("times must be True, or two or more rising edges in ns")

@@ -17,14 +17,15 @@ import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
 from mcsim.anatomy.studies import Case, Study
-from mcsim.axis import POINT_COLUMNS, Axis, Floats
+from mcsim.axis import POINT_COLUMNS, SPACE, Axis, Floats
 from mcsim.errors import InputError, RunWarning
 from mcsim.exports.world import Layout, input_volume, layout_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
 from mcsim.results import ResultOrPath, as_tree, scenario_words, tallies_of
 from mcsim.words import listed
 
-SPACE = ("z", "y", "x", "r")
+# The axes along which a bin has a place.
+PLACES = (*SPACE, "r", "element", "at")
 MOST_VALUES = 1 << 29
 POINTS_AT_ONCE = 1 << 20
 
@@ -113,8 +114,7 @@ class _Bins:
         if self.name not in tallies:
             raise InputError(f"there is no tally {tally!r}; there are {listed(tallies)}")
         self.group = tallies[self.name].to_dataset()
-        places = (*SPACE, "element", "at")
-        self.dims = [str(axis) for axis in self.group["value"].dims if axis in places]
+        self.dims = [str(axis) for axis in self.group["value"].dims if axis in PLACES]
         self.shape = tuple(self.group.sizes[axis] for axis in self.dims)
 
     @property

@@ -14,13 +14,12 @@ import xarray as xr
 
 from mcsim.anatomy.locator import Locator
 from mcsim.anatomy.studies import Case, Study
-from mcsim.axis import Axis, Places, check_axes
+from mcsim.axis import SPACE, Axis, Places, check_axes
 from mcsim.documents import Encoder, Inputs
 from mcsim.errors import InputError, RunWarning
 from mcsim.results import ResultOrPath, as_tree
 
 Viewable = ResultOrPath | Mapping[str, Any]
-SPACE = ("x", "y", "z")
 
 
 @contextmanager

@@ -237,12 +237,7 @@ def _selected(groups: list[xr.DataTree], at: Places, used: list[Axis]) -> list[x
 
 
 def _kept_of(part: xr.Dataset, at: Places) -> xr.Dataset:
-    has_axis = [axis for axis in at if axis in part.dims]
-    kept: xr.Dataset = part.isel({axis: _kept(Axis.of(part, axis), at[axis]) for axis in has_axis})
-    return kept
-
-
-def _kept(axis: Axis, wanted: object) -> slice:
     """One place stays an axis of one entry, so that it keeps its coordinate and its bin's edges."""
-    key = axis.pick(wanted)
-    return key if isinstance(key, slice) else slice(key, key + 1)
+    keys = {axis: Axis.of(part, axis).slice_of(at[axis]) for axis in at if axis in part.dims}
+    kept: xr.Dataset = part.isel(keys)
+    return kept

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
-from mcsim.axis import Floats
+from mcsim.axis import SPACE, Floats
 from mcsim.errors import InputError
 from mcsim.oblique import ObliqueGrid
-
-SPACE = ("x", "y", "z")
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ import numpy as np
 import xarray as xr
 
 from mcsim import slabs
+from mcsim.axis import SPACE
 from mcsim.errors import InputError
-from mcsim.exports.grid import SPACE, Grid, even_width, other_axes
+from mcsim.exports.grid import Grid, even_width, other_axes
 from mcsim.exports.headers import SCANNER
 from mcsim.exports.world import Affine, Layout, Volume, centres, to_mm
 from mcsim.words import listed

@@ -8,8 +8,8 @@ import pandas as pd
 import xarray as xr
 
 from mcsim import slabs
+from mcsim.axis import SPACE
 from mcsim.detected import records
-from mcsim.exports.grid import SPACE
 from mcsim.oblique import ObliqueGrid
 
 ROWS = 1 << 18

@@ -3,6 +3,7 @@
 import numpy as np
 import xarray as xr
 
+from mcsim.axis import bounds_between
 from mcsim.meshes import Mesh
 
 MOST_POINTS, MOST_VALUES = 1 << 21, 1 << 25
@@ -22,8 +23,6 @@ def on_grid(tally: xr.Dataset, mesh: Mesh, unit: str) -> xr.Dataset:
     coordinates = {name: each for name, each in tally.coords.items() if name != "element"}
     for name, middles, ends in zip("xyz", centres, edges, strict=True):
         coordinates[name] = xr.DataArray(middles, dims=name, attrs={"units": unit})
-        coordinates[f"{name}_bounds"] = xr.DataArray(
-            np.column_stack([ends[:-1], ends[1:]]), dims=(name, "side")
-        )
+        coordinates[f"{name}_bounds"] = xr.DataArray(bounds_between(ends), dims=(name, "side"))
     gridded: xr.Dataset = sampled.assign_coords(coordinates)
     return gridded

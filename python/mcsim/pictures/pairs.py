@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from mcsim.anatomy import Detector
-from mcsim.axis import Axis, Floats
+from mcsim.axis import Axis, Floats, bounds_between
 from mcsim.pictures.quantity import MOST_READ, Quantity
 from mcsim.pictures.slicing import rounded_point
 from mcsim.pictures.views import MOST_SERIES, SAMPLED_SERIES
@@ -203,8 +203,7 @@ def _bend_of(
 
 
 def _even(name: str, low: float, high: float, step: float, units: str, caption: str) -> Axis:
-    edges = np.linspace(low, high, round((high - low) / step) + 1)
-    bounds = np.column_stack([edges[:-1], edges[1:]])
+    bounds = bounds_between(np.linspace(low, high, round((high - low) / step) + 1))
     return Axis(name, "binned", bounds.mean(axis=1), units, bounds, caption=caption)
 
 

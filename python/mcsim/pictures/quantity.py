@@ -302,10 +302,8 @@ class Quantity:
         weights = xr.Variable(axis.name, axis.sizes / sizes)
         value = np.add.reduceat((self.value * weights).values, starts, place)
         variance = np.add.reduceat((self.errors * weights).values ** 2, starts, place)
-        edges = np.append(axis.edges[starts], axis.edges[-1])
-        bounds = np.column_stack([edges[:-1], edges[1:]])
         return self._with(
-            replace(axis, values=bounds.mean(axis=1), bounds=bounds),
+            axis.coarsened(step),
             xr.Variable(self.value.dims, value),
             xr.Variable(self.value.dims, np.sqrt(variance)),
         )

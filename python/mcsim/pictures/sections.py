@@ -17,11 +17,10 @@ from scipy import ndimage
 from mcsim.anatomy import Anatomy
 from mcsim.axis import Floats
 from mcsim.pictures import palette
-from mcsim.pictures.films import films_in
+from mcsim.pictures.films import Labels, films_in
 from mcsim.pictures.labels import Keys
 from mcsim.pictures.planes import Plane
 
-Labels = NDArray[np.integer[Any]]
 Outlined = Literal["material", "region"]
 
 PIXELS, FEWEST_PIXELS = 500, 120  # along the longer and the shorter side

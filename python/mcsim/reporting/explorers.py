@@ -10,7 +10,7 @@ from mcsim import words
 from mcsim.axis import Axis
 from mcsim.pictures import scales
 from mcsim.pictures.quantity import Quantity
-from mcsim.pictures.views import COUNTED
+from mcsim.pictures.views import COUNTED, MOST_SERIES
 from mcsim.polarisation import STOKES_AXES
 from mcsim.reporting.chunks import StoredBoxes
 from mcsim.reporting.frames import APART, SUM, Allowance, Block, Frames, frames_of
@@ -20,7 +20,6 @@ from mcsim.reporting.packing import Json, packed_measurements
 MOST_STORED = 4_000_000
 MOST_READ = 1 << 28
 MOST_EXACT = 1 << 14  # A tally with no more bins than this keeps all its digits.
-MOST_SERIES = 10
 MOST_SAMPLED = 1 << 14  # of each block, to choose a scale
 
 

@@ -13,12 +13,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mcsim.axis import Axis, Floats
+from mcsim.axis import Axis, Floats, Indices
 from mcsim.pictures.quantity import MOST_READ, Quantity
 from mcsim.polarisation import STOKES_AXES
 from mcsim.reporting.chunks import Box, StoredBoxes
 
-Indices = NDArray[np.intp]
 SUM = -1  # In place of an index, it stands for the sum over the axis.
 # Each entry of these axes has a scale of its own, so no block holds two, and none is left out.
 APART = ("band", *STOKES_AXES)
@@ -95,11 +94,8 @@ class Frames:
 
     def coarse(self, axis: Axis) -> Axis:
         """The axis with the bins that are in the page."""
-        if (step := self.steps.get(axis.name, 1)) == 1:
-            return axis
-        edges = np.append(axis.edges[:-1:step], axis.edges[-1])
-        bounds = np.column_stack([edges[:-1], edges[1:]])
-        return replace(axis, values=bounds.mean(axis=1), bounds=bounds)
+        step = self.steps.get(axis.name, 1)
+        return axis if step == 1 else axis.coarsened(step)
 
     def left_out(self, axis: Axis) -> int:
         return len(axis) - int(np.count_nonzero(self.kept[axis.name] != SUM))

@@ -153,8 +153,7 @@ def _part_at(quantity: Quantity, at: Places) -> Quantity:
     """It keeps every axis, so that a slice of a volume still says where it lies."""
     for axis in quantity.axes:
         if axis.name in at:
-            key = axis.pick(at[axis.name])
-            quantity = quantity.part(axis, key if isinstance(key, slice) else slice(key, key + 1))
+            quantity = quantity.part(axis, axis.slice_of(at[axis.name]))
     return quantity
 
 

@@ -13,10 +13,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mcsim.axis import Floats
+from mcsim.axis import Floats, Indices
 from mcsim.reporting.label_grids import LabelGrid, Labels, Survey
 
-Indices = NDArray[np.intp]
 HALVINGS = 6
 # Steps are ugly, so they must save this factor of triangles, and that must be needed.
 WORTH_STEPS = 3

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from mcsim import slabs
-from mcsim.axis import Floats
-from mcsim.channels import Indices, Probe
+from mcsim.axis import Floats, Indices
+from mcsim.channels import Probe
 from mcsim.errors import InputError
 from mcsim.meshes import mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid

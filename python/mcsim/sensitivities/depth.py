@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from mcsim.axis import Floats
-from mcsim.channels import Indices
+from mcsim.axis import Floats, Indices
 from mcsim.errors import InputError
 from mcsim.sensitivities.bins import Bins
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from mcsim.axis import Floats
-from mcsim.channels import Indices
+from mcsim.axis import Floats, Indices
 from mcsim.errors import InputError, RunWarning
 from mcsim.sensitivities.bins import Bins, Sparse
 from mcsim.sensitivities.depth import depth_of, distances_to, heights_over, sample, spacing
