@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from mcsim.axis import Axis, Floats
 from mcsim.errors import InputError
-from mcsim.meshes import mesh_of
+from mcsim.meshes import mesh_of, signed_volumes
 from mcsim.readout import Readout
-from mcsim.results import ResultOrPath, as_tree
+from mcsim.results import ResultOrPath, as_tree, groups_in
 
 LEVELS, DECADES = 200, 5
 
@@ -25,7 +25,7 @@ def dose_volume(result: ResultOrPath, tally: str, levels: ArrayLike | None = Non
     """
     tree = as_tree(result)
     readout = Readout.of(tally, tree)
-    maps = tree.children["region_maps"].children if "region_maps" in tree.children else {}
+    maps = groups_in(tree, "region_maps")
     if readout.name not in maps:
         raise InputError(
             f"{tally!r} has no map of regions: that takes a geometry with regions, which is not "
@@ -67,8 +67,7 @@ def dose_volume(result: ResultOrPath, tally: str, levels: ArrayLike | None = Non
 def _volumes(tree: xr.DataTree, tally: xr.Dataset, space: list[str]) -> Floats:
     if space == ["element"]:
         mesh = mesh_of(tree)
-        corners = mesh.nodes[mesh.elements]
-        return np.asarray(np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1])) / 6)
+        return np.abs(signed_volumes(mesh.nodes[mesh.elements]))
     return np.asarray(math.prod(np.ix_(*(Axis.of(tally, axis).sizes for axis in space))))
 
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from mcsim.axis import Floats, Indices
 from mcsim.errors import InputError
+from mcsim.results import scenario_words
 from mcsim.words import listed
 
 # The command reads these itself.
@@ -143,6 +144,16 @@ def mesh_of(tree: xr.DataTree) -> Mesh:
         raise InputError("the result does not hold the mesh of its elements")
     group = tree["mesh"].to_dataset()
     return Mesh(group["nodes"].values, group["elements"].values, group["labels"].values)
+
+
+def materials_of_elements(tree: xr.DataTree) -> Indices:
+    """The place among the scenario's materials of that in each element of a result, or -1."""
+    scenario = scenario_words(tree)
+    mesh = scenario["geometry"]["tetrahedra"]
+    numbers = {name: number for number, name in enumerate(scenario["materials"])}
+    labels, places = np.unique(mesh_of(tree).labels, return_inverse=True)
+    names = [mesh.get("labels", {}).get(str(label), mesh.get("fill")) for label in labels]
+    return np.array([numbers.get(name, -1) for name in names], np.intp).take(places)
 
 
 def _checked(where: str, nodes: Any, elements: Any, labels: Any, names: dict[int, str]) -> Mesh:

@@ -39,8 +39,13 @@ def file_of(tree: xr.DataTree) -> Path | None:
     return Path(tree.encoding["source"]) if "source" in tree.encoding else None
 
 
+def groups_in(tree: xr.DataTree, name: str) -> dict[str, xr.DataTree]:
+    """The children of one of the result's groups, or none if it lacks that group."""
+    return dict(tree.children[name].children) if name in tree.children else {}
+
+
 def tallies_of(tree: xr.DataTree) -> dict[str, xr.DataTree]:
-    return dict(tree.children["tallies"].children)
+    return groups_in(tree, "tallies")
 
 
 def companions_of(tally: xr.DataTree) -> dict[str, xr.DataTree]:

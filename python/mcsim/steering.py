@@ -5,16 +5,14 @@ import xarray as xr
 
 from mcsim.axis import Axis, Places
 from mcsim.errors import InputError
-from mcsim.results import case_histories
+from mcsim.results import case_histories, groups_in
 
 IMPORTANCE = "importance"
 
 
 def importances_of(tree: xr.DataTree) -> dict[int, xr.DataTree]:
     """By the number of the case, in order. A plain run has none."""
-    if IMPORTANCE not in tree.children:
-        return {}
-    groups = tree.children[IMPORTANCE].children
+    groups = groups_in(tree, IMPORTANCE)
     return {int(name): groups[name] for name in sorted(groups, key=int)}
 
 

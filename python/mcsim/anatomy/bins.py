@@ -20,8 +20,9 @@ from mcsim.anatomy.studies import Case, Study
 from mcsim.axis import POINT_COLUMNS, SPACE, Axis, Floats
 from mcsim.errors import InputError, RunWarning
 from mcsim.exports.world import Layout, input_volume, layout_of
+from mcsim.meshes import materials_of_elements, mesh_of
 from mcsim.oblique import ObliqueGrid, is_on_grid
-from mcsim.results import ResultOrPath, as_tree, scenario_words, tallies_of
+from mcsim.results import ResultOrPath, as_tree, groups_in, scenario_words, tallies_of
 from mcsim.words import listed
 
 # The axes along which a bin has a place.
@@ -152,8 +153,8 @@ class _Bins:
             yield np.column_stack([self.group[name].values for name in POINT_COLUMNS])
             return
         if self.dims == ["element"]:
-            mesh = self.tree.children["mesh"].to_dataset()
-            yield mesh["nodes"].values[mesh["elements"].values].mean(axis=1)
+            mesh = mesh_of(self.tree)
+            yield mesh.nodes[mesh.elements].mean(axis=1)
             return
         if self.dims != ["z", "y", "x"] and not (
             "z" in self.dims and self.study.scene({})["layers"]
@@ -180,7 +181,7 @@ def _numbers(bins: _Bins, of: str) -> xr.DataArray:
     swept = study.sweep_axes if study.facts["sweeps_geometry"] else []
     swept = [axis for axis in swept if axis.name != "view"]
     if bins.dims == ["element"] and not swept:
-        return bins.array(_of_elements(bins, of, study.scene({})["materials"]), [])
+        return bins.array(_of_elements(bins, of), [])
     is_kept = study.stored is not None and study.stored.is_exact and not swept
     if not study.facts["whole"] and not is_kept:
         study = _read_again(bins, "the result does not hold its exact geometry")
@@ -199,17 +200,14 @@ def _read_again(bins: _Bins, lack: str) -> Study:
     return Study.from_files(bins.tree, lack)
 
 
-def _of_elements(bins: _Bins, of: str, materials: list[str]) -> NDArray[np.intp]:
+def _of_elements(bins: _Bins, of: str) -> NDArray[np.intp]:
     """The result has the label of each element, and its region if the tally is of a volume."""
-    if of == "region":
-        if bins.name not in getattr(bins.tree.get("region_maps"), "children", ()):
-            raise InputError(f"the result does not hold the regions of the elements of {bins.name}")
-        return np.asarray(bins.tree["region_maps"][bins.name]["region"], np.intp)
-    mesh = scenario_words(bins.tree)["geometry"]["tetrahedra"]
-    found, places = np.unique(np.asarray(bins.tree["mesh/labels"]), return_inverse=True)
-    given = [mesh.get("labels", {}).get(str(label), mesh.get("fill")) for label in found]
-    numbers = {name: number for number, name in enumerate(materials)}
-    return np.array([numbers.get(name, -1) for name in given], np.intp).take(places)
+    if of == "material":
+        return materials_of_elements(bins.tree)
+    maps = groups_in(bins.tree, "region_maps")
+    if bins.name not in maps:
+        raise InputError(f"the result does not hold the regions of the elements of {bins.name}")
+    return np.asarray(maps[bins.name]["region"], np.intp)
 
 
 def _by_material(bins: _Bins, swept: list[Axis], wanted: list[str]) -> dict[str, xr.DataArray]:

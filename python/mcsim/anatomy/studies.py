@@ -115,6 +115,18 @@ class Study:
         return anatomy_in(self.facts, self.scene(case), source, lambda at: self.sample(own, at))
 
 
+def case_in_study(tree: xr.DataTree, case: Case) -> Case:
+    """The case as the whole study counts it, since a user may have selected some of the cases."""
+    found = {}
+    for axis in Study.of(tree).axes:
+        found[axis.name] = index = case.get(axis.name, 0)
+        kept = np.ravel(tree["summary"].coords.get(axis.name, axis.values))
+        if not np.array_equal(kept, axis.values):
+            matches = np.flatnonzero(axis.values == kept[index])
+            found[axis.name] = int(matches[0]) if len(matches) else index
+    return found
+
+
 def anatomy_of(tree: xr.DataTree, case: Case | None = None) -> Anatomy | None:
     """That of one case of a result, or None if the result does not hold its geometry."""
     try:

@@ -10,15 +10,14 @@ import xarray as xr
 
 from mcsim import slabs
 from mcsim.exports.grid import Grid, other_axes
-from mcsim.meshes import Mesh
+from mcsim.meshes import Mesh, signed_volumes
 
 VTK_TETRA = 10
 
 
 def write_vtkhdf(tally: xr.Dataset, grid: Grid, path: Path) -> None:
     """Each bin is a cell, `t` gives time steps, and other axes give separate arrays."""
-    others = other_axes(tally)
-    sizes: dict[Hashable, int] = {"t": tally.sizes["t"]} if "t" in others else {}
+    sizes: dict[Hashable, int] = {"t": tally.sizes["t"]} if "t" in other_axes(tally) else {}
     sizes.update(zip("zyx", reversed(grid.shape), strict=True))
     with h5py.File(path, "w", locking=False) as file:
         image = file.create_group("VTKHDF")
@@ -35,12 +34,7 @@ def write_vtkhdf(tally: xr.Dataset, grid: Grid, path: Path) -> None:
             steps = image.create_group("Steps")
             steps.attrs["NSteps"] = sizes["t"]
             steps["Values"] = tally["t"].values
-        cells = image.create_group("CellData")
-        for label, place in _places(tally, [axis for axis in others if axis != "t"]):
-            for name in ("value", "value_errors"):
-                _write_array(cells, name + label, tally[name].variable.isel(place), sizes)
-        # The array that is shown at first.
-        next(iter(cells.values())).attrs["Attribute"] = np.bytes_("Scalars")
+        _write_cell_data(image, tally, sizes)
 
 
 def write_tetrahedra(tally: xr.Dataset, mesh: Mesh, path: Path) -> None:
@@ -48,7 +42,7 @@ def write_tetrahedra(tally: xr.Dataset, mesh: Mesh, path: Path) -> None:
     kept = tally["element"].values.astype(int)
     corners = mesh.elements[kept]
     # VTK takes an element of the other orientation to have a negative volume.
-    is_inverted = np.linalg.det(mesh.nodes[corners[:, 1:]] - mesh.nodes[corners[:, :1]]) < 0
+    is_inverted = signed_volumes(mesh.nodes[corners]) < 0
     corners[is_inverted] = corners[is_inverted][:, [1, 0, 2, 3]]
     with h5py.File(path, "w", locking=False) as file:
         grid = file.create_group("VTKHDF")
@@ -58,17 +52,19 @@ def write_tetrahedra(tally: xr.Dataset, mesh: Mesh, path: Path) -> None:
         grid["Points"], grid["Connectivity"] = mesh.nodes, corners.ravel().astype(np.int64)
         grid["Offsets"] = np.arange(0, corners.size + 1, 4)
         grid["Types"] = np.full(len(kept), VTK_TETRA, np.uint8)
-        cells = grid.create_group("CellData")
-        others = [
-            str(axis) for axis in tally["value"].dims if axis != "element" and tally.sizes[axis] > 1
-        ]
-        for label, place in _places(tally, others):
-            for name in ("value", "value_errors"):
-                _write_array(
-                    cells, name + label, tally[name].variable.isel(place), {"element": len(kept)}
-                )
-        next(iter(cells.values())).attrs["Attribute"] = np.bytes_("Scalars")
+        cells = _write_cell_data(grid, tally, {"element": len(kept)})
         cells["label"] = mesh.labels[kept]
+
+
+def _write_cell_data(grid: h5py.Group, tally: xr.Dataset, sizes: dict[Hashable, int]) -> h5py.Group:
+    """Each place on the axes that `sizes` lacks gets an array of values and one of errors."""
+    cells = grid.create_group("CellData")
+    for label, place in _places(tally, [axis for axis in other_axes(tally) if axis not in sizes]):
+        for name in ("value", "value_errors"):
+            _write_array(cells, name + label, tally[name].variable.isel(place), sizes)
+    # The array that is shown at first.
+    next(iter(cells.values())).attrs["Attribute"] = np.bytes_("Scalars")
+    return cells
 
 
 def _places(tally: xr.Dataset, axes: list[str]) -> Iterator[tuple[str, dict[str, int]]]:

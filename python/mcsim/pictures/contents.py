@@ -168,7 +168,7 @@ def histogram_of(tree: xr.DataTree, dose: Quantity) -> Quantity:
 
 
 def _has_histogram(tree: xr.DataTree, tally: Quantity) -> bool:
-    maps = tree.children["region_maps"].children if "region_maps" in tree.children else {}
+    maps = results.groups_in(tree, "region_maps")
     is_plain = all(axis.is_spatial or axis.name in tree["summary"].dims for axis in tally.axes)
     return tally.name in maps and is_plain and tally.value.size <= MOST_READ
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import xarray as xr
 
-from mcsim.anatomy import Anatomy, Beam, Detector, Samples, Study, anatomy_of
+from mcsim.anatomy import Anatomy, Beam, Detector, Samples, anatomy_of
+from mcsim.anatomy.studies import case_in_study
 from mcsim.axis import Axis, Floats
 from mcsim.placing import PLACING_KEYS
 from mcsim.results import case_histories, scenario_words
@@ -75,22 +76,13 @@ class Setting:
             case["source"] = self._sources.index(str(source))
         if self._anatomy_at({}) is None:
             return self._probe_alone(case.get("source", 0))
-        axes = Study.of(self.tree).axes
-        return self._anatomy_at({a.name: self._place_in(a, case.get(a.name, 0)) for a in axes})
+        return self._anatomy_at(case_in_study(self.tree, case))
 
     def _anatomy_at(self, case: Mapping[str, int]) -> Anatomy | None:
         key = frozenset((name, index) for name, index in case.items() if index)
         if key not in self._anatomies:
             self._anatomies[key] = anatomy_of(self.tree, case)
         return self._anatomies[key]
-
-    def _place_in(self, whole: Axis, index: int) -> int:
-        """A user may have selected some cases of the result, so they are found by their values."""
-        kept = self.tree["summary"].coords.get(whole.name)
-        if kept is None:
-            return index
-        matches = np.flatnonzero(whole.values == np.ravel(kept)[index])
-        return int(matches[0]) if len(matches) else index
 
     @property
     def _sources(self) -> list[str]:

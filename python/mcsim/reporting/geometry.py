@@ -13,7 +13,7 @@ import xarray as xr
 from mcsim import words
 from mcsim.anatomy import Anatomy, Beam, Camera, Study, anatomy_of
 from mcsim.anatomy.amounts import amounts_in
-from mcsim.anatomy.studies import Case
+from mcsim.anatomy.studies import Case, case_in_study
 from mcsim.axis import Axis, Floats, Places
 from mcsim.errors import InputError
 from mcsim.pictures import palette
@@ -144,15 +144,8 @@ class Geometry:
         }
 
     def in_study(self, case: Case) -> Case:
-        """The case as the whole study counts it, since a user may have selected some of them."""
-        given, found = {**self._fixed, **case}, {}
-        for axis in Study.of(self._tree).axes:
-            found[axis.name] = given.get(axis.name, 0)
-            kept = np.ravel(self._tree["summary"].coords.get(axis.name, axis.values))
-            if not np.array_equal(kept, axis.values):
-                matches = np.flatnonzero(axis.values == kept[found[axis.name]])
-                found[axis.name] = int(matches[0]) if len(matches) else found[axis.name]
-        return found
+        """With the axes that the user has fixed, and as the whole study counts it."""
+        return case_in_study(self._tree, {**self._fixed, **case})
 
     def _anatomy(self, case: Case) -> Anatomy | None:
         own = self.in_study(case)

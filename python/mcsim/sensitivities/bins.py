@@ -14,9 +14,10 @@ from mcsim import slabs
 from mcsim.axis import Floats, Indices
 from mcsim.channels import Probe
 from mcsim.errors import InputError
-from mcsim.meshes import mesh_of
+from mcsim.meshes import materials_of_elements, mesh_of, signed_volumes
 from mcsim.oblique import ObliqueGrid, is_on_grid
 from mcsim.result_file import chunked_dataset
+from mcsim.results import groups_in
 
 GRID, ELEMENTS = ("z", "y", "x"), ("element",)
 # A compressed chunk of zeros is smaller than this.
@@ -55,7 +56,7 @@ class Bins:
     @cached_property
     def volumes(self) -> Floats:
         if self.space == ELEMENTS:
-            return np.asarray(abs(np.linalg.det(self._corners[:, 1:] - self._corners[:, :1])) / 6)
+            return np.abs(signed_volumes(self._corners))
         widths = (np.diff(self.tally[f"{axis}_bounds"].values)[:, 0] for axis in GRID)
         return np.asarray(math.prod(np.ix_(*widths)) * self.probe.mm**3, float).ravel()
 
@@ -121,14 +122,9 @@ class Bins:
     @cached_property
     def materials(self) -> NDArray[np.int32]:
         """The place among the scenario's materials of that in each bin, or -1."""
-        tree, scenario = self.probe.tree, self.probe.scenario
         if self.space == ELEMENTS:
-            numbers = {name: number for number, name in enumerate(scenario["materials"])}
-            mesh = scenario["geometry"]["tetrahedra"]
-            labels, places = np.unique(mesh_of(tree).labels, return_inverse=True)
-            names = [(mesh.get("labels") or {}).get(str(n), mesh.get("fill")) for n in labels]
-            return np.array([numbers.get(name, -1) for name in names], np.int32)[places]
-        maps = tree.children["material_maps"].children if "material_maps" in tree.children else {}
+            return materials_of_elements(self.probe.tree).astype(np.int32)
+        maps = groups_in(self.probe.tree, "material_maps")
         if self.name not in maps:
             raise InputError(
                 "the result has no map of its materials, since it is of an earlier mcsim or its "
