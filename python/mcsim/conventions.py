@@ -4,6 +4,9 @@ Results are read on machines that lack the command, so the package cannot ask it
 stated here once, and a test holds it to the command.
 """
 
+# Its exit statuses.
+DONE, FAILURE, BAD_INPUT, STOPPED_EARLY = 0, 1, 2, 75
+
 # The length of each unit of `units.length`, in mm.
 MM_IN = {"nm": 1e-6, "um": 1e-3, "mm": 1.0, "cm": 10.0, "m": 1e3}
 

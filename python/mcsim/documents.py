@@ -114,9 +114,10 @@ class Encoder:
 class Inputs:
     """The files that stand for a dict and its arrays. Messages must not speak of them."""
 
-    def __init__(self, file: Path, encoder: Encoder) -> None:
-        self.encoder = encoder
-        self._file = file
+    def __init__(self, scratch: Path, arrays: Path | None = None) -> None:
+        """The files go into the folder `scratch`, unless the arrays are to last in another."""
+        self.encoder = Encoder(arrays or scratch / "arrays")
+        self._file = scratch / "scenario.yaml"
         self._plain: object = None
 
     def arguments(

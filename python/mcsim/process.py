@@ -11,9 +11,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from mcsim import program
+from mcsim.conventions import BAD_INPUT, DONE, STOPPED_EARLY
 from mcsim.errors import InputError, RunError
 
-DONE, BAD_INPUT, STOPPED_EARLY = 0, 2, 75
 ESCAPE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # A line ends in a newline, and a bar in the code that erases the rest of its line.
 PIECE_END = re.compile(rb"(?<=\n)|(?<=\x1b\[K)")
@@ -92,6 +92,13 @@ def execute(arguments: Sequence[str], *, quiet: bool, keeps_output: bool) -> Out
         printed.seek(0)
         log.outcome.printed = printed.read().decode(errors="replace")
         return log.outcome
+
+
+def output_of(*arguments: str) -> str:
+    """What a short command prints. Raises its message if it fails."""
+    outcome = execute(arguments, quiet=True, keeps_output=False)
+    outcome.check()
+    return outcome.printed
 
 
 @contextmanager

@@ -13,9 +13,9 @@ import numpy as np
 import xarray as xr
 
 from mcsim import results
-from mcsim.documents import Encoder, Inputs
+from mcsim.documents import Inputs
 from mcsim.errors import InputError, RunWarning
-from mcsim.process import Outcome, execute
+from mcsim.process import Outcome, execute, output_of
 
 
 def run(
@@ -69,7 +69,7 @@ def run(
     with tempfile.TemporaryDirectory(prefix="mcsim-", ignore_cleanup_errors=True) as scratch:
         kept = output is not None
         path = Path(scratch, "result") if output is None else Path(output).expanduser().absolute()
-        inputs = Inputs(Path(scratch, "scenario.yaml"), Encoder(Path(f"{path}.arrays")))
+        inputs = Inputs(Path(scratch), Path(f"{path}.arrays"))
         try:
             arguments += inputs.arguments(scenario, set or {})
             outcome = execute(
@@ -96,9 +96,7 @@ def run(
 
 def version() -> str:
     """The command's version, which is the package's too."""
-    outcome = execute(["--version"], quiet=True, keeps_output=False)
-    outcome.check()
-    return outcome.printed.split()[1]
+    return output_of("--version").split()[1]
 
 
 def _written(output: Path, outcome: Outcome) -> Path:
@@ -121,8 +119,7 @@ def _word(value: object) -> str:
 def _open_temporary(path: Path) -> xr.DataTree:
     if any(path.parent.glob("*.parts")):  # A checkpoint's parts are about to be removed.
         whole = path.with_name("whole.h5")
-        outcome = execute(["merge", str(path), f"--output={whole}"], quiet=True, keeps_output=False)
-        outcome.check()
+        output_of("merge", str(path), f"--output={whole}")
         path = whole
     tree = results.open(path)
     del tree.encoding["source"]

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import xarray as xr
 
-from mcsim.documents import Encoder, Inputs
+from mcsim.documents import Inputs
 from mcsim.errors import RunWarning
 from mcsim.process import execute
 
@@ -25,7 +25,7 @@ def scalp_positions(
     The scenario is a file or a dict, as for `run`, with the `landmarks` Nz, Iz, LPA and RPA.
     """
     with tempfile.TemporaryDirectory(prefix="mcsim-") as scratch:
-        inputs = Inputs(Path(scratch, "scenario.yaml"), Encoder(Path(scratch, "arrays")))
+        inputs = Inputs(Path(scratch))
         arguments = ["positions", f"--system={system}", *inputs.arguments(scenario, set or {})]
         outcome = execute(arguments, quiet=True, keeps_output=False)
         for message in outcome.warnings:

@@ -14,9 +14,9 @@ import yaml
 
 from manual.blocks import Block
 from mcsim import commands
+from mcsim.conventions import STOPPED_EARLY
 from mcsim.pmcx import __main__ as mcx
 
-STOPPED_EARLY = 75
 NUMBER = re.compile(r"[-+]?(\d[\d,]*\.?\d*(e[-+]?\d+)?|\b(nan|inf)\b)", re.IGNORECASE)
 
 

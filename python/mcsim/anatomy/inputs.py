@@ -15,7 +15,7 @@ import xarray as xr
 from mcsim.anatomy.locator import Locator
 from mcsim.anatomy.studies import Case, Study
 from mcsim.axis import SPACE, Axis, Places, check_axes
-from mcsim.documents import Encoder, Inputs
+from mcsim.documents import Inputs
 from mcsim.errors import InputError, RunWarning
 from mcsim.results import ResultOrPath, as_tree
 
@@ -59,7 +59,7 @@ def _result_in(source: Viewable) -> xr.DataTree | None:
 def _read(scenario: Any, changes: Mapping[str, Any]) -> Locator:
     # The program has read every array by the time that it answers.
     with tempfile.TemporaryDirectory(prefix="mcsim-") as folder:
-        inputs = Inputs(Path(folder, "scenario.yaml"), Encoder(Path(folder, "arrays")))
+        inputs = Inputs(Path(folder))
         arguments = inputs.arguments(scenario, changes)
         try:
             return Locator(arguments, reworded=inputs.reworded)

@@ -12,7 +12,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from mcsim import program
-from mcsim.commands.options import BAD_INPUT, FAILURE, INTERRUPTED, Parser
+from mcsim.commands.options import Parser
+from mcsim.conventions import BAD_INPUT, FAILURE
 
 # app/command_line.cpp lists these too, for its help and for a build without the package.
 COMMANDS = {
@@ -24,7 +25,8 @@ COMMANDS = {
     "fit": "fit keys of a scenario to a measurement",
     "mesh": "convert tetrahedra to a file that scenarios can name",
 }
-# The user did nothing wrong.
+INTERRUPTED = 130  # A shell gives this status for Ctrl-C.
+# These are no fault of the input, so they count as failures.
 DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 

@@ -7,12 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from mcsim.conventions import BAD_INPUT
 from mcsim.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
 
 
 class Parser(argparse.ArgumentParser):

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from mcsim.conventions import BAD_INPUT, FAILURE
 from mcsim.errors import InputError, McsimError
 from mcsim.pmcx import files, inputs
 from mcsim.pmcx.engine import gpuinfo
 from mcsim.pmcx.settings import Settings
 from mcsim.pmcx.simulating import simulate
-from mcsim.process import BAD_INPUT
 from mcsim.running import version
 
 # MCX's flags, by the key that each sets. A switch that is given no value is on.
@@ -94,7 +94,7 @@ def execute(arguments: Sequence[str]) -> int:
             _run(flags.pop("input"), flags)
     except (McsimError, OSError) as error:
         print(error, file=sys.stderr)
-        return BAD_INPUT if isinstance(error, InputError) else 1
+        return BAD_INPUT if isinstance(error, InputError) else FAILURE
     return 0
 
 

@@ -19,7 +19,7 @@ from mcsim.errors import InputError, RunError
 from mcsim.pmcx.document import Document, with_source, write_document
 from mcsim.pmcx.keys import PLACES
 from mcsim.pmcx.settings import Settings, fail
-from mcsim.process import execute
+from mcsim.process import execute, output_of
 
 # The importer warns where a scenario's answer differs from MCX's. This package makes up for these
 # differences, or there is none. Any other of its warnings but PASSED_ON is an error.
@@ -166,7 +166,7 @@ class Engine:
         options = [f"--backend={backend}", *self._threads]
         if "gpuid" in self._settings.cfg:
             devices = _chosen_devices(self._settings)
-            if backend != "cpu" and GPU_LINE.search(_device_list()):
+            if backend != "cpu" and GPU_LINE.search(output_of("devices")):
                 options.append(f"--devices={','.join(map(str, devices))}")
         return options
 
@@ -178,16 +178,10 @@ def label_of(material: str) -> int:
 
 def gpuinfo() -> list[dict[str, Any]]:
     """The `name` and `id` of each GPU, or of the CPU if there is none."""
-    names = [name for _, name in GPU_LINE.findall(_device_list())] or ["CPU"]
+    names = [name for _, name in GPU_LINE.findall(output_of("devices"))] or ["CPU"]
     return [
         {"name": name, "id": number, "devcount": len(names)} for number, name in enumerate(names, 1)
     ]
-
-
-def _device_list() -> str:
-    outcome = execute(["devices"], quiet=True, keeps_output=False)
-    outcome.check()
-    return outcome.printed
 
 
 def _chosen_devices(settings: Settings) -> list[int]:
