@@ -133,7 +133,7 @@ def test_of_many_detectors_only_those_near_the_plane_are_drawn():
     def marked(heights):
         axes = Figure().subplots()
         row = [Detector(f"D{z}", np.array([z / 2, 0, z]), None, 0.1) for z in heights]
-        keys = overlays.draw_detectors(axes, EQUATOR, row)
+        keys = overlays.draw_detectors(axes, EQUATOR, replace(BALL, detectors=row))
         return list(keys), [len(line.get_xdata()) for line in axes.lines]
 
     assert marked([0, 9]) == (["detector", "detector off the plane"], [1, 1])

@@ -1,10 +1,10 @@
 """Tests whether two sets of Monte Carlo estimates have the same means."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import special
 
 from mcsim.axis import Floats
 
@@ -97,8 +97,4 @@ class Tails:
 
 def student_tail(size: float, freedom: float) -> float:
     """The chance that Student's t is beyond this on either side."""
-    freedom = min(freedom, 1000)  # More would need a finer integral, and change little.
-    end = math.atan2(math.sqrt(freedom), size)
-    angles = (np.arange(4096) + 0.5) / 4096 * end
-    scale = math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2))
-    return float(2 * scale / math.sqrt(math.pi) * end * np.mean(np.sin(angles) ** (freedom - 1)))
+    return float(2 * special.stdtr(freedom, -size))

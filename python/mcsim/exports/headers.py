@@ -11,7 +11,6 @@ from nibabel.filebasedimages import ImageFileError
 from nibabel.freesurfer.mghformat import MGHError
 from nibabel.openers import ImageOpener
 from nibabel.spatialimages import HeaderDataError
-from nibabel.tripwire import TripWireError
 
 from mcsim.axis import Floats
 from mcsim.errors import InputError
@@ -39,8 +38,6 @@ def read_header(path: Path) -> Header:
         if path.name.lower().endswith(METAIMAGE):
             return _metaimage(path)
         image: Any = nibabel.load(path)
-    except TripWireError as error:  # The .mat file beside one of SPM's pairs needs SciPy.
-        raise InputError(f"{path} cannot be read: {error}") from None
     except (ImageFileError, HeaderDataError, MGHError, EOFError, KeyError, ValueError) as error:
         raise InputError(f"{path} is not a NIfTI, MGH or MetaImage file: {error}") from None
     shape = tuple(int(size) for size in (*image.shape, 1, 1)[:3])

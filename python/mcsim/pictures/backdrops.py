@@ -80,11 +80,9 @@ class Backdrop:
             if 0 < len(np.unique(self.section.region)) - 1 <= MOST_REGIONS_OUTLINED:
                 keys |= overlays.draw_outlines(axes, self.section, "region")
         if style.optodes:
-            anatomy, is_layered = self.anatomy, self.anatomy.kind == "layers"
+            anatomy = self.anatomy
             keys |= overlays.draw_sources(axes, self.plane, anatomy)
-            keys |= overlays.draw_detectors(
-                axes, self.plane, anatomy.detectors, is_layered=is_layered, bounds=anatomy.bounds
-            )
+            keys |= overlays.draw_detectors(axes, self.plane, anatomy)
             keys |= overlays.draw_cameras(axes, self.plane, anatomy.cameras, with_sights=False)
         return keys
 

@@ -39,12 +39,7 @@ HALO = [patheffects.withStroke(linewidth=1.8, foreground="white")]
 
 
 def draw_sources(
-    axes: Axes,
-    plane: Plane,
-    anatomy: Anatomy,
-    sources: Sequence[Beam] | None = None,
-    *,
-    named: bool = True,
+    axes: Axes, plane: Plane, anatomy: Anatomy, sources: Sequence[Beam] | None = None
 ) -> Keys:
     """The place, direction, beam and orbit of each: by default, of all the geometry's sources.
 
@@ -56,7 +51,7 @@ def draw_sources(
         return {}
     places = np.array([source.position for source in sources], float)
     opacities = _opacities(plane, places, np.zeros(len(sources)))
-    names = [source.name if named and source.name != "source" else "" for source in sources]
+    names = [source.name if source.name != "source" else "" for source in sources]
     keys = _mark(axes, plane, places, opacities, names, "source")
     is_xray = anatomy.particle == "xray"
     for source, opacity in zip(sources, opacities, strict=True):
@@ -70,26 +65,18 @@ def draw_sources(
     return keys
 
 
-def draw_detectors(
-    axes: Axes,
-    plane: Plane,
-    detectors: Sequence[Detector],
-    *,
-    is_layered: bool = False,
-    bounds: Floats | None = None,
-    named: bool = True,
-) -> Keys:
+def draw_detectors(axes: Axes, plane: Plane, anatomy: Anatomy) -> Keys:
     """The place and the rim of each. On layers, one with no direction lies flat on the face.
 
-    A detector that is a whole face ends at the geometry's `bounds`, if they are given.
+    A detector that is a whole face ends at the geometry's bounds.
     """
     plane.frame(axes)
     detectors = [
-        each for each in detectors if np.isfinite([*each.position, each.radius or 0]).all()
+        each for each in anatomy.detectors if np.isfinite([*each.position, each.radius or 0]).all()
     ]
     if not detectors:
         return {}
-    rims = [_rims_of(each, plane, is_layered, bounds) for each in detectors]
+    rims = [_rims_of(each, plane, anatomy) for each in detectors]
     places = np.array([each.position for each in detectors], float)
     reaches = np.array([np.ptp(plane.offsets(own[0])) / 2 for own in rims])
     opacities = _opacities(plane, places, reaches)
@@ -100,7 +87,7 @@ def draw_detectors(
             lines = _drawn_rims(plane, own)
             style = {"color": DETECTOR_COLOUR, "alpha": opacities[number], "linewidth": 1.3}
             axes.add_collection(LineCollection(lines, zorder=4, **style), autolim=False)
-    names = [each.name if named else "" for each in detectors]
+    names = [each.name for each in detectors]
     return _mark(axes, plane, places, opacities, names, "detector")
 
 
@@ -323,18 +310,17 @@ def _draw_orbit(axes: Axes, plane: Plane, source: Beam) -> Keys:
     return {"orbit": Line2D([], [], **style)}
 
 
-def _rims_of(
-    detector: Detector, plane: Plane, is_layered: bool, bounds: Floats | None
-) -> list[Floats]:
+def _rims_of(detector: Detector, plane: Plane, anatomy: Anatomy) -> list[Floats]:
     """Closed lines in the world, the outer one first."""
     if detector.direction is None:
+        is_layered = anatomy.kind == "layers"
         return detector.rims(None if is_layered else np.array([plane.across, plane.up]))
     if detector.size is None or min(detector.size) > THINNEST * max(detector.size):
         return detector.rims()
     # A face is held as a slit that is seen from its edge, and that reaches past the geometry.
     sides = np.array([detector.sides[np.argmax(detector.size)], detector.direction])
     (corners,) = replace(detector, size=np.full(2, max(detector.size))).rims(sides)
-    return [corners if bounds is None else np.clip(corners, *bounds)]
+    return [np.clip(corners, *anatomy.bounds)]
 
 
 def _drawn_rims(plane: Plane, rims: Sequence[Floats]) -> list[Floats]:

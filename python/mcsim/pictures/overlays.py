@@ -9,7 +9,7 @@ all that is drawn of it:
     draw_outlines(axes, section)  # or with of="region"
     keys = material_keys([section])
     keys |= draw_sources(axes, plane, anatomy)
-    keys |= draw_detectors(axes, plane, anatomy.detectors, is_layered=anatomy.kind == "layers")
+    keys |= draw_detectors(axes, plane, anatomy)
     keys |= draw_panels(axes, plane, anatomy.panels)
     keys |= draw_cameras(axes, plane, anatomy.cameras)
     add_key(figure, keys)

@@ -189,9 +189,7 @@ def _draw_slice(axes: Axes, section: Section, normal: str) -> Keys:
     overlays.draw_outlines(axes, section)
     keys = overlays.draw_outlines(axes, section, "region") if anatomy.regions else {}
     keys |= overlays.draw_sources(axes, plane, anatomy)
-    keys |= overlays.draw_detectors(
-        axes, plane, anatomy.detectors, is_layered=is_layered, bounds=anatomy.bounds
-    )
+    keys |= overlays.draw_detectors(axes, plane, anatomy)
     keys |= overlays.draw_panels(axes, plane, anatomy.panels)
     keys |= overlays.draw_cameras(axes, plane, anatomy.cameras)
     keys |= _draw_tallies(axes, plane, anatomy)
