@@ -164,7 +164,7 @@ class Probe:
 
     @property
     def landmarks(self) -> dict[str, Floats]:
-        """In mm."""
+        """The position of each by its name, in mm."""
         if self._stored is None or "landmark_positions" not in self._stored:
             return {}
         names = self._stored["landmark_names"].values.tolist()

@@ -45,10 +45,10 @@ def invert(
     """
     tree, at = as_tree(result), at or {}
     paths = [of] if isinstance(of, str) else list(of)
-    images, doubts = ([measured], [errors]) if isinstance(of, str) else (list(measured), errors)
-    if doubts is None or np.isscalar(doubts):
-        doubts = [doubts] * len(paths)
-    if not len(paths) == len(images) == len(doubts):
+    images, all_errors = ([measured], [errors]) if isinstance(of, str) else (list(measured), errors)
+    if all_errors is None or np.isscalar(all_errors):
+        all_errors = [all_errors] * len(paths)
+    if not len(paths) == len(images) == len(all_errors):
         raise InputError(f"of names {len(paths)} arrays, so measured and errors must list as many")
     tables = [_table_of(tree, Readout.of(path, tree), at) for path in paths]
     check_axes(at, (str(name) for table in tables for name in table.coords))
@@ -73,8 +73,8 @@ def invert(
         raise InputError("the table has points without a value; finish the sweep")
 
     pairs = [
-        _channels(image, doubt, table["value"].isel(dict.fromkeys(keys, 0), drop=True))
-        for image, doubt, table in zip(images, doubts, tables, strict=True)
+        _channels(image, error, table["value"].isel(dict.fromkeys(keys, 0), drop=True))
+        for image, error, table in zip(images, all_errors, tables, strict=True)
     ]
     data, sigma = (xr.concat(each, "channel", join="exact") for each in zip(*pairs, strict=True))
     rows, row_errors = (each.values.reshape(-1, values.shape[-1]) for each in (data, sigma))
@@ -123,12 +123,12 @@ def _channels(image: Any, errors: Any, like: xr.DataArray) -> tuple[xr.DataArray
         method="nearest",
         tolerance=1e-6,
     )
-    value, doubt = (both[name].transpose(..., *like.dims) for name in ("value", "errors"))
+    value, error = (both[name].transpose(..., *like.dims) for name in ("value", "errors"))
     frame = value.isel(dict.fromkeys(like.dims, 0), drop=True)
     dims, shape = (*frame.dims, "channel"), (*frame.shape, like.size)
     return (
         xr.DataArray(value.values.reshape(shape), frame.coords, dims),
-        xr.DataArray(doubt.values.reshape(shape), frame.coords, dims),
+        xr.DataArray(error.values.reshape(shape), frame.coords, dims),
     )
 
 
@@ -181,12 +181,14 @@ class _Surface:
             place = wanted.clip(0, last)
         residuals = measured - _at(self._values, place)
         spread = np.sqrt(np.einsum("pic,pc->pi", gain**2, variance))
-        keys, doubts = [], []
+        keys, key_errors = [], []
         for axis, nodes in enumerate(self._grid):
             places = np.arange(len(nodes))
             keys.append(np.interp(place[:, axis], places, nodes))
-            doubts.append(spread[:, axis] * np.interp(place[:, axis], places, np.gradient(nodes)))
-        rows = np.column_stack([*keys, *doubts, np.sqrt((residuals**2).mean(axis=1))])
+            key_errors.append(
+                spread[:, axis] * np.interp(place[:, axis], places, np.gradient(nodes))
+            )
+        rows = np.column_stack([*keys, *key_errors, np.sqrt((residuals**2).mean(axis=1))])
         rows[(np.abs(wanted - place) > OVERHANG * last).any(axis=1)] = np.nan
         found[usable] = rows
         return found

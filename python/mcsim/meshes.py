@@ -73,7 +73,7 @@ class Mesh:
 
 
 def signed_volumes(corners: Floats) -> Floats:
-    """Those of tetrahedra with these four corners each. One that is inside out has one below 0."""
+    """The volumes of tetrahedra with four corners each, which are negative if inside out."""
     return np.asarray(np.linalg.det(corners[:, 1:] - corners[:, :1]) / 6)
 
 
@@ -139,7 +139,7 @@ def read_with_meshio(path: Path) -> Any:
 
 
 def mesh_of(tree: xr.DataTree) -> Mesh:
-    """That of a result with bins of elements."""
+    """The mesh that a result with bins of elements holds."""
     if "mesh" not in tree.children:
         raise InputError("the result does not hold the mesh of its elements")
     group = tree["mesh"].to_dataset()

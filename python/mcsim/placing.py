@@ -1,4 +1,4 @@
-"""Where the optodes of a result without a probe lay, which its stored scenario does not say."""
+"""Finds where a result's optodes lay after sweeps and snapping, which its scenario omits."""
 
 import warnings
 from collections.abc import Mapping

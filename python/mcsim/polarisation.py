@@ -117,7 +117,7 @@ def degree_of_polarization(
 
 
 def ratio_of(value: Array, errors: Array, whole: Array, its_errors: Array) -> tuple[Array, Array]:
-    """With its error. It is NaN where `whole` is 0."""
+    """The ratio and its error, which are NaN where `whole` is 0."""
     divisor = whole.copy(data=np.where(whole > 0, whole, np.nan))
     ratio = value / divisor
     return ratio, (errors**2 + (ratio * its_errors) ** 2) ** 0.5 / divisor
@@ -139,7 +139,7 @@ def _read(result: ResultOrPath, tally: str, needed: Sequence[str]) -> xr.Dataset
 
 
 def _stokes_vector(state: State, name: str) -> Floats:
-    """With an I of 1, as a scenario takes it."""
+    """The state as a vector with an I of 1, as a scenario takes it."""
     refusal = InputError(f"{name} takes [I, Q, U, V] with I above 0, or {{'angle': degrees}}")
     try:
         if isinstance(state, Mapping):

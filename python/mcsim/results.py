@@ -35,7 +35,7 @@ def as_tree(result: ResultOrPath) -> xr.DataTree:
 
 
 def file_of(tree: xr.DataTree) -> Path | None:
-    """None for a run that kept no output."""
+    """The path of the result, or None for a run that kept no output."""
     return Path(tree.encoding["source"]) if "source" in tree.encoding else None
 
 

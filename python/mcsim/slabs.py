@@ -11,13 +11,13 @@ Slab = dict[Hashable, slice]
 
 
 def in_order(sizes: Mapping[Hashable, int], most: int) -> Iterator[Slab]:
-    """Of at most `most` elements, which follow one another in C order over `sizes`."""
+    """Slabs of at most `most` elements, which follow one another in C order over `sizes`."""
     shape = list(sizes.values())
     return _tiles(sizes, [most // math.prod(shape[place + 1 :]) for place in range(len(shape))])
 
 
 def cubes(sizes: Mapping[Hashable, int], most: int) -> Iterator[Slab]:
-    """Of at most `most` elements, and near cubes, as the file's chunks are."""
+    """Slabs of at most `most` elements that are near cubes, as the file's chunks are."""
     sides = list(sizes.values())
     while math.prod(sides) > most:
         sides[sides.index(max(sides))] = (max(sides) + 1) // 2

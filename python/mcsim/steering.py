@@ -11,7 +11,7 @@ IMPORTANCE = "importance"
 
 
 def importances_of(tree: xr.DataTree) -> dict[int, xr.DataTree]:
-    """By the number of the case, in order. A plain run has none."""
+    """Each case's importance by the case's number, in order. A plain run has none."""
     groups = groups_in(tree, IMPORTANCE)
     return {int(name): groups[name] for name in sorted(groups, key=int)}
 
@@ -22,7 +22,7 @@ def case_axes(tree: xr.DataTree) -> list[Axis]:
 
 
 def importance_at(tree: xr.DataTree, at: Places) -> xr.DataTree:
-    """That of the first case that is at these places, on those axes that are the study's."""
+    """The importance of the first case at these places. Only the study's axes count."""
     stored, axes = importances_of(tree), case_axes(tree)
     if not stored:
         raise InputError(

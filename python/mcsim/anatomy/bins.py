@@ -176,7 +176,7 @@ class _Bins:
 
 
 def _numbers(bins: _Bins, of: str) -> xr.DataArray:
-    """Of the material or the region in each bin, from 0, or -1."""
+    """The number of the material or the region in each bin, from 0, or -1 for none."""
     study = bins.study
     swept = study.sweep_axes if study.facts["sweeps_geometry"] else []
     swept = [axis for axis in swept if axis.name != "view"]

@@ -37,7 +37,7 @@ class Study:
 
     @classmethod
     def of(cls, tree: xr.DataTree) -> "Study":
-        """From the result alone."""
+        """The study as the result alone describes it, without its scenario's files."""
         stored = StoredGeometry(tree.children["geometry"]) if "geometry" in tree.children else None
         return cls(_outline(tree["scenario"].item()), stored=stored)
 
@@ -106,7 +106,7 @@ class Study:
         return self.locator.media(self.run, self.point_of(case), points)
 
     def properties(self, case: Case) -> dict[str, Floats]:
-        """Those of each material, before any maps replace them."""
+        """The coefficients and density of each material, before any maps replace them."""
         return dict(zip(PROPERTIES, np.array(self.scene(case)["properties"], float).T, strict=True))
 
     def _as_given(self, case: Case) -> Anatomy:
@@ -128,7 +128,7 @@ def case_in_study(tree: xr.DataTree, case: Case) -> Case:
 
 
 def anatomy_of(tree: xr.DataTree, case: Case | None = None) -> Anatomy | None:
-    """That of one case of a result, or None if the result does not hold its geometry."""
+    """The anatomy of one case of a result, or None if the result does not hold its geometry."""
     try:
         study = Study.for_pictures(tree)
         return study.anatomy(case or {}) if study.knows(case or {}) else None

@@ -29,7 +29,7 @@ def fit(arguments: argparse.Namespace) -> None:
 
 
 def bounds(text: str) -> tuple[str, tuple[float, float]]:
-    """From KEY=LOW:HIGH."""
+    """Reads KEY=LOW:HIGH."""
     key, _, ends = text.partition("=")
     low, high = map(float, ends.split(":"))
     return key, (low, high)

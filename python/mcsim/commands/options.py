@@ -29,7 +29,7 @@ def point(text: str) -> list[float]:
 
 
 def places(options: list[str]) -> dict[str, str]:
-    """From the texts of `--at`."""
+    """Reads each AXIS=VALUE of `--at`."""
     found = {}
     for option in options:
         axis, equals, value = option.partition("=")
@@ -42,7 +42,7 @@ def places(options: list[str]) -> dict[str, str]:
 
 
 def change(text: str) -> tuple[str, object]:
-    """From KEY=VALUE."""
+    """Reads KEY=VALUE, whose value is YAML."""
     import yaml
 
     key, value = text.split("=", 1)

@@ -8,6 +8,7 @@ from mcsim.commands.options import Parser, add_at, add_result, picture_file, pla
 
 
 def numbers(text: str) -> list[float]:
+    """As `point`, under the name that argparse then gives in its message."""
     return point(text)
 
 

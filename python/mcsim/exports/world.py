@@ -16,7 +16,8 @@ from mcsim.errors import InputError
 from mcsim.exports.headers import EXTENSIONS, Header, read_header
 from mcsim.oblique import ObliqueGrid
 
-PLACING_KEYS = ("geometry.voxels.origin", "geometry.voxels.spacing")
+# A sweep of these moves the grid, which then has no one place in the world.
+GRID_KEYS = ("geometry.voxels.origin", "geometry.voxels.spacing")
 
 Affine = Floats
 
@@ -78,7 +79,7 @@ def input_volume(
     """
     voxels = scenario["geometry"].get("voxels")
     swept = map(str, result["summary"].coords)
-    if any(key.startswith(PLACING_KEYS) for key in swept):
+    if any(key.startswith(GRID_KEYS) for key in swept):
         if like is not None:
             raise InputError(
                 "--like needs a grid that stays in place, and the sweep moves this one"

@@ -57,7 +57,7 @@ class Model:
         self.low, self.high = np.array(list(bounds.values()), float).T
         self.warnings: list[str] = []
         self._rates: dict[str, xr.Dataset] = {}
-        (self.blank,) = self._looks([{}])
+        (self.blank,) = self._dry_runs([{}])
         words = scenario_words(self.blank)
         for key in ("histories", *self.keys):
             if (
@@ -70,8 +70,8 @@ class Model:
         first = int(words["rng"]["seed"]) if seed is None else seed
         self._seeds = [(first * REPLICAS + each) % 2**53 for each in range(REPLICAS)]
         self._tallies = words.get("tallies", {})
-        self._sloped = [self._sloped_tally(each, words) for each in self.readouts]
-        has_slopes = None not in self._sloped and words["particle"] == "optical"
+        self._derivative_tallies = [self._derivative_tally(each, words) for each in self.readouts]
+        has_slopes = None not in self._derivative_tallies and words["particle"] == "optical"
         has_slopes = has_slopes and "maps" not in words["geometry"].get("voxels", {})
         # A derivative is by the same change in every band, and a key may change only one.
         has_slopes = has_slopes and "produced" not in self.blank["summary"].data_vars
@@ -112,12 +112,12 @@ class Model:
         is_lag = self.by_datum([each.array == "lag" for each in self.readouts])
         return np.where(is_lag, (differences + 180) % 360 - 180, differences)
 
-    def _looks(self, variants: Sequence[Mapping[str, Any]]) -> list[xr.DataTree]:
+    def _dry_runs(self, variants: Sequence[Mapping[str, Any]]) -> list[xr.DataTree]:
         """Results with the scenario's axes and coefficients, for next to no transport."""
         # Only a sweep's result keeps its keys as they were given, such as musp.
         brief = {**self._changes, "splitting": None, "batch_size": 1, f"sweep.{SEEDS}": [1]}
 
-        def look(changes: Mapping[str, Any]) -> Any:
+        def dry_run(changes: Mapping[str, Any]) -> Any:
             tree = run(
                 self._scenario, 1, set={**brief, **changes}, backend="cpu", threads=1, quiet=True
             )
@@ -125,7 +125,7 @@ class Model:
 
         with warnings.catch_warnings(), ThreadPoolExecutor() as pool:
             warnings.simplefilter("ignore", RunWarning)
-            return list(pool.map(look, variants))
+            return list(pool.map(dry_run, variants))
 
     def _update_rates(
         self, at: Mapping[str, float], steps: Mapping[str, tuple[float, float]], tree: xr.DataTree
@@ -135,10 +135,10 @@ class Model:
         if not self._chained or (is_linear and self._rates):
             return
         nudges = {key: 1e-5 * max(steps[key], key=abs) for key in self._chained}
-        looks = self._looks([{**at, key: at[key] + by} for key, by in nudges.items()])
+        nudged = self._dry_runs([{**at, key: at[key] + by} for key, by in nudges.items()])
         here = coefficients_of(tree)
-        for (key, by), look in zip(nudges.items(), looks, strict=True):
-            self._rates[key] = (coefficients_of(look) - here) / by
+        for (key, by), there in zip(nudges.items(), nudged, strict=True):
+            self._rates[key] = (coefficients_of(there) - here) / by
 
     def _simulate(self, changes: Mapping[str, Any], histories: int) -> xr.DataTree:
         each = -(-histories // REPLICAS)
@@ -154,7 +154,7 @@ class Model:
         down, up = np.maximum(-size, self.low - point), np.minimum(size, self.high - point)
         return list(zip(down.tolist(), up.tolist(), strict=True))
 
-    def _sloped_tally(self, readout: Readout, words: Any) -> str | None:
+    def _derivative_tally(self, readout: Readout, words: Any) -> str | None:
         """The name of the tally whose derivatives give the readout's, if one can."""
         if readout.path in STAND_INS:
             is_sound = "layers" in words["geometry"] or readout.group != "summary"
@@ -169,11 +169,11 @@ class Model:
         )
 
     def _derivatives(self) -> dict[str, Any]:
-        """The changes that make a run give them."""
+        """The changes to the scenario that make a run score the derivatives."""
         is_mus = {bool(re.match(r"materials\.[^.]+\.mus", key.lower())) for key in self._chained}
         wanted = sorted("mus" if each else "mua" for each in is_mus)
         changes: dict[str, Any] = {}
-        for readout, name in zip(self.readouts, self._sloped, strict=True):
+        for readout, name in zip(self.readouts, self._derivative_tallies, strict=True):
             if wanted and readout.path in STAND_INS:
                 changes[f"tallies.{name}"] = {
                     "score": STAND_INS[readout.path],
@@ -186,7 +186,7 @@ class Model:
     def _chain(self, tree: xr.DataTree, rates: xr.Dataset) -> Floats:
         """The slopes by a key that changes the materials' coefficients at these rates."""
         slopes = []
-        for readout, name in zip(self.readouts, self._sloped, strict=True):
+        for readout, name in zip(self.readouts, self._derivative_tallies, strict=True):
             tally = tree[f"tallies/{name}"].to_dataset()
             prefix = "lag_d_" if readout.array == "lag" else "d_"
             slope: Any = sum(

@@ -120,19 +120,19 @@ class _Search:
             is_last = histories == last
             most = MOST_LAST_STEPS if is_last and len(levels) > 1 else MOST_STEPS
             squares, point, has_settled = self._descend(point, histories, most, is_last)
-        doubt = squares.uncertainty(point, self.freedom)
+        uncertainty = squares.uncertainty(point, self.freedom)
         fitted, noise = np.full((2, len(self.used)), np.nan)
         fitted[self.used], noise[self.used] = squares.model(point), squares.noise
         chi_square = squares.chi_square(squares.model(point))
         return Fit(
             dict(zip(self.keys, point.tolist(), strict=True)),
-            doubt.covariance,
-            dict(zip(self.keys, doubt.simulation.tolist(), strict=True)),
+            uncertainty.covariance,
+            dict(zip(self.keys, uncertainty.simulation.tolist(), strict=True)),
             chi_square,
             self.freedom,
             squares.assumed_error,
             has_settled,
-            tuple(self._doubts(point, doubt, chi_square, has_settled)),
+            tuple(self._warnings(point, uncertainty, chi_square, has_settled)),
             self.data.beside(fitted, noise, squares.assumed_error),
         )
 
@@ -218,26 +218,26 @@ class _Search:
         least = 0.1 * squares.chi_square(squares.values) if squares.assumed_error else np.inf
         return bool(is_short or gain < min(3 * len(point), least))
 
-    def _doubts(
-        self, point: Floats, doubt: Uncertainty, chi_square: float, has_settled: bool
+    def _warnings(
+        self, point: Floats, uncertainty: Uncertainty, chi_square: float, has_settled: bool
     ) -> Iterator[str]:
-        keys, errors = np.array(self.keys), np.sqrt(np.diag(doubt.covariance))
+        keys, errors = np.array(self.keys), np.sqrt(np.diag(uncertainty.covariance))
         if not has_settled:
             yield "the fit has not settled; start nearer to the answer, or give it more histories"
-        if doubt.unseen.any():
-            names = words.listed(keys[doubt.unseen])
-            what = f"the value of {names}" if doubt.unseen.sum() == 1 else f"{names} apart"
+        if uncertainty.unseen.any():
+            names = words.listed(keys[uncertainty.unseen])
+            what = f"the value of {names}" if uncertainty.unseen.sum() == 1 else f"{names} apart"
             yield f"the data cannot tell {what}; fix a key, measure more, or try more histories"
         with np.errstate(divide="ignore", invalid="ignore"):
-            correlation = np.triu(doubt.covariance / np.outer(errors, errors), 1)
+            correlation = np.triu(uncertainty.covariance / np.outer(errors, errors), 1)
         is_vague = errors > 0.25 * np.minimum(np.abs(point), self.high - self.low)
         for one, other in np.argwhere(np.abs(correlation) > 0.98):
-            if (is_vague[one] or is_vague[other]) and not doubt.unseen[[one, other]].all():
+            if (is_vague[one] or is_vague[other]) and not uncertainty.unseen[[one, other]].all():
                 yield (
                     f"the data can hardly tell {keys[one]} and {keys[other]} apart: "
                     f"their correlation is {correlation[one, other]:.3f}"
                 )
-        if (loose := ~doubt.unseen & (errors > (self.high - self.low) / 3)).any():
+        if (loose := ~uncertainty.unseen & (errors > (self.high - self.low) / 3)).any():
             yield f"the data say less than the bounds do of {words.listed(keys[loose])}"
         if (
             held := np.minimum(point - self.low, self.high - point) <= 1e-3 * errors.clip(max=1)

@@ -8,7 +8,7 @@ from mcsim.axis import Places, check_axes
 from mcsim.errors import InputError
 from mcsim.pictures import contents, stokes, views
 from mcsim.pictures.curves import Chart
-from mcsim.pictures.generations import Course, Generations
+from mcsim.pictures.generations import Convergence, Generations
 from mcsim.pictures.maps import Maps
 from mcsim.pictures.panel import Panel
 from mcsim.pictures.picture import PANEL_WIDTH, Picture
@@ -21,7 +21,7 @@ from mcsim.steering import case_axes
 MOST_PANELS = 36
 SHORT = 2.6  # The height of a short list of points, in inches.
 
-Drawing = Course | Chart | Maps | stokes.Grid
+Drawing = Convergence | Chart | Maps | stokes.Grid
 ReadPanel = Panel | stokes.Matrix
 
 
@@ -120,7 +120,9 @@ def compose(
     warning: str = "",
 ) -> Picture:
     """Slices and generations take a row each, and the rest follow two or three to a row."""
-    drawings = [Course(p, at) if isinstance(p, Generations) else p.drawing(style) for p in panels]
+    drawings = [
+        Convergence(p, at) if isinstance(p, Generations) else p.drawing(style) for p in panels
+    ]
     wide = [[each] for each in drawings if each.is_wide]
     cells = _cells_of([each for each in drawings if not each.is_wide])
     columns = 3 if len(cells) > 8 else 2 if wide or len(cells) > 1 else 1

@@ -53,7 +53,7 @@ def tallies_of(tree: xr.DataTree) -> list[Quantity]:
 
 
 def importance_of(tree: xr.DataTree, at: Places) -> Quantity:
-    """That of the first case at these places."""
+    """The importance of the first case at these places."""
     scenario = results.scenario_words(tree)
     group, axes = steering.importance_at(tree, at), steering.case_axes(tree)
     quantity = importance.quantity_of(group)

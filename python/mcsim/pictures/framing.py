@@ -45,7 +45,7 @@ class Framing:
         elif depth := _depth_of_thin_layers(anatomy, body):
             boxes.append(_padded(np.array([body[0], [*body[1, :2], depth]]), is_flat=True))
         if through is None:
-            point = _telling_point(anatomy, np.clip(body, *boxes[-1]))
+            point = _meeting_point(anatomy, np.clip(body, *boxes[-1]))
         else:
             point = np.array(through, float)
         normals = [(2, "z"), (1, "y"), (0, "x")]
@@ -151,7 +151,7 @@ def _around_layers(anatomy: Anatomy) -> Floats:
     return box
 
 
-def _telling_point(anatomy: Anatomy, box: Floats) -> Floats:
+def _meeting_point(anatomy: Anatomy, box: Floats) -> Floats:
     """On the source's path, but for any slice that can show a material or region that is missed."""
     point = np.clip(_on_beam(anatomy, box), *_inside(box))
     if anatomy.kind == "layers":

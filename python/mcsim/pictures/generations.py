@@ -30,8 +30,8 @@ class Generations:
 
 
 @dataclass(frozen=True)
-class Course:
-    """The drawing of one case's generations."""
+class Convergence:
+    """Draws k and the entropy of one case, which show whether its source has converged."""
 
     run: Generations
     at: Places

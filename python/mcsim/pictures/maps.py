@@ -29,7 +29,7 @@ TALLEST, TICKS, BAR, LINE = 3.7, 0.75, 1.05, 0.17
 
 
 class Maps:
-    """All that is decided about them before the figure is laid out."""
+    """The maps of one panel. Their limits and colours are chosen before the figure is laid out."""
 
     def __init__(self, whole: Quantity, sheets: Sequence[Sheet], style: Style) -> None:
         self.whole, self.sheets, self.style = whole, sheets, style

@@ -123,7 +123,7 @@ def _separations(readings: Quantity) -> Floats | None:
 
 
 def _separation(source: Floats, detector: Detector) -> float:
-    """A ring has one only if it is centred on the source."""
+    """A ring has a separation only if it is centred on the source, and else gives NaN."""
     distance = float(np.linalg.norm(detector.position - source))
     if not detector.inner_radius:
         return distance

@@ -153,7 +153,7 @@ class Quantity:
 
     @property
     def is_importance(self) -> bool:
-        """Then it has no errors, and its values do not add up."""
+        """An importance has no errors, and its values do not add up."""
         return self.meaning == IMPORTANCE
 
     @property
@@ -245,7 +245,7 @@ class Quantity:
         return replace(coarse, has_combined_errors=True).noted(f"means of {counts} bins")
 
     def unread(self) -> "Quantity":
-        """Only its words, so that a large array can be freed."""
+        """A copy with its names and notes but no values, so that a large array can be freed."""
         nothing = xr.Variable((), np.nan)
         return replace(self, value=nothing, errors=nothing, axes=(), mass=None)
 

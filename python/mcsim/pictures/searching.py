@@ -45,7 +45,7 @@ def first_with_scores(quantity: Quantity, axes: Sequence[Axis]) -> tuple[int, ..
 def peak_of(volume: Quantity) -> tuple[dict[str, int], str] | None:
     """Where its slices should meet, and that place in words. None if it is empty."""
     if volume.value.size <= MOST_READ:
-        return _heart_of(volume)
+        return _centre_of_peak(volume)
     found = _climb_to_peak(volume.value)
     return (found, "the largest value found") if found else None
 
@@ -69,7 +69,7 @@ def _climb_to_peak(volume: xr.Variable) -> dict[str, int] | None:
     return point if height > 0 else None
 
 
-def _heart_of(volume: Quantity) -> tuple[dict[str, int], str] | None:
+def _centre_of_peak(volume: Quantity) -> tuple[dict[str, int], str] | None:
     """The middle of the bins within half of the peak, or else the peak; None if all are empty.
 
     Under a broad beam the very highest bin is a matter of chance, and in air it may be one hit.

@@ -33,7 +33,7 @@ def fail(key: str, cause: str) -> NoReturn:
 
 @dataclass(frozen=True)
 class Gates:
-    """In seconds."""
+    """The time gates, in seconds."""
 
     start: float
     end: float

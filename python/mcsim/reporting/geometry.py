@@ -227,7 +227,7 @@ def _thinned(axes: Sequence[Axis], most: int) -> dict[str, list[int]]:
 
 
 def _key(axes: Sequence[Axis], case: Case) -> str:
-    """As the script joins it."""
+    """The key by which the page's script looks a case up."""
     return ",".join(str(case[axis.name]) for axis in axes)
 
 

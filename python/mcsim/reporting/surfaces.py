@@ -83,7 +83,7 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class Faces:
-    """Those that are square to one axis."""
+    """The faces between materials that are square to one axis."""
 
     corners: Indices  # Four numbers of the grid's corners for each.
     below: Labels
