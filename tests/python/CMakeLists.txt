@@ -13,13 +13,22 @@ function(add_python_test name)
   endif()
 endfunction()
 
-# The package's tests share a process, since each would spend as long on imports as on testing.
 file(GLOB package_tests CONFIGURE_DEPENDS test_*.py)
 foreach(name test_benchmark test_manual test_schema test_validate test_wheel)
   add_python_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
   list(REMOVE_ITEM package_tests ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
 endforeach()
+
+# The package's tests share two processes, since each file would spend as long on imports as on
+# testing. One has those that mostly draw.
+set(drawing "/test_(anatomy|light_imaging|main|overlays|pictures|points|report|steering)[^/]*$")
+set(picture_tests ${package_tests})
+list(FILTER picture_tests INCLUDE REGEX "${drawing}")
+list(REMOVE_ITEM package_tests ${picture_tests})
+add_python_test(pictures ${picture_tests})
 add_python_test(package ${package_tests})
+# The longest starts first, so that it is not left to run alone at the end.
+set_tests_properties(Python.package PROPERTIES COST 40)
 
 # The wheel is built in this build folder.
 set_tests_properties(Python.test_wheel PROPERTIES RUN_SERIAL ON COST 0)
