@@ -41,7 +41,7 @@ class ObliqueGrid:
 
     def in_world(self, own: Floats) -> Floats:
         """The points have x, y and z on their last axis."""
-        return self.origin + np.asarray(own - self.origin) @ self.rotation.T
+        return np.asarray(self.origin + (own - self.origin) @ self.rotation.T)
 
     def in_grid(self, world: Floats) -> Floats:
         return self.origin + np.asarray(world - self.origin) @ self.rotation

@@ -106,7 +106,7 @@ class Section:
         colours_of = palette.material_greys if is_plain else palette.material_colours
         colours = colours_of(self.anatomy.materials)
         table = np.round(255 * np.column_stack([colours, np.ones(len(colours))])).astype(np.uint8)
-        image = table.take(self.material, axis=0)
+        image: NDArray[np.uint8] = table.take(self.material, axis=0)
         if self.density is not None:
             is_scanned = ~is_painted(self.anatomy)[self.material]
             greys = np.round(255 * palette.density_greys(self.density[is_scanned]))
