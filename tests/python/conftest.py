@@ -18,6 +18,7 @@ def pytest_configure():
 def pytest_collection_finish():
     """Spares the garbage collector from searching the libraries' objects again and again."""
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")
