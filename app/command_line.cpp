@@ -371,7 +371,7 @@ std::optional<Command> parse_command_line(int argc, const char* const* argv) {
   add_command<ShowCommand>(app, "show", "Print a result's summary and list its tallies", chosen);
   add_command<ExampleCommand>(app, "example", "Print a scenario to start from", chosen);
   add_command<MaterialsCommand>(app, "materials",
-                                "List the materials and nuclides that are built in", chosen);
+                                "List the materials and gamma sources that are built in", chosen);
   add_command<SchemaCommand>(app, "schema", "Print the JSON Schema of scenarios, for editors",
                              chosen);
   add_command<DevicesCommand>(app, "devices", "List the back ends and the devices found", chosen);

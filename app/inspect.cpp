@@ -107,7 +107,7 @@ std::uint64_t source_number(const Scenario& study, const std::optional<std::stri
 
 /// The heading of a trace's column for what kind of particle it is; empty if all are alike.
 std::string kind_heading(const Scenario& scenario) {
-  if (scenario.particle == Particle::xray || is_continuous(scenario)) return "keV";
+  if (has_energies(scenario)) return "keV";
   if (scenario.particle == Particle::neutron) return "group";
   return is_fluorescent(scenario) ? "band" : "";
 }

@@ -43,6 +43,7 @@ double narrowest_bin(const Tally& tally) {
 }  // namespace
 
 Messages false_pulse_heights(const Scenario& scenario) {
+  if (scenario.particle != Particle::xray) return {};
   const auto is_deposit_by_energy = [](const Tally& tally) {
     return (tally.score == Score::absorption || tally.score == Score::dose) &&
            has_axis(tally, AxisKind::energy);

@@ -111,7 +111,8 @@ const Section& geometry() {
        key<&Geometry::tracking>("tracking", word<Tracking>(),
                                 "The method by which histories cross voxels or solids: from face "
                                 "to face (`surface`), or by delta tracking (`woodcock`). Light can "
-                                "use `woodcock` only in solids that all have one refractive index.")
+                                "use `woodcock` only in solids that all have one refractive index, "
+                                "and neutrons of continuous energy cannot use it.")
            .excludes({"layers"})
            .always_written()});
   return rows;

@@ -356,6 +356,11 @@ struct Scenario {
 
 inline bool is_continuous(const Scenario& scenario) { return !scenario.nuclear_data.empty(); }
 
+/// Whether its particles each have an energy, which is in keV.
+inline bool has_energies(const Scenario& scenario) {
+  return scenario.particle == Particle::xray || is_continuous(scenario);
+}
+
 /// Whether its particles are neutrons in groups.
 inline bool has_groups(const Scenario& scenario) {
   return scenario.particle == Particle::neutron && !is_continuous(scenario);

@@ -173,8 +173,8 @@ void add_pixel_axes(const Scenario& scenario, const Instrument& instrument, Outp
 
 void add_panel_axes(const Scenario& scenario, const Tally& tally, Output& output) {
   if (tally.by_scatter) {
-    output.axes.insert(output.axes.begin(), counted_axis("scatter", 4))->labels = {
-        "primary", "compton", "rayleigh", "multiple"};
+    constexpr std::array<std::string_view, 4> kinds{"primary", "compton", "rayleigh", "multiple"};
+    output.axes.insert(output.axes.begin(), axis_of_words("scatter", kinds));
   }
   add_pixel_axes(scenario, tally.panel.value(), output);
   for (OutputAxis& axis : std::span(output.axes).last(2)) axis.is_weighed = true;

@@ -66,11 +66,9 @@ class Narrator {
             : scenario_.geometry.material_at(ahead_of(now));
     if (name.empty() && material && *material < scenario_.materials.size())
       name = scenario_.materials[*material].name;
-    tell_(
-        {std::string(kind), frame_.world_point(widen(point)),
-         frame_.world_vector(widen(now.at.direction)), time + frame_.epoch, now.weight,
-         scenario_.particle == Particle::xray || is_continuous(scenario_) ? energy : floor(energy),
-         name});
+    tell_({std::string(kind), frame_.world_point(widen(point)),
+           frame_.world_vector(widen(now.at.direction)), time + frame_.epoch, now.weight,
+           has_energies(scenario_) ? energy : floor(energy), name});
   }
 
  private:

@@ -30,6 +30,7 @@ add_library(mcsim_scenario_io STATIC
   probe_layout.cpp
   probe_placement.cpp
   probe_snapping.cpp
+  reaction_rates.cpp
   regions.cpp
   series.cpp
   shapes.cpp

@@ -9,14 +9,7 @@
 #include "core/setup/fine_features.hpp"
 
 namespace mcsim::scenario_io {
-namespace {
 
-using nuclear::Recipe;
-
-/// The atoms in a barn-cm of 1 g/cm3 of atoms that have the mass of a neutron.
-constexpr double atoms_per_gram = 0.602214076 / 1.00866491595;
-
-/// As libraries spell it: "u-235" is U235, "Am242m" is Am242_m1, and "C-nat" is the element C.
 std::string spelt(std::string_view typed) {
   std::string name = capitalised(typed);
   std::erase(name, '-');
@@ -25,6 +18,18 @@ std::string spelt(std::string_view typed) {
   if (end == std::string::npos || name[end] != 'm') return name;
   return name.substr(0, end) + "_m" + (end + 1 < name.size() ? name.substr(end + 1) : "1");
 }
+
+std::span<const Node> items_of(const Node* node) {
+  if (node == nullptr) return {};
+  return node->kind == Node::Kind::list ? std::span(node->children) : std::span(node, 1);
+}
+
+namespace {
+
+using nuclear::Recipe;
+
+/// The atoms in a barn-cm of 1 g/cm3 of atoms that have the mass of a neutron.
+constexpr double atoms_per_gram = 0.602214076 / 1.00866491595;
 
 /// That of a nuclide, or the mean of an element's.
 double mass_number_of(const std::string& name) {
@@ -206,11 +211,6 @@ class Mixer {
   bool has_warned_ = false;
 };
 
-std::span<const Node> items_of(const Node* node) {
-  if (node == nullptr) return {};
-  return node->kind == Node::Kind::list ? std::span(node->children) : std::span(node, 1);
-}
-
 double read_kelvins(const Node& node) {
   constexpr Range range{0, 1e9};
   if (node.swept || !node.text.ends_with('K')) return read_number(node, range);
@@ -238,34 +238,6 @@ void read_amounts(const Fields& fields, Recipe& recipe) {
     nuclides.fail(
         "with no 'density' these are atoms in a barn-cm, which is 1e-24 cm3, and there are too "
         "many");
-}
-
-bool any_has(const Scenario& scenario,
-             const std::function<bool(const nuclear::NuclideData&)>& test) {
-  return std::ranges::any_of(ingredients_of(scenario),
-                             [&](const nuclear::Ingredient* one) { return test(*one->nuclide); });
-}
-
-void read_nuclide_bins(const Node& node, const Scenario& scenario, const Context& context,
-                       Tally& tally) {
-  refuse_with_groups(node, "the axis 'nuclide'", "nuclides", scenario);
-  const auto add = [&](const std::string& name) {
-    if (std::ranges::count(tally.nuclides, name) == 0) tally.nuclides.push_back(name);
-  };
-  if (same_in_any_case(node.text, "all")) {
-    for (const nuclear::Ingredient* one : ingredients_of(scenario)) add(one->nuclide->name);
-    return;
-  }
-  for (const Node& item : items_of(&node)) {
-    const std::string name = spelt(read_text(item, "a nuclide or an element"));
-    add(name);
-    const auto matches = [&](const nuclear::NuclideData& one) {
-      return one.name == name || nuclear::element_of(one.name) == name;
-    };
-    if (!context.is_outline() && !any_has(scenario, matches))
-      item.fail("no material has " + in_quotes(name));
-  }
-  if (tally.nuclides.empty()) node.fail_expecting("'all', or a list of nuclides");
 }
 
 }  // namespace
@@ -357,45 +329,6 @@ void refuse_without_groups(const Node& node, std::string_view instead, const Sce
   if (is_continuous(scenario))
     node.fail(node.label() + " is for neutrons in groups, and these have a continuous energy; " +
               std::string(instead));
-}
-
-void read_reaction_rate(const Fields& fields, const Scenario& scenario, Context& context,
-                        Tally& tally) {
-  const Node* const reaction = fields.find("reaction");
-  const Node* const bins = fields.find("bins");
-  const Node* const nuclides =
-      bins && bins->kind == Node::Kind::map ? Fields(*bins, keys::bins()).find("nuclide") : nullptr;
-  if (tally.score != Score::reaction_rate) {
-    for (const Node* node : {reaction, nuclides}) {
-      if (node) node->fail(node->label() + " needs 'score: reaction_rate'");
-    }
-    return;
-  }
-  const auto canonical =
-      nuclear::canonical_reaction(lower_case(read_text(*reaction, "a reaction")));
-  if (!canonical) {
-    reaction->fail_expecting("one of " + joined(words(nuclear::Rate{})) +
-                             ", a name such as '(n,2n)' in quotes, or an MT number");
-  }
-  tally.reaction = *canonical;
-  const std::optional<nuclear::Rate> rate = nuclear::rate_named(tally.reaction);
-  if (!rate || rate == nuclear::Rate::elastic)
-    refuse_with_groups(*reaction, "the reaction " + in_quotes(reaction->text),
-                       "cross section for it", scenario);
-  const auto has_it = [&](const nuclear::NuclideData& one) {
-    return !one.parts_of(std::stoi(tally.reaction)).empty();
-  };
-  if (!rate && !context.is_outline() && !any_has(scenario, has_it))
-    context.warn(reaction->location, "none of the nuclides has data for " +
-                                         in_quotes(reaction->text) + ", so its rate is 0");
-  if (nuclides) read_nuclide_bins(*nuclides, scenario, context, tally);
-}
-
-std::string nuclide_bins_text(const Tally& tally) {
-  std::string text;
-  for (const std::string& name : tally.nuclides)
-    text.append(text.empty() ? "[" : ", ").append(yaml_string(name));
-  return text.empty() ? "" : text + "]";
 }
 
 void check_source_energies(const Node& node, const Scenario& scenario, Context& context) {

@@ -6,6 +6,12 @@
 
 namespace mcsim::scenario_io {
 
+/// As libraries spell it: "u-235" is U235, "Am242m" is Am242_m1, and "C-nat" is the element C.
+std::string spelt(std::string_view typed);
+
+/// The items of a list, or a single value as one. Null has none.
+std::span<const Node> items_of(const Node* node);
+
 /// Sets Scenario::nuclear_data, if any of the materials has `nuclides`. `root` is the top level.
 void read_nuclear_data(const Fields& root, Scenario& scenario, const Context& context);
 
@@ -20,11 +26,6 @@ void refuse_with_groups(const Node& node, const std::string& what, std::string_v
                         const Scenario& scenario);
 /// The same if they have a continuous energy. `instead` is what to use.
 void refuse_without_groups(const Node& node, std::string_view instead, const Scenario& scenario);
-
-/// Reads a tally's `reaction` and its bins of nuclides, and writes them.
-void read_reaction_rate(const Fields& fields, const Scenario& scenario, Context& context,
-                        Tally& tally);
-std::string nuclide_bins_text(const Tally& tally);
 
 /// Warns of a source that is more energetic than the data.
 void check_source_energies(const Node& node, const Scenario& scenario, Context& context);

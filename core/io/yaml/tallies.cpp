@@ -10,6 +10,7 @@
 #include "core/io/yaml/nuclides.hpp"
 #include "core/io/yaml/polarisation.hpp"
 #include "core/io/yaml/probe.hpp"
+#include "core/io/yaml/reaction_rates.hpp"
 #include "core/io/yaml/source.hpp"
 #include "core/io/yaml/sweep.hpp"
 #include "core/scenario/host_functions.hpp"
