@@ -72,6 +72,7 @@ class GpuWorker final : public Worker {
         ratios_(tables_.keep(shared.sums.ratios)) {
     slots_.resize(std::size_t{slots()} * bins());
     slots_.clear(0, slots_.size());
+    if (copiers() > 1 && !kept_->staging) kept_->staging.emplace(most_copiers * piece_size);
     if (is_paged()) paged_.emplace(shared.sums.bins, bins(), fixed_pages(), sorted_ratios());
     std::vector<AnyProblem> problems;
     problems.reserve(cases());
@@ -110,7 +111,16 @@ class GpuWorker final : public Worker {
   }
 
  private:
+  // Moments are copied out in pieces, so that the host holds no second tally; and on several
+  // threads, because first touching the host's pages takes longer than the copy.
+  static constexpr std::size_t piece_pages = 8, piece_size = piece_pages * DeviceMoments::page;
+  static constexpr std::size_t most_copiers = 16;
+
   [[nodiscard]] std::size_t pages() const { return moment_count_ / DeviceMoments::page + 1; }
+  [[nodiscard]] std::size_t copiers() const {
+    return std::min<std::size_t>(
+        {most_copiers, std::size_t(device_.threads), 1 + pages() / (4 * piece_pages)});
+  }
 
   [[nodiscard]] std::uint32_t pages_used() const override { return paged_.value().used(); }
   [[nodiscard]] std::vector<std::uint32_t> page_owners() const override {
@@ -338,26 +348,25 @@ class GpuWorker final : public Worker {
     return scores;
   }
 
-  /// In pieces, so that the host holds no second tally; and on several threads, because first
-  /// touching the host's pages takes longer than the copy.
   void collect_moments() override {
     if (paged_) return;
     constexpr std::size_t page = DeviceMoments::page;
-    constexpr std::size_t piece_pages = 16;
     const std::vector<std::uint8_t> touched = copy_out(touched_, pages());
-    const std::size_t threads = std::min<std::size_t>(device_.threads, 1 + pages() / piece_pages);
+    const std::size_t threads = copiers();
     const std::scoped_lock lock(workload().sums_mutex);
     Moments* const totals = workload().sums.moments.data();
     parallel_for(threads, device_.threads, [&](std::size_t thread) {
       check(MCSIM_GPU_API(SetDevice)(device_.gpu.index), "copying out");
-      std::vector<Moments> piece(std::min(moment_count_, page * piece_pages));
+      std::vector<Moments> own(threads > 1 ? 0 : std::min(moment_count_, piece_size));
+      Moments* const piece =
+          threads > 1 ? kept_->staging->data() + thread * piece_size : own.data();
       const std::size_t last = pages() * (thread + 1) / threads;
       for (std::size_t end = pages() * thread / threads; end < last;) {
         const std::size_t first = end++;
         if (touched[first] == 0) continue;
         while (end < std::min(last, first + piece_pages) && touched[end] != 0) ++end;
         const std::size_t count = std::min(end * page, moment_count_) - first * page;
-        moments_.read(first * page, count, piece.data());
+        moments_.read(first * page, count, piece);
         for (std::size_t i = 0; i < count; ++i) {
           if (!piece[i].empty()) totals[first * page + i].add(piece[i]);
         }
