@@ -147,12 +147,13 @@ void add_candidates(const Shape& shape, const Pose& pose, const Point& point,
 
 /// The nearest point of a part's surface may be no point of the whole. Then the nearest is at an
 /// edge, which is found by going on from there to the other parts.
-std::optional<SurfacePoint> nearest_on_parts(const Shape& shape, const Point& point) {
+std::optional<SurfacePoint> search_parts(const Shape& shape, const Point& point,
+                                         const Point& first) {
   constexpr std::size_t most_starts = 16;
   const double margin = clearance(shape);
   const auto remoteness = [&](const SurfacePoint& one) { return length_of(one.position - point); };
   std::optional<SurfacePoint> best;
-  std::vector<Point> starts{point};
+  std::vector<Point> starts{first};
   for (int round = 0; round < 6; ++round) {
     std::vector<SurfacePoint> candidates;
     for (const Point& start : starts) add_candidates(shape, {}, start, candidates);
@@ -177,6 +178,38 @@ std::optional<SurfacePoint> nearest_on_parts(const Shape& shape, const Point& po
     }
   }
   return best;
+}
+
+/// Where the line from `point` to the nearest node of a grid on the other side of the surface
+/// crosses that surface.
+std::optional<Point> nearby_crossing(const Shape& shape, const Point& point) {
+  constexpr int cells = 32;
+  const Box bounds = bounds_of(shape);
+  const bool is_inside = contains(shape, point);
+  std::optional<Point> beyond;
+  // The outer nodes lie beyond the bounds.
+  for (int node = 0; node < cells * cells * cells; ++node) {
+    const std::array index{node % cells, node / cells % cells, node / (cells * cells)};
+    Point place = bounds.min;
+    for (int axis = 0; axis < 3; ++axis)
+      place[axis] += (bounds.max[axis] - bounds.min[axis]) * (index[axis] - 0.5) / (cells - 2);
+    const bool is_nearer = !beyond || length_of(place - point) < length_of(*beyond - point);
+    if (is_nearer && contains(shape, place) != is_inside) beyond = place;
+  }
+  Point before = point;
+  for (int step = 0; beyond && step < 40; ++step) {
+    const Point middle = (before + *beyond) * 0.5;
+    (contains(shape, middle) == is_inside ? before : *beyond) = middle;
+  }
+  return beyond;
+}
+
+/// The search can stall among surfaces that are no part of the whole, such as a face that a hole
+/// shares with its body. It then starts again from a point that surely is.
+std::optional<SurfacePoint> nearest_on_parts(const Shape& shape, const Point& point) {
+  if (const auto found = search_parts(shape, point, point)) return found;
+  const std::optional<Point> crossing = nearby_crossing(shape, point);
+  return crossing ? search_parts(shape, point, *crossing) : std::nullopt;
 }
 
 }  // namespace
