@@ -167,6 +167,11 @@ std::optional<SurfacePoint> Snapper::snap(const Node& optode, const Fields& fiel
 
 SurfacePoint Snapper::nearest(const Node& optode, const Node& asking, const Point& position,
                               const std::optional<Point>& direction) const {
+  if (std::holds_alternative<CellSet>(geometry_.shape)) {
+    asking.fail(
+        "mcsim cannot find the nearest surface of cells; give the exact 'position' and a "
+        "'direction', without 'snap'");
+  }
   const auto surface = surface_of(node_, geometry_, context_);
   if (!surface) return SurfacePoint{position, direction.value_or(Point{0, 0, 1})};
   const auto search = [&] { return surface->nearest(position, direction); };
