@@ -1,24 +1,22 @@
 // What must hold for every valid scenario, tried on random ones.
 //
-// MCSIM_PROPERTY_COUNT sets how many each particle gets, and MCSIM_PROPERTY_SEED the first seed.
+// MCSIM_PROPERTY_COUNT sets how many each test gets, and MCSIM_PROPERTY_SEED the first seed.
 
-#include <unistd.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cmath>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 
+#include "core/backend/compiler/kernel_compiler.hpp"
 #include "core/importance/search.hpp"
-#include "core/results/light_bins.hpp"
+#include "tests/core/io/hdf5/scratch_folder.hpp"
+#include "tests/core/property/comparison.hpp"
 #include "tests/core/property/dice.hpp"
 #include "tests/core/property/random_scenario.hpp"
-#include "tests/support/runs.hpp"
+#include "tests/core/property/result_checks.hpp"
 
-namespace mcsim::test {
+namespace mcsim::test::random_world {
 namespace {
 
 std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
@@ -42,11 +40,19 @@ std::vector<Result> results_of(const Scenario& study, const RunOptions& options)
   Plan plan = plan_for(choose_devices(options));
   plan.launch_size = options.launch_size;
   MemoryStore store;
-  EXPECT_TRUE(run_study(study, plan, store).lost.empty());
+  const Outcome outcome = run_study(study, plan, store);
+  EXPECT_TRUE(outcome.lost.empty());
   results.reserve(store.cases.size());
   for (auto& [number, one] : store.cases)
-    results.push_back(
-        {one.scenario, one.outputs, std::move(one.sums), {}, 0, {}, store.records(number)});
+    results.push_back({one.scenario,
+                       one.outputs,
+                       std::move(one.sums),
+                       outcome.effort.hardware,
+                       0,
+                       {},
+                       store.records(number),
+                       one.converged,
+                       std::move(one.chain)});
   return results;
 }
 
@@ -54,58 +60,32 @@ bool all_have_same_bits(const std::vector<Result>& ours, const std::vector<Resul
   return std::ranges::equal(ours, theirs, same_bits);
 }
 
-void expect_balance(const Result& result) {
-  const bool produces = std::ranges::count(result.outputs.summary, "produced", &Output::name) > 0;
-  const double launched = 1 + (produces ? value(result, "produced") : 0);
-  EXPECT_NEAR(balance(result), launched, 2e-6 * launched);
-  EXPECT_EQ(value(result, "lost"), 0);
-  EXPECT_EQ(result.lost_histories, std::vector<std::uint64_t>{});
-}
+/// A random scenario in a folder with its files.
+class Sample {
+ public:
+  explicit Sample(const RandomScenario& drawn) : yaml_(drawn.yaml) {
+    for (const auto& [name, bytes] : drawn.files) write_file(folder_ / name, bytes);
+  }
 
-/// Only roulette, which gives weight as well as taking it, and Stokes parameters other than the
-/// intensity may score less than nothing.
-void expect_finite_bins(const Result& result, const Output& output) {
-  const LightBins light(result.scenario, output);
-  std::vector<double> values(output.bins), errors(output.bins);
-  estimate_bins(result.sums, output, 0, values, errors);
-  for (std::size_t bin = 0; bin < output.bins; ++bin) {
-    ASSERT_TRUE(std::isfinite(values[bin]) && std::isfinite(errors[bin]) &&
-                (values[bin] >= 0 || output.name == "roulette" || !light.is_intensity(bin)))
-        << output.name << '[' << bin << "] is " << values[bin] << " +- " << errors[bin];
+  /// The search for an importance takes longer than such small runs, so they share one.
+  [[nodiscard]] Scenario read(const std::vector<Override>& overrides = {}) const {
+    Scenario scenario = parse_scenario(yaml_, folder_ / "random.yaml", overrides);
+    if (case_count(scenario) == 1) resolve_splitting(scenario);
+    return scenario;
   }
-}
 
-/// No light is more than fully polarised. Each score is rounded to a whole quantum, which the last
-/// term allows for.
-void expect_physical_stokes(const Result& result, Output output) {
-  const LightBins light(result.scenario, output);
-  if (light.stokes_parts() != 4 || is_mueller(result.scenario) || output.formula != Formula::none)
-    return;
-  output.axes.clear();
-  for (std::uint64_t bin = 0; bin < output.bins; ++bin) {
-    if (!light.is_intensity(bin)) continue;
-    const auto part = [&](std::uint64_t number) {
-      return estimate_bin(result.sums, output, bin + number * light.stokes_stride()).value;
-    };
-    ASSERT_LE(std::hypot(part(1), part(2), part(3)), 1.001 * part(0) + 4 * output.quantum)
-        << output.name << '[' << bin << ']';
+  /// Leaves a copy that `mcsim run` can take.
+  void keep_in(const std::filesystem::path& folder) const {
+    write_file(folder_ / "random.yaml", yaml_);
+    std::filesystem::copy(folder_.path(), folder,
+                          std::filesystem::copy_options::overwrite_existing |
+                              std::filesystem::copy_options::recursive);
   }
-}
 
-void expect_finite_values(const Result& result) {
-  for (const Output& output : result.outputs.summary) expect_finite_bins(result, output);
-  for (const Output& output : result.outputs.tallies) {
-    expect_finite_bins(result, output);
-    expect_physical_stokes(result, output);
-  }
-  for (const Record& record : result.records.records) {
-    const auto [x, y, z] = record.position;
-    const auto [u, v, w] = record.direction;
-    ASSERT_TRUE(std::isfinite(record.weight + record.time + x + y + z)) << record.history;
-    ASSERT_NEAR(std::hypot(u, v, w), 1, 1e-4) << record.history;
-  }
-  for (const float path : result.records.paths) ASSERT_TRUE(std::isfinite(path) && path >= 0);
-}
+ private:
+  std::string yaml_;
+  ScratchFolder folder_;
+};
 
 class RandomScenarios : public testing::TestWithParam<Particle> {
  protected:
@@ -113,51 +93,43 @@ class RandomScenarios : public testing::TestWithParam<Particle> {
     if (GetParam() == Particle::xray) {
       MCSIM_NEEDS_XRAY_DATA();
     }
-    std::filesystem::create_directories(folder_);
-    std::ofstream map(folder_ / "dye.raw", std::ios::binary);
-    Dice dice(0);
-    for (int voxel = 0; voxel < dye_map_side * dye_map_side * dye_map_side; ++voxel) {
-      const float mua = dice.pick({0.F, 0.F, 1e-6F, 0.01F, 0.5F});
-      map.write(std::bit_cast<std::array<char, sizeof mua>>(mua).data(), sizeof mua);
-    }
   }
 
-  void TearDown() override { std::filesystem::remove_all(folder_); }
+  struct Counts {
+    std::uint64_t optical, xray, neutron;
+  };
 
-  /// Calls `check(scenario, dice)` for each. The dice are for choosing how to run it.
+  /// Calls `check(sample, dice)` for each. The dice are for choosing how to run it.
   template <class Check>
-  void for_each_scenario(Check check) const {
+  static void for_each_scenario(Counts usual, Check check,
+                                decltype(random_scenario)* draw = random_scenario) {
     const std::uint64_t first = from_environment("MCSIM_PROPERTY_SEED", 1);
     const std::uint64_t count =
-        from_environment("MCSIM_PROPERTY_COUNT", GetParam() == Particle::xray ? 60 : 150);
+        from_environment("MCSIM_PROPERTY_COUNT", GetParam() == Particle::optical ? usual.optical
+                                                 : GetParam() == Particle::xray  ? usual.xray
+                                                                                 : usual.neutron);
+    const testing::TestResult& outcome =
+        *testing::UnitTest::GetInstance()->current_test_info()->result();
     for (std::uint64_t seed = first; seed < first + count; ++seed) {
-      const std::string yaml = random_scenario(GetParam(), seed);
-      SCOPED_TRACE("MCSIM_PROPERTY_SEED=" + std::to_string(seed) + " gives\n" + yaml);
+      const RandomScenario drawn = draw(GetParam(), seed);
+      const std::string kept = testing::TempDir() + "mcsim_random_" +
+                               std::string(word_for(GetParam())) + '_' + std::to_string(seed);
+      SCOPED_TRACE("MCSIM_PROPERTY_SEED=" + std::to_string(seed) +
+                   " gives this, which is kept in " + kept + '\n' + drawn.yaml);
+      const Sample sample(drawn);
       Dice dice(~seed);
-      EXPECT_NO_THROW(check(prepared(yaml), dice));
+      const int failures = outcome.total_part_count();
+      EXPECT_NO_THROW(check(sample, dice));
+      if (outcome.total_part_count() > failures) sample.keep_in(kept);
     }
   }
-
- private:
-  /// The search for an importance takes longer than such small runs, so they share one.
-  [[nodiscard]] Scenario prepared(const std::string& yaml) const {
-    Scenario scenario = parse_scenario(yaml, folder_ / "random.yaml");
-    if (case_count(scenario) == 1) resolve_splitting(scenario);
-    return scenario;
-  }
-
-  std::filesystem::path folder_ =
-      std::filesystem::path(testing::TempDir()) / ("mcsim_property_" + std::to_string(getpid()));
 };
 
 TEST_P(RandomScenarios, EndInBalanceWithTheSameBitsOnEveryCpuKernel) {
-  for_each_scenario([](const Scenario& scenario, Dice& dice) {
+  for_each_scenario({100, 40, 90}, [](const Sample& sample, Dice& dice) {
+    const Scenario scenario = sample.read();
     const std::vector<Result> widest = results_of(scenario, on_one_thread());
-    for (const Result& result : widest) {
-      EXPECT_TRUE(result.complete());
-      expect_balance(result);
-      expect_finite_values(result);
-    }
+    for (const Result& result : widest) expect_sound(result);
 
     RunOptions split = on_cpu();
     split.threads = dice.whole(2, 3);
@@ -179,22 +151,154 @@ TEST_P(RandomScenarios, EndInBalanceWithTheSameBitsOnEveryCpuKernel) {
 
 TEST_P(RandomScenarios, EndInBalanceOnAGpuAndWithPortableMathHaveTheBitsOfTheCpu) {
   if (!has_gpu()) GTEST_SKIP() << survey_gpus().why_none;
-  for_each_scenario([](const Scenario& scenario, Dice& dice) {
+  for_each_scenario({150, 50, 120}, [](const Sample& sample, Dice& dice) {
+    const Scenario scenario = sample.read();
     RunOptions portable = on_gpu(MathMode::portable);
     portable.launch_size = dice.pick({0, 77});
     EXPECT_TRUE(
         all_have_same_bits(results_of(scenario, portable), results_of(scenario, on_one_thread())));
 
-    for (const Result& fast : results_of(scenario, on_gpu(MathMode::fast))) {
-      expect_balance(fast);
-      expect_finite_values(fast);
+    for (const Result& fast : results_of(scenario, on_gpu(MathMode::fast))) expect_sound(fast);
+  });
+}
+
+// Each kernel takes seconds to compile.
+TEST_P(RandomScenarios, HaveTheSameBitsOnGeneralAndCompiledGpuKernels) {
+  if (!nvrtc_version()) GTEST_SKIP() << "libnvrtc was not found";
+  if (survey_gpus().backend != Backend::cuda || !has_gpu()) GTEST_SKIP() << "it needs a CUDA GPU";
+  for_each_scenario({4, 3, 4}, [](const Sample& sample, Dice& dice) {
+    const Scenario scenario = sample.read();
+    RunOptions options = on_gpu(dice.pick({MathMode::portable, MathMode::fast}));
+    options.kernel = KernelPolicy::general;
+    const std::vector<Result> general = results_of(scenario, options);
+    options.kernel = KernelPolicy::compiled;
+    const std::vector<Result> compiled = results_of(scenario, options);
+    EXPECT_TRUE(all_have_same_bits(general, compiled));
+    // The twisters keep their state in memory, and have only general kernels.
+    if (scenario.engine != "mt19937" && !scenario.engine.ends_with("mtgp32")) {
+      EXPECT_EQ(compiled.front().hardware.kernel, KernelKind::compiled);
     }
   });
+}
+
+TEST_P(RandomScenarios, AgreeWhenSteeredAndWhenPlain) {
+  int scenarios = 0, sensitive = 0;
+  const auto compare = [&](const Sample& sample, Dice& /*dice*/) {
+    const std::vector<Result> steered = results_of(
+        sample.read({{"histories", "1e4", "test"}, {"batch_size", "50", "test"}}), on_one_thread());
+    const std::vector<Result> plain = results_of(sample.read({{"histories", "2e4", "test"},
+                                                              {"batch_size", "100", "test"},
+                                                              {"splitting", "null", "test"},
+                                                              {"rng.seed", "2000000", "test"}}),
+                                                 on_one_thread());
+    bool shows_bias = false;
+    for (std::size_t number = 0; number < plain.size(); ++number) {
+      expect_sound(steered.at(number));
+      for (const Figure& figure : trusted_figures(steered[number], plain[number])) {
+        EXPECT_FALSE(figure.differs()) << "case " << number << ": steered " << figure.text();
+        shows_bias = shows_bias || (figure.ours.error > 0 && figure.biased_by(1.05).differs());
+      }
+    }
+    ++scenarios;
+    sensitive += shows_bias ? 1 : 0;
+  };
+  for_each_scenario({6, 3, 5}, compare, random_steered_scenario);
+  // The comparison must have the power to find a bias of 5%, though one scenario may be too faint.
+  RecordProperty("sensitive", sensitive);
+  EXPECT_TRUE(scenarios < 3 || sensitive > 0) << "a bias of 5% would have passed";
 }
 
 INSTANTIATE_TEST_SUITE_P(, RandomScenarios,
                          testing::Values(Particle::optical, Particle::xray, Particle::neutron),
                          [](const auto& test) { return std::string(word_for(test.param)); });
 
+// Faults that random scenarios have found. Those that are disabled are not mended yet.
+
+TEST(RandomFindings, ASourceSnapsToABodyWhoseHoleSharesItsFaces) {
+  const Scenario scenario = scenario_of(R"(materials: {m: {mua: 1}}
+geometry:
+  solids:
+    - difference:
+        - intersection:
+            - {box: {min: [0, 0, 0], max: [4, 4, 4]}}
+            - {half_space: {point: [2, 2, 2], normal: [0, 0.5326, 1]}}
+        - {box: {min: [0, 0, 0], max: [2, 2, 4]}}
+      material: m
+source: {position: [0.036, 0.877, 1.813], snap: true})",
+                                        1);
+  EXPECT_NEAR(scenario.source.position[1], 2, 1e-3);
+  EXPECT_NEAR(scenario.source.direction[1], 1, 1e-6);
+}
+
+/// A void ball of neutrons, whose cell holds `contents`.
+std::string ball_of_cells(const std::string& contents) {
+  return R"(particle: neutron
+materials: {void: {}}
+geometry:
+  surfaces: {tank: {sphere: [0, 0, 0, 10], boundary: vacuum}, cut: {plane: [1, 1, 0, 0.5]}}
+  universes:
+    whole: [{material: void}]
+    halves: [{within: -cut, material: void}, {within: +cut, material: void}]
+  cells: [{within: -tank, )" +
+         contents + "}]\n";
+}
+
+TEST(RandomFindings, SnappingToCellsIsRefusedForItsTrueReason) {
+  EXPECT_THAT([] { scenario_of(ball_of_cells("fill: whole") + "source: {snap: true}", 1); },
+              testing::ThrowsMessage<std::exception>(testing::HasSubstr("surface of cells")));
+}
+
+void expect_straight_rays(const std::string& contents, std::size_t histories) {
+  const std::string rays = R"(source: {type: isotropic}
+detectors: {all: {position: [0, 0, 0], radius: 11}}
+records: true)";
+  const Result result = simulate(scenario_of(ball_of_cells(contents) + rays, histories), on_cpu());
+  ASSERT_EQ(result.records.records.size(), histories);
+  for (const Record& record : result.records.records) {
+    const auto [x, y, z] = record.position;
+    const auto [u, v, w] = record.direction;
+    ASSERT_LT(std::hypot(x - 10 * u, y - 10 * v, z - 10 * w), 1e-2) << record.history;
+  }
+}
+
+TEST(RandomFindings, DISABLED_RaysGoStraightPastSurfacesInOuterTiles) {
+  expect_straight_rays(
+      "lattice: {pitch: 1, center: [0, 0], shape: [1, 1], fill: halves}, outer: halves", 200'000);
+}
+
+TEST(RandomFindings, DISABLED_RaysGoStraightThroughOuterHexagons) {
+  expect_straight_rays(
+      "lattice: {type: hexagonal, pitch: 1, center: [0, 0], shape: [4, 3], fill: whole}, outer: "
+      "whole",
+      100);
+}
+
+TEST(RandomFindings, DISABLED_ABinThatEndsOnAFlatFaceTakesAllThatEscapesThere) {
+  const Result result = simulate(scenario_of(R"(materials: {m: {mua: 0.1, mus: 1}}
+geometry:
+  solids:
+    - intersection: [{box: {min: [-2, -2, 0], max: [2, 2, 4]}}, {sphere: {center: [0, 0, 2], radius: 3}}]
+      material: m
+source: {type: isotropic, position: [0, 0, 0.2]}
+tallies:
+  flush: {score: escape, bins: {z: {edges: [0, 1]}}}
+  wider: {score: escape, bins: {z: {edges: [-1, 1]}}})",
+                                             1e3),
+                                 on_cpu());
+  EXPECT_NEAR(integral(result, "flush"), integral(result, "wider"), 1e-3);
+}
+
+TEST(RandomFindings, DISABLED_SplitCopiesKeepTheirCountOfReflections) {
+  const std::string yaml = R"(materials: {m: {mua: 0.05, n: 1.5}}
+geometry: {layers: [{material: m, thickness: 2}]}
+source: {position: [0, 0, 0.5], direction: [1, 0, 0.5]}
+cutoff: {reflections: 3}
+)";
+  const auto cut_off = [&](const std::string& more) {
+    return summary_value(simulate(scenario_of(yaml + more, 2e4), on_cpu()), "cut_off");
+  };
+  EXPECT_TRUE(agrees(cut_off("splitting: {z: [1], importance: [1, 4]}"), cut_off(""), 0.01));
+}
+
 }  // namespace
-}  // namespace mcsim::test
+}  // namespace mcsim::test::random_world

@@ -1,45 +1,25 @@
-// The choices that all parts of a random scenario must agree on, and the ways to draw a value.
+// The ways to draw a value of a random scenario, and what its parts tell each other.
 #pragma once
 
 #include <array>
+#include <map>
 
-#include "core/scenario/materials.hpp"
 #include "mcsim/rng/catalogue.hpp"
-#include "tests/core/property/dice.hpp"
+#include "tests/core/property/random_features.hpp"
 #include "tests/core/property/yaml_text.hpp"
 
 namespace mcsim::test::random_world {
-
-enum class Shape { layers, voxels, solids, tetrahedra };
-enum class Extra { none, splitting, fission, eigenvalue };
 
 /// Places are drawn in a cube from 0 to `side`, mostly at whole numbers so that they coincide. They
 /// are then shifted and scaled, often to values that a float cannot hold.
 constexpr int side = 4;
 using Point = std::array<double, 3>;
 
-class Choices {
+class Choices : public Features {
  public:
-  Choices(Particle particle, std::uint64_t seed) : particle_(particle), dice_(seed) {
-    if (shape_ != Shape::layers) origin_[2] = dice_.pick({0.0, 0.0, -2.0, 30.7});
-    if (neutrons() && dice_.chance(0.3)) extra_ = dice_.pick({Extra::fission, Extra::eigenvalue});
-    if (!light()) return;
-    is_polarised_ = dice_.chance(0.3);
-    is_mueller_ = is_polarised_ && dice_.chance(0.3);
-    has_dye_ = dice_.chance(0.3);
-    has_spectra_ = has_dye_ && dice_.chance(0.4);
-    has_map_ = has_dye_ && shape_ == Shape::voxels && dice_.chance(0.4);
-    has_camera_ = dice_.chance(0.25);
-    has_wavelength_ = has_spectra_ || dice_.chance(is_polarised_ ? 0.7 : 0.15);
-  }
+  using Features::Features;
 
  protected:
-  [[nodiscard]] bool light() const { return particle_ == Particle::optical; }
-  [[nodiscard]] bool xrays() const { return particle_ == Particle::xray; }
-  [[nodiscard]] bool neutrons() const { return particle_ == Particle::neutron; }
-  /// Then every material is fuel and the source is within it, so that no generation is empty.
-  [[nodiscard]] bool criticality() const { return extra_ == Extra::eigenvalue; }
-
   Yaml sometimes(double probability, const Yaml& value) {
     return dice_.chance(probability) ? value : Yaml();
   }
@@ -64,6 +44,25 @@ class Choices {
     return sometimes(chosen.available ? 0.3 : 0, std::string(chosen.name));
   }
 
+  /// Adds a file to the scenario's folder, and returns its name.
+  std::string file(const std::string& extension, std::string bytes) {
+    std::string name = "file" + std::to_string(files_.size()) + extension;
+    files_[name] = std::move(bytes);
+    return name;
+  }
+
+  /// A raw file with a value of `make`, which is a float or a byte, for each of so many voxels.
+  template <class Make>
+  Yaml volume_file(int voxels, Make make) {
+    std::string bytes;
+    for (int voxel = 0; voxel < voxels; ++voxel) {
+      const auto value = make();
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    }
+    return map_of({{"path", file(".raw", bytes)},
+                   {"type", std::is_same_v<decltype(make()), float> ? "float32" : "uint8"}});
+  }
+
   // Places.
 
   double place() { return dice_.chance(0.75) ? dice_.whole(0, side) : dice_.real(0, side); }
@@ -82,22 +81,44 @@ class Choices {
     return list_of({toward[0], toward[1], toward[2]});
   }
 
-  Particle particle_;
-  Dice dice_;
-  Shape shape_ =
-      dice_.pick({Shape::layers, Shape::voxels, Shape::solids, Shape::solids, Shape::tetrahedra});
-  Extra extra_ = dice_.pick({Extra::none, Extra::none, Extra::splitting});
-  bool has_detectors_ = dice_.chance(0.3), has_one_index_ = dice_.chance(0.25);
-  double scale_ = dice_.pick({1.0, 1.0, 0.1, 0.003, 70.0});
-  Point origin_{dice_.pick({0.0, -2.0, -2.0, 100.3}), dice_.pick({0.0, -2.0, -2.0}), 0};
+  Yaml rotation() {
+    return map_of({{"axis", direction()},
+                   {"angle", dice_.pick({90.0, 45.0, 1e-4, 123.0})},
+                   {"about", position({2, 2, 2})}});
+  }
+
+  Yaml shift() {
+    return several(3, [&] { return scale_ * dice_.pick({0.0, 0.0, 1.0, -0.5, 1e-6}); });
+  }
+
+  /// In ns, for light in a vacuum or for a neutron of 2 MeV.
+  [[nodiscard]] double time_to_cross() const {
+    return scale_in_mm_ * side / (neutrons() ? 20 : 299.792458);
+  }
+
+  struct Unit {
+    const char* name;
+    double in_mm;
+  };
+  Unit unit_ =
+      dice_.chance(0.7) ? Unit{"", 1} : dice_.pick<Unit>({{"cm", 10}, {"um", 1e-3}, {"m", 1e3}});
+  double scale_in_mm_ = dice_.pick({1.0, 1.0, 0.1, 0.003, 70.0});
+  double scale_ = scale_in_mm_ / unit_.in_mm;
+  Point origin_{dice_.pick({0.0, -2.0, -2.0, 100.3}), dice_.pick({0.0, -2.0, -2.0}),
+                shape_ == Shape::layers ? 0 : dice_.pick({0.0, 0.0, -2.0, 30.7})};
   int material_count_ = dice_.whole(1, xrays() ? 2 : 4);
   int groups_ = dice_.whole(1, 3);
-  bool all_absorb_ = true, half_space_ = false, woodcock_ = false, has_surface_ = true;
-  bool has_images_ = false, has_folds_ = false;
-  bool is_polarised_ = false, is_mueller_ = false, is_birefringent_ = false, has_camera_ = false;
-  bool has_wavelength_ = false, has_dye_ = false, has_spectra_ = false, has_map_ = false;
-  // Finding the volumes of regions takes much longer than such small runs do.
-  bool may_name_ = dice_.chance(shape_ == Shape::solids ? 0.1 : 0.5), has_regions_ = false;
+  std::map<std::string, std::string> files_;
+
+  // What the materials and the geometry turned out to be.
+  bool all_absorb_ = true;
+  bool half_space_ = false;
+  bool is_endless_ = false;  ///< The cells have no end, so their bins may have no volume.
+  bool has_surface_ = true, has_faces_ = false, has_regions_ = false;
+  bool has_top_ =
+      true;  ///< The geometry fills the cube, more or less, and is open at its lowest z.
+  bool has_folds_ = false;      ///< Some face is a mirror or periodic.
+  bool has_odd_folds_ = false;  ///< Some such surface, or a white one, is not the face of a box.
 };
 
 }  // namespace mcsim::test::random_world

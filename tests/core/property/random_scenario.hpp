@@ -1,17 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 
 #include "core/scenario/materials.hpp"
 
 namespace mcsim::test {
 
-/// A scenario may read `dye.raw` from its folder: a cube of floats with this many along each side.
-inline constexpr int dye_map_side = 4;
+struct RandomScenario {
+  std::string yaml;
+  std::map<std::string, std::string> files;  ///< The bytes of each file that it reads, by name.
+};
 
-/// A small valid scenario as YAML. It favours what is hard: degenerate media, and bodies, sources
-/// and bins that share faces, edges and corners.
-std::string random_scenario(Particle particle, std::uint64_t seed);
+/// A small valid scenario. It favours what is hard: degenerate media, and bodies, sources and bins
+/// that share faces, edges and corners.
+RandomScenario random_scenario(Particle particle, std::uint64_t seed);
+
+/// One that has `splitting: auto` or `toward`, and that is still valid without that key.
+RandomScenario random_steered_scenario(Particle particle, std::uint64_t seed);
 
 }  // namespace mcsim::test
