@@ -90,8 +90,7 @@ def test_tiles_lie_where_openmc_puts_them(model, lattice, black, clear):
     geometry = f'{BALL}{FILLINGS}{lattice}<cell id="3" fill="5" region="-9"/>'
     assert is_black(model(geometry), [black, *clear]) == [True] + [False] * len(clear)
     # Flights through the tiles beyond the lattice end too, however they graze it.
-    histories = 3000 if "hex" in lattice else 100_000  # Those beside hexagons are far slower.
-    summary = run(model(geometry, FIXED + source("4 4 4")), histories=histories)["summary"]
+    summary = run(model(geometry, FIXED + source("4 4 4")), histories=100_000)["summary"]
     assert summary["escaped"] + summary["absorbed"] == pytest.approx(1, abs=1e-6)
     assert summary["absorbed"] > 0
 

@@ -36,10 +36,13 @@ MCSIM_INLINE Reached reached_face(const Universes& all, Vec3<float> point, Vec3<
   const float margin = all.margin_at(point);
   RigidFrame<float> axes{{}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   Reached face{};
+  bool is_off_lattice = false;
   std::uint32_t filling = all.root;
   for (std::uint32_t level = 0;; ++level) {
     if (level == crossed.level() && crossed.side() != Crossed::wall) {
       face = reached_side<Math>(all, all.sides[crossed.side()], point, direction, margin);
+      // Rounding has put the point in the next tile, where that side is somewhere else.
+      if (is_off_lattice && abs(face.gap) > 16 * face.step) face = {direction, 0, margin, false};
       break;
     }
     const CellView<float>& cell = all.cells[fill::number(filling) + path.pop(fill::width(filling))];
@@ -52,10 +55,16 @@ MCSIM_INLINE Reached reached_face(const Universes& all, Vec3<float> point, Vec3<
     }
     filling = cell.fill;
     if (!has(filling, fill::lattice)) continue;
-    const InTile tile = all.in_tile<Math>(all.lattices[fill::number(filling)],
-                                          path.pop(fill::width(filling)), point, direction);
+    const UniverseLattice& lattice = all.lattices[fill::number(filling)];
+    const std::uint32_t field = path.pop(fill::width(filling));
+    is_off_lattice = is_off_lattice || field == 0;
+    const InTile tile = all.in_tile<Math>(lattice, field, point, direction);
     if (level == crossed.level()) {
-      face = {tile.wall, 0, margin, true};
+      // Beyond the lattice, a point on a wall may count as in the tile on either side of it.
+      face = {field != 0 ? tile.wall
+                         : lattice.turned(lattice.tiling.nearest_wall(lattice.turned(tile.point),
+                                                                      lattice.turned(direction))),
+              0, margin, true};
       break;
     }
     point = tile.point;
@@ -251,12 +260,6 @@ struct Cells {
   MCSIM_INLINE void move(Location<Real>& location, const Vec3<Real>& direction,
                          Real distance) const {
     location.position = along(location.position, direction, distance);
-  }
-
-  /// Bins do not follow the surfaces of cells, so there is nothing to agree with.
-  template <class Real>
-  [[nodiscard]] MCSIM_INLINE Vec3<Real> inner_point(const Location<Real>& location) const {
-    return location.position;
   }
 
   template <class Math, class Real>

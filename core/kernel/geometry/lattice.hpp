@@ -82,6 +82,20 @@ struct Tiling {
     wall.tangent.offset = dot(along(point, direction, wall.distance), wall.tangent.normal) - level;
     return wall;
   }
+
+  /// The normal of the wall that such a point is nearest to, on the side that the ray heads for.
+  [[nodiscard]] MCSIM_INLINE Vec3<float> nearest_wall(const Vec3<float>& point,
+                                                      const Vec3<float>& direction) const {
+    Vec3<float> onward{};
+    float least = endless;
+    for_each_wall([&](const Vec3<float>& normal, float half) MCSIM_LAMBDA {
+      const float gap = half - abs(dot(point, normal)), closing = dot(direction, normal);
+      if (gap >= least || closing == 0) return;
+      least = gap;
+      onward = normal * (closing < 0 ? -1.F : 1.F);
+    });
+    return onward;
+  }
 };
 
 /// A lattice among solids.

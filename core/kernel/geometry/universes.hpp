@@ -156,7 +156,7 @@ struct Universes {
                 wall.distance < endless ? wall.distance : __builtin_inff(),
                 lattice.turned(wall.tangent.normal)};
     // Rounding has brought it in from beyond the lattice, so it must be looked for again.
-    if (field == 0 && lattice.tiling.has(index)) tile = {tile.point, tile.fill, 0, direction};
+    if (field == 0 && lattice.tiling.has(index)) tile.to_wall = 0;
     return tile;
   }
 
@@ -263,7 +263,7 @@ class CellSearch {
           is_within ? all_.tiles[lattice.tiling.number_of(index)] : lattice.outer;
       if (own == fill::nothing) continue;
       const std::uint32_t field = is_within ? lattice.field_of(index) : 0;
-      is_as_before_ = is_as_before_ && field == old;
+      is_as_before_ = is_as_before_ && is_within && field == old;
       is_off_lattice_ = is_off_lattice_ || !is_within;
       push(field, filling);
       point_ = lattice.turned(lattice.from_centre(point, index));

@@ -170,10 +170,6 @@ class CellWriter : public GridWriter {
 
   Yaml any_universe() { return dice_.among(universes_).key; }
 
-  /// A surface in an outer tile can throw a neutron far from its place. Until that is mended, they
-  /// hold one material. See `RaysGoStraightPastSurfacesInOuterTiles`.
-  Yaml outer_universe() { return "plain"; }
-
   Yaml cell(const std::string& within, bool in_universe) {
     YamlEntries entries{{"within", within.empty() ? "" : '"' + within + '"'}};
     if (universes_.empty() || dice_.chance(0.4)) return filled(entries, filling());
@@ -182,7 +178,7 @@ class CellWriter : public GridWriter {
       entries += {{"fill", any_universe()}};
     } else {
       entries += {{"lattice", lattice_of_universes()},
-                  {"outer", outer_universe()},
+                  {"outer", any_universe()},
                   {"transpose", sometimes(0.3, "true")}};
     }
     const Yaml turn = map_of({{"axis", direction()}, {"angle", dice_.pick({90.0, 1e-4, 123.0})}});
