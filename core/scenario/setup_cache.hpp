@@ -19,20 +19,20 @@ class SetupCache {
   template <class Key, class Make>
   auto remembered(const Key& key, Make make) const {
     using Value = decltype(make());
-    struct Entry {
-      explicit Entry(Key made_from) : key(std::move(made_from)) {}
+    struct Kept {
+      explicit Kept(Key made_from) : key(std::move(made_from)) {}
 
       Key key;
       std::once_flag made;
       std::optional<Value> value;
     };
-    std::shared_ptr<Entry> entry;
+    std::shared_ptr<Kept> entry;
     {
       const std::scoped_lock lock(contents_->mutex);
-      std::shared_ptr<void>& latest = contents_->entries[typeid(Entry)];
-      if (!latest || !(static_cast<Entry*>(latest.get())->key == key))
-        latest = std::make_shared<Entry>(key);
-      entry = std::static_pointer_cast<Entry>(latest);
+      std::shared_ptr<void>& latest = contents_->entries[typeid(Kept)];
+      if (!latest || !(static_cast<Kept*>(latest.get())->key == key))
+        latest = std::make_shared<Kept>(key);
+      entry = std::static_pointer_cast<Kept>(latest);
     }
     // Outside the lock, so that threads can set up different geometries at once.
     std::call_once(entry->made, [&] { entry->value = make(); });

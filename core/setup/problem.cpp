@@ -40,6 +40,16 @@ Limits make_limits(const Scenario& scenario, const Frame& frame) {
           survival > 0 ? 1 / survival : 0};
 }
 
+bool has_only_map_at_steps(const Tallies& tallies) {
+  constexpr auto collision = static_cast<int>(EventKind::collision);
+  const std::uint32_t count = tallies.lists[collision].count;
+  const TallyForm& form = tallies.held[collision][0].form;
+  const bool is_map =
+      form.layout == Layout::even_zr && form.is_bounded && !form.estimators.is_spread;
+  return tallies.lists[static_cast<int>(EventKind::flight)].count == 0 &&
+         (count == 0 || (count == 1 && is_map));
+}
+
 Streams make_streams(const Scenario& scenario) {
   const rng::EngineInfo* const engine = rng::find_engine(scenario.engine);
   if (engine == nullptr || !engine->available) {
@@ -80,6 +90,7 @@ std::uint32_t features_of(const Scenario& scenario, const Problem<Physics, Geome
   note(feature::birefringence, is_birefringent(scenario));
   note(feature::fluorescence, is_fluorescent(scenario));
   note(feature::cameras, problem.cameras.count > 0);
+  note(feature::step_tallies, !has_only_map_at_steps(problem.tallies));
   return features;
 }
 
@@ -192,6 +203,7 @@ bool share_launches(const Scenario& a, const Scenario& b) {
     const ScoreInfo& score = info_of(tally.score);
     if (score.is_replayed && a.source_number != b.source_number) return false;
     const bool is_measured = is_measure(a, tally) && score.event != EventKind::exit;
+    if (estimators_for(a, tally) != estimators_for(b, tally)) return false;
     // These read the wavelength and the source.
     if (is_measured && (!tally.delays.empty() || !tally.wavenumbers.empty())) return false;
     return (score.event != EventKind::flight && !is_measured) ||

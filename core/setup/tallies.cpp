@@ -133,7 +133,60 @@ void resolve_media(FlightSampling& sampling, const Scenario& scenario) {
   sampling.inverse_bin_width = 1 / sampling.bin_width;
 }
 
+/// Whether its bins of x, y and z take in the whole of a grid of voxels.
+bool encloses_grid(const Scenario& scenario, const Tally& tally) {
+  const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
+  return grid != nullptr && (tally.on_grid || !grid->is_oblique()) &&
+         std::ranges::all_of(tally.axes, [&](const Axis& axis) {
+           const int number = info_of(axis.kind).coordinate;
+           return number < 0 || (axis.from <= grid->bounds().min[number] &&
+                                 axis.to >= grid->bounds().max[number]);
+         });
+}
+
+/// A step through layers is so cheap that more than one score in it pays only if a free path spans
+/// several bins.
+Estimators estimators_in_layers(const Scenario& scenario, const LayerStack& stack,
+                                const Tally& tally) {
+  constexpr double several = 4;
+  const auto optics = [&](const Layer& layer) {
+    return scenario.materials[layer.material].optical;
+  };
+  Estimators found{};
+  if (tally.score == Score::absorption) {
+    const double bin_width = track_scales(scenario, tally).bin_width;
+    found.is_spread = std::ranges::any_of(stack.layers, [&](const Layer& layer) {
+      const auto [mua, mus, g, n] = optics(layer);
+      const bool holds_collisions = layer.thickness * (mua + mus) >= 1;
+      return mua > 0 && holds_collisions && several * bin_width * (mua + mus) < 1;
+    });
+  } else if (tally.score == Score::fluence && scores_flights(tally) && !is_fluorescent(scenario)) {
+    const double least_spacing = track_scales(scenario, tally).least_spacing;
+    found.is_of_collisions = std::ranges::all_of(stack.layers, [&](const Layer& layer) {
+      return several * least_spacing * (optics(layer).mua + optics(layer).mus) >= 1;
+    });
+  }
+  return found;
+}
+
 }  // namespace
+
+Estimators estimators_for(const Scenario& scenario, const Tally& tally) {
+  Estimators found{};
+  if (scenario.particle != Particle::optical || std::ranges::all_of(tally.axes, is_of_media))
+    return found;
+  if (const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape))
+    return estimators_in_layers(scenario, *stack, tally);
+  if (!scores_flights(tally)) return found;
+  const FlightSampling sampling = make_sampling(scenario, tally);
+  for (const Material& material : scenario.materials) {
+    const float free_path =
+        narrow(1 / std::max(typical_rates(scenario, material).collision, 1e-30));
+    found.samples_collisions |= sampling.is_dense(free_path);
+    found.takes_likely_ends |= sampling.is_like_bin(free_path);
+  }
+  return found;
+}
 
 Filter make_filter(const Axis& axis, double zero, std::uint32_t stride, TableStore& store) {
   const bool is_angle = axis.kind == AxisKind::angle || axis.kind == AxisKind::azimuth;
@@ -170,12 +223,20 @@ TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& 
   form.score = static_cast<std::uint32_t>(tally.score);
   form.counts_particles = scenario.particle == Particle::xray && tally.counts == Counted::particles;
   form.is_by_region = std::ranges::all_of(tally.axes, is_of_media);
-  if (scores_flights(tally)) {
+  form.estimators = estimators_for(scenario, tally);
+  if (scores_flights(tally) || form.estimators.is_spread)
     view.sampling = make_sampling(scenario, tally);
+  if (scores_flights(tally)) {
+    form.encloses = encloses_grid(scenario, tally);
     form.looks_up_media = (score.folding >= Folding::reaction ||
                            (score.folding == Folding::response && is_by_medium(tally))) &&
                           tracks_by_woodcock(scenario);
     if (form.looks_up_media) resolve_media(view.sampling, scenario);
+    if (form.estimators.is_of_collisions) {
+      form.quanta_per_weight = view.sampling.quanta_per_length;
+      // A free path is then at most 2^25 quanta.
+      form.is_bounded = !scenario.splitting;
+    }
   } else if (tally.radius == 0) {
     form.quanta_per_weight = narrow(1 / score_quantum(scenario, tally));
     form.is_bounded = score.is_bounded && !form.counts_particles && !has_faint_weights(scenario) &&
@@ -206,7 +267,9 @@ TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outpu
     const std::size_t copies = std::max<std::size_t>(tally.nuclides.size(), 1);
     for (std::size_t copy = 0; copy < copies; ++copy) {
       if (score.folding == Folding::reaction) view.rate = rates++;
-      lists[static_cast<std::size_t>(score.event)].push_back(view);
+      const EventKind event =
+          view.form.estimators.is_of_collisions ? EventKind::collision : score.event;
+      lists[static_cast<std::size_t>(event)].push_back(view);
       view.first_bin += static_cast<std::uint32_t>(outputs.tallies[i].bins / copies);
     }
   }

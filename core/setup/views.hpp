@@ -144,6 +144,8 @@ inline bool is_measure(const Scenario& scenario, const Tally& tally) {
   return !info_of(tally.score).is_replayed &&
          (scenario.walk || needs_ledger(tally) || tally.reads_polarisation());
 }
+/// Those that suit the tally in some material of the scenario.
+Estimators estimators_for(const Scenario& scenario, const Tally& tally);
 FlightSampling make_sampling(const Scenario& scenario, const Tally& tally);
 TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,
                      std::uint64_t first_bin, const Media& media, TableStore& store);

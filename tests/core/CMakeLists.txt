@@ -46,6 +46,7 @@ mcsim_test(kernel_tests
     physics/density_test.cpp
     physics/next_event_test.cpp
     tally/bin_finder_test.cpp
+    tally/estimators_test.cpp
     transport/branching_detector_test.cpp
   LIBRARIES mcsim_test_support)
 target_compile_definitions(kernel_tests PRIVATE MCSIM_PROGRAM="$<TARGET_FILE:mcsim>")

@@ -1,7 +1,7 @@
 # Scenarios whose portable sums are pinned, one document each. The line above each gives its name and
 # the checksum that this project's own code gave at the stream version below. They are no evidence of
 # physics: they only show that a seed's bits have not changed.
-# stream_version 8
+# stream_version 9
 --- # layers_with_maps 57873ab7
 histories: 2000
 materials: {a: {mua: 1, mus: 30, g: 0.8, n: 1.4}, b: {mua: 0.2, mus: 10, g: 0.5, n: 1.6}}
@@ -10,7 +10,15 @@ tallies:
   map: {score: absorption, bins: {z: {from: 0, to: 0.7, count: 14}, r: {from: 0, to: 1, count: 10}}}
   up: {score: reflectance, bins: {r: {from: 0, to: 1, count: 5}, angle: {from: 0, to: 90, count: 6}}}
   down: {score: transmittance, bins: {t: {edges: [0, 0.005, 0.01, 1]}}}
---- # layers_by_material 3b3b669a
+--- # layers_fine_maps 5bd4934d
+histories: 2000
+materials: {a: {mua: 1, mus: 300, g: 0.8, n: 1.4}, b: {mua: 0.5, mus: 5, g: 0.5, n: 1.6}}
+geometry: {layers: [{material: a, thickness: 0.02}, {material: b, thickness: 0.5}]}
+cutoff: {time: 0.004}
+tallies:
+  spread: {score: absorption, bins: {z: {from: 0, to: 0.52, count: 26}, r: {from: 0, to: 1, count: 10}}}
+  along: {score: fluence, bins: {z: {from: 0, to: 0.52, count: 26}}}
+--- # layers_by_material 87fe40a
 histories: 2000
 materials: {a: {mua: 0.01, mus: 30, g: 0.8, n: 1.4}, b: {mua: 3, mus: 10, n: 1.4}, clear: {n: 1.5}}
 geometry:
@@ -43,7 +51,7 @@ detectors:
   fibre: {position: [3, 0, 0], radius: 2, na: 0.6}
 records: true
 tallies: {J: {score: jacobian, bins: {z: {from: 0, to: 8, count: 8}, x: {from: -4, to: 8, count: 6}}}}
---- # layers_splitting 5d57b5a7
+--- # layers_splitting 28ec857
 histories: 1000
 materials: {a: {mua: 0.5, mus: 3, g: 0.3, n: 1.4}}
 geometry: {layers: [{material: a, thickness: 6}]}
@@ -56,7 +64,7 @@ materials: {a: {mua: 1, mus: 10, g: 0.7, n: 1.4}}
 geometry: {layers: [{material: a, thickness: 1}]}
 source: {type: disk, radius: 0.5, position: [-1e6, 0, -1e6], direction: [1, 0, 1]}
 tallies: {map: {score: absorption, bins: {x: {from: -2, to: 2, count: 8}}}}
---- # voxels_fluence e5f393d1
+--- # voxels_fluence 49f1dea3
 histories: 2000
 materials: {a: {mua: 0.02, mus: 1, g: 0.1, n: 1.37}, b: {mua: 0.2, mus: 5, g: 0.9, n: 1.5}}
 geometry:
@@ -65,6 +73,27 @@ tallies:
   map: {score: fluence, bins: {voxels: all, t: {from: 0, to: 0.2, count: 2}}}
   absorbed: {score: absorption, bins: {material: all}}
   path: {score: fluence, bins: {material: all}}
+--- # voxels_dense c767d51c
+histories: 2000
+materials: {a: {mua: 0.05, mus: 9, g: 0.9, n: 1.37}, b: {mua: 0.2, mus: 40, g: 0.9, n: 1.5}, clear: {mus: 0.01, n: 1.37}}
+geometry:
+  voxels:
+    shape: [12, 12, 10]
+    origin: [-6, -6, 0]
+    fill: a
+    paint: [{sphere: {center: [0, 0, 4], radius: 3}, material: clear}, {sphere: {center: [0, 0, 4], radius: 2}, material: b}]
+cutoff: {time: 0.1}
+roulette: {below: 0.5, survival: 0.6}
+tallies:
+  map: {score: fluence, bins: {voxels: all, t: {from: 0, to: 0.1, count: 2}}}
+  path: {score: fluence, bins: {material: all}}
+  depth: {score: fluence, bins: {z: {edges: [0, 0.5, 3, 9]}}}
+  absorbed: {score: absorption, bins: voxels}
+--- # voxels_detectors_alone c87821a1
+histories: 2000
+materials: {a: {mua: 0.05, mus: 9, g: 0.9, n: 1.37}}
+geometry: {voxels: {shape: [12, 12, 10], origin: [-6, -6, 0], fill: a}}
+detectors: {near: {position: [2, 0, 0], radius: 1}}
 --- # voxels_mirrors_xorwow 6cadf81a
 histories: 2000
 rng: {engine: curand-xorwow}
@@ -245,7 +274,7 @@ geometry:
     - {lattice: {type: hexagonal, pitch: 2, center: [0.3, 0], shape: [4, 4], fill: bead}}
 source: {position: [0, 0, -1]}
 tallies: {taken: {score: absorption, bins: {region: all}}, out: {score: escape}}
---- # tetrahedra_by_element 4b125e40
+--- # tetrahedra_by_element d837a870
 histories: 2000
 materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}, b: {mua: 0.5, mus: 4, n: 1.6}}
 geometry:
@@ -255,7 +284,7 @@ geometry:
     labels: {1: a, 2: b}
 detectors: {near: {position: [1, 0, 0], radius: 1}}
 tallies: {map: {score: fluence, bins: elements}}
---- # voxels_smooth 768d7b5c
+--- # voxels_smooth 1dfd610c
 histories: 2000
 materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}}
 geometry:
@@ -407,7 +436,7 @@ geometry:
 detectors: {d: {position: [2, 0, 0], radius: 1.5, band: emission}}
 splitting: {toward: detectors}
 tallies: {F: {score: reading, bins: {frequency: [100]}}}
---- # light_tetrahedra_dye_camera 8d361d16
+--- # light_tetrahedra_dye_camera 5d08e02e
 histories: 2000
 materials: {m: {mua: 0.1, mus: 2, g: 0.5, n: 1.4, fluorophore: {mua: 0.2, quantum_yield: 0.5}}}
 geometry:
@@ -416,7 +445,7 @@ source: {type: isotropic, position: [0, 0, 1]}
 tallies:
   F: {score: fluence, bins: {band: all, z: {from: 0, to: 4, count: 4}}}
   view: {score: image, bins: {band: all}, camera: {position: [0, 0, -9], size: [6, 6], pixels: [3, 3], na: 0.05}}
---- # nuclides_cells_criticality 69dfe21a
+--- # nuclides_cells_criticality 6108b02c
 particle: neutron
 histories: 500
 eigenvalue: {generations: 4, inactive: 1}

@@ -31,19 +31,19 @@ constexpr std::size_t most_known_tallies = 16;
 
 /// The most threads in a block that leave each enough registers. Spills are dear, since they share
 /// what cache the tallies leave.
-int threads_for(Particle particle, std::string_view geometry, std::uint32_t features,
+int threads_for(std::string_view physics, std::string_view geometry, std::uint32_t features,
                 bool has_large_engine) {
   const auto has_any = [&](std::uint32_t wanted) { return (features & wanted) != 0; };
   const bool is_layers = geometry == Layers::type_name;
   const bool is_simple = is_layers || geometry == Voxels::type_name;
-  const bool is_small = particle == Particle::optical && is_simple && !has_large_engine &&
+  const bool is_small = physics == Optical::type_name && is_simple && !has_large_engine &&
                         !has_any(feature::branching | feature::ledger | feature::birefringence);
   if (has_any(feature::cameras)) {
     if (!is_simple && has_any(feature::mueller)) return 512;
     if (!is_small || has_any(feature::polarisation)) return 640;
     return is_layers ? 896 : 768;
   }
-  if (has_any(feature::mueller)) return 640;
+  if (has_any(feature::mueller) || physics == ContinuousNeutron::type_name) return 640;
   if (!is_small) return 768;
   return is_layers && !has_any(feature::polarisation) ? 1024 : 896;
 }
@@ -51,7 +51,6 @@ int threads_for(Particle particle, std::string_view geometry, std::uint32_t feat
 /// Writes a type in the place of AnyTallies.
 void write_known_tallies(std::ostream& out, const TallyLists& tallies) {
   out << "struct KnownTallies {\n  static constexpr bool are_known = true;\n"
-      << "  static constexpr bool step_has_only_map = false;\n"
       << "  static constexpr std::uint32_t count(EventKind kind) {\n";
   for (std::uint32_t kind = 0; kind < event_kinds; ++kind)
     out << "    if (kind == EventKind{" << kind << "}) return " << tallies[kind].size() << ";\n";
@@ -61,13 +60,16 @@ void write_known_tallies(std::ostream& out, const TallyLists& tallies) {
     for (std::size_t number = 0; number < tallies[kind].size(); ++number) {
       // Naming every member makes a new one an error here.
       const auto& [score, layout, filter_count, uneven, axes, quanta_per_weight, counts_particles,
-                   is_bounded, is_framed, is_by_region, looks_up_media] =
+                   is_bounded, is_framed, is_by_region, looks_up_media, encloses, estimators] =
           tallies[kind][number].form;
+      const auto& [samples_collisions, is_of_collisions, takes_likely_ends, is_spread] = estimators;
       out << "    if (kind == EventKind{" << kind << "} && number == " << number << ") return {"
           << score << ", Layout{" << static_cast<int>(layout) << "}, " << filter_count << ", "
           << uneven << ", " << axes << "U, " << std::hexfloat << quanta_per_weight << "F, "
           << std::boolalpha << counts_particles << ", " << is_bounded << ", " << is_framed << ", "
-          << is_by_region << ", " << looks_up_media << "};\n";
+          << is_by_region << ", " << looks_up_media << ", " << encloses << ", {"
+          << samples_collisions << ", " << is_of_collisions << ", " << takes_likely_ends << ", "
+          << is_spread << "}};\n";
     }
   }
   out << "    return {};\n  }\n};\n";
@@ -77,21 +79,16 @@ void write_known_tallies(std::ostream& out, const TallyLists& tallies) {
 
 std::optional<KernelSource> kernel_source(const AnyProblem& problem, const TallyLists& tallies,
                                           std::uint32_t features, MathMode math) {
-  const auto [physics, geometry, particle, engine] = std::visit(
+  const auto [physics, geometry, engine] = std::visit(
       []<class Physics, class Geometry>(const Problem<Physics, Geometry>& one) {
-        return std::tuple(Physics::type_name, Geometry::type_name, Physics::particle,
-                          one.streams.engine);
+        return std::tuple(Physics::type_name, Geometry::type_name, one.streams.engine);
       },
       problem);
   const auto* const stream =
       std::ranges::find(stream_types, rng::engines()[engine].name, &StreamType::engine);
   if (stream == stream_types.end()) return std::nullopt;
 
-  // The loops of a neutron's collision in continuous energy hold many values at once.
-  const int threads =
-      std::string_view(physics) == ContinuousNeutron::type_name
-          ? 512
-          : threads_for(particle, geometry, features, stream->type.starts_with("gpu::"));
+  const int threads = threads_for(physics, geometry, features, stream->type.starts_with("gpu::"));
   std::size_t tally_count = 0;
   for (const std::vector<TallyView>& list : tallies) tally_count += list.size();
   const bool knows_tallies = tally_count <= most_known_tallies;

@@ -31,7 +31,7 @@ MCSIM_INLINE int count_lanes(unsigned bits) {
 template <class Physics>
 class VectorTeam {
  public:
-  static constexpr bool lanes_leave = false, searches_together = false;
+  static constexpr bool lanes_leave = false, takes_clear_steps = false, searches_together = false;
   static constexpr int width = lane_count<Real>;
   static constexpr int face_patience = width * 5 / 4;
   // A collision with a nuclide costs several times a birth or a face, so it alone is waited for.

@@ -47,11 +47,15 @@ void ScoreBuffer::drain_to_slots(Queue<Quanta>& queue) {
   const int size = std::exchange(queue.size, 0);
   std::int64_t* const slots = slots_;
   bool overflowed = false;
+#pragma GCC unroll 4
   for (int i = 0; i < size; ++i) {
-    __builtin_prefetch(slots + queue.bins[std::min(i + widest_vector, size - 1)], 1);
+    __builtin_prefetch(slots + queue.bins[i + widest_vector], 1);
     overflowed |= add_to(slots[queue.bins[i]], queue.quanta[i]);
   }
-  for (int i = 0; touched_ != nullptr && i < size; ++i) touched_[queue.bins[i] / page_bins] = 1;
+  if (std::uint8_t* const touched = touched_) {
+#pragma GCC unroll 4
+    for (int i = 0; i < size; ++i) touched[queue.bins[i] / page_bins] = 1;
+  }
   overflowed_ |= overflowed;
 }
 

@@ -18,9 +18,10 @@ class ScoreBuffer {
   static constexpr int widest_vector = 16;
 
   /// A kernel may write a whole vector at `size`, and drains the queue once it has `queue_size`.
+  /// Prefetching reads a vector further still.
   template <class Quanta>
   struct Queue {
-    std::uint32_t bins[queue_size + widest_vector];
+    std::uint32_t bins[queue_size + 2 * widest_vector];
     Quanta quanta[queue_size + widest_vector];
     int size;
   };

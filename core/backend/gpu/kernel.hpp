@@ -16,10 +16,18 @@ constexpr bool has_straight_steps() {
     if (number >= Tallies::held_count || !Known::form(EventKind::flight, number).is_by_region)
       return false;
   }
-  return (Known::are_known || Known::step_has_only_map) &&
+  return (Known::are_known || !Description::may_use(feature::step_tallies)) &&
          Description::particle == Particle::optical && Description::Geometry::is_stack &&
          !Description::may_use(feature::splitting | feature::windows | feature::measured_flights) &&
          !Description::may_trail;
+}
+
+/// Whether the kernel is one of plain light that can `take_clear_steps`.
+template <class Description>
+constexpr bool has_clear_steps() {
+  return Description::Tallies::are_known && ChecksFlights<typename Description::Geometry> &&
+         Scorer<float, Description>::allows_dense_runs &&
+         !Description::may_use(feature::at_every_step | feature::light_state);
 }
 
 /// An X-ray among cells crosses several faces for each collision, which is dear, and far dearer
@@ -40,14 +48,20 @@ template <class Description>
 class WarpTeam {
  public:
   static constexpr bool lanes_leave = has_straight_steps<Description>();
+  static constexpr bool takes_clear_steps = has_clear_steps<Description>();
   static constexpr int width = warp_width;
+  // A collision with a nuclide is so dear that lanes should not miss many.
+  static constexpr bool meets_nuclides =
+      std::is_same_v<typename Description::Physics, ContinuousNeutron>;
   // Steered lanes also wait at stops, which are dearer than faces.
-  static constexpr int face_patience =
-      (Description::certain & feature::windows) != 0 ? width * 5 / 2 : width * 5 / 4;
+  static constexpr int face_patience = (Description::certain & feature::windows) != 0
+                                           ? width * 5 / 2
+                                           : (meets_nuclides ? width * 3 / 4 : width * 5 / 4);
+  static constexpr int clear_patience = width * 7 / 4;
   static constexpr bool searches_together = true;
   static constexpr bool has_plain_loop = false;  // Plain launches get kernels of their own.
   static constexpr int search_patience = width * 3;
-  static constexpr int refill_patience = width * 3 / 2;
+  static constexpr int refill_patience = meets_nuclides ? width / 2 : width * 3 / 2;
   static constexpr int collision_patience = patience_at_collisions<Description>();
   // A round is then only one flight. The room for detectors' hits goes by the usual number.
   static constexpr int rounds = collision_patience > 0 && !Description::may_use(feature::detectors)

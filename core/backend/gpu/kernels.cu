@@ -9,9 +9,9 @@ namespace {
 
 /// The features of most runs, which take few registers. A new feature is not among them unless it
 /// is put here, and so slows no other run.
-constexpr std::uint32_t common_features = feature::source_mix | feature::phase_tables |
-                                          feature::woodcock | feature::fission |
-                                          feature::detectors | feature::several_cases;
+constexpr std::uint32_t common_features =
+    feature::source_mix | feature::phase_tables | feature::woodcock | feature::fission |
+    feature::detectors | feature::several_cases | feature::step_tallies;
 
 template <class Description, int Threads>
 __global__ void __launch_bounds__(Threads, 1)
@@ -52,9 +52,9 @@ GeneralKernel fast_kernel(const Problem& problem, std::uint32_t features) {
     if (!has_default_engine || (features & ~common_features) != 0)
       return build<Description<Problem, FastMath, AnyStream, ~of_light>, 512>();
     if constexpr (is_light && Problem::Geometry::is_stack) {
-      constexpr std::uint32_t plain = common_features & ~feature::phase_tables;
-      if ((features & ~plain) == 0 && OnlyMapAtSteps::holds(problem.tallies))
-        return build<Description<Problem, FastMath, Stream, plain, 0, OnlyMapAtSteps>, 1024>();
+      constexpr std::uint32_t plain = common_features & ~feature::beyond_mcml;
+      if ((features & ~plain) == 0)
+        return build<Description<Problem, FastMath, Stream, plain>, 1024>();
     }
     constexpr bool is_small = is_light && (Problem::Geometry::is_stack ||
                                            std::is_same_v<typename Problem::Geometry, Voxels>);

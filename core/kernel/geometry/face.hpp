@@ -126,7 +126,7 @@ concept GeometryModel = requires(const Type geometry,
     geometry.template start<Math>(mask, location, point, direction)
     } -> std::same_as<Approach<Real>>;
   // Gives the distance to the next face, which is never negative. If no face is within `distance`,
-  // it may give anything greater.
+  // one that KeepsRoom may give anything greater.
   {
     geometry.template distance_to_face<Math>(mask, location, direction, distance)
     } -> std::same_as<Real>;
@@ -138,8 +138,6 @@ concept GeometryModel = requires(const Type geometry,
     } -> std::same_as<typename Type::template Face<Real>>;
   // Takes the ray through the face. One that is reflected simply goes on from where it is.
   geometry.enter(mask, location, face);
-  // Gives the location's point, kept far enough inside its region for bins to agree with it.
-  { geometry.inner_point(location) } -> std::same_as<Vec3<Real>>;
   // Gives the number of the medium at any point, or `no_medium`.
   { geometry.medium_at(Vec3<float>{}) } -> std::same_as<std::uint32_t>;
 
@@ -162,6 +160,50 @@ concept KeepsRoom = requires(const Type geometry, typename Type::template Locati
   // Finds room anew for locations that have been searched, or have met a face.
   geometry.template find_room<Math>(used, mask, location);
 };
+
+/// A geometry that can tell whether one lane's flight stays in its region, sooner than it can find
+/// the face.
+template <class Type>
+concept ChecksFlights = requires(typename Type::template Location<float> location,
+                                 Vec3<float> direction, float distance) {
+  { Type::holds(location, direction, distance) } -> std::same_as<bool>;
+};
+
+/// A geometry whose faces are often the edges of bins. Its `inner_point` is the location's point,
+/// kept far enough inside its region for bins to agree with it.
+template <class Type, class Real = float>
+concept FollowsBins = requires(const Type geometry,
+                               typename Type::template Location<Real> location) {
+  { geometry.inner_point(location) } -> std::same_as<Vec3<Real>>;
+};
+
+/// The point by which a collision is binned.
+template <class Geometry, class Location>
+MCSIM_INLINE auto binned_point([[maybe_unused]] const Geometry& geometry,
+                               const Location& location) {
+  if constexpr (FollowsBins<Geometry>) {
+    return geometry.inner_point(location);
+  } else {
+    return location.point();
+  }
+}
+
+/// The same for a ray that leaves. It is just inside any face that lies across an axis, so a bin
+/// that ends on such a face takes all that leaves by it.
+template <class Geometry, class Location, class Real>
+MCSIM_INLINE Vec3<Real> binned_exit(const Geometry& geometry, const Location& location,
+                                    [[maybe_unused]] const Vec3<Real>& direction) {
+  const Vec3<Real> point = binned_point(geometry, location);
+  if constexpr (FollowsBins<Geometry>) {
+    return point;
+  } else {
+    const Real margin = 0x1p-17F * (abs(point.x) + abs(point.y) + abs(point.z));
+    const auto back = [&](Real position, Real heading) MCSIM_LAMBDA {
+      return heading == 0.F ? position : position - copysign(margin, heading);
+    };
+    return {back(point.x, direction.x), back(point.y, direction.y), back(point.z, direction.z)};
+  }
+}
 
 /// A geometry may take the rays of its source's beam back to where they came in. This copy starts
 /// every ray where it is given.

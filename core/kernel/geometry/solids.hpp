@@ -132,12 +132,6 @@ struct Solids {
     location.position = along(location.position, direction, distance);
   }
 
-  /// Bins do not follow the surfaces of solids, so there is nothing to agree with.
-  template <class Real>
-  [[nodiscard]] MCSIM_INLINE Vec3<Real> inner_point(const Location<Real>& location) const {
-    return location.position;
-  }
-
   template <class Math, class Real>
   MCSIM_INLINE Face<Real> reach_face(Mask<Real> mask, Location<Real>& location,
                                      const Vec3<Real>& direction) const {

@@ -26,6 +26,20 @@ struct GridAxis {
   [[nodiscard]] MCSIM_INLINE Real clamp(Real index) const {
     return min(max(index, 0.F), count - 1);
   }
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Mask<Real> lacks(Real index) const {
+    return index < 0.F || index >= count;
+  }
+
+  /// Where `index` is off the grid, gives the `kind` of the outer face. The index and the position
+  /// become those that a periodic face would lead to.
+  template <class Real>
+  MCSIM_INLINE void leave(Real heading, Real& index, Real& position, Word<Real>& kind) const {
+    const Mask<Real> off = lacks(index), up = heading > 0.F;
+    set(off, kind, up ? splat<Word<Real>>(faces.high) : splat<Word<Real>>(faces.low));
+    set(off, position, up ? splat<Real>(origin) : splat<Real>(plane(count)));
+    set(off, index, up ? Real{} : splat<Real>(count - 1));
+  }
 };
 
 /// A box of voxels of one medium.
@@ -173,6 +187,15 @@ struct Voxels {
     location.position = along(location.position, direction, distance);
   }
 
+  /// Whether the ray is still within its cube after this distance. No comparison is a branch.
+  [[nodiscard]] static MCSIM_INLINE bool holds(const Location<float>& location,
+                                               const Vec3<float>& direction, float distance) {
+    const Vec3<float> end = along(location.position, direction, distance);
+    const Vec3<float>&low = location.low, &high = location.high;
+    return (end.x > low.x) & (end.y > low.y) & (end.z > low.z) & (end.x < high.x) &
+           (end.y < high.y) & (end.z < high.z);
+  }
+
   template <class Real>
   [[nodiscard]] MCSIM_INLINE Vec3<Real> inner_point(const Location<Real>& location) const {
     const auto within = [](const GridAxis& axis, Real position, Real low, Real high) MCSIM_LAMBDA {
@@ -194,30 +217,25 @@ struct Voxels {
 
     // Indices come from the middles of voxels within or next to the box, so rounding cannot skip
     // one.
-    Vec3<Real> arrival;
     const auto along_axis = [&](const GridAxis& axis, Mask<Real> crossed, Real& position, Real low,
-                                Real high, Real heading, Real& new_position) MCSIM_LAMBDA {
+                                Real high, Real heading) MCSIM_LAMBDA {
       const float half = 0.5F * axis.spacing;
-      const Mask<Real> up = heading > 0.F;
-      set(mask && crossed, position, up ? high : low);
+      set(mask && crossed, position, heading > 0.F ? high : low);
       const Real index = axis.index_of(crossed ? position + copysign(splat<Real>(half), heading)
                                                : min(max(position, low + half), high - half));
-      const Mask<Real> off = index < 0.F || index >= axis.count;
-      face.off_grid = face.off_grid || off;
-      set(off, face.kind,
-          up ? splat<Word<Real>>(axis.faces.high) : splat<Word<Real>>(axis.faces.low));
-      // Off the grid, the next voxel is the one that a periodic face would lead to.
-      new_position =
-          off ? splat<Real>(up ? splat<Real>(axis.origin) : splat<Real>(axis.plane(axis.count)))
-              : position;
-      return off ? (up ? Real{} : splat<Real>(axis.count - 1)) : index;
+      face.off_grid = face.off_grid || axis.lacks(index);
+      return index;
     };
-    const Vec3<Real> index{along_axis(x, face.on_x, location.position.x, location.low.x,
-                                      location.high.x, direction.x, arrival.x),
-                           along_axis(y, face.on_y, location.position.y, location.low.y,
-                                      location.high.y, direction.y, arrival.y),
-                           along_axis(z, face.on_z, location.position.z, location.low.z,
-                                      location.high.z, direction.z, arrival.z)};
+    Vec3<Real>& at = location.position;
+    Vec3<Real> index{along_axis(x, face.on_x, at.x, location.low.x, location.high.x, direction.x),
+                     along_axis(y, face.on_y, at.y, location.low.y, location.high.y, direction.y),
+                     along_axis(z, face.on_z, at.z, location.low.z, location.high.z, direction.z)};
+    Vec3<Real> arrival = at;
+    if (any(mask && face.off_grid)) {
+      x.leave(direction.x, index.x, arrival.x, face.kind);
+      y.leave(direction.y, index.y, arrival.y, face.kind);
+      z.leave(direction.z, index.z, arrival.z, face.kind);
+    }
 
     Region<Real> region = region_of(mask && (face.kind & ~face::wraps) == 0U, index);
     Word<Real> into_surroundings = splat<Word<Real>>(face::leaves);

@@ -43,6 +43,9 @@ inline constexpr std::uint32_t mueller = 1U << 18;
 inline constexpr std::uint32_t birefringence = 1U << 19;
 inline constexpr std::uint32_t fluorescence = 1U << 20;
 inline constexpr std::uint32_t cameras = 1U << 21;
+/// Flights or collisions score more than one bounded map over even bins of z and r, as MCML has. A
+/// step through layers is so short that asking what to score would cost a third of it.
+inline constexpr std::uint32_t step_tallies = 1U << 22;
 
 inline constexpr std::uint32_t all = ~0U;
 /// With any of these, a history is a tree.
@@ -62,6 +65,10 @@ inline constexpr std::uint32_t measuring = ledger | measured_flights | shared_pa
 inline constexpr std::uint32_t no_replay = faint_weights | ledger;
 /// These add to every flight or collision of light. Polarisation and cameras add only a little.
 inline constexpr std::uint32_t at_every_step = stops | measuring | replay | mueller | birefringence;
+
+/// A run in layers that has none of these is MCML's.
+inline constexpr std::uint32_t beyond_mcml =
+    at_every_step | light_state | phase_tables | step_tallies;
 
 /// A physics or a geometry names those of these that it has code for.
 inline constexpr std::uint32_t particular =

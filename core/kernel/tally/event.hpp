@@ -26,12 +26,14 @@ struct Event {
   Real attenuation, slowness;
   Real inverse_density;  ///< In cm3/g, for X-rays.
 
-  Real length;            ///< Of a flight.
-  Real absorbed;          ///< The weight that a collision takes.
-  Real fission_chance;    ///< Of a collision.
-  Mask<Real> was_inside;  ///< At an exit: false for a ray that missed the geometry.
-  Vec3<Real>
-      inner_point;  ///< At an exit: the point, kept within the voxel or layer that it leaves.
+  Real length;  ///< Of a flight, or of the one that ended in a collision.
+  /// How far that flight would have gone if it had not collided, or 0 if that is not known.
+  Real reach;
+  Real free_path;
+  Real absorbed;           ///< The weight that a collision takes.
+  Real fission_chance;     ///< Of a collision.
+  Mask<Real> was_inside;   ///< At an exit: false for a ray that missed the geometry.
+  Vec3<Real> inner_point;  ///< At an exit: the point, kept within what it leaves.
   /// At an exit: whether the outward normal of the face is -z, or +z.
   Mask<Real> through_top, through_bottom;
 

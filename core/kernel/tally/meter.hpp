@@ -73,8 +73,7 @@ class Meter {
  public:
   /// `phase` is a uniform of the history's own.
   MCSIM_INLINE void begin(Mask<Real> mask, Real phase) {
-    set(mask, phase_, phase);
-    set(mask, travelled_, 0.F);
+    set_members<Real>(mask, path_, PathPhase<Real>{phase, Real{}});
   }
 
   /// Scores the measures along a flight. `start()` gives what is known at its start, and is called
@@ -85,25 +84,22 @@ class Meter {
     for (std::uint32_t number = 0; number < all.along_flights.count; ++number) {
       const Measure& measure = all.along_flights.all[number];
       for (std::uint32_t place = 0; place < max(measure.probe_count, 1U); ++place) {
-        const auto points = measure.probes != nullptr
-                                ? in_probe(measure, place, flight)
-                                : measure.tally.sampling.along(flight, phase_, travelled_);
-        const Real spacing = points.spacing;
-        Real distance = points.first;
-        for (Mask<Real> scores = mask && distance < flight.length; any(scores);) {
+        FlightPoints<Real> points = measure.probes != nullptr
+                                        ? in_probe(measure, place, flight)
+                                        : measure.tally.sampling.along(flight, path_);
+        for (Mask<Real> scores = mask && points.has_point(); any(scores);) {
           Measured<Real> sample = start();
-          sample.at = flight.after(distance);
-          sample.past.unwritten[ledger::path] += distance;
-          sample.amount = flight.weight * spacing;
+          sample.at = flight.after(points.distance);
+          sample.past.unwritten[ledger::path] += points.distance;
+          sample.amount = flight.weight * points.path;
           sample.place = splat<Word<Real>>(place);
           add(all, measure, is_shared, sink, scores, sample, light.polarised());
-          if (measure.probes != nullptr) break;
-          distance += spacing;
-          scores = scores && distance < flight.length;
+          points.advance();
+          scores = scores && points.has_point();
         }
       }
     }
-    set(mask, travelled_, travelled_ + flight.length);
+    set(mask, path_.travelled, path_.travelled + flight.length);
   }
 
   template <class Sink, class Light>
@@ -169,15 +165,17 @@ class Meter {
   }
 
   /// The flight's chord in a probe's sphere, and a random point of it.
-  [[nodiscard]] MCSIM_INLINE FlightSampling::Points<Real> in_probe(
-      const Measure& measure, std::uint32_t probe, const Event<Real>& flight) const {
+  [[nodiscard]] MCSIM_INLINE FlightPoints<Real> in_probe(const Measure& measure,
+                                                         std::uint32_t probe,
+                                                         const Event<Real>& flight) const {
     const Vec3<Real> offset = splat3<Real>(measure.probes[probe]) - flight.at.point;
     const Real middle = dot(offset, flight.at.direction);
     const Vec3<Real> miss = along(offset, flight.at.direction, -middle);
     const Real half =
         Math::root(max(measure.probe_radius * measure.probe_radius - dot(miss, miss), 0.F));
     const Real enter = max(middle - half, 0.F), chord = min(middle + half, flight.length) - enter;
-    return {chord > 0.F ? fma(chord, min(phase_, 0.999F), enter) : flight.length, chord};
+    return {chord > 0.F ? fma(chord, min(path_.phase, 0.999F), enter) : flight.length,
+            flight.length, Real{}, flight.length, chord};
   }
 
   /// `mua` is 1 for a measure that is not of absorption.
@@ -215,7 +213,7 @@ class Meter {
     }
   }
 
-  Real phase_, travelled_;
+  PathPhase<Real> path_;
 };
 
 }  // namespace mcsim

@@ -26,24 +26,13 @@ struct Dither {
 /// Says that a kernel reads the forms of its tallies at run time. A kernel that knows them has a
 /// type with the same members in its place.
 struct AnyTallies {
-  static constexpr bool are_known = false, step_has_only_map = false;
+  static constexpr bool are_known = false;
   static constexpr std::uint32_t count(EventKind /*kind*/) { return 0; }
   static constexpr TallyForm form(EventKind /*kind*/, std::uint32_t /*number*/) { return {}; }
 };
 
-/// Says that flights have no tally, and collisions at most one, which is bounded and over even bins
-/// of z and r, as in MCML. A step through layers is so short that asking would cost a third of it.
-struct OnlyMapAtSteps : AnyTallies {
-  static constexpr bool step_has_only_map = true;
-
-  static bool holds(const Tallies& tallies) {
-    constexpr auto collision = static_cast<int>(EventKind::collision);
-    const std::uint32_t count = tallies.lists[collision].count;
-    const TallyForm& form = tallies.held[collision][0].form;
-    return tallies.lists[static_cast<int>(EventKind::flight)].count == 0 &&
-           (count == 0 || (count == 1 && form.layout == Layout::even_zr && form.is_bounded));
-  }
-};
+template <class Description>
+class DenseRun;
 
 /// The part of a history's state that tallies need.
 ///
@@ -74,14 +63,41 @@ class Scorer {
     return registers_before(held + 1) != registers_before(held) ? registers_before(held)
                                                                 : no_register;
   }
-  static constexpr bool samples_flights =
-      Known::are_known ? Known::count(EventKind::flight) > 0 : !Known::step_has_only_map;
+  static constexpr bool samples_flights = Known::are_known
+                                              ? Known::count(EventKind::flight) > 0
+                                              : Description::may_use(feature::step_tallies);
+  static constexpr bool is_light = Description::particle == Particle::optical;
+  static constexpr bool is_stack = Description::Geometry::is_stack;
+  /// Whether flights may be scored elsewhere than along their path. See Estimators.
+  static constexpr bool samples_reach = !is_stack && Description::knows_reach;
+  /// Whether `test(form)` may hold for a tally of this kind of event.
+  template <class Test>
+  static constexpr bool may_have(EventKind kind, Test test) {
+    bool may = !Known::are_known && Description::may_use(feature::step_tallies);
+    for (std::uint32_t number = 0; number != Known::count(kind); ++number)
+      may = may || test(Known::form(kind, number));
+    return may;
+  }
+  static constexpr bool has_likely_ends =
+      samples_reach &&
+      may_have(EventKind::flight, [](TallyForm form) { return form.estimators.takes_likely_ends; });
+  static constexpr std::uint32_t likely_count = is_stack ? 3 : 2;
   template <EventKind Kind>
   static constexpr std::uint64_t candidates = Kind != EventKind::flight || samples_flights
                                                   ? scores_at(Kind, Description::particle)
                                                   : 0;
 
  public:
+  /// Whether any tally may be spread.
+  static constexpr bool spreads =
+      is_light && is_stack &&
+      may_have(EventKind::collision, [](TallyForm form) { return form.estimators.is_spread; });
+  /// Whether a DenseRun can score all the tallies, in some medium.
+  static constexpr bool allows_dense_runs =
+      samples_reach && !may_have(EventKind::flight, [](TallyForm form) {
+        return !form.is_by_region && !form.estimators.samples_collisions;
+      });
+
   /// `batch_offset` is where the bins of the history's batch begin.
   MCSIM_INLINE void begin(Mask<Real> mask, const Dither<Real>& dither, Word<Real> batch_offset) {
     set(mask, state_.rounding, to_uniform<Real>(dither.rounding));
@@ -91,6 +107,7 @@ class Scorer {
       set(mask, state_.phase, to_uniform<Real>(dither.phase));
       set(mask, state_.travelled, 0.F);
     }
+    if constexpr (has_likely_ends || spreads) state_.template draw<Math>(mask, dither.phase);
   }
 
   [[nodiscard]] MCSIM_INLINE Word<Real> batch_offset() const { return state_.batch_offset; }
@@ -108,14 +125,17 @@ class Scorer {
   MCSIM_INLINE void score(const Kernel& kernel, Mask<Real> mask, MakeEvent make_event,
                           const Matter& matter = {}) {
     constexpr auto kind = static_cast<std::uint32_t>(Kind);
-    constexpr std::uint32_t known_count = Known::count(Kind);
-    if constexpr (candidates<Kind> != 0 && (known_count > 0 || !Known::are_known)) {
+    constexpr bool has_only_map =
+        kind < step_event_kinds && (Kernel::possible & feature::step_tallies) == 0;
+    constexpr bool may_have_any =
+        Known::are_known ? Known::count(Kind) > 0 : !(has_only_map && Kind == EventKind::flight);
+    if constexpr (candidates<Kind> != 0 && may_have_any) {
       const Tallies& tallies = kernel.problem.tallies;
       if (!Known::are_known && (tallies.lists[kind].count == 0 || kernel.uses(feature::replay)))
         return;
       Event<Real> event = make_event();  // g++ keeps a const aggregate in memory.
-      for_each_tally<Kind>(tallies, [&](const TallyForm& form, const TallyView& tally,
-                                        auto held_in) MCSIM_LAMBDA {
+      for_each_tally<Kind, has_only_map>(tallies, [&](const TallyForm& form, const TallyView& tally,
+                                                      auto held_in) MCSIM_LAMBDA {
         score_one<Kind, decltype(held_in)::value>(form, tally, kernel.sink, mask, event, matter);
       });
       if constexpr (Kind == EventKind::flight)
@@ -191,6 +211,8 @@ class Scorer {
   }
 
  private:
+  friend class DenseRun<Description>;
+
   /// Rounding this down is right on average, however small the weight.
   [[nodiscard]] MCSIM_INLINE Real dithered(Real weight) const {
     return fma(weight, summary::quanta_per_weight, state_.rounding);
@@ -205,7 +227,7 @@ class Scorer {
 
   /// Calls `work(form, tally, Constant<its register>)`. If forms are read at run time, there must
   /// be at least one tally.
-  template <EventKind Kind, class Work>
+  template <EventKind Kind, bool HasOnlyMap = false, class Work>
   static MCSIM_INLINE void for_each_tally(const Tallies& tallies, Work work) {
     constexpr auto kind = static_cast<std::uint32_t>(Kind);
     constexpr bool has_held = kind < step_event_kinds;
@@ -221,10 +243,11 @@ class Scorer {
           work(form, list.all[number], Constant<no_register>{});
         }
       });
-    } else if constexpr (has_held && Known::step_has_only_map) {
+    } else if constexpr (HasOnlyMap) {
       TallyForm form = tallies.held[kind][0].form;
       form.layout = Layout::even_zr;
       form.is_bounded = true;
+      form.estimators.is_spread = false;
       work(form, tallies.held[kind][0], Constant<no_register>{});
     } else {
       if constexpr (has_held)
@@ -252,6 +275,9 @@ class Scorer {
       amount = decltype(row)::of(event);
     });
     event.weight = weight;
+    if constexpr (Kind == EventKind::collision && is_light && is_stack) {
+      if (form.estimators.is_of_collisions) amount = scores::Fluence::of(event) * event.free_path;
+    }
     if constexpr (Kind == EventKind::flight) {
       if constexpr (Description::particle != Particle::optical) {
         if (folding == Folding::response)
@@ -264,12 +290,61 @@ class Scorer {
         mask = mask && amount != 0.F;
         if (!any(mask)) return;
       }
+      const Real quanta = fma(amount, form.quanta_per_weight, state_.rounding);
+      if constexpr (Kind == EventKind::collision && spreads) {
+        if (form.estimators.is_spread)
+          return spread(form, tally, sink, mask, event, quanta, matter);
+      }
       const Vec3<Real> point = event.at.point;
       if (is_at_any_face) event.at.point = event.inner_point;
-      add<Register>(form, tally, sink, mask, event.at,
-                    fma(amount, form.quanta_per_weight, state_.rounding), form.is_bounded);
+      add<Register>(form, tally, sink, mask, event.at, quanta, form.is_bounded);
       if (is_at_any_face) event.at.point = point;
     }
+  }
+
+  /// Shares a collision's score among other places along its flight's reach, where it was as likely
+  /// to have happened. That leaves the sum of a map as it is, and takes out much of the noise of
+  /// bins that are finer than a free path. `moved(by)` gives the coordinates of such a place.
+  template <class Sink, class Moved>
+  MCSIM_INLINE void spread(const TallyForm& form, const TallyView& tally, Sink& sink,
+                           Mask<Real> mask, const Event<Real>& collision, Real quanta,
+                           const Moved& moved) {
+    const Mask<Real> is_coarse = collision.free_path >= 0.5F * tally.sampling.bin_width;
+    // The shares are whole numbers below 2^24 or multiples of their last place, so they add up.
+    const Real share = is_coarse ? floor(quanta * (1.F / likely_count)) : Real{};
+    quanta = fma(share, 1.F - likely_count, quanta);
+    LikelyFlights<Real, likely_count> likely = state_;
+    for (std::uint32_t place = 0; place < likely_count; ++place) {
+      const Real distance = likely.take() * collision.free_path;
+      const Real by =
+          is_coarse && distance < collision.reach ? distance - collision.length : Real{};
+      add<no_register>(form, tally, sink, mask, moved(by), quanta, form.is_bounded);
+      quanta = share;
+      mask = mask && is_coarse;
+      if (!any(mask)) return;
+    }
+  }
+
+  MCSIM_INLINE FlightPoints<Real> points_of(const TallyForm& form, const FlightSampling& sampling,
+                                            Mask<Real> mask, const Event<Real>& flight) const {
+    FlightPoints<Real> points{};
+    if constexpr (has_likely_ends) {
+      if (form.estimators.takes_likely_ends) {
+        points = sampling.at_likely_ends(flight, state_);
+        mask = mask && !sampling.is_like_bin(flight.free_path);
+      }
+    }
+    if constexpr (samples_reach && samples_flights) {
+      const Mask<Real> is_dense = mask && sampling.is_dense(flight.free_path);
+      if (form.estimators.samples_collisions && any(is_dense)) {
+        set_members<Real>(is_dense, points, sampling.collisions(flight, state_.phase).of(flight));
+        mask = mask && !is_dense;
+      }
+    }
+    // Light gains more from even points in its long flights than it loses by them.
+    constexpr float even_for = is_light ? 3 : 1;
+    if (any(mask)) set_members<Real>(mask, points, sampling.along(flight, state_, even_for));
+    return points;
   }
 
   /// `factor(mask, medium)` is the part of the score that depends on the medium.
@@ -280,12 +355,10 @@ class Scorer {
     constexpr bool may_look_up =
         Description::may_use(feature::woodcock) && Description::particle != Particle::optical;
     const FlightSampling& sampling = tally.sampling;
-    const auto points = sampling.along(flight, state_.phase, state_.travelled);
-    const Real spacing = points.spacing;
-    Real distance = points.first;
-    mask = mask && distance < flight.length;
+    FlightPoints<Real> points = points_of(form, sampling, mask, flight);
+    mask = mask && points.has_point();
     const auto quanta_in = [&](Word<Real> medium) MCSIM_LAMBDA {
-      return fma(per_length * spacing * factor(mask, medium), sampling.quanta_per_length,
+      return fma(per_length * points.path * factor(mask, medium), sampling.quanta_per_length,
                  state_.rounding);
     };
     Real quanta = may_look_up && form.looks_up_media ? Real{} : quanta_in(flight.at.medium);
@@ -294,13 +367,13 @@ class Scorer {
       // With no bins in space or time, the spacing is at least the flight.
       add<Register>(form, tally, sink, mask, flight.at, quanta, false);
     } else {
-      for (; any(mask); mask = mask && distance < flight.length) {
-        Coordinates<Real> at = flight.after(distance);
+      for (; any(mask); mask = mask && points.has_point()) {
+        Coordinates<Real> at = flight.after(points.distance);
         if constexpr (may_look_up) {
           if (form.looks_up_media) quanta = quanta_in(at.medium = matter.medium_at(mask, at.point));
         }
         add<Register>(form, tally, sink, mask, at, quanta, false);
-        distance += spacing;
+        points.advance();
       }
     }
   }
@@ -334,13 +407,11 @@ class Scorer {
     set(mask, sum, 0U);
   }
 
-  struct FlightState {
-    Real phase, travelled;
-  };
   struct RegionSums {
     Word<Real> region_sums[register_count > 0 ? register_count : 1];
   };
-  struct State : OptionalPart<samples_flights, FlightState>,
+  struct State : OptionalPart<samples_flights, PathPhase<Real>>,
+                 OptionalPart<has_likely_ends || spreads, LikelyFlights<Real, likely_count>>,
                  OptionalPart<(register_count > 0), RegionSums> {
     Real rounding;
     Word<Real> batch_offset;

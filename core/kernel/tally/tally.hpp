@@ -4,6 +4,7 @@
 #include "core/kernel/math/search.hpp"
 #include "core/kernel/math/segments.hpp"
 #include "core/kernel/tally/axes.hpp"
+#include "core/kernel/tally/flight_sampling.hpp"
 
 namespace mcsim {
 
@@ -38,41 +39,13 @@ struct TallyForm {
   bool is_framed;           ///< It has a TallyFrame.
   bool is_by_region;        ///< Its bin cannot change between two faces.
   bool looks_up_media;      ///< It needs the medium along a flight by Woodcock's method.
+  bool encloses;            ///< No event can lie outside its bins of x, y and z.
+  Estimators estimators;
 };
 
 /// From the kernel's coordinates to those of a tally's axes, where they are turned or `r` is not
 /// about the kernel's origin.
 using TallyFrame = RigidFrame<float>;
-
-/// A flight is scored at evenly spaced points along it, with a random start. Whatever the spacing,
-/// the expected score of a bin is that of the path inside it.
-struct FlightSampling {
-  float quanta_per_length;
-  /// The narrowest; a mean flight gets about one point for each that it spans.
-  float bin_width, inverse_bin_width;
-  /// Flights shorter than this share points, which saves most of the scores in dense media.
-  float least_spacing, inverse_least_spacing;
-
-  template <class Real>
-  struct Points {
-    Real first, spacing;
-  };
-
-  /// `phase` is a uniform of the history's own, and `travelled` its path before this flight.
-  template <class Real>
-  [[nodiscard]] MCSIM_INLINE Points<Real> along(const Event<Real>& flight, Real phase,
-                                                Real travelled) const {
-    // Flights in one medium get about the same number of points, which keeps lanes in step.
-    constexpr float most_points = 256;
-    const Real share = max(bin_width * flight.attenuation, 1 / most_points);
-    const Real spacing =
-        max(min(max(flight.length * share, bin_width), flight.length), least_spacing);
-    // Shifting the start by the path so far carries the even spacing across short flights.
-    const Real passed = travelled * inverse_least_spacing;
-    const Real shifted = phase - (passed - floor(passed));
-    return {(shifted < 0.F ? shifted + 1.F : shifted) * spacing, spacing};
-  }
-};
 
 struct TallyView {
   TallyForm form;
@@ -108,8 +81,8 @@ struct FoundBin {
   Word<Real> bin;
   Mask<Real> inside;
 
-  MCSIM_INLINE void add_even(const Filter& filter, Real value) {
-    inside = inside && value >= filter.from && value <= filter.to;
+  MCSIM_INLINE void add_even(const Filter& filter, Real value, bool encloses = false) {
+    if (!encloses) inside = inside && value >= filter.from && value <= filter.to;
     bin += min(to_word(fma(value, filter.scale, filter.offset)), filter.last) * filter.stride;
   }
 
@@ -145,9 +118,9 @@ class BinFinder {
       found.bin += min(to_word(at.point.z * z.scale), z.last) * z.stride +
                    min(to_word(radius * r.scale), r.last);
     } else if (form.layout == Layout::even_xyzt) {
-      found.add_even(tally.filters[0], at.point.x);
-      found.add_even(tally.filters[1], at.point.y);
-      found.add_even(tally.filters[2], at.point.z);
+      found.add_even(tally.filters[0], at.point.x, form.encloses);
+      found.add_even(tally.filters[1], at.point.y, form.encloses);
+      found.add_even(tally.filters[2], at.point.z, form.encloses);
       if (form.filter_count == 4) found.add_even(tally.filters[3], at.time);
     } else {
       // Copying by members leaves `at` in registers, for the layouts above.

@@ -32,6 +32,9 @@ struct Description {
   using Features = FeatureSet<possible, Certain>;
 
   static constexpr bool may_use(std::uint32_t features) { return (possible & features) != 0; }
+  /// Only light's tallies ask for it, and a geometry that keeps room looks for no face beyond the
+  /// next collision.
+  static constexpr bool knows_reach = particle == Particle::optical && !KeepsRoom<Geometry>;
   static constexpr bool may_keep_ledger =
       may_use(feature::ledger) || (may_use(feature::faint_weights) && may_use(feature::detectors));
   /// Only light has Jacobians.

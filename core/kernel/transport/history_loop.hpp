@@ -26,7 +26,8 @@ concept Team = requires(Type team, Mask<Real> mask, Word<Real> label, const Prob
   // Whether a search for a face costs all lanes the same as one. If so, `search_patience` takes the
   // place of `face_patience` in a geometry that KeepsRoom.
   Type::searches_together;
-  Type::has_plain_loop;  // See `take_steps`.
+  Type::takes_clear_steps;  // See `take_clear_steps`. If so, it has `clear_patience` too.
+  Type::has_plain_loop;     // See `take_steps`.
   Type::count(mask);
   Type::rejoin();         // Brings back into step lanes that have left a loop at different times.
   team.take(mask).lanes;  // Assignments for idle lanes, while the launch has histories left.
@@ -36,11 +37,40 @@ concept Team = requires(Type team, Mask<Real> mask, Word<Real> label, const Prob
   team.problem_of(problem, label);
 };
 
+/// In a dense medium, nearly every flight ends in a collision. Threads take such steps without
+/// looking for a face, until enough of them have come to a flight that may not. Returns false if
+/// too few are in such a medium.
+template <class Team, class Track, class Kernel>
+MCSIM_INLINE bool take_clear_steps(Track& track, const Kernel& kernel, bool& lane) {
+  using Run = DenseRun<typename Track::Description>;
+  const bool is_dense = lane && Run::serves(kernel.problem.tallies, track.medium.free_path);
+  if (Team::count(is_dense) <= Team::width / 2) return false;
+  constexpr int period = Run::most_flights;
+  const std::uint32_t before = track.collisions;
+  Run run(track.scorer, kernel.problem.tallies, track.event(kernel.problem));
+  for (int missed = 0; is_dense && missed <= Team::clear_patience;) {
+    int steps = 0;
+    for (; steps < period && (is_clear(track, kernel.problem) & !track.is_spent(kernel)); ++steps) {
+      fly_clear(track, kernel, run);
+      collide(track, kernel, true);
+    }
+    run.release(kernel.sink);
+    if (steps < period) break;
+    missed += period * (1 + Team::width - Team::count_present());
+  }
+  Team::rejoin();
+  if (track.collisions != before) lane = track.flies_on(kernel, true);
+  return true;
+}
+
 /// Flies from collision to collision, until enough lanes wait for some other event.
 template <class Team, class Track, class Kernel>
 MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
   auto lanes = track.flying();
   int missed = 0;  // Each step counts one more, which ends a round in which no lane waits.
+  if constexpr (Team::takes_clear_steps) {
+    if (take_clear_steps<Team>(track, kernel, lanes)) missed = Team::face_patience;
+  }
   if constexpr (Team::lanes_leave) {
     while (any(lanes) && missed <= Team::face_patience) {
       lanes = fly(track, kernel, known_any(lanes));
@@ -76,10 +106,14 @@ MCSIM_INLINE void fly_and_collide(Track& track, const Kernel& kernel) {
 }
 
 /// Merely asking for every feature at every step would cost a general kernel a fifth of its rate.
-/// So it may have a second copy of that loop, for launches that use none of them.
+/// So it may have more copies of that loop, for launches that use none of them.
 template <class Team, class Track, class Kernel>
 MCSIM_INLINE void take_steps(Track& track, const Kernel& kernel) {
   if constexpr (Team::has_plain_loop && Track::Description::particle == Particle::optical) {
+    if constexpr (Track::Description::Geometry::is_stack) {
+      if (!kernel.uses(feature::beyond_mcml))
+        return fly_and_collide<Team>(track, kernel.template without<feature::beyond_mcml>());
+    }
     if (!kernel.uses(feature::at_every_step))
       return fly_and_collide<Team>(track, kernel.template without<feature::at_every_step>());
   }

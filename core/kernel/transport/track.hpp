@@ -81,6 +81,9 @@ struct TrackParts {
     PulseCounter<Real> pulses;
     Word<Real> pulse_key;  ///< Seeds the noise that broadens them.
   };
+  struct LastFlight {
+    Real flight_length, flight_reach;  ///< As in Event.
+  };
   struct Fission {
     Real produced;  ///< The neutrons that the summary has yet to count.
   };
@@ -109,6 +112,7 @@ struct TrackParts {
                With<feature::next_event | feature::cameras, Estimating>,
                With<feature::panels, Imaging>,
                With<feature::analogue, Counting>,
+               OptionalPart<Scorer<Real, Description>::spreads, LastFlight>,
                With<feature::fission, Fission>,
                With<feature::detectors, Detection>,
                With<feature::replay, Replaying> {};
@@ -206,6 +210,7 @@ struct Track : ParticleState<RealType, DescriptionType>,
     now.weight = weight;
     now.particles = problem.physics.template particles<Math>(medium, weight);
     now.attenuation = medium.attenuation;
+    now.free_path = medium.free_path;
     now.slowness = medium.slowness;
     if constexpr (traits.has_density) now.inverse_density = medium.inverse_density;
     return now;

@@ -49,6 +49,7 @@ TEST_P(CompiledKernels, Compile) {
 INSTANTIATE_TEST_SUITE_P(
     , CompiledKernels,
     testing::Values("layers_by_material", "layers_phase_table_and_mix", "voxels_fluence",
+                    "voxels_dense", "voxels_detectors_alone", "layers_fine_maps",
                     "voxels_mirrors_xorwow", "voxels_oblique_detectors_mrg", "solids_nested",
                     "voxels_steered_detectors", "xray_voxels_steered_points",
                     "neutron_solids_steered_points_and_fission", "xray_voxels_woodcock",

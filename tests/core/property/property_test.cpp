@@ -261,19 +261,19 @@ records: true)";
   }
 }
 
-TEST(RandomFindings, DISABLED_RaysGoStraightPastSurfacesInOuterTiles) {
+TEST(RandomFindings, RaysGoStraightPastSurfacesInOuterTiles) {
   expect_straight_rays(
       "lattice: {pitch: 1, center: [0, 0], shape: [1, 1], fill: halves}, outer: halves", 200'000);
 }
 
-TEST(RandomFindings, DISABLED_RaysGoStraightThroughOuterHexagons) {
+TEST(RandomFindings, RaysGoStraightThroughOuterHexagons) {
   expect_straight_rays(
       "lattice: {type: hexagonal, pitch: 1, center: [0, 0], shape: [4, 3], fill: whole}, outer: "
       "whole",
       100);
 }
 
-TEST(RandomFindings, DISABLED_ABinThatEndsOnAFlatFaceTakesAllThatEscapesThere) {
+TEST(RandomFindings, ABinThatEndsOnAFlatFaceTakesAllThatEscapesThere) {
   const Result result = simulate(scenario_of(R"(materials: {m: {mua: 0.1, mus: 1}}
 geometry:
   solids:
@@ -286,18 +286,6 @@ tallies:
                                              1e3),
                                  on_cpu());
   EXPECT_NEAR(integral(result, "flush"), integral(result, "wider"), 1e-3);
-}
-
-TEST(RandomFindings, DISABLED_SplitCopiesKeepTheirCountOfReflections) {
-  const std::string yaml = R"(materials: {m: {mua: 0.05, n: 1.5}}
-geometry: {layers: [{material: m, thickness: 2}]}
-source: {position: [0, 0, 0.5], direction: [1, 0, 0.5]}
-cutoff: {reflections: 3}
-)";
-  const auto cut_off = [&](const std::string& more) {
-    return summary_value(simulate(scenario_of(yaml + more, 2e4), on_cpu()), "cut_off");
-  };
-  EXPECT_TRUE(agrees(cut_off("splitting: {z: [1], importance: [1, 4]}"), cut_off(""), 0.01));
 }
 
 }  // namespace

@@ -45,15 +45,28 @@ MCSIM_INLINE void score_collision(Track& track, const Kernel& kernel, Mask<Real>
                                   Real absorbed) {
   const auto& problem = kernel.problem;
   track.scorer.absorb(mask, absorbed);
-  track.scorer.template score<EventKind::collision>(kernel, mask, [&]() MCSIM_LAMBDA {
+  const auto collision = [&]() MCSIM_LAMBDA {
     Event<Real> event = track.event(problem);
-    event.at.point = problem.geometry.inner_point(track.location);
+    event.at.point = binned_point(problem.geometry, track.location);
     event.absorbed = absorbed;
+    if constexpr (decltype(track.scorer)::spreads) {
+      event.length = track.flight_length;
+      event.reach = track.flight_reach;
+    }
     if constexpr (Track::Description::particle == Particle::neutron)
       event.fission_chance = problem.physics.template fission_chance<typename Track::Math>(
           mask, track.medium, track.location.medium());
     return event;
-  });
+  };
+  const auto moved = [&](Real by) MCSIM_LAMBDA {
+    auto location = track.location;
+    problem.geometry.move(location, track.direction, by);
+    Coordinates<Real> at = track.coordinates();
+    at.point = binned_point(problem.geometry, location);
+    at.time = fma(by, track.medium.slowness, at.time);
+    return at;
+  };
+  track.scorer.template score<EventKind::collision>(kernel, mask, collision, moved);
   if constexpr (Track::template may_use<feature::analogue>) {
     if (kernel.uses(feature::analogue))
       track.pulses.deposit(problem.pulses, mask, track.location.medium(), absorbed);

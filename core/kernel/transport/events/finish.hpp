@@ -90,7 +90,7 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
   const auto event = [&]() MCSIM_LAMBDA {
     Event<Real> last = track.event(kernel.problem);
     last.was_inside = !has(track.stage, stage::never_entered);
-    last.inner_point = kernel.problem.geometry.inner_point(track.location);
+    last.inner_point = binned_exit(kernel.problem.geometry, track.location, track.direction);
     last.through_top = track.left_by(face::top);
     last.through_bottom = track.left_by(face::bottom);
     return last;

@@ -2,25 +2,12 @@
 #pragma once
 
 #include "core/kernel/geometry/optical_depth.hpp"
+#include "core/kernel/tally/dense_run.hpp"
 #include "core/kernel/transport/events/fluorescence.hpp"
 #include "core/kernel/transport/events/imaging.hpp"
 #include "core/kernel/transport/events/measuring.hpp"
 
 namespace mcsim {
-
-/// A `late` flight counts up to the time limit, and not at all if nothing would ever end it.
-template <class Track, class Real = typename Track::Real>
-MCSIM_INLINE Event<Real> flight_of(const Track& track, const typename Track::Problem& problem,
-                                   Real length, Mask<Real> late) {
-  if (rarely(late)) {
-    const float limit = problem.limits.time;
-    const Real time_left = limit < no_time_limit ? limit - track.time : Real{};
-    set(late, length, Track::Math::divide(time_left, track.medium.slowness));
-  }
-  Event<Real> flight = track.event(problem);
-  flight.length = length;
-  return flight;
-}
 
 /// What tallies may ask of the matter that a flight passes through.
 template <class Real, class Description>
@@ -60,10 +47,10 @@ struct Proceed {
   MCSIM_INLINE void operator()() const {}
 };
 
-/// The distance to the next collision, or to a stop if that comes first.
+/// The distance to the next stop, or `limit` if that is less.
 template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE Real distance_to_stop(const Track& track, const Kernel& kernel) {
-  Real to_stop = abs(track.free_paths) * track.medium.free_path;
+MCSIM_INLINE Real distance_to_stop(const Track& track, const Kernel& kernel, Real limit) {
+  Real to_stop = limit;
   if constexpr (Track::template may_use<feature::splitting>) {
     if (kernel.uses(feature::splitting)) {
       to_stop = min(to_stop, distance_to_exit<typename Track::Math>(track.zone.low, track.zone.high,
@@ -79,6 +66,38 @@ MCSIM_INLINE Real distance_to_stop(const Track& track, const Kernel& kernel) {
     if (kernel.uses(feature::fluorescence)) to_stop = min(to_stop, distance_to_emission(track));
   }
   return to_stop;
+}
+
+template <class Track, class Real = typename Track::Real>
+MCSIM_INLINE Real distance_to_collision(const Track& track) {
+  return abs(track.free_paths) * track.medium.free_path;
+}
+
+/// How far a flight would go if it did not collide: to a face, a stop or the time limit.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Real reach_of(const Track& track, const Kernel& kernel, Real to_face) {
+  Real reach = distance_to_stop(track, kernel, to_face);
+  if (const float limit = kernel.problem.limits.time; limit < no_time_limit)
+    reach = min(reach, Track::Math::divide(limit - track.time, track.medium.slowness));
+  // A lane that has waited at its collision flies to it again, with no path left.
+  if (kernel.uses(feature::windows | feature::cameras)) set(track.free_paths <= 1e-9F, reach, 0.F);
+  return reach;
+}
+
+/// A `late` flight counts up to the time limit, and not at all if nothing would ever end it.
+template <class Track, class Kernel, class Real = typename Track::Real>
+MCSIM_INLINE Event<Real> flight_of(const Track& track, const Kernel& kernel, Real length,
+                                   Real to_face, Mask<Real> late) {
+  const auto& problem = kernel.problem;
+  if (rarely(late)) {
+    const float limit = problem.limits.time;
+    const Real time_left = limit < no_time_limit ? limit - track.time : Real{};
+    set(late, length, Track::Math::divide(time_left, track.medium.slowness));
+  }
+  Event<Real> flight = track.event(problem);
+  flight.length = length;
+  if constexpr (Track::Description::knows_reach) flight.reach = reach_of(track, kernel, to_face);
+  return flight;
 }
 
 /// Looks up the dye and the optic axis, for lanes that are about to fly in another medium.
@@ -117,8 +136,9 @@ inline constexpr bool keeps_room = KeepsRoom<typename Track::Description::Geomet
 /// The lanes whose next flight is known to meet no face.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE Mask<Real> has_room(const Track& track, const Kernel& kernel) {
-  return kernel.problem.geometry.has_room(kernel.features, track.location, track.direction,
-                                          distance_to_stop(track, kernel));
+  return kernel.problem.geometry.has_room(
+      kernel.features, track.location, track.direction,
+      distance_to_stop(track, kernel, distance_to_collision(track)));
 }
 
 /// This must come between a flight that was searched, or a face, and the next flight.
@@ -140,8 +160,8 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
   if constexpr (Track::template may_use<feature::rich_media>) {
     if (kernel.uses(feature::rich_media)) look_up_medium(track, kernel, mask);
   }
-  const Real to_collision = abs(track.free_paths) * track.medium.free_path;
-  const Real to_stop = distance_to_stop(track, kernel);
+  const Real to_collision = distance_to_collision(track);
+  const Real to_stop = distance_to_stop(track, kernel, to_collision);
   // A lane that was held for a camera is at its collision, even if that has rounded onto a face.
   Mask<Real> was_held{};
   if constexpr (Track::template may_use<feature::cameras>) {
@@ -156,7 +176,15 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
   const Real length = mask ? min(to_face, to_stop) : Real{};
   const Real arrival = fma(length, track.medium.slowness, track.time);
   const Mask<Real> late = mask && arrival > problem.limits.time;
-  const auto flight = [&]() MCSIM_LAMBDA { return flight_of(track, problem, length, late); };
+  const auto flight = [&]()
+                          MCSIM_LAMBDA { return flight_of(track, kernel, length, to_face, late); };
+  if constexpr (decltype(track.scorer)::spreads) {
+    if (kernel.uses(feature::step_tallies)) {
+      // Which collisions are held depends on where they are, so those must be spread like the rest.
+      set(mask && !was_held, track.flight_length, length);
+      set(mask && !was_held, track.flight_reach, reach_of(track, kernel, to_face));
+    }
+  }
   track.scorer.template score<EventKind::flight>(
       kernel, mask, flight, MatterAlong<Real, typename Track::Description>{problem, track.medium});
   if constexpr (Track::template may_use<feature::replay>) {
@@ -195,6 +223,29 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
     if (kernel.uses(feature::cameras)) collides = hold_for_cameras(track, kernel, collides);
   }
   return collides;
+}
+
+/// Whether one lane's next flight is sure to end in a collision. The margins are wider than any
+/// rounding in `fly`.
+template <class Track, class Problem>
+MCSIM_INLINE bool is_clear(const Track& track, const Problem& problem) {
+  const float length = distance_to_collision(track);
+  return problem.geometry.holds(track.location, track.direction, 1.00001F * length) &
+         (fma(length, track.medium.slowness, track.time) < 0.99999F * problem.limits.time);
+}
+
+/// All that `fly` does for such a flight of plain light, to the same bits.
+template <class Track, class Kernel>
+MCSIM_INLINE void fly_clear(Track& track, const Kernel& kernel,
+                            DenseRun<typename Track::Description>& run) {
+  const auto& problem = kernel.problem;
+  Event<float> flight = track.event(problem);
+  flight.length = distance_to_collision(track);
+  flight.reach = endless;
+  run.score(kernel.sink, flight,
+            MatterAlong<float, typename Track::Description>{problem, track.medium});
+  problem.geometry.move(track.location, track.direction, flight.length);
+  track.time = fma(flight.length, track.medium.slowness, track.time);
 }
 
 }  // namespace mcsim

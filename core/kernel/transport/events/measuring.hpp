@@ -261,7 +261,7 @@ MCSIM_INLINE void score_hit(const Track& track, const Kernel& kernel, Mask<Real>
       Measured<Real> sample = measured_of(track, kernel, mask);
       sample.place = hit.detector;
       sample.amount = hit.weight;
-      sample.at.point = kernel.problem.geometry.inner_point(track.location);
+      sample.at.point = binned_exit(kernel.problem.geometry, track.location, track.direction);
       Meter<Real, typename Track::Math>::add(all, all.at_detectors.all[number],
                                              kernel.uses(feature::shared_paths), kernel.sink, mask,
                                              sample, light);
