@@ -26,6 +26,8 @@ class CellExplorer {
     Cells::Location<float> location{};
     ++steps;
     if (cells_.start<PortableMath>(true, location, point, direction).missed != 0) return {};
+    // Along an endless axis the walk can get so far that floats no longer tell the cells apart.
+    const float widest_margin = 100 * cells_.universes.margin_at(point);
     for (int step = 0; step < most_steps; ++step, ++steps) {
       const float distance =
           cells_.distance_to_face<PortableMath>(true, location, direction, endless);
@@ -33,6 +35,7 @@ class CellExplorer {
       const bool turns = uniforms.z < 0.3F || !(distance < endless);
       if (distance < endless)
         cells_.move(location, direction, turns ? distance * random_.uniform(true) : distance);
+      if (cells_.universes.margin_at(location.point()) > widest_margin) break;
       if (turns) {
         direction = isotropic_direction<PortableMath>(uniforms);
         continue;
