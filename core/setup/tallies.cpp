@@ -144,6 +144,18 @@ bool encloses_grid(const Scenario& scenario, const Tally& tally) {
          });
 }
 
+/// Whether light diffuses through the layers, and so comes back to a bin many times. Light that
+/// crosses a bin once is far better scored by its path than by the chance of a collision there.
+bool is_diffusive(const Scenario& scenario, const LayerStack& stack) {
+  double transport_lengths = 0;
+  for (const Layer& layer : stack.layers) {
+    const auto& [mua, mus, g, n] = scenario.materials[layer.material].optical;
+    if (mus * (1 - g) <= mua) return false;
+    transport_lengths += layer.thickness * mus * (1 - g);
+  }
+  return transport_lengths >= 5;
+}
+
 /// A step through layers is so cheap that more than one score in it pays only if a free path spans
 /// several bins.
 Estimators estimators_in_layers(const Scenario& scenario, const LayerStack& stack,
@@ -160,7 +172,8 @@ Estimators estimators_in_layers(const Scenario& scenario, const LayerStack& stac
       const bool holds_collisions = layer.thickness * (mua + mus) >= 1;
       return mua > 0 && holds_collisions && several * bin_width * (mua + mus) < 1;
     });
-  } else if (tally.score == Score::fluence && scores_flights(tally) && !is_fluorescent(scenario)) {
+  } else if (tally.score == Score::fluence && scores_flights(tally) && !is_fluorescent(scenario) &&
+             is_diffusive(scenario, stack)) {
     const double least_spacing = track_scales(scenario, tally).least_spacing;
     found.is_of_collisions = std::ranges::all_of(stack.layers, [&](const Layer& layer) {
       return several * least_spacing * (optics(layer).mua + optics(layer).mus) >= 1;

@@ -45,17 +45,22 @@ struct Setting {
 constexpr std::array settings{Setting{false, "fluence", 14, &Estimators::samples_collisions},
                               Setting{false, "fluence", 3, &Estimators::takes_likely_ends},
                               Setting{false, "fluence", 0.5, nullptr},
-                              Setting{true, "fluence", 3, &Estimators::is_of_collisions},
+                              Setting{true, "fluence", 6, &Estimators::is_of_collisions},
                               Setting{true, "fluence", 0.5, nullptr},
                               Setting{true, "absorption", 0.6, &Estimators::is_spread}};
 
 TEST(Estimators, AreChosenByTheFreePath) {
   for (const Setting& setting : settings) {
-    const Scenario scenario = scenario_of(setting.yaml(0.9), 1);
+    const Scenario scenario = scenario_of(setting.yaml(0.7), 1);
     Estimators expected{};
     if (setting.estimator != nullptr) expected.*setting.estimator = true;
-    EXPECT_EQ(estimators_for(scenario, scenario.tallies[0]), expected) << setting.yaml(0.9);
+    EXPECT_EQ(estimators_for(scenario, scenario.tallies[0]), expected) << setting.yaml(0.7);
   }
+}
+
+TEST(Estimators, LeaveLightThatDoesNotDiffuseToItsPath) {
+  const Scenario scenario = scenario_of(Setting{true, "fluence", 6, nullptr}.yaml(0.95), 1);
+  EXPECT_EQ(estimators_for(scenario, scenario.tallies[0]), Estimators{});
 }
 
 MCSIM_ON_EVERY_BACKEND(EachEstimator);
