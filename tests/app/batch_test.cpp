@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include <map>
 #include <random>
 
 #include "core/io/hdf5/hdf5.hpp"
@@ -29,22 +28,6 @@ tallies: {j: {score: jacobian, bins: {z: {from: 0, to: 1, count: 5}}}}
 sweep: {materials.m.mus: [3, 9]}
 )";
 
-using Contents = std::map<std::string, std::vector<std::uint64_t>>;
-
-void add_contents(hid_t object, const std::string& path, Contents& contents) {
-  if (H5Iget_type(object) == H5I_GROUP) {
-    for (const std::string& name : h5::child_names(object)) {
-      add_contents(h5::open(object, name), std::string(path).append("/").append(name), contents);
-    }
-    return;
-  }
-  const H5T_class_t kind = H5Tget_class(h5::Handle(H5Dget_type(object)));
-  if (kind == H5T_INTEGER) contents[path] = h5::read_numbers<std::uint64_t>(object);
-  if (kind != H5T_FLOAT) return;
-  for (const double number : h5::read_numbers<double>(object))
-    contents[path].push_back(std::bit_cast<std::uint64_t>(number));
-}
-
 class BatchJob : public Program {
  protected:
   BatchJob() { write_file(folder_ / "study.yaml", study); }
@@ -62,9 +45,8 @@ class BatchJob : public Program {
 
   /// Compares every number of every array, the exact sums among them.
   void expect_same_bits(const std::string& file, const std::string& expected) const {
-    Contents ours, theirs;
-    add_contents(h5::open(h5::open_file(folder_ / file), "/"), "", ours);
-    add_contents(h5::open(h5::open_file(folder_ / expected), "/"), "", theirs);
+    Contents ours = contents_of(folder_ / file);
+    const Contents theirs = contents_of(folder_ / expected);
     ASSERT_GT(theirs.size(), 20);
     EXPECT_EQ(ours.size(), theirs.size());
     for (const auto& [path, numbers] : theirs) EXPECT_TRUE(ours[path] == numbers) << file << path;

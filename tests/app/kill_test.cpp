@@ -2,11 +2,7 @@
 #include <gmock/gmock.h>
 #include <signal.h>
 
-#include <bit>
-#include <map>
-
 #include "core/data/xray_data.hpp"
-#include "core/io/hdf5/hdf5.hpp"
 #include "core/io/result_file.hpp"
 #include "tests/app/program.hpp"
 
@@ -106,25 +102,6 @@ class KilledRun : public Program, public testing::WithParamInterface<Kind> {
   }
 
   [[nodiscard]] Provenance of_job() const { return read_overview(folder_ / "job.h5").provenance; }
-
-  /// The bits of every array of numbers, by its path. The exact sums are among them.
-  using Arrays = std::map<std::string, std::vector<std::uint64_t>>;
-  static Arrays arrays_in(hid_t group) {
-    Arrays arrays;
-    for (const std::string& name : h5::child_names(group)) {
-      const h5::Handle child = h5::open(group, name);
-      if (H5Iget_type(child) == H5I_GROUP) {
-        for (auto& [path, bits] : arrays_in(child)) arrays[name + '/' + path] = std::move(bits);
-        continue;
-      }
-      const H5T_class_t type = H5Tget_class(h5::Handle(H5Dget_type(child)));
-      if (type == H5T_INTEGER) arrays[name] = h5::read_numbers<std::uint64_t>(child);
-      if (type != H5T_FLOAT) continue;
-      for (const double number : h5::read_numbers<double>(child))
-        arrays[name].push_back(std::bit_cast<std::uint64_t>(number));
-    }
-    return arrays;
-  }
 };
 
 TEST_P(KilledRun, ResumesToTheBitsOfAnUnbrokenOne) {
@@ -151,8 +128,8 @@ TEST_P(KilledRun, ResumesToTheBitsOfAnUnbrokenOne) {
   const Outcome unbroken = mcsim(run(batches, "unbroken.h5", {"--threads", "1"}));
   ASSERT_EQ(unbroken.status, 0) << unbroken.err;
 
-  Arrays ours = arrays_in(h5::open(h5::open_file(folder_ / "job.h5"), "/"));
-  const Arrays theirs = arrays_in(h5::open(h5::open_file(folder_ / "unbroken.h5"), "/"));
+  Contents ours = contents_of(folder_ / "job.h5");
+  const Contents theirs = contents_of(folder_ / "unbroken.h5");
   ASSERT_GT(theirs.size(), 20);
   EXPECT_EQ(ours.size(), theirs.size());
   for (const auto& [path, bits] : theirs)

@@ -6,7 +6,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <bit>
 #include <utility>
+
+#include "core/io/hdf5/hdf5.hpp"
 
 namespace mcsim::test {
 namespace {
@@ -18,6 +21,20 @@ void redirect(int stream, int descriptor, const std::filesystem::path& otherwise
 void limit(int resource, rlim_t most) {
   const rlimit both{most, most};
   ::setrlimit(resource, &both);
+}
+
+void add_contents(hid_t object, const std::string& path, Contents& contents) {
+  if (H5Iget_type(object) == H5I_GROUP) {
+    for (const std::string& name : h5::child_names(object)) {
+      add_contents(h5::open(object, name), std::string(path).append("/").append(name), contents);
+    }
+    return;
+  }
+  const H5T_class_t kind = H5Tget_class(h5::Handle(H5Dget_type(object)));
+  if (kind == H5T_INTEGER) contents[path] = h5::read_numbers<std::uint64_t>(object);
+  if (kind != H5T_FLOAT) return;
+  for (const double number : h5::read_numbers<double>(object))
+    contents[path].push_back(std::bit_cast<std::uint64_t>(number));
 }
 
 }  // namespace
@@ -132,6 +149,12 @@ void Program::expect_refusal(const Arguments& arguments, const std::string& mess
   EXPECT_THAT(outcome.err, ::testing::Not(::testing::HasSubstr("HDF5-DIAG")));
   EXPECT_EQ(outcome.out, "");
   EXPECT_EQ(folder_.names(), before);
+}
+
+Contents contents_of(const std::filesystem::path& result) {
+  Contents contents;
+  add_contents(h5::open(h5::open_file(result), "/"), "", contents);
+  return contents;
 }
 
 }  // namespace mcsim::test

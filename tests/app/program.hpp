@@ -7,6 +7,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -80,5 +81,9 @@ class Program : public ::testing::Test {
 
   ScratchFolder folder_;
 };
+
+/// The bits of every array of numbers in a result, by its path. The exact sums are among them.
+using Contents = std::map<std::string, std::vector<std::uint64_t>>;
+Contents contents_of(const std::filesystem::path& result);
 
 }  // namespace mcsim::test
