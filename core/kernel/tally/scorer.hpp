@@ -310,7 +310,7 @@ class Scorer {
                            Mask<Real> mask, const Event<Real>& collision, Real quanta,
                            const Moved& moved) {
     const Mask<Real> is_coarse = collision.free_path >= 0.5F * tally.sampling.bin_width;
-    // The shares are whole numbers below 2^24 or multiples of their last place, so they add up.
+    // Whole shares leave an exact rest for the first place, so that all add up to the score.
     const Real share = is_coarse ? floor(quanta * (1.F / likely_count)) : Real{};
     quanta = fma(share, 1.F - likely_count, quanta);
     LikelyFlights<Real, likely_count> likely = state_;
