@@ -14,7 +14,7 @@ inline constexpr double memory_bytes_per_bin = 48;
 inline constexpr double memory_bytes_per_ratio_bin = memory_bytes_per_bin + 32;
 
 /// A voxel's material, and its cell as kernels read it.
-inline constexpr double memory_bytes_per_voxel = 6;
+inline constexpr double memory_bytes_per_voxel = 9;
 /// A voxel with property maps also has four values, and a medium of its own.
 inline constexpr double memory_bytes_per_mapped_voxel = 100;
 

@@ -6,6 +6,7 @@
 
 #include "core/scenario/spatial/uniform_reach.hpp"
 #include "core/setup/property_maps.hpp"
+#include "core/setup/uniform_boxes.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
@@ -71,20 +72,27 @@ struct VoxelTables {
   Media mapped_media;  ///< All the media, if maps have added to those of the materials.
 };
 
-/// Cells take 16 bits where that leaves a useful reach, so that more of them stay in the caches.
+/// Cells take 16 bits where the labels leave room, so that more of them stay in the caches. With
+/// very many labels even 32 bits have no room for boxes, and only cubes are kept.
 template <class Label>
 void set_cells(VoxelTables& view, const VoxelGrid& grid, const std::vector<Label>& labels,
                std::size_t media) {
   const auto label_bits = static_cast<std::uint32_t>(std::bit_width(media));
-  view.pairs = label_bits <= 11 ? 1 : 0;
-  view.reach_bits = std::min((32 >> view.pairs) - label_bits, 8U);
-  view.cells.resize((labels.size() + view.pairs) >> view.pairs);
-  const std::vector<std::uint8_t> reach = uniform_reach(labels, grid.shape);
-  const std::uint32_t largest_stored = (1U << view.reach_bits) - 1;
-  const std::uint32_t pairs = view.pairs, reach_bits = view.reach_bits;
+  const std::uint32_t pairs = label_bits + Voxels::box_bits <= 16 ? 1 : 0;
+  const std::uint32_t reach_bits = std::min((32 >> pairs) - label_bits, Voxels::box_bits);
+  const bool has_boxes = reach_bits == Voxels::box_bits;
+  const std::vector<std::uint8_t> cubes = uniform_reach(labels, grid.shape);
+  const std::vector<std::uint16_t> boxes =
+      has_boxes ? uniform_boxes(labels, grid.shape) : std::vector<std::uint16_t>{};
+  const std::uint32_t largest_cube = (1U << reach_bits) - 1;
+  view.pairs = pairs;
+  view.reach_bits = reach_bits;
+  view.cells.resize((labels.size() + pairs) >> pairs);
   for (std::size_t voxel = 0; voxel < labels.size(); ++voxel) {
-    const std::uint32_t cell = std::uint32_t{labels[voxel]} << reach_bits |
-                               std::min<std::uint32_t>(reach[voxel], largest_stored);
+    const std::uint32_t reach = has_boxes && cubes[voxel] < 3
+                                    ? Voxels::box_flag | boxes[voxel]
+                                    : std::min<std::uint32_t>(cubes[voxel], largest_cube);
+    const std::uint32_t cell = std::uint32_t{labels[voxel]} << reach_bits | reach;
     view.cells[voxel >> pairs] |= cell << (16 * (voxel & pairs));
   }
 }

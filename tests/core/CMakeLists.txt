@@ -5,6 +5,7 @@ mcsim_test(transport_tests
     backend/devices_test.cpp
     backend/same_bits_test.cpp
     math/arithmetic_test.cpp
+    setup/uniform_boxes_test.cpp
     setup/uniform_reach_test.cpp
     physics/optical_test.cpp
     property/property_test.cpp

@@ -1,7 +1,7 @@
 # Scenarios whose portable sums are pinned, one document each. The line above each gives its name and
 # the checksum that this project's own code gave at the stream version below. They are no evidence of
 # physics: they only show that a seed's bits have not changed.
-# stream_version 9
+# stream_version 10
 --- # layers_with_maps 57873ab7
 histories: 2000
 materials: {a: {mua: 1, mus: 30, g: 0.8, n: 1.4}, b: {mua: 0.2, mus: 10, g: 0.5, n: 1.6}}

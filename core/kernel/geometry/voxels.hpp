@@ -31,6 +31,16 @@ struct GridAxis {
     return index < 0.F || index >= count;
   }
 
+  /// The voxel between `low` and `high` that a ray is in, or is just entering. At an edge between
+  /// boxes, the voxel that it is leaving could hand it back to the box that it came from.
+  template <class Real>
+  [[nodiscard]] MCSIM_INLINE Real index_ahead(Real position, Real heading, Real low,
+                                              Real high) const {
+    const float half = 0.5F * spacing;
+    const Real ahead = heading < 0.F ? position - tolerance : position + tolerance;
+    return index_of(min(max(ahead, low + half), high - half));
+  }
+
   /// Where `index` is off the grid, gives the `kind` of the outer face. The index and the position
   /// become those that a periodic face would lead to.
   template <class Real>
@@ -49,15 +59,19 @@ struct Region {
   Word<Real> label;  ///< 0 for the surroundings, else 1 + the medium.
 };
 
-/// Each voxel knows how large a cube around it holds only its own medium. A location carries that
-/// cube, and a history crosses the whole of it before it looks at the grid again.
+/// Each voxel knows a box around it that holds only its own medium. A location carries that
+/// box, and a history crosses the whole of it before it looks at the grid again.
 ///
-/// Where neighbours seldom agree, Woodcock's method (1965) is faster. The cubes then only tell the
+/// Where neighbours seldom agree, Woodcock's method (1965) is faster. The boxes then only tell the
 /// inside from the surroundings, and a voxel's medium is looked up at each collision.
 struct Voxels {
   static constexpr const char* type_name = "Voxels";
   static constexpr bool is_stack = false;
   static constexpr std::uint32_t features = feature::all;
+
+  /// With this flag, a cell's reach is two bits for each of the sides -x, +x, -y, +y, -z and +z.
+  /// Without it, the reach is one number for all six.
+  static constexpr std::uint32_t box_flag = 1U << 12, box_bits = 13;
 
   GridAxis x, y, z;
   /// A voxel's label, above `reach_bits` that say how many voxels around it share the label.
@@ -187,7 +201,7 @@ struct Voxels {
     location.position = along(location.position, direction, distance);
   }
 
-  /// Whether the ray is still within its cube after this distance. No comparison is a branch.
+  /// Whether the ray is still within its box after this distance. No comparison is a branch.
   [[nodiscard]] static MCSIM_INLINE bool holds(const Location<float>& location,
                                                const Vec3<float>& direction, float distance) {
     const Vec3<float> end = along(location.position, direction, distance);
@@ -215,14 +229,12 @@ struct Voxels {
     face.on_y = !face.on_x && to.y <= to.z;
     face.on_z = !face.on_x && !face.on_y;
 
-    // Indices come from the middles of voxels within or next to the box, so rounding cannot skip
-    // one.
+    // Only the axis that is crossed may leave the box, so rounding cannot skip a voxel.
     const auto along_axis = [&](const GridAxis& axis, Mask<Real> crossed, Real& position, Real low,
                                 Real high, Real heading) MCSIM_LAMBDA {
-      const float half = 0.5F * axis.spacing;
       set(mask && crossed, position, heading > 0.F ? high : low);
-      const Real index = axis.index_of(crossed ? position + copysign(splat<Real>(half), heading)
-                                               : min(max(position, low + half), high - half));
+      const Real beyond = crossed ? splat<Real>(axis.spacing) : Real{};
+      const Real index = axis.index_ahead(position, heading, low - beyond, high + beyond);
       face.off_grid = face.off_grid || axis.lacks(index);
       return index;
     };
@@ -275,17 +287,15 @@ struct Voxels {
            index(x, at.x, direction.x) + index(y, at.y, direction.y) + index(z, at.z, direction.z));
   }
 
-  /// In a grid for Woodcock's method, shrinks a location's cube to its own voxel, or to the one
-  /// ahead if it is on a face. In any other grid the cube already has one medium.
+  /// In a grid for Woodcock's method, shrinks a location's box to its own voxel, or to the one
+  /// ahead if it is on a face. In any other grid the box already has one medium.
   template <class Math, class Real>
   MCSIM_INLINE void confine(Mask<Real> mask, Location<Real>& location,
                             const Vec3<Real>& direction) const {
     if (fine_media == nullptr) return;
     const auto along_axis = [&](const GridAxis& axis, Real position, Real heading, Real& low,
                                 Real& high) MCSIM_LAMBDA {
-      const float half = 0.5F * axis.spacing;
-      const Real ahead = heading < 0.F ? position - axis.tolerance : position + axis.tolerance;
-      const Real index = axis.clamp(axis.index_of(min(max(ahead, low + half), high - half)));
+      const Real index = axis.clamp(axis.index_ahead(position, heading, low, high));
       set(mask, low, axis.plane(index));
       set(mask, high, axis.plane(index + 1.F));
       return to_word(index) * axis.stride;
@@ -314,7 +324,7 @@ struct Voxels {
             region.label == 0U ? splat<Word<Real>>(outside_medium) : region.label - 1U};
   }
 
-  /// The cube around a voxel, cut to the grid. Lanes outside `mask` get the surroundings.
+  /// The box around a voxel, cut to the grid. Lanes outside `mask` get the surroundings.
   template <class Real>
   [[nodiscard]] MCSIM_INLINE Region<Real> region_of(Mask<Real> mask,
                                                     const Vec3<Real>& index) const {
@@ -323,12 +333,18 @@ struct Voxels {
     Word<Real> cell{};
     gather(mask, cell, cells, voxel >> pairs);
     cell = (cell >> ((voxel & pairs) * 16U)) & (~0U >> (16 * pairs));
-    const Real reach = to_real(bits_as<Int<Real>>(cell & ((1U << reach_bits) - 1)));
-    const Real onward = reach + 1.F;
-    return {{x.plane(max(index.x - reach, 0.F)), y.plane(max(index.y - reach, 0.F)),
-             z.plane(max(index.z - reach, 0.F))},
-            {x.plane(min(index.x + onward, x.count)), y.plane(min(index.y + onward, y.count)),
-             z.plane(min(index.z + onward, z.count))},
+    const Word<Real> reach = cell & ((1U << reach_bits) - 1);
+    const Mask<Real> is_box = has(reach, box_flag);
+    const auto toward = [&](std::uint32_t side) MCSIM_LAMBDA {
+      return to_real(bits_as<Int<Real>>(is_box ? (reach >> (2 * side)) & 3U : reach));
+    };
+    const auto low = [&](const GridAxis& axis, Real own, std::uint32_t side)
+                         MCSIM_LAMBDA { return axis.plane(max(own - toward(side), 0.F)); };
+    const auto high = [&](const GridAxis& axis, Real own, std::uint32_t side) MCSIM_LAMBDA {
+      return axis.plane(min(own + 1.F + toward(side), axis.count));
+    };
+    return {{low(x, index.x, 0), low(y, index.y, 2), low(z, index.z, 4)},
+            {high(x, index.x, 1), high(y, index.y, 3), high(z, index.z, 5)},
             cell >> reach_bits};
   }
 

@@ -1,4 +1,4 @@
-// Whole runs in voxels, against MCX.
+// Whole runs in voxels, against MCX and a closed form.
 #include <cmath>
 
 #include "tests/support/reference.hpp"
@@ -90,6 +90,25 @@ TEST_P(Mcx, StandardBenchmarksAgree) {
       }
       EXPECT_TRUE(profiles_agree(ours, theirs, 5)) << mcx.name << " " << axis;
     }
+  }
+}
+
+// The voxels on either side of that edge each have a box that holds the other's side of it.
+TEST(Voxels, LetARayInByAnEdge) {
+  for (const std::string source :
+       {"[7, 7, 0.5], direction: [-1, -1, 0]", "[1, 1, 0.5], direction: [1, 1, 0]"}) {
+    const Result result = simulate(scenario_of(R"(
+materials: {clear: {}, dark: {mua: 0.5}}
+geometry:
+  voxels:
+    shape: [8, 8, 1]
+    spacing: 1
+    fill: clear
+    paint: [{box: {min: [3, 3, 0], max: [4, 4, 1]}, material: dark}]
+source: {position: )" + source + "}",
+                                               1e5),
+                                   on_cpu());
+    EXPECT_TRUE(agrees(summary_value(result, "escaped"), {std::exp(-std::sqrt(0.5)), 0}, 0.002));
   }
 }
 
