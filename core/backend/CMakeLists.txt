@@ -19,7 +19,7 @@ set_source_files_properties(cpu/trace.cpp
 file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/core/kernel/*.hpp ${PROJECT_SOURCE_DIR}/rng/include/*.hpp)
 foreach(name IN ITEMS compiler/standard_library gpu/caching_sink gpu/device gpu/engine_stream
-    gpu/kernel gpu/kernel_arguments)
+    gpu/kernel gpu/kernel_arguments gpu/warp_pool)
   list(APPEND kernel_headers core/backend/${name}.hpp)
 endforeach()
 list(JOIN kernel_headers "," header_list)
@@ -106,8 +106,8 @@ endif()
 
 if(MCSIM_GPU)
   target_sources(mcsim_backend PRIVATE
-    gpu/device_bank.cpp gpu/device_pages.cpp gpu/gpu_worker.cpp gpu/grid.cpp gpu/survey.cpp
-    gpu/transport_kernel.cpp)
+    gpu/device_bank.cpp gpu/device_moments.cpp gpu/device_pages.cpp gpu/gpu_worker.cpp gpu/grid.cpp
+    gpu/survey.cpp gpu/transport_kernel.cpp)
   target_link_libraries(mcsim_backend PRIVATE mcsim_gpu_headers)
   mcsim_gpu_sources(mcsim_backend gpu/comb.cu gpu/fold.cu gpu/stream_starts.cu ${kernels.cu})
 else()

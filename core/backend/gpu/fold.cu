@@ -6,14 +6,14 @@ namespace {
 
 constexpr std::uint32_t block_threads = 256;
 
-__device__ void add(DeviceMoments to, std::size_t index, const Moments& folded) {
+__device__ void add(MomentPages to, std::size_t index, const Moments& folded) {
   if (folded.empty()) return;
   to.moments[index].add(folded);
-  to.touched[index / DeviceMoments::page] = 1;
+  to.touched[index / MomentPages::size] = 1;
 }
 
 __global__ void products_kernel(const std::int64_t* slots, std::uint32_t bins, std::uint32_t count,
-                                const Ratio* ratios, std::uint32_t ratio_count, DeviceMoments to) {
+                                const Ratio* ratios, std::uint32_t ratio_count, MomentPages to) {
   const std::size_t bin = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   for (std::uint32_t number = blockIdx.y; number < ratio_count; number += gridDim.y) {
     const Ratio ratio = ratios[number];
@@ -28,7 +28,7 @@ __global__ void products_kernel(const std::int64_t* slots, std::uint32_t bins, s
 }
 
 __global__ void fold_kernel(std::int64_t* slots, std::uint32_t bins, std::uint32_t count,
-                            DeviceMoments to) {
+                            MomentPages to) {
   const std::size_t bin = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (bin >= bins) return;
   Moments folded{};
@@ -57,7 +57,7 @@ const void* small_kernel() { return reinterpret_cast<const void*>(fold_kernel); 
 
 void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t count,
                    const Ratio* ratios, std::uint32_t ratio_count, std::uint64_t widest,
-                   DeviceMoments to) {
+                   MomentPages to) {
   constexpr std::uint32_t most_rows = 1024;
   const dim3 blocks(static_cast<std::uint32_t>(widest / block_threads + 1),
                     lesser(ratio_count, most_rows));
@@ -65,7 +65,7 @@ void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t 
   rng::gpu::finish_launch("folding batches");
 }
 
-void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, DeviceMoments to) {
+void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, MomentPages to) {
   fold_kernel<<<bins / block_threads + 1, block_threads>>>(slots, bins, count, to);
   rng::gpu::finish_launch("folding batches");
 }

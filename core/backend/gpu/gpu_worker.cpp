@@ -8,11 +8,11 @@
 #include "core/backend/compiler/kernel_compiler.hpp"
 #include "core/backend/compiler/kernel_source.hpp"
 #include "core/backend/gpu/device_bank.hpp"
+#include "core/backend/gpu/device_moments.hpp"
 #include "core/backend/gpu/device_pages.hpp"
 #include "core/backend/gpu/grid.hpp"
 #include "core/backend/gpu/kept_memory.hpp"
 #include "core/scenario/errors.hpp"
-#include "core/scenario/parallel.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/footprint.hpp"
 #include "core/setup/pages.hpp"
@@ -63,17 +63,17 @@ class GpuWorker final : public Worker {
       : Worker(shared, spare_bytes, free_pages),
         device_(std::move(device)),
         spare_bytes_(spare_bytes),
-        moment_count_(is_paged() ? 0 : shared.sums.moments.size()),
         kept_(std::move(kept)),
         tables_(kept_->tables),
         slots_(kept_->slots),
-        moments_(moment_count_),
-        touched_(pages()),
         ratios_(tables_.keep(shared.sums.ratios)) {
     slots_.resize(std::size_t{slots()} * bins());
     slots_.clear(0, slots_.size());
-    if (copiers() > 1 && !kept_->staging) kept_->staging.emplace(most_copiers * piece_size);
-    if (is_paged()) paged_.emplace(shared.sums.bins, bins(), fixed_pages(), sorted_ratios());
+    if (is_paged()) {
+      paged_.emplace(shared.sums.bins, bins(), fixed_pages(), sorted_ratios());
+    } else {
+      moments_.emplace(shared.sums.moments.size(), device_.gpu.index, device_.threads, *kept_);
+    }
     std::vector<AnyProblem> problems;
     problems.reserve(cases());
     TallyLists tallies;
@@ -111,17 +111,6 @@ class GpuWorker final : public Worker {
   }
 
  private:
-  // Moments are copied out in pieces, so that the host holds no second tally; and on several
-  // threads, because first touching the host's pages takes longer than the copy.
-  static constexpr std::size_t piece_pages = 8, piece_size = piece_pages * DeviceMoments::page;
-  static constexpr std::size_t most_copiers = 16;
-
-  [[nodiscard]] std::size_t pages() const { return moment_count_ / DeviceMoments::page + 1; }
-  [[nodiscard]] std::size_t copiers() const {
-    return std::min<std::size_t>(
-        {most_copiers, std::size_t(device_.threads), 1 + pages() / (4 * piece_pages)});
-  }
-
   [[nodiscard]] std::uint32_t pages_used() const override { return paged_.value().used(); }
   [[nodiscard]] std::vector<std::uint32_t> page_owners() const override {
     return paged_.value().owners();
@@ -259,6 +248,7 @@ class GpuWorker final : public Worker {
 
   Transported transport(const Launch& launch, const Bank& bank) override {
     change_to_compiled_kernel();
+    if (moments_) moments_->prepare(workload().sums.moments.data());
     if (streams().states != nullptr) start_streams(streams(), launch);
     KernelArguments arguments{};
     arguments.launch = launch;
@@ -331,7 +321,7 @@ class GpuWorker final : public Worker {
       paged_->fold(first, count, workload().sums, device_.threads);
       return slots_.clear(std::size_t{first_slot} * bins(), std::size_t{count} * bins());
     }
-    const DeviceMoments to{moments_.data(), touched_.data()};
+    const MomentPages to = moments_.value().pages();
     if (const std::vector<Ratio>& ratios = workload().outputs.front().ratios; !ratios.empty()) {
       fold_products(first, bins(), count, ratios_,
                     static_cast<std::uint32_t>(workload().sums.ratios.size()),
@@ -349,41 +339,15 @@ class GpuWorker final : public Worker {
   }
 
   void collect_moments() override {
-    if (paged_) return;
-    constexpr std::size_t page = DeviceMoments::page;
-    const std::vector<std::uint8_t> touched = copy_out(touched_, pages());
-    const std::size_t threads = copiers();
     const std::scoped_lock lock(workload().sums_mutex);
-    Moments* const totals = workload().sums.moments.data();
-    parallel_for(threads, device_.threads, [&](std::size_t thread) {
-      check(MCSIM_GPU_API(SetDevice)(device_.gpu.index), "copying out");
-      std::vector<Moments> own(threads > 1 ? 0 : std::min(moment_count_, piece_size));
-      Moments* const piece =
-          threads > 1 ? kept_->staging->data() + thread * piece_size : own.data();
-      const std::size_t last = pages() * (thread + 1) / threads;
-      for (std::size_t end = pages() * thread / threads; end < last;) {
-        const std::size_t first = end++;
-        if (touched[first] == 0) continue;
-        while (end < std::min(last, first + piece_pages) && touched[end] != 0) ++end;
-        const std::size_t count = std::min(end * page, moment_count_) - first * page;
-        moments_.read(first * page, count, piece);
-        for (std::size_t i = 0; i < count; ++i) {
-          if (!piece[i].empty()) totals[first * page + i].add(piece[i]);
-        }
-      }
-    });
-    moments_.clear(0, moment_count_);
-    touched_.clear(0, pages());
+    if (moments_) moments_->add_to(workload().sums.moments.data());
   }
 
   Device device_;
   std::uint64_t spare_bytes_;
-  std::size_t moment_count_;
   std::shared_ptr<KeptMemory> kept_;
   DeviceTables tables_;
   KeptArray<std::int64_t>& slots_;
-  DeviceArray<Moments> moments_;
-  DeviceArray<std::uint8_t> touched_;
   const Ratio* ratios_;
   AnyProblem problem_;  ///< The first case's, which kernels read as constants.
   const void* problems_ = nullptr;
@@ -399,7 +363,8 @@ class GpuWorker final : public Worker {
   std::uint64_t stack_threads_ = 0;
   std::uint32_t stack_depth_ = 0;
   std::shared_ptr<DeviceBank> bank_;
-  std::optional<DevicePages> paged_;
+  std::optional<DevicePages> paged_;  ///< A worker has either this or the next.
+  std::optional<DeviceMoments> moments_;
   std::optional<Grid> transport_, replay_;
 };
 

@@ -22,8 +22,8 @@ template <class Problem>
 GeneralKernel general_kernel(const Problem& problem, std::uint32_t features, bool fast_math);
 
 /// The moments on a device, which flags the pages of them that it has added to.
-struct DeviceMoments {
-  static constexpr std::uint64_t page = 4096;
+struct MomentPages {
+  static constexpr std::size_t size = 4096;
 
   Moments* moments;
   std::uint8_t* touched;
@@ -32,10 +32,10 @@ struct DeviceMoments {
 /// Adds the products of `count` slots of whole batches to the moments.
 void fold_products(const std::int64_t* slots, std::uint32_t bins, std::uint32_t count,
                    const Ratio* ratios, std::uint32_t ratio_count, std::uint64_t widest,
-                   DeviceMoments to);
+                   MomentPages to);
 
 /// Adds those slots themselves, and clears them.
-void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, DeviceMoments to);
+void fold_slots(std::int64_t* slots, std::uint32_t bins, std::uint32_t count, MomentPages to);
 
 /// What some batches add to one entry of Sums::moments.
 struct FoldedEntry {
@@ -53,7 +53,7 @@ struct SiteTiles {
   static constexpr std::uint32_t width = 1024;
 
   const FissionSite<float>* sites;
-  std::uint32_t size, count;  ///< Of the sites, and of the tiles.
+  std::uint32_t size, count;  ///< The number of sites, and of tiles.
   std::uint64_t* ends;        ///< The quanta within its tile, up to each site's end.
   std::uint64_t* starts;      ///< The quanta before each tile.
 };
