@@ -32,7 +32,7 @@ constexpr std::size_t most_known_tallies = 16;
 /// The most threads in a block that leave each enough registers. Spills are dear, since they share
 /// what cache the tallies leave.
 int threads_for(std::string_view physics, std::string_view geometry, std::uint32_t features,
-                bool has_large_engine) {
+                bool has_large_engine, bool pools_points) {
   const auto has_any = [&](std::uint32_t wanted) { return (features & wanted) != 0; };
   const bool is_layers = geometry == Layers::type_name;
   const bool is_simple = is_layers || geometry == Voxels::type_name;
@@ -44,7 +44,7 @@ int threads_for(std::string_view physics, std::string_view geometry, std::uint32
     return is_layers ? 896 : 768;
   }
   if (has_any(feature::mueller) || physics == ContinuousNeutron::type_name) return 640;
-  if (!is_small) return 768;
+  if (!is_small || pools_points) return 768;
   return is_layers && !has_any(feature::polarisation) ? 1024 : 896;
 }
 
@@ -88,7 +88,11 @@ std::optional<KernelSource> kernel_source(const AnyProblem& problem, const Tally
       std::ranges::find(stream_types, rng::engines()[engine].name, &StreamType::engine);
   if (stream == stream_types.end()) return std::nullopt;
 
-  const int threads = threads_for(physics, geometry, features, stream->type.starts_with("gpu::"));
+  const bool pools_points =
+      std::ranges::any_of(tallies[static_cast<std::size_t>(EventKind::flight)],
+                          [](const TallyView& tally) { return tally.form.may_pool_points(); });
+  const int threads =
+      threads_for(physics, geometry, features, stream->type.starts_with("gpu::"), pools_points);
   std::size_t tally_count = 0;
   for (const std::vector<TallyView>& list : tallies) tally_count += list.size();
   const bool knows_tallies = tally_count <= most_known_tallies;

@@ -1,8 +1,8 @@
 // A block's way into the slots in device memory.
 #pragma once
 
-#include "core/backend/gpu/device.hpp"
 #include "core/backend/gpu/kernel_arguments.hpp"
+#include "core/backend/gpu/warp_pool.hpp"
 
 namespace mcsim::gpu {
 
@@ -37,6 +37,12 @@ class CachingSink {
   [[nodiscard]] MCSIM_DEVICE const Stacks& stacks() const { return arguments_.stacks; }
   static MCSIM_DEVICE std::uint32_t first_lane() { return blockIdx.x * blockDim.x + threadIdx.x; }
   MCSIM_DEVICE void note_runaway() { status_->ran_away = 1; }
+
+  static constexpr bool pools_work = true;
+  template <class Job, class Work>
+  static MCSIM_DEVICE bool pool(std::uint32_t count, const Job& job, Work work) {
+    return pool_in_warp(count, job, work);
+  }
 
   MCSIM_DEVICE void add(bool mask, std::uint32_t bin, std::uint32_t quanta) {
     if (!mask) return;
@@ -114,9 +120,8 @@ class CachingSink {
     return reinterpret_cast<unsigned long long*>(slots_ + bin);
   }
 
-  /// Leaves the old sum unread, so the thread does not wait for it.
   MCSIM_DEVICE void add_small(std::uint32_t bin, std::uint32_t quanta) {
-    atomicAdd(slot(bin), quanta);
+    add_and_keep_cached(slot(bin), quanta);
   }
 
   /// Half the scores of a Stokes parameter are negative. A cached word takes one as its complement,

@@ -41,7 +41,14 @@ __device__ inline void rejoin_warp() {}  // A wavefront never parts.
 __device__ inline WarpBits warp_ballot(bool vote) { return __ballot(vote); }
 __device__ inline WarpBits present_lanes() { return __ballot(true); }
 __device__ inline int count_bits(WarpBits bits) { return __popcll(bits); }
-__device__ inline std::uint32_t from_first_lane(std::uint32_t value) { return __shfl(value, 0); }
+__device__ inline std::uint32_t from_lane(std::uint32_t value, std::uint32_t lane) {
+  return __shfl(value, static_cast<int>(lane));
+}
+
+/// Adds to a word in device memory, without waiting for its old value.
+__device__ inline void add_and_keep_cached(unsigned long long* word, std::uint64_t value) {
+  atomicAdd(word, value);
+}
 
 /// A word in shared memory. All three operations are relaxed atomics.
 struct SharedWord {
@@ -73,8 +80,22 @@ __device__ inline WarpBits warp_ballot(bool vote) { return __ballot_sync(~0U, vo
 /// Those that happen to run together, so it may steer only the schedule.
 __device__ inline WarpBits present_lanes() { return __activemask(); }
 __device__ inline int count_bits(WarpBits bits) { return __popc(bits); }
-__device__ inline std::uint32_t from_first_lane(std::uint32_t value) {
-  return __shfl_sync(~0U, value, 0);
+__device__ inline std::uint32_t from_lane(std::uint32_t value, std::uint32_t lane) {
+  return __shfl_sync(~0U, value, static_cast<int>(lane));
+}
+
+/// Adds to a word in device memory, without waiting for its old value. It asks the L2 cache to keep
+/// that word before others, since each bin that drops out costs both a write and a read.
+__device__ inline void add_and_keep_cached(unsigned long long* word, std::uint64_t value) {
+#if __CUDA_ARCH__ >= 800
+  std::uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_last.b64 %0, 1.0;" : "=l"(policy));
+  asm volatile("red.relaxed.gpu.global.add.L2::cache_hint.u64 [%0], %1, %2;" ::"l"(
+                   __cvta_generic_to_global(word)),
+               "l"(value), "l"(policy));
+#else
+  atomicAdd(word, value);
+#endif
 }
 
 /// The same by its 32-bit address: from a pointer, nvcc works the address out afresh at every use.

@@ -26,7 +26,7 @@ constexpr bool has_straight_steps() {
 template <class Description>
 constexpr bool has_clear_steps() {
   return Description::Tallies::are_known && ChecksFlights<typename Description::Geometry> &&
-         Scorer<float, Description>::allows_dense_runs &&
+         TallyPlan<Description>::allows_dense_runs &&
          !Description::may_use(feature::at_every_step | feature::light_state);
 }
 
@@ -95,7 +95,7 @@ class WarpTeam {
     const unsigned lane = threadIdx.x % width;
     std::uint32_t first = 0;
     if (lane == 0) first = atomicAdd(&arguments_.status->next_turn, count_bits(wanting));
-    seen_ = from_first_lane(first);
+    seen_ = from_lane(first, 0);
     const std::uint32_t turn = seen_ + count_bits(wanting & ((WarpBits{1} << lane) - 1));
     const bool granted = idle && turn < arguments_.turns;
     if constexpr (may_share || may_replay) {

@@ -15,6 +15,17 @@ struct Coordinates {
   Word<Real> medium;
   Word<Real> collisions;  ///< Before this event.
   Word<Real> element;     ///< In a mesh of tetrahedra.
+
+  /// Those at some distance ahead, where a unit length takes the time `slowness`.
+  [[nodiscard]] MCSIM_INLINE Coordinates after(Real distance, Real slowness) const {
+    return {along(point, direction, distance),
+            direction,
+            fma(distance, slowness, time),
+            energy,
+            medium,
+            collisions,
+            element};
+  }
 };
 
 /// All that a score can be made of. Kernels never work out a member that no score reads.
@@ -26,12 +37,12 @@ struct Event {
   Real attenuation, slowness;
   Real inverse_density;  ///< In cm3/g, for X-rays.
 
-  Real length;  ///< Of a flight, or of the one that ended in a collision.
+  Real length;  ///< The length of a flight, or of the one that ended in a collision.
   /// How far that flight would have gone if it had not collided, or 0 if that is not known.
   Real reach;
   Real free_path;
   Real absorbed;           ///< The weight that a collision takes.
-  Real fission_chance;     ///< Of a collision.
+  Real fission_chance;     ///< The chance that a collision is a fission.
   Mask<Real> was_inside;   ///< At an exit: false for a ray that missed the geometry.
   Vec3<Real> inner_point;  ///< At an exit: the point, kept within what it leaves.
   /// At an exit: whether the outward normal of the face is -z, or +z.
@@ -39,13 +50,7 @@ struct Event {
 
   /// The coordinates at some distance along a flight.
   [[nodiscard]] MCSIM_INLINE Coordinates<Real> after(Real distance) const {
-    return {along(at.point, at.direction, distance),
-            at.direction,
-            fma(distance, slowness, at.time),
-            at.energy,
-            at.medium,
-            at.collisions,
-            at.element};
+    return at.after(distance, slowness);
   }
 };
 

@@ -12,7 +12,7 @@ struct Estimators {
   bool samples_collisions;  ///< See FlightSampling::is_dense.
   bool is_of_collisions;    ///< It is a fluence, to which each collision adds a free path.
   bool takes_likely_ends;   ///< See FlightSampling::is_like_bin.
-  bool is_spread;           ///< See Scorer::spread.
+  bool is_spread;           ///< See Estimator::spread.
 
   bool operator==(const Estimators&) const = default;
 };
@@ -20,14 +20,26 @@ struct Estimators {
 /// The points along one ray, by their distances from its start.
 template <class Real>
 struct FlightPoints {
-  Real distance, next, step;
-  Real end;   ///< No point lies this far or farther.
-  Real path;  ///< The length that each point stands for.
+  Real distance;      ///< The point at this distance is to be scored now.
+  Real second, step;  ///< From the second on, points are a step apart.
+  Real end;           ///< No point lies this far or farther.
+  Real path;          ///< The length that each point stands for.
+  Real passed{};
 
   [[nodiscard]] MCSIM_INLINE Mask<Real> has_point() const { return distance < end; }
   MCSIM_INLINE void advance() {
-    distance = next;
-    next += step;
+    distance = fma(passed, step, second);
+    passed += 1.F;
+  }
+
+  /// What `distance` would be after so many calls of `advance`.
+  [[nodiscard]] MCSIM_INLINE Real at(Word<Real> number) const {
+    return number == 0U ? distance : fma(to_real(bits_as<Int<Real>>(number - 1U)), step, second);
+  }
+  /// No fewer than their number, whatever the rounding.
+  template <class Math>
+  [[nodiscard]] MCSIM_INLINE Word<Real> most() const {
+    return to_word(Math::divide(end - second, step) + 2.001F);
   }
 };
 

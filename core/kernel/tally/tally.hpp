@@ -41,6 +41,12 @@ struct TallyForm {
   bool looks_up_media;      ///< It needs the medium along a flight by Woodcock's method.
   bool encloses;            ///< No event can lie outside its bins of x, y and z.
   Estimators estimators;
+
+  /// Whether a flight may have many points for it, all with the same score.
+  [[nodiscard]] MCSIM_INLINE constexpr bool may_pool_points() const {
+    return !is_by_region && !looks_up_media && !estimators.samples_collisions &&
+           !estimators.takes_likely_ends;
+  }
 };
 
 /// From the kernel's coordinates to those of a tally's axes, where they are turned or `r` is not

@@ -50,7 +50,8 @@ struct Stacks {
   std::uint32_t light_words = 0;  ///< The room beside each entry for a LightState.
 };
 
-/// A back end's way of taking what a kernel makes.
+/// A back end's way of taking what a kernel makes. One that has a member `pools_work` also has
+/// `pool`, as gpu::CachingSink does.
 template <class Type, class Real>
 concept Sink = requires(Type sink, Mask<Real> mask, Word<Real> word, Real real, Hit<Real> hit) {
   sink.add(mask, word, word);               // To a bin, a count of quanta.

@@ -54,7 +54,7 @@ struct TrackParts {
   };
   struct Emitting {
     Real emission_rate;       ///< See Dye.
-    Real emission_weight;     ///< Of the next photon.
+    Real emission_weight;     ///< The next photon that it emits gets this weight.
     Real weight_to_emission;  ///< What it is expected to emit before it really does.
     Real emitted;             ///< What it was expected to emit, and the summary has yet to count.
     Word<Real> emissions;
@@ -112,7 +112,7 @@ struct TrackParts {
                With<feature::next_event | feature::cameras, Estimating>,
                With<feature::panels, Imaging>,
                With<feature::analogue, Counting>,
-               OptionalPart<Scorer<Real, Description>::spreads, LastFlight>,
+               OptionalPart<TallyPlan<Description>::spreads, LastFlight>,
                With<feature::fission, Fission>,
                With<feature::detectors, Detection>,
                With<feature::replay, Replaying> {};

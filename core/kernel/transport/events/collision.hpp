@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/kernel/transport/events/fluorescence.hpp"
-
 #include "core/kernel/transport/events/next_event.hpp"
 #include "core/kernel/transport/events/splitting.hpp"
 
@@ -49,7 +48,7 @@ MCSIM_INLINE void score_collision(Track& track, const Kernel& kernel, Mask<Real>
     Event<Real> event = track.event(problem);
     event.at.point = binned_point(problem.geometry, track.location);
     event.absorbed = absorbed;
-    if constexpr (decltype(track.scorer)::spreads) {
+    if constexpr (TallyPlan<typename Track::Description>::spreads) {
       event.length = track.flight_length;
       event.reach = track.flight_reach;
     }

@@ -178,7 +178,7 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
   const Mask<Real> late = mask && arrival > problem.limits.time;
   const auto flight = [&]()
                           MCSIM_LAMBDA { return flight_of(track, kernel, length, to_face, late); };
-  if constexpr (decltype(track.scorer)::spreads) {
+  if constexpr (TallyPlan<typename Track::Description>::spreads) {
     if (kernel.uses(feature::step_tallies)) {
       // Which collisions are held depends on where they are, so those must be spread like the rest.
       set(mask && !was_held, track.flight_length, length);
