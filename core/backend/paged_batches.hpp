@@ -16,7 +16,7 @@ struct SortedRatio {
 struct PagedBatches {
   PageTable pages;
   const std::int64_t* slots;
-  std::uint64_t bins, count;  ///< Of a slot, and of the slots.
+  std::uint64_t bins, count;  ///< The size of a slot, and the number of slots.
   const SortedRatio* ratios;
   std::uint32_t ratio_count;
 
@@ -53,16 +53,9 @@ struct PagedBatches {
 
   /// How many begin at or before the bin.
   [[nodiscard]] MCSIM_INLINE std::uint32_t ratios_up_to(std::uint64_t bin) const {
-    std::uint32_t low = 0;
-    for (std::uint32_t high = ratio_count; low < high;) {
-      const std::uint32_t middle = (low + high) / 2;
-      if (ratios[middle].ratio.first_bin <= bin) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return count_passing(ratio_count, [&](std::uint32_t i) MCSIM_LAMBDA {
+      return ratios[i].ratio.first_bin <= bin;
+    });
   }
 };
 

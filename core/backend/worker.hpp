@@ -83,7 +83,7 @@ class Worker {
 
   [[nodiscard]] Workload& workload() const { return workload_; }
   [[nodiscard]] const Scenario& scenario() const { return workload_.scenarios.front(); }
-  /// As a launch counts them, for which those that share a walk are one.
+  /// To a launch, cases that share a walk count as one.
   [[nodiscard]] std::uint32_t cases() const { return cases_; }
   [[nodiscard]] std::uint32_t bins() const { return bins_; }
   [[nodiscard]] std::uint32_t slots() const { return slots_; }

@@ -17,7 +17,7 @@ struct TraceEvent {
   double time;
   float weight;
   float energy;           ///< In keV, or a neutron's group.
-  std::string_view name;  ///< Of the material that it is in, or of the detector.
+  std::string_view name;  ///< It names the material that the history is in, or the detector.
 };
 
 /// With the portable arithmetic of every CPU run.

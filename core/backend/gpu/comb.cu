@@ -43,16 +43,7 @@ __global__ void count_kernel(SiteTiles tiles, EntropyMesh mesh, const std::uint3
 /// How many of some ascending values are no more than `place`.
 __device__ std::uint32_t count_up_to(const std::uint64_t* values, std::uint32_t size,
                                      std::uint64_t place) {
-  std::uint32_t low = 0;
-  for (std::uint32_t high = size; low < high;) {
-    const std::uint32_t middle = (low + high) / 2;
-    if (values[middle] <= place) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return count_passing(size, [=](std::uint32_t i) MCSIM_LAMBDA { return values[i] <= place; });
 }
 
 __global__ void draw_kernel(SiteTiles tiles, Comb comb, FissionSite<float>* drawn) {

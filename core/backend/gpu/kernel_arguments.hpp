@@ -54,7 +54,7 @@ struct KernelArguments {
   std::uint32_t last_slot;  ///< The cache shifts the current batch's bins to this slot's.
   /// The cache moves on when a new batch begins, but not before this many more histories have.
   std::uint32_t histories_between_flushes;
-  std::int64_t most_cycles;  ///< After which the kernel parks its histories and returns.
+  std::int64_t most_cycles;  ///< After so many, the kernel parks its histories and returns.
   PageTable pages;
 };
 

@@ -17,8 +17,8 @@ inline constexpr std::uint32_t bottom = 4;    ///< Its outward normal is +z.
 inline constexpr std::uint32_t absorbs = 8;   ///< It reflects nothing; `leaves` is set too.
 inline constexpr std::uint32_t mirrors = 16;  ///< It reflects everything.
 inline constexpr std::uint32_t wraps = 32;    ///< It is periodic, and leads to the opposite side.
-inline constexpr std::uint32_t diffuses =
-    64;  ///< It reflects by Lambert's law; `mirrors` is set too.
+/// It reflects by Lambert's law; `mirrors` is set too.
+inline constexpr std::uint32_t diffuses = 64;
 }  // namespace face
 
 /// The kind of a flat face that has the surroundings beyond it, by its outward normal.

@@ -8,7 +8,8 @@ namespace mcsim {
 /// Cells that fill all space, about an origin at the centre of the first. Hexagons have neighbours
 /// along x, and each row of them starts half a cell further along x than the one before.
 struct Tiling {
-  static constexpr float row_height = 0.8660254F;  ///< Of hexagons, over their pitch.
+  /// The spacing of rows of hexagons, over their pitch.
+  static constexpr float row_height = 0.8660254F;
 
   /// From one cell, row and layer to the next. Both are 0 along z if it has no layers.
   Vec3<float> pitch, inverse_pitch;

@@ -25,7 +25,7 @@ struct Layers {
   /// The surroundings above, `count` layers and the surroundings below; those two have no
   /// thickness.
   const Slab<float>* slabs;
-  const float* tops;  ///< Of the layers alone.
+  const float* tops;  ///< The top of each layer, without the surroundings.
   std::uint32_t count;
   float top, bottom;
   /// -1 or 1 if the source's centre is at or beyond the top or the bottom, else 0.

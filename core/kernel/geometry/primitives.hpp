@@ -6,19 +6,7 @@
 namespace mcsim {
 
 /// The origin and the unit axes of a shape or a lattice, in the coordinates of what holds it.
-struct OwnFrame {
-  Vec3<float> origin, x, y, z;
-
-  [[nodiscard]] MCSIM_INLINE Vec3<float> own_vector(const Vec3<float>& v) const {
-    return {dot(v, x), dot(v, y), dot(v, z)};
-  }
-  [[nodiscard]] MCSIM_INLINE Vec3<float> own_point(const Vec3<float>& point) const {
-    return own_vector(point - origin);
-  }
-  [[nodiscard]] MCSIM_INLINE Vec3<float> outer_vector(const Vec3<float>& own) const {
-    return along(along(x * own.x, y, own.y), z, own.z);
-  }
-};
+using OwnFrame = RigidFrame<float>;
 
 /// A surface, as seen from a point that is nearly on it.
 struct Tangent {
@@ -75,7 +63,7 @@ struct Frustum {
   static constexpr std::uint32_t side = 2;
 
   float radius, slope;  ///< The radius at z = 0, and its rise along z.
-  float cosine;         ///< Of the slope's angle.
+  float cosine;         ///< The cosine of the slope's angle.
   float bottom, top;
 
   template <class Math>

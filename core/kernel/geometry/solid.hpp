@@ -103,7 +103,7 @@ struct alignas(16) SolidView {
     return {normal, dot(offset, normal) - level, surface != curved};
   }
 
-  /// For a point that is inside the solid, or outside it.
+  /// The point may be inside the solid, or outside it.
   template <class Math>
   [[nodiscard]] MCSIM_INLINE Retreat retreat(const Vec3<float>& point, bool is_inside) const {
     // The gaps to the nearest surface and to the next, with the first one's outward normal.

@@ -35,8 +35,8 @@ struct Solids {
     /// face they are its FaceAhead::onward and FaceAhead::shift instead.
     Vec3<Real> centre;
     Real room;
-    /// Of that face; the flags replace the lowest bits of the float. For a ball, it is the squared
-    /// radius of its hole.
+    /// That face's step and flags, which replace the lowest bits of the float. For a ball, it is
+    /// the squared radius of its hole.
     Word<Real> step_and_flags;
     Word<Real> solid, medium_number;
 

@@ -108,7 +108,7 @@ struct Tetrahedra {
   static constexpr std::uint32_t features = feature::all & ~feature::woodcock;
 
   ElementTables tables;
-  const std::uint32_t* media;  ///< Of each element.
+  const std::uint32_t* media;  ///< The medium of each element.
   std::uint32_t outside_medium;
   /// No flight to a face is shorter, so none can circle a vertex for ever.
   float least_step;

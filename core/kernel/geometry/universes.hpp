@@ -132,7 +132,7 @@ struct Universes {
   const OwnFrame* frames;
   const UniverseLattice* lattices;
   const std::uint32_t* tiles;  ///< The fill of each.
-  std::uint32_t root;          ///< As a fill.
+  std::uint32_t root;          ///< The root universe, as a fill.
   /// The size of the numbers that a point's place is worked out from is its coordinates times
   /// these weights, plus `least_scale`. An axis on which no surface depends has no weight.
   Vec3<float> scale_weights;

@@ -5,6 +5,8 @@
 
 namespace mcsim {
 
+inline constexpr float float_pi = 3.14159265F, two_pi = 2 * float_pi;
+
 /// A point on the unit circle.
 template <class Real>
 struct Azimuth {
@@ -113,12 +115,12 @@ struct FastMath {
     return fma(static_cast<float>(word), rng::uniform_scale / 2, rng::uniform_offset);
   }
   static __device__ Azimuth<float> azimuth(float uniform) {
-    const float angle = fma(uniform, 6.2831853F, -3.14159265F);
+    const float angle = fma(uniform, two_pi, -float_pi);
     return {__cosf(angle), __sinf(angle)};
   }
   template <class Real>
   static __device__ Azimuth<float> azimuth_of_word(std::uint32_t word) {
-    const float angle = to_real(bits_as<std::int32_t>(word)) * (6.2831853F * 0x1p-32F);
+    const float angle = to_real(bits_as<std::int32_t>(word)) * (two_pi * 0x1p-32F);
     return {__cosf(angle), __sinf(angle)};
   }
 };

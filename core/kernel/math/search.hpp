@@ -18,4 +18,19 @@ MCSIM_INLINE Word<Real> find_interval(Mask<Real> mask, const float* edges, std::
   return found;
 }
 
+/// How many of the places from 0 up pass `test`, if all those come before any that fail.
+template <class Test>
+MCSIM_INLINE std::uint32_t count_passing(std::uint32_t places, Test test) {
+  std::uint32_t low = 0;
+  for (std::uint32_t high = places; low < high;) {
+    const std::uint32_t middle = (low + high) / 2;
+    if (test(middle)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
 }  // namespace mcsim

@@ -100,9 +100,11 @@ struct RigidFrame {
   [[nodiscard]] MCSIM_INLINE Vec3<Real> outer_point(const Vec3<Real>& own) const {
     return origin + outer_vector(own);
   }
+  [[nodiscard]] MCSIM_INLINE Vec3<Real> own_vector(const Vec3<Real>& outer) const {
+    return {dot(outer, x), dot(outer, y), dot(outer, z)};
+  }
   [[nodiscard]] MCSIM_INLINE Vec3<Real> own_point(const Vec3<Real>& outer) const {
-    const Vec3<Real> offset = outer - origin;
-    return {dot(offset, x), dot(offset, y), dot(offset, z)};
+    return own_vector(outer - origin);
   }
 };
 

@@ -20,7 +20,8 @@ struct Traits {
 /// One sampled collision.
 template <class Real>
 struct Collision {
-  Real absorbed_share;  ///< Of the weight. At exactly 1 the particle is gone.
+  /// The share of the weight that is absorbed. At exactly 1 the particle is gone.
+  Real absorbed_share;
   Vec3<Real> direction;
   Real energy{};
   Real offspring{};     ///< The mean number of new particles.
@@ -39,13 +40,13 @@ struct FissionNeutron {
 /// particle's weight times `share` times `density` as the weight for each steradian that way.
 template <class Real>
 struct Scattering {
-  /// Of the outcome's directions, for each steradian. It integrates to 1, or for X-rays, whose
-  /// outcomes are taken together, to the chance that anything goes on.
+  /// The density of the outcome's directions, for each steradian. It integrates to 1, or for
+  /// X-rays, whose outcomes are taken together, to the chance that anything goes on.
   Real density;
   /// The mean share of the weight that goes on, with that of any new particles. It is 0 for an
   /// outcome that sends nothing on.
   Real share;
-  Real energy;        ///< Of what goes on.
+  Real energy;        ///< The energy of what goes on.
   Word<Real> kind{};  ///< For X-rays, one of `scatter_kind`.
   Real delay{};       ///< Before it goes on.
 };
@@ -55,8 +56,6 @@ namespace scatter_kind {
 inline constexpr std::uint32_t primary = 0, compton = 1, rayleigh = 2, multiple = 3, count = 4;
 }  // namespace scatter_kind
 
-/// A whole turn, which takes a density over the versine to one over the solid angle.
-inline constexpr float two_pi = 6.2831853F;
 inline constexpr float isotropic_density = 1 / (2 * two_pi);
 
 /// Takes the first two uniforms.

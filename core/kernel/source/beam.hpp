@@ -27,7 +27,7 @@ struct PixelChoice {
 /// A volume that is no simple spot. Points are drawn in a box around it until one is inside.
 struct SourceShape {
   Compound compound;  ///< About the box's centre, and along its axes.
-  Vec3<float> half;   ///< Of the box.
+  Vec3<float> half;   ///< Half the lengths of the box's sides.
 };
 
 /// Every source is a spot, which gives a position, and a spread, which gives a direction. One
@@ -47,11 +47,11 @@ struct Beam {
   float convergence;   ///< 1 / the distance to the focus.
   const PixelChoice<float>* pixels;
   std::uint32_t pixel_count;
-  float pixel_width, pixel_height;  ///< Where the whole pattern spans 2.
+  float pixel_width, pixel_height;  ///< In units in which the whole pattern spans 2.
   /// For point tallies, which light has none of: each pixel's brightness over the mean, row by row.
   const float* pixel_levels;
   std::uint32_t pixel_columns;
-  float field_solid_angle;  ///< Of a collimated beam.
+  float field_solid_angle;  ///< Only a collimated beam has one.
   bool enters_directly;
   /// The time for a unit length on the way to the first face; if negative, that of the
   /// surroundings.

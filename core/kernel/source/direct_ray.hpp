@@ -25,10 +25,9 @@ MCSIM_INLINE Vec3<float> in_beam_axes(const Beam& beam, const Vec3<float>& vecto
 template <class Math>
 MCSIM_INLINE float spot_density(const Beam& beam, float u, float v) {
   if (beam.profile != nullptr) return beam.profile->density<Math>(u, v);
-  constexpr float pi = 3.14159265F;
   const float squared = fma(u, u, v * v);
-  if (beam.spot == Spot::gaussian) return 2 / pi * transmission(2 * squared);
-  if (beam.spot == Spot::disk) return squared <= 1 ? 1 / pi : 0;
+  if (beam.spot == Spot::gaussian) return 2 / float_pi * transmission(2 * squared);
+  if (beam.spot == Spot::disk) return squared <= 1 ? 1 / float_pi : 0;
   if (!(max(abs(u), abs(v)) <= 1)) return 0;
   if (beam.spot == Spot::rectangle) return 0.25F;
   const auto pixel = [](float place, std::uint32_t count) MCSIM_LAMBDA {
@@ -42,14 +41,13 @@ MCSIM_INLINE float spot_density(const Beam& beam, float u, float v) {
 /// The density of the directions of a beam that spreads at random.
 template <class Math>
 MCSIM_INLINE float direction_density(const Beam& beam, const Vec3<float>& direction) {
-  constexpr float pi = 3.14159265F;
   if (beam.spread == Spread::by_angles) return beam.angles->density<Math>(beam.axis, direction);
   const float cosine = dot(direction, beam.axis);
-  if (beam.spread == Spread::cosine) return max(cosine, 0.F) * (1 / pi);
+  if (beam.spread == Spread::cosine) return max(cosine, 0.F) * (1 / float_pi);
   if (beam.spread == Spread::cone) {
     const Vec3<float> chord = direction - beam.axis;  // This keeps a narrow cone precise.
     const bool is_inside = beam.cone_versine >= 2 || 0.5F * dot(chord, chord) < beam.cone_versine;
-    return is_inside ? Math::divide(1 / (2 * pi), beam.cone_versine) : 0;
+    return is_inside ? Math::divide(1 / two_pi, beam.cone_versine) : 0;
   }
   const Vec3<float> own = in_beam_axes<Math>(beam, direction);
   return max(abs(own.x), abs(own.y)) <= own.z ? Math::divide(1.F, beam.field_solid_angle) : 0;

@@ -33,7 +33,7 @@ struct LaunchAngles {
   [[nodiscard]] MCSIM_INLINE Vec3<Real> sample(Mask<Real> mask, const Vec3<float>& axis,
                                                const Vec3<Real>& uniforms) const {
     if (kind == Kind::fan) {
-      const Azimuth<Real> turn = turned_by<Math>((uniforms.x - 0.5F) * fan_width);
+      const Azimuth<Real> turn = angle_of_turns<Math>((uniforms.x - 0.5F) * fan_width);
       return unit<Math>(along(along(Vec3<Real>{}, u, turn.cosine), v, turn.sine));
     }
     const Azimuth<Real> azimuth = Math::azimuth(uniforms.y);
@@ -53,19 +53,19 @@ struct LaunchAngles {
   template <class Math>
   [[nodiscard]] MCSIM_INLINE float density(const Vec3<float>& axis,
                                            const Vec3<float>& direction) const {
-    constexpr float turn = 6.2831853F;
     if (kind == Kind::gaussian) {
       const Vec3<float> own = parts_along<Math>(direction, u, v, axis);
       if (!(own.z > 1e-6F)) return 0;
       const float squared = Math::divide(fma(own.x, own.x, own.y * own.y), own.z * own.z);
       return Math::divide(transmission(0.5F * squared),
-                          turn * abs(dot(cross_product(u, v), axis)) * (own.z * own.z * own.z));
+                          two_pi * abs(dot(cross_product(u, v), axis)) * (own.z * own.z * own.z));
     }
     const Vec3<float> chord = direction - axis;  // This keeps a narrow beam precise.
     const float versine = min(0.5F * dot(chord, chord), 1.9999999F);
     const std::uint32_t bin = find_interval(true, versines, count, versine);
     if (versine < versines[bin] || versine >= versines[bin + 1]) return 0;
-    return Math::divide(starts[bin + 1] - starts[bin], turn * (versines[bin + 1] - versines[bin]));
+    return Math::divide(starts[bin + 1] - starts[bin],
+                        two_pi * (versines[bin + 1] - versines[bin]));
   }
 };
 

@@ -5,20 +5,13 @@
 
 namespace mcsim {
 
-/// The point of the unit circle that is this many turns round it.
-template <class Math, class Real>
-MCSIM_INLINE Azimuth<Real> turned_by(Real turns) {
-  const Real from_opposite = turns + 0.5F;
-  return Math::azimuth(from_opposite - floor(from_opposite));
-}
-
 /// A cosine over a rectangle whose sides run from 0 to 1. All its numbers are in turns.
 struct PlaneWave {
   float along_u, along_v, phase;
 
   template <class Math, class Real>
   [[nodiscard]] MCSIM_INLINE Real at(Real u, Real v) const {
-    return turned_by<Math>(fma(u, along_u, fma(v, along_v, phase))).cosine;
+    return angle_of_turns<Math>(fma(u, along_u, fma(v, along_v, phase))).cosine;
   }
 };
 
@@ -36,11 +29,11 @@ struct SpotProfile {
   float inner_squared;               ///< A ring's inner radius over its outer, squared.
   float sector_start, sector_width;  ///< In turns.
   Vec3<float> sector_middle;         ///< The direction of the sector's middle, in the spot's plane.
-  float sector_cosine;               ///< Of half its width.
+  float sector_cosine;               ///< The cosine of half the sector's width.
   PlaneWave wave, cross_wave;
   float depth;
   float inverse_mean;          ///< 1 over the mean of the stripes' `brightness`.
-  Vec3<std::uint32_t> counts;  ///< Of pencils or voxels, along each vector.
+  Vec3<std::uint32_t> counts;  ///< How many pencils or voxels lie along each vector.
   const VoxelChoice* choices;
   std::uint32_t choice_count;
 
@@ -64,7 +57,6 @@ struct SpotProfile {
   /// The density of those points, for a ring or stripes.
   template <class Math>
   [[nodiscard]] MCSIM_INLINE float density(float u, float v) const {
-    constexpr float pi = 3.14159265F;
     if (kind == Kind::stripes) {
       const float level = brightness<Math>(fma(u, 0.5F, 0.5F), fma(v, 0.5F, 0.5F));
       return max(abs(u), abs(v)) <= 1 ? 0.25F * inverse_mean * max(level, 0.F) : 0;
@@ -73,7 +65,7 @@ struct SpotProfile {
     const bool in_sector = sector_width >= 1 || dot(Vec3<float>{u, v, 0}, sector_middle) >=
                                                     sector_cosine * Math::root(squared);
     return in_sector && squared >= inner_squared && squared <= 1
-               ? Math::divide(1 / pi, (1 - inner_squared) * sector_width)
+               ? Math::divide(1 / float_pi, (1 - inner_squared) * sector_width)
                : 0;
   }
 
@@ -86,7 +78,7 @@ struct SpotProfile {
   template <class Math, class Real>
   [[nodiscard]] MCSIM_INLINE Vec3<Real> in_ring(Real outward, Real around) const {
     const Real radius = Math::root(fma(outward, 1.F - inner_squared, inner_squared));
-    const Azimuth<Real> azimuth = turned_by<Math>(fma(around, sector_width, sector_start));
+    const Azimuth<Real> azimuth = angle_of_turns<Math>(fma(around, sector_width, sector_start));
     return {radius * azimuth.cosine, radius * azimuth.sine, Real{}};
   }
 

@@ -43,8 +43,8 @@ struct Analyser {
   StokesBasis basis;
   Vec3<float> passes;  ///< The Q, U and V of the light that it passes whole.
   bool is_there;
-  bool is_fixed;  ///< Its angle is that of the laboratory, so U is reversed for light against the
-                  ///< pole.
+  /// Its angle is that of the laboratory, so U is reversed for light against the pole.
+  bool is_fixed;
 
   /// Leaves `light` as it is behind the analyser, and returns the share that gets there.
   template <class Math, class Real, class Light>

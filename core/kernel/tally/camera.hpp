@@ -20,7 +20,7 @@ struct DirectionCone {
     const Vec3<Real> turn = direction - axis;
     return 0.5F * dot(turn, turn) <= versine;
   }
-  [[nodiscard]] MCSIM_INLINE Real solid_angle() const { return 6.2831853F * versine; }
+  [[nodiscard]] MCSIM_INLINE Real solid_angle() const { return two_pi * versine; }
 };
 
 /// Parallel flat faces that a camera looks through. Behind them Snell's law tells which directions
@@ -49,8 +49,8 @@ struct Sight {
 
   Vec3<Real> from;
   Real phase;         ///< The phase function there, as OpticalMedium::g_or_table has it.
-  Real versine;       ///< Of the angle that it scattered through.
-  Vec3<Real> normal;  ///< Of the faces that have refracted it; zero if none has.
+  Real versine;       ///< 1 - cos of the angle that it scattered through.
+  Vec3<Real> normal;  ///< The normal of the faces that have refracted it, or zero if none has.
 
   MCSIM_INLINE void begin(Mask<Real> mask, const Vec3<Real>& point, Real its_phase,
                           Real its_versine) {
@@ -72,7 +72,7 @@ struct CameraView {
   /// In perspective, the radius of the lens. It is 0 for an orthographic camera, which takes a cone
   /// about its axis from every point.
   float lens_radius;
-  float versine;               ///< Of that cone.
+  float versine;               ///< 1 - cos of that cone's half angle.
   std::uint32_t surroundings;  ///< The number of the medium that it stands in.
   Filter u, v;
   Measure measure;  ///< A pixel is one of its places.
@@ -144,7 +144,8 @@ struct Cameras {
   /// A ray that has left the geometry is moved this far on, before it is asked whether it meets
   /// another part. It is 0 for a convex geometry, where none does.
   float leap;
-  bool source_is_isotropic;  ///< And clear of any face, so that births send estimates too.
+  /// The source is also clear of any face, so births send estimates too.
+  bool source_is_isotropic;
 };
 
 }  // namespace mcsim

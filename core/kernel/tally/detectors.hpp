@@ -73,7 +73,7 @@ struct Hit {
 
 /// A Jacobian, which has a set of bins for each pair of the source and a detector.
 struct PairTally {
-  TallyView tally;                  ///< Of one pair, from bin 0.
+  TallyView tally;                  ///< It has the bins of one pair, from bin 0.
   const std::uint32_t* first_bins;  ///< By detector; `no_bin` if it is in no pair with the source.
   bool is_sparse;                   ///< Its bins are then found through a PageTable.
 
@@ -134,7 +134,7 @@ struct Detectors {
   /// transfer in each follow.
   std::uint32_t record_width;
   bool rounds_weights;   ///< See `rounded_weight`.
-  StokesBasis meridian;  ///< That of the records.
+  StokesBasis meridian;  ///< Records give their Stokes vectors in this basis.
 
   /// Calls `work(lanes, detector)` for each detector that may take some of the rays.
   template <class Real, class Work>

@@ -93,7 +93,7 @@ struct AxisInfo {
   std::uint32_t particles = particles::all;
   std::uint32_t events = events::all;
   bool may_be_negative = false;
-  double greatest = 0;  ///< Of an edge; 0 for no limit.
+  double greatest = 0;  ///< No edge may be greater, unless this is 0.
   int coordinate = -1;  ///< 0, 1 or 2 if it is x, y or z.
 };
 

@@ -8,7 +8,8 @@ namespace mcsim {
 /// A ledger's columns. Only a whole one has more than the first.
 namespace ledger {
 inline constexpr std::uint32_t path = 0, collisions = 1;
-inline constexpr std::uint32_t transfer = 2;  ///< Of momentum: the sum of 1 - cos over collisions.
+/// The momentum transfer, which is the sum of 1 - cos over collisions.
+inline constexpr std::uint32_t transfer = 2;
 inline constexpr std::uint32_t scattering_length = 3;  ///< The sum of 1 / mus over collisions.
 inline constexpr std::uint32_t columns = 4;
 }  // namespace ledger
@@ -22,10 +23,10 @@ struct TrailLayout {
   static constexpr std::uint32_t words_of_each = 3, saved_words = 3 * words_of_each;
 
   std::uint32_t materials;  ///< 0 if histories keep no ledger.
-  std::uint32_t cells;      ///< Of a row.
+  std::uint32_t cells;      ///< The words in a row.
   std::uint32_t pair_tallies, trails;
   const std::uint32_t* material_of;  ///< By medium.
-  float spacing;                     ///< Of a Trail's samples.
+  float spacing;                     ///< The distance between a Trail's samples.
 
   [[nodiscard]] MCSIM_INLINE std::uint32_t row(std::uint32_t number) const {
     return number * (cells + saved_words);
@@ -50,7 +51,7 @@ template <class Real>
 struct Past {
   const std::uint32_t* words;
   std::uint32_t materials;
-  Word<Real> start;     ///< Of each lane's words.
+  Word<Real> start;     ///< Where each lane's words begin.
   Word<Real> material;  ///< The present one.
   Real unwritten[ledger::columns];
 

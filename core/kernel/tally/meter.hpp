@@ -17,7 +17,7 @@ namespace mcsim {
 
 struct Measure {
   TallyView tally;
-  const float* quanta;  ///< For a unit score, in each case that shares the paths.
+  const float* quanta;  ///< The quanta of a unit score, in each case that shares the paths.
   bool is_absorption;   ///< It is scored along flights, as mua times the fluence.
   bool is_at_any_face;
   StokesBins stokes;

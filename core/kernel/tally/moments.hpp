@@ -67,7 +67,7 @@ struct Ratio {
   /// If this is not 0, each run of so many bins has a denominator of its own, after the last one's.
   std::uint64_t run = 0;
 
-  /// That of the bin at this place among its own.
+  /// The denominator of the bin at this place among its own.
   [[nodiscard]] MCSIM_INLINE std::uint64_t denominator_of(std::uint64_t place) const {
     return denominator + (run == 0 ? 0 : place / run);
   }

@@ -53,7 +53,8 @@ struct PanelView {
   const CurvePiece<float>*strips, *gaps, *scintillator;
   const CurvePiece<float>* signal;  ///< What a photon gives if it is stopped, over its own worth.
 
-  /// For a ray that meets the panel at `u_place`, with a direction in the panel's own axes.
+  /// The paths of a ray that meets the panel at `u_place`, with a direction in the panel's own
+  /// axes.
   template <class Math, class Real>
   [[nodiscard]] MCSIM_INLINE PanelPaths<Real> paths(Real u_place, const Vec3<Real>& own) const {
     PanelPaths<Real> way{
@@ -104,7 +105,7 @@ struct PanelView {
 struct Panels {
   const PanelView* all;
   std::uint32_t count;
-  std::uint32_t rays;  ///< That each collision sends to each.
+  std::uint32_t rays;  ///< Each collision sends so many rays to each panel.
 };
 
 }  // namespace mcsim

@@ -11,9 +11,9 @@ struct TallyPoint {
   /// A collision within this distance scores the mean over all such places, in place of its own
   /// 1 / r^2, whose variance would be infinite (Kalos 1963).
   float radius;
-  bool is_inside;  ///< Of the geometry, so that nothing that has left can reach it.
+  bool is_inside;  ///< It lies within the geometry, so nothing that has left can reach it.
   std::uint32_t first_bin;
-  const TallyView* tally;  ///< Of one point, from bin 0.
+  const TallyView* tally;  ///< It has the bins of one point, from bin 0.
 };
 
 /// The images that the two outer faces along one axis make of a point. A ray that is aimed at an
@@ -21,7 +21,7 @@ struct TallyPoint {
 struct ImageAxis {
   bool has_mirror[2];  ///< Low, then high.
   float planes[2];
-  float period;  ///< After which the images repeat; 0 if they do not.
+  float period;  ///< The images repeat after this distance. It is 0 if they do not.
   float spread;  ///< Half of the images that are drawn lie within this many periods.
 
   /// Moves the coordinate `image` to one of its images, or leaves it. Nearer ones to `from` are
@@ -52,7 +52,7 @@ struct ImageAxis {
 };
 
 /// One image of a point.
-struct Image {
+struct PointImage {
   Vec3<float> position;
   float inverse_chance;
   bool is_itself;
@@ -64,8 +64,8 @@ struct TallyPoints {
   ImageAxis x, y, z;
 
   template <class Math>
-  [[nodiscard]] MCSIM_INLINE Image draw_image(const TallyPoint& point, const Vec3<float>& from,
-                                              const Vec3<std::uint32_t>& words) const {
+  [[nodiscard]] MCSIM_INLINE PointImage draw_image(const TallyPoint& point, const Vec3<float>& from,
+                                                   const Vec3<std::uint32_t>& words) const {
     Vec3<float> image = point.position;
     const auto across = [&](float a, float b) MCSIM_LAMBDA {
       return fma(a, a, fma(b, b, point.radius * point.radius));

@@ -23,7 +23,8 @@ struct PulseTally {
   Filter energy;
   std::uint32_t first_bin;
   float quanta_per_pulse;
-  float variance, variance_per_energy;  ///< Of the Gaussian that broadens a pulse, in keV.
+  /// They give the variance of the Gaussian that broadens a pulse, in keV^2.
+  float variance, variance_per_energy;
 };
 
 struct PulseTallies {

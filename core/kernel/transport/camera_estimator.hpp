@@ -49,9 +49,9 @@ struct EstimateRoulette {
 template <class Real>
 struct Aim {
   Vec3<Real> direction;
-  Real versine;      ///< Of the angle that light must scatter through to take it.
-  Real density;      ///< Of the phase function that way; 0 if no estimate is to be made.
-  Real solid_angle;  ///< That it stands for.
+  Real versine;      ///< 1 - cos of the angle that light must scatter through to take it.
+  Real density;      ///< The phase function that way, or 0 if no estimate is to be made.
+  Real solid_angle;  ///< This one direction stands for so many steradians.
 };
 
 /// An estimate is noisier than a count where the phase function is narrower than the aperture.
@@ -103,7 +103,7 @@ struct CameraRay {
 /// Scores images for a launch. It has a copy of the sink, so that calls need no address of
 /// that.
 template <class Real, class Description, class Sink>
-struct Photographer {
+struct CameraEstimator {
   using Math = typename Description::Math;
   using Ray = CameraRay<Real, Description>;
   using OneRay = CameraRay<float, Description>;

@@ -16,7 +16,7 @@ MCSIM_INLINE std::uint64_t quanta_of(const FissionSite<float>& site, float most)
 /// Even teeth along the sites' neutrons, as many as there are sites.
 struct Comb {
   std::uint64_t quanta, teeth;
-  double offset;  ///< Of the first tooth, as a share of the space between two.
+  double offset;  ///< Where the first tooth is, as a share of the space between two.
 
   /// The quantum that a tooth falls on.
   [[nodiscard]] MCSIM_INLINE std::uint64_t place_of(std::uint64_t tooth) const {

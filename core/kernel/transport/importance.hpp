@@ -27,7 +27,7 @@ struct Importance {
 template <class Real>
 struct CurrentZone {
   Real low, high;
-  Real inverse_first_importance;  ///< Of the zone in which the history began.
+  Real inverse_first_importance;  ///< 1 over the importance of the zone in which the history began.
 
   template <class Math>
   MCSIM_INLINE void begin(const Importance& importance, Mask<Real> mask, Real z) {

@@ -29,7 +29,7 @@ struct Launch {
   std::uint32_t count;       ///< For each case.
   std::uint32_t into_batch;  ///< The histories of the first batch that come before.
   std::uint32_t batch_size;
-  std::uint32_t bins;  ///< Of a slot.
+  std::uint32_t bins;  ///< The size of a slot.
   std::uint32_t cases, bins_per_case;
   std::uint32_t index_bits;
 
@@ -52,7 +52,7 @@ struct Launch {
     return label & ((1U << index_bits) - 1);
   }
 
-  /// For a turn below `count` times `cases`.
+  /// `turn` must be below `count` times `cases`.
   [[nodiscard]] MCSIM_INLINE std::uint32_t label_of(std::uint32_t turn) const {
     if (cases == 1) return turn;
     const std::uint32_t first = turn / (stripe * cases) * stripe;

@@ -21,7 +21,7 @@ struct PanelPoint {
   Real u, v;
   Vec3<Real> direction;  ///< In the panel's own axes.
   Real distance;
-  Real solid_angle;  ///< That it stands for.
+  Real solid_angle;  ///< This one point stands for so many steradians.
 };
 
 /// Draws the sine of the angle along each side evenly. That is nearly even in solid angle, so a

@@ -11,7 +11,7 @@ namespace mcsim {
 /// What reaches a point, for a particle of unit weight.
 template <class Real>
 struct Arrival {
-  Real fluence;  ///< Of weight.
+  Real fluence;  ///< It counts weight, and not particles.
   Real energy;
   Real delay;
 };
@@ -44,14 +44,14 @@ class PointEstimator {
     });
   }
 
-  /// For a neutron of an earlier generation's fission.
+  /// The estimate for a neutron of an earlier generation's fission.
   MCSIM_INLINE Arrival<float> from_fission(const Location& location, const Medium& medium) {
     return from_inside(location, medium, [&](const Vec3<float>& /*onward*/) MCSIM_LAMBDA {
       return Scattering<float>{isotropic_density, 1, medium.energy};
     });
   }
 
-  /// For a particle that is drawn anew from the source.
+  /// The estimate for a particle that is drawn anew from the source.
   MCSIM_INLINE Arrival<float> from_source() {
     const auto words = [&](bool /*mask*/) MCSIM_LAMBDA { return draw(); };
     const Mix& mix = problem_.mix;
@@ -64,7 +64,7 @@ class PointEstimator {
     const std::uint32_t view = views.count > 0 ? views.choose<float>(true, draw().x) : 0;
     const Vec3<float> centre =
         views.count > 0 ? views.motions[view].outer_point(beam.centre) : beam.centre;
-    const Image image = problem_.points.template draw_image<Math>(
+    const PointImage image = problem_.points.template draw_image<Math>(
         point_, distant != nullptr ? point_.position : centre, draw());
     Vec3<float> target = distant != nullptr ? distant->as_seen(image.position) : image.position;
     if (views.count > 0) target = views.motions[view].own_point(target);
@@ -118,7 +118,8 @@ class PointEstimator {
   /// `send(direction)` gives the Scattering that way.
   template <class Send>
   MCSIM_INLINE Arrival<float> from_inside(const Location& location, Medium medium, Send send) {
-    const Image image = problem_.points.template draw_image<Math>(point_, location.point(), draw());
+    const PointImage image =
+        problem_.points.template draw_image<Math>(point_, location.point(), draw());
     const Vec3<float> line = image.position - location.point();
     const float distance = Math::root(dot(line, line));
     const Vec3<float> onward = distance > 0 ? unit<Math>(line) : Vec3<float>{0, 0, 1};

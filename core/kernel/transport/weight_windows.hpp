@@ -9,7 +9,7 @@ namespace mcsim {
 struct WindowAxis {
   static constexpr std::uint32_t guide_steps = 1024;
 
-  const float* ends;  ///< Of each cell; the last is infinite.
+  const float* ends;  ///< Where each cell ends. The last end is infinite.
   /// For each of many even steps, the first cell that a point there can be in. It spares a search.
   const std::uint32_t* guide;
   float scale, offset;  ///< From a coordinate to a step.

@@ -30,9 +30,10 @@ struct Composition {
   static constexpr std::uint32_t no_mixture = 0;
 
   Word<Real> mixture;
-  Word<Real> first_constituent;  ///< Of its whole list, which has the likeliest to be hit first.
-  Word<Real> first_left_out;     ///< Of the list of those that the mixture leaves out.
-  Real left_out_from;            ///< Nothing is left out below this energy.
+  /// Its whole list of nuclides begins here, with the likeliest to be hit first.
+  Word<Real> first_constituent;
+  Word<Real> first_left_out;  ///< The list of those that the mixture leaves out begins here.
+  Real left_out_from;         ///< Nothing is left out below this energy.
 };
 
 /// A rate that a tally asks for is a sum of these.

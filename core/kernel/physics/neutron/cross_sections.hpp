@@ -45,7 +45,7 @@ struct Detail {
 template <class Real>
 struct Reading {
   Word<Real> node;  ///< The last that is not above it.
-  Real fraction;    ///< Of the way to the next.
+  Real fraction;    ///< How far the energy is toward the next point of the grid, from 0 to 1.
   Real total, absorption, nu_fission;
 };
 

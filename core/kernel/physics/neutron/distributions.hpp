@@ -33,7 +33,7 @@ template <class Real>
 struct Sample {
   Real value;
   Word<Real> bin;  ///< Among those of all distributions.
-  Real fraction;   ///< Of the bin's width.
+  Real fraction;   ///< How far into the bin the value lies, from 0 to 1.
 };
 
 /// The whole number below `uniform` times `count`, which is less than `count`.

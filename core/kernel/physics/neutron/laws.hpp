@@ -45,7 +45,7 @@ struct Rows {
 
 struct Law {
   LawKind kind;
-  Function chance;  ///< That it applies, if its reaction has several.
+  Function chance;  ///< The chance that this law applies, if its reaction has several.
   Rows energies;
   /// By incident energy, or in a correlated law one for each bin of `energies`. If there are none,
   /// and it is not Kalbach and Mann's, the law is isotropic.
@@ -54,7 +54,7 @@ struct Law {
   /// `ratio` times the incident energy above `threshold` is a level's energy, or the greatest of a
   /// phase space or a spectrum.
   float threshold, ratio;
-  std::uint32_t bodies;  ///< That share a phase space.
+  std::uint32_t bodies;  ///< The number of particles that share a phase space.
   /// Where Kalbach and Mann's fraction and slope start among the numbers, a pair for each bin.
   std::uint32_t first_pair;
   bool holds_rows;  ///< A row of energies holds up to the next, without interpolation.

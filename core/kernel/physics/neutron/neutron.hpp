@@ -43,7 +43,8 @@ struct Neutron {
   const Transfer<float>* transfers;
   const std::uint32_t* fission_spectra;  ///< By medium: its first transfer.
   const float* coefficients;  ///< With feature::multiplicity, each series is followed by its gain.
-  const float* fission_chances;  ///< Of a collision, laid out as `media`. Null unless it is scored.
+  /// The chance that a collision is a fission, laid out as `media`. It is null unless it is scored.
+  const float* fission_chances;
   const float* rates;  ///< Those that tallies ask for, each laid out as `media` up to the majorant.
   std::uint32_t majorant;  ///< A medium that attenuates at least as much as every other.
   std::uint32_t groups, orders;

@@ -40,7 +40,7 @@ struct BoundInelastic {
   Word<Real> first;
   Word<Real> energies;  ///< In each row, if they are listed; 0 if they are Distributions.
   Word<Real> cosines, first_cosine;
-  Word<Real> first_bin;  ///< Of the first Distribution.
+  Word<Real> first_bin;  ///< The first Distribution begins at this bin.
   /// Not 0 if the two listed energies at each end have 0.1 and 0.4 of the others' chance.
   Word<Real> is_skewed;
   Real last_row;

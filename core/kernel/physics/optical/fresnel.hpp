@@ -8,9 +8,9 @@ namespace mcsim {
 /// What a face does to a ray, by Snell's law and the mean of Fresnel's two reflectances.
 template <class Real>
 struct Refraction {
-  Real reflectance;  ///< Of unpolarised light; 1 past the critical angle.
+  Real reflectance;  ///< It is that of unpolarised light, and 1 past the critical angle.
   Real sine_ratio;   ///< Scales the direction's part along the face.
-  Real cosine;       ///< Of the refracted ray to the normal; 0 past the critical angle.
+  Real cosine;       ///< The refracted ray's cosine to the normal, or 0 past the critical angle.
   Real s, p;  ///< The reflected amplitudes of a field across the plane of incidence, and within it.
 };
 

@@ -16,7 +16,7 @@ struct OpticalMedium {
   Real attenuation;  ///< mua + mus
   Real free_path;    ///< Its inverse, or `endless`.
   Real slowness;     ///< Time for a unit length.
-  Real index;        ///< As faces see it: 1 everywhere with `fresnel: false`.
+  Real index;        ///< The refractive index, which is 1 everywhere with `fresnel: false`.
   Real absorbed_share;
   /// Henyey and Greenstein's g, which is at most 1, or else `first_table` plus a table's number.
   Real g_or_table;

@@ -12,9 +12,9 @@ namespace mcsim {
 /// Which photon stands for a collision in next-event estimates. Every member is one word a lane.
 template <class Real>
 struct Afterglow {
-  Real share{};  ///< Of the weight. It is 0 unless one of these photons was chosen.
+  Real share{};  ///< Its share of the weight, which is 0 unless one of these photons was chosen.
   Real energy{};
-  Real anisotropy{};              ///< Of Henyey and Greenstein's law, about the incoming direction.
+  Real anisotropy{};              ///< Henyey and Greenstein's g, about the incoming direction.
   Real boost = splat<Real>(1.F);  ///< For the main outcome: 1 over the chance that it was chosen.
 
   /// Turns what the main outcome sends through an angle into what the whole collision does.

@@ -12,7 +12,8 @@ namespace mcsim {
 /// its K lines and its L lines, which are chosen by their number.
 template <class Real>
 struct Fluorescence {
-  Real chance;   ///< That the history goes on: the photons for each absorption, but at most 1.
+  /// The history goes on with this chance: the photons for each absorption, but at most 1.
+  Real chance;
   Real carried;  ///< The keV radiated for each absorption, over `chance`.
   Real lines;    ///< How many there are.
   Word<Real> first_line;

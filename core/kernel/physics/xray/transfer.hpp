@@ -8,7 +8,7 @@ namespace mcsim {
 
 inline constexpr float electron_energy = 510.99895F;  ///< keV
 
-/// Of the transfer plus `transfer_offset`, so that the grid starts at zero.
+/// It is looked up by the transfer plus `transfer_offset`, so that it starts at zero.
 using TransferGrid = OctaveGrid<-1, 5, 26>;
 inline constexpr float transfer_offset = 0.5F;
 

@@ -81,7 +81,7 @@ struct Xray {
   static constexpr float transfer_unit = 0x1p-5F;
 
   const XrayFilling<float>* media;
-  const CurvePiece<float>* pieces;  ///< Of the attenuation at a density of 1.
+  const CurvePiece<float>* pieces;  ///< The curves of attenuation at a density of 1.
   const XrayChannels<float>* channels;
   const Segment<float>* angular;
   const Fluorescence<float>* bands;
@@ -93,7 +93,7 @@ struct Xray {
   /// is null unless a tally needs it.
   const CurvePiece<float>* transfers;
   float slowness;
-  float mean_energy;       ///< Of the source.
+  float mean_energy;       ///< The mean energy of the source's photons.
   std::uint32_t majorant;  ///< A medium that attenuates at least as much as every other.
 
   template <class Math, class Real>

@@ -60,8 +60,8 @@ MCSIM_INLINE void enter_geometry(Track& track, const Kernel& kernel, Mask<Real> 
 
 /// Gives lanes the streams and the tallies' state of their new histories.
 template <class Track, class Kernel, class Real = typename Track::Real>
-MCSIM_INLINE void take_on(Track& track, const Kernel& kernel, std::uint64_t first_history,
-                          const Assignments<Real>& assigned) {
+MCSIM_INLINE void begin_histories(Track& track, const Kernel& kernel, std::uint64_t first_history,
+                                  const Assignments<Real>& assigned) {
   const Mask<Real> born = assigned.lanes;
   const Word<Real> low = assigned.index + rng::low_word(first_history);
   Word<Real> high = splat<Word<Real>>(rng::high_word(first_history));
@@ -114,7 +114,7 @@ MCSIM_INLINE void start_histories(Track& track, const Kernel& kernel, std::uint6
   const auto& problem = kernel.problem;
   const Mask<Real> born = assigned.lanes;
   MCSIM_ASSERT(born, track.idle());
-  take_on(track, kernel, first_history, assigned);
+  begin_histories(track, kernel, first_history, assigned);
 
   const auto [ray, way_back, energy, time, view] = first_ray(track, kernel, assigned);
   const Approach<Real> approach =

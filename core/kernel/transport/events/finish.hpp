@@ -111,7 +111,7 @@ MCSIM_INLINE Word<Real> score_end(Track& track, const Kernel& kernel, Mask<Real>
   return fate;
 }
 
-/// For histories whose last branch has ended.
+/// Scores the pulses of histories whose last branch has ended.
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void count_pulses(Track& track, const Kernel& kernel, Mask<Real> mask) {
   if (!any(mask) || kernel.uses(feature::replay)) return;

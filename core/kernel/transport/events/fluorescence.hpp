@@ -122,9 +122,7 @@ MCSIM_INLINE void fluoresce(Track& track, const Kernel& kernel, Mask<Real> mask)
   gather(mask, dye, dyes.all, track.in_band(problem, track.location.medium()));
   const Vec3<Real> uniforms = track.uniforms(problem, mask);
   set(mask, track.time, fma(-Math::log(uniforms.x), dye.lifetime, track.time));
-  set(mask, track.direction,
-      deflect<Math>(Vec3<Real>{Real{}, Real{}, splat<Real>(1.F)}, 2.F * uniforms.y,
-                    Math::azimuth(uniforms.z)));
+  set(mask, track.direction, isotropic_direction<Math>(Vec3<Real>{uniforms.y, uniforms.z, Real{}}));
   set(mask, track.band, dyes.draw_band(mask, dye, track.uniform(problem, mask)));
   set(mask, track.collisions, max(track.collisions, 1U));  // It is not the unscattered beam.
   Track::load_medium(kernel, mask, track.medium, track.in_band(problem, track.location.medium()));

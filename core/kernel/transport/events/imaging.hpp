@@ -13,9 +13,9 @@ namespace mcsim {
 inline constexpr std::uint32_t key_step = 0x9E3779BAU;
 
 template <class Track, class Kernel>
-MCSIM_INLINE auto photographer_of(const Track& /*track*/, const Kernel& kernel) {
+MCSIM_INLINE auto camera_estimator_of(const Track& /*track*/, const Kernel& kernel) {
   using Sink = typename Kernel::SinkOfKernel;
-  return Photographer<typename Track::Real, typename Track::Description, Sink>{
+  return CameraEstimator<typename Track::Real, typename Track::Description, Sink>{
       kernel.problem, kernel.sink, {kernel.features.bits}};
 }
 
@@ -94,7 +94,7 @@ MCSIM_INLINE void send_through(Track& track, const Kernel& kernel, Mask<Real> ma
   set_aside(track, [&]() MCSIM_LAMBDA {
     CameraRay<Real, typename Track::Description> ray{track.state(), track.light()};
     set(!is_emitted, ray.state.weight, track.weight * (1.F - track.medium.absorbed_share));
-    photographer_of(track, kernel)
+    camera_estimator_of(track, kernel)
         .estimate(camera, pane, mask, is_emitted, ray, aim, uniform,
                   measured_of(track, kernel, mask));
   });
@@ -129,7 +129,7 @@ MCSIM_INLINE void image_exit(Track& track, const Kernel& kernel, Mask<Real> mask
         camera.pixel_of<typename Track::Math>(mask, track.location.point(), track.direction).inside;
     if (rarely(seen)) {
       set_aside(track, [&]() MCSIM_LAMBDA {
-        photographer_of(track, kernel)
+        camera_estimator_of(track, kernel)
             .count(camera, seen, {track.state(), track.light()}, measured_of(track, kernel, seen));
       });
     }

@@ -124,6 +124,7 @@ MCSIM_INLINE void save_ledger(Track& track, const Kernel& kernel, Mask<Real> mas
     track.for_each_trail(save);
   }
 }
+
 template <class Track, class Kernel, class Real = typename Track::Real>
 MCSIM_INLINE void restore_ledger(Track& track, const Kernel& kernel, Mask<Real> mask,
                                  Word<Real> depth) {

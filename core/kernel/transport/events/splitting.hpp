@@ -53,10 +53,10 @@ MCSIM_INLINE void look_at_window(Track& track, const Kernel& kernel, Mask<Real> 
       max(window.path * track.medium.attenuation, +WeightWindows::least_step));
 
   const Real wanted = windows.eased(window, track.copies_run);
-  const Mask<Real> is_light = mask && track.weight + track.weight < wanted;
+  const Mask<Real> is_below = mask && track.weight + track.weight < wanted;
   const Mask<Real> splits = mask && track.weight > wanted + wanted &&
                             track.secondaries.depth() < WeightWindows::deepest_split;
-  mask = is_light || splits;
+  mask = is_below || splits;
   if (!any(mask)) return;
   settle_absorbed(track, kernel, mask);
 
@@ -64,10 +64,10 @@ MCSIM_INLINE void look_at_window(Track& track, const Kernel& kernel, Mask<Real> 
   constexpr float least_chance = 0x1p-10F;
   const Real ratio = Math::divide(track.weight, wanted);
   const Real share =
-      is_light ? max(ratio, least_chance) : min(floor(ratio + 0.5F), +WeightWindows::most_copies);
-  const Mask<Real> ends = is_light && track.uniform(kernel.problem, is_light) >= share;
+      is_below ? max(ratio, least_chance) : min(floor(ratio + 0.5F), +WeightWindows::most_copies);
+  const Mask<Real> ends = is_below && track.uniform(kernel.problem, is_below) >= share;
   const Real weight = ends ? Real{} : Math::divide(track.weight, share);
-  track.scorer.count(kernel, is_light, summary::roulette, track.weight - weight);
+  track.scorer.count(kernel, is_below, summary::roulette, track.weight - weight);
   set(mask, track.weight, weight);
   set(mask, track.settled_weight, weight);
   track.end(ends, summary::roulette);
