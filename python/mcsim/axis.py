@@ -72,7 +72,7 @@ class Axis:
     @property
     def reach(self) -> str:
         """From the first edge to the last, in words."""
-        return words.span(self.edges[0], self.edges[-1], self.units)
+        return self._span(self.edges[0], self.edges[-1])
 
     @property
     def sizes(self) -> Floats:
@@ -119,7 +119,7 @@ class Axis:
         if self.kind == "named":
             return words.followed_by(words.shortened(str(self.values[index])), self.units)
         if self.bounds is not None:
-            return words.span(self.bounds[index, 0], self.bounds[index, 1], self.units)
+            return self._span(self.bounds[index, 0], self.bounds[index, 1])
         return words.amount(self.values[index], self.units)
 
     def bare_entry(self, index: int) -> str:
@@ -159,6 +159,13 @@ class Axis:
             choices = words.listed(map(self.bare_entry, range(len(self))))
             raise InputError(f"{self.name} has no {wanted}; it has {choices}")
         return int(matches.argmax())
+
+    def _span(self, low: float, high: float) -> str:
+        # In space, an edge that should be 0 is often a rounding error away from it. An energy or a
+        # time can really be that small, since logarithmic bins span many decades.
+        noise = 1e-9 * (high - low) if self.is_spatial else 0
+        low, high = (0 if abs(edge) < noise else edge for edge in (low, high))
+        return words.span(low, high, self.units)
 
     def _point_of(self, wanted: object, points: Floats) -> int:
         """By its number, or by its x, y and z."""

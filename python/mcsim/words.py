@@ -34,8 +34,6 @@ def followed_by(text: str, units: str) -> str:
 
 
 def span(low: float, high: float, units: str) -> str:
-    # An edge that should be 0 is often a rounding error away from it.
-    low, high = (0 if abs(edge) < 1e-9 * (high - low) else edge for edge in (low, high))
     return f"{amount(low)} to {amount(high, units)}"
 
 

@@ -72,11 +72,32 @@ materials: {fuel: {total: 0.3264, scatter: 0.225216, nu_fission: 0.264384, chi: 
 geometry: {solids: [{sphere: {center: [0, 0, 0], radius: 6}, material: fuel}]}
 source: {type: isotropic}
 """
+CAPTURES = """
+particle: neutron
+histories: 200
+units: {length: cm}
+nuclear_data: DATA
+materials: {m: {nuclides: {H1: 0.7, U235: 0.01}}}
+geometry: {layers: [{material: m, thickness: 4}]}
+source: {energy: 1 MeV}
+tallies:
+  whole: {score: reaction_rate, reaction: capture,
+          bins: {z: &z {edges: [0, 1, 4]}, r: &r {edges: [0, 1, 9]}}}
+  parts: {score: reaction_rate, reaction: capture, bins: {nuclide: all, z: *z, r: *r}}
+  twice: {score: reaction_rate, reaction: capture, bins: {nuclide: [U235, U], z: *z, r: *r}}
+  spectra: {score: fluence, bins: {energy: &e {from: 1e-8, to: 2e8, count: 32, scale: log}, z: *z}}
+  summed: {score: fluence, bins: {energy: *e, z: *z, r: *r}}
+"""
 
 
 @pytest.fixture(scope="module")
 def opened(result_of):
     return cache(lambda scenario: mcsim.open(result_of(scenario)))
+
+
+@pytest.fixture
+def captures(opened, root):
+    return opened(CAPTURES.replace("DATA", str(root / "tests" / "data" / "nuclides")))
 
 
 def texts(figure):
@@ -132,6 +153,11 @@ def test_a_sum_over_time_equals_the_tally_without_time_bins(opened):
     assert np.allclose(mesh_of(axes)[2].get_array().filled(0), expected, rtol=1e-4)
     assert "summed over t, 0 to 9 ns" in axes.get_title()
     assert bar.get_ylabel() == "fluence (1/mm²)"
+
+
+def test_captions_keep_the_lowest_edge_of_logarithmic_bins(captures):
+    assert "summed over energy, 1e-08 to " in texts(mcsim.plot(captures, "summed"))
+    assert "the bins span energy = 1e-08 to " in texts(mcsim.plot(captures, "spectra"))
 
 
 def test_a_map_of_relative_errors(opened):

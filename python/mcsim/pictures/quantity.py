@@ -26,9 +26,9 @@ AMPLITUDES = ("reading", "fluence", "absorption", "reflectance", "transmittance"
 
 
 def span_of(axis: Axis) -> str:
-    """From the first edge to the last, to three digits of the distance between them."""
+    """From the first edge to the last; in space, to three digits of the distance between them."""
     low, high = axis.edges[[0, -1]]
-    if not np.isfinite(high - low):
+    if not (axis.is_spatial and np.isfinite(high - low)):
         return axis.reach
     decimals = max(0, 2 - int(np.floor(np.log10(high - low))))
     return words.span(round(low, decimals), round(high, decimals), axis.units)
