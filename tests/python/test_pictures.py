@@ -160,6 +160,13 @@ def test_captions_keep_the_lowest_edge_of_logarithmic_bins(captures):
     assert "the bins span energy = 1e-08 to " in texts(mcsim.plot(captures, "spectra"))
 
 
+def test_a_map_is_summed_over_nuclides_unless_they_overlap(captures):
+    axes = mcsim.plot(captures, "parts").axes[0]
+    assert "summed over nuclide" in axes.get_title()
+    assert np.allclose(mesh_of(axes)[2].get_array(), captures["tallies/whole/value"], rtol=1e-3)
+    assert "nuclide = U235" in mcsim.plot(captures, "twice").axes[0].get_title()
+
+
 def test_a_map_of_relative_errors(opened):
     tally = opened(BINNED)["tallies/map"]
     mesh = mesh_of(mcsim.plot(opened(BINNED), "map", relative_error=True).axes[0])[2]

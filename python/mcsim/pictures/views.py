@@ -1,6 +1,7 @@
 """Chooses how to show a quantity, and deals with the axes that the picture has no room for."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -69,6 +70,15 @@ def view_of(quantity: Quantity) -> View:
     return View(kind, quantity, order)
 
 
+def can_be_summed(axis: Axis) -> bool:
+    """Whether its entries are separate shares of one case's score."""
+    if axis.name == "nuclide" and axis.kind == "named":
+        # The entry of an element, such as U, also counts any of its nuclides that are listed.
+        elements = {re.sub(r"\d.*", "", name) for name in axis.values if not name.isalpha()}
+        return elements.isdisjoint(axis.values)
+    return axis.kind == "binned" or axis.name in COUNTED
+
+
 def _with_points_lined_up(quantity: Quantity) -> Quantity:
     """Points on a line become the axis of a curve, unless bins or a longer sweep take that."""
     for axis in quantity.axes:
@@ -133,7 +143,7 @@ def _windowed(quantity: Quantity, order: Sequence[str]) -> Quantity:
 def _summable(quantity: Quantity, order: Sequence[str]) -> list[Axis]:
     """The tally's own axes that are not shown, unless adding them up would read too much."""
     rest = [axis for axis in quantity.axes if axis.name not in order]
-    own = [axis for axis in rest if axis.kind == "binned" or axis.name in COUNTED]
+    own = [axis for axis in rest if can_be_summed(axis)]
     own = [axis for axis in own if axis.name != "arrival"]  # Each gate has its own reading.
     shown = math.prod(len(quantity.axis(name)) for name in order)
     return own if shown <= MOST_READ and shown * math.prod(map(len, own)) <= MOST_SUMMED else []

@@ -10,7 +10,7 @@ from mcsim import words
 from mcsim.axis import Axis
 from mcsim.pictures import scales
 from mcsim.pictures.quantity import Quantity
-from mcsim.pictures.views import COUNTED, MOST_SERIES
+from mcsim.pictures.views import MOST_SERIES, can_be_summed
 from mcsim.polarisation import STOKES_AXES
 from mcsim.reporting.chunks import StoredBoxes
 from mcsim.reporting.frames import APART, SUM, Allowance, Block, Frames, frames_of
@@ -58,7 +58,7 @@ def _frames_of(quantity: Quantity, allowance: Allowance) -> Frames | None:
         elif (line := axis.along_line()) is not None:
             quantity = quantity.with_axis(line)
     shown = _shown(quantity.axes)
-    own = [axis for axis in quantity.axes if axis.kind == "binned" or axis.name in COUNTED]
+    own = [axis for axis in quantity.axes if can_be_summed(axis)]
     summed = [axis for axis in own if axis not in shown and len(shown) > 1 and quantity.adds_up]
     return frames_of(quantity, shown, summed, stored, allowance)
 
