@@ -18,6 +18,13 @@ std::string support_text(const KernelSupport& support) {
   return support.needs_compiling ? " (no machine code; the driver compiles the kernels)" : "";
 }
 
+std::string instruction_set_text() {
+  std::vector<std::string> sets;
+  for (const InstructionSet set : usable_instruction_sets()) sets.emplace_back(word_for(set));
+  if (sets.empty()) return "but this build's kernels need AVX2";
+  return "instruction set " + sets.back() + " (usable: " + join(sets, ", ") + ")";
+}
+
 std::string kernels_text(const GpuSurvey& survey) {
   if (survey.backend != Backend::cuda) return "general only, since NVRTC compiles for CUDA alone";
   const std::optional<std::string> version = nvrtc_version();
@@ -51,11 +58,9 @@ void execute(const DevicesCommand& /*command*/) {
 
   std::cout << "\nmpi: " << (Cluster::is_built_in() ? "yes" : "no");
 
-  std::vector<std::string> sets;
-  for (const InstructionSet set : usable_instruction_sets()) sets.emplace_back(word_for(set));
   const int cores = usable_cores();
-  std::cout << "\ncpu: " << cores << (cores == 1 ? " core" : " cores") << ", instruction set "
-            << sets.back() << " (usable: " << join(sets, ", ") << ")\n";
+  std::cout << "\ncpu: " << cores << (cores == 1 ? " core, " : " cores, ") << instruction_set_text()
+            << '\n';
 
   for (const Gpu& gpu : survey.gpus) {
     std::cout << "gpu " << gpu.index << ": " << gpu.name << ", " << gpu.architecture << ", "

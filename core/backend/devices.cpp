@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <future>
 #include <map>
+#include <stdexcept>
 
 #include "core/backend/compiler/kernel_compiler.hpp"
 #include "core/scenario/errors.hpp"
@@ -13,6 +14,11 @@ namespace {
 
 InstructionSet choose_instruction_set(std::optional<InstructionSet> wanted) {
   const std::vector<InstructionSet> usable = usable_instruction_sets();
+  if (usable.empty()) {
+    throw std::runtime_error(
+        "this processor lacks AVX2, and this build has no kernels for it; build again with "
+        "-DMCSIM_BEFORE_AVX2=ON");
+  }
   if (wanted && std::ranges::count(usable, *wanted) == 0) {
     throw InputError(
         "--isa", "this processor, or this build of mcsim, lacks " + std::string(word_for(*wanted)) +

@@ -13,7 +13,10 @@
 namespace mcsim {
 
 std::vector<InstructionSet> usable_instruction_sets() {
-  std::vector sets{InstructionSet::scalar, InstructionSet::portable};
+  std::vector<InstructionSet> sets;
+#ifdef MCSIM_HAS_PORTABLE
+  sets = {InstructionSet::scalar, InstructionSet::portable};
+#endif
 #ifdef __x86_64__
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return sets;
   sets.push_back(InstructionSet::avx2);
