@@ -83,7 +83,9 @@ class Merger {
       for (const HistoryRange& range : held.progress.done) {
         if (!insert_range(total.progress.done, range)) refuse_overlap(result, number, range);
       }
-      total.progress.converged |= held.progress.converged;
+      // A run with `until` is only ever merged alone, to join its parts.
+      total.progress.converged = held.progress.converged;
+      total.progress.next_check = held.progress.next_check;
       total.locations.push_back({first_file + held.locations[0].file, held.locations[0].position});
     }
   }

@@ -28,6 +28,28 @@ TEST_F(Store, MergingOneCheckpointJoinsItsParts) {
   expect_same_datasets(folder_ / "a.h5", folder_ / "held.h5");
 }
 
+TEST_F(Store, MergingASteeredCheckpointKeepsItsNextCheck) {
+  study_ = parse_scenario(R"(
+histories: 100
+batch_size: 10
+materials: {m: {mua: 1, mus: 9}}
+geometry: {layers: [{material: m, thickness: 1}]}
+splitting: auto
+until: {relative_error: 0.01, of: summary.transmitted}
+)");
+  {
+    ResultStore results = store("a.h5");
+    std::vector<CaseResult> open;
+    open.push_back(advance(results, study_, 0, {0, 30}));
+    open[0].next_check = 70;
+    results.checkpoint(open, some_effort);
+  }
+  merge({"a.h5"}, "b.h5");
+  ResultStore merged = store("b.h5");
+  merged.resume();
+  EXPECT_EQ(merged.progress(0).next_check, 70U);
+}
+
 TEST_F(Store, MergeAndResumeRefuseWhatDoesNotMatch) {
   run("a.h5", {0, 50});
   run("overlap.h5", {40, 60});
