@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
+#include <span>
 
 #include "core/scenario/voxel_surface.hpp"
 #include "core/setup/scales.hpp"
@@ -142,6 +144,52 @@ bool may_have_level_face(const Shape& shape) {
          std::holds_alternative<Combination>(own);
 }
 
+/// Whether `test` holds for a surface by which neutrons leave the cells. One that bounds a universe
+/// other than the root may be moved and turned with it, so it is taken to pass any test.
+bool any_vacuum_surface(const csg::Model& model,
+                        const std::function<bool(const csg::Surface&)>& test) {
+  const auto is_vacuum = [](const csg::Surface& surface) {
+    return surface.boundary == csg::Condition::vacuum;
+  };
+  for (const csg::Surface& surface : model.surfaces) {
+    if (is_vacuum(surface) && test(surface)) return true;
+  }
+  bool is_nested = false;
+  for (const csg::Universe& universe : std::span(model.universes).subspan(1)) {
+    for (const csg::Cell& cell : universe.cells) {
+      cell.region.for_each_side(
+          [&](const csg::Region& side) { is_nested |= is_vacuum(model.surfaces[side.surface]); });
+    }
+  }
+  return is_nested;
+}
+
+/// Whether the surface comes into the sphere. For a cone or a quadric, true if it may.
+bool may_cut(const csg::Surface& surface, const Sphere& sphere) {
+  const Quadric polynomial = surface.polynomial();
+  const Point point = sphere.center - surface.centre();
+  const double value = polynomial.value(point);
+  if (surface.is_round()) {
+    const double radius = std::abs(surface.coefficients.back());
+    return std::abs(std::sqrt(std::max(value + radius * radius, 0.0)) - radius) < sphere.radius;
+  }
+  // Within the sphere, the polynomial changes by no more than its two orders of terms can.
+  const double curvature =
+      std::max({std::abs(polynomial.xx), std::abs(polynomial.yy), std::abs(polynomial.zz)}) +
+      std::max({std::abs(polynomial.xy), std::abs(polynomial.yz), std::abs(polynomial.xz)});
+  return std::abs(value) <
+         (length_of(polynomial.gradient(point)) + curvature * sphere.radius) * sphere.radius;
+}
+
+bool is_level_plane(const csg::Surface& surface) {
+  const Quadric polynomial = surface.polynomial();
+  const bool is_linear = Point{polynomial.xx, polynomial.yy, polynomial.zz} == Point{} &&
+                         Point{polynomial.xy, polynomial.yz, polynomial.xz} == Point{};
+  // The margin is that of `leaving_by` in the kernels.
+  return is_linear &&
+         std::abs(polynomial.x) + std::abs(polynomial.y) < 1e-6 * std::abs(polynomial.z);
+}
+
 /// All of a beam lies within `radius` + `slope` * distance of the point that far along its axis.
 struct Envelope {
   double radius, slope;
@@ -255,9 +303,13 @@ std::vector<const Detector*> detectors_off_surface(const Scenario& scenario) {
       return any_exit_face(*grid, geometry.boundaries, {detector.position, detector.radius},
                            [](Side /*side*/, std::int64_t /*plane*/) { return true; });
     }
+    if (const auto* cells = std::get_if<CellSet>(&geometry.shape)) {
+      return distance_to(geometry, detector.position) < detector.radius &&
+             any_vacuum_surface(*cells->model, [&](const csg::Surface& boundary) {
+               return may_cut(boundary, {detector.position, detector.radius});
+             });
+    }
     const auto nearest = surface->nearest(detector.position);
-    if (std::holds_alternative<CellSet>(geometry.shape))
-      return distance_to(geometry, detector.position) < detector.radius;
     return nearest && length_of(nearest->position - detector.position) < detector.radius;
   };
   std::vector<const Detector*> off;
@@ -282,9 +334,10 @@ bool has_steps_near(const Geometry& geometry, const Sphere& sphere) {
 }
 
 bool has_face_across_z(const Geometry& geometry) {
+  if (const auto* cells = std::get_if<CellSet>(&geometry.shape))
+    return any_vacuum_surface(*cells->model, is_level_plane);
   const auto* set = std::get_if<SolidSet>(&geometry.shape);
-  if (set == nullptr) return true;
-  return may_have_level_face(placed(set->solids.front().shape));
+  return set == nullptr || may_have_level_face(placed(set->solids.front().shape));
 }
 
 bool misses(const Source& source, const Geometry& geometry) {

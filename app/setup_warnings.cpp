@@ -38,10 +38,13 @@ Messages exits_with_no_face(const Scenario& scenario) {
   const auto scores_exits = [](const Tally& tally) {
     return tally.score == Score::reflectance || tally.score == Score::transmittance;
   };
+  const bool has_cells = std::holds_alternative<CellSet>(scenario.geometry.shape);
   return about(tallies_that(scenario, scores_exits),
-               "reflectance and transmittance take only what leaves by a flat face toward -z or "
-               "+z. The first of geometry.solids has none, so they read 0 however much leaves. "
-               "Use `score: escape`, or `detectors`");
+               fmt::format("reflectance and transmittance take only what leaves by a flat face "
+                           "toward -z or +z. {}, so they read 0 however much leaves. Use `score: "
+                           "escape`, or `detectors`",
+                           has_cells ? "No `vacuum` boundary of the cells is such a plane"
+                                     : "The first of geometry.solids has none"));
 }
 
 /// Whether the fluence of this source is infinite at the point.
@@ -84,10 +87,12 @@ Messages buried_detectors(const Scenario& scenario) {
   std::vector<std::string> keys;
   for (const Detector* detector : detectors_off_surface(scenario))
     keys.push_back("detectors." + detector->name);
+  const bool can_snap = !std::holds_alternative<CellSet>(scenario.geometry.shape);
   return about(keys,
-               "the sphere does not reach the surface. A detector takes only what leaves the "
-               "geometry, so it will read 0. Move it there, as `snap: true` does, or score "
-               "`fluence` for a probe inside");
+               fmt::format("the sphere does not reach the surface. A detector takes only "
+                           "what leaves the geometry, so it will read 0. Move it {}, or "
+                           "score `fluence` for a probe inside",
+                           can_snap ? "there, as `snap: true` does" : "onto a `vacuum` boundary"));
 }
 
 Messages detectors_on_both_faces(const Scenario& scenario) {

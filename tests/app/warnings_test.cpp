@@ -49,6 +49,15 @@ materials: {wall: {total: 1, scatter: 0.3}, door: {total: 0.1, scatter: 0.05}, g
            {material: door, thickness: 10}]
 )";
 
+  /// One cell, which is bounded by a surface `wall` and the planes `low` and `high`.
+  [[nodiscard]] std::string cell(const std::string& wall, const std::string& ends) const {
+    return neutrons_ + "geometry:\n  cells: [{within: -wall +low -high, material: door}]\n" +
+           "  surfaces: {wall: {" + wall +
+           ", boundary: vacuum}, low: {z_plane: 0, boundary: " + ends +
+           "}, high: {z_plane: 9, boundary: " + ends + "}}\n" +
+           "source: {type: isotropic, position: [0, 0, 4]}\n";
+  }
+
  private:
   std::string said(const std::string& scenario, const Arguments& arguments) {
     write_file(folder_ / "a.yaml", scenario);
@@ -213,6 +222,18 @@ TEST_F(Warnings, DetectorOffTheSurface) {
   }
 }
 
+TEST_F(Warnings, DetectorOffTheBoundariesOfCells) {
+  for (const char* wall : {"z_cylinder: [0, 0, 8]", "quadric: [1, 1, 0, 0, 0, 0, 0, 0, 0, -64]"}) {
+    EXPECT_THAT(checked(cell(wall, "vacuum") + R"(detectors:
+  buried: {position: [3, 0, 4], radius: 1}
+  at_wall: {position: [7.1, 0, 4], radius: 1}
+  at_end: {position: [0, 0, 8.1], radius: 1}
+  floating: {position: [7.5, 7.5, 4], radius: 1}
+)"),
+                ContainsRegex("warning: detectors.buried, detectors.floating: .*`vacuum`"));
+  }
+}
+
 TEST_F(Warnings, SourceMissesTheGeometry) {
   for (const std::string& world : {block_, voxel_block_}) {
     const std::string beside = world + "source: {position: [12, 0, -5], ";
@@ -250,6 +271,13 @@ TEST_F(Warnings, CurvedWorldHasNoReflectance) {
   };
   EXPECT_THAT(cylinder_to("[30, 0, 0]"), ContainsRegex("tallies.R: .*flat face"));
   EXPECT_EQ(cylinder_to("[0, 0, 30]"), "");
+}
+
+TEST_F(Warnings, CellsWithNoOpenEndHaveNoReflectance) {
+  const std::string tally = "tallies: {R: {score: reflectance}}";
+  EXPECT_THAT(checked(cell("z_cylinder: [0, 0, 8]", "mirror") + tally),
+              ContainsRegex("tallies.R: .*flat face"));
+  EXPECT_EQ(checked(cell("z_cylinder: [0, 0, 8]", "vacuum") + tally), "");
 }
 
 TEST_F(Warnings, ClosedCavityOfNullVoxels) {
