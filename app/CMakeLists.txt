@@ -1,36 +1,10 @@
+# Only passing over voxels and printing random words are worth optimising.
+set(hot_sources commands/rng.cpp warnings/geometry_facts.cpp)
+
 # A program's own sources would wait for every library, and leave all cores but one idle at the end.
-add_library(mcsim_app OBJECT
-  announcement.cpp
-  case_warnings.cpp
-  command_line.cpp
-  convert.cpp
-  devices.cpp
-  example.cpp
-  inspect.cpp
-  key_page.cpp
-  light_warnings.cpp
-  locate.cpp
-  log.cpp
-  main.cpp
-  materials.cpp
-  merge.cpp
-  output_paths.cpp
-  progress.cpp
-  ranks.cpp
-  result_text.cpp
-  result_warnings.cpp
-  resume.cpp
-  run.cpp
-  scene.cpp
-  schema.cpp
-  setup_warnings.cpp
-  show.cpp
-  signals.cpp
-  snapping.cpp
-  tasks.cpp
-  steering_warnings.cpp
-  text.cpp
-  xray_warnings.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources ${hot_sources})
+add_library(mcsim_app OBJECT ${sources})
 include(Embedded.cmake)
 target_link_libraries(mcsim_app PUBLIC
   mcsim_options mcsim::rng CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
@@ -39,8 +13,7 @@ target_compile_definitions(mcsim_app PRIVATE MCSIM_VERSION="${PROJECT_VERSION}")
 target_compile_options(mcsim_app PRIVATE -O0)
 set_target_properties(mcsim_app PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
-# Only passing over voxels and printing random words are hot.
-add_library(mcsim_app_loops OBJECT geometry_facts.cpp rng.cpp)
+add_library(mcsim_app_loops OBJECT ${hot_sources})
 target_link_libraries(mcsim_app_loops PUBLIC mcsim_options mcsim::rng spdlog::spdlog)
 mcsim_use_flavour(mcsim_optimised mcsim_app_loops)
 if(TARGET mcsim::rng_gpu)

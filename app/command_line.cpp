@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/commands.hpp"
+#include "app/commands/commands.hpp"
 #include "app/text.hpp"
 #include "core/io/yaml/numbers.hpp"
 #include "core/io/yaml/spelling.hpp"

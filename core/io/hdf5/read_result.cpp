@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/io/hdf5/generations.hpp"
+#include "core/io/hdf5/groups/generations.hpp"
 #include "core/io/hdf5/saved_file.hpp"
 #include "core/io/hdf5/study_index.hpp"
 #include "core/io/result_file.hpp"

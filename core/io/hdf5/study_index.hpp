@@ -6,9 +6,9 @@
 #include <memory>
 #include <vector>
 
-#include "core/io/hdf5/estimates.hpp"
-#include "core/io/hdf5/importance.hpp"
-#include "core/io/hdf5/records.hpp"
+#include "core/io/hdf5/groups/estimates.hpp"
+#include "core/io/hdf5/groups/importance.hpp"
+#include "core/io/hdf5/groups/records.hpp"
 #include "core/io/hdf5/run_header.hpp"
 
 namespace mcsim {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/io/hdf5/bin_maps.hpp"
-#include "core/io/hdf5/generations.hpp"
-#include "core/io/hdf5/geometry_group.hpp"
-#include "core/io/hdf5/mesh.hpp"
+#include "core/io/hdf5/groups/bin_maps.hpp"
+#include "core/io/hdf5/groups/generations.hpp"
+#include "core/io/hdf5/groups/geometry.hpp"
+#include "core/io/hdf5/groups/mesh.hpp"
+#include "core/io/hdf5/groups/probe.hpp"
+#include "core/io/hdf5/groups/settings.hpp"
 #include "core/io/hdf5/parts.hpp"
-#include "core/io/hdf5/probe_group.hpp"
-#include "core/io/hdf5/settings.hpp"
 #include "core/io/result_file.hpp"
 
 namespace mcsim {

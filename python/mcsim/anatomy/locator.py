@@ -1,4 +1,4 @@
-"""Talks to `mcsim locate`. app/locate.cpp describes the requests."""
+"""Talks to `mcsim locate`. app/commands/locate.cpp describes the requests."""
 
 import json
 import os

@@ -1,0 +1,87 @@
+#include "core/io/hdf5/state/masses.hpp"
+
+#include <algorithm>
+
+namespace mcsim {
+namespace {
+
+h5::Table dose_table() {
+  return {"state",
+          "dose",
+          {h5::column("dose_case"), h5::column("dose_tally"), h5::column("dose_masses")}};
+}
+h5::Table mass_table() { return {"state", "mass", {h5::column<double>("bin_mass", "kg")}}; }
+
+}  // namespace
+
+void MassWriter::add(std::uint64_t case_number, const CaseMasses& masses) {
+  for (const auto& [tally, own] : masses) {
+    if (!doses_) {
+      doses_.emplace(group_, dose_table(), chunks_);
+      masses_.emplace(group_, mass_table(), chunks_);
+    }
+    doses_->add(case_number, tally, std::uint64_t{own->size()});
+    const double* values = own->data();
+    masses_->append(own->size(), [&](std::uint64_t first, std::uint64_t count, h5::Rows& rows,
+                                     std::uint64_t at) {
+      std::copy_n(values + first, count, rows.cells<double>(0) + at);
+    });
+  }
+}
+
+void MassWriter::finish() {
+  if (!doses_) return;
+  doses_->finish();
+  masses_->finish();
+}
+
+std::map<std::uint64_t, SavedMasses> read_saved_masses(hid_t root) {
+  std::map<std::uint64_t, SavedMasses> all;
+  if (!h5::has_child(h5::open(root, "state"), "dose")) return all;
+  const h5::Rows doses = h5::read_rows(root, dose_table());
+  RowCursor masses(h5::count_rows(root, mass_table()));
+  for (std::uint64_t row = 0; row < doses.size(); ++row)
+    all[doses.cells(0)[row]][doses.cells(1)[row]] = masses.take(doses.cells(2)[row]);
+  masses.check_exhausted();
+  return all;
+}
+
+bool masses_fit(const SavedMasses& saved, const Outputs& outputs) {
+  return std::ranges::all_of(saved, [&](const auto& entry) {
+    if (entry.first == region_volumes || entry.first == region_masses)
+      return entry.second.count == outputs.regions;
+    const bool is_primary = entry.first >= first_primary;
+    const std::uint64_t number = entry.first - (is_primary ? first_primary : 0);
+    if (number >= outputs.tallies.size()) return false;
+    const Output& tally = outputs.tallies[number];
+    if (is_primary)
+      return tally.is_image &&
+             entry.second.count ==
+                 2 * tally.bins /
+                     (tally.axes[0].name == "scatter" ? tally.axes[0].sizes.size() : 1);
+    std::uint64_t count = 1;
+    for (const OutputAxis& axis : tally.axes) count *= axis.is_weighed ? axis.sizes.size() : 1;
+    return !tally.mass_units.empty() && entry.second.count == count;
+  });
+}
+
+MassReader::MassReader(const SavedFile& file) : file_(file), masses_(file, mass_table()) {}
+
+CaseMasses MassReader::read(const SavedMasses& saved) {
+  CaseMasses masses;
+  for (const auto& [tally, span] : saved) {
+    std::vector<double> values;
+    values.reserve(span.count);
+    masses_.read(span.first, span.count,
+                 [&](const h5::Rows& rows, std::uint64_t first, std::uint64_t count) {
+                   values.insert(values.end(), rows.cells<double>(0) + first,
+                                 rows.cells<double>(0) + first + count);
+                 });
+    if (!std::ranges::all_of(values, [](double mass) { return mass >= 0 && mass < infinity; }))
+      throw file_.damage("/state has a mass that is negative or not finite");
+    masses[tally] = std::make_shared<const std::vector<double>>(std::move(values));
+  }
+  return masses;
+}
+
+}  // namespace mcsim
