@@ -26,7 +26,8 @@ class LightBins {
       is_filtered_.push_back(detector.band == Band::emission);
   }
 
-  /// 1, or 4 for a Stokes vector, or 16 for a Mueller matrix. They are `stokes_stride` bins apart.
+  /// This is 1, or 4 for a Stokes vector, or 16 for a Mueller matrix. They are `stokes_stride` bins
+  /// apart.
   [[nodiscard]] std::uint64_t stokes_parts() const { return stokes_parts_; }
   [[nodiscard]] std::uint64_t stokes_stride() const { return stokes_stride_; }
 

@@ -1,4 +1,5 @@
-// Converts sums to finer quanta.
+// Converts sums to finer quanta. Earlier versions ran `splitting: auto` with coarser ones, and
+// their results must still resume and merge.
 #pragma once
 
 #include <vector>

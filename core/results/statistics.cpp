@@ -11,7 +11,11 @@
 namespace mcsim {
 namespace {
 
-/// batches * (sum of squares) - sum^2, which cancels too far for any float. It fits 192 bits.
+/// This is the error of anything that rests on a single batch.
+constexpr double unknown_error = std::numeric_limits<double>::quiet_NaN();
+
+/// Returns batches * (sum of squares) - sum^2. The two cancel too far for any float, so they are
+/// subtracted as integers of 192 bits.
 double exact_spread(const Moments& moments, std::uint64_t batches) {
   constexpr double two_to_64 = 0x1p64;
   const Int128 signed_sum = moments.sum();
@@ -51,8 +55,8 @@ TermProducts products_of(const Sums& sums, const Output& output) {
   return firsts;
 }
 
-/// The mean score of a history, in quanta. Batches are independent, and a batch of n histories has
-/// n times one history's variance, so unequal ones count by their size.
+/// Estimates a history's mean score and its error, in quanta. Batches are independent, and a batch
+/// of n histories has n times one history's variance, so unequal ones count by their size.
 class BatchStatistics {
  public:
   explicit BatchStatistics(const Sums& sums)
@@ -62,11 +66,11 @@ class BatchStatistics {
         in_whole_(static_cast<double>(whole_batches_ * sums.batch_size)),
         degrees_of_freedom_(static_cast<double>(whole_batches_ + sums.partial.size()) - 1) {}
 
-  [[nodiscard]] Estimate of(std::uint64_t bin) const {
-    if (is_empty(bin)) return nothing();
+  [[nodiscard]] Estimate mean_of(std::uint64_t bin) const {
+    if (is_empty(bin)) return zero();
     const Moments& moments = sums_.moments[bin];
     const double mean = total(bin) / histories_;
-    if (degrees_of_freedom_ < 1) return {mean, std::numeric_limits<double>::quiet_NaN()};
+    if (degrees_of_freedom_ < 1) return {mean, unknown_error};
 
     double scatter = 0;
     const auto add_group = [&](double sum, double size) {
@@ -84,11 +88,11 @@ class BatchStatistics {
   }
 
   /// To first order, a ratio scatters as each batch's score less the ratio times its denominator.
-  [[nodiscard]] Estimate of(std::uint64_t bin, const Ratio& ratio) const {
-    if (is_empty(bin) || is_empty(ratio.denominator)) return nothing();
+  [[nodiscard]] Estimate ratio_of(std::uint64_t bin, const Ratio& ratio) const {
+    if (is_empty(bin) || is_empty(ratio.denominator)) return zero();
     const double denominator = total(ratio.denominator);
     const double value = total(bin) / denominator;
-    if (degrees_of_freedom_ < 1) return {value, std::numeric_limits<double>::quiet_NaN()};
+    if (degrees_of_freedom_ < 1) return {value, unknown_error};
 
     // Hits in one batch alone show no scatter, and say little of the mean.
     if (is_from_one_batch(ratio.denominator)) return {value, value};
@@ -106,8 +110,8 @@ class BatchStatistics {
   }
 
   /// To first order, a formula scatters as the sum of its terms, each times the formula's slope.
-  [[nodiscard]] Estimate of(const Output& output, const TermProducts& firsts,
-                            std::uint64_t place) const {
+  [[nodiscard]] Estimate formula_of(const Output& output, const TermProducts& firsts,
+                                    std::uint64_t place) const {
     const std::size_t count = output.terms.size();
     std::array<std::uint64_t, max_formula_terms> bins{};
     TermValues means{};
@@ -117,10 +121,10 @@ class BatchStatistics {
     }
     const Linearised result = evaluate(output.formula, means);
     const TermValues& slopes = result.slopes;
-    if (!std::isfinite(result.value + slopes[0])) return nothing();
-    if (degrees_of_freedom_ < 1) return {result.value, std::numeric_limits<double>::quiet_NaN()};
+    if (!std::isfinite(result.value + slopes[0])) return zero();
+    if (degrees_of_freedom_ < 1) return {result.value, unknown_error};
 
-    double mean = 0, scatter = 0, sum_of_squares = 0;
+    double mean = 0, sum_of_squares = 0;
     for (std::size_t one = 0; one < count; ++one) {
       mean += slopes[one] * means[one];
       sum_of_squares += slopes[one] * slopes[one] * squares(bins[one]);
@@ -129,20 +133,28 @@ class BatchStatistics {
                           products(firsts[one][other] + place / output.terms[one].run);
       }
     }
-    for (const auto& [number, batch] : sums_.partial) {
-      double sum = 0;
-      for (std::size_t term = 0; term < count; ++term)
-        sum += slopes[term] * static_cast<double>(batch.scores[bins[term]]);
-      scatter += sum * sum / static_cast<double>(batch.histories);
-    }
+    double scatter = squares_of_partial_batches(std::span(bins).first(count), slopes);
     scatter += sum_of_squares / static_cast<double>(sums_.batch_size) - histories_ * mean * mean;
     // The last term is a divisor, or one part of it.
     const std::uint64_t divisor = bins[output.formula == Formula::lag ? 0 : count - 1];
-    if (!is_empty(divisor) && has_one_batch(divisor)) return {result.value, std::abs(result.value)};
+    if (!is_empty(divisor) && equals_one_batch(divisor))
+      return {result.value, std::abs(result.value)};
     return {result.value, std::sqrt(std::max(scatter, 0.0) / (degrees_of_freedom_ * histories_))};
   }
 
  private:
+  /// Adds up, over the partial batches, the square of this combination of bins for each history.
+  [[nodiscard]] double squares_of_partial_batches(std::span<const std::uint64_t> bins,
+                                                  const TermValues& slopes) const {
+    double total_square = 0;
+    for (const auto& [number, batch] : sums_.partial) {
+      double sum = 0;
+      for (std::size_t term = 0; term < bins.size(); ++term)
+        sum += slopes[term] * static_cast<double>(batch.scores[bins[term]]);
+      total_square += sum * sum / static_cast<double>(batch.histories);
+    }
+    return total_square;
+  }
   [[nodiscard]] bool is_empty(std::uint64_t bin) const {
     return sums_.moments[bin].empty() && std::ranges::all_of(sums_.partial, [&](auto& entry) {
              return entry.second.scores[bin] == 0;
@@ -154,16 +166,15 @@ class BatchStatistics {
       sum += static_cast<double>(batch.scores[bin]) * static_cast<double>(batch.scores[bin]);
     return sum;
   }
+  /// Whether one batch holds nearly all of a bin whose scores are never negative.
   [[nodiscard]] bool is_from_one_batch(std::uint64_t bin) const {
     return squares_of_all(bin) > 0.999 * total(bin) * total(bin);
   }
-  /// The same for scores of either sign, whose total may be small.
-  [[nodiscard]] bool has_one_batch(std::uint64_t bin) const {
+  /// Asks the same of scores of either sign. Their total can also be small because they cancel.
+  [[nodiscard]] bool equals_one_batch(std::uint64_t bin) const {
     return is_from_one_batch(bin) && squares_of_all(bin) < 1.001 * total(bin) * total(bin);
   }
-  [[nodiscard]] Estimate nothing() const {
-    return {0, degrees_of_freedom_ < 1 ? std::numeric_limits<double>::quiet_NaN() : 0};
-  }
+  [[nodiscard]] Estimate zero() const { return {0, degrees_of_freedom_ < 1 ? unknown_error : 0}; }
   [[nodiscard]] double total(std::uint64_t bin) const {
     Int128 sum = sums_.moments[bin].sum();
     for (const auto& [number, batch] : sums_.partial) sum += batch.scores[bin];
@@ -203,8 +214,18 @@ double bin_size(const Output& output, std::uint64_t bin) {
   return is_weighed ? size * (*output.masses)[mass] : size;
 }
 
+/// Adds the unscattered part of an image, which is worked out and not scored. `primary` has a value
+/// for each of the image's first bins, and then their errors.
+void add_primary(const std::vector<double>& primary, std::uint64_t bin, Estimate& estimate) {
+  const std::size_t pixels = primary.size() / 2;
+  if (bin >= pixels) return;
+  const double error = primary[pixels + bin];
+  estimate = {estimate.value + primary[bin],
+              std::sqrt(estimate.error * estimate.error + error * error)};
+}
+
 /// Drops the digits that are far below the error. They are noise, which a file cannot compress.
-void shorten(double& value, double& error) {
+void drop_noisy_digits(double& value, double& error) {
   const auto rounded = [](double number, int bits) {
     const int exponent = std::ilogb(number) - bits;
     return std::ldexp(std::round(std::ldexp(number, -exponent)), exponent);
@@ -229,23 +250,16 @@ void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::uint64_t bin = output.first_bin + first + i;
     if (ratio != nullptr && bin == ratio->first_bin + ratio->bins) ++ratio;
-    Estimate estimate;
-    if (has_formula) {
-      estimate = statistics.of(output, products, first + i);
-    } else {
-      estimate = ratio != nullptr ? statistics.of(bin, *ratio) : statistics.of(bin);
-    }
-    if (const std::size_t lit = output.primary ? output.primary->size() / 2 : 0; first + i < lit) {
-      const double error = (*output.primary)[lit + first + i];
-      estimate = {estimate.value + (*output.primary)[first + i],
-                  std::sqrt(estimate.error * estimate.error + error * error)};
-    }
+    Estimate estimate = has_formula        ? statistics.formula_of(output, products, first + i)
+                        : ratio != nullptr ? statistics.ratio_of(bin, *ratio)
+                                           : statistics.mean_of(bin);
+    if (output.primary) add_primary(*output.primary, first + i, estimate);
     const bool empty = estimate.value == 0 && estimate.error == 0;
     const double size = empty ? 0 : bin_size(output, first + i);
     const double scale = size == 0 ? 0 : output.quantum / size;
     values[i] = estimate.value * scale;
     errors[i] = estimate.error * std::abs(scale);
-    if (output.is_sparse) shorten(values[i], errors[i]);
+    if (output.is_sparse) drop_noisy_digits(values[i], errors[i]);
   }
 }
 
@@ -253,6 +267,10 @@ Estimate estimate_bin(const Sums& sums, const Output& output, std::uint64_t bin)
   Estimate estimate;
   estimate_bins(sums, output, bin, {&estimate.value, 1}, {&estimate.error, 1});
   return estimate;
+}
+
+Estimate estimate_in_quanta(const Sums& sums, std::uint64_t bin) {
+  return BatchStatistics(sums).mean_of(bin);
 }
 
 Estimate summary_value(const Result& result, std::string_view name) {

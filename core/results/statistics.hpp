@@ -23,6 +23,9 @@ void estimate_bins(const Sums& sums, const Output& output, std::uint64_t first,
 
 Estimate estimate_bin(const Sums& sums, const Output& output, std::uint64_t bin = 0);
 
+/// Returns a history's mean score in one bin of the sums, with no unit or size applied.
+Estimate estimate_in_quanta(const Sums& sums, std::uint64_t bin);
+
 /// Throws std::out_of_range if the summary has no such value.
 Estimate summary_value(const Result& result, std::string_view name);
 
