@@ -1,3 +1,4 @@
+// The shapes of arrays, and how they are cut into chunks.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +8,7 @@ namespace mcsim {
 
 using Extents = std::vector<std::uint64_t>;  ///< Slowest axis first; empty for a scalar.
 
-/// Stops at the largest number, which a damaged file's shape can pass.
+/// Multiplies the sides. A damaged file's shape can overflow that, which gives UINT64_MAX.
 std::uint64_t element_count(const Extents& shape);
 
 /// The coordinates of element number `index`, in C order.

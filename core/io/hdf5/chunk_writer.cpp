@@ -7,7 +7,6 @@
 #include <limits>
 #include <new>
 
-#include "core/io/hdf5/hdf5.hpp"
 #include "core/scenario/parallel.hpp"
 
 namespace mcsim::h5 {
@@ -49,7 +48,8 @@ ChunkCompressor::ChunkCompressor() {
 
 ChunkCompressor::~ChunkCompressor() { deflateEnd(&stream_); }
 
-// One zlib stream (RFC 1950), in which each byte of the elements has its own blocks (RFC 1951).
+// The result is one zlib stream (RFC 1950), in which each byte of the elements has its own blocks
+// (RFC 1951).
 std::span<const std::byte> ChunkCompressor::pack(std::span<const std::byte> chunk,
                                                  std::size_t element_bytes) {
   packed_ = {0x78, 0x01};

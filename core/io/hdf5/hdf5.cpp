@@ -127,7 +127,7 @@ std::int64_t check(std::int64_t status) {
 
 Handle create_file(const std::filesystem::path& path) {
   const Handle access = file_access();
-  // The oldest format that has checksums on its metadata.
+  // This is the oldest format that has checksums on its metadata.
   check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
   // Buffered data would be written when a dataset closes, where a failure goes unseen.
   check(H5Pset_sieve_buf_size(access, 0));
@@ -202,6 +202,10 @@ void set_text(hid_t object, const std::string& name, const std::string& text) {
 void set_texts(hid_t object, const std::string& name, std::span<const std::string> texts) {
   set_attribute(object, name, text_type(), {texts.size()},
                 static_cast<void*>(c_strings(texts).data()));
+}
+
+void set_numbers(hid_t object, const std::string& name, std::span<const double> numbers) {
+  set_attribute(object, name, H5T_NATIVE_DOUBLE, {numbers.size()}, numbers.data());
 }
 
 bool is_hdf5(const std::filesystem::path& path) {

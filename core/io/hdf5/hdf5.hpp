@@ -77,8 +77,8 @@ Handle create_group(hid_t parent, const std::string& name);
 /// How a new dataset is laid out in the file.
 struct Storage {
   Extents chunk{};             ///< Chunked data pass through the shuffle and gzip filters.
-  bool grows = false;          ///< Along its first axis, by `resize`.
-  bool absent_is_nan = false;  ///< What a chunk of doubles that is not stored reads as, if not 0.
+  bool grows = false;          ///< `resize` can lengthen its first axis.
+  bool absent_is_nan = false;  ///< A chunk of doubles that is not stored reads as NaN, and not 0.
 };
 inline constexpr int gzip_level = 1;
 
@@ -104,6 +104,7 @@ void set_attribute(hid_t object, const std::string& name, hid_t type, const Exte
                    const void* data);
 void set_text(hid_t object, const std::string& name, const std::string& text);
 void set_texts(hid_t object, const std::string& name, std::span<const std::string> texts);
+void set_numbers(hid_t object, const std::string& name, std::span<const double> numbers);
 
 template <class T>
 void set_number(hid_t object, const std::string& name, T value) {
@@ -174,7 +175,7 @@ void get_scalar(hid_t object, const std::string& name, hid_t type, void* value);
 std::string get_text(hid_t object, const std::string& name);
 /// Also reads text of fixed length, as other programs write it, with any padding that it has.
 std::string get_padded_text(hid_t object, const std::string& name);
-/// The same for a list, without the padding.
+/// Does the same for a list, and drops the padding.
 std::vector<std::string> get_padded_texts(hid_t object, const std::string& name);
 std::vector<std::string> get_texts(hid_t object, const std::string& name);
 std::vector<double> get_numbers(hid_t object, const std::string& name);

@@ -1,3 +1,4 @@
+// Joins results of one study into one file, after checking that they match and do not overlap.
 #include <algorithm>
 #include <tuple>
 
@@ -66,6 +67,7 @@ std::optional<HistoryRange> first_overlap(const std::vector<HistoryRange>& some,
   return std::nullopt;
 }
 
+/// Gathers the indexes of several results into one, and refuses a history that two of them hold.
 class Merger {
  public:
   explicit Merger(StudyLayout& layout) : layout_(layout) {}

@@ -16,7 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-/// Empty if the file cannot be read. Opening it anew makes a network disk show its latest bytes.
+/// The line is empty if the file cannot be read. Opening it anew makes a network disk show its
+/// latest bytes.
 std::string first_line_of(const fs::path& file) {
   std::string line;
   std::ifstream stream(file);
@@ -35,7 +36,7 @@ int write_line(const fs::path& file, int flags, const std::string& text) {
   return 0;
 }
 
-/// Equal for two processes only if each can look the other up by its number.
+/// This text is equal for two processes only if each can look the other up by its number.
 std::string process_space() {
   std::error_code absent;
   return first_line_of("/proc/sys/kernel/random/boot_id") + "/" +

@@ -1,3 +1,4 @@
+// Writes a file so that a crash or a second run cannot leave half of it, or destroy an earlier one.
 #pragma once
 
 #include <array>

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 std::string part_name(std::size_t index) { return std::to_string(index + 1) + ".h5"; }
 
-/// Those that can be listed. Clearing up is never a reason to fail.
+/// Returns the entries that can be listed, since clearing up is never a reason to fail.
 std::vector<fs::path> entries_of(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;
@@ -24,7 +24,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   return paths;
 }
 
-/// The low word of its size, over its CRC-32.
+/// Returns the low 32 bits of the file's size, followed by its CRC-32.
 std::uint64_t checksum_of(const fs::path& file) {
   std::ifstream stream(file, std::ios::binary);
   std::vector<char> buffer(1 << 18);
@@ -43,7 +43,8 @@ fs::path parts_folder(const fs::path& checkpoint, const std::string& name) {
   return folder_of(fs::is_symlink(checkpoint) ? fs::canonical(checkpoint) : checkpoint) / name;
 }
 
-/// Empty unless it is a readable checkpoint with parts.
+/// Returns the name of the folder of parts, or an empty one unless the file is a readable
+/// checkpoint with parts.
 std::string folder_named_by(const fs::path& file) {
   if (std::error_code error; !fs::is_regular_file(file, error)) return {};
   try {
@@ -53,7 +54,8 @@ std::string folder_named_by(const fs::path& file) {
   }
 }
 
-/// A checkpoint keeps its folder when it is moved aside, renamed or copied.
+/// Removes those of the folders that no file beside them names. A checkpoint keeps its folder when
+/// it is moved aside, renamed or copied.
 void remove_unless_named(const std::vector<fs::path>& folders) {
   if (folders.empty()) return;
   std::set<std::string> named;

@@ -19,8 +19,8 @@ inline constexpr std::string_view parts_ending = ".parts";
 std::vector<std::filesystem::path> checked_parts(const std::filesystem::path& checkpoint,
                                                  const PartList& list);
 
-/// `OutputFile::publish`, which then removes the parts of a checkpoint that it has replaced, unless
-/// their folder is named `kept`.
+/// Calls `OutputFile::publish`, and then removes the parts of a checkpoint that it has replaced,
+/// unless their folder is named `kept`.
 std::optional<std::filesystem::path> publish_result(
     const OutputFile& output, const std::function<void(const std::filesystem::path&)>& write,
     const std::string& kept = {});

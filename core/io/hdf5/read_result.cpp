@@ -1,3 +1,4 @@
+// Reads the overview and the state of a result, and says whether a correction has outdated it.
 #include <algorithm>
 #include <numeric>
 
@@ -5,7 +6,6 @@
 #include "core/io/hdf5/saved_file.hpp"
 #include "core/io/hdf5/study_index.hpp"
 #include "core/io/result_file.hpp"
-#include "core/io/tally_reader.hpp"
 
 namespace mcsim {
 namespace {
@@ -92,7 +92,8 @@ void read_summary(hid_t group, ResultOverview& overview) {
   }
 }
 
-/// The `count` sums over the materials, reading a slice of the first axis at a time.
+/// Returns `count` sums over the last axis, which is the material. It reads a slice of the first
+/// axis at a time.
 std::vector<double> read_total_paths(hid_t dataset, std::uint64_t count) {
   const Extents shape = h5::shape_of(dataset);
   if (shape.size() < 2 || element_count(shape) == 0 || shape.back() > max_materials ||
@@ -233,49 +234,6 @@ void check_physics(const fs::path& file, const Scenario* study, int version) {
                                       ", because a correction touches its scenario: " +
                                       describe_corrections(corrections) +
                                       ". Run it again from the start, without --resume");
-}
-
-namespace {
-
-struct Hyperslab {
-  Extents corner, box;
-  std::uint64_t first;
-};
-
-/// Whole in the last axes, as many of them as fit, and so contiguous in C order.
-Hyperslab hyperslab_at(const Extents& shape, std::uint64_t element) {
-  constexpr std::uint64_t most_elements = 1 << 18;
-  Hyperslab slab{Extents(shape.size()), Extents(shape.size(), 1), 0};
-  bool is_whole = true;
-  std::uint64_t stride = 1;
-  for (std::size_t axis = shape.size(); axis-- > 0; stride *= shape[axis]) {
-    if (is_whole && stride * shape[axis] <= most_elements) {
-      slab.box[axis] = shape[axis];
-      continue;
-    }
-    slab.corner[axis] = element / stride % shape[axis];
-    slab.first += slab.corner[axis] * stride;
-    if (is_whole)
-      slab.box[axis] = std::min(most_elements / stride, shape[axis] - slab.corner[axis]);
-    is_whole = false;
-  }
-  return slab;
-}
-
-}  // namespace
-
-void scan_tally(const std::filesystem::path& file, const std::string& name,
-                const std::function<std::uint64_t(const TallyBlock&)>& visit) {
-  SavedFile::read_once(file, [&](hid_t root) {
-    const h5::Handle values = h5::open(root, "tallies/" + name + "/value");
-    const h5::Handle errors = h5::open(root, "tallies/" + name + "/value_errors");
-    const Extents shape = h5::shape_of(values);
-    for (std::uint64_t next = 0; next < element_count(shape);) {
-      const auto [corner, box, first] = hyperslab_at(shape, next);
-      next = visit({first, h5::read_numbers<double>(values, corner, box),
-                    h5::read_numbers<double>(errors, corner, box)});
-    }
-  });
 }
 
 }  // namespace mcsim

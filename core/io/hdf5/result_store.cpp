@@ -60,6 +60,16 @@ void copy_into_empty(const Sums& from, Sums& to) {
   }
 }
 
+/// Removes cases from an index when it goes out of scope. Open cases are listed for one write only.
+struct TemporaryCases {
+  std::map<std::uint64_t, IndexedCase>& cases;
+  std::vector<std::uint64_t> numbers;
+
+  ~TemporaryCases() {
+    for (const std::uint64_t number : numbers) cases.erase(number);
+  }
+};
+
 }  // namespace
 
 /// Decides which finished work stays in memory and which goes to parts. A case is at rest once it
@@ -223,7 +233,30 @@ struct ResultStore::Contents {
     has_written = true;
   }
 
-  void checkpoint(const std::vector<CaseResult>& open, const Effort& effort);
+  /// Lists a case that was open in the index, with its progress but not yet its sums.
+  IndexedCase& add_to_index(const CaseResult& result) {
+    note_importance(study_index.importances, result.number, result.scenario);
+    const auto [entry, is_new] = study_index.cases.try_emplace(
+        result.number, IndexedCase{{result.sums.done, result.converged, result.next_check}});
+    if (!is_new) throw std::logic_error("a case was run without its earlier sums");
+    return entry->second;
+  }
+
+  void checkpoint(const std::vector<CaseResult>& open, const Effort& effort) {
+    secure_resumed_file();
+    TemporaryCases temporary{study_index.cases, {}};
+    for (const CaseResult& result : open) {
+      if (!has_begun(result.sums, result.chain)) continue;
+      IndexedCase& entry = add_to_index(result);
+      temporary.numbers.push_back(result.number);
+      entry.in_memory = borrow(result.sums, result.chain, result.outputs);
+    }
+    // The parts that outlast a loss may hold records of lost cases, so no checkpoint can count
+    // them.
+    if (has_lost_parts) return publish(effort, output.parts().list().folder, write_joined);
+    publish(effort, output.parts().list().folder, write_checkpoint);
+    output.parts().count_all();
+  }
 
   /// The output has moved to a new folder of parts, which holds all that was in files.
   void note_move(const Losses& losses) {
@@ -236,8 +269,8 @@ struct ResultStore::Contents {
 
   const Scenario study;
   StudyLayout layout;
-  GuardedOutput
-      output;  ///< It outlives the index, whose files must close before their folder goes.
+  /// It outlives the index, whose files must close before their folder goes.
+  GuardedOutput output;
   int threads;
   std::uint64_t most_held_bytes;
   RunHeader header;        ///< It has the effort of earlier runs.
@@ -247,14 +280,15 @@ struct ResultStore::Contents {
   bool has_written = false;
   bool has_lost_parts = false;
 
-  std::set<std::uint64_t> held_cases;  ///< Those in memory.
+  std::set<std::uint64_t> held_cases;  ///< These have their sums in memory.
   std::uint64_t held_case_bytes = 0;
   std::set<std::uint64_t> loaded;  ///< Open cases that have earlier work in them.
   std::vector<bool> at_rest;       ///< Cases that were kept, or complete already.
   std::uint64_t cases_to_come;
   std::optional<std::size_t> last_loaded_file;
 
-  // From `resume` until the first write. The resumed file is the last of the index's files.
+  // These are set from `resume` until the first write. The resumed file is the last of the index's
+  // files.
   std::optional<PartList> resumed_parts;
   bool reads_resumed_file = false;
 };
@@ -312,11 +346,7 @@ void ResultStore::keep(CaseResult result) {
   Contents& store = *contents_;
   store.set_at_rest(result.number, true);
   if (!has_begun(result.sums, result.chain)) return;
-  note_importance(store.study_index.importances, result.number, result.scenario);
-  const CaseProgress progress{result.sums.done, result.converged, result.next_check};
-  if (!store.study_index.cases.try_emplace(result.number, IndexedCase{progress}).second) {
-    throw std::logic_error("a case was run without its earlier sums");
-  }
+  store.add_to_index(result);
   store.loaded.erase(result.number);
   store.hold(result.number, take_sums(quanta_of(result.outputs), std::move(result.sums),
                                       std::move(result.chain), masses_of(result.outputs)));
@@ -327,33 +357,6 @@ void ResultStore::keep(RecordBlock block) {
   if (!contents_->study.records) return;
   contents_->study_index.records.add(std::move(block));
   contents_->spill_if_full();
-}
-
-void ResultStore::Contents::checkpoint(const std::vector<CaseResult>& open, const Effort& effort) {
-  secure_resumed_file();
-
-  // The open cases are in the index for this write only.
-  struct OpenCases {
-    std::map<std::uint64_t, IndexedCase>& cases;
-    std::vector<std::uint64_t> numbers;
-    ~OpenCases() {
-      for (const std::uint64_t number : numbers) cases.erase(number);
-    }
-  } added{study_index.cases, {}};
-  for (const CaseResult& result : open) {
-    if (!has_begun(result.sums, result.chain)) continue;
-    note_importance(study_index.importances, result.number, result.scenario);
-    IndexedCase held{{result.sums.done, result.converged, result.next_check},
-                     borrow(result.sums, result.chain, result.outputs)};
-    if (!added.cases.try_emplace(result.number, std::move(held)).second) {
-      throw std::logic_error("a case was run without its earlier sums");
-    }
-    added.numbers.push_back(result.number);
-  }
-  // The parts that outlast a loss may hold records of lost cases, so no checkpoint can count them.
-  if (has_lost_parts) return publish(effort, output.parts().list().folder, write_joined);
-  publish(effort, output.parts().list().folder, write_checkpoint);
-  output.parts().count_all();
 }
 
 void ResultStore::checkpoint(const std::vector<CaseResult>& open, const Effort& effort) {

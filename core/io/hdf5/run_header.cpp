@@ -88,7 +88,7 @@ PartList read_part_list(hid_t root, hid_t state) {
   return {folder, {rows.cells(0), rows.cells(0) + rows.size()}};
 }
 
-/// Of the edges, centres and sizes that describing a case's outputs takes.
+/// Returns the memory that the edges, centres and sizes of a case's bins take.
 double axis_bytes(const Scenario& study) {
   std::uint64_t bins = study.detector_times.count;
   for (const Tally& tally : study.tallies) {

@@ -49,7 +49,7 @@ RunHeader read_header(hid_t root);
 /// Gives the scenario's text as this version would write it. Throws InputError on failure.
 RunHeader read_comparable_header(const SavedFile& file);
 
-/// `parse_outline`, with the file's name in any message.
+/// Calls `parse_outline`, and puts the file's name in any message.
 Scenario outline_of(const SavedFile& file, const std::string& text);
 
 }  // namespace mcsim

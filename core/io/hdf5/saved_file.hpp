@@ -1,3 +1,4 @@
+// Opens a result for reading, and checks that it is one.
 #pragma once
 
 #include <cstdint>

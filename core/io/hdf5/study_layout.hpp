@@ -1,3 +1,4 @@
+// The outputs of each case of a study, for writing and reading its sums.
 #pragma once
 
 #include <cstdint>

@@ -2,24 +2,20 @@
 
 #include <algorithm>
 
-#include "core/io/hdf5/groups/bin_maps.hpp"
 #include "core/io/hdf5/groups/generations.hpp"
-#include "core/io/hdf5/groups/geometry.hpp"
-#include "core/io/hdf5/groups/mesh.hpp"
-#include "core/io/hdf5/groups/probe.hpp"
-#include "core/io/hdf5/groups/settings.hpp"
+#include "core/io/hdf5/groups/scenario_groups.hpp"
 #include "core/io/hdf5/parts.hpp"
 #include "core/io/result_file.hpp"
 
 namespace mcsim {
 namespace {
 
-/// Whether what lies in other files is copied in.
-enum class Others { joined, left_out };
+/// Says whether the cases and records that lie in the index's files are copied into a new file.
+enum class StoredWork { joined, left_out };
 
 /// `write` must close all that it opens, or a failure to close the file would go unseen.
 template <class Write>
-void create(const std::filesystem::path& path, int threads, Write write) {
+void create_with_state(const std::filesystem::path& path, int threads, Write write) {
   h5::Handle file = h5::create_file(path);
   {
     h5::ChunkWriter chunks(threads);
@@ -57,20 +53,20 @@ void write_progress(hid_t root, const StudyIndex& study_index, const StudyLayout
 }
 
 void write_cases(hid_t root, hid_t state_group, StudyIndex& study_index, StudyLayout& layout,
-                 Others others, h5::ChunkWriter& chunks) {
+                 StoredWork stored, h5::ChunkWriter& chunks) {
   std::uint64_t wholes = 0, case_summaries = 0;
   std::vector<std::uint64_t> uses(study_index.files.size());
   for (const auto& [number, held] : study_index.cases) {
     for (const CaseLocation& location : held.locations) ++uses[location.file];
     if (held.progress.done.empty()) continue;  // It has no estimates yet.
-    ++(others == Others::left_out && !held.in_memory.sums ? case_summaries : wholes);
+    ++(stored == StoredWork::left_out && !held.in_memory.sums ? case_summaries : wholes);
   }
   EstimateWriter estimates(root, layout, wholes, case_summaries, chunks);
   StateWriter state(state_group, layout.study(), chunks);
   GenerationWriter generations;
   for (const auto& [number, held] : study_index.cases) {
     const bool has_estimates = !held.progress.done.empty();
-    if (others == Others::left_out && !held.in_memory.sums) {
+    if (stored == StoredWork::left_out && !held.in_memory.sums) {
       if (has_estimates) estimates.add(number, held.case_summary);
       continue;
     }
@@ -92,7 +88,7 @@ void write_cases(hid_t root, hid_t state_group, StudyIndex& study_index, StudyLa
 }
 
 std::vector<RecordSegment> write_records(hid_t root, hid_t state, const StudyIndex& study_index,
-                                         const Scenario& study, Others others,
+                                         const Scenario& study, StoredWork stored,
                                          h5::ChunkWriter& chunks) {
   if (!study.records) return {};
   struct Piece {
@@ -105,7 +101,8 @@ std::vector<RecordSegment> write_records(hid_t root, hid_t state, const StudyInd
   for (const auto& [start, block] : study_index.records.blocks()) {
     pieces.push_back({start, &block, 0, nullptr});
   }
-  for (std::size_t file = 0; others == Others::joined && file < study_index.files.size(); ++file) {
+  for (std::size_t file = 0; stored == StoredWork::joined && file < study_index.files.size();
+       ++file) {
     for (const RecordSegment& segment : study_index.files[file].segments) {
       pieces.push_back({{segment.case_number, segment.range.first}, nullptr, file, &segment});
     }
@@ -128,13 +125,14 @@ std::vector<RecordSegment> write_records(hid_t root, hid_t state, const StudyInd
 }
 
 void write_result_file(const std::filesystem::path& path, RunHeader& header,
-                       StudyIndex& study_index, StudyLayout& layout, Others others, int threads) {
+                       StudyIndex& study_index, StudyLayout& layout, StoredWork stored,
+                       int threads) {
   fill_in_counts(header, study_index, layout);
-  create(path, threads, [&](hid_t root, hid_t state, h5::ChunkWriter& chunks) {
+  create_with_state(path, threads, [&](hid_t root, hid_t state, h5::ChunkWriter& chunks) {
     write_header(root, state, header, chunks);
-    write_cases(root, state, study_index, layout, others, chunks);
+    write_cases(root, state, study_index, layout, stored, chunks);
     write_progress(root, study_index, layout, chunks);
-    write_records(root, state, study_index, layout.study(), others, chunks);
+    write_records(root, state, study_index, layout.study(), stored, chunks);
     write_importances(root, study_index.importances, layout.study(), chunks);
     write_materials(root, layout.study(), chunks);
     write_xray_settings(root, layout.study(), chunks);
@@ -150,12 +148,12 @@ void write_result_file(const std::filesystem::path& path, RunHeader& header,
 void write_joined(const std::filesystem::path& path, RunHeader header, StudyIndex& study_index,
                   StudyLayout& layout, int threads) {
   header.parts = {};
-  write_result_file(path, header, study_index, layout, Others::joined, threads);
+  write_result_file(path, header, study_index, layout, StoredWork::joined, threads);
 }
 
 void write_checkpoint(const std::filesystem::path& path, RunHeader header, StudyIndex& study_index,
                       StudyLayout& layout, int threads) {
-  write_result_file(path, header, study_index, layout, Others::left_out, threads);
+  write_result_file(path, header, study_index, layout, StoredWork::left_out, threads);
 }
 
 std::vector<RecordSegment> write_part(const std::filesystem::path& path,
@@ -163,7 +161,7 @@ std::vector<RecordSegment> write_part(const std::filesystem::path& path,
                                       const std::vector<std::uint64_t>& numbers,
                                       const Scenario& study, int threads) {
   std::vector<RecordSegment> segments;
-  create(path, threads, [&](hid_t root, hid_t state_group, h5::ChunkWriter& chunks) {
+  create_with_state(path, threads, [&](hid_t root, hid_t state_group, h5::ChunkWriter& chunks) {
     write_versions(root);
     StateWriter state(state_group, study, chunks);
     for (const std::uint64_t number : numbers) {
@@ -172,7 +170,7 @@ std::vector<RecordSegment> write_part(const std::filesystem::path& path,
       state.add(number, held.progress, quanta, *sums, {*sums, threads}, *chain, masses);
     }
     state.finish();
-    segments = write_records(root, state_group, study_index, study, Others::left_out, chunks);
+    segments = write_records(root, state_group, study_index, study, StoredWork::left_out, chunks);
   });
   return segments;
 }

@@ -1,3 +1,4 @@
+// The axes of a group's arrays, as netCDF and NeXus readers expect them.
 #pragma once
 
 #include <deque>

@@ -1,13 +1,26 @@
-#include "core/io/hdf5/groups/bin_maps.hpp"
-
+// Writes /region_maps and /material_maps, which say what lies in each bin of a tally.
 #include <deque>
 
 #include "core/io/hdf5/arrays.hpp"
+#include "core/io/hdf5/groups/scenario_groups.hpp"
 #include "core/scenario/surface.hpp"
 #include "core/setup/bin_maps.hpp"
 
 namespace mcsim {
 namespace {
+
+/// Returns the map from the first of the files that has the group `folder`, or else an empty one.
+std::vector<int> stored_map(const std::vector<IndexedFile>& files, const std::string& folder,
+                            const std::string& path) {
+  std::vector<int> numbers;
+  for (auto from = files.begin(); numbers.empty() && from != files.end(); ++from) {
+    from->file.read([&](hid_t old) {
+      if (h5::has_child(old, folder))
+        numbers = h5::read_numbers<int>(h5::open(old, folder + "/" + path));
+    });
+  }
+  return numbers;
+}
 
 void write_maps(hid_t root, const Scenario& study, BinMap map,
                 const std::vector<IndexedFile>& files, h5::ChunkWriter& chunks) {
@@ -16,13 +29,7 @@ void write_maps(hid_t root, const Scenario& study, BinMap map,
   for (const Tally& tally : study.tallies) {
     const std::vector<Axis> axes = mapped_axes(study, tally, map);
     if (axes.empty()) continue;
-    std::vector<int> numbers;
-    for (auto from = files.begin(); numbers.empty() && from != files.end(); ++from) {
-      numbers = from->file.read([&](hid_t old) {
-        if (!h5::has_child(old, folder)) return std::vector<int>{};
-        return h5::read_numbers<int>(h5::open(h5::open(h5::open(old, folder), tally.name), name));
-      });
-    }
+    std::vector<int> numbers = stored_map(files, folder, tally.name + "/" + name);
     if (numbers.empty() && has_known_surface(study.geometry)) numbers = bin_map(study, tally, map);
     if (static_cast<double>(numbers.size()) != Tally{"", tally.score, axes}.bins()) continue;
     if (!maps) maps.emplace(h5::create_nexus_group(root, folder, "NXcollection"));

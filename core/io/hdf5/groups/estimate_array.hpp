@@ -1,3 +1,4 @@
+// Writes the values and errors of one output, a few chunks at a time.
 #pragma once
 
 #include <array>

@@ -9,7 +9,7 @@ namespace {
 
 bool is_readings(const Output& tally) { return tally.name == "detectors"; }
 
-std::vector<const Output*> brief_outputs(const Outputs& outputs) {
+std::vector<const Output*> case_summary_outputs(const Outputs& outputs) {
   std::vector<const Output*> chosen;
   chosen.reserve(outputs.summary.size() + 1);
   for (const Output& output : outputs.summary) chosen.push_back(&output);
@@ -47,11 +47,11 @@ void set_affine(hid_t group, const VoxelGrid& grid) {
     affine[4 * row + 3] = first_centre[row];
   }
   affine.back() = 1;
-  h5::set_attribute(group, "affine", H5T_NATIVE_DOUBLE, {affine.size()}, affine.data());
+  h5::set_numbers(group, "affine", affine);
 }
 
-/// A viewer opens on the first tally that makes a picture.
-void lead_to_a_tally(hid_t root, hid_t group, const std::vector<Output>& tallies) {
+/// Makes a NeXus viewer open on the first tally that makes a picture.
+void set_default_tally(hid_t root, hid_t group, const std::vector<Output>& tallies) {
   if (tallies.empty()) return;
   const auto first_map =
       std::ranges::find_if(tallies, [](auto& tally) { return !tally.axes.empty(); });
@@ -59,10 +59,26 @@ void lead_to_a_tally(hid_t root, hid_t group, const std::vector<Output>& tallies
   h5::set_text(group, "default", (first_map == tallies.end() ? tallies[0] : *first_map).name);
 }
 
+/// Returns a tally's axes, and after them the axis `of` if it has derivatives.
+std::vector<OutputAxis> axes_with_companions(const Output& tally) {
+  std::vector<OutputAxis> axes = tally.axes;
+  for (const Output& companion : tally.companions) {
+    if (companion.axes.size() > axes.size()) axes.push_back(companion.axes.back());
+  }
+  return axes;
+}
+
+std::vector<std::string> array_names(const Output& tally) {
+  std::vector<std::string> names{"value"};
+  if (!tally.mass_units.empty()) names.push_back(tally.mass_name);
+  for (const Output& companion : tally.companions) names.push_back(companion.name);
+  return names;
+}
+
 }  // namespace
 
 CaseSummary summary_of_case(const Sums& sums, const Outputs& outputs) {
-  const std::vector<const Output*> chosen = brief_outputs(outputs);
+  const std::vector<const Output*> chosen = case_summary_outputs(outputs);
   std::size_t size = 0;
   for (const Output* output : chosen) size += 2 * output->bins;
   CaseSummary case_summary(size);
@@ -76,7 +92,7 @@ CaseSummary summary_of_case(const Sums& sums, const Outputs& outputs) {
 
 std::vector<CaseSummary> read_case_summaries(hid_t root, StudyLayout& layout) {
   std::vector<CaseSummary> case_summaries(layout.cases());
-  for (const Output* output : brief_outputs(layout.outputs(0))) {
+  for (const Output* output : case_summary_outputs(layout.outputs(0))) {
     const std::string path =
         is_readings(*output) ? "tallies/" + output->name + "/value" : "summary/" + output->name;
     for (const std::string& name : {path, path + "_errors"}) {
@@ -117,7 +133,7 @@ EstimateWriter::EstimateWriter(hid_t root, StudyLayout& layout, std::uint64_t wh
     add_tally(tallies, output, index < asked.size() ? &asked[index] : nullptr,
               is_readings(output) ? gaps_in_summaries : gaps);
   }
-  lead_to_a_tally(root, tallies, outputs.tallies);
+  set_default_tally(root, tallies, outputs.tallies);
   if (outputs.regions > 0) add_regions(root, gaps);
 }
 
@@ -137,34 +153,23 @@ void EstimateWriter::add_regions(hid_t root, bool gaps) {
 }
 
 void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally* asked, bool gaps) {
+  const Scenario& study = layout_.study();
   const Tally* jacobian = asked != nullptr && asked->score == Score::jacobian ? asked : nullptr;
-  std::vector<OutputAxis> leading = case_axes_;
-  std::vector<OutputAxis> with_pairs;
+  std::vector<OutputAxis> leading = case_axes_, all_axes = axes_with_companions(output);
   if (jacobian != nullptr) {
-    if (!layout_.study().sources.empty()) leading.pop_back();
-    with_pairs = output.axes;
-    with_pairs[0] = pair_axis(layout_.study(), *jacobian);
+    // The pairs of all the sources make one axis, in place of `source`.
+    if (!study.sources.empty()) leading.pop_back();
+    all_axes[0] = pair_axis(study, *jacobian);
   }
-  const std::vector<OutputAxis>& own_axes = jacobian != nullptr ? with_pairs : output.axes;
   const std::size_t pair_axes = jacobian != nullptr ? 1 : 0;
 
-  const bool has_divisor = !output.mass_units.empty();
-  std::vector<std::string> arrays{"value"};
-  if (has_divisor) arrays.emplace_back(output.mass_name);
-  // The axis `of` of derivatives comes last.
-  std::vector<OutputAxis> all_axes = own_axes;
-  for (const Output& companion : output.companions) {
-    arrays.push_back(companion.name);
-    if (companion.axes.size() > all_axes.size()) all_axes.push_back(companion.axes.back());
-  }
   h5::Handle group = h5::create_nexus_group(tallies, output.name, "NXdata");
-  GroupAxes axes(group, leading, all_axes, arrays, chunks_);
-  const std::vector<std::string> names(
-      axes.names().begin(), axes.names().begin() + std::ssize(leading) + std::ssize(own_axes));
+  GroupAxes axes(group, leading, all_axes, array_names(output), chunks_);
+  const auto names = std::span(axes.names()).first(leading.size() + output.axes.size());
   h5::set_text(group, "signal", "value");
   h5::set_texts(group, "axes", names);
   if (asked != nullptr && asked->on_grid)
-    set_affine(group, std::get<VoxelGrid>(layout_.study().geometry.shape));
+    set_affine(group, std::get<VoxelGrid>(study.geometry.shape));
   for (std::size_t axis = 0; axis < names.size(); ++axis)
     h5::set_number(group, names[axis] + "_indices", static_cast<int>(axis));
   const auto add_array = [&](const std::string& name, const Output& own) {
@@ -178,10 +183,8 @@ void EstimateWriter::add_tally(hid_t tallies, const Output& output, const Tally*
   add_array("value", output);
   for (const Output& companion : output.companions) add_array(companion.name, companion);
   // At some points of a sweep, each bin may have one density, and the tally no masses.
-  if (has_divisor) {
-    doses_.emplace(output.name,
-                   DoseGroup{std::move(group), std::move(axes), gaps || layout_.study().sweep});
-  }
+  if (!output.mass_units.empty())
+    doses_.emplace(output.name, DoseGroup{std::move(group), std::move(axes), gaps || study.sweep});
 }
 
 void EstimateWriter::add_masses(std::uint64_t number, const Output& tally) {

@@ -1,8 +1,8 @@
-#include "core/io/hdf5/groups/geometry.hpp"
-
+// Writes /geometry, from which pictures are drawn when the scenario's files have gone.
 #include <algorithm>
 
 #include "core/io/hdf5/arrays.hpp"
+#include "core/io/hdf5/groups/scenario_groups.hpp"
 #include "core/setup/anatomy.hpp"
 #include "core/setup/cameras.hpp"
 #include "core/setup/source_rays.hpp"
@@ -20,6 +20,7 @@ struct Placements {
   }
 };
 
+/// All that /geometry holds.
 struct KeptGeometry {
   Anatomy anatomy;
   Placements beams, detectors;
@@ -43,7 +44,7 @@ KeptGeometry kept_geometry(const Scenario& study, int threads) {
   return kept;
 }
 
-/// Nothing but an empty array if the group lacks it.
+/// Returns an empty array if the group lacks it.
 template <class T>
 std::vector<T> read_if_there(hid_t group, const std::string& name, std::uint64_t count) {
   return h5::has_child(group, name) ? h5::read_sized<T>(group, name, count) : std::vector<T>{};
@@ -82,14 +83,11 @@ std::optional<KeptGeometry> read_geometry(hid_t root, const Scenario& study) {
 }
 
 void write_cells(hid_t group, const Anatomy& anatomy, h5::ChunkWriter& chunks) {
-  const auto set = [&](const char* name, const std::vector<double>& values) {
-    h5::set_attribute(group, name, H5T_NATIVE_DOUBLE, {values.size()}, values.data());
-  };
   std::vector<double> axes;
   for (const Point& axis : anatomy.corner.axes) axes.insert(axes.end(), axis.begin(), axis.end());
-  set("origin", {anatomy.corner.origin.begin(), anatomy.corner.origin.end()});
-  set("spacing", {anatomy.spacing.begin(), anatomy.spacing.end()});
-  set("directions", axes);
+  h5::set_numbers(group, "origin", anatomy.corner.origin);
+  h5::set_numbers(group, "spacing", anatomy.spacing);
+  h5::set_numbers(group, "directions", axes);
   h5::set_number(group, "exact", anatomy.is_exact ? 1 : 0);
 
   const h5::ArrayWriter writer(group, chunks);

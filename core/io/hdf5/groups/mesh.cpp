@@ -1,6 +1,6 @@
-#include "core/io/hdf5/groups/mesh.hpp"
-
+// Writes /mesh, the tetrahedra that bins of elements stand for.
 #include "core/io/hdf5/arrays.hpp"
+#include "core/io/hdf5/groups/scenario_groups.hpp"
 #include "core/scenario/spatial/element_mesh.hpp"
 #include "core/scenario/surface.hpp"
 

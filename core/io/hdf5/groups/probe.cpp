@@ -1,8 +1,8 @@
-#include "core/io/hdf5/groups/probe.hpp"
-
+// Writes /probe, the optodes and channels of an fNIRS cap.
 #include <numeric>
 
 #include "core/io/hdf5/arrays.hpp"
+#include "core/io/hdf5/groups/scenario_groups.hpp"
 #include "core/scenario/probe.hpp"
 #include "core/scenario/surface.hpp"
 
@@ -62,6 +62,21 @@ class ProbeGroup {
   h5::Dimension xyz_;
 };
 
+/// The optodes of an outline have not snapped to the scalp, so they take a stored result's places.
+void read_stored_positions(const std::vector<IndexedFile>& files, PointList& sources,
+                           PointList& detectors) {
+  const auto read = [&](hid_t old) {
+    if (!h5::has_child(old, "probe")) return false;
+    sources.coordinates = h5::read_sized(old, "probe/source_positions", sources.coordinates.size());
+    detectors.coordinates =
+        h5::read_sized(old, "probe/detector_positions", detectors.coordinates.size());
+    return true;
+  };
+  for (const IndexedFile& from : files) {
+    if (from.file.read(read)) return;
+  }
+}
+
 }  // namespace
 
 void write_probe(hid_t root, const Scenario& study, const std::vector<IndexedFile>& files,
@@ -73,21 +88,9 @@ void write_probe(hid_t root, const Scenario& study, const std::vector<IndexedFil
     sources.add(study.sources[place].name, probe.sources[place]);
   for (const Detector& detector : study.detectors) detectors.add(detector.name, detector.position);
   for (const auto& [name, position] : probe.landmarks) landmarks.add(name, position);
-  for (auto from = files.begin(); from != files.end() && !has_known_surface(study.geometry);
-       ++from) {
-    const bool has_them = from->file.read([&](hid_t old) {
-      if (!h5::has_child(old, "probe")) return false;
-      sources.coordinates =
-          h5::read_sized(old, "probe/source_positions", sources.coordinates.size());
-      detectors.coordinates =
-          h5::read_sized(old, "probe/detector_positions", detectors.coordinates.size());
-      return true;
-    });
-    if (has_them) break;
-  }
+  if (!has_known_surface(study.geometry)) read_stored_positions(files, sources, detectors);
   const h5::Handle group = h5::create_nexus_group(root, "probe", "NXcollection");
-  const std::vector<double> affine = probe.affine.matrix();
-  h5::set_attribute(group, "affine", H5T_NATIVE_DOUBLE, {affine.size()}, affine.data());
+  h5::set_numbers(group, "affine", probe.affine.matrix());
   const ProbeGroup writer(group, study.length_unit.name, chunks);
   writer.write_points("source", sources, probe.source_moved);
   writer.write_points("detector", detectors, probe.detector_moved);

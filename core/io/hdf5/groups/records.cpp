@@ -37,6 +37,35 @@ struct OptionalColumns {
   std::size_t of_case;  ///< The source and the point, which come last.
 };
 
+void put_record(const Record& record, const OptionalColumns& optional, h5::Rows& rows, Uint64 row) {
+  rows.cells(At::history)[row] = record.history;
+  rows.cells<std::uint32_t>(At::detector)[row] = record.detector;
+  rows.cells<float>(At::weight)[row] = record.weight;
+  rows.cells<float>(At::time)[row] = record.time;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    rows.cells<float>(At::position + axis)[row] = record.position[axis];
+    rows.cells<float>(At::direction + axis)[row] = record.direction[axis];
+    if (optional.stokes) rows.cells<float>(*optional.stokes + axis)[row] = record.stokes[axis];
+  }
+  if (optional.band) rows.cells<std::uint32_t>(*optional.band)[row] = record.band;
+}
+
+Record record_in(const h5::Rows& rows, Uint64 row, const OptionalColumns& optional) {
+  const auto number = [&](std::size_t at) { return rows.cells<float>(at)[row]; };
+  const auto vector = [&](std::size_t at) {
+    return std::array{number(at), number(at + 1), number(at + 2)};
+  };
+  Record record{.history = rows.cells(At::history)[row],
+                .detector = rows.cells<std::uint32_t>(At::detector)[row],
+                .weight = number(At::weight),
+                .time = number(At::time),
+                .position = vector(At::position),
+                .direction = vector(At::direction)};
+  if (optional.stokes) record.stokes = vector(*optional.stokes);
+  if (optional.band) record.band = rows.cells<std::uint32_t>(*optional.band)[row];
+  return record;
+}
+
 h5::Table segment_table() {
   return {"state",
           "segment",
@@ -106,28 +135,19 @@ RecordBlock read_block(h5::TableReader& table, const RecordSegment& segment,
   RecordBlock block{segment.case_number, segment.range, {}, {}};
   const std::size_t materials = study.materials.size();
   const OptionalColumns optional(study);
-  table.read(
-      segment.rows.first, segment.rows.count,
-      [&](const h5::Rows& rows, Uint64 first, Uint64 count) {
-        for (Uint64 row = first; row < first + count; ++row) {
-          const auto number = [&](std::size_t at) { return rows.cells<float>(at)[row]; };
-          const auto vector = [&](std::size_t at) {
-            return std::array{number(at), number(at + 1), number(at + 2)};
-          };
-          block.records.push_back({rows.cells(At::history)[row],
-                                   rows.cells<std::uint32_t>(At::detector)[row], number(At::weight),
-                                   number(At::time), vector(At::position), vector(At::direction)});
-          Record& record = block.records.back();
-          if (optional.stokes) record.stokes = vector(*optional.stokes);
-          if (optional.band) record.band = rows.cells<std::uint32_t>(*optional.band)[row];
-          for (std::size_t own = 0; own < scattering_columns(study); ++own) {
-            const float* cells = rows.cells<float>(At::scatterings + own) + row * materials;
-            block.scatterings.insert(block.scatterings.end(), cells, cells + materials);
-          }
-        }
-        const float* paths = rows.cells<float>(At::paths) + first * materials;
-        block.paths.insert(block.paths.end(), paths, paths + count * materials);
-      });
+  const std::size_t further = scattering_columns(study);
+  const auto take = [&](const h5::Rows& rows, Uint64 first, Uint64 count) {
+    for (Uint64 row = first; row < first + count; ++row) {
+      block.records.push_back(record_in(rows, row, optional));
+      for (std::size_t own = 0; own < further; ++own) {
+        const float* cells = rows.cells<float>(At::scatterings + own) + row * materials;
+        block.scatterings.insert(block.scatterings.end(), cells, cells + materials);
+      }
+    }
+    const float* paths = rows.cells<float>(At::paths) + first * materials;
+    block.paths.insert(block.paths.end(), paths, paths + count * materials);
+  };
+  table.read(segment.rows.first, segment.rows.count, take);
   return block;
 }
 
@@ -153,17 +173,7 @@ void RecordWriter::add(const RecordBlock& block) {
 
   table_.append(block.records.size(), [&](Uint64 first, Uint64 count, h5::Rows& rows, Uint64 at) {
     for (Uint64 row = at; row < at + count; ++row) {
-      const Record& record = block.records[first + row - at];
-      rows.cells(At::history)[row] = record.history;
-      rows.cells<std::uint32_t>(At::detector)[row] = record.detector;
-      rows.cells<float>(At::weight)[row] = record.weight;
-      rows.cells<float>(At::time)[row] = record.time;
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        rows.cells<float>(At::position + axis)[row] = record.position[axis];
-        rows.cells<float>(At::direction + axis)[row] = record.direction[axis];
-        if (optional.stokes) rows.cells<float>(*optional.stokes + axis)[row] = record.stokes[axis];
-      }
-      if (optional.band) rows.cells<std::uint32_t>(*optional.band)[row] = record.band;
+      put_record(block.records[first + row - at], optional, rows, row);
       for (std::size_t cell = 0; cell < further * materials; ++cell) {
         rows.cells<float>(At::scatterings + cell / materials)[row * materials + cell % materials] =
             has_scatterings ? block.scatterings[(first + row - at) * further * materials + cell]

@@ -24,7 +24,7 @@ h5::Table record_table(const Scenario& study);
 /// Throws InputError if they are damaged.
 std::vector<RecordSegment> read_segments(const SavedFile& file, const Scenario& study);
 
-/// The reverse of RecordWriter::add.
+/// Reads a segment back into memory.
 RecordBlock read_block(h5::TableReader& table, const RecordSegment& segment, const Scenario& study);
 
 /// Writes /records, from memory or from other files. They must come in order of case and history.

@@ -1,7 +1,8 @@
-#include "core/io/hdf5/groups/settings.hpp"
-
+// Writes the settings of each case as arrays, which are easier to read than the scenario's text.
 #include <algorithm>
 
+#include "core/io/hdf5/groups/axes.hpp"
+#include "core/io/hdf5/groups/scenario_groups.hpp"
 #include "core/setup/fine_features.hpp"
 #include "core/setup/source_rays.hpp"
 

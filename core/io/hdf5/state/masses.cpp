@@ -12,6 +12,24 @@ h5::Table dose_table() {
 }
 h5::Table mass_table() { return {"state", "mass", {h5::column<double>("bin_mass", "kg")}}; }
 
+/// Returns the length of the list with this key in CaseMasses, or nothing if there can be none.
+std::optional<std::uint64_t> expected_masses(std::uint64_t key, const Outputs& outputs) {
+  if (key == region_volumes || key == region_masses) return outputs.regions;
+  const bool is_primary = key >= first_primary;
+  const std::uint64_t number = is_primary ? key - first_primary : key;
+  if (number >= outputs.tallies.size()) return std::nullopt;
+  const Output& tally = outputs.tallies[number];
+  if (is_primary) {
+    if (!tally.is_image) return std::nullopt;
+    // Each pixel has a value and an error.
+    return 2 * tally.bins / (tally.axes[0].name == "scatter" ? tally.axes[0].sizes.size() : 1);
+  }
+  if (tally.mass_units.empty()) return std::nullopt;
+  std::uint64_t count = 1;
+  for (const OutputAxis& axis : tally.axes) count *= axis.is_weighed ? axis.sizes.size() : 1;
+  return count;
+}
+
 }  // namespace
 
 void MassWriter::add(std::uint64_t case_number, const CaseMasses& masses) {
@@ -48,20 +66,7 @@ std::map<std::uint64_t, SavedMasses> read_saved_masses(hid_t root) {
 
 bool masses_fit(const SavedMasses& saved, const Outputs& outputs) {
   return std::ranges::all_of(saved, [&](const auto& entry) {
-    if (entry.first == region_volumes || entry.first == region_masses)
-      return entry.second.count == outputs.regions;
-    const bool is_primary = entry.first >= first_primary;
-    const std::uint64_t number = entry.first - (is_primary ? first_primary : 0);
-    if (number >= outputs.tallies.size()) return false;
-    const Output& tally = outputs.tallies[number];
-    if (is_primary)
-      return tally.is_image &&
-             entry.second.count ==
-                 2 * tally.bins /
-                     (tally.axes[0].name == "scatter" ? tally.axes[0].sizes.size() : 1);
-    std::uint64_t count = 1;
-    for (const OutputAxis& axis : tally.axes) count *= axis.is_weighed ? axis.sizes.size() : 1;
-    return !tally.mass_units.empty() && entry.second.count == count;
+    return expected_masses(entry.first, outputs) == entry.second.count;
   });
 }
 

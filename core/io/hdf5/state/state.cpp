@@ -136,7 +136,7 @@ void write_entries(h5::TableWriter& table, const BinArray<T>& entries, const Occ
   });
 }
 
-/// The file's entries skip those of `lacking`.
+/// Adds the rows `span` of a table to `entries`. The file's numbers skip the entries `lacking`.
 template <class T>
 void add_entries(const SavedFile& file, h5::TableReader& table, RowSpan span, BinArray<T>& entries,
                  int threads, RowSpan lacking = {}) {
@@ -158,6 +158,25 @@ void add_entries(const SavedFile& file, h5::TableReader& table, RowSpan span, Bi
       }
     });
   });
+}
+
+/// Adds what only some runs have: the next checks of `until`, fission chains, and masses.
+void read_optional_tables(hid_t root, std::vector<SavedCase>& all) {
+  if (h5::has_child(h5::open(root, "state"), "check")) {
+    const h5::Rows checks = h5::read_rows(root, check_table());
+    if (checks.size() != all.size()) throw h5::Error("/state has no check for some case");
+    for (Uint64 index = 0; index < all.size(); ++index)
+      all[index].progress.next_check = checks.cells(0)[index];
+  }
+  if (has_chains(root)) {
+    const std::vector<SavedChain> chains = read_saved_chains(root, all.size());
+    for (Uint64 index = 0; index < all.size(); ++index) all[index].chain = chains[index];
+  }
+  std::map<Uint64, SavedMasses> masses = read_saved_masses(root);
+  for (SavedCase& saved : all) {
+    saved.masses = std::move(masses[saved.number]);
+    for (const auto& [tally, rows] : saved.masses) saved.entries -= rows.count;
+  }
 }
 
 std::vector<SavedCase> read_cases(hid_t root) {
@@ -196,21 +215,7 @@ std::vector<SavedCase> read_cases(hid_t root) {
   for (const RowCursor& rows : {quantum_rows, range_rows, batch_rows, moment_rows, score_rows}) {
     rows.check_exhausted();
   }
-  if (h5::has_child(h5::open(root, "state"), "check")) {
-    const h5::Rows checks = h5::read_rows(root, check_table());
-    if (checks.size() != all.size()) throw h5::Error("/state has no check for some case");
-    for (Uint64 index = 0; index < all.size(); ++index)
-      all[index].progress.next_check = checks.cells(0)[index];
-  }
-  if (has_chains(root)) {
-    const std::vector<SavedChain> chains = read_saved_chains(root, all.size());
-    for (Uint64 index = 0; index < all.size(); ++index) all[index].chain = chains[index];
-  }
-  std::map<Uint64, SavedMasses> masses = read_saved_masses(root);
-  for (SavedCase& saved : all) {
-    saved.masses = std::move(masses[saved.number]);
-    for (const auto& [tally, rows] : saved.masses) saved.entries -= rows.count;
-  }
+  read_optional_tables(root, all);
   return all;
 }
 

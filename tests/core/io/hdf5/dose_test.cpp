@@ -38,11 +38,8 @@ TEST_F(DoseStore, ShowsTheMassesOfEachCase) {
   EXPECT_THAT(depth[0], IsNan());
   EXPECT_DOUBLE_EQ(depth[4], 0.0015);
   EXPECT_DOUBLE_EQ(numbers("a.h5", "tallies/wide/mass").at(7 * 18000 + 8999), 0.0015);
-  const CaseResult last = [&] {
-    CaseResult result = empty_case(study_, 7);
-    make_up(result, {0, 100});
-    return result;
-  }();
+  CaseResult last = empty_case(study_, 7);
+  make_up(last, {0, 100});
   EXPECT_GT(numbers("a.h5", "tallies/depth/value").at(28), 0);
   EXPECT_EQ(numbers("a.h5", "tallies/depth/value").at(28),
             estimate_bin(last.sums, last.outputs.tallies[0]).value);

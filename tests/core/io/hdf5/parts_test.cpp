@@ -37,7 +37,7 @@ TEST_F(Store, LoneLargeCaseGoesStraightToTheResult) {
   expect_as_single_run("a.h5");
 }
 
-TEST_F(Store, CheckpointShowsOnlyTheBriefOfCasesInParts) {
+TEST_F(Store, CheckpointShowsOnlyTheSummariesOfCasesInParts) {
   run("whole.h5", {0, 100});
   run_half("a.h5");
   const ResumePoint point = read_resume_point(folder_ / "a.h5");

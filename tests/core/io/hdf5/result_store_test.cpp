@@ -95,13 +95,8 @@ TEST_F(StudyFile, SweepNamesGiveWayToThoseOfTheResult) {
   auto sweep = std::make_shared<Sweep>(*study_.sweep);
   sweep->axes[0].columns.push_back({"z", "nm", {650, 750, 850}});
   sweep->axes[0].columns.push_back({"a b/c", "1", {1, 2, 3}});
-  ResultStore results(
-      [&] {
-        Scenario renamed = study_;
-        renamed.sweep = sweep;
-        return renamed;
-      }(),
-      OutputFile(folder_ / "a.h5", IfExists::replace), 1);
+  study_.sweep = sweep;
+  ResultStore results = store("a.h5");
   results.finish(some_effort);
   EXPECT_THAT(numbers("a.h5", "summary/z"), ElementsAre(650, 750, 850));
   EXPECT_THAT(numbers("a.h5", "tallies/depth/sweep.z"), ElementsAre(650, 750, 850));
