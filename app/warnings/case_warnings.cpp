@@ -8,7 +8,7 @@
 #include "app/warnings/warnings.hpp"
 #include "core/kernel/tally/summary.hpp"
 #include "core/results/statistics.hpp"
-#include "core/run/checks.hpp"
+#include "core/run/convergence.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/scenario/study.hpp"
 #include "core/setup/gaps.hpp"

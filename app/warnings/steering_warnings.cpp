@@ -7,7 +7,7 @@
 #include "app/warnings/tally_hits.hpp"
 #include "app/warnings/warnings.hpp"
 #include "core/results/statistics.hpp"
-#include "core/run/checks.hpp"
+#include "core/run/convergence.hpp"
 #include "core/scenario/probe.hpp"
 #include "core/scenario/steering.hpp"
 

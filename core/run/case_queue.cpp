@@ -17,17 +17,19 @@ namespace mcsim {
 namespace {
 
 /// Where a case's bins and products begin in some sums.
-struct Share {
+struct CaseOffsets {
   std::uint64_t first_bin, first_product;
 };
 
-Share share_of(const Sums& group, std::uint64_t cases, std::uint64_t place) {
+CaseOffsets offsets_of(const Sums& group, std::uint64_t cases, std::uint64_t place) {
   return {group.bins / cases * place,
           group.bins + (group.moments.size() - group.bins) / cases * place};
 }
 
-/// `one` is whichever of the two holds only that case.
-void copy_case(const Sums& from, Share source, Sums& to, Share target, const Sums& one) {
+/// Copies one case between its own sums and those of its workload, in either direction. `one` is
+/// whichever of the two holds only that case.
+void copy_case(const Sums& from, CaseOffsets source, Sums& to, CaseOffsets target,
+               const Sums& one) {
   std::copy_n(&from.moments[source.first_bin], one.bins, &to.moments[target.first_bin]);
   std::copy_n(from.moments.data() + source.first_product, one.moments.size() - one.bins,
               to.moments.data() + target.first_product);
@@ -37,6 +39,16 @@ void copy_case(const Sums& from, Share source, Sums& to, Share target, const Sum
     if (copy.histories == 0) copy = {batch.histories, ZeroedArray<std::int64_t>(to.bins)};
     std::copy_n(&batch.scores[source.first_bin], one.bins, &copy.scores[target.first_bin]);
   }
+}
+
+void refuse_histories_outside(const std::vector<HistoryRange>& done, HistoryRange wanted) {
+  if (done.empty() || (done.front().first >= wanted.first && done.back().end <= wanted.end)) return;
+  throw InputError(
+      "--resume",
+      "the result holds histories from " + std::to_string(done.front().first) + " up to " +
+          std::to_string(done.back().end) + ", but this run is of those from " +
+          std::to_string(wanted.first) + " up to " + std::to_string(wanted.end) +
+          "; give the same --shard if any, and an -n no smaller, nor fewer generations");
 }
 
 }  // namespace
@@ -78,7 +90,7 @@ std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases) {
   for (std::size_t place = 0; cases.size() > 1 && place < cases.size(); ++place) {
     const Sums& own = cases[place].sums;
     if (!own.done.empty())
-      copy_case(own, {0, own.bins}, sums, share_of(sums, cases.size(), place), own);
+      copy_case(own, {0, own.bins}, sums, offsets_of(sums, cases.size(), place), own);
   }
   return std::make_shared<Workload>(std::move(scenarios), std::move(outputs), std::move(sums));
 }
@@ -86,7 +98,7 @@ std::shared_ptr<Workload> join_cases(std::vector<CaseResult> cases) {
 Sums sums_of_case(const Workload& workload, std::size_t place) {
   const Outputs& outputs = workload.outputs[place];
   Sums own(outputs.bins, workload.sums.batch_size, outputs.ratios);
-  copy_case(workload.sums, share_of(workload.sums, workload.outputs.size(), place), own,
+  copy_case(workload.sums, offsets_of(workload.sums, workload.outputs.size(), place), own,
             {0, own.bins}, own);
   return own;
 }
@@ -103,20 +115,6 @@ std::vector<CaseResult> split_cases(Workload& workload, const std::vector<std::u
   return cases;
 }
 
-namespace {
-
-void refuse_unwanted(const std::vector<HistoryRange>& done, HistoryRange wanted) {
-  if (done.empty() || (done.front().first >= wanted.first && done.back().end <= wanted.end)) return;
-  throw InputError(
-      "--resume",
-      "the result holds histories from " + std::to_string(done.front().first) + " up to " +
-          std::to_string(done.back().end) + ", but this run is of those from " +
-          std::to_string(wanted.first) + " up to " + std::to_string(wanted.end) +
-          "; give the same --shard if any, and an -n no smaller, nor fewer generations");
-}
-
-}  // namespace
-
 CaseQueue::CaseQueue(const Scenario& study, Shard shard, CaseStore& store, int threads)
     : study_(study),
       cases_(study),
@@ -132,7 +130,7 @@ bool CaseQueue::has_case() {
     if (progress.converged) continue;
     Scenario scenario = cases_[number];
     const HistoryRange wanted = shard_.of(scenario.histories);
-    refuse_unwanted(progress.done, wanted);
+    refuse_histories_outside(progress.done, wanted);
     if (missing_from(progress.done, wanted).empty()) continue;
     CaseResult result = start_case(number, std::move(scenario));
     add_masses(result.scenario, result.outputs);

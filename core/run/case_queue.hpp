@@ -54,6 +54,7 @@ class CaseQueue {
   std::vector<CaseResult> take_open();
 
  private:
+  /// Removes the next case, with those that share its paths.
   std::vector<CaseResult> take_walk();
 
   const Scenario& study_;
@@ -61,7 +62,7 @@ class CaseQueue {
   Shard shard_;
   CaseStore& store_;
   int threads_;
-  std::uint64_t next_ = 0, count_;  ///< Turns; see case_in_turn.
+  std::uint64_t next_ = 0, count_;  ///< These count turns, as `case_in_turn` takes them.
   std::deque<CaseResult> waiting_;
 };
 

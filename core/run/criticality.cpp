@@ -15,7 +15,7 @@ namespace {
 
 using Sites = std::span<const FissionSite<float>>;
 
-/// It has 8 cells along each axis, or all 512 along z in layers.
+/// The mesh has 8 cells along each axis, or all 512 along z in layers.
 EntropyMesh entropy_mesh(const Scenario& scenario) {
   const Geometry& geometry = scenario.geometry;
   const Box box = bounds_of(geometry);
@@ -30,7 +30,7 @@ double comb_offset(const Scenario& scenario, std::uint64_t generation) {
   return static_cast<double>(hash >> 40) * 0x1p-24;
 }
 
-/// Shannon's, in bits.
+/// Returns the Shannon entropy of the fission source, in bits.
 double entropy_of(const FissionCensus& census, std::uint64_t total) {
   double entropy = 0;
   for (const std::uint64_t quanta : census) {
@@ -40,7 +40,8 @@ double entropy_of(const FissionCensus& census, std::uint64_t total) {
   return entropy / portable_log(2);
 }
 
-/// Does on the host what ResidentBank::comb does on a device.
+/// Draws the next generation's sites by systematic sampling, as ResidentBank::comb does on a
+/// device.
 FissionCensus comb_sites(Sites sites, const EntropyMesh& mesh, double offset,
                          std::vector<FissionSite<float>>& drawn) {
   FissionCensus census{};

@@ -21,7 +21,7 @@ Int128 k_sum(const Sums& sums);
 void end_generation(const Scenario& scenario, std::span<const FissionSite<float>> children,
                     Int128 k_sum_before, FissionChain& chain, Sums& sums);
 
-/// The same for sites that stay on a device. The chain is left without any.
+/// Does the same for sites that stay on a device. The chain is left without any.
 void end_generation(const Scenario& scenario, ResidentBank& bank, Int128 k_sum_before,
                     FissionChain& chain, Sums& sums);
 

@@ -10,6 +10,7 @@ namespace mcsim {
 
 void resolve_emission(Scenario& scenario) {
   if (!is_fluorescent(scenario) || is_steered(scenario) || scenario.emitted_weight > 0) return;
+  // The pilot run follows only the exciting light, and scores only the summary.
   Scenario pilot = scenario;
   pilot.emitted_weight = endless;
   pilot.histories = pilot.batch_size = 1024;

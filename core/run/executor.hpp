@@ -64,8 +64,8 @@ class Executor {
   LaunchResult run(const WorkRequest& request);
 
   Device device_;
-  std::uint64_t free_pages_;  ///< It grows until it serves every case.
-  std::shared_ptr<void> kept_;
+  std::uint64_t free_pages_;    ///< It grows until it serves every case.
+  std::shared_ptr<void> kept_;  ///< The tables that one worker leaves for the next.
   std::shared_ptr<Workload> workload_;
   std::unique_ptr<Worker> worker_;
 };

@@ -46,7 +46,7 @@ WorkReply ExecutorPool::next_reply() {
       reply->station += mailboxes_.size();
       return std::move(*reply);
     }
-    // MPI's own waiting would spin on a core that transport needs.
+    // Other ranks are polled, since MPI's own waiting would spin on a core that transport needs.
     const std::chrono::microseconds patience(ranks_ ? 500 : 1'000'000);
     std::unique_lock lock(mutex_);
     if (!has_reply_.wait_for(lock, patience, [&] { return failure_ || !replies_.empty(); }))

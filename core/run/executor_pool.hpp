@@ -1,3 +1,4 @@
+// The threads and ranks on which the executors of a run work.
 #pragma once
 
 #include <condition_variable>

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/run/case_queue.hpp"
-#include "core/run/checks.hpp"
+#include "core/run/convergence.hpp"
 #include "core/run/criticality.hpp"
 #include "core/scenario/steering.hpp"
 
@@ -18,7 +18,7 @@ Job::Job(std::vector<CaseResult> open_cases, Shard shard)
   for (const CaseResult& one : open_cases) cases.push_back(one.number);
   workload = join_cases(std::move(open_cases));
   moments = workload->sums.moments.size();
-  // A check of the errors that fell due before a checkpoint has been made.
+  // A check that fell due at the last history so far has been made, unless histories are missing.
   const std::vector<HistoryRange>& done = workload->sums.done;
   const bool has_gap = done.size() > 1 || (!done.empty() && done.front().first > 0);
   start_stage(done.empty() ? 0 : done.back().end + (has_gap ? 0 : 1));
@@ -53,11 +53,24 @@ float Job::last_k() const {
   return chain_.k.empty() ? 1 : static_cast<float>(std::clamp(chain_.k.back(), 0.0, 2.0));
 }
 
-void Job::take(const LaunchResult& launched) {
+void Job::note_launch(const LaunchResult& launched) {
   left -= launched.range.size();
   if (launched.children.empty()) return;
   children_.resize(stage_.size());
   std::ranges::copy(launched.children, &children_[launched.range.first - stage_.first]);
+}
+
+void Job::check_errors(std::size_t place) {
+  const Scenario& own = workload->scenarios[place];
+  const Sums share = cases.size() > 1 ? sums_of_case(*workload, place) : Sums();
+  const double error =
+      watched_error(own, workload->outputs[place], cases.size() > 1 ? share : workload->sums);
+  const double wanted = own.until.value().relative_error;
+  converged_[place] = error <= wanted;
+  // A check that only the cap on histories has caused changes no plan. So a run that is extended
+  // from there ends where one without that cap would.
+  if (is_steered(scenario()) && stage_.end >= std::max(next_check_, first_check(scenario())))
+    next_check_ = planned_check(scenario(), stage_.end, error / wanted);
 }
 
 bool Job::advance() {
@@ -66,17 +79,8 @@ bool Job::advance() {
   } else if (scenario().eigenvalue) {
     end_generation(scenario(), children_, k_sum_before_, chain_, workload->sums);
   }
-  for (std::size_t place = 0; scenario().until && place < cases.size(); ++place) {
-    const Until& until = workload->scenarios[place].until.value();
-    const Sums share = cases.size() > 1 ? sums_of_case(*workload, place) : Sums();
-    const double error = watched_error(workload->scenarios[place], workload->outputs[place],
-                                       cases.size() > 1 ? share : workload->sums);
-    converged_[place] = error <= until.relative_error;
-    // A look at the cap changes no plan, so that a run that goes on from there ends as one that
-    // never had that cap.
-    if (is_steered(scenario()) && stage_.end >= std::max(next_check_, first_check(scenario())))
-      next_check_ = planned_check(scenario(), stage_.end, error / until.relative_error);
-  }
+  for (std::size_t place = 0; scenario().until && place < cases.size(); ++place)
+    check_errors(place);
   if (later_ == 0 || std::ranges::count(converged_, true) > 0) return false;
   start_stage(stage_.end + 1);
   return true;

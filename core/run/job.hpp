@@ -25,7 +25,7 @@ class Job {
 
   [[nodiscard]] const Scenario& scenario() const { return workload->scenarios.front(); }
 
-  /// A generation that is cut short has to be run again.
+  /// Whether a generation has begun and not ended. If it is cut short, it has to be run again.
   [[nodiscard]] bool is_amid_generation() const {
     return scenario().eigenvalue && left < stage_.size();
   }
@@ -38,7 +38,7 @@ class Job {
   [[nodiscard]] std::vector<FissionSite<float>> parents_of(HistoryRange range) const;
   [[nodiscard]] float last_k() const;  ///< See Bank.
   /// Notes that a launch has run, and keeps its fission sites.
-  void take(const LaunchResult& launched);
+  void note_launch(const LaunchResult& launched);
 
   /// Ends a stage that has been run and flushed, and starts the next. Returns false instead if any
   /// of the cases has ended.
@@ -54,17 +54,19 @@ class Job {
 
   std::vector<std::uint64_t> cases;  ///< These are their numbers in the study.
   std::shared_ptr<Workload> workload;
-  std::uint64_t moments = 0;
+  std::uint64_t moments = 0;           ///< The size of the workload's sums.
   std::deque<HistoryRange> unclaimed;  ///< The stage's histories that are in no lease.
   std::uint64_t left = 0;  ///< The stage's histories that have not been run, leased or not.
 
  private:
   /// With `until`, the stage ends at the first check of the errors from `least` histories on.
   void start_stage(std::uint64_t least);
+  /// Notes whether the case at this place has met `until`, and plans the next check.
+  void check_errors(std::size_t place);
 
   Shard shard_;
   HistoryRange stage_;
-  std::uint64_t later_ = 0;
+  std::uint64_t later_ = 0;  ///< The most histories that later stages may need.
   std::vector<bool> converged_;
   std::uint64_t next_check_;  ///< As in CaseResult.
   FissionChain chain_;

@@ -91,7 +91,7 @@ enum class MessageKind { study, work, shutdown };
 enum class ReplyStatus { done, bad_input, failed };
 
 Cluster::Message wait_for_message() {
-  // Not MPI's own waiting, which spins on a core that another rank may need.
+  // MPI's own waiting would spin on a core that another rank may need.
   for (std::chrono::microseconds pause(20);;
        pause = std::min(2 * pause, std::chrono::microseconds(500))) {
     if (std::optional<Cluster::Message> message = Cluster::receive()) return std::move(*message);
@@ -99,8 +99,8 @@ Cluster::Message wait_for_message() {
   }
 }
 
-/// Returns the rest of a status that tells of no failure.
-Unpacker opened(const Cluster::Message& message) {
+/// Returns what follows the status of a reply. If that status is a failure, it is thrown.
+Unpacker body_of(const Cluster::Message& message) {
   Unpacker from(message.bytes);
   const auto status = from.next<ReplyStatus>();
   if (status == ReplyStatus::done) return from;
@@ -200,7 +200,7 @@ std::vector<Hardware> OtherRanks::start_study(const std::vector<std::string>& ru
   std::vector<Hardware> all(count());
   for (Hardware& hardware : all) {
     const Cluster::Message message = wait_for_message();
-    opened(message)(hardware.backend, hardware.math, hardware.device, hardware.arithmetic);
+    body_of(message)(hardware.backend, hardware.math, hardware.device, hardware.arithmetic);
   }
   return all;
 }
@@ -216,7 +216,7 @@ void OtherRanks::submit(std::size_t executor, WorkRequest request) {
 std::optional<WorkReply> OtherRanks::poll() {
   const std::optional<Cluster::Message> message = Cluster::receive();
   if (!message) return std::nullopt;
-  Unpacker from = opened(*message);
+  Unpacker from = body_of(*message);
   WorkReply reply{static_cast<std::size_t>(message->sender - 1)};
   transfer_reply(from, reply);
   reply.yield.records.resize(from.next<std::size_t>());

@@ -17,8 +17,8 @@
 namespace mcsim {
 namespace {
 
-/// Threads that each have a copy of the tallies never wait for one another, and can run different
-/// cases. Only large tallies are shared by a pool.
+/// Makes each CPU thread an executor with its own copy of the tallies, unless they are large. Such
+/// threads never wait for one another, and can run different cases.
 std::vector<Device> executor_devices(const Scenario& study, const std::vector<Device>& devices) {
   constexpr double most_private_bins = 1 << 20;
   Device device = devices.front();
@@ -66,8 +66,8 @@ class Scheduler {
     const std::uint64_t done_before = outcome_.histories;
     pausing_ = stopping_ = is_asked_to_stop();
     while (submit_requests()) {
-      keep_records();  // While the executors work.
-      take(pool_.next_reply());
+      keep_records();  // The store writes them while the executors work.
+      handle_reply(pool_.next_reply());
       stopping_ = stopping_ || is_asked_to_stop();
       pausing_ = stopping_ || (outcome_.histories > done_before &&
                                since_checkpoint.seconds() > plan_.checkpoint_seconds);
@@ -106,22 +106,23 @@ class Scheduler {
     if (executor.holds_scores) return WorkRequest{WorkRequest::Kind::flush};
     if (!pausing_ && has_room_for_job() && queue_.has_case()) open_job();
     if (pausing_) return std::nullopt;
-    const std::shared_ptr<Job> job = neediest_job(executor.job);
+    const std::shared_ptr<Job> job = job_to_help(executor.job);
     if (!job || !claim(executor, job)) return std::nullopt;
     executor.job = job;
     return WorkRequest{WorkRequest::Kind::open, {}, job->cases, job->workload};
   }
 
-  /// The newest with histories that are in no lease, or else that of the longest lease.
-  [[nodiscard]] std::shared_ptr<Job> neediest_job(const std::shared_ptr<Job>& but) const {
+  /// Returns the newest job that has histories in no lease, or else that of the longest lease. It
+  /// never returns `but`.
+  [[nodiscard]] std::shared_ptr<Job> job_to_help(const std::shared_ptr<Job>& but) const {
     for (auto job = jobs_.rbegin(); job != jobs_.rend(); ++job) {
       if (*job != but && !(*job)->unclaimed.empty()) return *job;
     }
     const auto spare = [&](const ExecutorState& other) {
       return other.job && other.job != but ? other.spare() * other.job->cases.size() : 0;
     };
-    const ExecutorState& richest = *std::ranges::max_element(executors_, {}, spare);
-    return spare(richest) > 0 ? richest.job : nullptr;
+    const ExecutorState& donor = *std::ranges::max_element(executors_, {}, spare);
+    return spare(donor) > 0 ? donor.job : nullptr;
   }
 
   /// Gives `executor` a lease in the job, if one is worth having.
@@ -134,15 +135,15 @@ class Scheduler {
     const auto spare = [&](const ExecutorState& other) {
       return other.job == job ? other.spare() : 0;
     };
-    ExecutorState& richest = *std::ranges::max_element(executors_, {}, spare);
+    ExecutorState& donor = *std::ranges::max_element(executors_, {}, spare);
     // With cases still to open, splitting a short one would only waste its start-up.
     const double seconds =
         executor.job == job && queue_.size() > 0 && has_room_for_job() ? 1 : 0.002;
     const double least =
         std::max(static_cast<double>(executor.least_launch_size), executor.rate * seconds);
-    if (spare(richest) < 2 || static_cast<double>(spare(richest) * job->cases.size()) < 2 * least)
+    if (spare(donor) < 2 || static_cast<double>(spare(donor) * job->cases.size()) < 2 * least)
       return false;
-    executor.lease = richest.split_lease();
+    executor.lease = donor.split_lease();
     return true;
   }
 
@@ -169,7 +170,7 @@ class Scheduler {
     }
   }
 
-  /// Returns false if it was stopped.
+  /// Returns false if the run was stopped during the search.
   bool find_importance(CaseResult& next) {
     Scenario& scenario = next.scenario;
     if (!is_steered(scenario)) return true;
@@ -182,7 +183,7 @@ class Scheduler {
     return is_found;
   }
 
-  void take(WorkReply reply) {
+  void handle_reply(WorkReply reply) {
     ExecutorState& executor = executors_[reply.station];
     if (reply.ran_away) throw RunawayFission(place_of(executor.job->cases.front()));
     const WorkRequest::Kind done = std::exchange(executor.doing, std::nullopt).value();
@@ -194,8 +195,8 @@ class Scheduler {
     switch (done) {
       case WorkRequest::Kind::open: return note_start();
       case WorkRequest::Kind::run:
-        return take_launch(executor, std::move(reply.yield), reply.seconds);
-      case WorkRequest::Kind::flush: return take_scores(executor);
+        return handle_launch(executor, std::move(reply.yield), reply.seconds);
+      case WorkRequest::Kind::flush: return handle_flush(executor);
     }
   }
 
@@ -211,22 +212,22 @@ class Scheduler {
     if (observer_.on_start) observer_.on_start(plan_.hardware);
   }
 
-  void take_scores(ExecutorState& executor) {
+  void handle_flush(ExecutorState& executor) {
     executor.holds_scores = false;
     const auto is_held = [&](const ExecutorState& other) {
       return other.job == executor.job && (other.holds_scores || other.doing);
     };
     if (executor.job->left == 0 && std::ranges::none_of(executors_, is_held))
-      conclude(executor.job);
+      end_stage(executor.job);
   }
 
-  void take_launch(ExecutorState& executor, LaunchResult launched, double seconds) {
+  void handle_launch(ExecutorState& executor, LaunchResult launched, double seconds) {
     Job& job = *executor.job;
     executor.lease.first = launched.range.end;
     executor.holds_scores = true;
     executor.last_launch_size = launched.range.size() * job.cases.size();
     executor.rate = static_cast<double>(executor.last_launch_size) / seconds;
-    job.take(launched);
+    job.note_launch(launched);
     outcome_.effort.hardware.kernel = outcome_.effort.hardware.kernel | launched.kernel;
     outcome_.histories += executor.last_launch_size;
     for (RecordBlock& block : launched.records) {
@@ -240,7 +241,7 @@ class Scheduler {
     show_progress();
   }
 
-  /// The end is shown by `run`, and only there.
+  /// This never shows the end, since `run` does that once.
   void show_progress() {
     if (!observer_.on_progress || since_progress_.seconds() < 0.2) return;
     since_progress_ = {};
@@ -260,8 +261,8 @@ class Scheduler {
     }
   }
 
-  /// The job's stage has run.
-  void conclude(std::shared_ptr<Job> job) {
+  /// Starts the job's next stage, or closes the job and hands on its cases.
+  void end_stage(std::shared_ptr<Job> job) {
     if (advance(*job)) return;
     keep_records();
     std::vector<CaseResult> going_on;
@@ -321,7 +322,8 @@ class Scheduler {
   std::vector<std::shared_ptr<Job>> jobs_;
   std::vector<RecordBlock> records_;
   Outcome outcome_;
-  std::size_t busy_ = 0, transporting_ = 0;  ///< Executors; opening a job is not transport.
+  /// These count executors. One that opens a job is busy, but is not transporting.
+  std::size_t busy_ = 0, transporting_ = 0;
   Stopwatch since_start_, transport_time_, since_progress_;
   bool started_ = false, pausing_ = false, stopping_ = false;
 };

@@ -21,7 +21,7 @@ class Searches {
   Searches& operator=(const Searches&) = delete;
   ~Searches() { is_abandoned_ = true; }
 
-  /// As `resolve_splitting`, for the case of that number.
+  /// Does what `resolve_splitting` does for the case of that number, and starts the next searches.
   bool resolve(std::uint64_t number, Scenario& scenario, const std::function<bool()>& wants_stop,
                int threads);
 
@@ -32,7 +32,7 @@ class Searches {
   std::uint64_t sources_, most_ahead_;
   std::function<bool(std::uint64_t)> is_wanted_;
   std::atomic<bool> is_abandoned_ = false;
-  /// By case. They end before the members above do.
+  /// These are keyed by case. They come last, so that the searches end before what they use.
   std::map<std::uint64_t, std::future<std::shared_ptr<const ImportanceMap>>> started_;
 };
 

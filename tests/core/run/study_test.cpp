@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "core/run/checks.hpp"
+#include "core/run/convergence.hpp"
 #include "tests/support/runs.hpp"
 
 namespace mcsim::test {
