@@ -29,7 +29,7 @@ ExitStatus report_exception() {
     log_warning(stop.what());
     return resumable;
   } catch (const InputError& error) {
-    // Bare, so that editors can jump to FILE:LINE.
+    // It gets no time or level in front, so that editors can jump to FILE:LINE.
     std::cerr << error.what() << '\n';
     return bad_input;
   } catch (const std::bad_alloc&) {

@@ -15,7 +15,7 @@ void log_note(std::string_view message);
 void log_warning(std::string_view message);
 void log_error(std::string_view message);
 
-/// 75 is EX_TEMPFAIL of sysexits.h.
+/// `resumable` is EX_TEMPFAIL of sysexits.h.
 enum ExitStatus { done = 0, failed = 1, bad_input = 2, resumable = 75 };
 
 /// A run has written its checkpoint, and has work left.

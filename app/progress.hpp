@@ -1,3 +1,4 @@
+// Tells the user how far a long step has come.
 #pragma once
 
 #include <string>

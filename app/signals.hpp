@@ -1,3 +1,4 @@
+// How the program answers signals.
 #pragma once
 
 #include <filesystem>
@@ -15,7 +16,8 @@ void catch_stop_signals();
 /// Returns the last of those signals to have come, or 0.
 int stop_signal();
 
-/// While one lives, a signal that ends the process removes these files first. One at a time.
+/// While one lives, a signal that ends the process removes these files first. Only one may live at
+/// a time.
 class RemoveOnSignal {
  public:
   explicit RemoveOnSignal(std::vector<std::filesystem::path> files);

@@ -7,10 +7,12 @@
 
 namespace mcsim::app {
 
-std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+std::string join(const std::vector<std::string>& parts, std::string_view separator,
+                 std::string_view last_separator) {
+  if (last_separator.empty()) last_separator = separator;
   std::string text;
   for (const std::string& part : parts) {
-    if (&part != &parts.front()) text += separator;
+    if (&part != &parts.front()) text += &part == &parts.back() ? last_separator : separator;
     text += part;
   }
   return text;
@@ -21,6 +23,11 @@ std::string join_first(const std::vector<std::string>& parts) {
   if (parts.size() <= most) return join(parts, ", ");
   return join({parts.begin(), parts.begin() + most}, ", ") + " and " +
          format_count(parts.size() - most) + " more";
+}
+
+std::string format_point(const std::array<double, 3>& point) {
+  // Adding zero turns -0 into 0.
+  return fmt::format("[{:.4g}, {:.4g}, {:.4g}]", point[0] + 0.0, point[1] + 0.0, point[2] + 0.0);
 }
 
 std::string format_count(std::uint64_t count) {

@@ -1,6 +1,7 @@
-// Counts, rates and times for people to read.
+// Lists, counts, rates and times for people to read.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -8,10 +9,15 @@
 
 namespace mcsim::app {
 
-std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// `last_separator`, if given, stands before the last part, as in "a, b or c".
+std::string join(const std::vector<std::string>& parts, std::string_view separator,
+                 std::string_view last_separator = {});
 
 /// The first few, such as "a, b, c, d, e, f and 3 more".
 std::string join_first(const std::vector<std::string>& parts);
+
+/// Such as "[1.5, 0, -20]", to four digits.
+std::string format_point(const std::array<double, 3>& point);
 
 /// Such as "10,000,000".
 std::string format_count(std::uint64_t count);

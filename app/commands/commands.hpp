@@ -4,27 +4,21 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
+#include "app/commands/input.hpp"
 #include "core/backend/devices.hpp"
-#include "core/io/scenario_file.hpp"
 #include "core/results/sums.hpp"
 #include "core/scenario/ten_twenty.hpp"
 #include "mcsim/rng/engine.hpp"
 
 namespace mcsim::app {
 
-struct ScenarioInput {
-  std::filesystem::path file;
-  std::vector<Override> overrides;
-};
-
 struct RunCommand {
   ScenarioInput input;
   std::optional<std::filesystem::path> output;
   RunOptions options;
-  /// In place of that of `options`, because its default depends on the run.
+  /// This stands in for `options.math`, whose default depends on the result that is resumed.
   std::optional<MathMode> math;
   std::optional<Shard> shard;
   double time_limit_seconds = infinity;
@@ -70,19 +64,14 @@ struct ShowCommand {
 };
 
 struct ExampleCommand {
-  std::optional<std::string> name;  ///< If empty, they are listed.
+  std::optional<std::string> name;  ///< Without one, the examples are listed.
 };
 
 struct MaterialsCommand {
   std::string words;  ///< Only names that hold them all are listed.
 };
 
-/// One that the Python package does, and that this program can only point to.
-struct PackageCommand {
-  std::string name;
-};
-
-/// What the Python package starts to look at a geometry. It is not for users.
+/// The Python package starts this to look at a geometry. It is not for users.
 struct LocateCommand {
   ScenarioInput input;
   bool outline = false;  ///< The first line of its input is the text of a result's scenario.
@@ -94,7 +83,7 @@ struct SchemaCommand {
 
 struct DevicesCommand {};
 
-/// What a run starts in the background to get its kernel. It is not for users.
+/// A run starts this in the background to get its kernel. It is not for users.
 struct CompileKernelCommand {
   static constexpr char name[] = "compile-kernel";
 };
@@ -104,7 +93,7 @@ struct RngCommand {
   rng::Position position;
   std::optional<std::uint64_t> count;
   std::size_t interleave = 1;
-  std::optional<Backend> backend = Backend::cpu;  ///< If empty, a GPU if there is one.
+  std::optional<Backend> backend = Backend::cpu;  ///< Nothing means a GPU if there is one.
   bool raw = false;
   bool list = false;
 };
@@ -118,19 +107,10 @@ void execute(const ConvertCommand& command);
 void execute(const ShowCommand& command);
 void execute(const ExampleCommand& command);
 void execute(const MaterialsCommand& command);
-void execute(const PackageCommand& command);
 void execute(const LocateCommand& command);
 void execute(const SchemaCommand& command);
 void execute(const DevicesCommand& command);
 void execute(const CompileKernelCommand& command);
 void execute(const RngCommand& command);
-
-using Command =
-    std::variant<RunCommand, CheckCommand, PositionsCommand, TraceCommand, MergeCommand,
-                 ConvertCommand, ShowCommand, ExampleCommand, SchemaCommand, DevicesCommand,
-                 RngCommand, MaterialsCommand, PackageCommand, LocateCommand>;
-
-/// Gives nothing once it has answered --help or --version. Throws InputError on bad usage.
-std::optional<Command> parse_command_line(int argc, const char* const* argv);
 
 }  // namespace mcsim::app

@@ -1,3 +1,4 @@
+// `convert` rewrites another program's input as scenarios, with their arrays beside them.
 #include <cerrno>
 #include <fstream>
 #include <functional>

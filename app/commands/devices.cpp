@@ -1,10 +1,8 @@
-#include <algorithm>
+// `devices` lists what this build and this machine offer. `compile-kernel` serves a run's GPU.
 #include <iostream>
 
 #include "app/commands/commands.hpp"
-#include "app/log.hpp"
 #include "app/text.hpp"
-#include "app/warnings/warnings.hpp"
 #include "core/backend/compiler/kernel_compiler.hpp"
 #include "core/run/cluster.hpp"
 #include "core/setup/job_limits.hpp"
@@ -37,19 +35,6 @@ std::string kernels_text(const GpuSurvey& survey) {
 }
 
 }  // namespace
-
-void warn_of_devices(const std::vector<Device>& devices) {
-  const bool on_cpu = devices.front().backend == Backend::cpu;
-  for (const std::string& cause : devices.front().unusable_gpus)
-    log_warning(cause + (on_cpu ? ". The CPU runs in its place" : ". It is left out"));
-
-  const auto slow = std::ranges::find(devices, true, &Device::needs_compiling);
-  if (slow != devices.end()) {
-    log_note("this build has no machine code for " + slow->gpu.architecture +
-             ", so the driver compiles the kernels, which can take minutes until it has cached "
-             "them; CMAKE_CUDA_ARCHITECTURES builds for the card");
-  }
-}
 
 void execute(const DevicesCommand& /*command*/) {
   const GpuSurvey survey = survey_gpus();

@@ -1,4 +1,4 @@
-// `example`: the command that prints a scenario of configs/.
+// `example` prints a scenario of configs/.
 #include <iomanip>
 #include <iostream>
 

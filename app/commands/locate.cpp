@@ -1,5 +1,5 @@
-// `locate`: how the Python package asks about a geometry. It stays running, since a volume can take
-// seconds to read and a picture asks several times.
+// `locate` answers the Python package's questions about a geometry. It stays running, since a
+// volume can take seconds to read and a picture asks several times.
 //
 // The first line that it prints is JSON that describes the input. Each line that it then reads is a
 // request in JSON, with the `run` of the input, the `point` of the sweep, and what it asks `for`:
@@ -11,9 +11,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/scene.hpp"
-#include "app/log.hpp"
 #include "app/warnings/warnings.hpp"
-#include "core/io/input_file.hpp"
 #include "core/io/result_file.hpp"
 #include "core/scenario/parallel.hpp"
 #include "core/scenario/study.hpp"
@@ -29,8 +27,8 @@ struct Found {
   float mua = 0, mus = 0, g = 0, n = 0, density = 0;
 };
 
-void send(const Reply& reply) {
-  std::cout << reply.dump(-1, ' ', false, Reply::error_handler_t::replace) << '\n';
+void send(const Json& reply) {
+  std::cout << reply.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
 void send_media(const Locator& locator, std::size_t count) {
@@ -57,7 +55,7 @@ void send_media(const Locator& locator, std::size_t count) {
                   static_cast<std::streamsize>(count * sizeof(Found)));
 }
 
-/// The scenario of a result, with the files that it names, which must not have changed.
+/// Reads the scenario of a result with the files that it names, which must not have changed.
 Scenario read_again(const std::filesystem::path& result) {
   const Identity was = read_resume_point(result).identity;
   Scenario study = parse_scenario(was.text, result);
@@ -66,25 +64,23 @@ Scenario read_again(const std::filesystem::path& result) {
   return study;
 }
 
-std::vector<NamedScenario> read_runs(const LocateCommand& command) {
-  const auto& [file, overrides] = command.input;
+std::vector<NamedScenario> read_located_runs(const LocateCommand& command) {
   if (command.outline) {
     std::string line;
     std::getline(std::cin, line);
-    return {{"", parse_outline(Reply::parse(line).get<std::string>())}};
+    return {{"", parse_outline(Json::parse(line).get<std::string>())}};
   }
-  if (is_result_file(file)) return {{"", read_again(file)}};
-  auto [runs, warnings] = read_input(file, overrides);
-  for (const std::string& warning : warnings) log_warning(warning);
+  if (is_result_file(command.input.file)) return {{"", read_again(command.input.file)}};
+  std::vector<NamedScenario> runs = read_runs(command.input);
   for (const NamedScenario& run : runs) warn_of_setup(run.scenario);
-  return std::move(runs);
+  return runs;
 }
 
 }  // namespace
 
 void execute(const LocateCommand& command) {
-  const std::vector<NamedScenario> runs = read_runs(command);
-  Reply studies;
+  const std::vector<NamedScenario> runs = read_located_runs(command);
+  Json studies;
   for (const NamedScenario& run : runs) studies.push_back(describe_study(run));
   send(studies);
 
@@ -92,7 +88,7 @@ void execute(const LocateCommand& command) {
   Scenario scenario;
   std::optional<Locator> locator;
   for (std::string line; std::cout.flush() && std::getline(std::cin, line);) {
-    const Reply request = Reply::parse(line);
+    const Json request = Json::parse(line);
     const std::pair<std::size_t, std::uint64_t> wanted{request.at("run"), request.at("point")};
     if (wanted != current) {
       const Scenario& study = runs.at(wanted.first).scenario;

@@ -1,4 +1,4 @@
-// `materials`: the command that lists what a scenario can name without defining it.
+// `materials` lists what a scenario can name without defining it.
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>

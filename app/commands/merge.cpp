@@ -1,9 +1,9 @@
+// `merge` joins shards, or a checkpoint and its parts, into one result.
 #include <spdlog/fmt/fmt.h>
 
 #include <iostream>
 
 #include "app/commands/commands.hpp"
-#include "app/commands/input.hpp"
 #include "app/commands/output_paths.hpp"
 #include "app/commands/result_text.hpp"
 #include "app/log.hpp"

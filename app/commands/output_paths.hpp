@@ -33,7 +33,7 @@ void refuse_input_as_output(const std::filesystem::path& input,
 /// Throws InputError if a living process is writing that output.
 std::shared_ptr<OutputClaim> claim_or_refuse(const OutputFile& output);
 
-/// For an output that is about to be replaced: its other names will not follow.
+/// Warns if an output that is about to be replaced has other names, since they will not follow.
 void warn_of_hard_links(const OutputFile& output);
 
 /// Lists where a result goes if its own folder fails: the current, the home and the temporary

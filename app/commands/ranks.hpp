@@ -1,7 +1,6 @@
 // `mcsim run` as one rank of an MPI job.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -15,11 +14,7 @@ namespace mcsim::app {
 std::vector<std::string> describe_run(std::size_t index, const Scenario& study, MathMode math,
                                       Shard shard);
 
-/// Throws InputError unless `output` is this process's own. It is for one of several ranks that MPI
-/// has not joined, each of which would run the whole job. Finding out takes a second.
-void refuse_shared_output(const RunCommand& command, const std::filesystem::path& output);
-
-/// All that a rank other than 0 does.
+/// Runs whatever rank 0 asks for, until it is told to end. This is all that another rank does.
 void serve(const RunCommand& command, const Cluster& cluster);
 
 }  // namespace mcsim::app

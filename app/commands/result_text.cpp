@@ -16,8 +16,8 @@ using Row = std::vector<std::string>;
 constexpr std::size_t most_cases = 20;
 constexpr std::size_t most_readings = 32;
 
-/// The value, with a blank for its sign, and the error. The value has the digits that its error
-/// supports. An error below `least_plain_error` may get an exponent.
+/// Returns the value, with a blank in place of a plus sign, and the error. The value has the digits
+/// that its error supports. An error below `least_plain_error` may get an exponent.
 std::pair<std::string, std::string> digits_of(const Estimate& estimate, double least_plain_error) {
   const auto [value, error] = estimate;
   if (std::isnan(error)) return {fmt::format("{: .6g}", value), "unknown"};
@@ -50,7 +50,7 @@ std::size_t characters_in(const std::string& utf8) {
   return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
-/// The first row is the heading.
+/// The first row is the heading. A last line counts the rows, of `total`, that were left out.
 std::string format_table(const std::vector<Row>& rows, std::uint64_t total, const char* noun) {
   std::vector<std::size_t> widths(rows[0].size());
   for (const Row& row : rows) {

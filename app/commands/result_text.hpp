@@ -1,4 +1,4 @@
-// A result for people to read.
+// Lays out a result as text for people to read.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// `rng` prints an engine's random words, for test suites and for comparison with other libraries.
 #include <spdlog/fmt/fmt.h>
 #include <unistd.h>
 
@@ -26,7 +27,7 @@ namespace {
 struct WordSource {
   /// Gives the next words of one stream, counted from 0.
   std::function<void(std::size_t stream, std::span<std::uint32_t> words)> fill;
-  std::size_t words_per_round;  ///< How many to ask of all the streams together, at a time.
+  std::size_t words_per_round;  ///< The words to ask for at a time, from all streams together.
 };
 
 std::vector<rng::Position> neighbours(rng::Position first, std::size_t streams) {

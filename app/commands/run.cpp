@@ -1,3 +1,4 @@
+// `run` runs each scenario of its input, and writes the results.
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
@@ -5,7 +6,6 @@
 #include <system_error>
 
 #include "app/commands/commands.hpp"
-#include "app/commands/input.hpp"
 #include "app/commands/output_paths.hpp"
 #include "app/commands/ranks.hpp"
 #include "app/commands/result_text.hpp"
@@ -14,6 +14,8 @@
 #include "app/progress.hpp"
 #include "app/signals.hpp"
 #include "app/text.hpp"
+#include "app/warnings/announcement.hpp"
+#include "app/warnings/case_warnings.hpp"
 #include "app/warnings/warnings.hpp"
 #include "core/io/result_store.hpp"
 #include "core/results/statistics.hpp"
@@ -33,6 +35,8 @@ std::string summary_text(const CaseResult& result) {
   return format_summary(summary);
 }
 
+/// Takes the tasks of one `mcsim run` from their inputs to their reports. With MPI it lives on rank
+/// 0, and otherwise `cluster` and `ranks` are null.
 class Runner {
  public:
   Runner(const RunCommand& command, const Cluster* cluster, OtherRanks* ranks)
@@ -93,21 +97,23 @@ class Runner {
     report(task, store, outcome);
   }
 
+  static void print_result(const Task& task, const ResultStore& store, const Outcome& outcome) {
+    const ResultOverview overview = read_overview(store.path());
+    if (overview.provenance.lost_records > 0) warn_of_flaws(store.path(), overview);
+    warn_of_result(task.study, store.path());
+    if (const double seconds = outcome.effort.search_seconds; seconds > 0)
+      log_note(fmt::format("finding the importance took {:.2g} s", seconds));
+    std::cout << format_results(overview);
+    if (outcome.histories > 0)
+      std::cout << format_throughput(outcome.histories, outcome.effort.transport_seconds) << '\n';
+    std::cout << std::flush;
+  }
+
   void report(const Task& task, const ResultStore& store, const Outcome& outcome) const {
     const std::string path = store.path().string();
     if (const auto moved_to = store.moved_aside())
       log_note("moved the earlier " + path + " to " + moved_to->string());
-    if (!outcome.stopped) {
-      const ResultOverview overview = read_overview(store.path());
-      if (overview.provenance.lost_records > 0) warn_of_flaws(store.path(), overview);
-      warn_of_result(task.study, store.path());
-      if (const double seconds = outcome.effort.search_seconds; seconds > 0)
-        log_note(fmt::format("finding the importance took {:.2g} s", seconds));
-      std::cout << format_results(overview);
-      if (outcome.histories > 0)
-        std::cout << format_throughput(outcome.histories, outcome.effort.transport_seconds) << '\n';
-      std::cout << std::flush;
-    }
+    if (!outcome.stopped) print_result(task, store, outcome);
     // A script must not go on as if the output were where it asked for it.
     if (!store.failure_note().empty()) {
       throw std::runtime_error(fmt::format("{}. The {} is saved as {}", store.failure_note(),
@@ -139,6 +145,14 @@ class Runner {
     return plan;
   }
 
+  void announce_start(const Task& task, const Hardware& hardware) const {
+    announce(task.study, hardware,
+             task.earlier ? task.earlier->arithmetic : std::vector<std::string>{});
+    if (task.earlier && task.earlier->stream_version != stream_version)
+      warn_of_mixed_streams(task.earlier->stream_version, stream_version);
+    if (task.earlier || command_.force) warn_of_hard_links(task.output);
+  }
+
   Outcome transport(const Task& task, ResultStore& store) {
     CaseWarnings warnings(task.study);
     std::optional<ProgressDisplay> display(std::in_place);
@@ -146,11 +160,7 @@ class Runner {
     RunObserver observer;
     observer.on_start = [&](const Hardware& hardware) {
       setting_up.reset();
-      announce(task.study, hardware,
-               task.earlier ? task.earlier->arithmetic : std::vector<std::string>{});
-      if (task.earlier && task.earlier->stream_version != stream_version)
-        warn_of_mixed_streams(task.earlier->stream_version, stream_version);
-      if (task.earlier || command_.force) warn_of_hard_links(task.output);
+      announce_start(task, hardware);
     };
     if (!command_.quiet)
       observer.on_progress = [&](const Progress& progress) { display->update(progress); };
@@ -171,7 +181,8 @@ class Runner {
     return outcome;
   }
 
-  /// Leaves time for a last launch, and to write even to a slow disk.
+  /// The last second at which a launch may start. It leaves time for that launch, and to write the
+  /// checkpoint even to a slow disk.
   [[nodiscard]] double latest_launch(const Scenario& study) const {
     constexpr double launch_seconds = 1.5;
     constexpr double bytes_per_second = 5e7;

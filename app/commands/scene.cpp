@@ -22,18 +22,18 @@ std::vector<Point> world_corners(const Box& box, const VoxelGrid* grid) {
   return corners;
 }
 
-Reply describe_geometry(const Scenario& scenario) {
+Json describe_geometry(const Scenario& scenario) {
   const Geometry& geometry = scenario.geometry;
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
   constexpr std::array kinds{"layers", "voxels", "solids", "tetrahedra", "cells"};
   static_assert(kinds.size() == std::variant_size_v<decltype(geometry.shape)>);
-  Reply reply{
+  Json reply{
       {"kind", kinds[geometry.shape.index()]},
       {"corners", world_corners(bounds_of(geometry), grid)},
       {"regions", geometry.regions.names},
       {"has_maps", grid && (grid->maps.are_given() || !grid->ct.empty())},
       {"is_cut", grid && (grid->surface == VoxelSurface::smooth || !grid->given_cuts.empty())},
-      {"layers", Reply::array()}};
+      {"layers", Json::array()}};
   if (grid) reply["spacing"] = grid->spacing;
   if (const auto* stack = std::get_if<LayerStack>(&geometry.shape)) {
     for (const auto& [material, thickness] : stack->layers)
@@ -48,17 +48,17 @@ Reply describe_geometry(const Scenario& scenario) {
   return reply;
 }
 
-Reply describe_beams(const Scenario& scenario) {
+Json describe_beams(const Scenario& scenario) {
   constexpr std::uint64_t most_views = 2000;
   const std::vector<ListedBeam> beams = list_beams(scenario);
   const std::size_t rays = std::clamp<std::size_t>(4096 / beams.size(), 16, 1024);
-  Reply all;
+  Json all;
   for (const auto& [source, name, whole, beam] : beams) {
     const Pose motion = motion_of(scenario, *whole);
-    Reply entry{{"name", name},
-                {"source", source},
-                {"position", motion.outer_point(centre_of(*beam))},
-                {"direction", motion.outer_vector(normalised(beam->direction))}};
+    Json entry{{"name", name},
+               {"source", source},
+               {"position", motion.outer_point(centre_of(*beam))},
+               {"direction", motion.outer_vector(normalised(beam->direction))}};
     for (const auto& [start, direction] : sample_rays(scenario, *beam, rays)) {
       entry["starts"].push_back(motion.outer_point(start));
       entry["directions"].push_back(motion.outer_vector(direction));
@@ -71,8 +71,8 @@ Reply describe_beams(const Scenario& scenario) {
   return all;
 }
 
-Reply describe_detector(const Detector& detector) {
-  Reply entry{
+Json describe_detector(const Detector& detector) {
+  Json entry{
       {"name", detector.name},     {"position", detector.position},
       {"radius", detector.radius}, {"inner_radius", detector.inner_radius},
       {"size", detector.size},     {"sides", across(detector.direction.value_or(world_axes[2]))}};
@@ -81,8 +81,8 @@ Reply describe_detector(const Detector& detector) {
 }
 
 /// A panel that follows the source has a place for each source.
-Reply describe_panel(const Scenario& scenario, const Tally& tally, const Panel& panel) {
-  Reply entry{{"name", tally.name}};
+Json describe_panel(const Scenario& scenario, const Tally& tally, const Panel& panel) {
+  Json entry{{"name", tally.name}};
   const auto add = [&](const Source& source) {
     const Pose pose = pose_of(panel, source, motion_of(scenario, source));
     const double u = panel.size[0] / 2, v = panel.size[1] / 2;
@@ -96,14 +96,14 @@ Reply describe_panel(const Scenario& scenario, const Tally& tally, const Panel& 
 }
 
 /// An outline has no surface to focus on, so it gives only a focus that the scenario states.
-Reply describe_camera(const Scenario& scenario, const Tally& tally, const Camera& camera) {
-  Reply entry{{"name", tally.name},
-              {"position", camera.position},
-              {"axes", pose_of(camera).axes},
-              {"size", camera.size},
-              {"is_parallel", camera.projection == Projection::orthographic},
-              {"aperture", camera.aperture.value_or(0)},
-              {"sine", camera.na.value_or(0) / index_at(scenario, camera)}};
+Json describe_camera(const Scenario& scenario, const Tally& tally, const Camera& camera) {
+  Json entry{{"name", tally.name},
+             {"position", camera.position},
+             {"axes", pose_of(camera).axes},
+             {"size", camera.size},
+             {"is_parallel", camera.projection == Projection::orthographic},
+             {"aperture", camera.aperture.value_or(0)},
+             {"sine", camera.na.value_or(0) / index_at(scenario, camera)}};
   if (camera.focus) {
     entry["focus"] = *camera.focus;
   } else if (is_whole(scenario.geometry)) {
@@ -113,8 +113,8 @@ Reply describe_camera(const Scenario& scenario, const Tally& tally, const Camera
 }
 
 /// Along an axis that has no bins, a tally reaches as far as the geometry.
-Reply describe_tally(const Geometry& geometry, const Tally& tally) {
-  Reply entry{{"name", tally.name}};
+Json describe_tally(const Geometry& geometry, const Tally& tally) {
+  Json entry{{"name", tally.name}};
   if (!tally.at.empty()) entry["points"] = tally.at;
   if (std::ranges::none_of(tally.axes, is_spatial, &Axis::kind)) return entry;
   const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
@@ -141,13 +141,13 @@ Reply describe_tally(const Geometry& geometry, const Tally& tally) {
 
 }  // namespace
 
-Reply describe_study(const NamedScenario& run) {
+Json describe_study(const NamedScenario& run) {
   const Scenario& study = run.scenario;
-  Reply axes = Reply::array();
+  Json axes = Json::array();
   for (std::size_t i = 0; study.sweep && i < study.sweep->axes.size(); ++i) {
     const SweepAxis& axis = study.sweep->axes[i];
     const auto own = std::ranges::find(axis.columns, axis.name, &SweepColumn::name);
-    Reply entry{{"name", axis.name}, {"size", axis.size()}};
+    Json entry{{"name", axis.name}, {"size", axis.size()}};
     if (own != axis.columns.end()) entry["values"] = own->values;
     axes.push_back(entry);
   }
@@ -163,10 +163,11 @@ Reply describe_study(const NamedScenario& run) {
           {"sweeps_geometry", sweeps_key(study, "geometry.")}};
 }
 
-Reply describe_scene(const Scenario& scenario) {
-  Reply scene = describe_geometry(scenario);
+Json describe_scene(const Scenario& scenario) {
+  Json scene = describe_geometry(scenario);
   scene["beams"] = describe_beams(scenario);
-  scene["detectors"] = scene["panels"] = scene["cameras"] = scene["tallies"] = Reply::array();
+  for (const char* list : {"detectors", "panels", "cameras", "tallies"})
+    scene[list] = Json::array();
   for (const Detector& detector : scenario.detectors)
     scene["detectors"].push_back(describe_detector(detector));
   for (const Tally& tally : scenario.tallies) {
@@ -181,8 +182,8 @@ Reply describe_scene(const Scenario& scenario) {
   return scene;
 }
 
-Reply describe_amounts(const Scenario& scenario) {
-  Reply reply;
+Json describe_amounts(const Scenario& scenario) {
+  Json reply;
   for (const AxisKind kind : {AxisKind::material, AxisKind::region}) {
     const auto [volumes, masses] = amounts_by(scenario, kind);
     reply[std::string(word_for(kind))] = {{"volumes", volumes}, {"masses", masses}};

@@ -1,20 +1,18 @@
+// `show` prints a result's summary and lists its tallies, as text or as JSON.
 #include <spdlog/fmt/fmt.h>
 
 #include <functional>
 #include <iostream>
-#include <nlohmann/json.hpp>
 
 #include "app/commands/commands.hpp"
-#include "app/commands/input.hpp"
 #include "app/commands/result_text.hpp"
+#include "app/json.hpp"
 #include "app/text.hpp"
 #include "app/warnings/warnings.hpp"
 #include "core/io/result_file.hpp"
 
 namespace mcsim::app {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string describe(const AxisEntry& axis) {
   constexpr std::size_t most_labels = 12;
@@ -107,7 +105,8 @@ Json to_json(const AxisEntry& axis) {
   return json;
 }
 
-/// Arrays nested as the case axes are, of what `pick` takes from each case. NaN becomes null.
+/// Returns what `pick` takes from each case, in arrays that nest as the cases' axes do. NaN becomes
+/// null.
 Json over_cases(const ResultOverview& overview, const std::function<Json(const CaseEntry&)>& pick,
                 std::size_t axis = 0, std::uint64_t number = 0) {
   if (axis == overview.case_axes.size()) return pick(overview.cases[number]);

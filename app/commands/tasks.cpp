@@ -1,13 +1,9 @@
-#include "app/commands/tasks.hpp"
+#include <fstream>
+#include <thread>
 
-#include <spdlog/fmt/fmt.h>
-
-#include "app/commands/input.hpp"
 #include "app/commands/output_paths.hpp"
-#include "app/commands/ranks.hpp"
-#include "app/log.hpp"
-#include "core/io/input_file.hpp"
 #include "core/run/checks.hpp"
+#include "core/run/cluster.hpp"
 #include "core/scenario/errors.hpp"
 
 namespace mcsim::app {
@@ -37,11 +33,73 @@ void check_fits(const RunCommand& command, const Scenario& study) {
   }
 }
 
+/// Whether the command can differ from rank to rank in a way that changes the output.
+bool may_have_own_output(const RunCommand& command, std::optional<long> rank) {
+  if (command.output || command.shard) return true;
+  std::error_code absent;
+  const fs::path input = fs::current_path(absent).filename() / command.input.file.filename();
+  return rank && input.string().find(std::to_string(*rank)) != std::string::npos;
+}
+
+/// Ranks start together, so each leaves a file beside its output for a second, and looks for those
+/// of others. One that a killed rank has left is known by its age.
+bool meets_other_rank(const fs::path& output) {
+  using namespace std::chrono_literals;
+  constexpr std::string_view ending = ".rank";
+  const fs::path own = unique_sibling(output, ending);
+  std::ofstream(own).close();
+  std::error_code error;
+  const auto arrival = fs::last_write_time(own, error);
+  if (error) return false;
+  const auto sees_other = [&] {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder_of(output), error)) {
+      if (entry.path().filename() != own.filename() &&
+          is_unique_sibling(entry.path(), output, ending) &&
+          entry.last_write_time(error) > arrival - 5s) {
+        return true;
+      }
+    }
+    return false;
+  };
+  const bool saw_earlier = sees_other();
+  std::this_thread::sleep_for(1s);
+  const bool has_met = saw_earlier || sees_other();
+  fs::remove(own, error);
+  return has_met;
+}
+
+/// Ranks that MPI has not joined would each run the whole job. This throws InputError unless
+/// `output` is this rank's own. Finding that out takes a second.
+void refuse_shared_output(const RunCommand& command, const fs::path& output) {
+  const LaunchedTasks tasks = launched_tasks();
+  if (may_have_own_output(command, tasks.rank) && !meets_other_rank(output)) return;
+  throw InputError(
+      output.string(),
+      fmt::format("{} ranks were started, but {}, so each would run the whole job into this file. "
+                  "{}; or give each rank its own --shard or -o; or, if the runs are independent, "
+                  "give --no-mpi",
+                  tasks.count,
+                  Cluster::is_built_in() ? "MPI did not join them" : "this build has no MPI",
+                  Cluster::is_built_in()
+                      ? "Use the mpirun of the MPI that mcsim was built with, or srun --mpi=pmix"
+                      : "Build mcsim from source with your MPI, such as libopenmpi-dev"));
+}
+
+/// Throws InputError, naming the difference or the correction, unless `scenario` continues the
+/// result in `file`.
+void check_resumable(const fs::path& file, const ResumePoint& point, const Scenario& scenario) {
+  const auto change = difference(point.identity, identity_of(scenario));
+  // A correction may also have changed how the scenario is written, and is then the true cause.
+  check_physics(file, change ? nullptr : &scenario);
+  if (!change) return;
+  throw InputError(file.string(), "cannot resume, because the scenario has changed: " + *change +
+                                      ". Undo that, or leave out --resume to start afresh");
+}
+
 }  // namespace
 
 std::vector<Task> read_tasks(const RunCommand& command, bool is_unjoined) {
-  auto [runs, warnings] = read_input(command.input.file, command.input.overrides);
-  for (const std::string& warning : warnings) log_warning(warning);
+  std::vector<NamedScenario> runs = read_runs(command.input);
   const std::string extension =
       command.shard ? fmt::format(".shard-{}-of-{}.h5", command.shard->index, command.shard->count)
                     : ".h5";
@@ -70,8 +128,8 @@ void open_earlier_result(const RunCommand& command, Task& task) {
   task.earlier.reset();
   if (!fs::exists(path)) return;
   const ResumePoint& point = task.earlier.emplace(read_resume_point(path));
-  task.study = adopt_earlier_settings(command.input, task.index, std::move(task.study), point.seed,
-                                      point.batch_size, point.identity.text);
+  task.study = adopt_earlier_settings(command.input, task.index, std::move(task.study),
+                                      {point.seed, point.batch_size, point.identity.text});
   check_resumable(path, point, task.study);
 }
 

@@ -1,3 +1,4 @@
+// What `mcsim run` is to do, as far as can be known and checked before anything runs.
 #pragma once
 
 #include <memory>
@@ -25,7 +26,8 @@ struct Task {
 /// is one of several ranks that MPI has not joined.
 std::vector<Task> read_tasks(const RunCommand& command, bool is_unjoined);
 
-/// For --resume: claims the output, and reads and checks the file there, if there is one.
+/// This is for --resume. It claims the output, and reads and checks the file there, if there is
+/// one.
 void open_earlier_result(const RunCommand& command, Task& task);
 
 }  // namespace mcsim::app

@@ -1,4 +1,4 @@
-// The commands that look into a scenario and write no result: `check`, `positions` and `trace`.
+// `trace` prints the events of one history.
 #include <spdlog/fmt/fmt.h>
 #include <spdlog/fmt/ranges.h>
 
@@ -7,86 +7,29 @@
 
 #include "app/commands/commands.hpp"
 #include "app/log.hpp"
-#include "app/progress.hpp"
-#include "app/text.hpp"
-#include "app/warnings/warnings.hpp"
 #include "core/backend/cpu/trace.hpp"
 #include "core/importance/search.hpp"
-#include "core/io/input_file.hpp"
 #include "core/io/result_file.hpp"
 #include "core/run/emission.hpp"
 #include "core/scenario/errors.hpp"
-#include "core/scenario/sparse.hpp"
 #include "core/scenario/study.hpp"
-#include "core/setup/footprint.hpp"
 
 namespace mcsim::app {
-
-void execute(const CheckCommand& command) {
-  const auto [runs, warnings] = with_activity("reading " + command.input.file.string(), [&] {
-    return read_input(command.input.file, command.input.overrides);
-  });
-  for (const std::string& warning : warnings) log_warning(warning);
-  for (const auto& [name, scenario] : runs) {
-    if (runs.size() > 1) std::cout << "--- # " << name << '\n';
-    warn_of_setup(scenario);
-    const Footprint footprint = estimate_footprint(scenario);
-    const std::string proviso =
-        std::ranges::any_of(scenario.tallies, is_sparse)
-            ? ", if the light of a pair reaches at most " +
-                  format_count(static_cast<std::uint64_t>(usual_pair_bins)) + " bins"
-            : "";
-    // As comments, so that the whole output is a scenario that runs.
-    std::cout << scenario_text(scenario) << '\n'
-              << "# cases: " << case_count(scenario) << '\n'
-              << "# memory: about " << format_bytes(footprint.memory_bytes) << proviso << '\n'
-              << "# file size: at most " << format_bytes(footprint.file_bytes) << proviso
-              << (scenario.records ? ", and the records" : "") << '\n';
-    for (const std::string& line : describe_probe(scenario)) std::cout << "# " << line << '\n';
-    for (const std::string& line : describe_light(scenario)) std::cout << "# " << line << '\n';
-  }
-}
-
-void execute(const PositionsCommand& command) {
-  const auto [runs, warnings] = read_input(command.input.file, command.input.overrides);
-  for (const std::string& warning : warnings) log_warning(warning);
-  const Scenario& head = runs.front().scenario;
-  const std::string file = command.input.file.string();
-  if (!head.probe || !has_fiducials(head.probe->landmarks))
-    throw InputError(file, "the positions need the 'landmarks' Nz, Iz, LPA and RPA");
-  std::vector<Landmark> positions = head.probe->landmarks;
-  try {
-    std::ranges::copy(scalp_positions(head.geometry, Surface(head.geometry), head.probe->landmarks),
-                      std::back_inserter(positions));
-  } catch (const InputError& error) {
-    throw InputError(file, error.what());
-  }
-  std::vector<std::string> names = scalp_names(command.system);
-  std::erase_if(
-      names, [](const std::string& name) { return std::ranges::count(fiducial_names, name) > 0; });
-  names.insert(names.begin(), fiducial_names.begin(), fiducial_names.end());
-  std::cout << "name\tx\ty\tz\tunit\n";
-  for (const std::string& name : names) {
-    std::cout << fmt::format("{}\t{:.9g}\t{}\n", name,
-                             fmt::join(*find_landmark(positions, name), "\t"),
-                             head.length_unit.name);
-  }
-}
-
 namespace {
 
-Scenario read_study(const ScenarioInput& input) {
+void warn_of_other_bits(const Provenance& run) {
+  const std::string effect = ", so the traced path may part from the one that it scored";
+  if (run.oldest_stream_version != stream_version || run.stream_version != stream_version) {
+    log_warning("a version of mcsim with other bits ran this result" + effect);
+  } else if (run.math != "portable") {
+    log_warning("this result used fast math" + effect);
+  }
+}
+
+Scenario read_traced_study(const ScenarioInput& input) {
   if (is_result_file(input.file)) {
     const ResultOverview result = read_overview(input.file);
-    if (const Provenance& run = result.provenance;
-        run.oldest_stream_version != stream_version || run.stream_version != stream_version) {
-      log_warning(
-          "a version of mcsim with other bits ran this result, so the traced path may part from "
-          "the one that it scored");
-    } else if (run.math != "portable") {
-      log_warning(
-          "this result used fast math, so the traced path may part from the one that it scored");
-    }
+    warn_of_other_bits(result.provenance);
     return parse_scenario(result.scenario, input.file, input.overrides);
   }
   auto runs = read_input(input.file, input.overrides).runs;
@@ -127,10 +70,26 @@ std::string as_column(const std::string& text) {
   return text.empty() ? "" : fmt::format(" {:>10}", text);
 }
 
+/// `name` is that of the case, and is empty for a plain scenario.
+void print_trace(const Scenario& scenario, std::uint64_t history, const std::string& name) {
+  std::cout << fmt::format("# history {}, seed {}{}{}; lengths in {}, times in ns\n", history,
+                           scenario.seed, name.empty() ? "" : ", ", name, scenario.length_unit.name)
+            << fmt::format(
+                   "# {:<9} {:>14} {:>14} {:>14} {:>10} {:>10} {:>10} {:>14} {:>14}{}  {}\n",
+                   "event", "x", "y", "z", "ux", "uy", "uz", "time", "weight",
+                   as_column(kind_heading(scenario)), "in");
+  trace_history(scenario, history, [&](const TraceEvent& event) {
+    std::cout << fmt::format("{:<11} {:14.8g} {:10.7f} {:14.8g} {:14.8g}{}  {}\n", event.kind,
+                             fmt::join(event.position, " "), fmt::join(event.direction, " "),
+                             event.time, event.weight, as_column(kind_of(scenario, event)),
+                             event.name);
+  });
+}
+
 }  // namespace
 
 void execute(const TraceCommand& command) {
-  const Scenario study = read_study(command.input);
+  const Scenario study = read_traced_study(command.input);
   if (command.point >= point_count(study)) {
     throw InputError("--point",
                      fmt::format("the points are numbered from 0 to {}", point_count(study) - 1));
@@ -148,20 +107,7 @@ void execute(const TraceCommand& command) {
   if (command.history >= scenario.histories) {
     log_note(fmt::format("a run of this scenario ends with history {}", scenario.histories - 1));
   }
-  const std::string name = case_name(study, number);
-  std::cout << fmt::format("# history {}, seed {}{}{}; lengths in {}, times in ns\n",
-                           command.history, scenario.seed, name.empty() ? "" : ", ", name,
-                           scenario.length_unit.name)
-            << fmt::format(
-                   "# {:<9} {:>14} {:>14} {:>14} {:>10} {:>10} {:>10} {:>14} {:>14}{}  {}\n",
-                   "event", "x", "y", "z", "ux", "uy", "uz", "time", "weight",
-                   as_column(kind_heading(scenario)), "in");
-  trace_history(scenario, command.history, [&](const TraceEvent& event) {
-    std::cout << fmt::format("{:<11} {:14.8g} {:10.7f} {:14.8g} {:14.8g}{}  {}\n", event.kind,
-                             fmt::join(event.position, " "), fmt::join(event.direction, " "),
-                             event.time, event.weight, as_column(kind_of(scenario, event)),
-                             event.name);
-  });
+  print_trace(scenario, command.history, case_name(study, number));
 }
 
 }  // namespace mcsim::app

@@ -1,16 +1,15 @@
-// `schema`: the JSON Schema (draft 7) of scenarios, made from the table of keys.
+// `schema` prints the JSON Schema (draft 7) of scenarios, which it makes from the table of keys.
 #include <cmath>
 #include <iostream>
-#include <nlohmann/json.hpp>
 
 #include "app/commands/commands.hpp"
-#include "app/reference/key_reference.hpp"
+#include "app/json.hpp"
+#include "app/reference/key_text.hpp"
 #include "core/io/yaml/fields.hpp"
 
 namespace mcsim::app {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using keys::Key;
 using keys::Section;
 using keys::Type;
@@ -45,7 +44,7 @@ constexpr QuantityPattern quantity_patterns[] = {
                        R"([nNuUµμmMcC]?[mM](\^?-3|⁻³)|([nNuUµμmM]?[lL]|[cC][cC])(\^?-1|⁻¹))?)"},
     {"molarity", R"(\s*([pPnNuUµμmM]?(M|[mM][oO][lL]/[lL]))?)"}};
 
-/// The definitions that no row says anything of.
+/// Returns the definitions of the basic types, which do not depend on the table.
 Json fixed_definitions() {
   Json definitions = Json::parse(R"json({
     "flag": {"enum": [true, false, "true", "false", "yes", "no", "on", "off"]},

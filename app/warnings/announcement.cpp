@@ -1,16 +1,14 @@
+#include "app/warnings/announcement.hpp"
+
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 #include <utility>
 
 #include "app/log.hpp"
 #include "app/text.hpp"
-#include "app/warnings/snapping.hpp"
-#include "app/warnings/warnings.hpp"
-#include "core/scenario/probe.hpp"
 #include "core/scenario/study.hpp"
 
 namespace mcsim::app {
@@ -39,7 +37,7 @@ void warn_of_few_batches(const Scenario& study) {
                        : fmt::format("set a smaller batch_size (it is {})", study.batch_size)));
 }
 
-/// Adds how the spectrum of `source` and of each part of it was read, after the key that has it.
+/// Adds a key and a description for the spectrum of `source`, and for that of each of its parts.
 void describe_spectra(const Source& source, const std::string& key,
                       std::vector<std::pair<std::string, std::string>>& spectra) {
   for (std::size_t part = 0; part < source.mix.size(); ++part)
@@ -78,6 +76,7 @@ void note_spectra(const Scenario& study) {
   }
 }
 
+/// Whether the Legendre series of scattering between two groups is clearly negative at some angle.
 bool goes_negative(const NeutronProperties& data, std::size_t from, std::size_t to) {
   const double rate = data.scatter[0][from][to];
   for (int step = -32; step <= 32 && rate > 0 && data.scatter.size() > 1; ++step) {
@@ -116,59 +115,19 @@ void warn_of_mixed_bits(const Hardware& hardware, const std::vector<std::string>
       "): it is statistically right, but no unbroken run repeats it; --math portable avoids this");
 }
 
-std::string describe_fit(const LandmarkFit& fit, const std::string& unit) {
-  const auto worst = std::ranges::max_element(fit.residuals);
-  return fmt::format(
-      "probe: registered{} by {} fit to {}; scale {:.3f}; residuals {:.3g} {} rms, largest {:.3g} "
-      "{} ({})",
-      fit.unit.empty() ? "" : " from " + fit.unit, word_for(fit.kind), join_first(fit.names),
-      fit.scale, root_mean_square(fit.residuals), unit, *worst, unit,
-      fit.names[worst - fit.residuals.begin()]);
-}
-
-std::string describe_moves(const Scenario& study) {
-  std::vector<double> moves = study.probe->source_moved;
-  const std::size_t sources = moves.size();
-  std::ranges::copy(study.probe->detector_moved, std::back_inserter(moves));
-  const auto most = static_cast<std::size_t>(std::ranges::max_element(moves) - moves.begin());
-  return fmt::format(
-      "probe: snapping moved the optodes {0:.3g} {1} on average, and at most {2:.3g} {1} ({3})",
-      std::accumulate(moves.begin(), moves.end(), 0.0) / static_cast<double>(moves.size()),
-      study.length_unit.name, moves[most],
-      most < sources ? study.sources[most].name : study.detectors[most - sources].name);
-}
-
-/// Whether the study has several wavelengths, and no material differs between the first two.
-bool is_colourless(const Scenario& study) {
-  const std::size_t count = study.materials.size();
-  if (study.wavelengths.size() < 2 || study.sweep->optical.empty()) return false;
-  const std::span optical(study.sweep->optical);
-  const auto values = [](const OpticalProperties& own) {
-    return std::array{own.mua, own.mus, own.g, own.n};
-  };
-  return std::ranges::equal(optical.first(count), optical.subspan(count, count), {}, values,
-                            values);
-}
-
 }  // namespace
 
-std::vector<std::string> describe_probe(const Scenario& study) {
-  if (!has_channels(study)) return describe_snapping(study);
-  const Probe& probe = *study.probe;
-  std::vector<double> lengths;
-  lengths.reserve(probe.channels.size());
-  for (const auto& [source, detector] : probe.channels)
-    lengths.push_back(length_of(probe.sources[source] - study.detectors[detector].position));
-  std::vector<std::string> lines{
-      fmt::format("probe: {} sources, {} detectors and {} channels of {:.3g} to {:.3g} {}",
-                  probe.sources.size(), study.detectors.size(), lengths.size(),
-                  std::ranges::min(lengths), std::ranges::max(lengths), study.length_unit.name)};
-  if (probe.fit) lines.push_back(describe_fit(*probe.fit, study.length_unit.name));
-  lines.push_back(describe_moves(study));
-  if (is_colourless(study))
-    lines.emplace_back(
-        "probe: no material depends on the wavelength, so its wavelengths give the same results");
-  return lines;
+void warn_of_devices(const std::vector<Device>& devices) {
+  const bool on_cpu = devices.front().backend == Backend::cpu;
+  for (const std::string& cause : devices.front().unusable_gpus)
+    log_warning(cause + (on_cpu ? ". The CPU runs in its place" : ". It is left out"));
+
+  const auto slow = std::ranges::find(devices, true, &Device::needs_compiling);
+  if (slow != devices.end()) {
+    log_note("this build has no machine code for " + slow->gpu.architecture +
+             ", so the driver compiles the kernels, which can take minutes until it has cached "
+             "them; CMAKE_CUDA_ARCHITECTURES builds for the card");
+  }
 }
 
 void announce(const Scenario& study, const Hardware& hardware,
@@ -176,8 +135,7 @@ void announce(const Scenario& study, const Hardware& hardware,
   log_note(fmt::format("back end {} ({}), {} math", word_for(hardware.backend), hardware.device,
                        word_for(hardware.math)));
   note_histories(study);
-  for (const std::string& line : describe_probe(study)) log_note(line);
-  for (const std::string& line : describe_light(study)) log_note(line);
+  for (const std::string& note : setup_notes(study)) log_note(note);
   warn_of_few_batches(study);
   note_spectra(study);
   warn_of_negative_kernel(study);

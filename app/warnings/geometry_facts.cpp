@@ -19,7 +19,7 @@ const VoxelGrid* grid_with_voxels(const Geometry& geometry) {
   return grid != nullptr && grid->cells.values ? grid : nullptr;
 }
 
-/// Nothing for a voxel beyond the grid.
+/// Returns the voxel's place in the grid's array, or nothing if it lies beyond the grid.
 std::optional<std::size_t> place_in(const VoxelGrid& grid, const VoxelIndices& voxel) {
   for (int axis = 0; axis < 3; ++axis) {
     if (voxel[axis] < 0 || voxel[axis] >= grid.shape[axis]) return std::nullopt;
@@ -27,7 +27,7 @@ std::optional<std::size_t> place_in(const VoxelGrid& grid, const VoxelIndices& v
   return (voxel[2] * grid.shape[1] + voxel[1]) * grid.shape[0] + voxel[0];
 }
 
-/// For a point in the grid's own coordinates. It stops at one voxel beyond the grid.
+/// `point` is in the grid's own coordinates. The indices go at most one voxel beyond the grid.
 VoxelIndices voxel_at(const VoxelGrid& grid, const Point& point) {
   VoxelIndices voxel{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -128,7 +128,7 @@ double distance_to(const Geometry& geometry, const Point& point) {
                     geometry.shape);
 }
 
-/// True if that cannot be ruled out.
+/// Whether the shape has a flat face across z. It is true if that cannot be ruled out.
 bool may_have_level_face(const Shape& shape) {
   const auto is_upright = [](const auto& one) {
     return one.from[0] == one.to[0] && one.from[1] == one.to[1];
@@ -195,7 +195,7 @@ struct Envelope {
   double radius, slope;
 };
 
-/// Nothing for a source that may shine over a half space or more.
+/// Returns nothing for a source that may shine over a half space or more.
 std::optional<Envelope> envelope_of(const Source& source) {
   if (source.spread || source.rayleigh_range) return std::nullopt;
   const double half_size = (length_of(source.edges[0]) + length_of(source.edges[1])) / 2;
@@ -215,13 +215,13 @@ std::optional<Envelope> envelope_of(const Source& source) {
   }
 }
 
-/// Nothing in the surroundings, even if they are given a material.
+/// Returns nothing in the surroundings, even if they are given a material.
 std::optional<MaterialIndex> material_inside(const Geometry& geometry, const Point& point) {
   if (distance_to(geometry, point) > 0) return std::nullopt;
   return geometry.material_at(point);
 }
 
-/// In the tally's own coordinates, and no wider than the geometry.
+/// The space that a bin covers. It is in the tally's own coordinates, and cut to the geometry.
 struct BinRegion {
   Box box;
   std::optional<std::array<double, 2>> ring;  ///< With an `r` axis, in place of x and y.
@@ -244,7 +244,7 @@ BinRegion region_of(const Box& bounds, const Tally& tally, std::uint64_t bin) {
   return region;
 }
 
-/// Where each of three shares, from 0 to 1, leads in the region.
+/// Maps a point of the unit cube, `shares`, into the region.
 Point point_in(const BinRegion& region, const Point& shares) {
   Point point{};
   for (int axis = 0; axis < 3; ++axis)
@@ -257,7 +257,7 @@ Point point_in(const BinRegion& region, const Point& shares) {
 
 }  // namespace
 
-bool Cavities::hold(const VoxelGrid& grid, const Point& point) const {
+bool Cavities::contain(const VoxelGrid& grid, const Point& point) const {
   const auto place = place_in(grid, voxel_at(grid, grid.to_grid(point)));
   return voxels > 0 && place && (*grid.cells.values)[*place] == 0 && !open[*place];
 }

@@ -16,7 +16,7 @@ struct Cavities {
   Point first{};           ///< The centre of one of them, in the world.
   std::vector<bool> open;  ///< For each voxel: whether it is empty, and in no cavity.
 
-  [[nodiscard]] bool hold(const VoxelGrid& grid, const Point& point) const;
+  [[nodiscard]] bool contain(const VoxelGrid& grid, const Point& point) const;
 };
 
 /// Answers the questions that take a pass over all the voxels. It remembers the answers for the
@@ -33,7 +33,7 @@ class GeometryFacts {
   bool is_stepped(const Geometry& geometry);
 
  private:
-  /// Null unless the geometry is a grid that has its voxels.
+  /// Forgets the answers for any other grid. Returns null unless this is a grid with its voxels.
   const VoxelGrid* remember_grid(const Geometry& geometry);
 
   std::shared_ptr<const std::vector<std::uint16_t>> cells_;
@@ -48,7 +48,12 @@ std::vector<const Detector*> detectors_off_surface(const Scenario& scenario);
 /// Whether the surface in this sphere, or within a voxel of it, is a staircase of voxels.
 bool has_steps_near(const Geometry& geometry, const Sphere& sphere);
 
-/// Whether the surface has a flat face across z, where reflectance and transmittance are scored.
+/// Reflectance and transmittance take only what leaves by a flat face across z.
+inline bool needs_face_across_z(const Tally& tally) {
+  return tally.score == Score::reflectance || tally.score == Score::transmittance;
+}
+
+/// Whether the surface has such a face. It is true if that cannot be ruled out.
 bool has_face_across_z(const Geometry& geometry);
 
 /// Whether it is certain that no ray of a source, which is no mix, meets the geometry.

@@ -1,12 +1,10 @@
-// Checks and descriptions of cameras, fluorescence and polarised light.
+// Checks of cameras and fluorescence.
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include "app/warnings/setup_checks.hpp"
-#include "app/warnings/warnings.hpp"
 #include "core/setup/cameras.hpp"
 
 namespace mcsim::app {
@@ -17,6 +15,8 @@ double aperture_sine(const Scenario& scenario, const Camera& camera, double focu
   if (!camera.aperture) return camera.na.value_or(0) / index_at(scenario, camera);
   return *camera.aperture / std::hypot(*camera.aperture, 2 * focus);
 }
+
+// Each of the functions `doubt_of_...` returns a warning about a camera, or an empty text.
 
 std::string doubt_of_view(const CameraScene& scene) {
   if (scene.filled == 0)
@@ -86,41 +86,14 @@ std::string doubt_of_focus(const Scenario& scenario, const Camera& camera,
   if (blur < 3 * pixel) return {};
   return fmt::format(
       "it is focused on a clear surface, {0:.4g} {1} away. The sample lies about {2:.2g} {1} "
-      "behind "
-      "that, and is blurred over several pixels. Give `focus`, in which a clear depth counts as "
-      "that depth over its `n`",
+      "behind that, and is blurred over several pixels. Give `focus`, in which a clear depth "
+      "counts as that depth over its `n`",
       scene.focus, unit, depth);
 }
 
 bool is_by_band(const Tally& tally) {
   return has_axis(tally, AxisKind::band) || has_axis(tally, AxisKind::emission_wavelength);
 }
-
-template <class Test>
-std::vector<std::string> detectors_that(const Scenario& scenario, Test test) {
-  std::vector<std::string> keys;
-  for (const Detector& detector : scenario.detectors) {
-    if (test(detector)) keys.push_back("detectors." + detector.name);
-  }
-  return keys;
-}
-
-std::string describe_camera(const Scenario& scenario, const Tally& tally) {
-  const Camera& camera = tally.camera.value();
-  const CameraScene scene = scene_before(scenario, camera);
-  if (scene.filled == 0) return {};
-  const bool estimates = camera.next_event && tally.derivatives.empty() && scene.estimated > 0;
-  return fmt::format(
-      "tallies.{}: the camera is focused at {:.4g} {}, and the geometry fills {:.3g}% of its "
-      "field; "
-      "{}",
-      tally.name, scene.focus, scenario.length_unit.name, 100 * scene.filled,
-      estimates
-          ? fmt::format("estimates cover {:.3g}% of that", 100 * scene.estimated / scene.filled)
-          : "it counts exits");
-}
-
-}  // namespace
 
 Messages doubtful_cameras(const Scenario& scenario) {
   Messages messages;
@@ -143,24 +116,20 @@ Messages bands_added_together(const Scenario& scenario) {
   const std::string fault =
       "the source's own light and the fluorescence are added together, and the first is mostly far "
       "brighter. ";
-  const auto is_of_detectors = [](const Tally& tally) {
-    return tally.score == Score::reading || tally.score == Score::jacobian;
+  const auto adds_bands = [](const Tally& tally) {
+    return !is_by_band(tally) && tally.score != Score::reading && tally.score != Score::jacobian;
   };
-  Messages messages = about(tallies_that(scenario,
-                                         [&](const Tally& tally) {
-                                           return !is_by_band(tally) && !is_of_detectors(tally);
-                                         }),
-                            fault + "Add `band: all` to the `bins`");
-  const bool are_parted = std::ranges::any_of(scenario.tallies, [](const Tally& tally) {
+  Messages messages =
+      about(tallies_that(scenario, adds_bands), fault + "Add `band: all` to the `bins`");
+  const bool has_readings_by_band = std::ranges::any_of(scenario.tallies, [](const Tally& tally) {
     return tally.score == Score::reading && is_by_band(tally);
   });
-  if (are_parted || scenario.records) return messages;
+  if (has_readings_by_band || scenario.records) return messages;
   const auto is_unfiltered = [](const Detector& detector) { return detector.band == Band::all; };
-  std::ranges::copy(
-      about(detectors_that(scenario, is_unfiltered),
-            fault + "Give `band: emission` or `band: excitation`, or score `reading` with the bins "
-                    "{band: all}"),
-      std::back_inserter(messages));
+  const std::string remedy =
+      "Give `band: emission` or `band: excitation`, or score `reading` with the bins {band: all}";
+  for (const std::string& message : about(detectors_that(scenario, is_unfiltered), fault + remedy))
+    messages.push_back(message);
   return messages;
 }
 
@@ -168,11 +137,9 @@ Messages filters_without_dye(const Scenario& scenario) {
   if (is_fluorescent(scenario)) return {};
   const auto wants_emission = [](const Detector& one) { return one.band == Band::emission; };
   std::vector<std::string> keys = detectors_that(scenario, wants_emission);
-  std::ranges::copy(tallies_that(scenario,
-                                 [](const Tally& tally) {
-                                   return has_axis(tally, AxisKind::emission_wavelength);
-                                 }),
-                    std::back_inserter(keys));
+  for (const Tally& tally : scenario.tallies) {
+    if (has_axis(tally, AxisKind::emission_wavelength)) keys.push_back("tallies." + tally.name);
+  }
   return about(keys,
                "it takes only fluorescence, but no material has a `fluorophore`, so it reads 0");
 }
@@ -200,32 +167,20 @@ Messages decays_cut_off(const Scenario& scenario) {
   return {fmt::format(
       "cutoff.time: at {:g} ns it cuts off at least {:.0f}% of the fluorescence of '{}', whose "
       "lifetime is {:g} ns. Whatever is added up over time is that much too low. Raise it to "
-      "{:.2g} "
-      "ns or more",
+      "{:.2g} ns or more",
       scenario.cutoff.time, 100 * share, slowest->name, lifetime, 7 * lifetime)};
 }
 
-std::vector<std::string> describe_light(const Scenario& study) {
-  std::vector<std::string> lines;
-  if (is_polarised(study)) {
-    lines.emplace_back(
-        is_mueller(study) ? "polarisation is followed, for every polarisation of the source at once"
-        : study.source.polarisation ? "polarisation is followed"
-                                    : "polarisation is followed, from an unpolarised source");
-  }
-  if (is_fluorescent(study)) {
-    const std::uint32_t bands = emitted_bands(study);
-    lines.push_back(
-        fmt::format("fluorescence is followed{}; results count photons, and the balance adds up to "
-                    "1 + produced",
-                    bands > 1 ? fmt::format(" in {} bands", bands) : ""));
-  }
-  for (const Tally& tally : study.tallies) {
-    if (!tally.camera) continue;
-    if (std::string line = describe_camera(study, tally); !line.empty())
-      lines.push_back(std::move(line));
-  }
-  return lines;
+}  // namespace
+
+std::vector<SetupCheck> light_checks() {
+  using enum SetupCheck::Scope;
+  return {
+      {each_point, doubtful_cameras},
+      {each_point, bands_added_together},
+      {each_point, filters_without_dye},
+      {each_point, decays_cut_off},
+  };
 }
 
 }  // namespace mcsim::app

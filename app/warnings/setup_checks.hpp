@@ -1,37 +1,54 @@
-// What the checks before a run are made of. Each gives its messages about one case.
+// The checks before a run, and the helpers that they share. A check is a function that returns its
+// messages about one case. To add one, write it in the file of its topic, and list it at the end.
 #pragma once
 
-#include <spdlog/fmt/fmt.h>
-
+#include <functional>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "app/text.hpp"
+#include "app/warnings/geometry_facts.hpp"
 #include "core/scenario/scenario.hpp"
 
 namespace mcsim::app {
 
 using Messages = std::vector<std::string>;
 
-/// The source that runs, or each part of it if it is a mix, with its key.
-inline std::vector<std::pair<std::string, const Source*>> emitters_of(const Scenario& scenario) {
-  const std::string key = scenario.sources.empty()
-                              ? "source"
-                              : "sources." + scenario.sources[scenario.source_number].name;
-  const std::vector<Source>& mix = scenario.source.mix;
-  if (mix.empty()) return {{key, &scenario.source}};
-  std::vector<std::pair<std::string, const Source*>> parts;
-  for (std::size_t part = 0; part < mix.size(); ++part) {
-    if (mix[part].weight > 0) parts.emplace_back(fmt::format("{}.mix.{}", key, part), &mix[part]);
-  }
-  return parts;
-}
+struct SetupCheck {
+  /// A check runs once at each point of a sweep, or there once for each named source, which it then
+  /// finds in Scenario::source.
+  enum Scope { each_point, each_source };
 
-/// One message that begins with all the keys, or none if there are no keys.
-inline Messages about(const std::vector<std::string>& keys, const std::string& fault) {
-  if (keys.empty()) return {};
-  return {join_first(keys) + ": " + fault};
+  Scope scope;
+  std::function<Messages(const Scenario&)> find;
+};
+
+/// These look at the geometry, and at where the sources and detectors lie in it.
+std::vector<SetupCheck> placement_checks(GeometryFacts& facts);
+std::vector<SetupCheck> tally_checks();
+std::vector<SetupCheck> xray_checks();
+/// These look at cameras and fluorescence.
+std::vector<SetupCheck> light_checks();
+
+/// Returns one message that begins with all the keys, or none if there are no keys.
+Messages about(const std::vector<std::string>& keys, const std::string& fault);
+
+struct KeyedBeam {
+  std::string key;
+  const Source* beam;
+};
+
+/// Returns the source that runs, or each part of it if it is a mix.
+std::vector<KeyedBeam> keyed_beams(const Scenario& scenario);
+
+// Each of these returns the keys of the things that pass `test`.
+
+template <class Test>
+std::vector<std::string> beams_that(const Scenario& scenario, Test test) {
+  std::vector<std::string> keys;
+  for (const auto& [key, beam] : keyed_beams(scenario)) {
+    if (test(*beam)) keys.push_back(key);
+  }
+  return keys;
 }
 
 template <class Test>
@@ -44,24 +61,12 @@ std::vector<std::string> tallies_that(const Scenario& scenario, Test test) {
 }
 
 template <class Test>
-std::vector<std::string> emitters_that(const Scenario& scenario, Test test) {
+std::vector<std::string> detectors_that(const Scenario& scenario, Test test) {
   std::vector<std::string> keys;
-  for (const auto& [key, source] : emitters_of(scenario)) {
-    if (test(*source)) keys.push_back(key);
+  for (const Detector& detector : scenario.detectors) {
+    if (test(detector)) keys.push_back("detectors." + detector.name);
   }
   return keys;
 }
-
-// Those of cameras and fluorescence are in light_warnings.cpp.
-Messages doubtful_cameras(const Scenario& scenario);
-Messages bands_added_together(const Scenario& scenario);
-Messages filters_without_dye(const Scenario& scenario);
-Messages decays_cut_off(const Scenario& scenario);
-
-// Those of X-rays are in xray_warnings.cpp.
-Messages false_pulse_heights(const Scenario& scenario);
-Messages empty_images(const Scenario& scenario);
-Messages missing_bremsstrahlung(const Scenario& scenario);
-Messages bins_within_electron_range(const Scenario& scenario);
 
 }  // namespace mcsim::app

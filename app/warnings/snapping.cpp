@@ -2,12 +2,16 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <algorithm>
+
+#include "app/text.hpp"
 #include "core/scenario/probe.hpp"
 #include "core/setup/source_rays.hpp"
 
 namespace mcsim::app {
 namespace {
 
+/// A source or a detector that has snapped, and the distance that it moved.
 struct Snapped {
   std::string key;
   Point position;
@@ -31,21 +35,28 @@ std::vector<Snapped> snapped_in(const Scenario& study) {
 }
 
 std::string move_text(const Snapped& optode, const std::string& unit) {
-  const auto [x, y, z] = optode.position;
-  return fmt::format("{}: snapping moved it {:.3g} {} to [{:.4g}, {:.4g}, {:.4g}]", optode.key,
-                     optode.moved, unit, x + 0.0, y + 0.0, z + 0.0);
+  return fmt::format("{}: snapping moved it {:.3g} {} to {}", optode.key, optode.moved, unit,
+                     format_point(optode.position));
+}
+
+/// Whether it is a volume from a file, or a mesh.
+bool is_scanned(const Geometry& geometry) {
+  if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape))
+    return !grid->cells.origin.empty();
+  return std::holds_alternative<TetrahedralMesh>(geometry.shape);
 }
 
 }  // namespace
 
-std::vector<std::string> describe_snapping(const Scenario& study) {
+std::vector<std::string> snapping_notes(const Scenario& study) {
   constexpr std::size_t most_described = 8;
   const std::string& unit = study.length_unit.name;
   const std::vector<Snapped> all = snapped_in(study);
+  const bool has_one_source = list_beams(study).size() == 1;
   std::vector<std::string> lines;
   for (std::size_t i = 0; i < std::min(all.size(), most_described); ++i) {
     lines.push_back(move_text(all[i], unit));
-    if (all[i].is_detector && list_beams(study).size() == 1) {
+    if (all[i].is_detector && has_one_source) {
       lines.back() += fmt::format(", {:.3g} {} from the source",
                                   length_of(all[i].position - centre_of(study.source)), unit);
     }
@@ -55,12 +66,9 @@ std::vector<std::string> describe_snapping(const Scenario& study) {
   return lines;
 }
 
-std::vector<std::string> warnings_of_snapping(const Scenario& study) {
+std::vector<std::string> long_snaps(const Scenario& study) {
   // People aim at a block from afar on purpose, but they read a body's points off a viewer.
-  const auto* grid = std::get_if<VoxelGrid>(&study.geometry.shape);
-  if (grid ? grid->cells.origin.empty()
-           : !std::holds_alternative<TetrahedralMesh>(study.geometry.shape))
-    return {};
+  if (!is_scanned(study.geometry)) return {};
   const std::vector<Snapped> all = snapped_in(study);
   const auto furthest = std::ranges::max_element(all, {}, &Snapped::moved);
   if (furthest == all.end() || furthest->moved < extent_of(study.geometry).whole / 3) return {};

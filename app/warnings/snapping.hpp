@@ -1,4 +1,4 @@
-// Where `snap` has put the sources and detectors of a scenario that has no probe.
+// Reports where `snap` has put sources and detectors. A probe has notes and warnings of its own.
 #pragma once
 
 #include <string>
@@ -8,10 +8,12 @@
 
 namespace mcsim::app {
 
-/// Says where the first few went, and how far a detector then is from a lone source.
-std::vector<std::string> describe_snapping(const Scenario& study);
+/// Returns a line for each of the first few that snapped, with its move and its new position. If
+/// there is only one source, a detector's line also gives its distance from that.
+std::vector<std::string> snapping_notes(const Scenario& study);
 
-/// Names those that moved so far across a scanned body that their given place is likely a mistake.
-std::vector<std::string> warnings_of_snapping(const Scenario& study);
+/// Returns a warning if one moved so far across a scanned body that its given position is likely a
+/// mistake.
+std::vector<std::string> long_snaps(const Scenario& study);
 
 }  // namespace mcsim::app

@@ -13,7 +13,7 @@ namespace {
 
 double highest_energy(const Scenario& scenario) {
   double highest = 0;
-  for (const auto& [key, source] : emitters_of(scenario)) {
+  for (const auto& [key, source] : keyed_beams(scenario)) {
     for (const EnergyBin& bin : source->spectrum.bins) {
       if (bin.share > 0) highest = std::max(highest, bin.high);
     }
@@ -39,8 +39,6 @@ double narrowest_bin(const Tally& tally) {
   }
   return narrowest;
 }
-
-}  // namespace
 
 Messages false_pulse_heights(const Scenario& scenario) {
   if (scenario.particle != Particle::xray) return {};
@@ -108,6 +106,18 @@ Messages bins_within_electron_range(const Scenario& scenario) {
                            "which is more than a bin. So this is kerma, with no build-up at "
                            "surfaces and boundaries. Score `kerma` if that is what you want",
                            energy, range, scenario.length_unit.name));
+}
+
+}  // namespace
+
+std::vector<SetupCheck> xray_checks() {
+  using enum SetupCheck::Scope;
+  return {
+      {each_source, empty_images},
+      {each_point, false_pulse_heights},
+      {each_source, missing_bremsstrahlung},
+      {each_source, bins_within_electron_range},
+  };
 }
 
 }  // namespace mcsim::app
