@@ -26,8 +26,7 @@ struct Task {
 /// is one of several ranks that MPI has not joined.
 std::vector<Task> read_tasks(const RunCommand& command, bool is_unjoined);
 
-/// This is for --resume. It claims the output, and reads and checks the file there, if there is
-/// one.
+/// Claims the output for --resume, and reads and checks any file that is there.
 void open_earlier_result(const RunCommand& command, Task& task);
 
 }  // namespace mcsim::app

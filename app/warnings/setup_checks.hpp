@@ -14,8 +14,8 @@ namespace mcsim::app {
 using Messages = std::vector<std::string>;
 
 struct SetupCheck {
-  /// A check runs once at each point of a sweep, or there once for each named source, which it then
-  /// finds in Scenario::source.
+  /// A check runs once at each point of a sweep, or once for each source at each point. It then
+  /// finds that source in Scenario::source.
   enum Scope { each_point, each_source };
 
   Scope scope;

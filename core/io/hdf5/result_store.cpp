@@ -251,8 +251,7 @@ struct ResultStore::Contents {
       temporary.numbers.push_back(result.number);
       entry.in_memory = borrow(result.sums, result.chain, result.outputs);
     }
-    // The parts that outlast a loss may hold records of lost cases, so no checkpoint can count
-    // them.
+    // Parts that outlast a loss may hold records of lost cases, so no checkpoint can count them.
     if (has_lost_parts) return publish(effort, output.parts().list().folder, write_joined);
     publish(effort, output.parts().list().folder, write_checkpoint);
     output.parts().count_all();
