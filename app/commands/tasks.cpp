@@ -1,3 +1,7 @@
+#include "app/commands/tasks.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
 #include <fstream>
 #include <thread>
 

@@ -7,7 +7,7 @@
 #include "app/text.hpp"
 #include "app/warnings/setup_checks.hpp"
 #include "app/warnings/snapping.hpp"
-#include "core/setup/fine_features.hpp"
+#include "core/setup/frame.hpp"
 
 namespace mcsim::app {
 namespace {

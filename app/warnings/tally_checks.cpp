@@ -5,7 +5,6 @@
 
 #include "app/warnings/setup_checks.hpp"
 #include "core/setup/fine_features.hpp"
-#include "core/setup/frame.hpp"
 
 namespace mcsim::app {
 namespace {
