@@ -46,22 +46,17 @@ TEST_P(CompiledKernels, Compile) {
   EXPECT_THAT(code, testing::HasSubstr(".text.transport"));
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    , CompiledKernels,
-    testing::Values("layers_by_material", "layers_phase_table_and_mix", "voxels_fluence",
-                    "voxels_dense", "voxels_detectors_alone", "layers_fine_maps",
-                    "voxels_mirrors_xorwow", "voxels_oblique_detectors_mrg", "solids_nested",
-                    "voxels_steered_detectors", "xray_voxels_steered_points",
-                    "neutron_solids_steered_points_and_fission", "xray_voxels_woodcock",
-                    "xray_solids_splitting", "xray_voxels_panel_and_orbit", "xray_solids_pulses",
-                    "neutron_solids_fission_and_multiplicity",
-                    "neutron_layers_fission_splitting_philox", "tetrahedra_by_element",
-                    "voxels_smooth", "neutron_lattice_woodcock", "layers_measures",
-                    "voxels_jacobian_of_mus", "light_layers_mueller_camera",
-                    "light_voxels_birefringent_analysers", "light_solids_reabsorption_perspective",
-                    "light_voxels_steered_dye", "light_tetrahedra_dye_camera",
-                    "nuclides_cells_criticality"),
-    [](const auto& test) { return std::string(test.param); });
+// Each takes seconds, so these few span the particles, the geometries, both kinds of arithmetic and
+// the main features. With a GPU, KernelsOfAScenario compiles and runs every pinned scenario.
+INSTANTIATE_TEST_SUITE_P(, CompiledKernels,
+                         testing::Values("voxels_fluence", "voxels_oblique_detectors_mrg",
+                                         "voxels_smooth", "solids_nested",
+                                         "light_layers_mueller_camera",
+                                         "light_tetrahedra_dye_camera",
+                                         "xray_voxels_panel_and_orbit", "xray_solids_pulses",
+                                         "neutron_layers_fission_splitting_philox",
+                                         "voxels_steered_detectors", "nuclides_cells_criticality"),
+                         [](const auto& test) { return std::string(test.param); });
 
 TEST(KernelSources, DependOnFeaturesAndNotOnNumbers) {
   const auto text_of = [](const std::string& mua, const std::string& bins) {
