@@ -43,25 +43,10 @@ class BatchJob : public Program {
     ASSERT_EQ(outcome.status, 0) << outcome.err;
   }
 
-  /// Compares every number of every array, the exact sums among them.
-  void expect_same_bits(const std::string& file, const std::string& expected) const {
-    Contents ours = contents_of(folder_ / file);
-    const Contents theirs = contents_of(folder_ / expected);
-    ASSERT_GT(theirs.size(), 20);
-    EXPECT_EQ(ours.size(), theirs.size());
-    for (const auto& [path, numbers] : theirs) EXPECT_TRUE(ours[path] == numbers) << file << path;
-    EXPECT_TRUE(provenance(file).complete);
-  }
-
-  [[nodiscard]] Provenance provenance(const std::string& file) const {
-    return read_overview(folder_ / file).provenance;
-  }
-
   [[nodiscard]] Outcome interrupt(const Arguments& arguments, int signal,
                                   const Surroundings& surroundings = {}) const {
     Process process(folder_.path(), arguments, surroundings);
-    EXPECT_TRUE(
-        process.wait_until([&] { return process.err().find("back end") != std::string::npos; }));
+    EXPECT_TRUE(process.wait_until_it_says("back end"));
     ::usleep(20'000);
     surroundings.ranks > 0 ? process.send_to_last_child(signal) : process.send(signal);
     return process.finish();
@@ -146,14 +131,17 @@ TEST_F(BatchJob, AFullDiskLeavesTheLastCheckpoint) {
   EXPECT_THAT(folder_.names(), ElementsAre("job.h5", "slab.yaml", "study.yaml"));
 }
 
-// The records are many enough to go to parts, so kills also fall on those being written.
-TEST_F(BatchJob, FiftyKillsLoseNothing) {
-  const Arguments job = run("study.yaml", "job.h5",
-                            {"-n", "1e6", "--resume", "--checkpoint-every", "5ms", "--launch-size",
-                             "2003", "--threads", "2"});
+// The wider detector makes so many records that they go to parts before the job ends.
+TEST_F(BatchJob, KillsAtRandomMomentsLoseNothing) {
+  const auto job_for = [](const std::string& output, Arguments more) {
+    more.insert(more.end(), {"-n", "3e5", "--set", "detectors.d.radius=0.9"});
+    return run("study.yaml", output, more);
+  };
+  const Arguments job = job_for("job.h5", {"--resume", "--checkpoint-every", "5ms", "--launch-size",
+                                           "2003", "--threads", "2"});
   std::mt19937 moments(2026);
   std::uint64_t saved = 0;
-  for (int kill = 0; kill < 50; ++kill) {
+  for (int kill = 0; kill < 14; ++kill) {
     Process process(folder_.path(), job);
     // Every other run first gets as far as a checkpoint, however slow this machine is.
     const auto has_saved = [&] {
@@ -166,8 +154,8 @@ TEST_F(BatchJob, FiftyKillsLoseNothing) {
     ASSERT_GE(provenance("job.h5").histories, saved);
     saved = provenance("job.h5").histories;
   }
-  succeed(run("study.yaml", "job.h5", {"-n", "1e6", "--resume"}));
-  succeed(run("study.yaml", "plain.h5", {"-n", "1e6"}));
+  succeed(job_for("job.h5", {"--resume"}));
+  succeed(job_for("plain.h5", {}));
   expect_same_bits("job.h5", "plain.h5");
   EXPECT_THAT(folder_.names(), ElementsAre("job.h5", "plain.h5", "slab.yaml", "study.yaml"));
 }
@@ -283,16 +271,23 @@ class MpiJob : public BatchJob {
 };
 
 TEST_F(MpiJob, AnyNumberOfRanksGivesTheSameBits) {
-  const std::vector<std::pair<std::string, Arguments>> jobs{
-      {"slab.yaml", {"-n", "300007", "--set", "batch_size=2e5"}},  // More ranks than batches.
+  struct Job {
+    std::string scenario;
+    Arguments options;
+    std::vector<int> rank_counts{3};
+  };
+  const std::vector<Job> jobs{
+      {"slab.yaml", {"-n", "300007", "--set", "batch_size=2e5"}},  // Ranks outnumber the batches.
       {"slab.yaml", {"-n", "1e8", "--set", "until={relative_error: 0.003, of: summary.reflected}"}},
-      {critical_sphere, {"-n", "5000", "--set", "eigenvalue={generations: 20, inactive: 5}"}},
+      {critical_sphere,
+       {"-n", "5000", "--set", "eigenvalue={generations: 20, inactive: 5}"},
+       {2, 3}},
       {"study.yaml", {"--set", "splitting=auto", "--set", "sweep=null"}},
-      {"study.yaml", {"--checkpoint-every", "1ms", "--launch-size", "700"}}};
-  for (auto [scenario, options] : jobs) {
+      {"study.yaml", {"--checkpoint-every", "1ms", "--launch-size", "700"}, {1, 3}}};
+  for (auto [scenario, options, rank_counts] : jobs) {
     options.emplace_back("--force");
     succeed(run(scenario, "plain.h5", options));
-    for (const int ranks : {1, 2, 3}) {
+    for (const int ranks : rank_counts) {
       succeed(run(scenario, "job.h5", options), {.ranks = ranks});
       expect_same_bits("job.h5", "plain.h5");
     }

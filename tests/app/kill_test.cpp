@@ -3,7 +3,6 @@
 #include <signal.h>
 
 #include "core/data/xray_data.hpp"
-#include "core/io/result_file.hpp"
 #include "tests/app/program.hpp"
 
 namespace mcsim::test::killed {
@@ -79,7 +78,7 @@ tallies: {a: {score: absorption, bins: {material: all}}})"},
 
 class KilledRun : public Program, public testing::WithParamInterface<Kind> {
  protected:
-  /// Of a batch, or of a generation.
+  /// The number of histories in a batch, or in a generation.
   static constexpr std::uint64_t batch = 500;
 
   static bool is_critical() { return GetParam().scenario.find("eigenvalue") != std::string::npos; }
@@ -100,8 +99,6 @@ class KilledRun : public Program, public testing::WithParamInterface<Kind> {
     all.insert(all.end(), more.begin(), more.end());
     return all;
   }
-
-  [[nodiscard]] Provenance of_job() const { return read_overview(folder_ / "job.h5").provenance; }
 };
 
 TEST_P(KilledRun, ResumesToTheBitsOfAnUnbrokenOne) {
@@ -114,26 +111,21 @@ TEST_P(KilledRun, ResumesToTheBitsOfAnUnbrokenOne) {
                 run(900'000, "job.h5",
                     {"--checkpoint-every", "1ms", "--launch-size", "337", "--threads", "1"}));
   ASSERT_TRUE(first.wait_until([&] {
-    return std::filesystem::exists(folder_ / "job.h5") && of_job().histories > batch;
+    return std::filesystem::exists(folder_ / "job.h5") && provenance("job.h5").histories > batch;
   })) << first.err();
   first.send(SIGKILL);
   ASSERT_EQ(first.finish().signal, SIGKILL);
-  ASSERT_FALSE(of_job().complete);
+  ASSERT_FALSE(provenance("job.h5").complete);
 
-  const std::uint64_t saved = of_job().histories, batches = saved / batch + 3;
+  const std::uint64_t saved = provenance("job.h5").histories, batches = saved / batch + 3;
   const Outcome resumed = mcsim(run(batches, "job.h5", {"--resume", "--threads", "2"}));
   ASSERT_EQ(resumed.status, 0) << resumed.err;
   EXPECT_THAT(resumed.err, testing::HasSubstr("resuming job.h5"));
-  EXPECT_TRUE(of_job().complete);
   const Outcome unbroken = mcsim(run(batches, "unbroken.h5", {"--threads", "1"}));
   ASSERT_EQ(unbroken.status, 0) << unbroken.err;
 
-  Contents ours = contents_of(folder_ / "job.h5");
-  const Contents theirs = contents_of(folder_ / "unbroken.h5");
-  ASSERT_GT(theirs.size(), 20);
-  EXPECT_EQ(ours.size(), theirs.size());
-  for (const auto& [path, bits] : theirs)
-    EXPECT_TRUE(ours[path] == bits) << path << ", resumed from " << saved;
+  SCOPED_TRACE("resumed from " + std::to_string(saved));
+  expect_same_bits("job.h5", "unbroken.h5");
 }
 
 INSTANTIATE_TEST_SUITE_P(, KilledRun, testing::ValuesIn(kinds),

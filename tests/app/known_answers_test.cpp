@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <span>
 
 #include "tests/app/program.hpp"
 #include "tests/rng/support.hpp"
@@ -21,40 +20,41 @@ std::string one_on_each_line(const rng::test::Words& words) {
 
 class KnownAnswers : public Program, public ::testing::WithParamInterface<std::string> {
  protected:
-  /// Several processes run at once, because each waits long for a GPU's driver.
-  void expect_every_row(const std::string& backend) const {
-    const std::vector<KnownAnswer> answers = rng::test::known_answers(GetParam());
-    ASSERT_EQ(answers.size(), GetParam() == "philox" ? 42U : 21U);
-    constexpr std::size_t at_once = 7;
-    for (std::size_t first = 0; first < answers.size(); first += at_once) {
-      std::deque<Process> processes;
-      const auto group =
-          std::span(answers).subspan(first, std::min(at_once, answers.size() - first));
-      for (const KnownAnswer& answer : group) {
-        const auto [seed, subsequence, offset] = answer.position;
-        processes.emplace_back(
-            folder_.path(),
-            Arguments{"rng", "--engine", GetParam(), "--seed", std::to_string(seed),
-                      "--subsequence", std::to_string(subsequence), "--offset",
-                      std::to_string(offset), "--count", "8", "--backend", backend});
-      }
-      for (const auto& [position, words] : group) {
-        const Outcome outcome = processes.front().finish();
-        processes.pop_front();
-        EXPECT_EQ(outcome.status, 0) << outcome.err;
-        EXPECT_EQ(outcome.out, one_on_each_line(words))
-            << "at " << position.seed << ", " << position.subsequence << ", " << position.offset;
-      }
+  /// The library's tests check every row. Here the command must only pass on its options, so it
+  /// gets the rows whose seed, subsequence and offset all exceed 1.
+  void expect_known_words(const std::string& backend) const {
+    std::vector<KnownAnswer> answers = rng::test::known_answers(GetParam());
+    std::erase_if(answers, [](const KnownAnswer& answer) {
+      const auto [seed, subsequence, offset] = answer.position;
+      return std::min({seed, subsequence, offset}) <= 1;
+    });
+    ASSERT_GE(answers.size(), 7U);
+
+    // The processes run at once, because each waits long for a GPU's driver.
+    std::deque<Process> processes;
+    for (const KnownAnswer& answer : answers) {
+      const auto [seed, subsequence, offset] = answer.position;
+      processes.emplace_back(
+          folder_.path(), Arguments{"rng", "--engine", GetParam(), "--seed", std::to_string(seed),
+                                    "--subsequence", std::to_string(subsequence), "--offset",
+                                    std::to_string(offset), "--count", "8", "--backend", backend});
+    }
+    for (const auto& [position, words] : answers) {
+      const Outcome outcome = processes.front().finish();
+      processes.pop_front();
+      EXPECT_EQ(outcome.status, 0) << outcome.err;
+      EXPECT_EQ(outcome.out, one_on_each_line(words))
+          << "at " << position.seed << ", " << position.subsequence << ", " << position.offset;
     }
   }
 };
 
-TEST_P(KnownAnswers, OnTheCpu) { expect_every_row("cpu"); }
+TEST_P(KnownAnswers, OnTheCpu) { expect_known_words("cpu"); }
 
 TEST_P(KnownAnswers, OnTheGpu) {
   const std::string backend = gpu_backend();
   if (backend.empty()) GTEST_SKIP() << "no GPU";
-  expect_every_row(backend);
+  expect_known_words(backend);
 }
 
 INSTANTIATE_TEST_SUITE_P(RngCommand, KnownAnswers,

@@ -87,6 +87,10 @@ bool Process::wait_until(const std::function<bool()>& condition) const {
   return true;
 }
 
+bool Process::wait_until_it_says(const std::string& text) const {
+  return wait_until([&] { return err().find(text) != std::string::npos; });
+}
+
 void Process::send(int signal) const {
   if (id_ > 0) ::kill(id_, signal);
 }
@@ -149,6 +153,15 @@ void Program::expect_refusal(const Arguments& arguments, const std::string& mess
   EXPECT_THAT(outcome.err, ::testing::Not(::testing::HasSubstr("HDF5-DIAG")));
   EXPECT_EQ(outcome.out, "");
   EXPECT_EQ(folder_.names(), before);
+}
+
+void Program::expect_same_bits(const std::string& result, const std::string& expected) const {
+  Contents ours = contents_of(folder_ / result);
+  const Contents theirs = contents_of(folder_ / expected);
+  ASSERT_GT(theirs.size(), 20);
+  EXPECT_EQ(ours.size(), theirs.size());
+  for (const auto& [path, bits] : theirs) EXPECT_TRUE(ours[path] == bits) << result << path;
+  EXPECT_TRUE(provenance(result).complete);
 }
 
 Contents contents_of(const std::filesystem::path& result) {

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/result_file.hpp"
 #include "tests/core/io/hdf5/scratch_folder.hpp"
 
 namespace mcsim::test {
@@ -42,6 +43,9 @@ class Process {
 
   /// Polls until `condition` holds. False if the program ends first.
   [[nodiscard]] bool wait_until(const std::function<bool()>& condition) const;
+
+  /// Polls until stderr holds `text`. False if the program ends first.
+  [[nodiscard]] bool wait_until_it_says(const std::string& text) const;
 
   [[nodiscard]] std::string err() const { return read_file(captured_ / "err"); }
   void send(int signal) const;
@@ -78,6 +82,13 @@ class Program : public ::testing::Test {
   /// Expects exit status 2, `message` on stderr, nothing on stdout and no new file.
   void expect_refusal(const Arguments& arguments, const std::string& message,
                       const Surroundings& surroundings = {}) const;
+
+  [[nodiscard]] Provenance provenance(const std::string& result) const {
+    return read_overview(folder_ / result).provenance;
+  }
+
+  /// Expects a complete result, with the bits of `expected` in every array of numbers.
+  void expect_same_bits(const std::string& result, const std::string& expected) const;
 
   ScratchFolder folder_;
 };

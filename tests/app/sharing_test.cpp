@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 #include <signal.h>
 
-#include "core/io/result_file.hpp"
 #include "tests/app/program.hpp"
 
 namespace mcsim::test {
@@ -21,14 +20,10 @@ class Sharing : public Program {
     return run_slab(more);
   }
 
-  static bool says(const Process& process, const std::string& text) {
-    return process.wait_until([&] { return process.err().find(text) != std::string::npos; });
-  }
-
   [[nodiscard]] std::vector<std::uint64_t> seeds_of_results() const {
     std::vector<std::uint64_t> seeds;
     for (const std::string& name : folder_.names()) {
-      if (name.ends_with(".h5")) seeds.push_back(read_overview(folder_ / name).provenance.seed);
+      if (name.ends_with(".h5")) seeds.push_back(provenance(name).seed);
     }
     return seeds;
   }
@@ -46,13 +41,13 @@ TEST_F(Sharing, RunsOnOneOutputAllKeepTheirResults) {
   first.send(SIGTERM);
   EXPECT_EQ(first.finish().status, 75);
   EXPECT_THAT(seeds_of_results(), UnorderedElementsAre(1, 2, 3));
-  EXPECT_EQ(read_overview(folder_ / "slab.h5").provenance.seed, 1U);
+  EXPECT_EQ(provenance("slab.h5").seed, 1U);
 }
 
 TEST_F(Sharing, ForceSparesAResultThatEndedMeanwhile) {
   write_file(folder_ / "slab.h5", "old");
   Process slow(folder_.path(), endless_run({"--seed", "1", "--force"}));
-  ASSERT_TRUE(says(slow, "back end"));
+  ASSERT_TRUE(slow.wait_until_it_says("back end"));
   ASSERT_EQ(mcsim(run_slab({"--seed", "2", "--force"})).status, 0);
   slow.send(SIGTERM);
   EXPECT_THAT(slow.finish().err, HasSubstr("moved the earlier slab.h5"));
@@ -63,7 +58,7 @@ TEST_F(Sharing, ALivingRunBlocksResumeAndMergeButAKilledOneDoesNot) {
   ASSERT_EQ(mcsim(run_slab({"-o", "other.h5"})).status, 0);
   fs::create_symlink("slab.h5", folder_ / "link");
   Process first(folder_.path(), endless_run({"--resume"}));
-  ASSERT_TRUE(says(first, "back end"));
+  ASSERT_TRUE(first.wait_until_it_says("back end"));
   first.send(SIGSTOP);
   expect_refusal(run_slab({"--resume", "-o", "link"}), "another run (process");
   expect_refusal({"merge", "other.h5", "-o", "slab.h5", "--force"}, "another run (process");
@@ -83,7 +78,7 @@ TEST_F(Sharing, OutputGoesThroughSymbolicLinks) {
     EXPECT_TRUE(fs::is_symlink(folder_ / "link.h5") && fs::is_symlink(folder_ / "disk/near.h5"));
   }
   for (const char* name : {"disk/real.h5", "disk/real.1.h5"})
-    EXPECT_EQ(read_overview(folder_ / name).provenance.histories, 3000U);
+    EXPECT_EQ(provenance(name).histories, 3000U);
 
   fs::create_symlink("loop", folder_ / "loop");
   expect_refusal(run_slab({"-o", "loop"}), "symbolic links");
@@ -95,13 +90,13 @@ TEST_F(Sharing, AHardLinkKeepsTheEarlierResultWithAWarning) {
   ASSERT_EQ(mcsim(run_slab()).status, 0);
   fs::create_hard_link(folder_ / "slab.h5", folder_ / "backup.h5");
   EXPECT_THAT(mcsim(run_slab({"--resume", "-n", "3000"})).err, HasSubstr("hard links"));
-  EXPECT_EQ(read_overview(folder_ / "backup.h5").provenance.histories, 2000U);
+  EXPECT_EQ(provenance("backup.h5").histories, 2000U);
 }
 
 TEST_F(Sharing, WorkOutlivesItsFolder) {
   fs::create_directory(folder_ / "gone");
   Process process(folder_.path(), endless_run({"-o", "gone/out.h5"}));
-  ASSERT_TRUE(says(process, "back end"));
+  ASSERT_TRUE(process.wait_until_it_says("back end"));
   fs::remove_all(folder_ / "gone");
   process.send(SIGTERM);
   const Outcome outcome = process.finish();
