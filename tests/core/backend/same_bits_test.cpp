@@ -38,7 +38,8 @@ Scenario everything(double histories, std::string_view engine = "xoshiro128pp") 
 
 TEST(SameBits, OnEveryInstructionSet) {
   for (const std::string_view engine : available_engines()) {
-    const Scenario scenario = everything(5'003, engine);
+    Scenario scenario = everything(5'003, engine);
+    scenario.batch_size = 2000;  // Each batch costs a pass over the large map.
     const Result widest = simulate(scenario, on_cpu());
     for (const InstructionSet set : usable_instruction_sets()) {
       RunOptions options = on_cpu();
@@ -73,7 +74,8 @@ geometry:
 }
 
 TEST(SameBits, InVoxelsAndSolids) {
-  for (const Scenario& scenario : in_three_dimensions(10'007)) {
+  for (Scenario scenario : in_three_dimensions(10'007)) {
+    scenario.batch_size = 2000;
     const Result widest = simulate(scenario, on_cpu());
     EXPECT_GT(value(widest, "absorbed"), 0.1);
     for (const InstructionSet set : usable_instruction_sets()) {
@@ -102,7 +104,8 @@ TEST(SameBits, ForEveryEngineOnAnyThreadsAndLaunchSize) {
   split.threads = 3;
   split.launch_size = 333;
   for (const std::string_view engine : available_engines()) {
-    const Scenario scenario = everything(2003, engine);
+    Scenario scenario = everything(2003, engine);
+    scenario.batch_size = 200;
     EXPECT_TRUE(simulate(scenario, split).sums == simulate(scenario, on_cpu()).sums) << engine;
   }
 }

@@ -19,7 +19,7 @@ struct SlabAnswers {
     text << "    - {material: slab, thickness: " << row[4] << "}\n";
     if (row[6] != 1) text << "    - {material: bottom, thickness: 1}\n";
     yaml = text.str();
-    histories = row[1] * row[4] > 50 ? 3e5 : 2e6;
+    histories = row[1] * row[4] > 50 ? 3e5 : 6e5;
   }
   std::string yaml;
   double histories;

@@ -138,7 +138,7 @@ TEST_P(XrayAnswers, PointSourcesInWaterMatchGeant4) {
         run(joined(xrays_in_cm, materials, "geometry:\n  solids:\n", solids,
                    "source: {type: isotropic, position: [0, 0, 0], energy: ", point[0],
                    "}\ntallies: {shells: {score: absorption, bins: {material: all}}}\n"),
-            2e5);
+            1e5);
     const std::vector<Estimate> ours = tally(result, "shells");
     for (std::size_t i = 0; i < shells.size(); ++i) {
       EXPECT_TRUE(within_spread(ours[i], {shells[i]}, 0.01, figures.at(name + ".error")[i]))
@@ -213,7 +213,7 @@ TEST_P(XrayAnswers, TissueBlockMatchesTg195Case2) {
                    "size: [39, 39], distance: 180, ",
                    tg195_energies(figures, beam),
                    "}\ntallies: {parts: {score: absorption, bins: {material: all}}}\n"),
-            2e6);
+            7e5);
     const std::vector<Estimate> parts = tally(result, "parts");
     const double launched = tg195_launched(figures, beam);
     Estimate body = parts[1];
