@@ -26,7 +26,12 @@ mcsim_test(transport_tests
   LIBRARIES mcsim_test_support)
 
 mcsim_test(steering_tests
-  SOURCES tally/sparse_test.cpp transport/point_tally_test.cpp transport/steering_test.cpp
+  SOURCES
+    importance/search_test.cpp
+    tally/sparse_test.cpp
+    transport/point_tally_test.cpp
+    transport/steered_light_test.cpp
+    transport/steering_test.cpp
   LIBRARIES mcsim_test_support)
 
 mcsim_test(geometry_tests
