@@ -4,6 +4,11 @@ set(MCSIM_PYTHON "" CACHE FILEPATH "A Python with the test requirements of pypro
 # test has one core, from which the idle threads of BLAS would only take time.
 set(environment MCSIM_PROGRAM=$<TARGET_FILE:mcsim> PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1)
 
+# test_schema.py finds this by its place in the build folder.
+add_executable(read_scenarios read_scenarios.cpp)
+target_link_libraries(read_scenarios PRIVATE mcsim_scenario_io)
+target_compile_options(read_scenarios PRIVATE -O0)
+
 function(add_python_test name)
   add_test(NAME Python.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${MCSIM_PYTHON} -m pytest --quiet -p no:cacheprovider ${ARGN})

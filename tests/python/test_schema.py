@@ -20,264 +20,9 @@ ROOT = Path(__file__).resolve().parents[2]
 SCHEMA = json.loads((ROOT / "configs/scenario.schema.json").read_text(encoding="utf-8"))
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 load = partial(yaml.load, Loader=yaml.CSafeLoader)
-
-# Between them these hold every map and every choice of words, as a test below makes sure.
-CORPUS = [
-    """
-    particle: optical
-    histories: 1e3
-    batch_size: 10
-    rng: {engine: philox, seed: 3}
-    units: {length: mm}
-    materials:
-      a: {mua: 1 /cm, mus: 2, g: 0.5, n: 1.4, phase: henyey_greenstein}
-      b: {musp: 1 mm^-1, phase: {type: two_term, g1: 0.5, g2: -0.5, fraction: 0.5}}
-      c: {phase: {type: gegenbauer, g: 0.5, alpha: 1}}
-      d: {phase: {type: table, angles: [0, 180 deg], values: [1, 2]}}
-    geometry:
-      layers: [{material: a, thickness: 200 µm}, {material: a, thickness: inf}]
-      outside: a
-      above: null
-      below: b
-      fresnel: true
-    source: {type: fiber, position: [0, 0, 0], direction: [0, 0, 1], snap: false, entry: direct,
-             flight_in: vacuum, radius: 1, na: 0.2, power: 2 mW}
-    detectors: {near: {position: [1, 0, 0], radius: 1, na: 0.5, direction: [0, 0, 1], snap: no}}
-    detector_times: {edges: [0, 10 ps]}
-    records: true
-    tallies:
-      exit:
-        score: reflectance
-        bins: {r: {from: 0, to: 2 cm, count: 2}, angle: {from: 0, to: 1 rad, count: 2}}
-      paths: {score: jacobian, bins: {material: all}, pairs: {max_separation: 5}}
-    cutoff: {time: 5, collisions: 1e3, reflections: 20_000}
-    roulette: {below: 1e-4, survival: 0.1}
-    until: {relative_error: 0.1, of: summary.absorbed, above: 0.1}
-    """,
-    """
-    histories: 10
-    materials: {a: {mua: 1}}
-    geometry:
-      voxels:
-        shape: [2, 2, 2]
-        spacing: 1
-        origin: [0, 0, 0]
-        axes: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
-        file: {path: labels.raw, type: uint8}
-        labels: {1: a}
-        paint: [{cylinder: {from: [0, 0, 0], to: [1, 0, 0], radius: 1}, material: null}]
-        maps: {mua: {path: map.npy, order: zyx}, n: map.npy}
-        surface: smooth
-      regions: {labels: {1: organ}}
-      boundaries: {all: open, z_max: absorb}
-    sources:
-      both:
-        pulse_energy: 1 nJ
-        mix:
-          - {type: cone, half_angle: 10, weight: 2}
-          - {type: gaussian, waist: 1, focus: 5}
-          - {type: pattern, image: [[1, 0]], edges: [[1, 0, 0], [0, 1, 0]]}
-          - {type: collimated, size: [1, 1], distance: 5}
-          - {type: volume, sphere: {center: [1, 1, 1], radius: 1}}
-    tallies: {all: {score: fluence, bins: {voxels: all, t: {from: 0, to: 1, count: 2}}}}
-    """,
-    """
-    histories: 10
-    wavelengths: [600, 0.7 um]
-    share_paths: false
-    absorbers: {dye: {wavelengths: [500, 800], values: [1, 2], unit: /cm}}
-    materials:
-      a: {absorbers: {blood: 0.1, dye: 2}, saturation: 0.5, musp: skin, brownian: 1e-6, flow: 1}
-      b: {mus: {at_500nm: 1, power: 1, rayleigh: 0.5}}
-    geometry: {layers: [{material: a, thickness: 1}]}
-    source: {type: disk, radius: 1, irradiance: 100 mW/cm2, exposure: 2 min}
-    detectors: {tip: {type: fiber, position: [0, 0, 0], direction: [0, 1, 1], size: [1, 2]}}
-    tallies:
-      fd: {score: reading, bins: {frequency: [0, 1 GHz]}, derivatives: [mua]}
-      dcs: {score: reflectance, bins: {delay: 1 us, fx: 0.1}, derivatives: mus}
-      gated: {score: jacobian, of: mus, bins: {material: all, arrival: {edges: [0, 1]}}}
-    """,
-    """
-    particle: xray
-    histories: 10
-    doppler: false
-    bremsstrahlung: true
-    materials: {a: water}
-    geometry:
-      voxels: {ct: map.npy, calibration: {density: [[0, 1], [9, 2]], tissues: {0: a}}}
-      regions: {masks: {organ: map.npy}}
-    source:
-      type: collimated
-      position: [1, -50, 1]
-      direction: [0, 1, 0]
-      up: [0, 0, 1]
-      size: [2, 2]
-      distance: 50
-      spectrum: {tube: {kvp: 30 kV, anode_angle: 10, anode: W, filters: {Al: 1 mm}}}
-      bowtie: {material: Al, angles: [0, 5], thickness: [0, 1]}
-      mAs: 2
-      orbit: {views: 2, arc: 90, feed: 1, currents: [1, 2], separate: false}
-    tallies:
-      film:
-        score: image
-        bins: {scatter: all}
-        panel:
-          distance: 90
-          size: [2, 2]
-          pixels: [2, 2]
-          scintillator: {material: CsI, thickness: 1}
-          grid: {ratio: 8, lines: 4, strip: 0.05}
-      meter: {score: response, response: {file: lines.csv, unit: MeV, interpolation: log}}
-      person: {score: effective_dose, irradiation: ISO}
-      pulses: {score: pulse_height, in: a, fwhm: {resolution: 0.1, at: 60, noise: 1}}
-    """,
-    """
-    particle: xray
-    histories: 10
-    materials:
-      a: {formula: H2O, density: 1 g/cc}
-      b: {element: 82}
-      c: {nist: "Water, Liquid"}
-      d: {mass_fractions: {H: 0.112, 8: 0.888}, density: 1}
-    geometry: {voxels: {shape: [1, 1, 1], spacing: [1, 2, 3], fill: a}, tracking: surface}
-    sources:
-      line: {energy: 1.25 MeV}
-      tube: {spectrum: {energies: [20, 40 keV], weights: [1, 1], kind: lines}}
-      table: {spectrum: {file: lines.csv, unit: MeV}}
-    tallies:
-      dose: {score: dose, bins: voxels}
-      flux: {score: fluence, counts: energy, bins: {energy: {edges: [0, 50]}}}
-    splitting: {z: [0, 1, 2], importance: [1, 2]}
-    """,
-    """
-    particle: neutron
-    histories: 10
-    materials:
-      fuel: {total: [1], absorption: 0.5, scatter: [[[0.5]]], fission: 0.1, nu_fission: 1, chi: 1}
-    geometry: {solids: [{box: {min: [0, 0, 0], max: [1, 1, 1]}, material: fuel}]}
-    source: {groups: [1]}
-    tallies: {flux: {score: fluence, bins: {group: all, x: {from: 0, to: 1, count: 1}}}}
-    eigenvalue: {generations: 5, inactive: 1}
-    """,
-    """
-    histories: 10
-    materials: {a: {mua: 1}}
-    geometry:
-      parts: {pin: [{ellipsoid: {center: [0, 0, 0], radii: [1, 2, 3]}, material: a, name: pins}]}
-      solids:
-        - {box: {min: [-9, -9, -9], max: [9, 9, 9]}, material: a}
-        - difference:
-            - cone: {from: [0, 0, 0], to: [0, 0, 5], radii: [4, 1]}
-            - torus: {center: [0, 0, 0], axis: [0, 0, 1], radii: [2, 1]}
-            - half_space: {point: [0, 0, 4], normal: [0, 0, -1]}
-            - quadric: {xx: 1, yy: 1, constant: -0.25}
-            - mesh: {file: corner.asc, scale: 2}
-          rotate: {axis: [1, 0, 0], angle: 30, about: [0, 0, 1]}
-          translate: [1, 0, 0]
-          material: a
-        - lattice: {type: hexagonal, pitch: 3, center: [0, 0], key: {P: pin}, rows: [P P]}
-    tallies: {out: {score: escape, bins: {region: all}}}
-    """,
-    """
-    histories: 10
-    materials: {a: {mua: 1}}
-    geometry:
-      tetrahedra:
-        nodes: [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
-        elements: [[0, 1, 2, 3]]
-        base: 0
-        fill: a
-    tallies: {inside: {score: fluence, bins: elements}}
-    """,
-    """
-    histories: 10
-    materials: {a: {mua: 1}}
-    geometry:
-      voxels:
-        file: map.npy
-        labels: {1: a}
-        cuts: {labels: map.npy, x: small.npy, y: small.npy, z: small.npy}
-    source:
-      mix:
-        - {type: line, edge: [1, 0, 0], spread: {type: fan, half_angle: 30}}
-        - {type: rectangle, size: [1, 1], stripes: {cycles: [2, 0], depth: 0.5}, spread: lambertian}
-        - {type: volume, map: {file: map.npy, spacing: 1}}
-    detectors: {far: {face: z_max}}
-    """,
-    """
-    histories: 10
-    materials: {a: {mua: 1}}
-    geometry: {layers: [{material: a, thickness: 1}]}
-    probe: {file: cap_optodes.tsv, unit: mm, fit: rigid, max_move: 5}
-    landmarks: {a: [0, 0, 0], b: [50, 0, 0], c: [0, 40, 0]}
-    adjoint: true
-    """,
-    """
-    histories: 10
-    wavelengths: 500
-    materials:
-      a:
-        volume_fraction: 0.01
-        birefringence: {delta_n: 1e-4, axis: [1, 0, 0]}
-        phase: {type: mie, diameter: {mean: 9 nm, cv: 0.1, distribution: normal},
-                index: {n: 2, k: 0}}
-      b: {phase: {type: table, angles: [0, 180], values: [2, 2], s12: [0, 0], s33: [1, -1]}}
-    geometry: {layers: [{material: a, thickness: 1}]}
-    source: {polarization: mueller}
-    detectors: {crossed: {position: [1, 0, 0], radius: 1, analyzer: {angle: 90}}}
-    tallies:
-      matrix:
-        score: reflectance
-        basis: xy
-        bins: {stokes: all, stokes_in: all, azimuth: {from: -180, to: 180, count: 2}}
-      picture:
-        score: image
-        analyzer: [1, 1, 0, 0]
-        camera: {position: [0, 0, -9], size: [1, 1], pixels: [2, 2], na: 0.1,
-                 projection: perspective, next_event: false}
-    """,
-    """
-    histories: 10
-    wavelengths: 500
-    emission_wavelengths: {from: 550, to: 650, count: 2}
-    materials:
-      a:
-        fluorophore: {extinction: 8e4, concentration: 2 uM, quantum_yield: 0.5, lifetime: 3 ns,
-                      spectrum: {peak: 600, fwhm: 30}}
-        emission: {mua: 0.1, musp: skin, g: 0.5, phase: henyey_greenstein}
-    geometry: {voxels: {fill: a, maps: {fluorophore: map.npy}}}
-    detectors: {filtered: {position: [1, 1, 0], radius: 1, band: emission}}
-    tallies:
-      bands: {score: fluence, bins: {band: all}}
-      colours: {score: reflectance, bins: {emission_wavelength: all}}
-    """,
-    """
-    particle: neutron
-    histories: 10
-    nuclear_data: nuclides
-    probability_tables: false
-    materials: {a: {nuclides: {H1: 1, U235: 1}, fractions: weight, density: 1, thermal: c_H_toy}}
-    geometry:
-      surfaces: {ball: {sphere: [0, 0, 0, 1], boundary: vacuum}}
-      cells: [{within: -ball, material: a}]
-    source: {spectrum: {watt: {a: 1 MeV, b: 2}}}
-    tallies:
-      a:
-        score: reaction_rate
-        reaction: total
-        bins: {nuclide: all, t: {from: 1, to: 9, count: 2, scale: log}}
-    """,
-    """
-    histories: 10
-    materials: {a: {}}
-    geometry: {layers: [{material: a, thickness: 1}]}
-    sweep:
-      materials.a.mua: {from: 1 /cm, to: 1, count: 2, scale: log}
-      materials.a.g: [0, 0.5]
-      rows: [{wavelength: 700 nm, materials.a.n: 1.4}]
-    """,
-]
-SCENARIOS = [load(text) for text in CORPUS]
+CORPUS = (ROOT / "tests/data/schema_corpus.yaml").read_text(encoding="utf-8")
+SCENARIOS = list(yaml.load_all(CORPUS, yaml.CSafeLoader))
+PLAIN = SCENARIOS[-1]
 NONSENSE = "qqqq"
 
 
@@ -302,7 +47,7 @@ def all_places():
 
 
 def distinct_places():
-    """One of each kind."""
+    """Gives one place of each kind, since the corpus repeats many."""
     seen = set()
     for scenario, path, value in all_places():
         keys = [key for key in path if isinstance(key, str)]
@@ -360,7 +105,7 @@ def offered(message):
 
 
 def schema_parts(node=SCHEMA):
-    """Those that describe a value, and not those that tie it to another."""
+    """Gives the parts that describe a value, and not those that tie it to another."""
     if isinstance(node, dict):
         yield node
         node = [part for key, part in node.items() if key not in ("if", "dependencies")]
@@ -370,8 +115,8 @@ def schema_parts(node=SCHEMA):
 
 
 @pytest.fixture(scope="module")
-def refusal(tmp_path_factory):
-    """Gives the parser's message about a scenario, which is empty if it is valid."""
+def folder(tmp_path_factory):
+    """Holds the files that the corpus names."""
     folder = tmp_path_factory.mktemp("schema")
     (folder / "nuclides").symlink_to(ROOT / "tests/data/nuclides")
     (folder / "labels.raw").write_bytes(bytes([1] * 8))
@@ -388,15 +133,24 @@ def refusal(tmp_path_factory):
     )
     np.save(folder / "map.npy", np.ones((2, 2, 2)))
     np.save(folder / "small.npy", np.full((2, 2, 2), 0.1))
+    return folder
 
-    def check(scenario):
-        (folder / "s.yaml").write_text(json.dumps(scenario, ensure_ascii=False), encoding="utf-8")
-        done = subprocess.run([program.find(), "check", "s.yaml"], cwd=folder, capture_output=True)
-        assert done.returncode in (0, 2), done.stderr
-        check.printed = done.stdout.decode()
-        return done.stderr.decode() if done.returncode else ""
 
-    return check
+@pytest.fixture(scope="module")
+def refusal(folder):
+    """Gives the parser's message about a scenario, which is empty if it is valid."""
+    reader = program.find().resolve().parent / "tests/python/read_scenarios"
+    assert reader.is_file(), "build the target read_scenarios, as scripts/test does"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([reader], cwd=folder, **pipes) as parser:
+
+        def ask(scenario):
+            print(json.dumps(scenario, ensure_ascii=False), file=parser.stdin, flush=True)
+            answer = parser.stdout.readline()
+            assert answer, f"the parser crashed on {scenario}"
+            return answer.strip()
+
+        yield ask
 
 
 @pytest.mark.parametrize(
@@ -431,7 +185,7 @@ def test_scenarios_and_parts_of_them_in_the_docs_are_valid():
             part = load(block)
             if not isinstance(part, dict) or not part.keys() & SCHEMA["properties"].keys():
                 continue
-            rest = {"materials": {"a": {}}, "geometry": SCENARIOS[-1]["geometry"]}
+            rest = {"materials": {"a": {}}, "geometry": PLAIN["geometry"]}
             if "total:" in block or "within:" in block:
                 rest["particle"] = "neutron"
             assert not [error.message for error in VALIDATOR.iter_errors(rest | part)], page
@@ -440,14 +194,15 @@ def test_scenarios_and_parts_of_them_in_the_docs_are_valid():
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=range(len(SCENARIOS)))
-def test_the_corpus_is_valid_for_both_and_so_is_its_resolved_form(scenario, refusal):
-    assert not refusal(scenario)
+def test_the_corpus_is_valid_for_both_and_so_is_its_resolved_form(scenario, folder, command):
+    (folder / "s.yaml").write_text(json.dumps(scenario, ensure_ascii=False), encoding="utf-8")
     VALIDATOR.validate(scenario)
-    VALIDATOR.validate(load(refusal.printed))
+    VALIDATOR.validate(load(command("check", "s.yaml", cwd=folder)))
 
 
 def test_every_map_has_the_keys_of_the_parser(refusal):
-    compared = {id(SCHEMA["definitions"]["source_keys"])}  # Too many to be listed; see below.
+    # A source has too many keys for one message to list, so the next test compares them.
+    compared = {id(SCHEMA["definitions"]["source_keys"])}
     for scenario, path, value in distinct_places():
         if not isinstance(value, dict):
             continue
@@ -476,7 +231,7 @@ def test_each_type_of_source_has_the_keys_of_the_parser(refusal):
     all_keys = {"mix"}
     for kind in source["properties"]["type"]["enum"]:
         foreign = "na" if kind == "gaussian" else "waist"
-        keys = offered(refusal(SCENARIOS[-1] | {"source": {"type": kind, foreign: 1}}))
+        keys = offered(refusal(PLAIN | {"source": {"type": kind, foreign: 1}}))
         all_keys |= keys
         for key, rule in source["dependencies"].items():
             if "enum" in (rule.get("properties", {}).get("type") or {}):
@@ -507,10 +262,8 @@ def test_every_choice_has_the_words_of_the_parser(refusal):
         part["enum"] for part in schema_parts() if "enum" in part and id(part) not in compared
     ]
     unlisted = [words for words in unlisted if words != ["linear", "log"]]  # Every axis has them.
-    assert sorted(unlisted) == [
-        ["all", "channels"],
-        ["auto"],
-    ]  # Of `pairs` and `splitting`; see VARIANTS.
+    # These are the words of `pairs` and `splitting`, which VARIANTS tries.
+    assert sorted(unlisted) == [["all", "channels"], ["auto"]]
 
 
 def test_numbers_have_the_ranges_of_the_parser(refusal):
@@ -558,6 +311,7 @@ def test_both_need_the_same_keys_and_take_null_in_the_same_places(refusal):
 
 
 def quantity(place, good, bad):
+    """Puts each value at the %s of `place`, and says whether the result is valid."""
     return [(place % each, True) for each in good] + [(place % each, False) for each in bad]
 
 
@@ -627,13 +381,13 @@ VARIANTS = [
 
 @pytest.mark.parametrize(("lines", "is_valid"), VARIANTS)
 def test_both_judge_a_variant_alike(lines, is_valid, refusal):
-    scenario = SCENARIOS[-1] | {"materials": {"a": {"mua": 1}}, "sweep": None}
+    scenario = PLAIN | {"materials": {"a": {"mua": 1}}, "sweep": None}
     scenario |= load(lines)
     assert VALIDATOR.is_valid(scenario) == is_valid
     assert bool(refusal(scenario)) != is_valid
 
 
 def test_only_the_parser_takes_capitals(refusal):
-    scenario = SCENARIOS[-1] | {"Particle": "OPTICAL"}
+    scenario = PLAIN | {"Particle": "OPTICAL"}
     assert not refusal(scenario)
     assert not VALIDATOR.is_valid(scenario)
