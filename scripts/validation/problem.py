@@ -32,6 +32,7 @@ class Problem:
     twin: Twin | None = None
     # With several, each runs all the histories, whatever the scale, and leads every tally's axes.
     seeds: int = 1
+    write_files: Callable[[Path], None] | None = None  # It puts what `keys` name in a folder.
 
 
 def even(end: float, count: int, start: float = 0) -> Keys:

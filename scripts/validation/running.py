@@ -88,6 +88,8 @@ class Runner:
 
         with tempfile.TemporaryDirectory(prefix="mcsim-validate-") as name:
             folder, options = Path(name), list(self.options)
+            if problem.write_files:
+                problem.write_files(folder)
             if problem.base is None:
                 file = folder / "scenario.yaml"
                 file.write_text(json.dumps(keys))  # JSON is YAML.

@@ -4,11 +4,11 @@ import itertools
 
 import numpy as np
 import pytest
-import toy_nuclides as toy
 from scipy.integrate import quad
 from scipy.special import gammainc
 
 import mcsim
+from validation import toy_nuclides as toy
 
 # These act only on a source of 14 MeV, so that what they emit leaves with no other collision.
 WINDOW, AT_SOURCE = [1e-5, 13.9e6, 13.95e6, 2e7], np.array([0, 0, 1, 1])

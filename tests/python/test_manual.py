@@ -10,12 +10,12 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import pytest
-import toy_nuclides as toy
 from PIL import Image
 
 from manual.blocks import IMAGES, ROOT, Block, blocks_of, images_of, pages
 from manual.reader import PageError, Reader
 from mcsim import program
+from validation import toy_nuclides as toy
 
 # No run has more histories than this, for each case or generation.
 HISTORIES = {"lookup-table": 20, "criticality": 100, "fnirs": 300, "spectroscopy": 100, "sfdi": 300}

@@ -3,10 +3,10 @@
 import h5py
 import numpy as np
 import pytest
-import toy_nuclides as toy
 
 import mcsim
 from mcsim.anatomy.inputs import opened
+from validation import toy_nuclides as toy
 
 # Black is one collision in a centimetre, and every collision absorbs.
 MATERIALS = """<materials><cross_sections>library</cross_sections>

@@ -71,7 +71,7 @@ def test_a_small_run_of_each_family_passes(validate, tmp_path):
     cases += ["geometries/cube60b", "points/kobayashi3i", "steered/rings", "twins/wall"]
     cases += ["measures/*_slab", "imaging/water_block", "imaging/nai_662_local"]
     cases += ["mie/bead*", "polarised/oblique_rayleigh", "optics/rhomb", "fluorescence/matched"]
-    cases += ["cameras/under_glass"]
+    cases += ["cameras/under_glass", "nuclides/[!m]*"]
     options = [word for case in cases for word in ("--case", case)]
     done = validate(*options, "--histories", "3e4", "--json", tmp_path / "all.json")
     assert done.returncode == 0, done.stdout + done.stderr

@@ -1,33 +1,43 @@
 """Writes made-up nuclides, whose answers are exact, in OpenMC's HDF5 format. Energies are in eV.
 
-`python tests/python/toy_nuclides.py tests/data/nuclides` renews the files of the pinned scenarios.
+`python scripts/validation/toy_nuclides.py tests/data/nuclides` renews the files of the pinned
+scenarios.
 """
 
+import math
 import sys
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import h5py
 import numpy as np
-from scipy.special import erf
+
+Numbers = Any  # A number, a list or an array.
+Writer = Callable[[h5py.Group], object]  # It fills the group of a law or of a product.
 
 KT = 0.0253
 LABEL = "294K"
 EVERYWHERE = np.array([1e-5, 2e7])
 
 
-def _mark(node, **attributes):
+def _mark(node: h5py.HLObject, **attributes: Any) -> h5py.HLObject:
     for name, value in attributes.items():
         node.attrs[name] = np.bytes_(value) if isinstance(value, str) else value
     return node
 
 
-def _function(group, name, values, energies=EVERYWHERE):
+def _function(
+    group: h5py.Group, name: str, values: Numbers, energies: Numbers = EVERYWHERE
+) -> None:
     table = np.array([energies, np.broadcast_to(values, len(energies))], float)
     dataset = group.create_dataset(name, data=table)
     _mark(dataset, type="Tabulated1D", breakpoints=[len(energies)], interpolation=[2])
 
 
-def _rows(group, name, rows, energies=EVERYWHERE):
+def _rows(
+    group: h5py.Group, name: str, rows: Sequence[Numbers], energies: Numbers = EVERYWHERE
+) -> None:
     """Each row has values, the densities there, which are joined straight, and other columns."""
     tables = []
     for values, densities, *others in rows:
@@ -40,45 +50,45 @@ def _rows(group, name, rows, energies=EVERYWHERE):
     _mark(dataset, offsets=offsets, interpolation=[2] * len(rows))
 
 
-def elastic(densities=(1, 1)):
+def elastic(densities: Numbers = (1, 1)) -> Writer:
     """The densities are those of the cosines -1 and 1."""
 
-    def write(group):
+    def write(group: h5py.Group) -> None:
         _mark(group, type="uncorrelated")
         _rows(group.create_group("angle"), "mu", [([-1, 1], densities)] * 2)
 
     return write
 
 
-def formula(kind, functions=(), **attributes):
+def formula(kind: str, functions: Mapping[str, float] | None = None, **attributes: float) -> Writer:
     """An isotropic law of energies, such as "level" or "watt"."""
 
-    def write(group):
+    def write(group: h5py.Group) -> None:
         law = _mark(_mark(group, type="uncorrelated").create_group("energy"), type=kind)
-        for name, value in dict(functions).items():
+        for name, value in (functions or {}).items():
             _function(law, name, value)
         _mark(law, **attributes)
 
     return write
 
 
-def tabulated(rows, energies=EVERYWHERE):
-    def write(group):
+def tabulated(rows: Sequence[Numbers], energies: Numbers = EVERYWHERE) -> Writer:
+    def write(group: h5py.Group) -> None:
         law = _mark(group, type="uncorrelated").create_group("energy")
         _rows(_mark(law, type="continuous"), "distribution", rows, energies)
 
     return write
 
 
-def kalbach_mann(values, densities, forward, slope):
+def kalbach_mann(values: Numbers, densities: Numbers, forward: float, slope: float) -> Writer:
     row = (values, densities, [forward] * len(values), [slope] * len(values))
     return lambda group: _rows(_mark(group, type="kalbach-mann"), "distribution", [row] * 2)
 
 
-def correlated(values, densities):
+def correlated(values: Numbers, densities: Numbers) -> Writer:
     """The density of its cosines is (1 + cosine) / 2."""
 
-    def write(group):
+    def write(group: h5py.Group) -> None:
         count = len(values)
         rows = [
             (values, densities, [2] * count, 2 * (count * row + np.arange(count))) for row in (0, 1)
@@ -89,12 +99,14 @@ def correlated(values, densities):
     return write
 
 
-def phase_space(**attributes):
+def phase_space(**attributes: float) -> Writer:
     return lambda group: _mark(group, type="nbody", **attributes)
 
 
-def neutrons(law, number=1, decay_rate=0):
-    def write(group):
+def neutrons(law: Writer, number: float = 1, decay_rate: float = 0) -> Writer:
+    """The neutrons of a reaction, which are delayed if they have a decay rate, in 1/s."""
+
+    def write(group: h5py.Group) -> None:
         mode = "delayed" if decay_rate else "prompt"
         _mark(
             group, particle="neutron", emission_mode=mode, n_distribution=1, decay_rate=decay_rate
@@ -105,14 +117,24 @@ def neutrons(law, number=1, decay_rate=0):
     return write
 
 
-def _create(folder, name, kind, **attributes):
+def _create(folder: Path, name: str, kind: str, **attributes: Any) -> tuple[h5py.File, h5py.Group]:
     file = _mark(h5py.File(Path(folder, f"{name}.h5"), "w"), filetype=kind, version=[3, 0])
     top = _mark(file.create_group(name), **attributes)
     top[f"kTs/{LABEL}"] = KT
     return file, top
 
 
-def write_nuclide(folder, name, mass, energies, reactions, *, centred=True, nu=None, bands=None):
+def write_nuclide(
+    folder: Path,
+    name: str,
+    mass: float,
+    energies: Numbers,
+    reactions: dict[int, Any],
+    *,
+    centred: bool = True,
+    nu: float | None = None,
+    bands: Sequence[float] = (),
+) -> None:
     """`reactions` maps an MT number to its barns, and to its neutrons.
 
     `bands` are the barns of capture between 1 and 100 keV, which are equally likely.
@@ -137,7 +159,15 @@ def write_nuclide(folder, name, mass, energies, reactions, *, centred=True, nu=N
             group["energy"], group["table"] = [1e3, 1e5], table
 
 
-def write_thermal_law(folder, name, nuclide, barns, outgoing, cosines, bragg=None):
+def write_thermal_law(
+    folder: Path,
+    name: str,
+    nuclide: str,
+    barns: float,
+    outgoing: Numbers,
+    cosines: Numbers,
+    bragg: Numbers = None,
+) -> None:
     """Neutrons between 0.5 and 1 eV meet it, and leave with one of the `outgoing` energies.
 
     `bragg` has edges, and the running sums of their strengths in eV barns.
@@ -155,16 +185,16 @@ def write_thermal_law(folder, name, nuclide, barns, outgoing, cosines, bragg=Non
             _mark(group.create_group("distribution"), type="coherent_elastic")
 
 
-def write_gas(folder, name, mass, capture=0):
+def write_gas(folder: Path, name: str, mass: float, capture: float = 0) -> None:
     """One barn at every relative speed, as the motion of its atoms broadens it."""
     energies = np.concatenate([np.geomspace(1e-5, 100, 240), [2e7]])
     x = np.sqrt(mass * energies / KT)
-    barns = (1 + 0.5 / x**2) * erf(x) + np.exp(-(x**2)) / (x * np.sqrt(np.pi))
+    barns = (1 + 0.5 / x**2) * np.vectorize(math.erf)(x) + np.exp(-(x**2)) / (x * np.sqrt(np.pi))
     reactions = {2: (barns, neutrons(elastic())), 102: (capture * np.sqrt(KT / energies),)}
     write_nuclide(folder, name, mass, energies, reactions)
 
 
-def write_reactor(folder):
+def write_reactor(folder: Path) -> None:
     """A moderator, H1 with c_H_toy, and a fuel, U235, that have most kinds of data between them."""
     write_gas(folder, "H1", 1, capture=0.02)
     write_thermal_law(folder, "c_H_toy", "H1", 1, [0.5, 0.6], [-0.5, 0.5], [[1e-3], [0.02]])
@@ -180,8 +210,8 @@ def write_reactor(folder):
     write_nuclide(folder, "U235", 233, [1e-5, 1e5, 2e6, 2e7], reactions, nu=2.5, bands=[0.1, 2])
 
 
-def write_stand_ins(folder):
-    """All that rods of uranium in water need."""
+def write_stand_ins(folder: Path) -> None:
+    """Writes all that rods of uranium in water need."""
     write_reactor(folder)
     write_gas(folder, "O16", 16)
     write_gas(folder, "U238", 236, capture=0.1)
@@ -189,4 +219,4 @@ def write_stand_ins(folder):
 
 
 if __name__ == "__main__":
-    write_reactor(sys.argv[1])
+    write_reactor(Path(sys.argv[1]))
