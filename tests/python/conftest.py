@@ -1,10 +1,13 @@
 import gc
 import os
 import subprocess
+import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 
+import mcsim
 from mcsim import program
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -37,6 +40,17 @@ def command():
         )
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def script():
+    """Runs `scripts/NAME OPTION...` on the program under test, and gives the finished process."""
+
+    def run(name, *options):
+        words = [sys.executable, ROOT / "scripts" / name, "--mcsim", program.find(), *options]
+        return subprocess.run(list(map(str, words)), capture_output=True, text=True)
 
     return run
 
@@ -80,3 +94,9 @@ def result_of(command, tmp_path_factory):
         return made[scenario, options]
 
     return run
+
+
+@pytest.fixture(scope="module")
+def opened(result_of):
+    """Gives the open result of a scenario, which the tests of one file share."""
+    return cache(lambda scenario: mcsim.open(result_of(scenario)))

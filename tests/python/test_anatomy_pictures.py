@@ -1,7 +1,5 @@
 """Plots with the geometry beneath them: crops, fading, isodose lines, bananas and probes."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 from matplotlib.collections import LineCollection
@@ -62,11 +60,6 @@ tallies:
     bins: {scatter: all}
     panel: {distance: 150, size: [40, 40], pixels: [48, 48]}
 """
-
-
-@pytest.fixture(scope="module")
-def opened(result_of):
-    return cache(lambda scenario: mcsim.open(result_of(scenario)))
 
 
 def texts(figure):

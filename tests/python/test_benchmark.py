@@ -1,6 +1,5 @@
 import re
-import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -34,12 +33,8 @@ def steering_bench(**peers):
 
 
 @pytest.fixture
-def benchmark(root):
-    def run(*options):
-        command = [sys.executable, root / "scripts" / "benchmark", "--mcsim", program.find()]
-        return subprocess.run([*command, *map(str, options)], capture_output=True, text=True)
-
-    return run
+def benchmark(script):
+    return partial(script, "benchmark")
 
 
 @pytest.mark.parametrize("count", [2, 5])

@@ -1,14 +1,12 @@
 import json
 import math
 import shutil
-import subprocess
-import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
-from mcsim import program
 from validation import verdict
 from validation.adding_doubling import Slab, solve
 from validation.families import FAMILIES, all_problems
@@ -23,12 +21,8 @@ SLAB = ("--case", "slabs/van_de_hulst_pencil", "--histories", "2e5")
 
 
 @pytest.fixture
-def validate(root):
-    def run(*options):
-        command = [sys.executable, root / "scripts" / "validate", "--mcsim", program.find()]
-        return subprocess.run([*command, *map(str, options)], capture_output=True, text=True)
-
-    return run
+def validate(script):
+    return partial(script, "validate")
 
 
 def test_the_solver_gives_the_slab_table():
