@@ -64,7 +64,7 @@ materials: {a: {mua: 1, mus: 10, g: 0.7, n: 1.4}}
 geometry: {layers: [{material: a, thickness: 1}]}
 source: {type: disk, radius: 0.5, position: [-1e6, 0, -1e6], direction: [1, 0, 1]}
 tallies: {map: {score: absorption, bins: {x: {from: -2, to: 2, count: 8}}}}
---- # voxels_fluence 49f1dea3
+--- # voxels_fluence e990c135
 histories: 2000
 materials: {a: {mua: 0.02, mus: 1, g: 0.1, n: 1.37}, b: {mua: 0.2, mus: 5, g: 0.9, n: 1.5}}
 geometry:
@@ -73,7 +73,7 @@ tallies:
   map: {score: fluence, bins: {voxels: all, t: {from: 0, to: 0.2, count: 2}}}
   absorbed: {score: absorption, bins: {material: all}}
   path: {score: fluence, bins: {material: all}}
---- # voxels_dense c767d51c
+--- # voxels_dense 904179f9
 histories: 2000
 materials: {a: {mua: 0.05, mus: 9, g: 0.9, n: 1.37}, b: {mua: 0.2, mus: 40, g: 0.9, n: 1.5}, clear: {mus: 0.01, n: 1.37}}
 geometry:
@@ -191,7 +191,7 @@ materials:
 geometry: {layers: [{material: water, thickness: 12}]}
 splitting: {z: [4, 8], importance: [1, 4, 16]}
 tallies: {flux: {score: fluence, bins: {group: all, z: {from: 0, to: 12, count: 4}}}}
---- # neutron_voxels_detectors d5406597
+--- # neutron_voxels_detectors d95d67fa
 particle: neutron
 histories: 4000
 materials: {shield: {total: 0.2, scatter: 0.15}, duct: {}}
@@ -227,7 +227,7 @@ materials: {fuel: {total: [0.3, 0.8], scatter: [[0.2, 0.05], [0, 0.5]], nu_fissi
 geometry: {layers: [{material: fuel, thickness: 20}]}
 splitting: {z: [7, 14], importance: [1, 2, 4]}
 tallies: {down: {score: transmittance, bins: {group: all}}}
---- # voxels_steered_detectors a6f052b1
+--- # voxels_steered_detectors 89c291f0
 histories: 500
 materials: {a: {mua: 0.1, mus: 2, g: 0.5, n: 1.4}, clear: {mus: 0.02, n: 1.4}}
 geometry:
@@ -284,7 +284,7 @@ geometry:
     labels: {1: a, 2: b}
 detectors: {near: {position: [1, 0, 0], radius: 1}}
 tallies: {map: {score: fluence, bins: elements}}
---- # voxels_smooth 1dfd610c
+--- # voxels_smooth 4ce0a40c
 histories: 2000
 materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}}
 geometry:
@@ -389,7 +389,7 @@ source: {direction: [0.3, 0, 1], polarization: mueller}
 tallies:
   up: {score: reflectance, bins: {stokes: all, angle: {edges: [0, 40, 90]}, azimuth: {from: -180, to: 180, count: 3}}}
   view: {score: image, bins: {stokes: all}, camera: {position: [0, 0, -9], size: [3, 3], pixels: [2, 2], na: 0.1}}
---- # light_voxels_birefringent_analysers 70f87d43
+--- # light_voxels_birefringent_analysers 39113f92
 histories: 2000
 wavelengths: [550]
 materials:
@@ -425,7 +425,7 @@ tallies:
     score: image
     bins: {band: all, t: {edges: [0, 1, 20]}}
     camera: {position: [6, 0, -6], direction: [-1, 0, 1], size: [5, 5], pixels: [2, 2], aperture: 2}
---- # light_voxels_steered_dye 193846b9
+--- # light_voxels_steered_dye 130923c6
 histories: 1000
 materials:
   skin: {mua: 0.2, mus: 2, n: 1.4, emission: {mua: 0.05}}
