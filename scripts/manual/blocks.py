@@ -29,10 +29,10 @@ THIRD_PARTY = {"cedalion", "openmc", "simpa"}
 
 @dataclass(frozen=True)
 class Block:
-    place: str  # As PAGE:LINE.
+    place: str  # This reads PAGE:LINE.
     language: str
     text: str
-    introduction: str  # The paragraph before it, on one line.
+    introduction: str  # This is the paragraph before the block, on one line.
 
     @property
     def saved_as(self) -> str | None:

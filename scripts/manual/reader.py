@@ -31,7 +31,7 @@ class Reader:
     """
 
     def __init__(self) -> None:
-        self.printed = ""  # By the last block that was run.
+        self.printed = ""  # The last block that was run printed this.
         self._variables: dict[str, Any] = {"__name__": "__main__"}
 
     def follow(self, block: Block) -> None:

@@ -51,7 +51,7 @@ def mean_path(name: str, geometry: Keys, bins: Keys, area: float = 1) -> Problem
 
 
 def beer_lambert() -> Problem:
-    """In voxels, with the fluence as their only tally: that has a kernel of its own."""
+    """The fluence in voxels is the only tally, since that case has a kernel of its own."""
     mua = 2.0
     column = {"shape": [1, 1, BINS], "spacing": [1, 1, 1 / BINS], "fill": "ink"}
     keys = {

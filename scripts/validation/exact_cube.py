@@ -17,7 +17,7 @@ from validation.problem import Problem
 from validation.result import Result
 
 SIZE = [180, 180, 20]  # Under 1e-6 of the light gets as far as the sides.
-GATE = 5e-8  # And none stays this long.
+GATE = 5e-8  # No light stays in the slab this long.
 SOLVER_ERROR = 2e-7
 
 
@@ -42,7 +42,7 @@ class ExactCube:
 
     @cached_property
     def absorbed(self) -> Reference:
-        """Of the light that enters, as MCX counts it."""
+        """The absorbed share of the light that enters, as MCX counts it."""
         slab = Slab(self.mua, CUBE_MEDIUM["mus"], self.g, CUBE_MEDIUM["n"], SIZE[2])
         fates = solve(slab if self.mismatch else replace(slab, n=1))
         return Reference(fates.absorbed / (1 - fates.specular), SOLVER_ERROR)
@@ -54,7 +54,7 @@ class ExactCube:
 VARIANTS = {
     "matched": ExactCube((1e6, 1e8)),
     "mismatched": ExactCube((1e6, 1e8), mismatch=True),
-    # Without the rounding in Henyey and Greenstein's formula at a small g, and off the edge.
+    # This avoids the rounding in Henyey and Greenstein's formula at a small g, and a voxel's edge.
     "isotropic_centred": ExactCube((5e7,), g=0, shift=0.5),
     # Rounding in the loss of weight at each step counts ten times as much.
     "faint": ExactCube((5e7,), mua=CUBE_MEDIUM["mua"] / 10),

@@ -57,7 +57,7 @@ FAMILIES = {
 def all_problems(
     references: Path, colin27: Volume | None = None, phantom: Path | None = None
 ) -> dict[str, Problem]:
-    """By their full names, FAMILY/PROBLEM."""
+    """Gives the problems by their full names, FAMILY/PROBLEM."""
     problems = {
         f"{family}/{problem.name}": problem
         for family, listed in FAMILIES.items()

@@ -23,7 +23,7 @@ class Estimate:
         return Estimate(self.value * factor, self.error * factor, self.freedom)
 
     def plus(self, other: "Estimate") -> "Estimate":
-        """For shares of one history's weight. They compete, so this error is a little generous."""
+        """Adds shares of one history's weight. They compete, so this error is a little generous."""
         error = math.hypot(self.error, other.error)
         return Estimate(self.value + other.value, error, min(self.freedom, other.freedom))
 

@@ -17,13 +17,13 @@ from validation.result import Result
 
 WAVELENGTH = 500e-6  # mm
 GLASS = 1.5
-ROUNDING = 3e-6  # Of a few rotations in single precision, with a GPU's fast sines.
+ROUNDING = 3e-6  # A few rotations in single precision err this much with a GPU's fast sines.
 # Each gives a Stokes parameter from the field, for fields that vary as exp(-i w t).
 PAULI = np.array([[[1, 0], [0, 1]], [[1, 0], [0, -1]], [[0, 1], [1, 0]], [[0, -1j], [1j, 0]]])
 
 
 def mueller(first: complex, second: complex, turn: float = 0) -> Floats:
-    """Of what multiplies two crossed fields by these, with the first `turn` radians from e1."""
+    """The matrix that multiplies two crossed fields by these. The first is `turn` rad from e1."""
     axes = np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]])
     jones = axes @ np.diag([first, second]) @ axes.T
     return np.array(

@@ -51,7 +51,7 @@ class PeerRunner:
         return Outcome(name, photons, self.seed, figures)
 
     def _absorbed(self, cube: ExactCube, job: Job) -> tuple[float, float]:
-        """As printed, from the weight that left, and from the fluence in its voxels of 1 mm."""
+        """Gives the share that the peer prints, and the one that its map of fluence implies."""
         with tempfile.TemporaryDirectory(prefix="mcsim-validate-") as name:
             launcher = Launcher(Path(name), None, self.timeout)
             sample = self.peer.run(self.program, cube.volume, job, launcher)

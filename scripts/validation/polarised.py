@@ -46,7 +46,7 @@ def slab_keys(row: Sequence[float], polarisation: object, **more: object) -> Key
 
 
 def element(matrix: Sequence[Estimate], row: int, column: int) -> Estimate:
-    """From a tally whose axes are `stokes_in` and `stokes`."""
+    """Picks one element from a tally whose axes are `stokes_in` and `stokes`."""
     return matrix[4 * column + row]
 
 

@@ -27,7 +27,7 @@ def read_rows(file: Path, name: str, width: int) -> list[list[float]]:
 def means_and_errors(
     row: Sequence[float], *, runs: float = math.inf, scale: float = 1, margin: float = 0
 ) -> list[Reference]:
-    """From a row of means and standard errors in turn, each with an allowance of `margin` of it."""
+    """Reads means and standard errors in turn. Each mean gets the share `margin` as allowance."""
     return [
         Reference(mean * scale, error * scale, runs - 1, margin * mean * scale)
         for mean, error in zip(row[::2], row[1::2], strict=True)

@@ -32,7 +32,7 @@ class Outcome:
 
 
 def seed_of(name: str, seed: int) -> int:
-    """One for each name, whichever others run. It fits the signed 32 bits that MCX takes."""
+    """Gives each name its own seed, whichever others run. It fits MCX's signed 32 bits."""
     digest = hashlib.sha256(f"{seed} {name}".encode()).digest()
     return 1 + int.from_bytes(digest[:4], "little") % 2**30
 

@@ -26,7 +26,7 @@ class ErrorRatio(Figure):
 
 
 def stated_over_scatter(values: Floats, errors: Floats) -> Estimate:
-    """From arrays of [seed, bin], pooled over the bins.
+    """Pools the ratio over the bins of arrays that are indexed [seed, bin].
 
     One bin gives it only to 7% from 100 seeds. Bins share their histories, so the gain from
     pooling them is found by leaving out each seed in turn (the jackknife).

@@ -110,7 +110,7 @@ class Tg195Beam:
             self.keys = {"spectrum": {"edges": edges, "weights": weights}}
 
     def answer(self, case: int, part: int | str) -> Reference:
-        """As a share of the launched energy. The report gives eV for each photon."""
+        """Gives a share of the launched energy. The report gives eV for each photon."""
         codes = self.table[f"{case}.{self.name}.{part}"]
         return Reference.spread([ev / (1000 * self.mean_energy) for ev in codes], TG195_MARGIN)
 

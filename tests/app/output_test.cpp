@@ -60,7 +60,7 @@ TEST_F(RunOutput, LockedResultBlocksNeitherShowNorTheNextRun) {
   ASSERT_EQ(mcsim(run_slab()).status, 0);
   const std::string before = read_file(folder_ / "slab.h5");
   const int held = ::open((folder_ / "slab.h5").c_str(), O_RDONLY | O_CLOEXEC);
-  ASSERT_EQ(::flock(held, LOCK_EX), 0);  // As HDF5 does in Python.
+  ASSERT_EQ(::flock(held, LOCK_EX), 0);  // HDF5 takes such a lock in Python.
   EXPECT_EQ(mcsim({"show", "slab.h5"}).status, 0);
   EXPECT_EQ(mcsim(run_slab({"--force", "--seed", "9"})).status, 0);
   EXPECT_EQ(seed_of("slab.h5"), 9U);

@@ -27,7 +27,7 @@ struct Outcome {
 struct Surroundings {
   int out = -1, err = -1;  ///< Descriptors for stdout and stderr; by default both are captured.
   rlim_t max_file_bytes = RLIM_INFINITY;
-  rlim_t max_memory_bytes = RLIM_INFINITY;  ///< Of address space. Ignored under AddressSanitizer.
+  rlim_t max_memory_bytes = RLIM_INFINITY;  ///< This limits the address space, unless sanitized.
   rlim_t max_cpu_seconds = RLIM_INFINITY;
   int ranks = 0;                             ///< If positive, it runs under Open MPI's mpirun.
   std::array<const char*, 2> environment{};  ///< More variables, as NAME=VALUE.
@@ -62,7 +62,7 @@ class Program : public ::testing::Test {
  protected:
   Program();
 
-  /// So many histories that a test would hang if transport began.
+  /// With so many histories, a test would hang if transport began.
   static constexpr char endless[] = "1e14";
 
   [[nodiscard]] Outcome mcsim(const Arguments& arguments,
@@ -76,7 +76,7 @@ class Program : public ::testing::Test {
   /// The GPU back end that is built in and has a card, as `mcsim devices` tells it, or "".
   [[nodiscard]] std::string gpu_backend() const;
 
-  /// Never empty, since a build has at most one GPU back end.
+  /// The list is never empty, since a build has at most one GPU back end.
   [[nodiscard]] std::vector<std::string> absent_backends() const;
 
   /// Expects exit status 2, `message` on stderr, nothing on stdout and no new file.

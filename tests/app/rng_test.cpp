@@ -1,3 +1,4 @@
+// The command `mcsim rng`.
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <unistd.h>

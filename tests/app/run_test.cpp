@@ -1,3 +1,4 @@
+// The command `mcsim run`: its options, and what it prints.
 #include <gmock/gmock.h>
 #include <pty.h>
 #include <unistd.h>

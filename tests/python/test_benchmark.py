@@ -1,3 +1,5 @@
+"""scripts/benchmark, on small problems and with stand-ins for the other programs."""
+
 import re
 from functools import partial
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""`mcsim.compare` finds real differences between results, and rarely raises a false alarm."""
+
 import numpy as np
 import pytest
 

@@ -17,7 +17,7 @@ VAST = {"sphere": {"center": [0, 0, 0], "radius": 1000}, "material": "m"}
 
 @pytest.fixture
 def run(tmp_path):
-    """In the library that the test has written, and by default in a vast ball of `nuclides`."""
+    """Runs with the library that the test has written, by default in a vast ball of `nuclides`."""
 
     def run_with(nuclides, histories=1e5, **keys):
         scenario = {
@@ -49,12 +49,12 @@ def estimate(result, name):
 
 
 def spectrum(result, name, edges):
-    """What is in each bin of energy, where the result has it for each keV."""
+    """Gives the amount in each bin of energy, which the result states for each keV."""
     return estimate(result, name).reshape(2, -1) * np.diff(edges) / 1000
 
 
 def assert_agrees(found, expected, precision):
-    """Within 4.5 errors, each of which is below `precision` times the largest value."""
+    """Values must be within 4.5 errors, and errors below `precision` times the largest value."""
     values, errors = found
     assert np.all(errors <= precision * np.max(expected))
     assert np.all(np.abs(values - expected) <= 4.5 * errors + 1e-4 * np.max(expected)), found

@@ -1,3 +1,5 @@
+"""Scenarios that take their geometry from a CT scan."""
+
 import warnings
 
 import nibabel
@@ -63,7 +65,7 @@ def _few_hits_are_no_fault():
 
 
 def densities_of(result):
-    """In g/cm3, from each voxel's energy and its dose."""
+    """Works out each voxel's density in g/cm3, from its energy and its dose."""
     heat, kerma = (result[f"tallies/{name}"].to_dataset()["value"] for name in ("heat", "map"))
     return heat * 30 * JOULES_PER_KEV / kerma * 1e6
 

@@ -1,3 +1,5 @@
+"""Tables of detected histories, and readings at another absorption that are made from them."""
+
 import numpy as np
 import pytest
 import xarray as xr

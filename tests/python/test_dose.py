@@ -1,3 +1,5 @@
+"""Exports of dose, and the masses behind them."""
+
 import numpy as np
 import pandas as pd
 import pytest

@@ -1,3 +1,5 @@
+"""Fits to measurements, and look-up tables that invert them."""
+
 from dataclasses import astuple
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""The package's commands, as a shell sees them."""
+
 import errno
 import shutil
 import subprocess

@@ -1,3 +1,5 @@
+"""The stand-in for pmcx, against pmcxcl's own arrays and against closed forms."""
+
 import copy
 import functools
 import json

@@ -33,7 +33,7 @@ TURN = np.array([[2, -1, 2], [2, 2, -1], [-1, 2, 2]]) / 3
 
 
 def digitised(points):
-    """In metres, in another frame, on a head that is a tenth smaller."""
+    """Gives the points in metres, in another frame, on a head that is a tenth smaller."""
     return 0.9e-3 * np.asarray(points) @ TURN + [0.3, 0.1, -0.2]
 
 

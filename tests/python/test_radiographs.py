@@ -1,3 +1,5 @@
+"""Stacks of X-ray images: their geometry, noise and pictures."""
+
 import json
 
 import nibabel

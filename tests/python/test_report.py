@@ -1,3 +1,5 @@
+"""The HTML report: what it says of a result, and what it lets a browser load."""
+
 import base64
 import hashlib
 import json

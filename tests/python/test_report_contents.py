@@ -79,7 +79,7 @@ def whole(explorer, number, array="value"):
 
 
 def explorer_of(values):
-    """Of a volume for each view, with errors of a tenth."""
+    """Makes the explorer of a tally that has a volume for each view, with errors of a tenth."""
     axes = [Axis("view", "swept", np.arange(len(values), dtype=float))]
     for name, length in zip("zyx", values.shape[1:], strict=True):
         bounds = np.arange(length)[:, None] + [0.0, 1]

@@ -1,3 +1,5 @@
+"""Result files, as `mcsim.open` and other readers see them."""
+
 import json
 import os
 import pickle

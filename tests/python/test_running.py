@@ -1,3 +1,5 @@
+"""Running scenarios from Python."""
+
 import io
 import os
 import signal

@@ -22,7 +22,7 @@ def head(shape, radii=(90, 90, 90), **others):
 
 
 def at(polar, azimuth):
-    """From the vertex, and from the nose toward the right ear, in degrees."""
+    """Gives the point at these degrees from the vertex, and from the nose toward the right ear."""
     polar, azimuth = np.radians([polar, azimuth])
     return 90 * np.array(
         [np.sin(polar) * np.sin(azimuth), np.sin(polar) * np.cos(azimuth), np.cos(polar)]

@@ -66,7 +66,7 @@ def head(result_of):
 
 
 def paths(result, *materials):
-    """By channel and rising wavelength."""
+    """Gives the mean path in these materials, by channel and rising wavelength."""
     own = result["tallies/detector_paths/value"].sel(material=list(materials), detector="D1")
     return own.sum("material").sortby("wavelength").transpose("source", ...).values
 
@@ -129,7 +129,7 @@ def test_surfaces_from_files_and_objects(head, tmp_path):
     nibabel.freesurfer.write_geometry(tmp_path / "lh.pial", moved, faces, volume_info=volume)
     in_metres = xr.DataArray(CORTEX / 1000, attrs={"units": "m"})
     forms = [*tmp_path.iterdir(), mesh, SimpleNamespace(vertices=CORTEX), (CORTEX, faces)]
-    forms += [(CORTEX, faces + 1.0)]  # As MATLAB has them.
+    forms += [(CORTEX, faces + 1.0)]  # MATLAB counts from 1, in floats.
     forms += [CORTEX.tolist(), in_metres]
     adot = mcsim.sensitivity(head, forms, tissues="all", at={"wavelength": 830})
     by_form = adot.values.reshape(2, len(forms), -1).sum(axis=1)

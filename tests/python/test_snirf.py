@@ -10,7 +10,7 @@ from scipy.io import loadmat
 import mcsim
 from mcsim import InputError, RunWarning
 
-# In cm, with falling wavelengths, optodes above the tissue, and a detector that nothing reaches.
+# It is in cm, its wavelengths fall, its optodes are above the tissue, and one detector stays dark.
 STUDY = """
 histories: 4000
 units: {length: cm}
@@ -56,7 +56,7 @@ def written(result, path, **options):
 
 
 def expected(study, path):
-    """By channel and rising wavelength."""
+    """Gives the study's values at `path`, by channel and rising wavelength."""
     rows = [study[path].sel(source=s, detector=d).sortby("wavelength") for s, d in CHANNELS]
     return np.array(rows)
 

@@ -1,3 +1,5 @@
+"""scripts/validate: its own solvers and statistics, and that it fails a wrong result."""
+
 import json
 import math
 import shutil

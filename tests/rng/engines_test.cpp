@@ -1,3 +1,4 @@
+// Single engines, against known words.
 #include <gtest/gtest.h>
 
 #include <random>

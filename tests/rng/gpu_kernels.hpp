@@ -43,7 +43,7 @@ struct GpuEngine {
 
 bool has_gpu();
 
-/// Those of the registry that this build has.
+/// Lists the engines of the registry that this build has.
 std::vector<GpuEngine> registered_engines();
 /// The portable code for the vendors' streams.
 std::vector<GpuEngine> portable_engines();

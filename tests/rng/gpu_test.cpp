@@ -1,3 +1,4 @@
+// The engines give the same words on a GPU as on the CPU.
 #include <gtest/gtest.h>
 
 #include <algorithm>

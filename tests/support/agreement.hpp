@@ -11,7 +11,7 @@
 
 namespace mcsim::test {
 
-/// Within 4.5 joint standard errors (plus float rounding), with an error of at most
+/// Passes within 4.5 joint standard errors (plus float rounding), if our error is at most
 /// `largest_error`.
 testing::AssertionResult agrees(Estimate ours, Estimate expected, double largest_error);
 

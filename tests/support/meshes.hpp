@@ -14,7 +14,7 @@ struct TestSurface {
   std::vector<Point> vertices;
   std::vector<std::array<int, 3>> triangles;
 
-  /// In FreeSurfer's text form, which every build reads.
+  /// Writes FreeSurfer's text form, which every build reads.
   [[nodiscard]] std::string asc() const;
 };
 

@@ -18,7 +18,7 @@ struct PinnedScenario {
 std::vector<PinnedScenario> pinned_scenarios();
 int pinned_stream_version();
 
-/// Of the sums, the records and the chain of generations.
+/// The checksum covers the sums, the records and the chain of generations.
 std::string checksum_of(const Result& result);
 
 }  // namespace mcsim::test

@@ -33,7 +33,7 @@ RunOptions on_gpu(MathMode math) {
   RunOptions options;
   options.backend = survey_gpus().backend;
   options.math = math;
-  // So the whole suite can be run on the kernels that NVRTC compiles.
+  // This lets the whole suite run on the kernels that NVRTC compiles.
   if (std::getenv("MCSIM_TEST_COMPILED_KERNELS") != nullptr)
     options.kernel = KernelPolicy::compiled;
   return options;

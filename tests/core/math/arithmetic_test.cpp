@@ -1,3 +1,4 @@
+// The kernels' own arithmetic.
 #include <cmath>
 #include <numbers>
 #include <random>

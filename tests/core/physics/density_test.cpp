@@ -66,7 +66,7 @@ class OneOutcome {
         follows([&](float u, float /*unused*/) { return versine_of(collide(u)); }, cumulative));
   }
 
-  /// For an outcome in which the angle decides all else.
+  /// This suits only an outcome in which the angle decides all else.
   void expect_same_share_and_energy() {
     for (int i = 0; i < 100; ++i) {
       const auto collision = collide(0.5F);

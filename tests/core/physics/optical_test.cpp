@@ -1,3 +1,4 @@
+// What one collision or one face does to light.
 #include "core/kernel/physics/optical/optical.hpp"
 
 #include <cmath>

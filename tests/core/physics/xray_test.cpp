@@ -44,7 +44,7 @@ class XrayBench {
 
   float uniform() { return rng::uniform(words_()); }
 
-  /// Of a photon that runs along z.
+  /// Collides a photon that runs along z.
   XrayCollision<float> collide(const XrayMedium<float>& medium, float channel_uniform) {
     return xray.collide<PortableMath>(FeatureSet<0>{}, true, medium, {0, 0, 1}, channel_uniform,
                                       PortableMath::azimuth(uniform()), [&](bool /*mask*/) {

@@ -12,7 +12,7 @@ class Dice {
  public:
   explicit Dice(std::uint64_t seed) : words_(seed) {}
 
-  /// From `least` to `most`, both included.
+  /// Draws a number from `least` to `most`, both included.
   int whole(int least, int most) { return least + static_cast<int>(words_() % (most - least + 1)); }
 
   double real(double least, double most) {

@@ -33,7 +33,7 @@ class BodyWriter : public MaterialWriter {
     }
   }
 
-  /// One that has an end and some volume, so it can be the world or a source.
+  /// Draws a body that is bounded and has some volume, so it can be the world or a source.
   YamlEntries any_body() {
     YamlEntries entries{body()};
     const Point at = point();

@@ -91,7 +91,7 @@ class Choices : public Features {
     return several(3, [&] { return scale_ * dice_.pick({0.0, 0.0, 1.0, -0.5, 1e-6}); });
   }
 
-  /// In ns, for light in a vacuum or for a neutron of 2 MeV.
+  /// The time in ns that light in a vacuum, or a neutron of 2 MeV, takes to cross the world.
   [[nodiscard]] double time_to_cross() const {
     return scale_in_mm_ * side / (neutrons() ? 20 : 299.792458);
   }

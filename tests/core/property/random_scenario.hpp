@@ -17,7 +17,8 @@ struct RandomScenario {
 /// that share faces, edges and corners.
 RandomScenario random_scenario(Particle particle, std::uint64_t seed);
 
-/// One that has `splitting: auto` or `toward`, and that is still valid without that key.
+/// Draws a scenario that has `splitting: auto` or `toward`, and that is still valid without that
+/// key.
 RandomScenario random_steered_scenario(Particle particle, std::uint64_t seed);
 
 }  // namespace mcsim::test

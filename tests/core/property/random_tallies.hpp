@@ -26,7 +26,7 @@ class TallyWriter : public SourceWriter {
 
   Yaml time_bins() {
     if (has_nuclides_ && dice_.chance(0.5))
-      return log_bins(time_to_cross(), 1e11);  // To the delayed neutrons.
+      return log_bins(time_to_cross(), 1e11);  // This reaches the delayed neutrons.
     return dice_.chance(0.25) ? log_bins(time_to_cross() / 100, 10 * time_to_cross())
                               : edges(0, time_to_cross());
   }
@@ -37,7 +37,7 @@ class TallyWriter : public SourceWriter {
  private:
   // Light.
 
-  /// From well outside any geometry, toward the middle of the cube.
+  /// The camera looks from well outside any geometry toward the middle of the cube.
   Yaml camera() {
     const Point away{dice_.pick({0.0, 0.0, 0.3, -4.0}), dice_.pick({0.0, 0.0, 1e-7, 1.0}),
                      half_space_ ? -1 : dice_.pick({-1.0, -1.0, 1.0})};

@@ -1,3 +1,4 @@
+// The rays that beams launch.
 #include <cmath>
 #include <numbers>
 

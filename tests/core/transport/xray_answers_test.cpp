@@ -33,8 +33,8 @@ Estimate times(Estimate estimate, double factor) {
   return {estimate.value * factor, estimate.error * factor};
 }
 
-/// Between the least and greatest of `others`, widened by the share `margin`, or as near as the
-/// errors allow. Our own error is at most a tenth.
+/// Passes if `ours` lies between the least and greatest of `others`, widened by the share `margin`,
+/// or as near as the errors allow. Our own error is at most a tenth.
 testing::AssertionResult within_spread(Estimate ours, const std::vector<double>& others,
                                        double margin, double their_error = 0) {
   const auto [least, greatest] = std::ranges::minmax(others);
@@ -228,7 +228,7 @@ TEST_P(XrayAnswers, TissueBlockMatchesTg195Case2) {
   }
 }
 
-// Turned, so that the beam runs along z and the cylinder along y.
+// The report's geometry is turned, so that the beam runs along z and the cylinder along y.
 TEST_P(XrayAnswers, CylinderMatchesTg195Case4) {
   MCSIM_NEEDS_XRAY_DATA();
   const Figures figures = read_reference("xray_tg195.txt");

@@ -9,7 +9,7 @@
 namespace mcsim::test {
 namespace {
 
-/// For both libraries, whose streams have the same members.
+/// This serves both zlib and liblzma, whose streams have the same members.
 template <class Stream, class Finish>
 std::string pack_all(Stream& stream, std::string_view bytes, Finish finish) {
   std::string result(bytes.size() + bytes.size() / 8 + 128, '\0');

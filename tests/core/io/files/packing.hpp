@@ -12,7 +12,7 @@ std::vector<std::string> packing_methods();
 
 std::string packed(std::string_view bytes, const std::string& method);
 
-/// Without padding.
+/// The text has no padding.
 std::string base64(std::string_view bytes);
 
 }  // namespace mcsim::test

@@ -8,7 +8,7 @@
 
 namespace mcsim::test {
 
-/// With the first `from`, which must be there, changed to `to`.
+/// Changes the first `from`, which must be there, to `to`.
 inline std::string with(std::string text, const std::string& from, const std::string& to) {
   return text.replace(text.find(from), from.size(), to);
 }

@@ -1,3 +1,4 @@
+// Reading the inputs of MCML.
 #include "tests/core/io/import/input_folder.hpp"
 
 namespace mcsim::test {

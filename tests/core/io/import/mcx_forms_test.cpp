@@ -47,7 +47,7 @@ struct McxForms : InputFolder {
         << keys;
   }
 
-  /// Of a row of three voxels.
+  /// Writes an input whose volume is a row of three voxels.
   static std::string row_of(const std::string& format, int count, const std::string& numbers) {
     return input({.source = R"("Pos": [0.5, 0.5, 0], "Dir": [0, 0, 1])",
                   .domain = R"(, "MediaFormat": ")" + format + "\"",

@@ -1,3 +1,4 @@
+// Reading the inputs of MCX.
 #include <fstream>
 
 #include "core/io/arrays/formats.hpp"
@@ -38,7 +39,7 @@ std::string with_session(const std::string& keys) {
 
 std::string with_source(const std::string& keys) { return with(block, pencil, keys); }
 
-/// Of 2 x 1 x 3 voxels.
+/// Writes a packed array of 2 x 1 x 3 voxels, as an input embeds it.
 std::string embedded(const std::string& method, const std::string& data) {
   return R"({"_ArrayType_": "uint8", "_ArraySize_": [2, 1, 3], "_ArrayZipType_": ")" + method +
          R"(", "_ArrayZipData_": ")" + data + R"("})";
