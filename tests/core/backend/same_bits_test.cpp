@@ -36,10 +36,17 @@ Scenario everything(double histories, std::string_view engine = "xoshiro128pp") 
   return scenario;
 }
 
+/// Only the default engine gets all the tallies, whose large map costs more than a short run does.
+Scenario drawn_from(std::string_view engine, double histories) {
+  Scenario scenario = scenario_of(stack_scenario, histories);
+  if (engine == scenario.engine) return everything(histories);
+  scenario.engine = engine;
+  return scenario;
+}
+
 TEST(SameBits, OnEveryInstructionSet) {
   for (const std::string_view engine : available_engines()) {
-    Scenario scenario = everything(5'003, engine);
-    scenario.batch_size = 2000;  // Each batch costs a pass over the large map.
+    const Scenario scenario = drawn_from(engine, 5'003);
     const Result widest = simulate(scenario, on_cpu());
     for (const InstructionSet set : usable_instruction_sets()) {
       RunOptions options = on_cpu();
@@ -75,7 +82,7 @@ geometry:
 
 TEST(SameBits, InVoxelsAndSolids) {
   for (Scenario scenario : in_three_dimensions(10'007)) {
-    scenario.batch_size = 2000;
+    scenario.batch_size = 2000;  // Each batch costs a pass over the large map.
     const Result widest = simulate(scenario, on_cpu());
     EXPECT_GT(value(widest, "absorbed"), 0.1);
     for (const InstructionSet set : usable_instruction_sets()) {
@@ -104,8 +111,7 @@ TEST(SameBits, ForEveryEngineOnAnyThreadsAndLaunchSize) {
   split.threads = 3;
   split.launch_size = 333;
   for (const std::string_view engine : available_engines()) {
-    Scenario scenario = everything(2003, engine);
-    scenario.batch_size = 200;
+    const Scenario scenario = drawn_from(engine, 2003);
     EXPECT_TRUE(simulate(scenario, split).sums == simulate(scenario, on_cpu()).sums) << engine;
   }
 }
