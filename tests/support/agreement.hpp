@@ -11,6 +11,10 @@
 
 namespace mcsim::test {
 
+inline Estimate scaled(Estimate estimate, double factor) {
+  return {estimate.value * factor, estimate.error * factor};
+}
+
 /// Passes within 4.5 joint standard errors (plus float rounding), if our error is at most
 /// `largest_error`.
 testing::AssertionResult agrees(Estimate ours, Estimate expected, double largest_error);
@@ -21,8 +25,8 @@ testing::AssertionResult profiles_agree(const std::vector<Estimate>& ours,
                                         const std::vector<Estimate>& expected,
                                         std::size_t fewest_bins);
 
-/// `cumulative` is the distribution function of the values that `sample` draws from two uniforms.
-/// Pearson's test, on 200,000 draws in 50 equally likely bins.
+/// Makes Pearson's test, on 200,000 draws in 50 equally likely bins. `cumulative` is the
+/// distribution function of the values that `sample` draws from two uniforms.
 testing::AssertionResult follows(const std::function<double(float, float)>& sample,
                                  const std::function<double(double)>& cumulative);
 

@@ -111,7 +111,7 @@ TEST_P(Neutrons, KobayashiDuctsAgreeWithOpenMc) {
       // The source gives 1000 neutrons a second.
       std::vector<Estimate> expected =
           neutron_reference("kobayashi" + std::to_string(problem) + (scatters ? "ii" : "i"), 1e-3);
-      const Estimate leakage{expected.back().value * 1e3, expected.back().error * 1e3};
+      const Estimate leakage = scaled(expected.back(), 1e3);
       expected.pop_back();
       const std::vector<Estimate> cells = tally(result, "flux");
       const std::size_t row = problem == 1 ? 10 : 6;

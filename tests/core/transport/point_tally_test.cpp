@@ -199,7 +199,7 @@ TEST_P(PointTallies, XraysHaveTheSpectrumAndTheTimesOfAThinShell) {
     const std::vector<Estimate> by_material = tally(result, "shell");
     const double volume = whole_sphere / 3 * (std::pow(8.05, 3) - std::pow(7.95, 3));
     for (std::size_t bin = 0; bin < by_material.size(); bin += 2)
-      expected.push_back({by_material[bin].value / volume, by_material[bin].error / volume});
+      expected.push_back(scaled(by_material[bin], 1 / volume));
     EXPECT_TRUE(profiles_agree(tally(result, "point"), expected, 5)) << bins;
   }
 }

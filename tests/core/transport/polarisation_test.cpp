@@ -24,10 +24,6 @@ std::string polarised_slab(const std::string& name, const std::string& light) {
   return (text << "}}}\n").GetString();
 }
 
-Estimate scaled(Estimate estimate, double factor) {
-  return {estimate.value * factor, estimate.error * factor};
-}
-
 TEST_P(PolarisedRuns, GiveTheSumsOfVectorDoubling) {
   for (const std::string name : {"normal_rayleigh_glass", "normal_1um_air", "normal_300nm_water"}) {
     const Result result = run(polarised_slab(name, "[1, 0.6, 0, 0.8]") + R"(tallies:

@@ -84,8 +84,7 @@ TEST_P(SteeredLight, FollowsADyesDecayIntoALateGate) {
   // Light spends about 0.04 ns in the tissue, which shifts the decay by that much.
   for (const int gate : {0, 1}) {
     const double share = std::exp(-(8 + 2 * gate - 0.04) / 4) * (1 - std::exp(-0.5)) / 2;
-    EXPECT_TRUE(
-        agrees(late[2 + gate], {all.value * share, all.error * share}, 0.07 * all.value * share));
+    EXPECT_TRUE(agrees(late[2 + gate], scaled(all, share), 0.07 * all.value * share));
   }
 }
 

@@ -84,8 +84,7 @@ TEST_P(Mcx, StandardBenchmarksAgree) {
       std::vector<Estimate> theirs;
       const std::size_t first = mcx.name == "skinvessel" && axis == "z" ? 20 / stride + 1 : 0;
       for (std::size_t i = first; i * stride < planes.size(); ++i) {
-        ours.push_back(
-            {planes[i * stride].value * mcx.spacing, planes[i * stride].error * mcx.spacing});
+        ours.push_back(scaled(planes[i * stride], mcx.spacing));
         theirs.push_back(expected(axis, i));
       }
       EXPECT_TRUE(profiles_agree(ours, theirs, 5)) << mcx.name << " " << axis;

@@ -29,10 +29,6 @@ const std::string tg195_air =
     "  air: {mass_fractions: {C: 0.000124, N: 0.755268, O: 0.231781, Ar: 0.012827}, "
     "density: 0.001205}\n";
 
-Estimate times(Estimate estimate, double factor) {
-  return {estimate.value * factor, estimate.error * factor};
-}
-
 /// Passes if `ours` lies between the least and greatest of `others`, widened by the share `margin`,
 /// or as near as the errors allow. Our own error is at most a tenth.
 testing::AssertionResult within_spread(Estimate ours, const std::vector<double>& others,
@@ -100,7 +96,7 @@ TEST_P(XrayAnswers, SlabsMatchGeant4AndXcom) {
     const std::vector<Estimate> depth = tally(result, "depth");
     for (std::size_t i = 0; i < 20; ++i) {
       const auto figure = [&](const char* row) { return figures.at(name + ".depth." + row)[i]; };
-      EXPECT_TRUE(within_spread(times(depth[i], slab[1] / 20),
+      EXPECT_TRUE(within_spread(scaled(depth[i], slab[1] / 20),
                                 {figure("livermore"), figure("penelope")}, 0.01, figure("error")))
           << "layer " << i;
     }
@@ -169,7 +165,8 @@ TEST_P(XrayAnswers, HalfValueLayersMatchTg195Case1) {
       std::size_t bin = 0;
       for (const Estimate photons : tally(result, "photons")) {
         const double centre = 3.75 + 0.5 * static_cast<double>(bin);
-        const Estimate part = times(photons, 0.5 * 0.01 * centre * air.at(bin++));  // For each mm2.
+        const Estimate part =
+            scaled(photons, 0.5 * 0.01 * centre * air.at(bin++));  // For each mm2.
         sum = {sum.value + part.value, std::hypot(sum.error, part.error)};
       }
       return sum;
@@ -178,7 +175,7 @@ TEST_P(XrayAnswers, HalfValueLayersMatchTg195Case1) {
     EXPECT_TRUE(within_spread(open, figures.at("1." + beam + ".kerma"), 0.005)) << beam;
     int number = 0;
     for (const double thickness : figures.at("1." + beam + ".filters")) {
-      Estimate ratio = times(kerma("aluminium", thickness), 1 / open.value);
+      Estimate ratio = scaled(kerma("aluminium", thickness), 1 / open.value);
       ratio.error = std::hypot(ratio.error, ratio.value * open.error / open.value);
       EXPECT_TRUE(within_spread(ratio, figures.at(joined("1.", beam, ".ratio", ++number)), 0.005))
           << beam << ", filter " << number;
@@ -219,11 +216,11 @@ TEST_P(XrayAnswers, TissueBlockMatchesTg195Case2) {
     Estimate body = parts[1];
     for (std::size_t cube = 1; cube <= centres.size(); ++cube) {
       body.value += parts[cube + 1].value;
-      EXPECT_TRUE(within_spread(times(parts[cube + 1], launched),
+      EXPECT_TRUE(within_spread(scaled(parts[cube + 1], launched),
                                 figures.at(joined("2.", beam, ".", cube)), 0.005))
           << beam << ", cube " << cube;
     }
-    EXPECT_TRUE(within_spread(times(body, launched), figures.at("2." + beam + ".body"), 0.005))
+    EXPECT_TRUE(within_spread(scaled(body, launched), figures.at("2." + beam + ".body"), 0.005))
         << beam;
   }
 }
@@ -246,7 +243,7 @@ source: {type: collimated, position: [0, 0, -60], direction: [0, 0, 1], size: [3
                               1e6);
     const std::vector<Estimate> slices = tally(result, "slices");
     for (std::size_t slice = 0; slice < 4; ++slice) {
-      EXPECT_TRUE(within_spread(times(slices[4 + slice], tg195_launched(figures, beam)),
+      EXPECT_TRUE(within_spread(scaled(slices[4 + slice], tg195_launched(figures, beam)),
                                 figures.at(joined("4.", beam, ".", slice + 1)), 0.005))
           << beam << ", slice " << slice + 1;
     }
