@@ -8,6 +8,7 @@ mcsim_test(transport_tests
     setup/uniform_boxes_test.cpp
     setup/uniform_reach_test.cpp
     physics/optical_test.cpp
+    property/findings_test.cpp
     property/property_test.cpp
     property/random_scenario.cpp
     run/statistics_test.cpp
