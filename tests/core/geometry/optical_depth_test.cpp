@@ -50,7 +50,7 @@ testing::AssertionResult is_near(const Point& ours, const Point& expected) {
 
 const std::string absorbers = "materials: {a: {mua: 0.1}, b: {mua: 0.7}, film: {mua: 500}}\n";
 
-/// 2 of `a`, 1 of `b` and 2 of `a` along z, and 40 wide where it has sides.
+/// Each has 2 mm of `a`, 1 of `b` and 2 of `a` along z, and is 40 mm wide if it has sides.
 template <class Geometry>
 std::string sandwich() {
   if (std::is_same_v<Geometry, Layers>) {

@@ -73,7 +73,7 @@ class Choices : public Features {
     return list_of({along(0, at[0]), along(1, at[1]), along(2, at[2])});
   }
 
-  /// Along an axis or a diagonal, grazing one, or anywhere.
+  /// Draws a direction that runs along an axis or a diagonal, grazes one, or points anywhere.
   Yaml direction() {
     Point toward{};
     for (double& part : toward) part = dice_.pick({0.0, 0.0, 1.0, -1.0, 1e-7, dice_.real(-1, 1)});

@@ -29,12 +29,13 @@ class Features {
   [[nodiscard]] bool xrays() const { return particle_ == Particle::xray; }
   [[nodiscard]] bool neutrons() const { return particle_ == Particle::neutron; }
   [[nodiscard]] bool in_groups() const { return neutrons() && !has_nuclides_; }
-  /// Then every material is fuel and the source is within it, so that no generation is empty.
+  /// If this is set, every material is fuel and the source is within it, so that no generation is
+  /// empty.
   [[nodiscard]] bool criticality() const { return fission_ == Fission::eigenvalue; }
 
   Particle particle_;
-  /// Then it is steered, to be compared with a plain run. That needs hits, so its source is near
-  /// the middle and no material is opaque.
+  /// If this is set, the run is steered, to be compared with a plain run. That needs hits, so its
+  /// source is near the middle and no material is opaque.
   bool is_compared_;
   Dice dice_;
   Shape shape_ = neutrons() && dice_.chance(0.35)

@@ -25,7 +25,8 @@ class OneTally {
     return host_.tallies[static_cast<std::size_t>(info_of(given().score).event)].front();
   }
 
-  /// Counted from the tally's first, or -1. A known form and one read at run time must agree.
+  /// Gives the bin, counted from the tally's first, or -1. A known form and one read at run time
+  /// must agree.
   [[nodiscard]] int bin(const Point& point, double time = 0, std::uint32_t medium = 0,
                         const Vec3<float>& direction = {0, 0, 1}) const {
     const Coordinates<float> at{

@@ -7,7 +7,7 @@
 namespace mcsim::test {
 namespace {
 
-/// Exact in decimals, and with no axis along one of the world's.
+/// These axes are exact in decimals, and none lies along one of the world's.
 constexpr Axes turned_axes{{{0.8, 0.6, 0}, {-0.48, 0.64, 0.6}, {0.36, -0.48, 0.8}}};
 
 /// A block of 12 x 10 x 8 with a ball in it. Points are given from its corner, along its axes.

@@ -7,7 +7,8 @@
 
 namespace mcsim::test {
 
-/// "base64", which leaves bytes as they are, "zlib", "gzip" and, if the build has it, "lzma".
+/// The method is "base64", which leaves bytes as they are, "zlib", "gzip" and, if the build has it,
+/// "lzma".
 std::vector<std::string> packing_methods();
 
 std::string packed(std::string_view bytes, const std::string& method);

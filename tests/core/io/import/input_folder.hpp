@@ -26,7 +26,7 @@ class InputFolder : public ::testing::Test {
 
   Scenario scenario(const std::string& text) { return read(text).runs.at(0).scenario; }
 
-  /// The message, from just after the file's name.
+  /// Gives the refusal's message, from just after the file's name.
   std::string refusal(const std::string& text) {
     try {
       read(text);

@@ -68,7 +68,7 @@ struct McxForms : InputFolder {
     return names;
   }
 
-  /// The converted scenario, once the original has gone.
+  /// Reads the converted scenario, after removing the original.
   Scenario converted(const std::string& json) {
     write_file(file_, json);
     const ConvertedRun run = convert_input(file_, "out.npy").runs.at(0);
