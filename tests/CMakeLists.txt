@@ -27,8 +27,7 @@ endfunction()
 add_library(mcsim_test_support STATIC
   support/agreement.cpp support/meshes.cpp support/pinned.cpp support/reference.cpp support/runs.cpp)
 target_link_libraries(mcsim_test_support PUBLIC mcsim_run mcsim_scenario_io GTest::gtest PRIVATE ZLIB::ZLIB)
-target_compile_definitions(mcsim_test_support PRIVATE MCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  MCSIM_HAS_GPU_BACKEND=$<BOOL:${MCSIM_GPU}>)
+target_compile_definitions(mcsim_test_support PRIVATE MCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 mcsim_use_flavour(mcsim_test_flavour mcsim_test_support)
 
 add_subdirectory(rng)

@@ -450,7 +450,7 @@ particle: neutron
 histories: 500
 eigenvalue: {generations: 4, inactive: 1}
 units: {length: cm}
-nuclear_data: nuclides # Made up by tests/python/toy_nuclides.py.
+nuclear_data: nuclides # Made up by scripts/validation/toy_nuclides.py.
 materials: {fuel: {nuclides: {U235: 0.05}}, water: {nuclides: {H1: 0.7}, thermal: c_H_toy}}
 geometry:
   surfaces:

@@ -86,11 +86,6 @@ double integral(const Result& result, const std::string& name) {
   return sum;
 }
 
-std::vector<Target> built_targets() {
-  if (!MCSIM_HAS_GPU_BACKEND) return {Target::cpu};
-  return {Target::cpu, Target::gpu_fast, Target::gpu_portable};
-}
-
 void OnEveryBackend::SetUp() {
   if (GetParam() != Target::cpu && !has_gpu()) GTEST_SKIP() << survey_gpus().why_none;
 }

@@ -21,7 +21,7 @@ RunOptions on_gpu(MathMode math);
 bool has_gpu();
 std::vector<std::string_view> available_engines();
 
-/// Compares the sums, the records and the chain of generations.
+/// In the sums, the records and the chain of generations.
 bool same_bits(const Result& a, const Result& b);
 
 double value(const Result& result, const char* name);
@@ -34,9 +34,6 @@ std::vector<Estimate> tally(const Result& result, const std::string& name);
 double integral(const Result& result, const std::string& name);
 
 enum class Target { cpu, gpu_fast, gpu_portable };
-
-/// A build with no GPU back end lists only the CPU, since each test that skips costs a process.
-std::vector<Target> built_targets();
 
 class OnEveryBackend : public testing::TestWithParam<Target> {
  protected:
@@ -56,9 +53,12 @@ std::string target_name(const testing::TestParamInfo<Target>& info);
 #define MCSIM_NEEDS_XRAY_DATA() \
   if (!mcsim::has_xray_data()) GTEST_SKIP() << "this build has no X-ray data"
 
-#define MCSIM_ON_EVERY_BACKEND(Suite)                                                \
-  class Suite : public mcsim::test::OnEveryBackend {};                               \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(mcsim::test::built_targets()), \
-                           mcsim::test::target_name)
+#define MCSIM_ON_EVERY_BACKEND(Suite)                                          \
+  class Suite : public mcsim::test::OnEveryBackend {};                         \
+  INSTANTIATE_TEST_SUITE_P(                                                    \
+      , Suite,                                                                 \
+      testing::Values(mcsim::test::Target::cpu, mcsim::test::Target::gpu_fast, \
+                      mcsim::test::Target::gpu_portable),                      \
+      mcsim::test::target_name)
 
 }  // namespace mcsim::test

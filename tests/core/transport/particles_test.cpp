@@ -66,7 +66,9 @@ class XrayTallies : public OnEveryBackend {
     MCSIM_NEEDS_XRAY_DATA();
   }
 };
-INSTANTIATE_TEST_SUITE_P(, XrayTallies, testing::ValuesIn(built_targets()), target_name);
+INSTANTIATE_TEST_SUITE_P(, XrayTallies,
+                         testing::Values(Target::cpu, Target::gpu_fast, Target::gpu_portable),
+                         target_name);
 
 TEST_P(XrayTallies, CountPhotonsOrEnergyOfAMixedSpectrum) {
   const Result result = run(R"(
