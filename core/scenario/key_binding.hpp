@@ -64,7 +64,7 @@ Value get([[maybe_unused]] const void* address) {
   }
 }
 
-/// An optional struct is given its defaults, whatever the value.
+/// Sets a member from a key's value. An optional struct just gets its defaults.
 template <class T>
 void set(void* address, [[maybe_unused]] const Value& value) {
   [[maybe_unused]] T& member = *static_cast<T*>(address);

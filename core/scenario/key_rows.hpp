@@ -94,7 +94,8 @@ struct Type {
   Range range{};
   /// The limits of a count, or of the length of a text, a list or a map.
   std::uint64_t least = 0, most = unlimited;
-  bool is_direction = false;  ///< Of a list: it cannot be all zeros.
+  bool is_vector = false;     ///< It is a list of the components along x, y and z.
+  bool is_direction = false;  ///< It is a vector that cannot be zero.
 
   Names words{};
   Names aliases{};                      ///< Other spellings of the words.
@@ -102,7 +103,8 @@ struct Type {
 
   std::string_view noun{};     ///< What a text is, such as "a path".
   std::string_view pattern{};  ///< A regular expression that a text matches.
-  std::string complaint{};  ///< What an editor says of one that does not, if the noun will not do.
+  /// What an editor says of a text that does not match. If it is empty, the noun is used.
+  std::string complaint{};
   Names examples{};
   /// Whether a text may look like these. YAML reads a name such as 1 or true as another type.
   bool may_be_number = false, may_be_flag = false;
@@ -129,7 +131,7 @@ Type word() {
 }
 /// Any single value, such as a name.
 Type text(std::string_view noun);
-/// The same, but YAML must read it as a string.
+/// A value that YAML must read as a string, and not as a number or a flag.
 Type string(std::string_view noun, std::string_view pattern = {});
 Type path();
 Type list(Type item, std::uint64_t least = 1, std::uint64_t most = unlimited);
@@ -160,7 +162,7 @@ struct Object {
 /// What the table can do with members of one C++ type. A member has items: a vector has its
 /// elements, an optional has none or one, and anything else is its own item.
 struct Access {
-  Type::Kind kind;  ///< That of the keys that it can hold.
+  Type::Kind kind;  ///< The kind of key that such a member can hold.
   Value (*get)(const void* member);
   void (*set)(void* member, const Value& value);
   bool (*same)(const void* one, const void* other);  ///< Null if its items have no ==.
@@ -216,20 +218,23 @@ struct Key {
   Key&& first_by_default() &&;
   /// Describes a default that is worked out. "{}" stands for the member's initial value.
   Key&& by_default(std::string_view note) &&;
-  /// Other particles are refused, and told the reason.
+  /// A scenario of another particle may not have the key. Its message ends with `why`.
   Key&& only_for(std::uint32_t owners, std::string_view why = {}) &&;
-  /// They may still write its default.
+  /// Such a scenario may still give the key its default value.
   Key&& or_at_default() &&;
   /// Its word says which of the section's other keys apply.
   Key&& selects() &&;
+  /// The key applies only where the selector has one of these words.
   Key&& of_types(Types some) &&;
+  /// With these words of the selector, it takes only the narrower type.
   Key&& stricter(Types some, Type narrower) &&;
   Key&& required(Types some = all_types) &&;
   Key&& required_unless(Names others) &&;
   /// A file may lack this required key, since the option can give it.
   Key&& or_option(std::string_view its_name) &&;
-  /// Exactly one, or at most one, of the section's keys that say this is given.
+  /// Exactly one of the section's keys that say this must be given.
   Key&& one_of(Types some = all_types) &&;
+  /// At most one of the section's keys that say this may be given.
   Key&& at_most_one() &&;
   Key&& needs(Names others) &&;
   Key&& excludes(Names others) &&;
@@ -248,13 +253,17 @@ struct Key {
   /// In a launch that cases share, each reads its own value of it. See `share_launches`.
   Key&& per_case() &&;
 
-  /// Null if it lies in an alternative that the object does not hold.
+  /// The member that the key binds. It is null if that lies in an alternative of a variant which
+  /// the object does not hold.
   [[nodiscard]] void* member_of(Object object) const;
   [[nodiscard]] Value value_in(Object object) const;
   [[nodiscard]] bool suits(Particle particle) const {
     return (particles & particles::only(particle)) != 0;
   }
 };
+
+/// The rows of all the groups, in order.
+std::vector<Key> concatenated(std::initializer_list<std::vector<Key>> groups);
 
 /// "light", "X-rays" or "neutrons".
 std::string_view plural_of(Particle particle);
@@ -282,7 +291,7 @@ class Section {
   /// Whether two of its structs differ in nothing but keys that each case reads for itself.
   [[nodiscard]] bool differ_only_per_case(Object one, Object other, Particle particle) const;
 
-  const std::string name;   ///< Of its definition in the schema.
+  const std::string name;   ///< The name of its definition in the schema.
   const std::string title;  ///< Its heading in the manual.
 
  private:
@@ -293,7 +302,7 @@ class Section {
   Names names_;
   std::vector<const Key*> written_order_;
   const Key* selector_ = nullptr;
-  bool has_per_case_ = false;  ///< At any depth.
+  bool has_per_case_ = false;  ///< Some key, here or in an inner section, is `per_case`.
 };
 
 }  // namespace mcsim::keys

@@ -66,6 +66,9 @@ Type tally_names(Type tallies) {
   return tallies;
 }
 
+/// A source that is no part of a mix, and so has no weight.
+Type whole_source() { return narrow(section(source()), "weight", {Type::Kind::never}); }
+
 Type swept_value() {
   Type value = string("a number", R"(^([-+−]?\.?\d|\+?(\.?[iI][nN][fF]|[iI]nfinity)$))");
   value.may_be_number = true;
@@ -136,10 +139,10 @@ const Section& scenario() {
            .only_for(particles::light)
            .nullable()
            .per_case(),
-       custom<&Scenario::nuclear_data>("nuclear_data", path(),
-                                       "The library from which materials of `nuclides` are read: "
-                                       "OpenMC's `cross_sections.xml`, "
-                                       "or a folder of its HDF5 files.")
+       custom<&Scenario::nuclear_data>(
+           "nuclear_data", path(),
+           "The library from which materials of `nuclides` are read: "
+           "OpenMC's `cross_sections.xml`, or a folder of its HDF5 files.")
            .by_default("the variable `OPENMC_CROSS_SECTIONS`")
            .only_for(particles::neutrons)
            .nullable(),
@@ -172,13 +175,12 @@ const Section& scenario() {
            "geometry", section(geometry()),
            "The geometry says where each material is, and what surrounds them.")
            .required(),
-       custom<&Scenario::source>("source", narrow(section(source()), "weight", {Type::Kind::never}),
+       custom<&Scenario::source>("source", whole_source(),
                                  "The source says where histories start, and in which directions.")
            .by_default("a pencil beam from the origin along +z")
            .nullable("sources"),
-       // A case has the one that it runs as its `source`.
-       custom("sources",
-              named(narrow(section(source()), "weight", {Type::Kind::never}), 1, max_sources),
+       // Each case holds the source that it runs in `source`, so these need no comparing.
+       custom("sources", named(whole_source(), 1, max_sources),
               "Several sources, under names that you choose, in place of `source`. Each source "
               "runs all the histories separately, and the results gain an axis `source`.")
            .nullable()
@@ -302,7 +304,7 @@ const Section& until() {
                           "the largest in its tally.")
            .always_written()
            .per_case(),
-       key<&Until::max_separation>("max_separation", quantity(Dimension::length, not_negative),
+       key<&Until::max_separation>("max_separation", length_or_zero(),
                                    "With this key, `detectors` in `of` stands only for the "
                                    "detectors that are at most this far from the source.")
            .per_case()});

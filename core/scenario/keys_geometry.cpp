@@ -202,19 +202,16 @@ const Section& voxel_cuts() {
   const auto file = [](std::string_view name, std::string sentence) {
     return custom(name, {Type::Kind::volume_file}, std::move(sentence)).required();
   };
+  const auto component = [&](std::string_view axis) {
+    return file(axis, "A volume with the " + std::string(axis) +
+                          " component, in voxels, of the vector from each voxel's centre to the "
+                          "nearest point of its plane.");
+  };
   static const Section rows("voxel_cuts", "Cuts",
                             {file("labels",
                                   "A volume with the label that lies beyond each voxel's plane, as "
                                   "seen from the voxel's centre."),
-                             file("x",
-                                  "A volume with the x component, in voxels, of the vector from "
-                                  "each voxel's centre to the nearest point of its plane."),
-                             file("y",
-                                  "A volume with the y component, in voxels, of the vector from "
-                                  "each voxel's centre to the nearest point of its plane."),
-                             file("z",
-                                  "A volume with the z component, in voxels, of the vector from "
-                                  "each voxel's centre to the nearest point of its plane.")});
+                             component("x"), component("y"), component("z")});
   return rows;
 }
 
@@ -294,7 +291,8 @@ const Section& calibration() {
   return rows;
 }
 
-// Each has the name of a material's key, and that key's range. Blood has that of a saturation.
+// A map takes the range of the material's key of the same name. `blood` takes that of `saturation`,
+// and `fluorophore` that of `mua`.
 const Section& maps() {
   const auto file = [] { return Type{Type::Kind::volume_file}; };
   static const Section rows(

@@ -1,4 +1,4 @@
-// The keys of a probe, and of the landmarks of a head.
+// The keys of detectors, of a probe, and of the landmarks of a head.
 #include "core/scenario/key_binding.hpp"
 #include "core/scenario/keys.hpp"
 #include "core/scenario/probe.hpp"
@@ -12,7 +12,8 @@ Type optodes(std::uint64_t most) {
   return either({named(place(), 1, most), list(place_name(), 1, most)});
 }
 
-/// Their values are checked where each optode is read. The manual describes the map by `noun`.
+/// The keys that all the sources or all the detectors of a probe share. Their values are checked
+/// where each optode is read. The manual describes the map by `noun`.
 Type shared_keys(std::string_view names, std::string_view noun) {
   const Type value = text("a value");
   const Type values = either({value, list(either({value, list(value)}))});
@@ -21,7 +22,7 @@ Type shared_keys(std::string_view names, std::string_view noun) {
   return type;
 }
 
-Type moves(std::uint64_t most) { return named(quantity(Dimension::length, not_negative), 0, most); }
+Type moves(std::uint64_t most) { return named(length_or_zero(), 0, most); }
 
 }  // namespace
 
@@ -33,6 +34,75 @@ Type place() {
 }
 
 Type landmarks() { return named(point(), 0, max_landmarks); }
+
+// Kernels read a detector only where a history leaves, so in a shared launch each case has its own.
+const Section& detector() {
+  static const Section rows(
+      "detector", "Detector",
+      {key<&Detector::position>("position", place(),
+                                "The centre of the detector. It collects the histories that leave "
+                                "the geometry within `radius` of this point.")
+           .required_unless({"face"})
+           .per_case(),
+       key<&Detector::radius>("radius", positive_length(),
+                              "The radius of the sphere about `position` within which the detector "
+                              "collects what leaves. For a fibre, it is the radius of the tip.")
+           .required_unless({"size", "face"})
+           .always_written()
+           .per_case(),
+       key<&Detector::inner_radius>("inner_radius", length_or_zero(),
+                                    "The radius of a hole that makes the detector a ring. What "
+                                    "leaves nearer than this to the centre is not collected.")
+           .per_case(),
+       key<&Detector::size>("size", list(positive_length(), 2, 2),
+                            "The `[width, height]` of a rectangular detector. The sides lie across "
+                            "the detector's direction, as the sides of a source do.")
+           .excludes({"radius", "inner_radius"})
+           .per_case(),
+       custom("face", word(Names(face_names.begin(), face_names.end())),
+              "A face of the voxel grid, or of a world that is a box. The detector collects all "
+              "that leaves through this face.")
+           .excludes({"position", "radius", "inner_radius", "size", "type", "na", "direction",
+                      "snap", "omnidirectional"})
+           .per_case(),
+       key<&Detector::type>("type", word<DetectorType>(),
+                            "The kind of detector. A `surface` detector collects rays where they "
+                            "leave the geometry. A `fiber` collects the rays that fly on and meet "
+                            "its tip, which lies across its direction.")
+           .per_case(),
+       key<&Detector::na>(
+           "na", number(positive),
+           "The detector's numerical aperture. A ray is collected only if the sine of its angle, "
+           "times the refractive index of the surroundings, is at most this value.")
+           .by_default("no limit")
+           .only_for(particles::light, "only light has a numerical aperture")
+           .per_case(),
+       key<&Detector::direction>(
+           "direction", direction(),
+           "The direction in which the detector looks, which is into the geometry. It collects "
+           "only what travels toward it, and the angle for `na` is measured from this axis.")
+           .by_default("the surface's normal where each ray leaves")
+           .written_after("position")
+           .per_case(),
+       snap_row().written_after("direction"),
+       custom<&Detector::omnidirectional>(
+           "omnidirectional", flag(),
+           "Whether the detector collects all that leaves within its sphere, whatever its "
+           "`direction`. It cannot be `true` with `na`.")
+           .by_default("{}; but `true` if `snap` gives the direction, and the sphere does not come "
+                       "out at the far side of the geometry")
+           .per_case(),
+       custom<&Detector::analyser>("analyzer", either(stokes_forms()),
+                                   "An ideal polariser before the detector. Give the Stokes vector "
+                                   "that it passes, or its angle.")
+           .nullable()
+           .only_for(particles::light),
+       key<&Detector::band>("band", word<Band>(),
+                            "A filter before the detector, which passes only the source's own "
+                            "light or only fluorescence.")
+           .only_for(particles::light)});
+  return rows;
+}
 
 const Section& probe() {
   static const Section rows(
@@ -84,7 +154,7 @@ const Section& probe() {
               "A 4 by 4 matrix, row by row, that takes the file's own numbers to the world. It is "
               "used in place of a fit to landmarks.")
            .excludes({"fit", "mirror", "unit"}),
-       custom("max_move", quantity(Dimension::length, positive),
+       custom("max_move", positive_length(),
               "The farthest that an optode or a landmark may be from the surface. A probe with one "
               "that is farther is refused.")
            .by_default("30 mm, or 15% of the geometry's diagonal if that is less"),

@@ -52,6 +52,7 @@ std::vector<Key> solid_rows() {
 
 Type material_name() { return text("the name of a material"); }
 Type material_or_null() { return either({material_name(), {Type::Kind::null}}); }
+Type length_or_zero() { return quantity(Dimension::length, not_negative); }
 Type positive_length() { return quantity(Dimension::length, positive); }
 
 const Section& shape(std::size_t index) {

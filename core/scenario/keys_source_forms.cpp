@@ -1,7 +1,5 @@
-// Most of these forms need a kernel with more than a plain beam, so cases that differ in them share
-// no launch.
-#include "core/scenario/keys_source_forms.hpp"
-
+// The keys that shape a source's spot and its directions beyond what its type gives. Most of these
+// need a kernel with more than a plain beam, so cases that differ in them share no launch.
 #include "core/scenario/key_binding.hpp"
 #include "core/scenario/keys.hpp"
 
@@ -101,7 +99,7 @@ std::vector<Key> source_form_rows() {
   using enum SourceType;
   constexpr Types round = types(cone, disk, diffuse, fiber);
   return {
-      key<&Source::inner_radius>("inner_radius", quantity(Dimension::length, not_negative),
+      key<&Source::inner_radius>("inner_radius", length_or_zero(),
                                  "The radius of a hole that makes the emitting disk a ring.")
           .of_types(round),
       key<&Source::sector>("sector", list(quantity(Dimension::angle, {-360, 720}), 2, 2),
@@ -123,7 +121,7 @@ std::vector<Key> source_form_rows() {
                             "an array of beams. The outer beams lie on its edges.")
           .of_types(types(rectangle))
           .excludes({"stripes"}),
-      key<&Source::rayleigh_range>("rayleigh_range", quantity(Dimension::length, positive),
+      key<&Source::rayleigh_range>("rayleigh_range", positive_length(),
                                    "The Rayleigh range of a laser beam. With it, the beam narrows "
                                    "to its `waist` at the distance `focus`, and then widens again.")
           .only_for(particles::light)

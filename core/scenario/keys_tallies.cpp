@@ -9,8 +9,7 @@ namespace mcsim::keys {
 namespace {
 
 /// The scores for which `is_wanted` holds.
-template <class Test>
-Types scores_where(Test is_wanted) {
+Types scores_where(const std::function<bool(Score)>& is_wanted) {
   Types found = 0;
   for (std::size_t row = 0; row < words(Score{}).size(); ++row) {
     if (is_wanted(static_cast<Score>(row))) found |= types(row);
@@ -127,66 +126,70 @@ class AxisSections {
   std::vector<const Section*> by_kind_;
 };
 
-std::vector<Key> bin_rows() {
-  const Type all = shared("all", word({"all"}));
+Type all_bins() { return shared("all", word({"all"})); }
+
+Names axes_excluded_by(AxisKind kind) {
+  if (kind == AxisKind::r) return {"x", "y"};
+  return kind == AxisKind::element ? Names{"x", "y", "z", "r", "elements"} : Names{};
+}
+
+/// A key for each row of the table of axes.
+std::vector<Key> filter_rows() {
   std::vector<Key> rows;
   for (std::size_t row = 0; row < words(AxisKind{}).size(); ++row) {
     const auto kind = static_cast<AxisKind>(row);
     const AxisInfo& info = info_of(kind);
-    const std::string sentence = info.description + scores_note(kind);
-    rows.push_back(custom(info.name, has_edges(info) ? section(axis(kind)) : all, sentence)
+    rows.push_back(custom(info.name, has_edges(info) ? section(axis(kind)) : all_bins(),
+                          info.description + scores_note(kind))
                        .only_for(info.particles)
-                       .excludes(kind == AxisKind::r ? Names{"x", "y"}
-                                                     : (kind == AxisKind::element
-                                                            ? Names{"x", "y", "z", "r", "elements"}
-                                                            : Names{}))
+                       .excludes(axes_excluded_by(kind))
                        .written_after("voxels"));
   }
-  const auto modulation = [&](std::string_view name, Dimension dimension, Range range,
-                              const char* sentence) {
-    rows.push_back(custom(name, series(quantity(dimension, range), max_modulations), sentence)
-                       .only_for(particles::light));
+  return rows;
+}
+
+/// The keys of `bins` that the table of axes does not have.
+std::vector<Key> other_bin_rows() {
+  const auto modulation = [](std::string_view name, Type value, const char* sentence) -> Key {
+    return custom(name, series(std::move(value), max_modulations), sentence)
+        .only_for(particles::light);
   };
-  modulation("frequency", Dimension::frequency, {0, 1e7},
-             "The frequencies at which the source is modulated. The tally's value is then an "
-             "amplitude, and its phase is in `lag`.");
-  modulation("delay", Dimension::time, not_negative,
-             "The delays at which to give the field autocorrelation, as in DCS. Each weight is "
-             "multiplied by its autocorrelation, and `g1` holds the normalised sum.");
-  modulation("fx", Dimension::inverse_length, not_negative,
-             "The spatial frequencies of stripes of light, as in SFDI. They are in cycles per unit "
-             "length along x.");
-  rows.push_back(
+  return {
+      modulation("frequency", quantity(Dimension::frequency, {0, 1e7}),
+                 "The frequencies at which the source is modulated. The tally's value is then an "
+                 "amplitude, and its phase is in `lag`."),
+      modulation("delay", quantity(Dimension::time, not_negative),
+                 "The delays at which to give the field autocorrelation, as in DCS. Each weight is "
+                 "multiplied by its autocorrelation, and `g1` holds the normalised sum."),
+      modulation(
+          "fx", quantity(Dimension::inverse_length, not_negative),
+          "The spatial frequencies of stripes of light, as in SFDI. They are in cycles per unit "
+          "length along x."),
       custom(
           "arrival", section(axis(AxisKind::t)),
           "Gates of the time at which light reaches the detector. Only a `jacobian` can have them.")
-          .only_for(particles::light));
-  rows.push_back(
+          .only_for(particles::light),
       custom(
-          "scatter", all,
+          "scatter", all_bins(),
           "One bin for each kind of photon in an `image`: primary, compton, rayleigh and multiple.")
-          .only_for(particles::xrays));
-  rows.push_back(
-      custom("nuclide", either({all, list(text("a nuclide or an element"))}),
+          .only_for(particles::xrays),
+      custom("nuclide", either({all_bins(), list(text("a nuclide or an element"))}),
              "One bin for each of these nuclides or elements, or for all that the materials "
              "have. Only a `reaction_rate` can have them.")
-          .only_for(particles::neutrons));
-  rows.push_back(
-      custom("stokes", all,
+          .only_for(particles::neutrons),
+      custom("stokes", all_bins(),
              "One bin for each Stokes parameter of the light that leaves: I, Q, U and V.")
-          .only_for(particles::light));
-  rows.push_back(custom("stokes_in", all,
-                        "With `polarization: mueller`, one bin for each Stokes parameter of the "
-                        "source. A tally that has `stokes` bins or an analyser then has these too.")
-                     .only_for(particles::light));
-  rows.push_back(
-      custom("voxels", all,
+          .only_for(particles::light),
+      custom("stokes_in", all_bins(),
+             "With `polarization: mueller`, one bin for each Stokes parameter of the "
+             "source. A tally that has `stokes` bins or an analyser then has these too.")
+          .only_for(particles::light),
+      custom("voxels", all_bins(),
              "One bin for each voxel of the geometry's grid, along the axes `z`, `y` and `x`.")
-          .excludes({"x", "y", "z", "r"}));
-  rows.push_back(
-      custom("elements", all, "One bin for each tetrahedron. This is another name for `element`.")
-          .excludes({"x", "y", "z", "r"}));
-  return rows;
+          .excludes({"x", "y", "z", "r"}),
+      custom("elements", all_bins(),
+             "One bin for each tetrahedron. This is another name for `element`.")
+          .excludes({"x", "y", "z", "r"})};
 }
 
 }  // namespace
@@ -252,9 +255,9 @@ const Section& tally() {
               "The full width at half maximum of a Gaussian that broadens each pulse.")
            .of_types(types(Score::pulse_height)),
        key<&Tally::radius>(
-           "radius", quantity(Dimension::length, positive),
+           "radius", positive_length(),
            "The radius of the sphere about each point of `at`, over which the fluence is averaged.")
-           .of_types(types(static_cast<std::size_t>(Score::fluence)))
+           .of_types(types(Score::fluence))
            .only_for(particles::light)
            .by_default("none")
            .needs({"at"}),
@@ -265,7 +268,7 @@ const Section& tally() {
            .only_for(particles::light),
        key<&Tally::of>("of", word<Coefficient>(),
                        "The coefficient to which the Jacobian gives the reading's sensitivity.")
-           .of_types(types(static_cast<std::size_t>(Score::jacobian)))
+           .of_types(types(Score::jacobian))
            .only_for(particles::light),
        custom("pairs", pair_forms(),
               "The pairs of a source and a detector that get a Jacobian. Give a list of `[source, "
@@ -283,7 +286,7 @@ const Section& tally() {
 }
 
 const Section& bins() {
-  static const Section rows("bins", "Axes", bin_rows());
+  static const Section rows("bins", "Axes", concatenated({filter_rows(), other_bin_rows()}));
   return rows;
 }
 
@@ -294,7 +297,7 @@ const Section& axis(AxisKind kind) {
 
 const Section& near_pairs() {
   static const Section rows("near_pairs", "Near pairs",
-                            {custom("max_separation", quantity(Dimension::length, not_negative),
+                            {custom("max_separation", length_or_zero(),
                                     "The greatest distance between a source and a detector for "
                                     "which their pair gets a Jacobian.")
                                  .required()});

@@ -41,7 +41,7 @@ double read_in_range(const Node& node, const Key& row, const LengthUnit& unit) {
 
 std::vector<double> read_numbers(const Node& node, const Key& row, const LengthUnit& unit) {
   const keys::Type& type = row.type;
-  if (type.least != 3 || type.most != 3) {
+  if (!type.is_vector) {
     std::vector<double> values = read_items(node, type, unit);
     check_length(node, type, "numbers");
     return values;

@@ -5,7 +5,6 @@
 #include "core/io/common/reading.hpp"
 #include "core/io/yaml/grid_files.hpp"
 #include "core/io/yaml/source.hpp"
-#include "core/scenario/keys_source_forms.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
