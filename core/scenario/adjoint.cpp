@@ -30,9 +30,9 @@ std::vector<Point> points_across(const Detector& outline, const Point& axis, int
   return points;
 }
 
-/// Draws a disk back from the surface until none of it is in a bump or a step, where its light
+/// Moves a disk back from the surface until none of it is in a bump or a step, where its light
 /// would start without being refracted.
-void draw_clear(const Geometry& geometry, Source& disk) {
+void lift_off_surface(const Geometry& geometry, Source& disk) {
   constexpr int samples = 64, steps = 64;
   Detector outline;
   outline.radius = disk.radius;
@@ -95,7 +95,7 @@ std::vector<Source> spots_of(const Geometry& geometry, const Surface& surface,
   if (gap >= detector.radius) return {};
   if (detector.inner_radius == 0 && detector.size.empty()) {
     disk.radius = std::sqrt(detector.radius * detector.radius - gap * gap);
-    draw_clear(geometry, disk);
+    lift_off_surface(geometry, disk);
     return {disk};
   }
   std::vector<Source> spots;

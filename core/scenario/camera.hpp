@@ -18,17 +18,18 @@ constexpr auto words(Projection /*tag*/) {
 
 inline constexpr std::size_t max_cameras = 64;
 
-/// It has either `na`, or in perspective an `aperture`.
+/// A camera has either an `na` or, in perspective, an `aperture`.
 struct Camera {
-  Point position{};          ///< Of its lens.
+  Point position{};          ///< The centre of its lens.
   Point direction{0, 0, 1};  ///< The way that it looks; not zero, of any length.
   std::optional<Point> up{};
-  std::array<double, 2> size{};  ///< Of its field, in the focal plane.
+  std::array<double, 2> size{};  ///< The width and height of its field in the focal plane.
   std::array<std::uint64_t, 2> pixels{1, 1};
   Projection projection = Projection::orthographic;
   std::optional<double> na{};
   std::optional<double> aperture{};  ///< The diameter of its lens.
-  std::optional<double> focus{};  ///< From the lens; by default it is focused on what it looks at.
+  /// The distance from the lens to the focal plane. By default that is at the surface in view.
+  std::optional<double> focus{};
   bool next_event = true;
 
   [[nodiscard]] std::uint64_t pixel_count() const { return pixels[0] * pixels[1]; }

@@ -38,11 +38,11 @@ struct Detector {
   /// axis or, without one, from the normal of the face that a ray leaves by.
   std::optional<Point> direction;
   std::optional<Point> snapped_from;       ///< The position as given, if `snap` has moved it.
-  std::optional<Point> given_direction{};  ///< One that stood beside `snap`.
+  std::optional<Point> given_direction{};  ///< A direction that stood beside `snap`.
 
   /// Without `na`, it takes light whichever way that travels, and not only toward its `direction`.
   bool omnidirectional = false;
-  std::optional<bool> given_omnidirectional{};  ///< If its key was there.
+  std::optional<bool> given_omnidirectional{};  ///< Set if the scenario has that key.
 
   DetectorType type = DetectorType::surface;
   double inner_radius = 0;

@@ -54,21 +54,6 @@ Found material_in(const CellSet& set, const Point& point) {
   return cell != nullptr ? cell->material : std::nullopt;
 }
 
-Box bounds_in(const CellSet& set) { return set.model->bounds; }
-
-Extent extent_in(const CellSet& set) {
-  return {set.model->finest, length_of(set.model->bounds.max - set.model->bounds.min)};
-}
-
-Extent extent_in(const TetrahedralMesh& mesh) {
-  const Point size = mesh.bounds.max - mesh.bounds.min;
-  const double mean =
-      portable_exp(portable_log(size[0] * size[1] * size[2] / static_cast<double>(mesh.count)) / 3);
-  return {std::min(mean / 2, std::ranges::min(size)), length_of(size)};
-}
-
-Box bounds_in(const TetrahedralMesh& mesh) { return mesh.bounds; }
-
 Extent extent_in(const LayerStack& stack) {
   Extent extent{infinity, 0};
   for (const Layer& layer : stack.layers) {
@@ -91,6 +76,17 @@ Extent extent_in(const SolidSet& set) {
   return extent;
 }
 
+Extent extent_in(const TetrahedralMesh& mesh) {
+  const Point size = mesh.bounds.max - mesh.bounds.min;
+  const double mean =
+      portable_exp(portable_log(size[0] * size[1] * size[2] / static_cast<double>(mesh.count)) / 3);
+  return {std::min(mean / 2, std::ranges::min(size)), length_of(size)};
+}
+
+Extent extent_in(const CellSet& set) {
+  return {set.model->finest, length_of(set.model->bounds.max - set.model->bounds.min)};
+}
+
 Box bounds_in(const LayerStack& stack) {
   double depth = 0;
   for (const Layer& layer : stack.layers) {
@@ -102,6 +98,10 @@ Box bounds_in(const LayerStack& stack) {
 Box bounds_in(const VoxelGrid& grid) { return grid.bounds(); }
 
 Box bounds_in(const SolidSet& set) { return bounds_of(set.solids.front().shape); }
+
+Box bounds_in(const TetrahedralMesh& mesh) { return mesh.bounds; }
+
+Box bounds_in(const CellSet& set) { return set.model->bounds; }
 
 }  // namespace
 

@@ -66,7 +66,7 @@ struct PropertyMaps {
     return mua.values || mus.values || g.values || n.values || density.values || blood.values ||
            saturation.values || musp.values || fluorophore.values;
   }
-  /// This holds for an outline too, which names the maps' files and has not read them.
+  /// Unlike `any`, this also holds in an outline, which only names the maps' files.
   [[nodiscard]] bool are_given() const {
     for (const auto* map :
          {&mua, &mus, &g, &n, &density, &blood, &saturation, &musp, &fluorophore}) {
@@ -112,7 +112,7 @@ struct VoxelGrid {
 
   Axes axes = world_axes;  ///< The directions in the world along which its three indices rise.
   VoxelSurface surface = VoxelSurface::faces;
-  /// In the order of their voxels. It is null unless the surface is smooth or cut, and has any.
+  /// The planes of a smooth or cut surface, in the order of their voxels; null if there are none.
   std::shared_ptr<const std::vector<SurfaceCut>> cuts{};
   /// For a CT scan, the YAML value that reads it again. Its numbers give `maps.density` through
   /// `calibration`, and `labels` has each tissue by its lowest number.
@@ -127,7 +127,8 @@ struct VoxelGrid {
   [[nodiscard]] Box bounds() const;
 
   [[nodiscard]] bool is_oblique() const { return axes != world_axes; }
-  /// Between the world's coordinates and the grid's own. Both are exact unless it is oblique.
+  /// These convert between the world's coordinates and the grid's own. They change no bit of a
+  /// point unless the grid is oblique.
   [[nodiscard]] Point to_grid(const Point& world) const;
   [[nodiscard]] Point to_world(const Point& own) const;
 
@@ -170,7 +171,7 @@ constexpr bool lets_out(Boundary face) {
   return face == Boundary::open || face == Boundary::absorb;
 }
 
-/// By axis, and then low or high.
+/// The six outer faces, by axis and then low or high.
 using Boundaries = std::array<std::array<Boundary, 2>, 3>;
 
 /// How histories cross voxels or solids: from face to face, or by Woodcock's method, or
@@ -184,8 +185,8 @@ constexpr auto words(Tracking /*tag*/) {
 /// `shape` uses std::visit, so that a new kind fails to compile until it is handled.
 struct Geometry {
   std::variant<LayerStack, VoxelGrid, SolidSet, TetrahedralMesh, CellSet> shape;
-  /// Only a voxel grid or a box world has these. Periodic ones come in pairs. Cells have theirs on
-  /// their surfaces, and here those that are faces of the box around them.
+  /// Only a voxel grid or a box world has these, and periodic ones come in pairs. Cells keep their
+  /// conditions on their surfaces, and copy here those that are faces of the box around them.
   Boundaries boundaries{};
   std::optional<MaterialIndex> outside;  ///< Vacuum if absent.
   bool fresnel = true;
@@ -202,10 +203,10 @@ struct Geometry {
 /// For each of `count` materials, whether the geometry's keys put it anywhere inside.
 std::vector<bool> materials_named(const Geometry& geometry, std::size_t count);
 
-/// The thinnest layer, voxel or solid, or about a small element, and the longest straight line in
-/// the geometry.
+/// The smallest and the largest scale of a geometry.
 struct Extent {
-  double finest, whole;
+  double finest;  ///< The width of its thinnest layer, voxel or solid, or of a small element.
+  double whole;   ///< The longest straight line in it.
 };
 Extent extent_of(const Geometry& geometry);
 

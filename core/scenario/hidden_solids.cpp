@@ -9,8 +9,9 @@
 namespace mcsim::weighing {
 namespace {
 
-/// A point of a body. Finding the body's material there clears nearly all bodies at little cost.
-struct Probe {
+/// A point of a body. If the body's material is found there, the body is not hidden. That settles
+/// nearly all bodies at little cost.
+struct TestPoint {
   const Body* body;
   Point point{};
   bool is_seen = false;
@@ -18,7 +19,7 @@ struct Probe {
 
 /// The point that lies `depth` of the way from the body's middle to its surface, in one of eight
 /// directions. They are oblique, to keep off the faces at which other solids meet.
-Point probe_point(const Body& body, unsigned octant, double depth) {
+Point point_within(const Body& body, unsigned octant, double depth) {
   const auto sign = [&](unsigned bit) { return (octant >> bit & 1U) != 0 ? depth : -depth; };
   const Point middle = (body.bounds.min + body.bounds.max) * 0.5;
   if (body.is_box()) {
@@ -35,51 +36,51 @@ Point probe_point(const Body& body, unsigned octant, double depth) {
          body.axis * (body.length / 2 * sign(2));
 }
 
-void look_at(Probe& probe, const Cell& cell) {
-  const auto holds = [&](const Body* body) { return contains(*body->shape, probe.point); };
+void look_at(TestPoint& test, const Cell& cell) {
+  const auto holds = [&](const Body* body) { return contains(*body->shape, test.point); };
   const auto last = std::find_if(cell.cutting.rbegin(), cell.cutting.rend(), holds);
   const Body* owner = last == cell.cutting.rend() ? cell.filling : *last;
-  probe.is_seen = owner->material == probe.body->material && std::ranges::all_of(cell.clips, holds);
+  test.is_seen = owner->material == test.body->material && std::ranges::all_of(cell.clips, holds);
 }
 
-/// Halves the probes until each set is near only a few bodies.
-void look_at(std::span<Probe> probes, const Cell& around) {
-  Box box{probes.front().point, probes.front().point};
-  for (const Probe& probe : probes) {
+/// Halves the set of points until each part is near only a few bodies.
+void look_at(std::span<TestPoint> tests, const Cell& around) {
+  Box box{tests.front().point, tests.front().point};
+  for (const TestPoint& test : tests) {
     for (int axis = 0; axis < 3; ++axis) {
-      box.min[axis] = std::min(box.min[axis], probe.point[axis]);
-      box.max[axis] = std::max(box.max[axis], probe.point[axis]);
+      box.min[axis] = std::min(box.min[axis], test.point[axis]);
+      box.max[axis] = std::max(box.max[axis], test.point[axis]);
     }
   }
   const std::optional<Cell> cell = narrowed(around, box);
   if (!cell) return;
-  if (probes.size() <= 8 || cell->cutting.size() <= 8) {
-    for (Probe& probe : probes) look_at(probe, *cell);
+  if (tests.size() <= 8 || cell->cutting.size() <= 8) {
+    for (TestPoint& test : tests) look_at(test, *cell);
     return;
   }
   const Point size = box.max - box.min;
   const auto axis = std::ranges::max_element(size) - size.begin();
-  const std::size_t half = probes.size() / 2;
-  std::ranges::nth_element(probes, probes.begin() + std::ssize(probes) / 2, {},
-                           [&](const Probe& probe) { return probe.point[axis]; });
-  look_at(probes.first(half), *cell);
-  look_at(probes.subspan(half), *cell);
+  const std::size_t half = tests.size() / 2;
+  std::ranges::nth_element(tests, tests.begin() + std::ssize(tests) / 2, {},
+                           [&](const TestPoint& test) { return test.point[axis]; });
+  look_at(tests.first(half), *cell);
+  look_at(tests.subspan(half), *cell);
 }
 
-/// The bodies after the world that no probe has cleared, in order.
-std::vector<Probe> unseen_bodies(const std::vector<Body>& bodies) {
+/// The bodies after the world whose material was found at none of their test points, in order.
+std::vector<TestPoint> unseen_bodies(const std::vector<Body>& bodies) {
   const Cell world = cell_of(bodies, 0);
-  std::vector<Probe> probes;
-  probes.reserve(world.cutting.size());
-  for (const Body* body : world.cutting) probes.push_back({body});
-  for (unsigned round = 0; round < 10 && !probes.empty(); ++round) {
+  std::vector<TestPoint> tests;
+  tests.reserve(world.cutting.size());
+  for (const Body* body : world.cutting) tests.push_back({body});
+  for (unsigned round = 0; round < 10 && !tests.empty(); ++round) {
     const double depth = round < 8 ? 1 - 1e-7 : (round == 8 ? 0.0137 : 0.6180339);
-    for (Probe& probe : probes) probe.point = probe_point(*probe.body, round % 8, depth);
-    look_at(probes, world);
-    std::erase_if(probes, [](const Probe& probe) { return probe.is_seen; });
+    for (TestPoint& test : tests) test.point = point_within(*test.body, round % 8, depth);
+    look_at(tests, world);
+    std::erase_if(tests, [](const TestPoint& test) { return test.is_seen; });
   }
-  std::ranges::sort(probes, {}, [](const Probe& probe) { return probe.body->number; });
-  return probes;
+  std::ranges::sort(tests, {}, [](const TestPoint& test) { return test.body->number; });
+  return tests;
 }
 
 /// Measures what fills the place of a body. Nothing is returned if some of that is of the body's
@@ -112,7 +113,7 @@ std::optional<HiddenSolid> covers_of(const std::vector<Body>& bodies, const Body
   return HiddenSolid{body.number, {covers.begin(), covers.end()}};
 }
 
-/// That is what comes of listing an object before the room that it stands in.
+/// Finds a later solid that holds the whole world, as when an object is listed before its room.
 std::optional<HiddenSolid> swallowed_world(const std::vector<Body>& bodies) {
   const Body& world = bodies.front();
   const Point margin = (world.bounds.max - world.bounds.min) * 1e-6;
@@ -122,8 +123,9 @@ std::optional<HiddenSolid> swallowed_world(const std::vector<Body>& bodies) {
   return HiddenSolid{0, {cell.filling->number}};
 }
 
-/// For any shapes. It cuts a solid's bounds into boxes until it has shown that each is clear of the
-/// solid or is covered, so it passes over a solid whose surface coincides with its cover's.
+/// Proves that a solid of any shape is hidden, by cutting its bounds into boxes until each is clear
+/// of the solid or is covered. It cannot do that for a solid whose surface coincides with its
+/// cover's.
 class CoverProof {
  public:
   explicit CoverProof(const std::vector<Solid>& solids) : solids_(solids) {}
@@ -191,9 +193,9 @@ std::vector<HiddenSolid> hidden_by_plain_solids(const std::vector<Solid>& solids
   const std::vector<Body> bodies = bodies_of(plain);
   if (const auto world = swallowed_world(bodies)) hidden.push_back(*world);
   double work_left = 5e7;
-  for (const Probe& probe : unseen_bodies(bodies)) {
+  for (const TestPoint& test : unseen_bodies(bodies)) {
     if (hidden.size() >= most || work_left <= 0) break;
-    if (const auto found = covers_of(bodies, *probe.body, work_left)) hidden.push_back(*found);
+    if (const auto found = covers_of(bodies, *test.body, work_left)) hidden.push_back(*found);
   }
   for (HiddenSolid& solid : hidden) {
     solid.number = numbers[solid.number];

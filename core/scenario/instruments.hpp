@@ -12,7 +12,7 @@
 
 namespace mcsim {
 
-/// `log` is straight in the logarithms of both the energy and the value.
+/// `log` is linear in the logarithms of both the energy and the value.
 enum class Interpolation { linear, log };
 constexpr auto words(Interpolation /*tag*/) {
   return std::to_array<std::string_view>({"linear", "log"});
@@ -22,9 +22,9 @@ inline constexpr std::size_t max_response_points = 100'000;
 
 /// A function of energy, which is 0 beyond its table.
 struct Response {
-  std::vector<double>
-      energies{};                ///< They rise, in keV. With none, there is a value for each group.
-  std::vector<double> values{};  ///< None is negative.
+  /// They rise, and are in keV. If there are none, `values` has one value for each group.
+  std::vector<double> energies{};
+  std::vector<double> values{};  ///< No value is negative.
   Interpolation interpolation = Interpolation::linear;
 
   [[nodiscard]] double at(double energy) const;
@@ -66,8 +66,7 @@ struct Panel {
   bool operator==(const Panel&) const = default;
 };
 
-/// The full width at half maximum of a peak. Its square is that of `noise`, and that of a part
-/// which is `resolution` times the energy `at`, and grows as the root of the energy.
+/// The full width at half maximum of a peak at the energy E is sqrt(noise^2 + resolution^2 at E).
 struct Broadening {
   double noise = 0;
   double resolution = 0, at = 0;

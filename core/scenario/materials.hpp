@@ -33,13 +33,13 @@ struct OpticalProperties {
   double n = 1;
 };
 
-/// How the properties of an optical material were given, where that was not as plain numbers.
+/// What an optical material's properties were worked out from: spectra, absorbers and spheres.
 struct Makeup {
-  /// By the key of the property.
+  /// The properties that were given as spectra, by their keys.
   std::map<std::string, std::shared_ptr<const OpticalSpectrum>, std::less<>> spectra;
   std::vector<std::pair<std::string, double>> absorbers;  ///< With their volume fractions.
-  double own_mua = 0;  ///< Before that of absorbers, spheres and a dye is added.
-  /// The key that says how many spheres there are, or empty, and its value.
+  double own_mua = 0;  ///< The key `mua` alone, without absorbers, spheres or a dye.
+  /// If the spheres are counted, the key is `concentration` or `volume_fraction`.
   std::string amount_key{};
   double amount = 0;
   bool amount_is_in_phase = false;
@@ -58,7 +58,7 @@ struct Fluorophore {
   SpectralValue absorption{};
   std::optional<double> concentration{};
   std::shared_ptr<const OpticalSpectrum> spectrum{};  ///< A table of photons for each nm, or null.
-  double peak = 0, fwhm = 0;                          ///< If that table is of a Gaussian.
+  double peak = 0, fwhm = 0;                          ///< Set if that table is of a Gaussian.
 
   bool operator==(const Fluorophore&) const = default;
 };
@@ -79,12 +79,12 @@ struct Blood {
   }
 };
 
-/// What a material is to light of one band. See bands.hpp.
+/// A material's properties for the light of one band. See bands.hpp.
 struct BandOptics {
   OpticalProperties optical;             ///< Its mua includes the dye's.
   std::shared_ptr<const Phase> phase{};  ///< Null where it is the material's own.
   double dye_mua = 0;
-  double dye_ratio = 0;  ///< That over the dye's mua at the source's wavelength.
+  double dye_ratio = 0;  ///< `dye_mua` divided by its value at the source's wavelength.
   Blood blood{};
 };
 
@@ -143,7 +143,7 @@ struct Material {
   std::string name;
   OpticalProperties optical;
   Phase phase{};
-  std::optional<double> musp{};  ///< Where mus was made from it, which a sweep must do again.
+  std::optional<double> musp{};  ///< Set if mus was made from it, as a sweep must do again.
   XrayProperties xray{};
   NeutronProperties neutron{};
   /// If a sweep sets a part of an X-ray or neutron material, this is its YAML as given.
@@ -157,8 +157,8 @@ struct Material {
   std::optional<Birefringence> birefringence{};
   std::optional<Fluorophore> fluorophore{};
   std::shared_ptr<const EmissionChanges> emission{};
-  /// For each emitted band. If it is empty, they differ from the source's only in that the dye
-  /// absorbs none of them.
+  /// The properties in each emitted band. If this is empty, emitted light sees the material as the
+  /// source's light does, except that the dye does not absorb it.
   std::vector<BandOptics> emitted{};
   /// For neutrons of continuous energy, in place of `neutron`. It is null for a void.
   std::shared_ptr<const nuclear::Recipe> recipe{};

@@ -15,14 +15,14 @@ inline constexpr std::size_t max_wavelengths = 100'000;
 /// A table whose rows are joined by straight lines or, if that is empty, a power law. Wavelengths
 /// are in nm.
 struct OpticalSpectrum {
-  std::vector<double> wavelengths{}, values{};  ///< The first rise.
+  std::vector<double> wavelengths{}, values{};  ///< The wavelengths rise.
   /// With x = wavelength / 500 nm, the law is at_500nm (rayleigh x^-4 + (1 - rayleigh) x^-power).
   double at_500nm = 0, power = 0, rayleigh = 0;
 
   [[nodiscard]] bool is_law() const { return wavelengths.empty(); }
-  /// The law over its value at 500 nm.
+  /// The power law, divided by its value at 500 nm.
   [[nodiscard]] double shape_at(double wavelength) const;
-  /// Nothing outside the table.
+  /// Returns nothing at a wavelength outside the table.
   [[nodiscard]] std::optional<double> at(double wavelength) const;
 };
 

@@ -32,7 +32,8 @@ struct Capsule {
     return {std::min(from[axis], to[axis]) - radius, std::max(from[axis], to[axis]) + radius};
   }
 
-  /// One that holds this one's section by a plane, if there is any. Its `axis` means nothing.
+  /// A capsule that holds this one's section by a plane, if they meet. Its extent along `axis` has
+  /// no meaning.
   [[nodiscard]] std::optional<Capsule> section(int axis, double place) const {
     const Point along = to - from;
     LinePart part{0, 1};

@@ -1,32 +1,13 @@
+// A loop whose turns run on several threads.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
 #include <cstdint>
 #include <functional>
-#include <future>
-#include <vector>
 
 namespace mcsim {
 
 /// Calls `job` with each number below `count`, on up to `threads` threads with the caller's among
 /// them. An exception ends the others' work early, and is passed on.
-inline void parallel_for(std::uint64_t count, int threads,
-                         const std::function<void(std::uint64_t)>& job) {
-  std::atomic<std::uint64_t> next = 0;
-  const auto work = [&] {
-    try {
-      for (std::uint64_t number = next++; number < count; number = next++) job(number);
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  };
-  const std::uint64_t used = std::min<std::uint64_t>(std::max(threads, 1), count);
-  std::vector<std::future<void>> others;
-  while (others.size() + 1 < used) others.push_back(std::async(std::launch::async, work));
-  work();
-  for (auto& other : others) other.get();
-}
+void parallel_for(std::uint64_t count, int threads, const std::function<void(std::uint64_t)>& job);
 
 }  // namespace mcsim

@@ -74,7 +74,7 @@ constexpr auto words(SizeDistribution /*tag*/) {
 
 /// All that decides how spheres scatter.
 struct Spheres {
-  std::vector<double> diameters;  ///< With a `cv`, the one mean.
+  std::vector<double> diameters;  ///< With a `cv`, this holds only the mean.
   std::vector<double> weights{};  ///< By number and on any scale; empty if they are equal.
   double cv = 0;                  ///< The standard deviation of the diameter, over its mean.
   SizeDistribution distribution = SizeDistribution::lognormal;
@@ -84,7 +84,7 @@ struct Spheres {
   auto operator<=>(const Spheres&) const = default;
 };
 
-/// What Mie's series gives for them.
+/// What the Mie series gives for one set of spheres.
 struct MieTable {
   PhaseSteps steps;
   std::vector<MatrixRatios> matrix;  ///< For each step.
@@ -121,7 +121,7 @@ bool has_matrix(const Phase& phase);
 /// The matrix of one row of a table that has one. Where nothing scatters, all ratios are 0.
 MatrixRatios ratios_in_row(const PhaseTable& table, std::size_t row);
 
-/// The matrix of each of those steps: the means of its elements there, over the mean of the first.
+/// The matrix in each step of `phase_steps`: the means of its elements, over the mean of the first.
 std::vector<MatrixRatios> phase_matrix(const Phase& phase);
 
 }  // namespace mcsim

@@ -24,8 +24,8 @@ struct Polariser {
 };
 
 struct SourcePolarisation : Polariser {
-  bool is_mueller =
-      false;  ///< The run gives the response to every Stokes vector. `stokes` is zero.
+  /// The run gives the response to every Stokes vector, and `stokes` is zero.
+  bool is_mueller = false;
 
   bool operator==(const SourcePolarisation&) const = default;
 };

@@ -1,3 +1,4 @@
+// A function that is given at points, and is linear between them.
 #pragma once
 
 #include <algorithm>

@@ -20,8 +20,8 @@ struct Landmark {
 /// How well a probe's landmarks went onto the head's.
 struct LandmarkFit {
   FitKind kind;
-  std::string unit;  ///< That the file was taken to be in; empty if none suits it.
-  double scale;      ///< Beyond the change of unit.
+  std::string unit;  ///< The unit that the file was taken to be in, or empty if none suits it.
+  double scale;      ///< The fitted scale, after the change of unit.
   std::vector<std::string> names;
   std::vector<double> residuals;
 };
@@ -29,14 +29,14 @@ struct LandmarkFit {
 /// What the keys `probe`, `landmarks` and `adjoint` add to a scenario's sources and detectors. A
 /// scenario that has any of them has one of these.
 struct Probe {
-  std::vector<Landmark> landmarks;  ///< Those of the head that were given, by their usual names.
-  /// Where each source is, but for those that stand for detectors. A case does not list the others.
+  std::vector<Landmark> landmarks;  ///< The head's given landmarks, by their usual names.
+  /// Where each source is, leaving out the adjoint ones. A case has no other list of the sources.
   std::vector<Point> sources;
 
   // The rest is empty without the key `probe`.
   std::vector<OptodePair> channels;
   Affine affine;                                     ///< From the numbers in the file to the world.
-  std::vector<double> source_moved, detector_moved;  ///< By snapping.
+  std::vector<double> source_moved, detector_moved;  ///< How far snapping moved each.
   std::optional<LandmarkFit> fit;                    ///< A resolved text does not keep this.
   std::optional<double> max_move;
   /// The keys that all sources or all detectors share, in YAML, if a sweep sets one of them.
@@ -52,7 +52,7 @@ inline std::size_t real_source_count(const Scenario& study) {
   return study.probe ? study.probe->sources.size() : std::max<std::size_t>(study.sources.size(), 1);
 }
 
-/// The detector that is the source of this case, if one is.
+/// In an adjoint case, the detector that runs as its source.
 inline std::optional<std::uint32_t> adjoint_detector(const Scenario& scenario) {
   if (!scenario.adjoint || scenario.source_number < real_source_count(scenario))
     return std::nullopt;

@@ -33,7 +33,7 @@ constexpr auto words(FitKind /*tag*/) {
   return std::to_array<std::string_view>({"similarity", "rigid", "affine"});
 }
 
-/// The upper one of two in the middle; 0 if there are none.
+/// Returns the upper of the two middle values of an even count, and 0 for no values.
 double median_of(std::vector<double> values);
 double root_mean_square(const std::vector<double>& values);
 
@@ -41,8 +41,9 @@ double root_mean_square(const std::vector<double>& values);
 Point principal_spreads(std::span<const Point> points);
 
 /// The best map of that kind from each point of `from` to the same one of `to`. They must not lie
-/// on a line, nor for an affine map in a plane. The rotation is that of Horn, J. Opt. Soc. Am. A 4,
-/// 629 (1987), and so never a reflection; `mirrored` makes it always one.
+/// on a line, nor for an affine map in a plane. The rotation is found as by Horn, J. Opt. Soc. Am.
+/// A 4, 629 (1987). A rigid or similar map is a reflection if `mirrored` is set, and never
+/// otherwise.
 Affine fit_points(FitKind kind, std::span<const Point> from, std::span<const Point> to,
                   bool mirrored);
 

@@ -1,3 +1,4 @@
+// A cache of costly set-up, which the cases of a study share.
 #pragma once
 
 #include <map>

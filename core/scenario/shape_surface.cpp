@@ -52,7 +52,7 @@ std::optional<SurfacePoint> nearest_on(const Box& box, const Boundaries& boundar
   for (const Side side : all_sides) {
     const BoxFace face{box, side};
     if (!lets_out(boundaries, side)) continue;
-    if (!best || face.remoteness(point) < best->remoteness(point)) best = face;
+    if (!best || face.distance_key(point) < best->distance_key(point)) best = face;
   }
   if (!best) return std::nullopt;
   const double margin = clearance(box);
@@ -151,19 +151,19 @@ std::optional<SurfacePoint> search_parts(const Shape& shape, const Point& point,
                                          const Point& first) {
   constexpr std::size_t most_starts = 16;
   const double margin = clearance(shape);
-  const auto remoteness = [&](const SurfacePoint& one) { return length_of(one.position - point); };
+  const auto distance_of = [&](const SurfacePoint& one) { return length_of(one.position - point); };
   std::optional<SurfacePoint> best;
   std::vector<Point> starts{first};
   for (int round = 0; round < 6; ++round) {
     std::vector<SurfacePoint> candidates;
     for (const Point& start : starts) add_candidates(shape, {}, start, candidates);
     std::erase_if(candidates,
-                  [&](const SurfacePoint& one) { return !std::isfinite(remoteness(one)); });
-    std::ranges::stable_sort(candidates, {}, remoteness);
+                  [&](const SurfacePoint& one) { return !std::isfinite(distance_of(one)); });
+    std::ranges::stable_sort(candidates, {}, distance_of);
     const std::vector<Point> tried = std::exchange(starts, {});
     for (const SurfacePoint& candidate : candidates) {
       const Point &position = candidate.position, &direction = candidate.direction;
-      if (best && remoteness({position, {}}) >= remoteness(*best) - margin) break;
+      if (best && distance_of({position, {}}) >= distance_of(*best) - margin) break;
       const Point step = direction * (margin / 4);
       const bool is_ahead = contains(shape, position + step);
       const auto is_near = [&](const Point& start) {

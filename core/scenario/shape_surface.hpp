@@ -5,7 +5,7 @@
 
 namespace mcsim {
 
-/// As Surface::nearest, with the inward normal. Only a box has `boundaries`.
+/// Does what Surface::nearest does, and gives the inward normal. Only a box heeds `boundaries`.
 std::optional<SurfacePoint> nearest_on_shape(const Shape& shape, const Boundaries& boundaries,
                                              const Point& point);
 

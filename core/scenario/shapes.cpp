@@ -156,6 +156,17 @@ double least_width_of(const Combination& combination) {
   return least;
 }
 
+/// Whether the shape holds a mesh that passes the test.
+bool has_mesh_that(const Shape& shape, bool (*test)(const SurfaceMesh&)) {
+  if (const auto* mesh = std::get_if<SurfaceMesh>(&shape)) return test(*mesh);
+  if (const auto* moved = std::get_if<Moved>(&shape))
+    return has_mesh_that(moved->operand->shape, test);
+  const auto* combination = std::get_if<Combination>(&shape);
+  return combination && std::ranges::any_of(combination->operands, [&](const Operand& operand) {
+           return has_mesh_that(operand.shape, test);
+         });
+}
+
 }  // namespace
 
 bool contains(const Shape& shape, const Point& point) {
@@ -234,21 +245,6 @@ Shape placed(const Shape& shape, const Pose& pose) {
           [&](const auto& /*other*/) { return wrapped(); }},
       shape);
 }
-
-namespace {
-
-/// Whether the shape holds a mesh that passes the test.
-bool has_mesh_that(const Shape& shape, bool (*test)(const SurfaceMesh&)) {
-  if (const auto* mesh = std::get_if<SurfaceMesh>(&shape)) return test(*mesh);
-  if (const auto* moved = std::get_if<Moved>(&shape))
-    return has_mesh_that(moved->operand->shape, test);
-  const auto* combination = std::get_if<Combination>(&shape);
-  return combination && std::ranges::any_of(combination->operands, [&](const Operand& operand) {
-           return has_mesh_that(operand.shape, test);
-         });
-}
-
-}  // namespace
 
 bool has_mesh(const Shape& shape) {
   return has_mesh_that(shape, [](const SurfaceMesh& /*mesh*/) { return true; });

@@ -125,14 +125,14 @@ bool contains(const Shape& shape, const Point& point);
 /// Returns a box along the world's axes that holds the shape. It may be endless, and is the least
 /// such box for all but quadrics, combinations and turned meshes.
 Box bounds_of(const Shape& shape);
-/// Infinite if the shape has no size of its own.
+/// The shape's smallest size, which is infinite for a half space or an endless quadric.
 double thinnest_width(const Shape& shape);
-/// 0, 1 or 2 if the cylinder lies exactly along x, y or z.
+/// Returns 0, 1 or 2 if the cylinder lies exactly along x, y or z.
 std::optional<int> aligned_axis(const Cylinder& cylinder);
 
 /// Whether it is a sphere, a box or a cylinder.
 inline bool is_plain(const Shape& shape) { return shape.index() < 3; }
-/// False if that is not certain.
+/// Returns true only if the shape is sure to be convex.
 bool is_convex(const Shape& shape);
 
 /// The shape in the given pose. It is a Moved only if its own kind cannot be placed so.

@@ -22,7 +22,7 @@ struct StepFace {
   std::uint16_t axis, low, high;  ///< The kinds are those at its lower and its higher side.
 };
 
-/// A face of one surface, from the place of a fit.
+/// A face of one surface, with its offset from the place where a patch is fitted.
 struct Sample {
   Point offset;
   int axis;
@@ -134,7 +134,8 @@ std::optional<HeightPatch> fit(const std::vector<Sample>& samples, const Sample&
   }
   patch.factors = std::move(equations).solve();
 
-  // The true surface passes between the centres of the two voxels at each face.
+  // The true surface passes between the centres of the two voxels at each face. A patch that strays
+  // beyond them is no fit.
   double strayed = 0, all = 0;
   for (const Sample& sample : samples) {
     const double weight = weight_of(sample);
@@ -152,34 +153,19 @@ class Smoother {
  public:
   Smoother(const VoxelGrid& grid, const std::vector<std::uint16_t>& kinds)
       : grid_(grid), kinds_(kinds) {
-    const std::vector<std::uint16_t>& cells = *grid.cells.values;
-    const std::array<std::int64_t, 3> strides{1, grid.shape[0], number_of({0, 0, 1})};
     for (int axis = 0; axis < 3; ++axis)
       buckets_across_[axis] = (grid.shape[axis] + bucket_width - 1) / bucket_width;
     bucket_starts_.reserve(buckets_across_[0] * buckets_across_[1] * buckets_across_[2] + 1);
     for_each_in({}, buckets_across_, 1, [&](const Voxel& bucket) {
       const Voxel first{bucket[0] * bucket_width, bucket[1] * bucket_width,
                         bucket[2] * bucket_width};
-      for_each_in(first, within_grid(shifted(first, bucket_width)), 1, [&](const Voxel& voxel) {
-        const std::int64_t number = number_of(voxel);
-        for (std::uint16_t axis = 0; axis < 3; ++axis) {
-          if (voxel[axis] + 1 == grid.shape[axis]) continue;
-          const std::uint16_t low = kinds[cells[number]],
-                              high = kinds[cells[number + strides[axis]]];
-          if (low == high) continue;
-          const Point middle = point_of(voxel) + world_axes[axis] * 0.5;
-          faces_.push_back({{static_cast<float>(middle[0]), static_cast<float>(middle[1]),
-                             static_cast<float>(middle[2])},
-                            axis,
-                            low,
-                            high});
-        }
-      });
+      for_each_in(first, within_grid(shifted(first, bucket_width)), 1,
+                  [&](const Voxel& voxel) { add_high_faces(voxel); });
       bucket_starts_.push_back(faces_.size());
     });
   }
 
-  /// Those of the blocks whose lowest voxels have this z.
+  /// The cuts in the blocks whose lowest voxels have this z.
   [[nodiscard]] std::vector<SurfaceCut> cuts_at(std::int64_t z) const {
     std::vector<SurfaceCut> cuts;
     for_each_in({0, 0, z}, {grid_.shape[0], grid_.shape[1], z + 1}, block_width,
@@ -226,6 +212,20 @@ class Smoother {
     return kinds_[(*grid_.cells.values)[number_of(voxel)]];
   }
 
+  /// Lists those of the voxel's three high faces that have another kind beyond them.
+  void add_high_faces(const Voxel& voxel) {
+    const std::uint16_t low = kind_of(voxel);
+    for (std::uint16_t axis = 0; axis < 3; ++axis) {
+      Voxel next = voxel;
+      if (++next[axis] == grid_.shape[axis] || kind_of(next) == low) continue;
+      const auto [x, y, z] = point_of(voxel) + world_axes[axis] * 0.5;
+      faces_.push_back({{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)},
+                        axis,
+                        low,
+                        kind_of(next)});
+    }
+  }
+
   template <class Visit>
   void for_each_bucket(Voxel first, Voxel past, Visit visit) const {
     first = within_grid(first);
@@ -241,7 +241,7 @@ class Smoother {
     });
   }
 
-  /// Its normal points from the kind `from` to `to`, and its origin is the middle of the block.
+  /// Fits a patch about the middle of the block. Its normal points from the kind `from` to `to`.
   [[nodiscard]] std::optional<HeightPatch> patch_between(const Voxel& first, std::uint16_t from,
                                                          std::uint16_t to) const {
     const Point middle = point_of(first) + Point{0.5, 0.5, 0.5};

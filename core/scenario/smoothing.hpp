@@ -5,8 +5,8 @@
 
 namespace mcsim {
 
-/// Cuts the voxels wherever two kinds meet on a slope. `kinds` has one for each value of a cell,
-/// and 0 only for the surroundings. It gives the same bits on every machine.
+/// Cuts the voxels wherever two kinds meet on a slope. `kinds` gives the kind of each value of a
+/// cell, which is 0 only for the surroundings. It gives the same bits on every machine.
 std::vector<SurfaceCut> smooth_surfaces(const VoxelGrid& grid,
                                         const std::vector<std::uint16_t>& kinds);
 

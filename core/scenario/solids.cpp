@@ -31,7 +31,7 @@ Part make_part(std::string name, std::vector<Solid> solids) {
     part.thinnest = std::min(part.thinnest, thinnest_width(solid));
     ++part.solid_count;
     if (!solid.placement) continue;
-    const std::size_t own_depth = solid.placement->content.index();
+    const std::size_t own_depth = std::holds_alternative<Lattice>(solid.placement->content) ? 1 : 0;
     part.lattice_depth = std::max(part.lattice_depth, own_depth);
     for (const Part* inner : solid.placement->parts()) {
       if (inner == nullptr) continue;

@@ -12,10 +12,11 @@ namespace mcsim {
 
 using MaterialIndex = std::uint32_t;  ///< Into Scenario::materials.
 
-inline constexpr std::size_t max_solids = 100'000;  ///< In one list.
+inline constexpr std::size_t max_solids = 100'000;  ///< The limit for one list.
 /// Each part counts for each place that it is put in, but only once for all the cells of a lattice.
 inline constexpr std::size_t max_placed_solids = 2'000'000;
-inline constexpr std::size_t max_operands = 1000;  ///< Of one solid, at all depths together.
+inline constexpr std::size_t max_operands =
+    1000;  ///< The limit for one solid, at all depths together.
 inline constexpr std::size_t max_shape_depth = 12, max_part_depth = 32, max_lattice_depth = 8;
 inline constexpr std::size_t max_lattice_width = 100'000;  ///< In cells, along any axis.
 inline constexpr std::size_t max_hexagons = 100'000'000;
@@ -66,7 +67,8 @@ struct Lattice {
   std::vector<std::vector<std::vector<std::uint16_t>>> layers;
   bool has_layers = false;
 
-  // These follow. Each row of hexagons starts half a cell further along x than the one below it.
+  // These are worked out from those. Each row of hexagons starts half a cell further along x than
+  // the one below it.
   Point pitch{};  ///< From one cell, row and layer to the next; 0 along z if it has no layers.
   Point first{};  ///< The centre of the first cell.
   std::array<std::uint32_t, 3> counts{1, 1, 1};
@@ -76,7 +78,8 @@ struct Lattice {
 
   /// From a cell's centre to its furthest reach along each axis.
   [[nodiscard]] Point half_cell() const;
-  /// What `cells` has at a point, or 0 beyond them, and the point from the centre of its cell.
+  /// Returns the value of `cells` at a point, or 0 beyond them, and the point's offset from the
+  /// centre of its cell.
   [[nodiscard]] std::pair<std::size_t, Point> cell_at(const Point& point) const;
 };
 
@@ -97,9 +100,9 @@ struct FoundSolid {
   std::string_view name{};
 };
 
-/// What the entry of a list has at a point.
+/// The solid that one entry of a list has at a point, looking into its part or lattice.
 FoundSolid find_solid(const Solid& entry, const Point& point);
-/// The same for the last entry that has any.
+/// The solid of the last entry that has one at the point.
 FoundSolid find_solid(const std::vector<Solid>& solids, const Point& point);
 
 /// Calls `visit` for the solids of a list and of the parts that it uses, but for no placement. A

@@ -142,15 +142,20 @@ bool is_parallel(const Source& source) {
 }
 
 Point centre_of(const Source& source) {
+  if (!source.mix.empty()) {
+    Point mean{};
+    for (const Source& part : source.mix) mean = mean + centre_of(part) * part.weight;
+    return mean;
+  }
   if (!source.shape) return source.position;
   const Box bounds = bounds_of(*source.shape);
   return (bounds.min + bounds.max) * 0.5;
 }
 
 double mean_energy(const Source& source) {
+  if (source.spectrum.is_of_neutrons) return 0;
   double mean = 0;
   for (const Source& part : source.mix) mean += part.weight * mean_energy(part);
-  if (source.spectrum.is_of_neutrons) return 0;
   for (const EnergyBin& bin : source.spectrum.bins) mean += bin.share * (bin.low + bin.high) / 2;
   return source.bowtie ? mean * source.bowtie->energy_share / source.bowtie->photon_share : mean;
 }

@@ -130,10 +130,11 @@ struct EnergyBin {
 struct Spectrum {
   std::vector<EnergyBin> bins;  ///< Their shares add up to 1.
   std::string origin;           ///< The YAML value that reads it again; empty if given in place.
-  std::string nuclide{};        ///< If its lines are those of one.
-  /// The photons for each decay of that nuclide, or for each mAs and steradian of a tube. Else 0.
+  std::string nuclide{};        ///< The nuclide that emits these lines, or empty.
+  /// The photons for each decay of a nuclide, or for each mAs and steradian of a tube; otherwise 0.
   double yield = 0;
   bool is_of_neutrons = false;
+
   bool operator==(const Spectrum&) const = default;
 };
 
@@ -151,7 +152,8 @@ struct Tube {
 struct Bowtie {
   NamedMatter material;
   Polyline thickness;  ///< Along a ray, by its angle. If no angle is negative, it is symmetric.
-  double energy_share = 1, photon_share = 1;  ///< Of the source's, that pass it.
+  /// The shares of the source's energy and of its photons that get through.
+  double energy_share = 1, photon_share = 1;
 
   [[nodiscard]] double thickness_at(double tangent) const;
 
@@ -199,29 +201,28 @@ struct Source {
   /// from it if it is behind. Not zero.
   double focus = infinity;
   Entry entry = Entry::fresnel;
-  /// At most one, and positive. It scales the tallies, to W or to J.
+  /// At most one of these is set. It scales the tallies to W or to J.
   std::optional<double> power, pulse_energy;
 
   Spectrum spectrum;
   std::vector<double> groups;  ///< Neutrons: the share of each group; they add up to 1.
 
-  /// If not empty, each history comes from one of these, which are no mixes themselves. Of the rest
-  /// of this source only `entry`, `power` and `pulse_energy` then count, and theirs do not.
+  /// If this is not empty, each history comes from one of these parts, which are no mixes
+  /// themselves. The mix then gives the strength, the entry, the orbit and the polarisation, and
+  /// its parts the rest.
   std::vector<Source> mix;
   double weight = 1;  ///< Its share of a mix's particles; those add up to 1.
 
-  // How it was given, which a sweep's points start from. Transport reads none of these.
-  std::optional<std::array<double, 2>> size;  ///< Where `edges` were made from it.
-  std::optional<Point> snapped_from;          ///< The position, if `snap` has moved it.
-  std::optional<Point> given_direction;       ///< One that stood beside `snap`.
+  // These keep what the user wrote, for the resolved text of a sweep. Transport reads none of them.
+  std::optional<std::array<double, 2>> size;  ///< Set if `edges` were made from it.
+  std::optional<Point> snapped_from;          ///< The position before `snap` moved it.
+  std::optional<Point> given_direction;       ///< A direction that stood beside `snap`.
   double given_weight = 1;
   /// Its `energy`, `spectrum` or `groups` as given, in YAML, if a sweep sets a part.
   std::string swept_emission;
-  bool emits_as_mix = false;  ///< It has none of those, and takes its mix's.
+  bool emits_as_mix = false;  ///< It is a part that takes the energies or groups of its mix.
 
-  FlightIn flight_in = FlightIn::surroundings;  ///< A mix's counts for its parts, as `entry` does.
-
-  bool operator==(const Source&) const = default;
+  FlightIn flight_in = FlightIn::surroundings;  ///< The parts of a mix take the mix's.
 
   std::optional<double> irradiance{};  ///< In mW/cm2, in place of `power`.
   std::optional<double> exposure{};    ///< In seconds.
@@ -230,7 +231,7 @@ struct Source {
   /// Each of these is in place of `power`: a tube's mAs, decays a second, or particles a second.
   std::optional<double> mas{}, activity{}, strength{};
   std::optional<Bowtie> bowtie{};
-  std::optional<Orbit> orbit{};  ///< A mix's counts for its parts.
+  std::optional<Orbit> orbit{};  ///< The parts of a mix take the mix's.
 
   double inner_radius = 0;                         ///< At most `radius`.
   std::optional<std::array<double, 2>> sector{};   ///< Two rising angles, at most a turn apart.
@@ -241,16 +242,18 @@ struct Source {
   std::optional<AngularSpread> spread{};  ///< In place of the directions that its type has.
   std::optional<SourceMap> map{};         ///< volume: `shape` is then the map's box.
 
-  std::optional<SourcePolarisation> polarisation{};  ///< A mix's counts for its parts.
+  std::optional<SourcePolarisation> polarisation{};  ///< The parts of a mix take the mix's.
+
+  bool operator==(const Source&) const = default;
 };
 
 /// What a source gives in all.
 struct Strength {
   double amount;  ///< In J, or for neutrons their number.
-  bool is_power;  ///< It is for each second.
+  bool is_power;  ///< The amount is for each second.
 };
 
-/// Nothing if results are for each history. `length_in_cm` is the scenario's unit.
+/// Returns nothing if results are for one history. `length_in_cm` is the scenario's length unit.
 std::optional<Strength> strength_of(const Source& source, double length_in_cm);
 
 /// The power of a source over its irradiance, which for a Gaussian beam is that on its axis. It is
@@ -264,7 +267,7 @@ double solid_angle_of(const Source& source);
 /// place of the source's own.
 Axes axes_of(const Source& source, const std::optional<Point>& up = {});
 
-/// The views of its orbit if each is a case of its own, or else 0.
+/// The number of views of the source's orbit if each is a case of its own, or else 0.
 inline std::uint64_t separate_views(const Source& source) {
   return source.orbit && source.orbit->separate ? source.orbit->views : 0;
 }
@@ -275,7 +278,7 @@ double starting_waist(const Source& source);
 /// Whether all the rays of a source that is no mix have its `direction`.
 bool is_parallel(const Source& source);
 
-/// The position of a source that is no mix, or the middle of its volume.
+/// The position of a source, or the middle of its volume. For a mix, it is the mean over its parts.
 Point centre_of(const Source& source);
 
 /// Returns the mean energy of the source's X-rays, in keV, behind any bowtie.

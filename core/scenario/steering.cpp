@@ -9,7 +9,7 @@ double watched_separation(const Scenario& scenario) {
   return scenario.until ? scenario.until->max_separation.value_or(infinity) : infinity;
 }
 
-/// With `detectors` turned into those of the source's channels that are near enough.
+/// Replaces `detectors` by the detectors of the source's channels that are near enough.
 std::vector<Watched> within_separation(const std::vector<Watched>& all, const Scenario& scenario) {
   const double most = watched_separation(scenario);
   if (most == infinity && !has_channels(scenario)) return all;
@@ -28,9 +28,9 @@ std::vector<Watched> within_separation(const std::vector<Watched>& all, const Sc
   return kept;
 }
 
-/// A detector's own light must reach its sources, where nothing reads it. So for `until` other
-/// detectors stand in for them: those that are no farther, or half as far again if all of those are
-/// much nearer.
+/// An adjoint case must get light to the real sources, but nothing measures it there. So it watches
+/// the other detectors that are no farther away than those sources. If all of those are much
+/// nearer, it watches the ones up to half as far again.
 std::vector<std::uint32_t> neighbours_of(const Scenario& scenario, std::uint32_t own) {
   const auto distance_to = [&](const Point& point) {
     return length_of(point - scenario.detectors[own].position);

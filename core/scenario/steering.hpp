@@ -5,14 +5,14 @@
 
 namespace mcsim {
 
-/// The paths of each waiting branch take memory for every material.
+/// There is a limit because each waiting branch keeps its path in every material.
 inline constexpr std::size_t max_steered_materials = 1024;
 
 /// How much a history at each place, energy and time matters to the targets of one case. A steered
 /// history's weight is kept near 1 over this.
 struct ImportanceMap {
-  /// Of the cells along x, y and z, in the coordinates of `bounds_of(geometry)`. The outer cells
-  /// reach on without end.
+  /// The edges of the cells along x, y and z, in the coordinates of `bounds_of(geometry)`. The
+  /// outer cells reach on without end.
   std::array<std::vector<double>, 3> edges;
   /// Rising, in keV or in numbers of groups. For light it is empty, or with fluorescence 0, 1 and
   /// 2: the source's own light is the first group, and all that dyes emit is the second.
@@ -42,7 +42,7 @@ inline bool is_steered(const Scenario& scenario) {
   return scenario.splitting && scenario.splitting->automatic;
 }
 
-/// With `adjoint`: where the real sources are whose pairs with this detector are watched.
+/// For `adjoint`, the positions of the real sources whose pairs with this detector are watched.
 std::vector<Point> partners_of(const Scenario& scenario, std::uint32_t detector);
 
 /// The `until` of one case, with `max_separation` turned into the detectors that it leaves.

@@ -35,8 +35,8 @@ struct SweepAxis {
 struct PathSharing {
   std::vector<bool> is_shared{};           ///< By axis; empty if none is.
   std::uint64_t sharers = 1;               ///< The points in each such group.
-  std::vector<MaterialIndex> materials{};  ///< Those whose mua differs within a group.
-  std::vector<double> least_mua{};         ///< By group, and then for each of those.
+  std::vector<MaterialIndex> materials{};  ///< The materials whose mua differs within a group.
+  std::vector<double> least_mua{};         ///< By group, and then for each of those materials.
 };
 
 /// The points at which a study is run: every combination of its axes.
@@ -47,7 +47,8 @@ struct Sweep {
   std::function<Scenario(std::uint64_t)> point;
 
   PathSharing sharing{};
-  /// By point and then by material. Only a study of light has them, unless it is vast.
+  /// The properties by point and then by material. It is empty for X-rays and neutrons, and
+  /// for a study so large that it would take much memory.
   std::vector<OpticalProperties> optical{};
 };
 

@@ -18,11 +18,6 @@ SurfacePoint nearest_on(const LayerStack& stack, const Point& point) {
   return {{point[0], point[1], bottom}, {0, 0, -1}};
 }
 
-std::optional<SurfacePoint> nearest_on(const SolidSet& set, const Boundaries& boundaries,
-                                       const Point& point) {
-  return nearest_on_shape(set.solids.front().shape, boundaries, point);
-}
-
 /// Replaces the normal with `wanted`, if that points inward too.
 std::optional<SurfacePoint> aimed(std::optional<SurfacePoint> found,
                                   const std::optional<Point>& wanted) {
@@ -76,7 +71,9 @@ std::optional<SurfacePoint> Surface::nearest(const Point& point,
           [&](const TetrahedralMesh& mesh) { return aimed(mesh.elements->nearest(point), wanted); },
           // The outer surface of cells is not known as a whole.
           [](const CellSet& /*set*/) { return std::optional<SurfacePoint>(); },
-          [&](const SolidSet& set) { return aimed(nearest_on(set, boundaries, point), wanted); }},
+          [&](const SolidSet& set) {
+            return aimed(nearest_on_shape(set.solids.front().shape, boundaries, point), wanted);
+          }},
       geometry_.shape);
   if (!found) return found;
   // Adding zero turns -0 into the 0 that it reads back as.

@@ -9,7 +9,8 @@
 
 namespace mcsim {
 
-/// Whether its outer surface can be searched. That of an outline cannot if a file would give it.
+/// Whether the geometry's outer surface can be searched. In an outline it cannot be, if a file
+/// would have to be read for it.
 bool has_known_surface(const Geometry& geometry);
 
 /// Finds the nearest point on a geometry's outer surface, for the key `snap`. For voxels it first

@@ -9,7 +9,8 @@ using Voxel = std::array<std::int64_t, 3>;
 
 constexpr double smoothing_radius = 6;  // In voxels.
 constexpr double edge_margin = 0.125;   // Of a voxel.
-constexpr double squarely = 0.5;        // The cosine of 60 degrees.
+constexpr double least_cosine =
+    0.5;  // A ray that is over 60 degrees from a normal grazes the face.
 
 bool holds(const VoxelGrid& grid, const Voxel& voxel) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -82,9 +83,9 @@ class ExposedFaces {
     for (double reach = std::ranges::min(grid_.spacing);; reach *= 2) {
       std::optional<VoxelFace> best;
       for_each_within(point, {reach, reach, reach}, [&](const VoxelFace& face) {
-        if (!best || face.remoteness(point) < best->remoteness(point)) best = face;
+        if (!best || face.distance_key(point) < best->distance_key(point)) best = face;
       });
-      if (reach > whole || (best && best->remoteness(point).first < reach * reach)) return best;
+      if (reach > whole || (best && best->distance_key(point).first < reach * reach)) return best;
     }
   }
 
@@ -189,7 +190,7 @@ Point smoothed_normal(const Patch& patch, Point normal) {
   for (int pass = 0; pass < 2; ++pass) {
     Point sum{};
     for (const Side side : all_sides) {
-      if (dot(side.inward(), normal) >= -squarely)
+      if (dot(side.inward(), normal) >= -least_cosine)
         sum = sum + side.inward() * patch.areas[side.number()];
     }
     normal = normalised(sum);
@@ -202,7 +203,7 @@ const VoxelFace& face_to_enter(const Patch& patch, const Point& middle, const Po
   const Point heading = normalised(direction);
   return *std::ranges::min_element(patch.faces, {}, [&](const VoxelFace& face) {
     const double cosine = dot(face.side.inward(), heading);
-    return std::pair(cosine >= squarely ? 0 : (cosine > 0 ? 1 : 2), face.remoteness(middle));
+    return std::pair(cosine >= least_cosine ? 0 : (cosine > 0 ? 1 : 2), face.distance_key(middle));
   });
 }
 

@@ -50,7 +50,7 @@ struct BoxFace {
 
   /// Orders faces by distance, and those that share the nearest edge by how squarely they face the
   /// point.
-  [[nodiscard]] std::pair<double, double> remoteness(const Point& point) const {
+  [[nodiscard]] std::pair<double, double> distance_key(const Point& point) const {
     const Point offset = point - nearest(point);
     return {dot(offset, offset), dot(offset, side.inward())};
   }
