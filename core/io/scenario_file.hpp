@@ -22,7 +22,8 @@ struct Override {
 Scenario read_scenario(const std::filesystem::path& file,
                        const std::vector<Override>& overrides = {});
 
-/// The same for text in memory. `file` names it in messages, and paths are relative to its folder.
+/// Reads a scenario from text in memory. `file` names it in messages, and paths are relative to its
+/// folder.
 Scenario parse_scenario(const std::string& text, const std::filesystem::path& file = "scenario",
                         const std::vector<Override>& overrides = {});
 
@@ -38,7 +39,7 @@ struct Identity {
   std::string text;  ///< From `scenario_text`.
   /// For each key that names a file, a checksum of the values read from it.
   std::map<std::string, std::string> checksums;
-  bool has_only_omnidirectional = false;  ///< It is of a file of physics version 1.
+  bool has_only_omnidirectional = false;  ///< It comes from a file of physics version 1.
 };
 
 Identity identity_of(const Scenario& scenario);

@@ -1,21 +1,25 @@
 add_library(mcsim_scenario_io STATIC
-  camera.cpp
+  bins.cpp
   cells.cpp
+  context.cpp
   ct.cpp
   detectors.cpp
   document.cpp
   emitted_bands.cpp
+  endless.cpp
   fields.cpp
   fluorescence.cpp
   fluorophore.cpp
   geometry.cpp
   grid_files.cpp
+  grid_values.cpp
   head.cpp
   identity.cpp
   instruments.cpp
   lattice.cpp
   map_writer.cpp
   materials.cpp
+  named_materials.cpp
   neutron_checks.cpp
   neutron_material.cpp
   node.cpp
@@ -42,12 +46,14 @@ add_library(mcsim_scenario_io STATIC
   spelling.cpp
   spheres.cpp
   sweep.cpp
+  sweep_points.cpp
   sweep_table.cpp
   tallies.cpp
   targets.cpp
   tetrahedra.cpp
   top_level.cpp
   units.cpp
+  volume_file.cpp
   voxel_cuts.cpp
   voxels.cpp
   xray_material.cpp

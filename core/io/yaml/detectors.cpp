@@ -56,7 +56,7 @@ Detector with_filters_of(const Detector& filtered, Detector bare) {
   return bare;
 }
 
-/// Empty unless it is a whole face.
+/// The name of the face that the detector covers as a whole, or an empty one.
 std::string_view face_of(const Detector& detector, const Geometry& geometry) {
   for (std::size_t face = 0; !detector.size.empty() && face < keys::face_names.size(); ++face) {
     const std::optional<Detector> bare = face_detector(geometry, face, detector.name);
@@ -88,7 +88,7 @@ Detector read_detector(const Node& node, const Scenario& scenario, const Snapper
         !detector.given_direction && !reaches_through(detector, scenario.geometry);
   } else if (!detector.direction &&
              (is_tip || detector.inner_radius > 0 || !detector.size.empty())) {
-    // These have a side to them, and face the nearest surface.
+    // A tip, a ring and a rectangle need a direction, so they face the nearest surface.
     detector.direction = snapper.nearest(node, node, detector.position, std::nullopt).direction;
     detector.omnidirectional = !reaches_through(detector, scenario.geometry);
   }
@@ -142,10 +142,9 @@ std::vector<OptodePair> read_near_pairs(const Node& limit, const Scenario& scena
   std::vector<OptodePair> pairs;
   double least = infinity;
   for (const OptodePair& pair : channels_of(scenario)) {
-    const Source& source =
-        scenario.sources.empty() ? scenario.source : scenario.sources[pair.source].source;
+    const Source& source = source_of(pair, scenario);
     const Detector& detector = scenario.detectors[pair.detector];
-    least = std::min(least, length_of(detector.position - centre_of(source)));
+    least = std::min(least, separation_of(detector, source));
     if (is_within(detector, most, source)) pairs.push_back(pair);
   }
   if (pairs.empty()) {
@@ -214,6 +213,10 @@ std::string detectors_text(const Scenario& scenario) {
     text += entry_text(yaml_string(detector.name), out.flow());
   }
   return text;
+}
+
+const Source& source_of(const OptodePair& pair, const Scenario& scenario) {
+  return scenario.sources.empty() ? scenario.source : scenario.sources[pair.source].source;
 }
 
 std::vector<OptodePair> all_pairs(const Scenario& scenario) {

@@ -51,7 +51,7 @@ Node& item_at(Node& list, std::string_view step, const Location& location) {
   return list.children[index];
 }
 
-/// Adds the entry if it is missing.
+/// Finds the entry of a map, and adds it if it is missing.
 Node& entry_at(Node& map, std::string_view key, bool is_name, const Location& location) {
   if (map.kind == Node::Kind::scalar) {
     location.fail(map.label() + " is a single value, so it has no key " + in_quotes(key));
@@ -122,7 +122,8 @@ Node& node_in_sweep(Node& sweep, std::string_view path, const Location& location
   return *node;
 }
 
-/// Takes a tally or a detector out, if that is what the path names. Neither can be null.
+/// Removes the tally or detector that the path names, and returns whether it names one. That is
+/// what setting one to null means.
 bool remove_named(Node& root, std::string_view path, const Location& location) {
   const std::vector<std::string_view> steps = split_key_path(path, location);
   if (steps.size() != 2 ||

@@ -29,7 +29,7 @@ struct Document {
 /// Turns a path, which is the short form of a sweep or a probe, into {file: PATH}.
 void expand_path_to_map(Node& node);
 
-/// With our keys in lower case, elements as their symbols, and users' names as they are.
+/// The path with our keys in lower case, elements as their symbols, and users' names as they are.
 std::string canonical_path(std::string_view path);
 
 /// The nodes below `root` down to the one that `path` names. Those that are missing are added, at
@@ -39,7 +39,7 @@ std::vector<Node*> follow_path(Node& root, std::string_view path, const Location
 /// Replaces or adds one value. `change` must outlive the tree.
 void apply_override(Node& root, const Override& change);
 
-/// Reads all but the sweep.
+/// Reads one point of a scenario, and leaves its sweep alone. It is in top_level.cpp.
 Scenario read_root(const Node& root, Context& context);
 
 }  // namespace mcsim::scenario_io

@@ -1,4 +1,4 @@
-// The bands that dyes emit in, and what each material is to the light of each.
+// The bands that dyes emit in, and the properties of each material in each band.
 #include <cmath>
 #include <utility>
 
@@ -109,7 +109,7 @@ void add_reabsorption(const Node& node, const Fluorophore& dye, const AtWaveleng
   optics.optical.mua += optics.dye_mua;
 }
 
-/// `first` is what the material is in the first emitted band.
+/// `first` has the material's properties in the first emitted band.
 EmissionChanges read_emission_changes(const Fields& fields, const BandOptics& first,
                                       const AtWavelength& light) {
   EmissionChanges changes;
@@ -150,7 +150,7 @@ void read_bands_of(const Node& node, const Scenario& scenario, Material& materia
     share_among_bands(fields.require("fluorophore"), scenario, *material.fluorophore, context);
 }
 
-/// Counts them before any is worked out.
+/// Counts the bands' properties and phase tables before any is worked out.
 void check_band_limits(const Node& node, const std::vector<const Node*>& entries,
                        const Scenario& scenario) {
   const std::uint64_t bands = emitted_bands(scenario);

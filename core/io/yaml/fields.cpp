@@ -1,4 +1,3 @@
-// Reading a map by its rows in the table of keys.
 #include "core/io/yaml/fields.hpp"
 
 #include <bit>

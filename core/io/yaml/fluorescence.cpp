@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "core/io/yaml/geometry.hpp"
+
 namespace mcsim::scenario_io {
 namespace {
 
@@ -97,10 +99,7 @@ void check_dyed_materials(const Node& node, const Scenario& scenario, const Prop
 }  // namespace
 
 void check_fluorescence(const Fields& root, const Scenario& scenario, Context& context) {
-  const bool has_mueller =
-      is_mueller(scenario) || std::ranges::any_of(scenario.sources, [](const NamedSource& one) {
-        return one.source.polarisation && one.source.polarisation->is_mueller;
-      });
+  const bool has_mueller = is_mueller(scenario);
   if (scenario.adjoint && (has_mueller || is_fluorescent(scenario))) {
     root.require("adjoint").fail(
         has_mueller ? "'adjoint' cannot go with 'polarization: mueller', because a detector that "
@@ -110,10 +109,8 @@ void check_fluorescence(const Fields& root, const Scenario& scenario, Context& c
   }
   const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
   if (grid && !grid->maps.fluorophore.origin.empty()) {
-    const Fields voxels(Fields(root.require("geometry"), keys::geometry()).require("voxels"),
-                        keys::voxels());
-    check_dye_map(Fields(voxels.require("maps"), keys::maps()).require("fluorophore"), *grid,
-                  scenario, context);
+    const Fields maps(maps_node(root.require("geometry")), keys::maps());
+    check_dye_map(maps.require("fluorophore"), *grid, scenario, context);
   }
   if (!is_fluorescent(scenario)) return warn_of_idle_keys(root, scenario, context);
   check_dyed_materials(root.require("materials"), scenario, grid ? grid->maps : PropertyMaps{},

@@ -1,4 +1,4 @@
-// Fluorophores, the bands that they emit in, and what materials are to the light of those.
+// Fluorophores, the bands that they emit in, and the properties of materials in those bands.
 #pragma once
 
 #include "core/io/yaml/optical_material.hpp"
@@ -16,7 +16,7 @@ void check_fluorescence(const Fields& root, const Scenario& scenario, Context& c
 
 /// The dye's mua for each unit of its `absorption`.
 double mua_per_absorption(const Fluorophore& dye, const Scenario& scenario);
-/// Reads all but its `shares`, which need the bands.
+/// Reads all of a dye but its `shares`, which need the bands.
 Fluorophore read_fluorophore(const Node& node, const AtWavelength& light);
 std::string fluorophore_text(const Fluorophore& dye, const Scenario& scenario);
 

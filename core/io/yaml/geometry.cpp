@@ -1,115 +1,16 @@
-// The section `geometry`, its layers and boundaries, and the refusal of one in which histories
-// would never end.
+// The section `geometry`, with its layers and boundaries.
 #include "core/io/yaml/geometry.hpp"
 
 #include <algorithm>
-#include "core/scenario/bands.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-/// Whether it has the six faces that `boundaries` sets.
+/// Whether the geometry has the six faces that `boundaries` sets.
 bool has_faces(const Geometry& geometry) {
   const auto* set = std::get_if<SolidSet>(&geometry.shape);
   return set ? std::holds_alternative<Box>(set->solids.front().shape)
              : std::holds_alternative<VoxelGrid>(geometry.shape);
-}
-
-/// A group from which no chain of collisions in `materials` leads to absorption.
-std::optional<std::size_t> endless_group(const std::vector<const Material*>& materials,
-                                         std::size_t groups) {
-  std::vector<bool> ends(groups);
-  std::vector<std::size_t> found;
-  const auto note = [&](std::size_t group, double rate) {
-    if (ends[group] || !(static_cast<float>(rate) > 0)) return;
-    ends[group] = true;
-    found.push_back(group);
-  };
-  for (const Material* material : materials) {
-    for (std::size_t group = 0; group < groups; ++group)
-      note(group, material->neutron.absorption[group]);
-  }
-  while (!found.empty()) {
-    const std::size_t to = found.back();
-    found.pop_back();
-    for (const Material* material : materials) {
-      for (std::size_t from = 0; from < groups; ++from)
-        note(from, material->neutron.scatter[0][from][to]);
-    }
-  }
-  const auto endless = std::find(ends.begin(), ends.end(), false);
-  if (endless == ends.end()) return std::nullopt;
-  return endless - ends.begin();
-}
-
-/// Of any particle but neutrons in groups.
-bool absorbs_particles(const Material& material) {
-  return (static_cast<float>(material.optical.mua) > 0 && ends_emitted_light(material)) ||
-         static_cast<float>(material.xray.density) > 0 || material.recipe;
-}
-
-/// Whether anything inside absorbs photons, or belongs to the surroundings.
-bool ends_histories(const Geometry& geometry, const std::vector<Material>& materials) {
-  if (!std::holds_alternative<VoxelGrid>(geometry.shape)) {
-    return std::ranges::any_of(materials_in(geometry, materials), [](const Material* material) {
-      return absorbs_particles(*material);
-    });
-  }
-  const auto& grid = std::get<VoxelGrid>(geometry.shape);
-  const std::vector<std::uint16_t>& cells = *grid.cells.values;
-  const auto& map = grid.maps.mua.values ? grid.maps.mua.values : grid.maps.density.values;
-  for (std::size_t voxel = 0; voxel < cells.size(); ++voxel) {
-    if (cells[voxel] == 0 || (grid.maps.blood.values && (*grid.maps.blood.values)[voxel] > 0) ||
-        (map ? (*map)[voxel] > 0 : absorbs_particles(materials[cells[voxel] - 1])))
-      return true;
-  }
-  return false;
-}
-
-/// With nothing to absorb it, a particle has an infinite mean path in a half space. `thickness`
-/// makes a layer of `material` infinite.
-void refuse_endless_half_space(const Node& thickness, const Material& material,
-                               const Scenario& scenario) {
-  const std::string start =
-      "histories may never end in this infinite layer, because " + in_quotes(material.name);
-  if (material.recipe) return;  // Every nuclide but helium captures neutrons.
-  if (has_groups(scenario)) {
-    const auto group = endless_group({&material}, group_count(scenario));
-    if (!group) return;
-    thickness.fail(start + " never absorbs neutrons of group " + std::to_string(*group) +
-                   "; give it some absorption, or use a finite layer");
-  }
-  if (absorbs_particles(material) || scenario.cutoff.time < infinity) return;
-  if (static_cast<float>(material.optical.mua) > 0)
-    thickness.fail(start +
-                   " does not absorb emitted light for good; set its mua or that of its "
-                   "'emission', set cutoff.time, or use a finite layer and 'below'");
-  thickness.fail(start +
-                 (scenario.particle != Particle::optical
-                      ? " is a void; leave the layer out, since the surroundings are a void too"
-                      : " has mua = 0; set its mua, set cutoff.time, or use a finite layer and "
-                        "'below'"));
-}
-
-/// For voxels or solids.
-void refuse_endless_closed_world(const Node& boundaries, const Geometry& geometry,
-                                 const Scenario& scenario) {
-  for (const auto& pair : geometry.boundaries) {
-    for (const Boundary face : pair) {
-      if (face == Boundary::open || face == Boundary::absorb) return;
-    }
-  }
-  if (scenario.cutoff.time < infinity || ends_histories(geometry, scenario.materials)) return;
-  std::string advice = scenario.particle != Particle::optical ? "; set a density, set cutoff.time,"
-                                                              : "; set a mua, set cutoff.time,";
-  if (has_groups(scenario)) {
-    const auto group =
-        endless_group(materials_in(geometry, scenario.materials), group_count(scenario));
-    if (!group) return;
-    advice = " neutrons of group " + std::to_string(*group) + "; set an absorption,";
-  }
-  boundaries.fail("histories would never end, because no face lets them out and nothing absorbs" +
-                  advice + " or make a face 'open' or 'absorb'");
 }
 
 void check_finite_layer(const Node& thickness, double top, double bottom) {
@@ -166,6 +67,35 @@ void read_boundaries(const Node& node, const Scenario& scenario, Geometry& geome
   }
 }
 
+/// Returns a geometry that has only its parts and its shape. `fields` are those of `node`.
+Geometry read_contents(const Node& node, const Fields& fields, const Scenario& scenario,
+                       const MaterialNames& materials, Context& context) {
+  const Node& shape = fields.require_choice();
+  const Node* above = fields.find("above");
+  const Node* below = fields.find("below");
+  Geometry geometry;
+  const Node* parts_node = fields.find("parts");
+  Parts parts(parts_node, scenario, materials, context);
+  geometry.parts = parts.all();
+  if (same_in_any_case(shape.key, "layers")) {
+    geometry.shape = LayerStack{read_layers(shape, scenario, materials),
+                                materials.read_or_null(above), materials.read_or_null(below)};
+  } else if (const Node* side = above ? above : below) {
+    side->fail(side->label() + " is only for layers; use 'outside'");
+  } else if (same_in_any_case(shape.key, "voxels")) {
+    geometry.shape = read_voxel_grid(shape, scenario, materials, parts, parts_node, context);
+  } else if (same_in_any_case(shape.key, "cells")) {
+    read_cell_set(node, scenario, materials, context, geometry);
+  } else if (same_in_any_case(shape.key, "tetrahedra")) {
+    geometry.shape = read_tetrahedra(shape, scenario, materials, context);
+  } else {
+    geometry.shape = context.remembered(
+        shape, [&] { return read_solid_set(shape, parts); }, parts_node);
+    warn_of_hidden_solids(shape, std::get<SolidSet>(geometry.shape), scenario.materials, context);
+  }
+  return geometry;
+}
+
 std::string layers_text(const LayerStack& stack, const Scenario& scenario) {
   std::string text;
   for (const Layer& layer : stack.layers) {
@@ -192,29 +122,8 @@ Geometry read_geometry(const Node& node, const Scenario& scenario, Context& cont
   fields.refuse_other_particles(scenario.particle);
   const MaterialNames materials(scenario.materials);
   const Node& shape = fields.require_choice();
-  const Node* above = fields.find("above");
-  const Node* below = fields.find("below");
   for (const std::string_view key : {"surfaces", "universes"}) fields.check_needs(key);
-  Geometry geometry;
-  const Node* parts_node = fields.find("parts");
-  Parts parts(parts_node, scenario, materials, context);
-  geometry.parts = parts.all();
-  if (same_in_any_case(shape.key, "layers")) {
-    geometry.shape = LayerStack{read_layers(shape, scenario, materials),
-                                materials.read_or_null(above), materials.read_or_null(below)};
-  } else if (const Node* side = above ? above : below) {
-    side->fail(side->label() + " is only for layers; use 'outside'");
-  } else if (same_in_any_case(shape.key, "voxels")) {
-    geometry.shape = read_voxel_grid(shape, scenario, materials, parts, parts_node, context);
-  } else if (same_in_any_case(shape.key, "cells")) {
-    read_cell_set(node, scenario, materials, context, geometry);
-  } else if (same_in_any_case(shape.key, "tetrahedra")) {
-    geometry.shape = read_tetrahedra(shape, scenario, materials, context);
-  } else {
-    geometry.shape = context.remembered(
-        shape, [&] { return read_solid_set(shape, parts); }, parts_node);
-    warn_of_hidden_solids(shape, std::get<SolidSet>(geometry.shape), scenario.materials, context);
-  }
+  Geometry geometry = read_contents(node, fields, scenario, materials, context);
   if (const Node* boundaries = fields.find("boundaries")) {
     read_boundaries(*boundaries, scenario, geometry);
     if (!context.is_outline()) refuse_endless_closed_world(*boundaries, geometry, scenario);

@@ -1,4 +1,4 @@
-// Layers, solids and voxels.
+// Geometries of every kind, to and from YAML.
 #pragma once
 
 #include <cstdint>
@@ -21,9 +21,20 @@ std::string geometry_text(const Scenario& scenario);
 /// asks for.
 void check_tracking(const Node& node, const Scenario& scenario);
 
-/// Those that a layer, a solid or a voxel has. Not for an outline.
+/// The materials that the geometry really holds. An outline cannot tell that, since it has no
+/// voxels.
 std::vector<const Material*> materials_in(const Geometry& geometry,
                                           const std::vector<Material>& materials);
+
+// In endless.cpp.
+
+/// Fails at the `thickness` of an infinite layer if nothing absorbs there, since the mean path of a
+/// particle would then be infinite.
+void refuse_endless_half_space(const Node& thickness, const Material& material,
+                               const Scenario& scenario);
+/// Fails at the `boundaries` of voxels or solids if nothing lets a history out or absorbs it.
+void refuse_endless_closed_world(const Node& boundaries, const Geometry& geometry,
+                                 const Scenario& scenario);
 
 // In shapes.cpp.
 
@@ -78,6 +89,7 @@ std::string solids_text(const std::vector<Solid>& solids, const Scenario& scenar
 void warn_of_hidden_solids(const Node& node, const SolidSet& set,
                            const std::vector<Material>& materials, Context& context);
 
+/// The value that stands for a material in VoxelGrid::cells.
 inline std::uint16_t cell_of(std::optional<MaterialIndex> material) {
   return static_cast<std::uint16_t>(material ? *material + 1 : 0);
 }
@@ -107,6 +119,9 @@ std::map<std::int64_t, const Node*> entries_by_label(const Node& node, const std
 decltype(VoxelGrid::labels) read_labels(const Node& node, const MaterialNames& materials);
 std::string labels_text(const decltype(VoxelGrid::labels)& labels, const Scenario& scenario);
 
+/// The key `maps` of a geometry of voxels that has it.
+const Node& maps_node(const Node& geometry);
+
 /// The map that a row of `keys::maps()` binds.
 const VoxelArray<float>& map_of(const keys::Key& property, const VoxelGrid& grid);
 
@@ -131,7 +146,7 @@ void check_cell_set(const Fields& root, const Scenario& scenario, Context& conte
 /// `geometry` has its shape, which was read from `shape`. `node` is null if there is no `regions`.
 Regions read_regions(const Node* node, const Node& shape, const Geometry& geometry,
                      const Scenario& scenario, Context& context);
-/// Empty if the scenario had no `regions`.
+/// The text is empty if the scenario had no `regions`.
 std::string regions_text(const Regions& regions, const Scenario& scenario);
 
 }  // namespace mcsim::scenario_io

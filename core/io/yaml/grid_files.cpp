@@ -1,70 +1,15 @@
+// The headers of the files of a grid, which give it its shape and its place.
 #include "core/io/yaml/grid_files.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
-#include "core/io/arrays/voxel_values.hpp"
-#include "core/io/yaml/geometry.hpp"
-#include "core/scenario/key_binding.hpp"
 #include "core/setup/footprint.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
 using volume_io::Format;
-using volume_io::VolumeFile;
-
-keys::Type dataset_name() {
-  keys::Type type = keys::path();
-  type.noun = "the name of an HDF5 dataset";
-  return type;
-}
-
-/// These rows of the table of keys are here because core/scenario cannot see VolumeFile.
-const keys::Section& volume_file_keys() {
-  using keys::key;
-  static const keys::Section rows(
-      "volume_file", "Volume file",
-      {keys::custom("path", keys::path(),
-                    "The volume file. It can be NIfTI, Analyze, MGH, MetaImage, a folder of DICOM "
-                    "slices, `.npy`, HDF5, an MCX input, or raw values.")
-           .required(),
-       key<&VolumeFile::dataset>("dataset", dataset_name(), "The array to read from an HDF5 file.")
-           .by_default("the file's only array of three axes"),
-       key<&VolumeFile::series>("series", keys::text("a number, description or UID"),
-                                "The series to read from a folder of DICOM slices.")
-           .by_default("`only`, which stands for the folder's only series"),
-       key<&VolumeFile::array>("array", keys::text("the name of an array"),
-                               "The array to read from an MCX input. It can be `mua`, `mus`, `g` "
-                               "or `n` of a continuous medium, `cut_labels`, `cut_x`, `cut_y`, "
-                               "`cut_z`, or a pattern such as `pattern_1`.")
-           .by_default("the input's labels"),
-       key<&VolumeFile::type>("type", keys::word<volume_io::ElementType>(),
-                              "The type of the values in a raw file.")
-           .first_by_default(),
-       key<&VolumeFile::order>("order", keys::word<volume_io::AxisOrder>(),
-                               "The order of the axes of an array in a `.npy` or HDF5 file. "
-                               "mcsim's own results are `zyx`.")
-           .first_by_default(),
-       key<&VolumeFile::resample>("resample", keys::flag(),
-                                  "Whether a sheared volume, such as a CT scan with a tilted "
-                                  "gantry, is resampled onto a grid with right angles.")
-           .by_default("`true`, unless the grid has an `origin`")});
-  return rows;
-}
-
-bool has_order(Format format) { return format == Format::npy || format == Format::hdf5; }
-
-bool has_affine(Format format) {
-  return format == Format::nifti || format == Format::mgh || format == Format::metaimage ||
-         format == Format::dicom;
-}
-
-std::filesystem::path header_or_itself(const Node& node, const std::filesystem::path& path) {
-  return reading_file(node, [&] { return volume_io::pair_header(path).value_or(path); });
-}
-
 using volume_io::GridShape;
 
 struct GridHeader {
@@ -183,73 +128,10 @@ void check_coincide(const GridFile& input, const VoxelGrid& own, const GridFile&
   }
 }
 
-/// How far a value may be from its label. A program that saves floats as scaled integers misses by
-/// up to half a step, and arithmetic in floats by a little.
-double label_tolerance(const volume_io::StoredArray& array) {
-  const bool is_scaled = array.slope != 1 || array.intercept != 0;
-  const bool has_steps = is_scaled && array.type < volume_io::ElementType::float32;
-  return 1e-4 + (has_steps ? std::min(0.51 * std::abs(array.slope), 0.25) : 0);
-}
-
 }  // namespace
-
-const keys::Type& volume_file_type() {
-  static const keys::Type type =
-      keys::shared("volume", keys::either({keys::path(), keys::section(volume_file_keys())}));
-  return type;
-}
-
-VolumeFile read_volume_file(const Node& node, const Scenario& scenario,
-                            const std::filesystem::path& folder) {
-  VolumeFile file;
-  if (node.kind != Node::Kind::map) {
-    file.path = header_or_itself(node, read_path(node, folder));
-    return file;
-  }
-  const Fields fields(node, volume_file_keys());
-  file.path = read_path(fields.require("path"), folder);
-  fields.read_first("dataset", file, scenario);
-  fields.read_first("series", file, scenario);
-  if (const Node* type = fields.find("type")) {
-    if (file.format() != Format::raw)
-      type->fail("'type' is only for raw files; this one states its own");
-  } else if (file.dataset.empty()) {
-    file.path = header_or_itself(node, file.path);
-  }
-  if (const Node* array = fields.find("array"); array && file.format() != Format::mcx)
-    array->fail("'array' is only for MCX inputs; an HDF5 file has a 'dataset'");
-  if (const Node* resample = fields.find("resample"); resample && !has_affine(file.format()))
-    resample->fail(
-        "'resample' is only for NIfTI, MGH, MetaImage and DICOM files, which can be sheared");
-  if (const Node* order = fields.find("order"); order && !has_order(file.format())) {
-    order->fail(
-        "'order' is only for .npy and HDF5 files; a raw file has x fastest, and the others state "
-        "their own");
-  }
-  fields.read_plain(file, scenario);
-  return file;
-}
-
-std::string volume_file_text(const VolumeFile& file, const Scenario& scenario) {
-  MapWriter out(volume_file_keys(), file, scenario);
-  out.put("path", yaml_string(file.path.string()));
-  // A result must still open when the folder has gone.
-  if (file.format() == Format::dicom && file.series.empty())
-    out.put("series", std::string(volume_io::only_series));
-  if (file.format() == Format::raw)
-    out.put("type", std::string(word_for(file.type.value_or(volume_io::ElementType{}))));
-  if (has_order(file.format()))
-    out.put("order", std::string(word_for(file.order.value_or(volume_io::AxisOrder{}))));
-  return out.flow();
-}
 
 std::string counts_text(const volume_io::GridShape& shape) {
   return volume_io::sizes_text(std::array<std::uint64_t, 3>{shape[0], shape[1], shape[2]});
-}
-
-std::string voxel_text(const std::array<std::int64_t, 3>& voxel) {
-  return "voxel [" + std::to_string(voxel[0]) + ", " + std::to_string(voxel[1]) + ", " +
-         std::to_string(voxel[2]) + "]";
 }
 
 GridShape read_grid_shape(const Node& node) {
@@ -329,86 +211,6 @@ void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<GridFil
                               " is dropped because 'origin' is given; leave 'origin' out to keep "
                               "its place in the world, or give 'axes'");
     }
-  }
-}
-
-std::vector<std::uint16_t> read_cells(const GridFile& input, const Labels& labels,
-                                      const std::function<std::uint16_t(std::int64_t)>& cell_for) {
-  // A table for the usual labels, since a search for each voxel would take most of the time.
-  constexpr int unnamed = -1, table_size = 65'536;
-  std::vector<int> table(table_size, unnamed);
-  table[0] = 0;
-  for (const auto& [label, material] : labels) {
-    if (label >= 0 && label < table_size) table[label] = cell_of(material);
-  }
-  const double tolerance = label_tolerance(input.volume.array);
-  const auto search = [&](double value, const std::array<std::int64_t, 3>& voxel) {
-    if (std::abs(value) > largest_label || std::abs(value - std::round(value)) > tolerance) {
-      throw InputError(input.file.path.string(),
-                       voxel_text(voxel) + " holds " + number_text(value) +
-                           ", but labels are whole numbers; values of a property go under 'maps'");
-    }
-    const auto label = static_cast<std::int64_t>(std::round(value));
-    const auto found = labels.find(label);
-    if (found != labels.end()) return cell_of(found->second);
-    if (cell_for) {
-      if (label >= 0 && label < table_size) table[label] = cell_for(label);
-      return cell_for(label);
-    }
-    throw InputError(input.file.path.string(), "the label " + std::to_string(label) + " of " +
-                                                   voxel_text(voxel) +
-                                                   " has no material; add it to 'labels'");
-  };
-  auto cells = volume_io::read_voxels<std::uint16_t>(
-      input.volume, [&](double value, auto where) -> std::uint16_t {
-        if (const double above = value + tolerance; above >= 0 && above < table_size) {
-          const int label = static_cast<int>(above);
-          if (value - label <= tolerance && table[label] != unnamed) return table[label];
-        }
-        return std::isnan(value) ? 0 : search(value, where());
-      });
-  return input.resampling() ? input.resampling()->apply<std::uint16_t>(cells, 0) : std::move(cells);
-}
-
-std::vector<float> read_values(const GridFile& input, std::string_view name, const Range& range,
-                               std::optional<float> around) {
-  // A file of floats cannot hold the ends exactly.
-  const double least = std::min<double>(range.least, static_cast<float>(range.least));
-  auto values = volume_io::read_voxels<float>(input.volume, [&](double value, auto where) {
-    if ((value >= least && value <= range.most) || std::isnan(value))
-      return static_cast<float>(value);
-    throw InputError(input.file.path.string(),
-                     voxel_text(where()) + " holds " + number_text(value) + ", but " +
-                         std::string(name) + " must be from " + number_text(range.least) + " to " +
-                         number_text(range.most));
-  });
-  return input.resampling() ? input.resampling()->apply<float>(values, around) : std::move(values);
-}
-
-MapValues read_map(const GridFile& input) {
-  const auto particle = static_cast<Particle>(std::countr_zero(input.property->particles));
-  const std::string_view name = input.property->name;
-  const std::string_view like =
-      name == "blood" ? "saturation" : (name == "fluorophore" ? "mua" : name);
-  const keys::Type& type = keys::material(particle)[like].type;
-  const Range range = (type.parts.empty() ? type : type.parts.front()).range;
-  MapValues map{read_values(input, name, range, std::nullopt), {}};
-  if (std::ranges::none_of(map.values, [](float value) { return std::isnan(value); })) return map;
-  const float stand_in = input.property->name == "n" ? 1 : 0;
-  map.is_missing.reserve(map.values.size());
-  for (float& value : map.values) {
-    map.is_missing.push_back(std::isnan(value));
-    if (std::isnan(value)) value = stand_in;
-  }
-  return map;
-}
-
-void check_map_covers(const GridFile& input, const MapValues& map, const VoxelGrid& grid) {
-  const std::int64_t row = grid.shape[0], plane = row * grid.shape[1];
-  for (std::int64_t voxel = 0; voxel < std::ssize(map.is_missing); ++voxel) {
-    if (!map.is_missing[voxel] || (*grid.cells.values)[voxel] == 0) continue;
-    input.fail(voxel_text({voxel % row, voxel % plane / row, voxel / plane}) +
-               " holds nan, which only a voxel of the surroundings may");
   }
 }
 

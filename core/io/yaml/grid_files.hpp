@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,13 +17,17 @@ using Labels = decltype(VoxelGrid::labels);
 
 inline constexpr std::int64_t largest_label = std::int64_t{1} << 53;  // Exact in a double.
 
-/// A path, or a map with more keys. An .img file gives way to its header, unless `type` says that
-/// it is raw.
+// In volume_file.cpp.
+
+/// Reads a path, or a map with more keys. An .img file gives way to its header, unless `type` says
+/// that it is raw.
 volume_io::VolumeFile read_volume_file(const Node& node, const Scenario& scenario,
                                        const std::filesystem::path& folder);
 
 /// The YAML value that reads back as `file`.
 std::string volume_file_text(const volume_io::VolumeFile& file, const Scenario& scenario);
+
+// In grid_files.cpp.
 
 /// One of the files that a grid names, which holds its labels or a property map. All their headers
 /// are read first, so that the grid's shape and place are settled before any values are.
@@ -54,13 +59,28 @@ volume_io::GridShape open_grid_files(std::vector<GridFile>& files, const Fields&
 void place_grid(VoxelGrid& grid, const Fields& fields, const std::vector<GridFile>& files,
                 const LengthUnit& unit, Context& context);
 
-/// Throws InputError, as "FILE: cause", and so does read_map. Without `cell_for`, a label that is
-/// not among `labels` is a fault.
+volume_io::GridShape read_grid_shape(const Node& node);
+
+/// A shape as messages give it.
+std::string counts_text(const volume_io::GridShape& shape);
+
+/// These two give YAML values.
+std::string shape_text(const volume_io::GridShape& shape);
+std::string axes_text(const Axes& axes);
+
+// In grid_values.cpp. The functions that read throw InputError, as "FILE: cause".
+
+/// A voxel as messages name it.
+std::string voxel_text(const std::array<std::int64_t, 3>& voxel);
+
+/// Turns labels into the values of VoxelGrid::cells. `cell_for` takes those that are not among
+/// `labels`. Without it, such a label is refused.
 std::vector<std::uint16_t> read_cells(
     const GridFile& input, const Labels& labels,
     const std::function<std::uint16_t(std::int64_t)>& cell_for = {});
 
-/// NaN stays. `name` is for messages, and `around` fills what resampling adds to a sheared file.
+/// Reads numbers within `range`, or NaN. `name` is for messages, and `around` fills what resampling
+/// adds to a sheared file.
 std::vector<float> read_values(const GridFile& input, std::string_view name, const Range& range,
                                std::optional<float> around);
 
@@ -74,17 +94,9 @@ MapValues read_map(const GridFile& input);
 /// NaN is the usual background of a masked map, but no voxel with a material can have it.
 void check_map_covers(const GridFile& input, const MapValues& map, const VoxelGrid& grid);
 
-volume_io::GridShape read_grid_shape(const Node& node);
+// In voxel_cuts.cpp.
 
-/// For messages.
-std::string counts_text(const volume_io::GridShape& shape);
-std::string voxel_text(const std::array<std::int64_t, 3>& voxel);
-
-/// As YAML.
-std::string shape_text(const volume_io::GridShape& shape);
-std::string axes_text(const Axes& axes);
-
-/// Reads the key `cuts` of a grid that has its cells, in voxel_cuts.cpp.
+/// Reads the key `cuts` of a grid that has its cells already.
 void read_cuts(const Fields& fields, const Scenario& scenario, Context& context, VoxelGrid& grid);
 
 }  // namespace mcsim::scenario_io

@@ -18,7 +18,8 @@ std::optional<std::string> usual_landmark_name(std::string_view name);
 /// A file's landmarks by their usual names, each once.
 std::vector<Landmark> with_usual_names(const std::vector<Landmark>& landmarks);
 
-/// That of the geometry that was read from `node`, found once. Null for an outline that lacks it.
+/// The surface of the geometry that was read from `node`, which is found only once. It is null for
+/// an outline that lacks it.
 std::shared_ptr<const Surface> surface_of(const Node& node, const Geometry& geometry,
                                           Context& context);
 
@@ -41,7 +42,7 @@ class Head {
   /// The same for the name or the point that `node` has. It fails if there is no such place.
   Point read_place(const Node& node);
 
-  /// The point itself if there is no surface.
+  /// The nearest point of the surface, or the point itself if there is no surface.
   [[nodiscard]] SurfacePoint nearest(const Point& point) const;
   [[nodiscard]] double distance_to_surface(const Point& point) const;
 

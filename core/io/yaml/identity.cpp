@@ -18,6 +18,8 @@ namespace {
 /// path.
 class Checksum {
  public:
+  explicit Checksum(uLong start = 0) : crc_(start) {}
+
   template <class T>
   Checksum& add(const std::vector<T>& values) {
     static_assert(std::endian::native == std::endian::little,
@@ -25,8 +27,6 @@ class Checksum {
     crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(values.data()), values.size() * sizeof(T));
     return *this;
   }
-
-  explicit Checksum(uLong start = 0) : crc_(start) {}
 
   [[nodiscard]] std::string text() const {
     std::array<char, 32> text{};
@@ -77,6 +77,73 @@ void add_meshes(Identity& identity, const std::string& path, const std::vector<S
   }
 }
 
+void add_grid_files(Identity& identity, const Scenario& study, const VoxelGrid& grid) {
+  const std::string path = "geometry.voxels.";
+  add_meshes(identity, path + "paint", grid.paint);
+  if (!grid.cells.values) return;  // An outline has read no file.
+  if (!grid.cells.origin.empty()) identity.checksums[path + "file"] = cells_checksum(study, grid);
+  if (grid.cuts && !grid.given_cuts.empty()) {
+    const std::string sum = Checksum().add(*grid.cuts).text();
+    for (const std::string_view key : keys::voxel_cuts().names())
+      identity.checksums[path + "cuts." + std::string(key)] = sum;
+  }
+  if (!grid.ct.empty()) {
+    identity.checksums[path + "ct"] =
+        Checksum().add(*grid.cells.values).add(*grid.maps.density.values).text();
+    return;
+  }
+  for (const keys::Key& property : keys::maps().rows()) {
+    if (const auto& values = map_of(property, grid).values)
+      identity.checksums[path + "maps." + std::string(property.name)] =
+          Checksum().add(*values).text();
+  }
+}
+
+void add_element_files(Identity& identity, const TetrahedralMesh& mesh) {
+  if (!mesh.elements) return;
+  const ElementMesh& elements = *mesh.elements;
+  const std::string sum =
+      Checksum().add(elements.nodes()).add(elements.corners()).add(elements.labels()).text();
+  if (mesh.file.empty()) {
+    identity.checksums["geometry.tetrahedra.nodes"] = sum;
+    identity.checksums["geometry.tetrahedra.elements"] = sum;
+  } else {
+    identity.checksums["geometry.tetrahedra.file"] = sum;
+  }
+}
+
+void add_region_files(Identity& identity, const Regions& regions) {
+  if (!regions.cells || (regions.file.empty() && regions.masks.empty())) return;
+  const std::string sum = Checksum().add(*regions.cells).text();
+  if (!regions.file.empty()) identity.checksums["geometry.regions.file"] = sum;
+  for (const auto& [name, file] : regions.masks)
+    identity.checksums["geometry.regions.masks." + name] = sum;
+}
+
+void add_geometry_files(Identity& identity, const Scenario& study) {
+  const Geometry& geometry = study.geometry;
+  if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape))
+    add_grid_files(identity, study, *grid);
+  if (const auto* set = std::get_if<SolidSet>(&geometry.shape))
+    add_meshes(identity, "geometry.solids", set->solids);
+  if (const auto* mesh = std::get_if<TetrahedralMesh>(&geometry.shape))
+    add_element_files(identity, *mesh);
+  add_region_files(identity, geometry.regions);
+  for (const PartPointer& part : geometry.parts)
+    add_meshes(identity, "geometry.parts." + part->name, part->solids);
+}
+
+void add_source_files(Identity& identity, const std::string& path, const Source& source) {
+  if (const Pattern& image = source.pattern; !image.origin.empty() && !image.weights.empty())
+    identity.checksums[path + ".image"] =
+        Checksum().add(std::vector{image.columns, image.rows}).add(image.weights).text();
+  if (source.map && source.map->weights)
+    identity.checksums[path + ".map.file"] = Checksum().add(*source.map->weights).text();
+  if (source.shape) add_meshes(identity, path, *source.shape);
+  for (std::size_t part = 0; part < source.mix.size(); ++part)
+    add_source_files(identity, path + ".mix." + std::to_string(part), source.mix[part]);
+}
+
 /// The library as a whole is what two runs compare. Each of its tables is recorded too.
 void add_nuclear_data(Identity& identity, const Scenario& scenario) {
   std::map<std::string, std::uint32_t> used;
@@ -101,7 +168,7 @@ const Node* find_entry(const Node& map, const std::string& key) {
   return found == map.children.end() ? nullptr : &*found;
 }
 
-/// As YAML on one line, cut short if long.
+/// A value for a message, as YAML on one line. It is cut short if it is long.
 std::string shown(const Node* node) {
   constexpr std::size_t longest = 60;
   if (!node) return "absent";
@@ -199,7 +266,8 @@ class Comparison {
   }
 
   const Identity &was_, &is_;
-  bool has_generations_ = false;  ///< Then they extend a run, and `histories` is their size.
+  /// A criticality run is extended by its generations, and its `histories` is their size.
+  bool has_generations_ = false;
   std::vector<std::string> values_, files_;
 };
 
@@ -212,65 +280,11 @@ namespace mcsim {
 Identity identity_of(const Scenario& scenario) {
   using namespace scenario_io;
   Identity identity{scenario_text(scenario), {}};
-  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
-    if (grid->cells.values && !grid->cells.origin.empty()) {
-      identity.checksums["geometry.voxels.file"] = cells_checksum(scenario, *grid);
-    }
-    if (grid->cells.values && !grid->ct.empty())
-      identity.checksums["geometry.voxels.ct"] =
-          Checksum().add(*grid->cells.values).add(*grid->maps.density.values).text();
-    if (grid->cuts && !grid->given_cuts.empty()) {
-      const std::string sum = Checksum().add(*grid->cuts).text();
-      for (const std::string_view key : keys::voxel_cuts().names())
-        identity.checksums["geometry.voxels.cuts." + std::string(key)] = sum;
-    }
-    add_meshes(identity, "geometry.voxels.paint", grid->paint);
-    for (const keys::Key& property : keys::maps().rows()) {
-      if (const auto& values = map_of(property, *grid).values; values && grid->ct.empty()) {
-        identity.checksums["geometry.voxels.maps." + std::string(property.name)] =
-            Checksum().add(*values).text();
-      }
-    }
-  }
-  if (const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape))
-    add_meshes(identity, "geometry.solids", set->solids);
-  if (const auto* mesh = std::get_if<TetrahedralMesh>(&scenario.geometry.shape);
-      mesh && mesh->elements) {
-    const ElementMesh& elements = *mesh->elements;
-    const std::string sum =
-        Checksum().add(elements.nodes()).add(elements.corners()).add(elements.labels()).text();
-    for (const char* key :
-         mesh->file.empty() ? std::vector{"nodes", "elements"} : std::vector{"file"})
-      identity.checksums[std::string("geometry.tetrahedra.") + key] = sum;
-  }
-  if (const Regions& regions = scenario.geometry.regions; regions.cells && !regions.file.empty())
-    identity.checksums["geometry.regions.file"] = Checksum().add(*regions.cells).text();
-  if (const Regions& regions = scenario.geometry.regions; regions.cells && !regions.masks.empty()) {
-    const std::string sum = Checksum().add(*regions.cells).text();
-    for (const auto& [name, file] : regions.masks)
-      identity.checksums["geometry.regions.masks." + name] = sum;
-  }
+  add_geometry_files(identity, scenario);
   add_nuclear_data(identity, scenario);
-  for (const PartPointer& part : scenario.geometry.parts)
-    add_meshes(identity, "geometry.parts." + part->name, part->solids);
-  const auto add_image = [&](const std::string& key, const Pattern& pattern) {
-    if (pattern.origin.empty() || pattern.weights.empty()) return;
-    identity.checksums[key + ".image"] =
-        Checksum().add(std::vector{pattern.columns, pattern.rows}).add(pattern.weights).text();
-  };
-  const auto add_beam = [&](const std::string& key, const Source& beam) {
-    add_image(key, beam.pattern);
-    if (beam.map && beam.map->weights)
-      identity.checksums[key + ".map.file"] = Checksum().add(*beam.map->weights).text();
-    if (beam.shape) add_meshes(identity, key, *beam.shape);
-  };
-  const auto add_images = [&](const std::string& key, const Source& source) {
-    add_beam(key, source);
-    for (std::size_t part = 0; part < source.mix.size(); ++part)
-      add_beam(key + ".mix." + std::to_string(part), source.mix[part]);
-  };
-  if (scenario.sources.empty()) add_images("source", scenario.source);
-  for (const auto& [name, source] : scenario.sources) add_images("sources." + name, source);
+  if (scenario.sources.empty()) add_source_files(identity, "source", scenario.source);
+  for (const auto& [name, source] : scenario.sources)
+    add_source_files(identity, "sources." + name, source);
   return identity;
 }
 

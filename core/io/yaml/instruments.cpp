@@ -3,15 +3,15 @@
 #include <algorithm>
 
 #include "core/data/xray_data.hpp"
-#include "core/io/yaml/camera.hpp"
 #include "core/io/yaml/materials.hpp"
 #include "core/io/yaml/source.hpp"
+#include "core/setup/cameras.hpp"
 #include "core/setup/fine_features.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-/// `places` has one for each energy.
+/// Checks energies that rise or fall, and makes them rise. `places` says where each was written.
 void check_energies(Response& response, std::vector<Location> places, const Node& node) {
   std::vector<double>& energies = response.energies;
   if (energies.size() < 2 || energies.size() > max_response_points)
@@ -43,12 +43,10 @@ Response read_response_map(const Node& node, const Scenario& scenario, Context& 
   Response response;
   fields.read_plain(response, scenario);
   const Node& given = fields.require_choice();
+  const SpectrumColumns columns = read_spectrum_columns(fields);
   if (fields.find("file")) {
-    read_response_file(given, read_spectrum_columns(fields), context, response);
+    read_response_file(given, columns, context, response);
     return response;
-  }
-  for (const std::string_view key : {"column", "unit"}) {
-    if (const Node* entry = fields.find(key)) entry->fail(entry->label() + " needs a 'file'");
   }
   response.energies = read_items(given, fields.type_of("energies"));
   response.values = read_items(fields.require("values"), fields.type_of("values"));
@@ -78,20 +76,45 @@ Response read_response(const Node& node, const Scenario& scenario, Context& cont
   return response;
 }
 
+std::vector<const Source*> every_source(const Scenario& scenario) {
+  if (scenario.sources.empty()) return {&scenario.source};
+  std::vector<const Source*> sources;
+  sources.reserve(scenario.sources.size());
+  for (const NamedSource& named : scenario.sources) sources.push_back(&named.source);
+  return sources;
+}
+
+double highest_energy_of(const Scenario& scenario) {
+  double highest = 0;
+  for (const Source* source : every_source(scenario)) {
+    for (const Source* beam : beams_of(*source)) {
+      for (const EnergyBin& bin : beam->spectrum.bins) highest = std::max(highest, bin.high);
+    }
+  }
+  return highest;
+}
+
 void warn_of_short_response(const Node& node, const Response& response, const Scenario& scenario,
                             Context& context) {
-  if (response.energies.empty() || response.values.back() == 0) return;
-  for (const Source* beam : beams_of(scenario.source)) {
-    const auto is_beyond = [&](const EnergyBin& bin) {
-      return bin.high > response.energies.back() * (1 + 1e-9);
-    };
-    if (std::ranges::none_of(beam->spectrum.bins, is_beyond)) continue;
-    context.warn(node.location, "the response ends at " + number_text(response.energies.back()) +
-                                    " keV, so the source's harder " +
-                                    (is_continuous(scenario) ? "neutrons" : "photons") +
-                                    " count as 0; extend it, "
-                                    "or check the unit of its energies");
-  }
+  if (response.energies.empty() || response.values.back() == 0 ||
+      highest_energy_of(scenario) <= response.energies.back() * (1 + 1e-9))
+    return;
+  context.warn(node.location, "the response ends at " + number_text(response.energies.back()) +
+                                  " keV, so the source's harder " +
+                                  (is_continuous(scenario) ? "neutrons" : "photons") +
+                                  " count as 0; extend it, or check the unit of its energies");
+}
+
+/// Reads the key `pixels` of a panel or a camera.
+std::array<std::uint64_t, 2> read_pixel_counts(const Fields& fields) {
+  const Node& pixels = fields.require("pixels");
+  check_length(pixels, fields.type_of("pixels"), "counts");
+  return {read_count(pixels.children[0], 1, max_panel_side),
+          read_count(pixels.children[1], 1, max_panel_side)};
+}
+
+std::string pixel_counts_text(const std::array<std::uint64_t, 2>& pixels) {
+  return "[" + std::to_string(pixels[0]) + ", " + std::to_string(pixels[1]) + "]";
 }
 
 AntiScatterGrid read_grid(const Node& node, const Scenario& scenario) {
@@ -121,15 +144,13 @@ Sheet read_scintillator(const Node& node, const Scenario& scenario) {
 
 void check_placing(const Node& node, const Fields& fields, const Panel& panel,
                    const Scenario& scenario) {
-  const auto check_source = [&](const Source& source) {
-    if (panel.distance && !source.mix.empty())
+  for (const Source* source : every_source(scenario)) {
+    if (panel.distance && !source->mix.empty())
       node.fail("a panel cannot follow a mix; give it a 'center' and a 'normal'");
     if (panel.up)
-      check_across(fields.require("up"), *panel.up, panel.normal.value_or(source.direction),
+      check_across(fields.require("up"), *panel.up, panel.normal.value_or(source->direction),
                    panel.normal ? "'normal'" : "the source's direction");
-  };
-  check_source(scenario.source);
-  for (const NamedSource& named : scenario.sources) check_source(named.source);
+  }
   for (const auto& faces : scenario.geometry.boundaries) {
     if (!std::ranges::all_of(faces, lets_out))
       node.fail("an image cannot go with mirror or periodic faces, since its rays are straight");
@@ -165,6 +186,50 @@ std::string panel_text(const Panel& panel, const Scenario& scenario) {
   return out.block();
 }
 
+/// A lens may touch the surface, so this tests a point just behind it.
+bool is_lens_inside(const Geometry& geometry, const Camera& camera) {
+  const Extent extent = extent_of(geometry);
+  const Point behind =
+      camera.position - normalised(camera.direction) * (1e-6 * std::min(extent.finest, 1.0));
+  if (std::holds_alternative<LayerStack>(geometry.shape))
+    return behind[2] >= 0 && behind[2] <= extent.whole;
+  if (const auto* set = std::get_if<SolidSet>(&geometry.shape))
+    return contains(set->solids.front().shape, behind);
+  return geometry.material_at(behind) != geometry.outside;
+}
+
+Camera read_camera(const Node& node, const Scenario& scenario, const Context& context) {
+  const Fields fields(node, keys::camera());
+  Camera camera;
+  fields.read_plain(camera, scenario);
+  camera.pixels = read_pixel_counts(fields);
+  if (camera.up) check_across(fields.require("up"), *camera.up, camera.direction, "'direction'");
+  if (camera.aperture) {
+    if (fields.find("projection") && camera.projection == Projection::orthographic)
+      fields.require("aperture").fail("an orthographic camera has an 'na', and no 'aperture'");
+    camera.projection = Projection::perspective;
+  }
+  const double index = index_at(scenario, camera);
+  if (camera.na > index)
+    fields.require("na").fail_expecting("at most " + number_text(index) +
+                                        ", the refractive index at the camera");
+  if (!context.is_outline() && is_lens_inside(scenario.geometry, camera)) {
+    fields.require("position")
+        .fail(
+            "the camera is inside the geometry, but it sees only light that has left; move it out, "
+            "or make the geometry smaller");
+  }
+  if (std::ranges::count(scenario.tallies, Score::image, &Tally::score) == max_cameras)
+    node.fail("a scenario has at most " + std::to_string(max_cameras) + " cameras");
+  return camera;
+}
+
+std::string camera_text(const Camera& camera, const Scenario& scenario) {
+  MapWriter out(keys::camera(), camera, scenario);
+  out.put("pixels", pixel_counts_text(camera.pixels));
+  return out.block();
+}
+
 void check_crystal(const Node& node, const Scenario& scenario) {
   const std::vector<std::string>& regions = scenario.geometry.regions.names;
   std::vector<std::string_view> names(regions.begin(), regions.end());
@@ -190,17 +255,6 @@ Broadening read_fwhm(const Node& node, const Scenario& scenario) {
 }
 
 }  // namespace
-
-std::array<std::uint64_t, 2> read_pixel_counts(const Fields& fields) {
-  const Node& pixels = fields.require("pixels");
-  check_length(pixels, fields.type_of("pixels"), "counts");
-  return {read_count(pixels.children[0], 1, max_panel_side),
-          read_count(pixels.children[1], 1, max_panel_side)};
-}
-
-std::string pixel_counts_text(const std::array<std::uint64_t, 2>& pixels) {
-  return "[" + std::to_string(pixels[0]) + ", " + std::to_string(pixels[1]) + "]";
-}
 
 void read_instruments(const Fields& fields, const Scenario& scenario, Context& context,
                       Tally& tally) {

@@ -5,14 +5,11 @@
 
 namespace mcsim::scenario_io {
 
-/// Reads those keys of a tally that has its score. A `response` makes a fluence that score.
+/// Reads those keys of a tally, which has its score already. A `response` turns the score `fluence`
+/// into the score `response`.
 void read_instruments(const Fields& fields, const Scenario& scenario, Context& context,
                       Tally& tally);
 
 void put_instruments(MapWriter& out, const Tally& tally, const Scenario& scenario);
-
-/// The key `pixels` of a panel or a camera.
-std::array<std::uint64_t, 2> read_pixel_counts(const Fields& fields);
-std::string pixel_counts_text(const std::array<std::uint64_t, 2>& pixels);
 
 }  // namespace mcsim::scenario_io

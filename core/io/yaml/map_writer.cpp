@@ -1,7 +1,8 @@
-// Writing a map by its rows in the table of keys.
+#include "core/io/yaml/map_writer.hpp"
+
 #include <set>
 
-#include "core/io/yaml/fields.hpp"
+#include "core/io/yaml/numbers.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -28,9 +29,9 @@ std::string node_text(const Node& node) {
   std::set<std::string> seen;
   std::string text;
   for (const Node& child : node.children) {
-    if (is_map && !seen.insert(lower_case(child.key)).second) continue;  // Merged in vain.
-    if (!text.empty()) text += ", ";
-    text += (is_map ? yaml_string(child.key) + ": " : "") + node_text(child);
+    // An entry that was merged in yields to an earlier one.
+    if (is_map && !seen.insert(lower_case(child.key)).second) continue;
+    add_to_list(text, (is_map ? yaml_string(child.key) + ": " : "") + node_text(child));
   }
   return is_map ? "{" + text + "}" : "[" + text + "]";
 }
@@ -75,8 +76,7 @@ std::string MapWriter::flow() const {
   std::string text;
   for (const Key* row : section_.written_order()) {
     const std::string& value = values_[row - section_.rows().data()];
-    if (!value.empty())
-      text.append(text.empty() ? "" : ", ").append(row->name).append(": " + value);
+    if (!value.empty()) add_to_list(text, std::string(row->name) + ": " + value);
   }
   return "{" + text + "}";
 }

@@ -30,7 +30,7 @@ class MaterialNames {
   /// The material that `node` names.
   [[nodiscard]] MaterialIndex read(const Node& node) const;
 
-  /// Nothing, for the surroundings, if `node` is absent or null.
+  /// Returns nothing, which stands for the surroundings, if `node` is absent or null.
   [[nodiscard]] std::optional<MaterialIndex> read_or_null(const Node* node) const;
 
  private:
@@ -46,9 +46,24 @@ XrayProperties read_xray_material(const Node& node, Context& context);
 
 void put_xray_material(MapWriter& out, const XrayProperties& xray);
 
+/// Reads the name of one of the scenario's materials, or else of a built-in one.
+NamedMatter read_matter(const Node& node, const Scenario& scenario);
+
+// Built-in materials for X-rays, in named_materials.cpp.
+
+/// The atomic number of a symbol or an English name, in any letter case.
+std::optional<int> element_named(std::string_view name);
+
+/// The compound or alloy of that name, at its usual density. Letter case, punctuation and the order
+/// of the words do not count, so "lead glass" is NIST's "Glass, Lead".
+std::optional<XrayProperties> compound_named(std::string_view name);
+
 /// The element, compound or alloy of that name, at its usual density. "TiN" and "CO" are formulas,
 /// and so are not tin and cobalt.
 std::optional<XrayProperties> material_named(std::string_view name);
+
+/// The message for a name that is none of these, with the names that it may have meant.
+std::string unknown_material(std::string_view name);
 
 struct NamedMaterial {
   std::string name;
@@ -62,13 +77,10 @@ std::vector<NamedMaterial> named_materials();
 /// The word in lower case, and as NIST spells it.
 std::string in_american(std::string_view word);
 
-/// One of the scenario's materials, or else one that `material_named` knows.
-NamedMatter read_matter(const Node& node, const Scenario& scenario);
-
 // Neutrons, in neutron_material.cpp.
 
-/// Sets them from `group_edges`, or else from the first library among `materials`, if a tally needs
-/// them. `root` is the top level.
+/// Sets the energies of the groups if a tally needs them. They come from `group_edges`, or else
+/// from the first library among `materials`. `root` is the top level.
 void read_group_edges(const Fields& root, Scenario& scenario, Context& context);
 
 std::string group_edges_text(const Scenario& scenario);
@@ -83,7 +95,7 @@ void count_moments(const NeutronProperties& neutron, const Node& node, std::size
 /// were read from `nodes`.
 void match_groups(std::vector<Material>& materials, const std::vector<const Node*>& nodes);
 
-/// Whether it needs the cross section `fission`, which transport does not.
+/// Whether the tally needs the cross section `fission`, which transport does not.
 inline bool needs_fission_data(const Tally& tally) {
   return tally.score == Score::fission || tally.reaction == "fission" ||
          tally.reaction == "capture";
@@ -94,7 +106,7 @@ void put_neutron_material(MapWriter& out, const NeutronProperties& neutron, bool
 
 // Whether multigroup cross sections agree with each other, in neutron_checks.cpp.
 
-/// Throws. `key` is the list at fault.
+/// Throws an InputError. `key` names the list at fault.
 using RefuseGroup = std::function<void(std::string_view key, std::optional<std::size_t> group,
                                        const std::string& cause)>;
 

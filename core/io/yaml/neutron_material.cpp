@@ -126,8 +126,7 @@ class InlineCrossSections {
 
 int read_temperature(const Node& material, const Node* node, const mgxs::Entry& entry) {
   std::string known;
-  for (const int kelvins : entry.temperatures)
-    known += (known.empty() ? "" : ", ") + std::to_string(kelvins);
+  for (const int kelvins : entry.temperatures) add_to_list(known, std::to_string(kelvins));
   known = "the library has " + in_quotes(entry.name) + " at " + known + " K";
   if (!node) {
     if (entry.temperatures.size() > 1) material.fail(known + "; choose one with 'temperature'");
@@ -137,7 +136,7 @@ int read_temperature(const Node& material, const Node* node, const mgxs::Entry& 
   const auto number = leading_number(node->scalar("a temperature in K"));
   if (!number || !(number->rest.empty() || number->rest == "K"))
     node->fail_expecting("a temperature in K");
-  // The library rounds its own.
+  // The library rounds its temperatures to whole kelvins.
   const auto found = std::ranges::find_if(
       entry.temperatures, [&](int kelvins) { return std::abs(kelvins - number->value) <= 0.5; });
   if (found == entry.temperatures.end()) node->fail(known + ", and not at " + node->text);
@@ -157,7 +156,7 @@ NeutronProperties read_library_material(const Node& node, const Fields& fields,
   const int kelvins = read_temperature(node, fields.find("temperature"), entry);
   NeutronProperties neutron =
       reading_file(library, [&] { return mgxs::read_entry(file, entry.name, kelvins); });
-  const auto convert = [in_cm = unit.in_mm / 10](std::vector<double>& values) {
+  const auto convert = [in_cm = unit.in_cm()](std::vector<double>& values) {
     for (double& value : values) value *= in_cm;
   };
   for (auto* values : {&neutron.total, &neutron.absorption, &neutron.nu_fission, &neutron.fission})
@@ -165,7 +164,7 @@ NeutronProperties read_library_material(const Node& node, const Fields& fields,
   for (auto& matrix : neutron.scatter) std::ranges::for_each(matrix, convert);
   for (const std::string& cause : reconcile_library(neutron))
     context.warn(library.location, file.string() + ": " + material_and_group(node, {}) + cause);
-  // Such a library still serves for all but the score `fission`.
+  // A library whose fission exceeds its absorption still serves for all but the score `fission`.
   const auto fits = [](double fission, double absorption) {
     return fission >= 0 && fission <= absorption;
   };
@@ -180,6 +179,39 @@ NeutronProperties read_library_material(const Node& node, const Fields& fields,
 NeutronProperties neutron_void(std::size_t groups) {
   const std::vector<double> zeros(groups);
   return {zeros, zeros, zeros, zeros, {std::vector(groups, zeros)}};
+}
+
+/// Returns them in falling order.
+std::vector<double> read_listed_group_edges(const Node& node, std::size_t groups) {
+  std::vector<double> edges = read_items(node, keys::scenario()["group_edges"].type);
+  for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+    if (edges[edge] != 0 && is_plain_number(node.children[edge]))
+      node.children[edge].fail_expecting("an energy with its unit, such as 0.625 eV or 20 MeV");
+  }
+  if (edges.size() != groups + 1)
+    node.fail_expecting("a list of " + std::to_string(groups + 1),
+                        "one more than there are groups");
+  if (edges.front() < edges.back()) std::ranges::reverse(edges);
+  if (std::ranges::adjacent_find(edges, std::less_equal()) != edges.end())
+    node.fail("'group_edges' must all fall, or all rise");
+  return edges;
+}
+
+/// The edges in the first library that states any, or none.
+std::vector<double> library_group_edges(const Node& materials, Context& context) {
+  for (const Node& material : materials.children) {
+    const Node* library = Fields(material, keys::material(Particle::neutron)).find("library");
+    if (!library) continue;
+    const std::filesystem::path file = read_path(*library, context.folder());
+    std::vector<double> edges = context.remembered(
+        *library, [&] { return reading_file(*library, [&] { return mgxs::group_edges(file); }); });
+    if (!edges.empty()) return edges;
+  }
+  return {};
+}
+
+bool needs_group_edges(const Tally& tally) {
+  return is_dose(tally) || (tally.response && !tally.response->energies.empty());
 }
 
 }  // namespace
@@ -243,35 +275,15 @@ void put_neutron_material(MapWriter& out, const NeutronProperties& neutron, bool
 }
 
 void read_group_edges(const Fields& root, Scenario& scenario, Context& context) {
+  const Node* const given = root.find_set("group_edges");
   std::vector<double> edges;
-  if (const Node* node = root.find_set("group_edges")) {
-    edges = read_items(*node, root.type_of("group_edges"));
-    for (const Node& item : node->children) {
-      const auto number = leading_number(item.text);
-      if (number && number->value != 0 && number->rest.empty())
-        item.fail_expecting("an energy with its unit, such as 0.625 eV or 20 MeV");
-    }
-    if (edges.size() != group_count(scenario) + 1)
-      node->fail_expecting("a list of " + std::to_string(group_count(scenario) + 1),
-                           "one more than there are groups");
-    if (edges.front() < edges.back()) std::ranges::reverse(edges);
-    if (std::ranges::adjacent_find(edges, std::less_equal()) != edges.end())
-      node->fail("'group_edges' must all fall, or all rise");
-  }
-  const auto needy = std::ranges::find_if(scenario.tallies, [](const Tally& tally) {
-    return is_dose(tally) || (tally.response && !tally.response->energies.empty());
-  });
-  if (needy == scenario.tallies.end()) return;
-  for (const Node& material : root.require("materials").children) {
-    const Node* library = Fields(material, keys::material(Particle::neutron)).find("library");
-    if (!library || !edges.empty()) continue;
-    const std::filesystem::path file = read_path(*library, context.folder());
-    edges = context.remembered(
-        *library, [&] { return reading_file(*library, [&] { return mgxs::group_edges(file); }); });
-  }
+  if (given) edges = read_listed_group_edges(*given, group_count(scenario));
+  const auto tally = std::ranges::find_if(scenario.tallies, needs_group_edges);
+  if (tally == scenario.tallies.end()) return;
+  if (!given) edges = library_group_edges(root.require("materials"), context);
   if (edges.size() != group_count(scenario) + 1) {
     root.require("tallies").fail(
-        "the tally " + in_quotes(needy->name) +
+        "the tally " + in_quotes(tally->name) +
         " needs the energies of the groups; give them, as in 'group_edges: [20 MeV, 0.625 eV, 0]'");
   }
   scenario.group_edges = std::move(edges);
@@ -279,9 +291,8 @@ void read_group_edges(const Fields& root, Scenario& scenario, Context& context) 
 
 std::string group_edges_text(const Scenario& scenario) {
   std::string text;
-  for (const double edge : scenario.group_edges)
-    text += (text.empty() ? "[" : ", ") + number_text(edge) + " keV";
-  return text.empty() ? "" : text + "]";
+  for (const double edge : scenario.group_edges) add_to_list(text, number_text(edge) + " keV");
+  return text.empty() ? "" : "[" + text + "]";
 }
 
 }  // namespace mcsim::scenario_io

@@ -34,13 +34,14 @@ struct Node {
   Kind kind = Kind::null;
   /// 0 for a map's own entries; those merged by `<<` follow them and yield to lower ranks.
   int merge_rank = 0;
-  Location location;  ///< Of the key, where there is one.
-  std::string key;    ///< In the map that holds this node.
+  Location location;  ///< The place of its key, if it has one.
+  std::string key;    ///< Its key in the map that holds it, or empty.
   std::string text;
   std::vector<Node> children;
 
-  NumberRead* swept = nullptr;  ///< On a value that a sweep sets: where to note how it was read.
-  std::uint64_t revision = 0;   ///< Rises whenever a sweep changes this node or one below it.
+  /// If a sweep sets this value, its reader notes here what it made of it.
+  NumberRead* swept = nullptr;
+  std::uint64_t revision = 0;  ///< Rises whenever a sweep changes this node or one below it.
 
   [[noreturn]] void fail(const std::string& cause) const { location.fail(cause); }
 

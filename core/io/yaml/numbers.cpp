@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <numeric>
 
-#include "core/scenario/keys.hpp"
 #include "core/scenario/parse_number.hpp"
 
 namespace mcsim::scenario_io {
@@ -18,12 +19,6 @@ struct Decimal {
   std::string digits;
   std::int64_t exponent = 0;
 };
-
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
 
 /// True for a minus, the typographic one included.
 bool take_sign(std::string_view& text) {
@@ -123,6 +118,7 @@ std::string describe_range(Range range, Dimension dimension, const LengthUnit& u
   return text + (range.or_infinite ? " or inf" : "");
 }
 
+/// Tells a sweep that sets the node what its value was read as, and returns that value.
 double noted(const Node& node, double value, Dimension dimension) {
   if (node.swept) *node.swept = {value, dimension};
   return value;
@@ -225,6 +221,13 @@ std::optional<LeadingNumber> leading_number(std::string_view text) {
   return LeadingNumber{*value, text};
 }
 
+bool is_plain_number(std::string_view text) {
+  const auto number = leading_number(text);
+  return number && number->rest.empty();
+}
+
+bool is_plain_number(const Node& node) { return !node.swept && is_plain_number(node.text); }
+
 std::string number_text(double value) {
   if (value == infinity) return ".inf";
   if (value == 0) return "0";  // Also for -0, which reads back as 0.
@@ -247,10 +250,25 @@ std::string rough_text(double value, int digits) {
   return {buffer.data(), written.ptr};
 }
 
+double round_to_digits(double value, int digits) {
+  return parse_double(rough_text(value, digits)).value_or(value);
+}
+
 std::string list_text(std::span<const double> values) {
   std::string text;
-  for (const double value : values) text += (text.empty() ? "" : ", ") + number_text(value);
+  for (const double value : values) add_to_list(text, number_text(value));
   return "[" + text + "]";
+}
+
+double sum_of(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+std::vector<double> shares_of(std::vector<double> weights) {
+  const double sum = sum_of(weights);
+  if (std::abs(sum - 1) <= 0x1p-51 * static_cast<double>(weights.size())) return weights;
+  for (double& weight : weights) weight /= sum;
+  return weights;
 }
 
 }  // namespace mcsim::scenario_io

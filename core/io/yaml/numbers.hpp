@@ -2,9 +2,7 @@
 // units.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,7 +27,7 @@ struct NumberRead {
 
 std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t most);
 
-/// A number with no dimension.
+/// Reads a number with no dimension.
 double read_number(const Node& node, Range range);
 
 double read_quantity(const Node& node, Dimension dimension, const LengthUnit& unit,
@@ -38,7 +36,7 @@ double read_quantity(const Node& node, Dimension dimension, const LengthUnit& un
 /// Fails on a list such as "[0, 1,5]".
 void refuse_decimal_commas(const std::vector<Node>& items);
 
-/// A list of any length.
+/// Reads a list of any length.
 std::vector<double> read_quantities(const Node& node, Dimension dimension, const LengthUnit& unit,
                                     Range range = {});
 
@@ -51,25 +49,27 @@ struct LeadingNumber {
 };
 std::optional<LeadingNumber> leading_number(std::string_view text);
 
+/// Whether the text is a number with no unit.
+bool is_plain_number(std::string_view text);
+/// Whether the user wrote the value without a unit. A swept value does not count, since the
+/// resolved text of a sweep has dropped its unit.
+bool is_plain_number(const Node& node);
+
 /// The shortest text that reads back as the same double.
 std::string number_text(double value);
 
-/// To that many digits, which drops the rounding errors of a value that was worked out.
+/// The value to that many digits, which drops the rounding errors of one that was worked out.
 std::string rough_text(double value, int digits = 6);
+/// The number that this text reads back as, so that 0.1 + 0.2 gives 0.3 as it would be typed.
+double round_to_digits(double value, int digits);
 
-/// Such as "[1, 2.5]", exactly.
+/// The exact values as a YAML list, such as "[1, 2.5]".
 std::string list_text(std::span<const double> values);
 
-inline double sum_of(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
+double sum_of(const std::vector<double>& values);
 
-/// The sum must be positive. Shares are left as they are, so that written ones read back exactly.
-inline std::vector<double> shares_of(std::vector<double> weights) {
-  const double sum = sum_of(weights);
-  if (std::abs(sum - 1) <= 0x1p-51 * static_cast<double>(weights.size())) return weights;
-  for (double& weight : weights) weight /= sum;
-  return weights;
-}
+/// Divides weights by their sum, which must be positive. Weights that add up to 1 already are left
+/// as they are, so that those of a resolved text read back exactly.
+std::vector<double> shares_of(std::vector<double> weights);
 
 }  // namespace mcsim::scenario_io

@@ -5,13 +5,14 @@
 #include "core/data/tissue.hpp"
 #include "core/io/common/reading.hpp"
 #include "core/io/yaml/fluorescence.hpp"
+#include "core/io/yaml/geometry.hpp"
 #include "core/io/yaml/phase.hpp"
 #include "core/scenario/bands.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-/// That of the pure substance. The scenario's own tables win over those that are built in.
+/// The mua of a pure substance. The scenario's own tables win over those that are built in.
 double absorption_of(std::string_view name, const AtWavelength& light, const Node& node) {
   const Scenario& scenario = light.scenario;
   const auto own = std::ranges::find(scenario.absorbers, name, &Absorber::name);
@@ -57,17 +58,17 @@ void add_absorbers(const Node& node, const AtWavelength& light, std::optional<do
   }
 }
 
-/// Works out what one material is to light of one wavelength, but for its dye. For emitted light,
+/// Works out a material's properties at one wavelength, leaving out its dye. For emitted light,
 /// the keys of `emission` come before the material's own.
 class OpticsReader {
  public:
   OpticsReader(const Fields& fields, const Fields* emission, const AtWavelength& light)
       : fields_(fields), emission_(emission), light_(light) {}
 
-  /// Its `phase` is null if no key gives one.
+  /// The `phase` of the result is null if no key gives one.
   BandOptics read(std::optional<double> saturation) {
     optics_.optical.n = property("n").value_or(1);
-    read_angles();
+    read_phase_function();
     optics_.optical.mua = makeup.own_mua = property("mua").value_or(0);
     const Node* const absorbers = fields_.find("absorbers");
     if (absorbers && !is_changed("mua"))
@@ -96,7 +97,7 @@ class OpticsReader {
     return found.value;
   }
 
-  void read_angles() {
+  void read_phase_function() {
     const Node *const phase = find("phase"), *const g = find("g");
     if (phase)
       std::tie(optics_.phase, optics_.optical.g) = read_phase(*phase, optics_.optical.n, light_);
@@ -106,8 +107,7 @@ class OpticsReader {
       culprit(*phase, *g)
           .fail(
               "'g' belongs to the Henyey-Greenstein phase function; this material's 'phase' sets "
-              "its "
-              "own");
+              "its own");
     }
   }
 
@@ -154,7 +154,7 @@ class OpticsReader {
   BandOptics optics_;
 };
 
-/// Whether it scatters in any band by a phase function that has none.
+/// Whether the material scatters, in any band, by a phase function that has no scattering matrix.
 bool lacks_matrix(const Material& material, bool has_map_of_scattering) {
   const auto lacks = [&](const BandOptics& band) {
     return (has_map_of_scattering || band.optical.mus > 0) &&
@@ -163,11 +163,24 @@ bool lacks_matrix(const Material& material, bool has_map_of_scattering) {
   return lacks(optics_in_band(material, 0)) || std::ranges::any_of(material.emitted, lacks);
 }
 
+/// A warning if the material does not suit the run's polarisation, or its lack of one; else empty.
+std::string polarisation_doubt(const Material& material, bool polarised,
+                               bool has_map_of_scattering) {
+  if (polarised && lacks_matrix(material, has_map_of_scattering))
+    return "the phase function of " + in_quotes(material.name) +
+           " has no scattering matrix, so it polarises light as Rayleigh scattering does at each "
+           "angle; for a true matrix, give a 'phase' of the type mie, rayleigh or table";
+  if (!polarised && material.birefringence)
+    return "the 'birefringence' of " + in_quotes(material.name) +
+           " has no effect, because no source is polarised and nothing reads polarisation";
+  return "";
+}
+
 std::string absorber_fractions_text(const Makeup& makeup) {
   std::string text;
   for (const auto& [name, fraction] : makeup.absorbers)
-    text.append(text.empty() ? "{" : ", ").append(yaml_string(name) + ": " + number_text(fraction));
-  return text.empty() ? text : text + "}";
+    add_to_list(text, yaml_string(name) + ": " + number_text(fraction));
+  return text.empty() ? text : "{" + text + "}";
 }
 
 }  // namespace
@@ -212,9 +225,7 @@ void put_optical_material(MapWriter& out, const Material& material, const Scenar
     const bool is_spectrum = makeup && makeup->spectra.contains(key);
     out.put(key, spectral_text({value, is_spectrum ? makeup->spectra.at(key) : nullptr}));
   };
-  put("mua", makeup
-                 ? makeup->own_mua
-                 : optics_in_band(material, 0).optical.mua - optics_in_band(material, 0).dye_mua);
+  put("mua", makeup ? makeup->own_mua : material.optical.mua - optics_in_band(material, 0).dye_mua);
   if (makeup && !makeup->amount_key.empty()) {
     if (!makeup->amount_is_in_phase) out.put(makeup->amount_key, amount_text(*makeup, scenario));
   } else if (as_given && material.musp) {
@@ -235,33 +246,20 @@ void put_optical_material(MapWriter& out, const Material& material, const Scenar
 }
 
 void check_optical_materials(const Node& node, const Scenario& scenario, Context& context) {
-  const bool is_ever_polarised =
-      is_polarised(scenario) || std::ranges::any_of(scenario.sources, [](const NamedSource& one) {
-        return one.source.polarisation.has_value();
-      });
   const std::vector<const Node*> entries = distinct_entries(node);
   const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
   const bool has_map = grid && !(grid->maps.mus.origin.empty() && grid->maps.musp.origin.empty());
   const std::vector<bool> is_used = materials_named(scenario.geometry, entries.size());
-  bool has_warned = false;
+  const bool polarised = is_polarised(scenario);
+  std::string doubt;  // Only the first material with one is warned of.
   for (std::size_t number = 0; number < entries.size(); ++number) {
     if (!is_used[number]) continue;
     const Material& material = scenario.materials[number];
     if (!has_map && std::holds_alternative<Mie>(material.phase))
       warn_of_idle_spheres(*entries[number], context);
-    if (has_warned) continue;
-    has_warned =
-        is_ever_polarised ? lacks_matrix(material, has_map) : material.birefringence.has_value();
-    if (!has_warned) continue;
-    context.warn(entries[number]->location,
-                 is_ever_polarised
-                     ? "the phase function of " + in_quotes(material.name) +
-                           " has no scattering matrix, so it polarises light as Rayleigh "
-                           "scattering does at each angle; for a true matrix, give a 'phase' of "
-                           "the type mie, rayleigh or table"
-                     : "the 'birefringence' of " + in_quotes(material.name) +
-                           " has no effect, because no source is polarised and nothing reads "
-                           "polarisation");
+    if (!doubt.empty()) continue;
+    doubt = polarisation_doubt(material, polarised, has_map);
+    if (!doubt.empty()) context.warn(entries[number]->location, doubt);
   }
 }
 
@@ -284,8 +282,7 @@ std::string absorbers_text(const Scenario& scenario) {
 void prepare_blood_maps(const Node& node, Scenario& scenario, Context& context) {
   const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape);
   if (!grid || (grid->maps.blood.origin.empty() && grid->maps.saturation.origin.empty())) return;
-  const Node& maps =
-      Fields(Fields(node, keys::geometry()).require("voxels"), keys::voxels()).require("maps");
+  const Node& maps = maps_node(node);
   const std::vector<bool> is_used = materials_named(scenario.geometry, scenario.materials.size());
   for (std::size_t number = 0; number < is_used.size(); ++number) {
     Material& material = scenario.materials[number];

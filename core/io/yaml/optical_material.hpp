@@ -5,7 +5,8 @@
 
 namespace mcsim::scenario_io {
 
-/// A dye's spectra are taken as they were measured, with noise just below zero.
+/// What a spectrum is of. A dye's is taken as it was measured, so it may have noise just below
+/// zero.
 enum class SpectrumOf { property, dye };
 
 /// Reads properties for light of one wavelength. It is in optical_spectrum.cpp.
@@ -23,21 +24,15 @@ struct AtWavelength {
                                    SpectrumOf use = SpectrumOf::property) const;
 };
 
-/// Whether the user wrote it without a unit. What a sweep sets may have had one.
-inline bool is_plain_number(const Node& node) {
-  const auto number = leading_number(node.text);
-  return number && number->rest.empty() && !node.swept;
-}
-
-/// Reads it for the source's light. `read_emitted_bands` does the rest.
+/// Reads a material for the source's light. `read_emitted_bands` does the rest.
 Material read_optical_material(const Node& node, const Scenario& scenario, Context& context);
-/// The material that has these `fields` and perhaps an `emission`, for emitted light and without
-/// its dye.
+/// Reads the properties for emitted light, leaving out the dye, from a material's `fields` and from
+/// its `emission`, which may be null.
 BandOptics read_emitted_optics(const Fields& fields, const Fields* emission,
                                const Material& material, const AtWavelength& light);
 void put_optical_material(MapWriter& out, const Material& material, const Scenario& scenario);
 
-/// Warns of materials that lack what the rest of the scenario needs, or have something in vain.
+/// Warns of materials that lack what the rest of the scenario needs, or have keys that do nothing.
 /// `node` is `materials`, and the scenario has its sources, detectors and tallies.
 void check_optical_materials(const Node& node, const Scenario& scenario, Context& context);
 

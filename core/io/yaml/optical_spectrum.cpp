@@ -23,7 +23,7 @@ void drop_baseline_noise(OpticalSpectrum& table, const RefuseEntry& refuse) {
   }
 }
 
-/// Makes the wavelengths rise.
+/// Checks a table whose wavelengths rise or fall, and makes them rise.
 void check_rows(OpticalSpectrum& table, const keys::Type& type, SpectrumOf use,
                 const RefuseEntry& refuse) {
   if (use == SpectrumOf::dye) drop_baseline_noise(table, refuse);
@@ -57,7 +57,8 @@ std::optional<double> factor_of(const std::string& unit, const Scenario& scenari
   return parse_double("1e" + std::to_string(conversion->decades));
 }
 
-/// Whether the word is in the text, and is no part of a longer one. The text ends in blanks.
+/// Whether the word is in the text, and is no part of a longer one. The text starts and ends with a
+/// space.
 bool holds_word(const std::string& text, const std::string& word) {
   const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
   for (auto at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
@@ -107,35 +108,44 @@ void check_dye_table(const volume_io::TextTable& text, const NamedUnits& named,
   context.warn(place, "this may be a molar extinction, but it was read as a mua; if so, " + advice);
 }
 
-/// `given` is the factor of the key `unit`, if there is one.
-OpticalSpectrum read_spectrum_table(const std::filesystem::path& file, std::uint64_t column,
-                                    std::optional<double> given, const keys::Type& type,
+/// `column` is the value of the key of that name, or 0 if there is none.
+void check_table_shape(const volume_io::TextTable& text, std::uint64_t column,
+                       const std::string& file) {
+  const Location first_row{file, text.lines[0]};
+  const std::string has = "this table has " + std::to_string(text.columns) + " columns";
+  if (text.columns < std::max<std::uint64_t>(column, 2)) first_row.fail(has + ", which is too few");
+  if (column == 0 && text.columns > 2)
+    first_row.fail(has + "; say which has the values, as in 'column: 2'");
+  if (text.lines.size() > max_wavelengths)
+    first_row.fail("a spectrum has at most " + std::to_string(max_wavelengths) + " rows");
+}
+
+/// The factor of the unit that a file of coefficients names. `given` is that of the key `unit`.
+std::optional<double> factor_of_file(const NamedUnits& named, std::optional<double> given,
+                                     const std::string& file, const Scenario& scenario) {
+  if (named.coefficients.empty() || (given && named.coefficients.size() > 1)) return given;
+  const auto& [unit, line] = *named.coefficients.begin();
+  const Location place{file, line};
+  if (named.coefficients.size() > 1)
+    place.fail("the file names several units; give that of the values as 'unit'");
+  if (given && given != factor_of(unit, scenario))
+    place.fail("this line names the unit " + unit + ", but 'unit' is another");
+  return factor_of(unit, scenario);
+}
+
+/// `factor` is that of the key `unit`, if there is one.
+OpticalSpectrum read_spectrum_table(const std::string& file, std::uint64_t column,
+                                    std::optional<double> factor, const keys::Type& type,
                                     const Scenario& scenario, Context& context, SpectrumOf use) {
   const volume_io::TextTable text = volume_io::read_text_table(file, 16 * max_wavelengths);
-  const auto at_line = [&](int line) { return Location{file.native(), line}; };
-  const std::string has = "this table has " + std::to_string(text.columns) + " columns";
-  if (text.columns < std::max<std::uint64_t>(column, 2))
-    at_line(text.lines[0]).fail(has + ", which is too few");
-  if (column == 0 && text.columns > 2)
-    at_line(text.lines[0]).fail(has + "; say which has the values, as in 'column: 2'");
-  if (text.lines.size() > max_wavelengths)
-    at_line(text.lines[0])
-        .fail("a spectrum has at most " + std::to_string(max_wavelengths) + " rows");
+  check_table_shape(text, column, file);
   const NamedUnits named(text.remarks);
-  if (use == SpectrumOf::dye) check_dye_table(text, named, type, file.native(), context);
+  if (use == SpectrumOf::dye) check_dye_table(text, named, type, file, context);
   if (type.dimension == Dimension::inverse_length) {
-    if (!given && named.coefficients.size() > 1)
-      at_line(named.coefficients.begin()->second)
-          .fail("the file names several units; give that of the values as 'unit'");
-    if (named.coefficients.size() == 1) {
-      const auto& [unit, line] = *named.coefficients.begin();
-      if (given && given != factor_of(unit, scenario))
-        at_line(line).fail("this line names the unit " + unit + ", but 'unit' is another");
-      given = factor_of(unit, scenario);
-    }
+    factor = factor_of_file(named, factor, file, scenario);
     if (named.molar_line != 0 && use == SpectrumOf::property) {
       context.warn(
-          at_line(named.molar_line),
+          {file, named.molar_line},
           "this may be a molar extinction, but it was read as an absorption coefficient. A decadic "
           "one must be multiplied by 2.303 times the concentration, as the absorber's fraction can "
           "do");
@@ -145,11 +155,11 @@ OpticalSpectrum read_spectrum_table(const std::filesystem::path& file, std::uint
   const double to_nm = named.has_microns && text.values.front() < 100 ? 1000 : 1;
   for (std::size_t row = 0; row < text.lines.size(); ++row) {
     const double* const cells = &text.values[row * text.columns];
-    table.wavelengths.push_back(parse_double(rough_text(cells[0] * to_nm, 12)).value_or(0));
-    table.values.push_back(cells[std::max<std::uint64_t>(column, 2) - 1] * given.value_or(1));
+    table.wavelengths.push_back(round_to_digits(cells[0] * to_nm, 12));
+    table.values.push_back(cells[std::max<std::uint64_t>(column, 2) - 1] * factor.value_or(1));
   }
   check_rows(table, type, use, [&](std::size_t row, const std::string& cause) {
-    at_line(text.lines[row]).fail(cause);
+    Location{file, text.lines[row]}.fail(cause);
   });
   return table;
 }
@@ -170,7 +180,7 @@ OpticalSpectrum make_spectrum(const Node& node, const keys::Type& type, const Sc
       unit ? factor_of(unit->scalar("a unit"), scenario) : std::nullopt;
   if (unit && !factor) unit->fail_expecting("the unit of a coefficient, such as 1/cm");
   if (same_in_any_case(form.key, "file")) {
-    const std::filesystem::path file = read_path(form, context.folder());
+    const std::string file = read_path(form, context.folder()).string();
     const std::uint64_t column = fields.find("column") ? fields.whole("column") : 0;
     return reading_file(form, [&] {
       return read_spectrum_table(file, column, factor, type, scenario, context, use);

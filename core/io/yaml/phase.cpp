@@ -3,7 +3,7 @@
 namespace mcsim::scenario_io {
 namespace {
 
-/// Its parameters are not yet set.
+/// Returns a phase function of the right kind, whose parameters are not yet set.
 Phase read_kind_of_phase(const Node& node) {
   const keys::Section& rows = keys::phase();
   const bool is_map = node.kind == Node::Kind::map;

@@ -7,8 +7,8 @@
 
 namespace mcsim::scenario_io {
 
-/// Returns it with its mean cosine, which is 0 for Henyey and Greenstein's. `index` is the
-/// material's refractive index.
+/// Returns the phase function with its mean cosine, which is 0 for Henyey and Greenstein's. `index`
+/// is the material's refractive index.
 std::pair<std::shared_ptr<const Phase>, double> read_phase(const Node& node, double index,
                                                            const AtWavelength& light);
 /// `makeup` is that of the material, or null.
@@ -31,7 +31,8 @@ double spheres_per_volume(const Node& amount, double value, const MieTable& tabl
                           const AtWavelength& light);
 std::string amount_text(const Makeup& makeup, const Scenario& scenario);
 
-/// For a material of spheres whose scattering no map gives.
+/// Warns if nothing says how many spheres a material has. It is not for a grid with a map of
+/// scattering.
 void warn_of_idle_spheres(const Node& material, Context& context);
 /// Warns if a material that gives its own mus could not be made of its spheres.
 void warn_of_given_scattering(const Node& phase, const Mie& mie, const OpticalProperties& optical,

@@ -1,8 +1,8 @@
 // A phase function as a table, in a file or in place, with or without its scattering matrix.
 #include <algorithm>
 #include <cmath>
+#include <locale>
 #include <numbers>
-#include <regex>
 #include <utility>
 
 #include "core/io/arrays/text_table.hpp"
@@ -27,10 +27,10 @@ constexpr std::array<MatrixColumn, 6> matrix_columns{{{"values", "11", &PhaseTab
 /// How far the first and last angles of a table may be from 0 and 180 degrees.
 double end_tolerance() { return -keys::phase()["angles"].type.item().range.least; }
 
-/// Throws, at the place of a row.
+/// Throws an InputError at the place of a row.
 using RefuseRow = std::function<void(std::size_t row, const std::string& cause)>;
 
-/// For angles that do not cover 0 to 180, what they seem to be instead.
+/// Says what angles that do not cover 0 to 180 degrees seem to be instead.
 std::string unit_advice(const std::vector<double>& angles) {
   const auto [least, most] = std::ranges::minmax(angles);
   if (std::abs(most - std::numbers::pi) < 0.01) return "; convert them from radians";
@@ -94,13 +94,44 @@ struct FileColumn {
   bool is_negated = false, is_ratio = false;
 };
 
+/// Removes a name such as "s12" or "f_12" from the start of `text`, and returns its two indices.
+/// They are empty if the text starts with no such name.
+std::string take_element(std::string_view& text) {
+  if (text.find_first_of("sfpm") != 0) return "";
+  std::string_view rest = text.substr(1);
+  take_prefix(rest, "_");
+  const std::string_view indices = rest.substr(0, rest.find_first_not_of("0123456789"));
+  if (indices.size() != 2 || indices.find_first_not_of("1234") != std::string_view::npos) return "";
+  text = rest.substr(2);
+  return std::string(indices);
+}
+
+/// Removes a divisor such as "/s11" from the start of `text`, and returns whether there was one.
+bool take_divisor(std::string_view& text) {
+  std::string_view rest = text;
+  take_prefix(rest, " ");
+  if (!take_prefix(rest, "/")) return false;
+  take_prefix(rest, " ");
+  if (take_element(rest) != "11") return false;
+  text = rest;
+  return true;
+}
+
 /// The elements that a text names, placed in their order from the second column on.
 std::vector<FileColumn> elements_named(std::string_view text) {
-  static const std::regex name("(-|\u2212)?\\b[sfpm]_?([1-4][1-4])(?![0-9])( ?/ ?[sfpm]_?11)?");
-  const std::string lower = lower_case(text.substr(0, 1000));
+  const std::string lower = " " + lower_case(text.substr(0, 1000));
   std::vector<FileColumn> found;
-  for (std::sregex_iterator match(lower.begin(), lower.end(), name), end; match != end; ++match)
-    found.push_back({found.size() + 1, match->str(2), (*match)[1].matched, (*match)[3].matched});
+  for (std::string_view rest = std::string_view(lower).substr(1); !rest.empty();) {
+    const std::string_view before(lower.data(), lower.size() - rest.size());
+    const bool is_in_word =
+        std::isalnum(before.back(), std::locale::classic()) || before.back() == '_';
+    if (const std::string indices = is_in_word ? "" : take_element(rest); indices.empty()) {
+      rest.remove_prefix(1);
+    } else {
+      const bool is_negated = before.ends_with('-') || before.ends_with("\u2212");
+      found.push_back({found.size() + 1, indices, is_negated, take_divisor(rest)});
+    }
+  }
   return found;
 }
 

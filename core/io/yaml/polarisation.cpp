@@ -15,7 +15,8 @@ namespace {
 /// People type 0.707 or 0.71 for the root of a half.
 constexpr double rounding_of_degree = 0.005;
 
-/// The length of its vector is the degree of polarisation, which may be above 1 by the rounding.
+/// The length of the result's vector is the degree of polarisation. Rounding may take it just
+/// above 1.
 Polariser read_polariser(const Node& node, const std::string& other_forms) {
   if (node.kind == Node::Kind::map) {
     const double angle = Fields(node, keys::linear_polarisation()).quantity("angle");
@@ -36,7 +37,7 @@ Polariser read_polariser(const Node& node, const std::string& other_forms) {
   return {stokes};
 }
 
-/// One that has been written out is left as it is, so that it reads back the same.
+/// A vector from a resolved text is left as it is, so that it reads back with the same bits.
 StokesVector at_unit_length(const StokesVector& stokes) {
   return std::abs(length_of(stokes) - 1) < 1e-12 ? stokes : normalised(stokes);
 }

@@ -1,14 +1,14 @@
-#include "core/io/yaml/reaction_rates.hpp"
-
+// What a tally of a reaction rate has beyond other tallies.
 #include <algorithm>
 
 #include "core/io/yaml/nuclides.hpp"
+#include "core/io/yaml/tallies.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-bool any_has(const Scenario& scenario,
-             const std::function<bool(const nuclear::NuclideData&)>& test) {
+bool any_nuclide(const Scenario& scenario,
+                 const std::function<bool(const nuclear::NuclideData&)>& test) {
   return std::ranges::any_of(ingredients_of(scenario),
                              [&](const nuclear::Ingredient* one) { return test(*one->nuclide); });
 }
@@ -29,7 +29,7 @@ void read_nuclide_bins(const Node& node, const Scenario& scenario, const Context
     const auto matches = [&](const nuclear::NuclideData& one) {
       return one.name == name || nuclear::element_of(one.name) == name;
     };
-    if (!context.is_outline() && !any_has(scenario, matches))
+    if (!context.is_outline() && !any_nuclide(scenario, matches))
       item.fail("no material has " + in_quotes(name));
   }
   if (tally.nuclides.empty()) node.fail_expecting("'all', or a list of nuclides");
@@ -63,7 +63,7 @@ void read_reaction_rate(const Fields& fields, const Scenario& scenario, Context&
   const auto has_it = [&](const nuclear::NuclideData& one) {
     return !one.parts_of(std::stoi(tally.reaction)).empty();
   };
-  if (!rate && !context.is_outline() && !any_has(scenario, has_it))
+  if (!rate && !context.is_outline() && !any_nuclide(scenario, has_it))
     context.warn(reaction->location, "none of the nuclides has data for " +
                                          in_quotes(reaction->text) + ", so its rate is 0");
   if (nuclides) read_nuclide_bins(*nuclides, scenario, context, tally);
@@ -71,9 +71,8 @@ void read_reaction_rate(const Fields& fields, const Scenario& scenario, Context&
 
 std::string nuclide_bins_text(const Tally& tally) {
   std::string text;
-  for (const std::string& name : tally.nuclides)
-    text.append(text.empty() ? "[" : ", ").append(yaml_string(name));
-  return text.empty() ? "" : text + "]";
+  for (const std::string& name : tally.nuclides) add_to_list(text, yaml_string(name));
+  return text.empty() ? "" : "[" + text + "]";
 }
 
 }  // namespace mcsim::scenario_io

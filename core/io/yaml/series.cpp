@@ -4,25 +4,24 @@
 
 #include "core/io/yaml/sweep.hpp"
 #include "core/scenario/host_functions.hpp"
-#include "core/scenario/parse_number.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-/// Drops rounding error, so that a range holds 0.3 as it would be typed.
-double rounded(double value) { return parse_double(rough_text(value, 12)).value_or(value); }
+/// The values of a range are rounded to this many digits, so that it holds 0.3 as it would be
+/// typed.
+constexpr int range_digits = 12;
 
 double linear_value(double from, double to, double step, double steps) {
   const double value = from + (to - from) * step / steps;
   if (value == std::trunc(value)) return value;  // A count keeps all its digits.
-  return std::abs(value) < 1e-13 * std::abs(to - from) ? 0 : rounded(value);
+  return std::abs(value) < 1e-13 * std::abs(to - from) ? 0 : round_to_digits(value, range_digits);
 }
 
 double logarithmic_value(double from, double to, double step, double steps) {
-  return rounded(from * portable_exp(portable_log(to / from) * step / steps));
+  return round_to_digits(from * portable_exp(portable_log(to / from) * step / steps), range_digits);
 }
 
-/// There may be none, after --set has dropped them.
 }  // namespace
 
 std::uint64_t read_range(const Node& node, GivenColumn& column) {

@@ -7,7 +7,8 @@
 namespace mcsim::scenario_io {
 namespace {
 
-constexpr std::size_t kinds_with_keys = 9;
+/// All the alternatives of Shape but the last two, Combination and Moved, have keys of their own.
+constexpr std::size_t kinds_with_keys = std::variant_size_v<Shape> - 2;
 
 template <class Kind>
 void check_shape(const Kind& /*shape*/, const Fields& /*fields*/) {}
@@ -159,7 +160,7 @@ void put_shape(MapWriter& out, const Shape& shape, const Scenario& scenario) {
     for (const Operand& operand : combination.operands) {
       MapWriter own(keys::operand(), operand, scenario);
       put_shape(own, operand.shape, scenario);
-      operands += (operands.empty() ? "" : ", ") + own.flow();
+      add_to_list(operands, own.flow());
     }
     out.put(keys::operation_names[static_cast<std::size_t>(combination.operation)],
             "[" + operands + "]");

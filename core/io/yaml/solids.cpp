@@ -33,7 +33,9 @@ std::string hidden_cause(const HiddenSolid& hidden, const Node& node, const Soli
     const Solid& solid = set.solids[number];
     const std::string place = " (solids." + std::to_string(number) + ")";
     if (solid.placement)
-      return (solid.placement->content.index() == 0 ? "the part" : "the lattice") + place;
+      return (std::holds_alternative<Lattice>(solid.placement->content) ? "the lattice"
+                                                                        : "the part") +
+             place;
     return "the " + kind_name(solid.shape) + " of " +
            in_quotes(materials[solid.material.value()].name) + place;
   };
@@ -41,8 +43,7 @@ std::string hidden_cause(const HiddenSolid& hidden, const Node& node, const Soli
   if (hidden.covers.empty()) {
     return start +
            "it is empty, or lies outside the first solid, which is the world and clips the rest; "
-           "move it, or "
-           "enlarge the world";
+           "move it, or enlarge the world";
   }
   std::string covers;
   for (std::size_t index = 0; index < std::min(hidden.covers.size(), most_named); ++index) {

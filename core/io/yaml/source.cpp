@@ -38,7 +38,7 @@ Pattern read_image_file(const Node& node, Context& context) {
   return pattern;
 }
 
-/// A list of rows, or the path of an image.
+/// Reads a list of rows, or the path of an image.
 Pattern read_pattern(const Node& node, Context& context) {
   Pattern pattern =
       node.kind == Node::Kind::list ? read_pixels(node) : read_image_file(node, context);
@@ -59,7 +59,7 @@ keys::Names keys_of(SourceType type) {
   return names;
 }
 
-/// In the order of the types that first have them, which is how messages list them.
+/// The keys are in the order of the types that first have them, which is how messages list them.
 keys::Names keys_of_any_type() {
   keys::Names names{"mix"};
   for (std::size_t type = 0; type < words(SourceType{}).size(); ++type) {
@@ -147,7 +147,7 @@ Shape read_source_volume(const Node& node, const Fields& fields, const Scenario&
   });
 }
 
-/// Sets the source of `scenario` to all but the energies in `node`, which is no mix.
+/// Reads all but the energies of `node`, which is no mix, into the source of `scenario`.
 void read_source_shape(const Node& node, const Fields& fields, Scenario& scenario,
                        const Snapper& snapper, Context& context) {
   const LengthUnit& unit = scenario.length_unit;
@@ -235,6 +235,41 @@ void read_mix(const Node& node, const Fields& fields, Scenario& scenario, const 
   scenario.source = std::move(whole);
 }
 
+void check_beam_strength(const Fields& fields, const Source& source, Particle particle) {
+  if (source.irradiance && !(beam_area(source) > 0))
+    fields.require("irradiance")
+        .fail("only one beam with a radius, a waist or a size has an 'irradiance'; give a 'power'");
+  if (source.exposure && !source.power && !source.irradiance && !source.activity &&
+      !source.strength)
+    fields.require("exposure")
+        .fail(particle == Particle::optical
+                  ? "'exposure' needs a 'power' or an 'irradiance'"
+                  : "'exposure' needs a 'power', an 'activity' or a 'strength'");
+}
+
+/// The results of all the sources of a study share their arrays, so they need the same axes and
+/// units.
+void check_like_first(const Node& node, const Source& source, const NamedSource& first) {
+  const auto has_mueller = [](const Source& one) {
+    return one.polarisation && one.polarisation->is_mueller;
+  };
+  const auto units_of = [](const Source& one) {
+    const std::optional<Strength> strength = strength_of(one, 1);
+    return strength ? std::optional(strength->is_power) : std::nullopt;
+  };
+  const std::string both = node.label() + " and " + in_quotes(first.name);
+  if (separate_views(source) != separate_views(first.source))
+    node.fail(both + " must have the same number of separate views");
+  if (has_mueller(source) != has_mueller(first.source))
+    node.fail(both + " must both have 'polarization: mueller', or neither");
+  if (source.polarisation.has_value() != first.source.polarisation.has_value())
+    node.fail(both + " must both have a 'polarization', or neither; [1, 0, 0, 0] is unpolarised");
+  if (units_of(source) != units_of(first.source))
+    node.fail("the results of " + both +
+              " would have different units; give all sources a 'power', all a 'pulse_energy', or "
+              "none either");
+}
+
 std::string image_text(const Pattern& pattern) {
   if (!pattern.origin.empty()) return pattern.origin;
   std::string text;
@@ -245,7 +280,7 @@ std::string image_text(const Pattern& pattern) {
   return text;
 }
 
-/// The custom keys of a source that is no mix, but for its energies.
+/// Puts the custom keys of a source that is no mix, except for its energies.
 void put_beam(MapWriter& out, const Source& source, const Scenario& scenario) {
   put_snap(out, source, scenario);
   if (source.shape && !source.map) put_shape(out, *source.shape, scenario);
@@ -316,39 +351,14 @@ void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, C
   scenario.source.polarisation = read_polarisation(fields);
   const Source& source = scenario.source;
   check_xray_source(fields, source);
-  if (source.irradiance && !(beam_area(source) > 0))
-    fields.require("irradiance")
-        .fail("only one beam with a radius, a waist or a size has an 'irradiance'; give a 'power'");
-  if (source.exposure && !source.power && !source.irradiance && !source.activity &&
-      !source.strength)
-    fields.require("exposure")
-        .fail(scenario.particle == Particle::optical
-                  ? "'exposure' needs a 'power' or an 'irradiance'"
-                  : "'exposure' needs a 'power', an 'activity' or a 'strength'");
+  check_beam_strength(fields, source, scenario.particle);
 }
 
 void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context) {
-  const auto units_of = [](const Source& source) {
-    const std::optional<Strength> strength = strength_of(source, 1);
-    return strength ? std::optional(strength->is_power) : std::nullopt;
-  };
   for (const Node* entry : named_entries(node, keys::scenario()["sources"].type.most)) {
     read_source(*entry, scenario, snapper, context);
     scenario.sources.push_back({entry->key, scenario.source});
-    const NamedSource& first = scenario.sources.front();
-    if (separate_views(scenario.source) != separate_views(first.source))
-      entry->fail(entry->label() + " and " + in_quotes(first.name) +
-                  " must have the same number of separate views");
-    if (is_mueller(scenario) != first.source.polarisation.value_or(SourcePolarisation{}).is_mueller)
-      entry->fail(entry->label() + " and " + in_quotes(first.name) +
-                  " must both have 'polarization: mueller', or neither");
-    if (scenario.source.polarisation.has_value() != first.source.polarisation.has_value())
-      entry->fail(entry->label() + " and " + in_quotes(first.name) +
-                  " must both have a 'polarization', or neither; [1, 0, 0, 0] is unpolarised");
-    if (units_of(scenario.source) == units_of(first.source)) continue;
-    entry->fail("the results of " + entry->label() + " and " + in_quotes(first.name) +
-                " would have different units; give all sources a 'power', all a 'pulse_energy', or "
-                "none either");
+    check_like_first(*entry, scenario.source, scenario.sources.front());
   }
   if (scenario.sources.empty()) node.fail("'sources' needs at least one source");
   scenario.source = scenario.sources.front().source;

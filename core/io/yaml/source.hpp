@@ -18,11 +18,12 @@ class Snapper {
   Snapper(const Node& node, const Geometry& geometry, Context& context)
       : node_(node), geometry_(geometry), context_(context) {}
 
-  /// Where the source or detector `optode`, which has `fields`, goes. Nothing if it does not ask.
+  /// Where the source or detector `optode`, which has `fields`, goes. Returns nothing if it does
+  /// not ask to be snapped.
   [[nodiscard]] std::optional<SurfacePoint> snap(const Node& optode, const Fields& fields,
                                                  const Point& position,
                                                  const std::optional<Point>& direction) const;
-  /// The same whether it asks or not. If there is no surface, it fails at `asking`.
+  /// Finds that place whether it asks or not. If there is no surface, it fails at `asking`.
   [[nodiscard]] SurfacePoint nearest(const Node& optode, const Node& asking, const Point& position,
                                      const std::optional<Point>& direction) const;
 
@@ -32,7 +33,7 @@ class Snapper {
   Context& context_;
 };
 
-/// Where a sweep must snap a source or a detector again, puts its place as it was given.
+/// Puts the place of a source or a detector as it was given, if a sweep must snap it again.
 template <class Optode>
 void put_snap(MapWriter& out, const Optode& optode, const Scenario& scenario) {
   if (!is_written_as_given(scenario) || !optode.snapped_from) return;
@@ -48,7 +49,7 @@ void check_across(const Node& node, const Point& up, const Point& axis,
 /// Sets the source of `scenario`, which has its geometry already.
 void read_source(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context);
 
-/// The same for a map of named sources.
+/// Sets its named sources, and makes the first of them its source.
 void read_sources(const Node& node, Scenario& scenario, const Snapper& snapper, Context& context);
 
 /// Puts `source` or `sources` into the top level of the resolved text.
@@ -56,7 +57,7 @@ void put_sources(MapWriter& out, const Scenario& scenario);
 
 // Rings, stripes, spreads and maps, in source_forms.cpp.
 
-/// For a source that has its plain keys. A map also gives it its shape.
+/// The source has its plain keys already. A map also gives it its shape.
 void read_source_forms(const Fields& fields, const Scenario& scenario, Context& context,
                        Source& source);
 
@@ -69,6 +70,8 @@ std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
 
 std::string detectors_text(const Scenario& scenario);
 
+const Source& source_of(const OptodePair& pair, const Scenario& scenario);
+
 /// The pairs of a source and a detector that a Jacobian can have: by source, and then by detector.
 std::vector<OptodePair> all_pairs(const Scenario& scenario);
 
@@ -79,12 +82,12 @@ std::string pairs_text(const std::vector<OptodePair>& pairs, const Scenario& sce
 
 // The energies or groups that a source emits, in spectrum.cpp.
 
-/// Sets them if `fields` has `energy`, `spectrum`, `nuclide` or `groups`, and returns whether it
-/// has.
+/// Reads whichever of `energy`, `spectrum`, `nuclide` and `groups` is there. Returns whether any
+/// is.
 bool read_emission(const Fields& fields, const Scenario& scenario, Context& context,
                    Source& source);
 
-/// For a source that names none, which is refused at `location` if it is of X-rays.
+/// Serves a source with none of those keys. It fails at `location` if there is no default.
 void set_default_emission(const Location& location, const Scenario& scenario, Source& source);
 
 void put_emission(MapWriter& out, const Source& source, const Scenario& scenario);
@@ -94,7 +97,7 @@ void put_emission(MapWriter& out, const Source& source, const Scenario& scenario
 Spectrum read_tube(const Node& node, const Scenario& scenario, Context& context);
 Spectrum read_nuclide(const Node& node, Context& context);
 
-/// For a collimated source that has its spectrum.
+/// The source is collimated, and has its spectrum already.
 void read_bowtie(const Node& node, const Scenario& scenario, Context& context, Source& source);
 std::string bowtie_text(const Bowtie& bowtie, const Scenario& scenario);
 
@@ -118,15 +121,11 @@ struct SpectrumColumns {
   std::string unit{};             ///< Of the energies; empty if the file must tell.
 };
 
-/// `fields` has the keys `column` and `unit`.
+/// Reads the keys `column` and `unit`, which need a `file` beside them.
 SpectrumColumns read_spectrum_columns(const Fields& fields);
 
 /// `file` must outlive the rows.
 SpectrumRows read_spectrum_file(const std::string& file, const SpectrumColumns& columns,
                                 Context& context);
-
-/// Makes an orbit's separate views the study's last axis. They differ in nothing that is read, so
-/// each point is read only once for all of them.
-Scenario with_views(Scenario study, const Location& location);
 
 }  // namespace mcsim::scenario_io

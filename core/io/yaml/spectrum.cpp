@@ -25,7 +25,8 @@ std::optional<SpectrumKind> read_spectrum_kind(const Node* node) {
   return static_cast<SpectrumKind>(read_choice(*node, keys::spectrum()["kind"].type.words));
 }
 
-/// Nothing for many uneven energies, which a nuclide's lines and a logarithmic grid both are.
+/// Returns nothing for many uneven energies, which could be a nuclide's lines or a logarithmic
+/// grid.
 std::optional<SpectrumKind> evident_kind(const std::vector<double>& energies) {
   if (energies.size() < 3) return SpectrumKind::lines;
   const double step =
@@ -80,7 +81,7 @@ Spectrum weighted_spectrum(const SpectrumRows& rows, Range allowed, const Locati
   return spectrum;
 }
 
-/// Says how the rows are read, where they could mean something else.
+/// Warns of how the rows are read, if they could mean something else.
 void warn_of_reading(const SpectrumRows& rows, std::optional<SpectrumKind> given,
                      const Location& whole, Context& context) {
   const bool are_even = evident_kind(rows.energies) == SpectrumKind::bins;
@@ -155,8 +156,7 @@ Spectrum read_line_energy(const Fields& source, const Scenario& scenario) {
 /// A plain number would be in keV, which is never how these are quoted.
 double read_with_unit(const Fields& fields, std::string_view key) {
   const Node& node = fields.require(key);
-  if (const auto number = leading_number(node.text); number && number->rest.empty() && !node.swept)
-    node.fail_expecting("an energy with its unit, such as 1.3 MeV");
+  if (is_plain_number(node)) node.fail_expecting("an energy with its unit, such as 1.3 MeV");
   return fields.quantity(key);
 }
 
@@ -164,7 +164,7 @@ Spectrum watt_spectrum(double a, double b) {
   return {watt_bins(a, b), "{watt: {a: " + number_text(a) + " keV, b: " + number_text(b) + "}}"};
 }
 
-Spectrum read_formula(const Fields& fields) {
+Spectrum read_analytic_spectrum(const Fields& fields) {
   if (fields.find("maxwell")) {
     const double temperature = read_with_unit(fields, "maxwell");
     return {maxwell_bins(temperature), "{maxwell: " + number_text(temperature) + " keV}"};
@@ -181,10 +181,7 @@ Spectrum read_spectrum_map(const Node& node, const Fields& fields, Range allowed
   const SpectrumColumns columns = read_spectrum_columns(fields);
   fields.refuse_conflicts();
   if (fields.find("file")) return spectrum_of_file(given, columns, kind, allowed, context);
-  for (const std::string_view key : {"column", "unit"}) {
-    if (const Node* entry = fields.find(key)) entry->fail(entry->label() + " needs a 'file'");
-  }
-  if (fields.find("watt") || fields.find("maxwell")) return read_formula(fields);
+  if (fields.find("watt") || fields.find("maxwell")) return read_analytic_spectrum(fields);
   const bool has_edges = fields.find("edges") != nullptr;
   const SpectrumRows rows = read_listed_spectrum(given, fields.require("weights"), has_edges);
   if (!has_edges) return spectrum_of_rows(rows, kind, allowed, node.location, context);
@@ -253,6 +250,10 @@ std::vector<double> read_group_shares(const Node& node, std::size_t groups) {
 }  // namespace
 
 SpectrumColumns read_spectrum_columns(const Fields& fields) {
+  for (const std::string_view key : {"column", "unit"}) {
+    if (const Node* entry = fields.find(key); entry && !fields.find("file"))
+      entry->fail(entry->label() + " needs a 'file'");
+  }
   const Words units = fields.type_of("unit").words;
   const Node* const unit = fields.find("unit");
   if (unit && unit->text == "meV") unit->fail_expecting("one of: " + joined(units));

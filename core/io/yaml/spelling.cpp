@@ -56,7 +56,7 @@ bool is_plain_word(const std::string& name) {
          lower_case(name).find_first_not_of(word_characters) == std::string::npos;
 }
 
-/// In double quotes.
+/// The text in double quotes, with escapes for what cannot stand in them.
 std::string with_escapes(const std::string& text) {
   constexpr char hex[] = "0123456789abcdef";
   std::string quoted = "\"";
@@ -113,9 +113,19 @@ std::string in_quotes(std::string_view text) {
   return quoted + (shown < text.size() ? "...'" : "'");
 }
 
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+void add_to_list(std::string& list, std::string_view item) {
+  list.append(list.empty() ? "" : ", ").append(item);
+}
+
 std::string joined(Words words) {
   std::string text;
-  for (const std::string_view word : words) text.append(text.empty() ? "" : ", ").append(word);
+  for (const std::string_view word : words) add_to_list(text, word);
   return text;
 }
 

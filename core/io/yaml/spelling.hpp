@@ -20,20 +20,26 @@ bool is_digit(char character);
 
 bool is_utf8(const std::string& text);
 
-/// As an element's symbol is spelt.
+/// The text with only its first letter a capital, as an element's symbol is spelt.
 std::string capitalised(std::string_view text);
 
 bool same_in_any_case(std::string_view left, std::string_view right);
 
 std::optional<std::size_t> find_in_any_case(std::string_view typed, Words valid);
 
-/// In single quotes, on one line, and cut short if long.
+/// Quotes a user's text for a message. It is put on one line, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 
 /// The YAML value that reads back as `text`, on one line.
 std::string yaml_string(const std::string& text);
 
-/// Such as "a, b, c".
+/// Removes `prefix` from the start of `text` if it is there, and returns whether it was.
+bool take_prefix(std::string_view& text, std::string_view prefix);
+
+/// Appends an item to a list such as "a, b, c", with a comma unless it is the first.
+void add_to_list(std::string& list, std::string_view item);
+
+/// The words as such a list.
 std::string joined(Words words);
 
 /// The runs of `text` between any of the characters in `separators`.

@@ -1,16 +1,10 @@
 #include "core/io/yaml/sweep.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <deque>
 #include <set>
 #include <utility>
 
 #include "core/io/yaml/probe.hpp"
-#include "core/io/yaml/source.hpp"
-#include "core/scenario/parse_number.hpp"
-#include "core/setup/masses.hpp"
-#include "core/setup/sharing.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -22,6 +16,7 @@ GivenAxis read_grid_axis(const Node& node) {
   return {column.column.name, size, {std::move(column)}};
 }
 
+/// There may be none, after --set has dropped them.
 std::vector<GivenAxis> read_sweep_axes(const Node& node, Document& document) {
   if (node.kind == Node::Kind::scalar) return {read_table_file(node, document)};
   if (node.kind != Node::Kind::map)
@@ -45,245 +40,6 @@ std::vector<GivenAxis> read_sweep_axes(const Node& node, Document& document) {
   return axes;
 }
 
-/// Warns if the column's plain numbers were read in another unit than one that its file names.
-void warn_of_remarked_unit(const GivenColumn& column, Dimension dimension, const LengthUnit& unit,
-                           Context& context) {
-  const std::string& key = column.column.name;
-  for (const auto& [text, location] : column.remarked_units) {
-    const std::optional<Conversion> conversion = find_conversion(text, dimension, unit);
-    if (!conversion || (conversion->decades == 0 && conversion->factor == 1)) continue;
-    return context.warn(location, "this line names the unit " + in_quotes(text) + ", but " +
-                                      in_quotes(key) + " was read in " + own_unit(dimension, unit) +
-                                      "; put its unit in its heading, as in '" + key + " (" + text +
-                                      ")'");
-  }
-}
-
-/// A key that the sweep sets, and its place in the tree.
-struct SweptKey {
-  GivenColumn& given;
-  std::uint64_t stride;        ///< Points from one of its values to the next.
-  std::vector<Node*> nodes{};  ///< From the top of the tree down to its own.
-  NumberRead read{};
-
-  [[nodiscard]] const std::string& path() const { return given.column.name; }
-  [[nodiscard]] std::uint64_t index_at(std::uint64_t point) const {
-    return point / stride % given.values.size();
-  }
-};
-
-bool is_within(const std::string& path, const std::string& outer) {
-  return path == outer || path.starts_with(outer + ".");
-}
-
-/// Whether it is a key of a tally's analyser or camera that leaves the tally's axes as they are.
-bool is_of_optics(const std::string& path) {
-  const std::size_t after_name = path.find('.', path.find('.') + 1);
-  if (after_name == std::string::npos) return false;
-  const std::string key = path.substr(after_name + 1);
-  return is_within(key, "analyzer") ||
-         (is_within(key, "camera") && !is_within(key, "camera.size") &&
-          !is_within(key, "camera.pixels"));
-}
-
-bool have_same_bins(Tally one, const Tally& other) {
-  one.analyser = other.analyser;
-  one.camera = other.camera;
-  return one == other;
-}
-
-void check_key(const SweptKey& key, const std::vector<Override>& overrides) {
-  if ((is_within(key.path(), "tallies") && !is_of_optics(key.path())) ||
-      is_within(key.path(), "detector_times") || is_within(key.path(), "eigenvalue") ||
-      is_within(key.path(), "sweep") || is_within(key.path(), "wavelengths")) {
-    key.given.location.fail(
-        in_quotes(key.path()) +
-        " cannot be swept, because the results of all points must have the same axes");
-  }
-  for (const Override& change : overrides) {
-    if (!is_within(canonical_path(change.key_path), key.path())) continue;
-    throw InputError(change.origin, "the sweep sets " + in_quotes(key.path()) +
-                                        " too; change the sweep, or drop it with --set sweep=null");
-  }
-}
-
-/// The points of a sweep. Each is read from the scenario's tree with its values put in, as --set
-/// would put them, so that a point and a plain run cannot differ. Only the nodes whose values
-/// change get a new revision, so the Context need not read the rest again.
-class Points {
- public:
-  /// Any wavelengths are one more axis, after the others.
-  Points(std::shared_ptr<Document> document, std::vector<GivenAxis> axes,
-         std::vector<double> wavelengths, const Location& location)
-      : document_(std::move(document)),
-        axes_(std::move(axes)),
-        wavelengths_(std::move(wavelengths)),
-        location_(location) {
-    if (!wavelengths_.empty()) add_wavelength_axis();
-    double points = 1;
-    for (const GivenAxis& axis : axes_) points *= static_cast<double>(axis.size);
-    check_cases(points, "");
-    std::uint64_t stride = count_ = static_cast<std::uint64_t>(points);
-    for (GivenAxis& axis : axes_) {
-      stride /= axis.size;
-      for (GivenColumn& column : axis.columns) {
-        if (column.range) column.values.resize(axis.size, column.values.front());
-        if (column.is_key()) keys_.push_back({column, stride});
-      }
-    }
-    attach_keys();
-  }
-
-  Scenario read(std::uint64_t point) {
-    for (SweptKey& key : keys_) {
-      const auto& [text, location] = key.given.values[key.index_at(point)];
-      Node& own = *key.nodes.back();
-      own.location = location;
-      if (own.text == text) continue;
-      own.text = text;
-      key.read.value.reset();
-      for (Node* node : key.nodes) ++node->revision;
-    }
-    if (!wavelengths_.empty())
-      document_->context.wavelength = wavelengths_[point % wavelengths_.size()];
-    return read_root(document_->root, document_->context);
-  }
-
-  /// Checks them all, and returns the first. `optical` gets what Sweep::optical has, if they are of
-  /// light and not too many.
-  Scenario check(std::vector<OpticalProperties>& optical) {
-    constexpr std::uint64_t most_properties = 2'000'000;
-    Scenario first = read_checked(0);
-    first.wavelengths = wavelengths_;
-    const auto note = [&](const Scenario& scenario) {
-      if (scenario.particle != Particle::optical ||
-          count_ * scenario.materials.size() > most_properties)
-        return;
-      for (const Material& material : scenario.materials) optical.push_back(material.optical);
-    };
-    note(first);
-    check_cases(static_cast<double>(count_ * source_count(first)),
-                ", one for each point and source");
-    for (SweptKey& key : keys_) {
-      if (key.given.range) fill_range(key.given, key.read.dimension, first.length_unit);
-      warn_of_remarked_unit(key.given, key.read.dimension, first.length_unit, document_->context);
-      key.given.column.units = own_unit(key.read.dimension, first.length_unit);
-      key.given.column.values.assign(key.given.values.size(), *key.read.value);
-    }
-    for (std::uint64_t point = 1; point < count_; ++point) {
-      const Scenario scenario = read_checked(point);
-      check_same_axes(scenario, first, point);
-      note(scenario);
-      for (SweptKey& key : keys_) key.given.column.values[key.index_at(point)] = *key.read.value;
-    }
-    return first;
-  }
-
-  /// After `check`.
-  [[nodiscard]] std::vector<SweepAxis> axes() const {
-    std::vector<SweepAxis> axes;
-    for (const GivenAxis& given : axes_) {
-      SweepAxis& axis = axes.emplace_back(SweepAxis{given.name, {}});
-      for (const GivenColumn& column : given.columns) axis.columns.push_back(column.column);
-    }
-    return axes;
-  }
-
- private:
-  void check_cases(double cases, const std::string& counted) const {
-    if (cases <= static_cast<double>(max_cases)) return;
-    location_.fail("the sweep has " + number_text(cases) + " cases" + counted + "; the limit is " +
-                   std::to_string(max_cases));
-  }
-
-  void add_wavelength_axis() {
-    for (const GivenAxis& axis : axes_) {
-      for (const GivenColumn& column : axis.columns) {
-        if (column.column.name == "wavelength")
-          column.location.fail(
-              "a sweep cannot have a column 'wavelength' beside the key 'wavelengths'");
-      }
-    }
-    axes_.push_back(
-        {"wavelength", wavelengths_.size(), {{{"wavelength", "nm", wavelengths_}, location_}}});
-  }
-
-  void attach_keys() {
-    // Adding a node moves others, so all are added before any is pointed to.
-    for (SweptKey& key : keys_) {
-      check_key(key, document_->overrides);
-      Node& own = *follow_path(document_->root, key.path(), key.given.location).back();
-      if (own.swept) key.given.location.fail(in_quotes(key.path()) + " is swept twice");
-      own.kind = Node::Kind::scalar;
-      own.children.clear();
-      own.swept = &key.read;
-    }
-    for (SweptKey& key : keys_)
-      key.nodes = follow_path(document_->root, key.path(), key.given.location);
-  }
-
-  [[nodiscard]] std::string name_of(std::uint64_t point) const {
-    constexpr std::size_t most_named = 6;
-    std::string name;
-    for (std::size_t index = 0; index < std::min(keys_.size(), most_named); ++index) {
-      const SweptKey& key = keys_[index];
-      name += (name.empty() ? "" : ", ") + key.path() + " = " +
-              key.given.values[key.index_at(point)].text;
-    }
-    return name + (keys_.size() > most_named ? " ..." : "");
-  }
-
-  Scenario read_checked(std::uint64_t point) {
-    Scenario scenario;
-    try {
-      scenario = read(point);
-    } catch (const InputError& error) {
-      if (keys_.empty()) throw;
-      throw InputError(std::string(error.what()) + " (at the sweep's point " + name_of(point) +
-                       ")");
-    }
-    for (const SweptKey& key : keys_) {
-      if (key.read.value) continue;
-      key.nodes.back()->fail("only numbers can be swept, and " + in_quotes(key.path()) + " = " +
-                             in_quotes(key.nodes.back()->text) + " is not read as one");
-    }
-    return scenario;
-  }
-
-  void check_same_axes(const Scenario& scenario, const Scenario& first, std::uint64_t point) const {
-    check_same_dose_units(scenario, first, point);
-    if (separate_views(scenario.source) != separate_views(first.source))
-      location_.fail(
-          "the number of separate views cannot be swept, because all points share one array");
-    const auto [tally, expected] =
-        std::ranges::mismatch(scenario.tallies, first.tallies, have_same_bins);
-    if (tally == scenario.tallies.end()) return;
-    location_.fail("the tally " + in_quotes(tally->name) + " has other " +
-                   (tally->pairs == expected->pairs ? "bins" : "pairs") + " at the point " +
-                   name_of(point) +
-                   " than at the first; all points share one array, so write them out");
-  }
-
-  /// An outline is spared, so that every result still opens.
-  void check_same_dose_units(const Scenario& scenario, const Scenario& first,
-                             std::uint64_t point) const {
-    if (document_->context.is_outline()) return;
-    for (const Tally& tally : first.tallies) {
-      if (!is_dose(tally) || endless_axes(scenario, tally) == endless_axes(first, tally)) continue;
-      location_.fail(
-          "the dose " + in_quotes(tally.name) + " has other units at the point " + name_of(point) +
-          " than at the first, because only one of them has an endless depth; give it 'z' bins");
-    }
-  }
-
-  std::shared_ptr<Document> document_;
-  std::vector<GivenAxis> axes_;
-  std::vector<double> wavelengths_;
-  Location location_;
-  std::deque<SweptKey> keys_;  ///< The tree points into them.
-  std::uint64_t count_ = 1;
-};
-
 std::string rows_text(const SweepAxis& axis) {
   std::string text;
   for (std::uint64_t row = 0; row < axis.size(); ++row) {
@@ -291,15 +47,16 @@ std::string rows_text(const SweepAxis& axis) {
     for (const auto& [name, units, values] : axis.columns) {
       // A key's values are in the scenario's own units, but nothing else records a label's.
       const std::string value = number_text(values[row]);
-      cells += (cells.empty() ? "" : ", ") + yaml_string(name) + ": " +
-               (names_key(name) || units == "1" ? value : yaml_string(value + " " + units));
+      add_to_list(cells,
+                  yaml_string(name) + ": " +
+                      (names_key(name) || units == "1" ? value : yaml_string(value + " " + units)));
     }
     text += item_text("{" + cells + "}");
   }
   return text;
 }
 
-/// Those of a probe, unless the sweep has a column for them.
+/// The wavelengths of a probe, unless the sweep has a column for them.
 std::vector<double> default_wavelengths(Document& document, const std::vector<GivenAxis>& axes) {
   std::vector<double> own = probe_wavelengths(document.root, document.context);
   const std::set<double> wanted(own.begin(), own.end());
@@ -323,6 +80,38 @@ std::vector<double> default_wavelengths(Document& document, const std::vector<Gi
   return own;
 }
 
+/// Makes an orbit's separate views the study's last axis. They differ in nothing that is read, so
+/// each point is read only once for all of them.
+Scenario with_views(Scenario study, const Location& location) {
+  const std::uint64_t views = separate_views(study.source);
+  if (views == 0) return study;
+  if (case_count(study) * views > max_cases)
+    location.fail("with its views the study has over " + std::to_string(max_cases) + " cases");
+  Sweep sweep =
+      study.sweep ? *study.sweep : Sweep{{}, [study](std::uint64_t /*point*/) { return study; }};
+  for (const SweepAxis& axis : sweep.axes) {
+    if (std::ranges::count(axis.columns, "view", &SweepColumn::name) > 0)
+      location.fail("a sweep cannot have a column 'view' beside separate views");
+  }
+  SweepAxis& axis =
+      sweep.axes.emplace_back(SweepAxis{"view", {{"view", "1", {}}, {"view_angle", "degree", {}}}});
+  for (std::uint64_t view = 0; view < views; ++view) {
+    axis.columns[0].values.push_back(static_cast<double>(view));
+    axis.columns[1].values.push_back(study.source.orbit->angle_of(view));
+  }
+  sweep.point =
+      [read = sweep.point, views,
+       last = std::make_shared<std::pair<std::uint64_t, Scenario>>(0, study)](std::uint64_t point) {
+        if (last->first != point / views) *last = {point / views, read(point / views)};
+        Scenario scenario = last->second;
+        scenario.sweep = nullptr;
+        scenario.view = static_cast<std::uint32_t>(point % views);
+        return scenario;
+      };
+  study.sweep = std::make_shared<const Sweep>(std::move(sweep));
+  return study;
+}
+
 }  // namespace
 
 Scenario read_study(const std::shared_ptr<Document>& document) {
@@ -343,22 +132,17 @@ Scenario read_study(const std::shared_ptr<Document>& document) {
   if (wavelengths.empty()) wavelengths = default_wavelengths(*document, axes);
   if (axes.empty() && wavelengths.empty())
     return with_views(read_root(document->root, document->context), document->root.location);
-  const auto points =
-      std::make_shared<Points>(document, std::move(axes), std::move(wavelengths), location);
-  Sweep sweep{{}, [points](std::uint64_t point) { return points->read(point); }};
-  Scenario study = points->check(sweep.optical);
-  sweep.axes = points->axes();
-  sweep.sharing = plan_sharing(study, sweep.axes, sweep.optical);
-  study.sweep = std::make_shared<const Sweep>(std::move(sweep));
-  return with_views(std::move(study), location);
+  return with_views(read_sweep_points(document, std::move(axes), std::move(wavelengths), location),
+                    location);
 }
 
 std::string sweep_text(const Scenario& study) {
   std::string text;
-  const std::vector<SweepAxis>& axes = study.sweep->axes;
-  for (const SweepAxis& axis : std::span(axes).first(
-           axes.size() -
-           (study.wavelengths.empty() && separate_views(study.source) == 0 ? 0 : 1))) {
+  std::span<const SweepAxis> axes = study.sweep->axes;
+  // A last axis of wavelengths or of views is written under a key of its own.
+  if (!study.wavelengths.empty() || separate_views(study.source) > 0)
+    axes = axes.first(axes.size() - 1);
+  for (const SweepAxis& axis : axes) {
     text += names_key(axis.name)
                 ? entry_text(yaml_string(axis.name), list_text(axis.columns.front().values))
                 : entry_text("rows", rows_text(axis));

@@ -11,7 +11,8 @@
 
 namespace mcsim::scenario_io {
 
-/// Checks every point of the document's `sweep` and `wavelengths`. With neither it is no study.
+/// Checks every point of the document's `sweep` and `wavelengths`. With neither, it is a plain
+/// scenario.
 Scenario read_study(const std::shared_ptr<Document>& document);
 
 /// The value of `sweep` in the resolved text.
@@ -35,9 +36,11 @@ struct GivenRange {
 
 /// The values of one key, or a column of a table that only labels its rows.
 struct GivenColumn {
-  SweepColumn column;  ///< A label's is whole; a key's has only its name, the key's path.
+  /// For a label this is complete. For a key it has only a name so far, which is the key's path.
+  SweepColumn column;
   Location location;
-  std::vector<GivenValue> values{};  ///< Of a key. At first, a range's are all its `from`.
+  /// Only a key has these. Those of a range all start as its `from`.
+  std::vector<GivenValue> values{};
   std::optional<GivenRange> range{};
   /// If a table gives this key plain numbers with no unit: the units that its titles and comments
   /// name, one of which may be meant.
@@ -52,13 +55,19 @@ struct GivenAxis {
   std::vector<GivenColumn> columns;
 };
 
+// In sweep_points.cpp.
+
+/// Checks every point, and returns the first one with its Sweep. Any wavelengths are a last axis.
+Scenario read_sweep_points(const std::shared_ptr<Document>& document, std::vector<GivenAxis> axes,
+                           std::vector<double> wavelengths, const Location& location);
+
 // Lists and ranges, in series.cpp.
 
-/// Returns its count. It has only its first value until the whole sweep is known to be small
-/// enough.
+/// Reads a range, and returns its count. The column gets only the first value, since the whole
+/// sweep is not yet known to be small enough.
 std::uint64_t read_range(const Node& node, GivenColumn& column);
 
-/// Returns its length.
+/// Reads a list, and returns its length.
 std::uint64_t read_list(const Node& node, GivenColumn& column);
 
 /// Works out the values of a column's range.

@@ -103,11 +103,6 @@ bool read_label(GivenColumn& label) {
   return true;
 }
 
-bool is_plain_number(std::string_view text) {
-  const auto number = leading_number(text);
-  return number && number->rest.empty();
-}
-
 void read_key(GivenColumn& key) {
   key.column.name = canonical_path(key.column.name);
   for (auto& [text, location] : key.values) {

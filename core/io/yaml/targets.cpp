@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/io/yaml/probe.hpp"
+#include "core/io/yaml/source.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/outputs.hpp"
 
@@ -82,7 +83,7 @@ std::vector<Watched> read_all_watched(const Node& node, const Scenario& scenario
 std::string watched_text(const std::vector<Watched>& all, const Scenario& scenario) {
   std::string names;
   for (const Watched& watched : all)
-    names += (names.empty() ? "" : ", ") + yaml_string(watched_name(watched, scenario));
+    add_to_list(names, yaml_string(watched_name(watched, scenario)));
   return "[" + names + "]";
 }
 
@@ -91,9 +92,8 @@ void check_separation(const Node& node, const Until& until, const Scenario& scen
   if (std::ranges::none_of(until.of, is_all))
     node.fail("'max_separation' chooses among the readings, so 'of' must have 'detectors'");
   const auto is_near = [&](const OptodePair& pair) {
-    return is_within(
-        scenario.detectors[pair.detector], until.max_separation.value(),
-        scenario.sources.empty() ? scenario.source : scenario.sources[pair.source].source);
+    return is_within(scenario.detectors[pair.detector], until.max_separation.value(),
+                     source_of(pair, scenario));
   };
   if (std::ranges::none_of(channels_of(scenario), is_near))
     node.fail("no detector is this near to a source");
@@ -121,7 +121,7 @@ std::vector<double> read_zone_edges(const Node& node, std::size_t zones, const L
         "a list of " + std::to_string(zones + 1) + " edges, one more than 'importance' has",
         "or one fewer, for the edges between the zones only");
   }
-  // With room for the outer edges that are added below.
+  // Inner edges must leave room for the outer ones that are added below.
   const double reach = keys::splitting()["z"].type.item().range.most / (only_inner ? 2 : 1);
   std::vector<double> edges = read_quantities(node, Dimension::length, unit, {-reach, reach});
   for (std::size_t index = 1; index < edges.size(); ++index) {
@@ -130,7 +130,7 @@ std::vector<double> read_zone_edges(const Node& node, std::size_t zones, const L
         .fail("'z' must rise, but " + number_text(edges[index]) + " follows " +
               number_text(edges[index - 1]));
   }
-  if (only_inner) {  // Any will do, since the outer zones reach on without end.
+  if (only_inner) {  // Any outer edges will do, since the outer zones reach on without end.
     edges.insert(edges.begin(), edges.front() - std::max(1.0, std::abs(edges.front())));
     edges.push_back(edges.back() + std::max(1.0, std::abs(edges.back())));
   }

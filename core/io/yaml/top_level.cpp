@@ -96,7 +96,7 @@ void read_rng(const Node& node, Scenario& scenario, Context& context) {
   const std::vector<keys::Type>& forms = fields.type_of("seed").parts;
   if (!seed->text.empty() && seed->text.find_first_of("0123456789") == std::string::npos) {
     read_choice(*seed, forms.back().words);
-    scenario.seed = context.remembered(*seed, [] {  // One for all the points of a sweep.
+    scenario.seed = context.remembered(*seed, [] {  // All the points of a sweep share it.
       std::random_device entropy;
       return std::uniform_int_distribution<std::uint64_t>()(entropy);
     });
@@ -124,6 +124,20 @@ void check_roulette(const Node& node, const Roulette& roulette) {
   }
 }
 
+/// Reads the keys that depend on no other section.
+void read_settings(const Fields& fields, Scenario& scenario, Context& context) {
+  read_particle(fields, scenario, context);
+  if (const Node* units = fields.find("units")) read_units(*units, scenario);
+  fields.read_plain(scenario, scenario);
+  const Node* batch_size = fields.find("batch_size");
+  scenario.batch_size_was_given = batch_size != nullptr;
+  if (batch_size) check_batch_size(*batch_size, scenario);
+  if (const Node* rng = fields.find("rng")) read_rng(*rng, scenario, context);
+  if (const Node* roulette = fields.find("roulette")) check_roulette(*roulette, scenario.roulette);
+  scenario.doppler_was_given = fields.find("doppler") != nullptr;
+  scenario.bremsstrahlung_was_given = fields.find("bremsstrahlung") != nullptr;
+}
+
 void read_spectra(const Fields& fields, Scenario& scenario, Context& context) {
   if (scenario.particle != Particle::optical) return;
   scenario.wavelength = context.wavelength;
@@ -131,7 +145,7 @@ void read_spectra(const Fields& fields, Scenario& scenario, Context& context) {
     scenario.absorbers = read_absorbers(*absorbers, scenario, context);
 }
 
-/// A CT scan may bring all that it needs.
+/// A scenario with a CT scan needs no `materials`, since the scan brings its tissues.
 void read_all_materials(const Fields& fields, Scenario& scenario, Context& context) {
   const Node* geometry = fields.find("geometry");
   const bool has_tissues =
@@ -140,13 +154,6 @@ void read_all_materials(const Fields& fields, Scenario& scenario, Context& conte
     scenario.materials = read_materials(fields.require("materials"), scenario, context);
   if (has_tissues) add_ct_tissues(scenario.materials);
   if (scenario.particle == Particle::optical) read_emitted_bands(fields, scenario, context);
-}
-
-void check_analogue(const Node& splitting, const Scenario& scenario) {
-  if (is_analogue(scenario))
-    splitting.fail(
-        "'splitting' cannot go with a 'pulse_height', which needs every history to be one real "
-        "photon");
 }
 
 void read_any_sources(const Fields& fields, const Optodes& optodes, Scenario& scenario,
@@ -160,6 +167,16 @@ void read_any_sources(const Fields& fields, const Optodes& optodes, Scenario& sc
   } else if (const Node* particle = fields.find("particle")) {
     set_default_emission(particle->location, scenario, scenario.source);
   }
+}
+
+/// Reads the sources and the detectors, or the probe that stands for them.
+void read_optodes(const Node& root, const Fields& fields, Scenario& scenario, Context& context) {
+  const Snapper snapper(fields.require("geometry"), scenario.geometry, context);
+  const Optodes optodes(root, fields, scenario, context);
+  read_any_sources(fields, optodes, scenario, snapper, context);
+  if (const Node* detectors = optodes.find("detectors"))
+    scenario.detectors = read_detectors(*detectors, scenario, snapper);
+  optodes.complete(scenario, context);
 }
 
 bool sweeps_time_limit(const Fields& fields) {
@@ -183,6 +200,34 @@ void read_detection(const Fields& fields, Scenario& scenario) {
     if (scenario.records && scenario.eigenvalue)
       records->fail("'records' cannot go with 'eigenvalue', whose generations may be run again");
   }
+}
+
+/// Makes the checks that need several sections.
+void check_whole_scenario(const Node& root, const Fields& fields, const Scenario& scenario,
+                          Context& context) {
+  if (const Node* edges = fields.find_set("group_edges"))
+    refuse_without_groups(*edges, "leave it out", scenario);
+  check_source_energies(fields.find("source") ? *fields.find("source") : root, scenario, context);
+  check_cell_set(fields, scenario, context);
+  if (scenario.particle == Particle::optical) {
+    check_optical_materials(fields.require("materials"), scenario, context);
+    check_fluorescence(fields, scenario, context);
+  }
+  check_tracking(fields.require("geometry"), scenario);
+}
+
+/// Each needs the other. The summary that `until` names has more values with splitting, and
+/// steering takes its targets from `until`.
+void read_until_and_splitting(const Fields& fields, Scenario& scenario, Context& context) {
+  const Node* splitting = fields.find_set("splitting");
+  if (splitting && is_analogue(scenario))
+    splitting->fail(
+        "'splitting' cannot go with a 'pulse_height', which needs every history to be one real "
+        "photon");
+  if (splitting) scenario.splitting.emplace();
+  if (const Node* until = fields.find_set("until"))
+    scenario.until = read_until(*until, scenario, context);
+  if (splitting) scenario.splitting = read_splitting(*splitting, scenario, context);
 }
 
 bool sweeps_histories(const Scenario& study) {
@@ -214,17 +259,8 @@ void put_rng_and_units(MapWriter& out, const Scenario& scenario) {
 Scenario read_root(const Node& root, Context& context) {
   const Fields fields(root, keys::scenario());
   Scenario scenario;
-  read_particle(fields, scenario, context);
-  if (const Node* units = fields.find("units")) read_units(*units, scenario);
-  fields.read_plain(scenario, scenario);
-  const Node* batch_size = fields.find("batch_size");
-  scenario.batch_size_was_given = batch_size != nullptr;
-  if (batch_size) check_batch_size(*batch_size, scenario);
-  if (const Node* rng = fields.find("rng")) read_rng(*rng, scenario, context);
-  if (const Node* roulette = fields.find("roulette")) check_roulette(*roulette, scenario.roulette);
+  read_settings(fields, scenario, context);
   read_spectra(fields, scenario, context);
-  scenario.doppler_was_given = fields.find("doppler") != nullptr;
-  scenario.bremsstrahlung_was_given = fields.find("bremsstrahlung") != nullptr;
   read_nuclear_data(fields, scenario, context);
   read_all_materials(fields, scenario, context);
   if (scenario.cutoff.time < infinity)
@@ -235,31 +271,12 @@ Scenario read_root(const Node& root, Context& context) {
   prepare_blood_maps(geometry, scenario, context);
   if (const Node* eigenvalue = fields.find_set("eigenvalue"))
     read_eigenvalue(*eigenvalue, fields, scenario, context);
-  const Snapper snapper(geometry, scenario.geometry, context);
-  const Optodes optodes(root, fields, scenario, context);
-  read_any_sources(fields, optodes, scenario, snapper, context);
-  if (const Node* detectors = optodes.find("detectors"))
-    scenario.detectors = read_detectors(*detectors, scenario, snapper);
-  optodes.complete(scenario, context);
+  read_optodes(root, fields, scenario, context);
   read_detection(fields, scenario);
   if (const Node* tallies = fields.find_set("tallies")) read_tallies(*tallies, scenario, context);
   if (has_groups(scenario)) read_group_edges(fields, scenario, context);
-  if (const Node* edges = fields.find_set("group_edges"))
-    refuse_without_groups(*edges, "leave it out", scenario);
-  check_source_energies(fields.find("source") ? *fields.find("source") : root, scenario, context);
-  check_cell_set(fields, scenario, context);
-  if (scenario.particle == Particle::optical) {
-    check_optical_materials(fields.require("materials"), scenario, context);
-    check_fluorescence(fields, scenario, context);
-  }
-  check_tracking(geometry, scenario);
-  // The summary's names depend on whether there is splitting, and its targets on `until`.
-  const Node* splitting = fields.find_set("splitting");
-  if (splitting) check_analogue(*splitting, scenario);
-  if (splitting) scenario.splitting.emplace();
-  if (const Node* until = fields.find_set("until"))
-    scenario.until = read_until(*until, scenario, context);
-  if (splitting) scenario.splitting = read_splitting(*splitting, scenario, context);
+  check_whole_scenario(root, fields, scenario, context);
+  read_until_and_splitting(fields, scenario, context);
   if (!scenario.batch_size_was_given) scenario.batch_size = default_batch_size(scenario);
   return scenario;
 }

@@ -3,45 +3,85 @@
 #include <algorithm>
 #include <array>
 #include <numbers>
+#include <span>
+#include <stdexcept>
 
 #include "core/scenario/keys.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-using keys::length_names;
-constexpr std::array length_decades{-6, -3, 0, 1, 3};
-constexpr std::array lengths_in_mm{1e-6, 1e-3, 1.0, 10.0, 1000.0};
-constexpr auto time_names = std::to_array<std::string_view>({"fs", "ps", "ns", "us", "ms", "s"});
-constexpr std::array time_decades{-6, -3, 0, 3, 6, 9};
-constexpr auto power_names = std::to_array<std::string_view>({"pW", "nW", "uW", "mW", "W", "kW"});
-constexpr std::array power_decades{-12, -9, -6, -3, 0, 3};
-constexpr auto energy_names = std::to_array<std::string_view>({"nJ", "uJ", "mJ", "J"});
-constexpr std::array energy_decades{-9, -6, -3, 0};
-constexpr auto photon_energy_names = std::to_array<std::string_view>({"eV", "keV", "MeV"});
-constexpr std::array photon_energy_decades{-3, 0, 3};
-constexpr auto density_names =
-    std::to_array<std::string_view>({"g/cm3", "g/cc", "g/ml", "mg/cm3", "kg/m3"});
-constexpr std::array density_decades{0, 0, 0, -3, -3};
+struct Unit {
+  std::string_view name;
+  Conversion conversion;
+};
 
-constexpr auto frequency_names = std::to_array<std::string_view>({"Hz", "kHz", "MHz", "GHz"});
-constexpr std::array frequency_decades{-6, -3, 0, 3};
-constexpr auto irradiance_names =
-    std::to_array<std::string_view>({"W/m2", "mW/cm2", "mW/mm2", "W/cm2", "W/mm2"});
-constexpr std::array irradiance_decades{-1, 0, 2, 3, 5};
-constexpr auto duration_names = std::to_array<std::string_view>({"ms", "s", "min", "h"});
-constexpr std::array<Conversion, 4> durations{{{-3}, {0}, {0, 60}, {0, 3600}}};
+// Lengths are converted to mm, and volumes to cubic mm. The rest are converted to mcsim's own unit.
+constexpr Unit length_units[]{{"nm", {-6}}, {"um", {-3}}, {"mm", {0}}, {"cm", {1}}, {"m", {3}}};
+constexpr Unit litre_units[]{{"L", {6}}, {"mL", {3}}, {"cc", {3}}, {"uL", {0}}, {"nL", {-3}}};
+constexpr Unit time_units[]{{"fs", {-6}}, {"ps", {-3}}, {"ns", {0}},
+                            {"us", {3}},  {"ms", {6}},  {"s", {9}}};
+constexpr Unit angle_units[]{{"deg", {0}}, {"\u00B0", {0}}, {"rad", {0, 180 / std::numbers::pi}}};
+constexpr Unit power_units[]{{"pW", {-12}}, {"nW", {-9}}, {"uW", {-6}},
+                             {"mW", {-3}},  {"W", {0}},   {"kW", {3}}};
+constexpr Unit energy_units[]{{"nJ", {-9}}, {"uJ", {-6}}, {"mJ", {-3}}, {"J", {0}}};
+constexpr Unit photon_energy_units[]{{"eV", {-3}}, {"keV", {0}}, {"MeV", {3}}};
+constexpr Unit density_units[]{
+    {"g/cm3", {0}}, {"g/cc", {0}}, {"g/ml", {0}}, {"mg/cm3", {-3}}, {"kg/m3", {-3}}};
+constexpr Unit frequency_units[]{{"Hz", {-6}}, {"kHz", {-3}}, {"MHz", {0}}, {"GHz", {3}}};
+constexpr Unit irradiance_units[]{
+    {"W/m2", {-1}}, {"mW/cm2", {0}}, {"mW/mm2", {2}}, {"W/cm2", {3}}, {"W/mm2", {5}}};
+constexpr Unit duration_units[]{{"ms", {-3}}, {"s", {0}}, {"min", {0, 60}}, {"h", {0, 3600}}};
+constexpr Unit charge_units[]{{"uAs", {-3}}, {"mAs", {0}}, {"As", {3}}};
+constexpr Unit activity_units[]{{"Bq", {0}},      {"kBq", {3}},    {"MBq", {6}},
+                                {"GBq", {9}},     {"TBq", {12}},   {"uCi", {3, 37}},
+                                {"mCi", {6, 37}}, {"Ci", {9, 37}}, {"kCi", {12, 37}}};
+constexpr Unit rate_units[]{{"/s", {0}}, {"1/s", {0}}, {"n/s", {0}}, {"s^-1", {0}}, {"s-1", {0}}};
+constexpr Unit voltage_units[]{{"V", {-3}}, {"kV", {0}}, {"kVp", {0}}};
+constexpr Unit molarity_units[]{
+    {"pM", {-12}},     {"nM", {-9}},     {"uM", {-6}},     {"mM", {-3}},     {"M", {0}},
+    {"pmol/L", {-12}}, {"nmol/L", {-9}}, {"umol/L", {-6}}, {"mmol/L", {-3}}, {"mol/L", {0}}};
 
-constexpr auto charge_names = std::to_array<std::string_view>({"uAs", "mAs", "As"});
-constexpr std::array charge_decades{-3, 0, 3};
-constexpr auto voltage_names = std::to_array<std::string_view>({"V", "kV", "kVp"});
-constexpr std::array voltage_decades{-3, 0, 0};
-constexpr auto rate_names = std::to_array<std::string_view>({"/s", "1/s", "n/s", "s^-1", "s-1"});
-constexpr std::array rate_decades{0, 0, 0, 0, 0};
-constexpr auto activity_names =
-    std::to_array<std::string_view>({"Bq", "kBq", "MBq", "GBq", "TBq", "uCi", "mCi", "Ci", "kCi"});
-constexpr std::array<Conversion, 9> activities{
-    {{0}, {3}, {6}, {9}, {12}, {3, 37}, {6, 37}, {9, 37}, {12, 37}}};
+struct DimensionInfo {
+  Dimension dimension;
+  std::string_view noun;
+  std::string_view own_unit;    ///< "{}" stands for the scenario's length unit.
+  std::span<const Unit> units;  ///< It is empty if they are made of lengths.
+  std::string_view examples{};  ///< If there are any, messages give these in place of `units`.
+};
+
+constexpr DimensionInfo dimensions[]{
+    {Dimension::length, "a length", "{}", {}, "nm, um, mm, cm, m"},
+    {Dimension::inverse_length, "an inverse length", "1/{}", {}, "such as 10 /cm or 1 mm^-1"},
+    {Dimension::time, "a time", "ns", time_units},
+    {Dimension::angle, "an angle", "degree", angle_units, "deg, rad"},
+    {Dimension::power, "a power", "W", power_units},
+    {Dimension::energy, "an energy", "J", energy_units},
+    {Dimension::photon_energy, "an energy", "keV", photon_energy_units},
+    {Dimension::density, "a density", "g/cm3", density_units},
+    {Dimension::wavelength, "a wavelength", "nm", {}, "nm, um"},
+    {Dimension::frequency, "a frequency", "MHz", frequency_units},
+    {Dimension::diffusivity, "an area for each second", "{}^2/s", {}, "such as 1e-8 cm2/s"},
+    {Dimension::speed, "a speed", "{}/s", {}, "such as 1 mm/s"},
+    {Dimension::irradiance, "an irradiance", "mW/cm2", irradiance_units},
+    {Dimension::duration, "a time", "s", duration_units},
+    {Dimension::charge, "a charge", "mAs", charge_units},
+    {Dimension::activity, "an activity", "Bq", activity_units},
+    {Dimension::rate, "a number for each second", "1/s", rate_units, "such as 1e6 /s"},
+    {Dimension::voltage, "a voltage", "kV", voltage_units},
+    {Dimension::number_density,
+     "a number for each volume",
+     "1/{}^3",
+     {},
+     "such as 0.1 /um^3 or 1e9 /mL"},
+    {Dimension::molarity, "a molar concentration", "mol/L", molarity_units, "pM, nM, uM, mM, M"}};
+
+const DimensionInfo& dimension_info(Dimension dimension) {
+  for (const DimensionInfo& info : dimensions) {
+    if (info.dimension == dimension) return info;
+  }
+  throw std::logic_error("a dimension is missing from the table of units");
+}
 
 /// Spells a last "^2" or "^3", or its superscript, as the digit alone.
 std::string with_plain_power(std::string_view unit) {
@@ -61,12 +101,6 @@ std::string with_ascii_micro(std::string_view unit) {
   return std::string(unit);
 }
 
-std::optional<int> decades_of(std::string_view unit, Words names, std::span<const int> decades) {
-  const auto index = find_in_any_case(with_ascii_micro(unit), names);
-  if (!index) return std::nullopt;
-  return decades[*index];
-}
-
 /// The "cm" of "/cm", "1/cm", "cm^-1" or "cm-1"; empty for anything else.
 std::string_view inverted_unit(std::string_view unit) {
   for (const std::string_view prefix : {"/ ", "/", "1/"}) {
@@ -78,74 +112,59 @@ std::string_view inverted_unit(std::string_view unit) {
   return {};
 }
 
-std::optional<int> decades_to_own_length(std::string_view unit, const LengthUnit& own) {
-  const auto decades = decades_of(unit, length_names, length_decades);
-  if (!decades) return std::nullopt;
-  return *decades - decades_of(own.name, length_names, length_decades).value();
+std::optional<Conversion> look_up_unit(std::string_view typed, std::span<const Unit> units) {
+  const std::string name = with_plain_power(with_ascii_micro(typed));
+  for (const Unit& unit : units) {
+    if (same_in_any_case(name, unit.name)) return unit.conversion;
+  }
+  return std::nullopt;
 }
 
-/// For the dimensions of tissue optics.
-std::optional<Conversion> find_optical_conversion(std::string_view unit, Dimension dimension,
-                                                  const LengthUnit& own_length) {
-  std::optional<int> decades;
-  if (dimension == Dimension::wavelength) {
-    decades = decades_to_own_length(unit, {"nm", 1e-6});
-  } else if (dimension == Dimension::frequency && unit != "mHz") {
-    decades = decades_of(unit, frequency_names, frequency_decades);
-  } else if (dimension == Dimension::irradiance && !unit.starts_with('M')) {
-    decades = decades_of(with_plain_power(unit), irradiance_names, irradiance_decades);
-  } else if (dimension == Dimension::duration) {
-    if (const auto index = find_in_any_case(unit, duration_names)) return durations[*index];
-  } else if (unit.ends_with("/s")) {
-    std::string length = with_plain_power(unit.substr(0, unit.size() - 2));
-    const bool is_area = length.ends_with('2');
-    if (is_area) length.pop_back();
-    if (dimension == (is_area ? Dimension::diffusivity : Dimension::speed))
-      decades = decades_to_own_length(length, own_length);
-    if (decades && is_area) *decades *= 2;
+/// Letter case is ignored in units, except where it makes another unit or word. So mega does not
+/// pass for milli, nor a length for a concentration.
+bool is_lookalike(std::string_view unit, Dimension dimension) {
+  switch (dimension) {
+    case Dimension::power:
+    case Dimension::energy:
+    case Dimension::irradiance: return unit.starts_with('M');
+    case Dimension::photon_energy: return unit == "meV";
+    case Dimension::frequency: return unit == "mHz";
+    case Dimension::charge: return unit == "as";
+    case Dimension::activity:
+      return unit.starts_with("mB") || unit.starts_with("mb") || unit.starts_with("MC");
+    case Dimension::molarity: return unit.ends_with('m');
+    default: return false;
   }
-  return decades ? std::optional(Conversion{*decades}) : std::nullopt;
+}
+
+/// From `unit` to the length `own`, both raised to `power`.
+std::optional<Conversion> find_length(std::string_view unit, std::string_view own, int power) {
+  const std::optional<Conversion> to_mm = look_up_unit(unit, length_units);
+  if (!to_mm) return std::nullopt;
+  return Conversion{power * (to_mm->decades - look_up_unit(own, length_units).value().decades)};
+}
+
+/// Reads such as "mm/s" if `power` is 1, and "cm^2/s" if it is 2.
+std::optional<Conversion> find_per_second(std::string_view unit, std::string_view own, int power) {
+  if (!unit.ends_with("/s")) return std::nullopt;
+  std::string length = with_plain_power(unit.substr(0, unit.size() - 2));
+  if (length.ends_with('2') != (power == 2)) return std::nullopt;
+  if (power == 2) length.pop_back();
+  return find_length(length, own, power);
 }
 
 /// Reads such as "/um^3", "cm-3" or "/mL".
-std::optional<Conversion> find_per_volume(std::string_view unit, const LengthUnit& own_length) {
-  constexpr auto litres = std::to_array<std::string_view>({"L", "mL", "cc", "uL", "nL"});
-  constexpr std::array litre_decades{6, 3, 3, 0, -3};  // In cubic millimetres.
+std::optional<Conversion> find_per_volume(std::string_view unit, std::string_view own) {
   std::string volume = with_plain_power(inverted_unit(unit));
   for (const std::string_view suffix : {"^-3", "-3", "\u207B\u00B3"}) {
     if (volume.empty() && unit.ends_with(suffix))
       volume = std::string(unit.substr(0, unit.size() - suffix.size())) + '3';
   }
-  if (const auto decades = decades_of(volume, litres, litre_decades))
-    return Conversion{-*decades - 3 * decades_to_own_length("mm", own_length).value()};
+  if (const auto litres = look_up_unit(volume, litre_units))
+    return Conversion{find_length("mm", own, -3).value().decades - litres->decades};
   if (!volume.ends_with('3')) return std::nullopt;
   volume.pop_back();
-  const auto decades = decades_to_own_length(volume, own_length);
-  return decades ? std::optional(Conversion{-3 * *decades}) : std::nullopt;
-}
-
-std::optional<Conversion> find_molarity(std::string_view unit) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"pM", "nM", "uM", "mM", "M", "pmol/L", "nmol/L", "umol/L", "mmol/L", "mol/L"});
-  constexpr std::array decades{-12, -9, -6, -3, 0, -12, -9, -6, -3, 0};
-  if (unit.ends_with('m')) return std::nullopt;  // A length must not pass for one.
-  const auto found = decades_of(unit, names, decades);
-  return found ? std::optional(Conversion{*found}) : std::nullopt;
-}
-
-/// For the dimensions of sources of radiation.
-std::optional<Conversion> find_source_conversion(std::string_view unit, Dimension dimension) {
-  std::optional<int> decades;
-  if (dimension == Dimension::charge) decades = decades_of(unit, charge_names, charge_decades);
-  if (dimension == Dimension::voltage) decades = decades_of(unit, voltage_names, voltage_decades);
-  if (dimension == Dimension::rate) decades = decades_of(unit, rate_names, rate_decades);
-  // Milli and mega must not pass for each other.
-  if (dimension == Dimension::activity && !unit.starts_with("mB") && !unit.starts_with("mb") &&
-      !unit.starts_with("MC")) {
-    if (const auto index = find_in_any_case(with_ascii_micro(unit), activity_names))
-      return activities[*index];
-  }
-  return decades ? std::optional(Conversion{*decades}) : std::nullopt;
+  return find_length(volume, own, -3);
 }
 
 }  // namespace
@@ -153,125 +172,48 @@ std::optional<Conversion> find_source_conversion(std::string_view unit, Dimensio
 std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimension,
                                           const LengthUnit& own_length) {
   if (unit.empty()) return Conversion{};
+  if (is_lookalike(unit, dimension)) return std::nullopt;
+  const std::string& own = own_length.name;
   switch (dimension) {
-    case Dimension::none: break;
-    case Dimension::length:
-      if (const auto decades = decades_to_own_length(unit, own_length)) return Conversion{*decades};
-      break;
-    case Dimension::inverse_length:
-      if (const auto decades = decades_to_own_length(inverted_unit(unit), own_length)) {
-        return Conversion{-*decades};
-      }
-      break;
-    case Dimension::time:
-      if (const auto decades = decades_of(unit, time_names, time_decades)) {
-        return Conversion{*decades};
-      }
-      break;
-    case Dimension::angle:
-      if (same_in_any_case(unit, "deg") || unit == "\u00B0") return Conversion{};
-      if (same_in_any_case(unit, "rad")) return Conversion{0, 180 / std::numbers::pi};
-      break;
-    case Dimension::power:
-    case Dimension::energy: {
-      if (unit.starts_with('M')) break;  // Mega, which must not pass for milli.
-      const auto decades = dimension == Dimension::power
-                               ? decades_of(unit, power_names, power_decades)
-                               : decades_of(unit, energy_names, energy_decades);
-      if (decades) return Conversion{*decades};
-      break;
-    }
-    case Dimension::photon_energy:
-      if (unit == "meV") break;  // Milli, which must not pass for mega.
-      if (const auto decades = decades_of(unit, photon_energy_names, photon_energy_decades)) {
-        return Conversion{*decades};
-      }
-      break;
-    case Dimension::density:
-      if (const auto decades = decades_of(with_plain_power(unit), density_names, density_decades)) {
-        return Conversion{*decades};
-      }
-      break;
-    case Dimension::charge:
-    case Dimension::activity:
-    case Dimension::rate:
-    case Dimension::voltage: return find_source_conversion(unit, dimension);
-    case Dimension::number_density: return find_per_volume(unit, own_length);
-    case Dimension::molarity: return find_molarity(unit);
-    default: return find_optical_conversion(unit, dimension, own_length);
+    case Dimension::none: return std::nullopt;
+    case Dimension::length: return find_length(unit, own, 1);
+    case Dimension::wavelength: return find_length(unit, "nm", 1);
+    case Dimension::inverse_length: return find_length(inverted_unit(unit), own, -1);
+    case Dimension::speed: return find_per_second(unit, own, 1);
+    case Dimension::diffusivity: return find_per_second(unit, own, 2);
+    case Dimension::number_density: return find_per_volume(unit, own);
+    default: return look_up_unit(unit, dimension_info(dimension).units);
   }
-  return std::nullopt;
 }
 
 bool is_unit(std::string_view text) {
-  using enum Dimension;
-  return !text.empty() &&
-         std::ranges::any_of(
-             std::array{length, inverse_length, time, angle, power, energy, photon_energy, density,
-                        frequency, diffusivity, speed, irradiance, number_density, molarity},
-             [&](Dimension dimension) { return find_conversion(text, dimension, {}).has_value(); });
+  return !text.empty() && std::ranges::any_of(dimensions, [&](const DimensionInfo& info) {
+    return find_conversion(text, info.dimension, {}).has_value();
+  });
 }
 
 std::string describe(Dimension dimension) {
-  switch (dimension) {
-    case Dimension::none: break;
-    case Dimension::length: return "a length (" + joined(length_names) + ")";
-    case Dimension::inverse_length: return "an inverse length (such as 10 /cm or 1 mm^-1)";
-    case Dimension::time: return "a time (" + joined(time_names) + ")";
-    case Dimension::angle: return "an angle (deg, rad)";
-    case Dimension::power: return "a power (" + joined(power_names) + ")";
-    case Dimension::energy: return "an energy (" + joined(energy_names) + ")";
-    case Dimension::photon_energy: return "an energy (" + joined(photon_energy_names) + ")";
-    case Dimension::density: return "a density (" + joined(density_names) + ")";
-    case Dimension::wavelength: return "a wavelength (nm, um)";
-    case Dimension::frequency: return "a frequency (" + joined(frequency_names) + ")";
-    case Dimension::diffusivity: return "an area for each second (such as 1e-8 cm2/s)";
-    case Dimension::speed: return "a speed (such as 1 mm/s)";
-    case Dimension::irradiance: return "an irradiance (" + joined(irradiance_names) + ")";
-    case Dimension::duration: return "a time (" + joined(duration_names) + ")";
-    case Dimension::charge: return "a charge (" + joined(charge_names) + ")";
-    case Dimension::activity: return "an activity (" + joined(activity_names) + ")";
-    case Dimension::rate: return "a number for each second (such as 1e6 /s)";
-    case Dimension::voltage: return "a voltage (" + joined(voltage_names) + ")";
-    case Dimension::number_density:
-      return "a number for each volume (such as 0.1 /um^3 or 1e9 /mL)";
-    case Dimension::molarity: return "a molar concentration (pM, nM, uM, mM, M)";
-  }
-  return "a number with no unit";
+  if (dimension == Dimension::none) return "a number with no unit";
+  const DimensionInfo& info = dimension_info(dimension);
+  std::string names;
+  for (const Unit& unit : info.units) add_to_list(names, unit.name);
+  return std::string(info.noun) + " (" +
+         (info.examples.empty() ? names : std::string(info.examples)) + ")";
 }
 
 std::string own_unit(Dimension dimension, const LengthUnit& length) {
-  switch (dimension) {
-    case Dimension::none: break;
-    case Dimension::length: return length.name;
-    case Dimension::inverse_length: return "1/" + length.name;
-    case Dimension::time: return "ns";
-    case Dimension::angle: return "degree";
-    case Dimension::power: return "W";
-    case Dimension::energy: return "J";
-    case Dimension::photon_energy: return "keV";
-    case Dimension::density: return "g/cm3";
-    case Dimension::wavelength: return "nm";
-    case Dimension::frequency: return "MHz";
-    case Dimension::diffusivity: return length.name + "^2/s";
-    case Dimension::speed: return length.name + "/s";
-    case Dimension::irradiance: return "mW/cm2";
-    case Dimension::duration: return "s";
-    case Dimension::charge: return "mAs";
-    case Dimension::activity: return "Bq";
-    case Dimension::rate: return "1/s";
-    case Dimension::voltage: return "kV";
-    case Dimension::number_density: return "1/" + length.name + "^3";
-    case Dimension::molarity: return "mol/L";
-  }
-  return "1";
+  if (dimension == Dimension::none) return "1";
+  std::string unit(dimension_info(dimension).own_unit);
+  const std::size_t place = unit.find("{}");
+  return place == std::string::npos ? unit : unit.replace(place, 2, length.name);
 }
 
 LengthUnit read_length_unit(const Node& node) {
+  constexpr std::array lengths_in_mm{1e-6, 1e-3, 1.0, 10.0, 1000.0};
   Node in_ascii = node;
   in_ascii.text = with_ascii_micro(node.text);
-  const std::size_t index = read_choice(in_ascii, length_names);
-  return {std::string(length_names[index]), lengths_in_mm[index]};
+  const std::size_t index = read_choice(in_ascii, keys::length_names);
+  return {std::string(keys::length_names[index]), lengths_in_mm[index]};
 }
 
 }  // namespace mcsim::scenario_io

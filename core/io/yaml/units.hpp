@@ -20,14 +20,14 @@ struct Conversion {
   double factor = 1;
 };
 
-/// From `unit` to the scenario's own unit; empty if `dimension` has no such unit.
+/// Converts `unit` to the scenario's own unit. Returns nothing if `dimension` has no such unit.
 std::optional<Conversion> find_conversion(std::string_view unit, Dimension dimension,
                                           const LengthUnit& own_length);
 
-/// Whether it is a unit of any dimension.
+/// Whether the text is a unit of any dimension.
 bool is_unit(std::string_view text);
 
-/// Such as "a length (nm, um, mm, cm, m)".
+/// Names a dimension and its units for a message, as in "a length (nm, um, mm, cm, m)".
 std::string describe(Dimension dimension);
 
 /// The scenario's own unit, as a result gives it: "1/mm", "ns" ...

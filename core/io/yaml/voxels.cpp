@@ -200,25 +200,49 @@ void load_maps(VoxelGrid& grid, const std::vector<GridFile>& inputs,
   }
 }
 
+/// Reads the keys that give the voxels their materials, but opens no volume.
+void read_grid_materials(const Fields& fields, const MaterialNames& materials, Parts& parts,
+                         Context& context, VoxelGrid& grid) {
+  if (fields.find("ct")) {
+    read_calibration(fields, materials, context, grid);
+  } else if (const Node* calibration = fields.find("calibration")) {
+    calibration->fail("'calibration' needs a 'ct'");
+  }
+  grid.fill = materials.read_or_null(fields.find("fill"));
+  if (grid.fill) fields.refuse_both("fill", "file");
+  if (const Node* labels = fields.find("labels")) {
+    if (!fields.find("file")) labels->fail("'labels' needs a 'file' that holds them");
+    grid.labels = read_labels(*labels, materials);
+  }
+  if (const Node* solids = fields.find("paint")) grid.paint = parts.read_list(*solids).solids;
+}
+
+/// Settles the grid's shape and place, from its keys and the headers of its files.
+void lay_out_grid(const Node& node, const Fields& fields, std::vector<GridFile>& inputs,
+                  const Scenario& scenario, Context& context, VoxelGrid& grid) {
+  std::optional<GridShape> shape;
+  if (inputs.empty() || context.is_outline() || fields.find("shape"))
+    shape = read_grid_shape(fields.require("shape"));
+  grid.shape = context.is_outline() ? *shape : open_grid_files(inputs, fields, shape, context);
+  place_grid(grid, fields, inputs, scenario.length_unit, context);
+  if (fields.find("ct") && !context.is_outline() && !inputs.front().placement &&
+      !fields.find("spacing")) {
+    context.warn(node.location,
+                 "the scan's file does not say how large its voxels are, so they are taken as 1 " +
+                     scenario.length_unit.name + "; give 'spacing'");
+  }
+  check_resolution(node, grid);
+}
+
 VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
                           const MaterialNames& materials, Parts& parts, Context& context) {
   refuse_maps_outside_maps(node);
   const Fields fields(node, keys::voxels());
   const bool has_file = fields.find("file") != nullptr, has_ct = fields.find("ct") != nullptr;
-  VoxelGrid grid;
   fields.refuse_other_particles(scenario.particle);
   fields.refuse_conflicts();
-  if (const Node* calibration = fields.find("calibration"); calibration && !has_ct)
-    calibration->fail("'calibration' needs a 'ct'");
-  if (has_ct) read_calibration(fields, materials, context, grid);
-  grid.fill = materials.read_or_null(fields.find("fill"));
-  if (grid.fill) fields.refuse_both("fill", "file");
-  if (const Node* labels = fields.find("labels")) {
-    if (!has_file) labels->fail("'labels' needs a 'file' that holds them");
-    grid.labels = read_labels(*labels, materials);
-  }
-  if (const Node* solids = fields.find("paint")) grid.paint = parts.read_list(*solids).solids;
-
+  VoxelGrid grid;
+  read_grid_materials(fields, materials, parts, context, grid);
   std::vector<GridFile> inputs = list_inputs(fields, scenario, context.folder());
   if (!inputs.empty() && !has_file && !has_ct && !grid.fill && grid.paint.empty()) {
     fields.require("maps").fail(
@@ -226,20 +250,10 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
         "MATERIAL'");
   }
   fields.read_plain(grid, scenario);
-  std::optional<GridShape> shape;
-  if (inputs.empty() || context.is_outline() || fields.find("shape"))
-    shape = read_grid_shape(fields.require("shape"));
-  grid.shape = context.is_outline() ? *shape : open_grid_files(inputs, fields, shape, context);
-  place_grid(grid, fields, inputs, scenario.length_unit, context);
-  if (has_ct && !context.is_outline() && !inputs.front().placement && !fields.find("spacing")) {
-    context.warn(node.location,
-                 "the scan's file does not say how large its voxels are, so they are taken as 1 " +
-                     scenario.length_unit.name + "; give 'spacing'");
-  }
-  check_resolution(node, grid);
+  lay_out_grid(node, fields, inputs, scenario, context, grid);
+  std::string& origin_of_cells = has_ct ? grid.ct : grid.cells.origin;
   for (const GridFile& input : inputs) {
-    (input.property ? map_to_fill(*input.property, grid).origin
-                    : (has_ct ? grid.ct : grid.cells.origin)) =
+    (input.property ? map_to_fill(*input.property, grid).origin : origin_of_cells) =
         volume_file_text(input.file, scenario);
   }
   if (!context.is_outline()) {
@@ -247,8 +261,8 @@ VoxelGrid make_voxel_grid(const Node& node, const Scenario& scenario,
     grid.cells.values = make_cells(grid, fields, inputs, context);
     load_maps(grid, inputs, scenario.materials, context);
   }
-  if (fields.find("cuts")) {
-    if (!has_file) fields.require("cuts").fail("'cuts' needs a 'file' of labels");
+  if (const Node* cuts = fields.find("cuts")) {
+    if (!has_file) cuts->fail("'cuts' needs a 'file' of labels");
     read_cuts(fields, scenario, context, grid);
   }
   return grid;
@@ -261,7 +275,8 @@ VoxelGrid read_voxel_grid(const Node& node, const Scenario& scenario,
                           Context& context) {
   VoxelGrid grid = context.remembered(
       node, [&] { return make_voxel_grid(node, scenario, materials, parts, context); }, parts_node);
-  // Not remembered, because a sweep can make a material a void and leave the grid as it is.
+  // What follows is not remembered, because a sweep can make a material a void and leave the grid
+  // as it is.
   if (!grid.ct.empty()) {
     if (grid.cells.values && !grid.paint.empty())
       paint_densities(node, scenario.materials, context, grid);
@@ -328,6 +343,7 @@ void smooth_voxels(const Node& node, const Scenario& scenario, Geometry& geometr
                    Context& context) {
   auto& grid = std::get<VoxelGrid>(geometry.shape);
   if (grid.surface != VoxelSurface::smooth || context.is_outline()) return;
+  // Only a change of refractive index makes a surface, so materials with the same are of one kind.
   std::vector<std::uint16_t> kinds{0};
   std::map<std::vector<double>, std::uint16_t> by_index;
   for (const Material& material : scenario.materials) {
@@ -340,6 +356,11 @@ void smooth_voxels(const Node& node, const Scenario& scenario, Geometry& geometr
   grid.cuts =
       cache.remembered(std::tuple(grid.cells, kinds), [&] { return smooth_surfaces(grid, kinds); });
   if (grid.cuts->empty()) grid.cuts = nullptr;
+}
+
+const Node& maps_node(const Node& geometry) {
+  return Fields(Fields(geometry, keys::geometry()).require("voxels"), keys::voxels())
+      .require("maps");
 }
 
 const VoxelArray<float>& map_of(const keys::Key& property, const VoxelGrid& grid) {

@@ -8,12 +8,11 @@
 #include "core/io/common/reading.hpp"
 #include "core/io/yaml/materials.hpp"
 #include "core/io/yaml/source.hpp"
-#include "core/scenario/study.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
 
-/// The bins' shares are photons, which add up to the yield.
+/// `bins` has numbers of photons in place of shares. Their sum becomes the yield.
 Spectrum spectrum_with_yield(std::vector<EnergyBin> bins) {
   std::erase_if(bins, [](const EnergyBin& bin) { return !(bin.share > 0); });
   Spectrum spectrum{std::move(bins), {}};
@@ -24,9 +23,8 @@ Spectrum spectrum_with_yield(std::vector<EnergyBin> bins) {
 
 /// Filters are nearly always given in mm, whatever unit the geometry has.
 void warn_of_plain_thickness(const Node& node, const Scenario& scenario, Context& context) {
-  const auto number = leading_number(node.text);
-  if (scenario.length_unit.name == "mm" || !number || !number->rest.empty() || number->value == 0 ||
-      node.swept || context.is_outline())
+  if (scenario.length_unit.name == "mm" || context.is_outline() || !is_plain_number(node) ||
+      leading_number(node.text).value().value == 0)
     return;
   context.warn(node.location, "the thickness " + node.text + " was read in " +
                                   scenario.length_unit.name + "; write its unit, as in '" +
@@ -53,8 +51,7 @@ std::string tube_text(const Tube& tube, const Scenario& scenario) {
   MapWriter out(keys::tube(), tube, scenario);
   std::string filters;
   for (const auto& [material, thickness] : tube.filters)
-    filters += (filters.empty() ? "" : ", ") + yaml_string(material.name) + ": " +
-               thickness_text(thickness, scenario);
+    add_to_list(filters, yaml_string(material.name) + ": " + thickness_text(thickness, scenario));
   out.put("filters", "{" + filters + "}");
   return "{tube: " + out.flow() + "}";
 }
@@ -85,11 +82,12 @@ Spectrum read_tube(const Node& node, const Scenario& scenario, Context& context)
   } else {
     context.warn(node.location,
                  "the tube has no 'filters', not even a window, so its spectrum is far softer than "
-                 "a real one's; "
-                 "give them, as in {Al: 2.5 mm}, or write 'filters: {}'");
+                 "a real one's; give them, as in {Al: 2.5 mm}, or write 'filters: {}'");
   }
   const std::string text = tube_text(tube, scenario);
-  if (!has_xray_data()) return {{{tube.kvp / 2, tube.kvp / 2, 1}}, text, {}, 1};  // An outline.
+  // A build without the data can still read the outline of a result, for which any spectrum will
+  // do.
+  if (!has_xray_data()) return {{{tube.kvp / 2, tube.kvp / 2, 1}}, text, {}, 1};
   std::vector<XrayProperties> matter(tube.filters.size());
   std::ranges::transform(tube.filters, matter.begin(),
                          [](const Sheet& filter) { return filter.material.xray; });
@@ -150,8 +148,8 @@ std::string bowtie_text(const Bowtie& bowtie, const Scenario& scenario) {
   out.put("angles", list_text(bowtie.thickness.xs));
   std::string lengths;
   for (const double length : bowtie.thickness.ys)
-    lengths += (lengths.empty() ? "[" : ", ") + thickness_text(length, scenario);
-  out.put("thickness", lengths + "]");
+    add_to_list(lengths, thickness_text(length, scenario));
+  out.put("thickness", "[" + lengths + "]");
   return out.flow();
 }
 
@@ -181,36 +179,6 @@ void check_xray_source(const Fields& fields, const Source& source) {
         .fail_expecting("a list of " + std::to_string(source.orbit->views),
                         "one for each of 'views'");
   }
-}
-
-Scenario with_views(Scenario study, const Location& location) {
-  const std::uint64_t views = separate_views(study.source);
-  if (views == 0) return study;
-  if (case_count(study) * views > max_cases)
-    location.fail("with its views the study has over " + std::to_string(max_cases) + " cases");
-  Sweep sweep =
-      study.sweep ? *study.sweep : Sweep{{}, [study](std::uint64_t /*point*/) { return study; }};
-  for (const SweepAxis& axis : sweep.axes) {
-    if (std::ranges::count(axis.columns, "view", &SweepColumn::name) > 0)
-      location.fail("a sweep cannot have a column 'view' beside separate views");
-  }
-  SweepAxis& axis =
-      sweep.axes.emplace_back(SweepAxis{"view", {{"view", "1", {}}, {"view_angle", "degree", {}}}});
-  for (std::uint64_t view = 0; view < views; ++view) {
-    axis.columns[0].values.push_back(static_cast<double>(view));
-    axis.columns[1].values.push_back(study.source.orbit->angle_of(view));
-  }
-  sweep.point =
-      [read = sweep.point, views,
-       last = std::make_shared<std::pair<std::uint64_t, Scenario>>(0, study)](std::uint64_t point) {
-        if (last->first != point / views) *last = {point / views, read(point / views)};
-        Scenario scenario = last->second;
-        scenario.sweep = nullptr;
-        scenario.view = static_cast<std::uint32_t>(point % views);
-        return scenario;
-      };
-  study.sweep = std::make_shared<const Sweep>(std::move(sweep));
-  return study;
 }
 
 }  // namespace mcsim::scenario_io
