@@ -1,138 +1,19 @@
-// Detectors, named sources, Jacobians, `until` and sweeps, as they are read and written.
+// Sweeps and their tables, and what a study needs of its files.
 #include "core/scenario/study.hpp"
 
 #include <gmock/gmock.h>
 
-#include "core/setup/footprint.hpp"
+#include "core/data/xray_data.hpp"
 #include "core/setup/outputs.hpp"
 #include "tests/core/io/hdf5/scratch_folder.hpp"
-#include "tests/core/io/yaml/world.hpp"
+#include "tests/core/io/yaml/optodes.hpp"
+#include "tests/core/io/yaml/particles.hpp"
 
 namespace mcsim::test {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Settings = std::vector<std::pair<std::string, std::string>>;
-
-Scenario read_with(const std::string& text, const Settings& settings) {
-  std::vector<Override> overrides;
-  for (const auto& [key, value] : settings) overrides.push_back({key, value, "--set"});
-  return parse_scenario(text, "in.yaml", overrides);
-}
-
-/// On lines 7 and 8. The second source lands at x = 20, on the bottom.
-const std::string optodes =
-    "sources: {a: {}, b: {type: rectangle, size: [1, 2], position: [20, 0, 5], snap: true}}\n"
-    "detectors: {near: {position: [3, 4, -9], radius: 1, snap: true}, Far: {position: [2 cm, 1, "
-    "0], radius: 2, na: 0.2}}\n";
-
-TEST(Optodes, AreReadAndSnapped) {
-  const Scenario study =
-      read_back(parse_scenario(slab_and(optodes + "records: true\ncutoff: {time: 5}")));
-  EXPECT_EQ(case_count(study), 2U);
-  EXPECT_EQ(study.source, Source{});
-  const Source second = case_of(study, 1).source;
-  EXPECT_EQ(second.position, (Point{20, 0, 0.2}));
-  EXPECT_EQ(second.direction, (Point{0, 0, -1}));
-  EXPECT_EQ(second.edges, (std::array<Point, 2>{{{-1, 0, 0}, {0, 2, 0}}}));
-  EXPECT_THAT(study.detectors, ElementsAre(Detector{"near", {3, 4, 0}, 1, {}, Point{0, 0, 1}, {}},
-                                           Detector{"Far", {20, 1, 0}, 2, 0.2, {}, {}}));
-  EXPECT_TRUE(study.records);
-  EXPECT_EQ(study.detector_times, (Axis{AxisKind::t, 100, 0, 5, {}}));
-  EXPECT_EQ(read_back(parse_scenario(slab_and(optodes + "detector_times: {edges: [0, 5 ps, 1]}")))
-                .detector_times.edge(1),
-            0.005);
-}
-
-TEST(Optodes, MistakesAreRefused) {
-  EXPECT_TRUE(refused(slab_and(optodes + "source: {}"), 9, "either 'source' or 'sources'"));
-  EXPECT_TRUE(refused(slab_and("sources: {}"), 7, "at least one"));
-  EXPECT_TRUE(refused(slab_and("sources: {a: {power: 1}, b: {}}"), 7, "different units"));
-  EXPECT_TRUE(refused(slab_and("records: true"), 7, "needs 'detectors'"));
-  EXPECT_TRUE(refused(slab_and("detectors: {d: {position: [0, 0, 0]}}"), 7, "'radius' is missing"));
-  EXPECT_TRUE(refused(world("voxels: {shape: [2, 2, 2]}", "source: {snap: true}"), next_line,
-                      "no surface"));
-}
-
-TEST(Optodes, AreUsersNamesToSet) {
-  const std::string text = slab_and(optodes);
-  EXPECT_EQ(read_with(text, {{"Detectors.Far.Radius", "3"}}).detectors[1].radius, 3);
-  EXPECT_EQ(read_with(text, {{"sources.a.position.1", "3"}}).source.position, (Point{0, 3, 0}));
-  EXPECT_TRUE(read_with(text, {{"detectors", "null"}}).detectors.empty());
-  EXPECT_TRUE(fails(
-      [&] {
-        read_with(text, {{"detectors.far.radius", "3"}});
-      },
-      "--set", "did you mean 'Far'"));
-}
-
-std::string jacobian(const std::string& keys) {
-  return slab_and(optodes + "tallies: {j: {score: jacobian, " + keys + "}}");
-}
-
-TEST(Jacobian, HasTheChosenPairs) {
-  using Pairs = std::vector<OptodePair>;
-  const auto pairs = [](const std::string& text) {
-    return read_back(parse_scenario(text)).tallies[0].pairs;
-  };
-  EXPECT_EQ(pairs(jacobian("")), (Pairs{{0, 0}, {0, 1}, {1, 0}, {1, 1}}));
-  EXPECT_EQ(pairs(jacobian("pairs: [[b, near], [a, Far]]")), (Pairs{{1, 0}, {0, 1}}));
-  EXPECT_EQ(pairs(jacobian("pairs: {max_separation: 5}")), (Pairs{{0, 0}, {1, 1}}));
-  EXPECT_EQ(pairs(jacobian("pairs: 5 mm")), (Pairs{{0, 0}, {1, 1}}));
-  EXPECT_EQ(pairs(slab_and(optodes.substr(optodes.find("detectors")) +
-                           "tallies: {j: {score: jacobian, pairs: [Far]}}")),
-            (Pairs{{0, 1}}));
-  EXPECT_TRUE(refused(jacobian("pairs: [[a, neer]]"), 9, "did you mean 'near'"));
-  EXPECT_TRUE(refused(jacobian("pairs: [[a, near], [a, near]]"), 9, "repeats"));
-  EXPECT_TRUE(refused(jacobian("pairs: {max_separation: 1}"), 9, "the nearest is 1.01"));
-  EXPECT_TRUE(refused(jacobian("bins: {angle: {edges: [0, 90]}}"), 9, "'angle' bins"));
-  EXPECT_TRUE(refused(slab_and("tallies: {j: {score: jacobian}}"), 7, "needs 'detectors'"));
-  EXPECT_TRUE(
-      refused(slab_and("tallies: {j: {score: fluence, pairs: all}}"), 7, "only a jacobian"));
-}
-
-TEST(Jacobian, CountsOneSourceInMemoryAndAllInTheFile) {
-  const auto bins = [](const std::string& count) {
-    return "bins: {x: {from: 0, to: 1, count: 1e5}, y: {from: 0, to: 1, count: " + count + "}}, ";
-  };
-  const auto footprint = [&](const std::string& count) {
-    return estimate_footprint(
-        parse_scenario(jacobian(bins(count)) + "sweep: {rng.seed: [1, 2, 3]}"));
-  };
-  EXPECT_NEAR((footprint("2").memory_bytes - footprint("1").memory_bytes) / 1e5, 2 * 80, 0.1);
-  EXPECT_NEAR((footprint("2").file_bytes - footprint("1").file_bytes) / 1e5, 3 * 4 * 88, 0.1);
-  // A sparse one needs its tables of pages, and little else.
-  EXPECT_NEAR(footprint("1e4").memory_bytes / 1e9, 2 * 0.5, 0.1);
-  EXPECT_TRUE(refused(jacobian(bins("3e4")), 9, "the limit is 4000000000 bins"));
-  EXPECT_NO_THROW(parse_scenario(jacobian(bins("3e4") + "pairs: [[a, near], [b, near]]")));
-}
-
-TEST(Until, WatchesResultsByName) {
-  const auto until = [](const std::string& keys) {
-    return slab_and(optodes + "tallies: {Total: {score: fluence}}\nuntil: {" + keys + "}");
-  };
-  const std::string text = until(
-      "relative_error: 0.02, above: 0.1, of: [Summary.Absorbed, tallies.Total, detectors, "
-      "detectors.Far, tallies.detector_paths]");
-  const Scenario scenario = read_with(text, {{"histories", "1e9"}});
-  EXPECT_EQ(scenario.batch_size, 10'000U);
-  EXPECT_FALSE(scenario.batch_size_was_given);
-  const Until read = read_back(scenario).until.value();
-  using testing::FieldsAre;
-  EXPECT_THAT(read, FieldsAre(0.02,
-                              ElementsAre(FieldsAre(true, "absorbed", std::nullopt),
-                                          FieldsAre(false, "Total", std::nullopt),
-                                          FieldsAre(false, "detectors", std::nullopt),
-                                          FieldsAre(false, "detectors", 1U),
-                                          FieldsAre(false, "detector_paths", std::nullopt)),
-                              0.1, std::nullopt));
-  EXPECT_FALSE(read_with(text, {{"until", "null"}}).until);
-  EXPECT_TRUE(
-      refused(until("relative_error: 0.1, of: tallies.total"), 10, "did you mean 'tallies.Total'"));
-  EXPECT_TRUE(refused(until("relative_error: 0.1, of: lost"), 10, "did you mean 'summary.lost'"));
-  EXPECT_TRUE(refused(until("relative_error: 1, of: detectors"), 10, "below 1"));
-}
 
 std::string swept(const std::string& axes) { return slab_and("sweep: {" + axes + "}"); }
 
@@ -237,6 +118,12 @@ TEST(Sweep, MistakesAreRefused) {
           "voxels: {shape: [2, 2, 2], fill: a}",
           "tallies: {t: {score: fluence, bins: voxels}}\nsweep: {geometry.voxels.spacing: [1, 2]}"),
       5, "other bins"));
+}
+
+TEST(Sweep, CannotMoveTheEdgesOfGroups) {
+  EXPECT_TRUE(refused(problem("neutron", "m: {total: 1}",
+                              "group_edges: [2 MeV, 0]\nsweep: {group_edges.0: [1 MeV, 2 MeV]}"),
+                      first_added_row + 1, "'group_edges.0' cannot be swept"));
 }
 
 class StudyFiles : public testing::Test {
@@ -345,17 +232,16 @@ TEST_F(StudyFiles, AUnitInATitleGivesAWarning) {
   EXPECT_THAT(spectrum("Absorption in 1/mm, of 2 cm of skin\n" + table).warnings, ElementsAre());
 }
 
-TEST_F(StudyFiles, APhaseTableOfAnotherFormGivesAWarning) {
-  const auto warnings = [&](const char* table) {
-    write_file(folder_ / "phase.csv", table);
-    return read(with_tissue("phase: {type: table, file: phase.csv}")).warnings;
+TEST_F(StudyFiles, ATableMayGiveTheUnitsOfRadiation) {
+  if (!has_xray_data()) GTEST_SKIP() << "this build has no X-ray data";
+  const auto activities = [&](const std::string& table) {
+    write_file(folder_ / "decay.csv", table);
+    return read(problem("xray", "m: water", "source: {nuclide: Co-60}\nsweep: decay.csv"));
   };
-  EXPECT_THAT(warnings("0,0\n90,1\n180,1e-16\n"),
-              ElementsAre(HasSubstr("divide them by its sine")));
-  EXPECT_THAT(warnings("0,0\n90,0.9\n180,1\n"), ElementsAre(HasSubstr("cumulative")));
-  EXPECT_THAT(warnings("0,9\n90,1\n180,0\n"), ElementsAre());
-  EXPECT_TRUE(refused(with_tissue("phase: {type: table, angles: [0, 3.1416], values: [1, 1]}"), 3,
-                      "convert them from radians"));
+  EXPECT_THAT(activities("source.activity\nGBq\n1\n2\n").sweep->axes[0].columns[0].values,
+              ElementsAre(1e9, 2e9));
+  EXPECT_THAT(activities("Activity in GBq\nsource.activity\n1\n2\n").warnings,
+              ElementsAre(HasSubstr("names the unit 'GBq', but 'source.activity' was read in Bq")));
 }
 
 TEST_F(StudyFiles, ATablesMistakesNameTheirLine) {

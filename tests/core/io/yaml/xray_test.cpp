@@ -289,6 +289,19 @@ TEST_F(XrayScenario, TalliesCountEnergyOrParticles) {
   EXPECT_TRUE(refused(slab_and("tallies: {a: {score: dose}}"), 7, "'particle: xray'"));
 }
 
+TEST_F(XrayScenario, WarnsOfAResponseThatEndsBelowAnyOfItsSources) {
+  const auto warnings = [](const std::string& second_energy) {
+    return parse_scenario(problem("xray", "m: water",
+                                  "sources: {a: {energy: 60}, b: {energy: " + second_energy +
+                                      "}}\n"
+                                      "tallies: {t: {score: fluence, response: {energies: [1, "
+                                      "100], values: [1, 1]}}}"))
+        .warnings;
+  };
+  EXPECT_THAT(warnings("100"), testing::IsEmpty());
+  EXPECT_THAT(warnings("662"), testing::ElementsAre(testing::HasSubstr("ends at 100 keV")));
+}
+
 TEST_F(XrayScenario, ChecksItsGeometry) {
   const std::string woodcock = std::string(one_voxel) + ", tracking: woodcock";
   EXPECT_EQ(read_twice(xrays_and("", woodcock)).geometry.tracking, Tracking::woodcock);
