@@ -6,6 +6,7 @@
 
 #include "core/scenario/steering.hpp"
 #include "core/setup/derived.hpp"
+#include "core/setup/fine_features.hpp"
 #include "core/setup/pages.hpp"
 #include "core/setup/polarisation.hpp"
 #include "core/setup/quanta.hpp"

@@ -12,7 +12,7 @@ std::string letters_and_digits(std::string_view name) {
   std::erase_if(kept,
                 [](char each) { return std::string_view(" _-.").find(each) != std::string::npos; });
   for (const std::string_view noun : {"point", "pt"}) {
-    if (kept.ends_with(noun)) kept.resize(kept.size() - noun.size());
+    if (kept.ends_with(noun)) kept.erase(kept.size() - noun.size());
   }
   return kept;
 }
