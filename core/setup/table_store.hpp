@@ -1,6 +1,8 @@
+// Where set-up puts the tables that kernels read.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <span>
@@ -9,6 +11,12 @@
 #include "core/scenario/spatial/grid_tables.hpp"
 
 namespace mcsim {
+
+/// Returns the size of a table in 32 bits, which is how kernels count and index.
+template <class Table>
+std::uint32_t count_of(const Table& table) {
+  return static_cast<std::uint32_t>(table.size());
+}
 
 /// Copies tables to the memory that a back end's kernels read, and owns the copies. Set-up code
 /// builds a table in a vector, passes it here, and puts the pointer that it gets into a kernel's
@@ -52,7 +60,7 @@ inline CellGrids share_grids(const GridTables& tables, const std::shared_ptr<con
           store.share(tables.lists, owner)};
 }
 
-/// The store for the CPU. It reads shared tables where they are.
+/// This is the store for the CPU. It reads shared tables where they are.
 class HostTables final : public TableStore {
   const void* keep_bytes(std::span<const std::byte> bytes) override {
     return tables_.emplace_back(bytes.begin(), bytes.end()).data();
