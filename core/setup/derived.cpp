@@ -131,14 +131,14 @@ void add_derived(const Scenario& scenario, const Tally& tally, const std::string
 }
 
 // The order of the sums is that of Detectors::add_moments.
-Output describe_moments(const Scenario& scenario, OutputAxis detectors, Outputs& outputs) {
-  const std::uint64_t count = detectors.centres.size(), first = outputs.bins;
+Output describe_moments(const Scenario& scenario, Outputs& outputs) {
+  const std::uint64_t count = scenario.detectors.size(), first = outputs.bins;
   outputs.bins += 5 * count;
   const double time = longest_time(scenario);
   const FormulaTerm weights{first + count};
   Output moments = derived("detector_moments", "mean time of flight", "ns", time, Formula::quotient,
                            {{first}, weights});
-  moments.axes = {std::move(detectors)};
+  moments.axes = {detector_axis(scenario)};
   moments.first_bin = first;
   moments.bins = count;
   Output mean = moments;

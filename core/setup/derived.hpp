@@ -32,7 +32,7 @@ void add_derived(const Scenario& scenario, const Tally& tally, const std::string
                  Output& output, Outputs& outputs);
 
 /// Places `detector_moments`, along the axis of the detectors.
-Output describe_moments(const Scenario& scenario, OutputAxis detectors, Outputs& outputs);
+Output describe_moments(const Scenario& scenario, Outputs& outputs);
 
 /// Appends the products that the errors of the output and of its companions need, where `ratios`
 /// lacks them. Their `first_product` is not yet set.

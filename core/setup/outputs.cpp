@@ -1,12 +1,10 @@
 #include "core/setup/outputs.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
 #include <numeric>
 
 #include "core/kernel/tally/summary.hpp"
-#include "core/scenario/host_functions.hpp"
 #include "core/scenario/sparse.hpp"
 #include "core/scenario/steering.hpp"
 #include "core/setup/derived.hpp"
@@ -18,66 +16,7 @@
 namespace mcsim {
 namespace {
 
-double bin_size(const AxisInfo& axis, double low, double high) {
-  switch (axis.size) {
-    case AxisInfo::Size::one: return 1;
-    case AxisInfo::Size::width: break;
-    case AxisInfo::Size::ring_area: return std::numbers::pi * (high + low) * (high - low);
-    case AxisInfo::Size::solid_angle:
-      return 2 * std::numbers::pi * (versine_of_degrees(high) - versine_of_degrees(low));
-  }
-  return high - low;
-}
-
-/// An axis whose places are only counted, unless they get coordinates later.
-OutputAxis counted_axis(std::string name, std::size_t count) {
-  OutputAxis axis;
-  axis.name = std::move(name);
-  axis.units = "1";
-  axis.centres.resize(count);
-  std::iota(axis.centres.begin(), axis.centres.end(), 0.0);
-  axis.sizes.assign(count, 1);
-  return axis;
-}
-
-template <class Named>
-OutputAxis axis_of_names(std::string name, const std::vector<Named>& entries) {
-  OutputAxis axis = counted_axis(std::move(name), entries.size());
-  for (const Named& entry : entries) axis.labels.push_back(entry.name);
-  return axis;
-}
-
-constexpr auto band_names = words(Band{});
-
-OutputAxis axis_of_words(std::string name, std::span<const std::string_view> labels) {
-  OutputAxis axis = counted_axis(std::move(name), labels.size());
-  axis.labels.assign(labels.begin(), labels.end());
-  return axis;
-}
-
-OutputAxis describe_axis(const Scenario& scenario, const Axis& axis) {
-  const AxisInfo& info = info_of(axis.kind);
-  if (info.quantity == AxisInfo::Quantity::material) return material_axis(scenario);
-  if (axis.kind == AxisKind::region) return region_axis(scenario);
-  if (axis.kind == AxisKind::band)
-    return axis_of_words(info.name, std::span(band_names).subspan(1));
-  if (axis.kind == AxisKind::group || axis.kind == AxisKind::element)
-    return counted_axis(info.name, axis.count);
-  OutputAxis output;
-  output.name = info.name;
-  output.units = axis_units(scenario, info);
-  output.edges.push_back(axis.edge(0));
-  for (std::uint64_t i = 0; i < axis.count; ++i) {
-    const double low = axis.edge(i);
-    const double high = axis.edge(i + 1);
-    output.edges.push_back(high);
-    output.centres.push_back((low + high) / 2);
-    output.sizes.push_back(bin_size(info, low, high));
-  }
-  return output;
-}
-
-/// The detectors' readings come right after these.
+/// Returns the number of the summary's bins. The detectors' readings come right after them.
 std::uint64_t summary_bins(const Scenario& scenario) {
   const bool may_branch = has_fission(scenario) || has_multiplicity(scenario.materials) ||
                           is_fluorescent(scenario) || scenario.splitting;
@@ -122,89 +61,20 @@ std::vector<Output> describe_summary(const Scenario& scenario) {
 }
 
 /// Gives the output the next free bins.
-Output placed(Output output, Outputs& outputs) {
+Output with_next_bins(Output output, Outputs& outputs) {
   output.first_bin = outputs.bins;
   for (const OutputAxis& axis : output.axes) output.bins *= axis.sizes.size();
   outputs.bins += output.bins;
   return output;
 }
 
-OutputAxis axis_of_points(const Scenario& scenario, const std::vector<Point>& points) {
-  OutputAxis axis = counted_axis("at", points.size());
-  for (const char* name : {"at_x", "at_y", "at_z"})
-    axis.columns.push_back({name, scenario.length_unit.name, {}});
-  for (const Point& point : points) {
-    for (std::size_t i = 0; i < point.size(); ++i) axis.columns[i].values.push_back(point[i]);
-  }
-  return axis;
-}
-
-/// Stokes parameters, frequencies, delays, wavenumbers and gates go after `at` and the axes that
-/// lead.
-void insert_modulations(const Scenario& scenario, const Tally& tally,
-                        std::vector<OutputAxis>& axes) {
-  auto place = axes.begin() + (tally.at.empty() ? 0 : 1) +
-               std::ranges::count_if(tally.axes, leads, &Axis::kind);
-  if (tally.by_stokes_in) place = axes.insert(place, axis_of_words("stokes_in", stokes_names)) + 1;
-  if (tally.by_stokes) place = axes.insert(place, axis_of_words("stokes", stokes_names)) + 1;
-  const auto insert = [&](const char* name, const std::string& units,
-                          const std::vector<double>& values) {
-    if (values.empty()) return;
-    OutputAxis axis = counted_axis(name, values.size());
-    axis.units = units;
-    axis.centres = values;
-    place = axes.insert(place, std::move(axis)) + 1;
-  };
-  insert("frequency", "MHz", tally.frequencies);
-  insert("delay", "ns", tally.delays);
-  insert("fx", "1/" + scenario.length_unit.name, tally.wavenumbers);
-  if (tally.arrival) axes.insert(place, describe_axis(scenario, *tally.arrival))->name = "arrival";
-}
-
-/// An image's rows and columns are its last two axes.
-template <class Instrument>
-void add_pixel_axes(const Scenario& scenario, const Instrument& instrument, Output& output) {
-  for (const int side : {1, 0}) {
-    output.axes.push_back(
-        describe_axis(scenario, pixel_axis(instrument.size, instrument.pixels, side)));
-    output.axes.back().name = side == 0 ? "u" : "v";
-  }
-}
-
-void add_panel_axes(const Scenario& scenario, const Tally& tally, Output& output) {
-  if (tally.by_scatter) {
-    constexpr std::array<std::string_view, 4> kinds{"primary", "compton", "rayleigh", "multiple"};
-    output.axes.insert(output.axes.begin(), axis_of_words("scatter", kinds));
-  }
-  add_pixel_axes(scenario, tally.panel.value(), output);
-  for (OutputAxis& axis : std::span(output.axes).last(2)) axis.is_weighed = true;
-  output.is_image = true;
-  if (tally.counts != Counted::energy) return;
-  output.mass_name = "photon_energy";
-  output.mass_units = "keV";
-}
-
-Output describe_tally(const Scenario& scenario, const Tally& tally) {
-  Output output{tally.name, std::string(word_for(tally.score)), tally_units(scenario, tally), {}};
-  if (!tally.at.empty()) output.axes.push_back(axis_of_points(scenario, tally.at));
-  for (const Axis& axis : tally.axes) {
-    output.axes.push_back(describe_axis(scenario, axis));
-    // With a polar angle it is a share of that ring's solid angle.
-    if (axis.kind != AxisKind::azimuth || !has_axis(tally, AxisKind::angle)) continue;
-    for (double& size : output.axes.back().sizes) size /= 360;
-  }
-  output.needs_masses = needs_masses(scenario, tally);
-  insert_modulations(scenario, tally, output.axes);
-  output.quantum = quantum_of(scenario, as_scored(tally, output)) * worth_of_score(scenario, tally);
-  if (!tally.nuclides.empty())
-    output.axes.insert(output.axes.begin(), counted_axis("nuclide", tally.nuclides.size()))
-        ->labels = tally.nuclides;
-  if (tally.radius > 0)
-    output.quantum /= 4 * std::numbers::pi / 3 * tally.radius * tally.radius * tally.radius;
+/// Says what the output's `masses` will hold, if anything, and along which axes they will run.
+void describe_masses(const Scenario& scenario, const Tally& tally, Output& output) {
   if (tally.panel) {
-    add_panel_axes(scenario, tally, output);
-  } else if (tally.camera) {
-    add_pixel_axes(scenario, *tally.camera, output);
+    for (OutputAxis& axis : std::span(output.axes).last(2)) axis.is_weighed = true;
+    if (tally.counts != Counted::energy) return;
+    output.mass_name = "photon_energy";
+    output.mass_units = "keV";
   } else if (is_dose(tally) && tally.at.empty()) {
     const int endless = endless_axes(scenario, tally);
     const bool by_mass = info_of(tally.score).averaging == Averaging::by_mass;
@@ -220,10 +90,22 @@ Output describe_tally(const Scenario& scenario, const Tally& tally) {
     output.mass_units = times_length("1", scenario, 3);
     output.axes.back().is_weighed = true;
   }
+}
+
+Output describe_tally(const Scenario& scenario, const Tally& tally) {
+  Output output{tally.name, std::string(word_for(tally.score)), tally_units(scenario, tally),
+                tally_axes(scenario, tally)};
+  output.needs_masses = needs_masses(scenario, tally);
+  output.is_image = tally.panel.has_value();
+  output.quantum = quantum_of(scenario, as_scored(tally, output)) * worth_of_score(scenario, tally);
+  if (tally.radius > 0)
+    output.quantum /= 4 * std::numbers::pi / 3 * tally.radius * tally.radius * tally.radius;
+  describe_masses(scenario, tally, output);
   return output;
 }
 
-/// A weighted path over the reading of each of `detectors`, which lie along `leading`.
+/// A mean path is the ratio of a weighted path to the reading of its detector. The `detectors` lie
+/// along the axis `leading`.
 Output describe_mean_path(const Scenario& scenario, const Tally& tally, OutputAxis leading,
                           const std::vector<std::uint32_t>& detectors, Outputs& outputs) {
   Output output = describe_tally(scenario, tally);
@@ -236,7 +118,7 @@ Output describe_mean_path(const Scenario& scenario, const Tally& tally, OutputAx
     output.ratios.push_back(
         {outputs.bins + bins * output.ratios.size(), bins, summary_bins(scenario) + detector, 0});
   }
-  return placed(std::move(output), outputs);
+  return with_next_bins(std::move(output), outputs);
 }
 
 Output describe_jacobian(const Scenario& scenario, const Tally& tally, Outputs& outputs) {
@@ -255,15 +137,15 @@ Output describe_jacobian(const Scenario& scenario, const Tally& tally, Outputs& 
   return output;
 }
 
-Output describe_asked(const Scenario& scenario, const Tally& tally, Outputs& outputs) {
+Output describe_user_tally(const Scenario& scenario, const Tally& tally, Outputs& outputs) {
   Output output;
   if (info_of(tally.score).is_replayed) {
     output = describe_jacobian(scenario, tally, outputs);
   } else {
     output = describe_tally(scenario, tally);
     if (info_of(tally.score).is_by_detector)
-      output.axes.insert(output.axes.begin(), axis_of_names("detector", scenario.detectors));
-    output = placed(std::move(output), outputs);
+      output.axes.insert(output.axes.begin(), detector_axis(scenario));
+    output = with_next_bins(std::move(output), outputs);
   }
   if (needs_ledger(tally))
     add_derived(scenario, tally, tally_units(scenario, tally, 1), output, outputs);
@@ -272,12 +154,12 @@ Output describe_asked(const Scenario& scenario, const Tally& tally, Outputs& out
 
 std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& outputs) {
   if (scenario.detectors.empty()) return {};
-  const OutputAxis names = axis_of_names("detector", scenario.detectors);
+  const OutputAxis names = detector_axis(scenario);
   const auto reading = [&](const Tally& tally) {
     Output output = describe_tally(scenario, tally);
     output.quantity = "reading";
     output.axes.insert(output.axes.begin(), names);
-    return placed(std::move(output), outputs);
+    return with_next_bins(std::move(output), outputs);
   };
   std::vector<std::uint32_t> all(scenario.detectors.size());
   std::iota(all.begin(), all.end(), 0U);
@@ -289,6 +171,25 @@ std::vector<Output> describe_detectors(const Scenario& scenario, Outputs& output
   // Groups have no speeds, so those bins are scored but mean nothing.
   if (has_groups(scenario)) described.erase(described.begin() + 1);
   return described;
+}
+
+/// The error of a ratio or a formula needs the sums of its terms' products. Those follow all the
+/// bins.
+void place_products(Outputs& outputs) {
+  std::uint64_t next_product = outputs.bins;
+  const auto place = [&](std::vector<Ratio>& ratios) {
+    for (Ratio& ratio : ratios) {
+      ratio.first_product = next_product;
+      next_product += ratio.bins;
+      outputs.ratios.push_back(ratio);
+    }
+  };
+  for (Output& output : outputs.tallies) place(output.ratios);
+  for (const Output& output : outputs.tallies) {
+    std::vector<Ratio> products;
+    add_term_products(output, products);
+    place(products);
+  }
 }
 
 }  // namespace
@@ -307,27 +208,13 @@ Outputs describe_outputs(const Scenario& scenario) {
 
   const std::vector<Output> of_detectors = describe_detectors(scenario, outputs);
   for (const Tally& tally : scenario.tallies)
-    outputs.tallies.push_back(describe_asked(scenario, tally, outputs));
+    outputs.tallies.push_back(describe_user_tally(scenario, tally, outputs));
   outputs.tallies.insert(outputs.tallies.end(), of_detectors.begin(), of_detectors.end());
   if (!scenario.detectors.empty() && scenario.particle != Particle::neutron) {
-    outputs.tallies.push_back(
-        describe_moments(scenario, axis_of_names("detector", scenario.detectors), outputs));
+    outputs.tallies.push_back(describe_moments(scenario, outputs));
   }
 
-  std::uint64_t next_product = outputs.bins;
-  const auto place_products = [&](std::vector<Ratio>& ratios) {
-    for (Ratio& ratio : ratios) {
-      ratio.first_product = next_product;
-      next_product += ratio.bins;
-      outputs.ratios.push_back(ratio);
-    }
-  };
-  for (Output& output : outputs.tallies) place_products(output.ratios);
-  for (const Output& output : outputs.tallies) {
-    std::vector<Ratio> products;
-    add_term_products(output, products);
-    place_products(products);
-  }
+  place_products(outputs);
   return outputs;
 }
 
@@ -367,45 +254,6 @@ std::vector<OutputAxis> weighed_axes(const Output& output) {
   std::vector<OutputAxis> axes;
   std::ranges::copy_if(output.axes, std::back_inserter(axes), &OutputAxis::is_weighed);
   return axes;
-}
-
-OutputAxis region_axis(const Scenario& scenario) {
-  OutputAxis axis = counted_axis("region", scenario.geometry.regions.names.size());
-  axis.labels = scenario.geometry.regions.names;
-  return axis;
-}
-
-OutputAxis material_axis(const Scenario& scenario) {
-  return axis_of_names("material", scenario.materials);
-}
-
-std::vector<OutputAxis> case_axes(const Scenario& study) {
-  std::vector<OutputAxis> axes;
-  for (const SweepAxis& swept : study.sweep ? study.sweep->axes : std::vector<SweepAxis>{}) {
-    OutputAxis& axis = axes.emplace_back(counted_axis(swept.name, swept.size()));
-    for (const SweepColumn& column : swept.columns) {
-      if (column.name == swept.name) {
-        axis.centres = column.values;
-        axis.units = column.units;
-      } else {
-        axis.columns.push_back(column);
-      }
-    }
-  }
-  if (!study.sources.empty()) axes.push_back(axis_of_names("source", study.sources));
-  return axes;
-}
-
-OutputAxis pair_axis(const Scenario& scenario, const Tally& tally) {
-  OutputAxis axis = counted_axis("pair", tally.pairs.size());
-  axis.columns = {{"pair_source", "1", {}}, {"pair_detector", "1", {}}};
-  for (const auto& [source, detector] : tally.pairs) {
-    const std::string from = scenario.sources.empty() ? "" : scenario.sources[source].name + "/";
-    axis.labels.push_back(from + scenario.detectors[detector].name);
-    axis.columns[0].values.push_back(source);
-    axis.columns[1].values.push_back(detector);
-  }
-  return axis;
 }
 
 }  // namespace mcsim

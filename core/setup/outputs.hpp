@@ -9,20 +9,9 @@
 
 #include "core/kernel/tally/moments.hpp"
 #include "core/scenario/study.hpp"
+#include "core/setup/output_axes.hpp"
 
 namespace mcsim {
-
-/// One axis of an output, as a result file shows it.
-struct OutputAxis {
-  std::string name;
-  std::string units;
-  std::vector<double> centres;
-  std::vector<double> edges;         ///< One more than `centres`; empty on an axis of names.
-  std::vector<std::string> labels;   ///< The names on such an axis, whose centres are 0, 1, 2 ...
-  std::vector<double> sizes;         ///< What a bin's score is divided by: width, ring area ...
-  std::vector<SweepColumn> columns;  ///< More coordinates along it.
-  bool is_weighed = false;  ///< If the output has masses, they run along it in place of `sizes`.
-};
 
 /// The masses of a dose tally's bins, which the cases of a study may share.
 using Masses = std::shared_ptr<const std::vector<double>>;
@@ -110,9 +99,6 @@ CaseMasses masses_of(const Outputs& outputs);
 void set_masses(Outputs& outputs, const CaseMasses& masses);
 /// The axes that an output's masses run along.
 std::vector<OutputAxis> weighed_axes(const Output& output);
-OutputAxis region_axis(const Scenario& scenario);
-OutputAxis material_axis(const Scenario& scenario);
-
 /// Null if there is none of that name.
 const Output* find_tally(const Outputs& outputs, std::string_view name);
 
@@ -121,11 +107,5 @@ Tally as_scored(Tally tally, const Output& output);
 
 /// Lays out the bins of one case. Dose tallies do not have their masses yet.
 Outputs describe_outputs(const Scenario& scenario);
-
-/// The axes that lead every array of a study: the sweep's, and then `source` if sources are named.
-std::vector<OutputAxis> case_axes(const Scenario& study);
-
-/// All the pairs of a Jacobian, which in a study's result stand in place of `source`.
-OutputAxis pair_axis(const Scenario& scenario, const Tally& tally);
 
 }  // namespace mcsim
