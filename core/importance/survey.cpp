@@ -5,7 +5,7 @@
 
 #include "core/kernel/geometry/optical_depth.hpp"
 #include "core/scenario/host_functions.hpp"
-#include "core/setup/fine_features.hpp"
+#include "core/setup/scales.hpp"
 #include "core/setup/xray.hpp"
 
 namespace mcsim::importance {

@@ -6,7 +6,7 @@
 #include "core/data/xray/curves.hpp"
 #include "core/scenario/host_functions.hpp"
 #include "core/setup/compounds.hpp"
-#include "core/setup/fine_features.hpp"
+#include "core/setup/scales.hpp"
 #include "core/setup/source_forms.hpp"
 #include "core/setup/views.hpp"
 

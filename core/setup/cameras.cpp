@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "core/kernel/geometry/optical_depth.hpp"
-#include "core/setup/fine_features.hpp"
+#include "core/setup/scales.hpp"
 
 namespace mcsim {
 namespace {

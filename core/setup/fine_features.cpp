@@ -5,8 +5,6 @@
 #include <sstream>
 #include <tuple>
 
-#include "core/setup/scales.hpp"
-
 namespace mcsim {
 namespace {
 
@@ -54,10 +52,10 @@ Point widths_of(const Solid& solid) {
 
 /// Finds the thin regions that are no solid of their own: the wall that is left between the faces
 /// of two boxes, or the shell between two spheres or cylinders.
-class GapFinder {
+class ThinRegionFinder {
  public:
-  GapFinder(const Scenario& scenario, const std::vector<Solid>& solids,
-            const std::vector<double>& rates, Features& features)
+  ThinRegionFinder(const Scenario& scenario, const std::vector<Solid>& solids,
+                   const std::vector<double>& rates, Features& features)
       : solids_(solids),
         rates_(rates),
         features_(features),
@@ -175,7 +173,7 @@ Features features_of(const Scenario& scenario, const std::vector<Solid>& solids,
                           widths_of(solids[number]), number});
     }
   }
-  GapFinder gaps(scenario, solids, rates, features);
+  ThinRegionFinder gaps(scenario, solids, rates, features);
   for (int axis = 0; axis < 3; ++axis) gaps.add_walls(axis);
   gaps.add_shells();
   return features;
@@ -321,38 +319,6 @@ double finest_width(const Features& features) {
   for (const FineFeature& feature : features)
     finest = std::min(finest, std::ranges::min(feature.widths));
   return finest;
-}
-
-std::vector<const Source*> beams_of(const Source& source) {
-  std::vector<const Source*> beams;
-  for (const Source& part : source.mix) {
-    if (part.weight > 0) beams.push_back(&part);
-  }
-  if (source.mix.empty()) beams.push_back(&source);
-  return beams;
-}
-
-Sphere spot_of(const Source& beam) {
-  if (beam.type == SourceType::volume) {
-    const Box bounds = bounds_of(beam.shape.value());
-    return {bounds.min + (bounds.max - bounds.min) * 0.5, length_of(bounds.max - bounds.min) / 2};
-  }
-  if (beam.type == SourceType::collimated) return {beam.position, 0};
-  constexpr double widest_in_waists = 4;  // No uniform is small enough to give more.
-  return {beam.position, beam.radius + widest_in_waists * starting_waist(beam) +
-                             (length_of(beam.edges[0]) + length_of(beam.edges[1])) / 2};
-}
-
-double distance_from_ray(const Source& beam, const Point& point) {
-  const Point offset = point - spot_of(beam).center, axis = normalised(beam.direction);
-  return length_of(dot(offset, axis) > 0 ? cross(offset, axis) : offset);
-}
-
-Sphere sphere_around(const Geometry& geometry) {
-  const Box bounds = bounds_of(geometry);
-  Point centre = bounds.min + (bounds.max - bounds.min) * 0.5;
-  if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape)) centre = grid->to_world(centre);
-  return {centre, length_of(bounds.max - bounds.min) / 2};
 }
 
 }  // namespace mcsim

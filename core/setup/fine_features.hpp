@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/scenario/scenario.hpp"
+#include "core/setup/scales.hpp"
 
 namespace mcsim {
 
@@ -38,17 +39,5 @@ std::vector<FineFeature> source_features(const Scenario& scenario);
 
 /// Returns the least width of any feature, or infinity if there is none.
 double finest_width(const std::vector<FineFeature>& features);
-
-/// The parts of a mix, or else the source itself.
-std::vector<const Source*> beams_of(const Source& source);
-
-/// The centre of a source that is no mix, and a radius within which its rays start.
-Sphere spot_of(const Source& beam);
-
-/// How far a point is from the central ray of such a source.
-double distance_from_ray(const Source& beam, const Point& point);
-
-/// A sphere in world coordinates around voxels or solids.
-Sphere sphere_around(const Geometry& geometry);
 
 }  // namespace mcsim

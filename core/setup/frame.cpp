@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 #include "core/scenario/spatial/element_mesh.hpp"
 #include "core/setup/fine_features.hpp"
@@ -10,6 +9,13 @@
 
 namespace mcsim {
 namespace {
+
+std::vector<FineFeature> all_features(const Scenario& scenario) {
+  std::vector<FineFeature> features = source_features(scenario);
+  const auto of_geometry = geometry_features(scenario);
+  features.insert(features.end(), of_geometry->begin(), of_geometry->end());
+  return features;
+}
 
 double worst_ratio(const std::vector<FineFeature>& features, int axis, double origin) {
   double worst = 0;
@@ -40,9 +46,7 @@ double best_origin(const std::vector<FineFeature>& features, int axis) {
 Point choose_origin(const Scenario& scenario) {
   if (const auto* mesh = std::get_if<TetrahedralMesh>(&scenario.geometry.shape))
     return ElementMesh::origin_for(mesh->bounds);
-  const auto of_geometry = geometry_features(scenario);
-  std::vector<FineFeature> all = source_features(scenario);
-  all.insert(all.end(), of_geometry->begin(), of_geometry->end());
+  const std::vector<FineFeature> all = all_features(scenario);
   // Layers keep their own precision in depth, and have no faces for rounding to cross sideways.
   // Checkpoints hold fission sites in this frame, and those of old files are in the world's.
   const double harmless =
@@ -53,7 +57,7 @@ Point choose_origin(const Scenario& scenario) {
     if (worst_ratio(all, axis, 0) <= harmless) continue;
     const double best = best_origin(all, axis);
     const double good = std::max(harmless, 4 * worst_ratio(all, axis, best));
-    const std::array choices{0.0, best_origin(*of_geometry, axis), best};
+    const std::array choices{0.0, best_origin(*geometry_features(scenario), axis), best};
     origin[axis] = *std::ranges::find_if(
         choices, [&](double choice) { return worst_ratio(all, axis, choice) <= good; });
   }
@@ -68,120 +72,6 @@ double clear_distance(const Geometry& geometry, const Source& beam) {
   const Sphere around = sphere_around(geometry);
   return length_of(centre - around.center) - radius - 2 * around.radius;
 }
-
-std::string ratio_text(double ratio) {
-  std::ostringstream text;
-  text.precision(2);
-  text << ratio;
-  return text.str();
-}
-
-/// Gathers the worst case of each kind of limit.
-class PrecisionCheck {
- public:
-  explicit PrecisionCheck(const Scenario& scenario)
-      : scenario_(scenario),
-        frame_(frame_of(scenario)),
-        origin_(origin_in(scenario.geometry, frame_)),
-        features_(*geometry_features(scenario)) {}
-
-  std::vector<std::string> warnings() && {
-    check_aim();
-    for (const FineFeature& feature : source_features(scenario_)) features_.push_back(feature);
-    check_features();
-    for (const Tally& tally : scenario_.tallies) check_bins(tally);
-    for (const Detector& detector : scenario_.detectors) check_detector(detector);
-    check_mirrors();
-    return std::move(warnings_);
-  }
-
- private:
-  /// A float rounds by up to 2^-24 of itself, so at this ratio two faces are out by 0.4%.
-  static constexpr double largest_ratio = 0x1p15;
-
-  void warn(const std::string& what, double ratio, const std::string& of,
-            const std::string& remedy) {
-    warnings_.push_back(what + " is too small for single precision: " + of + " is " +
-                        ratio_text(ratio) +
-                        " times as large, so results that depend on it may be " +
-                        (ratio < 0x1p21 ? "off by " + ratio_text(100 * ratio * 0x1p-23) + "%"
-                                        : std::string("wholly wrong")) +
-                        ". " + remedy);
-  }
-
-  void check_features() {
-    std::erase_if(features_, [&](const FineFeature& feature) {
-      return feature.kind == FineFeature::Kind::layer || feature.ratio(origin_) <= largest_ratio;
-    });
-    if (features_.empty()) return;
-    const FineFeature worst = std::ranges::max(
-        features_, {}, [&](const FineFeature& feature) { return feature.ratio(origin_); });
-    warn(worst.description(scenario_), worst.ratio(origin_),
-         "its distance from the centre that best suits the whole geometry",
-         "Model a smaller region around it, make it thicker and less dense, or use layers");
-  }
-
-  /// A direction is a float too. Only a source outside the geometry flies in with doubles.
-  void check_aim() {
-    if (!std::holds_alternative<SolidSet>(scenario_.geometry.shape)) return;
-    const Source& beam = *beams_of(scenario_.source).front();
-    if (is_distant(scenario_, beam) || std::ranges::count(frame_.vector(beam.direction), 0) == 2)
-      return;
-    const auto ratio = [&](const FineFeature& feature) {
-      if (feature.kind != FineFeature::Kind::solid) return 0.0;
-      return length_of(feature.place.min - spot_of(beam).center) /
-             std::ranges::max(feature.place.max - feature.place.min);
-    };
-    const FineFeature worst = std::ranges::max(features_, {}, ratio);
-    if (ratio(worst) <= 8 * largest_ratio) return;
-    warn(worst.description(scenario_), ratio(worst), "the flight to it from the source",
-         "Move the source nearer, or end the world, geometry.solids.0, short of the source");
-  }
-
-  /// A bin's two edges move together, so it can be finer than a solid.
-  void check_bins(const Tally& tally) {
-    for (const Axis& axis : tally.axes) {
-      double zero = 0;
-      if (axis.kind == AxisKind::t) {
-        zero = frame_.epoch;
-      } else if (const std::optional<int> number = coordinate_of(axis.kind)) {
-        zero = (tally.on_grid ? origin_ : frame_.origin)[*number];
-      } else if (axis.kind != AxisKind::r) {
-        continue;
-      }
-      double ratio = 0;
-      for (std::uint64_t bin = 0; bin < axis.count; bin += axis.edges.empty() ? axis.count : 1) {
-        const double high = axis.edges.empty() ? axis.to : axis.edges[bin + 1];
-        ratio = std::max(ratio, std::max(high - zero, zero - axis.edge(bin)) /
-                                    (axis.edge(bin + 1) - axis.edge(bin)));
-      }
-      if (ratio <= 16 * largest_ratio) continue;
-      warn("a bin of tallies." + tally.name + ".bins." + std::string(word_for(axis.kind)), ratio,
-           "its distance from the zero that the run counts from", "Use wider bins");
-    }
-  }
-
-  void check_detector(const Detector& detector) {
-    const double ratio = length_of(frame_.point(detector.position)) / detector.radius;
-    if (ratio <= 4 * largest_ratio) return;
-    warn("detectors." + detector.name + ".radius", ratio,
-         "its distance from the centre that best suits the geometry", "Use a larger radius");
-  }
-
-  /// Each crossing of the cell must take a share of the free path that a float can subtract.
-  void check_mirrors() {
-    const double ratio = crossings_per_flight(scenario_);
-    if (ratio <= 8 * largest_ratio) return;
-    warn("the cell between the mirror or periodic faces of geometry.boundaries", ratio,
-         "the longest free path", "Use a larger cell, or a void for a material that is nearly one");
-  }
-
-  const Scenario& scenario_;
-  Frame frame_;
-  Point origin_;
-  std::vector<FineFeature> features_;
-  std::vector<std::string> warnings_;
-};
 
 }  // namespace
 
@@ -240,12 +130,11 @@ double slowness_of_flight_in(const Scenario& scenario, const Source& beam) {
 
 bool needs_frame(const Scenario& scenario) {
   if (scenario.eigenvalue && frame_of(scenario).origin != Point{}) return true;
-  std::vector<FineFeature> features = source_features(scenario);
-  const auto of_geometry = geometry_features(scenario);
-  features.insert(features.end(), of_geometry->begin(), of_geometry->end());
+  const std::vector<FineFeature> features = all_features(scenario);
   const auto is_blurred = [&](const FineFeature& feature) {
     if (feature.kind == FineFeature::Kind::layer) return false;
-    // A solid lost 2^-21 of its coordinates, and of a cylinder's length, from its thickness.
+    // Rounding takes up to 2^-21 of a solid's coordinates, and of a cylinder's length, from its
+    // thickness.
     double ratio = feature.ratio(Point{});
     if (feature.kind == FineFeature::Kind::solid) {
       const Shape& shape = std::get<SolidSet>(scenario.geometry.shape).solids[feature.number].shape;
@@ -263,10 +152,6 @@ bool needs_frame(const Scenario& scenario) {
   };
   return std::ranges::any_of(features, is_blurred) ||
          std::ranges::any_of(beams_of(scenario.source), is_far);
-}
-
-std::vector<std::string> precision_warnings(const Scenario& scenario) {
-  return PrecisionCheck(scenario).warnings();
 }
 
 }  // namespace mcsim

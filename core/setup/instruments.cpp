@@ -3,8 +3,8 @@
 #include <numbers>
 
 #include "core/data/xray/curves.hpp"
-#include "core/setup/fine_features.hpp"
 #include "core/setup/quanta.hpp"
+#include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/setup/fine_features.hpp"
 #include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "core/scenario/parallel.hpp"
-#include "core/setup/fine_features.hpp"
 #include "core/setup/primary_rays.hpp"
 #include "core/setup/quanta.hpp"
+#include "core/setup/scales.hpp"
 
 namespace mcsim {
 namespace {

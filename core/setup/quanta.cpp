@@ -9,7 +9,6 @@
 #include "core/kernel/tally/summary.hpp"
 #include "core/scenario/host_functions.hpp"
 #include "core/scenario/steering.hpp"
-#include "core/setup/fine_features.hpp"
 #include "core/setup/scales.hpp"
 
 namespace mcsim {

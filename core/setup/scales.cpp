@@ -6,6 +6,38 @@
 
 namespace mcsim {
 
+std::vector<const Source*> beams_of(const Source& source) {
+  std::vector<const Source*> beams;
+  for (const Source& part : source.mix) {
+    if (part.weight > 0) beams.push_back(&part);
+  }
+  if (source.mix.empty()) beams.push_back(&source);
+  return beams;
+}
+
+Sphere spot_of(const Source& beam) {
+  if (beam.type == SourceType::volume) {
+    const Box bounds = bounds_of(beam.shape.value());
+    return {bounds.min + (bounds.max - bounds.min) * 0.5, length_of(bounds.max - bounds.min) / 2};
+  }
+  if (beam.type == SourceType::collimated) return {beam.position, 0};
+  constexpr double widest_in_waists = 4;  // No uniform is small enough to give more.
+  return {beam.position, beam.radius + widest_in_waists * starting_waist(beam) +
+                             (length_of(beam.edges[0]) + length_of(beam.edges[1])) / 2};
+}
+
+double distance_from_ray(const Source& beam, const Point& point) {
+  const Point offset = point - spot_of(beam).center, axis = normalised(beam.direction);
+  return length_of(dot(offset, axis) > 0 ? cross(offset, axis) : offset);
+}
+
+Sphere sphere_around(const Geometry& geometry) {
+  const Box bounds = bounds_of(geometry);
+  Point centre = bounds.min + (bounds.max - bounds.min) * 0.5;
+  if (const auto* grid = std::get_if<VoxelGrid>(&geometry.shape)) centre = grid->to_world(centre);
+  return {centre, length_of(bounds.max - bounds.min) / 2};
+}
+
 double narrowest_cell(const Geometry& geometry) {
   const Box bounds = bounds_of(geometry);
   double width = infinity;

@@ -1,4 +1,4 @@
-// Lengths and speeds that follow from a scenario.
+// The sizes, rates and speeds that follow from a scenario.
 #pragma once
 
 #include "core/scenario/scenario.hpp"
@@ -7,6 +7,18 @@ namespace mcsim {
 
 /// Returns the speed in vacuum, in the scenario's length unit per ns.
 double speed_of_light(const Scenario& scenario);
+
+/// Returns the beams of a source, which are the parts of a mix, or else the source itself.
+std::vector<const Source*> beams_of(const Source& source);
+
+/// Returns a sphere about the beam's centre, within which all its rays start.
+Sphere spot_of(const Source& beam);
+
+/// Returns how far a point is from the beam's central ray.
+double distance_from_ray(const Source& beam, const Point& point);
+
+/// Returns a sphere in the world's coordinates that holds the geometry, unless that is of layers.
+Sphere sphere_around(const Geometry& geometry);
 
 /// How often, in a unit length, a particle collides, and how often it forgets its direction.
 struct Rates {

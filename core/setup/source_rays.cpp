@@ -6,7 +6,7 @@
 #include <random>
 
 #include "core/setup/anatomy.hpp"
-#include "core/setup/fine_features.hpp"
+#include "core/setup/scales.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
