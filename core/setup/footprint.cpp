@@ -10,18 +10,48 @@
 namespace mcsim {
 namespace {
 
-/// The sums that a tally has for each of its bins, and for each of its pairs if it has any.
+/// A result file takes about this much for its own attributes, and again for those of each tally.
+constexpr double file_header_bytes = 5e4;
+
+/// Returns how many sums a tally has for each of its bins, and for each of its pairs if it has any.
 double sums_per_bin(const Scenario& scenario, const Tally& tally) {
   const std::size_t detectors = info_of(tally.score).is_by_detector ? scenario.detectors.size() : 1;
   return static_cast<double>(detectors * FurtherSums(tally, 1, scenario.materials.size()).end);
 }
 
-/// The memory for each bin of a tally whose values are ratios. A sparse one has tables of its
-/// pages.
+/// Whether its errors need the products of several sums, which take more room.
+bool has_products(const Tally& tally) {
+  return tally.score == Score::jacobian || !tally.frequencies.empty() || !tally.delays.empty();
+}
+
+/// Returns the memory for each sum of such a tally. A sparse one also has tables of its pages.
 double bytes_per_ratio_bin(const Tally& tally) {
   constexpr double table_bytes = 0.5;
   return memory_bytes_per_ratio_bin * held_bins(tally) / tally.bins() +
          (is_sparse(tally) ? table_bytes : 0);
+}
+
+double geometry_bytes(const Geometry& geometry) {
+  constexpr double bytes_per_element = 200;
+  if (const auto* mesh = std::get_if<TetrahedralMesh>(&geometry.shape))
+    return bytes_per_element * static_cast<double>(mesh->count);
+  const auto* grid = std::get_if<VoxelGrid>(&geometry.shape);
+  if (grid == nullptr) return 0;
+  const double mapped =
+      grid->ct.empty() ? memory_bytes_per_mapped_voxel : memory_bytes_per_ct_voxel;
+  return static_cast<double>(grid->count()) * (grid->maps.any() ? mapped : memory_bytes_per_voxel);
+}
+
+/// Returns the room for a tally's axes, and on disk also for so many `copies` of its bins.
+Footprint tally_footprint(const Tally& tally, double copies) {
+  // A bin has its value, its error, its moments and a partial batch.
+  constexpr double file_bytes_per_bin = 56, file_bytes_per_ratio_bin = file_bytes_per_bin + 32;
+  constexpr double bytes_per_coordinate = 24;
+  double axis_bytes = 0;
+  for (const Axis& axis : tally.axes)
+    axis_bytes += bytes_per_coordinate * static_cast<double>(axis.count);
+  const double bin_bytes = has_products(tally) ? file_bytes_per_ratio_bin : file_bytes_per_bin;
+  return {axis_bytes, bin_bytes * held_bins(tally) * copies + axis_bytes + file_header_bytes};
 }
 
 }  // namespace
@@ -33,7 +63,7 @@ BinLoad largest_load(const Scenario& scenario) {
   std::vector<BinLoad> ratios(source_count(scenario), {paths, paths * memory_bytes_per_ratio_bin});
   for (const Tally& tally : scenario.tallies) {
     const double sums = sums_per_bin(scenario, tally);
-    if (tally.score != Score::jacobian && tally.frequencies.empty() && tally.delays.empty()) {
+    if (!has_products(tally)) {
       plain += sums * tally.bins();
       continue;
     }
@@ -48,45 +78,29 @@ BinLoad largest_load(const Scenario& scenario) {
 }
 
 Footprint estimate_footprint(const Scenario& scenario) {
-  constexpr double file_bytes_per_bin = 56;  // Value, error, moments and a partial batch.
-  constexpr double file_bytes_per_ratio_bin = file_bytes_per_bin + 32;
-  constexpr double file_bytes_per_case = 1000;  // Its summary, and which histories have run.
-  constexpr double bytes_per_coordinate = 24;
   constexpr double program_bytes = 2e7;
-  constexpr double header_bytes = 5e4;
+  // Each case has its summary, and the ranges of the histories that have run.
+  constexpr double file_bytes_per_case = 1000;
   const auto points = static_cast<double>(point_count(scenario));
   const auto cases = static_cast<double>(case_count(scenario));
-  Footprint footprint{program_bytes + largest_load(scenario).bytes,
-                      header_bytes + file_bytes_per_case * cases};
-  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
-    const double mapped =
-        grid->ct.empty() ? memory_bytes_per_mapped_voxel : memory_bytes_per_ct_voxel;
-    footprint.memory_bytes +=
-        static_cast<double>(grid->count()) * (grid->maps.any() ? mapped : memory_bytes_per_voxel);
-  }
-  constexpr double bytes_per_element = 200;
-  if (const auto* mesh = std::get_if<TetrahedralMesh>(&scenario.geometry.shape))
-    footprint.memory_bytes += bytes_per_element * static_cast<double>(mesh->count);
+  Footprint whole{program_bytes + largest_load(scenario).bytes + geometry_bytes(scenario.geometry),
+                  file_header_bytes + file_bytes_per_case * cases};
   const auto add = [&](const Tally& tally, double copies) {
-    double coordinates = 0;
-    for (const Axis& axis : tally.axes) coordinates += static_cast<double>(axis.count);
-    const double axis_bytes = bytes_per_coordinate * coordinates;
-    const double bin_bytes =
-        tally.score == Score::jacobian ? file_bytes_per_ratio_bin : file_bytes_per_bin;
-    footprint.memory_bytes += axis_bytes;
-    footprint.file_bytes += bin_bytes * held_bins(tally) * copies + axis_bytes + header_bytes;
+    const Footprint own = tally_footprint(tally, copies);
+    whole.memory_bytes += own.memory_bytes;
+    whole.file_bytes += own.file_bytes;
   };
   for (const Tally& tally : scenario.tallies) {
-    add(tally,
-        tally.score == Score::jacobian ? points * static_cast<double>(tally.pairs.size()) : cases);
+    const double arrays =
+        tally.score == Score::jacobian ? points * static_cast<double>(tally.pairs.size()) : cases;
+    add(tally, arrays * sums_per_bin(scenario, tally));
   }
-  if (!scenario.detectors.empty()) {
-    const double readings = cases * static_cast<double>(scenario.detectors.size());
-    add({"detectors", Score::reflectance, {}}, readings);
-    add({"detector_times", Score::reflectance, {scenario.detector_times}}, readings);
-    add(detector_paths(scenario), readings);
-  }
-  return footprint;
+  if (scenario.detectors.empty()) return whole;
+  const double readings = cases * static_cast<double>(scenario.detectors.size());
+  add({"detectors", Score::reflectance, {}}, readings);
+  add({"detector_times", Score::reflectance, {scenario.detector_times}}, readings);
+  add(detector_paths(scenario), readings);
+  return whole;
 }
 
 std::string memory_shortage(const Scenario& scenario, double needed, double available,
@@ -100,8 +114,8 @@ std::string largest_tally_note(const Scenario& scenario) {
     double most = 0;
     for (std::uint32_t source = 0; source < source_count(scenario); ++source)
       most = std::max(most, bins_for_source(tally, source));
-    return most *
-           (tally.score == Score::jacobian ? bytes_per_ratio_bin(tally) : memory_bytes_per_bin);
+    return most * sums_per_bin(scenario, tally) *
+           (has_products(tally) ? bytes_per_ratio_bin(tally) : memory_bytes_per_bin);
   };
   const auto largest = std::ranges::max_element(scenario.tallies, {}, bytes_of);
   if (largest == scenario.tallies.end()) return "";
