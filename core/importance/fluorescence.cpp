@@ -6,6 +6,7 @@
 
 #include "core/importance/survey.hpp"
 #include "core/scenario/spatial/element_mesh.hpp"
+#include "core/setup/even_points.hpp"
 
 namespace mcsim::importance {
 namespace {
@@ -61,17 +62,6 @@ class Blocks {
   Mesh grid_;
   std::vector<Box> hulls_;
 };
-
-/// Irrational steps spread any number of points evenly over a box.
-Point spread_over(const Box& box, std::size_t number) {
-  constexpr Point steps{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
-  Point point = box.min;
-  for (int axis = 0; axis < 3; ++axis) {
-    const double turns = 0.5 + steps[axis] * static_cast<double>(number);
-    point[axis] += (turns - std::floor(turns)) * (box.max[axis] - box.min[axis]);
-  }
-  return point;
-}
 
 }  // namespace
 
@@ -209,7 +199,7 @@ DyeFields Fluorescence::on(const Mesh& mesh) const {
       const Point size = part.max - part.min;
       const double each = size[0] * size[1] * size[2] / volume[cell] / static_cast<double>(points);
       for (std::size_t point = 0; point < points; ++point) {
-        const Emitter found = emitter_at(spread_over(part, drawn++), patch.solid);
+        const Emitter found = emitter_at(even_point(part, drawn++), patch.solid);
         fields.rate[cell] += each * found.rate;
         fields.lifetime[cell] += each * found.rate * found.lifetime;
         if (found.rate > 0) shortest = std::min(shortest, found.lifetime);

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/kernel/geometry/optical_depth.hpp"
+#include "core/setup/even_points.hpp"
 #include "core/setup/scales.hpp"
 
 namespace mcsim {
@@ -87,11 +88,9 @@ CameraScene scene_from(const SightingFinder& find, const Camera& camera, const P
   std::size_t met = 0;
   double depths = 0;
   for (int ray = 0; ray < rays; ++ray) {
-    // Irrational steps keep the rays off any one line of a cylinder, whose normals would agree.
-    const auto spread = [&](int side, double step) {
-      return (std::fmod(0.5 + ray * step, 1.0) - 0.5) * camera.size[side];
-    };
-    const Point offset{spread(0, 0.7548776662466927), spread(1, 0.5698402909980532), 0};
+    // A regular grid would put many rays on one line of a cylinder, which would then seem flat.
+    const auto [u, v] = even_point(ray);
+    const Point offset{(u - 0.5) * camera.size[0], (v - 0.5) * camera.size[1], 0};
     const Point toward = is_parallel
                              ? lens.axes[2]
                              : normalised(lens.outer_vector({offset[0], offset[1], scene.focus}));

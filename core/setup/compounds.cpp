@@ -5,6 +5,7 @@
 
 #include "core/scenario/spatial/closed_surface.hpp"
 #include "core/scenario/spatial/floats.hpp"
+#include "core/setup/even_points.hpp"
 
 namespace mcsim {
 namespace {
@@ -222,17 +223,11 @@ bool is_too_sparse(const Shape& shape) {
   const Shape own = in_own_pose(shape).second;
   if (is_plain(own)) return false;
   const Box box = bounds_of(own);
-  // The powers of this number's inverse spread points evenly through a cube (Roberts 2018).
-  constexpr double ratio = 1.2207440846057595;
-  const Point steps{1 / ratio, 1 / (ratio * ratio), 1 / (ratio * ratio * ratio)};
+  constexpr int most_points = 1'000'000, least_hits = 10;
   int hits = 0;
-  for (int number = 1; number <= 1'000'000 && hits < 10; ++number) {
-    Point point = steps * number;
-    for (int axis = 0; axis < 3; ++axis)
-      point[axis] = std::lerp(box.min[axis], box.max[axis], point[axis] - std::floor(point[axis]));
-    hits += contains(own, point) ? 1 : 0;
-  }
-  return hits < 10;
+  for (int number = 1; number <= most_points && hits < least_hits; ++number)
+    hits += contains(own, even_point(box, number)) ? 1 : 0;
+  return hits < least_hits;
 }
 
 }  // namespace mcsim

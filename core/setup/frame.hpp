@@ -40,7 +40,8 @@ double slowness_of_flight_in(const Scenario& scenario, const Source& beam);
 /// Whether floats in the world's own coordinates would get the scenario wrong by 0.1% or more.
 bool needs_frame(const Scenario& scenario);
 
-/// What floats cannot resolve in one case even in its frame, each with the ratio and a remedy.
+/// Returns what floats cannot resolve in one case even in its frame, each with the ratio and a
+/// remedy. The `overlap_warnings` of its cells come first.
 std::vector<std::string> precision_warnings(const Scenario& scenario);
 
 }  // namespace mcsim

@@ -1,5 +1,7 @@
 #include "core/setup/gaps.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include "core/setup/views.hpp"
@@ -7,6 +9,8 @@
 namespace mcsim {
 namespace {
 
+/// Follows random walks through the kernels' own geometry of cells. Boundaries that would let a
+/// neutron out reflect a walk, so that it lasts.
 class CellExplorer {
  public:
   explicit CellExplorer(const Scenario& scenario)
@@ -15,35 +19,31 @@ class CellExplorer {
         cells_(make_geometry(scenario, frame_, std::get<CellSet>(scenario.geometry.shape), media_,
                              tables_)),
         beam_(make_beam(scenario, scenario.source, frame_, tables_)),
-        mix_(make_mix(scenario, frame_, tables_)) {}
+        mix_(make_mix(scenario, frame_, tables_)),
+        usable_margin_(usable_margin(*std::get<CellSet>(scenario.geometry.shape).model)) {}
 
   bool starts_inside() { return cells_.medium_at(draw_ray().point) != no_medium; }
 
-  /// One ray, which turns now and then between two faces. It counts each step in `steps`.
-  std::optional<Gap> wander(std::uint64_t& steps) {
+  /// Follows one walk from the source, and counts each of its steps in `steps`.
+  std::optional<Gap> walk(std::uint64_t& steps) {
     constexpr int most_steps = 500;
     auto [point, direction] = draw_ray();
     Cells::Location<float> location{};
     ++steps;
     if (cells_.start<PortableMath>(true, location, point, direction).missed != 0) return {};
-    // Along an endless axis the walk can get so far that floats no longer tell the cells apart.
-    const float widest_margin = 100 * cells_.universes.margin_at(point);
+    float widest_margin = cells_.universes.margin_at(location.point());
+    const float margin_limit = std::max(100 * cells_.universes.margin_at(point), usable_margin_);
     for (int step = 0; step < most_steps; ++step, ++steps) {
-      const float distance =
-          cells_.distance_to_face<PortableMath>(true, location, direction, endless);
-      const Vec3<float> uniforms = random_.uniforms(true);
-      const bool turns = uniforms.z < 0.3F || !(distance < endless);
-      if (distance < endless)
-        cells_.move(location, direction, turns ? distance * random_.uniform(true) : distance);
-      if (cells_.universes.margin_at(location.point()) > widest_margin) break;
-      if (turns) {
-        direction = isotropic_direction<PortableMath>(uniforms);
-        continue;
-      }
-      const Gap gap{frame_.world_point(widen(location.point())),
-                    media_[location.medium()].material};
+      const bool is_at_face = fly(location, direction);
+      widest_margin = std::max(widest_margin, cells_.universes.margin_at(location.point()));
+      if (widest_margin > margin_limit) break;
+      if (!is_at_face) continue;
+      const Cells::Location<float> before = location;
       const auto face = cells_.reach_face<PortableMath>(true, location, direction);
-      if (location.point().x > endless) return gap;
+      if (location.point().x > endless) {
+        if (is_at_edge(before.point(), face.onward, widest_margin)) break;
+        return Gap{frame_.world_point(widen(before.point())), media_[before.medium()].material};
+      }
       if (has(face.kind, face::leaves | face::mirrors)) {
         direction = face.redirect(direction, 1, -face.cosine(direction));
       } else {
@@ -55,6 +55,42 @@ class CellExplorer {
   }
 
  private:
+  /// Along an endless axis a walk can get so far that floats no longer tell the cells apart. This
+  /// much rounding lets it cross the whole model, unless that would blur the finest cell.
+  [[nodiscard]] float usable_margin(const csg::Model& model) const {
+    const Point corner =
+        hull_of({{}, model.bounds.max - frame_.origin}, {{}, frame_.origin - model.bounds.min}).max;
+    return std::min(2 * cells_.universes.margin_at(narrow(corner)), narrow(model.finest / 64));
+  }
+
+  /// Flies to the next face and returns true, or stops on the way and takes a new direction.
+  bool fly(Cells::Location<float>& location, Vec3<float>& direction) {
+    constexpr float chance_to_turn = 0.3F;
+    const float distance =
+        cells_.distance_to_face<PortableMath>(true, location, direction, endless);
+    const Vec3<float> uniforms = random_.uniforms(true);
+    const bool turns = uniforms.z < chance_to_turn || !(distance < endless);
+    if (distance < endless)
+      cells_.move(location, direction, turns ? distance * random_.uniform(true) : distance);
+    if (turns) direction = isotropic_direction<PortableMath>(uniforms);
+    return !turns;
+  }
+
+  /// Whether a point on the face with this `normal` is also on a boundary that meets that face.
+  /// A ray that slides along a boundary may be beyond it by its rounding, and a periodic face may
+  /// take it to where floats are finer. It is then in no cell, though there is no gap.
+  [[nodiscard]] bool is_at_edge(const Vec3<float>& point, const Vec3<float>& normal,
+                                float margin) const {
+    const csg::Universes& all = cells_.universes;
+    for (const std::uint32_t* side = cells_.skin; *side != csg::SideLinks::outside_cell; ++side) {
+      const csg::Reached boundary =
+          csg::reached_side<PortableMath>(all, all.sides[*side], point, normal, margin);
+      const bool is_parallel = std::abs(dot(boundary.normal, normal)) > 0.9999F;
+      if (!is_parallel && std::abs(boundary.gap) < 16 * boundary.step) return true;
+    }
+    return false;
+  }
+
   Ray<float> draw_ray() {
     return emit<false, PortableMath, float>(beam_, mix_, mix_.count > 0, true,
                                             [&](bool mask) { return random_.words(mask); })
@@ -67,6 +103,7 @@ class CellExplorer {
   Cells cells_;
   Beam beam_;
   Mix mix_;
+  float usable_margin_;
   HashedStream<float> random_{1};
 };
 
@@ -79,7 +116,7 @@ std::optional<Gap> find_gap(const Scenario& scenario, std::uint64_t faces) {
       std::get<CellSet>(scenario.geometry.shape).model->universes[0].cells.size();
   faces /= 1 + cells / 1000;
   for (std::uint64_t steps = 0; steps < faces;) {
-    if (const std::optional<Gap> gap = explorer.wander(steps)) return gap;
+    if (const std::optional<Gap> gap = explorer.walk(steps)) return gap;
   }
   return std::nullopt;
 }

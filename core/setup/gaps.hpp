@@ -1,4 +1,4 @@
-// Looking for places that no cell holds.
+// Finds the places that no cell holds, in a geometry of cells.
 #pragma once
 
 #include "core/scenario/scenario.hpp"
@@ -11,14 +11,14 @@ struct Gap {
   MaterialIndex material;
 };
 
-/// Sends rays from the source at random through a geometry of cells, until they have met about so
-/// many `faces`. They are always the same rays, and go only where a neutron could.
+/// Sends rays from the source at random through the cells, until they have met about so many
+/// `faces`. They are always the same rays, and go only where a neutron could.
 std::optional<Gap> find_gap(const Scenario& scenario, std::uint64_t faces);
 
-/// Such as "no cell holds the point [1, 0, 0], next to 'fuel'", with the likely causes.
+/// Returns a message that gives the place of the gap, and the ways to close it.
 std::string describe_gap(const Scenario& scenario, const Gap& gap);
 
-/// The share of the source's particles that start in none of the cells.
+/// Returns the share of the source's particles that start in none of the cells.
 double share_outside(const Scenario& scenario);
 
 }  // namespace mcsim

@@ -1,9 +1,11 @@
 // The warnings of things that are too small for single precision, even in the kernel's frame.
 #include <algorithm>
+#include <iterator>
 #include <sstream>
 
 #include "core/setup/fine_features.hpp"
 #include "core/setup/frame.hpp"
+#include "core/setup/overlaps.hpp"
 #include "core/setup/scales.hpp"
 
 namespace mcsim {
@@ -126,7 +128,9 @@ class PrecisionCheck {
 }  // namespace
 
 std::vector<std::string> precision_warnings(const Scenario& scenario) {
-  return PrecisionCheck(scenario).warnings();
+  std::vector<std::string> warnings = overlap_warnings(scenario);
+  std::ranges::move(PrecisionCheck(scenario).warnings(), std::back_inserter(warnings));
+  return warnings;
 }
 
 }  // namespace mcsim

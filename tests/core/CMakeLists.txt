@@ -40,7 +40,11 @@ mcsim_test(geometry_tests
   LIBRARIES mcsim_test_support)
 
 mcsim_test(job_tests
-  SOURCES setup/corrections_test.cpp setup/footprint_test.cpp setup/job_limits_test.cpp
+  SOURCES
+    setup/cell_faults_test.cpp
+    setup/corrections_test.cpp
+    setup/footprint_test.cpp
+    setup/job_limits_test.cpp
   LIBRARIES mcsim_scenario_io)
 
 set_source_files_properties(physics/next_event_test.cpp PROPERTIES
