@@ -19,21 +19,18 @@ void add_faces(Landmarks& landmarks, const Geometry& geometry, const Point& orig
     double depth = -origin[2];
     for (const Layer& layer : stack.layers) landmarks.planes[2].push_back(depth += layer.thickness);
   };
-  const auto of_list = [&](const std::vector<Solid>& solids) {
-    for (const Solid& solid : solids) {
-      const Box bounds = meeting_of(bounds_of(solid.shape), widened(bounds_of(geometry), 1));
-      if (has_volume(bounds)) add_planes(landmarks, {bounds.min - origin, bounds.max - origin});
-    }
+  const auto add_bounds = [&](const Box& box) {
+    const Box bounds = meeting_of(box, widened(bounds_of(geometry), 1));
+    if (has_volume(bounds)) add_planes(landmarks, {bounds.min - origin, bounds.max - origin});
+  };
+  const auto of_solids = [&](const SolidSet& set) {
+    for (const Solid& solid : set.solids) add_bounds(bounds_of(solid.shape));
   };
   const auto of_cells = [&](const CellSet& set) {
-    for (const csg::Cell& cell : set.model->universes.front().cells) {
-      const Box bounds = meeting_of(cell.bounds, widened(set.model->bounds, 1));
-      if (has_volume(bounds)) add_planes(landmarks, {bounds.min - origin, bounds.max - origin});
-    }
+    for (const csg::Cell& cell : set.model->universes.front().cells) add_bounds(cell.bounds);
   };
   // The faces of voxels and elements are found as the mesh is refined.
-  std::visit(Overloaded{of_layers, of_cells, [](const auto& /*voxels_or_elements*/) {},
-                        [&](const SolidSet& set) { of_list(set.solids); }},
+  std::visit(Overloaded{of_layers, of_solids, of_cells, [](const auto& /*voxels_or_elements*/) {}},
              geometry.shape);
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/importance/targets.hpp"
 #include "core/scenario/host_functions.hpp"
+#include "core/setup/mass_table.hpp"
 
 namespace mcsim::importance {
 namespace {
@@ -211,12 +212,8 @@ class Places {
     if (const std::optional<int> along = coordinate_of(axis.kind))
       return overlap_with(axis, box.min[*along], box.max[*along]);
     if (axis.kind != AxisKind::r) return {};
-    Point nearest{}, farthest{};
-    for (const int i : {0, 1}) {
-      nearest[i] = std::max({box.min[i], -box.max[i], 0.0});
-      farthest[i] = std::max(-box.min[i], box.max[i]);
-    }
-    return overlap_with(axis, length_of(nearest), length_of(farthest));
+    const auto [nearest, farthest] = weighing::radial_range(box);
+    return overlap_with(axis, nearest, farthest);
   }
 
   void add_binned(const Target& target, const Cell& cell) {
@@ -350,10 +347,7 @@ void add_response(const Target& target, std::size_t band, const Survey& survey,
 
 TimeFields response_of(const std::vector<Target>& targets, const Survey& survey,
                        const Matter& matter, const TimeSlices& slices, const TimeFields& fluence) {
-  std::vector<double> time_edges;
-  for (std::size_t slice = 0; slice <= slices.count; ++slice)
-    time_edges.push_back(survey.frame.epoch + slices.start +
-                         slices.duration * static_cast<double>(slice));
+  const std::vector<double> time_edges = slices.edges(survey.frame.epoch);
   TimeFields response(slices.count, GroupFields(matter.groups(), Field(matter.mesh.cells())));
   for (const Target& target : targets) {
     for (const std::size_t band : {excitation, emission}) {

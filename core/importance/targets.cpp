@@ -5,11 +5,45 @@
 
 #include "core/scenario/probe.hpp"
 #include "core/scenario/steering.hpp"
+#include "core/setup/cameras.hpp"
+#include "core/setup/even_points.hpp"
 
 namespace mcsim::importance {
 namespace {
 
 using Kind = Target::Kind;
+
+/// Returns lines that cover the camera's field evenly, less those that meet nothing.
+std::vector<SightLine> sight_lines(const Survey& survey, const Camera& camera) {
+  constexpr int lines = 8192;
+  constexpr std::uint64_t most_along_side = 32;
+  static_assert(most_along_side * most_along_side == most_tiles);
+  const Pose lens = pose_of(camera);
+  const bool is_parallel = camera.projection == Projection::orthographic;
+  const double focus = is_parallel ? 0 : scene_before(survey.scenario, camera).focus;
+  std::vector<SightLine> found;
+  for (int line = 0; line < lines; ++line) {
+    const std::array shares = even_point(line);
+    Point offset{0, 0, focus};
+    std::size_t tile = 0;
+    for (const int side : {0, 1}) {
+      const auto tiles = static_cast<double>(std::min(camera.pixels[side], most_along_side));
+      offset[side] = (shares[side] - 0.5) * camera.size[side];
+      tile = tile * most_along_side + static_cast<std::size_t>(shares[side] * tiles);
+    }
+    const Point from = survey.frame.point(is_parallel ? lens.outer_point(offset) : lens.origin);
+    const Point direction =
+        survey.frame.vector(is_parallel ? lens.axes[2] : normalised(lens.outer_vector(offset)));
+    if (const std::optional<Point> entry = survey.entry_of(from, direction))
+      found.push_back({*entry, direction, tile});
+  }
+  return found;
+}
+
+/// Adds a target for the readings of some detectors, which the caller then lists.
+Target& add_readings(const std::string& name, std::vector<Target>& targets) {
+  return targets.emplace_back(Target{Kind::detectors, {name, Score::reflectance, {}}});
+}
 
 void add_summary_value(const Scenario& scenario, const std::string& name,
                        std::vector<Target>& targets) {
@@ -26,8 +60,7 @@ void add_tally(const Survey& survey, const Tally& tally, std::vector<Target>& ta
   if (tally.camera)
     return targets.push_back({Kind::camera, tally, {}, 0, sight_lines(survey, *tally.camera)});
   if (tally.score == Score::reading) {
-    Target& readings =
-        targets.emplace_back(Target{Kind::detectors, {tally.name, Score::reflectance, {}}});
+    Target& readings = add_readings(tally.name, targets);
     std::ranges::copy_if(tally.axes, std::back_inserter(readings.tally.axes), [](const Axis& axis) {
       return axis.kind == AxisKind::t || axis.kind == AxisKind::emission_wavelength;
     });
@@ -44,8 +77,7 @@ void add_tally(const Survey& survey, const Tally& tally, std::vector<Target>& ta
   }
   if (tally.score != Score::jacobian) return targets.push_back({Kind::tally, tally});
   // The histories that make a Jacobian are those that make its readings.
-  Target& readings =
-      targets.emplace_back(Target{Kind::detectors, {tally.name, Score::reflectance, {}}});
+  Target& readings = add_readings(tally.name, targets);
   if (tally.arrival) readings.tally.axes = {*tally.arrival};
   for (const auto& [source, detector] : tally.pairs) {
     if (source == scenario.source_number)
@@ -54,8 +86,7 @@ void add_tally(const Survey& survey, const Tally& tally, std::vector<Target>& ta
 }
 
 void add_detectors(const Scenario& scenario, const Watched& watched, std::vector<Target>& targets) {
-  Target& readings =
-      targets.emplace_back(Target{Kind::detectors, {watched.name, Score::reflectance, {}}});
+  Target& readings = add_readings(watched.name, targets);
   if (watched.name == "detector_times") readings.tally.axes = {scenario.detector_times};
   for (std::uint32_t detector = 0; detector < scenario.detectors.size(); ++detector) {
     if (watched.detector.value_or(detector) == detector)

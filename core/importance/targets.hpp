@@ -1,12 +1,21 @@
 // The results that histories are steered toward, as sources of the adjoint equation.
 #pragma once
 
-#include "core/importance/sight.hpp"
 #include "core/importance/transport.hpp"
 
 namespace mcsim::importance {
 
-/// One result. Whatever its kind, the tally gives its score and its bins.
+/// A camera's line of sight to one point of its image. It starts where it enters the geometry, and
+/// is not refracted there.
+struct SightLine {
+  Point point, direction;
+  std::size_t tile;  ///< Neighbouring pixels are taken together as a tile.
+};
+
+inline constexpr std::size_t most_tiles = 1024;
+
+/// One result that a run is steered toward. Whatever its kind, the tally gives its score and its
+/// bins.
 struct Target {
   enum class Kind { tally, detectors, escapes, camera, produced };
 
@@ -14,7 +23,7 @@ struct Target {
   Tally tally;
   std::vector<Detector> detectors{};
   double above = 0;                ///< Bins below this share of its largest need not be steered to.
-  std::vector<SightLine> sight{};  ///< A camera's.
+  std::vector<SightLine> sight{};  ///< Only a camera has any.
 
   /// Whether that group of a fluorescent run can score in it.
   [[nodiscard]] bool takes(std::size_t group) const;

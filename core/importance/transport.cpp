@@ -46,7 +46,7 @@ RoughTransport::RoughTransport(const Survey& survey, const Matter& matter, TimeS
       threads_(threads),
       rays_(static_cast<double>(survey.rays.size())),
       uncollided_(matter.groups(), Field(matter.mesh.cells())),
-      first_looks_(uncollided_) {
+      first_checks_(uncollided_) {
   if (particle_ == Particle::neutron && has_upscatter(matter, is_fastest_first_)) passes_ = 3;
   for (const SourceRay& ray : survey.rays) follow_ray(ray);
 }
@@ -64,7 +64,7 @@ void RoughTransport::follow_ray(const SourceRay& ray) {
     if (matter_.is_inside(cell))
       uncollided_[ray.group][cell] +=
           left * (own < 0.01 ? length : (1 - passes) / total) / matter_.volume[cell];
-    first_looks_[ray.group][cell] += std::clamp(WeightWindows::least_step - depth, 0.0, own);
+    first_checks_[ray.group][cell] += std::clamp(WeightWindows::least_step - depth, 0.0, own);
     depth += own;
     left *= passes;
     return depth < most_depth;
@@ -72,12 +72,12 @@ void RoughTransport::follow_ray(const SourceRay& ray) {
 }
 
 /// Adds to `source` what the other groups send to `group`.
-void RoughTransport::add_transfers(const GroupFields& fluence, std::size_t group, Way way,
+void RoughTransport::add_transfers(const GroupFields& fluence, std::size_t group, Equation equation,
                                    Field& source) const {
   const std::size_t groups = matter_.groups();
   if (groups == 1) return;
-  const std::size_t first = way == Way::forward ? group : group * groups;
-  const std::size_t stride = way == Way::forward ? groups : 1;
+  const std::size_t first = equation == Equation::forward ? group : group * groups;
+  const std::size_t stride = equation == Equation::forward ? groups : 1;
   for (std::size_t cell = 0; cell < source.size(); ++cell) {
     for (const Constituent& part : matter_.constituents(cell)) {
       if (part.constants == nullptr) continue;
@@ -118,14 +118,14 @@ Field RoughTransport::solve_group(std::size_t group, const Field& source) const 
   return fluence;
 }
 
-GroupFields RoughTransport::solve_groups(const GroupFields& source, Way way) const {
+GroupFields RoughTransport::solve_groups(const GroupFields& source, Equation equation) const {
   const std::size_t groups = matter_.groups();
-  const bool starts_at_first = is_fastest_first_ == (way == Way::forward);
+  const bool starts_at_first = is_fastest_first_ == (equation == Equation::forward);
   GroupFields fluence(groups, Field(matter_.mesh.cells()));
   for (std::size_t turn = 0; turn < passes_ * groups; ++turn) {
     const std::size_t group = starts_at_first ? turn % groups : groups - 1 - turn % groups;
     Field all = source[group];
-    add_transfers(fluence, group, way, all);
+    add_transfers(fluence, group, equation, all);
     fluence[group] = solve_group(group, all);
   }
   return fluence;
@@ -139,14 +139,15 @@ double RoughTransport::share_delayed(std::size_t cell) const {
 
 /// Solves one slice of time. `excited` carries the dye from slice to slice: going forward, the
 /// photons that each cell has yet to emit, and in the adjoint the importance of one of them.
-GroupFields RoughTransport::solve(GroupFields source, Way way, Field& excited) const {
-  if (!matter_.has_dye()) return solve_groups(source, way);
-  const std::size_t first = way == Way::forward ? excitation : emission, second = 1 - first;
+GroupFields RoughTransport::solve(GroupFields source, Equation equation, Field& excited) const {
+  if (!matter_.has_dye()) return solve_groups(source, equation);
+  const std::size_t first = equation == Equation::forward ? excitation : emission,
+                    second = 1 - first;
   GroupFields fluence(2);
   fluence[first] = solve_group(first, source[first]);
   for (std::size_t cell = 0; cell < excited.size(); ++cell) {
     const double yield = matter_.dye.rate[cell] * matter_.volume[cell], kept = share_delayed(cell);
-    if (way == Way::forward) {
+    if (equation == Equation::forward) {
       excited[cell] += yield * fluence[first][cell];
       source[second][cell] += (1 - kept) * excited[cell];
       excited[cell] *= kept;
@@ -179,16 +180,16 @@ TimeFields RoughTransport::forward() const {
   for (std::size_t group = 0; group < source.size(); ++group) {
     for (std::size_t cell = 0; cell < source[group].size(); ++cell)
       source[group][cell] *= matter_.within[group][cell] * matter_.volume[cell];
-    add_transfers(uncollided_, group, Way::forward, source[group]);
+    add_transfers(uncollided_, group, Equation::forward, source[group]);
   }
   Field excited = matter_.dye.rate;
   for (std::size_t cell = 0; cell < excited.size(); ++cell)
     excited[cell] *= uncollided_[excitation][cell] * matter_.volume[cell];
-  TimeFields fluence{solve(source, Way::forward, excited)};
+  TimeFields fluence{solve(source, Equation::forward, excited)};
   while (fluence.size() < slices_.count) {
     for (Field& field : source) std::ranges::fill(field, 0);
     carry_over(fluence.back(), source);
-    fluence.push_back(solve(source, Way::forward, excited));
+    fluence.push_back(solve(source, Equation::forward, excited));
   }
   for (std::size_t group = 0; group < source.size(); ++group)
     add_to(fluence[0][group], uncollided_[group]);
@@ -202,7 +203,7 @@ TimeFields RoughTransport::adjoint(const TimeFields& response) const {
   for (std::size_t slice = slices_.count; slice-- > 0;) {
     GroupFields source = response[slice];
     if (!later.empty()) carry_over(later, source);
-    importance[slice] = later = solve(std::move(source), Way::adjoint, excited);
+    importance[slice] = later = solve(std::move(source), Equation::adjoint, excited);
     // A photon gets its weight before its delay is drawn, so its window must allow for that delay.
     for (std::size_t cell = 0; cell < excited.size(); ++cell)
       importance[slice][emission][cell] = std::max(later[emission][cell], excited[cell]);
@@ -211,11 +212,11 @@ TimeFields RoughTransport::adjoint(const TimeFields& response) const {
 }
 
 double RoughTransport::mean_at_source(const TimeFields& importance) const {
-  double sum = 0, looks = 0;
-  for (std::size_t group = 0; group < first_looks_.size(); ++group) {
-    for (std::size_t cell = 0; cell < first_looks_[group].size(); ++cell) {
-      sum += first_looks_[group][cell] * importance[0][group][cell];
-      looks += first_looks_[group][cell];
+  double sum = 0, checks = 0;
+  for (std::size_t group = 0; group < first_checks_.size(); ++group) {
+    for (std::size_t cell = 0; cell < first_checks_[group].size(); ++cell) {
+      sum += first_checks_[group][cell] * importance[0][group][cell];
+      checks += first_checks_[group][cell];
     }
   }
   // Diffusion knows little of a beam in a clear dye, which is worth what it makes that emit.
@@ -223,7 +224,7 @@ double RoughTransport::mean_at_source(const TimeFields& importance) const {
   for (std::size_t cell = 0; cell < matter_.dye.rate.size(); ++cell)
     direct += uncollided_[excitation][cell] * matter_.dye.rate[cell] * matter_.volume[cell] *
               importance[0][emission][cell];
-  return std::max(looks > 0 ? sum / looks : 0, direct / rays_);
+  return std::max(checks > 0 ? sum / checks : 0, direct / rays_);
 }
 
 double RoughTransport::emitted(const TimeFields& fluence) const {

@@ -58,8 +58,8 @@ double for_every_result(double importance, std::size_t targets) {
   return std::max(importance * std::min(importance, std::sqrt(static_cast<double>(targets))), 1.0);
 }
 
-double path_between_looks(const Matter& matter, std::size_t group, const Field& importance,
-                          const Cell& cell) {
+double path_between_checks(const Matter& matter, std::size_t group, const Field& importance,
+                           const Cell& cell) {
   double reach = infinity;
   for (int axis = 0; axis < 3; ++axis) {
     if (matter.mesh.is_endless(axis)) continue;
@@ -75,9 +75,9 @@ double path_between_looks(const Matter& matter, std::size_t group, const Field& 
 /// A dye's photons take their weight from the window where the exciting light last looked.
 double path_in(const Matter& matter, std::size_t group, const GroupFields& importance,
                const Cell& cell) {
-  const double own = path_between_looks(matter, group, importance[group], cell);
+  const double own = path_between_checks(matter, group, importance[group], cell);
   if (!matter.has_dye() || group == emission || matter.dye.rate[cell.number] == 0) return own;
-  return std::min(own, path_between_looks(matter, group, importance[emission], cell));
+  return std::min(own, path_between_checks(matter, group, importance[emission], cell));
 }
 
 /// The weight that a dye emits for each unit that excites it, as the windows of the two groups have
@@ -130,9 +130,7 @@ ImportanceMap map_of(const Survey& survey, const Solution& solution, const TimeS
   for (int axis = 0; axis < 3; ++axis) {
     for (double& edge : map.edges[axis]) edge += origin[axis];
   }
-  for (std::size_t slice = 0; slice <= slices.count && slices.count > 1; ++slice)
-    map.time_edges.push_back(survey.frame.epoch + slices.start +
-                             slices.duration * static_cast<double>(slice));
+  if (slices.count > 1) map.time_edges = slices.edges(survey.frame.epoch);
   for (const GroupFields& by_group : solution.importance) {
     for (std::size_t group = 0; group < by_group.size(); ++group) {
       Field importance = by_group[group];

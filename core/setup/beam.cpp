@@ -82,7 +82,7 @@ void set_pattern(Beam& beam, const Pattern& pattern, TableStore& store) {
   }
   beam.spot = Spot::pattern;
   beam.pixels = store.keep(pixels);
-  beam.pixel_count = static_cast<std::uint32_t>(pixels.size());
+  beam.pixel_count = count_of(pixels);
   beam.pixel_width = narrow(2.0 / pattern.columns);
   beam.pixel_height = narrow(2.0 / pattern.rows);
 }
@@ -114,7 +114,7 @@ Views make_views(const Scenario& scenario, const Frame& frame, TableStore& store
     start += share;
   }
   if (scenario.source.orbit->currents.empty()) starts.clear();
-  return {store.keep(motions), store.keep(starts), static_cast<std::uint32_t>(motions.size())};
+  return {store.keep(motions), store.keep(starts), count_of(motions)};
 }
 
 void set_cone(Beam& beam, double versine) {
@@ -150,7 +150,7 @@ EnergyTable make_energies(const Source& source, TableStore& store) {
     choices.push_back(
         {narrow(keep), narrow(own.low), span(own), narrow(bins[other].low), span(bins[other])});
   }
-  return {0, static_cast<std::uint32_t>(choices.size()), store.keep(choices), is_level};
+  return {0, count_of(choices), store.keep(choices), is_level};
 }
 
 DistantSource make_distant(const Scenario& scenario, const Source& source, const Frame& frame) {
@@ -290,7 +290,7 @@ Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store) {
     starts.push_back(narrow(start));
     start += share_of_histories(scenario, part);
   }
-  return {store.keep(parts), store.keep(starts), static_cast<std::uint32_t>(parts.size()),
+  return {store.keep(parts), store.keep(starts), count_of(parts),
           make_views(scenario, frame, store)};
 }
 

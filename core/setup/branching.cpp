@@ -110,7 +110,7 @@ Importance make_importance(const Scenario& scenario, const Frame& frame, TableSt
   }
   zones.front().low = -endless;
   zones.back().high = endless;
-  return {store.keep(zones), store.keep(starts), static_cast<std::uint32_t>(zones.size())};
+  return {store.keep(zones), store.keep(starts), count_of(zones)};
 }
 
 std::uint32_t stack_depth_wanted(const Scenario& scenario) {

@@ -16,8 +16,8 @@ namespace {
 struct Sighting {
   double distance;
   Vec3<float> direction;
-  Vec3<float> normal;  ///< Outward.
-  float index;         ///< Behind the face.
+  Vec3<float> normal;  ///< It points outward.
+  float index;         ///< This is the refractive index behind the face.
 };
 
 using SightingFinder = std::function<std::optional<Sighting>(const Point&, const Point&)>;
@@ -51,8 +51,8 @@ std::optional<Sighting> first_sighting(const Geometry& geometry, const Scenario&
   return std::nullopt;
 }
 
-/// The flat faces that a good share of the rays meet, the commonest first. Each costs every
-/// collision a little, so there are few.
+/// Returns the flat faces that a good share of the rays meet, the commonest first, and adds those
+/// rays to `covered`. Each face costs every collision a little, so there are few.
 std::vector<Pane> panes_among(std::vector<Sighting> refracted, float index, std::size_t& covered) {
   constexpr std::size_t most_panes = 3;
   const std::size_t least = std::max<std::size_t>(refracted.size() / 32, 3);
@@ -113,14 +113,15 @@ CameraScene scene_from(const SightingFinder& find, const Camera& camera, const P
   return scene;
 }
 
-std::uint32_t medium_at(const Scenario& scenario, const Camera& camera) {
+std::uint32_t medium_around(const Scenario& scenario, const Camera& camera) {
   std::optional<MaterialIndex> side;
   if (const auto* stack = std::get_if<LayerStack>(&scenario.geometry.shape))
     side = camera.position[2] <= 0 ? stack->above : stack->below;
   return surroundings(scenario, side);
 }
 
-/// On a face, the way that a ray starts decides its medium, so an estimate could not stand for it.
+/// A source on a face sends no next-event estimates, since each of its rays has a medium of its
+/// own.
 bool is_clear_of_faces(const Scenario& scenario, const Point& point) {
   const double step = 1e-3 * std::min(extent_of(scenario.geometry).finest, 1.0);
   const auto material = scenario.geometry.material_at(point);
@@ -142,16 +143,16 @@ bool emits_evenly(const Scenario& scenario) {
   });
 }
 
-/// Adds to `aheads` those of its panes that are new.
+/// Also adds the direction `ahead` of each of its panes to `pane_directions`, if it is not there.
 CameraView make_camera(const Scenario& scenario, const Frame& frame, const Tally& tally,
-                       std::vector<Vec3<float>>& aheads, TableStore& store) {
+                       std::vector<Vec3<float>>& pane_directions, TableStore& store) {
   const Camera& camera = tally.camera.value();
   CameraScene scene = scene_before(scenario, camera);
   // An estimate does not know its path in each material, which a derivative needs.
   if (!camera.next_event || !tally.derivatives.empty()) scene.panes.clear();
   for (const Pane& pane : scene.panes) {
     const auto is_same = [&](const Vec3<float>& one) { return widen(one) == widen(pane.ahead); };
-    if (std::ranges::none_of(aheads, is_same)) aheads.push_back(pane.ahead);
+    if (std::ranges::none_of(pane_directions, is_same)) pane_directions.push_back(pane.ahead);
   }
   Pose focal_plane = pose_of(camera);
   focal_plane.origin = focal_plane.outer_point({0, 0, scene.focus});
@@ -159,21 +160,17 @@ CameraView make_camera(const Scenario& scenario, const Frame& frame, const Tally
   const double cosine = std::sqrt(1 - sine * sine);
   const double radius =
       camera.aperture ? *camera.aperture / 2 : scene.focus * sine / std::max(cosine, 1e-6);
-  const auto side = [&](int axis, std::uint64_t stride) {
-    return make_filter(pixel_axis(camera.size, camera.pixels, axis), 0,
-                       static_cast<std::uint32_t>(stride), store);
-  };
   return {.place = in_frame(frame, focal_plane),
           .focus = narrow(scene.focus),
           .lens_radius =
               camera.projection == Projection::perspective ? narrow(std::max(radius, 1e-12)) : 0,
           .versine = narrow(sine * sine / (1 + cosine)),
-          .surroundings = medium_at(scenario, camera),
-          .u = side(0, 1),
-          .v = side(1, camera.pixels[0]),
+          .surroundings = medium_around(scenario, camera),
+          .u = pixel_filter(camera, 0, store),
+          .v = pixel_filter(camera, 1, store),
           .measure = {},
           .panes = store.keep(scene.panes),
-          .pane_count = static_cast<std::uint32_t>(scene.panes.size())};
+          .pane_count = count_of(scene.panes)};
 }
 
 }  // namespace
@@ -185,8 +182,7 @@ Pose pose_of(const Camera& camera) {
 }
 
 double index_at(const Scenario& scenario, const Camera& camera) {
-  const std::uint32_t medium = medium_at(scenario, camera);
-  return medium < scenario.materials.size() ? scenario.materials[medium].optical.n : 1;
+  return index_of_surroundings(scenario, medium_around(scenario, camera));
 }
 
 CameraScene scene_before(const Scenario& scenario, const Camera& camera) {
@@ -211,19 +207,19 @@ Cameras make_cameras(const Scenario& scenario, const Frame& frame, const Outputs
                      const Media& media, TableStore& store) {
   if (!has_cameras(scenario)) return {};
   std::vector<CameraView> views;
-  std::vector<Vec3<float>> aheads;
+  std::vector<Vec3<float>> pane_directions;
   for (std::size_t number = 0; number < scenario.tallies.size(); ++number) {
     if (!scenario.tallies[number].camera) continue;
-    views.push_back(make_camera(scenario, frame, scenario.tallies[number], aheads, store));
+    views.push_back(make_camera(scenario, frame, scenario.tallies[number], pane_directions, store));
     views.back().measure = make_measure(scenario, std::span(&scenario, 1), frame, number,
                                         outputs.tallies[number], media, store);
   }
   const bool is_stack = std::holds_alternative<LayerStack>(scenario.geometry.shape);
   return {store.keep(views),
-          static_cast<std::uint32_t>(views.size()),
-          store.keep(aheads),
-          static_cast<std::uint32_t>(aheads.size()),
-          aheads.empty() ? Vec3<float>{} : aheads.front(),
+          count_of(views),
+          store.keep(pane_directions),
+          count_of(pane_directions),
+          pane_directions.empty() ? Vec3<float>{} : pane_directions.front(),
           is_stack ? 0 : narrow(4e-5 * extent_of(scenario.geometry).whole),
           emits_evenly(scenario)};
 }

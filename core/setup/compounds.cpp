@@ -176,10 +176,10 @@ class TermWriter {
 }  // namespace
 
 CompoundTables::Added CompoundTables::add(const Shape& shape, const Box& place) {
-  const auto first = static_cast<std::uint32_t>(terms.size());
+  const auto first = count_of(terms);
   TermWriter writer(*this, place);
   writer.add(shape, {}, false);
-  return {first, static_cast<std::uint32_t>(terms.size()) - first, writer.scale()};
+  return {first, count_of(terms) - first, writer.scale()};
 }
 
 const TriangleMesh* CompoundTables::keep_meshes(TableStore& store) const {

@@ -18,8 +18,7 @@ double index_around(const Scenario& scenario, const Detector& detector) {
     side =
         detector.position[2] < extent_of(scenario.geometry).whole / 2 ? stack->above : stack->below;
   }
-  const std::uint32_t medium = surroundings(scenario, side);
-  return medium < scenario.materials.size() ? scenario.materials[medium].optical.n : 1;
+  return index_of_surroundings(scenario, surroundings(scenario, side));
 }
 
 DetectorView view_of(const Scenario& scenario, const Frame& frame, const Detector& detector) {
@@ -116,19 +115,19 @@ Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cas
     return output != nullptr ? static_cast<std::uint32_t>(output->first_bin) : no_bin;
   };
   return {.all = store.keep(views),
-          .count = static_cast<std::uint32_t>(views.size()),
+          .count = count_of(views),
           .first_reading = first_bin("detectors"),
-          .first_time = first_bin("detectors") + static_cast<std::uint32_t>(views.size()),
+          .first_time = first_bin("detectors") + count_of(views),
           .first_path = first_bin("detector_paths"),
           .first_moment = first_bin("detector_moments"),
           .times = make_filter(scenario.detector_times, frame.epoch, 1, store),
-          .materials = static_cast<std::uint32_t>(scenario.materials.size()),
+          .materials = count_of(scenario.materials),
           .material_of = store.keep(materials_of(media)),
           .scales = store.keep(scales),
           .moment_quanta_per_weight = narrow(1 / finest_quantum(scenario)),
           .epoch = narrow(frame.epoch),
           .pair_tallies = store.keep(pair_tallies),
-          .pair_tally_count = static_cast<std::uint32_t>(pair_tallies.size()),
+          .pair_tally_count = count_of(pair_tallies),
           .keeps_records = scenario.records,
           .record_width = static_cast<std::uint32_t>(record_width(scenario)),
           .rounds_weights = rounds_hits(scenario, outputs),

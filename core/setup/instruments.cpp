@@ -29,6 +29,7 @@ void set_grid(PanelView& view, const Scenario& scenario, const Panel& panel, Tab
   view.gaps = store.keep(depth_curve(grid.interspace.xray, cm));
 }
 
+/// Returns the factor on a photon's score by its energy, or nothing if that is always 1.
 Curve signal_of(const Scenario& scenario, const Tally& tally) {
   const std::optional<Sheet>& layer = tally.panel->scintillator;
   const bool has_shares = layer && tally.counts == Counted::energy;
@@ -59,17 +60,13 @@ PanelView make_panel(const Scenario& scenario, const Frame& frame, const Tally& 
   std::vector<RigidFrame<float>> places;
   for (const View& one : panel.distance ? views_of(scenario) : std::vector{View{}})
     places.push_back(in_frame(frame, pose_of(panel, scenario.source, one.motion)));
-  const auto side = [&](int axis, std::uint64_t stride) {
-    return make_filter(pixel_axis(panel.size, panel.pixels, axis), 0,
-                       static_cast<std::uint32_t>(stride), store);
-  };
   PanelView view{};
   view.places = store.keep(places);
   view.follows = places.size() > 1;
   view.half_width = narrow(panel.size[0] / 2);
   view.half_height = narrow(panel.size[1] / 2);
-  view.u = side(0, 1);
-  view.v = side(1, panel.pixels[0]);
+  view.u = pixel_filter(panel, 0, store);
+  view.v = pixel_filter(panel, 1, store);
   view.energy = energy_filter(tally, static_cast<std::uint32_t>(panel.pixel_count()), store);
   view.kind_stride =
       tally.by_scatter ? static_cast<std::uint32_t>(tally.bins()) / scatter_kind::count : 0;
@@ -79,13 +76,11 @@ PanelView make_panel(const Scenario& scenario, const Frame& frame, const Tally& 
   if (const std::optional<Sheet>& layer = panel.scintillator)
     view.scintillator = store.keep(
         depth_curve(layer->material.xray, layer->thickness * scenario.length_unit.in_cm()));
-  struct Signal {
-    Curve curve;
-  };
+
   const auto signal = scenario.setup.remembered(
       std::tuple(tally, panel.scintillator.value_or(Sheet{}).material.xray),
-      [&] { return Signal{signal_of(scenario, tally)}; });
-  view.signal = store.keep(signal->curve);
+      [&] { return signal_of(scenario, tally); });
+  view.signal = store.keep(*signal);
   return view;
 }
 
@@ -99,7 +94,7 @@ Panels make_panels(const Scenario& scenario, const Frame& frame, const Outputs& 
     panels.push_back(make_panel(scenario, frame, scenario.tallies[i], store));
     panels.back().first_bin = static_cast<std::uint32_t>(outputs.tallies[i].first_bin);
   }
-  return {store.keep(panels), static_cast<std::uint32_t>(panels.size()), rays_per_collision};
+  return {store.keep(panels), count_of(panels), rays_per_collision};
 }
 
 PulseTallies make_pulses(const Scenario& scenario, const Outputs& outputs, const Media& media,
@@ -122,13 +117,14 @@ PulseTallies make_pulses(const Scenario& scenario, const Outputs& outputs, const
       of_medium[number] |= is_in ? 1U << pulses.size() : 0;
     }
     const auto [noise, resolution, at] = tally.fwhm;
-    constexpr double squared_width = 8 * std::numbers::ln2;  // Of a Gaussian whose variance is 1.
-    pulses.push_back(
-        {energy_filter(tally, 1, store), static_cast<std::uint32_t>(outputs.tallies[i].first_bin),
-         narrow(1 / score_quantum(scenario, tally)), narrow(noise * noise / squared_width),
-         narrow(resolution * resolution * at / squared_width)});
+    constexpr double squared_fwhm_per_variance = 8 * std::numbers::ln2;
+    pulses.push_back({energy_filter(tally, 1, store),
+                      static_cast<std::uint32_t>(outputs.tallies[i].first_bin),
+                      narrow(1 / score_quantum(scenario, tally)),
+                      narrow(noise * noise / squared_fwhm_per_variance),
+                      narrow(resolution * resolution * at / squared_fwhm_per_variance)});
   }
-  return {store.keep(pulses), static_cast<std::uint32_t>(pulses.size()), store.keep(of_medium)};
+  return {store.keep(pulses), count_of(pulses), store.keep(of_medium)};
 }
 
 }  // namespace mcsim

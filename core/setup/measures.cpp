@@ -26,10 +26,10 @@ const float* keep_floats(const std::vector<double>& values, double factor, Table
 
 SharedPaths make_shared_paths(const Scenario& scenario, std::span<const Scenario> cases,
                               const Outputs& outputs, TableStore& store) {
-  SharedPaths shared{word_of(cases.size()), word_of(outputs.bins), 0, {}, nullptr};
+  SharedPaths shared{count_of(cases), word_of(outputs.bins), 0, {}, nullptr};
   if (!scenario.walk) return shared;
   const auto& [number, materials, mua] = *scenario.walk;
-  shared.varied_count = word_of(materials.size());
+  shared.varied_count = count_of(materials);
   std::ranges::copy(materials, shared.varied);
   std::vector<double> extra;
   for (const Scenario& one : cases) {
@@ -98,7 +98,7 @@ Measure make_measure(const Scenario& scenario, std::span<const Scenario> cases, 
                   .to_by_mus = word_of(further.by_mus),
                   .derivative_scale = narrow(1 / derivative_quantum(scenario)),
                   .probes = store.keep(probes),
-                  .probe_count = word_of(probes.size()),
+                  .probe_count = count_of(probes),
                   .probe_radius = narrow(tally.radius)};
   if (measure.is_absorption) measure.tally.sampling = make_sampling(scenario, tally);
   return measure;
@@ -119,7 +119,7 @@ Measures make_measures(const Scenario& scenario, std::span<const Scenario> cases
         make_measure(scenario, cases, frame, number, outputs.tallies[number], media, store));
   }
   const auto keep = [&](const std::vector<Measure>& list) {
-    return Measures::List{store.keep(list), word_of(list.size())};
+    return Measures::List{store.keep(list), count_of(list)};
   };
   const Point x_axis = frame.vector({1, 0, 0});
   return {keep(along_flights),
@@ -135,7 +135,7 @@ TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const 
                         TableStore& store) {
   const bool is_whole = keeps_ledger(scenario);
   if (!is_whole && (!has_faint_weights(scenario) || scenario.detectors.empty())) return {};
-  const std::uint32_t materials = word_of(scenario.materials.size());
+  const std::uint32_t materials = count_of(scenario.materials);
   TrailLayout layout{materials,
                      materials * (is_whole ? ledger::columns : 1),
                      0,

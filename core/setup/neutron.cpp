@@ -92,7 +92,7 @@ class TransferLists {
       total += moment(0, to);
     }
     std::ranges::stable_sort(targets, {}, [&](std::size_t to) { return -moment(0, to); });
-    const auto first = static_cast<std::uint32_t>(transfers.size());
+    const auto first = count_of(transfers);
     double end = start;
     for (const std::size_t to : targets) {
       end += (1 - start) * moment(0, to) / total;
@@ -120,7 +120,7 @@ class TransferLists {
     }
     if (bound == terms[0] && gain == 0) return isotropic_series;
     coefficients.push_back(narrow(bound / (two_pi * positive_part_.integral(terms))));
-    const auto first = static_cast<std::uint32_t>(coefficients.size());
+    const auto first = count_of(coefficients);
     for (const double term : terms) coefficients.push_back(narrow(term / bound));
     if (has_gains_) coefficients.push_back(narrow(gain));
     return first;
@@ -240,7 +240,7 @@ Neutron make_neutron(const Scenario& scenario, const Media& host_media, TableSto
           store.keep(lists.coefficients),
           has_score(scenario, Score::fission) ? store.keep(fission_chances) : nullptr,
           store.keep(reaction_rates(scenario, host_media)),
-          static_cast<std::uint32_t>(host_media.size()),
+          count_of(host_media),
           static_cast<std::uint32_t>(groups),
           static_cast<std::uint32_t>(orders)};
 }

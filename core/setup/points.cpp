@@ -122,9 +122,8 @@ TallyPoints make_points(const Scenario& scenario, const Frame& frame, const Outp
     }
   }
   if (points.empty()) return {};
-  return {store.keep(points), static_cast<std::uint32_t>(points.size()),
-          image_axis(scenario, frame, 0), image_axis(scenario, frame, 1),
-          image_axis(scenario, frame, 2)};
+  return {store.keep(points), count_of(points), image_axis(scenario, frame, 0),
+          image_axis(scenario, frame, 1), image_axis(scenario, frame, 2)};
 }
 
 }  // namespace mcsim

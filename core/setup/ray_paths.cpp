@@ -10,7 +10,7 @@
 namespace mcsim {
 namespace {
 
-/// The part of a line, in shares of it, that lies in a box.
+/// Returns where a line enters and leaves a box, in shares of its length.
 std::pair<double, double> within(const Box& box, const Point& from, const Point& line) {
   double enter = 0, leave = 1;
   for (int axis = 0; axis < 3; ++axis) {
@@ -26,7 +26,7 @@ std::pair<double, double> within(const Box& box, const Point& from, const Point&
   return {enter, leave};
 }
 
-/// Goes from voxel to voxel.
+/// Adds to `amounts` along a line in the grid's own coordinates, by stepping from voxel to voxel.
 void cross_voxels(const VoxelGrid& grid, const std::vector<double>& densities, const Point& from,
                   const Point& line, std::span<double> amounts) {
   double now = 0, end = 0;
@@ -75,17 +75,10 @@ void cross_voxels(const VoxelGrid& grid, const std::vector<double>& densities, c
   flush();
 }
 
-/// Follows the kernels' own geometry.
+/// A StretchFinder that follows the kernels' own geometry.
 template <class Geometry>
 struct KernelPaths {
-  void operator()(const Point& from, const Point& to, std::span<double> amounts) const {
-    follow(from, to, [&](const HostMedium& medium, double /*start*/, double length) {
-      if (medium.material < amounts.size()) amounts[medium.material] += length * medium.density;
-    });
-  }
-
-  template <class Visit>
-  void follow(const Point& from, const Point& to, const Visit& visit) const {
+  void operator()(const Point& from, const Point& to, const VisitStretch& visit) const {
     const Point start = frame.point(from), line = frame.vector(to - from);
     const double length = length_of(line);
     const Vec3<float> direction = narrow(line * (1 / length));
@@ -117,12 +110,12 @@ struct KernelPaths {
   Frame frame;
   Media media;
   Box box;
-  double leap;  ///< Past a face that a ray has left by.
+  double leap;  ///< A ray that has left the geometry starts again this much further on.
   std::shared_ptr<HostTables> tables;
 };
 
 template <class Shape>
-auto paths_in(Scenario scenario, const Shape& shape) {
+StretchFinder paths_in(Scenario scenario, const Shape& shape) {
   scenario.geometry.tracking = Tracking::surface;
   const Frame frame = frame_of(scenario);
   Media media = media_of(scenario);
@@ -140,29 +133,28 @@ auto paths_in(Scenario scenario, const Shape& shape) {
 }  // namespace
 
 PathFinder path_finder(const Scenario& scenario) {
-  const auto of_voxels = [&](const VoxelGrid& grid) -> PathFinder {
+  if (const auto* grid = std::get_if<VoxelGrid>(&scenario.geometry.shape)) {
     std::vector<double> densities(scenario.materials.size());
     std::ranges::transform(scenario.materials, densities.begin(),
                            [](const Material& one) { return one.xray.density; });
-    return [&grid, densities](const Point& from, const Point& to, std::span<double> amounts) {
-      cross_voxels(grid, densities, grid.to_grid(from), grid.to_grid(to) - grid.to_grid(from),
+    return [grid, densities](const Point& from, const Point& to, std::span<double> amounts) {
+      cross_voxels(*grid, densities, grid->to_grid(from), grid->to_grid(to) - grid->to_grid(from),
                    amounts);
     };
+  }
+  return [follow = stretch_finder(scenario)](const Point& from, const Point& to,
+                                             std::span<double> amounts) {
+    follow(from, to, [&](const HostMedium& medium, double /*start*/, double length) {
+      if (medium.material < amounts.size()) amounts[medium.material] += length * medium.density;
+    });
   };
-  const auto of_others = [&](const auto& shape) -> PathFinder { return paths_in(scenario, shape); };
-  return std::visit(Overloaded{of_voxels, of_others}, scenario.geometry.shape);
 }
 
 StretchFinder stretch_finder(const Scenario& scenario) {
-  const auto in = [&](const auto& shape) -> StretchFinder {
-    return [paths = paths_in(scenario, shape)](const Point& from, const Point& to,
-                                               const VisitStretch& visit) {
-      paths.follow(from, to, visit);
-    };
-  };
-  if (const auto* set = std::get_if<SolidSet>(&scenario.geometry.shape)) return in(*set);
-  if (const auto* set = std::get_if<CellSet>(&scenario.geometry.shape)) return in(*set);
-  return in(std::get<TetrahedralMesh>(scenario.geometry.shape));
+  const auto& shape = scenario.geometry.shape;
+  if (const auto* stack = std::get_if<LayerStack>(&shape)) return paths_in(scenario, *stack);
+  if (const auto* set = std::get_if<SolidSet>(&shape)) return paths_in(scenario, *set);
+  return paths_in(scenario, std::get<TetrahedralMesh>(shape));
 }
 
 }  // namespace mcsim

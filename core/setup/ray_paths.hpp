@@ -20,7 +20,7 @@ PathFinder path_finder(const Scenario& scenario);
 using VisitStretch = std::function<void(const HostMedium& medium, double start, double length)>;
 using StretchFinder = std::function<void(const Point& from, const Point& to, const VisitStretch&)>;
 
-/// The same walk, stretch by stretch, through solids or tetrahedra.
+/// Returns a function that visits each stretch of a line through layers, solids or tetrahedra.
 StretchFinder stretch_finder(const Scenario& scenario);
 
 }  // namespace mcsim

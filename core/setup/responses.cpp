@@ -1,10 +1,10 @@
-#include "core/setup/responses.hpp"
-
+// The functions of energy by which doses and users' responses weigh a fluence.
 #include <cmath>
 
 #include "core/data/radiation.hpp"
 #include "core/data/xray/curves.hpp"
 #include "core/scenario/host_functions.hpp"
+#include "core/setup/units.hpp"
 #include "core/setup/views.hpp"
 
 namespace mcsim {
@@ -43,7 +43,7 @@ Response table_for_neutrons(const Scenario& scenario, const Tally& tally) {
   return table;
 }
 
-Curve by_neutron_energy(const Scenario& scenario, const Tally& tally) {
+Curve continuous_neutron_curve(const Scenario& scenario, const Tally& tally) {
   constexpr double scale = ContinuousNeutron::curve_scale;
   const Response table = table_for_neutrons(scenario, tally);
   const double unit = response_unit(scenario, tally);
@@ -56,7 +56,7 @@ Curve by_neutron_energy(const Scenario& scenario, const Tally& tally) {
   return tabulate(cuts, value, narrow(1.001 * nuclear::highest_energy * scale));
 }
 
-Curve by_group(const Scenario& scenario, const Tally& tally) {
+Curve group_curve(const Scenario& scenario, const Tally& tally) {
   const Response table = table_for_neutrons(scenario, tally);
   Curve groups;
   for (std::size_t group = 0; group < group_count(scenario); ++group) {
@@ -68,7 +68,7 @@ Curve by_group(const Scenario& scenario, const Tally& tally) {
   return groups;
 }
 
-Curve by_energy(const Scenario& scenario, const Tally& tally) {
+Curve xray_curve(const Scenario& scenario, const Tally& tally) {
   const Response table = table_of(scenario, tally);
   // A weight is a share of the energy, and a dose's table is for each photon.
   const double mean = mean_energy(scenario.source), unit = response_unit(scenario, tally);
@@ -78,38 +78,34 @@ Curve by_energy(const Scenario& scenario, const Tally& tally) {
   });
 }
 
-Curve of_transfer(const MassFractions& fractions, bool doppler, bool bremsstrahlung,
-                  double factor) {
+Curve transfer_curve(const MassFractions& fractions, bool doppler, bool bremsstrahlung,
+                     double factor) {
   if (fractions.empty()) return tabulate({}, [](float /*energy*/, EdgeSide /*side*/) { return 0; });
   const auto transfer = energy_transfer(fractions, doppler, bremsstrahlung);
   return tabulate(cuts_of(fractions),
                   [&](float energy, EdgeSide side) { return factor * transfer(energy, side); });
 }
 
-Curve of_air(const Scenario& scenario) {
+Curve air_kerma_curve(const Scenario& scenario) {
   // NIST's dry air, near sea level.
   const MassFractions air{{6, 0.000124}, {7, 0.755268}, {8, 0.231781}, {18, 0.012827}};
   constexpr double picograys = joules_per_kev * 1e3 * 1e12;
   const double factor = mean_energy(scenario.source) * picograys;
-  return *scenario.setup.remembered(factor, [&] { return of_transfer(air, false, false, factor); });
+  return *scenario.setup.remembered(factor,
+                                    [&] { return transfer_curve(air, false, false, factor); });
 }
 
 }  // namespace
 
-double response_unit(const Scenario& scenario, const Tally& tally) {
-  if (tally.response) return std::ldexp(1.0, std::ilogb(std::ranges::max(tally.response->values)));
-  return scenario.particle == Particle::neutron && is_dose(tally) ? 128 : 1;
-}
-
 const CurvePiece<float>* make_response(const Scenario& scenario, const Tally& tally,
                                        TableStore& store, std::optional<MaterialIndex> material) {
-  if (is_continuous(scenario)) return store.keep(by_neutron_energy(scenario, tally));
-  if (scenario.particle == Particle::neutron) return store.keep(by_group(scenario, tally));
-  if (tally.score == Score::air_kerma) return store.keep(of_air(scenario));
-  if (tally.score != Score::kerma) return store.keep(by_energy(scenario, tally));
+  if (is_continuous(scenario)) return store.keep(continuous_neutron_curve(scenario, tally));
+  if (scenario.particle == Particle::neutron) return store.keep(group_curve(scenario, tally));
+  if (tally.score == Score::air_kerma) return store.keep(air_kerma_curve(scenario));
+  if (tally.score != Score::kerma) return store.keep(xray_curve(scenario, tally));
   return store.keep(
-      of_transfer(material ? scenario.materials[*material].xray.mass_fractions : MassFractions{},
-                  scenario.doppler, scenario.bremsstrahlung, 1 / Xray::transfer_unit));
+      transfer_curve(material ? scenario.materials[*material].xray.mass_fractions : MassFractions{},
+                     scenario.doppler, scenario.bremsstrahlung, 1 / Xray::transfer_unit));
 }
 
 }  // namespace mcsim

@@ -5,18 +5,14 @@
 #include "core/data/alias_table.hpp"
 #include "core/scenario/spatial/floats.hpp"
 #include "core/setup/nuclide_tables.hpp"
+#include "core/setup/table_store.hpp"
 
 namespace mcsim::nuclear {
 namespace {
 
-template <class T>
-std::uint32_t next_in(const std::vector<T>& table) {
-  return static_cast<std::uint32_t>(table.size());
-}
-
 template <class Values>
 std::uint32_t add_numbers(NuclideTables& tables, const Values& values) {
-  const std::uint32_t first = next_in(tables.numbers);
+  const std::uint32_t first = count_of(tables.numbers);
   for (const double value : values) tables.numbers.push_back(narrow(value));
   return first;
 }
@@ -24,7 +20,7 @@ std::uint32_t add_numbers(NuclideTables& tables, const Values& values) {
 Function add_function(NuclideTables& tables, const Polyline& function) {
   const std::uint32_t first = add_numbers(tables, function.xs);
   add_numbers(tables, function.ys);
-  return {first, next_in(function.xs)};
+  return {first, count_of(function.xs)};
 }
 
 void add_bins(std::vector<Bin<float>>& bins, std::span<const Densities::Entry> row,
@@ -55,7 +51,7 @@ void add_law(NuclideTables& tables, const LawData& data) {
 /// Each cosine is spread evenly, as far as half way to its nearer neighbour. That keeps the mean.
 std::uint32_t add_cosines(NuclideTables& tables, const CosineRows& rows) {
   constexpr double least_width = 1e-3;
-  const std::uint32_t first = next_in(tables.cosines);
+  const std::uint32_t first = count_of(tables.cosines);
   for (std::size_t place = 0; place < rows.values.size(); ++place) {
     const double cosine = std::clamp<double>(rows.values[place], least_width - 1, 1 - least_width);
     double half_width = 1 - std::abs(cosine);
@@ -78,7 +74,7 @@ BoundElastic bound_elastic_of(NuclideTables& tables, const ThermalData& law) {
   Polyline row;
   for (const double energy : law.incoherent.xs) row.add(energy, static_cast<double>(row.xs.size()));
   return {first_edge,
-          next_in(law.bragg.xs),
+          count_of(law.bragg.xs),
           narrow(law.debye_waller),
           add_function(tables, row),
           static_cast<std::uint32_t>(law.elastic_cosines.length),
@@ -88,11 +84,11 @@ BoundElastic bound_elastic_of(NuclideTables& tables, const ThermalData& law) {
 }  // namespace
 
 Rows add_densities(NuclideTables& tables, const Densities& densities) {
-  const Rows rows{next_in(tables.distributions), next_in(densities.rows)};
+  const Rows rows{count_of(tables.distributions), count_of(densities.rows)};
   for (std::size_t number = 0; number < rows.count; ++number) {
     const auto [incident, first, is_stepped] = densities.rows[number];
     const std::span row = densities.row(number);
-    tables.distributions.push_back({next_in(tables.bins),
+    tables.distributions.push_back({count_of(tables.bins),
                                     static_cast<std::uint32_t>(row.size() - 1), incident,
                                     is_stepped ? 1U : 0U});
     add_bins(tables.bins, row, is_stepped);
@@ -104,22 +100,22 @@ Rows add_densities(NuclideTables& tables, const Densities& densities) {
 void add_product(NuclideTables& tables, const ProductData& product, const Polyline& amount,
                  bool is_centred) {
   tables.products.push_back(
-      {add_function(tables, amount), next_in(tables.laws), next_in(product.laws),
+      {add_function(tables, amount), count_of(tables.laws), count_of(product.laws),
        product.decay_rate > 0 ? narrow(1e9 / product.decay_rate) : 0, is_centred});
   for (const LawData& law : product.laws) add_law(tables, law);
 }
 
 std::uint32_t add_thermal_law(NuclideTables& tables, const ThermalData& law) {
-  const std::uint32_t first_bin = next_in(tables.bins);
+  const std::uint32_t first_bin = count_of(tables.bins);
   const bool is_listed = law.spectra.rows.empty();
   tables.bound_inelastic.push_back(
       {is_listed ? add_numbers(tables, law.listed_energies)
                  : add_densities(tables, law.spectra).first,
-       next_in(law.listed_energies) / next_in(law.incident),
+       count_of(law.listed_energies) / count_of(law.incident),
        static_cast<std::uint32_t>(law.cosines.length), add_cosines(tables, law.cosines), first_bin,
        law.is_skewed ? 1U : 0U, static_cast<float>(law.incident.size() - 1), 0});
   tables.bound_elastic.push_back(bound_elastic_of(tables, law));
-  return next_in(tables.bound_elastic) - 1;
+  return count_of(tables.bound_elastic) - 1;
 }
 
 }  // namespace mcsim::nuclear

@@ -118,8 +118,7 @@ class SolidCompiler {
       throw InputError(
           "geometry.solids",
           "its lattices use too many parts, counting each for every pitch and name that it has");
-    universe.entries.push_back(
-        {static_cast<std::uint32_t>(made_.solids.size()), std::move(shape), bounds});
+    universe.entries.push_back({count_of(made_.solids), std::move(shape), bounds});
     made_.solids.push_back(view);
   }
 
@@ -231,7 +230,7 @@ class SolidCompiler {
     std::vector<GridCell> by_word{GridCell{}};
     for (const auto& [word, part] : lattice.key)
       by_word.push_back(universe_of(part.get(), lattice.half_cell(), region, copy));
-    const auto first = static_cast<std::uint32_t>(made_.lattice_cells.size());
+    const auto first = count_of(made_.lattice_cells);
     if (lattice.cells.empty()) made_.lattice_cells.push_back(by_word[1]);
     for (const std::uint16_t word : lattice.cells) made_.lattice_cells.push_back(by_word[word]);
     return first_cells_[key] = first;

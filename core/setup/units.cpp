@@ -1,8 +1,10 @@
 #include "core/setup/units.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/kernel/physics/xray/xray.hpp"
 #include "core/setup/masses.hpp"
-#include "core/setup/responses.hpp"
 
 namespace mcsim {
 namespace {
@@ -33,6 +35,11 @@ std::string axis_units(const Scenario& scenario, const AxisInfo& axis) {
     case AxisInfo::Quantity::energy: return "keV";
     default: return "1";
   }
+}
+
+double response_unit(const Scenario& scenario, const Tally& tally) {
+  if (tally.response) return std::ldexp(1.0, std::ilogb(std::ranges::max(tally.response->values)));
+  return scenario.particle == Particle::neutron && is_dose(tally) ? 128 : 1;
 }
 
 double worth_of_score(const Scenario& scenario, const Tally& tally) {

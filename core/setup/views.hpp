@@ -186,6 +186,18 @@ inline std::uint32_t surroundings(const Scenario& scenario,
   return chosen.value_or(scenario.geometry.outside.value_or(vacuum));
 }
 
+/// Returns the refractive index of a medium that `surroundings` gave.
+inline double index_of_surroundings(const Scenario& scenario, std::uint32_t medium) {
+  return medium < scenario.materials.size() ? scenario.materials[medium].optical.n : 1;
+}
+
+/// Returns the filter of an image's columns, for `side` 0, or of its rows.
+template <class Instrument>
+Filter pixel_filter(const Instrument& instrument, int side, TableStore& store) {
+  return make_filter(pixel_axis(instrument.size, instrument.pixels, side), 0,
+                     static_cast<std::uint32_t>(side == 0 ? 1 : instrument.pixels[0]), store);
+}
+
 /// From a coordinate to the number of its cell, among even cells. Both are raised by a few units in
 /// the last place, so that rounding never puts a point on an edge into the cell below.
 struct CellScale {

@@ -79,7 +79,7 @@ Xray make_xray(const Scenario& scenario, const Media& media, TableStore& store) 
           .transfers = store.share(tables.transfers, made),
           .slowness = narrow(1 / speed_of_light(scenario)),
           .mean_energy = narrow(mean_energy(scenario.source)),
-          .majorant = static_cast<std::uint32_t>(media.size())};
+          .majorant = count_of(media)};
 }
 
 double xray_attenuation(const XrayProperties& material, double keV) {
