@@ -22,12 +22,12 @@ std::vector<Point> sample_points(std::size_t cells) {
 }
 
 /// Particles stream through a clear region about as if it scattered them twice across its width.
-double clear_resistance(const Mesh& mesh, const Cell& cell, double clear_share) {
+double clear_resistance(const Mesh& mesh, const Cell& cell) {
   double width = infinity;
   for (int axis = 0; axis < 3; ++axis) {
     if (!mesh.is_endless(axis)) width = std::min(width, cell.width[axis]);
   }
-  return 1.5 / (width * clear_share);
+  return 1.5 / width;
 }
 
 }  // namespace
@@ -43,7 +43,6 @@ Matter::Matter(Survey& survey, Mesh cells)
       slowness(mesh.cells(), 1 / speed_of_light(survey.scenario)) {
   const bool is_light = survey.scenario.particle == Particle::optical;
   const std::vector<Point> points = sample_points(mesh.cells());
-  const double each = 1 / static_cast<double>(points.size());
   std::vector<std::uint32_t> media;
   for_each_cell(mesh, [&](const Cell& cell) {
     volume[cell.number] = cell.volume();
@@ -57,26 +56,31 @@ Matter::Matter(Survey& survey, Mesh cells)
     }
     // A cell that the surface only grazes would move the surface out by its whole width.
     if (is_light && media.size() == 1) media.clear();
-    for (const std::uint32_t medium : media) {
-      const HostMedium& host = survey.media[medium];
-      const auto own = constituents_.begin() + static_cast<std::ptrdiff_t>(first_.back());
-      auto found = std::find_if(own, constituents_.end(), [&](const Constituent& part) {
-        return part.material == host.material && part.region == host.region;
-      });
-      if (found == constituents_.end())
-        found = constituents_.insert(found, {host.material, host.region, 0, nullptr, 0});
-      found->share += each;
-      if (is_light) continue;
-      const auto [constants, density] = survey.constants_of(medium);
-      if (constants != nullptr) found->constants = constants;
-      found->amount += each * density;
-    }
-    first_.push_back(constituents_.size());
+    add_constituents(survey, media, 1 / static_cast<double>(points.size()));
     if (media.empty()) return;
     if (is_light) return add_light(survey, cell, media);
     add_groups(cell);
   });
   if (survey.fluorescence) dye = survey.fluorescence->on(mesh);
+}
+
+/// Adds the next cell, in which each of the `media` stands for the share `each` of the volume.
+void Matter::add_constituents(Survey& survey, std::span<const std::uint32_t> media, double each) {
+  for (const std::uint32_t medium : media) {
+    const HostMedium& host = survey.media[medium];
+    const auto own = constituents_.begin() + static_cast<std::ptrdiff_t>(first_.back());
+    auto found = std::find_if(own, constituents_.end(), [&](const Constituent& part) {
+      return part.material == host.material && part.region == host.region;
+    });
+    if (found == constituents_.end())
+      found = constituents_.insert(found, {host.material, host.region, 0, nullptr, 0});
+    found->share += each;
+    if (survey.scenario.particle == Particle::optical) continue;
+    const auto [constants, density] = survey.constants_of(medium);
+    if (constants != nullptr) found->constants = constants;
+    found->amount += each * density;
+  }
+  first_.push_back(constituents_.size());
 }
 
 void Matter::add_light_group(const Survey& survey, std::size_t group, const Cell& cell,
@@ -86,7 +90,7 @@ void Matter::add_light_group(const Survey& survey, std::size_t group, const Cell
     const LightRates medium = survey.light_in(group, number);
     return 3.0 * medium.mus * (1 - medium.g) + medium.mua;
   };
-  const double least = clear_resistance(mesh, cell, 1);
+  const double least = clear_resistance(mesh, cell);
   const auto clear =
       std::ranges::count_if(media, [&](auto one) { return resistance_of(one) < least / 8; });
   double conduction = 0;
@@ -109,7 +113,8 @@ void Matter::add_light(const Survey& survey, const Cell& cell,
   double index = 0;
   for (const std::uint32_t number : media) index += each * survey.media[number].n;
   slowness[cell.number] *= index;
-  // A line through the values for indices of 1 and 1.4 (Haskell and others 1994).
+  // Reflection at the surface raises it. This is a line through the values for indices of 1 and 1.4
+  // (Haskell and others 1994).
   const double step = index / survey.media[surroundings(survey.scenario)].n - 1;
   if (survey.scenario.geometry.fresnel)
     exit_resistance[cell.number] *= 1 + 4.9 * std::max(step, 0.0);
@@ -127,7 +132,7 @@ void Matter::add_groups(const Cell& cell) {
     // Fission could otherwise leave the equations with no solution.
     within[group][number] = std::min(within[group][number], 0.9999 * total[group][number]);
     resistance[group][number] = std::max(total[group][number] + 2 * within[group][number],
-                                         clear_resistance(mesh, cell, 1) / 16);
+                                         clear_resistance(mesh, cell) / 16);
   }
 }
 

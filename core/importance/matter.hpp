@@ -12,9 +12,9 @@ namespace mcsim::importance {
 struct Constituent {
   MaterialIndex material;
   std::uint32_t region;
-  double share;                     ///< Of the cell's volume.
-  const GroupConstants* constants;  ///< Null for light, and in a void.
-  double amount;                    ///< The factor on those constants, with the share in it.
+  double share;                     ///< It fills this share of the cell.
+  const GroupConstants* constants;  ///< They are null for light, and in a void.
+  double amount;                    ///< This multiplies them, and includes the share.
 };
 
 /// The media at some points of each cell, and the rates of their mixture.
@@ -39,9 +39,10 @@ class Matter {
   GroupFields resistance;
   Field exit_resistance;  ///< The fluence at an exit, over what leaves through a unit of its area.
   Field slowness;
-  DyeFields dye;  ///< Empty without fluorescence.
+  DyeFields dye;  ///< They are empty without fluorescence.
 
  private:
+  void add_constituents(Survey& survey, std::span<const std::uint32_t> media, double each);
   void add_light(const Survey& survey, const Cell& cell, std::span<const std::uint32_t> media);
   void add_light_group(const Survey& survey, std::size_t group, const Cell& cell,
                        std::span<const std::uint32_t> media);

@@ -13,9 +13,9 @@ namespace {
 
 /// How a range of some coordinate lies among the bins of an axis.
 struct Overlap {
-  double share = 1;       ///< Of the range that is in any bin.
-  std::uint64_t bin = 0;  ///< At the middle of that part.
-  double bins = 1;        ///< That it spans; at least 1.
+  double share = 1;       ///< This share of the range is in some bin.
+  std::uint64_t bin = 0;  ///< This bin holds the middle of that part.
+  double bins = 1;        ///< That part spans this many bins, and at least 1.
 };
 
 Overlap overlap_with(const Axis& axis, double low, double high) {
@@ -76,8 +76,8 @@ class Places {
   }
 
   std::vector<Site> sites;
-  std::vector<double> bins;   ///< By place: how many it stands for.
-  std::vector<double> sizes;  ///< By place: what its score is divided by.
+  std::vector<double> bins;   ///< Each place stands for so many bins.
+  std::vector<double> sizes;  ///< Each place's score is divided by this.
 
  private:
   std::size_t new_place(double size) {
@@ -216,17 +216,20 @@ class Places {
     return overlap_with(axis, nearest, farthest);
   }
 
+  /// Returns how much of the cell could score in the target, as a volume or an area.
+  [[nodiscard]] double scoring_size(const Target& target, const Cell& cell) const {
+    const Score score = target.tally.score;
+    if (target.kind == Target::Kind::produced) return cell.volume() * matter_.dye.rate[cell.number];
+    if (target.kind == Target::Kind::escapes || info_of(score).is_at_any_face)
+      return exit_area(cell);
+    if (info_of(score).event != EventKind::exit) return cell.volume();
+    const int side = score == Score::transmittance ? 1 : 0;
+    return matter_.is_exit(cell, 2, side) ? cell.volume() / cell.width[2] : 0;
+  }
+
   void add_binned(const Target& target, const Cell& cell) {
     const Tally& tally = target.tally;
-    double size = cell.volume();
-    if (target.kind == Target::Kind::produced) size *= matter_.dye.rate[cell.number];
-    if (target.kind == Target::Kind::escapes || info_of(tally.score).is_at_any_face) {
-      size = exit_area(cell);
-    } else if (info_of(tally.score).event == EventKind::exit) {
-      size = matter_.is_exit(cell, 2, tally.score == Score::transmittance ? 1 : 0)
-                 ? size / cell.width[2]
-                 : 0;
-    }
+    double size = scoring_size(target, cell);
     if (size == 0) return;
     const Box box = as_binned(cell, tally);
     std::uint64_t key = 0;
@@ -276,9 +279,11 @@ class Expected {
     return values_[(place * times_ + time) * energies_ + energy];
   }
 
-  /// A bin that is raised gets less attention. Those are the ones below `above`, and those that
-  /// splitting could do little for: rare energies, and times before the pulse has come.
-  void raise_hopeless(const std::vector<double>& sizes, double above) {
+  /// Raises the expected scores of some bins, so that fewer histories are steered to them. Those
+  /// are
+  /// the bins below `above`, and the ones that splitting could do little for: rare energies, and
+  /// times before the pulse has come.
+  void raise_faintest(const std::vector<double>& sizes, double above) {
     constexpr double faintest = 1e-18, rare = 0.01;
     const std::size_t each = times_ * energies_;
     double largest = 0;
@@ -331,7 +336,7 @@ void add_response(const Target& target, std::size_t band, const Survey& survey,
   for_each_term([](double amount, double /*bins*/, double& score, double own, double& /*sum*/) {
     score += amount * own;
   });
-  scores.raise_hopeless(places.sizes, target.above);
+  scores.raise_faintest(places.sizes, target.above);
   // Each target counts alike, or one of many bins would leave nothing for the others.
   double all_bins = 0;
   for_each_term([&](double amount, double bins, double& score, double own, double& /*sum*/) {

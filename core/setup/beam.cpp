@@ -1,3 +1,4 @@
+// From a source to the beams that kernels draw their rays from.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -32,7 +33,7 @@ bool is_simple_spot(const Shape& shape) {
   return is_plain(own) || std::holds_alternative<Ellipsoid>(own);
 }
 
-/// `centre` is the beam's, in the world.
+/// Spreads the beam's start through a shape. `centre` is the beam's own, in the world.
 void set_volume(Beam& beam, const Frame& frame, const Shape& shape, const Point& centre,
                 TableStore& store) {
   const auto [pose, own] = in_own_pose(shape);
@@ -122,11 +123,13 @@ void set_cone(Beam& beam, double versine) {
   beam.cone_versine = narrow(versine);
 }
 
+/// Neutrons are drawn evenly within each bin of a spectrum. X-rays are drawn in proportion to their
+/// energy, since their weight is a share of the energy.
 EnergyTable make_energies(const Source& source, TableStore& store) {
   std::vector<EnergyBin> bins = source.spectrum.bins;
-  const bool is_level = source.spectrum.is_of_neutrons;
+  const bool is_even = source.spectrum.is_of_neutrons;
   for (EnergyBin& bin : bins) {
-    bin.share *= is_level ? 1 : bin.low + bin.high;
+    bin.share *= is_even ? 1 : bin.low + bin.high;
     bin.low = std::max<double>(bin.low, nuclear::lowest_energy);
     bin.high = std::max(bin.high, bin.low);
   }
@@ -141,7 +144,7 @@ EnergyTable make_energies(const Source& source, TableStore& store) {
   std::vector<double> shares(bins.size());
   std::ranges::transform(bins, shares.begin(), &EnergyBin::share);
   const auto span = [&](const EnergyBin& bin) {
-    return narrow((bin.high - bin.low) * (is_level ? 1 - 0x1p-22 : bin.high + bin.low));
+    return narrow((bin.high - bin.low) * (is_even ? 1 - 0x1p-22 : bin.high + bin.low));
   };
   std::vector<EnergyChoice<float>> choices;
   choices.reserve(bins.size());
@@ -150,7 +153,53 @@ EnergyTable make_energies(const Source& source, TableStore& store) {
     choices.push_back(
         {narrow(keep), narrow(own.low), span(own), narrow(bins[other].low), span(bins[other])});
   }
-  return {0, count_of(choices), store.keep(choices), is_level};
+  return {0, count_of(choices), store.keep(choices), is_even};
+}
+
+/// Sets the spot and the spread that follow from the source's type.
+void shape_by_type(Beam& beam, const Scenario& scenario, const Source& source, const Frame& frame,
+                   TableStore& store) {
+  switch (source.type) {
+    case SourceType::collimated:
+      set_spot(beam, frame, Spot::point, source.edges[0] * (0.5 / source.distance),
+               source.edges[1] * (0.5 / source.distance));
+      beam.spread = Spread::collimated;
+      beam.field_solid_angle = narrow(solid_angle_of(source));
+      if (source.bowtie) set_bowtie(beam, source, scenario.length_unit.in_cm(), store);
+      break;
+    case SourceType::pencil:
+    case SourceType::disk: break;
+    case SourceType::gaussian:
+      set_round_spot(beam, frame, Spot::gaussian, source.direction, starting_waist(source));
+      break;
+    case SourceType::diffuse: beam.spread = Spread::cosine; break;
+    case SourceType::isotropic: set_cone(beam, 2); break;
+    case SourceType::cone: set_cone(beam, versine_of_degrees(source.half_angle)); break;
+    case SourceType::fiber: {
+      const double sine = std::min(source.na / index_at_source(scenario, source), 1.0);
+      set_cone(beam, sine * sine / (1 + std::sqrt(1 - sine * sine)));
+      break;
+    }
+    case SourceType::line:
+    case SourceType::rectangle:
+    case SourceType::pattern:
+      set_spot(beam, frame, Spot::rectangle, source.edges[0] * 0.5, source.edges[1] * 0.5);
+      if (source.type != SourceType::pattern) break;
+      set_pattern(beam, source.pattern, store);
+      if (scenario.particle != Particle::optical) set_pixel_levels(beam, source.pattern, store);
+      break;
+    case SourceType::volume:
+      if (source.map) {
+        const Point half = source.map->size() * 0.5;
+        const Axes& axes = source.map->axes;
+        set_spot(beam, frame, Spot::rectangle, axes[0] * half[0], axes[1] * half[1],
+                 axes[2] * half[2]);
+      } else {
+        set_volume(beam, frame, source.shape.value(), spot_of(source).center, store);
+      }
+      set_cone(beam, 2);
+      break;
+  }
 }
 
 DistantSource make_distant(const Scenario& scenario, const Source& source, const Frame& frame) {
@@ -224,47 +273,7 @@ Beam make_centred_beam(const Scenario& scenario, const Source& source, const Fra
     beam.spread = Spread::focused;
     beam.convergence = narrow(1 / source.focus);
   }
-  switch (source.type) {
-    case SourceType::collimated:
-      set_spot(beam, frame, Spot::point, source.edges[0] * (0.5 / source.distance),
-               source.edges[1] * (0.5 / source.distance));
-      beam.spread = Spread::collimated;
-      beam.field_solid_angle = narrow(solid_angle_of(source));
-      if (source.bowtie) set_bowtie(beam, source, scenario.length_unit.in_cm(), store);
-      break;
-    case SourceType::pencil:
-    case SourceType::disk: break;
-    case SourceType::gaussian:
-      set_round_spot(beam, frame, Spot::gaussian, source.direction, starting_waist(source));
-      break;
-    case SourceType::diffuse: beam.spread = Spread::cosine; break;
-    case SourceType::isotropic: set_cone(beam, 2); break;
-    case SourceType::cone: set_cone(beam, versine_of_degrees(source.half_angle)); break;
-    case SourceType::fiber: {
-      const double sine = std::min(source.na / index_at_source(scenario, source), 1.0);
-      set_cone(beam, sine * sine / (1 + std::sqrt(1 - sine * sine)));
-      break;
-    }
-    case SourceType::line:
-    case SourceType::rectangle:
-    case SourceType::pattern:
-      set_spot(beam, frame, Spot::rectangle, source.edges[0] * 0.5, source.edges[1] * 0.5);
-      if (source.type != SourceType::pattern) break;
-      set_pattern(beam, source.pattern, store);
-      if (scenario.particle != Particle::optical) set_pixel_levels(beam, source.pattern, store);
-      break;
-    case SourceType::volume:
-      if (source.map) {
-        const Point half = source.map->size() * 0.5;
-        const Axes& axes = source.map->axes;
-        set_spot(beam, frame, Spot::rectangle, axes[0] * half[0], axes[1] * half[1],
-                 axes[2] * half[2]);
-      } else {
-        set_volume(beam, frame, source.shape.value(), spot_of(source).center, store);
-      }
-      set_cone(beam, 2);
-      break;
-  }
+  shape_by_type(beam, scenario, source, frame, store);
   add_forms(beam, scenario, source, frame, store);
   return beam;
 }

@@ -1,3 +1,4 @@
+// From cross sections in groups to the media in which kernels follow neutrons.
 #include "core/kernel/physics/neutron/neutron.hpp"
 
 #include <algorithm>
@@ -100,7 +101,7 @@ class TransferLists {
       transfers.push_back({narrow(end), static_cast<float>(to) + 0.5F,
                            add_series([&](std::size_t order) { return moment(order, to); }, gain)});
     }
-    if (!targets.empty()) transfers.back().end = 2;  // Whatever the rounding.
+    if (!targets.empty()) transfers.back().end = 2;  // No uniform passes this.
     return first;
   }
 
@@ -131,7 +132,7 @@ class TransferLists {
   PositivePart positive_part_;
 };
 
-/// In each group it is the densest of the materials that the geometry has.
+/// Adds the majorant of Woodcock's method, which in each group is the densest material in use.
 void add_majorant(const Scenario& scenario, std::vector<NeutronMedium<float>>& media) {
   const std::size_t groups = group_count(scenario);
   const std::vector<bool> is_used = materials_named(scenario.geometry, scenario.materials.size());
@@ -156,19 +157,63 @@ double rate_in(const NeutronProperties& data, nuclear::Rate rate, std::size_t gr
                          : data.total[group] - data.absorption[group];
 }
 
+/// Calls `visit(data, group)` for each group of each medium, in the order of the kernel's tables.
+/// The data of vacuum are null.
+template <class Visit>
+void for_each_group(const Scenario& scenario, const Media& media, Visit visit) {
+  const std::size_t groups = group_count(scenario);
+  for (const HostMedium& medium : media) {
+    const bool is_vacuum = medium.material == scenario.materials.size();
+    for (std::size_t group = 0; group < groups; ++group)
+      visit(is_vacuum ? nullptr : &scenario.materials[medium.material].neutron, group);
+  }
+}
+
+std::vector<float> fission_chances(const Scenario& scenario, const Media& media) {
+  std::vector<float> chances;
+  if (!has_score(scenario, Score::fission)) return chances;
+  for_each_group(scenario, media, [&](const NeutronProperties* data, std::size_t group) {
+    const bool has_none = data == nullptr || data->fission.empty() || data->total[group] == 0;
+    chances.push_back(has_none ? 0 : narrow(data->fission[group] / data->total[group]));
+  });
+  return chances;
+}
+
 std::vector<float> reaction_rates(const Scenario& scenario, const Media& media) {
   std::vector<float> rates;
   for (const AskedRate& asked : rates_asked(scenario)) {
     const nuclear::Rate rate = nuclear::rate_named(asked.reaction).value();
-    for (const HostMedium& medium : media) {
-      const bool is_vacuum = medium.material == scenario.materials.size();
-      for (std::size_t group = 0; group < group_count(scenario); ++group)
-        rates.push_back(
-            is_vacuum ? 0
-                      : narrow(rate_in(scenario.materials[medium.material].neutron, rate, group)));
-    }
+    for_each_group(scenario, media, [&](const NeutronProperties* data, std::size_t group) {
+      rates.push_back(data == nullptr ? 0 : narrow(rate_in(*data, rate, group)));
+    });
   }
   return rates;
+}
+
+NeutronMedium<float> void_in_group(std::size_t group, float slowness) {
+  return {0, endless, slowness, static_cast<float>(group) + 0.5F, 1, 0, 0};
+}
+
+/// Also adds the group's transfers to `lists`.
+NeutronMedium<float> medium_in_group(const NeutronProperties& data, std::size_t group,
+                                     float slowness, TransferLists& lists) {
+  const double total = data.total[group];
+  if (total < 1 / endless) return void_in_group(group, slowness);
+  const std::vector<double>& transfers = data.scatter[0][group];
+  const bool scatters = std::accumulate(transfers.begin(), transfers.end(), 0.0) > 0;
+  const double absorbed = scatters ? std::min(data.absorption[group] / total, 1.0) : 1;
+  const auto moment = [&](std::size_t order, std::size_t to) {
+    return order < data.scatter.size() ? data.scatter[order][group][to] : 0;
+  };
+  std::span<const double> multiplicity;
+  if (!data.multiplicity.empty()) multiplicity = data.multiplicity[group];
+  return {narrow(total),
+          narrow(1 / total),
+          slowness,
+          static_cast<float>(group) + 0.5F,
+          narrow(absorbed),
+          absorbed > 0 ? narrow(data.nu_fission[group] / (total * absorbed)) : 0,
+          lists.add(data.total.size(), absorbed, moment, multiplicity)};
 }
 
 }  // namespace
@@ -181,64 +226,32 @@ Neutron make_neutron(const Scenario& scenario, const Media& host_media, TableSto
   // Groups have no speeds. This one only lets a flight through a void come to an end.
   const float slowness = narrow(1 / speed_of_light(scenario));
 
-  const bool has_gains = has_multiplicity(scenario.materials);
-  TransferLists lists(orders, has_gains);
+  TransferLists lists(orders, has_multiplicity(scenario.materials));
   std::vector<NeutronMedium<float>> media;
   std::vector<std::uint32_t> spectra;
-  const auto add_void = [&](std::size_t group) {
-    media.push_back({0, endless, slowness, static_cast<float>(group) + 0.5F, 1, 0, 0});
-  };
   for (const Material& material : scenario.materials) {
     const NeutronProperties& data = material.neutron;
     spectra.push_back(lists.add(groups, 0, [&](std::size_t order, std::size_t to) {
       return order == 0 ? data.chi[to] : 0;
     }));
-    for (std::size_t from = 0; from < groups; ++from) {
-      const double total = data.total[from];
-      const double absorption = data.absorption[from];
-      const double scatter =
-          std::accumulate(data.scatter[0][from].begin(), data.scatter[0][from].end(), 0.0);
-      if (total < 1 / endless) {
-        add_void(from);
-        continue;
-      }
-      const double chance = scatter > 0 ? std::min(absorption / total, 1.0) : 1;
-      const auto moment = [&](std::size_t order, std::size_t to) {
-        return order < data.scatter.size() ? data.scatter[order][from][to] : 0;
-      };
-      const std::uint32_t first = data.multiplicity.empty()
-                                      ? lists.add(groups, chance, moment)
-                                      : lists.add(groups, chance, moment, data.multiplicity[from]);
-      media.push_back({narrow(total), narrow(1 / total), slowness, static_cast<float>(from) + 0.5F,
-                       narrow(chance),
-                       chance > 0 ? narrow(data.nu_fission[from] / (total * chance)) : 0, first});
-    }
-  }
-  for (std::size_t group = 0; group < groups; ++group) add_void(group);
-  spectra.push_back(0);
-
-  std::vector<float> fission_chances;
-  for (const Material& material : scenario.materials) {
-    const NeutronProperties& data = material.neutron;
     for (std::size_t group = 0; group < groups; ++group)
-      fission_chances.push_back(data.fission.empty() || data.total[group] == 0
-                                    ? 0
-                                    : narrow(data.fission[group] / data.total[group]));
+      media.push_back(medium_in_group(data, group, slowness, lists));
   }
-  fission_chances.resize(media.size());
-  for (const HostMedium& variant : std::span(host_media).subspan(spectra.size())) {
-    spectra.push_back(spectra[variant.material]);
-    for (std::size_t group = 0; group < groups; ++group) {
-      media.push_back(media[variant.material * groups + group]);
-      fission_chances.push_back(fission_chances[variant.material * groups + group]);
-    }
+  // Vacuum follows the materials, and then come the copies of them that regions have made.
+  for (std::size_t group = 0; group < groups; ++group)
+    media.push_back(void_in_group(group, slowness));
+  spectra.push_back(0);
+  for (const HostMedium& copy : std::span(host_media).subspan(spectra.size())) {
+    spectra.push_back(spectra[copy.material]);
+    for (std::size_t group = 0; group < groups; ++group)
+      media.push_back(media[copy.material * groups + group]);
   }
   add_majorant(scenario, media);
   return {store.keep(media),
           store.keep(lists.transfers),
           store.keep(spectra),
           store.keep(lists.coefficients),
-          has_score(scenario, Score::fission) ? store.keep(fission_chances) : nullptr,
+          store.keep(fission_chances(scenario, host_media)),
           store.keep(reaction_rates(scenario, host_media)),
           count_of(host_media),
           static_cast<std::uint32_t>(groups),

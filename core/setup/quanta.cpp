@@ -38,10 +38,10 @@ double longest_flight_inside(const Scenario& scenario) {
       });
     }
   };
-  const auto of_cells = [&](const auto& /*voxels_or_elements*/) {
+  const auto of_others = [&](const auto& /*voxels_or_elements*/) {
     longest = extent_of(scenario.geometry).whole;
   };
-  std::visit(Overloaded{of_layers, of_solids, of_cells}, scenario.geometry.shape);
+  std::visit(Overloaded{of_layers, of_solids, of_others}, scenario.geometry.shape);
   for (const auto& [material, span] : spans) {
     const double rate = least_collision_rate(scenario, scenario.materials[material]);
     longest = std::max(longest, rate > 0 ? std::min(1 / rate, span) : span);
@@ -126,6 +126,13 @@ double longest_path_with_dye(const Scenario& scenario) {
   return path;
 }
 
+/// Returns a generous bound on the mean path of a history, given its longest straight flight.
+double longest_path(const Scenario& scenario, double straight_flight) {
+  const double flight = std::max(straight_flight, longest_trapped_flight(scenario)) *
+                        std::max(crossings_per_flight(scenario), 1.0);
+  return std::min(flight * most_flights(scenario), longest_path_with_dye(scenario));
+}
+
 /// A power of two that is above what a unit path scores, for the source's own photons.
 double greatest_transfer(const Scenario& scenario, Folding folding) {
   if (folding != Folding::transfer && folding != Folding::mass_transfer) return 1;
@@ -191,6 +198,45 @@ double point_quantum(const Scenario& scenario, const Tally& tally) {
   return power_above(std::max(quantum, 0x1p-46 / (free_path * free_path)));
 }
 
+/// Returns the length that the points along a flight must resolve for this tally.
+double sampled_width(const Scenario& scenario, const Tally& tally) {
+  constexpr double unbinned = 1e12;
+  double width = unbinned;
+  for (const Axis& axis : tally.axes) {
+    // Only position and time change along a flight.
+    const AxisInfo::Quantity quantity = info_of(axis.kind).quantity;
+    if (quantity != AxisInfo::Quantity::length && quantity != AxisInfo::Quantity::time) continue;
+    const double length = quantity == AxisInfo::Quantity::time ? speed_of_light(scenario) : 1;
+    width = std::min(width, axis.narrowest_bin() * length);
+  }
+  width = std::max(width, tally.least_width);
+  // X-rays and neutrons have few flights, so they get two points in each bin. Doses do not, since
+  // they are mostly asked for in voxels, where a second point would add little.
+  const bool takes_two =
+      scenario.particle != Particle::optical && info_of(tally.score).folding == Folding::none;
+  return takes_two ? width / 2 : width;
+}
+
+/// Returns the finest quantum in which a batch's sum has room for whole paths. `inside` is the
+/// longest flight that the geometry has room for, and `free_path` the longest of any material.
+double finest_path_quantum(const Scenario& scenario, double inside, double free_path) {
+  // A flight along a thin, clear layer is far longer than the layer is thick.
+  const bool may_graze =
+      std::holds_alternative<LayerStack>(scenario.geometry.shape) && free_path > inside;
+  const double flight = may_graze ? std::min(1024 * inside, free_path) : inside;
+  const double path = std::min(
+      {longest_path(scenario, flight), speed_of_light(scenario) * scenario.cutoff.time, 1e30});
+  return finest_quantum(scenario) * power_above(path) / 4;
+}
+
+/// A trace nuclide needs the finest quantum. A history is absorbed once, but scatters very often.
+double reaction_quantum(const Scenario& scenario, const Tally& tally) {
+  const std::optional<nuclear::Rate> rate = nuclear::rate_named(tally.reaction);
+  const bool is_frequent = rate == nuclear::Rate::total || rate == nuclear::Rate::scatter ||
+                           rate == nuclear::Rate::elastic;
+  return finest_quantum(scenario) * (is_frequent ? 0x1p14 : 16);
+}
+
 }  // namespace
 
 double finest_quantum(const Scenario& scenario) {
@@ -213,10 +259,7 @@ double longest_time(const Scenario& scenario) {
     for (const Detector& detector : scenario.detectors)
       span = std::max(span, length_of(detector.position - centre) + radius + detector.radius);
   }
-  const double flight =
-      std::max(longest_flight_inside(scenario), longest_trapped_flight(scenario)) *
-      std::max(crossings_per_flight(scenario), 1.0);
-  const double path = std::min(flight * most_flights(scenario), longest_path_with_dye(scenario));
+  const double path = longest_path(scenario, longest_flight_inside(scenario));
   double time = 4 * index * (span + path) / speed_of_light(scenario);
   for (const Material& material : scenario.materials)
     time += 16 * material.fluorophore.value_or(Fluorophore{}).lifetime;
@@ -243,17 +286,6 @@ double score_quantum(const Scenario& scenario, const Tally& tally) {
 }
 
 TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
-  constexpr double unbinned = 1e12;
-  double bin_width = unbinned;
-  for (const Axis& axis : tally.axes) {
-    // Only position and time change along a flight.
-    const AxisInfo::Quantity quantity = info_of(axis.kind).quantity;
-    if (quantity != AxisInfo::Quantity::length && quantity != AxisInfo::Quantity::time) continue;
-    const double length = quantity == AxisInfo::Quantity::time ? speed_of_light(scenario) : 1;
-    bin_width = std::min(bin_width, axis.narrowest_bin() * length);
-  }
-  bin_width = std::max(bin_width, tally.least_width);
-
   // Light forgets its direction over a transport length, so points no farther apart add little
   // noise.
   double transport_length = 0;
@@ -263,44 +295,24 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
     longest_flight = std::max(longest_flight, collision > 0 ? 1 / collision : infinity);
     if (collision > 0) transport_length = std::max(transport_length, 1 / transport);
   }
+  const double bin_width = sampled_width(scenario, tally);
   const Extent extent = extent_of(scenario.geometry);
   const double reach = std::min(extent.whole, speed_of_light(scenario) * scenario.cutoff.time);
-  // Doses are mostly asked for in voxels, where a second point in each would add little.
-  if (scenario.particle != Particle::optical && info_of(tally.score).folding == Folding::none)
-    bin_width /= 2;
   const double finest = std::min({bin_width, extent.finest, reach});
   const double least_spacing = transport_length > 0 ? std::min(finest, transport_length) : finest;
 
-  // 22 bits below a typical score, which leaves 41 for a batch's number of scores in one bin.
-  double typical = std::max(least_spacing, std::min({bin_width, longest_flight, reach}));
+  const double typical = std::max(least_spacing, std::min({bin_width, longest_flight, reach}));
   // A clear material around a half space says nothing of the flights within it.
   const double inside = std::max(least_spacing, longest_flight_inside(scenario));
   const bool is_far_off = typical > 0x1p14 * inside;
-  if (is_far_off) typical = inside;
-  // Splitting makes weights small, so it gets as many bits as a weight has.
-  double quantum = std::ldexp(1.0, std::ilogb(typical) - (scenario.splitting ? 30 : 22));
-  if (has_faint_weights(scenario)) {
-    // A flight along a thin, clear layer is far longer than the layer is thick.
-    const bool may_graze =
-        std::holds_alternative<LayerStack>(scenario.geometry.shape) && longest_flight > inside;
-    const double flight =
-        std::max(std::min(inside * (may_graze ? 1024 : 1), std::max(longest_flight, inside)),
-                 longest_trapped_flight(scenario)) *
-        std::max(crossings_per_flight(scenario), 1.0);
-    const double path =
-        std::min({flight * most_flights(scenario), speed_of_light(scenario) * scenario.cutoff.time,
-                  longest_path_with_dye(scenario)});
-    quantum = std::min(quantum, finest_quantum(scenario) * power_above(std::min(path, 1e30)) / 4);
-  }
+  // The quantum is 22 bits below a typical score, which leaves 41 for a batch's number of scores in
+  // one bin. Splitting makes weights small, so it gets as many bits as a weight has.
+  double quantum =
+      std::ldexp(1.0, std::ilogb(is_far_off ? inside : typical) - (scenario.splitting ? 30 : 22));
+  if (has_faint_weights(scenario))
+    quantum = std::min(quantum, finest_path_quantum(scenario, inside, longest_flight));
   quantum *= greatest_transfer(scenario, info_of(tally.score).folding);
-  if (tally.score == Score::reaction_rate) {
-    // A trace nuclide needs the finest quantum. A history is absorbed once, but scatters very
-    // often.
-    const std::optional<nuclear::Rate> rate = nuclear::rate_named(tally.reaction);
-    const bool is_frequent = rate == nuclear::Rate::total || rate == nuclear::Rate::scatter ||
-                             rate == nuclear::Rate::elastic;
-    quantum = finest_quantum(scenario) * (is_frequent ? 0x1p14 : 16);
-  }
+  if (tally.score == Score::reaction_rate) quantum = reaction_quantum(scenario, tally);
   return {bin_width, least_spacing, quantum, is_far_off};
 }
 

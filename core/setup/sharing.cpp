@@ -31,6 +31,7 @@ bool is_of_absorption(const SweepColumn& column) {
   return path == "mua" || path == "absorbers" || path == "saturation";
 }
 
+/// Returns for each axis whether the absorption changes along it, and nothing else does.
 std::vector<bool> absorbing_axes(const Scenario& first, const std::vector<SweepAxis>& axes,
                                  const std::vector<OpticalProperties>& optical) {
   // Spheres, and the phases of delays and of birefringence, depend on the wavelength itself.
@@ -73,6 +74,7 @@ PathSharing plan_sharing(const Scenario& first, const std::vector<SweepAxis>& ax
   const auto place_of = [&](std::size_t entry) {
     return group_of(axes, sharing.is_shared, entry / materials) * materials + entry % materials;
   };
+  // A walk has the least absorption of its cases in each material.
   std::vector<double> least(optical.size() / sharing.sharers, infinity);
   for (std::size_t entry = 0; entry < optical.size(); ++entry)
     least[place_of(entry)] = std::min(least[place_of(entry)], optical[entry].mua);
@@ -83,10 +85,10 @@ PathSharing plan_sharing(const Scenario& first, const std::vector<SweepAxis>& ax
   });
   std::vector<bool> varies(materials), may_be_lossless(materials);
   for (std::size_t entry = 0; entry < optical.size(); ++entry) {
-    const double walks = least[place_of(entry)], extra = optical[entry].mua - walks;
-    if (samples_flights && extra > 2 * (optical[entry].mus + walks)) return {};
+    const double walk_mua = least[place_of(entry)], extra = optical[entry].mua - walk_mua;
+    if (samples_flights && extra > 2 * (optical[entry].mus + walk_mua)) return {};
     if (extra > 0) varies[entry % materials] = true;
-    if (extra > 0 && walks == 0) may_be_lossless[entry % materials] = true;
+    if (extra > 0 && walk_mua == 0) may_be_lossless[entry % materials] = true;
   }
   // If two materials each absorb nothing at some point, the walk may go on longer than any case.
   if (std::ranges::count(varies, true) > SharedPaths::most_varied ||

@@ -54,7 +54,7 @@ SolidView view_of(const Cylinder& cylinder) {
           0};
 }
 
-/// What SolidTables points into.
+/// These lists own what SolidTables points into.
 struct SolidLists {
   std::vector<SolidView> solids;
   CompoundTables compounds;
@@ -108,7 +108,7 @@ class SolidCompiler {
     std::vector<Box> lattice_bounds{};
   };
 
-  /// Far above the rounding of any point of the world.
+  /// Returns a length that is far above the rounding of any point of the world.
   [[nodiscard]] double margin() const {
     return 0x1p-19 * (length_of(world_.center) + world_.radius);
   }
@@ -297,19 +297,31 @@ class SolidCompiler {
       return made_.solids[number].form == Form::lattice ? std::min(found, Overlap::part) : found;
     };
     const auto count = static_cast<double>(entries.size());
-    // A few solids are sooner tried in turn, and no walls of cells then cramp a history's room.
+    // A few solids are quicker to try in turn, and without a grid a history's safe ball is larger.
     request.most_entries = count <= 8 ? 0 : std::min({64 * count * count, 2e6 + 400 * count, 4e7});
     return made_.grids.add(request);
   }
 
   const Regions& regions_;
-  std::size_t most_listed_;  ///< In a cell. A point is tried against a list sooner than a ray is.
+  /// A cell of a grid should list at most this many solids. Woodcock's method allows more, since it
+  /// tests a point against each, which is quicker than a ray.
+  std::size_t most_listed_;
   SolidLists made_;
   Sphere world_{};
   std::uint32_t copies_ = 0;
   std::map<std::tuple<const Part*, Point, std::uint32_t, std::uint32_t>, GridCell> universes_;
   std::map<std::tuple<const Lattice*, std::uint32_t, std::uint32_t>, std::uint32_t> first_cells_;
 };
+
+/// Whether the ray comes into the world through a face that is neither a mirror nor periodic.
+bool enters_from_outside(const Solids& solids, const Geometry& geometry, const Ray<float>& ray) {
+  const FaceAhead face = solids.entry_of<PortableMath>(ray.point, ray.direction, false).face;
+  const Point onward = widen(face.onward);
+  const auto axis =
+      std::ranges::max_element(onward, {}, [](double part) { return std::abs(part); }) -
+      onward.begin();
+  return face.distance < endless && lets_out(geometry.boundaries[axis][onward[axis] > 0 ? 0 : 1]);
+}
 
 }  // namespace
 
@@ -363,15 +375,8 @@ Solids make_geometry(const Scenario& scenario, const Frame& frame, const SolidSe
   };
   Solids view = view_in(store);
   if (const auto centre = flat_beam_centre(scenario, frame)) {
-    HostTables on_host;
-    const FaceAhead face =
-        view_in(on_host).entry_of<PortableMath>(centre->point, centre->direction, false).face;
-    const Point onward = widen(face.onward);
-    const auto axis =
-        std::ranges::max_element(onward, {}, [](double part) { return std::abs(part); }) -
-        onward.begin();
-    view.beam_from_outside = face.distance < endless &&
-                             lets_out(scenario.geometry.boundaries[axis][onward[axis] > 0 ? 0 : 1]);
+    HostTables on_host;  // The tables in `store` may be on a GPU.
+    view.beam_from_outside = enters_from_outside(view_in(on_host), scenario.geometry, *centre);
   }
   return view;
 }
