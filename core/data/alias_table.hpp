@@ -1,3 +1,4 @@
+// Alias tables, which draw one of many weighted entries in constant time.
 #pragma once
 
 #include <cstdint>

@@ -6,13 +6,13 @@
 
 namespace mcsim {
 
-/// Those of the fission of U235 by slow neutrons, in keV and in 1/MeV.
+/// Watt's parameters for the fission of U235 by slow neutrons, in keV and in 1/MeV.
 inline constexpr double usual_watt_a = 988, usual_watt_b = 2.249;
 
-/// exp(-E / a) sinh(sqrt(b E))
+/// The density is exp(-E / a) sinh(sqrt(b E)).
 std::vector<EnergyBin> watt_bins(double a, double b);
 
-/// sqrt(E) exp(-E / temperature), with the temperature in keV.
+/// The density is sqrt(E) exp(-E / temperature), with the temperature in keV.
 std::vector<EnergyBin> maxwell_bins(double temperature);
 
 }  // namespace mcsim

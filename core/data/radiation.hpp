@@ -10,7 +10,7 @@
 
 namespace mcsim {
 
-/// Such as "Cs-137".
+/// Lists the nuclides whose gamma rays are built in, such as "Cs-137".
 std::vector<std::string_view> nuclide_names();
 
 /// Each line's share is its photons for each decay.
@@ -24,10 +24,10 @@ struct Isotope {
   double abundance;  ///< Its share of the atoms.
 };
 
-/// None for a symbol that is no element's, or that of one which is not found in nature.
+/// Returns none if the symbol is not that of an element which is found in nature.
 std::vector<Isotope> natural_isotopes(std::string_view element);
 
-/// In pSv cm2. Both are for X-rays or neutrons.
+/// Both return pSv cm2 by energy, for X-rays or for neutrons.
 Response ambient_dose_coefficients(Particle particle);
 Response effective_dose_coefficients(Particle particle, Irradiation irradiation);
 

@@ -6,8 +6,8 @@
 namespace mcsim::importance {
 namespace {
 
-/// From a cell's centre to a face, for a unit area. It is raised so that the fluence falls by the
-/// right factor across a cell that is several decay lengths wide.
+/// Returns the resistance from a cell's centre to a unit area of a face. It is raised so that the
+/// fluence falls by the right factor across a cell that is several decay lengths wide.
 double half_resistance(double width, double resistance, double removal) {
   const double squared = 0.25 * width * width * resistance * removal;
   const double sinh_ratio = 1 + squared / 6 * (1 + squared / 20 * (1 + squared / 42));

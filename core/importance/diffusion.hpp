@@ -5,8 +5,8 @@
 
 namespace mcsim::importance {
 
-/// It is solved by over-relaxation of whole lines along z, which takes thin layers in its stride,
-/// and which unlike a Krylov method leaves faint cells as precise as bright ones.
+/// The equation is solved by over-relaxation of whole lines along z, so thin layers do not slow it.
+/// Unlike a Krylov method, that leaves faint cells as precise as bright ones.
 class Diffusion {
  public:
   /// `decay_rate` removes particles everywhere, in a unit of time.
@@ -19,14 +19,15 @@ class Diffusion {
   /// Sums over the cells of one sweep.
   struct Change {
     double total = 0, peak = 0;
-    bool is_large = false;  ///< In some cell that is not too faint to matter.
+    bool is_large = false;  ///< Whether some cell that is not too faint has yet to settle.
   };
 
   void relax_plane(std::size_t first, std::size_t i, const Field& source, double factor,
                    double faintest, double* fluence, double* line, Change& change) const;
 
   std::size_t nx_, ny_, nz_;
-  /// From each cell to the one before it along an axis. Each has a row to spare at its end.
+  /// These join each cell to the one before it along an axis. Each field has a plane to spare at
+  /// its end.
   std::array<Field, 3> conductance_;
   Field inverse_pivot_;
 };

@@ -24,6 +24,7 @@ struct DyeFields {
   Field lifetime;  ///< The mean over those photons. A cell with no dye has the shortest of any.
 };
 
+/// Finds the dyes in a geometry, and merges all the bands that they emit into one group.
 class Fluorescence {
  public:
   /// The survey must have its media and its geometry, and must outlive this.

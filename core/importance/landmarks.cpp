@@ -34,7 +34,7 @@ void add_faces(Landmarks& landmarks, const Geometry& geometry, const Point& orig
              geometry.shape);
 }
 
-/// Has the mesh fine about a box, which is added to the `hull` of all that matters.
+/// Asks for a fine mesh about a box, and adds it to the `hull` of all that matters.
 void add_box(Landmarks& landmarks, Box& hull, const Box& box) {
   landmarks.places.push_back(box);
   add_planes(landmarks, box);
@@ -42,7 +42,8 @@ void add_box(Landmarks& landmarks, Box& hull, const Box& box) {
   landmarks.is_endless[0] = landmarks.is_endless[1] = false;
 }
 
-/// A box around the surface that a camera sees, but for what lies toward the horizon of layers.
+/// Returns a box around the surface that a camera sees. It leaves out lines that nearly graze
+/// layers, since those land very far away.
 Box field_of(const std::vector<SightLine>& lines) {
   Box field = no_space;
   const double steepest = std::ranges::max(lines, {}, [](const SightLine& line) {

@@ -129,24 +129,24 @@ struct Landmarks {
   std::array<bool, 3> is_endless{};
   std::array<std::vector<double>, 3> planes;  ///< Faces, and the ends of tallies.
   std::vector<Box> places;  ///< The source, and then each target or dye that is small.
-  double least_width = 0;   ///< Of the cells around those.
+  double least_width = 0;   ///< The cells around those places are this wide.
 };
 
 /// A mesh of at most `most_cells`, with planes at the landmarks' and with cells that widen away
 /// from their places.
 Mesh first_mesh(const Landmarks& landmarks, std::size_t most_cells);
 
-/// What a solution says of the cells between two neighbouring planes. The last two are means over
-/// the collisions that matter.
+/// What a solution says of the cells between two neighbouring planes. `octaves` and `depth` are
+/// means over the collisions there, each of which is weighted by its importance.
 struct Slab {
-  double share = 0;    ///< Of those collisions.
-  double octaves = 0;  ///< By which the importance changes across it.
-  double depth = 0;    ///< In transport free paths.
+  double share = 0;    ///< The slab has this share of all such collisions.
+  double octaves = 0;  ///< The importance changes by so many factors of 2 across it.
+  double depth = 0;    ///< It is so many transport free paths thick.
 };
 using Slabs = std::array<std::vector<Slab>, 3>;
 
-/// Has the slabs about each detector and point cut as fine as it is. A solution cannot ask for that
-/// itself, since a coarse mesh may miss the surface that such a target is on.
+/// Marks the slabs about each detector and point, so that they are cut to its size. A solution
+/// cannot ask for that itself, since a coarse mesh may miss the surface that such a target is on.
 void resolve_places(Slabs& slabs, const Mesh& mesh, const Landmarks& landmarks);
 
 /// Cuts up the slabs across which the importance changes most, as far as `most_cells` allows.

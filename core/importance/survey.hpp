@@ -16,7 +16,7 @@ namespace mcsim::importance {
 /// straight on counts as none, and the rest as isotropic.
 struct GroupConstants {
   std::vector<double> total, absorption;
-  std::vector<double> transfer;  ///< Of weight, by the group that it leaves and then that it joins.
+  std::vector<double> transfer;  ///< The rows are the groups that weight leaves.
 };
 
 /// A particle of the source, where it is first inside the geometry.
@@ -26,6 +26,8 @@ struct SourceRay {
   double time;
 };
 
+/// Samples the source and the collisions of one case, and looks up its geometry. The scenario must
+/// outlive it.
 class Survey {
  public:
   explicit Survey(const Scenario& scenario);
@@ -49,8 +51,8 @@ class Survey {
   const Scenario& scenario;
   const Frame frame;
   Media media;
-  std::vector<double> energy_edges;  ///< As in ImportanceMap.
-  std::vector<SourceRay> rays;       ///< Always the same ones, whatever the seed.
+  std::vector<double> energy_edges;  ///< They are those of the ImportanceMap.
+  std::vector<SourceRay> rays;       ///< They are the same whatever the seed.
   /// Gives `no_medium` outside the geometry.
   std::function<std::uint32_t(const Vec3<float>&)> medium_at;
   /// Where a ray from a point and in a direction is first inside the geometry, if it ever is.

@@ -46,7 +46,7 @@ void soften_steps(const Matter& matter, Field& importance) {
   });
 }
 
-/// Keeps three bits, since more would only make the result's file larger.
+/// Rounds to three bits, since more would only make the result's file larger.
 float rounded(double importance) {
   const float limited = narrow(std::min(importance, 0x1p72));
   return std::bit_cast<float>((std::bit_cast<std::uint32_t>(limited) + (1U << 20)) & ~0U << 21);
@@ -58,6 +58,8 @@ double for_every_result(double importance, std::size_t targets) {
   return std::max(importance * std::min(importance, std::sqrt(static_cast<double>(targets))), 1.0);
 }
 
+/// Returns how far a history may go before it checks its window again, which is about as far as
+/// changes its importance or its weight by a factor of 2.
 double path_between_checks(const Matter& matter, std::size_t group, const Field& importance,
                            const Cell& cell) {
   double reach = infinity;
@@ -72,7 +74,7 @@ double path_between_checks(const Matter& matter, std::size_t group, const Field&
   return std::min({path, 0.7 / std::max(matter.absorption[group][cell.number], 1e-30), 1e20});
 }
 
-/// A dye's photons take their weight from the window where the exciting light last looked.
+/// A dye's photons take their weight from the window that the exciting light last checked.
 double path_in(const Matter& matter, std::size_t group, const GroupFields& importance,
                const Cell& cell) {
   const double own = path_between_checks(matter, group, importance[group], cell);
@@ -115,7 +117,7 @@ class WindowScale {
   }
 
  private:
-  std::size_t targets_;  ///< 0 if the run names any.
+  std::size_t targets_;  ///< This is 0 if the run names its targets.
   double unit_ = 1, least_ = 1.0 / WeightWindows::heaviest;
 };
 

@@ -15,21 +15,21 @@ struct Anatomy {
   std::array<std::uint64_t, 3> shape{};
   Pose corner;  ///< The low corner of the first cell, and the grid's axes, in the world.
   Point spacing{};
-  bool is_exact = false;  ///< Its cells are the geometry's own voxels.
+  bool is_exact = false;  ///< Whether the cells are the geometry's own voxels.
   /// Both count from 1, and have 0 for the surroundings or for no region. `regions` may be empty.
   std::vector<std::uint16_t> materials, regions;
-  std::vector<float> densities;  ///< Only if voxels have their own. They are rounded to 1%.
+  std::vector<float> densities;  ///< These are the voxels' own, if any, rounded to 1%.
 
   [[nodiscard]] std::uint64_t cells() const { return shape[0] * shape[1] * shape[2]; }
 };
 
-/// Whether an outline of the scenario lacks some of this geometry.
+/// Whether a picture of this geometry needs more than the scenario's text, such as a volume's file.
 bool needs_anatomy(const Geometry& geometry);
 
-/// Whether the geometry has all that its files give, as an outline's may not.
+/// Whether the geometry's files have been read. An outline of a scenario leaves them unread.
 bool is_whole(const Geometry& geometry);
 
-/// The geometry must be whole, and need one.
+/// Samples a geometry for which both `is_whole` and `needs_anatomy` hold.
 Anatomy anatomy_of(const Scenario& scenario, int threads);
 
 }  // namespace mcsim

@@ -17,7 +17,7 @@ bool has_use_for(const Scenario& scenario, const Tally& tally, BinMap map) {
   return (score.is_replayed || may_be_product) && !has_axis(tally, AxisKind::element);
 }
 
-/// Cells count from 1.
+/// Cells count from 1, and have 0 for nothing, which becomes -1.
 template <class Cell>
 std::vector<int> from_zero(const std::vector<Cell>& cells) {
   std::vector<int> numbers(cells.begin(), cells.end());

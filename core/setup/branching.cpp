@@ -1,3 +1,4 @@
+// The weight windows and importances that split histories, and the stacks that hold their branches.
 #include <algorithm>
 #include <cmath>
 
@@ -73,13 +74,13 @@ WeightWindows make_windows(const Scenario& scenario, const Frame& frame, TableSt
     *view = make_window_axis(map.edges[axis], origin[axis], stride, store);
     stride *= static_cast<std::uint32_t>(map.edges[axis++].size() - 1);
   }
-  // The trees that reach a target have about the square of the octaves on the way in copies. Those
-  // of light take far longer for each.
+  // A history that reaches a target is split into about as many copies as the square of the octaves
+  // of importance on its way. Light is allowed fewer, since each of its copies takes far longer.
   const double octaves = std::ilogb(map.span());
-  const double patience =
+  const double usual_copies =
       (scenario.particle == Particle::optical ? 0.3 : 4) * (octaves * octaves + 64);
-  windows.doublings_per_copy = narrow(1 / patience);
-  windows.many_copies = static_cast<std::uint32_t>(4 * patience);
+  windows.doublings_per_copy = narrow(1 / usual_copies);
+  windows.many_copies = static_cast<std::uint32_t>(4 * usual_copies);
   windows.groups = static_cast<std::uint32_t>(map.groups());
   windows.group_stride = stride;
   for (std::size_t group = 1; group < map.groups(); ++group)
@@ -114,7 +115,7 @@ Importance make_importance(const Scenario& scenario, const Frame& frame, TableSt
 }
 
 std::uint32_t stack_depth_wanted(const Scenario& scenario) {
-  // Enough for a multiplication of about 0.999.
+  // This is enough for a multiplication of about 0.999.
   constexpr std::uint32_t for_fission = 16'384;
   // Within a generation only scattering branches, and that is far from critical by itself.
   constexpr std::uint32_t for_scattering = 256;

@@ -8,17 +8,18 @@
 
 namespace mcsim {
 
-/// What a camera has before it, as a thousand rays through its field find that.
+/// What a thousand rays through a camera's field find in front of it.
 struct CameraScene {
-  double focus;  ///< As given, or else the distance to the surface at the middle of the field.
-  /// The shares of the rays that meet something, and that meet it where estimates can come from.
+  double focus;  ///< Unless given, it is the distance to what is in the middle of the field.
+  /// `filled` is the share of the rays that meet something. `estimated` is the share that meet it
+  /// where next-event estimates can reach the camera.
   double filled, estimated;
-  std::vector<Pane> panes;  ///< In the kernel's frame.
+  std::vector<Pane> panes;  ///< These flat faces are in the kernel's frame.
 };
 
 CameraScene scene_before(const Scenario& scenario, const Camera& camera);
 
-/// The lens, the axes u and v of the image, and the way that it looks.
+/// Returns a pose at the lens, whose axes are the image's u and v and the direction of view.
 Pose pose_of(const Camera& camera);
 
 /// The refractive index of the surroundings at the lens.

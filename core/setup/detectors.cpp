@@ -1,3 +1,4 @@
+// From detectors and Jacobians to the views that kernels read.
 #include <algorithm>
 #include <cmath>
 

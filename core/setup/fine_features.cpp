@@ -13,7 +13,7 @@ using FeatureKind = FineFeature::Kind;
 
 constexpr Point any_width{infinity, infinity, infinity};
 
-/// Rounding by a small share of a free path changes nothing, so it counts as this many wide.
+/// A flight needs less precision than a solid, so as a feature it is this many free paths wide.
 constexpr double free_paths_per_width = 16;
 
 Point all_axes(double value) { return {value, value, value}; }
@@ -88,7 +88,8 @@ class ThinRegionFinder {
   }
 
   void add_shells() {
-    // The axis, which is zero for a sphere; the point of it nearest to 0; the radius.
+    // Each has its axis, which is zero for a sphere, the point of that nearest to 0, its radius and
+    // its number. Sorting then puts concentric ones side by side.
     std::vector<std::tuple<Point, Point, double, std::uint32_t>> rounds;
     for (std::uint32_t number = 0; number < solids_.size(); ++number) {
       if (const auto* sphere = std::get_if<Sphere>(&solids_[number].shape))
@@ -306,7 +307,7 @@ std::shared_ptr<const Features> geometry_features(const Scenario& scenario) {
 Features source_features(const Scenario& scenario) {
   Features features;
   const std::vector<double> rates = attenuations(scenario);
-  // Beams times solids could be many, and a few beams show where a mix lands.
+  // Each beam is compared with every solid, and a few are enough to show where a mix lands.
   constexpr std::size_t most_beams = 16;
   const std::vector<const Source*> beams = beams_of(scenario.source);
   for (std::size_t i = 0; i < beams.size(); i += 1 + beams.size() / most_beams)

@@ -18,14 +18,15 @@ struct FineFeature {
   Kind kind;
   Box place;
   Point widths;
-  /// The layer or solid, and for a gap the one across it. For a free path, the material.
+  /// `number` is that of the layer, cell or solid, or for a free path that of the material. A gap
+  /// lies between the solids `number` and `other`.
   std::uint32_t number = 0, other = 0;
 
   /// How many of its widths it reaches from `origin`, along one axis or along the worst.
   [[nodiscard]] double ratio(int axis, double origin) const;
   [[nodiscard]] double ratio(const Point& origin) const;
 
-  /// Such as "geometry.solids.1 (lead), which is 0.001 mm thick".
+  /// Returns words for a warning, such as "geometry.solids.1 (lead), at 0.001 mm across,".
   [[nodiscard]] std::string description(const Scenario& scenario) const;
 };
 

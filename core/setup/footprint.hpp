@@ -8,17 +8,17 @@
 
 namespace mcsim {
 
-/// A bin's moments, its open batch and a partial batch.
+/// A bin has its moments, its open batch and a partial batch.
 inline constexpr double memory_bytes_per_bin = 48;
 /// A ratio's bin, as in a Jacobian, also has the sum of its products with the divisor.
 inline constexpr double memory_bytes_per_ratio_bin = memory_bytes_per_bin + 32;
 
-/// A voxel's material, and its cell as kernels read it.
+/// A voxel has its material, and its cell as kernels read it.
 inline constexpr double memory_bytes_per_voxel = 9;
 /// A voxel with property maps also has four values, and a medium of its own.
 inline constexpr double memory_bytes_per_mapped_voxel = 100;
 
-/// Those of a CT scan have one map, and share a few thousand media.
+/// The voxels of a CT scan have one map, and share a few thousand media.
 inline constexpr double memory_bytes_per_ct_voxel = 20;
 
 /// The room that a run takes, in memory and on disk.
@@ -27,7 +27,8 @@ struct Footprint {
   double file_bytes = 0;    ///< Compression usually makes the file smaller than this.
 };
 
-/// The memory of the largest case, and the file of them all without any records.
+/// Returns the memory that the largest case needs, and the size of a file of all the cases. Records
+/// are not counted.
 Footprint estimate_footprint(const Scenario& scenario);
 
 /// The bins that are held at one time, and their memory.
@@ -42,7 +43,7 @@ BinLoad largest_load(const Scenario& scenario);
 std::string memory_shortage(const Scenario& scenario, double needed, double available,
                             const std::string& kind_of_memory);
 
-/// The end of that message, from "; its largest tally is". Empty if there is no tally.
+/// Returns the end of that message, from "; its largest tally is", or nothing if there is no tally.
 std::string largest_tally_note(const Scenario& scenario);
 
 }  // namespace mcsim

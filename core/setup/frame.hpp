@@ -31,7 +31,7 @@ Frame frame_of(const Scenario& scenario);
 /// The frame's origin in the coordinates of `bounds_of(geometry)`, which are an oblique grid's own.
 Point origin_in(const Geometry& geometry, const Frame& frame);
 
-/// Whether rays of this source, which is no mix, need doubles for their flight to the geometry.
+/// Whether the beam's rays need doubles for their flight to the geometry.
 bool is_distant(const Scenario& scenario, const Source& beam);
 
 /// Returns the time that such a ray takes for a unit length of its flight to the geometry.

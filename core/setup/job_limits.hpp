@@ -21,14 +21,15 @@ MemoryRoom memory_room(const std::filesystem::path& root = "/");
 /// How many cores' worth of time the control groups allow; infinite if they set no quota.
 double cpu_quota(const std::filesystem::path& root = "/");
 
-/// Such as "; the limit is that of `ulimit -v`", to end a message about memory. It may be empty.
+/// Returns the end of a message about memory, such as "; the limit is that of `ulimit -v`", or
+/// nothing.
 std::string memory_limit_note();
 
 /// The bytes that this process can still have, within the limits of its job; infinite where the
 /// system does not say.
 double free_memory();
 
-/// Such as "4.8 MB".
+/// Returns a size for people to read, such as "4.8 MB".
 std::string format_bytes(double bytes);
 
 }  // namespace mcsim

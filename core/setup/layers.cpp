@@ -1,3 +1,4 @@
+// From a stack of layers to the slabs that kernels read.
 #include "core/setup/views.hpp"
 
 namespace mcsim {

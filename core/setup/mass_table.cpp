@@ -6,7 +6,7 @@
 namespace mcsim::weighing {
 namespace {
 
-/// For a tangent from 0 to 1. The C library's own differs from machine to machine.
+/// The tangent must be from 0 to 1. The C library's atan differs from machine to machine.
 double portable_atan(double tangent) {
   for (int halving = 0; halving < 2; ++halving) tangent /= 1 + std::sqrt(1 + tangent * tangent);
   double series = 0;

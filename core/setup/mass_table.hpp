@@ -16,7 +16,7 @@ inline constexpr double sliver = 1e-6;
 /// The edges of a tally's bins along one axis. An axis that the tally lacks has one endless bin.
 struct Edges {
   std::vector<double> at{-infinity, infinity};
-  std::size_t stride = 0;  ///< From the mass of one bin to that of the next.
+  std::size_t stride = 0;  ///< The masses of neighbouring bins are this far apart.
 
   struct Piece {
     std::size_t bin;
@@ -53,7 +53,7 @@ struct BinGrid {
   std::array<Edges, 3> along;  ///< x, y and z.
   Edges rings;
   std::size_t material_stride = 0, region_stride = 0;
-  bool by_element = false;  ///< Then there are no other bins in space, and the stride is 1.
+  bool by_element = false;  ///< If so there are no other bins in space, and the stride is 1.
   std::size_t count = 1;
 };
 
@@ -78,7 +78,7 @@ struct MassTable {
   BinGrid bins;
   bool is_of_volumes;
   Densities densities;
-  std::vector<double> masses;  ///< In C order, as densities times volumes.
+  std::vector<double> masses;  ///< They are densities times volumes, in C order.
 };
 
 /// Lists the density of each material, which is 0 for a void.

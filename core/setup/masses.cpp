@@ -19,7 +19,7 @@ bool has_endless_depth(const Scenario& scenario, const LayerStack& stack, const 
           densities_of(scenario)[last.material] > 0);
 }
 
-// Whether each bin has one density throughout, or no mass at all.
+// Each `has_uniform_bins` says whether every bin has one density throughout, or no mass at all.
 
 bool holds_whole_bins(const Edges& edges, double low, double high) {
   return std::ranges::all_of(edges.pieces(low, high), [&](const Edges::Piece& piece) {
@@ -98,7 +98,7 @@ bool has_uniform_bins(const Scenario& /*scenario*/, const Kind& /*geometry*/,
   return false;
 }
 
-// The masses of each kind of geometry.
+// Each `weigh` adds the masses of one kind of geometry to the table.
 
 void weigh(const Scenario& scenario, const LayerStack& stack, const Tally& tally,
            MassTable& table) {

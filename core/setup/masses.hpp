@@ -13,7 +13,8 @@
 namespace mcsim {
 
 /// Whether this is a dose tally that needs masses. It looks at no voxel's values, so it gives the
-/// same answer for an outline. The sums of such a tally from before there were masses are wrong.
+/// same answer for an outline. A result file that has such a tally without masses is from an older
+/// version, and that tally is wrong.
 bool needs_masses(const Scenario& scenario, const Tally& tally);
 
 /// Whether its bins are divided by the volumes of elements, which are kept as masses are.

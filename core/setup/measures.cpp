@@ -133,11 +133,11 @@ Measures make_measures(const Scenario& scenario, std::span<const Scenario> cases
 
 TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const Media& media,
                         TableStore& store) {
-  const bool is_whole = keeps_ledger(scenario);
-  if (!is_whole && (!has_faint_weights(scenario) || scenario.detectors.empty())) return {};
+  const bool has_ledger = keeps_ledger(scenario);
+  if (!has_ledger && (!has_faint_weights(scenario) || scenario.detectors.empty())) return {};
   const std::uint32_t materials = count_of(scenario.materials);
   TrailLayout layout{materials,
-                     materials * (is_whole ? ledger::columns : 1),
+                     materials * (has_ledger ? ledger::columns : 1),
                      0,
                      0,
                      store.keep(materials_of(media)),
@@ -149,7 +149,7 @@ TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const 
     layout.trails = std::max(layout.trails, tally.of == Coefficient::mus ? 2U : 1U);
     layout.spacing = std::min(layout.spacing, make_sampling(scenario, tally).least_spacing);
   }
-  // It keeps three bits, for the reason that `rounded_weight` gives.
+  // The spacing keeps only three bits, so that the sums compress; see `rounded_weight`.
   if (rounds_hits(scenario, outputs))
     layout.spacing = std::bit_cast<float>(std::bit_cast<std::uint32_t>(layout.spacing) & ~0U << 21);
   return layout;

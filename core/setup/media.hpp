@@ -15,15 +15,16 @@ struct HostMedium {
   float mua, mus, g, n;
   float density;             ///< In g/cm3.
   std::uint32_t region = 0;  ///< See Regions.
-  /// One of the voxels that have it, counted from 1, if maps made it. Emitted bands read them
-  /// there.
+  /// If maps made this medium, it is one of the voxels that have it, counted from 1. The properties
+  /// of
+  /// emitted light are read from the maps there.
   std::uint32_t voxel = 0;
 
   bool operator==(const HostMedium&) const = default;
 };
 using Media = std::vector<HostMedium>;
 
-/// Those of the materials, and vacuum.
+/// Returns a medium for each material, and then vacuum.
 Media media_of(const Scenario& scenario);
 
 /// The material of each medium.
@@ -36,7 +37,7 @@ class MediumNumbers {
   explicit MediumNumbers(const Scenario& scenario) : first_(scenario.materials.size() + 1) {}
 
   std::uint32_t of(MaterialIndex material, std::uint32_t region);
-  /// Adds those that `of` has made to what `media_of` gave.
+  /// Appends the media that `of` has numbered to those that `media_of` gave.
   void extend(Media& media) const;
 
  private:

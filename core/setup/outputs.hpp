@@ -15,22 +15,23 @@ namespace mcsim {
 
 /// The masses of a dose tally's bins, which the cases of a study may share.
 using Masses = std::shared_ptr<const std::vector<double>>;
-/// Those of a case, by the number of their tally or by one of the two numbers after this.
+/// The arrays that a case keeps beside its sums. The key of a tally's masses is its number, and the
+/// other keys follow.
 using CaseMasses = std::map<std::uint64_t, Masses>;
 inline constexpr std::uint64_t region_volumes = 1U << 30, region_masses = region_volumes + 1;
-/// The primary of an image is kept among them too, by this plus the number of its tally.
+/// The key of an image's primary is this plus the number of its tally.
 inline constexpr std::uint64_t first_primary = 1U << 29;
 
 /// A function of the mean scores of several bins, which are its terms. C and S are the sums of a
 /// modulated weight times the cosine and the sine of its lag, and dC and dS are their derivatives.
 enum class Formula {
   none,
-  quotient,         ///< Of two terms.
-  variance,         ///< Of the weight times a late square, the value, 1, and an early square.
-  amplitude,        ///< Of C and S.
-  lag,              ///< In radians, from 0 up to a whole turn.
-  amplitude_slope,  ///< Of dC, dS, C and S, as are the next two.
-  relative_slope,   ///< That over the amplitude.
+  quotient,   ///< The first term over the second.
+  variance,   ///< Its terms are the weight times a late square, the value, 1, an early square.
+  amplitude,  ///< Its terms are C and S, as are those of `lag`.
+  lag,        ///< It is in radians, from 0 up to a whole turn.
+  amplitude_slope,  ///< Its terms are dC, dS, C and S, as are those of the next two.
+  relative_slope,   ///< The amplitude's slope over the amplitude.
   lag_slope
 };
 
@@ -68,22 +69,23 @@ struct Output {
   /// Further arrays of a tally, such as `lag`. They have its axes, and a derivative has one more.
   std::vector<Output> companions{};
 
-  std::string mass_name = "volume";  ///< That of the array of `masses` in a result.
+  std::string mass_name = "volume";  ///< A result gives this name to `masses`.
   /// An image's `masses` divide nothing. They are the energy that a photon gives in each pixel,
   /// from which its quantum noise follows.
   bool is_image = false;
-  /// In quanta for each history: what is added to an image's first bins, and then their errors.
+  /// An image's unscattered signal, which is added to its first bins, and then the errors of that.
+  /// Both are in quanta for each history.
   Masses primary{};
 
   bool is_sparse = false;  ///< See pages.hpp.
-  /// If so, these sums from `first_bin` on are. A companion has none of its own.
+  /// This many sums are sparse, from `first_bin` on. A companion has none of its own.
   std::uint64_t sparse_bins = 0;
 };
 
 /// Everything that one case scores, laid out one after another in a single array of bins.
 struct Outputs {
-  std::vector<Output>
-      summary;  ///< The terms of the balance come first, in the order of their bins.
+  /// The terms of the balance come first, in the order of their bins.
+  std::vector<Output> summary;
   /// In the order of Scenario::tallies, and then any `detectors`, `detector_times`,
   /// `detector_paths` and `detector_moments`. The bins of `detectors` come right after the
   /// summary's, and those of the moments last of all.
@@ -95,11 +97,11 @@ struct Outputs {
 };
 
 CaseMasses masses_of(const Outputs& outputs);
-/// Those that are not among `masses` are left without.
+/// Gives each output its arrays from `masses`, or none if they are not there.
 void set_masses(Outputs& outputs, const CaseMasses& masses);
 /// The axes that an output's masses run along.
 std::vector<OutputAxis> weighed_axes(const Output& output);
-/// Null if there is none of that name.
+/// Returns null if no tally has that name.
 const Output* find_tally(const Outputs& outputs, std::string_view name);
 
 /// The tally that kernels score for this output, which for a dose may be plain energy.

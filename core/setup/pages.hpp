@@ -10,8 +10,8 @@ namespace mcsim {
 
 bool has_sparse_tally(const Outputs& outputs);
 
-/// Whether it is steered and has a sparse tally. Its hits' weights are then rounded, so that the
-/// sums compress.
+/// Whether the weights of hits are rounded, so that the sums compress. They are in a steered case
+/// with a sparse tally.
 bool rounds_hits(const Scenario& scenario, const Outputs& outputs);
 
 /// Where a bin that is not sparse lies in a slot. Those come first, and keep their order.

@@ -14,7 +14,7 @@ namespace {
 
 /// The sums of PrimaryRays for each pixel, and the variance of its whole signal.
 struct PrimaryImage {
-  std::size_t width;  ///< Of a pixel's sums.
+  std::size_t width;  ///< Each pixel has this many sums.
   std::vector<double> sums, variances;
 };
 
@@ -56,18 +56,18 @@ class PixelIntegrals {
         rays_.is_pencil() ? 1
                           : panel_.samples.value_or(std::clamp<std::uint64_t>(affordable, 1, 128));
     sample(open, side);
-    const std::vector<double> bends = curvatures();
+    const std::vector<double> curvature = curvatures();
     for (const std::size_t pixel : open)
-      errors_[pixel] = bends[pixel] / static_cast<double>(side * side);
+      errors_[pixel] = curvature[pixel] / static_cast<double>(side * side);
     if (rays_.is_pencil()) std::ranges::fill(errors_, 0);
     if (rays_.is_pencil() || panel_.samples) return;
 
-    // So few pixels, or so wide, say little of what lies between their rays.
-    const bool trusts_bends =
+    // Pixels that are few or wide say little of what lies between their rays.
+    const bool trusts_curvature =
         side == 1 && std::min(counts_[0], counts_[1]) > 2 && !rays_.is_extended();
     for (bool is_first = true; side < 1024; is_first = false) {
       constexpr double tolerance = 2e-4;
-      if (trusts_bends || !is_first)
+      if (trusts_curvature || !is_first)
         std::erase_if(
             open, [&](std::size_t pixel) { return errors_[pixel] <= tolerance * total(pixel); });
       side *= 2;
@@ -75,7 +75,8 @@ class PixelIntegrals {
       if (open.empty() || (budget < 0 && !is_first)) break;
       sample(open, side);
       for (const std::size_t pixel : open)
-        errors_[pixel] = std::max(errors_[pixel], bends[pixel] / static_cast<double>(side * side));
+        errors_[pixel] =
+            std::max(errors_[pixel], curvature[pixel] / static_cast<double>(side * side));
     }
   }
 
@@ -111,7 +112,8 @@ class PixelIntegrals {
     return lit_part(pixel, 0).second * lit_part(pixel, 1).second;
   }
 
-  /// Gives the pixels new sums, and as errors half of the change.
+  /// Integrates the pixels again with `side` by `side` rays, and takes half of the change as the
+  /// error.
   void sample(const std::vector<std::size_t>& pixels, std::uint64_t side) {
     const std::size_t run = std::max<std::size_t>(256 / (side * side), 1);
     const auto rays = static_cast<double>(side);
@@ -143,19 +145,19 @@ class PixelIntegrals {
     const auto level = [&](std::size_t pixel) {
       return lit_area(pixel) > 0 ? total(pixel) / lit_area(pixel) : 0;
     };
-    std::vector<double> bends(size());
+    std::vector<double> curvature(size());
     for (int axis = 0; axis < 2; ++axis) {
       const std::size_t stride = axis == 0 ? 1 : counts_[0];
       for (std::size_t pixel = 0; counts_[axis] > 2 && pixel < size(); ++pixel) {
         const std::size_t index = pixel / stride % counts_[axis];
         const std::size_t middle =
             pixel + (index == 0 ? stride : 0) - (index + 1 == counts_[axis] ? stride : 0);
-        bends[pixel] +=
+        curvature[pixel] +=
             lit_area(pixel) *
             std::abs(level(middle - stride) - 2 * level(middle) + level(middle + stride)) / 24;
       }
     }
-    return bends;
+    return curvature;
   }
 
   const PrimaryRays& rays_;

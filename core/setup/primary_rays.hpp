@@ -48,8 +48,8 @@ class PrimaryRays {
 
  private:
   struct Node {
-    double share;   ///< Of the beam's weight, times any signal.
-    double energy;  ///< That each photon gives.
+    double share;   ///< This is its share of the beam's weight, times any signal.
+    double energy;  ///< Each photon gives the panel this energy.
     std::uint32_t bin;
     PanelMatter<double> matter;
   };
@@ -66,7 +66,8 @@ class PrimaryRays {
   Beam beam_;
   PanelView view_;
   std::vector<Node> nodes_;
-  /// In a unit length at a density of 1, by material and then by node. The last is any bowtie's.
+  /// These are for a unit length at a density of 1, by material and then by node. A bowtie comes
+  /// last.
   std::vector<std::vector<double>> attenuations_;
 };
 

@@ -10,7 +10,7 @@ namespace mcsim {
 /// What maps need to know of a material in one band.
 struct MappedTissue {
   double blood = 0, saturation = 0, oxy_mua = 0, deoxy_mua = 0;
-  double musp_shape = 1;  ///< At this wavelength, over that at 500 nm.
+  double musp_shape = 1;  ///< This is musp in this band over musp at 500 nm.
   double dye_mua = 0, dye_ratio = 0;
   bool has_bands = false;
   /// For emitted light, what the material's `emission` gives holds whatever the maps say.
@@ -22,7 +22,7 @@ struct MappedTissue {
   bool operator==(const MappedTissue&) const = default;
 };
 
-/// For each material.
+/// Returns one for each material.
 std::vector<MappedTissue> mapped_tissues(const Scenario& scenario, std::uint32_t band);
 
 /// Turns the medium of a voxel's material into the voxel's own. Returns the mua of its dye.
@@ -34,7 +34,8 @@ struct BandMedium {
   float dye_mua;  ///< The part of the medium's mua that is its dye's.
 };
 
-/// Gives what any medium is to the light of one band. The scenario must outlive it.
+/// Gives the properties that any medium has for the light of one band. The scenario must outlive
+/// it.
 class MediaInBand {
  public:
   MediaInBand(const Scenario& scenario, std::uint32_t band);

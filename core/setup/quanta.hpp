@@ -9,8 +9,8 @@ namespace mcsim {
 /// takes as fine a one as the sum of a batch leaves room for.
 double weight_quantum(const Scenario& scenario);
 
-/// The same for a tally that is not scored along flights: an amount of its score. At points that is
-/// a fluence.
+/// Returns the score that one unit stands for in a tally that is not scored along flights. At
+/// points that score is a fluence.
 double score_quantum(const Scenario& scenario, const Tally& tally);
 
 /// How finely a fluence tally samples flights, and the unit of its integer sums.
@@ -18,7 +18,7 @@ struct TrackScales {
   double bin_width;
   double least_spacing;
   double quantum;       ///< A power of two.
-  bool ignores_unused;  ///< The quantum would have been far too coarse if unused materials counted.
+  bool ignores_unused;  ///< Whether unused materials were left out, to keep the quantum fine.
 
   bool operator==(const TrackScales&) const = default;
 };

@@ -199,7 +199,7 @@ bool has_sharp_angles(const AngularSpread& table) {
   return false;
 }
 
-/// What keeps its rays from having a density where they arrive, or nothing.
+/// Returns words for what leaves the source's rays without a probability density, or nothing.
 std::string_view sharp_form_of(const Source& source) {
   if (!source.spread) {
     if (source.type == SourceType::line) return "a 'line' with no 'spread'";

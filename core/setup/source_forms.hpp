@@ -5,11 +5,11 @@
 
 namespace mcsim {
 
-/// Whether it has a form that kernels sample only for a part of a Mix.
+/// Whether the source has a form that kernels sample only in a Mix, so that it must become one.
 bool has_rare_form(const Source& source);
 
-/// `beam` has the spot and the spread of the source's type. Throws InputError if a tally needs
-/// direct rays, and the source has no density to weigh them by.
+/// Adds those forms to a beam that has the spot and the spread of the source's type. Throws
+/// InputError if a tally needs direct rays, and the source has no density to weigh them by.
 void add_forms(Beam& beam, const Scenario& scenario, const Source& source, const Frame& frame,
                TableStore& store);
 

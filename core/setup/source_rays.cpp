@@ -12,7 +12,7 @@
 namespace mcsim {
 namespace {
 
-/// Puts something even in the place of whatever an outline has not read.
+/// An outline has not read the beam's files, so a plain shape stands in for what they describe.
 void fill_in_for_files(const Scenario& scenario, Source& beam) {
   if (beam.type == SourceType::pattern && beam.pattern.weights.empty())
     beam.type = SourceType::rectangle;

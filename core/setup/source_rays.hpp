@@ -17,7 +17,7 @@ struct ListedBeam {
   const Source* beam;
 };
 
-/// Every beam of every source, which stay the scenario's.
+/// Lists every beam of every source. The list points into the scenario.
 std::vector<ListedBeam> list_beams(const Scenario& scenario);
 
 /// What takes a source to the scenario's view of its orbit. Views that are summed count as the
@@ -28,8 +28,8 @@ struct WorldRay {
   Point start, direction;
 };
 
-/// The same rays each time, in the world, before any orbit moves them. The scenario may be an
-/// outline; what its files would shape is then taken to be even.
+/// Returns the same rays each time, in the world, before any orbit moves them. The scenario may be
+/// an outline; what its files would shape is then taken to be even.
 std::vector<WorldRay> sample_rays(const Scenario& scenario, Source beam, std::size_t count);
 
 }  // namespace mcsim

@@ -62,7 +62,7 @@ Point step_from(const Scenario& scenario, const Frame& frame, const VoxelGrid& g
 struct Beside {
   Point normal;
   double offset;
-  double size;  ///< Of the numbers that the surface is worked out from, beside the point's own.
+  double size;  ///< The surface is worked out from numbers of this size.
 };
 
 Beside beside_curved(const Point& outward, double radius, double size) {
@@ -99,7 +99,7 @@ std::vector<Beside> beside(const Kind& /*shape*/, const Point& /*point*/) {
   return {{{}, infinity, 0}};
 }
 
-/// So are tetrahedra and cells.
+/// Tetrahedra and cells are left to the kernels' rounding too.
 template <class Kind>
 Point step_from(const Scenario& /*scenario*/, const Frame& /*frame*/, const Kind& /*geometry*/,
                 const Point& /*point*/) {

@@ -8,7 +8,8 @@
 namespace mcsim {
 namespace {
 
-/// The two lists are by material: attenuation at a density of 1, and density where no map says.
+/// `mass_rates` are each material's attenuation at a density of 1. Its density is among
+/// `usual_densities`, unless a map gives another.
 bool woodcock_is_faster(const VoxelGrid& grid, const std::vector<double>& mass_rates,
                         const std::vector<double>& usual_densities) {
   const std::vector<std::uint16_t>& cells = *grid.cells.values;

@@ -14,7 +14,8 @@
 
 namespace mcsim {
 
-/// core/backend/CMakeLists.txt builds the kernels of each.
+/// Every pair of a physics and a geometry that has kernels, which core/backend/CMakeLists.txt
+/// builds.
 template <class... Physics>
 using InEveryGeometry = std::variant<Problem<Physics, Layers>..., Problem<Physics, Voxels>...,
                                      Problem<Physics, Solids>..., Problem<Physics, Tetrahedra>...,
@@ -97,15 +98,16 @@ ContinuousNeutron make_continuous(const Scenario& scenario, const Media& media, 
 /// `source` is the scenario's, or a part of its mix.
 Beam make_beam(const Scenario& scenario, const Source& source, const Frame& frame,
                TableStore& store);
-/// The same with its centre at the origin.
+/// Makes the same beam with its centre at the origin.
 Beam make_centred_beam(const Scenario& scenario, const Source& source, const Frame& frame,
                        TableStore& store);
-/// The source's own centre and axes.
+/// Returns a frame at the source's centre, with z along its direction.
 Frame frame_at(const Source& source);
 double share_of_histories(const Scenario& scenario, const Source& beam);
 Mix make_mix(const Scenario& scenario, const Frame& frame, TableStore& store);
 Importance make_importance(const Scenario& scenario, const Frame& frame, TableStore& store);
-/// Steers nowhere. A steered scenario runs with this until `resolve_splitting` has found its own.
+/// Returns an importance that is the same everywhere. A steered scenario runs with this until
+/// `resolve_splitting` has found its own.
 ImportanceMap even_importance(const Scenario& scenario);
 WeightWindows make_windows(const Scenario& scenario, const Frame& frame, TableStore& store);
 TallyPoints make_points(const Scenario& scenario, const Frame& frame, const Outputs& outputs,
@@ -124,14 +126,14 @@ TallyLists tally_lists(const Scenario& scenario, const Frame& frame, const Outpu
                        const Media& media, TableStore& store);
 Tallies make_tallies(const Scenario& scenario, const TallyLists& lists, TableStore& store);
 
-/// In these two, `scenario` is the walk that `cases` take.
+/// For the detectors and the measures, `scenario` is the walk that all the `cases` share.
 Detectors make_detectors(const Scenario& scenario, std::span<const Scenario> cases,
                          const Frame& frame, const Outputs& outputs, const Media& media,
                          TableStore& store);
 Measures make_measures(const Scenario& scenario, std::span<const Scenario> cases,
                        const Frame& frame, const Outputs& outputs, const Media& media,
                        TableStore& store);
-/// That of the tally with this number.
+/// Makes the measure of the tally with this number.
 Measure make_measure(const Scenario& scenario, std::span<const Scenario> cases, const Frame& frame,
                      std::size_t number, const Output& output, const Media& media,
                      TableStore& store);
@@ -139,12 +141,12 @@ TrailLayout make_trails(const Scenario& scenario, const Outputs& outputs, const 
                         TableStore& store);
 Tones make_tones(const Tally& tally, const Frame& frame, TableStore& store);
 
-/// Whether a Meter scores it.
+/// Whether a Meter scores the tally.
 inline bool is_measure(const Scenario& scenario, const Tally& tally) {
   return !info_of(tally.score).is_replayed &&
          (scenario.walk || needs_ledger(tally) || tally.reads_polarisation());
 }
-/// Those that suit the tally in some material of the scenario.
+/// Returns the estimators that suit the tally in some material of the scenario.
 Estimators estimators_for(const Scenario& scenario, const Tally& tally);
 FlightSampling make_sampling(const Scenario& scenario, const Tally& tally);
 TallyView make_tally(const Scenario& scenario, const Frame& frame, const Tally& tally,
@@ -160,7 +162,7 @@ double grid_tolerance(const VoxelGrid& grid, const Point& origin, int axis);
 
 bool tracks_by_woodcock(const Scenario& scenario);
 
-/// The hashed seed. Separate views each have their own, or their noise would be alike.
+/// Returns the hashed seed. Separate views each have their own, or their noise would be alike.
 std::uint64_t stream_key(const Scenario& scenario);
 
 /// Returns the value of Solids::least_scale.
@@ -169,8 +171,9 @@ double solids_scale(const Scenario& scenario);
 /// The kinds of the low and high outer faces along an axis.
 OuterFaces outer_faces(const Geometry& geometry, int axis);
 
-/// The central ray of a beam with a flat spot, all of which should come from outside if that ray
-/// does. Nothing for other sources, and for a distant one, which is outside anyway.
+/// Returns the central ray of a beam with a flat spot. If that ray comes from outside, then the
+/// whole beam is taken to. Other sources have none, and nor has a distant one, which is outside
+/// anyway.
 std::optional<Ray<float>> flat_beam_centre(const Scenario& scenario, const Frame& frame);
 
 /// A pose in the world, as kernels see it.

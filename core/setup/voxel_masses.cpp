@@ -15,7 +15,7 @@ class VoxelWeigher {
   VoxelWeigher(const Scenario& scenario, const VoxelGrid& grid, MassTable& table)
       : scenario_(scenario), grid_(grid), bins_(table.bins), table_(table) {}
 
-  /// Exact, for bins whose axes are the grid's.
+  /// Weighs bins whose axes are the grid's, and is exact.
   void weigh_along_grid() {
     std::vector<std::pair<std::uint64_t, Patch>> patches;  // Each with its voxel in a slice.
     const std::uint64_t slice_size = std::uint64_t{grid_.shape[0]} * grid_.shape[1];
@@ -35,8 +35,8 @@ class VoxelWeigher {
     }
   }
 
-  /// For the world's bins on an oblique grid. Each column of bins has rays along z of its own, so a
-  /// bin of one density gets its exact mass.
+  /// Weighs the world's bins on an oblique grid. Each column of bins has rays along z of its own,
+  /// so a bin of one density gets its exact mass.
   void weigh_by_rays() {
     const std::optional<Box> box = common_part(world_bounds(), bins_.bounds());
     if (!box) return;
@@ -72,10 +72,7 @@ class VoxelWeigher {
     Box box{grid_.origin, grid_.origin};
     for (unsigned corner = 1; corner < 8; ++corner) {
       const Point point = grid_.to_world(corner_of(grid_.bounds(), corner));
-      for (int axis = 0; axis < 3; ++axis) {
-        box.min[axis] = std::min(box.min[axis], point[axis]);
-        box.max[axis] = std::max(box.max[axis], point[axis]);
-      }
+      box = hull_of(box, {point, point});
     }
     return box;
   }

@@ -56,7 +56,8 @@ double compton_integral(const Segment<float>* tables, double energy) {
   });
 }
 
-/// By parts, so that the integrand is the smooth cumulative share and not the sharp peak of F^2.
+/// Integrates by parts, so that the integrand is the smooth cumulative share and not the sharp peak
+/// of F^2.
 double rayleigh_integral(const Segment<float>* tables, double energy) {
   const OverAngles cumulative(tables + Xray::cumulative_table, energy);
   return two_pi +

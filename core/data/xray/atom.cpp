@@ -11,7 +11,7 @@
 namespace mcsim {
 namespace {
 
-/// To 18 bits, which hides how each C library rounds.
+/// Rounds to 18 bits, which hides how each C library rounds.
 double coarsened(double value) {
   int exponent = 0;
   const double mantissa = std::frexp(value, &exponent);
@@ -37,8 +37,8 @@ constexpr std::array<ShellLines, 4> fluorescent_shells{{{K_SHELL, KL1_LINE, KP5_
                                                         {L2_SHELL, L2M1_LINE, L2Q1_LINE},
                                                         {L3_SHELL, L3M1_LINE, L3Q1_LINE}}};
 
-/// Their photons are their shares of all that the shell emits. `first` is set to xraylib's number
-/// for the first.
+/// Returns the shell's lines, each with its share of the photons that the shell emits. `first` is
+/// set to xraylib's number for the first line.
 std::vector<EmissionLine> lines_of(int z, const ShellLines& shell, int& first) {
   constexpr double weakest_rate = 1e-4;
   std::vector<EmissionLine> lines;
@@ -58,7 +58,7 @@ void add_lines(int z, const ShellLines& shell, double energy, std::vector<Emissi
   int first = 0;
   const std::vector<EmissionLine> own = lines_of(z, shell, first);
   if (own.empty()) return;
-  // By the whole shell, for each photoabsorption.
+  // The whole shell emits this many photons for each photoabsorption.
   const double emitted = required(CS_FluorLine_Kissel_Cascade, z, first, energy) /
                          (own.front().photons * required(CS_Photo_Total, z, energy));
   for (const auto& [line_energy, rate, is_k] : own)

@@ -26,7 +26,7 @@ struct EmissionLine {
   bool is_k;
 };
 
-/// Of the K and L shells that lie above the lowest energy, deepest first, in keV.
+/// Returns the edges in keV of the K and L shells that lie above the lowest energy, deepest first.
 std::vector<double> shell_edges(int z);
 
 /// The K and L lines, with cascades, when the shells from `deepest_open` outward absorb. Other

@@ -15,7 +15,7 @@ namespace {
 constexpr std::array tabulated_shares{0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0};
 constexpr std::size_t tabulated_energies = 10;
 
-/// In keV, by a rule of thumb.
+/// Returns the mean excitation energy in keV, by a rule of thumb.
 double mean_excitation(int z) {
   if (z == 1) return 0.0192;
   return 1e-3 * (z < 13 ? 12 * z + 7 : z * (9.76 + 58.8 * portable_exp(-1.19 * portable_log(z))));
@@ -35,18 +35,18 @@ double while_slowing(double energy, Function function) {
 
 /// The shares of an electron's energy at which a spectrum is worked out, falling from 1. Softer
 /// photons than the last carry next to nothing.
-std::vector<double> hardnesses() {
+std::vector<double> spectrum_shares() {
   std::vector<double> shares{1};
   while (shares.back() > 1e-3)
     shares.push_back(shares.back() - std::min(0.02, 0.1 * shares.back()));
   return shares;
 }
 
-/// `harder` is the cumulative spectrum at each of `hardnesses`.
+/// `harder` is the cumulative spectrum at each of `spectrum_shares`.
 void add_row(Segment<float> yield, std::vector<double> harder,
              std::vector<Segment<float>>& tables) {
   for (const double whole = harder.back(); double& part : harder) part /= whole;
-  const Polyline inverse{std::move(harder), hardnesses()};
+  const Polyline inverse{std::move(harder), spectrum_shares()};
   const auto place = [](std::uint32_t node) {
     return static_cast<double>(node) / thick_target::quantiles;
   };
@@ -127,7 +127,7 @@ double ElectronSlowing::range(double energy) const {
 double ElectronSlowing::scattering() const { return 0.3 * (squared_charges_ / electrons_ + 1); }
 
 void ElectronSlowing::add_tables(std::vector<Segment<float>>& tables) const {
-  const std::vector<double> shares = hardnesses();
+  const std::vector<double> shares = spectrum_shares();
   std::vector<std::vector<double>> by_energy, by_number;
   for (std::uint32_t node = 0; node <= ElectronGrid::cells; ++node) {
     // While it slows from one share to the next, an electron emits photons of all lesser shares.

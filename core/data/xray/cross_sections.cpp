@@ -16,10 +16,10 @@
 namespace mcsim {
 namespace {
 
-/// keV, Rayleigh, Compton, their sum, photoabsorption, pair production, total.
+/// The columns are keV, Rayleigh, Compton, their sum, photoabsorption, pair production, total.
 using XcomRow = std::array<double, 7>;
 
-/// Those that cover the range of X-rays.
+/// Returns those of an element's rows that cover the range of X-rays.
 std::vector<XcomRow> xcom_rows(int z) {
   const auto damaged = [&] {
     return std::runtime_error("this build's XCOM table is damaged at element " + std::to_string(z));

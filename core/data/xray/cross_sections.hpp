@@ -35,7 +35,7 @@ class ElementCrossSections {
   std::vector<float> energies_;  ///< Rising; an edge comes twice.
   std::vector<float> edges_;
   std::vector<CrossSections> rows_;
-  std::vector<CrossSections> powers_;   ///< Of the energy, from each row to the next.
+  std::vector<CrossSections> powers_;   ///< These are the exponents from each row to the next.
   std::vector<CrossSections> on_grid_;  ///< Where each cell of the EnergyGrid starts.
 };
 
@@ -44,11 +44,11 @@ const ElementCrossSections& element_cross_sections(int z);
 
 using MassFractions = std::map<int, double>;
 
-/// A mixture's are the sum of its elements' by mass.
+/// Returns the cross sections of a mixture, which are those of its elements weighted by mass.
 CrossSections cross_sections_of(const MassFractions& fractions, float energy,
                                 EdgeSide side = EdgeSide::above);
 
-/// The `cuts` of all its elements.
+/// Returns the `cuts` of all of a mixture's elements.
 std::vector<float> cuts_of(const MassFractions& fractions);
 
 }  // namespace mcsim

@@ -12,7 +12,7 @@ std::vector<EnergyBin> tube_spectrum(const Tube& tube, double length_in_cm);
 
 struct SpectrumNode {
   double energy;
-  double share;  ///< Of the spectrum's energy.
+  double share;  ///< It stands for this share of the spectrum's energy.
 };
 
 /// A few nodes that integrate any function of energy that is smooth between `cuts`: Gauss's two for
@@ -20,7 +20,7 @@ struct SpectrumNode {
 std::vector<SpectrumNode> spectrum_nodes(const std::vector<EnergyBin>& bins,
                                          std::vector<double> cuts);
 
-/// The absorption edges of a material, as such cuts.
+/// Adds a material's absorption edges to such cuts.
 void add_edges(const XrayProperties& material, std::vector<double>& cuts);
 
 /// Sets what passes the bowtie of a collimated source that has its spectrum.

@@ -22,7 +22,7 @@ void XrayTables::add_shells(const MassFractions& fractions) {
     shells.push_back({static_cast<float>(keep), all[own++], all[other], 0});
 }
 
-/// Adds all that does not go by the pieces.
+/// Adds those of a material's tables that are not laid out along its pieces.
 void XrayTables::add_material(const MassFractions& fractions) {
   materials.emplace_back();
   angular.add(fractions);

@@ -49,7 +49,7 @@ class FluorescenceTables {
  public:
   /// Returns the number of each of the material's bands, by the energy at which it starts.
   std::map<float, std::uint32_t> add(const MassFractions& fractions);
-  /// Returns its number.
+  /// Adds a band with these lines, and returns its number.
   std::uint32_t add_band(const std::vector<EmissionLine>& lines);
 
   std::vector<Fluorescence<float>> bands = {{}};
@@ -91,8 +91,8 @@ class ElectronSlowing {
  private:
   /// An electron of one energy. Powers are in keV cm2/g.
   struct Step {
-    Polyline
-        spectrum;  ///< The photon's energy times the cross section, by its share of the energy.
+    /// This is the photon's energy times the cross section, by its share of the electron's energy.
+    Polyline spectrum;
     double collisions, radiation;
   };
   [[nodiscard]] Step step_at(double energy) const;
@@ -105,7 +105,7 @@ class ElectronSlowing {
 
 struct XrayOptions {
   bool doppler = false, bremsstrahlung = false;
-  bool transfers = false;  ///< Whether to make that table.
+  bool transfers = false;  ///< Whether to tabulate the energy transfer, which kerma needs.
 
   bool operator==(const XrayOptions&) const = default;
 };
