@@ -12,8 +12,29 @@ target_compile_options(mcsim_keys PRIVATE -O0)
 file(GLOB model_sources CONFIGURE_DEPENDS scenario/*.cpp scenario/spatial/*.cpp data/*.cpp
   setup/*.cpp results/*.cpp)
 list(FILTER model_sources EXCLUDE REGEX "/scenario/keys[^/]*$")
-add_library(mcsim_model STATIC ${model_sources} $<TARGET_OBJECTS:mcsim_keys>)
-set_target_properties(mcsim_model PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
+
+# These have no costly loop over voxels, elements or rays. Most of the time to optimise them would
+# go into inlining the code that copies and destroys strings and vectors.
+set(cold_scenario adjoint bands detector instruments key_rows registration scenario source steering
+  study ten_twenty)
+set(cold_setup beam branching cameras cells compounds derived detectors fine_features footprint frame
+  instruments job_limits layers masses measures neutron output_axes outputs pages points polarisation
+  precision problem quanta responses scales sharing source_forms source_rays source_side tallies
+  units xray)
+list(JOIN cold_scenario "|" cold_scenario)
+list(JOIN cold_setup "|" cold_setup)
+set(cold_pattern "/(scenario/(${cold_scenario})|setup/(${cold_setup}))\\.cpp$")
+set(cold_sources ${model_sources})
+list(FILTER cold_sources INCLUDE REGEX ${cold_pattern})
+list(FILTER model_sources EXCLUDE REGEX ${cold_pattern})
+add_library(mcsim_cold_model OBJECT ${cold_sources})
+target_link_libraries(mcsim_cold_model PRIVATE mcsim_options mcsim::rng)
+target_compile_options(mcsim_cold_model PRIVATE $<$<CONFIG:Release>:-O1>
+  "$<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-single=20;-fno-inline-functions-called-once>")
+
+add_library(mcsim_model STATIC ${model_sources} $<TARGET_OBJECTS:mcsim_keys>
+  $<TARGET_OBJECTS:mcsim_cold_model>)
+set_target_properties(mcsim_model mcsim_cold_model PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(mcsim_model PUBLIC mcsim_options mcsim::rng)
 file(GLOB tables CONFIGURE_DEPENDS data/*/*.csv)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
