@@ -7,7 +7,7 @@
 namespace mcsim {
 namespace {
 
-constexpr int most_reach = 3;
+constexpr int most_box_reach = 3;
 
 /// Whether `other` reaches at least as far as `own` on every side. Alternate sides are subtracted
 /// at once, each from below a guard bit that a borrow would clear.
@@ -46,7 +46,7 @@ class BoxGrower {
   void grow(int side, std::int64_t first, std::int64_t count, std::int64_t offset) {
     constexpr std::int64_t piece = 1024;
     const auto step = static_cast<std::uint16_t>(1 << 2 * side);
-    const auto opposite = static_cast<std::uint16_t>(most_reach << 2 * (side ^ 1));
+    const auto opposite = static_cast<std::uint16_t>(most_box_reach << 2 * (side ^ 1));
     std::uint16_t grown[piece];
     for (std::int64_t start = first; start < first + count; start += piece) {
       const std::int64_t size = std::min(piece, first + count - start);
@@ -74,7 +74,7 @@ std::vector<std::uint16_t> uniform_boxes(const std::vector<Label>& labels,
   std::vector<std::uint16_t> boxes(labels.size());
   BoxGrower<Label> grower(labels, boxes, shape);
   const std::int64_t slice = std::int64_t{shape[0]} * shape[1], all = slice * shape[2];
-  for (int round = 0; round < most_reach; ++round) {
+  for (int round = 0; round < most_box_reach; ++round) {
     // A slice stays in the cache for four of the six sides.
     for (std::int64_t first = 0; first < all; first += slice) {
       grower.grow_along(0, first, slice);
