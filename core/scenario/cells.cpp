@@ -27,10 +27,78 @@ Box cut_by_plane(Box box, const Point& normal, double level) {
   return box;
 }
 
-/// Narrows the box to the negative side of a quadric whose axes are x, y and z. The sides of others
-/// leave it as it is.
+/// The points with normal . x <= level.
+struct Inequality {
+  Point normal;
+  double level;
+};
+
+/// What the inequalities say of the other two coordinates, by Fourier and Motzkin's elimination.
+std::vector<Inequality> without_axis(const std::vector<Inequality>& all, int axis) {
+  std::vector<Inequality> left;
+  for (const Inequality& upper : all) {
+    if (upper.normal[axis] == 0) left.push_back(upper);
+    for (const Inequality& lower : all) {
+      if (upper.normal[axis] <= 0 || lower.normal[axis] >= 0) continue;
+      const double up = 1 / upper.normal[axis], down = -1 / lower.normal[axis];
+      Inequality sum{upper.normal * up + lower.normal * down,
+                     upper.level * up + lower.level * down};
+      // Planes that are parallel but for their typed digits are not taken to meet far away.
+      for (double& part : sum.normal) {
+        if (std::abs(part) < 1e-6 * up * length_of(upper.normal)) part = 0;
+      }
+      left.push_back(sum);
+    }
+  }
+  return left;
+}
+
+/// Narrows a box that has no end by all the planes of an intersection together. One at a time,
+/// slanted planes such as a turned hexagon's would never close it.
+Box cut_by_planes(const Model& model, const Region& region, Box box) {
+  constexpr std::size_t most_planes = 24;  // The work grows as the fourth power.
+  if (!has_volume(box) || std::isfinite(length_of(box.max - box.min))) return box;
+  std::vector<Inequality> planes;
+  for (const Region& part : region.parts) {
+    if (!part.is_side() || !model.surfaces[part.surface].is_plane()) continue;
+    const Quadric plane = model.surfaces[part.surface].polynomial();
+    const double sign = part.kind == Region::Kind::negative ? 1 : -1;
+    if (planes.size() < most_planes)
+      planes.push_back({linear_part(plane) * sign, -sign * plane.constant});
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const auto& [normal, level] :
+         without_axis(without_axis(planes, (axis + 1) % 3), (axis + 2) % 3))
+      box = cut_by_plane(box, normal, level);
+  }
+  return box;
+}
+
+/// Narrows the box to the inside of a turned ellipsoid. Any other quadric leaves it as it is.
+Box cut_by_ellipsoid(Box box, const Quadric& q, const Point& centre) {
+  const std::array<Point, 3> rows{
+      {{q.xx, q.xy / 2, q.xz / 2}, {q.xy / 2, q.yy, q.yz / 2}, {q.xz / 2, q.yz / 2, q.zz}}};
+  const std::array cofactors{cross(rows[1], rows[2]), cross(rows[2], rows[0]),
+                             cross(rows[0], rows[1])};
+  const double determinant = dot(rows[0], cofactors[0]);
+  // A turned cylinder has a determinant of 0, but for its typed digits.
+  if (!(q.xx > 0 && cofactors[2][2] > 0 && determinant > 1e-6 * q.xx * q.yy * q.zz)) return box;
+  Point middle{};
+  for (int axis = 0; axis < 3; ++axis)
+    middle[axis] = -dot(cofactors[axis], linear_part(q)) / (2 * determinant);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double half =
+        std::sqrt(std::max(-q.value(middle), 0.0) * cofactors[axis][axis] / determinant);
+    box.min[axis] = std::max(box.min[axis], centre[axis] + middle[axis] - half);
+    box.max[axis] = std::min(box.max[axis], centre[axis] + middle[axis] + half);
+  }
+  return box;
+}
+
+/// Narrows the box to the negative side of a quadric.
 Box cut_by_quadric(Box box, const Quadric& quadric, const Point& centre) {
-  if (quadric.xy != 0 || quadric.yz != 0 || quadric.xz != 0) return box;
+  if (quadric.xy != 0 || quadric.yz != 0 || quadric.xz != 0)
+    return cut_by_ellipsoid(box, quadric, centre);
   const Point squares{quadric.xx, quadric.yy, quadric.zz}, slopes = linear_part(quadric);
   const auto least_along = [&](int axis) {
     const double a = squares[axis], b = slopes[axis];
@@ -67,7 +135,7 @@ Box cut_by_region(const Model& model, const Region& region, Box box) {
       for (const Region& part : region.parts)
         box = part.is_side() ? cut_by_region(model, part, box) : box;
     }
-    return box;
+    return cut_by_planes(model, region, box);
   }
   const Surface& surface = model.surfaces[region.surface];
   const Quadric polynomial = surface.polynomial();

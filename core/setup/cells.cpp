@@ -131,7 +131,11 @@ class CellCompiler {
                         face::mirrors | face::diffuses}[static_cast<std::size_t>(condition)];
     }
     const auto [entry, is_new] = periodic_frames_.try_emplace(surface, size_of(made_.frames));
-    if (is_new) made_.frames.push_back(own_frame(periodic_frame(model_, surface, origin_)));
+    if (is_new) {
+      made_.frames.push_back(own_frame(periodic_frame(model_, surface, origin_)));
+      // A point that is carried across rounds as the shift does, even if it lands near zero.
+      made_.least_scale = std::max(made_.least_scale, length_of(widen(made_.frames.back().origin)));
+    }
     return face::wraps | entry->second << SideLinks::kind_bits;
   }
 

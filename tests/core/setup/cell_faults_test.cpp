@@ -1,8 +1,7 @@
-// The searches for gaps and for overlaps in a geometry of cells.
+// The bounds of cells, and the searches for gaps and for overlaps in a geometry of cells.
 #include <gmock/gmock.h>
 
 #include "core/io/scenario_file.hpp"
-#include "core/setup/frame.hpp"
 #include "core/setup/overlaps.hpp"
 
 namespace mcsim::test {
@@ -19,6 +18,31 @@ Scenario with_cells(const std::string& geometry, const std::string& source = "{t
 auto one_overlap(const std::string& first, const std::string& second) {
   return testing::ElementsAre(
       testing::HasSubstr("the cells " + first + " and " + second + " overlap at ["));
+}
+
+TEST(CellBounds, CloseAroundSlantedPlanesAndTurnedEllipsoids) {
+  const auto expect_bounds = [](const std::string& geometry, const Point& half) {
+    const Scenario scenario = with_cells(geometry);
+    const Box bounds = std::get<CellSet>(scenario.geometry.shape).model->reach;
+    for (int axis = 0; axis < 3; ++axis) {
+      EXPECT_NEAR(bounds.min[axis], -half[axis], 1e-9) << axis;
+      EXPECT_NEAR(bounds.max[axis], half[axis], 1e-9) << axis;
+    }
+  };
+  expect_bounds(R"(
+  surfaces:
+    a: {plane: [1, 1, 1, 2], boundary: vacuum}
+    b: {plane: [1, -1, -1, 2], boundary: vacuum}
+    c: {plane: [-1, 1, -1, 2], boundary: vacuum}
+    d: {plane: [-1, -1, 1, 2], boundary: vacuum}
+  cells: [{within: -a -b -c -d, material: a}]
+)",
+                {2, 2, 2});
+  expect_bounds(R"(
+  surfaces: {egg: {quadric: [1, 1, 1, 1, 0, 0, 0, 0, 0, -3], boundary: vacuum}}
+  cells: [{within: -egg, material: a}]
+)",
+                {2, 2, std::sqrt(3.0)});
 }
 
 TEST(CellGaps, ARayThatSlidesAlongAPeriodicEdgeFindsNone) {
@@ -53,7 +77,7 @@ TEST(CellOverlaps, ASmallCellThatIsNotCutOutOfALargeOneIsNamed) {
     probe: {sphere: [100.5, 0, 0, 0.4]}
   cells: [{within: -room, material: a}, {within: -probe, material: b}]
 )");
-  const std::vector<std::string> warnings = precision_warnings(scenario);
+  const std::vector<std::string> warnings = overlap_warnings(scenario);
   ASSERT_THAT(warnings, one_overlap("geometry.cells.0 (within '-room')",
                                     "geometry.cells.1 (within '-probe')"));
   EXPECT_THAT(warnings.front(), testing::HasSubstr("overlap at [100."));
