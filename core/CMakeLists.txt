@@ -2,6 +2,12 @@
 mcsim_add_flavour(mcsim_optimised OPTIONS
   $<$<CONFIG:Release>:-O2> $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 
+# Most of the time to optimise cold code would go into inlining what copies and destroys strings and
+# vectors.
+set(light_optimisation $<$<CONFIG:Release>:-O1>
+  $<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-single=20>
+  $<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions-called-once>)
+
 # The table of keys is filled once, and would take long to optimise.
 file(GLOB key_sources CONFIGURE_DEPENDS scenario/keys*.cpp)
 add_library(mcsim_keys OBJECT ${key_sources})
@@ -13,10 +19,9 @@ file(GLOB model_sources CONFIGURE_DEPENDS scenario/*.cpp scenario/spatial/*.cpp 
   setup/*.cpp results/*.cpp)
 list(FILTER model_sources EXCLUDE REGEX "/scenario/keys[^/]*$")
 
-# These have no costly loop over voxels, elements or rays. Most of the time to optimise them would
-# go into inlining the code that copies and destroys strings and vectors.
+# These have no costly loop over voxels, elements or rays.
 set(cold_scenario adjoint bands detector instruments key_rows registration scenario source steering
-  study ten_twenty)
+  study tally ten_twenty)
 set(cold_setup beam branching cameras cells compounds derived detectors fine_features footprint frame
   instruments job_limits layers masses measures neutron output_axes outputs pages points polarisation
   precision problem quanta responses scales sharing source_forms source_rays source_side tallies
@@ -29,8 +34,7 @@ list(FILTER cold_sources INCLUDE REGEX ${cold_pattern})
 list(FILTER model_sources EXCLUDE REGEX ${cold_pattern})
 add_library(mcsim_cold_model OBJECT ${cold_sources})
 target_link_libraries(mcsim_cold_model PRIVATE mcsim_options mcsim::rng)
-target_compile_options(mcsim_cold_model PRIVATE $<$<CONFIG:Release>:-O1>
-  "$<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-single=20;-fno-inline-functions-called-once>")
+target_compile_options(mcsim_cold_model PRIVATE ${light_optimisation})
 
 add_library(mcsim_model STATIC ${model_sources} $<TARGET_OBJECTS:mcsim_keys>
   $<TARGET_OBJECTS:mcsim_cold_model>)
