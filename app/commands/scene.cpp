@@ -107,7 +107,7 @@ Json describe_camera(const Scenario& scenario, const Tally& tally, const Camera&
   if (camera.focus) {
     entry["focus"] = *camera.focus;
   } else if (is_whole(scenario.geometry)) {
-    entry["focus"] = scene_before(scenario, camera).focus;
+    entry["focus"] = camera_scene(scenario, camera).focus;
   }
   return entry;
 }

@@ -62,9 +62,6 @@ std::string lengths_text(const Type& type) {
 /// Describes the types of one key, and notes the sections that it links to on the way.
 class TypeDescriber {
  public:
-  explicit TypeDescriber(const Key& row)
-      : has_own_entries_(row.sentence.find("as `[") != std::string::npos) {}
-
   std::string describe(const Type& type) {
     switch (type.kind) {
       case Type::Kind::number: return quantity_text(type);
@@ -92,11 +89,6 @@ class TypeDescriber {
   std::vector<const Section*> links;
 
  private:
-  [[nodiscard]] bool is_vector(const Type& list) const {
-    return list.least == 3 && list.most == 3 && list.item().kind == Type::Kind::number &&
-           !has_own_entries_;
-  }
-
   /// Brackets keep the forms of an item apart from the forms of the list or map that holds it.
   std::string describe_item(const Type& type) {
     const std::string text = describe(type.item());
@@ -105,7 +97,7 @@ class TypeDescriber {
 
   std::string describe_list(const Type& type) {
     if (type.is_direction) return "a direction `[x, y, z]`";
-    if (is_vector(type))
+    if (type.is_vector)
       return "`[x, y, z]`, each " + describe(type.item()) +
              (type.noun.empty() ? "" : "; or " + std::string(type.noun));
     const std::string lengths = lengths_text(type);
@@ -126,7 +118,7 @@ class TypeDescriber {
     for (const Type& part : type.parts) forms.push_back(describe(part));
     for (std::size_t form = 0; form < forms.size(); ++form) {
       const Type& part = type.parts[form];
-      if (part.kind != Type::Kind::list || is_vector(part)) continue;
+      if (part.kind != Type::Kind::list || part.is_vector) continue;
       const auto single = std::ranges::find(forms, describe(part.item()));
       if (single == forms.end()) continue;
       const std::string lengths = lengths_text(part);
@@ -146,15 +138,12 @@ class TypeDescriber {
     }
     return join(forms, "; ");
   }
-
-  /// The key's sentence says what its list holds, such as `[y, z, radius]`, so it is no vector.
-  bool has_own_entries_;
 };
 
 }  // namespace
 
 ValueText values_of(const Key& row, const Section& section) {
-  TypeDescriber describer(row);
+  TypeDescriber describer;
   std::string text = describer.describe(row.type);
   if (row.stricter_type) {
     text += "; for " + code_list(words_among(row.stricter_for, section), " and ") + ", " +

@@ -73,7 +73,7 @@ std::string doubt_of_focus(const Scenario& scenario, const Camera& camera,
   const std::string& unit = scenario.length_unit.name;
   Camera axis = camera;
   axis.size = {0, 0};
-  if (scene.filled < 1 && scene_before(scenario, axis).filled == 0) {
+  if (scene.filled < 1 && camera_scene(scenario, axis).filled == 0) {
     return fmt::format(
         "its axis meets nothing, so it is focused at the mean distance of what it sees, {:.4g} {}. "
         "Whatever is nearer or farther is blurred. Give `focus`",
@@ -99,7 +99,7 @@ Messages doubtful_cameras(const Scenario& scenario) {
   Messages messages;
   for (const Tally& tally : scenario.tallies) {
     if (!tally.camera) continue;
-    const CameraScene scene = scene_before(scenario, *tally.camera);
+    const CameraScene scene = camera_scene(scenario, *tally.camera);
     Messages doubts{doubt_of_view(scene)};
     if (doubts[0].empty())
       doubts = {doubt_of_estimates(scenario, tally, scene),

@@ -8,6 +8,7 @@
 #include "app/warnings/setup_checks.hpp"
 #include "app/warnings/snapping.hpp"
 #include "core/setup/frame.hpp"
+#include "core/setup/overlaps.hpp"
 
 namespace mcsim::app {
 namespace {
@@ -121,6 +122,7 @@ Messages hollow_worlds(const Scenario& scenario) {
 std::vector<SetupCheck> placement_checks(GeometryFacts& facts) {
   using enum SetupCheck::Scope;
   return {
+      {each_point, overlap_warnings},
       {each_source, precision_warnings},
       {each_source, sources_that_miss},
       {each_point, [&](const Scenario& one) { return closed_cavities(one, facts); }},

@@ -69,7 +69,7 @@ std::vector<std::string> probe_notes(const Scenario& study) {
 /// Returns an empty text if the camera sees nothing, which has a warning of its own.
 std::string describe_camera(const Scenario& scenario, const Tally& tally) {
   const Camera& camera = tally.camera.value();
-  const CameraScene scene = scene_before(scenario, camera);
+  const CameraScene scene = camera_scene(scenario, camera);
   if (scene.filled == 0) return {};
   const bool estimates = camera.next_event && tally.derivatives.empty() && scene.estimated > 0;
   return fmt::format(

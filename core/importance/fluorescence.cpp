@@ -118,7 +118,7 @@ void Fluorescence::add_patches(const SolidSet& set) {
     for_each_solid({&solid, 1}, [&](FoundSolid found) {
       has_dye = has_dye || is_dyed_[found.solid->material.value()];
     });
-    const Box box = meeting_of(bounds_of(solid.shape), world);
+    const Box box = intersection_of(bounds_of(solid.shape), world);
     if (has_dye && has_volume(box))
       patches_.push_back({{box.min - origin_, box.max - origin_}, &solid});
   }

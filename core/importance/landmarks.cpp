@@ -20,7 +20,7 @@ void add_faces(Landmarks& landmarks, const Geometry& geometry, const Point& orig
     for (const Layer& layer : stack.layers) landmarks.planes[2].push_back(depth += layer.thickness);
   };
   const auto add_bounds = [&](const Box& box) {
-    const Box bounds = meeting_of(box, widened(bounds_of(geometry), 1));
+    const Box bounds = intersection_of(box, widened(bounds_of(geometry), 1));
     if (has_volume(bounds)) add_planes(landmarks, {bounds.min - origin, bounds.max - origin});
   };
   const auto of_solids = [&](const SolidSet& set) {

@@ -75,7 +75,7 @@ void for_each_overlap(const Mesh& mesh, const Box& box, Work work) {
   for (std::size_t k = first[2]; k <= last[2]; ++k) {
     for (std::size_t j = first[1]; j <= last[1]; ++j) {
       for (std::size_t i = first[0]; i <= last[0]; ++i) {
-        const Box part = meeting_of(box, {{x[i], y[j], z[k]}, {x[i + 1], y[j + 1], z[k + 1]}});
+        const Box part = intersection_of(box, {{x[i], y[j], z[k]}, {x[i + 1], y[j + 1], z[k + 1]}});
         if (has_volume(part)) work(i + j * mesh.stride(1) + k * mesh.stride(2), part);
       }
     }

@@ -20,7 +20,7 @@ std::vector<SightLine> sight_lines(const Survey& survey, const Camera& camera) {
   static_assert(most_along_side * most_along_side == most_tiles);
   const Pose lens = pose_of(camera);
   const bool is_parallel = camera.projection == Projection::orthographic;
-  const double focus = is_parallel ? 0 : scene_before(survey.scenario, camera).focus;
+  const double focus = is_parallel ? 0 : camera_scene(survey.scenario, camera).focus;
   std::vector<SightLine> found;
   for (int line = 0; line < lines; ++line) {
     const std::array shares = even_point(line);

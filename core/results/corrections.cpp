@@ -55,7 +55,7 @@ bool has_direction_without_na(const Scenario& scenario, const StoredSummary& /*s
 }
 
 bool was_blurred(const Scenario& scenario, const StoredSummary& /*summary*/) {
-  return needs_frame(scenario);
+  return needs_shifted_origin(scenario);
 }
 
 bool has_source_near_face(const Scenario& scenario, const StoredSummary& /*summary*/) {

@@ -137,7 +137,8 @@ class CoverProof {
     boxes_left_ = 2000;
     std::vector<std::size_t> later(solids_.size() - number - 1);
     std::iota(later.begin(), later.end(), number + 1);
-    const Box box = meeting_of(bounds_of(solids_[number].shape), bounds_of(solids_.front().shape));
+    const Box box =
+        intersection_of(bounds_of(solids_[number].shape), bounds_of(solids_.front().shape));
     if (has_volume(box) && !is_hidden(solids_[number], box, later)) return std::nullopt;
     return HiddenSolid{number, {covers_.begin(), covers_.end()}};
   }

@@ -34,7 +34,7 @@ struct OpticalProperties {
 };
 
 /// What an optical material's properties were worked out from: spectra, absorbers and spheres.
-struct Makeup {
+struct GivenOptics {
   /// The properties that were given as spectra, by their keys.
   std::map<std::string, std::shared_ptr<const OpticalSpectrum>, std::less<>> spectra;
   std::vector<std::pair<std::string, double>> absorbers;  ///< With their volume fractions.
@@ -149,7 +149,7 @@ struct Material {
   /// If a sweep sets a part of an X-ray or neutron material, this is its YAML as given.
   std::string swept_text{};
 
-  std::shared_ptr<const Makeup> makeup{};
+  std::shared_ptr<const GivenOptics> makeup{};
   Blood blood{};
   std::optional<double> saturation{};
   double brownian = 0;  ///< The diffusion coefficient of its scatterers, per second.

@@ -169,7 +169,7 @@ double furthest(const Shape& shape, const Box& start, int axis, double sign) {
 
 Box searched_bounds(const Shape& shape) {
   constexpr double far = 0x1p40;
-  const Box start = meeting_of(bounds_of(shape), widened({}, far));
+  const Box start = intersection_of(bounds_of(shape), widened({}, far));
   Box box{};
   for (int axis = 0; axis < 3; ++axis) {
     box.min[axis] = -furthest(shape, start, axis, -1);

@@ -49,7 +49,7 @@ Box hull_of(const Box& one, const Box& other) {
   return hull;
 }
 
-Box meeting_of(const Box& one, const Box& other) {
+Box intersection_of(const Box& one, const Box& other) {
   const Box inverse = hull_of({one.max, one.min}, {other.max, other.min});
   return {inverse.max, inverse.min};
 }

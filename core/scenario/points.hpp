@@ -42,7 +42,7 @@ inline constexpr Box no_space{all_space.max, all_space.min};
 
 Box hull_of(const Box& one, const Box& other);
 /// What the two have in common, which may have no volume.
-Box meeting_of(const Box& one, const Box& other);
+Box intersection_of(const Box& one, const Box& other);
 Box widened(const Box& box, double margin);
 bool has_volume(const Box& box);
 bool is_finite(const Box& box);

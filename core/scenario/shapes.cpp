@@ -118,10 +118,10 @@ Box box_around(const Combination& combination) {
   for (std::size_t i = 1; i < combination.operands.size(); ++i) {
     if (combination.operation == Operation::difference) break;
     const Box other = bounds_of(combination.operands[i].shape);
-    box =
-        combination.operation == Operation::union_of ? hull_of(box, other) : meeting_of(box, other);
+    box = combination.operation == Operation::union_of ? hull_of(box, other)
+                                                       : intersection_of(box, other);
   }
-  return meeting_of(box, combination.bounds);
+  return intersection_of(box, combination.bounds);
 }
 
 Box box_around(const Moved& moved) {

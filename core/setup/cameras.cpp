@@ -147,7 +147,7 @@ bool emits_evenly(const Scenario& scenario) {
 CameraView make_camera(const Scenario& scenario, const Frame& frame, const Tally& tally,
                        std::vector<Vec3<float>>& pane_directions, TableStore& store) {
   const Camera& camera = tally.camera.value();
-  CameraScene scene = scene_before(scenario, camera);
+  CameraScene scene = camera_scene(scenario, camera);
   // An estimate does not know its path in each material, which a derivative needs.
   if (!camera.next_event || !tally.derivatives.empty()) scene.panes.clear();
   for (const Pane& pane : scene.panes) {
@@ -185,7 +185,7 @@ double index_at(const Scenario& scenario, const Camera& camera) {
   return index_of_surroundings(scenario, medium_around(scenario, camera));
 }
 
-CameraScene scene_before(const Scenario& scenario, const Camera& camera) {
+CameraScene camera_scene(const Scenario& scenario, const Camera& camera) {
   const Frame frame = frame_of(scenario);
   const Pose world = pose_of(camera);
   const Pose lens{

@@ -17,7 +17,7 @@ struct CameraScene {
   std::vector<Pane> panes;  ///< These flat faces are in the kernel's frame.
 };
 
-CameraScene scene_before(const Scenario& scenario, const Camera& camera);
+CameraScene camera_scene(const Scenario& scenario, const Camera& camera);
 
 /// Returns a pose at the lens, whose axes are the image's u and v and the direction of view.
 Pose pose_of(const Camera& camera);

@@ -199,7 +199,7 @@ Point landing_point(const Point& start, const Point& direction, const Box& bound
 Features features_of(const csg::Model& model) {
   Features features;
   for (std::uint32_t number = 0; const csg::Cell& cell : model.universes.front().cells) {
-    const Box place = meeting_of(cell.bounds, model.bounds);
+    const Box place = intersection_of(cell.bounds, model.bounds);
     const Point widths = cell.material ? cell.bounds.max - cell.bounds.min : all_axes(model.finest);
     if (has_volume(place)) features.push_back({FeatureKind::cell, place, widths, number});
     ++number;

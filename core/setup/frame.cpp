@@ -128,7 +128,7 @@ double slowness_of_flight_in(const Scenario& scenario, const Source& beam) {
   return (is_slowed ? scenario.materials[*around].optical.n : 1) / speed_of_light(scenario);
 }
 
-bool needs_frame(const Scenario& scenario) {
+bool needs_shifted_origin(const Scenario& scenario) {
   if (scenario.eigenvalue && frame_of(scenario).origin != Point{}) return true;
   const std::vector<FineFeature> features = all_features(scenario);
   const auto is_blurred = [&](const FineFeature& feature) {

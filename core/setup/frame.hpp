@@ -38,10 +38,10 @@ bool is_distant(const Scenario& scenario, const Source& beam);
 double slowness_of_flight_in(const Scenario& scenario, const Source& beam);
 
 /// Whether floats in the world's own coordinates would get the scenario wrong by 0.1% or more.
-bool needs_frame(const Scenario& scenario);
+bool needs_shifted_origin(const Scenario& scenario);
 
 /// Returns what floats cannot resolve in one case even in its frame, each with the ratio and a
-/// remedy. The `overlap_warnings` of its cells come first.
+/// remedy.
 std::vector<std::string> precision_warnings(const Scenario& scenario);
 
 }  // namespace mcsim

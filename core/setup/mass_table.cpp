@@ -144,7 +144,7 @@ Densities densities_of(const Scenario& scenario) {
 }
 
 std::optional<Box> common_part(const Box& box, const Box& other) {
-  const Box both = meeting_of(box, other);
+  const Box both = intersection_of(box, other);
   return has_volume(both) ? std::optional(both) : std::nullopt;
 }
 

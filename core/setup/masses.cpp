@@ -291,7 +291,7 @@ void add_masses(const Scenario& scenario, Outputs& outputs) {
     return std::make_shared<const std::vector<double>>(std::move(values));
   };
   const auto weigh_all = [&] {
-    CaseMasses masses;
+    CaseArrays masses;
     for (std::size_t index = 0; index < scenario.tallies.size(); ++index) {
       const Tally& tally = scenario.tallies[index];
       if (outputs.tallies[index].needs_masses) masses[index] = shared(bin_masses(scenario, tally));

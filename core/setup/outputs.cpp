@@ -223,8 +223,8 @@ const Output* find_tally(const Outputs& outputs, std::string_view name) {
   return found == outputs.tallies.end() ? nullptr : &*found;
 }
 
-CaseMasses masses_of(const Outputs& outputs) {
-  CaseMasses masses;
+CaseArrays masses_of(const Outputs& outputs) {
+  CaseArrays masses;
   for (std::uint64_t tally = 0; tally < outputs.tallies.size(); ++tally) {
     if (outputs.tallies[tally].masses) masses[tally] = outputs.tallies[tally].masses;
     if (outputs.tallies[tally].primary)
@@ -235,7 +235,7 @@ CaseMasses masses_of(const Outputs& outputs) {
   return masses;
 }
 
-void set_masses(Outputs& outputs, const CaseMasses& masses) {
+void set_masses(Outputs& outputs, const CaseArrays& masses) {
   const auto find = [&](std::uint64_t number) {
     return masses.contains(number) ? masses.at(number) : nullptr;
   };

@@ -17,7 +17,7 @@ namespace mcsim {
 using Masses = std::shared_ptr<const std::vector<double>>;
 /// The arrays that a case keeps beside its sums. The key of a tally's masses is its number, and the
 /// other keys follow.
-using CaseMasses = std::map<std::uint64_t, Masses>;
+using CaseArrays = std::map<std::uint64_t, Masses>;
 inline constexpr std::uint64_t region_volumes = 1U << 30, region_masses = region_volumes + 1;
 /// The key of an image's primary is this plus the number of its tally.
 inline constexpr std::uint64_t first_primary = 1U << 29;
@@ -96,9 +96,9 @@ struct Outputs {
   Masses region_volumes{}, region_masses{};  ///< `add_masses` sets them. Only X-rays have masses.
 };
 
-CaseMasses masses_of(const Outputs& outputs);
+CaseArrays masses_of(const Outputs& outputs);
 /// Gives each output its arrays from `masses`, or none if they are not there.
-void set_masses(Outputs& outputs, const CaseMasses& masses);
+void set_masses(Outputs& outputs, const CaseArrays& masses);
 /// The axes that an output's masses run along.
 std::vector<OutputAxis> weighed_axes(const Output& output);
 /// Returns null if no tally has that name.

@@ -56,7 +56,7 @@ class OverlapSearch {
   void try_cells_of(std::size_t universe) {
     const Copy copy = copies_[universe];
     for (const Cell& cell : model_.universes[universe].cells) {
-      const Box box = meeting_of(cell.bounds, copy.window);
+      const Box box = intersection_of(cell.bounds, copy.window);
       ++work_;
       if (is_done()) return;
       if (has_volume(box)) try_point(copy.pose.outer_point(even_point(box, ++points_)));
@@ -76,7 +76,7 @@ class OverlapSearch {
   /// Takes `copy` down to the universe that fills the cell at the point, and returns that universe.
   static std::optional<std::uint32_t> enter(const Cell& cell, const Point& world, Copy& copy) {
     const Pose motion = cell.motion.pose();
-    copy = {copy.pose.holding(motion), own_box(motion, meeting_of(copy.window, cell.bounds))};
+    copy = {copy.pose.holding(motion), own_box(motion, intersection_of(copy.window, cell.bounds))};
     if (!cell.lattice) return cell.universe;
     const auto turned = [&](const Point& point) {
       return cell.is_transposed ? Point{point[1], point[0], point[2]} : point;
@@ -84,7 +84,8 @@ class OverlapSearch {
     const Point point = copy.pose.own_point(world), half = turned(cell.lattice->half_cell());
     const auto [place, from_centre] = cell.lattice->cell_at(turned(point));
     const Pose tile{point - turned(from_centre)};
-    copy = {copy.pose.holding(tile), meeting_of(own_box(tile, copy.window), {half * -1, half})};
+    copy = {copy.pose.holding(tile),
+            intersection_of(own_box(tile, copy.window), {half * -1, half})};
     return place > 0 && cell.tiles[place - 1] ? cell.tiles[place - 1] : cell.outer;
   }
 

@@ -5,7 +5,6 @@
 
 #include "core/setup/fine_features.hpp"
 #include "core/setup/frame.hpp"
-#include "core/setup/overlaps.hpp"
 #include "core/setup/scales.hpp"
 
 namespace mcsim {
@@ -128,7 +127,7 @@ class PrecisionCheck {
 }  // namespace
 
 std::vector<std::string> precision_warnings(const Scenario& scenario) {
-  std::vector<std::string> warnings = overlap_warnings(scenario);
+  std::vector<std::string> warnings;
   std::ranges::move(PrecisionCheck(scenario).warnings(), std::back_inserter(warnings));
   return warnings;
 }

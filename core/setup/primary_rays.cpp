@@ -88,7 +88,7 @@ PrimaryRays::Window PrimaryRays::window() const {
     if (point || !is_pencil()) field = point ? hull_of(field, {*point, *point}) : all_space;
   }
   const Point half{panel_.size[0] / 2, panel_.size[1] / 2, 0};
-  field = meeting_of(field, {half * -1, half});
+  field = intersection_of(field, {half * -1, half});
   return {{{field.min[0], field.max[0]}, {field.min[1], field.max[1]}}};
 }
 

@@ -125,12 +125,12 @@ class SolidCompiler {
   void add_shape(Shape shape, std::uint32_t medium, Universe& universe) {
     if (const auto* cylinder = std::get_if<Cylinder>(&shape); cylinder && universe.is_world)
       shape = shortened(*cylinder, world_);
-    const Box bounds = meeting_of(bounds_of(shape), widened(universe.domain, 4 * margin()));
+    const Box bounds = intersection_of(bounds_of(shape), widened(universe.domain, 4 * margin()));
     if (!has_volume(bounds)) return;
     const auto of_compound = [&](const auto& /*kind*/) {
       // Nothing is further from any origin than this, even in a lattice that has no end along z.
       const Box near =
-          meeting_of(bounds, widened({}, 4 * (length_of(world_.center) + world_.radius)));
+          intersection_of(bounds, widened({}, 4 * (length_of(world_.center) + world_.radius)));
       const auto [first, count, scale] =
           made_.compounds.add(shape, has_volume(near) ? near : bounds);
       const Box hull = widened(bounds, 0x1p-14 * scale);
@@ -218,7 +218,7 @@ class SolidCompiler {
     if (part == nullptr) return {};
     const auto key = std::tuple(part, half_cell, region, copy);
     if (const auto found = universes_.find(key); found != universes_.end()) return found->second;
-    Universe universe{meeting_of({half_cell * -1, half_cell}, widened({}, 1e13)), false, copy};
+    Universe universe{intersection_of({half_cell * -1, half_cell}, widened({}, 1e13)), false, copy};
     add_list(part->solids, {}, region, universe);
     return universes_[key] = grid_of(universe);
   }
@@ -240,7 +240,9 @@ class SolidCompiler {
   /// Hence a lattice that may overlap an earlier one gets its own copy of each of its universes.
   std::uint32_t copy_for(const Box& bounds, Universe& universe) {
     constexpr std::size_t most_compared = 4096;
-    const auto overlaps = [&](const Box& other) { return has_volume(meeting_of(bounds, other)); };
+    const auto overlaps = [&](const Box& other) {
+      return has_volume(intersection_of(bounds, other));
+    };
     const bool is_apart = universe.lattice_bounds.size() < most_compared &&
                           std::ranges::none_of(universe.lattice_bounds, overlaps);
     universe.lattice_bounds.push_back(bounds);
@@ -250,7 +252,7 @@ class SolidCompiler {
   void add_lattice(const Lattice& lattice, const Pose& pose, std::uint32_t region,
                    Universe& universe) {
     const Box bounds =
-        meeting_of(pose.outer_box(lattice.bounds), widened(universe.domain, 4 * margin()));
+        intersection_of(pose.outer_box(lattice.bounds), widened(universe.domain, 4 * margin()));
     if (!has_volume(bounds)) return;
     const Pose own = pose.holding({lattice.first});
     // Along z, a lattice without layers leaves the ends to its parts.
@@ -263,7 +265,8 @@ class SolidCompiler {
     SolidView view{};
     view.form = Form::lattice;
     view.first = static_cast<std::uint32_t>(made_.lattices.size() - 1);
-    add_entry(view, placed(meeting_of(lattice.bounds, widened({}, 1e13)), pose), bounds, universe);
+    add_entry(view, placed(intersection_of(lattice.bounds, widened({}, 1e13)), pose), bounds,
+              universe);
   }
 
   /// A rotation mixes the rounding of all three coordinates, and hexagons that of x and y.
@@ -292,7 +295,7 @@ class SolidCompiler {
     }
     request.overlap = [&](std::uint32_t number, const Box& box) {
       const Entry& entry = *owners[number - entries.front().number];
-      if (!has_volume(meeting_of(entry.bounds, box))) return Overlap::none;
+      if (!has_volume(intersection_of(entry.bounds, box))) return Overlap::none;
       const Overlap found = overlap(entry.shape, box);
       return made_.solids[number].form == Form::lattice ? std::min(found, Overlap::part) : found;
     };

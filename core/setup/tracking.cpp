@@ -76,7 +76,7 @@ std::vector<double> attenuations_of(const Scenario& scenario, const Material& ma
 
 /// About the area of the faces and walls that the entry has, hidden or not.
 double area_of(const Solid& solid, const Box& within) {
-  const Box box = meeting_of(bounds_of(solid.shape), within);
+  const Box box = intersection_of(bounds_of(solid.shape), within);
   if (!has_volume(box)) return 0;
   const Point size = box.max - box.min;
   if (!solid.placement) {

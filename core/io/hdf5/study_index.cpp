@@ -29,7 +29,7 @@ StateReader& IndexedFile::open_state(StudyLayout& layout) {
   return *state;
 }
 
-CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain, CaseMasses masses) {
+CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain, CaseArrays masses) {
   return {std::move(quanta), std::make_shared<Sums>(std::move(sums)),
           std::make_shared<FissionChain>(std::move(chain)), std::move(masses)};
 }

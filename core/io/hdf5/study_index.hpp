@@ -37,11 +37,11 @@ struct CaseSums {
   std::vector<double> quanta;
   std::shared_ptr<const Sums> sums;
   std::shared_ptr<const FissionChain> chain;  ///< Set whenever `sums` is.
-  CaseMasses masses{};
+  CaseArrays masses{};
 };
 
 /// Takes over the sums and the chain.
-CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain, CaseMasses masses);
+CaseSums take_sums(std::vector<double> quanta, Sums sums, FissionChain chain, CaseArrays masses);
 
 /// Refers to the sums and the chain without owning them, so they must outlive the result.
 CaseSums borrow(const Sums& sums, const FissionChain& chain, const Outputs& outputs);

@@ -16,7 +16,7 @@ StudyLayout::StudyLayout(const Scenario& study)
 }
 
 const Outputs& StudyLayout::outputs(std::uint64_t number, const std::vector<double>& quanta,
-                                    const CaseMasses& masses) {
+                                    const CaseArrays& masses) {
   const auto source = static_cast<std::uint32_t>(number % sources());
   if (!by_source_.contains(source)) {
     // Axes can be long, and a large case takes far longer to write than to describe.

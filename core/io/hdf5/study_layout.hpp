@@ -27,7 +27,7 @@ class StudyLayout {
   /// Returns a case's outputs, which are valid until the next call. Their quanta mean nothing
   /// unless `quanta` is given.
   const Outputs& outputs(std::uint64_t number, const std::vector<double>& quanta = {},
-                         const CaseMasses& masses = {});
+                         const CaseArrays& masses = {});
 
   [[nodiscard]] Sums empty_sums(std::uint64_t number, std::uint64_t batch_size);
 

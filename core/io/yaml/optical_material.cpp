@@ -33,7 +33,7 @@ void look_up_blood(const AtWavelength& light, const Node& node, Blood& blood) {
 }
 
 void add_absorbers(const Node& node, const AtWavelength& light, std::optional<double> saturation,
-                   BandOptics& optics, Makeup& makeup) {
+                   BandOptics& optics, GivenOptics& makeup) {
   const Scenario& scenario = light.scenario;
   for (const Node* entry : distinct_entries(node)) {
     const bool is_own = std::ranges::count(scenario.absorbers, entry->key, &Absorber::name) > 0;
@@ -77,7 +77,7 @@ class OpticsReader {
     return optics_;
   }
 
-  Makeup makeup;
+  GivenOptics makeup;
   std::optional<double> musp;
 
  private:
@@ -176,7 +176,7 @@ std::string polarisation_doubt(const Material& material, bool polarised,
   return "";
 }
 
-std::string absorber_fractions_text(const Makeup& makeup) {
+std::string absorber_fractions_text(const GivenOptics& makeup) {
   std::string text;
   for (const auto& [name, fraction] : makeup.absorbers)
     add_to_list(text, yaml_string(name) + ": " + number_text(fraction));
@@ -199,10 +199,10 @@ Material read_optical_material(const Node& node, const Scenario& scenario, Conte
   if (optics.phase) material.phase = *optics.phase;
   if (const Node* dye = fields.find_set("fluorophore"))
     material.optical.mua += material.fluorophore.emplace(read_fluorophore(*dye, light)).mua;
-  Makeup& makeup = reader.makeup;
+  GivenOptics& makeup = reader.makeup;
   if (!makeup.spectra.empty() || !makeup.absorbers.empty() || !makeup.amount_key.empty() ||
       material.fluorophore)
-    material.makeup = std::make_shared<const Makeup>(std::move(makeup));
+    material.makeup = std::make_shared<const GivenOptics>(std::move(makeup));
   return material;
 }
 
@@ -220,7 +220,7 @@ void put_optical_material(MapWriter& out, const Material& material, const Scenar
   // Emitted light needs the spectra, and the text should say how many spheres there are.
   const bool as_given = is_written_as_given(scenario) || !material.emitted.empty() ||
                         std::holds_alternative<Mie>(material.phase);
-  const Makeup* const makeup = as_given ? material.makeup.get() : nullptr;
+  const GivenOptics* const makeup = as_given ? material.makeup.get() : nullptr;
   const auto put = [&](const char* key, double value) {
     const bool is_spectrum = makeup && makeup->spectra.contains(key);
     out.put(key, spectral_text({value, is_spectrum ? makeup->spectra.at(key) : nullptr}));

@@ -46,7 +46,7 @@ std::pair<std::shared_ptr<const Phase>, double> read_phase(const Node& node, dou
   });
 }
 
-std::string phase_text(const Phase& phase, const Makeup* makeup, const Scenario& scenario) {
+std::string phase_text(const Phase& phase, const GivenOptics* makeup, const Scenario& scenario) {
   MapWriter out(keys::phase(), phase, scenario);
   out.put("type", std::string(keys::phase()["type"].type.words[phase.index()]));
   if (const auto* table = std::get_if<PhaseTable>(&phase)) put_phase_table(out, *table);

@@ -12,7 +12,7 @@ namespace mcsim::scenario_io {
 std::pair<std::shared_ptr<const Phase>, double> read_phase(const Node& node, double index,
                                                            const AtWavelength& light);
 /// `makeup` is that of the material, or null.
-std::string phase_text(const Phase& phase, const Makeup* makeup, const Scenario& scenario);
+std::string phase_text(const Phase& phase, const GivenOptics* makeup, const Scenario& scenario);
 
 // In phase_table.cpp.
 
@@ -29,7 +29,7 @@ const Node* find_amount_of_spheres(const Fields& material);
 /// `value` was read from the node `amount`.
 double spheres_per_volume(const Node& amount, double value, const MieTable& table,
                           const AtWavelength& light);
-std::string amount_text(const Makeup& makeup, const Scenario& scenario);
+std::string amount_text(const GivenOptics& makeup, const Scenario& scenario);
 
 /// Warns if nothing says how many spheres a material has. It is not for a grid with a map of
 /// scattering.

@@ -229,7 +229,7 @@ double spheres_per_volume(const Node& amount, double value, const MieTable& tabl
   return count;
 }
 
-std::string amount_text(const Makeup& makeup, const Scenario& scenario) {
+std::string amount_text(const GivenOptics& makeup, const Scenario& scenario) {
   if (makeup.amount_key == "volume_fraction") return number_text(makeup.amount);
   return number_text(makeup.amount) + " /" + scenario.length_unit.name + "^3";
 }

@@ -39,7 +39,7 @@ KeptGeometry kept_geometry(const Scenario& study, int threads) {
     kept.detector_widths.insert(kept.detector_widths.end(), width.begin(), width.end());
   }
   for (const Tally& tally : study.tallies) {
-    if (tally.camera) kept.camera_foci.push_back(scene_before(study, *tally.camera).focus);
+    if (tally.camera) kept.camera_foci.push_back(camera_scene(study, *tally.camera).focus);
   }
   return kept;
 }

@@ -12,7 +12,7 @@ h5::Table dose_table() {
 }
 h5::Table mass_table() { return {"state", "mass", {h5::column<double>("bin_mass", "kg")}}; }
 
-/// Returns the length of the list with this key in CaseMasses, or nothing if there can be none.
+/// Returns the length of the list with this key in CaseArrays, or nothing if there can be none.
 std::optional<std::uint64_t> expected_masses(std::uint64_t key, const Outputs& outputs) {
   if (key == region_volumes || key == region_masses) return outputs.regions;
   const bool is_primary = key >= first_primary;
@@ -32,7 +32,7 @@ std::optional<std::uint64_t> expected_masses(std::uint64_t key, const Outputs& o
 
 }  // namespace
 
-void MassWriter::add(std::uint64_t case_number, const CaseMasses& masses) {
+void MassWriter::add(std::uint64_t case_number, const CaseArrays& masses) {
   for (const auto& [tally, own] : masses) {
     if (!doses_) {
       doses_.emplace(group_, dose_table(), chunks_);
@@ -72,8 +72,8 @@ bool masses_fit(const SavedMasses& saved, const Outputs& outputs) {
 
 MassReader::MassReader(const SavedFile& file) : file_(file), masses_(file, mass_table()) {}
 
-CaseMasses MassReader::read(const SavedMasses& saved) {
-  CaseMasses masses;
+CaseArrays MassReader::read(const SavedMasses& saved) {
+  CaseArrays masses;
   for (const auto& [tally, span] : saved) {
     std::vector<double> values;
     values.reserve(span.count);

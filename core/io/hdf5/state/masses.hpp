@@ -20,7 +20,7 @@ class MassWriter {
  public:
   MassWriter(hid_t group, h5::ChunkWriter& chunks) : group_(group), chunks_(chunks) {}
 
-  void add(std::uint64_t case_number, const CaseMasses& masses);
+  void add(std::uint64_t case_number, const CaseArrays& masses);
   void finish();
 
  private:
@@ -41,7 +41,7 @@ class MassReader {
   explicit MassReader(const SavedFile& file);
 
   /// Throws InputError if they are damaged.
-  CaseMasses read(const SavedMasses& saved);
+  CaseArrays read(const SavedMasses& saved);
 
  private:
   SavedFile file_;

@@ -290,7 +290,7 @@ StateWriter::StateWriter(hid_t group, const Scenario& study, h5::ChunkWriter& ch
 void StateWriter::add(Uint64 number, const CaseProgress& progress,
                       const std::vector<double>& quanta, const Sums& sums,
                       const SumsOccupancy& occupancy, const FissionChain& chain,
-                      const CaseMasses& masses) {
+                      const CaseArrays& masses) {
   // Masses count as entries. So a version that does not know of them finds that the state does not
   // fit, where it would otherwise merge energies and call them doses.
   Uint64 entries = sums.moments.size();

@@ -42,7 +42,7 @@ class StateWriter {
 
   void add(std::uint64_t number, const CaseProgress& progress, const std::vector<double>& quanta,
            const Sums& sums, const SumsOccupancy& occupancy, const FissionChain& chain,
-           const CaseMasses& masses);
+           const CaseArrays& masses);
   void finish();
 
  private:
@@ -65,7 +65,7 @@ class StateReader {
   void add_to(Sums& sums, const SavedCase& saved, int threads);
 
   FissionChain read_chain(const SavedCase& saved) { return chains_.read(saved.chain); }
-  CaseMasses read_masses(const SavedCase& saved) { return masses_.read(saved.masses); }
+  CaseArrays read_masses(const SavedCase& saved) { return masses_.read(saved.masses); }
 
  private:
   SavedFile file_;
