@@ -210,6 +210,34 @@ def write_reactor(folder: Path) -> None:
     write_nuclide(folder, "U235", 233, [1e-5, 1e5, 2e6, 2e7], reactions, nu=2.5, bands=[0.1, 2])
 
 
+def write_rare_laws(folder: Path) -> None:
+    """Writes Be9 and c_Be_toy for the fuzzer, with the kinds of data that the reactor lacks."""
+    bodies = phase_space(total_mass=3, atomic_weight_ratio=9, n_particles=3, q_value=0)
+    reactions = {
+        16: (1, neutrons(bodies)),
+        22: (1, neutrons(correlated([0, 1e6], [1, 1]))),
+        91: (1, neutrons(formula("evaporation", {"theta": 1e6}, u=0))),
+        102: (1,),
+    }
+    write_nuclide(folder, "Be9", 9, EVERYWHERE, reactions)
+    with h5py.File(Path(folder, "Be9.h5"), "a") as file:
+        product = file["Be9/reactions/reaction_016/product_0"]
+        del product["yield"]
+        _mark(product.create_dataset("yield", data=[2, 1e-9, 1e-18]), type="Polynomial")
+    file, top = _create(
+        folder, "c_Be_toy", "data_thermal", energy_max=1.0, nuclides=[np.bytes_("Be9")]
+    )
+    with file:
+        group = top.create_group(f"{LABEL}/inelastic")
+        _function(group, "xs", [2, 1], [1e-5, 1])
+        correlated([0, 1], [1, 1])(group.create_group("distribution"))
+        _mark(group["distribution"], type="incoherent_inelastic")
+        group = top.create_group(f"{LABEL}/elastic")
+        _function(group, "xs", 1, [1e-5, 1])
+        law = _mark(group.create_group("distribution"), type="incoherent_elastic_discrete")
+        law["mu_out"] = [[-0.5, 0.5]] * 2
+
+
 def write_stand_ins(folder: Path) -> None:
     """Writes all that rods of uranium in water need."""
     write_reactor(folder)

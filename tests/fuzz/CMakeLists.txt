@@ -1,5 +1,6 @@
 add_library(mcsim_fuzz_targets STATIC
-  exercise.cpp hdf5_edits.cpp mcml.cpp mcx.cpp result.cpp scenario.cpp table.cpp volume.cpp)
+  exercise.cpp hdf5_edits.cpp mcml.cpp mcx.cpp result.cpp samples.cpp scenario.cpp table.cpp
+  volume.cpp)
 target_link_libraries(mcsim_fuzz_targets
   PUBLIC mcsim_hdf5 mcsim_input_io mcsim_result_io mcsim_test_files)
 target_compile_definitions(mcsim_fuzz_targets PRIVATE MCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -49,6 +49,17 @@ std::vector<std::string> attribute_names(hid_t object) {
   return names;
 }
 
+/// By name, since other programs keep no order of creation.
+std::vector<std::string> link_names(hid_t group) {
+  std::vector<std::string> names;
+  const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  h5::check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  return names;
+}
+
 /// A dataset or group of `owner`, or an attribute of it.
 struct Slot {
   hid_t owner;
@@ -71,7 +82,7 @@ struct Slot {
     }
     if (item.size() == 0 || item.size() > most_written) return item;
     if (item.type == H5T_C_S1) {
-      item.texts = is_attribute ? h5::get_texts(owner, name) : h5::read_texts(id);
+      item.texts = is_attribute ? h5::get_padded_texts(owner, name) : h5::read_texts(id);
       return item;
     }
     item.numbers = repeated(item.numbers, item.size());
@@ -184,7 +195,7 @@ void change(const Slot& slot, Choices& choices) {
 void edit_within(hid_t object, Choices& choices) {
   const std::vector<std::string> attributes = attribute_names(object);
   std::vector<std::string> children;
-  if (H5Iget_type(object) == H5I_GROUP) children = h5::child_names(object);
+  if (H5Iget_type(object) == H5I_GROUP) children = link_names(object);
   if (attributes.empty() && children.empty()) return;
   const bool is_attribute = children.empty() || (!attributes.empty() && choices.below(4) == 0);
   const Slot slot{object, choices.among(is_attribute ? attributes : children), is_attribute};

@@ -19,9 +19,11 @@ struct Target {
 };
 
 extern const Target scenario_target, mcml_target, mcx_target, volume_target, table_target,
-    result_target;
+    result_target, mesh_target, dicom_target, openmc_target, nuclear_target, probe_target,
+    mmc_target;
 
-inline constexpr std::array targets{&scenario_target, &mcml_target,  &mcx_target,
-                                    &volume_target,   &table_target, &result_target};
+inline constexpr std::array targets{
+    &scenario_target, &mcml_target,  &mcx_target,    &volume_target,  &table_target, &result_target,
+    &mesh_target,     &dicom_target, &openmc_target, &nuclear_target, &probe_target, &mmc_target};
 
 }  // namespace mcsim::fuzz

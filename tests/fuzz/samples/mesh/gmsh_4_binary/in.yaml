@@ -1,0 +1,1 @@
+../gmsh_2/in.yaml
