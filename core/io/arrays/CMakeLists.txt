@@ -25,7 +25,7 @@ if(TARGET nifti::nifti2)
 endif()
 
 if(TARGET gdcm::gdcm)
-  target_sources(mcsim_volume_io PRIVATE dicom.cpp dicom_slice.cpp)
+  target_sources(mcsim_volume_io PRIVATE dicom.cpp dicom_layout.cpp dicom_slice.cpp)
   target_link_libraries(mcsim_volume_io PRIVATE gdcm::gdcm)
 endif()
 

@@ -138,26 +138,10 @@ Point stack_slices(Series& slices, const std::string& where) {
   return step;
 }
 
-}  // namespace
-
-Volume open_dicom(const VolumeFile& file) {
-  const std::string where = file.path.string();
-  const auto slices = std::make_shared<Series>(choose_series(file));
-  check_alike(*slices, where);
-  const Point step = stack_slices(*slices, where);
-  const DicomSlice& first = slices->front();
-  require_memory(where, 16.0 * first.columns * first.rows);
-  const auto flipped = [](const Point& point) { return Point{-point[0], -point[1], point[2]}; };
-  Volume volume;
-  volume.affine = {{flipped(first.steps[0]), flipped(first.steps[1]), flipped(step)},
-                   flipped(first.position)};
-  volume.modality = first.modality;
-  if (std::error_code error; !std::filesystem::is_directory(file.path, error))
-    volume.doubts.push_back({"it is one slice; for a whole series, name its folder", "spacing"});
-  volume.array.sizes = {first.columns, first.rows, slices->size()};
-  volume.array.type = ElementType::float32;
-  volume.array.next_bytes = [slices, next = std::size_t{0}, pixels = std::vector<float>(),
-                             used = std::size_t{0}](std::span<std::byte> bytes) mutable {
+/// Holds the pixels of only one slice at a time.
+ByteStream pixel_stream(const std::shared_ptr<const Series>& slices) {
+  return [slices, next = std::size_t{0}, pixels = std::vector<float>(),
+          used = std::size_t{0}](std::span<std::byte> bytes) mutable {
     while (!bytes.empty()) {
       if (used == pixels.size()) {
         pixels = read_dicom_pixels(slices->at(next++));
@@ -169,6 +153,27 @@ Volume open_dicom(const VolumeFile& file) {
       used += count;
     }
   };
+}
+
+}  // namespace
+
+Volume open_dicom(const VolumeFile& file) {
+  const std::string where = file.path.string();
+  const auto slices = std::make_shared<Series>(choose_series(file));
+  check_alike(*slices, where);
+  const Point step = stack_slices(*slices, where);
+  const DicomSlice& first = slices->front();
+  require_memory(where, 16.0 * first.columns * first.rows);
+  const auto to_ras = [](const Point& lps) { return Point{-lps[0], -lps[1], lps[2]}; };
+  Volume volume;
+  volume.affine = {{to_ras(first.steps[0]), to_ras(first.steps[1]), to_ras(step)},
+                   to_ras(first.position)};
+  volume.modality = first.modality;
+  if (std::error_code error; !std::filesystem::is_directory(file.path, error))
+    volume.doubts.push_back({"it is one slice; for a whole series, name its folder", "spacing"});
+  volume.array.sizes = {first.columns, first.rows, slices->size()};
+  volume.array.type = ElementType::float32;
+  volume.array.next_bytes = pixel_stream(slices);
   return volume;
 }
 

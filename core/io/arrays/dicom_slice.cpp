@@ -17,6 +17,7 @@ namespace mcsim::volume_io {
 namespace {
 
 const gdcm::Tag pixel_data(0x7FE0, 0x0010);
+constexpr std::size_t preamble_bytes = 132;
 
 std::string_view bytes_of(const gdcm::DataSet& header, std::uint16_t group, std::uint16_t element) {
   const gdcm::Tag tag(group, element);
@@ -32,7 +33,7 @@ std::string unpadded(std::string_view text) {
   return kept.erase(kept.find_last_not_of(' ') + 1);
 }
 
-/// Empty unless all are finite numbers.
+/// Splits a value at its backslashes. Returns nothing unless every part is a number below 1e9.
 std::vector<double> decimals_in(std::string_view text) {
   std::vector<double> numbers;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
@@ -53,7 +54,7 @@ std::optional<Short> short_in(std::string_view bytes) {
 }
 
 bool has_dicom_mark(const std::filesystem::path& file) {
-  std::array<char, 132> start{};
+  std::array<char, preamble_bytes> start{};
   std::ifstream(file, std::ios::binary).read(start.data(), start.size());
   return std::string_view(start.data(), start.size()).ends_with("DICM");
 }
@@ -94,7 +95,7 @@ DicomSlice slice_of(const gdcm::DataSet& header, const std::filesystem::path& fi
   slice.slope = number(0x28, 0x1053, 1);
   if (const std::string_view padding = bytes_of(header, 0x28, 0x120); short_in(padding)) {
     const bool is_signed = short_in(bytes_of(header, 0x28, 0x103)) == 1;
-    slice.padding = is_signed ? double{short_in<std::int16_t>(padding).value_or(0) * 1.0}
+    slice.padding = is_signed ? int{short_in<std::int16_t>(padding).value_or(0)}
                               : short_in(padding).value_or(0);
   }
   read_placement(header, slice);
@@ -117,14 +118,15 @@ std::optional<DicomSlice> read_dicom_header(const std::filesystem::path& file) {
   // Old files lack the mark, and GDCM would take any others for such.
   const bool is_marked = has_dicom_mark(file);
   if (!is_marked && !lower_case(file.extension().string()).ends_with("dcm")) return std::nullopt;
+  // The shadows that macOS leaves on other disks have the names of the files themselves.
+  if (file.filename().string().starts_with("._")) return std::nullopt;
+  const DicomLayout layout = check_dicom_layout(file, is_marked ? preamble_bytes : 0);
   gdcm::Trace::WarningOff();
   gdcm::Trace::ErrorOff();
   gdcm::Reader reader;
   reader.SetFileName(file.c_str());
-  const bool is_read = reader.ReadUpToTag(pixel_data, {pixel_data});
-  // The shadows that macOS leaves on other disks have the names of the files themselves.
-  if (file.filename().string().starts_with("._")) return std::nullopt;
-  if (!is_read) throw InputError(file.string(), "it is not DICOM, or is truncated or damaged");
+  if (layout == DicomLayout::damaged || !reader.ReadUpToTag(pixel_data, {pixel_data}))
+    throw InputError(file.string(), "it is not DICOM, or is truncated or damaged");
   const gdcm::DataSet& header = reader.GetFile().GetDataSet();
   DicomSlice slice = slice_of(header, file);
   if (slice.rows == 0 && slice.modality == "CT")
@@ -136,8 +138,9 @@ std::optional<DicomSlice> read_dicom_header(const std::filesystem::path& file) {
   const std::uint64_t bytes = std::uint64_t{slice.rows} * slice.columns *
                               short_in(bytes_of(header, 0x28, 0x100)).value_or(16) / 8;
   const gdcm::TransferSyntax& syntax = reader.GetFile().GetHeader().GetDataSetTransferSyntax();
-  if (!syntax.IsEncapsulated() && !syntax.IsEncoded() &&
-      reader.GetStreamCurrentPosition() + bytes > size_of_file(file))
+  const bool is_plain = !syntax.IsEncapsulated() && !syntax.IsEncoded();
+  if (layout == DicomLayout::short_of_pixels ||
+      (is_plain && reader.GetStreamCurrentPosition() + bytes > size_of_file(file)))
     slice.fault = "it is truncated";
   return slice;
 }

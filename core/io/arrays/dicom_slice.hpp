@@ -11,7 +11,7 @@
 
 namespace mcsim::volume_io {
 
-/// Its header. Lengths are in mm, along the patient's left, back and head.
+/// The header of a slice. Lengths are in mm, along the patient's left, back and head.
 struct DicomSlice {
   std::filesystem::path file;
   std::string series_uid, series_number, description, modality;
@@ -24,11 +24,17 @@ struct DicomSlice {
   std::string fault;              ///< Why it cannot be part of a volume, if it cannot.
 };
 
-/// Nothing for a file that is no DICOM image, or is a scout view. Throws InputError if it is marked
-/// as DICOM and cannot be read.
+/// Whether the lengths of a file's elements fit within it, up to the end of its pixels.
+enum class DicomLayout { sound, short_of_pixels, damaged };
+
+/// The first element is at `start`. Throws InputError if sequences are nested too deeply.
+DicomLayout check_dicom_layout(const std::filesystem::path& file, std::uint64_t start);
+
+/// Returns nothing for a file that is no DICOM image, or is a scout view. Throws InputError if it
+/// is marked as DICOM and cannot be read.
 std::optional<DicomSlice> read_dicom_header(const std::filesystem::path& file);
 
-/// Row by row, rescaled. Padding reads as air. Throws InputError.
+/// Returns the rescaled pixels, row by row. Padding reads as air. Throws InputError.
 std::vector<float> read_dicom_pixels(const DicomSlice& slice);
 
 }  // namespace mcsim::volume_io
