@@ -76,7 +76,7 @@ mcsim_find_package(zlib1g-dev ZLIB)
 mcsim_find_package(libcli11-dev CLI11)
 mcsim_find_package(nlohmann-json3-dev nlohmann_json)
 mcsim_import_optional(libnifti2-dev NIfTI nifti::nifti2 nifti2_io.h nifti2 znz)
-mcsim_import_optional(libassimp-dev "STL, OBJ, PLY and OFF" assimp::assimp assimp/Importer.hpp assimp)
+mcsim_import_optional(libassimp-dev "STL, OBJ and OFF" assimp::assimp assimp/Importer.hpp assimp)
 set(gdcm_parts gdcmMSFF gdcmDSED gdcmCommon)
 if(MCSIM_STATIC) # An archive does not say what it needs.
   list(INSERT gdcm_parts 1 gdcmDICT gdcmIOD)

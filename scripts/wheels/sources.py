@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wheels.toolchain import Toolchain
 
-ASSIMP_FORMATS = ("OBJ", "OFF", "PLY", "STL")
+ASSIMP_FORMATS = ("OBJ", "OFF", "STL")
 
 # The CMake options of each source package, in the order of building.
 OPTIONS: dict[str, dict[str, object]] = {

@@ -14,15 +14,23 @@ namespace mcsim {
 std::string read_whole_file(const std::filesystem::path& file, std::uint64_t max_bytes,
                             const std::string& where) {
   const std::string name = where == file.string() ? "the file" : file.string();
-  std::ifstream stream(file, std::ios::binary);
+  const auto check_size = [&](std::uint64_t size) {
+    if (size > max_bytes)
+      throw InputError(where,
+                       name + " can be at most " + format_bytes(static_cast<double>(max_bytes)));
+  };
   std::string bytes;
+  std::error_code has_no_size;
+  if (const std::uint64_t size = std::filesystem::file_size(file, has_no_size); !has_no_size) {
+    check_size(size);
+    require_memory(where, static_cast<double>(size));
+    bytes.reserve(size);
+  }
+  std::ifstream stream(file, std::ios::binary);
   std::array<char, 1 << 16> piece{};
   while (stream.read(piece.data(), piece.size()) || stream.gcount() > 0) {
     bytes.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
-    if (bytes.size() > max_bytes) {
-      throw InputError(where,
-                       name + " can be at most " + format_bytes(static_cast<double>(max_bytes)));
-    }
+    check_size(bytes.size());
   }
   if (!stream.eof()) {
     const std::error_code error(errno, std::generic_category());

@@ -9,7 +9,8 @@
 
 namespace mcsim {
 
-/// Throws InputError, placed at `where`, if the file is unreadable or holds more than `max_bytes`.
+/// Throws InputError, placed at `where`, if the file is unreadable, or holds more than `max_bytes`
+/// or than the free memory.
 std::string read_whole_file(const std::filesystem::path& file, std::uint64_t max_bytes,
                             const std::string& where);
 

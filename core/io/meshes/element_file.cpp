@@ -38,7 +38,7 @@ void read_row(Tokens& tokens, std::vector<double>& values) {
 
 /// MMC's files begin with a line of two numbers, and TetGen's with one of three or four. Both then
 /// number their rows.
-NumberTable read_text_table(const fs::path& file) {
+NumberTable read_numbered_table(const fs::path& file) {
   const std::string extension = lower_case(file.extension().string());
   Tokens tokens(file);
   NumberTable table{file.string()};
@@ -46,7 +46,12 @@ NumberTable read_text_table(const fs::path& file) {
   const bool is_tetgen = extension == ".node" || extension == ".ele";
   const bool is_numbered = is_tetgen || table.values.size() == 2;
   const double announced = table.values[is_numbered && !is_tetgen ? 1 : 0];
-  if (is_numbered) table.values.clear();
+  if (is_numbered) {
+    table.values.clear();
+    // No row is shorter than 8 bytes, and a mesh has fewer nodes than elements.
+    const double rows = std::clamp(announced, 0.0, static_cast<double>(tokens.rest().size()) / 8);
+    check_element_count(table.where, static_cast<std::size_t>(rows));
+  }
   table.columns = table.values.size();
   for (std::int64_t row = 0; !tokens.is_at_end(); ++row) {
     if (is_numbered) {
@@ -70,7 +75,8 @@ NumberTable read_text_table(const fs::path& file) {
   return table;
 }
 
-/// As a spreadsheet or a script saves it. A row that was skipped would renumber all the rest.
+/// Reads a table as a spreadsheet or a script saves it. A doubtful heading is refused, since a
+/// skipped row would renumber all the rest.
 NumberTable read_saved_table(const fs::path& file) {
   volume_io::TextTable table = volume_io::read_text_table(file, 11 * max_elements);
   if (table.doubtful_heading != 0)
@@ -98,7 +104,34 @@ std::int64_t base_of(const NumberTable& nodes, const NumberTable& elements,
                    "or from 1; set 'base'");
 }
 
-/// The other file of a pair.
+/// A table may have the numbers of its nodes before x, y and z, as pandas writes it. Otherwise a
+/// fourth column comes after them.
+std::size_t first_coordinate_in(const NumberTable& nodes) {
+  if (nodes.columns != 4 || nodes.first_number) return 0;
+  for (std::size_t row = 0; row < nodes.rows(); ++row) {
+    if (nodes.values[4 * row] != nodes.values[0] + static_cast<double>(row)) return 0;
+  }
+  return 1;
+}
+
+std::vector<Point> points_of(const NumberTable& nodes) {
+  if (nodes.columns != 3 && nodes.columns != 4 && !(nodes.first_number && nodes.columns > 4))
+    throw InputError(nodes.where, "each node must be a row of x, y and z, but the rows have " +
+                                      std::to_string(nodes.columns) + " values");
+  const std::size_t first = first_coordinate_in(nodes);
+  std::vector<Point> points;
+  points.reserve(nodes.rows());
+  for (std::size_t row = 0; row < nodes.rows(); ++row) {
+    const double* const values = &nodes.values[row * nodes.columns + first];
+    points.push_back({values[0], values[1], values[2]});
+    if (!(length_of(points.back()) <= keys::largest_magnitude))
+      throw InputError(nodes.where,
+                       "row " + std::to_string(row + 1) + " is " + place_text(points.back()));
+  }
+  return points;
+}
+
+/// Returns the other file of a pair.
 fs::path renamed(const fs::path& file, const std::string& from, const std::string& to) {
   std::string name = file.filename().string();
   return file.parent_path() /
@@ -107,17 +140,26 @@ fs::path renamed(const fs::path& file, const std::string& from, const std::strin
 
 }  // namespace
 
+void check_element_count(const std::string& where, std::size_t count) {
+  if (count > max_elements)
+    throw InputError(where,
+                     "a mesh can have at most " + std::to_string(max_elements) + " elements");
+  constexpr double bytes_per_element = 200;
+  if (const auto lack = lack_of_memory(bytes_per_element * static_cast<double>(count)))
+    throw InputError(where, "this mesh " + *lack);
+}
+
 NumberTable read_table(const fs::path& file) {
   const auto is = [&](const char* extension) { return volume_io::has_extension(file, extension); };
   if (is(".npy")) return read_npy_table(file);
-  return is(".dat") || is(".node") || is(".ele") ? read_text_table(file) : read_saved_table(file);
+  return is(".dat") || is(".node") || is(".ele") ? read_numbered_table(file)
+                                                 : read_saved_table(file);
 }
 
 ElementSoup soup_of(const NumberTable& nodes, const NumberTable& elements,
                     std::optional<std::uint64_t> base) {
-  if (nodes.columns != 3 && nodes.columns != 4 && !(nodes.first_number && nodes.columns > 4))
-    throw InputError(nodes.where, "each node must be a row of x, y and z, but the rows have " +
-                                      std::to_string(nodes.columns) + " values");
+  ElementSoup soup;
+  soup.nodes = points_of(nodes);
   const std::size_t columns = elements.columns;
   if (columns != 4 && columns != 5 && columns != 10 && columns != 11) {
     throw InputError(
@@ -125,16 +167,8 @@ ElementSoup soup_of(const NumberTable& nodes, const NumberTable& elements,
         "each element must be a row of 4 nodes and perhaps a label, but the rows have " +
             std::to_string(columns) + " values");
   }
+  check_element_count(elements.where, elements.rows());
   const auto first = static_cast<double>(base_of(nodes, elements, base));
-  ElementSoup soup;
-  soup.nodes.reserve(nodes.rows());
-  for (std::size_t row = 0; row < nodes.rows(); ++row) {
-    const double* const values = &nodes.values[row * nodes.columns];
-    soup.nodes.push_back({values[0], values[1], values[2]});
-    if (!(length_of(soup.nodes.back()) <= keys::largest_magnitude))
-      throw InputError(nodes.where,
-                       "row " + std::to_string(row + 1) + " is " + place_text(soup.nodes.back()));
-  }
   soup.corners.resize(elements.rows());
   soup.labels.assign(elements.rows(), 1);
   for (std::size_t row = 0; row < elements.rows(); ++row) {
@@ -173,8 +207,7 @@ ElementSoup read_elements(const fs::path& file, std::optional<std::uint64_t> bas
   throw InputError(
       file.string(),
       "a mesh must be Gmsh's .msh, MMC's node_NAME.dat and elem_NAME.dat, or TetGen's .node and "
-      ".ele. The Python "
-      "package reads the others: use mcsim.run, or `mcsim mesh FILE -o mesh.msh`");
+      ".ele. The Python package reads the others: use mcsim.run, or `mcsim mesh FILE -o mesh.msh`");
 }
 
 }  // namespace mcsim::mesh_io

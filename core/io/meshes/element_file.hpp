@@ -18,10 +18,13 @@ struct NumberTable {
   [[nodiscard]] std::size_t rows() const { return values.size() / columns; }
 };
 
+/// Refuses a mesh that is past the limit, or would not fit in memory.
+void check_element_count(const std::string& where, std::size_t count);
+
 /// Reads .npy, MMC's .dat, TetGen's .node and .ele, or plain rows of text.
 NumberTable read_table(const std::filesystem::path& file);
 
-/// A node has three coordinates first. An element has 4 nodes, or 10 of which the first 4 are its
+/// A node has three coordinates. An element has 4 nodes, or 10 of which the first 4 are its
 /// corners, and then perhaps a label; else its label is 1. `base` is the number of the first node,
 /// if the user gave it.
 ElementSoup soup_of(const NumberTable& nodes, const NumberTable& elements,

@@ -1,5 +1,6 @@
 // Gmsh's .msh, as section 10 of its reference manual lays it out.
 #include <unordered_map>
+#include <utility>
 
 #include "core/io/meshes/element_file.hpp"
 #include "core/io/meshes/tokens.hpp"
@@ -13,7 +14,7 @@ struct ElementType {
   bool is_tetrahedron = false;
 };
 
-/// By Gmsh's number for it, from 1.
+/// These are in the order of Gmsh's numbers for them, which start at 1.
 constexpr ElementType element_types[] = {
     {1, 2},        {2, 3},        {2, 4},       {3, 4, true},  {3, 8},  {3, 6},  {3, 5},
     {1, 3},        {2, 6},        {2, 9},       {3, 10, true}, {3, 27}, {3, 18}, {3, 14},
@@ -29,7 +30,7 @@ class GmshReader {
     if (tokens_.is_at_end() || tokens_.word() != "$MeshFormat")
       tokens_.fail("this is no Gmsh file, since it does not begin with $MeshFormat");
     read_format();
-    for (skip_to("$EndMeshFormat"); !tokens_.is_at_end();) {
+    for (tokens_.skip_past("$EndMeshFormat"); !tokens_.is_at_end();) {
       const std::string section(tokens_.word());
       if (!section.starts_with('$')) tokens_.fail("expected a section, such as $Nodes");
       tokens_.line();
@@ -38,7 +39,7 @@ class GmshReader {
       if (section == "$PartitionedEntities") tokens_.fail("the mesh is partitioned; save it whole");
       if (section == "$Nodes") is_old_ ? read_old_nodes() : read_nodes();
       if (section == "$Elements") is_old_ ? read_old_elements() : read_elements();
-      skip_to("$End" + section.substr(1));
+      tokens_.skip_past("$End" + section.substr(1));
     }
     if (soup_.corners.empty())
       tokens_.fail(
@@ -52,7 +53,7 @@ class GmshReader {
   std::int64_t size() { return is_binary_ ? tokens_.binary<std::int64_t>() : tokens_.whole(); }
   double real() { return is_binary_ ? tokens_.binary<double>() : tokens_.number(); }
   std::size_t count() { return tokens_.checked_count(size(), 1); }
-  /// It is followed by the number of items and by their least and greatest tags.
+  /// The count of blocks is followed by that of the items, and by their least and greatest tags.
   std::size_t block_count() {
     const std::size_t blocks = count();
     for (int other = 0; other < 3; ++other) size();
@@ -63,12 +64,6 @@ class GmshReader {
     const std::size_t found = tokens_.checked_count(tokens_.whole(), 4);
     tokens_.line();
     return found;
-  }
-
-  void skip_to(const std::string& end) {
-    const std::size_t place = tokens_.rest().find(end);
-    if (place == std::string::npos) tokens_.fail("the file ends before " + end);
-    tokens_.skip(place + end.size());
   }
 
   void read_format() {
@@ -162,6 +157,7 @@ class GmshReader {
       corners[node] = found->second;
     }
     if (!type.is_tetrahedron) return;
+    if (!std::in_range<std::int32_t>(label)) tokens_.fail("a label must fit in 32 bits");
     soup_.corners.push_back(corners);
     soup_.labels.push_back(static_cast<std::int32_t>(label));
   }
@@ -176,7 +172,9 @@ class GmshReader {
   }
 
   void read_old_elements() {
-    for (auto left = static_cast<std::int64_t>(old_count()); left > 0;) {
+    const std::size_t elements = old_count();
+    check_element_count(tokens_.file(), soup_.corners.size() + elements);
+    for (auto left = static_cast<std::int64_t>(elements); left > 0;) {
       // A binary file has them in runs of one type.
       const auto [first, second, tags] = std::array{integer(), integer(), integer()};
       const ElementType& type = type_of(is_binary_ ? first : second);
@@ -194,7 +192,9 @@ class GmshReader {
       const auto [dimension, entity, number] = std::array{integer(), integer(), integer()};
       const ElementType& type = type_of(number);
       const auto group = groups_.find(entity);
-      for (std::size_t left = count(); left > 0; --left) {
+      const std::size_t elements = count();
+      if (type.is_tetrahedron) check_element_count(tokens_.file(), soup_.corners.size() + elements);
+      for (std::size_t element = 0; element < elements; ++element) {
         size();
         read_element(type, group == groups_.end() ? entity : group->second);
       }
@@ -204,7 +204,7 @@ class GmshReader {
   Tokens tokens_;
   bool is_old_ = false, is_binary_ = false;
   std::map<std::int64_t, std::int64_t> groups_;  ///< The first physical group of each volume.
-  std::unordered_map<std::int64_t, std::uint32_t> numbers_;  ///< Of the nodes, by their tags.
+  std::unordered_map<std::int64_t, std::uint32_t> numbers_;  ///< Each node's place, by its tag.
   ElementSoup soup_;
 };
 

@@ -21,8 +21,12 @@ constexpr std::string_view freesurfer_magic = "\xFF\xFF\xFE";
 template <class Whole, class Real, class EndOfRow>
 TriangleSoup read_counted(Tokens& tokens, Whole whole, Real real, EndOfRow end_of_row) {
   TriangleSoup soup;
-  soup.vertices.resize(tokens.checked_count(whole(), 6));
-  soup.triangles.resize(tokens.checked_count(whole(), 6));
+  const std::size_t vertices = tokens.checked_count(whole(), 6);
+  const std::size_t triangles = tokens.checked_count(whole(), 6);
+  check_triangle_count(tokens.file(), triangles);
+  require_memory(tokens.file(), sizeof(Point) * static_cast<double>(vertices));
+  soup.vertices.resize(vertices);
+  soup.triangles.resize(triangles);
   for (Point& vertex : soup.vertices) {
     vertex = {real(), real(), real()};
     end_of_row();
@@ -55,14 +59,19 @@ TriangleSoup read_freesurfer_text(Tokens& tokens) {
 }
 
 #if MCSIM_HAS_ASSIMP
-/// From memory, so that the file can name no other that is then opened.
-TriangleSoup read_with_assimp(std::string_view bytes, const std::string& format) {
+/// Assimp is given the bytes, so that it opens none of the files that this one names.
+TriangleSoup read_with_assimp(const Tokens& tokens, const std::string& format) {
+  const std::string_view bytes = tokens.rest();
+  constexpr std::size_t binary_facet_bytes = 50;
+  if (format == "stl" && bytes.find('\0') != std::string_view::npos)
+    check_triangle_count(tokens.file(), bytes.size() / binary_facet_bytes);
   Assimp::Importer importer;
   const aiScene* const scene = importer.ReadFileFromMemory(
       bytes.data(), bytes.size(), aiProcess_Triangulate | aiProcess_ValidateDataStructure,
       format.c_str());
   if (scene == nullptr)
-    throw InputError("it cannot be read as ." + format + ": " + importer.GetErrorString());
+    throw InputError(tokens.file(),
+                     "it cannot be read as ." + format + ": " + importer.GetErrorString());
   TriangleSoup soup;
   for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
     const auto first = static_cast<std::uint32_t>(soup.vertices.size());
@@ -77,45 +86,46 @@ TriangleSoup read_with_assimp(std::string_view bytes, const std::string& format)
   return soup;
 }
 #else
-TriangleSoup read_with_assimp(std::string_view /*bytes*/, const std::string& format) {
-  throw InputError("this build cannot read ." + format + "; install libassimp-dev and build again");
+TriangleSoup read_with_assimp(const Tokens& tokens, const std::string& format) {
+  throw InputError(tokens.file(),
+                   "this build cannot read ." + format + "; install libassimp-dev and build again");
 }
 #endif
 
-void check_size(const TriangleSoup& soup) {
-  if (soup.triangles.size() > max_triangles)
-    throw InputError("it has more than " + std::to_string(max_triangles) + " triangles");
-  constexpr double bytes_per_triangle = 300;
-  if (const auto lack =
-          lack_of_memory(bytes_per_triangle * static_cast<double>(soup.triangles.size())))
-    throw InputError("this surface " + *lack);
-  for (const Point& vertex : soup.vertices) {
-    if (!(length_of(vertex) <= keys::largest_magnitude))
-      throw InputError("it has a vertex at " + place_text(vertex));
-  }
-}
-
-}  // namespace
-
-std::shared_ptr<const ClosedSurface> read_surface(const std::filesystem::path& file) {
+TriangleSoup read_triangles(const std::filesystem::path& file) {
   const std::string extension = lower_case(file.extension().string());
   Tokens tokens(file);
   if (tokens.rest().empty()) throw InputError(file.string(), "the file is empty");
-  std::optional<TriangleSoup> soup;
-  if (tokens.rest().starts_with(freesurfer_magic)) {
-    soup = read_freesurfer(tokens);
-  } else if (extension == ".asc" || extension == ".srf") {
-    soup = read_freesurfer_text(tokens);
-  } else if (extension != ".stl" && extension != ".obj" && extension != ".ply" &&
-             extension != ".off") {
+  if (tokens.rest().starts_with(freesurfer_magic)) return read_freesurfer(tokens);
+  if (extension == ".asc" || extension == ".srf") return read_freesurfer_text(tokens);
+  if (extension == ".ply") return read_ply(tokens);
+  if (extension != ".stl" && extension != ".obj" && extension != ".off") {
     throw InputError(
         file.string(),
         "a surface must be .stl, .obj, .ply or .off, or FreeSurfer's, in binary or as .asc");
   }
+  return read_with_assimp(tokens, extension.substr(1));
+}
+
+}  // namespace
+
+void check_triangle_count(const std::string& file, std::size_t count) {
+  if (count > max_triangles)
+    throw InputError(file, "it has more than " + std::to_string(max_triangles) + " triangles");
+  constexpr double bytes_per_triangle = 300;
+  if (const auto lack = lack_of_memory(bytes_per_triangle * static_cast<double>(count)))
+    throw InputError(file, "this surface " + *lack);
+}
+
+std::shared_ptr<const ClosedSurface> read_surface(const std::filesystem::path& file) {
+  TriangleSoup soup = read_triangles(file);
+  check_triangle_count(file.string(), soup.triangles.size());
+  for (const Point& vertex : soup.vertices) {
+    if (!(length_of(vertex) <= keys::largest_magnitude))
+      throw InputError(file.string(), "it has a vertex at " + place_text(vertex));
+  }
   try {
-    if (!soup) soup = read_with_assimp(tokens.rest(), extension.substr(1));
-    check_size(*soup);
-    return std::make_shared<const ClosedSurface>(std::move(*soup));
+    return std::make_shared<const ClosedSurface>(std::move(soup));
   } catch (const InputError& error) {
     throw InputError(file.string(), error.what());
   }

@@ -25,7 +25,11 @@ Tokens::Tokens(const std::filesystem::path& file)
 
 bool Tokens::is_at_end() {
   while (place_ < text_.size() && (parts_words(text_[place_]) || text_[place_] == '#')) {
-    if (text_[place_++] == '#') line();
+    if (text_[place_] == '#' || text_[place_] == '\n' || text_[place_] == '\r') {
+      line();
+    } else {
+      ++place_;
+    }
   }
   return place_ == text_.size();
 }
@@ -33,7 +37,9 @@ bool Tokens::is_at_end() {
 std::string_view Tokens::line() {
   const std::string_view found = rest().substr(0, rest().find_first_of(line_ends));
   place_ += found.size();
+  if (place_ < text_.size()) ++line_number_;
   place_ = std::min(place_ + (rest().starts_with("\r\n") ? 2 : 1), text_.size());
+  commas_part_line_ = blanks_part_line_ = false;
   return found;
 }
 
@@ -50,10 +56,23 @@ bool Tokens::is_at_line_end() const {
          line_ends.find(text_[next]) != std::string::npos;
 }
 
+void Tokens::refuse_decimal_comma() {
+  const std::size_t gap = rest().find_first_not_of(blanks);
+  if (gap == std::string_view::npos) return;
+  const char next = rest()[gap];
+  if (next != '-' && (next < '0' || next > '9')) return;
+  const std::string_view separator = rest().substr(0, gap);
+  commas_part_line_ = commas_part_line_ || separator == ",";
+  blanks_part_line_ = blanks_part_line_ || separator.find(',') == std::string_view::npos;
+  if (commas_part_line_ && blanks_part_line_)
+    fail("this line has a comma within a number; write numbers with a point and no commas");
+}
+
 double Tokens::number() {
   const std::string_view text = word();
   const std::optional<double> value = volume_io::number_in(text);
   if (!value) fail("expected a number, not " + volume_io::shown(text));
+  refuse_decimal_comma();
   return *value;
 }
 
@@ -69,15 +88,16 @@ std::size_t Tokens::checked_count(std::int64_t count, std::size_t least_bytes_ea
   return static_cast<std::size_t>(count);
 }
 
+void Tokens::skip_past(std::string_view mark) {
+  const std::size_t place = text_.find(mark, place_);
+  if (place == std::string::npos) fail("the file ends before " + std::string(mark));
+  while (rest().substr(0, place - place_).find_first_of(line_ends) != std::string::npos) line();
+  place_ = place + mark.size();
+}
+
 void Tokens::skip(std::size_t bytes) {
   if (bytes > rest().size()) fail("the file ends too soon");
   place_ += bytes;
-}
-
-int Tokens::line_number() const {
-  const std::string_view read(text_.data(), place_);
-  return 1 +
-         static_cast<int>(std::max(std::ranges::count(read, '\n'), std::ranges::count(read, '\r')));
 }
 
 void Tokens::fail(const std::string& cause) const {

@@ -101,11 +101,6 @@ TetrahedralMesh make_tetrahedra(const Node& node, const Scenario& scenario,
     return mesh;
   }
   mesh.count = soup.corners.size();
-  constexpr double bytes_per_element = 200;
-  if (mesh.count > max_elements)
-    node.fail("a mesh can have at most " + std::to_string(max_elements) + " elements");
-  if (const auto lack = lack_of_memory(bytes_per_element * static_cast<double>(mesh.count)))
-    node.fail("this mesh " + *lack);
   complete_labels(node, soup, scenario.materials, mesh);
   const Pose pose = mesh.motion.pose();
   for (Point& point : soup.nodes) point = pose.outer_point(point * mesh.scale);
