@@ -12,7 +12,7 @@ namespace {
 
 using scenario_io::in_quotes;
 
-/// Values and then as many probabilities.
+/// A table lists its values, and then as many probabilities.
 std::pair<std::vector<double>, std::vector<double>> read_table(const Element& parameters) {
   std::vector<double> values = numbers_in(parameters);
   // A histogram needs no probability at its last value.
@@ -93,11 +93,15 @@ std::vector<Piece> read_formula(const Element& distribution, const std::string& 
 }
 
 std::vector<Piece> read_mixture(const Element& distribution) {
+  constexpr std::size_t most_pieces = 1'000'000;
   std::vector<Piece> pieces;
   for (const Element* pair : distribution.all("pair")) {
     const double share = number_in(pair->require("probability"));
     for (const Piece& piece : read_distribution(pair->require("dist")))
       pieces.push_back({piece.low, piece.high, piece.share * share});
+    if (pieces.size() > most_pieces)
+      refuse(distribution, "a mixture that takes more than " + std::to_string(most_pieces) +
+                               " uniform pieces to describe");
   }
   return pieces;
 }

@@ -177,6 +177,7 @@ Choices read_places(const Element* space, bool is_rough, bool is_aimed) {
 }
 
 std::string degrees_text(double cosine) {
+  if (cosine <= -1) return "180";
   const double sine = std::sqrt(std::max(1 - cosine * cosine, 0.0));
   return yaml_number(portable_angle(sine, cosine) * 180 / std::numbers::pi);
 }
