@@ -141,6 +141,22 @@ void read_pitch(const Node& node, const LengthUnit& unit, Lattice& lattice) {
                    lattice.has_layers ? given.back() : 0};
 }
 
+void check_cell_counts(const Node& node, LatticeType type,
+                       const std::array<std::size_t, 3>& counts) {
+  if (std::ranges::max(counts) > max_lattice_width)
+    node.fail("a lattice has at most " + std::to_string(max_lattice_width) +
+              " cells along each axis");
+  if (type != LatticeType::hexagonal) return;
+  // Each hexagon is listed, in rows that slant.
+  const auto [columns, rows, layers] = counts;
+  const std::size_t listed = (columns + rows / 2) * rows * layers;
+  if (listed > max_hexagons)
+    node.fail("this is more than the " + std::to_string(max_hexagons) +
+              " hexagons that one lattice can have; nest lattices");
+  if (const auto lack = lack_of_memory(static_cast<double>(listed * sizeof(Row::value_type))))
+    node.fail("this lattice " + *lack);
+}
+
 /// Sets the cells, the centre of the first and the bounds. `widths` are the rows', from the lowest.
 void lay_out(Lattice& lattice, const std::vector<std::size_t>& widths, std::size_t layers) {
   const bool is_hexagonal = lattice.type == LatticeType::hexagonal;
@@ -232,13 +248,7 @@ Lattice read_lattice(const Node& node, const Scenario& scenario, const FindPart&
     for (const Row& row : lattice.layers.front()) widths.push_back(row.size());
     std::ranges::reverse(widths);
   }
-  if (std::max({std::ranges::max(widths), widths.size(), layers}) > max_lattice_width)
-    cells.fail("a lattice has at most " + std::to_string(max_lattice_width) +
-               " cells along each axis");
-  if (lattice.type == LatticeType::hexagonal &&
-      (std::ranges::max(widths) + widths.size() / 2) * widths.size() * layers > max_hexagons)
-    cells.fail("this is more than the " + std::to_string(max_hexagons) +
-               " hexagons that one lattice can have; nest lattices");
+  check_cell_counts(cells, lattice.type, {std::ranges::max(widths), widths.size(), layers});
   read_pitch(fields.require("pitch"), scenario.length_unit, lattice);
   lattice.origin =
       read_lengths(fields.find("origin"), fields.type_of("origin"), scenario.length_unit);
