@@ -149,6 +149,13 @@ def test_tables_are_read_as_people_save_them(text, tmp_path):
     assert tables.numbers(table, "g1", "1").tolist() == pytest.approx([0.5, 0.25])
 
 
+@pytest.mark.parametrize("rows", ["900;0.5\n1,100;0.25", "900;1\n1,100;2", "900;0,5\n1.100;2"])
+def test_a_comma_that_may_group_thousands_is_refused(rows, tmp_path):
+    (tmp_path / "table").write_text(f"wavelength;R\n{rows}\n")
+    with pytest.raises(mcsim.InputError, match="decimals or thousands"):
+        tables.read(tmp_path / "table")
+
+
 @pytest.fixture(scope="module")
 def table():
     sweep = {

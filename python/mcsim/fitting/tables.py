@@ -10,6 +10,7 @@ from mcsim.conventions import MM_IN
 from mcsim.errors import InputError
 
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan", re.IGNORECASE)
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 HEADING = re.compile(r"(.*?)\s*(?:[(\[](.*)[)\]])?")
 # The size of each unit that a column may have, in the first of its kind.
 UNITS = [
@@ -81,8 +82,20 @@ def read(file: Path) -> pd.DataFrame:
     table = pd.DataFrame(
         [(row + [""] * len(header))[: len(header)] for row in body], columns=header
     )
+    _check_commas(file, [cell for row in body for cell in row if NUMBER.fullmatch(cell)])
     named: pd.DataFrame = table.loc[:, [bool(name) for name in header]]
     return named
+
+
+def _check_commas(file: Path, numbers: list[str]) -> None:
+    """A comma is read as a decimal one, so the file must show that it does not group thousands."""
+    commas = [cell for cell in numbers if "," in cell]
+    has_points = any("." in cell for cell in numbers)
+    if commas and (has_points or all(map(THOUSANDS.fullmatch, commas))):
+        raise InputError(
+            f"{file}: the comma in {commas[0]!r} could mark decimals or thousands; "
+            "write all numbers with a point and no commas"
+        )
 
 
 def _is_unit(cell: str) -> bool:
