@@ -48,7 +48,7 @@ class BidsTable {
     }
   }
 
-  /// Empty if there is no such column.
+  /// Returns an empty text if there is no such column.
   [[nodiscard]] std::string text(const Row& row, std::string_view heading) const {
     const auto found = std::ranges::find(table_.headings, heading);
     return found == table_.headings.end() ? "" : row.cells[found - table_.headings.begin()];
@@ -61,6 +61,8 @@ class BidsTable {
     if (!value) fail(row, shown(heading) + " must be a number or n/a, not " + shown(cell));
     return value;
   }
+
+  void doubt(const Row& row, const std::string& text) { table_.doubts.push_back({row.line, text}); }
 
   [[nodiscard]] std::vector<std::string> doubts() const {
     std::vector<std::string> doubts;
@@ -115,6 +117,7 @@ ProbeFile read_bids_optodes(const fs::path& file) {
     const Optode optode{table.text(row, "name"), columns ? columns->in(table, row) : std::nullopt};
     if (type == "source" || type == "detector") {
       std::vector<Optode>& own = type == "source" ? probe.sources : probe.detectors;
+      if (optode.name.empty()) table.fail(row, "this " + type + " has no name");
       if (std::ranges::count(own, optode.name, &Optode::name) > 0)
         table.fail(row, "the " + type + " " + shown(optode.name) + " is repeated");
       if (own.size() > max_detectors) table.fail(row, "there are too many optodes");
@@ -189,7 +192,7 @@ std::vector<fs::path> files_like(const fs::path& folder, std::string_view suffix
                                                    " could be meant; name one as " + shown(key));
 }
 
-/// Empty if there is none.
+/// Returns an empty path if nothing was found, and refuses several.
 fs::path only_file(const std::vector<fs::path>& found, std::string_view key) {
   if (found.size() > 1) refuse_several(found[0], found[1], key);
   return found.empty() ? fs::path() : found.front();
@@ -231,9 +234,11 @@ void take_landmarks_of_recording(const fs::path& optodes, ProbeFile& probe) try 
 
 std::string text_at(const nlohmann::json& object, const std::string& key) {
   const auto found = object.find(key);
-  return found != object.end() && found->is_string() && !is_missing(found->get<std::string>())
-             ? found->get<std::string>()
-             : "";
+  if (found == object.end() || !found->is_string()) return "";
+  std::string text = found->get<std::string>();
+  text.erase(0, text.find_first_not_of(' '));
+  text.erase(text.find_last_not_of(' ') + 1);
+  return is_missing(text) ? "" : text;
 }
 
 /// `kind` is AnatomicalLandmark or Fiducials.
@@ -291,14 +296,18 @@ void assign_bids_file(const fs::path& file, BidsFiles& files) {
 }
 
 void read_bids_channels(const fs::path& file, ProbeFile& probe) {
-  const BidsTable table(
+  BidsTable table(
       file, [](std::string_view heading) { return lower_case(heading) == "source"; }, "'source'");
   table.require({"source", "detector"});
   std::vector<double> wavelengths;
   probe.channels.clear();
   for (const BidsTable::Row& row : table.rows()) {
-    // Accelerometers and the like have no optodes.
-    if (is_missing(table.text(row, "source")) && is_missing(table.text(row, "detector"))) continue;
+    const std::string source = table.text(row, "source");
+    // Accelerometers and the like have n/a. A row that a line break has cut has nothing at all.
+    if (is_missing(source) && is_missing(table.text(row, "detector"))) {
+      if (source.empty()) table.doubt(row, "this row has no source or detector, and is left out");
+      continue;
+    }
     probe.channels.push_back({optode_in(table, row, "source", probe.sources),
                               optode_in(table, row, "detector", probe.detectors)});
     std::optional<double> wavelength = table.number(row, "wavelength_nominal");
