@@ -1,6 +1,7 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "core/data/xray_data.hpp"
+#include "core/scenario/errors.hpp"
 #include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/target.hpp"
 
@@ -13,7 +14,12 @@ TEST(Fuzzers, AcceptTheirSeeds) {
   for (const Target* target : targets) {
     for (const std::string& seed : target->seeds()) {
       const test::ScratchFolder folder;
-      EXPECT_NO_THROW(target->read(seed, folder.path())) << target->name << ": " << seed;
+      try {
+        target->read(seed, folder.path());
+      } catch (const InputError& error) {
+        EXPECT_THAT(error.what(), ::testing::HasSubstr("this build cannot read"))
+            << target->name << ": " << seed;
+      }
     }
   }
 }

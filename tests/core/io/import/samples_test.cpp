@@ -1,0 +1,124 @@
+// The fuzzers' samples, altered in the ways that once crashed a reader or were misread.
+#include "core/io/meshes/surface_file.hpp"
+#include "tests/core/io/files/dicom_files.hpp"
+#include "tests/core/io/import/input_folder.hpp"
+
+namespace mcsim::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+/// A copy of one folder of tests/fuzz/samples.
+class Sample {
+ public:
+  explicit Sample(const std::string& name, std::string input = "in.yaml")
+      : input_(std::move(input)) {
+    std::filesystem::copy(MCSIM_SOURCE_DIR "/tests/fuzz/samples/" + name, folder_.path(),
+                          std::filesystem::copy_options::recursive);
+  }
+
+  [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
+  [[nodiscard]] std::string bytes(const std::string& file) const {
+    return read_file(folder_ / file);
+  }
+  Sample& write(const std::string& file, std::string_view bytes) {
+    write_file(folder_ / file, bytes);
+    return *this;
+  }
+  Sample& change(const std::string& file, const std::string& from, const std::string& to) {
+    return write(file, with(bytes(file), from, to));
+  }
+
+  [[nodiscard]] Scenario scenario() const {
+    return read_input(folder_ / input_).runs.at(0).scenario;
+  }
+  [[nodiscard]] std::string refusal() const {
+    try {
+      read_input(folder_ / input_);
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "accepted";
+  }
+  [[nodiscard]] bool lacks_library() const {
+    return refusal().find("this build cannot read") != std::string::npos;
+  }
+
+ private:
+  ScratchFolder folder_;
+  std::string input_;
+};
+
+std::shared_ptr<const ClosedSurface> surface_in(const Sample& sample) {
+  return mesh_io::read_surface(sample.path() / "a.ply");
+}
+
+TEST(PlyFiles, AreRefusedIfCutShort) {
+  for (const char* name : {"mesh/ply", "mesh/ply_binary"}) {
+    Sample sample(name);
+    const std::string whole = sample.bytes("a.ply");
+    for (std::size_t size = 0; size + 1 < whole.size(); size += 3)
+      EXPECT_THAT(sample.write("a.ply", whole.substr(0, size)).refusal(), HasSubstr("a.ply"));
+  }
+}
+
+TEST(PlyFiles, MayHaveDataThatBeginWithALineFeed) {
+  Sample sample("mesh/ply_binary");
+  sample.change("a.ply", std::string("end_header\n\0", 12), "end_header\n\n");
+  EXPECT_TRUE(surface_in(sample)->contains({1, 1, 1}));
+}
+
+TEST(PlyFiles, KeepTheNotchOfAConcaveFace) {
+  // A dart, whose notch a fan of triangles from its first corner would roof over.
+  const auto dart = surface_in(Sample("mesh/ply"));
+  EXPECT_TRUE(dart->contains({0.5, 0.5, 1}));
+  EXPECT_FALSE(dart->contains({3, 3, 1}));
+  EXPECT_NEAR(length_of(dart->nearest({3, 3, 0}).position - Point{3, 3, 0}), 1.2649, 1e-2);
+}
+
+TEST(MeshTables, RefuseDecimalCommas) {
+  Sample sample("mesh/tetgen");
+  sample.write("a.node", "4 3 0 0\n1 0,0 0,0 0,0\n2 4,5 0,0 0,0\n3 0,0 4,5 0,0\n4 0,0 0,0 4,5\n");
+  EXPECT_THAT(sample.refusal(), HasSubstr("a.node:2: this line has a comma within a number"));
+  sample.write("a.node", "4 3 0 0\n1,0,0,0\n2, 4.5, 0, 0\n3;0;4.5;0\n4 0 0 4.5\n");
+  EXPECT_EQ(sample.write("a.ele", "1 4 1\n1 1 2 3 4 1\n").refusal(), "accepted");
+}
+
+TEST(MeshTables, MayNumberTheirNodes) {
+  Sample sample("mesh/tables");
+  sample.write("nodes.csv", ",x,y,z\n0,0,0,0\n1,4,0,0\n2,0,4,0\n3,0,0,4\n4,4,4,4\n5,-3,1,1\n");
+  EXPECT_EQ(std::get<TetrahedralMesh>(sample.scenario().geometry.shape).bounds,
+            (Box{{-3, 0, 0}, {4, 4, 4}}));
+}
+
+TEST(GmshFiles, NameTheLineOfAFault) {
+  Sample sample("mesh/gmsh_2");
+  sample.change("a.msh", "$Nodes", "$Comments\r\nby hand\r\n\r\n$EndComments\n$Nodes");
+  EXPECT_THAT(sample.change("a.msh", "4 2 2 7", "4 2 4294967297 7").refusal(),
+              HasSubstr("a.msh:24: a label must fit in 32 bits"));
+}
+
+TEST(DicomFiles, AreRefusedIfCutShort) {
+  Sample sample("dicom/slice");
+  write_dicom_series(sample.path(), sample.bytes("slices.txt"));
+  if (sample.lacks_library()) GTEST_SKIP();
+  const std::string whole = sample.bytes("1.dcm");
+  for (std::size_t size = 0; size < whole.size(); size += 3)
+    EXPECT_NE(sample.write("1.dcm", whole.substr(0, size)).refusal(), "accepted") << size;
+}
+
+TEST(OpenmcSources, MayEmitStraightBackward) {
+  const Sample sample("openmc/parts", "settings.xml");
+  if (sample.lacks_library()) GTEST_SKIP();
+  EXPECT_THAT(scenario_text(sample.scenario()), HasSubstr("angles: [90, 180]"));
+}
+
+TEST(BidsChannels, WarnOfARowThatALineBreakHasCut) {
+  Sample sample("probe/bids");
+  sample.change("sub-1_task-a_channels.tsv", "NIRS", "\"NI\nRS\"");
+  EXPECT_THAT(sample.scenario().warnings,
+              ::testing::Contains(HasSubstr("channels.tsv:2: this row has no source")));
+}
+
+}  // namespace
+}  // namespace mcsim::test
