@@ -21,7 +21,7 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-/// Such as "1,234", but not "0,234" or "1,23".
+/// The comma at `mark` may group thousands in "1,234", but not in "0,234" or "1,23".
 bool may_group_thousands(std::string_view cell, std::size_t mark) {
   return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell.front() != '0' &&
          cell.find_first_of("eE") == npos;

@@ -66,9 +66,9 @@ class DataReader {
   double attribute(hid_t object, const std::string& name);
   /// A dataset of one number.
   double single(hid_t group, const std::string& name);
-  /// In keV. They do not fall, and there is at least one.
+  /// Returns them in keV. They do not fall, and there is at least one.
   std::vector<float> energies(hid_t dataset);
-  /// It has at least this many `quantities`.
+  /// Fails unless the table has at least this many `quantities`.
   Columns columns(hid_t dataset, std::size_t quantities);
 
   /// A table or a polynomial of the energy, as straight lines. Its values are multiplied by

@@ -24,7 +24,7 @@ struct Tabulation {
   double kelvins;
 };
 
-/// There is at least one.
+/// Returns at least one.
 std::vector<Tabulation> tabulations_in(const std::filesystem::path& file, const std::string& name);
 
 NuclideData read_nuclide_file(const std::filesystem::path& file, const std::string& name,

@@ -24,13 +24,13 @@ struct ProbeFile {
   std::vector<double> wavelengths;   ///< These too may be repeated.
   std::vector<Landmark> landmarks;   ///< In the frame and unit of the optodes.
   std::string unit;                  ///< As it is written; empty if it is not.
-  std::vector<std::string> doubts;   ///< For the user.
+  std::vector<std::string> doubts;   ///< These become warnings.
 };
 
 /// The length in mm of a unit as files spell it, or nothing.
 std::optional<double> millimetres_in(std::string_view unit);
 
-/// By its first bytes or its extension.
+/// Goes by the file's first bytes or its extension.
 bool is_snirf(const std::filesystem::path& file);
 ProbeFile read_snirf(const std::filesystem::path& file);
 

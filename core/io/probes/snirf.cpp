@@ -24,7 +24,7 @@ std::vector<std::string> indexed_groups(hid_t parent, const std::string& name) {
   return names;
 }
 
-/// Nothing if it is absent or empty.
+/// Returns nothing if the dataset is absent or empty.
 std::optional<h5::Handle> filled_dataset(hid_t group, const std::string& name) {
   std::optional<h5::Handle> dataset = h5::find_dataset(group, name);
   if (!dataset) return dataset;
@@ -48,7 +48,7 @@ std::string unpadded(std::string_view text) {
   return std::string(text.substr(std::min(text.find_first_not_of(' '), text.size())));
 }
 
-/// Of fixed or variable length. Empty if the dataset holds no text.
+/// Reads texts of fixed or variable length, and none if the dataset holds something else.
 std::vector<std::string> texts_in(hid_t group, const std::string& name) {
   const auto dataset = filled_dataset(group, name);
   if (!dataset) return {};
@@ -130,7 +130,7 @@ PointTable read_point_table(hid_t probe, const std::string& name, const TableSha
   return table;
 }
 
-/// Those of the sources, and those of the detectors.
+/// The positions of the sources come first, and then those of the detectors.
 using OptodeTables = std::array<PointTable, 2>;
 constexpr std::array<const char*, 2> optode_kinds{"source", "detector"};
 

@@ -80,8 +80,7 @@ void warn_of_numbers(const GridFile& input, const std::vector<std::uint16_t>& nu
   if (least >= number_offset && most > least) {
     input.warn(context,
                "it has no value below 0, though air is -1000 in Hounsfield units. If they are "
-               "stored with 1024 added, "
-               "or are labels or densities, the tissues are wrong");
+               "stored with 1024 added, or are labels or densities, the tissues are wrong");
   }
   const double top = densities.xs.back();
   // Scanners cut off at 3071, which dense teeth reach too.

@@ -31,7 +31,7 @@ using nuclear::Recipe;
 /// The atoms in a barn-cm of 1 g/cm3 of atoms that have the mass of a neutron.
 constexpr double atoms_per_gram = 0.602214076 / 1.00866491595;
 
-/// That of a nuclide, or the mean of an element's.
+/// Returns the mass number of a nuclide, or the mean of an element's isotopes.
 double mass_number_of(const std::string& name) {
   const std::string_view element = nuclear::element_of(name);
   double number = 0;

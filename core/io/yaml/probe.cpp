@@ -21,7 +21,8 @@ struct PlacedProbe {
   std::optional<ProbeLayout> layout;  ///< Absent if `probe` stands beside `sources`.
 };
 
-/// By their keys. The Context knows nodes by their addresses, so these live as long as they hold.
+/// The nodes that stand in for `source`, `sources` and `detectors`. The Context knows nodes by
+/// their addresses, so it keeps these for as long as it uses what was read from them.
 struct OptodeNodes {
   std::map<std::string, Node, std::less<>> by_key;
 };
@@ -217,7 +218,8 @@ std::shared_ptr<const OptodeNodes> write_out(const Fields& root, PlacedProbe& pl
   return nodes;
 }
 
-/// `record` is that of a resolved text, whose optodes have been moved already.
+/// How far snapping moved an optode. Those of a resolved text have been moved already, and its
+/// `record` says how far.
 template <class Optode>
 double move_of(const std::string& name, const Optode& optode, const Node* record,
                const LengthUnit& unit) {

@@ -14,7 +14,7 @@
 
 namespace mcsim::scenario_io {
 
-/// Those of the file that the scenario's `probe` names, each once; else empty.
+/// Returns the distinct wavelengths in the files that the scenario's `probe` names, if it has any.
 std::vector<double> probe_wavelengths(const Node& root, Context& context);
 
 struct PlacedProbe;
@@ -38,7 +38,7 @@ class Optodes {
   std::shared_ptr<const OptodeNodes> nodes_;
 };
 
-/// Those of the probe, or else all pairs. It is in detectors.cpp.
+/// Returns the probe's channels, or else all pairs. It is in detectors.cpp.
 std::vector<OptodePair> channels_of(const Scenario& scenario);
 
 /// Puts the sources, less those of `adjoint`, and `probe` and `landmarks` into the resolved text.

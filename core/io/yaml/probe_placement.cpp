@@ -23,12 +23,13 @@ struct CommonLandmarks {
       lengths[i] = length_of(map(in_file[i]) - on_head[i]);
     return lengths;
   }
-  /// Their least spread along `axis` of their own, over their largest.
+  /// Their spread along their principal `axis` over their largest, in the file or on the head,
+  /// whichever is less.
   [[nodiscard]] double thickness(int axis) const {
     const Point one = principal_spreads(in_file), other = principal_spreads(on_head);
     return one[0] > 0 && other[0] > 0 ? std::min(one[axis] / one[0], other[axis] / other[0]) : 0;
   }
-  /// Nz, Iz, LPA and RPA are, and Cz with them is not.
+  /// Nz, Iz, LPA and RPA are nearly planar, but not with Cz among them.
   [[nodiscard]] bool are_nearly_planar() const { return thickness(2) < 0.3; }
 };
 
@@ -98,7 +99,7 @@ class ProbePlacer {
     }
   }
 
-  /// A file that has too few may call all its optodes after 10-20 positions.
+  /// A file that has too few landmarks may call all its optodes after 10-20 positions.
   [[nodiscard]] std::vector<Landmark> landmarks_in_file() const {
     std::vector<Landmark> own = with_usual_names(file_.landmarks), optodes;
     for (const ProbeOptode* optode : optodes_) {
@@ -128,7 +129,7 @@ class ProbePlacer {
     return Affine{}.after_scaling(Point{1, 1, 1} * length_of_unit(unit));
   }
 
-  /// Of a few optodes, since a search from far away is slow.
+  /// Only a few optodes are measured, since a search for the surface from far away is slow.
   [[nodiscard]] double typical_distance(const Affine& map) const {
     constexpr std::size_t most = 7;
     const std::size_t count = std::min(most, points_.size());
@@ -323,8 +324,7 @@ class ProbePlacer {
              "those, or the head has another shape than the cap; for that, raise 'max_move'";
     if (head_.landmarks().empty() && landmarks_.size() >= 3) {
       return "Its coordinates are in another frame than the head's. To register it, give "
-             "'landmarks': "
-             "the points of the head for the file's " +
+             "'landmarks': the points of the head for the file's " +
              landmark_list();
     }
     return "Its coordinates are in another frame or unit than the head's, and it cannot be "
@@ -340,13 +340,11 @@ class ProbePlacer {
     if (off == optodes_.end()) return;
     node_.fail(
         "the probe has no 3-D positions, only a 2-D layout, which must lie on a flat surface at z "
-        "= "
-        "0, but " +
+        "= 0, but " +
         in_quotes((*off)->name) + " is " +
         head_.length_text(head_.distance_to_surface(*(*off)->in_world)) +
         " from the surface. For a head, give its 'landmarks', and each optode a 10-20 position in "
-        "the probe's "
-        "'sources' and 'detectors', as in {" +
+        "the probe's 'sources' and 'detectors', as in {" +
         optodes_.front()->name + ": C3}");
   }
 
@@ -365,7 +363,7 @@ class ProbePlacer {
   ProbeLayout& layout_;
   const probe_io::ProbeFile& file_;
   std::vector<ProbeOptode*> optodes_;
-  std::vector<Point> points_;  ///< Theirs, in the file.
+  std::vector<Point> points_;  ///< The optodes' positions in the file.
   std::vector<Landmark> landmarks_;
   std::string unit_;  ///< Empty while it is unknown.
 };

@@ -17,7 +17,7 @@ Triangle triangle_of(const Vec3<float>& a, const Vec3<float>& b, const Vec3<floa
   return {a, b, c, narrow(normalised(normal))};
 }
 
-/// By the separating axes of Akenine-Moller (2001).
+/// This is the test of separating axes, after Akenine-Moller (2001).
 bool touches(const Triangle& triangle, const Box& box) {
   const Vec3<float> centre = narrow(middle_of(box)), half = narrow((box.max - box.min) * 0.5);
   const std::array corners{triangle.a - centre, triangle.b - centre, triangle.c - centre};

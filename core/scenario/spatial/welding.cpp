@@ -36,7 +36,7 @@ std::vector<std::uint32_t> numbers_below(std::size_t count) {
   return numbers;
 }
 
-/// Those of one edge are next to each other.
+/// The halves of each edge come next to each other.
 std::vector<HalfEdge> half_edges_of(const TriangleSoup& soup) {
   std::vector<HalfEdge> halves;
   halves.reserve(3 * soup.triangles.size());

@@ -33,7 +33,7 @@ void check_version(const Record& version) {
     throw InputError(version.where, "this is an output of MCML; give the input that it came from");
 }
 
-/// Without any folder, so that a file cannot direct results elsewhere.
+/// The name is taken without its folder, so that a file cannot direct results elsewhere.
 std::string output_stem(const Record& output) {
   std::string name = output.fields[0].text;
   std::ranges::replace(name, '\\', '/');

@@ -78,7 +78,7 @@ class TreeBuilder {
   }
 
  private:
-  /// Of the last character read, which for a number is the one that follows it.
+  /// Returns the line of the last character read, which for a number is the one after it.
   int line() {
     const auto read =
         static_cast<std::size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));

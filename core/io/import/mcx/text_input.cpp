@@ -63,7 +63,7 @@ class TextInput {
   }
 
  private:
-  /// Those of the next line.
+  /// Reads the numbers of the next line.
   std::vector<Node> numbers(std::size_t least, std::size_t most) {
     std::vector<Node> items;
     while (items.size() < least || has_number_next(tokens_)) {

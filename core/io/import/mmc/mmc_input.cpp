@@ -84,7 +84,7 @@ class MmcTranslator {
     return session ? session->find(key) : std::nullopt;
   }
 
-  /// Returns how many there are, beside the surroundings.
+  /// Returns the number of media, without the surroundings.
   std::int64_t translate_media(const Value& forward) {
     std::vector<std::array<double, 4>> media{{0, 0, 1, 1}};
     const std::optional<Value> domain = root_.find("Domain"),

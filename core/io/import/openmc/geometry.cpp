@@ -13,10 +13,10 @@ namespace {
 
 using scenario_io::in_quotes;
 
-/// By its rows.
+/// A matrix is kept as its rows.
 using Matrix = std::array<Point, 3>;
 
-/// It turns a universe's own axes to those of the cell that it fills.
+/// The matrix turns a universe's own axes to those of the cell that it fills.
 Matrix read_rotation(const Element& rotation) {
   const std::vector<double> given = numbers_in(rotation);
   if (given.size() != 3 && given.size() != 9)
@@ -43,7 +43,8 @@ Matrix read_rotation(const Element& rotation) {
   return matrix;
 }
 
-/// By way of a quaternion, from its largest part, which is as precise at a half turn as at none.
+/// Finds the axis and the angle from the largest part of the matrix's quaternion, which is as
+/// precise at a half turn as at none.
 std::string rotation_text(const Matrix& m) {
   const std::array<std::array<double, 4>, 4> products{
       {{1 + m[0][0] + m[1][1] + m[2][2], m[2][1] - m[1][2], m[0][2] - m[2][0], m[1][0] - m[0][1]},

@@ -5,7 +5,7 @@
 
 namespace mcsim::openmc {
 
-/// Those in its tiles and beyond them, each once.
+/// Returns the universes that fill its tiles and the space beyond them.
 std::set<Id> universes_in(const Element& lattice);
 
 /// The keys of a cell that the lattice fills.

@@ -18,7 +18,7 @@ class Materials {
   /// Returns the name in the scenario of what the cell is filled with.
   std::string use(const Element& cell);
 
-  /// Those of the multigroup library, in eV and falling; or none.
+  /// The edges are in eV and fall. There are none unless the model is multigroup.
   [[nodiscard]] std::vector<double> group_edges() const;
 
   /// To be called once every cell has been seen.
