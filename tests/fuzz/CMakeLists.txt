@@ -13,7 +13,8 @@ target_link_libraries(mcsim_fuzz_main PUBLIC mcsim_fuzz_targets)
 if(MCSIM_FUZZ)
   add_executable(mcsim_fuzz)
   target_link_libraries(mcsim_fuzz PRIVATE mcsim_fuzz_main)
-  target_link_options(mcsim_fuzz PRIVATE -fsanitize=fuzzer LINKER:--wrap=_ZN5mcsim11free_memoryEv)
+  target_link_options(mcsim_fuzz PRIVATE -fsanitize=fuzzer
+    LINKER:--wrap=_ZN5mcsim11free_memoryEv LINKER:--wrap=_ZN5mcsim8find_gapERKNS_8ScenarioEm)
 endif()
 
 if(MCSIM_TESTS)

@@ -29,7 +29,8 @@ void check_round_trip(const Scenario& scenario) {
 }  // namespace
 
 void exercise(const Scenario& scenario) {
-  if (estimate_footprint(scenario).memory_bytes > most_bytes) return;
+  static const double program_bytes = estimate_footprint(Scenario{}).memory_bytes;
+  if (estimate_footprint(scenario).memory_bytes > program_bytes + most_bytes) return;
   check_round_trip(scenario);
   case_axes(scenario);
   const Scenario last = case_of(scenario, case_count(scenario) - 1);

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/scenario/errors.hpp"
+#include "core/setup/gaps.hpp"
 #include "tests/core/io/hdf5/scratch_folder.hpp"
 #include "tests/fuzz/choices.hpp"
 #include "tests/fuzz/target.hpp"
@@ -39,6 +40,17 @@ std::string_view some_value(std::string_view text, std::minstd_rand& random) {
 }
 
 }  // namespace
+
+// The linker puts the second in place of mcsim::find_gap, whose rays would take nearly all the
+// time.
+std::optional<Gap> real_find_gap(const Scenario& scenario, std::uint64_t faces) __asm__(
+    "__real__ZN5mcsim8find_gapERKNS_8ScenarioEm");
+std::optional<Gap> brief_find_gap(const Scenario& scenario, std::uint64_t faces) __asm__(
+    "__wrap__ZN5mcsim8find_gapERKNS_8ScenarioEm");
+
+std::optional<Gap> brief_find_gap(const Scenario& scenario, std::uint64_t faces) {
+  return real_find_gap(scenario, faces / 300);
+}
 
 extern "C" {
 

@@ -53,6 +53,10 @@ std::optional<Short> short_in(std::string_view bytes) {
   return value;
 }
 
+int bits_per_pixel(const gdcm::DataSet& header) {
+  return short_in(bytes_of(header, 0x28, 0x100)).value_or(0);
+}
+
 bool has_dicom_mark(const std::filesystem::path& file) {
   std::array<char, preamble_bytes> start{};
   std::ifstream(file, std::ios::binary).read(start.data(), start.size());
@@ -102,6 +106,8 @@ DicomSlice slice_of(const gdcm::DataSet& header, const std::filesystem::path& fi
   if (slice.modality == "CT" && decimals_in(bytes_of(header, 0x28, 0x1052)).empty())
     slice.fault = "it has no RescaleIntercept, so its Hounsfield units are unknown";
   if (short_in(bytes_of(header, 0x28, 0x02)).value_or(1) != 1) slice.fault = "it is in colour";
+  if (const int bits = bits_per_pixel(header); bits != 8 && bits != 12 && bits != 16 && bits != 32)
+    slice.fault = "its BitsAllocated is " + std::to_string(bits) + ", and not 8, 12, 16 or 32";
   if (number(0x28, 0x08, 1) > 1)
     slice.fault = "it has several frames (enhanced DICOM); convert it, as with dcm2niix";
   return slice;
@@ -135,8 +141,8 @@ std::optional<DicomSlice> read_dicom_header(const std::filesystem::path& file) {
       bytes_of(header, 0x08, 0x08).find("LOCALIZER") != std::string_view::npos)
     return std::nullopt;
   // GDCM would fill in what is missing with zeros.
-  const std::uint64_t bytes = std::uint64_t{slice.rows} * slice.columns *
-                              short_in(bytes_of(header, 0x28, 0x100)).value_or(16) / 8;
+  const std::uint64_t bytes =
+      std::uint64_t{slice.rows} * slice.columns * bits_per_pixel(header) / 8;
   const gdcm::TransferSyntax& syntax = reader.GetFile().GetHeader().GetDataSetTransferSyntax();
   const bool is_plain = !syntax.IsEncapsulated() && !syntax.IsEncoded();
   if (layout == DicomLayout::short_of_pixels ||

@@ -107,6 +107,15 @@ TEST(DicomFiles, AreRefusedIfCutShort) {
     EXPECT_NE(sample.write("1.dcm", whole.substr(0, size)).refusal(), "accepted") << size;
 }
 
+TEST(DicomFiles, AreRefusedIfTheirPixelsCannotBeRight) {
+  Sample sample("dicom/slice");
+  if (sample.lacks_library()) GTEST_SKIP();
+  for (const auto& [tag, cause] : {std::pair("0028,0100 11", "BitsAllocated is 11")}) {
+    write_dicom_series(sample.path(), sample.bytes("slices.txt") + tag + "\n");
+    EXPECT_THAT(sample.refusal(), HasSubstr(cause));
+  }
+}
+
 TEST(OpenmcSources, MayEmitStraightBackward) {
   const Sample sample("openmc/parts", "settings.xml");
   if (sample.lacks_library()) GTEST_SKIP();
