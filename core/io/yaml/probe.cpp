@@ -307,8 +307,8 @@ std::vector<double> probe_wavelengths(const Node& root, Context& context) {
   if (!node || node->kind == Node::Kind::null) return {};
   const Node map = as_probe_map(*node);
   std::vector<double> distinct;
-  for (const double wavelength :
-       read_probe_files(Fields(map, keys::probe()), context)->wavelengths) {
+  const auto file = read_probe_files(Fields(map, keys::probe()), context);
+  for (const double wavelength : file->wavelengths) {
     // Files of haemoglobin may have 0 or NaN.
     if (wavelength > 0 && std::ranges::count(distinct, wavelength) == 0)
       distinct.push_back(wavelength);
