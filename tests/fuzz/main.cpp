@@ -70,12 +70,15 @@ int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   return 0;
 }
 
+/// Refused inputs stay out of the corpus. They are so quick that their offspring would crowd out
+/// those of the sound ones, which alone get deep.
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const test::ScratchFolder folder;
   try {
     chosen_target().read({reinterpret_cast<const char*>(data), size}, folder.path());
   } catch (const InputError& refusal) {
     if (std::getenv("MCSIM_FUZZ_EXPLAIN") != nullptr) std::cerr << refusal.what() << '\n';
+    return -1;
   } catch (const ScoreOverflow&) {  // NOLINT(bugprone-empty-catch): sound shards can overflow too.
   }
   return 0;
