@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,10 @@ from mcsim.words import listed
 
 # The command reads these itself.
 NATIVE = (".msh", ".dat", ".node", ".ele")
+# meshio waits for ever on a file of these kinds that ends before such a line.
+NEEDED_LINES = {".ply": rb"\nend_header", ".off": rb"\n[ \t]*\d"} | dict.fromkeys(
+    (".bdf", ".fem", ".nas"), rb"\nENDDATA"
+)
 # The names under which programs keep the labels of elements, the likeliest first.
 LABEL_NAMES = (
     *("gmsh:physical", "medit:ref", "tetgen:ref", "netgen:index", "nastran:ref"),
@@ -127,6 +132,9 @@ def read_mesh(source: Any, *, label: str | None = None) -> Mesh:
 def read_with_meshio(path: Path) -> Any:
     import meshio  # It takes long to load.
 
+    needed = NEEDED_LINES.get(path.suffix.lower())
+    if needed and not re.search(needed, path.read_bytes()):
+        raise InputError(f"{path} is cut short, or is not of the format that its name says")
     try:
         # It prints its complaints and then exits.
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):

@@ -92,6 +92,16 @@ def test_matlab_counts_from_one_and_may_turn_elements_inside_out(tmp_path, in_cu
     np.testing.assert_allclose(ours, in_cube, 1e-3)
 
 
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.ply", "ply\nformat ascii 1.0\n"), ("a.off", "OFF\n# 4\n"), ("a.bdf", "BEGIN BULK\n")],
+)
+def test_a_file_that_ends_in_its_header_is_refused(tmp_path, name, start):
+    (tmp_path / name).write_text(start)
+    with pytest.raises(mcsim.InputError, match="cut short"):
+        mcsim.read_mesh(tmp_path / name)
+
+
 def test_mmc_inputs_run_as_they_are(tmp_path, cube):
     write_mmc_tables(tmp_path)
     text = "2000 # photons\n7\n2.1 1.8 0\n0 0 1\n0 5e-9 5e-9\ncube\n1\n0 1\n"
