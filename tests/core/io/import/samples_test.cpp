@@ -73,7 +73,8 @@ TEST(PlyFiles, KeepTheNotchOfAConcaveFace) {
   const auto dart = surface_in(Sample("mesh/ply"));
   EXPECT_TRUE(dart->contains({0.5, 0.5, 1}));
   EXPECT_FALSE(dart->contains({3, 3, 1}));
-  EXPECT_NEAR(length_of(dart->nearest({3, 3, 0}).position - Point{3, 3, 0}), 1.2649, 1e-2);
+  EXPECT_NEAR(length_of(dart->nearest({3, 3, 0}).position - Point{3, 3, 0}), 3 / std::sqrt(5),
+              1e-2);
 }
 
 TEST(MeshTables, RefuseDecimalCommas) {
