@@ -19,19 +19,19 @@ class LayoutChecker {
     bool is_deflated = false;
     while (peek(2) == std::string("\2\0", 2)) {
       const std::optional<Header> header = read_header();
-      if (!header || header->length > size_ - place_) return DicomLayout::damaged;
+      if (!header || header->length > size_ - place_) return {};
       if (header->tag == transfer_syntax)
         is_deflated = peek(deflated_syntax.size()) == deflated_syntax;
       place_ += header->length;
     }
     const std::string first = peek(6);
-    if (first.size() < 6) return DicomLayout::damaged;
-    if (is_deflated) return DicomLayout::sound;
+    if (first.size() < 6) return {};
+    if (is_deflated) return {true, size_};
     // Files do not always keep to the syntax that they name, so their first element tells it.
     is_big_endian_ = first[0] == 0 && first[1] != 0;
     may_be_explicit_ = is_type(first.substr(4));
-    if (skip_elements(size_, 0, false)) return DicomLayout::sound;
-    return has_reached_pixels_ ? DicomLayout::short_of_pixels : DicomLayout::damaged;
+    if (skip_elements(size_, 0, false)) return {true, place_};
+    return {has_reached_pixels_};
   }
 
  private:

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
-#include <ranges>
+#include <sstream>
 
 #include "core/io/arrays/stored_array.hpp"
 #include "core/io/common/reading.hpp"
@@ -131,10 +131,11 @@ std::optional<DicomSlice> read_dicom_header(const std::filesystem::path& file) {
   gdcm::Trace::ErrorOff();
   gdcm::Reader reader;
   reader.SetFileName(file.c_str());
-  if (layout == DicomLayout::damaged || !reader.ReadUpToTag(pixel_data, {pixel_data}))
+  if (!layout.has_header || !reader.ReadUpToTag(pixel_data, {pixel_data}))
     throw InputError(file.string(), "it is not DICOM, or is truncated or damaged");
   const gdcm::DataSet& header = reader.GetFile().GetDataSet();
   DicomSlice slice = slice_of(header, file);
+  slice.end_of_pixels = layout.end_of_pixels;
   if (slice.rows == 0 && slice.modality == "CT")
     throw InputError(file.string(), "it has no pixels, and may be truncated");
   if (slice.rows == 0 || slice.columns == 0 ||
@@ -145,15 +146,19 @@ std::optional<DicomSlice> read_dicom_header(const std::filesystem::path& file) {
       std::uint64_t{slice.rows} * slice.columns * bits_per_pixel(header) / 8;
   const gdcm::TransferSyntax& syntax = reader.GetFile().GetHeader().GetDataSetTransferSyntax();
   const bool is_plain = !syntax.IsEncapsulated() && !syntax.IsEncoded();
-  if (layout == DicomLayout::short_of_pixels ||
-      (is_plain && reader.GetStreamCurrentPosition() + bytes > size_of_file(file)))
+  if (layout.end_of_pixels == 0 ||
+      (is_plain && reader.GetStreamCurrentPosition() + bytes > layout.end_of_pixels))
     slice.fault = "it is truncated";
   return slice;
 }
 
 std::vector<float> read_dicom_pixels(const DicomSlice& slice) {
+  require_memory(slice.file.string(), 3 * static_cast<double>(slice.end_of_pixels));
+  std::string contents(slice.end_of_pixels, '\0');
+  std::ifstream(slice.file, std::ios::binary).read(contents.data(), std::ssize(contents));
+  std::istringstream stream(contents);
   gdcm::PixmapReader reader;
-  reader.SetFileName(slice.file.c_str());
+  reader.SetStream(stream);
   const auto damaged = [&] {
     return InputError(slice.file.string(),
                       "its pixels are damaged, or compressed in a way that GDCM cannot read");

@@ -16,16 +16,20 @@ struct DicomSlice {
   std::filesystem::path file;
   std::string series_uid, series_number, description, modality;
   std::uint32_t columns = 0, rows = 0;
-  std::array<Point, 2> steps{};  ///< From one column to the next, and from one row to the next.
-  Point position{};              ///< The centre of its first pixel.
+  std::array<Point, 2> steps{};     ///< From one column to the next, and from one row to the next.
+  Point position{};                 ///< The centre of its first pixel.
+  std::uint64_t end_of_pixels = 0;  ///< What follows them in the file is never read.
   double thickness = 0;
   double slope = 1, intercept = 0;
   std::optional<double> padding;  ///< The stored value of pixels outside the scan.
   std::string fault;              ///< Why it cannot be part of a volume, if it cannot.
 };
 
-/// Whether the lengths of a file's elements fit within it, up to the end of its pixels.
-enum class DicomLayout { sound, short_of_pixels, damaged };
+/// How far the lengths of a file's elements fit within it.
+struct DicomLayout {
+  bool has_header = false;
+  std::uint64_t end_of_pixels = 0;  ///< It is 0 if the file ends before they do.
+};
 
 /// The first element is at `start`. Throws InputError if sequences are nested too deeply.
 DicomLayout check_dicom_layout(const std::filesystem::path& file, std::uint64_t start);

@@ -106,6 +106,8 @@ TEST(DicomFiles, AreRefusedIfCutShort) {
   const std::string whole = sample.bytes("1.dcm");
   for (std::size_t size = 0; size < whole.size(); size += 3)
     EXPECT_NE(sample.write("1.dcm", whole.substr(0, size)).refusal(), "accepted") << size;
+  const std::string padding = dicom_element(0xFFFC'FFFC, "1234");
+  EXPECT_EQ(sample.write("1.dcm", whole + padding.substr(0, 6)).refusal(), "accepted");
 }
 
 TEST(DicomFiles, AreRefusedIfTheirPixelsCannotBeRight) {
