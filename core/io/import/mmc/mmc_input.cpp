@@ -1,5 +1,6 @@
 #include "core/io/import/mmc/mmc_input.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <set>
@@ -226,8 +227,10 @@ class MmcTranslator {
   [[nodiscard]] std::string grid_bins() const {
     const std::optional<Value> domain = root_.find("Domain"),
                                given = domain ? domain->find("Step") : std::nullopt;
-    const double step = given ? given->all_numbers().front() : 1;
-    if (!(step > 0)) given.value().fail("this must be positive");
+    const std::vector<double> steps = given ? given->all_numbers() : std::vector{1.0};
+    const double step = steps.empty() ? 0 : steps.front();
+    if (!(step > 0) || std::ranges::count(steps, step) != std::ssize(steps))
+      given.value().fail("this must be positive, and the same along each axis");
     Box box = no_space;
     for (const Point& node : soup_.nodes) box = hull_of(box, {node, node});
     std::string bins;

@@ -274,6 +274,7 @@ Choices read_energies(const Element& source, const Settings& read,
   }
   // The tail of a normal distribution may reach below 0, and OpenMC then draws again.
   if (type == "normal") std::erase_if(pieces, [](const Piece& piece) { return piece.low < 0; });
+  if (pieces.empty()) energy.fail("the source's energies are all below 0");
   if (type == "discrete") std::ranges::stable_sort(pieces, {}, &Piece::low);
   return spectra_of(pieces);
 }

@@ -178,6 +178,7 @@ class TallyReader {
     by_nuclide["nuclide"] = std::ranges::count(nuclides, "all") > 0 ? "all" : yaml_words(nuclides);
     const Element& scores = tally.require("scores");
     const std::vector<std::string_view> words = words_in(scores);
+    if (words.empty()) scores.fail("this tally has no score");
     const std::string stem = names_.of(tally);
     for (const std::string_view score : words) {
       const std::string name = stem + (words.size() > 1 ? suffix_for(score) : "");

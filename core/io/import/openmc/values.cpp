@@ -107,12 +107,12 @@ std::string Names::of(const Element& element) {
     joined.append(joined.empty() ? "" : "_").append(word);
   const std::string id = std::to_string(id_in(element.require("id")));
   if (joined.empty()) return unique(element.name + "_" + id);
-  return unique(taken_.contains(lower_case(joined)) ? joined + "_" + id : joined);
+  return unique(uses_.contains(lower_case(joined)) ? joined + "_" + id : joined);
 }
 
-std::string Names::unique(std::string name) {
-  while (!taken_.insert(lower_case(name)).second) name += '_';
-  return name;
+std::string Names::unique(const std::string& name) {
+  const std::size_t uses = ++uses_[lower_case(name)];
+  return uses == 1 ? name : unique(name + "_" + std::to_string(uses));
 }
 
 std::string yaml_words(const std::vector<std::string>& words) {

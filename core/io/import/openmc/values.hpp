@@ -55,10 +55,11 @@ class Names {
  public:
   /// Returns a name that has not been given before: the element's own, or else "KIND_ID".
   std::string of(const Element& element);
-  std::string unique(std::string name);
+  /// Returns the name, with a number after it if it has been given before.
+  std::string unique(const std::string& name);
 
  private:
-  std::set<std::string> taken_;  ///< In lower case.
+  std::map<std::string, std::size_t> uses_;  ///< The names are in lower case.
 };
 
 /// Such as "[a, b]".

@@ -125,6 +125,26 @@ TEST(OpenmcSources, MayEmitStraightBackward) {
   EXPECT_THAT(scenario_text(sample.scenario()), HasSubstr("angles: [90, 180]"));
 }
 
+TEST(OpenmcMaterials, MayHaveManyTemperaturesWithinAKelvin) {
+  Sample sample("openmc/lattices", "model.xml");
+  if (sample.lacks_library()) GTEST_SKIP();
+  std::string cells;
+  for (int id = 100; id < 400; ++id) {
+    const std::string number = std::to_string(id);
+    cells += R"(<cell universe="2" material="1" region="-1" id=")" + number +
+             R"(" temperature="294.)" + number + R"("/>)";
+  }
+  sample.change("model.xml", "</geometry>", cells + "</geometry>");
+  EXPECT_EQ(sample.scenario().materials.size(), 302);
+}
+
+TEST(MmcInputs, NeedOneStepForTheirGrid) {
+  for (const char* steps : {"[[]]", "[2, 1, 4]"}) {
+    EXPECT_THAT(Sample("mmc/embedded", "in.json").change("in.json", "[2, 2, 2]", steps).refusal(),
+                HasSubstr("Domain.Step: this must be positive, and the same"));
+  }
+}
+
 TEST(BidsChannels, WarnOfARowThatALineBreakHasCut) {
   Sample sample("probe/bids");
   sample.change("sub-1_task-a_channels.tsv", "NIRS", "\"NI\nRS\"");
