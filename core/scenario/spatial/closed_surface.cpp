@@ -17,6 +17,11 @@ Triangle triangle_of(const Vec3<float>& a, const Vec3<float>& b, const Vec3<floa
   return {a, b, c, narrow(normalised(normal))};
 }
 
+bool has_area(const Triangle& triangle) {
+  const Point a = widen(triangle.a);
+  return length_of(cross(widen(triangle.b) - a, widen(triangle.c) - a)) > 0;
+}
+
 /// This is the test of separating axes, after Akenine-Moller (2001).
 bool touches(const Triangle& triangle, const Box& box) {
   const Vec3<float> centre = narrow(middle_of(box)), half = narrow((box.max - box.min) * 0.5);
@@ -94,6 +99,8 @@ ClosedSurface::ClosedSurface(TriangleSoup soup) {
   triangles_.reserve(soup.triangles.size());
   for (const auto& [a, b, c] : soup.triangles)
     triangles_.push_back(triangle_of(own(a), own(b), own(c)));
+  if (std::ranges::none_of(triangles_, has_area))
+    throw InputError("the surface is too thin for single precision, in which it is a line");
   make_grid();
   turn_cavities(shells);
   if (grid_.reach == GridCell::divided) label_cells(grid_.content);

@@ -77,6 +77,12 @@ TEST(PlyFiles, KeepTheNotchOfAConcaveFace) {
               1e-2);
 }
 
+TEST(SurfaceFiles, AreRefusedIfTheyRoundToALine) {
+  Sample sample("mesh/freesurfer_text");
+  sample.write("a.asc", "4 4\n0 0 0\n9 0 0\n2e9 2e9 2e9\n0 0 9\n0 2 1\n0 1 3\n0 3 2\n1 2 3\n");
+  EXPECT_THAT(sample.refusal(), HasSubstr("too thin for single precision"));
+}
+
 TEST(MeshTables, RefuseDecimalCommas) {
   Sample sample("mesh/tetgen");
   sample.write("a.node", "4 3 0 0\n1 0,0 0,0 0,0\n2 4,5 0,0 0,0\n3 0,0 4,5 0,0\n4 0,0 0,0 4,5\n");
