@@ -106,8 +106,12 @@ DicomSlice slice_of(const gdcm::DataSet& header, const std::filesystem::path& fi
   if (slice.modality == "CT" && decimals_in(bytes_of(header, 0x28, 0x1052)).empty())
     slice.fault = "it has no RescaleIntercept, so its Hounsfield units are unknown";
   if (short_in(bytes_of(header, 0x28, 0x02)).value_or(1) != 1) slice.fault = "it is in colour";
-  if (const int bits = bits_per_pixel(header); bits != 8 && bits != 12 && bits != 16 && bits != 32)
-    slice.fault = "its BitsAllocated is " + std::to_string(bits) + ", and not 8, 12, 16 or 32";
+  if (const int bits = bits_per_pixel(header); bits != 8 && bits != 16 && bits != 32)
+    slice.fault = "its BitsAllocated is " + std::to_string(bits) + ", and not 8, 16 or 32";
+  // GDCM aborts on any other code.
+  if (const std::string_view code = bytes_of(header, 0x08, 0x10);
+      !code.empty() && !code.starts_with("ACR-NEMA") && !code.starts_with("ACRNEMA"))
+    slice.fault = "its RecognitionCode is not ACR-NEMA";
   if (number(0x28, 0x08, 1) > 1)
     slice.fault = "it has several frames (enhanced DICOM); convert it, as with dcm2niix";
   return slice;

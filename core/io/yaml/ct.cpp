@@ -26,6 +26,8 @@ void add_density(Polyline& densities, double number, double density, const Locat
   if (!densities.xs.empty() && number <= densities.xs.back())
     location.fail("the CT numbers must rise, but " + number_text(number) + " follows " +
                   number_text(densities.xs.back()));
+  if (std::abs(number) > largest_magnitude)
+    location.fail("a CT number cannot be " + number_text(number));
   if (density < 0 || density > 25)
     location.fail("a CT number comes first, and then a density from 0 to 25 g/cm3, not " +
                   number_text(density));

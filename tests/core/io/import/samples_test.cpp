@@ -116,10 +116,12 @@ TEST(DicomFiles, AreRefusedIfCutShort) {
   EXPECT_EQ(sample.write("1.dcm", whole + padding.substr(0, 6)).refusal(), "accepted");
 }
 
-TEST(DicomFiles, AreRefusedIfTheirPixelsCannotBeRight) {
+TEST(DicomFiles, AreRefusedIfTheirTagsWouldAbortGdcm) {
   Sample sample("dicom/slice");
   if (sample.lacks_library()) GTEST_SKIP();
-  for (const auto& [tag, cause] : {std::pair("0028,0100 11", "BitsAllocated is 11")}) {
+  for (const auto& [tag, cause] : {std::pair("0028,0100 11", "BitsAllocated is 11"),
+                                   {"0028,0100 12", "BitsAllocated is 12"},
+                                   {"0008,0010 CT", "RecognitionCode"}}) {
     write_dicom_series(sample.path(), sample.bytes("slices.txt") + tag + "\n");
     EXPECT_THAT(sample.refusal(), HasSubstr(cause));
   }
