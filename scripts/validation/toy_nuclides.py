@@ -1,7 +1,7 @@
 """Writes made-up nuclides, whose answers are exact, in OpenMC's HDF5 format. Energies are in eV.
 
-`python scripts/validation/toy_nuclides.py tests/data/nuclides` renews the files of the pinned
-scenarios.
+`python scripts/validation/toy_nuclides.py tests` renews the files of the pinned scenarios, and
+those that the fuzzer alters.
 """
 
 import math
@@ -247,4 +247,5 @@ def write_stand_ins(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    write_reactor(Path(sys.argv[1]))
+    write_reactor(Path(sys.argv[1], "data/nuclides"))
+    write_rare_laws(Path(sys.argv[1], "fuzz/samples/nuclear/rare_laws"))

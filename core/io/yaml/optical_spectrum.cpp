@@ -30,6 +30,8 @@ void check_rows(OpticalSpectrum& table, const keys::Type& type, SpectrumOf use,
   const std::vector<double>& wavelengths = table.wavelengths;
   const bool falling = wavelengths.front() > wavelengths.back();
   const Range allowed = keys::wavelength().range;
+  // A file's values are written into the resolved scenario, which must read back.
+  const double most = std::min(type.range.most, largest_magnitude);
   for (std::size_t row = 0; row < wavelengths.size(); ++row) {
     if (wavelengths[row] < allowed.least || wavelengths[row] > allowed.most)
       refuse(row, "the wavelengths come first and are in nm, but this one is " +
@@ -40,9 +42,9 @@ void check_rows(OpticalSpectrum& table, const keys::Type& type, SpectrumOf use,
                       number_text(wavelengths[row]) + " follows " +
                       number_text(wavelengths[row - 1]));
     }
-    if (table.values[row] < type.range.least || table.values[row] > type.range.most) {
+    if (table.values[row] < type.range.least || table.values[row] > most) {
       refuse(row, "the values must be from " + number_text(type.range.least) + " to " +
-                      number_text(type.range.most) + ", not " + number_text(table.values[row]));
+                      number_text(most) + ", not " + number_text(table.values[row]));
     }
   }
   if (!falling) return;

@@ -78,6 +78,8 @@ Spectrum weighted_spectrum(const SpectrumRows& rows, Range allowed, const Locati
   weights = shares_of(weights);
   for (std::size_t index = 0; index < weights.size(); ++index)
     spectrum.bins[index].share = weights[index];
+  // A tiny weight beside a vast one underflows.
+  std::erase_if(spectrum.bins, [](const EnergyBin& bin) { return bin.share == 0; });
   return spectrum;
 }
 

@@ -259,7 +259,7 @@ TEST_F(McxForms, TheTextInputSaysWhatTheJsonDoes) {
   write_file(folder_ / "labels.bin", std::string(512, '\1'));
   EXPECT_EQ(scenario_text(scenario(text)), scenario_text(expected));
   EXPECT_THAT(refusal(with(text, "30 0.5", "30 0,5")),
-              testing::StartsWith(":13: this line must have 4 numbers"));
+              testing::StartsWith(":13: this line has a comma within a number"));
   write_file(folder_ / "labels.bin", std::string(511, '\1') + '\2');
   EXPECT_EQ(grid_of(text).cells.values->back(), 3);
 }

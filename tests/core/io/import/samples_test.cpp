@@ -153,6 +153,26 @@ TEST(MmcInputs, NeedOneStepForTheirGrid) {
   }
 }
 
+TEST(TablesInFiles, HoldOnlyWhatReadsBack) {
+  Sample sample("mesh/gmsh_2");
+  const std::string slab = "histories: 1\ngeometry: {layers: [{material: m, thickness: 1}]}\n";
+  sample.write("in.yaml",
+               slab +
+                   "wavelengths: 488\nemission_wavelengths: 500\nmaterials: {m: "
+                   "{fluorophore: {mua: 1, spectrum: {file: t.csv}, quantum_yield: 1}}}");
+  EXPECT_THAT(sample.write("t.csv", "490,0\n520,1e14\n650,0\n").refusal(),
+              HasSubstr("t.csv:2: the values must be from 0 to 1.0e+12"));
+  sample.write("in.yaml",
+               "histories: 1\nparticle: xray\nmaterials: {m: {}}\ngeometry: {voxels: {ct: ct.npy, "
+               "calibration: {density: t.csv, tissues: {0: m}}}}");
+  sample.write("ct.npy", npy("|u1", "1, 1, 1", "1"));
+  EXPECT_THAT(sample.write("t.csv", "-1e39,0\n0,1\n").refusal(),
+              HasSubstr("a CT number cannot be"));
+  sample.write("in.yaml", slab + "particle: xray\nmaterials: {m: {}}\nsource: {spectrum: t.csv}");
+  EXPECT_EQ(sample.write("t.csv", "30,1e19\n45,1e-320\n").scenario().source.spectrum.bins.size(),
+            1);
+}
+
 TEST(BidsChannels, WarnOfARowThatALineBreakHasCut) {
   Sample sample("probe/bids");
   sample.change("sub-1_task-a_channels.tsv", "NIRS", "\"NI\nRS\"");
