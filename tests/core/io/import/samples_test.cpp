@@ -155,9 +155,9 @@ TEST(MmcInputs, NeedOneStepForTheirGrid) {
 
 TEST(TablesInFiles, HoldOnlyWhatReadsBack) {
   Sample sample("mesh/gmsh_2");
-  const std::string slab = "histories: 1\ngeometry: {layers: [{material: m, thickness: 1}]}\n";
+  const std::string one_layer = "histories: 1\ngeometry: {layers: [{material: m, thickness: 1}]}\n";
   sample.write("in.yaml",
-               slab +
+               one_layer +
                    "wavelengths: 488\nemission_wavelengths: 500\nmaterials: {m: "
                    "{fluorophore: {mua: 1, spectrum: {file: t.csv}, quantum_yield: 1}}}");
   EXPECT_THAT(sample.write("t.csv", "490,0\n520,1e14\n650,0\n").refusal(),
@@ -168,7 +168,8 @@ TEST(TablesInFiles, HoldOnlyWhatReadsBack) {
   sample.write("ct.npy", npy("|u1", "1, 1, 1", "1"));
   EXPECT_THAT(sample.write("t.csv", "-1e39,0\n0,1\n").refusal(),
               HasSubstr("a CT number cannot be"));
-  sample.write("in.yaml", slab + "particle: xray\nmaterials: {m: {}}\nsource: {spectrum: t.csv}");
+  sample.write("in.yaml",
+               one_layer + "particle: xray\nmaterials: {m: {}}\nsource: {spectrum: t.csv}");
   EXPECT_EQ(sample.write("t.csv", "30,1e19\n45,1e-320\n").scenario().source.spectrum.bins.size(),
             1);
 }
