@@ -1,25 +1,10 @@
 #include "core/backend/gpu/device_moments.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "core/scenario/parallel.hpp"
 
 namespace mcsim::gpu {
-namespace {
-
-/// Has the system back a range with memory, and leaves its contents alone. It is only a hint.
-void populate([[maybe_unused]] Moments* first, [[maybe_unused]] std::size_t count) {
-#ifdef MADV_POPULATE_WRITE
-  const std::size_t into_page = reinterpret_cast<std::uintptr_t>(first) % getpagesize();
-  madvise(reinterpret_cast<char*>(first) - into_page, count * sizeof(Moments) + into_page,
-          MADV_POPULATE_WRITE);
-#endif
-}
-
-}  // namespace
 
 DeviceMoments::DeviceMoments(std::size_t count, int device, int threads, KeptMemory& kept)
     : count_(count),
@@ -30,16 +15,6 @@ DeviceMoments::DeviceMoments(std::size_t count, int device, int threads, KeptMem
       moments_(count),
       touched_(page_count_) {
   if (copiers_ > 1 && !kept_.staging) kept_.staging.emplace(most_copiers * piece_size);
-}
-
-void DeviceMoments::prepare(Moments* totals) {
-  // A larger tally is likely to stay mostly empty, and then takes no memory.
-  constexpr std::size_t most_bytes = 500'000'000;
-  if (copiers_ == 1 || count_ * sizeof(Moments) > most_bytes || preparer_.joinable()) return;
-  preparer_ = std::jthread([totals, count = count_](const std::stop_token& stop) {
-    for (std::size_t first = 0; first < count && !stop.stop_requested(); first += piece_size)
-      populate(totals + first, std::min(piece_size, count - first));
-  });
 }
 
 void DeviceMoments::add_pages(const std::vector<std::uint8_t>& touched, std::size_t first,
@@ -58,7 +33,6 @@ void DeviceMoments::add_pages(const std::vector<std::uint8_t>& touched, std::siz
 }
 
 void DeviceMoments::add_to(Moments* totals) {
-  preparer_.request_stop();
   std::vector<std::uint8_t> touched(page_count_);
   touched_.read(0, page_count_, touched.data());
   parallel_for(copiers_, static_cast<int>(copiers_), [&](std::size_t copier) {

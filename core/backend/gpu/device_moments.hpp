@@ -1,7 +1,6 @@
 // The moments of whole batches, which stay on a device until the host collects them.
 #pragma once
 
-#include <thread>
 #include <vector>
 
 #include "core/backend/gpu/kept_memory.hpp"
@@ -16,15 +15,12 @@ class DeviceMoments {
 
   [[nodiscard]] MomentPages pages() { return {moments_.data(), touched_.data()}; }
 
-  /// First touching the host's memory takes longer than copying into it. So this has another thread
-  /// touch the `totals` while the first launch runs.
-  void prepare(Moments* totals);
-
   /// Adds them to the host's `totals`, and clears them.
   void add_to(Moments* totals);
 
  private:
-  // They are copied out in pieces, so that the host holds no second tally.
+  // They are copied out in pieces, so that the host holds no second tally. Several threads do it,
+  // since first touching the host's pages takes longer than the copy.
   static constexpr std::size_t piece_pages = 8, piece_size = piece_pages * MomentPages::size;
   static constexpr std::size_t most_copiers = 16;
 
@@ -37,7 +33,6 @@ class DeviceMoments {
   KeptMemory& kept_;
   DeviceArray<Moments> moments_;
   DeviceArray<std::uint8_t> touched_;
-  std::jthread preparer_;
 };
 
 }  // namespace mcsim::gpu

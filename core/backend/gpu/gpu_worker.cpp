@@ -248,7 +248,6 @@ class GpuWorker final : public Worker {
 
   Transported transport(const Launch& launch, const Bank& bank) override {
     change_to_compiled_kernel();
-    if (moments_) moments_->prepare(workload().sums.moments.data());
     if (streams().states != nullptr) start_streams(streams(), launch);
     KernelArguments arguments{};
     arguments.launch = launch;
