@@ -57,11 +57,12 @@ class WarpTeam {
   static constexpr int face_patience = (Description::certain & feature::windows) != 0
                                            ? width * 5 / 2
                                            : (meets_nuclides ? width * 3 / 4 : width * 5 / 4);
-  static constexpr int clear_patience = width * 7 / 4;
+  static constexpr int clear_patience = width * 9 / 4;
   static constexpr bool searches_together = true;
   static constexpr bool has_plain_loop = false;  // Plain launches get kernels of their own.
   static constexpr int search_patience = width * 3;
-  static constexpr int refill_patience = meets_nuclides ? width / 2 : width * 3 / 2;
+  static constexpr int refill_patience =
+      meets_nuclides ? width / 2 : (takes_clear_steps ? width * 3 / 4 : width * 3 / 2);
   static constexpr int collision_patience = patience_at_collisions<Description>();
   // A round is then only one flight. The room for detectors' hits goes by the usual number.
   static constexpr int rounds = collision_patience > 0 && !Description::may_use(feature::detectors)

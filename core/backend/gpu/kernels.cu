@@ -56,9 +56,8 @@ GeneralKernel fast_kernel(const Problem& problem, std::uint32_t features) {
       if ((features & ~plain) == 0)
         return build<Description<Problem, FastMath, Stream, plain>, 1024>();
     }
-    constexpr bool is_small = is_light && (Problem::Geometry::is_stack ||
-                                           std::is_same_v<typename Problem::Geometry, Voxels>);
-    constexpr int threads = is_small ? 1024 : 768;
+    constexpr bool is_small = is_light && std::is_same_v<typename Problem::Geometry, Voxels>;
+    constexpr int threads = is_small ? 896 : 768;
     return build<Description<Problem, FastMath, Stream, common_features>, threads>();
   }
 }
