@@ -16,7 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 using Need = KernelCompiler::Need;
 
-#define MCSIM_NEEDS_NVRTC() \
+#define MCSIM_NEEDS_NVRTC()                               \
+  if (survey_gpus().backend != Backend::cuda)             \
+    GTEST_SKIP() << "only a CUDA build compiles kernels"; \
   if (!nvrtc_version()) GTEST_SKIP() << "libnvrtc was not found"
 
 std::optional<KernelSource> source_of(const Scenario& scenario, MathMode math = MathMode::fast,
