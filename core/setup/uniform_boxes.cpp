@@ -55,7 +55,7 @@ class BoxGrower {
       for (std::int64_t i = 0; i < size; ++i) {
         const bool is_alike = labels[i + offset] == labels[i];
         const bool is_covered = reaches_as_far(boxes[i + offset] | opposite, boxes[i]);
-        grown[i] = boxes[i] + (is_alike & is_covered ? step : 0);
+        grown[i] = boxes[i] + ((is_alike & is_covered) != 0 ? step : 0);
       }
       std::copy_n(grown, size, boxes);
     }
