@@ -12,8 +12,21 @@ int axis_of(const Surface& surface) { return static_cast<int>(surface.kind) % 4;
 
 Point linear_part(const Quadric& quadric) { return {quadric.x, quadric.y, quadric.z}; }
 
-/// Narrows the box to where normal . x <= level.
-Box cut_by_plane(Box box, const Point& normal, double level) {
+/// The points with normal . x <= level.
+struct Inequality {
+  Point normal;
+  double level;
+};
+
+/// `side` must be one side of a plane.
+Inequality inequality_of(const Model& model, const Region& side) {
+  const Quadric plane = model.surfaces[side.surface].polynomial();
+  const double sign = side.kind == Region::Kind::negative ? 1 : -1;
+  return {linear_part(plane) * sign, -sign * plane.constant};
+}
+
+Box cut_by_plane(Box box, const Inequality& plane) {
+  const auto& [normal, level] = plane;
   for (int axis = 0; axis < 3; ++axis) {
     if (normal[axis] == 0) continue;
     double rest = level;
@@ -26,12 +39,6 @@ Box cut_by_plane(Box box, const Point& normal, double level) {
   }
   return box;
 }
-
-/// The points with normal . x <= level.
-struct Inequality {
-  Point normal;
-  double level;
-};
 
 /// What the inequalities say of the other two coordinates, by Fourier and Motzkin's elimination.
 std::vector<Inequality> without_axis(const std::vector<Inequality>& all, int axis) {
@@ -61,15 +68,12 @@ Box cut_by_planes(const Model& model, const Region& region, Box box) {
   std::vector<Inequality> planes;
   for (const Region& part : region.parts) {
     if (!part.is_side() || !model.surfaces[part.surface].is_plane()) continue;
-    const Quadric plane = model.surfaces[part.surface].polynomial();
-    const double sign = part.kind == Region::Kind::negative ? 1 : -1;
-    if (planes.size() < most_planes)
-      planes.push_back({linear_part(plane) * sign, -sign * plane.constant});
+    if (planes.size() < most_planes) planes.push_back(inequality_of(model, part));
   }
   for (int axis = 0; axis < 3; ++axis) {
-    for (const auto& [normal, level] :
+    for (const Inequality& plane :
          without_axis(without_axis(planes, (axis + 1) % 3), (axis + 2) % 3))
-      box = cut_by_plane(box, normal, level);
+      box = cut_by_plane(box, plane);
   }
   return box;
 }
@@ -138,11 +142,9 @@ Box cut_by_region(const Model& model, const Region& region, Box box) {
     return cut_by_planes(model, region, box);
   }
   const Surface& surface = model.surfaces[region.surface];
-  const Quadric polynomial = surface.polynomial();
-  const double sign = region.kind == Region::Kind::negative ? 1 : -1;
-  if (surface.is_plane())
-    return cut_by_plane(box, linear_part(polynomial) * sign, -sign * polynomial.constant);
-  return sign > 0 ? cut_by_quadric(box, polynomial, surface.centre()) : box;
+  if (surface.is_plane()) return cut_by_plane(box, inequality_of(model, region));
+  if (region.kind != Region::Kind::negative) return box;
+  return cut_by_quadric(box, surface.polynomial(), surface.centre());
 }
 
 /// Models often give a cell to all that lies beyond their boundaries, though nothing gets there.
