@@ -94,8 +94,7 @@ const PointMaterials& ReviewedResult::materials_at(std::uint64_t case_number) {
 }
 
 const Source& ReviewedResult::source_at(std::uint64_t case_number) {
-  const Scenario& point = materials_at(case_number).scenario;
-  return point.sources.empty() ? point.source : point.sources[case_number % sources].source;
+  return source_numbered(materials_at(case_number).scenario, case_number % sources);
 }
 
 double ReviewedResult::emitted_in(std::uint64_t case_number) const {

@@ -102,7 +102,7 @@ class DetectorReview {
   [[nodiscard]] bool is_left_out(std::uint32_t detector) const {
     const double most = study_.until ? study_.until->max_separation.value_or(infinity) : infinity;
     for (std::uint32_t source = 0; source < real_source_count(study_); ++source) {
-      const Source& from = study_.sources.empty() ? study_.source : study_.sources[source].source;
+      const Source& from = source_numbered(study_, source);
       if (is_within(study_.detectors[detector], most, from) &&
           is_channel(study_, {source, detector}))
         return false;

@@ -33,6 +33,10 @@ std::uint64_t source_count(const Scenario& study) {
   return std::max<std::uint64_t>(study.sources.size(), 1);
 }
 
+const Source& source_numbered(const Scenario& study, std::uint64_t number) {
+  return study.sources.empty() ? study.source : study.sources[number].source;
+}
+
 std::uint64_t case_count(const Scenario& study) { return point_count(study) * source_count(study); }
 
 Scenario Cases::operator[](std::uint64_t number) {

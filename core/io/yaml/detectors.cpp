@@ -8,6 +8,7 @@
 #include "core/io/yaml/polarisation.hpp"
 #include "core/io/yaml/probe.hpp"
 #include "core/io/yaml/source.hpp"
+#include "core/scenario/study.hpp"
 
 namespace mcsim::scenario_io {
 namespace {
@@ -142,7 +143,7 @@ std::vector<OptodePair> read_near_pairs(const Node& limit, const Scenario& scena
   std::vector<OptodePair> pairs;
   double least = infinity;
   for (const OptodePair& pair : channels_of(scenario)) {
-    const Source& source = source_of(pair, scenario);
+    const Source& source = source_numbered(scenario, pair.source);
     const Detector& detector = scenario.detectors[pair.detector];
     least = std::min(least, separation_of(detector, source));
     if (is_within(detector, most, source)) pairs.push_back(pair);
@@ -213,10 +214,6 @@ std::string detectors_text(const Scenario& scenario) {
     text += entry_text(yaml_string(detector.name), out.flow());
   }
   return text;
-}
-
-const Source& source_of(const OptodePair& pair, const Scenario& scenario) {
-  return scenario.sources.empty() ? scenario.source : scenario.sources[pair.source].source;
 }
 
 std::vector<OptodePair> all_pairs(const Scenario& scenario) {

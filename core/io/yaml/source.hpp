@@ -70,8 +70,6 @@ std::vector<Detector> read_detectors(const Node& node, const Scenario& scenario,
 
 std::string detectors_text(const Scenario& scenario);
 
-const Source& source_of(const OptodePair& pair, const Scenario& scenario);
-
 /// The pairs of a source and a detector that a Jacobian can have: by source, and then by detector.
 std::vector<OptodePair> all_pairs(const Scenario& scenario);
 

@@ -1,4 +1,5 @@
 #include "core/io/yaml/targets.hpp"
+#include "core/scenario/study.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -93,7 +94,7 @@ void check_separation(const Node& node, const Until& until, const Scenario& scen
     node.fail("'max_separation' chooses among the readings, so 'of' must have 'detectors'");
   const auto is_near = [&](const OptodePair& pair) {
     return is_within(scenario.detectors[pair.detector], until.max_separation.value(),
-                     source_of(pair, scenario));
+                     source_numbered(scenario, pair.source));
   };
   if (std::ranges::none_of(channels_of(scenario), is_near))
     node.fail("no detector is this near to a source");
