@@ -46,7 +46,8 @@ bool may_have_own_output(const RunCommand& command, std::optional<long> rank) {
 }
 
 /// Ranks start together, so each leaves a file beside its output for a second, and looks for those
-/// of others. One that a killed rank has left is known by its age.
+/// of others. One that a killed rank has left is known by its age. A rank marks the files that it
+/// finds, since it may be gone before their owners look again.
 bool meets_other_rank(const fs::path& output) {
   using namespace std::chrono_literals;
   constexpr std::string_view ending = ".rank";
@@ -55,19 +56,21 @@ bool meets_other_rank(const fs::path& output) {
   std::error_code error;
   const auto arrival = fs::last_write_time(own, error);
   if (error) return false;
-  const auto sees_other = [&] {
+  const auto marks_others = [&] {
+    bool has_found = false;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_of(output), error)) {
       if (entry.path().filename() != own.filename() &&
           is_unique_sibling(entry.path(), output, ending) &&
           entry.last_write_time(error) > arrival - 5s) {
-        return true;
+        fs::resize_file(entry.path(), 1, error);
+        has_found = true;
       }
     }
-    return false;
+    return has_found;
   };
-  const bool saw_earlier = sees_other();
+  const bool saw_earlier = marks_others();
   std::this_thread::sleep_for(1s);
-  const bool has_met = saw_earlier || sees_other();
+  const bool has_met = saw_earlier || marks_others() || fs::file_size(own, error) == 1;
   fs::remove(own, error);
   return has_met;
 }

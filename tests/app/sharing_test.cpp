@@ -117,9 +117,18 @@ TEST_F(Sharing, RanksThatMpiDidNotJoinNeedOutputsOfTheirOwn) {
   const auto rank = [&](const Arguments& more) {
     return Process(folder_.path(), run_slab(more), step);
   };
-  std::array same{rank({"-o", "same.h5"}), rank({"-o", "same.h5"})};
+  // The first is held up, as on a busy node, until the second has come and gone.
+  Process first = rank({"-o", "same.h5"});
+  ASSERT_TRUE(first.wait_until([&] {
+    return std::ranges::any_of(folder_.names(),
+                               [](const std::string& name) { return name.ends_with(".rank"); });
+  }));
+  first.send(SIGSTOP);
+  EXPECT_EQ(rank({"-o", "same.h5"}).finish().status, 2);
+  first.send(SIGCONT);
+  EXPECT_EQ(first.finish().status, 2);
+
   std::array own{rank({"-o", "a.h5"}), rank({"--shard", "0/4"}), rank({"--no-mpi"})};
-  for (Process& process : same) EXPECT_EQ(process.finish().status, 2);
   for (Process& process : own) EXPECT_EQ(process.finish().status, 0);
   EXPECT_THAT(folder_.names(), ElementsAre("a.h5", "slab.h5", "slab.shard-0-of-4.h5", "slab.yaml"));
   EXPECT_EQ(mcsim(run_slab(), {.environment = {"OMPI_COMM_WORLD_SIZE=2", "MCSIM_NO_MPI=1"}}).status,
