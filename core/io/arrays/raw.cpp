@@ -30,10 +30,7 @@ std::vector<ForeignFormat> foreign_formats() {
        "a MATLAB file from before version 7.3" + unread +
            "save it with -v7.3, and give 'dataset' and 'order: zyx'"},
       {{".nrrd", ".nhdr"}, "NRRD000", 0, "an NRRD file" + by_itk},
-      {{".dcm", ".dicom", ".ima"},
-       "DICM",
-       128,
-       "a DICOM file" + unread + "convert the series to NIfTI, as with dcm2niix"},
+      {{".dicom"}, "DICM", 128, "a DICOM file; name the folder that holds its series"},
       {{".mnc", ".mnc.gz"}, "", 0, "a MINC file" + unread + "convert it to NIfTI, as with mnc2nii"},
       {{".tif", ".tiff"}, {"II*\0", 4}, 0, "a TIFF file" + by_itk},
       {{".vtk", ".vti"}, "# vtk", 0, "a VTK file" + by_itk},
@@ -87,9 +84,10 @@ Volume open_raw(const VolumeFile& file, const std::optional<GridShape>& shape) {
   if (!shape || array.bytes() != static_cast<double>(size_of_file(file.path)))
     refuse_foreign_format(file.path);
   if (!shape) {
-    throw InputError(file.path.string(),
-                     "a raw volume needs 'shape' (the other formats end in .nii, .nii.gz, .hdr, "
-                     ".mgz, .mgh, .mha, .mhd, .npy, .h5, .hdf5 or .json)");
+    throw InputError(
+        file.path.string(),
+        "a raw volume needs 'shape' (the other formats end in .nii, .nii.gz, .hdr, "
+        ".mgz, .mgh, .mha, .mhd, .npy, .h5, .hdf5 or .json, or are a folder of DICOM)");
   }
   array.bytes_swapped = std::endian::native == std::endian::big;
   array.next_bytes = file_stream(file.path, 0, array);

@@ -249,7 +249,7 @@ TEST_F(Files, DamagedMetaImagesAreRefusedWithTheirLine) {
 TEST_F(Files, OtherFormatsAreNamedAndNotCalledRaw) {
   for (const auto& [name, bytes, cause] : std::vector<std::array<std::string, 3>>{
            {"v.nrrd", "NRRD0004\n", "an NRRD file"},
-           {"IM0001", std::string(128, '\0') + "DICM", "dcm2niix"},
+           {"IM0001", std::string(128, '\0') + "DICM", "name the folder"},
            {"v.mat", "MATLAB 5.0 MAT-file", "-v7.3"},
            {"w.mat", "MATLAB 7.3 MAT-file", "name its variable with 'dataset'"},
            {"v.TIF", "MM", "a TIFF file"},
