@@ -112,8 +112,7 @@ bool has_reflections(const Domain& domain, const std::string& letters, bool fres
 }
 
 void translate_boundaries(const Value& root, const Domain& domain, Translation& translation) {
-  const std::optional<Value> session = root.find("Session");
-  const std::optional<Value> flags = session ? session->find("BCFlags") : std::nullopt;
+  const std::optional<Value> flags = root.find_in("Session", "BCFlags");
   std::string letters = flags ? read_face_letters(*flags) : "";
   bool fresnel = has_mismatch(root);
   if (!fresnel && letters.find('r') != std::string::npos) {
@@ -170,10 +169,7 @@ std::uint16_t Domain::label_at(const Point& position) const {
   return volume.labels[voxel];
 }
 
-bool has_mismatch(const Value& root) {
-  const std::optional<Value> session = root.find("Session");
-  return !session || session->flag("DoMismatch", true);
-}
+bool has_mismatch(const Value& root) { return root.flag_in("Session", "DoMismatch", true); }
 
 Domain read_domain(const Value& root) {
   const Value section = root.require("Domain");
@@ -201,8 +197,7 @@ Domain read_domain(const Value& root) {
 }
 
 std::vector<std::size_t> detecting_faces(const Value& root) {
-  const std::optional<Value> session = root.find("Session");
-  const std::optional<Value> flags = session ? session->find("BCFlags") : std::nullopt;
+  const std::optional<Value> flags = root.find_in("Session", "BCFlags");
   std::vector<std::size_t> faces;
   for (std::size_t face = 0; flags && face < face_names.size(); ++face) {
     const std::size_t digit = face_names.size() + face;

@@ -184,6 +184,11 @@ std::optional<Value> Value::find(std::string_view key) const {
   return value;
 }
 
+std::optional<Value> Value::find_in(std::string_view section, std::string_view key) const {
+  const std::optional<Value> found = find(section);
+  return found ? found->find(key) : std::nullopt;
+}
+
 std::optional<Value> Value::find_written(std::string_view key) const {
   expect(Node::Kind::object, "an object, in braces");
   const std::string wanted = lower_case(key);
@@ -259,6 +264,11 @@ bool Value::flag(std::string_view key, bool otherwise) const {
   if (!value) return otherwise;
   value->expect(Node::Kind::number, "true, false, 1 or 0, without quotes");
   return value->number() != 0;
+}
+
+bool Value::flag_in(std::string_view section, std::string_view key, bool otherwise) const {
+  const std::optional<Value> found = find(section);
+  return found ? found->flag(key, otherwise) : otherwise;
 }
 
 std::vector<double> Value::numbers(std::size_t least, std::size_t most) const {

@@ -49,7 +49,9 @@ class Value {
 
   /// Nothing for null, "", [] and {} too, which is how other programs write an unset value.
   [[nodiscard]] std::optional<Value> find(std::string_view key) const;
-  /// The same, but it also finds a key that is written with no value.
+  /// Looks in a section, which may itself be missing.
+  [[nodiscard]] std::optional<Value> find_in(std::string_view section, std::string_view key) const;
+  /// As `find`, but it also finds a key that is written with no value.
   [[nodiscard]] std::optional<Value> find_written(std::string_view key) const;
   [[nodiscard]] Value require(std::string_view key) const;
   [[nodiscard]] Value first_entry() const;
@@ -66,6 +68,7 @@ class Value {
   [[nodiscard]] double number() const;
   [[nodiscard]] std::uint64_t whole_number(std::uint64_t least, std::uint64_t most) const;
   [[nodiscard]] bool flag(std::string_view key, bool otherwise) const;
+  [[nodiscard]] bool flag_in(std::string_view section, std::string_view key, bool otherwise) const;
   [[nodiscard]] std::vector<double> numbers(std::size_t least, std::size_t most) const;
   /// Returns the numbers of lists that are nested to any depth, in the order written.
   [[nodiscard]] std::vector<double> all_numbers() const;

@@ -266,8 +266,7 @@ double read_voxel_size(const Value& section) {
 }
 
 const MediaFormat& media_format(const Value& root) {
-  const std::optional<Value> domain = root.find("Domain");
-  const std::optional<Value> given = domain ? domain->find("MediaFormat") : std::nullopt;
+  const std::optional<Value> given = root.find_in("Domain", "MediaFormat");
   if (!given) return formats.front();
   std::string names;
   for (const MediaFormat& format : formats) {

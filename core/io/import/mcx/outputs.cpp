@@ -48,14 +48,9 @@ constexpr auto output_types =
                                {'d', "adjoint_dcoeff", 0, by_diffusion},
                                {'w', "adjoint_mua_d", 0, by_diffusion}});
 
-std::optional<Value> find_in_session(const Value& root, std::string_view key) {
-  const std::optional<Value> session = root.find("Session");
-  return session ? session->find(key) : std::nullopt;
-}
-
 /// MCX itself reads only the first letter.
 const OutputType& output_type(const Value& root) {
-  const std::optional<Value> given = find_in_session(root, "OutputType");
+  const std::optional<Value> given = root.find_in("Session", "OutputType");
   if (!given) return output_types.front();
   const std::string word = given->word();
   auto found = std::ranges::find(output_types, word, &OutputType::name);
@@ -79,7 +74,7 @@ bool translate_all_detectors(const Value& root, const Domain& domain, Translatio
     translation.add(root.where(), "detectors:");
   }
   for (const std::size_t face : faces) {
-    translation.add(find_in_session(root, "BCFlags")->where(),
+    translation.add(root.find_in("Session", "BCFlags")->where(),
                     "  " + std::string(face_names[face]) + ": {face: " + face_names[face] + "}");
   }
   return spheres || !faces.empty();
@@ -88,8 +83,8 @@ bool translate_all_detectors(const Value& root, const Domain& domain, Translatio
 /// The letter I asks for each detected photon's Stokes vector. MCX also takes the letters as bits.
 void translate_saved_stokes(const Value& root, Translation& translation) {
   constexpr unsigned stokes_bit = 128;
-  const std::optional<Value> mask = find_in_session(root, "SaveDataMask");
-  if (!mask || !root.require("Session").flag("DoPartialPath", true)) return;
+  const std::optional<Value> mask = root.find_in("Session", "SaveDataMask");
+  if (!mask || !root.flag_in("Session", "DoPartialPath", true)) return;
   if (mask->is_text() ? mask->word().find('i') != std::string::npos
                       : (mask->whole_number(0, 2 * stokes_bit - 1) & stokes_bit) != 0)
     translation.add(mask->where(), "records: true");
@@ -105,7 +100,7 @@ class TallyTranslator {
   }
 
   void translate(bool has_detectors, bool is_polarised) {
-    const std::optional<Value> seed = find_in_session(root_, "RNGSeed");
+    const std::optional<Value> seed = root_.find_in("Session", "RNGSeed");
     const bool is_replay = seed && seed->is_text();
     const bool is_rf = type_.letter == 'r' || type_.letter == 's';
     if (is_rf && frequency_.empty()) place().fail("this output needs a Frequency in Optode.Source");
@@ -115,8 +110,8 @@ class TallyTranslator {
     // Without saved photons, MCX takes any frequency to ask for the complex fluence.
     if (!frequency_.empty() && !is_replay && (type_.letter == 'r' || tallies < by_mua))
       tallies = fluence | (has_detectors ? tallies & by_mua : 0);
-    if (flag("DoSaveVolume", true)) add_volumes(tallies, has_detectors);
-    if (flag("DoSaveRef", false)) add("escape", "escape", bins("t"));
+    if (root_.flag_in("Session", "DoSaveVolume", true)) add_volumes(tallies, has_detectors);
+    if (root_.flag_in("Session", "DoSaveRef", false)) add("escape", "escape", bins("t"));
     if (has_detectors && !frequency_.empty())
       add("reading", "reading", "{" + frequency_.substr(2) + "}");
     if (has_detectors && is_polarised) add("stokes", "reading, basis: xy", "{stokes: all}");
@@ -128,11 +123,7 @@ class TallyTranslator {
 
  private:
   [[nodiscard]] Value place() const {
-    return find_in_session(root_, "OutputType").value_or(root_.require("Forward"));
-  }
-  [[nodiscard]] bool flag(std::string_view key, bool otherwise) const {
-    const std::optional<Value> session = root_.find("Session");
-    return session ? session->flag(key, otherwise) : otherwise;
+    return root_.find_in("Session", "OutputType").value_or(root_.require("Forward"));
   }
 
   /// `gated` names the axis that the gates are on, if any is.

@@ -42,8 +42,8 @@ Sphere read_detector(const Value& detector) {
     const std::vector<double> row = detector.numbers(4, 4);
     return {{row[0], row[1], row[2]}, row[3]};
   }
-  detector.ignore(
-      {"Dir"});  // It is for when the detector shines, and limits nothing that it takes.
+  // Dir is for when the detector shines, and limits nothing that it takes.
+  detector.ignore({"Dir"});
   return {detector.require("Pos").triple(), detector.require("R").number()};
 }
 
@@ -81,8 +81,7 @@ void translate_detectors(const Value& detectors, double corner, double scale,
 }
 
 void translate_photons(const Value& root, Translation& translation, bool may_replay) {
-  const std::optional<Value> session = root.find("Session");
-  const std::optional<Value> photons = session ? session->find("Photons") : std::nullopt;
+  const std::optional<Value> photons = root.find_in("Session", "Photons");
   if (photons && photons->number() != 0) {
     translation.add(photons->where(),
                     "histories: " + std::to_string(photons->whole_number(1, max_histories)));
@@ -90,7 +89,7 @@ void translate_photons(const Value& root, Translation& translation, bool may_rep
     root.warn("Session.Photons gives no count, so it is 1e6 unless -n sets it");
     translation.add(root.where(), "histories: 1e6");
   }
-  const std::optional<Value> seed = session ? session->find("RNGSeed") : std::nullopt;
+  const std::optional<Value> seed = root.find_in("Session", "RNGSeed");
   if (seed && seed->is_text() && (!may_replay || parse_double(seed->text())))
     seed->fail(may_replay ? "this must be a number, without quotes"
                           : "replaying photons from a file is not supported");

@@ -112,8 +112,8 @@ class SourceTranslator {
         add_parts(read_row(root_, source_, number), number, count);
     }
     if (chosen == -2) add_detector_parts();
-    if (parts_.size() == 1) return put_whole("source:", "  ", parts_);
-    if (chosen == 0 && !keeps_apart && count > 1) return put_whole("source:", "  ", parts_);
+    if (parts_.size() == 1 || (chosen == 0 && !keeps_apart && count > 1))
+      return put_whole("source:", "  ", parts_);
     put_apart();
   }
 
@@ -255,9 +255,8 @@ class SourceTranslator {
 
   /// MCX flies to the tissue at the speed of light in a vacuum, whatever the index of label 0.
   void put_flight_in(const RaySurvey& survey, const std::string& indent) {
-    const std::optional<Value> session = root_.find("Session");
-    if (session && !session->flag("VoidTime", true)) {
-      const Value flag = session->require("VoidTime");
+    if (!root_.flag_in("Session", "VoidTime", true)) {
+      const Value flag = root_.require("Session").require("VoidTime");
       flag.warn(
           "time starts at the tissue, as this says; MCX does so only when it is run with -k 0");
       translation_.add(flag.where(), indent + "flight_in: untimed");
@@ -282,9 +281,8 @@ class SourceTranslator {
   }
 
   [[nodiscard]] bool reflects_on_entry(const RaySurvey& survey, bool is_along_axis) const {
-    const std::optional<Value> session = root_.find("Session");
-    if (!session || !session->flag("DoSpecular", false)) return false;
-    const Value flag = session->require("DoSpecular");
+    if (!root_.flag_in("Session", "DoSpecular", false)) return false;
+    const Value flag = root_.require("Session").require("DoSpecular");
     if (survey.inside > 0 && survey.entering == 0) {
       flag.warn("as in MCX this has no effect, because the source starts in a labelled voxel");
       return false;

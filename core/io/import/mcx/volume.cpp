@@ -9,11 +9,6 @@
 namespace mcsim::mcx {
 namespace {
 
-std::optional<Value> find_in_domain(const Value& root, std::string_view key) {
-  const std::optional<Value> domain = root.find("Domain");
-  return domain ? domain->find(key) : std::nullopt;
-}
-
 /// The file has x fastest.
 VolumeData read_raw_volume(const Value& file_name, const Value& root) {
   const MediaFormat& format = media_format(root);
@@ -51,7 +46,7 @@ VolumeData read_shapes(const Value& shapes, const Value& root) {
   if (!shapes.is_list()) return read_embedded_volume(shapes, root);
   if (media_format(root).kind != MediaFormat::Kind::labels)
     shapes.fail("a list of shapes gives labels, so MediaFormat must be byte, short or integer");
-  return paint_shapes(shapes, find_in_domain(root, "Dim"), first_corner(root));
+  return paint_shapes(shapes, root.find_in("Domain", "Dim"), first_corner(root));
 }
 
 /// `name` is such as "pattern_2".
@@ -74,13 +69,12 @@ VolumeData read_pattern_volume(const Value& root, const std::string& name) {
 std::string pattern_name(std::size_t number) { return "pattern_" + std::to_string(number + 1); }
 
 double first_corner(const Value& root) {
-  const std::optional<Value> domain = root.find("Domain");
-  return domain && domain->flag("OriginType", false) ? 0 : 1;
+  return root.flag_in("Domain", "OriginType", false) ? 0 : 1;
 }
 
 VolumeData read_volume(const Value& root) {
   const std::optional<Value> shapes = root.find("Shapes");
-  const std::optional<Value> file_name = find_in_domain(root, "VolumeFile");
+  const std::optional<Value> file_name = root.find_in("Domain", "VolumeFile");
   if (shapes && file_name) file_name->fail("give either this or Shapes, not both");
   if (shapes) return read_shapes(*shapes, root);
   if (!file_name) root.fail("there is no volume: give Shapes or Domain.VolumeFile");
@@ -107,8 +101,8 @@ VolumeData read_mcx_volume(const std::filesystem::path& file, const std::string&
                           : mcx::read_volume(document.root());
   if (!array.empty() && !volume.arrays.contains(array))
     throw InputError(file.string(), "it has no array '" + array + "'");
-  const std::optional<mcx::Value> unit = mcx::find_in_domain(document.root(), "LengthUnit");
-  const std::optional<mcx::Value> step = mcx::find_in_domain(document.root(), "Step");
+  const std::optional<mcx::Value> unit = document.root().find_in("Domain", "LengthUnit");
+  const std::optional<mcx::Value> step = document.root().find_in("Domain", "Step");
   volume.states_spacing = (unit && unit->number() != 1) || (step && step->triple()[0] != 1);
   return volume;
 }

@@ -81,15 +81,13 @@ class MmcTranslator {
                                      (kind + "_" + mesh_.require("MeshID").text() + ".dat"));
   }
   [[nodiscard]] std::optional<Value> setting(std::string_view key) const {
-    const std::optional<Value> session = root_.find("Session");
-    return session ? session->find(key) : std::nullopt;
+    return root_.find_in("Session", key);
   }
 
   /// Returns the number of media, without the surroundings.
   std::int64_t translate_media(const Value& forward) {
     std::vector<std::array<double, 4>> media{{0, 0, 1, 1}};
-    const std::optional<Value> domain = root_.find("Domain"),
-                               listed = domain ? domain->find("Media") : std::nullopt;
+    const std::optional<Value> listed = root_.find_in("Domain", "Media");
     std::string where = listed ? listed->where() : file_of("prop").string();
     if (listed) {
       media.clear();
@@ -225,8 +223,7 @@ class MmcTranslator {
 
   /// MMC's dual grid starts at the mesh's low corner.
   [[nodiscard]] std::string grid_bins() const {
-    const std::optional<Value> domain = root_.find("Domain"),
-                               given = domain ? domain->find("Step") : std::nullopt;
+    const std::optional<Value> given = root_.find_in("Domain", "Step");
     const std::vector<double> steps = given ? given->all_numbers() : std::vector{1.0};
     const double step = steps.empty() ? 0 : steps.front();
     if (!(step > 0) || std::ranges::count(steps, step) != std::ssize(steps))
