@@ -147,9 +147,8 @@ class DetectorReview {
     for (const Tally& tally : study_.tallies) {
       for (const auto& [source, detector] : tally.pairs) {
         if (hits_at(first_case + source, detector) >= enough_hits) continue;
-        const std::string from = study_.sources.empty() ? "" : study_.sources[source].name + "/";
-        pairs_.add(first_case + source, fmt::format("tallies.{} ({}{})", tally.name, from,
-                                                    study_.detectors[detector].name));
+        pairs_.add(first_case + source,
+                   fmt::format("tallies.{} ({})", tally.name, pair_name(study_, source, detector)));
       }
     }
   }

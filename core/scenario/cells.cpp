@@ -64,12 +64,16 @@ std::vector<Inequality> without_axis(const std::vector<Inequality>& all, int axi
 /// slanted planes such as a turned hexagon's would never close it.
 Box cut_by_planes(const Model& model, const Region& region, Box box) {
   constexpr std::size_t most_planes = 24;  // The work grows as the fourth power.
-  if (!has_volume(box) || std::isfinite(length_of(box.max - box.min))) return box;
+  if (!has_volume(box) || is_finite(box)) return box;
   std::vector<Inequality> planes;
   for (const Region& part : region.parts) {
     if (!part.is_side() || !model.surfaces[part.surface].is_plane()) continue;
     if (planes.size() < most_planes) planes.push_back(inequality_of(model, part));
   }
+  const auto is_upright = [](const Inequality& plane) {
+    return std::ranges::count(plane.normal, 0.0) == 2;
+  };
+  if (std::ranges::all_of(planes, is_upright)) return box;
   for (int axis = 0; axis < 3; ++axis) {
     for (const Inequality& plane :
          without_axis(without_axis(planes, (axis + 1) % 3), (axis + 2) % 3))
@@ -191,12 +195,11 @@ Box finite_bounds(const Model& model) {
 }
 
 bool holds(const Model& model, const Region& region, const Point& point) {
-  const auto part_holds = [&](const Region& part) { return holds(model, part, point); };
-  if (region.kind == Region::Kind::all_of) return std::ranges::all_of(region.parts, part_holds);
-  if (region.kind == Region::Kind::any_of) return std::ranges::any_of(region.parts, part_holds);
-  const Surface& surface = model.surfaces[region.surface];
-  const double value = surface.polynomial().value(point - surface.centre());
-  return region.kind == Region::Kind::negative ? value <= 0 : value >= 0;
+  return region.holds([&](const Region& side) {
+    const Surface& surface = model.surfaces[side.surface];
+    const double value = surface.polynomial().value(point - surface.centre());
+    return side.kind == Region::Kind::negative ? value <= 0 : value >= 0;
+  });
 }
 
 using NamedUniverses = std::set<std::pair<std::uint32_t, std::string_view>>;
@@ -276,7 +279,7 @@ std::uint32_t path_bits(const Lattice& lattice) {
 }
 
 const Cell* cell_at(const Model& model, const Point& point) {
-  if (clamped(point, model.reach) != point) return nullptr;
+  if (!holds_point(model.reach, point)) return nullptr;
   Point own = point;
   for (std::optional<std::uint32_t> universe = 0; universe;) {
     const std::vector<Cell>& cells = model.universes[*universe].cells;

@@ -1,6 +1,7 @@
 // A geometry of cells that are bounded by surfaces, as OpenMC and MCNP describe theirs.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -72,6 +73,15 @@ struct Region {
   void for_each_side(const Visit& visit) const {
     if (is_side()) visit(*this);
     for (const Region& part : parts) part.for_each_side(visit);
+  }
+
+  /// Whether it holds a point, given which sides of its surfaces do.
+  template <class SideHolds>
+  [[nodiscard]] bool holds(const SideHolds& side_holds) const {
+    if (is_side()) return side_holds(*this);
+    const auto part_holds = [&](const Region& part) { return part.holds(side_holds); };
+    return kind == Kind::all_of ? std::ranges::all_of(parts, part_holds)
+                                : std::ranges::any_of(parts, part_holds);
   }
 };
 

@@ -67,6 +67,13 @@ bool is_finite(const Box& box) { return std::isfinite(length_of(box.max - box.mi
 
 Point middle_of(const Box& box) { return box.min + (box.max - box.min) * 0.5; }
 
+bool holds_point(const Box& box, const Point& point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!(point[axis] >= box.min[axis] && point[axis] <= box.max[axis])) return false;
+  }
+  return true;
+}
+
 Point clamped(Point point, const Box& box) {
   for (int axis = 0; axis < 3; ++axis)
     point[axis] = std::min(std::max(point[axis], box.min[axis]), box.max[axis]);

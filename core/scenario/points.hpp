@@ -46,6 +46,8 @@ Box intersection_of(const Box& one, const Box& other);
 Box widened(const Box& box, double margin);
 bool has_volume(const Box& box);
 bool is_finite(const Box& box);
+/// A point on a face is held too.
+bool holds_point(const Box& box, const Point& point);
 Point middle_of(const Box& box);
 /// The point of the box that is nearest to `point`.
 Point clamped(Point point, const Box& box);

@@ -15,10 +15,6 @@ bool holds_point(const Sphere& sphere, const Point& point) {
   return dot(offset, offset) <= sphere.radius * sphere.radius;
 }
 
-bool holds_point(const Box& box, const Point& point) {
-  return std::ranges::min(point - box.min) >= 0 && std::ranges::min(box.max - point) >= 0;
-}
-
 bool holds_point(const Cylinder& cylinder, const Point& point) {
   const auto& [from, to, radius] = cylinder;
   const Point axis = to - from;

@@ -37,6 +37,11 @@ const Source& source_numbered(const Scenario& study, std::uint64_t number) {
   return study.sources.empty() ? study.source : study.sources[number].source;
 }
 
+std::string pair_name(const Scenario& study, std::uint64_t source, std::uint64_t detector) {
+  return (study.sources.empty() ? "" : study.sources[source].name + "/") +
+         study.detectors[detector].name;
+}
+
 std::uint64_t case_count(const Scenario& study) { return point_count(study) * source_count(study); }
 
 Scenario Cases::operator[](std::uint64_t number) {

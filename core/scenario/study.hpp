@@ -69,6 +69,8 @@ std::uint64_t point_count(const Scenario& study);
 std::uint64_t source_count(const Scenario& study);
 /// `number` is below `source_count`. A scenario that lists no sources has its one `source`.
 const Source& source_numbered(const Scenario& study, std::uint64_t number);
+/// Returns "source/detector", or the detector's name alone where the scenario lists no sources.
+std::string pair_name(const Scenario& study, std::uint64_t source, std::uint64_t detector);
 /// Returns the number of points times that of sources, which is 1 for a plain scenario.
 std::uint64_t case_count(const Scenario& study);
 

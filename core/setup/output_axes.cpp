@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/scenario/host_functions.hpp"
+#include "core/scenario/study.hpp"
 #include "core/setup/units.hpp"
 
 namespace mcsim {
@@ -172,8 +173,7 @@ OutputAxis pair_axis(const Scenario& scenario, const Tally& tally) {
   OutputAxis axis = counted_axis("pair", tally.pairs.size());
   axis.columns = {{"pair_source", "1", {}}, {"pair_detector", "1", {}}};
   for (const auto& [source, detector] : tally.pairs) {
-    const std::string from = scenario.sources.empty() ? "" : scenario.sources[source].name + "/";
-    axis.labels.push_back(from + scenario.detectors[detector].name);
+    axis.labels.push_back(pair_name(scenario, source, detector));
     axis.columns[0].values.push_back(source);
     axis.columns[1].values.push_back(detector);
   }

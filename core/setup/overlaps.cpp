@@ -99,12 +99,13 @@ class OverlapSearch {
   const Cell* find_cell(std::uint32_t universe, const Point& point, const Point& world) {
     // Surfaces that are meant to coincide may differ by the rounding of their coefficients.
     const double margin = 1e-6 * (length_of(point) + model_.finest);
+    const auto is_well_on = [&](const Region& side) { return is_deeper(side, point, margin); };
     const std::vector<Cell>& cells = model_.universes[universe].cells;
     std::optional<std::size_t> first;
     work_ += cells.size() + work_per_side;
     for (std::size_t place = 0; place < cells.size(); ++place) {
       const Cell& cell = cells[place];
-      if (!is_in_box(cell.bounds, point) || !is_well_within(cell.region, point, margin)) continue;
+      if (!holds_point(cell.bounds, point) || !cell.region.holds(is_well_on)) continue;
       if (!first) {
         first = place;
       } else if (!are_filled_alike(cells[*first], cell)) {
@@ -114,21 +115,12 @@ class OverlapSearch {
     return first ? &cells[*first] : nullptr;
   }
 
-  static bool is_in_box(const Box& box, const Point& point) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (point[axis] < box.min[axis] || point[axis] > box.max[axis]) return false;
-    }
-    return true;
-  }
-
-  bool is_well_within(const Region& region, const Point& point, double margin) {
-    const auto in_part = [&](const Region& part) { return is_well_within(part, point, margin); };
-    if (region.kind == Region::Kind::all_of) return std::ranges::all_of(region.parts, in_part);
-    if (region.kind == Region::Kind::any_of) return std::ranges::any_of(region.parts, in_part);
+  /// Whether the point is on this side of its surface, and further from it than `margin`.
+  bool is_deeper(const Region& side, const Point& point, double margin) {
     work_ += work_per_side;
-    const auto& [polynomial, centre] = surfaces_[region.surface];
+    const auto& [polynomial, centre] = surfaces_[side.surface];
     const double depth =
-        polynomial.value(point - centre) * (region.kind == Region::Kind::negative ? -1 : 1);
+        polynomial.value(point - centre) * (side.kind == Region::Kind::negative ? -1 : 1);
     return depth > 0 && depth > margin * length_of(polynomial.gradient(point - centre));
   }
 
