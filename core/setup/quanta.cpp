@@ -308,7 +308,7 @@ TrackScales track_scales(const Scenario& scenario, const Tally& tally) {
   // The quantum is 22 bits below a typical score, which leaves 41 for a batch's number of scores in
   // one bin. Splitting makes weights small, so it gets as many bits as a weight has.
   double quantum =
-      std::ldexp(1.0, std::ilogb(is_far_off ? inside : typical) - (scenario.splitting ? 30 : 22));
+      power_above(is_far_off ? inside : typical) / 2 * (scenario.splitting ? 0x1p-30 : 0x1p-22);
   if (has_faint_weights(scenario))
     quantum = std::min(quantum, finest_path_quantum(scenario, inside, longest_flight));
   quantum *= greatest_transfer(scenario, info_of(tally.score).folding);
