@@ -62,6 +62,7 @@ Process::Process(const std::filesystem::path& folder, const Arguments& arguments
   std::vector<const char*> words{MCSIM_PROGRAM};
   const std::string ranks = std::to_string(surroundings.ranks);
   if (surroundings.ranks > 0) {
+    ::putenv(const_cast<char*>(overlook_leaks));
     words.insert(words.begin(),
                  {"mpirun", "--allow-run-as-root", "--oversubscribe", "-n", ranks.c_str()});
   }

@@ -24,13 +24,16 @@ struct Outcome {
   std::string out, err;
 };
 
+/// Open MPI leaks in modules that it has unloaded by the end, which no suppression can name.
+inline constexpr const char* overlook_leaks = "ASAN_OPTIONS=detect_leaks=0";
+
 struct Surroundings {
   int out = -1, err = -1;  ///< Descriptors for stdout and stderr; by default both are captured.
   rlim_t max_file_bytes = RLIM_INFINITY;
   rlim_t max_memory_bytes = RLIM_INFINITY;  ///< This limits the address space, unless sanitized.
   rlim_t max_cpu_seconds = RLIM_INFINITY;
   int ranks = 0;                             ///< If positive, it runs under Open MPI's mpirun.
-  std::array<const char*, 2> environment{};  ///< More variables, as NAME=VALUE.
+  std::array<const char*, 3> environment{};  ///< More variables, as NAME=VALUE.
 };
 
 class Process {

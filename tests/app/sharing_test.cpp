@@ -112,7 +112,8 @@ TEST_F(Sharing, RanksThatMpiDidNotJoinNeedOutputsOfTheirOwn) {
   // folder's name has six random characters.
   const Surroundings step{.environment = {"SLURM_STEP_NUM_TASKS=4000000", "SLURM_PROCID=1000000"}};
   expect_refusal(run_slab(), "4000000 ranks were started", step);
-  expect_refusal(run_slab(), "--no-mpi", {.environment = {"PMI_SIZE=4000000", "PMI_RANK=1000000"}});
+  expect_refusal(run_slab(), "--no-mpi",
+                 {.environment = {"PMI_SIZE=4000000", "PMI_RANK=1000000", overlook_leaks}});
 
   const auto rank = [&](const Arguments& more) {
     return Process(folder_.path(), run_slab(more), step);

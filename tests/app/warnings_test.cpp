@@ -417,7 +417,10 @@ TEST_F(Warnings, NoneBeforeAnExampleRuns) {
   int examples = 0;
   for (const auto& entry : std::filesystem::directory_iterator(MCSIM_SOURCE_DIR "/configs")) {
     if (entry.path().extension() != ".yaml") continue;
-    EXPECT_EQ(mcsim({"check", entry.path()}).err, "") << entry.path();
+    // A slow machine also says how long it has been reading.
+    const Outcome outcome = mcsim({"check", entry.path()});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, Not(HasSubstr("warning"))) << entry.path();
     ++examples;
   }
   EXPECT_GE(examples, 11);

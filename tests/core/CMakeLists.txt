@@ -72,7 +72,8 @@ mcsim_test(xray_tests
     transport/xray_answers_test.cpp
   LIBRARIES mcsim_test_support)
 
-if(TARGET mcsim_kernel_avx2)
+# The preset for the sanitizers does not inline the kernels, so it cannot run on older processors.
+if(TARGET mcsim_kernel_avx2 AND NOT MCSIM_SANITIZE)
   set(wide_kernels $<TARGET_OBJECTS:mcsim_kernel_avx2>)
   if(TARGET mcsim_kernel_avx512)
     string(APPEND wide_kernels $<SEMICOLON>$<TARGET_OBJECTS:mcsim_kernel_avx512>)
@@ -87,7 +88,7 @@ if(TARGET mcsim_kernel_avx2)
     COMMAND ${CMAKE_COMMAND} -DQEMU=${MCSIM_QEMU} -DMCSIM=$<TARGET_FILE:mcsim>
             -DSCENARIO=${PROJECT_SOURCE_DIR}/configs/three_layer.yaml
             -P ${CMAKE_CURRENT_SOURCE_DIR}/backend/old_processor.cmake)
-  if(NOT MCSIM_QEMU OR MCSIM_SANITIZE)
+  if(NOT MCSIM_QEMU)
     set_tests_properties(Dispatch.OldProcessorGivesTheSameBits PROPERTIES DISABLED ON)
   endif()
 endif()
