@@ -16,7 +16,7 @@ set(MCSIM_HIP_ARCHITECTURES "" CACHE STRING "The AMD GPUs to build for; by defau
 set(MCSIM_HIP_FLAGS -O3 CACHE STRING "The options that say how hipcc optimises, as a list")
 set(MCSIM_MPI AUTO CACHE STRING "Run under mpirun: AUTO (if MPI is found), ON or OFF")
 option(MCSIM_AVX512 "On x86-64, build the kernels of light for AVX-512 too" ON)
-option(MCSIM_BEFORE_AVX2 "On x86-64, build kernels for processors without AVX2 too" ON)
+option(MCSIM_OLDER_CPUS "On x86-64, build each kernel for the narrower instruction sets too" ON)
 option(MCSIM_TESTS "Build the tests" OFF)
 option(MCSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(MCSIM_FUZZ "Build the fuzzers of the readers, with both sanitizers; needs clang" OFF)

@@ -19,7 +19,7 @@ std::string support_text(const KernelSupport& support) {
 std::string instruction_set_text() {
   std::vector<std::string> sets;
   for (const InstructionSet set : usable_instruction_sets()) sets.emplace_back(word_for(set));
-  if (sets.empty()) return "but this build's kernels need AVX2";
+  if (sets.empty()) return "but this build's kernels need a newer processor";
   return "instruction set " + sets.back() + " (usable: " + join(sets, ", ") + ")";
 }
 

@@ -16,8 +16,8 @@ InstructionSet choose_instruction_set(std::optional<InstructionSet> wanted) {
   const std::vector<InstructionSet> usable = usable_instruction_sets();
   if (usable.empty()) {
     throw std::runtime_error(
-        "this processor lacks AVX2, and this build has no kernels for it; build again with "
-        "-DMCSIM_BEFORE_AVX2=ON");
+        "this build has kernels only for newer processors than this one; build again with "
+        "-DMCSIM_OLDER_CPUS=ON");
   }
   if (wanted && std::ranges::count(usable, *wanted) == 0) {
     throw InputError(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/backend/cpu/built_kernels.hpp"
 #include "core/backend/cpu/kernel.hpp"
 #include "core/scenario/parallel.hpp"
 #include "core/setup/pages.hpp"
@@ -13,26 +14,18 @@ namespace {
 /// Only light has the narrowest and the widest kernel, to keep the build short. Other particles
 /// take the nearest that they have, which gives the same bits.
 template <class Problem>
-auto kernel_for(InstructionSet set) {
+auto kernel_for([[maybe_unused]] InstructionSet set) {
   using enum InstructionSet;
-  [[maybe_unused]] constexpr bool is_light = Problem::Physics::particle == Particle::optical;
-#ifdef MCSIM_HAS_AVX512
-  if constexpr (is_light) {
-    if (set == avx512) return &run_cpu_kernel<avx512, Problem>;
+  constexpr bool is_light = Problem::Physics::particle == Particle::optical;
+  constexpr InstructionSet widest = is_light ? widest_built : std::min(widest_built, avx2);
+  if constexpr (has_older_kernels) {
+    if constexpr (is_light) {
+      if (set == scalar) return &run_cpu_kernel<scalar, Problem>;
+    }
+    if (set <= portable) return &run_cpu_kernel<portable, Problem>;
+    if (set == avx2) return &run_cpu_kernel<std::min(widest, avx2), Problem>;
   }
-#endif
-#ifdef __x86_64__
-  if (set >= avx2) return &run_cpu_kernel<avx2, Problem>;
-#endif
-#ifdef MCSIM_HAS_PORTABLE
-  if constexpr (is_light) {
-    if (set == scalar) return &run_cpu_kernel<scalar, Problem>;
-  }
-  return &run_cpu_kernel<portable, Problem>;
-#else
-  throw std::runtime_error(
-      "this build has kernels only for AVX2 and later; build again with -DMCSIM_BEFORE_AVX2=ON");
-#endif
+  return &run_cpu_kernel<widest, Problem>;
 }
 
 template <class T>

@@ -7,25 +7,25 @@
 #include <sched.h>
 #endif
 
+#include "core/backend/cpu/built_kernels.hpp"
 #include "core/backend/devices.hpp"
 #include "core/setup/job_limits.hpp"
 
 namespace mcsim {
 
 std::vector<InstructionSet> usable_instruction_sets() {
-  std::vector<InstructionSet> sets;
-#ifdef MCSIM_HAS_PORTABLE
-  sets = {InstructionSet::scalar, InstructionSet::portable};
-#endif
+  using enum InstructionSet;
+  std::vector sets{scalar, portable};
 #ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return sets;
-  sets.push_back(InstructionSet::avx2);
-#endif
-#ifdef MCSIM_HAS_AVX512
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
-    sets.push_back(InstructionSet::avx512);
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    sets.push_back(avx2);
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
+      sets.push_back(avx512);
   }
 #endif
+  std::erase_if(sets, [](InstructionSet set) {
+    return has_older_kernels ? set > widest_built : set != widest_built;
+  });
   return sets;
 }
 
