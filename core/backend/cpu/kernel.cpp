@@ -176,7 +176,13 @@ void run_cpu_kernel(const Problem& shared_problem, const CpuLaunch& launch) {
   }
 }
 
-template void run_cpu_kernel<InstructionSet::MCSIM_INSTRUCTION_SET>(const Problem<MCSIM_PROBLEM>&,
-                                                                    const CpuLaunch&);
-
 }  // namespace mcsim
+
+#define MCSIM_BUILD_KERNEL(...)                                                      \
+  template void mcsim::run_cpu_kernel<mcsim::InstructionSet::MCSIM_INSTRUCTION_SET>( \
+      const Problem<__VA_ARGS__>&, const CpuLaunch&)
+
+// A source that holds several kernels names them itself.
+#ifdef MCSIM_PROBLEM
+MCSIM_BUILD_KERNEL(MCSIM_PROBLEM);
+#endif
