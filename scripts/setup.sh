@@ -30,7 +30,10 @@ has() { command -v "$1" >/dev/null; }
 
 is_installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>&1) == installed* ]]; }
 
-is_offered() { [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) == *"Candidate: "[0-9]* ]]; }
+# Prints those of the packages that apt offers. Asking takes a second, however many there are.
+offered_among() {
+  LC_ALL=C apt-cache policy "$@" 2>/dev/null | awk -F: '/^[^ ]/ { name = $1 } /Candidate: [0-9]/ { print name }'
+}
 
 # Installs those of the given Debian packages that are missing. Where it cannot, it names them
 # and returns, since the same software may have been installed in another way.
@@ -59,12 +62,9 @@ install_packages() (
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   "${apt[@]}" update || say "Some package lists could not be updated."
   # One unknown name would stop apt-get from installing the rest.
+  mapfile -t offered < <(offered_among "${missing[@]}")
   for package in "${missing[@]}"; do
-    if is_offered "$package"; then
-      offered+=("$package")
-    else
-      say "Going on without $package, which apt does not offer here."
-    fi
+    [[ " ${offered[*]} " == *" $package "* ]] || say "Going on without $package, which apt does not offer here."
   done
   ((${#offered[@]})) || return 0
   "${apt[@]}" install --yes --no-install-recommends "${offered[@]}" ||
