@@ -3,8 +3,8 @@ mcsim_add_flavour(mcsim_optimised OPTIONS
   $<$<CONFIG:Release>:-O2> $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 
 # Most of the time to optimise cold code would go into inlining what copies and destroys strings and
-# vectors.
-set(light_optimisation $<$<CONFIG:Release>:-O1>
+# vectors. -Og would save a sixth of what is left, but a sweep would take a quarter longer to set up.
+mcsim_add_flavour(mcsim_lightly_optimised OPTIONS $<$<CONFIG:Release>:-O1>
   $<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-single=20>
   $<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions-called-once>)
 
@@ -34,7 +34,7 @@ list(FILTER cold_sources INCLUDE REGEX ${cold_pattern})
 list(FILTER model_sources EXCLUDE REGEX ${cold_pattern})
 add_library(mcsim_cold_model OBJECT ${cold_sources})
 target_link_libraries(mcsim_cold_model PRIVATE mcsim_options mcsim::rng)
-target_compile_options(mcsim_cold_model PRIVATE ${light_optimisation})
+mcsim_use_flavour(mcsim_lightly_optimised mcsim_cold_model)
 
 add_library(mcsim_model STATIC ${model_sources} $<TARGET_OBJECTS:mcsim_keys>
   $<TARGET_OBJECTS:mcsim_cold_model>)

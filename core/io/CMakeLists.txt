@@ -9,7 +9,6 @@ add_subdirectory(import)
 
 # The time of these goes into the libraries that they call, so they are built for a short build.
 set(cold mcsim_scenario_io mcsim_input_io mcsim_mgxs mcsim_nuclear_io mcsim_probe_io mcsim_result_io)
-mcsim_add_flavour(mcsim_lightly_optimised OPTIONS ${light_optimisation})
 mcsim_use_flavour(mcsim_lightly_optimised ${cold})
 
 # These pass over every number of a large file.
