@@ -53,8 +53,7 @@ Source cone_within(Source spot, double sine, int cone, int cones) {
   const double least = std::sqrt(1 - sine * sine), step = (1 - least) / cones;
   const double cosine = least + cone * step;
   spot.type = SourceType::cone;
-  spot.half_angle =
-      portable_angle(std::sqrt(1 - cosine * cosine), cosine) * (180 / std::numbers::pi);
+  spot.half_angle = portable_angle(std::sqrt(1 - cosine * cosine), cosine) * degrees_per_radian;
   spot.weight = (1 - cosine) * (cone == 0 ? least + step / 2 : step);
   return spot;
 }

@@ -7,6 +7,8 @@
 
 namespace mcsim {
 
+inline constexpr double degrees_per_radian = 180 / std::numbers::pi;
+
 /// 1 - cos of an angle from 0 to 180 degrees, to about 1e-16.
 constexpr double versine_of_degrees(double degrees) {
   const double half = degrees * (std::numbers::pi / 360);

@@ -190,7 +190,7 @@ MieSeries::MieSeries(double size_parameter, Complex index) : size_(size_paramete
   const std::size_t terms = mie_terms(size_);
   const std::vector<Complex> inside = log_derivatives(index * size_, terms);
   const std::vector<Complex> outside = log_derivatives(size_, terms);
-  const double degrees = size_ * (180 / std::numbers::pi);
+  const double degrees = size_ * degrees_per_radian;
   // This is psi - i chi. Only chi is stable upward, so psi comes from their Wronskian.
   Complex xi{cosine_of_degrees(degrees - 90), -cosine_of_degrees(degrees)};
   double chi_before = -xi.real();

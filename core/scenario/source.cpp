@@ -57,8 +57,7 @@ Point SourceMap::size() const {
 }
 
 double Bowtie::thickness_at(double tangent) const {
-  const double size =
-      tangent == 0 ? 0 : portable_angle(std::abs(tangent), 1) * (180 / std::numbers::pi);
+  const double size = tangent == 0 ? 0 : portable_angle(std::abs(tangent), 1) * degrees_per_radian;
   return thickness.at(tangent < 0 && thickness.xs.front() < 0 ? -size : size);
 }
 

@@ -1,15 +1,13 @@
 #include "core/setup/derived.hpp"
 
 #include <algorithm>
-#include <numbers>
 #include <utility>
 
+#include "core/scenario/host_functions.hpp"
 #include "core/setup/quanta.hpp"
 
 namespace mcsim {
 namespace {
-
-constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
 /// An output with the axes of `parent`, whose values are divided by its sizes only if `is_sized`.
 Output companion_of(const Output& parent, Output own, bool is_sized) {

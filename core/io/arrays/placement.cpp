@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <numbers>
 #include <sstream>
 #include <stdexcept>
 
 #include "core/scenario/geometry.hpp"
+#include "core/scenario/host_functions.hpp"
 
 namespace mcsim::volume_io {
 namespace {
-
-constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
 /// Where an array with x fastest keeps the voxel that has a file's indices.
 class IndexMap {

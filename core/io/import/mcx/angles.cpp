@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "core/io/import/translation.hpp"
@@ -10,8 +9,6 @@
 
 namespace mcsim::mcx {
 namespace {
-
-constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
 /// atan2, in degrees.
 double angle_of(double y, double x) {
