@@ -1,4 +1,4 @@
-"""Reads where an input volume lies, by the rules of the readers in core/io/volume."""
+"""Reads where an input volume lies, by the rules of the readers in core/io/arrays."""
 
 import re
 from dataclasses import dataclass
