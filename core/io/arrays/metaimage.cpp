@@ -15,12 +15,6 @@ namespace {
 
 constexpr std::size_t longest_meta_header = 1'000'000;
 
-std::string without_blanks(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
-}
-
 struct MetaField {
   std::string where, key, value;
 

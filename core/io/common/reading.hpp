@@ -26,6 +26,9 @@ inline char lower_letter(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
+/// Drops the blanks at both ends.
+std::string without_blanks(std::string_view text);
+
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) letter = lower_letter(letter);

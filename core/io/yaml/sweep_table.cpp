@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/io/arrays/headed_table.hpp"
+#include "core/io/common/reading.hpp"
 #include "core/io/yaml/sweep.hpp"
 #include "core/setup/outputs.hpp"
 
@@ -20,9 +21,9 @@ SweepColumn name_and_units(std::string_view heading) {
                                ? heading.rfind('(')
                                : (heading.ends_with(']') ? heading.rfind('[') : 0);
   if (open == 0 || open == std::string_view::npos) return {std::string(heading), "", {}};
-  const std::string_view units = heading.substr(open + 1, heading.size() - open - 2);
+  const std::string units = without_blanks(heading.substr(open + 1, heading.size() - open - 2));
   return {std::string(heading.substr(0, heading.find_last_not_of(' ', open - 1) + 1)),
-          std::string(units == "-" || units == "1" ? "" : units),
+          units == "-" || units == "1" ? "" : units,
           {}};
 }
 
@@ -118,7 +119,8 @@ std::string unit_in_cell(std::string_view cell) {
   if ((cell.starts_with('(') && cell.ends_with(')')) ||
       (cell.starts_with('[') && cell.ends_with(']')))
     cell = cell.substr(1, cell.size() - 2);
-  return std::string(find_in_any_case(cell, no_units) ? "" : cell);
+  const std::string unit = without_blanks(cell);
+  return find_in_any_case(unit, no_units) ? "" : unit;
 }
 
 /// Whether the first row gives the columns' units. "1/cm" is a value too, and "-" may be a missing

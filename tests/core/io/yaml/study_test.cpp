@@ -172,6 +172,7 @@ TEST_F(StudyFiles, ATableIsReadAsPeopleSaveIt) {
         ",\"note\",\"wavelength [nm]\",materials.tissue.mua (1/cm),histories\n0,\"red, "
         "#1\",760,5,10\n1,,850,\"12,5\",20\n",
         "wavelength\tmaterials.tissue.mua\thistories\r760nm\t5 /cm\t1e1\r850nm\t1.25\t20 # more\r",
+        "wavelength ( nm ),materials.tissue.mua [ 1/cm ],histories\n760,5,10\n850,12.5,20\n",
         "# wavelength(nm) materials.tissue.mua histories\n7.6e+02 5.0e-01 1.0e+01\n850  1.25  "
         "20\n"}) {
     EXPECT_EQ(scenario_text(spectrum(table)), scenario_text(clean)) << table;
@@ -210,7 +211,8 @@ TEST_F(StudyFiles, ARowOfUnitsIsUsed) {
   const std::string rows = "760,5,0.5\n850,10,0.9\n";
   const std::string clean = scenario_text(
       spectrum("wavelength (nm),materials.tissue.mua (1/cm),materials.tissue.g\n" + rows));
-  for (const char* units : {"nm,1/cm,-\n", "(nm),(cm^-1),\n", "[nm],[1/cm],[1]\n"}) {
+  for (const char* units :
+       {"nm,1/cm,-\n", "(nm),(cm^-1),\n", "[nm],[1/cm],[1]\n", "( nm ),[ 1/cm ],( - )\n"}) {
     const Scenario study = spectrum(header + units + rows);
     EXPECT_EQ(scenario_text(study), clean) << units;
     EXPECT_THAT(study.warnings, ElementsAre()) << units;
