@@ -29,8 +29,7 @@ std::string_view bytes_of(const gdcm::DataSet& header, std::uint16_t group, std:
 std::string unpadded(std::string_view text) {
   std::string kept(text);
   std::erase_if(kept, [](char letter) { return is_control(letter); });
-  kept.erase(0, kept.find_first_not_of(' '));
-  return kept.erase(kept.find_last_not_of(' ') + 1);
+  return without_blanks(kept);
 }
 
 /// Splits a value at its backslashes. Returns nothing unless every part is a number below 1e9.

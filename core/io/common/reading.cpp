@@ -52,8 +52,7 @@ void require_memory(const std::string& where, double bytes) {
   if (const auto lack = lack_of_memory(bytes)) throw InputError(where, "reading it " + *lack);
 }
 
-std::string without_blanks(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r";
+std::string without_blanks(std::string_view text, std::string_view blanks) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
 }

@@ -27,7 +27,7 @@ inline char lower_letter(char letter) {
 }
 
 /// Drops the blanks at both ends.
-std::string without_blanks(std::string_view text);
+std::string without_blanks(std::string_view text, std::string_view blanks = " \t\r");
 
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);

@@ -39,12 +39,7 @@ std::string Element::text_of(std::string_view child, std::string_view otherwise)
 #if MCSIM_HAS_XML
 namespace {
 
-std::string trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return "";
-  return std::string(text.substr(first, text.find_last_not_of(blanks) + 1 - first));
-}
+std::string trimmed(std::string_view text) { return without_blanks(text, " \t\r\n"); }
 
 class TreeCopier {
  public:

@@ -235,9 +235,7 @@ void take_landmarks_of_recording(const fs::path& optodes, ProbeFile& probe) try 
 std::string text_at(const nlohmann::json& object, const std::string& key) {
   const auto found = object.find(key);
   if (found == object.end() || !found->is_string()) return "";
-  std::string text = found->get<std::string>();
-  text.erase(0, text.find_first_not_of(' '));
-  text.erase(text.find_last_not_of(' ') + 1);
+  const std::string text = without_blanks(found->get<std::string>(), " ");
   return is_missing(text) ? "" : text;
 }
 

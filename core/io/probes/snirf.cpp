@@ -43,9 +43,7 @@ std::vector<double> numbers_in(hid_t group, const std::string& name) {
 }
 
 std::string unpadded(std::string_view text) {
-  text = text.substr(0, text.find('\0'));
-  text = text.substr(0, text.find_last_not_of(' ') + 1);
-  return std::string(text.substr(std::min(text.find_first_not_of(' '), text.size())));
+  return without_blanks(text.substr(0, text.find('\0')), " ");
 }
 
 /// Reads texts of fixed or variable length, and none if the dataset holds something else.
