@@ -12,6 +12,7 @@ namespace {
 using ::testing::AllOf;
 using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
+using ::testing::MatchesRegex;
 using ::testing::Not;
 
 class Warnings : public Program {
@@ -420,7 +421,8 @@ TEST_F(Warnings, NoneBeforeAnExampleRuns) {
     // A slow machine also says how long it has been reading.
     const Outcome outcome = mcsim({"check", entry.path()});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_THAT(outcome.err, Not(HasSubstr("warning"))) << entry.path();
+    EXPECT_THAT(outcome.err, MatchesRegex("([^\n]* info: reading [^\n]* so far\n)*"))
+        << entry.path();
     ++examples;
   }
   EXPECT_GE(examples, 11);
