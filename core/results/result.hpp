@@ -46,7 +46,7 @@ struct RecordBlock {
 };
 
 /// Rises whenever the bits that a seed gives change.
-inline constexpr int stream_version = 10;
+inline constexpr int stream_version = 11;
 
 enum class MathMode { fast, portable };
 constexpr auto words(MathMode /*tag*/) {

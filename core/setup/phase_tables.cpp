@@ -82,9 +82,7 @@ void PhaseTables::tabulate(const Phase& phase) {
   const PhaseSteps steps = phase_steps(phase);
   const std::vector<Alias> aliases = alias_table(steps.shares);
   add_phase_slots(steps, aliases, slots_);
-  // Other tables are left as they are, so that a seed gives the bits that it always has.
-  if (with_matrices_ || std::holds_alternative<Mie>(phase))
-    remove_rounding_bias(std::span(slots_).last(phase_slots));
+  remove_rounding_bias(std::span(slots_).last(phase_slots));
   add_phase_densities(steps, densities_);
   if (!with_matrices_) return;
   const std::vector<MatrixRatios> matrix = phase_matrix(phase);

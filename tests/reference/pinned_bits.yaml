@@ -1,8 +1,8 @@
 # Scenarios whose portable sums are pinned, one document each. The line above each gives its name and
 # the checksum that this project's own code gave at the stream version below. They are no evidence of
 # physics: they only show that a seed's bits have not changed.
-# stream_version 10
---- # layers_with_maps 57873ab7
+# stream_version 11
+--- # layers_with_maps d436bf25
 histories: 2000
 materials: {a: {mua: 1, mus: 30, g: 0.8, n: 1.4}, b: {mua: 0.2, mus: 10, g: 0.5, n: 1.6}}
 geometry: {layers: [{material: a, thickness: 0.2}, {material: b, thickness: 0.5}]}
@@ -10,7 +10,7 @@ tallies:
   map: {score: absorption, bins: {z: {from: 0, to: 0.7, count: 14}, r: {from: 0, to: 1, count: 10}}}
   up: {score: reflectance, bins: {r: {from: 0, to: 1, count: 5}, angle: {from: 0, to: 90, count: 6}}}
   down: {score: transmittance, bins: {t: {edges: [0, 0.005, 0.01, 1]}}}
---- # layers_fine_maps 5bd4934d
+--- # layers_fine_maps bdec61d3
 histories: 2000
 materials: {a: {mua: 1, mus: 300, g: 0.8, n: 1.4}, b: {mua: 0.5, mus: 5, g: 0.5, n: 1.6}}
 geometry: {layers: [{material: a, thickness: 0.02}, {material: b, thickness: 0.5}]}
@@ -18,7 +18,7 @@ cutoff: {time: 0.004}
 tallies:
   spread: {score: absorption, bins: {z: {from: 0, to: 0.52, count: 26}, r: {from: 0, to: 1, count: 10}}}
   along: {score: fluence, bins: {z: {from: 0, to: 0.52, count: 26}}}
---- # layers_by_material 87fe40a
+--- # layers_by_material 8f00b736
 histories: 2000
 materials: {a: {mua: 0.01, mus: 30, g: 0.8, n: 1.4}, b: {mua: 3, mus: 10, n: 1.4}, clear: {n: 1.5}}
 geometry:
@@ -31,7 +31,7 @@ tallies:
   path: {score: fluence, bins: {material: all}}
   all_paths: {score: fluence}
   depth: {score: fluence, bins: {z: {edges: [0, 1, 1.1, 1.5, 3]}}}
---- # layers_phase_table_and_mix cc8b1ff1
+--- # layers_phase_table_and_mix ce06720f
 histories: 2000
 materials: {a: {mua: 0.5, mus: 10, n: 1.3, phase: {type: two_term, g1: 0.9, g2: -0.3, fraction: 0.8}}}
 geometry: {layers: [{material: a, thickness: 1}]}
@@ -42,7 +42,7 @@ source:
     - {type: pattern, size: [1, 1], image: [[1, 0], [0.5, 2]]}
 cutoff: {time: 0.02}
 tallies: {image: {score: reflectance, bins: {x: {from: -1, to: 1, count: 6}, y: {from: -1, to: 1, count: 6}}}}
---- # layers_detectors f9e566f8
+--- # layers_detectors 1f7811db
 histories: 4000
 materials: {a: {mua: 0.02, mus: 1, n: 1.4}, b: {mua: 0.1, mus: 2, n: 1.4}}
 geometry: {layers: [{material: a, thickness: 2}, {material: b, thickness: 6}]}
@@ -51,7 +51,7 @@ detectors:
   fibre: {position: [3, 0, 0], radius: 2, na: 0.6}
 records: true
 tallies: {J: {score: jacobian, bins: {z: {from: 0, to: 8, count: 8}, x: {from: -4, to: 8, count: 6}}}}
---- # layers_splitting 28ec857
+--- # layers_splitting 4e40f8cd
 histories: 1000
 materials: {a: {mua: 0.5, mus: 3, g: 0.3, n: 1.4}}
 geometry: {layers: [{material: a, thickness: 6}]}
@@ -64,7 +64,7 @@ materials: {a: {mua: 1, mus: 10, g: 0.7, n: 1.4}}
 geometry: {layers: [{material: a, thickness: 1}]}
 source: {type: disk, radius: 0.5, position: [-1e6, 0, -1e6], direction: [1, 0, 1]}
 tallies: {map: {score: absorption, bins: {x: {from: -2, to: 2, count: 8}}}}
---- # voxels_fluence e990c135
+--- # voxels_fluence 247dbebe
 histories: 2000
 materials: {a: {mua: 0.02, mus: 1, g: 0.1, n: 1.37}, b: {mua: 0.2, mus: 5, g: 0.9, n: 1.5}}
 geometry:
@@ -73,7 +73,7 @@ tallies:
   map: {score: fluence, bins: {voxels: all, t: {from: 0, to: 0.2, count: 2}}}
   absorbed: {score: absorption, bins: {material: all}}
   path: {score: fluence, bins: {material: all}}
---- # voxels_dense 904179f9
+--- # voxels_dense 5c83c9a4
 histories: 2000
 materials: {a: {mua: 0.05, mus: 9, g: 0.9, n: 1.37}, b: {mua: 0.2, mus: 40, g: 0.9, n: 1.5}, clear: {mus: 0.01, n: 1.37}}
 geometry:
@@ -89,7 +89,7 @@ tallies:
   path: {score: fluence, bins: {material: all}}
   depth: {score: fluence, bins: {z: {edges: [0, 0.5, 3, 9]}}}
   absorbed: {score: absorption, bins: voxels}
---- # voxels_detectors_alone c87821a1
+--- # voxels_detectors_alone 2794410e
 histories: 2000
 materials: {a: {mua: 0.05, mus: 9, g: 0.9, n: 1.37}}
 geometry: {voxels: {shape: [12, 12, 10], origin: [-6, -6, 0], fill: a}}
@@ -113,13 +113,13 @@ detectors: {d: {position: [2, 1, 0], radius: 1, direction: [0, 0, 1]}}
 tallies:
   own: {score: jacobian, bins: voxels}
   world: {score: absorption, bins: {x: {from: -4, to: 4, count: 4}}}
---- # voxels_splitting_auto dfde1241
+--- # voxels_splitting_auto 32794100
 histories: 500
 materials: {a: {mua: 0.6, mus: 1, n: 1.4}}
 geometry: {voxels: {shape: [4, 4, 8], spacing: [5, 5, 1], origin: [-10, -10, 0], fill: a}}
 splitting: auto
 tallies: {down: {score: transmittance}}
---- # solids_nested fbec0f4b
+--- # solids_nested 40f6678b
 histories: 2000
 materials: {a: {mua: 0.05, mus: 3, g: 0.6, n: 1.4}, b: {mua: 1, mus: 8, g: 0.9, n: 1.33}, air: {}}
 geometry:
@@ -140,7 +140,7 @@ geometry:
     - {box: {min: [-10, -10, 1500], max: [10, 10, 1500.001]}, material: film}
 detectors: {near: {position: [10, 0, 1500], radius: 20}}
 tallies: {absorbed: {score: absorption, bins: {material: all}}}
---- # xray_layers 1d173247
+--- # xray_layers 7fb3cd4d
 particle: xray
 doppler: false
 histories: 5000
@@ -152,7 +152,7 @@ tallies:
   energy: {score: reflectance, bins: {angle: {from: 0, to: 90, count: 3}}}
   dose: {score: dose, bins: {z: {from: 0, to: 30, count: 6}}}
   path: {score: fluence, bins: {material: all}}
---- # xray_voxels_woodcock dced8588
+--- # xray_voxels_woodcock 84fba970
 particle: xray
 doppler: false
 histories: 5000
@@ -162,7 +162,7 @@ geometry:
   tracking: woodcock
 source: {type: collimated, energy: 70, size: [40, 30], distance: 100, position: [0, 0, -100]}
 tallies: {dose: {score: dose, bins: voxels}, organs: {score: dose, bins: {material: all}}, map: {score: fluence, bins: voxels}}
---- # xray_voxels_detectors 6f99dfab
+--- # xray_voxels_detectors 8482dda6
 particle: xray
 doppler: false
 histories: 5000
@@ -171,7 +171,7 @@ geometry: {voxels: {shape: [4, 4, 4], spacing: 20, origin: [-40, -40, 0], fill: 
 source: {energy: 60}
 detectors: {behind: {position: [0, 0, 80], radius: 25}}
 records: true
---- # xray_solids_splitting 4cab0883
+--- # xray_solids_splitting 9a0271c1
 particle: xray
 doppler: false
 histories: 1000
@@ -183,7 +183,7 @@ geometry:
 source: {type: cone, half_angle: 20, energy: 2 MeV}
 splitting: {z: [40, 70, 100], importance: [1, 3, 9, 27]}
 tallies: {spectrum: {score: fluence, counts: energy, bins: {energy: {edges: [1, 500, 520, 2001]}}}}
---- # neutron_layers_splitting ab5db16f
+--- # neutron_layers_splitting e3cd9bb0
 particle: neutron
 histories: 2000
 materials:
@@ -191,7 +191,7 @@ materials:
 geometry: {layers: [{material: water, thickness: 12}]}
 splitting: {z: [4, 8], importance: [1, 4, 16]}
 tallies: {flux: {score: fluence, bins: {group: all, z: {from: 0, to: 12, count: 4}}}}
---- # neutron_voxels_detectors d95d67fa
+--- # neutron_voxels_detectors e0beaa26
 particle: neutron
 histories: 4000
 materials: {shield: {total: 0.2, scatter: 0.15}, duct: {}}
@@ -201,14 +201,14 @@ geometry:
 source: {type: volume, box: {min: [0, 0, 0], max: [3, 3, 3]}}
 detectors: {mouth: {position: [0, 18, 0], radius: 5}}
 tallies: {flux: {score: fluence, bins: voxels}}
---- # neutron_solids_fission_and_multiplicity 5006fb11
+--- # neutron_solids_fission_and_multiplicity e4e1ee7d
 particle: neutron
 histories: 2000
 materials: {fuel: {total: 0.4, scatter: 0.3, nu_fission: 0.15, chi: 1, multiplicity: 1.05}}
 geometry: {solids: [{sphere: {center: [0, 0, 0], radius: 3}, material: fuel}]}
 source: {type: isotropic}
 tallies: {absorbed: {score: absorption, bins: {r: {from: 0, to: 3, count: 3}}}}
---- # neutron_solids_criticality 4855b443
+--- # neutron_solids_criticality c367872b
 particle: neutron
 histories: 500
 materials: {fuel: {total: 0.3264, scatter: 0.225216, nu_fission: 0.264384, chi: 1}, water: {total: 0.33, scatter: 0.3}}
@@ -227,7 +227,7 @@ materials: {fuel: {total: [0.3, 0.8], scatter: [[0.2, 0.05], [0, 0.5]], nu_fissi
 geometry: {layers: [{material: fuel, thickness: 20}]}
 splitting: {z: [7, 14], importance: [1, 2, 4]}
 tallies: {down: {score: transmittance, bins: {group: all}}}
---- # voxels_steered_detectors 89c291f0
+--- # voxels_steered_detectors 67a52ca
 histories: 500
 materials: {a: {mua: 0.1, mus: 2, g: 0.5, n: 1.4}, clear: {mus: 0.02, n: 1.4}}
 geometry:
@@ -237,7 +237,7 @@ detectors: {far: {position: [10, 0, 0], radius: 1}}
 records: true
 splitting: auto
 tallies: {J: {score: jacobian, bins: voxels}, by_material: {score: fluence, bins: {material: all}}}
---- # xray_voxels_steered_points 5fa45e6e
+--- # xray_voxels_steered_points a5fde8f
 particle: xray
 doppler: false
 histories: 500
@@ -251,7 +251,7 @@ geometry:
 source: {type: cone, half_angle: 20, position: [2, 4, -5], energy: 200}
 splitting: auto
 tallies: {p: {score: fluence, at: [[1, 4, 20], [9, 9, 30]], bins: {energy: {edges: [0, 100, 201]}}}}
---- # neutron_solids_steered_points_and_fission 161637b0
+--- # neutron_solids_steered_points_and_fission b85e7d77
 particle: neutron
 histories: 500
 materials: {m: {total: 1, scatter: 0.5, nu_fission: 0.2, chi: 1}}
@@ -262,7 +262,7 @@ source: {type: volume, box: {min: [0, 0, 0], max: [1, 2, 4]}}
 detectors: {end: {position: [9, 1, 2], radius: 1}}
 splitting: auto
 tallies: {p: {score: fluence, at: [8, 1, 1]}}
---- # solids_compounds_in_a_lattice c1cc43a1
+--- # solids_compounds_in_a_lattice ad95bde5
 histories: 1000
 materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}, b: {mua: 0.5, mus: 4, n: 1.6}}
 geometry:
@@ -274,7 +274,7 @@ geometry:
     - {lattice: {type: hexagonal, pitch: 2, center: [0.3, 0], shape: [4, 4], fill: bead}}
 source: {position: [0, 0, -1]}
 tallies: {taken: {score: absorption, bins: {region: all}}, out: {score: escape}}
---- # tetrahedra_by_element d837a870
+--- # tetrahedra_by_element a763d2f5
 histories: 2000
 materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}, b: {mua: 0.5, mus: 4, n: 1.6}}
 geometry:
@@ -284,7 +284,7 @@ geometry:
     labels: {1: a, 2: b}
 detectors: {near: {position: [1, 0, 0], radius: 1}}
 tallies: {map: {score: fluence, bins: elements}}
---- # voxels_smooth 4ce0a40c
+--- # voxels_smooth faa42dc6
 histories: 2000
 materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}}
 geometry:
@@ -292,7 +292,7 @@ geometry:
     {shape: [16, 16, 16], spacing: 1, origin: [-8, -8, -1], surface: smooth,
      paint: [{sphere: {center: [1, 0, 7], radius: 6.5}, material: a}]}
 tallies: {map: {score: fluence, bins: voxels}}
---- # neutron_lattice_woodcock cf4394da
+--- # neutron_lattice_woodcock 2680d14b
 particle: neutron
 histories: 500
 eigenvalue: {generations: 4, inactive: 1}
@@ -305,7 +305,7 @@ geometry:
   tracking: woodcock
 source: {type: isotropic}
 tallies: {power: {score: fission, bins: {x: {from: -5, to: 5, count: 5}}}}
---- # layers_measures 52d353ba
+--- # layers_measures 5fc4eb4b
 histories: 2000
 wavelengths: 785
 materials:
@@ -321,7 +321,7 @@ tallies:
   sfdi: {score: reflectance, bins: {fx: [0.1, 0.3]}}
   dcs: {score: transmittance, bins: {delay: [100 us]}}
   probe: {score: fluence, at: [[0.2, 0, 1]], radius: 0.4, derivatives: mua}
---- # voxels_jacobian_of_mus f2359778
+--- # voxels_jacobian_of_mus 867aaad6
 histories: 2000
 materials: {a: {mua: 0.05, mus: 2, g: 0.6, n: 1.4}}
 geometry: {voxels: {shape: [8, 8, 6], spacing: 1, origin: [-4, -4, 0], paint: [{box: {min: [-4, -4, 0], max: [4, 4, 6]}, material: a}]}}
@@ -329,7 +329,7 @@ detectors: {near: {position: [2, 0, 0], size: [2, 3]}}
 tallies:
   gated: {score: jacobian, of: mus, bins: {voxels: all, arrival: {edges: [0, 0.03, 1]}}}
   fd: {score: jacobian, bins: {voxels: all, frequency: 500}}
---- # xray_voxels_panel_and_orbit 4d7389e6
+--- # xray_voxels_panel_and_orbit 13209b9e
 particle: xray
 histories: 1000
 units: {length: cm}
@@ -356,7 +356,7 @@ tallies:
             grid: {ratio: 8, lines: 40 /cm, strip: 40 um}}
   organs: {score: kerma, bins: {region: all}}
   air: {score: air_kerma, bins: voxels}
---- # xray_solids_pulses dcfa5a5f
+--- # xray_solids_pulses 98fa6a9e
 particle: xray
 histories: 3000
 bremsstrahlung: true
@@ -368,7 +368,7 @@ geometry:
 source: {type: isotropic, nuclide: Co-60}
 tallies:
   pulses: {score: pulse_height, in: nai, fwhm: 20, bins: {energy: {from: 0, to: 1400, count: 14}}}
---- # xray_layers_bremsstrahlung 9537a7be
+--- # xray_layers_bremsstrahlung 1f09acc1
 particle: xray
 histories: 2000
 bremsstrahlung: true
@@ -378,7 +378,7 @@ source: {energy: 2.6 MeV}
 tallies:
   behind: {score: ambient_dose, at: [5, 0, 90]}
   heat: {score: heating, bins: {z: {from: 0, to: 20, count: 4}}}
---- # light_layers_mueller_camera a572a356
+--- # light_layers_mueller_camera b584595
 histories: 2000
 wavelengths: [633]
 materials:
@@ -389,7 +389,7 @@ source: {direction: [0.3, 0, 1], polarization: mueller}
 tallies:
   up: {score: reflectance, bins: {stokes: all, angle: {edges: [0, 40, 90]}, azimuth: {from: -180, to: 180, count: 3}}}
   view: {score: image, bins: {stokes: all}, camera: {position: [0, 0, -9], size: [3, 3], pixels: [2, 2], na: 0.1}}
---- # light_voxels_birefringent_analysers 39113f92
+--- # light_voxels_birefringent_analysers 5dbe489c
 histories: 2000
 wavelengths: [550]
 materials:
@@ -405,7 +405,7 @@ detectors:
   circular: {position: [0, 1, 0], radius: 1, analyzer: [1, 0, 0, 1]}
 records: true
 tallies: {map: {score: jacobian, bins: {z: {from: 0, to: 2, count: 4}}}}
---- # light_solids_reabsorption_perspective e1f7cd41
+--- # light_solids_reabsorption_perspective b9e33d61
 histories: 2000
 wavelengths: [500]
 emission_wavelengths: {from: 520, to: 640, count: 3}
@@ -425,7 +425,7 @@ tallies:
     score: image
     bins: {band: all, t: {edges: [0, 1, 20]}}
     camera: {position: [6, 0, -6], direction: [-1, 0, 1], size: [5, 5], pixels: [2, 2], aperture: 2}
---- # light_voxels_steered_dye 130923c6
+--- # light_voxels_steered_dye d2aa848
 histories: 1000
 materials:
   skin: {mua: 0.2, mus: 2, n: 1.4, emission: {mua: 0.05}}
@@ -436,7 +436,7 @@ geometry:
 detectors: {d: {position: [2, 0, 0], radius: 1.5, band: emission}}
 splitting: {toward: detectors}
 tallies: {F: {score: reading, bins: {frequency: [100]}}}
---- # light_tetrahedra_dye_camera 5d08e02e
+--- # light_tetrahedra_dye_camera 5c8ae844
 histories: 2000
 materials: {m: {mua: 0.1, mus: 2, g: 0.5, n: 1.4, fluorophore: {mua: 0.2, quantum_yield: 0.5}}}
 geometry:
@@ -445,7 +445,7 @@ source: {type: isotropic, position: [0, 0, 1]}
 tallies:
   F: {score: fluence, bins: {band: all, z: {from: 0, to: 4, count: 4}}}
   view: {score: image, bins: {band: all}, camera: {position: [0, 0, -9], size: [6, 6], pixels: [3, 3], na: 0.05}}
---- # nuclides_cells_criticality 6108b02c
+--- # nuclides_cells_criticality 68e894b
 particle: neutron
 histories: 500
 eigenvalue: {generations: 4, inactive: 1}
@@ -469,7 +469,7 @@ geometry:
 tallies:
   rates: {score: reaction_rate, reaction: absorption, bins: {region: all, nuclide: all}}
   fissions: {score: fission, bins: {energy: {edges: [0, 1, 2e4]}}}
---- # nuclides_layers_point df91038f
+--- # nuclides_layers_point cf064baf
 particle: neutron
 histories: 2000
 units: {length: cm}

@@ -39,6 +39,15 @@ MCSIM_INLINE rng::Block<Word<Real>> philox_lanes(std::uint64_t key,
       counter, key, [](Word<Real> a, std::uint32_t b) MCSIM_LAMBDA { return high_product(a, b); });
 }
 
+/// Makes a collision's azimuth of its other two words, which saves a draw. The azimuth must be even
+/// for each outcome and each path, and a rare outcome is a short run of words. Multiples of the
+/// golden ratio spread any such run evenly round the circle.
+template <class Lanes>
+MCSIM_INLINE Lanes azimuth_word(Lanes outcome, Lanes path) {
+  return outcome * 0x9E3779B9U + path;
+}
+
+/// Its low bits are sound, as `azimuth_word` needs. Other engines draw a word for the azimuth.
 template <class Real>
 class XoshiroStream {
  public:
@@ -49,16 +58,13 @@ class XoshiroStream {
         philox_lanes<Real>(streams.key, {Word<Real>{}, Word<Real>{}, history.low, history.high}));
   }
 
-  /// An azimuth is made of the other two words. It takes the low half of the first, which moves
-  /// that word's uniform by less than 2^-16, and is independent of either alone. This needs sound
-  /// low bits, so other engines draw a word for it.
   template <int Count, bool HasAzimuth = false>
   MCSIM_INLINE Vec3<Word<Real>> draw(const Streams& /*streams*/, Mask<Real> mask) {
     rng::Block<Word<Real>> state = state_;
     Vec3<Word<Real>> words{rng::xoshiro_next(state), {}, {}};
     if constexpr (Count > 1 && !HasAzimuth) words.y = rng::xoshiro_next(state);
     if constexpr (Count > 2) words.z = rng::xoshiro_next(state);
-    if constexpr (HasAzimuth) words.y = (words.x << 16) + words.z;
+    if constexpr (HasAzimuth) words.y = azimuth_word(words.x, words.z);
     set_members<Real>(mask, state_, state);
     return words;
   }

@@ -6,6 +6,7 @@
 #include "core/kernel/math/search.hpp"
 #include "core/kernel/math/uniform.hpp"
 #include "core/kernel/math/vec3.hpp"
+#include "core/kernel/transport/streams.hpp"
 #include "core/scenario/host_functions.hpp"
 #include "tests/support/agreement.hpp"
 
@@ -18,6 +19,18 @@ TEST(PortableMath, LogIsWithinTwoUnitsInTheLastPlace) {
     const auto value = bits_as<float>(bits);
     const double exact = std::log(double{value});
     ASSERT_NEAR(PortableMath::log(value), exact, std::ldexp(2.0, std::ilogb(exact) - 23)) << value;
+  }
+}
+
+// A step of backscatter in a phase table, or a rare reaction, takes only a short run of words.
+TEST(Streams, ARareOutcomeHasEvenAzimuthsWhateverItsPath) {
+  std::mt19937 random(1);
+  for (const std::uint32_t words : {300U, 5000U, 40'000U, 100'000U}) {
+    const std::uint32_t first = random(), path = random();
+    std::vector<int> sectors(16);
+    for (std::uint32_t word = 0; word < words; ++word)
+      ++sectors[azimuth_word(first + word, path) >> 28];
+    for (const int count : sectors) EXPECT_NEAR(count, words / 16.0, 5) << words << " words";
   }
 }
 
