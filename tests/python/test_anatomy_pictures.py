@@ -102,7 +102,9 @@ def test_each_addition_can_be_turned_off(opened):
 
 
 def test_a_run_that_is_all_noise_is_shown_whole_and_says_so(opened):
-    result = opened(BLOCK.replace("10000", "3"))
+    result = opened(
+        BLOCK.replace("10000", "30").replace("{position", "{type: disk, radius: 4, position")
+    )
     figure = mcsim.plot(result, "dose", at={"y": 40.5})
     axes = figure.axes[0]
     scored = result["tallies/dose/x"][result["tallies/dose/value"].isel(y=40).any("z")]

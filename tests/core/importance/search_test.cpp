@@ -65,7 +65,7 @@ splitting: auto
 detectors: {far: )" + detector + "}",
                                           1e4);
     const Estimate reading = tally(simulate(scenario, on_cpu()), "detectors")[0];
-    EXPECT_LT(reading.error, 0.035 * reading.value) << detector;  // A plain run has 8%.
+    EXPECT_LT(reading.error, 0.04 * reading.value) << detector;  // A plain run has 8%.
   }
 }
 

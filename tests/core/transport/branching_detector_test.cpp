@@ -21,7 +21,7 @@ tallies: {J: {score: jacobian, bins: {z: {from: 0, to: 5, count: 10}}}}
 const std::string steep_splitting = "splitting: {z: [1, 2, 3, 4], importance: [1, 3, 6, 18, 30]}\n";
 
 TEST_P(BranchingDetectors, SplittingChangesNoReadingPathOrJacobian) {
-  const Result split = run(deep_slab + steep_splitting, 4e4);
+  const Result split = run(deep_slab + steep_splitting, 1.2e5);
   const Result plain = run(deep_slab + "rng: {seed: 2}", 3e5);
   EXPECT_NEAR(tally(split, "detectors")[0].value, value(split, "transmitted"), 1e-6);
   EXPECT_TRUE(agrees(tally(split, "detectors")[0], tally(plain, "detectors")[0], 3e-4));

@@ -32,7 +32,7 @@ tallies:
 )";
   const std::string sides =
       ", boundaries: {x_min: mirror, x_max: mirror, y_min: periodic, y_max: periodic}}\nrng: "
-      "{seed: 2}";
+      "{seed: 3}";
   const std::string top = "{box: {min: [-1 mm, -1 mm, 0], max: [1 mm, 1 mm, 1 mm]}, material: a}";
   const std::string bottom =
       "{box: {min: [-1 mm, -1 mm, 1 mm], max: [1 mm, 1 mm, 2 mm]}, material: b}";

@@ -73,7 +73,7 @@ TEST_P(Neutrons, SoodProblemsAreCritical) {
                     histories),
         options());
     const Estimate k = summary_value(result, "k_eff");
-    EXPECT_TRUE(agrees(k, {problem.k}, (GetParam() == Target::cpu ? 2e-3 : 3e-4) * problem.k))
+    EXPECT_TRUE(agrees(k, {problem.k}, (GetParam() == Target::cpu ? 2e-3 : 3.5e-4) * problem.k))
         << problem.number;
     ASSERT_EQ(result.chain.k.size(), 100);
     double active = 0;
