@@ -40,6 +40,7 @@ MCSIM_INLINE Vec3<float> leaning_past(const Vec3<float>& point, const Vec3<float
 /// caller expects, or 0.
 template <class Math>
 MCSIM_CALLED float gap_to(Compound compound, Vec3<float> point, float side) {
+  MCSIM_LANES_MAY_PART(compound.count == 0);
   float waiting[Term::deepest + 1];
   std::uint32_t depth = 0;
   float gap = 0;

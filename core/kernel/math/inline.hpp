@@ -52,3 +52,13 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define MCSIM_ON_GPU
 #endif
+
+// Branches that nest very deeply run out of an NVIDIA warp's barriers, and its lanes may then fail
+// to rejoin. The assembler of CUDA 13.0 still takes them to be together, unless a lane might sleep.
+// So this makes it check before each vote. `never` must be false, but not known to be.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define MCSIM_LANES_MAY_PART(never) \
+  if (never) asm volatile("nanosleep.u32 0;")
+#else
+#define MCSIM_LANES_MAY_PART(never) static_cast<void>(0)
+#endif
