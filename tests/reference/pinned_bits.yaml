@@ -469,6 +469,14 @@ geometry:
 tallies:
   rates: {score: reaction_rate, reaction: absorption, bins: {region: all, nuclide: all}}
   fissions: {score: fission, bins: {energy: {edges: [0, 1, 2e4]}}}
+--- # nuclides_layers_without_fission 16e2a657
+particle: neutron
+histories: 500
+units: {length: cm}
+nuclear_data: nuclides
+materials: {m: {nuclides: {H1: 0.7}}}
+geometry: {layers: [{material: m, thickness: 2}]}
+source: {energy: 1 MeV}
 --- # nuclides_layers_point cf064baf
 particle: neutron
 histories: 2000

@@ -50,15 +50,14 @@ TEST_P(CompiledKernels, Compile) {
 
 // Each takes seconds, so these few span the particles, the geometries, both kinds of arithmetic and
 // the main features. With a GPU, KernelsOfAScenario compiles and runs every pinned scenario.
-INSTANTIATE_TEST_SUITE_P(, CompiledKernels,
-                         testing::Values("voxels_fluence", "voxels_oblique_detectors_mrg",
-                                         "voxels_smooth", "solids_nested",
-                                         "light_layers_mueller_camera",
-                                         "light_tetrahedra_dye_camera",
-                                         "xray_voxels_panel_and_orbit", "xray_solids_pulses",
-                                         "neutron_layers_fission_splitting_philox",
-                                         "voxels_steered_detectors", "nuclides_cells_criticality"),
-                         [](const auto& test) { return std::string(test.param); });
+INSTANTIATE_TEST_SUITE_P(
+    , CompiledKernels,
+    testing::Values("voxels_fluence", "voxels_oblique_detectors_mrg", "voxels_smooth",
+                    "solids_nested", "light_layers_mueller_camera", "light_tetrahedra_dye_camera",
+                    "xray_voxels_panel_and_orbit", "xray_solids_pulses",
+                    "neutron_layers_fission_splitting_philox", "voxels_steered_detectors",
+                    "nuclides_cells_criticality", "nuclides_layers_without_fission"),
+    [](const auto& test) { return std::string(test.param); });
 
 TEST(KernelSources, DependOnFeaturesAndNotOnNumbers) {
   const auto text_of = [](const std::string& mua, const std::string& bins) {

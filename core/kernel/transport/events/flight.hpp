@@ -194,7 +194,8 @@ MCSIM_INLINE Mask<Real> fly(Track& track, const Kernel& kernel, Mask<Real> mask,
     }
   }
   note_flight(track, kernel, mask, late, length, flight);
-  if constexpr (requires { problem.physics.k_along_flight(track.medium, 1.F); }) {
+  if constexpr (Track::template may_use<feature::fission> &&
+                requires { problem.physics.k_along_flight(track.medium, 1.F); }) {
     if (const Bank& bank = kernel.sink.bank(); bank.children != nullptr) {
       const Real score =
           problem.physics.k_along_flight(track.medium, bank.last_k) * flight().length;
