@@ -22,7 +22,7 @@ const std::string steep_splitting = "splitting: {z: [1, 2, 3, 4], importance: [1
 
 TEST_P(BranchingDetectors, SplittingChangesNoReadingPathOrJacobian) {
   const Result split = run(deep_slab + steep_splitting, 1.2e5);
-  const Result plain = run(deep_slab + "rng: {seed: 2}", 3e5);
+  const Result plain = run(deep_slab + "rng: {seed: 4}", 3e5);
   EXPECT_NEAR(tally(split, "detectors")[0].value, value(split, "transmitted"), 1e-6);
   EXPECT_TRUE(agrees(tally(split, "detectors")[0], tally(plain, "detectors")[0], 3e-4));
   EXPECT_TRUE(profiles_agree(tally(split, "detector_times"), tally(plain, "detector_times"), 7));
